@@ -1,0 +1,7 @@
+/** A file that was read. `name` is how the user would write it: relative to the project's folder. */
+export type SourceFile = {readonly name: string; readonly path: string; readonly text: string};
+
+/** A place in a file. Lines and columns count from 1. */
+export type Position = {readonly file: SourceFile; readonly line: number; readonly column: number};
+
+export const formatPosition = ({file, line}: Position): string => `${file.name}:${line}`;

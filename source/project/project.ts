@@ -1,0 +1,84 @@
+import type {Notice} from '../base/input-error.js';
+import type {SourceFile} from '../base/position.js';
+import type {Dict, Surroundings, Variables} from '../template/values.js';
+import type {Included, Play, Task} from './playbook.js';
+
+/** One object a name. Ids are dense from 0, so per-host data can live in arrays. */
+export type Host = {readonly id: number; readonly name: string};
+
+export type Inventory = {
+	/** In inventory order. */
+	readonly hosts: readonly Host[];
+	/** Every host named so far by id, also delegates and the implicit localhost. Shared with clones. */
+	readonly known: readonly Host[];
+	/** The host of that name, in the inventory or not. */
+	host(name: string): Host;
+	has(host: Host): boolean;
+	/** Hosts that an Ansible pattern selects, in Ansible's order. */
+	match(pattern: string | readonly string[]): readonly Host[];
+	/** Each group's hosts, those of its children included. */
+	groups(): ReadonlyMap<string, readonly Host[]>;
+	/** As `group_names`. Hosts in the same groups share one array. */
+	groupNames(host: Host): readonly string[];
+	/** What its groups give a host, in precedence order, for a playbook in `folder`. Hosts in the same groups share one map. */
+	groupVariables(host: Host, folder: string): Variables;
+	hostVariables(host: Host, folder: string): Variables;
+	/** The inventory file that names the host. */
+	sourceOf(host: Host): string | undefined;
+	/** A copy for add_host and group_by to change. */
+	clone(): Inventory;
+	addHost(name: string, groups: readonly string[], variables: Variables): boolean;
+	addToGroup(host: Host, group: string, parents: readonly string[]): boolean;
+};
+
+/** The settings of ansible.cfg that change a run. */
+export type Config = {
+	readonly path?: string;
+	readonly forks: number;
+	readonly strategy: string;
+	readonly anyErrorsFatal: boolean;
+	readonly forceHandlers: boolean;
+	readonly gathering: 'implicit' | 'explicit' | 'smart';
+	readonly hashBehaviour: 'replace' | 'merge';
+	readonly errorOnMissingHandler: boolean;
+	readonly injectFactsAsVars: boolean;
+	readonly allowBrokenConditionals: boolean;
+	readonly tags: readonly string[];
+	readonly skipTags: readonly string[];
+};
+
+/** Where a project comes from: plain data, as flags or a scenario give it. */
+export type ProjectSources = {
+	/** Relative names start here. */
+	readonly folder: string;
+	readonly playbooks: readonly string[];
+	readonly inventories: readonly string[];
+	/** `--hosts N`. */
+	readonly hostCount?: number;
+	/** Each as `-e` takes it. */
+	readonly extraVars: readonly string[];
+	/** Files by relative name that stand in for the disk, from a scenario. */
+	readonly files?: Readonly<Record<string, string>>;
+};
+
+export type Project = {
+	readonly sources: ProjectSources;
+	readonly config: Config;
+	readonly plays: readonly Play[];
+	readonly inventory: Inventory;
+	readonly extraVars: Variables;
+	readonly warnings: readonly Notice[];
+	/** Every file read so far. */
+	filesRead(): readonly SourceFile[];
+	/**
+	Loads what an include_tasks or include_role names, given its rendered arguments. The same question gets the same objects.
+	A file or role that is missing gives a notice, since that only fails the host; a broken one throws an InputError.
+	*/
+	include(play: Play, task: Task, args: Dict): Included | {readonly missing: Notice};
+	/** Every task in any file that the plays could include, reached or not. */
+	allTasks(): readonly Task[];
+	/** The variables in a file that `findFile` gave. */
+	readVariables(path: string): Variables;
+	/** File access along the search path of a task, or of a play. */
+	filesFor(play: Play, task?: Task): Omit<Surroundings, 'matchHosts' | 'now'>;
+};

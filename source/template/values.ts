@@ -1,0 +1,71 @@
+import type {Position} from '../base/position.js';
+
+/**
+Python's values. A JavaScript number is always an int, and a JavaScript string is always inert text:
+only a `Template` is ever rendered. Values are never changed once they are handed on.
+*/
+export type Value = null | boolean | number | bigint | string | Float | List | Dict | LazyDict | Template | Unknown;
+export type List = readonly Value[];
+export type Dict = ReadonlyMap<Value, Value>;
+
+/** Variables by name, as written: they may hold templates, which render when read. */
+export type Variables = ReadonlyMap<string, Value>;
+
+export class Float {
+	constructor(readonly value: number) {}
+}
+
+/** Text from the user's files that holds Jinja markers. */
+export class Template {
+	constructor(readonly source: string, readonly at?: Position) {}
+}
+
+export type UnknownCause = 'result' | 'fact' | 'vault' | 'lookup' | 'filter' | 'prompt';
+
+/** A value that only a real run could know. `subject` names it for the user, such as `health.status`. */
+export class Unknown {
+	constructor(readonly cause: UnknownCause, readonly subject: string) {}
+}
+
+/** A dict whose other keys are unknown instead of undefined: a module's result, or the gathered facts. */
+export class OpenDict extends Map<Value, Value> {
+	constructor(readonly rest: Unknown, entries?: Iterable<readonly [Value, Value]>) {
+		super(entries);
+	}
+}
+
+/** A dict too large to build, such as `hostvars`. */
+export abstract class LazyDict {
+	/** Where templates among the values are rendered, if not in the reader's scope. */
+	readonly scope?: Scope;
+	abstract get(key: string): Value | undefined;
+	abstract keys(): Iterable<string>;
+}
+
+/** What lookups and a few filters may ask of the world. */
+export type Surroundings = {
+	/** The project's file of that name on the task's search path, or unknown where the name leads outside the project. */
+	findFile(name: string, subfolder: string): string | Unknown | undefined;
+	readFile(path: string): string;
+	/** The names in a folder that `findFile` gave. */
+	listFiles(folder: string): readonly string[];
+	matchHosts(pattern: string): readonly string[];
+	/** Whether the project's own Python plugins may define this name. */
+	hasPlugin(kind: 'filter' | 'test' | 'lookup', name: string): boolean;
+	/** The virtual clock, in seconds since 1970. */
+	now(): number;
+};
+
+/** Where an expression finds its variables. It may depend on nothing else. */
+export type Scope = {
+	get(name: string): Value | undefined;
+	names(): Iterable<string>;
+	readonly surroundings: Surroundings;
+};
+
+/** A template that cannot be rendered. In a task it fails the host. */
+export class TemplateError extends Error {
+	constructor(message: string, readonly details: {at?: Position; undefinedName?: string} = {}) {
+		super(message);
+	}
+}
