@@ -1,0 +1,59 @@
+import {limits} from '../base/limits.js';
+import {TemplateError} from './values.js';
+
+/** A limit was passed. Unlike other errors, it is never put off until a value is used. */
+export class LimitError extends TemplateError {}
+
+/** One unit is about one item handled. This allows a few dozen passes over the longest list, in about a second. */
+const allowance = limits.loopItems * 50;
+let spent = 0;
+
+export function resetBudget(): void {
+	spent = 0;
+}
+
+export function spend(units: number): void {
+	spent += units;
+	if (spent > allowance) {
+		throw new LimitError(`The template takes more than ${allowance} operations`);
+	}
+}
+
+/** Call it before building a list of that length. */
+export function allowItems(count: number): void {
+	if (count > limits.loopItems) {
+		throw new LimitError(`The template makes a list of more than ${limits.loopItems} items`);
+	}
+
+	spend(count);
+}
+
+/** Call it before building a string of that length. */
+export function allowText(length: number): void {
+	if (length > limits.stringLength) {
+		throw new LimitError(`The template makes a string of more than ${limits.stringLength} characters`);
+	}
+
+	spend(length >> 5);
+}
+
+export function allowDepth(depth: number): void {
+	if (depth > limits.nesting) {
+		throw new LimitError(`The template is nested more than ${limits.nesting} levels deep`);
+	}
+}
+
+export function joinText(parts: readonly string[], separator = ''): string {
+	let length = 0;
+	for (const part of parts) {
+		length += part.length + separator.length;
+	}
+
+	allowText(length - separator.length);
+	return parts.join(separator);
+}
+
+export function repeatText(text: string, times: number): string {
+	allowText(text.length * Math.max(0, times));
+	return text === '' ? '' : text.repeat(Math.max(0, times));
+}

@@ -1,0 +1,69 @@
+import {allowDepth, spend} from './budget.js';
+import {
+	type Datum, Instance, PartlyUnknown, Undefined, fail, isEntries, isItems, kindOf, omit,
+} from './datum.js';
+import {emptyLike} from './lazy.js';
+import {findUnfinished} from './plain.js';
+import {Moment} from './python/time.js';
+import {Template} from './values.js';
+
+export type Finishing = {
+	/** Whether the value leaves the interpreter. Between variables, ranges, dates and `omit` are still allowed. */
+	readonly isFinal: boolean;
+	/** Whether a string with unknown parts becomes its text. */
+	readonly showsParts?: boolean;
+	readonly render?: (template: Template) => Datum;
+};
+
+function finishLeaf(value: Datum, how: Finishing, depth: number): Datum {
+	if (value instanceof Template && how.render) {
+		return finish(how.render(value), how, depth);
+	}
+
+	if (value instanceof Undefined) {
+		throw value.toError();
+	}
+
+	if (value instanceof PartlyUnknown) {
+		return how.showsParts ? value.text : value;
+	}
+
+	if (!how.isFinal || value === omit || !(value instanceof Instance)) {
+		return value;
+	}
+
+	return value instanceof Moment ? value.iso() : fail(`Type '${value.type}' is unsupported for variable storage`);
+}
+
+/** A result as it is stored: tuples become lists, and an undefined member is an error at last. */
+export function finish(value: Datum, how: Finishing, depth = 0): Datum {
+	if (typeof value !== 'object' || findUnfinished(value) === undefined) {
+		return value;
+	}
+
+	allowDepth(depth);
+	const isKept = (member: Datum) => member !== omit || !how.isFinal;
+	if (isItems(value)) {
+		if (kindOf(value) === 'range') {
+			return how.isFinal ? fail('Type \'range\' is unsupported for variable storage: add "| list"') : value;
+		}
+
+		spend(value.length);
+		return value.map(member => finish(member, how, depth + 1)).filter(member => isKept(member));
+	}
+
+	if (isEntries(value)) {
+		spend(value.size);
+		const finished = emptyLike(value);
+		for (const [key, member] of value) {
+			const result = finish(member, how, depth + 1);
+			if (isKept(result)) {
+				finished.set(key, result);
+			}
+		}
+
+		return finished;
+	}
+
+	return finishLeaf(value, how, depth);
+}

@@ -1,0 +1,60 @@
+import type {Position} from '../base/position.js';
+import {allowDepth, resetBudget, spend} from './budget.js';
+import {type Datum, Undefined} from './datum.js';
+import {type Scope, type Template, TemplateError} from './values.js';
+
+/** The names that a template has set, innermost block first. */
+export type Locals = {readonly names: Map<string, Datum>; readonly outer: Locals | undefined};
+
+/** One template being rendered. Filters find it through `currentFrame`, which keeps their signatures Python's. */
+export type Frame = {
+	readonly template: Template;
+	readonly scope: Scope;
+	/** Renders another template: variables are rendered as they are read. */
+	readonly run: (template: Template, scope: Scope, dialect?: 'file') => Datum;
+	locals: Locals | undefined;
+	/** The lists and dicts that this template may change in place: its own copies. */
+	owned: Set<Datum> | undefined;
+};
+
+export type Evaluator<Result = Datum> = (frame: Frame) => Result;
+
+const frames: Frame[] = [];
+
+export const currentFrame = (): Frame => frames.at(-1)!;
+
+export const undefinedValue = (name: string, message = `'${name}' is undefined`): Undefined => new Undefined(message, name, currentFrame().template.at);
+
+function located(error: unknown, at: Position | undefined): unknown {
+	// The stack or a string can still overflow where several limits are approached at once.
+	if (error instanceof RangeError) {
+		return frames.length > 1 ? error : new TemplateError('The template is too large or too deeply nested', {at});
+	}
+
+	if (error instanceof TemplateError) {
+		error.details.at ??= at;
+	}
+
+	return error;
+}
+
+export function inFrame<Result>(frame: Frame, evaluator: Evaluator<Result>): Result {
+	if (frames.length === 0) {
+		resetBudget();
+	} else {
+		spend(4);
+		allowDepth(frames.length);
+		if (frames.some(({template, scope}) => template === frame.template && scope === frame.scope)) {
+			throw new TemplateError(`Recursive loop detected in template: ${frame.template.source.trim()}`, {at: frame.template.at});
+		}
+	}
+
+	frames.push(frame);
+	try {
+		return evaluator(frame);
+	} catch (error) {
+		throw located(error, frame.template.at);
+	} finally {
+		frames.pop();
+	}
+}

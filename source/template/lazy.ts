@@ -1,0 +1,84 @@
+import {LimitError, spend} from './budget.js';
+import {
+	type Datum, type Entries, type Items, Instance, Undefined, gapFrom, isContainer, isItems,
+} from './datum.js';
+import {currentFrame} from './frame.js';
+import {findTemplate} from './plain.js';
+import {
+	type LazyDict, OpenDict, type Scope, Template, TemplateError,
+} from './values.js';
+
+/** A list or dict whose templates are not rendered yet, so that one member can be read without the others. */
+export class Pending extends Instance {
+	readonly type = 'pending';
+
+	constructor(readonly container: Items | Entries, readonly scope: Scope) {
+		super();
+	}
+}
+
+/** A stored value as an expression sees it. */
+export function bind(value: Datum, scope: Scope): Datum {
+	if (typeof value !== 'object') {
+		return value;
+	}
+
+	if (value instanceof Template) {
+		try {
+			return currentFrame().run(value, scope);
+		} catch (error) {
+			return gapFrom(error);
+		}
+	}
+
+	return isContainer(value) && findTemplate(value) ? new Pending(value, scope) : value;
+}
+
+/** A member that cannot be rendered matters only if it is used. */
+function renderMember(member: Datum, scope: Scope): Datum {
+	try {
+		return resolve(bind(member, scope));
+	} catch (error) {
+		if (error instanceof TemplateError && !(error instanceof LimitError)) {
+			return Undefined.from(error);
+		}
+
+		throw error;
+	}
+}
+
+/** An empty dict that is as open as the one given. */
+export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest) : new Map();
+
+export function resolve(value: Datum): Datum {
+	if (!(value instanceof Pending)) {
+		return value;
+	}
+
+	const {container, scope} = value;
+	if (isItems(container)) {
+		spend(container.length);
+		return container.map(member => renderMember(member, scope));
+	}
+
+	spend(container.size);
+	const rendered = emptyLike(container);
+	for (const [key, member] of container) {
+		rendered.set(key, renderMember(member, scope));
+	}
+
+	return rendered;
+}
+
+export const scopeOf = (dict: LazyDict): Scope => dict.scope ?? currentFrame().scope;
+
+export function lazyEntries(dict: LazyDict): Entries {
+	const scope = scopeOf(dict);
+	const entries = new Map<Datum, Datum>();
+	for (const key of dict.keys()) {
+		entries.set(key, renderMember(dict.get(key) ?? null, scope));
+	}
+
+	spend(entries.size);
+	return entries;
+}

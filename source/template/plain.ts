@@ -1,0 +1,57 @@
+import {
+	type Datum, type Entries, type Items, Instance, Undefined, PartlyUnknown, isContainer, isItems, kindOf,
+} from './datum.js';
+import {Template} from './values.js';
+
+/** A verdict is kept for containers that took this many steps to judge. Smaller ones are quicker to walk again. */
+const worthKeeping = 12;
+
+/** A deep search that looks into each large container once, however often it is asked. */
+export function deepSearch<Found extends Datum>(matches: (value: Datum) => Found | undefined): (value: Datum) => Found | undefined {
+	const verdicts = new WeakMap<Items | Entries, Found | undefined | false>();
+	let steps = 0;
+
+	function search(value: Datum): Found | undefined {
+		steps++;
+		if (typeof value !== 'object' || value === null) {
+			return undefined;
+		}
+
+		const match = matches(value);
+		if (match !== undefined || !isContainer(value)) {
+			return match;
+		}
+
+		const verdict = verdicts.get(value);
+		if (verdict !== undefined) {
+			return verdict === false ? undefined : verdict;
+		}
+
+		const before = steps;
+		let found: Found | undefined;
+		for (const member of isItems(value) ? value : value.values()) {
+			found = search(member);
+			if (found !== undefined) {
+				break;
+			}
+		}
+
+		if (steps - before >= worthKeeping) {
+			verdicts.set(value, found ?? false);
+		}
+
+		return found;
+	}
+
+	return search;
+}
+
+export const findTemplate = deepSearch(value => value instanceof Template ? value : undefined);
+
+/** Finds what cannot be handed out of a template as it is. */
+export const findUnfinished = deepSearch(value => {
+	const isUnfinished = isItems(value)
+		? kindOf(value) !== 'list'
+		: value instanceof Template || value instanceof Undefined || value instanceof Instance || value instanceof PartlyUnknown;
+	return isUnfinished ? value : undefined;
+});

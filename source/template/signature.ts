@@ -1,0 +1,123 @@
+import {allowItems, allowText} from './budget.js';
+import {
+	type Datum, type Items, type Keywords, Undefined, derived, fail, gapFrom, isContainer, isItems,
+} from './datum.js';
+import {findUnfinished} from './plain.js';
+import {Unknown} from './values.js';
+
+/**
+How much of its arguments a function looks at. A gap in that much of them is its result.
+- `members`: the arguments and what they hold.
+- `arguments`: not what they hold, as `length`.
+- `nothing`: it deals with gaps itself, as `default`.
+*/
+type Needs = 'members' | 'arguments' | 'nothing';
+
+/** A filter, test, method, lookup or global function. */
+export type Builtin = {
+	readonly parameters: readonly string[];
+	readonly required: number;
+	readonly isVariadic: boolean;
+	readonly needs: Needs;
+	readonly run: (...values: never[]) => Datum;
+};
+
+export type Builtins = Readonly<Record<string, Builtin>>;
+
+/**
+`signature` names the parameters after the subject, as Python does: `old new count?`.
+`*` takes the other positional arguments as a list, and `**` the other named ones as a map.
+*/
+export function define(signature: string, run: Builtin['run'], needs: Needs = 'members'): Builtin {
+	const written = signature === '' ? [] : signature.split(' ');
+	return {
+		parameters: written.map(name => name.replace('?', '')),
+		required: written.filter(name => !/[?*]/.test(name)).length,
+		isVariadic: signature.includes('*'),
+		needs,
+		run,
+	};
+}
+
+/** Own keys only: `constructor` is no filter. */
+export const builtinNamed = (builtins: Builtins, name: string): Builtin | undefined => Object.hasOwn(builtins, name) ? builtins[name] : undefined;
+
+function arrange(name: string, {parameters, required}: Builtin, positional: Items, named: Keywords | undefined): unknown[] {
+	const waiting = [...positional];
+	const others = new Map(named);
+	const values = parameters.map((parameter, index) => {
+		if (parameter.startsWith('*')) {
+			return parameter === '*' ? waiting.splice(0) : others;
+		}
+
+		if (waiting.length > 0) {
+			return waiting.shift();
+		}
+
+		const value = others.get(parameter);
+		others.delete(parameter);
+		return value === undefined && index < required ? fail(`${name}() is missing its argument '${parameter}'`) : value;
+	});
+	if (waiting.length > 0) {
+		fail(`${name}() was given too many arguments`);
+	}
+
+	if (others.size > 0 && !parameters.includes('**')) {
+		fail(`${name}() got an unexpected keyword argument '${[...others.keys()][0]}'`);
+	}
+
+	return values;
+}
+
+function gapIn(value: Datum, needs: Needs): Unknown | Undefined | undefined {
+	if (typeof value !== 'object' || needs === 'nothing') {
+		return undefined;
+	}
+
+	if (isContainer(value)) {
+		const mayHoldOne = needs === 'members' && findUnfinished(value) !== undefined;
+		return mayHoldOne ? [...value.values()].find(member => member instanceof Undefined) : undefined;
+	}
+
+	if (value instanceof Unknown) {
+		return derived(value);
+	}
+
+	return value instanceof Undefined ? value : undefined;
+}
+
+function firstGap(subject: Datum, positional: Items, named: Keywords | undefined, needs: Needs): Unknown | Undefined | undefined {
+	let gap = gapIn(subject, needs);
+	for (const value of named ? [...positional, ...named.values()] : positional) {
+		gap ??= gapIn(value, needs);
+	}
+
+	return gap;
+}
+
+export type Call = (subject: Datum, positional: Items, named?: Keywords) => Datum;
+
+export function callerOf(name: string, builtin: Builtin): Call {
+	const {parameters, required, isVariadic, needs} = builtin;
+	const run = builtin.run as (...values: unknown[]) => Datum;
+	return (subject, positional, named) => {
+		const fits = !named && !isVariadic && positional.length >= required && positional.length <= parameters.length;
+		const gap = firstGap(subject, positional, named, needs);
+		if (gap) {
+			return gap;
+		}
+
+		try {
+			const result = run(subject, ...(fits ? positional : arrange(name, builtin, positional, named)));
+			if (typeof result === 'string') {
+				allowText(result.length);
+			} else if (result !== subject && needs === 'members' && isItems(result)) {
+				allowItems(result.length);
+			}
+
+			return result;
+		} catch (error) {
+			return gapFrom(error);
+		}
+	};
+}
