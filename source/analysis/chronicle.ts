@@ -1,0 +1,113 @@
+import {formatPosition} from '../base/position.js';
+import type {Fault} from '../engine/inputs.js';
+import type {
+	Assumption, Decision, Outcome, Step,
+} from '../engine/steps.js';
+import type {Host} from '../project/project.js';
+
+type Event = {readonly step: Step};
+export type Mishap = Event & {readonly host: Host; readonly outcome: Outcome};
+export type Ruling = Event & {readonly decision: Decision};
+type Assumed = Event & {readonly assumption: Assumption; readonly key: string; readonly hosts: Host[]};
+
+/** The rare things in a run, in order, so that nothing has to search all its steps for them. */
+export class Chronicle {
+	/** Each with the first step that it was used or fired in. */
+	delegates = new Map<Host, Step>();
+	fired = new Map<Fault, Step>();
+	/** The failures and unreachables that the recap counts. */
+	mishaps = new Map<Host, readonly Mishap[]>();
+	rulings: Ruling[] = [];
+	assumed: Assumed[] = [];
+	private readonly cuts = new Map<Host, Ruling[]>();
+	private cutsRead = 0;
+	private lastEndPlay?: Ruling;
+
+	/** The latest end_play. */
+	get endedPlay(): Ruling | undefined {
+		this.readCuts();
+		return this.lastEndPlay;
+	}
+
+	/** The decisions that ended a play early for a host. */
+	cutsOf(host: Host): readonly Ruling[] {
+		this.readCuts();
+		return this.cuts.get(host) ?? [];
+	}
+
+	/** A chronicle of the first `length` steps. */
+	fork(length: number): Chronicle {
+		const isKept = ({step}: Event) => step.index < length;
+		const fork = new Chronicle();
+		fork.delegates = new Map([...this.delegates].filter(([, step]) => isKept({step})));
+		fork.fired = new Map([...this.fired].filter(([, step]) => isKept({step})));
+		fork.mishaps = new Map([...this.mishaps].map(([host, mishaps]) => [host, mishaps.filter(mishap => isKept(mishap))]));
+		fork.rulings = this.rulings.filter(ruling => isKept(ruling));
+		fork.assumed = this.assumed.filter(event => isKept(event));
+		return fork;
+	}
+
+	add(step: Step): void {
+		for (const fault of step.fired) {
+			this.fired.set(fault, this.fired.get(fault) ?? step);
+		}
+
+		for (const decision of step.decisions) {
+			this.rulings.push({step, decision});
+		}
+
+		const firstOfStep = this.assumed.length;
+		for (let index = 0; index < step.outcomes.length; index++) {
+			const outcome = step.outcomes[index]!;
+			const host = step.hosts[index]!;
+			if (outcome.delegates && outcome !== step.outcomes[index - 1]) {
+				for (const delegate of outcome.delegates.filter(delegate => !this.delegates.has(delegate))) {
+					this.delegates.set(delegate, step);
+				}
+			}
+
+			if (isMishap(outcome)) {
+				this.mishaps.set(host, [...this.mishaps.get(host) ?? [], {step, host, outcome}]);
+			}
+
+			if (outcome.assumptions) {
+				this.addAssumptions(step, host, outcome.assumptions, firstOfStep);
+			}
+		}
+	}
+
+	private readCuts(): void {
+		for (; this.cutsRead < this.rulings.length; this.cutsRead++) {
+			const ruling = this.rulings[this.cutsRead]!;
+			const {decision} = ruling;
+			if (decision.rule === 'meta' && decision.verb === 'end_play') {
+				this.lastEndPlay = ruling;
+			}
+
+			for (const host of endsPlay(decision) ? decision.hosts : []) {
+				this.cuts.set(host, [...this.cuts.get(host) ?? [], ruling]);
+			}
+		}
+	}
+
+	private addAssumptions(step: Step, host: Host, assumptions: readonly Assumption[], firstOfStep: number): void {
+		for (const assumption of assumptions) {
+			const key = `${formatPosition(assumption.at)} ${assumption.kind}`;
+			const event = this.assumed.slice(firstOfStep).find(event => event.key === key);
+			if (!event) {
+				this.assumed.push({
+					step, assumption, key, hosts: [host],
+				});
+			} else if (event.hosts.at(-1) !== host) {
+				event.hosts.push(host);
+			}
+		}
+	}
+}
+
+export const isMishap = ({status, handled}: Outcome): boolean => !handled && (status === 'failed' || status === 'unreachable');
+
+/** Whether its hosts, healthy or not, miss the rest of the play. */
+export const endsPlay = (decision: Decision): boolean => decision.rule === 'fatal'
+	|| (decision.rule === 'budget' && decision.exceeded)
+	|| (decision.rule === 'meta' && ['end_host', 'end_batch', 'end_play'].includes(decision.verb));

@@ -1,0 +1,86 @@
+import path from 'node:path';
+import process from 'node:process';
+import {printable} from '../base/printable.js';
+import {formatAnswer, formatValue} from './answer-flags.js';
+import {formatFault} from './fault-flags.js';
+import {textOf} from './pairs/arguments.js';
+import type {Setup} from './setup.js';
+import type {Timeline} from './timeline.js';
+
+/** The arguments of `rollscope run` that give this setup, from its own folder. */
+export function toArguments({sources, options, faults, answers, pairs}: Setup): string[] {
+	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) => values.flatMap(value => value === undefined ? [] : [flag, String(value)]);
+	return [
+		...sources.playbooks.map(name => name.startsWith('-') ? `./${name}` : name),
+		...each('-i', sources.inventories),
+		...each('--hosts', [sources.hostCount]),
+		...each('-e', sources.extraVars),
+		...each('--limit', [options.limit]),
+		...each('--tags', options.tags?.length ? [options.tags.join(',')] : []),
+		...each('--skip-tags', options.skipTags?.length ? [options.skipTags.join(',')] : []),
+		...each('--start-at-task', [options.startAtTask]),
+		...each('--forks', [options.forks]),
+		...(options.forceHandlers ? ['--force-handlers'] : []),
+		...(options.check ? ['--check'] : []),
+		...each('--set', Object.entries(options.set ?? {}).map(([keyword, value]) => `${keyword}=${formatValue(value)}`)),
+		...each('--facts', [options.facts]),
+		...each('--ansible-version', [options.ansibleVersion]),
+		...each('--clock', [options.clock]),
+		...each('--drain', pairs.drain),
+		...each('--return', pairs.return),
+		...each('--not-pair', pairs.notPair),
+		...answers.flatMap(answer => formatAnswer(answer)),
+		...faults.flatMap(fault => formatFault(fault)),
+	];
+}
+
+/** One word for a POSIX shell. Control codes are spelled out, so that they reach no terminal. */
+export function shellWord(word: string): string {
+	if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)) {
+		return word;
+	}
+
+	if (printable(word) === word) {
+		return `'${word.replaceAll('\'', String.raw`'\''`)}'`;
+	}
+
+	const spell = (character: string) => [...new TextEncoder().encode(character)].map(byte => `\\${byte.toString(8).padStart(3, '0')}`).join('');
+	return `$'${[...word].map(character => printable(character) === character && !'\'\\!'.includes(character) ? character : spell(character)).join('')}'`;
+}
+
+const hidden = '********';
+
+/** Extra variables without the values that a no_log task reads, whether or not this run got as far as that task. */
+function withoutSecrets({project, simulation}: Timeline, text: string): string {
+	const guarded = project.allTasks().filter(task => task.keywords.no_log?.value).flatMap(task => textOf(task.args)?.match(/{{.*?}}/gs) ?? []);
+	const names = new Set([...simulation.secretNames, ...guarded.join(' ').match(/\w+/g) ?? []]);
+	const isSecret = (name: string) => names.has(name) || /^ansible_\w*pass(?:word)?$/.test(name);
+	if (/^\s*{/.test(text)) {
+		const secret = [...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
+		return secret ? hidden : text;
+	}
+
+	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) => isSecret(name) ? `${name}=${hidden}` : whole);
+}
+
+/** The command that reproduces a run, quoted for the shell, with secrets left for the user to fill in. */
+export function commandLine(timeline: Timeline, command: string | undefined = 'run'): string {
+	const {setup, simulation} = timeline;
+	const extraVars = setup.sources.extraVars.map(text => withoutSecrets(timeline, text));
+	const words = toArguments({...setup, sources: {...setup.sources, extraVars}}).map(word => shellWord(simulation.redact(word)));
+	const isHere = path.resolve(setup.sources.folder) === process.cwd();
+	return [...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']), 'rollscope', command, ...words].filter(Boolean).join(' ');
+}
+
+/** The `--limit` that reruns the stranded hosts and those never reached. Past `most` of them, it is too long to paste. */
+export function rerunLimit(timeline: Timeline, most = 200): string | undefined {
+	const end = timeline.at(Infinity);
+	const hosts = timeline.fleet.filter(host => end.stateOf(host) === 'stranded' || end.stateOf(host) === 'pending');
+	if (hosts.length === 0 || hosts.length > most) {
+		return undefined;
+	}
+
+	// With a comma, Ansible does not split the pattern at colons or spaces.
+	const pattern = hosts.map(({name}) => name).join(',');
+	return `--limit ${shellWord(hosts.length === 1 && /[\s:]/.test(pattern) ? `${pattern},` : pattern)}`;
+}

@@ -1,0 +1,19 @@
+import type {Fault} from '../engine/inputs.js';
+import type {Moment} from './moment.js';
+
+/** `position` is just after the step that it first acted in. */
+export type FaultStatus = {readonly fault: Fault; readonly status: 'armed' | 'fired' | 'never-fired'; readonly position?: number};
+
+export function faultStatuses(moment: Moment): FaultStatus[] {
+	const {setup, chronicle, simulation} = moment.timeline;
+	return setup.faults.map(fault => {
+		const isFromStart = simulation.opening.some(decision => decision.rule === 'connection' && decision.fault === fault);
+		const firstStep = chronicle.fired.get(fault);
+		const position = isFromStart && !firstStep ? undefined : firstStep && (firstStep.index + 1);
+		if (position !== undefined && position <= moment.position) {
+			return {fault, status: 'fired', position};
+		}
+
+		return {fault, status: moment.isEnd ? 'never-fired' : 'armed'};
+	});
+}

@@ -1,0 +1,129 @@
+import {recapOf} from '../engine/recap.js';
+import type {
+	Batch, Effect, PlayRun, Recap, Step,
+} from '../engine/steps.js';
+import type {Host} from '../project/project.js';
+import {
+	flags, fleetSlot, has, isBroken, openPairsOf, progressOfWord, slotOf, stateOfWord,
+} from './fleet-state.js';
+import type {Loss} from './ledger.js';
+import {pairLabel, parsePair} from './pairs/half.js';
+import {
+	hostStates, type Gauge, type GuardOff, type HostState, type Progress, type StateCounts,
+} from './states.js';
+import type {Timeline} from './timeline.js';
+
+/** The fleet at one position of a timeline. */
+export class Moment {
+	readonly counts: StateCounts;
+	readonly gauge: Gauge;
+	/** Hosts that seem to have lost their way back here, but that the run does return. */
+	private readonly reprieved: ReadonlySet<Host>;
+	private guards?: readonly GuardOff[];
+
+	constructor(readonly timeline: Timeline, readonly position: number) {
+		const state = timeline.stateAt(position);
+		const reprieves = timeline.ledger.reprieves.filter(({host, step, until}) => step.index < position && position < until! && !isBroken(state.get(slotOf(host))));
+		const counts = Object.fromEntries(hostStates.map((name, index) => [name, state.counts[index]!])) as Record<HostState, number>;
+		const inFleet = reprieves.filter(({host}) => has(state.get(slotOf(host)), flags.member)).length;
+		this.reprieved = new Set(reprieves.map(({host}) => host));
+		this.counts = {...counts, stranded: counts.stranded - inFleet, drained: counts.drained + inFleet};
+		this.gauge = {total: timeline.fleet.length, serving: state.serving, failedServing: state.failedServing};
+	}
+
+	/** The step just done. */
+	get step(): Step | undefined {
+		return this.timeline.steps[this.position - 1];
+	}
+
+	get next(): Step | undefined {
+		return this.timeline.steps[this.position];
+	}
+
+	get batch(): Batch | undefined {
+		return (this.step ?? this.next)?.batch;
+	}
+
+	/** The rollout play to group the fleet by. */
+	get rollout(): PlayRun | undefined {
+		return this.timeline.rolloutNear(this.batch?.play.index ?? 0);
+	}
+
+	get seconds(): number {
+		return this.step?.end ?? 0;
+	}
+
+	get isEnd(): boolean {
+		return this.next === undefined;
+	}
+
+	stateOf(host: Host): HostState {
+		const state = stateOfWord(this.wordOf(host));
+		return state === 'stranded' && this.reprieved.has(host) ? 'drained' : state;
+	}
+
+	isInFleet(host: Host): boolean {
+		return has(this.wordOf(host), flags.member);
+	}
+
+	isServing(host: Host): boolean {
+		return !has(this.wordOf(host), flags.out);
+	}
+
+	isDown(host: Host): boolean {
+		return has(this.wordOf(host), flags.down);
+	}
+
+	progressOf(host: Host): Progress {
+		return progressOfWord(this.wordOf(host));
+	}
+
+	hostsIn(state: HostState): Host[] {
+		return this.counts[state] === 0 ? [] : this.timeline.fleet.filter(host => this.stateOf(host) === state);
+	}
+
+	/** The out steps that are still in force on a host. */
+	openPairsOf(host: Host): readonly Effect[] {
+		return this.timeline.basis.openPairs.get(openPairsOf(this.wordOf(host)));
+	}
+
+	/** How a host came to be out of service for good. */
+	lossOf(host: Host): Loss | undefined {
+		const loss = this.timeline.ledger.losses.get(host);
+		return loss && loss.step.index < this.position ? loss : undefined;
+	}
+
+	guardsOff(): readonly GuardOff[] {
+		this.guards ??= this.findGuards();
+		return this.guards;
+	}
+
+	recap(): Map<Host, Recap> {
+		return recapOf(this.timeline.steps.slice(0, this.position));
+	}
+
+	private wordOf(host: Host): number {
+		return this.timeline.stateAt(this.position).get(slotOf(host));
+	}
+
+	private findGuards(): GuardOff[] {
+		const {basis: {openPairs}, project} = this.timeline;
+		const state = this.timeline.stateAt(this.position);
+		const hostsByPair = new Map<string, Host[]>();
+		for (const host of project.inventory.known) {
+			for (const {pair, affects} of openPairs.get(openPairsOf(state.get(slotOf(host))))) {
+				if (affects === 'guard') {
+					const hosts = hostsByPair.get(pair) ?? [];
+					hosts.push(host);
+					hostsByPair.set(pair, hosts);
+				}
+			}
+		}
+
+		const nameOf = (pair: string) => pairLabel(parsePair(pair));
+		return [
+			...[...hostsByPair].map(([pair, hosts]) => ({name: nameOf(pair), isFleetWide: false, hosts})),
+			...openPairs.get(openPairsOf(state.get(fleetSlot))).map(({pair}) => ({name: nameOf(pair), isFleetWide: true, hosts: []})),
+		];
+	}
+}

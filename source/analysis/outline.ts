@@ -1,0 +1,64 @@
+import {InputError} from '../base/input-error.js';
+import {limits} from '../base/limits.js';
+import type {Node, Play, Task} from '../project/playbook.js';
+import type {Project} from '../project/project.js';
+import {Template, type Dict} from '../template/values.js';
+
+export type Entry = {
+	readonly task: Task;
+	/** In a rescue or an always. */
+	readonly isRecovery: boolean;
+	/** A dynamic include whose file only a run can tell. */
+	readonly isOpaque: boolean;
+};
+
+const includes = new Set(['include_tasks', 'include_role']);
+
+/** The same for a task however often its file is loaded. */
+export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.column}`;
+
+function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
+	if (!(task.args instanceof Map) || [...(task.args as Dict).values()].some(value => value instanceof Template)) {
+		return undefined;
+	}
+
+	try {
+		const included = project.include(play, task, task.args as Dict);
+		return 'blocks' in included ? included.blocks : [];
+	} catch (error) {
+		// A broken file is the run's to report, if it gets that far.
+		if (error instanceof InputError) {
+			return [];
+		}
+
+		throw error;
+	}
+}
+
+/** A play's tasks in the order written, with what its dynamic includes plainly name. */
+export function outline(project: Project, play: Play, nodes: readonly Node[]): Entry[] {
+	const entries: Entry[] = [];
+	const entered = new Set<string>();
+	const visit = (list: readonly Node[], isRecovery: boolean) => {
+		for (const node of list) {
+			if (node.kind === 'block') {
+				visit(node.tasks, isRecovery);
+				visit([...node.rescue, ...node.always], true);
+			} else if (includes.has(node.module)) {
+				const place = placeOf(node);
+				const inner = entered.has(place) || entries.length > limits.loopItems ? undefined : includedBy(project, play, node);
+				entries.push({task: node, isRecovery, isOpaque: inner === undefined});
+				if (inner) {
+					entered.add(place);
+					visit(inner, isRecovery);
+					entered.delete(place);
+				}
+			} else {
+				entries.push({task: node, isRecovery, isOpaque: false});
+			}
+		}
+	};
+
+	visit(nodes, false);
+	return entries;
+}

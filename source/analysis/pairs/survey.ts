@@ -1,0 +1,141 @@
+import {didYouMean} from '../../base/suggest.js';
+import {InputError} from '../../base/input-error.js';
+import {refersTo, taskName} from '../../engine/task-reference.js';
+import type {Play, Task} from '../../project/playbook.js';
+import type {Project} from '../../project/project.js';
+import {outline, placeOf} from '../outline.js';
+import type {PairMarks} from '../setup.js';
+import {textOf, writtenArguments} from './arguments.js';
+import {pairKey, type Half} from './half.js';
+import {halvesOfModule, mayBeHalf, shortName} from './modules.js';
+import {halfOfName} from './names.js';
+
+/** What a task does to pairs, as far as its text tells. */
+export type Reading = {
+	readonly source: 'module' | 'name' | 'marked';
+	readonly halves: readonly Half[];
+	/** Whether its rendered arguments may tell more. */
+	readonly needsArguments: boolean;
+};
+
+/** Without `play`, it is in a file that only a templated include names. */
+export type Sighting = {readonly task: Task; readonly play?: Play; readonly reading: Reading};
+
+/** A bare "Re-enable" takes its object from its play's name. */
+function nameOf(task: Task, play?: Play): string {
+	const name = textOf(task.name) ?? '';
+	const playName = textOf(play?.name) ?? '';
+	return name !== '' && playName.startsWith(`${name} `) && !name.includes(' ') ? playName : name;
+}
+
+export function readTask(task: Task, marks: PairMarks, play?: Play): Reading | undefined {
+	const isMarked = (references: readonly string[]) => references.some(reference => refersTo(reference, task));
+	if (task.implicit ?? isMarked(marks.notPair)) {
+		return undefined;
+	}
+
+	if (isMarked(marks.drain)) {
+		return {source: 'marked', halves: [{family: 'named', direction: 'out'}], needsArguments: false};
+	}
+
+	const module = shortName(task.module);
+	const variants = writtenArguments(task, play).filter(read => mayBeHalf(module, read));
+	const halves = variants.flatMap(read => halvesOfModule(module, read));
+	if (isMarked(marks.return)) {
+		return {source: 'marked', halves: [{family: 'named', direction: 'back'}, {family: 'service', direction: 'back'}], needsArguments: false};
+	}
+
+	const named = halves.length === 0 ? halfOfName(nameOf(task, play), module) : undefined;
+	if (named) {
+		return {source: 'name', halves: [named], needsArguments: false};
+	}
+
+	return variants.length > 0 ? {source: 'module', halves, needsArguments: true} : undefined;
+}
+
+function checkMarks(project: Project, marks: PairMarks): void {
+	for (const reference of [...marks.drain, ...marks.return, ...marks.notPair]) {
+		const tasks = project.allTasks();
+		if (!tasks.some(task => refersTo(reference, task))) {
+			throw new InputError(`There is no task "${reference}" to mark as a drain step, a return step or neither.`, {
+				hint: didYouMean(reference, tasks.map(task => taskName(task))) ?? 'Name a task as --list-tasks does, or as FILE:LINE.',
+			});
+		}
+	}
+}
+
+/** Every task that may be half of a pair, in the order that the playbook has them. */
+export function survey(project: Project, marks: PairMarks): Sighting[] {
+	checkMarks(project, marks);
+	const entries = project.plays.flatMap(play => outline(project, play, [...play.preTasks, ...play.tasks, ...play.postTasks, ...play.handlers]).map(entry => ({...entry, play})));
+	const places = new Set(entries.map(({task}) => placeOf(task)));
+	const mayHide = entries.some(({isOpaque, task}) => isOpaque || task.module === 'include_role');
+	const hidden = mayHide ? project.allTasks().filter(task => !places.has(placeOf(task))).map(task => ({task, play: undefined})) : [];
+	return [...entries, ...hidden].flatMap(({task, play}) => {
+		const reading = readTask(task, marks, play);
+		return reading ? [{task, play, reading}] : [];
+	});
+}
+
+/**
+The halves, by their task's place, that are no part of a pair after all: a service that is stopped for good or merely started,
+a guard that is only ever turned on, and alerts that are left to come back by themselves.
+*/
+export function findLoners(sightings: readonly Sighting[]): Map<string, Set<string>> {
+	const all = sightings.flatMap(({task, play, reading}) => reading.halves.map(half => ({task, play, half})));
+	const kin = new Map<string, typeof all>();
+	const kinOf = ({half}: typeof all[number]) => half.family === 'service' ? pairKey(half) : half.family;
+	for (const entry of all) {
+		const list = kin.get(kinOf(entry)) ?? [];
+		list.push(entry);
+		kin.set(kinOf(entry), list);
+	}
+
+	const loners = new Map<string, Set<string>>();
+	const paired = new Set<string>();
+	for (const list of kin.values()) {
+		const outs = list.filter(({half}) => half.direction === 'out');
+		const backs = list.filter(({half}) => half.direction === 'back');
+		const firstOut = outs.some(({play}) => !play) ? -1 : list.indexOf(outs[0]!);
+		const lastBack = backs.some(({play}) => !play) ? Infinity : list.indexOf(backs.at(-1)!);
+		for (const [index, {task, play, half}] of list.entries()) {
+			const hasPartner = half.direction === 'out'
+				? backs.length > 0 && (half.family !== 'service' || !play || index < lastBack)
+				: outs.length > 0 && (half.family !== 'service' || index > firstOut);
+			const place = placeOf(task);
+			if (hasPartner || standsAlone(half)) {
+				paired.add(`${place} ${pairKey(half)}`);
+				loners.get(place)?.delete(pairKey(half));
+			} else if (!paired.has(`${place} ${pairKey(half)}`)) {
+				loners.set(place, (loners.get(place) ?? new Set<string>()).add(pairKey(half)));
+			}
+		}
+	}
+
+	return loners;
+}
+
+function standsAlone({family, direction, detail}: Half): boolean {
+	switch (family) {
+		case 'service': {
+			// Only a marked return step names no service.
+			return direction === 'back' && detail === undefined;
+		}
+
+		case 'alerts': {
+			return false;
+		}
+
+		case 'cassandra':
+		case 'rabbitmq':
+		case 'ceph':
+		case 'shards':
+		case 'patroni': {
+			return direction === 'out';
+		}
+
+		default: {
+			return true;
+		}
+	}
+}

@@ -1,0 +1,69 @@
+import type {RunOptions} from '../engine/inputs.js';
+import {previewPlays} from '../engine/preview.js';
+import type {Simulation} from '../engine/simulation.js';
+import type {Play, Task} from '../project/playbook.js';
+import type {Host, Project} from '../project/project.js';
+import {outline} from './outline.js';
+import type {Pairs} from './pairs/pairs.js';
+
+/** Which hosts each play is for, as far as can be told before it starts. */
+export class Plan {
+	readonly plays: ReturnType<typeof previewPlays>;
+	private readonly members: Array<ReadonlySet<Host> | undefined> = [];
+	private readonly rollouts: readonly number[];
+	/** Whether an earlier play may change who a rollout play is for. */
+	private readonly isLate: boolean;
+
+	constructor(private readonly project: Project, options: RunOptions, pairs: Pairs) {
+		this.plays = previewPlays(project, options);
+		this.rollouts = project.plays.flatMap((play, index) => pairs.isRollout(play) ? [index] : []);
+		this.isLate = this.rollouts.some(index => index > 0 && this.plays[index]!.hosts.length === 0) || project.plays.slice(0, this.rollouts.at(-1)).some(play =>
+			this.tasksOf(play).some(task => task.module === 'add_host' || task.module === 'group_by'));
+	}
+
+	/** A play with no hosts yet may get them from add_host or group_by, and a play on a controller acts on others. */
+	mayActOn(index: number, host: Host): boolean {
+		const {hosts} = this.plays[index]!;
+		return this.matches(index, host) || hosts.length === 0 || (hosts.length === 1 && hosts[0]!.name === 'localhost');
+	}
+
+	hasRolloutAfter(index: number, host: Host): boolean {
+		return this.rollouts.some(later => later > index && this.matches(later, host));
+	}
+
+	/** The hosts that a rollout play matches. Where groups are built at run time, that takes a run as far as the last such play. */
+	fleetOf(simulation: Simulation): Host[] {
+		const last = this.rollouts.at(-1) ?? -1;
+		if (this.isLate) {
+			while ((simulation.plays.at(-1)?.index ?? -1) < last && simulation.advance()) {
+				// Each step may change the groups.
+			}
+		}
+
+		const started = new Map(this.isLate ? simulation.plays.map(run => [run.index, run.hosts]) : []);
+		const fleet = new Set<Host>();
+		for (const index of this.rollouts) {
+			for (const host of started.get(index) ?? this.plays[index]!.hosts) {
+				fleet.add(host);
+			}
+		}
+
+		return [...fleet];
+	}
+
+	/** The hosts of the plays that are no rollout, and the delegates that are named outright. */
+	bystanders(): Host[] {
+		const {project} = this;
+		const delegates = project.plays.flatMap(play => this.tasksOf(play)).map(task => task.keywords.delegate_to?.value).filter(name => typeof name === 'string' && name !== '');
+		return [...this.plays.flatMap(({hosts}, index) => this.rollouts.includes(index) ? [] : hosts), ...delegates.map(name => project.inventory.host(name as string))];
+	}
+
+	private tasksOf(play: Play): Task[] {
+		return outline(this.project, play, [...play.preTasks, ...play.tasks, ...play.postTasks]).map(({task}) => task);
+	}
+
+	private matches(index: number, host: Host): boolean {
+		this.members[index] ??= new Set(this.plays[index]!.hosts);
+		return this.members[index].has(host);
+	}
+}

@@ -1,0 +1,91 @@
+import {printable} from '../../base/printable.js';
+import type {Fault} from '../../engine/inputs.js';
+import type {Assumption} from '../../engine/steps.js';
+import {taskName} from '../../engine/task-reference.js';
+import type {AssumptionGroup} from '../assumptions.js';
+import type {Timeline} from '../timeline.js';
+import {
+	count, joinWords, quote, say, shorten,
+} from './words.js';
+
+function faultText(fault: Fault): string {
+	const {host} = fault;
+	const task = quote(fault.task ?? '');
+	switch (fault.kind) {
+		case 'fail': {
+			return `${host} fails ${task}`;
+		}
+
+		case 'unreachable': {
+			return `${host} is down from ${fault.task === undefined ? 'the start' : task}`;
+		}
+
+		case 'reachable': {
+			return `${host} is up again from ${task}`;
+		}
+
+		case 'meta': {
+			return `${fault.verb} before ${task}, for ${host}${fault.verb === 'end_host' || fault.verb === 'end_role' ? '' : '\'s batch'}`;
+		}
+
+		case 'slow': {
+			return `${task} takes ${fault.seconds} s on ${host}`;
+		}
+
+		case 'interrupt':
+		case 'kill': {
+			return `${fault.kind === 'kill' ? 'SIGTERM' : 'Ctrl+C'} as ${task} starts in ${host}'s batch`;
+		}
+	}
+}
+
+export const describeFault = (fault: Fault): string => printable(faultText(fault));
+
+function assumedClause({kind, expression, assumed}: Assumption): string {
+	const written = shorten(expression.replaceAll(/\s+/g, ' ').trim(), 70);
+	switch (kind) {
+		case 'when':
+		case 'failed_when':
+		case 'changed_when':
+		case 'until':
+		case 'assert': {
+			return `${kind} ${quote(written)} is taken as ${JSON.stringify(assumed)}`;
+		}
+
+		case 'loop': {
+			return `the loop over ${quote(written)} is taken to run once`;
+		}
+
+		default: {
+			return `${quote(written)} is taken as ${shorten(JSON.stringify(assumed), 60)}`;
+		}
+	}
+}
+
+const origins = {
+	result: 'comes from a real run', fact: 'is a fact outside the profile', vault: 'is vaulted', lookup: 'is a lookup that is not run', filter: 'is a plugin that is not run', prompt: 'is typed at a prompt',
+};
+
+export function describeAssumption({assumption, at}: Pick<AssumptionGroup, 'assumption' | 'at'>): string {
+	const {subject, cause} = assumption.unknown;
+	return printable(`${at}: ${assumedClause(assumption)}, since ${shorten(subject, 60)} ${origins[cause]}.`);
+}
+
+/** Which steps were taken for drain, return and guard steps. */
+export function describePairs(timeline: Timeline): string {
+	const {pairs} = timeline;
+	const named = (isWanted: (role: {direction: string; affects: string}) => boolean) => {
+		const names = [...new Set(pairs.recognised.filter(({task}) => isWanted(pairs.of(task)!)).map(({task}) => quote(taskName(task))))];
+		return joinWords(names.length > 3 ? [...names.slice(0, 2), count(names.length - 2, 'more', 'more')] : names);
+	};
+
+	const out = named(({direction, affects}) => affects === 'serving' && direction === 'out');
+	const back = named(({direction, affects}) => affects === 'serving' && direction === 'back');
+	if (!out) {
+		return say(timeline, back
+			? `No drain step was recognised, so hosts count as drained from their batch's first task until ${back}.`
+			: 'No drain or return step was recognised, so no host can show as drained or stranded. Name them with --drain TASK and --return TASK.');
+	}
+
+	return say(timeline, back ? `Hosts leave service at ${out}, and return at ${back}.` : `Hosts leave service at ${out}. No return step was recognised: name it with --return TASK.`);
+}

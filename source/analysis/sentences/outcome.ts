@@ -1,0 +1,119 @@
+import type {Decision} from '../../engine/steps.js';
+import {taskName} from '../../engine/task-reference.js';
+import type {Host} from '../../project/project.js';
+import {assumptionsAt} from '../assumptions.js';
+import type {Moment} from '../moment.js';
+import {hostStates, type GuardOff, type StateCounts} from '../states.js';
+import type {Timeline} from '../timeline.js';
+import {capitalise, explainAside, explainDecision, stopClause} from './rules.js';
+import {describeTrouble} from './step.js';
+import {
+	count, formatNumber, hostsDo, joinSentences, joinWords, listHosts, quote, say,
+} from './words.js';
+
+export const describeStates = (counts: StateCounts): string =>
+	hostStates.filter(state => counts[state] > 0).map(state => `${formatNumber(counts[state])} ${state.replace('-', ' ')}`).join(', ') || 'no hosts';
+
+export function describeOutcome(timeline: Timeline): string {
+	const {counts, step} = timeline.at(Infinity);
+	const {exitCode, stop} = timeline.ending!;
+	const total = step?.batch.play.batches.length ?? 0;
+	const where = step ? ` in ${total > 1 ? `batch ${formatNumber(step.batch.number + 1)} of ${formatNumber(total)} of ` : ''}${quote(step.batch.play.name)}` : '';
+	return say(timeline, `The run ${stop ? `stopped${where}` : 'ended'} with exit code ${exitCode}: ${describeStates(counts)}.`);
+}
+
+export function explainStop(timeline: Timeline): string | undefined {
+	timeline.finish();
+	const {stop} = timeline.ending!;
+	if (!stop) {
+		return undefined;
+	}
+
+	const ruled = timeline.chronicle.rulings.find(({decision}) => decision === stop)?.step;
+	const before = ruled ? timeline.steps.slice(ruled.batch.firstStep, ruled.index + 1) : [];
+	const spark = before.findLast(step => describeTrouble(timeline, step).length > 0);
+	return joinSentences([...spark ? describeTrouble(timeline, spark) : [], say(timeline, `${capitalise(stopClause(stop))}.`)]);
+}
+
+function isSurprise(decision: Decision): boolean {
+	return (decision.rule === 'budget' && !decision.exceeded && decision.failed + decision.deferred.length > 0)
+		|| (decision.rule === 'batch-tally' && !decision.stops)
+		|| (decision.rule === 'meta-declined' && decision.hosts.length > 1)
+		|| decision.rule === 'keyword-ignored';
+}
+
+/** Why the run went on, up to the moment, where one might expect a stop: the latest case of each kind. */
+export function explainGoingOn({timeline, position}: Moment): string[] {
+	const surprises = timeline.chronicle.rulings.filter(({step, decision}) => step.index < position && isSurprise(decision) && !step.decisions.some(({rule}) => rule === 'stop'));
+	const latest = new Map(surprises.map(ruling => [ruling.decision.rule === 'keyword-ignored' ? ruling.decision.keyword : ruling.decision.rule, ruling]));
+	return [...latest.values()].map(({step, decision}) => say(timeline, explainDecision(decision, step)!));
+}
+
+export function describeGuard({name, isFleetWide, hosts}: GuardOff): string {
+	if (name === 'alerts') {
+		return `Alerts are still silenced${isFleetWide ? '' : ` on ${hosts.length > 3 ? count(hosts.length, 'host') : listHosts(hosts)}`}.`;
+	}
+
+	return `${name[0]!.toUpperCase()}${name.slice(1)} is still ${name.startsWith('Ceph') ? 'set' : 'off'}.`;
+}
+
+export type Hidden = {
+	readonly kind: 'stranded' | 'left-out' | 'failed-serving' | 'guard-off' | 'partial' | 'lost-handler' | 'unreached' | 'play-not-started' | 'no-hosts';
+	readonly hosts: readonly Host[];
+	readonly text: string;
+};
+
+function hiddenHosts(end: Moment): Hidden[] {
+	const broken = [...end.hostsIn('unreachable'), ...end.hostsIn('failed')];
+	const lines: Array<[Hidden['kind'], Host[], (hosts: Host[]) => string]> = [
+		['stranded', end.hostsIn('stranded'), hosts => `${hostsDo(hosts, 'is', 'are')} stranded: healthy, but out of service.`],
+		['left-out', broken.filter(host => !end.isServing(host)), hosts => `${listHosts(hosts)} did not finish, and ${hosts.length === 1 ? 'is' : 'are'} still out of service.`],
+		['failed-serving', broken.filter(host => end.isServing(host) && !end.isDown(host)), hosts => `${listHosts(hosts)} did not finish, but ${hosts.length === 1 ? 'is' : 'are'} still in service.`],
+		['partial', end.hostsIn('in-service').filter(host => end.progressOf(host) === 'partial'), hosts => `${hostsDo(hosts, 'serves', 'serve')} with only part of the rollout.`],
+		['unreached', end.hostsIn('pending'), hosts => `${hostsDo(hosts, 'was', 'were')} never reached by the rollout.`],
+	];
+	return lines.filter(([, hosts]) => hosts.length > 0).map(([kind, hosts, tell]) => ({kind, hosts, text: tell(hosts)}));
+}
+
+function hiddenHandlers({timeline}: Moment): Hidden[] {
+	const lost = new Map<string, Array<readonly Host[]>>();
+	for (const {decision} of timeline.chronicle.rulings) {
+		if (decision.rule === 'handler-lost') {
+			const parts = lost.get(taskName(decision.handler)) ?? [];
+			parts.push(decision.hosts);
+			lost.set(taskName(decision.handler), parts);
+		}
+	}
+
+	return [...lost].map(([name, parts]) => {
+		const hosts = [...new Set(parts.flat())];
+		return {kind: 'lost-handler', hosts, text: `The handler ${quote(name)} was notified on ${listHosts(hosts)}, but never ran there.`};
+	});
+}
+
+function hiddenPlays(end: Moment): Hidden[] {
+	const {simulation, chronicle, plays, ending} = end.timeline;
+	const unstarted = ending!.stop ? plays.slice((simulation.plays.at(-1)?.index ?? -1) + 1).map(({name}) => quote(name)) : [];
+	const names = joinWords(unstarted.length > 3 ? [...unstarted.slice(0, 2), `${formatNumber(unstarted.length - 2)} more`] : unstarted);
+	const empty = [...simulation.opening, ...chronicle.rulings.map(({decision}) => decision)].filter(decision => decision.rule === 'no-hosts');
+	const guess = assumptionsAt(end).find(({assumption}) => assumption.kind === 'group');
+	const doubt = guess && `That may be for want of ${guess.assumption.unknown.subject}, which ${guess.at} builds a group from.`;
+	return [
+		...(unstarted.length > 0 ? [{kind: 'play-not-started', hosts: [], text: `The ${unstarted.length === 1 ? 'play' : 'plays'} ${names} never started.`} as const] : []),
+		...empty.map(decision => ({kind: 'no-hosts', hosts: [], text: joinSentences([explainAside(decision), doubt])} as const)),
+	];
+}
+
+/** What is true at the end that Ansible's recap does not say, worst first. */
+export function whatRecapHides(timeline: Timeline): Hidden[] {
+	const end = timeline.at(Infinity);
+	const hosts = hiddenHosts(end);
+	const isMild = ({kind}: Hidden) => kind === 'partial' || kind === 'unreached';
+	return [
+		...hosts.filter(line => !isMild(line)),
+		...end.guardsOff().map(guard => ({kind: 'guard-off', hosts: guard.hosts, text: describeGuard(guard)} as const)),
+		...hiddenHandlers(end),
+		...hosts.filter(line => isMild(line)),
+		...hiddenPlays(end),
+	].map(line => ({...line, text: say(timeline, line.text)}));
+}

@@ -1,0 +1,73 @@
+import type {Effect, Outcome, Step} from '../../engine/steps.js';
+import type {Host} from '../../project/project.js';
+import {pairLabel, parsePair} from '../pairs/half.js';
+import {downDelegate, failureReason} from './rules.js';
+import {
+	listHosts, quote, shorten, withPlace,
+} from './words.js';
+
+export const stepName = (step: Step): string => step.kind === 'handler' ? `the handler ${quote(step.name)}` : quote(step.name);
+
+/** What a pair's half does to `whom`, after the task's name. */
+export function effectClause(effect: Effect, whom: string): string {
+	const pair = parsePair(effect.pair);
+	const label = pairLabel(pair);
+	const isOut = effect.direction === 'out';
+	if (effect.affects === 'serving') {
+		if (pair.family === 'service') {
+			return `${isOut ? 'stopped' : 'started'} ${label} on ${whom}`;
+		}
+
+		return isOut ? `took ${whom} out of ${label}` : `put ${whom} back in ${label}`;
+	}
+
+	if (pair.family === 'ceph') {
+		return `${isOut ? 'set' : 'unset'} ${label}`;
+	}
+
+	return `turned ${label} ${isOut ? 'off' : 'back on'}${effect.affects === 'guard' ? ` for ${whom}` : ''}`;
+}
+
+/** A failure or an unreachable, as a clause whose subject is `who`. */
+export function mishapClause(step: Step, outcome: Outcome, who: string, hostName: string): string {
+	if (outcome.status === 'failed') {
+		const reason = failureReason(outcome);
+		return `${who} failed ${stepName(step)}${reason ? (outcome.failure?.cause === 'injected' ? ' (injected)' : `: ${reason}`) : ''}`;
+	}
+
+	const delegate = downDelegate(outcome, hostName);
+	return delegate === undefined
+		? `${who} could not be reached for ${stepName(step)}`
+		: `${stepName(step)} could not reach ${delegate}, and Ansible lays that on ${who}`;
+}
+
+/** What a step did on hosts that fared alike, as a clause. `whom` stands for them. */
+export function resultClause(step: Step, outcome: Outcome, hosts: readonly Host[], whom = listHosts(hosts)): string {
+	const name = stepName(step);
+	if (outcome.status === 'failed' || outcome.status === 'unreachable') {
+		const keyword = outcome.status === 'failed' ? 'ignore_errors' : 'ignore_unreachable';
+		const place = (step.task.keywords[keyword] ?? step.batch.play.keywords[keyword])?.at;
+		return mishapClause(step, outcome, whom, hosts[0]!.name) + (outcome.handled === 'ignored' ? `, but ${withPlace(keyword, place)} lets that pass` : '');
+	}
+
+	if (outcome.status === 'skipped') {
+		return `${name} skipped ${whom}${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}`;
+	}
+
+	const effect = outcome.effects?.[0];
+	if (effect) {
+		const targets = outcome.effects.flatMap(({target}) => target === undefined ? [] : [{name: target}]);
+		return `${name} ${effectClause(effect, targets.length > 0 && hosts.length === 1 ? listHosts(targets) : whom)}`;
+	}
+
+	if (outcome.message && step.task.module === 'debug') {
+		return `${name} printed ${quote(shorten(outcome.message, 80))} for ${whom}`;
+	}
+
+	const delegates = outcome.delegates?.filter(delegate => !hosts.includes(delegate)) ?? [];
+	if (delegates.length > 0) {
+		return `${name} ran on ${listHosts(delegates)} for ${whom}`;
+	}
+
+	return outcome.status === 'changed' ? `${name} changed ${whom}` : `${name} was ok on ${whom}`;
+}

@@ -1,0 +1,126 @@
+import {taskName} from '../../engine/task-reference.js';
+import type {
+	Decision, Outcome, PlayRun, Step,
+} from '../../engine/steps.js';
+import type {Host} from '../../project/project.js';
+import type {Moment} from '../moment.js';
+import {countStatuses, statuses} from '../tallies.js';
+import type {Timeline} from '../timeline.js';
+import {resultClause, stepName} from './results.js';
+import {capitalise, explainAside, explainDecision} from './rules.js';
+import {
+	count, formatNumber, hostsDo, joinSentences, joinWords, quote, say,
+} from './words.js';
+
+export function describeCounts(step: Pick<Step, 'outcomes'>): string {
+	const counts = countStatuses(step);
+	return statuses.filter(status => counts[status] > 0).map(status => `${formatNumber(counts[status])} ${status}`).join(', ');
+}
+
+type Group = {readonly outcome: Outcome; readonly hosts: Host[]};
+
+/** A step's hosts by how they fared. */
+function groupsOf({hosts, outcomes}: Step): Group[] {
+	const groups = new Map<string, Group>();
+	let group: Group | undefined;
+	for (const [index, outcome] of outcomes.entries()) {
+		if (outcome !== outcomes[index - 1]) {
+			const delegate = outcome.delegates?.at(-1);
+			const key = [outcome.status, outcome.handled, outcome.failure?.cause, outcome.status === 'unreachable' && delegate !== hosts[index] && delegate?.id].join(' ');
+			group = groups.get(key) ?? {outcome, hosts: []};
+			groups.set(key, group);
+		}
+
+		group!.hosts.push(hosts[index]!);
+	}
+
+	return [...groups.values()].sort((a, b) => statuses.indexOf(b.outcome.status) - statuses.indexOf(a.outcome.status));
+}
+
+const isTrouble = ({outcome}: Group) => outcome.status === 'failed' || outcome.status === 'unreachable';
+
+/** Hosts of one group may differ in what the sentence would quote. */
+function common(step: Step, {outcome}: Group): Outcome {
+	const peers = step.outcomes.filter(({status}) => status === outcome.status);
+	const delegates = outcome.status === 'unreachable' || !outcome.delegates ? outcome.delegates : [...new Set([...new Set(peers)].flatMap(peer => peer.delegates ?? []))];
+	return {...outcome, delegates, message: peers.every(({message}) => message === outcome.message) ? outcome.message : undefined};
+}
+
+function describeResults(step: Step): string[] {
+	const groups = groupsOf(step);
+	const trouble = groups.filter(group => isTrouble(group));
+	const told = trouble.length > 0 ? trouble.slice(0, 3) : groups.reverse();
+	const clauses = told.map(group => resultClause(step, common(step, group), group.hosts));
+	const notified = trouble.length > 0 ? undefined : step.outcomes.find(({notified}) => notified?.length)?.notified;
+	return [
+		...clauses.map((clause, index) => `${capitalise(index > 0 && trouble.length === 0 ? clause.replace(stepName(step), 'It') : clause)}.`),
+		...(notified ? [`It notified ${joinWords(notified.slice(0, 3).map(handler => quote(taskName(handler))))}.`] : []),
+	];
+}
+
+/** Whether a decision adds anything to the others of its step, and to what was said of the steps before. */
+function isNews(decision: Decision, step: Step, timeline: Timeline): boolean {
+	const stop = step.decisions.find(other => other.rule === 'stop');
+	switch (decision.rule) {
+		case 'host-failed':
+		case 'host-unreachable': {
+			return !stop;
+		}
+
+		case 'fatal':
+		case 'batch-tally': {
+			return !stop;
+		}
+
+		case 'budget': {
+			const before = step.index > step.batch.firstStep ? timeline.steps[step.index - 1]!.decisions.find(other => other.rule === 'budget') : undefined;
+			const isSame = before?.failed === decision.failed && before.deferred.length === decision.deferred.length;
+			return stop?.cause !== decision && decision.failed + decision.deferred.length > 0 && !isSame;
+		}
+
+		default: {
+			return true;
+		}
+	}
+}
+
+/** What was decided in a step, without its results. */
+export const explainDecisions = (timeline: Timeline, step: Step): string[] =>
+	step.decisions.filter(decision => isNews(decision, step, timeline)).flatMap(decision => explainDecision(decision, step) ?? []).map(text => say(timeline, text));
+
+/** What went wrong in a step, if anything did. */
+export const describeTrouble = (timeline: Timeline, step: Step): string[] =>
+	step.kind !== 'meta' && step.outcomes.some(outcome => isTrouble({outcome, hosts: []})) ? describeResults(step).map(text => say(timeline, text)) : [];
+
+export function describeBatches({batches, hosts}: PlayRun): string {
+	const sizes = batches.map(batch => batch.length);
+	if (sizes.length <= 1) {
+		return `${count(hosts.length, 'host')}${hosts.length > 1 ? ' all at once' : ''}`;
+	}
+
+	const isEven = sizes.slice(0, -1).every(size => size === sizes[0]) && sizes.at(-1)! <= sizes[0]!;
+	const ramp = sizes.length <= 6 ? joinWords(sizes.map(size => formatNumber(size))) : `${sizes.slice(0, 4).map(size => formatNumber(size)).join(', ')} and so on`;
+	return `${count(hosts.length, 'host')} in ${formatNumber(sizes.length)} batches of ${isEven ? `${sizes.at(-1) === sizes[0] ? '' : 'up to '}${formatNumber(sizes[0]!)}` : ramp}`;
+}
+
+function describeOpening({timeline, rollout, isEnd}: Moment): string {
+	const plan = rollout && `${quote(rollout.name)} takes ${describeBatches(rollout)}.`;
+	return say(timeline, joinSentences([isEnd ? 'No task runs.' : 'Nothing has run yet.', plan, ...timeline.simulation.opening.map(decision => explainAside(decision))]));
+}
+
+/** What just happened. */
+export function describeMoment(moment: Moment): string {
+	const {timeline, step} = moment;
+	if (!step) {
+		return describeOpening(moment);
+	}
+
+	const decisions = explainDecisions(timeline, step);
+	const stranded = timeline.at(moment.position - 1).counts.stranded < moment.counts.stranded
+		? [...timeline.ledger.losses.values()].filter(loss => loss.step === step && moment.stateOf(loss.host) === 'stranded').map(({host}) => host)
+		: [];
+	const results = step.kind === 'meta' ? [] : describeResults(step);
+	const idle = results.length + decisions.length === 0 && `${quote(step.name)} did nothing.`;
+	const cut = step.hosts.length === 0 && step.kind !== 'meta' && `${capitalise(stepName(step))} is cut off.`;
+	return joinSentences([say(timeline, joinSentences([cut || idle, ...results])), ...decisions, stranded.length > 0 && `${hostsDo(stranded, 'is', 'are')} stranded.`]);
+}

@@ -1,0 +1,50 @@
+import type {Outcome, Status, Step} from '../engine/steps.js';
+import type {Host} from '../project/project.js';
+import type {Moment} from './moment.js';
+
+export const statuses = ['ok', 'changed', 'skipped', 'failed', 'unreachable'] as const satisfies readonly Status[];
+
+export function countStatuses({outcomes}: Pick<Step, 'outcomes'>): Record<Status, number> {
+	const counts = {
+		ok: 0, changed: 0, skipped: 0, failed: 0, unreachable: 0,
+	};
+	for (const {status} of outcomes) {
+		counts[status]++;
+	}
+
+	return counts;
+}
+
+const places = new WeakMap<readonly Host[], ReadonlyMap<Host, number>>();
+
+/** Like indexOf, but quick to ask of a long list again and again. */
+export function placeIn(hosts: readonly Host[], host: Host): number {
+	if (hosts.length < 64) {
+		return hosts.indexOf(host);
+	}
+
+	if (!places.has(hosts)) {
+		places.set(hosts, new Map(hosts.map((each, index) => [each, index])));
+	}
+
+	return places.get(hosts)!.get(host) ?? -1;
+}
+
+export const outcomeOf = (step: Step, host: Host): Outcome | undefined => step.outcomes[placeIn(step.hosts, host)];
+
+/** max_fail_percentage in the current batch. `allowed` is how many hosts may fail without tripping it. */
+export type Budget = {readonly failed: number; readonly size: number; readonly limit: number; readonly allowed: number; readonly exceeded: boolean};
+
+export function budgetAt({batch, position, timeline}: Moment): Budget | undefined {
+	const limit = batch?.play.maxFailPercentage;
+	if (!batch || limit === undefined || batch.play.strategy !== 'linear') {
+		return undefined;
+	}
+
+	const latest = timeline.chronicle.rulings.findLast(({step, decision}) => step.index < position && (decision.rule === 'budget' || step.index < batch.firstStep));
+	const tested = latest && latest.step.index >= batch.firstStep && latest.decision.rule === 'budget' ? latest.decision : undefined;
+	const size = tested?.size ?? batch.hosts.length;
+	return {
+		failed: tested?.failed ?? 0, size, limit, allowed: Math.max(0, Math.min(size, Math.floor(size * limit / 100))), exceeded: tested?.exceeded ?? false,
+	};
+}
