@@ -5,6 +5,7 @@ export const limits = {
 	aliasNodes: 1_000_000,
 	hosts: 200_000,
 	includeDepth: 100,
+	tasks: 200_000,
 	loopItems: 200_000,
 	stringLength: 10_000_000,
 	steps: 1_000_000,

@@ -56,7 +56,7 @@ export type Task = {
 	/** The module as written, and without `ansible.builtin.` or `ansible.legacy.`. */
 	readonly action: string;
 	readonly module: string;
-	/** A dict, or a template of one. Free-form text is under `_raw_params`. */
+	/** A dict, a template of one, or a list of those to merge, of which the last wins. Free-form text is under `_raw_params`. */
 	readonly args: Value;
 	/** Its own and those it inherits, the play's aside. */
 	readonly keywords: Readonly<Partial<Record<InheritedKeyword, Setting>>>;

@@ -45,6 +45,14 @@ export type Config = {
 	readonly allowBrokenConditionals: boolean;
 	readonly tags: readonly string[];
 	readonly skipTags: readonly string[];
+	readonly privateRoleVars: boolean;
+	readonly invalidTaskAttributeFailed: boolean;
+	readonly ignoredInventoryExtensions?: readonly string[];
+	/** These and the other paths are absolute. */
+	readonly inventories: readonly string[];
+	readonly rolesPath: readonly string[];
+	readonly collectionsPath: readonly string[];
+	readonly pluginPaths: Readonly<Record<'filter' | 'test' | 'lookup', readonly string[]>>;
 };
 
 /** Where a project comes from: plain data, as flags or a scenario give it. */
@@ -67,7 +75,10 @@ export type Project = {
 	readonly plays: readonly Play[];
 	readonly inventory: Inventory;
 	readonly extraVars: Variables;
+	/** Grows as files are read: group_vars, host_vars and includes are read when first needed. */
 	readonly warnings: readonly Notice[];
+	/** The wholly encrypted files met so far. With any, an undefined name may only be unknown. */
+	readonly vaultedFiles: readonly string[];
 	/** Every file read so far. */
 	filesRead(): readonly SourceFile[];
 	/**

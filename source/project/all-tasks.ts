@@ -1,0 +1,90 @@
+import path from 'node:path';
+import {InputError} from '../base/input-error.js';
+import {Template, type Dict, type Value} from '../template/values.js';
+import {isPlainDict} from './combine.js';
+import type {Context, Loader} from './context.js';
+import {findRole, roleFolders} from './find-role.js';
+import {isDynamicInclude, targetOf} from './include-arguments.js';
+import type {Includes} from './includes.js';
+import {namesMatching} from './inventory/name-matching.js';
+import {everyTask, taskFolders} from './load-blocks.js';
+import {sourceText} from './nodes.js';
+import type {Play, Task} from './playbook.js';
+import {isVaultText} from './reader.js';
+
+const deepestFolder = 3;
+const notTasks = /^(?:\..*|roles|collections|node_modules|group_vars|host_vars|vars|defaults|meta|files|templates|molecule)$/;
+
+/** The YAML files under a folder that could hold tasks, by relative name. */
+function yamlFiles(folder: string, context: Context, depth = 0): string[] {
+	const {disk} = context.loader.reader;
+	return disk.list(folder).filter(name => !notTasks.test(name)).flatMap(name => {
+		const location = path.join(folder, name);
+		if (disk.kindOf(location) === 'folder') {
+			return depth < deepestFolder ? yamlFiles(location, context, depth + 1).map(inner => path.join(name, inner)) : [];
+		}
+
+		return /\.ya?ml$/.test(name) && !isVaultText(disk.read(location).text) ? [name] : [];
+	});
+}
+
+/** The name as written, or those of the choices that a templated name could come to. */
+function possibleNames(written: Value | undefined, choices: () => string[]): string[] {
+	if (!(written instanceof Template)) {
+		return [sourceText(written) ?? ''];
+	}
+
+	const wildcard = written.source.trim().replace(/{[{%].*[%}]}/s, '*').replace(/^\*\/(?:tasks\/)?/, '*').replace(/^\.\//, '');
+	return namesMatching(wildcard, [...new Set(choices())], name => name);
+}
+
+function unlessBroken<T>(work: () => T[]): T[] {
+	try {
+		return work();
+	} catch (error) {
+		if (error instanceof InputError) {
+			return [];
+		}
+
+		throw error;
+	}
+}
+
+function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
+	if (task.module === 'include_tasks') {
+		const folders = context.role ? taskFolders(context).filter(folder => folder.startsWith(context.role!.path)) : taskFolders(context);
+		return possibleNames(targetOf(args), () => folders.flatMap(folder => yamlFiles(folder, context))).map(file => new Map([['file', file]]));
+	}
+
+	const fixed = [...args].filter(([, value]) => !(value instanceof Template));
+	return possibleNames(targetOf(args), () => roleFolders(context).slice(0, -1).flatMap(folder => context.loader.reader.disk.list(folder))).flatMap(name => unlessBroken(() => {
+		const files = () => yamlFiles(path.join(findRole(name, task.at, context).path, 'tasks'), context).flatMap(file => [file, file.replace(/\.ya?ml$/, '')]);
+		const entryPoints = args.has('tasks_from') ? possibleNames(args.get('tasks_from'), files) : [null];
+		return entryPoints.map(file => new Map([...fixed, ['name', name], ['tasks_from', file]]));
+	}));
+}
+
+/** Every task of the plays and of whatever they could include. A file that several includes name is followed once. */
+export function allTasks(plays: readonly Play[], includes: Includes, loader: Loader): Task[] {
+	const tasks = plays.flatMap(play => [play.gatherFacts, ...everyTask([...play.preTasks, ...play.tasks, ...play.postTasks]), ...play.handlers]);
+	const followed = new Set<string>();
+	for (const task of tasks) {
+		const {args} = task;
+		if (!isDynamicInclude(task.module) || !isPlainDict(args)) {
+			continue;
+		}
+
+		const {context} = loader.origins.get(task)!;
+		const place = task.module === 'include_role' ? context.play.folder : taskFolders(context).join('\0');
+		for (const possible of unlessBroken(() => possibleArguments(task, args, context))) {
+			const key = JSON.stringify([place, [...possible].map(pair => pair.map(part => sourceText(part)))]);
+			const [included] = followed.has(key) ? [] : unlessBroken(() => [includes.load(task, possible)]);
+			followed.add(key);
+			for (const inner of included && 'blocks' in included ? [...everyTask(included.blocks), ...included.handlers] : []) {
+				tasks.push(inner);
+			}
+		}
+	}
+
+	return tasks;
+}

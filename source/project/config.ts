@@ -1,0 +1,129 @@
+import {homedir} from 'node:os';
+import path from 'node:path';
+import {exitCodes, InputError} from '../base/input-error.js';
+import type {Position, SourceFile} from '../base/position.js';
+import {cached} from './cached.js';
+import type {Disk} from './disk.js';
+import {flagOf} from './nodes.js';
+import type {Config} from './project.js';
+
+type Option = {text: string; readonly at: Position};
+type Sections = Map<string, Map<string, Option>>;
+
+const badConfig = (message: string, at: Position, hint?: string) => new InputError(message, {at, hint, exitCode: exitCodes.badOption});
+
+/** The dialect of Python's configparser: `=` or `:`, indented continuation lines, and ` ;` before a comment. */
+function parseSections(file: SourceFile): Sections {
+	const sections: Sections = new Map();
+	let section: Map<string, Option> | undefined;
+	let option: Option | undefined;
+	for (const [index, raw] of file.text.split('\n').entries()) {
+		const line = raw.replace(/(?:^|\s);.*/, '').trim();
+		const at = {file, line: index + 1, column: raw.search(/\S/) + 1};
+		if (line === '' || line.startsWith('#')) {
+			continue;
+		}
+
+		const header = /^\[(.+)]/.exec(line)?.[1];
+		const divider = line.search(/[=:]/);
+		if (option && at.column > option.at.column) {
+			option.text += `\n${line}`;
+		} else if (header !== undefined) {
+			section = cached(sections, header, () => new Map<string, Option>());
+			option = undefined;
+		} else if (section && divider > 0) {
+			const name = line.slice(0, divider).trim().toLowerCase();
+			if (section.has(name)) {
+				throw badConfig(`${name} is set twice in this section.`, at, 'Remove one of the two.');
+			}
+
+			option = {text: line.slice(divider + 1).trim(), at};
+			section.set(name, option);
+		} else {
+			throw section ? badConfig('This line is not a setting.', at, 'Write "name = value".') : badConfig('This line is in no section.', at, 'Put [defaults] above it.');
+		}
+	}
+
+	return sections;
+}
+
+const unquote = (text: string) => text.replace(/^(["'])(.*)\1$/s, '$2');
+
+class Options {
+	constructor(private readonly sections: Sections, private readonly folder: string) {}
+
+	text(name: string, section = 'defaults'): string | undefined {
+		const option = this.find(name, section);
+		return option && unquote(option.text);
+	}
+
+	flag(name: string, fallback: boolean): boolean {
+		const text = this.text(name);
+		return text === undefined ? fallback : flagOf(text) ?? false;
+	}
+
+	count(name: string, fallback: number): number {
+		const option = this.find(name);
+		if (option && !/^[-+]?\d+(?:\.0*)?$/.test(option.text)) {
+			throw badConfig(`${name} must be a whole number.`, option.at, 'A comment after a value starts with " ;".');
+		}
+
+		return option ? Number(option.text) : fallback;
+	}
+
+	/** The first choice is the default. */
+	choice<Choice extends string>(name: string, choices: readonly [Choice, ...Choice[]]): Choice {
+		const text = this.text(name) ?? choices[0];
+		const choice = choices.find(choice => choice === text);
+		if (!choice) {
+			throw badConfig(`${name} cannot be "${text}".`, this.find(name)!.at, `Use one of: ${choices.join(', ')}.`);
+		}
+
+		return choice;
+	}
+
+	list(name: string, section?: string, separator = ','): string[] | undefined {
+		return this.text(name, section)?.split(separator).map(item => unquote(item.trim())).filter(Boolean);
+	}
+
+	paths(name: string, separator: string): string[] {
+		const names = this.list(name, 'defaults', separator) ?? [];
+		return names.map(name => path.resolve(this.folder, name.replace(/^(?:~|\$HOME)(?=\/|$)/, homedir()).replace(/^(?:{{CWD}}|\$PWD)/, '.')));
+	}
+
+	private find(name: string, section = 'defaults'): Option | undefined {
+		return this.sections.get(section)?.get(name) ?? (this.sections.has(section) ? this.sections.get('DEFAULT')?.get(name) : undefined);
+	}
+}
+
+/** Only the ansible.cfg in the project's folder counts, so that a run is the same on every machine. */
+export function readConfig(disk: Disk): Config {
+	const location = disk.resolve('ansible.cfg');
+	const file = disk.kindOf(location) === 'file' ? disk.read(location) : undefined;
+	const options = new Options(file ? parseSections(file) : new Map<string, Map<string, Option>>(), disk.folder);
+	return {
+		path: file?.path,
+		forks: options.count('forks', 5),
+		strategy: options.text('strategy') ?? 'linear',
+		anyErrorsFatal: options.flag('any_errors_fatal', false),
+		forceHandlers: options.flag('force_handlers', false),
+		gathering: options.choice('gathering', ['implicit', 'explicit', 'smart']),
+		hashBehaviour: options.choice('hash_behaviour', ['replace', 'merge']),
+		errorOnMissingHandler: options.flag('error_on_missing_handler', true),
+		injectFactsAsVars: options.flag('inject_facts_as_vars', true),
+		allowBrokenConditionals: options.flag('allow_broken_conditionals', false),
+		tags: options.list('run', 'tags') ?? [],
+		skipTags: options.list('skip', 'tags') ?? [],
+		privateRoleVars: options.flag('private_role_vars', false),
+		invalidTaskAttributeFailed: options.flag('invalid_task_attribute_failed', true),
+		inventories: options.paths('inventory', ','),
+		ignoredInventoryExtensions: options.list('ignore_extensions', 'inventory') ?? options.list('inventory_ignore_extensions'),
+		rolesPath: options.paths('roles_path', ':'),
+		collectionsPath: [...options.paths('collections_path', ':'), ...options.paths('collections_paths', ':')],
+		pluginPaths: {
+			filter: options.paths('filter_plugins', ':'),
+			test: options.paths('test_plugins', ':'),
+			lookup: options.paths('lookup_plugins', ':'),
+		},
+	};
+}

@@ -1,0 +1,111 @@
+import {InputError} from '../base/input-error.js';
+import {limits} from '../base/limits.js';
+import type {Position} from '../base/position.js';
+import type {Value, Variables} from '../template/values.js';
+import type {YamlNode} from '../template/yaml-tree.js';
+import {combineVariables, noVariables} from './combine.js';
+import {inheritedKeywords, settingsOf} from './keywords.js';
+import {
+	conditionsOf, describe, given, isText, oneOrMany, parseError, sourceText, variablesOf,
+} from './nodes.js';
+import type {
+	Condition, Play, Role, Task,
+} from './playbook.js';
+import type {Reader} from './reader.js';
+
+/** What all of a project's loading shares. */
+export type Loader = {
+	readonly reader: Reader;
+	readonly extraVars: Variables;
+	/** The real paths of the folders that count as the project. */
+	readonly roots: readonly string[];
+	/** How each task was written and what stood around it, for its includes and its search path. */
+	readonly origins: WeakMap<Task, {readonly context: Context; readonly node: YamlNode; readonly apply?: YamlNode}>;
+	/** The folders of the playbooks and roles met so far, any of which may hold Python plugins. */
+	readonly pluginFolders: Set<string>;
+	loadedCount: number;
+};
+
+/** Where in a play something is being loaded, and what it inherits there. */
+export type Context = Pick<Task, 'keywords' | 'when' | 'tags' | 'vars' | 'includeParameters' | 'role' | 'isHandler' | 'includedBy'> & {
+	readonly loader: Loader;
+	readonly play: Pick<Play, 'folder' | 'vars' | 'varsFiles'>;
+	/** Collects the roles that are imported on the way, and their handlers. */
+	readonly imported: {readonly roles: Role[]; readonly handlers: Task[]};
+	readonly moduleDefaults: readonly Value[];
+	readonly collections: readonly string[];
+	/** Where the name of a file of tasks is looked for first, nearest first. */
+	readonly folders: readonly string[];
+	readonly depth: number;
+};
+
+export const playContext = (loader: Loader, play: Context['play']): Context => ({
+	loader,
+	play,
+	imported: {roles: [], handlers: []},
+	keywords: {},
+	when: [],
+	tags: [],
+	vars: noVariables,
+	includeParameters: noVariables,
+	moduleDefaults: [],
+	collections: [],
+	folders: [],
+	isHandler: false,
+	depth: 0,
+});
+
+export function tagsOf(node: YamlNode): Value[] {
+	const tags = given(node, 'tags');
+	if (typeof tags?.value === 'string') {
+		return tags.value.split(',').map(tag => tag.trim());
+	}
+
+	if (tags && !tags.items && !isText(tags.value)) {
+		throw parseError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, tags.at);
+	}
+
+	return oneOrMany(tags).map(tag => tag.value);
+}
+
+/** The `vars` of a play, role, block or task. Only there does Ansible insist on names that Jinja could use. */
+export function varsOf(node: YamlNode): Variables {
+	for (const {key} of node.get('vars')?.entries?.values() ?? []) {
+		if (typeof key.value !== 'string' || !/^(?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)$)[A-Za-z_]\w*$/.test(key.value)) {
+			throw parseError(`"${sourceText(key.value)}" cannot be the name of a variable.`, key.at, 'Use letters, digits and underscores, and do not start with a digit.');
+		}
+	}
+
+	return variablesOf(node.get('vars'), 'vars');
+}
+
+export const namesOf = (node: YamlNode | undefined): string[] => oneOrMany(node).flatMap(item => sourceText(item.value) ?? []);
+
+const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) => own.length > 0 ? [...inherited, ...own] : inherited;
+
+/** The context inside a role's entry, a block, an import or a task. */
+export const within = (context: Context, node: YamlNode): Context => ({
+	...context,
+	keywords: {...context.keywords, ...settingsOf(node, inheritedKeywords)},
+	when: extended<Condition>(context.when, conditionsOf(node.get('when'))),
+	tags: extended(context.tags, tagsOf(node).filter(tag => !context.tags.includes(tag))),
+	vars: combineVariables([context.vars, varsOf(node)]),
+	moduleDefaults: extended(context.moduleDefaults, oneOrMany(node.get('module_defaults')).map(item => item.value)),
+	collections: node.get('collections') ? namesOf(node.get('collections')) : context.collections,
+});
+
+/** The context inside a file or a role that `at` brings in. */
+export function deeper(context: Context, at: Position, folders: readonly string[]): Context {
+	if (context.depth >= limits.includeDepth) {
+		throw new InputError(`Includes, imports and roles are nested more than ${limits.includeDepth} deep.`, {at, hint: 'Does a file or a role bring in itself?'});
+	}
+
+	return {...context, folders: [...new Set(folders)], depth: context.depth + 1};
+}
+
+/** Files that each import the next twice would otherwise fill the memory. */
+export function countLoaded(loader: Loader, at: Position) {
+	if (++loader.loadedCount > limits.tasks) {
+		throw new InputError(`With its imports written out, this project has more than the limit of ${limits.tasks} tasks.`, {at});
+	}
+}

@@ -1,0 +1,57 @@
+import type {Notice} from '../base/input-error.js';
+import type {Dict} from '../template/values.js';
+import {cached} from './cached.js';
+import {combineVariables} from './combine.js';
+import {
+	varsOf, within, type Context, type Loader,
+} from './context.js';
+import {targetOf} from './include-arguments.js';
+import {checkKeywords} from './keywords.js';
+import {loadTaskFile} from './load-blocks.js';
+import {loadCalledRole} from './load-role.js';
+import {MissingError, sourceText} from './nodes.js';
+import type {Included, Task} from './playbook.js';
+
+type Answer = Included | {readonly missing: Notice};
+
+/** Loads dynamic includes as the run reaches them. */
+export class Includes {
+	private readonly answers = new Map<Task, Map<string, Answer>>();
+
+	constructor(private readonly loader: Loader) {}
+
+	load(task: Task, args: Dict): Answer {
+		const question = JSON.stringify([...args].map(pair => pair.map(part => sourceText(part))));
+		return cached(cached(this.answers, task, () => new Map<string, Answer>()), question, () => {
+			try {
+				return this.read(task, args);
+			} catch (error) {
+				if (error instanceof MissingError && error.at === task.at) {
+					return {missing: error};
+				}
+
+				throw error;
+			}
+		});
+	}
+
+	/** Of the include's own keywords, only its variables reach what it brings in. */
+	private read(task: Task, args: Dict): Included {
+		const {context: outer, node, apply} = this.loader.origins.get(task)!;
+		let context: Context = {
+			...outer,
+			imported: {roles: [], handlers: []},
+			vars: combineVariables([outer.vars, varsOf(node)]),
+			includeParameters: task.includeParameters,
+			includedBy: task,
+			collections: within(outer, node).collections,
+		};
+		if (apply?.entries) {
+			checkKeywords(apply, 'block');
+			context = within(context, apply);
+		}
+
+		const blocks = task.module === 'include_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(sourceText(targetOf(args))?.trim() ?? '', task.at, context);
+		return {blocks, ...context.imported};
+	}
+}

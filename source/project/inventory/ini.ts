@@ -1,0 +1,142 @@
+import type {Position, SourceFile} from '../../base/position.js';
+import {textValue} from '../../template/convert.js';
+import {parseLiteral} from '../../template/literal.js';
+import type {Value} from '../../template/values.js';
+import {cached} from '../cached.js';
+import {noVariables} from '../combine.js';
+import {located, parseError, withTemplates} from '../nodes.js';
+import {expandHosts} from './addresses.js';
+import type {HostInventory} from './host-inventory.js';
+import {shellWords} from './shell-words.js';
+
+/** A group that has been named, but has had no section of its own yet. */
+type Awaited = {readonly at: Position; readonly parents: string[]};
+
+/** A Python literal where it is one, and otherwise text: `True` is a boolean, `true` is not. */
+function valueOf(text: string, at: Position): Value {
+	const literal = /^(?:[-+.\d"'([{]|True|False|None|[bru]+["'])/i.test(text) ? parseLiteral(text) : undefined;
+	return literal === undefined ? textValue(text, at) : withTemplates(literal, at);
+}
+
+class IniReader {
+	private group = 'ungrouped';
+	private section = 'hosts';
+	private readonly awaited = new Map<string, Awaited>();
+	private readonly groupVariables = new Map<string, Map<string, Value>>();
+
+	constructor(private readonly inventory: HostInventory) {}
+
+	readLine(line: string, at: Position) {
+		const header = line.startsWith('[') ? /^\[([^\s:\]]+)(?::(\w+))?]\s*(?:#.*)?$/.exec(line) : undefined;
+		if (header) {
+			this.open(header[1]!, header[2] ?? 'hosts', at);
+		} else if (line.startsWith('[') && line.endsWith(']')) {
+			throw parseError(`${line} is not a valid section.`, at, 'A group\'s name cannot hold blanks.');
+		} else if (this.section === 'hosts') {
+			this.readHosts(line, at);
+		} else if (this.section === 'vars') {
+			this.readVariable(line, at);
+		} else {
+			this.readChild(line, at);
+		}
+	}
+
+	/** Called even after a fault: Ansible keeps what it had read by then. */
+	keepVariables() {
+		for (const [group, variables] of this.groupVariables) {
+			this.inventory.setGroupVariables(group, variables);
+		}
+	}
+
+	checkGroups() {
+		const [name, awaited] = [...this.awaited][0] ?? [];
+		if (awaited) {
+			throw parseError(`The group ${name} is never defined.`, awaited.at, `Add a section [${name}], even an empty one.`);
+		}
+	}
+
+	private open(group: string, section: string, at: Position) {
+		if (!['hosts', 'vars', 'children'].includes(section)) {
+			throw parseError(`A section cannot be of the kind "${section}".`, at, `Write [${group}], [${group}:vars] or [${group}:children].`);
+		}
+
+		const {tree} = this.inventory;
+		if (section === 'vars' && !tree.groups.has(group)) {
+			cached(this.awaited, group, () => ({at, parents: []}));
+		}
+
+		tree.group(group);
+		if (section !== 'vars') {
+			for (const parent of this.awaited.get(group)?.parents ?? []) {
+				tree.addChild(parent, group);
+			}
+
+			this.awaited.delete(group);
+		}
+
+		this.group = group;
+		this.section = section;
+	}
+
+	private readHosts(line: string, at: Position) {
+		const [entry = '', ...pairs] = shellWords(line);
+		const {names, port} = expandHosts(entry);
+		if (entry === '' || entry === '---' || (port === undefined && entry.endsWith(':'))) {
+			throw parseError(`"${entry}" is not a host.`, at, 'If this inventory is YAML, its name must end in .yml.');
+		}
+
+		const variables = pairs.length === 0 ? noVariables : new Map(pairs.map(pair => {
+			const divider = pair.indexOf('=');
+			if (divider === -1) {
+				throw parseError('Only name=value pairs may follow a host.', at, 'Put no blanks around "=", and quote a value that holds one.');
+			}
+
+			return [pair.slice(0, divider), valueOf(pair.slice(divider + 1), at)];
+		}));
+		const details = {variables, port, source: at.file.path};
+		for (const name of names) {
+			this.inventory.define(name, this.group, details);
+		}
+	}
+
+	private readVariable(line: string, at: Position) {
+		const divider = line.indexOf('=');
+		if (divider === -1) {
+			throw parseError(`Each line under [${this.group}:vars] must be name=value.`, at);
+		}
+
+		cached(this.groupVariables, this.group, () => new Map<string, Value>()).set(line.slice(0, divider).trim(), valueOf(line.slice(divider + 1).trim(), at));
+	}
+
+	private readChild(line: string, at: Position) {
+		const child = /^([^\s:\]]+)\s*(?:#.*)?$/.exec(line)?.[1];
+		if (child === undefined) {
+			throw parseError(`Each line under [${this.group}:children] must be the name of one group.`, at);
+		}
+
+		if (this.inventory.tree.groups.has(child)) {
+			this.inventory.tree.addChild(this.group, child);
+		} else {
+			cached(this.awaited, child, () => ({at, parents: [] as string[]})).parents.push(this.group);
+		}
+	}
+}
+
+export function readIniInventory(file: SourceFile, inventory: HostInventory) {
+	const reader = new IniReader(inventory);
+	try {
+		for (const [index, raw] of file.text.split('\n').entries()) {
+			const line = raw.trim();
+			if (line !== '' && !line.startsWith('#') && !line.startsWith(';')) {
+				const at = {file, line: index + 1, column: raw.indexOf(line[0]!) + 1};
+				located(at, () => {
+					reader.readLine(line, at);
+				});
+			}
+		}
+	} finally {
+		reader.keepVariables();
+	}
+
+	reader.checkGroups();
+}

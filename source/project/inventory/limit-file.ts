@@ -1,0 +1,17 @@
+import {InputError} from '../../base/input-error.js';
+import type {Reader} from '../reader.js';
+import {splitPattern} from './patterns.js';
+
+function termsInFile(name: string, reader: Reader): string[] {
+	const location = reader.disk.resolve(name);
+	if (reader.disk.kindOf(location) !== 'file') {
+		throw new InputError(`Cannot find ${name}, the file of hosts to limit the run to.`);
+	}
+
+	return reader.text(location).text.split('\n').map(line => line.trim()).filter(Boolean);
+}
+
+/** The terms of a pattern or a list of them. `@file` stands for the file's lines, a term each. */
+export const termsOf = (pattern: string | readonly string[], reader: Reader): string[] => [pattern].flat()
+	.flatMap(part => splitPattern(part))
+	.flatMap(term => term.startsWith('@') ? termsInFile(term.slice(1), reader) : [term]);

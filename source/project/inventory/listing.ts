@@ -1,0 +1,53 @@
+import type {SourceFile} from '../../base/position.js';
+import {textValue} from '../../template/convert.js';
+import {
+	Unknown, type Dict, type List, type Value, type Variables,
+} from '../../template/values.js';
+import {isPlainDict, noVariables} from '../combine.js';
+import {sourceText} from '../nodes.js';
+import type {HostInventory} from './host-inventory.js';
+
+const field = (value: Value | undefined, key: string) => isPlainDict(value) ? value.get(key) : undefined;
+const namesIn = (value: Value | undefined) => Array.isArray(value) ? (value as List).flatMap(item => sourceText(item) ?? []) : [];
+
+/** Whether this is what `ansible-inventory --list` or an inventory script prints, with lists where a YAML inventory has mappings. */
+export const isListing = (value: Value): value is Dict => isPlainDict(value)
+	&& (value.has('_meta') || [...value.values()].some(group => [group, field(group, 'hosts'), field(group, 'children')].some(part => Array.isArray(part))));
+
+/** Undoes the wrapping that JSON needs for unsafe and vaulted text. */
+export function unwrap(value: Value, file: SourceFile): Value {
+	if (Array.isArray(value)) {
+		return (value as List).map(item => unwrap(item, file));
+	}
+
+	if (!isPlainDict(value)) {
+		return typeof value === 'string' && value.includes('{') ? textValue(value, {file, line: 1, column: 1}) : value;
+	}
+
+	if (value.has('__ansible_vault')) {
+		return new Unknown('vault', 'a vaulted value');
+	}
+
+	return sourceText(value.get('__ansible_unsafe')) ?? new Map([...value].map(([key, item]) => [key, unwrap(item, file)]));
+}
+
+export function readListing(listing: Dict, file: SourceFile, inventory: HostInventory) {
+	const variablesIn = (value: Value | undefined) => isPlainDict(value) ? unwrap(value, file) as Variables : noVariables;
+	const hostVariables = field(listing.get('_meta'), 'hostvars');
+	for (const [key, body] of listing) {
+		const group = sourceText(key);
+		if (group === undefined || group === '_meta') {
+			continue;
+		}
+
+		inventory.setGroupVariables(group, variablesIn(field(body, 'vars')));
+		for (const name of namesIn(field(body, 'hosts') ?? body)) {
+			const variables = inventory.has(inventory.host(name)) && inventory.sourceOf(inventory.host(name)) === file.path ? noVariables : variablesIn(field(hostVariables, name));
+			inventory.define(name, group, {variables, source: file.path});
+		}
+
+		for (const child of namesIn(field(body, 'children'))) {
+			inventory.tree.addChild(group, child);
+		}
+	}
+}

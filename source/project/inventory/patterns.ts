@@ -1,0 +1,81 @@
+import {InputError} from '../../base/input-error.js';
+import type {Host} from '../project.js';
+import {parseAddress} from './addresses.js';
+import {namesMatching} from './name-matching.js';
+
+/** What a pattern is matched against. */
+export type Population = {
+	readonly hosts: readonly Host[];
+	groupNames(): string[];
+	hostsOf(group: string): readonly Host[] | undefined;
+	find(name: string): Host | undefined;
+	localhost(name: string): Host | undefined;
+};
+
+/** The terms of a pattern. Commas divide them; without any, blanks and the colons outside brackets and addresses do. */
+export function splitPattern(pattern: string): string[] {
+	if (pattern.includes(',')) {
+		return pattern.split(',').map(term => term.trim()).filter(Boolean);
+	}
+
+	return parseAddress(pattern) ? [pattern] : pattern.match(/(?:[^\s:[\]]|\[[^[\]]*])+/g) ?? [];
+}
+
+/** `web[0]`, `web[-1]`, `web[1:3]` (both ends count) and `web[2:]`. */
+export function splitSubscript(term: string): {name: string; first?: number; last?: number} {
+	const [, name, only, first, last] = (term.startsWith('~') ? undefined : /^(.+)\[(?:(-?\d+)|(\d+)[:-](\d*))]$/.exec(term)) ?? [];
+	if (name === undefined) {
+		return {name: term};
+	}
+
+	// An end of 0 is taken for no range at all.
+	return only === undefined ? {name, first: Number(first), last: last ? Number(last) || undefined : Infinity} : {name, first: Number(only)};
+}
+
+function matchName(name: string, population: Population): readonly Host[] {
+	const isWild = /^~|[*?[]/.test(name);
+	const groups = isWild ? namesMatching(name, population.groupNames(), group => group) : [name];
+	const groupHosts = groups.map(group => population.hostsOf(group)).filter(hosts => hosts !== undefined);
+	if (isWild) {
+		return [...groupHosts.flat(), ...namesMatching(name, population.hosts, host => host.name)];
+	}
+
+	const host = population.find(name) ?? population.localhost(name);
+	return groupHosts[0] ?? (host ? [host] : []);
+}
+
+function matchTerm(term: string, population: Population): readonly Host[] {
+	const {name, first, last} = splitSubscript(term);
+	const hosts = matchName(name, population);
+	if (first === undefined || hosts.length === 0) {
+		return hosts;
+	}
+
+	if (last !== undefined) {
+		return hosts.slice(first, last + 1);
+	}
+
+	const host = hosts.at(first);
+	if (!host) {
+		throw new InputError(`No host matches ${term}: ${name} has only ${hosts.length}.`, {hint: 'Subscripts count from 0.'});
+	}
+
+	return [host];
+}
+
+/** The plain terms are joined in order; then `&` terms narrow the result and `!` terms take from it, wherever they stand. */
+export function matchTerms(terms: readonly string[], population: Population): readonly Host[] {
+	const plain = terms.filter(term => !/^[&!]/.test(term));
+	const parts = (plain.length > 0 || terms.length === 0 ? plain : ['all']).map(term => {
+		const host = population.find(term);
+		return host ? [host] : matchTerm(term, population);
+	});
+	const isOneGroup = parts.length === 1 && parts[0] === population.hostsOf(plain[0] ?? 'all');
+	let hosts = isOneGroup ? parts[0]! : [...new Set(parts.flat())];
+	for (const term of terms.filter(term => /^[&!]/.test(term))) {
+		const named = new Set(matchTerm(term.slice(1), population));
+		hosts = hosts.filter(host => named.has(host) === term.startsWith('&'));
+	}
+
+	return hosts;
+}

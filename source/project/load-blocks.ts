@@ -1,0 +1,113 @@
+import path from 'node:path';
+import type {Position} from '../base/position.js';
+import {didYouMean} from '../base/suggest.js';
+import type {YamlNode} from '../template/yaml-tree.js';
+import {readAction} from './action.js';
+import {
+	countLoaded, deeper, within, type Context,
+} from './context.js';
+import {renderEarly} from './early-rendering.js';
+import {targetOf} from './include-arguments.js';
+import {checkKeywords} from './keywords.js';
+import {loadCalledRole} from './load-role.js';
+import {loadTask} from './load-task.js';
+import {
+	describe, given, listOf, MissingError, parseError, sourceText,
+} from './nodes.js';
+import type {Block, Node, Task} from './playbook.js';
+import {isPlainDict} from './combine.js';
+
+export const blockOf = (origin: Block['origin'], at: Position, tasks: readonly Node[]): Block => ({
+	kind: 'block', at, origin, tasks, rescue: [], always: [],
+});
+
+export const everyTask = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'task' ? [node] : everyTask([...node.tasks, ...node.rescue, ...node.always]));
+
+/** The handlers among those blocks. Ansible never runs the rescue or the always of a block of handlers. */
+export const handlersIn = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'task' ? [node] : handlersIn(node.tasks));
+
+const isBlock = (node: YamlNode) => ['block', 'rescue', 'always'].some(keyword => node.entries?.has(keyword));
+
+/** The folders where a task looks for a file of tasks. */
+export function taskFolders({folders, role, play, isHandler}: Context): string[] {
+	const inRole = role ? [path.join(role.path, isHandler ? 'handlers' : 'tasks'), path.join(role.path, 'tasks'), role.path, path.join(play.folder, 'tasks')] : [];
+	return [...new Set([...folders, ...inRole, play.folder])];
+}
+
+export function loadTaskFile(name: string, at: Position, context: Context): Block[] {
+	const {reader} = context.loader;
+	const candidates = taskFolders(context).map(folder => path.resolve(folder, name));
+	const location = candidates.find(candidate => reader.disk.kindOf(candidate) === 'file');
+	if (location === undefined) {
+		const hint = didYouMean(path.basename(name), reader.disk.list(path.dirname(candidates[0]!))) ?? `Looked for ${reader.disk.nameOf(candidates[0]!)}.`;
+		throw new MissingError(`Cannot find the file of tasks ${name}.`, {at, hint});
+	}
+
+	return loadBlocks(reader.document(location), 'A file of tasks', deeper(context, at, [path.dirname(location), ...context.folders]));
+}
+
+function loadImport(task: Task, node: YamlNode, outer: Context): Block {
+	if (task.loop) {
+		throw parseError(`${task.module} cannot loop.`, task.loop.items.at, `Use ${task.module.replace('import', 'include')} instead.`);
+	}
+
+	const context = within(outer, node);
+	const args = renderEarly(task.args, task.at, context);
+	if (!isPlainDict(args)) {
+		throw parseError(`The arguments of ${task.module} must be a mapping.`, task.at);
+	}
+
+	const blocks = task.module === 'import_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(sourceText(targetOf(args)) ?? '', task.at, context);
+	return {...blockOf('import', task.at, blocks), name: sourceText(task.name)};
+}
+
+function loadBlock(node: YamlNode, outer: Context): Block {
+	checkKeywords(node, 'block');
+	const context = within(outer, node);
+	const [tasks = [], rescue = [], always = []] = ['block', 'rescue', 'always'].map(keyword => listOf(node.get(keyword), keyword).map(item => loadNode(item, context)));
+	if (tasks.length === 0 && rescue.length + always.length > 0) {
+		throw parseError(`${rescue.length > 0 ? 'rescue' : 'always'} needs a block with tasks beside it.`, node.at, 'Line it up under "block:", with no "- " before it.');
+	}
+
+	return {
+		...blockOf('block', node.at, tasks), name: sourceText(given(node, 'name')?.value), rescue, always,
+	};
+}
+
+function loadNode(node: YamlNode, context: Context): Node {
+	countLoaded(context.loader, node.at);
+	if (!node.entries) {
+		throw parseError(`A task must be a mapping, but this is ${describe(node)}.`, node.at, 'Write "- module:" and then its arguments.');
+	}
+
+	if (isBlock(node)) {
+		return loadBlock(node, context);
+	}
+
+	const task = loadTask(node, readAction(node), context);
+	if (context.isHandler && (task.module === 'import_role' || task.module === 'include_role')) {
+		throw parseError(`${task.module} cannot be a handler.`, task.at, 'Put it in a file of tasks of its own, or use include_tasks.');
+	}
+
+	return task.module === 'import_tasks' || task.module === 'import_role' ? loadImport(task, node, context) : task;
+}
+
+/** A section of a play, or a file. Each run of entries that are not blocks becomes a block of its own. */
+export function loadBlocks(list: YamlNode | undefined, what: string, context: Context, opening?: Task): Block[] {
+	const blocks: Block[] = [];
+	let run: Node[] | undefined;
+	const loaded = listOf(list, what).filter(item => item.value !== null).map(item => loadNode(item, context));
+	for (const node of opening ? [opening, ...loaded] : loaded) {
+		if (node.kind === 'block' && node.origin === 'block') {
+			blocks.push(node);
+			run = undefined;
+		} else if (run) {
+			run.push(node);
+		} else {
+			run = [node];
+			blocks.push(blockOf('tasks', node.at, run));
+		}
+	}
+
+	return blocks;
+}

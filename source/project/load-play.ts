@@ -1,0 +1,84 @@
+import path from 'node:path';
+import type {Variables} from '../template/values.js';
+import type {YamlNode} from '../template/yaml-tree.js';
+import {combineVariables, noVariables} from './combine.js';
+import {
+	playContext, varsOf, within, type Context, type Loader,
+} from './context.js';
+import {
+	checkKeywords, playKeywords, settingOf, settingsOf,
+} from './keywords.js';
+import {handlersIn, loadBlocks} from './load-blocks.js';
+import {handlersOf, loadRoleEntry} from './load-role.js';
+import {bareTask} from './load-task.js';
+import {
+	flagOf, given, isText, listOf, oneOrMany, parseError, sourceText,
+} from './nodes.js';
+import type {Play, Prompt, Setting} from './playbook.js';
+
+/** What the import_playbook entries around a play hand down to it. */
+export type Handed = Pick<Context, 'when' | 'tags'> & {readonly vars: Variables; readonly playbook: number};
+
+function readHosts(node: YamlNode): Setting {
+	const hosts = settingOf(node, 'hosts');
+	const patterns = oneOrMany(node.get('hosts'));
+	if (!hosts || patterns.length === 0 || hosts.value === '') {
+		throw parseError('This play names no hosts.', node.entries?.get('hosts')?.key.at ?? node.at, 'Give it a group, as in "hosts: web".');
+	}
+
+	const odd = patterns.find(pattern => !isText(pattern.value));
+	if (odd) {
+		throw parseError('hosts must be a pattern or a list of patterns.', odd.at, 'Put it in quotes.');
+	}
+
+	return hosts;
+}
+
+function readPrompt(node: YamlNode): Prompt {
+	checkKeywords(node, 'prompt');
+	const name = sourceText(node.get('name')?.value);
+	if (name === undefined) {
+		throw parseError('This prompt has no name.', node.at);
+	}
+
+	return {
+		name, at: node.at, default: given(node, 'default')?.value, isPrivate: flagOf(node.get('private')?.value) ?? true,
+	};
+}
+
+export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
+	checkKeywords(node, 'play');
+	const hosts = readHosts(node);
+	const setting = {
+		folder: path.dirname(node.at.file.path),
+		vars: combineVariables([varsOf(node), handed.vars]),
+		varsFiles: oneOrMany(node.get('vars_files')).map(({value, at}) => ({value, at})),
+	};
+	const outer = {...playContext(loader, setting), when: handed.when, tags: handed.tags};
+	const context = {...within(outer, node), keywords: {}, vars: noVariables};
+	const roles = listOf(node.get('roles'), 'roles').map(entry => loadRoleEntry(entry, context));
+	const handlers = handlersIn(loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}));
+	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles that they import.
+	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(section => loadBlocks(node.get(section), section, context));
+	return {
+		...setting,
+		at: node.at,
+		name: given(node, 'name')?.value,
+		hosts,
+		keywords: settingsOf(node, playKeywords),
+		tags: context.tags,
+		prompts: oneOrMany(node.get('vars_prompt')).map(prompt => readPrompt(prompt)),
+		playbook: handed.playbook,
+		gatherFacts: {
+			...bareTask(context, settingOf(node, 'gather_facts')?.at ?? node.at, {action: 'gather_facts', module: 'gather_facts', args: new Map()}),
+			name: 'Gathering Facts',
+			tags: context.tags.length > 0 ? context.tags : ['always'],
+			implicit: true,
+		},
+		preTasks,
+		tasks: [...roles, ...tasks],
+		postTasks,
+		handlers: [...roles.flatMap(({role}) => handlersOf(role)), ...handlers, ...context.imported.handlers],
+		roles: [...roles.map(({role}) => role), ...context.imported.roles],
+	};
+}

@@ -1,0 +1,62 @@
+import path from 'node:path';
+import {allTasks} from './all-tasks.js';
+import {cached} from './cached.js';
+import {readConfig} from './config.js';
+import {playContext, type Loader} from './context.js';
+import {Disk} from './disk.js';
+import {earlyPatterns} from './early-rendering.js';
+import {readExtraVariables} from './extra-vars.js';
+import {Includes} from './includes.js';
+import {loadInventory} from './inventory/load-inventory.js';
+import {addStandIns} from './inventory/stand-ins.js';
+import {findPlaybook, loadPlaybook} from './load-playbook.js';
+import type {Task} from './playbook.js';
+import {fileAccess, roleChain, type FileAccess} from './project-files.js';
+import type {Project, ProjectSources} from './project.js';
+import {Reader} from './reader.js';
+
+/** The groups that templates in the files read so far look up by name. */
+const mentionedGroups = (disk: Disk) => disk.filesRead().flatMap(({text}) => [...text.matchAll(/(?<![\w./-])groups(?:\.(\w+)\b(?!\()|\[["']([\w.-]+)["']])/g)].map(match => match[1] ?? match[2]!));
+
+/** Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where Ansible would stop. */
+export function loadProject(sources: ProjectSources): Project {
+	const disk = new Disk(sources.folder, sources.files);
+	const config = readConfig(disk);
+	const reader = new Reader(disk, config);
+	const playbooks = sources.playbooks.map(name => findPlaybook(reader, name, disk.folder));
+	const extraVars = readExtraVariables(reader, sources.extraVars);
+	const hasStandIns = sources.hostCount !== undefined;
+	const {inventory, folders} = loadInventory(reader, sources.inventories.length > 0 || hasStandIns ? sources.inventories : config.inventories, hasStandIns);
+	const roots = [disk.folder, ...playbooks.map(location => path.dirname(location)), ...sources.inventories.length > 0 ? folders : []].map(root => disk.realPath(root));
+	const loader: Loader = {
+		reader, extraVars, roots, origins: new WeakMap(), pluginFolders: new Set(), loadedCount: 0,
+	};
+	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
+	if (sources.hostCount !== undefined) {
+		addStandIns(inventory, sources.hostCount, plays.flatMap(play => earlyPatterns(play, playContext(loader, play))), mentionedGroups(disk));
+	}
+
+	const includes = new Includes(loader);
+	const accesses = new Map<string, FileAccess>();
+	let tasks: Task[] | undefined;
+	return {
+		sources,
+		config,
+		plays,
+		inventory,
+		extraVars,
+		warnings: reader.warnings,
+		vaultedFiles: reader.vaultedFiles,
+		filesRead: () => disk.filesRead(),
+		include: (_play, task, args) => includes.load(task, args),
+		allTasks() {
+			tasks ??= allTasks(plays, includes, loader);
+			return tasks;
+		},
+		readVariables: location => reader.variables(location),
+		filesFor(play, task) {
+			const searchPath = [...roleChain(task?.role).map(role => role.path), ...task ? [path.dirname(task.at.file.path)] : [], play.folder];
+			return cached(accesses, searchPath.join('\0'), () => fileAccess(loader, [...new Set(searchPath)]));
+		},
+	};
+}

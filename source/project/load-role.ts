@@ -1,0 +1,144 @@
+import path from 'node:path';
+import {exitCodes, InputError} from '../base/input-error.js';
+import type {Position} from '../base/position.js';
+import {didYouMean} from '../base/suggest.js';
+import type {
+	Dict, List, Value, Variables,
+} from '../template/values.js';
+import type {YamlNode} from '../template/yaml-tree.js';
+import {argumentCheck} from './argument-check.js';
+import {isPlainDict, noVariables} from './combine.js';
+import {
+	countLoaded, deeper, namesOf, tagsOf, varsOf, within, type Context,
+} from './context.js';
+import {renderEarly} from './early-rendering.js';
+import {
+	findRole, findRoleFile, type FoundRole, type RolePart,
+} from './find-role.js';
+import {targetOf} from './include-arguments.js';
+import {checkKeywords, keywordsOf} from './keywords.js';
+import {blockOf, handlersIn, loadBlocks} from './load-blocks.js';
+import {
+	flagOf, given, listOf, MissingError, parseError, sourceText, variablesOf,
+} from './nodes.js';
+import type {Block, Role, Task} from './playbook.js';
+
+/** How a role is asked for. */
+type RoleUse = {
+	readonly name: string;
+	readonly at: Position;
+	/** What sets it apart from other uses of the role. */
+	readonly distinction: Value;
+	readonly isPublic: boolean;
+	readonly entryVars: Variables;
+	readonly parameters: Variables;
+	/** The arguments of an import_role or an include_role. */
+	readonly options?: Dict;
+	/** The roles that led here as dependencies. */
+	readonly dependents: readonly string[];
+};
+
+function fingerprint(value: Value): unknown {
+	if (isPlainDict(value)) {
+		return {entries: [...value].map(([key, item]) => JSON.stringify([fingerprint(key), fingerprint(item)])).sort()};
+	}
+
+	return Array.isArray(value) ? (value as List).map(item => fingerprint(item)) : [typeof value === 'number', sourceText(value)];
+}
+
+/** A role's handlers after those of its dependencies. */
+export const handlersOf = (role: Role): Task[] => [...role.dependencies.flatMap(dependency => handlersOf(dependency)), ...role.handlers];
+
+function locatePart(found: FoundRole, part: RolePart, use: RoleUse, {loader: {reader}}: Context): string | undefined {
+	const from = sourceText(use.options?.get(`${part}_from`));
+	const location = findRoleFile(reader, found, part, from);
+	if (from !== undefined && !location?.startsWith(found.path + path.sep)) {
+		throw new MissingError(`The role ${found.name} has no ${part}/${from}.`, {at: use.at, hint: didYouMean(from, reader.disk.list(path.join(found.path, part))), exitCode: exitCodes.parseError});
+	}
+
+	return location;
+}
+
+function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
+	countLoaded(outer.loader, use.at);
+	const {reader} = outer.loader;
+	const found = findRole(use.name, use.at, outer);
+	if (use.dependents.includes(found.path)) {
+		throw new InputError(`The role ${found.name} depends on itself.`, {at: use.at});
+	}
+
+	outer.loader.pluginFolders.add(found.path);
+	const [metaFile, defaultsFile, varsFile, tasksFile, handlersFile] = (['meta', 'defaults', 'vars', 'tasks', 'handlers'] as const).map(part => locatePart(found, part, use, outer));
+	const read = (location?: string) => location === undefined || reader.document(location).value === null ? undefined : reader.document(location);
+	const meta = read(metaFile);
+	if (meta) {
+		checkKeywords(meta, 'role\'s meta file');
+	}
+
+	const dependencies: Role[] = [];
+	const handlers: Task[] = [];
+	const role: Role = {
+		name: found.name,
+		label: found.collection ? `${found.collection}.${found.name}` : found.name,
+		path: found.path,
+		identity: JSON.stringify([found.name, found.path, fingerprint(use.distinction)]),
+		allowDuplicates: use.options ? flagOf(use.options.get('allow_duplicates')) ?? true : flagOf(meta?.get('allow_duplicates')?.value) ?? false,
+		defaults: defaultsFile === undefined ? noVariables : reader.variablesUnder(defaultsFile),
+		vars: varsFile === undefined ? noVariables : reader.variablesUnder(varsFile),
+		entryVars: use.entryVars,
+		parameters: use.parameters,
+		dependencies,
+		parent: outer.role,
+		isPublic: use.isPublic,
+		handlers,
+	};
+	const context = {...deeper(outer, use.at, []), role, collections: [...found.collection ? [found.collection] : [], ...namesOf(meta?.get('collections'))]};
+	const inFile = (part: RolePart, location = '') => ({...context, folders: [path.join(found.path, part), path.dirname(location)], isHandler: part === 'handlers'});
+	const needed = listOf(meta?.get('dependencies'), 'dependencies').map(entry => loadRoleEntry(entry, context, [...use.dependents, found.path]));
+	dependencies.push(...needed.map(block => block.role));
+	const check = flagOf(use.options?.get('rolespec_validate')) === false ? undefined : argumentCheck(meta, sourceText(use.options?.get('tasks_from')) ?? 'main', context);
+	const blocks = loadBlocks(read(tasksFile), 'A role\'s tasks', inFile('tasks', tasksFile), check);
+	handlers.push(...handlersIn(loadBlocks(read(handlersFile), 'A role\'s handlers', inFile('handlers', handlersFile))));
+	return {...blockOf('role', use.at, [...needed, ...blocks]), name: role.label, role};
+}
+
+/** An entry under `roles` or `dependencies`. Whatever in it is not a keyword is a parameter. */
+export function loadRoleEntry(entry: YamlNode, outer: Context, dependents: readonly string[] = []): Block & {role: Role} {
+	const written = entry.entries ? given(entry, 'role') ?? given(entry, 'name') ?? (outer.role && given(entry, 'src')) : entry;
+	const name = written && sourceText(renderEarly(written.value, entry.at, outer));
+	if (!name) {
+		throw parseError('This entry names no role.', entry.at, 'Write "- role: name".');
+	}
+
+	const parameters = new Map([...variablesOf(entry.entries && entry, 'A role')].filter(([key]) => !keywordsOf.role.has(key)));
+	const entryVars = varsOf(entry);
+	const use = {
+		name,
+		at: entry.at,
+		distinction: [parameters, entryVars, tagsOf(entry), [entry.get('when')?.value ?? []].flat()],
+		isPublic: outer.role?.isPublic ?? !outer.loader.reader.config.privateRoleVars,
+		entryVars,
+		parameters,
+		dependents,
+	};
+	return loadRole(use, {...within(outer, entry), vars: outer.vars});
+}
+
+/** The role of an import_role or an include_role, which joins the play with its handlers. */
+export function loadCalledRole(task: Task, options: Dict, context: Context): Block {
+	const {node} = context.loader.origins.get(task)!;
+	const files = ['tasks', 'vars', 'defaults', 'handlers'].map(part => options.get(`${part}_from`) ?? null);
+	const block = loadRole({
+		name: sourceText(targetOf(options)) ?? '',
+		at: task.at,
+		distinction: [files, varsOf(node)],
+		isPublic: flagOf(options.get('public')) ?? (task.module === 'import_role' && !context.loader.reader.config.privateRoleVars),
+		entryVars: noVariables,
+		parameters: noVariables,
+		options,
+		dependents: [],
+	}, context);
+	context.imported.roles.push(block.role);
+	context.imported.handlers.push(...handlersOf(block.role));
+	return block;
+}

@@ -1,0 +1,108 @@
+import {InputError} from '../base/input-error.js';
+import type {Position} from '../base/position.js';
+import type {Value} from '../template/values.js';
+import type {YamlNode} from '../template/yaml-tree.js';
+import {defaultsFor, mergeArguments, type Action} from './action.js';
+import {combineVariables} from './combine.js';
+import {
+	namesOf, varsOf, within, type Context,
+} from './context.js';
+import {checkIncludeArguments, isDynamicInclude} from './include-arguments.js';
+import {
+	checkKeyword, checkKeywords, removalHint, settingOf,
+} from './keywords.js';
+import {
+	conditionsOf, given, parseError, sourceText, variablesOf,
+} from './nodes.js';
+import type {Loop, Task} from './playbook.js';
+
+function readLoop(node: YamlNode): Loop | undefined {
+	const [entry, second] = [...node.entries!.values()].filter(({key, node}) => key.value === 'loop' ? node.value !== null : sourceText(key.value)?.startsWith('with_'));
+	if (entry && second) {
+		throw parseError('A task can have only one loop.', second.key.at);
+	}
+
+	const control = given(node, 'loop_control');
+	if (control) {
+		checkKeywords(control, 'loop_control');
+	}
+
+	if (!entry) {
+		return undefined;
+	}
+
+	const keyword = sourceText(entry.key.value)!;
+	if (entry.node.value === null) {
+		throw parseError(`${keyword} has nothing to loop over.`, entry.key.at);
+	}
+
+	return {
+		lookup: keyword === 'loop' ? undefined : keyword.slice('with_'.length),
+		items: {value: entry.node.value, at: entry.key.at},
+		control: new Map([...variablesOf(control, 'loop_control')].filter(([name]) => name !== 'break_when')),
+		breakWhen: conditionsOf(control?.get('break_when')),
+	};
+}
+
+function checkTask(node: YamlNode, {module, key}: Action, context: Context) {
+	if (module === 'include') {
+		throw new InputError('"include" is no longer a module.', {at: key.at, hint: removalHint(module)});
+	}
+
+	if (module === 'import_playbook') {
+		throw parseError('import_playbook cannot be a task.', key.at, 'Put it at the top level, beside the plays, or use import_tasks.');
+	}
+
+	const plain = context.isHandler ? 'handler' : 'task';
+	const include = context.isHandler ? 'dynamic include among handlers' : 'dynamic include';
+	for (const entry of context.loader.reader.config.invalidTaskAttributeFailed ? node.entries!.values() : []) {
+		if (entry.key !== key && !sourceText(entry.key.value)?.startsWith('with_')) {
+			checkKeyword(entry.key, isDynamicInclude(module) ? include : plain);
+		}
+	}
+}
+
+/** A task with no keywords of its own, such as those that Ansible adds. */
+export const bareTask = (context: Context, at: Position, call: {action: string; module: string; args: Value}): Task => ({
+	kind: 'task',
+	at,
+	lastLine: at.line,
+	...call,
+	keywords: context.keywords,
+	when: context.when,
+	tags: context.tags,
+	vars: context.vars,
+	includeParameters: context.includeParameters,
+	role: context.role,
+	changedWhen: [],
+	failedWhen: [],
+	until: [],
+	isHandler: context.isHandler,
+	listen: [],
+	includedBy: context.includedBy,
+});
+
+export function loadTask(node: YamlNode, call: Action, outer: Context): Task {
+	checkTask(node, call, outer);
+	const {action, module, key} = call;
+	const context = within(outer, node);
+	const args = checkIncludeArguments(module, mergeArguments([...defaultsFor(module, context.moduleDefaults), ...call.layers]), key.at);
+	const task: Task = {
+		...bareTask(context, node.at, {action, module, args}),
+		lastLine: node.lastLine,
+		name: given(node, 'name')?.value,
+		keywords: key.value === 'local_action' ? {...context.keywords, delegate_to: {value: 'localhost', at: key.at}} : context.keywords,
+		includeParameters: isDynamicInclude(module) ? combineVariables([outer.includeParameters, varsOf(node)]) : outer.includeParameters,
+		register: sourceText(node.get('register')?.value),
+		loop: readLoop(node),
+		changedWhen: conditionsOf(node.get('changed_when')),
+		failedWhen: conditionsOf(node.get('failed_when')),
+		until: conditionsOf(node.get('until')),
+		retries: settingOf(node, 'retries'),
+		delay: settingOf(node, 'delay'),
+		listen: namesOf(node.get('listen')),
+	};
+	const apply = node.entries!.get(key.value)!.node.get('apply') ?? node.get('args')?.get('apply');
+	outer.loader.origins.set(task, {context: outer, node, apply});
+	return task;
+}
