@@ -1,24 +1,36 @@
 import {formatPosition} from '../base/position.js';
 import type {Assumption} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
+import {assumptionKey} from './chronicle.js';
 import type {Moment} from './moment.js';
 
 /** The decisions made on an unknown value at one place in the playbook. `position` is just after the first. */
 export type AssumptionGroup = {readonly assumption: Assumption; readonly at: string; readonly position: number; readonly hosts: readonly Host[]};
 
-export function assumptionsAt({timeline, position}: Moment): AssumptionGroup[] {
+export function assumptionsAt({timeline, position, next}: Moment): AssumptionGroup[] {
 	const groups = new Map<string, {assumption: Assumption; position: number; parts: Array<readonly Host[]>}>();
+	const add = (key: string, assumption: Assumption, first: number, hosts: readonly Host[]) => {
+		const group = groups.get(key) ?? {assumption, position: first, parts: []};
+		group.parts.push(hosts);
+		groups.set(key, group);
+	};
+
+	// A play's keywords and prompts are settled before its first step.
+	for (const run of timeline.simulation.plays.filter(({index}) => index <= (next?.batch.play.index ?? Infinity))) {
+		for (const assumption of run.assumptions) {
+			add(assumptionKey(assumption), assumption, timeline.simulation.batches.find(({play}) => play.index >= run.index)?.firstStep ?? position, run.hosts);
+		}
+	}
+
 	for (const {step, assumption, key, hosts} of timeline.chronicle.assumed) {
 		if (step.index >= position) {
 			break;
 		}
 
-		const group = groups.get(key) ?? {assumption, position: step.index + 1, parts: []};
-		group.parts.push(hosts);
-		groups.set(key, group);
+		add(key, assumption, step.index + 1, hosts);
 	}
 
-	return [...groups.values()].map(({assumption, position, parts}) => ({
+	return [...groups.values()].sort((a, b) => a.position - b.position).map(({assumption, position, parts}) => ({
 		assumption,
 		position,
 		at: formatPosition(assumption.at),

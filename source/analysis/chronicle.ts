@@ -92,7 +92,7 @@ export class Chronicle {
 
 	private addAssumptions(step: Step, host: Host, assumptions: readonly Assumption[], firstOfStep: number): void {
 		for (const assumption of assumptions) {
-			const key = `${formatPosition(assumption.at)} ${assumption.kind}`;
+			const key = assumptionKey(assumption);
 			const event = this.assumed.slice(firstOfStep).find(event => event.key === key);
 			if (!event) {
 				this.assumed.push({
@@ -104,6 +104,8 @@ export class Chronicle {
 		}
 	}
 }
+
+export const assumptionKey = ({at, kind}: Assumption): string => `${formatPosition(at)} ${kind}`;
 
 export const isMishap = ({status, handled}: Outcome): boolean => !handled && (status === 'failed' || status === 'unreachable');
 

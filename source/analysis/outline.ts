@@ -17,6 +17,8 @@ const includes = new Set(['include_tasks', 'include_role']);
 /** The same for a task however often its file is loaded. */
 export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.column}`;
 
+export const sectionsOf = (play: Play): Node[] => [...play.preTasks, ...play.tasks, ...play.postTasks];
+
 function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
 	if (!(task.args instanceof Map) || [...(task.args as Dict).values()].some(value => value instanceof Template)) {
 		return undefined;

@@ -1,14 +1,14 @@
 import type {RunOptions} from '../engine/inputs.js';
-import {previewPlays} from '../engine/preview.js';
+import {previewPlays, type PlayPreview} from '../engine/preview.js';
 import type {Simulation} from '../engine/simulation.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
-import {outline} from './outline.js';
+import {outline, sectionsOf} from './outline.js';
 import type {Pairs} from './pairs/pairs.js';
 
 /** Which hosts each play is for, as far as can be told before it starts. */
 export class Plan {
-	readonly plays: ReturnType<typeof previewPlays>;
+	readonly plays: readonly PlayPreview[];
 	private readonly members: Array<ReadonlySet<Host> | undefined> = [];
 	private readonly rollouts: readonly number[];
 	/** Whether an earlier play may change who a rollout play is for. */
@@ -59,7 +59,7 @@ export class Plan {
 	}
 
 	private tasksOf(play: Play): Task[] {
-		return outline(this.project, play, [...play.preTasks, ...play.tasks, ...play.postTasks]).map(({task}) => task);
+		return outline(this.project, play, sectionsOf(play)).map(({task}) => task);
 	}
 
 	private matches(index: number, host: Host): boolean {

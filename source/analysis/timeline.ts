@@ -3,7 +3,7 @@ import {Simulation} from '../engine/simulation.js';
 import type {
 	Batch, Ending, PlayRun, Step,
 } from '../engine/steps.js';
-import {loadProject} from '../project/load.js';
+import {loadProject} from '../project/load-project.js';
 import type {Host, Project} from '../project/project.js';
 import {Chronicle} from './chronicle.js';
 import {FleetState} from './fleet-state.js';
@@ -23,7 +23,7 @@ export function openTimeline(setup: Setup, project = loadProject(setup.sources))
 	});
 	const plan = new Plan(project, options, pairs);
 	return new Timeline(setup, simulation, {
-		project, pairs, plan, wayBack: new WayBack(project, options, pairs, plan), openPairs: new OpenPairs(),
+		project, pairs, plan, wayBack: new WayBack(project, pairs, plan), openPairs: new OpenPairs(),
 	});
 }
 

@@ -1,12 +1,11 @@
-import {layOut, tasksOf} from '../engine/layout.js';
-import type {RunOptions} from '../engine/inputs.js';
+import {keepTasks, tasksOf} from '../engine/layout.js';
 import type {
 	Decision, Effect, Outcome, Step,
 } from '../engine/steps.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import type {Plan} from './plan.js';
-import {outline, type Entry} from './outline.js';
+import {outline, sectionsOf, type Entry} from './outline.js';
 import {canClose, parsePair} from './pairs/half.js';
 import type {Pairs} from './pairs/pairs.js';
 
@@ -27,7 +26,7 @@ type Layout = {readonly entries: readonly Entry[]; readonly order: ReadonlyMap<T
 export class WayBack {
 	private readonly layouts = new Map<Play, Layout>();
 
-	constructor(private readonly project: Project, private readonly options: RunOptions, private readonly pairs: Pairs, private readonly plan: Plan) {}
+	constructor(private readonly project: Project, private readonly pairs: Pairs, private readonly plan: Plan) {}
 
 	isReturn(task: Task, out: Effect): boolean {
 		const {family} = parsePair(out.pair);
@@ -126,7 +125,10 @@ export class WayBack {
 
 	private layoutOf(play: Play): Layout {
 		if (!this.layouts.has(play)) {
-			const entries = outline(this.project, play, [...layOut(play, this.options), ...play.handlers]);
+			const preview = this.plan.plays.find(each => each.play === play)!;
+			const tagged = new Set(preview.tasks.map(({task}) => task));
+			const kept = keepTasks(sectionsOf(play), task => preview.error !== undefined || tagged.has(task));
+			const entries = outline(this.project, play, [...kept, ...play.handlers]);
 			this.layouts.set(play, {entries, order: new Map(entries.map(({task}, order) => [task, order])), returns: new Map()});
 		}
 

@@ -3,7 +3,7 @@ import {InputError} from '../../base/input-error.js';
 import {refersTo, taskName} from '../../engine/task-reference.js';
 import type {Play, Task} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
-import {outline, placeOf} from '../outline.js';
+import {outline, placeOf, sectionsOf} from '../outline.js';
 import type {PairMarks} from '../setup.js';
 import {textOf, writtenArguments} from './arguments.js';
 import {pairKey, type Half} from './half.js';
@@ -67,7 +67,7 @@ function checkMarks(project: Project, marks: PairMarks): void {
 /** Every task that may be half of a pair, in the order that the playbook has them. */
 export function survey(project: Project, marks: PairMarks): Sighting[] {
 	checkMarks(project, marks);
-	const entries = project.plays.flatMap(play => outline(project, play, [...play.preTasks, ...play.tasks, ...play.postTasks, ...play.handlers]).map(entry => ({...entry, play})));
+	const entries = project.plays.flatMap(play => outline(project, play, [...sectionsOf(play), ...play.handlers]).map(entry => ({...entry, play})));
 	const places = new Set(entries.map(({task}) => placeOf(task)));
 	const mayHide = entries.some(({isOpaque, task}) => isOpaque || task.module === 'include_role');
 	const hidden = mayHide ? project.allTasks().filter(task => !places.has(placeOf(task))).map(task => ({task, play: undefined})) : [];

@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import process from 'node:process';
+import {exitCodes} from './base/input-error.js';
+import {printable} from './base/printable.js';
+import {processContext} from './commands/context.js';
+import {main} from './commands/main.js';
+
+try {
+	process.exitCode = await main(process.argv.slice(2), processContext());
+} catch (error) {
+	console.error(process.env.ROLLSCOPE_DEBUG
+		? error
+		: `error: rollscope itself failed: ${printable(String(error))}\nhint: This is a bug. Set ROLLSCOPE_DEBUG=1 to see where.`);
+	process.exitCode = exitCodes.unexpected;
+}

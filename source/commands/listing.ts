@@ -1,0 +1,47 @@
+import {sectionsOf} from '../analysis/outline.js';
+import {printable} from '../base/printable.js';
+import type {RunOptions} from '../engine/inputs.js';
+import {previewPlays, type PlayPreview} from '../engine/preview.js';
+import type {Node, Task} from '../project/playbook.js';
+import type {Project} from '../project/project.js';
+import type {Arguments} from './parse-arguments.js';
+
+const tagList = (tags: Iterable<string>, separator = ', ') => `[${printable([...new Set(tags)].sort().join(separator))}]`;
+
+/** Ansible lists no task of a rescue or an always. */
+const mainTasks = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'block' ? mainTasks(node.tasks) : [node]);
+
+function * playLines({play, name, pattern, hosts, tags, tasks: all, error}: PlayPreview, number: number, args: Arguments): Generator<string> {
+	if (error) {
+		throw error;
+	}
+
+	yield `\n  play #${number} (${printable(pattern)}): ${printable(name)}\tTAGS: ${tagList(tags, ',')}\n`;
+	if (args.has('list-hosts')) {
+		const patterns = Array.isArray(play.hosts.value) ? pattern.split(',') : [pattern];
+		yield `    pattern: [${patterns.map(each => `'${printable(each)}'`).join(', ')}]\n    hosts (${hosts.length}):\n`;
+		yield * hosts.map(host => `      ${printable(host.name)}\n`);
+	}
+
+	const listed = new Set(mainTasks(sectionsOf(play)));
+	const tasks = all.filter(({task}) => listed.has(task));
+	if (args.has('list-tasks')) {
+		yield '    tasks:\n';
+		yield * tasks.map(task => `      ${printable(task.name)}\tTAGS: ${tagList(task.tags)}\n`);
+	}
+
+	if (args.has('list-tags')) {
+		yield `      TASK TAGS: ${tagList(tasks.flatMap(task => task.tags))}\n`;
+	}
+}
+
+/** --list-hosts, --list-tasks, --list-tags and --syntax-check, as ansible-playbook prints them. */
+export function * listing(project: Project, options: RunOptions, args: Arguments): Generator<string> {
+	const previews = ['list-hosts', 'list-tasks', 'list-tags'].some(flag => args.has(flag)) ? previewPlays(project, options) : [];
+	for (const [index, playbook] of project.sources.playbooks.entries()) {
+		yield `\nplaybook: ${printable(playbook)}\n`;
+		for (const [place, preview] of previews.filter(({play}) => play.playbook === index).entries()) {
+			yield * playLines(preview, place + 1, args);
+		}
+	}
+}

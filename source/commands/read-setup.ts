@@ -1,0 +1,99 @@
+import {parseAnswer, parseSetting} from '../analysis/answer-flags.js';
+import {faultForms, parseFault, usageError} from '../analysis/fault-flags.js';
+import {noMarks, type Setup} from '../analysis/setup.js';
+import {limits} from '../base/limits.js';
+import {didYouMean} from '../base/suggest.js';
+import {factProfiles, type Fault, type RunOptions} from '../engine/inputs.js';
+import type {Context} from './context.js';
+import type {Arguments} from './parse-arguments.js';
+
+export function readCount(args: Arguments, flag: string, most = Number.MAX_SAFE_INTEGER): number | undefined {
+	const text = args.last(flag);
+	if (text !== undefined && !(/^\d+$/.test(text.trim()) && Number(text) >= 1 && Number(text) <= most)) {
+		throw usageError(`--${flag} takes a whole number from 1${most === Number.MAX_SAFE_INTEGER ? ' up' : ` to ${most}`}, not "${text}".`);
+	}
+
+	return text === undefined ? undefined : Number(text);
+}
+
+export function readChoice<Choice extends string>(args: Arguments, flag: string, choices: readonly Choice[]): Choice | undefined {
+	const text = args.last(flag);
+	const choice = choices.find(each => each === text?.toLowerCase());
+	if (text !== undefined && !choice) {
+		throw usageError(`--${flag} takes ${choices.join(' or ')}, not "${text}".`, didYouMean(text, choices));
+	}
+
+	return choice;
+}
+
+/** A time with no zone is in UTC, so that a run is the same on every machine. */
+function readClock(text?: string): string | undefined {
+	if (text === undefined) {
+		return undefined;
+	}
+
+	const [, day, time = '00:00', zone = 'Z'] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
+	const date = new Date(`${day}T${time}${zone}`);
+	if (Number.isNaN(date.getTime()) || !new Date(`${day}T00:00Z`).toISOString().startsWith(day!)) {
+		throw usageError(`--clock takes a time such as 2026-03-01T22:30, not "${text}".`);
+	}
+
+	return date.toISOString().replace('.000', '');
+}
+
+function readVersion(text?: string): string | undefined {
+	if (text !== undefined && !/^\d+\.\d+(\.\d+\w*)?$/.test(text)) {
+		throw usageError(`--ansible-version takes a release such as 2.18.6, not "${text}".`);
+	}
+
+	return text;
+}
+
+function readOptions(args: Arguments, base: RunOptions): RunOptions {
+	const tags = (flag: string) => args.has(flag) ? args.all(flag).flatMap(list => list.split(',')).map(tag => tag.trim()) : undefined;
+	const given: RunOptions = {
+		limit: args.last('limit'),
+		tags: tags('tags'),
+		skipTags: tags('skip-tags'),
+		startAtTask: args.last('start-at-task'),
+		forks: readCount(args, 'forks'),
+		forceHandlers: args.has('force-handlers') || undefined,
+		check: args.has('check') || undefined,
+		set: args.has('set') ? {...base.set, ...Object.fromEntries(args.all('set').map(text => parseSetting(text)))} : undefined,
+		facts: readChoice(args, 'facts', factProfiles),
+		ansibleVersion: readVersion(args.last('ansible-version')),
+		clock: readClock(args.last('clock')),
+	};
+	return {...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))};
+}
+
+/** Flags add to a setup's lists, and replace its single values. */
+export function withFlags({sources, options, faults, answers, pairs}: Setup, args: Arguments): Setup {
+	const hostCount = readCount(args, 'hosts', limits.hosts);
+	if (hostCount !== undefined && args.has('inventory')) {
+		throw usageError('--hosts stands in for an inventory, so it cannot go with -i.', 'To run on some of an inventory\'s hosts, use --limit.');
+	}
+
+	const fleet = hostCount !== undefined || args.has('inventory') ? {inventories: args.all('inventory'), hostCount} : {};
+	return {
+		sources: {...sources, ...fleet, extraVars: [...sources.extraVars, ...args.all('extra-vars')]},
+		options: readOptions(args, options),
+		faults: [...faults, ...(Object.keys(faultForms) as Array<Fault['kind']>).flatMap(kind => args.all(kind).map(text => parseFault(kind, text)))],
+		answers: [...answers, ...(['assume', 'result', 'fact'] as const).flatMap(flag => args.all(flag).map(text => parseAnswer(flag, text)))],
+		pairs: {drain: [...pairs.drain, ...args.all('drain')], return: [...pairs.return, ...args.all('return')], notPair: [...pairs.notPair, ...args.all('not-pair')]},
+	};
+}
+
+/** The run that a command's arguments ask for. This is the one place that decides what a positional argument names. */
+export async function readSetup(args: Arguments, {folder, files}: Context): Promise<Setup> {
+	if (args.positionals.length === 0) {
+		throw usageError('Name a playbook.', 'For example: rollscope run site.yml -i hosts.ini');
+	}
+
+	const sources = {
+		folder, files, playbooks: args.positionals, inventories: [], extraVars: [],
+	};
+	return withFlags({
+		sources, options: {}, faults: [], answers: [], pairs: noMarks,
+	}, args);
+}

@@ -1,0 +1,106 @@
+import type {OutputLine} from '../analysis/playbook-output.js';
+import {explainAside} from '../analysis/sentences/rules.js';
+import {
+	describeBatches, describeCounts, describeTrouble, explainDecisions,
+} from '../analysis/sentences/step.js';
+import {
+	count, formatNumber, listHosts, say,
+} from '../analysis/sentences/words.js';
+import {countStatuses} from '../analysis/tallies.js';
+import type {Timeline} from '../analysis/timeline.js';
+import type {Batch, Outcome, Step} from '../engine/steps.js';
+
+/** A task in a batch. Outside the linear strategy it is many steps. */
+type Row = {readonly steps: Step[]};
+
+const nameWidth = 44;
+/** After this many eventful batches, a play's others get one line. */
+const mostBatches = 12;
+
+const plain = (text: string): OutputLine => ({text, tone: 'plain'});
+
+function rowsOf(steps: readonly Step[]): Row[] {
+	const rows = new Map<unknown, Row>();
+	for (const step of steps) {
+		const key = step.batch.play.strategy === 'linear' ? step : step.task;
+		const row = rows.get(key) ?? {steps: []};
+		row.steps.push(step);
+		rows.set(key, row);
+	}
+
+	return [...rows.values()];
+}
+
+function * rowLines(timeline: Timeline, {steps}: Row, isVerbose: boolean): Generator<OutputLine> {
+	const first = steps[0]!;
+	const outcomes: readonly Outcome[] = steps.length === 1 ? first.outcomes : steps.flatMap(step => step.outcomes);
+	const counts = countStatuses({outcomes});
+	const notes = [...new Set(steps.flatMap(step => [...describeTrouble(timeline, step), ...explainDecisions(timeline, step)]))];
+	if (first.kind !== 'meta' && (isVerbose || notes.length > 0 || counts.skipped < outcomes.length || timeline.pairs.of(first.task))) {
+		const mark = timeline.pairs.of(first.task)?.direction ?? '';
+		const name = say(timeline, first.kind === 'handler' ? `${first.name} (handler)` : first.name);
+		const tone = (['unreachable', 'failed', 'changed', 'ok'] as const).find(status => counts[status] > 0) ?? 'skipped';
+		yield {text: `    ${name.padEnd(nameWidth)} ${mark.padEnd(4)} ${describeCounts({outcomes}) || 'cut off'}`, tone};
+	}
+
+	for (const note of isVerbose ? notes : notes.slice(0, 8)) {
+		yield plain(`      > ${note}`);
+	}
+}
+
+const isEventful = (step: Step) => step.fired.length > 0 || step.decisions.some(({rule}) => rule !== 'budget' && rule !== 'meta-declined' && rule !== 'no-hosts')
+	|| step.outcomes.some(({status}) => status === 'failed' || status === 'unreachable');
+
+function summarise(batches: readonly Batch[], isQuiet: boolean): OutputLine[] {
+	const [first] = batches;
+	if (!first) {
+		return [];
+	}
+
+	const span = batches.length === 1 ? `Batch ${formatNumber(first.number + 1)}` : `Batches ${formatNumber(first.number + 1)} to ${formatNumber(batches.at(-1)!.number + 1)}`;
+	const hosts = batches.flatMap(batch => batch.hosts);
+	return [plain(`  ${span}: ${hosts.length > 3 ? count(hosts.length, 'host') : listHosts(hosts)}, ${isQuiet ? 'with no failure' : 'printed under -v'}`)];
+}
+
+function * playLines(timeline: Timeline, batches: readonly Batch[], isVerbose: boolean): Generator<OutputLine> {
+	const {play} = batches[0]!;
+	yield plain('');
+	yield {text: say(timeline, `Play ${play.index + 1} of ${timeline.plays.length}: ${play.name} (${describeBatches(play)})`), tone: 'heading'};
+	let folded: Batch[] = [];
+	let isQuiet = true;
+	let shown = 0;
+	for (const batch of batches) {
+		const steps = timeline.stepsOf(batch);
+		const hasEvent = steps.some(step => isEventful(step));
+		const isLastStraw = hasEvent && batch === batches.at(-1);
+		if (!isVerbose && batch !== batches[0] && !isLastStraw && (!hasEvent || shown >= mostBatches)) {
+			folded.push(batch);
+			isQuiet &&= !hasEvent;
+			continue;
+		}
+
+		yield * summarise(folded, isQuiet);
+		[folded, isQuiet] = [[], true];
+		shown++;
+		if (play.batches.length > 1) {
+			yield plain(`  Batch ${formatNumber(batch.number + 1)} of ${formatNumber(play.batches.length)}: ${listHosts(batch.hosts, 6)}`);
+		}
+
+		const rows = rowsOf(steps).map(row => ({row, lines: [...rowLines(timeline, row, isVerbose)]}));
+		const skipped = rows.filter(({row, lines}) => lines.length === 0 && row.steps[0]!.kind !== 'meta').length;
+		yield * rows.flatMap(({lines}) => lines);
+		yield * skipped > 0 ? [plain(`    (${count(skipped, 'task')} skipped on every host)`)] : [];
+	}
+
+	yield * summarise(folded, isQuiet);
+}
+
+/** The run, play by play. A play's first batch is printed in full, and so is any in which something went wrong. */
+export function * batchLines(timeline: Timeline, isVerbose: boolean): Generator<OutputLine> {
+	const {opening, batches} = timeline.simulation;
+	yield * opening.flatMap(decision => explainAside(decision) ?? []).map(text => plain(say(timeline, text)));
+	const starts = batches.filter((batch, index) => batch.play.index !== batches[index - 1]?.play.index);
+	for (const [place, {index}] of starts.entries()) {
+		yield * playLines(timeline, batches.slice(index, starts[place + 1]?.index), isVerbose);
+	}
+}

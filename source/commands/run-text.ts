@@ -1,0 +1,110 @@
+import {assumptionsAt} from '../analysis/assumptions.js';
+import {rerunLimit, shellWord} from '../analysis/command-line.js';
+import {formatFault} from '../analysis/fault-flags.js';
+import {faultStatuses} from '../analysis/faults.js';
+import type {Moment} from '../analysis/moment.js';
+import {recapColumns, recapTone, type OutputLine} from '../analysis/playbook-output.js';
+import {explainHost} from '../analysis/sentences/host.js';
+import {describeAssumption, describePairs} from '../analysis/sentences/inputs.js';
+import {
+	describeOutcome, explainGoingOn, explainStop, whatRecapHides,
+} from '../analysis/sentences/outcome.js';
+import {count, listHosts, say} from '../analysis/sentences/words.js';
+import {hostStates} from '../analysis/states.js';
+import type {Timeline} from '../analysis/timeline.js';
+import {printable} from '../base/printable.js';
+import {emptyRecap} from '../engine/recap.js';
+import type {Recap} from '../engine/steps.js';
+import type {Host} from '../project/project.js';
+import {batchLines} from './run-batches.js';
+
+export type TextOptions = {readonly isVerbose: boolean; readonly hasColour: boolean};
+
+/** Past these, lines are merged or left out unless the run is verbose. */
+const most = {
+	hosts: 24, rows: 30, reasons: 5, assumptions: 15,
+};
+
+const plain = (text: string): OutputLine => ({text, tone: 'plain'});
+const section = (title: string, texts: readonly string[]): OutputLine[] => texts.length > 0 ? [plain(''), {text: title, tone: 'heading'}, ...texts.map(text => plain(`  ${text}`))] : [];
+const limited = (texts: readonly string[], limit: number, noun: string) =>
+	texts.length > limit ? [...texts.slice(0, limit), `... and ${count(texts.length - limit, `more ${noun}`)}; -v prints them all.`] : texts;
+
+type Row = {readonly hosts: Host[]; readonly recap?: Recap; readonly state: string; readonly rank: number};
+
+function recapRows(end: Moment, isVerbose: boolean): Row[] {
+	const recaps = end.timeline.simulation.recap();
+	const hosts = [...end.timeline.fleet, ...[...recaps.keys()].filter(host => !end.isInFleet(host))];
+	const isMerged = !isVerbose && hosts.length > most.hosts;
+	const rows = new Map<string | Host, Row>();
+	for (const host of hosts) {
+		const recap = recaps.get(host);
+		const state = end.stateOf(host);
+		const isBroken = state === 'failed' || state === 'unreachable';
+		const note = isBroken ? (end.isServing(host) ? (end.isDown(host) ? '' : ', still in service') : ', out of service') : (state === 'in-service' && end.progressOf(host) === 'partial' ? ', partial' : '');
+		const label = end.isInFleet(host) ? state + note : '';
+		const key = isMerged ? `${label} ${recap ? recapColumns.map(column => recap[column]).join(' ') : ''}` : host;
+		const row = rows.get(key) ?? {
+			hosts: [], recap, state: label, rank: isMerged ? hostStates.indexOf(state) : 0,
+		};
+		row.hosts.push(host);
+		rows.set(key, row);
+	}
+
+	return [...rows.values()].sort((a, b) => a.rank - b.rank);
+}
+
+/** Ansible's recap, with each host's state beside it. */
+function recapTable(end: Moment, isVerbose: boolean): OutputLine[] {
+	const rows = recapRows(end, isVerbose);
+	const shown = isVerbose ? rows : rows.slice(0, most.rows);
+	const names = shown.map(({hosts}) => listHosts(hosts, 1));
+	const width = Math.min(40, names.reduce((widest, {length}) => Math.max(widest, length), 5)); // eslint-disable-line unicorn/no-array-reduce -- Too many to spread into Math.max.
+	const cells = (recap?: Recap) => recap
+		? recapColumns.map(column => String(recap[column]).padStart(Math.max(3, column.length))).join(' ')
+		: 'not in the recap'.padStart(cells(emptyRecap()).length);
+	const heading: OutputLine = {text: `${'Recap'.padEnd(width + 2)} ${recapColumns.map(column => column.padStart(3)).join(' ')}  state`, tone: 'heading'};
+	const lines = shown.map(({recap, state}, index): OutputLine => ({
+		text: `  ${names[index]!.padEnd(width)} ${cells(recap)}  ${state}`.trimEnd(), tone: state === 'stranded' ? 'unreachable' : (recap ? recapTone(recap) : 'plain'),
+	}));
+	const more = rows.length > shown.length ? [plain(`  ... and ${count(rows.length - shown.length, 'more row')}; -v prints them all.`)] : [];
+	return rows.length > 0 ? [plain(''), heading, ...lines, ...more] : [];
+}
+
+function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
+	const {timeline} = end;
+	const stranded = end.hostsIn('stranded');
+	const reasons = new Map<string, string>();
+	for (const host of stranded) {
+		const why = explainHost(end, host);
+		const reason = why.slice(printable(host.name).length);
+		reasons.set(reason, reasons.get(reason) ?? why);
+	}
+
+	const assumptions = assumptionsAt(end).map(group => say(timeline, describeAssumption(group)));
+	const idle = faultStatuses(end).filter(({status}) => status !== 'fired').map(({fault}) => formatFault(fault).map(word => shellWord(word)).join(' '));
+	const limit = rerunLimit(timeline, 50);
+	const stop = explainStop(timeline);
+	return [
+		...section('What the recap hides', whatRecapHides(timeline).map(({text}) => text)),
+		...section('Why', [...stop ? [stop] : explainGoingOn(end), ...limited([...reasons.values()], isVerbose ? Infinity : most.reasons, 'reason')]),
+		...section('Assumptions (answer one with --assume FILE:LINE=VALUE)', limited(assumptions, isVerbose ? Infinity : most.assumptions, 'assumption')),
+		...section('Faults that never fired', idle),
+		plain(''),
+		{text: describeOutcome(timeline), tone: 'heading'},
+		...(limit ? [plain(`To rerun the hosts that are stranded or were never reached: ${limit}`)] : []),
+	];
+}
+
+const colours = {
+	heading: 1, plain: 0, ok: 32, changed: 33, skipped: 36, failed: 31, unreachable: 35,
+};
+
+export function * runAsText(timeline: Timeline, {isVerbose, hasColour}: TextOptions): Generator<string> {
+	const end = timeline.at(Infinity);
+	for (const lines of [[plain(describePairs(timeline))], batchLines(timeline, isVerbose), recapTable(end, isVerbose), closingLines(end, isVerbose)]) {
+		for (const {text, tone} of lines) {
+			yield hasColour && tone !== 'plain' ? `\u001B[${colours[tone]}m${text}\u001B[0m\n` : `${text}\n`;
+		}
+	}
+}

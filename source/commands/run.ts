@@ -1,0 +1,52 @@
+import {formatNotice} from '../analysis/sentences/notice.js';
+import {openTimeline} from '../analysis/timeline.js';
+import type {Notice} from '../base/input-error.js';
+import {loadProject} from '../project/load-project.js';
+import type {Context} from './context.js';
+import open, {listingFlags, wantsScreen} from './open.js';
+import type {Arguments} from './parse-arguments.js';
+import {readSetup} from './read-setup.js';
+import {runAsJson} from './run-json.js';
+import {runAsText} from './run-text.js';
+
+const mostWarnings = 20;
+
+function warnOf(warnings: readonly Notice[], context: Context, redact = (text: string) => text): void {
+	const texts = [...new Set(warnings.map(warning => redact(formatNotice(warning, 'warning').join('\n'))))];
+	for (const text of texts.slice(0, mostWarnings)) {
+		context.warn(text);
+	}
+
+	if (texts.length > mostWarnings) {
+		context.warn(`warning: ${texts.length - mostWarnings} more warnings are not shown.`);
+	}
+}
+
+/** `rollscope run`: the whole run, then Ansible's exit code. */
+export default async function run(args: Arguments, context: Context): Promise<number> {
+	if (args.has('step') && wantsScreen(args, context)) {
+		return open(args, context);
+	}
+
+	const setup = await readSetup(args, context);
+	const project = loadProject(setup.sources);
+	const early = new Set(project.warnings);
+	warnOf([...early], context);
+	if (listingFlags.some(flag => args.has(flag))) {
+		const {listing} = await import('./listing.js');
+		await context.print(listing(project, setup.options, args));
+		return 0;
+	}
+
+	const timeline = openTimeline(setup, project);
+	timeline.finish();
+	const {simulation} = timeline;
+	const {exitCode, stop} = timeline.ending!;
+	warnOf([...project.warnings, ...simulation.warnings].filter(warning => !early.has(warning)), context, text => simulation.redact(text));
+	await context.print(args.has('json') ? runAsJson(timeline) : runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}));
+	if (stop?.rule === 'error') {
+		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));
+	}
+
+	return exitCode;
+}
