@@ -1,8 +1,7 @@
 import type {Position} from '../base/position.js';
-import {textValue} from '../template/convert.js';
+import {hasMarkers, isDict, textValue} from '../template/convert.js';
 import {Template, type Dict, type Value} from '../template/values.js';
 import type {YamlEntry, YamlNode} from '../template/yaml-tree.js';
-import {isPlainDict} from './combine.js';
 import {parseKeyValues} from './key-value.js';
 import {keywordHint, keywordsOf, removalHint} from './keywords.js';
 import {
@@ -51,11 +50,11 @@ function spelledOut({key, node}: YamlEntry): Action {
 	}
 
 	const module = shortName(action);
-	const beside = new Map(isPlainDict(node.value) ? node.value : []);
+	const beside = new Map(isDict(node.value) ? node.value : []);
 	const nested = beside.get('args');
 	beside.delete('module');
 	beside.delete('args');
-	const layers = [beside, ...parseArguments(rest!, line.value, module, line.at), ...isPlainDict(nested) ? [nested] : []];
+	const layers = [beside, ...parseArguments(rest!, line.value, module, line.at), ...isDict(nested) ? [nested] : []];
 	return {
 		action, module, layers, key,
 	};
@@ -98,9 +97,19 @@ export function readAction(task: YamlNode): Action {
 	return extra ? {...found, layers: [extra.value, ...found.layers]} : found;
 }
 
+/** Why Ansible, having accepted the task, will fail it when it runs. */
+export function refusalOf(module: string, args: Value): string | undefined {
+	if (module === 'import_playbook') {
+		return 'import_playbook cannot be a task: put it at the top level, beside the plays.';
+	}
+
+	const isRefused = isDict(args) && args.has('_raw_params') && !freeForm.test(module) && !takesBareWords.test(module) && !hasMarkers(module);
+	return isRefused ? `${module} takes only name=value arguments, but it is given other text too.` : undefined;
+}
+
 /** The `module_defaults` for a module. A nearer entry replaces a farther one whole. */
 export function defaultsFor(module: string, moduleDefaults: readonly Value[]): Value[] {
-	return moduleDefaults.flatMap(defaults => isPlainDict(defaults) ? [...defaults] : [])
+	return moduleDefaults.flatMap(defaults => isDict(defaults) ? [...defaults] : [])
 		.filter(([name]) => shortName(sourceText(name) ?? '') === module)
 		.map(([, args]) => args)
 		.slice(-1);
@@ -108,10 +117,10 @@ export function defaultsFor(module: string, moduleDefaults: readonly Value[]): V
 
 /** As `Task.args`: one dict wherever no template of a whole dict stands in the way. */
 export function mergeArguments(layers: readonly Value[]): Value {
-	const filled = layers.filter(layer => isPlainDict(layer) ? layer.size > 0 : layer !== null);
+	const filled = layers.filter(layer => isDict(layer) ? layer.size > 0 : layer !== null);
 	if (filled.length === 1) {
 		return filled[0]!;
 	}
 
-	return filled.every(layer => isPlainDict(layer)) ? new Map(filled.flatMap((layer: Dict) => [...layer])) : filled;
+	return filled.every(layer => isDict(layer)) ? new Map(filled.flatMap((layer: Dict) => [...layer])) : filled;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {InputError} from '../base/input-error.js';
+import {isDict} from '../template/convert.js';
 import {Template, type Dict, type Value} from '../template/values.js';
-import {isPlainDict} from './combine.js';
 import type {Context, Loader} from './context.js';
 import {findRole, roleFolders} from './find-role.js';
 import {isDynamicInclude, targetOf} from './include-arguments.js';
@@ -52,7 +52,7 @@ function unlessBroken<T>(work: () => T[]): T[] {
 
 function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
 	if (task.module === 'include_tasks') {
-		const folders = context.role ? taskFolders(context).filter(folder => folder.startsWith(context.role!.path)) : taskFolders(context);
+		const folders = taskFolders(context, true).filter(folder => folder.startsWith(context.role?.path ?? ''));
 		return possibleNames(targetOf(args), () => folders.flatMap(folder => yamlFiles(folder, context))).map(file => new Map([['file', file]]));
 	}
 
@@ -70,12 +70,12 @@ export function allTasks(plays: readonly Play[], includes: Includes, loader: Loa
 	const followed = new Set<string>();
 	for (const task of tasks) {
 		const {args} = task;
-		if (!isDynamicInclude(task.module) || !isPlainDict(args)) {
+		if (!isDynamicInclude(task.module) || !isDict(args)) {
 			continue;
 		}
 
 		const {context} = loader.origins.get(task)!;
-		const place = task.module === 'include_role' ? context.play.folder : taskFolders(context).join('\0');
+		const place = task.module === 'include_role' ? context.play.folder : taskFolders(context, true).join('\0');
 		for (const possible of unlessBroken(() => possibleArguments(task, args, context))) {
 			const key = JSON.stringify([place, [...possible].map(pair => pair.map(part => sourceText(part)))]);
 			const [included] = followed.has(key) ? [] : unlessBroken(() => [includes.load(task, possible)]);

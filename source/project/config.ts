@@ -2,9 +2,8 @@ import {homedir} from 'node:os';
 import path from 'node:path';
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position, SourceFile} from '../base/position.js';
-import {cached} from './cached.js';
+import {toBoolean} from '../template/convert.js';
 import type {Disk} from './disk.js';
-import {flagOf} from './nodes.js';
 import type {Config} from './project.js';
 
 type Option = {text: string; readonly at: Position};
@@ -29,7 +28,12 @@ function parseSections(file: SourceFile): Sections {
 		if (option && at.column > option.at.column) {
 			option.text += `\n${line}`;
 		} else if (header !== undefined) {
-			section = cached(sections, header, () => new Map<string, Option>());
+			if (sections.has(header)) {
+				throw badConfig(`The section [${header}] appears twice.`, at, 'Join the two.');
+			}
+
+			section = new Map();
+			sections.set(header, section);
 			option = undefined;
 		} else if (section && divider > 0) {
 			const name = line.slice(0, divider).trim().toLowerCase();
@@ -59,7 +63,7 @@ class Options {
 
 	flag(name: string, fallback: boolean): boolean {
 		const text = this.text(name);
-		return text === undefined ? fallback : flagOf(text) ?? false;
+		return text === undefined ? fallback : toBoolean(text) ?? false;
 	}
 
 	count(name: string, fallback: number): number {

@@ -6,7 +6,7 @@ import type {YamlNode} from '../template/yaml-tree.js';
 import {combineVariables, noVariables} from './combine.js';
 import {inheritedKeywords, settingsOf} from './keywords.js';
 import {
-	conditionsOf, describe, given, isText, oneOrMany, parseError, sourceText, variablesOf,
+	conditionsOf, describe, given, isText, isVariableName, oneOrMany, parseError, sourceText, variableNameHint, variablesOf,
 } from './nodes.js';
 import type {
 	Condition, Play, Role, Task,
@@ -62,7 +62,7 @@ export function tagsOf(node: YamlNode): Value[] {
 	}
 
 	if (tags && !tags.items && !isText(tags.value)) {
-		throw parseError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, tags.at);
+		throw new InputError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, {at: tags.at});
 	}
 
 	return oneOrMany(tags).map(tag => tag.value);
@@ -71,8 +71,8 @@ export function tagsOf(node: YamlNode): Value[] {
 /** The `vars` of a play, role, block or task. Only there does Ansible insist on names that Jinja could use. */
 export function varsOf(node: YamlNode): Variables {
 	for (const {key} of node.get('vars')?.entries?.values() ?? []) {
-		if (typeof key.value !== 'string' || !/^(?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)$)[A-Za-z_]\w*$/.test(key.value)) {
-			throw parseError(`"${sourceText(key.value)}" cannot be the name of a variable.`, key.at, 'Use letters, digits and underscores, and do not start with a digit.');
+		if (!isVariableName(key.value)) {
+			throw new InputError(`"${sourceText(key.value)}" cannot be the name of a variable.`, {at: key.at, hint: variableNameHint});
 		}
 	}
 
@@ -81,16 +81,35 @@ export function varsOf(node: YamlNode): Variables {
 
 export const namesOf = (node: YamlNode | undefined): string[] => oneOrMany(node).flatMap(item => sourceText(item.value) ?? []);
 
+function moduleDefaultsOf(node: YamlNode): Value[] {
+	return oneOrMany(node.get('module_defaults')).map(item => {
+		if (!item.entries) {
+			throw parseError(`module_defaults must map modules to their arguments, but this is ${describe(item)}.`, item.at);
+		}
+
+		return item.value;
+	});
+}
+
+/** A keyword that is left empty cancels the inherited one. */
+function keywordsWithin(inherited: Task['keywords'], node: YamlNode): Task['keywords'] {
+	const own = inheritedKeywords.filter(keyword => node.get(keyword));
+	return own.length === 0 ? inherited : {
+		...Object.fromEntries(Object.entries(inherited).filter(([keyword]) => !node.get(keyword))),
+		...settingsOf(node, own),
+	};
+}
+
 const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) => own.length > 0 ? [...inherited, ...own] : inherited;
 
 /** The context inside a role's entry, a block, an import or a task. */
 export const within = (context: Context, node: YamlNode): Context => ({
 	...context,
-	keywords: {...context.keywords, ...settingsOf(node, inheritedKeywords)},
+	keywords: keywordsWithin(context.keywords, node),
 	when: extended<Condition>(context.when, conditionsOf(node.get('when'))),
 	tags: extended(context.tags, tagsOf(node).filter(tag => !context.tags.includes(tag))),
 	vars: combineVariables([context.vars, varsOf(node)]),
-	moduleDefaults: extended(context.moduleDefaults, oneOrMany(node.get('module_defaults')).map(item => item.value)),
+	moduleDefaults: extended(context.moduleDefaults, moduleDefaultsOf(node)),
 	collections: node.get('collections') ? namesOf(node.get('collections')) : context.collections,
 });
 

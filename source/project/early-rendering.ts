@@ -1,15 +1,16 @@
+import {InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
+import {isDict} from '../template/convert.js';
 import {render} from '../template/render.js';
 import {
 	Template, TemplateError, Unknown, type List, type Scope, type Value, type Variables,
 } from '../template/values.js';
-import {isPlainDict} from './combine.js';
 import type {Context} from './context.js';
 import {parseError, sourceText} from './nodes.js';
 import type {Play} from './playbook.js';
 import {fileAccess, roleChain} from './project-files.js';
 
-const partsOf = (value: Value): Value[] => isPlainDict(value) ? [...value.values()] : [value].flat() as Value[];
+const partsOf = (value: Value): Value[] => isDict(value) ? [...value.values()] : [value].flat() as Value[];
 
 function scopeOf(layers: readonly Variables[], {loader, play}: Context): Scope {
 	const variables = loader.reader.combine(...layers, loader.extraVars, new Map([['playbook_dir', play.folder]]));
@@ -58,7 +59,7 @@ function earlyScope(context: Context): Scope {
 }
 
 /** Renders the name of a role or of something imported, which Ansible needs while it parses. */
-export function renderEarly(value: Value, at: Position, context: Context): Value {
+export function renderEarly(value: Value, at: Position, context: Context, exitCode: number): Value {
 	if (!partsOf(value).some(part => part instanceof Template)) {
 		return value;
 	}
@@ -73,7 +74,7 @@ export function renderEarly(value: Value, at: Position, context: Context): Value
 		return rendered;
 	} catch (error) {
 		const hint = 'An import is read before any host is, so it sees no inventory variables or facts. Use -e, or a dynamic include.';
-		throw error instanceof TemplateError ? parseError(error.message, at, hint) : error;
+		throw error instanceof TemplateError ? new InputError(error.message, {at, hint, exitCode}) : error;
 	}
 }
 

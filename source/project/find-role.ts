@@ -1,9 +1,9 @@
 import path from 'node:path';
+import {InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {didYouMean} from '../base/suggest.js';
 import {enclosingCollection, inCollections} from './collections.js';
 import type {Context} from './context.js';
-import {MissingError} from './nodes.js';
 import {yamlExtensions, type Reader} from './reader.js';
 
 export type FoundRole = {readonly name: string; readonly path: string; readonly collection?: string};
@@ -34,7 +34,7 @@ export function findRole(name: string, at: Position, context: Context): FoundRol
 	const hint = didYouMean(name, folders.slice(0, -1).flatMap(folder => reader.disk.list(folder))) ?? (isQualified
 		? 'Install its collection with "ansible-galaxy collection install -p collections", or set collections_path in ansible.cfg.'
 		: `Looked in ${folders.map(folder => reader.disk.nameOf(folder)).join(', ')}. Install it there, or set roles_path in ansible.cfg.`);
-	throw new MissingError(`Cannot find the role ${name}.`, {at, hint});
+	throw new InputError(`Cannot find the role ${name}.`, {at, hint});
 }
 
 export type RolePart = 'tasks' | 'handlers' | 'vars' | 'defaults' | 'meta';

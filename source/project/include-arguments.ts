@@ -1,7 +1,7 @@
 import type {Position} from '../base/position.js';
 import {didYouMean} from '../base/suggest.js';
+import {isDict} from '../template/convert.js';
 import type {Dict, Value} from '../template/values.js';
-import {isPlainDict} from './combine.js';
 import {parseError, sourceText} from './nodes.js';
 
 const forTasks = ['file', '_raw_params'];
@@ -22,7 +22,7 @@ export const targetOf = (args: Dict): Value | undefined => args.get('_raw_params
 /** The arguments without `apply`, whose templates are for the included tasks to render. */
 export function checkIncludeArguments(module: string, args: Value, at: Position): Value {
 	const known = options.get(module);
-	if (!known || !isPlainDict(args)) {
+	if (!known || !isDict(args)) {
 		return args;
 	}
 
@@ -40,7 +40,7 @@ export function checkIncludeArguments(module: string, args: Value, at: Position)
 		throw parseError(`${module} names no ${isRole ? 'role' : 'file'}.`, at);
 	}
 
-	if (!isPlainDict(args.get('apply') ?? new Map())) {
+	if (!isDict(args.get('apply') ?? new Map())) {
 		throw parseError('apply must be a mapping of keywords.', at);
 	}
 

@@ -1,15 +1,14 @@
-import type {Notice} from '../base/input-error.js';
+import {exitCodes, InputError, type Notice} from '../base/input-error.js';
 import type {Dict} from '../template/values.js';
 import {cached} from './cached.js';
 import {combineVariables} from './combine.js';
 import {
 	varsOf, within, type Context, type Loader,
 } from './context.js';
-import {targetOf} from './include-arguments.js';
 import {checkKeywords} from './keywords.js';
-import {loadTaskFile} from './load-blocks.js';
+import {blockOf, handlersIn, loadTaskFile} from './load-blocks.js';
 import {loadCalledRole} from './load-role.js';
-import {MissingError, sourceText} from './nodes.js';
+import {sourceText} from './nodes.js';
 import type {Included, Task} from './playbook.js';
 
 type Answer = Included | {readonly missing: Notice};
@@ -26,7 +25,8 @@ export class Includes {
 			try {
 				return this.read(task, args);
 			} catch (error) {
-				if (error instanceof MissingError && error.at === task.at) {
+				// Only what Ansible counts as a parse error ends the run.
+				if (error instanceof InputError && error.exitCode === exitCodes.error) {
 					return {missing: error};
 				}
 
@@ -51,7 +51,7 @@ export class Includes {
 			context = within(context, apply);
 		}
 
-		const blocks = task.module === 'include_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(sourceText(targetOf(args))?.trim() ?? '', task.at, context);
-		return {blocks, ...context.imported};
+		const blocks = task.module === 'include_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(task, args, context);
+		return {blocks: task.isHandler ? [blockOf('tasks', task.at, handlersIn(blocks))] : blocks, ...context.imported};
 	}
 }

@@ -1,6 +1,9 @@
 import path from 'node:path';
+import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {didYouMean} from '../base/suggest.js';
+import {isDict} from '../template/convert.js';
+import type {Dict} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-tree.js';
 import {readAction} from './action.js';
 import {
@@ -12,10 +15,9 @@ import {checkKeywords} from './keywords.js';
 import {loadCalledRole} from './load-role.js';
 import {loadTask} from './load-task.js';
 import {
-	describe, given, listOf, MissingError, parseError, sourceText,
+	describe, given, isEmpty, listOf, parseError, sourceText,
 } from './nodes.js';
 import type {Block, Node, Task} from './playbook.js';
-import {isPlainDict} from './combine.js';
 
 export const blockOf = (origin: Block['origin'], at: Position, tasks: readonly Node[]): Block => ({
 	kind: 'block', at, origin, tasks, rescue: [], always: [],
@@ -28,22 +30,34 @@ export const handlersIn = (nodes: readonly Node[]): Task[] => nodes.flatMap(node
 
 const isBlock = (node: YamlNode) => ['block', 'rescue', 'always'].some(keyword => node.entries?.has(keyword));
 
-/** The folders where a task looks for a file of tasks. */
-export function taskFolders({folders, role, play, isHandler}: Context): string[] {
-	const inRole = role ? [path.join(role.path, isHandler ? 'handlers' : 'tasks'), path.join(role.path, 'tasks'), role.path, path.join(play.folder, 'tasks')] : [];
-	return [...new Set([...folders, ...inRole, play.folder])];
+/** Where a file of tasks is looked for. In a role, an import looks beside itself first, but an include in the role's own folder. */
+export function taskFolders({folders, role, play, isHandler}: Context, isDynamic: boolean): string[] {
+	if (!role) {
+		return [...new Set([...folders.slice(0, 1), play.folder, ...folders])];
+	}
+
+	const inRole = [path.join(role.path, isHandler ? 'handlers' : 'tasks'), path.join(role.path, 'tasks'), role.path];
+	return [...new Set([...isDynamic ? inRole : [], ...folders, ...inRole, path.join(play.folder, 'tasks'), play.folder])];
 }
 
-export function loadTaskFile(name: string, at: Position, context: Context): Block[] {
+/** The file of an import_tasks or an include_tasks. */
+export function loadTaskFile({module, at}: Task, args: Dict, context: Context): Block[] {
 	const {reader} = context.loader;
-	const candidates = taskFolders(context).map(folder => path.resolve(folder, name));
+	const name = sourceText(targetOf(args))?.trim() ?? '';
+	const isDynamic = module === 'include_tasks';
+	const candidates = taskFolders(context, isDynamic).map(folder => path.resolve(folder, name));
 	const location = candidates.find(candidate => reader.disk.kindOf(candidate) === 'file');
 	if (location === undefined) {
 		const hint = didYouMean(path.basename(name), reader.disk.list(path.dirname(candidates[0]!))) ?? `Looked for ${reader.disk.nameOf(candidates[0]!)}.`;
-		throw new MissingError(`Cannot find the file of tasks ${name}.`, {at, hint});
+		throw new InputError(`Cannot find the file of tasks ${name}.`, {at, hint});
 	}
 
-	return loadBlocks(reader.document(location), 'A file of tasks', deeper(context, at, [path.dirname(location), ...context.folders]));
+	const root = reader.document(location);
+	if (!isEmpty(root) && !root.items) {
+		throw new InputError(`A file of tasks must be a list, but this is ${describe(root)}.`, {at: root.at, exitCode: isDynamic ? exitCodes.error : exitCodes.parseError});
+	}
+
+	return loadBlocks(isEmpty(root) ? undefined : root, 'A file of tasks', deeper(context, at, [path.dirname(location), ...context.folders]));
 }
 
 function loadImport(task: Task, node: YamlNode, outer: Context): Block {
@@ -52,17 +66,26 @@ function loadImport(task: Task, node: YamlNode, outer: Context): Block {
 	}
 
 	const context = within(outer, node);
-	const args = renderEarly(task.args, task.at, context);
-	if (!isPlainDict(args)) {
+	const args = renderEarly(task.args, task.at, context, task.module === 'import_role' ? exitCodes.error : exitCodes.parseError);
+	if (!isDict(args)) {
 		throw parseError(`The arguments of ${task.module} must be a mapping.`, task.at);
 	}
 
-	const blocks = task.module === 'import_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(sourceText(targetOf(args)) ?? '', task.at, context);
+	const blocks = task.module === 'import_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(task, args, context);
 	return {...blockOf('import', task.at, blocks), name: sourceText(task.name)};
 }
 
 function loadBlock(node: YamlNode, outer: Context): Block {
 	checkKeywords(node, 'block');
+	if (node.get('block')?.value === null) {
+		throw parseError('This block is empty.', node.at, 'Indent its tasks under "block:".');
+	}
+
+	const nested = outer.isHandler ? node.get('block')?.items?.find(item => isBlock(item)) : undefined;
+	if (nested) {
+		throw parseError('A block of handlers cannot hold another block.', nested.at);
+	}
+
 	const context = within(outer, node);
 	const [tasks = [], rescue = [], always = []] = ['block', 'rescue', 'always'].map(keyword => listOf(node.get(keyword), keyword).map(item => loadNode(item, context)));
 	if (tasks.length === 0 && rescue.length + always.length > 0) {

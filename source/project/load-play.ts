@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {toBoolean} from '../template/convert.js';
 import type {Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-tree.js';
 import {combineVariables, noVariables} from './combine.js';
@@ -12,7 +13,7 @@ import {handlersIn, loadBlocks} from './load-blocks.js';
 import {handlersOf, loadRoleEntry} from './load-role.js';
 import {bareTask} from './load-task.js';
 import {
-	flagOf, given, isText, listOf, oneOrMany, parseError, sourceText,
+	given, isText, listOf, oneOrMany, parseError, sourceText,
 } from './nodes.js';
 import type {Play, Prompt, Setting} from './playbook.js';
 
@@ -34,6 +35,14 @@ function readHosts(node: YamlNode): Setting {
 	return hosts;
 }
 
+function readVarsFile({value, at, items}: YamlNode): Setting {
+	if (!items && !isText(value)) {
+		throw parseError('Each entry of vars_files must be the name of a file, or a list of names.', at);
+	}
+
+	return {value, at};
+}
+
 function readPrompt(node: YamlNode): Prompt {
 	checkKeywords(node, 'prompt');
 	const name = sourceText(node.get('name')?.value);
@@ -42,17 +51,21 @@ function readPrompt(node: YamlNode): Prompt {
 	}
 
 	return {
-		name, at: node.at, default: given(node, 'default')?.value, isPrivate: flagOf(node.get('private')?.value) ?? true,
+		name, at: node.at, default: given(node, 'default')?.value, isPrivate: toBoolean(node.get('private')?.value) ?? true,
 	};
 }
 
 export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 	checkKeywords(node, 'play');
+	if (node.get('user') && node.get('remote_user')) {
+		throw parseError('"user" is the old name of "remote_user", and this play has both.', node.get('user')!.at);
+	}
+
 	const hosts = readHosts(node);
 	const setting = {
 		folder: path.dirname(node.at.file.path),
 		vars: combineVariables([varsOf(node), handed.vars]),
-		varsFiles: oneOrMany(node.get('vars_files')).map(({value, at}) => ({value, at})),
+		varsFiles: oneOrMany(node.get('vars_files')).map(entry => readVarsFile(entry)),
 	};
 	const outer = {...playContext(loader, setting), when: handed.when, tags: handed.tags};
 	const context = {...within(outer, node), keywords: {}, vars: noVariables};

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {InputError} from '../base/input-error.js';
+import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {didYouMean} from '../base/suggest.js';
 import type {YamlNode} from '../template/yaml-tree.js';
@@ -12,7 +12,7 @@ import {renderEarly} from './early-rendering.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
 import {loadPlay} from './load-play.js';
 import {
-	describe, listOf, parseError, sourceText,
+	describe, isEmpty, listOf, parseError, sourceText,
 } from './nodes.js';
 import type {Play} from './playbook.js';
 import type {Reader} from './reader.js';
@@ -51,7 +51,7 @@ function loadEntry(node: YamlNode, playbook: number, outer: Context): Play[] {
 	checkKeywords(node, 'import_playbook');
 	const folder = path.dirname(node.at.file.path);
 	const context = deeper(within({...outer, play: {...outer.play, folder}}, node), node.at, []);
-	const name = sourceText(renderEarly(target.value, target.at, context))?.trim();
+	const name = sourceText(renderEarly(target.value, target.at, context, exitCodes.parseError))?.trim();
 	if (!name) {
 		throw parseError('import_playbook takes the name of one file.', target.at);
 	}
@@ -62,7 +62,7 @@ function loadEntry(node: YamlNode, playbook: number, outer: Context): Play[] {
 function loadFile(location: string, playbook: number, context: Context): Play[] {
 	context.loader.pluginFolders.add(path.dirname(location));
 	const root = context.loader.reader.document(location);
-	if (root.value === null || root.items?.length === 0) {
+	if (isEmpty(root)) {
 		throw parseError(`${root.at.file.name} holds no plays.`);
 	}
 

@@ -2,12 +2,13 @@ import path from 'node:path';
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {didYouMean} from '../base/suggest.js';
+import {isDict, isList, toBoolean} from '../template/convert.js';
 import type {
 	Dict, List, Value, Variables,
 } from '../template/values.js';
 import type {YamlNode} from '../template/yaml-tree.js';
 import {argumentCheck} from './argument-check.js';
-import {isPlainDict, noVariables} from './combine.js';
+import {noVariables} from './combine.js';
 import {
 	countLoaded, deeper, namesOf, tagsOf, varsOf, within, type Context,
 } from './context.js';
@@ -19,7 +20,7 @@ import {targetOf} from './include-arguments.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
 import {blockOf, handlersIn, loadBlocks} from './load-blocks.js';
 import {
-	flagOf, given, listOf, MissingError, parseError, sourceText, variablesOf,
+	given, isEmpty, listOf, parseError, sourceText, variablesOf,
 } from './nodes.js';
 import type {Block, Role, Task} from './playbook.js';
 
@@ -39,11 +40,11 @@ type RoleUse = {
 };
 
 function fingerprint(value: Value): unknown {
-	if (isPlainDict(value)) {
+	if (isDict(value)) {
 		return {entries: [...value].map(([key, item]) => JSON.stringify([fingerprint(key), fingerprint(item)])).sort()};
 	}
 
-	return Array.isArray(value) ? (value as List).map(item => fingerprint(item)) : [typeof value === 'number', sourceText(value)];
+	return isList(value) ? value.map(item => fingerprint(item)) : [typeof value === 'number', sourceText(value)];
 }
 
 /** A role's handlers after those of its dependencies. */
@@ -52,8 +53,10 @@ export const handlersOf = (role: Role): Task[] => [...role.dependencies.flatMap(
 function locatePart(found: FoundRole, part: RolePart, use: RoleUse, {loader: {reader}}: Context): string | undefined {
 	const from = sourceText(use.options?.get(`${part}_from`));
 	const location = findRoleFile(reader, found, part, from);
-	if (from !== undefined && !location?.startsWith(found.path + path.sep)) {
-		throw new MissingError(`The role ${found.name} has no ${part}/${from}.`, {at: use.at, hint: didYouMean(from, reader.disk.list(path.join(found.path, part))), exitCode: exitCodes.parseError});
+	const folder = path.join(found.path, part);
+	// Where the whole folder is missing, Ansible does not mind.
+	if (from !== undefined && reader.disk.kindOf(folder) && !location?.startsWith(found.path + path.sep)) {
+		throw parseError(`The role ${found.name} has no ${part}/${from}.`, use.at, didYouMean(from, reader.disk.list(folder)));
 	}
 
 	return location;
@@ -69,7 +72,7 @@ function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
 
 	outer.loader.pluginFolders.add(found.path);
 	const [metaFile, defaultsFile, varsFile, tasksFile, handlersFile] = (['meta', 'defaults', 'vars', 'tasks', 'handlers'] as const).map(part => locatePart(found, part, use, outer));
-	const read = (location?: string) => location === undefined || reader.document(location).value === null ? undefined : reader.document(location);
+	const read = (location?: string) => location === undefined || isEmpty(reader.document(location)) ? undefined : reader.document(location);
 	const meta = read(metaFile);
 	if (meta) {
 		checkKeywords(meta, 'role\'s meta file');
@@ -82,7 +85,7 @@ function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
 		label: found.collection ? `${found.collection}.${found.name}` : found.name,
 		path: found.path,
 		identity: JSON.stringify([found.name, found.path, fingerprint(use.distinction)]),
-		allowDuplicates: use.options ? flagOf(use.options.get('allow_duplicates')) ?? true : flagOf(meta?.get('allow_duplicates')?.value) ?? false,
+		allowDuplicates: use.options ? toBoolean(use.options.get('allow_duplicates')) ?? true : toBoolean(meta?.get('allow_duplicates')?.value) ?? false,
 		defaults: defaultsFile === undefined ? noVariables : reader.variablesUnder(defaultsFile),
 		vars: varsFile === undefined ? noVariables : reader.variablesUnder(varsFile),
 		entryVars: use.entryVars,
@@ -96,7 +99,7 @@ function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
 	const inFile = (part: RolePart, location = '') => ({...context, folders: [path.join(found.path, part), path.dirname(location)], isHandler: part === 'handlers'});
 	const needed = listOf(meta?.get('dependencies'), 'dependencies').map(entry => loadRoleEntry(entry, context, [...use.dependents, found.path]));
 	dependencies.push(...needed.map(block => block.role));
-	const check = flagOf(use.options?.get('rolespec_validate')) === false ? undefined : argumentCheck(meta, sourceText(use.options?.get('tasks_from')) ?? 'main', context);
+	const check = toBoolean(use.options?.get('rolespec_validate')) === false ? undefined : argumentCheck(meta, sourceText(use.options?.get('tasks_from')) ?? 'main', context);
 	const blocks = loadBlocks(read(tasksFile), 'A role\'s tasks', inFile('tasks', tasksFile), check);
 	handlers.push(...handlersIn(loadBlocks(read(handlersFile), 'A role\'s handlers', inFile('handlers', handlersFile))));
 	return {...blockOf('role', use.at, [...needed, ...blocks]), name: role.label, role};
@@ -105,9 +108,9 @@ function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
 /** An entry under `roles` or `dependencies`. Whatever in it is not a keyword is a parameter. */
 export function loadRoleEntry(entry: YamlNode, outer: Context, dependents: readonly string[] = []): Block & {role: Role} {
 	const written = entry.entries ? given(entry, 'role') ?? given(entry, 'name') ?? (outer.role && given(entry, 'src')) : entry;
-	const name = written && sourceText(renderEarly(written.value, entry.at, outer));
+	const name = written && sourceText(renderEarly(written.value, entry.at, outer, exitCodes.error));
 	if (!name) {
-		throw parseError('This entry names no role.', entry.at, 'Write "- role: name".');
+		throw new InputError('This entry names no role.', {at: entry.at, hint: 'Write "- role: name".', exitCode: entry.entries ? exitCodes.error : exitCodes.parseError});
 	}
 
 	const parameters = new Map([...variablesOf(entry.entries && entry, 'A role')].filter(([key]) => !keywordsOf.role.has(key)));
@@ -132,7 +135,7 @@ export function loadCalledRole(task: Task, options: Dict, context: Context): Blo
 		name: sourceText(targetOf(options)) ?? '',
 		at: task.at,
 		distinction: [files, varsOf(node)],
-		isPublic: flagOf(options.get('public')) ?? (task.module === 'import_role' && !context.loader.reader.config.privateRoleVars),
+		isPublic: toBoolean(options.get('public')) ?? (task.module === 'import_role' && !context.loader.reader.config.privateRoleVars),
 		entryVars: noVariables,
 		parameters: noVariables,
 		options,

@@ -2,55 +2,31 @@ import {InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import type {Value} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-tree.js';
-import {defaultsFor, mergeArguments, type Action} from './action.js';
+import {defaultsFor, mergeArguments, refusalOf, type Action} from './action.js';
 import {combineVariables} from './combine.js';
 import {
 	namesOf, varsOf, within, type Context,
 } from './context.js';
 import {checkIncludeArguments, isDynamicInclude} from './include-arguments.js';
+import {checkKeyword, removalHint, settingOf} from './keywords.js';
+import {loadLoop} from './load-loop.js';
 import {
-	checkKeyword, checkKeywords, removalHint, settingOf,
-} from './keywords.js';
-import {
-	conditionsOf, given, parseError, sourceText, variablesOf,
+	conditionsOf, describe, given, isVariableName, parseError, sourceText, variableNameHint,
 } from './nodes.js';
-import type {Loop, Task} from './playbook.js';
-
-function readLoop(node: YamlNode): Loop | undefined {
-	const [entry, second] = [...node.entries!.values()].filter(({key, node}) => key.value === 'loop' ? node.value !== null : sourceText(key.value)?.startsWith('with_'));
-	if (entry && second) {
-		throw parseError('A task can have only one loop.', second.key.at);
-	}
-
-	const control = given(node, 'loop_control');
-	if (control) {
-		checkKeywords(control, 'loop_control');
-	}
-
-	if (!entry) {
-		return undefined;
-	}
-
-	const keyword = sourceText(entry.key.value)!;
-	if (entry.node.value === null) {
-		throw parseError(`${keyword} has nothing to loop over.`, entry.key.at);
-	}
-
-	return {
-		lookup: keyword === 'loop' ? undefined : keyword.slice('with_'.length),
-		items: {value: entry.node.value, at: entry.key.at},
-		control: new Map([...variablesOf(control, 'loop_control')].filter(([name]) => name !== 'break_when')),
-		breakWhen: conditionsOf(control?.get('break_when')),
-	};
-}
+import type {Task} from './playbook.js';
 
 function checkTask(node: YamlNode, {module, key}: Action, context: Context) {
 	if (module === 'include') {
 		throw new InputError('"include" is no longer a module.', {at: key.at, hint: removalHint(module)});
 	}
 
-	if (module === 'import_playbook') {
-		throw parseError('import_playbook cannot be a task.', key.at, 'Put it at the top level, beside the plays, or use import_tasks.');
+	const [name, register] = [given(node, 'name'), given(node, 'register')];
+	if (name?.items ?? name?.entries) {
+		throw parseError(`A task's name must be text, but this is ${describe(name)}.`, name.at, 'Put it in quotes.');
+	}
+
+	if (register && !isVariableName(register.value)) {
+		throw parseError('register takes the name of a variable.', register.at, variableNameHint);
 	}
 
 	const plain = context.isHandler ? 'handler' : 'task';
@@ -90,11 +66,12 @@ export function loadTask(node: YamlNode, call: Action, outer: Context): Task {
 	const task: Task = {
 		...bareTask(context, node.at, {action, module, args}),
 		lastLine: node.lastLine,
+		refusal: refusalOf(module, args),
 		name: given(node, 'name')?.value,
 		keywords: key.value === 'local_action' ? {...context.keywords, delegate_to: {value: 'localhost', at: key.at}} : context.keywords,
 		includeParameters: isDynamicInclude(module) ? combineVariables([outer.includeParameters, varsOf(node)]) : outer.includeParameters,
 		register: sourceText(node.get('register')?.value),
-		loop: readLoop(node),
+		loop: loadLoop(node, outer.loader),
 		changedWhen: conditionsOf(node.get('changed_when')),
 		failedWhen: conditionsOf(node.get('failed_when')),
 		until: conditionsOf(node.get('until')),

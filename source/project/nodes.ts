@@ -1,35 +1,19 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
-import {textValue} from '../template/convert.js';
+import {isDict, isList, textValue, toText} from '../template/convert.js';
 import {
-	Float, Template, type List, type Value, type Variables,
+	Template, Unknown, type Value, type Variables,
 } from '../template/values.js';
 import type {YamlNode} from '../template/yaml-tree.js';
-import {isPlainDict, noVariables} from './combine.js';
+import {noVariables} from './combine.js';
 import type {Condition} from './playbook.js';
 
 /** What Ansible refuses while it parses. */
 export const parseError = (message: string, at?: Position, hint?: string) => new InputError(message, {at, hint, exitCode: exitCodes.parseError});
 
-/** A file or a role that is not there. Under a dynamic include, that only fails the host. */
-export class MissingError extends InputError {}
-
 /** A scalar as it was written, template or not. */
-export function sourceText(value: Value | undefined): string | undefined {
-	if (value instanceof Template) {
-		return value.source;
-	}
-
-	if (value instanceof Float) {
-		return Number.isInteger(value.value) ? value.value.toFixed(1) : String(value.value);
-	}
-
-	if (typeof value === 'boolean') {
-		return value ? 'True' : 'False';
-	}
-
-	return typeof value === 'object' || value === undefined ? undefined : String(value);
-}
+export const sourceText = (value: Value | undefined): string | undefined =>
+	value === undefined || value === null || value instanceof Unknown || isDict(value) || isList(value) ? undefined : toText(value);
 
 export const isText = (value: Value | undefined): value is string | Template => typeof value === 'string' || value instanceof Template;
 
@@ -50,6 +34,14 @@ export function given(node: YamlNode, keyword: string): YamlNode | undefined {
 	const part = node.get(keyword);
 	return part?.value === null ? undefined : part;
 }
+
+/** Whether a file holds nothing, or only an empty list or mapping. */
+export const isEmpty = ({value, items, entries}: YamlNode) => value === null || (items?.length ?? entries?.size) === 0;
+
+/** Whether Jinja could use it as a name. */
+export const isVariableName = (name: Value) => typeof name === 'string' && /^(?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)$)[A-Za-z_]\w*$/.test(name);
+
+export const variableNameHint = 'Use letters, digits and underscores, and do not start with a digit.';
 
 /** The items of a keyword that takes one value or a list of them. */
 export const oneOrMany = (node: YamlNode | undefined): readonly YamlNode[] => node?.items ?? (node && node.value !== null ? [node] : []);
@@ -76,16 +68,6 @@ export function variablesOf(node: YamlNode | undefined, what: string): Variables
 
 export const conditionsOf = (node: YamlNode | undefined): Condition[] => oneOrMany(node).map(({value, at}) => ({value, at}));
 
-/** A truth value in any spelling that Ansible takes. */
-export function flagOf(value: Value | undefined): boolean | undefined {
-	const word = sourceText(value)?.trim().toLowerCase() ?? '';
-	if (['y', 'yes', 'on', '1', '1.0', 'true', 't'].includes(word)) {
-		return true;
-	}
-
-	return ['n', 'no', 'off', '0', '0.0', 'false', 'f'].includes(word) ? false : undefined;
-}
-
 /** Gives a position to any fault in `work` that has none. */
 export function located<T>(at: Position, work: () => T): T {
 	try {
@@ -97,11 +79,11 @@ export function located<T>(at: Position, work: () => T): T {
 
 /** The value with each string that holds Jinja markers made a template. */
 export function withTemplates(value: Value, at: Position): Value {
-	if (Array.isArray(value)) {
-		return (value as List).map(item => withTemplates(item, at));
+	if (isList(value)) {
+		return value.map(item => withTemplates(item, at));
 	}
 
-	if (isPlainDict(value)) {
+	if (isDict(value)) {
 		return new Map([...value].map(([key, item]) => [key, withTemplates(item, at)]));
 	}
 

@@ -58,6 +58,8 @@ export type Task = {
 	readonly module: string;
 	/** A dict, a template of one, or a list of those to merge, of which the last wins. Free-form text is under `_raw_params`. */
 	readonly args: Value;
+	/** Where set, it fails with this message on each host that does not skip it. */
+	readonly refusal?: string;
 	/** Its own and those it inherits, the play's aside. */
 	readonly keywords: Readonly<Partial<Record<InheritedKeyword, Setting>>>;
 	/** Inherited conditions first. */

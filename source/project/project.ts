@@ -83,7 +83,7 @@ export type Project = {
 	filesRead(): readonly SourceFile[];
 	/**
 	Loads what an include_tasks or include_role names, given its rendered arguments. The same question gets the same objects.
-	A file or role that is missing gives a notice, since that only fails the host; a broken one throws an InputError.
+	A file or role that is missing, or a limit that is passed, gives a notice, since that only fails the host; a broken one throws an InputError.
 	*/
 	include(play: Play, task: Task, args: Dict): Included | {readonly missing: Notice};
 	/** Every task in any file that the plays could include, reached or not. */

@@ -8,7 +8,7 @@ import {parseYamlTree, type ScalarReader, type YamlNode} from '../template/yaml-
 import {cached} from './cached.js';
 import {combineVariables, noVariables} from './combine.js';
 import type {Disk} from './disk.js';
-import {variablesOf} from './nodes.js';
+import {isEmpty, variablesOf} from './nodes.js';
 import type {Config} from './project.js';
 
 export const yamlExtensions = ['.yml', '.yaml', '.json'];
@@ -82,7 +82,7 @@ export class Reader {
 	variables(location: string): Variables {
 		return cached(this.variableFiles, location, () => {
 			const node = parseYaml(this.text(location));
-			return node.items?.length === 0 ? noVariables : variablesOf(node, 'A file of variables');
+			return isEmpty(node) ? noVariables : variablesOf(node, 'A file of variables');
 		});
 	}
 

@@ -86,6 +86,10 @@ class TreeBuilder {
 		}
 
 		if (source.anchor) {
+			if (this.anchors.has(source.anchor)) {
+				throw this.syntax.error(`The anchor &${source.anchor} is defined twice.`, start);
+			}
+
 			this.anchors.set(source.anchor, node);
 		}
 

@@ -1,3 +1,4 @@
+import {InputError} from '../../base/input-error.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../cached.js';
 import {noVariables} from '../combine.js';
@@ -65,6 +66,10 @@ export class GroupTree {
 	addChild(parent: string, child: string): boolean {
 		if (this.group(parent).children.has(child)) {
 			return false;
+		}
+
+		if (child === 'all') {
+			throw new InputError(`The group all cannot be a child of ${parent}.`);
 		}
 
 		if (this.reach([parent], 'parents').has(child)) {

@@ -1,5 +1,5 @@
-import {isDeepStrictEqual} from 'node:util';
 import {limits} from '../../base/limits.js';
+import {equal} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../cached.js';
 import {noVariables} from '../combine.js';
@@ -52,7 +52,7 @@ export class HostInventory implements Inventory {
 			groupNames: () => [...this.tree.groups.keys()],
 			hostsOf: name => this.tree.groups.has(name) ? this.hostsOf(name) : undefined,
 			find: name => this.find(name),
-			localhost: name => localNames.has(name) ? [...localNames].map(other => this.find(other)).find(Boolean) ?? this.host(name) : undefined,
+			localhost: name => localNames.has(name) ? this.localhost(name) : undefined,
 		}));
 	}
 
@@ -105,7 +105,7 @@ export class HostInventory implements Inventory {
 		const host = this.host(name);
 		const earlier = this.variables[host.id];
 		const isNew = !this.has(host);
-		const isChanged = isNew || [...variables].some(([key, value]) => !isDeepStrictEqual(earlier?.get(key), value));
+		const isChanged = isNew || [...variables].some(([key, value]) => !earlier?.has(key) || !equal(earlier.get(key)!, value));
 		this.define(name, isNew ? 'all' : undefined, {variables});
 		const joined = groups.filter(group => this.addToGroup(host, group, []));
 		if (isNew && groups.length === 0) {
@@ -187,6 +187,12 @@ export class HostInventory implements Inventory {
 	private find(name: string): Host | undefined {
 		const host = this.byName.get(name);
 		return host && this.has(host) ? host : undefined;
+	}
+
+	/** Any of its names gives the one in the inventory, or else the implicit one under the name that was first asked for. */
+	private localhost(name: string): Host {
+		const named = [...localNames].flatMap(other => this.byName.get(other) ?? []).sort((a, b) => a.id - b.id);
+		return named.find(host => this.has(host)) ?? named[0] ?? this.host(name);
 	}
 
 	private selected() {

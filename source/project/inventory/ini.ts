@@ -14,7 +14,7 @@ type Awaited = {readonly at: Position; readonly parents: string[]};
 
 /** A Python literal where it is one, and otherwise text: `True` is a boolean, `true` is not. */
 function valueOf(text: string, at: Position): Value {
-	const literal = /^(?:[-+.\d"'([{]|True|False|None|[bru]+["'])/i.test(text) ? parseLiteral(text) : undefined;
+	const literal = parseLiteral(text);
 	return literal === undefined ? textValue(text, at) : withTemplates(literal, at);
 }
 

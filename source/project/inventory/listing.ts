@@ -1,26 +1,26 @@
 import type {SourceFile} from '../../base/position.js';
-import {textValue} from '../../template/convert.js';
+import {isDict, isList, textValue} from '../../template/convert.js';
 import {
-	Unknown, type Dict, type List, type Value, type Variables,
+	Unknown, type Dict, type Value, type Variables,
 } from '../../template/values.js';
-import {isPlainDict, noVariables} from '../combine.js';
+import {noVariables} from '../combine.js';
 import {sourceText} from '../nodes.js';
 import type {HostInventory} from './host-inventory.js';
 
-const field = (value: Value | undefined, key: string) => isPlainDict(value) ? value.get(key) : undefined;
-const namesIn = (value: Value | undefined) => Array.isArray(value) ? (value as List).flatMap(item => sourceText(item) ?? []) : [];
+const field = (value: Value | undefined, key: string) => isDict(value) ? value.get(key) : undefined;
+const namesIn = (value: Value | undefined) => isList(value) ? value.flatMap(item => sourceText(item) ?? []) : [];
 
 /** Whether this is what `ansible-inventory --list` or an inventory script prints, with lists where a YAML inventory has mappings. */
-export const isListing = (value: Value): value is Dict => isPlainDict(value)
-	&& (value.has('_meta') || [...value.values()].some(group => [group, field(group, 'hosts'), field(group, 'children')].some(part => Array.isArray(part))));
+export const isListing = (value: Value): value is Dict => isDict(value)
+	&& (value.has('_meta') || [...value.values()].some(group => [group, field(group, 'hosts'), field(group, 'children')].some(part => isList(part))));
 
 /** Undoes the wrapping that JSON needs for unsafe and vaulted text. */
 export function unwrap(value: Value, file: SourceFile): Value {
-	if (Array.isArray(value)) {
-		return (value as List).map(item => unwrap(item, file));
+	if (isList(value)) {
+		return value.map(item => unwrap(item, file));
 	}
 
-	if (!isPlainDict(value)) {
+	if (!isDict(value)) {
 		return typeof value === 'string' && value.includes('{') ? textValue(value, {file, line: 1, column: 1}) : value;
 	}
 
@@ -32,7 +32,7 @@ export function unwrap(value: Value, file: SourceFile): Value {
 }
 
 export function readListing(listing: Dict, file: SourceFile, inventory: HostInventory) {
-	const variablesIn = (value: Value | undefined) => isPlainDict(value) ? unwrap(value, file) as Variables : noVariables;
+	const variablesIn = (value: Value | undefined) => isDict(value) ? unwrap(value, file) as Variables : noVariables;
 	const hostVariables = field(listing.get('_meta'), 'hostvars');
 	for (const [key, body] of listing) {
 		const group = sourceText(key);

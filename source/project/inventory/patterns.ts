@@ -41,7 +41,8 @@ function matchName(name: string, population: Population): readonly Host[] {
 	}
 
 	const host = population.find(name) ?? population.localhost(name);
-	return groupHosts[0] ?? (host ? [host] : []);
+	// A host is hidden by a group of its name, unless that name holds a dot.
+	return host && (!groupHosts[0] || name.includes('.')) ? [...groupHosts.flat(), host] : groupHosts[0] ?? [];
 }
 
 function matchTerm(term: string, population: Population): readonly Host[] {
