@@ -41,6 +41,8 @@ export type Outcome = {
 	/** A failure or an unreachable that ignore_errors or ignore_unreachable let pass, or that a rescue caught. */
 	readonly handled?: 'ignored' | 'rescued';
 	readonly failure?: Failure;
+	/** It failed, but changed something too. */
+	readonly changed?: true;
 	/** The condition that skipped it. */
 	readonly skippedBy?: Position;
 	/** What debug, assert, fail or an error printed. Never under no_log. */
@@ -84,6 +86,8 @@ export type Decision =
 
 export type Stop =
 	| Extract<Decision, {rule: 'fatal' | 'budget' | 'batch-tally'}>
+	/** One of several playbooks on the command line ended with a status other than 0. */
+	| {readonly rule: 'playbook-failed'}
 	| {readonly rule: 'signal'; readonly fault: Fault}
 	| {readonly rule: 'error'; readonly error: InputError};
 
@@ -102,6 +106,8 @@ export type PlayRun = {
 	readonly maxFailPercentage?: number;
 	readonly anyErrorsFatal: boolean;
 	readonly forceHandlers: boolean;
+	/** About its keywords and prompts. */
+	readonly assumptions: readonly Assumption[];
 	/** The tasks that tags leave, as Ansible lays them out: fact gathering, the three sections and their flushes. */
 	readonly blocks: readonly Block[];
 };

@@ -1,0 +1,92 @@
+import type {Condition} from '../../project/playbook.js';
+import {
+	isDict, isList, toJson, toText,
+} from '../../template/convert.js';
+import {evaluate, render, renderPartly} from '../../template/render.js';
+import {
+	Template, TemplateError, Unknown, type Dict, type Value,
+} from '../../template/values.js';
+import {writtenText} from '../task-reference.js';
+import {argument, renderArguments} from '../task/arguments.js';
+import {firstFalse} from '../task/conditions.js';
+import type {Attempt, Evaluation} from '../task/execution.js';
+import {toNumber} from '../task/keywords.js';
+
+const longestMessage = 2000;
+
+function show(value: Value): string {
+	if (value instanceof Unknown) {
+		return '<unknown>';
+	}
+
+	const text = isDict(value) || isList(value) ? JSON.stringify(toJson(value)) : toText(value);
+	return text.length > longestMessage ? `${text.slice(0, longestMessage)}…` : text;
+}
+
+export const misuse = (message: string, {task}: Evaluation): TemplateError => new TemplateError(message, {at: task.at});
+
+function showVariable(expression: string, {scope}: Evaluation): Attempt {
+	try {
+		const value = evaluate(expression, scope);
+		return {status: 'ok', message: `${expression}: ${show(value)}`, fields: [[expression, value]]};
+	} catch (error) {
+		if (error instanceof TemplateError && error.details.undefinedName !== undefined) {
+			return {status: 'ok', message: `${expression}: ${error.message}`};
+		}
+
+		throw error;
+	}
+}
+
+export function debug(evaluation: Evaluation): Attempt {
+	const args = renderArguments(evaluation);
+	const variable = args.get('var');
+	if (variable !== undefined && args.has('msg')) {
+		throw misuse('debug takes msg or var, not both', evaluation);
+	}
+
+	if ((toNumber('verbosity', args.get('verbosity'), evaluation) ?? 0) > 0) {
+		return {status: 'skipped'};
+	}
+
+	if (typeof variable === 'string') {
+		return showVariable(variable, evaluation);
+	}
+
+	const message = variable ?? args.get('msg') ?? 'Hello world!';
+	return {status: 'ok', message: show(message), fields: [['msg', message]]};
+}
+
+export const fail = (evaluation: Evaluation): Attempt =>
+	({status: 'failed', failure: {cause: 'fail'}, message: show(renderArguments(evaluation).get('msg') ?? 'Failed as requested from task')});
+
+/** `that` is kept as written, since it holds conditions. */
+const renderAllButThat = (args: Value, scope: Parameters<typeof render>[1]): Value => isDict(args)
+	? new Map([...renderPartly(new Map([...args].filter(([name]) => name !== 'that')), scope) as Dict, ['that', args.get('that') ?? null]])
+	: renderPartly(args, scope);
+
+function conditionsIn(that: Value, {task, scope}: Evaluation): Condition[] {
+	const rendered = that instanceof Template && /^{{[^{]*}}$/.test(that.source.trim()) ? render(that, scope) : that;
+	const listed = isList(rendered) ? rendered : [that];
+	return listed.map(value => ({value, at: value instanceof Template ? value.at ?? task.at : task.at}));
+}
+
+export function assert(evaluation: Evaluation): Attempt {
+	const args = renderArguments(evaluation, renderAllButThat);
+	const that = argument(args, 'that');
+	if (that === undefined) {
+		throw misuse('assert needs "that"', evaluation);
+	}
+
+	const broken = firstFalse(conditionsIn(that, evaluation), 'assert', true, evaluation);
+	if (!broken) {
+		return {status: 'ok', message: show(args.get('success_msg') ?? 'All assertions passed')};
+	}
+
+	return {
+		status: 'failed',
+		failure: {cause: 'assert', at: broken.at},
+		message: show(argument(args, 'fail_msg', 'msg') ?? `Assertion failed: ${writtenText(broken.value)}`),
+		fields: [['assertion', writtenText(broken.value)], ['evaluated_to', false]],
+	};
+}

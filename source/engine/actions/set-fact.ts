@@ -1,0 +1,29 @@
+import {toBoolean, toText} from '../../template/convert.js';
+import {render} from '../../template/render.js';
+import {Unknown, type Value} from '../../template/values.js';
+import {renderArguments} from '../task/arguments.js';
+import type {Attempt, Evaluation} from '../task/execution.js';
+import {misuse} from './messages.js';
+
+export function setFact(evaluation: Evaluation): Attempt {
+	const args = renderArguments(evaluation, render);
+	const variables = new Map<string, Value>();
+	for (const [name, value] of args) {
+		if (name === 'cacheable' || name instanceof Unknown) {
+			continue;
+		}
+
+		if (typeof name !== 'string' || !/^[a-z_]\w*$/i.test(name)) {
+			throw misuse(`"${toText(name)}" is not a valid variable name`, evaluation);
+		}
+
+		variables.set(name, value);
+	}
+
+	const isCacheable = args.has('cacheable') && toBoolean(args.get('cacheable')!);
+	return {
+		status: 'ok',
+		fields: [['ansible_facts', variables]],
+		writes: isCacheable ? [{kind: 'set', variables}, {kind: 'facts', variables}] : [{kind: 'set', variables}],
+	};
+}

@@ -1,0 +1,69 @@
+import {exitCodes, InputError} from '../base/input-error.js';
+import type {Position} from '../base/position.js';
+import type {Task} from '../project/playbook.js';
+import type {Project} from '../project/project.js';
+import type {Answer, Json} from './inputs.js';
+import {membersOf} from './members.js';
+import {checkHost, checkTask, hostsNamed} from './references.js';
+import type {Assumption} from './steps.js';
+import {pointsAt, refersTo, writtenText} from './task-reference.js';
+import {factName} from './variables/facts.js';
+import type {VariableScope} from './variables/scope.js';
+
+type Question = Pick<Assumption, 'kind' | 'at' | 'expression'>;
+
+function isFor({host: pattern}: Answer, scope: VariableScope): boolean {
+	if (pattern === undefined) {
+		return true;
+	}
+
+	// Read through the scope, so that the memo knows that the host mattered.
+	scope.get('inventory_hostname');
+	const {world, host} = scope.viewpoint;
+	return host !== undefined && membersOf(hostsNamed(pattern, world.inventory)).has(host);
+}
+
+/** What the user has told the simulation. Of two answers to one question the later wins. */
+export class Answers {
+	/** An answer to a `when` holds wherever the same words stand, so that drain and return agree. */
+	readonly #conditions = new Map<Answer, string>();
+
+	constructor(private readonly answers: readonly Answer[], project: Project) {
+		for (const answer of answers) {
+			if (answer.host !== undefined) {
+				checkHost(answer.host, project);
+			}
+
+			if (answer.kind === 'result') {
+				checkTask(answer.task, project);
+			} else if (answer.kind === 'assumption') {
+				this.#locate(answer, project);
+			}
+		}
+	}
+
+	toAssumption({kind, at, expression}: Question, scope: VariableScope, task?: Task): Json | undefined {
+		const isAsked = (answer: Answer & {at: string}) => pointsAt(answer.at, {at})
+			|| (kind === 'when' && this.#conditions.get(answer) === expression)
+			|| (task !== undefined && pointsAt(answer.at, {at: task.at}));
+		return this.answers.findLast((answer): answer is Answer & {kind: 'assumption'} => answer.kind === 'assumption' && isAsked(answer) && isFor(answer, scope))?.value;
+	}
+
+	resultFields(task: Task, scope: VariableScope): Array<[string, Json]> {
+		return this.answers.flatMap(answer => answer.kind === 'result' && refersTo(answer.task, task) && isFor(answer, scope) ? Object.entries(answer.fields) : []);
+	}
+
+	facts(scope: VariableScope): Array<[string, Json]> {
+		return this.answers.flatMap((answer): Array<[string, Json]> => answer.kind === 'fact' && isFor(answer, scope) ? [[factName(answer.name), answer.value]] : []);
+	}
+
+	#locate(answer: Answer & {kind: 'assumption'}, project: Project): void {
+		const isHere = ({at}: {at: Position}) => pointsAt(answer.at, {at});
+		const condition = project.allTasks().flatMap(task => task.when).find(when => isHere(when));
+		if (condition) {
+			this.#conditions.set(answer, writtenText(condition.value));
+		} else if (!project.filesRead().some(file => pointsAt(answer.at, {at: {file, line: 1, column: 1}, lastLine: file.text.split('\n').length}))) {
+			throw new InputError(`There is no line ${answer.at} to answer.`, {hint: 'Give FILE:LINE as the list of assumptions prints it.', exitCode: exitCodes.badOption});
+		}
+	}
+}

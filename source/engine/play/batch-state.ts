@@ -1,0 +1,117 @@
+import type {Host} from '../../project/project.js';
+import {namesOf} from '../members.js';
+import type {Batch, Decision} from '../steps.js';
+import type {World} from '../world.js';
+import type {Cursor} from './cursor.js';
+import {noPublicRoles} from './play-context.js';
+import {RoleProgress} from './role-progress.js';
+import {nextHandlerIndex, type Runner} from './runner.js';
+import type {Slot} from './slot.js';
+import type {StartedPlay} from './start-play.js';
+
+/** One batch as it runs: where each host is, and what it would do next. */
+export class BatchState {
+	handlers: readonly Slot[];
+	publicRoles = noPublicRoles;
+	roles: RoleProgress;
+	/** The failures that the stop rules count. */
+	counted = new Set<Host>();
+	/** From add_host, which puts them in `ansible_play_hosts` but not in the play. */
+	added: readonly Host[] = [];
+	fatal: Extract<Decision, {rule: 'fatal'}> | undefined;
+	breach: Extract<Decision, {rule: 'budget'}> | undefined;
+	endsPlay = false;
+	#withHandlersDue = 0;
+	#active: {inBatch?: readonly string[]; inPlay?: readonly string[]} = {};
+
+	constructor(readonly world: World, readonly play: StartedPlay, readonly record: Batch, readonly runners: readonly Runner[]) {
+		this.handlers = play.script.handlers;
+		this.roles = new RoleProgress(runners.length);
+	}
+
+	/** The task that it would take next. */
+	upcoming(runner: Runner): Slot | undefined {
+		const index = nextHandlerIndex(runner);
+		return index < 0 ? this.cursorAhead(runner).slot : runner.flush!.handlers[index];
+	}
+
+	/** Passes over a role that has run already, and a section's flush when no host has anything to flush. */
+	cursorAhead(runner: Runner): Cursor {
+		let cursor = runner.cursor.next;
+		while (cursor.slot && this.#isPassedOver(cursor.slot, runner)) {
+			cursor = cursor.next;
+		}
+
+		return cursor;
+	}
+
+	/** Moves each past the task that it would take next. */
+	take(runners: readonly Runner[]): void {
+		for (const runner of runners) {
+			const index = nextHandlerIndex(runner);
+			if (index < 0) {
+				runner.cursor = this.cursorAhead(runner);
+				runner.flush = undefined;
+			} else {
+				const {handlers} = runner.flush!;
+				runner.flush = {handlers, index: index + 1};
+				this.setNotified(runner, runner.notified.filter(handler => handler !== handlers[index]));
+			}
+		}
+	}
+
+	setNotified(runner: Runner, notified: readonly Slot[]): void {
+		this.#withHandlersDue += Math.sign(notified.length) - Math.sign(runner.notified.length);
+		runner.notified = notified;
+	}
+
+	setRemoved(runner: Runner, isRemoved: boolean): void {
+		runner.isRemoved = isRemoved;
+		this.#active = {};
+	}
+
+	addToPlayHosts(host: Host): void {
+		this.added = [...this.added, host];
+		this.#active = {};
+	}
+
+	activeInBatch(): readonly string[] {
+		this.#active.inBatch ??= this.runners.filter(runner => !runner.isRemoved).map(runner => runner.host.name);
+		return this.#active.inBatch;
+	}
+
+	activeInPlay(): readonly string[] {
+		this.#active.inPlay ??= namesOf(this.#hostsInPlay());
+		return this.#active.inPlay;
+	}
+
+	fork(world: World): BatchState {
+		const fork = new BatchState(world, this.play, this.record, this.runners.map(runner => ({...runner})));
+		fork.#withHandlersDue = this.#withHandlersDue;
+		fork.#active = {...this.#active};
+		return Object.assign(fork, {
+			handlers: this.handlers,
+			publicRoles: this.publicRoles,
+			roles: this.roles.fork(),
+			counted: new Set(this.counted),
+			added: this.added,
+			fatal: this.fatal,
+			breach: this.breach,
+			endsPlay: this.endsPlay,
+		});
+	}
+
+	#isPassedOver({isMarker, verb, task: {role}}: Slot, runner: Runner): boolean {
+		return isMarker && verb === 'flush_handlers'
+			? this.#withHandlersDue === 0 && runner.notifications.length === 0
+			: role !== undefined && this.roles.isDone(role, runner);
+	}
+
+	#hostsInPlay(): readonly Host[] {
+		const {failed, unreachable} = this.world;
+		const removed = new Set(this.runners.filter(runner => runner.isRemoved).map(runner => runner.host));
+		return removed.size + failed.size + unreachable.size + this.added.length === 0
+			? this.play.matched
+			: [...new Set([...this.play.matched, ...this.added])].filter(host => !removed.has(host) && !failed.has(host) && !unreachable.has(host));
+	}
+}

@@ -1,0 +1,158 @@
+import type {Block} from '../../project/playbook.js';
+import {Slot, type Section, type Stage} from './slot.js';
+
+type Phase = 'tasks' | 'rescue' | 'always' | 'over';
+
+type Frame = {
+	readonly section: Section;
+	readonly phase: Phase;
+	readonly stages: readonly Stage[];
+	/** How many of the stages lie behind. */
+	readonly index: number;
+	/** A failure in this section that no rescue has finished with. */
+	readonly isFailing: boolean;
+	readonly outer?: Cursor;
+};
+
+/**
+A host's place in a play: just after the last task that it took, and still inside that task's blocks.
+A failure moves only the innermost block, and reaches the outer ones when the host goes on.
+
+Cursors never change and each remembers where it leads, so hosts that fare alike share them.
+*/
+export class Cursor {
+	static atStart(stages: readonly Stage[]): Cursor {
+		return Cursor.#enter({tasks: stages, rescue: [], always: []});
+	}
+
+	/** The start of a play that takes one slot and then goes on from `sequel`. */
+	static detour(slot: Slot, sequel: Cursor): Cursor {
+		const start = Cursor.atStart([slot]);
+		start.next.#next = sequel.next;
+		return start;
+	}
+
+	static #enter(section: Section, outer?: Cursor): Cursor {
+		return new Cursor({
+			section, phase: 'tasks', stages: section.tasks, index: 0, isFailing: false, outer,
+		});
+	}
+
+	readonly #frame: Frame;
+	#next: Cursor | undefined;
+	#failed: Cursor | undefined;
+	#included: WeakMap<readonly Stage[], Cursor> | undefined;
+
+	/** `slot` is the task that was taken to get here. */
+	private constructor(frame: Frame, readonly slot?: Slot) {
+		this.#frame = frame;
+	}
+
+	/** The place after the next task. At the play's end it has no slot. */
+	get next(): Cursor {
+		this.#next ??= Cursor.#walk(this);
+		return this.#next;
+	}
+
+	/** The place after a failure here. */
+	get failed(): Cursor {
+		const {section, phase} = this.#frame;
+		if (phase === 'over') {
+			return this;
+		}
+
+		const toRescue = phase === 'tasks' && section.rescue.length > 0;
+		const toAlways = phase !== 'always' && section.always.length > 0;
+		this.#failed ??= this.#inPhase(toRescue ? 'rescue' : (toAlways ? 'always' : 'over'), true);
+		return this.#failed;
+	}
+
+	/** Whether a failure here would be caught. */
+	get hasRescue(): boolean {
+		const {section, phase, outer} = this.#frame;
+		return (phase === 'tasks' && section.rescue.length > 0) || (outer?.hasRescue ?? false);
+	}
+
+	/** Failed, and neither running a rescue or an always nor about to be rescued. */
+	get hasFailed(): boolean {
+		const {phase, isFailing, outer} = this.#frame;
+		return phase === 'over' && isFailing && !outer?.hasRescue;
+	}
+
+	/** The rescue or always that a failure has brought the host to. */
+	get diversion(): {to: 'rescue' | 'always'; block: Block} | undefined {
+		const {section: {block}, phase, isFailing, outer} = this.#frame;
+		return isFailing && block && (phase === 'rescue' || phase === 'always') ? {to: phase, block} : outer?.diversion;
+	}
+
+	/** Just before the task that was taken to get here, inside its blocks. */
+	before(): Cursor {
+		return new Cursor({...this.#frame, index: this.#frame.index - 1});
+	}
+
+	/** With the stages of an include to come first. */
+	including(stages: readonly Stage[]): Cursor {
+		const frame = this.#frame;
+		this.#included ??= new WeakMap();
+		let cursor = this.#included.get(stages);
+		if (!cursor) {
+			cursor = new Cursor({...frame, stages: [...stages, ...frame.stages.slice(frame.index)], index: 0});
+			this.#included.set(stages, cursor);
+		}
+
+		return cursor;
+	}
+
+	/** With failures forgotten. A host that failed in a nested block goes on after it; one that failed at the top stays ended. */
+	cleared(): Cursor {
+		return new Cursor({...this.#frame, isFailing: false, outer: this.#frame.outer?.cleared()});
+	}
+
+	/** At the play's end. Only a failure that has reached a top-level block is still one there. */
+	halted(): Cursor {
+		const {outer, isFailing} = this.#frame;
+		return outer && outer.#frame.outer ? outer.halted() : this.#inPhase('over', isFailing);
+	}
+
+	#inPhase(phase: Phase, isFailing: boolean): Cursor {
+		const {section, outer} = this.#frame;
+		return new Cursor({
+			section, phase, stages: phase === 'over' ? [] : section[phase], index: 0, isFailing, outer,
+		}).#settled();
+	}
+
+	/** A top-level block that is cut short ends the play at once. */
+	#settled(): Cursor {
+		const {phase, outer} = this.#frame;
+		return phase === 'over' && outer && !outer.#frame.outer ? new Cursor({...this.#frame, outer: undefined}) : this;
+	}
+
+	/** Where the host goes when this phase has no stage left. */
+	#leave(): Cursor {
+		const {phase, isFailing, outer} = this.#frame;
+		if (phase === 'tasks' || phase === 'rescue') {
+			return this.#inPhase('always', false);
+		}
+
+		if (!outer) {
+			return this.#inPhase('over', isFailing);
+		}
+
+		return isFailing ? outer.failed : outer;
+	}
+
+	static #walk(from: Cursor): Cursor {
+		let cursor = from;
+		while (cursor.#frame.outer ?? cursor.#frame.phase !== 'over') {
+			const frame = cursor.#frame;
+			const stage = frame.stages[frame.index];
+			if (stage instanceof Slot) {
+				return new Cursor({...frame, index: frame.index + 1}, stage);
+			}
+
+			cursor = stage ? Cursor.#enter(stage, new Cursor({...frame, index: frame.index + 1})) : cursor.#leave();
+		}
+
+		return cursor;
+	}
+}

@@ -1,0 +1,43 @@
+import {exitCodes} from '../../base/input-error.js';
+import type {Ledger} from '../ledger.js';
+import type {Stop} from '../steps.js';
+import type {World} from '../world.js';
+import type {BatchState} from './batch-state.js';
+import {reportLostHandlers} from './handlers.js';
+
+export type Losses = {readonly failed: number; readonly unreachable: number};
+
+export const lossesOf = ({failed, unreachable}: World): Losses => ({failed: failed.size, unreachable: unreachable.size});
+
+/**
+Makes a batch's failures final. A host that a stop rule counted stays failed even if it was then rescued,
+but it is not in this batch's exit code.
+*/
+export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {exitCode: number; stop?: Stop} {
+	const {world, runners, counted} = batch;
+	let rescuedButCounted = 0;
+	for (const {host, cursor} of runners) {
+		if (cursor.hasFailed || counted.has(host)) {
+			world.failed.add(host);
+			rescuedButCounted += cursor.hasFailed ? 0 : 1;
+		} else {
+			world.failed.delete(host);
+		}
+	}
+
+	reportLostHandlers(batch, ledger);
+	const hostsCode = world.unreachable.size > 0 ? exitCodes.hostsUnreachable : (world.failed.size > rescuedButCounted ? exitCodes.hostsFailed : exitCodes.ok);
+	const exitCode = batch.breach ? exitCodes.hostsFailed : hostsCode;
+	const failed = world.failed.size - before.failed;
+	const unreachable = world.unreachable.size - before.unreachable;
+	if (batch.endsPlay || (failed === 0 && unreachable === 0)) {
+		return {exitCode};
+	}
+
+	// A host that is both failed and unreachable counts twice, so the sum can overshoot (documented-fatal-unreachable).
+	const stops = failed + unreachable === runners.length;
+	const tally = ledger.decide({
+		rule: 'batch-tally', hosts: batch.record.hosts, failed, unreachable, size: runners.length, stops,
+	});
+	return {exitCode, stop: stops ? batch.fatal ?? batch.breach ?? tally : undefined};
+}

@@ -1,0 +1,89 @@
+import {InputError} from '../../base/input-error.js';
+import {didYouMean} from '../../base/suggest.js';
+import type {Task} from '../../project/playbook.js';
+import type {Ledger} from '../ledger.js';
+import {renderName} from '../names.js';
+import {VariableScope} from '../variables/scope.js';
+import type {BatchState} from './batch-state.js';
+import {none, type Runner} from './runner.js';
+import type {Slot} from './slot.js';
+
+const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
+
+/** A handler's name is rendered with no host in view. */
+const nameOf = (handler: Slot, batch: BatchState) => renderName(handler.task.name ?? '', new VariableScope(handler, {world: batch.world, batch}));
+
+function search(notification: string, batch: BatchState): Slot[] {
+	const latestFirst = batch.handlers.toReversed().map(slot => ({slot, name: nameOf(slot, batch)}));
+	const named = latestFirst.find(({slot: {task: {role}}, name}) =>
+		name !== '' && [name, `${role?.label} : ${name}`, `${role?.name.split('.').at(-1)} : ${name}`].includes(notification));
+	const listening = latestFirst.filter(({slot}) => slot.task.listen.includes(notification));
+	const distinct = listening.filter(({name}, index) => name === '' || listening.findIndex(other => other.name === name) === index);
+	return [...new Set([...named ? [named] : [], ...distinct].map(({slot}) => slot))];
+}
+
+/** The last handler of that name, and all that listen to it. */
+function handlersFor(notification: string, batch: BatchState): readonly Slot[] {
+	const known = matches.get(batch.handlers) ?? new Map<string, readonly Slot[]>();
+	let found = known.get(notification);
+	if (!found) {
+		found = search(notification, batch);
+		matches.set(batch.handlers, known.set(notification, found));
+	}
+
+	return found;
+}
+
+/** The handlers that a task's notifications reach. Ansible dies of one that reaches none. */
+export function notifiedBy(task: Task, notifications: readonly string[], batch: BatchState): Task[] {
+	const {program} = batch.world;
+	const missing = notifications.find(notification => handlersFor(notification, batch).length === 0);
+	if (missing !== undefined) {
+		const error = new InputError(`There is no handler "${missing}".`, {
+			at: task.keywords.notify?.at ?? task.at,
+			hint: didYouMean(missing, batch.handlers.flatMap(handler => [nameOf(handler, batch), ...handler.task.listen])) ?? 'Add it under handlers, or have one listen to that name.',
+		});
+		if (program.project.config.errorOnMissingHandler) {
+			throw error;
+		}
+
+		program.warn(error);
+	}
+
+	return [...new Set(notifications.flatMap(notification => handlersFor(notification, batch)).map(handler => handler.task))];
+}
+
+function withHandlers(notified: readonly Slot[], notifications: readonly string[], batch: BatchState): readonly Slot[] {
+	let all = notified;
+	for (const notification of notifications) {
+		const found = handlersFor(notification, batch);
+		all = all.length === 0 ? found : [...new Set([...all, ...found])];
+	}
+
+	return all;
+}
+
+/** During a flush a handler is marked at once, and runs in this flush if it stands further on. */
+export function notify(runner: Runner, notifications: readonly string[], batch: BatchState): void {
+	if (runner.flush) {
+		batch.setNotified(runner, withHandlers(runner.notified, notifications, batch));
+	} else if (runner.notifications.length === 0) {
+		runner.notifications = notifications;
+	} else if (notifications.some(notification => !runner.notifications.includes(notification))) {
+		runner.notifications = [...new Set([...runner.notifications, ...notifications])];
+	}
+}
+
+export function startFlush(runner: Runner, batch: BatchState): void {
+	batch.setNotified(runner, withHandlers(runner.notified, runner.notifications, batch));
+	runner.notifications = none;
+	runner.flush = {handlers: batch.handlers, index: 0};
+}
+
+export function reportLostHandlers(batch: BatchState, ledger: Ledger): void {
+	for (const {host, notified, notifications} of batch.runners) {
+		for (const {task: handler} of withHandlers(notified, notifications, batch)) {
+			ledger.decideFor(host, handler, hosts => ({rule: 'handler-lost', hosts, handler}));
+		}
+	}
+}

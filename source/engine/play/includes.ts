@@ -1,0 +1,97 @@
+import {InputError, type Notice} from '../../base/input-error.js';
+import {limits} from '../../base/limits.js';
+import type {Included, Task} from '../../project/playbook.js';
+import {toJson} from '../../template/convert.js';
+import {keepTasks, tasksOf} from '../layout.js';
+import type {Execution, IncludeRequest} from '../task/execution.js';
+import type {BatchState} from './batch-state.js';
+import {withRoles} from './play-context.js';
+import type {Runner} from './runner.js';
+import {
+	Slot, slotsOf, toStages, type Stage,
+} from './slot.js';
+
+/** What one include, with one loop item, brings in. Hosts that ask for the same run it together. */
+type Inclusion = {readonly included: Included; readonly stages: readonly Stage[]; readonly handlers: readonly Slot[]};
+
+export type Loaded = {
+	/** The new slots, in the order that they run. */
+	readonly slots: readonly Slot[];
+	readonly stagesFor: ReadonlyMap<Execution, readonly Stage[]>;
+	readonly missing: ReadonlyMap<Execution, Notice>;
+};
+
+const inclusions = new WeakMap<Slot, Map<Included, Map<string, Inclusion>>>();
+
+const depthOf = (task: Task): number => task.includedBy ? depthOf(task.includedBy) + 1 : 0;
+
+/** An included handler keeps only the tasks of its blocks: rescue and always are dropped (report-rescue-inside-included-handler). */
+const mainTasks = (nodes: Included['blocks'][number]['tasks']): Task[] => nodes.flatMap(node => node.kind === 'block' ? mainTasks(node.tasks) : tasksOf([node]));
+
+function build(slot: Slot, included: Included, request: IncludeRequest, batch: BatchState): Inclusion {
+	if (depthOf(slot.task) >= limits.includeDepth) {
+		throw new InputError(`Includes are nested more than ${limits.includeDepth} deep.`, {at: slot.task.at, hint: 'Does the file include itself with no condition to end it?'});
+	}
+
+	const loopVariables = new Map([...slot.loopVariables, ...request.loopVariables]);
+	const nodes = slot.task.isHandler ? mainTasks(included.blocks) : keepTasks(included.blocks, batch.play.script.keep);
+	return {
+		included,
+		stages: toStages(nodes, slot.context, loopVariables),
+		handlers: included.handlers.map(task => new Slot(task, slot.context, loopVariables)),
+	};
+}
+
+function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: BatchState): {found: Inclusion[]; missing?: Notice} {
+	const byFile = inclusions.get(slot) ?? new Map<Included, Map<string, Inclusion>>();
+	inclusions.set(slot, byFile);
+	const repeats = new Map<string, number>();
+	const found: Inclusion[] = [];
+	for (const request of requests) {
+		const included = batch.world.program.project.include(slot.context.play, slot.task, request.args);
+		if ('missing' in included) {
+			return {found, missing: included.missing};
+		}
+
+		const item = JSON.stringify(toJson(request.loopVariables));
+		repeats.set(item, (repeats.get(item) ?? 0) + 1);
+		const key = `${repeats.get(item)} ${item}`;
+		const byItem = byFile.get(included) ?? new Map<string, Inclusion>();
+		const inclusion = byItem.get(key) ?? build(slot, included, request, batch);
+		byFile.set(included, byItem.set(key, inclusion));
+		found.push(inclusion);
+	}
+
+	return {found};
+}
+
+/** Loads what the hosts asked for, in the order first asked, and lets its roles and handlers join the batch. */
+export function loadIncludes(slot: Slot, executions: readonly Execution[], batch: BatchState): Loaded {
+	const asked = [...new Set(executions)].map(execution => ({execution, ...inclusionsFor(slot, execution.includes ?? [], batch)}));
+	const all = [...new Set(asked.flatMap(({found}) => found))];
+	const rank = new Map(all.map((inclusion, index) => [inclusion, index]));
+	const joining = all.flatMap(({handlers}) => handlers).filter(handler => !batch.handlers.includes(handler));
+	if (joining.length > 0) {
+		batch.handlers = [...batch.handlers, ...joining];
+	}
+
+	batch.publicRoles = withRoles(batch.publicRoles, all.flatMap(({included}) => included.roles), batch.world.program);
+	const stagesOf = (found: Inclusion[]) => found.length === 1 ? found[0]!.stages : found.sort((first, second) => rank.get(first)! - rank.get(second)!).flatMap(({stages}) => stages);
+	return {
+		slots: all.flatMap(({stages}) => slotsOf(stages)),
+		stagesFor: new Map(asked.map(({execution, found}) => [execution, stagesOf(found)])),
+		missing: new Map(asked.flatMap(({execution, missing}) => missing ? [[execution, missing] as const] : [])),
+	};
+}
+
+/** Puts the included stages next in the host's way. */
+export function enterInclude(runner: Runner, stages: readonly Stage[], batch: BatchState): void {
+	if (runner.flush) {
+		const {handlers, index} = runner.flush;
+		const slots = slotsOf(stages);
+		runner.flush = {handlers: [...slots, ...handlers.slice(index)], index: 0};
+		batch.setNotified(runner, [...runner.notified, ...slots]);
+	} else if (stages.length > 0) {
+		runner.cursor = runner.cursor.including(stages);
+	}
+}

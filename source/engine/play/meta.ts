@@ -1,0 +1,171 @@
+import {exitCodes, InputError} from '../../base/input-error.js';
+import {didYouMean} from '../../base/suggest.js';
+import type {Condition} from '../../project/playbook.js';
+import {TemplateError} from '../../template/values.js';
+import {metaVerbs, type Fault, type MetaVerb} from '../inputs.js';
+import type {Ledger} from '../ledger.js';
+import type {Outcome} from '../steps.js';
+import {skippingCondition} from '../task/conditions.js';
+import {evaluationOf} from '../task/evaluate.js';
+import type {BatchState} from './batch-state.js';
+import {startFlush} from './handlers.js';
+import type {Runner} from './runner.js';
+import type {Slot} from './slot.js';
+
+/** A verb that some hosts have come to: written in the playbook, or injected before `slot`. */
+export type MetaCall = {readonly slot: Slot; readonly verb: string; readonly when: readonly Condition[]; readonly fault?: Fault};
+
+/** What a verb does when `runner` says it. It gives back the hosts that it acted on. */
+type Verb = (runner: Runner, batch: BatchState, slot: Slot) => readonly Runner[];
+
+function halt(runner: Runner): void {
+	runner.cursor = runner.cursor.halted();
+	runner.flush = undefined;
+}
+
+const endBatch: Verb = (_runner, batch) => {
+	const reachable = batch.runners.filter(runner => !runner.isUnreachable);
+	const running = reachable.filter(runner => !runner.cursor.hasFailed);
+	for (const runner of reachable) {
+		halt(runner);
+	}
+
+	return running;
+};
+
+const endRole: Verb = (runner, _batch, {task}) => {
+	const isRoleEnd = (slot: Slot) => slot.verb === 'role_complete' && slot.task.role === task.role;
+	if (!task.role) {
+		throw new InputError('end_role stands outside any role.', {at: task.at, hint: 'end_host ends the play for one host.', exitCode: exitCodes.parseError});
+	}
+
+	while (runner.cursor.next.slot && !isRoleEnd(runner.cursor.next.slot)) {
+		runner.cursor = runner.cursor.next;
+	}
+
+	return [runner];
+};
+
+const clearHostErrors: Verb = (_runner, batch) => {
+	const troubled = batch.runners.filter(runner => runner.isUnreachable || runner.isDoomed || runner.cursor.hasFailed || batch.counted.has(runner.host));
+	for (const runner of batch.runners.filter(({isRemoved, cursor}) => isRemoved || cursor.diversion)) {
+		runner.cursor = runner.cursor.cleared();
+	}
+
+	for (const runner of troubled) {
+		runner.isUnreachable = false;
+		runner.isDoomed = false;
+		batch.world.unreachable.delete(runner.host);
+		batch.counted.delete(runner.host);
+	}
+
+	return troubled;
+};
+
+const nothing: Verb = () => [];
+
+/** Each host says these for itself. */
+const hostVerbs = new Map<string, Verb>([
+	['noop', nothing],
+	['reset_connection', nothing],
+	['end_role', endRole],
+	['end_host', (runner, batch) => {
+		runner.cursor = runner.cursor.halted().cleared();
+		runner.flush = undefined;
+		batch.setRemoved(runner, true);
+		return [runner];
+	}],
+	['flush_handlers', (runner, batch, {task}) => {
+		if (task.isHandler) {
+			throw new InputError('flush_handlers cannot be a handler.', {at: task.at});
+		}
+
+		startFlush(runner, batch);
+		return [runner];
+	}],
+	['role_complete', (runner, batch, {task}) => {
+		batch.roles.noteEnd(task.role!, runner);
+		return [];
+	}],
+]);
+
+/** One host says these for the whole batch. */
+const batchVerbs = new Map<string, Verb>([
+	['end_batch', endBatch],
+	['end_play', (runner, batch, slot) => {
+		batch.endsPlay = true;
+		return endBatch(runner, batch, slot);
+	}],
+	['clear_host_errors', clearHostErrors],
+	['refresh_inventory', nothing],
+	['clear_facts', (_runner, {runners, world}) => {
+		for (const {host} of runners) {
+			world.facts.set('ansible_facts', host, undefined);
+		}
+
+		world.touch();
+		return [];
+	}],
+]);
+
+export const actsOnBatch = (verb: string): boolean => batchVerbs.has(verb);
+
+const isMetaVerb = (verb: string): verb is MetaVerb => (metaVerbs as readonly string[]).includes(verb);
+
+const acted: Outcome = {status: 'ok', seconds: 0};
+
+function ask({slot, when}: MetaCall, runner: Runner, batch: BatchState): Outcome {
+	if (when.length === 0) {
+		return acted;
+	}
+
+	const evaluation = evaluationOf(slot, batch, runner.host);
+	try {
+		const skipping = skippingCondition(evaluation, when);
+		const {made} = evaluation.assumptions;
+		return {
+			status: skipping ? 'skipped' : 'ok', skippedBy: skipping?.at, assumptions: made.length > 0 ? made : undefined, seconds: 0,
+		};
+	} catch (error) {
+		throw error instanceof TemplateError
+			? new InputError(error.message, {at: error.details.at ?? slot.task.at, hint: 'A meta task whose `when` cannot be evaluated ends the whole run.'})
+			: error;
+	}
+}
+
+/** Has one host say a verb, if its `when` holds there. */
+export function sayVerb(call: MetaCall, runner: Runner, batch: BatchState, ledger: Ledger): Outcome {
+	const {verb, fault, slot, slot: {task: {at}}} = call;
+	const act = hostVerbs.get(verb) ?? batchVerbs.get(verb);
+	if (!act) {
+		throw new InputError(`There is no meta verb "${verb}".`, {at, hint: didYouMean(verb, [...hostVerbs.keys(), ...batchVerbs.keys()])});
+	}
+
+	const outcome = act === nothing ? acted : ask(call, runner, batch);
+	const hosts = outcome.status === 'ok' ? act(runner, batch, slot).map(({host}) => host) : undefined;
+	if (slot.isMarker || !isMetaVerb(verb)) {
+		return outcome;
+	}
+
+	if (hosts && fault) {
+		ledger.fire(fault);
+	}
+
+	if (!actsOnBatch(verb)) {
+		for (const host of hosts ?? []) {
+			ledger.decideFor(host, call, all => ({
+				rule: 'meta', hosts: all, verb, fault, at,
+			}));
+		}
+	} else if (hosts) {
+		ledger.decide({
+			rule: 'meta', hosts, verb, asked: runner.host, fault, at,
+		});
+	} else if (batch.play.run.strategy === 'linear') {
+		ledger.decide({
+			rule: 'meta-declined', hosts: batch.record.hosts, verb, asked: runner.host, at,
+		});
+	}
+
+	return outcome;
+}

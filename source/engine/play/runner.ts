@@ -1,0 +1,45 @@
+import type {Host} from '../../project/project.js';
+import type {Cursor} from './cursor.js';
+import type {Slot} from './slot.js';
+
+/** Going through the handlers: `index` of them lie behind. */
+export type Flush = {readonly handlers: readonly Slot[]; readonly index: number};
+
+/** A host in its batch. Every field is replaced, never changed, so a shallow copy is a fork. */
+export type Runner = {
+	readonly host: Host;
+	/** Its place among the batch's hosts. */
+	readonly seat: number;
+	cursor: Cursor;
+	flush: Flush | undefined;
+	/** Names that it has notified. They are matched to handlers at the next flush, so a handler included later still counts. */
+	notifications: readonly string[];
+	/** Handlers that it has yet to run. */
+	notified: readonly Slot[];
+	isUnreachable: boolean;
+	/** Out of `ansible_play_hosts`. */
+	isRemoved: boolean;
+	/** It failed a task of its own, and still has an always to run. */
+	isDoomed: boolean;
+	/** How many injected verbs it has met before this slot. */
+	injected: {readonly slot: Slot; readonly count: number} | undefined;
+};
+
+export const none: readonly never[] = [];
+
+export const newRunner = (host: Host, seat: number, cursor: Cursor): Runner => ({
+	host, seat, cursor, flush: undefined, notifications: none, notified: none, isUnreachable: false, isRemoved: false, isDoomed: false, injected: undefined,
+});
+
+/** Where its next notified handler stands in the flush, or -1. */
+export function nextHandlerIndex({flush, notified}: Runner): number {
+	if (flush && notified.length > 0) {
+		for (let {index} = flush; index < flush.handlers.length; index++) {
+			if (notified.includes(flush.handlers[index]!)) {
+				return index;
+			}
+		}
+	}
+
+	return -1;
+}

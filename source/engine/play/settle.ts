@@ -1,0 +1,151 @@
+import type {Host} from '../../project/project.js';
+import type {Value} from '../../template/values.js';
+import {isInclude} from '../actions/include.js';
+import type {Ledger} from '../ledger.js';
+import type {Outcome} from '../steps.js';
+import {ownName} from '../task-reference.js';
+import type {Execution} from '../task/execution.js';
+import type {BatchState} from './batch-state.js';
+import {markFailed, markUnreachable, reportDiversion} from './failure.js';
+import {notifiedBy, notify} from './handlers.js';
+import {enterInclude, loadIncludes, type Loaded} from './includes.js';
+import {OutcomePool} from './outcome-pool.js';
+import type {Runner} from './runner.js';
+import type {Slot} from './slot.js';
+import {applyWrites} from './writes.js';
+
+/** A task that some hosts have run, with what it came to on each. */
+export type Performance = {
+	readonly slot: Slot;
+	readonly runners: readonly Runner[];
+	readonly executions: readonly Execution[];
+	/** Under run_once, one host's result is the whole batch's. */
+	readonly isShared: boolean;
+};
+
+/** Acts on a task's results: failures, variables, notifications and includes. */
+export class Settlement {
+	readonly outcomes: Outcome[] = [];
+	/** The slots that an include brought in. */
+	included: readonly Slot[] = [];
+	readonly #pool = new OutcomePool();
+	readonly #notified = new Map<string, Outcome['notified']>();
+	#loaded: Loaded | undefined;
+
+	constructor(private readonly performance: Performance, private readonly batch: BatchState, private readonly ledger: Ledger) {}
+
+	settle(): void {
+		const {slot, runners, executions} = this.performance;
+		if (isInclude(slot.task.module)) {
+			this.#loaded = loadIncludes(slot, executions, this.batch);
+			this.included = this.#loaded.slots;
+		}
+
+		let index = 0;
+		for (const runner of runners) {
+			this.outcomes.push(this.#pool.share(this.#settleHost(runner, executions[index++]!)));
+		}
+	}
+
+	/** The hosts that a result is for. */
+	#sharers(runner: Runner): readonly Runner[] {
+		return this.performance.isShared ? this.batch.runners.filter(other => !other.isUnreachable || other === runner) : [runner];
+	}
+
+	#settleHost(runner: Runner, execution: Execution): Outcome {
+		const {task} = this.performance.slot;
+		const {outcome, result} = execution;
+		if (task.register && result !== undefined) {
+			for (const {host} of this.#sharers(runner)) {
+				this.#set(task.register, host, result);
+			}
+		}
+
+		if (outcome.fault) {
+			this.ledger.fire(outcome.fault);
+		}
+
+		if (task.role && outcome.status !== 'skipped' && outcome.status !== 'unreachable') {
+			this.batch.roles.noteTaskRan(task.role, runner);
+		}
+
+		if (outcome.status === 'skipped' || outcome.handled) {
+			return outcome;
+		}
+
+		if (outcome.status === 'unreachable') {
+			markUnreachable(runner, this.batch, this.ledger);
+			return outcome;
+		}
+
+		if (outcome.status === 'failed') {
+			return this.#fail(runner, execution);
+		}
+
+		return this.#loaded ? this.#include(runner, execution, this.#loaded) : this.#succeed(runner, execution);
+	}
+
+	#set(name: string, host: Host, value: Value): void {
+		this.batch.world.setVariables.set(name, host, value);
+		this.batch.world.touch();
+	}
+
+	#fail(runner: Runner, {outcome, result}: Execution): Outcome {
+		const {batch, performance: {slot: {task}}} = this;
+		const {isRemoved, cursor: {hasRescue}} = runner;
+		for (const sharer of this.#sharers(runner)) {
+			markFailed(sharer, batch);
+		}
+
+		// The stop rules count a failure only if the host has nothing left to run.
+		if (runner.cursor.hasFailed && !batch.upcoming(runner)) {
+			batch.counted.add(runner.host);
+		}
+
+		runner.isDoomed = !hasRescue;
+		reportDiversion(runner, batch, this.ledger);
+		if (!hasRescue) {
+			return outcome;
+		}
+
+		batch.setRemoved(runner, isRemoved);
+		this.#set('ansible_failed_task', runner.host, new Map([['name', task.name === undefined ? '' : ownName(task)], ['action', task.action]]));
+		this.#set('ansible_failed_result', runner.host, result ?? null);
+		return {...outcome, handled: 'rescued'};
+	}
+
+	/** A missing file fails the host for good, whatever rescue or ignore_errors say (errors-missing-include). */
+	#include(runner: Runner, execution: Execution, {missing, stagesFor}: Loaded): Outcome {
+		const notice = missing.get(execution);
+		if (!notice) {
+			enterInclude(runner, stagesFor.get(execution)!, this.batch);
+			return execution.outcome;
+		}
+
+		markFailed(runner, this.batch);
+		this.batch.counted.add(runner.host);
+		runner.isDoomed = true;
+		reportDiversion(runner, this.batch, this.ledger);
+		return {
+			...execution.outcome, status: 'failed', failure: {cause: 'include'}, message: [notice.message, notice.hint].filter(Boolean).join(' '),
+		};
+	}
+
+	#succeed(runner: Runner, {outcome, writes, notify: notifications}: Execution): Outcome {
+		const {batch, performance: {slot: {task}}} = this;
+		const changedInventory = writes && applyWrites(writes, runner.host, this.#sharers(runner).map(({host}) => host), batch);
+		if (changedInventory === false && task.changedWhen.length === 0) {
+			return {...outcome, status: 'ok'};
+		}
+
+		if (!notifications) {
+			return outcome;
+		}
+
+		const key = notifications.length === 1 ? notifications[0]! : notifications.join('\n');
+		const notified = this.#notified.get(key) ?? notifiedBy(task, notifications, batch);
+		this.#notified.set(key, notified);
+		notify(runner, notifications, batch);
+		return {...outcome, notified};
+	}
+}

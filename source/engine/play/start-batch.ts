@@ -1,0 +1,58 @@
+import {ownName, taskName} from '../task-reference.js';
+import type {Batch} from '../steps.js';
+import type {World} from '../world.js';
+import {BatchState} from './batch-state.js';
+import {Cursor} from './cursor.js';
+import {newRunner} from './runner.js';
+import type {StartedPlay} from './start-play.js';
+
+/** As the shell matches file names. */
+function globToRegExp(glob: string): RegExp {
+	const source = glob.replaceAll(/\[!?[^\]]+]|\*+|./gs, part => {
+		if (part.startsWith('*') || part === '?') {
+			return part === '?' ? '.' : '.*';
+		}
+
+		return part.length > 1 ? part.replaceAll('\\', '\\\\').replace('[!', '[^') : part.replace(/[$()+.[\\\]^{|}]/, String.raw`\$&`);
+	});
+	return new RegExp(`^${source}$`, 's');
+}
+
+/** The place just before the first task that --start-at-task names, with facts still to be gathered. It cannot see into includes. */
+export function findStart(wanted: string, {script, run}: StartedPlay): Cursor | undefined {
+	const pattern = globToRegExp(wanted);
+	const gathering = script.order.find(slot => slot.task === run.play.gatherFacts);
+	for (let cursor = script.start; cursor.next.slot; cursor = cursor.next) {
+		const {task, isMarker} = cursor.next.slot;
+		if (!isMarker && [ownName(task), taskName(task)].some(name => name === wanted || pattern.test(name))) {
+			return gathering && gathering.task !== task ? Cursor.detour(gathering, cursor) : cursor;
+		}
+	}
+
+	return undefined;
+}
+
+/** A host that failed earlier takes its seat already failed. One that was unreachable waits at the start, in case its errors are cleared. */
+export function startBatch(world: World, play: StartedPlay, record: Batch, start: Cursor): BatchState {
+	const {script} = play;
+	const isGathering = play.gathersOnce && start.next.slot?.task === play.run.play.gatherFacts;
+	const runners = record.hosts.map((host, seat) => {
+		const runner = newRunner(host, seat, isGathering && world.facts.get('ansible_facts', host) ? start.next : start);
+		runner.isUnreachable = world.unreachable.has(host);
+		runner.isRemoved = runner.isUnreachable || world.failed.has(host);
+		if (world.failed.has(host)) {
+			runner.cursor = script.start.failed;
+		}
+
+		return runner;
+	});
+
+	// Included tasks are loaded afresh for each batch, and so are named afresh.
+	for (const slot of world.taskNames.keys()) {
+		if (slot.task.includedBy) {
+			world.taskNames.delete(slot);
+		}
+	}
+
+	return new BatchState(world, play, record, runners);
+}

@@ -1,0 +1,109 @@
+import {InputError} from '../../base/input-error.js';
+import {didYouMean} from '../../base/suggest.js';
+import type {Play} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+import {
+	fromJson, isList, toJson, toText,
+} from '../../template/convert.js';
+import {Unknown} from '../../template/values.js';
+import {Assumptions} from '../assumptions.js';
+import type {Json} from '../inputs.js';
+import {membersOf, namesOf} from '../members.js';
+import {renderName} from '../names.js';
+import type {Program} from '../program.js';
+import type {PlayRun} from '../steps.js';
+import {isTruthyAsWritten} from '../task/keywords.js';
+import {VariableScope} from '../variables/scope.js';
+import type {World} from '../world.js';
+import {inOrder} from './order.js';
+import type {PlayContext} from './play-context.js';
+import {
+	booleanOf, percentageOf, playKeywords, renderSetting, strategyOf,
+} from './play-keywords.js';
+import {writeScript, type Script} from './script.js';
+import {cutBatches} from './serial.js';
+
+export type StartedPlay = {
+	readonly run: PlayRun;
+	readonly context: PlayContext;
+	readonly script: Script;
+	readonly patterns: readonly string[];
+	/** Its hosts before `order`. */
+	readonly matched: readonly Host[];
+	/** With `gathering = smart`, a host's facts are gathered only once. */
+	readonly gathersOnce: boolean;
+};
+
+export function checkLimit({options: {limit}, project: {inventory}}: Program): void {
+	if (limit && inventory.hosts.length > 0 && inventory.match(limit).every(host => !inventory.has(host))) {
+		throw new InputError(`--limit ${limit} matches no host.`, {hint: didYouMean(limit, [...namesOf(inventory.hosts), ...inventory.groups().keys()])});
+	}
+}
+
+/** Nobody is at the keyboard: a prompt gives its default, or else is unknown. */
+function answerPrompts({play, program, prompted}: PlayContext, scope: VariableScope, assumptions: Assumptions): void {
+	for (const prompt of play.prompts.filter(({name}) => !program.project.extraVars.has(name))) {
+		const unknown = new Unknown('prompt', prompt.name);
+		const assumed = prompt.default === undefined || prompt.isPrivate ? null : toJson(prompt.default) as Json;
+		const answer = assumptions.settle({
+			kind: 'prompt', at: prompt.at, expression: prompt.name, unknown, assumed,
+		}, scope);
+		const value = answer === assumed ? prompt.default ?? unknown : fromJson(answer);
+		prompted.set(prompt.name, value);
+		if (prompt.isPrivate) {
+			program.secrets.add(prompt.name, value);
+		}
+	}
+}
+
+export function matchHosts(patterns: readonly string[], {inventory, program: {options: {limit}}}: World): readonly Host[] {
+	const hosts = patterns.length > 0 ? inventory.match(patterns) : [];
+	const allowed = limit ? membersOf(inventory.match(limit)) : undefined;
+	return allowed ? hosts.filter(host => allowed.has(host)) : hosts;
+}
+
+/** The play's patterns and name, and the scope that they were rendered in. */
+export function openPlay(play: Play, world: World, assumptions: Assumptions) {
+	const context = world.program.contextOf(play);
+	answerPrompts(context, new VariableScope(context.playSource(), {world}), assumptions);
+	const scope = new VariableScope(context.playSource(), {world});
+	const hosts = renderSetting('hosts', play.hosts, scope, assumptions)?.value ?? [];
+	const patterns = (isList(hosts) ? hosts : [hosts]).map(pattern => toText(pattern));
+	const name = renderName(play.name ?? '', scope) || patterns.join(',');
+	return {
+		context, scope, patterns, name,
+	};
+}
+
+export function startPlay(index: number, world: World): StartedPlay {
+	const {program} = world;
+	const {config, plays} = program.project;
+	const play = plays[index]!;
+	const assumptions = new Assumptions();
+	const {context, scope, patterns, name} = openPlay(play, world, assumptions);
+	const keywords = playKeywords(play, program, scope, assumptions);
+	const matched = matchHosts(patterns, world);
+	const hosts = inOrder(matched, keywords.order);
+	const forceHandlers = booleanOf('force_handlers', keywords) ?? (Boolean(program.options.forceHandlers) || config.forceHandlers);
+	const gatherFacts = booleanOf('gather_facts', keywords);
+	const script = context.script ?? writeScript(context, scope, {gathers: gatherFacts ?? config.gathering !== 'explicit', forceHandlers});
+	context.script = script;
+	const run: PlayRun = {
+		index,
+		play,
+		name,
+		hosts,
+		batches: cutBatches(hosts, keywords.serial),
+		keywords,
+		strategy: hosts.length > 0 ? strategyOf(keywords.strategy ?? {value: config.strategy}) : 'linear',
+		serial: keywords.serial,
+		maxFailPercentage: percentageOf(keywords.max_fail_percentage),
+		anyErrorsFatal: isTruthyAsWritten(keywords.any_errors_fatal?.value ?? config.anyErrorsFatal),
+		forceHandlers,
+		assumptions: assumptions.made,
+		blocks: script.blocks,
+	};
+	return {
+		run, context, script, patterns, matched, gathersOnce: config.gathering === 'smart',
+	};
+}

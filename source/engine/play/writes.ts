@@ -1,0 +1,54 @@
+import type {Host} from '../../project/project.js';
+import {OpenDict, type Dict, type Variables} from '../../template/values.js';
+import type {Write} from '../task/execution.js';
+import {unknownFacts} from '../variables/facts.js';
+import type {World} from '../world.js';
+import type {BatchState} from './batch-state.js';
+
+const noFacts: Dict = new Map();
+const merged = new WeakMap<Variables, WeakMap<Dict, Dict>>();
+
+/** Hosts that had the same facts and gain the same share the outcome. */
+function addFacts(variables: Variables, host: Host, {facts}: World): void {
+	const earlier = facts.get('ansible_facts', host) as Dict | undefined ?? noFacts;
+	const byEarlier = merged.get(variables) ?? new WeakMap<Dict, Dict>();
+	const all = byEarlier.get(earlier) ?? new OpenDict(unknownFacts, [...earlier, ...variables]);
+	merged.set(variables, byEarlier.set(earlier, all));
+	facts.set('ansible_facts', host, all);
+}
+
+function setVariables({kind, variables}: Write & {kind: 'set' | 'include' | 'facts'}, host: Host, world: World): void {
+	if (kind === 'facts') {
+		addFacts(variables, host, world);
+		return;
+	}
+
+	const columns = kind === 'set' ? world.setVariables : world.includedVariables;
+	for (const [name, value] of variables) {
+		columns.set(name, host, value);
+	}
+}
+
+/**
+Carries out what a task on `host` asked for. `sharers` are the hosts that its variables go to: the batch, under run_once.
+Says whether the inventory changed, if the task had to do with it.
+*/
+export function applyWrites(writes: readonly Write[], host: Host, sharers: readonly Host[], batch: BatchState): boolean | undefined {
+	const {world} = batch;
+	let changedInventory: boolean | undefined;
+	for (const write of writes) {
+		if (write.kind === 'add_host') {
+			changedInventory = world.editInventory().addHost(write.name, write.groups, write.variables) || Boolean(changedInventory);
+			batch.addToPlayHosts(world.inventory.host(write.name));
+		} else if (write.kind === 'group_by') {
+			changedInventory = world.editInventory().addToGroup(host, write.group, write.parents) || Boolean(changedInventory);
+		} else {
+			for (const target of write.target ? [write.target] : sharers) {
+				setVariables(write, target, world);
+			}
+		}
+	}
+
+	world.touch();
+	return changedInventory;
+}

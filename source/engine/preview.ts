@@ -1,0 +1,56 @@
+import {InputError} from '../base/input-error.js';
+import type {Play, Task} from '../project/playbook.js';
+import type {Host, Project} from '../project/project.js';
+import {Assumptions} from './assumptions.js';
+import type {RunOptions} from './inputs.js';
+import {keepTasks, tasksOf} from './layout.js';
+import {tagFilter, tagsOf} from './play/script.js';
+import {checkLimit, matchHosts, openPlay} from './play/start-play.js';
+import {Program} from './program.js';
+import {renderTags} from './tags.js';
+import {taskName, writtenText} from './task-reference.js';
+import {World} from './world.js';
+
+export type PlayPreview = {
+	readonly play: Play;
+	readonly name: string;
+	readonly pattern: string;
+	readonly hosts: readonly Host[];
+	readonly tags: readonly string[];
+	readonly tasks: ReadonlyArray<{readonly task: Task; readonly name: string; readonly tags: readonly string[]}>;
+	/** Why it cannot be previewed. Earlier plays may yet set what it lacks. */
+	readonly error?: InputError;
+};
+
+function previewPlay(play: Play, world: World): PlayPreview {
+	const {scope, patterns, name} = openPlay(play, world, new Assumptions());
+	const kept = keepTasks([...play.preTasks, ...play.tasks, ...play.postTasks], tagFilter(world.program.tags, scope));
+	return {
+		play,
+		name,
+		pattern: patterns.join(','),
+		hosts: matchHosts(patterns, world),
+		tasks: tasksOf(kept).map(task => ({task, name: taskName(task), tags: tagsOf(task, scope)})),
+		tags: renderTags(play.tags, scope),
+	};
+}
+
+/** The plays as they look before anything has run. */
+export function previewPlays(project: Project, options: RunOptions): PlayPreview[] {
+	const world = new World(new Program(project, {options, answers: [], pairing: {isRollout: () => false, readerFor: () => undefined}}));
+	checkLimit(world.program);
+	return project.plays.map(play => {
+		try {
+			return previewPlay(play, world);
+		} catch (error) {
+			if (!(error instanceof InputError)) {
+				throw error;
+			}
+
+			const pattern = writtenText(play.hosts.value);
+			return {
+				play, name: writtenText(play.name ?? pattern), pattern, hosts: [], tags: [], tasks: [], error,
+			};
+		}
+	});
+}

@@ -1,0 +1,59 @@
+import {exitCodes, InputError, type Notice} from '../base/input-error.js';
+import type {Play} from '../project/playbook.js';
+import type {Project} from '../project/project.js';
+import type {Variables} from '../template/values.js';
+import {Answers} from './answers.js';
+import {defaultClock} from './clock.js';
+import type {Pairing, RunInputs, RunOptions} from './inputs.js';
+import {PlayContext} from './play/play-context.js';
+import {Secrets} from './secrets.js';
+import {selectTags, type TagSelection} from './tags.js';
+import {optionVariables} from './variables/magic.js';
+
+function parseClock(clock: string): number {
+	const milliseconds = Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(clock) || !clock.includes(':') ? clock : `${clock}Z`);
+	if (Number.isNaN(milliseconds)) {
+		throw new InputError(`The clock cannot start at "${clock}".`, {hint: `Write a time such as ${defaultClock}.`, exitCode: exitCodes.badOption});
+	}
+
+	return Math.floor(milliseconds / 1000);
+}
+
+/** All that runs with different faults have in common. */
+export class Program {
+	readonly options: RunOptions;
+	readonly pairing: Pairing;
+	readonly answers: Answers;
+	readonly tags: TagSelection;
+	readonly forks: number;
+	readonly startTime: number;
+	readonly optionVariables: Variables;
+	readonly secrets = new Secrets();
+	readonly warnings: Notice[] = [];
+	readonly #contexts = new Map<Play, PlayContext>();
+
+	constructor(readonly project: Project, {options, pairing, answers}: Omit<RunInputs, 'faults'>) {
+		this.options = options;
+		this.pairing = pairing;
+		this.answers = new Answers(answers, project);
+		this.tags = selectTags(options, project.config);
+		this.forks = options.forks ?? project.config.forks;
+		this.startTime = parseClock(options.clock ?? defaultClock);
+		this.optionVariables = optionVariables(options, {tags: this.tags, forks: this.forks, inventories: project.sources.inventories});
+		if (this.forks < 1) {
+			throw new InputError('There must be at least one fork.', {exitCode: exitCodes.usage});
+		}
+	}
+
+	contextOf(play: Play): PlayContext {
+		const context = this.#contexts.get(play) ?? new PlayContext(this, play);
+		this.#contexts.set(play, context);
+		return context;
+	}
+
+	warn(notice: Notice): void {
+		if (!this.warnings.some(({message, at}) => message === notice.message && at === notice.at)) {
+			this.warnings.push(notice);
+		}
+	}
+}

@@ -1,0 +1,48 @@
+import type {Host} from '../project/project.js';
+import type {Outcome, Recap, Step} from './steps.js';
+
+export const emptyRecap = (): Recap => ({
+	ok: 0, changed: 0, unreachable: 0, failed: 0, skipped: 0, rescued: 0, ignored: 0,
+});
+
+export function countOutcome(recap: Recap, step: Step, {status, handled, changed}: Outcome): void {
+	if (step.kind === 'meta') {
+		return;
+	}
+
+	if (handled === 'rescued') {
+		recap.rescued++;
+	} else if (handled === 'ignored') {
+		recap.ok++;
+		recap.ignored++;
+		recap.changed += changed ? 1 : 0;
+	} else if (status === 'changed') {
+		recap.ok++;
+		recap.changed++;
+	} else if (status === 'ok') {
+		recap.ok++;
+	} else {
+		recap[status]++;
+	}
+}
+
+/** Ansible's recap, which has no line for a host that ran nothing. */
+export function recapOf(steps: readonly Step[]): Map<Host, Recap> {
+	const recaps = new Map<Host, Recap>();
+	const byId: Recap[] = [];
+	for (const step of steps.filter(({kind}) => kind !== 'meta')) {
+		let index = 0;
+		for (const host of step.hosts) {
+			let recap = byId[host.id];
+			if (!recap) {
+				recap = emptyRecap();
+				byId[host.id] = recap;
+				recaps.set(host, recap);
+			}
+
+			countOutcome(recap, step, step.outcomes[index++]!);
+		}
+	}
+
+	return recaps;
+}

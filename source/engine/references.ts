@@ -1,0 +1,58 @@
+import {exitCodes, InputError} from '../base/input-error.js';
+import {didYouMean} from '../base/suggest.js';
+import type {Task} from '../project/playbook.js';
+import type {Host, Inventory, Project} from '../project/project.js';
+import {hasTemplates} from '../template/render.js';
+import {tasksOf} from './layout.js';
+import {namesOf} from './members.js';
+import {
+	couldRenderAs, ownName, refersTo, splitOccurrence,
+} from './task-reference.js';
+
+const plainName = /^[^\s!&*,:?[~]+$/;
+const loneHosts = new WeakMap<Host, readonly Host[]>();
+
+/** The hosts that a fault or an answer names. A plain name may be a delegate outside the inventory. */
+export function hostsNamed(pattern: string, inventory: Inventory): readonly Host[] {
+	const matched = inventory.match(pattern);
+	if (matched.length > 0 || !plainName.test(pattern)) {
+		return matched;
+	}
+
+	const host = inventory.host(pattern);
+	loneHosts.set(host, loneHosts.get(host) ?? [host]);
+	return loneHosts.get(host)!;
+}
+
+const staticTasks = ({plays}: Project) => plays.flatMap(play => [play.gatherFacts, ...tasksOf([...play.preTasks, ...play.tasks, ...play.postTasks]), ...play.handlers]);
+
+/** Tries the plays' own tasks before reading every file that they could include. */
+export const hasTask = (project: Project, isWanted: (task: Task) => boolean): boolean =>
+	staticTasks(project).some(task => isWanted(task)) || project.allTasks().some(task => isWanted(task));
+
+export function checkTask(reference: string, project: Project): void {
+	if (!hasTask(project, task => refersTo(reference, task) || couldRenderAs(reference, task))) {
+		const names = project.allTasks().map(task => ownName(task));
+		throw new InputError(`There is no task "${reference}".`, {
+			hint: didYouMean(splitOccurrence(reference).name, names) ?? 'Give a name as --list-tasks prints it, or FILE:LINE.', exitCode: exitCodes.badOption,
+		});
+	}
+}
+
+/** A host outside the inventory exists if the run could delegate to it or add it. */
+function couldAppear(name: string, project: Project): boolean {
+	const makesNames = (task: Task) => ['add_host', 'group_by'].includes(task.module) && hasTemplates(task.args);
+	const isMentioned = () => project.filesRead().some(({text}) => text.split(/[^\p{L}\p{N}_.-]+/u).includes(name));
+	const takesNames = (task: Task) => task.keywords.delegate_to !== undefined || ['add_host', 'group_by'].includes(task.module);
+	return hasTask(project, makesNames) || (hasTask(project, takesNames) && isMentioned());
+}
+
+export function checkHost(pattern: string, project: Project): void {
+	const {inventory} = project;
+	if (inventory.match(pattern).length === 0 && !couldAppear(pattern, project)) {
+		throw new InputError(`There is no host "${pattern}".`, {
+			hint: didYouMean(pattern, [...namesOf(inventory.hosts), ...inventory.groups().keys()]) ?? 'Give a host, a group or a pattern from the inventory.',
+			exitCode: exitCodes.badOption,
+		});
+	}
+}

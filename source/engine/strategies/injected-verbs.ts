@@ -1,0 +1,43 @@
+import type {Task} from '../../project/playbook.js';
+import type {Arrival, Faults} from '../faults.js';
+import {membersOf} from '../members.js';
+import type {BatchState} from '../play/batch-state.js';
+import type {MetaCall} from '../play/meta.js';
+import {nextHandlerIndex, type Runner} from '../play/runner.js';
+import type {Slot} from '../play/slot.js';
+import {hostsNamed} from '../references.js';
+
+/** A verb written in the task's place would inherit the conditions of its blocks, but not the task's own. */
+const inheritedConditions = ({when, at, lastLine}: Task) =>
+	when.filter(condition => condition.at.file !== at.file || condition.at.line < at.line || condition.at.line > lastLine);
+
+const metBefore = (slot: Slot, {injected}: Runner) => injected?.slot === slot ? injected.count : 0;
+
+/** The next injected verb that stands between these hosts and the task, if any. The hosts that meet it are moved up to the task. */
+export function meetInjectedVerb(slot: Slot, arrival: Arrival, faults: Faults, batch: BatchState): {call: MetaCall; runners: Runner[]} | undefined {
+	for (const [index, fault] of faults.verbsBefore(arrival, batch).entries()) {
+		const isForHost = fault.verb === 'end_host' || fault.verb === 'end_role';
+		const named = membersOf(hostsNamed(fault.host, batch.world.inventory));
+		const runners = arrival.runners.filter(runner => metBefore(slot, runner) <= index && (!isForHost || named.has(runner.host)));
+		if (runners.length === 0 || (fault.verb === 'flush_handlers' && slot.task.isHandler)) {
+			continue;
+		}
+
+		const injected = {slot, count: index + 1};
+		for (const runner of runners) {
+			runner.injected = injected;
+			if (nextHandlerIndex(runner) < 0) {
+				runner.cursor = batch.cursorAhead(runner).before();
+				runner.flush = undefined;
+			}
+		}
+
+		return {
+			runners, call: {
+				slot, verb: fault.verb, when: inheritedConditions(slot.task), fault,
+			},
+		};
+	}
+
+	return undefined;
+}

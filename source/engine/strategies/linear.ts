@@ -1,0 +1,174 @@
+import {durationOf} from '../clock.js';
+import type {Faults} from '../faults.js';
+import type {Ledger} from '../ledger.js';
+import type {BatchState} from '../play/batch-state.js';
+import {reportDeparture} from '../play/failure.js';
+import {actsOnBatch, sayVerb, type MetaCall} from '../play/meta.js';
+import type {Runner} from '../play/runner.js';
+import {Settlement} from '../play/settle.js';
+import type {Slot} from '../play/slot.js';
+import {withRole} from '../task-reference.js';
+import {meetInjectedVerb} from './injected-verbs.js';
+import {
+	arrivalAt, bypassesHosts, executeOn, isRunOnce, widthOf,
+} from './start-task.js';
+import {applyBudget, applyFatal, type Round} from './stop-rules.js';
+import type {Draft, Scheduler} from './strategy.js';
+
+/**
+Hosts go through the play in step. The batch moves down the play's tasks in the order written and runs each
+on the hosts that are waiting for it. A host that was left behind gets its turn once the others have finished.
+*/
+export class Linear implements Scheduler {
+	readonly canFork = true;
+	/** The hosts that are waiting for the task at `place`. */
+	#waiting: readonly Runner[] = [];
+	#present: readonly Runner[] = [];
+	#isCutShort = false;
+
+	constructor(private readonly batch: BatchState, private order = batch.play.script.order, private place = 0) {}
+
+	prepare(ledger: Ledger): boolean {
+		while (!this.#isCutShort && this.#findNext(ledger)) {
+			const slot = this.order[this.place]!;
+			if (!slot.isMarker) {
+				return true;
+			}
+
+			this.batch.take(this.#waiting);
+			this.place++;
+			this.#say({slot, verb: slot.verb!, when: []}, this.#waiting, ledger);
+		}
+
+		// Those that got to the end leave their last blocks, which is when a failure there becomes final.
+		for (const runner of this.#isCutShort ? [] : this.#present) {
+			runner.cursor = this.batch.cursorAhead(runner);
+		}
+
+		return false;
+	}
+
+	perform(draft: Draft, faults: Faults, ledger: Ledger): void {
+		const {batch} = this;
+		const slot = this.order[this.place]!;
+		const arrival = arrivalAt(slot, this.#waiting, batch);
+		draft.slot = slot;
+		const injected = meetInjectedVerb(slot, arrival, faults, batch);
+		if (injected) {
+			Object.assign(draft, {kind: 'meta', name: `meta: ${injected.call.verb}`});
+			Object.assign(draft, this.#say(injected.call, injected.runners, ledger));
+			return;
+		}
+
+		draft.kind = slot.verb === undefined ? (slot.task.isHandler ? 'handler' : 'task') : 'meta';
+		draft.name = withRole(slot.task, arrival.name);
+		const due = faults.start(arrival, batch, ledger);
+		draft.signal = due.signal;
+		if (due.signal) {
+			return;
+		}
+
+		batch.take(this.#waiting);
+		this.place++;
+		if (slot.verb !== undefined) {
+			Object.assign(draft, this.#say({slot, verb: slot.verb, when: slot.task.when}, this.#waiting, ledger));
+			return;
+		}
+
+		const first = this.#waiting[0]!;
+		const isShared = isRunOnce(slot, first, batch);
+		const ranOnce = isShared || bypassesHosts(slot);
+		const runners = ranOnce ? [first] : this.#waiting;
+		const executions = executeOn(slot, runners, due, {batch, ledger});
+		draft.hosts = runners.length === batch.runners.length ? batch.record.hosts : runners.map(({host}) => host);
+		draft.width = widthOf(slot, first, batch);
+		const settlement = new Settlement({
+			slot, runners, executions, isShared,
+		}, batch, ledger);
+		try {
+			settlement.settle();
+		} finally {
+			draft.outcomes = settlement.outcomes.length === runners.length ? settlement.outcomes : executions.map(({outcome}) => outcome);
+			batch.world.clock += durationOf(draft.outcomes, draft.width);
+		}
+
+		if (ranOnce && slot.task.isHandler) {
+			for (const runner of batch.runners) {
+				batch.setNotified(runner, runner.notified.filter(handler => handler !== slot));
+			}
+		}
+
+		this.#insert(settlement.included);
+		const round = {
+			slot, present: this.#present, hosts: draft.hosts, outcomes: draft.outcomes, ranOnce,
+		};
+		applyFatal(round, batch, ledger);
+		this.#testBudget(round, ledger);
+	}
+
+	fork(batch: BatchState): Linear {
+		const fork = new Linear(batch, this.order, this.place);
+		fork.#waiting = this.#waiting.map(({seat}) => batch.runners[seat]!);
+		fork.#present = this.#present.map(({seat}) => batch.runners[seat]!);
+		return fork;
+	}
+
+	#findNext(ledger: Ledger): boolean {
+		const {batch, order} = this;
+		const queues = new Map<Slot, Runner[]>();
+		let last: {slot: Slot; queue: Runner[]} | undefined;
+		this.#present = batch.world.unreachable.size === 0 ? batch.runners : batch.runners.filter(runner => !runner.isUnreachable);
+		for (const runner of this.#present) {
+			const slot = batch.upcoming(runner);
+			if (!slot) {
+				reportDeparture(runner, batch, ledger);
+				continue;
+			}
+
+			if (last?.slot !== slot) {
+				last = {slot, queue: queues.get(slot) ?? []};
+				queues.set(slot, last.queue);
+			}
+
+			last.queue.push(runner);
+		}
+
+		for (let ahead = 0; queues.size > 0 && ahead < order.length; ahead++) {
+			const place = (this.place + ahead) % order.length;
+			const waiting = queues.get(order[place]!);
+			if (waiting) {
+				this.place = place;
+				this.#waiting = waiting;
+				return true;
+			}
+		}
+
+		return false;
+	}
+
+	#insert(slots: readonly Slot[]): void {
+		if (slots.length > 0) {
+			this.order = [...this.order.slice(0, this.place), ...slots, ...this.order.slice(this.place)];
+		}
+	}
+
+	/** A verb for the whole batch is asked of the first host only. */
+	#say(call: MetaCall, waiting: readonly Runner[], ledger: Ledger): Pick<Round, 'hosts' | 'outcomes'> {
+		const runners = actsOnBatch(call.verb) ? waiting.slice(0, 1) : waiting;
+		const said = {hosts: runners.map(({host}) => host), outcomes: runners.map(runner => sayVerb(call, runner, this.batch, ledger))};
+		if (call.verb === 'flush_handlers') {
+			this.#insert(this.batch.handlers);
+		}
+
+		this.#testBudget({
+			...said, slot: call.slot, present: this.#present, ranOnce: false,
+		}, ledger);
+		return said;
+	}
+
+	/** Once the budget is blown and every host is counted, not even an always runs. */
+	#testBudget(round: Round, ledger: Ledger): void {
+		applyBudget(round, this.batch, ledger);
+		this.#isCutShort = this.batch.breach !== undefined && this.batch.counted.size >= round.present.length;
+	}
+}

@@ -1,0 +1,82 @@
+import type {Host} from '../../project/project.js';
+import type {Ledger} from '../ledger.js';
+import type {BatchState} from '../play/batch-state.js';
+import {markFailed, reportDiversion} from '../play/failure.js';
+import type {Runner} from '../play/runner.js';
+import type {Slot} from '../play/slot.js';
+import type {Outcome} from '../steps.js';
+import {isTruthyAsWritten, settingOf} from '../task/keywords.js';
+
+/** A task that the linear strategy has just run. `present` were reachable when it started. */
+export type Round = {
+	readonly slot: Slot;
+	readonly present: readonly Runner[];
+	readonly hosts: readonly Host[];
+	readonly outcomes: readonly Outcome[];
+	readonly ranOnce: boolean;
+};
+
+const hostsThat = ({hosts, outcomes}: Round, status: Outcome['status']) => hosts.filter((_host, index) => outcomes[index]!.status === status);
+
+/** Fails and counts every host but those that failed this task, even one that has a rescue. Gives the ones that were healthy. */
+function failTheRest(round: Round, batch: BatchState): Runner[] {
+	const failed = new Set(hostsThat(round, 'failed'));
+	const rest = round.present.filter(({host}) => !failed.has(host));
+	const healthy = rest.filter(runner => !runner.isUnreachable && !runner.isDoomed && !batch.counted.has(runner.host) && !batch.world.failed.has(runner.host));
+	const stillIn = healthy.filter(runner => !runner.cursor.hasFailed || round.ranOnce);
+	for (const runner of rest) {
+		batch.counted.add(runner.host);
+		markFailed(runner, batch);
+	}
+
+	return stillIn;
+}
+
+/** any_errors_fatal, which run_once implies. An unreachable host sets it off too, even an ignored one. */
+export function applyFatal(round: Round, batch: BatchState, ledger: Ledger): void {
+	const {slot: {task}, outcomes, ranOnce} = round;
+	const {run} = batch.play;
+	const setting = settingOf('any_errors_fatal', task, run);
+	const isFatal = setting ? isTruthyAsWritten(setting.value) : run.anyErrorsFatal;
+	const isTrouble = ({status}: Outcome) => status === 'failed' || status === 'unreachable';
+	if (!(isFatal || ranOnce) || isTruthyAsWritten(settingOf('ignore_errors', task, run)?.value) || !outcomes.some(outcome => isTrouble(outcome))) {
+		return;
+	}
+
+	const healthy = failTheRest(round, batch);
+	batch.fatal = ledger.decide({
+		rule: 'fatal',
+		hosts: healthy.map(({host}) => host),
+		culprits: [...hostsThat(round, 'failed'), ...hostsThat(round, 'unreachable')],
+		keyword: isFatal ? 'any_errors_fatal' : 'run_once',
+		at: isFatal ? setting?.at : settingOf('run_once', task, run)?.at ?? task.at,
+	});
+	for (const runner of healthy) {
+		reportDiversion(runner, batch, ledger);
+	}
+}
+
+/** max_fail_percentage, tested after every task against the failures counted in this batch. */
+export function applyBudget(round: Round, batch: BatchState, ledger: Ledger): void {
+	const {maxFailPercentage: limit, keywords} = batch.play.run;
+	if (limit === undefined) {
+		return;
+	}
+
+	const failed = batch.counted.size;
+	const size = batch.runners.length;
+	const exceeded = failed / size > limit / 100;
+	const isNews = round.outcomes.some(({status, handled}) => (status === 'failed' || status === 'unreachable') && handled !== 'ignored');
+	if (!exceeded && !isNews) {
+		return;
+	}
+
+	const deferred = hostsThat(round, 'failed').filter(host => !batch.counted.has(host));
+	const healthy = exceeded ? failTheRest(round, batch) : [];
+	if (!batch.breach) {
+		const decision = ledger.decide({
+			rule: 'budget', hosts: healthy.map(({host}) => host), failed, size, limit, exceeded, deferred, at: keywords.max_fail_percentage?.at,
+		});
+		batch.breach = exceeded ? decision : undefined;
+	}
+}

@@ -1,0 +1,69 @@
+import type {Task} from '../project/playbook.js';
+import {isDict, toText} from '../template/convert.js';
+import {Template, type Value} from '../template/values.js';
+
+/** A value as the user wrote it, unrendered. */
+export const writtenText = (value: Value): string => value instanceof Template ? value.source : toText(value);
+
+/** One of a task's arguments as written. */
+export const writtenArgument = (task: Task, name: string): Value | undefined => isDict(task.args) ? task.args.get(name) : undefined;
+
+/** The name without its role: what the task says, or else what Ansible makes up. */
+export function ownName(task: Task): string {
+	const written = writtenText(task.name ?? '').trim();
+	if (written) {
+		return written;
+	}
+
+	const role = task.module === 'include_role' ? writtenArgument(task, 'name') ?? writtenArgument(task, 'role') : undefined;
+	return role === undefined ? task.action : `${task.action} : ${writtenText(role)}`;
+}
+
+/** Ansible puts the role before every task's name but an include_role's. */
+export const withRole = (task: Task, name: string): string => task.role && task.module !== 'include_role' ? `${task.role.label} : ${name}` : name;
+
+/** As Ansible prints it, with any template unrendered. */
+export const taskName = (task: Task): string => withRole(task, ownName(task));
+
+/** Splits `TASK#2` into the task and the start that it counts from. */
+export function splitOccurrence(reference: string): {name: string; from: number} {
+	const match = /^(.*\S)#([1-9]\d*)$/s.exec(reference);
+	return match ? {name: match[1]!, from: Number(match[2])} : {name: reference, from: 1};
+}
+
+/** Whether FILE:LINE, with as much of the file's path as the user cares to give, points into these lines. */
+export function pointsAt(reference: string, {at, lastLine = at.line}: Pick<Task, 'at'> & {lastLine?: number}): boolean {
+	const colon = reference.lastIndexOf(':');
+	const line = Number(reference.slice(colon + 1));
+	if (colon <= 0 || !(line >= at.line && line <= lastLine)) {
+		return false;
+	}
+
+	const file = reference.slice(0, colon);
+	return at.file.name === file || at.file.path === file || at.file.name.endsWith(`/${file}`);
+}
+
+/** Whether the reference is exactly this task's name or place. `rendered` is its own name once templates are filled in. */
+export function namesTask(reference: string, task: Task, rendered?: string): boolean {
+	const isCalled = (name: string) => reference === name || reference === withRole(task, name);
+	return isCalled(ownName(task))
+		|| (rendered !== undefined && isCalled(rendered))
+		|| (!task.implicit && pointsAt(reference, task));
+}
+
+/** Whether a name, with or without its role, or FILE:LINE means this task. Any `#N` is set aside. */
+export const refersTo = (reference: string, task: Task, rendered?: string): boolean =>
+	namesTask(reference, task, rendered) || namesTask(splitOccurrence(reference).name, task, rendered);
+
+/** Whether the task's templated name could render as the reference. */
+export function couldRenderAs(reference: string, task: Task): boolean {
+	if (!(task.name instanceof Template)) {
+		return false;
+	}
+
+	let from = 0;
+	return task.name.source.split(/{[{%].*?[%}]}/s).every(text => {
+		from = reference.indexOf(text.trim(), from);
+		return from >= 0;
+	});
+}

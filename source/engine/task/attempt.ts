@@ -1,0 +1,66 @@
+import type {Host} from '../../project/project.js';
+import {isList, toText} from '../../template/convert.js';
+import {Unknown, type Value} from '../../template/values.js';
+import {controllerActions} from '../actions/actions.js';
+import {include, isInclude} from '../actions/include.js';
+import {renderArguments} from './arguments.js';
+import {skippingCondition} from './conditions.js';
+import type {Attempt, Evaluation} from './execution.js';
+import {flag, inherited} from './keywords.js';
+import {failureOf} from './result.js';
+import {standIn, unreachable} from './stand-in.js';
+import {judge} from './verdict.js';
+
+function delegateOf(evaluation: Evaluation): Host | undefined {
+	const name = toText(inherited('delegate_to', evaluation) ?? '');
+	return name ? evaluation.world.inventory.host(name) : undefined;
+}
+
+const injectedFailure = ({fault}: Evaluation): Attempt | undefined => fault && {
+	status: 'failed', failure: {cause: 'injected'}, message: 'injected failure', fields: [['rc', 1]], isOpen: true, fault,
+};
+
+function runModule(evaluation: Evaluation, delegate: Host | undefined, item: Value | undefined): Attempt {
+	const action = controllerActions.get(evaluation.task.module);
+	if (action) {
+		const attempt = action(evaluation);
+		return injectedFailure(evaluation) ?? attempt;
+	}
+
+	const args = renderArguments(evaluation);
+	return unreachable(evaluation, delegate ?? evaluation.host) ?? injectedFailure(evaluation) ?? standIn(args, evaluation, item);
+}
+
+function notificationsOf(evaluation: Evaluation): string[] | undefined {
+	const names = inherited('notify', evaluation);
+	return names === undefined ? undefined : (isList(names) ? names : [names]).filter(name => !(name instanceof Unknown)).map(name => toText(name));
+}
+
+/** Runs the task once: for the host, or for one item of its loop. */
+export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
+	try {
+		// delegate_to is rendered first, so it can fail a task that `when` would skip.
+		const delegate = delegateOf(evaluation);
+		const skipping = skippingCondition(evaluation);
+		if (skipping) {
+			return {status: 'skipped', skippedBy: skipping.at};
+		}
+
+		if (isInclude(evaluation.task.module)) {
+			return include(evaluation);
+		}
+
+		const notify = notificationsOf(evaluation);
+		const attempt = judge(runModule(evaluation, delegate, item), evaluation);
+		if (!delegate && !notify) {
+			return attempt;
+		}
+
+		const target = delegate && attempt.writes && flag('delegate_facts', evaluation) ? delegate : undefined;
+		return {
+			...attempt, delegate, notify, writes: target ? attempt.writes!.map(write => ({...write, target})) : attempt.writes,
+		};
+	} catch (error) {
+		return failureOf(error);
+	}
+}

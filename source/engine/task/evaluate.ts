@@ -1,0 +1,73 @@
+import type {Host} from '../../project/project.js';
+import {Unknown} from '../../template/values.js';
+import {Assumptions} from '../assumptions.js';
+import type {Fault} from '../inputs.js';
+import type {BatchState} from '../play/batch-state.js';
+import type {Slot} from '../play/slot.js';
+import {profiles} from '../variables/fact-profiles.js';
+import {factName} from '../variables/facts.js';
+import {VariableScope, type Reads} from '../variables/scope.js';
+import {execute, quietFlag} from './execute.js';
+import type {Evaluation, Execution} from './execution.js';
+
+/** In a larger fleet, what is true of one host alone is not asked for again soon enough to keep. */
+const smallFleet = 64;
+
+const factProfile = new Unknown('fact', 'the operating system');
+const notSecret = /^(ansible_(?!.*(pass|key|token))|inventory_|group_names$|groups$|hostvars$|play_hosts$|playbook_dir$|role_(name|path)$|the clock$)/;
+
+export function evaluationOf(slot: Slot, batch: BatchState, host: Host, {reads, fault}: {reads?: Reads; fault?: Fault} = {}): Evaluation {
+	const {world} = batch;
+	const {task} = slot;
+	return {
+		task, play: batch.play.run, host, world, scope: new VariableScope(slot, {world, batch, host}, reads), assumptions: new Assumptions(task), fault,
+	};
+}
+
+function keepSecrets({world: {program: {secrets}}}: Evaluation, reads: Reads, {writes = []}: Execution): void {
+	for (const [name, value] of [...reads, ...writes.flatMap(write => write.kind === 'set' || write.kind === 'include' ? [...write.variables] : [])]) {
+		if (value !== undefined && !notSecret.test(name)) {
+			secrets.add(name, value);
+		}
+	}
+}
+
+/** The default profile is a guess, and shows as one as soon as a task leans on it. */
+function withProfileAssumption(execution: Execution, reads: Reads, {world, host, play}: Evaluation): Execution {
+	const isProfileFact = (name: string) => name === 'ansible_facts' || (name.startsWith('ansible_') && Object.hasOwn(profiles.ubuntu, factName(name)));
+	if (world.program.options.facts ?? (world.facts.get('ansible_facts', host) === undefined || ![...reads.keys()].some(name => isProfileFact(name)))) {
+		return execution;
+	}
+
+	const assumption = {
+		kind: 'fact', at: play.play.at, expression: 'gathered facts', unknown: factProfile, assumed: 'ubuntu',
+	} as const;
+	return {...execution, outcome: {...execution.outcome, assumptions: [...execution.outcome.assumptions ?? [], assumption]}};
+}
+
+/** Being down is no variable, so the memo knows nothing of it. */
+const meetsOutage = ({world: {down}}: BatchState, host: Host, {outcome}: Execution) =>
+	down.size > 0 && (down.has(host) || (outcome.delegates?.some(delegate => down.has(delegate)) ?? false));
+
+/** What a slot's task comes to on a host: from the memo where an earlier host read the same, otherwise worked out. */
+export function evaluate(slot: Slot, batch: BatchState, host: Host, fault: Fault | undefined): Execution {
+	const {world} = batch;
+	const recalled = fault ? undefined : slot.memo.recall(slot.precedence, {world, batch, host});
+	if (recalled && !meetsOutage(batch, host, recalled)) {
+		return recalled;
+	}
+
+	const reads: Reads = new Map();
+	const evaluation = evaluationOf(slot, batch, host, {reads, fault});
+	const execution = withProfileAssumption(execute(evaluation), reads, evaluation);
+	if (quietFlag('no_log', evaluation, true)) {
+		keepSecrets(evaluation, reads, execution);
+	}
+
+	const isWorthKeeping = !slot.memo.isFull && (world.inventory.hosts.length <= smallFleet || !reads.has('inventory_hostname'));
+	if (isWorthKeeping && !fault && !meetsOutage(batch, host, execution)) {
+		slot.memo.remember(reads, execution);
+	}
+
+	return execution;
+}

@@ -1,0 +1,86 @@
+import type {Host} from '../../project/project.js';
+import {Unknown} from '../../template/values.js';
+import {isInclude} from '../actions/include.js';
+import type {Outcome} from '../steps.js';
+import {attemptTask} from './attempt.js';
+import {
+	combineRounds, delegatesOf, itemsOf, loopResult,
+} from './combine-rounds.js';
+import type {Attempt, Evaluation, Execution} from './execution.js';
+import {flag} from './keywords.js';
+import {runLoop, type Round} from './loop.js';
+import {failureOf, resultOf, statusOf} from './result.js';
+
+const soleDelegates = new WeakMap<Host, readonly Host[]>();
+
+/** One array a delegate, so that outcomes can be compared by identity. */
+function alone(delegate: Host): readonly Host[] {
+	const delegates = soleDelegates.get(delegate) ?? [delegate];
+	soleDelegates.set(delegate, delegates);
+	return delegates;
+}
+
+/** These keywords are read whatever became of the task, so one that cannot be rendered counts as `otherwise`. */
+export function quietFlag(keyword: Parameters<typeof flag>[0], evaluation: Evaluation, otherwise = false): boolean {
+	try {
+		return flag(keyword, evaluation) ?? false;
+	} catch (error) {
+		failureOf(error);
+		return otherwise;
+	}
+}
+
+function handlingOf({status}: Attempt, evaluation: Evaluation): Outcome['handled'] {
+	const isIgnored = status === 'failed' ? quietFlag('ignore_errors', evaluation) : status === 'unreachable' && quietFlag('ignore_unreachable', evaluation);
+	return isIgnored ? 'ignored' : undefined;
+}
+
+function conclude(attempt: Attempt, rounds: readonly Round[] | undefined, evaluation: Evaluation): Execution {
+	const {task, assumptions} = evaluation;
+	const isHidden = quietFlag('no_log', evaluation, true);
+	const isOk = attempt.status === 'ok';
+	const isInstant = attempt.status === 'skipped' || isInclude(task.module);
+	const outcome: Outcome = {
+		status: statusOf(attempt),
+		handled: handlingOf(attempt, evaluation),
+		failure: attempt.failure,
+		changed: attempt.status === 'failed' && attempt.isChanged ? true : undefined,
+		skippedBy: attempt.skippedBy,
+		message: isHidden ? undefined : attempt.message,
+		delegates: rounds ? delegatesOf(rounds) : attempt.delegate && alone(attempt.delegate),
+		items: rounds && itemsOf(rounds, isHidden),
+		effects: rounds ?? isOk ? attempt.effects : undefined,
+		notified: undefined,
+		assumptions: assumptions.made.length > 0 ? assumptions.made : undefined,
+		fault: attempt.fault,
+		seconds: isInstant ? 0 : attempt.seconds ?? 1,
+	};
+	const needsResult = task.register !== undefined || attempt.status === 'failed';
+	return {
+		outcome,
+		result: needsResult ? (rounds ? loopResult(rounds, attempt, task) : resultOf(attempt, task)) : undefined,
+		writes: isOk ? attempt.writes : undefined,
+		notify: isOk && attempt.isChanged ? attempt.notify : undefined,
+		includes: isOk ? attempt.includes : undefined,
+	};
+}
+
+/** Works out what a task comes to on one host. */
+export function execute(evaluation: Evaluation): Execution {
+	const {task: {loop}, scope, world} = evaluation;
+	const done = loop ? runLoop(loop, evaluation) : attemptTask(evaluation);
+	const rounds = Array.isArray(done) ? done : undefined;
+	const attempt = Array.isArray(done) ? combineRounds(done) : done;
+
+	// Any name at all may stand in a file that is encrypted as a whole.
+	const missing = attempt.failure?.cause === 'template' && world.program.project.vaultedFiles.length > 0 ? attempt.failure.undefinedName : undefined;
+	if (missing !== undefined && scope.get(missing) === undefined) {
+		const unknown = new Unknown('vault', missing);
+		evaluation.assumptions.settle({
+			kind: 'keyword', at: evaluation.task.at, expression: `${missing} is defined`, unknown, assumed: true,
+		}, scope);
+		return execute({...evaluation, scope: scope.with([[missing, unknown]])});
+	}
+
+	return conclude(attempt, rounds, evaluation);
+}

@@ -1,0 +1,49 @@
+import type {InheritedKeyword, Setting, Task} from '../../project/playbook.js';
+import {toBoolean, toText} from '../../template/convert.js';
+import {renderOptional} from '../../template/render.js';
+import {
+	TemplateError, Unknown, type Value,
+} from '../../template/values.js';
+import {writtenText} from '../task-reference.js';
+import type {PlayRun} from '../steps.js';
+import type {Evaluation} from './execution.js';
+
+export const settingOf = (keyword: InheritedKeyword, task: Task, play: PlayRun): Setting | undefined => task.keywords[keyword] ?? play.keywords[keyword];
+
+/** Ansible's stop rules test some keywords before rendering them, so any template counts as true (variables-templated-fatal-false). */
+export const isTruthyAsWritten = (value: Value | undefined): boolean => Boolean(value);
+
+/** A keyword's value for this host. Nothing if it is unset, `omit`, none, or unknown and unanswered. */
+export function renderKeyword(keyword: string, setting: Setting | undefined, {scope, task, assumptions}: Evaluation): Value | undefined {
+	const value = setting && renderOptional(setting.value, scope);
+	if (!(value instanceof Unknown)) {
+		return value ?? undefined;
+	}
+
+	const answer = assumptions.settle({
+		kind: 'keyword', at: setting!.at ?? task.at, expression: `${keyword}: ${writtenText(setting!.value)}`, unknown: value, assumed: null,
+	}, scope);
+	return typeof answer === 'object' ? undefined : answer;
+}
+
+export const inherited = (keyword: InheritedKeyword, evaluation: Evaluation): Value | undefined =>
+	renderKeyword(keyword, settingOf(keyword, evaluation.task, evaluation.play), evaluation);
+
+export function flag(keyword: InheritedKeyword, evaluation: Evaluation): boolean | undefined {
+	const value = inherited(keyword, evaluation);
+	const truth = value === undefined ? undefined : toBoolean(value);
+	if (value !== undefined && truth === undefined) {
+		throw new TemplateError(`${keyword} must be true or false, not "${toText(value)}"`, {at: evaluation.task.at});
+	}
+
+	return truth;
+}
+
+export function toNumber(keyword: string, value: Value | undefined, {task}: Evaluation): number | undefined {
+	const number = value === undefined || value instanceof Unknown ? undefined : Number(toText(value));
+	if (Number.isNaN(number)) {
+		throw new TemplateError(`${keyword} must be a number, not "${toText(value!)}"`, {at: task.at});
+	}
+
+	return number;
+}

@@ -1,0 +1,49 @@
+import type {Value} from '../../template/values.js';
+import type {Precedence, Viewpoint} from '../variables/precedence.js';
+import type {Reads} from '../variables/scope.js';
+
+/** A finished result, or the variable to read next and a branch for each value that it has had. */
+type Node<Result> = {result?: Result; name?: string; branches?: Map<Value | undefined, Node<Result>>};
+
+const capacity = 128;
+
+/**
+Remembers what a task came to by the variables that it read. Evaluation depends on nothing else,
+so any host that reads the same values in the same order gets the same result without evaluating.
+*/
+export class Memo<Result> {
+	#root: Node<Result> = {};
+	#size = 0;
+
+	get isFull(): boolean {
+		return this.#size >= capacity;
+	}
+
+	recall(precedence: Precedence, viewpoint: Viewpoint): Result | undefined {
+		let node: Node<Result> | undefined = this.#root;
+		while (node?.name !== undefined) {
+			node = node.branches!.get(precedence.read(node.name, viewpoint));
+		}
+
+		return node?.result;
+	}
+
+	remember(reads: Reads, result: Result): void {
+		let node = this.#root;
+		for (const [name, value] of reads) {
+			node.name = name;
+			node.branches ??= new Map();
+			const branch = node.branches.get(value) ?? {};
+			node.branches.set(value, branch);
+			node = branch;
+		}
+
+		node.result = result;
+		this.#size++;
+	}
+
+	clear(): void {
+		this.#root = {};
+		this.#size = 0;
+	}
+}

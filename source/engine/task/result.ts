@@ -1,0 +1,38 @@
+import type {Task} from '../../project/playbook.js';
+import {OpenDict, TemplateError, Unknown} from '../../template/values.js';
+import type {Dict, Value} from '../../template/values.js';
+import type {Status} from '../steps.js';
+import type {Attempt} from './execution.js';
+
+/** Keys that Ansible itself puts in a result, or does not: never a module's secret. */
+const bookkeeping = new Set(['skipped', 'skip_reason', 'unreachable', 'results', 'attempts', 'failed_when_result', 'item', 'started', 'finished']);
+
+export const statusOf = ({status, isChanged}: Attempt): Status => status === 'ok' && isChanged ? 'changed' : status;
+
+/** What `register` would hold. */
+export function resultOf({status, isChanged = false, message, fields = [], isOpen}: Attempt, task: Task): Dict {
+	const entries: Array<readonly [string, Value]> = [['changed', isChanged]];
+	if (status === 'skipped') {
+		entries.push(['skipped', true], ['skip_reason', 'Conditional result was False']);
+	} else if (status === 'unreachable') {
+		entries.push(['unreachable', true]);
+	} else {
+		entries.push(['failed', status === 'failed']);
+	}
+
+	if (message !== undefined) {
+		entries.push(['msg', message]);
+	}
+
+	entries.push(...fields);
+	return isOpen ? new OpenDict(new Unknown('result', task.register ?? 'ansible_failed_result'), entries, bookkeeping) : new Map(entries);
+}
+
+/** A template that cannot be rendered fails the host. Any other error is not the task's. */
+export function failureOf(error: unknown): Attempt {
+	if (!(error instanceof TemplateError)) {
+		throw error;
+	}
+
+	return {status: 'failed', failure: {cause: 'template', ...error.details}, message: error.message};
+}

@@ -1,0 +1,82 @@
+import type {Host} from '../../project/project.js';
+import {fromJson, isDict, toBoolean} from '../../template/convert.js';
+import type {Dict, Value} from '../../template/values.js';
+import {dateTimeFacts, profiles} from '../variables/fact-profiles.js';
+import {factName} from '../variables/facts.js';
+import {clockVariable} from '../variables/scope.js';
+import {argument} from './arguments.js';
+import type {Attempt, Evaluation} from './execution.js';
+import {flag, inherited, toNumber} from './keywords.js';
+
+const readOnly = /^(find|gather_facts|getent|pause|ping|setup|slurp|stat|uri|wait_for|wait_for_connection|.*_info|.*_facts)$/;
+const gathersFacts = new Set(['gather_facts', 'setup']);
+const addsFacts = /^(getent|.*_facts)$/;
+const commands = new Set(['command', 'shell', 'script', 'raw', 'expect', 'win_command', 'win_shell']);
+const withoutCheckMode = new Set([...commands, 'uri', 'wait_for', 'tempfile']);
+
+export const shortName = (module: string): string => module.slice(module.lastIndexOf('.') + 1);
+
+/** What a module reports when its connection fails. */
+export function unreachable(evaluation: Evaluation, target: Host): Attempt | undefined {
+	const {task, world} = evaluation;
+	if (!world.down.has(target) || task.module === 'pause' || inherited('connection', evaluation) === 'local') {
+		return undefined;
+	}
+
+	return task.module === 'wait_for_connection'
+		? {status: 'failed', failure: {cause: 'timeout'}, message: `timed out waiting for ${target.name}`}
+		: {status: 'unreachable', message: `Failed to connect to ${target.name}`};
+}
+
+function factsFrom(module: string, given: Dict, {world: {program}, scope}: Evaluation): Map<string, Value> | undefined {
+	const returned = given.get('ansible_facts') ?? null;
+	if (!gathersFacts.has(module) && !addsFacts.test(module) && !isDict(returned)) {
+		return undefined;
+	}
+
+	const profile = gathersFacts.has(module) ? {...profiles[program.options.facts ?? 'ubuntu'], date_time: dateTimeFacts(scope.get(clockVariable) as number)} : {};
+	return new Map([
+		...[...Object.entries(profile), ...program.answers.facts(scope)].map(([name, value]) => [name, fromJson(value)] as const),
+		...isDict(returned) ? [...returned].map(([name, value]) => [factName(name as string), value] as const) : [],
+	]);
+}
+
+function secondsOf(module: string, args: Dict, evaluation: Evaluation): number | undefined {
+	const amount = (name: string) => toNumber(name, args.get(name) ?? undefined, evaluation);
+	return module === 'pause' ? (amount('seconds') ?? ((amount('minutes') ?? 0) * 60)) || undefined : undefined;
+}
+
+function effectsOf(args: Dict, {task, host, world, scope}: Evaluation, item: Value | undefined): Attempt['effects'] {
+	const effects = world.program.pairing.readerFor(task)?.(args, host.name, item);
+	if (effects) {
+		// Whose effect it is depends on the host, and the memo must know.
+		scope.get('inventory_hostname');
+	}
+
+	return effects;
+}
+
+/** Stands in for any module that would act on a host: it succeeds, unless its result is given. */
+export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefined): Attempt {
+	const {task, scope, world: {program}} = evaluation;
+	const module = shortName(task.module);
+	const isCheck = flag('check_mode', evaluation) ?? program.options.check;
+	if (isCheck && withoutCheckMode.has(module) && argument(args, 'creates', 'removes') === undefined) {
+		return {status: 'skipped', message: 'It would have run, if not in check mode', isOpen: commands.has(module)};
+	}
+
+	const given = new Map(program.answers.resultFields(task, scope).map(([name, value]) => [name, fromJson(value)]));
+	const isSet = (name: string) => given.has(name) ? toBoolean(given.get(name)!) : undefined;
+	const isFailed = isSet('failed') ?? ![0, '0'].includes(given.get('rc') as number | undefined ?? 0);
+	const facts = factsFrom(module, given, evaluation);
+	return {
+		status: isFailed ? 'failed' : (isSet('skipped') ? 'skipped' : 'ok'),
+		failure: isFailed ? {cause: 'given'} : undefined,
+		isChanged: isSet('changed') ?? !readOnly.test(module),
+		fields: [['rc', 0], ...[...given].filter(([name]) => name !== 'changed' && name !== 'failed')],
+		isOpen: true,
+		seconds: secondsOf(module, args, evaluation),
+		effects: isCheck ? undefined : effectsOf(args, evaluation, item),
+		writes: facts && [{kind: 'facts', variables: facts}],
+	};
+}

@@ -1,0 +1,68 @@
+import {limits} from '../../base/limits.js';
+import type {Value} from '../../template/values.js';
+import {firstFalse} from './conditions.js';
+import type {Attempt, Evaluation} from './execution.js';
+import {renderKeyword, toNumber} from './keywords.js';
+import {failureOf, resultOf} from './result.js';
+
+/** The evaluation as it looks with the attempt's result registered and its facts set. */
+export function seeing(attempt: Attempt, evaluation: Evaluation): Evaluation {
+	const {task, scope} = evaluation;
+	const locals = (attempt.writes ?? []).flatMap(write => (write.kind === 'set' || write.kind === 'include') && !write.target ? [...write.variables] : []);
+	if (task.register) {
+		locals.push([task.register, resultOf(attempt, task)]);
+	}
+
+	return locals.length > 0 ? {...evaluation, scope: scope.with(locals)} : evaluation;
+}
+
+const withField = (attempt: Attempt, name: string, value: Value): Attempt => ({...attempt, fields: [...attempt.fields ?? [], [name, value]]});
+
+function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attempt {
+	const {changedWhen, failedWhen} = evaluation.task;
+	let judged = attempt;
+	try {
+		if (changedWhen.length > 0) {
+			judged = {...judged, isChanged: !firstFalse(changedWhen, 'changed_when', true, seeing(judged, evaluation))};
+		}
+
+		if (failedWhen.length > 0) {
+			const isFailed = !firstFalse(failedWhen, 'failed_when', false, seeing(judged, evaluation));
+			const failure = isFailed ? judged.failure ?? {cause: 'failed_when', at: failedWhen[0]!.at} as const : undefined;
+			judged = withField({...judged, status: isFailed ? 'failed' : 'ok', failure}, 'failed_when_result', isFailed);
+		}
+
+		return judged;
+	} catch (error) {
+		return {...judged, ...failureOf(error)};
+	}
+}
+
+/** A stand-in answers the same each time, so only the count of attempts can change the verdict. */
+function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
+	const {task} = evaluation;
+	const setting = (name: 'retries' | 'delay') => toNumber(name, renderKeyword(name, task[name], evaluation), evaluation);
+	const retries = Math.min(setting('retries') ?? (task.until.length > 0 ? 3 : 0), limits.loopItems);
+	if (retries <= 0) {
+		return attempt;
+	}
+
+	const delay = setting('delay') ?? 5;
+	const after = (attempts: number) => ({...withField(attempt, 'attempts', Math.min(attempts, retries)), seconds: attempts + ((attempts - 1) * delay)});
+	for (let attempts = 1; attempts <= retries + 1; attempts++) {
+		const isDone = task.until.length > 0 ? !firstFalse(task.until, 'until', true, seeing(after(attempts), evaluation)) : attempt.status !== 'failed';
+		if (isDone) {
+			return after(attempts);
+		}
+	}
+
+	// Whatever failed_when said outranks running out of retries (jinja-result-conditions).
+	return task.failedWhen.length > 0 || attempt.status === 'failed'
+		? withField(after(retries + 1), 'failed', true)
+		: {...after(retries + 1), status: 'failed', failure: {cause: 'until', at: task.until[0]!.at}};
+}
+
+/** Applies changed_when, failed_when and until to what the module reported. */
+export function judge(attempt: Attempt, evaluation: Evaluation): Attempt {
+	return attempt.status === 'ok' || attempt.status === 'failed' ? retry(applyChangedAndFailed(attempt, evaluation), evaluation) : attempt;
+}

@@ -1,0 +1,35 @@
+import type {Host} from '../../project/project.js';
+import type {Value} from '../../template/values.js';
+
+type Column = {readonly owner: symbol; readonly values: Array<Value | undefined>};
+
+/** Variables that hosts gain during a run: one array a name, copied only when a fork writes to it. */
+export class Columns {
+	#owner = Symbol('owner');
+
+	constructor(private readonly columns = new Map<string, Column>()) {}
+
+	get(name: string, host: Host): Value | undefined {
+		return this.columns.get(name)?.values[host.id];
+	}
+
+	names(host: Host): string[] {
+		return [...this.columns.keys()].filter(name => this.get(name, host) !== undefined);
+	}
+
+	set(name: string, host: Host, value: Value | undefined): void {
+		let column = this.columns.get(name);
+		if (column?.owner !== this.#owner) {
+			// eslint-disable-next-line unicorn/prefer-spread -- slice keeps a sparse array sparse.
+			column = {owner: this.#owner, values: column?.values.slice() ?? []};
+			this.columns.set(name, column);
+		}
+
+		column.values[host.id] = value;
+	}
+
+	fork(): Columns {
+		this.#owner = Symbol('owner');
+		return new Columns(new Map(this.columns));
+	}
+}

@@ -1,0 +1,81 @@
+import type {FactProfile, Json} from '../inputs.js';
+
+const linux = {
+	system: 'Linux',
+	architecture: 'x86_64',
+	machine: 'x86_64',
+	userspace_architecture: 'x86_64',
+	userspace_bits: '64',
+	service_mgr: 'systemd',
+	is_chroot: false,
+	fips: false,
+};
+
+/** What gathering facts finds. Anything else about a host is unknown. */
+export const profiles: Record<FactProfile, Readonly<Record<string, Json>>> = {
+	ubuntu: {
+		...linux,
+		os_family: 'Debian',
+		distribution: 'Ubuntu',
+		distribution_version: '24.04',
+		distribution_major_version: '24',
+		distribution_release: 'noble',
+		distribution_file_variety: 'Debian',
+		pkg_mgr: 'apt',
+	},
+	debian: {
+		...linux,
+		os_family: 'Debian',
+		distribution: 'Debian',
+		distribution_version: '12.11',
+		distribution_major_version: '12',
+		distribution_release: 'bookworm',
+		distribution_file_variety: 'Debian',
+		pkg_mgr: 'apt',
+	},
+	redhat: {
+		...linux,
+		os_family: 'RedHat',
+		distribution: 'RedHat',
+		distribution_version: '9.6',
+		distribution_major_version: '9',
+		distribution_release: 'Plow',
+		distribution_file_variety: 'RedHat',
+		pkg_mgr: 'dnf',
+	},
+};
+
+const weekdays = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
+const dayMilliseconds = 86_400_000;
+
+/** `ansible_date_time` on a host that keeps UTC. */
+export function dateTimeFacts(epoch: number): Json {
+	const moment = new Date(epoch * 1000);
+	const iso = moment.toISOString().slice(0, 19);
+	const [year = '', month = '', day = '', hour = '', minute = '', second = ''] = iso.split(/[-T:]/);
+	const basic = iso.replaceAll(/[-:]/g, '');
+	const dayOfYear = Math.floor((moment.getTime() - Date.UTC(Number(year), 0, 1)) / dayMilliseconds);
+	const daysSinceMonday = (moment.getUTCDay() + 6) % 7;
+	return {
+		year,
+		month,
+		day,
+		hour,
+		minute,
+		second,
+		weekday: weekdays[moment.getUTCDay()]!,
+		weekday_number: String(moment.getUTCDay()),
+		weeknumber: String(Math.floor((dayOfYear + 7 - daysSinceMonday) / 7)).padStart(2, '0'),
+		epoch: String(epoch),
+		epoch_int: String(epoch),
+		date: iso.slice(0, 10),
+		time: iso.slice(11),
+		iso8601: `${iso}Z`,
+		iso8601_micro: `${iso}.000000Z`,
+		iso8601_basic: `${basic}000000`,
+		iso8601_basic_short: basic,
+		tz: 'UTC',
+		tz_dst: 'UTC',
+		tz_offset: '+0000',
+	};
+}

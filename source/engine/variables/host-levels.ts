@@ -1,0 +1,32 @@
+import {Unknown, type Value} from '../../template/values.js';
+import type {World} from '../world.js';
+import type {Columns} from './columns.js';
+import {factLevel, unknownFactLevel} from './facts.js';
+import {liveLevel, type Level, type LiveLevel} from './precedence.js';
+
+const columnLevel = (columnsOf: (world: World) => Columns): LiveLevel => ({
+	readerOf: name => ({world, host}) => host && columnsOf(world).get(name, host),
+	names: ({world, host}) => host ? columnsOf(world).names(host) : [],
+});
+
+/** From set_fact and register, then from include_vars. */
+export const runtimeLevels: readonly Level[] = [columnLevel(world => world.setVariables), columnLevel(world => world.includedVariables)];
+
+/** Gathered facts, then the inventory, for a playbook in `folder`. */
+export const inventoryLevels = (folder: string, injectsFacts: boolean): Level[] => [
+	factLevel(injectsFacts),
+	liveLevel(({world, host}) => host && world.inventory.hostVariables(host, folder)),
+	liveLevel(({world, host}) => host && world.inventory.groupVariables(host, folder)),
+];
+
+/** By convention these stand in a vault, which may be a file that is not even checked in. */
+const vaultedNames: LiveLevel = {
+	readerOf(name) {
+		const unknown: Value = new Unknown('vault', name);
+		return name.startsWith('vault_') ? ({world}) => world.program.project.vaultedFiles.length > 0 ? unknown : undefined : undefined;
+	},
+	names: () => [],
+};
+
+/** Below every definition: names that a real run may well have. */
+export const unknownLevels = (injectsFacts: boolean): Level[] => injectsFacts ? [unknownFactLevel, vaultedNames] : [vaultedNames];

@@ -1,0 +1,38 @@
+import {LazyDict, type Scope, type Value} from '../../template/values.js';
+import {namesOf} from '../members.js';
+import type {World} from '../world.js';
+import {VariableScope, type VariableSource} from './scope.js';
+
+const localNames = new Set(['localhost', '127.0.0.1', '::1']);
+
+/** One host's variables as others see them: without those of the play, its roles and its tasks. */
+class HostView extends LazyDict {
+	constructor(override readonly scope: Scope) {
+		super();
+	}
+
+	get(name: string): Value | undefined {
+		return name === 'hostvars' ? undefined : this.scope.get(name);
+	}
+
+	keys(): Iterable<string> {
+		return this.scope.names();
+	}
+}
+
+/** `hostvars`. The world makes a new one after each change, so that the same object always gives the same answers. */
+export class Hostvars extends LazyDict {
+	constructor(private readonly world: World, private readonly source: VariableSource) {
+		super();
+	}
+
+	get(name: string): Value | undefined {
+		const {world} = this;
+		const host = world.inventory.host(name);
+		return world.inventory.has(host) || localNames.has(name) ? new HostView(new VariableScope(this.source, {world, host})) : undefined;
+	}
+
+	keys(): Iterable<string> {
+		return namesOf(this.world.inventory.hosts);
+	}
+}

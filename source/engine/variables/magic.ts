@@ -1,0 +1,82 @@
+import path from 'node:path';
+import type {Host, Inventory} from '../../project/project.js';
+import type {Dict, Value, Variables} from '../../template/values.js';
+import {namesOf} from '../members.js';
+import type {RunOptions} from '../inputs.js';
+import type {TagSelection} from '../tags.js';
+import type {LiveLevel, Viewpoint} from './precedence.js';
+import {clockVariable} from './scope.js';
+
+export const simulatedRelease = '2.20.3';
+
+type Magic = (viewpoint: Viewpoint) => Value | undefined;
+
+export function magicLevel(listed: Record<string, Magic>, unlisted: Record<string, Magic> = {}): LiveLevel {
+	const readers = new Map(Object.entries({...listed, ...unlisted}));
+	return {
+		readerOf: name => readers.get(name),
+		names: viewpoint => Object.keys(listed).filter(name => listed[name]!(viewpoint) !== undefined),
+	};
+}
+
+const groupDicts = new WeakMap<ReturnType<Inventory['groups']>, Dict>();
+
+function groupsOf(inventory: Inventory): Dict {
+	const groups = inventory.groups();
+	let dict = groupDicts.get(groups);
+	if (!dict) {
+		dict = new Map([...groups].map(([name, hosts]) => [name, namesOf(hosts)]));
+		groupDicts.set(groups, dict);
+	}
+
+	return dict;
+}
+
+const isAddress = (name: string) => /^[\d.]+$/.test(name) || name.includes(':');
+const shortName = ({name}: Host) => isAddress(name) ? name : name.split('.')[0]!;
+
+function inventoryFolder({world, host}: Viewpoint): string | undefined {
+	const file = host && world.inventory.sourceOf(host);
+	return file && path.dirname(file);
+}
+
+/** What every host has, in `hostvars` too. */
+export const hostMagic = magicLevel({
+	inventory_hostname: ({host}) => host?.name,
+	inventory_hostname_short: ({host}) => host && shortName(host),
+	inventory_file: ({world, host}) => host && world.inventory.sourceOf(host),
+	inventory_dir: inventoryFolder,
+	group_names: ({world, host}) => host && world.inventory.groupNames(host),
+	groups: ({world}) => groupsOf(world.inventory),
+}, {
+	[clockVariable]: ({world}) => world.program.startTime + Math.floor(world.clock),
+});
+
+export const playMagic = magicLevel({
+	ansible_play_name: ({batch}) => batch?.play.run.name,
+	ansible_play_hosts_all: ({batch}) => batch && namesOf(batch.play.matched),
+	ansible_play_hosts: ({batch}) => batch?.activeInPlay(),
+	ansible_play_batch: ({batch}) => batch?.activeInBatch(),
+	play_hosts: ({batch}) => batch?.activeInBatch(),
+});
+
+function versionOf(full: string): Dict {
+	const [major = 0, minor = 0, revision = 0] = full.split('.').map(part => Number.parseInt(part, 10));
+	return new Map<Value, Value>([['string', full], ['full', full], ['major', major], ['minor', minor], ['revision', revision]]);
+}
+
+/** What the command line tells every play. */
+export function optionVariables(options: RunOptions, {tags, forks, inventories}: {tags: TagSelection; forks: number; inventories: readonly string[]}): Variables {
+	return new Map<string, Value>([
+		['ansible_version', versionOf(options.ansibleVersion ?? simulatedRelease)],
+		['ansible_check_mode', options.check ?? false],
+		['ansible_diff_mode', false],
+		['ansible_verbosity', 0],
+		['ansible_forks', forks],
+		['ansible_run_tags', [...tags.only]],
+		['ansible_skip_tags', [...tags.skip]],
+		['ansible_inventory_sources', inventories],
+		['ansible_playbook_python', '/usr/bin/python3'],
+		...options.limit === undefined ? [] : [['ansible_limit', options.limit] as const],
+	]);
+}

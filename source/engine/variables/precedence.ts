@@ -1,0 +1,70 @@
+import type {Config, Host} from '../../project/project.js';
+import {isDict, mergeDicts} from '../../template/convert.js';
+import type {Value, Variables} from '../../template/values.js';
+import type {BatchState} from '../play/batch-state.js';
+import type {World} from '../world.js';
+
+/** Who is asking. A play's own keywords are rendered with no host and no batch. */
+export type Viewpoint = {readonly world: World; readonly batch?: BatchState; readonly host?: Host};
+
+type Reader = (viewpoint: Viewpoint) => Value | undefined;
+
+/** A level whose variables depend on the host or on the run so far. */
+export type LiveLevel = {
+	/** Nothing if the name can never be on this level. */
+	readerOf(name: string): Reader | undefined;
+	names(viewpoint: Viewpoint): Iterable<string>;
+};
+
+export type Level = Variables | LiveLevel;
+
+/** A level that is one map or another, depending on who asks. */
+export const liveLevel = (variablesOf: (viewpoint: Viewpoint) => Variables | undefined): LiveLevel => ({
+	readerOf: name => viewpoint => variablesOf(viewpoint)?.get(name),
+	names: viewpoint => variablesOf(viewpoint)?.keys() ?? [],
+});
+
+/** Levels of variables, strongest first. For each name it works out once which levels are worth asking. */
+export class Precedence {
+	readonly #readers = new Map<string, readonly Reader[]>();
+	readonly #merges: boolean;
+
+	constructor(private readonly levels: readonly Level[], {hashBehaviour}: Config) {
+		this.#merges = hashBehaviour === 'merge';
+	}
+
+	read(name: string, viewpoint: Viewpoint): Value | undefined {
+		let found: Value | undefined;
+		for (const reader of this.#readers.get(name) ?? this.#findReaders(name)) {
+			const value = reader(viewpoint);
+			if (value === undefined) {
+				continue;
+			}
+
+			if (!this.#merges || !isDict(value)) {
+				return found ?? value;
+			}
+
+			found = found !== undefined && isDict(found) ? mergeDicts(value, found) : value;
+		}
+
+		return found;
+	}
+
+	names(viewpoint: Viewpoint): Set<string> {
+		return new Set(this.levels.toReversed().flatMap(level => [...'readerOf' in level ? level.names(viewpoint) : level.keys()]));
+	}
+
+	#findReaders(name: string): Reader[] {
+		const readers = this.levels.flatMap(level => {
+			if ('readerOf' in level) {
+				return level.readerOf(name) ?? [];
+			}
+
+			const value = level.get(name);
+			return value === undefined ? [] : () => value;
+		});
+		this.#readers.set(name, readers);
+		return readers;
+	}
+}

@@ -1,0 +1,67 @@
+import type {Project} from '../../project/project.js';
+import type {
+	Scope, Surroundings, Value, Variables,
+} from '../../template/values.js';
+import {namesOf} from '../members.js';
+import type {Precedence, Viewpoint} from './precedence.js';
+
+/** The variables that an evaluation read, in order, and what it found. */
+export type Reads = Map<string, Value | undefined>;
+
+/** Reading this stands for reading the clock. No variable can have the name. */
+export const clockVariable = 'the clock';
+
+export type VariableSource = {
+	readonly precedence: Precedence;
+	readonly files: ReturnType<Project['filesFor']>;
+};
+
+/** What templates see. `locals` are a loop's item and a task's own results, which beat every level. */
+export class VariableScope implements Scope {
+	constructor(
+		private readonly source: VariableSource,
+		readonly viewpoint: Viewpoint,
+		private readonly reads?: Reads,
+		private readonly locals?: Variables,
+	) {}
+
+	get surroundings(): Surroundings {
+		return {
+			...this.source.files,
+			matchHosts: pattern => {
+				this.get('groups');
+				return namesOf(this.viewpoint.world.inventory.match(pattern));
+			},
+			now: () => this.get(clockVariable) as number,
+		};
+	}
+
+	get(name: string): Value | undefined {
+		const local = this.locals?.get(name);
+		if (local !== undefined) {
+			return local;
+		}
+
+		const value = this.source.precedence.read(name, this.viewpoint);
+		this.reads?.set(name, value);
+		return value;
+	}
+
+	names(): Iterable<string> {
+		// Which names there are depends on the host, and on all that has been set so far.
+		this.get('inventory_hostname');
+		this.get('hostvars');
+		return new Set([...this.source.precedence.names(this.viewpoint), ...this.locals?.keys() ?? []]);
+	}
+
+	/** Lookups in a task's loop search the subfolder that suits its module. */
+	searching(subfolder: string): VariableScope {
+		const {precedence, files} = this.source;
+		const findFile = (name: string) => files.findFile(name, subfolder);
+		return new VariableScope({precedence, files: {...files, findFile}}, this.viewpoint, this.reads, this.locals);
+	}
+
+	with(locals: Iterable<readonly [string, Value]>): VariableScope {
+		return new VariableScope(this.source, this.viewpoint, this.reads, new Map([...this.locals ?? [], ...locals]));
+	}
+}

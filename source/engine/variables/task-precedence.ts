@@ -1,0 +1,70 @@
+import type {Play, Task} from '../../project/playbook.js';
+import {Unknown, type Variables} from '../../template/values.js';
+import type {PlayContext} from '../play/play-context.js';
+import type {Program} from '../program.js';
+import {inventoryLevels, runtimeLevels, unknownLevels} from './host-levels.js';
+import {hostMagic, magicLevel, playMagic} from './magic.js';
+import {liveLevel, Precedence, type Level} from './precedence.js';
+import {
+	lineageOf, ownDefaults, ownVariables, roleMagic,
+} from './role-variables.js';
+
+const unknownUser = new Unknown('fact', 'ansible_user');
+
+/** What a task's connection fills in where nothing else has. */
+const connectionDefaults = magicLevel({}, {
+	ansible_host: ({host}) => host?.name,
+	ansible_ssh_host: ({host}) => host?.name,
+	ansible_connection: ({host}) => host && 'ssh',
+	ansible_user: ({host}) => host && unknownUser,
+	ansible_ssh_user: ({host}) => host && unknownUser,
+});
+
+const strongestLevels = (program: Program, play: Play): Level[] => [
+	hostMagic,
+	magicLevel({}, {hostvars: ({world}) => world.hostvars(play)}),
+	new Map([...program.optionVariables, ['playbook_dir', play.folder]]),
+	program.project.extraVars,
+];
+
+/** What a host has wherever it is looked at from. */
+export function hostPrecedence(program: Program, play: Play): Precedence {
+	const {config} = program.project;
+	return new Precedence([
+		...strongestLevels(program, play),
+		...runtimeLevels,
+		...inventoryLevels(play.folder, config.injectFactsAsVars),
+		...unknownLevels(config.injectFactsAsVars),
+	], config);
+}
+
+/** Ansible's variable precedence for a task, or without one for the play itself. */
+export function taskPrecedence(context: PlayContext, task?: Task, loopVariables?: Variables): Precedence {
+	const {program, play} = context;
+	const {config} = program.project;
+	const role = task?.role;
+	const levels = [
+		role && roleMagic(role),
+		playMagic,
+		context.roleNames,
+		...strongestLevels(program, play),
+		loopVariables,
+		task?.includeParameters,
+		...lineageOf(role).map(({parameters}) => parameters),
+		...runtimeLevels,
+		task?.vars,
+		...role ? ownVariables(role) : [],
+		liveLevel(({batch}) => batch?.publicRoles.vars),
+		context.roles.vars,
+		...context.varsFiles,
+		context.prompted,
+		play.vars,
+		...inventoryLevels(play.folder, config.injectFactsAsVars),
+		...role ? ownDefaults(role) : [],
+		liveLevel(({batch}) => batch?.publicRoles.defaults),
+		context.roles.defaults,
+		connectionDefaults,
+		...unknownLevels(config.injectFactsAsVars),
+	];
+	return new Precedence(levels.filter(level => level !== undefined), config);
+}

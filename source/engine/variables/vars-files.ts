@@ -1,0 +1,44 @@
+import type {Setting} from '../../project/playbook.js';
+import type {Project} from '../../project/project.js';
+import {isList} from '../../template/convert.js';
+import {hasTemplates, render} from '../../template/render.js';
+import {
+	TemplateError, type Scope, type Value, type Variables,
+} from '../../template/values.js';
+import {liveLevel, type Level, type Viewpoint} from './precedence.js';
+import {VariableScope, type VariableSource} from './scope.js';
+
+/** A name that cannot be rendered yet, for want of a fact or a host, is passed over. */
+function renderName(name: Value, scope: Scope): Value {
+	try {
+		return render(name, scope);
+	} catch (error) {
+		if (error instanceof TemplateError && error.details.undefinedName !== undefined) {
+			return null;
+		}
+
+		throw error;
+	}
+}
+
+/** One entry of `vars_files`. `source` is what its name may refer to. Ansible says nothing of a file that is missing. */
+export function varsFileLevel({value}: Setting, project: Project, source: VariableSource): Level {
+	const candidates = isList(value) ? value : [value];
+	const read = (names: readonly Value[]): Variables | undefined => {
+		const path = names.map(name => typeof name === 'string' ? source.files.findFile(name, 'vars') : undefined).find(found => typeof found === 'string');
+		return path === undefined ? undefined : project.readVariables(path);
+	};
+
+	if (!hasTemplates(value)) {
+		return read(candidates) ?? new Map();
+	}
+
+	let last: {viewpoint: Viewpoint; variables: Variables | undefined} | undefined;
+	return liveLevel(viewpoint => {
+		if (last?.viewpoint !== viewpoint) {
+			last = {viewpoint, variables: read(candidates.map(name => renderName(name, new VariableScope(source, viewpoint))))};
+		}
+
+		return last.variables;
+	});
+}
