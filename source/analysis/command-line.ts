@@ -45,7 +45,7 @@ export function shellWord(word: string): string {
 	}
 
 	const spell = (character: string) => [...new TextEncoder().encode(character)].map(byte => `\\${byte.toString(8).padStart(3, '0')}`).join('');
-	return `$'${[...word].map(character => printable(character) === character && !'\'\\!'.includes(character) ? character : spell(character)).join('')}'`;
+	return `$'${[...word].map(character => printable(character) === character && !String.raw`'\!`.includes(character) ? character : spell(character)).join('')}'`;
 }
 
 const hidden = '********';

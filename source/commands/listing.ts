@@ -27,7 +27,7 @@ function * playLines({play, name, pattern, hosts, tags, tasks: all, error}: Play
 	const tasks = all.filter(({task}) => listed.has(task));
 	if (args.has('list-tasks')) {
 		yield '    tasks:\n';
-		yield * tasks.map(task => `      ${printable(task.name)}\tTAGS: ${tagList(task.tags)}\n`);
+		yield * tasks.map(task => `      ${printable(task.task.name === undefined ? task.task.action : task.name)}\tTAGS: ${tagList(task.tags)}\n`);
 	}
 
 	if (args.has('list-tags')) {
@@ -37,7 +37,10 @@ function * playLines({play, name, pattern, hosts, tags, tasks: all, error}: Play
 
 /** --list-hosts, --list-tasks, --list-tags and --syntax-check, as ansible-playbook prints them. */
 export function * listing(project: Project, options: RunOptions, args: Arguments): Generator<string> {
-	const previews = ['list-hosts', 'list-tasks', 'list-tags'].some(flag => args.has(flag)) ? previewPlays(project, options) : [];
+	// With no tags chosen or skipped, --list-tags also shows what is tagged never.
+	const isUnfiltered = [options, project.config].every(({tags, skipTags}) => !tags?.length && !skipTags?.length);
+	const tags = args.has('list-tags') && isUnfiltered ? ['all', 'never'] : options.tags;
+	const previews = args.has('syntax-check') ? [] : previewPlays(project, {...options, tags});
 	for (const [index, playbook] of project.sources.playbooks.entries()) {
 		yield `\nplaybook: ${printable(playbook)}\n`;
 		for (const [place, preview] of previews.filter(({play}) => play.playbook === index).entries()) {

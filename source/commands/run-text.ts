@@ -32,6 +32,19 @@ const limited = (texts: readonly string[], limit: number, noun: string) =>
 
 type Row = {readonly hosts: Host[]; readonly recap?: Recap; readonly state: string; readonly rank: number};
 
+function stateLabel(end: Moment, host: Host): string {
+	const state = end.stateOf(host);
+	if (state !== 'failed' && state !== 'unreachable') {
+		return state === 'in-service' && end.progressOf(host) === 'partial' ? 'in-service, partial' : state;
+	}
+
+	if (!end.isServing(host)) {
+		return `${state}, out of service`;
+	}
+
+	return end.isDown(host) ? state : `${state}, still in service`;
+}
+
 function recapRows(end: Moment, isVerbose: boolean): Row[] {
 	const recaps = end.timeline.simulation.recap();
 	const hosts = [...end.timeline.fleet, ...[...recaps.keys()].filter(host => !end.isInFleet(host))];
@@ -40,9 +53,7 @@ function recapRows(end: Moment, isVerbose: boolean): Row[] {
 	for (const host of hosts) {
 		const recap = recaps.get(host);
 		const state = end.stateOf(host);
-		const isBroken = state === 'failed' || state === 'unreachable';
-		const note = isBroken ? (end.isServing(host) ? (end.isDown(host) ? '' : ', still in service') : ', out of service') : (state === 'in-service' && end.progressOf(host) === 'partial' ? ', partial' : '');
-		const label = end.isInFleet(host) ? state + note : '';
+		const label = end.isInFleet(host) ? stateLabel(end, host) : '';
 		const key = isMerged ? `${label} ${recap ? recapColumns.map(column => recap[column]).join(' ') : ''}` : host;
 		const row = rows.get(key) ?? {
 			hosts: [], recap, state: label, rank: isMerged ? hostStates.indexOf(state) : 0,
@@ -60,7 +71,7 @@ function recapTable(end: Moment, isVerbose: boolean): OutputLine[] {
 	const shown = isVerbose ? rows : rows.slice(0, most.rows);
 	const names = shown.map(({hosts}) => listHosts(hosts, 1));
 	const width = Math.min(40, names.reduce((widest, {length}) => Math.max(widest, length), 5)); // eslint-disable-line unicorn/no-array-reduce -- Too many to spread into Math.max.
-	const cells = (recap?: Recap) => recap
+	const cells = (recap?: Recap): string => recap
 		? recapColumns.map(column => String(recap[column]).padStart(Math.max(3, column.length))).join(' ')
 		: 'not in the recap'.padStart(cells(emptyRecap()).length);
 	const heading: OutputLine = {text: `${'Recap'.padEnd(width + 2)} ${recapColumns.map(column => column.padStart(3)).join(' ')}  state`, tone: 'heading'};

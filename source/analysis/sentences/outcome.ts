@@ -5,7 +5,9 @@ import {assumptionsAt} from '../assumptions.js';
 import type {Moment} from '../moment.js';
 import {hostStates, type GuardOff, type StateCounts} from '../states.js';
 import type {Timeline} from '../timeline.js';
-import {capitalise, explainAside, explainDecision, stopClause} from './rules.js';
+import {
+	capitalise, explainAside, explainDecision, stopClause,
+} from './rules.js';
 import {describeTrouble} from './step.js';
 import {
 	count, formatNumber, hostsDo, joinSentences, joinWords, listHosts, quote, say,
