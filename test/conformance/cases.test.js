@@ -1,0 +1,10 @@
+import {describe, expect, test} from 'vitest';
+import {caseFiles, readCases} from '../../tools/conformance/case.js';
+import {differenceBetween} from '../../tools/conformance/compare.js';
+import {simulate} from '../../tools/conformance/simulate.js';
+
+describe.each(caseFiles())('%s', file => {
+	test.each(readCases(file).map(each => [each.name, each]))('%s agrees with ansible-core', async (_, each) => {
+		expect(differenceBetween(each, each.expect, await simulate(each))).toBeUndefined();
+	});
+});

@@ -1,0 +1,73 @@
+import {keepCase, type Trial} from './case.js';
+import {differenceBetween} from './compare.js';
+import {generate} from './generator/generate.js';
+import {record} from './record.js';
+import {shrink} from './shrink.js';
+import {simulate} from './simulate.js';
+
+export type Campaign = {
+	readonly seed: number;
+	readonly count: number;
+	readonly shrink: boolean;
+	/** The name under which the first difference is kept. */
+	readonly keep?: string;
+};
+
+export async function differenceIn(trial: Trial): Promise<string | undefined> {
+	return differenceBetween(trial, await record(trial), await simulate(trial));
+}
+
+/** A cut that only breaks the playbook would trade the difference for another. */
+async function shrinkDifference(trial: Trial): Promise<Trial> {
+	const original = {want: await record(trial), got: await simulate(trial)};
+	return shrink(trial, async candidate => {
+		const got = await simulate(candidate);
+		if (Boolean(got.report) !== Boolean(original.got.report)) {
+			return false;
+		}
+
+		const want = await record(candidate);
+		return ('error' in want) === ('error' in original.want) && differenceBetween(candidate, want, got) !== undefined;
+	});
+}
+
+async function describe(trial: Trial): Promise<string> {
+	const files = Object.entries(trial.files).map(([name, text]) => `--- ${name}\n${text}`);
+	const words = trial.args.map(word => /^[\w./-]+$/.test(word) ? word : `'${word}'`);
+	return [...files, `$ rollscope run ${words.join(' ')}`, await differenceIn(trial), ''].join('\n');
+}
+
+/** Whether Ansible and rollscope agree on the playbook of one seed. */
+async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
+	const trial = generate(seed);
+	const difference = await differenceIn(trial);
+	if (difference === undefined) {
+		return true;
+	}
+
+	console.log(`Seed ${seed} differs. ${difference}`);
+	if (campaign.shrink) {
+		const small = await shrinkDifference(trial);
+		console.log(await describe(small));
+		if (campaign.keep) {
+			const {files, args, lockstep, drains} = small;
+			keepCase({
+				name: `found-${campaign.keep}`, about: `Shrunk from seed ${seed}.`, files, args, lockstep, drains, expect: await record(small),
+			});
+		}
+	}
+
+	return false;
+}
+
+/** Tries each seed in turn, and gives the number that differ. */
+export async function runCampaign(campaign: Campaign): Promise<number> {
+	let agreed = 0;
+	for (let {seed} = campaign; seed < campaign.seed + campaign.count; seed++) {
+		// eslint-disable-next-line no-await-in-loop -- one Ansible at a time keeps several cores busy
+		agreed += Number(await trySeed(seed, campaign));
+	}
+
+	console.log(`${agreed} of ${campaign.count} playbooks from seed ${campaign.seed} agree with ansible-core.`);
+	return campaign.count - agreed;
+}

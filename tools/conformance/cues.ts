@@ -1,0 +1,33 @@
+import {parseAnswer} from '../../source/analysis/answer-flags.js';
+import {parseFault} from '../../source/analysis/fault-flags.js';
+import {InputError} from '../../source/base/input-error.js';
+import type {Answer, Fault} from '../../source/engine/inputs.js';
+
+const faultKinds = ['fail', 'unreachable', 'reachable', 'meta'] as const;
+const answerFlags = ['fact', 'result'] as const;
+/** They change rollscope's clock or what it calls a pair, and no task's result. */
+const idleFlags = new Set(['--slow', '--drain', '--return', '--not-pair']);
+const unrecordableFlags = new Set(['--interrupt', '--kill', '--set', '--hosts', '--assume', '--facts']);
+
+/** Parts the arguments of `rollscope run` into what the callback acts out and what ansible-playbook takes. */
+export function splitCues(args: readonly string[]): {faults: Fault[]; answers: Answer[]; rest: string[]} {
+	const cues = {faults: [] as Fault[], answers: [] as Answer[], rest: [] as string[]};
+	const words = [...args];
+	for (let word = words.shift(); word !== undefined; word = words.shift()) {
+		const faultKind = faultKinds.find(kind => word === `--${kind}`);
+		const answerFlag = answerFlags.find(flag => word === `--${flag}`);
+		if (faultKind) {
+			cues.faults.push(parseFault(faultKind, words.shift() ?? ''));
+		} else if (answerFlag) {
+			cues.answers.push(parseAnswer(answerFlag, words.shift() ?? ''));
+		} else if (idleFlags.has(word)) {
+			words.shift();
+		} else if (unrecordableFlags.has(word)) {
+			throw new InputError(`Ansible has nothing like ${word}, so this run cannot be recorded.`, {hint: 'Write what it stands for into the playbook or the inventory.'});
+		} else {
+			cues.rest.push(word);
+		}
+	}
+
+	return cues;
+}

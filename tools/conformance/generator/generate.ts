@@ -1,0 +1,25 @@
+import type {Trial} from '../case.js';
+import {Draft} from './draft.js';
+import {faultFlags, optionFlags} from './flags.js';
+import {writeInventory} from './inventory.js';
+import {writePlaybook} from './plays.js';
+
+export type Generated = Trial & {
+	/** `args` without the fault flags. */
+	readonly healthyArgs: readonly string[];
+};
+
+/** A small random rollout with faults, the same for the same seed. It needs no Ansible. */
+export function generate(seed: number): Generated {
+	const draft = new Draft(seed);
+	writeInventory(draft);
+	writePlaybook(draft);
+	const healthyArgs = [...draft.args, ...optionFlags(draft)];
+	return {
+		files: draft.files,
+		args: [...healthyArgs, ...faultFlags(draft)],
+		healthyArgs,
+		lockstep: draft.isLockstep,
+		drains: true,
+	};
+}

@@ -1,0 +1,143 @@
+import {
+	aboutSurvivors, condition, someHosts, when,
+} from './conditions.js';
+import type {Draft, Entry, Place} from './draft.js';
+import {inherited, tags, tier} from './keywords.js';
+
+export const command = {'ansible.builtin.command': '/usr/local/bin/step'};
+
+const otherModules: readonly Entry[] = [
+	{'ansible.builtin.stat': {path: '/srv/app'}},
+	{ping: null},
+	{'ansible.builtin.wait_for_connection': {timeout: 60}},
+	{copy: 'dest=/etc/motd content=hello'},
+	{'community.general.timezone': {name: 'UTC'}},
+	{'acme.fleet.release_info': {channel: 'stable'}},
+];
+
+function setFact(draft: Draft): Entry {
+	const name = `mark${draft.number()}`;
+	draft.questions.push(draft.dice.pick([`${name} is defined`, `${name} | default('') == inventory_hostname`, `${name} != 'h01'`]));
+	return {
+		'ansible.builtin.set_fact': {[name]: '{{ inventory_hostname }}', ...tier(draft, 0.4)},
+		delegate_facts: draft.isLockstep ? draft.maybe('delegation', 0.3, () => true) : undefined,
+	};
+}
+
+function newGroup(draft: Draft): Entry {
+	if (draft.isLockstep && draft.dice.chance(0.5)) {
+		draft.newGroups.push('added', 'web:added');
+		const name = draft.dice.pick(['extra1', 'extra_{{ inventory_hostname }}', draft.dice.pick(draft.hosts)]);
+		return {'ansible.builtin.add_host': {name, groups: 'added', ...tier(draft, 0.5)}};
+	}
+
+	draft.newGroups.push('shard_0', 'shard_1', 'web:!shard_1');
+	draft.questions.push('\'shard_1\' in group_names');
+	return {'ansible.builtin.group_by': {key: 'shard_{{ shard | default(0) }}'}};
+}
+
+function action(draft: Draft, place: Place): Entry {
+	const {dice} = draft;
+	return dice.weighted<Entry>([
+		[28, () => command],
+		[3, () => dice.pick(otherModules)],
+		[4, () => ({'ansible.builtin.debug': {msg: 'On {{ inventory_hostname }}'}})],
+		[1, () => ({'ansible.builtin.assert': {that: condition(draft, place)}})],
+		[place.isRescue ? 6 : 1, () => ({'ansible.builtin.fail': {msg: 'Giving up'}, when: when(draft, place, 0.7)})],
+		[draft.weight('registers', 6) + draft.weight('variables', 3), () => setFact(draft)],
+		[draft.weight('variables', 3), () => ({'ansible.builtin.include_vars': draft.write(`vars/extra${draft.number()}.yml`, tier(draft, 1))})],
+		[draft.weight('facts', 4), () => ({'ansible.builtin.setup': null})],
+		[draft.weight('newGroups', 10), () => newGroup(draft)],
+	]);
+}
+
+function loop(draft: Draft): Entry {
+	const {dice} = draft;
+	const source = dice.pick<Entry>([
+		{loop: ['a', 'b']},
+		{loop: ['a', 'b', 'c']},
+		{loop: []},
+		{with_items: [['a'], 'b']},
+		{loop: '{{ [\'a\', \'b\'][:shard | default(0) | int] }}'},
+		{loop: ['a', 'b'], loop_control: {break_when: 'item == \'a\''}},
+	]);
+	return {
+		...source,
+		...dice.pick<Entry>([
+			{},
+			{},
+			{when: 'item == \'b\''},
+			{when: `item == 'a' and ${someHosts(draft)}`},
+			{failed_when: `item == 'a' and ${someHosts(draft)}`},
+			{changed_when: 'item == \'b\''},
+			{delegate_to: '{{ \'lb1\' if item == \'a\' else inventory_hostname }}'},
+		]),
+	};
+}
+
+function register(draft: Draft, name: string, isCommand: boolean): string {
+	const {dice} = draft;
+	const variable = `result${draft.number()}`;
+	const tests = ['changed', 'failed', 'skipped', 'succeeded', 'unreachable'].map(test => `${variable} is defined and ${variable} is ${test}`);
+	draft.questions.push(dice.pick(tests), dice.pick([...tests, `${variable} is not changed`, `${variable} is defined`]));
+	if (isCommand) {
+		draft.questions.push(dice.pick([`${variable}.rc == 0`, `${variable}.rc | default(2) == 1`]));
+	}
+
+	if (isCommand && draft.has('givenResults')) {
+		const fields = dice.pick([{stdout: 'v2'}, {stdout: 'v1', changed: false}, {stdout: 'v2', rc: 3}, {stdout: 'v2', failed: true}]);
+		draft.args.push('--result', `all@${name}={"stdout":"v1"}`, '--result', `${dice.pick(draft.hosts)}@${name}=${JSON.stringify(fields)}`);
+		draft.questions.push(`${variable}.stdout | default('') == 'v2'`, `'v1' in ${variable}.stdout_lines | default([])`);
+	}
+
+	return variable;
+}
+
+function retries(draft: Draft, place: Place): Entry {
+	const until = draft.dice.pick([undefined, 'attempt is succeeded', 'attempt.attempts | default(0) >= 2', condition(draft, place)]);
+	return {
+		register: 'attempt', until, retries: draft.dice.between(1, 2), delay: 0,
+	};
+}
+
+export function notify(draft: Draft, {topics}: Place, odds: number): string | string[] | undefined {
+	return topics.length > 0 ? draft.sometimes(odds, () => draft.dice.chance(0.7) ? draft.dice.pick(topics) : draft.dice.several(topics, 2)) : undefined;
+}
+
+export function moduleTask(draft: Draft, place: Place): Entry {
+	const name = draft.taskName();
+	draft.targets.push({name, place});
+	// Conditions come first, so that they ask only about earlier tasks.
+	const keywords = {
+		when: when(draft, place, draft.questions.length > 0 ? 0.4 : 0.22),
+		changed_when: draft.sometimes(place.topics.length > 0 ? 0.15 : 0.04, () => condition(draft, place)),
+		failed_when: draft.sometimes(0.04, () => condition(draft, place)),
+		notify: notify(draft, place, 0.45),
+		vars: tier(draft, 0.1),
+		...inherited(draft),
+	};
+	const repeats = draft.maybe('retries', 0.35, () => retries(draft, place));
+	const module = action(draft, place);
+	const isRegistered = !repeats && draft.dice.chance((draft.weight('registers', 4) + draft.weight('givenResults', 4)) / 10);
+	return {
+		name,
+		...module,
+		...keywords,
+		...module,
+		...repeats,
+		...draft.maybe('loops', 0.3, () => loop(draft)),
+		...(isRegistered ? {register: register(draft, name, module === command)} : {}),
+	};
+}
+
+/** A task that cannot fail, and shows in its name or its status what it sees. */
+export function probe(draft: Draft): Entry {
+	const seesOthers = draft.isLockstep && !draft.has('variables');
+	return {
+		name: `${draft.taskName()}${draft.has('variables') ? ' at tier {{ tier | default(0) }}' : ''}`,
+		'ansible.builtin.debug': {msg: 'Looking'},
+		changed_when: seesOthers ? aboutSurvivors(draft) : 'tier | default(0) | int is odd',
+		vars: tier(draft, 0.1),
+		tags: tags(draft, 0.4),
+	};
+}

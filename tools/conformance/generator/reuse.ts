@@ -1,0 +1,100 @@
+import {when} from './conditions.js';
+import type {Draft, Entry, Place} from './draft.js';
+import {handlers} from './handlers.js';
+import {inherited, tags, tier} from './keywords.js';
+import {tasks} from './tasks.js';
+
+/** The keywords of a dynamic include, what goes among its arguments, and the place of its tasks. */
+function dynamic(draft: Draft, place: Place): {keywords: Entry; apply?: Entry; inner: Place} {
+	const round = draft.sometimes(draft.has('loops') ? 0.45 : 0.1, () => `round${draft.number()}`);
+	const items = draft.dice.pick([['a', 'b'], ['a', 'b'], '{{ [\'b\', \'a\'][:1 + shard | default(0) | int] }}', []]);
+	const {delegate_to: _, ...own} = draft.sometimes(0.4, () => inherited(draft)) ?? {};
+	const inner = {...place, round: round ?? place.round};
+	return {
+		keywords: {
+			...own,
+			// Ansible refuses it on an include.
+			ignore_unreachable: undefined,
+			any_errors_fatal: undefined,
+			when: when(draft, inner, 0.35),
+			tags: tags(draft, 0.5),
+			vars: tier(draft, 0.3),
+			...(round ? {loop: items, loop_control: {loop_var: round}} : {}),
+		},
+		apply: draft.sometimes(0.3, () => ({...inherited(draft, {fatalOdds: 0.3}), when: when(draft, place, 0.2)})),
+		inner,
+	};
+}
+
+function fixed(draft: Draft, place: Place): Entry {
+	return {when: when(draft, place, 0.3), vars: tier(draft, 0.3), ...draft.sometimes(0.6, () => inherited(draft, {fatalOdds: 0.2}))};
+}
+
+function writeTasks(draft: Draft, place: Place, file = `part${draft.number()}.yml`): string {
+	const folder = place.role && !place.isHandler ? `roles/${place.role}/tasks/` : '';
+	draft.write(folder + file, tasks(draft, {...place, depth: place.depth + 1}, 3));
+	return file;
+}
+
+/** An import_tasks or an include_tasks, with its file. */
+export function taskFile(draft: Draft, place: Place): Entry {
+	const name = `Bring in ${draft.number()}`;
+	if (draft.dice.chance(0.35)) {
+		return {name, ...fixed(draft, place), 'ansible.builtin.import_tasks': writeTasks(draft, place)};
+	}
+
+	const {keywords, apply, inner} = dynamic(draft, place);
+	const file = draft.dice.weighted([
+		[16, () => writeTasks(draft, inner)],
+		[1, () => 'missing.yml'],
+	]);
+	return {name, 'ansible.builtin.include_tasks': {file, apply}, ...keywords};
+}
+
+function writeRole(draft: Draft, outer: Place): string {
+	const role = `role${draft.number()}`;
+	// A role may be used again elsewhere, so it leans on nothing but the play's handlers.
+	const place = {depth: outer.depth + 1, topics: outer.topics.filter(topic => draft.playTopics.includes(topic)), role};
+	const write = (folder: string, content: unknown) => content && draft.write(`roles/${role}/${folder}/main.yml`, content);
+
+	const dependencies = place.depth < 3 ? draft.sometimes(0.3, () => draft.dice.times(1, 2, () => roleEntry(draft, place))) : undefined;
+	const allow_duplicates = draft.sometimes(0.12, () => true);
+	write('meta', (dependencies ?? allow_duplicates) && {allow_duplicates, dependencies});
+	write('defaults', tier(draft, 0.6));
+	write('vars', tier(draft, 0.3));
+	const own = draft.maybe('handlers', 0.4, () => handlers(draft, place));
+	write('handlers', own?.list);
+	write('tasks', tasks(draft, {...place, topics: [...place.topics, ...own?.topics ?? []]}, 3));
+	// Only now may others use it, so that none depends on itself.
+	draft.roles.push(role);
+	return role;
+}
+
+function someRole(draft: Draft, place: Place): string {
+	return draft.roles.length > 0 && draft.dice.chance(draft.tasksLeft > 0 ? 0.35 : 0.8) ? draft.dice.pick(draft.roles) : writeRole(draft, place);
+}
+
+/** An entry of `roles` or of `dependencies`. */
+export function roleEntry(draft: Draft, place: Place): Entry {
+	return {...draft.sometimes(0.55, () => fixed(draft, place)), ...tier(draft, 0.2), role: someRole(draft, place)};
+}
+
+/** An import_role or an include_role. */
+export function roleTask(draft: Draft, place: Place): Entry {
+	const name = `Bring in ${draft.number()}`;
+	const allow_duplicates = draft.sometimes(0.12, () => false);
+	if (draft.dice.chance(0.4)) {
+		return {name, ...fixed(draft, place), 'ansible.builtin.import_role': {name: someRole(draft, place), allow_duplicates}};
+	}
+
+	const {keywords, apply} = dynamic(draft, place);
+	const role = someRole(draft, place);
+	const tasks_from = draft.sometimes(0.1, () => writeTasks(draft, {depth: 4, topics: [], role}));
+	return {
+		name,
+		'ansible.builtin.include_role': {
+			name: role, tasks_from, apply, allow_duplicates, public: draft.maybe('variables', 0.3, () => true),
+		},
+		...keywords,
+	};
+}

@@ -1,0 +1,51 @@
+import {createHash} from 'node:crypto';
+import {existsSync, readFileSync, renameSync} from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import type {Recording, Trial} from './case.js';
+import {splitCues} from './cues.js';
+import {writeFiles} from './folders.js';
+import {cacheFolder, installationFor, installEmptyModule} from './installation.js';
+import {callbackFile, runAnsible, type Job} from './resident.js';
+import {twinOf} from './twin.js';
+
+async function recordAfresh(python: string, job: Job, installed: readonly string[] = []): Promise<Recording> {
+	const {exitCode, log, run} = await runAnsible(python, job);
+	if (/Failure using method|Callback dispatch/.test(log)) {
+		throw new Error(`The recording callback failed:\n${log}`);
+	}
+
+	const missing = /couldn't resolve module\/action '(\w+(?:\.\w+)*)'/.exec(log)?.[1];
+	if (missing && !installed.includes(missing)) {
+		installEmptyModule(missing);
+		return recordAfresh(python, job, [...installed, missing]);
+	}
+
+	return run ? {exitCode, ...run} : {exitCode, error: log.trim().slice(-600)};
+}
+
+/**
+What real ansible-playbook does with a project and the arguments of `rollscope run`. Recordings are kept under .cache/.
+Record only what you trust: the stand-ins stop modules and lookups, but not a project's own plugins.
+*/
+export async function record({files, args}: Trial): Promise<Recording> {
+	const {version, python} = installationFor(args);
+	const {faults, answers, rest} = splitCues(args);
+	const job: Job = {
+		files: twinOf(files, faults),
+		args: ['-e', 'ansible_connection=local', ...rest],
+		cues: [...faults, ...answers.map(answer => ({...answer, host: answer.host ?? 'all'}))],
+	};
+
+	const digest = createHash('sha256').update(readFileSync(callbackFile)).update(JSON.stringify(job)).digest('hex');
+	const folder = path.join(cacheFolder, version);
+	const file = path.join(folder, `${digest}.json`);
+	if (!existsSync(file)) {
+		// Another recorder may be reading the cache.
+		const draft = `${digest}.${process.pid}`;
+		writeFiles(folder, {[draft]: JSON.stringify(await recordAfresh(python, job))});
+		renameSync(path.join(folder, draft), file);
+	}
+
+	return JSON.parse(readFileSync(file, 'utf8')) as Recording;
+}

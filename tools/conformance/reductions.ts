@@ -1,0 +1,111 @@
+import {parse, stringify} from 'yaml';
+import type {Files, Trial} from './case.js';
+
+type Tree = unknown;
+
+const isMapping = (tree: Tree): tree is Record<string, Tree> => typeof tree === 'object' && tree !== null && !Array.isArray(tree);
+const isList = (tree: Tree): tree is Tree[] => Array.isArray(tree);
+
+const taskLists = ['pre_tasks', 'tasks', 'post_tasks', 'handlers', 'roles', 'dependencies', 'block', 'rescue', 'always'];
+
+/** Without one of these, a play or a task is only broken. */
+const isEssential = (key: string) => ['name', 'hosts', 'role', 'block', 'file', 'gather_facts'].includes(key) || key.includes('.');
+
+/** What could take a block's or an include's place. */
+function contentsOf(entry: Tree, files: Files): Tree[] | undefined {
+	if (!isMapping(entry)) {
+		return undefined;
+	}
+
+	const source = entry['ansible.builtin.import_tasks'] ?? entry['ansible.builtin.include_tasks'] ?? entry.import_playbook;
+	const file = isMapping(source) ? source.file : source;
+	const text = Object.entries(files).find(([name]) => name.split('/').at(-1) === file)?.[1];
+	const contents: Tree = text ? parse(text) : entry.block;
+	return isList(contents) ? contents : undefined;
+}
+
+function * withoutEntries(tree: Tree, files: Files): Generator {
+	if (isList(tree)) {
+		for (const [index, entry] of [...tree.entries()].reverse()) {
+			yield tree.toSpliced(index, 1);
+			const contents = contentsOf(entry, files);
+			if (contents) {
+				yield tree.toSpliced(index, 1, ...contents);
+			}
+
+			for (const smaller of withoutEntries(entry, files)) {
+				yield tree.with(index, smaller);
+			}
+		}
+	} else if (isMapping(tree)) {
+		for (const key of taskLists.filter(key => key in tree).reverse()) {
+			if (!isEssential(key)) {
+				yield {...tree, [key]: undefined};
+			}
+
+			for (const smaller of withoutEntries(tree[key], files)) {
+				yield {...tree, [key]: smaller};
+			}
+		}
+	}
+}
+
+function * withoutKeywords(tree: Tree): Generator {
+	if (isList(tree)) {
+		for (const [index, entry] of tree.entries()) {
+			for (const smaller of withoutKeywords(entry)) {
+				yield tree.with(index, smaller);
+			}
+		}
+	} else if (isMapping(tree)) {
+		for (const [key, value] of Object.entries(tree)) {
+			if (!isEssential(key) && !taskLists.includes(key)) {
+				yield {...tree, [key]: undefined};
+			}
+
+			for (const smaller of taskLists.includes(key) || /include_|apply/.test(key) ? withoutKeywords(value) : []) {
+				yield {...tree, [key]: smaller};
+			}
+		}
+	}
+}
+
+function inEachFile(reduce: (tree: Tree, files: Files) => Iterable<Tree>) {
+	return function * (trial: Trial): Generator<Trial> {
+		const names = Object.keys(trial.files).filter(name => name.endsWith('.yml')).reverse();
+		for (const name of names) {
+			for (const smaller of reduce(parse(trial.files[name]!, {version: '1.1'}), trial.files)) {
+				yield {...trial, files: {...trial.files, [name]: stringify(smaller, {version: '1.1', lineWidth: 0})}};
+			}
+		}
+	};
+}
+
+function * withoutFlags(trial: Trial): Generator<Trial> {
+	for (const [index, word] of trial.args.entries()) {
+		if (word.startsWith('-') && word !== '-i') {
+			yield {...trial, args: trial.args.toSpliced(index, trial.args[index + 1]?.startsWith('-') ? 1 : 2)};
+		}
+	}
+}
+
+function * withoutHosts(trial: Trial): Generator<Trial> {
+	const lines = trial.files['hosts.ini']?.split('\n') ?? [];
+	const hostOn = (line: string) => /^\w+(?= |$)/.exec(line)?.[0];
+	for (const host of new Set(lines.map(line => hostOn(line)).filter(Boolean).reverse())) {
+		yield {...trial, files: {...trial.files, 'hosts.ini': lines.filter(line => hostOn(line) !== host).join('\n')}};
+	}
+}
+
+function * withoutFiles(trial: Trial): Generator<Trial> {
+	const names = Object.keys(trial.files).filter(name => !trial.args.includes(name));
+	const roles = new Set(names.flatMap(name => /^roles\/\w+\//.exec(name) ?? []));
+	for (const start of [...roles, ...names]) {
+		yield {...trial, files: Object.fromEntries(Object.entries(trial.files).filter(([name]) => !name.startsWith(start)))};
+	}
+}
+
+/** Each lists the trials that are one cut smaller. Those that save the most recording time come first. */
+export const reductions: ReadonlyArray<(trial: Trial) => Iterable<Trial>> = [
+	withoutFlags, withoutHosts, inEachFile(withoutEntries), withoutFiles, inEachFile(withoutKeywords),
+];
