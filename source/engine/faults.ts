@@ -1,3 +1,4 @@
+import {cached} from '../base/cached.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import type {Fault} from './inputs.js';
@@ -6,7 +7,7 @@ import {membersOf} from './members.js';
 import type {BatchState} from './play/batch-state.js';
 import type {Runner} from './play/runner.js';
 import {hostsNamed} from './references.js';
-import type {Batch} from './steps.js';
+import type {Batch, PlayRun} from './steps.js';
 import {namesTask, refersTo, splitOccurrence} from './task-reference.js';
 import type {World} from './world.js';
 
@@ -16,20 +17,24 @@ export const faultKey = (fault: Fault): string => JSON.stringify([fault.kind, fa
 export type Arrival = {readonly task: Task; readonly name: string; readonly runners: readonly Runner[]};
 
 /** The faults that bear on a task as it starts. */
-export type Due = {readonly signal?: Fault; readonly onHosts: ReadonlyArray<{readonly fault: Fault; readonly isFor: (host: Host) => boolean}>};
+export type Due = {readonly signal?: Fault; readonly onHosts: ReadonlyArray<{readonly fault: Fault; readonly hosts: ReadonlySet<Host>}>};
 
 const nothingDue: Due = {onHosts: []};
 
-/** Whether a fault on these hosts is this batch's business. A host outside the play, such as a delegate, is every batch's. */
-export function concerns(hosts: readonly Host[], batch: Batch): boolean {
-	const named = membersOf(hosts);
-	return batch.hosts.some(host => named.has(host)) || hosts.some(host => !membersOf(batch.play.hosts).has(host));
+const outsiders = new WeakMap<PlayRun, WeakMap<readonly Host[], readonly Host[]>>();
+
+/** Which of a fault's hosts are this batch's business: its own, and any outside the play, such as a delegate. */
+export function hostsConcerned(named: readonly Host[], {hosts, play}: Batch): {inBatch: readonly Host[]; outside: readonly Host[]} {
+	const known = cached(outsiders, play, () => new WeakMap<readonly Host[], readonly Host[]>());
+	const outside = cached(known, named, () => named.filter(host => !membersOf(play.hosts).has(host)));
+	const [few, many] = named.length < hosts.length ? [named, hosts] : [hosts, named];
+	return {inBatch: few.filter(host => membersOf(many).has(host)), outside};
 }
 
 /** Decides when each fault acts. */
 export class Faults {
-	/** How often a fault's task has started on each host, for those that wait for a later start. */
-	#starts = new Map<string, Map<Host, number>>();
+	/** How often a fault's task has started, on each host and at all, for faults that wait for a later start. */
+	#starts = new Map<string, Map<Host | 'anywhere', number>>();
 	/** The hosts that each fault has already taken down or brought back. */
 	#spent = new Map<string, Set<Host>>();
 
@@ -47,8 +52,7 @@ export class Faults {
 		return this.faults.filter((fault): fault is Fault & {kind: 'meta'} => fault.kind === 'meta'
 			&& (fault.verb !== 'end_role' || arrival.task.role !== undefined)
 			&& refersTo(fault.task, arrival.task, arrival.name)
-			&& arrival.runners.some(({host}) => this.#isTime(fault, arrival, host))
-			&& concerns(hostsNamed(fault.host, batch.world.inventory), batch.record));
+			&& this.#dueHosts(fault, arrival, batch).length > 0);
 	}
 
 	/** Notes that a task starts: hosts go down or come back now, and the rest is for the task to act on. */
@@ -61,17 +65,13 @@ export class Faults {
 		let signal: Fault | undefined;
 		const onHosts: Array<Due['onHosts'][number]> = [];
 		for (const fault of matching) {
-			const hosts = hostsNamed(fault.host, batch.world.inventory);
-			const ready = new Set(arrival.runners.map(({host}) => host).filter(host => this.#isTime(fault, arrival, host)));
+			const hosts = this.#dueHosts(fault, arrival, batch);
 			if (fault.kind === 'fail' || fault.kind === 'slow') {
-				onHosts.push({fault, isFor: host => ready.has(host) && membersOf(hosts).has(host)});
-			} else if (ready.size > 0 && fault.kind !== 'meta' && concerns(hosts, batch.record)) {
-				if (fault.kind === 'interrupt' || fault.kind === 'kill') {
-					signal ??= fault;
-				} else {
-					const isHere = (host: Host) => membersOf(batch.record.hosts).has(host) || !membersOf(batch.play.run.hosts).has(host);
-					this.#connect(fault, hosts.filter(host => isHere(host)), batch.world, ledger);
-				}
+				onHosts.push({fault, hosts: membersOf(hosts)});
+			} else if (fault.kind === 'unreachable' || fault.kind === 'reachable') {
+				this.#connect(fault, hosts, batch.world, ledger);
+			} else if (fault.kind !== 'meta' && hosts.length > 0) {
+				signal ??= fault;
 			}
 
 			this.#countStart(fault, arrival);
@@ -93,24 +93,26 @@ export class Faults {
 		return from > 1 && !namesTask(reference, task, name) ? from : 1;
 	}
 
-	#isTime(fault: Fault, arrival: Arrival, host: Host): boolean {
-		const from = fault.task?.includes('#') ? this.#firstStart(fault, arrival) : 1;
-		return from === 1 || (this.#starts.get(faultKey(fault))?.get(host) ?? 0) + 1 >= from;
+	/** The hosts that a fault names, of those that it is time for. */
+	#dueHosts(fault: Fault, arrival: Arrival, {world, record}: BatchState): readonly Host[] {
+		const named = hostsNamed(fault.host, world.inventory);
+		const from = this.#firstStart(fault, arrival);
+		const isTime = (counter: Host | 'anywhere') => (this.#starts.get(faultKey(fault))?.get(counter) ?? 0) + 1 >= from;
+		const {inBatch, outside} = hostsConcerned(named, record);
+		return from === 1 ? [...inBatch, ...outside] : [...inBatch.filter(host => isTime(host)), ...isTime('anywhere') ? outside : []];
 	}
 
 	#countStart(fault: Fault, arrival: Arrival): void {
 		if (this.#firstStart(fault, arrival) > 1) {
-			const starts = this.#starts.get(faultKey(fault)) ?? new Map<Host, number>();
-			for (const {host} of arrival.runners) {
-				starts.set(host, (starts.get(host) ?? 0) + 1);
+			const starts = cached(this.#starts, faultKey(fault), () => new Map<Host | 'anywhere', number>());
+			for (const counter of ['anywhere' as const, ...arrival.runners.map(({host}) => host)]) {
+				starts.set(counter, (starts.get(counter) ?? 0) + 1);
 			}
-
-			this.#starts.set(faultKey(fault), starts);
 		}
 	}
 
 	#connect(fault: Fault, named: readonly Host[], {down}: World, ledger: Ledger): void {
-		const spent = this.#spent.get(faultKey(fault)) ?? new Set();
+		const spent = cached(this.#spent, faultKey(fault), () => new Set<Host>());
 		const hosts = named.filter(host => !spent.has(host));
 		const isUp = fault.kind === 'reachable';
 		for (const host of hosts) {
@@ -118,7 +120,6 @@ export class Faults {
 			down[isUp ? 'delete' : 'add'](host);
 		}
 
-		this.#spent.set(faultKey(fault), spent);
 		if (hosts.length > 0) {
 			ledger.fire(fault);
 			ledger.decide({

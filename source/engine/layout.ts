@@ -1,4 +1,5 @@
 import type {Position} from '../base/position.js';
+import {blockOf, everyTask} from '../project/load-blocks.js';
 import type {
 	Block, Node, Play, Role, Task,
 } from '../project/playbook.js';
@@ -35,9 +36,7 @@ function marker(verb: 'flush_handlers' | 'role_complete' | 'noop', at: Position,
 	};
 }
 
-const plainBlock = (at: Position, tasks: readonly Node[], always: readonly Node[] = []): Block => ({
-	kind: 'block', origin: 'tasks', at, tasks, rescue: [], always,
-});
+const plainBlock = (at: Position, tasks: readonly Node[], always: readonly Node[] = []): Block => ({...blockOf('tasks', at, tasks), always});
 
 /** Drops the tasks that are not kept and the blocks left empty. A role becomes its blocks and a mark at its end. */
 export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
@@ -75,12 +74,4 @@ export function layOut(play: Play, keep: TaskFilter, forceHandlers: boolean): Bl
 }
 
 /** Every task in the order written, rescue and always included. */
-export function tasksOf(nodes: readonly Node[]): Task[] {
-	return nodes.flatMap(node => {
-		if (node.kind === 'block') {
-			return tasksOf([...node.tasks, ...node.rescue, ...node.always]);
-		}
-
-		return isMarker(node) ? [] : [node];
-	});
-}
+export const tasksOf = (nodes: readonly Node[]): Task[] => everyTask(nodes).filter(task => !isMarker(task));

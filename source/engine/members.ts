@@ -1,26 +1,14 @@
+import {cached} from '../base/cached.js';
 import type {Host} from '../project/project.js';
 
 const sets = new WeakMap<readonly Host[], ReadonlySet<Host>>();
 const nameLists = new WeakMap<readonly Host[], readonly string[]>();
+const loners = new WeakMap<Host, readonly Host[]>();
 
-/** A list of hosts as a set, made once. */
-export function membersOf(hosts: readonly Host[]): ReadonlySet<Host> {
-	let members = sets.get(hosts);
-	if (!members) {
-		members = new Set(hosts);
-		sets.set(hosts, members);
-	}
+// Each gives the same object for the same argument, which templates, the memo and shared outcomes rely on.
 
-	return members;
-}
+export const membersOf = (hosts: readonly Host[]): ReadonlySet<Host> => cached(sets, hosts, () => new Set(hosts));
 
-/** Their names: always the same array, which templates and the memo rely on. */
-export function namesOf(hosts: readonly Host[]): readonly string[] {
-	let names = nameLists.get(hosts);
-	if (!names) {
-		names = hosts.map(host => host.name);
-		nameLists.set(hosts, names);
-	}
+export const namesOf = (hosts: readonly Host[]): readonly string[] => cached(nameLists, hosts, () => hosts.map(host => host.name));
 
-	return names;
-}
+export const alone = (host: Host): readonly Host[] => cached(loners, host, () => [host]);

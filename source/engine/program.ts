@@ -1,3 +1,4 @@
+import {cached} from '../base/cached.js';
 import {exitCodes, InputError, type Notice} from '../base/input-error.js';
 import type {Play} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
@@ -46,9 +47,7 @@ export class Program {
 	}
 
 	contextOf(play: Play): PlayContext {
-		const context = this.#contexts.get(play) ?? new PlayContext(this, play);
-		this.#contexts.set(play, context);
-		return context;
+		return cached(this.#contexts, play, () => new PlayContext(this, play));
 	}
 
 	warn(notice: Notice): void {

@@ -4,24 +4,17 @@ import type {Task} from '../project/playbook.js';
 import type {Host, Inventory, Project} from '../project/project.js';
 import {hasTemplates} from '../template/render.js';
 import {tasksOf} from './layout.js';
-import {namesOf} from './members.js';
+import {alone, namesOf} from './members.js';
 import {
 	couldRenderAs, ownName, refersTo, splitOccurrence,
 } from './task-reference.js';
 
 const plainName = /^[^\s!&*,:?[~]+$/;
-const loneHosts = new WeakMap<Host, readonly Host[]>();
 
 /** The hosts that a fault or an answer names. A plain name may be a delegate outside the inventory. */
 export function hostsNamed(pattern: string, inventory: Inventory): readonly Host[] {
 	const matched = inventory.match(pattern);
-	if (matched.length > 0 || !plainName.test(pattern)) {
-		return matched;
-	}
-
-	const host = inventory.host(pattern);
-	loneHosts.set(host, loneHosts.get(host) ?? [host]);
-	return loneHosts.get(host)!;
+	return matched.length > 0 || !plainName.test(pattern) ? matched : alone(inventory.host(pattern));
 }
 
 const staticTasks = ({plays}: Project) => plays.flatMap(play => [play.gatherFacts, ...tasksOf([...play.preTasks, ...play.tasks, ...play.postTasks]), ...play.handlers]);

@@ -1,6 +1,6 @@
 import type {Notice} from '../base/input-error.js';
 import type {Host, Inventory, Project} from '../project/project.js';
-import {concerns, faultKey} from './faults.js';
+import {faultKey, hostsConcerned} from './faults.js';
 import type {Fault, RunInputs} from './inputs.js';
 import {checkLimit} from './play/start-play.js';
 import {Program} from './program.js';
@@ -155,7 +155,8 @@ export class Simulation {
 
 		const hosts = hostsNamed(host, this.inventory);
 		const isSettled = this.inventory === this.project.inventory;
-		const step = this.steps.find(({task, batch}) => (refersTo(reference, task) || couldRenderAs(reference, task)) && (!isSettled || concerns(hosts, batch)));
+		const concerns = (batch: Batch) => !isSettled || Object.values(hostsConcerned(hosts, batch)).some(some => some.length > 0);
+		const step = this.steps.find(({task, batch}) => (refersTo(reference, task) || couldRenderAs(reference, task)) && concerns(batch));
 		return step?.index ?? this.steps.length;
 	}
 }

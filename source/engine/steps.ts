@@ -59,6 +59,8 @@ export type Outcome = {
 	readonly seconds: number;
 };
 
+type StopKeyword = 'any_errors_fatal' | 'max_fail_percentage' | 'run_once';
+
 /** A rule that Ansible applied, with what it compared. `hosts` are always those it acted on. */
 export type Decision =
 	/** Their failure sends them to a block's rescue or always. */
@@ -68,7 +70,10 @@ export type Decision =
 	/** `culprits` failed a fatal task, so its healthy `hosts` are failed too. */
 	| {readonly rule: 'fatal'; readonly hosts: readonly Host[]; readonly culprits: readonly Host[]; readonly keyword: 'any_errors_fatal' | 'run_once'; readonly at?: Position}
 	/** max_fail_percentage was tested with `failed` of `size`. `deferred` failed too, but have a rescue or an always left. */
-	| {readonly rule: 'budget'; readonly hosts: readonly Host[]; readonly failed: number; readonly size: number; readonly limit: number; readonly exceeded: boolean; readonly deferred: readonly Host[]; readonly at?: Position}
+	| {
+		readonly rule: 'budget'; readonly hosts: readonly Host[]; readonly deferred: readonly Host[];
+		readonly failed: number; readonly size: number; readonly limit: number; readonly exceeded: boolean; readonly at?: Position;
+	}
 	/** A meta verb acted. `asked` is the one host whose `when` decided for all. */
 	| {readonly rule: 'meta'; readonly hosts: readonly Host[]; readonly verb: MetaVerb; readonly asked?: Host; readonly fault?: Fault; readonly at: Position}
 	/** The verb's `when` was false on `asked`, and no other host was asked. */
@@ -77,7 +82,7 @@ export type Decision =
 	/** The count after a batch with new failures: the playbook stops if `failed` and `unreachable` add up to exactly `size`. */
 	| {readonly rule: 'batch-tally'; readonly hosts: readonly Host[]; readonly failed: number; readonly unreachable: number; readonly size: number; readonly stops: boolean}
 	/** The strategy pays no heed to this keyword. */
-	| {readonly rule: 'keyword-ignored'; readonly hosts: readonly Host[]; readonly keyword: 'any_errors_fatal' | 'max_fail_percentage' | 'run_once'; readonly strategy: Strategy; readonly at?: Position}
+	| {readonly rule: 'keyword-ignored'; readonly hosts: readonly Host[]; readonly keyword: StopKeyword; readonly strategy: Strategy; readonly at?: Position}
 	| {readonly rule: 'no-hosts'; readonly hosts: readonly Host[]; readonly play: Play; readonly pattern: string}
 	/** A host went down or came back. */
 	| {readonly rule: 'connection'; readonly hosts: readonly Host[]; readonly isUp: boolean; readonly fault: Fault}

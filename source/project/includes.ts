@@ -1,6 +1,6 @@
 import {exitCodes, InputError, type Notice} from '../base/input-error.js';
 import type {Dict} from '../template/values.js';
-import {cached} from './cached.js';
+import {cached} from '../base/cached.js';
 import {combineVariables} from './combine.js';
 import {
 	varsOf, within, type Context, type Loader,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {allTasks} from './all-tasks.js';
-import {cached} from './cached.js';
+import {cached} from '../base/cached.js';
 import {readConfig} from './config.js';
 import {playContext, type Loader} from './context.js';
 import {Disk} from './disk.js';

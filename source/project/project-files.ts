@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {InputError} from '../base/input-error.js';
 import {TemplateError, Unknown, type Surroundings} from '../template/values.js';
-import {cached} from './cached.js';
+import {cached} from '../base/cached.js';
 import type {Loader} from './context.js';
 import type {Role} from './playbook.js';
 import {isVaultText} from './reader.js';

@@ -5,7 +5,7 @@ import {textValue} from '../template/convert.js';
 import {Float, type Variables} from '../template/values.js';
 import {scalarValue} from '../template/yaml-schema.js';
 import {parseYamlTree, type ScalarReader, type YamlNode} from '../template/yaml-tree.js';
-import {cached} from './cached.js';
+import {cached} from '../base/cached.js';
 import {combineVariables, noVariables} from './combine.js';
 import type {Disk} from './disk.js';
 import {isEmpty, variablesOf} from './nodes.js';

@@ -1,3 +1,4 @@
+import {parseAddress} from '../../project/inventory/addresses.js';
 import {toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
@@ -33,10 +34,10 @@ export function addHost(evaluation: Evaluation): Attempt {
 		return {status: 'ok'};
 	}
 
-	const [, name = toText(address), port] = /^([^:]+):(\d+)$/.exec(toText(address)) ?? [];
+	const {name, port} = parseAddress(toText(address)) ?? {name: toText(address)};
 	const variables = new Map([...args as Map<string, Value>].filter(([key]) => !['name', 'hostname', 'groupname', 'groups'].includes(key)));
 	if (port) {
-		variables.set('ansible_ssh_port', Number(port)).set('ansible_port', Number(port));
+		variables.set('ansible_ssh_port', port).set('ansible_port', port);
 	}
 
 	const groups = toNames(known(argument(args, ...groupArguments), groupArguments, evaluation));

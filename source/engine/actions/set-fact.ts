@@ -1,3 +1,4 @@
+import {isVariableName} from '../../project/nodes.js';
 import {toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
@@ -13,14 +14,14 @@ export function setFact(evaluation: Evaluation): Attempt {
 			continue;
 		}
 
-		if (typeof name !== 'string' || !/^[a-z_]\w*$/i.test(name)) {
+		if (typeof name !== 'string' || !isVariableName(name)) {
 			throw misuse(`"${toText(name)}" is not a valid variable name`, evaluation);
 		}
 
 		variables.set(name, value);
 	}
 
-	const isCacheable = args.has('cacheable') && toBoolean(args.get('cacheable')!);
+	const isCacheable = args.has('cacheable') && toBoolean(args.get('cacheable'));
 	return {
 		status: 'ok',
 		fields: [['ansible_facts', variables]],

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import type {Block} from '../../project/playbook.js';
 import {Slot, type Section, type Stage} from './slot.js';
 
@@ -36,6 +37,21 @@ export class Cursor {
 		return new Cursor({
 			section, phase: 'tasks', stages: section.tasks, index: 0, isFailing: false, outer,
 		});
+	}
+
+	static #walk(from: Cursor): Cursor {
+		let cursor = from;
+		while (cursor.#frame.outer ?? cursor.#frame.phase !== 'over') {
+			const frame = cursor.#frame;
+			const stage = frame.stages[frame.index];
+			if (stage instanceof Slot) {
+				return new Cursor({...frame, index: frame.index + 1}, stage);
+			}
+
+			cursor = stage ? Cursor.#enter(stage, new Cursor({...frame, index: frame.index + 1})) : cursor.#leave();
+		}
+
+		return cursor;
 	}
 
 	readonly #frame: Frame;
@@ -94,13 +110,7 @@ export class Cursor {
 	including(stages: readonly Stage[]): Cursor {
 		const frame = this.#frame;
 		this.#included ??= new WeakMap();
-		let cursor = this.#included.get(stages);
-		if (!cursor) {
-			cursor = new Cursor({...frame, stages: [...stages, ...frame.stages.slice(frame.index)], index: 0});
-			this.#included.set(stages, cursor);
-		}
-
-		return cursor;
+		return cached(this.#included, stages, () => new Cursor({...frame, stages: [...stages, ...frame.stages.slice(frame.index)], index: 0}));
 	}
 
 	/** With failures forgotten. A host that failed in a nested block goes on after it; one that failed at the top stays ended. */
@@ -139,20 +149,5 @@ export class Cursor {
 		}
 
 		return isFailing ? outer.failed : outer;
-	}
-
-	static #walk(from: Cursor): Cursor {
-		let cursor = from;
-		while (cursor.#frame.outer ?? cursor.#frame.phase !== 'over') {
-			const frame = cursor.#frame;
-			const stage = frame.stages[frame.index];
-			if (stage instanceof Slot) {
-				return new Cursor({...frame, index: frame.index + 1}, stage);
-			}
-
-			cursor = stage ? Cursor.#enter(stage, new Cursor({...frame, index: frame.index + 1})) : cursor.#leave();
-		}
-
-		return cursor;
 	}
 }

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Task} from '../../project/playbook.js';
@@ -24,14 +25,8 @@ function search(notification: string, batch: BatchState): Slot[] {
 
 /** The last handler of that name, and all that listen to it. */
 function handlersFor(notification: string, batch: BatchState): readonly Slot[] {
-	const known = matches.get(batch.handlers) ?? new Map<string, readonly Slot[]>();
-	let found = known.get(notification);
-	if (!found) {
-		found = search(notification, batch);
-		matches.set(batch.handlers, known.set(notification, found));
-	}
-
-	return found;
+	const known = cached(matches, batch.handlers, () => new Map<string, readonly Slot[]>());
+	return cached(known, notification, () => search(notification, batch));
 }
 
 /** The handlers that a task's notifications reach. Ansible dies of one that reaches none. */

@@ -1,8 +1,10 @@
+import {cached} from '../../base/cached.js';
 import {InputError, type Notice} from '../../base/input-error.js';
 import {limits} from '../../base/limits.js';
+import {handlersIn} from '../../project/load-blocks.js';
 import type {Included, Task} from '../../project/playbook.js';
 import {toJson} from '../../template/convert.js';
-import {keepTasks, tasksOf} from '../layout.js';
+import {keepTasks} from '../layout.js';
 import type {Execution, IncludeRequest} from '../task/execution.js';
 import type {BatchState} from './batch-state.js';
 import {withRoles} from './play-context.js';
@@ -25,16 +27,14 @@ const inclusions = new WeakMap<Slot, Map<Included, Map<string, Inclusion>>>();
 
 const depthOf = (task: Task): number => task.includedBy ? depthOf(task.includedBy) + 1 : 0;
 
-/** An included handler keeps only the tasks of its blocks: rescue and always are dropped (report-rescue-inside-included-handler). */
-const mainTasks = (nodes: Included['blocks'][number]['tasks']): Task[] => nodes.flatMap(node => node.kind === 'block' ? mainTasks(node.tasks) : tasksOf([node]));
-
 function build(slot: Slot, included: Included, request: IncludeRequest, batch: BatchState): Inclusion {
 	if (depthOf(slot.task) >= limits.includeDepth) {
 		throw new InputError(`Includes are nested more than ${limits.includeDepth} deep.`, {at: slot.task.at, hint: 'Does the file include itself with no condition to end it?'});
 	}
 
 	const loopVariables = new Map([...slot.loopVariables, ...request.loopVariables]);
-	const nodes = slot.task.isHandler ? mainTasks(included.blocks) : keepTasks(included.blocks, batch.play.script.keep);
+	// Among handlers, rescue and always are dropped (report-rescue-inside-included-handler).
+	const nodes = slot.task.isHandler ? handlersIn(included.blocks) : keepTasks(included.blocks, batch.play.script.keep);
 	return {
 		included,
 		stages: toStages(nodes, slot.context, loopVariables),
@@ -43,8 +43,7 @@ function build(slot: Slot, included: Included, request: IncludeRequest, batch: B
 }
 
 function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: BatchState): {found: Inclusion[]; missing?: Notice} {
-	const byFile = inclusions.get(slot) ?? new Map<Included, Map<string, Inclusion>>();
-	inclusions.set(slot, byFile);
+	const byFile = cached(inclusions, slot, () => new Map<Included, Map<string, Inclusion>>());
 	const repeats = new Map<string, number>();
 	const found: Inclusion[] = [];
 	for (const request of requests) {
@@ -55,11 +54,8 @@ function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: B
 
 		const item = JSON.stringify(toJson(request.loopVariables));
 		repeats.set(item, (repeats.get(item) ?? 0) + 1);
-		const key = `${repeats.get(item)} ${item}`;
-		const byItem = byFile.get(included) ?? new Map<string, Inclusion>();
-		const inclusion = byItem.get(key) ?? build(slot, included, request, batch);
-		byFile.set(included, byItem.set(key, inclusion));
-		found.push(inclusion);
+		const byItem = cached(byFile, included, () => new Map<string, Inclusion>());
+		found.push(cached(byItem, `${repeats.get(item)} ${item}`, () => build(slot, included, request, batch)));
 	}
 
 	return {found};

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import type {Role} from '../../project/playbook.js';
 import type {Runner} from './runner.js';
 
@@ -9,13 +10,7 @@ export class RoleProgress {
 	constructor(private readonly size: number, private readonly roles = new Map<string, Uint8Array>()) {}
 
 	noteTaskRan(role: Role, {seat}: Runner): void {
-		let progress = this.roles.get(role.identity);
-		if (!progress) {
-			progress = new Uint8Array(this.size);
-			this.roles.set(role.identity, progress);
-		}
-
-		progress[seat] ||= started;
+		cached(this.roles, role.identity, () => new Uint8Array(this.size))[seat] ||= started;
 	}
 
 	noteEnd(role: Role, {seat}: Runner): void {

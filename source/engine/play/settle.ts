@@ -1,3 +1,5 @@
+import {cached} from '../../base/cached.js';
+import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import type {Value} from '../../template/values.js';
 import {isInclude} from '../actions/include.js';
@@ -29,7 +31,7 @@ export class Settlement {
 	/** The slots that an include brought in. */
 	included: readonly Slot[] = [];
 	readonly #pool = new OutcomePool();
-	readonly #notified = new Map<string, Outcome['notified']>();
+	readonly #notified = new Map<string, readonly Task[]>();
 	#loaded: Loaded | undefined;
 
 	constructor(private readonly performance: Performance, private readonly batch: BatchState, private readonly ledger: Ledger) {}
@@ -143,8 +145,7 @@ export class Settlement {
 		}
 
 		const key = notifications.length === 1 ? notifications[0]! : notifications.join('\n');
-		const notified = this.#notified.get(key) ?? notifiedBy(task, notifications, batch);
-		this.#notified.set(key, notified);
+		const notified = cached(this.#notified, key, () => notifiedBy(task, notifications, batch));
 		notify(runner, notifications, batch);
 		return {...outcome, notified};
 	}

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
 import {OpenDict, type Dict, type Variables} from '../../template/values.js';
 import type {Write} from '../task/execution.js';
@@ -11,10 +12,8 @@ const merged = new WeakMap<Variables, WeakMap<Dict, Dict>>();
 /** Hosts that had the same facts and gain the same share the outcome. */
 function addFacts(variables: Variables, host: Host, {facts}: World): void {
 	const earlier = facts.get('ansible_facts', host) as Dict | undefined ?? noFacts;
-	const byEarlier = merged.get(variables) ?? new WeakMap<Dict, Dict>();
-	const all = byEarlier.get(earlier) ?? new OpenDict(unknownFacts, [...earlier, ...variables]);
-	merged.set(variables, byEarlier.set(earlier, all));
-	facts.set('ansible_facts', host, all);
+	const byEarlier = cached(merged, variables, () => new WeakMap<Dict, Dict>());
+	facts.set('ansible_facts', host, cached(byEarlier, earlier, () => new OpenDict(unknownFacts, [...earlier, ...variables])));
 }
 
 function setVariables({kind, variables}: Write & {kind: 'set' | 'include' | 'facts'}, host: Host, world: World): void {

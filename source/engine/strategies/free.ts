@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import type {Faults} from '../faults.js';
 import {Ledger} from '../ledger.js';
@@ -112,9 +113,7 @@ export class Free implements Scheduler {
 				break;
 			}
 
-			const runners = starting.get(next.slot) ?? [];
-			runners.push(next.runner);
-			starting.set(next.slot, runners);
+			cached(starting, next.slot, (): Runner[] => []).push(next.runner);
 		}
 
 		return starting;
@@ -151,9 +150,9 @@ export class Free implements Scheduler {
 		const executions = executeOn(slot, arriving, due, {batch, ledger});
 		const isShared = isRunOnce(slot, arriving[0]!, batch);
 		for (const seconds of new Set(executions.map(({outcome}) => outcome.seconds))) {
-			const takesThatLong = (_item: unknown, index: number) => executions[index]!.outcome.seconds === seconds;
+			const takingThatLong = <Item>(items: readonly Item[]) => items.filter((_item, index) => executions[index]!.outcome.seconds === seconds);
 			this.#flights.push({
-				...flight, end: start + seconds, isShared, runners: arriving.filter(takesThatLong), executions: executions.filter(takesThatLong),
+				...flight, end: start + seconds, isShared, runners: takingThatLong(arriving), executions: takingThatLong(executions),
 			});
 		}
 	}

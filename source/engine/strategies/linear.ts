@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {durationOf} from '../clock.js';
 import type {Faults} from '../faults.js';
 import type {Ledger} from '../ledger.js';
@@ -20,13 +21,16 @@ Hosts go through the play in step. The batch moves down the play's tasks in the 
 on the hosts that are waiting for it. A host that was left behind gets its turn once the others have finished.
 */
 export class Linear implements Scheduler {
-	readonly canFork = true;
 	/** The hosts that are waiting for the task at `place`. */
 	#waiting: readonly Runner[] = [];
 	#present: readonly Runner[] = [];
 	#isCutShort = false;
 
 	constructor(private readonly batch: BatchState, private order = batch.play.script.order, private place = 0) {}
+
+	get canFork(): boolean {
+		return true;
+	}
 
 	prepare(ledger: Ledger): boolean {
 		while (!this.#isCutShort && this.#findNext(ledger)) {
@@ -126,8 +130,7 @@ export class Linear implements Scheduler {
 			}
 
 			if (last?.slot !== slot) {
-				last = {slot, queue: queues.get(slot) ?? []};
-				queues.set(slot, last.queue);
+				last = {slot, queue: cached(queues, slot, (): Runner[] => [])};
 			}
 
 			last.queue.push(runner);

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import type {Runner} from '../play/runner.js';
 import type {Slot} from '../play/slot.js';
 
@@ -13,9 +14,7 @@ export class ReadyQueue {
 	}
 
 	push(runner: Runner, slot: Slot): void {
-		const line = this.#lines.get(slot) ?? {entries: [], head: 0};
-		line.entries.push({runner, ticket: this.#tickets++});
-		this.#lines.set(slot, line);
+		cached(this.#lines, slot, (): Line => ({entries: [], head: 0})).entries.push({runner, ticket: this.#tickets++});
 	}
 
 	/** The host that has waited longest for a task that has room. */
@@ -30,7 +29,7 @@ export class ReadyQueue {
 			}
 		}
 
-		if (best && ++best.line.head === best.line.entries.length) {
+		if (best && ++best.line.head >= best.line.entries.length) {
 			this.#lines.delete(best.slot);
 		}
 

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {Template} from '../../template/values.js';
 import type {Arrival, Due} from '../faults.js';
 import type {Ledger} from '../ledger.js';
@@ -14,14 +15,8 @@ import {failureOf} from '../task/result.js';
 
 /** A templated name is rendered for the first host to start it, and keeps that text from then on (variables-templated-names). */
 function nameOf(slot: Slot, first: Runner, batch: BatchState): string {
-	if (!(slot.task.name instanceof Template)) {
-		return ownName(slot.task);
-	}
-
-	const {taskNames} = batch.world;
-	const name = taskNames.get(slot) ?? renderName(slot.task.name, evaluationOf(slot, batch, first.host).scope);
-	taskNames.set(slot, name);
-	return name;
+	const {name} = slot.task;
+	return name instanceof Template ? cached(batch.world.taskNames, slot, () => renderName(name, evaluationOf(slot, batch, first.host).scope)) : ownName(slot.task);
 }
 
 export const arrivalAt = (slot: Slot, runners: readonly Runner[], batch: BatchState): Arrival => ({task: slot.task, name: nameOf(slot, runners[0]!, batch), runners});
@@ -60,7 +55,7 @@ export function executeOn(slot: Slot, runners: readonly Runner[], {onHosts}: Due
 	}
 
 	return runners.map(({host}) => {
-		const faults = onHosts.filter(({isFor}) => isFor(host)).map(({fault}) => fault);
+		const faults = onHosts.filter(({hosts}) => hosts.has(host)).map(({fault}) => fault);
 		const execution = evaluate(slot, batch, host, faults.find(fault => fault.kind === 'fail'));
 		const slow = faults.findLast(fault => fault.kind === 'slow');
 		if (!slow || execution.outcome.status === 'skipped') {

@@ -3,6 +3,7 @@ import {isList, toText} from '../../template/convert.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {controllerActions} from '../actions/actions.js';
 import {include, isInclude} from '../actions/include.js';
+import {misuse} from '../actions/messages.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
@@ -44,6 +45,10 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 		const skipping = skippingCondition(evaluation);
 		if (skipping) {
 			return {status: 'skipped', skippedBy: skipping.at};
+		}
+
+		if (evaluation.task.refusal) {
+			throw misuse(evaluation.task.refusal, evaluation);
 		}
 
 		if (isInclude(evaluation.task.module)) {

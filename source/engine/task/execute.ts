@@ -1,6 +1,6 @@
-import type {Host} from '../../project/project.js';
 import {Unknown} from '../../template/values.js';
 import {isInclude} from '../actions/include.js';
+import {alone} from '../members.js';
 import type {Outcome} from '../steps.js';
 import {attemptTask} from './attempt.js';
 import {
@@ -10,15 +10,6 @@ import type {Attempt, Evaluation, Execution} from './execution.js';
 import {flag} from './keywords.js';
 import {runLoop, type Round} from './loop.js';
 import {failureOf, resultOf, statusOf} from './result.js';
-
-const soleDelegates = new WeakMap<Host, readonly Host[]>();
-
-/** One array a delegate, so that outcomes can be compared by identity. */
-function alone(delegate: Host): readonly Host[] {
-	const delegates = soleDelegates.get(delegate) ?? [delegate];
-	soleDelegates.set(delegate, delegates);
-	return delegates;
-}
 
 /** These keywords are read whatever became of the task, so one that cannot be rendered counts as `otherwise`. */
 export function quietFlag(keyword: Parameters<typeof flag>[0], evaluation: Evaluation, otherwise = false): boolean {

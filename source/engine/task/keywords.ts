@@ -11,7 +11,7 @@ import type {Evaluation} from './execution.js';
 export const settingOf = (keyword: InheritedKeyword, task: Task, play: PlayRun): Setting | undefined => task.keywords[keyword] ?? play.keywords[keyword];
 
 /** Ansible's stop rules test some keywords before rendering them, so any template counts as true (variables-templated-fatal-false). */
-export const isTruthyAsWritten = (value: Value | undefined): boolean => Boolean(value);
+export const isTruthyAsWritten = Boolean;
 
 /** A keyword's value for this host. Nothing if it is unset, `omit`, none, or unknown and unanswered. */
 export function renderKeyword(keyword: string, setting: Setting | undefined, {scope, task, assumptions}: Evaluation): Value | undefined {

@@ -1,6 +1,7 @@
 import type {Task} from '../../project/playbook.js';
-import {OpenDict, TemplateError, Unknown} from '../../template/values.js';
-import type {Dict, Value} from '../../template/values.js';
+import {
+	OpenDict, TemplateError, Unknown, type Dict, type Value,
+} from '../../template/values.js';
 import type {Status} from '../steps.js';
 import type {Attempt} from './execution.js';
 

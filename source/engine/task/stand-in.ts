@@ -66,7 +66,7 @@ export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefi
 	}
 
 	const given = new Map(program.answers.resultFields(task, scope).map(([name, value]) => [name, fromJson(value)]));
-	const isSet = (name: string) => given.has(name) ? toBoolean(given.get(name)!) : undefined;
+	const isSet = (name: string) => given.has(name) ? toBoolean(given.get(name)) : undefined;
 	const isFailed = isSet('failed') ?? ![0, '0'].includes(given.get('rc') as number | undefined ?? 0);
 	const facts = factsFrom(module, given, evaluation);
 	return {

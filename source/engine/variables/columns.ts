@@ -20,7 +20,6 @@ export class Columns {
 	set(name: string, host: Host, value: Value | undefined): void {
 		let column = this.columns.get(name);
 		if (column?.owner !== this.#owner) {
-			// eslint-disable-next-line unicorn/prefer-spread -- slice keeps a sparse array sparse.
 			column = {owner: this.#owner, values: column?.values.slice() ?? []};
 			this.columns.set(name, column);
 		}

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {cached} from '../../base/cached.js';
 import type {Host, Inventory} from '../../project/project.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
 import {namesOf} from '../members.js';
@@ -23,13 +24,7 @@ const groupDicts = new WeakMap<ReturnType<Inventory['groups']>, Dict>();
 
 function groupsOf(inventory: Inventory): Dict {
 	const groups = inventory.groups();
-	let dict = groupDicts.get(groups);
-	if (!dict) {
-		dict = new Map([...groups].map(([name, hosts]) => [name, namesOf(hosts)]));
-		groupDicts.set(groups, dict);
-	}
-
-	return dict;
+	return cached(groupDicts, groups, () => new Map([...groups].map(([name, hosts]) => [name, namesOf(hosts)])));
 }
 
 const isAddress = (name: string) => /^[\d.]+$/.test(name) || name.includes(':');

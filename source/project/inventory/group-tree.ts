@@ -1,6 +1,6 @@
 import {InputError} from '../../base/input-error.js';
 import type {Variables} from '../../template/values.js';
-import {cached} from '../cached.js';
+import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
 import {parseError} from '../nodes.js';
 import type {Host} from '../project.js';

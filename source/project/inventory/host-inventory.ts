@@ -1,7 +1,7 @@
 import {limits} from '../../base/limits.js';
 import {equal} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
-import {cached} from '../cached.js';
+import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
 import {parseError, sourceText} from '../nodes.js';
 import type {Host, Inventory} from '../project.js';
@@ -51,7 +51,7 @@ export class HostInventory implements Inventory {
 			hosts: this.hosts,
 			groupNames: () => [...this.tree.groups.keys()],
 			hostsOf: name => this.tree.groups.has(name) ? this.hostsOf(name) : undefined,
-			find: name => this.find(name),
+			named: name => this.named(name),
 			localhost: name => localNames.has(name) ? this.localhost(name) : undefined,
 		}));
 	}
@@ -184,7 +184,7 @@ export class HostInventory implements Inventory {
 		return name !== 'all' && this.tree.group(name).parents.size === 0 && this.tree.addChild('all', name);
 	}
 
-	private find(name: string): Host | undefined {
+	private named(name: string): Host | undefined {
 		const host = this.byName.get(name);
 		return host && this.has(host) ? host : undefined;
 	}

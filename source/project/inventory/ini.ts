@@ -2,7 +2,7 @@ import type {Position, SourceFile} from '../../base/position.js';
 import {textValue} from '../../template/convert.js';
 import {parseLiteral} from '../../template/literal.js';
 import type {Value} from '../../template/values.js';
-import {cached} from '../cached.js';
+import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
 import {located, parseError, withTemplates} from '../nodes.js';
 import {expandHosts} from './addresses.js';
@@ -85,14 +85,16 @@ class IniReader {
 			throw parseError(`"${entry}" is not a host.`, at, 'If this inventory is YAML, its name must end in .yml.');
 		}
 
-		const variables = pairs.length === 0 ? noVariables : new Map(pairs.map(pair => {
-			const divider = pair.indexOf('=');
-			if (divider === -1) {
-				throw parseError('Only name=value pairs may follow a host.', at, 'Put no blanks around "=", and quote a value that holds one.');
-			}
+		const variables = pairs.length === 0
+			? noVariables
+			: new Map(pairs.map(pair => {
+				const divider = pair.indexOf('=');
+				if (divider === -1) {
+					throw parseError('Only name=value pairs may follow a host.', at, 'Put no blanks around "=", and quote a value that holds one.');
+				}
 
-			return [pair.slice(0, divider), valueOf(pair.slice(divider + 1), at)];
-		}));
+				return [pair.slice(0, divider), valueOf(pair.slice(divider + 1), at)];
+			}));
 		const details = {variables, port, source: at.file.path};
 		for (const name of names) {
 			this.inventory.define(name, this.group, details);

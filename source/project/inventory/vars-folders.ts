@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {Variables} from '../../template/values.js';
-import {cached} from '../cached.js';
+import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
 import {yamlExtensions, type Reader} from '../reader.js';
 
