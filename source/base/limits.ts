@@ -3,7 +3,7 @@ export const limits = {
 	fileBytes: 32 * 1024 * 1024,
 	nesting: 200,
 	aliasNodes: 1_000_000,
-	yamlTokens: 2_000_000,
+	yamlEntries: 1_000_000,
 	hosts: 200_000,
 	includeDepth: 100,
 	tasks: 200_000,

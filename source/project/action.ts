@@ -1,7 +1,7 @@
 import type {Position} from '../base/position.js';
 import {hasMarkers, isDict, textValue} from '../template/convert.js';
 import {Template, type Dict, type Value} from '../template/values.js';
-import type {YamlEntry, YamlNode} from '../template/yaml-tree.js';
+import type {YamlEntry, YamlNode} from '../template/yaml-node.js';
 import {parseKeyValues} from './key-value.js';
 import {keywordHint, keywordsOf, removalHint} from './keywords.js';
 import {

@@ -1,5 +1,5 @@
 import type {Value} from '../template/values.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import type {Context} from './context.js';
 import {findRoleFile} from './find-role.js';
 import {bareTask} from './load-task.js';

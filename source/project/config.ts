@@ -57,7 +57,7 @@ class Options {
 	constructor(private readonly sections: Sections, private readonly folder: string) {}
 
 	text(name: string, section = 'defaults'): string | undefined {
-		const option = this.find(name, section);
+		const option = this.option(name, section);
 		return option && unquote(option.text);
 	}
 
@@ -67,7 +67,7 @@ class Options {
 	}
 
 	count(name: string, fallback: number): number {
-		const option = this.find(name);
+		const option = this.option(name);
 		if (option && !/^[-+]?\d+(?:\.0*)?$/.test(option.text)) {
 			throw badConfig(`${name} must be a whole number.`, option.at, 'A comment after a value starts with " ;".');
 		}
@@ -80,7 +80,7 @@ class Options {
 		const text = this.text(name) ?? choices[0];
 		const choice = choices.find(choice => choice === text);
 		if (!choice) {
-			throw badConfig(`${name} cannot be "${text}".`, this.find(name)!.at, `Use one of: ${choices.join(', ')}.`);
+			throw badConfig(`${name} cannot be "${text}".`, this.option(name)!.at, `Use one of: ${choices.join(', ')}.`);
 		}
 
 		return choice;
@@ -95,7 +95,7 @@ class Options {
 		return names.map(name => path.resolve(this.folder, name.replace(/^(?:~|\$HOME)(?=\/|$)/, homedir()).replace(/^(?:{{CWD}}|\$PWD)/, '.')));
 	}
 
-	private find(name: string, section = 'defaults'): Option | undefined {
+	private option(name: string, section = 'defaults'): Option | undefined {
 		return this.sections.get(section)?.get(name) ?? (this.sections.has(section) ? this.sections.get('DEFAULT')?.get(name) : undefined);
 	}
 }

@@ -2,7 +2,7 @@ import {InputError} from '../base/input-error.js';
 import {limits} from '../base/limits.js';
 import type {Position} from '../base/position.js';
 import type {Value, Variables} from '../template/values.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import {combineVariables, noVariables} from './combine.js';
 import {inheritedKeywords, settingsOf} from './keywords.js';
 import {
@@ -94,10 +94,12 @@ function moduleDefaultsOf(node: YamlNode): Value[] {
 /** A keyword that is left empty cancels the inherited one. */
 function keywordsWithin(inherited: Task['keywords'], node: YamlNode): Task['keywords'] {
 	const own = inheritedKeywords.filter(keyword => node.get(keyword));
-	return own.length === 0 ? inherited : {
-		...Object.fromEntries(Object.entries(inherited).filter(([keyword]) => !node.get(keyword))),
-		...settingsOf(node, own),
-	};
+	return own.length === 0
+		? inherited
+		: {
+			...Object.fromEntries(Object.entries(inherited).filter(([keyword]) => !node.get(keyword))),
+			...settingsOf(node, own),
+		};
 }
 
 const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) => own.length > 0 ? [...inherited, ...own] : inherited;

@@ -1,6 +1,6 @@
 import {InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
-import {isDict} from '../template/convert.js';
+import {isDict, isList} from '../template/convert.js';
 import {render} from '../template/render.js';
 import {
 	Template, TemplateError, Unknown, type List, type Scope, type Value, type Variables,
@@ -10,7 +10,8 @@ import {parseError, sourceText} from './nodes.js';
 import type {Play} from './playbook.js';
 import {fileAccess, roleChain} from './project-files.js';
 
-const partsOf = (value: Value): Value[] => isDict(value) ? [...value.values()] : [value].flat() as Value[];
+const itemsOf = (value: Value): List => isList(value) ? value.flatMap(item => itemsOf(item)) : [value];
+const partsOf = (value: Value): List => isDict(value) ? [...value.values()] : itemsOf(value);
 
 function scopeOf(layers: readonly Variables[], {loader, play}: Context): Scope {
 	const variables = loader.reader.combine(...layers, loader.extraVars, new Map([['playbook_dir', play.folder]]));
@@ -80,4 +81,4 @@ export function renderEarly(value: Value, at: Position, context: Context, exitCo
 
 /** A play's patterns, as far as they can be told without an inventory. */
 export const earlyPatterns = (play: Play, context: Context): string[] =>
-	([attempt(play.hosts.value, earlyScope(context))].flat(2) as List).flatMap(pattern => sourceText(pattern) ?? []);
+	itemsOf(attempt(play.hosts.value, earlyScope(context))).flatMap(pattern => sourceText(pattern) ?? []);

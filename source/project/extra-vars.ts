@@ -1,7 +1,7 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import {textValue} from '../template/convert.js';
 import type {Variables} from '../template/values.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import {parseKeyValues} from './key-value.js';
 import {describe, variablesOf} from './nodes.js';
 import {parseYaml, type Reader} from './reader.js';

@@ -27,7 +27,8 @@ export function checkIncludeArguments(module: string, args: Value, at: Position)
 	}
 
 	const isRole = module.endsWith('_role');
-	for (const name of [...args.keys()].map(key => sourceText(key) ?? '').filter(name => !known.includes(name))) {
+	const name = [...args.keys()].map(key => sourceText(key) ?? '').find(name => !known.includes(name));
+	if (name !== undefined) {
 		if (name === '_raw_params') {
 			throw parseError(`${module} takes its role under "name".`, at, `Write ${module}: {name: ${sourceText(args.get(name))}}`);
 		}

@@ -1,5 +1,5 @@
 import {didYouMean} from '../base/suggest.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import {describe, parseError, sourceText} from './nodes.js';
 import type {InheritedKeyword, PlayKeyword, Setting} from './playbook.js';
 

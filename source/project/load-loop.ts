@@ -1,6 +1,6 @@
 import {InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import type {Loader} from './context.js';
 import {checkKeywords} from './keywords.js';
 import {

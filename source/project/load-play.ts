@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {toBoolean} from '../template/convert.js';
 import type {Variables} from '../template/values.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import {combineVariables, noVariables} from './combine.js';
 import {
 	playContext, varsOf, within, type Context, type Loader,

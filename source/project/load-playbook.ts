@@ -2,7 +2,7 @@ import path from 'node:path';
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {didYouMean} from '../base/suggest.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import {shortName} from './action.js';
 import {inCollections} from './collections.js';
 import {

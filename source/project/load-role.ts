@@ -6,7 +6,7 @@ import {isDict, isList, toBoolean} from '../template/convert.js';
 import type {
 	Dict, List, Value, Variables,
 } from '../template/values.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import {argumentCheck} from './argument-check.js';
 import {noVariables} from './combine.js';
 import {

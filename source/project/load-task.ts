@@ -1,8 +1,10 @@
 import {InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import type {Value} from '../template/values.js';
-import type {YamlNode} from '../template/yaml-tree.js';
-import {defaultsFor, mergeArguments, refusalOf, type Action} from './action.js';
+import type {YamlNode} from '../template/yaml-node.js';
+import {
+	defaultsFor, mergeArguments, refusalOf, type Action,
+} from './action.js';
 import {combineVariables} from './combine.js';
 import {
 	namesOf, varsOf, within, type Context,

@@ -1,10 +1,12 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
-import {isDict, isList, textValue, toText} from '../template/convert.js';
+import {
+	isDict, isList, textValue, toText,
+} from '../template/convert.js';
 import {
 	Template, Unknown, type Value, type Variables,
 } from '../template/values.js';
-import type {YamlNode} from '../template/yaml-tree.js';
+import type {YamlNode} from '../template/yaml-node.js';
 import {noVariables} from './combine.js';
 import type {Condition} from './playbook.js';
 
@@ -36,7 +38,7 @@ export function given(node: YamlNode, keyword: string): YamlNode | undefined {
 }
 
 /** Whether a file holds nothing, or only an empty list or mapping. */
-export const isEmpty = ({value, items, entries}: YamlNode) => value === null || (items?.length ?? entries?.size) === 0;
+export const isEmpty = ({value, parts}: YamlNode) => value === null || parts?.length === 0;
 
 /** Whether Jinja could use it as a name. */
 export const isVariableName = (name: Value) => typeof name === 'string' && /^(?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)$)[A-Za-z_]\w*$/.test(name);
@@ -59,21 +61,22 @@ export function variablesOf(node: YamlNode | undefined, what: string): Variables
 		return noVariables;
 	}
 
-	if (!node.entries) {
+	if (!isDict(node.value)) {
 		throw parseError(`${what} must be a mapping, but this is ${describe(node)}.`, node.at, 'Write one "name: value" on each line.');
 	}
 
-	return new Map([...node.entries].map(([name, entry]) => [sourceText(name) ?? 'None', entry.node.value]));
+	const isNamed = [...node.value.keys()].every(name => typeof name === 'string');
+	return isNamed ? node.value as Variables : new Map([...node.value].map(([name, value]) => [toText(name), value]));
 }
 
 export const conditionsOf = (node: YamlNode | undefined): Condition[] => oneOrMany(node).map(({value, at}) => ({value, at}));
 
 /** Gives a position to any fault in `work` that has none. */
-export function located<T>(at: Position, work: () => T): T {
+export function located<T>(place: {readonly at: Position}, work: () => T): T {
 	try {
 		return work();
 	} catch (error) {
-		throw error instanceof InputError && !error.at ? new InputError(error.message, {at, hint: error.hint, exitCode: error.exitCode}) : error;
+		throw error instanceof InputError && !error.at ? new InputError(error.message, {at: place.at, hint: error.hint, exitCode: error.exitCode}) : error;
 	}
 }
 

@@ -1,83 +1,84 @@
-import {
-	Composer, Lexer, LineCounter, Parser, type CST, type ParsedNode, type YAMLError,
-} from 'yaml';
+import {parseEvents, YAMLException, type Event} from 'js-yaml';
 import {exitCodes, InputError} from '../base/input-error.js';
 import {limits} from '../base/limits.js';
 import type {Position, SourceFile} from '../base/position.js';
 
 export const quoteHint = 'A value that starts with "{{" must be quoted as a whole: "{{ name }} and the rest".';
 
-type Step = (this: LexerState) => Generator<string, unknown>;
-type LexerState = {indentNext: number; parseQuotedScalar: Step; parseFlowCollection: Step};
+const hints: ReadonlyArray<readonly [RegExp, string]> = [
+	[/^ *\t/, 'Indent with spaces, not tabs.'],
+	[/\u00A0/, 'This line holds a no-break space. Type an ordinary space in its place.'],
+	[/(?:: |- ) *{{/, quoteHint],
+	[/: +"[^"\\]*\\[^"\\nt]/, 'Between double quotes a backslash starts an escape. Double it, or use single quotes.'],
+	[/: +(?:"[^"]*"|'[^']*') *[^\s#]/, 'A value that starts with a quote must end with it.'],
+	[/: [^"'[{].*: /, 'A value that holds ": " must be quoted as a whole.'],
+	[/^/, 'Check the indentation, the quotes and the brackets here and just above.'],
+];
 
-/** PyYAML lets quoted text and bracketed lists go on at any indentation. The library has no option for that, so its lexer is told to expect none there. */
-function lenientLexer(): Lexer {
-	const lexer = new Lexer();
-	const state = lexer as unknown as LexerState;
-	for (const name of ['parseQuotedScalar', 'parseFlowCollection'] as const) {
-		const step = state[name];
-		state[name] = function * () {
-			const {indentNext} = this;
-			this.indentNext = 0;
-			const next = yield * step.call(this);
-			this.indentNext = indentNext;
-			return next;
-		};
+/** How much text may be parsed again while mending a file. */
+const mendingBudget = 50_000_000;
+
+/**
+PyYAML takes two things that the YAML standard does not: quoted text or a bracketed list that goes on at any indentation,
+and a comment with no blank before it. Blanks at the fault mend both, and move nothing to another line.
+*/
+function mend(text: string, reason: string, offset: number): string | undefined {
+	const isOutdented = reason === 'deficient indentation' && offset < text.length;
+	if (!isOutdented && !/^["'\]}]#/.test(text.slice(offset - 1, offset + 1))) {
+		return undefined;
 	}
 
-	return lexer;
+	const place = isOutdented ? text.lastIndexOf('\n', offset - 1) + 1 : offset;
+	return text.slice(0, place) + ' '.repeat(isOutdented ? 32 : 1) + text.slice(place);
 }
 
-function hintFor({code}: YAMLError, line: string): string | undefined {
-	if (/^\s*\t/.test(line)) {
-		return 'Indent with spaces, not tabs.';
-	}
-
-	if (line.includes('\u00A0')) {
-		return 'This line holds a no-break space. Type an ordinary space in its place.';
-	}
-
-	if (/(?:: |- )\s*{{/.test(line)) {
-		return quoteHint;
-	}
-
-	if (code === 'BLOCK_AS_IMPLICIT_KEY' && /: .*: /.test(line)) {
-		return 'A value that holds ": " must be quoted as a whole.';
-	}
-
-	if (code === 'BAD_DQ_ESCAPE') {
-		return 'Between double quotes a backslash starts an escape. Double it, or use single quotes.';
-	}
-
-	return /: +(["']).*\1.*\S/.test(line) ? 'A value that starts with a quote must end with it.' : 'Check the indentation, the quotes and the brackets here and just above.';
-}
-
-/** The YAML grammar for one file, with its faults as InputErrors. */
+/** The YAML grammar for one file, with its faults as InputErrors. Offsets count in `text`. */
 export class YamlSyntax {
-	private lines = new LineCounter();
+	text: string;
+	private lineStarts?: number[];
 
-	constructor(private readonly file: SourceFile) {}
+	constructor(private readonly file: SourceFile) {
+		this.text = file.text;
+	}
 
-	parse(): ParsedNode | null {
-		const strict = this.compose(new Lexer());
-		const [fault] = strict.errors;
-		if (!fault) {
-			return strict.contents;
+	parse(): Event[] {
+		this.checkSize();
+		let firstFault: InputError | undefined;
+		for (let spent = 0; ; spent += this.text.length + 1000) {
+			try {
+				return parseEvents(this.text, {maxDepth: limits.nesting + 1});
+			} catch (error) {
+				if (!(error instanceof YAMLException)) {
+					throw error;
+				}
+
+				// Where mending does not help, a quote or a bracket was left open, and the first fault is the nearest to it.
+				const offset = error.mark?.position ?? 0;
+				firstFault ??= this.explain(error.reason, offset);
+				const mended = spent < mendingBudget ? mend(this.text, error.reason, offset) : undefined;
+				if (mended === undefined) {
+					throw firstFault;
+				}
+
+				this.text = mended;
+				this.lineStarts = undefined;
+			}
 		}
-
-		// The strict reading's fault is the one to show: the lenient one lets an open quote run on for many lines.
-		const lenient = this.compose(lenientLexer());
-		if (lenient.errors.length === 0) {
-			return lenient.contents;
-		}
-
-		const line = this.file.text.split('\n')[this.positionOf(fault.pos[0]).line - 1] ?? '';
-		throw this.error(`This is not valid YAML: ${fault.message.replace(/^[A-Z](?=[a-z ])/, letter => letter.toLowerCase())}.`, fault.pos[0], hintFor(fault, line));
 	}
 
 	positionOf(offset: number): Position {
-		const {line, col} = this.lines.linePos(offset);
-		return {file: this.file, line, column: col};
+		this.lineStarts ??= this.findLineStarts();
+		let [low, high] = [0, this.lineStarts.length];
+		while (high - low > 1) {
+			const middle = Math.floor((low + high) / 2);
+			if (this.lineStarts[middle]! <= offset) {
+				low = middle;
+			} else {
+				high = middle;
+			}
+		}
+
+		return {file: this.file, line: low + 1, column: offset - this.lineStarts[low]! + 1};
 	}
 
 	error(message: string, offset: number, hint?: string): InputError {
@@ -92,32 +93,34 @@ export class YamlSyntax {
 		return this.pastLimit(`This is nested more than ${limits.nesting} levels deep.`, offset);
 	}
 
-	private compose(lexer: Lexer) {
-		const composer = new Composer({schema: 'failsafe', uniqueKeys: false, resolveKnownTags: false});
-		const [document, second] = composer.compose(this.tokens(lexer), true, this.file.text.length);
-		if (second && document!.errors.length === 0) {
-			throw this.error('A second YAML document starts here, and Ansible reads only files with one.', second.range[0], 'Remove this "---".');
+	private findLineStarts(): number[] {
+		const starts = [0];
+		for (let end = this.text.indexOf('\n'); end !== -1; end = this.text.indexOf('\n', end + 1)) {
+			starts.push(end + 1);
 		}
 
-		return document!;
+		return starts;
 	}
 
-	private * tokens(lexer: Lexer): Generator<CST.Token> {
-		this.lines = new LineCounter();
-		this.lines.addNewLine(0);
-		const parser = new Parser(this.lines.addNewLine);
-		let count = 0;
-		for (const lexeme of lexer.lex(this.file.text)) {
-			yield * parser.next(lexeme);
-			if (parser.stack.length > limits.nesting + 2) {
-				throw this.tooDeep(parser.offset);
-			}
-
-			if (++count > limits.yamlTokens) {
-				throw this.pastLimit(`This file has more than the limit of ${limits.yamlTokens} YAML tokens.`, parser.offset);
+	/** Counted before parsing, because the parser holds a whole file's events in memory. */
+	private checkSize() {
+		const entries = /[,[{](?:\s*"[^"\n]{0,200}":)?|[-:?]\s/g;
+		for (let count = 0; this.text.length > limits.yamlEntries && entries.test(this.text); count++) {
+			if (count > limits.yamlEntries) {
+				throw new InputError(`${this.file.name} has more than the limit of ${limits.yamlEntries} entries.`);
 			}
 		}
+	}
 
-		yield * parser.end();
+	private explain(reason: string, offset: number): InputError {
+		if (reason.startsWith('nesting exceeded')) {
+			return this.tooDeep(offset);
+		}
+
+		const place = Math.min(offset, this.text.trimEnd().length);
+		const start = this.text.lastIndexOf('\n', place - 1) + 1;
+		const [line = ''] = this.text.slice(start, start + 1000).split('\n');
+		const problem = reason === 'deficient indentation' ? 'a quote or a bracket is still open here' : reason;
+		return this.error(`This is not valid YAML: ${problem}.`, place, hints.find(([sign]) => sign.test(line))?.[1]);
 	}
 }

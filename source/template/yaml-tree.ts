@@ -1,9 +1,10 @@
 import {
-	isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq,
-} from 'yaml';
+	EVENT_ID, getScalarValue, SCALAR_STYLE, type Event, type MappingEvent, type ScalarEvent, type SequenceEvent,
+} from 'js-yaml';
 import {limits} from '../base/limits.js';
-import type {Position, SourceFile} from '../base/position.js';
+import type {SourceFile} from '../base/position.js';
 import type {Value} from './values.js';
+import {YamlNode} from './yaml-node.js';
 import {quoteHint, YamlSyntax} from './yaml-syntax.js';
 
 export type YamlScalar = {
@@ -15,162 +16,150 @@ export type YamlScalar = {
 };
 
 export type ScalarReader = (scalar: YamlScalar, node: YamlNode) => Value;
-export type YamlEntry = {readonly key: YamlNode; readonly node: YamlNode};
-
-/** A value with its place in the file, and those of its parts. */
-export class YamlNode {
-	value: Value = null;
-	items?: readonly YamlNode[];
-	entries?: ReadonlyMap<Value, YamlEntry>;
-	/** How many nodes it has once aliases are written out, and how deep they go. */
-	size = 1;
-	height = 1;
-
-	constructor(private readonly syntax: YamlSyntax, private readonly start: number, public end: number) {}
-
-	get at(): Position {
-		return this.syntax.positionOf(this.start);
-	}
-
-	get lastLine(): number {
-		return this.syntax.positionOf(Math.max(this.start, this.end - 1)).line;
-	}
-
-	get(key: string): YamlNode | undefined {
-		return this.entries?.get(key)?.node;
-	}
-
-	adopt(part: YamlNode) {
-		this.size += part.size;
-		this.height = Math.max(this.height, part.height + 1);
-	}
-}
 
 const knownTags = /^(?:!|!unsafe|!vault|!vault-encrypted|!!(?:str|int|float|bool|null|binary|timestamp|map|seq|set|omap|pairs|merge|python\/(?:unicode|dict)))$/;
 
 class TreeBuilder {
-	private readonly anchors = new Map<string, YamlNode>();
+	/** With how many nodes each stands for once aliases are written out, and how deep they go. */
+	private readonly anchors = new Map<string, {node: YamlNode; size: number; height: number}>();
+	/** Last first, so that each is let go as it is used. */
+	private readonly events: Event[];
+	private written = 0;
 	private aliased = 0;
+	private deepest = 0;
+	private offset = 0;
 
-	constructor(private readonly syntax: YamlSyntax, private readonly readScalar: ScalarReader) {}
+	constructor(private readonly syntax: YamlSyntax, private readonly readScalar: ScalarReader) {
+		this.events = syntax.parse().reverse();
+	}
 
-	build(source: ParsedNode | null, isInert: boolean, offset = 0): YamlNode {
-		if (!source) {
-			return new YamlNode(this.syntax, offset, offset);
+	buildDocument(): YamlNode {
+		const root = this.events.pop() ? this.build(false, 0) : new YamlNode(this.syntax, 0, 0);
+		if (this.events.length > 1) {
+			const marker = this.syntax.text.indexOf('\n---', root.end - 1) + 1;
+			throw this.syntax.error('A second YAML document starts here, and Ansible reads only files with one.', marker, 'Remove this "---".');
 		}
 
-		const [start, end] = source.range;
-		if (isAlias(source)) {
-			return this.follow(source.source, start);
+		return root;
+	}
+
+	private build(isInert: boolean, depth: number): YamlNode {
+		const event = this.events.pop() as Exclude<Event, {type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP}>;
+		const anchor = event.anchorStart < 0 ? undefined : this.syntax.text.slice(event.anchorStart, event.anchorEnd);
+		if (event.type === EVENT_ID.ALIAS) {
+			this.offset = event.anchorEnd;
+			return this.follow(anchor!, event.anchorStart - 1, depth);
 		}
 
-		const tag = source.tag?.replace('tag:yaml.org,2002:', '!!');
+		const tag = event.tagStart < 0 ? undefined : this.syntax.text.slice(event.tagStart, event.tagEnd);
 		if (tag && !knownTags.test(tag)) {
-			throw this.syntax.error(`${tag} is not a YAML tag that Ansible knows.`, start, 'Quote a value that starts with "!".');
+			throw this.syntax.error(`${tag} is not a YAML tag that Ansible knows.`, event.tagStart, 'Quote a value that starts with "!".');
 		}
 
-		const node = new YamlNode(this.syntax, start, end);
+		const {deepest} = this;
+		const before = this.written++ + this.aliased;
+		this.deepest = depth;
 		isInert ||= tag === '!unsafe';
-		if (isScalar(source)) {
-			node.value = this.readScalar({
-				text: source.source, isPlain: source.type === 'PLAIN', tag, isInert,
-			}, node);
-		} else if (isMap(source)) {
-			this.fillMap(node, source, isInert);
-		} else {
-			this.fillList(node, source, isInert);
-		}
-
-		if (node.height > limits.nesting) {
-			throw this.syntax.tooDeep(start);
-		}
-
-		if (source.anchor) {
-			if (this.anchors.has(source.anchor)) {
-				throw this.syntax.error(`The anchor &${source.anchor} is defined twice.`, start);
+		const node = event.type === EVENT_ID.SCALAR ? this.buildScalar(event, isInert, tag) : this.buildCollection(event, isInert, depth);
+		if (anchor !== undefined) {
+			if (this.anchors.has(anchor)) {
+				throw this.syntax.error(`The anchor &${anchor} is defined twice.`, event.anchorStart - 1);
 			}
 
-			this.anchors.set(source.anchor, node);
+			this.anchors.set(anchor, {node, size: this.written + this.aliased - before, height: this.deepest - depth});
 		}
 
+		this.deepest = Math.max(deepest, this.deepest);
 		return node;
 	}
 
-	private follow(anchor: string, offset: number): YamlNode {
-		const node = this.anchors.get(anchor);
-		if (!node) {
+	private follow(anchor: string, offset: number, depth: number): YamlNode {
+		const target = this.anchors.get(anchor);
+		if (!target) {
 			throw this.syntax.error(`The alias *${anchor} has no complete anchor before it.`, offset, 'Quote a value that starts with "*".');
 		}
 
-		this.aliased += node.size;
+		this.aliased += target.size;
+		this.deepest = Math.max(this.deepest, depth + target.height);
 		if (this.aliased > limits.aliasNodes) {
 			throw this.syntax.pastLimit(`Aliases expand to more than ${limits.aliasNodes} values.`, offset);
 		}
 
+		if (this.deepest > limits.nesting) {
+			throw this.syntax.tooDeep(offset);
+		}
+
+		return target.node;
+	}
+
+	private buildScalar(event: ScalarEvent, isInert: boolean, tag?: string): YamlNode {
+		const isPlain = event.style === SCALAR_STYLE.PLAIN;
+		const node = new YamlNode(this.syntax, this.startOf(event), Math.max(event.valueEnd, this.offset));
+		this.offset = node.end;
+		node.value = this.readScalar({
+			text: getScalarValue(this.syntax.text, event), isPlain, tag, isInert,
+		}, node);
 		return node;
 	}
 
-	private fillList(node: YamlNode, source: YAMLSeq.Parsed, isInert: boolean) {
-		const items = source.items.map(item => this.build(item, isInert));
-		for (const item of items) {
-			node.adopt(item);
+	/** Events point at a scalar's content. It starts at its quote, or at the `|` or `>` on the line above. */
+	private startOf({valueStart, style}: ScalarEvent): number {
+		if (valueStart < 0 || style === SCALAR_STYLE.PLAIN) {
+			return Math.max(valueStart, this.offset);
 		}
 
-		node.items = items;
-		node.value = items.map(item => item.value);
-		if (!source.flow) {
-			node.end = items.at(-1)?.end ?? node.end;
-		}
+		const isQuoted = style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED;
+		return isQuoted ? valueStart - 1 : this.syntax.text.lastIndexOf(style === SCALAR_STYLE.LITERAL_BLOCK ? '|' : '>', valueStart - 1);
 	}
 
-	private fillMap(node: YamlNode, source: YAMLMap.Parsed, isInert: boolean) {
-		const merged: YamlEntry[] = [];
-		const own: YamlEntry[] = [];
-		for (const pair of source.items) {
-			const key = this.build(pair.key, true);
-			if (key.entries ?? key.items) {
-				throw this.syntax.error('A mapping or a list cannot be a key.', source.range[0], quoteHint);
-			}
-
-			const part = this.build(pair.value, isInert, key.end);
-			node.adopt(part);
-			if (key.value === '<<' && (pair.key as Scalar).type === 'PLAIN') {
-				this.merge(part, merged, pair.key.range[0]);
-			} else {
-				own.push({key, node: part});
-			}
+	private buildCollection(event: MappingEvent | SequenceEvent, isInert: boolean, depth: number): YamlNode {
+		const isMapping = event.type === EVENT_ID.MAPPING;
+		const node = new YamlNode(this.syntax, event.start, event.start);
+		const parts: YamlNode[] = [];
+		this.offset = event.start;
+		while (this.events.at(-1)!.type !== EVENT_ID.POP) {
+			parts.push(this.build(isInert || (isMapping && parts.length % 2 === 0), depth + 1));
 		}
 
-		const entries = new Map<Value, YamlEntry>();
-		const value = new Map<Value, Value>();
-		for (const entry of merged.length > 0 ? [...merged, ...own] : own) {
-			entries.set(entry.key.value, entry);
-			value.set(entry.key.value, entry.node.value);
-		}
-
-		node.entries = entries;
-		node.value = value;
-		const last = own.at(-1);
-		if (last && !source.flow) {
-			node.end = Math.max(last.key.end, last.node.end);
-		}
+		this.events.pop();
+		node.end = this.offset;
+		node.parts = isMapping ? this.withMerges(parts) : parts;
+		node.value = isMapping ? mappingOf(node.parts) : parts.map(part => part.value);
+		return node;
 	}
 
-	/** Of several mappings under one `<<`, the first wins. */
-	private merge(part: YamlNode, merged: YamlEntry[], offset: number) {
-		for (const {entries} of part.items?.toReversed() ?? [part]) {
-			if (!entries) {
-				throw this.syntax.error('"<<" takes a mapping, or a list of mappings.', offset);
+	/** What `<<` brings goes first, so that a mapping's own keys win. Of several mappings under one `<<`, the first wins. */
+	private withMerges(parts: YamlNode[]): YamlNode[] {
+		const merged: YamlNode[][] = [];
+		for (let index = 0; index < parts.length; index += 2) {
+			const key = parts[index]!;
+			if (key.parts) {
+				throw this.syntax.error('A mapping or a list cannot be a key.', key.start - 1, quoteHint);
 			}
 
-			for (const entry of entries.values()) {
-				merged.push(entry);
+			if (key.value === '<<' && this.syntax.text[key.start] === '<') {
+				const [, source] = parts.splice(index, 2) as [YamlNode, YamlNode];
+				const mappings = source.items?.toReversed() ?? [source];
+				if (!mappings.every(mapping => mapping.entries)) {
+					throw this.syntax.error('"<<" takes a mapping, or a list of mappings.', key.start);
+				}
+
+				merged.push(mappings.flatMap(mapping => mapping.parts!));
+				index -= 2;
 			}
 		}
+
+		return merged.length > 0 ? [...merged.flat(), ...parts] : parts;
 	}
 }
 
-export function parseYamlTree(file: SourceFile, readScalar: ScalarReader): YamlNode {
-	const syntax = new YamlSyntax(file);
-	return new TreeBuilder(syntax, readScalar).build(syntax.parse(), false);
+function mappingOf(parts: readonly YamlNode[]): Value {
+	const mapping = new Map<Value, Value>();
+	for (let index = 0; index < parts.length; index += 2) {
+		mapping.set(parts[index]!.value, parts[index + 1]!.value);
+	}
+
+	return mapping;
 }
+
+export const parseYamlTree = (file: SourceFile, readScalar: ScalarReader): YamlNode => new TreeBuilder(new YamlSyntax(file), readScalar).buildDocument();

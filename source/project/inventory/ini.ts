@@ -131,7 +131,7 @@ export function readIniInventory(file: SourceFile, inventory: HostInventory) {
 			const line = raw.trim();
 			if (line !== '' && !line.startsWith('#') && !line.startsWith(';')) {
 				const at = {file, line: index + 1, column: raw.indexOf(line[0]!) + 1};
-				located(at, () => {
+				located({at}, () => {
 					reader.readLine(line, at);
 				});
 			}

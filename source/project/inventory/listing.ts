@@ -1,5 +1,5 @@
 import type {SourceFile} from '../../base/position.js';
-import {isDict, isList, textValue} from '../../template/convert.js';
+import {isDict, isList} from '../../template/convert.js';
 import {
 	Unknown, type Dict, type Value, type Variables,
 } from '../../template/values.js';
@@ -15,24 +15,25 @@ export const isListing = (value: Value): value is Dict => isDict(value)
 	&& (value.has('_meta') || [...value.values()].some(group => [group, field(group, 'hosts'), field(group, 'children')].some(part => isList(part))));
 
 /** Undoes the wrapping that JSON needs for unsafe and vaulted text. */
-export function unwrap(value: Value, file: SourceFile): Value {
+function unwrap(value: Value): Value {
 	if (isList(value)) {
-		return value.map(item => unwrap(item, file));
+		return value.map(item => unwrap(item));
 	}
 
 	if (!isDict(value)) {
-		return typeof value === 'string' && value.includes('{') ? textValue(value, {file, line: 1, column: 1}) : value;
+		return value;
 	}
 
 	if (value.has('__ansible_vault')) {
 		return new Unknown('vault', 'a vaulted value');
 	}
 
-	return sourceText(value.get('__ansible_unsafe')) ?? new Map([...value].map(([key, item]) => [key, unwrap(item, file)]));
+	const isFlat = ![...value.values()].some(item => isDict(item) || isList(item));
+	return sourceText(value.get('__ansible_unsafe')) ?? (isFlat ? value : new Map([...value].map(([key, item]) => [key, unwrap(item)])));
 }
 
 export function readListing(listing: Dict, file: SourceFile, inventory: HostInventory) {
-	const variablesIn = (value: Value | undefined) => isDict(value) ? unwrap(value, file) as Variables : noVariables;
+	const variablesIn = (value: Value | undefined) => isDict(value) ? unwrap(value) as Variables : noVariables;
 	const hostVariables = field(listing.get('_meta'), 'hostvars');
 	for (const [key, body] of listing) {
 		const group = sourceText(key);

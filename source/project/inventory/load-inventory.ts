@@ -80,7 +80,10 @@ class InventoryLoader {
 
 		if (!['', ...yamlExtensions].includes(path.extname(file.path)) || !opensAsYaml(file.text)) {
 			if (this.reader.disk.hadByteOrderMark(file)) {
-				this.reader.warn({message: `${file.name} starts with a byte order mark. It is read without it here, but Ansible itself would find no hosts in it.`, hint: 'Save it as UTF-8 without a BOM.'});
+				this.reader.warn({
+					message: `${file.name} starts with a byte order mark (BOM). It is read without it here, but Ansible itself would find no hosts in it.`,
+					hint: 'Save it as UTF-8 without a BOM.',
+				});
 			}
 
 			readIniInventory(file, this.inventory);

@@ -8,7 +8,7 @@ export type Population = {
 	readonly hosts: readonly Host[];
 	groupNames(): string[];
 	hostsOf(group: string): readonly Host[] | undefined;
-	find(name: string): Host | undefined;
+	named(name: string): Host | undefined;
 	localhost(name: string): Host | undefined;
 };
 
@@ -40,7 +40,7 @@ function matchName(name: string, population: Population): readonly Host[] {
 		return [...groupHosts.flat(), ...namesMatching(name, population.hosts, host => host.name)];
 	}
 
-	const host = population.find(name) ?? population.localhost(name);
+	const host = population.named(name) ?? population.localhost(name);
 	// A host is hidden by a group of its name, unless that name holds a dot.
 	return host && (!groupHosts[0] || name.includes('.')) ? [...groupHosts.flat(), host] : groupHosts[0] ?? [];
 }
@@ -68,7 +68,7 @@ function matchTerm(term: string, population: Population): readonly Host[] {
 export function matchTerms(terms: readonly string[], population: Population): readonly Host[] {
 	const plain = terms.filter(term => !/^[&!]/.test(term));
 	const parts = (plain.length > 0 || terms.length === 0 ? plain : ['all']).map(term => {
-		const host = population.find(term);
+		const host = population.named(term);
 		return host ? [host] : matchTerm(term, population);
 	});
 	const isOneGroup = parts.length === 1 && parts[0] === population.hostsOf(plain[0] ?? 'all');

@@ -1,4 +1,4 @@
-import type {YamlEntry, YamlNode} from '../../template/yaml-tree.js';
+import type {YamlEntry, YamlNode} from '../../template/yaml-node.js';
 import {noVariables} from '../combine.js';
 import {
 	describe, located, parseError, sourceText, variablesOf,
@@ -27,7 +27,7 @@ export function readYamlInventory(root: YamlNode, inventory: HostInventory, read
 
 	function readHosts(group: string, hosts: YamlNode) {
 		for (const {key, node} of entriesOf(hosts)) {
-			const {names, port} = located(key.at, () => expandHosts(nameOf(key, 'host')));
+			const {names, port} = located(key, () => expandHosts(nameOf(key, 'host')));
 			const variables = node?.value ? variablesOf(node, 'A host\'s variables') : noVariables;
 			for (const name of names) {
 				inventory.define(name, group, {variables, port, source});
@@ -46,7 +46,7 @@ export function readYamlInventory(root: YamlNode, inventory: HostInventory, read
 		} else {
 			for (const child of entriesOf(node)) {
 				const name = readGroup(child.key, child.node);
-				located(child.key.at, () => inventory.tree.addChild(group, name));
+				located(child.key, () => inventory.tree.addChild(group, name));
 			}
 		}
 	}
