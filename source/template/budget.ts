@@ -19,13 +19,16 @@ export function spend(units: number): void {
 	}
 }
 
-/** Call it before building a list of that length. */
-export function allowItems(count: number): void {
+export function allowLength(count: number): void {
 	if (count > limits.loopItems) {
 		throw new LimitError(`The template makes a list of more than ${limits.loopItems} items`);
 	}
+}
 
-	spend(count);
+/** Call it before building a list of that length. */
+export function allowItems(count: number): void {
+	allowLength(count);
+	spend(count >> 3);
 }
 
 /** Call it before building a string of that length. */

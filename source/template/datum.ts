@@ -1,6 +1,6 @@
 import type {Position} from '../base/position.js';
 import {
-	type Float, LazyDict, type Template, TemplateError, Unknown,
+	type Float, LazyDict, OpenDict, type Template, TemplateError, Unknown,
 } from './values.js';
 
 /** What an expression works with: a `Value`, or one of the things that never leave a template. */
@@ -132,4 +132,9 @@ export class UnknownMember extends Unknown {}
 export function unknownMember({cause, subject}: Unknown, key: Datum): Unknown {
 	const step = typeof key === 'string' ? `.${key}` : (typeof key === 'number' ? `[${key}]` : '');
 	return new UnknownMember(cause, subject + step);
+}
+
+/** What a dict gives for a key that it does not hold, if that is anything but undefined. */
+export function openMember(dict: Entries, key: Datum): Unknown | undefined {
+	return dict instanceof OpenDict && typeof key === 'string' && !dict.absent?.has(key) ? unknownMember(dict.rest, key) : undefined;
 }

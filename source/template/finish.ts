@@ -2,13 +2,13 @@ import {allowDepth, spend} from './budget.js';
 import {
 	type Datum, Instance, PartlyUnknown, Undefined, fail, isEntries, isItems, kindOf, omit,
 } from './datum.js';
-import {emptyLike} from './lazy.js';
+import {Pending, emptyLike, resolve} from './lazy.js';
 import {findUnfinished} from './plain.js';
 import {Moment} from './python/time.js';
 import {Template} from './values.js';
 
 export type Finishing = {
-	/** Whether the value leaves the interpreter. Between variables, ranges, dates and `omit` are still allowed. */
+	/** Whether the value leaves the interpreter. Between variables, undefined members, ranges, dates and `omit` are still allowed. */
 	readonly isFinal: boolean;
 	/** Whether a string with unknown parts becomes its text. */
 	readonly showsParts?: boolean;
@@ -20,7 +20,11 @@ function finishLeaf(value: Datum, how: Finishing, depth: number): Datum {
 		return finish(how.render(value), how, depth);
 	}
 
-	if (value instanceof Undefined) {
+	if (value instanceof Pending && how.isFinal) {
+		return finish(resolve(value), how, depth);
+	}
+
+	if (value instanceof Undefined && how.isFinal) {
 		throw value.toError();
 	}
 

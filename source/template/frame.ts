@@ -23,6 +23,8 @@ const frames: Frame[] = [];
 
 export const currentFrame = (): Frame => frames.at(-1)!;
 
+export const isOwned = (value: Datum): boolean => frames.at(-1)?.owned?.has(value) ?? false;
+
 export const undefinedValue = (name: string, message = `'${name}' is undefined`): Undefined => new Undefined(message, name, currentFrame().template.at);
 
 function located(error: unknown, at: Position | undefined): unknown {

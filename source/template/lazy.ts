@@ -10,10 +10,11 @@ import {
 
 /** A list or dict whose templates are not rendered yet, so that one member can be read without the others. */
 export class Pending extends Instance {
-	readonly type = 'pending';
+	readonly type: string;
 
 	constructor(readonly container: Items | Entries, readonly scope: Scope) {
 		super();
+		this.type = isItems(container) ? 'list' : 'dict';
 	}
 }
 
@@ -48,7 +49,7 @@ function renderMember(member: Datum, scope: Scope): Datum {
 }
 
 /** An empty dict that is as open as the one given. */
-export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest) : new Map();
+export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest, [], model.absent) : new Map();
 
 export function resolve(value: Datum): Datum {
 	if (!(value instanceof Pending)) {

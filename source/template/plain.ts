@@ -1,6 +1,7 @@
 import {
 	type Datum, type Entries, type Items, Instance, Undefined, PartlyUnknown, isContainer, isItems, kindOf,
 } from './datum.js';
+import {isOwned} from './frame.js';
 import {Template} from './values.js';
 
 /** A verdict is kept for containers that took this many steps to judge. Smaller ones are quicker to walk again. */
@@ -36,7 +37,7 @@ export function deepSearch<Found extends Datum>(matches: (value: Datum) => Found
 			}
 		}
 
-		if (steps - before >= worthKeeping) {
+		if (steps - before >= worthKeeping && !isOwned(value)) {
 			verdicts.set(value, found ?? false);
 		}
 

@@ -27,9 +27,9 @@ export class Unknown {
 	constructor(readonly cause: UnknownCause, readonly subject: string) {}
 }
 
-/** A dict whose other keys are unknown instead of undefined: a module's result, or the gathered facts. */
+/** A dict whose other keys are unknown instead of undefined: a module's result, or the gathered facts. Keys in `absent` are known not to be there. */
 export class OpenDict extends Map<Value, Value> {
-	constructor(readonly rest: Unknown, entries?: Iterable<readonly [Value, Value]>) {
+	constructor(readonly rest: Unknown, entries?: Iterable<readonly [Value, Value]>, readonly absent?: ReadonlySet<string>) {
 		super(entries);
 	}
 }

@@ -1,9 +1,9 @@
 import {spend} from '../budget.js';
 import {
-	type Datum, type Entries, type Items, fail, isContainer, isEntries, isItems, isMapping, kindOf, present, refuse, unknownFrom, unknownMember,
+	type Datum, type Entries, type Items, fail, isContainer, isEntries, isItems, isMapping, kindOf, openMember, present, refuse, unknownFrom,
 } from '../datum.js';
 import {
-	Float, LazyDict, OpenDict, Template, type Unknown,
+	Float, LazyDict, Template, type Unknown,
 } from '../values.js';
 import {Timed} from './time.js';
 import {
@@ -166,8 +166,21 @@ export function contains(container: Datum, wanted: Datum): boolean | Unknown {
 	}
 
 	if (isEntries(container)) {
-		return container.has(keyIn(container, wanted)) || (container instanceof OpenDict && unknownMember(container.rest, wanted));
+		return container.has(keyIn(container, wanted)) || (openMember(container, wanted) ?? false);
 	}
 
 	return listContains(itemsOf(container), wanted);
 }
+
+export const negation = (truth: boolean | Unknown): boolean | Unknown => typeof truth === 'boolean' ? !truth : truth;
+
+export const comparisons = {
+	'==': areEqual,
+	'!=': (a, b) => !areEqual(a, b),
+	'<': (a, b) => compare(a, b) < 0,
+	'<=': (a, b) => compare(a, b) <= 0,
+	'>': (a, b) => compare(a, b) > 0,
+	'>=': (a, b) => compare(a, b) >= 0,
+	in: (a, b) => contains(b, a),
+	'not in': (a, b) => negation(contains(b, a)),
+} satisfies Record<string, (a: Datum, b: Datum) => boolean | Unknown>;

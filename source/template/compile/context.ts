@@ -1,0 +1,18 @@
+import type {Evaluator} from '../frame.js';
+import type {Application, Body} from '../syntax/nodes.js';
+
+/** What the parts of the compiler know of the template as a whole. */
+export type Context = {
+	/** Names that the template sets anywhere. Any other name goes straight to the scope. */
+	readonly locals: ReadonlySet<string>;
+	/** Names whose lists or dicts the template may change in place. */
+	readonly changed: ReadonlySet<string>;
+	/** Whether a string constant is itself a template, as in a conditional or the terms of a lookup. */
+	readonly rendersConstants: boolean;
+	/** Filters and tests that are not built in. Jinja refuses one even where it is never reached, unless it stands under an `if`. */
+	readonly foreign: Application[] | undefined;
+	/** Compiles a block to what it prints. */
+	readonly capture: (body: Body, context: Context) => Evaluator;
+};
+
+export const underIf = (context: Context): Context => ({...context, foreign: undefined});

@@ -1,0 +1,101 @@
+import type {Datum} from '../datum.js';
+import {type Evaluator, type Frame, undefinedValue} from '../frame.js';
+import {globals} from '../globals.js';
+import {bind, resolve} from '../lazy.js';
+import {changingMethods} from '../python/container-methods.js';
+import {own} from '../python/ownership.js';
+import {type Expression, nodesIn} from '../syntax/nodes.js';
+import type {Context} from './context.js';
+
+const namesIn = (tree: unknown): string[] => nodesIn(tree).flatMap(node => node.kind === 'name' ? [node.name] : []);
+
+/** The variable that a value is taken from: `a` in `a.b[c].items()`. */
+function rootOf(node: Expression): string[] {
+	if (node.kind === 'name') {
+		return [node.name];
+	}
+
+	return 'subject' in node ? rootOf(node.subject) : [];
+}
+
+export function analyzeNames(tree: unknown): Pick<Context, 'locals' | 'changed'> {
+	const locals = new Set<string>();
+	const changed: string[] = [];
+	const sources = new Map<string, string[]>();
+	for (const node of nodesIn(tree)) {
+		if (node.kind === 'set' || node.kind === 'for') {
+			for (const name of namesIn(node.target)) {
+				locals.add(name).add('loop');
+				sources.set(name, [...sources.get(name) ?? [], ...rootOf(node.kind === 'set' ? node.value : node.items)]);
+			}
+		} else if (node.kind === 'macro') {
+			for (const name of [...node.parameters.map(({name}) => name), 'caller', 'varargs', 'kwargs']) {
+				locals.add(name);
+			}
+		} else if (node.kind === 'call' && node.subject.kind === 'attribute' && changingMethods.has(node.subject.name)) {
+			changed.push(...rootOf(node.subject));
+		}
+	}
+
+	// A change to a loop's item, or to another name for a list, shows in the variable that it came from.
+	const reached = new Set(changed);
+	for (const name of reached) {
+		for (const source of sources.get(name) ?? []) {
+			reached.add(source);
+		}
+	}
+
+	return {locals, changed: reached};
+}
+
+function localValue({locals}: Frame, name: string): Datum | undefined {
+	let block = locals;
+	while (block && !block.names.has(name)) {
+		block = block.outer;
+	}
+
+	return block?.names.get(name);
+}
+
+function keepCopy(frame: Frame, name: string, value: Datum): Datum {
+	let block = frame.locals!;
+	while (block.outer) {
+		block = block.outer;
+	}
+
+	const copy = own(resolve(value));
+	block.names.set(name, copy);
+	return copy;
+}
+
+export function compileName(name: string, {locals, changed}: Context): Evaluator {
+	const global = globals.get(name);
+	const fromScope: Evaluator = ({scope}) => {
+		const value = scope.get(name);
+		return value === undefined ? global ?? undefinedValue(name) : bind(value, scope);
+	};
+
+	if (!locals.has(name) && !changed.has(name)) {
+		return name === 'omit' ? () => global! : fromScope;
+	}
+
+	return frame => {
+		const value = localValue(frame, name);
+		if (value !== undefined) {
+			return value;
+		}
+
+		return changed.has(name) ? keepCopy(frame, name, fromScope(frame)) : fromScope(frame);
+	};
+}
+
+/** Runs `evaluator` with a block of its own for the names that it sets. */
+export function inBlock<Result>(frame: Frame, evaluator: Evaluator<Result>, outer = frame.locals): Result {
+	const {locals} = frame;
+	frame.locals = {names: new Map(), outer};
+	try {
+		return evaluator(frame);
+	} finally {
+		frame.locals = locals;
+	}
+}

@@ -1,0 +1,61 @@
+import {type Datum, derived, unknownFrom} from '../datum.js';
+import type {Evaluator, Frame} from '../frame.js';
+import {LimitError} from '../budget.js';
+import type {Operation} from '../python/arithmetic.js';
+import {isTruthy} from '../python/types.js';
+import {TemplateError, Unknown} from '../values.js';
+
+/** Three-valued truth. */
+export function truthOf(value: Datum): boolean | Unknown {
+	if (typeof value === 'boolean') {
+		return value;
+	}
+
+	try {
+		return value instanceof Unknown ? derived(value) : isTruthy(value);
+	} catch (error) {
+		return unknownFrom(error);
+	}
+}
+
+export function binary(operate: Operation, left: Evaluator, right: Evaluator): Evaluator {
+	return frame => {
+		const a = left(frame);
+		const b = right(frame);
+		if (a instanceof Unknown || b instanceof Unknown) {
+			return derived(a instanceof Unknown ? a : b as Unknown);
+		}
+
+		try {
+			return operate(a, b);
+		} catch (error) {
+			return unknownFrom(error);
+		}
+	};
+}
+
+/** A real run might never get as far as this operand, so an error in it proves nothing. */
+function perhaps(operand: Evaluator, frame: Frame): Datum | undefined {
+	try {
+		return operand(frame);
+	} catch (error) {
+		if (error instanceof TemplateError && !(error instanceof LimitError)) {
+			return undefined;
+		}
+
+		throw error;
+	}
+}
+
+/** `or` is settled by a true operand and `and` by a false one, whichever side is unknown. */
+export function logic(settledBy: boolean, left: Evaluator, right: Evaluator): Evaluator {
+	return frame => {
+		const value = left(frame);
+		const truth = truthOf(value);
+		if (truth instanceof Unknown) {
+			return perhaps(right, frame) === settledBy ? settledBy : truth;
+		}
+
+		return truth === settledBy ? value : right(frame);
+	};
+}

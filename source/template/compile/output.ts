@@ -1,0 +1,42 @@
+import {allowText} from '../budget.js';
+import {unknownText} from '../convert.js';
+import {
+	type Datum, type Items, PartlyUnknown, derived, omit, unknownFrom,
+} from '../datum.js';
+import {finish} from '../finish.js';
+import {resolve} from '../lazy.js';
+import {textOf} from '../python/text.js';
+import {Unknown} from '../values.js';
+
+function partText(part: Datum, write: (part: Datum) => string): string | Unknown {
+	try {
+		return part instanceof Unknown ? part : write(part);
+	} catch (error) {
+		return unknownFrom(error);
+	}
+}
+
+/** The parts as one string, which keeps what is known of it when a part is unknown. */
+export function concatenate(parts: Items, write: (part: Datum) => string = textOf): string | Unknown {
+	let text = '';
+	let unknown: Unknown | undefined;
+	for (const part of parts) {
+		const piece = typeof part === 'string' ? part : partText(part, write);
+		if (typeof piece === 'string') {
+			text += piece;
+		} else {
+			unknown ??= derived(piece);
+			text += unknownText(piece);
+		}
+	}
+
+	allowText(text.length);
+	return unknown ? new PartlyUnknown(unknown, text) : text;
+}
+
+export const betweenVariables = {isFinal: false};
+
+const printed = (part: Datum): string => part === omit ? '' : textOf(finish(resolve(part), betweenVariables));
+
+/** What a template gives for all that it printed: a lone value keeps its type. */
+export const assemble = (output: Items): Datum => output.length > 1 ? concatenate(output, printed) : output[0] ?? null;

@@ -1,0 +1,118 @@
+import {type Datum, unknownFrom} from '../datum.js';
+import {checkPlugin} from '../filters/registry.js';
+import {finish} from '../finish.js';
+import type {Evaluator} from '../frame.js';
+import {resolve} from '../lazy.js';
+import type {LexerOptions} from '../syntax/lexer.js';
+import type {Application, Body} from '../syntax/nodes.js';
+import {parseBareExpression, parseTemplate} from '../syntax/parser.js';
+import type {Context} from './context.js';
+import {compileLazily} from './expression.js';
+import {analyzeNames, inBlock} from './names.js';
+import {assemble, betweenVariables} from './output.js';
+import {compileBody} from './statement.js';
+
+/** Where a source was written decides how it is read. */
+export type Dialect = 'template' | 'file' | 'expression' | 'conditional';
+
+function capture(body: Body, context: Context): Evaluator {
+	const write = compileBody(body, context);
+	return frame => inBlock(frame, () => {
+		const output: Datum[] = [];
+		write(frame, output);
+		return resolve(assemble(output));
+	});
+}
+
+function compileOutput(body: Body, context: Context): Evaluator {
+	const [first] = body;
+	if (body.length === 1 && first?.kind === 'print') {
+		const evaluate = compileLazily(first.value, context);
+		return frame => {
+			try {
+				return evaluate(frame);
+			} catch (error) {
+				return unknownFrom(error);
+			}
+		};
+	}
+
+	const write = compileBody(body, context);
+	return frame => {
+		const output: Datum[] = [];
+		try {
+			write(frame, output);
+		} catch (error) {
+			output.push(unknownFrom(error));
+		}
+
+		return assemble(output);
+	};
+}
+
+function compileTree(body: Body, rendersConstants: boolean): Evaluator {
+	const foreign: Application[] = [];
+	const names = analyzeNames(body);
+	const evaluate = compileOutput(body, {
+		...names, rendersConstants, foreign, capture,
+	});
+	if (foreign.length + names.locals.size + names.changed.size === 0) {
+		return evaluate;
+	}
+
+	return frame => {
+		for (const {kind, name} of foreign) {
+			checkPlugin(kind, name);
+		}
+
+		frame.owned = names.changed.size > 0 ? new Set() : undefined;
+		return inBlock(frame, evaluate);
+	};
+}
+
+function countEndingNewlines(text: string): number {
+	let count = 0;
+	while (text[text.length - count - 1] === '\n') {
+		count++;
+	}
+
+	return count;
+}
+
+function compileTemplate(written: string, keepsBackslashes: boolean): Evaluator {
+	const source = written.replaceAll(/\r\n?/g, '\n');
+	const header = /^#jinja2:.*\n/.exec(source)?.[0] ?? '';
+	const options: LexerOptions = {
+		keepsBackslashes,
+		trimBlocks: !/\btrim_blocks\s*:\s*False/.test(header),
+		lstripBlocks: /\blstrip_blocks\s*:\s*["']?True/.test(header),
+	};
+	const evaluate = compileTree(parseTemplate(source.slice(header.length).replace(/\n$/, ''), options), false);
+	// Jinja drops the last newline, and Ansible gives a string back as many as its source had.
+	const newlines = countEndingNewlines(source);
+	return frame => {
+		const result = evaluate(frame);
+		if (typeof result !== 'string') {
+			return finish(result, betweenVariables);
+		}
+
+		return newlines === 0 ? result : result + '\n'.repeat(Math.max(0, newlines - countEndingNewlines(result)));
+	};
+}
+
+const programs: Readonly<Record<Dialect, Map<string, Evaluator>>> = {
+	template: new Map(), file: new Map(), expression: new Map(), conditional: new Map(),
+};
+
+/** Each source is parsed and compiled once. */
+export function programFor(source: string, dialect: Dialect): Evaluator {
+	let program = programs[dialect].get(source);
+	if (!program) {
+		program = dialect === 'template' || dialect === 'file'
+			? compileTemplate(source, dialect === 'template')
+			: compileTree([{kind: 'print', value: parseBareExpression(source)}], dialect === 'conditional');
+		programs[dialect].set(source, program);
+	}
+
+	return program;
+}

@@ -1,0 +1,172 @@
+import {allowDepth, spend} from '../budget.js';
+import {
+	type Datum, UnknownUsed, derived, fail, present,
+} from '../datum.js';
+import type {Evaluator, Frame} from '../frame.js';
+import {Loop, Namespace} from '../python/objects.js';
+import {own} from '../python/ownership.js';
+import {isTruthy, itemsOf} from '../python/types.js';
+import {
+	type Body, type Expression, type Node, type Statement, nodesIn,
+} from '../syntax/nodes.js';
+import {Unknown} from '../values.js';
+import {type Context, underIf} from './context.js';
+import {compileExpression, compileLazily} from './expression.js';
+import {inBlock} from './names.js';
+import {truthOf} from './operators.js';
+import {assemble} from './output.js';
+
+type Writer = (frame: Frame, output: Datum[]) => void;
+type Assigner = (frame: Frame, value: Datum) => void;
+
+function compileTarget(target: Expression, context: Context): Assigner {
+	if (target.kind === 'name') {
+		const isChanged = context.changed.has(target.name);
+		return (frame, value) => frame.locals!.names.set(target.name, isChanged ? own(value) : value);
+	}
+
+	if (target.kind === 'attribute') {
+		const owner = compileExpression(target.subject, context);
+		return (frame, value) => {
+			const namespace = present(owner(frame));
+			(namespace instanceof Namespace ? namespace : fail('Cannot assign an attribute on a non-namespace object')).set(target.name, value);
+		};
+	}
+
+	const assigners = (target as Node<'tuple'>).items.map(item => compileTarget(item, context));
+	return (frame, value) => {
+		const items = itemsOf(value);
+		if (items.length !== assigners.length) {
+			fail(`Expected ${assigners.length} values to unpack, not ${items.length}`);
+		}
+
+		for (const [index, assign] of assigners.entries()) {
+			assign(frame, items[index]!);
+		}
+	};
+}
+
+/** Stands in for an `if` or `for` that an unknown decides. If it could set something, the rest of the template is unknown too. */
+function undecided(node: Statement, context: Context): (unknown: Unknown, output: Datum[]) => void {
+	const hasEffects = context.changed.size > 0 || nodesIn(node).some(({kind}) => kind === 'set');
+	return (unknown, output) => output.push(hasEffects ? present(unknown) : derived(unknown));
+}
+
+function compileIf(node: Node<'if'>, context: Context): Writer {
+	const test = compileLazily(node.test, context);
+	const body = compileBody(node.body, context);
+	const otherwise = compileBody(node.otherwise, context);
+	const skip = undecided(node, context);
+	return (frame, output) => {
+		const truth = truthOf(test(frame));
+		if (truth instanceof Unknown) {
+			skip(truth, output);
+		} else {
+			(truth ? body : otherwise)(frame, output);
+		}
+	};
+}
+
+function compileFor(node: Node<'for'>, context: Context): Writer {
+	const source = compileExpression(node.items, context);
+	const assign = compileTarget(node.target, context);
+	const filter = node.filter && compileExpression(node.filter, context);
+	const body = compileBody(node.body, context);
+	const otherwise = compileBody(node.otherwise, context);
+	const skip = undecided(node, context);
+	const cost = 1 + (nodesIn(node).length >> 2);
+
+	const withItem = <Result>(frame: Frame, item: Datum, evaluator: Evaluator<Result>) => inBlock(frame, () => {
+		spend(cost);
+		assign(frame, item);
+		return evaluator(frame);
+	});
+
+	function repeat(frame: Frame, output: Datum[], value: Datum, depth: number): void {
+		allowDepth(depth);
+		const items = itemsOf(value).filter(item => !filter || isTruthy(withItem(frame, item, filter)));
+		const loop = new Loop(items, depth, ([inner = null]) => {
+			const nested: Datum[] = [];
+			repeat(frame, nested, node.isRecursive ? inner : fail('The loop is not marked as recursive'), depth + 1);
+			return assemble(nested);
+		});
+		for (const item of items) {
+			withItem(frame, item, ({locals}) => {
+				locals!.names.set('loop', loop);
+				body(frame, output);
+			});
+			loop.index++;
+		}
+
+		if (items.length === 0) {
+			otherwise(frame, output);
+		}
+	}
+
+	return (frame, output) => {
+		const value = source(frame);
+		if (value instanceof Unknown) {
+			skip(value, output);
+		} else {
+			repeat(frame, output, value, 0);
+		}
+	};
+}
+
+function compileStatement(node: Statement, context: Context): Writer {
+	switch (node.kind) {
+		case 'text': {
+			return (_, output) => output.push(node.text);
+		}
+
+		case 'print': {
+			const evaluate = compileLazily(node.value, context);
+			return (frame, output) => {
+				const value = evaluate(frame);
+				if (value !== null) {
+					output.push(value);
+				}
+			};
+		}
+
+		case 'if': {
+			return compileIf(node, underIf(context));
+		}
+
+		case 'for': {
+			return compileFor(node, context);
+		}
+
+		case 'set': {
+			const assign = compileTarget(node.target, context);
+			const evaluate = compileExpression(node.value, context);
+			return frame => {
+				assign(frame, evaluate(frame));
+			};
+		}
+
+		case 'block': {
+			const body = compileBody(node.body, context);
+			return (frame, output) => {
+				inBlock(frame, () => {
+					body(frame, output);
+				});
+			};
+		}
+
+		case 'load': {
+			return () => {
+				throw new UnknownUsed(new Unknown('lookup', `{% ${node.tag} %}`));
+			};
+		}
+	}
+}
+
+export function compileBody(body: Body, context: Context): Writer {
+	const writers = body.map(statement => compileStatement(statement, context));
+	return (frame, output) => {
+		for (const write of writers) {
+			write(frame, output);
+		}
+	};
+}

@@ -1,0 +1,57 @@
+import {truthOf} from './compile/operators.js';
+import {programFor} from './compile/program.js';
+import {
+	type Datum, Undefined, derived, fail,
+} from './datum.js';
+import type {Frame} from './frame.js';
+import {runTemplate} from './interpreter.js';
+import {typeOf} from './python/types.js';
+import {Unknown} from './values.js';
+
+/** Ansible takes a conditional that is all delimiters for a template, and any other for an expression. */
+const isAllTemplate = (source: string) => /^{[{%]/.test(source) && /[}%]}$/.test(source);
+
+/** A template may name an expression that is written elsewhere, but not build one: text that a template makes is never trusted. */
+function isTrusted(expression: string, source: string): boolean {
+	const isLone = source.startsWith('{{') && !/{[{%]/.test(source.slice(2));
+	return isLone && !/[~+]/.test(source) && !source.includes(`'${expression}'`) && !source.includes(`"${expression}"`);
+}
+
+/** The value of a conditional, before it is held to being a boolean. Undefined if it is empty. */
+export function evaluateConditional(frame: Frame, dialect: 'conditional' | 'expression'): Datum | undefined {
+	const source = frame.template.source.trim();
+	if (dialect === 'expression' || !isAllTemplate(source)) {
+		return source === '' ? undefined : programFor(source, dialect)(frame);
+	}
+
+	const result = runTemplate(frame);
+	if (typeof result !== 'string') {
+		return result;
+	}
+
+	if (result.trim() === '') {
+		return undefined;
+	}
+
+	return isTrusted(result.trim(), source) ? programFor(result, 'expression')(frame) : fail('Encountered untrusted template or expression: write the conditional without {{ }}');
+}
+
+export function verdictOf(value: Datum | undefined, allowsBroken: boolean): boolean | Unknown {
+	if (typeof value === 'boolean') {
+		return value;
+	}
+
+	if (value instanceof Unknown) {
+		return derived(value);
+	}
+
+	if (value instanceof Undefined) {
+		throw value.toError();
+	}
+
+	if (value === undefined) {
+		return allowsBroken || fail('Empty conditional expressions are not allowed');
+	}
+
+	return allowsBroken ? truthOf(value) : fail(`Conditionals must have a boolean result, not a value of type '${typeOf(value)}'`);
+}

@@ -1,0 +1,77 @@
+import {LimitError, joinText} from '../budget.js';
+import {
+	type Datum, type Items, type Keywords, derived, isItems, kindOf, omit,
+} from '../datum.js';
+import {currentFrame} from '../frame.js';
+import {bind, resolve} from '../lazy.js';
+import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
+import {asString, isTruthy} from '../python/types.js';
+import {type Builtins, callerOf, define} from '../signature.js';
+import {TemplateError, Unknown, type Value} from '../values.js';
+import {fileLookups} from './files.js';
+import {listLookups} from './lists.js';
+import {variableLookups} from './variables.js';
+
+/** These would run something, or read what is not in the project. */
+const unknowable = ['config', 'env', 'lines', 'password', 'pipe', 'unvault', 'url'];
+
+function unknownLookup(name: string, [term]: Items): Unknown {
+	return new Unknown('lookup', name === 'env' && typeof term === 'string' ? `lookup('env', '${term}')` : `lookup('${name}')`);
+}
+
+const lookups: Builtins = {
+	...listLookups,
+	...fileLookups,
+	...variableLookups,
+	...Object.fromEntries(unknowable.map(name => [name, define('**', (terms: Items) => unknownLookup(name, terms))])),
+};
+
+/** A lookup's subject is its list of terms, and its options are its named arguments. It gives a list or a gap. */
+function runLookup(name: string, terms: Items, options?: Keywords): Datum {
+	const builtin = builtinPlugin(lookups, name);
+	return builtin ? callerOf(name, builtin)(terms, [], options) : foreignPlugin('lookup', name, lookups);
+}
+
+function attempt(name: string, terms: Items, named: Keywords): Datum {
+	const options = new Map([...named].filter(([option]) => !['errors', 'wantlist', 'allow_unsafe'].includes(option)));
+	try {
+		return runLookup(name, terms, options);
+	} catch (error) {
+		const isForgiven = ['ignore', 'warn'].includes(named.get('errors') as string) && builtinPlugin(lookups, name) !== undefined;
+		if (isForgiven && error instanceof TemplateError && !(error instanceof LimitError)) {
+			return null;
+		}
+
+		throw error;
+	}
+}
+
+function collapse(results: Items): Datum {
+	if (results.length <= 1) {
+		return results.length === 1 ? results[0]! : results;
+	}
+
+	return results.every(result => typeof result === 'string' || result instanceof Unknown) ? joinText(results.map(result => asString(result)), ',') : results;
+}
+
+const lookupFunction = (wantsList: boolean) => define('name * **', (_: null, name: Datum, terms: Items, named: Keywords) => {
+	const results = attempt(asString(name), terms, named);
+	if (wantsList || isTruthy(named.get('wantlist') ?? false)) {
+		return results ?? [];
+	}
+
+	return isItems(results) ? collapse(results) : results;
+}, 'nothing');
+
+export const lookup = lookupFunction(false);
+export const query = lookupFunction(true);
+
+export function loopItems(name: string, written: Value): Datum {
+	const terms = resolve(bind(written, currentFrame().scope));
+	if (terms instanceof Unknown) {
+		return derived(terms);
+	}
+
+	const list = isItems(terms) && kindOf(terms) === 'list' ? terms : [terms];
+	return runLookup(name, list.filter(term => term !== omit));
+}

@@ -1,0 +1,80 @@
+import type {Position} from '../base/position.js';
+import {programFor} from './compile/program.js';
+import {evaluateConditional, verdictOf} from './conditional.js';
+import {type Datum, omit} from './datum.js';
+import {type Finishing, finish} from './finish.js';
+import type {Evaluator} from './frame.js';
+import {interpret, runTemplate} from './interpreter.js';
+import {loopItems} from './lookups/run-lookup.js';
+import {findTemplate, findUnfinished} from './plain.js';
+import {
+	type List, type Scope, Template, TemplateError, type Unknown, type Value,
+} from './values.js';
+
+export const hasTemplates = (value: Value): boolean => findTemplate(value) !== undefined;
+
+function renderer(how: Finishing): (value: Value, scope: Scope) => Datum {
+	const runAndFinish: Evaluator = frame => finish(runTemplate(frame), how);
+	return (value, scope) => {
+		if (value instanceof Template) {
+			return interpret(value, scope, runAndFinish);
+		}
+
+		if (findUnfinished(value) === undefined) {
+			return value;
+		}
+
+		return interpret(new Template(''), scope, () => finish(value, {...how, render: template => interpret(template, scope, runAndFinish)}));
+	};
+}
+
+const final: Finishing = {isFinal: true};
+const renderFully = renderer(final);
+const renderShowingParts = renderer({...final, showsParts: true});
+
+function required(result: Datum, value: Value): Value {
+	if (result === omit) {
+		throw new TemplateError('The value is `omit` where one is needed', {at: value instanceof Template ? value.at : undefined});
+	}
+
+	return result as Value;
+}
+
+/** Renders every template in the value, and drops the members that are `omit`. A string with an unknown part is unknown. */
+export const render = (value: Value, scope: Scope): Value => required(renderFully(value, scope), value);
+
+/** As `render`, but undefined when the whole value is `omit`. */
+export function renderOptional(value: Value, scope: Scope): Value | undefined {
+	const result = renderFully(value, scope);
+	return result === omit ? undefined : result as Value;
+}
+
+/** As `render`, but an unknown part of a longer string becomes the text `<unknown>`. For module arguments and messages. */
+export const renderPartly = (value: Value, scope: Scope): Value => required(renderShowingParts(value, scope), value);
+
+/** The value of an expression with no `{{ }}` around it, as `debug: var=` takes it. */
+export function evaluate(expression: string, scope: Scope): Value {
+	return required(interpret(new Template(expression), scope, frame => finish(programFor(expression, 'expression')(frame), final)), expression);
+}
+
+/** Whether a `when`, `until`, `failed_when` or the like holds. */
+export function holds(condition: Value, scope: Scope, options?: {at?: Position; allowBroken?: boolean}): boolean | Unknown {
+	if (typeof condition === 'boolean') {
+		return condition;
+	}
+
+	const allowsBroken = options?.allowBroken ?? false;
+	if (condition instanceof Template) {
+		const template = condition.at ? condition : new Template(condition.source, options?.at);
+		return interpret(template, scope, frame => verdictOf(evaluateConditional(frame, 'conditional'), allowsBroken));
+	}
+
+	const isExpression = typeof condition === 'string';
+	return interpret(new Template(isExpression ? condition : '', options?.at), scope, frame => verdictOf(isExpression ? evaluateConditional(frame, 'expression') : condition ?? undefined, allowsBroken));
+}
+
+/** The items of `with_<name>`, given its terms as written. */
+export function lookUp(name: string, terms: Value, scope: Scope): List | Unknown {
+	const at = findTemplate(terms)?.at;
+	return interpret(new Template('', at), scope, () => finish(loopItems(name, terms), final)) as List | Unknown;
+}

@@ -1,0 +1,44 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {textValue} from '../../source/template/convert.js';
+import {Unknown} from '../../source/template/values.js';
+import {parseYamlText} from '../../source/template/yaml-schema.js';
+
+export const tables = path.join(import.meta.dirname, 'tables');
+
+const surroundings = {
+	findFile(name, subfolder) {
+		if (name.startsWith('/')) {
+			return new Unknown('lookup', name);
+		}
+
+		return [path.join(tables, subfolder, name), path.join(tables, name)].find(file => fs.existsSync(file));
+	},
+	readFile: file => fs.readFileSync(file, 'utf8'),
+	listFiles: folder => fs.readdirSync(folder),
+	matchHosts: () => ['localhost'],
+	hasPlugin: (kind, name) => name === `own_${kind}`,
+	now: () => 1_700_000_000,
+};
+
+export function scopeOf(variables) {
+	const map = variables instanceof Map ? variables : new Map(Object.entries(variables));
+	return {get: name => map.get(name), names: () => map.keys(), surroundings};
+}
+
+function withTemplates(value) {
+	if (value instanceof Map) {
+		return new Map([...value].map(([key, member]) => [key, withTemplates(member)]));
+	}
+
+	if (Array.isArray(value)) {
+		return value.map(item => withTemplates(item));
+	}
+
+	return typeof value === 'string' ? textValue(value) : value;
+}
+
+/** Variables as a vars file would give them. */
+export const variablesFrom = yaml => withTemplates(parseYamlText(yaml));
+
+export const tableVariables = variablesFrom(fs.readFileSync(path.join(tables, 'variables.yml'), 'utf8'));
