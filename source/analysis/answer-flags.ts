@@ -114,6 +114,6 @@ export function parseSetting(text: string): [SettableKeyword, Json] {
 		throw usageError(`--set takes KEYWORD=VALUE, not "${text}".`, hint ?? `KEYWORD is one of ${settableKeywords.join(', ')}.`);
 	}
 
-	const value = rest.join('=').trim();
+	const value = rest.join('=');
 	return [keyword, value === '' ? null : parseValue(keyword === 'serial' && /^[^[].*,/.test(value) ? `[${value}]` : value)];
 }

@@ -1,5 +1,5 @@
 import {formatPosition} from '../base/position.js';
-import type {Fault} from '../engine/inputs.js';
+import {faultKey} from '../engine/faults.js';
 import type {
 	Assumption, Decision, Outcome, Step,
 } from '../engine/steps.js';
@@ -14,7 +14,7 @@ type Assumed = Event & {readonly assumption: Assumption; readonly key: string; r
 export class Chronicle {
 	/** Each with the first step that it was used or fired in. */
 	delegates = new Map<Host, Step>();
-	fired = new Map<Fault, Step>();
+	fired = new Map<string, Step>();
 	/** The failures and unreachables that the recap counts. */
 	mishaps = new Map<Host, readonly Mishap[]>();
 	rulings: Ruling[] = [];
@@ -49,7 +49,7 @@ export class Chronicle {
 
 	add(step: Step): void {
 		for (const fault of step.fired) {
-			this.fired.set(fault, this.fired.get(fault) ?? step);
+			this.fired.set(faultKey(fault), this.fired.get(faultKey(fault)) ?? step);
 		}
 
 		for (const decision of step.decisions) {

@@ -12,7 +12,7 @@ export type Comparison = {
 };
 
 const stopNames = {
-	fatal: 'any_errors_fatal', budget: 'max_fail_percentage', 'batch-tally': 'a lost batch', signal: 'a signal', error: 'an error',
+	fatal: 'any_errors_fatal', budget: 'max_fail_percentage', 'batch-tally': 'a lost batch', signal: 'a signal', error: 'an error', 'playbook-failed': 'a failed playbook',
 };
 
 function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {

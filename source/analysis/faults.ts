@@ -1,3 +1,4 @@
+import {faultKey} from '../engine/faults.js';
 import type {Fault} from '../engine/inputs.js';
 import type {Moment} from './moment.js';
 
@@ -5,11 +6,10 @@ import type {Moment} from './moment.js';
 export type FaultStatus = {readonly fault: Fault; readonly status: 'armed' | 'fired' | 'never-fired'; readonly position?: number};
 
 export function faultStatuses(moment: Moment): FaultStatus[] {
-	const {setup, chronicle, simulation} = moment.timeline;
+	const {setup, chronicle} = moment.timeline;
 	return setup.faults.map(fault => {
-		const isFromStart = simulation.opening.some(decision => decision.rule === 'connection' && decision.fault === fault);
-		const firstStep = chronicle.fired.get(fault);
-		const position = isFromStart && !firstStep ? undefined : firstStep && (firstStep.index + 1);
+		const firstStep = chronicle.fired.get(faultKey(fault));
+		const position = fault.task === undefined ? 0 : firstStep && (firstStep.index + 1);
 		if (position !== undefined && position <= moment.position) {
 			return {fault, status: 'fired', position};
 		}

@@ -180,7 +180,7 @@ export class Ledger {
 
 			case 'stop': {
 				if (decision.cause.rule === 'signal' || decision.cause.rule === 'error') {
-					this.mark(step.batch.hosts.filter(host => !has(this.head.get(slotOf(host)), flags.finished)), flags.cutShort);
+					this.mark(this.basis.pairs.isRollout(step.batch.play.play) ? decision.hosts : [], flags.cutShort);
 				}
 
 				this.setBack(this.basis.project.inventory.known, step, setback, true);

@@ -1,4 +1,6 @@
-import type {Outcome, Status, Step} from '../engine/steps.js';
+import type {
+	Decision, Outcome, Status, Step,
+} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
 import type {Moment} from './moment.js';
 
@@ -41,7 +43,8 @@ export function budgetAt({batch, position, timeline}: Moment): Budget | undefine
 		return undefined;
 	}
 
-	const latest = timeline.chronicle.rulings.findLast(({step, decision}) => step.index < position && (decision.rule === 'budget' || step.index < batch.firstStep));
+	const isCount = (decision: Decision) => decision.rule === 'budget' || (decision.rule === 'meta' && decision.verb === 'clear_host_errors');
+	const latest = timeline.chronicle.rulings.findLast(({step, decision}) => step.index < position && (isCount(decision) || step.index < batch.firstStep));
 	const tested = latest && latest.step.index >= batch.firstStep && latest.decision.rule === 'budget' ? latest.decision : undefined;
 	const size = tested?.size ?? batch.hosts.length;
 	return {

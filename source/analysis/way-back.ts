@@ -98,8 +98,9 @@ export class WayBack {
 
 	private ahead(step: Step, out: Effect): readonly Return[] {
 		const order = this.orderOf(step);
-		// Handlers run at each flush, wherever they are written.
-		return this.returnsIn(step.batch.play.play, out).filter(entry => entry.order > order || (entry.task.isHandler && entry.task !== step.task) || (entry.isOpaque && entry.order === order && !this.isReturn(step.task, out)));
+		// Handlers run at each flush, wherever they are written, and an include that is under way may hold the return yet.
+		const isPending = (entry: Return) => entry.task.isHandler || (entry.isOpaque && entry.order === order && !this.isReturn(step.task, out));
+		return this.returnsIn(step.batch.play.play, out).filter(entry => (entry.order > order || isPending(entry)) && (entry.task !== step.task || step.kind === 'meta'));
 	}
 
 	private orderOf(step: Step): number {

@@ -94,7 +94,7 @@ function explainLoss({timeline}: Moment, {host, out, step, setback}: Loss): stri
 
 			return outcome.status === 'ok' || outcome.status === 'changed'
 				? `${capitalise(stepName(step))} ran, but did not undo what took it out of ${pairLabel(parsePair(out.pair))}.`
-				: `${capitalise(mishapClause(step, outcome, 'it', host.name).replace(/^it /, 'It '))}, and the run went on without trying again.`;
+				: `${capitalise(mishapClause(step, outcome, 'it', host.name))}, and the run went on without trying again.`;
 		}
 
 		case 'decision': {
@@ -151,12 +151,16 @@ function explainInService(moment: Moment, host: Host): string {
 	const cut = cutOf(moment, host);
 	const mishap = moment.timeline.chronicle.mishaps.get(host)?.findLast(({step}) => step.index < moment.position);
 	if (mishap) {
-		return ` is in service, but got only part of the rollout. ${capitalise(mishapClause(mishap.step, mishap.outcome, 'it', host.name).replace(/^it /, 'It '))}, and clear_host_errors readmitted it.`;
+		return ` is in service, but got only part of the rollout. ${capitalise(mishapClause(mishap.step, mishap.outcome, 'it', host.name))}, and clear_host_errors readmitted it.`;
 	}
 
 	const stop = moment.isEnd ? moment.timeline.ending?.stop : undefined;
 	const cause = cut ? cutClause(cut.decision, cut.step, host) : stop && stopClause(stop);
-	return cause || moment.isEnd ? joinSentences([' is in service, but got only part of the rollout.', cause && `${capitalise(cause)}.`]) : ' is in service, partway through the rollout.';
+	if (cause === undefined && !moment.isEnd) {
+		return ' is in service, partway through the rollout.';
+	}
+
+	return joinSentences([' is in service, but got only part of the rollout.', cause && `${capitalise(cause)}.`]);
 }
 
 function explainState(moment: Moment, host: Host): string {

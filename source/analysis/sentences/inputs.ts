@@ -63,7 +63,12 @@ function assumedClause({kind, expression, assumed}: Assumption): string {
 }
 
 const origins = {
-	result: 'comes from a real run', fact: 'is a fact outside the profile', vault: 'is vaulted', lookup: 'is a lookup that is not run', filter: 'is a plugin that is not run', prompt: 'is typed at a prompt',
+	result: 'comes from a real run',
+	fact: 'is a fact outside the profile',
+	vault: 'is vaulted',
+	lookup: 'is a lookup that is not run',
+	filter: 'is a plugin that is not run',
+	prompt: 'is typed at a prompt',
 };
 
 export function describeAssumption({assumption, at}: Pick<AssumptionGroup, 'assumption' | 'at'>): string {

@@ -4,6 +4,7 @@ import type {Host} from '../../project/project.js';
 import {assumptionsAt} from '../assumptions.js';
 import type {Moment} from '../moment.js';
 import {hostStates, type GuardOff, type StateCounts} from '../states.js';
+import {placeIn} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import {
 	capitalise, explainAside, explainDecision, stopClause,
@@ -60,10 +61,20 @@ export function describeGuard({name, isFleetWide, hosts}: GuardOff): string {
 }
 
 export type Hidden = {
-	readonly kind: 'stranded' | 'left-out' | 'failed-serving' | 'guard-off' | 'partial' | 'lost-handler' | 'unreached' | 'play-not-started' | 'no-hosts';
+	readonly kind: 'stranded' | 'left-out' | 'failed-serving' | 'guard-off' | 'partial' | 'dropped' | 'lost-handler' | 'unreached' | 'play-not-started' | 'no-hosts';
 	readonly hosts: readonly Host[];
 	readonly text: string;
 };
+
+/** Healthy hosts that a stop rule counted as failed, and that a later play therefore left out. */
+function droppedHosts(end: Moment): Host[] {
+	const {chronicle, steps} = end.timeline;
+	const counted = chronicle.rulings.filter(({decision}) => decision.rule === 'fatal' || decision.rule === 'budget');
+	const last = steps.at(-1)?.batch.play;
+	const suspects = counted.flatMap(({step, decision}) => step.batch.play === last ? [] : decision.hosts).filter(host => placeIn(last!.hosts, host) >= 0);
+	const present = new Set(suspects.length > 0 ? steps.filter(step => step.batch.play === last).flatMap(step => step.hosts) : []);
+	return [...new Set(suspects)].filter(host => !present.has(host) && end.stateOf(host) === 'in-service');
+}
 
 function hiddenHosts(end: Moment): Hidden[] {
 	const broken = [...end.hostsIn('unreachable'), ...end.hostsIn('failed')];
@@ -71,6 +82,7 @@ function hiddenHosts(end: Moment): Hidden[] {
 		['stranded', end.hostsIn('stranded'), hosts => `${hostsDo(hosts, 'is', 'are')} stranded: healthy, but out of service.`],
 		['left-out', broken.filter(host => !end.isServing(host)), hosts => `${listHosts(hosts)} did not finish, and ${hosts.length === 1 ? 'is' : 'are'} still out of service.`],
 		['failed-serving', broken.filter(host => end.isServing(host) && !end.isDown(host)), hosts => `${listHosts(hosts)} did not finish, but ${hosts.length === 1 ? 'is' : 'are'} still in service.`],
+		['dropped', droppedHosts(end), hosts => `${listHosts(hosts)} failed nothing, but Ansible left ${hosts.length === 1 ? 'it' : 'them'} out of later plays.`],
 		['partial', end.hostsIn('in-service').filter(host => end.progressOf(host) === 'partial'), hosts => `${hostsDo(hosts, 'serves', 'serve')} with only part of the rollout.`],
 		['unreached', end.hostsIn('pending'), hosts => `${hostsDo(hosts, 'was', 'were')} never reached by the rollout.`],
 	];

@@ -18,7 +18,7 @@ export function budgetSum({failed, size, limit, exceeded}: Rule<'budget'>): stri
 
 export const fatalKeyword = ({keyword, at}: Rule<'fatal'>): string => withPlace(keyword, at);
 export const verbName = ({verb, fault, at}: Rule<'meta'>): string => fault ? `the injected ${verb}` : withPlace(verb, at);
-export const capitalise = (text: string): string => text.replace(/^(the|a|an|every|its)\b/, word => word[0]!.toUpperCase() + word.slice(1));
+export const capitalise = (text: string): string => text.replace(/^(the|a|its?) /, word => word[0]!.toUpperCase() + word.slice(1));
 
 /** Why a task failed, as a clause, where there is more to say than that it did. */
 export function failureReason({failure, message}: Outcome): string | undefined {
@@ -79,6 +79,10 @@ export function stopClause(stop: Stop): string {
 			return `Ansible stops the whole playbook when it loses a whole batch (${tallySum(stop)} of ${formatNumber(stop.size)})`;
 		}
 
+		case 'playbook-failed': {
+			return 'Ansible starts no further playbook after one that lost a host';
+		}
+
 		case 'signal': {
 			return `${stop.fault.kind === 'kill' ? 'SIGTERM' : 'Ctrl+C'} stops Ansible at once, with no rescue, always or handler`;
 		}
@@ -96,10 +100,19 @@ function tallySum({failed, unreachable}: Rule<'batch-tally'>): string {
 function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step): string {
 	const sum = tally.failed + tally.unreachable;
 	if (sum > tally.size) {
-		return `The run goes on: Ansible stops only if a batch's losses add up to exactly its size, and it counts an unreachable host as failed too (${tallySum(tally)} = ${formatNumber(sum)}, not ${formatNumber(tally.size)}).`;
+		const arithmetic = `${tallySum(tally)} = ${formatNumber(sum)}, not ${formatNumber(tally.size)}`;
+		return `The run goes on: Ansible stops only if a batch's losses add up to exactly its size, and it counts an unreachable host as failed too (${arithmetic}).`;
 	}
 
 	const losses = `${tallySum(tally)} of ${formatNumber(tally.size)}`;
+	if (play.anyErrorsFatal && play.strategy === 'linear') {
+		return `The run goes on despite ${withPlace('any_errors_fatal', play.keywords.any_errors_fatal?.at)}: Ansible stops only if the batch ends with every host lost (${losses}).`;
+	}
+
+	if (play.strategy !== 'linear') {
+		return `The run goes on: under the ${play.strategy} strategy, only the loss of a whole batch stops it (${losses}).`;
+	}
+
 	if (play.maxFailPercentage === undefined) {
 		return `The run goes on: with no max_fail_percentage, only the loss of a whole batch stops it (${losses}).`;
 	}
@@ -158,7 +171,8 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 		}
 
 		case 'meta-declined': {
-			return `${withPlace(decision.verb, decision.at)} does nothing: its condition is false on ${decision.asked.name}${hosts.some(host => host !== decision.asked) ? ', and Ansible asks no other host' : ''}.`;
+			const others = hosts.length > 1 ? ', and Ansible asks no other host' : '';
+			return `${withPlace(decision.verb, decision.at)} does nothing: its condition is false on ${decision.asked.name}${others}.`;
 		}
 
 		case 'handler-lost': {

@@ -58,35 +58,14 @@ function describeResults(step: Step): string[] {
 	];
 }
 
-/** Whether a decision adds anything to the others of its step, and to what was said of the steps before. */
-function isNews(decision: Decision, step: Step, timeline: Timeline): boolean {
-	const stop = step.decisions.find(other => other.rule === 'stop');
-	switch (decision.rule) {
-		case 'host-failed':
-		case 'host-unreachable': {
-			return !stop;
-		}
-
-		case 'fatal':
-		case 'batch-tally': {
-			return !stop;
-		}
-
-		case 'budget': {
-			const before = step.index > step.batch.firstStep ? timeline.steps[step.index - 1]!.decisions.find(other => other.rule === 'budget') : undefined;
-			const isSame = before?.failed === decision.failed && before.deferred.length === decision.deferred.length;
-			return stop?.cause !== decision && decision.failed + decision.deferred.length > 0 && !isSame;
-		}
-
-		default: {
-			return true;
-		}
-	}
+/** What was decided in a step, without its results, and without what a stop in the same step says better. */
+export function explainDecisions(timeline: Timeline, step: Step): string[] {
+	const stop = step.decisions.find(decision => decision.rule === 'stop');
+	const isNews = (decision: Decision) => decision.rule === 'budget'
+		? stop?.cause !== decision && decision.failed + decision.deferred.length > 0
+		: !stop || !['host-failed', 'host-unreachable', 'fatal', 'batch-tally'].includes(decision.rule);
+	return step.decisions.filter(decision => isNews(decision)).flatMap(decision => explainDecision(decision, step) ?? []).map(text => say(timeline, text));
 }
-
-/** What was decided in a step, without its results. */
-export const explainDecisions = (timeline: Timeline, step: Step): string[] =>
-	step.decisions.filter(decision => isNews(decision, step, timeline)).flatMap(decision => explainDecision(decision, step) ?? []).map(text => say(timeline, text));
 
 /** What went wrong in a step, if anything did. */
 export const describeTrouble = (timeline: Timeline, step: Step): string[] =>

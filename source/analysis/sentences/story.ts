@@ -23,7 +23,6 @@ export function hostStory(moment: Moment, host: Host): StoryLine[] {
 		tell(0, explainAside({...decision, hosts: [host]}));
 	}
 
-	let lastSum: string | undefined;
 	for (let index = 0; index < moment.position; index++) {
 		const step = timeline.steps[index]!;
 		const {batch} = step;
@@ -41,8 +40,7 @@ export function hostStory(moment: Moment, host: Host): StoryLine[] {
 		for (const decision of step.decisions) {
 			const isForAll = decision.rule === 'stop' || (isMember && (decision.rule === 'budget' || decision.rule === 'batch-tally'));
 			const text = isForAll ? explainDecision(decision, step) : (placeIn(decision.hosts, host) >= 0 ? explainDecision({...decision, hosts: [host]}, step) : undefined);
-			const isIdle = decision.rule === 'budget' && (text === lastSum || decision.failed + decision.deferred.length === 0);
-			lastSum = decision.rule === 'budget' ? text : lastSum;
+			const isIdle = decision.rule === 'budget' && decision.failed + decision.deferred.length === 0;
 			tell(index + 1, isIdle ? undefined : text);
 		}
 	}
