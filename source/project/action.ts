@@ -62,14 +62,23 @@ function spelledOut({key, node}: YamlEntry): Action {
 
 const isKeyword = (name: string) => keywordsOf.handler.has(name) || name.startsWith('with_');
 
+/** How likely a key is a slip for a keyword, and not the module. */
+function suspicion({key, node}: YamlEntry): number {
+	const name = sourceText(key.value) ?? '';
+	if (removalHint(name)) {
+		return 2;
+	}
+
+	const looksLikeCall = isKeyword(name) || node.value === null || isDict(node.value) || /^\w+=/.test(sourceText(node.value) ?? '');
+	return !looksLikeCall && keywordHint(name, 'task') ? 1 : 0;
+}
+
 function refuseSecond(candidates: readonly YamlEntry[]): never {
-	const names = candidates.map(({key}) => sourceText(key.value) ?? '');
-	const hints = names.map(name => isKeyword(name) ? undefined : keywordHint(name, 'task'));
-	const removed = names.findIndex(name => removalHint(name));
-	const stray = removed === -1 ? Math.max(hints.findLastIndex(Boolean), 0) || (hints[0] && !hints[1] && !candidates[0]!.node.entries ? 0 : 1) : removed;
-	const module = names[stray === 0 ? 1 : 0];
-	const hint = hints[stray] ?? `If it is an argument, indent it under ${module}. If it is another task, start it with "- ".`;
-	throw parseError(`"${names[stray]}" is not a keyword of a task, and this task already calls ${module}.`, candidates[stray]!.key.at, hint);
+	const [call, ...others] = candidates.toSorted((a, b) => suspicion(a) - suspicion(b));
+	const stray = others.find(other => suspicion(other) > 0) ?? others[0]!;
+	const [module, name] = [call!, stray].map(({key}) => sourceText(key.value) ?? '') as [string, string];
+	const hint = suspicion(stray) > 0 ? keywordHint(name, 'task') : `If it is an argument, indent it under ${module}. If it is another task, start it with "- ".`;
+	throw parseError(`This task already calls ${module}, so it cannot also have "${name}".`, stray.key.at, hint);
 }
 
 export function readAction(task: YamlNode): Action {

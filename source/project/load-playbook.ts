@@ -63,7 +63,10 @@ function loadFile(location: string, playbook: number, context: Context): Play[] 
 	context.loader.pluginFolders.add(path.dirname(location));
 	const root = context.loader.reader.document(location);
 	if (isEmpty(root)) {
-		throw parseError(`${root.at.file.name} holds no plays.`);
+		const {name} = root.at.file;
+		throw context.loader.reader.vaultedFiles.includes(name)
+			? new InputError(`The playbook ${name} is encrypted with Ansible Vault.`, {hint: 'Open a decrypted copy of it.'})
+			: parseError(`${name} holds no plays.`);
 	}
 
 	if (root.entries?.has('all') && !root.entries.has('hosts')) {

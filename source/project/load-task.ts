@@ -40,12 +40,20 @@ function checkTask(node: YamlNode, {module, key}: Action, context: Context) {
 	}
 }
 
-/** A task with no keywords of its own, such as those that Ansible adds. */
+/** A task with no keywords of its own, such as those that Ansible adds. It names every field, so that all tasks share one shape. */
 export const bareTask = (context: Context, at: Position, call: {action: string; module: string; args: Value}): Task => ({
 	kind: 'task',
 	at,
 	lastLine: at.line,
-	...call,
+	name: undefined,
+	action: call.action,
+	module: call.module,
+	args: call.args,
+	refusal: undefined,
+	register: undefined,
+	loop: undefined,
+	retries: undefined,
+	delay: undefined,
 	keywords: context.keywords,
 	when: context.when,
 	tags: context.tags,

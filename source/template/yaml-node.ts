@@ -18,7 +18,8 @@ export class YamlNode {
 	}
 
 	get lastLine(): number {
-		return this.syntax.positionOf(Math.max(this.start, this.end - 1)).line;
+		// A block of text ends with the blank lines after it.
+		return this.syntax.positionOf(this.start + Math.max(0, this.syntax.text.slice(this.start, this.end).trimEnd().length - 1)).line;
 	}
 
 	get items(): readonly YamlNode[] | undefined {

@@ -14,6 +14,11 @@ type Awaited = {readonly at: Position; readonly parents: string[]};
 
 /** A Python literal where it is one, and otherwise text: `True` is a boolean, `true` is not. */
 function valueOf(text: string, at: Position): Value {
+	// The commonest kind, which a large inventory should not wait on the parser for.
+	if (/^[1-9]\d{0,8}$/.test(text)) {
+		return Number(text);
+	}
+
 	const literal = parseLiteral(text);
 	return literal === undefined ? textValue(text, at) : withTemplates(literal, at);
 }

@@ -18,8 +18,8 @@ const ignoredExtensions = ['.pyc', '.pyo', '.swp', '.bak', '~', '.rpm', '.md', '
 const opensAsYaml = (text: string) => /^(?:---|[{%]|- )|^[^=]*:(?:\s|$)/.test(/^[ \t]*([^\s#].*)/m.exec(text)?.[1]?.replace(/^[;[].*|\s#.*/, '') ?? '');
 
 class InventoryLoader {
-	/** Sources that only running something could turn into hosts. */
-	readonly dynamic: Notice[] = [];
+	/** Sources that only Ansible can turn into hosts. */
+	readonly declined: Notice[] = [];
 
 	constructor(private readonly reader: Reader, private readonly inventory: HostInventory) {}
 
@@ -75,7 +75,11 @@ class InventoryLoader {
 
 	private readFile(file: SourceFile): boolean {
 		if (file.text.startsWith('#!')) {
-			return this.decline(file, 'an inventory script');
+			return this.decline(file, 'an inventory script, which rollscope never runs');
+		}
+
+		if (file.path.endsWith('.toml')) {
+			return this.decline(file, 'a TOML inventory, which rollscope does not read');
 		}
 
 		if (!['', ...yamlExtensions].includes(path.extname(file.path)) || !opensAsYaml(file.text)) {
@@ -93,7 +97,7 @@ class InventoryLoader {
 		const root = parseYaml(file);
 		const plugin = root.get('plugin')?.value;
 		if (typeof plugin === 'string') {
-			return this.decline(file, `a configuration for the inventory plugin ${plugin}`);
+			return this.decline(file, `a configuration for the inventory plugin ${plugin}, which rollscope never runs`);
 		}
 
 		if (file.text.trimStart().startsWith('{') && isListing(root.value)) {
@@ -106,8 +110,8 @@ class InventoryLoader {
 	}
 
 	private decline(file: SourceFile, what: string): boolean {
-		this.dynamic.push({
-			message: `${file.name} is ${what}, which rollscope never runs.`,
+		this.declined.push({
+			message: `${file.name} is ${what}.`,
 			hint: 'Save what "ansible-inventory --list" prints for it as hosts.json and use -i hosts.json, or use --hosts N.',
 		});
 		return false;
@@ -126,7 +130,7 @@ export function loadInventory(reader: Reader, sources: readonly string[], hasSta
 		inventory.settle();
 	}
 
-	for (const notice of loader.dynamic) {
+	for (const notice of loader.declined) {
 		if (inventory.hosts.length === 0 && !hasStandIns) {
 			throw new InputError(notice.message, notice);
 		}

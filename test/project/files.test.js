@@ -1,0 +1,55 @@
+import {
+	mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync,
+} from 'node:fs';
+import {tmpdir} from 'node:os';
+import path from 'node:path';
+import {afterAll, expect, test} from 'vitest';
+import {Unknown} from '../../source/template/values.js';
+import {load, tasksOf, variablesOf} from './load.js';
+
+const outside = mkdtempSync(path.join(tmpdir(), 'rollscope-'));
+const folder = path.join(outside, 'project');
+mkdirSync(path.join(folder, 'group_vars/all'), {recursive: true});
+writeFileSync(path.join(outside, 'project-secret'), 'secret');
+writeFileSync(path.join(folder, 'group_vars/all/a.yml'), 'a: 1');
+symlinkSync(path.join(outside, 'project-secret'), path.join(folder, 'link'));
+symlinkSync(outside, path.join(folder, 'up'));
+symlinkSync('.', path.join(folder, 'group_vars/all/again'));
+
+afterAll(() => {
+	rmSync(outside, {recursive: true});
+});
+
+const project = load({
+	'site.yml': '- hosts: all\n  roles: [a]',
+	'roles/a/tasks/main.yml': '- debug:',
+	'roles/a/files/motd': 'of the role',
+	'roles/a/lookup_plugins/mine.py': '',
+	'files/motd': 'of the play',
+	'files/key': '$ANSIBLE_VAULT;1.1;AES256\n6162',
+}, {folder});
+const files = project.filesFor(project.plays[0]);
+
+test('a task finds its role\'s file before the play\'s', () => {
+	const inRole = project.filesFor(project.plays[0], tasksOf(project)[0]);
+	expect([inRole, files].map(access => access.readFile(access.findFile('motd', 'files')))).toEqual(['of the role', 'of the play']);
+	expect(files.findFile('absent', 'files')).toBeUndefined();
+});
+
+test.each(['../project-secret', path.join(outside, 'project-secret'), path.join(outside, 'absent'), 'link', 'up/project-secret', '~/x', 'key'])('a lookup cannot see file %#', name => {
+	expect(files.findFile(name, 'files')).toBeInstanceOf(Unknown);
+});
+
+test('nothing outside is read or listed, even when asked for outright', () => {
+	expect(() => files.readFile(path.join(folder, 'link'))).toThrow('not a file of the project');
+	expect(files.listFiles(outside)).toEqual([]);
+	expect(files.listFiles(folder)).not.toContain('link');
+});
+
+test('plugins are noticed', () => {
+	expect([files.hasPlugin('lookup', 'mine'), files.hasPlugin('lookup', 'other'), files.hasPlugin('filter', 'mine')]).toEqual([true, false, false]);
+});
+
+test('a folder that links to itself is read once', () => {
+	expect(variablesOf(project, 'h1')).toEqual({a: 1});
+});
