@@ -11,7 +11,10 @@ import type {Batch, PlayRun} from './steps.js';
 import {namesTask, refersTo, splitOccurrence} from './task-reference.js';
 import type {World} from './world.js';
 
-export const faultKey = (fault: Fault): string => JSON.stringify([fault.kind, fault.host, fault.task, 'verb' in fault && fault.verb, 'seconds' in fault && fault.seconds]);
+const keys = new WeakMap<Fault, string>();
+
+export const faultKey = (fault: Fault): string =>
+	cached(keys, fault, () => JSON.stringify([fault.kind, fault.host, fault.task, 'verb' in fault && fault.verb, 'seconds' in fault && fault.seconds]));
 
 /** A task about to start on some hosts. `name` is its own, rendered. */
 export type Arrival = {readonly task: Task; readonly name: string; readonly runners: readonly Runner[]};

@@ -10,6 +10,7 @@ import {PlayContext} from './play/play-context.js';
 import {Secrets} from './secrets.js';
 import {selectTags, type TagSelection} from './tags.js';
 import {optionVariables} from './variables/magic.js';
+import type {Reads} from './variables/scope.js';
 
 function parseClock(clock: string): number {
 	const milliseconds = Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(clock) || !clock.includes(':') ? clock : `${clock}Z`);
@@ -30,6 +31,8 @@ export class Program {
 	readonly startTime: number;
 	readonly optionVariables: Variables;
 	readonly secrets = new Secrets();
+	/** The names that any run has read through `hostvars`. `*` stands for all. */
+	readonly peeked: Reads = new Map();
 	readonly warnings: Notice[] = [];
 	readonly #contexts = new Map<Play, PlayContext>();
 

@@ -6,6 +6,7 @@ import type {Fault} from './inputs.js';
 import {Ledger} from './ledger.js';
 import type {BatchState} from './play/batch-state.js';
 import {endBatch, lossesOf, type Losses} from './play/end-batch.js';
+import {none} from './play/runner.js';
 import {findStart, startBatch} from './play/start-batch.js';
 import {startPlay, type StartedPlay} from './play/start-play.js';
 import type {Program} from './program.js';
@@ -32,7 +33,10 @@ type Place = {
 
 /** The state of a playbook between two steps: it goes from play to play and batch to batch, until something stops it. */
 export class Run {
-	static open(program: Program, faults: readonly Fault[], journal: Journal): Run {
+	static open(program: Program, faults: readonly Fault[]): {run: Run; journal: Journal} {
+		const journal: Journal = {
+			opening: [], plays: [], batches: [], steps: [],
+		};
 		const world = new World(program);
 		const run = new Run(world, new Faults(faults), {
 			nextPlay: 0, nextBatch: 0, startAt: program.options.startAtTask, lossesBefore: lossesOf(world), exitCode: exitCodes.ok,
@@ -43,7 +47,7 @@ export class Run {
 			run.#prepare(journal, ledger, 0);
 		});
 		journal.opening.push(...ledger.decisions);
-		return run;
+		return {run, journal};
 	}
 
 	ending: Ending | undefined;
@@ -61,7 +65,7 @@ export class Run {
 		const index = journal.steps.length;
 		const ledger = new Ledger();
 		const draft: Draft = {
-			kind: 'task', name: '', hosts: [], outcomes: [], start: this.world.clock, width: 1,
+			kind: 'task', name: '', hosts: [], outcomes: [], start: this.world.clock, width: 1, ranOnce: false,
 		};
 		this.#guard(ledger, () => {
 			scheduler.perform(draft, this.faults, ledger);
@@ -74,10 +78,13 @@ export class Run {
 
 			this.#prepare(journal, ledger, index + 1);
 		});
-		const {kind, name, hosts, outcomes, start, width} = draft;
+		const {kind, name, hosts, outcomes, start, width, ranOnce} = draft;
+		const {decisions, fired} = ledger;
+		const {clock: end, sensed} = this.world;
 		journal.steps.push({
-			index, batch: batch.record, kind, task: draft.slot!.task, name, hosts, outcomes, decisions: ledger.decisions, fired: ledger.fired, start, end: this.world.clock, width,
+			index, batch: batch.record, kind, task: draft.slot!.task, name, hosts, outcomes, decisions, fired, ranOnce, sensed, start, end, width,
 		});
+		this.world.sensed = none;
 	}
 
 	fork(faults?: readonly Fault[]): Run {
@@ -135,7 +142,7 @@ export class Run {
 			};
 			if (play.run.hosts.length === 0) {
 				ledger.decide({
-					rule: 'no-hosts', hosts: [], play: play.run.play, pattern: play.patterns.join(','),
+					rule: 'no-hosts', hosts: [], play: play.run.play, pattern: play.run.pattern,
 				});
 			}
 		}

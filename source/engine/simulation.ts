@@ -1,5 +1,8 @@
 import type {Notice} from '../base/input-error.js';
 import type {Host, Inventory, Project} from '../project/project.js';
+import {
+	checkpointOf, resume, type Checkpoint, type Thread,
+} from './checkpoints.js';
 import {faultKey, hostsConcerned} from './faults.js';
 import type {Fault, RunInputs} from './inputs.js';
 import {checkLimit} from './play/start-play.js';
@@ -12,17 +15,10 @@ import type {
 } from './steps.js';
 import {couldRenderAs, refersTo} from './task-reference.js';
 
-/** A run frozen between two steps, with the length that its journal had. */
-type Checkpoint = {readonly run: Run; readonly steps: number; readonly batches: number; readonly plays: number};
-
-type Origin = {readonly program: Program; readonly journal: Journal; readonly checkpoints: Checkpoint[]; readonly run?: Run};
+type Origin = {readonly program: Program; readonly checkpoints: Checkpoint[]; readonly thread: Thread};
 
 /** A checkpoint costs time in the fleet's size, so one is taken only after that many results, or this many at least. */
 const leastWorkBetweenCheckpoints = 500;
-
-const emptyJournal = (): Journal => ({
-	opening: [], plays: [], batches: [], steps: [],
-});
 
 /** One run of a project. It is lazy: steps are simulated as they are asked for, and never change afterwards. */
 export class Simulation {
@@ -31,17 +27,18 @@ export class Simulation {
 	readonly #checkpoints: Checkpoint[];
 	readonly #run: Run;
 	#workSinceCheckpoint = 0;
+	/** The same run again, kept at the step that was last branched from. */
+	#replay: Thread | undefined;
 
 	constructor(readonly project: Project, readonly inputs: RunInputs, origin?: Origin) {
 		this.#program = origin?.program ?? new Program(project, inputs);
-		this.#journal = origin?.journal ?? emptyJournal();
 		this.#checkpoints = origin?.checkpoints ?? [];
 		if (!origin) {
 			checkLimit(this.#program);
 			this.#check(inputs.faults);
 		}
 
-		this.#run = origin?.run ?? Run.open(this.#program, inputs.faults, this.#journal);
+		({run: this.#run, journal: this.#journal} = origin?.thread ?? Run.open(this.#program, inputs.faults));
 	}
 
 	get steps(): readonly Step[] {
@@ -78,6 +75,11 @@ export class Simulation {
 		return this.#program.secrets.names;
 	}
 
+	/** The variables that have been read through `hostvars`. `*` stands for all. */
+	get peekedNames(): readonly string[] {
+		return [...this.#program.peeked.keys()];
+	}
+
 	redact(text: string): string {
 		return this.#program.secrets.redact(text);
 	}
@@ -89,10 +91,7 @@ export class Simulation {
 		}
 
 		if (this.#run.canFork && this.#workSinceCheckpoint >= Math.max(leastWorkBetweenCheckpoints, this.inventory.hosts.length)) {
-			const {steps, batches, plays} = this.#journal;
-			this.#checkpoints.push({
-				run: this.#run.fork(), steps: steps.length, batches: batches.length, plays: plays.length,
-			});
+			this.#checkpoints.push(checkpointOf(this.#run.fork(), this.#journal));
 			this.#workSinceCheckpoint = 0;
 		}
 
@@ -125,17 +124,30 @@ export class Simulation {
 		const affected = Math.min(...[...added, ...lacking(this.inputs.faults, faults)].map(fault => this.#firstAffected(fault)));
 		const checkpoints = this.#checkpoints.filter(({steps}) => steps <= affected);
 		const last = checkpoints.at(-1);
-		const {opening, plays, batches, steps} = this.#journal;
-		return new Simulation(this.project, {...this.inputs, faults}, {
-			program: this.#program,
-			checkpoints,
-			run: last?.run.fork(faults),
-			journal: last
-				? {
-					opening, plays: plays.slice(0, last.plays), batches: batches.slice(0, last.batches), steps: steps.slice(0, last.steps),
-				}
-				: emptyJournal(),
-		});
+		const thread = last ? resume(last, this.#journal, faults) : Run.open(this.#program, faults);
+		return new Simulation(this.project, {...this.inputs, faults}, {program: this.#program, checkpoints, thread});
+	}
+
+	/** With one more fault, which acts from a step of a linear play on. Quick when asked for steps in order. */
+	branchAt({index}: Step, fault: Fault): Simulation {
+		if (!this.#replay || this.#replay.journal.steps.length > index) {
+			this.#replay = Run.open(this.#program, this.inputs.faults);
+		}
+
+		const {run, journal} = this.#replay;
+		while (journal.steps.length < index) {
+			run.step(journal);
+		}
+
+		const faults = [...this.inputs.faults, fault];
+		const thread = resume(checkpointOf(run, journal), this.#journal, faults);
+		return new Simulation(this.project, {...this.inputs, faults}, {program: this.#program, checkpoints: [], thread});
+	}
+
+	/** Holds off the stop rules from here on, so that each host fares as if no other had failed. Gives the hosts that would set one off. */
+	isolateHosts(): ReadonlySet<Host> {
+		this.#run.world.isolation = new Set();
+		return this.#run.world.isolation;
 	}
 
 	#check(faults: readonly Fault[]): void {

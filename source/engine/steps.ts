@@ -102,6 +102,7 @@ export type PlayRun = {
 	readonly index: number;
 	readonly play: Play;
 	readonly name: string;
+	readonly pattern: string;
 	readonly hosts: readonly Host[];
 	/** All that are planned, whether or not they run. */
 	readonly batches: ReadonlyArray<readonly Host[]>;
@@ -128,6 +129,8 @@ export type Batch = {
 	readonly firstStep: number;
 };
 
+export type Sense = 'play-hosts' | 'batch-hosts' | 'clock';
+
 /**
 One task on the hosts that ran it together: under linear the batch, otherwise those that finish it at one moment.
 `outcomes[i]` belongs to `hosts[i]`. A step that a signal or an error cut off has no hosts.
@@ -146,6 +149,10 @@ export type Step = {
 	readonly decisions: readonly Decision[];
 	/** The faults that acted in it. */
 	readonly fired: readonly Fault[];
+	/** One host ran it for the whole batch. */
+	readonly ranOnce: boolean;
+	/** What it read that another host's fate could change. */
+	readonly sensed: readonly Sense[];
 	/** Seconds on the virtual clock, and how many hosts could run at once. */
 	readonly start: number;
 	readonly end: number;

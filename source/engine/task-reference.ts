@@ -48,7 +48,7 @@ export function namesTask(reference: string, task: Task, rendered?: string): boo
 	const isCalled = (name: string) => reference === name || reference === withRole(task, name);
 	return isCalled(ownName(task))
 		|| (rendered !== undefined && isCalled(rendered))
-		|| (!task.implicit && pointsAt(reference, task));
+		|| pointsAt(reference, task);
 }
 
 /** Whether a name, with or without its role, or FILE:LINE means this task. Any `#N` is set aside. */

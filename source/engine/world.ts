@@ -2,6 +2,7 @@ import type {Play} from '../project/playbook.js';
 import type {Host, Inventory} from '../project/project.js';
 import type {Slot} from './play/slot.js';
 import type {Program} from './program.js';
+import type {Sense} from './steps.js';
 import {Columns} from './variables/columns.js';
 import {Hostvars} from './variables/hostvars.js';
 
@@ -19,6 +20,10 @@ export class World {
 	/** Templated task names, which keep what they first rendered as. */
 	taskNames = new Map<Slot, string>();
 	clock = 0;
+	/** Since the last step. */
+	sensed: readonly Sense[] = [];
+	/** Set for a run in which each host is to fare as if no other had failed. */
+	isolation: Set<Host> | undefined;
 	#ownsInventory = false;
 	#hostvars: {folder: string; value: Hostvars} | undefined;
 
@@ -32,6 +37,23 @@ export class World {
 		}
 
 		return this.#hostvars.value;
+	}
+
+	sense<Reading>(sense: Sense, reading: Reading): Reading {
+		if (!this.sensed.includes(sense)) {
+			this.sensed = [...this.sensed, sense];
+		}
+
+		return reading;
+	}
+
+	/** Whether the stop rules are held off. If so, notes that these hosts would have set one off. */
+	isolate(culprits: Iterable<Host>): boolean {
+		for (const host of this.isolation ? culprits : []) {
+			this.isolation!.add(host);
+		}
+
+		return this.isolation !== undefined;
 	}
 
 	/** To be called whenever a host's variables change. */

@@ -30,7 +30,8 @@ export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {ex
 	const exitCode = batch.breach ? exitCodes.hostsFailed : hostsCode;
 	const failed = world.failed.size - before.failed;
 	const unreachable = world.unreachable.size - before.unreachable;
-	if (batch.endsPlay || (failed === 0 && unreachable === 0)) {
+	// One host can count twice, and so fill a batch of two.
+	if (batch.endsPlay || (failed === 0 && unreachable === 0) || world.isolate(runners.length <= 2 ? batch.record.hosts : [])) {
 		return {exitCode};
 	}
 

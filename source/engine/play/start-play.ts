@@ -27,7 +27,6 @@ export type StartedPlay = {
 	readonly run: PlayRun;
 	readonly context: PlayContext;
 	readonly script: Script;
-	readonly patterns: readonly string[];
 	/** Its hosts before `order`. */
 	readonly matched: readonly Host[];
 	/** With `gathering = smart`, a host's facts are gathered only once. */
@@ -92,6 +91,7 @@ export function startPlay(index: number, world: World): StartedPlay {
 		index,
 		play,
 		name,
+		pattern: patterns.join(','),
 		hosts,
 		batches: cutBatches(hosts, keywords.serial),
 		keywords,
@@ -104,6 +104,6 @@ export function startPlay(index: number, world: World): StartedPlay {
 		blocks: script.blocks,
 	};
 	return {
-		run, context, script, patterns, matched, gathersOnce: config.gathering === 'smart',
+		run, context, script, matched, gathersOnce: config.gathering === 'smart',
 	};
 }

@@ -175,8 +175,8 @@ export class Free implements Scheduler {
 
 		this.#landed = [...this.#landed, ...runners];
 		// What one host did to the whole batch may have changed what the others are waiting for.
-		const isBatchWide = call ? actsOnBatch(call.verb) : flight.isShared;
-		if (isBatchWide && outcomes.some(({status}) => status === (call ? 'ok' : 'failed'))) {
+		draft.ranOnce = call ? actsOnBatch(call.verb) : flight.isShared;
+		if (draft.ranOnce && outcomes.some(({status}) => status === (call ? 'ok' : 'failed'))) {
 			this.#landed = [...this.#ready.drain(), ...this.#idle, ...this.#landed];
 			this.#idle = [];
 		}

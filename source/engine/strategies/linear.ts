@@ -85,6 +85,7 @@ export class Linear implements Scheduler {
 		const runners = ranOnce ? [first] : this.#waiting;
 		const executions = executeOn(slot, runners, due, {batch, ledger});
 		draft.hosts = runners.length === batch.runners.length ? batch.record.hosts : runners.map(({host}) => host);
+		draft.ranOnce = ranOnce;
 		draft.width = widthOf(slot, first, batch);
 		const settlement = new Settlement({
 			slot, runners, executions, isShared,
@@ -156,16 +157,15 @@ export class Linear implements Scheduler {
 	}
 
 	/** A verb for the whole batch is asked of the first host only. */
-	#say(call: MetaCall, waiting: readonly Runner[], ledger: Ledger): Pick<Round, 'hosts' | 'outcomes'> {
-		const runners = actsOnBatch(call.verb) ? waiting.slice(0, 1) : waiting;
-		const said = {hosts: runners.map(({host}) => host), outcomes: runners.map(runner => sayVerb(call, runner, this.batch, ledger))};
+	#say(call: MetaCall, waiting: readonly Runner[], ledger: Ledger): Pick<Round, 'hosts' | 'outcomes' | 'ranOnce'> {
+		const ranOnce = actsOnBatch(call.verb);
+		const runners = ranOnce ? waiting.slice(0, 1) : waiting;
+		const said = {hosts: runners.map(({host}) => host), outcomes: runners.map(runner => sayVerb(call, runner, this.batch, ledger)), ranOnce};
 		if (call.verb === 'flush_handlers') {
 			this.#insert(this.batch.handlers);
 		}
 
-		this.#testBudget({
-			...said, slot: call.slot, present: this.#present, ranOnce: false,
-		}, ledger);
+		this.#testBudget({...said, slot: call.slot, present: this.#present}, ledger);
 		return said;
 	}
 

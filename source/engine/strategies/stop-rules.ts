@@ -43,11 +43,16 @@ export function applyFatal(round: Round, batch: BatchState, ledger: Ledger): voi
 		return;
 	}
 
+	const culprits = [...hostsThat(round, 'failed'), ...hostsThat(round, 'unreachable')];
+	if (batch.world.isolate(culprits)) {
+		return;
+	}
+
 	const healthy = failTheRest(round, batch);
 	batch.fatal = ledger.decide({
 		rule: 'fatal',
 		hosts: healthy.map(({host}) => host),
-		culprits: [...hostsThat(round, 'failed'), ...hostsThat(round, 'unreachable')],
+		culprits,
 		keyword: isFatal ? 'any_errors_fatal' : 'run_once',
 		at: isFatal ? setting?.at : settingOf('run_once', task, run)?.at ?? task.at,
 	});
@@ -59,12 +64,12 @@ export function applyFatal(round: Round, batch: BatchState, ledger: Ledger): voi
 /** max_fail_percentage, tested after every task against the failures counted in this batch. */
 export function applyBudget(round: Round, batch: BatchState, ledger: Ledger): void {
 	const {maxFailPercentage: limit, keywords} = batch.play.run;
-	if (limit === undefined) {
+	const size = batch.runners.length;
+	if (limit === undefined || batch.world.isolate(1 / size > limit / 100 ? batch.counted : [])) {
 		return;
 	}
 
 	const failed = batch.counted.size;
-	const size = batch.runners.length;
 	const exceeded = failed / size > limit / 100;
 	const isNews = round.outcomes.some(({status, handled}) => (status === 'failed' || status === 'unreachable') && handled !== 'ignored');
 	if (!exceeded && !isNews) {

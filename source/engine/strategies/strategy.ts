@@ -15,6 +15,7 @@ export type Draft = {
 	outcomes: readonly Outcome[];
 	start: number;
 	width: number;
+	ranOnce: boolean;
 	signal?: Fault;
 };
 

@@ -16,6 +16,7 @@ class HostView extends LazyDict {
 	}
 
 	keys(): Iterable<string> {
+		this.scope.get('*');
 		return this.scope.names();
 	}
 }
@@ -29,7 +30,7 @@ export class Hostvars extends LazyDict {
 	get(name: string): Value | undefined {
 		const {world} = this;
 		const host = world.inventory.host(name);
-		return world.inventory.has(host) || localNames.has(name) ? new HostView(new VariableScope(this.source, {world, host})) : undefined;
+		return world.inventory.has(host) || localNames.has(name) ? new HostView(new VariableScope(this.source, {world, host}, world.program.peeked)) : undefined;
 	}
 
 	keys(): Iterable<string> {

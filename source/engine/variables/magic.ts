@@ -44,15 +44,15 @@ export const hostMagic = magicLevel({
 	group_names: ({world, host}) => host && world.inventory.groupNames(host),
 	groups: ({world}) => groupsOf(world.inventory),
 }, {
-	[clockVariable]: ({world}) => world.program.startTime + Math.floor(world.clock),
+	[clockVariable]: ({world}) => world.sense('clock', world.program.startTime + Math.floor(world.clock)),
 });
 
 export const playMagic = magicLevel({
 	ansible_play_name: ({batch}) => batch?.play.run.name,
 	ansible_play_hosts_all: ({batch}) => batch && namesOf(batch.play.matched),
-	ansible_play_hosts: ({batch}) => batch?.activeInPlay(),
-	ansible_play_batch: ({batch}) => batch?.activeInBatch(),
-	play_hosts: ({batch}) => batch?.activeInBatch(),
+	ansible_play_hosts: ({world, batch}) => world.sense('play-hosts', batch?.activeInPlay()),
+	ansible_play_batch: ({world, batch}) => world.sense('batch-hosts', batch?.activeInBatch()),
+	play_hosts: ({world, batch}) => world.sense('batch-hosts', batch?.activeInBatch()),
 });
 
 function versionOf(full: string): Dict {
