@@ -1,8 +1,9 @@
-import {parse} from 'yaml';
 import {didYouMean} from '../base/suggest.js';
 import {
 	settableKeywords, type Answer, type Json, type SettableKeyword,
 } from '../engine/inputs.js';
+import {toJson} from '../template/convert.js';
+import {parseYamlText} from '../template/yaml-schema.js';
 import {escapeHost, splitHost, usageError} from './fault-flags.js';
 
 export const answerForms = {assume: '[HOST@]FILE:LINE=VALUE', result: '[HOST@]TASK=JSON', fact: '[HOST@]NAME=VALUE'} as const;
@@ -12,7 +13,7 @@ const words = new Map<string, Json>([['true', true], ['yes', true], ['false', fa
 
 function parseFlow(text: string): Json | undefined {
 	try {
-		return parse(text, {logLevel: 'error', uniqueKeys: false}) as Json;
+		return toJson(parseYamlText(text)) as Json;
 	} catch {
 		return undefined;
 	}

@@ -107,7 +107,8 @@ export class Chronicle {
 
 export const assumptionKey = ({at, kind}: Assumption): string => `${formatPosition(at)} ${kind}`;
 
-export const isMishap = ({status, handled}: Outcome): boolean => !handled && (status === 'failed' || status === 'unreachable');
+export const isTrouble = ({status}: Outcome): boolean => status === 'failed' || status === 'unreachable';
+export const isMishap = (outcome: Outcome): boolean => !outcome.handled && isTrouble(outcome);
 
 /** Whether its hosts, healthy or not, miss the rest of the play. */
 export const endsPlay = (decision: Decision): boolean => decision.rule === 'fatal'

@@ -1,15 +1,20 @@
 import path from 'node:path';
 import process from 'node:process';
 import {printable} from '../base/printable.js';
+import {pointsAt} from '../engine/task-reference.js';
+import type {Project} from '../project/project.js';
 import {formatAnswer, formatValue} from './answer-flags.js';
 import {formatFault} from './fault-flags.js';
 import {textOf} from './pairs/arguments.js';
 import type {Setup} from './setup.js';
 import type {Timeline} from './timeline.js';
 
+/** A value that starts with a dash would be read as a flag if it stood apart. */
+const withValue = ([flag, value]: [string, string]) => value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
+
 /** The arguments of `rollscope run` that give this setup, from its own folder. */
 export function toArguments({sources, options, faults, answers, pairs}: Setup): string[] {
-	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) => values.flatMap(value => value === undefined ? [] : [flag, String(value)]);
+	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) => values.flatMap(value => value === undefined ? [] : withValue([flag, String(value)]));
 	return [
 		...sources.playbooks.map(name => name.startsWith('-') ? `./${name}` : name),
 		...each('-i', sources.inventories),
@@ -29,8 +34,8 @@ export function toArguments({sources, options, faults, answers, pairs}: Setup): 
 		...each('--drain', pairs.drain),
 		...each('--return', pairs.return),
 		...each('--not-pair', pairs.notPair),
-		...answers.flatMap(answer => formatAnswer(answer)),
-		...faults.flatMap(fault => formatFault(fault)),
+		...answers.flatMap(answer => withValue(formatAnswer(answer))),
+		...faults.flatMap(fault => withValue(formatFault(fault))),
 	];
 }
 
@@ -49,11 +54,13 @@ export function shellWord(word: string): string {
 }
 
 const hidden = '********';
+const privatePrompts = ({plays}: Project) => plays.flatMap(play => play.prompts).filter(({isPrivate}) => isPrivate);
 
 /** Extra variables without the values that a no_log task reads, whether or not this run got as far as that task. */
 function withoutSecrets({project, simulation}: Timeline, text: string): string {
 	const guarded = project.allTasks().filter(task => task.keywords.no_log?.value).flatMap(task => textOf(task.args)?.match(/{{.*?}}/gs) ?? []);
-	const names = new Set([...simulation.secretNames, ...guarded.join(' ').match(/\w+/g) ?? []]);
+	const prompted = privatePrompts(project).map(({name}) => name);
+	const names = new Set([...simulation.secretNames, ...prompted, ...guarded.join(' ').match(/\w+/g) ?? []]);
 	const isSecret = (name: string) => names.has(name) || /^ansible_\w*pass(?:word)?$/.test(name);
 	if (/^\s*{/.test(text)) {
 		const secret = [...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
@@ -67,7 +74,9 @@ function withoutSecrets({project, simulation}: Timeline, text: string): string {
 export function commandLine(timeline: Timeline, command: string | undefined = 'run'): string {
 	const {setup, simulation} = timeline;
 	const extraVars = setup.sources.extraVars.map(text => withoutSecrets(timeline, text));
-	const words = toArguments({...setup, sources: {...setup.sources, extraVars}}).map(word => shellWord(simulation.redact(word)));
+	const prompts = privatePrompts(timeline.project);
+	const answers = setup.answers.map(answer => answer.kind === 'assumption' && prompts.some(prompt => pointsAt(answer.at, prompt)) ? {...answer, value: hidden} : answer);
+	const words = toArguments({...setup, answers, sources: {...setup.sources, extraVars}}).map(word => shellWord(simulation.redact(word)));
 	const isHere = path.resolve(setup.sources.folder) === process.cwd();
 	return [...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']), 'rollscope', command, ...words].filter(Boolean).join(' ');
 }

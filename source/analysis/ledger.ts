@@ -17,6 +17,12 @@ export type Loss = {readonly host: Host; readonly out: Effect; readonly step: St
 
 const impliedDrain: Effect = {pair: 'named', direction: 'out', affects: 'serving'};
 
+/** The decision's hosts that its step did not send to one of these sections. */
+function undiverted({hosts}: Decision, {decisions}: Step, sections: readonly string[]): Host[] {
+	const diverted = new Set(decisions.flatMap(other => other.rule === 'diverted' && sections.includes(other.to) ? other.hosts : []));
+	return hosts.filter(host => !diverted.has(host));
+}
+
 /** Turns steps into a log of changes to the hosts' words. */
 export class Ledger {
 	log: number[] = [];
@@ -162,10 +168,8 @@ export class Ledger {
 			case 'fatal':
 			case 'budget': {
 				if (decision.rule === 'fatal' || decision.exceeded) {
-					const rescued = new Set(step.decisions.flatMap(other => other.rule === 'diverted' && other.to === 'rescue' ? other.hosts : []));
-					const hosts = decision.hosts.filter(host => !rescued.has(host));
-					this.cutShort(hosts, step);
-					this.setBack(hosts, step, setback);
+					this.cutShort(undiverted(decision, step, ['rescue']), step);
+					this.setBack(undiverted(decision, step, ['rescue', 'always']), step, setback);
 				}
 
 				break;

@@ -93,6 +93,18 @@ export class Moment {
 		return loss && loss.step.index < this.position ? loss : undefined;
 	}
 
+	/** The hosts that the step just done has stranded. */
+	newlyStranded(): Host[] {
+		const hosts = [];
+		for (const {host, step} of this.timeline.ledger.losses.values()) {
+			if (step === this.step && this.stateOf(host) === 'stranded') {
+				hosts.push(host);
+			}
+		}
+
+		return hosts;
+	}
+
 	guardsOff(): readonly GuardOff[] {
 		this.guards ??= this.findGuards();
 		return this.guards;

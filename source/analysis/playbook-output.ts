@@ -3,6 +3,7 @@ import type {
 } from '../engine/steps.js';
 import {printable} from '../base/printable.js';
 import type {Host} from '../project/project.js';
+import {isTrouble} from './chronicle.js';
 import {describeCounts} from './sentences/step.js';
 import {failureReason} from './sentences/rules.js';
 import {formatNumber, say} from './sentences/words.js';
@@ -13,7 +14,6 @@ export type OutputOptions = {readonly width?: number; readonly maxHosts?: number
 
 const blank: OutputLine = {text: '', tone: 'plain'};
 const banner = (title: string, width: number): OutputLine[] => [blank, {text: `${title} ${'*'.repeat(Math.max(3, width - title.length - 1))}`, tone: 'heading'}];
-const isTrouble = ({status}: Outcome) => status === 'failed' || status === 'unreachable';
 
 function resultLines(step: Step, host: Host, outcome: Outcome): OutputLine[] {
 	const {status, items, delegates, message} = outcome;

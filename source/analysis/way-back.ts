@@ -73,9 +73,8 @@ export class WayBack {
 				return staysInPlay || this.isInLaterPlay(host, out, step);
 			}
 
-			case 'fatal':
 			case 'budget': {
-				// They count as failed, but still get any always, and a forced handler.
+				// They count as failed, but may still get an always.
 				return ahead.some(({isRecovery}) => isRecovery) && !step.decisions.some(({rule}) => rule === 'stop');
 			}
 

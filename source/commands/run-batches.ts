@@ -1,23 +1,33 @@
+import {isTrouble} from '../analysis/chronicle.js';
 import type {OutputLine} from '../analysis/playbook-output.js';
 import {explainAside} from '../analysis/sentences/rules.js';
 import {
-	describeBatches, describeCounts, describeTrouble, explainDecisions,
+	decisionsToTell, describeBatches, describeCounts, describeTrouble, explainStep,
 } from '../analysis/sentences/step.js';
 import {
 	count, formatNumber, listHosts, say,
 } from '../analysis/sentences/words.js';
 import {countStatuses} from '../analysis/tallies.js';
 import type {Timeline} from '../analysis/timeline.js';
-import type {Batch, Outcome, Step} from '../engine/steps.js';
+import type {
+	Batch, Decision, Outcome, Step,
+} from '../engine/steps.js';
 
 /** A task in a batch. Outside the linear strategy it is many steps. */
 type Row = {readonly steps: Step[]};
 
-const nameWidth = 44;
+const widestName = 72;
 /** After this many eventful batches, a play's others get one line. */
 const mostBatches = 12;
 
+const titleOf = ({kind, name}: Step) => kind === 'handler' ? `${name} (handler)` : name;
 const plain = (text: string): OutputLine => ({text, tone: 'plain'});
+
+/** Whether it is more than a healthy batch's routine. */
+function isEvent(decision: Decision): boolean {
+	const isRoutine = decision.rule === 'meta' && !decision.fault && (decision.verb === 'flush_handlers' || decision.hosts.length === 0);
+	return !isRoutine && decision.rule !== 'meta-declined' && decision.rule !== 'no-hosts';
+}
 
 function rowsOf(steps: readonly Step[]): Row[] {
 	const rows = new Map<unknown, Row>();
@@ -31,16 +41,16 @@ function rowsOf(steps: readonly Step[]): Row[] {
 	return [...rows.values()];
 }
 
-function * rowLines(timeline: Timeline, {steps}: Row, isVerbose: boolean): Generator<OutputLine> {
+function * rowLines(timeline: Timeline, {steps}: Row, nameWidth: number, isVerbose: boolean): Generator<OutputLine> {
 	const first = steps[0]!;
 	const outcomes: readonly Outcome[] = steps.length === 1 ? first.outcomes : steps.flatMap(step => step.outcomes);
 	const counts = countStatuses({outcomes});
-	const notes = [...new Set(steps.flatMap(step => [...describeTrouble(timeline, step), ...explainDecisions(timeline, step)]))];
+	const notes = [...new Set(steps.flatMap(step => explainStep(timeline, step, describeTrouble(timeline, step), decisionsToTell(step).filter(decision => isVerbose || isEvent(decision)))))];
 	if (first.kind !== 'meta' && (isVerbose || notes.length > 0 || counts.skipped < outcomes.length || timeline.pairs.of(first.task))) {
 		const mark = timeline.pairs.of(first.task)?.direction ?? '';
-		const name = say(timeline, first.kind === 'handler' ? `${first.name} (handler)` : first.name);
+		const name = say(timeline, titleOf(first));
 		const tone = (['unreachable', 'failed', 'changed', 'ok'] as const).find(status => counts[status] > 0) ?? 'skipped';
-		yield {text: `    ${name.padEnd(nameWidth)} ${mark.padEnd(4)} ${describeCounts({outcomes}) || 'cut off'}`, tone};
+		yield {text: `    ${name.padEnd(nameWidth)}  ${mark.padEnd(4)}  ${describeCounts({outcomes}) || 'cut off'}`, tone};
 	}
 
 	for (const note of isVerbose ? notes : notes.slice(0, 8)) {
@@ -48,8 +58,7 @@ function * rowLines(timeline: Timeline, {steps}: Row, isVerbose: boolean): Gener
 	}
 }
 
-const isEventful = (step: Step) => step.fired.length > 0 || step.decisions.some(({rule}) => rule !== 'budget' && rule !== 'meta-declined' && rule !== 'no-hosts')
-	|| step.outcomes.some(({status}) => status === 'failed' || status === 'unreachable');
+const isEventful = (step: Step) => step.fired.length > 0 || step.decisions.some(decision => isEvent(decision)) || step.outcomes.some(outcome => isTrouble(outcome));
 
 function summarise(batches: readonly Batch[], isQuiet: boolean): OutputLine[] {
 	const [first] = batches;
@@ -59,13 +68,14 @@ function summarise(batches: readonly Batch[], isQuiet: boolean): OutputLine[] {
 
 	const span = batches.length === 1 ? `Batch ${formatNumber(first.number + 1)}` : `Batches ${formatNumber(first.number + 1)} to ${formatNumber(batches.at(-1)!.number + 1)}`;
 	const hosts = batches.flatMap(batch => batch.hosts);
-	return [plain(`  ${span}: ${hosts.length > 3 ? count(hosts.length, 'host') : listHosts(hosts)}, ${isQuiet ? 'with no failure' : 'printed under -v'}`)];
+	return [plain(`  ${span}: ${hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts)}, ${isQuiet ? 'with no failure' : 'printed under -v'}`)];
 }
 
 function * playLines(timeline: Timeline, batches: readonly Batch[], isVerbose: boolean): Generator<OutputLine> {
 	const {play} = batches[0]!;
 	yield plain('');
 	yield {text: say(timeline, `Play ${play.index + 1} of ${timeline.plays.length}: ${play.name} (${describeBatches(play)})`), tone: 'heading'};
+	const nameWidth = Math.min(widestName, Math.max(0, ...new Set(timeline.stepsOf(batches[0]!).map(step => titleOf(step).length))));
 	let folded: Batch[] = [];
 	let isQuiet = true;
 	let shown = 0;
@@ -86,7 +96,7 @@ function * playLines(timeline: Timeline, batches: readonly Batch[], isVerbose: b
 			yield plain(`  Batch ${formatNumber(batch.number + 1)} of ${formatNumber(play.batches.length)}: ${listHosts(batch.hosts, 6)}`);
 		}
 
-		const rows = rowsOf(steps).map(row => ({row, lines: [...rowLines(timeline, row, isVerbose)]}));
+		const rows = rowsOf(steps).map(row => ({row, lines: [...rowLines(timeline, row, nameWidth, isVerbose)]}));
 		const skipped = rows.filter(({row, lines}) => lines.length === 0 && row.steps[0]!.kind !== 'meta').length;
 		yield * rows.flatMap(({lines}) => lines);
 		yield * skipped > 0 ? [plain(`    (${count(skipped, 'task')} skipped on every host)`)] : [];

@@ -9,9 +9,12 @@ import {describeAssumption, describePairs} from '../analysis/sentences/inputs.js
 import {
 	describeOutcome, explainGoingOn, explainStop, whatRecapHides,
 } from '../analysis/sentences/outcome.js';
-import {count, listHosts, say} from '../analysis/sentences/words.js';
+import {
+	count, joinSentences, listHosts, say,
+} from '../analysis/sentences/words.js';
 import {hostStates} from '../analysis/states.js';
 import type {Timeline} from '../analysis/timeline.js';
+import {cached} from '../base/cached.js';
 import {printable} from '../base/printable.js';
 import {emptyRecap} from '../engine/recap.js';
 import type {Recap} from '../engine/steps.js';
@@ -70,7 +73,7 @@ function recapTable(end: Moment, isVerbose: boolean): OutputLine[] {
 	const rows = recapRows(end, isVerbose);
 	const shown = isVerbose ? rows : rows.slice(0, most.rows);
 	const names = shown.map(({hosts}) => listHosts(hosts, 1));
-	const width = Math.min(40, names.reduce((widest, {length}) => Math.max(widest, length), 5)); // eslint-disable-line unicorn/no-array-reduce -- Too many to spread into Math.max.
+	const width = Math.min(64, names.reduce((widest, {length}) => Math.max(widest, length), 5)); // eslint-disable-line unicorn/no-array-reduce -- Too many to spread into Math.max.
 	const cells = (recap?: Recap): string => recap
 		? recapColumns.map(column => String(recap[column]).padStart(Math.max(3, column.length))).join(' ')
 		: 'not in the recap'.padStart(cells(emptyRecap()).length);
@@ -82,23 +85,25 @@ function recapTable(end: Moment, isVerbose: boolean): OutputLine[] {
 	return rows.length > 0 ? [plain(''), heading, ...lines, ...more] : [];
 }
 
-function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
-	const {timeline} = end;
-	const stranded = end.hostsIn('stranded');
-	const reasons = new Map<string, string>();
-	for (const host of stranded) {
-		const why = explainHost(end, host);
-		const reason = why.slice(printable(host.name).length);
-		reasons.set(reason, reasons.get(reason) ?? why);
+/** Why each stranded host is so, once for all that share a reason. */
+function strandingReasons(end: Moment): string[] {
+	const alike = new Map<string, Host[]>();
+	for (const host of end.hostsIn('stranded')) {
+		cached(alike, explainHost(end, host).slice(printable(host.name).length), () => []).push(host);
 	}
 
+	return [...alike.values()].map(([first, ...rest]) => joinSentences([explainHost(end, first!), rest.length > 0 && `The same goes for ${listHosts(rest)}.`]));
+}
+
+function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
+	const {timeline} = end;
 	const assumptions = assumptionsAt(end).map(group => say(timeline, describeAssumption(group)));
 	const idle = faultStatuses(end).filter(({status}) => status !== 'fired').map(({fault}) => formatFault(fault).map(word => shellWord(word)).join(' '));
 	const limit = rerunLimit(timeline, 50);
 	const stop = explainStop(timeline);
 	return [
 		...section('What the recap hides', whatRecapHides(timeline).map(({text}) => text)),
-		...section('Why', [...stop ? [stop] : explainGoingOn(end), ...limited([...reasons.values()], isVerbose ? Infinity : most.reasons, 'reason')]),
+		...section('Why', [...stop ? [stop] : explainGoingOn(end), ...limited(strandingReasons(end), isVerbose ? Infinity : most.reasons, 'reason')]),
 		...section('Assumptions (answer one with --assume FILE:LINE=VALUE)', limited(assumptions, isVerbose ? Infinity : most.assumptions, 'assumption')),
 		...section('Faults that never fired', idle),
 		plain(''),

@@ -68,7 +68,7 @@ function cutClause(decision: Decision, step: Step, host: Host): string | undefin
 
 		case 'host-failed':
 		case 'host-unreachable': {
-			return 'its failure ends its part in the play';
+			return `it dropped out at ${stepName(step)}, and clear_host_errors readmits it only to later plays`;
 		}
 
 		default: {

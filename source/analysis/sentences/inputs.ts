@@ -1,11 +1,12 @@
 import {printable} from '../../base/printable.js';
-import type {Fault} from '../../engine/inputs.js';
+import {factProfiles, type FactProfile, type Fault} from '../../engine/inputs.js';
 import type {Assumption} from '../../engine/steps.js';
 import {taskName} from '../../engine/task-reference.js';
+import type {Unknown} from '../../template/values.js';
 import type {AssumptionGroup} from '../assumptions.js';
 import type {Timeline} from '../timeline.js';
 import {
-	count, joinWords, quote, say, shorten,
+	listNames, quote, say, shorten,
 } from './words.js';
 
 function faultText(fault: Fault): string {
@@ -56,32 +57,41 @@ function assumedClause({kind, expression, assumed}: Assumption): string {
 			return `the loop over ${quote(written)} is taken to run once`;
 		}
 
+		case 'group': {
+			return `no group or host is made from ${quote(written)}`;
+		}
+
 		default: {
-			return `${quote(written)} is taken as ${shorten(JSON.stringify(assumed), 60)}`;
+			return `${quote(written)} is ${assumed === null ? 'left out' : `taken as ${shorten(JSON.stringify(assumed), 60)}`}`;
 		}
 	}
 }
 
-const origins = {
-	result: 'comes from a real run',
-	fact: 'is a fact outside the profile',
-	vault: 'is vaulted',
-	lookup: 'is a lookup that is not run',
-	filter: 'is a plugin that is not run',
-	prompt: 'is typed at a prompt',
-};
+function origin({subject, cause}: Unknown): string {
+	const name = shorten(subject, 60);
+	return {
+		result: `only a real run can tell ${name}`,
+		fact: `${name} is not in the fact profile`,
+		vault: name.includes('vaulted') ? 'the value is vaulted' : `${name} is vaulted`,
+		lookup: `${name} is outside the simulation`,
+		filter: `${name} is a plugin, and none is run`,
+		prompt: `${name} is typed at a prompt`,
+	}[cause];
+}
 
 export function describeAssumption({assumption, at}: Pick<AssumptionGroup, 'assumption' | 'at'>): string {
-	const {subject, cause} = assumption.unknown;
-	return printable(`${at}: ${assumedClause(assumption)}, since ${shorten(subject, 60)} ${origins[cause]}.`);
+	const isProfile = assumption.kind === 'fact' && factProfiles.includes(assumption.assumed as FactProfile);
+	return printable(isProfile
+		? `${at}: gathered facts are those of the ${assumption.assumed as string} profile; --facts and --fact change them.`
+		: `${at}: ${assumedClause(assumption)}, since ${origin(assumption.unknown)}.`);
 }
 
 /** Which steps were taken for drain, return and guard steps. */
 export function describePairs(timeline: Timeline): string {
 	const {pairs} = timeline;
 	const named = (isWanted: (role: {direction: string; affects: string}) => boolean) => {
-		const names = [...new Set(pairs.recognised.filter(({task}) => isWanted(pairs.of(task)!)).map(({task}) => quote(taskName(task))))];
-		return joinWords(names.length > 3 ? [...names.slice(0, 2), count(names.length - 2, 'more', 'more')] : names);
+		const tasks = pairs.recognised.filter(({task}) => isWanted(pairs.of(task)!));
+		return listNames([...new Set(tasks.map(({task}) => taskName(task)))]);
 	};
 
 	const out = named(({direction, affects}) => affects === 'serving' && direction === 'out');

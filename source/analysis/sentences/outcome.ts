@@ -6,16 +6,14 @@ import type {Moment} from '../moment.js';
 import {hostStates, type GuardOff, type StateCounts} from '../states.js';
 import {placeIn} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
-import {
-	capitalise, explainAside, explainDecision, stopClause,
-} from './rules.js';
+import {explainAside, explainDecision, stopSentence} from './rules.js';
 import {describeTrouble} from './step.js';
 import {
-	count, formatNumber, hostsDo, joinSentences, joinWords, listHosts, quote, say,
+	count, formatNumber, hostsDo, joinSentences, listHosts, listNames, quote, say,
 } from './words.js';
 
 export const describeStates = (counts: StateCounts): string =>
-	hostStates.filter(state => counts[state] > 0).map(state => `${formatNumber(counts[state])} ${state.replace('-', ' ')}`).join(', ') || 'no hosts';
+	hostStates.filter(state => counts[state] > 0).map(state => `${formatNumber(counts[state])} ${state.replace('-', ' ')}`).join(', ') || 'no host is in a rollout play';
 
 export function describeOutcome(timeline: Timeline): string {
 	const {counts, step} = timeline.at(Infinity);
@@ -35,7 +33,7 @@ export function explainStop(timeline: Timeline): string | undefined {
 	const ruled = timeline.chronicle.rulings.find(({decision}) => decision === stop)?.step;
 	const before = ruled ? timeline.steps.slice(ruled.batch.firstStep, ruled.index + 1) : [];
 	const spark = before.findLast(step => describeTrouble(timeline, step).length > 0);
-	return joinSentences([...spark ? describeTrouble(timeline, spark) : [], say(timeline, `${capitalise(stopClause(stop))}.`)]);
+	return joinSentences([...spark ? describeTrouble(timeline, spark) : [], say(timeline, stopSentence(stop))]);
 }
 
 function isSurprise(decision: Decision): boolean {
@@ -49,12 +47,12 @@ function isSurprise(decision: Decision): boolean {
 export function explainGoingOn({timeline, position}: Moment): string[] {
 	const surprises = timeline.chronicle.rulings.filter(({step, decision}) => step.index < position && isSurprise(decision) && !step.decisions.some(({rule}) => rule === 'stop'));
 	const latest = new Map(surprises.map(ruling => [ruling.decision.rule === 'keyword-ignored' ? ruling.decision.keyword : ruling.decision.rule, ruling]));
-	return [...latest.values()].map(({step, decision}) => say(timeline, explainDecision(decision, step)!));
+	return [...latest.values()].flatMap(({step, decision}) => explainDecision(decision, step) ?? []).map(text => say(timeline, text));
 }
 
 export function describeGuard({name, isFleetWide, hosts}: GuardOff): string {
 	if (name === 'alerts') {
-		return `Alerts are still silenced${isFleetWide ? '' : ` on ${hosts.length > 3 ? count(hosts.length, 'host') : listHosts(hosts)}`}.`;
+		return `Alerts are still silenced${isFleetWide ? '' : ` on ${hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts)}`}.`;
 	}
 
 	return `${name[0]!.toUpperCase()}${name.slice(1)} is still ${name.startsWith('Ceph') ? 'set' : 'off'}.`;
@@ -80,8 +78,8 @@ function hiddenHosts(end: Moment): Hidden[] {
 	const broken = [...end.hostsIn('unreachable'), ...end.hostsIn('failed')];
 	const lines: Array<[Hidden['kind'], Host[], (hosts: Host[]) => string]> = [
 		['stranded', end.hostsIn('stranded'), hosts => `${hostsDo(hosts, 'is', 'are')} stranded: healthy, but out of service.`],
-		['left-out', broken.filter(host => !end.isServing(host)), hosts => `${listHosts(hosts)} did not finish, and ${hosts.length === 1 ? 'is' : 'are'} still out of service.`],
-		['failed-serving', broken.filter(host => end.isServing(host) && !end.isDown(host)), hosts => `${listHosts(hosts)} did not finish, but ${hosts.length === 1 ? 'is' : 'are'} still in service.`],
+		['left-out', broken.filter(host => !end.isServing(host)), hosts => `${listHosts(hosts)} dropped out of the run, and ${hosts.length === 1 ? 'is' : 'are'} still out of service.`],
+		['failed-serving', broken.filter(host => end.isServing(host) && !end.isDown(host)), hosts => `${listHosts(hosts)} dropped out of the run, but ${hosts.length === 1 ? 'is' : 'are'} still in service.`],
 		['dropped', droppedHosts(end), hosts => `${listHosts(hosts)} failed nothing, but Ansible left ${hosts.length === 1 ? 'it' : 'them'} out of later plays.`],
 		['partial', end.hostsIn('in-service').filter(host => end.progressOf(host) === 'partial'), hosts => `${hostsDo(hosts, 'serves', 'serve')} with only part of the rollout.`],
 		['unreached', end.hostsIn('pending'), hosts => `${hostsDo(hosts, 'was', 'were')} never reached by the rollout.`],
@@ -107,8 +105,8 @@ function hiddenHandlers({timeline}: Moment): Hidden[] {
 
 function hiddenPlays(end: Moment): Hidden[] {
 	const {simulation, chronicle, plays, ending} = end.timeline;
-	const unstarted = ending!.stop ? plays.slice((simulation.plays.at(-1)?.index ?? -1) + 1).map(({name}) => quote(name)) : [];
-	const names = joinWords(unstarted.length > 3 ? [...unstarted.slice(0, 2), `${formatNumber(unstarted.length - 2)} more`] : unstarted);
+	const unstarted = ending!.stop ? plays.slice((simulation.plays.at(-1)?.index ?? -1) + 1).map(({name}) => name) : [];
+	const names = listNames(unstarted);
 	const empty = [...simulation.opening, ...chronicle.rulings.map(({decision}) => decision)].filter(decision => decision.rule === 'no-hosts');
 	const guess = assumptionsAt(end).find(({assumption}) => assumption.kind === 'group');
 	const doubt = guess && `That may be for want of ${guess.assumption.unknown.subject}, which ${guess.at} builds a group from.`;

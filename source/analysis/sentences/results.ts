@@ -1,5 +1,6 @@
 import type {Effect, Outcome, Step} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
+import {isTrouble} from '../chronicle.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
 import {downDelegate, failureReason} from './rules.js';
 import {
@@ -38,13 +39,13 @@ export function mishapClause(step: Step, outcome: Outcome, who: string, hostName
 	const delegate = downDelegate(outcome, hostName);
 	return delegate === undefined
 		? `${who} could not be reached for ${stepName(step)}`
-		: `${stepName(step)} could not reach ${delegate}, and Ansible lays that on ${who}`;
+		: `${stepName(step)} could not reach ${delegate}, so Ansible marks ${who} unreachable`;
 }
 
 /** What a step did on hosts that fared alike, as a clause. `whom` stands for them. */
 export function resultClause(step: Step, outcome: Outcome, hosts: readonly Host[], whom = listHosts(hosts)): string {
 	const name = stepName(step);
-	if (outcome.status === 'failed' || outcome.status === 'unreachable') {
+	if (isTrouble(outcome)) {
 		const keyword = outcome.status === 'failed' ? 'ignore_errors' : 'ignore_unreachable';
 		const place = (step.task.keywords[keyword] ?? step.batch.play.keywords[keyword])?.at;
 		return mishapClause(step, outcome, whom, hosts[0]!.name) + (outcome.handled === 'ignored' ? `, but ${withPlace(keyword, place)} lets that pass` : '');

@@ -76,7 +76,7 @@ export function stopClause(stop: Stop): string {
 		}
 
 		case 'batch-tally': {
-			return `Ansible stops the whole playbook when it loses a whole batch (${tallySum(stop)} of ${formatNumber(stop.size)})`;
+			return `Ansible stops the whole playbook when it loses a whole batch (${tallyShare(stop)})`;
 		}
 
 		case 'playbook-failed': {
@@ -88,23 +88,33 @@ export function stopClause(stop: Stop): string {
 		}
 
 		case 'error': {
-			return `Ansible dies of an error (${shorten(stop.error.message.replace(/\.$/, ''), 160)})`;
+			return `Ansible dies of an error${stop.error.at ? ` at ${formatPosition(stop.error.at)}` : ''}`;
 		}
 	}
+}
+
+/** The stop as sentences, with an error's own words. */
+export const stopSentence = (stop: Stop): string => joinSentences([`${capitalise(stopClause(stop))}.`, stop.rule === 'error' && shorten(stop.error.message, 200)]);
+
+function tallyShare(tally: Rule<'batch-tally'>): string {
+	const {failed, unreachable, size} = tally;
+	return failed > 0 && unreachable > 0
+		? `${tallySum(tally)}, of ${formatNumber(size)}`
+		: `${formatNumber(failed + unreachable)} of ${formatNumber(size)} ${failed > 0 ? 'failed' : 'unreachable'}`;
 }
 
 function tallySum({failed, unreachable}: Rule<'batch-tally'>): string {
 	return [failed > 0 && `${formatNumber(failed)} failed`, unreachable > 0 && `${formatNumber(unreachable)} unreachable`].filter(Boolean).join(' + ');
 }
 
-function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step): string {
+function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step): string | undefined {
 	const sum = tally.failed + tally.unreachable;
 	if (sum > tally.size) {
 		const arithmetic = `${tallySum(tally)} = ${formatNumber(sum)}, not ${formatNumber(tally.size)}`;
 		return `The run goes on: Ansible stops only if a batch's losses add up to exactly its size, and it counts an unreachable host as failed too (${arithmetic}).`;
 	}
 
-	const losses = `${tallySum(tally)} of ${formatNumber(tally.size)}`;
+	const losses = tallyShare(tally);
 	if (play.anyErrorsFatal && play.strategy === 'linear') {
 		return `The run goes on despite ${withPlace('any_errors_fatal', play.keywords.any_errors_fatal?.at)}: Ansible stops only if the batch ends with every host lost (${losses}).`;
 	}
@@ -118,7 +128,14 @@ function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step): string
 	}
 
 	const budget = withPlace('max_fail_percentage', play.keywords.max_fail_percentage?.at);
-	return tally.unreachable > 0 ? `The run goes on: ${budget} does not count unreachable hosts (${losses}).` : `The run goes on: the batch ended (${losses}) without tripping ${budget}.`;
+	if (tally.unreachable > 0) {
+		return `The run goes on: ${budget} does not count unreachable hosts (${losses}).`;
+	}
+
+	// Within the budget there is nothing to add to its own sum.
+	return tally.failed / tally.size > play.maxFailPercentage / 100
+		? `The run goes on with ${losses}: ${budget} is tested only after a task, and none was left once the failure counted.`
+		: undefined;
 }
 
 function explainBudget(budget: Rule<'budget'>): string {
@@ -155,7 +172,7 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 
 		case 'host-failed':
 		case 'host-unreachable': {
-			return `${hostsDo(hosts, 'is', 'are')} out of this play and all later ones.`;
+			return `${hostsDo(hosts, 'drops', 'drop')} out of the run.`;
 		}
 
 		case 'fatal': {
@@ -187,10 +204,6 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 			return `The ${decision.strategy} strategy ignores ${withPlace(decision.keyword, decision.at)}.`;
 		}
 
-		case 'stop': {
-			return `${capitalise(stopClause(decision.cause))}.`;
-		}
-
 		default: {
 			return explainAside(decision);
 		}
@@ -207,5 +220,5 @@ export function explainAside(decision: Decision): string | undefined {
 		return `${hostsDo(decision.hosts, 'is', 'are')} ${decision.isUp ? 'up again' : 'down'}.`;
 	}
 
-	return decision.rule === 'stop' ? `${capitalise(stopClause(decision.cause))}.` : undefined;
+	return decision.rule === 'stop' ? stopSentence(decision.cause) : undefined;
 }

@@ -3,6 +3,7 @@ import type {
 	Decision, Outcome, PlayRun, Step,
 } from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
+import {isTrouble} from '../chronicle.js';
 import type {Moment} from '../moment.js';
 import {countStatuses, statuses} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
@@ -37,8 +38,6 @@ function groupsOf({hosts, outcomes}: Step): Group[] {
 	return [...groups.values()].sort((a, b) => statuses.indexOf(b.outcome.status) - statuses.indexOf(a.outcome.status));
 }
 
-const isTrouble = ({outcome}: Group) => outcome.status === 'failed' || outcome.status === 'unreachable';
-
 /** Hosts of one group may differ in what the sentence would quote. */
 function common(step: Step, {outcome}: Group): Outcome {
 	const peers = step.outcomes.filter(({status}) => status === outcome.status);
@@ -48,7 +47,7 @@ function common(step: Step, {outcome}: Group): Outcome {
 
 function describeResults(step: Step): string[] {
 	const groups = groupsOf(step);
-	const trouble = groups.filter(group => isTrouble(group));
+	const trouble = groups.filter(({outcome}) => isTrouble(outcome));
 	const told = trouble.length > 0 ? trouble.slice(0, 3) : groups.reverse();
 	const clauses = told.map(group => resultClause(step, common(step, group), group.hosts));
 	const notified = trouble.length > 0 ? undefined : step.outcomes.find(({notified}) => notified?.length)?.notified;
@@ -58,18 +57,29 @@ function describeResults(step: Step): string[] {
 	];
 }
 
-/** What was decided in a step, without its results, and without what a stop in the same step says better. */
-export function explainDecisions(timeline: Timeline, step: Step): string[] {
-	const stop = step.decisions.find(decision => decision.rule === 'stop');
+/** Causes before their effects. */
+const telling: ReadonlyArray<Decision['rule']> = ['connection', 'fatal', 'diverted', 'host-failed', 'host-unreachable'];
+
+/** A step's decisions in the order to tell them, without those that another of them says better. */
+export function decisionsToTell({decisions}: Step): Decision[] {
+	const stop = decisions.find(decision => decision.rule === 'stop');
+	const isFatal = decisions.some(({rule}) => rule === 'fatal');
 	const isNews = (decision: Decision) => decision.rule === 'budget'
-		? stop?.cause !== decision && decision.failed + decision.deferred.length > 0
+		? stop?.cause !== decision && !isFatal && decision.failed + decision.deferred.length > 0
 		: !stop || !['host-failed', 'host-unreachable', 'fatal', 'batch-tally'].includes(decision.rule);
-	return step.decisions.filter(decision => isNews(decision)).flatMap(decision => explainDecision(decision, step) ?? []).map(text => say(timeline, text));
+	const rank = ({rule}: Decision) => telling.includes(rule) ? telling.indexOf(rule) : telling.length;
+	return decisions.filter(decision => isNews(decision)).sort((a, b) => rank(a) - rank(b));
+}
+
+/** What was decided in a step, around what is said of its results. A host goes down before the task finds it so. */
+export function explainStep(timeline: Timeline, step: Step, results: readonly string[], decisions = decisionsToTell(step)): string[] {
+	const explain = (isBefore: boolean) => decisions.filter(({rule}) => (rule === 'connection') === isBefore).flatMap(decision => explainDecision(decision, step) ?? []);
+	return [...explain(true), ...results, ...explain(false)].map(text => say(timeline, text));
 }
 
 /** What went wrong in a step, if anything did. */
 export const describeTrouble = (timeline: Timeline, step: Step): string[] =>
-	step.kind !== 'meta' && step.outcomes.some(outcome => isTrouble({outcome, hosts: []})) ? describeResults(step).map(text => say(timeline, text)) : [];
+	step.kind !== 'meta' && step.outcomes.some(outcome => isTrouble(outcome)) ? describeResults(step).map(text => say(timeline, text)) : [];
 
 export function describeBatches({batches, hosts}: PlayRun): string {
 	const sizes = batches.map(batch => batch.length);
@@ -94,12 +104,12 @@ export function describeMoment(moment: Moment): string {
 		return describeOpening(moment);
 	}
 
-	const decisions = explainDecisions(timeline, step);
-	const stranded = timeline.at(moment.position - 1).counts.stranded < moment.counts.stranded
-		? [...timeline.ledger.losses.values()].filter(loss => loss.step === step && moment.stateOf(loss.host) === 'stranded').map(({host}) => host)
-		: [];
+	const isCutOff = step.hosts.length === 0 && step.kind !== 'meta';
 	const results = step.kind === 'meta' ? [] : describeResults(step);
-	const idle = results.length + decisions.length === 0 && `${quote(step.name)} did nothing.`;
-	const cut = step.hosts.length === 0 && step.kind !== 'meta' && `${capitalise(stepName(step))} is cut off.`;
-	return joinSentences([say(timeline, joinSentences([cut || idle, ...results])), ...decisions, stranded.length > 0 && `${hostsDo(stranded, 'is', 'are')} stranded.`]);
+	const sentences = explainStep(timeline, step, isCutOff ? [`${capitalise(stepName(step))} is cut off.`] : results);
+	const stranded = moment.counts.stranded > 0 ? moment.newlyStranded() : [];
+	return joinSentences([
+		...sentences.length > 0 ? sentences : [say(timeline, `${quote(step.name)} did nothing.`)],
+		stranded.length > 0 && `${hostsDo(stranded, 'is', 'are')} stranded.`,
+	]);
 }

@@ -1,13 +1,18 @@
-import type {Status} from '../../engine/steps.js';
+import type {Decision, Status} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
+import {isTrouble} from '../chronicle.js';
 import type {Moment} from '../moment.js';
 import {outcomeOf, placeIn} from '../tallies.js';
 import {resultClause} from './results.js';
-import {capitalise, explainAside, explainDecision} from './rules.js';
+import {capitalise, explainAside} from './rules.js';
+import {decisionsToTell, describeTrouble, explainStep} from './step.js';
 import {formatNumber, quote, say} from './words.js';
 
 /** `position` is just after the step that it tells of. */
 export type StoryLine = {readonly position: number; readonly text: string; readonly status?: Status};
+
+/** A verb for the whole batch is told as it was. */
+const narrow = (decision: Decision, host: Host): Decision => 'asked' in decision ? decision : {...decision, hosts: [host]};
 
 /** All that befell a host up to the moment, with the rules that decided it. */
 export function hostStory(moment: Moment, host: Host): StoryLine[] {
@@ -33,15 +38,20 @@ export function hostStory(moment: Moment, host: Host): StoryLine[] {
 			tell(index + 1, `${quote(batch.play.name)} starts${total > 1 ? ` batch ${formatNumber(batch.number + 1)} of ${formatNumber(total)}` : ''}.`);
 		}
 
-		if (outcome) {
-			tell(index + 1, `${capitalise(resultClause(step, outcome, [host]))}.`, outcome.status);
+		const decisions = decisionsToTell(step).flatMap(decision => {
+			const isForAll = decision.rule === 'stop' || (isMember && (decision.rule === 'budget' || decision.rule === 'batch-tally'));
+			return isForAll ? [decision] : (placeIn(decision.hosts, host) >= 0 ? [narrow(decision, host)] : []);
+		});
+		if (outcome !== undefined || decisions.length > 0) {
+			const result = outcome && `${capitalise(resultClause(step, outcome, [host]))}.`;
+			const trouble = isMember && decisions.length > 0 && !(outcome && isTrouble(outcome)) ? describeTrouble(timeline, step) : [];
+			for (const text of explainStep(timeline, step, result ? [result, ...trouble] : trouble, decisions)) {
+				tell(index + 1, text, result && text === say(timeline, result) ? outcome.status : undefined);
+			}
 		}
 
-		for (const decision of step.decisions) {
-			const isForAll = decision.rule === 'stop' || (isMember && (decision.rule === 'budget' || decision.rule === 'batch-tally'));
-			const text = isForAll ? explainDecision(decision, step) : (placeIn(decision.hosts, host) >= 0 ? explainDecision({...decision, hosts: [host]}, step) : undefined);
-			const isIdle = decision.rule === 'budget' && decision.failed + decision.deferred.length === 0;
-			tell(index + 1, isIdle ? undefined : text);
+		if (moment.lossOf(host)?.step === step && moment.stateOf(host) === 'stranded') {
+			tell(index + 1, `${host.name} is stranded.`);
 		}
 	}
 

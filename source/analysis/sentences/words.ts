@@ -10,10 +10,19 @@ export const count = (number: number, one: string, many = `${one}s`): string => 
 
 export const joinWords = (words: readonly string[]): string => words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.at(-1)}`;
 
-export function listHosts(hosts: readonly Named[], most = 3): string {
-	const shown = hosts.slice(0, hosts.length > most ? most - 1 || 1 : most).map(({name}) => printable(name));
-	return joinWords(hosts.length > shown.length ? [...shown, `${formatNumber(hosts.length - shown.length)} more`] : shown);
+const longestList = 60;
+
+/** Up to `most` names, and fewer where they are long. */
+export function listHosts(hosts: readonly Named[], most = 4): string {
+	const first = hosts.slice(0, most).map(({name}) => printable(name));
+	const fitting = Math.max(1, Math.min(most, Math.floor(longestList / Math.max(1, ...first.map(({length}) => length)))));
+	return hosts.length <= Math.max(fitting, Math.min(most, 2)) ? joinWords(first) : listWithRest(first.slice(0, fitting - 1 || 1), hosts.length);
 }
+
+const listWithRest = (shown: readonly string[], total: number) => joinWords([...shown, `${formatNumber(total - shown.length)} more`]);
+
+/** Up to three quoted names. */
+export const listNames = (names: readonly string[]): string => names.length > 3 ? listWithRest(names.slice(0, 2).map(name => quote(name)), names.length) : joinWords(names.map(name => quote(name)));
 
 /** The hosts with the form of a verb that agrees with them. */
 export const hostsDo = (hosts: readonly Named[], one: string, many: string): string => `${listHosts(hosts)} ${hosts.length === 1 ? one : many}`;
