@@ -2,6 +2,7 @@
 import {chmodSync, rmSync} from 'node:fs';
 import process from 'node:process';
 import {build} from 'esbuild';
+import {fastInk} from './fast-ink/plugin.js';
 
 const outdir = process.argv[2] ?? 'dist';
 
@@ -27,7 +28,7 @@ await build({
 	minifyWhitespace: true,
 	define: {'process.env.NODE_ENV': '"production"'},
 	banner: {js: 'import {createRequire as createBundleRequire} from \'node:module\';const require=createBundleRequire(import.meta.url);'},
-	plugins: [withoutDevtools],
+	plugins: [withoutDevtools, fastInk],
 	logLevel: 'warning',
 });
 chmodSync(`${outdir}/cli.js`, 0o755);

@@ -1,0 +1,36 @@
+import type {Host} from '../project/project.js';
+import type {Session} from './session.js';
+
+/** One character as typed, or a name such as `Enter`, `PageUp`, `Space` or `Ctrl+C`. */
+export type Key = string;
+
+export type Direction = 'up' | 'down' | 'left' | 'right';
+
+/** What only the screen knows: where things are, and how much of them is in sight. */
+export type Viewport = {
+	neighbour(host: Host, direction: Direction): Host | undefined;
+	mostZoom(): number;
+	/** The scrolling part of the open page, or else of the view. */
+	scrolling(): {readonly top: number; readonly lastTop: number; readonly height: number};
+};
+
+export type Action = (session: Session, viewport: Viewport) => Session;
+
+/** One row of the key table. */
+export type Binding = {
+	readonly actions: Readonly<Record<Key, Action>>;
+	/** The keys as the help names them, and what they do. */
+	readonly label: string;
+	readonly help: string;
+	/** Its place in the footer. Where room is short, the highest ranks go first. */
+	readonly hint?: {readonly keys: string; readonly text: string; readonly rank: number};
+	/** Without it, the keys always apply. */
+	readonly when?: (session: Session) => boolean;
+};
+
+export const isActive = (binding: Binding, session: Session): boolean => binding.when?.(session) ?? true;
+
+export const actionFor = (bindings: readonly Binding[], session: Session, key: Key): Action | undefined =>
+	bindings.find(binding => Object.hasOwn(binding.actions, key) && isActive(binding, session))?.actions[key];
+
+export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));

@@ -1,0 +1,75 @@
+import {faultStatuses} from '../analysis/faults.js';
+import {describeFault} from '../analysis/sentences/inputs.js';
+import {listHosts} from '../analysis/sentences/words.js';
+import type {Fault, MetaVerb} from '../engine/inputs.js';
+import type {Task} from '../project/playbook.js';
+import type {Host} from '../project/project.js';
+import {aim, type Trigger} from './aim.js';
+import {change} from './changes.js';
+import {targetsOf} from './selection.js';
+import {momentOf, refuse, type Session} from './session.js';
+
+/** A fault without its host and task. */
+export type Mishap =
+	| {readonly kind: 'fail' | 'unreachable' | 'reachable' | 'interrupt' | 'kill'}
+	| {readonly kind: 'meta'; readonly verb: MetaVerb}
+	| {readonly kind: 'slow'; readonly seconds: number};
+
+/** Some hosts, and the pattern that they were chosen by, if any. */
+export type Targets = {readonly hosts: readonly Host[]; readonly pattern?: string};
+
+export const triggerOf = ({kind}: Mishap): Trigger => kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
+
+/** Whether it acts on a whole batch or more, so that any host of the batch can carry it. */
+export const isBatchWide = (mishap: Mishap): boolean =>
+	mishap.kind === 'interrupt' || mishap.kind === 'kill' || (mishap.kind === 'meta' && mishap.verb !== 'end_host' && mishap.verb !== 'end_role');
+
+export const runIsOver = (session: Session): Session => refuse(session, 'The run is over. Step back with p, or start again with g, to inject a fault.');
+
+const describeAll = (faults: readonly Fault[]) => faults.length === 1 ? describeFault(faults[0]!) : `${faults.length} faults`;
+const isSameFault = (a: Fault, b: Fault) => JSON.stringify(a, Object.keys(a).toSorted()) === JSON.stringify(b, Object.keys(b).toSorted());
+
+export function removeFaults(session: Session, removed: readonly Fault[]): Session {
+	return change(session, {faults: session.timeline.setup.faults.filter(fault => !removed.includes(fault))}, `Removed: ${describeAll(removed)}`);
+}
+
+/** Arms a fault on each target at its next task, or at the task given. */
+export function inject(session: Session, mishap: Mishap, {hosts, pattern}: Targets, task?: Task): Session {
+	const {timeline, position} = session;
+	if (momentOf(session).isEnd) {
+		return runIsOver(session);
+	}
+
+	const aims = aim(timeline, position, {hosts, task, trigger: triggerOf(mishap)});
+	if (aims.length === 0) {
+		return refuse(session, hosts.length === 0 ? 'No host is selected.' : `This run has no task left for ${listHosts(hosts)}.${mishap.kind === 'fail' && !momentOf(session).isInFleet(hosts[0]!) ? ' u takes a delegate down.' : ''}`);
+	}
+
+	const faults = aims
+		.map((each): Fault => ({...mishap, host: pattern && aims.length === 1 ? pattern : each.hosts.map(({name}) => name).join(','), task: each.reference}))
+		.filter(fault => !timeline.setup.faults.some(other => isSameFault(fault, other)));
+	return faults.length === 0
+		? refuse(session, 'That fault is armed already. z undoes it, and I lists every fault.')
+		: change(session, {faults: [...timeline.setup.faults, ...faults]}, `Armed: ${describeAll(faults)}`);
+}
+
+export const failTargets = (session: Session): Session => inject(session, {kind: 'fail'}, {hosts: targetsOf(session)});
+
+export function toggleReachable(session: Session): Session {
+	const moment = momentOf(session);
+	const hosts = targetsOf(session);
+	const kind = hosts.every(host => moment.isDown(host)) ? 'reachable' : 'unreachable';
+	const names = new Set(hosts.map(({name}) => name));
+	const armed = faultStatuses(moment)
+		.filter(({fault, status}) => status !== 'fired' && fault.kind === kind && fault.host.split(',').every(name => names.has(name)))
+		.map(({fault}) => fault);
+	return armed.length > 0 ? removeFaults(session, armed) : inject(session, {kind}, {hosts});
+}
+
+/** A host of the batch that runs next: the selected one if it is there. */
+export function carrierOf(session: Session): Host[] {
+	const hosts = momentOf(session).next?.batch.hosts ?? [];
+	return session.selected && hosts.includes(session.selected) ? [session.selected] : hosts.slice(0, 1);
+}
+
+export const injectNow = (session: Session, mishap: Mishap): Session => inject(session, mishap, {hosts: isBatchWide(mishap) ? carrierOf(session) : targetsOf(session)});

@@ -1,0 +1,100 @@
+import type {Moment} from '../analysis/moment.js';
+import type {Setup} from '../analysis/setup.js';
+import type {Timeline} from '../analysis/timeline.js';
+import type {Notice} from '../base/input-error.js';
+import type {Host} from '../project/project.js';
+import type {Binding} from './binding.js';
+import type {Overlay} from './overlay.js';
+
+/** In the order of their tabs and number keys. ui/views/views.ts says how each is drawn. */
+export const viewNames = ['hosts', 'source', 'timeline', 'capacity', 'output', 'compare', 'recap'] as const;
+export type ViewName = typeof viewNames[number];
+
+/** A setup that undo or redo leads to, and the change that lies between. */
+export type Revision = {readonly setup: Setup; readonly label: string};
+
+/** What only the program around the reducer can do. */
+export type Request = {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'};
+
+/** A walkthrough laid over the session. Its text takes the place of the sentences, and its keys come before all others. */
+export type Guide = {
+	readonly title: string;
+	readonly note?: string;
+	readonly paragraphs: readonly string[];
+	/** Highlighted hosts by name, and lines of a file by its `SourceFile.name`. */
+	readonly hosts?: ReadonlySet<string>;
+	readonly source?: {readonly file: string; readonly from: number; readonly to: number};
+	readonly bindings: readonly Binding[];
+};
+
+export type Session = {
+	readonly timeline: Timeline;
+	/** The run to compare with, and the change that led from it to this one. */
+	readonly previous?: {readonly timeline: Timeline; readonly change: string};
+	readonly undo: readonly Revision[];
+	readonly redo: readonly Revision[];
+	/** How many steps are done. */
+	readonly position: number;
+	/** Set by going to the end or past it. The last step alone still shows its tasks. */
+	readonly showsRecap: boolean;
+	readonly isPlaying: boolean;
+	/** Steps a second. */
+	readonly speed: number;
+	readonly selected?: Host;
+	readonly followsBatch: boolean;
+	readonly marked: ReadonlySet<Host>;
+	readonly view: ViewName;
+	/** The first row on show, once the user has scrolled. */
+	readonly scroll?: number;
+	readonly grouping: 'batch' | 'group';
+	readonly zoom: number;
+	/** Whether a long list of tasks is folded. */
+	readonly isFolded: boolean;
+	readonly isThemeSwapped: boolean;
+	readonly overlay?: Overlay;
+	readonly guide?: Guide;
+	/** The answer to the last key. */
+	readonly message?: {readonly text: string; readonly isError: boolean};
+	/** Why the files on disk do not load, while the last good run is shown. */
+	readonly brokenSave?: Notice;
+	readonly request?: Request;
+};
+
+export type Update = (session: Session) => Session;
+
+export function openSession(timeline: Timeline): Session {
+	return {
+		timeline,
+		undo: [],
+		redo: [],
+		position: 0,
+		showsRecap: false,
+		isPlaying: false,
+		speed: 2,
+		selected: timeline.at(0).rollout?.batches[0]?.[0] ?? timeline.fleet[0],
+		followsBatch: true,
+		marked: new Set(),
+		view: 'hosts',
+		grouping: 'batch',
+		zoom: 0,
+		isFolded: true,
+		isThemeSwapped: false,
+	};
+}
+
+const lastMoments = new WeakMap<Timeline, Moment>();
+
+/** Every pane asks for it, so the last one is kept. */
+export function momentOf({timeline, position}: Session): Moment {
+	const last = lastMoments.get(timeline);
+	const moment = last?.position === position ? last : timeline.at(position);
+	lastMoments.set(timeline, moment);
+	return moment;
+}
+
+export const say = (session: Session, text: string): Session => ({...session, message: {text, isError: false}});
+export const refuse = (session: Session, text: string): Session => ({...session, message: {text, isError: true}});
+
+export const openView = (session: Session, view: ViewName): Session => ({
+	...session, view, scroll: undefined, overlay: undefined,
+});

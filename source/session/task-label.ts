@@ -1,0 +1,13 @@
+import type {Timeline} from '../analysis/timeline.js';
+import {formatPosition} from '../base/position.js';
+import {printable} from '../base/printable.js';
+import {taskName} from '../engine/task-reference.js';
+import type {Task} from '../project/playbook.js';
+
+/** Text from the project, fit for the screen. */
+export const shown = (timeline: Timeline, text: string): string => printable(timeline.simulation.redact(text));
+
+/** A task as a row of a menu. */
+export const taskItem = (timeline: Timeline, task: Task): {label: string; detail: string} => ({
+	label: shown(timeline, taskName(task)), detail: printable(formatPosition(task.at)),
+});

@@ -1,0 +1,64 @@
+import type {Step} from '../engine/steps.js';
+import {clamp} from './binding.js';
+import {momentOf, say, type Session} from './session.js';
+
+const speeds = [0.5, 1, 2, 4, 8, 16, 32, 64];
+
+/** Keeps the selection in the current batch until the user moves it. */
+function follow(session: Session): Session {
+	const {batch, rollout} = momentOf(session);
+	const hosts = batch?.play.index === rollout?.index ? batch?.hosts : undefined;
+	const isLeftBehind = session.followsBatch && hosts?.[0] && !(session.selected && hosts.includes(session.selected));
+	return isLeftBehind ? {...session, selected: hosts[0]} : session;
+}
+
+/** A position past the last one opens the recap. */
+export function goTo(session: Session, wanted: number): Session {
+	const position = session.timeline.reach(wanted);
+	return follow({
+		...session, position, showsRecap: wanted > position, scroll: undefined,
+	});
+}
+
+export const stepBy = (session: Session, steps: number): Session => goTo(session, session.position + steps);
+
+export function nextBatch(session: Session): Session {
+	return momentOf(session).isEnd ? goTo(session, Infinity) : goTo(session, session.timeline.nextBatch(session.position));
+}
+
+export const previousBatch = (session: Session): Session => goTo(session, session.timeline.previousBatch(session.position));
+
+/** Nothing changed, failed or was decided in it. */
+const isIdle = (step: Step) => step.fired.length === 0
+	&& step.decisions.every(({rule}) => rule === 'budget')
+	&& step.outcomes.every(({status}) => status === 'skipped' || status === 'ok');
+
+export function skipIdle(session: Session, direction: 1 | -1): Session {
+	const {timeline} = session;
+	let position = session.position + direction;
+	while (position > 0 && timeline.reach(position + 1) > position && isIdle(timeline.steps[position - 1]!)) {
+		position += direction;
+	}
+
+	return goTo(session, position);
+}
+
+export function togglePlaying(session: Session): Session {
+	const start = !session.isPlaying && momentOf(session).isEnd ? goTo(session, 0) : session;
+	return {...start, isPlaying: !session.isPlaying};
+}
+
+export function changeSpeed(session: Session, by: 1 | -1): Session {
+	const speed = speeds[clamp(speeds.indexOf(session.speed) + by, 0, speeds.length - 1)]!;
+	return say({...session, speed}, speed < 1 ? `Plays a task every ${1 / speed} seconds.` : `Plays ${speed === 1 ? 'one task' : `${speed} tasks`} a second.`);
+}
+
+/** One beat of playing. */
+export function tick(session: Session): Session {
+	if (!session.isPlaying) {
+		return session;
+	}
+
+	const moved = stepBy(session, 1);
+	return {...moved, isPlaying: !moved.showsRecap, message: undefined};
+}

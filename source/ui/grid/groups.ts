@@ -1,0 +1,75 @@
+import stringWidth from 'string-width';
+import type {Moment} from '../../analysis/moment.js';
+import {printable} from '../../base/printable.js';
+import type {PlayRun} from '../../engine/steps.js';
+import type {Host, Inventory} from '../../project/project.js';
+import type {Session} from '../../session/session.js';
+import {remember} from '../remember.js';
+
+export type Group = {readonly label: string; readonly shortLabel: string; readonly hosts: readonly Host[]};
+
+/** The fleet in the order that the grid shows it. */
+export type Arrangement = {
+	readonly groups: readonly Group[];
+	readonly order: readonly Host[];
+	/** Each host's place in `order` plus one, by its id. */
+	readonly places: Int32Array;
+	/** What all the names start and end with, which the grid may leave out. */
+	readonly prefix: string;
+	readonly suffix: string;
+	readonly nameWidth: number;
+};
+
+function sharedStart(names: readonly string[], part: (name: string, length: number) => string): string {
+	let shared = names[0] ?? '';
+	for (const name of names) {
+		while (part(name, shared.length) !== shared) {
+			shared = part(shared, shared.length - 1);
+		}
+	}
+
+	return shared;
+}
+
+function arrange(groups: readonly Group[]): Arrangement {
+	const kept = groups.filter(({hosts}) => hosts.length > 0);
+	const order = kept.flatMap(({hosts}) => hosts);
+	const places = new Int32Array(order.reduce((most, {id}) => Math.max(most, id + 1), 0));
+	let nameWidth = 1;
+	for (const [index, {id, name}] of order.entries()) {
+		places[id] = index + 1;
+		nameWidth = Math.max(nameWidth, stringWidth(printable(name)));
+	}
+
+	const names = order.length > 1 ? order.map(({name}) => name) : [];
+	const suffix = /\.[a-z][\w.-]*$/i.exec(sharedStart(names, (name, length) => name.slice(name.length - length)))?.[0] ?? '';
+	const start = /^[\w.-]*/.exec(sharedStart(names, (name, length) => name.slice(0, length)))![0];
+	const shortest = names.reduce((least, name) => Math.min(least, name.length), Infinity);
+	return {
+		groups: kept, order, places, suffix, nameWidth, prefix: start.slice(0, Math.max(0, shortest - suffix.length - 1)),
+	};
+}
+
+function withRest(groups: readonly Group[], fleet: readonly Host[], label: string): Group[] {
+	const unplaced = new Set(fleet);
+	const claimed = groups.map(group => ({...group, hosts: group.hosts.filter(host => unplaced.delete(host))}));
+	return [...claimed, {label, shortLabel: label, hosts: [...unplaced]}];
+}
+
+const byBatch = remember((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) =>
+	arrange(withRest((batches ?? []).map((hosts, index) => ({label: `batch ${index + 1}`, shortLabel: String(index + 1), hosts})), fleet, 'rest')), 3);
+
+/** A host is shown once, in the smallest group that has it. */
+const byGroup = remember((fleet: readonly Host[], inventory: Inventory) => {
+	const named = [...inventory.groups()].filter(([name]) => name !== 'all').map(([name, hosts]) => ({label: printable(name), shortLabel: printable(name), hosts}));
+	const groups = withRest(named.toSorted((a, b) => a.hosts.length - b.hosts.length), fleet, 'all');
+	const places = new Map(named.map(({label}, index) => [label, index]));
+	return arrange(groups.toSorted((a, b) => (places.get(a.label) ?? Infinity) - (places.get(b.label) ?? Infinity)));
+}, 2);
+
+export function arrangementOf({timeline, rollout}: Moment, grouping: Session['grouping']): Arrangement {
+	return grouping === 'batch' ? byBatch(timeline.fleet, rollout?.batches) : byGroup(timeline.fleet, timeline.simulation.inventory);
+}
+
+/** A host's place in the order, or -1. */
+export const indexOfHost = ({places}: Arrangement, host: Host | undefined): number => host ? (places[host.id] ?? 0) - 1 : -1;

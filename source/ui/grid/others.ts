@@ -1,0 +1,35 @@
+import stringWidth from 'string-width';
+import {printable} from '../../base/printable.js';
+import type {Host} from '../../project/project.js';
+import type {Scene} from '../sheet.js';
+import {
+	bold, muted, space, type Line,
+} from '../text/line.js';
+import {glyphOf} from './cells.js';
+
+/** The row of delegates and other hosts outside the rollout. It slides to keep the selected one in sight. */
+export function othersRow({session, moment}: Scene, width: number, isArmed: (host: Host) => boolean): Line {
+	const {others} = moment.timeline;
+	const label = muted('  others ');
+	const widthOfHost = ({name}: Host) => stringWidth(printable(name)) + 4;
+	const fitting = (from: number) => {
+		let room = width - label.text.length;
+		const end = others.findIndex((host, index) => {
+			room -= index < from ? 0 : widthOfHost(host);
+			return index > from && room < (index === others.length - 1 && from === 0 ? 0 : 5);
+		});
+		return others.slice(from, end === -1 ? undefined : end);
+	};
+
+	const selected = session.selected ? others.indexOf(session.selected) : -1;
+	const first = fitting(0);
+	const shown = selected < first.length ? first : fitting(selected);
+	const cells = shown.flatMap((host): Line => {
+		const state = moment.isDown(host) ? 'unreachable' : moment.stateOf(host);
+		const isWell = state === 'pending' || state === 'in-service';
+		const [open = ' ', close = ' '] = host === session.selected ? '[]' : '';
+		const name = {text: ` ${printable(host.name)}`, tone: isWell ? undefined : state, isUnderlined: isArmed(host)};
+		return [bold(open), isWell ? muted('◇') : glyphOf(state), session.marked.has(host) ? {text: name.text, fill: 'accent'} : name, bold(close)];
+	});
+	return [label, ...cells, shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0)];
+}

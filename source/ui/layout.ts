@@ -1,0 +1,74 @@
+import type {Viewport} from '../session/binding.js';
+import {momentOf, openView, type Session} from '../session/session.js';
+import {legendHeight} from './chrome/legend.js';
+import {
+	inside, scrollingOf, type Scene, type Size,
+} from './sheet.js';
+import type {Theme} from './theme.js';
+import {pages, views, type Slot} from './views.js';
+
+/** `compact` is the grid and a caption only, for a narrow column in a document. */
+export type Display = {readonly columns: number; readonly rows: number; readonly theme: Theme; readonly layout?: 'full' | 'compact'};
+
+export const smallest: Size = {width: 60, height: 20};
+
+const headerHeight = 3;
+
+export function sceneOf(session: Session, {theme}: Display): Scene {
+	const other = theme.name === 'dark' ? 'light' : 'dark';
+	return {session, moment: momentOf(session), theme: session.isThemeSwapped ? {...theme, name: other} : theme};
+}
+
+/** The lines that sentences, or a lesson's narration, get on a screen of this height. */
+export const sentenceRows = (rows: number, hasGuide: boolean): number => (rows >= 50 ? 5 : 4) + (hasGuide ? (rows >= 36 ? 2 : 1) : 0);
+
+/** Gives each part its size, and shares the rest among those that have none. */
+function share(sizes: ReadonlyArray<number | undefined>, total: number): number[] {
+	let rest = total - sizes.reduce<number>((sum, size) => sum + (size ?? 0), 0);
+	let open = sizes.filter(size => size === undefined).length;
+	return sizes.map(size => {
+		const part = size ?? Math.floor(rest / open--);
+		rest -= size === undefined ? part : 0;
+		return part;
+	});
+}
+
+export type Placed = Slot & Size;
+
+/** Where the panes of the open page or view go. */
+export function layOutScreen(scene: Scene, {columns: width, rows}: Display): {body: Size; columns: Placed[][]; sentenceHeight: number} {
+	const {overlay, view, guide} = scene.session;
+	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(rows, guide !== undefined) + 1;
+	const body = {width, height: rows - headerHeight - legendHeight(scene, width) - sentenceHeight - 1};
+	const columns = (overlay?.kind === 'page' ? pages[overlay.name] : views[view])(scene, body);
+	const widths = share(columns.map(column => column.width), width);
+	return {
+		body,
+		sentenceHeight,
+		columns: columns.map(({slots}, index) => {
+			const heights = share(slots.map(slot => slot.height), body.height);
+			return slots.map((slot, place) => ({...slot, width: widths[index]!, height: heights[place]!}));
+		}),
+	};
+}
+
+/** What the keys need to know of the screen. It is worked out only when one asks. */
+export function viewportOf(session: Session, display: Display): Viewport {
+	const roomy = {...display, columns: Math.max(display.columns, smallest.width), rows: Math.max(display.rows, smallest.height)};
+	const sheetsOf = (shown: Session) => {
+		const scene = sceneOf(shown, roomy);
+		return layOutScreen(scene, roomy).columns.flat().map(slot => ({slot, sheet: slot.pane(scene, inside(slot))}));
+	};
+
+	const hostSheetOf = (shown: Session) => sheetsOf(shown).find(({sheet}) => sheet.neighbour)?.sheet;
+	// Where no pane shows hosts, they are in the order of the main view's grid.
+	const hostSheet = () => hostSheetOf(session) ?? hostSheetOf(openView(session, 'hosts'));
+	return {
+		neighbour: (host, direction) => hostSheet()?.neighbour?.(host, direction),
+		mostZoom: () => hostSheet()?.mostZoom ?? 0,
+		scrolling() {
+			const found = sheetsOf(session).find(({slot}) => slot.scrolls);
+			return found ? scrollingOf(found.sheet, inside(found.slot), session.scroll) : {top: 0, lastTop: 0, height: 0};
+		},
+	};
+}

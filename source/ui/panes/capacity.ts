@@ -1,0 +1,66 @@
+import {faultStatuses} from '../../analysis/faults.js';
+import {formatNumber} from '../../analysis/sentences/words.js';
+import type {Timeline} from '../../analysis/timeline.js';
+import {
+	rowsOf, type Scene, type Sheet, type Size,
+} from '../sheet.js';
+import {
+	bold, fit, muted, space, span, type Line,
+} from '../text/line.js';
+import {ruler} from '../text/ruler.js';
+
+const eighths = ' ▁▂▃▄▅▆▇█';
+
+/** How long the run would be with nothing going wrong, as far as the playbook tells. */
+const plannedLength = ({plays, simulation}: Timeline) =>
+	plays.reduce((sum, {tasks}, index) => sum + (tasks.length * (simulation.plays.find(run => run.index === index)?.batches.length ?? 1)), 1);
+
+/** The least that served in each column's stretch of the run, so that no dip is lost. */
+function columnsOf(capacity: readonly number[], known: number, length: number, width: number): Array<number | undefined> {
+	return Array.from({length: width}, (_, column) => {
+		const from = Math.floor(column * length / width);
+		let least: number | undefined;
+		for (let index = from; index < known && (index === from || index < Math.floor((column + 1) * length / width)); index++) {
+			least = Math.min(least ?? Infinity, capacity[index]!);
+		}
+
+		return least;
+	});
+}
+
+/** Serving capacity over the run. Unless `showsAhead`, it stops at the position while a fault is armed. */
+export function capacityPane({moment}: Scene, room: Size, showsAhead = false): Sheet {
+	const {timeline, position, gauge: {total}} = moment;
+	const capacity = timeline.capacity();
+	const isSecret = !showsAhead && faultStatuses(moment).some(({status}) => status === 'armed');
+	const known = isSecret ? position + 1 : capacity.length;
+	const length = isSecret || !timeline.isFinished ? Math.max(known + 1, plannedLength(timeline)) : known;
+	const axisWidth = formatNumber(total).length + 2;
+	const width = room.width - axisWidth;
+	const height = room.height - 1;
+	const columns = columnsOf(capacity, known, length, width);
+	const columnOf = (index: number) => Math.min(width - 1, Math.ceil(index * width / length));
+	const lastDone = Math.max(columnOf(position), Math.ceil((position + 1) * width / length) - 1);
+	const chart = Array.from({length: height}, (_, row): Line => {
+		const label = {0: total, [height - 1]: 0}[row];
+		const bars = columns.map((serving, column) => {
+			// A loss of one host in thousands still shows as an eighth.
+			const level = serving === undefined ? 0 : Math.max(Math.sign(serving), Math.floor(serving / total * height * 8));
+			const glyph = eighths[Math.max(0, Math.min(8, level - ((height - 1 - row) * 8)))]!;
+			return span(glyph, column > lastDone ? 'surface' : (serving === total ? 'in-service' : 'drained'));
+		});
+		return [...fit([muted(label === undefined ? '' : formatNumber(label))], axisWidth - 2, 'right'), span(label === undefined ? ' │' : ' ┤', 'faint'), ...bars];
+	});
+
+	const batches = timeline.simulation.batches.filter(({firstStep, play}) => firstStep + 1 < known && play === moment.rollout && play.batches.length > 1);
+	const marks = [
+		{at: Math.floor((columnOf(position) + lastDone) / 2), label: bold('↑', 'accent')},
+		...batches.map(({firstStep, number}) => ({at: columnOf(firstStep + 1), label: muted(width / length * (batches[1]?.firstStep ?? 0) > 0 && batches.length * 10 < width ? `batch ${number + 1}` : String(number + 1))})),
+	];
+	const lowest = capacity.slice(0, showsAhead ? known : position + 1).reduce((least, serving) => Math.min(least, serving), total);
+	return {
+		title: 'Serving capacity',
+		note: [muted(`lowest${showsAhead || moment.isEnd ? '' : ' so far'} ${formatNumber(lowest)} of ${formatNumber(total)}`)],
+		...rowsOf([...chart, [space(axisWidth), ...ruler(marks, width)]]),
+	};
+}

@@ -1,0 +1,71 @@
+import {compare} from '../../analysis/compare.js';
+import {listHosts} from '../../analysis/sentences/words.js';
+import {hostStates} from '../../analysis/states.js';
+import type {Timeline} from '../../analysis/timeline.js';
+import type {Host} from '../../project/project.js';
+import {glyphOf} from '../grid/cells.js';
+import {remember} from '../remember.js';
+import {
+	rowsOf, type Pane, type Scene, type Sheet, type Size,
+} from '../sheet.js';
+import {
+	bold, fit, muted, span, type Line,
+} from '../text/line.js';
+import {wrap} from '../text/wrap.js';
+import {capacityPane} from './capacity.js';
+import {hostsPane} from './hosts.js';
+
+type Side = 'Before' | 'After';
+
+const comparisonOf = remember((before: Timeline, after: Timeline) => {
+	const {rows, changed} = compare(before, after);
+	const moves = new Map<string, {before: typeof changed[number]['before']; after: typeof changed[number]['after']; hosts: Host[]}>();
+	for (const {host, before, after} of changed) {
+		moves.set(before + after, moves.get(before + after) ?? {before, after, hosts: []});
+		moves.get(before + after)!.hosts.push(host);
+	}
+
+	const isEmptyState = ({label, before, differs}: typeof rows[number]) => hostStates.some(state => state === label) && before === '0' && !differs;
+	return {rows: rows.filter(row => !isEmptyState(row)), moves: [...moves.values()], names: new Set(changed.map(({host}) => host.name))};
+});
+
+const comparisonIn = ({session}: Scene) => comparisonOf(session.previous!.timeline, session.timeline);
+
+/** The end of one of the two runs, with nothing selected. */
+function endOf(scene: Scene, side: Side): Scene {
+	const {session} = scene;
+	return {...scene, session: {...session, selected: undefined, zoom: 0}, moment: (side === 'Before' ? session.previous!.timeline : session.timeline).at(Infinity)};
+}
+
+export const endGridPane = (side: Side): Pane => (scene, room) => ({
+	...hostsPane(endOf(scene, side), room, side === 'After' ? comparisonIn(scene).names : new Set()), title: `${side}, at the end`, neighbour: undefined, mostZoom: undefined,
+});
+
+export const endCapacityPane = (side: Side): Pane => (scene, room) => ({...capacityPane(endOf(scene, side), room, true), title: 'Capacity'});
+
+export function differencesPane(scene: Scene, {width}: Size): Sheet {
+	const {rows, moves} = comparisonIn(scene);
+	const labelWidth = Math.max(...rows.map(({label}) => label.length)) + 3;
+	const cellWidth = Math.floor((width - labelWidth) / 2);
+	const tableRow = (label: Line, before: Line, after: Line): Line[] => {
+		const cells = [before, after].map(cell => wrap(cell, cellWidth - 1));
+		return Array.from({length: Math.max(...cells.map(lines => lines.length))}, (_, row) => [...fit(row === 0 ? label : [], labelWidth), ...cells.flatMap(lines => fit(lines[row] ?? [], cellWidth))]);
+	};
+
+	const table = rows.flatMap(({label, before, after, differs}) => differs
+		? tableRow([bold('◆ ', 'accent'), span(label)], [span(before)], [bold(after, 'accent')])
+		: tableRow([muted(`  ${label}`)], [muted(before)], [muted(after)]));
+	const hosts = moves.flatMap(({before, after, hosts}) => wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
+	return {
+		title: 'Differences',
+		head: tableRow([], [bold('before')], [bold('after')]),
+		...rowsOf([...table, [], ...hosts.length > 0 ? hosts : wrap([muted('Every host ends as it did before.')], width), [], ...wrap([muted(`${scene.session.previous!.change}.`)], width)]),
+	};
+}
+
+export function nothingToComparePane({session}: Scene, {width}: Size): Sheet {
+	const text = session.previous
+		? 'Simulating both runs to their end…'
+		: 'Nothing has changed yet. Press w to try another serial, failure budget or strategy, inject a fault, or save the playbook in your editor. The run before the change and the run after it then show here, side by side.';
+	return {title: 'Compare', ...rowsOf([[], ...wrap([span(text)], Math.min(width, 80))])};
+}

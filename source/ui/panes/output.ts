@@ -1,0 +1,36 @@
+import {outputOf, recapLines, type OutputLine} from '../../analysis/playbook-output.js';
+import type {Moment} from '../../analysis/moment.js';
+import {remember} from '../remember.js';
+import {
+	rowsOf, type Scene, type Sheet, type Size,
+} from '../sheet.js';
+import {
+	bold, muted, span, type Line,
+} from '../text/line.js';
+import {wrap} from '../text/wrap.js';
+import {statusTones} from '../theme.js';
+
+/** How far back the pane scrolls, and how many hosts it lists for a task. */
+const mostLines = 200;
+const maxHosts = 12;
+
+const styled = ({text, tone}: OutputLine): Line => [tone === 'heading' ? bold(text) : (tone === 'plain' ? muted(text) : span(text, statusTones[tone]))];
+
+const outputUpTo = remember((moment: Moment, width: number): Line[] => {
+	const {timeline, position, isEnd} = moment;
+	const options = {width, maxHosts};
+	// Ansible prints no recap when it is interrupted or dies.
+	const hasRecap = isEnd && !['signal', 'error'].includes(timeline.ending?.stop?.rule ?? '');
+	let lines = hasRecap ? recapLines(moment.recap(), options) : [];
+	for (let index = position - 1; index >= 0 && lines.length < mostLines; index--) {
+		lines = [...outputOf(timeline, timeline.steps[index]!, options).slice(-mostLines), ...lines];
+	}
+
+	const prompt = lines.length < mostLines ? [[muted('$ ansible-playbook …')]] : [];
+	return [...prompt, ...lines.flatMap(line => line.text.length > width && line.tone !== 'heading' ? wrap(styled({...line, text: line.text.trimEnd().slice(0, width * 4)}), width, 2) : [styled(line)])];
+});
+
+export function outputPane({moment}: Scene, {width}: Size): Sheet {
+	const lines = outputUpTo(moment, width);
+	return {title: 'As ansible-playbook prints it', focus: lines.length, ...rowsOf(lines)};
+}

@@ -1,0 +1,70 @@
+import type {Moment} from '../../analysis/moment.js';
+import {recapColumns, recapTone} from '../../analysis/playbook-output.js';
+import {whatRecapHides, type Hidden} from '../../analysis/sentences/outcome.js';
+import type {Timeline} from '../../analysis/timeline.js';
+import {printable} from '../../base/printable.js';
+import type {Recap} from '../../engine/steps.js';
+import {remember} from '../remember.js';
+import {
+	rowsOf, type Scene, type Sheet, type Size,
+} from '../sheet.js';
+import {
+	bold, fit, muted, span, widthOf, type Line,
+} from '../text/line.js';
+import {wrap} from '../text/wrap.js';
+import {stateGlyphs, statusTones, type Tone} from '../theme.js';
+
+type Column = typeof recapColumns[number];
+
+const columnTones: Record<Column, Tone> = {...statusTones, rescued: 'in-service', ignored: 'stranded'};
+
+const tableOf = remember((moment: Moment) => {
+	const rows = [...moment.recap()].sort(([a], [b]) => a.name < b.name ? -1 : 1);
+	return {
+		rows,
+		used: new Set(recapColumns.filter(column => rows.some(([, recap]) => recap[column] > 0))),
+		nameWidth: rows.reduce((most, [{name}]) => Math.max(most, widthOf([span(printable(name))])), 4),
+		firstTrouble: rows.findIndex(([, recap]) => recap.failed + recap.unreachable > 0),
+	};
+});
+
+/** Ansible's recap as a table. Where room is short, the columns that are all zeros go. */
+export function recapPane({moment}: Scene, {width}: Size): Sheet {
+	const {rows, used, nameWidth, firstTrouble} = tableOf(moment);
+	const cellWidth = (column: Column) => Math.max(3, column.length) + 1;
+	const widthFor = (columns: readonly Column[]) => columns.reduce((sum, column) => sum + cellWidth(column), 0);
+	const choices = [recapColumns, recapColumns.filter((column, index) => index < 4 || used.has(column)), recapColumns.filter(column => column === 'failed' || used.has(column))];
+	const columns = choices.find(choice => nameWidth + widthFor(choice) <= width) ?? choices[2]!.filter(column => ['ok', 'unreachable', 'failed'].includes(column));
+	const firstWidth = Math.max(4, Math.min(nameWidth + 2, width - widthFor(columns)));
+	const extra = Math.max(0, Math.min(3, Math.floor((width - firstWidth - widthFor(columns)) / columns.length)));
+	const cell = (column: Column, text: string) => text.padStart(cellWidth(column) + extra);
+	const draw = (name: string, recap: Recap): Line => [
+		...fit([span(printable(name), statusTones[recapTone(recap)])], firstWidth),
+		...columns.map(column => span(cell(column, String(recap[column])), recap[column] > 0 ? columnTones[column] : 'faint')),
+	];
+	return {
+		title: moment.isEnd ? 'Ansible\'s recap' : 'Recap so far',
+		head: [[...fit([muted('host')], firstWidth), ...columns.map(column => muted(cell(column, column)))]],
+		length: rows.length,
+		focus: firstTrouble,
+		rows: (top, count) => rows.slice(top, top + count).map(([{name}, recap]) => draw(name, recap)),
+	};
+}
+
+const bullets: Partial<Record<Hidden['kind'], Line>> = {
+	stranded: [bold(stateGlyphs.stranded, 'stranded')],
+	'left-out': [bold(stateGlyphs.failed, 'failed')],
+	'failed-serving': [bold(stateGlyphs.failed, 'failed')],
+	unreached: [bold(stateGlyphs.pending, 'pending')],
+};
+
+export const hiddenLines = remember((timeline: Timeline, width: number): Line[] => {
+	const hidden = whatRecapHides(timeline);
+	return hidden.length === 0
+		? wrap([span(`${stateGlyphs['in-service']} `, 'in-service'), span('Nothing: every host got the whole rollout, and is in service.')], width, 2)
+		: hidden.flatMap(({kind, text}) => wrap([...bullets[kind] ?? [span('◆', 'drained')], span(` ${text}`)], width, 2));
+});
+
+export function hiddenPane({moment}: Scene, {width}: Size): Sheet {
+	return {title: 'What the recap hides', ...rowsOf(moment.isEnd ? hiddenLines(moment.timeline, width) : wrap([muted('This shows once the run has ended. G goes to the end.')], width))};
+}

@@ -1,0 +1,58 @@
+import {formatPosition, type Position} from '../../base/position.js';
+import {printable} from '../../base/printable.js';
+import {shown} from '../../session/task-label.js';
+import {
+	rowsOf, type Scene, type Sheet, type Size,
+} from '../sheet.js';
+import {
+	fit, muted, restyle, span, type Line,
+} from '../text/line.js';
+import {maskedLines} from './masking.js';
+
+export type Passage = {readonly at: Position; readonly lastLine?: number};
+
+/** Enough colour to read YAML by: keys, comments and templates. */
+function highlight(text: string): Line {
+	const [, start = '', key = '', rest = ''] = /^([\s-]*)([\w.]+:(?= |$))?(.*)$/s.exec(text)!;
+	if (key === '' && rest.startsWith('#')) {
+		return [muted(text)];
+	}
+
+	return [muted(start), span(key, 'accent'), ...rest.split(/({{.*?}})/).map((part, index) => span(part, index % 2 === 1 ? 'drained' : undefined))];
+}
+
+/** A file with some of its lines pointed out. */
+export function passageSheet({moment: {timeline}}: Scene, {width, height}: Size, {at, lastLine = at.line}: Passage, title = 'Source'): Sheet {
+	const lines = maskedLines(timeline.project, at.file);
+	const gutter = String(lines.length).length;
+	const draw = (text: string, number: number): Line => {
+		const isPointedAt = number >= at.line && number <= lastLine;
+		const line = [span(`${number === at.line ? '►' : ' '} ${String(number).padStart(gutter)} `, isPointedAt ? 'accent' : 'faint'), ...highlight(shown(timeline, text.slice(0, 2000)))];
+		return isPointedAt ? restyle(fit(line, width), {fill: 'surface'}) : line;
+	};
+
+	const place = printable(formatPosition(at));
+	const room = width - title.length - 7;
+	return {
+		title,
+		note: [muted(place.length > room ? `…${place.slice(1 - room)}` : place)],
+		length: lines.length,
+		focus: at.line - 1 + Math.min(Math.floor((lastLine - at.line) / 2), Math.floor((height - 1) / 2)),
+		rows: (top, count) => lines.slice(top, top + count).map((text, index) => draw(text, top + index + 1)),
+	};
+}
+
+/** The lines that a lesson points at, or else the task just done. */
+function currentPassage({session: {guide}, moment: {step, next, timeline}}: Scene): Passage | undefined {
+	const file = guide?.source && timeline.project.filesRead().find(({name}) => name === guide.source!.file);
+	if (file) {
+		return {at: {file, line: guide.source.from, column: 1}, lastLine: guide.source.to};
+	}
+
+	return step?.task ?? next?.batch.play.play ?? timeline.project.plays[0];
+}
+
+export function sourcePane(scene: Scene, room: Size): Sheet {
+	const passage = currentPassage(scene);
+	return passage ? passageSheet(scene, room, passage) : {title: 'Source', ...rowsOf([[muted('The playbook has no plays.')]])};
+}

@@ -1,0 +1,84 @@
+import type {Moment} from '../../analysis/moment.js';
+import {placeOf} from '../../analysis/outline.js';
+import {isMarker} from '../../engine/layout.js';
+import type {Block, Node, Task} from '../../project/playbook.js';
+import type {Step} from '../../engine/steps.js';
+import {remember} from '../remember.js';
+
+/** A task of the current batch, with the steps that it has made so far. */
+export type Entry = {readonly task: Task; readonly section?: 'rescue' | 'always'; readonly steps: readonly Step[]};
+
+/** `current` is the place of the entry that ran last, or -1. */
+export type TaskList = {readonly entries: readonly Entry[]; readonly current: number};
+
+function flatten(nodes: readonly Node[], section?: Entry['section']): Entry[] {
+	return nodes.flatMap(node => {
+		if (node.kind === 'task') {
+			return isMarker(node) ? [] : [{task: node, section, steps: []}];
+		}
+
+		return [...flatten(node.tasks, section), ...flatten(node.rescue, 'rescue'), ...flatten(node.always, section ?? 'always')];
+	});
+}
+
+const writtenOf = remember((blocks: readonly Block[]) => {
+	const entries = flatten(blocks);
+	return {entries, places: new Map(entries.map(({task}, index) => [task, index]))};
+});
+
+const isInjected = ({kind, task}: Step) => kind === 'meta' && task.module !== 'meta';
+
+/** What an include that has run still holds. The steps ahead tell, since only a run loads it. */
+function includedAhead({timeline, position, batch}: Moment, seen: ReadonlySet<Task>): Entry[] {
+	const ahead = new Map<string, Entry>();
+	for (let index = position; index < position + 200 && timeline.reach(index + 1) > index; index++) {
+		const step = timeline.steps[index]!;
+		const {task} = step;
+		if (step.batch.index !== batch?.index || (!task.includedBy && !task.isHandler)) {
+			break;
+		}
+
+		if (task.includedBy && seen.has(task.includedBy) && !seen.has(task) && !task.isHandler) {
+			ahead.set(placeOf(task), {task, steps: []});
+		}
+	}
+
+	return [...ahead.values()];
+}
+
+/** The batch's steps so far, set among the play's tasks as written. What lies ahead is the playbook's, so no armed fault shows. */
+export const taskListOf = remember((moment: Moment): TaskList => {
+	const {batch, timeline, position} = moment;
+	const written = writtenOf(batch?.play.blocks ?? []);
+	const entries: Entry[] = [];
+	const started = new Map<Task, Step[]>();
+	let next = 0;
+	let last: Step[] | undefined;
+	for (const step of timeline.steps.slice(batch?.firstStep, position)) {
+		last = batch!.play.strategy === 'linear' || isInjected(step) ? undefined : started.get(step.task);
+		if (last) {
+			last.push(step);
+			continue;
+		}
+
+		const place = written.places.get(step.task) ?? -1;
+		entries.push(...written.entries.slice(next, Math.max(next, place)));
+		next = Math.max(next, isInjected(step) ? place : place + 1);
+		last = [step];
+		entries.push({task: step.task, section: written.entries[place]?.section, steps: last});
+		if (!isInjected(step)) {
+			started.set(step.task, last);
+		}
+	}
+
+	return {
+		entries: [...entries, ...includedAhead(moment, new Set(started.keys())), ...written.entries.slice(next)],
+		current: entries.findLastIndex(({steps}) => steps === last),
+	};
+});
+
+/** A rescue counts only once it runs. */
+export function progressIn({entries, current}: TaskList): {done: number; total: number} {
+	const counted = entries.filter(({section, steps}) => section !== 'rescue' || steps.length > 0);
+	return {done: counted.indexOf(entries[current]!) + 1, total: counted.length};
+}

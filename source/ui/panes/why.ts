@@ -1,0 +1,96 @@
+import type {Moment} from '../../analysis/moment.js';
+import {explainHost} from '../../analysis/sentences/host.js';
+import {describePairs} from '../../analysis/sentences/inputs.js';
+import {describeOutcome, explainGoingOn, explainStop} from '../../analysis/sentences/outcome.js';
+import {hostStory} from '../../analysis/sentences/story.js';
+import {formatClock} from '../../analysis/sentences/words.js';
+import {placeIn} from '../../analysis/tallies.js';
+import {printable} from '../../base/printable.js';
+import type {Decision, Stop} from '../../engine/steps.js';
+import type {Host} from '../../project/project.js';
+import {glyphOf} from '../grid/cells.js';
+import {remember} from '../remember.js';
+import {
+	rowsOf, type Scene, type Sheet, type Size,
+} from '../sheet.js';
+import {
+	bold, muted, span, type Line,
+} from '../text/line.js';
+import {limitLines, wrap} from '../text/wrap.js';
+import {statusTones} from '../theme.js';
+import type {Passage} from './source.js';
+
+function passageOf(decision: Decision | Stop): Passage | undefined {
+	switch (decision.rule) {
+		case 'stop': {
+			return passageOf(decision.cause);
+		}
+
+		case 'error': {
+			return decision.error.at && {at: decision.error.at};
+		}
+
+		case 'budget': {
+			return decision.at && decision.failed + decision.deferred.length > 0 ? {at: decision.at} : undefined;
+		}
+
+		case 'diverted': {
+			return {at: decision.block.at};
+		}
+
+		default: {
+			return 'at' in decision && decision.at ? {at: decision.at} : undefined;
+		}
+	}
+}
+
+/** The playbook's lines that last decided a host's fate, or with no host the run's. */
+export function decidingPassage(moment: Moment, host?: Host): Passage | undefined {
+	const {chronicle} = moment.timeline;
+	const mishap = host && chronicle.mishaps.get(host)?.findLast(({step}) => step.index < moment.position);
+	const concerns = ({rule, hosts}: Decision) => !host || placeIn(hosts, host) >= 0 || (rule === 'stop' && moment.progressOf(host) !== 'complete');
+	const ruling = chronicle.rulings.findLast(({step, decision}) => step.index < moment.position && passageOf(decision) !== undefined && concerns(decision));
+	return mishap?.step.task ?? (ruling && passageOf(ruling.decision));
+}
+
+const storyLines = remember((moment: Moment, host: Host, width: number): Line[] => {
+	const story = hostStory(moment, host);
+	const clockOf = (position: number) => formatClock(moment.timeline.steps[position - 1]?.start ?? 0);
+	const clockWidth = clockOf(story.at(-1)?.position ?? 0).length;
+	const told = story.filter(({status}) => status !== 'skipped' || story.length < 60);
+	return told.flatMap(({position, text, status}) => wrap([
+		muted(`${clockOf(position).padStart(clockWidth)}  `),
+		span((status ?? '').padEnd(12), status && statusTones[status]),
+		status ? span(text, status === 'skipped' ? 'muted' : undefined) : span(text, 'accent'),
+	], width, clockWidth + 14));
+});
+
+export function storyPane({session: {selected}, moment}: Scene, {width, height}: Size): Sheet {
+	if (!selected) {
+		return {title: 'No host', ...rowsOf([[muted('This run has no hosts.')]])};
+	}
+
+	const lines = storyLines(moment, selected, width);
+	const summary = wrap([glyphOf(moment.stateOf(selected)), bold(` ${explainHost(moment, selected)}`)], width, 2);
+	return {
+		title: `The story of ${printable(selected.name)}`,
+		note: [muted('← → other hosts')],
+		head: [...limitLines(summary, width, Math.max(1, height - 3)), []],
+		focus: lines.length,
+		...rowsOf(lines.length > 0 ? lines : [[muted('No task has run on it so far.')]]),
+	};
+}
+
+export function whyPane({moment}: Scene, {width}: Size): Sheet {
+	const {timeline, isEnd} = moment;
+	const stop = isEnd ? explainStop(timeline) : undefined;
+	const goingOn = explainGoingOn(moment);
+	const sections: Array<[string, readonly string[]]> = [
+		['How it ended', isEnd ? [describeOutcome(timeline)] : []],
+		['Why it stopped', stop ? [stop] : []],
+		[isEnd ? 'Why it went on' : 'Why it goes on', goingOn.length === 0 && !stop ? ['Nothing has happened that a stop rule weighs.'] : goingOn],
+		['How hosts leave service', [describePairs(timeline)]],
+	];
+	const lines = sections.flatMap(([title, texts]) => texts.length === 0 ? [] : [[], [bold(title)], ...texts.flatMap(text => wrap([span(`  ${text}`)], Math.min(width, 110), 2))]);
+	return {title: 'Why', ...rowsOf(lines.slice(1))};
+}

@@ -1,0 +1,9 @@
+/** Keeps a function's last few results, by the identity of its arguments. Most of a frame is the same as the one before. */
+export function remember<Arguments extends readonly unknown[], Result>(make: (...inputs: Arguments) => Result, most = 1): (...inputs: Arguments) => Result {
+	let kept: Array<{inputs: Arguments; result: Result}> = [];
+	return (...inputs) => {
+		const entry = kept.find(each => each.inputs.length === inputs.length && each.inputs.every((input, index) => input === inputs[index])) ?? {inputs, result: make(...inputs)};
+		kept = [entry, ...kept.filter(each => each !== entry)].slice(0, most);
+		return entry.result;
+	};
+}

@@ -1,0 +1,89 @@
+import {Box} from 'ink';
+import stringWidth from 'string-width';
+import {dialogOf} from '../session/overlay.js';
+import type {Session} from '../session/session.js';
+import {Footer} from './chrome/footer.js';
+import {gaugeLine, Header, progressParts} from './chrome/header.js';
+import {Legend, legendHeight} from './chrome/legend.js';
+import {fitParagraphs, paragraphsOf, Sentences} from './chrome/sentences.js';
+import {Dialog} from './dialog.js';
+import {
+	layOutScreen, sceneOf, sentenceRows, smallest, type Display, type Placed,
+} from './layout.js';
+import {Lines, PaintContext} from './lines.js';
+import {Panel} from './panel.js';
+import {hostsPane} from './panes/hosts.js';
+import {inside, type Scene} from './sheet.js';
+import {
+	bold, fit, join, muted, space, type Line,
+} from './text/line.js';
+import {paint} from './text/paint.js';
+import {wrap} from './text/wrap.js';
+
+type Props = {readonly scene: Scene; readonly display: Display};
+
+/** What lies behind a dialog fades. A wide character would be cut in two at the dialog's edge, so it is blanked. */
+const faded = (line: Line): Line => line.map(({text, fill, tone}) => ({
+	text: text.replaceAll(/[^ -\u10FF]/gu, character => stringWidth(character) === 2 ? '  ' : character), tone: /^[▀-█]+$/.test(text) && tone ? 'surface' : 'faint', fill: fill && 'surface',
+}));
+
+function Panes({scene, columns}: {readonly scene: Scene; readonly columns: Placed[][]}) {
+	return columns.map((slots, column) => (
+		<Box key={column} flexDirection='column'>
+			{slots.map(({pane, scrolls, ...size}, row) => <Panel key={row} sheet={pane(scene, inside(size))} scroll={scrolls && scene.session.scroll} {...size}/>)}
+		</Box>
+	));
+}
+
+function FullScreen({scene, display}: Props) {
+	const {body, columns, sentenceHeight} = layOutScreen(scene, display);
+	const dialog = dialogOf(scene.session);
+	const {width} = body;
+	return (
+		<>
+			<Header scene={scene} width={width}/>
+			<Box {...body}>
+				<PaintContext value={line => paint(dialog ? faded(line) : line, scene.theme)}>
+					<Panes scene={scene} columns={columns}/>
+				</PaintContext>
+				{dialog && <Dialog scene={scene} dialog={dialog} {...body}/>}
+			</Box>
+			<Legend scene={scene} width={width}/>
+			{sentenceHeight > 0 && <Sentences scene={scene} width={width} height={sentenceHeight}/>}
+			<Footer scene={scene} width={width}/>
+		</>
+	);
+}
+
+function CompactScreen({scene, display: {columns: width, rows}}: Props) {
+	const caption = {width: width - 4, height: sentenceRows(rows, scene.session.guide !== undefined)};
+	const size = {width, height: rows - legendHeight(scene, width) - caption.height};
+	const sheet = {...hostsPane(scene, inside(size)), note: join(progressParts(scene)), footnote: gaugeLine(scene, 10)};
+	return (
+		<>
+			<Panel sheet={sheet} {...size}/>
+			<Legend scene={scene} width={width}/>
+			<Lines width={width} height={caption.height} lines={fitParagraphs(paragraphsOf(scene), caption).map(line => [space(2), ...line])}/>
+		</>
+	);
+}
+
+function TooSmall({display: {columns, rows}}: Props) {
+	const texts = [[bold('The terminal is too small.')], [muted(`It is ${columns}x${rows}; rollscope needs ${smallest.width}x${smallest.height}.`)], [muted('Make it larger, or press q to quit.')]];
+	const lines = texts.flatMap(line => wrap(line, columns)).map(line => fit(line, columns, 'centre'));
+	return <Lines width={columns} height={rows} lines={[...Array.from({length: Math.max(0, (rows - lines.length) / 2)}, () => []), ...lines]}/>;
+}
+
+/** One frame: exactly as many rows as the display has, and none wider than it. */
+export function Screen({session, display}: {readonly session: Session; readonly display: Display}) {
+	const scene = sceneOf(session, display);
+	const fits = display.columns >= smallest.width && display.rows >= smallest.height;
+	const Layout = display.layout === 'compact' ? CompactScreen : (fits ? FullScreen : TooSmall);
+	return (
+		<PaintContext value={line => paint(line, scene.theme)}>
+			<Box flexDirection='column' width={display.columns} height={display.rows}>
+				<Layout scene={scene} display={display}/>
+			</Box>
+		</PaintContext>
+	);
+}

@@ -1,0 +1,48 @@
+import {Text} from 'ink';
+import {hostStates} from '../analysis/states.js';
+import {dialogOf, itemsOnShow} from '../session/overlay.js';
+import type {Session} from '../session/session.js';
+import {hintsLine} from './chrome/footer.js';
+import {progressParts} from './chrome/header.js';
+import {paragraphsOf, reminders} from './chrome/sentences.js';
+import {layOutScreen, sceneOf, type Display} from './layout.js';
+import {inside, linesOf, type Scene} from './sheet.js';
+import {textOf} from './text/line.js';
+
+function dialogText({session}: Scene): string[] {
+	const dialog = dialogOf(session);
+	if (dialog?.kind !== 'menu') {
+		return dialog ? [`${dialog.title} ${dialog.help}`, session.message?.text ?? '', dialog.text] : [];
+	}
+
+	const items = itemsOnShow(dialog);
+	const item = items[dialog.cursor];
+	return [dialog.title, dialog.help ?? '', dialog.text, item ? `${item.label}, ${item.detail ? `${item.detail}, ` : ''}${dialog.cursor + 1} of ${items.length}` : 'Nothing matches.'];
+}
+
+/** The text of an open page or view. The sentences tell what the grid and the charts show. */
+function paneText(scene: Scene, display: Display): string[] {
+	const {overlay, view, scroll} = scene.session;
+	const slot = layOutScreen(scene, {...display, columns: 100, rows: 50}).columns.flat().find(({scrolls}) => scrolls);
+	if (!slot || (overlay?.kind !== 'page' && (view === 'hosts' || view === 'timeline'))) {
+		return [];
+	}
+
+	const sheet = slot.pane(scene, inside(slot));
+	return [sheet.title, ...linesOf(sheet, inside(slot), scroll).lines.map(line => textOf(line))];
+}
+
+/** The session in words, for a screen reader. */
+export function SpokenScreen({session, display}: {readonly session: Session; readonly display: Display}) {
+	const scene = sceneOf(session, display);
+	const {counts, gauge, batch} = scene.moment;
+	const lines = [
+		[...batch ? [`play ${batch.play.index + 1}`] : [], ...progressParts(scene).map(part => textOf(part).trim())].join(', '),
+		...paragraphsOf(scene).map(({line}) => textOf(line)),
+		`${hostStates.toReversed().map(state => `${state} ${counts[state]}`).join(', ')}. Serving ${gauge.serving} of ${gauge.total}.`,
+		reminders(scene).map(line => textOf(line)).join(', '),
+		...dialogOf(session) ? dialogText(scene) : paneText(scene, display),
+		`Keys: ${textOf(hintsLine(session, 200)).replaceAll('  ', ', ')}`,
+	];
+	return <Text>{lines.map(line => line.replace(/^[·●○▲×?►◆→] /, '').replaceAll(/ {2,}/g, '  ').trim()).filter(Boolean).join('\n')}</Text>;
+}

@@ -1,0 +1,120 @@
+import type {Timeline} from '../analysis/timeline.js';
+import type {Key} from '../session/binding.js';
+import {reduce, type Event} from '../session/reduce.js';
+import type {Request, Session} from '../session/session.js';
+import {viewportOf, type Display} from './layout.js';
+
+/** A key, or a beat of playing, and the milliseconds from the start to it. */
+export type Logged = {readonly at: number; readonly event: Event};
+
+export type Snapshot = {readonly session: Session; readonly display: Display};
+
+/** The session after an event on a display. Folding a log with it replays an exploration. */
+export const advance = (session: Session, event: Event, display: Display): Session => reduce(session, event, viewportOf(session, display));
+
+/** In milliseconds: a slice of simulation is too short to hold up a key, and starts only once keys have paused. */
+const slice = 4;
+const pause = 40;
+
+const mostLogged = 20_000;
+
+/** Holds the live session, and does all that takes a clock: playing, and simulating ahead between keys. */
+export class Store {
+	/** The session that the log starts from. A reload starts it anew. */
+	opening: Session;
+	log: Logged[] = [];
+	#snapshot: Snapshot;
+	#beat?: NodeJS.Timeout;
+	#chore?: NodeJS.Timeout;
+	readonly #listeners = new Set<() => void>();
+
+	constructor(session: Session, display: Display, private readonly serve: (request: Request, store: Store) => void = () => undefined) {
+		this.opening = session;
+		this.#snapshot = {session, display};
+		this.#work(slice * 2);
+	}
+
+	readonly snapshot = (): Snapshot => this.#snapshot;
+
+	readonly subscribe = (listener: () => void): (() => void) => {
+		this.#listeners.add(listener);
+		this.#schedule();
+		return () => {
+			this.#listeners.delete(listener);
+			this.#schedule();
+		};
+	};
+
+	press(key: Key): void {
+		this.send({kind: 'key', key});
+	}
+
+	send(event: Event): void {
+		const {session: before, display} = this.#snapshot;
+		const session = advance(before, event, display);
+		if (event.kind === 'reloaded' || this.log.length >= mostLogged) {
+			this.opening = session;
+			this.log = [];
+		} else {
+			this.log.push({at: performance.now(), event});
+		}
+
+		this.show({session});
+		if (session.request) {
+			this.serve(session.request, this);
+		}
+	}
+
+	/** Draws again, with whatever has changed. */
+	show(changes: Partial<Snapshot> = {}): void {
+		const {session: before} = this.#snapshot;
+		this.#snapshot = {...this.#snapshot, ...changes};
+		const {timeline, view} = this.#snapshot.session;
+		if (timeline !== before.timeline || view !== before.view) {
+			// Most runs finish in this time, and so are never drawn half simulated.
+			this.#work(slice * 2);
+		}
+
+		this.#schedule();
+		for (const listener of this.#listeners) {
+			listener();
+		}
+	}
+
+	#unfinished(): Timeline[] {
+		const {timeline, previous, view} = this.#snapshot.session;
+		return [timeline, ...previous && view === 'compare' ? [previous.timeline] : []].filter(each => !each.isFinished);
+	}
+
+	#work(milliseconds: number): void {
+		for (const timeline of this.#unfinished()) {
+			timeline.work(milliseconds);
+		}
+	}
+
+	#schedule(delay = pause): void {
+		const {isPlaying, speed} = this.#snapshot.session;
+		const isLive = this.#listeners.size > 0;
+		clearTimeout(this.#chore);
+		if (isLive && this.#unfinished().length > 0) {
+			this.#chore = setTimeout(() => {
+				this.#work(slice);
+				if (this.#unfinished().length > 0) {
+					this.#schedule(0);
+				} else {
+					this.show();
+				}
+			}, delay);
+		}
+
+		if (isLive && isPlaying) {
+			this.#beat ??= setTimeout(() => {
+				this.#beat = undefined;
+				this.send({kind: 'tick'});
+			}, 1000 / speed);
+		} else {
+			clearTimeout(this.#beat);
+			this.#beat = undefined;
+		}
+	}
+}

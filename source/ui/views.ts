@@ -1,0 +1,87 @@
+import type {PageName} from '../session/overlay.js';
+import type {ViewName} from '../session/session.js';
+import {clamp} from '../session/binding.js';
+import {capacityPane} from './panes/capacity.js';
+import {
+	differencesPane, endCapacityPane, endGridPane, nothingToComparePane,
+} from './panes/comparison.js';
+import {helpPane} from './panes/help.js';
+import {hostsPane} from './panes/hosts.js';
+import {lanesPane} from './panes/lanes.js';
+import {outputPane} from './panes/output.js';
+import {hiddenLines, hiddenPane, recapPane} from './panes/recap.js';
+import {passageSheet, sourcePane, type Passage} from './panes/source.js';
+import {taskListOf} from './panes/task-list.js';
+import {tasksPane} from './panes/tasks.js';
+import {decidingPassage, storyPane, whyPane} from './panes/why.js';
+import type {Pane, Scene, Size} from './sheet.js';
+
+/** A pane in its column. Those with no height share what the others leave. One slot of a view takes the scrolling keys. */
+export type Slot = {readonly pane: Pane; readonly height?: number; readonly scrolls?: true};
+export type Column = {readonly width?: number; readonly slots: readonly Slot[]};
+export type View = (scene: Scene, size: Size) => readonly Column[];
+
+const only = (pane: Pane): Column => ({slots: [{pane, scrolls: true}]});
+const isTall = ({height}: Size) => height >= 22;
+const sideWidth = ({width}: Size) => clamp(Math.round(width * 0.42), Math.min(41, Math.floor(width / 2)), 76);
+const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
+
+/** What the recap hides gets the lines that it needs, and leaves the recap a few. */
+function endSlots({moment}: Scene, width: number, height: number): Slot[] {
+	return [{pane: recapPane, scrolls: true}, {pane: hiddenPane, height: Math.min(hiddenLines(moment.timeline, width - 4).length + 2, height - 5)}];
+}
+
+function sideSlots(scene: Scene, size: Size): Slot[] {
+	const {session, moment} = scene;
+	const showsRecap = moment.isEnd && session.showsRecap;
+	if (!isTall(size)) {
+		return showsRecap ? endSlots(scene, sideWidth(size), size.height) : [{pane: session.guide?.source ? sourcePane : tasksPane, scrolls: true}];
+	}
+
+	const wanted = taskListOf(moment).entries.length + moment.timeline.plays.length + 1;
+	const height = clamp(wanted, 8, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
+	return showsRecap ? [{pane: tasksPane, height}, ...endSlots(scene, sideWidth(size), size.height - height)] : [{pane: tasksPane, height, scrolls: true}, {pane: sourcePane}];
+}
+
+/** A wide screen keeps the grid in sight beside a pane of text. */
+const besideGrid = (pane: Pane): View => (_, size) => size.width >= 120 ? [{width: Math.round(size.width * 0.36), slots: [{pane: hostsPane}]}, only(pane)] : [only(pane)];
+
+export const views: Readonly<Record<ViewName, View>> = {
+	hosts: (scene, size) => [
+		{slots: isTall(size) ? [{pane: hostsPane}, {pane: capacityPane, height: chartHeight(size)}] : [{pane: hostsPane}]},
+		{width: sideWidth(size), slots: sideSlots(scene, size)},
+	],
+	source: besideGrid(sourcePane),
+	timeline: () => [only(lanesPane)],
+	capacity: (_, size) => [{slots: [{pane: (scene, room) => capacityPane(scene, room, true)}, ...isTall(size) ? [{pane: hostsPane, height: Math.round(size.height * 0.45)}] : []]}],
+	output: besideGrid(outputPane),
+	compare({session: {previous, timeline}}, size) {
+		if (!previous?.timeline.isFinished || !timeline.isFinished) {
+			return [only(nothingToComparePane)];
+		}
+
+		const sides = ['Before', 'After'] as const;
+		const differences = {...only(differencesPane), width: clamp(Math.round(size.width * 0.36), Math.min(47, size.width - 28), 66)};
+		return size.width >= 110
+			? [...sides.map(side => ({slots: [{pane: endGridPane(side)}, ...isTall(size) ? [{pane: endCapacityPane(side), height: chartHeight(size)}] : []]})), differences]
+			: [{slots: sides.map(side => ({pane: endGridPane(side)}))}, differences];
+	},
+	recap: (scene, size) => size.width >= 120 || !scene.moment.isEnd ? [only(recapPane), ...size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hiddenPane}]}] : []] : [{slots: endSlots(scene, size.width, size.height)}],
+};
+
+/** An explanation, with the playbook's lines that it rests on beside or below it. */
+function withPassage(pane: Pane, size: Size, passage: Passage | undefined): Column[] {
+	if (!passage) {
+		return [only(pane)];
+	}
+
+	const source: Pane = (scene, room) => passageSheet(scene, room, passage, 'What decided it');
+	return size.width >= 120 ? [only(pane), {width: sideWidth(size), slots: [{pane: source}]}] : [{slots: [{pane, scrolls: true}, {pane: source, height: 5}]}];
+}
+
+/** A page takes the room of the sentences too. */
+export const pages: Readonly<Record<PageName, View>> = {
+	help: () => [only(helpPane)],
+	host: ({session, moment}, size) => withPassage(storyPane, size, session.selected && decidingPassage(moment, session.selected)),
+	why: ({moment}, size) => withPassage(whyPane, size, decidingPassage(moment)),
+};
