@@ -1,11 +1,12 @@
 import type {Host} from '../project/project.js';
+import {isInclude} from './actions/include.js';
 import type {Outcome, Recap, Step} from './steps.js';
 
 export const emptyRecap = (): Recap => ({
 	ok: 0, changed: 0, unreachable: 0, failed: 0, skipped: 0, rescued: 0, ignored: 0,
 });
 
-export function countOutcome(recap: Recap, step: Step, {status, handled, changed}: Outcome): void {
+export function countOutcome(recap: Recap, step: Step, {status, handled, changed, items}: Outcome): void {
 	if (step.kind === 'meta') {
 		return;
 	}
@@ -20,7 +21,8 @@ export function countOutcome(recap: Recap, step: Step, {status, handled, changed
 		recap.ok++;
 		recap.changed++;
 	} else if (status === 'ok') {
-		recap.ok++;
+		// A looped include counts once for each file that it loads.
+		recap.ok += items && isInclude(step.task.module) ? items.filter(item => item.status === 'ok').length : 1;
 	} else {
 		recap[status]++;
 	}

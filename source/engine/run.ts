@@ -5,7 +5,9 @@ import {Faults} from './faults.js';
 import type {Fault} from './inputs.js';
 import {Ledger} from './ledger.js';
 import type {BatchState} from './play/batch-state.js';
-import {endBatch, lossesOf, type Losses} from './play/end-batch.js';
+import {
+	endBatch, lossesOf, recallUnreachable, type Losses,
+} from './play/end-batch.js';
 import {none} from './play/runner.js';
 import {findStart, startBatch} from './play/start-batch.js';
 import {startPlay, type StartedPlay} from './play/start-play.js';
@@ -28,6 +30,8 @@ type Place = {
 	/** Until --start-at-task is found. It then holds for one batch only. */
 	readonly startAt?: string;
 	readonly lossesBefore: Losses;
+	/** A blown budget stops the playbook only once its play is over, if the tally has not stopped it sooner (blocks-a017). */
+	readonly breach?: Stop;
 	readonly exitCode: number;
 };
 
@@ -129,12 +133,15 @@ export class Run {
 
 	#startPlay(journal: Journal, ledger: Ledger): void {
 		const {plays} = this.world.program.project;
-		const {nextPlay, exitCode} = this.place;
-		if (nextPlay === plays.length) {
+		const {nextPlay, exitCode, breach} = this.place;
+		if (breach) {
+			this.#stop(breach, exitCode, ledger);
+		} else if (nextPlay === plays.length) {
 			this.ending = {exitCode};
 		} else if (exitCode !== exitCodes.ok && plays[nextPlay]!.playbook !== plays[nextPlay - 1]?.playbook) {
 			this.#stop({rule: 'playbook-failed'}, exitCode, ledger);
 		} else {
+			recallUnreachable(this.world, ledger);
 			const play = startPlay(nextPlay, this.world);
 			journal.plays.push(play.run);
 			this.place = {
@@ -164,8 +171,8 @@ export class Run {
 	}
 
 	#endBatch(batch: BatchState, ledger: Ledger): void {
-		const {exitCode, stop = batch.endsPlay ? undefined : batch.breach} = endBatch(batch, this.place.lossesBefore, ledger);
-		this.place = {...this.place, exitCode, play: batch.endsPlay ? undefined : this.place.play};
+		const {exitCode, stop} = endBatch(batch, this.place.lossesBefore, ledger);
+		this.place = batch.endsPlay ? {...this.place, exitCode, play: undefined} : {...this.place, exitCode, breach: this.place.breach ?? batch.breach};
 		if (stop) {
 			this.#stop(stop, exitCode, ledger);
 		}

@@ -67,6 +67,8 @@ export type Decision =
 	| {readonly rule: 'diverted'; readonly hosts: readonly Host[]; readonly to: 'rescue' | 'always'; readonly block: Block}
 	/** They failed with nothing left to run, or could not be reached, and are out of this play and later ones. */
 	| {readonly rule: 'host-failed' | 'host-unreachable'; readonly hosts: readonly Host[]}
+	/** clear_host_errors readmitted them for one play only, since they had ended an earlier batch unreachable. */
+	| {readonly rule: 'unreachable-again'; readonly hosts: readonly Host[]}
 	/** `culprits` failed a fatal task, so its healthy `hosts` are failed too. */
 	| {readonly rule: 'fatal'; readonly hosts: readonly Host[]; readonly culprits: readonly Host[]; readonly keyword: 'any_errors_fatal' | 'run_once'; readonly at?: Position}
 	/** max_fail_percentage was tested with `failed` of `size`. `deferred` failed too, but have a rescue or an always left. */

@@ -15,6 +15,7 @@ export class World {
 	/** Hosts that Ansible has given up on. One can be in both. */
 	failed = new Set<Host>();
 	unreachable = new Set<Host>();
+	onceUnreachable = new Set<Host>();
 	/** Hosts that would not answer, whether or not a task has noticed. */
 	down = new Set<Host>();
 	/** Templated task names, which keep what they first rendered as. */
@@ -79,6 +80,7 @@ export class World {
 			facts: this.facts.fork(),
 			failed: new Set(this.failed),
 			unreachable: new Set(this.unreachable),
+			onceUnreachable: new Set(this.onceUnreachable),
 			down: new Set(this.down),
 			taskNames: new Map(this.taskNames),
 			clock: this.clock,

@@ -25,6 +25,15 @@ function show(value: Value): string {
 
 export const misuse = (message: string, {task}: Evaluation): TemplateError => new TemplateError(message, {at: task.at});
 
+function checkNames(args: Dict, known: readonly string[], evaluation: Evaluation): Dict {
+	const stray = [...args.keys()].find(name => !known.includes(name as string));
+	if (stray !== undefined) {
+		throw misuse(`${evaluation.task.action} has no argument "${toText(stray)}". It takes ${known.join(', ')}`, evaluation);
+	}
+
+	return args;
+}
+
 function showVariable(expression: string, {scope}: Evaluation): Attempt {
 	try {
 		const value = evaluate(expression, scope);
@@ -39,7 +48,7 @@ function showVariable(expression: string, {scope}: Evaluation): Attempt {
 }
 
 export function debug(evaluation: Evaluation): Attempt {
-	const args = renderArguments(evaluation);
+	const args = checkNames(renderArguments(evaluation), ['msg', 'var', 'verbosity'], evaluation);
 	const variable = args.get('var');
 	if (variable !== undefined && args.has('msg')) {
 		throw misuse('debug takes msg or var, not both', evaluation);
@@ -58,7 +67,7 @@ export function debug(evaluation: Evaluation): Attempt {
 }
 
 export const fail = (evaluation: Evaluation): Attempt =>
-	({status: 'failed', failure: {cause: 'fail'}, message: show(renderArguments(evaluation).get('msg') ?? 'Failed as requested from task')});
+	({status: 'failed', failure: {cause: 'fail'}, message: show(checkNames(renderArguments(evaluation), ['msg'], evaluation).get('msg') ?? 'Failed as requested from task')});
 
 /** `that` is kept as written, since it holds conditions. */
 const renderAllButThat = (args: Value, scope: Parameters<typeof render>[1]): Value => isDict(args)
@@ -72,7 +81,7 @@ function conditionsIn(that: Value, {task, scope}: Evaluation): Condition[] {
 }
 
 export function assert(evaluation: Evaluation): Attempt {
-	const args = renderArguments(evaluation, renderAllButThat);
+	const args = checkNames(renderArguments(evaluation, renderAllButThat), ['that', 'fail_msg', 'msg', 'success_msg', 'quiet'], evaluation);
 	const that = argument(args, 'that');
 	if (that === undefined) {
 		throw misuse('assert needs "that"', evaluation);

@@ -1,7 +1,8 @@
 import {isVariableName} from '../../project/nodes.js';
-import {toBoolean, toText} from '../../template/convert.js';
+import {textValue, toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
+import {writtenArgument} from '../task-reference.js';
 import {renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {misuse} from './messages.js';
@@ -9,7 +10,9 @@ import {misuse} from './messages.js';
 export function setFact(evaluation: Evaluation): Attempt {
 	const args = renderArguments(evaluation, render);
 	const variables = new Map<string, Value>();
-	for (const [name, value] of args) {
+	for (const [key, value] of args) {
+		// The one place where a key is a template, if the playbook itself wrote it.
+		const name = typeof key === 'string' && writtenArgument(evaluation.task, key) !== undefined ? render(textValue(key), evaluation.scope) : key;
 		if (name === 'cacheable' || name instanceof Unknown) {
 			continue;
 		}

@@ -25,6 +25,10 @@ export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {ex
 		}
 	}
 
+	for (const host of batch.endsPlay ? [] : world.unreachable) {
+		world.onceUnreachable.add(host);
+	}
+
 	reportLostHandlers(batch, ledger);
 	const hostsCode = world.unreachable.size > 0 ? exitCodes.hostsUnreachable : (world.failed.size > rescuedButCounted ? exitCodes.hostsFailed : exitCodes.ok);
 	const exitCode = batch.breach ? exitCodes.hostsFailed : hostsCode;
@@ -41,4 +45,14 @@ export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {ex
 		rule: 'batch-tally', hosts: batch.record.hosts, failed, unreachable, size: runners.length, stops,
 	});
 	return {exitCode, stop: stops ? batch.fatal ?? batch.breach ?? tally : undefined};
+}
+
+/** A host that ended a batch unreachable is so again in every later play, even if its errors were cleared in between (meta-a027). */
+export function recallUnreachable({unreachable, onceUnreachable}: World, ledger: Ledger): void {
+	for (const host of onceUnreachable) {
+		if (!unreachable.has(host)) {
+			unreachable.add(host);
+			ledger.decideFor(host, 'unreachable-again', hosts => ({rule: 'unreachable-again', hosts}));
+		}
+	}
 }

@@ -37,6 +37,9 @@ export function startBatch(world: World, play: StartedPlay, record: Batch, start
 	const {script} = play;
 	const isGathering = play.gathersOnce && start.next.slot?.task === play.run.play.gatherFacts;
 	const runners = record.hosts.map((host, seat) => {
+		// Ansible dies here of a broken group_vars or host_vars file, whether or not a task reads from it.
+		world.inventory.groupVariables(host, play.run.play.folder);
+		world.inventory.hostVariables(host, play.run.play.folder);
 		const runner = newRunner(host, seat, isGathering && world.facts.get('ansible_facts', host) ? start.next : start);
 		runner.isUnreachable = world.unreachable.has(host);
 		runner.isRemoved = runner.isUnreachable || world.failed.has(host);
