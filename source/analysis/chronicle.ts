@@ -105,7 +105,7 @@ export class Chronicle {
 	}
 }
 
-export const assumptionKey = ({at, kind}: Assumption): string => `${formatPosition(at)} ${kind}`;
+export const assumptionKey = ({at, kind, expression}: Assumption): string => `${formatPosition(at)} ${kind} ${expression}`;
 
 export const isTrouble = ({status}: Outcome): boolean => status === 'failed' || status === 'unreachable';
 export const isMishap = (outcome: Outcome): boolean => !outcome.handled && isTrouble(outcome);

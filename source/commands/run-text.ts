@@ -1,4 +1,4 @@
-import {assumptionsAt} from '../analysis/assumptions.js';
+import {assumptionsAt, type AssumptionGroup} from '../analysis/assumptions.js';
 import {rerunLimit, shellWord} from '../analysis/command-line.js';
 import {formatFault} from '../analysis/fault-flags.js';
 import {faultStatuses} from '../analysis/faults.js';
@@ -95,9 +95,21 @@ function strandingReasons(end: Moment): string[] {
 	return [...alike.values()].map(([first, ...rest]) => joinSentences([explainHost(end, first!), rest.length > 0 && `The same goes for ${listHosts(rest)}.`]));
 }
 
+/** A condition that stands on many tasks is told once, since one answer settles them all. */
+function assumptionTexts(end: Moment, isVerbose: boolean): string[] {
+	const alike = new Map<unknown, AssumptionGroup[]>();
+	for (const group of assumptionsAt(end)) {
+		const {kind, expression} = group.assumption;
+		cached(alike, !isVerbose && (kind === 'when' || kind === 'fact') ? expression : group, () => []).push(group);
+	}
+
+	return [...alike.values()].map(([first, ...rest]) =>
+		say(end.timeline, joinSentences([describeAssumption(first!), rest.length > 0 && `Likewise at ${count(rest.length, 'more line')}.`])));
+}
+
 function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
 	const {timeline} = end;
-	const assumptions = assumptionsAt(end).map(group => say(timeline, describeAssumption(group)));
+	const assumptions = assumptionTexts(end, isVerbose);
 	const idle = faultStatuses(end).filter(({status}) => status !== 'fired').map(({fault}) => formatFault(fault).map(word => shellWord(word)).join(' '));
 	const limit = rerunLimit(timeline, 50);
 	const stop = explainStop(timeline);

@@ -115,6 +115,9 @@ function halvesOfRule(rule: Rule, read: ReadArgument): Half[] {
 	}];
 }
 
+/** A host serves just as well while these are stopped. */
+const housekeeping = /(?:^|[\W_])(?:ntpd?|chronyd?|timesyncd|crond?|puppet|chef-client|salt-minion|unattended-upgrades|apt-daily|auditd|rsyslog)(?:$|[\W_])/;
+
 /** Starting Cassandra or RabbitMQ also ends its drain. */
 function withServiceMeaning(half: Half): Half[] {
 	if (half.family !== 'service') {
@@ -122,6 +125,10 @@ function withServiceMeaning(half: Half): Half[] {
 	}
 
 	const detail = half.detail?.replace(/\.service$/, '') ?? '';
+	if (housekeeping.test(detail)) {
+		return [];
+	}
+
 	const family = /cassandra|scylla|\bdse\b/i.test(detail) ? 'cassandra' : (/rabbit/i.test(detail) && 'rabbitmq');
 	return family && half.direction === 'back' ? [{...half, detail}, {family, direction: 'back'}] : [{...half, detail}];
 }

@@ -4,6 +4,7 @@ import type {Assumption} from '../../engine/steps.js';
 import {taskName} from '../../engine/task-reference.js';
 import type {Unknown} from '../../template/values.js';
 import type {AssumptionGroup} from '../assumptions.js';
+import type {Sighting} from '../pairs/survey.js';
 import type {Timeline} from '../timeline.js';
 import {
 	listNames, quote, say, shorten,
@@ -91,7 +92,8 @@ export function describePairs(timeline: Timeline): string {
 	const {pairs} = timeline;
 	const named = (isWanted: (role: {direction: string; affects: string}) => boolean) => {
 		const tasks = pairs.recognised.filter(({task}) => isWanted(pairs.of(task)!));
-		return listNames([...new Set(tasks.map(({task}) => taskName(task)))]);
+		const isService = ({task}: Sighting) => Number(pairs.halvesOf(task)[0]!.family === 'service');
+		return listNames([...new Set(tasks.sort((a, b) => isService(a) - isService(b)).map(({task}) => taskName(task)))]);
 	};
 
 	const out = named(({direction, affects}) => affects === 'serving' && direction === 'out');
