@@ -176,6 +176,7 @@ export class Ledger {
 			}
 
 			case 'diverted':
+			case 'unreachable-again':
 			case 'host-failed':
 			case 'host-unreachable': {
 				this.setBack(decision.hosts, step, setback);

@@ -40,11 +40,12 @@ function cutClause(decision: Decision, step: Step, host: Host): string | undefin
 	const stop = step.decisions.find(other => other.rule === 'stop');
 	switch (decision.rule) {
 		case 'fatal': {
-			return blame(step, host) + (stop ? stopClause(decision) : `${fatalKeyword(decision)} ends the play for the whole batch`);
+			return blame(step, host) + (stop?.cause === decision ? stopClause(decision) : `${fatalKeyword(decision)} ends the play for the whole batch`);
 		}
 
 		case 'budget': {
-			return decision.exceeded ? blame(step, host) + (stop ? stopClause(decision) : `${withPlace('max_fail_percentage', decision.at)} ends the play (${budgetSum(decision)})`) : undefined;
+			const cut = `${withPlace('max_fail_percentage', decision.at)} ends its batch (${budgetSum(decision)})`;
+			return blame(step, host) + (stop?.cause === decision ? stopClause(decision) : cut);
 		}
 
 		case 'stop': {
@@ -60,6 +61,10 @@ function cutClause(decision: Decision, step: Step, host: Host): string | undefin
 			const fatal = step.decisions.find(other => other.rule === 'fatal');
 			const cause = blame(step, host);
 			return `${cause && fatal ? `${cause}${fatalKeyword(fatal)}` : `its failure at ${stepName(step)}`} sends it to ${withPlace(`the block's ${decision.to}`, decision.block.at)}`;
+		}
+
+		case 'unreachable-again': {
+			return 'it ended a batch unreachable, and clear_host_errors readmitted it for one play only';
 		}
 
 		case 'handler-lost': {

@@ -33,7 +33,7 @@ export function explainStop(timeline: Timeline): string | undefined {
 	const ruled = timeline.chronicle.rulings.find(({decision}) => decision === stop)?.step;
 	const before = ruled ? timeline.steps.slice(ruled.batch.firstStep, ruled.index + 1) : [];
 	const spark = before.findLast(step => describeTrouble(timeline, step).length > 0);
-	return joinSentences([...spark ? describeTrouble(timeline, spark) : [], say(timeline, stopSentence(stop))]);
+	return joinSentences([...spark ? describeTrouble(timeline, spark) : [], say(timeline, stopSentence(stop, timeline.steps.at(-1)))]);
 }
 
 function isSurprise(decision: Decision): boolean {

@@ -94,7 +94,14 @@ export function stopClause(stop: Stop): string {
 }
 
 /** The stop as sentences, with an error's own words. */
-export const stopSentence = (stop: Stop): string => joinSentences([`${capitalise(stopClause(stop))}.`, stop.rule === 'error' && shorten(stop.error.message, 200)]);
+export function stopSentence(stop: Stop, step?: Step): string {
+	// A blown budget stops the run at once only if its batch is lost to the last host (blocks-a017).
+	if (stop.rule === 'budget' && step && !step.decisions.some(decision => decision.rule === 'batch-tally' && decision.stops)) {
+		return `Now that the play is over, ${withPlace('max_fail_percentage', stop.at)} stops the playbook: a batch went over it (${budgetSum(stop)}).`;
+	}
+
+	return joinSentences([`${capitalise(stopClause(stop))}.`, stop.rule === 'error' && shorten(stop.error.message, 200)]);
+}
 
 function tallyShare(tally: Rule<'batch-tally'>): string {
 	const {failed, unreachable, size} = tally;
@@ -141,7 +148,7 @@ function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step): string
 function explainBudget(budget: Rule<'budget'>): string {
 	const keyword = withPlace('max_fail_percentage', budget.at);
 	const deferred = budget.deferred.length > 0 && !budget.exceeded && `${hostsDo(budget.deferred, 'does', 'do')} not count yet, with a rescue, an always or a forced handler left to run.`;
-	return joinSentences([deferred, `${budgetSum(budget)}, so ${keyword} ${budget.exceeded ? 'ends the play' : 'lets the run go on'}.`]);
+	return joinSentences([deferred, `${budgetSum(budget)}, so ${keyword} ${budget.exceeded ? 'ends this batch' : 'lets the run go on'}.`]);
 }
 
 function explainVerb(decision: Rule<'meta'>, step: Step): string | undefined {
@@ -198,6 +205,14 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 
 		case 'batch-tally': {
 			return decision.stops ? undefined : explainTally(decision, step);
+		}
+
+		case 'unreachable-again': {
+			return `${hostsDo(hosts, 'is', 'are')} left out again: clear_host_errors readmits a host that ended a batch unreachable for one play only.`;
+		}
+
+		case 'stop': {
+			return stopSentence(decision.cause, step);
 		}
 
 		case 'keyword-ignored': {
