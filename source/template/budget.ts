@@ -31,13 +31,13 @@ export function allowItems(count: number): void {
 	spend(count >> 3);
 }
 
-/** Call it before building a string of that length. */
-export function allowText(length: number): void {
+/** Call it before building a string of that length, or adding to one. */
+export function allowText(length: number, added = length): void {
 	if (length > limits.stringLength) {
 		throw new LimitError(`The template makes a string of more than ${limits.stringLength} characters`);
 	}
 
-	spend(length >> 5);
+	spend(added >> 5);
 }
 
 export function allowDepth(depth: number): void {

@@ -39,6 +39,12 @@ export function define(signature: string, run: Builtin['run'], needs: Needs = 'm
 	};
 }
 
+/** The same builtin under several names. */
+export const aliases = (names: string, builtin: Builtin): Builtins => Object.fromEntries(names.split(' ').map(name => [name, builtin]));
+
+/** Filters or tests whose answer only the real controller has. */
+export const unknowable = (names: string): Builtins => Object.fromEntries(names.split(' ').map(name => [name, define('* **', () => new Unknown('filter', `the result of ${name}`))]));
+
 /** Own keys only: `constructor` is no filter. */
 export const builtinNamed = (builtins: Builtins, name: string): Builtin | undefined => Object.hasOwn(builtins, name) ? builtins[name] : undefined;
 

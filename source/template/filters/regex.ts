@@ -50,7 +50,7 @@ function regexReplace(value: Datum, pattern: Datum = '', replacement: Datum = ''
 		pieces.push(text.slice(end, match.index), expand(asString(replacement), match));
 		end = match.index + match[0].length;
 		length += pieces.at(-1)!.length;
-		allowText(length);
+		allowText(length, 0);
 	}
 
 	return pieces.join('') + text.slice(end);

@@ -4,14 +4,22 @@ import {
 } from '../signature.js';
 import {combinationFilters} from './combinations.js';
 import {dictFilters} from './dicts.js';
+import {encodingFilters} from './encodings.js';
+import {htmlFilters} from './html.js';
 import {listFilters} from './lists.js';
 import {logicFilters} from './logic.js';
 import {mappingFilters} from './mapping.js';
 import {numberFilters} from './numbers.js';
+import {pathFilters, pathTests} from './paths.js';
+import {randomFilters} from './random.js';
 import {regexFilters, regexTests} from './regex.js';
 import {resultTests} from './result-tests.js';
+import {serialFilters} from './serialization.js';
 import {textFilters} from './text.js';
+import {timeFilters} from './time.js';
+import {urlFilters, urlTests} from './urls.js';
 import {valueTests} from './value-tests.js';
+import {versionTests} from './version.js';
 
 type Kind = 'filter' | 'test';
 
@@ -19,17 +27,27 @@ const builtins: Readonly<Record<Kind, Builtins>> = {
 	filter: {
 		...combinationFilters,
 		...dictFilters,
+		...encodingFilters,
+		...htmlFilters,
 		...listFilters,
 		...logicFilters,
 		...mappingFilters(pluginCaller),
 		...numberFilters,
+		...pathFilters,
+		...randomFilters,
 		...regexFilters,
+		...serialFilters,
 		...textFilters,
+		...timeFilters,
+		...urlFilters,
 	},
 	test: {
+		...pathTests,
 		...regexTests,
 		...resultTests,
+		...urlTests,
 		...valueTests(pluginNamed),
+		...versionTests,
 	},
 };
 

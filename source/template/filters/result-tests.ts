@@ -3,8 +3,7 @@ import {
 } from '../datum.js';
 import {findMember} from '../python/member.js';
 import {isTruthy} from '../python/types.js';
-import {type Builtins, define} from '../signature.js';
-import {aliases} from './value-tests.js';
+import {type Builtins, aliases, define} from '../signature.js';
 
 /** The engine decides these flags itself, so one that an open result lacks is absent, not unknown. */
 function flagOf(result: Datum, name: string): boolean | undefined {

@@ -11,13 +11,10 @@ import {textOf} from '../python/text.js';
 import {
 	isInteger, isNumeric, isTruthy, iterate,
 } from '../python/types.js';
-import {type Builtin, type Builtins, define} from '../signature.js';
+import {type Builtin, type Builtins, aliases, define} from '../signature.js';
 import {Float, type Value} from '../values.js';
 import {isDefined} from './logic.js';
 import {filterBy} from './sets.js';
-
-/** The same builtin under several names. */
-export const aliases = (names: string, builtin: Builtin): Builtins => Object.fromEntries(names.split(' ').map(name => [name, builtin]));
 
 const is = (test: (value: Datum) => boolean) => define('', test, 'arguments');
 const against = (test: (value: Datum, other: Datum) => Datum) => define('other', test, 'arguments');

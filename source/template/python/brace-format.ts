@@ -47,7 +47,7 @@ export function braceFormat(text: string, positional: Items, named: Keywords): s
 		const value = valueOf(field);
 		const piece = formatWith(conversion ? (conversion === 's' ? textOf : repr)(value) : value, expand(written ?? ''));
 		length += piece.length;
-		allowText(length);
+		allowText(length, piece.length);
 		return piece;
 	});
 	return expand(text);

@@ -65,7 +65,7 @@ export function percentFormat(text: string, values: Datum): string {
 			type,
 		});
 		length += piece.length;
-		allowText(length);
+		allowText(length, piece.length);
 		return piece;
 	});
 	const isSubscriptable = isMapping(values) || (isItems(values) && kindOf(values) === 'list');
