@@ -5,7 +5,8 @@ import type {Setup} from '../analysis/setup.js';
 import {openTimeline, type Timeline} from '../analysis/timeline.js';
 import {exitCodes} from '../base/input-error.js';
 import {openSession} from '../session/session.js';
-import {showLive, type ScreenOptions} from '../ui/terminal/live.js';
+import {showLive} from '../ui/terminal/live.js';
+import type {ScreenOptions} from '../ui/terminal/with-terminal.js';
 
 /** What stays on the terminal after the screen has gone. */
 function farewell(timeline: Timeline): string {

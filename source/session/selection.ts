@@ -10,7 +10,13 @@ import {
 
 export const everyHost = (timeline: Timeline): Host[] => [...timeline.fleet, ...timeline.others];
 
-export const select = (session: Session, host: Host | undefined): Session => host ? {...session, selected: host, followsBatch: false} : session;
+export function select(session: Session, host: Host | undefined): Session {
+	return host
+		? {
+			...session, selected: host, followsBatch: false, attention: 'host',
+		}
+		: session;
+}
 
 /** The marked hosts, or else the selected one. */
 export function targetsOf({marked, selected}: Session): Host[] {

@@ -42,6 +42,8 @@ export type Session = {
 	readonly speed: number;
 	readonly selected?: Host;
 	readonly followsBatch: boolean;
+	/** What the user last moved. Where room is short, its sentence is the one told in full. */
+	readonly attention: 'run' | 'host';
 	readonly marked: ReadonlySet<Host>;
 	readonly view: ViewName;
 	/** The first row on show, once the user has scrolled. */
@@ -73,6 +75,7 @@ export function openSession(timeline: Timeline): Session {
 		speed: 2,
 		selected: timeline.at(0).rollout?.batches[0]?.[0] ?? timeline.fleet[0],
 		followsBatch: true,
+		attention: 'run',
 		marked: new Set(),
 		view: 'hosts',
 		grouping: 'batch',

@@ -16,7 +16,7 @@ function follow(session: Session): Session {
 export function goTo(session: Session, wanted: number): Session {
 	const position = session.timeline.reach(wanted);
 	return follow({
-		...session, position, showsRecap: wanted > position, scroll: undefined,
+		...session, position, showsRecap: wanted > position, scroll: undefined, attention: 'run',
 	});
 }
 

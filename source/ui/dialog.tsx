@@ -7,7 +7,7 @@ import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from './sheet.js';
 import {
-	bold, clip, muted, restyle, span, spread, widthOf, type Line,
+	bold, fit, muted, restyle, span, widthOf, type Line,
 } from './text/line.js';
 import {limitLines, wrap} from './text/wrap.js';
 
@@ -21,16 +21,24 @@ function field(text: string, width: number, placeholder = ''): Line {
 	return [bold('> ', 'accent'), bold(characters.join('')), {text: ' ', fill: 'accent'}, muted(text === '' ? placeholder : '')];
 }
 
+/** What the labels need with their cursor and number, and what the details need. */
+const columnWidths = ({items}: Menu): [number, number] => [
+	items.reduce((most, {label}) => Math.max(most, widthOf([span(label)]) + 4), 0),
+	items.reduce((most, {detail = ''}) => Math.max(most, widthOf([span(detail)])), 0),
+];
+
 function menuSheet(menu: Menu, width: number): Sheet {
 	const items = itemsOnShow(menu);
+	const [labels, details] = columnWidths(menu);
+	const labelWidth = Math.min(labels, Math.max(Math.floor(width * 0.6), width - details - 2));
 	const draw = (index: number): Line => {
 		const {label, detail = ''} = items[index]!;
 		const isCurrent = index === menu.cursor;
 		const number = menu.isSearchable ? [] : [span(index < 9 ? `${index + 1} ` : '  ', 'faint')];
 		const left = [bold(isCurrent ? '► ' : '  ', 'accent'), ...number, {text: label, isBold: isCurrent}];
+		const room = width - labelWidth - 2;
 		// A place is told by its end.
-		const room = Math.max(Math.floor(width * 0.35), width - widthOf(left) - 2);
-		const line = spread(left, /:\d+$/.test(detail) && detail.length > room ? [muted(`…${detail.slice(1 - room)}`)] : clip([muted(detail)], room), width);
+		const line = [...fit(left, detail === '' ? width : labelWidth), ...detail === '' ? [] : fit([muted(`  ${/:\d+$/.test(detail) && detail.length > room ? `…${detail.slice(1 - room)}` : detail}`)], room + 2)];
 		return isCurrent ? restyle(line, {fill: 'surface'}) : line;
 	};
 
@@ -53,7 +61,8 @@ export function dialogSheet({session: {message}}: Scene, dialog: Menu | Prompt, 
 /** A menu or a prompt, in the middle of `size` and over what is there. */
 export function Dialog({scene, dialog, ...size}: Size & {readonly scene: Scene; readonly dialog: Menu | Prompt}) {
 	const items = dialog.kind === 'menu' ? dialog.items : [];
-	const wanted = items.slice(0, 300).reduce((most, {label, detail = ''}) => Math.max(most, label.length + detail.length + 12), dialog.title.length + 8);
+	const [labels, details] = dialog.kind === 'menu' ? columnWidths(dialog) : [0, 0];
+	const wanted = Math.max(labels + details + 6, dialog.title.length + 8);
 	const width = clamp(wanted, Math.min(60, size.width), Math.min(130, size.width - 4));
 	const sheet = dialogSheet(scene, dialog, width - 4);
 	// A menu keeps its height while it is filtered.

@@ -3,8 +3,9 @@ import stringWidth from 'string-width';
 import {dialogOf} from '../session/overlay.js';
 import type {Session} from '../session/session.js';
 import {Footer} from './chrome/footer.js';
-import {gaugeLine, Header, progressParts} from './chrome/header.js';
+import {Header, progressParts} from './chrome/header.js';
 import {Legend, legendHeight} from './chrome/legend.js';
+import {gaugeLine} from './chrome/meters.js';
 import {fitParagraphs, paragraphsOf, Sentences} from './chrome/sentences.js';
 import {Dialog} from './dialog.js';
 import {

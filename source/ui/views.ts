@@ -9,10 +9,9 @@ import {helpPane} from './panes/help.js';
 import {hostsPane} from './panes/hosts.js';
 import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
-import {hiddenLines, hiddenPane, recapPane} from './panes/recap.js';
+import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
 import {passageSheet, sourcePane, type Passage} from './panes/source.js';
-import {taskListOf} from './panes/task-list.js';
-import {tasksPane} from './panes/tasks.js';
+import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
 import type {Pane, Scene, Size} from './sheet.js';
 
@@ -28,19 +27,24 @@ const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 
 /** What the recap hides gets the lines that it needs, and leaves the recap a few. */
 function endSlots({moment}: Scene, width: number, height: number): Slot[] {
-	return [{pane: recapPane, scrolls: true}, {pane: hiddenPane, height: Math.min(hiddenLines(moment.timeline, width - 4).length + 2, height - 5)}];
+	return [{pane: recapPane, scrolls: true}, {pane: hiddenPane, height: Math.min(hiddenHeight(moment.timeline, width - 4) + 2, height - 5)}];
 }
 
 function sideSlots(scene: Scene, size: Size): Slot[] {
 	const {session, moment} = scene;
+	const width = sideWidth(size);
 	const showsRecap = moment.isEnd && session.showsRecap;
-	if (!isTall(size)) {
-		return showsRecap ? endSlots(scene, sideWidth(size), size.height) : [{pane: session.guide?.source ? sourcePane : tasksPane, scrolls: true}];
+	const wanted = tasksHeight(scene, width - 4) + 2;
+	if (isTall(size)) {
+		const height = clamp(wanted, 6, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
+		return showsRecap ? [{pane: tasksPane, height}, ...endSlots(scene, width, size.height - height)] : [{pane: tasksPane, height, scrolls: true}, {pane: sourcePane}];
 	}
 
-	const wanted = taskListOf(moment).entries.length + moment.timeline.plays.length + 1;
-	const height = clamp(wanted, 8, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
-	return showsRecap ? [{pane: tasksPane, height}, ...endSlots(scene, sideWidth(size), size.height - height)] : [{pane: tasksPane, height, scrolls: true}, {pane: sourcePane}];
+	if (showsRecap || session.guide?.source) {
+		return session.guide?.source ? [{pane: sourcePane, scrolls: true}] : endSlots(scene, width, size.height);
+	}
+
+	return wanted + 5 <= size.height ? [{pane: tasksPane, height: wanted, scrolls: true}, {pane: capacityPane}] : [{pane: tasksPane, scrolls: true}];
 }
 
 /** A wide screen keeps the grid in sight beside a pane of text. */

@@ -3,6 +3,7 @@ import {InputError} from '../../base/input-error.js';
 import {printable} from '../../base/printable.js';
 import {factProfiles, type RunOptions, type SettableKeyword} from '../../engine/inputs.js';
 import {writtenText} from '../../engine/task-reference.js';
+import {simulatedRelease} from '../../engine/variables/magic.js';
 import {change} from '../changes.js';
 import {ask, offer, type Item} from '../overlay.js';
 import {momentOf, openView, type Session} from '../session.js';
@@ -47,12 +48,12 @@ const tags = (name: string, option: 'tags' | 'skipTags'): Setting => ({
 	apply: (options, text) => ({...options, [option]: text === '' ? undefined : text.split(',').map(tag => tag.trim())}),
 });
 
-function parseForks(text: string): number {
-	if (!/^[1-9]\d{0,5}$/.test(text)) {
-		throw new InputError('forks is a whole number from 1.');
+function checked(text: string, form: RegExp, complaint: string): string {
+	if (!form.test(text)) {
+		throw new InputError(complaint);
 	}
 
-	return Number(text);
+	return text;
 }
 
 const settings: readonly Setting[] = [
@@ -65,7 +66,7 @@ const settings: readonly Setting[] = [
 		name: 'forks',
 		takes: 'How many hosts Ansible works on at once.',
 		current: ({timeline}) => String(timeline.setup.options.forks ?? timeline.project.config.forks),
-		apply: (options, text) => ({...options, forks: text === '' ? undefined : parseForks(text)}),
+		apply: (options, text) => ({...options, forks: text === '' ? undefined : Number(checked(text, /^[1-9]\d{0,5}$/, 'forks is a whole number from 1.'))}),
 	},
 	keyword('throttle', 'The most hosts that run a task at once. "none" removes it.'),
 	tags('tags', 'tags'),
@@ -78,6 +79,12 @@ const settings: readonly Setting[] = [
 		takes: factProfiles,
 		current: ({timeline}) => timeline.setup.options.facts ?? factProfiles[0],
 		apply: (options, text) => ({...options, facts: factProfiles.find(profile => profile === text)}),
+	},
+	{
+		name: 'ansible-version',
+		takes: 'The release that ansible_version reports, such as 2.18.6.',
+		current: ({timeline}) => timeline.setup.options.ansibleVersion ?? simulatedRelease,
+		apply: (options, text) => ({...options, ansibleVersion: text === '' ? undefined : checked(text, /^\d+(?:\.\d+){0,2}$/, 'A release is numbers and dots, such as 2.18.6.')}),
 	},
 ];
 

@@ -10,7 +10,8 @@ import type {Scene} from '../sheet.js';
 import {
 	bold, firstThatFits, join, joinWhatFits, muted, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
-import {meter} from '../text/meter.js';
+import {legendHeight} from './legend.js';
+import {budgetLine, gaugeLine} from './meters.js';
 
 const outOf = (word: string, part: number, whole: number): Line => [muted(`${word} `), bold(formatNumber(part)), muted(` of ${formatNumber(whole)}`)];
 
@@ -52,12 +53,6 @@ function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 	];
 }
 
-export function gaugeLine({moment: {gauge: {total, serving, failedServing}}}: Scene, barWidth: number): Line {
-	const bar = meter([{value: serving, tone: 'in-service'}, {value: failedServing, tone: 'failed'}], Math.max(1, total), barWidth);
-	const figure = formatNumber(serving).padStart(formatNumber(total).length);
-	return [muted('serving '), ...bar, bold(` ${figure}`), muted(` of ${formatNumber(total)}`), ...failedServing > 0 ? [span(` +${formatNumber(failedServing)} failed`, 'failed')] : []];
-}
-
 function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
 	const tabs = (isShort: boolean) => viewNames.flatMap((name, index): Line => name === view && overlay?.kind !== 'page'
 		? [{
@@ -70,6 +65,9 @@ function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
 export function Header({scene, width}: {readonly scene: Scene; readonly width: number}) {
 	const room = width - 2;
 	const gauge = gaugeLine(scene, Math.min(40, Math.floor(width / 7)));
-	const lines = [titleLine(scene, room), spread(joinWhatFits(settingParts(scene), room - widthOf(gauge) - 2), gauge, room), tabsLine(scene, room)];
+	const tabs = tabsLine(scene, room);
+	// A legend of two rows has room for the budget beside it.
+	const budget = legendHeight(scene, width) === 1 ? budgetLine(scene, room - widthOf(tabs) - 2) : [];
+	const lines = [titleLine(scene, room), spread(joinWhatFits(settingParts(scene), room - widthOf(gauge) - 2), gauge, room), spread(tabs, budget, room)];
 	return <Lines width={width} lines={lines.map(line => [space(1), ...line])}/>;
 }

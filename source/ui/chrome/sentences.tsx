@@ -17,47 +17,63 @@ import {
 } from '../text/line.js';
 import {limitLines, wrap} from '../text/wrap.js';
 
-/** Where room is short, the paragraphs that can be spared go first. */
-type Paragraph = {readonly line: Line; readonly canBeSpared?: boolean};
+/** Where room is short, the paragraphs of the lowest rank get theirs first. */
+type Paragraph = {readonly line: Line; readonly rank: number};
 
 export function messageLine({session: {message, timeline}}: Scene): Line | undefined {
 	return message && [bold(`→ ${shown(timeline, message.text)}`, message.isError ? 'failed' : 'accent')];
 }
 
-export function paragraphsOf(scene: Scene): Paragraph[] {
-	const {session: {guide, brokenSave, selected, showsRecap, overlay}, moment} = scene;
-	const {timeline} = moment;
+function urgentLines(scene: Scene): Line[] {
+	const {brokenSave, overlay, timeline} = scene.session;
 	const said = overlay?.kind === 'prompt' ? undefined : messageLine(scene);
 	const broken = brokenSave && [brokenSave.at && `${formatPosition(brokenSave.at)}:`, brokenSave.message, brokenSave.hint].filter(Boolean).join(' ');
-	const urgent = [...broken ? [{line: [bold('× The saved files do not load; this is the last good run. ', 'failed'), span(shown(timeline, broken), 'failed')]}] : [], ...said ? [{line: said}] : []];
+	return [...broken ? [[bold('× The save does not load, so this is the last good run. ', 'failed'), span(shown(timeline, broken), 'failed')]] : [], ...said ? [said] : []];
+}
+
+export function paragraphsOf(scene: Scene): Paragraph[] {
+	const {session: {guide, selected, showsRecap, attention}, moment} = scene;
+	const {timeline} = moment;
+	const urgent = urgentLines(scene).map(line => ({line, rank: 0}));
 	if (guide) {
-		return [...urgent, ...guide.paragraphs.map(text => ({line: [span(printable(text))]}))];
+		return [...urgent, ...guide.paragraphs.map(text => ({line: [span(printable(text))], rank: 1}))];
 	}
 
 	const hasEnded = moment.isEnd && showsRecap;
 	return [
 		...urgent,
-		...hasEnded ? [{line: [bold(describeOutcome(timeline))], canBeSpared: true}] : [],
-		...hasEnded && !timeline.ending?.stop ? [] : [{line: [span(describeMoment(moment))]}],
-		...moment.position === 0 ? [{line: [muted(describePairs(timeline))], canBeSpared: timeline.pairs.hasDrain}] : [],
-		...selected ? [{line: [glyphOf(moment.stateOf(selected)), span(` ${explainHost(moment, selected)}`)], canBeSpared: urgent.length > 0 || moment.position === 0}] : [],
+		...hasEnded ? [{line: [bold(describeOutcome(timeline))], rank: timeline.ending?.stop ? 5 : 2}] : [],
+		...hasEnded && !timeline.ending?.stop ? [] : [{line: [span(describeMoment(moment))], rank: 2}],
+		...moment.position === 0 ? [{line: [muted(describePairs(timeline))], rank: 3}] : [],
+		...selected ? [{line: [glyphOf(moment.stateOf(selected)), span(` ${explainHost(moment, selected)}`)], rank: attention === 'host' ? 1 : 4}] : [],
 	];
 }
 
-/** Wraps paragraphs into `height` lines, shortening the longest where they do not fit. */
+/** As many whole sentences as fit. A paragraph that comes first by rank is cut rather than left out. */
+function fitParagraph(line: Line, {width, height}: Size, isFirst: boolean): readonly Line[] {
+	const last = line.at(-1)!;
+	const sentences = last.text.split(/(?<=\.) /);
+	for (let kept = sentences.length; kept > 0 && height > 0; kept--) {
+		const lines = wrap(line.with(-1, {...last, text: sentences.slice(0, kept).join(' ')}), width);
+		if (lines.length <= height && (kept === sentences.length || !isFirst)) {
+			return lines;
+		}
+	}
+
+	return isFirst ? limitLines(wrap(line, width), width, height) : [];
+}
+
+/** Wraps paragraphs into `height` lines. */
 export function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size): Line[] {
-	let blocks = paragraphs.map(({line, canBeSpared}) => ({lines: wrap(line, width) as readonly Line[], canBeSpared}));
-	const length = () => blocks.reduce((sum, {lines}) => sum + lines.length, 0);
-	while (length() > height && blocks.some(({canBeSpared}) => canBeSpared)) {
-		blocks = blocks.toSpliced(blocks.findLastIndex(({canBeSpared}) => canBeSpared), 1);
+	const ranked = paragraphs.toSorted((a, b) => a.rank - b.rank);
+	const fitted = new Map<Paragraph, readonly Line[]>();
+	let room = height;
+	for (const paragraph of ranked) {
+		fitted.set(paragraph, fitParagraph(paragraph.line, {width, height: room}, paragraph.rank === ranked[0]!.rank));
+		room -= fitted.get(paragraph)!.length;
 	}
 
-	const shares = blocks.map(({lines}) => Math.min(lines.length, height));
-	while (shares.reduce((sum, share) => sum + share, 0) > Math.max(height, shares.length)) {
-		shares[shares.indexOf(Math.max(...shares))]!--;
-	}
-
-	return blocks.flatMap(({lines}, index) => limitLines(lines, width, shares[index]!));
+	return paragraphs.flatMap(paragraph => fitted.get(paragraph)!);
 }
 
 /** What is easy to forget: faults that wait, guards that are off, and assumptions. */

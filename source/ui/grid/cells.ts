@@ -42,11 +42,12 @@ export function glyphCell(look: Look): Line {
 export function cellRow(looks: readonly Look[], cell: Cell, draw: (look: Look) => Line, contentWidth: number): Line {
 	const gap = cell.width - contentWidth;
 	if (gap === 0) {
-		return [space(1), ...looks.flatMap(look => look.isSelected ? restyle(draw(look), {tone: undefined, fill: 'accent', isBold: true}) : draw(look))];
+		return [space(1), ...looks.flatMap(look => look.isSelected ? restyle(draw(look), {tone: undefined, fill: isInTrouble(look) ? look.state : 'accent', isUnderlined: true}) : draw(look))];
 	}
 
 	const bracket = (text: string): Span => ({text, isBold: true});
-	const before = (index: number) => looks[index]?.isSelected ? bracket('[') : (gap === 1 && looks[index - 1]?.isSelected ? bracket(']') : space(1));
+	const blank = (index: number): Span => ({text: ' ', fill: gap === 1 && looks[index]?.isCurrent && looks[index - 1]?.isCurrent ? 'surface' : undefined});
+	const before = (index: number) => looks[index]?.isSelected ? bracket('[') : (gap === 1 && looks[index - 1]?.isSelected ? bracket(']') : blank(index));
 	const after = (look: Look) => gap === 1 ? [] : [look.isSelected ? bracket(']') : space(1), space(gap - 2)];
 	return [...looks.flatMap((look, index) => [before(index), ...draw(look), ...after(look)]), before(looks.length)];
 }

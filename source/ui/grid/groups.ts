@@ -57,7 +57,7 @@ function withRest(groups: readonly Group[], fleet: readonly Host[], label: strin
 }
 
 const byBatch = remember((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) =>
-	arrange(withRest((batches ?? []).map((hosts, index) => ({label: `batch ${index + 1}`, shortLabel: String(index + 1), hosts})), fleet, 'rest')), 3);
+	arrange(withRest((batches ?? []).map((hosts, index) => ({label: `batch ${index + 1}`, shortLabel: String(index + 1), hosts})), fleet, batches ? 'rest' : 'all')), 3);
 
 /** A host is shown once, in the smallest group that has it. */
 const byGroup = remember((fleet: readonly Host[], inventory: Inventory) => {

@@ -29,7 +29,7 @@ function columnsOf(capacity: readonly number[], known: number, length: number, w
 }
 
 /** Serving capacity over the run. Unless `showsAhead`, it stops at the position while a fault is armed. */
-export function capacityPane({moment}: Scene, room: Size, showsAhead = false): Sheet {
+export function capacityPane({moment, theme}: Scene, room: Size, showsAhead = false): Sheet {
 	const {timeline, position, gauge: {total}} = moment;
 	const capacity = timeline.capacity();
 	const isSecret = !showsAhead && faultStatuses(moment).some(({status}) => status === 'armed');
@@ -40,27 +40,32 @@ export function capacityPane({moment}: Scene, room: Size, showsAhead = false): S
 	const height = room.height - 1;
 	const columns = columnsOf(capacity, known, length, width);
 	const columnOf = (index: number) => Math.min(width - 1, Math.ceil(index * width / length));
-	const lastDone = Math.max(columnOf(position), Math.ceil((position + 1) * width / length) - 1);
+	const firstNow = columnOf(position);
+	const lastDone = Math.max(firstNow, Math.ceil((position + 1) * width / length) - 1);
 	const chart = Array.from({length: height}, (_, row): Line => {
 		const label = {0: total, [height - 1]: 0}[row];
 		const bars = columns.map((serving, column) => {
 			// A loss of one host in thousands still shows as an eighth.
 			const level = serving === undefined ? 0 : Math.max(Math.sign(serving), Math.floor(serving / total * height * 8));
 			const glyph = eighths[Math.max(0, Math.min(8, level - ((height - 1 - row) * 8)))]!;
-			return span(glyph, column > lastDone ? 'surface' : (serving === total ? 'in-service' : 'drained'));
+			if (column > lastDone) {
+				return theme.hasColour ? span(glyph, 'surface') : span(glyph === '█' ? '░' : glyph);
+			}
+
+			return span(glyph, column >= firstNow ? 'in-service' : 'area');
 		});
 		return [...fit([muted(label === undefined ? '' : formatNumber(label))], axisWidth - 2, 'right'), span(label === undefined ? ' │' : ' ┤', 'faint'), ...bars];
 	});
 
 	const batches = timeline.simulation.batches.filter(({firstStep, play}) => firstStep + 1 < known && play === moment.rollout && play.batches.length > 1);
 	const marks = [
-		{at: Math.floor((columnOf(position) + lastDone) / 2), label: bold('↑', 'accent')},
-		...batches.map(({firstStep, number}) => ({at: columnOf(firstStep + 1), label: muted(width / length * (batches[1]?.firstStep ?? 0) > 0 && batches.length * 10 < width ? `batch ${number + 1}` : String(number + 1))})),
+		{at: Math.floor((firstNow + lastDone) / 2), label: bold('↑', 'accent')},
+		...batches.map(({firstStep, number, play}) => ({at: columnOf(firstStep + 1), label: muted(play.batches.length * 12 < width ? `batch ${number + 1}` : String(number + 1))})),
 	];
 	const lowest = capacity.slice(0, showsAhead ? known : position + 1).reduce((least, serving) => Math.min(least, serving), total);
 	return {
-		title: 'Serving capacity',
-		note: [muted(`lowest${showsAhead || moment.isEnd ? '' : ' so far'} ${formatNumber(lowest)} of ${formatNumber(total)}`)],
+		title: room.width < 50 ? 'Capacity' : 'Serving capacity',
+		note: [muted(`lowest${showsAhead || moment.isEnd || room.width < 50 ? '' : ' so far'} ${formatNumber(lowest)} of ${formatNumber(total)}`)],
 		...rowsOf([...chart, [space(axisWidth), ...ruler(marks, width)]]),
 	};
 }

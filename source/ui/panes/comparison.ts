@@ -41,7 +41,7 @@ export const endGridPane = (side: Side): Pane => (scene, room) => ({
 	...hostsPane(endOf(scene, side), room, side === 'After' ? comparisonIn(scene).names : new Set()), title: `${side}, at the end`, neighbour: undefined, mostZoom: undefined,
 });
 
-export const endCapacityPane = (side: Side): Pane => (scene, room) => ({...capacityPane(endOf(scene, side), room, true), title: 'Capacity'});
+export const endCapacityPane = (side: Side): Pane => (scene, room) => capacityPane(endOf(scene, side), room, true);
 
 export function differencesPane(scene: Scene, {width}: Size): Sheet {
 	const {rows, moves} = comparisonIn(scene);

@@ -4,6 +4,7 @@ import {whatRecapHides, type Hidden} from '../../analysis/sentences/outcome.js';
 import type {Timeline} from '../../analysis/timeline.js';
 import {printable} from '../../base/printable.js';
 import type {Recap} from '../../engine/steps.js';
+import {viewNames} from '../../session/session.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -58,13 +59,28 @@ const bullets: Partial<Record<Hidden['kind'], Line>> = {
 	unreached: [bold(stateGlyphs.pending, 'pending')],
 };
 
-export const hiddenLines = remember((timeline: Timeline, width: number): Line[] => {
-	const hidden = whatRecapHides(timeline);
-	return hidden.length === 0
-		? wrap([span(`${stateGlyphs['in-service']} `, 'in-service'), span('Nothing: every host got the whole rollout, and is in service.')], width, 2)
-		: hidden.flatMap(({kind, text}) => wrap([...bullets[kind] ?? [span('◆', 'drained')], span(` ${text}`)], width, 2));
-});
+/** Where not all fit, these go first: the grid and the reminders show them too. */
+const spared: ReadonlyArray<Hidden['kind']> = ['left-out', 'no-hosts', 'guard-off', 'partial', 'failed-serving', 'lost-handler', 'play-not-started', 'unreached'];
 
-export function hiddenPane({moment}: Scene, {width}: Size): Sheet {
-	return {title: 'What the recap hides', ...rowsOf(moment.isEnd ? hiddenLines(moment.timeline, width) : wrap([muted('This shows once the run has ended. G goes to the end.')], width))};
+const hiddenItems = remember((timeline: Timeline, width: number) =>
+	whatRecapHides(timeline).map(({kind, text}) => ({kind, lines: wrap([...bullets[kind] ?? [span('◆', 'drained')], span(` ${text}`)], width, 2)})));
+
+const allIsWell = (width: number) => wrap([span(`${stateGlyphs['in-service']} `, 'in-service'), span('Nothing: every host got the whole rollout, and is in service.')], width, 2);
+
+export const hiddenHeight = (timeline: Timeline, width: number): number => hiddenItems(timeline, width).flatMap(({lines}) => lines).length || allIsWell(width).length;
+
+export function hiddenPane({moment, session}: Scene, {width, height}: Size): Sheet {
+	const title = 'What the recap hides';
+	const items = moment.isEnd ? hiddenItems(moment.timeline, width) : [];
+	if (items.length === 0) {
+		return {title, ...rowsOf(moment.isEnd ? allIsWell(width) : wrap([muted('This shows once the run has ended. G goes to the end.')], width))};
+	}
+
+	let kept = items;
+	for (const kind of spared) {
+		kept = kept.flatMap(({lines}) => lines).length > height ? kept.filter(item => item.kind !== kind) : kept;
+	}
+
+	const where = session.view === 'recap' ? 'on quitting' : `in view ${viewNames.indexOf('recap') + 1}`;
+	return {title, footnote: kept.length < items.length ? [muted(`${items.length - kept.length} more ${where}`)] : [], ...rowsOf(kept.flatMap(({lines}) => lines))};
 }

@@ -7,6 +7,7 @@ import {
 import {
 	fit, muted, restyle, span, type Line,
 } from '../text/line.js';
+import {wrap} from '../text/wrap.js';
 import {maskedLines} from './masking.js';
 
 export type Passage = {readonly at: Position; readonly lastLine?: number};
@@ -25,10 +26,16 @@ function highlight(text: string): Line {
 export function passageSheet({moment: {timeline}}: Scene, {width, height}: Size, {at, lastLine = at.line}: Passage, title = 'Source'): Sheet {
 	const lines = maskedLines(timeline.project, at.file);
 	const gutter = String(lines.length).length;
-	const draw = (text: string, number: number): Line => {
-		const isPointedAt = number >= at.line && number <= lastLine;
-		const line = [span(`${number === at.line ? '►' : ' '} ${String(number).padStart(gutter)} `, isPointedAt ? 'accent' : 'faint'), ...highlight(shown(timeline, text.slice(0, 2000)))];
-		return isPointedAt ? restyle(fit(line, width), {fill: 'surface'}) : line;
+	const margin = (number: number, isPointedAt: boolean) => span(`${number === at.line ? '►' : ' '} ${String(number || '').padStart(gutter)} `, isPointedAt ? 'accent' : 'faint');
+	const code = (number: number) => highlight(shown(timeline, (lines[number - 1] ?? '').slice(0, 2000)));
+	// Only the lines pointed at are wrapped. The others are there for their shape.
+	const passage = Array.from({length: Math.min(lastLine, lines.length) - at.line + 1}, (_, index) => at.line + index).flatMap(number =>
+		wrap(code(number), width - gutter - 3, lines[number - 1]!.search(/\S|$/) + 2)
+			.map((line, part) => restyle(fit([margin(part === 0 ? number : 0, true), ...line], width), {fill: 'surface'})));
+	const added = Math.max(0, passage.length - (lastLine - at.line + 1));
+	const draw = (row: number): Line => {
+		const number = row < at.line ? row + 1 : row + 1 - added;
+		return passage[row + 1 - at.line] ?? [margin(number, false), ...code(number)];
 	};
 
 	const place = printable(formatPosition(at));
@@ -36,9 +43,9 @@ export function passageSheet({moment: {timeline}}: Scene, {width, height}: Size,
 	return {
 		title,
 		note: [muted(place.length > room ? `…${place.slice(1 - room)}` : place)],
-		length: lines.length,
-		focus: at.line - 1 + Math.min(Math.floor((lastLine - at.line) / 2), Math.floor((height - 1) / 2)),
-		rows: (top, count) => lines.slice(top, top + count).map((text, index) => draw(text, top + index + 1)),
+		length: lines.length + added,
+		focus: at.line - 1 + Math.floor((Math.min(passage.length, height) - 1) / 2),
+		rows: (top, count) => Array.from({length: count}, (_, row) => draw(top + row)),
 	};
 }
 

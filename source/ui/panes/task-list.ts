@@ -26,7 +26,7 @@ const writtenOf = remember((blocks: readonly Block[]) => {
 	return {entries, places: new Map(entries.map(({task}, index) => [task, index]))};
 });
 
-const isInjected = ({kind, task}: Step) => kind === 'meta' && task.module !== 'meta';
+export const isInjected = ({kind, task}: Step): boolean => kind === 'meta' && task.module !== 'meta';
 
 /** What an include that has run still holds. The steps ahead tell, since only a run loads it. */
 function includedAhead({timeline, position, batch}: Moment, seen: ReadonlySet<Task>): Entry[] {

@@ -1,128 +1,145 @@
 import {faultStatuses} from '../../analysis/faults.js';
+import type {Moment} from '../../analysis/moment.js';
 import {count, formatNumber} from '../../analysis/sentences/words.js';
-import {countStatuses, statuses} from '../../analysis/tallies.js';
-import type {Status, Step} from '../../engine/steps.js';
+import {statuses} from '../../analysis/tallies.js';
+import type {Step} from '../../engine/steps.js';
 import {ownName, refersTo} from '../../engine/task-reference.js';
 import {shown} from '../../session/task-label.js';
-import type {Scene, Sheet, Size} from '../sheet.js';
 import {
-	bold, firstThatFits, join, muted, restyle, space, span, spread, widthOf, type Line,
+	rowsOf, type Scene, type Sheet, type Size,
+} from '../sheet.js';
+import {
+	bold, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
+import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
-import {taskListOf, type Entry} from './task-list.js';
+import {isInjected, taskListOf, type Entry} from './task-list.js';
+import {
+	didNotRun, taskRows, totalOf, type Row,
+} from './task-rows.js';
 
-type Row =
-	| {readonly kind: 'task'; readonly entry: Entry; readonly index: number}
-	| {readonly kind: 'role'; readonly label: string; readonly entries: readonly Entry[]; readonly isOpen: boolean}
-	| {readonly kind: 'idle'; readonly size: number}
-	| {readonly kind: 'play'; readonly name: string; readonly status: string};
-
-/** A list this long is folded. */
+/** A list longer than this is folded. */
 const mostUnfolded = 60;
 
-const countsByStep = new WeakMap<Step, Record<Status, number>>();
+/** A name, and wordings of what stands at its right, the fullest first. */
+type Parts = {readonly left: Line; readonly rights: readonly Line[]};
 
-function countsOf(step: Step): Record<Status, number> {
-	countsByStep.set(step, countsByStep.get(step) ?? countStatuses(step));
-	return countsByStep.get(step)!;
-}
-
-const total = (steps: readonly Step[], status: Status) => steps.reduce((sum, step) => sum + countsOf(step)[status], 0);
-const wasSkipped = ({steps}: Entry) => steps.every(step => countsOf(step).skipped === step.hosts.length);
-
-/** Wordings of how the hosts fared, the fullest first. */
 function tallies(steps: readonly Step[]): Line[] {
-	const parts = statuses.map(status => ({status, size: total(steps, status)})).filter(({size}) => size > 0);
+	const parts = statuses.map(status => ({status, size: totalOf(steps, status)})).filter(({size}) => size > 0);
 	const wording = (kept: typeof parts) => join(kept.map(({status, size}) => [span(`${formatNumber(size)} ${status}`, statusTones[status])]), muted(', '));
 	const worst = parts.filter(({status}) => status !== 'skipped' || parts.length === 1).slice(-1);
 	return [wording(parts), wording(worst)];
 }
 
-/** Tasks under the heading of their role. Folded, only the current role is open, and a run of skipped tasks is one row. */
-function rowsOf(entries: readonly Entry[], current: number, isFolded: boolean): Row[] {
-	const roleOf = (index: number) => entries[index]!.task.role?.label;
-	const rows: Row[] = [];
-	for (let start = 0, end = 1; start < entries.length; start = end++) {
-		while (end < entries.length && roleOf(end) === roleOf(start)) {
-			end++;
-		}
-
-		const label = roleOf(start);
-		const isOpen = !isFolded || label === undefined || (Math.max(0, current) < end && current + 1 >= start);
-		rows.push(...label === undefined ? [] : [{
-			kind: 'role', label, isOpen, entries: entries.slice(start, end),
-		} as const]);
-		for (let index = start; isOpen && index < end; index++) {
-			const last = rows.at(-1);
-			if (isFolded && index < current && wasSkipped(entries[index]!)) {
-				rows.splice(last?.kind === 'idle' ? -1 : rows.length, 1, {kind: 'idle', size: last?.kind === 'idle' ? last.size + 1 : 1});
-			} else {
-				rows.push({kind: 'task', entry: entries[index]!, index});
-			}
-		}
+function tagOf({timeline}: Moment, {task, section}: Entry): Line {
+	const pair = timeline.pairs.of(task);
+	if (!pair) {
+		return [muted(task.isHandler ? 'handler' : section ?? '')];
 	}
 
-	return rows;
+	return [span(pair.affects === 'serving' ? pair.direction : `guard ${pair.direction === 'out' ? 'off' : 'on'}`, 'accent')];
 }
 
-function laterPlays({moment: {timeline, batch, isEnd}}: Scene): Row[] {
-	const status = isEnd ? (timeline.ending?.stop ? 'never starts' : 'no hosts') : '';
-	return timeline.plays.slice((batch?.play.index ?? -1) + 1).map(({name}) => ({kind: 'play', name, status}));
+/** What is to be said of a task that has not run. */
+function prospectOf(moment: Moment, {task, section}: Entry, isPassed: boolean): Line {
+	if (section !== 'rescue' && (isPassed || moment.next?.batch.index !== moment.batch?.index)) {
+		return [span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'stranded' : 'muted')];
+	}
+
+	const isArmed = faultStatuses(moment).some(({fault, status}) => status === 'armed' && fault.task !== undefined && refersTo(fault.task, task));
+	return isArmed ? [bold('◆ armed', 'failed')] : [];
 }
 
-function drawTask({moment}: Scene, {entry: {task, section, steps}, index}: Row & {kind: 'task'}, current: number, width: number): Line {
-	const {timeline} = moment;
+function taskParts(moment: Moment, entry: Entry, index: number): Parts {
+	const {current} = taskListOf(moment);
+	const {task, steps} = entry;
 	const [step] = steps;
 	const verb = step?.kind === 'meta' ? step.decisions.find(decision => decision.rule === 'meta')?.verb : undefined;
-	const isInjected = step?.kind === 'meta' && task.module !== 'meta';
-	const name = isInjected ? `meta: ${verb ?? 'injected'}` : step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task);
-	const pair = isInjected ? undefined : timeline.pairs.of(task);
-	const pairWord = pair && (pair.affects === 'serving' ? pair.direction : `guard ${pair.direction === 'out' ? 'off' : 'on'}`);
-	const tag = pairWord ? [span(pairWord, 'accent')] : [muted(task.isHandler ? 'handler' : section ?? '')];
-	const isArmed = !step && faultStatuses(moment).some(({fault, status}) => status === 'armed' && fault.task !== undefined && refersTo(fault.task, task));
-	const isMissed = !step && (index < current || moment.next?.batch.index !== moment.batch?.index) && section !== 'rescue';
-	const waiting = isMissed ? [span('not run', pair?.direction === 'back' ? 'stranded' : 'muted')] : (isArmed ? [bold('◆ armed', 'failed')] : []);
-	const results = step?.kind === 'meta' && verb ? [[span(isInjected ? 'injected' : verb, 'accent')]] : (step ? tallies(steps) : [waiting]);
-	const left = [bold(index === current ? '► ' : '  ', 'accent'), space(task.role ? 1 : 0), {text: shown(timeline, name), tone: step && !wasSkipped({task, steps}) ? undefined : 'muted', isBold: index === current} as const];
-	const wordings = results.map(result => join([tag, result].filter(part => widthOf(part) > 0), space(1)));
-	const line = spread(left, firstThatFits(wordings, Math.max(widthOf(wordings.at(-1)!), width - widthOf(left) - 2)), width);
-	return index === current ? restyle(line, {fill: 'surface'}) : line;
+	const named = (name: string): Line => [
+		bold(index === current ? '► ' : '  ', 'accent'), space(task.role ? 1 : 0), {text: shown(moment.timeline, name), tone: didNotRun(entry) ? 'muted' : undefined, isBold: index === current},
+	];
+	if (step && isInjected(step)) {
+		return {left: named(`meta: ${verb ?? 'noop'}`), rights: [[span('injected', 'failed')]]};
+	}
+
+	const results = verb ? [[span(verb, 'accent')]] : (step ? tallies(steps) : [prospectOf(moment, entry, index < current)]);
+	return {
+		left: named(step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
+		rights: results.map(result => join([tagOf(moment, entry), result].filter(part => widthOf(part) > 0), space(1))),
+	};
 }
 
-export function tasksPane(scene: Scene, {width}: Size): Sheet {
-	const {session, moment} = scene;
-	const {entries, current} = taskListOf(moment);
-	const isLong = entries.length > mostUnfolded;
-	const rows = [...rowsOf(entries, current, isLong && session.isFolded), ...laterPlays(scene)];
-	const draw = (row: Row): Line => {
-		switch (row.kind) {
-			case 'task': {
-				return drawTask(scene, row, current, width);
-			}
-
-			case 'role': {
-				const steps = row.entries.flatMap(({steps}) => steps);
-				const trouble = total(steps, 'failed') + total(steps, 'unreachable') > 0 ? [...tallies(steps).at(-1)!, muted(', ')] : [];
-				const label = [muted(row.isOpen ? '▾ ' : '▸ '), span(shown(moment.timeline, row.label), row.isOpen || steps.length > 0 ? 'accent' : 'muted')];
-				return spread(label, row.isOpen ? [] : [...trouble, muted(count(row.entries.length, 'task'))], width);
-			}
-
-			case 'idle': {
-				return [span(`   … ${count(row.size, 'task')} skipped`, 'muted')];
-			}
-
-			case 'play': {
-				return spread([span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], row.status ? [span(row.status, 'stranded')] : [span('later play', 'faint')], width);
-			}
+function partsOf(moment: Moment, row: Row): Parts {
+	switch (row.kind) {
+		case 'task': {
+			return taskParts(moment, row.entry, row.index);
 		}
-	};
 
-	return {
+		case 'role': {
+			const steps = row.entries.flatMap(({steps}) => steps);
+			const trouble = totalOf(steps, 'failed') + totalOf(steps, 'unreachable') > 0 ? [...tallies(steps).at(-1)!, muted(', ')] : [];
+			const left = [muted(row.isOpen ? '▾ ' : '▸ '), span(shown(moment.timeline, row.label), row.isOpen || steps.length > 0 ? 'accent' : 'muted')];
+			return {left, rights: [row.isOpen ? [] : [...trouble, muted(count(row.entries.length, 'task'))]]};
+		}
+
+		case 'idle': {
+			return {left: [span(`   … ${formatNumber(row.size)} skipped`, 'faint')], rights: [[]]};
+		}
+
+		case 'play': {
+			return {left: [span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], rights: [[row.status ? span(row.status, 'stranded') : span('later play', 'faint')]]};
+		}
+	}
+}
+
+const isCurrent = (moment: Moment, row: Row) => row.kind === 'task' && row.index === taskListOf(moment).current;
+
+/** A row on one line, or on as many as its name needs if it may wrap. */
+function drawRow(moment: Moment, row: Row, width: number, mayWrap: boolean): Line[] {
+	const {left, rights} = partsOf(moment, row);
+	const right = rights.find(wording => widthOf(left) + widthOf(wording) + 2 <= width) ?? rights[mayWrap ? 0 : rights.length - 1]!;
+	const names = mayWrap ? wrap(left, width, 4) : [left];
+	const hasRoom = !mayWrap || widthOf(right) === 0 || widthOf(names.at(-1)!) + widthOf(right) + 2 <= width;
+	const lines = hasRoom ? names.with(-1, spread(names.at(-1)!, right, width)) : [...names, spread([], right, width)];
+	return isCurrent(moment, row) ? lines.map(line => restyle(fit(line, width), {fill: 'surface'})) : lines;
+}
+
+const isLong = (moment: Moment) => taskListOf(moment).entries.length > mostUnfolded;
+
+function rowsIn({session, moment}: Scene): Row[] {
+	const {timeline, batch, isEnd} = moment;
+	const status = isEnd ? (timeline.ending?.stop ? 'never starts' : 'no hosts') : undefined;
+	const later = timeline.plays.slice((batch?.play.index ?? -1) + 1).map(({name}): Row => ({kind: 'play', name, status}));
+	return [...taskRows(taskListOf(moment), isLong(moment) && session.isFolded), ...later];
+}
+
+/** The lines that the list would take. It allows for results still to come, so that the layout holds still. */
+export function tasksHeight(scene: Scene, width: number): number {
+	const {moment} = scene;
+	const resultWidth = ` ${formatNumber(moment.batch?.hosts.length ?? 0)} changed`.length;
+	const heightOf = (row: Row) => row.kind === 'task' && widthOf(partsOf(moment, row).left) + widthOf(tagOf(moment, row.entry)) + resultWidth + 2 > width ? 2 : 1;
+	return isLong(moment) ? Infinity : rowsIn(scene).reduce((sum, row) => sum + heightOf(row), 0);
+}
+
+export function tasksPane(scene: Scene, {width, height}: Size): Sheet {
+	const {session, moment} = scene;
+	const rows = rowsIn(scene);
+	const frame = {
 		title: 'Tasks',
-		note: isLong ? [muted(session.isFolded ? 'folded: o opens' : 'o folds')] : [],
+		note: isLong(moment) ? [muted(session.isFolded ? 'folded: o opens' : 'o folds')] : [],
 		footnote: moment.timeline.pairs.hasDrain ? [] : [span('no drain step recognised', 'drained')],
-		length: rows.length,
-		focus: rows.findIndex(row => row.kind === 'task' && row.index === current),
-		rows: (top, size) => rows.slice(top, top + size).map(row => draw(row)),
+	};
+	const whole = rows.length <= height ? rows.flatMap(row => drawRow(moment, row, width, true)) : undefined;
+	if (whole && whole.length <= height) {
+		return {...frame, ...rowsOf(whole)};
+	}
+
+	// In a list that scrolls, only the current task has its name in full.
+	const focus = rows.findIndex(row => isCurrent(moment, row));
+	const current = focus === -1 ? [] : drawRow(moment, rows[focus]!, width, true);
+	const added = Math.max(0, current.length - 1);
+	const lineAt = (index: number) => current[index - focus] ?? drawRow(moment, rows[index > focus ? index - added : index]!, width, false)[0]!;
+	return {
+		...frame, focus, length: rows.length + added, rows: (top, size) => Array.from({length: size}, (_, index) => lineAt(top + index)),
 	};
 }

@@ -1,77 +1,43 @@
-import process from 'node:process';
-import {render} from 'ink';
 import {exitCodes} from '../../base/input-error.js';
 import type {Request, Session} from '../../session/session.js';
 import {App} from '../app.js';
 import {Store} from '../store.js';
-import {chooseTheme, type ThemeOptions} from '../theme.js';
-import {Terminal} from './terminal.js';
 import {watchProject} from './watch.js';
+import {
+	signalCodes, withTerminal, type Controls, type ScreenOptions,
+} from './with-terminal.js';
 
-export type ScreenOptions = ThemeOptions & {readonly screenReader?: boolean};
+/** Does what the reducer asks for and cannot do itself. */
+function serve(request: Request, controls: Controls): void {
+	switch (request.kind) {
+		case 'quit':
+		case 'interrupt': {
+			controls.leave(request.kind === 'quit' ? exitCodes.ok : signalCodes.SIGINT);
+			break;
+		}
 
-/** As a shell reports a process that the signal ended. */
-const interrupted = 130;
-const signalCodes = {SIGINT: interrupted, SIGHUP: 129, SIGTERM: exitCodes.killed} as const;
-
-/** Shows a session on the terminal until the user leaves, and gives the terminal back as it was, whatever happens. */
-export async function showLive(opening: Session, options: ScreenOptions): Promise<{session: Session; exitCode: number}> {
-	const {stdin, stdout, env} = process;
-	const isScreenReaderEnabled = options.screenReader === true || env.INK_SCREEN_READER === 'true';
-	const terminal = new Terminal(stdout, isScreenReaderEnabled);
-	const theme = chooseTheme(options, env);
-	const displayNow = () => ({columns: terminal.columns, rows: terminal.rows, theme});
-	let exitCode = 0;
-
-	const leave = (code: number) => {
-		exitCode = code;
-		terminal.close();
-		ink.unmount();
-	};
-
-	const redraw = () => {
-		terminal.forget();
-		store.show({display: displayNow()});
-	};
-
-	const services: Record<Request['kind'], () => void> = {
-		quit: () => leave(exitCodes.ok),
-		interrupt: () => leave(interrupted),
-		redraw,
-		suspend() {
-			terminal.close();
-			stdin.setRawMode(false);
-			// The whole job stops, as it would outside raw mode. This call returns once the job goes on.
-			process.kill(0, 'SIGTSTP');
-			stdin.setRawMode(true);
-			terminal.open();
-			redraw();
-		},
-	};
-
-	const store = new Store(opening, displayNow(), request => services[request.kind]());
-	const signalHandlers = Object.entries(signalCodes).map(([signal, code]) => [signal, () => leave(code)] as const);
-	terminal.open();
-	const ink = render(<App store={store}/>, {
-		// In debug mode Ink hands over each whole frame at once, which is what `Terminal` takes.
-		stdout: terminal as unknown as NodeJS.WriteStream, debug: true, exitOnCtrlC: false, patchConsole: false, isScreenReaderEnabled,
-	});
-	const stopWatching = watchProject(store);
-	stdout.on('resize', redraw);
-	for (const [signal, handler] of signalHandlers) {
-		process.on(signal, handler);
-	}
-
-	try {
-		await ink.waitUntilExit();
-	} finally {
-		terminal.close();
-		stopWatching();
-		stdout.off('resize', redraw);
-		for (const [signal, handler] of signalHandlers) {
-			process.off(signal, handler);
+		case 'suspend':
+		case 'redraw': {
+			controls[request.kind]();
+			break;
 		}
 	}
+}
 
-	return {session: store.snapshot().session, exitCode};
+/** Shows a session on the terminal until the user leaves, and follows its files as they are saved. */
+export async function showLive(opening: Session, options: ScreenOptions): Promise<{session: Session; exitCode: number}> {
+	let store: Store | undefined;
+	let stopWatching: (() => void) | undefined;
+	try {
+		const exitCode = await withTerminal(options, controls => {
+			store = new Store(opening, controls.display(), request => {
+				serve(request, controls);
+			});
+			stopWatching = watchProject(store);
+			return {tree: <App store={store}/>, onRedraw: display => store?.show({display})};
+		});
+		return {session: store!.snapshot().session, exitCode};
+	} finally {
+		stopWatching?.();
+	}
 }

@@ -11,7 +11,7 @@ export function meter(parts: ReadonlyArray<{readonly value: number; readonly ton
 		const wanted = isFull && later === 0 ? room : Math.max(1, Math.round(value / total * width));
 		const cells = Math.max(0, Math.min(wanted, room - later));
 		room -= cells;
-		return span('█'.repeat(cells), tone);
+		return span('■'.repeat(cells), tone);
 	});
-	return [...bar, span('░'.repeat(isFull ? room : room + 1), 'faint')];
+	return [...bar, span('□'.repeat(isFull ? room : room + 1), 'faint')];
 }

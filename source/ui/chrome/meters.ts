@@ -1,0 +1,28 @@
+import {formatNumber} from '../../analysis/sentences/words.js';
+import {budgetAt} from '../../analysis/tallies.js';
+import type {Scene} from '../sheet.js';
+import {
+	bold, muted, span, widthOf, type Line,
+} from '../text/line.js';
+import {meter} from '../text/meter.js';
+
+export function gaugeLine({moment: {gauge: {total, serving, failedServing}}}: Scene, barWidth: number): Line {
+	const bar = meter([{value: serving, tone: 'in-service'}, {value: failedServing, tone: 'failed'}], Math.max(1, total), barWidth);
+	const figure = formatNumber(serving).padStart(formatNumber(total).length);
+	return [muted('serving '), ...bar, bold(` ${figure}`), muted(` of ${formatNumber(total)}`), ...failedServing > 0 ? [span(` +${formatNumber(failedServing)} failed`, 'failed')] : []];
+}
+
+/** The batch's failures against max_fail_percentage, in the fullest wording that fits. */
+export function budgetLine({moment}: Scene, width: number): Line {
+	const budget = budgetAt(moment);
+	if (!budget) {
+		return [];
+	}
+
+	const {failed, size, limit, exceeded} = budget;
+	const share = size === 0 ? 0 : failed * 100 / size;
+	const bar = (cells: number) => meter([{value: share, tone: exceeded ? 'failed' : 'drained'}], limit || 1, cells);
+	const figure = [bold(` ${Number(share.toFixed(share < 10 || Math.round(share) === limit ? 1 : 0))}%`, exceeded ? 'failed' : undefined), muted(` of ${limit}%`)];
+	const wordings = [[muted('failure budget '), ...bar(10), ...figure], [muted('budget '), ...bar(5), ...figure], [muted('budget'), ...figure]];
+	return wordings.find(wording => widthOf(wording) <= width) ?? [];
+}

@@ -1,0 +1,52 @@
+import {countStatuses} from '../../analysis/tallies.js';
+import {cached} from '../../base/cached.js';
+import type {Status, Step} from '../../engine/steps.js';
+import type {Entry, TaskList} from './task-list.js';
+
+export type Row =
+	| {readonly kind: 'task'; readonly entry: Entry; readonly index: number}
+	| {readonly kind: 'role'; readonly label: string; readonly entries: readonly Entry[]; readonly isOpen: boolean}
+	| {readonly kind: 'idle'; readonly size: number}
+	| {readonly kind: 'play'; readonly name: string; readonly status?: string};
+
+const countsByStep = new WeakMap<Step, Record<Status, number>>();
+const countsOf = (step: Step) => cached(countsByStep, step, () => countStatuses(step));
+
+export const totalOf = (steps: readonly Step[], status: Status): number => steps.reduce((sum, step) => sum + countsOf(step)[status], 0);
+export const didNotRun = ({steps}: Entry): boolean => steps.every(step => countsOf(step).skipped === step.hosts.length);
+
+/** Tasks under the heading of their role. Folded, only the current role is open, and a run of skipped tasks is one row. */
+export function taskRows({entries, current}: TaskList, isFolded: boolean): Row[] {
+	const roleOf = (index: number) => entries[index]!.task.role?.label;
+	const rows: Row[] = [];
+	const addTask = (index: number) => {
+		const last = rows.at(-1);
+		if (!isFolded || index >= current || !didNotRun(entries[index]!)) {
+			rows.push({kind: 'task', entry: entries[index]!, index});
+		} else if (last?.kind === 'idle') {
+			rows[rows.length - 1] = {kind: 'idle', size: last.size + 1};
+		} else {
+			rows.push({kind: 'idle', size: 1});
+		}
+	};
+
+	for (let start = 0, end = 1; start < entries.length; start = end++) {
+		const label = roleOf(start);
+		while (end < entries.length && roleOf(end) === label) {
+			end++;
+		}
+
+		const isOpen = !isFolded || label === undefined || (current < end && current + 1 >= start);
+		if (label !== undefined) {
+			rows.push({
+				kind: 'role', label, isOpen, entries: entries.slice(start, end),
+			});
+		}
+
+		for (let index = start; index < (isOpen ? end : start); index++) {
+			addTask(index);
+		}
+	}
+
+	return rows;
+}
