@@ -35,7 +35,7 @@ that the others have the fault too, so each fares as it would alone. Gives nothi
 */
 export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, Solo> | undefined {
 	const {healthy, ties, root} = tools;
-	const faultedAt = new Map<Host, Step>(group.flatMap(({step, hosts}) => hosts.filter(host => !ties.isSingledOut(host, step)).map(host => [host, step])));
+	const faultedAt = new Map<Host, Step>(group.flatMap(({actsAt, hosts}) => hosts.filter(host => !ties.isSingledOut(host, actsAt)).map(host => [host, actsAt])));
 	if (faultedAt.size < 2) {
 		return undefined;
 	}

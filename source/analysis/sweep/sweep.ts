@@ -37,6 +37,8 @@ export class Sweep {
 	readonly #unnoticed = new Map<Host, Trials[]>();
 	/** The steps at which each host serves as a delegate. */
 	readonly #delegations = new Map<Host, Step[]>();
+	/** Hosts with an outage that acts before its own step, and so could be mistaken for the next one. */
+	readonly #hitEarly: ReadonlySet<Host>;
 
 	constructor(readonly healthy: Timeline, readonly options: SweepOptions = {}) {
 		const {minServing} = options;
@@ -44,6 +46,7 @@ export class Sweep {
 		this.standard = {known: this.known, minServing};
 		this.trials = listTrials(healthy, options);
 		this.total = this.trials.reduce((sum, {hosts}) => sum + hosts.length, 0);
+		this.#hitEarly = new Set(this.trials.flatMap(({step, actsAt, hosts}) => actsAt === step ? [] : hosts));
 		this.#work = this.#judgeAll();
 		for (const step of healthy.steps) {
 			for (const delegate of new Set([...new Set(step.outcomes)].flatMap(({delegates = []}) => delegates))) {
@@ -71,7 +74,7 @@ export class Sweep {
 
 	/** An outage can wait for a later trial if nothing connects to the host before it. The gauge, though, sees it at once. */
 	#canWait({kind, step}: Trials, host: Host): boolean {
-		if (kind !== 'unreachable' || this.options.minServing !== undefined || this.healthy.setup.faults.length > 0 || step.batch.play.strategy !== 'linear') {
+		if (kind !== 'unreachable' || this.#hitEarly.has(host) || this.options.minServing !== undefined || this.healthy.setup.faults.length > 0 || step.batch.play.strategy !== 'linear') {
 			return false;
 		}
 

@@ -7,6 +7,7 @@ import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {referenceTo} from '../reference.js';
 import type {Timeline} from '../timeline.js';
+import {Starts} from './starts.js';
 import type {Verdict} from './verdict.js';
 
 /** `release` is a task failing on every host of its play. */
@@ -21,6 +22,8 @@ export type Trials = {
 	readonly reference: string;
 	/** Which start of the task this is for these hosts. */
 	readonly start: number;
+	/** The step at which the fault acts: this one, unless the task started before in the batch without these hosts. */
+	readonly actsAt: Step;
 	readonly hosts: readonly Host[];
 	/** The hosts are delegates from outside the play. */
 	readonly areOutside: boolean;
@@ -65,42 +68,43 @@ function kindsAt(step: Step, widening: Widening): {eachHost: TrialKind[]; once: 
 	};
 }
 
+function trialsAt(step: Step, reference: string, starts: Starts, {kind, hosts, areOutside = false}: {kind: TrialKind; hosts: readonly Host[]; areOutside?: boolean}): Trials[] {
+	const actsOnArrival = kind === 'fail' || kind === 'end_host' || kind === 'release';
+	const groups: Array<Trials & {hosts: Host[]}> = [];
+	for (const host of hosts) {
+		const start = areOutside ? starts.anywhere : starts.on(host);
+		const actsAt = actsOnArrival ? step : starts.firstDue(host, start);
+		let group = groups.find(other => other.start === start && other.actsAt === actsAt);
+		if (!group) {
+			group = {
+				step, kind, reference, start, actsAt, hosts: [], areOutside, verdicts: [],
+			};
+			groups.push(group);
+		}
+
+		group.hosts.push(host);
+		group.verdicts.push(undefined);
+	}
+
+	return groups;
+}
+
 /** Every fault to try, in the order of the healthy run. */
 export function listTrials(healthy: Timeline, widening: Widening): Trials[] {
 	const references = new Map<Task, string>();
-	const starts = new Map<string, {anywhere: number; byHost: number[]}>();
+	const allStarts = new Map<string, Starts>();
 	const delegates = [...healthy.chronicle.delegates.keys()].filter(host => !isController(host));
-	const all: Trials[] = [];
-	for (const step of healthy.steps.filter(({kind}) => kind !== 'meta')) {
+	return healthy.steps.filter(({kind}) => kind !== 'meta').flatMap(step => {
 		const reference = cached(references, step.task, () => referenceTo(healthy, step.task));
-		const counts = cached(starts, reference, () => ({anywhere: 0, byHost: []}));
-		const byStart = new Map<number, Host[]>();
-		counts.anywhere++;
-		for (const [index, host] of step.hosts.entries()) {
-			const start = (counts.byHost[host.id] ?? 0) + 1;
-			counts.byHost[host.id] = start;
-			if (step.outcomes[index]!.status !== 'skipped') {
-				cached(byStart, start, (): Host[] => []).push(host);
-			}
-		}
-
-		const add = (kind: TrialKind, start: number, hosts: readonly Host[], areOutside = false) => hosts.length > 0 && all.push({
-			step, kind, reference, start, hosts, areOutside, verdicts: hosts.map(() => undefined),
-		});
+		const starts = cached(allStarts, reference, () => new Starts());
+		starts.add(step);
+		const hosts = step.hosts.filter((_host, index) => step.outcomes[index]!.status !== 'skipped');
+		const outside = hosts.length > 0 ? delegates.filter(host => !membersOf(step.batch.play.hosts).has(host)) : [];
 		const {eachHost, once} = kindsAt(step, widening);
-		for (const [start, hosts] of byStart) {
-			for (const kind of eachHost) {
-				add(kind, start, kind === 'unreachable' && hosts.some(host => isController(host)) ? hosts.filter(host => !isController(host)) : hosts);
-			}
-		}
-
-		for (const [start, hosts] of [...byStart].slice(0, 1)) {
-			add('unreachable', counts.anywhere, delegates.filter(host => !membersOf(step.batch.play.hosts).has(host)), true);
-			for (const kind of once) {
-				add(kind, start, hosts.slice(0, 1));
-			}
-		}
-	}
-
-	return all;
+		return [
+			...eachHost.map(kind => ({kind, hosts: kind === 'unreachable' ? hosts.filter(host => !isController(host)) : hosts})),
+			{kind: 'unreachable' as const, hosts: outside, areOutside: true},
+			...once.map(kind => ({kind, hosts: hosts.slice(0, 1)})),
+		].flatMap(subjects => trialsAt(step, reference, starts, subjects));
+	});
 }

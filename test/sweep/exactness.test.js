@@ -1,0 +1,46 @@
+import process from 'node:process';
+import {describe, expect, test} from 'vitest';
+import {harmsIn} from '../../source/analysis/sweep/harms.js';
+import {Sweep} from '../../source/analysis/sweep/sweep.js';
+import {faultOf} from '../../source/analysis/sweep/trials.js';
+import {openTimeline} from '../../source/analysis/timeline.js';
+import {setupFlags} from '../../source/commands/flags.js';
+import {parseArguments} from '../../source/commands/parse-arguments.js';
+import {readSetup} from '../../source/commands/read-setup.js';
+import {generate} from '../../tools/conformance/generator/generate.js';
+import {entangled} from './entangled.js';
+
+// SWEEP_SEEDS=1000 makes a long run of it.
+const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 25)}, (_, index) => index + 1);
+
+const inWords = verdict => verdict.map(({kind, cause, count}) => `${kind} ${cause} ${count}`).sort();
+
+function withLookAlikes(seed) {
+	const {files, healthyArgs} = generate(seed);
+	return {healthyArgs, files: {...files, 'hosts.ini': `${files['hosts.ini']}\n[web]\nx[1:5] shard=1\n`}};
+}
+
+describe.each([['any playbook', withLookAlikes], ['hosts that depend on each other', entangled]])('on %s', (_, make) => {
+	test.each(seeds)('the sweep agrees with running each fault alone, seed %i', async seed => {
+		const {files, healthyArgs} = make(seed);
+		const setup = await readSetup(parseArguments(healthyArgs, setupFlags), {folder: '/project', files});
+		const healthy = openTimeline(setup);
+		const widened = seed % 4 === 0 ? {meta: true, interrupts: true, badRelease: true} : {};
+		const sweep = new Sweep(healthy, {...widened, minServing: seed % 5 === 0 ? Math.floor(healthy.fleet.length / 2) : undefined});
+		sweep.work();
+
+		const swept = {};
+		const alone = {};
+		for (const trials of sweep.trials) {
+			for (const [index, host] of trials.hosts.entries()) {
+				const fault = faultOf(trials, host.name);
+				const harms = harmsIn(openTimeline({...setup, faults: [fault]}, healthy.project), sweep.standard);
+				swept[JSON.stringify(fault)] = inWords(trials.verdicts[index]);
+				alone[JSON.stringify(fault)] = inWords(harms.map(harm => ({...harm, count: harm.hosts.length})));
+			}
+		}
+
+		expect(swept).toEqual(alone);
+		expect(sweep.done).toBe(sweep.total);
+	});
+});
