@@ -3,6 +3,7 @@ import {formatFault} from '../analysis/fault-flags.js';
 import {faultStatuses} from '../analysis/faults.js';
 import type {Moment} from '../analysis/moment.js';
 import {recapColumns} from '../analysis/playbook-output.js';
+import {suggestAnswers} from '../analysis/sentences/hints.js';
 import {explainHost} from '../analysis/sentences/host.js';
 import {describeAssumption} from '../analysis/sentences/inputs.js';
 import {describeOutcome, explainStop, whatRecapHides} from '../analysis/sentences/outcome.js';
@@ -26,6 +27,7 @@ function summaryOf(end: Moment): Record<string, unknown> {
 	return {
 		outcome: describeOutcome(timeline),
 		stop: explainStop(timeline),
+		hints: suggestAnswers(timeline),
 		seconds: end.seconds,
 		counts: end.counts,
 		hidden: whatRecapHides(timeline).map(({kind, hosts, text}) => ({kind, hosts: namesOf(hosts), text})),

@@ -4,6 +4,7 @@ import {formatFault} from '../analysis/fault-flags.js';
 import {faultStatuses} from '../analysis/faults.js';
 import type {Moment} from '../analysis/moment.js';
 import {recapColumns, recapTone, type OutputLine} from '../analysis/playbook-output.js';
+import {suggestAnswers} from '../analysis/sentences/hints.js';
 import {explainHost} from '../analysis/sentences/host.js';
 import {describeAssumption, describePairs} from '../analysis/sentences/inputs.js';
 import {
@@ -116,6 +117,7 @@ function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
 	return [
 		...section('What the recap hides', whatRecapHides(timeline).map(({text}) => text)),
 		...section('Why', [...stop ? [stop] : explainGoingOn(end), ...limited(strandingReasons(end), isVerbose ? Infinity : most.reasons, 'reason')]),
+		...section('What may help', suggestAnswers(timeline)),
 		...section('Assumptions (answer one with --assume FILE:LINE=VALUE)', limited(assumptions, isVerbose ? Infinity : most.assumptions, 'assumption')),
 		...section('Faults that never fired', idle),
 		plain(''),

@@ -62,6 +62,10 @@ function assumedClause({kind, expression, assumed}: Assumption): string {
 			return `no group or host is made from ${quote(written)}`;
 		}
 
+		case 'include': {
+			return assumed === null ? 'the include brings in nothing' : `the include is taken to be ${shorten(JSON.stringify(assumed), 60)}`;
+		}
+
 		default: {
 			return `${quote(written)} is ${assumed === null ? 'left out' : `taken as ${shorten(JSON.stringify(assumed), 60)}`}`;
 		}
@@ -75,7 +79,7 @@ function origin({subject, cause}: Unknown): string {
 		fact: `${name} is not in the fact profile`,
 		vault: name.includes('vaulted') ? 'the value is vaulted' : `${name} is vaulted`,
 		lookup: `${name} is outside the simulation`,
-		filter: `${name} is a plugin, and none is run`,
+		filter: `it needs ${/the \S+ (?:filter|test)/.exec(subject)?.[0] ?? name}, which is not simulated`,
 		prompt: `${name} is typed at a prompt`,
 	}[cause];
 }
