@@ -1,7 +1,10 @@
+import {cached} from '../base/cached.js';
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
+import {fromJson} from '../template/convert.js';
+import type {Dict} from '../template/values.js';
 import type {Answer, Json} from './inputs.js';
 import {membersOf} from './members.js';
 import {checkHost, checkTask, hostsNamed} from './references.js';
@@ -27,6 +30,7 @@ function isFor({host: pattern}: Answer, scope: VariableScope): boolean {
 export class Answers {
 	/** An answer to a `when` holds wherever the same words stand, so that drain and return agree. */
 	readonly #conditions = new Map<Answer, string>();
+	readonly #results = new Map<Task, Array<Answer & {kind: 'result'}>>();
 
 	constructor(private readonly answers: readonly Answer[], project: Project) {
 		for (const answer of answers) {
@@ -49,8 +53,10 @@ export class Answers {
 		return this.answers.findLast((answer): answer is Answer & {kind: 'assumption'} => answer.kind === 'assumption' && isAsked(answer) && isFor(answer, scope))?.value;
 	}
 
-	resultFields(task: Task, scope: VariableScope): Array<[string, Json]> {
-		return this.answers.flatMap(answer => answer.kind === 'result' && refersTo(answer.task, task) && isFor(answer, scope) ? Object.entries(answer.fields) : []);
+	/** The fields that a task is said to return, if any are. */
+	resultOf(task: Task, scope: VariableScope): Dict | undefined {
+		const answers = cached(this.#results, task, () => this.answers.filter(answer => answer.kind === 'result').filter(answer => refersTo(answer.task, task)));
+		return answers.length === 0 ? undefined : fromJson(Object.fromEntries(answers.filter(answer => isFor(answer, scope)).flatMap(({fields}) => Object.entries(fields)))) as Dict;
 	}
 
 	facts(scope: VariableScope): Array<[string, Json]> {

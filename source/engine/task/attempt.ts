@@ -56,14 +56,11 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 		}
 
 		const notify = notificationsOf(evaluation);
-		const attempt = judge(runModule(evaluation, delegate, item), evaluation);
-		if (!delegate && !notify) {
-			return attempt;
-		}
-
-		const target = delegate && attempt.writes && flag('delegate_facts', evaluation) ? delegate : undefined;
+		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} = judge(runModule(evaluation, delegate, item), evaluation);
+		const target = delegate && writes && flag('delegate_facts', evaluation) ? delegate : undefined;
+		// Spelt out, since a spread here costs a tenth of a large run.
 		return {
-			...attempt, delegate, notify, writes: target ? attempt.writes!.map(write => ({...write, target})) : attempt.writes,
+			status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, delegate, notify, writes: target ? writes!.map(write => ({...write, target})) : writes,
 		};
 	} catch (error) {
 		return failureOf(error);

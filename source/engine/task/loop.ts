@@ -16,13 +16,9 @@ import {seeing} from './verdict.js';
 
 export type Round = {readonly attempt: Attempt; readonly variables: Variables; readonly label: Value};
 
-const subfolderFor = (module: string) => module.includes('template') ? 'templates' : (module.includes('var') ? 'vars' : 'files');
-
 function itemsOf({lookup, items}: Loop, {task, scope, assumptions}: Evaluation): List {
 	const at = items.at ?? task.at;
-	let found = lookup
-		? lookUp(lookup, items.value, lookup === 'first_found' ? scope.searching(subfolderFor(task.module)) : scope)
-		: render(items.value, scope);
+	let found = lookup ? lookUp(lookup, items.value, scope, task.module) : render(items.value, scope);
 	if (found instanceof Unknown) {
 		const answer = assumptions.settle({
 			kind: 'loop', at, expression: writtenText(items.value), unknown: found, assumed: null,

@@ -1,6 +1,9 @@
+import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
-import {fromJson, isDict, toBoolean} from '../../template/convert.js';
-import type {Dict, Value} from '../../template/values.js';
+import {
+	fromJson, isDict, toBoolean, toText,
+} from '../../template/convert.js';
+import type {Dict, Value, Variables} from '../../template/values.js';
 import {dateTimeFacts, profiles} from '../variables/fact-profiles.js';
 import {factName} from '../variables/facts.js';
 import {clockVariable} from '../variables/scope.js';
@@ -13,8 +16,14 @@ const gathersFacts = new Set(['gather_facts', 'setup']);
 const addsFacts = /^(getent|.*_facts)$/;
 const commands = new Set(['command', 'shell', 'script', 'raw', 'expect', 'win_command', 'win_shell']);
 const withoutCheckMode = new Set([...commands, 'uri', 'wait_for', 'tempfile']);
+const success = [['rc', 0]] as const;
 
-export const shortName = (module: string): string => module.slice(module.lastIndexOf('.') + 1);
+function traitsOf(fullName: string) {
+	const module = fullName.slice(fullName.lastIndexOf('.') + 1);
+	return {module, isReadOnly: readOnly.test(module), findsFacts: gathersFacts.has(module) || addsFacts.test(module)};
+}
+
+const traits = new Map<string, ReturnType<typeof traitsOf>>();
 
 /** What a module reports when its connection fails. */
 export function unreachable(evaluation: Evaluation, target: Host): Attempt | undefined {
@@ -28,12 +37,7 @@ export function unreachable(evaluation: Evaluation, target: Host): Attempt | und
 		: {status: 'unreachable', message: `Failed to connect to ${target.name}`};
 }
 
-function factsFrom(module: string, given: Dict, {world: {program}, scope}: Evaluation): Map<string, Value> | undefined {
-	const returned = given.get('ansible_facts') ?? null;
-	if (!gathersFacts.has(module) && !addsFacts.test(module) && !isDict(returned)) {
-		return undefined;
-	}
-
+function factsFrom(module: string, returned: Value | undefined, {world: {program}, scope}: Evaluation): Variables {
 	const profile = gathersFacts.has(module) ? {...profiles[program.options.facts ?? 'ubuntu'], date_time: dateTimeFacts(scope.get(clockVariable) as number)} : {};
 	return new Map([
 		...[...Object.entries(profile), ...program.answers.facts(scope)].map(([name, value]) => [name, fromJson(value)] as const),
@@ -41,9 +45,9 @@ function factsFrom(module: string, given: Dict, {world: {program}, scope}: Evalu
 	]);
 }
 
-function secondsOf(module: string, args: Dict, evaluation: Evaluation): number | undefined {
+function pauseSeconds(args: Dict, evaluation: Evaluation): number | undefined {
 	const amount = (name: string) => toNumber(name, args.get(name) ?? undefined, evaluation);
-	return module === 'pause' ? (amount('seconds') ?? ((amount('minutes') ?? 0) * 60)) || undefined : undefined;
+	return (amount('seconds') ?? ((amount('minutes') ?? 0) * 60)) || undefined;
 }
 
 function effectsOf(args: Dict, {task, host, world, scope}: Evaluation, item: Value | undefined): Attempt['effects'] {
@@ -56,27 +60,38 @@ function effectsOf(args: Dict, {task, host, world, scope}: Evaluation, item: Val
 	return effects;
 }
 
+/** What the user has said that the module returns. */
+function withGivenFields(attempt: Attempt, given: Dict): Attempt {
+	const isSet = (name: string) => toBoolean(given.get(name));
+	const isFailed = isSet('failed') ?? toText(given.get('rc') ?? 0) !== '0';
+	return {
+		...attempt,
+		status: isFailed ? 'failed' : (isSet('skipped') ? 'skipped' : 'ok'),
+		failure: isFailed ? {cause: 'given'} : undefined,
+		isChanged: isSet('changed') ?? attempt.isChanged,
+		fields: [...success, ...[...given as Variables].filter(([name]) => name !== 'changed' && name !== 'failed')],
+	};
+}
+
 /** Stands in for any module that would act on a host: it succeeds, unless its result is given. */
 export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefined): Attempt {
 	const {task, scope, world: {program}} = evaluation;
-	const module = shortName(task.module);
+	const {module, isReadOnly, findsFacts} = cached(traits, task.module, () => traitsOf(task.module));
 	const isCheck = flag('check_mode', evaluation) ?? program.options.check;
 	if (isCheck && withoutCheckMode.has(module) && argument(args, 'creates', 'removes') === undefined) {
 		return {status: 'skipped', message: 'It would have run, if not in check mode', isOpen: commands.has(module)};
 	}
 
-	const given = new Map(program.answers.resultFields(task, scope).map(([name, value]) => [name, fromJson(value)]));
-	const isSet = (name: string) => given.has(name) ? toBoolean(given.get(name)) : undefined;
-	const isFailed = isSet('failed') ?? ![0, '0'].includes(given.get('rc') as number | undefined ?? 0);
-	const facts = factsFrom(module, given, evaluation);
-	return {
-		status: isFailed ? 'failed' : (isSet('skipped') ? 'skipped' : 'ok'),
-		failure: isFailed ? {cause: 'given'} : undefined,
-		isChanged: isSet('changed') ?? !readOnly.test(module),
-		fields: [['rc', 0], ...[...given].filter(([name]) => name !== 'changed' && name !== 'failed')],
+	const given = program.answers.resultOf(task, scope);
+	const returned = given?.get('ansible_facts');
+	const attempt: Attempt = {
+		status: 'ok',
+		isChanged: !isReadOnly,
+		fields: success,
 		isOpen: true,
-		seconds: secondsOf(module, args, evaluation),
+		seconds: module === 'pause' ? pauseSeconds(args, evaluation) : undefined,
 		effects: isCheck ? undefined : effectsOf(args, evaluation, item),
-		writes: facts && [{kind: 'facts', variables: facts}],
+		writes: findsFacts || isDict(returned) ? [{kind: 'facts', variables: factsFrom(module, returned, evaluation)}] : undefined,
 	};
+	return given ? withGivenFields(attempt, given) : attempt;
 }

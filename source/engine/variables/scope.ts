@@ -54,13 +54,6 @@ export class VariableScope implements Scope {
 		return new Set([...this.source.precedence.names(this.viewpoint), ...this.locals?.keys() ?? []]);
 	}
 
-	/** Lookups in a task's loop search the subfolder that suits its module. */
-	searching(subfolder: string): VariableScope {
-		const {precedence, files} = this.source;
-		const findFile = (name: string) => files.findFile(name, subfolder);
-		return new VariableScope({precedence, files: {...files, findFile}}, this.viewpoint, this.reads, this.locals);
-	}
-
 	with(locals: Iterable<readonly [string, Value]>): VariableScope {
 		return new VariableScope(this.source, this.viewpoint, this.reads, new Map([...this.locals ?? [], ...locals]));
 	}
