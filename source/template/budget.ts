@@ -13,7 +13,7 @@ export function resetBudget(): void {
 }
 
 export function spend(units: number): void {
-	spent += units;
+	spent += Math.trunc(units);
 	if (spent > allowance) {
 		throw new LimitError(`The template takes more than ${allowance} operations`);
 	}
@@ -28,7 +28,7 @@ export function allowLength(count: number): void {
 /** Call it before building a list of that length. */
 export function allowItems(count: number): void {
 	allowLength(count);
-	spend(count >> 3);
+	spend(count / 8);
 }
 
 /** Call it before building a string of that length, or adding to one. */
@@ -37,7 +37,7 @@ export function allowText(length: number, added = length): void {
 		throw new LimitError(`The template makes a string of more than ${limits.stringLength} characters`);
 	}
 
-	spend(added >> 5);
+	spend(added / 32);
 }
 
 export function allowDepth(depth: number): void {

@@ -14,7 +14,8 @@ const isAllTemplate = (source: string) => /^{[{%]/.test(source) && /[}%]}$/.test
 /** A template may name an expression that is written elsewhere, but not build one: text that a template makes is never trusted. */
 function isTrusted(expression: string, source: string): boolean {
 	const isLone = source.startsWith('{{') && !/{[{%]/.test(source.slice(2));
-	return isLone && !/[~+]/.test(source) && !source.includes(`'${expression}'`) && !source.includes(`"${expression}"`);
+	const makesText = /[~+]|\|(?!\s*(?:d|default|ternary|first|last|mandatory|string)\b)/.test(source);
+	return isLone && !makesText && !source.includes(`'${expression}'`) && !source.includes(`"${expression}"`);
 }
 
 /** The value of a conditional, before it is held to being a boolean. Undefined if it is empty. */

@@ -11,11 +11,11 @@ export type Keywords = ReadonlyMap<string, Datum>;
 
 /** Stands for a missing value, and fails only when used. With no `name`, it holds another error, which `default` does not forgive. */
 export class Undefined {
-	constructor(readonly message: string, readonly name: string | undefined, readonly at?: Position) {}
-
 	static from({message, details}: TemplateError): Undefined {
 		return new Undefined(message, details.undefinedName, details.at);
 	}
+
+	constructor(readonly message: string, readonly name: string | undefined, readonly at?: Position) {}
 
 	toError(): TemplateError {
 		return new TemplateError(this.message, {at: this.at, undefinedName: this.name});
@@ -61,7 +61,7 @@ class Singleton extends Instance {
 
 export const omit: Instance = new Singleton('_OmitType', '<<Omit>>');
 
-/** What `a if b` gives when `b` is false. Ansible takes it for defined, and prints nothing for it. */
+/** What `a if b` gives when `b` is false. It is not defined, yet it prints as nothing and `default` lets it through. */
 export const nothing: Instance = new Singleton('Undefined', '');
 
 export class Callable extends Instance {
@@ -80,10 +80,13 @@ export const isGap = (value: unknown): value is Unknown | Undefined => value ins
 
 /** Tuples and ranges are arrays with a mark, so that whatever reads a list reads them too. */
 const kind = Symbol('kind');
-type Marked = Items & {readonly [kind]?: 'tuple' | 'range'};
+const fields = Symbol('fields');
+type Marked = Items & {readonly [kind]?: 'tuple' | 'range'; readonly [fields]?: readonly Datum[]};
 
 export const kindOf = (items: Marked): 'list' | 'tuple' | 'range' => items[kind] ?? 'list';
 export const tuple = (items: Datum[]): Items => Object.assign(items, {[kind]: 'tuple'});
+export const namedTuple = (members: Record<string, Datum>): Items => Object.assign(tuple(Object.values(members)), {[fields]: Object.keys(members)});
+export const fieldOf = (items: Marked, name: Datum): Datum | undefined => items[items[fields]?.indexOf(name) ?? -1];
 export const range = (items: number[]): Items => Object.assign(items, {[kind]: 'range'});
 
 /** What an operation on an unknown gives: the known parts of a string do not survive it. */

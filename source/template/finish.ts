@@ -8,7 +8,7 @@ import {Moment} from './python/time.js';
 import {Template} from './values.js';
 
 export type Finishing = {
-	/** Whether the value leaves the interpreter. Between variables, undefined members, ranges, dates and `omit` are still allowed. */
+	/** Whether the value leaves the interpreter. One that is only printed may hold ranges, dates and the like. */
 	readonly isFinal: boolean;
 	/** Whether a string with unknown parts becomes its text. */
 	readonly showsParts?: boolean;
@@ -20,11 +20,11 @@ function finishLeaf(value: Datum, how: Finishing, depth: number): Datum {
 		return finish(how.render(value), how, depth);
 	}
 
-	if (value instanceof Pending && how.isFinal) {
+	if (value instanceof Pending) {
 		return finish(resolve(value), how, depth);
 	}
 
-	if (value instanceof Undefined && how.isFinal) {
+	if (value instanceof Undefined) {
 		throw value.toError();
 	}
 
@@ -39,21 +39,20 @@ function finishLeaf(value: Datum, how: Finishing, depth: number): Datum {
 	return value instanceof Moment ? value.iso() : fail(`Type '${value.type}' is unsupported for variable storage`);
 }
 
-/** A result as it is stored: tuples become lists, and an undefined member is an error at last. */
+/** A result as it is stored: tuples become lists, `omit` goes, and an undefined member is an error at last. */
 export function finish(value: Datum, how: Finishing, depth = 0): Datum {
 	if (typeof value !== 'object' || findUnfinished(value) === undefined) {
 		return value;
 	}
 
 	allowDepth(depth);
-	const isKept = (member: Datum) => member !== omit || !how.isFinal;
 	if (isItems(value)) {
 		if (kindOf(value) === 'range') {
 			return how.isFinal ? fail('Type \'range\' is unsupported for variable storage: add "| list"') : value;
 		}
 
 		spend(value.length);
-		return value.map(member => finish(member, how, depth + 1)).filter(member => isKept(member));
+		return value.map(member => finish(member, how, depth + 1)).filter(member => member !== omit);
 	}
 
 	if (isEntries(value)) {
@@ -61,7 +60,7 @@ export function finish(value: Datum, how: Finishing, depth = 0): Datum {
 		const finished = emptyLike(value);
 		for (const [key, member] of value) {
 			const result = finish(member, how, depth + 1);
-			if (isKept(result)) {
+			if (result !== omit) {
 				finished.set(key, result);
 			}
 		}

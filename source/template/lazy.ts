@@ -49,7 +49,7 @@ function renderMember(member: Datum, scope: Scope): Datum {
 }
 
 /** An empty dict that is as open as the one given. */
-export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest, [], model.absent) : new Map();
+export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest, [], model.absent) : new Map<Datum, Datum>();
 
 export function resolve(value: Datum): Datum {
 	if (!(value instanceof Pending)) {

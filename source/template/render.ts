@@ -69,8 +69,11 @@ export function holds(condition: Value, scope: Scope, options?: {at?: Position; 
 		return interpret(template, scope, frame => verdictOf(evaluateConditional(frame, 'conditional'), allowsBroken));
 	}
 
-	const isExpression = typeof condition === 'string';
-	return interpret(new Template(isExpression ? condition : '', options?.at), scope, frame => verdictOf(isExpression ? evaluateConditional(frame, 'expression') : condition ?? undefined, allowsBroken));
+	if (typeof condition === 'string') {
+		return interpret(new Template(condition, options?.at), scope, frame => verdictOf(evaluateConditional(frame, 'expression'), allowsBroken));
+	}
+
+	return interpret(new Template('', options?.at), scope, () => verdictOf(condition ?? undefined, allowsBroken));
 }
 
 /** The items of `with_<name>`, given its terms as written. */

@@ -1,14 +1,14 @@
 import {allowItems, allowText} from './budget.js';
 import {
-	type Datum, type Items, type Keywords, Undefined, derived, fail, gapFrom, isContainer, isItems,
+	type Datum, type Items, type Keywords, Undefined, derived, fail, gapFrom, isItems,
 } from './datum.js';
 import {findUnfinished} from './plain.js';
 import {Unknown} from './values.js';
 
 /**
 How much of its arguments a function looks at. A gap in that much of them is its result.
-- `members`: the arguments and what they hold.
-- `arguments`: not what they hold, as `length`.
+- `members`: the arguments, and the items of those that are lists.
+- `arguments`: not their items, as `length`.
 - `nothing`: it deals with gaps itself, as `default`.
 */
 type Needs = 'members' | 'arguments' | 'nothing';
@@ -80,9 +80,9 @@ function gapIn(value: Datum, needs: Needs): Unknown | Undefined | undefined {
 		return undefined;
 	}
 
-	if (isContainer(value)) {
-		const mayHoldOne = needs === 'members' && findUnfinished(value) !== undefined;
-		return mayHoldOne ? [...value.values()].find(member => member instanceof Undefined) : undefined;
+	if (isItems(value)) {
+		const mayHoldOne = needs === 'members' && (value.length < 16 || findUnfinished(value) !== undefined);
+		return mayHoldOne ? value.find(member => member instanceof Undefined) : undefined;
 	}
 
 	if (value instanceof Unknown) {

@@ -58,9 +58,9 @@ export type Surroundings = {
 
 /** Where an expression finds its variables. It may depend on nothing else. */
 export type Scope = {
+	readonly surroundings: Surroundings;
 	get(name: string): Value | undefined;
 	names(): Iterable<string>;
-	readonly surroundings: Surroundings;
 };
 
 /** A template that cannot be rendered. In a task it fails the host. */

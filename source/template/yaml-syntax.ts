@@ -5,9 +5,16 @@ import type {Position, SourceFile} from '../base/position.js';
 
 export const quoteHint = 'A value that starts with "{{" must be quoted as a whole: "{{ name }} and the rest".';
 
-const hints: ReadonlyArray<readonly [RegExp, string]> = [
+type Hints = ReadonlyArray<readonly [sign: RegExp, hint: string]>;
+
+/** What pasting leaves behind, which the parser may trip over only on the next line. */
+const pasteHints: Hints = [
+	[/\u00A0/, 'There is a no-break space on this line or the one above. Type an ordinary space in its place.'],
+	[/^```/m, 'Remove the ``` lines that came along from Markdown.'],
+];
+
+const hints: Hints = [
 	[/^ *\t/, 'Indent with spaces, not tabs.'],
-	[/\u00A0/, 'This line holds a no-break space. Type an ordinary space in its place.'],
 	[/(?:: |- ) *{{/, quoteHint],
 	[/: +"[^"\\]*\\[^"\\nt]/, 'Between double quotes a backslash starts an escape. Double it, or use single quotes.'],
 	[/: +(?:"[^"]*"|'[^']*') *[^\s#]/, 'A value that starts with a quote must end with it.'],
@@ -120,7 +127,9 @@ export class YamlSyntax {
 		const place = Math.min(offset, this.text.trimEnd().length);
 		const start = this.text.lastIndexOf('\n', place - 1) + 1;
 		const [line = ''] = this.text.slice(start, start + 1000).split('\n');
+		const nearby = this.text.slice(Math.max(0, this.text.lastIndexOf('\n', start - 2)), start + line.length);
+		const hint = pasteHints.find(([sign]) => sign.test(nearby)) ?? hints.find(([sign]) => sign.test(line));
 		const problem = reason === 'deficient indentation' ? 'a quote or a bracket is still open here' : reason;
-		return this.error(`This is not valid YAML: ${problem}.`, place, hints.find(([sign]) => sign.test(line))?.[1]);
+		return this.error(`This is not valid YAML: ${problem}.`, place, hint?.[1]);
 	}
 }

@@ -17,16 +17,30 @@ function evaluateArguments(args: readonly CompiledArgument[], frame: Frame): [It
 	let positional: Datum[] = [];
 	const named = new Map<string, Datum>();
 	for (const {name, value} of args) {
-		if (name === undefined) {
-			positional.push(value(frame));
-		} else if (name === '*') {
-			positional = [...positional, ...iterate(value(frame))];
-		} else if (name === '**') {
-			for (const [key, member] of asEntries(value(frame))) {
-				named.set(textOf(key), member);
+		switch (name) {
+			case undefined: {
+				positional.push(value(frame));
+
+				break;
 			}
-		} else {
-			named.set(name, value(frame));
+
+			case '*': {
+				positional = [...positional, ...iterate(value(frame))];
+
+				break;
+			}
+
+			case '**': {
+				for (const [key, member] of asEntries(value(frame))) {
+					named.set(textOf(key), member);
+				}
+
+				break;
+			}
+
+			default: {
+				named.set(name, value(frame));
+			}
 		}
 	}
 

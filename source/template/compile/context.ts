@@ -1,5 +1,5 @@
 import type {Evaluator} from '../frame.js';
-import type {Application, Body} from '../syntax/nodes.js';
+import type {PluginCall, Body} from '../syntax/nodes.js';
 
 /** What the parts of the compiler know of the template as a whole. */
 export type Context = {
@@ -10,7 +10,7 @@ export type Context = {
 	/** Whether a string constant is itself a template, as in a conditional or the terms of a lookup. */
 	readonly rendersConstants: boolean;
 	/** Filters and tests that are not built in. Jinja refuses one even where it is never reached, unless it stands under an `if`. */
-	readonly foreign: Application[] | undefined;
+	readonly foreign: PluginCall[] | undefined;
 	/** Compiles a block to what it prints. */
 	readonly capture: (body: Body, context: Context) => Evaluator;
 };

@@ -41,7 +41,7 @@ function compileAll(nodes: readonly Expression[], context: Context, build: (valu
 	};
 }
 
-const compileApplication: Compiler<'filter' | 'test'> = (node, context) => {
+const compileApp: Compiler<'filter' | 'test'> = (node, context) => {
 	const builtin = pluginNamed(node.kind, node.name);
 	if (!builtin) {
 		context.foreign?.push(node);
@@ -99,8 +99,8 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 		const inner = subject.kind === 'name' && lookupNames.has(subject.name) ? {...context, rendersConstants: true} : context;
 		return compileCall(callValue, compileLazily(subject, context), args.map(({name, value}) => ({name, value: compileExpression(value, inner)})));
 	},
-	filter: compileApplication,
-	test: compileApplication,
+	filter: compileApp,
+	test: compileApp,
 	not({operand}, context) {
 		const value = compileLazily(operand, context);
 		return frame => negation(truthOf(value(frame)));

@@ -4,7 +4,6 @@ import {
 	type Datum, type Items, PartlyUnknown, derived, omit, unknownFrom,
 } from '../datum.js';
 import {finish} from '../finish.js';
-import {resolve} from '../lazy.js';
 import {textOf} from '../python/text.js';
 import {Unknown} from '../values.js';
 
@@ -34,9 +33,7 @@ export function concatenate(parts: Items, write: (part: Datum) => string = textO
 	return unknown ? new PartlyUnknown(unknown, text) : text;
 }
 
-export const betweenVariables = {isFinal: false};
-
-const printed = (part: Datum): string => part === omit ? '' : textOf(finish(resolve(part), betweenVariables));
+const printed = (part: Datum): string => part === omit ? '' : textOf(finish(part, {isFinal: false}));
 
 /** What a template gives for all that it printed: a lone value keeps its type. */
 export const assemble = (output: Items): Datum => output.length > 1 ? concatenate(output, printed) : output[0] ?? null;

@@ -1,15 +1,14 @@
 import {type Datum, unknownFrom} from '../datum.js';
 import {checkPlugin} from '../filters/registry.js';
-import {finish} from '../finish.js';
 import type {Evaluator} from '../frame.js';
 import {resolve} from '../lazy.js';
 import type {LexerOptions} from '../syntax/lexer.js';
-import type {Application, Body} from '../syntax/nodes.js';
+import type {PluginCall, Body} from '../syntax/nodes.js';
 import {parseBareExpression, parseTemplate} from '../syntax/parser.js';
 import type {Context} from './context.js';
 import {compileLazily} from './expression.js';
 import {analyzeNames, inBlock} from './names.js';
-import {assemble, betweenVariables} from './output.js';
+import {assemble} from './output.js';
 import {compileBody} from './statement.js';
 
 /** Where a source was written decides how it is read. */
@@ -51,7 +50,7 @@ function compileOutput(body: Body, context: Context): Evaluator {
 }
 
 function compileTree(body: Body, rendersConstants: boolean): Evaluator {
-	const foreign: Application[] = [];
+	const foreign: PluginCall[] = [];
 	const names = analyzeNames(body);
 	const evaluate = compileOutput(body, {
 		...names, rendersConstants, foreign, capture,
@@ -90,13 +89,13 @@ function compileTemplate(written: string, keepsBackslashes: boolean): Evaluator 
 	const evaluate = compileTree(parseTemplate(source.slice(header.length).replace(/\n$/, ''), options), false);
 	// Jinja drops the last newline, and Ansible gives a string back as many as its source had.
 	const newlines = countEndingNewlines(source);
+	if (newlines === 0) {
+		return evaluate;
+	}
+
 	return frame => {
 		const result = evaluate(frame);
-		if (typeof result !== 'string') {
-			return finish(result, betweenVariables);
-		}
-
-		return newlines === 0 ? result : result + '\n'.repeat(Math.max(0, newlines - countEndingNewlines(result)));
+		return typeof result === 'string' ? result + '\n'.repeat(Math.max(0, newlines - countEndingNewlines(result))) : result;
 	};
 }
 

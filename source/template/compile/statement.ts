@@ -4,7 +4,7 @@ import {
 } from '../datum.js';
 import type {Evaluator, Frame} from '../frame.js';
 import {Loop, Namespace} from '../python/objects.js';
-import {own} from '../python/ownership.js';
+import {own, snapshot} from '../python/ownership.js';
 import {isTruthy, itemsOf} from '../python/types.js';
 import {
 	type Body, type Expression, type Node, type Statement, nodesIn,
@@ -74,7 +74,7 @@ function compileFor(node: Node<'for'>, context: Context): Writer {
 	const body = compileBody(node.body, context);
 	const otherwise = compileBody(node.otherwise, context);
 	const skip = undecided(node, context);
-	const cost = 1 + (nodesIn(node).length >> 2);
+	const cost = 1 + (nodesIn(node).length / 4);
 
 	const withItem = <Result>(frame: Frame, item: Datum, evaluator: Evaluator<Result>) => inBlock(frame, () => {
 		spend(cost);
@@ -121,10 +121,11 @@ function compileStatement(node: Statement, context: Context): Writer {
 
 		case 'print': {
 			const evaluate = compileLazily(node.value, context);
+			const mayChange = context.changed.size > 0;
 			return (frame, output) => {
 				const value = evaluate(frame);
 				if (value !== null) {
-					output.push(value);
+					output.push(mayChange ? snapshot(value) : value);
 				}
 			};
 		}

@@ -17,9 +17,7 @@ import {flatten} from './combinations.js';
 import {keyReader, sortBy} from './lists.js';
 
 export function dictToItems(dict: Datum, keyName: Datum = 'key', valueName: Datum = 'value'): Items {
-	const entries = asEntries(dict);
-	spend(entries.size);
-	return [...entries].map(([key, value]) => new Map([[keyName, key], [valueName, value]]));
+	return [...asEntries(dict)].map(([key, value]) => new Map([[keyName, key], [valueName, value]]));
 }
 
 function requiredMember(dict: Datum, key: Datum): Datum {
@@ -31,7 +29,7 @@ type ListMerge = (earlier: Items, later: Items) => Items;
 
 const notIn = (items: Items, others: Items) => items.filter(item => indexIn(others, item) === -1);
 
-const listMerges = new Map<Datum, ListMerge>([
+const listMerges = new Map<string, ListMerge>([
 	['replace', (_, later) => later],
 	['keep', earlier => earlier],
 	['append', (earlier, later) => [...earlier, ...later]],
@@ -71,7 +69,7 @@ function combine(first: Datum, others: Items, options: Keywords): Datum {
 	}
 
 	const dicts = flatten([first, ...others], 1);
-	const mergeLists = listMerges.get(options.get('list_merge') ?? 'replace') ?? fail(`list_merge must be one of ${[...listMerges.keys()].join(', ')}`);
+	const mergeLists = listMerges.get(textOf(options.get('list_merge') ?? 'replace')) ?? fail(`list_merge must be one of ${[...listMerges.keys()].join(', ')}`);
 	return dicts.length === 1 ? dicts[0]! : merge(dicts, isTruthy(options.get('recursive') ?? false), mergeLists);
 }
 

@@ -12,7 +12,7 @@ const hashNames = new Map('md5 sha1 sha224 sha256 sha384 sha512 sha3_224 sha3_25
 	.set('blake2b', 'blake2b512').set('blake2s', 'blake2s256');
 
 export function digest(algorithm: string, data: string | Uint8Array): Buffer {
-	spend(20 + (data.length >> 4));
+	spend(20 + (data.length / 16));
 	return loadModule('node:crypto').createHash(hashNames.get(algorithm.toLowerCase()) ?? fail(`Unsupported hash type '${algorithm}'`)).update(data).digest();
 }
 

@@ -2,7 +2,7 @@ import {
 	allowDepth, joinText, repeatText, spend,
 } from '../budget.js';
 import {
-	type Datum, fail, isItems, isMapping, kindOf, refuse,
+	type Datum, fail, isItems, isMapping, refuse,
 } from '../datum.js';
 import {parseInteger} from '../python/numbers.js';
 import {floatText} from '../python/text.js';
@@ -45,7 +45,7 @@ export function writeJson(value: Datum, style: JsonStyle, depth = 0): string {
 		return opener + newline(depth + 1) + joinText(members, style.comma + newline(depth + 1)) + newline(depth) + closer;
 	};
 
-	if (isItems(value) && kindOf(value) !== 'range') {
+	if (isItems(value)) {
 		return enclose('[', value.map(item => writeJson(item, style, depth + 1)), ']');
 	}
 

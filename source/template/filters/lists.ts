@@ -1,6 +1,6 @@
 import {joinText, spend} from '../budget.js';
 import {
-	type Datum, type Items, Undefined, fail, isItems, kindOf, tuple,
+	type Datum, type Items, fail, isItems, kindOf, namedTuple,
 } from '../datum.js';
 import {isOwned, undefinedValue} from '../frame.js';
 import {arithmetic} from '../python/arithmetic.js';
@@ -11,17 +11,16 @@ import {
 	isTruthy, itemsOf, iterate, lengthOf,
 } from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
-import {filterBy, unique} from './sets.js';
+import {filterBy, inSetOrder, unique} from './sets.js';
 
 type Key = (item: Datum) => Datum;
 
 /** Jinja compares strings without their case unless told otherwise. */
-export function keyReader(attribute: Datum = null, isCaseSensitive: Datum = false, fallback: Datum = null): Key {
+export function keyReader(attribute: Datum = null, isCaseSensitive: Datum = false): Key {
 	const read = pathReader(attribute);
 	const keepsCase = isTruthy(isCaseSensitive);
 	return item => {
-		const member = read(item);
-		const key = member instanceof Undefined && fallback !== null ? fallback : member;
+		const key = read(item);
 		return typeof key === 'string' && !keepsCase ? key.toLowerCase() : key;
 	};
 }
@@ -37,8 +36,9 @@ function sort(value: Datum, isReversed?: Datum, isCaseSensitive?: Datum, attribu
 	return sortBy(iterate(value), item => keys.map(keyOf => keyOf(item)), isReversed);
 }
 
-function groupBy(value: Datum, attribute: Datum, fallback?: Datum, isCaseSensitive?: Datum): Items {
-	const keyOf = keyReader(attribute, isCaseSensitive, fallback);
+/** In Ansible, the `default` of groupby is accepted and never used. */
+function groupBy(value: Datum, attribute: Datum, _fallback?: Datum, isCaseSensitive?: Datum): Items {
+	const keyOf = keyReader(attribute, isCaseSensitive);
 	const groups: Datum[][] = [];
 	for (const item of sortBy(iterate(value), keyOf)) {
 		const group = groups.at(-1);
@@ -49,7 +49,7 @@ function groupBy(value: Datum, attribute: Datum, fallback?: Datum, isCaseSensiti
 		}
 	}
 
-	return groups.map(group => tuple([keyReader(attribute, true, fallback)(group[0]!), group]));
+	return groups.map(group => namedTuple({grouper: pathReader(attribute)(group[0]!), list: group}));
 }
 
 const orUndefined = (item: Datum | undefined, which: string): Datum => item === undefined ? undefinedValue(which, `No ${which} item: the sequence was empty`) : item;
@@ -75,7 +75,7 @@ function sum(value: Datum, attribute: Datum = null, start: Datum = 0): Datum {
 }
 
 const length = define('', lengthOf, 'arguments');
-const setOperation = (operate: (a: Items, b: Items) => Items) => define('b', (a: Datum, b: Datum) => operate(iterate(a), iterate(b)));
+const setOperation = (operate: (a: Items, b: Items) => Items) => define('b', (a: Datum, b: Datum) => inSetOrder(operate(iterate(a), iterate(b))));
 
 export const listFilters: Builtins = {
 	length,

@@ -1,5 +1,5 @@
 import {
-	type Datum, Undefined, UnknownMember, derived, fail, isGap,
+	type Datum, Undefined, UnknownMember, derived, fail, isGap, nothing,
 } from '../datum.js';
 import {textOf} from '../python/text.js';
 import {
@@ -19,7 +19,7 @@ export function isDefined(value: Datum): boolean | Unknown {
 		throw value.toError();
 	}
 
-	return !(value instanceof Undefined);
+	return !(value instanceof Undefined) && value !== nothing;
 }
 
 const fallBack = define('default_value? boolean?', (value: Datum, fallback: Datum = '', onFalse: Datum = false) => {
@@ -27,7 +27,7 @@ const fallBack = define('default_value? boolean?', (value: Datum, fallback: Datu
 		return value;
 	}
 
-	return isDefined(value) && (!isTruthy(onFalse) || isTruthy(value)) ? value : fallback;
+	return (value === nothing || isDefined(value)) && (!isTruthy(onFalse) || isTruthy(value)) ? value : fallback;
 }, 'nothing');
 
 function ternary(value: Datum, whenTrue: Datum, whenFalse: Datum, whenNone: Datum = null): Datum {

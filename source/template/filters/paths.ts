@@ -59,8 +59,8 @@ function relative(path: string, start: Datum = '.'): Datum {
 export const pathFilters: Builtins = {
 	dirname: onPath(path => cut(path, '/')[0]),
 	basename: onPath(path => cut(path, '/')[1]),
-	win_dirname: onPath(path => splitDrive(path)[0] + cut(splitDrive(path)[1], '\\/')[0]),
-	win_basename: onPath(path => cut(splitDrive(path)[1], '\\/')[1]),
+	win_dirname: onPath(path => splitDrive(path)[0] + cut(splitDrive(path)[1], String.raw`\/`)[0]),
+	win_basename: onPath(path => cut(splitDrive(path)[1], String.raw`\/`)[1]),
 	win_splitdrive: onPath(path => tuple(splitDrive(path))),
 	splitext: onPath(splitExtension),
 	normpath: onPath(normalize),

@@ -19,7 +19,7 @@ function seeded(seed: Datum): Random {
 	}
 
 	const text = asString(seed);
-	spend(text.length ** 2 / 1000);
+	spend((text.length ** 2) / 1000);
 	return new Random(BigInt(`0x${Buffer.from(text).toString('hex')}${digest('sha512', text).toString('hex')}`));
 }
 

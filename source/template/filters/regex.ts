@@ -38,7 +38,7 @@ function expand(replacement: string, match: RegExpExecArray): string {
 
 function regexReplace(value: Datum, pattern: Datum = '', replacement: Datum = '', ...[ignoreCase, multiline, count = 0, mandatoryCount = 0]: Datum[]): string {
 	const text = textOf(value);
-	const matches = patternOf(pattern, ignoreCase, multiline).findAll(text).slice(0, asInteger(count) || undefined);
+	const matches = patternOf(pattern, ignoreCase, multiline).searchAll(text).slice(0, asInteger(count) || undefined);
 	if (isTruthy(mandatoryCount) && matches.length !== asInteger(mandatoryCount)) {
 		fail(`'${textOf(pattern)}' should match ${textOf(mandatoryCount)} times, but matches ${matches.length} times`);
 	}
@@ -58,7 +58,7 @@ function regexReplace(value: Datum, pattern: Datum = '', replacement: Datum = ''
 
 function regexSearch(value: Datum, pattern: Datum, references: Items, options: Keywords): Datum {
 	const names = references.map(reference => /^\\(?:g<(\S+)>|(\d+))/.exec(asString(reference))?.slice(1).join('') ?? fail('Unknown argument to regex_search'));
-	const match = patternOf(pattern, options.get('ignorecase'), options.get('multiline')).find(textOf(value));
+	const match = patternOf(pattern, options.get('ignorecase'), options.get('multiline')).search(textOf(value));
 	if (!match) {
 		return null;
 	}
@@ -67,7 +67,7 @@ function regexSearch(value: Datum, pattern: Datum, references: Items, options: K
 }
 
 function regexFindAll(value: Datum, pattern: Datum, multiline?: Datum, ignoreCase?: Datum): Items {
-	return patternOf(pattern, ignoreCase, multiline).findAll(textOf(value)).map(([whole, ...groups]) => {
+	return patternOf(pattern, ignoreCase, multiline).searchAll(textOf(value)).map(([whole, ...groups]) => {
 		const texts = groups.map((group: string | undefined) => group ?? '');
 		return texts.length > 1 ? tuple(texts) : texts[0] ?? whole;
 	});
@@ -90,7 +90,7 @@ const anchors = new Map<Datum, PatternOptions['anchor']>([['search', undefined],
 
 function matches(value: Datum, pattern: Datum = '', ...[ignoreCase, multiline, type = 'search']: Datum[]): boolean {
 	const anchor = anchors.has(type) ? anchors.get(type) : fail(`Invalid match_type '${textOf(type)}'`);
-	return patternOf(pattern, ignoreCase, multiline, anchor).find(textOf(value)) !== undefined;
+	return patternOf(pattern, ignoreCase, multiline, anchor).search(textOf(value)) !== undefined;
 }
 
 export const regexTests: Builtins = {

@@ -1,7 +1,5 @@
-import {joinText, repeatText, spend} from '../budget.js';
-import {
-	type Datum, type Items, type Keywords, isEntries, isItems, kindOf,
-} from '../datum.js';
+import {repeatText, spend} from '../budget.js';
+import type {Datum, Items, Keywords} from '../datum.js';
 import {repr} from '../python/text.js';
 import {
 	asInteger, asList, asString, isTruthy,
@@ -9,7 +7,6 @@ import {
 import {type Builtins, define} from '../signature.js';
 import {parseYamlText} from '../yaml-schema.js';
 import {readJson, unicodeEscape, writeJson} from './json.js';
-import {sortBy} from './lists.js';
 import {writeYaml} from './yaml-writer.js';
 
 function toJson(value: Datum, options: Keywords): string {
@@ -49,27 +46,6 @@ function documentsIn(text: string): Items {
 	return (/^\s*[^\s#%]/m.test(first) ? [first, ...rest] : rest).map(document => fromYaml(document));
 }
 
-function withSortedKeys(value: Datum): Datum {
-	spend(1);
-	if (isEntries(value)) {
-		return new Map(sortBy([...value], ([key]) => repr(key)).map(([key, member]) => [key, withSortedKeys(member)]));
-	}
-
-	return isItems(value) && kindOf(value) === 'list' ? value.map(item => withSortedKeys(item)) : value;
-}
-
-/** Python's `pprint`: a container that does not fit the line gets a line for each member. */
-function prettyText(value: Datum, margin: number, reserved: number): string {
-	const flat = repr(value);
-	if (margin + flat.length + reserved <= 80 || !(isEntries(value) || (isItems(value) && kindOf(value) === 'list'))) {
-		return flat;
-	}
-
-	const members = isItems(value) ? value.map(item => ['', item] as const) : [...value].map(([key, member]) => [`${repr(key)}: `, member] as const);
-	const lines = members.map(([label, member], index) => label + prettyText(member, margin + 1 + label.length, index === members.length - 1 ? reserved + 1 : 1));
-	return flat[0]! + joinText(lines, `,\n${repeatText(' ', margin + 1)}`) + flat.at(-1)!;
-}
-
 export const serialFilters: Builtins = {
 	to_json: define('**', toJson),
 	to_nice_json: define('indent? **', (value: Datum, indent: Datum = 4, options?: Keywords) => sortedJson(value, indent, options)),
@@ -79,5 +55,5 @@ export const serialFilters: Builtins = {
 	to_nice_yaml: define('indent? **', (value: Datum, indent: Datum = 4, options: Keywords = new Map()) => toYaml(value, new Map([['indent', indent], ['default_flow_style', false], ...options]))),
 	from_yaml: define('', (value: Datum) => typeof value === 'string' ? fromYaml(value) : value),
 	from_yaml_all: define('', (value: Datum) => typeof value === 'string' ? documentsIn(value) : value ?? []),
-	pprint: define('', (value: Datum) => prettyText(withSortedKeys(value), 0, 0)),
+	pprint: define('', repr),
 };

@@ -45,7 +45,24 @@ export function unique(items: Items, keyOf: (item: Datum) => Datum = item => ite
 	return items.filter(item => seen.add(keyOf(item)));
 }
 
-/** Ansible leaves the order of a set operation to Python's hashing. Here it is the order of the operands. */
+/**
+A set operation gives the order of a Python set. Ints come by their place in its table, which grows fourfold.
+Strings come in a new order with each run, so theirs is left as it is.
+*/
+export function inSetOrder(items: Items): Items {
+	if (!items.every(item => typeof item === 'number')) {
+		return items;
+	}
+
+	let size = 8;
+	while (items.length * 5 >= (size - 1) * 3) {
+		size *= 4;
+	}
+
+	const placeOf = (item: number) => ((item % size) + size) % size;
+	return items.toSorted((a, b) => placeOf(a) - placeOf(b));
+}
+
 export function filterBy(items: Items, others: Items, isWanted: boolean): Items {
 	const set = new ValueSet(others);
 	return unique(items.filter(item => set.has(item) === isWanted));

@@ -11,7 +11,9 @@ import {textOf} from '../python/text.js';
 import {
 	isInteger, isNumeric, isTruthy, iterate,
 } from '../python/types.js';
-import {type Builtin, type Builtins, aliases, define} from '../signature.js';
+import {
+	type Builtin, type Builtins, aliases, define,
+} from '../signature.js';
 import {Float, type Value} from '../values.js';
 import {isDefined} from './logic.js';
 import {filterBy} from './sets.js';

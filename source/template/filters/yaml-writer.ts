@@ -134,6 +134,7 @@ class YamlWriter {
 	private newline(margin: number): void {
 		this.write(`\n${repeatText(' ', margin)}`);
 		this.column = margin;
+		this.needsSpace = false;
 	}
 
 	private write(text: string): void {

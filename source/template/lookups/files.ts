@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {
-	type Datum, type Items, type Keywords, Undefined, fail, isItems, isMapping, present,
+	type Datum, type Items, type Keywords, fail, isItems, isMapping, present,
 } from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {resolve} from '../lazy.js';
@@ -35,7 +35,7 @@ export function glob(pattern: string): string[] {
 	const wanted = path.posix.basename(pattern);
 	const matcher = compilePattern(globSource(wanted));
 	const names = folder === undefined ? [] : currentFrame().scope.surroundings.listFiles(folder);
-	return names.filter(name => matcher.find(name) && (!name.startsWith('.') || wanted.startsWith('.'))).map(name => path.join(folder!, name));
+	return names.filter(name => matcher.search(name) && (!name.startsWith('.') || wanted.startsWith('.'))).map(name => path.join(folder!, name));
 }
 
 function namesIn(value: Datum, separators: RegExp): string[] {
@@ -43,7 +43,7 @@ function namesIn(value: Datum, separators: RegExp): string[] {
 		return value.flatMap(item => namesIn(item, separators));
 	}
 
-	return value instanceof Undefined ? [] : asString(value).split(separators).filter(Boolean);
+	return asString(value).split(separators).filter(Boolean);
 }
 
 function * candidates(term: Datum, options: ReadonlyMap<Datum, Datum>): Generator<string> {
@@ -62,7 +62,7 @@ function * candidates(term: Datum, options: ReadonlyMap<Datum, Datum>): Generato
 
 function firstFound(terms: Items, options: Keywords): Items {
 	for (const name of candidates(terms.length > 0 ? terms : options.get('files') ?? [], options)) {
-		const found = findFile(name);
+		const found = findFile(name, asString(options.get('_subdir') ?? ''));
 		if (found) {
 			return [found];
 		}
@@ -97,16 +97,22 @@ function iniValues(term: Datum, options: Keywords): Items {
 	const wanted = setting('type', 'ini') === 'properties' ? 'DEFAULT' : setting('section', 'global');
 	const values = new Map<string, string>();
 	let section = 'DEFAULT';
+	let hasSection = section === wanted;
 	for (const line of splitLines(read(locate(asString(setting('file', 'ansible.ini')))))) {
 		section = /^\[(.+)]/.exec(line)?.[1] ?? section;
+		hasSection ||= section === wanted;
 		const [, name, value = ''] = /^([^#;[=:][^=:]*)[=:](.*)$/.exec(line) ?? [];
 		if (name && (section === wanted || section === 'DEFAULT')) {
 			values.set(name.trim().toLowerCase(), value.trim());
 		}
 	}
 
+	if (!hasSection) {
+		fail(`The file has no section '${textOf(wanted)}'`);
+	}
+
 	if (/^(?:true|yes)$/i.test(textOf(setting('re', false)))) {
-		return [...values].filter(([name]) => compilePattern(key, {anchor: 'start'}).find(name)).map(([, value]) => value);
+		return [...values].filter(([name]) => compilePattern(key, {anchor: 'start'}).search(name)).map(([, value]) => value);
 	}
 
 	return [values.get(key.toLowerCase()) ?? setting('default', '')];
@@ -138,7 +144,7 @@ function csvValues(term: Datum, options: Keywords): Items {
 export const fileLookups: Builtins = {
 	file: define('**', (terms: Items, options: Keywords) => terms.map(term => readText(term, options))),
 	fileglob: define('**', (terms: Items) => terms.flatMap(term => glob(asString(term)))),
-	first_found: define('**', firstFound, 'nothing'),
+	first_found: define('**', firstFound),
 	template: define('**', (terms: Items, options: Keywords) => terms.map(term => renderFile(term, options))),
 	ini: define('**', (terms: Items, options: Keywords) => terms.flatMap(term => iniValues(term, options))),
 	csvfile: define('**', (terms: Items, options: Keywords) => terms.flatMap(term => csvValues(term, options))),

@@ -1,6 +1,6 @@
 import {allowItems} from '../budget.js';
 import {
-	type Datum, type Items, type Keywords, fail, isEntries, isItems, isMapping, present, tuple,
+	type Datum, type Items, type Keywords, fail, isEntries, isItems, isMapping, kindOf, present, tuple,
 } from '../datum.js';
 import {flatten, product, zipLongest} from '../filters/combinations.js';
 import {dictToItems} from '../filters/dicts.js';
@@ -15,7 +15,7 @@ import {type Builtins, define} from '../signature.js';
 import {Unknown} from '../values.js';
 
 /** An unknown term may be a list of any length, so nothing is known of the result. */
-const flattenOnce = (terms: Items): Items => terms.flatMap(term => isItems(present(term)) ? term as Items : [term]);
+const flattenOnce = (terms: Items): Items => terms.flatMap(term => isItems(term) && kindOf(term) !== 'range' ? term : [present(term)]);
 const listsIn = (terms: Items): Items[] => terms.length > 0 ? terms.map(term => itemsOf(term)) : fail('The lookup needs at least one list');
 const nested = define('**', (terms: Items) => product(listsIn(terms)).map(row => row.flat() as Items));
 
@@ -40,7 +40,7 @@ function sequenceSettings(term: string, options: Keywords): Map<string, string> 
 
 function sequence(term: string, options: Keywords): string[] {
 	const settings = sequenceSettings(term, options);
-	const number = (name: string) => Number(parseInteger(settings.get(name) ?? '1', 0) ?? fail(`Cannot read ${name}=${settings.get(name)} as an integer`));
+	const number = (name: string) => Number(parseInteger(settings.get(name) ?? '1') ?? fail(`Cannot read ${name}=${settings.get(name)} as an integer`));
 	if (settings.has('count') === settings.has('end')) {
 		fail('with_sequence needs either count or end');
 	}

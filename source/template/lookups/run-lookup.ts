@@ -1,6 +1,6 @@
 import {LimitError, joinText} from '../budget.js';
 import {
-	type Datum, type Items, type Keywords, derived, isItems, kindOf, omit,
+	type Datum, type Items, type Keywords, Undefined, derived, isEntries, isItems, kindOf, omit,
 } from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {bind, resolve} from '../lazy.js';
@@ -66,12 +66,25 @@ const lookupFunction = (wantsList: boolean) => define('name * **', (_: null, nam
 export const lookup = lookupFunction(false);
 export const query = lookupFunction(true);
 
-export function loopItems(name: string, written: Value): Datum {
-	const terms = resolve(bind(written, currentFrame().scope));
-	if (terms instanceof Unknown) {
-		return derived(terms);
+const isMissing = (value: Datum) => value instanceof Undefined && value.name !== undefined;
+
+function withoutUndefined(value: Datum): Datum {
+	if (isItems(value)) {
+		return value.filter(item => !isMissing(item)).map(item => withoutUndefined(item));
 	}
 
-	const list = isItems(terms) && kindOf(terms) === 'list' ? terms : [terms];
-	return runLookup(name, list.filter(term => term !== omit));
+	return isEntries(value) ? new Map([...value].map(([key, member]) => [key, isMissing(member) ? [] : withoutUndefined(member)])) : value;
+}
+
+/** Unlike the lookup, `with_first_found` passes over a name that is undefined, and looks in a subfolder too. */
+const firstFound = (terms: Items) => runLookup('first_found', withoutUndefined(terms) as Items, new Map([['_subdir', 'files']]));
+
+export function loopItems(name: string, written: Value): Datum {
+	const value = resolve(bind(written, currentFrame().scope));
+	if (value instanceof Unknown) {
+		return derived(value);
+	}
+
+	const terms = (isItems(value) && kindOf(value) === 'list' ? value : [value]).filter(term => term !== omit);
+	return name.endsWith('first_found') ? firstFound(terms) : runLookup(name, terms);
 }

@@ -7,7 +7,7 @@ import {
 } from '../values.js';
 import {Timed} from './time.js';
 import {
-	type Numeric, asEntries, isNumeric, itemsOf, typeOf,
+	type Numeric, entriesOf, isNumeric, itemsOf, typeOf,
 } from './types.js';
 
 const magnitude = (value: Numeric): number | bigint => value instanceof Float ? value.value : (typeof value === 'boolean' ? Number(value) : value);
@@ -53,7 +53,7 @@ export function areEqual(a: Datum, b: Datum): boolean {
 	}
 
 	if (isMapping(a) && isMapping(b)) {
-		return equalEntries(asEntries(a), asEntries(b));
+		return equalEntries(entriesOf(a), entriesOf(b));
 	}
 
 	if (a instanceof Template && b instanceof Template) {
@@ -140,7 +140,7 @@ export function indexIn(items: Items, wanted: Datum): number {
 		return known.get(wanted) ?? -1;
 	}
 
-	spend(items.length >> 3);
+	spend(items.length / 8);
 	return items.findIndex(item => areEqual(item, wanted));
 }
 
@@ -157,7 +157,7 @@ function listContains(items: Items, wanted: Datum): boolean | Unknown {
 /** Python's `in`. */
 export function contains(container: Datum, wanted: Datum): boolean | Unknown {
 	if (typeof container === 'string') {
-		spend(container.length >> 5);
+		spend(container.length / 32);
 		return typeof wanted === 'string' ? container.includes(wanted) : refuse(wanted, `'in <string>' requires a string on its left, not '${typeOf(wanted)}'`);
 	}
 

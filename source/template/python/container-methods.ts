@@ -15,9 +15,7 @@ import {
 } from './types.js';
 
 export function pairsOf(dict: Datum): Items[] {
-	const entries = asEntries(dict);
-	spend(entries.size);
-	return [...entries].map(pair => tuple(pair));
+	return [...asEntries(dict)].map(pair => tuple(pair));
 }
 
 /** What `dict(source, **named)` holds. */
@@ -45,7 +43,7 @@ function insert(items: Items, index: number, added: Items): null {
 
 /** A method that changes its list and, as in Python, gives None. */
 const changing = (signature: string, change: (list: Datum[], ...values: Datum[]) => unknown) => define(signature, (items: Items, ...values: Datum[]) => {
-	spend(items.length >> 3);
+	spend(items.length / 8);
 	change(changeableList(items), ...values);
 	return null;
 }, 'arguments');
@@ -57,7 +55,10 @@ export const listMethods: Builtins = {
 	append: define('object', (items: Items, item: Datum) => insert(items, items.length, [item]), 'arguments'),
 	extend: define('iterable', (items: Items, added: Datum) => insert(items, items.length, [...itemsOf(added)]), 'arguments'),
 	insert: define('index object', (items: Items, index: Datum, item: Datum) => insert(items, asInteger(index), [item]), 'arguments'),
-	pop: define('index?', (items: Items, index: Datum = -1) => items.at(asInteger(index)) === undefined ? fail('pop index out of range') : changeableList(items).splice(asInteger(index), 1)[0]!, 'arguments'),
+	pop: define('index?', (items: Items, index: Datum = -1) => {
+		const [item] = items.at(asInteger(index)) === undefined ? fail('pop index out of range') : changeableList(items).splice(asInteger(index), 1);
+		return item!;
+	}, 'arguments'),
 	remove: changing('value', (list, item) => list.splice(positionOf([...list], item), 1)),
 	clear: changing('', list => list.splice(0)),
 	reverse: changing('', list => list.reverse()),

@@ -52,7 +52,11 @@ function realDigits(size: number, {type, precision}: Specification): string {
 		}
 
 		default: {
-			return /^[gn]?$/i.test(type) ? generalText(size, places || 1) : fail(`Unknown format code '${type}' for a float`);
+			if (type === '') {
+				return generalText(size, places || 1).replace(/^\d+$/, '$&.0');
+			}
+
+			return /^[gn]$/i.test(type) ? generalText(size, places || 1) : fail(`Unknown format code '${type}' for a float`);
 		}
 	}
 }
@@ -62,7 +66,7 @@ const radixes = new Map([['', 10], ['d', 10], ['n', 10], ['x', 16], ['X', 16], [
 function formatNumber(value: Numeric, specification: Specification): string {
 	const {type, width, grouping, align = '>', fill} = specification;
 	const radix = value instanceof Float ? undefined : radixes.get(type);
-	let digits = radix && !(value instanceof Float) ? BigInt(value).toString(radix).replace('-', '') : realDigits(Math.abs(numberOf(value)), specification);
+	let digits = radix && !(value instanceof Float) ? BigInt(value).toString(radix).replace('-', '').padStart(specification.precision ?? 0, '0') : realDigits(Math.abs(numberOf(value)), specification);
 	if (grouping) {
 		digits = digits.replace(/^\d+/, whole => whole.replaceAll(/\B(?=(?:\d{3})+$)/g, grouping));
 	}
@@ -75,7 +79,7 @@ function formatNumber(value: Numeric, specification: Specification): string {
 
 export function formatValue(value: Datum, specification: Specification): string {
 	const {type, width, precision, align = '<', fill} = specification;
-	allowText(width);
+	allowText(Math.max(width, precision ?? 0));
 	if (isNumeric(value) && type !== 's') {
 		return formatNumber(value, specification);
 	}

@@ -1,6 +1,6 @@
 import {spend} from '../budget.js';
 import {
-	type Datum, Instance, Undefined, fail, isContainer, isEntries, isGap, isItems, kindOf, nothing, openMember, present, tuple, unknownMember,
+	type Datum, Instance, Undefined, fail, fieldOf, isContainer, isEntries, isGap, isItems, kindOf, nothing, openMember, present, tuple, unknownMember,
 } from '../datum.js';
 import {undefinedValue} from '../frame.js';
 import {
@@ -23,9 +23,13 @@ export function findMember(subject: Datum, key: Datum): Datum | undefined {
 		return member === undefined ? undefined : bind(member, scopeOf(subject));
 	}
 
-	if (isItems(subject) || typeof subject === 'string') {
-		const isIndex = typeof key === 'number' || typeof key === 'boolean';
-		return isIndex ? (isItems(subject) ? subject : characters(subject)).at(Number(key)) : undefined;
+	const isIndex = typeof key === 'number' || typeof key === 'boolean';
+	if (isItems(subject)) {
+		return isIndex ? subject.at(Number(key)) : fieldOf(subject, key);
+	}
+
+	if (typeof subject === 'string') {
+		return isIndex ? characters(subject).at(Number(key)) : undefined;
 	}
 
 	if (subject instanceof Pending) {
@@ -33,10 +37,14 @@ export function findMember(subject: Datum, key: Datum): Datum | undefined {
 		return member === undefined ? undefined : bind(member, subject.scope);
 	}
 
-	return subject instanceof Instance && subject !== nothing && typeof key === 'string' ? subject.attribute(key) : undefined;
+	return subject instanceof Instance && typeof key === 'string' ? subject.attribute(key) : undefined;
 }
 
 export function missingMember(subject: Datum, key: Datum): Undefined {
+	if (subject === nothing) {
+		fail('An inline if with no else gave nothing');
+	}
+
 	return undefinedValue(textOf(key), `object of type '${typeOf(subject)}' has no attribute ${repr(key)}`);
 }
 
@@ -80,7 +88,7 @@ function sliceIndices(length: number, [start = null, stop = null, stride = null]
 		indices.push(index);
 	}
 
-	spend(indices.length >> 2);
+	spend(indices.length / 4);
 	return indices;
 }
 

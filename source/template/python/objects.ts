@@ -6,7 +6,7 @@ import {own} from './ownership.js';
 
 /** Jinja's `namespace()`: the one thing that a loop can set for good. */
 export class Namespace extends Instance {
-	readonly type = 'Namespace';
+	readonly type: string = 'Namespace';
 	private readonly members = new Map<string, Datum>();
 
 	set(name: string, value: Datum): void {
@@ -19,7 +19,7 @@ export class Namespace extends Instance {
 }
 
 export class Cycler extends Instance {
-	readonly type = 'Cycler';
+	readonly type: string = 'Cycler';
 	private index = 0;
 
 	constructor(private readonly items: Items) {

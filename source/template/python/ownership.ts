@@ -2,9 +2,25 @@ import {spend} from '../budget.js';
 import {
 	type Datum, type Entries, type Items, isContainer, isItems, kindOf, tuple,
 } from '../datum.js';
-import {currentFrame} from '../frame.js';
+import {currentFrame, isOwned} from '../frame.js';
 import {emptyLike} from '../lazy.js';
 import {forgetPositions} from './compare.js';
+
+function copy(container: Items | Entries, copyMember: (member: Datum) => Datum): Items | Entries {
+	if (isItems(container)) {
+		spend(container.length + 1);
+		const items = container.map(item => copyMember(item));
+		return kindOf(container) === 'tuple' ? tuple(items) : items;
+	}
+
+	spend(container.size + 1);
+	const entries = emptyLike(container);
+	for (const [key, member] of container) {
+		entries.set(key, copyMember(member));
+	}
+
+	return entries;
+}
 
 /** A deep copy that the current template may change in place, so that `list.append(x)` never reaches a stored value. */
 export function own(value: Datum): Datum {
@@ -13,30 +29,17 @@ export function own(value: Datum): Datum {
 		return value;
 	}
 
-	const copy = isItems(value) ? ownItems(value) : ownEntries(value);
-	owned.add(copy);
-	return copy;
+	const result = copy(value, own);
+	owned.add(result);
+	return result;
 }
 
-function ownItems(items: Items): Items {
-	spend(items.length + 1);
-	const copy = items.map(item => own(item));
-	return kindOf(items) === 'tuple' ? tuple(copy) : copy;
-}
-
-function ownEntries(entries: Entries): Entries {
-	spend(entries.size + 1);
-	const copy = emptyLike(entries);
-	for (const [key, member] of entries) {
-		copy.set(key, own(member));
-	}
-
-	return copy;
-}
+/** The value as it is now, whatever is done to it later. */
+export const snapshot = (value: Datum): Datum => isContainer(value) && isOwned(value) ? copy(value, snapshot) : value;
 
 export function changeableList(items: Items): Datum[] {
 	forgetPositions(items);
-	return (currentFrame().owned?.has(items) ? items : ownItems(items)) as Datum[];
+	return (isOwned(items) ? items : copy(items, own)) as Datum[];
 }
 
-export const changeableDict = (entries: Entries) => (currentFrame().owned?.has(entries) ? entries : ownEntries(entries)) as Map<Datum, Datum>;
+export const changeableDict = (entries: Entries) => (isOwned(entries) ? entries : copy(entries, own)) as Map<Datum, Datum>;

@@ -6,7 +6,7 @@ export type Translation = {
 	readonly cost: (length: number) => number;
 };
 
-export type Modes = {readonly multiline: boolean; readonly dotAll: boolean; readonly verbose: boolean; readonly ascii: boolean};
+export type Modes = {readonly multiline: boolean; readonly dotAll: boolean; readonly verbose: boolean; readonly ascii: boolean; readonly ignoreCase?: boolean};
 
 const word = String.raw`\p{L}\p{N}_`;
 const boundary = `(?:(?<=[${word}])(?![${word}])|(?<![${word}])(?=[${word}]))`;
@@ -34,7 +34,7 @@ function translateEscape(escape: string, isInSet: boolean, {ascii}: Modes): stri
 
 const escapes = /\\(?:0[0-7]{0,2}|[0-7]{3}|[^]?)/u.source;
 const setPieces = new RegExp(`${escapes}|[\\][]`, 'gu');
-const pieces = new RegExp(String.raw`${escapes}|\[\^?\]?(?:[^\]\\]|\\[^])*\]|\(\?#[^)]*\)|\(\?P=\w+\)|\((?:\?(?:P<\w+>|[:=!>]|<[=!]))?|(?:[*+?]|\{(?:\d+,?\d*|,\d*)\})[?+]?|[^]`, 'gu');
+const pieces = new RegExp(String.raw`${escapes}|\[\^?\]?(?:[^\]\\]|\\[^])*\]|\(\?#[^)]*\)|\(\?P=\w+\)|\((?:\?(?:P<\w+>|[ims]+:|[:=!>]|<[=!]))?|(?:[*+?]|\{(?:\d+,?\d*|,\d*)\})[?+]?|[^]`, 'gu');
 
 function translateSet(set: string, modes: Modes): string {
 	const inside = set.slice(1, -1).replaceAll(setPieces, piece => piece.startsWith('\\') ? translateEscape(piece, true, modes) : literal(piece));
@@ -80,9 +80,32 @@ function costOf(parts: readonly string[]): Translation['cost'] {
 	return length => repeatsGroup && repeats + choices > 1 ? (repeats + choices + 1) ** length : ((length + 1) ** (repeats + 1)) * (2 ** choices);
 }
 
+/** JavaScript has no `(?i:...)`, so inside one each letter is given both its cases. */
+function inBothCases(piece: string): string {
+	const isSet = /^\[[^\\]+]$/.test(piece);
+	const letters = isSet ? piece.replaceAll(/^\[\^?|]$/g, '') : piece;
+	const both = `${letters.toLowerCase().replace(/-$/, String.raw`\-`)}${letters.toUpperCase().replace(/^-/, '')}`;
+	return isSet || /^\p{L}$/u.test(piece) ? `[${piece.startsWith('[^') ? '^' : ''}${both}]` : piece;
+}
+
 /** A Python pattern in JavaScript's syntax, for the `u` flag. */
 export function translatePattern(pattern: string, modes: Modes): Translation {
 	const written = pattern.match(pieces) ?? [];
 	const parts = modes.verbose ? withoutLayout(written) : written;
-	return {source: parts.map(part => translatePiece(part, modes)).join(''), cost: costOf(parts)};
+	const groups: Modes[] = [];
+	const source = parts.map(part => {
+		const outer = groups.at(-1) ?? modes;
+		const flags = /^\(\?([ims]+):/.exec(part)?.[1] ?? '';
+		if (part === ')') {
+			groups.pop();
+		} else if (part.startsWith('(') && !part.endsWith(')')) {
+			const isOn = (flag: string, before = false) => before || flags.includes(flag);
+			groups.push({
+				...outer, ignoreCase: isOn('i', outer.ignoreCase), multiline: isOn('m', outer.multiline), dotAll: isOn('s', outer.dotAll),
+			});
+		}
+
+		return flags ? '(?:' : translatePiece(outer.ignoreCase ? inBothCases(part) : part, outer);
+	}).join('');
+	return {source, cost: costOf(parts)};
 }

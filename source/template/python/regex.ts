@@ -8,8 +8,8 @@ import {translatePattern} from './regex-syntax.js';
 export type PatternOptions = {readonly ignoreCase?: boolean; readonly multiline?: boolean; readonly anchor?: 'start' | 'both'};
 
 export type Pattern = {
-	find(text: string): RegExpExecArray | undefined;
-	findAll(text: string): RegExpExecArray[];
+	search(text: string): RegExpExecArray | undefined;
+	searchAll(text: string): RegExpExecArray[];
 };
 
 /** A search that cannot take more steps than this runs unwatched. */
@@ -64,16 +64,16 @@ function build(written: string, {ignoreCase = false, multiline = false, anchor}:
 	}
 
 	function guarded<Result>(text: string, search: () => Result): Result {
-		spend(1 + (text.length >> 4));
+		spend(1 + (text.length / 16));
 		return cost(text.length) <= harmlessCost ? search() : watched(search);
 	}
 
 	return {
-		find: text => guarded(text, () => {
+		search: text => guarded(text, () => {
 			expression.lastIndex = 0;
 			return expression.exec(text) ?? undefined;
 		}),
-		findAll: text => guarded(text, () => allMatches(text, expression)),
+		searchAll: text => guarded(text, () => allMatches(text, expression)),
 	};
 }
 

@@ -57,6 +57,6 @@ export function splitLines(text: string, keepsEnds = false): string[] {
 export function replace(text: string, old: string, replacement: string, count = -1): string {
 	const pieces = old === '' ? ['', ...text, ''] : text.split(old);
 	const rest = count < 0 ? [] : pieces.splice(count + 1);
-	spend(pieces.length >> 2);
+	spend(pieces.length / 4);
 	return [joinText(pieces, replacement), ...rest].join(old);
 }

@@ -69,7 +69,6 @@ export function textOf(value: Datum): string {
 
 	if (isMapping(value)) {
 		const entries = [...asEntries(value)];
-		spend(entries.length);
 		return `{${joinText(entries.map(([key, member]) => `${repr(key)}: ${repr(member)}`), ', ')}}`;
 	}
 

@@ -19,7 +19,7 @@ export abstract class Timed extends Instance {
 
 /** Python's timedelta. */
 export class Duration extends Timed {
-	readonly type = 'timedelta';
+	readonly type: string = 'timedelta';
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {
 		return other instanceof Duration ? new Duration(this.seconds + (sign * other.seconds)) : undefined;
@@ -46,7 +46,7 @@ const fieldCodes = new Map([['year', '%Y'], ['month', '%m'], ['day', '%d'], ['ho
 
 /** Python's datetime. The simulated controller keeps UTC, so that a run is the same everywhere. */
 export class Moment extends Timed {
-	readonly type = 'datetime';
+	readonly type: string = 'datetime';
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {
 		if (other instanceof Duration) {

@@ -42,7 +42,7 @@ export const asInteger = (value: Datum): number => isInteger(value) || typeof va
 export const asList = (value: Datum): Items => isItems(value) ? value : expected('a list', value);
 
 /** All of a dict. That of an open one is unknown. */
-export function asEntries(value: Datum): Entries {
+export function entriesOf(value: Datum): Entries {
 	if (value instanceof OpenDict) {
 		throw new UnknownUsed(value.rest);
 	}
@@ -52,6 +52,19 @@ export function asEntries(value: Datum): Entries {
 	}
 
 	return isEntries(value) ? value : expected('a dictionary', value);
+}
+
+/** The same, for an operation that reads each value. */
+export function asEntries(value: Datum): Entries {
+	const entries = entriesOf(value);
+	spend(entries.size);
+	for (const member of entries.values()) {
+		if (member instanceof Undefined) {
+			throw member.toError();
+		}
+	}
+
+	return entries;
 }
 
 const surrogates = /[\uD800-\uDFFF]/;
@@ -71,7 +84,7 @@ export function itemsOf(value: Datum): Items {
 	}
 
 	if (value instanceof LazyDict || isEntries(value)) {
-		const keys = [...(value instanceof LazyDict ? value : asEntries(value)).keys()];
+		const keys = [...(value instanceof LazyDict ? value : entriesOf(value)).keys()];
 		spend(keys.length);
 		return keys;
 	}
@@ -87,11 +100,11 @@ export function iterate(value: Datum): Items {
 
 export function lengthOf(value: Datum): number {
 	if (typeof value === 'string') {
-		spend(value.length >> 5);
+		spend(value.length / 32);
 		return characters(value).length;
 	}
 
-	return isEntries(value) ? asEntries(value).size : itemsOf(value).length;
+	return isEntries(value) ? entriesOf(value).size : itemsOf(value).length;
 }
 
 export function isTruthy(value: Datum): boolean {

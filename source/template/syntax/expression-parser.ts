@@ -83,7 +83,7 @@ function parseComparison(cursor: Cursor): Expression {
 function parseArithmetic(cursor: Cursor, level = 0): Expression {
 	const operators = levels[level];
 	if (!operators) {
-		return parseApplications(cursor, parseSigned(cursor));
+		return parsePluginCalls(cursor, parseSigned(cursor));
 	}
 
 	let left = parseArithmetic(cursor, level + 1);
@@ -233,7 +233,7 @@ function parseTest(cursor: Cursor, subject: Expression): Expression {
 	return isNegated ? {kind: 'not', operand: test} : test;
 }
 
-export function parseApplications(cursor: Cursor, operand: Expression): Expression {
+export function parsePluginCalls(cursor: Cursor, operand: Expression): Expression {
 	let subject = operand;
 	for (let symbol = cursor.accept('|', 'is', '('); symbol; symbol = cursor.accept('|', 'is', '(')) {
 		if (symbol === '(') {

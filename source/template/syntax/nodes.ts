@@ -6,7 +6,7 @@ export type ComparisonOperator = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 
 /** `name` is a keyword, or `*` or `**` for an argument that is spread. */
 export type Argument = {readonly name?: string; readonly value: Expression};
 
-export type Application = {readonly kind: 'filter' | 'test'; readonly name: string; readonly subject: Expression; readonly args: readonly Argument[]};
+export type PluginCall = {readonly kind: 'filter' | 'test'; readonly name: string; readonly subject: Expression; readonly args: readonly Argument[]};
 
 export type Expression =
 	| {readonly kind: 'constant'; readonly value: null | boolean | number | bigint | string | Float}
@@ -17,7 +17,7 @@ export type Expression =
 	| {readonly kind: 'item'; readonly subject: Expression; readonly key: Expression}
 	| {readonly kind: 'slice'; readonly subject: Expression; readonly bounds: readonly Expression[]}
 	| {readonly kind: 'call'; readonly subject: Expression; readonly args: readonly Argument[]}
-	| Application
+	| PluginCall
 	| {readonly kind: 'not' | 'negative' | 'positive'; readonly operand: Expression}
 	| {readonly kind: 'and' | 'or'; readonly left: Expression; readonly right: Expression}
 	| {readonly kind: 'arithmetic'; readonly operator: ArithmeticOperator; readonly left: Expression; readonly right: Expression}

@@ -1,6 +1,6 @@
 import {Cursor} from './cursor.js';
 import {
-	parseApplications, parseExpression, parseFilter, parseOr, parsePrimary, parseTuple,
+	parsePluginCalls, parseExpression, parseFilter, parseOr, parsePrimary, parseTuple,
 } from './expression-parser.js';
 import {
 	type LexerOptions, lexExpression, lexTemplate, syntaxError,
@@ -88,7 +88,7 @@ function parseSet(cursor: Cursor): Statement {
 		target = {kind: 'attribute', subject: target, name: cursor.name()};
 	}
 
-	return {kind: 'set', target, value: cursor.accept('=') ? parseTuple(cursor) : parseCapture(cursor, 'endset', parseApplications)};
+	return {kind: 'set', target, value: cursor.accept('=') ? parseTuple(cursor) : parseCapture(cursor, 'endset', parsePluginCalls)};
 }
 
 function parseWith(cursor: Cursor): Statement {
@@ -147,10 +147,11 @@ const tags = new Map<string, (cursor: Cursor, tag: string) => Statement>([
 	['for', parseFor],
 	['set', parseSet],
 	['with', parseWith],
+	['print', cursor => ({kind: 'print', value: parseExpression(cursor)})],
 	['macro', parseMacro],
 	['call', parseCall],
 	['block', parseNamedBlock],
-	['filter', cursor => ({kind: 'print', value: parseCapture(cursor, 'endfilter', (_, subject) => parseApplications(cursor, parseFilter(cursor, subject)))})],
+	['filter', cursor => ({kind: 'print', value: parseCapture(cursor, 'endfilter', (_, subject) => parsePluginCalls(cursor, parseFilter(cursor, subject)))})],
 	...['include', 'import', 'from', 'extends'].map(tag => [tag, parseLoad] as const),
 ]);
 

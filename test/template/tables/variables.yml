@@ -22,3 +22,9 @@ users:
   - {name: ann, uid: 3, admin: true, team: ops, keys: [a1, a2], home: {dir: /a}}
   - {name: Bob, uid: 1, admin: false, team: dev, keys: []}
   - {name: cy, uid: 2, team: ops, keys: [c1]}
+alias: '{{ own }}'
+built: '{{ [n, nosuch] }}'
+pair: '{{ [(n, 2)] }}'
+moment: '{{ "2024-03-01 10:00:00" | to_datetime }}'
+selfish: {a: 1, b: '{{ selfish.get("a") }}', c: '{{ (selfish | default({})).a }}', d: '{{ selfish | length }}', e: '{{ "a" in selfish }}'}
+long: lorem ipsum dolor sit amet consectetur adipiscing elit sed do eiusmod tempor incididunt ut labore et dolore magna aliqua
