@@ -34,6 +34,8 @@ export class Program {
 	/** The names that any run has read through `hostvars`. `*` stands for all. */
 	readonly peeked: Reads = new Map();
 	readonly warnings: Notice[] = [];
+	/** How many results each task remembers. */
+	memoSize = 128;
 	readonly #contexts = new Map<Play, PlayContext>();
 
 	constructor(readonly project: Project, {options, pairing, answers}: Omit<RunInputs, 'faults'>) {

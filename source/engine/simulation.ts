@@ -19,6 +19,7 @@ type Origin = {readonly program: Program; readonly checkpoints: Checkpoint[]; re
 
 /** A checkpoint costs time in the fleet's size, so one is taken only after that many results, or this many at least. */
 const leastWorkBetweenCheckpoints = 500;
+const mostRemembered = 500_000;
 
 /** One run of a project. It is lazy: steps are simulated as they are asked for, and never change afterwards. */
 export class Simulation {
@@ -142,6 +143,14 @@ export class Simulation {
 		const faults = [...this.inputs.faults, fault];
 		const thread = resume(checkpointOf(run, journal), this.#journal, faults);
 		return new Simulation(this.project, {...this.inputs, faults}, {program: this.#program, checkpoints: [], thread});
+	}
+
+	/** Trades memory for speed where the same hosts will run the same tasks many times, if the run is small enough. */
+	expectRepeats(): void {
+		const {length} = this.inventory.hosts;
+		if (length * new Set(this.steps.map(({task}) => task)).size <= mostRemembered) {
+			this.#program.memoSize = Math.max(this.#program.memoSize, length * 4);
+		}
 	}
 
 	/** Holds off the stop rules from here on, so that each host fares as if no other had failed. Gives the hosts that would set one off. */

@@ -30,6 +30,7 @@ export class Judge {
 	#ties: Ties;
 
 	constructor(private readonly healthy: Timeline, all: readonly Trials[], private readonly standard: Standard) {
+		healthy.simulation.expectRepeats();
 		this.#ties = new Ties(healthy);
 		this.#healthyTraces = tracesThrough(healthy.steps, this.#root, 'task', everyone);
 		this.#company = tracesThrough(healthy.steps, new Trace(), 'step', everyone);

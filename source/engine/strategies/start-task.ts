@@ -46,7 +46,7 @@ export function widthOf(slot: Slot, first: Runner, batch: BatchState): number {
 
 /** Works the task out on each host. All of them see the world as it was before any ran it. */
 export function executeOn(slot: Slot, runners: readonly Runner[], {onHosts}: Due, {batch, ledger}: {batch: BatchState; ledger: Ledger}): Execution[] {
-	if (slot.memo.isFull) {
+	if (slot.memo.size >= batch.world.program.memoSize) {
 		slot.memo.clear();
 	}
 

@@ -10,9 +10,6 @@ import {VariableScope, type Reads} from '../variables/scope.js';
 import {execute, quietFlag} from './execute.js';
 import type {Evaluation, Execution} from './execution.js';
 
-/** In a larger fleet, what is true of one host alone is not asked for again soon enough to keep. */
-const smallFleet = 64;
-
 const factProfile = new Unknown('fact', 'the operating system');
 const notSecret = /^(ansible_(?!.*(pass|key|token))|inventory_|group_names$|groups$|hostvars$|play_hosts$|playbook_dir$|role_(name|path)$|the clock$)/;
 
@@ -64,7 +61,9 @@ export function evaluate(slot: Slot, batch: BatchState, host: Host, fault: Fault
 		keepSecrets(evaluation, reads, execution);
 	}
 
-	const isWorthKeeping = !slot.memo.isFull && (world.inventory.hosts.length <= smallFleet || !reads.has('inventory_hostname'));
+	// What is true of one host alone is worth keeping only if there is room for every host.
+	const {memoSize} = world.program;
+	const isWorthKeeping = slot.memo.size < memoSize && (world.inventory.hosts.length * 2 <= memoSize || !reads.has('inventory_hostname'));
 	if (isWorthKeeping && !fault && !meetsOutage(batch, host, execution)) {
 		slot.memo.remember(reads, execution);
 	}

@@ -5,8 +5,6 @@ import type {Reads} from '../variables/scope.js';
 /** A finished result, or the variable to read next and a branch for each value that it has had. */
 type Node<Result> = {result?: Result; name?: string; branches?: Map<Value | undefined, Node<Result>>};
 
-const capacity = 128;
-
 /**
 Remembers what a task came to by the variables that it read. Evaluation depends on nothing else,
 so any host that reads the same values in the same order gets the same result without evaluating.
@@ -15,8 +13,8 @@ export class Memo<Result> {
 	#root: Node<Result> = {};
 	#size = 0;
 
-	get isFull(): boolean {
-		return this.#size >= capacity;
+	get size(): number {
+		return this.#size;
 	}
 
 	recall(precedence: Precedence, viewpoint: Viewpoint): Result | undefined {
