@@ -51,10 +51,10 @@ function spelledOut({key, node}: YamlEntry): Action {
 
 	const module = shortName(action);
 	const beside = new Map(isDict(node.value) ? node.value : []);
-	const nested = beside.get('args');
+	const nested = node.get('args');
 	beside.delete('module');
 	beside.delete('args');
-	const layers = [beside, ...parseArguments(rest!, line.value, module, line.at), ...isDict(nested) ? [nested] : []];
+	const layers = [beside, ...parseArguments(rest!, line.value, module, line.at), ...nested ? argumentsOf(nested, module) : []];
 	return {
 		action, module, layers, key,
 	};

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import {InputError} from '../base/input-error.js';
 import {isDict} from '../template/convert.js';
 import {Template, type Dict, type Value} from '../template/values.js';
 import type {Context, Loader} from './context.js';
@@ -8,7 +7,7 @@ import {isDynamicInclude, targetOf} from './include-arguments.js';
 import type {Includes} from './includes.js';
 import {namesMatching} from './inventory/name-matching.js';
 import {everyTask, taskFolders} from './load-blocks.js';
-import {sourceText} from './nodes.js';
+import {sourceText, unlessBroken} from './nodes.js';
 import type {Play, Task} from './playbook.js';
 import {isVaultText} from './reader.js';
 
@@ -38,18 +37,6 @@ function possibleNames(written: Value | undefined, choices: () => string[]): str
 	return namesMatching(wildcard, [...new Set(choices())], name => name);
 }
 
-function unlessBroken<T>(work: () => T[]): T[] {
-	try {
-		return work();
-	} catch (error) {
-		if (error instanceof InputError) {
-			return [];
-		}
-
-		throw error;
-	}
-}
-
 function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
 	if (task.module === 'include_tasks') {
 		const folders = taskFolders(context, true).filter(folder => folder.startsWith(context.role?.path ?? ''));
@@ -61,7 +48,7 @@ function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
 		const files = () => yamlFiles(path.join(findRole(name, task.at, context).path, 'tasks'), context).flatMap(file => [file, file.replace(/\.ya?ml$/, '')]);
 		const entryPoints = args.has('tasks_from') ? possibleNames(args.get('tasks_from'), files) : [null];
 		return entryPoints.map(file => new Map([...fixed, ['name', name], ['tasks_from', file]]));
-	}));
+	}) ?? []);
 }
 
 /** Every task of the plays and of whatever they could include. A file that several includes name is followed once. */
@@ -76,9 +63,9 @@ export function allTasks(plays: readonly Play[], includes: Includes, loader: Loa
 
 		const {context} = loader.origins.get(task)!;
 		const place = task.module === 'include_role' ? context.play.folder : taskFolders(context, true).join('\0');
-		for (const possible of unlessBroken(() => possibleArguments(task, args, context))) {
+		for (const possible of unlessBroken(() => possibleArguments(task, args, context)) ?? []) {
 			const key = JSON.stringify([place, [...possible].map(pair => pair.map(part => sourceText(part)))]);
-			const [included] = followed.has(key) ? [] : unlessBroken(() => [includes.load(task, possible)]);
+			const included = followed.has(key) ? undefined : unlessBroken(() => includes.load(task, possible));
 			followed.add(key);
 			for (const inner of included && 'blocks' in included ? [...everyTask(included.blocks), ...included.handlers] : []) {
 				tasks.push(inner);

@@ -67,12 +67,12 @@ class Options {
 	}
 
 	count(name: string, fallback: number): number {
-		const option = this.option(name);
-		if (option && !/^[-+]?\d+(?:\.0*)?$/.test(option.text)) {
-			throw badConfig(`${name} must be a whole number.`, option.at, 'A comment after a value starts with " ;".');
+		const text = this.text(name);
+		if (text !== undefined && !/^[-+]?\d+(?:\.0*)?$/.test(text)) {
+			throw badConfig(`${name} must be a whole number.`, this.option(name)!.at, 'A comment after a value starts with " ;".');
 		}
 
-		return option ? Number(option.text) : fallback;
+		return Number(text ?? fallback);
 	}
 
 	/** The first choice is the default. */

@@ -1,16 +1,16 @@
-import {InputError} from '../base/input-error.js';
+import {exitCodes, InputError} from '../base/input-error.js';
 import {limits} from '../base/limits.js';
 import type {Position} from '../base/position.js';
 import type {Value, Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-node.js';
 import {combineVariables, noVariables} from './combine.js';
-import {inheritedKeywords, settingsOf} from './keywords.js';
 import {
-	conditionsOf, describe, given, isText, isVariableName, oneOrMany, parseError, sourceText, variableNameHint, variablesOf,
+	checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf,
+} from './keywords.js';
+import {
+	conditionsOf, describe, isText, isVariableName, oneOrMany, parseError, sourceText, variableNameHint, variablesOf,
 } from './nodes.js';
-import type {
-	Condition, Play, Role, Task,
-} from './playbook.js';
+import type {Play, Role, Task} from './playbook.js';
 import type {Reader} from './reader.js';
 
 /** What all of a project's loading shares. */
@@ -27,9 +27,9 @@ export type Loader = {
 };
 
 /** Where in a play something is being loaded, and what it inherits there. */
-export type Context = Pick<Task, 'keywords' | 'when' | 'tags' | 'vars' | 'includeParameters' | 'role' | 'isHandler' | 'includedBy'> & {
+export type Context = Pick<Task, 'keywords' | 'when' | 'tags' | 'vars' | 'includeParameters' | 'role' | 'isHandler' | 'includedBy' | 'refusal'> & {
 	readonly loader: Loader;
-	readonly play: Pick<Play, 'folder' | 'vars' | 'varsFiles'>;
+	readonly play: Pick<Play, 'folder' | 'vars' | 'varsFiles' | 'roles'>;
 	/** Collects the roles that are imported on the way, and their handlers. */
 	readonly imported: {readonly roles: Role[]; readonly handlers: Task[]};
 	readonly moduleDefaults: readonly Value[];
@@ -39,10 +39,10 @@ export type Context = Pick<Task, 'keywords' | 'when' | 'tags' | 'vars' | 'includ
 	readonly depth: number;
 };
 
-export const playContext = (loader: Loader, play: Context['play']): Context => ({
+export const playContext = (loader: Loader, play: Context['play'], imported: Context['imported'] = {roles: [], handlers: []}): Context => ({
 	loader,
 	play,
-	imported: {roles: [], handlers: []},
+	imported,
 	keywords: {},
 	when: [],
 	tags: [],
@@ -51,18 +51,24 @@ export const playContext = (loader: Loader, play: Context['play']): Context => (
 	moduleDefaults: [],
 	collections: [],
 	folders: [],
+	refusal: undefined,
 	isHandler: false,
 	depth: 0,
 });
 
 export function tagsOf(node: YamlNode): Value[] {
-	const tags = given(node, 'tags');
+	const tags = node.get('tags');
 	if (typeof tags?.value === 'string') {
 		return tags.value.split(',').map(tag => tag.trim());
 	}
 
 	if (tags && !tags.items && !isText(tags.value)) {
 		throw new InputError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, {at: tags.at});
+	}
+
+	const nested = tags?.items?.find(tag => tag.parts);
+	if (nested) {
+		throw new InputError(`A tag must be a name, but this is ${describe(nested)}.`, {at: nested.at, exitCode: exitCodes.unexpected});
 	}
 
 	return oneOrMany(tags).map(tag => tag.value);
@@ -105,15 +111,19 @@ function keywordsWithin(inherited: Task['keywords'], node: YamlNode): Task['keyw
 const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) => own.length > 0 ? [...inherited, ...own] : inherited;
 
 /** The context inside a role's entry, a block, an import or a task. */
-export const within = (context: Context, node: YamlNode): Context => ({
-	...context,
-	keywords: keywordsWithin(context.keywords, node),
-	when: extended<Condition>(context.when, conditionsOf(node.get('when'))),
-	tags: extended(context.tags, tagsOf(node).filter(tag => !context.tags.includes(tag))),
-	vars: combineVariables([context.vars, varsOf(node)]),
-	moduleDefaults: extended(context.moduleDefaults, moduleDefaultsOf(node)),
-	collections: node.get('collections') ? namesOf(node.get('collections')) : context.collections,
-});
+export function within(context: Context, node: YamlNode): Context {
+	checkTextKeywords(node);
+	return {
+		...context,
+		keywords: keywordsWithin(context.keywords, node),
+		when: extended(context.when, conditionsOf(node.get('when'))),
+		tags: extended(context.tags, tagsOf(node).filter(tag => !context.tags.includes(tag))),
+		vars: combineVariables([context.vars, varsOf(node)]),
+		refusal: flagRefusal(node) ?? context.refusal,
+		moduleDefaults: extended(context.moduleDefaults, moduleDefaultsOf(node)),
+		collections: node.get('collections') ? namesOf(node.get('collections')) : context.collections,
+	};
+}
 
 /** The context inside a file or a role that `at` brings in. */
 export function deeper(context: Context, at: Position, folders: readonly string[]): Context {

@@ -7,11 +7,13 @@ import {
 } from '../template/values.js';
 import type {Context} from './context.js';
 import {parseError, sourceText} from './nodes.js';
-import type {Play} from './playbook.js';
+import type {Play, Role} from './playbook.js';
 import {fileAccess, roleChain} from './project-files.js';
 
 const itemsOf = (value: Value): List => isList(value) ? value.flatMap(item => itemsOf(item)) : [value];
 const partsOf = (value: Value): List => isDict(value) ? [...value.values()] : itemsOf(value);
+
+const withDependencies = (role: Role): Role[] => [...role.dependencies.flatMap(dependency => withDependencies(dependency)), role];
 
 function scopeOf(layers: readonly Variables[], {loader, play}: Context): Scope {
 	const variables = loader.reader.combine(...layers, loader.extraVars, new Map([['playbook_dir', play.folder]]));
@@ -46,7 +48,7 @@ function earlyScope(context: Context): Scope {
 		}
 	}
 
-	const roles = [...context.imported.roles, ...roleChain(context.role).reverse()];
+	const roles = [...play.roles.filter(role => role.isPublic), ...roleChain(context.role).reverse()].flatMap(role => withDependencies(role));
 	return scopeOf([
 		...roles.map(role => role.defaults),
 		play.vars,

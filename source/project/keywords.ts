@@ -1,4 +1,6 @@
+import {formatPosition} from '../base/position.js';
 import {didYouMean} from '../base/suggest.js';
+import {toBoolean} from '../template/convert.js';
 import type {YamlNode} from '../template/yaml-node.js';
 import {describe, parseError, sourceText} from './nodes.js';
 import type {InheritedKeyword, PlayKeyword, Setting} from './playbook.js';
@@ -84,6 +86,22 @@ export function checkKeywords(node: YamlNode, owner: Owner) {
 	for (const {key} of node.entries.values()) {
 		checkKeyword(key, owner);
 	}
+}
+
+const textKeywords = words('name delegate_to connection remote_user become_user become_method');
+const flagKeywords = words('any_errors_fatal become check_mode delegate_facts diff ignore_errors ignore_unreachable no_log run_once');
+
+export function checkTextKeywords(node: YamlNode) {
+	const keyword = textKeywords.find(keyword => node.get(keyword)?.parts);
+	if (keyword) {
+		throw parseError(`${keyword} must be text, but this is ${describe(node.get(keyword)!)}.`, node.get(keyword)!.at, 'Put it in quotes.');
+	}
+}
+
+/** Ansible notices a flag that is neither true nor false only when a task under it runs, and fails that task. */
+export function flagRefusal(node: YamlNode): string | undefined {
+	const keyword = flagKeywords.find(keyword => typeof node.get(keyword)?.value === 'string' && toBoolean(node.get(keyword)!.value) === undefined);
+	return keyword && `${keyword} must be true or false (${formatPosition(node.get(keyword)!.at)}).`;
 }
 
 /** The keyword's value, placed at the keyword itself. One that is left empty counts as not set. */

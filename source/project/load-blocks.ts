@@ -28,7 +28,8 @@ export const everyTask = (nodes: readonly Node[]): Task[] => nodes.flatMap(node 
 /** The handlers among those blocks. Ansible never runs the rescue or the always of a block of handlers. */
 export const handlersIn = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'task' ? [node] : handlersIn(node.tasks));
 
-const isBlock = (node: YamlNode) => ['block', 'rescue', 'always'].some(keyword => node.entries?.has(keyword));
+const sections = ['block', 'rescue', 'always'];
+const isBlock = (node: YamlNode) => sections.some(keyword => node.entries?.has(keyword));
 
 /** Where a file of tasks is looked for. In a role, an import looks beside itself first, but an include in the role's own folder. */
 export function taskFolders({folders, role, play, isHandler}: Context, isDynamic: boolean): string[] {
@@ -77,8 +78,9 @@ function loadImport(task: Task, node: YamlNode, outer: Context): Block {
 
 function loadBlock(node: YamlNode, outer: Context): Block {
 	checkKeywords(node, 'block');
-	if (node.get('block')?.value === null) {
-		throw parseError('This block is empty.', node.at, 'Indent its tasks under "block:".');
+	const empty = sections.find(section => node.get(section)?.value === null);
+	if (empty) {
+		throw parseError(`This ${empty} is empty.`, node.get(empty)!.at, `Indent its tasks under "${empty}:".`);
 	}
 
 	const nested = outer.isHandler ? node.get('block')?.items?.find(item => isBlock(item)) : undefined;
@@ -87,7 +89,7 @@ function loadBlock(node: YamlNode, outer: Context): Block {
 	}
 
 	const context = within(outer, node);
-	const [tasks = [], rescue = [], always = []] = ['block', 'rescue', 'always'].map(keyword => listOf(node.get(keyword), keyword).map(item => loadNode(item, context)));
+	const [tasks = [], rescue = [], always = []] = sections.map(keyword => listOf(node.get(keyword), keyword).map(item => loadNode(item, context)));
 	if (tasks.length === 0 && rescue.length + always.length > 0) {
 		throw parseError(`${rescue.length > 0 ? 'rescue' : 'always'} needs a block with tasks beside it.`, node.at, 'Line it up under "block:", with no "- " before it.');
 	}

@@ -62,14 +62,17 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 	}
 
 	const hosts = readHosts(node);
+	const imported: Context['imported'] = {roles: [], handlers: []};
 	const setting = {
+		roles: imported.roles,
 		folder: path.dirname(node.at.file.path),
 		vars: combineVariables([varsOf(node), handed.vars]),
 		varsFiles: oneOrMany(node.get('vars_files')).map(entry => readVarsFile(entry)),
 	};
-	const outer = {...playContext(loader, setting), when: handed.when, tags: handed.tags};
+	const outer = {...playContext(loader, setting, imported), when: handed.when, tags: handed.tags};
 	const context = {...within(outer, node), keywords: {}, vars: noVariables};
 	const roles = listOf(node.get('roles'), 'roles').map(entry => loadRoleEntry(entry, context));
+	imported.roles.unshift(...roles.map(({role}) => role));
 	const handlers = handlersIn(loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}));
 	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles that they import.
 	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(section => loadBlocks(node.get(section), section, context));
@@ -91,7 +94,6 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 		preTasks,
 		tasks: [...roles, ...tasks],
 		postTasks,
-		handlers: [...roles.flatMap(({role}) => handlersOf(role)), ...handlers, ...context.imported.handlers],
-		roles: [...roles.map(({role}) => role), ...context.imported.roles],
+		handlers: [...roles.flatMap(({role}) => handlersOf(role)), ...handlers, ...imported.handlers],
 	};
 }

@@ -78,4 +78,6 @@ function loadFile(location: string, playbook: number, context: Context): Play[] 
 
 /** The plays of the playbook at that place on the command line, imported ones too. */
 export const loadPlaybook = (location: string, playbook: number, loader: Loader): Play[] =>
-	loadFile(location, playbook, playContext(loader, {folder: path.dirname(location), vars: new Map(), varsFiles: []}));
+	loadFile(location, playbook, playContext(loader, {
+		folder: path.dirname(location), vars: new Map(), varsFiles: [], roles: [],
+	}));

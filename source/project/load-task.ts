@@ -13,7 +13,7 @@ import {checkIncludeArguments, isDynamicInclude} from './include-arguments.js';
 import {checkKeyword, removalHint, settingOf} from './keywords.js';
 import {loadLoop} from './load-loop.js';
 import {
-	conditionsOf, describe, given, isVariableName, parseError, sourceText, variableNameHint,
+	conditionsOf, given, isText, isVariableName, oneOrMany, parseError, sourceText, variableNameHint,
 } from './nodes.js';
 import type {Task} from './playbook.js';
 
@@ -22,13 +22,14 @@ function checkTask(node: YamlNode, {module, key}: Action, context: Context) {
 		throw new InputError('"include" is no longer a module.', {at: key.at, hint: removalHint(module)});
 	}
 
-	const [name, register] = [given(node, 'name'), given(node, 'register')];
-	if (name?.items ?? name?.entries) {
-		throw parseError(`A task's name must be text, but this is ${describe(name)}.`, name.at, 'Put it in quotes.');
-	}
-
+	const register = given(node, 'register');
 	if (register && !isVariableName(register.value)) {
 		throw parseError('register takes the name of a variable.', register.at, variableNameHint);
+	}
+
+	const listened = oneOrMany(node.get('listen')).find(topic => !isText(topic.value));
+	if (listened) {
+		throw parseError('listen takes names.', listened.at, 'Put it in quotes.');
 	}
 
 	const plain = context.isHandler ? 'handler' : 'task';
@@ -49,7 +50,7 @@ export const bareTask = (context: Context, at: Position, call: {action: string; 
 	action: call.action,
 	module: call.module,
 	args: call.args,
-	refusal: undefined,
+	refusal: context.refusal,
 	register: undefined,
 	loop: undefined,
 	retries: undefined,
@@ -76,7 +77,7 @@ export function loadTask(node: YamlNode, call: Action, outer: Context): Task {
 	const task: Task = {
 		...bareTask(context, node.at, {action, module, args}),
 		lastLine: node.lastLine,
-		refusal: refusalOf(module, args),
+		refusal: refusalOf(module, args) ?? context.refusal,
 		name: given(node, 'name')?.value,
 		keywords: key.value === 'local_action' ? {...context.keywords, delegate_to: {value: 'localhost', at: key.at}} : context.keywords,
 		includeParameters: isDynamicInclude(module) ? combineVariables([outer.includeParameters, varsOf(node)]) : outer.includeParameters,

@@ -38,7 +38,7 @@ export function given(node: YamlNode, keyword: string): YamlNode | undefined {
 }
 
 /** Whether a file holds nothing, or only an empty list or mapping. */
-export const isEmpty = ({value, parts}: YamlNode) => value === null || parts?.length === 0;
+export const isEmpty = ({value, parts}: YamlNode) => !value || parts?.length === 0;
 
 /** Whether Jinja could use it as a name. */
 export const isVariableName = (name: Value) => typeof name === 'string' && /^(?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)$)[A-Za-z_]\w*$/.test(name);
@@ -77,6 +77,19 @@ export function located<T>(place: {readonly at: Position}, work: () => T): T {
 		return work();
 	} catch (error) {
 		throw error instanceof InputError && !error.at ? new InputError(error.message, {at: place.at, hint: error.hint, exitCode: error.exitCode}) : error;
+	}
+}
+
+/** What `work` gives, or nothing where the input is bad. */
+export function unlessBroken<T>(work: () => T): T | undefined {
+	try {
+		return work();
+	} catch (error) {
+		if (error instanceof InputError) {
+			return undefined;
+		}
+
+		throw error;
 	}
 }
 

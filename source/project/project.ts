@@ -16,6 +16,8 @@ export type Inventory = {
 	has(host: Host): boolean;
 	/** Hosts that an Ansible pattern selects, in Ansible's order. */
 	match(pattern: string | readonly string[]): readonly Host[];
+	/** A warning for each name in a pattern that is neither a host nor a group, as Ansible gives when a play starts. */
+	unmatched(pattern: string | readonly string[]): Notice[];
 	/** Each group's hosts, those of its children included. */
 	groups(): ReadonlyMap<string, readonly Host[]>;
 	/** As `group_names`. Hosts in the same groups share one array. */

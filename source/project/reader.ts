@@ -33,7 +33,11 @@ function isJson(text: string): boolean {
 	}
 }
 
-export const parseYaml = (file: SourceFile): YamlNode => parseYamlTree(file, isJson(file.text) ? readJsonScalar : readScalar);
+/** JSON has no tags, so Ansible writes `{"__ansible_vault": "..."}` for `!vault "..."`. */
+const withTags = (json: string) => json.replaceAll(/{(\s*)"__ansible_(unsafe|vault)" *:(\s*"[^"\\]*(?:\\.[^"\\]*)*"\s*)}/g, '$1!$2 $3');
+
+export const parseYaml = (file: SourceFile): YamlNode =>
+	isJson(file.text) ? parseYamlTree({...file, text: withTags(file.text)}, readJsonScalar) : parseYamlTree(file, readScalar);
 
 /** Reads the project's YAML files, each once, and keeps what there is to say about them. */
 export class Reader {

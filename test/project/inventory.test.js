@@ -92,6 +92,10 @@ describe('patterns', () => {
 		expect(names(inventory.match(pattern)).join(' ')).toBe(hosts);
 	});
 
+	test('a name that matches nothing is pointed out, even after "!"', () => {
+		expect(inventory.unmatched('all:!wbe:localhost:w*')).toEqual([{message: 'No host or group matches "wbe".', hint: 'Did you mean "web"?'}]);
+	});
+
 	test.each(['web[9]', '~(', '@absent', '~(a|aa)+b'])('%s is an error', pattern => {
 		expect(faultOf(() => inventory.match(pattern)).exitCode).toBe(1);
 	});

@@ -1,4 +1,6 @@
+import type {Notice} from '../../base/input-error.js';
 import {limits} from '../../base/limits.js';
+import {didYouMean} from '../../base/suggest.js';
 import {equal} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
@@ -9,11 +11,12 @@ import type {Reader} from '../reader.js';
 import {tooManyHosts} from './addresses.js';
 import {GroupTree, Membership} from './group-tree.js';
 import {termsOf} from './limit-file.js';
-import {matchTerms} from './patterns.js';
+import {matchTerms, splitSubscript} from './patterns.js';
 import type {VarsFolders} from './vars-folders.js';
 
 export const localNames = new Set(['localhost', '127.0.0.1', '::1']);
 const localVariables: Variables = new Map([['ansible_connection', 'local'], ['ansible_python_interpreter', '/usr/bin/python3']]);
+const mostWarnings = 5;
 const outside = new Membership();
 
 export class HostInventory implements Inventory {
@@ -54,6 +57,14 @@ export class HostInventory implements Inventory {
 			named: name => this.named(name),
 			localhost: name => localNames.has(name) ? this.localhost(name) : undefined,
 		}));
+	}
+
+	unmatched(pattern: string | readonly string[]): Notice[] {
+		return termsOf(pattern, this.reader)
+			.map(term => splitSubscript(term.replace(/^[&!]/, '')).name)
+			.filter(name => !this.tree.groups.has(name) && !this.named(name) && this.match([`${name},`]).length === 0)
+			.slice(0, mostWarnings)
+			.map(name => ({message: `No host or group matches "${name}".`, hint: didYouMean(name, [...this.tree.groups.keys(), ...this.hosts.map(host => host.name)])}));
 	}
 
 	groups(): ReadonlyMap<string, readonly Host[]> {
@@ -116,6 +127,8 @@ export class HostInventory implements Inventory {
 	}
 
 	addToGroup(host: Host, group: string, parents: readonly string[]): boolean {
+		// Created before its parents, which shows in the order of `groups`.
+		this.tree.group(group);
 		const links = parents.filter(parent => this.tree.addChild(parent, group));
 		const adopted = [...parents, group].filter(name => this.adopt(name));
 		const isNested = links.length + adopted.length > 0;

@@ -19,7 +19,8 @@ function valueOf(text: string, at: Position): Value {
 		return Number(text);
 	}
 
-	const literal = parseLiteral(text);
+	// Python drops a comment after a literal. Text keeps it.
+	const literal = parseLiteral(text.includes('#') ? /^(?:[^"#']|"[^"]*"|'[^']*')*(?=#)/.exec(text)?.[0] ?? text : text);
 	return literal === undefined ? textValue(text, at) : withTemplates(literal, at);
 }
 

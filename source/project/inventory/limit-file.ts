@@ -8,7 +8,12 @@ function termsInFile(name: string, reader: Reader): string[] {
 		throw new InputError(`Cannot find ${name}, the file of hosts to limit the run to.`);
 	}
 
-	return reader.text(location).text.split('\n').map(line => line.trim()).filter(Boolean);
+	const terms = reader.text(location).text.split('\n').map(line => line.trim()).filter(Boolean);
+	if (terms.length === 0) {
+		reader.warn({message: `${name} is empty, and Ansible takes an empty limit for no limit at all.`});
+	}
+
+	return terms.length > 0 ? terms : ['all'];
 }
 
 /** The terms of a pattern or a list of them. `@file` stands for the file's lines, a term each. */

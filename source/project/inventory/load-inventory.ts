@@ -2,7 +2,9 @@ import path from 'node:path';
 import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
 import type {SourceFile} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
+import type {YamlNode} from '../../template/yaml-node.js';
 import {noVariables} from '../combine.js';
+import {unlessBroken} from '../nodes.js';
 import {parseYaml, yamlExtensions, type Reader} from '../reader.js';
 import {parseAddress} from './addresses.js';
 import {HostInventory} from './host-inventory.js';
@@ -16,6 +18,20 @@ const ignoredExtensions = ['.pyc', '.pyo', '.swp', '.bak', '~', '.rpm', '.md', '
 
 /** Whether the first line that says anything could open a YAML mapping or list. */
 const opensAsYaml = (text: string) => /^(?:---|[{%]|- )|^[^=]*:(?:\s|$)/.test(/^[ \t]*([^\s#].*)/m.exec(text)?.[1]?.replace(/^[;[].*|\s#.*/, '') ?? '');
+
+/** Ansible tries YAML before INI. A file that is neither is explained as the one that it looks like. */
+function asYaml(file: SourceFile): YamlNode | undefined {
+	if (!['', ...yamlExtensions].includes(path.extname(file.path))) {
+		return undefined;
+	}
+
+	if (opensAsYaml(file.text)) {
+		return parseYaml(file);
+	}
+
+	const root = file.text.includes(': ') ? unlessBroken(() => parseYaml(file)) : undefined;
+	return root?.entries && root;
+}
 
 class InventoryLoader {
 	/** Sources that only Ansible can turn into hosts. */
@@ -39,7 +55,7 @@ class InventoryLoader {
 
 		for (const entry of source.split(',').map(entry => entry.trim()).filter(Boolean)) {
 			const {name, port} = (entry.includes('[') && !entry.startsWith('[') ? undefined : parseAddress(entry)) ?? {name: entry};
-			this.inventory.define(name, 'ungrouped', {variables: noVariables, port});
+			this.inventory.define(name, 'ungrouped', {variables: noVariables, port, source});
 		}
 
 		return true;
@@ -82,7 +98,8 @@ class InventoryLoader {
 			return this.decline(file, 'a TOML inventory, which rollscope does not read');
 		}
 
-		if (!['', ...yamlExtensions].includes(path.extname(file.path)) || !opensAsYaml(file.text)) {
+		const root = asYaml(file);
+		if (!root) {
 			if (this.reader.disk.hadByteOrderMark(file)) {
 				this.reader.warn({
 					message: `${file.name} starts with a byte order mark (BOM). It is read without it here, but Ansible itself would find no hosts in it.`,
@@ -94,7 +111,6 @@ class InventoryLoader {
 			return true;
 		}
 
-		const root = parseYaml(file);
 		const plugin = root.get('plugin')?.value;
 		if (typeof plugin === 'string') {
 			return this.decline(file, `a configuration for the inventory plugin ${plugin}, which rollscope never runs`);
@@ -138,8 +154,8 @@ export function loadInventory(reader: Reader, sources: readonly string[], hasSta
 		reader.warn(notice);
 	}
 
-	if (sources.length === 0 && !hasStandIns) {
-		reader.warn({message: 'There is no inventory, so only localhost can match.', hint: 'Name one with -i, or make up hosts with --hosts N.'});
+	if (inventory.hosts.length === 0 && !hasStandIns && reader.warnings.length === 0) {
+		reader.warn({message: `${sources.length > 0 ? 'The inventory has no hosts' : 'There is no inventory'}, so only localhost can match.`, hint: 'Name one with -i, or make up hosts with --hosts N.'});
 	}
 
 	return {inventory, folders};

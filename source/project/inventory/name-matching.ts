@@ -1,40 +1,19 @@
-import {runInNewContext} from 'node:vm';
 import {InputError} from '../../base/input-error.js';
-import {limits} from '../../base/limits.js';
+import {resetBudget} from '../../template/budget.js';
+import {compilePattern, globSource} from '../../template/python/regex.js';
+import {TemplateError} from '../../template/values.js';
 
-/** A shell wildcard as the source of a regular expression. */
-function wildcardSource(wildcard: string): string {
-	return wildcard.replaceAll(/\*+|\?|\[(!?)(.[^\]]*)]|[$()+.[\\\]^{|}]/gs, (token, negation?: string, members?: string) => {
-		if (members !== undefined) {
-			return `[${negation ? '^' : ''}${members.replaceAll(/[\\\]^]/g, String.raw`\$&`)}]`;
-		}
-
-		if (token.startsWith('*')) {
-			return '.*';
-		}
-
-		return token === '?' ? '.' : `\\${token}`;
-	});
-}
-
-function compile(pattern: string): RegExp {
-	const [, ignoresCase, body] = /^~(\(\?i\))?(.*)$/s.exec(pattern) ?? [];
-	const source = body?.replaceAll('(?P<', '(?<').replaceAll(String.raw`\Z`, '$').replaceAll(String.raw`\A`, '^') ?? `${wildcardSource(pattern)}$`;
-	try {
-		return new RegExp(`^(?:${source})`, ignoresCase ? 'is' : 's');
-	} catch {
-		throw new InputError(`${pattern} is not a valid host pattern.`);
-	}
-}
+/** In a wildcard, a range that runs backwards, such as the `:-1` of `web[0:-1]`, is empty and not an error. */
+const withoutEmptyRanges = (wildcard: string) => wildcard.replaceAll(/\[[^[\]]+]/g, members =>
+	members.replaceAll(/([^[!])-([^\]])/g, (range, from: string, to: string) => from > to ? '\0' : range));
 
 /** The items whose names fit a wildcard, or from their start a `~` regular expression. */
 export function namesMatching<Item>(pattern: string, items: readonly Item[], nameOf: (item: Item) => string): Item[] {
-	const expression = compile(pattern);
-	const search = () => items.filter(item => expression.test(nameOf(item)));
 	try {
-		// Only a script's timeout can stop a regular expression that backtracks without end.
-		return runInNewContext('search()', {search}, {timeout: limits.regexMilliseconds}) as Item[];
-	} catch {
-		throw new InputError(`The host pattern ${pattern} takes more than ${limits.regexMilliseconds} ms to match.`);
+		resetBudget();
+		const expression = compilePattern(pattern.startsWith('~') ? pattern.slice(1) : globSource(withoutEmptyRanges(pattern)), {anchor: 'start'});
+		return items.filter(item => expression.find(nameOf(item)));
+	} catch (error) {
+		throw error instanceof TemplateError ? new InputError(`Cannot match the host pattern ${pattern}. ${error.message}.`) : error;
 	}
 }

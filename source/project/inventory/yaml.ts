@@ -1,7 +1,7 @@
 import type {YamlEntry, YamlNode} from '../../template/yaml-node.js';
 import {noVariables} from '../combine.js';
 import {
-	describe, located, parseError, sourceText, variablesOf,
+	describe, isEmpty, located, parseError, sourceText, variablesOf,
 } from '../nodes.js';
 import type {Reader} from '../reader.js';
 import {expandHosts} from './addresses.js';
@@ -28,7 +28,7 @@ export function readYamlInventory(root: YamlNode, inventory: HostInventory, read
 	function readHosts(group: string, hosts: YamlNode) {
 		for (const {key, node} of entriesOf(hosts)) {
 			const {names, port} = located(key, () => expandHosts(nameOf(key, 'host')));
-			const variables = node?.value ? variablesOf(node, 'A host\'s variables') : noVariables;
+			const variables = node && !isEmpty(node) ? variablesOf(node, 'A host\'s variables') : noVariables;
 			for (const name of names) {
 				inventory.define(name, group, {variables, port, source});
 			}
