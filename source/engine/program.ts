@@ -30,6 +30,8 @@ export class Program {
 	readonly forks: number;
 	readonly startTime: number;
 	readonly optionVariables: Variables;
+	/** Before 2.19 any value could be a condition, and text that looked like a Python literal became one. */
+	readonly hasOldTemplating: boolean;
 	readonly secrets = new Secrets();
 	/** The names that any run has read through `hostvars`. `*` stands for all. */
 	readonly peeked: Reads = new Map();
@@ -41,6 +43,7 @@ export class Program {
 	constructor(readonly project: Project, {options, pairing, answers}: Omit<RunInputs, 'faults'>) {
 		this.options = options;
 		this.pairing = pairing;
+		this.hasOldTemplating = /^2\.(\d|1[0-8])(\.|$)/.test(options.ansibleVersion ?? '');
 		this.answers = new Answers(answers, project);
 		this.tags = selectTags(options, project.config);
 		this.forks = options.forks ?? project.config.forks;

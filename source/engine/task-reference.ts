@@ -67,3 +67,5 @@ export function couldRenderAs(reference: string, task: Task): boolean {
 		return from >= 0;
 	});
 }
+
+export const setsVariable = (task: Task, name: string): boolean => task.register === name || (task.module === 'set_fact' && writtenArgument(task, name) !== undefined);

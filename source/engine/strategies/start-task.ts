@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import {InputError} from '../../base/input-error.js';
 import {Template} from '../../template/values.js';
 import type {Arrival, Due} from '../faults.js';
 import type {Ledger} from '../ledger.js';
@@ -39,8 +40,7 @@ export function widthOf(slot: Slot, first: Runner, batch: BatchState): number {
 		const throttle = Math.trunc(toNumber('throttle', inherited('throttle', evaluation), evaluation) ?? 0);
 		return throttle > 0 ? Math.min(throttle, forks) : forks;
 	} catch (error) {
-		failureOf(error);
-		return forks;
+		throw new InputError(failureOf(error).message!, {at: slot.task.at});
 	}
 }
 

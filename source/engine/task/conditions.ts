@@ -9,7 +9,7 @@ import type {Evaluation} from './execution.js';
 /** The first condition that does not hold. Unknown ones are assumed only when no known one settles the matter. */
 export function firstFalse(conditions: readonly Condition[], kind: Assumption['kind'], assumed: boolean, evaluation: Evaluation): Condition | undefined {
 	const {scope, world, assumptions} = evaluation;
-	const allowBroken = world.program.project.config.allowBrokenConditionals;
+	const allowBroken = world.program.project.config.allowBrokenConditionals || world.program.hasOldTemplating;
 	const open: Array<[Condition, Unknown]> = [];
 	const assume = (fallback: boolean) => open.find(([{value, at}, unknown]) => !assumptions.settle({
 		kind, at, expression: writtenText(value), unknown, assumed: fallback,

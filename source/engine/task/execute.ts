@@ -1,4 +1,3 @@
-import {Unknown} from '../../template/values.js';
 import {isInclude} from '../actions/include.js';
 import {alone} from '../members.js';
 import type {Outcome} from '../steps.js';
@@ -9,6 +8,7 @@ import {
 import type {Attempt, Evaluation, Execution} from './execution.js';
 import {flag} from './keywords.js';
 import {runLoop, type Round} from './loop.js';
+import {assumeSkipped, assumeVaulted} from './second-thoughts.js';
 import {failureOf, resultOf, statusOf} from './result.js';
 
 /** These keywords are read whatever became of the task, so one that cannot be rendered counts as `otherwise`. */
@@ -58,20 +58,14 @@ function conclude(attempt: Attempt, rounds: readonly Round[] | undefined, evalua
 
 /** Works out what a task comes to on one host. */
 export function execute(evaluation: Evaluation): Execution {
-	const {task: {loop}, scope, world} = evaluation;
+	const {loop} = evaluation.task;
 	const done = loop ? runLoop(loop, evaluation) : attemptTask(evaluation);
-	const rounds = Array.isArray(done) ? done : undefined;
 	const attempt = Array.isArray(done) ? combineRounds(done) : done;
-
-	// Any name at all may stand in a file that is encrypted as a whole.
-	const missing = attempt.failure?.cause === 'template' && world.program.project.vaultedFiles.length > 0 ? attempt.failure.undefinedName : undefined;
-	if (missing !== undefined && scope.get(missing) === undefined) {
-		const unknown = new Unknown('vault', missing);
-		evaluation.assumptions.settle({
-			kind: 'keyword', at: evaluation.task.at, expression: `${missing} is defined`, unknown, assumed: true,
-		}, scope);
-		return execute({...evaluation, scope: scope.with([[missing, unknown]])});
+	const vaulted = assumeVaulted(attempt, evaluation);
+	if (vaulted) {
+		return execute(vaulted);
 	}
 
-	return conclude(attempt, rounds, evaluation);
+	const skipped = assumeSkipped(attempt, evaluation);
+	return skipped ? conclude(skipped, undefined, evaluation) : conclude(attempt, Array.isArray(done) ? done : undefined, evaluation);
 }

@@ -1,4 +1,5 @@
 import {limits} from '../../base/limits.js';
+import {isVariableName} from '../../project/nodes.js';
 import type {Loop} from '../../project/playbook.js';
 import {
 	fromJson, isList, toBoolean, toText,
@@ -56,6 +57,10 @@ function extendedDetails(items: List, index: number): Value {
 function runItems(loop: Loop, items: List, start: Evaluation): Round[] {
 	const control = (name: string) => loop.control.has(name) ? render(loop.control.get(name)!, start.scope) : undefined;
 	const itemName = toText(control('loop_var') ?? 'item');
+	if (!isVariableName(itemName)) {
+		throw new TemplateError(`loop_var cannot be "${itemName}"`, {at: start.task.at});
+	}
+
 	const indexName = control('index_var');
 	const isExtended = toBoolean(control('extended') ?? false);
 	const rounds: Round[] = [];

@@ -18,7 +18,7 @@ export const ownDefaults = (role: Role): Variables[] => [...lineageOf(role), ...
 export const ownVariables = (role: Role): Variables[] => [
 	role.entryVars,
 	...exportedVariables(role),
-	...lineageOf(role.parent).flatMap(({entryVars, vars}) => [entryVars, vars]),
+	...lineageOf(role.parent).flatMap(({entryVars, vars}) => [vars, entryVars]),
 ];
 
 export function roleMagic(role: Role): Variables {
