@@ -37,7 +37,7 @@ export function allowText(length: number, added = length): void {
 		throw new LimitError(`The template makes a string of more than ${limits.stringLength} characters`);
 	}
 
-	spend(added / 32);
+	spend(added / 16);
 }
 
 export function allowDepth(depth: number): void {
@@ -46,15 +46,19 @@ export function allowDepth(depth: number): void {
 	}
 }
 
-export function joinText(parts: readonly string[], separator = ''): string {
-	let length = 0;
-	for (const part of parts) {
-		length += part.length + separator.length;
-	}
-
-	allowText(length - separator.length);
-	return parts.join(separator);
+/** Joins the text of each item, and stops as soon as that is too long. */
+export function joinEach<Item>(items: readonly Item[], write: (item: Item) => string, separator: string): string {
+	let length = -separator.length;
+	spend(items.length / 4);
+	return items.map(item => {
+		const part = write(item);
+		length += separator.length + part.length;
+		allowText(length, part.length);
+		return part;
+	}).join(separator);
 }
+
+export const joinText = (parts: readonly string[], separator = ''): string => joinEach(parts, part => part, separator);
 
 export function repeatText(text: string, times: number): string {
 	allowText(text.length * Math.max(0, times));

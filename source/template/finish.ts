@@ -4,11 +4,10 @@ import {
 } from './datum.js';
 import {Pending, emptyLike, resolve} from './lazy.js';
 import {findUnfinished} from './plain.js';
-import {Moment} from './python/time.js';
 import {Template} from './values.js';
 
 export type Finishing = {
-	/** Whether the value leaves the interpreter. One that is only printed may hold ranges, dates and the like. */
+	/** Whether the value leaves the interpreter. One that is only printed may hold ranges and the like. */
 	readonly isFinal: boolean;
 	/** Whether a string with unknown parts becomes its text. */
 	readonly showsParts?: boolean;
@@ -32,11 +31,7 @@ function finishLeaf(value: Datum, how: Finishing, depth: number): Datum {
 		return how.showsParts ? value.text : value;
 	}
 
-	if (!how.isFinal || value === omit || !(value instanceof Instance)) {
-		return value;
-	}
-
-	return value instanceof Moment ? value.iso() : fail(`Type '${value.type}' is unsupported for variable storage`);
+	return how.isFinal && value !== omit && value instanceof Instance ? fail(`Type '${value.type}' is unsupported for variable storage`) : value;
 }
 
 /** A result as it is stored: tuples become lists, `omit` goes, and an undefined member is an error at last. */

@@ -2,6 +2,7 @@ import {
 	type Datum, type Entries, type Items, Instance, Undefined, PartlyUnknown, isContainer, isItems, kindOf,
 } from './datum.js';
 import {isOwned} from './frame.js';
+import {Timed} from './python/time.js';
 import {Template} from './values.js';
 
 /** A verdict is kept for containers that took this many steps to judge. Smaller ones are quicker to walk again. */
@@ -53,6 +54,6 @@ export const findTemplate = deepSearch(value => value instanceof Template ? valu
 export const findUnfinished = deepSearch(value => {
 	const isUnfinished = isItems(value)
 		? kindOf(value) !== 'list'
-		: value instanceof Template || value instanceof Undefined || value instanceof Instance || value instanceof PartlyUnknown;
+		: value instanceof Template || value instanceof Undefined || (value instanceof Instance && !(value instanceof Timed)) || value instanceof PartlyUnknown;
 	return isUnfinished ? value : undefined;
 });

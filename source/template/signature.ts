@@ -1,4 +1,4 @@
-import {allowItems, allowText} from './budget.js';
+import {allowItems, allowText, spend} from './budget.js';
 import {
 	type Datum, type Items, type Keywords, Undefined, derived, fail, gapFrom, isItems,
 } from './datum.js';
@@ -115,6 +115,7 @@ export function callerOf(name: string, builtin: Builtin): Call {
 
 		try {
 			const result = run(subject, ...(fits ? positional : arrange(name, builtin, positional, named)));
+			spend(typeof subject === 'string' ? subject.length / 16 : 0);
 			if (typeof result === 'string') {
 				allowText(result.length);
 			} else if (result !== subject && needs === 'members' && isItems(result)) {

@@ -1,10 +1,11 @@
 import type {Position} from '../base/position.js';
+import type {Timed} from './python/time.js';
 
 /**
 Python's values. A JavaScript number is always an int, and a JavaScript string is always inert text:
 only a `Template` is ever rendered. Values are never changed once they are handed on.
 */
-export type Value = null | boolean | number | bigint | string | Float | List | Dict | LazyDict | Template | Unknown;
+export type Value = null | boolean | number | bigint | string | Float | Timed | List | Dict | LazyDict | Template | Unknown;
 export type List = readonly Value[];
 export type Dict = ReadonlyMap<Value, Value>;
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {InputError} from '../../source/base/input-error.js';
 import {textValue} from '../../source/template/convert.js';
 import {Unknown} from '../../source/template/values.js';
 import {parseYamlText} from '../../source/template/yaml-schema.js';
@@ -14,7 +15,13 @@ const surroundings = {
 
 		return [path.join(tables, subfolder, name), path.join(tables, name)].find(file => fs.existsSync(file));
 	},
-	readFile: file => fs.readFileSync(file, 'utf8'),
+	readFile(file) {
+		if (fs.statSync(file).isDirectory()) {
+			throw new InputError('It is a folder');
+		}
+
+		return fs.readFileSync(file, 'utf8');
+	},
 	listFiles: folder => fs.readdirSync(folder),
 	matchHosts: () => ['localhost'],
 	hasPlugin: (kind, name) => name === `own_${kind}`,

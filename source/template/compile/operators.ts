@@ -1,4 +1,6 @@
-import {type Datum, derived, unknownFrom} from '../datum.js';
+import {
+	type Datum, Undefined, derived, present, unknownFrom,
+} from '../datum.js';
 import type {Evaluator, Frame} from '../frame.js';
 import {LimitError} from '../budget.js';
 import type {Operation} from '../python/arithmetic.js';
@@ -23,7 +25,8 @@ export function binary(operate: Operation, left: Evaluator, right: Evaluator): E
 		const a = left(frame);
 		const b = right(frame);
 		if (a instanceof Unknown || b instanceof Unknown) {
-			return derived(a instanceof Unknown ? a : b as Unknown);
+			const [unknown, other] = a instanceof Unknown ? [a, b] : [b as Unknown, a];
+			return other instanceof Undefined ? present(other) : derived(unknown);
 		}
 
 		try {

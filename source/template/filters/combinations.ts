@@ -1,11 +1,14 @@
 import {allowItems, allowLength, spend} from '../budget.js';
 import {
-	type Datum, type Items, type Keywords, fail, isItems, kindOf, present, tuple,
+	type Datum, type Items, type Keywords, PartlyUnknown, fail, isItems, kindOf, present, tuple,
 } from '../datum.js';
 import {
 	asInteger, isTruthy, iterate,
 } from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
+
+/** An item that is not to be flattened. An unknown may be a list of any length, unless it is known to be a string. */
+export const single = (item: Datum): Datum => item instanceof PartlyUnknown ? item : present(item);
 
 export function flatten(items: Items, levels = Infinity, skipsNulls = true, flat: Datum[] = []): Items {
 	spend(items.length);
@@ -13,8 +16,7 @@ export function flatten(items: Items, levels = Infinity, skipsNulls = true, flat
 		if (isItems(item) && levels > 0 && kindOf(item) !== 'range') {
 			flatten(item, levels - 1, skipsNulls, flat);
 		} else if (!skipsNulls || (item !== null && item !== 'None' && item !== 'null')) {
-			// An unknown may be a list of any length.
-			allowLength(flat.push(levels > 0 ? present(item) : item));
+			allowLength(flat.push(levels > 0 ? single(item) : item));
 		}
 	}
 

@@ -1,3 +1,4 @@
+import {joinEach} from '../budget.js';
 import {type Datum, fail} from '../datum.js';
 import {textOf} from '../python/text.js';
 import {asEntries, isTruthy} from '../python/types.js';
@@ -14,9 +15,8 @@ const unescape = (text: string) => text.replaceAll(/&(?:#(\d{1,6})|(\w{2,4}));/g
 	code ? String.fromCodePoint(Number(code)) : namedCharacters.get(name!) ?? whole);
 
 function xmlAttributes(dict: Datum, addsSpace: Datum = true): string {
-	const text = [...asEntries(dict)].filter(([, value]) => value !== null)
-		.map(([name, value]) => /[\s/>=]/.test(textOf(name)) ? fail('Invalid character in an attribute name') : `${escape(textOf(name))}="${escape(textOf(value))}"`)
-		.join(' ');
+	const entries = [...asEntries(dict)].filter(([, value]) => value !== null);
+	const text = joinEach(entries, ([name, value]) => /[\s/>=]/.test(textOf(name)) ? fail('Invalid character in an attribute name') : `${escape(textOf(name))}="${escape(textOf(value))}"`, ' ');
 	return text !== '' && isTruthy(addsSpace) ? ` ${text}` : text;
 }
 

@@ -1,5 +1,5 @@
 import {
-	allowDepth, joinText, repeatText, spend,
+	allowDepth, joinEach, repeatText, spend,
 } from '../budget.js';
 import {
 	type Datum, fail, isItems, isMapping, refuse,
@@ -40,19 +40,19 @@ function scalarText(value: Datum, style: JsonStyle): string {
 /** Python's `json.dumps`. */
 export function writeJson(value: Datum, style: JsonStyle, depth = 0): string {
 	spend(1);
-	const enclose = (opener: string, members: string[], closer: string) => {
+	function enclose<Member>(brackets: string, members: readonly Member[], write: (member: Member) => string): string {
 		const newline = (level: number) => style.indent === undefined || members.length === 0 ? '' : `\n${repeatText(style.indent, level)}`;
-		return opener + newline(depth + 1) + joinText(members, style.comma + newline(depth + 1)) + newline(depth) + closer;
-	};
+		return brackets[0]! + newline(depth + 1) + joinEach(members, write, style.comma + newline(depth + 1)) + newline(depth) + brackets[1]!;
+	}
 
 	if (isItems(value)) {
-		return enclose('[', value.map(item => writeJson(item, style, depth + 1)), ']');
+		return enclose('[]', value, item => writeJson(item, style, depth + 1));
 	}
 
 	if (isMapping(value)) {
 		const entries = [...asEntries(value)];
 		const keyText = (key: Datum) => scalarText(typeof key === 'string' ? key : scalarText(key, style), style);
-		return enclose('{', (style.sortsKeys ? sortBy(entries, ([key]) => key) : entries).map(([key, member]) => keyText(key) + style.colon + writeJson(member, style, depth + 1)), '}');
+		return enclose('{}', style.sortsKeys ? sortBy(entries, ([key]) => key) : entries, ([key, member]) => keyText(key) + style.colon + writeJson(member, style, depth + 1));
 	}
 
 	return scalarText(value, style);

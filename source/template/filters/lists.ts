@@ -1,4 +1,4 @@
-import {joinText, spend} from '../budget.js';
+import {joinEach, spend} from '../budget.js';
 import {
 	type Datum, type Items, fail, isItems, kindOf, namedTuple,
 } from '../datum.js';
@@ -21,6 +21,7 @@ export function keyReader(attribute: Datum = null, isCaseSensitive: Datum = fals
 	const keepsCase = isTruthy(isCaseSensitive);
 	return item => {
 		const key = read(item);
+		spend(typeof key === 'string' ? key.length / 16 : 0);
 		return typeof key === 'string' && !keepsCase ? key.toLowerCase() : key;
 	};
 }
@@ -86,7 +87,7 @@ export const listFilters: Builtins = {
 	reverse: define('', (value: Datum) => typeof value === 'string' ? sliceOf(value, [null, null, -1]) : itemsOf(value).toReversed()),
 	join: define('d? attribute?', (value: Datum, separator: Datum = '', attribute: Datum = null) => {
 		const read = pathReader(attribute);
-		return joinText(iterate(value).map(item => textOf(read(item))), textOf(separator));
+		return joinEach(iterate(value), item => textOf(read(item)), textOf(separator));
 	}),
 	sort: define('reverse? case_sensitive? attribute?', sort),
 	groupby: define('attribute default? case_sensitive?', groupBy),

@@ -1,4 +1,5 @@
 import {posix} from 'node:path';
+import {allowText} from '../budget.js';
 import {
 	type Datum, fail, isItems, tuple,
 } from '../datum.js';
@@ -35,6 +36,7 @@ function join(value: Datum): string {
 	let joined = '';
 	for (const part of (isItems(value) ? value : [value]).map(item => asString(item))) {
 		joined = part.startsWith('/') || joined === '' ? part : joined + (joined.endsWith('/') ? '' : '/') + part;
+		allowText(joined.length);
 	}
 
 	return joined;

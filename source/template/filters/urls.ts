@@ -1,5 +1,5 @@
 import {Buffer} from 'node:buffer';
-import {joinText} from '../budget.js';
+import {joinEach} from '../budget.js';
 import {
 	type Datum, fail, isItems, isMapping,
 } from '../datum.js';
@@ -13,7 +13,7 @@ const queryText = (value: Datum) => percentEncode(textOf(value), /[^\w.~ -]+/g).
 
 function urlEncode(value: Datum): string {
 	return isItems(value) || isMapping(value)
-		? joinText(entriesFrom(value, new Map()).map(([key, member]) => `${queryText(key)}=${queryText(member)}`), '&')
+		? joinEach(entriesFrom(value, new Map()), ([key, member]) => `${queryText(key)}=${queryText(member)}`, '&')
 		: percentEncode(textOf(value), /[^\w.~/-]+/g);
 }
 

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import {InputError} from '../../base/input-error.js';
+import {allowText} from '../budget.js';
 import {
 	type Datum, type Items, type Keywords, fail, isItems, isMapping, present,
 } from '../datum.js';
@@ -12,7 +14,7 @@ import {
 } from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {
-	type Scope, Template, type Value,
+	type Scope, Template, TemplateError, type Value,
 } from '../values.js';
 
 /** A name that leads out of the project makes the whole lookup unknown. */
@@ -22,7 +24,17 @@ function findFile(name: string, subfolder = 'files'): string | undefined {
 }
 
 const locate = (name: string, subfolder?: string): string => findFile(name, subfolder) ?? fail(`Unable to find the file '${name}'`);
-const read = (file: string): string => currentFrame().scope.surroundings.readFile(file);
+
+function read(file: string): string {
+	try {
+		const text = currentFrame().scope.surroundings.readFile(file);
+		allowText(text.length);
+		return text;
+	} catch (error) {
+		// A folder, or a file that cannot be read, fails the task and not the run.
+		throw error instanceof InputError ? new TemplateError(error.message) : error;
+	}
+}
 
 function readText(term: Datum, options: Keywords): string {
 	const text = read(locate(asString(term)));

@@ -2,7 +2,9 @@ import {allowItems} from '../budget.js';
 import {
 	type Datum, type Items, type Keywords, fail, isEntries, isItems, isMapping, kindOf, present, tuple,
 } from '../datum.js';
-import {flatten, product, zipLongest} from '../filters/combinations.js';
+import {
+	flatten, product, single, zipLongest,
+} from '../filters/combinations.js';
 import {dictToItems} from '../filters/dicts.js';
 import {findMember} from '../python/member.js';
 import {parseInteger} from '../python/numbers.js';
@@ -14,8 +16,7 @@ import {
 import {type Builtins, define} from '../signature.js';
 import {Unknown} from '../values.js';
 
-/** An unknown term may be a list of any length, so nothing is known of the result. */
-const flattenOnce = (terms: Items): Items => terms.flatMap(term => isItems(term) && kindOf(term) !== 'range' ? term : [present(term)]);
+const flattenOnce = (terms: Items): Items => terms.flatMap(term => isItems(term) && kindOf(term) !== 'range' ? term : [single(term)]);
 const listsIn = (terms: Items): Items[] => terms.length > 0 ? terms.map(term => itemsOf(term)) : fail('The lookup needs at least one list');
 const nested = define('**', (terms: Items) => product(listsIn(terms)).map(row => row.flat() as Items));
 

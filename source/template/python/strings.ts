@@ -1,4 +1,4 @@
-import {joinText, spend} from '../budget.js';
+import {allowItems, joinText, spend} from '../budget.js';
 import {fail} from '../datum.js';
 import {pad} from './format-spec.js';
 import {characters} from './types.js';
@@ -38,6 +38,7 @@ export function split(text: string, separator: string | null, limit = -1, from: 
 	}
 
 	const pieces = separator === null ? text.split(/\s+/).filter(Boolean) : text.split(separator);
+	allowItems(pieces.length);
 	if (limit < 0 || pieces.length <= limit) {
 		return pieces;
 	}
@@ -50,8 +51,9 @@ export function split(text: string, separator: string | null, limit = -1, from: 
 }
 
 export function splitLines(text: string, keepsEnds = false): string[] {
-	const lines = [...text.matchAll(/([^\n\r\v\f\u0085\u2028\u2029]*)(?:\r\n|[^]|$)/g)].filter(([whole]) => whole !== '');
-	return lines.map(([whole, line = '']) => keepsEnds ? whole : line);
+	const lines = text.split(keepsEnds ? /(?<=[\n\v\f\u0085\u2028\u2029]|\r(?!\n))/ : /\r\n|[\n\r\v\f\u0085\u2028\u2029]/);
+	allowItems(lines.length);
+	return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
 
 export function replace(text: string, old: string, replacement: string, count = -1): string {

@@ -1,4 +1,4 @@
-import {joinText, spend} from '../budget.js';
+import {joinEach} from '../budget.js';
 import {
 	type Datum, type Items, Instance, isItems, isMapping, kindOf, present,
 } from '../datum.js';
@@ -45,8 +45,7 @@ function itemsText(items: Items): string {
 		return rangeText(items as number[]);
 	}
 
-	spend(items.length);
-	const inside = joinText(items.map(item => repr(item)), ', ');
+	const inside = joinEach(items, repr, ', ');
 	return kindOf(items) === 'list' ? `[${inside}]` : `(${inside}${items.length === 1 ? ',' : ''})`;
 }
 
@@ -68,8 +67,7 @@ export function textOf(value: Datum): string {
 	}
 
 	if (isMapping(value)) {
-		const entries = [...asEntries(value)];
-		return `{${joinText(entries.map(([key, member]) => `${repr(key)}: ${repr(member)}`), ', ')}}`;
+		return `{${joinEach([...asEntries(value)], ([key, member]) => `${repr(key)}: ${repr(member)}`, ', ')}}`;
 	}
 
 	if (value instanceof Float) {

@@ -44,13 +44,15 @@ export class Duration extends Timed {
 
 const fieldCodes = new Map([['year', '%Y'], ['month', '%m'], ['day', '%d'], ['hour', '%H'], ['minute', '%M'], ['second', '%S'], ['microsecond', '%f']]);
 
-/** Python's datetime. The simulated controller keeps UTC, so that a run is the same everywhere. */
+/** Python's datetime or date. The simulated controller keeps UTC, so that a run is the same everywhere. */
 export class Moment extends Timed {
-	readonly type: string = 'datetime';
+	constructor(seconds: number, readonly type: 'datetime' | 'date' = 'datetime') {
+		super(seconds);
+	}
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {
 		if (other instanceof Duration) {
-			return new Moment(this.seconds + (sign * other.seconds));
+			return new Moment(this.seconds + (sign * other.seconds), this.type);
 		}
 
 		return other instanceof Moment && sign === -1 ? new Duration(this.seconds - other.seconds) : undefined;
@@ -67,7 +69,7 @@ export class Moment extends Timed {
 				['timestamp', method(() => new Float(this.seconds))],
 				['weekday', method(() => field('%u') - 1)],
 				['isoweekday', method(() => field('%u'))],
-				['date', method(() => strftime('%F', this.seconds))],
+				['date', method(() => new Moment(Math.floor(this.seconds / 86_400) * 86_400, 'date'))],
 				['time', method(() => strftime('%T', this.seconds))],
 			]).get(name);
 	}
@@ -77,6 +79,6 @@ export class Moment extends Timed {
 	}
 
 	override text(): string {
-		return strftime('%F %T', this.seconds) + fraction(this.seconds);
+		return strftime(this.type === 'date' ? '%F' : '%F %T', this.seconds) + fraction(this.seconds);
 	}
 }
