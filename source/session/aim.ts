@@ -1,7 +1,9 @@
 import {placeOf} from '../analysis/outline.js';
+import {placeIn} from '../analysis/tallies.js';
 import type {Timeline} from '../analysis/timeline.js';
+import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
-import type {Step} from '../engine/steps.js';
+import type {Batch, PlayRun, Step} from '../engine/steps.js';
 import {
 	ownName, refersTo, splitOccurrence, taskName,
 } from '../engine/task-reference.js';
@@ -13,7 +15,7 @@ import {Template} from '../template/values.js';
 export type Trigger = 'host' | 'batch';
 
 /** Hosts that one fault can cover, and how that fault names its task. */
-export type Aim = {readonly hosts: readonly Host[]; readonly task: Task; readonly reference: string};
+export type Aim = {readonly hosts: readonly Host[]; readonly reference: string};
 
 const cannotFail = new Set(['meta', 'include_tasks', 'include_role']);
 
@@ -33,19 +35,20 @@ export function * stepsFrom(timeline: Timeline, position: number): Generator<Ste
 	}
 }
 
-/** Tells which of some hosts a fault at a step would act on. */
-export function reachOf(timeline: Timeline, hosts: ReadonlySet<Host>, trigger: Trigger): (step: Step) => readonly Host[] {
+/** An injected verb has no task of its own: it borrows the one that it stands before. */
+export const isInjected = ({kind, task}: Step): boolean => kind === 'meta' && task.module !== 'meta';
+
+/** Tells which of some hosts a fault at a step would act on. A host outside the play, such as a delegate, is every batch's business. */
+export function reachOf(hosts: ReadonlySet<Host>, trigger: Trigger): (step: Step) => readonly Host[] {
+	const outsiders = new Map<PlayRun, Host[]>();
 	const byBatch = new Map<number, Host[]>();
 	return step => {
-		if (!byBatch.has(step.batch.index)) {
-			const {hosts: inBatch, play} = step.batch;
-			const inPlay = trigger === 'batch' && timeline.others.some(host => hosts.has(host)) ? new Set(play.hosts) : undefined;
-			const outsiders = inPlay ? timeline.others.filter(host => hosts.has(host) && !inPlay.has(host)) : [];
-			byBatch.set(step.batch.index, [...inBatch.filter(host => hosts.has(host)), ...outsiders]);
-		}
-
-		const present = byBatch.get(step.batch.index)!;
-		if (step.kind === 'meta' && step.task.module !== 'meta') {
+		const {batch} = step;
+		const present = cached(byBatch, batch.index, () => [
+			...batch.hosts.filter(host => hosts.has(host)),
+			...trigger === 'batch' ? cached(outsiders, batch.play, () => [...hosts].filter(host => placeIn(batch.play.hosts, host) === -1)) : [],
+		]);
+		if (isInjected(step)) {
 			return [];
 		}
 
@@ -62,49 +65,43 @@ Names the next task of each host, or the next start of the task given, so that a
 A host with no task left is in no aim.
 */
 export function aim(timeline: Timeline, position: number, {hosts, trigger, task}: {hosts: readonly Host[]; trigger: Trigger; task?: Task}): Aim[] {
-	const reach = reachOf(timeline, new Set(hosts), trigger);
+	const reach = reachOf(new Set(hosts), trigger);
 	const waiting = new Set(hosts);
 	const aims = new Map<string, Aim & {hosts: Host[]}>();
-	const references = new Map<Task, string>();
-	const add = (found: readonly Host[], target: Task, before: number) => {
-		const name = references.get(target) ?? referenceTo(timeline, target);
-		references.set(target, name);
-		const starts = countStarts(timeline.steps.slice(0, before).filter(step => refersTo(name, step.task)), reach, trigger);
+	const names = new Map<Task, string>();
+	const add = (found: readonly Host[], target: Task, {index, batch}: Step) => {
+		const name = cached(names, target, () => referenceTo(timeline, target));
+		const earlier = timeline.steps.slice(0, index).filter(step => !isInjected(step) && refersTo(name, step.task));
 		for (const host of found) {
-			const reference = starts.has(host) ? `${name}#${starts.get(host)! + 1}` : name;
-			aims.set(reference, aims.get(reference) ?? {hosts: [], task: target, reference});
-			aims.get(reference)!.hosts.push(host);
+			const starts = countStarts(earlier, host, batch);
+			const reference = starts > 0 ? `${name}#${starts + 1}` : name;
+			cached(aims, reference, () => ({hosts: [], reference})).hosts.push(host);
 			waiting.delete(host);
 		}
 	};
 
-	if (task) {
-		add(hosts, task, position);
-	}
-
 	for (const step of stepsFrom(timeline, position)) {
-		if (waiting.size === 0) {
-			break;
-		}
-
 		const reached = reach(step).filter(host => waiting.has(host));
-		const failable = trigger === 'host' && reached.length > 0 ? canFailOn(step) : undefined;
+		const failable = trigger === 'host' && !task && reached.length > 0 ? canFailOn(step) : undefined;
 		const found = reached.filter(host => failable?.has(host) ?? true);
 		if (found.length > 0) {
-			add(found, step.task, step.index);
+			add(found, task ?? step.task, step);
+		}
+
+		if (waiting.size === 0) {
+			break;
 		}
 	}
 
 	return [...aims.values()];
 }
 
-function countStarts(steps: readonly Step[], reach: (step: Step) => readonly Host[], trigger: Trigger): Map<Host, number> {
-	const starts = new Map<Host, number>();
-	// Outside lockstep one start in a batch is many steps.
-	const distinct = trigger === 'host' ? steps : steps.filter((step, index) => step.batch.play.strategy === 'linear' || steps[index - 1]?.batch.index !== step.batch.index);
-	for (const host of distinct.flatMap(step => reach(step))) {
-		starts.set(host, (starts.get(host) ?? 0) + 1);
+/** How often these steps' tasks started, as the engine counts for `#N`: on the host, or for one outside the play, anywhere. */
+function countStarts(steps: readonly Step[], host: Host, {play}: Batch): number {
+	if (placeIn(play.hosts, host) === -1) {
+		return steps.reduce((sum, step) => sum + (step.batch.play.strategy === 'linear' ? 1 : step.hosts.length), 0);
 	}
 
-	return starts;
+	const isShared = ({task, hosts, batch}: Step) => hosts.length === 1 && batch.play.strategy === 'linear' && (task.keywords.run_once ?? batch.play.keywords.run_once) !== undefined;
+	return steps.filter(step => placeIn(isShared(step) ? step.batch.hosts : step.hosts, host) >= 0).length;
 }

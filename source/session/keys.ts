@@ -39,19 +39,19 @@ const faster: Action = session => changeSpeed(session, 1);
 const back: Action = session => session.overlay ? close(session) : openView(session, 'hosts');
 
 /** These work in a menu or a prompt too. */
-const terminalKeys = row('Ctrl+C Z L', 'quit at once, suspend, redraw', {'Ctrl+C': request('interrupt'), 'Ctrl+Z': request('suspend'), 'Ctrl+L': request('redraw')});
+const terminalKeys = row('Ctrl+Z', 'suspend; Ctrl+C quits at once', {'Ctrl+C': request('interrupt'), 'Ctrl+Z': request('suspend'), 'Ctrl+L': request('redraw')});
 
 /** The one table of keys. The reducer, the footer, the help and docs/keys.md all read it. */
 export const keyTable: readonly Section[] = [
 	{
 		title: 'Move through the run',
 		bindings: [
-			row('n p', 'one task on, back (PageDown, PageUp)', {
+			row('n p', 'one task on, back', {
 				n: next, p: previous, PageDown: next, PageUp: previous,
 			}, hint('n/p', 'task', 0)),
-			row('N P', 'on, back to a task that did something', {N: session => skipIdle(session, 1), P: session => skipIdle(session, -1)}),
+			row('N P', 'skip tasks that did nothing', {N: session => skipIdle(session, 1), P: session => skipIdle(session, -1)}),
 			row('b B', 'one batch on, back', {b: nextBatch, B: previousBatch}, hint('b/B', 'batch', 4)),
-			row('g G', 'start, end (Home, End)', {
+			row('g G', 'start, end', {
 				g: toStart, G: toEnd, Home: toStart, End: toEnd,
 			}, hint('G', 'end', 9)),
 			row('t', 'go to a task from a list', {t: offerJump}),
@@ -62,21 +62,21 @@ export const keyTable: readonly Section[] = [
 	{
 		title: 'Break it',
 		bindings: [
-			row('f', 'fail the host at its next task', {f: failTargets}, hint('f', 'fail', 1)),
+			row('f', 'fail the host\'s next task', {f: failTargets}, hint('f', 'fail', 1)),
 			row('F', 'fail it at a task from a list', {F: offerFailure}),
-			row('u', 'make it unreachable, or reachable again', {u: toggleReachable}, hint('u', 'unreachable', 2)),
+			row('u', 'make it unreachable, or not', {u: toggleReachable}, hint('u', 'unreachable', 2)),
 			row('m', 'meta verbs, and Ctrl+C', {m: offerInterventions}, hint('m', 'meta', 3)),
 			row('c', 'clear_host_errors', {c: session => injectNow(session, {kind: 'meta', verb: 'clear_host_errors'})}, hint('c', 'clear errors', 11)),
 			row('i', 'inject any fault, anywhere', {i: offerInjections}, hint('i', 'inject', 10)),
-			row('I', 'list the faults, and remove one', {I: session => offerFaultList(session)}),
+			row('I', 'list the faults, remove one', {I: session => offerFaultList(session)}),
 			row('z Z', 'undo, redo', {z: undo, Z: redo}, hint('z', 'undo', 8)),
 		],
 	},
 	{
 		title: 'Ask why, and what if',
 		bindings: [
-			row('Enter', 'the story of the selected host', {Enter: session => togglePage(session, 'host')}, hint('Enter', 'why', 6)),
-			row('y', 'why the run stopped, or went on', {y: session => togglePage(session, 'why')}),
+			row('Enter', 'the host\'s story', {Enter: session => togglePage(session, 'host')}, hint('Enter', 'why', 6)),
+			row('y', 'why it stopped, or went on', {y: session => togglePage(session, 'why')}),
 			row('w', 'change a setting, and compare', {w: offerSettings}, hint('w', 'what if', 7)),
 			row('a', 'list and answer assumptions', {a: offerAssumptions}),
 			row('d', 'mark a drain or return step', {d: offerPairs}),
@@ -85,24 +85,24 @@ export const keyTable: readonly Section[] = [
 	{
 		title: 'Hosts',
 		bindings: [
-			row('arrows hjkl', 'select a host; ↑ ↓ scroll text', {
+			row('arrows', 'select a host, or scroll text', {
 				Up: arrow('up'), Down: arrow('down'), Left: arrow('left'), Right: arrow('right'), k: arrow('up'), j: arrow('down'), h: arrow('left'), l: arrow('right'),
 			}),
 			row('/', 'find a host', {'/': askForHost}, hint('/', 'find', 13)),
-			row('e E', 'next, previous host in trouble', {e: session => selectTrouble(session, 1), E: session => selectTrouble(session, -1)}, hint('e', 'trouble', 14)),
-			row('v V', 'mark a host for f, u and i; unmark all', {v: toggleMark, V: session => ({...session, marked: new Set()})}),
-			row('r', 'group by batch or by inventory group', {r: toggleGrouping}),
+			row('e E', 'next, prior host in trouble', {e: session => selectTrouble(session, 1), E: session => selectTrouble(session, -1)}, hint('e', 'trouble', 14)),
+			row('v V', 'mark a host, unmark all', {v: toggleMark, V: session => ({...session, marked: new Set()})}),
+			row('r', 'group by batch or inventory', {r: toggleGrouping}),
 			row('> <', 'zoom in, out', {'>': zoom(1), '<': zoom(-1)}),
 		],
 	},
 	{
 		title: 'The screen',
 		bindings: [
-			row(`Tab, 1-${viewNames.length}`, 'next view, or a view by number', {
+			row(`Tab 1-${viewNames.length}`, 'next view, view by number', {
 				Tab: cycleView(1), 'Shift+Tab': cycleView(-1), ...Object.fromEntries(viewNames.map((view, index) => [index + 1, (session: Session) => openView(session, view)])),
 			}, hint('Tab', 'views', 12)),
-			row('J K', 'scroll the tasks or text by a page', {J: scrollPage(1), K: scrollPage(-1)}),
-			row('o', 'unfold or fold a long task list', {o: session => ({...session, isFolded: !session.isFolded, scroll: undefined})}),
+			row('J K', 'scroll by a page', {J: scrollPage(1), K: scrollPage(-1)}),
+			row('o', 'unfold, fold a long task list', {o: session => ({...session, isFolded: !session.isFolded, scroll: undefined})}),
 			row('T', 'dark or light theme', {T: session => ({...session, isThemeSwapped: !session.isThemeSwapped})}),
 			{...row('Esc', 'back', {Esc: back}, hint('Esc', 'back', 0)), when: ({overlay, view}) => overlay !== undefined || view !== 'hosts'},
 			row('?', 'help', {'?': session => togglePage(session, 'help')}, hint('?', 'help', 0)),

@@ -6,14 +6,16 @@ import {
 	differencesPane, endCapacityPane, endGridPane, nothingToComparePane,
 } from './panes/comparison.js';
 import {helpPane} from './panes/help.js';
-import {hostsPane} from './panes/hosts.js';
+import {gridHeight, hostsPane} from './panes/hosts.js';
 import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
 import {passageSheet, sourcePane, type Passage} from './panes/source.js';
 import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
-import type {Pane, Scene, Size} from './sheet.js';
+import {
+	inside, type Pane, type Scene, type Size,
+} from './sheet.js';
 
 /** A pane in its column. Those with no height share what the others leave. One slot of a view takes the scrolling keys. */
 export type Slot = {readonly pane: Pane; readonly height?: number; readonly scrolls?: true};
@@ -28,6 +30,13 @@ const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 /** What the recap hides gets the lines that it needs, and leaves the recap a few. */
 function endSlots({moment}: Scene, width: number, height: number): Slot[] {
 	return [{pane: recapPane, scrolls: true}, {pane: hiddenPane, height: Math.min(hiddenHeight(moment.timeline, width - 4) + 2, height - 5)}];
+}
+
+/** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
+function gridSlots(scene: Scene, size: Size): Slot[] {
+	const taken = gridHeight(scene, inside({...size, height: size.height - 6}));
+	const height = taken === undefined ? chartHeight(size) : Math.min(size.height - taken - 2, Math.round(size.height * 0.45));
+	return [{pane: hostsPane}, {pane: capacityPane, height}];
 }
 
 function sideSlots(scene: Scene, size: Size): Slot[] {
@@ -52,7 +61,7 @@ const besideGrid = (pane: Pane): View => (_, size) => size.width >= 120 ? [{widt
 
 export const views: Readonly<Record<ViewName, View>> = {
 	hosts: (scene, size) => [
-		{slots: isTall(size) ? [{pane: hostsPane}, {pane: capacityPane, height: chartHeight(size)}] : [{pane: hostsPane}]},
+		{slots: isTall(size) ? gridSlots(scene, {...size, width: size.width - sideWidth(size)}) : [{pane: hostsPane}]},
 		{width: sideWidth(size), slots: sideSlots(scene, size)},
 	],
 	source: besideGrid(sourcePane),
@@ -73,19 +82,19 @@ export const views: Readonly<Record<ViewName, View>> = {
 	recap: (scene, size) => size.width >= 120 || !scene.moment.isEnd ? [only(recapPane), ...size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hiddenPane}]}] : []] : [{slots: endSlots(scene, size.width, size.height)}],
 };
 
-/** An explanation, with the playbook's lines that it rests on beside or below it. */
-function withPassage(pane: Pane, size: Size, passage: Passage | undefined): Column[] {
-	if (!passage) {
-		return [only(pane)];
+/** An explanation with the playbook's lines that it rests on and, where there is room, the grid. */
+function explained(pane: Pane, size: Size, passage: Passage | undefined): Column[] {
+	const source: Slot[] = passage ? [{pane: (scene, room) => passageSheet(scene, room, passage, 'What decided it')}] : [];
+	if (size.width >= 110 && isTall(size)) {
+		return [only(pane), {width: sideWidth(size), slots: [{pane: hostsPane}, ...source]}];
 	}
 
-	const source: Pane = (scene, room) => passageSheet(scene, room, passage, 'What decided it');
-	return size.width >= 120 ? [only(pane), {width: sideWidth(size), slots: [{pane: source}]}] : [{slots: [{pane, scrolls: true}, {pane: source, height: 5}]}];
+	return [{slots: [{pane, scrolls: true}, ...source.map(slot => ({...slot, height: isTall(size) ? 9 : 5}))]}];
 }
 
 /** A page takes the room of the sentences too. */
 export const pages: Readonly<Record<PageName, View>> = {
-	help: () => [only(helpPane)],
-	host: ({session, moment}, size) => withPassage(storyPane, size, session.selected && decidingPassage(moment, session.selected)),
-	why: ({moment}, size) => withPassage(whyPane, size, decidingPassage(moment)),
+	help: (_, size) => size.width >= 160 ? [{slots: [{pane: hostsPane}]}, {...only(helpPane), width: 96}] : [only(helpPane)],
+	host: ({session, moment}, size) => explained(storyPane, size, session.selected && decidingPassage(moment, session.selected)),
+	why: ({moment}, size) => explained(whyPane, size, decidingPassage(moment)),
 };

@@ -37,7 +37,7 @@ const unlessOver = (update: Update): Update => session => momentOf(session).isEn
 
 /** The tasks that lie ahead of some hosts, then those of their plays that only a failure would lead to. */
 function tasksAhead({timeline, position}: Session, mishap: Mishap, {hosts}: Targets): Task[] {
-	const reach = reachOf(timeline, new Set(hosts), triggerOf(mishap));
+	const reach = reachOf(new Set(hosts), triggerOf(mishap));
 	const steps = [...stepsFrom(timeline, position)].filter(step => reach(step).length > 0);
 	const run = new Set(timeline.steps.map(({task}) => placeOf(task)));
 	const unreached = [...new Set(steps.map(({batch}) => batch.play))].flatMap(({blocks}) => tasksOf(blocks)).filter(task => !run.has(placeOf(task)));

@@ -23,10 +23,8 @@ export const glyphOf = (state: HostState): Span => ({text: stateGlyphs[state], t
 const isInTrouble = ({state}: Look) => state === 'unreachable' || state === 'failed' || state === 'stranded';
 
 function styleOf(look: Look): Style {
-	const fill = look.isCurrent ? 'surface' : undefined;
-	return look.isMarked ? {fill: 'accent', isUnderlined: look.isArmed} : {
-		tone: look.state, fill, isBold: look.isSelected || isInTrouble(look), isUnderlined: look.isArmed,
-	};
+	const colours: Style = look.isMarked ? {fill: look.state === 'pending' ? 'muted' : look.state} : {tone: look.state, fill: look.isCurrent ? 'surface' : undefined};
+	return {...colours, isBold: look.isSelected || isInTrouble(look), isUnderlined: look.isArmed};
 }
 
 export const nameCell = (look: Look, width: number): Line =>
@@ -35,7 +33,7 @@ export const nameCell = (look: Look, width: number): Line =>
 /** Trouble is filled in, so that one such cell stands out among thousands. */
 export function glyphCell(look: Look): Line {
 	const text = stateGlyphs[look.state];
-	return [isInTrouble(look) && !look.isMarked ? {text, fill: look.state, isBold: true} : {...styleOf(look), text}];
+	return [isInTrouble(look) ? {text, fill: look.state, isBold: true} : {...styleOf(look), text}];
 }
 
 /** Cells in a row, each after a gap that holds the selection's brackets. */
@@ -54,8 +52,8 @@ export function cellRow(looks: readonly Look[], cell: Cell, draw: (look: Look) =
 
 function tileText(look: Look, width: number, height: number): Line[] {
 	const label = `${stateGlyphs[look.state]} ${look.name}`;
-	const flags = [look.isArmed && 'armed', look.isDown && look.state !== 'unreachable' && 'down', look.isMarked && 'marked'].filter(Boolean).join(', ');
-	const name: Line = [{text: look.isSelected ? `[${label}]` : label, isBold: true, isUnderlined: look.isArmed}];
+	const flags = [look.isArmed && 'armed', look.isDown && look.state !== 'unreachable' && 'down'].filter(Boolean).join(', ');
+	const name: Line = [{text: look.isSelected && widthOf([span(label)]) + 2 <= width ? `[${label}]` : label, isBold: true, isUnderlined: look.isArmed}];
 	const lines = [name, ...[look.state, flags].slice(0, height - 1).filter(text => text !== '' && text.length <= width).map(text => [span(text)])];
 	const above = Math.floor((height - Math.min(height, Math.max(2, lines.length))) / 2);
 	return Array.from({length: height}, (_, row) => fit(lines[row - above] ?? [], width, 'centre'));
@@ -68,10 +66,12 @@ export function tile(look: Look, cell: Cell, theme: Theme): Line[] {
 	const style: Style = theme.hasColour ? {fill: isQuiet ? 'surface' : look.state, tone: isQuiet ? 'muted' : undefined} : {fill: isInTrouble(look) ? look.state : undefined};
 	const face = (faceWidth: number, height: number) => tileText(look, faceWidth, height).map(line => restyle(line, style));
 	const edge = (glyph: string): Line => theme.hasColour && !theme.isAscii ? [span(glyph.repeat(width), style.fill)] : [];
-	let lines: Line[];
 	if (cell.height < 3) {
-		lines = [...face(width, 1).map(line => look.isMarked ? restyle(line, {fill: 'accent', tone: undefined}) : line), []];
-	} else if (look.isSelected || look.isMarked || edge('▄').length === 0) {
+		return [[span(look.isMarked ? '◆' : ' ', 'accent'), ...face(width, 1)[0]!], [space(cell.width)]];
+	}
+
+	let lines: Line[];
+	if (look.isSelected || look.isMarked || edge('▄').length === 0) {
 		const [topLeft, topRight, bottomLeft, bottomRight, across = '', down = ''] = look.isSelected || look.isMarked ? '┏┓┗┛━┃' : '╭╮╰╯─│';
 		const frame = (text: string) => span(text, look.isMarked ? 'accent' : (look.isSelected ? undefined : 'faint'));
 		const bar = across.repeat(width - 2);
@@ -80,5 +80,5 @@ export function tile(look: Look, cell: Cell, theme: Theme): Line[] {
 		lines = [edge('▄'), ...face(width, cell.height - 2), edge('▀')];
 	}
 
-	return lines.map(line => [space(1), ...line, space(width - widthOf(line))]);
+	return lines.map(line => [space(1), ...line]);
 }

@@ -56,7 +56,7 @@ function planTiles({sizes, nameWidth, labelWidths}: Fleet, room: Size): Plan | u
 	// A tile looks best about four times as wide as high. Whole labels and a row for each group are worth some size.
 	const appeal = ({cell, labelWidth, perRow, across}: Plan) =>
 		Math.min(cell.width, cell.height * 5, nameWidth + 22) * (labelWidth === labelWidths[0] ? 1.4 : 1) * (perRow === widest && across === 1 ? 1.3 : 1) * (cell.height ** 0.3);
-	return plans.filter(({cell}) => cell.width >= nameWidth + 6 && cell.height >= 2).toSorted((a, b) => appeal(b) - appeal(a))[0];
+	return plans.filter(({cell}) => cell.width >= nameWidth + 5 && cell.height >= 2).toSorted((a, b) => appeal(b) - appeal(a))[0];
 }
 
 const glyphCell = (width: number, hosts = 1): Cell => ({

@@ -9,7 +9,7 @@ import {
 	rowsOf, type Pane, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, muted, span, type Line,
+	bold, fit, muted, space, span, widthOf, type Line, type Span,
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {capacityPane} from './capacity.js';
@@ -43,22 +43,27 @@ export const endGridPane = (side: Side): Pane => (scene, room) => ({
 
 export const endCapacityPane = (side: Side): Pane => (scene, room) => capacityPane(endOf(scene, side), room, true);
 
-export function differencesPane(scene: Scene, {width}: Size): Sheet {
+export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
 	const {rows, moves} = comparisonIn(scene);
-	const labelWidth = Math.max(...rows.map(({label}) => label.length)) + 3;
+	const labelWidth = Math.max(...rows.map(({label}) => label.length)) + 4;
 	const cellWidth = Math.floor((width - labelWidth) / 2);
-	const tableRow = (label: Line, before: Line, after: Line): Line[] => {
-		const cells = [before, after].map(cell => wrap(cell, cellWidth - 1));
-		return Array.from({length: Math.max(...cells.map(lines => lines.length))}, (_, row) => [...fit(row === 0 ? label : [], labelWidth), ...cells.flatMap(lines => fit(lines[row] ?? [], cellWidth))]);
+	const tableRow = (label: Line, before: Span, after: Span): Line[] => {
+		if (Math.max(before.text.length + 1, after.text.length) <= cellWidth) {
+			return [[...fit(label, labelWidth), ...fit([before], cellWidth), after]];
+		}
+
+		const values = before.text === after.text ? [after] : [before, muted(' → '), after];
+		return widthOf(values) <= width - labelWidth ? [[...fit(label, labelWidth), ...values]] : [label, ...wrap([space(4), ...values], width, 4)];
 	};
 
-	const table = rows.flatMap(({label, before, after, differs}) => differs
-		? tableRow([bold('◆ ', 'accent'), span(label)], [span(before)], [bold(after, 'accent')])
-		: tableRow([muted(`  ${label}`)], [muted(before)], [muted(after)]));
+	// Where the table has to scroll, what differs comes first.
+	const table = rows.toSorted((a, b) => rows.length < height ? 0 : Number(b.differs) - Number(a.differs)).flatMap(({label, before, after, differs}) => differs
+		? tableRow([bold('◆ ', 'accent'), span(label)], span(before), bold(after, 'accent'))
+		: tableRow([muted(`  ${label}`)], muted(before), muted(after)));
 	const hosts = moves.flatMap(({before, after, hosts}) => wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
 	return {
 		title: 'Differences',
-		head: tableRow([], [bold('before')], [bold('after')]),
+		head: tableRow([], bold('before'), bold('after')),
 		...rowsOf([...table, [], ...hosts.length > 0 ? hosts : wrap([muted('Every host ends as it did before.')], width), [], ...wrap([muted(`${scene.session.previous!.change}.`)], width)]),
 	};
 }

@@ -1,22 +1,37 @@
+import {hostStates, type HostState} from '../../analysis/states.js';
 import type {Binding} from '../../session/binding.js';
 import {keyTable, type Section} from '../../session/keys.js';
+import {glyphOf} from '../grid/cells.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, span, type Line,
+	bold, fit, muted, span, type Line,
 } from '../text/line.js';
 
-const labelWidth = 13;
-const columnWidth = 57;
+const labelWidth = 8;
+const columnWidth = 38;
+
+const meanings: Readonly<Record<HostState, string>> = {
+	pending: 'not reached yet',
+	'in-service': 'reached, and serving',
+	drained: 'out, and due back',
+	stranded: 'out, and not due back',
+	failed: 'a task failed on it',
+	unreachable: 'no connection to it',
+};
 
 const rowOf = ({label, help}: Binding): Line => [...fit([bold(label, 'accent')], labelWidth), span(help)];
+const stateRow = (state: HostState): Line => [glyphOf(state), span(` ${state.padEnd(13)}`, state), span(meanings[state])];
 
 /** The key table in as many columns as fit, with each section kept whole. */
 export function helpPane({session: {guide}}: Scene, {width}: Size): Sheet {
 	const sections: readonly Section[] = guide ? [{title: 'In this lesson', bindings: guide.bindings}, ...keyTable] : keyTable;
-	const blocks = sections.map(({title, bindings}): Line[] => [[bold(title)], ...bindings.map(binding => rowOf(binding)), []]);
-	const count = Math.max(1, Math.min(3, Math.floor(width / columnWidth)));
+	const blocks: Line[][] = [
+		...sections.map(({title, bindings}) => [[bold(title)], ...bindings.map(binding => rowOf(binding)), []]),
+		[[bold('Host states')], ...hostStates.toReversed().map(state => stateRow(state)), []],
+	];
+	const count = Math.max(1, Math.min(3, Math.floor(width / (columnWidth + (width > 100 ? 6 : 0)))));
 	const share = blocks.flat().length / count;
 	const columns = Array.from({length: count}, (): Line[] => []);
 	let placed = 0;
@@ -26,5 +41,5 @@ export function helpPane({session: {guide}}: Scene, {width}: Size): Sheet {
 	}
 
 	const lines = Array.from({length: Math.max(...columns.map(column => column.length)) - 1}, (_, row) => columns.flatMap(column => fit(column[row] ?? [], Math.floor(width / count))));
-	return {title: 'Keys', ...rowsOf(lines)};
+	return {title: 'Keys', note: [muted('PageDown and PageUp work as n and p, hjkl as the arrows')], ...rowsOf(lines)};
 }

@@ -33,10 +33,10 @@ const gridFor = remember((arrangement: Arrangement, width: number, height: numbe
 			start, end, nameWidth, layout: layOutGrid({...fleet, nameWidth}, {width, height}, zoom),
 		};
 	});
-	const isNamed = ({layout}: typeof grids[number]) => layout.cell.kind !== 'glyph';
-	const whole = grids.slice(0, 2).find(grid => grid.layout.cell.kind === 'tile' && grid.nameWidth < longestName);
-	return whole ?? grids.find(grid => isNamed(grid) && grid.nameWidth < longestName) ?? grids.findLast(grid => isNamed(grid)) ?? grids[0]!;
-}, 3);
+	const named = grids.filter(({layout}) => layout.cell.kind !== 'glyph');
+	const whole = named.filter(({nameWidth}) => nameWidth < longestName);
+	return whole.find(({layout}) => !layout.flows) ?? whole[0] ?? named.at(-1) ?? grids[0]!;
+}, 6);
 
 const hostsOfFaults = remember((inventory: Inventory, ...faults: Fault[]) => new Set(faults.flatMap(fault => hostsNamed(fault.host, inventory))));
 
@@ -76,6 +76,13 @@ function labelOf({session, moment}: Scene, {groups}: Arrangement, {labelWidth}: 
 	const text = widthOf([{text: groups.findLast(({label}) => label !== 'rest')?.label ?? ''}]) + 2 <= labelWidth ? group.label : group.shortLabel;
 	const isRunning = session.grouping === 'batch' && moment.batch?.play === moment.rollout && moment.batch?.number === run.group && !(moment.isEnd && !moment.timeline.ending?.stop);
 	return fit(isRunning ? [bold(`► ${text}`, 'accent')] : [muted(`  ${text}`)], labelWidth);
+}
+
+/** The lines that the grid takes of those offered. Tiles stretch to fill them all. */
+export function gridHeight({session, moment}: Scene, {width, height}: Size): number | undefined {
+	const foot = Math.sign(moment.timeline.others.length);
+	const {layout} = gridFor(arrangementOf(moment, session.grouping), width, height - foot, session.zoom);
+	return layout.cell.kind === 'tile' ? undefined : Math.min(height, layout.height + (foot * 3));
 }
 
 /** The grid. `pointedAt` stands in for the user's marks. */

@@ -1,10 +1,11 @@
-import {formatClock} from '../../analysis/sentences/words.js';
+import {count, formatClock, formatNumber} from '../../analysis/sentences/words.js';
 import {placeIn, statuses} from '../../analysis/tallies.js';
 import type {Timeline} from '../../analysis/timeline.js';
 import {printable} from '../../base/printable.js';
 import {spansOf} from '../../engine/clock.js';
 import type {PlayRun, Status, Step} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
+import {clamp} from '../../session/binding.js';
 import {shown} from '../../session/task-label.js';
 import {glyphOf} from '../grid/cells.js';
 import {arrangementOf, indexOfHost} from '../grid/groups.js';
@@ -13,7 +14,7 @@ import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, join, muted, restyle, space, span, widthOf, type Line, type Span,
+	bold, fit, join, muted, space, span, type Line, type Span,
 } from '../text/line.js';
 import {ruler} from '../text/ruler.js';
 import {statusTones} from '../theme.js';
@@ -36,30 +37,58 @@ const barsOf = remember((timeline: Timeline, known: number, play: PlayRun | unde
 	return lanes;
 });
 
-function drawLane({moment}: Scene, bars: readonly Bar[], {width, columnOf, isRoomy}: {width: number; columnOf: (seconds: number) => number; isRoomy: boolean}): Line {
-	const now = columnOf(moment.seconds);
-	const [first, last] = [columnOf(bars[0]?.start ?? Infinity), columnOf(bars.at(-1)?.end ?? 0)];
-	const cells = Array.from({length: width}, (_, column): Span => column === now ? span('┊', 'accent') : span(column >= first && column < last ? '─' : ' ', 'faint'));
-	// What went wrong is drawn last, so that it is not covered.
-	for (const {step, status, start, end} of bars.toSorted((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status))) {
-		const from = Math.min(width - 1, columnOf(start));
-		const length = Math.max(1, Math.min(width, columnOf(end)) - from);
-		const size = length > 2 ? length - 1 : length;
-		const isDone = step.index < moment.position;
-		const words = shown(moment.timeline, step.name).replace(/^.* : /, '').split(' ');
-		const label = [words.join(' '), words[0]!].find(text => text.length <= size && /^[ -~]*$/.test(text)) ?? '';
-		const mark = {failed: '×', unreachable: '?'}[status as string];
-		for (let offset = 0; offset < size; offset++) {
-			cells[from + offset] = isRoomy || (mark && isDone)
-				? {text: (isDone && mark ? `${mark} ${label}` : label)[offset] ?? ' ', ...isDone ? {fill: statusTones[status]} : {fill: 'surface', tone: 'muted'}}
-				: span(isDone ? '▆' : '░', isDone ? statusTones[status] : 'faint');
-		}
-	}
+/** Where a time falls among `width` columns. */
+type Scale = {readonly width: number; readonly from: number; readonly to: number};
 
-	return cells;
+const columnOf = ({width, from, to}: Scale, seconds: number) => Math.round((seconds - from) / (to - from) * width);
+
+/** Fleets up to this size are shown over the whole run, and larger ones over the current play. */
+const mostForWholeRun = 40;
+
+const marks: Partial<Record<Status, string>> = {failed: '×', unreachable: '?'};
+
+function labelOf({moment}: Scene, {step, status}: Bar, size: number): string {
+	const name = shown(moment.timeline, step.name).replace(/^.* : /, '');
+	const mark = step.index < moment.position ? marks[status] : undefined;
+	const wordings = [name, name.split(' ')[0]!].filter(text => /^[ -~]*$/.test(text)).map(text => mark ? `${mark} ${text}` : text);
+	return [...wordings.flatMap(text => [` ${text}`, text]), mark ?? ''].find(text => text.length <= size)!;
 }
 
-/** A lane for each host on the virtual clock. A large fleet is shown a page at a time, in the current play only. */
+/** One line of a lane: a `thin` one stands alone, and a taller lane has one `labelled` line among `plain` ones. */
+function drawLane(scene: Scene, bars: readonly Bar[], scale: Scale, style: 'thin' | 'labelled' | 'plain'): Line {
+	const {moment} = scene;
+	const {width} = scale;
+	const [first, last] = [columnOf(scale, bars[0]?.start ?? Infinity), columnOf(scale, bars.at(-1)?.end ?? 0)];
+	const cells = Array.from({length: width}, (_, column): Span => span(style !== 'plain' && column >= first && column < last ? '─' : ' ', 'faint'));
+	const now = columnOf(scale, moment.seconds);
+	// What went wrong is drawn last, so that it is not covered.
+	for (const bar of bars.toSorted((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status))) {
+		const from = Math.min(width - 1, columnOf(scale, bar.start));
+		const length = Math.max(1, Math.min(width, columnOf(scale, bar.end)) - from);
+		const size = length > 2 ? length - 1 : length;
+		const isDone = bar.step.index < moment.position;
+		const tone = statusTones[bar.status];
+		const isFilled = style !== 'thin' || (isDone && bar.status in marks);
+		const label = isFilled && style !== 'plain' ? labelOf(scene, bar, size) : '';
+		const cell = (offset: number): Span => isFilled ? {text: label[offset] ?? ' ', ...isDone ? {fill: tone} : {fill: 'surface', tone: 'muted'}} : span(isDone ? '▆' : '░', isDone ? tone : 'faint');
+		cells.splice(from, length, ...Array.from({length}, (_, offset) => offset < size ? cell(offset) : space(1)));
+	}
+
+	return cells.map((cell, column) => column === now && !cell.fill && cell.text !== '▆' ? span('┊', 'accent') : cell);
+}
+
+function timeAxis(scale: Scale): Line {
+	const {width, from, to} = scale;
+	const unit = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 86_400].find(seconds => seconds / (to - from) * width >= 12) ?? (to - from) / 2;
+	const ticks = Array.from({length: Math.ceil((to - from) / unit) + 1}, (_, index) => (Math.ceil(from / unit) + index) * unit);
+	return ruler(ticks.map(seconds => ({at: columnOf(scale, seconds), label: muted(formatClock(seconds))})), width);
+}
+
+const colourKey = join([
+	...(['ok', 'changed', 'failed', 'unreachable'] as const).map(status => [span('■', statusTones[status]), muted(` ${status}`)]), [span('─', 'faint'), muted(' waiting')],
+], space(2));
+
+/** A lane for each host on the virtual clock, a page of hosts at a time. */
 export function lanesPane(scene: Scene, room: Size): Sheet {
 	const {session, moment, theme} = scene;
 	const {timeline} = moment;
@@ -68,28 +97,24 @@ export function lanesPane(scene: Scene, room: Size): Sheet {
 	const height = room.height - 1;
 	const top = Math.floor(Math.max(0, indexOfHost(arrangement, session.selected)) / height) * height;
 	const hosts = order.slice(top, top + height);
-	const lanes = barsOf(timeline, timeline.steps.length, order.length > height ? moment.batch?.play : undefined, ...hosts);
-	const from = Math.min(...lanes.map(bars => bars[0]?.start ?? Infinity), moment.seconds > 0 && order.length > height ? Infinity : 0);
-	const to = Math.max(...lanes.map(bars => bars.at(-1)?.end ?? 0), from + 1);
+	const lanes = barsOf(timeline, timeline.steps.length, order.length > mostForWholeRun ? moment.batch?.play : undefined, ...hosts);
+	const busy = lanes.filter(bars => bars.length > 0);
+	const from = busy.length > 0 ? Math.min(...busy.map(bars => bars[0]!.start)) : 0;
 	const nameWidth = Math.min(arrangement.nameWidth, 20) + 5;
-	const width = room.width - nameWidth;
-	const columnOf = (seconds: number) => Math.round((seconds - from) / (to - from) * width);
-	const pitch = Math.max(1, Math.min(3, Math.floor((height + 1) / hosts.length)));
-	const lines = hosts.flatMap((host, lane): Line[] => {
+	const scale = {width: room.width - nameWidth, from, to: Math.max(from + 1, ...busy.map(bars => bars.at(-1)!.end))};
+	const pitch = order.length > height ? 1 : clamp(Math.floor((height + 1) / order.length), 1, 6);
+	const lines = hosts.flatMap((host, lane): Line[] => Array.from({length: pitch}, (_, row) => {
 		const isSelected = host === session.selected;
-		const name = fit([bold(isSelected ? '► ' : '  ', 'accent'), glyphOf(moment.stateOf(host)), {text: ` ${printable(host.name)}`, isBold: isSelected}], nameWidth - 1);
-		const gap = [space(nameWidth), ...drawLane(scene, [], {width, columnOf, isRoomy: false})];
-		return [[...name, space(1), ...drawLane(scene, lanes[lane]!, {width, columnOf, isRoomy: pitch > 1 && theme.hasColour})], ...Array.from({length: pitch - 1}, () => gap)];
-	});
-	const unit = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 86_400].find(seconds => seconds / (to - from) * width >= 12) ?? (to - from) / 2;
-	const ticks = Number.isFinite(from) ? Array.from({length: Math.ceil((to - from) / unit) + 1}, (_, index) => (Math.ceil(from / unit) + index) * unit) : [];
-	const {strategy = 'linear'} = moment.batch?.play ?? {};
-	const key = join((['ok', 'changed', 'failed', 'unreachable'] as const).map(status => [span('▆', statusTones[status]), muted(` ${status}`)]), space(2));
+		const isMiddle = row === Math.max(0, Math.floor((pitch - 2) / 2));
+		const name = [bold(isSelected ? '► ' : '  ', 'accent'), glyphOf(moment.stateOf(host)), {text: ` ${printable(host.name)}`, isBold: isSelected}];
+		const style = pitch > 1 && theme.hasColour ? (isMiddle ? 'labelled' : 'plain') : 'thin';
+		return [...fit(isMiddle ? name : [], nameWidth - 1), space(1), ...drawLane(scene, row > 0 && row === pitch - 1 ? [] : lanes[lane]!, scale, style)];
+	}));
 	return {
-		title: order.length > height ? `Timeline, hosts ${top + 1} to ${top + hosts.length} of ${order.length}` : 'Timeline',
-		note: [muted(`${strategy} · ${timeline.setup.options.forks ?? timeline.project.config.forks} forks`)],
-		footnote: widthOf(key) + 20 < room.width ? [...key, space(2), ...restyle([span('─')], {tone: 'faint'}), muted(' waits')] : key,
-		foot: [[space(nameWidth), ...ruler(ticks.map(seconds => ({at: columnOf(seconds), label: muted(formatClock(seconds))})), width)]],
+		title: order.length > height ? `Timeline, hosts ${formatNumber(top + 1)} to ${formatNumber(top + hosts.length)} of ${formatNumber(order.length)}` : 'Timeline',
+		note: [muted(`${moment.batch?.play.strategy ?? 'linear'} · ${count(timeline.setup.options.forks ?? timeline.project.config.forks, 'fork')}`)],
+		footnote: colourKey,
+		foot: [[space(nameWidth), ...timeAxis(scale)]],
 		neighbour: (host, direction) => order[indexOfHost(arrangement, host) + (direction === 'up' || direction === 'left' ? -1 : 1)],
 		...rowsOf(lines.slice(0, height)),
 	};

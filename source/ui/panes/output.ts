@@ -16,6 +16,12 @@ const maxHosts = 12;
 
 const styled = ({text, tone}: OutputLine): Line => [tone === 'heading' ? bold(text) : (tone === 'plain' ? muted(text) : span(text, statusTones[tone]))];
 
+/** A line that is too long loses its padding first, which is enough for the recap. */
+function fitted(line: OutputLine, width: number): Line[] {
+	const isShort = line.text.length <= width || line.tone === 'heading';
+	return isShort ? [styled(line)] : wrap(styled({...line, text: line.text.slice(0, width * 4).replaceAll(/(?<=\S) {2,}/g, ' ')}), width, 2);
+}
+
 const outputUpTo = remember((moment: Moment, width: number): Line[] => {
 	const {timeline, position, isEnd} = moment;
 	const options = {width, maxHosts};
@@ -27,7 +33,7 @@ const outputUpTo = remember((moment: Moment, width: number): Line[] => {
 	}
 
 	const prompt = lines.length < mostLines ? [[muted('$ ansible-playbook …')]] : [];
-	return [...prompt, ...lines.flatMap(line => line.text.length > width && line.tone !== 'heading' ? wrap(styled({...line, text: line.text.trimEnd().slice(0, width * 4)}), width, 2) : [styled(line)])];
+	return [...prompt, ...lines.flatMap(line => fitted(line, width))];
 });
 
 export function outputPane({moment}: Scene, {width}: Size): Sheet {

@@ -3,6 +3,7 @@ import {placeOf} from '../../analysis/outline.js';
 import {isMarker} from '../../engine/layout.js';
 import type {Block, Node, Task} from '../../project/playbook.js';
 import type {Step} from '../../engine/steps.js';
+import {isInjected} from '../../session/aim.js';
 import {remember} from '../remember.js';
 
 /** A task of the current batch, with the steps that it has made so far. */
@@ -25,8 +26,6 @@ const writtenOf = remember((blocks: readonly Block[]) => {
 	const entries = flatten(blocks);
 	return {entries, places: new Map(entries.map(({task}, index) => [task, index]))};
 });
-
-export const isInjected = ({kind, task}: Step): boolean => kind === 'meta' && task.module !== 'meta';
 
 /** What an include that has run still holds. The steps ahead tell, since only a run loads it. */
 function includedAhead({timeline, position, batch}: Moment, seen: ReadonlySet<Task>): Entry[] {

@@ -4,6 +4,7 @@ import {count, formatNumber} from '../../analysis/sentences/words.js';
 import {statuses} from '../../analysis/tallies.js';
 import type {Step} from '../../engine/steps.js';
 import {ownName, refersTo} from '../../engine/task-reference.js';
+import {isInjected} from '../../session/aim.js';
 import {shown} from '../../session/task-label.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -13,7 +14,7 @@ import {
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
-import {isInjected, taskListOf, type Entry} from './task-list.js';
+import {taskListOf, type Entry} from './task-list.js';
 import {
 	didNotRun, taskRows, totalOf, type Row,
 } from './task-rows.js';

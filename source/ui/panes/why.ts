@@ -58,11 +58,12 @@ const storyLines = remember((moment: Moment, host: Host, width: number): Line[] 
 	const clockOf = (position: number) => formatClock(moment.timeline.steps[position - 1]?.start ?? 0);
 	const clockWidth = clockOf(story.at(-1)?.position ?? 0).length;
 	const told = story.filter(({status}) => status !== 'skipped' || story.length < 60);
+	const statusWidth = told.reduce((most, {status = ''}) => Math.max(most, status.length + 2), 0);
 	return told.flatMap(({position, text, status}) => wrap([
 		muted(`${clockOf(position).padStart(clockWidth)}  `),
-		span((status ?? '').padEnd(12), status && statusTones[status]),
+		span((status ?? '').padEnd(statusWidth), status && statusTones[status]),
 		status ? span(text, status === 'skipped' ? 'muted' : undefined) : span(text, 'accent'),
-	], width, clockWidth + 14));
+	], width, clockWidth + 2 + statusWidth));
 });
 
 export function storyPane({session: {selected}, moment}: Scene, {width, height}: Size): Sheet {

@@ -1,0 +1,71 @@
+import {stripVTControlCharacters} from 'node:util';
+import {openTimeline} from '../../source/analysis/timeline.js';
+import {setupFlags} from '../../source/commands/flags.js';
+import {parseArguments} from '../../source/commands/parse-arguments.js';
+import {readSetup} from '../../source/commands/read-setup.js';
+import {openSession} from '../../source/session/session.js';
+import {renderFrame} from '../../source/ui/render-frame.js';
+import {advance} from '../../source/ui/store.js';
+import {chooseTheme} from '../../source/ui/theme.js';
+
+/** Six hosts in batches of two, under any_errors_fatal, with a later play. */
+export const fatalRollout = {
+	'hosts.ini': '[web]\nh[01:06]\n\n[lb]\nlb1\n',
+	'site.yml': `- name: Rollout
+  hosts: web
+  gather_facts: false
+  serial: 2
+  any_errors_fatal: true
+  tasks:
+    - name: Drain from the load balancer
+      command: /usr/local/bin/step
+      delegate_to: lb1
+    - name: Deploy
+      command: /usr/local/bin/step
+    - name: Health check
+      command: /usr/local/bin/step
+    - name: Return to service
+      command: /usr/local/bin/step
+      delegate_to: lb1
+- name: Re-enable monitoring
+  hosts: web
+  gather_facts: false
+  tasks:
+    - name: Re-enable
+      command: /usr/local/bin/step
+`,
+};
+
+export const defaultArguments = ['site.yml', '-i', 'hosts.ini'];
+
+/** A session on a project made of `files`, or on the one in `folder`. */
+export async function open({files, folder = '/project', args = defaultArguments}) {
+	return openSession(openTimeline(await readSetup(parseArguments(args, setupFlags), {folder, files})));
+}
+
+/** `size` is such as `80x24`. */
+export function displayOf(size = '100x30', options = {}, environment = {}) {
+	const [columns, rows] = size.split('x').map(Number);
+	return {columns, rows, theme: chooseTheme(options, environment)};
+}
+
+/** Presses keys, written with spaces between them. A word in quotes is typed. */
+export function press(session, keys, display = displayOf()) {
+	let current = session;
+	for (const word of keys.match(/"[^"]*"|\S+/g) ?? []) {
+		for (const key of word.length > 1 && word.startsWith('"') ? [...word.slice(1, -1)] : [word]) {
+			current = advance(current, {kind: 'key', key: key === ' ' ? 'Space' : key}, display);
+		}
+	}
+
+	return current;
+}
+
+/** The frame without its colours. */
+export const frame = (session, display = displayOf()) => stripVTControlCharacters(renderFrame(session, display));
+
+/** The counts that a frame's legend shows, leaving out the zeros. */
+export function legendOf(text) {
+	const entries = [...text.matchAll(/(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+)/g)].map(match => match.slice(1).filter(Boolean));
+	return Object.fromEntries(entries.filter(([, size]) => size !== '0').map(([state, size]) => [state, Number(size)]));
+}
