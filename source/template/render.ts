@@ -77,7 +77,7 @@ export function holds(condition: Value, scope: Scope, options?: {at?: Position; 
 }
 
 /** The items of `with_<name>`, given its terms as written. */
-export function lookUp(name: string, terms: Value, scope: Scope): List | Unknown {
+export function lookUp(name: string, terms: Value, scope: Scope, module = ''): List | Unknown {
 	const at = findTemplate(terms)?.at;
-	return interpret(new Template('', at), scope, () => finish(loopItems(name, terms), final)) as List | Unknown;
+	return interpret(new Template('', at), scope, () => finish(loopItems(name, terms, module), final)) as List | Unknown;
 }

@@ -1,3 +1,4 @@
+import {compilePattern, globSource} from '../../template/python/regex.js';
 import {ownName, taskName} from '../task-reference.js';
 import type {Batch} from '../steps.js';
 import type {World} from '../world.js';
@@ -6,25 +7,13 @@ import {Cursor} from './cursor.js';
 import {newRunner} from './runner.js';
 import type {StartedPlay} from './start-play.js';
 
-/** As the shell matches file names. */
-function globToRegExp(glob: string): RegExp {
-	const source = glob.replaceAll(/\[!?[^\]]+]|\*+|./gs, part => {
-		if (part.startsWith('*') || part === '?') {
-			return part === '?' ? '.' : '.*';
-		}
-
-		return part.length > 1 ? part.replaceAll('\\', '\\\\').replace('[!', '[^') : part.replace(/[$()+.[\\\]^{|}]/, String.raw`\$&`);
-	});
-	return new RegExp(`^${source}$`, 's');
-}
-
 /** The place just before the first task that --start-at-task names, with facts still to be gathered. It cannot see into includes. */
 export function findStart(wanted: string, {script, run}: StartedPlay): Cursor | undefined {
-	const pattern = globToRegExp(wanted);
+	const pattern = compilePattern(globSource(wanted));
 	const gathering = script.order.find(slot => slot.task === run.play.gatherFacts);
 	for (let cursor = script.start; cursor.next.slot; cursor = cursor.next) {
 		const {task, isMarker} = cursor.next.slot;
-		if (!isMarker && [ownName(task), taskName(task)].some(name => name === wanted || pattern.test(name))) {
+		if (!isMarker && [ownName(task), taskName(task)].some(name => name === wanted || pattern.search(name))) {
 			return gathering && gathering.task !== task ? Cursor.detour(gathering, cursor) : cursor;
 		}
 	}

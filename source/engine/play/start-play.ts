@@ -1,5 +1,4 @@
 import {InputError} from '../../base/input-error.js';
-import {didYouMean} from '../../base/suggest.js';
 import type {Play} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {
@@ -8,7 +7,7 @@ import {
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
 import type {Json} from '../inputs.js';
-import {membersOf, namesOf} from '../members.js';
+import {membersOf} from '../members.js';
 import {renderName} from '../names.js';
 import type {Program} from '../program.js';
 import type {PlayRun} from '../steps.js';
@@ -33,9 +32,19 @@ export type StartedPlay = {
 	readonly gathersOnce: boolean;
 };
 
-export function checkLimit({options: {limit}, project: {inventory}}: Program): void {
-	if (limit && inventory.hosts.length > 0 && inventory.match(limit).every(host => !inventory.has(host))) {
-		throw new InputError(`--limit ${limit} matches no host.`, {hint: didYouMean(limit, [...namesOf(inventory.hosts), ...inventory.groups().keys()])});
+export function checkLimit(program: Program): void {
+	const {options: {limit}, project: {inventory}} = program;
+	if (!limit || inventory.hosts.length === 0) {
+		return;
+	}
+
+	const notices = inventory.unmatched(limit);
+	if (inventory.match(limit).every(host => !inventory.has(host))) {
+		throw new InputError(`--limit ${limit} matches no host.`, {hint: notices[0]?.hint});
+	}
+
+	for (const notice of notices) {
+		program.warn(notice);
 	}
 }
 
@@ -82,6 +91,10 @@ export function startPlay(index: number, world: World): StartedPlay {
 	const {context, scope, patterns, name} = openPlay(play, world, assumptions);
 	const keywords = playKeywords(play, program, scope, assumptions);
 	const matched = matchHosts(patterns, world);
+	for (const notice of world.inventory.unmatched(patterns)) {
+		program.warn({...notice, at: play.hosts.at});
+	}
+
 	const hosts = inOrder(matched, keywords.order);
 	const forceHandlers = booleanOf('force_handlers', keywords) ?? (Boolean(program.options.forceHandlers) || config.forceHandlers);
 	const gatherFacts = booleanOf('gather_facts', keywords);

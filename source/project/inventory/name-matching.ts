@@ -12,7 +12,7 @@ export function namesMatching<Item>(pattern: string, items: readonly Item[], nam
 	try {
 		resetBudget();
 		const expression = compilePattern(pattern.startsWith('~') ? pattern.slice(1) : globSource(withoutEmptyRanges(pattern)), {anchor: 'start'});
-		return items.filter(item => expression.find(nameOf(item)));
+		return items.filter(item => expression.search(nameOf(item)));
 	} catch (error) {
 		throw error instanceof TemplateError ? new InputError(`Cannot match the host pattern ${pattern}. ${error.message}.`) : error;
 	}

@@ -76,15 +76,18 @@ function withoutUndefined(value: Datum): Datum {
 	return isEntries(value) ? new Map([...value].map(([key, member]) => [key, isMissing(member) ? [] : withoutUndefined(member)])) : value;
 }
 
-/** Unlike the lookup, `with_first_found` passes over a name that is undefined, and looks in a subfolder too. */
-const firstFound = (terms: Items) => runLookup('first_found', withoutUndefined(terms) as Items, new Map([['_subdir', 'files']]));
+/** Unlike the lookup, `with_first_found` passes over a name that is undefined, and looks in the subfolder that suits the task's module. */
+function firstFound(terms: Items, module: string): Datum {
+	const subfolder = module.includes('template') ? 'templates' : (module.includes('var') ? 'vars' : 'files');
+	return runLookup('first_found', withoutUndefined(terms) as Items, new Map([['_subdir', subfolder]]));
+}
 
-export function loopItems(name: string, written: Value): Datum {
+export function loopItems(name: string, written: Value, module: string): Datum {
 	const value = resolve(bind(written, currentFrame().scope));
 	if (value instanceof Unknown) {
 		return derived(value);
 	}
 
 	const terms = (isItems(value) && kindOf(value) === 'list' ? value : [value]).filter(term => term !== omit);
-	return name.endsWith('first_found') ? firstFound(terms) : runLookup(name, terms);
+	return name.endsWith('first_found') ? firstFound(terms, module) : runLookup(name, terms);
 }
