@@ -1,3 +1,4 @@
+import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import type {Assumption} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
@@ -10,9 +11,7 @@ export type AssumptionGroup = {readonly assumption: Assumption; readonly at: str
 export function assumptionsAt({timeline, position, next}: Moment): AssumptionGroup[] {
 	const groups = new Map<string, {assumption: Assumption; position: number; parts: Array<readonly Host[]>}>();
 	const add = (key: string, assumption: Assumption, first: number, hosts: readonly Host[]) => {
-		const group = groups.get(key) ?? {assumption, position: first, parts: []};
-		group.parts.push(hosts);
-		groups.set(key, group);
+		cached(groups, key, () => ({assumption, position: first, parts: []})).parts.push(hosts);
 	};
 
 	// A play's keywords and prompts are settled before its first step.

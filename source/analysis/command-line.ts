@@ -1,7 +1,8 @@
 import path from 'node:path';
 import process from 'node:process';
 import {printable} from '../base/printable.js';
-import {pointsAt} from '../engine/task-reference.js';
+import type {Answer} from '../engine/inputs.js';
+import {pointsAt, refersTo} from '../engine/task-reference.js';
 import type {Project} from '../project/project.js';
 import {formatAnswer, formatValue} from './answer-flags.js';
 import {formatFault} from './fault-flags.js';
@@ -70,13 +71,23 @@ function withoutSecrets({project, simulation}: Timeline, text: string): string {
 	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) => isSecret(name) ? `${name}=${hidden}` : whole);
 }
 
+function withoutSecretAnswer({project, simulation}: Timeline, answer: Answer): Answer {
+	if (answer.kind === 'result') {
+		const isGuarded = project.allTasks().some(task => task.keywords.no_log?.value && refersTo(answer.task, task));
+		return isGuarded ? {...answer, fields: Object.fromEntries(Object.entries(answer.fields).map(([name, value]) => [name, typeof value === 'boolean' ? value : hidden]))} : answer;
+	}
+
+	const isPrivate = answer.kind === 'assumption' && privatePrompts(project).some(prompt => pointsAt(answer.at, prompt));
+	const text = formatValue(answer.value);
+	return isPrivate || simulation.redact(text) !== text ? {...answer, value: hidden} : answer;
+}
+
 /** The command that reproduces a run, quoted for the shell, with secrets left for the user to fill in. */
-export function commandLine(timeline: Timeline, command: string | undefined = 'run'): string {
+export function commandLine(timeline: Timeline, command = 'run'): string {
 	const {setup, simulation} = timeline;
-	const extraVars = setup.sources.extraVars.map(text => withoutSecrets(timeline, text));
-	const prompts = privatePrompts(timeline.project);
-	const answers = setup.answers.map(answer => answer.kind === 'assumption' && prompts.some(prompt => pointsAt(answer.at, prompt)) ? {...answer, value: hidden} : answer);
-	const words = toArguments({...setup, answers, sources: {...setup.sources, extraVars}}).map(word => shellWord(simulation.redact(word)));
+	const extraVars = setup.sources.extraVars.map(text => simulation.redact(withoutSecrets(timeline, text)));
+	const answers = setup.answers.map(answer => withoutSecretAnswer(timeline, answer));
+	const words = toArguments({...setup, answers, sources: {...setup.sources, extraVars}}).map(word => shellWord(word));
 	const isHere = path.resolve(setup.sources.folder) === process.cwd();
 	return [...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']), 'rollscope', command, ...words].filter(Boolean).join(' ');
 }

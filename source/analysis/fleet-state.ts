@@ -3,7 +3,7 @@ import {hostStates, type HostState, type Progress} from './states.js';
 
 /* eslint-disable no-bitwise -- A host is one 32-bit word, so that 100,000 of them can be stepped through within a frame. */
 
-const flagBits = 9;
+const flagBits = 10;
 const flagMask = (1 << flagBits) - 1;
 
 export const flags = {
@@ -19,6 +19,8 @@ export const flags = {
 	/** It is not serving, and it has lost its way back. */
 	out: 128,
 	lost: 256,
+	/** It has started its current batch. Kept only where no drain step tells. */
+	entered: 512,
 } as const;
 
 export const has = (word: number, flag: number): boolean => (word & flag) !== 0;

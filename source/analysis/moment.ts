@@ -4,10 +4,10 @@ import type {
 } from '../engine/steps.js';
 import type {Host} from '../project/project.js';
 import {
-	flags, fleetSlot, has, isBroken, openPairsOf, progressOfWord, slotOf, stateOfWord,
+	flags, has, isBroken, openPairsOf, progressOfWord, slotOf, stateOfWord,
 } from './fleet-state.js';
+import {guardsOffAt} from './guards.js';
 import type {Loss} from './ledger.js';
-import {pairLabel, parsePair} from './pairs/half.js';
 import {
 	hostStates, type Gauge, type GuardOff, type HostState, type Progress, type StateCounts,
 } from './states.js';
@@ -19,7 +19,7 @@ export class Moment {
 	readonly gauge: Gauge;
 	/** Hosts that seem to have lost their way back here, but that the run does return. */
 	private readonly reprieved: ReadonlySet<Host>;
-	private guards?: readonly GuardOff[];
+	private recaps?: Map<Host, Recap>;
 
 	constructor(readonly timeline: Timeline, readonly position: number) {
 		const state = timeline.stateAt(position);
@@ -106,36 +106,15 @@ export class Moment {
 	}
 
 	guardsOff(): readonly GuardOff[] {
-		this.guards ??= this.findGuards();
-		return this.guards;
+		return guardsOffAt(this.timeline, this.position);
 	}
 
 	recap(): Map<Host, Recap> {
-		return recapOf(this.timeline.steps.slice(0, this.position));
+		this.recaps ??= recapOf(this.timeline.steps.slice(0, this.position));
+		return this.recaps;
 	}
 
 	private wordOf(host: Host): number {
 		return this.timeline.stateAt(this.position).get(slotOf(host));
-	}
-
-	private findGuards(): GuardOff[] {
-		const {basis: {openPairs}, project} = this.timeline;
-		const state = this.timeline.stateAt(this.position);
-		const hostsByPair = new Map<string, Host[]>();
-		for (const host of project.inventory.known) {
-			for (const {pair, affects} of openPairs.get(openPairsOf(state.get(slotOf(host))))) {
-				if (affects === 'guard') {
-					const hosts = hostsByPair.get(pair) ?? [];
-					hosts.push(host);
-					hostsByPair.set(pair, hosts);
-				}
-			}
-		}
-
-		const nameOf = (pair: string) => pairLabel(parsePair(pair));
-		return [
-			...[...hostsByPair].map(([pair, hosts]) => ({name: nameOf(pair), isFleetWide: false, hosts})),
-			...openPairs.get(openPairsOf(state.get(fleetSlot))).map(({pair}) => ({name: nameOf(pair), isFleetWide: true, hosts: []})),
-		];
 	}
 }

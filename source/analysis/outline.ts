@@ -1,5 +1,6 @@
 import {InputError} from '../base/input-error.js';
 import {limits} from '../base/limits.js';
+import {isInclude} from '../engine/actions/include.js';
 import type {Node, Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {Template, type Dict} from '../template/values.js';
@@ -11,8 +12,6 @@ export type Entry = {
 	/** A dynamic include whose file only a run can tell. */
 	readonly isOpaque: boolean;
 };
-
-const includes = new Set(['include_tasks', 'include_role']);
 
 /** The same for a task however often its file is loaded. */
 export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.column}`;
@@ -46,7 +45,7 @@ export function outline(project: Project, play: Play, nodes: readonly Node[]): E
 			if (node.kind === 'block') {
 				visit(node.tasks, isRecovery);
 				visit([...node.rescue, ...node.always], true);
-			} else if (includes.has(node.module)) {
+			} else if (isInclude(node.module)) {
 				const place = placeOf(node);
 				const inner = entered.has(place) || entries.length > limits.loopItems ? undefined : includedBy(project, play, node);
 				entries.push({task: node, isRecovery, isOpaque: inner === undefined});

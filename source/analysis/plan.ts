@@ -1,4 +1,5 @@
 import type {RunOptions} from '../engine/inputs.js';
+import {membersOf} from '../engine/members.js';
 import {previewPlays, type PlayPreview} from '../engine/preview.js';
 import type {Simulation} from '../engine/simulation.js';
 import type {Play, Task} from '../project/playbook.js';
@@ -9,7 +10,6 @@ import type {Pairs} from './pairs/pairs.js';
 /** Which hosts each play is for, as far as can be told before it starts. */
 export class Plan {
 	readonly plays: readonly PlayPreview[];
-	private readonly members: Array<ReadonlySet<Host> | undefined> = [];
 	private readonly rollouts: readonly number[];
 	/** Whether an earlier play may change who a rollout play is for. */
 	private readonly isLate: boolean;
@@ -28,7 +28,7 @@ export class Plan {
 	}
 
 	hasRolloutAfter(index: number, host: Host): boolean {
-		return this.rollouts.some(later => later > index && this.matches(later, host));
+		return this.rollouts.some(later => later > index && this.plays[later]!.tasks.length > 0 && this.matches(later, host));
 	}
 
 	/** The hosts that a rollout play matches. Where groups are built at run time, that takes a run as far as the last such play. */
@@ -63,7 +63,6 @@ export class Plan {
 	}
 
 	private matches(index: number, host: Host): boolean {
-		this.members[index] ??= new Set(this.plays[index]!.hosts);
-		return this.members[index].has(host);
+		return membersOf(this.plays[index]!.hosts).has(host);
 	}
 }

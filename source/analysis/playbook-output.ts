@@ -2,10 +2,13 @@ import type {
 	Outcome, Recap, Status, Step,
 } from '../engine/steps.js';
 import {printable} from '../base/printable.js';
+import {isInclude} from '../engine/actions/include.js';
+import {writtenArgument, writtenText} from '../engine/task-reference.js';
+import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import {isTrouble} from './chronicle.js';
 import {describeCounts} from './sentences/step.js';
-import {failureReason} from './sentences/rules.js';
+import {failureReason} from './sentences/results.js';
 import {formatNumber, say} from './sentences/words.js';
 import type {Timeline} from './timeline.js';
 
@@ -14,6 +17,8 @@ export type OutputOptions = {readonly width?: number; readonly maxHosts?: number
 
 const blank: OutputLine = {text: '', tone: 'plain'};
 const banner = (title: string, width: number): OutputLine[] => [blank, {text: `${title} ${'*'.repeat(Math.max(3, width - title.length - 1))}`, tone: 'heading'}];
+
+const includedName = (task: Task) => writtenText(['_raw_params', 'file', 'name', 'role'].map(name => writtenArgument(task, name)).find(Boolean) ?? '');
 
 function resultLines(step: Step, host: Host, outcome: Outcome): OutputLine[] {
 	const {status, items, delegates, message} = outcome;
@@ -26,8 +31,8 @@ function resultLines(step: Step, host: Host, outcome: Outcome): OutputLine[] {
 		const said = JSON.stringify(status === 'unreachable' ? 'Failed to connect to the host' : message ?? failureReason(outcome) ?? 'Task failed');
 		const result = status === 'unreachable' ? `UNREACHABLE! => {"changed": false, "msg": ${said}, "unreachable": true}` : `FAILED! => {"changed": ${Boolean(outcome.changed)}, "msg": ${said}}`;
 		lines.push({text: `fatal: ${where(delegates?.at(-1))}: ${result}`, tone: status}, ...(outcome.handled === 'ignored' ? [{text: '...ignoring', tone: 'skipped'} as const] : []));
-	} else if (step.task.module.startsWith('include_') && step.task.module !== 'include_vars' && status !== 'skipped') {
-		lines.push({text: `included for ${host.name}`, tone: 'skipped'});
+	} else if (isInclude(step.task.module) && status !== 'skipped') {
+		lines.push({text: `included: ${includedName(step.task)} for ${host.name}`, tone: 'skipped'});
 	} else if (message !== undefined) {
 		lines.push(...[`${word(status)}: ${where(delegates?.[0])} => {`, `    "msg": ${JSON.stringify(message)}`, '}'].map(text => ({text, tone: status})));
 	} else if (lines.length === 0) {

@@ -1,3 +1,4 @@
+import {cached} from '../base/cached.js';
 import type {
 	Decision, Outcome, Status, Step,
 } from '../engine/steps.js';
@@ -25,11 +26,7 @@ export function placeIn(hosts: readonly Host[], host: Host): number {
 		return hosts.indexOf(host);
 	}
 
-	if (!places.has(hosts)) {
-		places.set(hosts, new Map(hosts.map((each, index) => [each, index])));
-	}
-
-	return places.get(hosts)!.get(host) ?? -1;
+	return cached(places, hosts, () => new Map(hosts.map((each, index) => [each, index]))).get(host) ?? -1;
 }
 
 export const outcomeOf = (step: Step, host: Host): Outcome | undefined => step.outcomes[placeIn(step.hosts, host)];

@@ -12,6 +12,7 @@ import {Moment} from './moment.js';
 import {OpenPairs} from './pairs/open-pairs.js';
 import {Pairs} from './pairs/pairs.js';
 import {Plan} from './plan.js';
+import {postStep} from './post-step.js';
 import type {Setup} from './setup.js';
 import {WayBack} from './way-back.js';
 
@@ -39,6 +40,7 @@ export class Timeline {
 	readonly ledger: Ledger;
 	readonly chronicle: Chronicle;
 	private readonly cursor = new FleetState();
+	private latest?: Moment;
 	private othersSoFar?: {readonly delegates: number; readonly hosts: readonly Host[]};
 
 	constructor(readonly setup: Setup, readonly simulation: Simulation, readonly basis: Basis, parent?: Timeline) {
@@ -101,7 +103,7 @@ export class Timeline {
 				ledger.open(this.fleet, simulation.opening);
 			} else {
 				this.chronicle.add(this.steps[ledger.length]!);
-				ledger.add(this.steps[ledger.length]!, this.steps[ledger.length + 1]);
+				postStep(ledger, this.steps[ledger.length]!, this.steps[ledger.length + 1]);
 			}
 		}
 
@@ -129,7 +131,8 @@ export class Timeline {
 			this.finish();
 		}
 
-		return new Moment(this, reached);
+		this.latest = this.latest?.position === reached ? this.latest : new Moment(this, reached);
+		return this.latest;
 	}
 
 	/** For Moment. The state is shared, and holds only until the next call. */

@@ -9,6 +9,7 @@ import {
 } from '../analysis/sentences/words.js';
 import {countStatuses} from '../analysis/tallies.js';
 import type {Timeline} from '../analysis/timeline.js';
+import {cached} from '../base/cached.js';
 import type {
 	Batch, Decision, Outcome, Step,
 } from '../engine/steps.js';
@@ -29,13 +30,13 @@ function isEvent(decision: Decision): boolean {
 	return !isRoutine && decision.rule !== 'meta-declined' && decision.rule !== 'no-hosts';
 }
 
+const isEventful = (step: Step) => step.fired.length > 0 || step.decisions.some(decision => isEvent(decision)) || step.outcomes.some(outcome => isTrouble(outcome));
+
 function rowsOf(steps: readonly Step[]): Row[] {
 	const rows = new Map<unknown, Row>();
 	for (const step of steps) {
 		const key = step.batch.play.strategy === 'linear' ? step : step.task;
-		const row = rows.get(key) ?? {steps: []};
-		row.steps.push(step);
-		rows.set(key, row);
+		cached(rows, key, () => ({steps: []})).steps.push(step);
 	}
 
 	return [...rows.values()];
@@ -45,7 +46,8 @@ function * rowLines(timeline: Timeline, {steps}: Row, nameWidth: number, isVerbo
 	const first = steps[0]!;
 	const outcomes: readonly Outcome[] = steps.length === 1 ? first.outcomes : steps.flatMap(step => step.outcomes);
 	const counts = countStatuses({outcomes});
-	const notes = [...new Set(steps.flatMap(step => explainStep(timeline, step, describeTrouble(timeline, step), decisionsToTell(step).filter(decision => isVerbose || isEvent(decision)))))];
+	const told = isVerbose ? steps : steps.filter(step => isEventful(step));
+	const notes = [...new Set(told.flatMap(step => explainStep(timeline, step, describeTrouble(timeline, step), decisionsToTell(step).filter(decision => isVerbose || isEvent(decision)))))];
 	if (first.kind !== 'meta' && (isVerbose || notes.length > 0 || counts.skipped < outcomes.length || timeline.pairs.of(first.task))) {
 		const mark = timeline.pairs.of(first.task)?.direction ?? '';
 		const name = say(timeline, titleOf(first));
@@ -57,8 +59,6 @@ function * rowLines(timeline: Timeline, {steps}: Row, nameWidth: number, isVerbo
 		yield plain(`      > ${note}`);
 	}
 }
-
-const isEventful = (step: Step) => step.fired.length > 0 || step.decisions.some(decision => isEvent(decision)) || step.outcomes.some(outcome => isTrouble(outcome));
 
 function summarise(batches: readonly Batch[], isQuiet: boolean): OutputLine[] {
 	const [first] = batches;

@@ -8,11 +8,13 @@ import {explainHost} from '../analysis/sentences/host.js';
 import {describeAssumption} from '../analysis/sentences/inputs.js';
 import {describeOutcome, explainStop, whatRecapHides} from '../analysis/sentences/outcome.js';
 import type {Timeline} from '../analysis/timeline.js';
+import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
 import type {Step} from '../engine/steps.js';
 import {taskName} from '../engine/task-reference.js';
 import type {Host} from '../project/project.js';
+import {Template, type Value} from '../template/values.js';
 
 /** JSON that is safe to show in a terminal too: it escapes the control codes that JSON.stringify lets through. */
 export const toJson = (value: unknown): string =>
@@ -39,7 +41,7 @@ function summaryOf(end: Moment): Record<string, unknown> {
 			kind: group.assumption.kind,
 			expression: simulation.redact(group.assumption.expression),
 			unknown: group.assumption.unknown.subject,
-			assumed: group.assumption.assumed,
+			assumed: typeof group.assumption.assumed === 'string' ? simulation.redact(group.assumption.assumed) : group.assumption.assumed,
 			hosts: namesOf(group.hosts),
 			why: simulation.redact(describeAssumption(group)),
 		})),
@@ -72,7 +74,7 @@ class HostWriter {
 			: names.map((name, index) => `${name}:"${outcomes[index]!.status}"`).join(',');
 	}
 
-	* entries<Value>(entries: Iterable<readonly [Host, Value]>, write: (value: Value) => string): Generator<string> {
+	* entries<Entry>(entries: Iterable<readonly [Host, Entry]>, write: (value: Entry) => string): Generator<string> {
 		let separator = '';
 		for (const [host, value] of entries) {
 			yield `${separator}\n${this.name(host)}:${write(value)}`;
@@ -84,14 +86,15 @@ class HostWriter {
 function * batchesOf({simulation}: Timeline, writer: HostWriter): Generator<string> {
 	const {steps, batches} = simulation;
 	const names = new Map<string, string>();
-	const nameOf = (name: string) => names.get(name) ?? names.set(name, toJson(simulation.redact(name))).get(name)!;
+	// Only a template can carry a secret into a name.
+	const nameOf = (name: string, written?: Value) => cached(names, name, () => toJson(written instanceof Template ? simulation.redact(name) : name));
 	for (const batch of batches) {
-		yield `${batch.index > 0 ? ',' : ''}\n{"play":${nameOf(batch.play.name)},"hosts":[${writer.list(batch.hosts).join(',')}],"tasks":[`;
+		yield `${batch.index > 0 ? ',' : ''}\n{"play":${nameOf(batch.play.name, batch.play.play.name)},"hosts":[${writer.list(batch.hosts).join(',')}],"tasks":[`;
 		let separator = '';
 		for (let index = batch.firstStep; steps[index]?.batch.index === batch.index; index++) {
 			const step = steps[index]!;
 			if (step.kind !== 'meta' && step.hosts.length > 0) {
-				yield `${separator}\n {"name":${nameOf(step.name)},"results":{${writer.results(step)}}}`;
+				yield `${separator}\n {"name":${nameOf(step.name, step.task.name)},"results":{${writer.results(step)}}}`;
 				separator = ',';
 			}
 		}

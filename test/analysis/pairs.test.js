@@ -109,3 +109,13 @@ test('a play is a rollout if it has serial or a drain step, and all are if none 
 	expect(await rollouts([play({}, [deploy]), play(), rollout({}, [deploy])])).toEqual([false, true, true]);
 	expect(await rollouts([play({}, [deploy]), play({}, [deploy])])).toEqual([true, true]);
 });
+
+test('with only a return step, in a later play, the rollout still drains', async () => {
+	const timeline = await open([rollout({}, [deploy]), play({name: 'Finish'}, [named('Return to service')])]);
+	expect(film(timeline)).toEqual(['......', 'oo....', 'oooo..', 'oooooo', '######']);
+});
+
+test('a host serves while a housekeeping service is stopped', async () => {
+	const timeline = await open(rollout({}, [service('chronyd', 'stopped'), service('chronyd', 'started')]));
+	expect(timeline.pairs.hasDrain).toBe(false);
+});

@@ -1,6 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {assumptionsAt} from '../../source/analysis/assumptions.js';
 import {outputOf, recapLines} from '../../source/analysis/playbook-output.js';
+import {suggestAnswers} from '../../source/analysis/sentences/hints.js';
 import {explainHost} from '../../source/analysis/sentences/host.js';
 import {describeAssumption, describePairs} from '../../source/analysis/sentences/inputs.js';
 import {
@@ -127,4 +128,12 @@ test('no sentence shows a no_log value or a control code', async () => {
 	expect(all).toContain('bad ********');
 	expect(all).not.toContain('hunter2');
 	expect(all).not.toContain('\u001B');
+});
+
+test.each([
+	[[{assert: {that: 'ansible_version.minor < 19'}}], '--ansible-version'],
+	[[task('Deploy', {command: 'deploy {{ release }}'})], '-e release=VALUE'],
+])('a run that fails by itself names the answer that it needs (%#)', async (tasks, words) => {
+	expect(suggestAnswers(await open(rollout({}, tasks)))).toEqual([expect.stringContaining(words)]);
+	expect(suggestAnswers(await open(rollout(), failCheck))).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {printable} from '../../base/printable.js';
 import type {Pairing} from '../../engine/inputs.js';
 import type {Effect} from '../../engine/steps.js';
@@ -11,8 +12,9 @@ import {
 	families, pairKey, pairLabel, type Half,
 } from './half.js';
 import {halvesOfModule, shortName} from './modules.js';
+import {findLoners} from './loners.js';
 import {
-	findLoners, readTask, survey, type Reading, type Sighting,
+	readTask, survey, type Reading, type Sighting,
 } from './survey.js';
 
 /** A task's part in a pair. */
@@ -27,13 +29,14 @@ export class Pairs implements Pairing {
 	/** The tasks that were recognised, in the playbook's order. */
 	readonly recognised: readonly Sighting[];
 	readonly hasDrain: boolean;
+	readonly hasOnlyReturn: boolean;
 	private readonly readings = new WeakMap<Task, Reading | undefined>();
 	private readonly readers = new WeakMap<Task, Reader>();
 	private readonly effects = new Map<string, readonly Effect[]>();
 	private readonly sightings: ReadonlyMap<string, Sighting>;
 	private readonly loners: ReadonlyMap<string, ReadonlySet<string>>;
 	private readonly rollouts: ReadonlySet<Play>;
-	private readonly returnOnly: ReadonlySet<Play | undefined>;
+	private readonly returning: ReadonlySet<Play | undefined>;
 	private hostNames?: ReadonlySet<string>;
 
 	constructor(private readonly project: Project, private readonly marks: PairMarks) {
@@ -51,16 +54,16 @@ export class Pairs implements Pairing {
 		const rollouts = project.plays.filter(play => play.keywords.serial !== undefined || draining.has(play));
 		this.hasDrain = draining.size > 0;
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);
-		this.returnOnly = this.hasDrain ? new Set() : playsThat('back');
+		this.returning = playsThat('back');
+		this.hasOnlyReturn = !this.hasDrain && this.returning.size > 0;
 	}
 
 	isRollout(play: Play): boolean {
 		return this.rollouts.has(play);
 	}
 
-	/** Where a playbook has a return step and no drain step, hosts count as drained from their batch's first task. */
-	drainsAtStart(play: Play): boolean {
-		return this.returnOnly.has(play);
+	hasReturnIn(play: Play): boolean {
+		return this.returning.has(play);
 	}
 
 	halvesOf(task: Task): readonly Half[] {
@@ -136,11 +139,7 @@ export class Pairs implements Pairing {
 			pair: pairKey(half), direction: half.direction, affects: this.reachOf(task, half), target: this.targetAmong([...half.subjects ?? [], item], host),
 		}));
 		const key = effects.map(effect => `${effect.pair} ${effect.direction} ${effect.affects} ${effect.target ?? ''}`).join('\n');
-		if (!this.effects.has(key)) {
-			this.effects.set(key, effects);
-		}
-
-		return this.effects.get(key);
+		return cached(this.effects, key, () => effects);
 	}
 
 	/** Balancers often know a host by another name; then the step is taken to act on the host that runs it. */

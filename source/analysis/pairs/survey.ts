@@ -6,7 +6,7 @@ import type {Project} from '../../project/project.js';
 import {outline, placeOf, sectionsOf} from '../outline.js';
 import type {PairMarks} from '../setup.js';
 import {textOf, writtenArguments} from './arguments.js';
-import {pairKey, type Half} from './half.js';
+import type {Half} from './half.js';
 import {halvesOfModule, mayBeHalf, shortName} from './modules.js';
 import {halfOfName} from './names.js';
 
@@ -75,67 +75,4 @@ export function survey(project: Project, marks: PairMarks): Sighting[] {
 		const reading = readTask(task, marks, play);
 		return reading ? [{task, play, reading}] : [];
 	});
-}
-
-/**
-The halves, by their task's place, that are no part of a pair after all: a service that is stopped for good or merely started,
-a guard that is only ever turned on, and alerts that are left to come back by themselves.
-*/
-export function findLoners(sightings: readonly Sighting[]): Map<string, Set<string>> {
-	const all = sightings.flatMap(({task, play, reading}) => reading.halves.map(half => ({task, play, half})));
-	const kin = new Map<string, typeof all>();
-	const kinOf = ({half}: typeof all[number]) => half.family === 'service' ? pairKey(half) : half.family;
-	for (const entry of all) {
-		const list = kin.get(kinOf(entry)) ?? [];
-		list.push(entry);
-		kin.set(kinOf(entry), list);
-	}
-
-	const loners = new Map<string, Set<string>>();
-	const paired = new Set<string>();
-	for (const list of kin.values()) {
-		const outs = list.filter(({half}) => half.direction === 'out');
-		const backs = list.filter(({half}) => half.direction === 'back');
-		const firstOut = outs.some(({play}) => !play) ? -1 : list.indexOf(outs[0]!);
-		const lastBack = backs.some(({play}) => !play) ? Infinity : list.indexOf(backs.at(-1)!);
-		for (const [index, {task, play, half}] of list.entries()) {
-			const hasPartner = half.direction === 'out'
-				? backs.length > 0 && (half.family !== 'service' || !play || index < lastBack)
-				: outs.length > 0 && (half.family !== 'service' || index > firstOut);
-			const place = placeOf(task);
-			if (hasPartner || standsAlone(half)) {
-				paired.add(`${place} ${pairKey(half)}`);
-				loners.get(place)?.delete(pairKey(half));
-			} else if (!paired.has(`${place} ${pairKey(half)}`)) {
-				loners.set(place, (loners.get(place) ?? new Set<string>()).add(pairKey(half)));
-			}
-		}
-	}
-
-	return loners;
-}
-
-function standsAlone({family, direction, detail}: Half): boolean {
-	switch (family) {
-		case 'service': {
-			// Only a marked return step names no service.
-			return direction === 'back' && detail === undefined;
-		}
-
-		case 'alerts': {
-			return false;
-		}
-
-		case 'cassandra':
-		case 'rabbitmq':
-		case 'ceph':
-		case 'shards':
-		case 'patroni': {
-			return direction === 'out';
-		}
-
-		default: {
-			return true;
-		}
-	}
 }

@@ -1,116 +1,17 @@
+import {cached} from '../../base/cached.js';
 import {printable} from '../../base/printable.js';
-import type {Decision, Step} from '../../engine/steps.js';
-import {taskName} from '../../engine/task-reference.js';
 import type {Host} from '../../project/project.js';
-import {isMishap, type Ruling} from '../chronicle.js';
-import type {Loss} from '../ledger.js';
+import type {Ruling} from '../chronicle.js';
 import type {Moment} from '../moment.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
-import {outcomeOf, placeIn} from '../tallies.js';
-import {mishapClause, stepName} from './results.js';
+import {placeIn} from '../tallies.js';
+import {cutClause, explainLoss} from './losses.js';
+import {downDelegate, mishapClause, stepName} from './results.js';
+import {verbName} from './rules.js';
+import {stopClause} from './stops.js';
 import {
-	budgetSum, capitalise, downDelegate, fatalKeyword, stopClause, verbName,
-} from './rules.js';
-import {
-	formatNumber, joinSentences, joinWords, listHosts, quote, say, withPlace,
+	capitalise, formatNumber, joinSentences, joinWords, say,
 } from './words.js';
-
-const culpritsOf = new WeakMap<Step, readonly Host[]>();
-
-/** "It passed X, but h03 failed it, and ", where a batch-mate's failure in this step is what set things off. */
-function blame(step: Step, host: Host): string {
-	if (!culpritsOf.has(step)) {
-		culpritsOf.set(step, step.hosts.filter((_, index) => isMishap(step.outcomes[index]!) || step.outcomes[index]!.handled === 'rescued'));
-	}
-
-	const culprits = culpritsOf.get(step)!;
-	if (culprits.length === 0 || placeIn(culprits, host) >= 0) {
-		return '';
-	}
-
-	const status = outcomeOf(step, host)?.status;
-	const deed = outcomeOf(step, culprits[0]!)!.status === 'unreachable' ? 'could not be reached for' : 'failed';
-	return status === 'ok' || status === 'changed'
-		? `It passed ${stepName(step)}, but ${listHosts(culprits)} ${deed} it, and `
-		: `${listHosts(culprits)} ${deed} ${stepName(step)}, and `;
-}
-
-/** How a decision cut a host's run short, as a clause. */
-function cutClause(decision: Decision, step: Step, host: Host): string | undefined {
-	const stop = step.decisions.find(other => other.rule === 'stop');
-	switch (decision.rule) {
-		case 'fatal': {
-			return blame(step, host) + (stop?.cause === decision ? stopClause(decision) : `${fatalKeyword(decision)} ends the play for the whole batch`);
-		}
-
-		case 'budget': {
-			const cut = `${withPlace('max_fail_percentage', decision.at)} ends its batch (${budgetSum(decision)})`;
-			return blame(step, host) + (stop?.cause === decision ? stopClause(decision) : cut);
-		}
-
-		case 'stop': {
-			return blame(step, host) + stopClause(decision.cause);
-		}
-
-		case 'meta': {
-			const reach = {end_host: 'the play for it', end_batch: 'its batch', end_play: 'the play'}[decision.verb as string] ?? 'the role for it';
-			return decision.verb.startsWith('end_') ? `${verbName(decision)} ends ${reach}` : undefined;
-		}
-
-		case 'diverted': {
-			const fatal = step.decisions.find(other => other.rule === 'fatal');
-			const cause = blame(step, host);
-			return `${cause && fatal ? `${cause}${fatalKeyword(fatal)}` : `its failure at ${stepName(step)}`} sends it to ${withPlace(`the block's ${decision.to}`, decision.block.at)}`;
-		}
-
-		case 'unreachable-again': {
-			return 'it ended a batch unreachable, and clear_host_errors readmitted it for one play only';
-		}
-
-		case 'handler-lost': {
-			return `its run ends before the handler ${quote(taskName(decision.handler))}`;
-		}
-
-		case 'host-failed':
-		case 'host-unreachable': {
-			return `it dropped out at ${stepName(step)}, and clear_host_errors readmits it only to later plays`;
-		}
-
-		default: {
-			return undefined;
-		}
-	}
-}
-
-function explainLoss({timeline}: Moment, {host, out, step, setback}: Loss): string {
-	const task = timeline.basis.wayBack.returnAfter(step, out);
-	const back = task ? quote(taskName(task)) : 'the return step';
-	switch (setback.kind) {
-		case 'drained': {
-			const reason = task ? `this run does not include ${back} after it` : 'no step after it puts it back';
-			return `${capitalise(stepName(step))} took it out, and ${reason}.`;
-		}
-
-		case 'attempt': {
-			const {outcome} = setback;
-			if (outcome.status === 'skipped') {
-				return `${capitalise(stepName(step))} skipped it${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}.`;
-			}
-
-			return outcome.status === 'ok' || outcome.status === 'changed'
-				? `${capitalise(stepName(step))} ran, but did not undo what took it out of ${pairLabel(parsePair(out.pair))}.`
-				: `${capitalise(mishapClause(step, outcome, 'it', host.name))}, and the run went on without trying again.`;
-		}
-
-		case 'decision': {
-			return `${capitalise(cutClause(setback.decision, step, host) ?? 'its part in the play ends')}, so ${back} never runs.`;
-		}
-
-		case 'ended': {
-			return `Its part in the run ended before ${back} ran on it.`;
-		}
-	}
-}
 
 function explainMishap(moment: Moment, host: Host): string {
 	const {step, outcome} = moment.timeline.chronicle.mishaps.get(host)!.findLast(({step, outcome}) => step.index < moment.position && outcome.status === moment.stateOf(host))!;
@@ -202,11 +103,5 @@ export function explainHost(moment: Moment, host: Host): string {
 	const isUnnoticed = moment.isDown(host) && moment.stateOf(host) !== 'unreachable';
 	const text = explainState(moment, host) + (isUnnoticed ? ' It is down.' : '');
 	// Most hosts of a large fleet share their reason.
-	const known = said.get(moment) ?? new Map<string, string>();
-	said.set(moment, known);
-	if (!known.has(text)) {
-		known.set(text, say(moment.timeline, text));
-	}
-
-	return printable(host.name) + known.get(text)!;
+	return printable(host.name) + cached(cached(said, moment, () => new Map<string, string>()), text, () => say(moment.timeline, text));
 }

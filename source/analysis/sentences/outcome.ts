@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import type {Decision} from '../../engine/steps.js';
 import {taskName} from '../../engine/task-reference.js';
 import type {Host} from '../../project/project.js';
@@ -6,10 +7,11 @@ import type {Moment} from '../moment.js';
 import {hostStates, type GuardOff, type StateCounts} from '../states.js';
 import {placeIn} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
-import {explainAside, explainDecision, stopSentence} from './rules.js';
+import {explainAside, explainDecision} from './rules.js';
 import {describeTrouble} from './step.js';
+import {stopSentence} from './stops.js';
 import {
-	count, formatNumber, hostsDo, joinSentences, listHosts, listNames, quote, say,
+	count, describeBatch, formatNumber, hostsDo, joinSentences, listHosts, listNames, quote, say,
 } from './words.js';
 
 export const describeStates = (counts: StateCounts): string =>
@@ -18,8 +20,8 @@ export const describeStates = (counts: StateCounts): string =>
 export function describeOutcome(timeline: Timeline): string {
 	const {counts, step} = timeline.at(Infinity);
 	const {exitCode, stop} = timeline.ending!;
-	const total = step?.batch.play.batches.length ?? 0;
-	const where = step ? ` in ${total > 1 ? `batch ${formatNumber(step.batch.number + 1)} of ${formatNumber(total)} of ` : ''}${quote(step.batch.play.name)}` : '';
+	const batch = step && describeBatch(step.batch);
+	const where = step ? ` in ${batch ? `${batch} of ` : ''}${quote(step.batch.play.name)}` : '';
 	return say(timeline, `The run ${stop ? `stopped${where}` : 'ended'} with exit code ${exitCode}: ${describeStates(counts)}.`);
 }
 
@@ -76,10 +78,11 @@ function droppedHosts(end: Moment): Host[] {
 
 function hiddenHosts(end: Moment): Hidden[] {
 	const broken = [...end.hostsIn('unreachable'), ...end.hostsIn('failed')];
+	const droppedOut = (hosts: Host[], link: string, state: string) => `${listHosts(hosts)} dropped out of the run, ${link} ${hosts.length === 1 ? 'is' : 'are'} still ${state}.`;
 	const lines: Array<[Hidden['kind'], Host[], (hosts: Host[]) => string]> = [
 		['stranded', end.hostsIn('stranded'), hosts => `${hostsDo(hosts, 'is', 'are')} stranded: healthy, but out of service.`],
-		['left-out', broken.filter(host => !end.isServing(host)), hosts => `${listHosts(hosts)} dropped out of the run, and ${hosts.length === 1 ? 'is' : 'are'} still out of service.`],
-		['failed-serving', broken.filter(host => end.isServing(host) && !end.isDown(host)), hosts => `${listHosts(hosts)} dropped out of the run, but ${hosts.length === 1 ? 'is' : 'are'} still in service.`],
+		['left-out', broken.filter(host => !end.isServing(host)), hosts => droppedOut(hosts, 'and', 'out of service')],
+		['failed-serving', broken.filter(host => end.isServing(host) && !end.isDown(host)), hosts => droppedOut(hosts, 'but', 'in service')],
 		['dropped', droppedHosts(end), hosts => `${listHosts(hosts)} failed nothing, but Ansible left ${hosts.length === 1 ? 'it' : 'them'} out of later plays.`],
 		['partial', end.hostsIn('in-service').filter(host => end.progressOf(host) === 'partial'), hosts => `${hostsDo(hosts, 'serves', 'serve')} with only part of the rollout.`],
 		['unreached', end.hostsIn('pending'), hosts => `${hostsDo(hosts, 'was', 'were')} never reached by the rollout.`],
@@ -91,9 +94,7 @@ function hiddenHandlers({timeline}: Moment): Hidden[] {
 	const lost = new Map<string, Array<readonly Host[]>>();
 	for (const {decision} of timeline.chronicle.rulings) {
 		if (decision.rule === 'handler-lost') {
-			const parts = lost.get(taskName(decision.handler)) ?? [];
-			parts.push(decision.hosts);
-			lost.set(taskName(decision.handler), parts);
+			cached(lost, taskName(decision.handler), () => []).push(decision.hosts);
 		}
 	}
 

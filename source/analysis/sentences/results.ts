@@ -1,13 +1,57 @@
+import {formatPosition} from '../../base/position.js';
 import type {Effect, Outcome, Step} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
 import {isTrouble} from '../chronicle.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
-import {downDelegate, failureReason} from './rules.js';
 import {
 	listHosts, quote, shorten, withPlace,
 } from './words.js';
 
 export const stepName = (step: Step): string => step.kind === 'handler' ? `the handler ${quote(step.name)}` : quote(step.name);
+
+/** Why a task failed, as a clause, where there is more to say than that it did. */
+export function failureReason({failure, message}: Outcome): string | undefined {
+	const said = message ? shorten(message.trim().replace(/\.$/, '')) : undefined;
+	switch (failure?.cause) {
+		case 'injected': {
+			return 'an injected fault';
+		}
+
+		case 'given': {
+			return 'the result that was given for it';
+		}
+
+		case 'assert': {
+			return `the assertion at ${formatPosition(failure.at)} is false`;
+		}
+
+		case 'failed_when': {
+			return `${withPlace('failed_when', failure.at)} is true`;
+		}
+
+		case 'until': {
+			return `${withPlace('until', failure.at)} was still false after the last retry`;
+		}
+
+		case 'template': {
+			return withPlace(failure.undefinedName ? `${failure.undefinedName} is undefined` : said ?? 'a template could not be rendered', failure.at);
+		}
+
+		case 'fail': {
+			return said && quote(said);
+		}
+
+		default: {
+			return said;
+		}
+	}
+}
+
+/** The delegate that could not be reached, if it was not the host itself. */
+export function downDelegate(outcome: Outcome, hostName: string): string | undefined {
+	const name = outcome.status === 'unreachable' ? outcome.delegates?.at(-1)?.name : undefined;
+	return name === hostName ? undefined : name;
+}
 
 /** What a pair's half does to `whom`, after the task's name. */
 export function effectClause(effect: Effect, whom: string): string {

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {taskName} from '../../engine/task-reference.js';
 import type {
 	Decision, Outcome, PlayRun, Step,
@@ -8,9 +9,9 @@ import type {Moment} from '../moment.js';
 import {countStatuses, statuses} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import {resultClause, stepName} from './results.js';
-import {capitalise, explainAside, explainDecision} from './rules.js';
+import {explainAside, explainDecision} from './rules.js';
 import {
-	count, formatNumber, hostsDo, joinSentences, joinWords, quote, say,
+	capitalise, count, formatNumber, hostsDo, joinSentences, joinWords, quote, say,
 } from './words.js';
 
 export function describeCounts(step: Pick<Step, 'outcomes'>): string {
@@ -28,8 +29,7 @@ function groupsOf({hosts, outcomes}: Step): Group[] {
 		if (outcome !== outcomes[index - 1]) {
 			const delegate = outcome.delegates?.at(-1);
 			const key = [outcome.status, outcome.handled, outcome.failure?.cause, outcome.status === 'unreachable' && delegate !== hosts[index] && delegate?.id].join(' ');
-			group = groups.get(key) ?? {outcome, hosts: []};
-			groups.set(key, group);
+			group = cached(groups, key, () => ({outcome, hosts: []}));
 		}
 
 		group!.hosts.push(hosts[index]!);

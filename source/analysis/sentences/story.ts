@@ -1,57 +1,57 @@
-import type {Decision, Status} from '../../engine/steps.js';
+import type {Decision, Status, Step} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
 import {isTrouble} from '../chronicle.js';
 import type {Moment} from '../moment.js';
 import {outcomeOf, placeIn} from '../tallies.js';
+import type {Timeline} from '../timeline.js';
 import {resultClause} from './results.js';
-import {capitalise, explainAside} from './rules.js';
+import {explainAside} from './rules.js';
 import {decisionsToTell, describeTrouble, explainStep} from './step.js';
-import {formatNumber, quote, say} from './words.js';
+import {
+	capitalise, describeBatch, quote, say,
+} from './words.js';
 
 /** `position` is just after the step that it tells of. */
 export type StoryLine = {readonly position: number; readonly text: string; readonly status?: Status};
 
-/** A verb for the whole batch is told as it was. */
-const narrow = (decision: Decision, host: Host): Decision => 'asked' in decision ? decision : {...decision, hosts: [host]};
+/** The step's decisions that bear on the host. One for the whole batch is told as it was. */
+function decisionsOn(host: Host, step: Step, isMember: boolean): Decision[] {
+	return decisionsToTell(step).flatMap((decision): Decision[] => {
+		if (decision.rule === 'stop' || (isMember && (decision.rule === 'budget' || decision.rule === 'batch-tally'))) {
+			return [decision];
+		}
+
+		return placeIn(decision.hosts, host) === -1 ? [] : ['asked' in decision ? decision : {...decision, hosts: [host]}];
+	});
+}
+
+function stepLines(timeline: Timeline, step: Step, host: Host, isMember: boolean): StoryLine[] {
+	const outcome = isMember && step.kind !== 'meta' ? outcomeOf(step, host) : undefined;
+	const decisions = decisionsOn(host, step, isMember);
+	const own = outcome ? [say(timeline, `${capitalise(resultClause(step, outcome, [host]))}.`)] : [];
+	const others = isMember && decisions.length > 0 && !(outcome && isTrouble(outcome)) ? describeTrouble(timeline, step) : [];
+	const place = describeBatch(step.batch);
+	const start = isMember && step.index === step.batch.firstStep ? [say(timeline, `${quote(step.batch.play.name)} starts${place ? ` ${place}` : ''}.`)] : [];
+	return [...start, ...explainStep(timeline, step, [...own, ...others], decisions)]
+		.map(text => ({position: step.index + 1, text, status: text === own[0] ? outcome?.status : undefined}));
+}
 
 /** All that befell a host up to the moment, with the rules that decided it. */
 export function hostStory(moment: Moment, host: Host): StoryLine[] {
 	const {timeline} = moment;
-	const lines: StoryLine[] = [];
-	const tell = (position: number, text?: string, status?: Status) => {
-		if (text) {
-			lines.push({position, text: say(timeline, text), status});
-		}
-	};
-
-	for (const decision of timeline.simulation.opening.filter(({hosts}) => hosts.includes(host))) {
-		tell(0, explainAside({...decision, hosts: [host]}));
-	}
-
+	const strandedAt = moment.stateOf(host) === 'stranded' ? moment.lossOf(host)?.step : undefined;
+	const lines: StoryLine[] = timeline.simulation.opening
+		.flatMap(decision => decision.hosts.includes(host) ? explainAside({...decision, hosts: [host]}) ?? [] : [])
+		.map(text => ({position: 0, text: say(timeline, text)}));
 	for (let index = 0; index < moment.position; index++) {
 		const step = timeline.steps[index]!;
-		const {batch} = step;
-		const isMember = batch.hosts.length > 0 && placeIn(batch.hosts, host) >= 0;
-		const outcome = isMember && step.kind !== 'meta' ? outcomeOf(step, host) : undefined;
-		if (isMember && index === batch.firstStep) {
-			const total = batch.play.batches.length;
-			tell(index + 1, `${quote(batch.play.name)} starts${total > 1 ? ` batch ${formatNumber(batch.number + 1)} of ${formatNumber(total)}` : ''}.`);
+		const isMember = placeIn(step.batch.hosts, host) !== -1;
+		if (isMember || step.decisions.length > 0) {
+			lines.push(...stepLines(timeline, step, host, isMember));
 		}
 
-		const decisions = decisionsToTell(step).flatMap(decision => {
-			const isForAll = decision.rule === 'stop' || (isMember && (decision.rule === 'budget' || decision.rule === 'batch-tally'));
-			return isForAll ? [decision] : (placeIn(decision.hosts, host) >= 0 ? [narrow(decision, host)] : []);
-		});
-		if (outcome !== undefined || decisions.length > 0) {
-			const result = outcome && `${capitalise(resultClause(step, outcome, [host]))}.`;
-			const trouble = isMember && decisions.length > 0 && !(outcome && isTrouble(outcome)) ? describeTrouble(timeline, step) : [];
-			for (const text of explainStep(timeline, step, result ? [result, ...trouble] : trouble, decisions)) {
-				tell(index + 1, text, result && text === say(timeline, result) ? outcome.status : undefined);
-			}
-		}
-
-		if (moment.lossOf(host)?.step === step && moment.stateOf(host) === 'stranded') {
-			tell(index + 1, `${host.name} is stranded.`);
+		if (step === strandedAt) {
+			lines.push({position: index + 1, text: say(timeline, `${host.name} is stranded.`)});
 		}
 	}
 

@@ -1,5 +1,6 @@
 import {formatPosition, type Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
+import type {Batch} from '../../engine/steps.js';
 import type {Timeline} from '../timeline.js';
 
 type Named = {readonly name: string};
@@ -27,6 +28,10 @@ export const listNames = (names: readonly string[]): string => names.length > 3 
 /** The hosts with the form of a verb that agrees with them. */
 export const hostsDo = (hosts: readonly Named[], one: string, many: string): string => `${listHosts(hosts)} ${hosts.length === 1 ? one : many}`;
 
+/** Such as "batch 2 of 3", where its play has more than one. */
+export const describeBatch = ({number, play: {batches}}: Batch): string | undefined =>
+	batches.length > 1 ? `batch ${formatNumber(number + 1)} of ${formatNumber(batches.length)}` : undefined;
+
 export function formatClock(seconds: number): string {
 	const whole = Math.round(seconds);
 	const pad = (part: number) => String(part).padStart(2, '0');
@@ -35,6 +40,9 @@ export function formatClock(seconds: number): string {
 }
 
 export const shorten = (text: string, most = 120): string => text.length > most ? `${text.slice(0, most - 3)}...` : text;
+
+/** Opens a sentence with a clause, unless it starts with a name or a keyword. */
+export const capitalise = (text: string): string => text.replace(/^(the|a|its?) /, word => word[0]!.toUpperCase() + word.slice(1));
 
 export const quote = (name: string): string => `"${name}"`;
 
