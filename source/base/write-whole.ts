@@ -1,0 +1,96 @@
+import {randomUUID} from 'node:crypto';
+import {
+	accessSync, closeSync, constants, fchmodSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync,
+} from 'node:fs';
+import path from 'node:path';
+import {InputError} from './input-error.js';
+
+const reasons: Readonly<Record<string, string>> = {
+	ENOSPC: 'the disk is full',
+	EDQUOT: 'the disk quota is used up',
+	EFBIG: 'it would be too large',
+	ENOENT: 'its folder does not exist',
+	ENOTDIR: 'its folder does not exist',
+	EACCES: 'permission is denied',
+	EPERM: 'permission is denied',
+	EROFS: 'the file system is read-only',
+	ENAMETOOLONG: 'its name is too long',
+};
+
+/** A file that is written beside its place, and takes that place only once it is whole. */
+export class Draft {
+	#target: string;
+	#temporary?: string;
+	#descriptor?: number;
+
+	/** `name` is what messages call the file. */
+	constructor(file: string, private readonly name = file) {
+		this.#target = file;
+		this.#attempt(() => {
+			const existing = statSync(file, {throwIfNoEntry: false});
+			if (existing) {
+				if (!existing.isFile()) {
+					throw new Error(existing.isDirectory() ? 'it is a folder' : 'it is not an ordinary file');
+				}
+
+				// A rename would replace a read-only file, and a link in place of what it leads to.
+				accessSync(file, constants.W_OK);
+				this.#target = realpathSync(file);
+			}
+
+			const temporary = path.join(path.dirname(this.#target), `.rollscope-${randomUUID()}.tmp`);
+			this.#descriptor = openSync(temporary, 'wx');
+			this.#temporary = temporary;
+			if (existing) {
+				fchmodSync(this.#descriptor, existing.mode);
+			}
+		});
+	}
+
+	write(chunk: string | Uint8Array): void {
+		this.#attempt(() => {
+			writeFileSync(this.#descriptor!, chunk);
+		});
+	}
+
+	commit(): void {
+		this.#attempt(() => {
+			fsyncSync(this.#descriptor!);
+			this.#close();
+			renameSync(this.#temporary!, this.#target);
+			this.#temporary = undefined;
+		});
+	}
+
+	/** Leaves things as they were. After a commit it does nothing. */
+	discard(): void {
+		this.#close();
+		if (this.#temporary) {
+			rmSync(this.#temporary, {force: true});
+		}
+	}
+
+	#close(): void {
+		const descriptor = this.#descriptor;
+		this.#descriptor = undefined;
+		if (descriptor !== undefined) {
+			closeSync(descriptor);
+		}
+	}
+
+	#attempt(action: () => void): void {
+		try {
+			action();
+		} catch (error) {
+			this.discard();
+			const {code = '', message} = error as NodeJS.ErrnoException;
+			throw new InputError(`${this.name} could not be written: ${reasons[code] ?? message}.`);
+		}
+	}
+}
+
+export function writeWhole(file: string, content: string | Uint8Array, name = file): void {
+	const draft = new Draft(file, name);
+	draft.write(content);
+	draft.commit();
+}
