@@ -3,6 +3,7 @@ import {exitCodes, InputError, type Notice} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import {textValue} from '../template/convert.js';
 import {Float, type Variables} from '../template/values.js';
+import {parseTimestamp} from '../template/python/time.js';
 import {scalarValue} from '../template/yaml-schema.js';
 import type {YamlNode} from '../template/yaml-node.js';
 import {parseYamlTree, type ScalarReader} from '../template/yaml-tree.js';
@@ -17,7 +18,8 @@ export const yamlExtensions = ['.yml', '.yaml', '.json'];
 export const isVaultText = (text: string) => text.startsWith('$ANSIBLE_VAULT');
 
 const readScalar: ScalarReader = (scalar, node) => {
-	const value = scalarValue(scalar);
+	const isDated = scalar.isPlain && !scalar.tag && scalar.text[4] === '-';
+	const value = (isDated ? parseTimestamp(scalar.text) : undefined) ?? scalarValue(scalar);
 	return typeof value === 'string' && !scalar.isInert && value.includes('{') ? textValue(value, node.at) : value;
 };
 

@@ -21,7 +21,8 @@ function isTrusted(expression: string, source: string): boolean {
 /** The value of a conditional, before it is held to being a boolean. Undefined if it is empty. */
 export function evaluateConditional(frame: Frame, dialect: 'conditional' | 'expression'): Datum | undefined {
 	const source = frame.template.source.trim();
-	if (dialect === 'expression' || !isAllTemplate(source)) {
+	const isOld = dialect === 'conditional' && frame.scope.hasOldTemplating === true;
+	if (dialect === 'expression' || !(isOld || isAllTemplate(source))) {
 		return source === '' ? undefined : programFor(source, dialect)(frame);
 	}
 
@@ -34,7 +35,7 @@ export function evaluateConditional(frame: Frame, dialect: 'conditional' | 'expr
 		return undefined;
 	}
 
-	return isTrusted(result.trim(), source) ? programFor(result, 'expression')(frame) : fail('Encountered untrusted template or expression: write the conditional without {{ }}');
+	return isOld || isTrusted(result.trim(), source) ? programFor(result, 'expression')(frame) : fail('Encountered untrusted template or expression: write the conditional without {{ }}');
 }
 
 export function verdictOf(value: Datum | undefined, allowsBroken: boolean): boolean | Unknown {

@@ -1,67 +1,44 @@
 import {allowDepth, spend} from './budget.js';
 import {
-	type Datum, Instance, PartlyUnknown, Undefined, fail, isEntries, isItems, kindOf, omit,
+	type Datum, Instance, PartlyUnknown, Undefined, fail, isContainer, isItems, kindOf, omit,
 } from './datum.js';
-import {Pending, emptyLike, resolve} from './lazy.js';
+import {
+	Pending, mapMembers, resolve, sizeOf,
+} from './lazy.js';
 import {findUnfinished} from './plain.js';
-import {Template} from './values.js';
 
-export type Finishing = {
-	/** Whether the value leaves the interpreter. One that is only printed may hold ranges and the like. */
-	readonly isFinal: boolean;
-	/** Whether a string with unknown parts becomes its text. */
-	readonly showsParts?: boolean;
-	readonly render?: (template: Template) => Datum;
-};
+/**
+What a result is for.
+- `printing`: it goes into a longer string, so it may hold ranges and the like.
+- `storing`: it leaves the interpreter.
+- `showing`: the same, and a string with unknown parts becomes its text.
+*/
+export type Purpose = 'printing' | 'storing' | 'showing';
 
-function finishLeaf(value: Datum, how: Finishing, depth: number): Datum {
-	if (value instanceof Template && how.render) {
-		return finish(how.render(value), how, depth);
+/** Makes a result final: tuples become lists, members that are `omit` go, and an undefined one is an error at last. */
+export function finish(value: Datum, purpose: Purpose, depth = 0): Datum {
+	if (typeof value !== 'object' || value === omit || findUnfinished(value) === undefined) {
+		return value;
 	}
 
 	if (value instanceof Pending) {
-		return finish(resolve(value), how, depth);
+		return finish(resolve(value), purpose, depth);
 	}
 
 	if (value instanceof Undefined) {
 		throw value.toError();
 	}
 
-	if (value instanceof PartlyUnknown) {
-		return how.showsParts ? value.text : value;
+	if (value instanceof Instance || (isItems(value) && kindOf(value) === 'range')) {
+		const what = value instanceof Instance ? `'${value.type}' is unsupported for variable storage` : '\'range\' is unsupported for variable storage: add "| list"';
+		return purpose === 'printing' ? value : fail(`Type ${what}`);
 	}
 
-	return how.isFinal && value !== omit && value instanceof Instance ? fail(`Type '${value.type}' is unsupported for variable storage`) : value;
-}
-
-/** A result as it is stored: tuples become lists, `omit` goes, and an undefined member is an error at last. */
-export function finish(value: Datum, how: Finishing, depth = 0): Datum {
-	if (typeof value !== 'object' || findUnfinished(value) === undefined) {
-		return value;
+	if (isContainer(value)) {
+		allowDepth(depth);
+		spend(sizeOf(value));
+		return mapMembers(value, member => finish(member, purpose, depth + 1), omit);
 	}
 
-	allowDepth(depth);
-	if (isItems(value)) {
-		if (kindOf(value) === 'range') {
-			return how.isFinal ? fail('Type \'range\' is unsupported for variable storage: add "| list"') : value;
-		}
-
-		spend(value.length);
-		return value.map(member => finish(member, how, depth + 1)).filter(member => member !== omit);
-	}
-
-	if (isEntries(value)) {
-		spend(value.size);
-		const finished = emptyLike(value);
-		for (const [key, member] of value) {
-			const result = finish(member, how, depth + 1);
-			if (result !== omit) {
-				finished.set(key, result);
-			}
-		}
-
-		return finished;
-	}
-
-	return finishLeaf(value, how, depth);
+	return value instanceof PartlyUnknown && purpose === 'showing' ? value.text : value;
 }

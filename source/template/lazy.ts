@@ -51,24 +51,33 @@ function renderMember(member: Datum, scope: Scope): Datum {
 /** An empty dict that is as open as the one given. */
 export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest, [], model.absent) : new Map<Datum, Datum>();
 
-export function resolve(value: Datum): Datum {
-	if (!(value instanceof Pending)) {
-		return value;
-	}
-
-	const {container, scope} = value;
+/** A new list or dict with each member changed. */
+export function mapMembers(container: Items | Entries, change: (member: Datum) => Datum, dropped?: Instance): Datum[] | Entries {
 	if (isItems(container)) {
-		spend(container.length);
-		return container.map(member => renderMember(member, scope));
+		const items = container.map(item => change(item));
+		return dropped && items.includes(dropped) ? items.filter(item => item !== dropped) : items;
 	}
 
-	spend(container.size);
-	const rendered = emptyLike(container);
+	const entries = emptyLike(container);
 	for (const [key, member] of container) {
-		rendered.set(key, renderMember(member, scope));
+		const changed = change(member);
+		if (changed !== dropped) {
+			entries.set(key, changed);
+		}
 	}
 
-	return rendered;
+	return entries;
+}
+
+export const sizeOf = (container: Items | Entries): number => isItems(container) ? container.length : container.size;
+
+export function resolve(value: Datum): Datum {
+	return value instanceof Pending ? renderMembers(value) : value;
+}
+
+function renderMembers({container, scope}: Pending): Datum {
+	spend(sizeOf(container));
+	return mapMembers(container, member => renderMember(member, scope));
 }
 
 export const scopeOf = (dict: LazyDict): Scope => dict.scope ?? currentFrame().scope;

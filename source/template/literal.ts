@@ -6,7 +6,7 @@ import type {Expression} from './syntax/nodes.js';
 import {Cursor} from './syntax/cursor.js';
 import {parseTuple} from './syntax/expression-parser.js';
 import {TemplateError, type Value} from './values.js';
-import {resetBudget} from './budget.js';
+import {resetBudget, spend} from './budget.js';
 
 function valueOf(node: Expression): Value {
 	switch (node.kind) {
@@ -38,19 +38,14 @@ function valueOf(node: Expression): Value {
 /** Most values in an inventory are words or addresses. These are told apart without the cost of a failed parse. */
 const mayBeLiteral = /^\s*(?:[[({'"]|True|False|None|[+-]?[\d.](?![\d.]*\.\d+\.))/;
 
-/** A Python literal, as Ansible reads the values of an INI inventory. Jinja's literals are Python's, but for three names and `1.` or `.5`. */
-export function parseLiteral(text: string): Value | undefined {
-	if (!mayBeLiteral.test(text)) {
-		return undefined;
-	}
+const pythonWords = new Map(['True', 'False', 'None'].map(word => [word, word]));
+const jsonWords = new Map([...pythonWords, ['true', 'True'], ['false', 'False'], ['null', 'None']]);
 
+/** Jinja's literals are Python's, but for their words and for `1.` or `.5`. */
+function readLiteral(source: string, words: ReadonlyMap<string, string>): Value | undefined {
 	try {
-		resetBudget();
-		const tokens = lexExpression(text.replace(/^([+-]?)(\d+\.|\.\d+)$/, '$10$20'));
-		if (tokens.some(({kind, text}) => kind === 'name' && !['True', 'False', 'None'].includes(text))) {
-			return undefined;
-		}
-
+		const tokens = lexExpression(source.replace(/^([+-]?)(\d+\.|\.\d+)$/, '$10$20'))
+			.map(token => token.kind === 'name' ? {...token, text: words.get(token.text) ?? fail('Not a literal')} : token);
 		const cursor = new Cursor([...tokens, {kind: 'symbol', text: '}}'}]);
 		const node = parseTuple(cursor);
 		return cursor.sees('}}') ? valueOf(node) : undefined;
@@ -61,4 +56,20 @@ export function parseLiteral(text: string): Value | undefined {
 
 		throw error;
 	}
+}
+
+/** A Python literal, as Ansible reads the values of an INI inventory. */
+export function parseLiteral(text: string): Value | undefined {
+	resetBudget();
+	return mayBeLiteral.test(text) ? readLiteral(text, pythonWords) : undefined;
+}
+
+/** Rendered text as Ansible read it back before 2.19. */
+export function readBack(text: string): Value {
+	if (!/^(?:[[{]|(?:True|False)$)/.test(text)) {
+		return text;
+	}
+
+	spend(text.length);
+	return readLiteral(text, jsonWords) ?? text;
 }

@@ -5,11 +5,8 @@ import {isOwned} from './frame.js';
 import {Timed} from './python/time.js';
 import {Template} from './values.js';
 
-/** A verdict is kept for containers that took this many steps to judge. Smaller ones are quicker to walk again. */
-const worthKeeping = 12;
-
-/** A deep search that looks into each large container once, however often it is asked. */
-export function deepSearch<Found extends Datum>(matches: (value: Datum) => Found | undefined): (value: Datum) => Found | undefined {
+/** A deep search that keeps its verdict on each container that took `worthKeeping` steps. Smaller ones are quicker to walk again. */
+export function deepSearch<Found extends Datum>(matches: (value: Datum) => Found | undefined, worthKeeping = 64): (value: Datum) => Found | undefined {
 	const verdicts = new WeakMap<Items | Entries, Found | undefined | false>();
 	let steps = 0;
 
@@ -48,7 +45,7 @@ export function deepSearch<Found extends Datum>(matches: (value: Datum) => Found
 	return search;
 }
 
-export const findTemplate = deepSearch(value => value instanceof Template ? value : undefined);
+export const findTemplate = deepSearch(value => value instanceof Template ? value : undefined, 12);
 
 /** Finds what cannot be handed out of a template as it is. */
 export const findUnfinished = deepSearch(value => {

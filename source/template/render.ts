@@ -1,10 +1,11 @@
 import type {Position} from '../base/position.js';
 import {programFor} from './compile/program.js';
 import {evaluateConditional, verdictOf} from './conditional.js';
-import {type Datum, omit} from './datum.js';
-import {type Finishing, finish} from './finish.js';
+import {type Datum, isContainer, omit} from './datum.js';
+import {type Purpose, finish} from './finish.js';
 import type {Evaluator} from './frame.js';
 import {interpret, runTemplate} from './interpreter.js';
+import {mapMembers} from './lazy.js';
 import {loopItems} from './lookups/run-lookup.js';
 import {findTemplate, findUnfinished} from './plain.js';
 import {
@@ -13,24 +14,23 @@ import {
 
 export const hasTemplates = (value: Value): boolean => findTemplate(value) !== undefined;
 
-function renderer(how: Finishing): (value: Value, scope: Scope) => Datum {
-	const runAndFinish: Evaluator = frame => finish(runTemplate(frame), how);
-	return (value, scope) => {
+function renderer(purpose: Purpose): (value: Datum, scope: Scope) => Datum {
+	const runAndFinish: Evaluator = frame => finish(runTemplate(frame), purpose);
+	return function renderValue(value, scope): Datum {
 		if (value instanceof Template) {
 			return interpret(value, scope, runAndFinish);
 		}
 
-		if (findUnfinished(value) === undefined) {
+		if (typeof value !== 'object' || findUnfinished(value) === undefined) {
 			return value;
 		}
 
-		return interpret(new Template(''), scope, () => finish(value, {...how, render: template => interpret(template, scope, runAndFinish)}));
+		return isContainer(value) ? mapMembers(value, member => renderValue(member, scope), omit) : finish(value, purpose);
 	};
 }
 
-const final: Finishing = {isFinal: true};
-const renderFully = renderer(final);
-const renderShowingParts = renderer({...final, showsParts: true});
+const renderFully = renderer('storing');
+const renderShowingParts = renderer('showing');
 
 function required(result: Datum, value: Value): Value {
 	if (result === omit) {
@@ -54,7 +54,7 @@ export const renderPartly = (value: Value, scope: Scope): Value => required(rend
 
 /** The value of an expression with no `{{ }}` around it, as `debug: var=` takes it. */
 export function evaluate(expression: string, scope: Scope): Value {
-	return required(interpret(new Template(expression), scope, frame => finish(programFor(expression, 'expression')(frame), final)), expression);
+	return required(interpret(new Template(expression), scope, frame => finish(programFor(expression, 'expression')(frame), 'storing')), expression);
 }
 
 /** Whether a `when`, `until`, `failed_when` or the like holds. */
@@ -76,8 +76,8 @@ export function holds(condition: Value, scope: Scope, options?: {at?: Position; 
 	return interpret(new Template('', options?.at), scope, () => verdictOf(condition ?? undefined, allowsBroken));
 }
 
-/** The items of `with_<name>`, given its terms as written. */
+/** The items of `with_<name>`, given its terms as written and the task's module. */
 export function lookUp(name: string, terms: Value, scope: Scope, module = ''): List | Unknown {
 	const at = findTemplate(terms)?.at;
-	return interpret(new Template('', at), scope, () => finish(loopItems(name, terms, module), final)) as List | Unknown;
+	return interpret(new Template('', at), scope, () => finish(loopItems(name, terms, module), 'storing')) as List | Unknown;
 }

@@ -60,6 +60,8 @@ export type Surroundings = {
 /** Where an expression finds its variables. It may depend on nothing else. */
 export type Scope = {
 	readonly surroundings: Surroundings;
+	/** Before 2.19, Ansible read rendered text back as a list or dict, and rendered a conditional before it evaluated it. */
+	readonly hasOldTemplating?: boolean;
 	get(name: string): Value | undefined;
 	names(): Iterable<string>;
 };

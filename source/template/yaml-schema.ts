@@ -18,6 +18,8 @@ const words = new Map<string, Value>([
 	...['.nan', '.NaN', '.NAN'].map(word => [word, new Float(Number.NaN)] as const),
 ]);
 
+/** Python converts no more digits than this. */
+const longestNumber = 4300;
 const integerForm = /^[-+]?(?:0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*(?::[0-5]?\d)*)$/;
 const floatForm = /^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
 
@@ -53,6 +55,10 @@ export function plainScalar(text: string): Value {
 	const word = text.length <= 5 ? words.get(text) : undefined;
 	if (word !== undefined) {
 		return word;
+	}
+
+	if (text.length > longestNumber) {
+		return text;
 	}
 
 	if (integerForm.test(text)) {

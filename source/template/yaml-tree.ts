@@ -131,25 +131,27 @@ class TreeBuilder {
 	/** What `<<` brings goes first, so that a mapping's own keys win. Of several mappings under one `<<`, the first wins. */
 	private withMerges(parts: YamlNode[]): YamlNode[] {
 		const merged: YamlNode[][] = [];
+		const own: YamlNode[] = [];
 		for (let index = 0; index < parts.length; index += 2) {
 			const key = parts[index]!;
+			const part = parts[index + 1]!;
 			if (key.parts) {
 				throw this.syntax.error('A mapping or a list cannot be a key.', key.start - 1, quoteHint);
 			}
 
 			if (key.value === '<<' && this.syntax.text[key.start] === '<') {
-				const [, source] = parts.splice(index, 2) as [YamlNode, YamlNode];
-				const mappings = source.items?.toReversed() ?? [source];
+				const mappings = part.items?.toReversed() ?? [part];
 				if (!mappings.every(mapping => mapping.entries)) {
 					throw this.syntax.error('"<<" takes a mapping, or a list of mappings.', key.start);
 				}
 
 				merged.push(mappings.flatMap(mapping => mapping.parts!));
-				index -= 2;
+			} else {
+				own.push(key, part);
 			}
 		}
 
-		return merged.length > 0 ? [...merged.flat(), ...parts] : parts;
+		return merged.length > 0 ? [...merged.flat(), ...own] : parts;
 	}
 }
 

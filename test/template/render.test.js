@@ -109,3 +109,10 @@ test('converts, merges and compares values', () => {
 	expect(equal(fromJson({a: [1]}), new Map([['a', [new Float(1)]]]))).toBe(true);
 	expect(fromJson('{{ a }}')).toBe('{{ a }}');
 });
+
+test('before 2.19, rendered text is read back and a conditional is rendered first', () => {
+	const scope = {...scopeOf({port: 80}), hasOldTemplating: true};
+	expect(toJson(render(textValue('{ "port": {{ port }}, "tls": {% if port == 443 %}true{% else %}false{% endif %} }'), scope))).toEqual({port: 80, tls: false});
+	expect(render(textValue('[{{ port }}] is open'), scope)).toBe('[80] is open');
+	expect(holds(textValue('{{ port }} == 80'), scope)).toBe(true);
+});

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {InputError} from '../../source/base/input-error.js';
 import {textValue} from '../../source/template/convert.js';
-import {Unknown} from '../../source/template/values.js';
+import {TemplateError, Unknown} from '../../source/template/values.js';
 import {parseYamlText} from '../../source/template/yaml-schema.js';
 
 export const tables = path.join(import.meta.dirname, 'tables');
@@ -17,7 +16,7 @@ const surroundings = {
 	},
 	readFile(file) {
 		if (fs.statSync(file).isDirectory()) {
-			throw new InputError('It is a folder');
+			throw new TemplateError('It is a folder');
 		}
 
 		return fs.readFileSync(file, 'utf8');

@@ -36,6 +36,10 @@ export class VariableScope implements Scope {
 		};
 	}
 
+	get hasOldTemplating(): boolean {
+		return this.viewpoint.world.program.hasOldTemplating;
+	}
+
 	get(name: string): Value | undefined {
 		const local = this.locals?.get(name);
 		if (local !== undefined) {

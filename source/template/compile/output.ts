@@ -33,7 +33,7 @@ export function concatenate(parts: Items, write: (part: Datum) => string = textO
 	return unknown ? new PartlyUnknown(unknown, text) : text;
 }
 
-const printed = (part: Datum): string => part === omit ? '' : textOf(finish(part, {isFinal: false}));
+const printed = (part: Datum): string => part === omit ? '' : textOf(finish(part, 'printing'));
 
 /** What a template gives for all that it printed: a lone value keeps its type. */
 export const assemble = (output: Items): Datum => output.length > 1 ? concatenate(output, printed) : output[0] ?? null;

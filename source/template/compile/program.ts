@@ -2,6 +2,7 @@ import {type Datum, unknownFrom} from '../datum.js';
 import {checkPlugin} from '../filters/registry.js';
 import type {Evaluator} from '../frame.js';
 import {resolve} from '../lazy.js';
+import {readBack} from '../literal.js';
 import type {LexerOptions} from '../syntax/lexer.js';
 import type {PluginCall, Body} from '../syntax/nodes.js';
 import {parseBareExpression, parseTemplate} from '../syntax/parser.js';
@@ -45,7 +46,8 @@ function compileOutput(body: Body, context: Context): Evaluator {
 			output.push(unknownFrom(error));
 		}
 
-		return assemble(output);
+		const result = assemble(output);
+		return typeof result === 'string' && frame.scope.hasOldTemplating ? readBack(result) : result;
 	};
 }
 

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import {InputError} from '../../base/input-error.js';
 import {allowText} from '../budget.js';
 import {
 	type Datum, type Items, type Keywords, fail, isItems, isMapping, present,
@@ -14,7 +13,7 @@ import {
 } from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {
-	type Scope, Template, TemplateError, type Value,
+	type Scope, Template, type Value,
 } from '../values.js';
 
 /** A name that leads out of the project makes the whole lookup unknown. */
@@ -24,20 +23,11 @@ function findFile(name: string, subfolder = 'files'): string | undefined {
 }
 
 const locate = (name: string, subfolder?: string): string => findFile(name, subfolder) ?? fail(`Unable to find the file '${name}'`);
-
-function read(file: string): string {
-	try {
-		const text = currentFrame().scope.surroundings.readFile(file);
-		allowText(text.length);
-		return text;
-	} catch (error) {
-		// A folder, or a file that cannot be read, fails the task and not the run.
-		throw error instanceof InputError ? new TemplateError(error.message) : error;
-	}
-}
+const read = (file: string): string => currentFrame().scope.surroundings.readFile(file);
 
 function readText(term: Datum, options: Keywords): string {
 	const text = read(locate(asString(term)));
+	allowText(text.length);
 	const trimmed = isTruthy(options.get('rstrip') ?? true) ? text.trimEnd() : text;
 	return isTruthy(options.get('lstrip') ?? false) ? trimmed.trimStart() : trimmed;
 }
@@ -93,6 +83,7 @@ function renderFile(term: Datum, options: Keywords): Datum {
 		get: name => added.has(name) ? added.get(name) : scope.get(name),
 		names: () => [...scope.names(), ...added.keys()],
 		surroundings: scope.surroundings,
+		hasOldTemplating: scope.hasOldTemplating,
 	};
 	return resolve(run(new Template(read(file)), inner, 'file'));
 }

@@ -76,10 +76,10 @@ function withoutUndefined(value: Datum): Datum {
 	return isEntries(value) ? new Map([...value].map(([key, member]) => [key, isMissing(member) ? [] : withoutUndefined(member)])) : value;
 }
 
-/** Unlike the lookup, `with_first_found` passes over a name that is undefined, and looks in the subfolder that suits the task's module. */
+/** Unlike the lookup, `with_first_found` passes over a name that is undefined, and also looks in the folder that suits the module. */
 function firstFound(terms: Items, module: string): Datum {
-	const subfolder = module.includes('template') ? 'templates' : (module.includes('var') ? 'vars' : 'files');
-	return runLookup('first_found', withoutUndefined(terms) as Items, new Map([['_subdir', subfolder]]));
+	const kind = ['template', 'var'].find(word => module.includes(word)) ?? 'file';
+	return runLookup('first_found', withoutUndefined(terms) as Items, new Map([['_subdir', `${kind}s`]]));
 }
 
 export function loopItems(name: string, written: Value, module: string): Datum {

@@ -3,23 +3,13 @@ import {
 	type Datum, type Entries, type Items, isContainer, isItems, kindOf, tuple,
 } from '../datum.js';
 import {currentFrame, isOwned} from '../frame.js';
-import {emptyLike} from '../lazy.js';
+import {mapMembers, sizeOf} from '../lazy.js';
 import {forgetPositions} from './compare.js';
 
 function copy(container: Items | Entries, copyMember: (member: Datum) => Datum): Items | Entries {
-	if (isItems(container)) {
-		spend(container.length + 1);
-		const items = container.map(item => copyMember(item));
-		return kindOf(container) === 'tuple' ? tuple(items) : items;
-	}
-
-	spend(container.size + 1);
-	const entries = emptyLike(container);
-	for (const [key, member] of container) {
-		entries.set(key, copyMember(member));
-	}
-
-	return entries;
+	spend(sizeOf(container) + 1);
+	const result = mapMembers(container, copyMember);
+	return isItems(container) && kindOf(container) === 'tuple' ? tuple(result as Datum[]) : result;
 }
 
 /** A deep copy that the current template may change in place, so that `list.append(x)` never reaches a stored value. */

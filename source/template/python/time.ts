@@ -82,3 +82,12 @@ export class Moment extends Timed {
 		return strftime(this.type === 'date' ? '%F' : '%F %T', this.seconds) + fraction(this.seconds);
 	}
 }
+
+const timestampForm = /^(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|[+-]\d\d:\d\d)?)?$/;
+
+/** What YAML makes of an unquoted date or time. */
+export function parseTimestamp(text: string): Moment | undefined {
+	const [, day, clock, zone = 'Z'] = timestampForm.exec(text) ?? [];
+	const milliseconds = day ? Date.parse(`${day}T${clock ?? '00:00:00'}${zone}`) : Number.NaN;
+	return Number.isNaN(milliseconds) ? undefined : new Moment(milliseconds / 1000, clock ? 'datetime' : 'date');
+}
