@@ -9,6 +9,7 @@ import type {Pairing, RunInputs, RunOptions} from './inputs.js';
 import {PlayContext} from './play/play-context.js';
 import {Secrets} from './secrets.js';
 import {selectTags, type TagSelection} from './tags.js';
+import {Interner} from './variables/interner.js';
 import {optionVariables} from './variables/magic.js';
 import type {Reads} from './variables/scope.js';
 
@@ -32,6 +33,7 @@ export class Program {
 	readonly optionVariables: Variables;
 	/** Before 2.19 any value could be a condition, and text that looked like a Python literal became one. */
 	readonly hasOldTemplating: boolean;
+	readonly interner = new Interner();
 	readonly secrets = new Secrets();
 	/** The names that any run has read through `hostvars`. `*` stands for all. */
 	readonly peeked: Reads = new Map();

@@ -41,8 +41,8 @@ export const hostMagic = magicLevel({
 	inventory_hostname_short: ({host}) => host && shortName(host),
 	inventory_file: ({world, host}) => host && world.inventory.sourceOf(host),
 	inventory_dir: inventoryFolder,
-	group_names: ({world, host}) => host && world.inventory.groupNames(host),
-	groups: ({world}) => groupsOf(world.inventory),
+	group_names: ({world, host}) => host && world.program.interner.intern(world.inventory.groupNames(host)),
+	groups: ({world: {inventory, program}}) => inventory === program.project.inventory ? groupsOf(inventory) : program.interner.intern(groupsOf(inventory)),
 }, {
 	[clockVariable]: ({world}) => world.sense('clock', world.program.startTime + Math.floor(world.clock)),
 });
