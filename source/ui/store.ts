@@ -31,7 +31,7 @@ export class Store {
 	constructor(session: Session, display: Display, private readonly serve: (request: Request, store: Store) => void = () => undefined) {
 		this.opening = session;
 		this.#snapshot = {session, display};
-		this.#work(slice * 2);
+		this.#finishIfShort();
 	}
 
 	readonly snapshot = (): Snapshot => this.#snapshot;
@@ -71,8 +71,7 @@ export class Store {
 		this.#snapshot = {...this.#snapshot, ...changes};
 		const {timeline, view} = this.#snapshot.session;
 		if (timeline !== before.timeline || view !== before.view) {
-			// Most runs finish in this time, and so are never drawn half simulated.
-			this.#work(slice * 2);
+			this.#finishIfShort();
 		}
 
 		this.#schedule();
@@ -84,6 +83,13 @@ export class Store {
 	#unfinished(): Timeline[] {
 		const {timeline, previous, view} = this.#snapshot.session;
 		return [timeline, ...previous && view === 'compare' ? [previous.timeline] : []].filter(each => !each.isFinished);
+	}
+
+	/** Most runs of a small fleet finish in this time, and so are never drawn half simulated. */
+	#finishIfShort(): void {
+		if (this.#snapshot.session.timeline.fleet.length <= 100) {
+			this.#work(slice * 2);
+		}
 	}
 
 	#work(milliseconds: number): void {

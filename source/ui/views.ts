@@ -74,27 +74,26 @@ export const views: Readonly<Record<ViewName, View>> = {
 		}
 
 		const sides = ['Before', 'After'] as const;
-		const differences = {...only(differencesPane), width: clamp(Math.round(size.width * 0.36), Math.min(47, size.width - 28), 66)};
+		const width = Math.floor(size.width * 0.32);
 		return size.width >= 110
-			? [...sides.map(side => ({slots: [{pane: endGridPane(side)}, ...isTall(size) ? [{pane: endCapacityPane(side), height: chartHeight(size)}] : []]})), differences]
-			: [{slots: sides.map(side => ({pane: endGridPane(side)}))}, differences];
+			? [...sides.map(side => ({width, slots: [{pane: endGridPane(side)}, ...isTall(size) ? [{pane: endCapacityPane(side), height: chartHeight(size)}] : []]})), only(differencesPane)]
+			: [{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))}, only(differencesPane)];
 	},
 	recap: (scene, size) => size.width >= 120 || !scene.moment.isEnd ? [only(recapPane), ...size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hiddenPane}]}] : []] : [{slots: endSlots(scene, size.width, size.height)}],
 };
 
-/** An explanation with the playbook's lines that it rests on and, where there is room, the grid. */
-function explained(pane: Pane, size: Size, passage: Passage | undefined): Column[] {
-	const source: Slot[] = passage ? [{pane: (scene, room) => passageSheet(scene, room, passage, 'What decided it')}] : [];
-	if (size.width >= 110 && isTall(size)) {
-		return [only(pane), {width: sideWidth(size), slots: [{pane: hostsPane}, ...source]}];
-	}
-
-	return [{slots: [{pane, scrolls: true}, ...source.map(slot => ({...slot, height: isTall(size) ? 9 : 5}))]}];
+/** An explanation above the playbook's lines that it rests on and, where there is room, beside the grid and the tasks. */
+function explained(pane: Pane, scene: Scene, size: Size, passage: Passage | undefined): Column[] {
+	const side = size.width >= 110 && isTall(size) ? [{width: sideWidth(size), slots: [{pane: hostsPane}, {pane: tasksPane, height: Math.round(size.height * 0.4)}]}] : [];
+	const {head = [], length} = pane(scene, inside({...size, width: size.width - (side[0]?.width ?? 0)}));
+	const height = Math.min(head.length + length + 2, size.height - (isTall(size) ? 9 : 5));
+	const source: Pane = passage ? (_, room) => passageSheet(scene, room, passage, 'What decided it') : sourcePane;
+	return [{slots: [{pane, height, scrolls: true}, {pane: source}]}, ...side];
 }
 
 /** A page takes the room of the sentences too. */
 export const pages: Readonly<Record<PageName, View>> = {
 	help: (_, size) => size.width >= 160 ? [{slots: [{pane: hostsPane}]}, {...only(helpPane), width: 96}] : [only(helpPane)],
-	host: ({session, moment}, size) => explained(storyPane, size, session.selected && decidingPassage(moment, session.selected)),
-	why: ({moment}, size) => explained(whyPane, size, decidingPassage(moment)),
+	host: (scene, size) => explained(storyPane, scene, size, scene.session.selected && decidingPassage(scene.moment, scene.session.selected)),
+	why: (scene, size) => explained(whyPane, scene, size, decidingPassage(scene.moment)),
 };

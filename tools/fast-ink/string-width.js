@@ -1,10 +1,9 @@
-import stringWidth from 'string-width';
-
 /** Latin letters, punctuation, arrows, boxes, blocks and the shapes of the host states: one cell each. */
 const narrow = /^[ -~\u00B7\u00C0-\u024F\u2013\u2026\u2190-\u2193\u2500-\u259F▲▸►▼▾◆◇○●■□]*$/;
 
-export default function fastStringWidth(text, options) {
-	return options === undefined && narrow.test(text) ? text.length : stringWidth(text, options);
-}
-
 export const isNarrow = text => narrow.test(text);
+
+export default function fastStringWidth(text, options) {
+	// eslint-disable-next-line unicorn/prefer-module -- The bundler then loads the library, with its Unicode tables, on first use.
+	return options === undefined && isNarrow(text) ? text.length : require('string-width').default(text, options);
+}

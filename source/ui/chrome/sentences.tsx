@@ -1,5 +1,6 @@
 import {assumptionsAt} from '../../analysis/assumptions.js';
 import {faultStatuses} from '../../analysis/faults.js';
+import {suggestAnswers} from '../../analysis/sentences/hints.js';
 import {explainHost} from '../../analysis/sentences/host.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {describeOutcome} from '../../analysis/sentences/outcome.js';
@@ -44,6 +45,7 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 		...urgent,
 		...hasEnded ? [{line: [bold(describeOutcome(timeline))], rank: timeline.ending?.stop ? 5 : 2}] : [],
 		...hasEnded && !timeline.ending?.stop ? [] : [{line: [span(describeMoment(moment))], rank: 2}],
+		...(moment.isEnd ? suggestAnswers(timeline) : []).map(text => ({line: [span(text, 'drained')], rank: 3})),
 		...moment.position === 0 ? [{line: [muted(describePairs(timeline))], rank: 3}] : [],
 		...selected ? [{line: [glyphOf(moment.stateOf(selected)), span(` ${explainHost(moment, selected)}`)], rank: attention === 'host' ? 1 : 4}] : [],
 	];

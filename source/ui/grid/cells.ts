@@ -1,4 +1,4 @@
-import type {HostState} from '../../analysis/states.js';
+import {hostStates, type HostState} from '../../analysis/states.js';
 import {
 	fit, restyle, space, span, widthOf, type Line, type Span,
 } from '../text/line.js';
@@ -23,24 +23,46 @@ export const glyphOf = (state: HostState): Span => ({text: stateGlyphs[state], t
 const isInTrouble = ({state}: Look) => state === 'unreachable' || state === 'failed' || state === 'stranded';
 
 function styleOf(look: Look): Style {
-	const colours: Style = look.isMarked ? {fill: look.state === 'pending' ? 'muted' : look.state} : {tone: look.state, fill: look.isCurrent ? 'surface' : undefined};
-	return {...colours, isBold: look.isSelected || isInTrouble(look), isUnderlined: look.isArmed};
+	const fill = look.isMarked ? (look.state === 'pending' ? 'muted' : look.state) : (look.isCurrent ? 'surface' : undefined);
+	return {
+		tone: look.isMarked ? undefined : look.state, fill, isBold: look.isSelected || isInTrouble(look), isUnderlined: look.isArmed,
+	};
 }
 
 export const nameCell = (look: Look, width: number): Line =>
 	[{...styleOf(look), text: `${stateGlyphs[look.state]} `, isUnderlined: false}, ...fit([{...styleOf(look), text: look.name}], width - 2)];
 
+const plainGlyphs = Object.fromEntries(hostStates.map((state): [HostState, Line] => [state, [span(stateGlyphs[state], state)]]));
+
 /** Trouble is filled in, so that one such cell stands out among thousands. */
 export function glyphCell(look: Look): Line {
 	const text = stateGlyphs[look.state];
-	return [isInTrouble(look) ? {text, fill: look.state, isBold: true} : {...styleOf(look), text}];
+	if (isInTrouble(look)) {
+		return [{text, fill: look.state, isBold: true}];
+	}
+
+	return look.isMarked || look.isCurrent || look.isArmed || look.isSelected ? [{...styleOf(look), text}] : plainGlyphs[look.state]!;
+}
+
+/** Joins neighbours of one style, so that a row of a thousand cells is a few spans. */
+function merged(cells: readonly Line[]): Line {
+	const spans: Span[] = [];
+	let start = 0;
+	for (const [index, cell] of cells.entries()) {
+		if (cell !== cells[index + 1]) {
+			spans.push(...cell.map(part => ({...part, text: part.text.repeat(index + 1 - start)})));
+			start = index + 1;
+		}
+	}
+
+	return spans;
 }
 
 /** Cells in a row, each after a gap that holds the selection's brackets. */
 export function cellRow(looks: readonly Look[], cell: Cell, draw: (look: Look) => Line, contentWidth: number): Line {
 	const gap = cell.width - contentWidth;
 	if (gap === 0) {
-		return [space(1), ...looks.flatMap(look => look.isSelected ? restyle(draw(look), {tone: undefined, fill: isInTrouble(look) ? look.state : 'accent', isUnderlined: true}) : draw(look))];
+		return [space(1), ...merged(looks.map(look => look.isSelected ? restyle(draw(look), {tone: undefined, fill: isInTrouble(look) ? look.state : 'accent', isUnderlined: true}) : draw(look)))];
 	}
 
 	const bracket = (text: string): Span => ({text, isBold: true});
@@ -55,7 +77,7 @@ function tileText(look: Look, width: number, height: number): Line[] {
 	const flags = [look.isArmed && 'armed', look.isDown && look.state !== 'unreachable' && 'down'].filter(Boolean).join(', ');
 	const name: Line = [{text: look.isSelected && widthOf([span(label)]) + 2 <= width ? `[${label}]` : label, isBold: true, isUnderlined: look.isArmed}];
 	const lines = [name, ...[look.state, flags].slice(0, height - 1).filter(text => text !== '' && text.length <= width).map(text => [span(text)])];
-	const above = Math.floor((height - Math.min(height, Math.max(2, lines.length))) / 2);
+	const above = Math.max(0, Math.floor((height - Math.max(2, lines.length)) / 2));
 	return Array.from({length: height}, (_, row) => fit(lines[row - above] ?? [], width, 'centre'));
 }
 

@@ -81,6 +81,13 @@ function plansFor(cell: Cell, {sizes, labelWidths}: Fleet, room: Size): Plan[] {
 	return sizes.length > room.height ? [...plans, flowing] : plans;
 }
 
+/** The same rows, with the hosts of the largest group spread evenly over them. */
+function evenedOut(plan: Plan, sizes: readonly number[]): Plan {
+	const cells = Math.ceil((plan.flows ? sum(sizes) : largest(sizes)) / plan.cell.hosts);
+	const even = {...plan, perRow: Math.max(1, Math.ceil(cells / Math.max(1, Math.ceil(cells / plan.perRow))))};
+	return rowCount(even, sizes) === rowCount(plan, sizes) ? even : plan;
+}
+
 /** From the largest cells to the first that show the whole fleet at once. Zooming in goes back up this list. */
 function zoomLevels(fleet: Fleet, room: Size): Plan[] {
 	const total = sum(fleet.sizes);
@@ -93,7 +100,7 @@ function zoomLevels(fleet: Fleet, room: Size): Plan[] {
 	const tryCell = (cell: Cell) => {
 		const plans = plansFor(cell, fleet, room);
 		const fitting = plans.find(plan => rowCount(plan, fleet.sizes) <= room.height);
-		levels.push(fitting ?? plans.at(-1)!);
+		levels.push(fitting ? evenedOut(fitting, fleet.sizes) : plans.at(-1)!);
 		return fitting !== undefined;
 	};
 

@@ -51,7 +51,8 @@ function labelOf({moment}: Scene, {step, status}: Bar, size: number): string {
 	const name = shown(moment.timeline, step.name).replace(/^.* : /, '');
 	const mark = step.index < moment.position ? marks[status] : undefined;
 	const wordings = [name, name.split(' ')[0]!].filter(text => /^[ -~]*$/.test(text)).map(text => mark ? `${mark} ${text}` : text);
-	return [...wordings.flatMap(text => [` ${text}`, text]), mark ?? ''].find(text => text.length <= size)!;
+	const label = [...wordings, mark ?? ''].find(text => text.length <= size)!;
+	return label.padStart(Math.floor((size + label.length) / 2));
 }
 
 /** One line of a lane: a `thin` one stands alone, and a taller lane has one `labelled` line among `plain` ones. */

@@ -1,4 +1,5 @@
 import type {Moment} from '../../analysis/moment.js';
+import {suggestAnswers} from '../../analysis/sentences/hints.js';
 import {explainHost} from '../../analysis/sentences/host.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {describeOutcome, explainGoingOn, explainStop} from '../../analysis/sentences/outcome.js';
@@ -90,6 +91,7 @@ export function whyPane({moment}: Scene, {width}: Size): Sheet {
 		['How it ended', isEnd ? [describeOutcome(timeline)] : []],
 		['Why it stopped', stop ? [stop] : []],
 		[isEnd ? 'Why it went on' : 'Why it goes on', goingOn.length === 0 && !stop ? ['Nothing has happened that a stop rule weighs.'] : goingOn],
+		['What may mend it', isEnd ? suggestAnswers(timeline) : []],
 		['How hosts leave service', [describePairs(timeline)]],
 	];
 	const lines = sections.flatMap(([title, texts]) => texts.length === 0 ? [] : [[], [bold(title)], ...texts.flatMap(text => wrap([span(`  ${text}`)], Math.min(width, 110), 2))]);
