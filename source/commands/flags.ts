@@ -89,7 +89,7 @@ export const answerFlags: FlagGroup = {
 		result: {value: answerForms.result, help: 'fields of a task\'s result'},
 		fact: {value: answerForms.fact, help: 'one fact'},
 		facts: {value: 'PROFILE', help: 'ubuntu (the default), debian or redhat'},
-		'ansible-version': {value: 'VERSION', help: 'what ansible_version reports'},
+		'ansible-version': {value: 'VERSION', help: 'what ansible_version reports; under 2.19, the old templating'},
 		clock: {value: 'TIME', help: 'when the run starts, in ISO 8601'},
 	},
 };

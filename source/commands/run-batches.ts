@@ -108,7 +108,7 @@ function * playLines(timeline: Timeline, batches: readonly Batch[], isVerbose: b
 /** The run, play by play. A play's first batch is printed in full, and so is any in which something went wrong. */
 export function * batchLines(timeline: Timeline, isVerbose: boolean): Generator<OutputLine> {
 	const {opening, batches} = timeline.simulation;
-	yield * opening.flatMap(decision => explainAside(decision) ?? []).map(text => plain(say(timeline, text)));
+	yield * opening.filter(({rule}) => rule === 'connection').flatMap(decision => explainAside(decision) ?? []).map(text => plain(say(timeline, text)));
 	const starts = batches.filter((batch, index) => batch.play.index !== batches[index - 1]?.play.index);
 	for (const [place, {index}] of starts.entries()) {
 		yield * playLines(timeline, batches.slice(index, starts[place + 1]?.index), isVerbose);

@@ -119,3 +119,9 @@ test('a host serves while a housekeeping service is stopped', async () => {
 	const timeline = await open(rollout({}, [service('chronyd', 'stopped'), service('chronyd', 'started')]));
 	expect(timeline.pairs.hasDrain).toBe(false);
 });
+
+test('an uninstall is no pair, though the role has a handler that restarts the service', async () => {
+	const handlers = [{name: 'Restart', ...service('docker', 'restarted')}];
+	const timeline = await open(rollout({handlers}, [{service: {name: 'docker', state: 'stopped', enabled: false}}]));
+	expect(gridAt(timeline)).toBe('######');
+});

@@ -133,7 +133,8 @@ test('no sentence shows a no_log value or a control code', async () => {
 test.each([
 	[[{assert: {that: 'ansible_version.minor < 19'}}], '--ansible-version'],
 	[[task('Deploy', {command: 'deploy {{ release }}'})], '-e release=VALUE'],
+	[[task('Probe', {register: 'probe'}), {include_tasks: 'rare.yml', when: 'probe.stdout == "rare"'}], '--assume site.yml:10=false'],
 ])('a run that fails by itself names the answer that it needs (%#)', async (tasks, words) => {
-	expect(suggestAnswers(await open(rollout({}, tasks)))).toEqual([expect.stringContaining(words)]);
+	expect(suggestAnswers(await open(rollout({}, tasks), [], {'rare.yml': '- fail: msg=no\n'}))).toEqual([expect.stringContaining(words)]);
 	expect(suggestAnswers(await open(rollout(), failCheck))).toEqual([]);
 });

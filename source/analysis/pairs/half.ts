@@ -25,6 +25,8 @@ export type Half = {
 	readonly direction: Effect['direction'];
 	/** Which of the family it is: a backend, a service, a flag. */
 	readonly detail?: string;
+	/** A service that is disabled as well as stopped. */
+	readonly isRetired?: boolean;
 	/** Words among its arguments that may name the host that it acts on. */
 	readonly subjects?: ReadonlyArray<string | undefined>;
 };

@@ -111,6 +111,7 @@ function halvesOfRule(rule: Rule, read: ReadArgument): Half[] {
 		family: rule.family,
 		direction: rule.out.includes(verb) ? 'out' : 'back',
 		detail: rule.detail?.map(name => read(name)).find(Boolean),
+		isRetired: rule.family === 'service' && /^(?:false|no)$/i.test(read('enabled') ?? ''),
 		subjects: rule.subject?.map(name => read(name)),
 	}];
 }

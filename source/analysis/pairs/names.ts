@@ -2,7 +2,7 @@ import type {Half} from './half.js';
 
 // Most names with "enable" or "disable" are no such step, so a name must say all of it: the verb first, then a host, then the place.
 const host = String.raw`(?:(?:the|this|each|a) )?(?:[\w-]+ ){0,2}?(?:(?:web|app)?(?:host|node|server|instance|backend|member|machine|worker|target)s?(?: @)?|it|@)`;
-const balancer = String.raw`(?:(?:the|its|our) )?(?:[\w@-]+ ){0,2}?(?:load[ -]?balanc(?:er|ing)|balancer|[aen]?lb|haproxy|f5|netscaler|pool|rotation|target group)s?\b`;
+const balancer = String.raw`(?:(?:the|its|our) )?(?:[\w@-]+ ){0,2}?(?:load[ -]?balanc(?:er|ing)|balancer|[aen]?lb|haproxy|f5|netscaler|pool|rotation|target group)s?\b(?! (?:group|config))`;
 const alerts = String.raw`(?:(?:the|all) )?(?:[\w@-]+ )?(?:alerts?|alerting|alarms|monitoring)(?: (?:for|on|in|during|again|while|before|after)\b.*)?$`;
 
 const rules: ReadonlyArray<readonly [Half, RegExp]> = [
@@ -20,7 +20,7 @@ const rules: ReadonlyArray<readonly [Half, RegExp]> = [
 ];
 
 /** These look, wait or steer, whatever they are called. */
-const bystanders = /^(?:wait_for.*|pause|set_fact|assert|fail|meta|stat|slurp|setup|gather_facts|(?:include|import).*|.*_(?:info|facts))$/;
+const bystanders = /^(?:wait_for.*|pause|set_fact|assert|fail|meta|stat|slurp|add_host|group_by|setup|gather_facts|(?:include|import).*|.*_(?:info|facts))$/;
 
 export function halfOfName(name: string, module: string): Half | undefined {
 	if (name.length > 200 || bystanders.test(module)) {

@@ -22,7 +22,9 @@ export type PairRole = Pick<Effect, 'direction' | 'affects'> & Pick<Reading, 'so
 
 type Reader = ReturnType<Pairing['readerFor']>;
 
-const isServing = (half: Half, direction: Half['direction']) => half.direction === direction && families[half.family].affects === 'serving';
+const isServing = (half: Half, direction: Half['direction']) => half.direction === direction && families[half.family].affects === 'serving'
+	// A service that is merely started was not out before.
+	&& (direction === 'out' || half.family !== 'service');
 
 /** The paired steps of a project. */
 export class Pairs implements Pairing {
