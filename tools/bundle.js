@@ -28,6 +28,8 @@ await build({
 	minifyWhitespace: true,
 	define: {'process.env.NODE_ENV': '"production"'},
 	banner: {js: 'import {createRequire as createBundleRequire} from \'node:module\';const require=createBundleRequire(import.meta.url);'},
+	// It finds its WebAssembly beside its own file.
+	external: ['harfbuzzjs'],
 	plugins: [withoutDevtools, fastInk],
 	logLevel: 'warning',
 });
