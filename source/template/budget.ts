@@ -6,15 +6,16 @@ export class LimitError extends TemplateError {}
 
 /** One unit is about one item handled. This allows a few dozen passes over the longest list, in about a second. */
 const allowance = limits.loopItems * 50;
-let spent = 0;
+const budget = {remaining: Infinity};
 
-export function resetBudget(): void {
-	spent = 0;
+/** Work is counted only while a template is being rendered. */
+export function setCounting(isCounting: boolean): void {
+	budget.remaining = isCounting ? allowance : Infinity;
 }
 
 export function spend(units: number): void {
-	spent += Math.trunc(units);
-	if (spent > allowance) {
+	budget.remaining -= Math.trunc(units);
+	if (budget.remaining < 0) {
 		throw new LimitError(`The template takes more than ${allowance} operations`);
 	}
 }

@@ -1,5 +1,4 @@
 import type {Position} from '../base/position.js';
-import {resetBudget} from './budget.js';
 import {PartlyUnknown, unknownFrom} from './datum.js';
 import {deepSearch} from './plain.js';
 import {areEqual} from './python/compare.js';
@@ -108,7 +107,6 @@ export function equal(a: Value, b: Value): boolean {
 	}
 
 	try {
-		resetBudget();
 		return areEqual(a, b);
 	} catch (error) {
 		unknownFrom(error);

@@ -38,7 +38,7 @@ export class UnknownUsed extends Error {
 
 /** Any other Python object. A template reaches only what `attribute` hands it. */
 export abstract class Instance {
-	abstract readonly type: string;
+	constructor(readonly type: string) {}
 
 	attribute(_name: string): Datum | undefined {
 		return undefined;
@@ -50,8 +50,8 @@ export abstract class Instance {
 }
 
 class Singleton extends Instance {
-	constructor(readonly type: string, private readonly shown: string) {
-		super();
+	constructor(type: string, private readonly shown: string) {
+		super(type);
 	}
 
 	override text(): string {
@@ -65,8 +65,8 @@ export const omit: Instance = new Singleton('_OmitType', '<<Omit>>');
 export const nothing: Instance = new Singleton('Undefined', '');
 
 export class Callable extends Instance {
-	constructor(readonly type: string, readonly call: (positional: Items, named?: Keywords) => Datum) {
-		super();
+	constructor(type: string, readonly call: (positional: Items, named?: Keywords) => Datum) {
+		super(type);
 	}
 }
 
@@ -85,6 +85,7 @@ type Marked = Items & {readonly [kind]?: 'tuple' | 'range'; readonly [fields]?: 
 
 export const kindOf = (items: Marked): 'list' | 'tuple' | 'range' => items[kind] ?? 'list';
 export const tuple = (items: Datum[]): Items => Object.assign(items, {[kind]: 'tuple'});
+export const sameKind = (model: Items, items: Datum[]): Items => kindOf(model) === 'list' ? items : Object.assign(items, {[kind]: kindOf(model)});
 export const namedTuple = (members: Record<string, Datum>): Items => Object.assign(tuple(Object.values(members)), {[fields]: Object.keys(members)});
 export const fieldOf = (items: Marked, name: Datum): Datum | undefined => items[items[fields]?.indexOf(name) ?? -1];
 export const range = (items: number[]): Items => Object.assign(items, {[kind]: 'range'});

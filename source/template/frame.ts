@@ -1,5 +1,5 @@
 import type {Position} from '../base/position.js';
-import {allowDepth, resetBudget, spend} from './budget.js';
+import {allowDepth, setCounting, spend} from './budget.js';
 import {type Datum, Undefined} from './datum.js';
 import {type Scope, type Template, TemplateError} from './values.js';
 
@@ -42,7 +42,7 @@ function located(error: unknown, at: Position | undefined): unknown {
 
 export function inFrame<Result>(frame: Frame, evaluator: Evaluator<Result>): Result {
 	if (frames.length === 0) {
-		resetBudget();
+		setCounting(true);
 	} else {
 		spend(4);
 		allowDepth(frames.length);
@@ -58,5 +58,8 @@ export function inFrame<Result>(frame: Frame, evaluator: Evaluator<Result>): Res
 		throw located(error, frame.template.at);
 	} finally {
 		frames.pop();
+		if (frames.length === 0) {
+			setCounting(false);
+		}
 	}
 }

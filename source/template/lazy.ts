@@ -10,11 +10,8 @@ import {
 
 /** A list or dict whose templates are not rendered yet, so that one member can be read without the others. */
 export class Pending extends Instance {
-	readonly type: string;
-
 	constructor(readonly container: Items | Entries, readonly scope: Scope) {
-		super();
-		this.type = isItems(container) ? 'list' : 'dict';
+		super(isItems(container) ? 'list' : 'dict');
 	}
 }
 

@@ -1,6 +1,6 @@
 import {allowItems, allowLength, spend} from '../budget.js';
 import {
-	type Datum, type Items, type Keywords, PartlyUnknown, fail, isItems, kindOf, present, tuple,
+	type Datum, type Items, type Keywords, PartlyUnknown, fail, isItems, present, tuple,
 } from '../datum.js';
 import {
 	asInteger, isTruthy, iterate,
@@ -13,7 +13,7 @@ export const single = (item: Datum): Datum => item instanceof PartlyUnknown ? it
 export function flatten(items: Items, levels = Infinity, skipsNulls = true, flat: Datum[] = []): Items {
 	spend(items.length);
 	for (const item of items) {
-		if (isItems(item) && levels > 0 && kindOf(item) !== 'range') {
+		if (isItems(item) && levels > 0) {
 			flatten(item, levels - 1, skipsNulls, flat);
 		} else if (!skipsNulls || (item !== null && item !== 'None' && item !== 'null')) {
 			allowLength(flat.push(levels > 0 ? single(item) : item));

@@ -17,7 +17,7 @@ import {flatten} from './combinations.js';
 import {keyReader, sortBy} from './lists.js';
 
 export function dictToItems(dict: Datum, keyName: Datum = 'key', valueName: Datum = 'value'): Items {
-	return [...asEntries(dict)].map(([key, value]) => new Map([[keyName, key], [valueName, value]]));
+	return [...asEntries(dict)].map(([key, value]) => dictOf([[keyName, key], [valueName, value]]));
 }
 
 function requiredMember(dict: Datum, key: Datum): Datum {

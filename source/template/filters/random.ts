@@ -34,7 +34,7 @@ function random(value: Datum, start: Datum = null, step: Datum = null, seed: Dat
 
 	if (isInteger(value)) {
 		const [first, stride] = [asInteger(start ?? 0), asInteger(step ?? 1) || 1];
-		return pick(Math.ceil((Number(value) - first) / stride), index => first + (index * stride));
+		return pick(Math.ceil((asInteger(value) - first) / stride), index => first + (index * stride));
 	}
 
 	const items = isTruthy(start) || isTruthy(step) ? fail('start and step can only be used with a number') : itemsOf(value);

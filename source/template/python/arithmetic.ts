@@ -1,6 +1,6 @@
 import {allowItems, allowText, repeatText} from '../budget.js';
 import {
-	type Datum, type Items, fail, isItems, kindOf, present, tuple,
+	type Datum, fail, isItems, kindOf, present, sameKind,
 } from '../datum.js';
 import {Float} from '../values.js';
 import {allowDigits} from './numbers.js';
@@ -41,7 +41,6 @@ function operation(symbol: string, {real, whole, other}: Rules): Operation {
 
 const divisor = <T extends number | bigint>(value: T): T => Number(value) === 0 ? fail('Division by zero') : value;
 const digitsOf = (value: bigint): number => value.toString().length;
-const sameKind = (model: Items, items: Datum[]): Items => kindOf(model) === 'tuple' ? tuple(items) : items;
 const wholeModulo = (a: bigint, b: bigint): bigint => ((a % divisor(b)) + b) % b;
 
 function concatenate(a: Datum, b: Datum): Datum | undefined {
@@ -63,7 +62,7 @@ function repeat(sequence: Datum, times: Datum): Datum | undefined {
 		return undefined;
 	}
 
-	if (!isItems(sequence)) {
+	if (!isItems(sequence) || kindOf(sequence) === 'range') {
 		return typeof sequence === 'string' ? repeatText(sequence, Number(times)) : undefined;
 	}
 

@@ -1,6 +1,6 @@
 import {spend} from '../budget.js';
 import {
-	type Datum, type Entries, type Items, fail, isContainer, isEntries, isItems, isMapping, kindOf, openMember, present, refuse, unknownFrom,
+	type Datum, type Entries, type Items, fail, isEntries, isItems, isMapping, kindOf, openMember, present, refuse, unknownFrom,
 } from '../datum.js';
 import {
 	Float, LazyDict, Template, type Unknown,
@@ -92,7 +92,7 @@ export function keyIn(dict: Entries, key: Datum): Datum {
 		return key;
 	}
 
-	if (isContainer(present(key))) {
+	if (typeof present(key) === 'object' && !(key === null || key instanceof Float || key instanceof Timed)) {
 		fail(`Cannot use '${typeOf(key)}' as a dict key`);
 	}
 

@@ -1,6 +1,6 @@
 import {spend} from '../budget.js';
 import {
-	type Datum, Instance, Undefined, fail, fieldOf, isContainer, isEntries, isGap, isItems, kindOf, nothing, openMember, present, tuple, unknownMember,
+	type Datum, Instance, Undefined, fail, fieldOf, isContainer, isEntries, isGap, isItems, nothing, omit, openMember, present, sameKind, unknownMember,
 } from '../datum.js';
 import {undefinedValue} from '../frame.js';
 import {
@@ -14,7 +14,7 @@ import {asInteger, characters, typeOf} from './types.js';
 /** `subject[key]`, if there is such a member. It may be pending. */
 export function findMember(subject: Datum, key: Datum): Datum | undefined {
 	if (isEntries(subject)) {
-		const member = isContainer(key) ? undefined : subject.get(keyIn(subject, key));
+		const member = isContainer(key) || key instanceof LazyDict || key === omit ? undefined : subject.get(keyIn(subject, key));
 		return member === undefined ? openMember(subject, key) : member;
 	}
 
@@ -101,7 +101,7 @@ export function sliceOf(subject: Datum, bounds: readonly Datum[]): Datum {
 
 	if (isItems(subject)) {
 		const items = sliceIndices(subject.length, bounds).map(index => subject[index]!);
-		return kindOf(subject) === 'tuple' ? tuple(items) : items;
+		return sameKind(subject, items);
 	}
 
 	return subject instanceof Undefined ? subject : fail(`'${typeOf(present(subject))}' object cannot be sliced`);

@@ -6,8 +6,11 @@ import {own} from './ownership.js';
 
 /** Jinja's `namespace()`: the one thing that a loop can set for good. */
 export class Namespace extends Instance {
-	readonly type: string = 'Namespace';
 	private readonly members = new Map<string, Datum>();
+
+	constructor() {
+		super('Namespace');
+	}
 
 	set(name: string, value: Datum): void {
 		this.members.set(name, own(value));
@@ -19,11 +22,10 @@ export class Namespace extends Instance {
 }
 
 export class Cycler extends Instance {
-	readonly type: string = 'Cycler';
 	private index = 0;
 
 	constructor(private readonly items: Items) {
-		super();
+		super('Cycler');
 	}
 
 	override attribute(name: string): Datum | undefined {

@@ -1,6 +1,6 @@
 import {spend} from '../budget.js';
 import {
-	type Datum, type Entries, type Items, isContainer, isItems, kindOf, tuple,
+	type Datum, type Entries, type Items, isContainer, isItems, sameKind,
 } from '../datum.js';
 import {currentFrame, isOwned} from '../frame.js';
 import {mapMembers, sizeOf} from '../lazy.js';
@@ -9,7 +9,7 @@ import {forgetPositions} from './compare.js';
 function copy(container: Items | Entries, copyMember: (member: Datum) => Datum): Items | Entries {
 	spend(sizeOf(container) + 1);
 	const result = mapMembers(container, copyMember);
-	return isItems(container) && kindOf(container) === 'tuple' ? tuple(result as Datum[]) : result;
+	return isItems(container) ? sameKind(container, result as Datum[]) : result;
 }
 
 /** A deep copy that the current template may change in place, so that `list.append(x)` never reaches a stored value. */

@@ -9,8 +9,8 @@ const microsecondsOf = (seconds: number) => Math.round((seconds - Math.floor(sec
 const fraction = (seconds: number) => microsecondsOf(seconds) === 0 ? '' : `.${String(microsecondsOf(seconds)).padStart(6, '0')}`;
 
 export abstract class Timed extends Instance {
-	constructor(readonly seconds: number) {
-		super();
+	constructor(type: string, readonly seconds: number) {
+		super(type);
 	}
 
 	/** The sum or difference, where Python has one. */
@@ -19,7 +19,9 @@ export abstract class Timed extends Instance {
 
 /** Python's timedelta. */
 export class Duration extends Timed {
-	readonly type: string = 'timedelta';
+	constructor(seconds: number) {
+		super('timedelta', seconds);
+	}
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {
 		return other instanceof Duration ? new Duration(this.seconds + (sign * other.seconds)) : undefined;
@@ -46,8 +48,8 @@ const fieldCodes = new Map([['year', '%Y'], ['month', '%m'], ['day', '%d'], ['ho
 
 /** Python's datetime or date. The simulated controller keeps UTC, so that a run is the same everywhere. */
 export class Moment extends Timed {
-	constructor(seconds: number, readonly type: 'datetime' | 'date' = 'datetime') {
-		super(seconds);
+	constructor(seconds: number, type = 'datetime') {
+		super(type, seconds);
 	}
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {

@@ -38,7 +38,7 @@ export const expected = (what: string, value: Datum): never => refuse(value, `Ex
 
 export const asString = (value: Datum): string => typeof value === 'string' ? value : expected('a string', value);
 export const asNumber = (value: Datum): number => isNumeric(value) ? numberOf(value) : expected('a number', value);
-export const asInteger = (value: Datum): number => isInteger(value) || typeof value === 'boolean' ? Number(value) : expected('an integer', value);
+export const asInteger = (value: Datum): number => typeof value === 'number' || typeof value === 'boolean' ? Number(value) : expected('an integer of at most 53 bits', value);
 export const asList = (value: Datum): Items => isItems(value) ? value : expected('a list', value);
 
 /** All of a dict. That of an open one is unknown. */
