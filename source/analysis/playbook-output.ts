@@ -77,7 +77,7 @@ export function outputOf(timeline: Timeline, step: Step, {width = 80, maxHosts =
 
 export const recapColumns = ['ok', 'changed', 'unreachable', 'failed', 'skipped', 'rescued', 'ignored'] as const;
 
-export const recapText = (recap: Recap): string => recapColumns.map(column => `${column}=${String(recap[column]).padEnd(4)}`).join(' ').trimEnd();
+const recapText = (recap: Recap): string => recapColumns.map(column => `${column}=${String(recap[column]).padEnd(4)}`).join(' ').trimEnd();
 
 export function recapTone(recap: Recap): Status {
 	return (['unreachable', 'failed', 'changed'] as const).find(column => recap[column] > 0) ?? 'ok';

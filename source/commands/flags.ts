@@ -5,7 +5,7 @@ import {faultForms} from '../analysis/fault-flags.js';
 export type Flag = {readonly short?: string; readonly aliases?: readonly string[]; readonly value?: string; readonly help?: string};
 export type FlagGroup = {readonly title: string; readonly flags: Readonly<Record<string, Flag>>};
 
-export const ansibleFlags: FlagGroup = {
+const ansibleFlags: FlagGroup = {
 	title: 'As in ansible-playbook',
 	flags: {
 		inventory: {
@@ -71,7 +71,7 @@ export const faultFlags: FlagGroup = {
 	},
 };
 
-export const whatIfFlags: FlagGroup = {
+const whatIfFlags: FlagGroup = {
 	title: 'What if',
 	flags: {
 		set: {value: 'KEYWORD=VALUE', help: 'override serial, strategy, ... in the rollout plays'},

@@ -14,7 +14,7 @@ import {
 	count, describeBatch, formatNumber, hostsDo, joinSentences, listHosts, listNames, quote, say,
 } from './words.js';
 
-export const describeStates = (counts: StateCounts): string =>
+const describeStates = (counts: StateCounts): string =>
 	hostStates.filter(state => counts[state] > 0).map(state => `${formatNumber(counts[state])} ${state.replace('-', ' ')}`).join(', ') || 'no host is in a rollout play';
 
 export function describeOutcome(timeline: Timeline): string {
@@ -52,7 +52,7 @@ export function explainGoingOn({timeline, position}: Moment): string[] {
 	return [...latest.values()].flatMap(({step, decision}) => explainDecision(decision, step) ?? []).map(text => say(timeline, text));
 }
 
-export function describeGuard({name, isFleetWide, hosts}: GuardOff): string {
+function describeGuard({name, isFleetWide, hosts}: GuardOff): string {
 	if (name === 'alerts') {
 		return `Alerts are still silenced${isFleetWide ? '' : ` on ${hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts)}`}.`;
 	}

@@ -54,7 +54,7 @@ export function downDelegate(outcome: Outcome, hostName: string): string | undef
 }
 
 /** What a pair's half does to `whom`, after the task's name. */
-export function effectClause(effect: Effect, whom: string): string {
+function effectClause(effect: Effect, whom: string): string {
 	const pair = parsePair(effect.pair);
 	const label = pairLabel(pair);
 	const isOut = effect.direction === 'out';
