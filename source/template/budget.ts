@@ -65,3 +65,14 @@ export function repeatText(text: string, times: number): string {
 	allowText(text.length * Math.max(0, times));
 	return text === '' ? '' : text.repeat(Math.max(0, times));
 }
+
+/** Counts work that is done outside a template, such as matching a host pattern against every name. */
+export function withBudget<Result>(work: () => Result): Result {
+	const wasCounting = budget.remaining !== Infinity;
+	budget.remaining = Math.min(budget.remaining, allowance);
+	try {
+		return work();
+	} finally {
+		budget.remaining = wasCounting ? budget.remaining : Infinity;
+	}
+}

@@ -1,5 +1,5 @@
 import {InputError} from '../../base/input-error.js';
-import {resetBudget} from '../../template/budget.js';
+import {withBudget} from '../../template/budget.js';
 import {compilePattern, globSource} from '../../template/python/regex.js';
 import {TemplateError} from '../../template/values.js';
 
@@ -10,9 +10,8 @@ const withoutEmptyRanges = (wildcard: string) => wildcard.replaceAll(/\[[^[\]]+]
 /** The items whose names fit a wildcard, or from their start a `~` regular expression. */
 export function namesMatching<Item>(pattern: string, items: readonly Item[], nameOf: (item: Item) => string): Item[] {
 	try {
-		resetBudget();
 		const expression = compilePattern(pattern.startsWith('~') ? pattern.slice(1) : globSource(withoutEmptyRanges(pattern)), {anchor: 'start'});
-		return items.filter(item => expression.search(nameOf(item)));
+		return withBudget(() => items.filter(item => expression.search(nameOf(item))));
 	} catch (error) {
 		throw error instanceof TemplateError ? new InputError(`Cannot match the host pattern ${pattern}. ${error.message}.`) : error;
 	}
