@@ -38,6 +38,7 @@ export class Pairs implements Pairing {
 	private readonly sightings: ReadonlyMap<string, Sighting>;
 	private readonly loners: ReadonlyMap<string, ReadonlySet<string>>;
 	private readonly rollouts: ReadonlySet<Play>;
+	private readonly draining: ReadonlySet<Play | undefined>;
 	private readonly returning: ReadonlySet<Play | undefined>;
 	private hostNames?: ReadonlySet<string>;
 
@@ -56,12 +57,17 @@ export class Pairs implements Pairing {
 		const rollouts = project.plays.filter(play => play.keywords.serial !== undefined || draining.has(play));
 		this.hasDrain = draining.size > 0;
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);
+		this.draining = draining;
 		this.returning = playsThat('back');
 		this.hasOnlyReturn = !this.hasDrain && this.returning.size > 0;
 	}
 
 	isRollout(play: Play): boolean {
 		return this.rollouts.has(play);
+	}
+
+	hasDrainIn(play: Play): boolean {
+		return this.draining.has(play);
 	}
 
 	hasReturnIn(play: Play): boolean {

@@ -31,7 +31,7 @@ export type Trials = {
 	readonly verdicts: Array<Verdict | undefined>;
 };
 
-const isController = ({name}: Host) => name === 'localhost' || name === '127.0.0.1';
+export const isController = ({name}: Host) => name === 'localhost' || name === '127.0.0.1';
 
 /** The fault as a flag would give it. */
 export function faultOf({kind, step, reference, start}: Pick<Trials, 'kind' | 'step' | 'reference' | 'start'>, host: string): Fault {

@@ -1,0 +1,73 @@
+import {cached} from '../../base/cached.js';
+import type {Batch, Outcome, Step} from '../../engine/steps.js';
+import type {Host} from '../../project/project.js';
+import type {Mishap} from '../chronicle.js';
+import type {Moment} from '../moment.js';
+import {outcomeOf} from '../tallies.js';
+import type {Timeline} from '../timeline.js';
+import type {Injury} from './injuries.js';
+import {isController} from './trials.js';
+
+/** The last mishap of each host that ends failed or unreachable. */
+const finalMishaps = (end: Moment): Mishap[] =>
+	[...end.timeline.chronicle.mishaps].flatMap(([host, mishaps]) => ['failed', 'unreachable'].includes(end.stateOf(host)) ? mishaps.slice(-1) : []);
+
+/** A delegated check may fail because the host is broken, so only a delegate that is down, or that fails to return the host, is to blame. */
+function isDelegatesFault({pairs}: Timeline, {host, step, outcome}: Mishap): boolean {
+	const hasDelegate = outcome.delegates?.some(delegate => delegate !== host && !isController(delegate)) ?? false;
+	return hasDelegate && (outcome.status === 'unreachable' || pairs.of(step.task)?.direction === 'back');
+}
+
+export const leftOut = (end: Moment): Injury[] => finalMishaps(end)
+	.filter(mishap => !end.isServing(mishap.host) && !end.isDown(mishap.host) && isDelegatesFault(end.timeline, mishap))
+	.map(({host, step}) => ({
+		kind: 'left-out', reason: 'delegate', step, host,
+	}));
+
+const isElsewhere = ({delegates}: Outcome, host: Host) => delegates !== undefined && !delegates.includes(host);
+
+/** Whether the step changed the host itself, rather than a delegate or the host's place in a pool. */
+export function changes(step: Step, host: Host): boolean {
+	const outcome = outcomeOf(step, host);
+	return outcome !== undefined && (outcome.status === 'changed' || outcome.changed === true) && !outcome.effects && !isElsewhere(outcome, host);
+}
+
+export const moves = (step: Step, host: Host, direction: 'out' | 'back'): boolean =>
+	outcomeOf(step, host)?.effects?.some(effect => effect.affects === 'serving' && effect.direction === direction) ?? false;
+
+function halfChanged({pairs}: Timeline, {host, step: failed, outcome}: Mishap, steps: readonly Step[]): Pick<Injury, 'reason' | 'at'> | undefined {
+	const drained = steps.find(step => moves(step, host, 'out'));
+	const returned = steps.findLast(step => moves(step, host, 'back'));
+	const isChanged = steps.some(step => step.index <= failed.index && changes(step, host));
+	if (returned && returned.index > failed.index) {
+		const wasOut = drained ? drained.index < failed.index : pairs.hasOnlyReturn;
+		return isChanged || wasOut ? {reason: 'returned', at: returned.task.at} : undefined;
+	}
+
+	if (!isChanged) {
+		return undefined;
+	}
+
+	if (returned && (drained ?? pairs.hasOnlyReturn)) {
+		// It has its update by now, and a failure to tell others so does it no harm.
+		return pairs.of(failed.task) ?? isElsewhere(outcome, host) ? undefined : {reason: 'after-return', at: returned.task.at};
+	}
+
+	const {play} = failed.batch.play;
+	return {reason: pairs.hasDrainIn(play) ? 'before-drain' : 'not-drained', at: play.at};
+}
+
+export function failedServing(end: Moment): Injury[] {
+	const {timeline} = end;
+	const stepsByBatch = new Map<Batch, readonly Step[]>();
+	return finalMishaps(end).flatMap((mishap): Injury[] => {
+		const {host, step, outcome} = mishap;
+		const isServing = outcome.status === 'failed' && end.isServing(host) && end.isInFleet(host) && timeline.pairs.isRollout(step.batch.play.play);
+		const origin = isServing && halfChanged(timeline, mishap, cached(stepsByBatch, step.batch, () => timeline.stepsOf(step.batch)));
+		return origin
+			? [{
+				kind: 'failed-serving', reason: origin.reason, at: origin.at, step, host,
+			}]
+			: [];
+	});
+}

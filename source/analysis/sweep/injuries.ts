@@ -1,0 +1,172 @@
+import {cached} from '../../base/cached.js';
+import type {Position} from '../../base/position.js';
+import type {MetaVerb} from '../../engine/inputs.js';
+import type {Decision, Step, Stop} from '../../engine/steps.js';
+import {isTruthyAsWritten, settingOf} from '../../engine/task/keywords.js';
+import type {Host} from '../../project/project.js';
+import type {Mishap} from '../chronicle.js';
+import type {Loss} from '../ledger.js';
+import type {Moment} from '../moment.js';
+import type {Timeline} from '../timeline.js';
+import type {FindingKind} from './harms.js';
+
+/** The way in which a harm comes about. Each has its own fix. */
+export type Reason =
+	| 'any_errors_fatal' | 'max_fail_percentage' | 'run_once' | MetaVerb | 'diverted' | 'signal' | 'error' | 'batch-lost'
+	| 'no-return' | 'return-skipped' | 'return-failed' | 'return-is-handler' | 'cut-short'
+	| 'delegate'
+	| 'fatal-unreachable' | 'fatal-always' | 'budget-unreachable' | 'budget-always' | 'strategy'
+	| 'returned' | 'after-return' | 'before-drain' | 'not-drained'
+	| 'host-guard' | 'fleet-guard' | 'too-few' | 'untouched' | 'unforced' | 'forced';
+
+/** A harm to one host, or to the fleet. `at` is the line to mend, and `step` is where it came about. */
+export type Injury = {
+	readonly kind: FindingKind;
+	readonly reason: Reason;
+	readonly at?: Position;
+	readonly step?: Step;
+	readonly host?: Host;
+	readonly guard?: string;
+};
+
+type Origin = Pick<Injury, 'reason' | 'at'>;
+
+function originOf(decision: Decision | Stop): Origin {
+	switch (decision.rule) {
+		case 'stop': {
+			return originOf(decision.cause);
+		}
+
+		case 'fatal': {
+			return {reason: decision.keyword, at: decision.at};
+		}
+
+		case 'budget': {
+			return {reason: 'max_fail_percentage', at: decision.at};
+		}
+
+		case 'meta': {
+			return {reason: decision.verb, at: decision.fault ? undefined : decision.at};
+		}
+
+		case 'diverted': {
+			return {reason: 'diverted', at: decision.block.at};
+		}
+
+		case 'handler-lost': {
+			return {reason: 'return-is-handler', at: decision.handler.at};
+		}
+
+		case 'error': {
+			return {reason: 'error', at: decision.error.at};
+		}
+
+		case 'signal': {
+			return {reason: 'signal'};
+		}
+
+		default: {
+			return {reason: decision.rule === 'batch-tally' ? 'batch-lost' : 'cut-short'};
+		}
+	}
+}
+
+function originOfLoss({setback, step}: Loss): Origin {
+	if (setback.kind === 'decision') {
+		return originOf(setback.decision);
+	}
+
+	if (setback.kind === 'attempt') {
+		return {reason: setback.outcome.status === 'skipped' ? 'return-skipped' : 'return-failed', at: step.task.at};
+	}
+
+	return setback.kind === 'drained' ? {reason: 'no-return', at: step.task.at} : {reason: 'cut-short'};
+}
+
+export const stranded = (end: Moment): Injury[] => end.hostsIn('stranded').map(host => {
+	const loss = end.lossOf(host)!;
+	const {reason, at} = originOfLoss(loss);
+	return {
+		kind: 'stranded', reason, at, step: loss.step, host,
+	};
+});
+
+function overrun({host, step, outcome}: Mishap, share: number): Injury[] {
+	const {play} = step.batch;
+	const fatal = settingOf('any_errors_fatal', step.task, play);
+	const isFatal = fatal ? isTruthyAsWritten(fatal.value) : play.anyErrorsFatal;
+	if (!isFatal && share <= (play.maxFailPercentage ?? Infinity) / 100) {
+		return [];
+	}
+
+	const loophole = `${isFatal ? 'fatal' : 'budget'}-${outcome.status === 'unreachable' ? 'unreachable' : 'always'}` as const;
+	const at = (isFatal ? fatal : play.keywords.max_fail_percentage)?.at;
+	return [{
+		kind: 'runaway', reason: play.strategy === 'linear' ? loophole : 'strategy', at, step, host,
+	}];
+}
+
+/** Trouble that a stop policy covers, after which the rollout went on all the same. */
+export function runaway({chronicle, simulation}: Timeline, isIsolated: boolean): Injury[] {
+	const byBatch = new Map<number, Mishap[]>();
+	for (const mishap of [...chronicle.mishaps.values()].flatMap(mishaps => mishaps.slice(0, 1))) {
+		cached(byBatch, mishap.step.batch.index, (): Mishap[] => []).push(mishap);
+	}
+
+	return [...byBatch].flatMap(([index, mishaps]) => {
+		const {play, hosts} = mishaps[0]!.step.batch;
+		const goesOn = simulation.batches[index + 1]?.play.index === play.index || (play.strategy !== 'linear' && hosts.length > 1);
+		return goesOn ? mishaps.flatMap(mishap => overrun(mishap, (isIsolated ? 1 : mishaps.length) / hosts.length)) : [];
+	});
+}
+
+export const guardsOff = (end: Moment): Injury[] => end.guardsOff().flatMap(({name: guard, isFleetWide, hosts}): Injury[] => isFleetWide
+	? [{kind: 'guard-off', reason: 'fleet-guard', guard}]
+	: hosts.map(host => ({
+		kind: 'guard-off', reason: 'host-guard', guard, host,
+	})));
+
+/** A play's lost handlers have one fix, and so one cause. A host that is down could run none however the playbook were written. */
+export function lostHandlers(end: Moment): Injury[] {
+	const byPlay = new Map<Position, Map<Host, Injury>>();
+	for (const {step, decision} of end.timeline.chronicle.rulings) {
+		const {play: {at}, forceHandlers} = step.batch.play;
+		for (const host of decision.rule === 'handler-lost' ? decision.hosts.filter(host => !end.isDown(host)) : []) {
+			cached(byPlay, at, () => new Map<Host, Injury>()).set(host, {
+				kind: 'lost-handler', reason: forceHandlers ? 'forced' : 'unforced', at, step, host,
+			});
+		}
+	}
+
+	return [...byPlay.values()].flatMap(injuries => [...injuries.values()]);
+}
+
+export function silentStop(end: Moment): Injury[] {
+	const {chronicle, ending} = end.timeline;
+	return end.hostsIn('pending').map(host => {
+		const cut = chronicle.cutsOf(host).at(-1) ?? chronicle.endedPlay;
+		const decision = cut?.decision ?? ending!.stop;
+		const {reason, at}: Origin = decision ? originOf(decision) : {reason: 'untouched'};
+		return {
+			kind: 'silent-stop', reason, at, step: cut?.step, host,
+		};
+	});
+}
+
+export function capacity(timeline: Timeline, minServing: number): Injury[] {
+	const series = minServing > 0 ? timeline.capacity() : [];
+	let lowest = 0;
+	for (const [position, serving] of series.entries()) {
+		lowest = serving < series[lowest]! ? position : lowest;
+	}
+
+	if ((series[lowest] ?? Infinity) >= minServing) {
+		return [];
+	}
+
+	const moment = timeline.at(lowest);
+	const isMissing = (host: Host) => !moment.isServing(host) || moment.isDown(host) || ['failed', 'unreachable'].includes(moment.stateOf(host));
+	return timeline.fleet.filter(host => isMissing(host)).map(host => ({
+		kind: 'capacity', reason: 'too-few', step: moment.step, host,
+	}));
+}
