@@ -1,6 +1,6 @@
 import type {Context} from './context.js';
 import {
-	jsonFlags, screenFlags, setupFlags, type FlagGroup,
+	jsonFlags, recordFlags, screenFlags, setupFlags, type FlagGroup,
 } from './flags.js';
 import type {Arguments} from './parse-arguments.js';
 
@@ -15,10 +15,11 @@ export type Command = {
 
 /** What `rollscope` does when its first word is no command. */
 export const defaultCommand: Command = {
-	usage: 'PLAYBOOK... [flags]',
+	usage: 'PLAYBOOK...|SCENARIO|FOLDER [flags]',
 	summary: 'step through a run; without a terminal, as run',
 	examples: [
-		['Try it on a demo fleet', ''],
+		['Choose a lesson, or a fleet to play with', ''],
+		['Take one lesson', 'any-errors-fatal'],
 		['Step through a playbook, and break it with keys', 'site.yml -i hosts.ini'],
 		['With no inventory', 'site.yml --hosts 12 --set serial=3'],
 	],
@@ -28,13 +29,38 @@ export const defaultCommand: Command = {
 
 export const commands = new Map<string, Command>([
 	['run', {
-		usage: 'run PLAYBOOK... [flags]',
+		usage: 'run PLAYBOOK...|SCENARIO [flags]',
 		summary: 'print the whole run, and exit as Ansible would',
 		examples: [
 			['See who is stranded when a health check fails', 'run site.yml -i hosts.ini --fail \'web3@Health check\''],
 			['Lose the load balancer midway, as JSON', 'run site.yml -i hosts.ini --unreachable \'lb1@Deploy\' --json'],
+			['Test that a saved scenario still ends as it expects', 'run outage.yml --expect'],
 		],
-		flags: [jsonFlags, ...setupFlags, screenFlags],
+		flags: [jsonFlags, expectFlags, ...setupFlags, screenFlags],
 		load: async () => import('./run.js'),
+	}],
+	['lessons', {
+		usage: 'lessons [FOLDER] [--json]',
+		summary: 'list the lessons, or the scenarios in a folder',
+		examples: [['List the lessons and challenges', 'lessons']],
+		flags: [jsonFlags],
+		load: async () => import('./lessons.js'),
+	}],
+	['handout', {
+		usage: 'handout SCENARIO [-o FILE.md]',
+		summary: 'write a lesson as Markdown',
+		examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
+		flags: [handoutFlags],
+		load: async () => import('./handout.js'),
+	}],
+	['record', {
+		usage: 'record PLAYBOOK|SCENARIO -o FILE',
+		summary: 'make a screencast or a still, for documentation',
+		examples: [
+			['Record a lesson', 'record any-errors-fatal -o demo.gif'],
+			['Record a failure, and a picture of how it ends', 'record site.yml -i hosts.ini --fail \'web3@Health check\' -o run.svg -o end.png'],
+		],
+		flags: [recordFlags, ...setupFlags],
+		load: async () => import('./record.js'),
 	}],
 ]);

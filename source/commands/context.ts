@@ -12,6 +12,8 @@ export type Context = {
 	/** Writes to standard output, taking the pieces only as fast as they are read. */
 	print(pieces: Iterable<string>): Promise<void>;
 	warn(text: string): void;
+	/** Rewrites the terminal's last line, where standard error has one. */
+	readonly status?: (text: string) => void;
 };
 
 const chunkLength = 65_536;
@@ -62,5 +64,6 @@ export function processContext(): Context {
 		warn(text) {
 			console.error(text);
 		},
+		status: process.stderr.isTTY && process.env.TERM !== 'dumb' ? text => process.stderr.write(`\r${text}\u001B[K`) : undefined,
 	};
 }

@@ -103,7 +103,34 @@ export const screenFlags: FlagGroup = {
 	},
 };
 
+export const recordFlags: FlagGroup = {
+	title: 'Recording',
+	flags: {
+		output: {short: 'o', value: 'FILE', help: 'a .gif, .svg, .cast or .png to write; repeat it for several'},
+		verify: {help: 'write nothing, and exit 1 unless the files are current'},
+		beats: {value: 'FROM-TO', help: 'only these beats of a lesson'},
+		batches: {value: 'FROM-TO', help: 'only these batches of the run, without narration'},
+		keys: {value: 'KEYS', help: 'press these keys, and show them: \'n n f G 3s Enter\''},
+		at: {value: 'MOMENT', help: 'a still of start, end, beat:N, batch:N, step:N or 12.5s'},
+		size: {value: 'COLUMNSxROWS', help: '100x30 by default, and 60x22 with --compact'},
+		compact: {help: 'the grid and the caption only, for a narrow column'},
+		theme: {value: 'dark|light', help: 'dark by default'},
+		ascii: screenFlags.flags.ascii!,
+		scale: {value: 'FACTOR', help: 'more or fewer pixels; at 1 a character is 12 by 24'},
+		speed: {value: 'FACTOR', help: 'play faster or slower'},
+		hold: {value: 'SECONDS', help: 'how long the last frame stays'},
+		once: {help: 'play once, instead of looping'},
+	},
+};
+
 export const jsonFlags: FlagGroup = {title: 'Output', flags: {json: {help: 'print JSON'}}};
+
+export const expectFlags: FlagGroup = {title: 'Scenarios', flags: {expect: {help: 'exit 0 if the outcome is the one that the scenario expects, and 1 if not'}}};
+
+export const handoutFlags: FlagGroup = {
+	title: 'Handout',
+	flags: {output: {short: 'o', value: 'FILE.md', help: 'write here, not to standard output'}, ascii: {help: 'draw the frames with ASCII only'}},
+};
 
 export const generalFlags: FlagGroup = {title: 'General', flags: {help: {short: 'h', help: 'show this help'}, version: {help: 'show the version'}}};
 

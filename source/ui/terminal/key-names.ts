@@ -20,6 +20,8 @@ const namedKeys: ReadonlyArray<readonly [keyof InkKey, Key]> = [
 
 const namedCharacters = new Map([[' ', 'Space'], ['\r', 'Enter'], ['\n', 'Enter'], ['\t', 'Tab'], ['\b', 'Backspace'], ['\u007F', 'Backspace'], ['\u001B', 'Esc']]);
 
+export const keyNames: ReadonlySet<Key> = new Set([...namedKeys.map(([, name]) => name), ...namedCharacters.values(), 'Shift+Tab']);
+
 const nameOf = (character: string): Key => namedCharacters.get(character) ?? (character < ' ' ? `Ctrl+${String.fromCodePoint(character.codePointAt(0)! + 64)}` : character);
 
 /** The keys in one report from Ink. Those held down or pasted come as one string. */

@@ -1,0 +1,30 @@
+import type {Context} from './context.js';
+
+export type Progress = {show(share: number): void; clear(): void};
+
+/** In milliseconds. Work that ends sooner needs no bar. */
+const patience = 500;
+const width = 30;
+
+/** A bar for long work, on the terminal's last line. */
+export function progressBar(label: string, context: Context): Progress {
+	const start = performance.now();
+	let shown = '';
+	const draw = (text: string) => {
+		if (text !== shown) {
+			context.status?.(text);
+			shown = text;
+		}
+	};
+
+	return {
+		show(share) {
+			if (performance.now() - start > patience) {
+				draw(`${label} ${'■'.repeat(Math.floor(share * width)).padEnd(width, '□')} ${Math.floor(share * 100)}%`);
+			}
+		},
+		clear() {
+			draw('');
+		},
+	};
+}

@@ -1,0 +1,115 @@
+import {usageError} from '../analysis/fault-flags.js';
+import type {Range} from '../screencast/cut.js';
+import type {Direction} from '../screencast/record.js';
+import type {Instant} from '../screencast/schedule.js';
+import {units} from '../screencast/script.js';
+import type {Press} from '../screencast/scripts/keys.js';
+import {smallest} from '../ui/layout.js';
+import {keyNames} from '../ui/terminal/key-names.js';
+import {chooseTheme} from '../ui/theme.js';
+import type {Arguments} from './parse-arguments.js';
+import {readChoice} from './read-setup.js';
+
+const sizes = {
+	full: {usual: '100x30', least: smallest},
+	compact: {usual: '60x22', least: {width: 40, height: 14}},
+};
+const largest = {width: 300, height: 100};
+
+/** More would take gigabytes to draw. */
+const mostCellsAtScale = 50_000;
+
+function readNumber(args: Arguments, flag: string, least: number, most: number): number | undefined {
+	const text = args.last(flag);
+	if (text !== undefined && !(/^\d*\.?\d+$/.test(text) && Number(text) >= least && Number(text) <= most)) {
+		throw usageError(`--${flag} takes a number from ${least} to ${most}, not "${text}".`);
+	}
+
+	return text === undefined ? undefined : Number(text);
+}
+
+function readSize(args: Arguments, layout: keyof typeof sizes): {columns: number; rows: number} {
+	const {usual, least} = sizes[layout];
+	const text = args.last('size') ?? usual;
+	// Keys are shown on a row of their own.
+	const leastRows = least.height + (args.has('keys') ? 1 : 0);
+	const [columns = 0, rows = 0] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
+	if (columns < least.width || rows < leastRows || columns > largest.width || rows > largest.height) {
+		throw usageError(`--size takes COLUMNSxROWS from ${least.width}x${leastRows} to ${largest.width}x${largest.height}, not "${text}".`, 'It counts characters. For fewer, add --compact; for more pixels, use --scale.');
+	}
+
+	return {columns, rows};
+}
+
+function readInstant(text?: string): Instant | undefined {
+	if (text === undefined || text === 'end') {
+		return text && {kind: 'end'};
+	}
+
+	if (text === 'start' || /^\d*\.?\d+s$/.test(text)) {
+		return {kind: 'time', milliseconds: text === 'start' ? 0 : Math.round(Number.parseFloat(text) * 1000)};
+	}
+
+	const kind = units.find(unit => new RegExp(`^${unit}[: =]?\\d+$`).test(text));
+	if (!kind) {
+		throw usageError(`--at takes start, end, beat:N, batch:N, step:N or a time such as 12.5s, not "${text}".`);
+	}
+
+	return {kind, number: Number(/\d+/.exec(text)![0])};
+}
+
+/** Nothing here comes from the environment or the terminal. */
+export function readDirection(args: Arguments): Direction {
+	const layout = args.has('compact') ? 'compact' : 'full';
+	const size = readSize(args, layout);
+	const scale = readNumber(args, 'scale', 0.5, 4) ?? 1;
+	if (size.columns * size.rows * (scale ** 2) > mostCellsAtScale) {
+		throw usageError(`${size.columns}x${size.rows} at scale ${scale} is too large a picture.`, 'Lower --size or --scale.');
+	}
+
+	const hold = readNumber(args, 'hold', 0, 600);
+	return {
+		display: {...size, layout, theme: chooseTheme({theme: readChoice(args, 'theme', ['dark', 'light']), ascii: args.has('ascii')})},
+		scale,
+		speed: readNumber(args, 'speed', 0.1, 1000) ?? 1,
+		hold: hold && hold * 1000,
+		loops: !args.has('once'),
+		at: readInstant(args.last('at')),
+	};
+}
+
+export function readRange(args: Arguments): Range | undefined {
+	const given = ['beats', 'batches', 'keys'].filter(flag => args.has(flag));
+	const [flag] = given;
+	if (given.length > 1) {
+		throw usageError(`--${flag} cannot go with --${given[1]}.`);
+	}
+
+	if (!flag || flag === 'keys') {
+		return undefined;
+	}
+
+	const text = args.last(flag)!;
+	const [, first, dash, last] = /^(\d*)(-|\.\.)?(\d*)$/.exec(text) ?? [];
+	const from = first ? Number(first) : 1;
+	const to = dash ? (last ? Number(last) : undefined) : from;
+	if (!(first ?? '') && !last || from < 1 || (to ?? from) < from) {
+		throw usageError(`--${flag} takes a range such as 2-4, 3- or 2, counted from 1, not "${text}".`);
+	}
+
+	return {unit: flag === 'beats' ? 'beat' : 'batch', from, to};
+}
+
+/** Words are keys by name, waits such as `2s`, or else characters to type. */
+export function readPresses(text: string): Press[] {
+	const presses: Press[] = [];
+	for (const word of text.match(/\S+/g) ?? []) {
+		if (/^\d{1,3}(\.\d+)?s$/.test(word) && presses.length > 0) {
+			presses.push({...presses.pop()!, wait: Number.parseFloat(word) * 1000});
+		} else {
+			presses.push(...(keyNames.has(word) || /^Ctrl\+[A-Z]$/.test(word) ? [word] : [...word]).map(key => ({key})));
+		}
+	}
+
+	return presses;
+}

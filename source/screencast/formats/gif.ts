@@ -1,0 +1,112 @@
+import {GifWriter} from 'omggif';
+import type {
+	Encoder, Film, Frame, Write,
+} from '../film.js';
+import {isSamePen, readCells, type Cell} from '../picture/cells.js';
+import {
+	boxOf, layOutPage, type Box, type Page,
+} from '../picture/page.js';
+import {Patch, stampsFor, transparent} from './gif-patch.js';
+
+type Change = {readonly cell: Cell; readonly box: Box};
+
+const keepPicture = 1;
+
+/** In hundredths of a second, which a GIF counts in. */
+const progressInterval = 50;
+
+/** A blank looks the same whatever its pen would write in. */
+const looksSame = (a: Cell, b?: Cell) => a.text === b?.text && (a.text === ' ' && !a.pen.isUnderlined && !b.pen.isUnderlined ? a.pen.back === b.pen.back : isSamePen(a.pen, b.pen));
+
+function around(changes: readonly Change[], page: Page): Box {
+	const first = changes[0]?.box ?? page.cell;
+	const last = changes.at(-1)?.box ?? page.cell;
+	const x = changes.reduce((least, {box}) => Math.min(least, box.x), first.x);
+	const right = changes.reduce((most, {box}) => Math.max(most, box.x + box.width), first.x + first.width);
+	return {
+		x, y: first.y, width: right - x, height: last.y + last.height - first.y,
+	};
+}
+
+function blankPage({width, height, paper}: Page): Patch {
+	const inset = (by: number) => ({
+		x: by, y: by, width: width - (by * 2), height: height - (by * 2),
+	});
+	return new Patch(inset(0)).fill(inset(0), paper.edge).fill(inset(1), paper.background);
+}
+
+/** After the first frame, only the cells that changed are drawn. */
+class GifEncoder implements Encoder {
+	readonly #page: Page;
+	readonly #stampOf: (cell: Cell) => Uint8Array;
+	readonly #buffer: Uint8Array;
+	readonly #writer: GifWriter;
+	readonly #shown: Array<{line: string; cells: Map<number, Cell>}> = [];
+	#progress = 0;
+
+	constructor(private readonly film: Film, private readonly write: Write) {
+		this.#page = layOutPage(film, film.scale);
+		this.#stampOf = stampsFor(this.#page);
+		const {width, height} = this.#page;
+		// At worst a pixel takes twelve bits.
+		this.#buffer = new Uint8Array(width * height * 2);
+		this.#writer = new GifWriter(this.#buffer, width, height, {loop: film.loops ? 0 : undefined});
+	}
+
+	add({lines, start, end}: Frame): void {
+		const changes = lines.flatMap((line, row) => this.#changesIn(line, row));
+		const {paper} = this.#page;
+		const patch = start === 0 ? blankPage(this.#page) : new Patch(around(changes, this.#page));
+		for (const {cell, box} of changes) {
+			patch.stamp(box, this.#stampOf(cell), cell.pen.front ?? paper.text, cell.pen.back ?? paper.background);
+		}
+
+		// The progress line moves in patches of its own, so that it does not stretch those of the screen down to it.
+		const length = (end - start) / 10;
+		const parts = Math.max(2, Math.round(length / progressInterval));
+		const timeOf = (part: number) => (start / 10) + Math.round(length * part / parts);
+		for (let part = 0; part < parts; part++) {
+			this.#writePatch(part === 0 ? patch : this.#advanceTo(timeOf(part + 1) * 10), timeOf(part + 1) - timeOf(part));
+		}
+	}
+
+	end(): void {
+		this.#flush(this.#writer.end());
+	}
+
+	#changesIn(line: string, row: number): Change[] {
+		const before = this.#shown[row];
+		if (line === before?.line) {
+			return [];
+		}
+
+		const cells = readCells(line, this.film.columns);
+		this.#shown[row] = {line, cells: new Map(cells.map(cell => [cell.column, cell]))};
+		return cells.filter(cell => !looksSame(cell, before?.cells.get(cell.column))).map(cell => ({cell, box: boxOf(this.#page, row, cell.column, cell.width)}));
+	}
+
+	#advanceTo(time: number): Patch {
+		const {progress} = this.#page;
+		const reached = Math.ceil(progress.width * time / this.film.milliseconds);
+		const from = Math.min(this.#progress, reached - 1);
+		this.#progress = reached;
+		const box = {...progress, x: progress.x + from, width: reached - from};
+		return new Patch(box).fill(box, progress.colour);
+	}
+
+	#writePatch({box, pixels, palette}: Patch, delay: number): void {
+		// Its types ask for an array, but it only indexes.
+		this.#flush(this.#writer.addFrame(box.x, box.y, box.width, box.height, pixels as unknown as number[], {
+			palette, delay, transparent, disposal: keepPicture,
+		}));
+	}
+
+	#flush(length: number): void {
+		this.write(this.#buffer.subarray(0, length));
+		this.#writer.setOutputBufferPosition(0);
+	}
+}
+
+export default function encodeGif(film: Film, write: Write): Encoder {
+	return new GifEncoder(film, write);
+}

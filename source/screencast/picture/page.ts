@@ -1,0 +1,46 @@
+import {palettes} from '../../ui/theme.js';
+import type {Film} from '../film.js';
+import {
+	papers, xtermColour, type Colour, type Paper,
+} from './colours.js';
+
+export type Box = {readonly x: number; readonly y: number; readonly width: number; readonly height: number};
+
+/** Where things go in a picture, in whole pixels, so that edges are sharp. */
+export type Page = {
+	readonly width: number;
+	readonly height: number;
+	readonly paper: Paper;
+	/** The first cell. */
+	readonly cell: Box;
+	/** From the top of a cell. */
+	readonly baseline: number;
+	readonly underline: number;
+	/** The thickness of a light line. */
+	readonly stroke: number;
+	/** Shows how far an animation has played, since an image has no controls. */
+	readonly progress: Box & {readonly colour: Colour};
+};
+
+const cellWidth = 12;
+
+export function layOutPage({columns, rows, theme}: Film, scale: number): Page {
+	const unit = Math.round(cellWidth * scale);
+	const cell = {
+		x: Math.round(unit * 1.5), y: Math.round(unit * 1.5), width: unit, height: unit * 2,
+	};
+	const width = (columns * cell.width) + (cell.x * 2);
+	const height = (rows * cell.height) + (cell.y * 2);
+	const stroke = Math.max(1, Math.round(unit / 7));
+	const baseline = Math.round(cell.height * 0.78);
+	const progress = {
+		x: cell.x, y: height - Math.round((cell.y + stroke) / 2), width: columns * cell.width, height: stroke, colour: xtermColour(palettes[theme].accent),
+	};
+	return {
+		width, height, paper: papers[theme], cell, baseline, underline: baseline + stroke, stroke, progress,
+	};
+}
+
+export const boxOf = ({cell}: Page, row: number, column: number, columns: number): Box => ({
+	x: cell.x + (column * cell.width), y: cell.y + (row * cell.height), width: columns * cell.width, height: cell.height,
+});

@@ -1,0 +1,20 @@
+import type {Key} from '../session/binding.js';
+import type {Session} from '../session/session.js';
+
+export const units = ['beat', 'batch', 'step'] as const;
+export type Unit = typeof units[number];
+
+/** A session, and how long it is on show at normal speed. */
+export type Shot = {
+	readonly session: Session;
+	readonly milliseconds: number;
+	/** Its numbers, by which a range or a moment is chosen. */
+	readonly place: Readonly<Partial<Record<Unit, number>>>;
+	/** The chapter that it opens. */
+	readonly marker?: string;
+	/** The last few that were pressed, oldest first. */
+	readonly keys?: ReadonlyArray<{readonly key: Key; readonly times: number}>;
+};
+
+/** What a screencast shows. `shots` is gone through more than once, and makes them anew each time, so none is kept. */
+export type Script = {readonly title: string; shots(): Iterable<Shot>};
