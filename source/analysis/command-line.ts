@@ -4,7 +4,7 @@ import {printable} from '../base/printable.js';
 import type {Answer} from '../engine/inputs.js';
 import {pointsAt, refersTo} from '../engine/task-reference.js';
 import type {Project} from '../project/project.js';
-import {formatAnswer, formatValue} from './answer-flags.js';
+import {formatAnswer, formatValue, parseValue} from './answer-flags.js';
 import {formatFault} from './fault-flags.js';
 import {textOf} from './pairs/arguments.js';
 import type {Setup} from './setup.js';
@@ -64,8 +64,10 @@ function withoutSecrets({project, simulation}: Timeline, text: string): string {
 	const names = new Set([...simulation.secretNames, ...prompted, ...guarded.join(' ').match(/\w+/g) ?? []]);
 	const isSecret = (name: string) => names.has(name) || /^ansible_\w*pass(?:word)?$/.test(name);
 	if (/^\s*{/.test(text)) {
-		const secret = [...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
-		return secret ? hidden : text;
+		const isHidden = (name: string, value: unknown) => isSecret(name) || name === '__ansible_vault' || (typeof value === 'string' && value.startsWith('$ANSIBLE_VAULT'));
+		const hasSecret = text.includes('$ANSIBLE_VAULT') || [...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
+		const parsed = parseValue(text);
+		return hasSecret ? (typeof parsed === 'object' ? JSON.stringify(parsed, (name, value: unknown) => isHidden(name, value) ? hidden : value) : hidden) : text;
 	}
 
 	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) => isSecret(name) ? `${name}=${hidden}` : whole);
@@ -82,12 +84,25 @@ function withoutSecretAnswer({project, simulation}: Timeline, answer: Answer): A
 	return isPrivate || simulation.redact(text) !== text ? {...answer, value: hidden} : answer;
 }
 
-/** The command that reproduces a run, quoted for the shell, with secrets left for the user to fill in. */
+/** A run's setup, with secrets left for the user to fill in. */
+export function setupWithoutSecrets(timeline: Timeline): Setup {
+	const {setup} = timeline;
+	// A fault may have kept the run from the task that shows a value to be secret.
+	const runs = setup.sources.extraVars.length + setup.answers.length > 0 && setup.faults.length > 0 ? [timeline, timeline.withFaults([])] : [timeline];
+	let {answers, sources: {extraVars}} = setup;
+	for (const run of runs) {
+		run.finish();
+		extraVars = extraVars.map(text => run.simulation.redact(withoutSecrets(run, text)));
+		answers = answers.map(answer => withoutSecretAnswer(run, answer));
+	}
+
+	return {...setup, answers, sources: {...setup.sources, extraVars}};
+}
+
+/** The command that reproduces a run, quoted for the shell. */
 export function commandLine(timeline: Timeline, command = 'run'): string {
-	const {setup, simulation} = timeline;
-	const extraVars = setup.sources.extraVars.map(text => simulation.redact(withoutSecrets(timeline, text)));
-	const answers = setup.answers.map(answer => withoutSecretAnswer(timeline, answer));
-	const words = toArguments({...setup, answers, sources: {...setup.sources, extraVars}}).map(word => shellWord(word));
+	const {setup} = timeline;
+	const words = toArguments(setupWithoutSecrets(timeline)).map(word => shellWord(word));
 	const isHere = path.resolve(setup.sources.folder) === process.cwd();
 	return [...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']), 'rollscope', command, ...words].filter(Boolean).join(' ');
 }

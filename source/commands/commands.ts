@@ -1,6 +1,6 @@
 import type {Context} from './context.js';
 import {
-	jsonFlags, recordFlags, screenFlags, setupFlags, type FlagGroup,
+	expectFlags, handoutFlags, jsonFlags, recordFlags, screenFlags, setupFlags, type FlagGroup,
 } from './flags.js';
 import type {Arguments} from './parse-arguments.js';
 

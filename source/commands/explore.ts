@@ -4,27 +4,46 @@ import {describeOutcome, explainStop, whatRecapHides} from '../analysis/sentence
 import type {Setup} from '../analysis/setup.js';
 import {openTimeline, type Timeline} from '../analysis/timeline.js';
 import {exitCodes} from '../base/input-error.js';
-import {openSession} from '../session/session.js';
+import type {Scenario} from '../scenario/scenario.js';
+import {openScenario} from '../session/lesson/open.js';
+import {openSession, type Session} from '../session/session.js';
 import {showLive} from '../ui/terminal/live.js';
 import type {ScreenOptions} from '../ui/terminal/with-terminal.js';
 
 /** What stays on the terminal after the screen has gone. */
-function farewell(timeline: Timeline): string {
+function farewell(timeline: Timeline, command: string | undefined): string {
 	const limit = rerunLimit(timeline);
 	const paragraphs = [
 		[describeOutcome(timeline), explainStop(timeline), ...whatRecapHides(timeline).map(({text}) => `  ${text}`)],
-		['To reproduce this run:', `  ${commandLine(timeline)}`],
+		command ? ['To reproduce this run:', `  ${command}`] : [],
 		limit ? ['To rerun the stranded and unreached hosts:', `  ${limit}`] : [],
 	];
 	return paragraphs.filter(lines => lines.length > 0).map(lines => `${lines.filter(Boolean).join('\n')}\n`).join('\n');
 }
 
-/** Steps through a run on the terminal. */
-export async function explore(setup: Setup, options: ScreenOptions): Promise<number> {
-	const {session, exitCode} = await showLive(openSession(openTimeline(setup)), options);
-	if (exitCode === exitCodes.ok) {
-		process.stdout.write(farewell(session.timeline));
+/** The files that a scenario has inline are on no disk, so its run is reproduced through the scenario. */
+async function commandFor(timeline: Timeline, scenario?: Scenario): Promise<string | undefined> {
+	if (!scenario) {
+		return commandLine(timeline);
 	}
 
+	const {scenarioCommand} = await import('../scenario/reproduce.js');
+	return scenarioCommand(scenario.file, timeline) ?? (timeline.setup.sources.files ? undefined : commandLine(timeline));
+}
+
+/** Shows a session until the user leaves. A lesson that was only followed leaves nothing behind. */
+export async function showSession(opening: Session, options: ScreenOptions, scenario?: Scenario): Promise<{session: Session; exitCode: number}> {
+	const {session, exitCode} = await showLive(opening, options);
+	const {timeline, request, lesson, undo} = session;
+	if (exitCode === exitCodes.ok && request?.kind !== 'picker' && !(lesson && undo.length === 0)) {
+		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));
+	}
+
+	return {session, exitCode};
+}
+
+/** Steps through a run, or a scenario, on the terminal. */
+export async function explore(subject: Setup | Scenario, options: ScreenOptions): Promise<number> {
+	const {exitCode} = await ('beats' in subject ? showSession(openScenario(subject), options, subject) : showSession(openSession(openTimeline(subject)), options));
 	return exitCode;
 }

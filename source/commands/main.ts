@@ -5,14 +5,16 @@ import {usageError} from '../analysis/fault-flags.js';
 import {formatNotice} from '../analysis/sentences/notice.js';
 import {InputError} from '../base/input-error.js';
 import {nearest} from '../base/suggest.js';
+import {bundledFolder} from '../bundled.js';
 import {commands, defaultCommand} from './commands.js';
 import type {Context} from './context.js';
+import {placeInScenario} from './find-target.js';
 import {parseArguments} from './parse-arguments.js';
 
 /** A bare word that names no file is more likely a slip for a command than a missing playbook. */
 function checkCommand(word: string | undefined, {folder, files}: Context): void {
 	const meant = word && /^[a-z]+$/i.test(word) ? nearest(word, commands.keys()) : undefined;
-	if (meant && !existsSync(path.resolve(folder, word!)) && !files) {
+	if (meant && !existsSync(path.resolve(folder, word!)) && !files && !existsSync(path.join(bundledFolder, `${word}.yml`))) {
 		throw usageError(`There is no command or file "${word}".`, `Did you mean "rollscope ${meant}"?`);
 	}
 }
@@ -39,7 +41,11 @@ async function dispatch(argv: readonly string[], context: Context): Promise<numb
 	}
 
 	const {default: perform} = await command.load();
-	return perform(args, context);
+	try {
+		return await perform(args, context);
+	} catch (error) {
+		throw await placeInScenario(error, args);
+	}
 }
 
 /** Runs a command line, and gives its exit code. */

@@ -1,21 +1,14 @@
-import {fileURLToPath} from 'node:url';
+import {bundledFolder} from '../bundled.js';
+import {scenariosIn} from '../scenario/find.js';
 import {commands, defaultCommand} from './commands.js';
 import type {Context} from './context.js';
+import {findTarget, readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
 import {readChoice, readSetup} from './read-setup.js';
 
 export const listingFlags = ['list-hosts', 'list-tasks', 'list-tags', 'syntax-check'];
 
-/** Bundled files lie in dist/, beside scenarios/. */
-const demoFolder = () => fileURLToPath(new URL('../scenarios/demo', import.meta.url));
-
-async function readDemo(args: Arguments, context: Context) {
-	const setup = await readSetup({...args, positionals: ['site.yml']}, {...context, folder: demoFolder()});
-	const {sources} = setup;
-	return sources.hostCount === undefined && sources.inventories.length === 0 ? {...setup, sources: {...sources, inventories: ['hosts.ini']}} : setup;
-}
-
-/** `rollscope PLAYBOOK`: the screen, where there is a terminal for it. */
+/** `rollscope PLAYBOOK`, a scenario or a folder of them: the screen, where there is a terminal for it. */
 export default async function open(args: Arguments, context: Context): Promise<number> {
 	const screen = {theme: readChoice(args, 'theme', ['dark', 'light']), ascii: args.has('ascii'), screenReader: args.has('screen-reader')};
 	const isBare = args.positionals.length === 0 && !args.has('inventory');
@@ -25,14 +18,19 @@ export default async function open(args: Arguments, context: Context): Promise<n
 		return 0;
 	}
 
+	const target = findTarget(args, context);
 	if (!wantsScreen(args, context)) {
-		const {default: run} = await commands.get('run')!.load();
-		return run(args, context);
+		const {default: perform} = await commands.get(target?.kind === 'folder' ? 'lessons' : 'run')!.load();
+		return perform(args, context);
 	}
 
-	const setup = await (isBare ? readDemo(args, context) : readSetup(args, context));
+	if (isBare || target?.kind === 'folder') {
+		const {pick} = await import('./pick.js');
+		return pick(target?.kind === 'folder' ? target.files : scenariosIn(bundledFolder), args, context, screen);
+	}
+
 	const {explore} = await import('./explore.js');
-	return explore(setup, screen);
+	return explore(await readScenario(args, context) ?? await readSetup(args, context), screen);
 }
 
 export const wantsScreen = (args: Arguments, context: Context): boolean => context.isInteractive && !['json', ...listingFlags].some(flag => args.has(flag));

@@ -1,10 +1,12 @@
 import {parseAnswer, parseSetting} from '../analysis/answer-flags.js';
 import {faultForms, parseFault, usageError} from '../analysis/fault-flags.js';
+import {parseClock, parseVersion} from '../analysis/option-values.js';
 import {noMarks, type Setup} from '../analysis/setup.js';
 import {limits} from '../base/limits.js';
 import {didYouMean} from '../base/suggest.js';
 import {factProfiles, type Fault, type RunOptions} from '../engine/inputs.js';
 import type {Context} from './context.js';
+import {readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
 
 export function readCount(args: Arguments, flag: string, most = Number.MAX_SAFE_INTEGER): number | undefined {
@@ -26,29 +28,6 @@ export function readChoice<Choice extends string>(args: Arguments, flag: string,
 	return choice;
 }
 
-/** A time with no zone is in UTC, so that a run is the same on every machine. */
-function readClock(text?: string): string | undefined {
-	if (text === undefined) {
-		return undefined;
-	}
-
-	const [, day, time = '00:00', zone = 'Z'] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
-	const date = new Date(`${day}T${time}${zone}`);
-	if (Number.isNaN(date.getTime()) || !new Date(`${day}T00:00Z`).toISOString().startsWith(day!)) {
-		throw usageError(`--clock takes a time such as 2026-03-01T22:30, not "${text}".`);
-	}
-
-	return date.toISOString().replace('.000', '');
-}
-
-function readVersion(text?: string): string | undefined {
-	if (text !== undefined && !/^\d+\.\d+(\.\d+\w*)?$/.test(text)) {
-		throw usageError(`--ansible-version takes a release such as 2.18.6, not "${text}".`);
-	}
-
-	return text;
-}
-
 function readOptions(args: Arguments, base: RunOptions): RunOptions {
 	const tags = (flag: string) => args.has(flag) ? args.all(flag).flatMap(list => list.split(',')).map(tag => tag.trim()) : undefined;
 	const given: RunOptions = {
@@ -61,8 +40,8 @@ function readOptions(args: Arguments, base: RunOptions): RunOptions {
 		check: args.has('check') || undefined,
 		set: args.has('set') ? {...base.set, ...Object.fromEntries(args.all('set').map(text => parseSetting(text)))} : undefined,
 		facts: readChoice(args, 'facts', factProfiles),
-		ansibleVersion: readVersion(args.last('ansible-version')),
-		clock: readClock(args.last('clock')),
+		ansibleVersion: parseVersion(args.last('ansible-version')),
+		clock: parseClock(args.last('clock')),
 	};
 	return {...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))};
 }
@@ -85,11 +64,17 @@ export function withFlags({sources, options, faults, answers, pairs}: Setup, arg
 }
 
 /** The run that a command's arguments ask for. This is the one place that decides what a positional argument names. */
-export async function readSetup(args: Arguments, {folder, files}: Context): Promise<Setup> {
+export async function readSetup(args: Arguments, context: Context): Promise<Setup> {
 	if (args.positionals.length === 0) {
-		throw usageError('Name a playbook.', 'For example: rollscope run site.yml -i hosts.ini');
+		throw usageError('Name a playbook or a scenario.', 'For example: rollscope run site.yml -i hosts.ini');
 	}
 
+	const scenario = await readScenario(args, context);
+	if (scenario) {
+		return scenario.setup;
+	}
+
+	const {folder, files} = context;
 	const sources = {
 		folder, files, playbooks: args.positionals, inventories: [], extraVars: [],
 	};

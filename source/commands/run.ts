@@ -3,6 +3,7 @@ import {openTimeline} from '../analysis/timeline.js';
 import type {Notice} from '../base/input-error.js';
 import {loadProject} from '../project/load-project.js';
 import type {Context} from './context.js';
+import {findTarget, readScenario} from './find-target.js';
 import open, {listingFlags, wantsScreen} from './open.js';
 import type {Arguments} from './parse-arguments.js';
 import {readSetup} from './read-setup.js';
@@ -28,6 +29,12 @@ export default async function run(args: Arguments, context: Context): Promise<nu
 		return open(args, context);
 	}
 
+	const target = findTarget(args, context);
+	if (target?.kind === 'folder') {
+		const {runFolder} = await import('./run-expectations.js');
+		return runFolder(target.files, args, context);
+	}
+
 	const setup = await readSetup(args, context);
 	const project = loadProject(setup.sources);
 	const early = new Set(project.warnings);
@@ -46,6 +53,11 @@ export default async function run(args: Arguments, context: Context): Promise<nu
 	await context.print(args.has('json') ? runAsJson(timeline) : runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}));
 	if (stop?.rule === 'error') {
 		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));
+	}
+
+	if (target ?? args.has('expect')) {
+		const {holdToExpectations} = await import('./run-expectations.js');
+		return holdToExpectations(await readScenario(args, context), timeline, args, context);
 	}
 
 	return exitCode;

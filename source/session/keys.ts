@@ -3,6 +3,7 @@ import {
 } from './binding.js';
 import {redo, undo} from './changes.js';
 import {failTargets, injectNow, toggleReachable} from './inject.js';
+import {lessonBindings} from './lesson/keys.js';
 import {offerAssumptions} from './menus/assumptions.js';
 import {
 	offerFailure, offerFaultList, offerInjections, offerInterventions,
@@ -14,7 +15,7 @@ import {
 } from './overlay.js';
 import {askForHost, selectTrouble, toggleMark} from './selection.js';
 import {
-	openView, viewNames, type Request, type Session,
+	openView, viewNames, type Session,
 } from './session.js';
 import {
 	changeSpeed, goTo, nextBatch, previousBatch, skipIdle, stepBy, togglePlaying,
@@ -25,7 +26,7 @@ import {
 
 export type Section = {readonly title: string; readonly bindings: readonly Binding[]};
 
-const request = (kind: Request['kind']): Action => session => ({...session, request: {kind}});
+const request = (kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'): Action => session => ({...session, request: {kind}});
 const hint = (keys: string, text: string, rank: number) => ({keys, text, rank});
 const row = (label: string, help: string, actions: Binding['actions'], footer?: Binding['hint']): Binding => ({
 	label, help, actions, hint: footer,
@@ -95,6 +96,7 @@ export const keyTable: readonly Section[] = [
 			row('> <', 'zoom in, out', {'>': zoom(1), '<': zoom(-1)}),
 		],
 	},
+	{title: 'Lessons and scenarios', bindings: lessonBindings},
 	{
 		title: 'The screen',
 		bindings: [

@@ -4,6 +4,8 @@ import type {Timeline} from '../analysis/timeline.js';
 import type {Notice} from '../base/input-error.js';
 import type {Host} from '../project/project.js';
 import type {Binding} from './binding.js';
+import type {Lesson} from './lesson/lesson.js';
+import type {SaveRequest} from './lesson/saving.js';
 import type {Overlay} from './overlay.js';
 
 /** In the order of their tabs and number keys. ui/views/views.ts says how each is drawn. */
@@ -14,7 +16,7 @@ export type ViewName = typeof viewNames[number];
 export type Revision = {readonly setup: Setup; readonly label: string};
 
 /** What only the program around the reducer can do. */
-export type Request = {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'};
+export type Request = {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'} | {readonly kind: 'picker'; readonly isDone: boolean} | SaveRequest;
 
 /** A walkthrough laid over the session. Its text takes the place of the sentences, and its keys come before all others. */
 export type Guide = {
@@ -55,6 +57,9 @@ export type Session = {
 	readonly isThemeSwapped: boolean;
 	readonly overlay?: Overlay;
 	readonly guide?: Guide;
+	readonly lesson?: Lesson;
+	/** Whether it was opened from the picker, and can go back there. */
+	readonly hasPicker?: boolean;
 	/** The answer to the last key. */
 	readonly message?: {readonly text: string; readonly isError: boolean};
 	/** Why the files on disk do not load, while the last good run is shown. */

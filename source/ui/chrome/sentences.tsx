@@ -10,6 +10,7 @@ import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {shown} from '../../session/task-label.js';
 import {glyphOf} from '../grid/cells.js';
+import {narrationLine} from '../lesson/narration.js';
 import {Lines} from '../lines.js';
 import {rule} from '../panel.js';
 import type {Scene, Size} from '../sheet.js';
@@ -37,7 +38,7 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 	const {timeline} = moment;
 	const urgent = urgentLines(scene).map(line => ({line, rank: 0}));
 	if (guide) {
-		return [...urgent, ...guide.paragraphs.map(text => ({line: [span(printable(text))], rank: 1}))];
+		return [...urgent, ...guide.paragraphs.map(text => ({line: narrationLine(text), rank: 1}))];
 	}
 
 	const hasEnded = moment.isEnd && showsRecap;

@@ -1,4 +1,6 @@
+import process from 'node:process';
 import {exitCodes} from '../../base/input-error.js';
+import type {SaveRequest} from '../../session/lesson/saving.js';
 import type {Request, Session} from '../../session/session.js';
 import {App} from '../app.js';
 import {Store} from '../store.js';
@@ -7,9 +9,27 @@ import {
 	signalCodes, withTerminal, type Controls, type ScreenOptions,
 } from './with-terminal.js';
 
+/** The YAML writer is loaded only for this. */
+async function saveFrom(store: Store, request: SaveRequest): Promise<void> {
+	const {session} = store.snapshot();
+	const {saveSession} = await import('../lesson/save.js');
+	const {message, overlay} = saveSession(session, request, process.cwd());
+	store.show({session: {...store.snapshot().session, message, overlay}});
+}
+
 /** Does what the reducer asks for and cannot do itself. */
-function serve(request: Request, controls: Controls): void {
+function serve(request: Request, controls: Controls, store: Store): void {
 	switch (request.kind) {
+		case 'save': {
+			void saveFrom(store, request);
+			break;
+		}
+
+		case 'picker': {
+			controls.leave(exitCodes.ok);
+			break;
+		}
+
 		case 'quit':
 		case 'interrupt': {
 			controls.leave(request.kind === 'quit' ? exitCodes.ok : signalCodes.SIGINT);
@@ -30,8 +50,8 @@ export async function showLive(opening: Session, options: ScreenOptions): Promis
 	let stopWatching: (() => void) | undefined;
 	try {
 		const exitCode = await withTerminal(options, controls => {
-			store = new Store(opening, controls.display(), request => {
-				serve(request, controls);
+			store = new Store(opening, controls.display(), (request, from) => {
+				serve(request, controls, from);
 			});
 			stopWatching = watchProject(store);
 			return {tree: <App store={store}/>, onRedraw: display => store?.show({display})};

@@ -1,0 +1,30 @@
+import type {SourceFile} from '../base/position.js';
+import {catalogueOf, type Entry} from '../scenario/catalogue.js';
+import {openScenario} from '../session/lesson/open.js';
+import {openPicker, returnTo} from '../session/lesson/picker.js';
+import {showPicker} from '../ui/picker/show-picker.js';
+import type {ScreenOptions} from '../ui/terminal/with-terminal.js';
+import type {Context} from './context.js';
+import {showSession} from './explore.js';
+import type {Arguments} from './parse-arguments.js';
+import {inScenario, scenarioWithFlags} from './read-scenario.js';
+
+/** The picker, and each scenario that is chosen from it, until the user quits. */
+export async function pick(files: readonly SourceFile[], args: Arguments, context: Context, screen: ScreenOptions): Promise<number> {
+	const open = ({file}: Entry) => inScenario(file, () => {
+		const scenario = scenarioWithFlags(file, args, context);
+		return {scenario, session: openScenario(scenario, true)};
+	});
+	const visit = async (opening = openPicker(catalogueOf(files))): Promise<number> => {
+		const {picker, chosen, exitCode} = await showPicker(opening, screen, open);
+		if (!chosen) {
+			return exitCode;
+		}
+
+		const left = await showSession(chosen.session, screen, chosen.scenario);
+		const {request} = left.session;
+		return request?.kind === 'picker' ? visit(returnTo(picker, request.isDone)) : left.exitCode;
+	};
+
+	return visit();
+}

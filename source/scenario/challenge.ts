@@ -1,0 +1,50 @@
+import {isDeepStrictEqual} from 'node:util';
+import {count, joinWords} from '../analysis/sentences/words.js';
+import type {Setup} from '../analysis/setup.js';
+import type {Timeline} from '../analysis/timeline.js';
+import {hostsNamed} from '../engine/references.js';
+import {unmet} from './expectations.js';
+import type {Challenge} from './scenario.js';
+
+export type Judgement = {readonly kind: 'won'} | {readonly kind: 'foul' | 'missed'; readonly reason: string};
+
+function settingsOf({options: {set, skipTags, ...others}, answers, pairs}: Setup): Record<string, unknown> {
+	return {
+		...others, ...set, skip_tags: skipTags, answers, pairs,
+	};
+}
+
+/** How an attempt breaks the challenge's rules, if it does. */
+function foulIn(attempt: Setup, start: Setup, {allow}: Challenge): string | undefined {
+	const isIn = ({faults}: Setup, fault: unknown) => faults.some(other => isDeepStrictEqual(other, fault));
+	const added = attempt.faults.filter(fault => !isIn(start, fault));
+	const [before, after] = [settingsOf(start), settingsOf(attempt)];
+	const changed = Object.keys({...before, ...after}).find(name => !isDeepStrictEqual(before[name], after[name]) && !allow.settings.includes(name));
+	if (changed) {
+		return allow.settings.length > 0 ? `You may change only ${joinWords(allow.settings)}.` : 'The settings stay as they are.';
+	}
+
+	if (start.faults.some(fault => !isIn(attempt, fault))) {
+		return 'The faults that it starts with stay.';
+	}
+
+	if (added.some(({kind}) => !allow.faults.includes(kind))) {
+		return allow.faults.length > 0 ? `You may inject only ${joinWords(allow.faults)}.` : 'Take your faults out first.';
+	}
+
+	return undefined;
+}
+
+/** Judges an attempt by its whole run. */
+export function judge(challenge: Challenge, start: Setup, attempt: Timeline): Judgement {
+	const {mostFaults = Infinity} = challenge.allow;
+	// A fault on several hosts is one for each.
+	const sizeOf = ({faults}: Setup) => faults.flatMap(({host}) => hostsNamed(host, attempt.simulation.inventory)).length;
+	const foul = foulIn(attempt.setup, start, challenge) ?? (sizeOf(attempt.setup) - sizeOf(start) > mostFaults ? `You have ${count(mostFaults, 'fault')} to spend, on one host each.` : undefined);
+	if (foul) {
+		return {kind: 'foul', reason: foul};
+	}
+
+	const [miss] = unmet(attempt.at(Infinity), challenge.winsWhen);
+	return miss ? {kind: 'missed', reason: `${miss.message}.`} : {kind: 'won'};
+}

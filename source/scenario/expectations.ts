@@ -1,0 +1,58 @@
+import {isDeepStrictEqual} from 'node:util';
+import type {Moment} from '../analysis/moment.js';
+import {say} from '../analysis/sentences/words.js';
+import type {Notice} from '../base/input-error.js';
+import type {Position} from '../base/position.js';
+import {blaming} from './document.js';
+import {
+	measureOf, read, tell, type Query, type Reading,
+} from './measures.js';
+
+export type Bounds = {readonly at_least?: number; readonly at_most?: number};
+
+/** Of hosts or a list, a number or bounds say how many. */
+export type Wanted = Reading | Bounds;
+
+export type Expectation = {readonly query: Query; readonly wanted: Wanted; readonly at: Position};
+
+const isList = (value: Wanted): value is readonly string[] => Array.isArray(value);
+
+function holds({query, wanted}: Expectation, reading: Reading): boolean {
+	if (isList(wanted) && isList(reading)) {
+		return measureOf(query.measure).kind === 'hosts' ? isDeepStrictEqual(new Set(wanted), new Set(reading)) : isDeepStrictEqual(wanted, reading);
+	}
+
+	const size = isList(reading) ? reading.length : reading;
+	if (typeof wanted !== 'object' || isList(wanted)) {
+		return size === wanted;
+	}
+
+	return Number(size) >= (wanted.at_least ?? -Infinity) && Number(size) <= (wanted.at_most ?? Infinity);
+}
+
+function describe(moment: Moment, query: Query, value: Wanted): string {
+	if (typeof value !== 'object') {
+		return String(value);
+	}
+
+	if (isList(value)) {
+		return value.length > 0 ? tell(moment, query, value) : 'none';
+	}
+
+	return Object.entries(value).map(([bound, size]) => `${bound.replace('_', ' ')} ${size}`).join(' and ');
+}
+
+/** A notice for each expectation that the moment does not meet. */
+export function unmet(moment: Moment, expectations: readonly Expectation[]): Notice[] {
+	return expectations.flatMap(expectation => {
+		const {query, wanted, at} = expectation;
+		const reading = blaming(at, () => read(moment, query));
+		if (holds(expectation, reading)) {
+			return [];
+		}
+
+		const label = [query.measure.replaceAll('_', ' '), query.subject && `"${query.subject}"`].filter(Boolean).join(' ');
+		const got = describe(moment, query, isList(reading) && !isList(wanted) ? reading.length : reading);
+		return [{message: say(moment.timeline, `${label}: ${got}, but should be ${describe(moment, query, wanted)}`), at}];
+	});
+}

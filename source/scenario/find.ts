@@ -1,0 +1,58 @@
+import path from 'node:path';
+import {InputError} from '../base/input-error.js';
+import type {SourceFile} from '../base/position.js';
+import {nearest} from '../base/suggest.js';
+import {bundledFolder} from '../bundled.js';
+import {Disk} from '../project/disk.js';
+
+export type Found = {readonly kind: 'file'; readonly file: SourceFile} | {readonly kind: 'folder'; readonly files: readonly SourceFile[]};
+
+/** A playbook is a list. */
+const isList = ({text}: SourceFile) => /^(?:-(?!--)|\[)/.test(text.split('\n', 2000).map(line => line.replace(/^\s*(?:---)?\s*/, '')).find(line => /^[^#%]/.test(line)) ?? '');
+
+/** Tells without parsing it. One that forgot its version is still taken for a scenario, and told so. */
+const isScenario = (file: SourceFile) => /(?:^|[{,])[ \t]*["']?(?:rollscope|playbook)["']?[ \t]*:/m.test(file.text) && !isList(file);
+
+const isYaml = (name: string) => /^[^.].*\.ya?ml$/.test(name);
+
+/** The scenarios directly in a folder, by name. */
+export function scenariosIn(folder: string, disk = new Disk(folder)): SourceFile[] {
+	return disk.list(folder).filter(name => isYaml(name)).map(name => path.join(folder, name))
+		.filter(location => disk.kindOf(location) === 'file')
+		.map(location => disk.read(location))
+		.filter(file => isScenario(file));
+}
+
+function findBundled(name: string, isMissing: boolean): Found | undefined {
+	const disk = new Disk(bundledFolder);
+	const names = disk.list(disk.folder).filter(each => isYaml(each)).map(each => path.parse(each).name);
+	if (names.includes(name)) {
+		return {kind: 'file', file: disk.read(disk.resolve(`${name}.yml`))};
+	}
+
+	const meant = isMissing ? nearest(name, names) : undefined;
+	if (meant) {
+		throw new InputError(`There is no lesson or file "${name}".`, {hint: `Did you mean "${meant}"? "rollscope lessons" lists them all.`});
+	}
+
+	return undefined;
+}
+
+/** What a word on the command line names, unless that is a playbook. What is on the disk comes before a bundled name. */
+export function findScenario(word: string, folder: string, files?: Readonly<Record<string, string>>): Found | undefined {
+	const disk = new Disk(folder, files);
+	const location = disk.resolve(word);
+	const kind = disk.kindOf(location);
+	const file = kind === 'file' ? disk.read(location) : undefined;
+	if (file && (isScenario(file) || isList(file))) {
+		return isList(file) ? undefined : {kind: 'file', file};
+	}
+
+	const inside = kind === 'folder' ? scenariosIn(location, disk) : [];
+	if (inside.length > 0) {
+		return {kind: 'folder', files: inside};
+	}
+
+	// A role's `handlers` folder, or a `tags` file, does not hide the lesson of that name.
+	return /^[\w-]+$/.test(word) ? findBundled(word, kind === undefined) : undefined;
+}

@@ -1,0 +1,139 @@
+import type {Moment} from '../analysis/moment.js';
+import {formatClock, formatNumber, joinWords} from '../analysis/sentences/words.js';
+import type {HostState} from '../analysis/states.js';
+import {Sweep} from '../analysis/sweep/sweep.js';
+import type {Timeline} from '../analysis/timeline.js';
+import {checkHost, checkTask, hostsNamed} from '../engine/references.js';
+import type {Step} from '../engine/steps.js';
+import {ownName, refersTo} from '../engine/task-reference.js';
+import type {Host} from '../project/project.js';
+
+export type Reading = number | boolean | readonly string[];
+
+/** Something that a run can be asked: the one table behind `expect`, a prediction's answer and a challenge's goal. */
+export type Measure = {
+	readonly about: string;
+	/** Hosts have no order. A list has. */
+	readonly kind: 'number' | 'truth' | 'hosts' | 'list';
+	/** What it is asked about, if anything. */
+	readonly subject?: 'task' | 'host';
+	read(moment: Moment, subject: string): Reading;
+	/** A number in words. */
+	tell?(value: number, moment: Moment): string;
+};
+
+const names = (hosts: readonly Host[]) => hosts.map(({name}) => name);
+const distinct = (texts: readonly string[]) => [...new Set(texts)];
+
+const hostsWhere = (about: string, pick: (moment: Moment) => (host: Host) => boolean): Measure => ({
+	about, kind: 'hosts', read(moment) {
+		const isPicked = pick(moment);
+		return names(moment.timeline.fleet.filter(host => isPicked(host)));
+	},
+});
+
+const inState = (state: HostState) => hostsWhere(`The hosts that are ${state.replace('-', ' ')}`, moment => host => moment.stateOf(host) === state);
+
+function endingOf({timeline}: Moment) {
+	timeline.finish();
+	return timeline.ending!;
+}
+
+const stepsSoFar = ({timeline, position}: Moment) => timeline.steps.slice(0, position);
+const ranOn = ({hosts, outcomes}: Step) => hosts.filter((_, index) => !['skipped', 'unreachable'].includes(outcomes[index]!.status));
+const tasksRun = (moment: Moment) => stepsSoFar(moment).filter(step => step.kind !== 'meta' && ranOn(step).length > 0);
+const runsOf = (moment: Moment, task: string) => tasksRun(moment).filter(step => refersTo(task, step.task, step.name));
+const rolloutBatches = (moment: Moment) => [...new Set(stepsSoFar(moment).map(({batch}) => batch))].filter(({play}) => moment.timeline.pairs.isRollout(play.play));
+
+function strandingFailures(timeline: Timeline): number {
+	const sweep = new Sweep(timeline.withFaults([]));
+	sweep.work();
+	return sweep.trials.filter(({kind}) => kind === 'fail').flatMap(({verdicts}) => verdicts).filter(verdict => verdict?.some(({kind}) => kind === 'stranded')).length;
+}
+
+export const measures = {
+	exit_code: {
+		about: 'The exit code', kind: 'number', read: moment => endingOf(moment).exitCode, tell: code => `exit code ${code}`,
+	},
+	stopped: {about: 'Whether a rule, a signal or an error stopped the playbook', kind: 'truth', read: moment => endingOf(moment).stop !== undefined},
+	pending: inState('pending'),
+	in_service: inState('in-service'),
+	drained: inState('drained'),
+	stranded: inState('stranded'),
+	failed: inState('failed'),
+	unreachable: inState('unreachable'),
+	out_of_service: hostsWhere('The hosts that are drained and not returned, whatever their state', moment => host => !moment.isServing(host)),
+	failed_serving: hostsWhere('The hosts that failed and still take traffic', moment => host => moment.stateOf(host) === 'failed' && moment.isServing(host)),
+	unguarded: hostsWhere('The hosts on which a guard, such as alerting, is off', moment => {
+		const unguarded = new Set(moment.guardsOff().flatMap(({isFleetWide, hosts}) => isFleetWide ? moment.timeline.fleet : hosts));
+		return host => unguarded.has(host);
+	}),
+	not_in_recap: hostsWhere('The hosts that have no line in the recap', moment => {
+		const recap = moment.recap();
+		return host => !recap.has(host);
+	}),
+	lowest_serving: {
+		about: 'The fewest hosts that served at any moment',
+		kind: 'number',
+		read: ({timeline, position}) => timeline.capacity().slice(0, position + 1).toSorted((a, b) => a - b)[0]!,
+		tell: (serving, {gauge}) => `${formatNumber(serving)} of ${formatNumber(gauge.total)}`,
+	},
+	batches: {about: 'How many batches of the rollout started', kind: 'number', read: moment => rolloutBatches(moment).length},
+	batch_sizes: {about: 'The size of each of those', kind: 'list', read: moment => rolloutBatches(moment).map(({hosts}) => String(hosts.length))},
+	plays: {about: 'The plays that ran a task', kind: 'list', read: moment => distinct(stepsSoFar(moment).map(({batch}) => batch.play.name))},
+	tasks: {about: 'The tasks that ran, each once', kind: 'list', read: moment => distinct(tasksRun(moment).map(({task}) => ownName(task)))},
+	seconds: {
+		about: 'The time on the virtual clock', kind: 'number', read: moment => moment.seconds, tell: seconds => seconds < 120 ? `${seconds} seconds` : formatClock(seconds),
+	},
+	stranding_failures: {about: 'How many single failures, of any task on any host, would strand a host', kind: 'number', read: ({timeline}) => strandingFailures(timeline)},
+	ran: {
+		about: 'The hosts that ran a task', kind: 'hosts', subject: 'task', read: (moment, task) => distinct(runsOf(moment, task).flatMap(step => names(ranOn(step)))),
+	},
+	times: {
+		about: 'How many times a task started, for one host or a whole batch', kind: 'number', subject: 'task', read: (moment, task) => runsOf(moment, task).length,
+	},
+	printed: {
+		about: 'The different messages that a task printed', kind: 'list', subject: 'task', read: (moment, task) => distinct(runsOf(moment, task).flatMap(({outcomes}) => outcomes.flatMap(({message}) => message ?? []))),
+	},
+	tasks_on: {
+		about: 'The tasks that ran on a host, each once',
+		kind: 'list',
+		subject: 'host',
+		read(moment, name) {
+			const [host] = hostsNamed(name, moment.timeline.simulation.inventory);
+			return distinct(tasksRun(moment).filter(step => ranOn(step).includes(host!)).map(({task}) => ownName(task)));
+		},
+	},
+} as const satisfies Record<string, Measure>;
+
+export type MeasureName = keyof typeof measures;
+export type Query = {readonly measure: MeasureName; readonly subject?: string};
+
+export const measureOf = (name: MeasureName): Measure => measures[name];
+
+/** Throws an InputError if the subject does not exist: it would read as "none", and pass for true. */
+export function read(moment: Moment, {measure, subject = ''}: Query): Reading {
+	const kind = measureOf(measure).subject;
+	if (kind) {
+		(kind === 'task' ? checkTask : checkHost)(subject, moment.timeline.project);
+	}
+
+	return measureOf(measure).read(moment, subject);
+}
+
+const mostTold = 12;
+
+/** A reading in words. */
+export function tell(moment: Moment, {measure}: Query, reading: Reading): string {
+	if (typeof reading === 'boolean') {
+		return reading ? 'yes' : 'no';
+	}
+
+	if (typeof reading === 'number') {
+		return measureOf(measure).tell?.(reading, moment) ?? formatNumber(reading);
+	}
+
+	const isHosts = measureOf(measure).kind === 'hosts';
+	const words = reading.slice(0, mostTold).map(word => isHosts || /^\d+$/.test(word) ? word : `"${word}"`);
+	return joinWords([...words, ...reading.length > mostTold ? [`${formatNumber(reading.length - mostTold)} more`] : []]) || (isHosts ? 'no host' : 'none');
+}

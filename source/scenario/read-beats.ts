@@ -1,0 +1,97 @@
+import type {Setup} from '../analysis/setup.js';
+import {InputError} from '../base/input-error.js';
+import {applyChanges, listOf, readFaults} from './changes.js';
+import type {Document, Path} from './document.js';
+import type {Expectation, Wanted} from './expectations.js';
+import {measureOf, type MeasureName, type Query} from './measures.js';
+import type {Beat, Scene} from './scenario.js';
+import type {BeatData, ExpectData} from './schema.js';
+
+export function readExpectations(document: Document, route: Path, data: ExpectData = {}): Expectation[] {
+	const expectation = (query: Query, wanted: unknown, inner: Path) => ({
+		query, wanted: (Array.isArray(wanted) ? wanted.map(String) : wanted) as Wanted, at: document.placeOfKey([...route, ...inner]),
+	});
+	return (Object.entries(data) as Array<[MeasureName, unknown]>).flatMap(([measure, wanted]) => measureOf(measure).subject
+		? Object.entries(wanted as Record<string, unknown>).map(([subject, each]) => expectation({measure, subject}, each, [measure, subject]))
+		: [expectation({measure}, wanted, [measure])]);
+}
+
+export function readScene(document: Document, route: Path, {to, show, highlight, lines}: BeatData = {}): Scene {
+	return {
+		to: document.placed([...route, 'to'], to),
+		show,
+		highlight: document.placed([...route, 'highlight'], highlight && listOf(highlight).join(',')),
+		lines: document.placed([...route, 'lines'], lines === undefined ? undefined : listOf(lines)),
+	};
+}
+
+/** YAML keeps the line breaks of a block of text, which the screen makes for itself. */
+export const flow = (text: string): string => text.trim().replaceAll(/\s+/g, ' ');
+
+function queryOf(answer: NonNullable<BeatData['answer']>): Query {
+	const [measure, subject] = typeof answer === 'string' ? [answer] : Object.entries(answer)[0]!;
+	return {measure: measure as MeasureName, subject};
+}
+
+function checkBeat(document: Document, route: Path, data: BeatData): void {
+	const spoken = (['say', 'ask', 'takeaway'] as const).filter(key => data[key] !== undefined);
+	const refuse = (key: string, message: string, hint: string) => new InputError(message, {at: document.placeOfKey([...route, key]), hint});
+	if (spoken.length > 1) {
+		throw refuse(spoken[1]!, `A beat has "${spoken[0]}" or "${spoken[1]}", not both.`, 'Put "- " before this key to start a new beat.');
+	}
+
+	if (data.ask && !data.answer) {
+		throw refuse('ask', 'A question needs the measure that answers it.', 'Add, for example, "answer: out_of_service" or "answer: exit_code".');
+	}
+
+	const stray = (['answer', 'reveal'] as const).find(key => data[key] !== undefined && !data.ask);
+	if (stray) {
+		throw refuse(stray, `"${stray}" goes with a question.`, 'Add "ask" to this beat.');
+	}
+}
+
+/** Gives each beat its run, and makes two beats of a question and its answer. */
+export function readBeats(document: Document, own: Setup, written: readonly BeatData[]): Beat[] {
+	let setup = own;
+	let earlier: Setup | undefined;
+	const readTelling = (route: Path, data: BeatData) => {
+		const comparedWith = data.compare === 'scenario' ? own : earlier;
+		if (data.compare && !comparedWith) {
+			throw new InputError('There is no earlier run to compare with.', {at: document.placeOfKey([...route, 'compare']), hint: 'Use "change" or "inject" first.'});
+		}
+
+		return {
+			...readScene(document, route, data), setup, comparedWith: data.compare ? comparedWith : undefined, expect: readExpectations(document, [...route, 'expect'], data.expect),
+		};
+	};
+
+	return written.flatMap((data, index): Beat[] => {
+		const route = ['beats', index];
+		checkBeat(document, route, data);
+		const before = setup;
+		setup = data.reset ? own : setup;
+		setup = data.change ? applyChanges(setup, data.change, document, [...route, 'change']) : setup;
+		setup = data.inject ? {...setup, faults: [...setup.faults, ...readFaults(data.inject, document, [...route, 'inject'])]} : setup;
+		earlier = setup === before ? earlier : before;
+		const text = data.say ?? data.ask ?? data.takeaway;
+		const beat: Beat = {
+			...readTelling(route, data),
+			kind: data.ask ? 'question' : (data.takeaway ? 'takeaway' : 'say'),
+			text: text && flow(text),
+			restarts: Boolean(data.reset ?? data.change),
+			attempt: document.placed([...route, 'attempt'], data.attempt && applyChanges(setup, data.attempt, document, [...route, 'attempt'])),
+		};
+		if (!data.answer) {
+			return [beat];
+		}
+
+		const reveal = typeof data.reveal === 'string' ? {say: data.reveal} : data.reveal ?? {};
+		return [beat, {
+			...readTelling([...route, 'reveal'], {to: 'end', ...reveal}),
+			kind: 'answer',
+			text: reveal.say && flow(reveal.say),
+			restarts: false,
+			answer: document.placed([...route, 'answer'], queryOf(data.answer)),
+		}];
+	});
+}

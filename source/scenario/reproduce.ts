@@ -1,0 +1,26 @@
+import path from 'node:path';
+import process from 'node:process';
+import {isDeepStrictEqual} from 'node:util';
+import {setupWithoutSecrets, shellWord, toArguments} from '../analysis/command-line.js';
+import type {Setup} from '../analysis/setup.js';
+import type {Timeline} from '../analysis/timeline.js';
+import type {SourceFile} from '../base/position.js';
+import {bundledFolder} from '../bundled.js';
+import {nameOf} from './document.js';
+import {loadScenario} from './load.js';
+
+/** Each flag with its value, quoted for the shell. */
+function flagsOf(setup: Setup): string[] {
+	const words = toArguments({...setup, sources: {...setup.sources, playbooks: []}});
+	return words.flatMap((word, index) => word.startsWith('-') ? [[word, words[index + 1]].filter((each, place) => place === 0 || each?.startsWith('-') === false).map(each => shellWord(each!)).join(' ')] : []);
+}
+
+/** The command that gives a run from a scenario and more flags. Flags only add, so there is none once something was taken away. */
+export function scenarioCommand(file: SourceFile, timeline: Timeline): string | undefined {
+	const {setup} = loadScenario(file);
+	const {sources} = timeline.setup;
+	const own = flagsOf(setup);
+	const isKept = isDeepStrictEqual([sources.playbooks, sources.files], [setup.sources.playbooks, setup.sources.files]) && own.every(flag => flagsOf(timeline.setup).includes(flag));
+	const word = path.dirname(file.path) === bundledFolder ? nameOf(file.path) : path.relative(process.cwd(), file.path);
+	return isKept ? ['rollscope run', shellWord(word), ...flagsOf(setupWithoutSecrets(timeline)).filter(flag => !own.includes(flag))].join(' ') : undefined;
+}

@@ -1,0 +1,89 @@
+import path from 'node:path';
+import {stringify} from 'yaml';
+import {formatAnswer} from '../analysis/answer-flags.js';
+import {setupWithoutSecrets} from '../analysis/command-line.js';
+import {formatFault} from '../analysis/fault-flags.js';
+import type {Setup} from '../analysis/setup.js';
+import type {Timeline} from '../analysis/timeline.js';
+import {InputError} from '../base/input-error.js';
+import type {SourceFile} from '../base/position.js';
+import {bundledFolder} from '../bundled.js';
+import {Disk} from '../project/disk.js';
+import {read, type MeasureName} from './measures.js';
+import {formatVersion, type Scene} from './scenario.js';
+
+export type Saving = {
+	/** Where the scenario will lie. Its paths are counted from there. */
+	readonly file: string;
+	readonly open: {readonly to?: string; readonly show?: Scene['show']; readonly highlight?: string};
+	readonly holdsSecrets: (file: SourceFile) => boolean;
+};
+
+/** Past this, a count of hosts reads better than their names. */
+const mostNamed = 24;
+
+const isEmpty = (value: unknown) => value === undefined || (typeof value === 'object' && value !== null && Object.keys(value).length === 0);
+const compact = (mapping: Record<string, unknown>) => Object.fromEntries(Object.entries(mapping).filter(([, value]) => !isEmpty(value)));
+const oneOrMore = (names: readonly string[]) => names.length === 1 ? names[0] : names;
+const asItem = ([flag, value]: [string, string]) => ({[flag.slice(2)]: value});
+
+function outcomeOf(timeline: Timeline): Record<string, unknown> {
+	const end = timeline.at(Infinity);
+	const states: MeasureName[] = ['failed', 'unreachable', 'stranded', 'pending'];
+	const hosts = states.map(measure => [measure, read(end, {measure}) as readonly string[]] as const);
+	return {exit_code: timeline.ending!.exitCode, ...Object.fromEntries(hosts.map(([measure, names]) => [measure, names.length > mostNamed ? names.length : names]))};
+}
+
+/** The user's files are named by path. Those of a bundled scenario are copied, since they move with the package. */
+function projectOf({setup: {sources}, project, simulation}: Timeline, {file, holdsSecrets}: Saving): Record<string, unknown> {
+	const disk = new Disk(sources.folder, sources.files);
+	const isBundled = (location: string) => (location + path.sep).startsWith(bundledFolder + path.sep);
+	project.allTasks();
+	const copied = [...Object.keys(sources.files ?? {}).map(name => disk.read(disk.resolve(name))), ...project.filesRead().filter(each => isBundled(each.path))];
+	const secret = copied.find(each => holdsSecrets(each) || simulation.redact(each.text) !== each.text);
+	if (secret) {
+		throw new InputError(`Not saved: ${secret.name} is written inside the scenario, and holds no_log or vaulted values.`, {hint: 'Move it to a file of its own first.'});
+	}
+
+	const isOnDisk = !isBundled(disk.folder) && new Disk(disk.folder).kindOf(disk.folder) === 'folder';
+	const folder = path.relative(path.dirname(disk.realPath(file)), disk.realPath(disk.folder)).replaceAll(path.sep, '/');
+	return {folder: isOnDisk && (folder || undefined), files: Object.fromEntries(copied.map(({name, text}) => [name, text]))};
+}
+
+function runOf({sources, options, faults, answers, pairs}: Setup): Record<string, unknown> {
+	return {
+		playbook: oneOrMore(sources.playbooks),
+		inventory: oneOrMore(sources.inventories),
+		hosts: sources.hostCount,
+		extra_vars: sources.extraVars,
+		options: compact({
+			limit: options.limit,
+			tags: options.tags,
+			skip_tags: options.skipTags,
+			start_at_task: options.startAtTask,
+			forks: options.forks,
+			force_handlers: options.forceHandlers,
+			check: options.check,
+			facts: options.facts,
+			ansible_version: options.ansibleVersion,
+		}),
+		set: options.set,
+		clock: options.clock,
+		pairs: compact({drain: pairs.drain, return: pairs.return, not_pair: pairs.notPair}),
+		answers: answers.map(answer => asItem(formatAnswer(answer))),
+		faults: faults.map(fault => asItem(formatFault(fault))),
+	};
+}
+
+/** A scenario that opens to this run, and expects its outcome. Secret values are left for the user to give again with -e. */
+export function scenarioText(timeline: Timeline, saving: Saving): {text: string; hidesSecrets: boolean} {
+	timeline.finish();
+	const run = runOf(setupWithoutSecrets(timeline));
+	const {folder, files} = projectOf(timeline, saving);
+	const data = compact({
+		rollscope: formatVersion, folder, ...run, expect: outcomeOf(timeline), open: compact(saving.open), files,
+	});
+	// YAML 1.1 quotes more, such as "yes" and "no", which a scenario reads as truth values.
+	const text = stringify(data, {version: '1.1', lineWidth: 0, aliasDuplicateObjects: false});
+	return {text, hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(timeline.setup))};
+}

@@ -1,0 +1,57 @@
+import type {Setup} from '../analysis/setup.js';
+import type {Position, SourceFile} from '../base/position.js';
+import type {Fault} from '../engine/inputs.js';
+import type {Expectation} from './expectations.js';
+import type {Query} from './measures.js';
+
+export const formatVersion = 1;
+
+export const sceneViews = ['hosts', 'source', 'timeline', 'capacity', 'output', 'recap'] as const;
+
+/** Text from a scenario that can be checked only against a run, with its place for the complaint. */
+export type Placed<Value = string> = {readonly value: Value; readonly at: Position};
+
+/** What is on screen. */
+export type Scene = {
+	readonly to?: Placed;
+	readonly show?: typeof sceneViews[number];
+	readonly highlight?: Placed;
+	readonly lines?: Placed<readonly string[]>;
+};
+
+/** One press of the clicker. A question and its answer are two. */
+export type Beat = Scene & {
+	readonly kind: 'say' | 'question' | 'answer' | 'takeaway';
+	readonly text?: string;
+	readonly setup: Setup;
+	/** Whether its run is a new one, which opens at its start. */
+	readonly restarts: boolean;
+	readonly comparedWith?: Setup;
+	/** A run that Ansible refuses to start. */
+	readonly attempt?: Placed<Setup>;
+	readonly answer?: Placed<Query>;
+	readonly expect: readonly Expectation[];
+};
+
+export type Challenge = {
+	readonly goal: string;
+	readonly winsWhen: readonly Expectation[];
+	readonly allow: {readonly faults: ReadonlyArray<Fault['kind']>; readonly mostFaults?: number; readonly settings: readonly string[]};
+	readonly hints: readonly string[];
+	readonly solution: {readonly setup: Setup; readonly text: string};
+};
+
+/** What a list of scenarios shows of one. */
+export type Heading = {readonly name: string; readonly title: string; readonly summary?: string; readonly chapter?: string; readonly order?: number};
+
+export type Scenario = Heading & {
+	readonly file: SourceFile;
+	readonly setup: Setup;
+	readonly expect: readonly Expectation[];
+	/** Where a scenario with no beats opens. */
+	readonly opening: Scene;
+	readonly beats: readonly Beat[];
+	readonly challenge?: Challenge;
+	/** Whether flags have changed its runs, so that a beat may point at a task that is no longer reached. */
+	readonly isAltered?: boolean;
+};

@@ -1,0 +1,96 @@
+import {say} from '../analysis/sentences/words.js';
+import type {Setup} from '../analysis/setup.js';
+import {openTimeline, type Timeline} from '../analysis/timeline.js';
+import {cached} from '../base/cached.js';
+import {InputError, type Notice} from '../base/input-error.js';
+import {formatPosition} from '../base/position.js';
+import {checkHost, hostsNamed} from '../engine/references.js';
+import {blaming} from './document.js';
+import {unmet} from './expectations.js';
+import {read, tell} from './measures.js';
+import {findPassage, type Passage} from './passages.js';
+import {positionOf} from './points.js';
+import type {
+	Beat, Placed, Scenario, Scene,
+} from './scenario.js';
+
+/** A scene, found in a run. */
+export type Staged = {
+	readonly timeline: Timeline;
+	/** Infinity is the end, with the recap. */
+	readonly position: number;
+	readonly view?: Scene['show'];
+	readonly hosts?: ReadonlySet<string>;
+	readonly source?: Passage;
+};
+
+/** A beat as it plays. */
+export type Stop = Staged & {
+	readonly beat: Beat;
+	readonly comparedWith?: Timeline;
+	/** What the engine says: the answer to the question, or why an attempt was refused. */
+	readonly result?: string;
+	/** What the beat claims that is not so. */
+	readonly untrue: readonly Notice[];
+};
+
+const resolve = <Value, Result>(placed: Placed<Value> | undefined, work: (value: Value) => Result) => placed && blaming(placed.at, () => work(placed.value));
+
+export function stage(scenario: Scenario, scene: Scene, timeline: Timeline, position = 0): Staged {
+	const reached = resolve(scene.to, point => {
+		const found = positionOf(timeline, point);
+		if (found === undefined && !scenario.isAltered) {
+			throw new InputError(`This run never gets to "${point}".`, {hint: 'Step through it to see how far it gets, or write "to: end".'});
+		}
+
+		return found ?? Infinity;
+	});
+	const hosts = resolve(scene.highlight, pattern => {
+		for (const part of scenario.isAltered ? [] : pattern.split(',').filter(part => !/^[!&]/.test(part))) {
+			checkHost(part, timeline.project);
+		}
+
+		return new Set(hostsNamed(pattern, timeline.simulation.inventory).map(({name}) => name));
+	});
+	return {
+		timeline, position: reached ?? position, view: scene.show, hosts, source: resolve(scene.lines, lines => findPassage(timeline.project, lines)),
+	};
+}
+
+function refusalOf(setup: Setup): string {
+	try {
+		openTimeline(setup);
+	} catch (error) {
+		if (error instanceof InputError) {
+			return `exit code ${error.exitCode}, before any task. ${error.at ? `${formatPosition(error.at)}: ` : ''}${error.message}`;
+		}
+
+		throw error;
+	}
+
+	throw new InputError('Ansible would start this run.', {hint: '"attempt" is for one that it refuses. Use "change".'});
+}
+
+/** Simulates each beat's run, and finds its place and its answer. Throws an InputError for a beat that names nothing. */
+export function playScript(scenario: Scenario): Stop[] {
+	const timelines = new Map<Setup, Timeline>();
+	let latest: Timeline | undefined;
+	const timelineOf = (setup: Setup) => cached(timelines, setup, () => {
+		latest = latest?.withSetup(setup) ?? openTimeline(setup);
+		latest.finish();
+		return latest;
+	});
+
+	let position = 0;
+	return scenario.beats.map(beat => {
+		const timeline = timelineOf(beat.setup);
+		const comparedWith = beat.comparedWith && timelineOf(beat.comparedWith);
+		const staged = stage(scenario, beat, timeline, comparedWith ? Infinity : (beat.restarts ? 0 : position));
+		const moment = timeline.at(staged.position);
+		const result = resolve(beat.answer, query => `${tell(moment, query, read(moment, query))}.`) ?? resolve(beat.attempt, refusalOf);
+		position = staged.position;
+		return {
+			...staged, beat, comparedWith, result: result && say(timeline, result), untrue: unmet(moment, beat.expect),
+		};
+	});
+}

@@ -1,0 +1,17 @@
+import type {Stop} from '../../scenario/script.js';
+
+/** The words that open a paragraph of narration, and stand out on screen. */
+export const leads = {
+	question: 'Predict:', answer: 'Answer:', attempt: 'Ansible refuses:', takeaway: 'Takeaway:', goal: 'Goal:', won: 'Solved!', missed: 'Not yet:', foul: 'Against the rules:', untrue: 'Out of date:',
+} as const;
+
+/** What is said at a stop. Text between backticks is code. */
+export function narrationOf({beat: {kind, text}, result, untrue}: Stop, isAltered = false): string[] {
+	const lead = kind === 'question' || kind === 'takeaway' ? `${leads[kind]} ` : '';
+	const told = text ? [lead + text] : [];
+	return [
+		// With flags added, the learner knows that the run is not the one that the text was written for.
+		...isAltered ? [] : untrue.slice(0, 1).map(({message}) => `${leads.untrue} ${message}.`),
+		...kind === 'answer' ? [`${leads.answer} ${result}`, ...told] : [...told, ...result ? [`${leads.attempt} ${result}`] : []],
+	];
+}

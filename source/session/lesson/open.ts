@@ -1,0 +1,24 @@
+import {openTimeline} from '../../analysis/timeline.js';
+import type {Scenario} from '../../scenario/scenario.js';
+import {playScript, stage} from '../../scenario/script.js';
+import {say, type Session} from '../session.js';
+import {startChallenge} from './challenge.js';
+import {sessionAt} from './lesson.js';
+import {showStop} from './walkthrough.js';
+
+/** The session of each beat in turn, with its captions in `guide.paragraphs`. It takes no terminal and no clock. */
+export function beatSessions(scenario: Scenario): Session[] {
+	const lesson = {scenario, stops: playScript(scenario), index: 0};
+	return lesson.stops.map((_, index) => showStop(lesson, index));
+}
+
+/** The session that a scenario opens on: its first beat, its challenge, or else its run. */
+export function openScenario(scenario: Scenario, hasPicker = false): Session {
+	const lesson = {scenario, stops: playScript(scenario), index: 0};
+	if (lesson.stops.length > 0 || scenario.challenge) {
+		return {...lesson.stops.length > 0 ? showStop(lesson, 0) : startChallenge(lesson), hasPicker};
+	}
+
+	const session = {...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup))), hasPicker};
+	return scenario.summary ? say(session, scenario.summary) : session;
+}

@@ -1,0 +1,28 @@
+import {InputError} from '../../base/input-error.js';
+import {printable} from '../../base/printable.js';
+import {ask, close, offer} from '../overlay.js';
+import type {Session} from '../session.js';
+
+export type SaveRequest = {readonly kind: 'save'; readonly file: string; readonly mayReplace: boolean};
+
+export const askToSave = (session: Session): Session => ask(session, {
+	title: 'Save as a scenario',
+	help: 'The file keeps the faults, settings, answers and this place. Its folder is counted from where rollscope was started.',
+	text: 'scenario.yml',
+	submit(current, text) {
+		if (text === '') {
+			throw new InputError('Type a name for the file.');
+		}
+
+		return {...current, request: {kind: 'save', file: /\.ya?ml$/.test(text) ? text : `${text}.yml`, mayReplace: false}};
+	},
+});
+
+export const askToReplace = (session: Session, request: SaveRequest): Session => offer(session, {
+	title: `${printable(request.file)} exists`,
+	items: [
+		{label: 'Keep it', choose: close},
+		{label: 'Save under another name', choose: askToSave},
+		{label: 'Replace it', choose: current => ({...current, request: {...request, mayReplace: true}})},
+	],
+});

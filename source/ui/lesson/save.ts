@@ -1,0 +1,53 @@
+import {lstatSync} from 'node:fs';
+import {homedir} from 'node:os';
+import path from 'node:path';
+import {shellWord} from '../../analysis/command-line.js';
+import {InputError} from '../../base/input-error.js';
+import type {SourceFile} from '../../base/position.js';
+import {writeWhole} from '../../base/write-whole.js';
+import {scenarioText} from '../../scenario/save.js';
+import {sceneViews} from '../../scenario/scenario.js';
+import {askToReplace, type SaveRequest} from '../../session/lesson/saving.js';
+import {refuse, say, type Session} from '../../session/session.js';
+import {maskedLines} from '../panes/masking.js';
+
+function isTaken(file: string): boolean {
+	try {
+		return Boolean(lstatSync(file));
+	} catch {
+		// Writing it will tell what is wrong with the path.
+		return false;
+	}
+}
+
+function write({timeline, position, showsRecap, view}: Session, file: string, name: string): boolean {
+	if (timeline.project.filesRead().some(each => each.path === file)) {
+		throw new InputError(`Not saved: ${name} is a file of the project.`, {hint: 'Choose another name.'});
+	}
+
+	const open = {to: showsRecap ? 'end' : (position > 0 ? `step ${position}` : undefined), show: sceneViews.find(each => each === view && each !== 'hosts')};
+	const holdsSecrets = (each: SourceFile) => maskedLines(timeline.project, each).join('\n') !== each.text.replace(/\n$/, '');
+	const {text, hidesSecrets} = scenarioText(timeline, {file, open, holdsSecrets});
+	writeWhole(file, text, name);
+	return hidesSecrets;
+}
+
+/** Serves the `s` key: writes the session's run as a scenario, or asks before replacing a file. */
+export function saveSession(session: Session, request: SaveRequest, folder: string): Session {
+	const file = path.resolve(folder, request.file.replace(/^~(?=\/)/, homedir()));
+	if (!request.mayReplace && isTaken(file)) {
+		return askToReplace(session, request);
+	}
+
+	try {
+		const hidesSecrets = write(session, file, request.file);
+		const word = shellWord(request.file.startsWith('~/') ? file : request.file);
+		return say(session, `Saved. Open it with: rollscope ${word}${hidesSecrets ? '  Secret values are left out; give them again with -e.' : ''}`);
+	} catch (error) {
+		if (error instanceof InputError) {
+			return refuse(session, [error.message, error.hint].filter(Boolean).join(' '));
+		}
+
+		throw error;
+	}
+}

@@ -1,0 +1,88 @@
+import {useInput} from 'ink';
+import {useSyncExternalStore} from 'react';
+import {exitCodes, InputError} from '../../base/input-error.js';
+import {formatPosition} from '../../base/position.js';
+import type {Entry} from '../../scenario/catalogue.js';
+import type {Key} from '../../session/binding.js';
+import {entryOf, pressInPicker, type Picker} from '../../session/lesson/picker.js';
+import type {Display} from '../layout.js';
+import {keysIn} from '../terminal/key-names.js';
+import {
+	signalCodes, withTerminal, type Controls, type ScreenOptions,
+} from '../terminal/with-terminal.js';
+import {PickerScreen} from './picker-screen.js';
+
+type Shown = {readonly picker: Picker; readonly display: Display};
+
+/** Holds the live picker. An entry is opened while the picker is still up, so that a broken one can say why there. */
+class PickerStore<Opened> {
+	chosen?: Opened;
+	#shown: Shown;
+	#listener?: () => void;
+
+	constructor(picker: Picker, private readonly controls: Controls, private readonly open: (entry: Entry) => Opened) {
+		this.#shown = {picker, display: controls.display()};
+	}
+
+	readonly snapshot = () => this.#shown;
+
+	readonly subscribe = (listener: () => void) => {
+		this.#listener = listener;
+		return () => {
+			this.#listener = undefined;
+		};
+	};
+
+	show(changes: Partial<Shown>): void {
+		this.#shown = {...this.#shown, ...changes};
+		this.#listener?.();
+	}
+
+	press(key: Key): void {
+		if (this.chosen) {
+			return;
+		}
+
+		const picker = pressInPicker(this.#shown.picker, key);
+		this.show({picker});
+		if (picker.request === 'open') {
+			this.#choose(picker);
+		} else if (picker.request === 'quit' || picker.request === 'interrupt') {
+			this.controls.leave(picker.request === 'quit' ? exitCodes.ok : signalCodes.SIGINT);
+		} else if (picker.request) {
+			this.controls[picker.request]();
+		}
+	}
+
+	#choose(picker: Picker): void {
+		try {
+			this.chosen = this.open(entryOf(picker)!);
+			this.controls.leave(exitCodes.ok);
+		} catch (error) {
+			if (!(error instanceof InputError)) {
+				throw error;
+			}
+
+			this.show({picker: {...picker, complaint: [error.at && `${formatPosition(error.at)}:`, error.message, error.hint].filter(Boolean).join(' ')}});
+		}
+	}
+}
+
+function PickerApp({store}: {readonly store: PickerStore<unknown>}) {
+	useInput((input, key) => {
+		for (const name of keysIn(input, key)) {
+			store.press(name);
+		}
+	});
+	return <PickerScreen {...useSyncExternalStore(store.subscribe, store.snapshot)}/>;
+}
+
+/** Shows the picker until the user opens an entry or leaves. */
+export async function showPicker<Opened>(picker: Picker, options: ScreenOptions, open: (entry: Entry) => Opened): Promise<{picker: Picker; chosen?: Opened; exitCode: number}> {
+	let store: PickerStore<Opened> | undefined;
+	const exitCode = await withTerminal(options, controls => {
+		store = new PickerStore(picker, controls, open);
+		return {tree: <PickerApp store={store}/>, onRedraw: display => store?.show({display})};
+	});
+	return {picker: store!.snapshot().picker, chosen: store!.chosen, exitCode};
+}
