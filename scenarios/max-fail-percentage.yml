@@ -1,0 +1,115 @@
+rollscope: 1
+title: The failure budget
+summary: How `max_fail_percentage` counts, whom it strands, and the myth that later plays still run.
+chapter: Stopping on failure
+order: 40
+
+inventory: |
+  [web]
+  h[01:08]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 4
+    max_fail_percentage: 25
+    tasks:
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Deploy
+        ansible.builtin.apt:
+          name: shop=2.4.0
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+  - name: Record the release
+    hosts: web
+    gather_facts: false
+    tasks:
+      - name: Note the version
+        ansible.builtin.lineinfile:
+          path: /etc/shop/releases
+          line: 2.4.0
+
+faults:
+  - fail: h01@Deploy
+  - fail: h02@Health check
+
+expect:
+  exit_code: 2
+  failed: [h01, h02]
+  stranded: [h03, h04]
+  pending: 4
+
+beats:
+  - say: >-
+      Eight hosts go in batches of four, with a failure budget of 25%. A second play records the
+      release. The meter under the tasks shows how much of the budget the batch has used.
+    change: {faults: []}
+    lines: [serial, max_fail_percentage]
+
+  - ask: >-
+      One host in each batch fails to deploy, h01 and then h05. That is 25% of a batch, twice. Does
+      the run stop?
+    inject:
+      - fail: h01,h05@Deploy
+    answer: stopped
+    reveal:
+      say: >-
+        The budget trips only when more than 25% has failed, and exactly 25% is not more. Each batch
+        also starts from zero. To stop at one host in four, write 24.
+      expect: {failed: [h01, h05], in_service: 6}
+
+  - say: >-
+      Start again. h01 fails to deploy, which uses up the whole budget. The other three carry on,
+      and h02 is about to fail its health check.
+    reset: true
+    to: h01@Deploy
+    highlight: h02
+    expect: {failed: [h01]}
+
+  - ask: >-
+      That will make two of four, which is 50%. h03 and h04 will pass the check. Which hosts end up
+      out of service?
+    answer: out_of_service
+    reveal:
+      highlight: [h03, h04]
+      say: >-
+        Ansible tests the budget after each task, not at the end of the batch. h03 and h04 did
+        nothing wrong, but "Return to service" never came. They are stranded.
+      expect: {stranded: [h03, h04], times: {Return to service: 0}}
+
+  - ask: >-
+      It is often taught that a blown budget ends only its own play, and that later plays go on. On
+      which hosts did the second play note the version?
+    to: h02@Deploy
+    show: source
+    lines: Record the release
+    answer: {ran: Note the version}
+    reveal:
+      show: output
+      say: >-
+        It is a myth. Recorded on ansible-core 2.20.3: NO MORE HOSTS LEFT ends the whole playbook.
+        Do not count on a later play to clean up.
+      expect: {plays: [Roll out the shop]}
+
+  - takeaway: >-
+      The budget is per batch, is tested after each task, and trips at strictly more. When it trips,
+      the whole batch stays where it is. So keep batches small: under the same faults, `serial: 1`
+      loses one host instead of four.
+    change: {set: {serial: 1}}
+    compare: true
+    expect: {out_of_service: [h01], stranded: []}

@@ -1,0 +1,106 @@
+rollscope: 1
+title: One failure does not stop it
+summary: The myth that Ansible stops at the first failed host, and why it seems true.
+chapter: Stopping on failure
+order: 30
+
+inventory: |
+  [web]
+  h[01:06]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 2
+    tasks:
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Deploy
+        ansible.builtin.apt:
+          name: shop=2.4.0
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+faults:
+  - fail: h01,h03,h05@Health check
+
+expect:
+  exit_code: 2
+  stopped: false
+  failed: [h01, h03, h05]
+
+beats:
+  - say: >-
+      Many guides say that `max_fail_percentage` is 0 by default, so that the first failure stops a
+      rollout. This play sets no such budget. Let us test the claim, first with one host in each
+      batch.
+    change:
+      edit:
+        - replace: 'serial: 2'
+          with: 'serial: 1'
+    lines: serial
+
+  - say: >-
+      The release is flaky. It will fail its health check on h01, h03 and h05. h01 fails, and the
+      run stops at once. So far the guides look right.
+    to: end
+    highlight: h01
+    expect: {failed: [h01], pending: 5, stopped: true}
+
+  - say: >-
+      The team wants faster rollouts, and changes one digit: `serial: 2`. The release is the same.
+      h01 fails again, while h02 passes.
+    reset: true
+    to: h01@Health check
+    highlight: h01
+    expect: {failed: [h01], drained: [h02]}
+
+  - ask: >-
+      If the default budget is 0, this is the last batch. Which hosts will have run "Deploy" by the
+      end?
+    to: h01@Health check
+    answer: {ran: Deploy}
+    reveal:
+      say: >-
+        It is a myth. Recorded on ansible-core 2.20.3: there is no default budget. Each failed host
+        drops out, and the rollout goes on without it.
+      expect: {stopped: false, ran: {Deploy: 6}}
+
+  - say: >-
+      With no budget there is one rule: Ansible stops when every host of a batch has failed. A batch
+      of one always meets that rule, which is where the myth comes from. Here no batch did, and half
+      the fleet is out of service.
+    show: capacity
+    expect: {out_of_service: [h01, h03, h05]}
+
+  - say: >-
+      The fix is to write the 0 that you thought you had. Here is the same flaky release with
+      `max_fail_percentage: 0`.
+    change:
+      edit:
+        - replace: 'serial: 2'
+          with: |
+            serial: 2
+            max_fail_percentage: 0
+    lines: max_fail_percentage
+
+  - takeaway: >-
+      There is no default failure budget, so set one in every play that has `serial`. The run now
+      stops in batch 1, with four hosts untouched. But look at h02, which is healthy and stranded.
+      The next lesson is about that.
+    to: end
+    highlight: h02
+    expect: {failed: [h01], stranded: [h02], pending: 4}
