@@ -55,7 +55,7 @@ export class Faults {
 		return this.faults.filter((fault): fault is Fault & {kind: 'meta'} => fault.kind === 'meta'
 			&& (fault.verb !== 'end_role' || arrival.task.role !== undefined)
 			&& refersTo(fault.task, arrival.task, arrival.name)
-			&& this.#dueHosts(fault, arrival, batch).length > 0);
+			&& this.#dueHosts(fault, arrival, batch).some(host => membersOf(batch.record.hosts).has(host)));
 	}
 
 	/** Notes that a task starts: hosts go down or come back now, and the rest is for the task to act on. */

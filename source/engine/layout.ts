@@ -10,7 +10,10 @@ export type TaskFilter = (task: Task) => boolean;
 /** The verb of a meta task. */
 export const verbOf = (task: Task): string | undefined => task.module === 'meta' ? writtenText(writtenArgument(task, '_raw_params') ?? '') : undefined;
 
-/** The flush after a section and the mark at a role's end: they hold a place in the order, but make no step. */
+/**
+The flush after a section and the mark at a role's end: they hold a place in the order, but make no step.
+They are tagged `always`, so skipping that tag loses every handler (found-skipping-always-loses-handlers).
+*/
 export const isMarker = (task: Task): boolean => task.implicit === true && task.module === 'meta';
 
 function marker(verb: 'flush_handlers' | 'role_complete' | 'noop', at: Position, role?: Role): Task {
@@ -23,7 +26,7 @@ function marker(verb: 'flush_handlers' | 'role_complete' | 'noop', at: Position,
 		args: new Map([['_raw_params', verb]]),
 		keywords: {},
 		when: [],
-		tags: [],
+		tags: ['always'],
 		vars: new Map(),
 		includeParameters: new Map(),
 		role,
@@ -47,7 +50,7 @@ export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
 
 		const tasks = keepTasks(node.tasks, keep);
 		if (node.origin === 'role') {
-			return [...tasks, plainBlock(node.at, [marker('role_complete', node.at, node.role)])];
+			return [...tasks, ...keepTasks([plainBlock(node.at, [marker('role_complete', node.at, node.role)])], keep)];
 		}
 
 		const rescue = keepTasks(node.rescue, keep);
@@ -60,17 +63,26 @@ export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
 	});
 }
 
+/** Where a play's tags drop its fact gathering, Ansible runs an empty argument check in its place (found-check-in-place-of-facts). */
+function opening({gatherFacts}: Play, keep: TaskFilter): Task | undefined {
+	const check = {
+		...gatherFacts, name: 'Validating arguments against arg spec None', action: 'validate_argument_spec', module: 'validate_argument_spec', tags: [...gatherFacts.tags, 'always'],
+	};
+	return [gatherFacts, check].find(task => keep(task));
+}
+
 /** A play's blocks in the order that they run, each section followed by a flush. */
-export function layOut(play: Play, keep: TaskFilter, forceHandlers: boolean): Block[] {
+export function layOut(play: Play, keep: TaskFilter, {gathers, forceHandlers}: {gathers: boolean; forceHandlers: boolean}): Block[] {
 	const sections = [play.preTasks, play.tasks, play.postTasks].flatMap(section => {
 		const blocks = keepTasks(section, keep).map(node => node.kind === 'block' ? node : plainBlock(node.at, [node]));
-		const flush = marker('flush_handlers', play.at);
+		const flush = keepTasks([marker('flush_handlers', play.at)], keep);
 		// force_handlers is nothing but the flush moved into an `always` around the section.
 		return forceHandlers
-			? [plainBlock(play.at, section.length > 0 ? blocks : [marker('noop', play.at)], [flush])]
-			: [...blocks, plainBlock(play.at, [flush])];
+			? [plainBlock(play.at, section.length > 0 ? blocks : keepTasks([marker('noop', play.at)], keep), flush)]
+			: [...blocks, plainBlock(play.at, flush)];
 	});
-	return keep(play.gatherFacts) ? [plainBlock(play.at, [play.gatherFacts]), ...sections] : sections;
+	const first = gathers ? opening(play, keep) : undefined;
+	return first ? [plainBlock(play.at, [first]), ...sections] : sections;
 }
 
 /** Every task in the order written, rescue and always included. */

@@ -6,7 +6,7 @@ export const emptyRecap = (): Recap => ({
 	ok: 0, changed: 0, unreachable: 0, failed: 0, skipped: 0, rescued: 0, ignored: 0,
 });
 
-export function countOutcome(recap: Recap, step: Step, {status, handled, changed, items}: Outcome): void {
+export function countOutcome(recap: Recap, step: Step, {status, handled, changed, items, failure}: Outcome): void {
 	if (step.kind === 'meta') {
 		return;
 	}
@@ -20,9 +20,9 @@ export function countOutcome(recap: Recap, step: Step, {status, handled, changed
 	} else if (status === 'changed') {
 		recap.ok++;
 		recap.changed++;
-	} else if (status === 'ok') {
-		// A looped include counts once for each file that it loads.
-		recap.ok += items && isInclude(step.task.module) ? items.filter(item => item.status === 'ok').length : 1;
+	} else if (items && (status === 'ok' ? isInclude(step.task.module) : failure?.cause === 'include')) {
+		// A looped include counts once for each file that it loads, or misses (found-looped-missing-include).
+		recap[status] += items.filter(item => item.status === 'ok').length;
 	} else {
 		recap[status]++;
 	}

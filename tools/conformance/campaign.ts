@@ -1,5 +1,5 @@
 import {keepCase, type Trial} from './case.js';
-import {differenceBetween} from './compare.js';
+import {differenceBetween, type Simulated} from './compare.js';
 import {generate} from './generator/generate.js';
 import {record} from './record.js';
 import {shrink} from './shrink.js';
@@ -13,16 +13,18 @@ export type Campaign = {
 	readonly keep?: string;
 };
 
-export async function differenceIn(trial: Trial): Promise<string | undefined> {
+async function differenceIn(trial: Trial): Promise<string | undefined> {
 	return differenceBetween(trial, await record(trial), await simulate(trial));
 }
 
-/** A cut that only breaks the playbook would trade the difference for another. */
+const guesses = ({report}: Simulated) => report?.assumptions.length ?? 0;
+
+/** A cut that breaks the playbook, or takes a given fact away, would trade the difference for another. */
 async function shrinkDifference(trial: Trial): Promise<Trial> {
 	const original = {want: await record(trial), got: await simulate(trial)};
 	return shrink(trial, async candidate => {
 		const got = await simulate(candidate);
-		if (Boolean(got.report) !== Boolean(original.got.report)) {
+		if (Boolean(got.report) !== Boolean(original.got.report) || guesses(got) > guesses(original.got)) {
 			return false;
 		}
 

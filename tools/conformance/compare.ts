@@ -7,7 +7,10 @@ import {
 export type Simulated = {
 	readonly exitCode: number;
 	readonly message: string;
-	readonly report?: CompletedRun & {readonly hosts: Readonly<Record<string, {readonly state: string; readonly serving: boolean}>>};
+	readonly report?: CompletedRun & {
+		readonly hosts: Readonly<Record<string, {readonly state: string; readonly serving: boolean}>>;
+		readonly assumptions: readonly unknown[];
+	};
 };
 
 /** Something that both runs must agree on: its name, Ansible's value and rollscope's. */

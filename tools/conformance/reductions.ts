@@ -6,6 +6,8 @@ type Tree = unknown;
 const isMapping = (tree: Tree): tree is Record<string, Tree> => typeof tree === 'object' && tree !== null && !Array.isArray(tree);
 const isList = (tree: Tree): tree is Tree[] => Array.isArray(tree);
 
+const filesWhere = (files: Files, isKept: (name: string) => boolean): Files => Object.fromEntries(Object.entries(files).filter(([name]) => isKept(name)));
+
 const taskLists = ['pre_tasks', 'tasks', 'post_tasks', 'handlers', 'roles', 'dependencies', 'block', 'rescue', 'always'];
 
 /** Without one of these, a play or a task is only broken. */
@@ -72,7 +74,7 @@ function * withoutKeywords(tree: Tree): Generator {
 
 function inEachFile(reduce: (tree: Tree, files: Files) => Iterable<Tree>) {
 	return function * (trial: Trial): Generator<Trial> {
-		const names = Object.keys(trial.files).filter(name => name.endsWith('.yml')).reverse();
+		const names = Object.keys(trial.files).filter(name => name.endsWith('.yml')).sort((a, b) => Number(b === 'site.yml') - Number(a === 'site.yml'));
 		for (const name of names) {
 			for (const smaller of reduce(parse(trial.files[name]!, {version: '1.1'}), trial.files)) {
 				yield {...trial, files: {...trial.files, [name]: stringify(smaller, {version: '1.1', lineWidth: 0})}};
@@ -98,11 +100,17 @@ function * withoutHosts(trial: Trial): Generator<Trial> {
 }
 
 function * withoutFiles(trial: Trial): Generator<Trial> {
-	const names = Object.keys(trial.files).filter(name => !trial.args.includes(name));
-	const roles = new Set(names.flatMap(name => /^roles\/\w+\//.exec(name) ?? []));
-	for (const start of [...roles, ...names]) {
-		yield {...trial, files: Object.fromEntries(Object.entries(trial.files).filter(([name]) => !name.startsWith(start)))};
+	for (const name of Object.keys(trial.files).filter(name => /^(ansible\.cfg|\w+_vars\/|roles\/\w+\/(?!tasks))/.test(name))) {
+		yield {...trial, files: filesWhere(trial.files, other => other !== name)};
 	}
+}
+
+/** Without the task files, variable files and roles that nothing names any more. */
+export function pruned(trial: Trial): Trial {
+	const text = Object.values(trial.files).join('\n');
+	const isNamed = (file: string) => [...file.matchAll(/\b(?:part|handler|extra|play|role)\d+|^rollout\.yml/g)].every(([name]) => new RegExp(String.raw`\b${name}\b`).test(text));
+	const files = filesWhere(trial.files, isNamed);
+	return Object.keys(files).length < Object.keys(trial.files).length ? pruned({...trial, files}) : trial;
 }
 
 /** Each lists the trials that are one cut smaller. Those that save the most recording time come first. */

@@ -1,5 +1,5 @@
 import type {Trial} from './case.js';
-import {reductions} from './reductions.js';
+import {pruned, reductions} from './reductions.js';
 
 /** Cuts a trial down for as long as it stays interesting. */
 export async function shrink(trial: Trial, isInteresting: (trial: Trial) => Promise<boolean>): Promise<Trial> {
@@ -9,7 +9,7 @@ export async function shrink(trial: Trial, isInteresting: (trial: Trial) => Prom
 		let index = 0;
 		let candidates = [...reduce(smallest)];
 		while (index < candidates.length) {
-			const candidate = candidates[index]!;
+			const candidate = pruned(candidates[index]!);
 			// eslint-disable-next-line no-await-in-loop -- each cut starts from the last
 			if (await isInteresting(candidate)) {
 				smallest = candidate;

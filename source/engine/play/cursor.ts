@@ -89,6 +89,12 @@ export class Cursor {
 		return (phase === 'tasks' && section.rescue.length > 0) || (outer?.hasRescue ?? false);
 	}
 
+	/** Whether the top-level block around this place has a rescue, even one that lies behind. */
+	get isUnderRescuedBlock(): boolean {
+		const {section, outer} = this.#frame;
+		return outer && outer.#frame.outer ? outer.isUnderRescuedBlock : section.rescue.length > 0;
+	}
+
 	/** Failed, and neither running a rescue or an always nor about to be rescued. */
 	get hasFailed(): boolean {
 		const {phase, isFailing, outer} = this.#frame;

@@ -43,6 +43,12 @@ const endRole: Verb = (runner, _batch, {task}) => {
 		runner.cursor = runner.cursor.next;
 	}
 
+	if (!runner.cursor.next.slot) {
+		throw new InputError('end_role cannot find the end of its role, and Ansible crashes.', {
+			at: task.at, hint: 'A hidden task tagged `always` marks the end. Do not skip `always` or `tagged`.', exitCode: exitCodes.unexpected,
+		});
+	}
+
 	return [runner];
 };
 

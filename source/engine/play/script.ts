@@ -13,6 +13,8 @@ export type Script = {
 	readonly start: Cursor;
 	/** Every slot in the order written, which is the order that the linear strategy keeps. */
 	readonly order: readonly Slot[];
+	/** Fact gathering, if tags leave it. It is in `order` even where `start` does not lead to it. */
+	readonly gathering?: Slot;
 	readonly handlers: readonly Slot[];
 	readonly keep: TaskFilter;
 };
@@ -27,12 +29,19 @@ export function tagsOf(task: Task, scope: Scope): string[] {
 
 export const tagFilter = (selection: TagSelection, scope: Scope): TaskFilter => task => isSelected(tagsOf(task, scope), selection);
 
-export function writeScript(context: PlayContext, scope: Scope, {gathers, forceHandlers}: {gathers: boolean; forceHandlers: boolean}): Script {
+export function writeScript(context: PlayContext, scope: Scope, settings: Parameters<typeof layOut>[2]): Script {
 	const {play, program} = context;
 	const keep = tagFilter(program.tags, scope);
-	const blocks = layOut(play, task => keep(task) && (gathers || task !== play.gatherFacts), forceHandlers);
+	const blocks = layOut(play, keep, settings);
 	const stages = toStages(blocks, context, new Map());
+	const slotOf = (task: Task) => new Slot(task, context, new Map());
+	const order = [...!settings.gathers && keep(play.gatherFacts) ? [slotOf(play.gatherFacts)] : [], ...slotsOf(stages)];
 	return {
-		blocks, keep, start: Cursor.atStart(stages), order: slotsOf(stages), handlers: play.handlers.map(task => new Slot(task, context, new Map())),
+		blocks,
+		keep,
+		start: Cursor.atStart(stages),
+		order,
+		gathering: order.find(({task}) => task === play.gatherFacts),
+		handlers: play.handlers.map(task => slotOf(task)),
 	};
 }

@@ -94,7 +94,7 @@ export class Settlement {
 
 	#fail(runner: Runner, {outcome, result}: Execution): Outcome {
 		const {batch, performance: {slot: {task}}} = this;
-		const {isRemoved, cursor: {hasRescue}} = runner;
+		const {isRemoved, flush, cursor: {hasRescue, isUnderRescuedBlock}} = runner;
 		for (const sharer of this.#sharers(runner)) {
 			markFailed(sharer, batch);
 		}
@@ -106,7 +106,8 @@ export class Settlement {
 
 		runner.isDoomed = !hasRescue;
 		reportDiversion(runner, batch, this.ledger);
-		if (!hasRescue) {
+		// A handler flushed in a rescue or an always counts as rescued, though nothing catches it (found-handler-fails-in-rescue).
+		if (!hasRescue && !(flush && isUnderRescuedBlock)) {
 			return outcome;
 		}
 

@@ -7,15 +7,20 @@ import {Cursor} from './cursor.js';
 import {newRunner} from './runner.js';
 import type {StartedPlay} from './start-play.js';
 
-/** The place just before the first task that --start-at-task names, with facts still to be gathered. It cannot see into includes. */
-export function findStart(wanted: string, {script, run}: StartedPlay): Cursor | undefined {
+/**
+The place just before the first task that --start-at-task names, with facts still to be gathered. It cannot see into includes.
+Starting at a play's very first task gathers facts whatever gather_facts says (found-start-at-first-task-gathers).
+*/
+export function findStart(wanted: string, {script: {start, gathering}}: StartedPlay): Cursor | undefined {
 	const pattern = compilePattern(globSource(wanted));
-	const gathering = script.order.find(slot => slot.task === run.play.gatherFacts);
-	for (let cursor = script.start; cursor.next.slot; cursor = cursor.next) {
-		const {task, isMarker} = cursor.next.slot;
+	let isFirst = true;
+	for (let cursor = start; cursor.next.slot; cursor = cursor.next) {
+		const {task, isMarker, verb} = cursor.next.slot;
 		if (!isMarker && [ownName(task), taskName(task)].some(name => name === wanted || pattern.search(name))) {
-			return gathering && gathering.task !== task ? Cursor.detour(gathering, cursor) : cursor;
+			return gathering && (isFirst || start.next.slot === gathering) ? Cursor.detour(gathering, cursor) : cursor;
 		}
+
+		isFirst &&= isMarker && verb === 'flush_handlers';
 	}
 
 	return undefined;

@@ -61,6 +61,12 @@ function effectsOf(args: Dict, {task, host, world, scope}: Evaluation, item: Val
 }
 
 /** What the user has said that the module returns. */
+/** Ansible splits a module's output into lines by itself. */
+const outputLines = (given: Dict) => ['stdout', 'stderr'].flatMap(name => {
+	const text = given.get(name);
+	return typeof text === 'string' ? [[`${name}_lines`, text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/)] as const] : [];
+});
+
 function withGivenFields(attempt: Attempt, given: Dict): Attempt {
 	const isSet = (name: string) => toBoolean(given.get(name));
 	const isFailed = isSet('failed') ?? toText(given.get('rc') ?? 0) !== '0';
@@ -69,7 +75,7 @@ function withGivenFields(attempt: Attempt, given: Dict): Attempt {
 		status: isFailed ? 'failed' : (isSet('skipped') ? 'skipped' : 'ok'),
 		failure: isFailed ? {cause: 'given'} : undefined,
 		isChanged: isSet('changed') ?? attempt.isChanged,
-		fields: [...success, ...[...given as Variables].filter(([name]) => name !== 'changed' && name !== 'failed')],
+		fields: [...success, ...outputLines(given), ...[...given as Variables].filter(([name]) => name !== 'changed' && name !== 'failed')],
 	};
 }
 

@@ -48,7 +48,7 @@ function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 	}
 
 	const delay = setting('delay') ?? 5;
-	const after = (attempts: number) => ({...withField(attempt, 'attempts', Math.min(attempts, retries)), seconds: attempts + ((attempts - 1) * delay)});
+	const after = (attempts: number) => ({...withField(attempt, 'attempts', attempts), seconds: attempts + ((attempts - 1) * delay)});
 	for (let attempts = 1; attempts <= retries + 1; attempts++) {
 		const isDone = task.until.length > 0 ? !firstFalse(task.until, 'until', true, seeing(after(attempts), evaluation)) : attempt.status !== 'failed';
 		if (isDone) {
@@ -56,10 +56,12 @@ function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 		}
 	}
 
+	// The last try counts only if it succeeds (found-until-sees-last-attempt).
+	const exhausted = withField(after(retries + 1), 'attempts', retries);
 	// Whatever failed_when said outranks running out of retries (jinja-result-conditions).
 	return task.failedWhen.length > 0 || attempt.status === 'failed'
-		? withField(after(retries + 1), 'failed', true)
-		: {...after(retries + 1), status: 'failed', failure: {cause: 'until', at: task.until[0]!.at}};
+		? withField(exhausted, 'failed', true)
+		: {...exhausted, status: 'failed', failure: {cause: 'until', at: task.until[0]!.at}};
 }
 
 /** Applies changed_when, failed_when and until to what the module reported. */

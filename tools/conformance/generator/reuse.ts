@@ -88,8 +88,10 @@ export function roleTask(draft: Draft, place: Place): Entry {
 	}
 
 	const {keywords, apply} = dynamic(draft, place);
+	const usedRoles = [...draft.roles];
 	const role = someRole(draft, place);
-	const tasks_from = draft.sometimes(0.1, () => writeTasks(draft, {depth: 4, topics: [], role}));
+	// A fault may name any task, so no main.yml is left that nothing includes.
+	const tasks_from = draft.sometimes(usedRoles.includes(role) ? 0.3 : 0, () => writeTasks(draft, {depth: 4, topics: [], role}));
 	return {
 		name,
 		'ansible.builtin.include_role': {

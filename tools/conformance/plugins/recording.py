@@ -10,7 +10,7 @@ import json
 import os
 import re
 
-from ansible.errors import AnsibleError
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.executor.task_executor import TaskExecutor
 from ansible.executor.task_queue_manager import TaskQueueManager
 from ansible.plugins.action import ActionBase
@@ -94,7 +94,7 @@ def outcome(task, host: str) -> dict | None:
     if connects and target in down:
         if action == "wait_for_connection":
             return {"failed": True, "msg": "timed out"}
-        return {"unreachable": True, "changed": False, "msg": "unreachable"}
+        return {"unreachable": True}
     if cues("fail", host, task):
         return {"failed": True, "changed": False, "rc": 1, "msg": "injected failure"}
     if action in CONTROLLER_ACTIONS:
@@ -107,7 +107,13 @@ def outcome(task, host: str) -> dict | None:
 
 
 def stand_in(real: ActionBase, result: dict) -> ActionBase:
-    real.run = lambda tmp=None, task_vars=None: dict(result)
+    def run(tmp=None, task_vars=None) -> dict:
+        # As from a real connection, so that failed_when and until never see it.
+        if result.get("unreachable"):
+            raise AnsibleConnectionFailure("unreachable")
+        return dict(result)
+
+    real.run = run
     return real
 
 
