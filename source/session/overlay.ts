@@ -57,9 +57,11 @@ export function togglePage(session: Session, name: PageName): Session {
 /** The menu or prompt that has the keys to itself, if one is open. */
 export const dialogOf = ({overlay}: Session): Menu | Prompt | undefined => overlay?.kind === 'page' ? undefined : overlay;
 
+/** The items whose label has the filter as typed, or else those that have each of its words anywhere. */
 export function itemsOnShow({items, text}: Menu): readonly Item[] {
-	const words = text.toLowerCase().split(' ');
-	return text === '' ? items : items.filter(({label, detail = ''}) => words.every(word => `${label} ${detail}`.toLowerCase().includes(word)));
+	const wanted = text.toLowerCase();
+	const exact = items.filter(({label}) => label.toLowerCase().includes(wanted));
+	return exact.length > 0 ? exact : items.filter(({label, detail = ''}) => wanted.split(' ').every(word => `${label} ${detail}`.toLowerCase().includes(word)));
 }
 
 const inMenu = (action: (session: Session, menu: Menu) => Session): Action => session => session.overlay?.kind === 'menu' ? action(session, session.overlay) : session;

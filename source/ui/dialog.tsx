@@ -1,4 +1,5 @@
 import {Box} from 'ink';
+import stringWidth from 'string-width';
 import {printable} from '../base/printable.js';
 import {clamp} from '../session/binding.js';
 import {itemsOnShow, type Menu, type Prompt} from '../session/overlay.js';
@@ -10,6 +11,13 @@ import {
 	bold, fit, muted, restyle, span, widthOf, type Line,
 } from './text/line.js';
 import {limitLines, wrap} from './text/wrap.js';
+
+const blankIfWide = (run: string) => [...run].some(character => character === '\uFE0F' || stringWidth(character) === 2) ? ' '.repeat(stringWidth(run)) : run;
+
+/** A line behind a dialog. Wide characters are blanked, since the dialog's edge would cut one in two. */
+export const faded = (line: Line): Line => line.map(({text, fill, tone}) => ({
+	text: text.replaceAll(/[^ -~]+/g, run => blankIfWide(run)), tone: tone && /^[▀-█]+$/.test(text) ? 'surface' : 'faint', fill: fill && 'surface',
+}));
 
 /** Typed text with its caret. A long one shows its end. */
 function field(text: string, width: number, placeholder = ''): Line {
@@ -63,7 +71,7 @@ export function Dialog({scene, dialog, ...size}: Size & {readonly scene: Scene; 
 	const items = dialog.kind === 'menu' ? dialog.items : [];
 	const [labels, details] = dialog.kind === 'menu' ? columnWidths(dialog) : [0, 0];
 	const wanted = Math.max(labels + details + 6, dialog.title.length + 8);
-	const width = clamp(wanted, Math.min(60, size.width), Math.min(130, size.width - 4));
+	const width = Math.min(clamp(wanted, 60, 130), size.width - 4);
 	const sheet = dialogSheet(scene, dialog, width - 4);
 	// A menu keeps its height while it is filtered.
 	const height = Math.min(size.height, 34, (sheet.head?.length ?? 0) + Math.max(items.length, sheet.length) + 2);

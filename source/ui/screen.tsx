@@ -1,5 +1,4 @@
 import {Box} from 'ink';
-import stringWidth from 'string-width';
 import {dialogOf} from '../session/overlay.js';
 import type {Session} from '../session/session.js';
 import {Footer} from './chrome/footer.js';
@@ -7,7 +6,7 @@ import {Header, progressParts} from './chrome/header.js';
 import {Legend, legendHeight} from './chrome/legend.js';
 import {gaugeLine} from './chrome/meters.js';
 import {fitParagraphs, paragraphsOf, Sentences} from './chrome/sentences.js';
-import {Dialog} from './dialog.js';
+import {Dialog, faded} from './dialog.js';
 import {
 	layOutScreen, sceneOf, sentenceRows, smallest, type Display, type Placed,
 } from './layout.js';
@@ -16,17 +15,12 @@ import {Panel} from './panel.js';
 import {hostsPane} from './panes/hosts.js';
 import {inside, type Scene} from './sheet.js';
 import {
-	bold, fit, join, muted, space, type Line,
+	bold, fit, joinWhatFits, muted, space,
 } from './text/line.js';
 import {paint} from './text/paint.js';
 import {wrap} from './text/wrap.js';
 
 type Props = {readonly scene: Scene; readonly display: Display};
-
-/** What lies behind a dialog fades. A wide character would be cut in two at the dialog's edge, so it is blanked. */
-const faded = (line: Line): Line => line.map(({text, fill, tone}) => ({
-	text: text.replaceAll(/[^ -\u10FF]/gu, character => stringWidth(character) === 2 ? '  ' : character), tone: /^[▀-█]+$/.test(text) && tone ? 'surface' : 'faint', fill: fill && 'surface',
-}));
 
 function Panes({scene, columns}: {readonly scene: Scene; readonly columns: Placed[][]}) {
 	return columns.map((slots, column) => (
@@ -59,7 +53,7 @@ function FullScreen({scene, display}: Props) {
 function CompactScreen({scene, display: {columns: width, rows}}: Props) {
 	const caption = {width: width - 4, height: sentenceRows(rows, scene.session.guide !== undefined)};
 	const size = {width, height: rows - legendHeight(scene, width) - caption.height};
-	const sheet = {...hostsPane(scene, inside(size)), note: join(progressParts(scene)), footnote: gaugeLine(scene, 10)};
+	const sheet = {...hostsPane(scene, inside(size)), note: joinWhatFits(progressParts(scene), width - 16), footnote: gaugeLine(scene, 10)};
 	return (
 		<>
 			<Panel sheet={sheet} {...size}/>

@@ -99,7 +99,7 @@ function zoomLevels(fleet: Fleet, room: Size): Plan[] {
 	const levels: Plan[] = [];
 	const tryCell = (cell: Cell) => {
 		const plans = plansFor(cell, fleet, room);
-		const fitting = plans.find(plan => rowCount(plan, fleet.sizes) <= room.height);
+		const fitting = plans.find(plan => plan.labelWidth + cell.width < room.width && rowCount(plan, fleet.sizes) <= room.height);
 		levels.push(fitting ? evenedOut(fitting, fleet.sizes) : plans.at(-1)!);
 		return fitting !== undefined;
 	};

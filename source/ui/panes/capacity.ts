@@ -46,7 +46,7 @@ export function capacityPane({moment, theme}: Scene, room: Size, showsAhead = fa
 		const label = {0: total, [height - 1]: 0}[row];
 		const bars = columns.map((serving, column) => {
 			// A loss of one host in thousands still shows as an eighth.
-			const level = serving === undefined ? 0 : Math.max(Math.sign(serving), Math.floor(serving / total * height * 8));
+			const level = serving === undefined ? 0 : Math.max(Math.sign(serving), Math.floor(serving / Math.max(1, total) * height * 8));
 			const glyph = eighths[Math.max(0, Math.min(8, level - ((height - 1 - row) * 8)))]!;
 			if (column > lastDone) {
 				return theme.hasColour ? span(glyph, 'surface') : span(glyph === '█' ? '░' : glyph);

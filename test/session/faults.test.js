@@ -1,0 +1,117 @@
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {toArguments} from '../../source/analysis/command-line.js';
+import {formatFault} from '../../source/analysis/fault-flags.js';
+import {
+	fatalRollout, frame, legendOf, open, press,
+} from '../helpers/screen.js';
+
+const start = await open({files: fatalRollout});
+const flagsOf = session => session.timeline.setup.faults.map(fault => formatFault(fault).join(' '));
+
+test.each([
+	['n f', ['--fail h01@Deploy']],
+	['j j f', ['--fail h05@Drain from the load balancer']],
+	['n F "health" Enter', ['--fail h01@Health check']],
+	['n u', ['--unreachable h01@Deploy']],
+	['n u u', []],
+	['n n n c', ['--meta clear_host_errors:h01@Return to service']],
+	['n l m 1', ['--meta end_host:h02@Deploy']],
+	['b m Down Enter', ['--meta end_batch:h03@Drain from the load balancer']],
+	['n m 3', ['--meta end_play:h01@Deploy']],
+	['n m 6', ['--interrupt h01@Deploy']],
+	['b / "lb1" Enter u', ['--unreachable lb1@Drain from the load balancer#2']],
+	['n v l v f', ['--fail h01,h02@Deploy']],
+	['n v j v f', ['--fail h01@Deploy', '--fail h03@Drain from the load balancer']],
+	['i 1 2 "batch 3" Enter "deploy" Enter', ['--fail h05,h06@Deploy']],
+	['i 2 3 "web:!h01" Enter "health" Enter', ['--unreachable web:!h01@Health check']],
+	['i 4 "30" Enter 1 Enter', ['--slow h01@Drain from the load balancer=30']],
+	['n f l f I Enter', ['--fail h02@Deploy']],
+	['n f f', ['--fail h01@Deploy']],
+	['n f z', []],
+	['n f z Z', ['--fail h01@Deploy']],
+	['n f z u Z', ['--unreachable h01@Deploy']],
+	['G f', []],
+])('"%s" arms %j', (keys, flags) => {
+	expect(flagsOf(press(start, keys))).toEqual(flags);
+});
+
+test('an armed fault leaves the position alone, and gives nothing away', () => {
+	const session = press(start, 'n f');
+	expect(session.position).toBe(1);
+	expect(frame(session)).toContain('1 fault armed');
+	expect(frame(session)).not.toMatch(/not run|never starts/);
+	expect(legendOf(frame(session))).toEqual({drained: 2, pending: 4});
+});
+
+test('a random share is the same for the same seed', () => {
+	const hostsFor = text => press(start, `i 1 4 "${text}" Enter Enter`).timeline.setup.faults[0].host;
+	expect(hostsFor('50%').split(',')).toHaveLength(3);
+	expect(hostsFor('50% seed 7')).toBe(hostsFor('3 seed 7'));
+	expect(new Set([1, 2, 3, 4].map(seed => hostsFor(`3 seed ${seed}`))).size).toBeGreaterThan(1);
+});
+
+const repeating = {
+	'hosts.ini': fatalRollout['hosts.ini'],
+	'twice.yml': '- name: Included\n  command: a\n',
+	'site.yml': `- hosts: web
+  serial: 3
+  tasks:
+    - name: Same
+      command: a
+      delegate_to: lb1
+    - name: Same
+      command: b
+      notify: Restart
+    - name: Only some
+      command: c
+      when: inventory_hostname != 'h01'
+    - include_tasks: twice.yml
+    - meta: flush_handlers
+    - include_tasks: twice.yml
+    - name: On {{ inventory_hostname }}
+      command: d
+      notify: Restart
+  handlers:
+    - name: Restart
+      command: e
+- hosts: web
+  tasks:
+    - include_tasks: twice.yml
+`,
+};
+
+test.each([
+	['n n f', '--fail h01@site.yml:7'],
+	['n n n f', '--fail h01@Included'],
+	['n n n n n n f', '--fail h01@Restart'],
+	['n n n n n n n n f', '--fail h01@Included#2'],
+	['b b f', '--fail h04@Gathering Facts#2'],
+])('where names repeat, "%s" arms %s', async (keys, flag) => {
+	expect(flagsOf(press(await open({files: repeating}), keys))).toEqual([flag]);
+});
+
+test('a fault by key changes no step behind it, fires ahead, and is reproduced by its flags', async () => {
+	const opening = await open({files: repeating});
+	const trace = ({timeline}) => timeline.steps.slice(0, timeline.finish()).map(({name, hosts, outcomes}) => `${name} ${hosts.map((host, index) => `${host.name}=${outcomes[index].status}`)}`);
+	const healthy = trace(opening);
+	const places = fc.tuple(fc.nat(healthy.length - 1), fc.constantFrom('h01', 'h02', 'h04', 'h06', 'lb1'), fc.constantFrom('f', 'u', 'c', 'm 2', 'm 6'));
+	await fc.assert(fc.asyncProperty(places, async ([position, host, keys]) => {
+		const session = press(opening, `${'n '.repeat(position)} / "${host}" Enter ${keys}`);
+		const [fault] = session.timeline.setup.faults;
+		fc.pre(fault !== undefined);
+		const steps = trace(session);
+		const firing = session.timeline.steps.findIndex(step => step.fired.includes(fault));
+		expect(session.position).toBe(position);
+		expect(steps.slice(0, position)).toEqual(healthy.slice(0, position));
+		expect(firing).toBeGreaterThanOrEqual(position);
+		expect(keys === 'f' || keys === 'u' || firing === position).toBe(true);
+		expect(trace(await open({files: repeating, args: toArguments(session.timeline.setup)}))).toEqual(steps);
+	}), {seed: 4, numRuns: 200});
+});
+
+test('u brings back a host that is down', async () => {
+	const session = press(await open({files: repeating}), 'u n u');
+	expect(flagsOf(session)).toEqual(['--unreachable h01@Gathering Facts', '--reachable h01@site.yml:4']);
+	expect(session.timeline.at(2).isDown(session.selected)).toBe(false);
+});
