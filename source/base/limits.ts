@@ -5,6 +5,8 @@ export const limits = {
 	aliasNodes: 1_000_000,
 	yamlEntries: 1_000_000,
 	hosts: 200_000,
+	hostMentions: 5_000_000,
+	groupsOfHost: 2000,
 	includeDepth: 100,
 	tasks: 200_000,
 	loopItems: 200_000,

@@ -39,10 +39,10 @@ export type Context = Pick<Task, 'keywords' | 'when' | 'tags' | 'vars' | 'includ
 	readonly depth: number;
 };
 
-export const playContext = (loader: Loader, play: Context['play'], imported: Context['imported'] = {roles: [], handlers: []}): Context => ({
+export const playContext = (loader: Loader, play: Context['play'], imported?: Context['imported']): Context => ({
 	loader,
 	play,
-	imported,
+	imported: imported ?? {roles: [], handlers: []},
 	keywords: {},
 	when: [],
 	tags: [],

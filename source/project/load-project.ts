@@ -1,14 +1,16 @@
 import path from 'node:path';
-import {allTasks} from './all-tasks.js';
 import {cached} from '../base/cached.js';
+import {allTasks} from './all-tasks.js';
 import {readConfig} from './config.js';
 import {playContext, type Loader} from './context.js';
 import {Disk} from './disk.js';
 import {earlyPatterns} from './early-rendering.js';
 import {readExtraVariables} from './extra-vars.js';
 import {Includes} from './includes.js';
-import {loadInventory} from './inventory/load-inventory.js';
+import {HostInventory} from './inventory/host-inventory.js';
+import {inventoryFolders, loadRoster} from './inventory/load-inventory.js';
 import {addStandIns} from './inventory/stand-ins.js';
+import {VarsFolders} from './inventory/vars-folders.js';
 import {findPlaybook, loadPlaybook} from './load-playbook.js';
 import type {Task} from './playbook.js';
 import {fileAccess, roleChain, type FileAccess} from './project-files.js';
@@ -26,14 +28,15 @@ export function loadProject(sources: ProjectSources): Project {
 	const playbooks = sources.playbooks.map(name => findPlaybook(reader, name, disk.folder));
 	const extraVars = readExtraVariables(reader, sources.extraVars);
 	const hasStandIns = sources.hostCount !== undefined;
-	const {inventory, folders} = loadInventory(reader, sources.inventories.length > 0 || hasStandIns ? sources.inventories : config.inventories, hasStandIns);
-	const roots = [disk.folder, ...playbooks.map(location => path.dirname(location)), ...sources.inventories.length > 0 ? folders : []].map(root => disk.realPath(root));
+	const inventories = sources.inventories.length > 0 || hasStandIns ? sources.inventories : config.inventories;
+	const roster = loadRoster(reader, inventories, hasStandIns);
+	const roots = [disk.folder, ...playbooks.map(location => path.dirname(location)), ...inventoryFolders(reader, sources.inventories)].map(root => disk.realPath(root));
 	const loader: Loader = {
 		reader, extraVars, roots, origins: new WeakMap(), pluginFolders: new Set(), loadedCount: 0,
 	};
 	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
 	if (sources.hostCount !== undefined) {
-		addStandIns(inventory, sources.hostCount, plays.flatMap(play => earlyPatterns(play, playContext(loader, play))), mentionedGroups(disk));
+		addStandIns(roster, sources.hostCount, plays.flatMap(play => earlyPatterns(play, playContext(loader, play))), mentionedGroups(disk));
 	}
 
 	const includes = new Includes(loader);
@@ -43,7 +46,7 @@ export function loadProject(sources: ProjectSources): Project {
 		sources,
 		config,
 		plays,
-		inventory,
+		inventory: new HostInventory(roster, reader, new VarsFolders(reader, inventoryFolders(reader, inventories))),
 		extraVars,
 		warnings: reader.warnings,
 		vaultedFiles: reader.vaultedFiles,

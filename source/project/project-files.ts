@@ -37,6 +37,10 @@ export function fileAccess({reader, roots, pluginFolders}: Loader, searchPath: r
 		const candidates = searchPath.flatMap(folder => [path.resolve(folder, subfolder, name), path.resolve(folder, name)]);
 		const location = candidates.find(candidate => disk.kindOf(candidate));
 		if (name.startsWith('~') || !(location === undefined ? candidates : [location]).some(candidate => isInside(candidate))) {
+			if (subfolder === 'vars') {
+				reader.warn({message: `${name} lies outside the project, so its variables are not read.`, hint: 'Run from a folder that holds it, or pass it with -e @FILE.'});
+			}
+
 			return outside;
 		}
 

@@ -24,6 +24,7 @@ const hints: Hints = [
 
 /** How much text may be parsed again while mending a file. */
 const mendingBudget = 50_000_000;
+const padding = ' '.repeat(32);
 
 /**
 PyYAML takes two things that the YAML standard does not: quoted text or a bracketed list that goes on at any indentation,
@@ -36,7 +37,8 @@ function mend(text: string, reason: string, offset: number): string | undefined 
 	}
 
 	const place = isOutdented ? text.lastIndexOf('\n', offset - 1) + 1 : offset;
-	return text.slice(0, place) + ' '.repeat(isOutdented ? 32 : 1) + text.slice(place);
+	const isHopeless = text.startsWith(padding.repeat(8), place);
+	return isHopeless ? undefined : text.slice(0, place) + (isOutdented ? padding : ' ') + text.slice(place);
 }
 
 /** The YAML grammar for one file, with its faults as InputErrors. Offsets count in `text`. */

@@ -155,10 +155,15 @@ class TreeBuilder {
 	}
 }
 
+/** Keys that are one and the same to Python. */
+const twins = new Map<Value, Value>([[true, 1], [1, true], [false, 0], [0, false]]);
+
 function mappingOf(parts: readonly YamlNode[]): Value {
 	const mapping = new Map<Value, Value>();
 	for (let index = 0; index < parts.length; index += 2) {
-		mapping.set(parts[index]!.value, parts[index + 1]!.value);
+		const key = parts[index]!.value;
+		const twin = twins.get(key);
+		mapping.set(twin !== undefined && mapping.has(twin) ? twin : key, parts[index + 1]!.value);
 	}
 
 	return mapping;

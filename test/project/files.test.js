@@ -46,6 +46,11 @@ test('nothing outside is read or listed, even when asked for outright', () => {
 	expect(files.listFiles(folder)).not.toContain('link');
 });
 
+test('a file of variables that is left unread is pointed out', () => {
+	files.findFile('../project-secret', 'vars');
+	expect(project.warnings.at(-1).message).toMatch(/outside the project/);
+});
+
 test('plugins are noticed', () => {
 	expect([files.hasPlugin('lookup', 'mine'), files.hasPlugin('lookup', 'other'), files.hasPlugin('filter', 'mine')]).toEqual([true, false, false]);
 });

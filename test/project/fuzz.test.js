@@ -5,8 +5,8 @@ import {InputError} from '../../source/base/input-error.js';
 import {parseKeyValues} from '../../source/project/key-value.js';
 import {load, names, play} from './load.js';
 
-const numRuns = Number(process.env.FUZZ_RUNS ?? 300);
-const check = (...parts) => fc.assert(fc.property(...parts), {seed: 1, numRuns});
+const numberRuns = Number(process.env.FUZZ_RUNS ?? 300);
+const check = (...parts) => fc.assert(fc.property(...parts), {seed: 1, numRuns: numberRuns});
 const textOf = (pieces, maxLength = 25) => fc.array(fc.constantFrom(...pieces), {maxLength, size: 'max'}).map(parts => parts.join(''));
 
 /** Whatever the input, the only way to fail is an InputError. */
@@ -28,7 +28,7 @@ test('INI: any text gives distinct hosts or a message', () => {
 
 test('patterns: any text selects distinct hosts or gives a message', () => {
 	const {inventory} = load({'hosts.ini': '[web]\nw[1:4]\n[db]\nw2\nd.1'});
-	check(textOf([...',: !&~*?[]()-01.\\^@', 'web', 'db', 'w', 'all', '[1:2]'], 8), pattern => {
+	check(textOf([...String.raw`,: !&~*?[]()-01.\^@`, 'web', 'db', 'w', 'all', '[1:2]'], 8), pattern => {
 		const hosts = accepted(() => inventory.match(pattern)) ?? [];
 		expect(new Set(hosts).size).toBe(hosts.length);
 	});

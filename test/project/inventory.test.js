@@ -64,9 +64,11 @@ test('a clone changes alone', () => {
 	const before = groupsOf(project);
 	const inventory = project.inventory.clone();
 	expect([inventory.addHost('n1', ['web'], new Map()), inventory.addHost('n1', ['web'], new Map())]).toEqual([true, false]);
+	expect(variablesOf({...project, inventory}, 'solo')).toEqual({});
 	inventory.addToGroup(inventory.host('solo'), 'odd', ['prod']);
 	expect(groupsOf({inventory})).toMatchObject({ungrouped: '', web: 'w1 w2 n1', prod: 'w1 w2 n1 d1 solo'});
 	expect(inventory.groupNames(inventory.host('solo'))).toEqual(['odd', 'prod']);
+	expect(variablesOf({...project, inventory}, 'solo')).toEqual({tier: 'prod'});
 	expect(groupsOf(project)).toEqual(before);
 });
 

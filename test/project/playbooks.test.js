@@ -62,7 +62,8 @@ test('imports and blocks hand everything down', () => {
 
 describe('a dynamic include', () => {
 	const project = load({
-		'site.yml': play('- when: outer\n  tags: outer\n  block:\n  - {include_tasks: {file: "{{ f }}.yml", apply: {when: applied, tags: applied}}, when: own, tags: own, run_once: true, vars: {p: 1}}'),
+		'site.yml': play('- when: outer\n  tags: outer\n  block:\n'
+			+ '  - {include_tasks: {file: "{{ f }}.yml", apply: {when: applied, tags: applied}}, when: own, tags: own, run_once: true, vars: {p: 1}}'),
 		'x.yml': '- {name: x, debug: {}}',
 		'broken.yml': '- debug: [',
 	});

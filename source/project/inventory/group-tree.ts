@@ -1,9 +1,11 @@
 import {InputError} from '../../base/input-error.js';
+import {limits} from '../../base/limits.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
 import {parseError} from '../nodes.js';
 import type {Host} from '../project.js';
+import {Membership} from './membership.js';
 
 export type Group = {
 	readonly name: string;
@@ -14,21 +16,6 @@ export type Group = {
 	variables: Variables;
 	priority: number;
 };
-
-/** The groups that name a host. Hosts with the same ones share one, and with it whatever is worked out from them. */
-export class Membership {
-	private readonly longer = new Map<string, Membership>();
-
-	constructor(readonly groups: readonly string[] = []) {}
-
-	with(group: string): Membership {
-		return this.longer.get(group) ?? cached(this.longer, group, () => new Membership([...this.groups, group]));
-	}
-
-	get isGrouped(): boolean {
-		return this.groups.some(name => name !== 'all' && name !== 'ungrouped');
-	}
-}
 
 /** Groups, and which hosts and groups each holds. */
 export class GroupTree {
@@ -54,12 +41,13 @@ export class GroupTree {
 
 	addHost(name: string, host: Host): boolean {
 		const membership = this.memberships[host.id] ?? this.noGroups;
-		if (membership.groups.includes(name)) {
+		const extended = membership.with(name);
+		if (extended === membership) {
 			return false;
 		}
 
 		this.group(name).hosts.push(host);
-		this.memberships[host.id] = membership.with(name);
+		this.memberships[host.id] = extended;
 		return true;
 	}
 
@@ -72,7 +60,7 @@ export class GroupTree {
 			throw new InputError(`The group all cannot be a child of ${parent}.`);
 		}
 
-		if (this.reach([parent], 'parents').has(child)) {
+		if ((parent === child || this.group(child).children.size > 0) && this.reach([parent], 'parents').has(child)) {
 			throw parseError(`The group ${child} would contain itself through ${parent}.`);
 		}
 
@@ -80,6 +68,11 @@ export class GroupTree {
 		this.group(child).parents.add(parent);
 		this.depths = new Map();
 		return true;
+	}
+
+	/** Puts a group that has no parent under `all`. */
+	adopt(name: string): boolean {
+		return name !== 'all' && this.group(name).parents.size === 0 && this.addChild('all', name);
 	}
 
 	/** Those groups and all above or below them, nearest first. */
@@ -96,7 +89,11 @@ export class GroupTree {
 
 	/** A group's own hosts come before its children's, and theirs before its grandchildren's. */
 	hostsOf(name: string): Host[] {
-		const seen = new Uint8Array(this.group(name).children.size > 0 ? this.memberships.length : 0);
+		if (name !== 'ungrouped' && this.group(name).children.size === 0) {
+			return [...this.group(name).hosts];
+		}
+
+		const seen = new Uint8Array(this.memberships.length);
 		const hosts: Host[] = [];
 		for (const inner of this.reach([name], 'children')) {
 			for (const host of this.group(inner).hosts) {
@@ -130,7 +127,11 @@ export class GroupTree {
 		return copy;
 	}
 
-	private depthOf(name: string): number {
-		return cached(this.depths, name, () => Math.max(-1, ...[...this.group(name).parents].map(parent => this.depthOf(parent))) + 1);
+	private depthOf(name: string, below = 0): number {
+		if (below > limits.nesting) {
+			throw new InputError(`The inventory's groups are nested more than ${limits.nesting} deep.`);
+		}
+
+		return cached(this.depths, name, () => Math.max(-1, ...[...this.group(name).parents].map(parent => this.depthOf(parent, below + 1))) + 1);
 	}
 }

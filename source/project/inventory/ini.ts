@@ -6,7 +6,7 @@ import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
 import {located, parseError, withTemplates} from '../nodes.js';
 import {expandHosts} from './addresses.js';
-import type {HostInventory} from './host-inventory.js';
+import type {Roster} from './roster.js';
 import {shellWords} from './shell-words.js';
 
 /** A group that has been named, but has had no section of its own yet. */
@@ -30,7 +30,7 @@ class IniReader {
 	private readonly awaited = new Map<string, Awaited>();
 	private readonly groupVariables = new Map<string, Map<string, Value>>();
 
-	constructor(private readonly inventory: HostInventory) {}
+	constructor(private readonly roster: Roster) {}
 
 	readLine(line: string, at: Position) {
 		const header = line.startsWith('[') ? /^\[([^\s:\]]+)(?::(\w+))?]\s*(?:#.*)?$/.exec(line) : undefined;
@@ -50,7 +50,7 @@ class IniReader {
 	/** Called even after a fault: Ansible keeps what it had read by then. */
 	keepVariables() {
 		for (const [group, variables] of this.groupVariables) {
-			this.inventory.setGroupVariables(group, variables);
+			this.roster.setGroupVariables(group, variables);
 		}
 	}
 
@@ -66,7 +66,7 @@ class IniReader {
 			throw parseError(`A section cannot be of the kind "${section}".`, at, `Write [${group}], [${group}:vars] or [${group}:children].`);
 		}
 
-		const {tree} = this.inventory;
+		const {tree} = this.roster;
 		if (section === 'vars' && !tree.groups.has(group)) {
 			cached(this.awaited, group, () => ({at, parents: []}));
 		}
@@ -103,7 +103,7 @@ class IniReader {
 			}));
 		const details = {variables, port, source: at.file.path};
 		for (const name of names) {
-			this.inventory.define(name, this.group, details);
+			this.roster.define(name, this.group, details);
 		}
 	}
 
@@ -122,16 +122,16 @@ class IniReader {
 			throw parseError(`Each line under [${this.group}:children] must be the name of one group.`, at);
 		}
 
-		if (this.inventory.tree.groups.has(child)) {
-			this.inventory.tree.addChild(this.group, child);
+		if (this.roster.tree.groups.has(child)) {
+			this.roster.tree.addChild(this.group, child);
 		} else {
 			cached(this.awaited, child, () => ({at, parents: [] as string[]})).parents.push(this.group);
 		}
 	}
 }
 
-export function readIniInventory(file: SourceFile, inventory: HostInventory) {
-	const reader = new IniReader(inventory);
+export function readIniInventory(file: SourceFile, roster: Roster) {
+	const reader = new IniReader(roster);
 	try {
 		for (const [index, raw] of file.text.split('\n').entries()) {
 			const line = raw.trim();

@@ -3,7 +3,7 @@ import {isDict, isList} from '../../template/convert.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
 import {noVariables} from '../combine.js';
 import {sourceText} from '../nodes.js';
-import type {HostInventory} from './host-inventory.js';
+import type {Roster} from './roster.js';
 
 const field = (value: Value | undefined, key: string) => isDict(value) ? value.get(key) : undefined;
 const namesIn = (value: Value | undefined) => isList(value) ? value.flatMap(item => sourceText(item) ?? []) : [];
@@ -14,7 +14,7 @@ export const isListing = (value: Value): value is Dict => isDict(value)
 
 const variablesIn = (value: Value | undefined) => isDict(value) ? value as Variables : noVariables;
 
-export function readListing(listing: Dict, file: SourceFile, inventory: HostInventory) {
+export function readListing(listing: Dict, file: SourceFile, roster: Roster) {
 	const hostVariables = field(listing.get('_meta'), 'hostvars');
 	for (const [key, body] of listing) {
 		const group = sourceText(key);
@@ -22,13 +22,13 @@ export function readListing(listing: Dict, file: SourceFile, inventory: HostInve
 			continue;
 		}
 
-		inventory.setGroupVariables(group, variablesIn(field(body, 'vars')));
+		roster.setGroupVariables(group, variablesIn(field(body, 'vars')));
 		for (const name of namesIn(field(body, 'hosts') ?? body)) {
-			inventory.define(name, group, {variables: variablesIn(field(hostVariables, name)), source: file.path});
+			roster.define(name, group, {variables: variablesIn(field(hostVariables, name)), source: file.path});
 		}
 
 		for (const child of namesIn(field(body, 'children'))) {
-			inventory.tree.addChild(group, child);
+			roster.tree.addChild(group, child);
 		}
 	}
 }

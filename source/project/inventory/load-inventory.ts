@@ -1,162 +1,37 @@
 import path from 'node:path';
-import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
-import type {SourceFile} from '../../base/position.js';
-import {didYouMean} from '../../base/suggest.js';
-import type {YamlNode} from '../../template/yaml-node.js';
-import {noVariables} from '../combine.js';
-import {unlessBroken} from '../nodes.js';
-import {parseYaml, yamlExtensions, type Reader} from '../reader.js';
-import {parseAddress} from './addresses.js';
-import {HostInventory} from './host-inventory.js';
-import {readIniInventory} from './ini.js';
-import {isListing, readListing} from './listing.js';
-import {VarsFolders} from './vars-folders.js';
-import {readYamlInventory} from './yaml.js';
+import {InputError} from '../../base/input-error.js';
+import type {Reader} from '../reader.js';
+import {Roster} from './roster.js';
+import {SourceReader} from './sources.js';
 
-const ignoredNames = /^(?:\.|(?:group_vars|host_vars|vars_plugins)$)/;
-const ignoredExtensions = ['.pyc', '.pyo', '.swp', '.bak', '~', '.rpm', '.md', '.txt', '.rst', '.orig', '.cfg', '.retry'];
-
-/** Whether the first line that says anything could open a YAML mapping or list. */
-const opensAsYaml = (text: string) => /^(?:---|[{%]|- )|^[^=]*:(?:\s|$)/.test(/^[ \t]*([^\s#].*)/m.exec(text)?.[1]?.replace(/^[;[].*|\s#.*/, '') ?? '');
-
-/** Ansible tries YAML before INI. A file that is neither is explained as the one that it looks like. */
-function asYaml(file: SourceFile): YamlNode | undefined {
-	if (!['', ...yamlExtensions].includes(path.extname(file.path))) {
-		return undefined;
-	}
-
-	if (opensAsYaml(file.text)) {
-		return parseYaml(file);
-	}
-
-	const root = file.text.includes(': ') ? unlessBroken(() => parseYaml(file)) : undefined;
-	return root?.entries && root;
-}
-
-class InventoryLoader {
-	/** Sources that only Ansible can turn into hosts. */
-	readonly declined: Notice[] = [];
-
-	constructor(private readonly reader: Reader, private readonly inventory: HostInventory) {}
-
-	/** Whether any of it could be read. As in Ansible, a source that cannot is a warning, and what came before the fault stays. */
-	readSource(source: string): boolean {
-		const {disk} = this.reader;
-		const location = disk.resolve(source);
-		if (disk.kindOf(location)) {
-			return this.readPath(location, []);
-		}
-
-		if (!source.includes(',')) {
-			const hint = didYouMean(path.basename(location), disk.list(path.dirname(location))) ?? 'A list of hosts needs a comma, even with one host.';
-			this.reader.warn({message: `Cannot find the inventory ${disk.nameOf(location)}.`, hint});
-			return false;
-		}
-
-		for (const entry of source.split(',').map(entry => entry.trim()).filter(Boolean)) {
-			const {name, port} = (entry.includes('[') && !entry.startsWith('[') ? undefined : parseAddress(entry)) ?? {name: entry};
-			this.inventory.define(name, 'ungrouped', {variables: noVariables, port, source});
-		}
-
-		return true;
-	}
-
-	private readPath(location: string, enclosing: readonly string[]): boolean {
-		const {disk, config} = this.reader;
-		const kind = disk.kindOf(location);
-		if (kind !== 'folder') {
-			return kind === 'file' && this.tryFile(location);
-		}
-
-		const real = disk.realPath(location);
-		const endings = config.ignoredInventoryExtensions ?? ignoredExtensions;
-		return !enclosing.includes(real) && disk.list(location)
-			.filter(name => !ignoredNames.test(name) && !endings.some(ending => name.endsWith(ending)))
-			.map(name => this.readPath(path.join(location, name), [...enclosing, real]))
-			.includes(true);
-	}
-
-	private tryFile(location: string): boolean {
-		try {
-			return this.readFile(this.reader.text(location));
-		} catch (error) {
-			if (!(error instanceof InputError) || (error.exitCode !== exitCodes.parseError)) {
-				throw error;
-			}
-
-			this.reader.warn({message: `Ansible gives up on this inventory here and goes on without the rest. ${error.message}`, at: error.at, hint: error.hint});
-			return false;
-		}
-	}
-
-	private readFile(file: SourceFile): boolean {
-		if (file.text.startsWith('#!')) {
-			return this.decline(file, 'an inventory script, which rollscope never runs');
-		}
-
-		if (file.path.endsWith('.toml')) {
-			return this.decline(file, 'a TOML inventory, which rollscope does not read');
-		}
-
-		const root = asYaml(file);
-		if (!root) {
-			if (this.reader.disk.hadByteOrderMark(file)) {
-				this.reader.warn({
-					message: `${file.name} starts with a byte order mark (BOM). It is read without it here, but Ansible itself would find no hosts in it.`,
-					hint: 'Save it as UTF-8 without a BOM.',
-				});
-			}
-
-			readIniInventory(file, this.inventory);
-			return true;
-		}
-
-		const plugin = root.get('plugin')?.value;
-		if (typeof plugin === 'string') {
-			return this.decline(file, `a configuration for the inventory plugin ${plugin}, which rollscope never runs`);
-		}
-
-		if (file.text.trimStart().startsWith('{') && isListing(root.value)) {
-			readListing(root.value, file, this.inventory);
-		} else {
-			readYamlInventory(root, this.inventory, this.reader);
-		}
-
-		return true;
-	}
-
-	private decline(file: SourceFile, what: string): boolean {
-		this.declined.push({
-			message: `${file.name} is ${what}.`,
-			hint: 'Save what "ansible-inventory --list" prints for it as hosts.json and use -i hosts.json, or use --hosts N.',
-		});
-		return false;
-	}
-}
+/** The folders that hold those sources, or are them. A list of hosts has none. */
+export const inventoryFolders = ({disk}: Reader, sources: readonly string[]): string[] => sources.map(source => disk.resolve(source)).flatMap(location => {
+	const kind = disk.kindOf(location);
+	return kind ? [kind === 'folder' ? location : path.dirname(location)] : [];
+});
 
 /** With `hasStandIns`, the caller fills in hosts, so that having none is no reason to stop. */
-export function loadInventory(reader: Reader, sources: readonly string[], hasStandIns: boolean): {inventory: HostInventory; folders: string[]} {
-	const folders = sources.map(source => reader.disk.resolve(source)).flatMap(location => {
-		const kind = reader.disk.kindOf(location);
-		return kind ? [kind === 'folder' ? location : path.dirname(location)] : [];
-	});
-	const inventory = new HostInventory(reader, new VarsFolders(reader, folders));
-	const loader = new InventoryLoader(reader, inventory);
-	if (sources.map(source => loader.readSource(source)).includes(true)) {
-		inventory.settle();
+export function loadRoster(reader: Reader, sources: readonly string[], hasStandIns: boolean): Roster {
+	const roster = new Roster(reader);
+	const sourceReader = new SourceReader(reader, roster);
+	const warningCount = reader.warnings.length;
+	if (sources.map(source => sourceReader.readSource(source)).includes(true)) {
+		roster.settle();
 	}
 
-	for (const notice of loader.declined) {
-		if (inventory.hosts.length === 0 && !hasStandIns) {
+	const isEmpty = roster.hosts.length === 0 && !hasStandIns;
+	for (const notice of sourceReader.declined) {
+		if (isEmpty) {
 			throw new InputError(notice.message, notice);
 		}
 
 		reader.warn(notice);
 	}
 
-	if (inventory.hosts.length === 0 && !hasStandIns && reader.warnings.length === 0) {
-		reader.warn({message: `${sources.length > 0 ? 'The inventory has no hosts' : 'There is no inventory'}, so only localhost can match.`, hint: 'Name one with -i, or make up hosts with --hosts N.'});
+	if (isEmpty && reader.warnings.length === warningCount) {
+		const problem = sources.length > 0 ? 'The inventory has no hosts' : 'There is no inventory';
+		reader.warn({message: `${problem}, so only localhost can match.`, hint: 'Name one with -i, or make up hosts with --hosts N.'});
 	}
 
-	return {inventory, folders};
+	return roster;
 }

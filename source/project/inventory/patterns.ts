@@ -2,15 +2,7 @@ import {InputError} from '../../base/input-error.js';
 import type {Host} from '../project.js';
 import {parseAddress} from './addresses.js';
 import {namesMatching} from './name-matching.js';
-
-/** What a pattern is matched against. */
-export type Population = {
-	readonly hosts: readonly Host[];
-	groupNames(): string[];
-	hostsOf(group: string): readonly Host[] | undefined;
-	named(name: string): Host | undefined;
-	localhost(name: string): Host | undefined;
-};
+import type {Selections} from './selections.js';
 
 /** The terms of a pattern. Commas divide them; without any, blanks and the colons outside brackets and addresses do. */
 export function splitPattern(pattern: string): string[] {
@@ -32,22 +24,22 @@ export function splitSubscript(term: string): {name: string; first?: number; las
 	return only === undefined ? {name, first: Number(first), last: last ? Number(last) || undefined : Infinity} : {name, first: Number(only)};
 }
 
-function matchName(name: string, population: Population): readonly Host[] {
+function matchName(name: string, selections: Selections): readonly Host[] {
 	const isWild = /^~|[*?[]/.test(name);
-	const groups = isWild ? namesMatching(name, population.groupNames(), group => group) : [name];
-	const groupHosts = groups.map(group => population.hostsOf(group)).filter(hosts => hosts !== undefined);
+	const groups = isWild ? namesMatching(name, [...selections.roster.tree.groups.keys()], group => group) : [name];
+	const groupHosts = groups.map(group => selections.hostsOf(group)).filter(hosts => hosts !== undefined);
 	if (isWild) {
-		return [...groupHosts.flat(), ...namesMatching(name, population.hosts, host => host.name)];
+		return [...groupHosts.flat(), ...namesMatching(name, selections.roster.hosts, host => host.name)];
 	}
 
-	const host = population.named(name) ?? population.localhost(name);
+	const host = selections.roster.named(name) ?? selections.roster.localhost(name);
 	// A host is hidden by a group of its name, unless that name holds a dot.
 	return host && (!groupHosts[0] || name.includes('.')) ? [...groupHosts.flat(), host] : groupHosts[0] ?? [];
 }
 
-function matchTerm(term: string, population: Population): readonly Host[] {
+function matchTerm(term: string, selections: Selections): readonly Host[] {
 	const {name, first, last} = splitSubscript(term);
-	const hosts = matchName(name, population);
+	const hosts = matchName(name, selections);
 	if (first === undefined || hosts.length === 0) {
 		return hosts;
 	}
@@ -65,16 +57,16 @@ function matchTerm(term: string, population: Population): readonly Host[] {
 }
 
 /** The plain terms are joined in order; then `&` terms narrow the result and `!` terms take from it, wherever they stand. */
-export function matchTerms(terms: readonly string[], population: Population): readonly Host[] {
+export function matchTerms(terms: readonly string[], selections: Selections): readonly Host[] {
 	const plain = terms.filter(term => !/^[&!]/.test(term));
 	const parts = (plain.length > 0 || terms.length === 0 ? plain : ['all']).map(term => {
-		const host = population.named(term);
-		return host ? [host] : matchTerm(term, population);
+		const host = selections.roster.named(term);
+		return host ? [host] : matchTerm(term, selections);
 	});
-	const isOneGroup = parts.length === 1 && parts[0] === population.hostsOf(plain[0] ?? 'all');
+	const isOneGroup = parts.length === 1 && parts[0] === selections.hostsOf(plain[0] ?? 'all');
 	let hosts = isOneGroup ? parts[0]! : [...new Set(parts.flat())];
 	for (const term of terms.filter(term => /^[&!]/.test(term))) {
-		const named = new Set(matchTerm(term.slice(1), population));
+		const named = new Set(matchTerm(term.slice(1), selections));
 		hosts = hosts.filter(host => named.has(host) === term.startsWith('&'));
 	}
 

@@ -1,8 +1,9 @@
 import {limits} from '../../base/limits.js';
 import {noVariables} from '../combine.js';
 import {tooManyHosts} from './addresses.js';
-import {localNames, type HostInventory} from './host-inventory.js';
-import {splitPattern, splitSubscript} from './patterns.js';
+import {matchTerms, splitPattern, splitSubscript} from './patterns.js';
+import {localNames, type Roster} from './roster.js';
+import {Selections} from './selections.js';
 
 /** The group that a term stands for: `web[0]` and `web*` both ask for web. */
 function groupIn(term: string): string | undefined {
@@ -14,18 +15,19 @@ function groupIn(term: string): string | undefined {
 `--hosts N`: fills each empty group that the patterns name. An `&` group gets the hosts of the groups beside it.
 A group that only templates mention, such as that of the load balancers, gets one host.
 */
-export function addStandIns(inventory: HostInventory, count: number, patterns: readonly string[], mentioned: readonly string[]) {
+export function addStandIns(roster: Roster, count: number, patterns: readonly string[], mentioned: readonly string[]) {
 	if (count > limits.hosts) {
 		throw tooManyHosts();
 	}
 
 	const fill = (group: string, names: readonly string[]) => {
 		for (const name of names) {
-			inventory.define(name, group, {variables: noVariables});
+			roster.define(name, group, {variables: noVariables});
 		}
 	};
 
-	const isEmpty = (group: string) => inventory.match(group).length === 0;
+	const hostsIn = (terms: readonly string[]) => matchTerms(terms, new Selections(roster));
+	const isEmpty = (group: string) => !roster.named(group) && hostsIn([group]).length === 0;
 	const numbered = (prefix: string, length: number) => Array.from({length}, (_, index) => prefix + String(index + 1).padStart(Math.max(2, String(length).length), '0'));
 	const groupsIn = (terms: readonly string[]) => [...new Set(terms.flatMap(term => groupIn(term) ?? []))];
 	const termLists = patterns.map(pattern => splitPattern(pattern));
@@ -35,17 +37,17 @@ export function addStandIns(inventory: HostInventory, count: number, patterns: r
 		fill(group === 'all' ? 'ungrouped' : group, numbered(groups.length > 1 ? group.replace(/\d$/, '$&-') : 'h', count));
 	}
 
-	inventory.settle();
+	roster.settle();
 	for (const terms of termLists) {
 		for (const group of groupsIn(terms.filter(term => term.startsWith('&'))).filter(group => !groups.includes(group) && isEmpty(group))) {
-			fill(group, inventory.match(terms.filter(term => !/^[&!]/.test(term))).map(host => host.name));
+			fill(group, hostsIn(terms.filter(term => !/^[&!]/.test(term))).map(host => host.name));
 		}
 	}
 
-	for (const group of mentioned.filter(group => !inventory.tree.groups.has(group))) {
+	for (const group of mentioned.filter(group => !roster.tree.groups.has(group))) {
 		// A new host would join a rollout over `all`.
-		fill(group, named.includes('all') ? inventory.hosts.slice(0, 1).map(host => host.name) : numbered(group, 1));
+		fill(group, named.includes('all') ? roster.hosts.slice(0, 1).map(host => host.name) : numbered(group, 1));
 	}
 
-	inventory.settle();
+	roster.settle();
 }

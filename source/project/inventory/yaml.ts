@@ -5,7 +5,7 @@ import {
 } from '../nodes.js';
 import type {Reader} from '../reader.js';
 import {expandHosts} from './addresses.js';
-import type {HostInventory} from './host-inventory.js';
+import type {Roster} from './roster.js';
 
 const sections = new Set(['hosts', 'vars', 'children']);
 
@@ -22,7 +22,7 @@ function nameOf(key: YamlNode, what: string): string {
 	return key.value;
 }
 
-export function readYamlInventory(root: YamlNode, inventory: HostInventory, reader: Reader) {
+export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader) {
 	const source = root.at.file.path;
 
 	function readHosts(group: string, hosts: YamlNode) {
@@ -30,7 +30,7 @@ export function readYamlInventory(root: YamlNode, inventory: HostInventory, read
 			const {names, port} = located(key, () => expandHosts(nameOf(key, 'host')));
 			const variables = node && !isEmpty(node) ? variablesOf(node, 'A host\'s variables') : noVariables;
 			for (const name of names) {
-				inventory.define(name, group, {variables, port, source});
+				roster.define(name, group, {variables, port, source});
 			}
 		}
 	}
@@ -42,11 +42,11 @@ export function readYamlInventory(root: YamlNode, inventory: HostInventory, read
 		} else if (section === 'hosts') {
 			readHosts(group, node);
 		} else if (section === 'vars') {
-			inventory.setGroupVariables(group, typeof node.value === 'string' ? new Map([[node.value, null]]) : variablesOf(node, 'vars'));
+			roster.setGroupVariables(group, typeof node.value === 'string' ? new Map([[node.value, null]]) : variablesOf(node, 'vars'));
 		} else {
 			for (const child of entriesOf(node)) {
 				const name = readGroup(child.key, child.node);
-				located(child.key, () => inventory.tree.addChild(group, name));
+				located(child.key, () => roster.tree.addChild(group, name));
 			}
 		}
 	}
@@ -58,7 +58,7 @@ export function readYamlInventory(root: YamlNode, inventory: HostInventory, read
 			return group;
 		}
 
-		inventory.tree.group(group);
+		roster.tree.group(group);
 		for (const section of sections) {
 			const node = body?.get(section);
 			if (node && node.value !== null && !node.entries && typeof node.value !== 'string') {

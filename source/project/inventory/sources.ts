@@ -1,0 +1,135 @@
+import path from 'node:path';
+import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
+import type {SourceFile} from '../../base/position.js';
+import {didYouMean} from '../../base/suggest.js';
+import type {YamlNode} from '../../template/yaml-node.js';
+import {noVariables} from '../combine.js';
+import {unlessBroken} from '../nodes.js';
+import {parseYaml, yamlExtensions, type Reader} from '../reader.js';
+import {parseAddress} from './addresses.js';
+import {readIniInventory} from './ini.js';
+import {isListing, readListing} from './listing.js';
+import type {Roster} from './roster.js';
+import {readYamlInventory} from './yaml.js';
+
+const ignoredNames = /^(?:\.|(?:group_vars|host_vars|vars_plugins)$)/;
+const ignoredExtensions = ['.pyc', '.pyo', '.swp', '.bak', '~', '.rpm', '.md', '.txt', '.rst', '.orig', '.cfg', '.retry'];
+
+/** Whether the first line that says anything could open a YAML mapping or list. */
+const opensAsYaml = (text: string) => /^(?:---|[{%]|- )|^[^=]*:(?:\s|$)/.test(/^[ \t]*([^\s#].*)/m.exec(text)?.[1]?.replace(/^[;[].*|\s#.*/, '') ?? '');
+
+/** Ansible tries YAML before INI. A file that is neither is explained as the one that it looks like. */
+function asYaml(file: SourceFile): YamlNode | undefined {
+	if (!['', ...yamlExtensions].includes(path.extname(file.path))) {
+		return undefined;
+	}
+
+	if (opensAsYaml(file.text)) {
+		return parseYaml(file);
+	}
+
+	const root = file.text.includes(': ') ? unlessBroken(() => parseYaml(file)) : undefined;
+	return root?.entries && root;
+}
+
+/** Reads what `-i` names into a roster. */
+export class SourceReader {
+	/** Sources that only Ansible can turn into hosts. */
+	readonly declined: Notice[] = [];
+
+	constructor(private readonly reader: Reader, private readonly roster: Roster) {}
+
+	/** Whether any of it could be read. As in Ansible, a source that cannot is a warning, and what came before the fault stays. */
+	readSource(source: string): boolean {
+		const {disk} = this.reader;
+		const location = disk.resolve(source);
+		if (disk.kindOf(location)) {
+			return this.readPath(location, []);
+		}
+
+		if (!source.includes(',')) {
+			const hint = didYouMean(path.basename(location), disk.list(path.dirname(location))) ?? 'A list of hosts needs a comma, even with one host.';
+			this.reader.warn({message: `Cannot find the inventory ${disk.nameOf(location)}.`, hint});
+			return false;
+		}
+
+		for (const entry of source.split(',').map(entry => entry.trim()).filter(Boolean)) {
+			const {name, port} = (entry.includes('[') && !entry.startsWith('[') ? undefined : parseAddress(entry)) ?? {name: entry};
+			this.roster.define(name, 'ungrouped', {variables: noVariables, port, source});
+		}
+
+		return true;
+	}
+
+	private readPath(location: string, enclosing: readonly string[]): boolean {
+		const {disk, config} = this.reader;
+		const kind = disk.kindOf(location);
+		if (kind !== 'folder') {
+			return kind === 'file' && this.tryFile(location);
+		}
+
+		const real = disk.realPath(location);
+		const endings = config.ignoredInventoryExtensions ?? ignoredExtensions;
+		return !enclosing.includes(real) && disk.list(location)
+			.filter(name => !ignoredNames.test(name) && !endings.some(ending => name.endsWith(ending)))
+			.map(name => this.readPath(path.join(location, name), [...enclosing, real]))
+			.includes(true);
+	}
+
+	private tryFile(location: string): boolean {
+		try {
+			return this.readFile(this.reader.text(location));
+		} catch (error) {
+			if (!(error instanceof InputError) || (error.exitCode !== exitCodes.parseError)) {
+				throw error;
+			}
+
+			this.reader.warn({message: `Ansible gives up on this inventory here and goes on without the rest. ${error.message}`, at: error.at, hint: error.hint});
+			return false;
+		}
+	}
+
+	private readFile(file: SourceFile): boolean {
+		if (file.text.startsWith('#!')) {
+			return this.decline(file, 'an inventory script, which rollscope never runs');
+		}
+
+		if (file.path.endsWith('.toml')) {
+			return this.decline(file, 'a TOML inventory, which rollscope does not read');
+		}
+
+		const root = asYaml(file);
+		if (!root) {
+			if (this.reader.disk.hadByteOrderMark(file)) {
+				this.reader.warn({
+					message: `${file.name} starts with a byte order mark (BOM). It is read without it here, but Ansible itself would find no hosts in it.`,
+					hint: 'Save it as UTF-8 without a BOM.',
+				});
+			}
+
+			readIniInventory(file, this.roster);
+			return true;
+		}
+
+		const plugin = root.get('plugin')?.value;
+		if (typeof plugin === 'string') {
+			return this.decline(file, `a configuration for the inventory plugin ${plugin}, which rollscope never runs`);
+		}
+
+		if (file.text.trimStart().startsWith('{') && isListing(root.value)) {
+			readListing(root.value, file, this.roster);
+		} else {
+			readYamlInventory(root, this.roster, this.reader);
+		}
+
+		return true;
+	}
+
+	private decline(file: SourceFile, what: string): boolean {
+		this.declined.push({
+			message: `${file.name} is ${what}.`,
+			hint: 'Save what "ansible-inventory --list" prints for it as hosts.json and use -i hosts.json, or use --hosts N.',
+		});
+		return false;
+	}
+}
