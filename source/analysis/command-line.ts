@@ -11,11 +11,11 @@ import type {Setup} from './setup.js';
 import type {Timeline} from './timeline.js';
 
 /** A value that starts with a dash would be read as a flag if it stood apart. */
-const withValue = ([flag, value]: [string, string]) => value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
+export const flagWords = ([flag, value]: [string, string]): string[] => value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
 
 /** The arguments of `rollscope run` that give this setup, from its own folder. */
 export function toArguments({sources, options, faults, answers, pairs}: Setup): string[] {
-	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) => values.flatMap(value => value === undefined ? [] : withValue([flag, String(value)]));
+	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) => values.flatMap(value => value === undefined ? [] : flagWords([flag, String(value)]));
 	return [
 		...sources.playbooks.map(name => name.startsWith('-') ? `./${name}` : name),
 		...each('-i', sources.inventories),
@@ -35,8 +35,8 @@ export function toArguments({sources, options, faults, answers, pairs}: Setup): 
 		...each('--drain', pairs.drain),
 		...each('--return', pairs.return),
 		...each('--not-pair', pairs.notPair),
-		...answers.flatMap(answer => withValue(formatAnswer(answer))),
-		...faults.flatMap(fault => withValue(formatFault(fault))),
+		...answers.flatMap(answer => flagWords(formatAnswer(answer))),
+		...faults.flatMap(fault => flagWords(formatFault(fault))),
 	];
 }
 

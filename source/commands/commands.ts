@@ -1,6 +1,6 @@
 import type {Context} from './context.js';
 import {
-	expectFlags, handoutFlags, jsonFlags, recordFlags, screenFlags, setupFlags, type FlagGroup,
+	checkFlags, expectFlags, handoutFlags, jsonFlags, recordFlags, screenFlags, setupFlags, type FlagGroup,
 } from './flags.js';
 import type {Arguments} from './parse-arguments.js';
 
@@ -52,6 +52,16 @@ export const commands = new Map<string, Command>([
 		examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
 		flags: [handoutFlags],
 		load: async () => import('./handout.js'),
+	}],
+	['check', {
+		usage: 'check PLAYBOOK|SCENARIO [flags]',
+		summary: 'try every fault, and say where hosts are stranded',
+		examples: [
+			['Fail each task and lose each host, at every step', 'check site.yml -i hosts.ini'],
+			['Judge partial runs too, and keep three quarters serving', 'check site.yml -i hosts.ini --slices --min-serving 75%'],
+		],
+		flags: [checkFlags, ...setupFlags],
+		load: async () => import('./check.js'),
 	}],
 	['record', {
 		usage: 'record PLAYBOOK|SCENARIO -o FILE',

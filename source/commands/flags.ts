@@ -132,6 +132,22 @@ export const handoutFlags: FlagGroup = {
 	flags: {output: {short: 'o', value: 'FILE.md', help: 'write here, not to standard output'}, ascii: {help: 'draw the frames with ASCII only'}},
 };
 
+export const checkFlags: FlagGroup = {
+	title: 'Checking',
+	flags: {
+		slices: {help: 'also judge --tags, --skip-tags and --start-at-task'},
+		'min-serving': {value: 'N|N%', help: 'report it if fewer hosts ever serve'},
+		'with-meta': {help: 'also try end_host, end_batch and end_play'},
+		'with-interrupts': {help: 'also try Ctrl+C'},
+		'bad-release': {help: 'also fail each task on every host at once'},
+		'fail-on': {value: 'KINDS', help: 'exit 1 only for these kinds, or none'},
+		accepted: {value: 'FILE', help: 'findings that do not fail the build'},
+		'accept-all': {help: 'add every finding to that file'},
+		...jsonFlags.flags,
+		sarif: {help: 'print SARIF 2.1.0'},
+	},
+};
+
 export const generalFlags: FlagGroup = {title: 'General', flags: {help: {short: 'h', help: 'show this help'}, version: {help: 'show the version'}}};
 
 /** All that make up a Setup. */

@@ -1,6 +1,5 @@
 import {formatNotice} from '../analysis/sentences/notice.js';
 import {openTimeline} from '../analysis/timeline.js';
-import type {Notice} from '../base/input-error.js';
 import {loadProject} from '../project/load-project.js';
 import type {Context} from './context.js';
 import {findTarget, readScenario} from './find-target.js';
@@ -9,19 +8,7 @@ import type {Arguments} from './parse-arguments.js';
 import {readSetup} from './read-setup.js';
 import {runAsJson} from './run-json.js';
 import {runAsText} from './run-text.js';
-
-const mostWarnings = 20;
-
-function warnOf(warnings: readonly Notice[], context: Context, redact = (text: string) => text): void {
-	const texts = [...new Set(warnings.map(warning => redact(formatNotice(warning, 'warning').join('\n'))))];
-	for (const text of texts.slice(0, mostWarnings)) {
-		context.warn(text);
-	}
-
-	if (texts.length > mostWarnings) {
-		context.warn(`warning: ${texts.length - mostWarnings} more warnings are not shown.`);
-	}
-}
+import {warnOf} from './warnings.js';
 
 /** `rollscope run`: the whole run, then Ansible's exit code. */
 export default async function run(args: Arguments, context: Context): Promise<number> {

@@ -52,7 +52,7 @@ export function explainGoingOn({timeline, position}: Moment): string[] {
 	return [...latest.values()].flatMap(({step, decision}) => explainDecision(decision, step) ?? []).map(text => say(timeline, text));
 }
 
-function describeGuard({name, isFleetWide, hosts}: GuardOff): string {
+export function describeGuard({name, isFleetWide, hosts}: GuardOff): string {
 	if (name === 'alerts') {
 		return `Alerts are still silenced${isFleetWide ? '' : ` on ${hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts)}`}.`;
 	}

@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import {controllerActions} from '../../engine/actions/actions.js';
 import type {Batch, Outcome, Step} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
 import type {Mishap} from '../chronicle.js';
@@ -49,8 +50,9 @@ function halfChanged({pairs}: Timeline, {host, step: failed, outcome}: Mishap, s
 	}
 
 	if (returned && (drained ?? pairs.hasOnlyReturn)) {
-		// It has its update by now, and a failure to tell others so does it no harm.
-		return pairs.of(failed.task) ?? isElsewhere(outcome, host) ? undefined : {reason: 'after-return', at: returned.task.at};
+		// It has its update by now, and a failure in the bookkeeping does it no harm.
+		const isBookkeeping = pairs.of(failed.task) !== undefined || isElsewhere(outcome, host) || controllerActions.has(failed.task.module);
+		return isBookkeeping ? undefined : {reason: 'after-return', at: returned.task.at};
 	}
 
 	const {play} = failed.batch.play;

@@ -1,7 +1,8 @@
 import {cached} from '../../base/cached.js';
 import type {Position} from '../../base/position.js';
-import type {MetaVerb} from '../../engine/inputs.js';
-import type {Decision, Step, Stop} from '../../engine/steps.js';
+import type {
+	Batch, Decision, Step, Stop,
+} from '../../engine/steps.js';
 import {isTruthyAsWritten, settingOf} from '../../engine/task/keywords.js';
 import type {Host} from '../../project/project.js';
 import type {Mishap} from '../chronicle.js';
@@ -10,9 +11,11 @@ import type {Moment} from '../moment.js';
 import type {Timeline} from '../timeline.js';
 import type {FindingKind} from './harms.js';
 
+type EndVerb = 'end_host' | 'end_batch' | 'end_play' | 'end_role';
+
 /** The way in which a harm comes about. Each has its own fix. */
 export type Reason =
-	| 'any_errors_fatal' | 'max_fail_percentage' | 'run_once' | MetaVerb | 'diverted' | 'signal' | 'error' | 'batch-lost'
+	| 'any_errors_fatal' | 'max_fail_percentage' | 'run_once' | EndVerb | 'diverted' | 'signal' | 'error' | 'batch-lost'
 	| 'no-return' | 'return-skipped' | 'return-failed' | 'return-is-handler' | 'cut-short'
 	| 'delegate'
 	| 'fatal-unreachable' | 'fatal-always' | 'budget-unreachable' | 'budget-always' | 'strategy'
@@ -46,7 +49,7 @@ function originOf(decision: Decision | Stop): Origin {
 		}
 
 		case 'meta': {
-			return {reason: decision.verb, at: decision.fault ? undefined : decision.at};
+			return {reason: decision.verb as EndVerb, at: decision.fault ? undefined : decision.at};
 		}
 
 		case 'diverted': {
@@ -106,17 +109,26 @@ function overrun({host, step, outcome}: Mishap, share: number): Injury[] {
 	}];
 }
 
+/** A batch that only starts in order to stop the run does not count. */
+function goesOnAfter({simulation: {batches, steps, ending}}: Timeline, {index, play, hosts}: Batch): boolean {
+	const next = batches[index + 1];
+	if (next?.play.index !== play.index) {
+		return play.strategy !== 'linear' && hosts.length > 1;
+	}
+
+	return !ending!.stop || next !== batches.at(-1) || steps.slice(next.firstStep).some(({outcomes}) => outcomes.some(({status}) => status === 'changed'));
+}
+
 /** Trouble that a stop policy covers, after which the rollout went on all the same. */
-export function runaway({chronicle, simulation}: Timeline, isIsolated: boolean): Injury[] {
+export function runaway(timeline: Timeline, isIsolated: boolean): Injury[] {
 	const byBatch = new Map<number, Mishap[]>();
-	for (const mishap of [...chronicle.mishaps.values()].flatMap(mishaps => mishaps.slice(0, 1))) {
+	for (const mishap of [...timeline.chronicle.mishaps.values()].flatMap(mishaps => mishaps.slice(0, 1))) {
 		cached(byBatch, mishap.step.batch.index, (): Mishap[] => []).push(mishap);
 	}
 
-	return [...byBatch].flatMap(([index, mishaps]) => {
-		const {play, hosts} = mishaps[0]!.step.batch;
-		const goesOn = simulation.batches[index + 1]?.play.index === play.index || (play.strategy !== 'linear' && hosts.length > 1);
-		return goesOn ? mishaps.flatMap(mishap => overrun(mishap, (isIsolated ? 1 : mishaps.length) / hosts.length)) : [];
+	return [...byBatch.values()].flatMap(mishaps => {
+		const {batch} = mishaps[0]!.step;
+		return goesOnAfter(timeline, batch) ? mishaps.flatMap(mishap => overrun(mishap, (isIsolated ? 1 : mishaps.length) / batch.hosts.length)) : [];
 	});
 }
 

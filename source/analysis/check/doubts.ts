@@ -1,0 +1,33 @@
+import {formatPosition} from '../../base/position.js';
+import type {Assumption, Step} from '../../engine/steps.js';
+import type {Task} from '../../project/playbook.js';
+import {describeAssumption} from '../sentences/inputs.js';
+import {say} from '../sentences/words.js';
+import type {Harm} from '../sweep/harms.js';
+import {outcomeOf} from '../tallies.js';
+import type {Timeline} from '../timeline.js';
+import type {Hit} from './examples.js';
+import {openPairOf} from './lines.js';
+
+const withIncludes = (task?: Task): Task[] => task ? [task, ...withIncludes(task.includedBy)] : [];
+
+/** The others only let the healthy run pass. */
+const steers = ({kind}: Assumption) => !['assert', 'until', 'failed_when', 'fact', 'loop'].includes(kind);
+
+function notifiers(run: Timeline, {kind, step, hosts}: Harm): Step[] {
+	return kind === 'lost-handler' ? run.stepsOf(step!.batch).filter(each => outcomeOf(each, hosts[0]!)?.notified?.length).slice(0, 1) : [];
+}
+
+/** The assumptions that decided whether the steps of a harm's story ran: the fault, the drain, the notice to a handler, and the step that did it. */
+export function assumptionsBehind(run: Timeline, harm: Harm, example?: Hit): string[] {
+	const steps = [example?.trials.step, openPairOf(run, harm)?.out, ...notifiers(run, harm), harm.kind === 'lost-handler' ? undefined : harm.step].filter(step => step !== undefined);
+	const tasks = new Set(steps.flatMap(({task}) => withIncludes(task)));
+	const batches = new Set(steps.map(({batch}) => batch.index));
+	const cast = new Set([example?.host, ...harm.hosts]);
+	const ofTasks = run.chronicle.assumed
+		.filter(({step, hosts}) => tasks.has(step.task) && batches.has(step.batch.index) && (harm.hosts.length === 0 || hosts.some(host => cast.has(host))))
+		.map(({assumption}) => assumption);
+	const ofPlays = steps.flatMap(({batch}) => batch.play.assumptions).filter(({kind}) => kind === 'keyword');
+	const texts = [...ofPlays, ...ofTasks].filter(assumption => steers(assumption)).map(assumption => describeAssumption({assumption, at: formatPosition(assumption.at)}));
+	return [...new Set(texts)].map(text => say(run, text));
+}

@@ -1,0 +1,32 @@
+import type {Host} from '../../project/project.js';
+import {changes} from '../sweep/casualties.js';
+import type {FindingKind} from '../sweep/harms.js';
+import type {Trials} from '../sweep/trials.js';
+import {outcomeOf} from '../tallies.js';
+import type {Timeline} from '../timeline.js';
+
+/** One fault of a sweep. */
+export type Hit = {readonly trials: Trials; readonly host: Host};
+
+/** What makes a fault a poor example, the gravest first. */
+function drawbacks({pairs}: Timeline, finding: FindingKind, {trials: {kind, step, start, reference, areOutside}, host}: Hit): boolean[] {
+	const own = outcomeOf(step, host) ? host : step.hosts[0]!;
+	return [
+		kind !== 'fail' && kind !== 'unreachable',
+		outcomeOf(step, own)?.assumptions?.some(({kind}) => kind === 'when') ?? false,
+		kind !== (finding === 'left-out' ? 'unreachable' : 'fail'),
+		areOutside && finding !== 'left-out',
+		!pairs.isRollout(step.batch.play.play),
+		finding === 'left-out' ? pairs.of(step.task)?.direction !== 'back' : pairs.of(step.task) !== undefined,
+		start > 1,
+		!changes(step, own),
+		/:\d+$/.test(reference),
+	];
+}
+
+/** The fault that a reader would find the most natural, and of those the earliest. */
+export function plainest(healthy: Timeline, finding: FindingKind, hits: readonly Hit[]): Hit {
+	const ranked = hits.map(hit => ({hit, rank: drawbacks(healthy, finding, hit).map(Number).join('')}));
+	const [best] = [...new Set(ranked.map(({rank}) => rank))].sort();
+	return ranked.find(({rank}) => rank === best)!.hit;
+}

@@ -1,0 +1,152 @@
+import {cached} from '../../base/cached.js';
+import {formatPosition, type Position} from '../../base/position.js';
+import {isInclude} from '../../engine/actions/include.js';
+import type {Step} from '../../engine/steps.js';
+import {setsVariable, taskName} from '../../engine/task-reference.js';
+import type {Task} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+import {placeOf} from '../outline.js';
+import {explainHost} from '../sentences/host.js';
+import {explainStop} from '../sentences/outcome.js';
+import {mishapClause} from '../sentences/results.js';
+import {
+	capitalise, count, joinSentences, listHosts, quote, withPlace,
+} from '../sentences/words.js';
+import {outcomeOf} from '../tallies.js';
+import type {Timeline} from '../timeline.js';
+import type {Cut} from './slices.js';
+
+/** A slice gets the first that applies. */
+export const sliceVerdicts = ['fails', 'strands', 'empty', 'incomplete', 'completes'] as const;
+
+export const sliceMeanings = {
+	fails: 'A partial run fails.',
+	strands: 'A partial run leaves healthy hosts out of service.',
+	empty: 'A tag selects no task that does any work.',
+	incomplete: 'A partial run loses a handler that the full run fires.',
+};
+
+/** `missed` is the task whose absence is to blame. */
+export type Ruling = {readonly verdict: typeof sliceVerdicts[number]; readonly why: string; readonly at?: Position; readonly missed?: Task};
+
+export const plainTags = ({tags}: Task): string[] => tags.filter(tag => typeof tag === 'string');
+
+const named = (task: Task) => withPlace(quote(taskName(task)), task.at);
+const hostsThatRan = ({hosts, outcomes}: Step) => hosts.filter((_, index) => outcomes[index]!.status !== 'skipped');
+
+/** The hosts that ran each handler, by its place. */
+function handlersRun({steps}: Timeline): Map<string, {task: Task; hosts: Set<Host>}> {
+	const handlers = new Map<string, {task: Task; hosts: Set<Host>}>();
+	for (const step of steps.filter(({kind}) => kind === 'handler')) {
+		const {hosts} = cached(handlers, placeOf(step.task), () => ({task: step.task, hosts: new Set<Host>()}));
+		for (const host of hostsThatRan(step)) {
+			hosts.add(host);
+		}
+	}
+
+	return handlers;
+}
+
+/** Whether it may be what gives a variable its value. */
+function provides({project}: Timeline, task: Task, name: string): boolean {
+	if (task.module === 'include_vars') {
+		return project.filesRead().some(file => task.at.file !== file && file.text.split('\n').some(line => line.startsWith(`${name}:`)));
+	}
+
+	return setsVariable(task, name) || (name.startsWith('ansible_') && /(?:^setup|_facts)$/.test(task.module));
+}
+
+/** Judges partial runs against the full one. */
+export class SliceJudge {
+	readonly #handlers: ReturnType<typeof handlersRun>;
+
+	constructor(private readonly full: Timeline) {
+		this.#handlers = handlersRun(full);
+	}
+
+	rule(slice: Timeline, cut: Cut): Ruling {
+		slice.finish();
+		const tasks = new Set(slice.steps.filter(({kind}) => kind !== 'meta').map(({task}) => placeOf(task)));
+		return this.#fails(slice, tasks)
+			?? this.#strands(slice)
+			?? (cut.flag === '--tags' ? this.#empty(slice, cut.value) : this.#incomplete(slice))
+			?? {verdict: 'completes', why: `It runs ${count(tasks.size, 'task')} and ends well.`};
+	}
+
+	#fails(slice: Timeline, kept: ReadonlySet<string>): Ruling | undefined {
+		if (slice.ending!.exitCode === 0) {
+			return undefined;
+		}
+
+		const mishap = [...slice.chronicle.mishaps.values()].at(0)?.at(0);
+		if (!mishap) {
+			return {verdict: 'fails', why: explainStop(slice) ?? `Ansible exits with ${slice.ending!.exitCode}.`};
+		}
+
+		const {step, outcome, host} = mishap;
+		const name = outcome.failure?.cause === 'template' ? /^\w+/.exec(outcome.failure.undefinedName ?? '')?.[0] : undefined;
+		const skipped = name === undefined ? [] : this.full.steps.filter(step => !kept.has(placeOf(step.task)) && hostsThatRan(step).length > 0).map(({task}) => task);
+		const missed = skipped.find(task => setsVariable(task, name!)) ?? skipped.find(task => provides(this.full, task, name!));
+		const out = slice.fleet.filter(host => !slice.at(Infinity).isServing(host));
+		const why = joinSentences([
+			`${capitalise(mishapClause(step, outcome, host.name, host.name))}.`,
+			missed && `It is set by ${named(missed)}, which this run skips.`,
+			out.length > 0 && `That leaves ${listHosts(out)} out of service.`,
+		]);
+		return {
+			verdict: 'fails', why, at: step.task.at, missed,
+		};
+	}
+
+	#strands(slice: Timeline): Ruling | undefined {
+		const end = slice.at(Infinity);
+		const [host, ...rest] = end.hostsIn('stranded');
+		if (!host) {
+			return undefined;
+		}
+
+		const {step, out} = end.lossOf(host)!;
+		const why = joinSentences([explainHost(end, host), rest.length > 0 && `The same goes for ${listHosts(rest)}.`]);
+		return {
+			verdict: 'strands', why, at: step.task.at, missed: slice.basis.wayBack.returnAfter(step, out),
+		};
+	}
+
+	#empty({steps, project}: Timeline, tag: string): Ruling | undefined {
+		// What is tagged `always` runs whatever is asked for, so it shows nothing about this tag.
+		const isAskedFor = (task: Task) => !task.implicit && (plainTags(task).includes(tag) || !plainTags(task).includes('always'));
+		const asked = steps.map(({task}) => task).filter(task => isAskedFor(task));
+		if (asked.some(({module}) => !isInclude(module))) {
+			return undefined;
+		}
+
+		const include = asked.at(0);
+		if (include) {
+			return {verdict: 'empty', at: include.at, why: `The tag is on the include ${named(include)} only, and the tasks inside do not inherit it. Give it to them with apply: {tags: ${tag}}, or import them.`};
+		}
+
+		const inner = this.full.steps.find(({task}) => task.includedBy && plainTags(task).includes(tag))?.task;
+		const written = project.allTasks().find(task => plainTags(task).includes(tag));
+		return {
+			verdict: 'empty',
+			at: (inner?.includedBy ?? written)?.at,
+			why: inner
+				? `The tag is inside the include ${named(inner.includedBy!)}, which lacks it, so the file is never read. Tag the include too.`
+				: `No task with this tag is reached on these hosts${written ? ` (one is at ${formatPosition(written.at)})` : ''}.`,
+		};
+	}
+
+	#incomplete(slice: Timeline): Ruling | undefined {
+		const ran = handlersRun(slice);
+		for (const [place, {task, hosts}] of this.#handlers) {
+			const missing = [...hosts].filter(host => !ran.get(place)?.hosts.has(host));
+			if (missing.length > 0) {
+				const notifier = this.full.steps.find(step => outcomeOf(step, missing[0]!)?.notified?.some(handler => placeOf(handler) === place));
+				const reason = notifier ? `: there, ${named(notifier.task)} notifies it` : '';
+				return {verdict: 'incomplete', at: task.at, why: `The handler ${quote(taskName(task))} does not run on ${listHosts(missing)}, as it does in the full run${reason}.`};
+			}
+		}
+
+		return undefined;
+	}
+}

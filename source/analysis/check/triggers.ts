@@ -1,0 +1,52 @@
+import {cached} from '../../base/cached.js';
+import type {Position} from '../../base/position.js';
+import type {Step} from '../../engine/steps.js';
+import {
+	count, formatNumber, quote, say, shorten,
+} from '../sentences/words.js';
+import type {TrialKind, Trials} from '../sweep/trials.js';
+import type {Timeline} from '../timeline.js';
+import type {Hit} from './examples.js';
+import type {Finding} from './findings.js';
+
+/** A kind of fault at a task that brings a finding about, in one batch or more. */
+export type Trigger = {readonly fault: TrialKind; readonly task: string; readonly at: Position};
+
+/** A task that only a later batch runs still takes its place among those of the first. */
+export const inPlayOrder = (a: Step, b: Step): number => (a.batch.play.index - b.batch.play.index) || ((a.index - a.batch.firstStep) - (b.index - b.batch.firstStep));
+
+export function triggersOf({simulation}: Timeline, hits: readonly Hit[]): Trigger[] {
+	const firsts = new Map<string, Trials>();
+	for (const {trials} of hits) {
+		cached(firsts, `${trials.kind} ${trials.reference}`, () => trials);
+	}
+
+	return [...firsts.values()].sort((a, b) => inPlayOrder(a.step, b.step)).map(({kind, step}) => ({fault: kind, task: simulation.redact(step.name), at: step.task.at}));
+}
+
+const faultWords: Readonly<Record<TrialKind, string>> = {
+	fail: 'A failure at',
+	unreachable: 'A host going down at',
+	end_host: 'end_host before',
+	end_batch: 'end_batch before',
+	end_play: 'end_play before',
+	interrupt: 'Ctrl+C at',
+	release: 'A failure on every host at',
+};
+
+function listTasks(names: readonly string[], isVerbose: boolean): string {
+	const quoted = names.map(name => quote(isVerbose ? name : shorten(name, 60)));
+	return isVerbose || names.length <= 3 ? [quoted.slice(0, -1).join(', '), quoted.at(-1)].filter(Boolean).join(' or ') : `any of ${formatNumber(names.length)} tasks, from ${quoted[0]} to ${quoted.at(-1)}`;
+}
+
+/** A sentence for each kind of fault that brings a finding about. */
+export function describeTriggers(timeline: Timeline, {kind, triggers}: Finding, isVerbose = false): string[] {
+	const tasks = (fault: string) => triggers.filter(trigger => trigger.fault === fault).map(({task}) => task);
+	const words = kind === 'left-out' ? {...faultWords, unreachable: 'A delegate going down at'} : faultWords;
+	return Object.entries(words).filter(([fault]) => tasks(fault).length > 0).map(([fault, text]) => say(timeline, `${text} ${listTasks(tasks(fault), isVerbose)}.`));
+}
+
+export function describeReach({faults, mostHosts}: Finding): string[] {
+	const harm = mostHosts > 1 ? `; the worst affects ${count(mostHosts, 'host')}` : '';
+	return faults > 0 ? [`${count(faults, 'fault')} in all${harm}.`] : [];
+}

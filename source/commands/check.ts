@@ -1,0 +1,61 @@
+import {caveatsOf} from '../analysis/check/caveats.js';
+import {Check} from '../analysis/check/check.js';
+import {formatNotice} from '../analysis/sentences/notice.js';
+import {openTimeline} from '../analysis/timeline.js';
+import {InputError} from '../base/input-error.js';
+import {acceptAll, readAccepted} from './check/accepted.js';
+import {checkAsJson, refusalAsJson} from './check/json.js';
+import {readCheckOptions, sweepOptionsFor, type CheckRequest} from './check/options.js';
+import {workWithProgress} from './check/progress.js';
+import {refusalSummary, reportOn, type Report} from './check/report.js';
+import {checkAsSarif, refusalAsSarif} from './check/sarif.js';
+import {checkAsText} from './check/text.js';
+import type {Context} from './context.js';
+import type {Arguments} from './parse-arguments.js';
+import {readSetup} from './read-setup.js';
+import {warnOf} from './warnings.js';
+
+async function examine(request: CheckRequest, args: Arguments, context: Context): Promise<Report> {
+	const listed = readAccepted(request, context);
+	const healthy = openTimeline(await readSetup(args, context));
+	const {project, simulation} = healthy;
+	healthy.finish();
+	// Faulty runs would add warnings about paths that the user never asked for.
+	warnOf([...project.warnings, ...simulation.warnings], context, text => simulation.redact(text));
+	const {stop} = healthy.ending!;
+	if (stop?.rule === 'error') {
+		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));
+	}
+
+	const check = new Check(healthy, sweepOptionsFor(request, healthy.fleet.length));
+	workWithProgress(check, context);
+	const accepted = request.acceptsAll ? acceptAll(listed!, check.findings) : listed;
+	return reportOn(check, {caveats: caveatsOf(healthy), accepted, failOn: request.failOn});
+}
+
+/** `rollscope check`: 0 when clean, 1 on findings, and Ansible's own code for input that it could not run either. */
+export default async function check(args: Arguments, context: Context): Promise<number> {
+	const request = readCheckOptions(args);
+	const {format} = request;
+	let report: Report;
+	try {
+		report = await examine(request, args, context);
+	} catch (error) {
+		if (!(error instanceof InputError)) {
+			throw error;
+		}
+
+		context.warn([...formatNotice(error), '', refusalSummary(error)].join('\n'));
+		await context.print(format === 'text' ? [] : [format === 'json' ? refusalAsJson(error) : refusalAsSarif(error, context.folder)]);
+		return error.exitCode;
+	}
+
+	if (format === 'text') {
+		await context.print(checkAsText(report, {isVerbose: args.has('verbose'), hasColour: context.hasColour}));
+	} else {
+		await context.print([format === 'json' ? checkAsJson(report) : checkAsSarif(report, context.folder)]);
+		context.warn([...report.caveats.map(({text}) => text), report.summary].join('\n'));
+	}
+
+	return report.exitCode;
+}

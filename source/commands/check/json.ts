@@ -1,0 +1,47 @@
+import {textAt} from '../../analysis/check/lines.js';
+import type {InputError} from '../../base/input-error.js';
+import {formatPosition} from '../../base/position.js';
+import {toJson} from '../run-json.js';
+import {refusalSummary, type Judged, type Report} from './report.js';
+
+function findingOf(finding: Judged, redact: (text: string) => string): Record<string, unknown> {
+	const {id, kind, title, triggers, lines, hosts, reproduce, why, fix, assumptions, faults, mostHosts} = finding;
+	return {
+		id,
+		kind,
+		title,
+		triggers: triggers.map(({fault, task, at}) => ({fault, task, at: formatPosition(at)})),
+		lines: lines.map(({at, role}) => ({at: formatPosition(at), role, text: redact(textAt(at))})),
+		hosts: hosts.map(({name}) => name),
+		reproduce,
+		why: assumptions.length > 0 ? `${why} This is only possible, as it rests on an assumption.` : why,
+		fix: `${fix} The catch: ${finding.catch}`,
+		possible: assumptions.length > 0,
+		assumptions,
+		faults,
+		mostHosts,
+		accepted: finding.isAccepted,
+		failsBuild: finding.failsBuild,
+	};
+}
+
+export function checkAsJson({check: {healthy, sweep, slices}, findings, caveats, status, summary, exitCode}: Report): string {
+	return `${toJson({
+		status,
+		exitCode,
+		summary,
+		caveats,
+		faultsTried: sweep!.total,
+		findings: findings.map(finding => findingOf(finding, text => healthy.simulation.redact(text))),
+		slices: slices.map(({args, verdict, why, addTag}) => ({
+			args, verdict, why, addTag,
+		})),
+	})}\n`;
+}
+
+export function refusalAsJson(error: InputError): string {
+	const {message, at, hint, exitCode} = error;
+	return `${toJson({
+		status: 'unreadable', exitCode, summary: refusalSummary(error), error: {message, at: at && formatPosition(at), hint},
+	})}\n`;
+}

@@ -1,0 +1,95 @@
+import {textAt} from '../../analysis/check/lines.js';
+import {sliceVerdicts} from '../../analysis/check/slice-judge.js';
+import type {Slice} from '../../analysis/check/slices.js';
+import {describeReach, describeTriggers} from '../../analysis/check/triggers.js';
+import {shellWord} from '../../analysis/command-line.js';
+import {describePairs} from '../../analysis/sentences/inputs.js';
+import {
+	count, joinSentences, listNames, say, shorten,
+} from '../../analysis/sentences/words.js';
+import type {Timeline} from '../../analysis/timeline.js';
+import {cached} from '../../base/cached.js';
+import {formatPosition} from '../../base/position.js';
+import {printable} from '../../base/printable.js';
+import {textOf} from '../../ui/text/line.js';
+import {wrap} from '../../ui/text/wrap.js';
+import type {TextOptions} from '../run-text.js';
+import type {Judged, Report} from './report.js';
+
+const width = 100;
+const labelWidth = 12;
+const mostSlices = 8;
+
+const styles = {
+	bold: '1', muted: '2', error: '1;31', warning: '1;33',
+};
+type Paint = (text: string, style: keyof typeof styles) => string;
+
+const wrapped = (text: string) => wrap([{text}], width - labelWidth).map(line => textOf(line));
+const asTyped = (words: readonly string[]) => words.map(word => shellWord(word)).join(' ');
+
+/** Rows under one label, which only the first shows. */
+const field = (label: string, rows: readonly string[], paint: Paint) =>
+	rows.map((row, index) => (index === 0 ? paint(`  ${label}`.padEnd(labelWidth), 'muted') : ' '.repeat(labelWidth)) + row);
+
+function sourceRows(healthy: Timeline, {lines}: Judged): string[] {
+	const places = lines.map(({at}) => formatPosition(at));
+	const placeWidth = Math.max(...places.map(({length}) => length));
+	return lines.map(({at}, index) => say(healthy, `${places[index]!.padEnd(placeWidth)}  ${shorten(healthy.simulation.redact(textAt(at)), Math.max(40, width - labelWidth - placeWidth - 2))}`));
+}
+
+function findingRows(healthy: Timeline, finding: Judged, isVerbose: boolean, paint: Paint): string[] {
+	const {id, kind, title, why, fix, assumptions, reproduce, failsBuild} = finding;
+	const heading = `${paint(`${assumptions.length > 0 ? 'possible ' : ''}${kind}:`, failsBuild ? 'error' : 'warning')} ${paint(say(healthy, title), 'bold')}`;
+	if (finding.isAccepted && !isVerbose) {
+		return [paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted')];
+	}
+
+	return [
+		`${heading} ${paint(`(id ${id}${finding.isAccepted ? ', accepted' : ''})`, 'muted')}`,
+		...field('lines', sourceRows(healthy, finding), paint),
+		...field('why', wrapped(why), paint),
+		...field('assumes', assumptions.slice(0, isVerbose ? undefined : 1).flatMap(text => wrapped(text)), paint),
+		...field('reproduce', reproduce.length > 0 ? [asTyped(reproduce)] : [], paint),
+		...field('triggers', [...describeTriggers(healthy, finding, isVerbose), ...describeReach(finding)].flatMap(text => wrapped(text)), paint),
+		...field('fix', wrapped(fix), paint),
+		...field('catch', wrapped(finding.catch), paint),
+	];
+}
+
+function causeOf({flag, value, verdict, missed, at, addTag}: Slice): string {
+	const place = missed?.at ?? at;
+	return `${flag} ${addTag} ${place && verdict !== 'empty' ? formatPosition(place) : value}`;
+}
+
+/** Slices that go wrong in the same way are told once. */
+function sliceRows(slices: readonly Slice[], isVerbose: boolean, paint: Paint): string[] {
+	return sliceVerdicts.filter(verdict => isVerbose || verdict !== 'completes').flatMap(verdict => {
+		const alike = new Map<string, Slice[]>();
+		for (const slice of slices.filter(slice => slice.verdict === verdict)) {
+			cached(alike, isVerbose ? asTyped(slice.args) : causeOf(slice), (): Slice[] => []).push(slice);
+		}
+
+		const groups = [...alike.values()].slice(0, isVerbose ? undefined : mostSlices);
+		const hidden = [...alike.values()].slice(groups.length).flat().length;
+		const rows = groups.flatMap(([first, ...rest]) => [
+			`${paint(`  ${verdict}`.padEnd(labelWidth + 1), 'warning')}${paint(asTyped(first!.args), 'bold')}`,
+			...wrapped(joinSentences([first!.why, rest.length > 0 && `Likewise with ${listNames(rest.map(({value}) => printable(value)))}.`])).map(row => ' '.repeat(labelWidth + 1) + row),
+		]);
+		return hidden > 0 ? [...rows, `  ... and ${count(hidden, 'more slice')} with that verdict; -v prints them all.`] : rows;
+	});
+}
+
+export function checkAsText({check: {healthy, slices}, findings, caveats, summary}: Report, {isVerbose, hasColour}: TextOptions): string[] {
+	const paint: Paint = (text, style) => hasColour ? `\u001B[${styles[style]}m${text}\u001B[0m` : text;
+	const rowsOf = (finding: Judged) => findingRows(healthy, finding, isVerbose, paint);
+	const ofSlices = sliceRows(slices, isVerbose, paint);
+	const paragraphs = [
+		[...healthy.pairs.hasDrain ? [describePairs(healthy)] : [], ...caveats.map(({text}) => paint(text, 'warning'))],
+		...findings.filter(({isAccepted}) => isVerbose || !isAccepted).map(finding => rowsOf(finding)),
+		findings.filter(({isAccepted}) => isAccepted && !isVerbose).flatMap(finding => rowsOf(finding)),
+		ofSlices.length > 0 ? [paint('Partial runs', 'bold'), ...ofSlices] : [],
+		[paint(summary, 'bold')],
+	];
+	return [paragraphs.filter(rows => rows.length > 0).map(rows => `${rows.join('\n')}\n`).join('\n')];
+}
