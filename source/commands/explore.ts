@@ -33,7 +33,18 @@ async function commandFor(timeline: Timeline, scenario?: Scenario): Promise<stri
 
 /** Shows a session until the user leaves. A lesson that was only followed leaves nothing behind. */
 export async function showSession(opening: Session, options: ScreenOptions, scenario?: Scenario): Promise<{session: Session; exitCode: number}> {
-	const {session, exitCode} = await showLive(opening, options);
+	const recordings: Array<Promise<string>> = [];
+	const cancel = new AbortController();
+	const {session, exitCode} = await showLive(opening, options, (store, request) => {
+		recordings.push(import('./record-live.js').then(async ({recordLive}) => recordLive(store, request, cancel.signal)));
+	});
+	// A screencast that is being written is finished after q, but not after Ctrl+C.
+	if (exitCode !== exitCodes.ok) {
+		cancel.abort();
+	}
+
+	const reports = await Promise.all(recordings);
+	process.stdout.write(reports.join(''));
 	const {timeline, request, lesson, undo} = session;
 	if (exitCode === exitCodes.ok && request?.kind !== 'picker' && !(lesson && undo.length === 0)) {
 		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));

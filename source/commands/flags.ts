@@ -116,7 +116,7 @@ export const recordFlags: FlagGroup = {
 		compact: {help: 'the grid and the caption only, for a narrow column'},
 		theme: {value: 'dark|light', help: 'dark by default'},
 		ascii: screenFlags.flags.ascii!,
-		scale: {value: 'FACTOR', help: 'more or fewer pixels; at 1 a character is 12 by 26'},
+		scale: {value: 'FACTOR', help: 'more or fewer pixels; at 1 a character is 10 by 22'},
 		speed: {value: 'FACTOR', help: 'play faster or slower'},
 		hold: {value: 'SECONDS', help: 'how long the last frame stays'},
 		once: {help: 'play once, instead of looping'},

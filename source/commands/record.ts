@@ -1,20 +1,21 @@
-import path from 'node:path';
-import process from 'node:process';
 import {usageError} from '../analysis/fault-flags.js';
 import {openTimeline} from '../analysis/timeline.js';
 import {exitCodes} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
-import {cut} from '../screencast/cut.js';
+import {cut, type Range} from '../screencast/cut.js';
 import {
 	targetOf, verifyFiles, writeFiles, type Report, type Target,
 } from '../screencast/files.js';
 import type {Direction} from '../screencast/record.js';
-import type {Script} from '../screencast/script.js';
+import {titleOf, type Script} from '../screencast/script.js';
 import {keysScript} from '../screencast/scripts/keys.js';
+import {lessonScript} from '../screencast/scripts/lesson.js';
 import {runScript} from '../screencast/scripts/run.js';
-import {openSession} from '../session/session.js';
-import {signalCodes} from '../ui/terminal/with-terminal.js';
+import {beatSessions, openScenario} from '../session/lesson/open.js';
+import {openSession, openView} from '../session/session.js';
 import type {Context} from './context.js';
+import {readScenario} from './find-target.js';
+import {untilSignal} from './until-signal.js';
 import type {Arguments} from './parse-arguments.js';
 import {progressBar} from './progress.js';
 import {readSetup} from './read-setup.js';
@@ -33,46 +34,27 @@ function readTargets(args: Arguments, {folder}: Context): Target[] {
 	return targets;
 }
 
-async function readScript(args: Arguments, context: Context, {display}: Direction): Promise<Script> {
-	const range = readRange(args);
-	const setup = await readSetup(args, context);
-	const title = printable(setup.sources.playbooks.map(name => path.basename(name)).join(' '));
-	const opening = openSession(openTimeline(setup));
-	const script = args.has('keys') ? keysScript(title, opening, readPresses(args.all('keys').join(' ')), display) : runScript(title, opening);
-	return range ? cut(script, range) : script;
-}
-
-/** A signal stops the work between two frames, so that it can clear up. */
-async function untilSignal(work: (signal: AbortSignal) => Promise<number>): Promise<number> {
-	const controller = new AbortController();
-	const abort = (name: keyof typeof signalCodes) => {
-		controller.abort(signalCodes[name]);
-	};
-
-	for (const name of Object.keys(signalCodes)) {
-		process.on(name, abort);
+async function readScript(args: Arguments, context: Context, {display, at}: Direction, range?: Range): Promise<Script> {
+	const scenario = await readScenario(args, context);
+	const setup = scenario?.setup ?? await readSetup(args, context);
+	const title = titleOf(setup, scenario);
+	const openRun = () => openView(openSession(openTimeline(setup)), scenario?.opening.show ?? 'hosts');
+	if (args.has('keys')) {
+		return keysScript(title, scenario ? openScenario(scenario) : openRun(), readPresses(args.all('keys').join(' ')), display);
 	}
 
-	try {
-		return await work(controller.signal);
-	} catch (error) {
-		if (error !== controller.signal.reason) {
-			throw error;
-		}
-
-		return error as number;
-	} finally {
-		for (const name of Object.keys(signalCodes)) {
-			process.off(name, abort);
-		}
-	}
+	// A lesson may go through several runs, so its batches and steps are those of the run that it is about.
+	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';
+	return scenario?.beats.length && !wantsRun ? lessonScript(title, beatSessions(scenario)) : runScript(title, openRun());
 }
 
 /** `rollscope record`: screencasts and stills, with no terminal. */
 export default async function record(args: Arguments, context: Context): Promise<number> {
 	const targets = readTargets(args, context);
 	const direction = readDirection(args);
-	const script = await readScript(args, context, direction);
+	const range = readRange(args);
+	const whole = await readScript(args, context, direction, range);
+	const script = range ? cut(whole, range) : whole;
 	const progress = progressBar('Recording', context);
 	const perform = args.has('verify') ? verifyFiles : writeFiles;
 	return untilSignal(async signal => {

@@ -1,3 +1,7 @@
+import path from 'node:path';
+import type {Setup} from '../analysis/setup.js';
+import {printable} from '../base/printable.js';
+import type {Scenario} from '../scenario/scenario.js';
 import type {Key} from '../session/binding.js';
 import type {Session} from '../session/session.js';
 
@@ -18,3 +22,5 @@ export type Shot = {
 
 /** What a screencast shows. `shots` is gone through more than once, and makes them anew each time, so none is kept. */
 export type Script = {readonly title: string; shots(): Iterable<Shot>};
+
+export const titleOf = ({sources}: Setup, scenario?: Scenario): string => printable(scenario?.title ?? sources.playbooks.map(name => path.basename(name)).join(' '));

@@ -12,6 +12,8 @@ export type Menu = {
 	readonly help?: string;
 	readonly items: readonly Item[];
 	readonly isSearchable?: boolean;
+	/** It is about a file on this machine, so a screencast leaves it out. */
+	readonly isOffRecord?: boolean;
 	/** What Enter does, for the footer. */
 	readonly verb?: string;
 	readonly cursor: number;
@@ -24,6 +26,7 @@ export type Prompt = {
 	readonly title: string;
 	readonly help: string;
 	readonly text: string;
+	readonly isOffRecord?: boolean;
 	readonly submit: (session: Session, text: string) => Session;
 };
 

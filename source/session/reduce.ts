@@ -6,12 +6,14 @@ import {activeBindings} from './keys.js';
 import {followLesson} from './lesson/keys.js';
 import {type} from './overlay.js';
 import {reload} from './reload.js';
-import {refuse, type Session} from './session.js';
+import {refuse, type Session, type Update} from './session.js';
 import {tick} from './travel.js';
 
 export type Event =
 	| {readonly kind: 'key'; readonly key: Key}
 	| {readonly kind: 'tick'}
+	/** What came of a request. */
+	| {readonly kind: 'answer'; readonly update: Update}
 	/** The project's files were saved, and load or do not. */
 	| {readonly kind: 'reloaded'; readonly project: Project}
 	| {readonly kind: 'broken'; readonly notice: Notice};
@@ -30,6 +32,10 @@ function apply(session: Session, event: Event, viewport: Viewport): Session {
 
 		case 'tick': {
 			return tick(session);
+		}
+
+		case 'answer': {
+			return event.update(session);
 		}
 
 		case 'reloaded': {

@@ -1,11 +1,13 @@
+import type {Check} from '../analysis/check/check.js';
 import type {Timeline} from '../analysis/timeline.js';
 import type {Key} from '../session/binding.js';
 import {reduce, type Event} from '../session/reduce.js';
 import type {Request, Session} from '../session/session.js';
+import {checkOf} from '../session/sweeping.js';
 import {viewportOf, type Display} from './layout.js';
 
-/** A key, or a beat of playing, and the milliseconds from the start to it. */
-export type Logged = {readonly at: number; readonly event: Event};
+/** A key, or a beat of playing, the milliseconds from the start to it, and the display that it met. */
+export type Logged = {readonly at: number; readonly event: Event; readonly display: Display};
 
 export type Snapshot = {readonly session: Session; readonly display: Display};
 
@@ -15,6 +17,7 @@ export const advance = (session: Session, event: Event, display: Display): Sessi
 /** In milliseconds: a slice of simulation is too short to hold up a key, and starts only once keys have paused. */
 const slice = 4;
 const pause = 40;
+const betweenSweepFrames = 150;
 
 const mostLogged = 20_000;
 
@@ -26,6 +29,7 @@ export class Store {
 	#snapshot: Snapshot;
 	#beat?: NodeJS.Timeout;
 	#chore?: NodeJS.Timeout;
+	#shownAt = 0;
 	readonly #listeners = new Set<() => void>();
 
 	constructor(session: Session, display: Display, private readonly serve: (request: Request, store: Store) => void = () => undefined) {
@@ -56,7 +60,7 @@ export class Store {
 			this.opening = session;
 			this.log = [];
 		} else {
-			this.log.push({at: performance.now(), event});
+			this.log.push({at: performance.now(), event, display});
 		}
 
 		this.show({session});
@@ -69,6 +73,7 @@ export class Store {
 	show(changes: Partial<Snapshot> = {}): void {
 		const {session: before} = this.#snapshot;
 		this.#snapshot = {...this.#snapshot, ...changes};
+		this.#shownAt = performance.now();
 		const {timeline, view} = this.#snapshot.session;
 		if (timeline !== before.timeline || view !== before.view) {
 			this.#finishIfShort();
@@ -80,9 +85,10 @@ export class Store {
 		}
 	}
 
-	#unfinished(): Timeline[] {
-		const {timeline, previous, view} = this.#snapshot.session;
-		return [timeline, ...previous && view === 'compare' ? [previous.timeline] : []].filter(each => !each.isFinished);
+	#unfinished(): Array<Timeline | Check> {
+		const {session} = this.#snapshot;
+		const {timeline, previous, view} = session;
+		return [timeline, ...previous && view === 'compare' ? [previous.timeline] : [], ...view === 'sweep' ? [checkOf(session)] : []].filter(each => !each.isFinished);
 	}
 
 	/** Most runs of a small fleet finish in this time, and so are never drawn half simulated. */
@@ -93,8 +99,8 @@ export class Store {
 	}
 
 	#work(milliseconds: number): void {
-		for (const timeline of this.#unfinished()) {
-			timeline.work(milliseconds);
+		for (const job of this.#unfinished()) {
+			job.work(milliseconds);
 		}
 	}
 
@@ -105,11 +111,12 @@ export class Store {
 		if (isLive && this.#unfinished().length > 0) {
 			this.#chore = setTimeout(() => {
 				this.#work(slice);
-				if (this.#unfinished().length > 0) {
-					this.#schedule(0);
-				} else {
+				const isStale = this.#snapshot.session.view === 'sweep' && performance.now() - this.#shownAt > betweenSweepFrames;
+				if (isStale || this.#unfinished().length === 0) {
 					this.show();
 				}
+
+				this.#schedule(0);
 			}, delay);
 		}
 

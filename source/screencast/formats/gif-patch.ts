@@ -7,7 +7,7 @@ import type {Box, Page} from '../picture/page.js';
 import {rasterize} from '../picture/rasterize.js';
 
 /** The shade of full ink. More shades smooth an edge no further, and make a larger file. */
-const fullShade = 7;
+const fullShade = 4;
 
 const mostColours = 256;
 export const transparent = 0;

@@ -82,7 +82,10 @@ class GifEncoder implements Encoder {
 
 		const cells = readCells(line, this.film.columns);
 		this.#shown[row] = {line, cells: new Map(cells.map(cell => [cell.column, cell]))};
-		return cells.filter(cell => !looksSame(cell, before?.cells.get(cell.column))).map(cell => ({cell, box: boxOf(this.#page, row, cell.column, cell.width)}));
+		const isNew = cells.map(cell => !looksSame(cell, before?.cells.get(cell.column)));
+		// A lone transparent cell takes more bytes than drawing it again.
+		const drawn = cells.filter((_, index) => isNew[index]! || (isNew[index - 1] && isNew[index + 1]));
+		return drawn.map(cell => ({cell, box: boxOf(this.#page, row, cell.column, cell.width)}));
 	}
 
 	#advanceTo(time: number): Patch {

@@ -14,6 +14,9 @@ type Run = readonly Cell[];
 /** Called for each text that is drawn, with the face that it is set in. */
 export type OnText = (text: string, typeface: Typeface) => void;
 
+/** A line reaches this far into the corner that it meets, or a scaled picture would show a nick there. */
+const overlap = 1;
+
 const isBlank = (cell: Cell | undefined) => cell === undefined || cell.text === ' ';
 
 /** A viewer takes what the font lacks from a font of its own, at a width of its own. */
@@ -66,7 +69,7 @@ export class PieceMaker {
 		const box = this.#boxOf(run, row);
 		const shape = shapes.get(first.text);
 		if (shape) {
-			return drawShape(shape, box, this.page, this.#colourOf(first));
+			return drawShape(shape, shape.kind === 'line' && shape.stretches === 'across' ? {...box, x: box.x - overlap, width: box.width + (overlap * 2)} : box, this.page, this.#colourOf(first));
 		}
 
 		const text = run.map(cell => cell.text).join('');
@@ -83,7 +86,7 @@ export class PieceMaker {
 		return lines.map(line => {
 			const {cell, row} = line[0]!;
 			const box = this.#boxOf([cell], row);
-			return drawShape(shapes.get(cell.text)!, {...box, height: box.height * line.length}, this.page, this.#colourOf(cell));
+			return drawShape(shapes.get(cell.text)!, {...box, y: box.y - overlap, height: (box.height * line.length) + (overlap * 2)}, this.page, this.#colourOf(cell));
 		});
 	}
 }

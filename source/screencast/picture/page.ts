@@ -22,17 +22,17 @@ export type Page = {
 	readonly progress: Box & {readonly colour: Colour};
 };
 
-const cellWidth = 12;
+const cellWidth = 10;
 
 export function layOutPage({columns, rows, theme}: Film, scale: number): Page {
 	const unit = Math.round(cellWidth * scale);
 	const cell = {
-		x: Math.round(unit * 1.5), y: Math.round(unit * 1.5), width: unit, height: unit * 2,
+		x: Math.round(unit * 1.6), y: Math.round(unit * 1.8), width: unit, height: 2 * Math.round(unit * 1.1),
 	};
 	const width = (columns * cell.width) + (cell.x * 2);
 	const height = (rows * cell.height) + (cell.y * 2);
 	const stroke = Math.max(1, Math.round(unit / 7));
-	const baseline = Math.round(cell.height * 0.78);
+	const baseline = Math.round(cell.height * 0.77);
 	const progress = {
 		x: cell.x, y: height - Math.round((cell.y + stroke) / 2), width: columns * cell.width, height: stroke, colour: xtermColour(palettes[theme].accent),
 	};

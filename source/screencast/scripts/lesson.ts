@@ -4,17 +4,20 @@ import {goTo} from '../../session/travel.js';
 import type {Script, Shot} from '../script.js';
 import {glance, squeeze, timeToRead} from './pacing.js';
 
-/** In milliseconds. The way from one beat to the next takes no longer, however many steps it has. */
-const longestTravel = 5000;
+/** From one beat to the next, at most this many of the steps are shown. */
+const mostOnTheWay = 8;
+const longestTravel = 4000;
 
-/** The steps up to a beat. What it says may tell how they end, so the caption before it stays while that is of the same run. */
+const beatOf = ({lesson}: Session) => lesson!.stops[lesson!.index]!.beat;
+
+/** The steps up to a beat. A caption is true only at its own place, so none is shown on the way, but a question stays until it is answered. */
 function * travel(before: Session, beat: Session, place: Shot['place']): Generator<Shot> {
-	const isSameRun = before.timeline === beat.timeline;
-	const from = isSameRun || before.position <= beat.position ? before.position + 1 : 1;
-	const guide = beat.guide && {...beat.guide, hosts: undefined, paragraphs: isSameRun ? before.guide!.paragraphs : []};
-	const milliseconds = glance * squeeze(beat.position - from, glance, longestTravel);
-	for (let position = from; position < beat.position; position++) {
-		yield {session: goTo({...beat, guide}, position), milliseconds, place};
+	const from = beatOf(beat).restarts ? 0 : before.position + 1;
+	const steps = beat.position - from;
+	const shown = Math.min(steps, mostOnTheWay);
+	const guide = {...beat.guide!, hosts: undefined, paragraphs: beatOf(before).kind === 'question' ? before.guide!.paragraphs : []};
+	for (let index = 0; index < shown; index++) {
+		yield {session: goTo({...beat, guide}, from + Math.floor(index * steps / shown)), milliseconds: glance * squeeze(shown, glance, longestTravel), place};
 	}
 }
 

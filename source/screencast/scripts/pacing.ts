@@ -1,5 +1,5 @@
 import {isTrouble} from '../../analysis/chronicle.js';
-import {describeOutcome} from '../../analysis/sentences/outcome.js';
+import {whatRecapHides} from '../../analysis/sentences/outcome.js';
 import {describeMoment} from '../../analysis/sentences/step.js';
 import type {Step} from '../../engine/steps.js';
 import {momentOf, type Session} from '../../session/session.js';
@@ -15,6 +15,7 @@ export const isEventful = ({fired, decisions, outcomes}: Step): boolean =>
 
 /** No more of an explanation than this fits on the screen. */
 const longestTold = 300;
+const recapTime = 2000;
 
 /** How long the text under the grid takes to read. A step in which all went well needs no reading. */
 export function timeToRead(session: Session): number {
@@ -24,7 +25,7 @@ export function timeToRead(session: Session): number {
 	}
 
 	if (moment.isEnd && session.showsRecap) {
-		return readingTime(describeOutcome(session.timeline));
+		return readingTime(whatRecapHides(session.timeline).map(({text}) => text).join(' ').slice(0, longestTold / 2)) + recapTime;
 	}
 
 	return !moment.step || isEventful(moment.step) ? readingTime(describeMoment(moment).slice(0, longestTold)) : 0;

@@ -2,7 +2,7 @@ import type {Action, Binding} from '../binding.js';
 import {close, offer} from '../overlay.js';
 import type {Session} from '../session.js';
 import {withGoal} from './challenge.js';
-import {askToSave} from './saving.js';
+import {askToRecord, askToSave} from './saving.js';
 import {isAtStop, leaveScript, rejoinScript} from './walkthrough.js';
 
 const isInChallenge = ({lesson}: Session) => lesson !== undefined && lesson.index === lesson.stops.length;
@@ -26,6 +26,9 @@ const toPicker: Action = session => session.undo.length === 0
 export const lessonBindings: readonly Binding[] = [
 	{
 		label: 's', help: 'save this run as a scenario', actions: {s: askToSave},
+	},
+	{
+		label: 'R', help: 'save your keys so far as a screencast', actions: {R: askToRecord},
 	},
 	{
 		label: 'L', help: 'leave a lesson\'s script, to try something', actions: {L: leaveScript}, hint: {keys: 'L', text: 'explore', rank: 0}, when: isOnScript,

@@ -3,12 +3,13 @@ import {printable} from '../../base/printable.js';
 import {ask, close, offer} from '../overlay.js';
 import type {Session} from '../session.js';
 
-export type SaveRequest = {readonly kind: 'save'; readonly file: string; readonly mayReplace: boolean};
+export type SaveRequest = {readonly kind: 'save' | 'record'; readonly file: string; readonly mayReplace: boolean};
 
 export const askToSave = (session: Session): Session => ask(session, {
 	title: 'Save as a scenario',
 	help: 'The file keeps the faults, settings, answers and this place. Its folder is counted from where rollscope was started.',
 	text: 'scenario.yml',
+	isOffRecord: true,
 	submit(current, text) {
 		if (text === '') {
 			throw new InputError('Type a name for the file.');
@@ -18,11 +19,20 @@ export const askToSave = (session: Session): Session => ask(session, {
 	},
 });
 
+export const askToRecord = (session: Session): Session => ask(session, {
+	title: 'Save as a screencast',
+	help: 'It replays your keys so far, without the idle time. End the name in .gif, .svg or .cast, or in .png for this moment alone.',
+	text: 'screencast.gif',
+	isOffRecord: true,
+	submit: (current, file) => ({...current, request: {kind: 'record', file, mayReplace: false}}),
+});
+
 export const askToReplace = (session: Session, request: SaveRequest): Session => offer(session, {
 	title: `${printable(request.file)} exists`,
+	isOffRecord: true,
 	items: [
 		{label: 'Keep it', choose: close},
-		{label: 'Save under another name', choose: askToSave},
+		{label: 'Save under another name', choose: request.kind === 'save' ? askToSave : askToRecord},
 		{label: 'Replace it', choose: current => ({...current, request: {...request, mayReplace: true}})},
 	],
 });

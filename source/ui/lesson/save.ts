@@ -1,6 +1,3 @@
-import {lstatSync} from 'node:fs';
-import {homedir} from 'node:os';
-import path from 'node:path';
 import {shellWord} from '../../analysis/command-line.js';
 import {InputError} from '../../base/input-error.js';
 import type {SourceFile} from '../../base/position.js';
@@ -9,16 +6,8 @@ import {scenarioText} from '../../scenario/save.js';
 import {sceneViews} from '../../scenario/scenario.js';
 import {askToReplace, type SaveRequest} from '../../session/lesson/saving.js';
 import {refuse, say, type Session} from '../../session/session.js';
+import {isTaken, locate} from '../destination.js';
 import {maskedLines} from '../panes/masking.js';
-
-function isTaken(file: string): boolean {
-	try {
-		return Boolean(lstatSync(file));
-	} catch {
-		// Writing it will tell what is wrong with the path.
-		return false;
-	}
-}
 
 function write({timeline, position, showsRecap, view}: Session, file: string, name: string): boolean {
 	if (timeline.project.filesRead().some(each => each.path === file)) {
@@ -34,7 +23,7 @@ function write({timeline, position, showsRecap, view}: Session, file: string, na
 
 /** Serves the `s` key: writes the session's run as a scenario, or asks before replacing a file. */
 export function saveSession(session: Session, request: SaveRequest, folder: string): Session {
-	const file = path.resolve(folder, request.file.replace(/^~(?=\/)/, homedir()));
+	const file = locate(request.file, folder);
 	if (!request.mayReplace && isTaken(file)) {
 		return askToReplace(session, request);
 	}

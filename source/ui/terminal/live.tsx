@@ -9,17 +9,25 @@ import {
 	signalCodes, withTerminal, type Controls, type ScreenOptions,
 } from './with-terminal.js';
 
+/** Screencasts are made a layer above this one. */
+export type Recorder = (store: Store, request: SaveRequest) => void;
+
 /** The YAML writer is loaded only for this. */
 async function saveFrom(store: Store, request: SaveRequest): Promise<void> {
 	const {session} = store.snapshot();
 	const {saveSession} = await import('../lesson/save.js');
 	const {message, overlay} = saveSession(session, request, process.cwd());
-	store.show({session: {...store.snapshot().session, message, overlay}});
+	store.send({kind: 'answer', update: current => ({...current, message, overlay})});
 }
 
 /** Does what the reducer asks for and cannot do itself. */
-function serve(request: Request, controls: Controls, store: Store): void {
+function serve(request: Request, controls: Controls, store: Store, record: Recorder): void {
 	switch (request.kind) {
+		case 'record': {
+			record(store, request);
+			break;
+		}
+
 		case 'save': {
 			void saveFrom(store, request);
 			break;
@@ -45,13 +53,13 @@ function serve(request: Request, controls: Controls, store: Store): void {
 }
 
 /** Shows a session on the terminal until the user leaves, and follows its files as they are saved. */
-export async function showLive(opening: Session, options: ScreenOptions): Promise<{session: Session; exitCode: number}> {
+export async function showLive(opening: Session, options: ScreenOptions, record: Recorder): Promise<{session: Session; exitCode: number}> {
 	let store: Store | undefined;
 	let stopWatching: (() => void) | undefined;
 	try {
 		const exitCode = await withTerminal(options, controls => {
 			store = new Store(opening, controls.display(), (request, from) => {
-				serve(request, controls, from);
+				serve(request, controls, from, record);
 			});
 			stopWatching = watchProject(store);
 			return {tree: <App store={store}/>, onRedraw: display => store?.show({display})};

@@ -1,0 +1,68 @@
+import process from 'node:process';
+import {InputError} from '../base/input-error.js';
+import {printable} from '../base/printable.js';
+import {writeFiles} from '../screencast/files.js';
+import {formatOf} from '../screencast/formats.js';
+import type {Direction} from '../screencast/record.js';
+import {titleOf} from '../screencast/script.js';
+import {explorationScript} from '../screencast/scripts/exploration.js';
+import {askToReplace, type SaveRequest} from '../session/lesson/saving.js';
+import {refuse, say, type Update} from '../session/session.js';
+import {isTaken, locate} from '../ui/destination.js';
+import {sceneOf, smallest} from '../ui/layout.js';
+import type {Snapshot, Store} from '../ui/store.js';
+import {barOf} from './progress.js';
+import {untilSignal} from './until-signal.js';
+
+/** As the screen is now, in colour, with one more row for the keys. */
+function directionOf({session, display}: Snapshot): Direction {
+	const size = {columns: Math.max(display.columns, smallest.width), rows: Math.max(display.rows, smallest.height) + 1};
+	return {
+		display: {...size, theme: {...sceneOf(session, display).theme, hasColour: true}}, scale: 1, speed: 1, loops: true,
+	};
+}
+
+async function write(store: Store, {file: name}: SaveRequest, file: string, signal: AbortSignal): Promise<string> {
+	const {timeline, lesson} = store.opening;
+	const script = explorationScript(titleOf(timeline.setup, lesson?.scenario), store.opening, [...store.log]);
+	let shown = '';
+	const onProgress = (share: number) => {
+		const bar = barOf('Recording', share);
+		if (bar !== shown) {
+			shown = bar;
+			store.send({kind: 'answer', update: session => say(session, bar)});
+		}
+	};
+
+	const [report] = await writeFiles(script, directionOf(store.snapshot()), [{name, file, format: formatOf(name)}], {signal, onProgress});
+	return [report!.text, report!.warning].filter(Boolean).join(' ');
+}
+
+/** Serves the `R` key, while the screen goes on answering. Gives what is still worth printing once the screen has gone. */
+export async function recordLive(store: Store, request: SaveRequest, cancelled: AbortSignal): Promise<string> {
+	const answer = (update: Update, text?: string) => {
+		store.send({kind: 'answer', update});
+		return text ? `${printable(text)}\n` : '';
+	};
+
+	const file = locate(request.file, process.cwd());
+	try {
+		formatOf(request.file);
+		if (!request.mayReplace && isTaken(file)) {
+			return answer(session => askToReplace(session, request));
+		}
+
+		const text = await untilSignal(async signal => write(store, request, file, AbortSignal.any([signal, cancelled])));
+		return typeof text === 'string' ? answer(session => say(session, text), text) : '';
+	} catch (error) {
+		if (error instanceof InputError) {
+			return answer(session => refuse(session, error.message), error.message);
+		}
+
+		if (cancelled.aborted) {
+			return '';
+		}
+
+		throw error;
+	}
+}

@@ -1,0 +1,30 @@
+import {dialogOf} from '../../session/overlay.js';
+import type {Session} from '../../session/session.js';
+import {advance, type Logged} from '../../ui/store.js';
+import type {Script} from '../script.js';
+import {shotsOfTurns, type Turn} from './keys.js';
+
+/** In milliseconds. A longer pause is cut to this, or to the time that what is new on screen takes to read. */
+const longestIdle = 1500;
+
+const isAction = ({event}: Logged) => event.kind === 'key' || event.kind === 'tick';
+
+function * turnsOf(opening: Session, log: readonly Logged[]): Generator<Turn> {
+	const times = log.filter(entry => isAction(entry)).map(({at}) => at);
+	let [session, done] = [opening, 0];
+	yield {before: session, after: session, hold: needed => needed};
+	for (const entry of log) {
+		const before = session;
+		session = advance(before, entry.event, entry.display);
+		done += isAction(entry) ? 1 : 0;
+		if (isAction(entry) && !dialogOf(before)?.isOffRecord && !dialogOf(session)?.isOffRecord) {
+			const pause = (times[done] ?? Infinity) - entry.at;
+			yield {
+				before, after: session, event: entry.event, hold: needed => Math.min(pause, Math.max(longestIdle, needed)),
+			};
+		}
+	}
+}
+
+/** A live session again, at the pace that it had but for its idle time. */
+export const explorationScript = (title: string, opening: Session, log: readonly Logged[]): Script => ({title, shots: () => shotsOfTurns(turnsOf(opening, log))});
