@@ -2,7 +2,7 @@ import {usageError} from '../analysis/fault-flags.js';
 import type {Range} from '../screencast/cut.js';
 import type {Direction} from '../screencast/record.js';
 import type {Instant} from '../screencast/schedule.js';
-import {units} from '../screencast/script.js';
+import {keyRows, units} from '../screencast/script.js';
 import type {Press} from '../screencast/scripts/keys.js';
 import {smallest} from '../ui/layout.js';
 import {keyNames} from '../ui/terminal/key-names.js';
@@ -12,7 +12,7 @@ import {readChoice} from './read-setup.js';
 
 const sizes = {
 	full: {usual: '100x30', least: smallest},
-	compact: {usual: '60x22', least: {width: 40, height: 14}},
+	compact: {usual: '60x24', least: {width: 50, height: 16}},
 };
 const largest = {width: 300, height: 100};
 
@@ -31,8 +31,7 @@ function readNumber(args: Arguments, flag: string, least: number, most: number):
 function readSize(args: Arguments, layout: keyof typeof sizes): {columns: number; rows: number} {
 	const {usual, least} = sizes[layout];
 	const text = args.last('size') ?? usual;
-	// Keys are shown on a row of their own.
-	const leastRows = least.height + (args.has('keys') ? 1 : 0);
+	const leastRows = least.height + (args.has('keys') ? keyRows : 0);
 	const [columns = 0, rows = 0] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
 	if (columns < least.width || rows < leastRows || columns > largest.width || rows > largest.height) {
 		throw usageError(`--size takes COLUMNSxROWS from ${least.width}x${leastRows} to ${largest.width}x${largest.height}, not "${text}".`, 'It counts characters. For fewer, add --compact; for more pixels, use --scale.');
@@ -93,7 +92,7 @@ export function readRange(args: Arguments): Range | undefined {
 	const [, first, dash, last] = /^(\d*)(-|\.\.)?(\d*)$/.exec(text) ?? [];
 	const from = first ? Number(first) : 1;
 	const to = dash ? (last ? Number(last) : undefined) : from;
-	if (!(first ?? '') && !last || from < 1 || (to ?? from) < from) {
+	if (!/\d/.test(text) || first === undefined || from < 1 || (to ?? from) < from) {
 		throw usageError(`--${flag} takes a range such as 2-4, 3- or 2, counted from 1, not "${text}".`);
 	}
 

@@ -4,7 +4,7 @@ import {printable} from '../base/printable.js';
 import {writeFiles} from '../screencast/files.js';
 import {formatOf} from '../screencast/formats.js';
 import type {Direction} from '../screencast/record.js';
-import {titleOf} from '../screencast/script.js';
+import {keyRows, titleOf} from '../screencast/script.js';
 import {explorationScript} from '../screencast/scripts/exploration.js';
 import {askToReplace, type SaveRequest} from '../session/lesson/saving.js';
 import {refuse, say, type Update} from '../session/session.js';
@@ -16,7 +16,7 @@ import {untilSignal} from './until-signal.js';
 
 /** As the screen is now, in colour, with one more row for the keys. */
 function directionOf({session, display}: Snapshot): Direction {
-	const size = {columns: Math.max(display.columns, smallest.width), rows: Math.max(display.rows, smallest.height) + 1};
+	const size = {columns: Math.max(display.columns, smallest.width), rows: Math.max(display.rows, smallest.height) + keyRows};
 	return {
 		display: {...size, theme: {...sceneOf(session, display).theme, hasColour: true}}, scale: 1, speed: 1, loops: true,
 	};

@@ -2,17 +2,19 @@ import {usageError} from '../analysis/fault-flags.js';
 import {openTimeline} from '../analysis/timeline.js';
 import {exitCodes} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
+import {withRoomForCaptions} from '../screencast/captions.js';
 import {cut, type Range} from '../screencast/cut.js';
 import {
 	targetOf, verifyFiles, writeFiles, type Report, type Target,
 } from '../screencast/files.js';
 import type {Direction} from '../screencast/record.js';
-import {titleOf, type Script} from '../screencast/script.js';
+import {keyRows, titleOf, type Script} from '../screencast/script.js';
 import {keysScript} from '../screencast/scripts/keys.js';
 import {lessonScript} from '../screencast/scripts/lesson.js';
 import {runScript} from '../screencast/scripts/run.js';
 import {beatSessions, openScenario} from '../session/lesson/open.js';
 import {openSession, openView} from '../session/session.js';
+import type {Display} from '../ui/layout.js';
 import type {Context} from './context.js';
 import {readScenario} from './find-target.js';
 import {untilSignal} from './until-signal.js';
@@ -34,31 +36,32 @@ function readTargets(args: Arguments, {folder}: Context): Target[] {
 	return targets;
 }
 
-async function readScript(args: Arguments, context: Context, {display, at}: Direction, range?: Range): Promise<Script> {
+async function readScript(args: Arguments, context: Context, {display, at}: Direction, range?: Range): Promise<{script: Script; display: Display}> {
 	const scenario = await readScenario(args, context);
 	const setup = scenario?.setup ?? await readSetup(args, context);
 	const title = titleOf(setup, scenario);
 	const openRun = () => openView(openSession(openTimeline(setup)), scenario?.opening.show ?? 'hosts');
+	// A lesson may go through several runs, so its batches and steps are those of the run that it opens with.
+	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';
+	const beats = scenario && !wantsRun ? beatSessions(scenario) : [];
+	const roomy = withRoomForCaptions(display, beats, args.has('keys') ? keyRows : 0);
 	if (args.has('keys')) {
-		return keysScript(title, scenario ? openScenario(scenario) : openRun(), readPresses(args.all('keys').join(' ')), display);
+		return {script: keysScript(title, scenario ? openScenario(scenario) : openRun(), readPresses(args.all('keys').join(' ')), roomy), display: roomy};
 	}
 
-	// A lesson may go through several runs, so its batches and steps are those of the run that it is about.
-	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';
-	return scenario?.beats.length && !wantsRun ? lessonScript(title, beatSessions(scenario)) : runScript(title, openRun());
+	const script = beats.length > 0 ? lessonScript(title, beats) : runScript(title, openRun());
+	return {script: range ? cut(script, range) : script, display: roomy};
 }
 
 /** `rollscope record`: screencasts and stills, with no terminal. */
 export default async function record(args: Arguments, context: Context): Promise<number> {
 	const targets = readTargets(args, context);
 	const direction = readDirection(args);
-	const range = readRange(args);
-	const whole = await readScript(args, context, direction, range);
-	const script = range ? cut(whole, range) : whole;
+	const {script, display} = await readScript(args, context, direction, readRange(args));
 	const progress = progressBar('Recording', context);
 	const perform = args.has('verify') ? verifyFiles : writeFiles;
 	return untilSignal(async signal => {
-		const reports: Report[] = await perform(script, direction, targets, {signal, onProgress: progress.show}).finally(progress.clear);
+		const reports: Report[] = await perform(script, {...direction, display}, targets, {signal, onProgress: progress.show}).finally(progress.clear);
 		for (const warning of reports.flatMap(report => report.warning ?? [])) {
 			context.warn(`warning: ${printable(warning)}`);
 		}

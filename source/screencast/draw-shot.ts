@@ -2,10 +2,10 @@ import {printable} from '../base/printable.js';
 import type {Display} from '../ui/layout.js';
 import {renderFrame} from '../ui/render-frame.js';
 import {
-	fit, join, muted, space, widthOf, type Line,
+	firstThatFits, fit, muted, span, type Line,
 } from '../ui/text/line.js';
 import {paint} from '../ui/text/paint.js';
-import type {Shot} from './script.js';
+import {keyRows, type Shot} from './script.js';
 
 const arrows: Readonly<Record<string, string>> = {
 	Up: '↑', Down: '↓', Left: '←', Right: '→',
@@ -13,17 +13,16 @@ const arrows: Readonly<Record<string, string>> = {
 
 /** The newest key stands out, at the right. */
 function keysLine(keys: NonNullable<Shot['keys']>, width: number): Line {
-	const caps = keys.map(({key, times}, index): Line => [
-		{text: ` ${printable(arrows[key] ?? key)} `, ...index === keys.length - 1 ? {fill: 'accent', isBold: true} : {fill: 'surface', tone: 'muted'}},
-		muted(times > 1 ? `×${times}` : ''),
-	]);
-	const lines = caps.map((_, dropped) => join(caps.slice(dropped), space(1)));
-	return fit(lines.find(line => widthOf(line) <= width) ?? [], width, 'right');
+	const caps = keys.map(({key, times}, index): Line => {
+		const text = ` ${printable(arrows[key] ?? key)}${times > 1 ? ` ×${times}` : ''} `;
+		return [index === keys.length - 1 ? {text, fill: 'accent', isBold: true} : muted(text)];
+	});
+	return fit(firstThatFits(caps.map((_, dropped) => [span('keys ', 'faint'), ...caps.slice(dropped).flat()]), width), width, 'right');
 }
 
 /** The live screen, and below it the keys that were pressed, if the shot has them. */
 export function drawShot({session, keys}: Shot, display: Display): string[] {
 	// A screencast has one background, so it keeps one theme.
-	const screen = renderFrame({...session, isThemeSwapped: false}, {...display, rows: display.rows - (keys ? 1 : 0)}).split('\n');
+	const screen = renderFrame({...session, isThemeSwapped: false}, {...display, rows: display.rows - (keys ? keyRows : 0)}).split('\n');
 	return keys ? [...screen, paint(keysLine(keys, display.columns), display.theme)] : screen;
 }

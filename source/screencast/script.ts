@@ -8,6 +8,9 @@ import type {Session} from '../session/session.js';
 export const units = ['beat', 'batch', 'step'] as const;
 export type Unit = typeof units[number];
 
+/** Keys are shown below the screen, on a row of their own. */
+export const keyRows = 1;
+
 /** A session, and how long it is on show at normal speed. */
 export type Shot = {
 	readonly session: Session;

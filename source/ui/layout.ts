@@ -7,8 +7,8 @@ import {
 import type {Theme} from './theme.js';
 import {pages, views, type Slot} from './views.js';
 
-/** `compact` is the grid and a caption only, for a narrow column in a document. */
-export type Display = {readonly columns: number; readonly rows: number; readonly theme: Theme; readonly layout?: 'full' | 'compact'};
+/** `compact` is the grid and a caption only, for a narrow column in a document. `captionRows` is the least room that a caption gets. */
+export type Display = {readonly columns: number; readonly rows: number; readonly theme: Theme; readonly layout?: 'full' | 'compact'; readonly captionRows?: number};
 
 export const smallest: Size = {width: 60, height: 20};
 
@@ -20,7 +20,7 @@ export function sceneOf(session: Session, {theme}: Display): Scene {
 }
 
 /** The lines that sentences, or a lesson's narration, get on a screen of this height. */
-export const sentenceRows = (rows: number, hasGuide: boolean): number => (rows >= 50 ? 5 : 4) + (hasGuide ? (rows >= 36 ? 2 : 1) : 0);
+export const sentenceRows = ({rows, captionRows = 0}: Display, hasGuide: boolean): number => Math.max(captionRows, (rows >= 50 ? 5 : 4) + (hasGuide ? (rows >= 36 ? 2 : 1) : 0));
 
 /** Gives each part its size, and shares the rest among those that have none. */
 function share(sizes: ReadonlyArray<number | undefined>, total: number): number[] {
@@ -36,9 +36,10 @@ function share(sizes: ReadonlyArray<number | undefined>, total: number): number[
 export type Placed = Slot & Size;
 
 /** Where the panes of the open page or view go. */
-export function layOutScreen(scene: Scene, {columns: width, rows}: Display): {body: Size; columns: Placed[][]; sentenceHeight: number} {
+export function layOutScreen(scene: Scene, display: Display): {body: Size; columns: Placed[][]; sentenceHeight: number} {
+	const {columns: width, rows} = display;
 	const {overlay, view, guide} = scene.session;
-	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(rows, guide !== undefined) + 1;
+	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(display, guide !== undefined) + 1;
 	const body = {width, height: rows - headerHeight - legendHeight(scene, width) - sentenceHeight - 1};
 	const columns = (overlay?.kind === 'page' ? pages[overlay.name] : views[view])(scene, body);
 	const widths = share(columns.map(column => column.width), width);

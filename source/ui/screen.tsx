@@ -5,7 +5,7 @@ import {Footer} from './chrome/footer.js';
 import {Header, progressParts} from './chrome/header.js';
 import {Legend, legendHeight} from './chrome/legend.js';
 import {gaugeLine} from './chrome/meters.js';
-import {fitParagraphs, paragraphsOf, Sentences} from './chrome/sentences.js';
+import {Sentences} from './chrome/sentences.js';
 import {Dialog, faded} from './dialog.js';
 import {
 	layOutScreen, sceneOf, sentenceRows, smallest, type Display, type Placed,
@@ -15,7 +15,7 @@ import {Panel} from './panel.js';
 import {hostsPane} from './panes/hosts.js';
 import {inside, type Scene} from './sheet.js';
 import {
-	bold, fit, joinWhatFits, muted, space,
+	bold, fit, joinWhatFits, muted,
 } from './text/line.js';
 import {paint} from './text/paint.js';
 import {wrap} from './text/wrap.js';
@@ -50,15 +50,16 @@ function FullScreen({scene, display}: Props) {
 	);
 }
 
-function CompactScreen({scene, display: {columns: width, rows}}: Props) {
-	const caption = {width: width - 4, height: sentenceRows(rows, scene.session.guide !== undefined)};
+function CompactScreen({scene, display}: Props) {
+	const {columns: width, rows} = display;
+	const caption = {width, height: sentenceRows(display, scene.session.guide !== undefined) + 1};
 	const size = {width, height: rows - legendHeight(scene, width) - caption.height};
 	const sheet = {...hostsPane(scene, inside(size)), note: joinWhatFits(progressParts(scene), width - 16), footnote: gaugeLine(scene, 10)};
 	return (
 		<>
 			<Panel sheet={sheet} {...size}/>
 			<Legend scene={scene} width={width}/>
-			<Lines width={width} height={caption.height} lines={fitParagraphs(paragraphsOf(scene), caption).map(line => [space(2), ...line])}/>
+			<Sentences scene={scene} {...caption}/>
 		</>
 	);
 }

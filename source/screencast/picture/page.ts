@@ -34,7 +34,7 @@ export function layOutPage({columns, rows, theme}: Film, scale: number): Page {
 	const stroke = Math.max(1, Math.round(unit / 7));
 	const baseline = Math.round(cell.height * 0.77);
 	const progress = {
-		x: cell.x, y: height - Math.round((cell.y + stroke) / 2), width: columns * cell.width, height: stroke, colour: xtermColour(palettes[theme].accent),
+		x: cell.x, y: height - Math.round(cell.y / 2) - stroke, width: columns * cell.width, height: stroke * 2, colour: xtermColour(palettes[theme].accent),
 	};
 	return {
 		width, height, paper: papers[theme], cell, baseline, underline: baseline + stroke, stroke, progress,

@@ -1,8 +1,9 @@
 import {dialogOf} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
+import {finishWork} from '../../ui/render-frame.js';
 import {advance, type Logged} from '../../ui/store.js';
 import type {Script} from '../script.js';
-import {shotsOfTurns, type Turn} from './keys.js';
+import {firstTurn, shotsOfTurns, type Turn} from './keys.js';
 
 /** In milliseconds. A longer pause is cut to this, or to the time that what is new on screen takes to read. */
 const longestIdle = 1500;
@@ -12,10 +13,10 @@ const isAction = ({event}: Logged) => event.kind === 'key' || event.kind === 'ti
 function * turnsOf(opening: Session, log: readonly Logged[]): Generator<Turn> {
 	const times = log.filter(entry => isAction(entry)).map(({at}) => at);
 	let [session, done] = [opening, 0];
-	yield {before: session, after: session, hold: needed => needed};
+	yield firstTurn(opening);
 	for (const entry of log) {
 		const before = session;
-		session = advance(before, entry.event, entry.display);
+		session = advance(finishWork(before), entry.event, entry.display);
 		done += isAction(entry) ? 1 : 0;
 		if (isAction(entry) && !dialogOf(before)?.isOffRecord && !dialogOf(session)?.isOffRecord) {
 			const pause = (times[done] ?? Infinity) - entry.at;

@@ -3,8 +3,9 @@ import {dialogOf} from '../../session/overlay.js';
 import type {Event} from '../../session/reduce.js';
 import {momentOf, type Session} from '../../session/session.js';
 import type {Display} from '../../ui/layout.js';
+import {finishWork} from '../../ui/render-frame.js';
 import {advance} from '../../ui/store.js';
-import type {Script, Shot} from '../script.js';
+import {keyRows, type Script, type Shot} from '../script.js';
 import {readingTime, timeToRead} from './pacing.js';
 import {describeBatch} from './run.js';
 
@@ -20,6 +21,9 @@ const mostKeys = 6;
 const keyTime = 900;
 const typingTime = 120;
 const pageTime = 5000;
+
+/** Only a lesson's caption holds up the first key. */
+export const firstTurn = (session: Session): Turn => ({before: session, after: session, hold: needed => session.guide ? needed : keyTime * 2});
 
 /** It shows in its prompt, where a secret is hidden. */
 const isTyping = ({before, after}: Turn) => dialogOf(before) !== undefined && dialogOf(before)?.title === dialogOf(after)?.title && dialogOf(before)!.text !== dialogOf(after)!.text;
@@ -59,15 +63,13 @@ export function * shotsOfTurns(turns: Iterable<Turn>): Generator<Shot> {
 
 function * turnsOf(opening: Session, presses: readonly Press[], display: Display): Generator<Turn> {
 	let session = opening;
-	yield {before: session, after: session, hold: needed => needed};
+	yield firstTurn(opening);
 	for (const {key, wait} of presses) {
 		let event: Event = {kind: 'key', key};
 		let left = wait ?? Infinity;
 		do {
 			const before = session;
-			// What a key does can depend on how far the run has been simulated.
-			before.timeline.finish();
-			session = advance(before, event, display);
+			session = advance(finishWork(before), event, {...display, rows: display.rows - keyRows});
 			const time = session.isPlaying ? Math.min(left, 1000 / session.speed) : left;
 			yield {
 				before, after: session, event, hold: needed => time === Infinity ? needed : time,

@@ -28,7 +28,7 @@ export const lessonBindings: readonly Binding[] = [
 		label: 's', help: 'save this run as a scenario', actions: {s: askToSave},
 	},
 	{
-		label: 'R', help: 'save your keys so far as a screencast', actions: {R: askToRecord},
+		label: 'R', help: 'save your keys as a screencast', actions: {R: askToRecord},
 	},
 	{
 		label: 'L', help: 'leave a lesson\'s script, to try something', actions: {L: leaveScript}, hint: {keys: 'L', text: 'explore', rank: 0}, when: isOnScript,
