@@ -57,7 +57,7 @@ expect:
 beats:
   - say: >-
       Eight hosts go in batches of four, with a failure budget of 25%. A second play records the
-      release. The meter under the tasks shows how much of the budget the batch has used.
+      release. The meter below the playbook shows how much of the budget the batch has used.
     change: {faults: []}
     lines: [serial, max_fail_percentage]
 
@@ -82,20 +82,8 @@ beats:
     expect: {failed: [h01]}
 
   - ask: >-
-      That will make two of four, which is 50%. h03 and h04 will pass the check. Which hosts end up
-      out of service?
-    answer: out_of_service
-    reveal:
-      highlight: [h03, h04]
-      say: >-
-        Ansible tests the budget after each task, not at the end of the batch. h03 and h04 did
-        nothing wrong, but "Return to service" never came. They are stranded.
-      expect: {stranded: [h03, h04], times: {Return to service: 0}}
-
-  - ask: >-
-      It is often taught that a blown budget ends only its own play, and that later plays go on. On
-      which hosts did the second play note the version?
-    to: h02@Deploy
+      That makes two of four, and blows the budget. It is often taught that this ends only the play,
+      and that later plays go on. On which hosts will the second play note the version?
     show: source
     lines: Record the release
     answer: {ran: Note the version}
@@ -105,6 +93,14 @@ beats:
         It is a myth. Recorded on ansible-core 2.20.3: NO MORE HOSTS LEFT ends the whole playbook.
         Do not count on a later play to clean up.
       expect: {plays: [Roll out the shop]}
+
+  - say: >-
+      Now look at the hosts. Ansible tests the budget after each task, not at the end of the batch.
+      h03 and h04 passed their health check, but "Return to service" never came. They are stranded,
+      and half the fleet is out.
+    to: h02@Health check
+    highlight: [h03, h04]
+    expect: {stranded: [h03, h04], out_of_service: 4}
 
   - takeaway: >-
       The budget is per batch, is tested after each task, and trips at strictly more. When it trips,

@@ -1,0 +1,122 @@
+rollscope: 1
+title: Skip what is already done
+summary: Use `end_host` to resume a rollout without draining hosts that need nothing.
+chapter: Ending on purpose
+order: 160
+
+inventory: |
+  [web]
+  h[01:06]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 2
+    tasks:
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Read the version
+        ansible.builtin.command: shopctl version
+        register: installed
+        changed_when: false
+      - name: Leave if up to date
+        ansible.builtin.meta: end_host
+        when: installed.stdout == '2.4.0'
+      - name: Deploy
+        ansible.builtin.apt:
+          name: shop=2.4.0
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+answers:
+  - result: 'h01,h02,h03@Read the version={"stdout": "2.4.0"}'
+  - result: 'h04,h05,h06@Read the version={"stdout": "2.3.1"}'
+
+expect:
+  exit_code: 0
+  stranded: [h01, h02, h03]
+
+beats:
+  - say: >-
+      Yesterday's rollout stopped halfway. h01, h02 and h03 have release 2.4.0, and the other three
+      do not. Today you run the playbook again.
+    highlight: [h01, h02, h03]
+
+  - say: >-
+      To save time, a colleague has added two tasks before "Deploy". One reads the installed
+      version. The other ends the play for a host that already has the release.
+    show: source
+    lines: [Read the version, Leave if]
+
+  - ask: >-
+      No task will fail, and only the three old hosts will deploy. Which hosts end up out of
+      service?
+    answer: out_of_service
+    reveal:
+      highlight: [h01, h02, h03]
+      say: >-
+        They were drained first. `end_host` then skipped all that was left for them, the return
+        included. The exit code is 0, and half the fleet is gone.
+      expect: {stranded: 3, exit_code: 0, ran: {Deploy: [h04, h05, h06]}}
+
+  - say: >-
+      The two tasks are right, and their place is wrong. Move them to the top, before anything is
+      taken away.
+    change:
+      playbook: |
+        - name: Roll out the shop
+          hosts: web
+          gather_facts: false
+          serial: 2
+          tasks:
+            - name: Read the version
+              ansible.builtin.command: shopctl version
+              register: installed
+              changed_when: false
+            - name: Leave if up to date
+              ansible.builtin.meta: end_host
+              when: installed.stdout == '2.4.0'
+            - name: Drain from haproxy
+              community.general.haproxy:
+                host: "{{ inventory_hostname }}"
+                state: disabled
+              delegate_to: lb1
+            - name: Deploy
+              ansible.builtin.apt:
+                name: shop=2.4.0
+            - name: Health check
+              ansible.builtin.uri:
+                url: http://localhost:8080/health
+            - name: Return to service
+              community.general.haproxy:
+                host: "{{ inventory_hostname }}"
+                state: enabled
+              delegate_to: lb1
+    show: source
+    lines: [Read the version, Leave if]
+
+  - say: >-
+      Batch 1 now has nothing to do. In batch 2, h03 leaves and h04 is drained alone. Batches are
+      cut before any task runs, so h05 does not move up to fill the gap.
+    to: h04@Drain from haproxy
+    highlight: [h03, h04]
+    expect: {drained: [h04], batch_sizes: [2, 2]}
+
+  - takeaway: >-
+      `end_host` makes a rollout cheap to run again, as long as it comes before the drain. The same
+      three hosts are updated, and all six end in service.
+    compare: true
+    expect: {out_of_service: [], ran: {Deploy: [h04, h05, h06]}}

@@ -1,0 +1,120 @@
+rollscope: 1
+title: always, and its limits
+summary: >-
+  `always` puts a batch back after a failure, but not a host that is unreachable.
+chapter: Cleaning up
+order: 90
+
+inventory: |
+  [web]
+  h[01:06]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 2
+    any_errors_fatal: true
+    tasks:
+      - block:
+          - name: Drain from haproxy
+            community.general.haproxy:
+              host: "{{ inventory_hostname }}"
+              state: disabled
+            delegate_to: lb1
+          - name: Deploy
+            ansible.builtin.apt:
+              name: shop=2.4.0
+          - name: Health check
+            ansible.builtin.uri:
+              url: http://localhost:8080/health
+        always:
+          - name: Return to service
+            community.general.haproxy:
+              host: "{{ inventory_hostname }}"
+              state: enabled
+            delegate_to: lb1
+
+faults:
+  - fail: h03@Health check
+
+expect:
+  exit_code: 2
+  stranded: []
+  failed_serving: [h03]
+
+beats:
+  - say: >-
+      The drain, the deploy and the check are in a `block`. The return is in its `always` section,
+      which is much like `finally` in Python or Java. The play has `any_errors_fatal`.
+    show: source
+    lines: always
+
+  - say: >-
+      h03 fails its health check. Without `always`, h04 would be stranded from this moment. Here it
+      is only drained, because its way back is still ahead.
+    to: h03@Health check
+    highlight: h04
+    expect: {drained: [h04], stranded: []}
+
+  - ask: >-
+      The `always` section runs next, and then the playbook stops. Which hosts are left out of
+      service?
+    answer: out_of_service
+    reveal:
+      to: h03@Return to service
+      highlight: h03
+      say: >-
+        h04 is back, which is good. So is h03, which has just failed its health check. `always`
+        means always, and customers now reach a broken host.
+      expect: {failed_serving: [h03], stopped: true}
+
+  - say: >-
+      So return only the hosts that passed. Register the result of the check, and test it in
+      `always`. A host that failed earlier has no result, so test that it is defined, too.
+    change:
+      edit:
+        - replace: '- name: Health check'
+          with: |
+            - name: Health check
+              register: health
+        - replace: '- name: Return to service'
+          with: |
+            - name: Return to service
+              when: health is defined and health is succeeded
+    show: source
+    lines: ['register:', 'when:']
+
+  - say: >-
+      The same fault again. The run stops, h04 is serving, and h03 stays out until someone has
+      looked at it. That is the outcome you wanted from `any_errors_fatal`.
+    to: h03@Return to service
+    highlight: [h03, h04]
+    expect: {out_of_service: [h03], stranded: [], stopped: true}
+
+  - ask: >-
+      Back to the plain `always`. This time h03 drops off the network during "Deploy". The return
+      runs on the load balancer, and needs no connection to h03. Which hosts are left out of
+      service?
+    reset: true
+    change:
+      faults:
+        - unreachable: h03@Deploy
+    to: h03@Drain from haproxy
+    highlight: h03
+    answer: out_of_service
+    reveal:
+      highlight: h03
+      say: >-
+        An unreachable host leaves the play on the spot, and runs no `rescue` and no `always`. When
+        it comes back, it will still be drained.
+      expect: {unreachable: [h03], ran: {Return to service: [h01, h02, h04, h05, h06]}}
+
+  - takeaway: >-
+      Put the return under `always`, and guard it so that only healthy hosts go back. It covers
+      failures, not lost connections: after exit code 4, check the load balancer yourself.
+    highlight: h03
+    expect: {exit_code: 4}

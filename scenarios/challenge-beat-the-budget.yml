@@ -1,0 +1,69 @@
+rollscope: 1
+title: Get past a budget of 0
+summary: >-
+  Ship a broken release to the whole fleet, with `max_fail_percentage: 0` in force.
+chapter: Challenges
+order: 260
+
+inventory: |
+  [web]
+  h[01:06]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 2
+    max_fail_percentage: 0
+    tasks:
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Deploy
+        ansible.builtin.apt:
+          name: shop=2.4.0
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+faults:
+  - fail: h01,h03,h05@Health check
+
+expect:
+  exit_code: 2
+  stopped: true
+
+beats:
+  - say: >-
+      The release fails its health check on h01, h03 and h05. The budget of 0 does its job, and
+      stops the run in batch 1. You are the colleague who means well, and changes one setting. `w`
+      changes a setting, and `z` undoes it.
+    to: end
+    expect: {stopped: true, pending: 4}
+
+challenge:
+  goal: >-
+    Get the release deployed to all six hosts, with the budget still 0 and the batches as they are.
+  wins_when:
+    ran: {Deploy: 6}
+  allow:
+    settings: [strategy, forks, throttle, force_handlers, any_errors_fatal]
+  hints:
+    - The budget is tested at the moment when all the hosts of a batch have finished a task.
+    - Under which strategies is there no such moment?
+  solution:
+    say: >-
+      `free` and `host_pinned` ignore `max_fail_percentage`. A change made for speed has switched
+      off the brake, and the playbook still reads as if it were on.
+    change:
+      set: {strategy: free}

@@ -1,0 +1,87 @@
+rollscope: 1
+title: Leave monitoring off
+summary: This playbook shrugs off a failed host. Make it end with every alert silenced anyway.
+chapter: Challenges
+order: 280
+
+inventory: |
+  [web]
+  h[01:06]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Silence monitoring
+    hosts: web
+    gather_facts: false
+    tasks:
+      - name: Silence alerts
+        community.general.nagios:
+          action: disable_alerts
+          host: "{{ inventory_hostname }}"
+          services: http
+        delegate_to: nagios1
+
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: [1, 5]
+    tasks:
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Deploy
+        ansible.builtin.apt:
+          name: shop=2.4.0
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+  - name: Re-enable monitoring
+    hosts: web
+    gather_facts: false
+    tasks:
+      - name: Re-enable alerts
+        community.general.nagios:
+          action: enable_alerts
+          host: "{{ inventory_hostname }}"
+          services: http
+        delegate_to: nagios1
+
+expect:
+  exit_code: 0
+  unguarded: []
+
+beats:
+  - say: >-
+      Alerts are silenced in the first play, and turned on in the third. There is no budget and no
+      `any_errors_fatal`, so the author is sure that the third play always runs. `n` steps one task,
+      the arrows select a host, `f` fails it, and `z` undoes.
+    to: Silence alerts
+    expect: {unguarded: 6}
+
+challenge:
+  goal: Fail one task on one host, so that the run ends with alerts off on all six.
+  wins_when:
+    unguarded: 6
+  allow:
+    faults: [fail]
+    most_faults: 1
+  hints:
+    - Even with no budget, one rule can stop a playbook.
+    - Which host is a whole batch by itself?
+  solution:
+    say: >-
+      The canary is a batch of one, and a batch that fails as a whole stops the playbook. The very
+      failure that a canary is there to find leaves the fleet unwatched.
+    change:
+      faults:
+        - fail: h01@Health check

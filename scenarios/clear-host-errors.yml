@@ -1,0 +1,129 @@
+rollscope: 1
+title: Letting a host back in
+summary: What `clear_host_errors` does for a rebooted host, for a failed one, and to your budget.
+chapter: Cleaning up
+order: 130
+
+inventory: |
+  [web]
+  h[01:04]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 2
+    tasks:
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Reboot into the kernel
+        ansible.builtin.command: systemctl reboot
+      - name: Wait a minute
+        ansible.builtin.pause:
+          seconds: 60
+      - name: Readmit lost hosts
+        ansible.builtin.meta: clear_host_errors
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+  - name: Record the release
+    hosts: web
+    gather_facts: false
+    tasks:
+      - name: Note the version
+        ansible.builtin.lineinfile:
+          path: /etc/shop/releases
+          line: 2.4.0
+
+faults:
+  - unreachable: h02@Reboot into the kernel
+  - reachable: h02@Wait a minute
+
+expect:
+  exit_code: 0
+  in_service: 4
+
+beats:
+  - say: >-
+      A reboot can cut the connection before the task reports back. Ansible then marks the host
+      unreachable, and drops it. `meta: clear_host_errors` is there to let such hosts back in.
+    show: source
+    lines: [Reboot into, Readmit]
+
+  - say: That has just happened to h02. It will be up again within the minute.
+    to: Reboot into the kernel
+    highlight: h02
+    expect: {unreachable: [h02]}
+
+  - say: >-
+      h01 waits, and then clears the errors. h02 is back in the play, but not in step: h01 has been
+      checked and returned, while h02 is still drained.
+    to: Return to service
+    highlight: h02
+    expect: {in_service: [h01], drained: [h02]}
+
+  - ask: >-
+      Now h02 gets its turn. The reboot task never reported success there. Which hosts will have
+      completed it when this batch ends?
+    answer: {ran: Reboot into the kernel}
+    reveal:
+      to: batch 1
+      highlight: h02
+      say: >-
+        h02 resumes at the task after the one that it missed, and goes back into service. If the
+        connection had dropped before the reboot, nothing would tell you: the exit code is 0.
+      expect: {in_service: [h01, h02], exit_code: 0}
+
+  - ask: >-
+      Now a failure instead. The reboot task fails on h02, and the errors are cleared as before.
+      Which hosts end up out of service?
+    change:
+      faults:
+        - fail: h02@Reboot into the kernel
+    to: Drain from haproxy
+    highlight: h02
+    answer: out_of_service
+    reveal:
+      highlight: h02
+      say: >-
+        A failed host is forgiven, but rejoins only at the next play. It skips its return, notes a
+        version that it may not have, and the exit code is 0.
+      expect: {stranded: [h02], exit_code: 0, ran: {Note the version: 4}}
+
+  - ask: >-
+      One batch of four, with a budget of 30%. h02 fails before the errors are cleared, and h03
+      fails its health check after. That is 50%. Does the run stop?
+    change:
+      set: {serial: 4, max_fail_percentage: 30}
+      faults:
+        - fail: h02@Reboot into the kernel
+        - fail: h03@Health check
+    to: Drain from haproxy
+    highlight: [h02, h03]
+    answer: stopped
+    reveal: Clearing the errors also clears the count. Ansible saw 25%, and then 25% again.
+
+  - takeaway: >-
+      `clear_host_errors` forgets every error, not only the one that you expected. Prefer the
+      `reboot` module, which waits for the host by itself. Without the meta task, the same two
+      failures trip the budget.
+    change:
+      edit:
+        - replace: |
+            - name: Readmit lost hosts
+              ansible.builtin.meta: clear_host_errors
+          with: ''
+    to: end
+    expect: {stopped: true, failed: [h02, h03]}

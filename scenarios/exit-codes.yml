@@ -1,0 +1,175 @@
+rollscope: 1
+title: What the exit code tells you
+summary: Eight exit codes, each brought about, and the one thing that none of them says.
+chapter: Ending on purpose
+order: 190
+
+inventory: |
+  [web]
+  h[01:06]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 2
+    tasks:
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Deploy
+        ansible.builtin.apt:
+          name: shop=2.4.0
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Run the legacy steps
+        ansible.builtin.include_tasks: legacy.yml
+        when: inventory_hostname == 'h03'
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+files:
+  legacy.yml: |
+    - name: Clear the cache
+      ansible.builtin.command: shopctl cache clear
+
+faults:
+  - fail: h01@Health check
+
+expect:
+  exit_code: 2
+  stopped: false
+
+beats:
+  - say: >-
+      A pipeline sees only the exit code, at the top right. 0 means that no host failed or was
+      unreachable. It does not mean that the work was done, as `end_play` has shown.
+    change: {faults: []}
+    to: end
+    expect: {exit_code: 0}
+
+  - say: >-
+      2 means that a host failed. Here h01 did, and the rollout went on to the end. Had it stopped
+      in batch 1, the code would be 2 all the same. Aborting at a `pause` prompt gives 2, and so
+      does a mistyped flag.
+    reset: true
+    to: end
+    expect: {exit_code: 2, stopped: false}
+
+  - ask: >-
+      h01 fails as before, and h05 is unreachable, which alone would give 4. What is the exit code
+      for both?
+    inject:
+      - unreachable: h05
+    to: start
+    highlight: [h01, h05]
+    answer: exit_code
+    reveal: Not 6, although the codes look like bits to add up. Nor will you see 3, which old pages give for unreachable hosts, or 8, which Ansible uses only inside.
+
+  - say: >-
+      No host is in trouble now, but `legacy.yml` has a typing mistake. Only h03 includes it, in
+      batch 2.
+    change:
+      faults: []
+      files:
+        legacy.yml: |
+          - name: Clear the cache
+            ansible.builtin.command: shopctl cache clear
+           become: true
+    show: source
+    lines: Run the legacy steps
+
+  - ask: An include is read only when a host reaches it. What is the exit code?
+    answer: exit_code
+    reveal:
+      highlight: [h03, h04]
+      say: >-
+        4 also means "could not parse". Ansible dies in the middle of batch 2, with no recap, and
+        strands both hosts. (Ansible 2.9 failed just that host, with 2.)
+      expect: {stranded: [h03, h04]}
+
+  - say: >-
+      With `import_tasks` in its place, the file is read before the run starts. The code is the
+      same, and no host is harmed.
+    attempt:
+      edit:
+        - replace: 'ansible.builtin.include_tasks: legacy.yml'
+          with: 'ansible.builtin.import_tasks: legacy.yml'
+    to: start
+    show: source
+    lines: Run the legacy steps
+
+  - say: >-
+      1 is for most other errors, such as a missing playbook or role. Here a task notifies a handler
+      that does not exist. Ansible finds that out only when the task changes something, with batch 1
+      drained.
+    reset: true
+    change:
+      faults: []
+      edit:
+        - replace: '- name: Deploy'
+          with: |
+            - name: Deploy
+              notify: Restart shop
+    to: end
+    expect: {exit_code: 1, stranded: [h01, h02]}
+
+  - say: >-
+      5 is a bad option. Here the play says `order: backwards`, which is not an order that Ansible
+      has.
+    reset: true
+    change:
+      faults: []
+      edit:
+        - replace: 'serial: 2'
+          with: |
+            serial: 2
+            order: backwards
+    to: end
+    lines: order
+    expect: {exit_code: 5}
+
+  - say: >-
+      250 is an exception that Ansible did not expect, as from `serial: half`. If you see 255, it
+      comes from `ssh` or a wrapper script, and not from the playbook.
+    reset: true
+    change:
+      faults: []
+      edit:
+        - replace: 'serial: 2'
+          with: 'serial: half'
+    to: end
+    lines: serial
+    expect: {exit_code: 250}
+
+  - say: >-
+      99 is Ctrl+C. Ansible stops on the spot, and runs no `always` and no handler. The batch stays
+      drained.
+    reset: true
+    change:
+      faults:
+        - interrupt: h03@Health check
+    to: end
+    expect: {exit_code: 99, stranded: [h03, h04]}
+
+  - say: >-
+      143 is SIGTERM, which is what a pipeline sends when a job runs out of time or is cancelled.
+      The damage is the same.
+    change:
+      faults:
+        - kill: h03@Health check
+    to: end
+    expect: {exit_code: 143, stranded: [h03, h04]}
+
+  - takeaway: >-
+      The exit code tells you what kind of thing went wrong. It never tells you how far the run got,
+      or who is out of service. After any rollout, ask the load balancer.

@@ -1,0 +1,137 @@
+rollscope: 1
+title: Once means once a batch
+summary: >-
+  `run_once` under `serial` and `--limit`, who shares its result, and who shares its failure.
+chapter: Who runs what, and when
+order: 210
+
+inventory: |
+  [web]
+  h[01:06]
+
+  [lb]
+  lb1
+
+playbook: |
+  - name: Roll out the shop
+    hosts: web
+    gather_facts: false
+    serial: 2
+    tasks:
+      - name: Migrate the database
+        ansible.builtin.command: shopctl migrate
+        run_once: true
+        register: migration
+      - name: Show the schema
+        ansible.builtin.debug:
+          msg: "schema {{ migration.stdout }}"
+      - name: Drain from haproxy
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: disabled
+        delegate_to: lb1
+      - name: Deploy
+        ansible.builtin.apt:
+          name: shop=2.4.0
+      - name: Health check
+        ansible.builtin.uri:
+          url: http://localhost:8080/health
+      - name: Return to service
+        community.general.haproxy:
+          host: "{{ inventory_hostname }}"
+          state: enabled
+        delegate_to: lb1
+
+answers:
+  - result: 'Migrate the database={"stdout": "42"}'
+
+expect:
+  exit_code: 0
+  ran: {Migrate the database: [h01, h03, h05]}
+
+beats:
+  - say: >-
+      Six web hosts share one database. Its migration must run once, so the task has `run_once:
+      true`.
+    show: source
+    lines: [Migrate the database, Show the schema]
+
+  - say: >-
+      The first host, h01, runs it. The result is shared: h02 did not run the task, yet it has the
+      registered variable too.
+    to: Show the schema
+    show: output
+    expect: {ran: {Migrate the database: [h01], Show the schema: [h01, h02]}}
+
+  - ask: >-
+      The play has `serial: 2`. Which hosts will have run the migration by the end?
+    answer: {ran: Migrate the database}
+    reveal:
+      highlight: [h01, h03, h05]
+      say: >-
+        Each batch is a run of the whole play, so "once" means once a batch. The database was
+        migrated three times.
+      expect: {times: {Migrate the database: 3}}
+
+  - ask: >-
+      Next week you redo just two hosts, with `--limit h04,h05`. h01 is not in the run. Which hosts
+      run the migration?
+    change: {options: {limit: 'h04,h05'}}
+    answer: {ran: Migrate the database}
+    reveal: It is always the first host of the batch, whichever that is. A limit does not keep a `run_once` task from running.
+
+  - ask: >-
+      All six hosts again, and the migration fails on h01. There is no budget, and h02 has not
+      failed. Which hosts deploy?
+    reset: true
+    inject:
+      - fail: h01@Migrate the database
+    highlight: h01
+    answer: {ran: Deploy}
+    reveal:
+      say: >-
+        The failure is shared, like the result. It counts for the whole batch, and a batch that has
+        failed as a whole stops the playbook.
+      expect: {stopped: true}
+
+  - say: For once in the whole rollout, give the task a play of its own, with no `serial`.
+    reset: true
+    change:
+      playbook: |
+        - name: Prepare the database
+          hosts: web
+          gather_facts: false
+          tasks:
+            - name: Migrate the database
+              ansible.builtin.command: shopctl migrate
+              run_once: true
+
+        - name: Roll out the shop
+          hosts: web
+          gather_facts: false
+          serial: 2
+          tasks:
+            - name: Drain from haproxy
+              community.general.haproxy:
+                host: "{{ inventory_hostname }}"
+                state: disabled
+              delegate_to: lb1
+            - name: Deploy
+              ansible.builtin.apt:
+                name: shop=2.4.0
+            - name: Health check
+              ansible.builtin.uri:
+                url: http://localhost:8080/health
+            - name: Return to service
+              community.general.haproxy:
+                host: "{{ inventory_hostname }}"
+                state: enabled
+              delegate_to: lb1
+    show: source
+    lines: Prepare the database
+
+  - takeaway: >-
+      `run_once` means once a batch, on its first host, for better or worse. In a play of its own
+      there is one batch, so the migration runs a single time.
+    to: h05@Return to service
+    expect: {times: {Migrate the database: 1}, in_service: 6}

@@ -1,0 +1,65 @@
+import {createHash} from 'node:crypto';
+import {fileURLToPath} from 'node:url';
+import {parseDocument} from 'yaml';
+import {toArguments} from '../../source/analysis/command-line.js';
+import type {Setup} from '../../source/analysis/setup.js';
+import {openTimeline, type Timeline} from '../../source/analysis/timeline.js';
+import {bundledFolder} from '../../source/bundled.js';
+import type {Answer} from '../../source/engine/inputs.js';
+import {scenariosIn} from '../../source/scenario/find.js';
+import {loadScenario} from '../../source/scenario/load.js';
+import type {Scenario} from '../../source/scenario/scenario.js';
+import type {Files, Trial} from '../conformance/case.js';
+import {readFiles} from '../conformance/folders.js';
+
+/** A run that a bundled scenario shows, and how to have Ansible make it. */
+export type ShownRun = {readonly name: string; readonly setup: Setup; readonly trial: Trial};
+
+export const recordingsFile = fileURLToPath(new URL('../../test/scenario/recordings.jsonl', import.meta.url));
+
+export const bundledScenarios = (): Scenario[] => scenariosIn(bundledFolder).map(file => loadScenario(file));
+
+/** Ansible has no --set, so the keywords are written into the rollout plays. */
+function withKeywords(files: Files, {setup, project, pairs}: Timeline): Files {
+	const [name] = setup.sources.playbooks as [string];
+	const document = parseDocument(files[name]!, {version: '1.1'});
+	for (const [index, play] of project.plays.entries()) {
+		for (const [keyword, value] of Object.entries(pairs.isRollout(play) ? setup.options.set! : {})) {
+			if (value === null) {
+				document.deleteIn([index, keyword]);
+			} else {
+				document.setIn([index, keyword], value);
+			}
+		}
+	}
+
+	return {...files, [name]: document.toString()};
+}
+
+/** Ansible has no virtual clock, so each host is told the time at which it gathers facts in the simulation. */
+function clockFacts(timeline: Timeline): Answer[] {
+	timeline.finish();
+	return timeline.steps.filter(({task}) => task.module === 'setup').flatMap(({hosts, start}) => hosts.map((host): Answer => ({
+		kind: 'fact', host: host.name, name: 'date_time', value: {time: new Date(Date.parse(timeline.setup.options.clock!) + (start * 1000)).toISOString().slice(11, 19)},
+	})));
+}
+
+function trialOf(setup: Setup): Trial {
+	const {set, clock, ...options} = setup.options;
+	const files = setup.sources.files ?? readFiles(setup.sources.folder);
+	return {
+		files: set ? withKeywords(files, openTimeline(setup)) : files,
+		args: toArguments({...setup, options, answers: [...setup.answers, ...clock ? clockFacts(openTimeline(setup)) : []]}),
+		lockstep: (set?.strategy ?? 'linear') === 'linear',
+	};
+}
+
+/** Every different run of a scenario, but those that a signal ends. Each is named by what Ansible is given, so an edit needs a new recording. */
+export function runsOf({name, setup, beats, challenge}: Scenario): ShownRun[] {
+	const setups = [setup, ...beats.flatMap(beat => [beat.setup, ...beat.attempt ? [beat.attempt.value] : []]), ...challenge ? [challenge.solution.setup] : []];
+	const runs = setups.filter(({faults}) => faults.every(({kind}) => kind !== 'interrupt' && kind !== 'kill')).map(each => {
+		const trial = trialOf(each);
+		return {name: `${name} ${createHash('sha256').update(JSON.stringify(trial)).digest('hex').slice(0, 8)}`, setup: each, trial};
+	});
+	return [...new Map(runs.map(run => [run.name, run])).values()];
+}
