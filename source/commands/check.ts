@@ -6,14 +6,27 @@ import {InputError} from '../base/input-error.js';
 import {acceptAll, readAccepted} from './check/accepted.js';
 import {checkAsJson, refusalAsJson} from './check/json.js';
 import {readCheckOptions, sweepOptionsFor, type CheckRequest} from './check/options.js';
-import {workWithProgress} from './check/progress.js';
 import {refusalSummary, reportOn, type Report} from './check/report.js';
 import {checkAsSarif, refusalAsSarif} from './check/sarif.js';
 import {checkAsText} from './check/text.js';
 import type {Context} from './context.js';
 import type {Arguments} from './parse-arguments.js';
+import {progressBar} from './progress.js';
 import {readSetup} from './read-setup.js';
 import {warnOf} from './warnings.js';
+
+const millisecondsBetweenFrames = 100;
+
+function workWithProgress(check: Check, context: Context): void {
+	const bars = {faults: progressBar('Trying faults', context), slices: progressBar('Trying slices', context)};
+	while (check.work(millisecondsBetweenFrames)) {
+		const {unit, done, total} = check.progress;
+		bars[unit].show(done / Math.max(total, 1));
+	}
+
+	bars.faults.clear();
+	bars.slices.clear();
+}
 
 async function examine(request: CheckRequest, args: Arguments, context: Context): Promise<Report> {
 	const listed = readAccepted(request, context);

@@ -1,5 +1,5 @@
 import {
-	isActive, type Action, type Binding,
+	isActive, onWholeRun, type Action, type Binding,
 } from './binding.js';
 import {redo, undo} from './changes.js';
 import {failTargets, injectNow, toggleReachable} from './inject.js';
@@ -17,6 +17,7 @@ import {askForHost, selectTrouble, toggleMark} from './selection.js';
 import {
 	openView, viewNames, type Session,
 } from './session.js';
+import {sweepBindings, toggleSweep} from './sweeping.js';
 import {
 	changeSpeed, goTo, nextBatch, previousBatch, skipIdle, stepBy, togglePlaying,
 } from './travel.js';
@@ -35,7 +36,7 @@ const row = (label: string, help: string, actions: Binding['actions'], footer?: 
 const next: Action = session => stepBy(session, 1);
 const previous: Action = session => stepBy(session, -1);
 const toStart: Action = session => goTo(session, 0);
-const toEnd: Action = session => goTo(session, Infinity);
+const toEnd = onWholeRun(session => goTo(session, Infinity));
 const faster: Action = session => changeSpeed(session, 1);
 const back: Action = session => session.overlay ? close(session) : openView(session, 'hosts');
 
@@ -55,7 +56,7 @@ export const keyTable: readonly Section[] = [
 			row('g G', 'start, end', {
 				g: toStart, G: toEnd, Home: toStart, End: toEnd,
 			}, hint('G', 'end', 9)),
-			row('t', 'go to a task from a list', {t: offerJump}),
+			row('t', 'go to a task from a list', {t: onWholeRun(offerJump)}),
 			row('Space', 'play or pause', {Space: togglePlaying}, hint('space', 'play', 5)),
 			row('+ -', 'play faster, slower', {'+': faster, '=': faster, '-': session => changeSpeed(session, -1)}),
 		],
@@ -64,7 +65,7 @@ export const keyTable: readonly Section[] = [
 		title: 'Break it',
 		bindings: [
 			row('f', 'fail the host\'s next task', {f: failTargets}, hint('f', 'fail', 1)),
-			row('F', 'fail it at a task from a list', {F: offerFailure}),
+			row('F', 'fail it at a task from a list', {F: onWholeRun(offerFailure)}),
 			row('u', 'make it unreachable, or not', {u: toggleReachable}, hint('u', 'unreachable', 2)),
 			row('m', 'meta verbs, and Ctrl+C', {m: offerInterventions}, hint('m', 'meta', 3)),
 			row('c', 'clear_host_errors', {c: session => injectNow(session, {kind: 'meta', verb: 'clear_host_errors'})}, hint('c', 'clear errors', 11)),
@@ -79,8 +80,9 @@ export const keyTable: readonly Section[] = [
 			row('Enter', 'the host\'s story', {Enter: session => togglePage(session, 'host')}, hint('Enter', 'why', 6)),
 			row('y', 'why it stopped, or went on', {y: session => togglePage(session, 'why')}),
 			row('w', 'change a setting, and compare', {w: offerSettings}, hint('w', 'what if', 7)),
-			row('a', 'list and answer assumptions', {a: offerAssumptions}),
+			row('a', 'list and answer assumptions', {a: onWholeRun(offerAssumptions)}),
 			row('d', 'mark a drain or return step', {d: offerPairs}),
+			row('x', 'try every fault, as a map', {x: toggleSweep}, hint('x', 'sweep', 11)),
 		],
 	},
 	{
@@ -90,7 +92,7 @@ export const keyTable: readonly Section[] = [
 				Up: arrow('up'), Down: arrow('down'), Left: arrow('left'), Right: arrow('right'), k: arrow('up'), j: arrow('down'), h: arrow('left'), l: arrow('right'),
 			}),
 			row('/', 'find a host', {'/': askForHost}, hint('/', 'find', 13)),
-			row('e E', 'next, prior host in trouble', {e: session => selectTrouble(session, 1), E: session => selectTrouble(session, -1)}, hint('e', 'trouble', 14)),
+			row('e E', 'on, back to a host in trouble', {e: session => selectTrouble(session, 1), E: session => selectTrouble(session, -1)}, hint('e', 'trouble', 14)),
 			row('v V', 'mark a host, unmark all', {v: toggleMark, V: session => ({...session, marked: new Set()})}),
 			row('r', 'group by batch or inventory', {r: toggleGrouping}),
 			row('> <', 'zoom in, out', {'>': zoom(1), '<': zoom(-1)}),
@@ -114,10 +116,11 @@ export const keyTable: readonly Section[] = [
 	},
 ];
 
+export const sweepSection: Section = {title: 'On the map of the sweep', bindings: sweepBindings};
 export const dialogSection: Section = {title: 'In a menu or a prompt', bindings: dialogBindings};
 
 /** The keys that apply now, in the order that they are tried. */
 export function activeBindings(session: Session): Binding[] {
-	const bindings = dialogOf(session) ? [...dialogBindings, terminalKeys] : [...session.guide?.bindings ?? [], ...keyTable.flatMap(section => section.bindings)];
+	const bindings = dialogOf(session) ? [...dialogBindings, terminalKeys] : [...sweepBindings, ...session.guide?.bindings ?? [], ...keyTable.flatMap(section => section.bindings)];
 	return bindings.filter(binding => isActive(binding, session));
 }

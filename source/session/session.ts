@@ -7,10 +7,13 @@ import type {Binding} from './binding.js';
 import type {Lesson} from './lesson/lesson.js';
 import type {SaveRequest} from './lesson/saving.js';
 import type {Overlay} from './overlay.js';
+import type {SweepCursor} from './sweeping.js';
 
 /** In the order of their tabs and number keys. ui/views/views.ts says how each is drawn. */
 export const viewNames = ['hosts', 'source', 'timeline', 'capacity', 'output', 'compare', 'recap'] as const;
-export type ViewName = typeof viewNames[number];
+
+/** The sweep has a key of its own and no tab, so that paging through the views does not set it going. */
+export type ViewName = typeof viewNames[number] | 'sweep';
 
 /** A setup that undo or redo leads to, and the change that lies between. */
 export type Revision = {readonly setup: Setup; readonly label: string};
@@ -55,6 +58,7 @@ export type Session = {
 	/** Whether a long list of tasks is folded. */
 	readonly isFolded: boolean;
 	readonly isThemeSwapped: boolean;
+	readonly sweepCursor?: SweepCursor;
 	readonly overlay?: Overlay;
 	readonly guide?: Guide;
 	readonly lesson?: Lesson;

@@ -30,6 +30,6 @@ export const zoom = (by: 1 | -1): Action => (session, viewport) => {
 	return level === current ? refuse(session, by === 1 ? 'The grid is at its largest.' : 'The grid shows the whole fleet.') : {...session, zoom: level};
 };
 
-export const cycleView = (by: 1 | -1): Action => session => openView(session, viewNames.at((viewNames.indexOf(session.view) + by) % viewNames.length)!);
+export const cycleView = (by: 1 | -1): Action => session => openView(session, viewNames.at(((viewNames as readonly ViewName[]).indexOf(session.view) + by) % viewNames.length)!);
 
 export const toggleGrouping = (session: Session): Session => ({...session, grouping: session.grouping === 'batch' ? 'group' : 'batch'});

@@ -1,8 +1,9 @@
 import type {Check} from '../analysis/check/check.js';
 import type {Timeline} from '../analysis/timeline.js';
-import type {Key} from '../session/binding.js';
+import {actionFor, type Key} from '../session/binding.js';
+import {activeBindings} from '../session/keys.js';
 import {reduce, type Event} from '../session/reduce.js';
-import type {Request, Session} from '../session/session.js';
+import {say, type Request, type Session} from '../session/session.js';
 import {checkOf} from '../session/sweeping.js';
 import {viewportOf, type Display} from './layout.js';
 
@@ -17,6 +18,7 @@ export const advance = (session: Session, event: Event, display: Display): Sessi
 /** In milliseconds: a slice of simulation is too short to hold up a key, and starts only once keys have paused. */
 const slice = 4;
 const pause = 40;
+const longestSilence = 100;
 const betweenSweepFrames = 150;
 
 const mostLogged = 20_000;
@@ -30,6 +32,8 @@ export class Store {
 	#beat?: NodeJS.Timeout;
 	#chore?: NodeJS.Timeout;
 	#shownAt = 0;
+	/** Keys that wait, in order, for the run to be simulated to its end. */
+	readonly #held: Key[] = [];
 	readonly #listeners = new Set<() => void>();
 
 	constructor(session: Session, display: Display, private readonly serve: (request: Request, store: Store) => void = () => undefined) {
@@ -50,7 +54,15 @@ export class Store {
 	};
 
 	press(key: Key): void {
-		this.send({kind: 'key', key});
+		const {session} = this.#snapshot;
+		if (this.#held.length > 0 && key !== 'Ctrl+C') {
+			this.#held.push(key);
+		} else if (actionFor(activeBindings(session), session, key)?.needsWholeRun && session.timeline.work(longestSilence)) {
+			this.#held.push(key);
+			this.show({session: say(session, 'Simulating the rest of the run…')});
+		} else {
+			this.send({kind: 'key', key});
+		}
 	}
 
 	send(event: Event): void {
@@ -108,9 +120,13 @@ export class Store {
 		const {isPlaying, speed} = this.#snapshot.session;
 		const isLive = this.#listeners.size > 0;
 		clearTimeout(this.#chore);
-		if (isLive && this.#unfinished().length > 0) {
+		if (isLive && this.#unfinished().length + this.#held.length > 0) {
 			this.#chore = setTimeout(() => {
 				this.#work(slice);
+				for (const key of this.#snapshot.session.timeline.isFinished ? this.#held.splice(0) : []) {
+					this.press(key);
+				}
+
 				const isStale = this.#snapshot.session.view === 'sweep' && performance.now() - this.#shownAt > betweenSweepFrames;
 				if (isStale || this.#unfinished().length === 0) {
 					this.show();

@@ -11,6 +11,8 @@ import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
 import {passageSheet, sourcePane, type Passage} from './panes/source.js';
+import {findingsPane, fixPane} from './panes/sweep-findings.js';
+import {sweepMapPane} from './panes/sweep-map.js';
 import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
 import {
@@ -49,7 +51,8 @@ function sideSlots(scene: Scene, size: Size): Slot[] {
 		return showsRecap ? [{pane: tasksPane, height}, ...endSlots(scene, width, size.height - height)] : [{pane: tasksPane, height, scrolls: true}, {pane: sourcePane}];
 	}
 
-	if (showsRecap || session.guide?.source) {
+	// A lesson speaks of the tasks, and opens the recap's own view when it means the recap.
+	if (session.guide ? session.guide.source : showsRecap) {
 		return session.guide?.source ? [{pane: sourcePane, scrolls: true}] : endSlots(scene, width, size.height);
 	}
 
@@ -65,6 +68,14 @@ export const views: Readonly<Record<ViewName, View>> = {
 		{width: sideWidth(size), slots: sideSlots(scene, size)},
 	],
 	source: besideGrid(sourcePane),
+	sweep({session}, size) {
+		const findings: Slot[] = [{pane: findingsPane}, ...isTall(size) ? [{pane: fixPane, height: 11}] : []];
+		if (size.width < 76) {
+			return [session.sweepCursor?.isOnFindings ? {slots: findings} : only(sweepMapPane)];
+		}
+
+		return [only(sweepMapPane), {width: size.width < 100 ? 24 : clamp(Math.round(size.width * 0.38), 38, 72), slots: findings}];
+	},
 	timeline: () => [only(lanesPane)],
 	capacity: (_, size) => [{slots: [{pane: (scene, room) => capacityPane(scene, room, true)}, ...isTall(size) ? [{pane: hostsPane, height: Math.round(size.height * 0.45)}] : []]}],
 	output: besideGrid(outputPane),
@@ -79,7 +90,13 @@ export const views: Readonly<Record<ViewName, View>> = {
 			? [...sides.map(side => ({width, slots: [{pane: endGridPane(side)}, ...isTall(size) ? [{pane: endCapacityPane(side), height: chartHeight(size)}] : []]})), only(differencesPane)]
 			: [{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))}, only(differencesPane)];
 	},
-	recap: (scene, size) => size.width >= 120 || !scene.moment.isEnd ? [only(recapPane), ...size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hiddenPane}]}] : []] : [{slots: endSlots(scene, size.width, size.height)}],
+	recap(scene, size) {
+		if (size.width >= 120) {
+			return [only(recapPane), {width: sideWidth(size), slots: [{pane: hiddenPane}, {pane: hostsPane}]}];
+		}
+
+		return [scene.moment.isEnd ? {slots: endSlots(scene, size.width, size.height)} : only(recapPane)];
+	},
 };
 
 /** An explanation above the playbook's lines that it rests on and, where there is room, beside the grid and the tasks. */

@@ -88,7 +88,7 @@ test.each([
 	['no budget', rollout(), failCheck, 'with no max_fail_percentage, only the loss of a whole batch stops it (1 of 2 failed)'],
 	['an unreachable host under any_errors_fatal', rollout({any_errors_fatal: true}), ['--unreachable', 'h03'], '(2 failed + 1 unreachable = 3, not 2)'],
 	['an unreachable host under a budget', rollout({max_fail_percentage: 0}), ['--unreachable', 'h03'], 'does not count unreachable hosts'],
-	['an always at the end', rollout({max_fail_percentage: 0}, [drain, {block: [check], always: [giveBack]}]), failCheck, 'is tested only after a task'],
+	['an always at the end', rollout({max_fail_percentage: 0}, [drain, {block: [check], always: [giveBack]}]), failCheck, 'never counts a host that failed with an always'],
 	['the free strategy', rollout({max_fail_percentage: 0, strategy: 'free'}), failCheck, 'The free strategy ignores max_fail_percentage (site.yml:5)'],
 	['a verb asked of one host', rollout({}, [{meta: 'end_play', when: 'inventory_hostname == "h02"'}, deploy]), [], 'Ansible asks no other host'],
 ])('a run that goes on says why: %s', async (_, plays, flags, words) => {

@@ -48,10 +48,13 @@ const liftInAlways = 'always does not run on a host that is unreachable, or afte
 
 const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 	any_errors_fatal: ['any_errors_fatal stops the batch while it is drained', returnInAlways],
-	run_once: ['a failed run_once task stops the batch while it is drained', returnInAlways],
+	run_once: ['a failed run_once task stops the batch while it is drained', {
+		fix: 'Move the task ahead of the drain, or into a play of its own. An always is no help: only the host that ran the task gets there.',
+		catch: 'The task then runs while the hosts still serve the old release.',
+	}],
 	max_fail_percentage: ['max_fail_percentage stops the batch while it is drained', {
 		fix: inAlways,
-		catch: 'always returns the failed host too, unless the return waits for a fact that the block sets last. It also hides the failure from the budget, unless a task follows the block.',
+		catch: 'always returns the failed host too, and hides its failure from the budget. To avoid both, use a rescue that sets a fact, return the hosts without it, and fail on it last.',
 	}],
 	end_host: ['end_host skips the return step', returnFirst],
 	end_batch: ['end_batch skips the return step', returnFirst],
@@ -95,8 +98,8 @@ const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 	'fatal-always': ['a failure slips past any_errors_fatal', countLosses],
 	'budget-unreachable': ['max_fail_percentage does not count unreachable hosts', countLosses],
 	'budget-always': ['an always or a forced handler hides a failure from max_fail_percentage', {
-		fix: 'End the play with one more task, such as a debug under post_tasks: the budget is tested only after a task.',
-		catch: 'Under force_handlers the last section hides its own failures, so keep real work out of it.',
+		fix: 'Swap the always for a rescue that sets a fact, return the hosts without it, and fail on it in the play\'s last task.',
+		catch: 'force_handlers hides even that failure: use meta: flush_handlers in its place.',
 	}],
 	strategy: ['the strategy ignores the stop policy', {
 		fix: 'Use strategy: linear, with serial.',

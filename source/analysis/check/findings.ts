@@ -63,7 +63,7 @@ function * groupByCause(sweep: Sweep): Work<Group[]> {
 type Told = Omit<Finding, 'id' | 'triggers' | 'faults' | 'mostHosts'>;
 
 function tell(run: Timeline, harm: Harm, sweep: Sweep, example?: Finding['example']): Told {
-	const premise = example ? `If ${describeFault(example.fault)},` : 'With no fault at all,';
+	const premise = example ? `If ${describeFault(example.fault)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
 	return {
 		...adviceFor(harm),
 		kind: harm.kind,

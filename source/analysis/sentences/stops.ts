@@ -92,7 +92,7 @@ export function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step):
 
 	// Within the budget there is nothing to add to its own sum.
 	return tally.failed / tally.size > play.maxFailPercentage / 100
-		? `The run goes on with ${losses}: ${budget} is tested only after a task, and none was left once the failure counted.`
+		? `The run goes on with ${losses}: ${budget} never counts a host that failed with an always or a forced handler left to run.`
 		: undefined;
 }
 

@@ -13,6 +13,7 @@ import {glyphOf} from '../grid/cells.js';
 import {narrationLine} from '../lesson/narration.js';
 import {Lines} from '../lines.js';
 import {rule} from '../panel.js';
+import {sweepSentences} from '../panes/sweep-findings.js';
 import type {Scene, Size} from '../sheet.js';
 import {
 	bold, joinWhatFits, muted, space, span, widthOf, type Line,
@@ -37,6 +38,10 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 	const {session: {guide, selected, showsRecap, attention}, moment} = scene;
 	const {timeline} = moment;
 	const urgent = urgentLines(scene).map(line => ({line, rank: 0}));
+	if (scene.session.view === 'sweep') {
+		return [...urgent, ...sweepSentences(scene).map((line, index) => ({line, rank: index + 1}))];
+	}
+
 	if (guide) {
 		return [...urgent, ...guide.paragraphs.map(text => ({line: narrationLine(text), rank: 1}))];
 	}
@@ -56,7 +61,7 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 function fitParagraph(line: Line, {width, height}: Size, isFirst: boolean): readonly Line[] {
 	const last = line.at(-1)!;
 	const sentences = last.text.split(/(?<=\.) /);
-	for (let kept = sentences.length; kept > 0 && height > 0; kept--) {
+	for (let kept = sentences.length; kept > 0; kept--) {
 		const lines = wrap(line.with(-1, {...last, text: sentences.slice(0, kept).join(' ')}), width);
 		if (lines.length <= height && (kept === sentences.length || !isFirst)) {
 			return lines;
@@ -67,7 +72,7 @@ function fitParagraph(line: Line, {width, height}: Size, isFirst: boolean): read
 }
 
 /** Wraps paragraphs into `height` lines. */
-export function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size): Line[] {
+function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size): Line[] {
 	const ranked = paragraphs.toSorted((a, b) => a.rank - b.rank);
 	const fitted = new Map<Paragraph, readonly Line[]>();
 	let room = height;

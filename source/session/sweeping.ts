@@ -1,0 +1,108 @@
+import {Check} from '../analysis/check/check.js';
+import {
+	damageOf, mapOf, type Cell, type MapRow,
+} from '../analysis/check/damage-map.js';
+import type {Hit} from '../analysis/check/examples.js';
+import type {Finding} from '../analysis/check/findings.js';
+import type {Basis} from '../analysis/ledger.js';
+import {describeFault} from '../analysis/sentences/inputs.js';
+import type {Sweep} from '../analysis/sweep/sweep.js';
+import {faultOf} from '../analysis/sweep/trials.js';
+import {cached} from '../base/cached.js';
+import type {Host} from '../project/project.js';
+import {clamp, type Binding} from './binding.js';
+import {change} from './changes.js';
+import {select} from './selection.js';
+import {
+	openView, refuse, type Session, type Update,
+} from './session.js';
+import {goTo} from './travel.js';
+
+/** Where the user is on the map, and in the list of findings. */
+export type SweepCursor = Pick<Cell, 'side' | 'column'> & {readonly row: number; readonly finding: number; readonly isOnFindings: boolean};
+
+const start: SweepCursor = {
+	side: 'fail', column: 0, row: 0, finding: 0, isOnFindings: false,
+};
+
+const checks = new WeakMap<Basis, Check>();
+const maps = new WeakMap<Sweep, readonly MapRow[]>();
+
+/** The sweep of the run without its faults. It outlives a change of faults, so coming back to the map costs nothing. */
+export const checkOf = ({timeline}: Session): Check =>
+	cached(checks, timeline.basis, () => new Check(timeline.setup.faults.length > 0 ? timeline.withFaults([]) : timeline));
+
+export type SweepView = {readonly check: Check; readonly rows: readonly MapRow[]; readonly cursor: SweepCursor; readonly cell?: Cell; readonly finding?: Finding};
+
+/** The map with the cursor brought within it, since a change of settings makes another map. */
+export function sweepViewOf(session: Session): SweepView {
+	const check = checkOf(session);
+	const {sweep, findings} = check;
+	const rows = sweep ? cached(maps, sweep, () => mapOf(sweep)) : [];
+	const wanted = session.sweepCursor ?? start;
+	const cursor = {
+		...wanted, row: clamp(wanted.row, 0, rows.length - 1), finding: clamp(wanted.finding, 0, findings.length - 1), isOnFindings: wanted.isOnFindings && findings.length > 0,
+	};
+	const distance = ({side, column}: Cell) => side === cursor.side ? Math.abs(column - cursor.column) : Number.MAX_SAFE_INTEGER;
+	const cell = rows[cursor.row]?.cells.toSorted((a, b) => distance(a) - distance(b))[0];
+	return {
+		check, rows, cursor, cell, finding: cursor.isOnFindings ? findings[cursor.finding] : undefined,
+	};
+}
+
+const moved = (move: (view: SweepView) => Partial<SweepCursor>): Update => session => {
+	const view = sweepViewOf(session);
+	return {...session, scroll: undefined, sweepCursor: {...view.cursor, ...move(view)}};
+};
+
+const down = (by: number) => moved(({cursor}) => cursor.isOnFindings ? {finding: cursor.finding + by} : {row: cursor.row + by});
+
+/** The findings lie to the right of the last cell. */
+const across = (by: 1 | -1) => moved(({rows, cursor, cell}) => {
+	const cells = rows[cursor.row]?.cells ?? [];
+	const next = cursor.isOnFindings ? undefined : cells[cells.indexOf(cell!) + by];
+	return next ? {side: next.side, column: next.column} : {isOnFindings: by === 1};
+});
+
+function openRun(session: Session, hit: Hit | undefined, host?: Host): Session {
+	const faults = hit ? [faultOf(hit.trials, hit.host.name)] : [];
+	const changed = change(session, {faults}, faults[0] ? `From the sweep: ${describeFault(faults[0])}` : 'From the sweep: the run with no fault');
+	return select(goTo(openView(changed, 'hosts'), hit ? hit.trials.actsAt.index + 1 : Infinity), host);
+}
+
+function openChosen(session: Session): Session {
+	const {cell, finding} = sweepViewOf(session);
+	if (finding) {
+		return openRun(session, finding.example, finding.hosts[0] ?? finding.example?.host);
+	}
+
+	const worst = cell && damageOf(cell)?.worst;
+	return worst ? openRun(session, worst, worst.host) : refuse(session, 'The sweep has no verdict here yet.');
+}
+
+export const toggleSweep: Update = session => ({...openView(session, session.view === 'sweep' ? 'hosts' : 'sweep'), isPlaying: false});
+
+const isOnMap = ({view, overlay}: Session) => view === 'sweep' && overlay === undefined;
+const page = 10;
+
+export const sweepBindings: readonly Binding[] = [
+	{
+		label: 'arrows',
+		help: 'choose a cell or a finding',
+		hint: {keys: '←↑↓→', text: 'move', rank: 0},
+		when: isOnMap,
+		actions: {
+			Up: down(-1), Down: down(1), Left: across(-1), Right: across(1), k: down(-1), j: down(1), h: across(-1), l: across(1), K: down(-page), J: down(page),
+		},
+	},
+	{
+		label: 'Tab',
+		help: 'the findings, the map',
+		hint: {keys: 'Tab', text: 'findings', rank: 0},
+		when: isOnMap,
+		actions: {Tab: moved(({cursor}) => ({isOnFindings: !cursor.isOnFindings}))},
+	},
+	{
+		label: 'Enter', help: 'open that run at its fault', hint: {keys: 'Enter', text: 'open that run', rank: 0}, when: isOnMap, actions: {Enter: openChosen},
+	},
+];
