@@ -6,7 +6,7 @@ import {
 	varsOf, within, type Context, type Loader,
 } from './context.js';
 import {checkKeywords} from './keywords.js';
-import {blockOf, handlersIn, loadTaskFile} from './load-blocks.js';
+import {loadTaskFile} from './load-blocks.js';
 import {loadCalledRole} from './load-role.js';
 import {sourceText} from './nodes.js';
 import type {Included, Task} from './playbook.js';
@@ -52,6 +52,6 @@ export class Includes {
 		}
 
 		const blocks = task.module === 'include_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(task, args, context);
-		return {blocks: task.isHandler ? [blockOf('tasks', task.at, handlersIn(blocks))] : blocks, ...context.imported};
+		return {blocks, ...context.imported};
 	}
 }

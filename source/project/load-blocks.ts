@@ -28,6 +28,8 @@ export const everyTask = (nodes: readonly Node[]): Task[] => nodes.flatMap(node 
 /** The handlers among those blocks. Ansible never runs the rescue or the always of a block of handlers. */
 export const handlersIn = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'task' ? [node] : handlersIn(node.tasks));
 
+export const listHandlers = (blocks: readonly Block[]): Task[] => blocks.flatMap(listedIn => handlersIn([listedIn]).map(handler => Object.assign(handler, {listedIn})));
+
 const sections = ['block', 'rescue', 'always'];
 const isBlock = (node: YamlNode) => sections.some(keyword => node.entries?.has(keyword));
 

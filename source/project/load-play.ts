@@ -9,7 +9,7 @@ import {
 import {
 	checkKeywords, playKeywords, settingOf, settingsOf,
 } from './keywords.js';
-import {handlersIn, loadBlocks} from './load-blocks.js';
+import {listHandlers, loadBlocks} from './load-blocks.js';
 import {handlersOf, loadRoleEntry} from './load-role.js';
 import {bareTask} from './load-task.js';
 import {
@@ -73,7 +73,7 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 	const context = {...within(outer, node), keywords: {}, vars: noVariables};
 	const roles = listOf(node.get('roles'), 'roles').map(entry => loadRoleEntry(entry, context));
 	imported.roles.unshift(...roles.map(({role}) => role));
-	const handlers = handlersIn(loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}));
+	const handlers = listHandlers(loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}));
 	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles that they import.
 	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(section => loadBlocks(node.get(section), section, context));
 	return {

@@ -18,7 +18,7 @@ import {
 } from './find-role.js';
 import {targetOf} from './include-arguments.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
-import {blockOf, handlersIn, loadBlocks} from './load-blocks.js';
+import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
 import {
 	given, isEmpty, listOf, parseError, sourceText, variablesOf,
 } from './nodes.js';
@@ -101,7 +101,7 @@ function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
 	dependencies.push(...needed.map(block => block.role));
 	const check = toBoolean(use.options?.get('rolespec_validate')) === false ? undefined : argumentCheck(meta, sourceText(use.options?.get('tasks_from')) ?? 'main', context);
 	const blocks = loadBlocks(read(tasksFile), 'A role\'s tasks', inFile('tasks', tasksFile), check);
-	handlers.push(...handlersIn(loadBlocks(read(handlersFile), 'A role\'s handlers', inFile('handlers', handlersFile))));
+	handlers.push(...listHandlers(loadBlocks(read(handlersFile), 'A role\'s handlers', inFile('handlers', handlersFile))));
 	return {...blockOf('role', use.at, [...needed, ...blocks]), name: role.label, role};
 }
 
@@ -134,7 +134,7 @@ export function loadCalledRole(task: Task, options: Dict, context: Context): Blo
 	const block = loadRole({
 		name: sourceText(targetOf(options)) ?? '',
 		at: task.at,
-		distinction: [files, varsOf(node)],
+		distinction: [files, varsOf(node), options.get('loop_item') ?? null],
 		isPublic: toBoolean(options.get('public')) ?? (task.module === 'import_role' && !context.loader.reader.config.privateRoleVars),
 		entryVars: noVariables,
 		parameters: noVariables,

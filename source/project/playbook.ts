@@ -80,6 +80,8 @@ export type Task = {
 	readonly delay?: Setting;
 	readonly isHandler: boolean;
 	readonly listen: readonly string[];
+	/** A handler's top-level block, or the run of bare handlers that it stands in. */
+	readonly listedIn?: Block;
 	/** The dynamic include that loaded it. */
 	readonly includedBy?: Task;
 	/** Added by Ansible itself: fact gathering, a role's argument check, the flush after each section. */

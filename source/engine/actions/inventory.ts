@@ -42,7 +42,7 @@ export function addHost(evaluation: Evaluation): Attempt {
 
 	const groups = toNames(known(argument(args, ...groupArguments), groupArguments, evaluation));
 	return {
-		status: 'ok', isChanged: true, writes: [{
+		status: 'ok', writes: [{
 			kind: 'add_host', name, groups, variables,
 		}],
 	};
@@ -57,5 +57,5 @@ export function groupBy(evaluation: Evaluation): Attempt {
 	const key = known(args.get('key'), ['key'], evaluation);
 	const toGroup = (name: string) => name.replaceAll(' ', '-');
 	const parents = toNames(known(args.get('parents'), ['parents'], evaluation) ?? 'all').map(name => toGroup(name));
-	return key === undefined ? {status: 'ok'} : {status: 'ok', isChanged: true, writes: [{kind: 'group_by', group: toGroup(toText(key)), parents}]};
+	return key === undefined ? {status: 'ok'} : {status: 'ok', writes: [{kind: 'group_by', group: toGroup(toText(key)), parents}]};
 }

@@ -91,8 +91,7 @@ export class Cursor {
 
 	/** Whether the top-level block around this place has a rescue, even one that lies behind. */
 	get isUnderRescuedBlock(): boolean {
-		const {section, outer} = this.#frame;
-		return outer && outer.#frame.outer ? outer.isUnderRescuedBlock : section.rescue.length > 0;
+		return this.#topLevel().#frame.section.rescue.length > 0;
 	}
 
 	/** Failed, and neither running a rescue or an always nor about to be rescued. */
@@ -124,10 +123,18 @@ export class Cursor {
 		return new Cursor({...this.#frame, isFailing: false, outer: this.#frame.outer?.cleared()});
 	}
 
-	/** At the play's end. Only a failure that has reached a top-level block is still one there. */
+	/**
+	At the play's end. Only a failure that has reached a top-level block is still one there,
+	and a host that stands right in a rescue counts as rescued (found-end-play-in-rescue, found-end-host-in-always).
+	*/
 	halted(): Cursor {
-		const {outer, isFailing} = this.#frame;
-		return outer && outer.#frame.outer ? outer.halted() : this.#inPhase('over', isFailing);
+		const top = this.#topLevel();
+		return top.#inPhase('over', top.#frame.isFailing && this.#frame.phase !== 'rescue');
+	}
+
+	#topLevel(): Cursor {
+		const {outer} = this.#frame;
+		return outer && outer.#frame.outer ? outer.#topLevel() : this;
 	}
 
 	#inPhase(phase: Phase, isFailing: boolean): Cursor {

@@ -4,6 +4,10 @@ import type {Runner} from './runner.js';
 
 /** Sends a host down its failure path. A failure among the handlers ends the flush, and counts as one in the block that flushed. */
 export function markFailed(runner: Runner, batch: BatchState): void {
+	if (runner.flush?.index) {
+		runner.brokenFlush = runner.flush;
+	}
+
 	runner.flush = undefined;
 	runner.cursor = runner.cursor.failed;
 	batch.setRemoved(runner, true);

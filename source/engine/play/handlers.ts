@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
-import type {Task} from '../../project/playbook.js';
+import type {Block, Task} from '../../project/playbook.js';
 import type {Ledger} from '../ledger.js';
 import {renderName} from '../names.js';
 import {VariableScope} from '../variables/scope.js';
@@ -15,7 +15,12 @@ const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
 const nameOf = (handler: Slot, batch: BatchState) => renderName(handler.task.name ?? '', new VariableScope(handler, {world: batch.world, batch}));
 
 function search(notification: string, batch: BatchState): Slot[] {
-	const latestFirst = batch.handlers.toReversed().map(slot => ({slot, name: nameOf(slot, batch)}));
+	const blocks = new Map<Block | undefined, Slot[]>();
+	for (const slot of batch.handlers) {
+		cached(blocks, slot.task.listedIn, (): Slot[] => []).push(slot);
+	}
+
+	const latestFirst = [...blocks.values()].reverse().flat().map(slot => ({slot, name: nameOf(slot, batch)}));
 	const named = latestFirst.find(({slot: {task: {role}}, name}) =>
 		name !== '' && [name, `${role?.label} : ${name}`, `${role?.name.split('.').at(-1)} : ${name}`].includes(notification));
 	const listening = latestFirst.filter(({slot}) => slot.task.listen.includes(notification));
@@ -23,7 +28,7 @@ function search(notification: string, batch: BatchState): Slot[] {
 	return [...new Set([...named ? [named] : [], ...distinct].map(({slot}) => slot))];
 }
 
-/** The last handler of that name, and all that listen to it. */
+/** The handler of that name, and all that listen to it. Of two with one name, the later block's wins, and within a block the first (found-handlers-of-one-name). */
 function handlersFor(notification: string, batch: BatchState): readonly Slot[] {
 	const known = cached(matches, batch.handlers, () => new Map<string, readonly Slot[]>());
 	return cached(known, notification, () => search(notification, batch));
@@ -72,7 +77,8 @@ export function notify(runner: Runner, notifications: readonly string[], batch: 
 export function startFlush(runner: Runner, batch: BatchState): void {
 	batch.setNotified(runner, withHandlers(runner.notified, runner.notifications, batch));
 	runner.notifications = none;
-	runner.flush = {handlers: batch.handlers, index: 0};
+	runner.flush = runner.brokenFlush ?? {handlers: batch.handlers, index: 0};
+	runner.brokenFlush = undefined;
 }
 
 export function reportLostHandlers(batch: BatchState, ledger: Ledger): void {

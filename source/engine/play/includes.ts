@@ -47,12 +47,14 @@ function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: B
 	const repeats = new Map<string, number>();
 	const found: Inclusion[] = [];
 	for (const request of requests) {
-		const included = batch.world.program.project.include(slot.context.play, slot.task, request.args);
+		const item = JSON.stringify(toJson(request.loopVariables));
+		// Each item of a loop is a use of its own, so none is another's duplicate (found-looped-role-is-no-duplicate).
+		const args = request.loopVariables.size > 0 && request.args.has('allow_duplicates') ? new Map([...request.args, ['loop_item', item]]) : request.args;
+		const included = batch.world.program.project.include(slot.context.play, slot.task, args);
 		if ('missing' in included) {
 			return {found, missing: included.missing};
 		}
 
-		const item = JSON.stringify(toJson(request.loopVariables));
 		repeats.set(item, (repeats.get(item) ?? 0) + 1);
 		const byItem = cached(byFile, included, () => new Map<string, Inclusion>());
 		found.push(cached(byItem, `${repeats.get(item)} ${item}`, () => build(slot, included, request, batch)));
@@ -85,7 +87,7 @@ export function enterInclude(runner: Runner, stages: readonly Stage[], batch: Ba
 	if (runner.flush) {
 		const {handlers, index} = runner.flush;
 		const slots = slotsOf(stages);
-		runner.flush = {handlers: [...slots, ...handlers.slice(index)], index: 0};
+		runner.flush = {handlers: handlers.toSpliced(index, 0, ...slots), index};
 		batch.setNotified(runner, [...runner.notified, ...slots]);
 	} else if (stages.length > 0) {
 		runner.cursor = runner.cursor.including(stages);

@@ -33,17 +33,19 @@ const endBatch: Verb = (_runner, batch) => {
 	return running;
 };
 
-const endRole: Verb = (runner, _batch, {task}) => {
-	const isRoleEnd = (slot: Slot) => slot.verb === 'role_complete' && slot.task.role === task.role;
+/** It skips to the next end of any role, so a role imported further down stops it short (found-end-role-before-import). */
+const endRole: Verb = (runner, batch, {task}) => {
 	if (!task.role) {
 		throw new InputError('end_role stands outside any role.', {at: task.at, hint: 'end_host ends the play for one host.', exitCode: exitCodes.parseError});
 	}
 
-	while (runner.cursor.next.slot && !isRoleEnd(runner.cursor.next.slot)) {
-		runner.cursor = runner.cursor.next;
+	let ahead = batch.cursorAhead(runner);
+	while (ahead.slot && ahead.slot.verb !== 'role_complete') {
+		runner.cursor = ahead;
+		ahead = batch.cursorAhead(runner);
 	}
 
-	if (!runner.cursor.next.slot) {
+	if (!ahead.slot) {
 		throw new InputError('end_role cannot find the end of its role, and Ansible crashes.', {
 			at: task.at, hint: 'A hidden task tagged `always` marks the end. Do not skip `always` or `tagged`.', exitCode: exitCodes.unexpected,
 		});
@@ -76,8 +78,7 @@ const hostVerbs = new Map<string, Verb>([
 	['reset_connection', nothing],
 	['end_role', endRole],
 	['end_host', (runner, batch) => {
-		runner.cursor = runner.cursor.halted().cleared();
-		runner.flush = undefined;
+		halt(runner);
 		batch.setRemoved(runner, true);
 		return [runner];
 	}],

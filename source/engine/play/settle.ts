@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import type {Value} from '../../template/values.js';
+import type {Dict, Value} from '../../template/values.js';
 import {isInclude} from '../actions/include.js';
 import type {Ledger} from '../ledger.js';
 import type {Outcome} from '../steps.js';
@@ -57,12 +57,7 @@ export class Settlement {
 	#settleHost(runner: Runner, execution: Execution): Outcome {
 		const {task} = this.performance.slot;
 		const {outcome, result} = execution;
-		if (task.register && result !== undefined) {
-			for (const {host} of this.#sharers(runner)) {
-				this.#set(task.register, host, result);
-			}
-		}
-
+		this.#register(runner, result);
 		if (outcome.fault) {
 			this.ledger.fire(outcome.fault);
 		}
@@ -85,6 +80,15 @@ export class Settlement {
 		}
 
 		return this.#loaded ? this.#include(runner, execution, this.#loaded) : this.#succeed(runner, execution);
+	}
+
+	#register(runner: Runner, result: Value | undefined): void {
+		const {register} = this.performance.slot.task;
+		if (register && result !== undefined) {
+			for (const {host} of this.#sharers(runner)) {
+				this.#set(register, host, result);
+			}
+		}
 	}
 
 	#set(name: string, host: Host, value: Value): void {
@@ -134,11 +138,13 @@ export class Settlement {
 		};
 	}
 
-	#succeed(runner: Runner, {outcome, writes, notify: notifications}: Execution): Outcome {
+	#succeed(runner: Runner, {outcome, result, writes, notify: notifications}: Execution): Outcome {
 		const {batch, performance: {slot: {task}}} = this;
 		const changedInventory = writes && applyWrites(writes, runner.host, this.#sharers(runner).map(({host}) => host), batch);
-		if (changedInventory === false && task.changedWhen.length === 0) {
-			return {...outcome, status: 'ok'};
+		// add_host and group_by learn of their change too late to notify (found-group-by-does-not-notify).
+		if (changedInventory && task.changedWhen.length === 0) {
+			this.#register(runner, result && new Map([...result as Dict, ['changed', true]]));
+			return {...outcome, status: 'changed'};
 		}
 
 		if (!notifications) {

@@ -13,18 +13,24 @@ const inheritedConditions = ({when, at, lastLine}: Task) =>
 
 const metBefore = (slot: Slot, {injected}: Runner) => injected?.slot === slot ? injected.count : 0;
 
+/** A host that comes back after the others have met a verb has that verb before it, so they go on without it (found-late-for-injected-verb). */
+export function pastInjectedVerbs(slot: Slot, waiting: readonly Runner[]): readonly Runner[] {
+	return waiting.some(runner => metBefore(slot, runner) > 0) ? waiting.filter(runner => metBefore(slot, runner) > 0) : waiting;
+}
+
 /** The next injected verb that stands between these hosts and the task, if any. The hosts that meet it are moved up to the task. */
 export function meetInjectedVerb(slot: Slot, arrival: Arrival, faults: Faults, batch: BatchState): {call: MetaCall; runners: Runner[]} | undefined {
 	for (const [index, fault] of faults.verbsBefore(arrival, batch).entries()) {
 		const isForHost = fault.verb === 'end_host' || fault.verb === 'end_role';
 		const named = membersOf(hostsNamed(fault.host, batch.world.inventory));
-		const runners = arrival.runners.filter(runner => metBefore(slot, runner) <= index && (!isForHost || named.has(runner.host)));
+		const meeting = arrival.runners.filter(runner => metBefore(slot, runner) <= index);
+		const runners = isForHost ? meeting.filter(({host}) => named.has(host)) : meeting;
 		if (runners.length === 0 || (fault.verb === 'flush_handlers' && slot.task.isHandler)) {
 			continue;
 		}
 
 		const injected = {slot, count: index + 1};
-		for (const runner of runners) {
+		for (const runner of meeting) {
 			runner.injected = injected;
 			if (nextHandlerIndex(runner) < 0) {
 				runner.cursor = batch.cursorAhead(runner).before();

@@ -9,7 +9,7 @@ import type {Runner} from '../play/runner.js';
 import {Settlement} from '../play/settle.js';
 import type {Slot} from '../play/slot.js';
 import {withRole} from '../task-reference.js';
-import {meetInjectedVerb} from './injected-verbs.js';
+import {meetInjectedVerb, pastInjectedVerbs} from './injected-verbs.js';
 import {
 	arrivalAt, bypassesHosts, executeOn, isRunOnce, widthOf,
 } from './start-task.js';
@@ -142,7 +142,7 @@ export class Linear implements Scheduler {
 			const waiting = queues.get(order[place]!);
 			if (waiting) {
 				this.place = place;
-				this.#waiting = waiting;
+				this.#waiting = pastInjectedVerbs(order[place]!, waiting);
 				return true;
 			}
 		}
