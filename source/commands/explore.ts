@@ -1,6 +1,7 @@
 import process from 'node:process';
 import {commandLine, rerunLimit} from '../analysis/command-line.js';
 import {describeOutcome, explainStop, whatRecapHides} from '../analysis/sentences/outcome.js';
+import {count} from '../analysis/sentences/words.js';
 import type {Setup} from '../analysis/setup.js';
 import {openTimeline, type Timeline} from '../analysis/timeline.js';
 import {exitCodes} from '../base/input-error.js';
@@ -12,11 +13,12 @@ import type {ScreenOptions} from '../ui/terminal/with-terminal.js';
 
 /** What stays on the terminal after the screen has gone. */
 function farewell(timeline: Timeline, command: string | undefined): string {
-	const limit = rerunLimit(timeline);
+	const {stranded, pending} = timeline.at(Infinity).counts;
+	const limit = rerunLimit(timeline, 1000) ?? `--limit @FILE, with the ${count(stranded + pending, 'host')} that \`--json\` lists as stranded or pending`;
 	const paragraphs = [
 		[describeOutcome(timeline), explainStop(timeline), ...whatRecapHides(timeline).map(({text}) => `  ${text}`)],
 		command ? ['To reproduce this run:', `  ${command}`] : [],
-		limit ? ['To rerun the stranded and unreached hosts:', `  ${limit}`] : [],
+		stranded + pending > 0 ? ['To rerun the stranded and unreached hosts:', `  ${limit}`] : [],
 	];
 	return paragraphs.filter(lines => lines.length > 0).map(lines => `${lines.filter(Boolean).join('\n')}\n`).join('\n');
 }

@@ -74,9 +74,13 @@ export function aim(timeline: Timeline, position: number, {hosts, trigger, task}
 		const earlier = timeline.steps.slice(0, index).filter(step => !isInjected(step) && refersTo(name, step.task));
 		for (const host of found) {
 			const starts = countStarts(earlier, host, batch);
-			const reference = starts > 0 ? `${name}#${starts + 1}` : name;
-			cached(aims, reference, () => ({hosts: [], reference})).hosts.push(host);
-			waiting.delete(host);
+			// A host that has dropped out misses starts, so no `#N` means this one and not one of those.
+			const hasMissedSome = trigger === 'batch' && !task && starts < earlier.filter(step => step.batch.play.strategy === 'linear' && placeIn(step.batch.hosts, host) >= 0).length;
+			if (!hasMissedSome) {
+				const reference = starts > 0 ? `${name}#${starts + 1}` : name;
+				cached(aims, reference, () => ({hosts: [], reference})).hosts.push(host);
+				waiting.delete(host);
+			}
 		}
 	};
 

@@ -1,5 +1,5 @@
 import type {Host} from '../project/project.js';
-import type {Session} from './session.js';
+import type {Session, Update} from './session.js';
 
 /** One character as typed, or a name such as `Enter`, `PageUp`, `Space` or `Ctrl+C`. */
 export type Key = string;
@@ -14,7 +14,10 @@ export type Viewport = {
 	scrolling(): {readonly top: number; readonly lastTop: number; readonly height: number};
 };
 
-export type Action = (session: Session, viewport: Viewport) => Session;
+/** With `needsWholeRun`, the live screen simulates to the end first, and says so if that takes long. */
+export type Action = ((session: Session, viewport: Viewport) => Session) & {readonly needsWholeRun?: true};
+
+export const onWholeRun = (update: Update): Action => Object.assign((session: Session) => update(session), {needsWholeRun: true} as const);
 
 /** One row of the key table. */
 export type Binding = {

@@ -1,6 +1,7 @@
 import {faultStatuses} from '../analysis/faults.js';
 import {describeFault} from '../analysis/sentences/inputs.js';
 import {listHosts} from '../analysis/sentences/words.js';
+import {faultKey} from '../engine/faults.js';
 import type {Fault, MetaVerb} from '../engine/inputs.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
@@ -27,7 +28,6 @@ export const isBatchWide = (mishap: Mishap): boolean =>
 export const runIsOver = (session: Session): Session => refuse(session, 'The run is over. Step back with p, or start again with g, to inject a fault.');
 
 const describeAll = (faults: readonly Fault[]) => faults.length === 1 ? describeFault(faults[0]!) : `${faults.length} faults`;
-const isSameFault = (a: Fault, b: Fault) => JSON.stringify(a, Object.keys(a).toSorted()) === JSON.stringify(b, Object.keys(b).toSorted());
 
 export function removeFaults(session: Session, removed: readonly Fault[]): Session {
 	return change(session, {faults: session.timeline.setup.faults.filter(fault => !removed.includes(fault))}, `Removed: ${describeAll(removed)}`);
@@ -42,12 +42,13 @@ export function inject(session: Session, mishap: Mishap, {hosts, pattern}: Targe
 
 	const aims = aim(timeline, position, {hosts, task, trigger: triggerOf(mishap)});
 	if (aims.length === 0) {
-		return refuse(session, hosts.length === 0 ? 'No host is selected.' : `This run has no task left for ${listHosts(hosts)}.${mishap.kind === 'fail' && !momentOf(session).isInFleet(hosts[0]!) ? ' u takes a delegate down.' : ''}`);
+		const isDelegate = mishap.kind === 'fail' && hosts.some(host => !momentOf(session).isInFleet(host));
+		return refuse(session, hosts.length === 0 ? 'No host is selected.' : `This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`);
 	}
 
 	const faults = aims
 		.map((each): Fault => ({...mishap, host: pattern && aims.length === 1 ? pattern : each.hosts.map(({name}) => name).join(','), task: each.reference}))
-		.filter(fault => !timeline.setup.faults.some(other => isSameFault(fault, other)));
+		.filter(fault => !timeline.setup.faults.some(other => faultKey(other) === faultKey(fault)));
 	return faults.length === 0
 		? refuse(session, 'That fault is armed already. z undoes it, and I lists every fault.')
 		: change(session, {faults: [...timeline.setup.faults, ...faults]}, `Armed: ${describeAll(faults)}`);
@@ -66,9 +67,10 @@ export function toggleReachable(session: Session): Session {
 	return armed.length > 0 ? removeFaults(session, armed) : inject(session, {kind}, {hosts});
 }
 
-/** A host of the batch that runs next: the selected one if it is there. */
-export function carrierOf(session: Session): Host[] {
-	const hosts = momentOf(session).next?.batch.hosts ?? [];
+/** A host that runs the next task: the selected one if it does. */
+function carrierOf(session: Session): Host[] {
+	const {next} = momentOf(session);
+	const hosts = next?.hosts.length ? next.hosts : next?.batch.hosts ?? [];
 	return session.selected && hosts.includes(session.selected) ? [session.selected] : hosts.slice(0, 1);
 }
 

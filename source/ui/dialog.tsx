@@ -3,12 +3,13 @@ import stringWidth from 'string-width';
 import {printable} from '../base/printable.js';
 import {clamp} from '../session/binding.js';
 import {itemsOnShow, type Menu, type Prompt} from '../session/overlay.js';
+import {largest} from './largest.js';
 import {Panel} from './panel.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from './sheet.js';
 import {
-	bold, fit, muted, restyle, span, widthOf, type Line,
+	bold, fit, muted, restyle, span, type Line,
 } from './text/line.js';
 import {limitLines, wrap} from './text/wrap.js';
 
@@ -22,7 +23,7 @@ export const faded = (line: Line): Line => line.map(({text, fill, tone}) => ({
 /** Typed text with its caret. A long one shows its end. */
 function field(text: string, width: number, placeholder = ''): Line {
 	const characters = [...printable(text)];
-	while (widthOf([span(characters.join(''))]) > width - 3) {
+	while (stringWidth(characters.join('')) > width - 3) {
 		characters.shift();
 	}
 
@@ -31,8 +32,8 @@ function field(text: string, width: number, placeholder = ''): Line {
 
 /** What the labels need with their cursor and number, and what the details need. */
 const columnWidths = ({items}: Menu): [number, number] => [
-	items.reduce((most, {label}) => Math.max(most, widthOf([span(label)]) + 4), 0),
-	items.reduce((most, {detail = ''}) => Math.max(most, widthOf([span(detail)])), 0),
+	largest(items, ({label}) => stringWidth(label) + 4),
+	largest(items, ({detail = ''}) => stringWidth(detail)),
 ];
 
 function menuSheet(menu: Menu, width: number): Sheet {
@@ -46,7 +47,8 @@ function menuSheet(menu: Menu, width: number): Sheet {
 		const left = [bold(isCurrent ? '► ' : '  ', 'accent'), ...number, {text: label, isBold: isCurrent}];
 		const room = width - labelWidth - 2;
 		// A place is told by its end.
-		const line = [...fit(left, detail === '' ? width : labelWidth), ...detail === '' ? [] : fit([muted(`  ${/:\d+$/.test(detail) && detail.length > room ? `…${detail.slice(1 - room)}` : detail}`)], room + 2)];
+		const right = /:\d+$/.test(detail) && detail.length > room ? `…${detail.slice(1 - room)}` : detail;
+		const line = right === '' ? fit(left, width) : [...fit(left, labelWidth), ...fit([muted(`  ${right}`)], room + 2)];
 		return isCurrent ? restyle(line, {fill: 'surface'}) : line;
 	};
 
@@ -58,7 +60,7 @@ function menuSheet(menu: Menu, width: number): Sheet {
 	};
 }
 
-export function dialogSheet({session: {message}}: Scene, dialog: Menu | Prompt, width: number): Sheet {
+function dialogSheet({session: {message}}: Scene, dialog: Menu | Prompt, width: number): Sheet {
 	if (dialog.kind === 'menu') {
 		return menuSheet(dialog, width);
 	}

@@ -53,7 +53,7 @@ export function displayOf(size = '100x30', options = {}, environment = {}) {
 export function press(session, keys, display = displayOf()) {
 	let current = session;
 	for (const word of keys.match(/"[^"]*"|\S+/g) ?? []) {
-		for (const key of word.length > 1 && word.startsWith('"') ? [...word.slice(1, -1)] : [word]) {
+		for (const key of word.length > 1 && word.startsWith('"') ? word.slice(1, -1) : [word]) {
 			current = advance(current, {kind: 'key', key: key === ' ' ? 'Space' : key}, display);
 		}
 	}

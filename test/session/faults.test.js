@@ -94,20 +94,22 @@ test.each([
 test('a fault by key changes no step behind it, fires ahead, and is reproduced by its flags', async () => {
 	const opening = await open({files: repeating});
 	const trace = ({timeline}) => timeline.steps.slice(0, timeline.finish()).map(({name, hosts, outcomes}) => `${name} ${hosts.map((host, index) => `${host.name}=${outcomes[index].status}`)}`);
-	const healthy = trace(opening);
-	const places = fc.tuple(fc.nat(healthy.length - 1), fc.constantFrom('h01', 'h02', 'h04', 'h06', 'lb1'), fc.constantFrom('f', 'u', 'c', 'm 2', 'm 6'));
-	await fc.assert(fc.asyncProperty(places, async ([position, host, keys]) => {
-		const session = press(opening, `${'n '.repeat(position)} / "${host}" Enter ${keys}`);
-		const [fault] = session.timeline.setup.faults;
+	const hosts = fc.constantFrom('h01', 'h02', 'h04', 'h06', 'lb1');
+	const earlierFaults = fc.constantFrom('', 'n n f g', 'n n n u g', 'n n n n n f g', 'l n n n n n n u g');
+	await fc.assert(fc.asyncProperty(earlierFaults, fc.nat(25), hosts, fc.constantFrom('f', 'u', 'c', 'm 2', 'm 6'), async (...[earlier, distance, host, keys]) => {
+		const before = press(opening, `${earlier} ${'n '.repeat(distance)} / "${host}" Enter`);
+		const {position} = before;
+		const session = press(before, keys);
+		const fault = session.timeline.setup.faults[before.timeline.setup.faults.length];
 		fc.pre(fault !== undefined);
 		const steps = trace(session);
 		const firing = session.timeline.steps.findIndex(step => step.fired.includes(fault));
 		expect(session.position).toBe(position);
-		expect(steps.slice(0, position)).toEqual(healthy.slice(0, position));
+		expect(steps.slice(0, position)).toEqual(trace(before).slice(0, position));
 		expect(firing).toBeGreaterThanOrEqual(position);
 		expect(keys === 'f' || keys === 'u' || firing === position).toBe(true);
 		expect(trace(await open({files: repeating, args: toArguments(session.timeline.setup)}))).toEqual(steps);
-	}), {seed: 4, numRuns: 200});
+	}), {seed: 4, numRuns: 150});
 });
 
 test('u brings back a host that is down', async () => {

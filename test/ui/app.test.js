@@ -10,8 +10,8 @@ import {
 	displayOf, fatalRollout, frame, legendOf, open,
 } from '../helpers/screen.js';
 
-async function mount() {
-	const store = new Store(await open({files: fatalRollout}), displayOf());
+async function mount(project) {
+	const store = new Store(await open(project ?? {files: fatalRollout}), displayOf());
 	const {stdin, lastFrame, unmount} = render(createElement(App, {store}));
 	onTestFinished(unmount);
 	const text = () => stripVTControlCharacters(lastFrame());
@@ -56,4 +56,12 @@ test('Space plays to the end, and the log replays it', async () => {
 	}
 
 	expect(frame(replayed)).toBe(text());
+});
+
+test('keys behind one that waits for a long run keep their order', async () => {
+	const {type, store} = await mount({folder: 'bench/fleet', args: ['site.yml', '-i', 'hosts-10000.ini']});
+	type('Gpp');
+	await expect.poll(() => store.log.length, {timeout: 50_000}).toBe(3);
+	const {position, timeline} = store.snapshot().session;
+	expect(position).toBe(timeline.steps.length - 2);
 });

@@ -30,7 +30,7 @@ describe.each(['80x24', '120x40', '200x60'])('at %s', size => {
 test('zooming in on a large fleet ends at names', async () => {
 	const session = await fleetOf(10_000);
 	expect(frame(session)).toMatch(/worst of \d+ in each cell/);
-	expect(frame(press(session, '> > > > / "7777" Enter'))).toMatch(/\[· \w*7777]/);
+	expect(frame(press(session, '> > > > / "7777" Enter'))).toMatch(/\[· \w*7{4}]/);
 	expect(frame(press(session, '> > <  <'))).toBe(frame(session));
 });
 

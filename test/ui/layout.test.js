@@ -22,7 +22,12 @@ test('the grid shows every host once, in order, within its room', () => {
 	}), {seed: 4, numRuns: 400});
 });
 
-test.each([[[3, 3, 3, 3], 'tile', 1], [Array.from({length: 10}, () => 10), 'name', 1], [[500, 500], 'glyph', 1], [[50_000, 50_000], 'glyph', 80]])('case %# of 66x21 gets its cells', (groups, kind, hosts) => {
+test.each([
+	[[3, 3, 3, 3], 'tile', 1],
+	[Array.from({length: 10}, () => 10), 'name', 1],
+	[[500, 500], 'glyph', 1],
+	[[50_000, 50_000], 'glyph', 80],
+])('batches of %j get a %s for every %i', (groups, kind, hosts) => {
 	expect(layOutGrid({sizes: groups, nameWidth: 3, labelWidths: [10, 4]}, {width: 70, height: 21}, 0).cell).toMatchObject({kind, hosts});
 });
 

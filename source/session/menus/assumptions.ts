@@ -21,9 +21,13 @@ function offerAnswers(session: Session, group: AssumptionGroup): Session {
 		const answer = (current: Session, value: Json) => give(current, {
 			kind: 'assumption', at: group.at, value, ...scope,
 		});
-		return typeof group.assumption.assumed === 'boolean'
-			? [!group.assumption.assumed, group.assumption.assumed].map(value => ({label: String(value), detail, choose: current => answer(current, value)}))
-			: [{label: 'Give a value…', detail, choose: current => ask(current, {title: 'Its value', help: 'Text, a number, or a list such as [a, b].', submit: (later, text) => answer(later, parseValue(text))})}];
+		const askForValue = (current: Session) => ask(current, {
+			title: 'Its value', help: 'Text, a number, or a list such as [a, b].', submit: (later, text) => answer(later, parseValue(text)),
+		});
+		const {assumed} = group.assumption;
+		return typeof assumed === 'boolean'
+			? [!assumed, assumed].map(value => ({label: String(value), detail, choose: current => answer(current, value)}))
+			: [{label: 'Give a value…', detail, choose: askForValue}];
 	});
 	return offer(session, {title: 'What is it really?', help, items});
 }

@@ -19,10 +19,11 @@ export function progressParts({session, moment}: Scene): Line[] {
 	const {batch, timeline, isEnd} = moment;
 	const {done, total} = progressIn(taskListOf(moment));
 	const exitCode = isEnd ? timeline.ending?.exitCode : undefined;
+	const badge: Line = exitCode === undefined ? [] : [space(1), {text: ` exit ${exitCode} `, fill: exitCode === 0 ? 'in-service' : 'failed', isBold: true}];
 	return [
 		...session.isPlaying ? [[bold(`► ${session.speed}/s`, 'accent')]] : [],
 		...batch ? [outOf('batch', batch.number + 1, batch.play.batches.length), outOf('task', done, total)] : [],
-		exitCode === undefined ? [span(formatClock(moment.seconds))] : [span(`${formatClock(moment.seconds)} `), {text: ` exit ${exitCode} `, fill: exitCode === 0 ? 'in-service' : 'failed', isBold: true}],
+		[span(formatClock(moment.seconds)), ...badge],
 	];
 }
 
@@ -33,13 +34,13 @@ function titleLine(scene: Scene, width: number): Line {
 	const play = [bold(shown(timeline, batch?.play.name ?? 'no play'))];
 	const place = batch && timeline.plays.length > 1 ? [muted(` (play ${batch.play.index + 1} of ${timeline.plays.length})`)] : [];
 	const progress = join(progressParts(scene));
-	const wordings = [[...brand, ...join([file, play]), ...place], [...brand, ...play, ...place], [...brand, ...play], play];
+	const wordings = [[...brand, ...join([file, play]), ...place], [...brand, ...play, ...place], [...brand, ...play]];
 	return spread(firstThatFits(wordings, width - widthOf(progress) - 2), progress, width);
 }
 
 /** The settings that shape the rollout. Those that the user changed stand out. */
 function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
-	const {set = {}, forks, limit, tags, skipTags, check} = timeline.setup.options;
+	const {set = {}, forks, limit, tags, skipTags, check, startAtTask} = timeline.setup.options;
 	const part = (text: string | false | undefined, isChanged: boolean): Line[] => text ? [[span(shown(timeline, text), isChanged ? 'accent' : 'muted')]] : [];
 	const serial = keywordText(session, 'serial')?.replaceAll(/["']/g, '');
 	return [
@@ -48,7 +49,7 @@ function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 		...part(rollout?.maxFailPercentage !== undefined && `max_fail_percentage ${rollout.maxFailPercentage}`, 'max_fail_percentage' in set),
 		...part(rollout?.strategy !== 'linear' && rollout?.strategy, 'strategy' in set),
 		...part(rollout?.forceHandlers && 'force_handlers', 'force_handlers' in set),
-		...[limit && `limit ${limit}`, tags?.length ? `tags ${tags.join(',')}` : '', skipTags?.length ? `skip-tags ${skipTags.join(',')}` : '', forks ? `forks ${forks}` : '', check && 'check mode']
+		...[limit && `limit ${limit}`, tags?.length ? `tags ${tags.join(',')}` : '', skipTags?.length ? `skip-tags ${skipTags.join(',')}` : '', forks ? `forks ${forks}` : '', check && 'check mode', startAtTask && `start at ${startAtTask}`]
 			.flatMap(text => part(text, true)),
 	];
 }

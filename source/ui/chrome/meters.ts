@@ -22,7 +22,7 @@ export function budgetLine({moment}: Scene, width: number): Line {
 	const {failed, size, limit, exceeded} = budget;
 	const share = size === 0 ? 0 : failed * 100 / size;
 	const bar = (cells: number) => meter([{value: share, tone: exceeded ? 'failed' : 'drained'}], limit || 1, cells);
-	const figure = [bold(` ${Number(share.toFixed(share < 10 || Math.round(share) === limit ? 1 : 0))}%`, exceeded ? 'failed' : undefined), muted(` of ${limit}%`)];
+	const figure = [bold(` ${Number(share.toPrecision(share === 100 || Math.round(share) === limit ? 3 : 2))}%`, exceeded ? 'failed' : undefined), muted(` of ${limit}%`)];
 	const wordings = [[muted('failure budget '), ...bar(10), ...figure], [muted('budget '), ...bar(5), ...figure], [muted('budget'), ...figure]];
 	return wordings.find(wording => widthOf(wording) <= width) ?? [];
 }

@@ -86,7 +86,8 @@ function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size):
 
 /** What is easy to forget: faults that wait, guards that are off, and assumptions. */
 export function reminders({session, moment}: Scene): Line[] {
-	const statuses = faultStatuses(moment);
+	// A lesson's durations are slow faults, but nothing that went wrong.
+	const statuses = faultStatuses(moment).filter(({fault}) => fault.kind !== 'slow' || !session.guide);
 	const faults = (['armed', 'fired', 'never-fired'] as const).map(status => ({status, size: statuses.filter(each => each.status === status).length})).filter(({size}) => size > 0);
 	const assumptions = assumptionsAt(moment).length;
 	return [

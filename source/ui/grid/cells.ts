@@ -3,7 +3,7 @@ import {
 	fit, restyle, space, span, widthOf, type Line, type Span,
 } from '../text/line.js';
 import {stateGlyphs, type Style, type Theme} from '../theme.js';
-import type {Cell} from './layout.js';
+import type {Cell} from './plans.js';
 
 /** How a host, or the worst of the hosts that share a cell, is to be shown. */
 export type Look = {
@@ -50,7 +50,8 @@ function merged(cells: readonly Line[]): Line {
 	let start = 0;
 	for (const [index, cell] of cells.entries()) {
 		if (cell !== cells[index + 1]) {
-			spans.push(...cell.map(part => ({...part, text: part.text.repeat(index + 1 - start)})));
+			const times = index + 1 - start;
+			spans.push(...cell.map(part => ({...part, text: part.text.repeat(times)})));
 			start = index + 1;
 		}
 	}

@@ -4,6 +4,7 @@ import {printable} from '../../base/printable.js';
 import type {PlayRun} from '../../engine/steps.js';
 import type {Host, Inventory} from '../../project/project.js';
 import type {Session} from '../../session/session.js';
+import {largest} from '../largest.js';
 import {remember} from '../remember.js';
 
 export type Group = {readonly label: string; readonly shortLabel: string; readonly hosts: readonly Host[]};
@@ -34,7 +35,7 @@ function sharedStart(names: readonly string[], part: (name: string, length: numb
 function arrange(groups: readonly Group[]): Arrangement {
 	const kept = groups.filter(({hosts}) => hosts.length > 0);
 	const order = kept.flatMap(({hosts}) => hosts);
-	const places = new Int32Array(order.reduce((most, {id}) => Math.max(most, id + 1), 0));
+	const places = new Int32Array(largest(order, ({id}) => id + 1));
 	let nameWidth = 1;
 	for (const [index, {id, name}] of order.entries()) {
 		places[id] = index + 1;
@@ -44,9 +45,9 @@ function arrange(groups: readonly Group[]): Arrangement {
 	const names = order.length > 1 ? order.map(({name}) => name) : [];
 	const suffix = /\.[a-z][\w.-]*$/i.exec(sharedStart(names, (name, length) => name.slice(name.length - length)))?.[0] ?? '';
 	const start = /^[\w.-]*/.exec(sharedStart(names, (name, length) => name.slice(0, length)))![0];
-	const shortest = names.reduce((least, name) => Math.min(least, name.length), Infinity);
+	const leavesNothing = names.some(name => name.length <= start.length + suffix.length);
 	return {
-		groups: kept, order, places, suffix, nameWidth, prefix: start.slice(0, Math.max(0, shortest - suffix.length - 1)),
+		groups: kept, order, places, suffix, nameWidth, prefix: leavesNothing ? '' : start,
 	};
 }
 

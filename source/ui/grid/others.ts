@@ -6,9 +6,12 @@ import {
 	bold, muted, space, type Line,
 } from '../text/line.js';
 import {glyphOf} from './cells.js';
+import {armedHosts} from './looks.js';
 
 /** The row of delegates and other hosts outside the rollout. It slides to keep the selected one in sight. */
-export function othersRow({session, moment}: Scene, width: number, isArmed: (host: Host) => boolean): Line {
+export function othersRow(scene: Scene, width: number): Line {
+	const {session, moment} = scene;
+	const armed = armedHosts(scene);
 	const {others} = moment.timeline;
 	const label = muted('  others ');
 	const widthOfHost = ({name}: Host) => stringWidth(printable(name)) + 4;
@@ -28,8 +31,8 @@ export function othersRow({session, moment}: Scene, width: number, isArmed: (hos
 		const state = moment.isDown(host) ? 'unreachable' : moment.stateOf(host);
 		const isWell = state === 'pending' || state === 'in-service';
 		const [open = ' ', close = ' '] = host === session.selected ? '[]' : '';
-		const name = {text: ` ${printable(host.name)}`, tone: isWell ? undefined : state, isUnderlined: isArmed(host)};
-		return [bold(open), isWell ? muted('◇') : glyphOf(state), session.marked.has(host) ? {text: name.text, fill: 'accent'} : name, bold(close)];
+		const name = {text: ` ${printable(host.name)}`, tone: isWell ? undefined : state, isUnderlined: armed.has(host)};
+		return [bold(open), isWell ? muted('◇') : glyphOf(state), session.marked.has(host) || session.guide?.hosts?.has(host.name) ? {text: name.text, fill: 'accent'} : name, bold(close)];
 	});
 	return [label, ...cells, shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0)];
 }

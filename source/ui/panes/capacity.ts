@@ -1,6 +1,7 @@
 import {faultStatuses} from '../../analysis/faults.js';
 import {formatNumber} from '../../analysis/sentences/words.js';
 import type {Timeline} from '../../analysis/timeline.js';
+import {largest} from '../largest.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
@@ -28,11 +29,11 @@ function columnsOf(capacity: readonly number[], known: number, length: number, w
 	});
 }
 
-/** Serving capacity over the run. Unless `showsAhead`, it stops at the position while a fault is armed. */
-export function capacityPane({moment, theme}: Scene, room: Size, showsAhead = false): Sheet {
+/** Serving capacity over the run. Unless `showsAhead`, it stops at the position while a fault is armed or a lesson is told. */
+export function capacityPane({session, moment, theme}: Scene, room: Size, showsAhead = false): Sheet {
 	const {timeline, position, gauge: {total}} = moment;
 	const capacity = timeline.capacity();
-	const isSecret = !showsAhead && faultStatuses(moment).some(({status}) => status === 'armed');
+	const isSecret = !showsAhead && ((session.guide !== undefined && !moment.isEnd) || faultStatuses(moment).some(({status}) => status === 'armed'));
 	const known = isSecret ? position + 1 : capacity.length;
 	const length = isSecret || !timeline.isFinished ? Math.max(known + 1, plannedLength(timeline)) : known;
 	const axisWidth = formatNumber(total).length + 2;
@@ -62,7 +63,7 @@ export function capacityPane({moment, theme}: Scene, room: Size, showsAhead = fa
 		{at: Math.floor((firstNow + lastDone) / 2), label: bold('↑', 'accent')},
 		...batches.map(({firstStep, number, play}) => ({at: columnOf(firstStep + 1), label: muted(play.batches.length * 12 < width ? `batch ${number + 1}` : String(number + 1))})),
 	];
-	const lowest = capacity.slice(0, showsAhead ? known : position + 1).reduce((least, serving) => Math.min(least, serving), total);
+	const lowest = total - largest(capacity.slice(0, showsAhead ? known : position + 1), serving => total - serving);
 	return {
 		title: room.width < 50 ? 'Capacity' : 'Serving capacity',
 		note: [muted(`lowest${showsAhead || moment.isEnd || room.width < 50 ? '' : ' so far'} ${formatNumber(lowest)} of ${formatNumber(total)}`)],

@@ -1,7 +1,8 @@
 import {compare} from '../../analysis/compare.js';
 import {listHosts} from '../../analysis/sentences/words.js';
-import {hostStates} from '../../analysis/states.js';
+import type {HostState} from '../../analysis/states.js';
 import type {Timeline} from '../../analysis/timeline.js';
+import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
 import {glyphOf} from '../grid/cells.js';
 import {remember} from '../remember.js';
@@ -12,6 +13,7 @@ import {
 	bold, fit, muted, space, span, widthOf, type Line, type Span,
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
+import {stateGlyphs} from '../theme.js';
 import {capacityPane} from './capacity.js';
 import {hostsPane} from './hosts.js';
 
@@ -19,13 +21,12 @@ type Side = 'Before' | 'After';
 
 const comparisonOf = remember((before: Timeline, after: Timeline) => {
 	const {rows, changed} = compare(before, after);
-	const moves = new Map<string, {before: typeof changed[number]['before']; after: typeof changed[number]['after']; hosts: Host[]}>();
+	const moves = new Map<string, {before: HostState; after: HostState; hosts: Host[]}>();
 	for (const {host, before, after} of changed) {
-		moves.set(before + after, moves.get(before + after) ?? {before, after, hosts: []});
-		moves.get(before + after)!.hosts.push(host);
+		cached(moves, `${before} ${after}`, () => ({before, after, hosts: []})).hosts.push(host);
 	}
 
-	const isEmptyState = ({label, before, differs}: typeof rows[number]) => hostStates.some(state => state === label) && before === '0' && !differs;
+	const isEmptyState = ({label, before, differs}: typeof rows[number]) => label in stateGlyphs && before === '0' && !differs;
 	return {rows: rows.filter(row => !isEmptyState(row)), moves: [...moves.values()], names: new Set(changed.map(({host}) => host.name))};
 });
 
@@ -34,7 +35,10 @@ const comparisonIn = ({session}: Scene) => comparisonOf(session.previous!.timeli
 /** The end of one of the two runs, with nothing selected. */
 function endOf(scene: Scene, side: Side): Scene {
 	const {session} = scene;
-	return {...scene, session: {...session, selected: undefined, zoom: 0}, moment: (side === 'Before' ? session.previous!.timeline : session.timeline).at(Infinity)};
+	const unmarked = {
+		...session, selected: undefined, marked: new Set<Host>(), zoom: 0,
+	};
+	return {...scene, session: unmarked, moment: (side === 'Before' ? session.previous!.timeline : session.timeline).at(Infinity)};
 }
 
 export const endGridPane = (side: Side): Pane => (scene, room) => ({
@@ -60,7 +64,8 @@ export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
 	const table = rows.toSorted((a, b) => rows.length < height ? 0 : Number(b.differs) - Number(a.differs)).flatMap(({label, before, after, differs}) => differs
 		? tableRow([bold('◆ ', 'accent'), span(label)], span(before), bold(after, 'accent'))
 		: tableRow([muted(`  ${label}`)], muted(before), muted(after)));
-	const hosts = moves.flatMap(({before, after, hosts}) => wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
+	const hosts = moves.flatMap(({before, after, hosts}) =>
+		wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
 	return {
 		title: 'Differences',
 		head: tableRow([], bold('before'), bold('after')),
@@ -71,6 +76,6 @@ export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
 export function nothingToComparePane({session}: Scene, {width}: Size): Sheet {
 	const text = session.previous
 		? 'Simulating both runs to their end…'
-		: 'Nothing has changed yet. Press w to try another serial, failure budget or strategy, inject a fault, or save the playbook in your editor. The run before the change and the run after it then show here, side by side.';
+		: 'Nothing has changed yet. Try another setting with w, inject a fault, or save the playbook in your editor. The runs before and after the change then show here, side by side.';
 	return {title: 'Compare', ...rowsOf([[], ...wrap([span(text)], Math.min(width, 80))])};
 }

@@ -6,8 +6,9 @@ import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, muted, span, type Line,
+	bold, fit, muted, space, span, type Line,
 } from '../text/line.js';
+import {wrap} from '../text/wrap.js';
 
 const labelWidth = 8;
 const columnWidth = 38;
@@ -21,17 +22,22 @@ const meanings: Readonly<Record<HostState, string>> = {
 	unreachable: 'no connection to it',
 };
 
-const rowOf = ({label, help}: Binding): Line => [...fit([bold(label, 'accent')], labelWidth), span(help)];
+function bindingRows({label, help}: Binding, width: number): Line[] {
+	const keys = [bold(label, 'accent')];
+	const lines = wrap([span(help)], width - labelWidth - 1);
+	return label.length < labelWidth ? lines.map((line, row) => [...fit(row === 0 ? keys : [], labelWidth), ...line]) : [keys, ...lines.map(line => [space(labelWidth), ...line])];
+}
+
 const stateRow = (state: HostState): Line => [glyphOf(state), span(` ${state.padEnd(13)}`, state), span(meanings[state])];
 
 /** The key table in as many columns as fit, with each section kept whole. */
 export function helpPane({session: {guide}}: Scene, {width}: Size): Sheet {
 	const sections: readonly Section[] = guide ? [{title: 'In this lesson', bindings: guide.bindings}, ...keyTable] : keyTable;
+	const count = Math.max(1, Math.min(3, Math.floor(width / (columnWidth + (width > 100 ? 6 : 0)))));
 	const blocks: Line[][] = [
-		...sections.map(({title, bindings}) => [[bold(title)], ...bindings.map(binding => rowOf(binding)), []]),
+		...sections.map(({title, bindings}) => [[bold(title)], ...bindings.flatMap(binding => bindingRows(binding, Math.floor(width / count))), []]),
 		[[bold('Host states')], ...hostStates.toReversed().map(state => stateRow(state)), []],
 	];
-	const count = Math.max(1, Math.min(3, Math.floor(width / (columnWidth + (width > 100 ? 6 : 0)))));
 	const share = blocks.flat().length / count;
 	const columns = Array.from({length: count}, (): Line[] => []);
 	let placed = 0;

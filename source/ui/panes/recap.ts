@@ -5,6 +5,7 @@ import type {Timeline} from '../../analysis/timeline.js';
 import {printable} from '../../base/printable.js';
 import type {Recap} from '../../engine/steps.js';
 import {viewNames} from '../../session/session.js';
+import {largest} from '../largest.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -24,7 +25,7 @@ const tableOf = remember((moment: Moment) => {
 	return {
 		rows,
 		used: new Set(recapColumns.filter(column => rows.some(([, recap]) => recap[column] > 0))),
-		nameWidth: rows.reduce((most, [{name}]) => Math.max(most, widthOf([span(printable(name))])), 4),
+		nameWidth: largest(rows, ([{name}]) => widthOf([span(printable(name))])),
 		firstTrouble: rows.findIndex(([, recap]) => recap.failed + recap.unreachable > 0),
 	};
 });
@@ -67,7 +68,7 @@ const hiddenItems = remember((timeline: Timeline, width: number) =>
 
 const allIsWell = (width: number) => wrap([span(`${stateGlyphs['in-service']} `, 'in-service'), span('Nothing: every host got the whole rollout, and is in service.')], width, 2);
 
-export const hiddenHeight = (timeline: Timeline, width: number): number => hiddenItems(timeline, width).flatMap(({lines}) => lines).length || allIsWell(width).length;
+export const hiddenHeight = (timeline: Timeline, width: number): number => Math.max(hiddenItems(timeline, width).flatMap(({lines}) => lines).length, allIsWell(width).length);
 
 export function hiddenPane({moment, session}: Scene, {width, height}: Size): Sheet {
 	const title = 'What the recap hides';

@@ -88,7 +88,7 @@ function partsOf(moment: Moment, row: Row): Parts {
 		}
 
 		case 'play': {
-			return {left: [span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], rights: [[row.status ? span(row.status, 'stranded') : span('later play', 'faint')]]};
+			return {left: [span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], rights: row.status ? [[span(row.status, 'stranded')]] : [[span('later play', 'faint')], []]};
 		}
 	}
 }

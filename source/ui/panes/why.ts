@@ -10,6 +10,7 @@ import {printable} from '../../base/printable.js';
 import type {Decision, Stop} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
 import {glyphOf} from '../grid/cells.js';
+import {largest} from '../largest.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -59,7 +60,7 @@ const storyLines = remember((moment: Moment, host: Host, width: number): Line[] 
 	const clockOf = (position: number) => formatClock(moment.timeline.steps[position - 1]?.start ?? 0);
 	const clockWidth = clockOf(story.at(-1)?.position ?? 0).length;
 	const told = story.filter(({status}) => status !== 'skipped' || story.length < 60);
-	const statusWidth = told.reduce((most, {status = ''}) => Math.max(most, status.length + 2), 0);
+	const statusWidth = largest(told, ({status = ''}) => status.length + 2);
 	return told.flatMap(({position, text, status}) => wrap([
 		muted(`${clockOf(position).padStart(clockWidth)}  `),
 		span((status ?? '').padEnd(statusWidth), status && statusTones[status]),

@@ -21,7 +21,9 @@ function wordsOf(line: Line): Line[] {
 const withoutTrailingSpace = (word: Line): Line => word.map((part, index) => index === word.length - 1 ? {...part, text: part.text.trimEnd()} : part);
 
 /** Breaks between words, and inside one only if it is wider than a line. Later lines start `indent` cells in. */
-export function wrap(line: Line, width: number, indent = 0): Line[] {
+export function wrap(line: Line, room: number, indent = 0): Line[] {
+	// Any character then fits beside the margin.
+	const width = Math.max(room, 4);
 	const lines: Span[][] = [[]];
 	const margin = Math.min(indent, Math.floor(width / 2));
 	let used = 0;
@@ -37,7 +39,7 @@ export function wrap(line: Line, width: number, indent = 0): Line[] {
 
 		for (const part of word) {
 			let {text} = part;
-			while (width - margin > 1 && used + stringWidth(text.trimEnd()) > width) {
+			while (used + stringWidth(text.trimEnd()) > width) {
 				const head = takeCells(text, width - used);
 				lines.at(-1)!.push({...part, text: head});
 				text = text.slice(head.length);

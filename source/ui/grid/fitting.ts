@@ -1,0 +1,28 @@
+import stringWidth from 'string-width';
+import {largest} from '../largest.js';
+import {remember} from '../remember.js';
+import type {Arrangement} from './groups.js';
+import {layOutGrid, type GridLayout} from './layout.js';
+
+/** A layout, and what is left out at the start and the end of every name to make it fit. */
+export type Grid = {readonly layout: GridLayout & {readonly mostZoom: number}; readonly start: string; readonly end: string; readonly nameWidth: number; readonly hasFullLabels: boolean};
+
+const longestName = 28;
+const longestLabel = 14;
+
+/** Whole names where they fit; otherwise without the domain, and then without the start, that all of them share. */
+export const fitGrid = remember((arrangement: Arrangement, width: number, height: number, zoom: number): Grid => {
+	const {groups, prefix, suffix} = arrangement;
+	const labelWidth = (key: 'label' | 'shortLabel') => Math.min(longestLabel, largest(groups, group => stringWidth(group[key]))) + 2;
+	const fleet = {sizes: groups.map(({hosts}) => hosts.length), labelWidths: [labelWidth('label'), labelWidth('shortLabel')] as const};
+	const grids = [['', ''], ['', suffix], [prefix.length > 2 ? prefix : '', suffix]].map(([start = '', end = '']): Grid => {
+		const nameWidth = Math.min(longestName, arrangement.nameWidth - start.length - end.length);
+		const layout = layOutGrid({...fleet, nameWidth}, {width, height}, zoom);
+		return {
+			start, end, nameWidth, layout, hasFullLabels: layout.labelWidth === fleet.labelWidths[0],
+		};
+	});
+	const named = grids.filter(({layout}) => layout.cell.kind !== 'glyph');
+	const whole = named.filter(({nameWidth}) => nameWidth < longestName);
+	return whole.find(({layout}) => !layout.flows) ?? whole[0] ?? named.at(-1) ?? grids[0]!;
+}, 6);
