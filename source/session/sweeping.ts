@@ -2,10 +2,9 @@ import {Check} from '../analysis/check/check.js';
 import {
 	damageOf, mapOf, type Cell, type MapRow,
 } from '../analysis/check/damage-map.js';
-import type {Hit} from '../analysis/check/examples.js';
+import {describeHit, type Hit} from '../analysis/check/examples.js';
 import type {Finding} from '../analysis/check/findings.js';
 import type {Basis} from '../analysis/ledger.js';
-import {describeFault} from '../analysis/sentences/inputs.js';
 import type {Sweep} from '../analysis/sweep/sweep.js';
 import {faultOf} from '../analysis/sweep/trials.js';
 import {cached} from '../base/cached.js';
@@ -66,7 +65,7 @@ const across = (by: 1 | -1) => moved(({rows, cursor, cell}) => {
 
 function openRun(session: Session, hit: Hit | undefined, host?: Host): Session {
 	const faults = hit ? [faultOf(hit.trials, hit.host.name)] : [];
-	const changed = change(session, {faults}, faults[0] ? `From the sweep: ${describeFault(faults[0])}` : 'From the sweep: the run with no fault');
+	const changed = change(session, {faults}, `From the sweep: ${hit ? describeHit(session.timeline, hit) : 'the run with no fault'}`);
 	return select(goTo(openView(changed, 'hosts'), hit ? hit.trials.actsAt.index + 1 : Infinity), host);
 }
 
@@ -103,6 +102,6 @@ export const sweepBindings: readonly Binding[] = [
 		actions: {Tab: moved(({cursor}) => ({isOnFindings: !cursor.isOnFindings}))},
 	},
 	{
-		label: 'Enter', help: 'open that run at its fault', hint: {keys: 'Enter', text: 'open that run', rank: 0}, when: isOnMap, actions: {Enter: openChosen},
+		label: 'Enter', help: 'open that run at its fault', hint: {keys: 'Enter', text: 'open', rank: 0}, when: isOnMap, actions: {Enter: openChosen},
 	},
 ];

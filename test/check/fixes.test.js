@@ -123,7 +123,7 @@ describe('runaway', () => {
 
 	test('a rescue that fails last lets the budget see the failure, unless force_handlers hides it', async () => {
 		await expectMended('runaway: an always', rollout(budget, inAlways), rollout(budget, failingLast));
-		const forced = await ran(rollout({...budget, force_handlers: true}, failingLast), failDeploy);
+		const forced = await ran(rollout({...budget, force_handlers: true, handlers}, [configure, ...failingLast]), failDeploy);
 		expect(forced.hosts.h06.progress).toBe('complete');
 	});
 
@@ -148,7 +148,16 @@ describe('failed-serving', () => {
 		await expectMended(`failed-serving: ${title}`, rollout({}, tasks), rollout({}, steps));
 	});
 
+	test('a rescue that stops the service keeps a failed host out, and strands it unless it fails too', async () => {
+		const service = state => ({name: `The app is ${state}`, service: {name: 'app', state}});
+		const restarting = (...rescue) => rollout({}, [service('stopped'), deploy, service('started'), {block: [check], rescue}]);
+		await expectMended('failed-serving: a host that fails once', restarting(), restarting(service('stopped'), {fail: {msg: 'Unhealthy'}}));
+		const run = await ran(restarting(service('stopped')), ['--fail', 'h01@Health check']);
+		expect([run.exitCode, strandedIn(run)]).toEqual([0, ['h01']]);
+	});
+
 	test('a step that only reads is no change', async () => {
+		expect(await kindsIn(rollout({}, [task('Read the version', {register: 'version'}), ...steps]))).toEqual([]);
 		expect(await kindsIn(rollout({}, [task('Read the version', {changed_when: false}), ...steps]))).toEqual([]);
 	});
 });

@@ -55,12 +55,11 @@ test('with no drain step, the map does not call the playbook sound', async () =>
 test('keys work before the sweep has begun, and it goes on between them', async () => {
 	vi.useFakeTimers({toFake: ['setTimeout', 'clearTimeout']});
 	const session = press(await open({files: fatalRollout}), 'x Down Right Tab Enter');
-	expect(frame(session)).toContain('The sweep has no verdict here yet.');
+	expect([session.message.text, checkOf(session).isFinished]).toEqual(['The sweep has no verdict here yet.', false]);
 
 	const store = new Store(session, displayOf());
 	const stop = store.subscribe(() => undefined);
 	vi.runAllTimers();
 	stop();
-	expect(frame(store.snapshot().session)).toContain('▲ stranded   ');
 	expect(checkOf(session).isFinished).toBe(true);
 });

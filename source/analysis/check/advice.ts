@@ -99,7 +99,7 @@ const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 	'budget-unreachable': ['max_fail_percentage does not count unreachable hosts', countLosses],
 	'budget-always': ['an always or a forced handler hides a failure from max_fail_percentage', {
 		fix: 'Swap the always for a rescue that sets a fact, return the hosts without it, and fail on it in the play\'s last task.',
-		catch: 'force_handlers hides even that failure: use meta: flush_handlers in its place.',
+		catch: 'Under force_handlers a notified handler hides even that failure: use meta: flush_handlers in its place.',
 	}],
 	strategy: ['the strategy ignores the stop policy', {
 		fix: 'Use strategy: linear, with serial.',
@@ -112,6 +112,10 @@ const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 	'after-return': ['a step can still fail after the host is back', {
 		fix: 'Move the changes and checks ahead of the return step.',
 		catch: 'A failure there now keeps the host out, and under a stop policy strands its batch-mates.',
+	}],
+	'after-start': ['a host that fails once its service is started stays up', {
+		fix: 'Put the steps after the start in a block whose rescue stops the service and then fails, or keep the host out of the pool until they pass.',
+		catch: 'Without the fail, the rescue strands the host and Ansible exits with 0.',
 	}],
 	'before-drain': ['hosts are changed before they are drained', {
 		fix: 'Move the drain ahead of the first change. Mark steps that only read with changed_when: false.',

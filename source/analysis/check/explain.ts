@@ -67,9 +67,9 @@ function explainFailedServing(run: Timeline, {step, reason, hosts}: Harm): strin
 		return `${stepName(returned)} still runs, and puts ${host.name} back in service although it failed.`;
 	}
 
-	return returned && reason === 'after-return'
+	return returned && reason.startsWith('after-')
 		? `${stepName(returned)} has already put ${host.name} back, so it stays in service although it failed.`
-		: `${host.name} drops out of the run but stays in service, half changed by ${changed}.`;
+		: `${host.name} drops out of the run half changed by ${changed}, and ${reason === 'before-drain' ? 'has not been drained yet' : 'no known drain step keeps it out of service'}.`;
 }
 
 function explainGuard(run: Timeline, harm: Harm): string {

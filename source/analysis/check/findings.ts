@@ -1,7 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Fault} from '../../engine/inputs.js';
 import type {Host} from '../../project/project.js';
-import {describeFault} from '../sentences/inputs.js';
 import {say} from '../sentences/words.js';
 import {
 	findingKinds, harmsIn, type FindingKind, type Harm,
@@ -11,7 +10,7 @@ import {faultOf} from '../sweep/trials.js';
 import type {Timeline} from '../timeline.js';
 import {adviceFor, type Advice} from './advice.js';
 import {assumptionsBehind} from './doubts.js';
-import {plainest, type Hit} from './examples.js';
+import {describeHit, plainest, type Hit} from './examples.js';
 import {explainHarm} from './explain.js';
 import {Fingerprints} from './fingerprints.js';
 import {linesOf, type Line} from './lines.js';
@@ -63,7 +62,7 @@ function * groupByCause(sweep: Sweep): Work<Group[]> {
 type Told = Omit<Finding, 'id' | 'triggers' | 'faults' | 'mostHosts'>;
 
 function tell(run: Timeline, harm: Harm, sweep: Sweep, example?: Finding['example']): Told {
-	const premise = example ? `If ${describeFault(example.fault)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
+	const premise = example ? `If ${describeHit(run, example)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
 	return {
 		...adviceFor(harm),
 		kind: harm.kind,

@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import type {Position} from '../../base/position.js';
 import type {Step} from '../../engine/steps.js';
 import {
-	count, formatNumber, quote, say, shorten,
+	capitalise, count, formatNumber, quote, say, shorten,
 } from '../sentences/words.js';
 import type {TrialKind, Trials} from '../sweep/trials.js';
 import type {Timeline} from '../timeline.js';
@@ -25,25 +25,33 @@ export function triggersOf({simulation}: Timeline, hits: readonly Hit[]): Trigge
 }
 
 const faultWords: Readonly<Record<TrialKind, string>> = {
-	fail: 'A failure at',
-	unreachable: 'A host going down at',
-	end_host: 'end_host before',
-	end_batch: 'end_batch before',
-	end_play: 'end_play before',
-	interrupt: 'Ctrl+C at',
-	release: 'A failure on every host at',
+	fail: 'a failure',
+	unreachable: 'a host going down',
+	end_host: 'end_host',
+	end_batch: 'end_batch',
+	end_play: 'end_play',
+	interrupt: 'Ctrl+C',
+	release: 'a failure on every host',
 };
+
+const either = (words: readonly string[]) => [words.slice(0, -1).join(', '), words.at(-1)].filter(Boolean).join(' or ');
 
 function listTasks(names: readonly string[], isVerbose: boolean): string {
 	const quoted = names.map(name => quote(isVerbose ? name : shorten(name, 60)));
-	return isVerbose || names.length <= 3 ? [quoted.slice(0, -1).join(', '), quoted.at(-1)].filter(Boolean).join(' or ') : `any of ${formatNumber(names.length)} tasks, from ${quoted[0]} to ${quoted.at(-1)}`;
+	return isVerbose || names.length <= 3 ? either(quoted) : `any of ${formatNumber(names.length)} tasks, from ${quoted[0]} to ${quoted.at(-1)}`;
 }
 
 /** A sentence for each kind of fault that brings a finding about. */
 export function describeTriggers(timeline: Timeline, {kind, triggers}: Finding, isVerbose = false): string[] {
-	const tasks = (fault: string) => triggers.filter(trigger => trigger.fault === fault).map(({task}) => task);
-	const words = kind === 'left-out' ? {...faultWords, unreachable: 'A delegate going down at'} : faultWords;
-	return Object.entries(words).filter(([fault]) => tasks(fault).length > 0).map(([fault, text]) => say(timeline, `${text} ${listTasks(tasks(fault), isVerbose)}.`));
+	const faultsByTasks = new Map<string, string[]>();
+	for (const [fault, words] of Object.entries(kind === 'left-out' ? {...faultWords, unreachable: 'a delegate going down'} : faultWords)) {
+		const tasks = triggers.filter(trigger => trigger.fault === fault).map(({task}) => task);
+		if (tasks.length > 0) {
+			cached(faultsByTasks, listTasks(tasks, isVerbose), (): string[] => []).push(words);
+		}
+	}
+
+	return [...faultsByTasks].map(([tasks, faults]) => say(timeline, `${capitalise(either(faults))} at ${tasks}.`));
 }
 
 export function describeReach({faults, mostHosts}: Finding): string[] {

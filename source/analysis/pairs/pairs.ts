@@ -38,7 +38,6 @@ export class Pairs implements Pairing {
 	private readonly sightings: ReadonlyMap<string, Sighting>;
 	private readonly loners: ReadonlyMap<string, ReadonlySet<string>>;
 	private readonly rollouts: ReadonlySet<Play>;
-	private readonly draining: ReadonlySet<Play | undefined>;
 	private readonly returning: ReadonlySet<Play | undefined>;
 	private hostNames?: ReadonlySet<string>;
 
@@ -57,7 +56,6 @@ export class Pairs implements Pairing {
 		const rollouts = project.plays.filter(play => play.keywords.serial !== undefined || draining.has(play));
 		this.hasDrain = draining.size > 0;
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);
-		this.draining = draining;
 		this.returning = playsThat('back');
 		this.hasOnlyReturn = !this.hasDrain && this.returning.size > 0;
 	}
@@ -66,8 +64,9 @@ export class Pairs implements Pairing {
 		return this.rollouts.has(play);
 	}
 
-	hasDrainIn(play: Play): boolean {
-		return this.draining.has(play);
+	/** Whether it takes hosts out of a pool or a cluster, and does not merely stop a service. */
+	hasPoolIn(play: Play): boolean {
+		return this.recognised.some(sighting => sighting.play === play && this.halvesOf(sighting.task).some(half => isServing(half, 'out') && half.family !== 'service'));
 	}
 
 	hasReturnIn(play: Play): boolean {

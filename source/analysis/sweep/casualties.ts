@@ -1,12 +1,13 @@
 import {cached} from '../../base/cached.js';
 import {controllerActions} from '../../engine/actions/actions.js';
 import type {Batch, Outcome, Step} from '../../engine/steps.js';
+import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import type {Mishap} from '../chronicle.js';
 import type {Moment} from '../moment.js';
 import {outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
-import type {Injury} from './injuries.js';
+import type {Injury, Origin} from './injuries.js';
 import {isController} from './trials.js';
 
 /** The last mishap of each host that ends failed or unreachable. */
@@ -36,27 +37,37 @@ export function changes(step: Step, host: Host): boolean {
 export const moves = (step: Step, host: Host, direction: 'out' | 'back'): boolean =>
 	outcomeOf(step, host)?.effects?.some(effect => effect.affects === 'serving' && effect.direction === direction) ?? false;
 
-function halfChanged({pairs}: Timeline, {host, step: failed, outcome}: Mishap, steps: readonly Step[]): Pick<Injury, 'reason' | 'at'> | undefined {
-	const drained = steps.find(step => moves(step, host, 'out'));
-	const returned = steps.findLast(step => moves(step, host, 'back'));
-	const isChanged = steps.some(step => step.index <= failed.index && changes(step, host));
-	if (returned && returned.index > failed.index) {
-		const wasOut = drained ? drained.index < failed.index : pairs.hasOnlyReturn;
-		return isChanged || wasOut ? {reason: 'returned', at: returned.task.at} : undefined;
-	}
-
-	if (!isChanged) {
+function afterReturn({pairs}: Timeline, {host, step: {task}, outcome}: Mishap, returned: Task): Origin | undefined {
+	// It has its update by now, and a failure in the bookkeeping does it no harm.
+	if (pairs.of(task) !== undefined || isElsewhere(outcome, host) || controllerActions.has(task.module)) {
 		return undefined;
 	}
 
-	if (returned && (drained ?? pairs.hasOnlyReturn)) {
-		// It has its update by now, and a failure in the bookkeeping does it no harm.
-		const isBookkeeping = pairs.of(failed.task) !== undefined || isElsewhere(outcome, host) || controllerActions.has(failed.task.module);
-		return isBookkeeping ? undefined : {reason: 'after-return', at: returned.task.at};
+	// A service cannot be checked before it is started.
+	return {reason: pairs.halvesOf(returned).some(({family}) => family === 'service') ? 'after-start' : 'after-return', at: returned.at};
+}
+
+/** Ansible reports every command as a change. One that is registered ahead of the drain is there to read something. */
+const onlyReads = ({module, register, changedWhen}: Task) => ['command', 'shell', 'raw'].includes(module) && register !== undefined && changedWhen.length === 0;
+
+function halfChanged(timeline: Timeline, mishap: Mishap, steps: readonly Step[]): Origin | undefined {
+	const {pairs} = timeline;
+	const {host, step: failed} = mishap;
+	const {play} = failed.batch.play;
+	const done = steps.filter(({index}) => index <= failed.index);
+	const wasOut = pairs.hasOnlyReturn || done.some(step => moves(step, host, 'out'));
+	const changed = done.filter(step => changes(step, host));
+	const returned = steps.findLast(step => moves(step, host, 'back'));
+	if (returned && returned.index > failed.index) {
+		return wasOut || changed.length > 0 ? {reason: 'returned', at: returned.task.at} : undefined;
 	}
 
-	const {play} = failed.batch.play;
-	return {reason: pairs.hasDrainIn(play) ? 'before-drain' : 'not-drained', at: play.at};
+	if (returned && wasOut) {
+		return changed.length > 0 ? afterReturn(timeline, mishap, returned.task) : undefined;
+	}
+
+	const hasPool = pairs.hasPoolIn(play);
+	return changed.some(({task}) => !hasPool || !onlyReads(task)) ? {reason: hasPool ? 'before-drain' : 'not-drained', at: play.at} : undefined;
 }
 
 export function failedServing(end: Moment): Injury[] {

@@ -19,7 +19,7 @@ export type Reason =
 	| 'no-return' | 'return-skipped' | 'return-failed' | 'return-is-handler' | 'cut-short'
 	| 'delegate'
 	| 'fatal-unreachable' | 'fatal-always' | 'budget-unreachable' | 'budget-always' | 'strategy'
-	| 'returned' | 'after-return' | 'before-drain' | 'not-drained'
+	| 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained'
 	| 'host-guard' | 'fleet-guard' | 'too-few' | 'untouched' | 'unforced' | 'forced';
 
 /** A harm to one host, or to the fleet. `at` is the line to mend, and `step` is where it came about. */
@@ -32,7 +32,7 @@ export type Injury = {
 	readonly guard?: string;
 };
 
-type Origin = Pick<Injury, 'reason' | 'at'>;
+export type Origin = Pick<Injury, 'reason' | 'at'>;
 
 function originOf(decision: Decision | Stop): Origin {
 	switch (decision.rule) {

@@ -1,13 +1,11 @@
 import {caveatsOf} from '../../analysis/check/caveats.js';
 import {damageOf} from '../../analysis/check/damage-map.js';
+import {describeHit} from '../../analysis/check/examples.js';
 import type {Finding} from '../../analysis/check/findings.js';
-import {describeFault} from '../../analysis/sentences/inputs.js';
 import {count, formatNumber} from '../../analysis/sentences/words.js';
-import {faultOf} from '../../analysis/sweep/trials.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {sweepViewOf, type SweepView} from '../../session/sweeping.js';
-import {shown} from '../../session/task-label.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -15,7 +13,7 @@ import {
 import {
 	bold, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
-import {wrap} from '../text/wrap.js';
+import {limitLines, wrap} from '../text/wrap.js';
 import {kindLabel} from './sweep-map.js';
 
 const caveatsIn = remember(caveatsOf);
@@ -23,11 +21,11 @@ const caveatsIn = remember(caveatsOf);
 const placeOf = ({lines}: Finding) => printable(formatPosition(lines[0]!.at));
 const possible = ({assumptions}: Finding) => assumptions.length > 0 ? [muted(' possible')] : [];
 
-/** Where there is room, a finding's title has a line of its own. */
-function findingLines(finding: Finding, width: number, hasTitle: boolean): Line[] {
+function findingLines(finding: Finding, width: number, titleRows: number): Line[] {
 	const label = [kindLabel(finding.kind), ...possible(finding)];
 	const place = [placeOf(finding), placeOf(finding).split('/').at(-1)!].find(text => widthOf([...label, span(text)]) + 2 <= width);
-	return [spread(label, place ? [muted(place)] : [], width), ...hasTitle ? [fit([space(2), span(printable(finding.title))], width)] : []];
+	const title = limitLines(wrap([span(printable(finding.title))], width - 2), width - 2, titleRows);
+	return [spread(label, place ? [muted(place)] : [], width), ...title.map(line => fit([space(2), ...line], width))];
 }
 
 export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
@@ -38,12 +36,14 @@ export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
 		return {title: 'Findings', ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
 
-	const hasTitles = findings.length * 2 <= height || height >= 14;
-	const lines = findings.flatMap(finding => finding === chosen
-		? findingLines(finding, width - 2, hasTitles).map((line, index) => restyle([bold(index === 0 ? '► ' : '  ', 'accent'), ...line], {fill: 'surface'}))
-		: findingLines(finding, width - 2, hasTitles).map(line => [space(2), ...line]));
+	// Titles get the rows that are spare. In a narrow pane, one row would hold too little of them.
+	const spare = Math.floor(height / findings.length) - 1;
+	const titleRows = width < 30 ? (spare < 2 ? 0 : spare) : Math.max(spare, 1);
+	const blocks = findings.map(finding => findingLines(finding, width - 2, titleRows).map((line, index) => finding === chosen
+		? restyle([bold(index === 0 ? '► ' : '  ', 'accent'), ...line], {fill: 'surface'})
+		: [space(2), ...line]));
 	return {
-		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(lines), focus: cursor.finding * (hasTitles ? 2 : 1),
+		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(blocks.flat()), focus: blocks.slice(0, cursor.finding).flat().length,
 	};
 }
 
@@ -73,11 +73,11 @@ export function sweepSentences({session}: Scene): Line[] {
 		return check.isFinished ? caveats : [[muted('Failing each task, and taking each host and delegate down, at every step of the healthy run.')]];
 	}
 
-	const {worst: {trials, host}, verdict} = damage;
+	const {worst, verdict} = damage;
 	const harms = verdict.map(({kind, count: hosts}) => [kindLabel(kind), span(hosts > 0 ? ` ${count(hosts, 'host')}` : '')]);
 	const title = findingIn(view)?.title;
 	return [
-		[bold(`Batch ${formatNumber(trials.step.batch.number + 1)}: `), span(`if ${shown(session.timeline, describeFault(faultOf(trials, host.name)))}${harms.length > 0 ? ':' : ', no harm comes of it.'}`)],
+		[bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `), span(`if ${describeHit(check.healthy, worst)}${harms.length > 0 ? ':' : ', no harm comes of it.'}`)],
 		...harms.length > 0 ? [join(harms)] : [],
 		...title ? [[muted(printable(`Why: ${title}.`))]] : [],
 		...caveats,
