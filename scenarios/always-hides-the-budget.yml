@@ -1,7 +1,7 @@
 rollscope: 1
 title: The budget that never trips
 summary: >-
-  With `always` last in the play, a bad release walks past `max_fail_percentage: 0`.
+  With the return under `always`, a bad release walks past `max_fail_percentage: 0`.
 chapter: Cleaning up
 order: 100
 
@@ -70,21 +70,16 @@ beats:
       expect: {stopped: false, failed_serving: 4}
 
   - say: >-
-      Here is why. Ansible tests the budget after each task, and does not count a host that still
-      has an `always` to run. After the health check, h01 has one, so the count is zero.
+      Here is why. Ansible counts a failure at the moment it happens, and only if the host has
+      nothing left to run. h01 still has its `always` ahead. So the meter stays at 0, with a failed
+      host in plain sight.
     to: h01@Health check
     highlight: h01
+    expect: {failed: [h01]}
 
-  - say: >-
-      h01 counts as failed only once its `always` is over. By then the batch is over too. No task
-      follows, so the budget is not tested again, and the next batch starts from zero.
-    to: h01@Return to service
-    highlight: h01
-    expect: {failed_serving: [h01]}
-
-  - say: >-
-      The fix is one more task after the block. Any real task will do. It gives Ansible a moment to
-      count.
+  - ask: >-
+      Perhaps the budget only needs another chance to count. Add a task after the block, for when
+      the `always` is over. Does the run stop now?
     change:
       playbook: |
         - name: Roll out the shop
@@ -111,15 +106,27 @@ beats:
                     host: "{{ inventory_hostname }}"
                     state: enabled
                   delegate_to: lb1
-            - name: Count the failures
+            - name: Announce the batch
               ansible.builtin.debug:
-                msg: The batch is done
+                msg: Done
     show: source
-    lines: Count the failures
+    lines: Announce the batch
+    answer: stopped
+    reveal: A failure that was not counted at once is never counted. No task inside a block with `always` can trip the budget.
+
+  - say: >-
+      If your budget is 0, the fix is to say so with `any_errors_fatal`, which does not have this
+      hole.
+    reset: true
+    change:
+      edit:
+        - replace: 'max_fail_percentage: 0'
+          with: 'any_errors_fatal: true'
+    lines: any_errors_fatal
 
   - takeaway: >-
-      Never let `always` be the last thing in a play that has a budget. With one task after it, the
-      same bad release stops in batch 1, and nobody is stranded. `any_errors_fatal` does not have
-      this hole.
+      `max_fail_percentage` does not see failures inside a block that has `always`. Pair `always`
+      with `any_errors_fatal` instead. The same bad release now stops in batch 1, and nobody is
+      stranded.
     to: end
     expect: {stopped: true, pending: 6, stranded: []}

@@ -72,34 +72,10 @@ beats:
         means always, and customers now reach a broken host.
       expect: {failed_serving: [h03], stopped: true}
 
-  - say: >-
-      So return only the hosts that passed. Register the result of the check, and test it in
-      `always`. A host that failed earlier has no result, so test that it is defined, too.
-    change:
-      edit:
-        - replace: '- name: Health check'
-          with: |
-            - name: Health check
-              register: health
-        - replace: '- name: Return to service'
-          with: |
-            - name: Return to service
-              when: health is defined and health is succeeded
-    show: source
-    lines: ['register:', 'when:']
-
-  - say: >-
-      The same fault again. The run stops, h04 is serving, and h03 stays out until someone has
-      looked at it. That is the outcome you wanted from `any_errors_fatal`.
-    to: h03@Return to service
-    highlight: [h03, h04]
-    expect: {out_of_service: [h03], stranded: [], stopped: true}
-
   - ask: >-
-      Back to the plain `always`. This time h03 drops off the network during "Deploy". The return
-      runs on the load balancer, and needs no connection to h03. Which hosts are left out of
-      service?
-    reset: true
+      That is one limit, and here is the other. This time h03 drops off the network during "Deploy".
+      The return runs on the load balancer, and needs no connection to h03. Which hosts are left out
+      of service?
     change:
       faults:
         - unreachable: h03@Deploy
@@ -113,8 +89,28 @@ beats:
         it comes back, it will still be drained.
       expect: {unreachable: [h03], ran: {Return to service: [h01, h02, h04, h05, h06]}}
 
+  - say: >-
+      No section of a block can help that host. The first limit does have a fix: return only the
+      hosts that passed. Register the result of the check, and test it in `always`. A host that
+      failed earlier has no result at all.
+    reset: true
+    change:
+      edit:
+        - replace: '- name: Health check'
+          with: |
+            - name: Health check
+              register: health
+        - replace: '- name: Return to service'
+          with: |
+            - name: Return to service
+              when: health is defined and health is succeeded
+    show: source
+    lines: ['register:', 'when:']
+
   - takeaway: >-
-      Put the return under `always`, and guard it so that only healthy hosts go back. It covers
-      failures, not lost connections: after exit code 4, check the load balancer yourself.
-    highlight: h03
-    expect: {exit_code: 4}
+      Put the return under `always`, and guard it. With the failed health check again, h04 is
+      serving, and h03 stays out until someone has looked. `always` does not cover lost connections,
+      so after exit code 4, check the load balancer yourself.
+    to: end
+    highlight: [h03, h04]
+    expect: {out_of_service: [h03], stranded: [], stopped: true}

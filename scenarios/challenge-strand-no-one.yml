@@ -67,6 +67,7 @@ challenge:
   solution:
     say: >-
       With no `any_errors_fatal` and a budget of 50 or more, one failed host drops out alone. The
-      price is that a flaky release goes further. To have both, return hosts under `always`.
+      price is that a flaky release goes further. To have both, keep `any_errors_fatal` and return
+      hosts under `always`.
     change:
       set: {any_errors_fatal: false, max_fail_percentage: 50}

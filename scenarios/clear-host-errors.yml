@@ -75,15 +75,15 @@ beats:
     expect: {in_service: [h01], drained: [h02]}
 
   - ask: >-
-      Now h02 gets its turn. The reboot task never reported success there. Which hosts will have
-      completed it when this batch ends?
-    answer: {ran: Reboot into the kernel}
+      Now h02 gets its turn. Does it try the reboot again? Name the tasks that it will have
+      completed when this batch ends.
+    answer: {tasks_on: h02}
     reveal:
       to: batch 1
       highlight: h02
       say: >-
-        h02 resumes at the task after the one that it missed, and goes back into service. If the
-        connection had dropped before the reboot, nothing would tell you: the exit code is 0.
+        h02 resumes after the task that it missed. Had the connection dropped before the reboot,
+        nothing would tell you. The exit code will be 0.
       expect: {in_service: [h01, h02], exit_code: 0}
 
   - ask: >-

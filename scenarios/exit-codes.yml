@@ -139,8 +139,8 @@ beats:
     expect: {exit_code: 5}
 
   - say: >-
-      250 is an exception that Ansible did not expect, as from `serial: half`. If you see 255, it
-      comes from `ssh` or a wrapper script, and not from the playbook.
+      250 is an exception that Ansible did not expect, as from `serial: half`. 255 is set aside for
+      an unknown error. It is rare, and more often comes from an `ssh` around Ansible.
     reset: true
     change:
       faults: []

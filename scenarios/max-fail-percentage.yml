@@ -57,7 +57,7 @@ expect:
 beats:
   - say: >-
       Eight hosts go in batches of four, with a failure budget of 25%. A second play records the
-      release. The meter below the playbook shows how much of the budget the batch has used.
+      release. The meter just above this text shows how much of the budget the batch has used.
     change: {faults: []}
     lines: [serial, max_fail_percentage]
 

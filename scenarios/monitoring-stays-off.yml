@@ -1,5 +1,5 @@
 rollscope: 1
-title: The cleanup play that never runs
+title: Nobody gets paged
 summary: Silence alerts, patch, re-enable. One failure leaves the whole fleet unwatched.
 chapter: Stopping on failure
 order: 60

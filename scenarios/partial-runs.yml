@@ -103,6 +103,7 @@ beats:
       say: >-
         The jump applies to the first batch only, and batch 2 ran in full. In batch 1 nothing
         notified the handler, so those two hosts serve with the old settings. The exit code is 0.
+        (Recorded on 2.19.3.)
       expect: {exit_code: 0, ran: {Drain from haproxy: [h03, h04]}}
 
   - say: >-

@@ -95,8 +95,9 @@ beats:
         never forgiven, and Ansible leaves it out of every later play.
 
   - say: >-
-      The exit code is 2, yet no line of the recap has a failure. h04 just has one task fewer than
-      it should, and a certificate that will expire.
+      The exit code is 2, yet no line of the recap has a failure. h04's line is the same as h01's,
+      since its rollback makes up for the renewal that it missed. You will find out when the
+      certificate expires.
     to: end
     show: recap
     expect: {exit_code: 2, failed: []}

@@ -56,30 +56,23 @@ beats:
       left over. The tasks come from two included files and a role, and each batch runs all of them.
     change: {set: {serial: 3}}
     to: end
-    show: capacity
     expect: {batch_sizes: [3, 3, 3, 1]}
 
   - ask: >-
       A percentage grows with the fleet. A quarter of ten hosts is two and a half. How many batches
-      does `serial: "25%"` make?
-    change: {set: {serial: 25%}}
-    show: source
-    lines: tasks
+      would `serial: "25%"` make?
     answer: batches
     reveal:
-      to: h10@Return to service
+      change: {set: {serial: 25%}}
       say: Ansible rounds down, so each batch has two hosts. It never goes below one.
       expect: {batch_sizes: [2, 2, 2, 2, 2]}
 
   - ask: >-
-      A list gives each batch its own size. With `serial: [1, 3]`, one host goes first, then three.
-      Six hosts remain. What are the sizes of all the batches?
-    change: {set: {serial: [1, 3]}}
-    show: source
-    lines: tasks
+      A list gives each batch its own size. With `serial: [1, 3]`, one host would go first, then
+      three, and six would remain. What are the sizes of all the batches?
     answer: batch_sizes
     reveal:
-      to: h10@Return to service
+      change: {set: {serial: [1, 3]}}
       say: The last size repeats until no host is left. It does not mean "and then the rest".
 
   - say: >-

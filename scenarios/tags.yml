@@ -60,10 +60,10 @@ beats:
     expect: {tasks: 7, ran: {Wipe the cache: []}}
 
   - say: >-
-      The tag `config` is written four times: on a block, on a role, on an import and on an include.
-      None of the tasks inside them has a tag of its own.
+      The tag `config` is on a block, on a role and on an import. Just below them it is on an
+      include, too. None of the tasks inside the four has a tag of its own.
     show: source
-    lines: ['- tags: config', Include logging]
+    lines: ['- tags: config', import_tasks]
 
   - ask: >-
       Run it with `--tags config`. The included file has one task, "Set up logging". On which hosts

@@ -68,9 +68,9 @@ beats:
     expect: {drained: [h01, h02, h03]}
 
   - ask: >-
-      "Deploy" will find h01 unreachable. Any error is fatal, says the playbook. Which hosts will
-      have run "Deploy" by the end?
-    answer: {ran: Deploy}
+      "Deploy" will find h01 unreachable. Any error is fatal, says the playbook. Which hosts get as
+      far as their health check?
+    answer: {ran: Health check}
     reveal:
       highlight: [h02, h03]
       say: >-
@@ -124,7 +124,7 @@ beats:
     lines: ['name: Ping', run_once]
 
   - takeaway: >-
-      An unreachable host stops nothing, so check for one first. With h01 down, the run now ends
+      One unreachable host stops nothing, so check for one first. With h01 down, the run now ends
       before any drain, and the five live hosts keep serving. h02 shows as failed only because it
       ran the assert.
     to: Every host answered

@@ -1,6 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {Moment} from '../analysis/moment.js';
-import {say} from '../analysis/sentences/words.js';
+import {count, say} from '../analysis/sentences/words.js';
 import type {Notice} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {blaming} from './document.js';
@@ -31,15 +31,16 @@ function holds({query, wanted}: Expectation, reading: Reading): boolean {
 }
 
 function describe(moment: Moment, query: Query, value: Wanted): string {
+	const sizeOf = (size: number) => measureOf(query.measure).kind === 'hosts' ? count(size, 'host') : String(size);
 	if (typeof value !== 'object') {
-		return String(value);
+		return typeof value === 'number' ? sizeOf(value) : String(value);
 	}
 
 	if (isList(value)) {
 		return value.length > 0 ? tell(moment, query, value) : 'none';
 	}
 
-	return Object.entries(value).map(([bound, size]) => `${bound.replace('_', ' ')} ${size}`).join(' and ');
+	return Object.entries(value).map(([bound, size]) => `${bound.replace('_', ' ')} ${sizeOf(size)}`).join(' and ');
 }
 
 /** A notice for each expectation that the moment does not meet. */
@@ -53,6 +54,6 @@ export function unmet(moment: Moment, expectations: readonly Expectation[]): Not
 
 		const label = [query.measure.replaceAll('_', ' '), query.subject && `"${query.subject}"`].filter(Boolean).join(' ');
 		const got = describe(moment, query, isList(reading) && !isList(wanted) ? reading.length : reading);
-		return [{message: say(moment.timeline, `${label}: ${got}, but should be ${describe(moment, query, wanted)}`), at}];
+		return [{message: say(moment.timeline, `${label} should be ${describe(moment, query, wanted)}, not ${got}`), at}];
 	});
 }

@@ -1,5 +1,8 @@
+import {isDeepStrictEqual} from 'node:util';
 import type {Moment} from '../analysis/moment.js';
-import {formatClock, formatNumber, joinWords} from '../analysis/sentences/words.js';
+import {
+	count, formatClock, formatNumber, joinWords,
+} from '../analysis/sentences/words.js';
 import type {HostState} from '../analysis/states.js';
 import {Sweep} from '../analysis/sweep/sweep.js';
 import type {Timeline} from '../analysis/timeline.js';
@@ -78,7 +81,9 @@ export const measures = {
 		read: ({timeline, position}) => timeline.capacity().slice(0, position + 1).toSorted((a, b) => a - b)[0]!,
 		tell: (serving, {gauge}) => `${formatNumber(serving)} of ${formatNumber(gauge.total)}`,
 	},
-	batches: {about: 'How many batches of the rollout started', kind: 'number', read: moment => rolloutBatches(moment).length},
+	batches: {
+		about: 'How many batches of the rollout started', kind: 'number', read: moment => rolloutBatches(moment).length, tell: batches => count(batches, 'batch', 'batches'),
+	},
 	batch_sizes: {about: 'The size of each of those', kind: 'list', read: moment => rolloutBatches(moment).map(({hosts}) => String(hosts.length))},
 	plays: {about: 'The plays that ran a task', kind: 'list', read: moment => distinct(stepsSoFar(moment).map(({batch}) => batch.play.name))},
 	tasks: {about: 'The tasks that ran, each once', kind: 'list', read: moment => distinct(tasksRun(moment).map(({task}) => ownName(task)))},
@@ -134,6 +139,10 @@ export function tell(moment: Moment, {measure}: Query, reading: Reading): string
 	}
 
 	const isHosts = measureOf(measure).kind === 'hosts';
+	if (isHosts && reading.length > 3 && isDeepStrictEqual(new Set(reading), new Set(names(moment.timeline.fleet)))) {
+		return `all ${count(reading.length, 'host')}`;
+	}
+
 	const words = reading.slice(0, mostTold).map(word => isHosts || /^\d+$/.test(word) ? word : `"${word}"`);
 	return joinWords([...words, ...reading.length > mostTold ? [`${formatNumber(reading.length - mostTold)} more`] : []]) || (isHosts ? 'no host' : 'none');
 }

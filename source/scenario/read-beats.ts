@@ -50,48 +50,45 @@ function checkBeat(document: Document, route: Path, data: BeatData): void {
 	}
 }
 
+function setupAfter(document: Document, route: Path, start: Setup, {change, inject}: BeatData): Setup {
+	const setup = change ? applyChanges(start, change, document, [...route, 'change']) : start;
+	return inject ? {...setup, faults: [...setup.faults, ...readFaults(inject, document, [...route, 'inject'])]} : setup;
+}
+
 /** Gives each beat its run, and makes two beats of a question and its answer. */
 export function readBeats(document: Document, own: Setup, written: readonly BeatData[]): Beat[] {
 	let setup = own;
 	let earlier: Setup | undefined;
-	const readTelling = (route: Path, data: BeatData) => {
+	const readBeat = (route: Path, data: BeatData, kind: Beat['kind']): Beat => {
+		const before = setup;
+		setup = setupAfter(document, route, data.reset ? own : setup, data);
+		earlier = setup === before ? earlier : before;
 		const comparedWith = data.compare === 'scenario' ? own : earlier;
 		if (data.compare && !comparedWith) {
 			throw new InputError('There is no earlier run to compare with.', {at: document.placeOfKey([...route, 'compare']), hint: 'Use "change" or "inject" first.'});
 		}
 
+		const text = data.say ?? data.ask ?? data.takeaway;
 		return {
-			...readScene(document, route, data), setup, comparedWith: data.compare ? comparedWith : undefined, expect: readExpectations(document, [...route, 'expect'], data.expect),
+			...readScene(document, route, data),
+			kind,
+			text: text && flow(text),
+			setup,
+			restarts: data.reset === true || data.change !== undefined,
+			comparedWith: data.compare ? comparedWith : undefined,
+			attempt: document.placed([...route, 'attempt'], data.attempt && applyChanges(setup, data.attempt, document, [...route, 'attempt'])),
+			expect: readExpectations(document, [...route, 'expect'], data.expect),
 		};
 	};
 
 	return written.flatMap((data, index): Beat[] => {
 		const route = ['beats', index];
 		checkBeat(document, route, data);
-		const before = setup;
-		setup = data.reset ? own : setup;
-		setup = data.change ? applyChanges(setup, data.change, document, [...route, 'change']) : setup;
-		setup = data.inject ? {...setup, faults: [...setup.faults, ...readFaults(data.inject, document, [...route, 'inject'])]} : setup;
-		earlier = setup === before ? earlier : before;
-		const text = data.say ?? data.ask ?? data.takeaway;
-		const beat: Beat = {
-			...readTelling(route, data),
-			kind: data.ask ? 'question' : (data.takeaway ? 'takeaway' : 'say'),
-			text: text && flow(text),
-			restarts: Boolean(data.reset ?? data.change),
-			attempt: document.placed([...route, 'attempt'], data.attempt && applyChanges(setup, data.attempt, document, [...route, 'attempt'])),
-		};
 		if (!data.answer) {
-			return [beat];
+			return [readBeat(route, data, data.takeaway ? 'takeaway' : 'say')];
 		}
 
-		const reveal = typeof data.reveal === 'string' ? {say: data.reveal} : data.reveal ?? {};
-		return [beat, {
-			...readTelling([...route, 'reveal'], {to: 'end', ...reveal}),
-			kind: 'answer',
-			text: reveal.say && flow(reveal.say),
-			restarts: false,
-			answer: document.placed([...route, 'answer'], queryOf(data.answer)),
-		}];
+		const reveal = typeof data.reveal === 'string' ? {say: data.reveal} : data.reveal;
+		return [readBeat(route, data, 'question'), {...readBeat([...route, 'reveal'], {to: 'end', ...reveal}, 'answer'), answer: document.placed([...route, 'answer'], queryOf(data.answer))}];
 	});
 }

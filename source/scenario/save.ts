@@ -37,7 +37,7 @@ function outcomeOf(timeline: Timeline): Record<string, unknown> {
 /** The user's files are named by path. Those of a bundled scenario are copied, since they move with the package. */
 function projectOf({setup: {sources}, project, simulation}: Timeline, {file, holdsSecrets}: Saving): Record<string, unknown> {
 	const disk = new Disk(sources.folder, sources.files);
-	const isBundled = (location: string) => (location + path.sep).startsWith(bundledFolder + path.sep);
+	const isBundled = (location: string) => (disk.realPath(location) + path.sep).startsWith(disk.realPath(bundledFolder) + path.sep);
 	project.allTasks();
 	const copied = [...Object.keys(sources.files ?? {}).map(name => disk.read(disk.resolve(name))), ...project.filesRead().filter(each => isBundled(each.path))];
 	const secret = copied.find(each => holdsSecrets(each) || simulation.redact(each.text) !== each.text);

@@ -78,15 +78,15 @@ const scene = {
 const telling = {
 	...scene,
 	say: narration.describe('The narration'),
+	reset: z.boolean().describe('Go back to the scenario\'s own run first'),
+	change: changes.describe('Start a new run, with these changed'),
+	inject: faults.describe('Add these faults, and stay in place'),
 	compare: z.union([z.boolean(), z.literal('scenario')]).describe('Show this run beside the one before it, or beside the scenario\'s own'),
 	expect: expect.describe('What the narration claims of this moment'),
 };
 
 const beat = some({
 	...telling,
-	reset: z.boolean().describe('Go back to the scenario\'s own run first'),
-	change: changes.describe('Start a new run, with these changed'),
-	inject: faults.describe('Add these faults, and stay in place'),
 	attempt: changes.describe('Try a run that Ansible refuses to start, and show its message'),
 	ask: narration.describe('A question for the room'),
 	answer: query.describe('The measure that answers it'),

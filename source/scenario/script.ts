@@ -81,16 +81,17 @@ export function playScript(scenario: Scenario): Stop[] {
 		return latest;
 	});
 
-	let position = 0;
+	let last: Staged | undefined;
 	return scenario.beats.map(beat => {
 		const timeline = timelineOf(beat.setup);
 		const comparedWith = beat.comparedWith && timelineOf(beat.comparedWith);
-		const staged = stage(scenario, beat, timeline, comparedWith ? Infinity : (beat.restarts ? 0 : position));
+		const staged = stage(scenario, beat, timeline, comparedWith ? Infinity : (beat.restarts ? 0 : last?.position));
 		const moment = timeline.at(staged.position);
 		const result = resolve(beat.answer, query => `${tell(moment, query, read(moment, query))}.`) ?? resolve(beat.attempt, refusalOf);
-		position = staged.position;
+		// A highlight stays while the run stands still.
+		last = {...staged, hosts: staged.hosts ?? (timeline === last?.timeline && staged.position === last.position ? last.hosts : undefined)};
 		return {
-			...staged, beat, comparedWith, result: result && say(timeline, result), untrue: unmet(moment, beat.expect),
+			...last, beat, comparedWith, result: result && say(timeline, result), untrue: unmet(moment, beat.expect),
 		};
 	});
 }

@@ -1,9 +1,13 @@
 import type {Viewport} from '../session/binding.js';
-import {momentOf, openView, type Session} from '../session/session.js';
+import {
+	momentOf, openView, type Guide, type Session,
+} from '../session/session.js';
 import {legendHeight} from './chrome/legend.js';
+import {narrationLine} from './lesson/narration.js';
 import {
 	inside, scrollingOf, type Scene, type Size,
 } from './sheet.js';
+import {wrap} from './text/wrap.js';
 import type {Theme} from './theme.js';
 import {pages, views, type Slot} from './views.js';
 
@@ -20,7 +24,12 @@ export function sceneOf(session: Session, {theme}: Display): Scene {
 }
 
 /** The lines that sentences, or a lesson's narration, get on a screen of this height. */
-export const sentenceRows = ({rows, captionRows = 0}: Display, hasGuide: boolean): number => Math.max(captionRows, (rows >= 50 ? 5 : 4) + (hasGuide ? (rows >= 36 ? 2 : 1) : 0));
+export function sentenceRows({columns, rows, captionRows = 0}: Display, guide?: Guide): number {
+	const usual = (rows >= 50 ? 5 : 4) + (guide ? (rows >= 36 ? 2 : 1) : 0);
+	// A long narration takes rows from the panes, up to two fifths of the screen.
+	const needed = guide?.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length ?? 0;
+	return Math.max(captionRows, usual, Math.min(needed, Math.floor(rows * 0.4)));
+}
 
 /** Gives each part its size, and shares the rest among those that have none. */
 function share(sizes: ReadonlyArray<number | undefined>, total: number): number[] {
@@ -39,7 +48,7 @@ export type Placed = Slot & Size;
 export function layOutScreen(scene: Scene, display: Display): {body: Size; columns: Placed[][]; sentenceHeight: number} {
 	const {columns: width, rows} = display;
 	const {overlay, view, guide} = scene.session;
-	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(display, guide !== undefined) + 1;
+	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(display, guide) + 1;
 	const body = {width, height: rows - headerHeight - legendHeight(scene, width) - sentenceHeight - 1};
 	const columns = (overlay?.kind === 'page' ? pages[overlay.name] : views[view])(scene, body);
 	const widths = share(columns.map(column => column.width), width);

@@ -52,7 +52,7 @@ function FullScreen({scene, display}: Props) {
 
 function CompactScreen({scene, display}: Props) {
 	const {columns: width, rows} = display;
-	const caption = {width, height: sentenceRows(display, scene.session.guide !== undefined) + 1};
+	const caption = {width, height: sentenceRows(display, scene.session.guide) + 1};
 	const size = {width, height: rows - legendHeight(scene, width) - caption.height};
 	const sheet = {...hostsPane(scene, inside(size)), note: joinWhatFits(progressParts(scene), width - 16), footnote: gaugeLine(scene, 10)};
 	return (

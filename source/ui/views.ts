@@ -29,9 +29,10 @@ const isTall = ({height}: Size) => height >= 22;
 const sideWidth = ({width}: Size) => clamp(Math.round(width * 0.42), Math.min(41, Math.floor(width / 2)), 76);
 const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 
-/** What the recap hides gets the lines that it needs, and leaves the recap a few. */
+/** What the recap hides gets the lines that it needs, or all that a short recap leaves. */
 function endSlots({moment}: Scene, width: number, height: number): Slot[] {
-	return [{pane: recapPane, scrolls: true}, {pane: hiddenPane, height: Math.min(hiddenHeight(moment.timeline, width - 4) + 2, height - 5)}];
+	const spare = height - 3 - moment.timeline.fleet.length - moment.timeline.others.length;
+	return [{pane: recapPane, scrolls: true}, {pane: hiddenPane, height: Math.min(Math.max(hiddenHeight(moment.timeline, width - 4) + 2, spare), height - 5)}];
 }
 
 /** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
@@ -60,7 +61,7 @@ function sideSlots(scene: Scene, size: Size): Slot[] {
 }
 
 /** A wide screen keeps the grid in sight beside a pane of text. */
-const besideGrid = (pane: Pane): View => (_, size) => size.width >= 120 ? [{width: Math.round(size.width * 0.36), slots: [{pane: hostsPane}]}, only(pane)] : [only(pane)];
+const besideGrid = (pane: Pane): View => (_, size) => size.width >= 120 ? [{width: Math.min(Math.round(size.width * 0.36), size.width - 88), slots: [{pane: hostsPane}]}, only(pane)] : [only(pane)];
 
 export const views: Readonly<Record<ViewName, View>> = {
 	hosts: (scene, size) => [
@@ -91,11 +92,8 @@ export const views: Readonly<Record<ViewName, View>> = {
 			: [{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))}, only(differencesPane)];
 	},
 	recap(scene, size) {
-		if (size.width >= 120) {
-			return [only(recapPane), {width: sideWidth(size), slots: [{pane: hiddenPane}, {pane: hostsPane}]}];
-		}
-
-		return [scene.moment.isEnd ? {slots: endSlots(scene, size.width, size.height)} : only(recapPane)];
+		const side = size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hostsPane}]}] : [];
+		return [scene.moment.isEnd ? {slots: endSlots(scene, size.width - (side[0]?.width ?? 0), size.height)} : only(recapPane), ...side];
 	},
 };
 

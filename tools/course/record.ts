@@ -1,6 +1,5 @@
 // Has real ansible-playbook make every run that a bundled scenario shows, and keeps the results for the tests.
 import {writeFileSync} from 'node:fs';
-import process from 'node:process';
 import {record} from '../conformance/record.js';
 import {bundledScenarios, recordingsFile, runsOf} from './runs.js';
 
@@ -13,5 +12,3 @@ for (const {name, trial} of bundledScenarios().flatMap(scenario => runsOf(scenar
 }
 
 writeFileSync(recordingsFile, lines.join(''));
-// The recorder keeps Ansible running between recordings.
-process.exit(0);

@@ -5,6 +5,7 @@ import {judge, type Judgement} from '../../scenario/challenge.js';
 import {stage} from '../../scenario/script.js';
 import type {Binding} from '../binding.js';
 import {change} from '../changes.js';
+import {offerSettings} from '../menus/settings.js';
 import {offer} from '../overlay.js';
 import {
 	momentOf, openView, say, type Session,
@@ -30,6 +31,9 @@ const bindings: readonly Binding[] = [
 	},
 	{
 		label: 'G', help: 'run to the end, and be judged', actions: {G: session => goTo(session, Infinity)}, hint: {keys: 'G', text: 'judge', rank: 0},
+	},
+	{
+		label: 'w', help: 'change a setting', actions: {w: offerSettings}, hint: {keys: 'w', text: 'settings', rank: 0}, when: ({lesson}) => lesson!.scenario.challenge!.allow.settings.length > 0,
 	},
 ];
 

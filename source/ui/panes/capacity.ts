@@ -1,7 +1,8 @@
 import {faultStatuses} from '../../analysis/faults.js';
 import {formatNumber} from '../../analysis/sentences/words.js';
 import type {Timeline} from '../../analysis/timeline.js';
-import {largest} from '../largest.js';
+import {clamp} from '../../session/binding.js';
+import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
@@ -16,18 +17,20 @@ const eighths = ' ▁▂▃▄▅▆▇█';
 const plannedLength = ({plays, simulation}: Timeline) =>
 	plays.reduce((sum, {tasks}, index) => sum + (tasks.length * (simulation.plays.find(run => run.index === index)?.batches.length ?? 1)), 1);
 
-/** The least that served in each column's stretch of the run, so that no dip is lost. */
-function columnsOf(capacity: readonly number[], known: number, length: number, width: number): Array<number | undefined> {
-	return Array.from({length: width}, (_, column) => {
-		const from = Math.floor(column * length / width);
-		let least: number | undefined;
-		for (let index = from; index < known && (index === from || index < Math.floor((column + 1) * length / width)); index++) {
-			least = Math.min(least ?? Infinity, capacity[index]!);
-		}
+function leastIn(capacity: readonly number[], from: number, to: number): number {
+	let least = Infinity;
+	for (let index = from; index < to; index++) {
+		least = Math.min(least, capacity[index]!);
+	}
 
-		return least;
-	});
+	return least;
 }
+
+/** The least that served in each column's stretch of the run, so that no dip is lost. */
+const columnsOf = remember((capacity: readonly number[], known: number, length: number, width: number) => Array.from({length: width}, (_, column) => {
+	const from = Math.floor(column * length / width);
+	return from < known ? leastIn(capacity, from, clamp(Math.floor((column + 1) * length / width), from + 1, known)) : undefined;
+}), 2);
 
 /** Serving capacity over the run. Unless `showsAhead`, it stops at the position while a fault is armed or a lesson is told. */
 export function capacityPane({session, moment, theme}: Scene, room: Size, showsAhead = false): Sheet {
@@ -58,12 +61,15 @@ export function capacityPane({session, moment, theme}: Scene, room: Size, showsA
 		return [...fit([muted(label === undefined ? '' : formatNumber(label))], axisWidth - 2, 'right'), span(label === undefined ? ' │' : ' ┤', 'faint'), ...bars];
 	});
 
-	const batches = timeline.simulation.batches.filter(({firstStep, play}) => firstStep + 1 < known && play === moment.rollout && play.batches.length > 1);
+	const {rollout} = moment;
+	const planned = rollout?.batches.length ?? 0;
+	const stride = Math.ceil(planned / width);
+	const batches = planned > 1 ? timeline.simulation.batches.filter(({firstStep, play, number}) => number % stride === 0 && firstStep + 1 < known && play.index === rollout?.index) : [];
 	const marks = [
 		{at: Math.floor((firstNow + lastDone) / 2), label: bold('↑', 'accent')},
-		...batches.map(({firstStep, number, play}) => ({at: columnOf(firstStep + 1), label: muted(play.batches.length * 12 < width ? `batch ${number + 1}` : String(number + 1))})),
+		...batches.map(({firstStep, number}) => ({at: columnOf(firstStep + 1), label: muted(planned * 12 < width ? `batch ${number + 1}` : String(number + 1))})),
 	];
-	const lowest = total - largest(capacity.slice(0, showsAhead ? known : position + 1), serving => total - serving);
+	const lowest = leastIn(capacity, 0, showsAhead ? known : position + 1);
 	return {
 		title: room.width < 50 ? 'Capacity' : 'Serving capacity',
 		note: [muted(`lowest${showsAhead || moment.isEnd || room.width < 50 ? '' : ' so far'} ${formatNumber(lowest)} of ${formatNumber(total)}`)],

@@ -1,0 +1,109 @@
+import {describe, expect, test} from 'vitest';
+import {capture} from '../../source/commands/capture.js';
+import {bundledFolder} from '../../source/bundled.js';
+import {beatSessions, openScenario} from '../../source/session/lesson/open.js';
+import {momentOf} from '../../source/session/session.js';
+import {bundledScenarios} from '../../tools/course/runs.js';
+import {displayOf, frame, press} from '../helpers/screen.js';
+import {bundled, reportOf} from './helpers.js';
+
+const lessonNames = `rolling-update serial-ramp no-budget max-fail-percentage any-errors-fatal monitoring-stays-off fatal-block unreachable-is-not-fatal
+	block-always always-hides-the-budget rescue-drops-the-healthy meta-verbs first-host-decides already-up-to-date maintenance-window silent-stop
+	clear-host-errors exit-codes delegation run-once strategies handlers tags partial-runs`.split(/\s+/);
+
+const small = displayOf('80x24');
+const words = text => text.replaceAll('`', '').split(/\s+/).filter(Boolean);
+
+/** The lines under the lesson's title, above the footer. */
+function narrationIn(text, title) {
+	const lines = text.split('\n');
+	return lines.slice(lines.findIndex(line => line.startsWith(`─ ${title} `)) + 1, -1);
+}
+
+test('every bundled scenario ends as it expects, and each claim of each beat is true', async () => {
+	const {exitCode, stdout} = await capture(['run', bundledFolder], {folder: '/nowhere'});
+	expect(stdout).not.toMatch(/not as expected|does not load|expects nothing/);
+	expect(exitCode).toBe(0);
+});
+
+test('any-errors-fatal is six hosts in twos, with a failed health check on h03', async () => {
+	const {exitCode, hosts} = await reportOf(['any-errors-fatal']);
+	expect(exitCode).toBe(2);
+	expect(Object.values(hosts).map(({state}) => state)).toEqual(['in-service', 'in-service', 'failed', 'stranded', 'pending', 'pending']);
+});
+
+test('`lessons` lists the course in order, then five challenges and free play', async () => {
+	const {stdout} = await capture(['lessons', '--json'], {folder: '/nowhere'});
+	const entries = JSON.parse(stdout);
+	const names = entries.map(({name}) => name);
+	expect(entries[0]).toEqual({name: 'rolling-update', title: 'A play, one batch at a time'});
+	expect(names.slice(0, 24).toSorted()).toEqual(lessonNames.toSorted());
+	expect(names.slice(24).map(name => name.split('-')[0])).toEqual([...Array.from({length: 5}, () => 'challenge'), 'demo', 'sandbox']);
+});
+
+const scripted = bundledScenarios().filter(({beats}) => beats.length > 0).map(scenario => [scenario.name, scenario]);
+
+describe.each(scripted)('%s', (_, scenario) => {
+	test('plays from first beat to last at 80x24, with every word in five lines', () => {
+		let session = openScenario(scenario);
+		for (const [index, {guide}] of beatSessions(scenario).entries()) {
+			const text = frame(session, small);
+			const narration = narrationIn(text, scenario.title);
+			expect(text).toContain(`${scenario.title}  ${index + 1}/${scenario.beats.length}`);
+			expect(text.split('\n')).toHaveLength(24);
+			expect(narration).toHaveLength(5);
+			expect(words(narration.join(' '))).toEqual(words(guide.paragraphs.join(' ')));
+			session = press(session, 'PageDown', small);
+		}
+	});
+});
+
+describe.each(scripted.filter(([name]) => lessonNames.includes(name)))('the lesson %s', (_, scenario) => {
+	test('asks for a prediction, and ends with its takeaway', () => {
+		const kinds = scenario.beats.map(({kind}) => kind);
+		expect(kinds).toContain('question');
+		expect(kinds.indexOf('takeaway')).toBe(kinds.length - 1);
+	});
+
+	test('asks about a run before it has ended or stranded a host', () => {
+		const questions = beatSessions(scenario).filter((_, index) => scenario.beats[index].kind === 'question' && !scenario.beats[index + 1].restarts);
+		expect(questions.map(session => momentOf(session)).filter(({isEnd, counts}) => isEnd || counts.stranded > 0)).toHaveLength(0);
+	});
+});
+
+describe.each([
+	['challenge-quiet-stranding', 'n m 1', 'n f', 'exit code should be 0, not 2'],
+	['challenge-beat-the-budget', 'w 5 2', 'w 4 1', 'ran "Deploy" should be 6 hosts, not 2 hosts'],
+	['challenge-half-capacity', 'n u', 'n f', 'lowest serving should be at most 6, not 9'],
+	['challenge-monitoring-off', 'n f', 'b b n f', 'unguarded should be 6 hosts, not 1 host'],
+	['challenge-strand-no-one', 'w 3 2 w 2 "50" Enter', 'w 3 2', 'stranding failures should be 0, not 24'],
+])('%s', (name, solution, mistake, reason) => {
+	const verdictAfter = keys => narrationIn(frame(press(openScenario(bundled(name)), `n ${keys} G`, small), small), bundled(name).title).join(' ').replaceAll(/\s+/g, ' ');
+
+	test('is not solved by doing nothing', () => {
+		expect(verdictAfter('')).toContain('Not yet:');
+	});
+
+	test('is solved by keys', () => {
+		expect(verdictAfter(solution)).toContain(`Solved! ${bundled(name).challenge.solution.text.replaceAll('`', '')}`);
+	});
+
+	test('says what a wrong attempt lacks', () => {
+		expect(verdictAfter(mistake)).toContain(`Not yet: ${reason}.`);
+	});
+
+	test('shows a hint, and a solution that wins', () => {
+		expect(press(openScenario(bundled(name)), 'n H 1').message.text).toBe(bundled(name).challenge.hints[0]);
+		expect(verdictAfter('H 3')).toContain('Solved!');
+	});
+});
+
+test.each([
+	['challenge-beat-the-budget', 'w 2 "none" Enter', 'You may change only strategy'],
+	['challenge-beat-the-budget', 'I Enter', 'The faults that it starts with stay.'],
+	['challenge-half-capacity', 'w 1 "6" Enter', 'The settings stay as they are.'],
+	['challenge-half-capacity', 'v Right v u', 'You have 1 fault to spend'],
+	['challenge-monitoring-off', 'n u', 'You may inject only fail.'],
+])('%s refuses the shortcut %s', (name, keys, reason) => {
+	expect(press(openScenario(bundled(name)), `n ${keys} G`).guide.paragraphs[0]).toContain(`Against the rules: ${reason}`);
+});

@@ -1,0 +1,31 @@
+import {formatNotice} from '../../source/analysis/sentences/notice.js';
+import {capture} from '../../source/commands/capture.js';
+import {findScenario} from '../../source/scenario/find.js';
+import {loadScenario} from '../../source/scenario/load.js';
+import {openScenario} from '../../source/session/lesson/open.js';
+import {fatalRollout} from '../helpers/screen.js';
+
+/** The start of a scenario on the six hosts of `fatalRollout`. */
+export const head = 'rollscope: 1\nplaybook: site.yml\ninventory: hosts.ini\n';
+
+export const bundled = name => loadScenario(findScenario(name, '/nowhere').file);
+
+/** A scenario whose files lie beside it. */
+export function scenarioOf(text, files = fatalRollout) {
+	return loadScenario({name: 'own.yml', path: '/project/own.yml', text: `${text}\nfiles: ${JSON.stringify(files)}\n`});
+}
+
+/** What opening a scenario complains of. */
+export function complaintOf(text) {
+	try {
+		openScenario(scenarioOf(text));
+		return undefined;
+	} catch (error) {
+		return formatNotice(error).join('\n');
+	}
+}
+
+export async function reportOf(args, folder = '/nowhere') {
+	const {stdout} = await capture(['run', ...args, '--json'], {folder});
+	return JSON.parse(stdout);
+}

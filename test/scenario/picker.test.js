@@ -1,0 +1,61 @@
+import {existsSync} from 'node:fs';
+import path from 'node:path';
+import {expect, test} from 'vitest';
+import {bundledFolder} from '../../source/bundled.js';
+import {catalogueOf} from '../../source/scenario/catalogue.js';
+import {scenariosIn} from '../../source/scenario/find.js';
+import {entriesOnShow, entryOf, openPicker, pressInPicker} from '../../source/session/lesson/picker.js';
+import {temporaryProject} from '../helpers/cli.js';
+import {fatalRollout} from '../helpers/screen.js';
+import {inTerminal} from '../helpers/terminal.js';
+import {head} from './helpers.js';
+
+function after(...keys) {
+	let picker = openPicker(catalogueOf(scenariosIn(bundledFolder)));
+	for (const key of keys) {
+		picker = pressInPicker(picker, key);
+	}
+
+	return picker;
+}
+
+test('arrows move by one and by chapter', () => {
+	expect(entryOf(after('Down')).name).toBe('serial-ramp');
+	expect(entryOf(after('Right', 'Right', 'Left')).name).toBe('no-budget');
+	expect(entryOf(after('End', 'Down')).name).toBe('sandbox');
+});
+
+test('search looks in the headings, and then in the playbooks', () => {
+	const found = text => entriesOnShow(after('/', ...text)).map(({name}) => name);
+	expect(found('MYTH')).toEqual(['no-budget', 'max-fail-percentage', 'maintenance-window']);
+	expect(found('certbot')).toEqual(['rescue-drops-the-healthy']);
+	expect(after('/', ...'qqq', 'Enter').request).toBeUndefined();
+	expect(entryOf(after('/', ...'certbot', 'Esc', 'Down')).name).toBe('handlers');
+});
+
+test('`rollscope` opens the picker, a lesson from it, and comes back ready for the next', async () => {
+	const folder = temporaryProject();
+	const screen = inTerminal([], {folder, columns: 80, rows: 24});
+	await screen.shows('Stopping on failure');
+	screen.type('/any-errors-f\r');
+	await screen.shows('Stop at the first failure  1/9');
+	screen.type('nns\r');
+	await screen.shows('Saved. Open it with: rollscope scenario.yml');
+	screen.type('n'.repeat(7));
+	expect(await screen.shows('► · Nobody gets paged')).toContain('● Stop at the first failure');
+	screen.type('q');
+	expect([await screen.exit, screen.text(), existsSync(path.join(folder, 'scenario.yml'))]).toEqual([0, '', true]);
+}, 60_000);
+
+test('a folder of one\'s own opens the same way, and a broken scenario says why there', async () => {
+	const folder = temporaryProject({...fatalRollout, 'a.yml': `${head}title: Broken\nfalts: []\n`, 'b.yml': `${head}title: Our outage\nchapter: Monday\n`});
+	const screen = inTerminal(['.'], {folder, columns: 80, rows: 24});
+	await screen.shows('Monday');
+	screen.type('\r');
+	await screen.shows('a.yml:5: There is no key "falts" here. Did you mean "faults"?');
+	screen.type('j\r');
+	await screen.shows('batch 1 of 3');
+	screen.type('fq');
+	await screen.shows('rollscope run b.yml --fail \'h01@Drain from the load balancer\'');
+	expect(await screen.exit).toBe(0);
+}, 60_000);
