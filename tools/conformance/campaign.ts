@@ -8,6 +8,8 @@ import {simulate} from './simulate.js';
 export type Campaign = {
 	readonly seed: number;
 	readonly count: number;
+	/** How many recordings run at once. */
+	readonly jobs: number;
 	readonly shrink: boolean;
 	/** The name under which the first difference is kept. */
 	readonly keep?: string;
@@ -22,7 +24,8 @@ const guesses = ({report}: Simulated) => report?.assumptions.length ?? 0;
 /** A cut that breaks the playbook, or takes a given fact away, would trade the difference for another. */
 async function shrinkDifference(trial: Trial): Promise<Trial> {
 	const original = {want: await record(trial), got: await simulate(trial)};
-	return shrink(trial, async candidate => {
+	const drains = differenceBetween({...trial, drains: false}, original.want, original.got) === undefined;
+	return shrink({...trial, drains}, async candidate => {
 		const got = await simulate(candidate);
 		if (Boolean(got.report) !== Boolean(original.got.report) || guesses(got) > guesses(original.got)) {
 			return false;
@@ -62,13 +65,17 @@ async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
 	return false;
 }
 
-/** Tries each seed in turn, and gives the number that differ. */
+/** Tries each seed, and gives the number that differ. */
 export async function runCampaign(campaign: Campaign): Promise<number> {
 	let agreed = 0;
-	for (let {seed} = campaign; seed < campaign.seed + campaign.count; seed++) {
-		// eslint-disable-next-line no-await-in-loop -- one Ansible at a time keeps several cores busy
-		agreed += Number(await trySeed(seed, campaign));
-	}
+	const seeds = Array.from({length: campaign.count}, (_, index) => campaign.seed + index).values();
+	await Promise.all(Array.from({length: campaign.jobs}, async () => {
+		for (const seed of seeds) {
+			// eslint-disable-next-line no-await-in-loop -- a job takes one seed at a time
+			const agrees = await trySeed(seed, campaign);
+			agreed += Number(agrees);
+		}
+	}));
 
 	console.log(`${agreed} of ${campaign.count} playbooks from seed ${campaign.seed} agree with ansible-core.`);
 	return campaign.count - agreed;

@@ -14,6 +14,7 @@ const help = `
 	Options
 	  --seed N     The first playbook's seed. By default, a random one
 	  --count N    How many playbooks to generate, record and compare (100)
+	  --jobs N     How many to record at once (1)
 	  --no-shrink  Only list the differences
 	  --keep NAME  Add the shrunk difference of one seed to test/conformance/cases/found.jsonl
 
@@ -33,6 +34,7 @@ async function main([command, folder = '.', ...args]: string[]): Promise<number>
 		flags: {
 			seed: {type: 'number', default: randomInt(1e9)},
 			count: {type: 'number', default: 100},
+			jobs: {type: 'number', default: 1},
 			shrink: {type: 'boolean', default: true},
 			keep: {type: 'string'},
 		},

@@ -84,8 +84,10 @@ function inEachFile(reduce: (tree: Tree, files: Files) => Iterable<Tree>) {
 }
 
 function * withoutFlags(trial: Trial): Generator<Trial> {
+	// Where a fact is not given, Ansible has none and rollscope has its profile's.
+	const asksFacts = /\bansible_(?!play_|failed_)/.test(Object.values(trial.files).join('\n'));
 	for (const [index, word] of trial.args.entries()) {
-		if (word.startsWith('-') && word !== '-i') {
+		if (word.startsWith('-') && word !== '-i' && !(word === '--fact' && asksFacts)) {
 			yield {...trial, args: trial.args.toSpliced(index, trial.args[index + 1]?.startsWith('-') ? 1 : 2)};
 		}
 	}

@@ -4,8 +4,10 @@ import type {Runner} from './runner.js';
 
 /** Sends a host down its failure path. A failure among the handlers ends the flush, and counts as one in the block that flushed. */
 export function markFailed(runner: Runner, batch: BatchState): void {
-	if (runner.flush?.index) {
-		runner.brokenFlush = runner.flush;
+	if (runner.flush) {
+		runner.nextFlushStart = runner.flush.index;
+		// What a handler included goes with the flush (found-included-handlers-die-with-flush).
+		batch.setNotified(runner, runner.notified.filter(handler => batch.handlers.includes(handler)));
 	}
 
 	runner.flush = undefined;

@@ -77,8 +77,8 @@ export function notify(runner: Runner, notifications: readonly string[], batch: 
 export function startFlush(runner: Runner, batch: BatchState): void {
 	batch.setNotified(runner, withHandlers(runner.notified, runner.notifications, batch));
 	runner.notifications = none;
-	runner.flush = runner.brokenFlush ?? {handlers: batch.handlers, index: 0};
-	runner.brokenFlush = undefined;
+	runner.flush = {handlers: batch.handlers, index: runner.nextFlushStart};
+	runner.nextFlushStart = 0;
 }
 
 export function reportLostHandlers(batch: BatchState, ledger: Ledger): void {

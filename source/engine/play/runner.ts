@@ -12,8 +12,8 @@ export type Runner = {
 	readonly seat: number;
 	cursor: Cursor;
 	flush: Flush | undefined;
-	/** A flush that a failure cut off. The next one only finishes it (found-flush-resumes-after-failure). */
-	brokenFlush: Flush | undefined;
+	/** After a failure has cut a flush off, the next one passes over as many handlers as lay behind, included ones too (found-flush-resumes-after-failure). */
+	nextFlushStart: number;
 	/** Names that it has notified. They are matched to handlers at the next flush, so a handler included later still counts. */
 	notifications: readonly string[];
 	/** Handlers that it has yet to run. */
@@ -30,7 +30,7 @@ export type Runner = {
 export const none: readonly never[] = [];
 
 export const newRunner = (host: Host, seat: number, cursor: Cursor): Runner => ({
-	host, seat, cursor, flush: undefined, brokenFlush: undefined, notifications: none, notified: none, isUnreachable: false, isRemoved: false, isDoomed: false, injected: undefined,
+	host, seat, cursor, flush: undefined, nextFlushStart: 0, notifications: none, notified: none, isUnreachable: false, isRemoved: false, isDoomed: false, injected: undefined,
 });
 
 /** Where its next notified handler stands in the flush, or -1. */

@@ -41,6 +41,7 @@ function action(draft: Draft, place: Place): Entry {
 	return dice.weighted<Entry>([
 		[28, () => command],
 		[3, () => dice.pick(otherModules)],
+		[draft.isLockstep ? draft.weight('runOnce', 2) : 0, () => ({'ansible.builtin.pause': {seconds: 5}})],
 		[4, () => ({'ansible.builtin.debug': {msg: 'On {{ inventory_hostname }}'}})],
 		[1, () => ({'ansible.builtin.assert': {that: condition(draft, place)}})],
 		[place.isRescue ? 6 : 1, () => ({'ansible.builtin.fail': {msg: 'Giving up'}, when: when(draft, place, 0.7)})],

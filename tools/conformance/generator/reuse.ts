@@ -59,7 +59,8 @@ function writeRole(draft: Draft, outer: Place): string {
 
 	const dependencies = place.depth < 3 ? draft.sometimes(0.3, () => draft.dice.times(1, 2, () => roleEntry(draft, place))) : undefined;
 	const allow_duplicates = draft.sometimes(0.12, () => true);
-	write('meta', (dependencies ?? allow_duplicates) && {allow_duplicates, dependencies});
+	const argument_specs = draft.sometimes(0.08, () => ({main: {options: {tier: {type: 'int', required: draft.has('variables')}}}}));
+	write('meta', (dependencies ?? allow_duplicates ?? argument_specs) && {allow_duplicates, dependencies, argument_specs});
 	write('defaults', tier(draft, 0.6));
 	write('vars', tier(draft, 0.3));
 	const own = draft.maybe('handlers', 0.4, () => handlers(draft, place));
