@@ -9,11 +9,11 @@ export type Context = {
 	/** Whether someone is there to press keys. */
 	readonly isInteractive: boolean;
 	readonly hasColour: boolean;
+	/** Rewrites the terminal's last line, where standard error has one. */
+	readonly status?: (text: string) => void;
 	/** Writes to standard output, taking the pieces only as fast as they are read. */
 	print(pieces: Iterable<string>): Promise<void>;
 	warn(text: string): void;
-	/** Rewrites the terminal's last line, where standard error has one. */
-	readonly status?: (text: string) => void;
 };
 
 const chunkLength = 65_536;

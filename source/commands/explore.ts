@@ -38,7 +38,14 @@ export async function showSession(opening: Session, options: ScreenOptions, scen
 	const recordings: Array<Promise<string>> = [];
 	const cancel = new AbortController();
 	const {session, exitCode} = await showLive(opening, options, (store, request) => {
-		recordings.push(import('./record-live.js').then(async ({recordLive}) => recordLive(store, request, cancel.signal)));
+		// More keys may come while the encoders load.
+		const exploration = {...store.snapshot(), opening: store.opening, log: [...store.log]};
+		const record = async () => {
+			const {recordLive} = await import('./record-live.js');
+			return recordLive(store, exploration, request, cancel.signal);
+		};
+
+		recordings.push(record());
 	});
 	// A screencast that is being written is finished after q, but not after Ctrl+C.
 	if (exitCode !== exitCodes.ok) {

@@ -8,7 +8,10 @@ import type {Arguments} from './parse-arguments.js';
 
 const targets = new WeakMap<Arguments, {found?: Found; scenario?: Scenario}>();
 
-const targetOf = (args: Arguments, {folder, files}: Context) => cached(targets, args, () => ({found: args.positionals[0] === undefined ? undefined : findScenario(args.positionals[0], folder, files)}));
+function targetOf(args: Arguments, {folder, files}: Context) {
+	const [word] = args.positionals;
+	return cached(targets, args, () => ({found: word === undefined ? undefined : findScenario(word, folder, files)}));
+}
 
 /** The scenario file or the folder of them that a command names, unless it names playbooks. */
 export const findTarget = (args: Arguments, context: Context): Found | undefined => targetOf(args, context).found;

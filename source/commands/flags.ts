@@ -112,7 +112,7 @@ export const recordFlags: FlagGroup = {
 		batches: {value: 'FROM-TO', help: 'only these batches of the run, without narration'},
 		keys: {value: 'KEYS', help: 'press these keys, and show them: \'n n f G 3s Enter\''},
 		at: {value: 'MOMENT', help: 'a still of start, end, beat:N, batch:N, step:N or 12.5s'},
-		size: {value: 'COLUMNSxROWS', help: '100x30 by default, and 60x24 with --compact'},
+		size: {value: 'COLUMNSxROWS', help: '90x28 by default, and 60x24 with --compact'},
 		compact: {help: 'the grid and the caption only, for a narrow column'},
 		theme: {value: 'dark|light', help: 'dark by default'},
 		ascii: screenFlags.flags.ascii!,

@@ -7,14 +7,17 @@ import type {ScreenOptions} from '../ui/terminal/with-terminal.js';
 import type {Context} from './context.js';
 import {showSession} from './explore.js';
 import type {Arguments} from './parse-arguments.js';
-import {inScenario, scenarioWithFlags} from './read-scenario.js';
 
 /** The picker, and each scenario that is chosen from it, until the user quits. */
 export async function pick(files: readonly SourceFile[], args: Arguments, context: Context, screen: ScreenOptions): Promise<number> {
-	const open = ({file}: Entry) => inScenario(file, () => {
-		const scenario = scenarioWithFlags(file, args, context);
-		return {scenario, session: openScenario(scenario, true)};
-	});
+	const open = async ({file}: Entry) => {
+		const {inScenario, scenarioWithFlags} = await import('./read-scenario.js');
+		return inScenario(file, () => {
+			const scenario = scenarioWithFlags(file, args, context);
+			return {scenario, session: openScenario(scenario, true)};
+		});
+	};
+
 	const visit = async (opening = openPicker(catalogueOf(files))): Promise<number> => {
 		const {picker, chosen, exitCode} = await showPicker(opening, screen, open);
 		if (!chosen) {

@@ -11,7 +11,7 @@ import type {Arguments} from './parse-arguments.js';
 import {readChoice} from './read-setup.js';
 
 const sizes = {
-	full: {usual: '100x30', least: smallest},
+	full: {usual: '90x28', least: smallest},
 	compact: {usual: '60x24', least: {width: 50, height: 16}},
 };
 const largest = {width: 300, height: 100};

@@ -1,4 +1,5 @@
 import {usageError} from '../analysis/fault-flags.js';
+import type {Setup} from '../analysis/setup.js';
 import {openTimeline} from '../analysis/timeline.js';
 import {exitCodes} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
@@ -13,15 +14,16 @@ import {keysScript} from '../screencast/scripts/keys.js';
 import {lessonScript} from '../screencast/scripts/lesson.js';
 import {runScript} from '../screencast/scripts/run.js';
 import {beatSessions, openScenario} from '../session/lesson/open.js';
-import {openSession, openView} from '../session/session.js';
+import {openSession, openView, type Session} from '../session/session.js';
 import type {Display} from '../ui/layout.js';
 import type {Context} from './context.js';
 import {readScenario} from './find-target.js';
-import {untilSignal} from './until-signal.js';
 import type {Arguments} from './parse-arguments.js';
 import {progressBar} from './progress.js';
 import {readSetup} from './read-setup.js';
 import {readDirection, readPresses, readRange} from './record-flags.js';
+import {untilSignal} from './until-signal.js';
+import {warnOf} from './warnings.js';
 
 function readTargets(args: Arguments, {folder}: Context): Target[] {
 	const targets = [...new Map(args.all('output').map(name => targetOf(name, folder)).map(target => [target.file, target])).values()];
@@ -36,20 +38,28 @@ function readTargets(args: Arguments, {folder}: Context): Target[] {
 	return targets;
 }
 
+function openRun(setup: Setup, context: Context): Session {
+	const timeline = openTimeline(setup);
+	timeline.finish();
+	const {project, simulation} = timeline;
+	warnOf([...project.warnings, ...simulation.warnings], context, text => simulation.redact(text));
+	return openSession(timeline);
+}
+
 async function readScript(args: Arguments, context: Context, {display, at}: Direction, range?: Range): Promise<{script: Script; display: Display}> {
 	const scenario = await readScenario(args, context);
 	const setup = scenario?.setup ?? await readSetup(args, context);
 	const title = titleOf(setup, scenario);
-	const openRun = () => openView(openSession(openTimeline(setup)), scenario?.opening.show ?? 'hosts');
+	const run = () => openView(openRun(setup, context), scenario?.opening.show ?? 'hosts');
 	// A lesson may go through several runs, so its batches and steps are those of the run that it opens with.
 	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';
 	const beats = scenario && !wantsRun ? beatSessions(scenario) : [];
 	const roomy = withRoomForCaptions(display, beats, args.has('keys') ? keyRows : 0);
 	if (args.has('keys')) {
-		return {script: keysScript(title, scenario ? openScenario(scenario) : openRun(), readPresses(args.all('keys').join(' ')), roomy), display: roomy};
+		return {script: keysScript(title, scenario ? openScenario(scenario) : run(), readPresses(args.all('keys').join(' ')), roomy), display: roomy};
 	}
 
-	const script = beats.length > 0 ? lessonScript(title, beats) : runScript(title, openRun());
+	const script = beats.length > 0 ? lessonScript(title, beats) : runScript(title, run());
 	return {script: range ? cut(script, range) : script, display: roomy};
 }
 
@@ -57,15 +67,22 @@ async function readScript(args: Arguments, context: Context, {display, at}: Dire
 export default async function record(args: Arguments, context: Context): Promise<number> {
 	const targets = readTargets(args, context);
 	const direction = readDirection(args);
+	if (args.has('check') && !args.has('verify')) {
+		warnOf([{message: '--check records the run in Ansible\'s check mode.', hint: 'To test that a file is current, use --verify.'}], context);
+	}
+
 	const {script, display} = await readScript(args, context, direction, readRange(args));
 	const progress = progressBar('Recording', context);
 	const perform = args.has('verify') ? verifyFiles : writeFiles;
 	return untilSignal(async signal => {
-		const reports: Report[] = await perform(script, {...direction, display}, targets, {signal, onProgress: progress.show}).finally(progress.clear);
-		for (const warning of reports.flatMap(report => report.warning ?? [])) {
-			context.warn(`warning: ${printable(warning)}`);
+		let reports: Report[];
+		try {
+			reports = await perform(script, {...direction, display}, targets, {signal, onProgress: progress.show});
+		} finally {
+			progress.clear();
 		}
 
+		warnOf(reports.flatMap(({warning}) => warning ? [{message: warning}] : []), context);
 		await context.print(reports.map(({text}) => `${printable(text)}\n`));
 		if (reports.every(({isCurrent}) => isCurrent)) {
 			return exitCodes.ok;

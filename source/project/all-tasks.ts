@@ -27,6 +27,13 @@ function yamlFiles(folder: string, context: Context, depth = 0): string[] {
 	});
 }
 
+/** The roles in a folder, and those that it keeps one level down, as in `engines/containerd`. */
+function roleNames(folder: string, context: Context): string[] {
+	const {disk} = context.loader.reader;
+	const isRole = (name: string) => disk.kindOf(path.join(folder, name, 'tasks')) === 'folder';
+	return disk.list(folder).flatMap(name => [name, ...disk.list(path.join(folder, name)).map(inner => `${name}/${inner}`).filter(inner => isRole(inner))]);
+}
+
 /** The name as written, or those of the choices that a templated name could come to. */
 function possibleNames(written: Value | undefined, choices: () => string[]): string[] {
 	if (!(written instanceof Template)) {
@@ -44,7 +51,7 @@ function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
 	}
 
 	const fixed = [...args].filter(([, value]) => !(value instanceof Template));
-	return possibleNames(targetOf(args), () => roleFolders(context).slice(0, -1).flatMap(folder => context.loader.reader.disk.list(folder))).flatMap(name => unlessBroken(() => {
+	return possibleNames(targetOf(args), () => roleFolders(context).slice(0, -1).flatMap(folder => roleNames(folder, context))).flatMap(name => unlessBroken(() => {
 		const files = () => yamlFiles(path.join(findRole(name, task.at, context).path, 'tasks'), context).flatMap(file => [file, file.replace(/\.ya?ml$/, '')]);
 		const entryPoints = args.has('tasks_from') ? possibleNames(args.get('tasks_from'), files) : [null];
 		return entryPoints.map(file => new Map([...fixed, ['name', name], ['tasks_from', file]]));

@@ -40,7 +40,8 @@ function changeSources(sources: ProjectSources, source: Source): ProjectSources 
 	}
 
 	if (inventory !== undefined && hosts !== undefined) {
-		throw new InputError('"hosts" stands in for an inventory, so it cannot go with one.', {at: source.document.placeOfKey([...source.route, 'hosts']), hint: 'To run on some of its hosts, use "limit" under "options".'});
+		const at = source.document.placeOfKey([...source.route, 'hosts']);
+		throw new InputError('"hosts" stands in for an inventory, so it cannot go with one.', {at, hint: 'To run on some of its hosts, use "limit" under "options".'});
 	}
 
 	const inline = [[inlineNames.playbook, playbook], [inlineNames.inventory, inventory]].filter((entry): entry is [string, string] => isInline(entry[1]));

@@ -79,11 +79,11 @@ export class Document {
 	}
 }
 
-/** Gives a complaint that has no place of its own this one. */
+/** Gives a complaint that has no place of its own this one. A complaint about a flag is here about the key of that name. */
 export function blaming<Result>(at: Position, work: () => Result): Result {
 	try {
 		return work();
 	} catch (error) {
-		throw error instanceof InputError && !error.at ? new InputError(error.message, {at, hint: error.hint}) : error;
+		throw error instanceof InputError && !error.at ? new InputError(error.message.replace(/^--([\w-]+)/, '"$1"'), {at, hint: error.hint}) : error;
 	}
 }

@@ -4,9 +4,8 @@ import {count, say} from '../analysis/sentences/words.js';
 import type {Notice} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {blaming} from './document.js';
-import {
-	measureOf, read, tell, type Query, type Reading,
-} from './measures.js';
+import {measureOf, type Query, type Reading} from './measures.js';
+import {read, tell} from './readings.js';
 
 export type Bounds = {readonly at_least?: number; readonly at_most?: number};
 

@@ -1,12 +1,10 @@
-import {isDeepStrictEqual} from 'node:util';
 import type {Moment} from '../analysis/moment.js';
-import {
-	count, formatClock, formatNumber, joinWords,
-} from '../analysis/sentences/words.js';
+import {count, formatClock, formatNumber} from '../analysis/sentences/words.js';
 import type {HostState} from '../analysis/states.js';
 import {Sweep} from '../analysis/sweep/sweep.js';
 import type {Timeline} from '../analysis/timeline.js';
-import {checkHost, checkTask, hostsNamed} from '../engine/references.js';
+import {namesOf} from '../engine/members.js';
+import {hostsNamed} from '../engine/references.js';
 import type {Step} from '../engine/steps.js';
 import {ownName, refersTo} from '../engine/task-reference.js';
 import type {Host} from '../project/project.js';
@@ -25,13 +23,12 @@ export type Measure = {
 	tell?(value: number, moment: Moment): string;
 };
 
-const names = (hosts: readonly Host[]) => hosts.map(({name}) => name);
 const distinct = (texts: readonly string[]) => [...new Set(texts)];
 
 const hostsWhere = (about: string, pick: (moment: Moment) => (host: Host) => boolean): Measure => ({
 	about, kind: 'hosts', read(moment) {
 		const isPicked = pick(moment);
-		return names(moment.timeline.fleet.filter(host => isPicked(host)));
+		return namesOf(moment.timeline.fleet.filter(host => isPicked(host)));
 	},
 });
 
@@ -92,13 +89,16 @@ export const measures = {
 	},
 	stranding_failures: {about: 'How many single failures, of any task on any host, would strand a host', kind: 'number', read: ({timeline}) => strandingFailures(timeline)},
 	ran: {
-		about: 'The hosts that ran a task', kind: 'hosts', subject: 'task', read: (moment, task) => distinct(runsOf(moment, task).flatMap(step => names(ranOn(step)))),
+		about: 'The hosts that ran a task', kind: 'hosts', subject: 'task', read: (moment, task) => distinct(runsOf(moment, task).flatMap(step => namesOf(ranOn(step)))),
 	},
 	times: {
 		about: 'How many times a task started, for one host or a whole batch', kind: 'number', subject: 'task', read: (moment, task) => runsOf(moment, task).length,
 	},
 	printed: {
-		about: 'The different messages that a task printed', kind: 'list', subject: 'task', read: (moment, task) => distinct(runsOf(moment, task).flatMap(({outcomes}) => outcomes.flatMap(({message}) => message ?? []))),
+		about: 'The different messages that a task printed',
+		kind: 'list',
+		subject: 'task',
+		read: (moment, task) => distinct(runsOf(moment, task).flatMap(({outcomes}) => outcomes.flatMap(({message}) => message ?? []))),
 	},
 	tasks_on: {
 		about: 'The tasks that ran on a host, each once',
@@ -115,34 +115,3 @@ export type MeasureName = keyof typeof measures;
 export type Query = {readonly measure: MeasureName; readonly subject?: string};
 
 export const measureOf = (name: MeasureName): Measure => measures[name];
-
-/** Throws an InputError if the subject does not exist: it would read as "none", and pass for true. */
-export function read(moment: Moment, {measure, subject = ''}: Query): Reading {
-	const kind = measureOf(measure).subject;
-	if (kind) {
-		(kind === 'task' ? checkTask : checkHost)(subject, moment.timeline.project);
-	}
-
-	return measureOf(measure).read(moment, subject);
-}
-
-const mostTold = 12;
-
-/** A reading in words. */
-export function tell(moment: Moment, {measure}: Query, reading: Reading): string {
-	if (typeof reading === 'boolean') {
-		return reading ? 'yes' : 'no';
-	}
-
-	if (typeof reading === 'number') {
-		return measureOf(measure).tell?.(reading, moment) ?? formatNumber(reading);
-	}
-
-	const isHosts = measureOf(measure).kind === 'hosts';
-	if (isHosts && reading.length > 3 && isDeepStrictEqual(new Set(reading), new Set(names(moment.timeline.fleet)))) {
-		return `all ${count(reading.length, 'host')}`;
-	}
-
-	const words = reading.slice(0, mostTold).map(word => isHosts || /^\d+$/.test(word) ? word : `"${word}"`);
-	return joinWords([...words, ...reading.length > mostTold ? [`${formatNumber(reading.length - mostTold)} more`] : []]) || (isHosts ? 'no host' : 'none');
-}

@@ -22,9 +22,9 @@ function placeInBlock(texts: readonly YamlNode[], {file, line, column}: Position
 /** Where the scenario names what a message says does not exist. */
 function placeOfName(texts: readonly YamlNode[], message: string): Position | undefined {
 	const quoted = /"(.+)"/.exec(message)?.[1];
-	const words = message.split(/[\s,]+/).map(word => word.replace(/\.$/, ''));
+	const words = new Set(message.split(/[\s,]+/).map(word => word.replace(/\.$/, '')));
 	const oneLiners = texts.filter(({value}) => !(value as string).includes('\n'));
-	const isNamed = (text: string) => quoted ? text.split(/[@:=]/).includes(quoted) || text.endsWith(quoted) : /[./]/.test(text) && words.includes(text);
+	const isNamed = (text: string) => quoted ? text.split(/[@:=]/).includes(quoted) || text.endsWith(quoted) : /[./]/.test(text) && words.has(text);
 	return oneLiners.find(({value}) => isNamed(value as string))?.at;
 }
 

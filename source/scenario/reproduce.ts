@@ -12,7 +12,8 @@ import {loadScenario} from './load.js';
 /** Each flag with its value, quoted for the shell. */
 function flagsOf(setup: Setup): string[] {
 	const words = toArguments({...setup, sources: {...setup.sources, playbooks: []}});
-	return words.flatMap((word, index) => word.startsWith('-') ? [[word, words[index + 1]].filter((each, place) => place === 0 || each?.startsWith('-') === false).map(each => shellWord(each!)).join(' ')] : []);
+	const starts = [...words.keys()].filter(index => words[index]!.startsWith('-'));
+	return starts.map((start, index) => words.slice(start, starts[index + 1]).map(word => shellWord(word)).join(' '));
 }
 
 /** The command that gives a run from a scenario and more flags. Flags only add, so there is none once something was taken away. */

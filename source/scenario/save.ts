@@ -9,13 +9,14 @@ import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import {bundledFolder} from '../bundled.js';
 import {Disk} from '../project/disk.js';
-import {read, type MeasureName} from './measures.js';
+import type {MeasureName} from './measures.js';
+import {read} from './readings.js';
 import {formatVersion, type Scene} from './scenario.js';
 
 export type Saving = {
 	/** Where the scenario will lie. Its paths are counted from there. */
 	readonly file: string;
-	readonly open: {readonly to?: string; readonly show?: Scene['show']; readonly highlight?: string};
+	readonly open: {readonly to?: string; readonly show?: Scene['show']};
 	readonly holdsSecrets: (file: SourceFile) => boolean;
 };
 

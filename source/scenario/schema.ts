@@ -30,7 +30,8 @@ const wantedFor = {
 };
 
 const measureList = Object.entries(measures) as Array<[MeasureName, Measure]>;
-const expect = some(Object.fromEntries(measureList.map(([name, {kind, subject, about}]) => [name, (subject ? z.record(text, wantedFor[kind]) : wantedFor[kind]).describe(about)]))).meta({id: 'expect'});
+const wantedOf = ({kind, subject, about}: Measure) => (subject ? z.record(text, wantedFor[kind]) : wantedFor[kind]).describe(about);
+const expect = some(Object.fromEntries(measureList.map(([name, measure]) => [name, wantedOf(measure)]))).meta({id: 'expect'});
 
 const query = z.union([
 	z.enum(measureList.filter(([, {subject}]) => !subject).map(([name]) => name)),

@@ -7,9 +7,9 @@ import {formatPosition} from '../base/position.js';
 import {checkHost, hostsNamed} from '../engine/references.js';
 import {blaming} from './document.js';
 import {unmet} from './expectations.js';
-import {read, tell} from './measures.js';
 import {findPassage, type Passage} from './passages.js';
 import {positionOf} from './points.js';
+import {read, tell} from './readings.js';
 import type {
 	Beat, Placed, Scenario, Scene,
 } from './scenario.js';

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import {parseValue} from '../analysis/answer-flags.js';
 import {InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
 import type {Document, Path} from './document.js';
@@ -13,6 +14,8 @@ const kinds: Readonly<Record<string, string>> = {
 
 const labelOf = (route: Path) => typeof route.at(-1) === 'number' ? `Each item of "${String(route.findLast(key => typeof key === 'string'))}"` : `"${String(route.at(-1))}"`;
 
+const unitOf = ({origin}: {origin: string}) => new Map([['string', ' characters'], ['array', ' items']]).get(origin) ?? '';
+
 /** Whether a branch of a union was turned down for the kind of value alone. */
 const isWrongKind = (issue: Issue, value: unknown): boolean =>
 	issue.path.length === 0 && (issue.code === 'invalid_type' || (issue.code === 'invalid_value' && typeof issue.values[0] !== typeof value)
@@ -26,7 +29,11 @@ function wantedBy(issue: Issue): string[] {
 	return issue.code === 'invalid_value' ? issue.values.map(String) : [kinds[(issue as z.core.$ZodIssueInvalidType).expected] ?? 'another value'];
 }
 
-function hintForKind(route: Path, value: unknown, wanted: readonly string[]): string | undefined {
+function hintForValue(route: Path, value: unknown, wanted: readonly string[]): string | undefined {
+	if (typeof value === 'string' && ['number', 'boolean'].includes(typeof parseValue(value)) && !wanted.includes('a list')) {
+		return 'Take its quotes off.';
+	}
+
 	if (value instanceof Map && wanted.includes('text')) {
 		return route.some(key => ['playbook', 'inventory', 'files'].includes(key as string))
 			? 'To write a file inline, put "|" after its key.'
@@ -49,8 +56,8 @@ function complain(document: Document, issue: Issue, outer: Path = []): InputErro
 		return complain(document, firstOf(meant), route);
 	}
 
-	if (!node) {
-		return new InputError(`${labelOf(route)} is missing.`, {at});
+	if (!node || node.value === null) {
+		return new InputError(`${labelOf(route)} ${node ? 'has no value' : 'is missing'}.`, {at});
 	}
 
 	switch (issue.code) {
@@ -64,15 +71,16 @@ function complain(document: Document, issue: Issue, outer: Path = []): InputErro
 		case 'invalid_union':
 		case 'invalid_value': {
 			const wanted = wantedBy(issue);
-			const hint = issue.code === 'invalid_value' && typeof node.value === 'string' ? didYouMean(node.value, wanted) : hintForKind(route, node.value, wanted);
+			const hint = hintForValue(route, node.value, wanted) ?? (issue.code === 'invalid_value' && typeof node.value === 'string' ? didYouMean(node.value, wanted) : undefined);
 			return new InputError(`${labelOf(route)} takes ${wanted.join(wanted.length > 3 ? ', ' : ' or ')}.`, {at, hint});
 		}
 
-		case 'too_small':
+		case 'too_small': {
+			return new InputError(node.value === '' ? `${labelOf(route)} is empty.` : `${labelOf(route)} takes at least ${issue.minimum}${unitOf(issue)}.`, {at});
+		}
+
 		case 'too_big': {
-			const bound = issue.code === 'too_big' ? `at most ${issue.maximum}` : `at least ${issue.minimum}`;
-			const unit = {string: ' characters', array: ' items'}[issue.origin as string] ?? '';
-			return new InputError(node.value === '' ? `${labelOf(route)} is empty.` : `${labelOf(route)} takes ${bound}${unit}.`, {at, hint: issue.code === 'too_big' && unit === ' characters' ? 'Split it into two beats.' : undefined});
+			return new InputError(`${labelOf(route)} takes at most ${issue.maximum}${unitOf(issue)}.`, {at, hint: issue.origin === 'string' ? 'Split it into two beats.' : undefined});
 		}
 
 		default: {

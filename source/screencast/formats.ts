@@ -34,7 +34,7 @@ export function formatOf(name: string): Format {
 	const extension = path.extname(name).toLowerCase();
 	const format = formats.get(extension);
 	if (!format) {
-		throw usageError(`"${name}" does not end in .cast, .svg, .gif or .png.`, (extension && didYouMean(extension, formats.keys())) || 'The ending chooses the format.');
+		throw usageError(`"${name}" does not end in .cast, .svg, .gif or .png.`, (extension ? didYouMean(extension, formats.keys()) : undefined) ?? 'The ending chooses the format.');
 	}
 
 	return format;

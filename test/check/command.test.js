@@ -22,6 +22,13 @@ test('the text tells each finding, and ends with a summary', async () => {
 	expect(stdout).toMatchSnapshot();
 });
 
+test('the same hazard in another play is told briefly, unless the report is verbose', async () => {
+	const plays = [fatal, {...fatal, name: 'Another rollout'}];
+	const [brief, verbose] = await Promise.all([command('check', plays), command('check', plays, ['-v'])]);
+	expect([brief, verbose].map(({stdout}) => stdout.match(/^stranded:/gm).length)).toEqual([1, 2]);
+	expect(brief.stdout).toMatch(/also at +site\.yml:19 \(id \w+\)\n +--fail h01@site\.yml:\d+/);
+});
+
 describe('the exit code and the summary', () => {
 	test('are clean for a sound playbook', async () => {
 		expect(await checked(rollout({}, steps))).toMatchObject({status: 'clean', exitCode: 0, summary: 'No findings in 48 faults. Exit code 0.'});
@@ -83,7 +90,7 @@ describe('accepted findings', () => {
 		edit([first, rollout({vars: {port: 80}, any_errors_fatal: true}, [drain, task('Back up'), deploy, giveBack])]);
 		expect(await check()).toMatchObject({exitCode: 0, stdout: expect.stringContaining('(2 accepted)')});
 		edit([fatal, {...fatal, name: 'Another rollout'}]);
-		expect(await check()).toMatchObject({exitCode: 1, stdout: expect.stringContaining('4 findings')});
+		expect(await check()).toMatchObject({exitCode: 1, stdout: expect.stringContaining('4 findings in 96 faults (2 accepted)')});
 		edit([rollout({}, steps)]);
 		expect(await check()).toMatchObject({exitCode: 0, stdout: expect.stringContaining('Accepted in known.txt but not found')});
 	});

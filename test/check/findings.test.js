@@ -139,3 +139,11 @@ describe('a wider sweep', () => {
 		expect(findings.find(({kind}) => kind === 'capacity')).toMatchObject({reproduce: ['--fail', 'web@Deploy'], mostHosts: 6});
 	});
 });
+
+test('a task in a nested role that is included by a templated name can be tried and reproduced', async () => {
+	const files = {'roles/engines/fast/tasks/main.yml': '- {name: Unpack, command: step}\n', 'roles/readme.md': ''};
+	const plays = rollout({any_errors_fatal: true, vars: {engine: 'fast'}}, [drain, {include_role: {name: 'engines/{{ engine }}'}}, giveBack]);
+	const {findings: [{reproduce}]} = await checked(plays, [], files);
+	expect(reproduce).toEqual(['--fail', 'h01@Unpack']);
+	expect(hostsWhere(await ran(plays, reproduce, files), ({state}) => state === 'stranded')).toEqual(['h02']);
+});

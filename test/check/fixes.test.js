@@ -95,11 +95,21 @@ describe('stranded', () => {
 		await expectMended('stranded', rollout({...fatal, handlers: [giveBack]}, [{...drain, notify: giveBack.name}, deploy]), rollout(fatal, inAlways));
 		expect(await kindsIn(clean)).toEqual([]);
 	});
+
+	test('by a return to another pool', async () => {
+		const pool = (state, backend) => ({name: `Set it ${state}`, haproxy: {state, backend, host: '{{ inventory_hostname }}'}});
+		const returningTo = backend => rollout({}, [pool('disabled', 'shop'), deploy, pool('enabled', backend)]);
+		await expectMended('stranded: the return step does not undo', returningTo('blog'), returningTo('shop'));
+		expect(strandedIn(await ran(returningTo('blog'), ['--not-pair', 'Set it disabled']))).toEqual([]);
+	});
 });
 
 test('left-out: a second delegate or localhost is clean, and ignore_unreachable alone strands in silence', async () => {
 	const through = (delegate, more) => ({...giveBack, delegate_to: delegate, ...more});
-	const fallback = [through('lb1', {ignore_errors: true, ignore_unreachable: true, register: 'first'}), through('lb2', {name: 'Return to service by lb2', when: 'first is failed or first is unreachable'})];
+	const fallback = [
+		through('lb1', {ignore_errors: true, ignore_unreachable: true, register: 'first'}),
+		through('lb2', {name: 'Return to service by lb2', when: 'first is failed or first is unreachable'}),
+	];
 	expect(await kindsIn(rollout({}, [drain, deploy, through('lb1')]))).toEqual(['left-out']);
 	expect(await kindsIn(rollout({}, [drain, deploy, ...fallback]), ['--return', 'Return to service by lb2'])).toEqual([]);
 	expect(await kindsIn(rollout({}, [drain, deploy, through('localhost')]))).toEqual([]);
@@ -148,12 +158,12 @@ describe('failed-serving', () => {
 		await expectMended(`failed-serving: ${title}`, rollout({}, tasks), rollout({}, steps));
 	});
 
-	test('a rescue that stops the service keeps a failed host out, and strands it unless it fails too', async () => {
+	test('a rescue that stops the service keeps a failed host out, in silence unless it fails too', async () => {
 		const service = state => ({name: `The app is ${state}`, service: {name: 'app', state}});
 		const restarting = (...rescue) => rollout({}, [service('stopped'), deploy, service('started'), {block: [check], rescue}]);
 		await expectMended('failed-serving: a host that fails once', restarting(), restarting(service('stopped'), {fail: {msg: 'Unhealthy'}}));
 		const run = await ran(restarting(service('stopped')), ['--fail', 'h01@Health check']);
-		expect([run.exitCode, strandedIn(run)]).toEqual([0, ['h01']]);
+		expect([run.exitCode, run.batches[0].tasks.at(-1)]).toEqual([0, {name: 'The app is stopped', results: {h01: 'changed'}}]);
 	});
 
 	test('a step that only reads is no change', async () => {

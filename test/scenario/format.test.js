@@ -96,6 +96,8 @@ test.each([
 	['faults: h03@Deploy', 4, 'Start each item with "- "'],
 	['faults:\n  - fail: h03', 5, 'takes HOST@TASK'],
 	['faults:\n  - fail: h03@Deploy\n    fail: h04@Deploy', 6, '"fail" is given twice.'],
+	['options: {forks: "2"}', 4, 'Take its quotes off.'],
+	['faults:', 4, '"faults" has no value.'],
 	['title: 2024', 4, 'Put it in quotes.'],
 	['folder: gone', 4, 'There is no folder'],
 	['extra_vars:\n  token: !vault |\n    $ANSIBLE_VAULT;1.1;AES256', 5, 'holds no vaulted values'],

@@ -4,7 +4,9 @@ import {expect, test} from 'vitest';
 import {bundledFolder} from '../../source/bundled.js';
 import {catalogueOf} from '../../source/scenario/catalogue.js';
 import {scenariosIn} from '../../source/scenario/find.js';
-import {entriesOnShow, entryOf, openPicker, pressInPicker} from '../../source/session/lesson/picker.js';
+import {
+	entriesOnShow, entryOf, openPicker, pressInPicker,
+} from '../../source/session/lesson/picker.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {fatalRollout} from '../helpers/screen.js';
 import {inTerminal} from '../helpers/terminal.js';

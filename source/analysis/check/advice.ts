@@ -86,6 +86,10 @@ const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 		fix: 'Take ignore_errors, ignore_unreachable or the rescue off the return step, so that the recap shows it.',
 		catch: 'The host is still out of service, and its failure now counts towards a stop.',
 	}],
+	'return-differs': ['the return step does not undo the drain', {
+		fix: 'Have it name the same pool or service as the drain. If the first step is no drain at all, say so with --not-pair.',
+		catch: 'A step that is marked so can never show a host as stranded.',
+	}],
 	'return-is-handler': ['the return step is a handler that never runs', {
 		fix: 'Make the return step a task, in the always of a block that starts at the drain.',
 		catch: returnInAlways.catch,
@@ -115,7 +119,7 @@ const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 	}],
 	'after-start': ['a host that fails once its service is started stays up', {
 		fix: 'Put the steps after the start in a block whose rescue stops the service and then fails, or keep the host out of the pool until they pass.',
-		catch: 'Without the fail, the rescue strands the host and Ansible exits with 0.',
+		catch: 'Without the fail, the service stays stopped and Ansible exits with 0.',
 	}],
 	'before-drain': ['hosts are changed before they are drained', {
 		fix: 'Move the drain ahead of the first change. Mark steps that only read with changed_when: false.',

@@ -17,7 +17,8 @@ function unhealthy(healthy: Timeline): Caveat[] {
 	}
 
 	const reason = mishap ? explainHost(end, mishap.host) : explainStop(healthy);
-	return [{kind: 'unhealthy', text: joinSentences([`The run fails with no fault injected (exit code ${exitCode}), so the steps that it never reaches were not tried.`, reason, ...suggestAnswers(healthy)])}];
+	const opening = `The run fails with no fault injected (exit code ${exitCode}), so the steps that it never reaches were not tried.`;
+	return [{kind: 'unhealthy', text: joinSentences([opening, reason, ...suggestAnswers(healthy)])}];
 }
 
 function noDrain(healthy: Timeline): Caveat[] {

@@ -1,4 +1,5 @@
 import type {Host} from '../../project/project.js';
+import {bareName} from '../sentences/results.js';
 import {describeFault} from '../sentences/inputs.js';
 import {say} from '../sentences/words.js';
 import {changes} from '../sweep/casualties.js';
@@ -12,7 +13,7 @@ export type Hit = {readonly trials: Trials; readonly host: Host};
 
 /** With the task's name, where a flag may need its line. */
 export const describeHit = (timeline: Timeline, {trials, host}: Hit): string =>
-	say(timeline, describeFault(faultOf({...trials, reference: timeline.simulation.redact(trials.step.name), start: 1}, host.name)));
+	say(timeline, describeFault(faultOf({...trials, reference: timeline.simulation.redact(bareName(trials.step)), start: 1}, host.name)));
 
 /** What makes a fault a poor example, the gravest first. */
 function drawbacks({pairs}: Timeline, finding: FindingKind, {trials: {kind, step, start, reference, areOutside}, host}: Hit): boolean[] {
@@ -23,6 +24,7 @@ function drawbacks({pairs}: Timeline, finding: FindingKind, {trials: {kind, step
 		kind !== (finding === 'left-out' ? 'unreachable' : 'fail'),
 		areOutside && finding !== 'left-out',
 		!pairs.isRollout(step.batch.play.play),
+		finding === 'left-out' && !step.outcomes.some(({delegates}) => delegates?.includes(host)),
 		finding === 'left-out' ? pairs.of(step.task)?.direction !== 'back' : pairs.of(step.task) !== undefined,
 		start > 1,
 		!changes(step, own) && finding !== 'failed-serving',

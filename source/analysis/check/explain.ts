@@ -1,15 +1,15 @@
-import {taskName} from '../../engine/task-reference.js';
+import {ownName, taskName} from '../../engine/task-reference.js';
 import type {Host} from '../../project/project.js';
 import type {Moment} from '../moment.js';
 import {cutClause, explainLoss} from '../sentences/losses.js';
 import {describeGuard} from '../sentences/outcome.js';
-import {downDelegate, stepName} from '../sentences/results.js';
+import {bareName, downDelegate, stepName} from '../sentences/results.js';
 import {explainDecision} from '../sentences/rules.js';
 import {stopClause} from '../sentences/stops.js';
 import {
 	capitalise, count, formatNumber, hostsDo, joinSentences, listHosts, listNames, quote,
 } from '../sentences/words.js';
-import {changes, moves} from '../sweep/casualties.js';
+import {changes, returnAmong} from '../sweep/casualties.js';
 import type {Harm} from '../sweep/harms.js';
 import {outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
@@ -61,8 +61,8 @@ function explainRunaway(run: Timeline, {step, reason}: Harm): string {
 function explainFailedServing(run: Timeline, {step, reason, hosts}: Harm): string {
 	const host = hosts[0]!;
 	const steps = run.stepsOf(step!.batch);
-	const returned = steps.findLast(each => moves(each, host, 'back'));
-	const changed = listNames([...new Set(steps.filter(each => each.index <= step!.index && changes(each, host)).map(({name}) => name))].reverse());
+	const returned = returnAmong(steps, host);
+	const changed = listNames([...new Set(steps.filter(each => each.index <= step!.index && changes(each, host)).map(each => bareName(each)))].reverse());
 	if (returned && reason === 'returned') {
 		return `${stepName(returned)} still runs, and puts ${host.name} back in service although it failed.`;
 	}
@@ -86,7 +86,7 @@ function explainGuard(run: Timeline, harm: Harm): string {
 
 function explainLostHandler(run: Timeline, {hosts}: Harm): string {
 	const host = hosts[0]!;
-	const names = handlersLostOn(run, host).map(handler => taskName(handler));
+	const names = handlersLostOn(run, host).map(handler => ownName(handler));
 	const lost = `${names.length === 1 ? 'handler' : 'handlers'} ${listNames(names)}`;
 	return joinSentences([
 		`${cutOff(run.at(Infinity), hosts) ?? 'the play ends early'}, so the notified ${lost} never ${names.length === 1 ? 'runs' : 'run'} on ${listHosts(hosts)}.`,

@@ -1,7 +1,8 @@
 import type {Position} from '../../base/position.js';
-import type {Step} from '../../engine/steps.js';
+import type {Effect, Step} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
+import type {Moment} from '../moment.js';
 import {closes, pairLabel, parsePair} from '../pairs/half.js';
 import type {Harm} from '../sweep/harms.js';
 import type {Trials} from '../sweep/trials.js';
@@ -12,20 +13,44 @@ export type Line = {readonly at: Position; readonly role: 'cause' | 'out' | 'bac
 
 export type OpenPair = {readonly out: Step; readonly back?: Task};
 
+const effectsOn = ({outcomes, hosts}: Step, host?: Host): Effect[] =>
+	outcomes.flatMap(({effects = []}, index) => effects.filter(({target}) => !host || (target ?? hosts[index]!.name) === host.name));
+
+/** Of several, a pool says more than a stopped service. */
+function missingPair(end: Moment, {guard, hosts: [host]}: Harm): (effect: Effect) => boolean {
+	if (guard !== undefined) {
+		return ({pair}) => pairLabel(parsePair(pair)) === guard;
+	}
+
+	const open = end.openPairsOf(host!).filter(({affects}) => affects === 'serving');
+	const chosen = open.find(({pair}) => parsePair(pair).family !== 'service') ?? open[0];
+	return ({pair}) => pair === chosen?.pair;
+}
+
+/** The return step that the harm came about at, or else the next one. */
+function returnFor({basis: {wayBack}}: Timeline, step: Step | undefined, {step: out, effect}: {step: Step; effect: Effect}): Task | undefined {
+	return step && wayBack.isReturn(step.task, effect) ? step.task : wayBack.returnAfter(step ?? out, effect);
+}
+
 /** The step that took away what a harm leaves missing, and the task that was to give it back. */
-export function openPairOf(run: Timeline, {kind, guard, hosts: [host]}: Harm): OpenPair | undefined {
-	const open = host && run.at(Infinity).openPairsOf(host);
-	const isOut = (step: Step, index: number) => step.outcomes[index]!.effects?.find(effect => effect.direction === 'out'
-		&& (guard ? pairLabel(parsePair(effect.pair)) === guard : effect.affects === 'serving')
-		&& (!host || ((effect.target ?? step.hosts[index]!.name) === host.name && open!.some(other => closes(effect, other)))));
-	for (const step of ['stranded', 'left-out', 'guard-off'].includes(kind) ? run.steps.toReversed() : []) {
-		const effect = step.hosts.map((_, index) => isOut(step, index)).find(Boolean);
-		if (effect) {
-			return {out: step, back: run.basis.wayBack.returnAfter(step, effect)};
+export function openPairOf(run: Timeline, harm: Harm): OpenPair | undefined {
+	if (!['stranded', 'left-out', 'guard-off'].includes(harm.kind)) {
+		return undefined;
+	}
+
+	const isMissing = missingPair(run.at(Infinity), harm);
+	let taken: {step: Step; effect: Effect} | undefined;
+	for (const step of run.steps) {
+		for (const effect of effectsOn(step, harm.hosts[0])) {
+			if (effect.direction === 'out' && isMissing(effect)) {
+				taken ??= {step, effect};
+			} else if (effect.direction === 'back' && taken && closes(effect, taken.effect)) {
+				taken = undefined;
+			}
 		}
 	}
 
-	return undefined;
+	return taken && {out: taken.step, back: returnFor(run, harm.step, taken)};
 }
 
 export const handlersLostOn = ({chronicle}: Timeline, host: Host): Task[] =>

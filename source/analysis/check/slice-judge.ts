@@ -122,7 +122,8 @@ export class SliceJudge {
 
 		const include = asked.at(0);
 		if (include) {
-			return {verdict: 'empty', at: include.at, why: `The tag is on the include ${named(include)} only, and the tasks inside do not inherit it. Give it to them with apply: {tags: ${tag}}, or import them.`};
+			const why = `The tag is on the include ${named(include)} only, and the tasks inside do not inherit it. Give it to them with apply: {tags: ${tag}}, or import them.`;
+			return {verdict: 'empty', at: include.at, why};
 		}
 
 		const inner = this.full.steps.find(({task}) => task.includedBy && plainTags(task).includes(tag))?.task;

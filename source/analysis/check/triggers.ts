@@ -1,6 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Position} from '../../base/position.js';
 import type {Step} from '../../engine/steps.js';
+import {bareName} from '../sentences/results.js';
 import {
 	capitalise, count, formatNumber, quote, say, shorten,
 } from '../sentences/words.js';
@@ -10,7 +11,7 @@ import type {Hit} from './examples.js';
 import type {Finding} from './findings.js';
 
 /** A kind of fault at a task that brings a finding about, in one batch or more. */
-export type Trigger = {readonly fault: TrialKind; readonly task: string; readonly at: Position};
+export type Trigger = {readonly fault: TrialKind; readonly task: string; readonly bareName: string; readonly at: Position};
 
 /** A task that only a later batch runs still takes its place among those of the first. */
 export const inPlayOrder = (a: Step, b: Step): number => (a.batch.play.index - b.batch.play.index) || ((a.index - a.batch.firstStep) - (b.index - b.batch.firstStep));
@@ -21,7 +22,9 @@ export function triggersOf({simulation}: Timeline, hits: readonly Hit[]): Trigge
 		cached(firsts, `${trials.kind} ${trials.reference}`, () => trials);
 	}
 
-	return [...firsts.values()].sort((a, b) => inPlayOrder(a.step, b.step)).map(({kind, step}) => ({fault: kind, task: simulation.redact(step.name), at: step.task.at}));
+	return [...firsts.values()].sort((a, b) => inPlayOrder(a.step, b.step)).map(({kind, step}) => ({
+		fault: kind, task: simulation.redact(step.name), bareName: simulation.redact(bareName(step)), at: step.task.at,
+	}));
 }
 
 const faultWords: Readonly<Record<TrialKind, string>> = {
@@ -45,7 +48,7 @@ function listTasks(names: readonly string[], isVerbose: boolean): string {
 export function describeTriggers(timeline: Timeline, {kind, triggers}: Finding, isVerbose = false): string[] {
 	const faultsByTasks = new Map<string, string[]>();
 	for (const [fault, words] of Object.entries(kind === 'left-out' ? {...faultWords, unreachable: 'a delegate going down'} : faultWords)) {
-		const tasks = triggers.filter(trigger => trigger.fault === fault).map(({task}) => task);
+		const tasks = triggers.filter(trigger => trigger.fault === fault).map(trigger => isVerbose ? trigger.task : trigger.bareName);
 		if (tasks.length > 0) {
 			cached(faultsByTasks, listTasks(tasks, isVerbose), (): string[] => []).push(words);
 		}

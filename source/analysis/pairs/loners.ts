@@ -20,9 +20,9 @@ function standsAlone({family, direction, detail}: Half): boolean {
 /** Those that have their other half among their kin. A service must be started after it is stopped, where the order is known. */
 function partnered(all: readonly Sighted[]): Sighted[] {
 	const isOut = ({half}: Sighted) => half.direction === 'out';
-	// An uninstall stops and disables a service, and the role's restart handler is no sign that it comes back.
-	const hasStartTask = all.some(each => !isOut(each) && !each.task.isHandler);
-	const kin = all.filter(each => hasStartTask || !isOut(each) || !each.half.isRetired);
+	// An uninstall stops and disables a service, and neither a restart handler nor a role that may never be included is a sign that it comes back.
+	const isStartedAfter = (stop: Sighted) => all.some(each => !isOut(each) && !each.task.isHandler && (each.play !== undefined || stop.play === undefined));
+	const kin = all.filter(each => !isOut(each) || !each.half.isRetired || isStartedAfter(each));
 	const firstOut = kin.findIndex(each => isOut(each));
 	const lastBack = kin.findLastIndex(each => !isOut(each));
 	if (firstOut === -1 || lastBack === -1) {

@@ -7,6 +7,9 @@ import {
 	listHosts, quote, shorten, withPlace,
 } from './words.js';
 
+/** As Ansible prints it, without the role. */
+export const bareName = ({name, task}: Step): string => task.role ? name.replace(`${task.role.label} : `, '') : name;
+
 export const stepName = (step: Step): string => step.kind === 'handler' ? `the handler ${quote(step.name)}` : quote(step.name);
 
 /** Why a task failed, as a clause, where there is more to say than that it did. */

@@ -1,10 +1,13 @@
 import {cached} from '../../base/cached.js';
 import {controllerActions} from '../../engine/actions/actions.js';
-import type {Batch, Outcome, Step} from '../../engine/steps.js';
+import type {
+	Batch, Effect, Outcome, Step,
+} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import type {Mishap} from '../chronicle.js';
 import type {Moment} from '../moment.js';
+import {closes, parsePair} from '../pairs/half.js';
 import {outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import type {Injury, Origin} from './injuries.js';
@@ -34,8 +37,23 @@ export function changes(step: Step, host: Host): boolean {
 	return outcome !== undefined && (outcome.status === 'changed' || outcome.changed === true) && !outcome.effects && !isElsewhere(outcome, host);
 }
 
-export const moves = (step: Step, host: Host, direction: 'out' | 'back'): boolean =>
-	outcomeOf(step, host)?.effects?.some(effect => effect.affects === 'serving' && effect.direction === direction) ?? false;
+const servingEffects = (step: Step, host: Host) => outcomeOf(step, host)?.effects?.filter(({affects}) => affects === 'serving') ?? [];
+
+/** The last step that put a host back. A restart of a service that was not stopped is none. */
+export function returnAmong(steps: readonly Step[], host: Host): Step | undefined {
+	let open: Effect[] = [];
+	let returned: Step | undefined;
+	for (const step of steps) {
+		for (const effect of servingEffects(step, host)) {
+			const isBack = effect.direction === 'back';
+			const left = isBack ? open.filter(out => !closes(effect, out)) : [...open, effect];
+			returned = isBack && (left.length < open.length || parsePair(effect.pair).family !== 'service') ? step : returned;
+			open = left;
+		}
+	}
+
+	return returned;
+}
 
 function afterReturn({pairs}: Timeline, {host, step: {task}, outcome}: Mishap, returned: Task): Origin | undefined {
 	// It has its update by now, and a failure in the bookkeeping does it no harm.
@@ -54,19 +72,19 @@ function halfChanged(timeline: Timeline, mishap: Mishap, steps: readonly Step[])
 	const {pairs} = timeline;
 	const {host, step: failed} = mishap;
 	const {play} = failed.batch.play;
-	const done = steps.filter(({index}) => index <= failed.index);
-	const wasOut = pairs.hasOnlyReturn || done.some(step => moves(step, host, 'out'));
-	const changed = done.filter(step => changes(step, host));
-	const returned = steps.findLast(step => moves(step, host, 'back'));
+	const changed = steps.filter(step => step.index <= failed.index && changes(step, host));
+	const hasPool = pairs.hasPoolIn(play);
+	const returned = returnAmong(steps, host);
 	if (returned && returned.index > failed.index) {
+		// If it was the drain that failed, the host is as it was.
+		const wasOut = !hasPool || steps.some(step => step.index < failed.index && servingEffects(step, host).length > 0);
 		return wasOut || changed.length > 0 ? {reason: 'returned', at: returned.task.at} : undefined;
 	}
 
-	if (returned && wasOut) {
+	if (returned) {
 		return changed.length > 0 ? afterReturn(timeline, mishap, returned.task) : undefined;
 	}
 
-	const hasPool = pairs.hasPoolIn(play);
 	return changed.some(({task}) => !hasPool || !onlyReads(task)) ? {reason: hasPool ? 'before-drain' : 'not-drained', at: play.at} : undefined;
 }
 

@@ -5,7 +5,7 @@ import type {
 } from '../../engine/steps.js';
 import {isTruthyAsWritten, settingOf} from '../../engine/task/keywords.js';
 import type {Host} from '../../project/project.js';
-import type {Mishap} from '../chronicle.js';
+import {isTrouble, type Mishap} from '../chronicle.js';
 import type {Loss} from '../ledger.js';
 import type {Moment} from '../moment.js';
 import type {Timeline} from '../timeline.js';
@@ -16,7 +16,7 @@ type EndVerb = 'end_host' | 'end_batch' | 'end_play' | 'end_role';
 /** The way in which a harm comes about. Each has its own fix. */
 export type Reason =
 	| 'any_errors_fatal' | 'max_fail_percentage' | 'run_once' | EndVerb | 'diverted' | 'signal' | 'error' | 'batch-lost'
-	| 'no-return' | 'return-skipped' | 'return-failed' | 'return-is-handler' | 'cut-short'
+	| 'no-return' | 'return-skipped' | 'return-failed' | 'return-differs' | 'return-is-handler' | 'cut-short'
 	| 'delegate'
 	| 'fatal-unreachable' | 'fatal-always' | 'budget-unreachable' | 'budget-always' | 'strategy'
 	| 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained'
@@ -80,7 +80,8 @@ function originOfLoss({setback, step}: Loss): Origin {
 	}
 
 	if (setback.kind === 'attempt') {
-		return {reason: setback.outcome.status === 'skipped' ? 'return-skipped' : 'return-failed', at: step.task.at};
+		const reason = isTrouble(setback.outcome) ? 'return-failed' : (setback.outcome.status === 'skipped' ? 'return-skipped' : 'return-differs');
+		return {reason, at: step.task.at};
 	}
 
 	return setback.kind === 'drained' ? {reason: 'no-return', at: step.task.at} : {reason: 'cut-short'};

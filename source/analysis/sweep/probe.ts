@@ -4,7 +4,7 @@ import type {Host} from '../../project/project.js';
 import type {Timeline} from '../timeline.js';
 import {harmsIn, type Harm, type Standard} from './harms.js';
 import type {Ties} from './ties.js';
-import {Trace, tracesThrough} from './traces.js';
+import {type Trace, tracesThrough} from './traces.js';
 import {faultOf, type Trials} from './trials.js';
 import type {Verdict, Verdicts} from './verdict.js';
 

@@ -35,8 +35,8 @@ export class Ties {
 	readonly #peeked: ReadonlySet<string>;
 	/** The last step of the healthy run that does each. */
 	readonly #singledOutUntil: number[] = [];
-	#allSingledOutUntil = -1;
-	#coupledUntil = -1;
+	readonly #allSingledOutUntil: number = -1;
+	readonly #coupledUntil: number = -1;
 
 	constructor(private readonly healthy: Timeline) {
 		this.#steering = sensesThatSteer(healthy);

@@ -33,7 +33,9 @@ function idsIn(file: SourceFile): string[] {
 	return file.text.split(/\r\n?|\n/).flatMap((line, index) => {
 		const [word = ''] = line.trim().split(/[\s#]/, 1);
 		if (word && !/^[\da-f]{12}$/.test(word)) {
-			throw new InputError('This line does not start with the id of a finding.', {at: {file, line: index + 1, column: 1}, hint: 'An id is the 12 characters beside "id" in the report. A comment starts with #.'});
+			throw new InputError('This line does not start with the id of a finding.', {
+				at: {file, line: index + 1, column: 1}, hint: 'An id is the 12 characters beside "id" in the report. A comment starts with #.',
+			});
 		}
 
 		return word || [];

@@ -18,6 +18,8 @@ import type {Judged, Report} from './report.js';
 
 const width = 100;
 const labelWidth = 12;
+const widestPlace = 50;
+const longestSource = 70;
 const mostSlices = 8;
 
 const styles = {
@@ -34,24 +36,28 @@ const field = (label: string, rows: readonly string[], paint: Paint) =>
 
 function sourceRows(healthy: Timeline, {lines}: Judged): string[] {
 	const places = lines.map(({at}) => formatPosition(at));
-	const placeWidth = Math.max(...places.map(({length}) => length));
-	return lines.map(({at}, index) => say(healthy, `${places[index]!.padEnd(placeWidth)}  ${shorten(healthy.simulation.redact(textAt(at)), Math.max(40, width - labelWidth - placeWidth - 2))}`));
+	const placeWidth = Math.max(0, ...places.map(({length}) => length).filter(length => length <= widestPlace));
+	return lines.map(({at}, index) => say(healthy, `${places[index]!.padEnd(placeWidth)}  ${shorten(healthy.simulation.redact(textAt(at)), longestSource)}`));
 }
 
-function findingRows(healthy: Timeline, finding: Judged, isVerbose: boolean, paint: Paint): string[] {
-	const {id, kind, title, why, fix, assumptions, reproduce, failsBuild} = finding;
-	const heading = `${paint(`${assumptions.length > 0 ? 'possible ' : ''}${kind}:`, failsBuild ? 'error' : 'warning')} ${paint(say(healthy, title), 'bold')}`;
-	if (finding.isAccepted && !isVerbose) {
-		return [paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted')];
-	}
+const headingOf = ({kind, assumptions}: Judged) => `${assumptions.length > 0 ? 'possible ' : ''}${kind}`;
 
+/** The same hazard at another line needs no second telling. */
+function twinRows(healthy: Timeline, {id, lines, assumptions, reproduce}: Judged): string[] {
+	return [say(healthy, `${formatPosition(lines[0]!.at)} (${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`), ...reproduce.length > 0 ? [`  ${asTyped(reproduce)}`] : []];
+}
+
+function findingRows(healthy: Timeline, [first, ...twins]: readonly Judged[], isVerbose: boolean, paint: Paint): string[] {
+	const finding = first!;
+	const {id, title, why, fix, assumptions, reproduce, failsBuild, isAccepted} = finding;
 	return [
-		`${heading} ${paint(`(id ${id}${finding.isAccepted ? ', accepted' : ''})`, 'muted')}`,
+		`${paint(`${headingOf(finding)}:`, failsBuild ? 'error' : 'warning')} ${paint(say(healthy, title), 'bold')} ${paint(`(id ${id}${isAccepted ? ', accepted' : ''})`, 'muted')}`,
 		...field('lines', sourceRows(healthy, finding), paint),
 		...field('why', wrapped(why), paint),
 		...field('assumes', assumptions.slice(0, isVerbose ? undefined : 1).flatMap(text => wrapped(text)), paint),
 		...field('reproduce', reproduce.length > 0 ? [asTyped(reproduce)] : [], paint),
 		...field('triggers', [...describeTriggers(healthy, finding, isVerbose), ...describeReach(finding)].flatMap(text => wrapped(text)), paint),
+		...field('also at', twins.flatMap(twin => twinRows(healthy, twin)), paint),
 		...field('fix', wrapped(fix), paint),
 		...field('catch', wrapped(finding.catch), paint),
 	];
@@ -82,12 +88,16 @@ function sliceRows(slices: readonly Slice[], isVerbose: boolean, paint: Paint): 
 
 export function checkAsText({check: {healthy, slices}, findings, caveats, summary}: Report, {isVerbose, hasColour}: TextOptions): string[] {
 	const paint: Paint = (text, style) => hasColour ? `\u001B[${styles[style]}m${text}\u001B[0m` : text;
-	const rowsOf = (finding: Judged) => findingRows(healthy, finding, isVerbose, paint);
+	const alike = new Map<string, Judged[]>();
+	for (const finding of findings.filter(({isAccepted}) => isVerbose || !isAccepted)) {
+		cached(alike, isVerbose ? finding.id : `${finding.kind} ${finding.title}`, (): Judged[] => []).push(finding);
+	}
+
 	const ofSlices = sliceRows(slices, isVerbose, paint);
 	const paragraphs = [
 		[...healthy.pairs.hasDrain ? [describePairs(healthy)] : [], ...caveats.map(({text}) => paint(text, 'warning'))],
-		...findings.filter(({isAccepted}) => isVerbose || !isAccepted).map(finding => rowsOf(finding)),
-		findings.filter(({isAccepted}) => isAccepted && !isVerbose).flatMap(finding => rowsOf(finding)),
+		...[...alike.values()].map(twins => findingRows(healthy, twins, isVerbose, paint)),
+		findings.filter(({isAccepted}) => isAccepted && !isVerbose).map(({kind, title, id}) => paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted')),
 		ofSlices.length > 0 ? [paint('Partial runs', 'bold'), ...ofSlices] : [],
 		[paint(summary, 'bold')],
 	];

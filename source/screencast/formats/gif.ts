@@ -21,8 +21,8 @@ const looksSame = (a: Cell, b?: Cell) => a.text === b?.text && (a.text === ' ' &
 function around(changes: readonly Change[], page: Page): Box {
 	const first = changes[0]?.box ?? page.cell;
 	const last = changes.at(-1)?.box ?? page.cell;
-	const x = changes.reduce((least, {box}) => Math.min(least, box.x), first.x);
-	const right = changes.reduce((most, {box}) => Math.max(most, box.x + box.width), first.x + first.width);
+	const x = Math.min(first.x, ...new Set(changes.map(({box}) => box.x)));
+	const right = Math.max(first.x + first.width, ...new Set(changes.map(({box}) => box.x + box.width)));
 	return {
 		x, y: first.y, width: right - x, height: last.y + last.height - first.y,
 	};

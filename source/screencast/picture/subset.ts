@@ -10,7 +10,7 @@ type Subsetter = {readonly memory: {readonly buffer: ArrayBuffer}} & Record<
 /** Node's types leave WebAssembly to the DOM's. */
 declare const WebAssembly: {
 	Module: new (bytes: Uint8Array) => unknown;
-	Instance: new (module: unknown) => {exports: Subsetter};
+	Instance: new (compiled: unknown) => {exports: Subsetter};
 };
 
 const subsetter = new WebAssembly.Module(readPackageFile('harfbuzzjs/dist/harfbuzz-subset.wasm'));

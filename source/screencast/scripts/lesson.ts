@@ -4,29 +4,36 @@ import {goTo} from '../../session/travel.js';
 import type {Script, Shot} from '../script.js';
 import {glance, squeeze, timeToRead} from './pacing.js';
 
-/** From one beat to the next, at most this many of the steps are shown. */
-const mostOnTheWay = 8;
+/** A lesson that goes through many runs shows fewer steps of each, so that about this many lie between its beats. */
+const stepsInAll = 18;
+const choices = [8, 7, 6, 5, 4, 3, 2];
 const longestTravel = 4000;
 
 const beatOf = ({lesson}: Session) => lesson!.stops[lesson!.index]!.beat;
 
-/** The steps up to a beat. A caption is true only at its own place, so none is shown on the way, but a question stays until it is answered. */
-function * travel(before: Session, beat: Session, place: Shot['place']): Generator<Shot> {
-	const from = beatOf(beat).restarts ? 0 : before.position + 1;
-	const steps = beat.position - from;
-	const shown = Math.min(steps, mostOnTheWay);
+/** How many positions lie between two beats. A comparison and the recap are of whole runs. */
+function distance(before: Session | undefined, beat: Session): number {
+	const isOfWholeRun = beat.view === 'compare' || beat.view === 'recap';
+	return !before || isOfWholeRun ? 0 : Math.max(0, beat.position - (beatOf(beat).restarts ? 0 : before.position + 1));
+}
+
+/** A caption is true only at its own place, so none is shown on the way there. But a question stays until it is answered. */
+function * travel(before: Session, beat: Session, most: number): Generator<Pick<Shot, 'session' | 'milliseconds'>> {
+	const steps = distance(before, beat);
+	const shown = Math.min(steps, most);
 	const guide = {...beat.guide!, hosts: undefined, paragraphs: beatOf(before).kind === 'question' ? before.guide!.paragraphs : []};
-	for (let index = 0; index < shown; index++) {
-		yield {session: goTo({...beat, guide}, from + Math.floor(index * steps / shown)), milliseconds: glance * squeeze(shown, glance, longestTravel), place};
+	for (let left = shown; left > 0; left--) {
+		yield {session: goTo({...beat, guide}, beat.position - Math.round(left * steps / shown)), milliseconds: glance * squeeze(shown, glance, longestTravel)};
 	}
 }
 
 function * shotsOf(beats: readonly Session[]): Generator<Shot> {
+	const distances = beats.map((beat, index) => distance(beats[index - 1], beat));
+	const most = choices.find(each => distances.reduce((sum, steps) => sum + Math.min(steps, each), 0) <= stepsInAll) ?? choices.at(-1)!;
 	for (const [index, session] of beats.entries()) {
 		const place = {beat: index + 1};
-		const before = beats[index - 1];
-		if (before && !['compare', 'recap'].includes(session.view)) {
-			yield * travel(before, session, place);
+		for (const shot of index > 0 ? travel(beats[index - 1]!, session, most) : []) {
+			yield {...shot, place};
 		}
 
 		const caption = say(session.timeline, session.guide!.paragraphs.join(' ').replaceAll('`', ''));

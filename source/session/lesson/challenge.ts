@@ -14,13 +14,18 @@ import {goTo} from '../travel.js';
 import {sessionAt, type Lesson} from './lesson.js';
 import {leads} from './narration.js';
 
+function showSolution(session: Session): Session {
+	const solved = change(session, session.lesson!.scenario.challenge!.solution.setup, 'The solution');
+	return say(goTo(openView(solved, 'hosts'), Infinity), 'The I key lists its faults, and the header shows its settings.');
+}
+
 function offerHints(session: Session): Session {
-	const {hints, solution} = session.lesson!.scenario.challenge!;
+	const {hints} = session.lesson!.scenario.challenge!;
 	return offer(session, {
 		title: 'Stuck?',
 		items: [
 			...hints.map((hint, index) => ({label: `Hint ${index + 1}`, choose: (current: Session) => say(current, hint)})),
-			{label: 'Show a solution', choose: current => say(goTo(openView(change(current, solution.setup, 'The solution'), 'hosts'), Infinity), 'I lists its faults, and the header shows its settings.')},
+			{label: 'Show a solution', choose: showSolution},
 		],
 	});
 }

@@ -1,6 +1,7 @@
 import {
 	batchesPerColumn, damageOf, mapSides, type Cell, type MapRow,
 } from '../../analysis/check/damage-map.js';
+import {bareName} from '../../analysis/sentences/results.js';
 import {formatNumber} from '../../analysis/sentences/words.js';
 import type {FindingKind} from '../../analysis/sweep/harms.js';
 import {cached} from '../../base/cached.js';
@@ -56,7 +57,7 @@ function drawCell(cell: Cell, {cell: chosen, finding}: SweepView, width: number)
 	const damage = damageOf(cell);
 	const kind = finding ? (damage?.causes.has(`${finding.kind} ${finding.cause}`) ? finding.kind : undefined) : damage?.verdict[0]?.kind;
 	const {glyph, tone, isSolid} = kind ? looks[kind] : {glyph: damage ? '·' : ' ', tone: damage && !finding ? 'in-service' as const : 'faint' as const, isSolid: false};
-	const body = width > 3 ? 3 : width;
+	const body = Math.min(width, 3);
 	if (cell === chosen && !finding) {
 		return fit(restyle(fit([span(body === 3 ? `[${glyph}]` : '◆')], body), {fill: 'accent', isBold: true}), width);
 	}
@@ -81,7 +82,7 @@ function playRow({session}: Scene, {step: {batch: {play}}}: MapRow, measures: Me
 
 function taskRow({session}: Scene, view: SweepView, {row: {step, cells}, index}: Entry, measures: Measures): Line {
 	const isChosen = index === view.cursor.row && !view.finding;
-	const name = shown(session.timeline, step.name.replace(`${step.task.role?.label} : `, ''));
+	const name = shown(session.timeline, bareName(step));
 	const grid = inColumns(measures, (side, column) => {
 		const cell = cells.find(cell => cell.side === side && cell.column === column);
 		return cell ? drawCell(cell, view, measures.cell) : [space(measures.cell)];
@@ -102,6 +103,8 @@ export function sweepMapPane(scene: Scene, {width}: Size): Sheet {
 	const {entries, columns} = outlineOf(view.rows);
 	const measures = measure(columns, width);
 	const titles = mapSides.flatMap(side => [space(gap), ...fit(firstThatFits(sideTitles[side].map(title => [bold(title)]), measures.side), measures.side)]);
+	const example = view.finding?.example;
+	const focus = example ? view.rows.findIndex(({cells}) => cells.some(({trials}) => trials.includes(example.trials))) : view.cursor.row;
 	return {
 		title: 'Sweep',
 		note: progressNote(view),
@@ -109,6 +112,6 @@ export function sweepMapPane(scene: Scene, {width}: Size): Sheet {
 		head: [[...fit([muted('task, by batch')], measures.label), ...titles]],
 		length: entries.length,
 		rows: (top, count) => entries.slice(top, top + count).map(entry => entry.index === undefined ? playRow(scene, entry.row, measures) : taskRow(scene, view, entry, measures)),
-		focus: entries.findIndex(({row, index}) => view.finding?.example ? index !== undefined && row.cells.some(({trials}) => trials.includes(view.finding!.example!.trials)) : index === view.cursor.row),
+		focus: entries.findIndex(({index}) => index === focus),
 	};
 }

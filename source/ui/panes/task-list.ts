@@ -2,12 +2,12 @@ import type {Moment} from '../../analysis/moment.js';
 import {placeOf} from '../../analysis/outline.js';
 import {isMarker} from '../../engine/layout.js';
 import type {Block, Node, Task} from '../../project/playbook.js';
-import type {Step} from '../../engine/steps.js';
 import {isInjected} from '../../session/aim.js';
 import {remember} from '../remember.js';
+import {taskRunsIn, type TaskRun} from './task-runs.js';
 
-/** A task of the current batch, with the steps that it has made so far. */
-export type Entry = {readonly task: Task; readonly section?: 'rescue' | 'always'; readonly steps: readonly Step[]};
+/** A task of the current batch, with its run if it has started. */
+export type Entry = {readonly task: Task; readonly section?: 'rescue' | 'always'; readonly run?: TaskRun};
 
 /** `current` is the place of the entry that ran last, or -1. */
 export type TaskList = {readonly entries: readonly Entry[]; readonly current: number};
@@ -15,7 +15,7 @@ export type TaskList = {readonly entries: readonly Entry[]; readonly current: nu
 function flatten(nodes: readonly Node[], section?: Entry['section']): Entry[] {
 	return nodes.flatMap(node => {
 		if (node.kind === 'task') {
-			return isMarker(node) ? [] : [{task: node, section, steps: []}];
+			return isMarker(node) ? [] : [{task: node, section}];
 		}
 
 		return [...flatten(node.tasks, section), ...flatten(node.rescue, 'rescue'), ...flatten(node.always, section ?? 'always')];
@@ -38,7 +38,7 @@ function includedAhead({timeline, position, batch}: Moment, seen: ReadonlySet<Ta
 		}
 
 		if (task.includedBy && seen.has(task.includedBy) && !seen.has(task) && !task.isHandler) {
-			ahead.set(placeOf(task), {task, steps: []});
+			ahead.set(placeOf(task), {task});
 		}
 	}
 
@@ -50,34 +50,24 @@ export const taskListOf = remember((moment: Moment): TaskList => {
 	const {batch, timeline, position} = moment;
 	const written = writtenOf(batch?.play.blocks ?? []);
 	const entries: Entry[] = [];
-	const started = new Map<Task, Step[]>();
+	const runs = batch ? taskRunsIn(timeline, batch, position) : [];
 	let next = 0;
-	let last: Step[] | undefined;
-	for (const step of timeline.steps.slice(batch?.firstStep, position)) {
-		last = batch!.play.strategy === 'linear' || isInjected(step) ? undefined : started.get(step.task);
-		if (last) {
-			last.push(step);
-			continue;
-		}
-
-		const place = written.places.get(step.task) ?? -1;
-		entries.push(...written.entries.slice(next, Math.max(next, place)));
-		next = Math.max(next, isInjected(step) ? place : place + 1);
-		last = [step];
-		entries.push({task: step.task, section: written.entries[place]?.section, steps: last});
-		if (!isInjected(step)) {
-			started.set(step.task, last);
-		}
+	for (const run of runs) {
+		const {task} = run.first;
+		const place = written.places.get(task) ?? -1;
+		entries.push(...written.entries.slice(next, Math.max(next, place)), {task, section: written.entries[place]?.section, run});
+		next = Math.max(next, isInjected(run.first) ? place : place + 1);
 	}
 
+	const started = new Set(runs.filter(({first}) => !isInjected(first)).map(({first}) => first.task));
 	return {
-		entries: [...entries, ...includedAhead(moment, new Set(started.keys())), ...written.entries.slice(next)],
-		current: entries.findLastIndex(({steps}) => steps === last),
+		entries: [...entries, ...includedAhead(moment, started), ...written.entries.slice(next)],
+		current: entries.findIndex(({run}) => run?.last.index === position - 1),
 	};
 });
 
 /** A rescue counts only once it runs. */
 export function progressIn({entries, current}: TaskList): {done: number; total: number} {
-	const counted = entries.filter(({section, steps}) => section !== 'rescue' || steps.length > 0);
+	const counted = entries.filter(({section, run}) => section !== 'rescue' || run !== undefined);
 	return {done: counted.indexOf(entries[current]!) + 1, total: counted.length};
 }

@@ -1,6 +1,3 @@
-import {countStatuses} from '../../analysis/tallies.js';
-import {cached} from '../../base/cached.js';
-import type {Status, Step} from '../../engine/steps.js';
 import type {Entry, TaskList} from './task-list.js';
 
 export type Row =
@@ -9,11 +6,7 @@ export type Row =
 	| {readonly kind: 'idle'; readonly size: number}
 	| {readonly kind: 'play'; readonly name: string; readonly status?: string};
 
-const countsByStep = new WeakMap<Step, Record<Status, number>>();
-const countsOf = (step: Step) => cached(countsByStep, step, () => countStatuses(step));
-
-export const totalOf = (steps: readonly Step[], status: Status): number => steps.reduce((sum, step) => sum + countsOf(step)[status], 0);
-export const didNotRun = ({steps}: Entry): boolean => steps.every(step => countsOf(step).skipped === step.hosts.length);
+export const didNotRun = ({run}: Entry): boolean => !run || Object.entries(run.counts).every(([status, size]) => status === 'skipped' || size === 0);
 
 /** Tasks under the heading of their role. Folded, only the current role is open, and a run of skipped tasks is one row. */
 export function taskRows({entries, current}: TaskList, isFolded: boolean): Row[] {

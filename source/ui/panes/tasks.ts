@@ -2,7 +2,6 @@ import {faultStatuses} from '../../analysis/faults.js';
 import type {Moment} from '../../analysis/moment.js';
 import {count, formatNumber} from '../../analysis/sentences/words.js';
 import {statuses} from '../../analysis/tallies.js';
-import type {Step} from '../../engine/steps.js';
 import {ownName, refersTo} from '../../engine/task-reference.js';
 import {isInjected} from '../../session/aim.js';
 import {shown} from '../../session/task-label.js';
@@ -15,9 +14,8 @@ import {
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
 import {taskListOf, type Entry} from './task-list.js';
-import {
-	didNotRun, taskRows, totalOf, type Row,
-} from './task-rows.js';
+import {didNotRun, taskRows, type Row} from './task-rows.js';
+import {addCounts, type Counts} from './task-runs.js';
 
 /** A list longer than this is folded. */
 const mostUnfolded = 60;
@@ -25,8 +23,8 @@ const mostUnfolded = 60;
 /** A name, and wordings of what stands at its right, the fullest first. */
 type Parts = {readonly left: Line; readonly rights: readonly Line[]};
 
-function tallies(steps: readonly Step[]): Line[] {
-	const parts = statuses.map(status => ({status, size: totalOf(steps, status)})).filter(({size}) => size > 0);
+function tallies(counts: Counts): Line[] {
+	const parts = statuses.map(status => ({status, size: counts[status]})).filter(({size}) => size > 0);
 	const wording = (kept: typeof parts) => join(kept.map(({status, size}) => [span(`${formatNumber(size)} ${status}`, statusTones[status])]), muted(', '));
 	const worst = parts.filter(({status}) => status !== 'skipped' || parts.length === 1).slice(-1);
 	return [wording(parts), wording(worst)];
@@ -53,8 +51,8 @@ function prospectOf(moment: Moment, {task, section}: Entry, isPassed: boolean): 
 
 function taskParts(moment: Moment, entry: Entry, index: number): Parts {
 	const {current} = taskListOf(moment);
-	const {task, steps} = entry;
-	const [step] = steps;
+	const {task, run} = entry;
+	const step = run?.first;
 	const verb = step?.kind === 'meta' ? step.decisions.find(decision => decision.rule === 'meta')?.verb : undefined;
 	const named = (name: string): Line => [
 		bold(index === current ? '► ' : '  ', 'accent'), space(task.role ? 1 : 0), {text: shown(moment.timeline, name), tone: didNotRun(entry) ? 'muted' : undefined, isBold: index === current},
@@ -63,7 +61,7 @@ function taskParts(moment: Moment, entry: Entry, index: number): Parts {
 		return {left: named(`meta: ${verb ?? 'noop'}`), rights: [[span('injected', 'failed')]]};
 	}
 
-	const results = verb ? [[span(verb, 'accent')]] : (step ? tallies(steps) : [prospectOf(moment, entry, index < current)]);
+	const results = verb ? [[span(verb, 'accent')]] : (run ? tallies(run.counts) : [prospectOf(moment, entry, index < current)]);
 	return {
 		left: named(step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
 		rights: results.map(result => join([tagOf(moment, entry), result].filter(part => widthOf(part) > 0), space(1))),
@@ -77,9 +75,10 @@ function partsOf(moment: Moment, row: Row): Parts {
 		}
 
 		case 'role': {
-			const steps = row.entries.flatMap(({steps}) => steps);
-			const trouble = totalOf(steps, 'failed') + totalOf(steps, 'unreachable') > 0 ? [...tallies(steps).at(-1)!, muted(', ')] : [];
-			const left = [muted(row.isOpen ? '▾ ' : '▸ '), span(shown(moment.timeline, row.label), row.isOpen || steps.length > 0 ? 'accent' : 'muted')];
+			const runs = row.entries.flatMap(({run}) => run ?? []);
+			const counts = addCounts(runs.map(run => run.counts));
+			const trouble = counts.failed + counts.unreachable > 0 ? [...tallies(counts).at(-1)!, muted(', ')] : [];
+			const left = [muted(row.isOpen ? '▾ ' : '▸ '), span(shown(moment.timeline, row.label), row.isOpen || runs.length > 0 ? 'accent' : 'muted')];
 			return {left, rights: [row.isOpen ? [] : [...trouble, muted(count(row.entries.length, 'task'))]]};
 		}
 

@@ -20,7 +20,7 @@ class PickerStore<Opened> {
 	#shown: Shown;
 	#listener?: () => void;
 
-	constructor(picker: Picker, private readonly controls: Controls, private readonly open: (entry: Entry) => Opened) {
+	constructor(picker: Picker, private readonly controls: Controls, private readonly open: (entry: Entry) => Promise<Opened>) {
 		this.#shown = {picker, display: controls.display()};
 	}
 
@@ -39,14 +39,14 @@ class PickerStore<Opened> {
 	}
 
 	press(key: Key): void {
-		if (this.chosen) {
+		if (this.#shown.picker.request === 'open') {
 			return;
 		}
 
 		const picker = pressInPicker(this.#shown.picker, key);
 		this.show({picker});
 		if (picker.request === 'open') {
-			this.#choose(picker);
+			void this.#choose(picker);
 		} else if (picker.request === 'quit' || picker.request === 'interrupt') {
 			this.controls.leave(picker.request === 'quit' ? exitCodes.ok : signalCodes.SIGINT);
 		} else if (picker.request) {
@@ -54,16 +54,16 @@ class PickerStore<Opened> {
 		}
 	}
 
-	#choose(picker: Picker): void {
+	async #choose(picker: Picker): Promise<void> {
 		try {
-			this.chosen = this.open(entryOf(picker)!);
+			this.chosen = await this.open(entryOf(picker)!);
 			this.controls.leave(exitCodes.ok);
 		} catch (error) {
 			if (!(error instanceof InputError)) {
 				throw error;
 			}
 
-			this.show({picker: {...picker, complaint: [error.at && `${formatPosition(error.at)}:`, error.message, error.hint].filter(Boolean).join(' ')}});
+			this.show({picker: {...picker, request: undefined, complaint: [error.at && `${formatPosition(error.at)}:`, error.message, error.hint].filter(Boolean).join(' ')}});
 		}
 	}
 }
@@ -78,7 +78,7 @@ function PickerApp({store}: {readonly store: PickerStore<unknown>}) {
 }
 
 /** Shows the picker until the user opens an entry or leaves. */
-export async function showPicker<Opened>(picker: Picker, options: ScreenOptions, open: (entry: Entry) => Opened): Promise<{picker: Picker; chosen?: Opened; exitCode: number}> {
+export async function showPicker<Opened>(picker: Picker, options: ScreenOptions, open: (entry: Entry) => Promise<Opened>): Promise<{picker: Picker; chosen?: Opened; exitCode: number}> {
 	let store: PickerStore<Opened> | undefined;
 	const exitCode = await withTerminal(options, controls => {
 		store = new PickerStore(picker, controls, open);

@@ -1,0 +1,38 @@
+import {countStatuses, statuses} from '../../analysis/tallies.js';
+import type {Timeline} from '../../analysis/timeline.js';
+import type {Batch, Status, Step} from '../../engine/steps.js';
+import type {Task} from '../../project/playbook.js';
+import {isInjected} from '../../session/aim.js';
+import {remember} from '../remember.js';
+
+export type Counts = Readonly<Record<Status, number>>;
+
+/** One start of a task in a batch. Outside lockstep it is many steps, one for each moment that some hosts finish it. */
+export type TaskRun = {readonly first: Step; readonly last: Step; readonly counts: Counts};
+
+export const addCounts = (parts: readonly Counts[]): Counts =>
+	Object.fromEntries(statuses.map(status => [status, parts.reduce((sum, counts) => sum + counts[status], 0)])) as Counts;
+
+/** Each task's run as it stood after each of its steps, so that no step is counted twice however the user moves. */
+const historyOf = remember((_: Timeline, {firstStep}: Batch) => ({runs: [] as TaskRun[][], open: new Map<Task, TaskRun[]>(), read: firstStep}));
+
+/** The tasks that a batch has started before a position, in that order. */
+export function taskRunsIn(timeline: Timeline, batch: Batch, position: number): TaskRun[] {
+	const history = historyOf(timeline, batch);
+	for (; history.read < position; history.read++) {
+		const step = timeline.steps[history.read]!;
+		const isAlone = batch.play.strategy === 'linear' || isInjected(step);
+		const states = (isAlone ? undefined : history.open.get(step.task)) ?? [];
+		const before = states.at(-1);
+		states.push({first: before?.first ?? step, last: step, counts: before ? addCounts([before.counts, countStatuses(step)]) : countStatuses(step)});
+		if (!before) {
+			history.runs.push(states);
+		}
+
+		if (!isAlone) {
+			history.open.set(step.task, states);
+		}
+	}
+
+	return history.runs.flatMap(states => states[0]!.first.index < position ? states.findLast(({last}) => last.index < position)! : []);
+}
