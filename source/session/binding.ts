@@ -19,14 +19,16 @@ export type Action = ((session: Session, viewport: Viewport) => Session) & {read
 
 export const onWholeRun = (update: Update): Action => Object.assign((session: Session) => update(session), {needsWholeRun: true} as const);
 
+/** A key as the footer offers it. Where room is short, those of the lowest rank stay. */
+export type Hint = {readonly keys: string; readonly text: string; readonly rank: number};
+
 /** One row of the key table. */
 export type Binding = {
 	readonly actions: Readonly<Record<Key, Action>>;
 	/** The keys as the help names them, and what they do. */
 	readonly label: string;
 	readonly help: string;
-	/** Its place in the footer. Where room is short, the highest ranks go first. */
-	readonly hint?: {readonly keys: string; readonly text: string; readonly rank: number};
+	readonly hint?: Hint | ((session: Session) => Hint | undefined);
 	/** Without it, the keys always apply. */
 	readonly when?: (session: Session) => boolean;
 };

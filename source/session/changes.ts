@@ -33,7 +33,9 @@ function samePlace(step: Step | undefined, timeline: Timeline): number {
 	const offset = step.index - step.batch.firstStep;
 	const distance = (other: Step) => Math.abs(other.index - other.batch.firstStep - offset);
 	const nearestFirst = inBatch.toSorted((a, b) => distance(a) - distance(b));
-	const match = nearestFirst.find(({name}) => name === step.name) ?? nearestFirst.find(({task}) => placeOf(task) === placeOf(step.task)) ?? nearestFirst[0];
+	const match = nearestFirst.find(({name}) => name === step.name)
+		?? nearestFirst.find(({task}) => placeOf(task) === placeOf(step.task))
+		?? nearestFirst[0];
 	return match ? match.index + 1 : index;
 }
 

@@ -7,8 +7,10 @@ import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import {aim, type Trigger} from './aim.js';
 import {change} from './changes.js';
-import {targetsOf} from './selection.js';
-import {momentOf, refuse, type Session} from './session.js';
+import {patternOf, targetsOf} from './selection.js';
+import {
+	momentOf, refuse, type Session, type Update,
+} from './session.js';
 
 /** A fault without its host and task. */
 export type Mishap =
@@ -22,15 +24,26 @@ export type Targets = {readonly hosts: readonly Host[]; readonly pattern?: strin
 export const triggerOf = ({kind}: Mishap): Trigger => kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
 
 /** Whether it acts on a whole batch or more, so that any host of the batch can carry it. */
-export const isBatchWide = (mishap: Mishap): boolean =>
-	mishap.kind === 'interrupt' || mishap.kind === 'kill' || (mishap.kind === 'meta' && mishap.verb !== 'end_host' && mishap.verb !== 'end_role');
+export function isBatchWide(mishap: Mishap): boolean {
+	return mishap.kind === 'meta' ? !['end_host', 'end_role'].includes(mishap.verb) : ['interrupt', 'kill'].includes(mishap.kind);
+}
 
-export const runIsOver = (session: Session): Session => refuse(session, 'The run is over. Step back with p, or start again with g, to inject a fault.');
+export const runIsOver: Update = session => refuse(session, 'The run is over. To inject a fault, step back with p or start again with g.');
 
-const describeAll = (faults: readonly Fault[]) => faults.length === 1 ? describeFault(faults[0]!) : `${faults.length} faults`;
+const describeAll = (faults: readonly Fault[]) => faults.length <= 2 ? faults.map(fault => describeFault(fault)).join('; ') : `${faults.length} faults`;
 
 export function removeFaults(session: Session, removed: readonly Fault[]): Session {
-	return change(session, {faults: session.timeline.setup.faults.filter(fault => !removed.includes(fault))}, `Removed: ${describeAll(removed)}`);
+	const faults = session.timeline.setup.faults.filter(fault => !removed.includes(fault));
+	return change(session, {faults}, `Removed: ${describeAll(removed)}`);
+}
+
+function nothingToAimAt(session: Session, {kind}: Mishap, hosts: readonly Host[]): Session {
+	if (hosts.length === 0) {
+		return refuse(session, 'No host is selected.');
+	}
+
+	const isDelegate = kind === 'fail' && hosts.some(host => !momentOf(session).isInFleet(host));
+	return refuse(session, `This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`);
 }
 
 /** Arms a fault on each target at its next task, or at the task given. */
@@ -42,19 +55,19 @@ export function inject(session: Session, mishap: Mishap, {hosts, pattern}: Targe
 
 	const aims = aim(timeline, position, {hosts, task, trigger: triggerOf(mishap)});
 	if (aims.length === 0) {
-		const isDelegate = mishap.kind === 'fail' && hosts.some(host => !momentOf(session).isInFleet(host));
-		return refuse(session, hosts.length === 0 ? 'No host is selected.' : `This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`);
+		return nothingToAimAt(session, mishap, hosts);
 	}
 
+	const known = new Set(timeline.setup.faults.map(fault => faultKey(fault)));
 	const faults = aims
-		.map((each): Fault => ({...mishap, host: pattern && aims.length === 1 ? pattern : each.hosts.map(({name}) => name).join(','), task: each.reference}))
-		.filter(fault => !timeline.setup.faults.some(other => faultKey(other) === faultKey(fault)));
+		.map((each): Fault => ({...mishap, host: pattern && aims.length === 1 ? pattern : patternOf(each.hosts), task: each.reference}))
+		.filter(fault => !known.has(faultKey(fault)));
 	return faults.length === 0
 		? refuse(session, 'That fault is armed already. z undoes it, and I lists every fault.')
 		: change(session, {faults: [...timeline.setup.faults, ...faults]}, `Armed: ${describeAll(faults)}`);
 }
 
-export const failTargets = (session: Session): Session => inject(session, {kind: 'fail'}, {hosts: targetsOf(session)});
+export const failTargets: Update = session => inject(session, {kind: 'fail'}, {hosts: targetsOf(session)});
 
 export function toggleReachable(session: Session): Session {
 	const moment = momentOf(session);
@@ -74,4 +87,8 @@ function carrierOf(session: Session): Host[] {
 	return session.selected && hosts.includes(session.selected) ? [session.selected] : hosts.slice(0, 1);
 }
 
-export const injectNow = (session: Session, mishap: Mishap): Session => inject(session, mishap, {hosts: isBatchWide(mishap) ? carrierOf(session) : targetsOf(session)});
+export function injectNow(session: Session, mishap: Mishap): Session {
+	return inject(session, mishap, {hosts: isBatchWide(mishap) ? carrierOf(session) : targetsOf(session)});
+}
+
+export const clearErrors: Update = session => injectNow(session, {kind: 'meta', verb: 'clear_host_errors'});

@@ -1,6 +1,3 @@
-import {
-	clamp, type Action, type Binding, type Key,
-} from './binding.js';
 import type {Session, Update} from './session.js';
 
 export type Item = {readonly label: string; readonly detail?: string; readonly choose: Update};
@@ -18,6 +15,8 @@ export type Menu = {
 	readonly verb?: string;
 	readonly cursor: number;
 	readonly text: string;
+	/** The question before this one, which Esc goes back to. */
+	readonly parent?: Dialog;
 };
 
 /** `submit` may throw an InputError, which is shown in the prompt. */
@@ -28,15 +27,16 @@ export type Prompt = {
 	readonly text: string;
 	readonly isOffRecord?: boolean;
 	readonly submit: (session: Session, text: string) => Session;
+	readonly parent?: Dialog;
 };
 
-/** Text to read, over the view. The run can still be stepped beneath it. ui/overlays/overlay.tsx says how each is drawn. */
+export type Dialog = Menu | Prompt;
+
+/** Text to read, over the view. The run can still be stepped beneath it. ui/views.ts says how each is drawn. */
 export type PageName = 'help' | 'host' | 'why';
 export type Page = {readonly kind: 'page'; readonly name: PageName};
 
-export type Overlay = Menu | Prompt | Page;
-
-const longestText = 500;
+export type Overlay = Dialog | Page;
 
 export const close: Update = session => ({...session, overlay: undefined, scroll: undefined});
 
@@ -58,72 +58,12 @@ export function togglePage(session: Session, name: PageName): Session {
 }
 
 /** The menu or prompt that has the keys to itself, if one is open. */
-export const dialogOf = ({overlay}: Session): Menu | Prompt | undefined => overlay?.kind === 'page' ? undefined : overlay;
+export const dialogOf = ({overlay}: Session): Dialog | undefined => overlay?.kind === 'page' ? undefined : overlay;
 
 /** The items whose label has the filter as typed, or else those that have each of its words anywhere. */
 export function itemsOnShow({items, text}: Menu): readonly Item[] {
 	const wanted = text.toLowerCase();
+	const hasEachWord = ({label, detail = ''}: Item) => wanted.split(' ').every(word => `${label} ${detail}`.toLowerCase().includes(word));
 	const exact = items.filter(({label}) => label.toLowerCase().includes(wanted));
-	return exact.length > 0 ? exact : items.filter(({label, detail = ''}) => wanted.split(' ').every(word => `${label} ${detail}`.toLowerCase().includes(word)));
+	return exact.length > 0 ? exact : items.filter(item => hasEachWord(item));
 }
-
-const inMenu = (action: (session: Session, menu: Menu) => Session): Action => session => session.overlay?.kind === 'menu' ? action(session, session.overlay) : session;
-
-const moveCursor = (by: number) => inMenu((session, menu) => ({...session, overlay: {...menu, cursor: clamp(menu.cursor + by, 0, itemsOnShow(menu).length - 1)}}));
-
-const choose = (index?: number) => inMenu((session, menu) => itemsOnShow(menu)[index ?? menu.cursor]?.choose(close(session)) ?? session);
-
-function edit(session: Session, change: (text: string) => string): Session {
-	const dialog = dialogOf(session)!;
-	const text = change(dialog.text).slice(0, longestText);
-	return {...session, overlay: dialog.kind === 'menu' ? {...dialog, text, cursor: 0} : {...dialog, text}};
-}
-
-const isMenu = ({overlay}: Session) => overlay?.kind === 'menu';
-const takesText = ({overlay}: Session) => overlay?.kind === 'prompt' || (overlay?.kind === 'menu' && overlay.isSearchable === true);
-
-/** Adds a typed character to the open prompt or filter. */
-export function type(session: Session, key: Key): Session {
-	const character = key === 'Space' ? ' ' : key;
-	return takesText(session) && [...character].length === 1 ? edit(session, text => text + character) : session;
-}
-
-export const dialogBindings: readonly Binding[] = [
-	{
-		label: '↑ ↓, PageUp PageDown',
-		help: 'move in a list',
-		hint: {keys: '↑↓', text: 'move', rank: 1},
-		when: isMenu,
-		actions: {
-			Up: moveCursor(-1), Down: moveCursor(1), PageUp: moveCursor(-10), PageDown: moveCursor(10), Home: moveCursor(-Infinity), End: moveCursor(Infinity),
-		},
-	},
-	{
-		label: 'j k, 1 to 9',
-		help: 'move in a short menu, choose by number',
-		when: session => !takesText(session),
-		actions: {
-			j: moveCursor(1), k: moveCursor(-1), q: close, ...Object.fromEntries(Array.from({length: 9}, (_, index) => [index + 1, choose(index)])),
-		},
-	},
-	{
-		label: 'Backspace, Ctrl+U',
-		help: 'erase a character, all text',
-		when: takesText,
-		actions: {
-			Backspace: session => edit(session, text => [...text].slice(0, -1).join('')),
-			'Ctrl+U': session => edit(session, () => ''),
-		},
-	},
-	{
-		label: 'Enter',
-		help: 'choose or confirm',
-		hint: {keys: 'Enter', text: 'choose', rank: 0},
-		actions: {
-			Enter: (session, viewport) => session.overlay?.kind === 'prompt' ? session.overlay.submit(close(session), session.overlay.text.trim()) : choose()(session, viewport),
-		},
-	},
-	{
-		label: 'Esc', help: 'cancel', hint: {keys: 'Esc', text: 'cancel', rank: 0}, actions: {Esc: close},
-	},
-];

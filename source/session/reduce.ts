@@ -2,9 +2,9 @@ import {InputError, type Notice} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
 import type {Project} from '../project/project.js';
 import {actionFor, type Key, type Viewport} from './binding.js';
+import {type} from './dialog-keys.js';
 import {activeBindings} from './keys.js';
 import {followLesson} from './lesson/keys.js';
-import {type} from './overlay.js';
 import {reload} from './reload.js';
 import {refuse, type Session, type Update} from './session.js';
 import {tick} from './travel.js';
@@ -58,6 +58,7 @@ export function reduce(session: Session, event: Event, viewport: Viewport): Sess
 			throw error;
 		}
 
-		return event.kind === 'reloaded' ? {...settled, brokenSave: error} : refuse(settled, printable([error.message, error.hint].filter(Boolean).join(' ')));
+		const complaint = printable([error.message, error.hint].filter(Boolean).join(' '));
+		return event.kind === 'reloaded' ? {...settled, brokenSave: error} : refuse(settled, complaint);
 	}
 }

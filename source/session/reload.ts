@@ -11,9 +11,17 @@ import {
 import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {switchTo} from './changes.js';
-import {say, type Session} from './session.js';
+import {
+	say, viewNames, type Revision, type Session,
+} from './session.js';
 
-/** An edit moves lines. The task that FILE:LINE meant is found again by its name, and its turn among its namesakes in that file. */
+/** The lines of the tasks of this one's name in its file. */
+function linesOfNamesakes(task: Task, project: Project): number[] {
+	const namesakes = project.allTasks().filter(other => other.at.file.path === task.at.file.path && taskName(other) === taskName(task));
+	return [...new Set(namesakes.map(({at}) => at.line))].sort((a, b) => a - b);
+}
+
+/** An edit moves lines. The task that FILE:LINE meant is found again by its name, and its turn among its namesakes. */
 function follow(reference: string, before: Project, after: Project): string {
 	const {name, from} = splitOccurrence(reference);
 	const task = before.allTasks().find(each => !each.implicit && pointsAt(name, each));
@@ -21,9 +29,7 @@ function follow(reference: string, before: Project, after: Project): string {
 		return reference;
 	}
 
-	const isNamesake = (other: Task) => other.at.file.path === task.at.file.path && taskName(other) === taskName(task);
-	const linesIn = (project: Project) => [...new Set(project.allTasks().filter(other => isNamesake(other)).map(({at}) => at.line))].sort((a, b) => a - b);
-	const line = linesIn(after)[linesIn(before).indexOf(task.at.line)];
+	const line = linesOfNamesakes(task, after)[linesOfNamesakes(task, before).indexOf(task.at.line)];
 	// A task that is gone keeps its name, so that the fault is dropped rather than moved to whatever is on that line now.
 	return (line === undefined ? taskName(task) : formatPosition({...task.at, line})) + (from > 1 ? `#${from}` : '');
 }
@@ -45,21 +51,31 @@ function stillApplies({host, task}: Fault, project: Project): boolean {
 	}
 }
 
+/** A setup for the project as it is now, and the faults that it had to drop. */
+function carry(setup: Setup, before: Project, after: Project): {setup: Setup; dropped: Fault[]} {
+	const followAll = (references: readonly string[]) => references.map(reference => follow(reference, before, after));
+	const moved = setup.faults.map((fault): Fault => fault.task === undefined ? fault : {...fault, task: follow(fault.task, before, after)});
+	const faults = moved.filter(fault => stillApplies(fault, after));
+	const pairs = {drain: followAll(setup.pairs.drain), return: followAll(setup.pairs.return), notPair: followAll(setup.pairs.notPair)};
+	return {setup: {...setup, faults, pairs}, dropped: moved.filter(fault => !faults.includes(fault))};
+}
+
 /** Moves the session to its files as they were just saved. */
 export function reload(session: Session, project: Project): Session {
-	const moved = (reference: string) => follow(reference, session.timeline.project, project);
-	const movedFaults = ({faults}: Setup) => faults.map((fault): Fault => fault.task === undefined ? fault : {...fault, task: moved(fault.task)});
-	const carry = (setup: Setup): Setup => ({
-		...setup,
-		faults: movedFaults(setup).filter(fault => stillApplies(fault, project)),
-		pairs: {drain: setup.pairs.drain.map(task => moved(task)), return: setup.pairs.return.map(task => moved(task)), notPair: setup.pairs.notPair.map(task => moved(task))},
-	});
-	const dropped = movedFaults(session.timeline.setup).filter(fault => !stillApplies(fault, project)).map(fault => describeFault(fault));
-	const [undo = [], redo = []] = [session.undo, session.redo].map(revisions => revisions.map(({setup, label}) => ({setup: carry(setup), label})));
-	const reloaded = switchTo(session, openTimeline(carry(session.timeline.setup), project), 'The files were edited');
-	// A menu holds hosts and tasks of the project that it was opened on.
-	const overlay = session.overlay?.kind === 'page' ? session.overlay : undefined;
-	return say({
-		...reloaded, undo, redo, overlay, brokenSave: undefined,
-	}, dropped.length > 0 ? `Reloaded. Dropped, since its host or task is gone: ${dropped.join('; ')}.` : 'Reloaded. The compare view shows what the edit changed.');
+	const {timeline} = session;
+	const {setup, dropped} = carry(timeline.setup, timeline.project, project);
+	const carryAll = (revisions: readonly Revision[]) =>
+		revisions.map(({setup, label}) => ({setup: carry(setup, timeline.project, project).setup, label}));
+	const reloaded = {
+		...switchTo(session, openTimeline(setup, project), 'The files were edited'),
+		undo: carryAll(session.undo),
+		redo: carryAll(session.redo),
+		// A menu holds hosts and tasks of the project that it was opened on.
+		overlay: session.overlay?.kind === 'page' ? session.overlay : undefined,
+		brokenSave: undefined,
+	};
+	const news = dropped.length > 0
+		? `Dropped, since its host or task is gone: ${dropped.map(fault => describeFault(fault)).join('; ')}.`
+		: `Press ${viewNames.indexOf('compare') + 1} to see what the edit changed.`;
+	return say(reloaded, `Reloaded. ${news}`);
 }

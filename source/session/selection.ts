@@ -5,18 +5,23 @@ import {didYouMean} from '../base/suggest.js';
 import type {Host} from '../project/project.js';
 import {ask} from './overlay.js';
 import {
-	momentOf, refuse, say, type Session,
+	momentOf, refuse, say, type Session, type Update,
 } from './session.js';
 
 export const everyHost = (timeline: Timeline): Host[] => [...timeline.fleet, ...timeline.others];
 
 export function select(session: Session, host: Host | undefined): Session {
-	return host
-		? {
-			...session, selected: host, followsBatch: false, attention: 'host',
-		}
-		: session;
+	if (!host) {
+		return session;
+	}
+
+	return {
+		...session, selected: host, followsBatch: false, attention: 'host',
+	};
 }
+
+/** A pattern that matches just these hosts. */
+export const patternOf = (hosts: readonly Host[]): string => hosts.map(({name}) => name).join(',');
 
 /** The marked hosts, or else the selected one. */
 export function targetsOf({marked, selected}: Session): Host[] {
@@ -29,8 +34,11 @@ export function toggleMark(session: Session): Session {
 		marked.add(session.selected);
 	}
 
-	return say({...session, marked}, marked.size > 0 ? `${count(marked.size, 'host')} marked: f, u and i act on the marked hosts, and V unmarks them.` : 'No host is marked.');
+	const advice = marked.size > 0 ? ': f, u and i act on the marked hosts. V unmarks them' : '';
+	return say({...session, marked}, `${count(marked.size, 'host')} marked${advice}.`);
 }
+
+export const unmarkAll: Update = session => ({...session, marked: new Set()});
 
 /** The first of `hosts` after the selected one that passes the test, going round. */
 function nextWhere({selected}: Session, hosts: readonly Host[], test: (host: Host) => boolean): Host | undefined {
@@ -38,13 +46,13 @@ function nextWhere({selected}: Session, hosts: readonly Host[], test: (host: Hos
 	return hosts.find((host, index) => index > current && test(host)) ?? hosts.find(host => test(host));
 }
 
-export function selectTrouble(session: Session, direction: 1 | -1): Session {
+export const selectTrouble = (direction: 1 | -1): Update => session => {
 	const moment = momentOf(session);
 	const hosts = everyHost(session.timeline);
 	const isInTrouble = (host: Host) => moment.isDown(host) || ['unreachable', 'failed', 'stranded'].includes(moment.stateOf(host));
 	const host = nextWhere(session, direction === 1 ? hosts : hosts.toReversed(), isInTrouble);
 	return host ? select(session, host) : refuse(session, 'No host is failed, stranded or unreachable at this point.');
-}
+};
 
 function findHost(session: Session, text: string): Session {
 	const hosts = everyHost(session.timeline);

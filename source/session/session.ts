@@ -9,7 +9,7 @@ import type {SaveRequest} from './lesson/saving.js';
 import type {Overlay} from './overlay.js';
 import type {SweepCursor} from './sweeping.js';
 
-/** In the order of their tabs and number keys. ui/views/views.ts says how each is drawn. */
+/** In the order of their tabs and number keys. ui/views.ts says how each is drawn. */
 export const viewNames = ['hosts', 'source', 'timeline', 'capacity', 'output', 'compare', 'recap'] as const;
 
 /** The sweep has a key of its own and no tab, so that paging through the views does not set it going. */
@@ -19,7 +19,10 @@ export type ViewName = typeof viewNames[number] | 'sweep';
 export type Revision = {readonly setup: Setup; readonly label: string};
 
 /** What only the program around the reducer can do. */
-export type Request = {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'} | {readonly kind: 'picker'; readonly isDone: boolean} | SaveRequest;
+export type Request =
+	| {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'}
+	| {readonly kind: 'picker'; readonly isDone: boolean}
+	| SaveRequest;
 
 /** A walkthrough laid over the session. Its text takes the place of the sentences, and its keys come before all others. */
 export type Guide = {
@@ -54,7 +57,9 @@ export type Session = {
 	/** The first row on show, once the user has scrolled. */
 	readonly scroll?: number;
 	readonly grouping: 'batch' | 'group';
+	/** Steps in from the whole fleet on the grid, and from the whole run on the timeline. */
 	readonly zoom: number;
+	readonly timeZoom: number;
 	/** Whether a long list of tasks is folded. */
 	readonly isFolded: boolean;
 	readonly isThemeSwapped: boolean;
@@ -89,6 +94,7 @@ export function openSession(timeline: Timeline): Session {
 		view: 'hosts',
 		grouping: 'batch',
 		zoom: 0,
+		timeZoom: 0,
 		isFolded: true,
 		isThemeSwapped: false,
 	};

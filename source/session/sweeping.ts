@@ -31,16 +31,37 @@ const maps = new WeakMap<Sweep, readonly MapRow[]>();
 export const checkOf = ({timeline}: Session): Check =>
 	cached(checks, timeline.basis, () => new Check(timeline.setup.faults.length > 0 ? timeline.withFaults([]) : timeline));
 
-export type SweepView = {readonly check: Check; readonly rows: readonly MapRow[]; readonly cursor: SweepCursor; readonly cell?: Cell; readonly finding?: Finding};
+export type SweepView = {
+	readonly check: Check;
+	readonly rows: readonly MapRow[];
+	readonly cursor: SweepCursor;
+	readonly cell?: Cell;
+	/** Set while the cursor is in the list of findings. */
+	readonly finding?: Finding;
+};
 
-/** The map with the cursor brought within it, since a change of settings makes another map. */
+/** The place on the map of the fault that shows a finding. */
+export function placeOfFinding(rows: readonly MapRow[], finding: Finding | undefined): SweepCursor | undefined {
+	const trials = finding?.example?.trials;
+	const holdsIt = (cell: Cell) => trials !== undefined && cell.trials.includes(trials);
+	const row = rows.findIndex(({cells}) => cells.some(cell => holdsIt(cell)));
+	const cell = rows[row]?.cells.find(cell => holdsIt(cell));
+	return cell && {
+		...start, row, side: cell.side, column: cell.column,
+	};
+}
+
+/** Until the user moves it, the cursor is on the worst finding. It is kept within the map, which a change of settings replaces. */
 export function sweepViewOf(session: Session): SweepView {
 	const check = checkOf(session);
 	const {sweep, findings} = check;
 	const rows = sweep ? cached(maps, sweep, () => mapOf(sweep)) : [];
-	const wanted = session.sweepCursor ?? start;
+	const wanted = session.sweepCursor ?? placeOfFinding(rows, findings[0]) ?? start;
 	const cursor = {
-		...wanted, row: clamp(wanted.row, 0, rows.length - 1), finding: clamp(wanted.finding, 0, findings.length - 1), isOnFindings: wanted.isOnFindings && findings.length > 0,
+		...wanted,
+		row: clamp(wanted.row, 0, rows.length - 1),
+		finding: clamp(wanted.finding, 0, findings.length - 1),
+		isOnFindings: wanted.isOnFindings && findings.length > 0,
 	};
 	const distance = ({side, column}: Cell) => side === cursor.side ? Math.abs(column - cursor.column) : Number.MAX_SAFE_INTEGER;
 	const cell = rows[cursor.row]?.cells.toSorted((a, b) => distance(a) - distance(b))[0];
@@ -91,17 +112,32 @@ export const sweepBindings: readonly Binding[] = [
 		hint: {keys: '←↑↓→', text: 'move', rank: 0},
 		when: isOnMap,
 		actions: {
-			Up: down(-1), Down: down(1), Left: across(-1), Right: across(1), k: down(-1), j: down(1), h: across(-1), l: across(1), K: down(-page), J: down(page),
+			Up: down(-1),
+			Down: down(1),
+			Left: across(-1),
+			Right: across(1),
+			k: down(-1),
+			j: down(1),
+			h: across(-1),
+			l: across(1),
+			K: down(-page),
+			J: down(page),
+			PageUp: down(-page),
+			PageDown: down(page),
 		},
 	},
 	{
 		label: 'Tab',
 		help: 'the findings, the map',
-		hint: {keys: 'Tab', text: 'findings', rank: 0},
+		hint: ({sweepCursor}) => ({keys: 'Tab', text: sweepCursor?.isOnFindings ? 'map' : 'findings', rank: 0}),
 		when: isOnMap,
 		actions: {Tab: moved(({cursor}) => ({isOnFindings: !cursor.isOnFindings}))},
 	},
 	{
-		label: 'Enter', help: 'open that run at its fault', hint: {keys: 'Enter', text: 'open', rank: 0}, when: isOnMap, actions: {Enter: openChosen},
+		label: 'Enter',
+		help: 'open that run at its fault',
+		hint: {keys: 'Enter', text: 'open that run', rank: 0},
+		when: isOnMap,
+		actions: {Enter: openChosen},
 	},
 ];

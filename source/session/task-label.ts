@@ -1,3 +1,4 @@
+import {placeOf} from '../analysis/outline.js';
 import type {Timeline} from '../analysis/timeline.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
@@ -6,6 +7,9 @@ import type {Task} from '../project/playbook.js';
 
 /** Text from the project, fit for the screen. */
 export const shown = (timeline: Timeline, text: string): string => printable(timeline.simulation.redact(text));
+
+/** One task for each place in the playbook, however often it is included. */
+export const eachOnce = (tasks: readonly Task[]): Task[] => [...new Map(tasks.map(task => [placeOf(task), task])).values()];
 
 /** A task as a row of a menu. */
 export const taskItem = (timeline: Timeline, task: Task): {label: string; detail: string} => ({

@@ -1,6 +1,9 @@
+import {count} from '../analysis/sentences/words.js';
 import type {Step} from '../engine/steps.js';
 import {clamp} from './binding.js';
-import {momentOf, say, type Session} from './session.js';
+import {
+	momentOf, say, type Session, type Update,
+} from './session.js';
 
 const speeds = [0.5, 1, 2, 4, 8, 16, 32, 64];
 
@@ -33,7 +36,7 @@ const isIdle = (step: Step) => step.fired.length === 0
 	&& step.decisions.every(({rule}) => rule === 'budget')
 	&& step.outcomes.every(({status}) => status === 'skipped' || status === 'ok');
 
-export function skipIdle(session: Session, direction: 1 | -1): Session {
+export const skipIdle = (direction: 1 | -1): Update => session => {
 	const {timeline} = session;
 	let position = session.position + direction;
 	while (position > 0 && timeline.reach(position + 1) > position && isIdle(timeline.steps[position - 1]!)) {
@@ -41,17 +44,18 @@ export function skipIdle(session: Session, direction: 1 | -1): Session {
 	}
 
 	return goTo(session, position);
-}
+};
 
 export function togglePlaying(session: Session): Session {
 	const start = !session.isPlaying && momentOf(session).isEnd ? goTo(session, 0) : session;
 	return {...start, isPlaying: !session.isPlaying};
 }
 
-export function changeSpeed(session: Session, by: 1 | -1): Session {
+export const changeSpeed = (by: 1 | -1): Update => session => {
 	const speed = speeds[clamp(speeds.indexOf(session.speed) + by, 0, speeds.length - 1)]!;
-	return say({...session, speed}, speed < 1 ? `Plays a task every ${1 / speed} seconds.` : `Plays ${speed === 1 ? 'one task' : `${speed} tasks`} a second.`);
-}
+	const pace = speed < 1 ? `a task every ${1 / speed} seconds` : `${count(speed, 'task')} a second`;
+	return say({...session, speed}, `Plays ${pace}.`);
+};
 
 /** One beat of playing. */
 export function tick(session: Session): Session {

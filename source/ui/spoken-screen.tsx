@@ -2,7 +2,7 @@ import {Text} from 'ink';
 import {hostStates} from '../analysis/states.js';
 import {dialogOf, itemsOnShow} from '../session/overlay.js';
 import type {Session} from '../session/session.js';
-import {hintsLine} from './chrome/footer.js';
+import {hintsOf} from './chrome/footer.js';
 import {progressParts} from './chrome/header.js';
 import {paragraphsOf, reminders} from './chrome/sentences.js';
 import {layOutScreen, sceneOf, type Display} from './layout.js';
@@ -42,7 +42,7 @@ export function SpokenScreen({session, display}: {readonly session: Session; rea
 		`${hostStates.toReversed().map(state => `${state} ${counts[state]}`).join(', ')}. Serving ${gauge.serving} of ${gauge.total}.`,
 		reminders(scene).map(line => textOf(line)).join(', '),
 		...dialogOf(session) ? dialogText(scene) : paneText(scene, display),
-		`Keys: ${textOf(hintsLine(session, 200)).replaceAll('  ', ', ')}`,
+		`Keys: ${hintsOf(session).map(({keys, text}) => `${keys} ${text}`).join(', ')}`,
 	];
 	return <Text>{lines.map(line => line.replace(/^[·●○▲×?►◆→] /, '').replaceAll(/ {2,}/g, '  ').trim()).filter(Boolean).join('\n')}</Text>;
 }

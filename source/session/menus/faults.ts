@@ -15,7 +15,7 @@ import {targetsOf} from '../selection.js';
 import {
 	momentOf, refuse, type Session, type Update,
 } from '../session.js';
-import {shown, taskItem} from '../task-label.js';
+import {eachOnce, shown, taskItem} from '../task-label.js';
 import {offerTargets} from './targets.js';
 
 type Choice = {readonly label: string; readonly detail: string; readonly mishap: Mishap};
@@ -40,20 +40,31 @@ function tasksAhead({timeline, position}: Session, mishap: Mishap, {hosts}: Targ
 	const reach = reachOf(new Set(hosts), triggerOf(mishap));
 	const steps = [...stepsFrom(timeline, position)].filter(step => reach(step).length > 0);
 	const run = new Set(timeline.steps.map(({task}) => placeOf(task)));
-	const unreached = [...new Set(steps.map(({batch}) => batch.play))].flatMap(({blocks}) => tasksOf(blocks)).filter(task => !run.has(placeOf(task)));
-	return [...new Map([...steps.map(({task}) => task), ...unreached].map(task => [placeOf(task), task])).values()];
+	const plays = [...new Set(steps.map(({batch}) => batch.play))];
+	const unreached = plays.flatMap(({blocks}) => tasksOf(blocks)).filter(task => !run.has(placeOf(task)));
+	return eachOnce([...steps.map(({task}) => task), ...unreached]);
 }
 
 function offerTasks(session: Session, {label, mishap}: Choice, targets: Targets): Session {
-	const items = tasksAhead(session, mishap, targets).map((task): Item => ({...taskItem(session.timeline, task), choose: current => inject(current, mishap, targets, task)}));
-	const next: Item = {label: 'The next task', choose: current => inject(current, mishap, targets)};
-	return items.length === 0 ? next.choose(session) : offer(session, {title: `${label}: ${listHosts(targets.hosts, 2)}, at which task?`, isSearchable: true, items: [next, ...items]});
+	const at = (task?: Task): Update => current => inject(current, mishap, targets, task);
+	const tasks = tasksAhead(session, mishap, targets);
+	if (tasks.length === 0) {
+		return at()(session);
+	}
+
+	return offer(session, {
+		title: `${label}: ${listHosts(targets.hosts, 2)}, at which task?`,
+		verb: 'arm',
+		isSearchable: true,
+		items: [{label: 'The next task', choose: at()}, ...tasks.map(task => ({...taskItem(session.timeline, task), choose: at(task)}))],
+	});
 }
 
 function offerWhere(session: Session, choice: Choice): Session {
+	const isWide = isBatchWide(choice.mishap);
+	const title = `${choice.label}: ${isWide ? 'in the batch of' : 'on'} which hosts?`;
 	// One host carries what acts on its whole batch.
-	const narrow = (targets: Targets): Targets => isBatchWide(choice.mishap) ? {hosts: targets.hosts.slice(0, 1)} : targets;
-	return offerTargets(session, `${choice.label}: ${isBatchWide(choice.mishap) ? 'in the batch of' : 'on'} which hosts?`, (current, targets) => offerTasks(current, choice, narrow(targets)));
+	return offerTargets(session, title, (current, targets) => offerTasks(current, choice, isWide ? {hosts: targets.hosts.slice(0, 1)} : targets));
 }
 
 const askHowSlow: Update = session => ask(session, {
@@ -71,11 +82,16 @@ const askHowSlow: Update = session => ask(session, {
 
 export const offerFailure = unlessOver(session => offerTasks(session, failure, {hosts: targetsOf(session)}));
 
-export const offerInterventions = unlessOver(session => offer(session, {
-	title: 'Step in',
-	help: `Just before "${shown(session.timeline, momentOf(session).next!.name)}". end_host and end_role act on ${listHosts(targetsOf(session), 2)}.`,
-	items: interventions.map(choice => ({...choice, choose: current => injectNow(current, choice.mishap)})),
-}));
+export const offerInterventions = unlessOver(session => {
+	const targets = listHosts(targetsOf(session), 2);
+	return offer(session, {
+		title: `Step in before "${shown(session.timeline, momentOf(session).next!.name)}"`,
+		verb: 'arm',
+		items: interventions.map(({label, detail, mishap}) => ({
+			label, detail: detail.replace('the host', () => targets), choose: current => injectNow(current, mishap),
+		})),
+	});
+});
 
 export const offerInjections = unlessOver(session => {
 	const item = (choice: Choice): Item => ({...choice, choose: current => offerWhere(current, choice)});
@@ -87,7 +103,7 @@ export const offerInjections = unlessOver(session => {
 			item({label: 'Reachable', detail: 'it comes back', mishap: {kind: 'reachable'}}),
 			{label: 'Slow', detail: 'a task takes longer', choose: askHowSlow},
 			...interventions.map(choice => item(choice)),
-			item(verb('clear_host_errors', 'failed and unreachable hosts are readmitted')),
+			item(verb('clear_host_errors', 'readmits failed and unreachable hosts')),
 			item({label: 'SIGTERM', detail: 'the job is killed: exit 143', mishap: {kind: 'kill'}}),
 		],
 	});
@@ -106,7 +122,10 @@ export function offerFaultList(session: Session, cursor = 0): Session {
 		items: statuses.map(({fault, status}, index) => ({
 			label: describeFault(fault),
 			detail: status.replace('-', ' '),
-			choose: current => statuses.length === 1 ? removeFaults(current, [fault]) : offerFaultList(removeFaults(current, [fault]), index),
+			choose(current) {
+				const removed = removeFaults(current, [fault]);
+				return statuses.length === 1 ? removed : offerFaultList(removed, index);
+			},
 		})),
 	});
 }

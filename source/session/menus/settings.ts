@@ -1,12 +1,13 @@
 import {formatValue, parseSetting} from '../../analysis/answer-flags.js';
 import {InputError} from '../../base/input-error.js';
-import {printable} from '../../base/printable.js';
 import {factProfiles, type RunOptions, type SettableKeyword} from '../../engine/inputs.js';
 import {writtenText} from '../../engine/task-reference.js';
 import {simulatedRelease} from '../../engine/variables/magic.js';
 import {change} from '../changes.js';
 import {ask, offer, type Item} from '../overlay.js';
-import {momentOf, openView, type Session} from '../session.js';
+import {
+	momentOf, openView, say, type Session,
+} from '../session.js';
 import {shown} from '../task-label.js';
 import {offerAssumptions} from './assumptions.js';
 import {offerPairs} from './tasks.js';
@@ -31,13 +32,14 @@ export function keywordText(session: Session, name: SettableKeyword): string | u
 	return written === undefined ? undefined : writtenText(written).replace(/^(True|False)$/, word => word.toLowerCase());
 }
 
-const keyword = (name: SettableKeyword, takes: Setting['takes']): Setting => ({
+const keyword = (name: SettableKeyword, takes: Setting['takes'], unset?: string): Setting => ({
 	name,
 	takes,
-	current: session => keywordText(session, name),
+	current: session => keywordText(session, name) ?? unset,
 	apply(options, text) {
 		const others = Object.entries(options.set ?? {}).filter(([other]) => other !== name);
-		return {...options, set: Object.fromEntries(text === '' ? others : [...others, parseSetting(`${name}=${text === 'none' ? '' : text}`)])};
+		const given = text === '' ? [] : [parseSetting(`${name}=${text === 'none' ? '' : text}`)];
+		return {...options, set: Object.fromEntries([...others, ...given])};
 	},
 });
 
@@ -48,8 +50,13 @@ const tags = (name: string, option: 'tags' | 'skipTags'): Setting => ({
 	apply: (options, text) => ({...options, [option]: text === '' ? undefined : text.split(',').map(tag => tag.trim())}),
 });
 
-function checked(text: string, form: RegExp, complaint: string): string {
-	if (!form.test(text)) {
+const forms = {
+	forks: {pattern: /^[1-9]\d{0,5}$/, complaint: 'forks is a whole number from 1.'},
+	release: {pattern: /^\d+(?:\.\d+){0,2}$/, complaint: 'A release is numbers and dots, such as 2.18.6.'},
+};
+
+function checked(text: string, {pattern, complaint}: {pattern: RegExp; complaint: string}): string {
+	if (!pattern.test(text)) {
 		throw new InputError(complaint);
 	}
 
@@ -59,20 +66,26 @@ function checked(text: string, form: RegExp, complaint: string): string {
 const settings: readonly Setting[] = [
 	keyword('serial', 'A number, a share or a list: 3, 25% or 1,10%,50%. "none" removes it.'),
 	keyword('max_fail_percentage', 'A number from 0 to 100. "none" removes it.'),
-	keyword('any_errors_fatal', ['true', 'false']),
-	keyword('force_handlers', ['true', 'false']),
-	keyword('strategy', ['linear', 'free', 'host_pinned']),
+	keyword('any_errors_fatal', ['true', 'false'], 'false'),
+	{
+		...keyword('force_handlers', ['true', 'false']),
+		current: session => String(momentOf(session).rollout?.forceHandlers ?? false),
+	},
+	keyword('strategy', ['linear', 'free', 'host_pinned'], 'linear'),
 	{
 		name: 'forks',
 		takes: 'How many hosts Ansible works on at once.',
 		current: ({timeline}) => String(timeline.setup.options.forks ?? timeline.project.config.forks),
-		apply: (options, text) => ({...options, forks: text === '' ? undefined : Number(checked(text, /^[1-9]\d{0,5}$/, 'forks is a whole number from 1.'))}),
+		apply: (options, text) => ({...options, forks: text === '' ? undefined : Number(checked(text, forms.forks))}),
 	},
 	keyword('throttle', 'The most hosts that run a task at once. "none" removes it.'),
 	tags('tags', 'tags'),
 	tags('skip-tags', 'skipTags'),
 	{
-		name: 'limit', takes: 'A host pattern.', current: ({timeline}) => timeline.setup.options.limit, apply: (options, text) => ({...options, limit: text === '' ? undefined : text}),
+		name: 'limit',
+		takes: 'A host pattern.',
+		current: ({timeline}) => timeline.setup.options.limit,
+		apply: (options, text) => ({...options, limit: text || undefined}),
 	},
 	{
 		name: 'facts',
@@ -84,33 +97,55 @@ const settings: readonly Setting[] = [
 		name: 'ansible-version',
 		takes: 'The release that ansible_version reports, such as 2.18.6.',
 		current: ({timeline}) => timeline.setup.options.ansibleVersion ?? simulatedRelease,
-		apply: (options, text) => ({...options, ansibleVersion: text === '' ? undefined : checked(text, /^\d+(?:\.\d+){0,2}$/, 'A release is numbers and dots, such as 2.18.6.')}),
+		apply: (options, text) => ({...options, ansibleVersion: text === '' ? undefined : checked(text, forms.release)}),
 	},
 ];
 
-function set(session: Session, {name, current, apply}: Setting, text: string): Session {
-	const label = `Changed ${name} from ${current(session) ?? 'not set'} to ${text || 'its default'}`;
-	return openView(change(session, {options: apply(session.timeline.setup.options, text)}, shown(session.timeline, label)), 'compare');
+const valueOf = (session: Session, {current}: Setting) => shown(session.timeline, current(session) ?? 'not set');
+
+/** The options that are given, in one order, so that two sets of them can be compared. */
+const summaryOf = ({set = {}, ...others}: RunOptions) =>
+	JSON.stringify([others, set].map(part => Object.entries(part).filter(([, value]) => value !== undefined).sort(([a], [b]) => a.localeCompare(b))));
+
+/** Whether the setting has a value of the user's that can be taken back. */
+function isOverridden({timeline: {setup: {options}}}: Session, {apply}: Setting): boolean {
+	return summaryOf(apply(options, '')) !== summaryOf(options);
+}
+
+function set(session: Session, setting: Setting, text: string): Session {
+	const {timeline} = session;
+	const now = valueOf(session, setting);
+	if (text === '' && !isOverridden(session, setting)) {
+		return say(session, `${setting.name} is still ${now}.`);
+	}
+
+	const label = text === '' ? `Took back ${setting.name} ${now}` : `Changed ${setting.name} from ${now} to ${shown(timeline, text)}`;
+	return openView(change(session, {options: setting.apply(timeline.setup.options, text)}, label), 'compare');
 }
 
 function offerValues(session: Session, setting: Setting): Session {
 	const {name, takes} = setting;
-	const now = setting.current(session);
+	const title = `What if ${name} were…`;
+	const now = valueOf(session, setting);
+	const canTakeBack = isOverridden(session, setting);
 	if (typeof takes === 'string') {
-		return ask(session, {title: `What if ${name} were…`, help: printable(`${takes} It is ${now ?? 'not set'} now.`), submit: (current, text) => set(current, setting, text)});
+		const help = `It is ${now} now. ${takes}${canTakeBack ? ' Left empty, it is as the project has it.' : ''}`;
+		return ask(session, {title, help, submit: (current, text) => set(current, setting, text)});
 	}
 
-	return offer(session, {
-		title: `What if ${name} were…`,
-		cursor: takes.findIndex(value => value !== (now ?? (name === 'strategy' ? 'linear' : 'false'))),
-		items: [...takes, ''].map(value => ({label: value || 'its default', detail: value === now ? 'now' : undefined, choose: current => set(current, setting, value)})),
+	const item = (value: string): Item => ({
+		label: value || 'As the project has it', detail: value === now ? 'now' : undefined, choose: current => set(current, setting, value),
 	});
+	const values = canTakeBack ? [...takes, ''] : takes;
+	return offer(session, {title, cursor: takes.findIndex(value => value !== now), items: values.map(value => item(value))});
 }
 
 export const offerSettings = (session: Session): Session => offer(session, {
 	title: 'What if…',
 	items: [
-		...settings.map((setting): Item => ({label: setting.name, detail: shown(session.timeline, setting.current(session) ?? 'not set'), choose: current => offerValues(current, setting)})),
+		...settings.map((setting): Item => ({
+			label: setting.name, detail: valueOf(session, setting), choose: current => offerValues(current, setting),
+		})),
 		{label: 'Answer an assumption…', choose: offerAssumptions},
 		{label: 'Mark a drain or return step…', choose: offerPairs},
 	],

@@ -26,14 +26,16 @@ function randomShare(hosts: readonly Host[], text: string): Host[] {
 
 	draw();
 	draw();
-	return hosts.map(host => ({host, lot: draw()})).sort((a, b) => a.lot - b.lot).slice(0, size).map(({host}) => host).sort((a, b) => a.id - b.id);
+	const byLot = hosts.map(host => ({host, lot: draw()})).sort((a, b) => a.lot - b.lot);
+	return byLot.slice(0, size).map(({host}) => host).sort((a, b) => a.id - b.id);
 }
 
 function matching({timeline}: Session, pattern: string): Targets {
 	const {inventory} = timeline.simulation;
 	const hosts = pattern === '' ? [] : inventory.match(pattern);
 	if (hosts.length === 0) {
-		throw new InputError(`No host matches "${pattern}".`, {hint: didYouMean(pattern, [...inventory.groups().keys(), ...inventory.hosts.map(({name}) => name)])});
+		const names = [...inventory.groups().keys(), ...inventory.hosts.map(({name}) => name)];
+		throw new InputError(`No host matches "${pattern}".`, {hint: didYouMean(pattern, names)});
 	}
 
 	return {hosts, pattern};
@@ -49,30 +51,30 @@ function offerBatches(session: Session, next: Next): Session {
 	});
 }
 
+const askForPattern = (session: Session, next: Next) => ask(session, {
+	title: 'Which hosts?',
+	help: 'A group, a host or a pattern, as --limit takes it.',
+	submit: (current, text) => next(current, matching(current, text)),
+});
+
+const askForShare = (session: Session, next: Next) => ask(session, {
+	title: 'How many hosts?',
+	help: 'A share or a number: "10%", "3" or "10% seed 7".',
+	submit: (current, text) => next(current, {hosts: randomShare(current.timeline.fleet, text)}),
+});
+
 /** Asks which hosts something is for. */
 export function offerTargets(session: Session, title: string, next: Next): Session {
 	const {selected, marked} = session;
-	const these = (label: string, detail: string, hosts: Host[]): Item[] => hosts.length > 0 ? [{label, detail, choose: current => next(current, {hosts})}] : [];
+	const these = (label: string, detail: string, hosts: Host[]): Item => ({label, detail, choose: current => next(current, {hosts})});
 	return offer(session, {
 		title,
 		items: [
-			...these(count(marked.size, 'marked host'), listHosts([...marked]), [...marked]),
-			...these(printable(selected?.name ?? ''), 'the selected host', selected ? [selected] : []),
+			...marked.size > 0 ? [these(count(marked.size, 'marked host'), listHosts([...marked]), [...marked])] : [],
+			...selected ? [these(printable(selected.name), 'the selected host', [selected])] : [],
 			{label: 'A batch…', detail: 'this one or a later one', choose: current => offerBatches(current, next)},
-			{
-				label: 'A pattern…',
-				detail: 'such as web:&east',
-				choose: current => ask(current, {title: 'Which hosts?', help: 'A group, a host or a pattern, as --limit takes it.', submit: (later, text) => next(later, matching(later, text))}),
-			},
-			{
-				label: 'A random share…',
-				detail: 'the same for the same seed',
-				choose: current => ask(current, {
-					title: 'How many hosts?',
-					help: 'A share or a number: "10%", "3" or "10% seed 7".',
-					submit: (later, text) => next(later, {hosts: randomShare(later.timeline.fleet, text)}),
-				}),
-			},
+			{label: 'A pattern…', detail: 'such as web:&east', choose: current => askForPattern(current, next)},
+			{label: 'A random share…', detail: 'the same for the same seed', choose: current => askForShare(current, next)},
 		],
 	});
 }

@@ -1,5 +1,5 @@
 import type {PairMarks} from '../../analysis/setup.js';
-import {outline, placeOf} from '../../analysis/outline.js';
+import {outline, placeOf, sectionsOf} from '../../analysis/outline.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {refersTo} from '../../engine/task-reference.js';
 import type {Task} from '../../project/playbook.js';
@@ -7,7 +7,7 @@ import {referenceTo, stepsFrom} from '../aim.js';
 import {change} from '../changes.js';
 import {offer} from '../overlay.js';
 import {momentOf, type Session} from '../session.js';
-import {taskItem} from '../task-label.js';
+import {eachOnce, taskItem} from '../task-label.js';
 import {goTo} from '../travel.js';
 
 /** Lists each task of the run once. Choosing one goes to its next start, or else to its last. */
@@ -25,35 +25,46 @@ export function offerJump(session: Session): Session {
 		title: 'Go to a task',
 		isSearchable: true,
 		cursor: step && [...targets.keys()].indexOf(placeOf(step.task)),
-		items: [...targets.values()].map(target => ({...taskItem(timeline, target.task), choose: current => goTo(current, target.position)})),
+		verb: 'go',
+		items: [...targets.values()].map(({task, position}) => ({...taskItem(timeline, task), choose: current => goTo(current, position)})),
 	});
 }
 
-function mark(session: Session, task: Task, role: keyof PairMarks | undefined, label: string): Session {
+type Role = {readonly kind?: keyof PairMarks; readonly label: string; readonly detail: string; readonly result: string};
+
+const roles: readonly Role[] = [
+	{
+		kind: 'drain', label: 'Drain step', detail: 'takes a host out of service', result: 'is now a drain step',
+	},
+	{
+		kind: 'return', label: 'Return step', detail: 'puts it back', result: 'is now a return step',
+	},
+	{
+		kind: 'notPair', label: 'Neither', detail: 'whatever it looks like', result: 'is now an ordinary task',
+	},
+	{label: 'As recognised', detail: 'from its module or name', result: 'is no longer marked'},
+];
+
+function mark(session: Session, task: Task, role: Role): Session {
 	const {timeline} = session;
-	const marksAs = (kind: keyof PairMarks) => [...timeline.setup.pairs[kind].filter(reference => !refersTo(reference, task)), ...kind === role ? [referenceTo(timeline, task)] : []];
-	return change(session, {pairs: {drain: marksAs('drain'), return: marksAs('return'), notPair: marksAs('notPair')}}, `"${taskItem(timeline, task).label}" ${label}`);
+	const marksAs = (kind: keyof PairMarks) => [
+		...timeline.setup.pairs[kind].filter(reference => !refersTo(reference, task)),
+		...kind === role.kind ? [referenceTo(timeline, task)] : [],
+	];
+	const pairs = {drain: marksAs('drain'), return: marksAs('return'), notPair: marksAs('notPair')};
+	return change(session, {pairs}, `"${taskItem(timeline, task).label}" ${role.result}`);
 }
 
-function offerRoles(session: Session, task: Task): Session {
-	return offer(session, {
-		title: taskItem(session.timeline, task).label,
-		items: [
-			{label: 'Drain step', detail: 'takes a host out of service', choose: current => mark(current, task, 'drain', 'is now a drain step')},
-			{label: 'Return step', detail: 'puts it back', choose: current => mark(current, task, 'return', 'is now a return step')},
-			{label: 'Neither', detail: 'whatever it looks like', choose: current => mark(current, task, 'notPair', 'is now an ordinary task')},
-			{label: 'As recognised', detail: 'from its module or name', choose: current => mark(current, task, undefined, 'is no longer marked')},
-		],
-	});
-}
+const offerRoles = (session: Session, task: Task) => offer(session, {
+	title: taskItem(session.timeline, task).label,
+	items: roles.map(role => ({label: role.label, detail: role.detail, choose: current => mark(current, task, role)})),
+});
 
 export function offerPairs(session: Session): Session {
 	const {timeline} = session;
-	const written = timeline.project.plays.flatMap(play => [
-		...outline(timeline.project, play, [...play.preTasks, ...play.tasks, ...play.postTasks]).map(({task}) => task),
-		...play.handlers,
-	]);
-	const tasks = [...new Map([...written, ...timeline.steps.map(({task}) => task)].filter(task => !task.implicit).map(task => [placeOf(task), task])).values()];
+	const {project} = timeline;
+	const written = project.plays.flatMap(play => [...outline(project, play, sectionsOf(play)).map(({task}) => task), ...play.handlers]);
+	const tasks = eachOnce([...written, ...timeline.steps.map(({task}) => task)].filter(task => !task.implicit));
 	const {step, next} = momentOf(session);
 	const here = step ?? next;
 	return offer(session, {
@@ -62,9 +73,9 @@ export function offerPairs(session: Session): Session {
 		isSearchable: true,
 		cursor: here && tasks.findIndex(task => placeOf(task) === placeOf(here.task)),
 		items: tasks.map(task => {
-			const item = taskItem(timeline, task);
-			const role = timeline.pairs.of(task);
-			return {...item, detail: role ? `${role.direction} · ${item.detail}` : item.detail, choose: current => offerRoles(current, task)};
+			const {label, detail} = taskItem(timeline, task);
+			const pair = timeline.pairs.of(task);
+			return {label: pair ? `${label} (${pair.direction})` : label, detail, choose: current => offerRoles(current, task)};
 		}),
 	});
 }

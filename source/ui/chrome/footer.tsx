@@ -1,26 +1,49 @@
+import type {Hint} from '../../session/binding.js';
 import {activeBindings} from '../../session/keys.js';
 import type {Session} from '../../session/session.js';
 import {Lines} from '../lines.js';
 import type {Scene} from '../sheet.js';
 import {
-	bold, fit, join, restyle, space, span, widthOf, type Line,
+	bold, fit, join, restyle, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
 import {messageLine} from './sentences.js';
 
-/** The hints of the keys that apply, as many as fit. */
-export function hintsLine(session: Session, width: number): Line {
-	const {overlay} = session;
-	const bindings = activeBindings(session);
-	const isShadowed = (index: number) => bindings.slice(0, index).some(({actions}) => Object.keys(bindings[index]!.actions)[0]! in actions);
-	const verb = overlay?.kind === 'menu' ? overlay.verb : (overlay?.kind === 'prompt' ? 'confirm' : undefined);
-	const hints = bindings.flatMap(({hint}, index) => hint && !isShadowed(index) ? [{...hint, text: hint.keys === 'Enter' ? verb ?? hint.text : hint.text}] : []);
-	const draw = (mostRank: number) => join(hints.filter(({rank}) => rank <= mostRank).map(({keys, text}) => [bold(keys, 'accent'), span(` ${text}`)]), space(2));
-	const mostRank = hints.map(({rank}) => rank).toSorted((a, b) => b - a).find(rank => widthOf(draw(rank)) <= width);
-	return draw(mostRank ?? 0);
+/** The hints of the keys that apply. A binding whose first key is taken by an earlier one has none. */
+export function hintsOf(session: Session): Hint[] {
+	const taken = new Set<string>();
+	return activeBindings(session).flatMap(({actions, hint}) => {
+		const keys = Object.keys(actions);
+		const isShadowed = taken.has(keys[0]!);
+		for (const key of keys) {
+			taken.add(key);
+		}
+
+		return isShadowed ? [] : (typeof hint === 'function' ? hint(session) : hint) ?? [];
+	});
+}
+
+const draw = (hints: readonly Hint[]): Line => join(hints.map(({keys, text}) => [bold(keys, 'accent'), span(` ${text}`)]), space(2));
+
+/** Help and quit keep to the right, where they are always found. */
+const isFixed = ({keys}: Hint) => keys === '?' || keys === 'q';
+
+/** As many hints as fit, chosen by rank and shown in the order of the key table. */
+function hintsLine(session: Session, width: number): Line {
+	const hints = hintsOf(session);
+	const kept = hints.filter(hint => isFixed(hint));
+	for (const hint of hints.filter(hint => !isFixed(hint)).sort((a, b) => a.rank - b.rank)) {
+		if (widthOf(draw([...kept, hint])) <= width) {
+			kept.push(hint);
+		}
+	}
+
+	const shown = hints.filter(hint => kept.includes(hint));
+	return spread(draw(shown.filter(hint => !isFixed(hint))), draw(shown.filter(hint => isFixed(hint))), width);
 }
 
 export function Footer({scene, width}: {readonly scene: Scene; readonly width: number}) {
 	// A page covers the sentences, where messages otherwise go.
 	const message = scene.session.overlay?.kind === 'page' ? messageLine(scene) : undefined;
-	return <Lines width={width} lines={[restyle(fit([space(1), ...message ?? hintsLine(scene.session, width - 1)], width), {fill: 'surface'})]}/>;
+	const line = fit([space(1), ...message ?? hintsLine(scene.session, width - 2)], width);
+	return <Lines width={width} lines={[restyle(line, {fill: 'surface'})]}/>;
 }
