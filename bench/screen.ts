@@ -1,17 +1,13 @@
-import {execFileSync, spawnSync} from 'node:child_process';
-import path from 'node:path';
+import {execFileSync} from 'node:child_process';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {fileURLToPath} from 'node:url';
 import {spawn} from '@lydell/node-pty';
+import type {Row} from './row.js';
+import {
+	binary, execute, fleet, median, onFleet, percentile, sideBySide,
+} from './timing.js';
 
-/** A measure is met when its ratio is at most its target. */
-export type Row = {readonly measure: string; readonly ratio: number; readonly target: number};
-
-const fleet = fileURLToPath(new URL('fleet', import.meta.url));
 const endOfFrame = '\u001B[?2026l';
-
-const percentile = (times: readonly number[], share: number) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1]!;
 
 /** One after the other, since each is timed. */
 async function series<Item>(items: readonly Item[], measure: (item: Item) => Promise<number>): Promise<number[]> {
@@ -24,18 +20,10 @@ async function series<Item>(items: readonly Item[], measure: (item: Item) => Pro
 	return results;
 }
 
-function bareNode(): number {
-	return percentile(Array.from({length: 21}, () => {
-		const start = performance.now();
-		spawnSync(process.execPath, ['-e', '0']);
-		return performance.now() - start;
-	}), 0.5);
-}
-
 /** The screen on the benchmark fleet, in a pseudo-terminal of 120x40. Times are milliseconds to the last byte of a frame. */
-function openScreen(cli: string, hosts: number) {
+function openScreen(hosts: number) {
 	const started = performance.now();
-	const child = spawn(process.execPath, [cli, 'site.yml', '-i', `hosts-${hosts}.ini`], {
+	const child = spawn(process.execPath, [binary, ...onFleet(hosts)], {
 		cols: 120, rows: 40, cwd: fleet, env: {TERM: 'xterm-256color'},
 	});
 	const nextFrame = async (since: number) => new Promise<number>((resolve, reject) => {
@@ -68,8 +56,8 @@ function openScreen(cli: string, hosts: number) {
 
 type Screen = ReturnType<typeof openScreen>;
 
-async function withScreen<Result>(cli: string, hosts: number, use: (screen: Screen) => Promise<Result>): Promise<Result> {
-	const screen = openScreen(cli, hosts);
+async function withScreen<Result>(hosts: number, use: (screen: Screen) => Promise<Result>): Promise<Result> {
+	const screen = openScreen(hosts);
 	try {
 		await screen.firstFrame;
 		return await use(screen);
@@ -105,16 +93,15 @@ async function memoryGrowth(screen: Screen): Promise<number> {
 	return Math.max(...sizes.slice(-20)) / Math.max(...sizes.slice(0, 20));
 }
 
+export async function firstFrameSeconds(): Promise<number> {
+	return median(await series(Array.from({length: 15}, () => 12), async hosts => withScreen(hosts, async screen => screen.firstFrame))) / 1000;
+}
+
 /** Times are ratios to a bare `node -e 0` in the same run. */
-export async function measureScreen(cli = 'dist/cli.js'): Promise<Row[]> {
-	const binary = path.resolve(cli);
-	const node = bareNode();
-	const firstFrames = await series(Array.from({length: 7}, () => 12), async hosts => withScreen(binary, hosts, async screen => screen.firstFrame));
-	return [
-		{measure: 'screen: key to frame, 10,000 hosts, 95th percentile / bare node', ratio: percentile(await withScreen(binary, 10_000, stepTimes), 0.95) / node, target: 0.55},
-		{measure: 'screen: injection to frame, 10,000 hosts, 95th percentile / bare node', ratio: percentile(await withScreen(binary, 10_000, injectionTimes), 0.95) / node, target: 3.5},
-		// `ansible-playbook --list-tasks` takes 19 times a bare Node, and the target is half of that.
-		{measure: 'screen: first frame, 12 hosts / bare node', ratio: percentile(firstFrames, 0.5) / node, target: 9.5},
-		{measure: 'screen: memory at the end of 10,000 keys / at their start', ratio: await withScreen(binary, 10_000, memoryGrowth), target: 1.15},
-	];
+export async function * measureScreen(): AsyncGenerator<Row> {
+	const {node} = sideBySide(21, {node: () => execute(process.execPath, ['-e', '0'])});
+	const slowest = async (times: (screen: Screen) => Promise<number[]>) => percentile(await withScreen(10_000, times), 0.95) / 1000 / node;
+	yield {measure: 'a step on screen at 10,000 hosts, 95th percentile / `node -e 0`', ratio: await slowest(stepTimes), target: 0.55};
+	yield {measure: 'an injection on screen at 10,000 hosts, 95th percentile / `node -e 0`', ratio: await slowest(injectionTimes), target: 3.5};
+	yield {measure: 'the screen\'s memory at the end of 10,000 keys / at their start', ratio: await withScreen(10_000, memoryGrowth), target: 1.15};
 }

@@ -3,6 +3,7 @@ import {chmodSync, rmSync} from 'node:fs';
 import process from 'node:process';
 import {build} from 'esbuild';
 import {fastInk} from './fast-ink/plugin.js';
+import {leanMeow} from './lean-meow.js';
 
 const outdir = process.argv[2] ?? 'dist';
 
@@ -30,7 +31,7 @@ await build({
 	banner: {js: 'import {createRequire as createBundleRequire} from \'node:module\';const require=createBundleRequire(import.meta.url);'},
 	// It finds its WebAssembly beside its own file.
 	external: ['harfbuzzjs'],
-	plugins: [withoutDevtools, fastInk],
+	plugins: [withoutDevtools, fastInk, leanMeow],
 	logLevel: 'warning',
 });
 chmodSync(`${outdir}/cli.js`, 0o755);

@@ -1,0 +1,11 @@
+import type {Row} from './row.js';
+import {
+	fleet, onFleet, rollscope, sideBySide,
+} from './timing.js';
+
+export function * measureCheck(): Generator<Row> {
+	const on = (command: string, hosts: number) => () => rollscope([command, ...onFleet(hosts)], fleet);
+	const seconds = sideBySide(5, {run: on('run', 1000), check: on('check', 1000), smallCheck: on('check', 100)});
+	yield {measure: '`check` / `run`, on the fleet at 1,000 hosts', ratio: seconds.check / seconds.run, target: 20};
+	yield {measure: '`check` on the fleet, 1,000 hosts / 100: time', ratio: seconds.check / seconds.smallCheck, target: 11};
+}

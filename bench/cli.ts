@@ -1,0 +1,46 @@
+// `npm run bench [-- GROUP... [--full]]` prints the table of docs/performance.md.
+import process from 'node:process';
+import {parseArgs} from 'node:util';
+import {InputError} from '../source/base/input-error.js';
+import {measureAgainstAnsible} from './ansible.js';
+import {measureCheck} from './check.js';
+import {measureGrowth} from './growth.js';
+import {measureRecord} from './record.js';
+import {tableHead, tableRow, type Row} from './row.js';
+import {measureScreen} from './screen.js';
+
+const {values, positionals} = parseArgs({options: {full: {type: 'boolean', default: false}}, allowPositionals: true});
+
+const groups = new Map<string, () => Iterable<Row> | AsyncIterable<Row>>([
+	['ansible', () => measureAgainstAnsible(values.full)],
+	['growth', measureGrowth],
+	['screen', measureScreen],
+	['check', measureCheck],
+	['record', measureRecord],
+]);
+
+async function report(name: string): Promise<void> {
+	try {
+		const measure = groups.get(name);
+		if (!measure) {
+			throw new InputError('There is no such group.', {hint: `The groups are ${[...groups.keys()].join(', ')}.`});
+		}
+
+		for await (const row of measure()) {
+			console.log(tableRow(row));
+		}
+	} catch (error) {
+		if (!(error instanceof InputError)) {
+			throw error;
+		}
+
+		console.error(`Left out "${name}". ${error.message} ${error.hint ?? ''}`);
+		process.exitCode = 1;
+	}
+}
+
+console.log(tableHead);
+for (const name of positionals.length > 0 ? positionals : groups.keys()) {
+	// eslint-disable-next-line no-await-in-loop -- Timings must not overlap.
+	await report(name);
+}
