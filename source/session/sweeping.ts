@@ -136,7 +136,7 @@ export const sweepBindings: readonly Binding[] = [
 	{
 		label: 'Enter',
 		help: 'open that run at its fault',
-		hint: {keys: 'Enter', text: 'open that run', rank: 0},
+		hint: {keys: 'Enter', text: 'open', rank: 0},
 		when: isOnMap,
 		actions: {Enter: openChosen},
 	},

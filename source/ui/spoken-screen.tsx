@@ -2,7 +2,7 @@ import {Text} from 'ink';
 import {hostStates} from '../analysis/states.js';
 import {dialogOf, itemsOnShow} from '../session/overlay.js';
 import type {Session} from '../session/session.js';
-import {hintsOf} from './chrome/footer.js';
+import {hintsOf, isFixed} from './chrome/footer.js';
 import {progressParts} from './chrome/header.js';
 import {paragraphsOf, reminders} from './chrome/sentences.js';
 import {layOutScreen, sceneOf, type Display} from './layout.js';
@@ -36,13 +36,15 @@ function paneText(scene: Scene, display: Display): string[] {
 export function SpokenScreen({session, display}: {readonly session: Session; readonly display: Display}) {
 	const scene = sceneOf(session, display);
 	const {counts, gauge, batch} = scene.moment;
+	// The other hints change with every few keys, and would be read out again each time.
+	const hints = hintsOf(session).filter(hint => dialogOf(session) !== undefined || isFixed(hint));
 	const lines = [
 		[...batch ? [`play ${batch.play.index + 1}`] : [], ...progressParts(scene).map(part => textOf(part).trim())].join(', '),
 		...paragraphsOf(scene).map(({line}) => textOf(line)),
 		`${hostStates.toReversed().map(state => `${state} ${counts[state]}`).join(', ')}. Serving ${gauge.serving} of ${gauge.total}.`,
 		reminders(scene).map(line => textOf(line)).join(', '),
 		...dialogOf(session) ? dialogText(scene) : paneText(scene, display),
-		`Keys: ${hintsOf(session).map(({keys, text}) => `${keys} ${text}`).join(', ')}`,
+		`Keys: ${hints.map(({keys, text}) => `${keys} ${text}`).join(', ')}`,
 	];
 	return <Text>{lines.map(line => line.replace(/^[·●○▲×?►◆→] /, '').replaceAll(/ {2,}/g, '  ').trim()).filter(Boolean).join('\n')}</Text>;
 }

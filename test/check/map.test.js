@@ -26,7 +26,7 @@ test('the map is plain ASCII when asked', async () => {
 });
 
 test('Enter on a cell opens that run at the fault, and z takes it back', async () => {
-	const session = press(await swept(), 'Down Down Right Enter');
+	const session = press(await swept(), 'Down Right Enter');
 	expect(session.timeline.setup.faults).toEqual([{kind: 'fail', host: 'h03', task: 'Health check'}]);
 	expect(legendOf(frame(session))).toEqual({
 		pending: 2, 'in-service': 2, stranded: 1, failed: 1,

@@ -25,7 +25,7 @@ export function hintsOf(session: Session): Hint[] {
 const draw = (hints: readonly Hint[]): Line => join(hints.map(({keys, text}) => [bold(keys, 'accent'), span(` ${text}`)]), space(2));
 
 /** Help and quit keep to the right, where they are always found. */
-const isFixed = ({keys}: Hint) => keys === '?' || keys === 'q';
+export const isFixed = ({keys}: Hint) => keys === '?' || keys === 'q';
 
 /** As many hints as fit, chosen by rank and shown in the order of the key table. */
 function hintsLine(session: Session, width: number): Line {

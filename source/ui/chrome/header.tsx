@@ -43,14 +43,16 @@ function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 	const {set = {}, forks, limit, tags, skipTags, check, startAtTask} = timeline.setup.options;
 	const part = (text: string | false | undefined, isChanged: boolean): Line[] => text ? [[span(shown(timeline, text), isChanged ? 'accent' : 'muted')]] : [];
 	const serial = keywordText(session, 'serial')?.replaceAll(/["']/g, '');
+	const flags = Object.entries({
+		limit, tags: tags?.join(','), 'skip-tags': skipTags?.join(','), forks, check: check && 'mode', 'start at': startAtTask,
+	});
 	return [
 		...part(serial ? `serial ${serial}` : 'no serial', 'serial' in set),
 		...part(rollout?.anyErrorsFatal && 'any_errors_fatal', 'any_errors_fatal' in set),
 		...part(rollout?.maxFailPercentage !== undefined && `max_fail_percentage ${rollout.maxFailPercentage}`, 'max_fail_percentage' in set),
 		...part(rollout?.strategy !== 'linear' && rollout?.strategy, 'strategy' in set),
 		...part(rollout?.forceHandlers && 'force_handlers', 'force_handlers' in set),
-		...[limit && `limit ${limit}`, tags?.length ? `tags ${tags.join(',')}` : '', skipTags?.length ? `skip-tags ${skipTags.join(',')}` : '', forks ? `forks ${forks}` : '', check && 'check mode', startAtTask && `start at ${startAtTask}`]
-			.flatMap(text => part(text, true)),
+		...flags.flatMap(([name, value]) => part(value ? `${name} ${value}` : undefined, true)),
 	];
 }
 
