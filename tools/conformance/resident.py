@@ -19,6 +19,12 @@ import ansible.plugins.connection.local
 import ansible.plugins.strategy.linear
 
 
+def give_up(death: threading.ExceptHookArgs) -> None:
+    """Without its results thread, Ansible would wait for ever."""
+    threading.__excepthook__(death)
+    signal.raise_signal(signal.SIGALRM)
+
+
 def run(request: dict) -> int:
     os.environ.update(request["env"])
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -26,8 +32,7 @@ def run(request: dict) -> int:
     os.dup2(log, 1)
     os.dup2(log, 2)
     signal.alarm(request["seconds"])
-    # Once in a long while Ansible's results thread dies of a race, and the run would wait for ever.
-    threading.excepthook = lambda _: signal.raise_signal(signal.SIGALRM)
+    threading.excepthook = give_up
     try:
         main(["ansible-playbook", *request["args"]])
     except SystemExit as stop:

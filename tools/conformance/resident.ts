@@ -18,6 +18,8 @@ export type Result = {readonly exitCode: number; readonly log: string; readonly 
 export const callbackFile = fileURLToPath(new URL('plugins/recording.py', import.meta.url));
 
 const secondsAllowed = Number(process.env.RECORDING_TIMEOUT ?? 120);
+/** On a busy machine Ansible's results thread can die of a race, several times running. */
+const triesAllowed = 20;
 
 const environment = {
 	// The caller's own Ansible settings would change the recording.
@@ -89,6 +91,19 @@ class Resident {
 	}
 }
 
+async function runUntilDone(resident: Resident, job: Job, tries: number): Promise<Result> {
+	const result = await resident.run(job);
+	if (result.exitCode >= 0) {
+		return result;
+	}
+
+	if (tries === 1 || !result.log.includes('Exception in thread')) {
+		throw new Error(`Ansible got stuck. RECORDING_TIMEOUT allows it ${secondsAllowed} seconds.\n${result.log}`);
+	}
+
+	return runUntilDone(resident, job, tries - 1);
+}
+
 const idle = new Map<string, Resident[]>();
 
 export async function runAnsible(python: string, job: Job): Promise<Result> {
@@ -97,13 +112,7 @@ export async function runAnsible(python: string, job: Job): Promise<Result> {
 	const residents = idle.get(key) ?? [];
 	idle.set(key, residents);
 	const resident = residents.pop() ?? new Resident(python, config);
-	const isStuck = ({exitCode}: Result) => exitCode < 0;
-	const first = await resident.run(job);
-	const result = isStuck(first) ? await resident.run(job) : first;
+	const result = await runUntilDone(resident, job, triesAllowed);
 	residents.push(resident);
-	if (isStuck(result)) {
-		throw new Error(`Ansible got stuck twice. RECORDING_TIMEOUT allows it ${secondsAllowed} seconds.`);
-	}
-
 	return result;
 }
