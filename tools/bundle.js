@@ -4,6 +4,7 @@ import process from 'node:process';
 import {build} from 'esbuild';
 import {fastInk} from './fast-ink/plugin.js';
 import {leanMeow} from './lean-meow.js';
+import {notices} from './notices.js';
 
 const outdir = process.argv[2] ?? 'dist';
 
@@ -29,9 +30,9 @@ await build({
 	minifyWhitespace: true,
 	define: {'process.env.NODE_ENV': '"production"'},
 	banner: {js: 'import {createRequire as createBundleRequire} from \'node:module\';const require=createBundleRequire(import.meta.url);'},
-	// It finds its WebAssembly beside its own file.
-	external: ['harfbuzzjs'],
-	plugins: [withoutDevtools, fastInk, leanMeow],
+	// These are installed with rollscope, for their WebAssembly.
+	external: ['harfbuzzjs', '@resvg/resvg-wasm'],
+	plugins: [withoutDevtools, fastInk, leanMeow, notices],
 	logLevel: 'warning',
 });
 chmodSync(`${outdir}/cli.js`, 0o755);
