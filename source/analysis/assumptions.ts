@@ -1,12 +1,27 @@
 import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
-import type {Assumption} from '../engine/steps.js';
+import type {Assumption, PlayRun} from '../engine/steps.js';
+import {writtenArgument, writtenText} from '../engine/task-reference.js';
 import type {Host} from '../project/project.js';
 import {assumptionKey} from './chronicle.js';
 import type {Moment} from './moment.js';
+import type {Timeline} from './timeline.js';
 
 /** The decisions made on an unknown value at one place in the playbook. `position` is just after the first. */
 export type AssumptionGroup = {readonly assumption: Assumption; readonly at: string; readonly position: number; readonly hosts: readonly Host[]};
+
+/** Whether it chose the run's path. The others only let the healthy run pass. */
+export const steers = ({kind}: Assumption): boolean => !['assert', 'until', 'failed_when', 'fact', 'loop'].includes(kind);
+
+const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
+
+/** The unknown conditions under which hosts were put in a group that the play runs on. */
+export function groupGuesses({chronicle}: Timeline, {pattern, index}: PlayRun): Assumption[] {
+	return chronicle.assumed.filter(({step: {task, batch}, assumption}) => {
+		const isGrouping = assumption.kind === 'when' && batch.play.index < index && (task.module === 'add_host' || task.module === 'group_by');
+		return isGrouping && ['groups', 'groupname', 'group', 'key'].some(name => wordsIn(writtenText(writtenArgument(task, name) ?? '')).some(word => wordsIn(pattern).includes(word)));
+	}).map(({assumption}) => assumption);
+}
 
 export function assumptionsAt({timeline, position, next}: Moment): AssumptionGroup[] {
 	const groups = new Map<string, {assumption: Assumption; position: number; parts: Array<readonly Host[]>}>();

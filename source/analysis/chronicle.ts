@@ -105,7 +105,7 @@ export class Chronicle {
 	}
 }
 
-export const assumptionKey = ({at, kind, expression}: Assumption): string => `${formatPosition(at)} ${kind} ${expression}`;
+export const assumptionKey = ({at, kind, expression, assumed}: Assumption): string => `${formatPosition(at)} ${kind} ${expression} ${assumed === false}`;
 
 export const isTrouble = ({status}: Outcome): boolean => status === 'failed' || status === 'unreachable';
 export const isMishap = (outcome: Outcome): boolean => !outcome.handled && isTrouble(outcome);

@@ -5,7 +5,7 @@ import {
 	decisionsToTell, describeBatches, describeCounts, describeTrouble, explainStep,
 } from '../analysis/sentences/step.js';
 import {
-	count, formatNumber, listHosts, say,
+	count, formatNumber, listHosts, say, shorten,
 } from '../analysis/sentences/words.js';
 import {countStatuses} from '../analysis/tallies.js';
 import type {Timeline} from '../analysis/timeline.js';
@@ -52,7 +52,7 @@ function * rowLines(timeline: Timeline, {steps}: Row, nameWidth: number, isVerbo
 		const mark = timeline.pairs.of(first.task)?.direction ?? '';
 		const name = say(timeline, titleOf(first));
 		const tone = (['unreachable', 'failed', 'changed', 'ok'] as const).find(status => counts[status] > 0) ?? 'skipped';
-		yield {text: `    ${name.padEnd(nameWidth)}  ${mark.padEnd(4)}  ${describeCounts({outcomes}) || 'cut off'}`, tone};
+		yield {text: `    ${(isVerbose ? name : shorten(name, widestName)).padEnd(nameWidth)}  ${mark.padEnd(4)}  ${describeCounts({outcomes}) || 'cut off'}`, tone};
 	}
 
 	for (const note of isVerbose ? notes : notes.slice(0, 8)) {

@@ -1,4 +1,4 @@
-import {assumptionsAt, type AssumptionGroup} from '../analysis/assumptions.js';
+import {assumptionsAt, steers, type AssumptionGroup} from '../analysis/assumptions.js';
 import {rerunLimit, shellWord} from '../analysis/command-line.js';
 import {formatFault} from '../analysis/fault-flags.js';
 import {faultStatuses} from '../analysis/faults.js';
@@ -99,9 +99,10 @@ function strandingReasons(end: Moment): string[] {
 /** A condition that stands on many tasks is told once, since one answer settles them all. */
 function assumptionTexts(end: Moment, isVerbose: boolean): string[] {
 	const alike = new Map<unknown, AssumptionGroup[]>();
-	for (const group of assumptionsAt(end)) {
-		const {kind, expression} = group.assumption;
-		cached(alike, !isVerbose && (kind === 'when' || kind === 'fact') ? expression : group, () => []).push(group);
+	// Those that chose a path matter more than those that let a check pass.
+	for (const group of assumptionsAt(end).sort((a, b) => Number(steers(b.assumption)) - Number(steers(a.assumption)))) {
+		const {kind, expression, assumed} = group.assumption;
+		cached(alike, !isVerbose && (kind === 'when' || kind === 'fact') ? `${expression} ${assumed === false}` : group, () => []).push(group);
 	}
 
 	return [...alike.values()].map(([first, ...rest]) =>
@@ -112,12 +113,14 @@ function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
 	const {timeline} = end;
 	const assumptions = assumptionTexts(end, isVerbose);
 	const idle = faultStatuses(end).filter(({status}) => status !== 'fired').map(({fault}) => formatFault(fault).map(word => shellWord(word)).join(' '));
-	const limit = rerunLimit(timeline, 50);
+	const hints = suggestAnswers(timeline);
+	// A run that only lacks an answer needs no rerun.
+	const limit = hints.length > 0 && timeline.setup.faults.length === 0 ? undefined : rerunLimit(timeline, 50);
 	const stop = explainStop(timeline);
 	return [
 		...section('What the recap hides', whatRecapHides(timeline).map(({text}) => text)),
 		...section('Why', [...stop ? [stop] : explainGoingOn(end), ...limited(strandingReasons(end), isVerbose ? Infinity : most.reasons, 'reason')]),
-		...section('What may help', suggestAnswers(timeline)),
+		...section('What may help', hints),
 		...section('Assumptions (answer one with --assume FILE:LINE=VALUE)', limited(assumptions, isVerbose ? Infinity : most.assumptions, 'assumption')),
 		...section('Faults that never fired', idle),
 		plain(''),

@@ -35,7 +35,6 @@ export function renderName(name: Value, scope: Scope): string {
 			return part;
 		}
 
-		const {undefinedName} = part.details;
-		return undefinedName === undefined ? expression : `<< error ${++errors} - '${undefinedName}' is undefined >>`;
+		return part.details.undefinedName === undefined ? expression : `<< error ${++errors} - ${part.message} >>`;
 	}).trim();
 }

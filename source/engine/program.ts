@@ -34,7 +34,7 @@ export class Program {
 	/** Before 2.19 any value could be a condition, and text that looked like a Python literal became one. */
 	readonly hasOldTemplating: boolean;
 	readonly interner = new Interner();
-	readonly secrets = new Secrets();
+	readonly secrets: Secrets;
 	/** The names that any run has read through `hostvars`. `*` stands for all. */
 	readonly peeked: Reads = new Map();
 	readonly warnings: Notice[] = [];
@@ -45,6 +45,7 @@ export class Program {
 	constructor(readonly project: Project, {options, pairing, answers}: Omit<RunInputs, 'faults'>) {
 		this.options = options;
 		this.pairing = pairing;
+		this.secrets = new Secrets(project);
 		this.hasOldTemplating = /^2\.(\d|1[0-8])(\.|$)/.test(options.ansibleVersion ?? '');
 		this.answers = new Answers(answers, project);
 		this.tags = selectTags(options, project.config);

@@ -1,18 +1,42 @@
-import {isDict, isList} from '../template/convert.js';
+import {cached} from '../base/cached.js';
+import type {Project} from '../project/project.js';
+import {
+	isDict, isList, toBoolean, toText,
+} from '../template/convert.js';
 import type {Value} from '../template/values.js';
+import {namesOf} from './members.js';
+import {ownName, taskName, writtenText} from './task-reference.js';
 
 /** Shorter text is too common to be told from ordinary words. */
 const shortestSecret = 4;
+const secretName = /pass|pwd|secret|token/i;
+
+/** The names that any run of a project shows, and the words that they are made of. */
+function vocabularyOf(project: Project) {
+	const tasks = project.allTasks();
+	const names = [...new Set([
+		...tasks.flatMap(task => [ownName(task), taskName(task)]),
+		...project.plays.map(play => writtenText(play.name ?? play.hosts.value)),
+		...project.filesRead().map(({name}) => name),
+		...namesOf(project.inventory.hosts),
+		...project.inventory.groups().keys(),
+	])];
+	return {names, words: new Set(names.flatMap(name => [...name.split(/[^\w.-]+/), ...name.split(/[^a-z\d]+/i)]).map(word => word.toLowerCase()))};
+}
 
 /** The variables that no_log tasks used or set, and their values. */
 export class Secrets {
 	readonly names = new Set<string>();
 	readonly #texts = new Set<string>();
+	readonly #namesHolding = new Map<string, readonly string[]>();
+	#vocabulary: ReturnType<typeof vocabularyOf> | undefined;
 	#pattern: RegExp | undefined;
 
-	add(name: string, value: Value): void {
+	constructor(private readonly project: Project) {}
+
+	add(name: string, value: Value, isNamedSecret = secretName.test(name)): void {
 		this.names.add(name);
-		this.#addTexts(value);
+		this.#addTexts(value, isNamedSecret);
 	}
 
 	redact(text: string): string {
@@ -22,17 +46,30 @@ export class Secrets {
 
 		const escape = (secret: string) => secret.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
 		this.#pattern ??= new RegExp([...this.#texts].sort((first, second) => second.length - first.length).map(secret => escape(secret)).join('|'), 'g');
-		return text.replace(this.#pattern, '********');
+		return text.replace(this.#pattern, (secret, offset: number) => this.#isWithinName(secret, text, offset) ? secret : '********');
 	}
 
-	#addTexts(value: Value): void {
+	get #shown() {
+		this.#vocabulary ??= vocabularyOf(this.project);
+		return this.#vocabulary;
+	}
+
+	/** To blank out a part of "Restart postgres" would only tell what the password is. */
+	#isWithinName(secret: string, text: string, offset: number): boolean {
+		const names = cached(this.#namesHolding, secret, () => this.#shown.names.filter(name => name !== secret && name.includes(secret)));
+		return names.some(name => [name.indexOf(secret), name.lastIndexOf(secret)].some(start => start <= offset && text.startsWith(name, offset - start)));
+	}
+
+	/** A no_log task also reads the names of services, users and roles. Such a word is a secret only under a secret's name. */
+	#addTexts(value: Value, isNamedSecret: boolean): void {
 		if (isList(value) || isDict(value)) {
-			for (const member of value.values()) {
-				this.#addTexts(member);
+			for (const [key, member] of value.entries()) {
+				this.#addTexts(member, isNamedSecret || secretName.test(toText(key)));
 			}
 		} else if (typeof value === 'string' || typeof value === 'number') {
 			const text = String(value);
-			if (text.length >= shortestSecret && !this.#texts.has(text)) {
+			const isNew = text.length >= shortestSecret && !this.#texts.has(text) && toBoolean(text) === undefined;
+			if (isNew && (isNamedSecret || !this.#shown.words.has(text.toLowerCase()))) {
 				this.#texts.add(text);
 				this.#pattern = undefined;
 			}

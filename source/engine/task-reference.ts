@@ -9,6 +9,9 @@ export const writtenText = (value: Value): string => value instanceof Template ?
 /** One of a task's arguments as written. */
 export const writtenArgument = (task: Task, name: string): Value | undefined => isDict(task.args) ? task.args.get(name) : undefined;
 
+/** A task's lines as the user wrote them. */
+export const sourceOf = ({at, lastLine}: Task): string => at.file.text.split('\n', lastLine).slice(at.line - 1).join('\n');
+
 const ownNames = new WeakMap<Task, string>();
 const places = new Map<string, {file: string; line: number}>();
 const splitReferences = new Map<string, {name: string; from: number}>();

@@ -21,8 +21,8 @@ export type Loader = {
 	readonly roots: readonly string[];
 	/** How each task was written and what stood around it, for its includes and its search path. */
 	readonly origins: WeakMap<Task, {readonly context: Context; readonly node: YamlNode; readonly apply?: YamlNode}>;
-	/** The folders of the playbooks and roles met so far, any of which may hold Python plugins. */
-	readonly pluginFolders: Set<string>;
+	/** The folders of the playbooks and roles met so far, which count as the project too, and may hold Python plugins. */
+	readonly codeFolders: Set<string>;
 	loadedCount: number;
 };
 

@@ -60,7 +60,7 @@ function loadEntry(node: YamlNode, playbook: number, outer: Context): Play[] {
 }
 
 function loadFile(location: string, playbook: number, context: Context): Play[] {
-	context.loader.pluginFolders.add(path.dirname(location));
+	context.loader.codeFolders.add(path.dirname(location));
 	const root = context.loader.reader.document(location);
 	if (isEmpty(root)) {
 		const {name} = root.at.file;

@@ -32,7 +32,7 @@ export function loadProject(sources: ProjectSources): Project {
 	const roster = loadRoster(reader, inventories, hasStandIns);
 	const roots = [disk.folder, ...playbooks.map(location => path.dirname(location)), ...inventoryFolders(reader, sources.inventories)].map(root => disk.realPath(root));
 	const loader: Loader = {
-		reader, extraVars, roots, origins: new WeakMap(), pluginFolders: new Set(), loadedCount: 0,
+		reader, extraVars, roots, origins: new WeakMap(), codeFolders: new Set(), loadedCount: 0,
 	};
 	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
 	if (sources.hostCount !== undefined) {
@@ -50,6 +50,7 @@ export function loadProject(sources: ProjectSources): Project {
 		extraVars,
 		warnings: reader.warnings,
 		vaultedFiles: reader.vaultedFiles,
+		outsideFiles: reader.outsideFiles,
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),
 		allTasks() {

@@ -70,7 +70,7 @@ function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
 		throw new InputError(`The role ${found.name} depends on itself.`, {at: use.at});
 	}
 
-	outer.loader.pluginFolders.add(found.path);
+	outer.loader.codeFolders.add(found.path);
 	const [metaFile, defaultsFile, varsFile, tasksFile, handlersFile] = (['meta', 'defaults', 'vars', 'tasks', 'handlers'] as const).map(part => locatePart(found, part, use, outer));
 	const read = (location?: string) => location === undefined || isEmpty(reader.document(location)) ? undefined : reader.document(location);
 	const meta = read(metaFile);
@@ -92,6 +92,7 @@ function loadRole(use: RoleUse, outer: Context): Block & {role: Role} {
 		parameters: use.parameters,
 		dependencies,
 		parent: outer.role,
+		isListed: use.options === undefined,
 		isPublic: use.isPublic,
 		handlers,
 	};
@@ -140,7 +141,7 @@ export function loadCalledRole(task: Task, options: Dict, context: Context): Blo
 		parameters: noVariables,
 		options,
 		dependents: [],
-	}, context);
+	}, {...context, includeParameters: task.includeParameters});
 	context.imported.roles.push(block.role);
 	context.imported.handlers.push(...handlersOf(block.role));
 	return block;

@@ -81,6 +81,8 @@ export type Project = {
 	readonly warnings: readonly Notice[];
 	/** The wholly encrypted files met so far. With any, an undefined name may only be unknown. */
 	readonly vaultedFiles: readonly string[];
+	/** The files of variables that were left unread because they lie outside the project. The same goes for these. */
+	readonly outsideFiles: readonly string[];
 	/** Every file read so far. */
 	filesRead(): readonly SourceFile[];
 	/**

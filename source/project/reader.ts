@@ -45,6 +45,7 @@ export const parseYaml = (file: SourceFile): YamlNode =>
 export class Reader {
 	readonly warnings: Notice[] = [];
 	readonly vaultedFiles: string[] = [];
+	readonly outsideFiles: string[] = [];
 	private readonly warned = new Set<string>();
 	private readonly documents = new Map<string, YamlNode>();
 	private readonly variableFiles = new Map<string, Variables>();

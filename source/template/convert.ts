@@ -36,7 +36,9 @@ export function fromJson(json: unknown, options: {templates?: boolean} = {}): Va
 	return json ? new Map(Object.entries(json).map(([key, value]) => [key, fromJson(value, options)])) : null;
 }
 
-export const unknownText = (unknown: Unknown): string => unknown instanceof PartlyUnknown ? unknown.text : '<unknown>';
+export const unknownMark = '<unknown>';
+
+export const unknownText = (unknown: Unknown): string => unknown instanceof PartlyUnknown ? unknown.text : unknownMark;
 
 const entriesOf = (dict: Dict | LazyDict): Array<readonly [Value, Value]> => isDict(dict) ? [...dict] : [...dict.keys()].map(key => [key, dict.get(key) ?? null]);
 

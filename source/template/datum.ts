@@ -29,6 +29,13 @@ export class PartlyUnknown extends Unknown {
 	}
 }
 
+/** The file that `first_found` finds, where a name has an unknown part. `names` are those from that one on, with `<unknown>` in them. */
+export class UnknownFile extends Unknown {
+	constructor(part: Unknown, readonly names: readonly string[], readonly isOptional: boolean) {
+		super(part.cause, part.subject);
+	}
+}
+
 /** Thrown from deep inside an operation that met an unknown, and caught where that operation returns. */
 export class UnknownUsed extends Error {
 	constructor(readonly unknown: Unknown) {
@@ -131,9 +138,19 @@ export function gapFrom(error: unknown): Unknown | Undefined {
 }
 
 /** A member of something unknown. Unlike a vaulted value, it may not even be defined. */
-export class UnknownMember extends Unknown {}
+export class UnknownMember extends Unknown {
+	/** `isComputed`: a method made it out of `subject`, so that its own members have no path. */
+	constructor(cause: Unknown['cause'], subject: string, readonly isComputed = false) {
+		super(cause, subject);
+	}
+}
 
-export function unknownMember({cause, subject}: Unknown, key: Datum): Unknown {
+export function unknownMember(owner: Unknown, key: Datum): Unknown {
+	if (owner instanceof UnknownMember && owner.isComputed) {
+		return owner;
+	}
+
+	const {cause, subject} = owner;
 	const step = typeof key === 'string' ? `.${key}` : (typeof key === 'number' ? `[${key}]` : '');
 	return new UnknownMember(cause, subject + step);
 }

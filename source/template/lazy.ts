@@ -46,7 +46,7 @@ function renderMember(member: Datum, scope: Scope): Datum {
 }
 
 /** An empty dict that is as open as the one given. */
-export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest, [], model.absent) : new Map<Datum, Datum>();
+export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest, [], model.absent, model.presumed) : new Map<Datum, Datum>();
 
 /** A new list or dict with each member changed. */
 export function mapMembers(container: Items | Entries, change: (member: Datum) => Datum, dropped?: Instance): Datum[] | Entries {

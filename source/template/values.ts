@@ -28,9 +28,12 @@ export class Unknown {
 	constructor(readonly cause: UnknownCause, readonly subject: string) {}
 }
 
-/** A dict whose other keys are unknown instead of undefined: a module's result, or the gathered facts. Keys in `absent` are known not to be there. */
+/**
+A dict whose other keys are unknown instead of undefined: a module's result, or the gathered facts.
+Keys in `absent` are known not to be there. The key `presumed` has its value if it is there at all, which is unknown.
+*/
 export class OpenDict extends Map<Value, Value> {
-	constructor(readonly rest: Unknown, entries?: Iterable<readonly [Value, Value]>, readonly absent?: ReadonlySet<string>) {
+	constructor(readonly rest: Unknown, entries?: Iterable<readonly [Value, Value]>, readonly absent?: ReadonlySet<string>, readonly presumed?: string) {
 		super(entries);
 	}
 }
@@ -66,7 +69,7 @@ export type Scope = {
 	names(): Iterable<string>;
 };
 
-/** A template that cannot be rendered. In a task it fails the host. */
+/** A template that cannot be rendered. In a task it fails the host. `undefinedName` is a variable, or a path such as `health.status`. */
 export class TemplateError extends Error {
 	constructor(message: string, readonly details: {at?: Position; undefinedName?: string} = {}) {
 		super(message);

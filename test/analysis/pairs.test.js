@@ -20,6 +20,7 @@ test.each([
 	['RabbitMQ', command('rabbitmq-upgrade drain'), command('rabbitmq-upgrade revive')],
 	['a service', service('shop', 'stopped'), {systemd: {name: 'shop.service', state: 'started'}}],
 	['services in a loop', {...service('{{ item }}', 'stopped'), loop: ['shop', 'firewalld']}, service('shop', 'started')],
+	['a service that an expression picks', service('{{ (1 == 1) | ternary("shop", "till") }}', 'stopped'), service('shop', 'restarted')],
 	['systemctl', command('systemctl stop shop'), command('systemctl restart shop')],
 	['plain names', named('Take the node out of the pool'), named('Put the node back in the pool')],
 	['names with a host', named(`Remove ${me} from load balancer`), named('Re-enable server in HAProxy')],

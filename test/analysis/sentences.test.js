@@ -1,7 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {assumptionsAt} from '../../source/analysis/assumptions.js';
 import {outputOf, recapLines} from '../../source/analysis/playbook-output.js';
-import {suggestAnswers} from '../../source/analysis/sentences/hints.js';
 import {explainHost} from '../../source/analysis/sentences/host.js';
 import {describeAssumption, describePairs} from '../../source/analysis/sentences/inputs.js';
 import {
@@ -128,13 +127,4 @@ test('no sentence shows a no_log value or a control code', async () => {
 	expect(all).toContain('bad ********');
 	expect(all).not.toContain('hunter2');
 	expect(all).not.toContain('\u001B');
-});
-
-test.each([
-	[[{assert: {that: 'ansible_version.minor < 19'}}], '--ansible-version'],
-	[[task('Deploy', {command: 'deploy {{ release }}'})], '-e release=VALUE'],
-	[[task('Probe', {register: 'probe'}), {include_tasks: 'rare.yml', when: 'probe.stdout == "rare"'}], '--assume site.yml:10=false'],
-])('a run that fails by itself names the answer that it needs (%#)', async (tasks, words) => {
-	expect(suggestAnswers(await open(rollout({}, tasks), [], {'rare.yml': '- fail: msg=no\n'}))).toEqual([expect.stringContaining(words)]);
-	expect(suggestAnswers(await open(rollout(), failCheck))).toEqual([]);
 });

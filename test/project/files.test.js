@@ -5,6 +5,7 @@ import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {afterAll, expect, test} from 'vitest';
 import {Unknown} from '../../source/template/values.js';
+import {rollscope, temporaryProject} from '../helpers/cli.js';
 import {load, tasksOf, variablesOf} from './load.js';
 
 const outside = mkdtempSync(path.join(tmpdir(), 'rollscope-'));
@@ -57,4 +58,18 @@ test('plugins are noticed', () => {
 
 test('a folder that links to itself is read once', () => {
 	expect(variablesOf(project, 'h1')).toEqual({a: 1});
+});
+
+test('the checkout around the working folder is part of the project', () => {
+	const checkout = temporaryProject({
+		'.git/HEAD': '', 'vars/all.yml': 'port: 80', 'playbooks/site.yml': '- {hosts: all, vars_files: [../vars/all.yml], tasks: [assert: {that: port == 80}]}',
+	});
+	const {exitCode, stderr} = rollscope(['run', 'site.yml', '--hosts', '1'], {folder: path.join(checkout, 'playbooks')});
+	expect([exitCode, stderr]).toEqual([0, '']);
+});
+
+test('a variable that may stand in a file outside is unknown', () => {
+	const files = {'site.yml': '- {hosts: all, gather_facts: false, vars_files: [/etc/shop/all.yml], tasks: [command: "open {{ port }}"]}'};
+	const {exitCode, assumptions} = JSON.parse(rollscope(['run', 'site.yml', '--hosts', '1', '--json'], {files}).stdout);
+	expect([exitCode, assumptions]).toMatchObject([0, [{expression: 'port is defined', unknown: '/etc/shop/all.yml'}]]);
 });

@@ -1,6 +1,7 @@
 import {formatPosition} from '../../base/position.js';
-import type {Assumption, Step} from '../../engine/steps.js';
+import type {Step} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
+import {groupGuesses, steers} from '../assumptions.js';
 import {describeAssumption} from '../sentences/inputs.js';
 import {say} from '../sentences/words.js';
 import type {Harm} from '../sweep/harms.js';
@@ -10,9 +11,6 @@ import type {Hit} from './examples.js';
 import {openPairOf} from './lines.js';
 
 const withIncludes = (task?: Task): Task[] => task ? [task, ...withIncludes(task.includedBy)] : [];
-
-/** The others only let the healthy run pass. */
-const steers = ({kind}: Assumption) => !['assert', 'until', 'failed_when', 'fact', 'loop'].includes(kind);
 
 function notifiers(run: Timeline, {kind, step, hosts}: Harm): Step[] {
 	return kind === 'lost-handler' ? run.stepsOf(step!.batch).filter(each => outcomeOf(each, hosts[0]!)?.notified?.length).slice(0, 1) : [];
@@ -27,7 +25,7 @@ export function assumptionsBehind(run: Timeline, harm: Harm, example?: Hit): str
 	const ofTasks = run.chronicle.assumed
 		.filter(({step, hosts}) => tasks.has(step.task) && batches.has(step.batch.index) && (harm.hosts.length === 0 || hosts.some(host => cast.has(host))))
 		.map(({assumption}) => assumption);
-	const ofPlays = steps.flatMap(({batch}) => batch.play.assumptions).filter(({kind}) => kind === 'keyword');
+	const ofPlays = steps.flatMap(({batch}) => [...batch.play.assumptions.filter(({kind}) => kind === 'keyword'), ...groupGuesses(run, batch.play)]);
 	const texts = [...ofPlays, ...ofTasks].filter(assumption => steers(assumption)).map(assumption => describeAssumption({assumption, at: formatPosition(assumption.at)}));
 	return [...new Set(texts)].map(text => say(run, text));
 }

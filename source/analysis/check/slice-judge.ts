@@ -53,7 +53,7 @@ function provides({project}: Timeline, task: Task, name: string): boolean {
 		return project.filesRead().some(file => task.at.file !== file && file.text.split('\n').some(line => line.startsWith(`${name}:`)));
 	}
 
-	return setsVariable(task, name) || (name.startsWith('ansible_') && /(?:^setup|_facts)$/.test(task.module));
+	return name === 'groups' ? ['add_host', 'group_by'].includes(task.module) : name.startsWith('ansible_') && /(?:^setup|_facts)$/.test(task.module);
 }
 
 /** Judges partial runs against the full one. */
@@ -84,9 +84,11 @@ export class SliceJudge {
 		}
 
 		const {step, outcome, host} = mishap;
-		const name = outcome.failure?.cause === 'template' ? /^\w+/.exec(outcome.failure.undefinedName ?? '')?.[0] : undefined;
-		const skipped = name === undefined ? [] : this.full.steps.filter(step => !kept.has(placeOf(step.task)) && hostsThatRan(step).length > 0).map(({task}) => task);
-		const missed = skipped.find(task => setsVariable(task, name!)) ?? skipped.find(task => provides(this.full, task, name!));
+		// In `hostvars.db1.version` the variable is not the first word.
+		const path = outcome.failure?.cause === 'template' ? outcome.failure.undefinedName?.match(/\w+/g) ?? [] : [];
+		const names = path[0] === 'hostvars' || path[0] === 'vars' ? path.slice(1) : path.slice(0, 1);
+		const skipped = names.length === 0 ? [] : this.full.steps.filter(step => !kept.has(placeOf(step.task)) && hostsThatRan(step).length > 0).map(({task}) => task);
+		const missed = skipped.find(task => names.some(name => setsVariable(task, name))) ?? skipped.find(task => names.some(name => provides(this.full, task, name)));
 		const out = slice.fleet.filter(host => !slice.at(Infinity).isServing(host));
 		const why = joinSentences([
 			`${capitalise(mishapClause(step, outcome, host.name, host.name))}.`,

@@ -28,14 +28,16 @@ function tagsIn({project, plays}: Timeline): string[] {
 /** Ansible starts at the first task of that name, and cannot see into a dynamic include. */
 function startsIn({plays, steps}: Timeline): string[] {
 	const reached = new Set(steps.map(({task}) => placeOf(task)));
-	const names = new Set<string>();
+	const names = new Map<string, string>();
+	const taken = new Set<string>();
 	for (const {task} of plays.flatMap(({tasks}) => tasks).filter(({task}) => !task.implicit && reached.has(placeOf(task)))) {
 		if (task.name !== undefined || !isInclude(task.module)) {
-			names.add(names.has(ownName(task)) ? taskName(task) : ownName(task));
+			cached(names, taskName(task), () => taken.has(ownName(task)) ? taskName(task) : ownName(task));
+			taken.add(ownName(task));
 		}
 	}
 
-	return [...names];
+	return [...new Set(names.values())];
 }
 
 export const listSlices = (full: Timeline): Cut[] => [

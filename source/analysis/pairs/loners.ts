@@ -17,6 +17,16 @@ function standsAlone({family, direction, detail}: Half): boolean {
 	return family !== 'alerts' && (direction === 'out' || !oneWay.has(family));
 }
 
+/** A service whose name is an expression may be any that the expression quotes: `{{ is_server | ternary('k3s', 'k3s-agent') }}`. */
+function kinshipsOf(half: Half): string[] {
+	if (half.family !== 'service') {
+		return [half.family];
+	}
+
+	const quoted = half.detail?.startsWith('{{') ? [...half.detail.matchAll(/["']([\w@.-]+)["']/g)] : [];
+	return [pairKey(half), ...quoted.map(([, detail]) => pairKey({...half, detail}))];
+}
+
 /** Those that have their other half among their kin. A service must be started after it is stopped, where the order is known. */
 function partnered(all: readonly Sighted[]): Sighted[] {
 	const isOut = ({half}: Sighted) => half.direction === 'out';
@@ -42,7 +52,10 @@ export function findLoners(sightings: readonly Sighting[]): Map<string, Set<stri
 	const loners = new Map<string, Set<string>>();
 	for (const {task, play, reading} of sightings) {
 		for (const half of reading.halves) {
-			cached(kin, half.family === 'service' ? pairKey(half) : half.family, () => []).push({task, play, half});
+			for (const key of kinshipsOf(half)) {
+				cached(kin, key, () => []).push({task, play, half});
+			}
+
 			if (!standsAlone(half)) {
 				cached(loners, placeOf(task), () => new Set<string>()).add(pairKey(half));
 			}

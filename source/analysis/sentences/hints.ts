@@ -1,58 +1,121 @@
+import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
+import {factProfiles, type RunOptions} from '../../engine/inputs.js';
 import type {Assumption} from '../../engine/steps.js';
+import {ownName, sourceOf} from '../../engine/task-reference.js';
 import {simulatedRelease} from '../../engine/variables/magic.js';
+import {isVariableName} from '../../project/nodes.js';
 import type {Task} from '../../project/playbook.js';
+import {groupGuesses} from '../assumptions.js';
 import type {Mishap} from '../chronicle.js';
 import {shellWord} from '../command-line.js';
-import type {Timeline} from '../timeline.js';
+import {placeOf} from '../outline.js';
+import {openTimeline, type Timeline} from '../timeline.js';
 import {quote, say} from './words.js';
 
+// The flags are there to be pasted, and hold no value that could be secret.
+
 const mostHints = 3;
+/** 2.18 comes first, since its templating accepts all that 2.19's does. */
+const olderReleases = [18, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9].map(minor => `2.${minor}`);
+
+/** What may mend a failure, as words that follow the task's name. */
+type Hinter = (mishap: Mishap, timeline: Timeline) => string | undefined | false;
+
+/** Whether a run with other options gets the host through the task. */
+function passesWith(options: Partial<RunOptions>, {step: failed, host}: Mishap, {setup, project}: Timeline): boolean {
+	const {simulation} = openTimeline({...setup, options: {...setup.options, ...options}}, project);
+	for (let index = 0; index < simulation.steps.length || simulation.advance();) {
+		const step = simulation.steps[index];
+		const outcome = step && placeOf(step.task) === placeOf(failed.task) ? step.outcomes[step.hosts.findIndex(({name}) => name === host.name)] : undefined;
+		if (outcome) {
+			return outcome.status !== 'failed';
+		}
+
+		index += step ? 1 : 0;
+	}
+
+	return simulation.ending!.exitCode === 0;
+}
+
+const otherRelease: Hinter = (mishap, timeline) => {
+	const {step: {task}, outcome: {failure}} = mishap;
+	const isOdd = failure?.cause === 'template' && !isVariableName(failure.undefinedName ?? '');
+	const releases = sourceOf(task).includes('ansible_version') ? olderReleases : (isOdd ? olderReleases.slice(0, 1) : []);
+	const release = releases.find(ansibleVersion => passesWith({ansibleVersion}, mishap, timeline));
+	return release && `fails under Ansible ${timeline.setup.options.ansibleVersion ?? simulatedRelease} and passes under ${release}. If the project runs on that, add --ansible-version ${release}`;
+};
+
+const otherSystem: Hinter = (mishap, timeline) => {
+	const profile = mishap.outcome.assumptions?.some(({kind}) => kind === 'fact') && factProfiles.find(facts => facts !== 'ubuntu' && passesWith({facts}, mishap, timeline));
+	return profile && `fails on the ubuntu profile of facts and passes with --facts ${profile}`;
+};
 
 /** The unknown `when` that let the task run: its own, or that of an include which led to it. */
-function guessBehind({step, outcome}: Mishap, {chronicle}: Timeline): Assumption | undefined {
+const wrongGuess: Hinter = ({step, outcome}, {chronicle}) => {
 	const includes: Task[] = [];
 	for (let task = step.task.includedBy; task; task = task.includedBy) {
 		includes.push(task);
 	}
 
 	const inherited = chronicle.assumed.filter(event => includes.includes(event.step.task)).map(({assumption}) => assumption);
-	return [...inherited, ...outcome.assumptions ?? []].findLast(({kind, assumed}) => kind === 'when' && assumed === true);
+	const guess = [...inherited, ...outcome.assumptions ?? []].findLast(({kind, assumed}) => kind === 'when' && assumed === true);
+	return guess && `ran only on an assumption. If it would be skipped, add ${assumeFlag(guess, 'false')}`;
+};
+
+const assumeFlag = ({at}: Assumption, value: string) => `--assume ${shellWord(`${formatPosition(at)}=${value}`)}`;
+
+const unansweredPrompt: Hinter = ({step: {task, batch}}) => {
+	const source = sourceOf(task);
+	const name = batch.play.assumptions.find(({kind, expression}) => kind === 'prompt' && source.includes(expression))?.expression;
+	const isPrivate = batch.play.play.prompts.some(prompt => prompt.name === name && prompt.isPrivate);
+	const wanted = name && !isPrivate ? /^[\s|a-z]*[!=]=\s*["'](\w+)["']/.exec(source.slice(source.lastIndexOf(name) + name.length))?.[1] : undefined;
+	return name && `reads ${name}, which is typed at a prompt. Answer it with -e ${shellWord(`${name}=${wanted ?? 'VALUE'}`)}`;
+};
+
+const missingLimit: Hinter = ({step: {task}}, {setup}) =>
+	setup.options.limit === undefined && sourceOf(task).includes('ansible_limit') && 'reads ansible_limit. For the whole inventory, add --limit all';
+
+const missingGroup: Hinter = ({step}, {chronicle}) => {
+	const guess = /\bgroups\b/.test(sourceOf(step.task)) && chronicle.assumed.findLast(event => event.assumption.kind === 'group' && event.step.index < step.index)?.assumption;
+	return guess && `reads the groups, and the name of one is unknown. Give it with ${assumeFlag(guess, 'GROUP')}`;
+};
+
+const missingVariable: Hinter = ({outcome: {failure}}) => {
+	const name = failure?.cause === 'template' && isVariableName(failure.undefinedName ?? '') && failure.undefinedName;
+	return name && `needs ${name}. If a real run is given that, give it here too: -e ${name}=VALUE`;
+};
+
+function hintFor(mishap: Mishap, timeline: Timeline): string[] {
+	for (const hinter of [otherRelease, otherSystem, unansweredPrompt, missingLimit, missingGroup, wrongGuess, missingVariable]) {
+		const words = hinter(mishap, timeline);
+		if (words) {
+			return [`${quote(say(timeline, mishap.step.name))} ${words}`];
+		}
+	}
+
+	return [];
 }
 
-function hintFor(mishap: Mishap, timeline: Timeline): string | undefined {
-	const {step: {task}, outcome: {failure, message}} = mishap;
-	const {options} = timeline.setup;
-	// The flags are there to be pasted, and hold no value that could be secret.
-	const name = say(timeline, mishap.step.name);
-	const guess = guessBehind(mishap, timeline);
-	if (guess) {
-		return `${quote(name)} ran only on an assumption. If it would be skipped, add --assume ${shellWord(`${formatPosition(guess.at)}=false`)}`;
-	}
-
-	const source = task.at.file.text.split('\n').slice(task.at.line - 1, task.lastLine).join('\n');
-	if (source.includes('ansible_version')) {
-		return `${quote(name)} reads ansible_version, which is ${options.ansibleVersion ?? simulatedRelease} here. Give the project's with --ansible-version.`;
-	}
-
-	if (failure?.cause !== 'template') {
-		return undefined;
-	}
-
-	if (failure.undefinedName && /^\w+$/.test(failure.undefinedName)) {
-		return `If a real run is given ${failure.undefinedName}, give it here too: -e ${failure.undefinedName}=VALUE`;
-	}
-
-	return options.ansibleVersion === undefined && message?.includes('\'str\'')
-		? 'Before 2.19, Ansible read text that looks like a list or a dict as one. If the project relies on that, add --ansible-version 2.18.'
-		: undefined;
+/** A guess is the same for every host, so it cannot tell a leader from its followers. */
+function groupHints(timeline: Timeline): string[] {
+	return timeline.simulation.plays.flatMap(play => groupGuesses(timeline, play)).flatMap(({unknown: {subject}}) => {
+		const [, variable, field] = /^(\w+)\.(\w+)/.exec(subject) ?? [];
+		const source = field && timeline.steps.find(({task}) => task.register === variable)?.task;
+		return source ? `Which hosts a play runs on is a guess, for want of ${subject}. Give it for each host: --result ${shellWord(`HOST@${ownName(source)}={"${field}": VALUE}`)}` : [];
+	});
 }
 
-/** The answers that may mend a run which fails with no fault injected. */
-export function suggestAnswers(timeline: Timeline): string[] {
+function hintsFor(timeline: Timeline): string[] {
 	timeline.finish();
 	const own = [...timeline.chronicle.mishaps.values()].flat().filter(({outcome}) => outcome.status === 'failed' && !outcome.fault);
 	const byTask = new Map(own.map(mishap => [mishap.step.task, mishap]));
-	return [...new Set([...byTask.values()].flatMap(mishap => hintFor(mishap, timeline) ?? []))].slice(0, mostHints).map(text => printable(text));
+	const hints = [...byTask.values()].slice(0, mostHints).flatMap(mishap => hintFor(mishap, timeline));
+	return [...new Set([...hints, ...groupHints(timeline)])].slice(0, mostHints).map(text => printable(text));
 }
+
+const hintsByRun = new WeakMap<Timeline, string[]>();
+
+/** The answers that may mend a run which fails with no fault injected, or which had to guess at its plays' hosts. */
+export const suggestAnswers = (timeline: Timeline): string[] => cached(hintsByRun, timeline, () => hintsFor(timeline));

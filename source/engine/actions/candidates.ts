@@ -1,25 +1,35 @@
 import path from 'node:path';
-import {toText, unknownText} from '../../template/convert.js';
+import {toText, unknownMark} from '../../template/convert.js';
+import {UnknownFile} from '../../template/datum.js';
 import {Unknown, type Value} from '../../template/values.js';
 import type {Evaluation} from '../task/execution.js';
+import {profiles} from '../variables/fact-profiles.js';
 
-const hole = '<unknown>';
-
-/** The first file whose name fits around the unknown parts. */
-function firstFitting(name: string, subfolder: string, {scope: {surroundings}}: Evaluation): string | undefined {
+/** The names of the files that fit around the unknown parts of a name. */
+function fitting(name: string, subfolder: string, {scope: {surroundings}}: Evaluation): string[] {
 	const folder = path.posix.dirname(name);
-	const parts = path.posix.basename(name).split(hole);
-	const found = surroundings.findFile(folder, subfolder);
-	const fitting = (typeof found === 'string' ? surroundings.listFiles(found) : [])
-		.toSorted()
-		.find(file => file.startsWith(parts[0]!) && file.endsWith(parts.at(-1)!) && parts.every(part => file.includes(part)) && !file.startsWith('main.'));
-	return fitting && path.posix.join(folder, fitting);
+	const parts = path.posix.basename(name).split(unknownMark);
+	const folders = [path.posix.isAbsolute(folder) ? folder : path.posix.join(subfolder, folder), folder].map(each => surroundings.findFile(each, subfolder));
+	return folders.flatMap(found => typeof found === 'string' ? surroundings.listFiles(found).toSorted() : [])
+		.filter(file => file.startsWith(parts[0]!) && file.endsWith(parts.at(-1)!) && parts.every(part => file.includes(part)) && !file.startsWith('main.'))
+		.map(file => path.posix.join(folder, file))
+		.filter(file => typeof surroundings.findFile(file, subfolder) === 'string');
 }
 
-/** The name of what to include. One with an unknown part takes its first existing candidate, if there is any. */
+/** Such files are mostly one for each operating system, so that of the fact profile comes before any other. */
+function likeliest(names: readonly string[], isOptional: boolean, subfolder: string, evaluation: Evaluation): string | undefined {
+	const {distribution, os_family: family, pkg_mgr: packager} = profiles[evaluation.world.program.options.facts ?? 'ubuntu'];
+	const choices = names.filter(name => name !== unknownMark).map(name => ({name, files: fitting(name, subfolder, evaluation)}));
+	const suiting = choices.flatMap(({name, files}) => ([distribution, family, packager] as string[])
+		.flatMap(word => files.filter(file => file.toLowerCase() === path.posix.normalize(name.replaceAll(unknownMark, word)).toLowerCase())));
+	return suiting[0] ?? (isOptional ? undefined : choices.flatMap(({files}) => files)[0]);
+}
+
+/** The name of what to include. One with an unknown part takes the likeliest file that exists, if there is any. */
 export function includedName(name: Value, subfolder: string, evaluation: Evaluation): string | undefined {
-	const text = name instanceof Unknown ? unknownText(name) : toText(name);
-	if (!text.includes(hole)) {
+	const {names, isOptional} = name instanceof UnknownFile ? name : {names: [toText(name)], isOptional: false};
+	const text = names.join(', ');
+	if (!text.includes(unknownMark)) {
 		return text;
 	}
 
@@ -29,7 +39,7 @@ export function includedName(name: Value, subfolder: string, evaluation: Evaluat
 		at: task.at,
 		expression: text,
 		unknown: name instanceof Unknown ? name : new Unknown('result', text),
-		assumed: text === hole ? null : firstFitting(text, subfolder, evaluation) ?? null,
+		assumed: likeliest(names, isOptional, subfolder, evaluation) ?? null,
 	}, scope);
 	return typeof answer === 'string' ? answer : undefined;
 }

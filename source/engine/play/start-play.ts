@@ -59,7 +59,7 @@ function answerPrompts({play, program, prompted}: PlayContext, scope: VariableSc
 		const value = answer === assumed ? prompt.default ?? unknown : fromJson(answer);
 		prompted.set(prompt.name, value);
 		if (prompt.isPrivate) {
-			program.secrets.add(prompt.name, value);
+			program.secrets.add(prompt.name, value, true);
 		}
 	}
 }
@@ -89,6 +89,11 @@ export function startPlay(index: number, world: World): StartedPlay {
 	const play = plays[index]!;
 	const assumptions = new Assumptions();
 	const {context, scope, patterns, name} = openPlay(play, world, assumptions);
+	if (play.name && !program.hasOldTemplating) {
+		// Unlike a task's name, a play's must render (found-play-name-undefined).
+		renderSetting('name', {value: play.name, at: play.at}, scope, new Assumptions());
+	}
+
 	const keywords = playKeywords(play, program, scope, assumptions);
 	const matched = matchHosts(patterns, world);
 	for (const notice of world.inventory.unmatched(patterns)) {

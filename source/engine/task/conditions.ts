@@ -1,18 +1,24 @@
+import {formatPosition, type Position} from '../../base/position.js';
 import type {Condition} from '../../project/playbook.js';
 import {holds} from '../../template/render.js';
 import {TemplateError, type Unknown} from '../../template/values.js';
 import {verbOf} from '../layout.js';
+import {hasTask} from '../references.js';
 import type {Assumption} from '../steps.js';
-import {writtenText} from '../task-reference.js';
+import {
+	pointsAt, setsVariable, sourceOf, writtenText,
+} from '../task-reference.js';
 import type {Evaluation} from './execution.js';
 
+type Guess = boolean | ((condition: Condition) => boolean);
+
 /** The first condition that does not hold. Unknown ones are assumed only when no known one settles the matter. */
-export function firstFalse(conditions: readonly Condition[], kind: Assumption['kind'], assumed: boolean, evaluation: Evaluation): Condition | undefined {
+export function firstFalse(conditions: readonly Condition[], kind: Assumption['kind'], assumed: Guess, evaluation: Evaluation): Condition | undefined {
 	const {scope, world, assumptions} = evaluation;
 	const allowBroken = world.program.project.config.allowBrokenConditionals || world.program.hasOldTemplating;
 	const open: Array<[Condition, Unknown]> = [];
-	const assume = (fallback: boolean) => open.find(([{value, at}, unknown]) => !assumptions.settle({
-		kind, at, expression: writtenText(value), unknown, assumed: fallback,
+	const assume = (guess: Guess) => open.find(([condition, unknown]) => !assumptions.settle({
+		kind, at: condition.at, expression: writtenText(condition.value), unknown, assumed: typeof guess === 'boolean' ? guess : guess(condition),
 	}, scope))?.[0];
 
 	for (const condition of conditions) {
@@ -41,8 +47,27 @@ export function firstFalse(conditions: readonly Condition[], kind: Assumption['k
 	return assume(assumed);
 }
 
+/**
+Whether the task answers to what other tasks did under the unknown condition of the block around them: it follows a rescued failure,
+or reads what one of them set. The guess that let them run must then hold for it too, or their failure would vanish.
+*/
+export function isActedOn(condition: Position, {task, scope, world}: Evaluation): boolean {
+	if (pointsAt(formatPosition(condition), task)) {
+		return false;
+	}
+
+	const words = sourceOf(task).match(/\w+/g) ?? [];
+	return scope.get('ansible_failed_task') !== undefined
+		|| hasTask(world.program.project, other => other.when.some(({at}) => at.line === condition.line && at.file === condition.file) && words.some(word => setsVariable(other, word)));
+}
+
 /** The `when` that skips the task. Unknown never ends a host or a play. */
 export function skippingCondition(evaluation: Evaluation, when = evaluation.task.when): Condition | undefined {
 	const {task} = evaluation;
-	return when.length > 0 ? firstFalse(when, 'when', task.module !== 'fail' && !verbOf(task)?.startsWith('end_'), evaluation) : undefined;
+	if (when.length === 0) {
+		return undefined;
+	}
+
+	const aborts = task.module === 'fail' || verbOf(task)?.startsWith('end_');
+	return firstFalse(when, 'when', !aborts || (({at}) => isActedOn(at, evaluation)), evaluation);
 }

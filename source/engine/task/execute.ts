@@ -6,34 +6,19 @@ import {
 	combineRounds, delegatesOf, itemsOf, loopResult,
 } from './combine-rounds.js';
 import type {Attempt, Evaluation, Execution} from './execution.js';
-import {flag} from './keywords.js';
+import {isOn} from './keywords.js';
 import {runLoop, type Round} from './loop.js';
-import {assumeSkipped, assumeVaulted} from './second-thoughts.js';
-import {failureOf, resultOf, statusOf} from './result.js';
-
-/** These keywords are read whatever became of the task, so one that cannot be rendered counts as `otherwise`. */
-export function quietFlag(keyword: Parameters<typeof flag>[0], evaluation: Evaluation, otherwise = false): boolean {
-	try {
-		return flag(keyword, evaluation) ?? false;
-	} catch (error) {
-		failureOf(error);
-		return otherwise;
-	}
-}
-
-function handlingOf({status}: Attempt, evaluation: Evaluation): Outcome['handled'] {
-	const isIgnored = status === 'failed' ? quietFlag('ignore_errors', evaluation) : status === 'unreachable' && quietFlag('ignore_unreachable', evaluation);
-	return isIgnored ? 'ignored' : undefined;
-}
+import {assumeInUnreadFile, assumeSkipped} from './second-thoughts.js';
+import {resultOf, statusOf} from './result.js';
 
 function conclude(attempt: Attempt, rounds: readonly Round[] | undefined, evaluation: Evaluation): Execution {
 	const {task, assumptions} = evaluation;
-	const isHidden = quietFlag('no_log', evaluation, true);
+	const isHidden = isOn('no_log', evaluation);
 	const isOk = attempt.status === 'ok';
 	const isInstant = attempt.status === 'skipped' || isInclude(task.module);
 	const outcome: Outcome = {
 		status: statusOf(attempt),
-		handled: handlingOf(attempt, evaluation),
+		handled: attempt.isIgnored ? 'ignored' : undefined,
 		failure: attempt.failure,
 		changed: attempt.status === 'failed' && attempt.isChanged ? true : undefined,
 		skippedBy: attempt.skippedBy,
@@ -61,11 +46,16 @@ export function execute(evaluation: Evaluation): Execution {
 	const {loop} = evaluation.task;
 	const done = loop ? runLoop(loop, evaluation) : attemptTask(evaluation);
 	const attempt = Array.isArray(done) ? combineRounds(done) : done;
-	const vaulted = assumeVaulted(attempt, evaluation);
-	if (vaulted) {
-		return execute(vaulted);
+	const hopeful = assumeInUnreadFile(attempt, evaluation);
+	if (hopeful) {
+		return execute(hopeful);
 	}
 
 	const skipped = assumeSkipped(attempt, evaluation);
-	return skipped ? conclude(skipped, undefined, evaluation) : conclude(attempt, Array.isArray(done) ? done : undefined, evaluation);
+	if (!skipped || !Array.isArray(done)) {
+		return conclude(skipped ?? attempt, Array.isArray(done) ? done : undefined, evaluation);
+	}
+
+	const rounds = done.map(round => ({...round, attempt: round.attempt.failure?.cause === attempt.failure!.cause ? skipped : round.attempt}));
+	return conclude(combineRounds(rounds), rounds, evaluation);
 }

@@ -20,8 +20,9 @@ export function renderKeyword(keyword: string, setting: Setting | undefined, {sc
 		return value ?? undefined;
 	}
 
+	// What may be secret is kept so.
 	const answer = assumptions.settle({
-		kind: 'keyword', at: setting!.at ?? task.at, expression: `${keyword}: ${writtenText(setting!.value)}`, unknown: value, assumed: null,
+		kind: 'keyword', at: setting!.at ?? task.at, expression: `${keyword}: ${writtenText(setting!.value)}`, unknown: value, assumed: keyword === 'no_log' ? true : null,
 	}, scope);
 	return typeof answer === 'object' ? undefined : answer;
 }
@@ -29,20 +30,43 @@ export function renderKeyword(keyword: string, setting: Setting | undefined, {sc
 export const inherited = (keyword: InheritedKeyword, evaluation: Evaluation): Value | undefined =>
 	renderKeyword(keyword, settingOf(keyword, evaluation.task, evaluation.play), evaluation);
 
-export function flag(keyword: InheritedKeyword, evaluation: Evaluation): boolean | undefined {
-	const value = inherited(keyword, evaluation);
+export function toFlag(keyword: string, value: Value | undefined, {task}: Evaluation): boolean | undefined {
 	const truth = value === undefined ? undefined : toBoolean(value);
 	if (value !== undefined && truth === undefined) {
-		throw new TemplateError(`${keyword} must be true or false, not "${toText(value)}"`, {at: evaluation.task.at});
+		throw new TemplateError(`${keyword} must be true or false, not "${toText(value)}"`, {at: task.at});
 	}
 
 	return truth;
+}
+
+export const flag = (keyword: InheritedKeyword, evaluation: Evaluation): boolean | undefined => toFlag(keyword, inherited(keyword, evaluation), evaluation);
+
+/** For a keyword that is read whatever became of the task. One that cannot be rendered counts as written, and so as true (found-ignore-errors-undefined). */
+export function isOn(keyword: InheritedKeyword, evaluation: Evaluation): boolean {
+	try {
+		return flag(keyword, evaluation) ?? false;
+	} catch (error) {
+		if (error instanceof TemplateError) {
+			return true;
+		}
+
+		throw error;
+	}
 }
 
 export function toNumber(keyword: string, value: Value | undefined, {task}: Evaluation): number | undefined {
 	const number = value === undefined || value instanceof Unknown ? undefined : Number(toText(value));
 	if (Number.isNaN(number)) {
 		throw new TemplateError(`${keyword} must be a number, not "${toText(value!)}"`, {at: task.at});
+	}
+
+	return number;
+}
+
+export function toInteger(keyword: string, value: Value | undefined, evaluation: Evaluation): number | undefined {
+	const number = toNumber(keyword, value, evaluation);
+	if (!Number.isInteger(number ?? 0)) {
+		throw new TemplateError(`${keyword} must be a whole number, not ${number}`, {at: evaluation.task.at});
 	}
 
 	return number;

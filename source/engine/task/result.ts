@@ -8,6 +8,9 @@ import type {Attempt} from './execution.js';
 /** Keys that Ansible itself puts in a result, or does not: never a module's secret. */
 const bookkeeping = new Set(['skipped', 'skip_reason', 'unreachable', 'results', 'attempts', 'failed_when_result', 'item', 'started', 'finished']);
 
+/** Most modules return no `rc` when they succeed, and some playbooks tell a failure by its being there. */
+export const presumedSuccess = ['rc', 0] as const;
+
 export const statusOf = ({status, isChanged}: Attempt): Status => status === 'ok' && isChanged ? 'changed' : status;
 
 /** What `register` would hold. */
@@ -26,7 +29,8 @@ export function resultOf({status, isChanged = false, message, fields = [], isOpe
 	}
 
 	entries.push(...fields);
-	return isOpen ? new OpenDict(new Unknown('result', task.register ?? 'ansible_failed_result'), entries, bookkeeping) : new Map(entries);
+	const presumed = fields.findLast(([name]) => name === 'rc') === presumedSuccess ? 'rc' : undefined;
+	return isOpen ? new OpenDict(new Unknown('result', task.register ?? 'ansible_failed_result'), entries, bookkeeping, presumed) : new Map(entries);
 }
 
 /** A template that cannot be rendered fails the host. Any other error is not the task's. */

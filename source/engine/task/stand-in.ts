@@ -10,6 +10,7 @@ import {clockVariable} from '../variables/scope.js';
 import {argument} from './arguments.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {flag, inherited, toNumber} from './keywords.js';
+import {presumedSuccess} from './result.js';
 
 const readOnly = /^(find|gather_facts|getent|pause|ping|setup|slurp|stat|uri|wait_for|wait_for_connection|.*_info|.*_facts)$/;
 const gathersFacts = new Set(['gather_facts', 'setup']);
@@ -75,7 +76,7 @@ function withGivenFields(attempt: Attempt, given: Dict): Attempt {
 		status: isFailed ? 'failed' : (isSet('skipped') ? 'skipped' : 'ok'),
 		failure: isFailed ? {cause: 'given'} : undefined,
 		isChanged: isSet('changed') ?? attempt.isChanged,
-		fields: [...success, ...outputLines(given), ...[...given as Variables].filter(([name]) => name !== 'changed' && name !== 'failed')],
+		fields: [...attempt.fields!, ...outputLines(given), ...[...given as Variables].filter(([name]) => name !== 'changed' && name !== 'failed')],
 	};
 }
 
@@ -93,7 +94,7 @@ export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefi
 	const attempt: Attempt = {
 		status: 'ok',
 		isChanged: !isReadOnly,
-		fields: success,
+		fields: commands.has(module) ? success : [presumedSuccess],
 		isOpen: true,
 		seconds: module === 'pause' ? pauseSeconds(args, evaluation) : undefined,
 		effects: isCheck ? undefined : effectsOf(args, evaluation, item),

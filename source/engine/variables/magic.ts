@@ -49,13 +49,14 @@ export const hostMagic = magicLevel({
 
 export const playMagic = magicLevel({
 	ansible_play_name: ({batch}) => batch?.play.run.name,
-	ansible_play_hosts_all: ({batch}) => batch && namesOf(batch.play.matched),
+	ansible_play_hosts_all: ({batch}) => batch?.allInPlay(),
 	ansible_play_hosts: ({world, batch}) => world.sense('play-hosts', batch?.activeInPlay()),
 	ansible_play_batch: ({world, batch}) => world.sense('batch-hosts', batch?.activeInBatch()),
 	play_hosts: ({world, batch}) => world.sense('batch-hosts', batch?.activeInBatch()),
 });
 
-function versionOf(full: string): Dict {
+function versionOf(given: string): Dict {
+	const full = /^\d+\.\d+$/.test(given) ? `${given}.0` : given;
 	const [major = 0, minor = 0, revision = 0] = full.split('.').map(part => Number.parseInt(part, 10));
 	return new Map<Value, Value>([['string', full], ['full', full], ['major', major], ['minor', minor], ['revision', revision]]);
 }

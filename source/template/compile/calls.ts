@@ -1,6 +1,6 @@
 import {allowDepth, spend} from '../budget.js';
 import {
-	Callable, type Datum, type Items, type Keywords, fail, isGap, tuple, unknownMember,
+	Callable, type Datum, type Items, type Keywords, UnknownMember, fail, isGap, tuple,
 } from '../datum.js';
 import {type Evaluator, type Frame, undefinedValue} from '../frame.js';
 import {textOf} from '../python/text.js';
@@ -61,7 +61,7 @@ export function compileCall(call: Call, subject: Evaluator, args: readonly Compi
 
 export const callValue: Call = (callee, positional, named) => {
 	if (isGap(callee)) {
-		return callee instanceof Unknown ? unknownMember(callee, null) : callee;
+		return callee instanceof Unknown ? new UnknownMember(callee.cause, callee.subject.replace(/\.\w+$/, ''), true) : callee;
 	}
 
 	return callee instanceof Callable ? callee.call(positional, named) : fail(`'${typeOf(callee)}' object is not callable`);

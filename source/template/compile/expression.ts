@@ -1,6 +1,6 @@
 import {hasMarkers} from '../convert.js';
 import {
-	type Datum, gapFrom, nothing, tuple, unknownFrom,
+	type Datum, gapFrom, nothing, tuple, unknownFrom, unknownMember,
 } from '../datum.js';
 import {pluginCaller, pluginNamed} from '../filters/registry.js';
 import type {Evaluator} from '../frame.js';
@@ -10,7 +10,7 @@ import {comparisons, dictOf, negation} from '../python/compare.js';
 import {memberOf, missingMember, sliceOf} from '../python/member.js';
 import {methodFinder} from '../python/methods.js';
 import {type Expression, type Node, nodesIn} from '../syntax/nodes.js';
-import {Template, Unknown} from '../values.js';
+import {OpenDict, Template, Unknown} from '../values.js';
 import {callValue, compileCall, defineMacro} from './calls.js';
 import {type Context, underIf} from './context.js';
 import {compileName} from './names.js';
@@ -41,6 +41,41 @@ function compileAll(nodes: readonly Expression[], context: Context, build: (valu
 	};
 }
 
+/** An expression as far as it is a variable and its members, to name what is undefined. */
+function pathOf(node: Expression): string {
+	if (node.kind === 'attribute') {
+		return `${pathOf(node.subject)}.${node.name}`;
+	}
+
+	if (node.kind === 'item') {
+		return pathOf(node.subject) + (node.key.kind === 'constant' && typeof node.key.value === 'string' ? `.${node.key.value}` : '[...]');
+	}
+
+	return node.kind === 'name' ? node.name : '(...)';
+}
+
+/** For the test `defined`, to which a member that is only presumed is unknown. */
+const memberIfSure: typeof memberOf = (subject, key, otherwise) =>
+	subject instanceof OpenDict && subject.presumed === key ? unknownMember(subject.rest, key) : memberOf(subject, key, otherwise);
+
+function compileMember(node: Node<'attribute' | 'item'>, context: Context, read = memberOf): Evaluator {
+	const owner = compileLazily(node.subject, context);
+	const path = pathOf(node.subject);
+	const missing = (subject: Datum, key: Datum) => missingMember(subject, key, path);
+	if (node.kind === 'item') {
+		// With brackets a member comes before a method of the same name. With a dot it is the other way round.
+		const methodOrMissing = (subject: Datum, key: Datum) => (typeof key === 'string' ? methodFinder(key)?.(subject) : undefined) ?? missing(subject, key);
+		const index = compileExpression(node.key, context);
+		return frame => read(owner(frame), index(frame), methodOrMissing);
+	}
+
+	const findMethod = methodFinder(node.name);
+	return frame => {
+		const value = owner(frame);
+		return findMethod?.(value) ?? read(value, node.name, missing);
+	};
+}
+
 const compileApp: Compiler<'filter' | 'test'> = (node, context) => {
 	const builtin = pluginNamed(node.kind, node.name);
 	if (!builtin) {
@@ -49,13 +84,10 @@ const compileApp: Compiler<'filter' | 'test'> = (node, context) => {
 
 	const compile = builtin?.needs === 'nothing' ? compileLazily : compileExpression;
 	const args = node.args.map(({name, value}) => ({name, value: (name?.startsWith('*') ? compileExpression : compile)(value, context)}));
-	return compileCall(pluginCaller(node.kind, node.name), compile(node.subject, context), args);
+	const {kind, name, subject} = node;
+	const asksForMember = (name === 'defined' || name === 'undefined') && (subject.kind === 'attribute' || subject.kind === 'item');
+	return compileCall(pluginCaller(kind, name), asksForMember ? compileMember(subject, context, memberIfSure) : compile(subject, context), args);
 };
-
-/** With brackets a member comes before a method of the same name. With a dot it is the other way round. */
-function methodOrMissing(subject: Datum, key: Datum): Datum {
-	return (typeof key === 'string' ? methodFinder(key)?.(subject) : undefined) ?? missingMember(subject, key);
-}
 
 function slice([subject = null, ...bounds]: Datum[]): Datum {
 	try {
@@ -82,19 +114,8 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 	concat: ({items}, context) => compileAll(items, context, concatenate),
 	dict: ({entries}, context) => compileAll(entries.flat(), context, values => dictOf(entries.map((_, index) => [values[2 * index]!, values[(2 * index) + 1]!]))),
 	slice: ({subject, bounds}, context) => compileAll([subject, ...bounds], context, slice),
-	attribute({subject, name}, context) {
-		const owner = compileLazily(subject, context);
-		const findMethod = methodFinder(name);
-		return frame => {
-			const value = owner(frame);
-			return findMethod?.(value) ?? memberOf(value, name);
-		};
-	},
-	item({subject, key}, context) {
-		const owner = compileLazily(subject, context);
-		const index = compileExpression(key, context);
-		return frame => memberOf(owner(frame), index(frame), methodOrMissing);
-	},
+	attribute: compileMember,
+	item: compileMember,
 	call({subject, args}, context) {
 		const inner = subject.kind === 'name' && lookupNames.has(subject.name) ? {...context, rendersConstants: true} : context;
 		return compileCall(callValue, compileLazily(subject, context), args.map(({name, value}) => ({name, value: compileExpression(value, inner)})));

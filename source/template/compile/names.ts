@@ -5,6 +5,7 @@ import {bind, resolve} from '../lazy.js';
 import {changingMethods} from '../python/container-methods.js';
 import {own} from '../python/ownership.js';
 import {type Expression, nodesIn} from '../syntax/nodes.js';
+import {LazyDict, type Scope, type Value} from '../values.js';
 import type {Context} from './context.js';
 
 const namesIn = (tree: unknown): string[] => nodesIn(tree).flatMap(node => node.kind === 'name' ? [node.name] : []);
@@ -68,10 +69,25 @@ function keepCopy(frame: Frame, name: string, value: Datum): Datum {
 	return copy;
 }
 
+/** The magic variable `vars`. */
+class AllVariables extends LazyDict {
+	constructor(override readonly scope: Scope) {
+		super();
+	}
+
+	get(name: string): Value | undefined {
+		return this.scope.get(name);
+	}
+
+	keys(): Iterable<string> {
+		return this.scope.names();
+	}
+}
+
 export function compileName(name: string, {locals, changed}: Context): Evaluator {
 	const global = globals.get(name);
 	const fromScope: Evaluator = ({scope}) => {
-		const value = scope.get(name);
+		const value = name === 'vars' ? new AllVariables(scope) : scope.get(name);
 		return value === undefined ? global ?? undefinedValue(name) : bind(value, scope);
 	};
 

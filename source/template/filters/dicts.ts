@@ -4,7 +4,7 @@ import {
 } from '../datum.js';
 import {emptyLike, resolve} from '../lazy.js';
 import {dictOf, indexIn, keyIn} from '../python/compare.js';
-import {pairsOf} from '../python/container-methods.js';
+import {entriesFrom, pairsOf} from '../python/container-methods.js';
 import {findMember, missingMember} from '../python/member.js';
 import {methodFinder} from '../python/methods.js';
 import {repr, textOf} from '../python/text.js';
@@ -112,6 +112,7 @@ export const dictFilters: Builtins = {
 	dict2items: define('key_name? value_name?', dictToItems),
 	items2dict: define('key_name? value_name?', (items: Datum, keyName: Datum = 'key', valueName: Datum = 'value') =>
 		dictOf(asList(items).map(item => [requiredMember(item, keyName), requiredMember(item, valueName)]))),
+	'community.general.dict': define('', (pairs: Datum) => dictOf(entriesFrom(pairs, new Map()))),
 	items: define('', pairsOf),
 	dictsort: define('case_sensitive? by? reverse?', dictSort),
 	combine: define('* **', combine),

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import {allowText} from '../budget.js';
+import {findUnknown, unknownMark, unknownText} from '../convert.js';
 import {
-	type Datum, type Items, type Keywords, fail, isItems, isMapping, present,
+	type Datum, type Items, type Keywords, UnknownFile, fail, isItems, isMapping, present,
 } from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {resolve} from '../lazy.js';
@@ -13,7 +14,7 @@ import {
 } from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {
-	type Scope, Template, type Value,
+	type Scope, Template, Unknown, type Value,
 } from '../values.js';
 
 /** A name that leads out of the project makes the whole lookup unknown. */
@@ -45,7 +46,7 @@ function namesIn(value: Datum, separators: RegExp): string[] {
 		return value.flatMap(item => namesIn(item, separators));
 	}
 
-	return asString(value).split(separators).filter(Boolean);
+	return (value instanceof Unknown ? unknownText(value) : asString(value)).split(separators).filter(Boolean);
 }
 
 function * candidates(term: Datum, options: ReadonlyMap<Datum, Datum>): Generator<string> {
@@ -63,14 +64,20 @@ function * candidates(term: Datum, options: ReadonlyMap<Datum, Datum>): Generato
 }
 
 function firstFound(terms: Items, options: Keywords): Items {
-	for (const name of candidates(terms.length > 0 ? terms : options.get('files') ?? [], options)) {
+	const names = [...candidates(terms.length > 0 ? terms : options.get('files') ?? [], options)];
+	const skips = [options, ...terms.flat().filter(term => isMapping(term)).map(term => asEntries(term))].some(settings => isTruthy(settings.get('skip') ?? false));
+	for (const [index, name] of names.entries()) {
+		const unknown = name.includes(unknownMark) && findUnknown([terms, options] as Value);
+		if (unknown) {
+			return [new UnknownFile(unknown, names.slice(index), skips)];
+		}
+
 		const found = findFile(name, asString(options.get('_subdir') ?? ''));
 		if (found) {
 			return [found];
 		}
 	}
 
-	const skips = [options, ...terms.flat().filter(term => isMapping(term)).map(term => asEntries(term))].some(settings => isTruthy(settings.get('skip') ?? false));
 	return skips ? [] : fail('No file was found when using first_found');
 }
 

@@ -40,12 +40,13 @@ export function findMember(subject: Datum, key: Datum): Datum | undefined {
 	return subject instanceof Instance && typeof key === 'string' ? subject.attribute(key) : undefined;
 }
 
-export function missingMember(subject: Datum, key: Datum): Undefined {
+/** `owner` is the subject as the template writes it. */
+export function missingMember(subject: Datum, key: Datum, owner = '(...)'): Undefined {
 	if (subject === nothing) {
 		fail('An inline if with no else gave nothing');
 	}
 
-	return undefinedValue(textOf(key), `object of type '${typeOf(subject)}' has no attribute ${repr(key)}`);
+	return undefinedValue(typeof key === 'string' ? `${owner}.${key}` : `${owner}[${textOf(key)}]`, `object of type '${typeOf(subject)}' has no attribute ${repr(key)}`);
 }
 
 /** `subject[key]`, which is a gap if either is. */
