@@ -75,11 +75,12 @@ function opening({gatherFacts}: Play, keep: TaskFilter): Task | undefined {
 export function layOut(play: Play, keep: TaskFilter, {gathers, forceHandlers}: {gathers: boolean; forceHandlers: boolean}): Block[] {
 	const sections = [play.preTasks, play.tasks, play.postTasks].flatMap(section => {
 		const blocks = keepTasks(section, keep).map(node => node.kind === 'block' ? node : plainBlock(node.at, [node]));
-		const flush = keepTasks([marker('flush_handlers', play.at)], keep);
+		// In a block of its own, so that a host which fails there can be readmitted (found-cleared-after-forced-flush).
+		const flush = plainBlock(play.at, keepTasks([marker('flush_handlers', play.at)], keep));
 		// force_handlers is nothing but the flush moved into an `always` around the section.
 		return forceHandlers
-			? [plainBlock(play.at, section.length > 0 ? blocks : keepTasks([marker('noop', play.at)], keep), flush)]
-			: [...blocks, plainBlock(play.at, flush)];
+			? [plainBlock(play.at, section.length > 0 ? blocks : keepTasks([marker('noop', play.at)], keep), keepTasks([flush], keep))]
+			: [...blocks, flush];
 	});
 	const first = gathers ? opening(play, keep) : undefined;
 	return first ? [plainBlock(play.at, [first]), ...sections] : sections;

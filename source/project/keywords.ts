@@ -34,8 +34,12 @@ export const keywordsOf = {
 
 type Owner = keyof typeof keywordsOf;
 
+export const flagKeywords: readonly InheritedKeyword[] = [
+	'any_errors_fatal', 'become', 'check_mode', 'delegate_facts', 'diff', 'ignore_errors', 'ignore_unreachable', 'no_log', 'run_once',
+];
+
 export const inheritedKeywords: readonly InheritedKeyword[] = [
-	'any_errors_fatal', 'check_mode', 'connection', 'delegate_facts', 'delegate_to', 'ignore_errors', 'ignore_unreachable', 'no_log', 'notify', 'run_once', 'throttle',
+	...flagKeywords, 'become_method', 'become_user', 'connection', 'delegate_to', 'environment', 'notify', 'port', 'remote_user', 'throttle', 'timeout',
 ];
 
 export const playKeywords: readonly PlayKeyword[] = [...inheritedKeywords, 'force_handlers', 'gather_facts', 'max_fail_percentage', 'order', 'serial', 'strategy'];
@@ -89,7 +93,6 @@ export function checkKeywords(node: YamlNode, owner: Owner) {
 }
 
 const textKeywords = words('name delegate_to connection remote_user become_user become_method');
-const flagKeywords = words('any_errors_fatal become check_mode delegate_facts diff ignore_errors ignore_unreachable no_log run_once');
 
 export function checkTextKeywords(node: YamlNode) {
 	const keyword = textKeywords.find(keyword => node.get(keyword)?.parts);

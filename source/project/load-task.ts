@@ -69,6 +69,13 @@ export const bareTask = (context: Context, at: Position, call: {action: string; 
 	includedBy: context.includedBy,
 });
 
+/** A role that brings in another lays its own parameters on top (found-role-parameters-beat-include-role-vars). */
+function includeParametersOf(node: YamlNode, module: string, {includeParameters, role}: Context): Task['includeParameters'] {
+	const own = isDynamicInclude(module) ? [varsOf(node)] : [];
+	const added = role && (module === 'include_role' || module === 'import_role') ? [...own, role.parameters] : own;
+	return added.length > 0 ? combineVariables([includeParameters, ...added]) : includeParameters;
+}
+
 export function loadTask(node: YamlNode, call: Action, outer: Context): Task {
 	checkTask(node, call, outer);
 	const {action, module, key} = call;
@@ -80,7 +87,7 @@ export function loadTask(node: YamlNode, call: Action, outer: Context): Task {
 		refusal: refusalOf(module, args) ?? context.refusal,
 		name: given(node, 'name')?.value,
 		keywords: key.value === 'local_action' ? {...context.keywords, delegate_to: {value: 'localhost', at: key.at}} : context.keywords,
-		includeParameters: isDynamicInclude(module) ? combineVariables([outer.includeParameters, varsOf(node)]) : outer.includeParameters,
+		includeParameters: includeParametersOf(node, module, outer),
 		register: sourceText(node.get('register')?.value),
 		loop: loadLoop(node, outer.loader),
 		changedWhen: conditionsOf(node.get('changed_when')),

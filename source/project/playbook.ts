@@ -9,8 +9,8 @@ export type Condition = {readonly value: Value; readonly at: Position};
 
 /** What a play, role, block or import hands down to its tasks. The nearest one wins. */
 export type InheritedKeyword =
-	| 'any_errors_fatal' | 'check_mode' | 'connection' | 'delegate_facts' | 'delegate_to' | 'ignore_errors'
-	| 'ignore_unreachable' | 'no_log' | 'notify' | 'run_once' | 'throttle';
+	| 'any_errors_fatal' | 'become' | 'become_method' | 'become_user' | 'check_mode' | 'connection' | 'delegate_facts' | 'delegate_to' | 'diff'
+	| 'environment' | 'ignore_errors' | 'ignore_unreachable' | 'no_log' | 'notify' | 'port' | 'remote_user' | 'run_once' | 'throttle' | 'timeout';
 
 export type PlayKeyword = InheritedKeyword | 'force_handlers' | 'gather_facts' | 'max_fail_percentage' | 'order' | 'serial' | 'strategy';
 
@@ -41,6 +41,8 @@ export type Role = {
 	readonly dependencies: readonly Role[];
 	/** The role that depends on it, imports it or includes it. */
 	readonly parent?: Role;
+	/** Under `roles` or `dependencies`, as against imported or included. */
+	readonly isListed: boolean;
 	/** Whether its defaults and variables are seen by the rest of the play. */
 	readonly isPublic: boolean;
 	/** Its own handlers, without those of its dependencies. */

@@ -102,7 +102,7 @@ function * withoutHosts(trial: Trial): Generator<Trial> {
 }
 
 function * withoutFiles(trial: Trial): Generator<Trial> {
-	for (const name of Object.keys(trial.files).filter(name => /^(ansible\.cfg|\w+_vars\/|roles\/\w+\/(?!tasks))/.test(name))) {
+	for (const name of Object.keys(trial.files).filter(name => /^ansible\.cfg|_vars\/|role\d+\/(?!tasks)/.test(name))) {
 		yield {...trial, files: filesWhere(trial.files, other => other !== name)};
 	}
 }

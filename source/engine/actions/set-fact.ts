@@ -1,5 +1,7 @@
 import {isVariableName} from '../../project/nodes.js';
-import {textValue, toBoolean, toText} from '../../template/convert.js';
+import {
+	isDict, textValue, toBoolean, toText,
+} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument} from '../task-reference.js';
@@ -22,6 +24,10 @@ export function setFact(evaluation: Evaluation): Attempt {
 		}
 
 		variables.set(name, value);
+	}
+
+	if (args.size === 0 && isDict(evaluation.task.args)) {
+		throw misuse('set_fact is given no variable', evaluation);
 	}
 
 	const isCacheable = args.has('cacheable') && toBoolean(args.get('cacheable'));

@@ -22,7 +22,7 @@ export class BatchState {
 	breach: Extract<Decision, {rule: 'budget'}> | undefined;
 	endsPlay = false;
 	#withHandlersDue = 0;
-	#active: {inBatch?: readonly string[]; inPlay?: readonly string[]} = {};
+	#active: {inBatch?: readonly string[]; inPlay?: readonly string[]; all?: readonly string[]} = {};
 
 	constructor(readonly world: World, readonly play: StartedPlay, readonly record: Batch, readonly runners: readonly Runner[]) {
 		this.handlers = play.script.handlers;
@@ -80,6 +80,11 @@ export class BatchState {
 		return this.#active.inBatch;
 	}
 
+	allInPlay(): readonly string[] {
+		this.#active.all ??= namesOf(this.#withAdded());
+		return this.#active.all;
+	}
+
 	activeInPlay(): readonly string[] {
 		this.#active.inPlay ??= namesOf(this.#hostsInPlay());
 		return this.#active.inPlay;
@@ -102,9 +107,17 @@ export class BatchState {
 	}
 
 	#isPassedOver({isMarker, verb, task: {role}}: Slot, runner: Runner): boolean {
-		return isMarker && verb === 'flush_handlers'
-			? this.#withHandlersDue === 0 && runner.notifications.length === 0
-			: role !== undefined && this.roles.isDone(role, runner);
+		if (!isMarker || verb !== 'flush_handlers') {
+			return role !== undefined && this.roles.isDone(role, runner);
+		}
+
+		// Out of lockstep, what a host does next must not change while it waits for a fork (found-free-passes-flush).
+		const due = this.play.run.strategy === 'linear' ? this.#withHandlersDue : runner.notified.length;
+		return due === 0 && runner.notifications.length === 0;
+	}
+
+	#withAdded(): readonly Host[] {
+		return this.added.length === 0 ? this.play.matched : [...new Set([...this.play.matched, ...this.added])];
 	}
 
 	#hostsInPlay(): readonly Host[] {
@@ -112,6 +125,6 @@ export class BatchState {
 		const removed = new Set(this.runners.filter(runner => runner.isRemoved).map(runner => runner.host));
 		return removed.size + failed.size + unreachable.size + this.added.length === 0
 			? this.play.matched
-			: [...new Set([...this.play.matched, ...this.added])].filter(host => !removed.has(host) && !failed.has(host) && !unreachable.has(host));
+			: this.#withAdded().filter(host => !removed.has(host) && !failed.has(host) && !unreachable.has(host));
 	}
 }

@@ -35,8 +35,10 @@ const endBatch: Verb = (_runner, batch) => {
 
 /** It skips to the next end of any role, so a role imported further down stops it short (found-end-role-before-import). */
 const endRole: Verb = (runner, batch, {task}) => {
-	if (!task.role) {
-		throw new InputError('end_role stands outside any role.', {at: task.at, hint: 'end_host ends the play for one host.', exitCode: exitCodes.parseError});
+	if (!task.role || task.isHandler) {
+		throw new InputError(task.isHandler ? 'end_role cannot be a handler.' : 'end_role stands outside any role.', {
+			at: task.at, hint: 'end_host ends the play for one host.', exitCode: exitCodes.parseError,
+		});
 	}
 
 	let ahead = batch.cursorAhead(runner);

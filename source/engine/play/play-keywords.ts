@@ -77,7 +77,7 @@ export function percentageOf(setting: Setting | undefined): number | undefined {
 		return undefined;
 	}
 
-	const text = toText(setting.value).replace('%', '').trim();
+	const text = toText(typeof setting.value === 'boolean' ? Number(setting.value) : setting.value).replace('%', '').trim();
 	if (text === '' || Number.isNaN(Number(text))) {
 		throw invalid('max_fail_percentage', setting, 'Give a number from 0 to 100.');
 	}

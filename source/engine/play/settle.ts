@@ -1,7 +1,9 @@
 import {cached} from '../../base/cached.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import type {Dict, Value} from '../../template/values.js';
+import {
+	OpenDict, Unknown, type Dict, type Value,
+} from '../../template/values.js';
 import {isInclude} from '../actions/include.js';
 import type {Ledger} from '../ledger.js';
 import type {Outcome} from '../steps.js';
@@ -24,6 +26,8 @@ export type Performance = {
 	/** Under run_once, one host's result is the whole batch's. */
 	readonly isShared: boolean;
 };
+
+const describeTask = (task: Task) => new OpenDict(new Unknown('result', 'ansible_failed_task'), [['name', task.name === undefined ? '' : ownName(task)], ['action', task.action]]);
 
 /** Acts on a task's results: failures, variables, notifications and includes. */
 export class Settlement {
@@ -116,7 +120,7 @@ export class Settlement {
 		}
 
 		batch.setRemoved(runner, isRemoved);
-		this.#set('ansible_failed_task', runner.host, new Map([['name', task.name === undefined ? '' : ownName(task)], ['action', task.action]]));
+		this.#set('ansible_failed_task', runner.host, describeTask(task));
 		this.#set('ansible_failed_result', runner.host, result ?? null);
 		return {...outcome, handled: 'rescued'};
 	}

@@ -1,6 +1,7 @@
 import {compilePattern, globSource} from '../../template/python/regex.js';
 import {ownName, taskName} from '../task-reference.js';
 import type {Batch} from '../steps.js';
+import {lineageOf} from '../variables/role-variables.js';
 import type {World} from '../world.js';
 import {BatchState} from './batch-state.js';
 import {Cursor} from './cursor.js';
@@ -44,9 +45,9 @@ export function startBatch(world: World, play: StartedPlay, record: Batch, start
 		return runner;
 	});
 
-	// Included tasks are loaded afresh for each batch, and so are named afresh.
+	// Included tasks and those under `roles` are made afresh for each batch, and so are named afresh (found-role-tasks-named-each-batch).
 	for (const slot of world.taskNames.keys()) {
-		if (slot.task.includedBy) {
+		if (slot.task.includedBy ?? (!slot.task.isHandler && lineageOf(slot.task.role).at(-1)?.isListed)) {
 			world.taskNames.delete(slot);
 		}
 	}

@@ -13,7 +13,7 @@ import {reportIgnoredKeywords} from './ignored-keywords.js';
 import {meetInjectedVerb} from './injected-verbs.js';
 import {ReadyQueue} from './ready-queue.js';
 import {
-	arrivalAt, bypassesHosts, executeOn, isRunOnce, widthOf,
+	arrivalAt, bypassesHosts, executeOn, sharesResult, widthOf,
 } from './start-task.js';
 import type {Draft, Scheduler} from './strategy.js';
 
@@ -148,7 +148,7 @@ export class Free implements Scheduler {
 		}
 
 		const executions = executeOn(slot, arriving, due, {batch, ledger});
-		const isShared = isRunOnce(slot, arriving[0]!, batch);
+		const isShared = sharesResult(slot, arriving[0]!, batch);
 		for (const seconds of new Set(executions.map(({outcome}) => outcome.seconds))) {
 			const takingThatLong = <Item>(items: readonly Item[]) => items.filter((_item, index) => executions[index]!.outcome.seconds === seconds);
 			this.#flights.push({

@@ -11,7 +11,7 @@ import type {Slot} from '../play/slot.js';
 import {withRole} from '../task-reference.js';
 import {meetInjectedVerb, pastInjectedVerbs} from './injected-verbs.js';
 import {
-	arrivalAt, bypassesHosts, executeOn, isRunOnce, widthOf,
+	arrivalAt, executeOn, lastToStart, sharesResult, widthOf,
 } from './start-task.js';
 import {applyBudget, applyFatal, type Round} from './stop-rules.js';
 import type {Draft, Scheduler} from './strategy.js';
@@ -79,14 +79,14 @@ export class Linear implements Scheduler {
 			return;
 		}
 
-		const first = this.#waiting[0]!;
-		const isShared = isRunOnce(slot, first, batch);
-		const ranOnce = isShared || bypassesHosts(slot);
-		const runners = ranOnce ? [first] : this.#waiting;
+		const last = lastToStart(slot, this.#waiting, batch);
+		const ranOnce = last >= 0;
+		const runners = ranOnce ? this.#waiting.slice(0, last + 1) : this.#waiting;
+		const isShared = ranOnce && sharesResult(slot, runners.at(-1)!, batch);
+		draft.width = widthOf(slot, runners[0]!, batch);
 		const executions = executeOn(slot, runners, due, {batch, ledger});
 		draft.hosts = runners.length === batch.runners.length ? batch.record.hosts : runners.map(({host}) => host);
 		draft.ranOnce = ranOnce;
-		draft.width = widthOf(slot, first, batch);
 		const settlement = new Settlement({
 			slot, runners, executions, isShared,
 		}, batch, ledger);

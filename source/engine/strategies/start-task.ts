@@ -1,6 +1,8 @@
 import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
-import {Template} from '../../template/values.js';
+import {hasMarkers} from '../../template/convert.js';
+import {isTruthy} from '../../template/python/types.js';
+import {Template, TemplateError} from '../../template/values.js';
 import type {Arrival, Due} from '../faults.js';
 import type {Ledger} from '../ledger.js';
 import {renderName} from '../names.js';
@@ -9,10 +11,11 @@ import type {Runner} from '../play/runner.js';
 import type {Slot} from '../play/slot.js';
 import {ownName} from '../task-reference.js';
 import {evaluate, evaluationOf} from '../task/evaluate.js';
-import {quietFlag} from '../task/execute.js';
-import type {Execution} from '../task/execution.js';
-import {inherited, settingOf, toNumber} from '../task/keywords.js';
-import {failureOf} from '../task/result.js';
+import type {Evaluation, Execution} from '../task/execution.js';
+import {
+	inherited, isOn, settingOf, toNumber,
+} from '../task/keywords.js';
+import {withModuleRendered} from '../task/module-name.js';
 
 /** A templated name is rendered for the first host to start it, and keeps that text from then on (variables-templated-names). */
 function nameOf(slot: Slot, first: Runner, batch: BatchState): string {
@@ -22,11 +25,39 @@ function nameOf(slot: Slot, first: Runner, batch: BatchState): string {
 
 export const arrivalAt = (slot: Slot, runners: readonly Runner[], batch: BatchState): Arrival => ({task: slot.task, name: nameOf(slot, runners[0]!, batch), runners});
 
-export const isRunOnce = (slot: Slot, first: Runner, batch: BatchState): boolean =>
-	settingOf('run_once', slot.task, batch.play.run) !== undefined && quietFlag('run_once', evaluationOf(slot, batch, first.host));
+/** For what the strategy renders itself, before any `when`. Ansible dies if it cannot (found-throttle-undefined). */
+function readAtStart<Reading>(slot: Slot, runner: Runner, batch: BatchState, read: (evaluation: Evaluation) => Reading): Reading {
+	try {
+		return read(evaluationOf(slot, batch, runner.host));
+	} catch (error) {
+		throw error instanceof TemplateError
+			? new InputError(error.message, {at: error.details.at ?? slot.task.at, hint: 'An action, run_once or throttle that cannot be rendered ends the whole run.'})
+			: error;
+	}
+}
+
+/** Fact gathering takes no run_once from its play. */
+const runOnceOf = ({task}: Slot, {play: {run}}: BatchState) => task === run.play.gatherFacts ? undefined : settingOf('run_once', task, run);
+
+/** Whether this host's result is the whole batch's. */
+export const sharesResult = (slot: Slot, runner: Runner, batch: BatchState): boolean =>
+	runOnceOf(slot, batch) !== undefined && isOn('run_once', evaluationOf(slot, batch, runner.host));
 
 /** These run once a batch by their nature. */
 export const bypassesHosts = ({task: {module}}: Slot): boolean => module === 'add_host' || module === 'pause';
+
+/**
+Linear starts the task on one host after another, until it has started it on one that runs it for all. Gives that host's index, or -1.
+It takes any text for true, even "false" (found-run-once-template).
+*/
+export function lastToStart(slot: Slot, waiting: readonly Runner[], batch: BatchState): number {
+	const setting = runOnceOf(slot, batch);
+	if (bypassesHosts(slot) || !setting?.value) {
+		return bypassesHosts(slot) ? 0 : -1;
+	}
+
+	return waiting.findIndex(runner => readAtStart(slot, runner, batch, evaluation => isTruthy(inherited('run_once', evaluation) ?? false)));
+}
 
 /** How many hosts may run the task at once. */
 export function widthOf(slot: Slot, first: Runner, batch: BatchState): number {
@@ -35,17 +66,16 @@ export function widthOf(slot: Slot, first: Runner, batch: BatchState): number {
 		return forks;
 	}
 
-	try {
-		const evaluation = evaluationOf(slot, batch, first.host);
-		const throttle = Math.trunc(toNumber('throttle', inherited('throttle', evaluation), evaluation) ?? 0);
-		return throttle > 0 ? Math.min(throttle, forks) : forks;
-	} catch (error) {
-		throw new InputError(failureOf(error).message!, {at: slot.task.at});
-	}
+	const throttle = Math.trunc(readAtStart(slot, first, batch, evaluation => toNumber('throttle', inherited('throttle', evaluation), evaluation)) ?? 0);
+	return throttle > 0 ? Math.min(throttle, forks) : forks;
 }
 
 /** Works the task out on each host. All of them see the world as it was before any ran it. */
 export function executeOn(slot: Slot, runners: readonly Runner[], {onHosts}: Due, {batch, ledger}: {batch: BatchState; ledger: Ledger}): Execution[] {
+	for (const runner of hasMarkers(slot.task.action) ? runners : []) {
+		readAtStart(slot, runner, batch, withModuleRendered);
+	}
+
 	if (slot.memo.size >= batch.world.program.memoSize) {
 		slot.memo.clear();
 	}

@@ -1,5 +1,7 @@
+import type {InheritedKeyword} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {isList, toText} from '../../template/convert.js';
+import {isDict, isList, toText} from '../../template/convert.js';
+import {renderOptional} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {controllerActions} from '../actions/actions.js';
 import {include, isInclude} from '../actions/include.js';
@@ -7,14 +9,30 @@ import {misuse} from '../actions/messages.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
-import {flag, inherited} from './keywords.js';
+import {checkKeywords} from './keyword-check.js';
+import {
+	flag, inherited, isOn, isTruthyAsWritten, settingOf,
+} from './keywords.js';
+import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
 import {standIn, unreachable} from './stand-in.js';
 import {judge} from './verdict.js';
 
+const excuses: Partial<Record<Attempt['status'], InheritedKeyword>> = {failed: 'ignore_errors', unreachable: 'ignore_unreachable'};
+
 function delegateOf(evaluation: Evaluation): Host | undefined {
-	const name = toText(inherited('delegate_to', evaluation) ?? '');
-	return name ? evaluation.world.inventory.host(name) : undefined;
+	const {task, play, scope, world} = evaluation;
+	const setting = settingOf('delegate_to', task, play);
+	if (!setting?.value) {
+		return undefined;
+	}
+
+	const name = inherited('delegate_to', evaluation);
+	if (name === undefined ? renderOptional(setting.value, scope) === null : name === '' || isList(name) || isDict(name)) {
+		throw misuse(`delegate_to must be the name of a host, not "${toText(name ?? null)}"`, evaluation);
+	}
+
+	return name === undefined ? undefined : world.inventory.host(toText(name));
 }
 
 const injectedFailure = ({fault}: Evaluation): Attempt | undefined => fault && {
@@ -37,6 +55,28 @@ function notificationsOf(evaluation: Evaluation): string[] | undefined {
 	return names === undefined ? undefined : (isList(names) ? names : [names]).filter(name => !(name instanceof Unknown)).map(name => toText(name));
 }
 
+/** Until a task's keywords are rendered, any template in ignore_errors counts as true (found-ignore-template-false-when). */
+export const earlyFailure = (error: unknown, {task, play}: Evaluation): Attempt =>
+	({...failureOf(error), isIgnored: isTruthyAsWritten(settingOf('ignore_errors', task, play)?.value)});
+
+function run(evaluation: Evaluation, delegate: Host | undefined, item: Value | undefined): Attempt {
+	try {
+		if (isInclude(evaluation.task.module)) {
+			return include(evaluation);
+		}
+
+		const notify = notificationsOf(evaluation);
+		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} = judge(runModule(withModuleRendered(evaluation), delegate, item), evaluation);
+		const target = delegate && writes && flag('delegate_facts', evaluation) ? delegate : undefined;
+		// Spelt out, since a spread here costs a tenth of a large run.
+		return {
+			status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, delegate, notify, writes: target ? writes!.map(write => ({...write, target})) : writes,
+		};
+	} catch (error) {
+		return failureOf(error);
+	}
+}
+
 /** Runs the task once: for the host, or for one item of its loop. */
 export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 	try {
@@ -51,18 +91,11 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 			throw misuse(evaluation.task.refusal, evaluation);
 		}
 
-		if (isInclude(evaluation.task.module)) {
-			return include(evaluation);
-		}
-
-		const notify = notificationsOf(evaluation);
-		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} = judge(runModule(evaluation, delegate, item), evaluation);
-		const target = delegate && writes && flag('delegate_facts', evaluation) ? delegate : undefined;
-		// Spelt out, since a spread here costs a tenth of a large run.
-		return {
-			status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, delegate, notify, writes: target ? writes!.map(write => ({...write, target})) : writes,
-		};
+		checkKeywords(evaluation);
+		const attempt = run(evaluation, delegate, item);
+		const excuse = excuses[attempt.status];
+		return excuse && isOn(excuse, evaluation) ? {...attempt, isIgnored: true} : attempt;
 	} catch (error) {
-		return failureOf(error);
+		return earlyFailure(error, evaluation);
 	}
 }

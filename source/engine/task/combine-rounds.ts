@@ -12,7 +12,7 @@ function gather<Item>(rounds: readonly Round[], pick: (round: Round) => readonly
 	return all.length > 0 ? all : undefined;
 }
 
-/** One failed item fails the task, one changed item changes it, and it is skipped only if all are. */
+/** One failed item fails the task, one changed item changes it, and it is skipped only if all are. Each item has its own ignore_errors (found-ignore-by-item). */
 export function combineRounds(rounds: readonly Round[]): Attempt {
 	const attempts = rounds.map(({attempt}) => attempt);
 	const first = (status: Attempt['status']) => attempts.find(attempt => attempt.status === status);
@@ -23,6 +23,7 @@ export function combineRounds(rounds: readonly Round[]): Attempt {
 		fault: fault ?? attempts.find(attempt => attempt.fault)?.fault,
 		skippedBy,
 		message,
+		isIgnored: attempts.length > 0 && attempts.every(attempt => attempt.status !== status || attempt.isIgnored),
 		isChanged: attempts.some(attempt => attempt.isChanged),
 		seconds: attempts.find(attempt => attempt.seconds !== undefined)?.seconds,
 		effects: gather(rounds, ({attempt}) => attempt.status === 'ok' ? attempt.effects : undefined),

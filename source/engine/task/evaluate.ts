@@ -7,8 +7,9 @@ import type {Slot} from '../play/slot.js';
 import {profiles} from '../variables/fact-profiles.js';
 import {factName} from '../variables/facts.js';
 import {VariableScope, type Reads} from '../variables/scope.js';
-import {execute, quietFlag} from './execute.js';
+import {execute} from './execute.js';
 import type {Evaluation, Execution} from './execution.js';
+import {isOn} from './keywords.js';
 
 const factProfile = new Unknown('fact', 'the operating system');
 const notSecret = /^(ansible_(?!.*(pass|key|token))|inventory_|group_names$|groups$|hostvars$|play_hosts$|playbook_dir$|role_(name|path)$|the clock$)/;
@@ -57,7 +58,7 @@ export function evaluate(slot: Slot, batch: BatchState, host: Host, fault: Fault
 	const reads: Reads = new Map();
 	const evaluation = evaluationOf(slot, batch, host, {reads, fault});
 	const execution = withProfileAssumption(execute(evaluation), reads, evaluation);
-	if (quietFlag('no_log', evaluation, true)) {
+	if (isOn('no_log', evaluation)) {
 		keepSecrets(evaluation, reads, execution);
 	}
 

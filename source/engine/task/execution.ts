@@ -31,6 +31,8 @@ export type IncludeRequest = {readonly args: Dict; readonly loopVariables: Varia
 export type Attempt = Pick<Outcome, 'failure' | 'skippedBy' | 'message' | 'fault'> & {
 	readonly status: 'ok' | 'failed' | 'skipped' | 'unreachable';
 	readonly isChanged?: boolean;
+	/** By ignore_errors or ignore_unreachable. */
+	readonly isIgnored?: boolean;
 	/** What `register` holds beyond the status. With `isOpen`, all other fields are unknown. */
 	readonly fields?: ReadonlyArray<readonly [string, Value]>;
 	readonly isOpen?: boolean;

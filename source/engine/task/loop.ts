@@ -9,7 +9,7 @@ import {
 	TemplateError, Unknown, type List, type Value, type Variables,
 } from '../../template/values.js';
 import {writtenText} from '../task-reference.js';
-import {attemptTask} from './attempt.js';
+import {attemptTask, earlyFailure} from './attempt.js';
 import {firstFalse, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {failureOf} from './result.js';
@@ -104,6 +104,6 @@ export function runLoop(loop: Loop, evaluation: Evaluation): Round[] | Attempt {
 	try {
 		return runItems(loop, itemsOf(loop, evaluation), evaluation);
 	} catch (error) {
-		return excuse(failureOf(error), evaluation);
+		return excuse(earlyFailure(error, evaluation), evaluation);
 	}
 }

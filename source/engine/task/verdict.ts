@@ -2,7 +2,7 @@ import {limits} from '../../base/limits.js';
 import type {Value} from '../../template/values.js';
 import {firstFalse} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
-import {renderKeyword, toNumber} from './keywords.js';
+import {renderKeyword, toInteger, toNumber} from './keywords.js';
 import {failureOf, resultOf} from './result.js';
 
 /** The evaluation as it looks with the attempt's result registered and its facts set. */
@@ -41,13 +41,13 @@ function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attemp
 /** A stand-in answers the same each time, so only the count of attempts can change the verdict. */
 function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 	const {task} = evaluation;
-	const setting = (name: 'retries' | 'delay') => toNumber(name, renderKeyword(name, task[name], evaluation), evaluation);
-	const retries = Math.min(setting('retries') ?? (task.until.length > 0 ? 3 : 0), limits.loopItems);
+	const setting = (name: 'retries' | 'delay') => renderKeyword(name, task[name], evaluation);
+	const retries = Math.min(toInteger('retries', setting('retries'), evaluation) ?? (task.until.length > 0 ? 3 : 0), limits.loopItems);
+	const delay = toNumber('delay', setting('delay'), evaluation) ?? 5;
 	if (retries <= 0) {
 		return attempt;
 	}
 
-	const delay = setting('delay') ?? 5;
 	const after = (attempts: number) => ({...withField(attempt, 'attempts', attempts), seconds: attempts + ((attempts - 1) * delay)});
 	for (let attempts = 1; attempts <= retries + 1; attempts++) {
 		const isDone = task.until.length > 0 ? !firstFalse(task.until, 'until', true, seeing(after(attempts), evaluation)) : attempt.status !== 'failed';

@@ -1,3 +1,4 @@
+import {exitCodes, InputError} from '../../base/input-error.js';
 import type {Setting} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
 import {isList} from '../../template/convert.js';
@@ -22,10 +23,14 @@ function renderName(name: Value, scope: Scope): Value {
 }
 
 /** One entry of `vars_files`. `source` is what its name may refer to. Ansible says nothing of a file that is missing. */
-export function varsFileLevel({value}: Setting, project: Project, source: VariableSource): Level {
+export function varsFileLevel({value, at}: Setting, project: Project, source: VariableSource): Level {
 	const candidates = isList(value) ? value : [value];
 	const read = (names: readonly Value[]): Variables | undefined => {
 		const path = names.map(name => typeof name === 'string' ? source.files.findFile(name, 'vars') : undefined).find(found => typeof found === 'string');
+		if (path !== undefined && source.files.listFiles(path).length > 0) {
+			throw new InputError('vars_files names a folder.', {at, hint: 'Name its files, or load it with `include_vars: {dir: ...}`.', exitCode: exitCodes.parseError});
+		}
+
 		return path === undefined ? undefined : project.readVariables(path);
 	};
 

@@ -30,6 +30,9 @@ const featureOdds = {
 	order: 0.15,
 	newGroups: 0.12,
 	config: 0.08,
+	layouts: 0.3,
+	prompts: 0.06,
+	mistakes: 0.12,
 	free: 0.12,
 };
 
@@ -40,6 +43,7 @@ export type Place = {
 	readonly depth: number;
 	/** What it may notify. */
 	readonly topics: readonly string[];
+	/** The folder of its role. */
 	readonly role?: string;
 	readonly isHandler?: boolean;
 	readonly isRescue?: boolean;
@@ -57,7 +61,10 @@ export class Draft {
 	readonly args = ['site.yml', '-i', 'hosts.ini'];
 	/** The tasks that a fault may name. */
 	readonly targets: Array<{readonly name: string; readonly place: Place}> = [];
-	readonly roles: string[] = [];
+	/** The folder of each role that may be used, by its name. */
+	readonly roles = new Map<string, string>();
+	/** Lines of ansible.cfg. */
+	readonly settings = new Set<string>();
 	/** Conditions on what earlier tasks have set. */
 	readonly questions: string[] = [];
 	/** Patterns for the groups that tasks make. */
@@ -91,6 +98,11 @@ export class Draft {
 	/** Under free and host_pinned, whatever lets one host see another would make the outcome a matter of timing. */
 	get isLockstep(): boolean {
 		return !this.has('free');
+	}
+
+	/** Under free and host_pinned, Ansible can crash if one host is lost while another waits for its turn. */
+	get mayQueue(): boolean {
+		return this.isLockstep || !this.has('unreachable');
 	}
 
 	weight(feature: Feature, weight: number): number {

@@ -47,6 +47,7 @@ export function optionFlags(draft: Draft): string[] {
 		draft.maybe('tags', wantsTags ? 0.3 : 0.8, () => ['--skip-tags', someTags(['always', 'tagged', 'untagged'])]),
 		draft.maybe('startAtTask', 1, () => ['--start-at-task', dice.pick(draft.targets.filter(target => !target.place.isHandler)).name]),
 		draft.maybe('limit', 1, () => ['--limit', dice.pick([`web:!${dice.pick(hosts)}`, `!${dice.pick(hosts)}`, 'canary,lb', dice.several(hosts).join(',')])]),
+		draft.mayQueue ? draft.sometimes(0.1, () => ['--forks', dice.pick(['2', '3', '10'])]) : ['--forks', '10'],
 		draft.maybe('handlers', 0.06, () => ['--force-handlers']),
 		draft.maybe('variables', 0.06, () => ['-e', `tier=${draft.number()}`]),
 		draft.maybe('facts', 1, () => ['os_family=Debian', 'ansible_memtotal_mb=2048', `${dice.pick(hosts)}@os_family=RedHat`, `${dice.pick(hosts)}@memtotal_mb=8192`]

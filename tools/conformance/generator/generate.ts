@@ -1,7 +1,7 @@
 import type {Trial} from '../case.js';
 import {Draft} from './draft.js';
 import {faultFlags, optionFlags} from './flags.js';
-import {writeInventory} from './inventory.js';
+import {writeConfig, writeInventory} from './inventory.js';
 import {writePlaybook} from './plays.js';
 
 export type Generated = Trial & {
@@ -14,6 +14,7 @@ export function generate(seed: number): Generated {
 	const draft = new Draft(seed);
 	writeInventory(draft);
 	writePlaybook(draft);
+	writeConfig(draft);
 	const healthyArgs = [...draft.args, ...optionFlags(draft)];
 	return {
 		files: draft.files,

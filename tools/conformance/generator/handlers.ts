@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {when} from './conditions.js';
 import type {Draft, Entry, Place} from './draft.js';
 import {inherited} from './keywords.js';
@@ -21,7 +22,7 @@ function handler(draft: Draft, name: string, place: Place): Entry {
 
 /** Handlers, and the names and topics that notify them. A handler notifies only those made before it, so no chain is endless. */
 export function handlers(draft: Draft, place: Place): {list: Entry[]; topics: string[]} {
-	const topic = place.role && draft.dice.chance(0.5) ? `${place.role} changed` : 'services';
+	const topic = place.role && draft.dice.chance(0.5) ? `${path.basename(place.role)} changed` : 'services';
 	const names: string[] = [];
 	const list = draft.dice.times(1, place.role ? 2 : 3, () => {
 		const name = `${draft.dice.pick(['Restart', 'Reload', 'Announce'])} ${draft.number()}`;

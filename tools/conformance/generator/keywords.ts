@@ -24,7 +24,7 @@ export function inherited(draft: Draft, {fatalOdds = 0.08} = {}): Entry {
 		ignore_unreachable: draft.maybe('ignoring', 0.15, () => dice.chance(0.9)),
 		run_once: draft.isLockstep ? draft.maybe('runOnce', 0.17, () => true) : undefined,
 		delegate_to: draft.maybe('delegation', 0.2, () => delegate(draft)),
-		throttle: draft.sometimes(0.02, () => 1),
+		throttle: draft.sometimes(draft.mayQueue ? 0.02 : 0, () => 1),
 		tags: tags(draft, 0.4),
 	};
 }

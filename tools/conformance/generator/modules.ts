@@ -10,6 +10,8 @@ const otherModules: readonly Entry[] = [
 	{'ansible.builtin.stat': {path: '/srv/app'}},
 	{ping: null},
 	{'ansible.builtin.wait_for_connection': {timeout: 60}},
+	{action: 'file path=/srv/app state=directory'},
+	{local_action: {module: 'uri', url: 'https://example.com/health'}},
 	{copy: 'dest=/etc/motd content=hello'},
 	{'community.general.timezone': {name: 'UTC'}},
 	{'acme.fleet.release_info': {channel: 'stable'}},
@@ -36,6 +38,20 @@ function newGroup(draft: Draft): Entry {
 	return {'ansible.builtin.group_by': {key: 'shard_{{ shard | default(0) }}'}};
 }
 
+/** A template that cannot be rendered on some hosts. */
+function mistake(draft: Draft): Entry {
+	const orBroken = (value: string) => `{{ misspelt if ${someHosts(draft)} else ${value} }}`;
+	return draft.dice.pick<Entry>([
+		{'ansible.builtin.command': orBroken('\'/bin/true\'')},
+		{when: `${someHosts(draft)} or misspelt`},
+		{failed_when: `${someHosts(draft)} and misspelt`},
+		{loop: orBroken('[\'a\']')},
+		{delegate_to: orBroken('\'lb1\'')},
+		{become_user: orBroken('\'app\'')},
+		{environment: {STAGE: orBroken('1')}},
+	]);
+}
+
 function action(draft: Draft, place: Place): Entry {
 	const {dice} = draft;
 	return dice.weighted<Entry>([
@@ -47,6 +63,7 @@ function action(draft: Draft, place: Place): Entry {
 		[place.isRescue ? 6 : 1, () => ({'ansible.builtin.fail': {msg: 'Giving up'}, when: when(draft, place, 0.7)})],
 		[draft.weight('registers', 6) + draft.weight('variables', 3), () => setFact(draft)],
 		[draft.weight('variables', 3), () => ({'ansible.builtin.include_vars': draft.write(`vars/extra${draft.number()}.yml`, tier(draft, 1))})],
+		[draft.weight('mistakes', 6), () => ({...command, ...mistake(draft)})],
 		[draft.weight('facts', 4), () => ({'ansible.builtin.setup': null})],
 		[draft.weight('newGroups', 10), () => newGroup(draft)],
 	]);
@@ -59,6 +76,7 @@ function loop(draft: Draft): Entry {
 		{loop: ['a', 'b', 'c']},
 		{loop: []},
 		{with_items: [['a'], 'b']},
+		dice.pick([{with_dict: {a: 1}}, {with_sequence: 'count=2'}, {with_nested: [['a'], ['a', 'b']]}, {with_together: [['a'], []]}]),
 		{loop: '{{ [\'a\', \'b\'][:shard | default(0) | int] }}'},
 		{loop: ['a', 'b'], loop_control: {break_when: 'item == \'a\''}},
 	]);

@@ -8,6 +8,12 @@ import {block, task, tasks} from './tasks.js';
 
 const serials = [1, 2, 2, 2, 3, 3, 3, 4, 4, '50%', '30%', '67%', '100%', [1, 2], [2, 1], [1, '50%', '100%'], ['25%', 0], '{{ 1 + 1 }}'];
 
+function prompts(draft: Draft): Entry[] {
+	const name = draft.has('variables') ? 'tier' : `answer${draft.number()}`;
+	draft.questions.push(`${name} | default(0) | int is odd`);
+	return [{name, default: String(draft.number()), private: false}];
+}
+
 function policy(draft: Draft, odds: number): Entry {
 	const {dice} = draft;
 	return {
@@ -20,6 +26,7 @@ function policy(draft: Draft, odds: number): Entry {
 		gather_facts: draft.has('facts') ? dice.pick([true, undefined, undefined, false]) : dice.chance(0.06),
 		tags: tags(draft, 0.15),
 		vars: tier(draft, 0.4),
+		vars_prompt: draft.maybe('prompts', odds, () => prompts(draft)),
 		vars_files: draft.maybe('variables', 0.2, () => [draft.write(`vars/play${draft.number()}.yml`, tier(draft, 1))]),
 	};
 }
@@ -73,7 +80,7 @@ function rollout(draft: Draft): Entry {
 /** A short play before or after the rollout, which shows what carries over from one play to the next. */
 function sidePlay(draft: Draft, name: string, patterns: readonly string[]): Entry {
 	const {dice} = draft;
-	const roles = draft.roles.length > 0 && draft.playTopics.length === 0 ? draft.sometimes(0.3, () => [dice.pick(draft.roles)]) : undefined;
+	const roles = draft.roles.size > 0 && draft.playTopics.length === 0 ? draft.sometimes(0.3, () => [dice.pick([...draft.roles.keys()])]) : undefined;
 	return {
 		name,
 		hosts: dice.pick(patterns),

@@ -31,7 +31,7 @@ function fixed(draft: Draft, place: Place): Entry {
 }
 
 function writeTasks(draft: Draft, place: Place, file = `part${draft.number()}.yml`): string {
-	const folder = place.role && !place.isHandler ? `roles/${place.role}/tasks/` : '';
+	const folder = place.role && !place.isHandler ? `${place.role}/tasks/` : '';
 	draft.write(folder + file, tasks(draft, {...place, depth: place.depth + 1}, 3));
 	return file;
 }
@@ -51,11 +51,26 @@ export function taskFile(draft: Draft, place: Place): Entry {
 	return {name, 'ansible.builtin.include_tasks': {file, apply}, ...keywords};
 }
 
+/** A new role's name and folder: beside the playbook, on roles_path or in a collection. */
+function roleHome(draft: Draft): [name: string, folder: string] {
+	const name = `role${draft.number()}`;
+	const layout = draft.maybe('layouts', 0.7, () => draft.dice.pick(['path', 'collection']));
+	if (layout === 'collection') {
+		return [`acme.site.${name}`, `collections/ansible_collections/acme/site/roles/${name}`];
+	}
+
+	if (layout === 'path') {
+		draft.settings.add('roles_path = vendor');
+	}
+
+	return [name, `${layout ? 'vendor' : 'roles'}/${name}`];
+}
+
 function writeRole(draft: Draft, outer: Place): string {
-	const role = `role${draft.number()}`;
+	const [name, role] = roleHome(draft);
 	// A role may be used again elsewhere, so it leans on nothing but the play's handlers.
 	const place = {depth: outer.depth + 1, topics: outer.topics.filter(topic => draft.playTopics.includes(topic)), role};
-	const write = (folder: string, content: unknown) => content && draft.write(`roles/${role}/${folder}/main.yml`, content);
+	const write = (folder: string, content: unknown) => content && draft.write(`${role}/${folder}/main.yml`, content);
 
 	const dependencies = place.depth < 3 ? draft.sometimes(0.3, () => draft.dice.times(1, 2, () => roleEntry(draft, place))) : undefined;
 	const allow_duplicates = draft.sometimes(0.12, () => true);
@@ -67,12 +82,12 @@ function writeRole(draft: Draft, outer: Place): string {
 	write('handlers', own?.list);
 	write('tasks', tasks(draft, {...place, topics: [...place.topics, ...own?.topics ?? []]}, 3));
 	// Only now may others use it, so that none depends on itself.
-	draft.roles.push(role);
-	return role;
+	draft.roles.set(name, role);
+	return name;
 }
 
 function someRole(draft: Draft, place: Place): string {
-	return draft.roles.length > 0 && draft.dice.chance(draft.tasksLeft > 0 ? 0.35 : 0.8) ? draft.dice.pick(draft.roles) : writeRole(draft, place);
+	return draft.roles.size > 0 && draft.dice.chance(draft.tasksLeft > 0 ? 0.35 : 0.8) ? draft.dice.pick([...draft.roles.keys()]) : writeRole(draft, place);
 }
 
 /** An entry of `roles` or of `dependencies`. */
@@ -89,10 +104,10 @@ export function roleTask(draft: Draft, place: Place): Entry {
 	}
 
 	const {keywords, apply} = dynamic(draft, place);
-	const usedRoles = [...draft.roles];
+	const earlier = new Map(draft.roles);
 	const role = someRole(draft, place);
 	// A fault may name any task, so no main.yml is left that nothing includes.
-	const tasks_from = draft.sometimes(usedRoles.includes(role) ? 0.3 : 0, () => writeTasks(draft, {depth: 4, topics: [], role}));
+	const tasks_from = draft.sometimes(earlier.has(role) ? 0.3 : 0, () => writeTasks(draft, {depth: 4, topics: [], role: earlier.get(role)}));
 	return {
 		name,
 		'ansible.builtin.include_role': {

@@ -1,0 +1,44 @@
+import {cached} from '../../base/cached.js';
+import {flagKeywords, inheritedKeywords} from '../../project/keywords.js';
+import type {InheritedKeyword, Setting, Task} from '../../project/playbook.js';
+import {hasTemplates, renderOptional} from '../../template/render.js';
+import {TemplateError, Unknown} from '../../template/values.js';
+import type {PlayRun} from '../steps.js';
+import type {Evaluation} from './execution.js';
+import {settingOf, toFlag, toInteger} from './keywords.js';
+
+type Doubtful = readonly [InheritedKeyword, Setting];
+
+const integerKeywords = new Set<InheritedKeyword>(['port', 'throttle', 'timeout']);
+const doubtful = new WeakMap<PlayRun, WeakMap<Task, readonly Doubtful[]>>();
+
+/** The settings that could turn out wrong. A play's environment counts beside the task's own. */
+function doubtfulIn(task: Task, play: PlayRun): Doubtful[] {
+	const settings = inheritedKeywords.map(keyword => [keyword, settingOf(keyword, task, play)] as const);
+	return [...settings, ...task.keywords.environment ? [['environment', play.keywords.environment] as const] : []]
+		.filter((entry): entry is Doubtful => entry[1] !== undefined && (integerKeywords.has(entry[0]) || hasTemplates(entry[1].value)));
+}
+
+/** A play's environment may build on `ansible_env` while that is being gathered (found-environment-facts). */
+const isExcused = (keyword: InheritedKeyword, error: unknown, {module}: Task) =>
+	keyword === 'environment' && (module === 'gather_facts' || module === 'setup') && error instanceof TemplateError && error.details.undefinedName === 'ansible_env';
+
+/** Ansible renders every keyword of a task that is not skipped, used or not, and fails the task if it cannot (found-broken-keywords). */
+export function checkKeywords(evaluation: Evaluation): void {
+	const {task, play, scope} = evaluation;
+	const byTask = cached(doubtful, play, () => new WeakMap<Task, readonly Doubtful[]>());
+	for (const [keyword, setting] of cached(byTask, task, () => doubtfulIn(task, play))) {
+		try {
+			const value = renderOptional(setting.value, scope) ?? undefined;
+			if (flagKeywords.includes(keyword) && !(value instanceof Unknown)) {
+				toFlag(keyword, value, evaluation);
+			} else if (integerKeywords.has(keyword)) {
+				toInteger(keyword, value, evaluation);
+			}
+		} catch (error) {
+			if (!isExcused(keyword, error, task)) {
+				throw error;
+			}
+		}
+	}
+}
