@@ -1,6 +1,6 @@
 rollscope: 1
 title: Skip what is already done
-summary: Use `end_host` to resume a rollout without draining hosts that need nothing.
+summary: '`end_host` for the hosts that already have the release.'
 chapter: Ending on purpose
 order: 160
 
@@ -73,6 +73,12 @@ beats:
       expect: {stranded: 3, exit_code: 0, ran: {Deploy: [h04, h05, h06]}}
 
   - say: >-
+      Nothing in Ansible's recap gives it away. The three stranded hosts have a lower `ok` count,
+      just as you would expect of hosts that needed nothing.
+    show: recap
+    expect: {failed: [], not_in_recap: []}
+
+  - say: >-
       The two tasks are right, and their place is wrong. Move them to the top, before anything is
       taken away.
     change:
@@ -108,12 +114,18 @@ beats:
     show: source
     lines: [Read the version, Leave if]
 
-  - say: >-
-      Batch 1 now has nothing to do. In batch 2, h03 leaves and h04 is drained alone. Batches are
-      cut before any task runs, so h05 does not move up to fill the gap.
-    to: h04@Drain from haproxy
-    highlight: [h03, h04]
-    expect: {drained: [h04], batch_sizes: [2, 2]}
+  - ask: >-
+      Three hosts need the release, and the play has `serial: 2`. Which of them are the first to be
+      drained?
+    highlight: [h04, h05, h06]
+    answer: drained
+    reveal:
+      to: h04@Drain from haproxy
+      highlight: [h03, h04]
+      say: >-
+        Batches are cut before any task runs. Batch 1 had nothing to do, and in batch 2 h03 has
+        left. h05 does not move up to fill the gap.
+      expect: {drained: [h04], batch_sizes: [2, 2]}
 
   - takeaway: >-
       `end_host` makes a rollout cheap to run again, as long as it comes before the drain. The same

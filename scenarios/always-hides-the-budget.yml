@@ -1,13 +1,12 @@
 rollscope: 1
-title: The budget that never trips
-summary: >-
-  With the return under `always`, a bad release walks past `max_fail_percentage: 0`.
+title: Two good rules together
+summary: A failure budget of 0, and the return under `always`.
 chapter: Cleaning up
 order: 100
 
 inventory: |
   [web]
-  h[01:08]
+  h[01:06]
 
   [lb]
   lb1
@@ -39,35 +38,39 @@ playbook: |
             delegate_to: lb1
 
 faults:
-  - fail: h01,h03,h05,h07@Health check
+  - fail: h01,h03,h05@Health check
 
 expect:
   exit_code: 2
   stopped: false
-  failed_serving: [h01, h03, h05, h07]
+  failed_serving: [h01, h03, h05]
 
 beats:
   - say: >-
       This play follows both rules that you have learned. It has a budget of 0, so that one failure
-      stops it. And it returns hosts under `always`, so that none is stranded.
+      stops it.
     lines: max_fail_percentage
 
+  - say: And it returns its hosts under `always`, so that none is stranded when it stops.
+    show: source
+    lines: always
+
   - say: >-
-      The release is bad, and breaks one host of every two. h01 is the first to fail its health
-      check.
-    to: h01@Health check
+      The release is bad, and breaks one host in every two. h01 has it now, and is about to fail its
+      health check.
+    to: h01@Deploy
     highlight: h01
-    expect: {failed: [h01]}
+    expect: {drained: [h01, h02]}
 
   - ask: >-
-      Half the batch has failed, against a budget of 0. Which hosts will have run "Deploy" by the
+      That will be half the batch, against a budget of 0. Which hosts will have run "Deploy" by the
       end?
     answer: {ran: Deploy}
     reveal:
       say: >-
-        The budget never tripped. The bad release reached every host, and `always` put the four
+        The budget never tripped. The bad release reached every host, and `always` put the three
         broken ones back into service.
-      expect: {stopped: false, failed_serving: 4}
+      expect: {stopped: false, failed_serving: 3}
 
   - say: >-
       Here is why. Ansible counts a failure at the moment it happens, and only if the host has
@@ -112,7 +115,9 @@ beats:
     show: source
     lines: Announce the batch
     answer: stopped
-    reveal: A failure that was not counted at once is never counted. No task inside a block with `always` can trip the budget.
+    reveal: >-
+      A failure that was not counted at once is never counted. While an `always` lies ahead of a
+      host, its failure cannot trip the budget.
 
   - say: >-
       If your budget is 0, the fix is to say so with `any_errors_fatal`, which does not have this
@@ -129,4 +134,4 @@ beats:
       with `any_errors_fatal` instead. The same bad release now stops in batch 1, and nobody is
       stranded.
     to: end
-    expect: {stopped: true, pending: 6, stranded: []}
+    expect: {stopped: true, pending: 4, stranded: []}

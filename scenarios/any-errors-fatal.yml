@@ -1,6 +1,6 @@
 rollscope: 1
 title: Stop at the first failure
-summary: One host fails under `any_errors_fatal`, and a healthy one is left out of service.
+summary: '`any_errors_fatal` sounds safe. Where does it leave the batch?'
 chapter: Stopping on failure
 order: 50
 
@@ -120,10 +120,22 @@ beats:
     show: source
     lines: always
 
+  - ask: >-
+      h03 is about to fail its check again, and this time `always` will tidy up. Which hosts will
+      have the release by the end?
+    to: h03@Deploy
+    highlight: h03
+    answer: {ran: Deploy}
+    reveal:
+      highlight: [h05, h06]
+      say: >-
+        `always` does not forgive the failure. It runs, and then the playbook stops as before.
+      expect: {stopped: true, pending: [h05, h06]}
+
   - takeaway: >-
-      `any_errors_fatal` stops the batch where it stands, healthy hosts included. With `always`, the
-      same fault still stops the run, and nobody is stranded. The catch is that h03 goes back too:
-      the lesson `block-always` deals with that.
+      `any_errors_fatal` stops the batch where it stands, healthy hosts included. Put the return
+      under `always`, and h04 is back in service. That has a price of its own, which the chapter
+      "Cleaning up" is about.
     to: end
     highlight: h04
     expect: {stopped: true, stranded: [], failed_serving: [h03], pending: [h05, h06]}

@@ -1,7 +1,6 @@
 rollscope: 1
-title: always, and its limits
-summary: >-
-  `always` puts a batch back after a failure, but not a host that is unreachable.
+title: 'The way back: always'
+summary: '`always` runs after a failure. For which hosts?'
 chapter: Cleaning up
 order: 90
 
@@ -91,8 +90,8 @@ beats:
 
   - say: >-
       No section of a block can help that host. The first limit does have a fix: return only the
-      hosts that passed. Register the result of the check, and test it in `always`. A host that
-      failed earlier has no result at all.
+      hosts that passed. Register the result of the check, and test it in `always`. `is defined` is
+      for a host that failed before its check.
     reset: true
     change:
       edit:

@@ -1,7 +1,6 @@
 rollscope: 1
 title: Get past a budget of 0
-summary: >-
-  Ship a broken release to the whole fleet, with `max_fail_percentage: 0` in force.
+summary: Ship a bad release to the whole fleet, with the budget in force.
 chapter: Challenges
 order: 260
 
@@ -46,8 +45,7 @@ expect:
 beats:
   - say: >-
       The release fails its health check on h01, h03 and h05. The budget of 0 does its job, and
-      stops the run in batch 1. You are the colleague who means well, and changes one setting. `w`
-      changes a setting, and `z` undoes it.
+      stops the run in batch 1. You are the colleague who means well, and changes one setting.
     to: end
     expect: {stopped: true, pending: 4}
 

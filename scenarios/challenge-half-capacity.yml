@@ -1,6 +1,6 @@
 rollscope: 1
-title: Lose half the fleet to one fault
-summary: Twelve hosts, never more than three out at once. Find the one fault that doubles that.
+title: Lose half the fleet
+summary: Never more than three hosts out. Double that with one fault.
 chapter: Challenges
 order: 270
 
@@ -42,8 +42,7 @@ expect:
 beats:
   - say: >-
       Twelve hosts go three at a time, and any error is fatal. So the worst case is three hosts out,
-      says the change request. `n` steps one task, the arrows select a host, `f` fails it, `u` takes
-      it down, `m` injects a meta verb, and `z` undoes.
+      says the change request. Find the fault that it forgot.
     to: end
     show: capacity
     expect: {lowest_serving: 9}

@@ -1,6 +1,6 @@
 rollscope: 1
 title: Leave monitoring off
-summary: This playbook shrugs off a failed host. Make it end with every alert silenced anyway.
+summary: This playbook shrugs off a failed host. Silence it for good.
 chapter: Challenges
 order: 280
 
@@ -63,8 +63,7 @@ expect:
 beats:
   - say: >-
       Alerts are silenced in the first play, and turned on in the third. There is no budget and no
-      `any_errors_fatal`, so the author is sure that the third play always runs. `n` steps one task,
-      the arrows select a host, `f` fails it, and `z` undoes.
+      `any_errors_fatal`, so the author is sure that the third play always runs.
     to: Silence alerts
     expect: {unguarded: 6}
 

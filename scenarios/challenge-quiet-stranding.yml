@@ -1,6 +1,6 @@
 rollscope: 1
 title: Strand a host, and exit 0
-summary: Leave a healthy host out of service in a run that every pipeline would pass.
+summary: Leave a healthy host drained in a run that any pipeline passes.
 chapter: Challenges
 order: 250
 
@@ -43,9 +43,8 @@ expect:
 
 beats:
   - say: >-
-      This playbook is careful: it stops at any error, and returns hosts under `always`. Your tools
-      are the usual keys. `n` steps one task, the arrows select a host, `f` fails it, `u` takes it
-      down, `m` injects a meta verb, and `z` undoes.
+      This playbook is careful. It stops at any error, and returns its hosts under `always`. Its
+      author says that a green run means every host is serving. Prove that wrong.
     show: source
     lines: always
 

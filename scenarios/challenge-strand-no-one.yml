@@ -36,25 +36,24 @@ playbook: |
           state: enabled
         delegate_to: lb1
 
+faults:
+  - fail: h08@Health check
+
 expect:
-  exit_code: 0
+  stranded: [h07]
   stranding_failures: {at_least: 1}
 
 beats:
   - say: >-
-      Now you are on the other side. As this play stands, one failed task can strand a healthy host,
-      as h04 is here. `w` changes a setting, and `z` undoes it. The judge fails every task on every
-      host, one at a time.
-    inject:
-      - fail: h03@Health check
+      Now you are on the other side. As this play stands, one failed task strands a healthy host:
+      h08 fails here, and h07 pays. Mending this one case is not enough. The judge fails every task
+      on every host, one at a time.
     to: end
-    highlight: h04
-    expect: {stranded: [h04]}
+    highlight: h07
+    expect: {stranded: [h07]}
 
 challenge:
-  goal: >-
-    No single failure may strand a host. Use at most four batches, and keep six hosts serving in a
-    healthy run.
+  goal: No single failure may strand a host. Use at most four batches, and keep six hosts serving.
   wins_when:
     stranding_failures: 0
     batches: {at_most: 4}

@@ -1,8 +1,8 @@
 rollscope: 1
 title: Letting a host back in
-summary: What `clear_host_errors` does for a rebooted host, for a failed one, and to your budget.
-chapter: Cleaning up
-order: 130
+summary: '`clear_host_errors` after a reboot, a failure and a budget.'
+chapter: Errors and exit codes
+order: 185
 
 inventory: |
   [web]
@@ -22,12 +22,12 @@ playbook: |
           host: "{{ inventory_hostname }}"
           state: disabled
         delegate_to: lb1
-      - name: Reboot into the kernel
+      - name: Reboot
         ansible.builtin.command: systemctl reboot
       - name: Wait a minute
         ansible.builtin.pause:
           seconds: 60
-      - name: Readmit lost hosts
+      - name: Readmit
         ansible.builtin.meta: clear_host_errors
       - name: Health check
         ansible.builtin.uri:
@@ -48,7 +48,7 @@ playbook: |
           line: 2.4.0
 
 faults:
-  - unreachable: h02@Reboot into the kernel
+  - unreachable: h02@Reboot
   - reachable: h02@Wait a minute
 
 expect:
@@ -60,10 +60,10 @@ beats:
       A reboot can cut the connection before the task reports back. Ansible then marks the host
       unreachable, and drops it. `meta: clear_host_errors` is there to let such hosts back in.
     show: source
-    lines: [Reboot into, Readmit]
+    lines: [Reboot, Readmit]
 
   - say: That has just happened to h02. It will be up again within the minute.
-    to: Reboot into the kernel
+    to: Reboot
     highlight: h02
     expect: {unreachable: [h02]}
 
@@ -75,15 +75,16 @@ beats:
     expect: {in_service: [h01], drained: [h02]}
 
   - ask: >-
-      Now h02 gets its turn. Does it try the reboot again? Name the tasks that it will have
-      completed when this batch ends.
-    answer: {tasks_on: h02}
+      Now h02 gets its turn. It never finished "Reboot". Which hosts will have finished that task
+      when this batch ends?
+    answer: {ran: Reboot}
     reveal:
       to: batch 1
       highlight: h02
       say: >-
-        h02 resumes after the task that it missed. Had the connection dropped before the reboot,
-        nothing would tell you. The exit code will be 0.
+        h02 does not try again. It resumes after the task that it missed. Had the connection dropped
+        before the reboot, it would be serving on the old kernel, and the exit code would still be
+        0.
       expect: {in_service: [h01, h02], exit_code: 0}
 
   - ask: >-
@@ -91,7 +92,7 @@ beats:
       Which hosts end up out of service?
     change:
       faults:
-        - fail: h02@Reboot into the kernel
+        - fail: h02@Reboot
     to: Drain from haproxy
     highlight: h02
     answer: out_of_service
@@ -108,22 +109,35 @@ beats:
     change:
       set: {serial: 4, max_fail_percentage: 30}
       faults:
-        - fail: h02@Reboot into the kernel
+        - fail: h02@Reboot
         - fail: h03@Health check
     to: Drain from haproxy
     highlight: [h02, h03]
     answer: stopped
     reveal: Clearing the errors also clears the count. Ansible saw 25%, and then 25% again.
 
-  - takeaway: >-
-      `clear_host_errors` forgets every error, not only the one that you expected. Prefer the
-      `reboot` module, which waits for the host by itself. Without the meta task, the same two
-      failures trip the budget.
+  - say: >-
+      The fix is to have no error to clear. The `reboot` module expects the connection to drop, and
+      waits for the host by itself.
+    reset: true
     change:
       edit:
         - replace: |
-            - name: Readmit lost hosts
-              ansible.builtin.meta: clear_host_errors
-          with: ''
+            ansible.builtin.command: systemctl reboot
+            - name: Wait a minute
+            ansible.builtin.pause:
+            seconds: 60
+            - name: Readmit
+            ansible.builtin.meta: clear_host_errors
+          with: 'ansible.builtin.reboot:'
+      faults:
+        - fail: h02@Reboot
+    show: source
+    lines: Reboot
+
+  - takeaway: >-
+      `clear_host_errors` forgets every error, not only the one that you expected. Without it, the
+      same failed reboot is heard: h02 stays failed, notes no version, and the exit code is 2.
     to: end
-    expect: {stopped: true, failed: [h02, h03]}
+    highlight: h02
+    expect: {exit_code: 2, failed: [h02], ran: {Note the version: [h01, h03, h04]}}

@@ -1,7 +1,6 @@
 rollscope: 1
 title: Running a task somewhere else
-summary: >-
-  `delegate_to`: whose variables, whose facts, how many at once, and who gets the blame.
+summary: '`delegate_to`: whose variables, whose facts, and whose fault.'
 chapter: Who runs what, and when
 order: 200
 
@@ -50,10 +49,16 @@ expect:
   unreachable: [h01, h02]
 
 beats:
-  - ask: >-
-      `delegate_to: lb1` runs a task on the load balancer. The web hosts have `port=8080`, and lb1
-      has `port=443`. What does this task print in batch 1?
+  - say: >-
+      Every drain in this course has had `delegate_to: lb1`. The task is about a web host, but it
+      has to run on the load balancer. So two hosts have a part in it, and each has its own
+      variables.
     change: {faults: []}
+    highlight: lb1
+
+  - ask: >-
+      The web hosts have `port=8080`, and lb1 has `port=443`. What does this task print in batch 1,
+      where h01 and h02 are?
     show: source
     lines: Show the port
     answer: {printed: Show the port}
@@ -69,7 +74,7 @@ beats:
       set without it, and `backend` with it.
     change:
       playbook: |
-        - name: Look at the load balancer
+        - name: Set two facts
           hosts: h01
           gather_facts: false
           tasks:

@@ -1,6 +1,6 @@
 rollscope: 1
 title: A demo rollout
-summary: Twelve web servers, three at a time. Step with n, fail a host with f, and see the end with G.
+summary: Twelve hosts in threes. `n` steps, `f` fails, `G` runs to the end.
 chapter: Free play
 order: 900
 folder: demo

@@ -1,7 +1,7 @@
 rollscope: 1
 title: What the exit code tells you
-summary: Eight exit codes, each brought about, and the one thing that none of them says.
-chapter: Ending on purpose
+summary: Eight codes, each brought about, and what none of them says.
+chapter: Errors and exit codes
 order: 190
 
 inventory: |
@@ -88,7 +88,11 @@ beats:
     show: source
     lines: Run the legacy steps
 
-  - ask: An include is read only when a host reaches it. What is the exit code?
+  - ask: >-
+      An include is read only when a host reaches it, and by then batch 2 is drained. What is the
+      exit code?
+    to: h03@Health check
+    highlight: h03
     answer: exit_code
     reveal:
       highlight: [h03, h04]
@@ -98,8 +102,8 @@ beats:
       expect: {stranded: [h03, h04]}
 
   - say: >-
-      With `import_tasks` in its place, the file is read before the run starts. The code is the
-      same, and no host is harmed.
+      Had this been `import_tasks`, Ansible would have read the file before it started. The code is
+      the same, and no host is harmed.
     attempt:
       edit:
         - replace: 'ansible.builtin.include_tasks: legacy.yml'
@@ -124,8 +128,7 @@ beats:
     expect: {exit_code: 1, stranded: [h01, h02]}
 
   - say: >-
-      5 is a bad option. Here the play says `order: backwards`, which is not an order that Ansible
-      has.
+      5 is a bad option, such as `order: backwards`.
     reset: true
     change:
       faults: []
@@ -162,8 +165,8 @@ beats:
     expect: {exit_code: 99, stranded: [h03, h04]}
 
   - say: >-
-      143 is SIGTERM, which is what a pipeline sends when a job runs out of time or is cancelled.
-      The damage is the same.
+      143 is SIGTERM, which a pipeline sends when a job times out or is cancelled. The damage is the
+      same.
     change:
       faults:
         - kill: h03@Health check

@@ -1,6 +1,6 @@
 rollscope: 1
 title: Fatal only where it matters
-summary: Tolerate a failed download, but never a failed migration, in one play.
+summary: Put up with a failed download, but never a failed migration.
 chapter: Stopping on failure
 order: 70
 
@@ -64,17 +64,23 @@ beats:
     lines: any_errors_fatal
 
   - ask: >-
-      The migration fails on h02. It is again one host in six, and within the budget. Which hosts
-      switch to the release?
+      Ansible works on five hosts at a time, so h06 waits for its turn. Before that comes, the
+      migration fails on h02, which is fatal. Which hosts run the migration?
     to: Download the release
-    highlight: h02
-    answer: {ran: Switch to the release}
+    highlight: [h02, h06]
+    answer: {ran: Migrate the shard}
     reveal:
-      to: Migrate the shard
+      show: timeline
       say: >-
-        Inside the block, one failure is fatal whatever the budget says. The others finish the
-        migration, because a task always finishes, and then everything stops.
-      expect: {stopped: true, ran: {Migrate the shard: 6}}
+        h06 starts its migration after h02 has failed. Ansible hands a task to the whole batch
+        before it looks at any stop rule. To protect the later shards, you need `serial`.
+      expect: {ran: {Migrate the shard: 6}}
+
+  - say: >-
+      Then everything stops, and no host switches. One host in six is within the budget, but inside
+      the block the budget does not count.
+    to: Migrate the shard
+    expect: {stopped: true, ran: {Switch to the release: []}}
 
   - ask: >-
       Why not put `any_errors_fatal` on the whole play, beside the budget? Say we do, and only the

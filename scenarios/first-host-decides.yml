@@ -1,17 +1,15 @@
 rollscope: 1
-title: The first host decides
-summary: The `when` of `end_play` and `end_batch` is asked of one host only.
+title: Stopping at a frozen host
+summary: An `end_play` with a `when`, which passed its test.
 chapter: Ending on purpose
 order: 150
 
 inventory: |
   [web]
-  h01
-  h02
-  h03
-  h04 change_freeze=true
-  h05
-  h06
+  h[01:06]
+
+  [frozen]
+  h04
 
   [lb]
   lb1
@@ -24,7 +22,7 @@ playbook: |
     tasks:
       - name: Stop at a frozen host
         ansible.builtin.meta: end_play
-        when: change_freeze | default(false) | bool
+        when: inventory_hostname in groups.frozen
       - name: Drain from haproxy
         community.general.haproxy:
           host: "{{ inventory_hostname }}"
@@ -48,8 +46,8 @@ expect:
 
 beats:
   - say: >-
-      The rule is that a rollout must stop when it comes to a host under a change freeze. The first
-      task says just that.
+      The rule here is that a rollout must stop when it comes to a host under a change freeze. Such
+      hosts are in the group `frozen`, and the first task says just that.
     show: source
     lines: Stop at a frozen host
 
@@ -59,19 +57,17 @@ beats:
     change:
       edit:
         - file: hosts
-          replace: |
-            h03
-            h04 change_freeze=true
-          with: |
-            h03 change_freeze=true
-            h04
+          replace: h04
+          with: h03
     to: end
     highlight: h03
     expect: {ran: {Deploy: [h01, h02]}}
 
-  - say: A month later the frozen host is h04. It is in the same batch.
+  - say: >-
+      A month later the frozen host is h04. It is in the same batch, and the playbook has not
+      changed.
     reset: true
-    lines: h04 change_freeze
+    lines: ['[frozen]', h04]
     highlight: h04
 
   - ask: Batch 1 is done, and h04 is in the next one. Which hosts will have run "Deploy" by the end?
@@ -80,20 +76,30 @@ beats:
     answer: {ran: Deploy}
     reveal:
       highlight: h04
-      say: >-
-        The frozen host was updated. `end_play` acts on everyone, so Ansible runs it once, and asks
-        its `when` of the batch's first host only. That was h03, which said no.
+      say: The frozen host was updated, with no warning, and the exit code is 0.
 
   - say: >-
-      `end_batch` asks only the first host too. `end_host` is different: it acts on one host, so
-      each host is asked. With that verb, h04 is left out and the others go on.
+      Here is the only trace. `end_play` acts on everyone, so Ansible runs it once, and asks its
+      `when` of the batch's first host only. That was h03, which said no. h04 was never asked.
+      `end_batch` works the same way.
+    to: h03@Stop at a frozen host
+    show: output
+
+  - ask: >-
+      Keep the condition, and change the verb to `end_host`. h04 is still second in its batch. Which
+      hosts deploy?
     change:
       edit:
         - replace: 'ansible.builtin.meta: end_play'
           with: 'ansible.builtin.meta: end_host'
-    to: end
     highlight: h04
-    expect: {ran: {Deploy: [h01, h02, h03, h05, h06]}}
+    answer: {ran: Deploy}
+    reveal:
+      highlight: h04
+      say: >-
+        `end_host` acts on one host, so each host is asked. h04 is safe, but the rollout did not
+        stop.
+      expect: {pending: [h04]}
 
   - say: >-
       To stop the whole rollout, ask a question that has the same answer on every host. This one
@@ -101,12 +107,8 @@ beats:
     reset: true
     change:
       edit:
-        - replace: 'when: change_freeze | default(false) | bool'
-          with: |
-            when: >-
-              ansible_play_batch | map('extract', hostvars)
-              | selectattr('change_freeze', 'defined')
-              | map(attribute='change_freeze') | map('bool') is any
+        - replace: 'when: inventory_hostname in groups.frozen'
+          with: 'when: ansible_play_batch | intersect(groups.frozen) | length > 0'
     show: source
     lines: Stop at a frozen host
 

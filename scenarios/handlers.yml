@@ -1,8 +1,8 @@
 rollscope: 1
-title: The restart that never came
-summary: Handlers run late and only for hosts that have not failed. Flush them or force them.
-chapter: Cleaning up
-order: 120
+title: When does the restart come?
+summary: When handlers run, for which hosts, and how to flush them.
+chapter: Who runs what, and when
+order: 225
 
 inventory: |
   [web]
@@ -82,15 +82,14 @@ beats:
       say: A failed host runs no handlers. h01 has the new file and the old process.
 
   - say: >-
-      It gets worse. You mend the prune and run the playbook again. The file on h01 is already
-      right, so nothing changes and nothing is notified. The run is green, and h01 has still not
-      restarted.
+      It gets worse. You mend the prune and run the playbook again. The file is already right, so
+      nothing changes and nothing is notified. The run is green, and h01 has still not restarted.
     change:
       faults: []
-      options: {limit: h01}
       answers:
         - result: 'Write the settings={"changed": false}'
-    to: Return to service
+    to: end
+    highlight: h01
     expect: {exit_code: 0, ran: {Restart the shop: []}}
 
   - say: >-

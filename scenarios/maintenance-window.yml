@@ -1,6 +1,6 @@
 rollscope: 1
 title: When the window closes
-summary: Where to look at the clock, and the myth that `always` runs after `end_play`.
+summary: Time runs out mid-rollout. Where should you look at the clock?
 chapter: Ending on purpose
 order: 170
 
@@ -53,9 +53,8 @@ expect:
 
 beats:
   - say: >-
-      The maintenance window runs from 22:00 to 23:00. The rollout starts on time, and the clock at
-      the top right counts from there. Tonight the package mirror is slow, and each deploy takes 35
-      minutes.
+      The maintenance window runs from 22:00 to 23:00, and the rollout starts on time. Tonight the
+      package mirror is slow, and each deploy takes 35 minutes.
 
   - say: >-
       The playbook guards the window. After the deploy it reads the clock, and ends the play if it
@@ -82,8 +81,9 @@ beats:
       to: h03@Stop after 23:00
       highlight: [h03, h04]
       say: >-
-        It is a myth. Recorded on ansible-core 2.20.3: `end_play`, `end_batch` and `end_host` all
-        skip `always`. Two hosts are stranded for the night, and the exit code is 0.
+        That `always` always runs is a myth. Recorded on ansible-core 2.20.3: `end_play`,
+        `end_batch` and `end_host` all skip it. Two hosts are stranded for the night, and no task
+        has failed.
       expect: {stranded: [h03, h04], exit_code: 0}
 
   - say: >-
@@ -121,9 +121,20 @@ beats:
     show: source
     lines: [Read the clock, Start none]
 
+  - ask: >-
+      The mirror is as slow as before, at 35 minutes for each deploy. Which hosts get the release
+      tonight?
+    answer: {ran: Deploy}
+    reveal:
+      to: h03@Start none after 22:30
+      highlight: [h03, h04]
+      say: >-
+        Batch 2 reads the clock at 22:35, and the play ends there. h03 and h04 were never drained,
+        so they go on serving the old release.
+      expect: {ran: {Deploy: [h01, h02]}, seconds: {at_least: 2100, at_most: 2159}}
+
   - takeaway: >-
       Stop between batches, never inside one, because `always` will not save you from `end_play`.
-      With the same slow mirror, the run ends at 22:35 with every host serving. The other four wait
-      for the next window.
-    to: h03@Start none after 22:30
-    expect: {out_of_service: [], ran: {Deploy: [h01, h02]}, seconds: {at_least: 2100, at_most: 2159}}
+      The same slow night now ends inside the window, with every host serving.
+    compare: true
+    expect: {out_of_service: [], seconds: {at_most: 3600}}

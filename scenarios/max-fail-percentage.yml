@@ -1,6 +1,6 @@
 rollscope: 1
 title: The failure budget
-summary: How `max_fail_percentage` counts, whom it strands, and the myth that later plays still run.
+summary: How `max_fail_percentage` counts, and what stops when it trips.
 chapter: Stopping on failure
 order: 40
 
@@ -82,16 +82,16 @@ beats:
     expect: {failed: [h01]}
 
   - ask: >-
-      That makes two of four, and blows the budget. It is often taught that this ends only the play,
-      and that later plays go on. On which hosts will the second play note the version?
+      That will make two of four, and blow the budget. It is often taught that this ends only the
+      play, and that later plays go on. On which hosts will this second play note the version?
     show: source
     lines: Record the release
     answer: {ran: Note the version}
     reveal:
       show: output
       say: >-
-        It is a myth. Recorded on ansible-core 2.20.3: NO MORE HOSTS LEFT ends the whole playbook.
-        Do not count on a later play to clean up.
+        That later plays go on is a myth. Recorded on ansible-core 2.20.3: NO MORE HOSTS LEFT ends
+        the whole playbook. Do not count on a later play to clean up.
       expect: {plays: [Roll out the shop]}
 
   - say: >-

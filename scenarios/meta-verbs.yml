@@ -1,6 +1,6 @@
 rollscope: 1
 title: end_host, end_batch, end_play
-summary: One playbook and one trigger. Four verbs, and how far each one reaches.
+summary: One playbook, four verbs, and how far each one reaches.
 chapter: Ending on purpose
 order: 140
 
@@ -83,7 +83,9 @@ beats:
         It ends this batch, for h04 as well, and the rollout goes on. In a play with no `serial`
         there is only one batch, so there it is the same as `end_play`.
 
-  - ask: The verb is now `end_play`. Which hosts deploy?
+  - ask: >-
+      Six hosts, two at a time, as before. The verb is now `end_play`, and again it fires for h03.
+      Which hosts deploy?
     change:
       edit:
         - replace: 'ansible.builtin.meta: end_batch'
@@ -94,7 +96,7 @@ beats:
     reveal:
       to: h03@Leave if frozen
       highlight: [h03, h04, h05, h06]
-      say: It ends this batch, and every batch after it.
+      say: It ends this batch, and every batch after it. h05 and h06 are never looked at.
 
   - ask: Four hosts have not been updated. On which hosts does the second play note the new version?
     show: source
@@ -103,8 +105,8 @@ beats:
     reveal:
       to: Note the version
       say: >-
-        These verbs are not failures. Each ends one play at most, so later plays run on every host,
-        and the exit code is 0.
+        These verbs are not failures. Each ends one play at most, so later plays run on every host.
+        Four hosts now claim a release that they do not have.
       expect: {exit_code: 0}
 
   - say: >-

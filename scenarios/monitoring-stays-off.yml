@@ -1,6 +1,6 @@
 rollscope: 1
-title: Nobody gets paged
-summary: Silence alerts, patch, re-enable. One failure leaves the whole fleet unwatched.
+title: Silence, patch, re-enable
+summary: Three tidy plays, and one failure in the middle one.
 chapter: Stopping on failure
 order: 60
 
@@ -92,8 +92,8 @@ beats:
       expect: {out_of_service: 2, ran: {Re-enable alerts: []}}
 
   - say: >-
-      The same trap has a worse form. Here the first play drains every host, the second patches in
-      batches, and the third returns them. There is no `any_errors_fatal`, but this time both hosts
+      The same trap has a worse form. For a short planned outage, a first play drains every host, a
+      second patches in batches, and a third returns them all. Nothing is fatal here, but both hosts
       of batch 2 will fail.
     change:
       playbook: |

@@ -1,6 +1,6 @@
 rollscope: 1
-title: One failure does not stop it
-summary: The myth that Ansible stops at the first failed host, and why it seems true.
+title: Does one failure stop it?
+summary: What Ansible does about a failed host when you have not said.
 chapter: Stopping on failure
 order: 30
 
@@ -44,9 +44,9 @@ expect:
 
 beats:
   - say: >-
-      Many guides say that `max_fail_percentage` is 0 by default, so that the first failure stops a
-      rollout. This play sets no such budget. Let us test the claim, first with one host in each
-      batch.
+      `max_fail_percentage` is a failure budget: how much of a batch may fail before Ansible stops.
+      Many guides say that it is 0 unless you set it. This play does not set it. Let us test the
+      claim, first with one host in each batch.
     change:
       edit:
         - replace: 'serial: 2'
@@ -62,29 +62,31 @@ beats:
 
   - say: >-
       The team wants faster rollouts, and changes one digit: `serial: 2`. The release is the same.
-      h01 fails again, while h02 passes.
+      h01 is about to fail its check again, and h02 will pass.
     reset: true
-    to: h01@Health check
+    to: h01@Deploy
     highlight: h01
-    expect: {failed: [h01], drained: [h02]}
+    expect: {drained: [h01, h02]}
 
   - ask: >-
-      If the default budget is 0, this is the last batch. Which hosts will have run "Deploy" by the
+      If the guides are right, this is the last batch. Which hosts will have run "Deploy" by the
       end?
-    to: h01@Health check
     answer: {ran: Deploy}
     reveal:
       say: >-
-        It is a myth. Recorded on ansible-core 2.20.3: there is no default budget. Each failed host
-        drops out, and the rollout goes on without it.
+        The default of 0 is a myth. Recorded on ansible-core 2.20.3: there is no default budget.
+        Each failed host drops out, and the rollout goes on without it.
       expect: {stopped: false, ran: {Deploy: 6}}
 
   - say: >-
       With no budget there is one rule: Ansible stops when every host of a batch has failed. A batch
-      of one always meets that rule, which is where the myth comes from. Here no batch did, and half
-      the fleet is out of service.
+      of one always meets that rule, which is where the myth comes from.
+
+  - say: >-
+      Here no batch did. Each failed host stayed drained, and the next batch was taken out on top of
+      it. `serial: 2` promised four hosts serving, and at the worst moment there were two.
     show: capacity
-    expect: {out_of_service: [h01, h03, h05]}
+    expect: {out_of_service: [h01, h03, h05], lowest_serving: 2}
 
   - say: >-
       The fix is to write the 0 that you thought you had. Here is the same flaky release with

@@ -1,7 +1,6 @@
 rollscope: 1
 title: Half a playbook
-summary: >-
-  What `--tags`, `--skip-tags` and `--start-at-task` leave undefined, unrestarted and drained.
+summary: What `--tags`, `--skip-tags` and `--start-at-task` leave out.
 chapter: Running part of a playbook
 order: 240
 
@@ -66,7 +65,9 @@ beats:
     change: {options: {skip_tags: null}}
     to: batch 1
 
-  - ask: You only want to push the settings, so you run `--tags config`. What is the exit code?
+  - ask: >-
+      You only want to push the settings, so you run `--tags config`. No other task has that tag.
+      What is the exit code?
     change: {options: {tags: config}}
     show: source
     lines: Write the settings
@@ -75,7 +76,7 @@ beats:
       to: Write the settings
       show: output
       say: >-
-        "Choose the port" has no tag, so `shop_port` is undefined. This is the kind way for a
+        "Choose the port" did not run, so `shop_port` is undefined. This is the gentlest way for a
         partial run to go wrong, because you find out.
       expect: {failed: [h01, h02]}
 

@@ -1,7 +1,6 @@
 rollscope: 1
-title: A rescue that punishes the healthy
-summary: >-
-  Under `any_errors_fatal`, a rescue rolls back the whole batch, and the wrong host drops out.
+title: Rolling back with rescue
+summary: A `rescue` under `any_errors_fatal`. Who rolls back?
 chapter: Cleaning up
 order: 110
 
@@ -91,8 +90,8 @@ beats:
       to: Renew the certificate
       highlight: h04
       say: >-
-        h04 is missing. h03 failed and was rescued, so it is forgiven. h04 never failed, so it was
-        never forgiven, and Ansible leaves it out of every later play.
+        h04 is missing. `any_errors_fatal` marked both hosts as failed, and the rescue cleared only
+        h03, whose failure was real. So the healthy host is left out of every later play.
 
   - say: >-
       The exit code is 2, yet no line of the recap has a failure. h04's line is the same as h01's,
@@ -103,18 +102,19 @@ beats:
     expect: {exit_code: 2, failed: []}
 
   - say: >-
-      The fix is to choose. If a failed host should roll back while the others go on, drop
-      `any_errors_fatal`. If the run should stop, end the rescue with a `fail` task. Here we drop
-      it.
+      The fix is to choose. If the run should stop, end the rescue with a `fail` task. If the others
+      should go on, drop `any_errors_fatal`. Here it is dropped, and under the same fault h03 rolls
+      back alone.
     change:
       edit:
         - replace: 'any_errors_fatal: true'
           with: ''
-    lines: serial
+    to: Roll back
+    highlight: h03
+    expect: {ran: {Roll back: [h03]}}
 
   - takeaway: >-
       A rescue cancels the stop that `any_errors_fatal` promises, and the healthy hosts pay for it.
-      Without the keyword, the same fault rolls back h03 alone, and all six hosts run the second
-      play.
+      Without the keyword, all six hosts renew their certificate, and the exit code is 0.
     to: Renew the certificate
     expect: {exit_code: 0, ran: {Roll back: [h03], Renew the certificate: 6}}

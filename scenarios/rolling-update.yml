@@ -1,6 +1,6 @@
 rollscope: 1
 title: A play, one batch at a time
-summary: How `serial` turns a play into a rolling update, and how to read this screen.
+summary: What `serial` does to a play, and how to read this screen.
 chapter: Batches
 order: 10
 
@@ -42,8 +42,8 @@ expect:
 beats:
   - say: >-
       Six web servers sit behind a load balancer, and each needs a new release. The hosts are on the
-      left and the play's four tasks on the right. All six are pending (·), as nothing has touched
-      them yet. Press `n` to go on and `p` to go back.
+      left and the play's four tasks on the right. All six are pending (·): nothing has touched them
+      yet. `n` or PageDown goes on, and `p` or PageUp goes back.
     expect: {pending: 6}
 
   - say: >-
@@ -89,9 +89,9 @@ beats:
       expect: {exit_code: 0, batches: 1}
 
   - say: >-
-      Three more states mean trouble. Here a host is failed (×), because a task failed on it.
-      Another is unreachable (?), because Ansible could not connect. h04 is stranded (▲): healthy,
-      but drained with nothing left to put it back.
+      Three more states mean trouble. h03 is failed (×): a task failed on it. h02 is unreachable
+      (?): Ansible could not connect. h04 is stranded (▲): healthy, but drained, with nothing left
+      to put it back.
     reset: true
     change:
       set: {max_fail_percentage: 0}

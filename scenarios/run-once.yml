@@ -1,7 +1,6 @@
 rollscope: 1
-title: Once means once a batch
-summary: >-
-  `run_once` under `serial` and `--limit`, who shares its result, and who shares its failure.
+title: How often is once?
+summary: '`run_once` under `serial`, under `--limit`, and when it fails.'
 chapter: Who runs what, and when
 order: 210
 
@@ -74,11 +73,16 @@ beats:
       expect: {times: {Migrate the database: 3}}
 
   - ask: >-
-      Next week you redo just two hosts, with `--limit h04,h05`. h01 is not in the run. Which hosts
-      run the migration?
-    change: {options: {limit: 'h04,h05'}}
+      Next week h01 is being rebuilt, so you leave it out with `--limit '!h01'`. Which hosts run the
+      migration?
+    change: {options: {limit: '!h01'}}
     answer: {ran: Migrate the database}
-    reveal: It is always the first host of the batch, whichever that is. A limit does not keep a `run_once` task from running.
+    reveal:
+      highlight: [h02, h04, h06]
+      say: >-
+        It is the first host of each batch, whichever that is. A limit moves a `run_once` task to
+        other hosts, and does not keep it from running.
+      expect: {ran: {Migrate the database: [h02, h04, h06]}}
 
   - ask: >-
       All six hosts again, and the migration fails on h01. There is no budget, and h02 has not
@@ -94,7 +98,7 @@ beats:
         failed as a whole stops the playbook.
       expect: {stopped: true}
 
-  - say: For once in the whole rollout, give the task a play of its own, with no `serial`.
+  - say: To run it once in the whole rollout, give the task a play of its own, with no `serial`.
     reset: true
     change:
       playbook: |

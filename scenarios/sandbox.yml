@@ -1,8 +1,6 @@
 rollscope: 1
 title: A sandbox fleet
-summary: >-
-  120 hosts in three regions, with a canary, a role, a handler and alerts. Break it any way you
-  like.
+summary: 120 hosts, a canary, a role, a handler and alerts. Break it.
 chapter: Free play
 order: 910
 

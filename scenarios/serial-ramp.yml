@@ -1,6 +1,6 @@
 rollscope: 1
 title: Start with a canary
-summary: Batch sizes as a number, a percentage or a list, and what the last size does.
+summary: Batch sizes as a number, a percentage or a list.
 chapter: Batches
 order: 20
 
@@ -52,8 +52,14 @@ expect:
 
 beats:
   - say: >-
-      Ten hosts, and `serial: 3`. That makes three batches of three, and one for the host that is
-      left over. The tasks come from two included files and a role, and each batch runs all of them.
+      A real playbook is spread over files. This one includes the drain and the return, and imports
+      a role between them. Every batch runs all three, wherever they are written.
+    show: source
+    lines: [Take it out, Put it back]
+
+  - say: >-
+      Ten hosts, and `serial: 3`. That makes three batches of three, and one more for the host that
+      is left over.
     change: {set: {serial: 3}}
     to: end
     expect: {batch_sizes: [3, 3, 3, 1]}

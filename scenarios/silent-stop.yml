@@ -1,7 +1,6 @@
 rollscope: 1
-title: A green run that did a third
-summary: >-
-  `end_play` exits 0 with most hosts untouched. `fail` is loud, and has its own catch.
+title: Who hears about the stop?
+summary: 'Two ways to stop a rollout on purpose: `end_play` and `fail`.'
 chapter: Ending on purpose
 order: 180
 
@@ -58,8 +57,8 @@ beats:
     lines: [Read the error rate, Stop if]
 
   - ask: >-
-      Batch 1 has the release, and errors have jumped to 7%. The guard will stop the rollout. What
-      does the pipeline get?
+      Batch 1 has the release, and errors have jumped to 7%. The guard will stop the rollout. Which
+      exit code does the pipeline get?
     to: batch 1
     answer: exit_code
     reveal:

@@ -1,7 +1,6 @@
 rollscope: 1
 title: Waiting for the slowest host
-summary: >-
-  linear, free and host_pinned on a timeline, with forks and throttle. And what free gives up.
+summary: linear, free and host_pinned on a timeline, with forks.
 chapter: Who runs what, and when
 order: 220
 

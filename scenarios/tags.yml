@@ -1,12 +1,12 @@
 rollscope: 1
 title: Which tasks a tag reaches
-summary: Tags flow down into blocks, roles and imports, but not into includes.
+summary: Tags on a play, a block, a role, an import and an include.
 chapter: Running part of a playbook
 order: 230
 
 inventory: |
   [web]
-  h[01:02]
+  h[01:04]
 
 playbook: |
   - name: Set up the shop
@@ -88,8 +88,10 @@ beats:
     expect: {tasks: [Check the disk, Install]}
 
   - ask: >-
-      Someone adds `tags: shop` to the play itself. Which tasks does `--tags untagged` run now?
+      Someone tags the play itself `shop`, and runs `--tags shop`. "Wipe the cache" is still tagged
+      `never`. On which hosts does it run?
     change:
+      options: {tags: shop}
       edit:
         - replace: 'gather_facts: false'
           with: |
@@ -97,12 +99,12 @@ beats:
             tags: shop
     show: source
     lines: 'tags: shop'
-    answer: tasks
+    answer: {ran: Wipe the cache}
     reveal:
-      to: Check the disk
       say: >-
-        A play passes its tags down too, so no task is untagged any more. Take care: `--tags shop`
-        would now also run "Wipe the cache".
+        A play passes its tags down to every task. So `shop` is now one of the wipe's own tags, and
+        naming one is all that `never` asks for.
+      expect: {ran: {Wipe the cache: 4}}
 
   - say: >-
       Back to the include. The fix is `apply`, which hands tags to the tasks inside. Keep the outer
@@ -122,4 +124,4 @@ beats:
       Tags flow down from plays, blocks, roles and imports. They stop at an include, unless it has
       `apply`. The same `--tags config` now sets up logging too.
     to: Set up logging
-    expect: {ran: {Set up logging: 2}}
+    expect: {ran: {Set up logging: 4}}

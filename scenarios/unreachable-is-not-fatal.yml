@@ -1,6 +1,6 @@
 rollscope: 1
-title: Unreachable is not failed
-summary: A host that is down slips past `any_errors_fatal` and past every budget.
+title: A host that is down
+summary: What the stop rules make of a host that does not answer.
 chapter: Stopping on failure
 order: 80
 
@@ -124,8 +124,8 @@ beats:
     lines: ['name: Ping', run_once]
 
   - takeaway: >-
-      One unreachable host stops nothing, so check for one first. With h01 down, the run now ends
-      before any drain, and the five live hosts keep serving. h02 shows as failed only because it
-      ran the assert.
+      Unreachable is not failed, and stops nothing, so check for it first. With h01 down, the run
+      now ends before any drain, and the five live hosts keep serving. h02 shows as failed only
+      because it ran the assert.
     to: Every host answered
     expect: {stopped: true, out_of_service: [], failed: [h02]}

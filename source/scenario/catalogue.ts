@@ -3,18 +3,23 @@ import type {SourceFile} from '../base/position.js';
 import {Document, nameOf} from './document.js';
 import type {Heading} from './scenario.js';
 
-export type Entry = Heading & {readonly file: SourceFile; readonly chapter: string};
+export const entryKinds = ['lesson', 'challenge', 'run'] as const;
+
+export type Entry = Heading & {readonly file: SourceFile; readonly chapter: string; readonly kind: typeof entryKinds[number]};
 
 function entryOf(file: SourceFile): Entry {
 	const name = nameOf(file.path);
-	const plain = {
-		name, title: name, chapter: 'Scenarios', file,
+	const plain: Entry = {
+		name, title: name, chapter: 'Scenarios', file, kind: 'run',
 	};
 	try {
 		const {root} = new Document(file);
 		const texts = ['title', 'summary', 'chapter'].map(key => [key, root.get(key)?.value] as const).filter(([, value]) => typeof value === 'string');
 		const order = root.get('order')?.value;
-		return {...plain, ...Object.fromEntries(texts), order: typeof order === 'number' ? order : undefined};
+		const kind = root.get('challenge') ? 'challenge' : (root.get('beats') ? 'lesson' : 'run');
+		return {
+			...plain, ...Object.fromEntries(texts), kind, order: typeof order === 'number' ? order : undefined,
+		};
 	} catch (error) {
 		if (!(error instanceof InputError)) {
 			throw error;

@@ -1,9 +1,10 @@
 import {isDeepStrictEqual} from 'node:util';
-import {count, joinWords} from '../analysis/sentences/words.js';
+import {count, joinWords, say} from '../analysis/sentences/words.js';
 import type {Setup} from '../analysis/setup.js';
 import type {Timeline} from '../analysis/timeline.js';
 import {hostsNamed} from '../engine/references.js';
-import {unmet} from './expectations.js';
+import {missesAt} from './expectations.js';
+import {report} from './readings.js';
 import type {Challenge} from './scenario.js';
 
 export type Judgement = {readonly kind: 'won'} | {readonly kind: 'foul' | 'missed'; readonly reason: string};
@@ -35,16 +36,20 @@ function foulIn(attempt: Setup, start: Setup, {allow}: Challenge): string | unde
 	return undefined;
 }
 
+/** A fault on several hosts is one for each. */
+function overspending({setup, simulation}: Timeline, start: Setup, {allow: {mostFaults = Infinity}}: Challenge): string | undefined {
+	const sizeOf = ({faults}: Setup) => faults.flatMap(({host}) => hostsNamed(host, simulation.inventory)).length;
+	return sizeOf(setup) - sizeOf(start) > mostFaults ? `You have ${count(mostFaults, 'fault')} to spend, on one host each. z takes one back.` : undefined;
+}
+
 /** Judges an attempt by its whole run. */
 export function judge(challenge: Challenge, start: Setup, attempt: Timeline): Judgement {
-	const {mostFaults = Infinity} = challenge.allow;
-	// A fault on several hosts is one for each.
-	const sizeOf = ({faults}: Setup) => faults.flatMap(({host}) => hostsNamed(host, attempt.simulation.inventory)).length;
-	const foul = foulIn(attempt.setup, start, challenge) ?? (sizeOf(attempt.setup) - sizeOf(start) > mostFaults ? `You have ${count(mostFaults, 'fault')} to spend, on one host each.` : undefined);
+	const foul = foulIn(attempt.setup, start, challenge) ?? overspending(attempt, start, challenge);
 	if (foul) {
 		return {kind: 'foul', reason: foul};
 	}
 
-	const [miss] = unmet(attempt.at(Infinity), challenge.winsWhen);
-	return miss ? {kind: 'missed', reason: `${miss.message}.`} : {kind: 'won'};
+	const end = attempt.at(Infinity);
+	const [miss] = missesAt(end, challenge.winsWhen);
+	return miss ? {kind: 'missed', reason: say(attempt, `${report(end, miss.query, miss.reading)}.`)} : {kind: 'won'};
 }

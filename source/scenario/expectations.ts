@@ -16,7 +16,7 @@ export type Expectation = {readonly query: Query; readonly wanted: Wanted; reado
 
 const isList = (value: Wanted): value is readonly string[] => Array.isArray(value);
 
-function holds({query, wanted}: Expectation, reading: Reading): boolean {
+function holds({query, wanted, reading}: Miss): boolean {
 	if (isList(wanted) && isList(reading)) {
 		return measureOf(query.measure).kind === 'hosts' ? isDeepStrictEqual(new Set(wanted), new Set(reading)) : isDeepStrictEqual(wanted, reading);
 	}
@@ -42,17 +42,17 @@ function describe(moment: Moment, query: Query, value: Wanted): string {
 	return Object.entries(value).map(([bound, size]) => `${bound.replace('_', ' ')} ${sizeOf(size)}`).join(' and ');
 }
 
-/** A notice for each expectation that the moment does not meet. */
-export function unmet(moment: Moment, expectations: readonly Expectation[]): Notice[] {
-	return expectations.flatMap(expectation => {
-		const {query, wanted, at} = expectation;
-		const reading = blaming(at, () => read(moment, query));
-		if (holds(expectation, reading)) {
-			return [];
-		}
+/** An expectation that is not met, and what was read instead. */
+export type Miss = Expectation & {readonly reading: Reading};
 
+export const missesAt = (moment: Moment, expectations: readonly Expectation[]): Miss[] =>
+	expectations.map(expectation => ({...expectation, reading: blaming(expectation.at, () => read(moment, expectation.query))})).filter(each => !holds(each));
+
+/** A notice for each expectation that the moment does not meet, in the words of the file. */
+export function unmet(moment: Moment, expectations: readonly Expectation[]): Notice[] {
+	return missesAt(moment, expectations).map(({query, wanted, reading, at}) => {
 		const label = [query.measure.replaceAll('_', ' '), query.subject && `"${query.subject}"`].filter(Boolean).join(' ');
 		const got = describe(moment, query, isList(reading) && !isList(wanted) ? reading.length : reading);
-		return [{message: say(moment.timeline, `${label} should be ${describe(moment, query, wanted)}, not ${got}`), at}];
+		return {message: say(moment.timeline, `${label} should be ${describe(moment, query, wanted)}, not ${got}`), at};
 	});
 }

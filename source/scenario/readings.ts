@@ -3,7 +3,9 @@ import type {Moment} from '../analysis/moment.js';
 import {count, formatNumber, joinWords} from '../analysis/sentences/words.js';
 import {namesOf} from '../engine/members.js';
 import {checkHost, checkTask} from '../engine/references.js';
-import {measureOf, type Query, type Reading} from './measures.js';
+import {
+	measureOf, type MeasureName, type Query, type Reading,
+} from './measures.js';
 
 /** Throws an InputError if the subject does not exist: it would read as "none", and pass for true. */
 export function read(moment: Moment, {measure, subject = ''}: Query): Reading {
@@ -35,3 +37,33 @@ export function tell(moment: Moment, {measure}: Query, reading: Reading): string
 	const words = reading.slice(0, mostTold).map(word => isHosts || /^\d+$/.test(word) ? word : `"${word}"`);
 	return joinWords([...words, ...reading.length > mostTold ? [`${formatNumber(reading.length - mostTold)} more`] : []]) || (isHosts ? 'no host' : 'none');
 }
+
+/** For a learner, who has not seen the names of the measures. */
+const sentences: Readonly<Record<MeasureName, (told: string, subject: string) => string>> = {
+	exit_code: told => `the run ended with ${told}`,
+	stopped: told => told === 'yes' ? 'the playbook stopped early' : 'the playbook ran to its end',
+	pending: told => `${told} stayed pending`,
+	in_service: told => `${told} ended in service`,
+	drained: told => `${told} ended drained`,
+	stranded: told => `${told} ended stranded`,
+	failed: told => `${told} failed`,
+	unreachable: told => `${told} ended unreachable`,
+	out_of_service: told => `${told} ended out of service`,
+	failed_serving: told => `${told} failed and still took traffic`,
+	unguarded: told => `${told} ended with a guard off`,
+	not_in_recap: told => `the recap left out ${told}`,
+	lowest_serving: told => `the fewest hosts serving at once was ${told}`,
+	batches: told => `the rollout took ${told}`,
+	batch_sizes: told => `the sizes of the batches were ${told}`,
+	plays: told => `the plays that ran were ${told}`,
+	tasks: told => `the tasks that ran were ${told}`,
+	seconds: told => `the run took ${told}`,
+	stranding_failures: told => `${told} of the single failures would strand a host`,
+	ran: (told, task) => `${told} ran "${task}"`,
+	times: (told, task) => `the number of starts of "${task}" was ${told}`,
+	printed: (told, task) => `"${task}" printed ${told}`,
+	tasks_on: (told, host) => `${host} ran ${told}`,
+};
+
+/** A reading as a clause that says what happened. */
+export const report = (moment: Moment, query: Query, reading: Reading): string => sentences[query.measure](tell(moment, query, reading), query.subject ?? '');

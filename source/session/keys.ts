@@ -5,7 +5,7 @@ import {redo, undo} from './changes.js';
 import {dialogBindings} from './dialog-keys.js';
 import {hints} from './hints.js';
 import {clearErrors, failTargets, toggleReachable} from './inject.js';
-import {lessonBindings} from './lesson/keys.js';
+import {lessonBindings, orRejoin} from './lesson/keys.js';
 import {offerAssumptions} from './menus/assumptions.js';
 import {
 	offerFailure, offerFaultList, offerInjections, offerInterventions,
@@ -52,7 +52,7 @@ export const keyTable: readonly Section[] = [
 		title: 'Move through the run',
 		bindings: [
 			row('n p', 'one task on, back', {
-				n: next, p: previous, PageDown: next, PageUp: previous,
+				n: next, p: previous, PageDown: orRejoin(next), PageUp: previous,
 			}, hints.task),
 			row('N P', 'skip tasks that did nothing', {N: skipIdle(1), P: skipIdle(-1)}),
 			row('b B', 'one batch on, back', {b: nextBatch, B: previousBatch}, hints.batch),
@@ -72,7 +72,7 @@ export const keyTable: readonly Section[] = [
 			row('u', 'make it unreachable, or not', {u: toggleReachable}, hints.unreachable),
 			row('m', 'meta verbs, and Ctrl+C', {m: offerInterventions}, hints.meta),
 			row('c', 'clear_host_errors', {c: clearErrors}, hints.clearErrors),
-			row('i', 'inject any fault, anywhere', {i: offerInjections}, hints.inject),
+			row('i', 'inject any fault, anywhere', {i: onWholeRun(offerInjections)}, hints.inject),
 			row('I', 'list the faults, remove one', {I: session => offerFaultList(session)}),
 			row('z Z', 'undo, redo', {z: undo, Z: redo}, hints.undo),
 		],

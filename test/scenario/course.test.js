@@ -37,20 +37,21 @@ test('`lessons` lists the course in order, then five challenges and free play', 
 	const entries = JSON.parse(stdout);
 	const names = entries.map(({name}) => name);
 	expect(entries[0]).toEqual({name: 'rolling-update', title: 'A play, one batch at a time'});
-	expect(names.slice(0, 24).toSorted()).toEqual(lessonNames.toSorted());
+	expect(names.slice(0, 24)).toEqual(lessonNames);
 	expect(names.slice(24).map(name => name.split('-')[0])).toEqual([...Array.from({length: 5}, () => 'challenge'), 'demo', 'sandbox']);
 });
 
 const scripted = bundledScenarios().filter(({beats}) => beats.length > 0).map(scenario => [scenario.name, scenario]);
 
 describe.each(scripted)('%s', (_, scenario) => {
-	test('plays from first beat to last at 80x24, with every word in five lines', () => {
+	test('plays from first beat to last at 80x24, with nothing clipped and every word in five lines', () => {
 		let session = openScenario(scenario);
 		for (const [index, {guide}] of beatSessions(scenario).entries()) {
 			const text = frame(session, small);
 			const narration = narrationIn(text, scenario.title);
 			expect(text).toContain(`${scenario.title}  ${index + 1}/${scenario.beats.length}`);
 			expect(text.split('\n')).toHaveLength(24);
+			expect(text).not.toContain('…');
 			expect(narration).toHaveLength(5);
 			expect(words(narration.join(' '))).toEqual(words(guide.paragraphs.join(' ')));
 			session = press(session, 'PageDown', small);
@@ -65,6 +66,14 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))('the less
 		expect(kinds.indexOf('takeaway')).toBe(kinds.length - 1);
 	});
 
+	test('lasts three to five minutes: read aloud at 140 words a minute, with 6 s to look at each beat and 25 s for each question', () => {
+		const seconds = beatSessions(scenario).map(({guide}, index) =>
+			(words(guide.paragraphs.join(' ')).length * 60 / 140) + (scenario.beats[index].kind === 'question' ? 25 : 6));
+		const minutes = seconds.reduce((sum, each) => sum + each) / 60;
+		expect(minutes).toBeGreaterThanOrEqual(3);
+		expect(minutes).toBeLessThanOrEqual(5);
+	});
+
 	test('asks about a run before it has ended or stranded a host', () => {
 		const questions = beatSessions(scenario).filter((_, index) => scenario.beats[index].kind === 'question' && !scenario.beats[index + 1].restarts);
 		expect(questions.map(session => momentOf(session)).filter(({isEnd, counts}) => isEnd || counts.stranded > 0)).toHaveLength(0);
@@ -72,11 +81,11 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))('the less
 });
 
 describe.each([
-	['challenge-quiet-stranding', 'n m 1', 'n f', 'exit code should be 0, not 2'],
-	['challenge-beat-the-budget', 'w 5 2', 'w 4 1', 'ran "Deploy" should be 6 hosts, not 2 hosts'],
-	['challenge-half-capacity', 'n u', 'n f', 'lowest serving should be at most 6, not 9'],
-	['challenge-monitoring-off', 'n f', 'b b n f', 'unguarded should be 6 hosts, not 1 host'],
-	['challenge-strand-no-one', 'w 3 2 w 2 "50" Enter', 'w 3 2', 'stranding failures should be 0, not 24'],
+	['challenge-quiet-stranding', 'n m 1', 'n f', 'the run ended with exit code 2'],
+	['challenge-beat-the-budget', 'w 5 2', 'w 4 1', 'h01 and h02 ran "Deploy"'],
+	['challenge-half-capacity', 'n u', 'n f', 'the fewest hosts serving at once was 9 of 12'],
+	['challenge-monitoring-off', 'n f', 'b b n f', 'h02 ended with a guard off'],
+	['challenge-strand-no-one', 'w 3 2 w 2 "50" Enter', 'w 3 2', '24 of the single failures would strand a host'],
 ])('%s', (name, solution, mistake, reason) => {
 	const verdictAfter = keys => narrationIn(frame(press(openScenario(bundled(name)), `n ${keys} G`, small), small), bundled(name).title).join(' ').replaceAll(/\s+/g, ' ');
 
@@ -86,6 +95,12 @@ describe.each([
 
 	test('is solved by keys', () => {
 		expect(verdictAfter(solution)).toContain(`Solved! ${bundled(name).challenge.solution.text.replaceAll('`', '')}`);
+	});
+
+	test('starts with any key that moves the run, and once solved counts as done', () => {
+		const solved = press(openScenario(bundled(name), true), `G g ${solution} 1 G`, small);
+		expect(solved.guide.paragraphs[0]).toContain('Solved!');
+		expect(press(solved, 'Esc', small).request).toEqual({kind: 'picker', isDone: true});
 	});
 
 	test('says what a wrong attempt lacks', () => {

@@ -29,22 +29,24 @@ test('arrows move by one and by chapter', () => {
 
 test('search looks in the headings, and then in the playbooks', () => {
 	const found = text => entriesOnShow(after('/', ...text)).map(({name}) => name);
-	expect(found('MYTH')).toEqual(['no-budget', 'max-fail-percentage', 'maintenance-window']);
+	expect(found('RUN_ONCE')).toEqual(['run-once']);
 	expect(found('certbot')).toEqual(['rescue-drops-the-healthy']);
 	expect(after('/', ...'qqq', 'Enter').request).toBeUndefined();
-	expect(entryOf(after('/', ...'certbot', 'Esc', 'Down')).name).toBe('handlers');
+	expect(entryOf(after('/', ...'certbot', 'Esc', 'Down')).name).toBe('meta-verbs');
 });
 
-test('`rollscope` opens the picker, a lesson from it, and comes back ready for the next', async () => {
+test('`rollscope` opens the picker, a lesson from it, and comes back for a clicker to open the next', async () => {
 	const folder = temporaryProject();
 	const screen = inTerminal([], {folder, columns: 80, rows: 24});
-	await screen.shows('Stopping on failure');
+	await screen.shows('24 lessons, 5 challenges and 2 runs to explore');
 	screen.type('/any-errors-f\r');
-	await screen.shows('Stop at the first failure  1/9');
+	await screen.shows('Stop at the first failure  1/11');
 	screen.type('nns\r');
 	await screen.shows('Saved. Open it with: rollscope scenario.yml');
-	screen.type('n'.repeat(7));
-	expect(await screen.shows('► · Nobody gets paged')).toContain('● Stop at the first failure');
+	screen.type('n'.repeat(9));
+	expect(await screen.shows('► · Silence, patch, re-enable')).toContain('● Stop at the first failure');
+	screen.type('\u001B[6~');
+	await screen.shows('Silence, patch, re-enable  1/9');
 	screen.type('q');
 	expect([await screen.exit, screen.text(), existsSync(path.join(folder, 'scenario.yml'))]).toEqual([0, '', true]);
 }, 60_000);

@@ -1,12 +1,11 @@
-import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {openTimeline} from '../../source/analysis/timeline.js';
 import {InputError} from '../../source/base/input-error.js';
 import {runAsJson} from '../../source/commands/run-json.js';
 import {differenceBetween} from '../../tools/conformance/compare.js';
-import {bundledScenarios, recordingsFile, runsOf} from '../../tools/course/runs.js';
+import {bundledScenarios, readRecordings, runsOf} from '../../tools/course/runs.js';
 
-const recordings = new Map(readFileSync(recordingsFile, 'utf8').trimEnd().split('\n').map(line => JSON.parse(line)).map(each => [each.name, each.expect]));
+const recordings = readRecordings();
 const runs = bundledScenarios().flatMap(scenario => runsOf(scenario));
 
 /** The run as the lesson has it, with its --set and its clock, and not the twin that Ansible was given. */

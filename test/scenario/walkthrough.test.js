@@ -30,6 +30,11 @@ test('a key that changes the run leaves the script, and L comes back to the same
 	expect(shown('n n Right f G L')).toBe(shown('n n'));
 });
 
+test('a clicker that left the script by accident comes back one click past the recap', () => {
+	expect(shown('n n b PageDown')).toContain('What the recap hides');
+	expect(shown('n n b PageDown PageDown')).toBe(shown('n n'));
+});
+
 test('off the script, n moves by tasks', () => {
 	expect(press(start(), 'L n n').position).toBe(2);
 });

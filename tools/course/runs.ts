@@ -1,4 +1,5 @@
 import {createHash} from 'node:crypto';
+import {readFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import {parseDocument} from 'yaml';
 import {toArguments} from '../../source/analysis/command-line.js';
@@ -16,6 +17,12 @@ import {readFiles} from '../conformance/folders.js';
 export type ShownRun = {readonly name: string; readonly setup: Setup; readonly trial: Trial};
 
 export const recordingsFile = fileURLToPath(new URL('../../test/scenario/recordings.jsonl', import.meta.url));
+
+/** What Ansible did, by the name of the run. */
+export function readRecordings(): Map<string, unknown> {
+	const entries = readFileSync(recordingsFile, 'utf8').trimEnd().split('\n').map(line => JSON.parse(line) as {name: string; expect: unknown});
+	return new Map(entries.map(({name, expect}) => [name, expect]));
+}
 
 export const bundledScenarios = (): Scenario[] => scenariosIn(bundledFolder).map(file => loadScenario(file));
 

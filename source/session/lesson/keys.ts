@@ -1,12 +1,12 @@
 import type {Action, Binding} from '../binding.js';
 import {close, offer} from '../overlay.js';
 import type {Session} from '../session.js';
-import {withGoal} from './challenge.js';
+import {isInChallenge, isSolved, withGoal} from './challenge.js';
 import {askToRecord, askToSave} from './saving.js';
 import {isAtStop, leaveScript, rejoinScript} from './walkthrough.js';
 
-const isInChallenge = ({lesson}: Session) => lesson !== undefined && lesson.index === lesson.stops.length;
 const isOnScript = (session: Session) => session.lesson !== undefined && session.guide !== undefined && !isInChallenge(session);
+const isOffScript = ({lesson, guide}: Session) => lesson !== undefined && guide === undefined;
 
 /** After each event: a key that moves or changes the run leaves the script, so that no narration stands under a run that it is not true of. */
 export function followLesson(session: Session): Session {
@@ -14,12 +14,23 @@ export function followLesson(session: Session): Session {
 		return withGoal(session);
 	}
 
-	return isOnScript(session) && !isAtStop(session) ? leaveScript(session) : session;
+	if (!isOnScript(session) || isAtStop(session)) {
+		return session;
+	}
+
+	// A learner who sets to work at the beat that introduces a challenge has started it.
+	const lesson = session.lesson!;
+	const {scenario, stops, index} = lesson;
+	const hasStarted = scenario.challenge !== undefined && index === stops.length - 1 && stops[index]!.beat.setup === scenario.setup;
+	return hasStarted ? withGoal({...session, lesson: {...lesson, index: stops.length}}) : leaveScript(session);
 }
 
-const leave = (session: Session): Session => ({...session, request: {kind: 'picker', isDone: false}});
+/** A clicker has no L, so one click past the recap goes back to the script. */
+export const orRejoin = (step: Action): Action => (session, viewport) => isOffScript(session) && session.showsRecap ? rejoinScript(session) : step(session, viewport);
 
-const toPicker: Action = session => session.undo.length === 0
+const leave = (session: Session): Session => ({...session, request: {kind: 'picker', isDone: isSolved(session)}});
+
+const toPicker: Action = session => session.undo.length === 0 || isSolved(session)
 	? leave(session)
 	: offer(session, {title: 'Leave, and lose your changes?', items: [{label: 'Stay', detail: 's saves them', choose: close}, {label: 'Back to the lessons', choose: leave}]});
 
@@ -34,7 +45,7 @@ export const lessonBindings: readonly Binding[] = [
 		label: 'L', help: 'leave a lesson\'s script, to try something', actions: {L: leaveScript}, hint: {keys: 'L', text: 'explore', rank: 0}, when: isOnScript,
 	},
 	{
-		label: 'L', help: 'go back to the script', actions: {L: rejoinScript}, hint: {keys: 'L', text: 'lesson', rank: 0}, when: session => session.lesson !== undefined && !session.guide,
+		label: 'L', help: 'go back to the script', actions: {L: rejoinScript}, hint: {keys: 'L', text: 'lesson', rank: 0}, when: isOffScript,
 	},
 	{
 		label: 'Esc',

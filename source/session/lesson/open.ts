@@ -20,5 +20,5 @@ export function openScenario(scenario: Scenario, hasPicker = false): Session {
 	}
 
 	const session = {...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup))), hasPicker};
-	return scenario.summary ? say(session, scenario.summary) : session;
+	return scenario.summary ? say(session, scenario.summary.replaceAll('`', '')) : session;
 }

@@ -7,8 +7,10 @@ export type Picker = {
 	readonly cursor: number;
 	/** Undefined until `/` starts a search. */
 	readonly search?: string;
-	/** The names of the lessons that were taken to their end. */
+	/** The names of the lessons that were taken to their end, and the challenges that were solved. */
 	readonly done: ReadonlySet<string>;
+	/** Just after a lesson, the key that finished it opens the next one, so that a clicker can teach the whole course. */
+	readonly isNextReady?: boolean;
 	/** Why the last choice did not open. */
 	readonly complaint?: string;
 	readonly request?: 'open' | 'quit' | 'interrupt' | 'suspend' | 'redraw';
@@ -57,7 +59,14 @@ const always: Actions = new Map([
 ]);
 
 const browsing: Actions = new Map([
-	['j', move(1)], ['k', move(-1)], ['n', move(1)], ['p', move(-1)], ['g', move(-Infinity)], ['G', move(Infinity)], ['/', picker => searchFor(picker, '')], ['q', request('quit')],
+	['j', move(1)],
+	['k', move(-1)],
+	['n', move(1)],
+	['p', move(-1)],
+	['g', move(-Infinity)],
+	['G', move(Infinity)],
+	['/', picker => searchFor(picker, '')],
+	['q', request('quit')],
 ]);
 
 const searching: Actions = new Map([
@@ -67,13 +76,20 @@ const searching: Actions = new Map([
 ]);
 
 export function pressInPicker(before: Picker, key: Key): Picker {
-	const picker = {...before, complaint: undefined, request: undefined};
+	const picker = {
+		...before, complaint: undefined, request: undefined, isNextReady: false,
+	};
+	if (before.isNextReady && (key === 'n' || key === 'PageDown')) {
+		return {...picker, request: 'open'};
+	}
+
 	const action = always.get(key) ?? (picker.search === undefined ? browsing : searching).get(key);
 	return action?.(picker) ?? (picker.search !== undefined && [...key].length === 1 ? searchFor(picker, picker.search + key) : picker);
 }
 
-/** Back from the chosen entry. After a lesson's last beat, the next one is ready. */
+/** Back from the chosen entry. After a lesson's last beat or a solved challenge, the next one is ready. */
 export function returnTo(picker: Picker, isDone: boolean): Picker {
 	const back = {...endSearch(picker), request: undefined};
-	return isDone ? move(1)({...back, done: new Set([...picker.done, entryOf(picker)!.name])}) : back;
+	const isNextReady = back.cursor + 1 < back.entries.length;
+	return isDone ? move(1)({...back, isNextReady, done: new Set([...picker.done, entryOf(picker)!.name])}) : back;
 }

@@ -7,7 +7,7 @@ export type SaveRequest = {readonly kind: 'save' | 'record'; readonly file: stri
 
 export const askToSave = (session: Session): Session => ask(session, {
 	title: 'Save as a scenario',
-	help: 'The file keeps the faults, settings, answers and this place. Its folder is counted from where rollscope was started.',
+	help: 'It keeps the faults, settings, answers and this place, and expects this outcome. A path starts at the working folder.',
 	text: 'scenario.yml',
 	isOffRecord: true,
 	submit(current, text) {

@@ -19,12 +19,18 @@ export function showStop(lesson: Lesson, index: number, previous?: Session): Ses
 			paragraphs: narrationOf(stop, scenario.isAltered),
 			hosts: stop.hosts,
 			source: stop.source,
-			bindings: beatBindings(stop.beat.kind === 'question' ? 'reveal' : (index === stops.length - 1 ? lastWord(lesson, previous) : 'next')),
+			bindings: beatBindings(onwardWord(lesson, index)),
 		},
 	};
 }
 
-const lastWord = ({scenario}: Lesson, session?: Session) => scenario.challenge ? 'start' : (session?.hasPicker ? 'next lesson' : 'end');
+function onwardWord({scenario, stops}: Lesson, index: number): string {
+	if (index === stops.length - 1) {
+		return scenario.challenge ? 'start' : 'finish';
+	}
+
+	return stops[index]!.beat.kind === 'question' ? 'reveal' : 'next';
+}
 
 const nextBeat: Action = session => {
 	const lesson = session.lesson!;
@@ -36,7 +42,7 @@ const nextBeat: Action = session => {
 		return startChallenge(lesson, session);
 	}
 
-	return session.hasPicker ? {...session, request: {kind: 'picker', isDone: true}} : say(session, 'That was the last beat. L frees the keys to explore, and q quits.');
+	return session.hasPicker ? {...session, request: {kind: 'picker', isDone: true}} : say(session, 'That was the last beat. L explores, and q quits.');
 };
 
 const previousBeat: Action = session => showStop(session.lesson!, Math.max(0, session.lesson!.index - 1), session);

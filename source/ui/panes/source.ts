@@ -5,7 +5,7 @@ import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	fit, muted, restyle, span, type Line,
+	fit, muted, restyle, span, widthOf, type Line,
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {maskedLines} from './masking.js';
@@ -59,7 +59,22 @@ function currentPassage({session: {guide}, moment: {step, next, timeline}}: Scen
 	return step?.task ?? next?.batch.play.play ?? timeline.project.plays[0];
 }
 
+/** The rows around the focus, as far as they fit whole. */
+function excerptOf(sheet: Sheet, {width, height}: Size): Sheet {
+	const top = Math.max(0, sheet.focus! - height);
+	const rows = sheet.rows(top, Math.min(height * 2, sheet.length - top));
+	const cuts = [...rows.keys()].filter(row => widthOf(rows[row]!) > width);
+	const focus = sheet.focus! - top;
+	const start = (cuts.findLast(row => row < focus) ?? -1) + 1;
+	return {...sheet, ...rowsOf(rows.slice(start, cuts.find(row => row > focus))), focus: focus - start};
+}
+
 export function sourcePane(scene: Scene, room: Size): Sheet {
 	const passage = currentPassage(scene);
+	// Beside the grid, a lesson quotes its lines with no clipped ones around them.
+	if (passage && scene.session.guide?.source && scene.session.view === 'hosts' && room.width < 60) {
+		return excerptOf(passageSheet(scene, room, passage), room);
+	}
+
 	return passage ? passageSheet(scene, room, passage) : {title: 'Source', ...rowsOf([[muted('The playbook has no plays.')]])};
 }

@@ -1,7 +1,8 @@
 import {Box, Text, useIsScreenReaderEnabled} from 'ink';
 import {shellWord} from '../../analysis/command-line.js';
+import {count, joinWords} from '../../analysis/sentences/words.js';
 import {printable} from '../../base/printable.js';
-import type {Entry} from '../../scenario/catalogue.js';
+import {entryKinds, type Entry} from '../../scenario/catalogue.js';
 import {entriesOnShow, entryOf, type Picker} from '../../session/lesson/picker.js';
 import type {Display} from '../layout.js';
 import {narrationLine} from '../lesson/narration.js';
@@ -16,6 +17,12 @@ import {limitLines, wrap} from '../text/wrap.js';
 
 const aboutHeight = 2;
 
+/** What the list holds, since a small screen shows only its top. */
+function describeContents(entries: readonly Entry[]): string {
+	const sizes = entryKinds.map(kind => ({kind, size: entries.filter(entry => entry.kind === kind).length})).filter(({size}) => size > 0);
+	return joinWords(sizes.map(({kind, size}) => count(size, kind) + (kind === 'run' ? ' to explore' : '')));
+}
+
 function listSheet(picker: Picker, width: number): Sheet {
 	const entries = entriesOnShow(picker);
 	const widest = (pick: (entry: Entry) => string) => Math.max(...picker.entries.map(entry => widthOf([span(printable(pick(entry)))]))) + 2;
@@ -29,14 +36,15 @@ function listSheet(picker: Picker, width: number): Sheet {
 			picker.done.has(entry.name) ? span('● ', 'in-service') : span('· ', 'faint'),
 			...fit([{text: printable(entry.title), isBold: isCurrent}], titleWidth),
 			...fit([muted(printable(entry.name))], nameWidth),
-			...summaryWidth >= 40 ? restyle(narrationLine(entry.summary ?? ''), {tone: 'muted'}) : [],
+			...summaryWidth >= 60 ? restyle(narrationLine(entry.summary ?? ''), {tone: 'muted'}) : [],
 		], width);
 		return isCurrent ? restyle(line, {fill: 'surface'}) : line;
 	};
 
-	const rows = entries.map((entry, index) => entry.chapter === entries[index - 1]?.chapter ? [rowOf(entry)] : [...index > 0 ? [[]] : [], [bold(printable(entry.chapter), 'accent')], rowOf(entry)]);
+	const headingAbove = ({chapter}: Entry, before?: Entry): Line[] => chapter === before?.chapter ? [] : [...before ? [[]] : [], [bold(printable(chapter), 'accent')]];
+	const rows = entries.map((entry, index) => [...headingAbove(entry, entries[index - 1]), rowOf(entry)]);
 	return {
-		title: 'Choose one',
+		title: describeContents(entries) || 'Search',
 		note: entries.length > 0 ? [muted(`${picker.cursor + 1} of ${entries.length}`)] : [],
 		focus: rows.slice(0, picker.cursor + 1).flat().length - 1,
 		...rowsOf(entries.length > 0 ? rows.flat() : [[muted('Nothing matches. Esc ends the search.')]]),
@@ -48,8 +56,9 @@ function aboutLine(picker: Picker): Line {
 	return picker.complaint ? [span(printable(picker.complaint), 'failed')] : narrationLine(entry?.summary ?? (entry ? `rollscope ${shellWord(entry.file.name)}` : ''));
 }
 
-function footerLine({search}: Picker): Line {
-	const hints = search === undefined ? [['↑↓', 'move'], ['←→', 'chapter'], ['Enter', 'open'], ['/', 'search'], ['q', 'quit']] : [['Enter', 'open'], ['Esc', 'cancel']];
+function footerLine({search, isNextReady}: Picker): Line {
+	const open = isNextReady ? ['n', 'next lesson'] : ['Enter', 'open'];
+	const hints = search === undefined ? [open, ['↑↓', 'move'], ['←→', 'chapter'], ['/', 'search'], ['q', 'quit']] : [['Enter', 'open'], ['Esc', 'cancel']];
 	const field: Line[] = search === undefined ? [] : [[bold('/ ', 'accent'), bold(printable(search)), {text: ' ', fill: 'accent'}]];
 	return join([...field, ...hints.map(([keys, text]) => [bold(keys!, 'accent'), span(` ${text}`)])], space(2));
 }
