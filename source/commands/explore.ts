@@ -46,7 +46,7 @@ export async function showSession(opening: Session, options: ScreenOptions, scen
 		};
 
 		recordings.push(record());
-	});
+	}, scenario);
 	// A screencast that is being written is finished after q, but not after Ctrl+C.
 	if (exitCode !== exitCodes.ok) {
 		cancel.abort();

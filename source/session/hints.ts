@@ -67,12 +67,11 @@ export const hints = {
 	whatIf: hint('w', 'what if', {...midRun(9), ended: 3}),
 	sweep: hint('x', 'try every fault', {...midRun(14), ended: 7}),
 	arrows: either(
-		only(isOnStory, hint('←↑↓→', 'scroll, or change host', {reading: 0})),
 		only(arrowsScroll, hint('↑↓', 'scroll', {...onRun(1), reading: 0})),
 		hint('←↑↓→', 'select', {...midRun(11), ended: 6}),
 	),
 	find: only(isLarge, hint('/', 'find', onRun(13))),
-	trouble: only(hasTrouble, hint('e', 'next in trouble', {...onRun(12), reading: 5})),
+	trouble: only(hasTrouble, either(only(isOnStory, hint('e', 'next in trouble', {reading: 5})), hint('e', 'next in trouble', onRun(12)))),
 	zoom: either(only(({view}) => view === 'timeline', hint('>/<', 'zoom', onRun(1))), only(isLarge, hint('>/<', 'zoom', onRun(8)))),
 	back: {keys: 'Esc', text: 'back', rank: 0},
 	help: {keys: '?', text: 'help', rank: 0},

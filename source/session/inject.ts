@@ -1,4 +1,5 @@
 import {faultStatuses} from '../analysis/faults.js';
+import type {Moment} from '../analysis/moment.js';
 import {describeFault} from '../analysis/sentences/inputs.js';
 import {listHosts} from '../analysis/sentences/words.js';
 import {faultKey} from '../engine/faults.js';
@@ -21,12 +22,17 @@ export type Mishap =
 /** Some hosts, and the pattern that they were chosen by, if any. */
 export type Targets = {readonly hosts: readonly Host[]; readonly pattern?: string};
 
+/** A task, or else the next one, from a position on, or else from here. */
+export type When = {readonly task?: Task; readonly from?: number};
+
 export const triggerOf = ({kind}: Mishap): Trigger => kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
 
 /** Whether it acts on a whole batch or more, so that any host of the batch can carry it. */
 export function isBatchWide(mishap: Mishap): boolean {
 	return mishap.kind === 'meta' ? !['end_host', 'end_role'].includes(mishap.verb) : ['interrupt', 'kill'].includes(mishap.kind);
 }
+
+export const armedFaults = (moment: Moment): Fault[] => faultStatuses(moment).filter(({status}) => status === 'armed').map(({fault}) => fault);
 
 export const runIsOver: Update = session => refuse(session, 'The run is over. To inject a fault, step back with p or start again with g.');
 
@@ -46,14 +52,14 @@ function nothingToAimAt(session: Session, {kind}: Mishap, hosts: readonly Host[]
 	return refuse(session, `This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`);
 }
 
-/** Arms a fault on each target at its next task, or at the task given. */
-export function inject(session: Session, mishap: Mishap, {hosts, pattern}: Targets, task?: Task): Session {
-	const {timeline, position} = session;
+/** Arms a fault on each target. */
+export function inject(session: Session, mishap: Mishap, {hosts, pattern}: Targets, {task, from = session.position}: When = {}): Session {
+	const {timeline} = session;
 	if (momentOf(session).isEnd) {
 		return runIsOver(session);
 	}
 
-	const aims = aim(timeline, position, {hosts, task, trigger: triggerOf(mishap)});
+	const aims = aim(timeline, from, {hosts, task, trigger: triggerOf(mishap)});
 	if (aims.length === 0) {
 		return nothingToAimAt(session, mishap, hosts);
 	}

@@ -28,7 +28,7 @@ const checks = new WeakMap<Basis, Check>();
 const maps = new WeakMap<Sweep, readonly MapRow[]>();
 
 /** The sweep of the run without its faults. It outlives a change of faults, so coming back to the map costs nothing. */
-export const checkOf = ({timeline}: Session): Check =>
+export const checkOf = ({timeline}: Pick<Session, 'timeline'>): Check =>
 	cached(checks, timeline.basis, () => new Check(timeline.setup.faults.length > 0 ? timeline.withFaults([]) : timeline));
 
 export type SweepView = {

@@ -1,17 +1,12 @@
 import {renderToString} from 'ink';
 import type {Session} from '../session/session.js';
-import {checkOf} from '../session/sweeping.js';
+import {work} from '../session/work.js';
 import type {Display} from './layout.js';
 import {Screen} from './screen.js';
 
 /** The live screen draws, and its keys act on, what has been simulated so far, which depends on time. */
 export function finishWork(session: Session): Session {
-	session.timeline.finish();
-	session.previous?.timeline.finish();
-	if (session.view === 'sweep') {
-		checkOf(session).work();
-	}
-
+	work(session, Infinity);
 	return session;
 }
 

@@ -14,11 +14,9 @@ import {Lines, PaintContext} from './lines.js';
 import {Panel} from './panel.js';
 import {hostsPane} from './panes/hosts.js';
 import {inside, type Scene} from './sheet.js';
-import {
-	bold, fit, joinWhatFits, muted,
-} from './text/line.js';
+import {bold, joinWhatFits, muted} from './text/line.js';
 import {paint} from './text/paint.js';
-import {wrap} from './text/wrap.js';
+import {centred} from './text/wrap.js';
 
 type Props = {readonly scene: Scene; readonly display: Display};
 
@@ -65,9 +63,13 @@ function CompactScreen({scene, display}: Props) {
 }
 
 function TooSmall({display: {columns, rows}}: Props) {
-	const texts = [[bold('The terminal is too small.')], [muted(`It is ${columns}x${rows}; rollscope needs ${smallest.width}x${smallest.height}.`)], [muted('Make it larger, or press q to quit.')]];
-	const lines = texts.flatMap(line => wrap(line, columns)).map(line => fit(line, columns, 'centre'));
-	return <Lines width={columns} height={rows} lines={[...Array.from({length: Math.max(0, (rows - lines.length) / 2)}, () => []), ...lines]}/>;
+	const paragraphs = [
+		[bold('The terminal is too small.')],
+		[muted(`It is ${columns}x${rows}; rollscope needs ${smallest.width}x${smallest.height}.`)],
+		[muted('Make it larger, or press q to quit.')],
+	];
+	const size = {width: columns, height: rows};
+	return <Lines {...size} lines={centred(paragraphs, size)}/>;
 }
 
 /** One frame: exactly as many rows as the display has, and none wider than it. */

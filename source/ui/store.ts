@@ -1,10 +1,8 @@
-import type {Check} from '../analysis/check/check.js';
-import type {Timeline} from '../analysis/timeline.js';
 import {actionFor, type Key} from '../session/binding.js';
 import {activeBindings} from '../session/keys.js';
 import {reduce, type Event} from '../session/reduce.js';
 import {say, type Request, type Session} from '../session/session.js';
-import {checkOf} from '../session/sweeping.js';
+import {nextJob, work} from '../session/work.js';
 import {viewportOf, type Display} from './layout.js';
 
 /** A key, or a beat of playing, the milliseconds from the start to it, and the display that it met. */
@@ -19,7 +17,7 @@ export const advance = (session: Session, event: Event, display: Display): Sessi
 const slice = 4;
 const pause = 40;
 const longestSilence = 100;
-const betweenSweepFrames = 150;
+const betweenProgressFrames = 150;
 
 const mostLogged = 20_000;
 
@@ -97,42 +95,37 @@ export class Store {
 		}
 	}
 
-	#unfinished(): Array<Timeline | Check> {
-		const {session} = this.#snapshot;
-		const {timeline, previous, view} = session;
-		return [timeline, ...previous && view === 'compare' ? [previous.timeline] : [], ...view === 'sweep' ? [checkOf(session)] : []].filter(each => !each.isFinished);
-	}
-
 	/** Most runs of a small fleet finish in this time, and so are never drawn half simulated. */
 	#finishIfShort(): void {
-		if (this.#snapshot.session.timeline.fleet.length <= 100) {
-			this.#work(slice * 2);
+		const {session} = this.#snapshot;
+		if (session.timeline.fleet.length <= 100) {
+			work(session, slice * 2);
 		}
 	}
 
-	#work(milliseconds: number): void {
-		for (const job of this.#unfinished()) {
-			job.work(milliseconds);
+	#workOneSlice(): void {
+		const job = nextJob(this.#snapshot.session);
+		job?.work(slice);
+		for (const key of this.#snapshot.session.timeline.isFinished ? this.#held.splice(0) : []) {
+			this.press(key);
 		}
+
+		const showsProgress = this.#snapshot.session.view === 'sweep' && performance.now() - this.#shownAt > betweenProgressFrames;
+		if (showsProgress || job?.isFinished) {
+			this.show();
+		}
+
+		this.#schedule(0);
 	}
 
 	#schedule(delay = pause): void {
-		const {isPlaying, speed} = this.#snapshot.session;
+		const {session} = this.#snapshot;
+		const {isPlaying, speed} = session;
 		const isLive = this.#listeners.size > 0;
 		clearTimeout(this.#chore);
-		if (isLive && this.#unfinished().length + this.#held.length > 0) {
+		if (isLive && (this.#held.length > 0 || nextJob(session))) {
 			this.#chore = setTimeout(() => {
-				this.#work(slice);
-				for (const key of this.#snapshot.session.timeline.isFinished ? this.#held.splice(0) : []) {
-					this.press(key);
-				}
-
-				const isStale = this.#snapshot.session.view === 'sweep' && performance.now() - this.#shownAt > betweenSweepFrames;
-				if (isStale || this.#unfinished().length === 0) {
-					this.show();
-				}
-
-				this.#schedule(0);
+				this.#workOneSlice();
 			}, delay);
 		}
 

@@ -1,8 +1,8 @@
 import type {HostState} from '../analysis/states.js';
 import type {Status} from '../engine/steps.js';
 
-/** What a colour means. `surface` is the quiet background of a highlighted row, and `area` the body of a chart. */
-export type Tone = HostState | 'accent' | 'muted' | 'faint' | 'surface' | 'area';
+/** What a colour means. `surface` is the quiet background of a highlighted row. `area` is the body of a chart, and `ahead` what of it is still to come. */
+export type Tone = HostState | 'accent' | 'muted' | 'faint' | 'surface' | 'area' | 'ahead';
 
 /** With a `fill` and no `tone`, text takes the colour that reads best on that fill. */
 export type Style = {readonly tone?: Tone; readonly fill?: Tone; readonly isBold?: boolean; readonly isUnderlined?: boolean};
@@ -12,10 +12,10 @@ export type Theme = {readonly name: 'dark' | 'light'; readonly hasColour: boolea
 /** Entries of the xterm-256 palette. Those of the states stay apart under deuteranopia. */
 export const palettes: Readonly<Record<Theme['name'], Readonly<Record<Tone | 'onFill', number>>>> = {
 	dark: {
-		unreachable: 63, failed: 166, stranded: 219, drained: 220, 'in-service': 122, pending: 244, accent: 111, muted: 246, faint: 241, surface: 236, area: 29, onFill: 16,
+		unreachable: 63, failed: 166, stranded: 219, drained: 220, 'in-service': 122, pending: 244, accent: 111, muted: 246, faint: 241, surface: 236, area: 29, ahead: 238, onFill: 16,
 	},
 	light: {
-		unreachable: 26, failed: 52, stranded: 53, drained: 94, 'in-service': 29, pending: 238, accent: 25, muted: 242, faint: 247, surface: 254, area: 115, onFill: 231,
+		unreachable: 26, failed: 52, stranded: 53, drained: 94, 'in-service': 29, pending: 238, accent: 25, muted: 242, faint: 247, surface: 254, area: 115, ahead: 252, onFill: 231,
 	},
 };
 

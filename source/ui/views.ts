@@ -11,8 +11,8 @@ import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
 import {passageSheet, sourcePane, type Passage} from './panes/source.js';
-import {findingsPane, fixPane} from './panes/sweep-findings.js';
-import {sweepMapPane} from './panes/sweep-map.js';
+import {causePane, findingsPane, fixPane} from './panes/sweep-findings.js';
+import {mapHeight, sweepMapPane} from './panes/sweep-map.js';
 import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
 import {
@@ -24,15 +24,25 @@ export type Slot = {readonly pane: Pane; readonly height?: number; readonly scro
 export type Column = {readonly width?: number; readonly slots: readonly Slot[]};
 export type View = (scene: Scene, size: Size) => readonly Column[];
 
+/** Under this width, a table takes the whole screen. */
+const narrow = 76;
+
 const only = (pane: Pane): Column => ({slots: [{pane, scrolls: true}]});
 const isTall = ({height}: Size) => height >= 22;
 const sideWidth = ({width}: Size) => clamp(Math.round(width * 0.42), Math.min(41, Math.floor(width / 2)), 76);
 const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 
-/** What the recap hides gets the lines that it needs, or all that a short recap leaves. */
+const decidingPane = (passage: Passage): Pane => (scene, room) => passageSheet(scene, room, passage, 'What decided it');
+
+/** What the recap hides gets the lines that it needs. What a short recap leaves goes to the line that decided the run. */
 function endSlots({moment}: Scene, width: number, height: number): Slot[] {
-	const spare = height - 3 - moment.timeline.fleet.length - moment.timeline.others.length;
-	return [{pane: recapPane, scrolls: true}, {pane: hiddenPane, height: Math.min(Math.max(hiddenHeight(moment.timeline, width - 4) + 2, spare), height - 5)}];
+	const recap: Slot = {pane: recapPane, scrolls: true};
+	const spare = height - 3 - moment.recap().size;
+	const wanted = hiddenHeight(moment.timeline, width - 4) + 2;
+	const passage = decidingPassage(moment);
+	return passage && spare - wanted >= 7
+		? [recap, {pane: hiddenPane, height: wanted}, {pane: decidingPane(passage), height: spare - wanted}]
+		: [recap, {pane: hiddenPane, height: Math.min(Math.max(wanted, spare), height - 5)}];
 }
 
 /** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
@@ -61,7 +71,38 @@ function sideSlots(scene: Scene, size: Size): Slot[] {
 }
 
 /** A wide screen keeps the grid in sight beside a pane of text. */
-const besideGrid = (pane: Pane): View => (_, size) => size.width >= 120 ? [{width: Math.min(Math.round(size.width * 0.36), size.width - 88), slots: [{pane: hostsPane}]}, only(pane)] : [only(pane)];
+const besideGrid = (pane: Pane): View => (_, {width}) =>
+	width >= 120 ? [{width: Math.min(Math.round(width * 0.4), width - 80), slots: [{pane: hostsPane}]}, only(pane)] : [only(pane)];
+
+function sweepColumns(scene: Scene, size: Size): Column[] {
+	const findings: Slot[] = [{pane: findingsPane}, ...isTall(size) ? [{pane: fixPane, height: Math.round(size.height * 0.45)}] : []];
+	if (size.width < narrow) {
+		return [scene.session.sweepCursor?.isOnFindings ? {slots: findings} : only(sweepMapPane)];
+	}
+
+	const height = mapHeight(scene, inside(size).height) + 2;
+	const map: Column = height + 7 <= size.height ? {slots: [{pane: sweepMapPane, height, scrolls: true}, {pane: causePane}]} : only(sweepMapPane);
+	return [map, {width: size.width < 100 ? 24 : clamp(Math.round(size.width * 0.34), 38, 64), slots: findings}];
+}
+
+function compareColumns({session: {previous, timeline}}: Scene, size: Size): Column[] {
+	if (!previous?.timeline.isFinished || !timeline.isFinished) {
+		return [only(nothingToComparePane)];
+	}
+
+	if (size.width < narrow) {
+		return [only(differencesPane)];
+	}
+
+	const sides = ['Before', 'After'] as const;
+	if (size.width < 110) {
+		return [{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))}, only(differencesPane)];
+	}
+
+	const width = Math.floor((size.width - clamp(Math.round(size.width * 0.3), 46, 60)) / 2);
+	const chartOf = (side: typeof sides[number]) => isTall(size) ? [{pane: endCapacityPane(side), height: Math.round(size.height * 0.38)}] : [];
+	return [...sides.map(side => ({width, slots: [{pane: endGridPane(side)}, ...chartOf(side)]})), only(differencesPane)];
+}
 
 export const views: Readonly<Record<ViewName, View>> = {
 	hosts: (scene, size) => [
@@ -69,28 +110,11 @@ export const views: Readonly<Record<ViewName, View>> = {
 		{width: sideWidth(size), slots: sideSlots(scene, size)},
 	],
 	source: besideGrid(sourcePane),
-	sweep({session}, size) {
-		const findings: Slot[] = [{pane: findingsPane}, ...isTall(size) ? [{pane: fixPane, height: 11}] : []];
-		if (size.width < 76) {
-			return [session.sweepCursor?.isOnFindings ? {slots: findings} : only(sweepMapPane)];
-		}
-
-		return [only(sweepMapPane), {width: size.width < 100 ? 24 : clamp(Math.round(size.width * 0.38), 38, 72), slots: findings}];
-	},
+	sweep: sweepColumns,
 	timeline: () => [only(lanesPane)],
 	capacity: (_, size) => [{slots: [{pane: (scene, room) => capacityPane(scene, room, true)}, ...isTall(size) ? [{pane: hostsPane, height: Math.round(size.height * 0.45)}] : []]}],
 	output: besideGrid(outputPane),
-	compare({session: {previous, timeline}}, size) {
-		if (!previous?.timeline.isFinished || !timeline.isFinished) {
-			return [only(nothingToComparePane)];
-		}
-
-		const sides = ['Before', 'After'] as const;
-		const width = Math.floor(size.width * 0.32);
-		return size.width >= 110
-			? [...sides.map(side => ({width, slots: [{pane: endGridPane(side)}, ...isTall(size) ? [{pane: endCapacityPane(side), height: chartHeight(size)}] : []]})), only(differencesPane)]
-			: [{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))}, only(differencesPane)];
-	},
+	compare: compareColumns,
 	recap(scene, size) {
 		const side = size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hostsPane}]}] : [];
 		return [scene.moment.isEnd ? {slots: endSlots(scene, size.width - (side[0]?.width ?? 0), size.height)} : only(recapPane), ...side];
@@ -102,13 +126,12 @@ function explained(pane: Pane, scene: Scene, size: Size, passage: Passage | unde
 	const side = size.width >= 110 && isTall(size) ? [{width: sideWidth(size), slots: [{pane: hostsPane}, {pane: tasksPane, height: Math.round(size.height * 0.4)}]}] : [];
 	const {head = [], length} = pane(scene, inside({...size, width: size.width - (side[0]?.width ?? 0)}));
 	const height = Math.min(head.length + length + 2, size.height - (isTall(size) ? 9 : 5));
-	const source: Pane = passage ? (_, room) => passageSheet(scene, room, passage, 'What decided it') : sourcePane;
-	return [{slots: [{pane, height, scrolls: true}, {pane: source}]}, ...side];
+	return [{slots: [{pane, height, scrolls: true}, {pane: passage ? decidingPane(passage) : sourcePane}]}, ...side];
 }
 
 /** A page takes the room of the sentences too. */
 export const pages: Readonly<Record<PageName, View>> = {
-	help: (_, size) => size.width >= 160 ? [{slots: [{pane: hostsPane}]}, {...only(helpPane), width: 96}] : [only(helpPane)],
+	help: (_, size) => size.width >= 180 ? [{slots: [{pane: hostsPane}]}, {...only(helpPane), width: 127}] : [only(helpPane)],
 	host: (scene, size) => explained(storyPane, scene, size, scene.session.selected && decidingPassage(scene.moment, scene.session.selected)),
 	why: (scene, size) => explained(whyPane, scene, size, decidingPassage(scene.moment)),
 };

@@ -66,6 +66,6 @@ export const frame = (session, display = displayOf()) => stripVTControlCharacter
 
 /** The counts that a frame's legend shows, leaving out the zeros. */
 export function legendOf(text) {
-	const entries = [...text.matchAll(/(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+)/g)].map(match => match.slice(1).filter(Boolean));
-	return Object.fromEntries(entries.filter(([, size]) => size !== '0').map(([state, size]) => [state, Number(size)]));
+	const entries = [...text.matchAll(/(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+(?:,\d{3})*)/g)].map(match => match.slice(1).filter(Boolean));
+	return Object.fromEntries(entries.filter(([, size]) => size !== '0').map(([state, size]) => [state, Number(size.replaceAll(',', ''))]));
 }

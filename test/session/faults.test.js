@@ -24,8 +24,16 @@ test.each([
 	['n v l v f', ['--fail h01,h02@Deploy']],
 	['n v j v f', ['--fail h01@Deploy', '--fail h03@Drain from the load balancer']],
 	['i 1 2 "batch 3" Enter "deploy" Enter', ['--fail h05,h06@Deploy']],
-	['i 2 3 "web:!h01" Enter "health" Enter', ['--unreachable web:!h01@Health check']],
+	['i 2 4 "web:!h01" Enter "health" Enter', ['--unreachable web:!h01@Health check']],
 	['i 4 "30" Enter 1 Enter', ['--slow h01@Drain from the load balancer=30']],
+	['i 2 2 "2" Enter Enter', ['--unreachable lb1@Drain from the load balancer#2']],
+	['i 2 2 "3" Enter "return" Enter', ['--unreachable lb1@Return to service#3']],
+	['u i 3 1 "health" Enter', ['--unreachable h01@Drain from the load balancer', '--reachable h01@Health check']],
+	['v j v i 1 1 "deploy" Enter', ['--fail h01,h03@Deploy']],
+	['n m 4', ['--meta end_role:h01@Deploy']],
+	['n m 5', ['--meta flush_handlers:h01@Deploy']],
+	['i 7 2 "2" Enter "deploy" Enter', ['--meta end_play:h03@Deploy']],
+	['n i End Enter 1 Enter', ['--kill h01@Deploy']],
 	['n f l f I Enter', ['--fail h02@Deploy']],
 	['n f f', ['--fail h01@Deploy']],
 	['n f z', []],
@@ -42,6 +50,17 @@ test('an armed fault leaves the position alone, and gives nothing away', () => {
 	expect(frame(session)).toContain('1 fault armed');
 	expect(frame(session)).not.toMatch(/not run|never starts/);
 	expect(legendOf(frame(session))).toEqual({drained: 2, pending: 4});
+});
+
+test('the list tells fired faults from armed ones, and from those that never fire', () => {
+	const session = press(start, 'j j f k k n n f');
+	expect(frame(press(session, 'I'))).toMatch(/h05 fails "Drain.* armed.*h01 fails "Health check" +armed/s);
+	expect(frame(press(session, 'G I'))).toMatch(/h05 fails "Drain.* never fired.*h01 fails "Health check" +fired/s);
+});
+
+test('Esc goes back one question at a time', () => {
+	const titles = ['i 1 2', 'i 1 2 Esc', 'i 1 2 Esc Esc', 'i 1 2 Esc Esc Esc'].map(keys => press(start, keys).overlay?.title);
+	expect(titles).toEqual(['Which batch?', 'Fail: on which hosts?', 'Inject what?', undefined]);
 });
 
 test('a random share is the same for the same seed', () => {

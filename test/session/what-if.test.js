@@ -34,6 +34,13 @@ test('the comparison marks what a setting changed', () => {
 	expect(text).toContain('▲ → ● h02');
 });
 
+test('the comparison tells whether a setting is safer, with no fault armed', () => {
+	const compared = keys => frame(press(start, keys), displayOf('80x24'));
+	expect(compared('w 1 "3" Enter')).toMatch(/worst that one fault does.*◆ stranded +1 host +2 hosts/s);
+	expect(compared('w 3 Enter')).toMatch(/◆ stranded +1 host +none/);
+	expect(compared('n f 6')).not.toContain('worst that one fault');
+});
+
 test('a value that cannot be used leaves the run as it was', () => {
 	const session = press(start, 'w 6 "many" Enter');
 	expect(session.timeline).toBe(start.timeline);

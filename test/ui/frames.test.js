@@ -34,6 +34,27 @@ test('zooming in on a large fleet ends at names', async () => {
 	expect(frame(press(session, '> > <  <'))).toBe(frame(session));
 });
 
+test('trouble in 100,000 hosts is seen, and e finds it', async () => {
+	const files = {...fatalRollout, 'hosts.ini': '[web]\nh[000001:100000]\n[lb]\nlb1\n'};
+	const session = press(await open({files}), 'n f G');
+	const display = displayOf('80x24');
+	expect(legendOf(frame(session, display))).toEqual({failed: 1, stranded: 1, pending: 99_998});
+	expect(frame(session, display)).toMatch(/^│[^│]*×·+ *│/m);
+	expect(frame(press(session, 'e > > >', display), display)).toContain('[▲ h000002]');
+});
+
+test('a batch keeps to one row, if need be without the start that all names share', async () => {
+	const files = {...fatalRollout, 'hosts.ini': '[web]\nweb[01:12]\n[lb]\nlb1\n'};
+	const session = await open({files});
+	expect(frame(press(session, 'w 1 "3" Enter 1'), displayOf('80x24'))).toMatch(/web04 +· web05 +· web06/);
+	expect(frame(press(session, 'w 1 "4" Enter 1'), displayOf('80x24'))).toMatch(/web\*.*· 05 +· 06 +· 07 +· 08/s);
+});
+
+test('a zoomed grid names the group that it has scrolled into', async () => {
+	const session = press(await fleetOf(1000), 'r > > / "700" Enter');
+	expect(frame(session)).toMatch(/╮\n│ +west +· /);
+});
+
 test('r groups the hosts by their smallest inventory group', async () => {
 	expect(frame(press(await fleetOf(12), 'r'), displayOf('120x40'))).toMatch(/east.*west.*canary/s);
 });
@@ -48,7 +69,7 @@ test('a long play folds by role, and o unfolds it', async () => {
 });
 
 test('ASCII mode draws nothing else, and NO_COLOR no colour', () => {
-	for (const keys of ['', 'n f', 'n f G', 'n m', '?', 'n f G Enter', ...[...'234567'].map(view => `n f G ${view}`)]) {
+	for (const keys of ['', 'n f', 'n f G', 'n m', '?', 'n f G Enter', 'n 3 > >', 'w 3 Enter', ...[...'234567x'].map(view => `n f G ${view}`)]) {
 		expect(frame(press(start, keys), displayOf('120x40', {ascii: true})).replaceAll(/[ -~\n]/g, '')).toBe('');
 		expect(renderFrame(press(start, keys), displayOf('120x40', {}, {NO_COLOR: '1'}))).not.toMatch(/[34]8;5/);
 	}

@@ -24,18 +24,19 @@ test('no key that always applies is bound twice', () => {
 	expect(keys.filter((key, index) => keys.indexOf(key) !== index)).toEqual([]);
 });
 
-test('the help shows every row whole, also at 80x24', async () => {
+test('the help shows every row that applies whole, also at 80x24', async () => {
 	const display = displayOf('80x24');
 	const session = await open({files: fatalRollout});
 	const lines = ['?', '? J', '? J J', '? J J J'].flatMap(keys => frame(press(session, keys, display), display).split('\n'));
 	const text = [2, 40].flatMap(start => lines.map(line => line.slice(start, start + 38))).join(' ').replaceAll(/ +/g, ' ');
-	expect(bindings.filter(({label, help}) => !text.includes(`${label} ${help}`))).toEqual([]);
+	expect(bindings.filter(({label, help, when}) => !when && !text.includes(`${label} ${help}`))).toEqual([]);
 });
 
 test('the footer offers the keys that apply', async () => {
 	const session = await open({files: fatalRollout});
 	const footer = keys => frame(press(session, keys), displayOf('80x24')).split('\n').at(-1).trim();
 	expect(footer('')).toMatch(/^n\/p task .* f fail .* \? help {2}q quit$/);
+	expect(footer('n f G')).toMatch(/z undo .*Enter why .*w what if/);
 	expect(footer('2')).toContain('Esc back');
 	expect(footer('f I')).toBe('↑↓ move  Enter remove  Esc cancel');
 });

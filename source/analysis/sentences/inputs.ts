@@ -1,18 +1,25 @@
 import {printable} from '../../base/printable.js';
 import {factProfiles, type FactProfile, type Fault} from '../../engine/inputs.js';
 import type {Assumption} from '../../engine/steps.js';
-import {taskName} from '../../engine/task-reference.js';
+import {splitOccurrence, taskName} from '../../engine/task-reference.js';
 import type {Unknown} from '../../template/values.js';
 import type {AssumptionGroup} from '../assumptions.js';
+import {placeOf} from '../outline.js';
 import type {Sighting} from '../pairs/survey.js';
 import type {Timeline} from '../timeline.js';
 import {
 	listNames, quote, say, shorten,
 } from './words.js';
 
+/** `Deploy#2` in words. */
+function taskText(reference: string): string {
+	const {name, from} = splitOccurrence(reference);
+	return from > 1 ? `${quote(name)} (start ${from})` : quote(name);
+}
+
 function faultText(fault: Fault): string {
 	const {host} = fault;
-	const task = quote(fault.task ?? '');
+	const task = taskText(fault.task ?? '');
 	switch (fault.kind) {
 		case 'fail': {
 			return `${host} fails ${task}`;
@@ -96,8 +103,10 @@ export function describePairs(timeline: Timeline): string {
 	const {pairs} = timeline;
 	const named = (isWanted: (role: {direction: string; affects: string}) => boolean) => {
 		const tasks = pairs.recognised.filter(({task}) => isWanted(pairs.of(task)!));
-		const isService = ({task}: Sighting) => Number(pairs.halvesOf(task)[0]!.family === 'service');
-		return listNames([...new Set(tasks.sort((a, b) => isService(a) - isService(b)).map(({task}) => taskName(task)))]);
+		// Of a long list only the start is told: those that ran, and pools before services.
+		const ran = new Set(tasks.length > 3 ? timeline.steps.filter(({outcomes}) => outcomes[0]?.effects).map(({task}) => placeOf(task)) : []);
+		const rank = ({task}: Sighting) => (ran.has(placeOf(task)) ? 0 : 2) + Number(pairs.halvesOf(task)[0]!.family === 'service');
+		return listNames([...new Set(tasks.sort((a, b) => rank(a) - rank(b)).map(({task}) => taskName(task)))]);
 	};
 
 	const out = named(({direction, affects}) => affects === 'serving' && direction === 'out');

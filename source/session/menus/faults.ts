@@ -2,9 +2,11 @@ import {faultStatuses} from '../../analysis/faults.js';
 import {placeOf} from '../../analysis/outline.js';
 import {describeFault} from '../../analysis/sentences/inputs.js';
 import {listHosts} from '../../analysis/sentences/words.js';
+import type {Timeline} from '../../analysis/timeline.js';
 import {InputError} from '../../base/input-error.js';
 import type {MetaVerb} from '../../engine/inputs.js';
 import {tasksOf} from '../../engine/layout.js';
+import type {Batch} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
 import {reachOf, stepsFrom} from '../aim.js';
 import {
@@ -36,18 +38,20 @@ const failure: Choice = {label: 'Fail', detail: 'a task fails', mishap: {kind: '
 const unlessOver = (update: Update): Update => session => momentOf(session).isEnd ? runIsOver(session) : update(session);
 
 /** The tasks that lie ahead of some hosts, then those of their plays that only a failure would lead to. */
-function tasksAhead({timeline, position}: Session, mishap: Mishap, {hosts}: Targets): Task[] {
+function tasksAhead(timeline: Timeline, from: number, mishap: Mishap, {hosts}: Targets): Task[] {
 	const reach = reachOf(new Set(hosts), triggerOf(mishap));
-	const steps = [...stepsFrom(timeline, position)].filter(step => reach(step).length > 0);
+	const steps = [...stepsFrom(timeline, from)].filter(step => reach(step).length > 0);
 	const run = new Set(timeline.steps.map(({task}) => placeOf(task)));
 	const plays = [...new Set(steps.map(({batch}) => batch.play))];
 	const unreached = plays.flatMap(({blocks}) => tasksOf(blocks)).filter(task => !run.has(placeOf(task)));
 	return eachOnce([...steps.map(({task}) => task), ...unreached]);
 }
 
-function offerTasks(session: Session, {label, mishap}: Choice, targets: Targets): Session {
-	const at = (task?: Task): Update => current => inject(current, mishap, targets, task);
-	const tasks = tasksAhead(session, mishap, targets);
+/** Asks for a task from here on, or from the start of a later batch. */
+function offerTasks(session: Session, {label, mishap}: Choice, targets: Targets, batch?: Batch): Session {
+	const from = batch?.firstStep ?? session.position;
+	const at = (task?: Task): Update => current => inject(current, mishap, targets, {task, from});
+	const tasks = tasksAhead(session.timeline, from, mishap, targets);
 	if (tasks.length === 0) {
 		return at()(session);
 	}
@@ -56,15 +60,40 @@ function offerTasks(session: Session, {label, mishap}: Choice, targets: Targets)
 		title: `${label}: ${listHosts(targets.hosts, 2)}, at which task?`,
 		verb: 'arm',
 		isSearchable: true,
-		items: [{label: 'The next task', choose: at()}, ...tasks.map(task => ({...taskItem(session.timeline, task), choose: at(task)}))],
+		items: [
+			{label: batch ? `As batch ${batch.number + 1} starts` : 'The next task', choose: at()},
+			...tasks.map(task => ({...taskItem(session.timeline, task), choose: at(task)})),
+		],
+	});
+}
+
+/** A delegate serves every batch, so a task alone does not say when. */
+function offerWhen(session: Session, choice: Choice, targets: Targets): Session {
+	const {timeline, position} = session;
+	const moment = momentOf(session);
+	const isForAll = triggerOf(choice.mishap) === 'batch' && !targets.hosts.some(host => moment.isInFleet(host));
+	const later = isForAll ? timeline.simulation.batches.filter(({firstStep, play}) => firstStep >= position && play.batches.length > 1) : [];
+	if (later.length === 0) {
+		return offerTasks(session, choice, targets);
+	}
+
+	const item = (label: string, detail: string, batch?: Batch): Item => ({label, detail, choose: current => offerTasks(current, choice, targets, batch)});
+	return offer(session, {
+		title: `${choice.label}: ${listHosts(targets.hosts, 2)}, in which batch?`,
+		isSearchable: true,
+		items: [
+			item('From here', 'at the next task, or a later one'),
+			...later.map(batch => item(`batch ${batch.number + 1}`, listHosts(batch.hosts, 4), batch)),
+		],
 	});
 }
 
 function offerWhere(session: Session, choice: Choice): Session {
 	const isWide = isBatchWide(choice.mishap);
 	const title = `${choice.label}: ${isWide ? 'in the batch of' : 'on'} which hosts?`;
+	const suitsDelegates = choice.mishap.kind === 'unreachable' || choice.mishap.kind === 'reachable';
 	// One host carries what acts on its whole batch.
-	return offerTargets(session, title, (current, targets) => offerTasks(current, choice, isWide ? {hosts: targets.hosts.slice(0, 1)} : targets));
+	return offerTargets(session, title, suitsDelegates, (current, targets) => offerWhen(current, choice, isWide ? {hosts: targets.hosts.slice(0, 1)} : targets));
 }
 
 const askHowSlow: Update = session => ask(session, {

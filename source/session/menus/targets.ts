@@ -63,15 +63,20 @@ const askForShare = (session: Session, next: Next) => ask(session, {
 	submit: (current, text) => next(current, {hosts: randomShare(current.timeline.fleet, text)}),
 });
 
-/** Asks which hosts something is for. */
-export function offerTargets(session: Session, title: string, next: Next): Session {
-	const {selected, marked} = session;
+/** A pattern reaches the rest. */
+const mostOthers = 4;
+
+/** Asks which hosts something is for. `withOthers` offers the delegates too. */
+export function offerTargets(session: Session, title: string, withOthers: boolean, next: Next): Session {
+	const {selected, marked, timeline} = session;
+	const others = withOthers ? timeline.others.filter(host => host !== selected).slice(0, mostOthers) : [];
 	const these = (label: string, detail: string, hosts: Host[]): Item => ({label, detail, choose: current => next(current, {hosts})});
 	return offer(session, {
 		title,
 		items: [
 			...marked.size > 0 ? [these(count(marked.size, 'marked host'), listHosts([...marked]), [...marked])] : [],
 			...selected ? [these(printable(selected.name), 'the selected host', [selected])] : [],
+			...others.map(host => these(printable(host.name), timeline.chronicle.delegates.has(host) ? 'a delegate' : 'outside the rollout', [host])),
 			{label: 'A batch…', detail: 'this one or a later one', choose: current => offerBatches(current, next)},
 			{label: 'A pattern…', detail: 'such as web:&east', choose: current => askForPattern(current, next)},
 			{label: 'A random share…', detail: 'the same for the same seed', choose: current => askForShare(current, next)},

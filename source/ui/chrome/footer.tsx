@@ -8,17 +8,18 @@ import {
 } from '../text/line.js';
 import {messageLine} from './sentences.js';
 
-/** The hints of the keys that apply. A binding whose first key is taken by an earlier one has none. */
+/** The hints of the keys that apply. None is given for a key that an earlier binding has taken. */
 export function hintsOf(session: Session): Hint[] {
 	const taken = new Set<string>();
 	return activeBindings(session).flatMap(({actions, hint}) => {
 		const keys = Object.keys(actions);
-		const isShadowed = taken.has(keys[0]!);
+		const offered = typeof hint === 'function' ? hint(session) : hint;
+		const isShadowed = taken.has(offered && keys.includes(offered.keys) ? offered.keys : keys[0]!);
 		for (const key of keys) {
 			taken.add(key);
 		}
 
-		return isShadowed ? [] : (typeof hint === 'function' ? hint(session) : hint) ?? [];
+		return isShadowed ? [] : offered ?? [];
 	});
 }
 

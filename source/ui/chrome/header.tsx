@@ -1,6 +1,8 @@
 import path from 'node:path';
+import type {Moment} from '../../analysis/moment.js';
 import {formatClock, formatNumber} from '../../analysis/sentences/words.js';
 import {printable} from '../../base/printable.js';
+import {clamp} from '../../session/binding.js';
 import {keywordText} from '../../session/menus/settings.js';
 import {viewNames} from '../../session/session.js';
 import {shown} from '../../session/task-label.js';
@@ -8,22 +10,33 @@ import {Lines} from '../lines.js';
 import {progressIn, taskListOf} from '../panes/task-list.js';
 import type {Scene} from '../sheet.js';
 import {
-	bold, firstThatFits, join, joinWhatFits, muted, space, span, spread, widthOf, type Line,
+	bold, clip, firstThatFits, join, joinWhatFits, muted, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
 import {legendHeight} from './legend.js';
 import {budgetLine, gaugeLine} from './meters.js';
 
+/** A play's name is cut down to this many cells before its number is left out. */
+const leastOfName = 30;
+
 const outOf = (word: string, part: number, whole: number): Line => [muted(`${word} `), bold(formatNumber(part)), muted(` of ${formatNumber(whole)}`)];
 
+/** The time of day where the run has a start time, and otherwise the time so far. */
+function clockOf({timeline, seconds}: Moment): string {
+	const {clock} = timeline.setup.options;
+	return clock === undefined ? formatClock(seconds) : new Date(Date.parse(clock) + (seconds * 1000)).toISOString().slice(11, 19);
+}
+
 export function progressParts({session, moment}: Scene): Line[] {
-	const {batch, timeline, isEnd} = moment;
+	const {batch, rollout, timeline, isEnd} = moment;
 	const {done, total} = progressIn(taskListOf(moment));
 	const exitCode = isEnd ? timeline.ending?.exitCode : undefined;
 	const badge: Line = exitCode === undefined ? [] : [space(1), {text: ` exit ${exitCode} `, fill: exitCode === 0 ? 'in-service' : 'failed', isBold: true}];
 	return [
 		...session.isPlaying ? [[bold(`► ${session.speed}/s`, 'accent')]] : [],
-		...batch ? [outOf('batch', batch.number + 1, batch.play.batches.length), outOf('task', done, total)] : [],
-		[span(formatClock(moment.seconds)), ...badge],
+		// "Batch 1 of 1" in another play would contradict the grid, which shows the rollout's batches.
+		...batch && (batch.play.batches.length > 1 || batch.play.index === rollout?.index) ? [outOf('batch', batch.number + 1, batch.play.batches.length)] : [],
+		...batch ? [outOf('task', done, total)] : [],
+		[span(clockOf(moment)), ...badge],
 	];
 }
 
@@ -34,8 +47,10 @@ function titleLine(scene: Scene, width: number): Line {
 	const play = [bold(shown(timeline, batch?.play.name ?? 'no play'))];
 	const place = batch && timeline.plays.length > 1 ? [muted(` (play ${batch.play.index + 1} of ${timeline.plays.length})`)] : [];
 	const progress = join(progressParts(scene));
-	const wordings = [[...brand, ...join([file, play]), ...place], [...brand, ...play, ...place], [...brand, ...play]];
-	return spread(firstThatFits(wordings, width - widthOf(progress) - 2), progress, width);
+	const room = width - widthOf(progress) - 2;
+	const nameRoom = room - widthOf([...brand, ...place]);
+	const wordings = [[...join([file, play]), ...place], [...nameRoom >= leastOfName ? clip(play, nameRoom) : play, ...place], play];
+	return spread(firstThatFits([...wordings.map(wording => [...brand, ...wording]), play], room), progress, width);
 }
 
 /** The settings that shape the rollout. Those that the user changed stand out. */
@@ -56,21 +71,28 @@ function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 	];
 }
 
+const tabs = [...viewNames.map((name, index) => ({name, key: String(index + 1)})), {name: 'sweep', key: 'x'}];
+
+/** Where room is short the tabs close up, and then all but the open one lose their names. */
 function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
-	const tabs = (isShort: boolean) => viewNames.flatMap((name, index): Line => name === view && overlay?.kind !== 'page'
+	const open = overlay?.kind === 'page' ? undefined : view;
+	const draw = (label: (name: string) => string) => tabs.flatMap(({name, key}): Line => name === open
 		? [{
-			text: ` ${index + 1} ${name} `, tone: 'accent', fill: 'surface', isBold: true, isUnderlined: true,
+			text: ` ${key} ${name} `, tone: 'accent', fill: 'surface', isBold: true, isUnderlined: true,
 		}]
-		: [span(` ${index + 1}`, 'faint'), muted(isShort ? ' ' : ` ${name} `)]);
-	return firstThatFits([tabs(false), tabs(true)], width);
+		: [span(` ${key}`, 'accent'), muted(label(name))]);
+	return firstThatFits([draw(name => ` ${name} `), draw(name => ` ${name}`), draw(() => ' ')], width);
 }
 
 export function Header({scene, width}: {readonly scene: Scene; readonly width: number}) {
 	const room = width - 2;
-	const gauge = gaugeLine(scene, Math.min(40, Math.floor(width / 7)));
+	const settings = settingParts(scene);
+	// The gauge's bar gives way to the settings.
+	const spare = room - widthOf([...join(settings), ...gaugeLine(scene, 1)]) - 1;
+	const gauge = gaugeLine(scene, clamp(spare, 5, Math.min(40, Math.floor(width / 7))));
 	const tabs = tabsLine(scene, room);
 	// A legend of two rows has room for the budget beside it.
 	const budget = legendHeight(scene, width) === 1 ? budgetLine(scene, room - widthOf(tabs) - 2) : [];
-	const lines = [titleLine(scene, room), spread(joinWhatFits(settingParts(scene), room - widthOf(gauge) - 2), gauge, room), spread(tabs, budget, room)];
+	const lines = [titleLine(scene, room), spread(joinWhatFits(settings, room - widthOf(gauge) - 2), gauge, room), spread(tabs, budget, room)];
 	return <Lines width={width} lines={lines.map(line => [space(1), ...line])}/>;
 }

@@ -15,7 +15,8 @@ export function gaugeLine({moment: {gauge: {total, serving, failedServing}}}: Sc
 /** The batch's failures against max_fail_percentage, in the fullest wording that fits. */
 export function budgetLine({moment}: Scene, width: number): Line {
 	const budget = budgetAt(moment);
-	if (!budget) {
+	// any_errors_fatal fails the whole batch, which would read as 100% of it having failed.
+	if (!budget || (moment.isEnd && moment.timeline.ending?.stop?.rule === 'fatal')) {
 		return [];
 	}
 
@@ -23,6 +24,11 @@ export function budgetLine({moment}: Scene, width: number): Line {
 	const share = size === 0 ? 0 : failed * 100 / size;
 	const bar = (cells: number) => meter([{value: share, tone: exceeded ? 'failed' : 'drained'}], limit || 1, cells);
 	const figure = [bold(` ${Number(share.toPrecision(share === 100 || Math.round(share) === limit ? 3 : 2))}%`, exceeded ? 'failed' : undefined), muted(` of ${limit}%`)];
-	const wordings = [[muted('failure budget '), ...bar(10), ...figure], [muted('budget '), ...bar(5), ...figure], [muted('budget'), ...figure]];
+	const wordings = [
+		[muted('failure budget '), ...bar(10), ...figure],
+		[muted('failure budget '), ...bar(5), ...figure],
+		[muted('budget '), ...bar(5), ...figure],
+		[muted('budget'), ...figure],
+	];
 	return wordings.find(wording => widthOf(wording) <= width) ?? [];
 }

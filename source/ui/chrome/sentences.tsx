@@ -3,10 +3,10 @@ import {faultStatuses} from '../../analysis/faults.js';
 import {suggestAnswers} from '../../analysis/sentences/hints.js';
 import {explainHost} from '../../analysis/sentences/host.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
+import {noticeInBrief} from '../../analysis/sentences/notice.js';
 import {describeOutcome} from '../../analysis/sentences/outcome.js';
 import {describeMoment} from '../../analysis/sentences/step.js';
 import {count} from '../../analysis/sentences/words.js';
-import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {shown} from '../../session/task-label.js';
 import {glyphOf} from '../grid/cells.js';
@@ -30,7 +30,7 @@ export function messageLine({session: {message, timeline}}: Scene): Line | undef
 function urgentLines(scene: Scene): Line[] {
 	const {brokenSave, overlay, timeline} = scene.session;
 	const said = overlay?.kind === 'prompt' ? undefined : messageLine(scene);
-	const broken = brokenSave && [brokenSave.at && `${formatPosition(brokenSave.at)}:`, brokenSave.message, brokenSave.hint].filter(Boolean).join(' ');
+	const broken = brokenSave && noticeInBrief(brokenSave);
 	return [...broken ? [[bold('× The save does not load, so this is the last good run. ', 'failed'), span(shown(timeline, broken), 'failed')]] : [], ...said ? [said] : []];
 }
 

@@ -10,7 +10,13 @@ export type Grid = {readonly layout: GridLayout & {readonly mostZoom: number}; r
 const longestName = 28;
 const longestLabel = 14;
 
-/** Whole names where they fit; otherwise without the domain, and then without the start, that all of them share. */
+/** Names that are not cut count most, then the size of the cells, then the shape of the groups. */
+function meritOf({layout: {cell, flows, breaksGroups}, nameWidth}: Grid): number {
+	const merits = cell.kind === 'glyph' ? [] : [true, nameWidth < longestName, cell.kind === 'tile', !flows, !breaksGroups];
+	return merits.reduce((sum, merit) => (sum * 2) + Number(merit), 0);
+}
+
+/** Whole names, unless the grid gains by leaving out the domain, or also the start, that all of them share. */
 export const fitGrid = remember((arrangement: Arrangement, width: number, height: number, zoom: number): Grid => {
 	const {groups, prefix, suffix} = arrangement;
 	const labelWidth = (key: 'label' | 'shortLabel') => Math.min(longestLabel, largest(groups, group => stringWidth(group[key]))) + 2;
@@ -22,7 +28,5 @@ export const fitGrid = remember((arrangement: Arrangement, width: number, height
 			start, end, nameWidth, layout, hasFullLabels: layout.labelWidth === fleet.labelWidths[0],
 		};
 	});
-	const named = grids.filter(({layout}) => layout.cell.kind !== 'glyph');
-	const whole = named.filter(({nameWidth}) => nameWidth < longestName);
-	return whole.find(({layout}) => !layout.flows) ?? whole[0] ?? named.at(-1) ?? grids[0]!;
+	return grids.toSorted((a, b) => meritOf(b) - meritOf(a))[0]!;
 }, 6);

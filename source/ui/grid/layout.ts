@@ -1,10 +1,10 @@
 import type {Size} from '../sheet.js';
 import {
-	groupGap, sum, zoomLevels, type Cell, type Fleet, type Plan,
+	breaksGroups, groupGap, sum, zoomLevels, type Cell, type Fleet, type Plan,
 } from './plans.js';
 
-/** Hosts `start` to `end` of the grid's order, side by side from column `x`, after the label of `group` if they have one. */
-export type Run = {readonly group: number; readonly start: number; readonly end: number; readonly x: number; readonly isLabelled: boolean};
+/** Hosts `start` to `end` of the grid's order, side by side from column `x`. `group` is the first that `opens` among them, or else the one that they are all in. */
+export type Run = {readonly group: number; readonly start: number; readonly end: number; readonly x: number; readonly opens: boolean};
 
 export type GridLayout = {
 	readonly cell: Cell;
@@ -14,6 +14,7 @@ export type GridLayout = {
 	readonly height: number;
 	/** There are too many groups for each to start a row. */
 	readonly flows: boolean;
+	readonly breaksGroups: boolean;
 };
 
 function runsOf({cell, perRow, flows}: Plan, sizes: readonly number[]): Array<Omit<Run, 'x'>> {
@@ -27,8 +28,9 @@ function runsOf({cell, perRow, flows}: Plan, sizes: readonly number[]): Array<Om
 		}
 
 		const end = Math.min(start + (perRow * cell.hosts), flows ? total : groupStart + sizes[group]!);
+		const opensNext = start > groupStart && groupStart + sizes[group]! < end;
 		runs.push({
-			group, start, end, isLabelled: flows || start === groupStart,
+			group: group + Number(opensNext), start, end, opens: opensNext || start === groupStart,
 		});
 		start = end;
 	}
@@ -42,15 +44,17 @@ function place(plan: Plan, sizes: readonly number[], room: Size): GridLayout {
 	const columnWidth = Math.floor((room.width + groupGap) / across);
 	const count = Math.ceil(runs.length / across);
 	const rowsOfRuns = Array.from({length: count}, (_, row) => runs.slice(row * across, (row + 1) * across).map((run, column) => ({...run, x: (column * columnWidth) + labelWidth})));
-	const breaks = rowsOfRuns.filter(row => row[0]!.isLabelled).length - 1;
-	const gap = cell.kind !== 'tile' && count + breaks <= room.height ? 1 : 0;
+	const breaks = rowsOfRuns.filter(row => row[0]!.opens).length - 1;
+	const isBroken = breaksGroups(plan, sizes);
+	const wantsGap = cell.kind === 'tile' ? isBroken : !plan.flows;
+	const gap = wantsGap && (count * cell.height) + breaks <= room.height ? 1 : 0;
 	let y = 0;
 	const rows = rowsOfRuns.map((row, index) => {
-		y += index === 0 ? 0 : cell.height + (row[0]!.isLabelled ? gap : 0);
+		y += index === 0 ? 0 : cell.height + (row[0]!.opens ? gap : 0);
 		return {y, runs: row};
 	});
 	return {
-		cell, labelWidth, rows, height: y + cell.height, flows: plan.flows,
+		cell, labelWidth, rows, height: y + cell.height, flows: plan.flows, breaksGroups: isBroken,
 	};
 }
 

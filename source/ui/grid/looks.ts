@@ -1,9 +1,9 @@
-import {faultStatuses} from '../../analysis/faults.js';
 import {hostStates, type HostState} from '../../analysis/states.js';
 import {printable} from '../../base/printable.js';
 import type {Fault} from '../../engine/inputs.js';
 import {hostsNamed} from '../../engine/references.js';
 import type {Host, Inventory} from '../../project/project.js';
+import {armedFaults} from '../../session/inject.js';
 import {remember} from '../remember.js';
 import type {Scene} from '../sheet.js';
 import type {Look} from './cells.js';
@@ -16,7 +16,7 @@ const hostsOfFaults = remember((inventory: Inventory, ...faults: Fault[]) => new
 
 /** The hosts that a fault is waiting for. */
 export function armedHosts({moment}: Scene): ReadonlySet<Host> {
-	const armed = faultStatuses(moment).filter(({status}) => status === 'armed').map(({fault}) => fault);
+	const armed = armedFaults(moment).filter(({kind}) => kind !== 'slow');
 	return armed.length === 0 ? new Set() : hostsOfFaults(moment.timeline.simulation.inventory, ...armed);
 }
 
@@ -52,6 +52,7 @@ export function looksIn(scene: Scene, arrangement: Arrangement, {layout, start, 
 			isArmed,
 			isMarked,
 			isDown: moment.isDown(first),
+			isServing: moment.isServing(first),
 			isSelected: selectedPlace >= from && selectedPlace < to,
 			isCurrent: from < firstRunning + running.length && to > firstRunning,
 		};

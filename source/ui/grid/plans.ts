@@ -12,112 +12,139 @@ export type Fleet = {
 	readonly labelWidths: readonly [number, number];
 };
 
-/** `across` groups share a row. */
+/** `across` groups share a row. A plan that `flows` lets the groups run on, since they are too many for each to start a row. */
 export type Plan = {readonly cell: Cell; readonly labelWidth: number; readonly perRow: number; readonly across: number; readonly flows: boolean};
 
-const largestTile = {width: 36, height: 9};
+/** A fleet, and the room that it has to fit. */
+type Job = Fleet & {readonly room: Size; readonly total: number; readonly widest: number};
+
+const largestTile = {width: 32, height: 9};
 const mostTiles = 120;
 export const groupGap = 1;
 
+/** Rows of their own are worth this many times the hosts in a cell. */
+const worthOfRows = 3;
+
 export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
-const widestOf = (sizes: readonly number[]) => Math.max(1, largest(sizes, size => size));
 const upTo = (last: number) => Array.from({length: last}, (_, index) => index + 1);
 
-function rowCount({cell, perRow, across, flows}: Plan, sizes: readonly number[]): number {
+const flatCell = (kind: Cell['kind'], width: number, hosts = 1): Cell => ({
+	kind, width, height: 1, hosts,
+});
+
+function rowCount({cell, perRow, across, flows}: Plan, {sizes, total}: Job): number {
 	const rowsFor = (hosts: number) => Math.ceil(hosts / cell.hosts / perRow);
-	return flows ? rowsFor(sum(sizes)) : Math.ceil(sum(sizes.map(size => rowsFor(size))) / across);
+	return flows ? rowsFor(total) : Math.ceil(sum(sizes.map(size => rowsFor(size))) / across);
+}
+
+/** Whether the shape of the groups is lost, because one of them takes several rows. */
+export const breaksGroups = ({cell, perRow, flows}: Plan, sizes: readonly number[]): boolean =>
+	flows || (sizes.length > 1 && sizes.some(size => size > perRow * cell.hosts));
+
+function tilePlan(job: Job, {perRow, across}: Pick<Plan, 'perRow' | 'across'>, labelWidth: number): Plan {
+	const {room} = job;
+	const width = Math.min(largestTile.width, Math.floor((((room.width + groupGap) / across) - groupGap - labelWidth) / perRow));
+	const plan = {
+		cell: flatCell('tile', width), labelWidth, perRow, across, flows: false,
+	};
+	// A tile never stands on end, and has a second line only if a state's name fits there.
+	const tallest = width < 'unreachable'.length + 1 ? 3 : Math.floor(width / 2.5);
+	const height = Math.min(largestTile.height, tallest, Math.floor(room.height / rowCount(plan, job)));
+	return {...plan, cell: {...plan.cell, height}};
 }
 
 /** The arrangement with the largest tiles, if any has room for names. */
-function planTiles({sizes, nameWidth, labelWidths}: Fleet, room: Size): Plan | undefined {
-	const widest = widestOf(sizes);
+function planTiles(job: Job): Plan | undefined {
+	const {sizes, widest, nameWidth, labelWidths} = job;
 	const shapes = [...upTo(widest).map(perRow => ({perRow, across: 1})), ...upTo(sizes.length).map(across => ({perRow: widest, across}))];
-	const plans = shapes.flatMap(shape => labelWidths.map((labelWidth): Plan => {
-		const width = Math.floor((((room.width + groupGap) / shape.across) - groupGap - labelWidth) / shape.perRow);
-		const plan = {
-			...shape, labelWidth, flows: false, cell: glyphCell(1),
-		};
-		const height = Math.floor(room.height / rowCount(plan, sizes));
-		return {
-			...plan, cell: {
-				kind: 'tile', width: Math.min(width, largestTile.width), height: Math.min(height, largestTile.height), hosts: 1,
-			},
-		};
-	}));
+	const plans = shapes.flatMap(shape => labelWidths.map(labelWidth => tilePlan(job, shape, labelWidth)));
 
 	// A tile looks best about four times as wide as high. Whole labels and a row for each group are worth some size.
-	const appeal = ({cell, labelWidth, perRow, across}: Plan) =>
-		Math.min(cell.width, cell.height * 5, nameWidth + 22) * (labelWidth === labelWidths[0] ? 1.4 : 1) * (perRow === widest && across === 1 ? 1.3 : 1) * (cell.height ** 0.3);
+	const appeal = (plan: Plan) => {
+		const {cell, labelWidth, across} = plan;
+		const size = Math.min(cell.width, cell.height * 5, nameWidth + 22) * (cell.height ** 0.3);
+		return size * (labelWidth === labelWidths[0] ? 1.3 : 1) * (across === 1 ? 1.3 : 1) * (breaksGroups(plan, sizes) ? 0.4 : 1);
+	};
+
 	return plans.filter(({cell}) => cell.width >= nameWidth + 5 && cell.height >= 2).toSorted((a, b) => appeal(b) - appeal(a))[0];
 }
 
-const glyphCell = (width: number, hosts = 1): Cell => ({
-	kind: 'glyph', width, height: 1, hosts,
-});
+/** One column is left for the bracket that closes the selection. */
+const cellsPerRow = ({room}: Job, cell: Cell, labelWidth: number) => Math.max(1, Math.floor((room.width - labelWidth - 1) / cell.width));
 
-/** The ways to arrange cells of one size, the best first. */
-function plansFor(cell: Cell, {sizes, labelWidths}: Fleet, room: Size): Plan[] {
-	const widest = Math.ceil(widestOf(sizes) / cell.hosts);
-	const plans = labelWidths.flatMap(labelWidth => {
-		// One column is left for the bracket that closes the selection.
-		const perRow = Math.max(1, Math.floor((room.width - labelWidth - 1) / cell.width));
-		const mostAcross = Math.floor((room.width + groupGap) / (labelWidth + (widest * cell.width) + 1 + groupGap));
+/** The ways to give each group rows of its own, the best first. */
+function groupedPlans(job: Job, cell: Cell): Plan[] {
+	const widest = Math.ceil(job.widest / cell.hosts);
+	return job.labelWidths.flatMap(labelWidth => {
+		const mostAcross = Math.floor((job.room.width + groupGap) / (labelWidth + (widest * cell.width) + 1 + groupGap));
 		return upTo(Math.max(1, mostAcross)).map(across => ({
-			cell, labelWidth, perRow: Math.min(perRow, widest), across, flows: false,
+			cell, labelWidth, perRow: Math.min(cellsPerRow(job, cell, labelWidth), widest), across, flows: false,
 		}));
 	});
-	const labelWidth = labelWidths[1];
-	const flowing = {
-		cell, labelWidth, perRow: Math.max(1, Math.floor((room.width - labelWidth - 1) / cell.width)), across: 1, flows: true,
-	};
-	return sizes.length > room.height ? [...plans, flowing] : plans;
 }
+
+const flowingPlan = (job: Job, cell: Cell): Plan => ({
+	cell, labelWidth: job.labelWidths[1], perRow: cellsPerRow(job, cell, job.labelWidths[1]), across: 1, flows: true,
+});
 
 /** The same rows, with the hosts of the largest group spread evenly over them. */
-function evenedOut(plan: Plan, sizes: readonly number[]): Plan {
-	const cells = Math.ceil((plan.flows ? sum(sizes) : widestOf(sizes)) / plan.cell.hosts);
+function evenedOut(plan: Plan, job: Job): Plan {
+	const cells = Math.ceil((plan.flows ? job.total : job.widest) / plan.cell.hosts);
 	const even = {...plan, perRow: Math.max(1, Math.ceil(cells / Math.max(1, Math.ceil(cells / plan.perRow))))};
-	return rowCount(even, sizes) === rowCount(plan, sizes) ? even : plan;
+	return rowCount(even, job) === rowCount(plan, job) ? even : plan;
 }
 
-/** From the largest cells to the first that show the whole fleet at once. Zooming in goes back up this list. */
-export function zoomLevels(fleet: Fleet, room: Size): Plan[] {
-	const total = sum(fleet.sizes);
-	const tiles = total <= mostTiles ? planTiles(fleet, room) : undefined;
-	if (tiles) {
-		return [tiles];
-	}
+/** The best plan that shows the whole fleet in one of these cells. */
+function fitting(job: Job, ...cells: Cell[]): Plan | undefined {
+	const {room, sizes} = job;
+	const fits = (plan: Plan) => plan.labelWidth + plan.cell.width < room.width && rowCount(plan, job) <= room.height;
+	const grouped = cells.flatMap(cell => groupedPlans(job, cell)).filter(plan => sizes.length <= plan.across * room.height && fits(plan));
+	const flowing = sizes.length > room.height ? cells.map(cell => flowingPlan(job, cell)) : [];
+	const best = grouped.find(plan => !breaksGroups(plan, sizes)) ?? grouped[0] ?? flowing.find(plan => fits(plan));
+	return best && evenedOut(best, job);
+}
 
-	const fits = (plan: Plan) => plan.labelWidth + plan.cell.width < room.width && rowCount(plan, fleet.sizes) <= room.height;
-	const fitting = (...cells: Cell[]) => {
-		const plans = cells.flatMap(cell => plansFor(cell, fleet, room)).filter(plan => fits(plan));
-		const best = plans.find(({flows}) => !flows) ?? plans[0];
-		return best && evenedOut(best, fleet.sizes);
-	};
-
-	const scrolling = (cell: Cell) => plansFor(cell, fleet, room).at(-1)!;
-	const nameCell = (gap: number): Cell => ({...glyphCell(fleet.nameWidth + 2 + gap), kind: 'name'});
-	const names = fitting(nameCell(2), nameCell(1));
-	if (names) {
-		return [names];
-	}
-
-	const glyphs = fitting(glyphCell(2)) ?? fitting(glyphCell(1));
-	if (glyphs) {
-		return [scrolling(nameCell(2)), glyphs];
-	}
-
-	let hosts = roundUp(Math.max(2, Math.floor(total / room.width / room.height)));
-	while (hosts < total && !fitting(glyphCell(1, hosts))) {
-		hosts = roundUp(hosts + 1);
-	}
-
-	const closer = [nameCell(2), glyphCell(1), ...hosts > 20 ? [glyphCell(1, 10)] : []];
-	return [...closer.map(cell => scrolling(cell)), fitting(glyphCell(1, hosts)) ?? scrolling(glyphCell(1, hosts))];
+function scrolling(job: Job, cell: Cell): Plan {
+	const [grouped, flowing] = [groupedPlans(job, cell).at(-1)!, flowingPlan(job, cell)];
+	return rowCount(grouped, job) > rowCount(flowing, job) * 2 ? flowing : grouped;
 }
 
 /** Up to a number that is easy to reckon with. */
 function roundUp(number: number): number {
 	const unit = number > 20 ? 5 * (10 ** (Math.floor(Math.log10(number / 2)) - 1)) : 1;
 	return Math.ceil(number / unit) * unit;
+}
+
+/** The plan with the fewest hosts in a cell that shows them all. */
+function planShared(job: Job): Plan {
+	const {total, room} = job;
+	let best: Plan | undefined;
+	let hosts = roundUp(Math.max(2, Math.floor(total / room.width / room.height)));
+	for (; hosts < (best ? best.cell.hosts * worthOfRows : total); hosts = roundUp(hosts + 1)) {
+		const plan = fitting(job, flatCell('glyph', 1, hosts));
+		if (plan && !plan.flows) {
+			return plan;
+		}
+
+		best ??= plan;
+	}
+
+	return best ?? fitting(job, flatCell('glyph', 1, hosts)) ?? flowingPlan(job, flatCell('glyph', 1, hosts));
+}
+
+/** From the largest cells to the first that show the whole fleet at once. Zooming in goes back up this list. */
+export function zoomLevels(fleet: Fleet, room: Size): Plan[] {
+	const job = {
+		...fleet, room, total: sum(fleet.sizes), widest: Math.max(1, largest(fleet.sizes, size => size)),
+	};
+	const nameCell = (gap: number) => flatCell('name', fleet.nameWidth + 2 + gap);
+	const named = (job.total <= mostTiles ? planTiles(job) : undefined) ?? fitting(job, nameCell(2), nameCell(1));
+	if (named) {
+		return [named];
+	}
+
+	const whole = fitting(job, flatCell('glyph', 2), flatCell('glyph', 1)) ?? planShared(job);
+	const {hosts} = whole.cell;
+	const closer = [nameCell(2), ...hosts > 1 ? [flatCell('glyph', 1)] : [], ...hosts > 20 ? [flatCell('glyph', 1, 10)] : []];
+	return [...closer.map(cell => scrolling(job, cell)), whole];
 }

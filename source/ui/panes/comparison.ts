@@ -1,18 +1,22 @@
-import {compare} from '../../analysis/compare.js';
-import {listHosts} from '../../analysis/sentences/words.js';
+import type {Check} from '../../analysis/check/check.js';
+import {compare, type ComparisonRow} from '../../analysis/compare.js';
+import {count, listHosts} from '../../analysis/sentences/words.js';
 import type {HostState} from '../../analysis/states.js';
+import {findingKinds} from '../../analysis/sweep/harms.js';
 import type {Timeline} from '../../analysis/timeline.js';
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
+import {sweepsToCompare} from '../../session/work.js';
 import {glyphOf} from '../grid/cells.js';
+import {largest} from '../largest.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Pane, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, muted, space, span, widthOf, type Line, type Span,
+	bold, fit, muted, restyle, space, span, widthOf, type Line,
 } from '../text/line.js';
-import {wrap} from '../text/wrap.js';
+import {centred, wrap} from '../text/wrap.js';
 import {stateGlyphs} from '../theme.js';
 import {capacityPane} from './capacity.js';
 import {hostsPane} from './hosts.js';
@@ -47,35 +51,75 @@ export const endGridPane = (side: Side): Pane => (scene, room) => ({
 
 export const endCapacityPane = (side: Side): Pane => (scene, room) => capacityPane(endOf(scene, side), room, true);
 
-export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
-	const {rows, moves} = comparisonIn(scene);
-	const labelWidth = Math.max(...rows.map(({label}) => label.length)) + 4;
-	const cellWidth = Math.floor((width - labelWidth) / 2);
-	const tableRow = (label: Line, before: Span, after: Span): Line[] => {
-		if (Math.max(before.text.length + 1, after.text.length) <= cellWidth) {
-			return [[...fit(label, labelWidth), ...fit([before], cellWidth), after]];
-		}
+const gap = 2;
 
-		const values = before.text === after.text ? [after] : [before, muted(' → '), after];
-		return widthOf(values) <= width - labelWidth ? [[...fit(label, labelWidth), ...values]] : [label, ...wrap([space(4), ...values], width, 4)];
-	};
+/** Two columns where both values fit, or else one after the other. */
+function tableRow({label, before, after, differs}: ComparisonRow, labelWidth: number, width: number): Line[] {
+	const cellWidth = Math.min(16, Math.floor((width - labelWidth + gap) / 2));
+	const name = differs ? [bold('◆ ', 'accent'), span(label)] : [muted(`  ${label}`)];
+	const [old, now] = differs ? [span(before), bold(after, 'accent')] : [muted(before), muted(after)];
+	if (Math.max(widthOf([old]), widthOf([now])) + gap <= cellWidth) {
+		return [[...fit(name, labelWidth), ...fit([old], cellWidth), now]];
+	}
 
-	// Where the table has to scroll, what differs comes first.
-	const table = rows.toSorted((a, b) => rows.length < height ? 0 : Number(b.differs) - Number(a.differs)).flatMap(({label, before, after, differs}) => differs
-		? tableRow([bold('◆ ', 'accent'), span(label)], span(before), bold(after, 'accent'))
-		: tableRow([muted(`  ${label}`)], muted(before), muted(after)));
-	const hosts = moves.flatMap(({before, after, hosts}) =>
-		wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
-	return {
-		title: 'Differences',
-		head: tableRow([], bold('before'), bold('after')),
-		...rowsOf([...table, [], ...hosts.length > 0 ? hosts : wrap([muted('Every host ends as it did before.')], width), [], ...wrap([muted(`${scene.session.previous!.change}.`)], width)]),
-	};
+	const values = differs ? [old, muted(' → '), now] : [now];
+	return widthOf(values) <= width - labelWidth ? [[...fit(name, labelWidth), ...values]] : [name, ...wrap([space(4), ...values], width, 4)];
 }
 
-export function nothingToComparePane({session}: Scene, {width}: Size): Sheet {
-	const text = session.previous
-		? 'Simulating both runs to their end…'
-		: 'Nothing has changed yet. Try another setting with w, inject a fault, or save the playbook in your editor. The runs before and after the change then show here, side by side.';
-	return {title: 'Compare', ...rowsOf([[], ...wrap([span(text)], Math.min(width, 80))])};
+/** For each kind of harm, the most hosts that any one fault does it to. */
+function risksOf(sweeps: readonly Check[]): ComparisonRow[] {
+	return findingKinds.flatMap(kind => {
+		const [before = '', after = ''] = sweeps.map(({findings}) => {
+			const found = findings.filter(finding => finding.kind === kind);
+			const most = largest(found, ({mostHosts}) => mostHosts);
+			return found.length === 0 ? 'none' : (most === 0 ? 'yes' : count(most, 'host'));
+		});
+		return before === 'none' && after === 'none'
+			? []
+			: [{
+				label: kind, before, after, differs: before !== after,
+			}];
+	});
+}
+
+function riskLines({session}: Scene, draw: (row: ComparisonRow) => Line[]): Line[] {
+	const sweeps = sweepsToCompare(session);
+	if (!sweeps) {
+		return [];
+	}
+
+	const risks = sweeps.every(({isFinished}) => isFinished) ? risksOf(sweeps).flatMap(row => draw(row)) : [[muted('  Trying every fault…')]];
+	const caveat = session.timeline.pairs.hasDrain ? [] : [[span('  No drain step is recognised.', 'drained')]];
+	return [[bold('The worst that one fault does')], ...risks.length > 0 ? risks : [[muted('  No harm is found in either.')]], ...caveat];
+}
+
+export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
+	const {rows, moves} = comparisonIn(scene);
+	const labelWidth = largest(rows, ({label}) => label.length) + 2 + gap;
+	const draw = (row: ComparisonRow) => tableRow(row, labelWidth, width);
+	const hosts = moves.flatMap(({before, after, hosts}) =>
+		wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
+	const risks = riskLines(scene, draw);
+	const linesWith = (kept: readonly ComparisonRow[], ...notes: string[]) => [kept.flatMap(row => draw(row)), hosts, risks, ...notes.map(text => wrap([muted(text)], width))]
+		.flatMap(block => block.length > 0 ? [[], ...block] : []).slice(1);
+
+	// Where room is short, what is the same in both runs goes.
+	const whole = linesWith(rows, `${scene.session.previous!.change}.${hosts.length > 0 ? '' : ' Every host ends as it did before.'}`);
+	const differing = rows.filter(({differs}) => differs);
+	const lines = [whole, linesWith(rows)].find(({length}) => length < height) ?? linesWith(differing.length > 0 ? differing : rows);
+	const head = draw({
+		label: '', before: 'before', after: 'after', differs: false,
+	});
+	return {title: 'Differences', head: head.map(line => restyle(line, {tone: undefined, isBold: true})), ...rowsOf(lines)};
+}
+
+export function nothingToComparePane({session}: Scene, room: Size): Sheet {
+	const paragraphs: Line[] = session.previous
+		? [[muted('Simulating both runs to their end…')]]
+		: [
+			[bold('Nothing has changed yet.')],
+			[span('Press '), bold('w', 'accent'), span(' to try another setting or '), bold('f', 'accent'), span(' to fail a host, or save the playbook in your editor.')],
+			[muted('The runs before and after the change then show here, side by side.')],
+		];
+	return {title: 'Compare', ...rowsOf(centred(paragraphs, room))};
 }

@@ -1,7 +1,12 @@
 import {hostStates, type HostState} from '../../analysis/states.js';
-import type {Binding} from '../../session/binding.js';
-import {keyTable, type Section} from '../../session/keys.js';
+import {isActive, type Binding} from '../../session/binding.js';
+import {
+	keyTable, sweepSection, type Section,
+} from '../../session/keys.js';
+import {close} from '../../session/overlay.js';
+import type {Session} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
+import {largest} from '../largest.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
@@ -22,30 +27,45 @@ const meanings: Readonly<Record<HostState, string>> = {
 	unreachable: 'no connection to it',
 };
 
-function bindingRows({label, help}: Binding, width: number): Line[] {
+const thingsToTry = [
+	{label: 'n f G', help: 'fail a host, and see the end'},
+	{label: 'i 2', help: 'take a load balancer down'},
+	{label: 'w 1', help: 'is another serial safer?'},
+];
+
+function bindingRows({label, help}: Pick<Binding, 'label' | 'help'>, width: number): Line[] {
 	const keys = [bold(label, 'accent')];
 	const lines = wrap([span(help)], width - labelWidth - 1);
-	return label.length < labelWidth ? lines.map((line, row) => [...fit(row === 0 ? keys : [], labelWidth), ...line]) : [keys, ...lines.map(line => [space(labelWidth), ...line])];
+	return label.length < labelWidth
+		? lines.map((line, row) => [...fit(row === 0 ? keys : [], labelWidth), ...line])
+		: [keys, ...lines.map(line => [space(labelWidth), ...line])];
 }
 
 const stateRow = (state: HostState): Line => [glyphOf(state), span(` ${state.padEnd(13)}`, state), span(meanings[state])];
 
-/** The key table in as many columns as fit, with each section kept whole. */
-export function helpPane({session: {guide}}: Scene, {width}: Size): Sheet {
-	const sections: readonly Section[] = guide ? [{title: 'In this lesson', bindings: guide.bindings}, ...keyTable] : keyTable;
-	const count = Math.max(1, Math.min(3, Math.floor(width / (columnWidth + (width > 100 ? 6 : 0)))));
-	const blocks: Line[][] = [
-		...sections.map(({title, bindings}) => [[bold(title)], ...bindings.flatMap(binding => bindingRows(binding, Math.floor(width / count))), []]),
-		[[bold('Host states')], ...hostStates.toReversed().map(state => stateRow(state)), []],
+/** The keys of what lies beneath the help come first. */
+function sectionsFor(session: Session): Section[] {
+	const applies = (binding: Binding) => isActive(binding, session) || isActive(binding, close(session));
+	return [
+		...session.view === 'sweep' ? [sweepSection] : [],
+		...session.guide ? [{title: 'In this lesson', bindings: session.guide.bindings}] : [],
+		...keyTable.map(({title, bindings}) => ({title, bindings: bindings.filter(binding => applies(binding))})),
 	];
-	const share = blocks.flat().length / count;
-	const columns = Array.from({length: count}, (): Line[] => []);
-	let placed = 0;
+}
+
+/** The key table in as many columns as fit. Each section goes to the shortest, so that the first ones are in sight. */
+export function helpPane({session}: Scene, {width}: Size): Sheet {
+	const columns = Array.from({length: Math.max(1, Math.floor(width / columnWidth))}, (): Line[] => []);
+	const each = Math.floor(width / columns.length);
+	const blocks: Line[][] = [
+		...[...sectionsFor(session), {title: 'Things to try', bindings: thingsToTry}].map(({title, bindings}) =>
+			[[bold(title)], ...bindings.flatMap(binding => bindingRows(binding, each))]),
+		[[bold('Host states')], ...hostStates.toReversed().map(state => stateRow(state))],
+	];
 	for (const block of blocks) {
-		columns[Math.floor((placed + (block.length / 2)) / share)]!.push(...block);
-		placed += block.length;
+		columns.toSorted((a, b) => a.length - b.length)[0]!.push(...block, []);
 	}
 
-	const lines = Array.from({length: Math.max(...columns.map(column => column.length)) - 1}, (_, row) => columns.flatMap(column => fit(column[row] ?? [], Math.floor(width / count))));
+	const lines = Array.from({length: largest(columns, ({length}) => length) - 1}, (_, row) => columns.flatMap(column => fit(column[row] ?? [], each)));
 	return {title: 'Keys', note: [muted('PageDown and PageUp work as n and p, hjkl as the arrows')], ...rowsOf(lines)};
 }

@@ -1,6 +1,6 @@
 import {formatNumber} from '../../analysis/sentences/words.js';
 import {
-	cellRow, glyphCell, nameCell, tile, type Look,
+	cellRow, glyphCell, nameCell, type Look,
 } from '../grid/cells.js';
 import {fitGrid, type Grid} from '../grid/fitting.js';
 import {arrangementOf, indexOfHost, type Group} from '../grid/groups.js';
@@ -8,6 +8,7 @@ import type {Run} from '../grid/layout.js';
 import {looksIn, runningGroup} from '../grid/looks.js';
 import {neighbourIn, rowOf} from '../grid/navigation.js';
 import {othersRow} from '../grid/others.js';
+import {nameLineOf, tile} from '../grid/tiles.js';
 import type {Scene, Sheet, Size} from '../sheet.js';
 import {
 	bold, fit, muted, space, widthOf, type Line,
@@ -54,18 +55,17 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 	const {cell, rows, labelWidth} = layout;
 	const lookOf = looksIn(scene, arrangement, grid, pointedAt ?? session.guide?.hosts);
 	const margin = Math.max(0, Math.floor((height - layout.height) / 2));
-	// A label stands level with the names in its tiles.
-	const labelLine = cell.height < 3 ? 0 : Math.max(1, Math.floor((cell.height - 2) / 2));
+	const labelLine = nameLineOf(cell);
 
-	const drawRun = (run: Run): Line[] => {
+	const drawRun = (run: Run, isFirstInSight: boolean): Line[] => {
 		const starts = Array.from({length: Math.ceil((run.end - run.start) / cell.hosts)}, (_, column) => run.start + (column * cell.hosts));
-		const label = run.isLabelled ? labelOf(scene, grid, run, arrangement.groups[run.group]!) : [];
+		const label = run.opens || isFirstInSight ? labelOf(scene, grid, run, arrangement.groups[run.group]!) : [];
 		return cellLines(scene, grid, starts.map(start => lookOf(start, Math.min(run.end, start + cell.hosts))))
 			.map((cells, line) => [...fit(line === labelLine ? label : [], labelWidth), ...cells]);
 	};
 
-	const drawRow = (runs: readonly Run[]): Line[] => {
-		const drawn = runs.map(run => drawRun(run));
+	const drawRow = (runs: readonly Run[], isFirstInSight: boolean): Line[] => {
+		const drawn = runs.map(run => drawRun(run, isFirstInSight));
 		const gapBefore = (column: number, line: number) => column === 0 ? 0 : runs[column]!.x - runs[column - 1]!.x - widthOf(drawn[column - 1]![line]!);
 		return Array.from({length: cell.height}, (_, line) => drawn.flatMap((lines, column) => [space(gapBefore(column, line)), ...lines[line]!]));
 	};
@@ -80,7 +80,7 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 		neighbour: (host, direction) => neighbourIn({arrangement, layout, others}, host, direction),
 		rows(top, count) {
 			const inSight = rows.filter(({y}) => y + margin + cell.height > top && y + margin < top + count);
-			const lines = new Map(inSight.flatMap(({y, runs}) => drawRow(runs).map((line, index) => [y + margin + index - top, line] as const)));
+			const lines = new Map(inSight.flatMap(({y, runs}, row) => drawRow(runs, row === 0).map((line, index) => [y + margin + index - top, line] as const)));
 			return Array.from({length: count}, (_, index) => lines.get(index) ?? []);
 		},
 	};

@@ -60,8 +60,8 @@ const bullets: Partial<Record<Hidden['kind'], Line>> = {
 	unreached: [bold(stateGlyphs.pending, 'pending')],
 };
 
-/** Where not all fit, these go first: the grid and the reminders show them too. */
-const spared: ReadonlyArray<Hidden['kind']> = ['left-out', 'no-hosts', 'guard-off', 'partial', 'failed-serving', 'lost-handler', 'play-not-started', 'unreached'];
+/** Where not all fit, these get what room the others leave, in this order: the grid and the reminders show them too. */
+const minor: ReadonlyArray<Hidden['kind']> = ['unreached', 'failed-serving', 'play-not-started', 'lost-handler', 'partial', 'guard-off', 'left-out', 'no-hosts'];
 
 const hiddenItems = remember((timeline: Timeline, width: number) =>
 	whatRecapHides(timeline).map(({kind, text}) => ({kind, lines: wrap([...bullets[kind] ?? [span('◆', 'drained')], span(` ${text}`)], width, 2)})));
@@ -77,11 +77,16 @@ export function hiddenPane({moment, session}: Scene, {width, height}: Size): She
 		return {title, ...rowsOf(moment.isEnd ? allIsWell(width) : wrap([muted('This shows once the run has ended. G goes to the end.')], width))};
 	}
 
-	let kept = items;
-	for (const kind of spared) {
-		kept = kept.flatMap(({lines}) => lines).length > height ? kept.filter(item => item.kind !== kind) : kept;
+	const fitting = new Set<typeof items[number]>();
+	let room = height;
+	for (const item of items.toSorted((a, b) => minor.indexOf(a.kind) - minor.indexOf(b.kind))) {
+		if (item.lines.length <= room || fitting.size === 0) {
+			fitting.add(item);
+			room -= item.lines.length;
+		}
 	}
 
+	const kept = items.filter(item => fitting.has(item));
 	const where = session.view === 'recap' ? 'on quitting' : `in view ${viewNames.indexOf('recap') + 1}`;
 	return {title, footnote: kept.length < items.length ? [muted(`${items.length - kept.length} more ${where}`)] : [], ...rowsOf(kept.flatMap(({lines}) => lines))};
 }

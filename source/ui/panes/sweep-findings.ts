@@ -13,7 +13,9 @@ import {
 import {
 	bold, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
-import {limitLines, wrap} from '../text/wrap.js';
+import {meter} from '../text/meter.js';
+import {centred, limitLines, wrap} from '../text/wrap.js';
+import {passageSheet, sourcePane} from './source.js';
 import {kindLabel} from './sweep-map.js';
 
 const caveatsIn = remember(caveatsOf);
@@ -21,29 +23,40 @@ const caveatsIn = remember(caveatsOf);
 const placeOf = ({lines}: Finding) => printable(formatPosition(lines[0]!.at));
 const possible = ({assumptions}: Finding) => assumptions.length > 0 ? [muted(' possible')] : [];
 
+/** With no rows for its title, a finding is told by its place. */
 function findingLines(finding: Finding, width: number, titleRows: number): Line[] {
 	const label = [kindLabel(finding.kind), ...possible(finding)];
-	const place = [placeOf(finding), placeOf(finding).split('/').at(-1)!].find(text => widthOf([...label, span(text)]) + 2 <= width);
-	const title = limitLines(wrap([span(printable(finding.title))], width - 2), width - 2, titleRows);
-	return [spread(label, place ? [muted(place)] : [], width), ...title.map(line => fit([space(2), ...line], width))];
+	const places = [placeOf(finding), placeOf(finding).split('/').at(-1)!];
+	const place = places.find(text => widthOf([...label, span(text)]) + 2 <= width);
+	const below = titleRows > 0 ? limitLines(wrap([span(printable(finding.title))], width - 2), width - 2, titleRows) : [[muted(places[1]!)]];
+	return [spread(label, place && titleRows > 0 ? [muted(place)] : [], width), ...below.map(line => fit([space(2), ...line], width))];
 }
 
 export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
-	const {check: {findings, isFinished, healthy}, finding: chosen, cursor} = sweepViewOf(session);
+	const {check: {findings, isFinished, healthy, progress}, finding: chosen, cursor} = sweepViewOf(session);
+	if (!isFinished) {
+		const bar = meter([{value: progress.done, tone: 'accent'}], Math.max(progress.total, 1), Math.min(width, 30));
+		return {title: 'Findings', ...rowsOf(centred([[muted('Trying every fault…')], bar], {width, height}))};
+	}
+
 	if (findings.length === 0) {
-		const caveats = isFinished ? caveatsIn(healthy).map(({text}) => span(text, 'drained')) : [];
-		const texts = isFinished ? (caveats.length > 0 ? caveats : [span('No single fault does harm.', 'in-service')]) : [muted('They come once every fault has been tried.')];
+		const caveats = caveatsIn(healthy).map(({text}) => span(text, 'drained'));
+		const texts = caveats.length > 0 ? caveats : [span('No single fault does harm.', 'in-service')];
 		return {title: 'Findings', ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
 
 	// Titles get the rows that are spare. In a narrow pane, one row would hold too little of them.
 	const spare = Math.floor(height / findings.length) - 1;
 	const titleRows = width < 30 ? (spare < 2 ? 0 : spare) : Math.max(spare, 1);
-	const blocks = findings.map(finding => findingLines(finding, width - 2, titleRows).map((line, index) => finding === chosen
+	const brief = findings.map(finding => findingLines(finding, width - 2, titleRows));
+	const whyOf = ({why}: Finding) => wrap([muted(why)], width - 4).map(line => fit([space(2), ...line], width - 2));
+	const full = spare > 3 ? brief.map((lines, index) => [...lines, ...whyOf(findings[index]!)]) : brief;
+	const blocks = (full.flat().length + full.length <= height ? full : brief).map((lines, place) => lines.map((line, index) => findings[place] === chosen
 		? restyle([bold(index === 0 ? '► ' : '  ', 'accent'), ...line], {fill: 'surface'})
 		: [space(2), ...line]));
+	const spaced = blocks.flat().length + blocks.length - 1 <= height ? blocks.map((block, index) => index === 0 ? block : [[], ...block]) : blocks;
 	return {
-		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(blocks.flat()), focus: blocks.slice(0, cursor.finding).flat().length,
+		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(spaced.flat()), focus: spaced.slice(0, cursor.finding).flat().length,
 	};
 }
 
@@ -51,6 +64,14 @@ export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
 function findingIn({check, cell, finding}: SweepView): Finding | undefined {
 	const worst = cell && damageOf(cell)?.verdict[0];
 	return finding ?? check.findings.find(({kind, cause}) => kind === worst?.kind && cause === worst.cause);
+}
+
+/** The line to mend, or else the chosen task. */
+export function causePane(scene: Scene, room: Size): Sheet {
+	const view = sweepViewOf(scene.session);
+	const line = findingIn(view)?.lines[0];
+	const task = view.rows[view.cursor.row]?.step.task;
+	return line ? passageSheet(scene, room, {at: line.at}, 'The line to mend') : (task ? passageSheet(scene, room, task) : sourcePane(scene, room));
 }
 
 export function fixPane({session}: Scene, {width}: Size): Sheet {

@@ -1,3 +1,4 @@
+import stringWidth from 'string-width';
 import {
 	batchesPerColumn, damageOf, mapSides, type Cell, type MapRow,
 } from '../../analysis/check/damage-map.js';
@@ -8,15 +9,19 @@ import {cached} from '../../base/cached.js';
 import {clamp} from '../../session/binding.js';
 import {sweepViewOf, type SweepView} from '../../session/sweeping.js';
 import {shown} from '../../session/task-label.js';
+import {largest} from '../largest.js';
 import type {Scene, Sheet, Size} from '../sheet.js';
 import {
-	bold, firstThatFits, fit, muted, restyle, space, span, type Line, type Span,
+	bold, firstThatFits, fit, muted, restyle, space, span, widthOf, type Line, type Span,
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
-import type {Tone} from '../theme.js';
+import {thicken} from '../text/thicken.js';
+import type {Style, Tone} from '../theme.js';
+
+type Look = {readonly glyph: string; readonly tone: Tone; readonly isSolid?: true};
 
 /** Only the worst kind is drawn solid, so that it stands out. */
-const looks: Readonly<Record<FindingKind, {glyph: string; tone: Tone; isSolid?: true}>> = {
+const looks: Readonly<Record<FindingKind, Look>> = {
 	stranded: {glyph: '▲', tone: 'stranded', isSolid: true},
 	'left-out': {glyph: '?', tone: 'unreachable'},
 	runaway: {glyph: '►', tone: 'failed'},
@@ -31,38 +36,48 @@ export const kindLabel = (kind: FindingKind): Span => bold(`${looks[kind].glyph}
 
 const sideTitles = {fail: ['the task fails', 'it fails', 'fails'], unreachable: ['a host goes down', 'host down', 'down']};
 const gap = 2;
+const widestCell = 19;
 
 /** A play's name, or the place of a task's row on the map. */
 type Entry = {readonly row: MapRow; readonly index?: number};
-type Outline = {readonly entries: readonly Entry[]; readonly columns: number};
+type Outline = {readonly entries: readonly Entry[]; readonly columns: number; readonly nameWidth: number};
 type Measures = {readonly columns: number; readonly cell: number; readonly side: number; readonly label: number};
 
 const outlines = new WeakMap<readonly MapRow[], Outline>();
 
 const outlineOf = (rows: readonly MapRow[]) => cached(outlines, rows, () => ({
 	entries: rows.flatMap((row, index) => [...row.step.batch.play.index === rows[index - 1]?.step.batch.play.index ? [] : [{row}], {row, index}]),
-	columns: Math.max(1, ...rows.flatMap(({cells}) => cells.map(({column}) => column + 1))),
+	columns: Math.max(1, largest(rows, ({cells}) => largest(cells, ({column}) => column + 1))),
+	nameWidth: largest(rows, ({step}) => Math.max(stringWidth(bareName(step)) + 2, stringWidth(step.batch.play.name))),
 }));
 
-function measure(columns: number, width: number): Measures {
-	const cell = clamp(Math.floor((width - clamp(Math.round(width * 0.4), 16, 32) - (gap * 2)) / 2 / columns), 1, 5);
+function measure({columns, nameWidth}: Outline, width: number): Measures {
+	const wanted = Math.min(nameWidth, clamp(Math.round(width * 0.4), 16, 60));
+	const cell = clamp(Math.floor((width - wanted - (gap * 2)) / 2 / columns), 1, widestCell);
 	const side = Math.max(columns * cell, width < 60 ? 9 : 16);
 	return {
-		columns, cell, side, label: width - ((side + gap) * 2),
+		columns, cell, side, label: Math.min(Math.max(nameWidth, 16), width - ((side + gap) * 2)),
 	};
 }
 
+/** What a cell's colour fills: an odd width, which centres the glyph. The rest parts it from the next. */
+const bodyOf = ({cell}: Measures) => cell > 3 ? cell - 1 - (cell % 2) : cell;
+
 /** With a finding chosen, only the cells that bring it about keep their colour. */
-function drawCell(cell: Cell, {cell: chosen, finding}: SweepView, width: number): Line {
+function drawCell(cell: Cell, {cell: chosen, finding, check}: SweepView, measures: Measures): Line {
 	const damage = damageOf(cell);
 	const kind = finding ? (damage?.causes.has(`${finding.kind} ${finding.cause}`) ? finding.kind : undefined) : damage?.verdict[0]?.kind;
-	const {glyph, tone, isSolid} = kind ? looks[kind] : {glyph: damage ? '·' : ' ', tone: damage && !finding ? 'in-service' as const : 'faint' as const, isSolid: false};
-	const body = Math.min(width, 3);
+	const quiet: Look = {glyph: damage ? '·' : ' ', tone: damage && !finding ? 'in-service' : 'faint'};
+	const {glyph, tone, isSolid} = kind ? looks[kind] : quiet;
+	const body = bodyOf(measures);
+	const hasWords = check.isFinished && check.findings.every(({kind}) => widthOf([kindLabel(kind)]) <= body);
+	const text = kind && hasWords ? kindLabel(kind).text : glyph;
+	const draw = (face: string, style: Style) => fit(restyle(fit([span(face)], body, 'centre'), style), measures.cell);
 	if (cell === chosen && !finding) {
-		return fit(restyle(fit([span(body === 3 ? `[${glyph}]` : '◆')], body), {fill: 'accent', isBold: true}), width);
+		return draw([`[${text}]`, `[${hasWords ? kind ?? glyph : glyph}]`, '◆'].find(({length}) => length <= body)!, {fill: 'accent', isBold: true});
 	}
 
-	return fit(restyle(fit([span(glyph)], body, 'centre'), isSolid ? {fill: tone} : {tone, isBold: kind !== undefined}), width);
+	return draw(text, isSolid ? {fill: tone, isBold: true} : {tone, fill: measures.cell > 3 ? 'surface' : undefined, isBold: kind !== undefined});
 }
 
 const inColumns = ({columns, side}: Measures, draw: (side: Cell['side'], column: number) => Line): Line =>
@@ -72,8 +87,7 @@ const inColumns = ({columns, side}: Measures, draw: (side: Cell['side'], column:
 function playRow({session}: Scene, {step: {batch: {play}}}: MapRow, measures: Measures): Line {
 	const size = batchesPerColumn(play);
 	const total = play.batches.length;
-	const width = Math.min(measures.cell, 3);
-	const numberAt = (column: number) => fit(column * size < total ? [muted(String((column * size) + 1))] : [], width, 'centre');
+	const numberAt = (column: number) => fit(column * size < total && total > 1 ? [muted(`${measures.cell > 10 ? 'batch ' : ''}${(column * size) + 1}`)] : [], bodyOf(measures), 'centre');
 	const ruler = String(total).length < measures.cell || total === 1
 		? inColumns(measures, (_, column) => fit(numberAt(column), measures.cell))
 		: mapSides.flatMap(() => [space(gap), ...fit([muted(`1 to ${formatNumber(total)}`)], measures.side)]);
@@ -85,7 +99,7 @@ function taskRow({session}: Scene, view: SweepView, {row: {step, cells}, index}:
 	const name = shown(session.timeline, bareName(step));
 	const grid = inColumns(measures, (side, column) => {
 		const cell = cells.find(cell => cell.side === side && cell.column === column);
-		return cell ? drawCell(cell, view, measures.cell) : [space(measures.cell)];
+		return cell ? drawCell(cell, view, measures) : [space(measures.cell)];
 	});
 	return [...fit([bold(isChosen ? '► ' : '  ', 'accent'), {text: name, isBold: isChosen}], measures.label), ...grid];
 }
@@ -97,21 +111,34 @@ function progressNote({check}: SweepView): Line {
 		: [...meter([{value: done, tone: 'accent'}], Math.max(total, 1), 10), muted(` ${formatNumber(done)} of ${formatNumber(total)}`)];
 }
 
+/** Rows grow where the map has the room. */
+const pitchOf = ({entries}: Outline, height: number) => clamp(Math.floor(height / Math.max(1, entries.length)), 1, 3);
+
+/** The lines that the map takes of those offered. */
+export function mapHeight({session}: Scene, height: number): number {
+	const outline = outlineOf(sweepViewOf(session).rows);
+	return Math.min(height, (outline.entries.length * pitchOf(outline, height - 1)) + 1);
+}
+
 /** Tasks against batches, coloured by the worst that a fault there does. */
-export function sweepMapPane(scene: Scene, {width}: Size): Sheet {
+export function sweepMapPane(scene: Scene, {width, height}: Size): Sheet {
 	const view = sweepViewOf(scene.session);
-	const {entries, columns} = outlineOf(view.rows);
-	const measures = measure(columns, width);
+	const outline = outlineOf(view.rows);
+	const {entries} = outline;
+	const measures = measure(outline, width);
 	const titles = mapSides.flatMap(side => [space(gap), ...fit(firstThatFits(sideTitles[side].map(title => [bold(title)]), measures.side), measures.side)]);
 	const example = view.finding?.example;
 	const focus = example ? view.rows.findIndex(({cells}) => cells.some(({trials}) => trials.includes(example.trials))) : view.cursor.row;
+	const pitch = pitchOf(outline, height - 1);
+	const draw = (entry: Entry) => entry.index === undefined ? playRow(scene, entry.row, measures) : taskRow(scene, view, entry, measures);
 	return {
 		title: 'Sweep',
 		note: progressNote(view),
 		footnote: [span('· ', 'in-service'), muted('no harm')],
 		head: [[...fit([muted('task, by batch')], measures.label), ...titles]],
-		length: entries.length,
-		rows: (top, count) => entries.slice(top, top + count).map(entry => entry.index === undefined ? playRow(scene, entry.row, measures) : taskRow(scene, view, entry, measures)),
+		length: entries.length * pitch,
+		// A map with thick rows never scrolls.
+		rows: (top, count) => entries.slice(top, top + count).flatMap(entry => thicken(draw(entry), pitch, scene.theme)),
 		focus: entries.findIndex(({index}) => index === focus),
 	};
 }

@@ -1,9 +1,9 @@
-import {faultStatuses} from '../../analysis/faults.js';
 import type {Moment} from '../../analysis/moment.js';
-import {count, formatNumber} from '../../analysis/sentences/words.js';
+import {count, formatClock, formatNumber} from '../../analysis/sentences/words.js';
 import {statuses} from '../../analysis/tallies.js';
 import {ownName, refersTo} from '../../engine/task-reference.js';
 import {isInjected} from '../../session/aim.js';
+import {armedFaults} from '../../session/inject.js';
 import {shown} from '../../session/task-label.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -45,8 +45,12 @@ function prospectOf(moment: Moment, {task, section}: Entry, isPassed: boolean): 
 		return [span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'stranded' : 'muted')];
 	}
 
-	const isArmed = faultStatuses(moment).some(({fault, status}) => status === 'armed' && fault.task !== undefined && refersTo(fault.task, task));
-	return isArmed ? [bold('◆ armed', 'failed')] : [];
+	const armed = armedFaults(moment).filter(fault => fault.task !== undefined && refersTo(fault.task, task));
+	if (armed.some(({kind}) => kind !== 'slow')) {
+		return [bold('◆ armed', 'failed')];
+	}
+
+	return armed[0]?.kind === 'slow' ? [muted(`takes ${formatClock(armed[0].seconds)}`)] : [];
 }
 
 function taskParts(moment: Moment, entry: Entry, index: number): Parts {
@@ -139,7 +143,10 @@ export function tasksPane(scene: Scene, {width, height}: Size): Sheet {
 	const current = focus === -1 ? [] : drawRow(moment, rows[focus]!, width, true);
 	const added = Math.max(0, current.length - 1);
 	const lineAt = (index: number) => current[index - focus] ?? drawRow(moment, rows[index > focus ? index - added : index]!, width, false)[0]!;
+	// The role's own heading may have scrolled out of sight.
+	const role = isLong(moment) ? moment.step?.task.role?.label : undefined;
+	const title = role === undefined ? frame.title : `Tasks of ${shown(moment.timeline, role)}`;
 	return {
-		...frame, focus, length: rows.length + added, rows: (top, size) => Array.from({length: size}, (_, index) => lineAt(top + index)),
+		...frame, title, focus, length: rows.length + added, rows: (top, size) => Array.from({length: size}, (_, index) => lineAt(top + index)),
 	};
 }

@@ -1,8 +1,10 @@
 import process from 'node:process';
 import {exitCodes} from '../../base/input-error.js';
+import type {Scenario} from '../../scenario/scenario.js';
 import type {SaveRequest} from '../../session/lesson/saving.js';
 import type {Request, Session} from '../../session/session.js';
 import {App} from '../app.js';
+import {watchScenario} from '../lesson/watch-scenario.js';
 import {Store} from '../store.js';
 import {watchProject} from './watch.js';
 import {
@@ -53,19 +55,21 @@ function serve(request: Request, controls: Controls, store: Store, record: Recor
 }
 
 /** Shows a session on the terminal until the user leaves, and follows its files as they are saved. */
-export async function showLive(opening: Session, options: ScreenOptions, record: Recorder): Promise<{session: Session; exitCode: number}> {
+export async function showLive(opening: Session, options: ScreenOptions, record: Recorder, scenario?: Scenario): Promise<{session: Session; exitCode: number}> {
 	let store: Store | undefined;
-	let stopWatching: (() => void) | undefined;
+	let stopsWatching: Array<() => void> = [];
 	try {
 		const exitCode = await withTerminal(options, controls => {
 			store = new Store(opening, controls.display(), (request, from) => {
 				serve(request, controls, from, record);
 			});
-			stopWatching = watchProject(store);
+			stopsWatching = [watchProject(store), ...scenario?.reread ? [watchScenario(store, scenario)] : []];
 			return {tree: <App store={store}/>, onRedraw: display => store?.show({display})};
 		});
 		return {session: store!.snapshot().session, exitCode};
 	} finally {
-		stopWatching?.();
+		for (const stop of stopsWatching) {
+			stop();
+		}
 	}
 }

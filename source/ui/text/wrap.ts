@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import {
-	clip, space, takeCells, widthOf, type Line, type Span,
+	clip, fit, space, takeCells, widthOf, type Line, type Span,
 } from './line.js';
 
 /** Cuts a line into words, each with the spaces after it. A word may change style in the middle. */
@@ -61,4 +61,10 @@ export function limitLines(lines: readonly Line[], width: number, height: number
 	}
 
 	return lines.slice(0, height).map((line, index) => index === height - 1 ? clip([...line, {text: ' …', tone: 'muted'}], width) : line);
+}
+
+/** Paragraphs in the middle of a room. */
+export function centred(paragraphs: readonly Line[], {width, height}: {readonly width: number; readonly height: number}): Line[] {
+	const lines = paragraphs.flatMap(line => wrap(line, width)).map(line => fit(line, width, 'centre'));
+	return [...Array.from({length: Math.max(0, (height - lines.length) / 2)}, () => []), ...lines];
 }
