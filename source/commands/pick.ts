@@ -1,5 +1,6 @@
 import type {SourceFile} from '../base/position.js';
 import {catalogueOf, type Entry} from '../scenario/catalogue.js';
+import {inScenario} from '../scenario/relocate.js';
 import {openScenario} from '../session/lesson/open.js';
 import {openPicker, returnTo} from '../session/lesson/picker.js';
 import {showPicker} from '../ui/picker/show-picker.js';
@@ -10,8 +11,10 @@ import type {Arguments} from './parse-arguments.js';
 
 /** The picker, and each scenario that is chosen from it, until the user quits. */
 export async function pick(files: readonly SourceFile[], args: Arguments, context: Context, screen: ScreenOptions): Promise<number> {
-	const open = async ({file}: Entry) => {
-		const {inScenario, scenarioWithFlags} = await import('./read-scenario.js');
+	const open = async (entry: Entry) => {
+		const {readAgain, scenarioWithFlags} = await import('./read-scenario.js');
+		// Its author may have mended it since the list was made.
+		const file = readAgain(entry.file);
 		return inScenario(file, () => {
 			const scenario = scenarioWithFlags(file, args, context);
 			return {scenario, session: openScenario(scenario, true)};

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import {usageError} from '../analysis/fault-flags.js';
 import type {Setup} from '../analysis/setup.js';
-import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
+import {Disk} from '../project/disk.js';
 import {alterScenario} from '../scenario/alter.js';
 import {loadScenario} from '../scenario/load.js';
-import {relocate} from '../scenario/relocate.js';
 import type {Scenario} from '../scenario/scenario.js';
 import type {Context} from './context.js';
 import type {Arguments} from './parse-arguments.js';
@@ -23,6 +22,8 @@ function withAbsolutePaths(args: Arguments, folder: string): Arguments {
 	return {...args, all, last: flag => all(flag).at(-1)};
 }
 
+export const readAgain = (file: SourceFile): SourceFile => ({...new Disk(path.dirname(file.path)).read(file.path), name: file.name});
+
 /** A scenario, with the command's flags added to each of its runs. */
 export function scenarioWithFlags(file: SourceFile, args: Arguments, {folder}: Context): Scenario {
 	if (args.positionals.length > 1) {
@@ -31,14 +32,6 @@ export function scenarioWithFlags(file: SourceFile, args: Arguments, {folder}: C
 
 	const flags = withAbsolutePaths(args, folder);
 	const change = (setup: Setup) => withFlags(setup, flags);
-	return alterScenario(loadScenario(file), change);
-}
-
-/** Does some work with a scenario, and points its errors at the scenario's lines. */
-export function inScenario<Result>(file: SourceFile, work: () => Result): Result {
-	try {
-		return work();
-	} catch (error) {
-		throw error instanceof InputError ? relocate(error, file) : error;
-	}
+	const load = (source: SourceFile): Scenario => ({...alterScenario(loadScenario(source), change), reread: () => load(readAgain(source))});
+	return load(file);
 }

@@ -7,11 +7,12 @@ import type {SourceFile} from '../base/position.js';
 import {printable} from '../base/printable.js';
 import {judge} from '../scenario/challenge.js';
 import {unmet} from '../scenario/expectations.js';
+import {inScenario} from '../scenario/relocate.js';
 import type {Scenario} from '../scenario/scenario.js';
 import {playScript} from '../scenario/script.js';
 import type {Context} from './context.js';
 import type {Arguments} from './parse-arguments.js';
-import {inScenario, scenarioWithFlags} from './read-scenario.js';
+import {scenarioWithFlags} from './read-scenario.js';
 import {toJson} from './run-json.js';
 
 /** What a lesson's beats claim that is not so, and a challenge's solution that does not solve it. */

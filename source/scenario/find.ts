@@ -8,10 +8,13 @@ import {Disk} from '../project/disk.js';
 export type Found = {readonly kind: 'file'; readonly file: SourceFile} | {readonly kind: 'folder'; readonly files: readonly SourceFile[]};
 
 /** A playbook is a list. */
-const isList = ({text}: SourceFile) => /^(?:-(?!--)|\[)/.test(text.split('\n', 2000).map(line => line.replace(/^\s*(?:---)?\s*/, '')).find(line => /^[^#%]/.test(line)) ?? '');
+function isList({text}: SourceFile): boolean {
+	const lines = text.split('\n', 2000).map(line => line.replace(/^\s*(?:---)?\s*/, ''));
+	return /^(?:-(?!--)|\[)/.test(lines.find(line => /^[^#%]/.test(line)) ?? '');
+}
 
 /** Tells without parsing it. One that forgot its version is still taken for a scenario, and told so. */
-const isScenario = (file: SourceFile) => /(?:^|[{,])[ \t]*["']?(?:rollscope|playbook)["']?[ \t]*:/m.test(file.text) && !isList(file);
+const isScenario = (file: SourceFile) => /(?:^|[{,])[ \t]*["']?(?:rollscope|playbook|beats)["']?[ \t]*:/m.test(file.text) && !isList(file);
 
 const isYaml = (name: string) => /^[^.].*\.ya?ml$/.test(name);
 

@@ -34,3 +34,12 @@ export function relocate(error: InputError, file: SourceFile): InputError {
 	const at = error.at ? placeInBlock(texts, error.at) : placeOfName(texts, error.message);
 	return at ? new InputError(error.message, {at, hint: error.hint, exitCode: error.exitCode}) : error;
 }
+
+/** Does some work with a scenario, and points its errors at the scenario's lines. */
+export function inScenario<Result>(file: SourceFile, work: () => Result): Result {
+	try {
+		return work();
+	} catch (error) {
+		throw error instanceof InputError ? relocate(error, file) : error;
+	}
+}

@@ -54,4 +54,6 @@ export type Scenario = Heading & {
 	readonly challenge?: Challenge;
 	/** Whether flags have changed its runs, so that a beat may point at a task that is no longer reached. */
 	readonly isAltered?: boolean;
+	/** The same from its file as that is now, with the same flags. */
+	readonly reread?: () => Scenario;
 };

@@ -57,7 +57,7 @@ function complain(document: Document, issue: Issue, outer: Path = []): InputErro
 	}
 
 	if (!node || node.value === null) {
-		return new InputError(`${labelOf(route)} ${node ? 'has no value' : 'is missing'}.`, {at});
+		return new InputError(`${labelOf(route)} ${node ? 'has no value' : 'is missing'}.`, {at, hint: route.at(-1) === 'playbook' ? 'Give a path, or "|" and the playbook below it.' : undefined});
 	}
 
 	switch (issue.code) {

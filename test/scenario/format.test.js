@@ -1,8 +1,13 @@
+import {readFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import {expect, test} from 'vitest';
+import {parse} from 'yaml';
 import * as z from 'zod';
 import {capture} from '../../source/commands/capture.js';
+import {findScenario} from '../../source/scenario/find.js';
+import {loadScenario} from '../../source/scenario/load.js';
 import {scenarioSchema} from '../../source/scenario/schema.js';
+import {beatSessions} from '../../source/session/lesson/open.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {fatalRollout} from '../helpers/screen.js';
 import {
@@ -11,16 +16,40 @@ import {
 
 const outage = `${head}faults:\n  - fail: h03@Health check\n`;
 
+/** These files never change. If a test of one fails, mend the reader. A new key gets a new file. */
+const frozen = name => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+
 test('the published JSON Schema is current (vitest -u rewrites it)', async () => {
 	await expect(`${JSON.stringify(z.toJSONSchema(scenarioSchema, {target: 'draft-7'}), undefined, '\t')}\n`).toMatchFileSnapshot('../../scenarios/schema.json');
 });
 
 test('a scenario saved in format 1 still opens to the run that it was saved from', async () => {
-	// The fixture is frozen. If this fails, mend the reader.
-	const file = fileURLToPath(new URL('fixtures/saved-in-format-1.yml', import.meta.url));
-	const {exitCode, stderr, stdout} = await capture(['run', file, '--expect', '--json'], {folder: '/nowhere'});
+	const {exitCode, stderr, stdout} = await capture(['run', frozen('saved-in-format-1.yml'), '--expect', '--json'], {folder: '/nowhere'});
 	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
 	expect(JSON.parse(stdout).batches.map(({hosts}) => hosts.join(' '))).toEqual(['web1', 'web2 web3', 'web4 web5']);
+});
+
+test('a lesson written in format 1, with every key, still plays as it did', async () => {
+	const {exitCode, stderr} = await capture(['run', frozen('written-in-format-1.yml'), '--expect'], {folder: '/nowhere'});
+	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
+	const sessions = beatSessions(loadScenario(findScenario(frozen('written-in-format-1.yml'), '/nowhere').file));
+	expect(sessions.map(({view, position, guide}) => [view, position, ...guide.paragraphs].join(' | '))).toEqual([
+		'source | 0 | The start.',
+		'hosts | 12 | Predict: Who is out?',
+		'hosts | 25 | Answer: h03 and h04. | These.',
+		'hosts | 12 | Predict: Who deploys, if it is interrupted?',
+		'compare | 13 | Answer: h01. | Only one.',
+		'compare | 4',
+		expect.stringContaining('hosts | 2 | It does not start. | Ansible refuses: exit code 4'),
+		'recap | 25 | Takeaway: The end.',
+	]);
+});
+
+test('the frozen lesson uses every key of the format', () => {
+	const keysIn = value => typeof value === 'object' && value !== null ? Object.entries(value).flatMap(([key, inner]) => [key, ...keysIn(inner)]) : [];
+	const propertiesIn = node => typeof node === 'object' ? [...Object.keys(node.properties ?? {}), ...Object.values(node).flatMap(inner => propertiesIn(inner))] : [];
+	const used = new Set(keysIn(parse(readFileSync(frozen('written-in-format-1.yml'), 'utf8'))));
+	expect([...new Set(propertiesIn(z.toJSONSchema(scenarioSchema)))].filter(key => !used.has(key))).toEqual([]);
 });
 
 test('each key gives the run that its flag gives', async () => {

@@ -1,4 +1,4 @@
-import {existsSync} from 'node:fs';
+import {existsSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {bundledFolder} from '../../source/bundled.js';
@@ -61,5 +61,20 @@ test('a folder of one\'s own opens the same way, and a broken scenario says why 
 	await screen.shows('batch 1 of 3');
 	screen.type('fq');
 	await screen.shows('rollscope run b.yml --fail \'h01@Drain from the load balancer\'');
+	expect(await screen.exit).toBe(0);
+}, 60_000);
+
+test('a lesson that is saved while open is shown again at the same beat, with its flags, and a broken save says why', async () => {
+	const lesson = words => `${head}beats:\n  - say: First.\n  - say: ${words}\n`;
+	const folder = temporaryProject({...fatalRollout, 'own.yml': lesson('A rough draft.')});
+	const screen = inTerminal(['own.yml', '--set', 'serial=3'], {folder, columns: 80, rows: 24});
+	await screen.shows('First.');
+	screen.type('n');
+	await screen.shows('A rough draft.');
+	writeFileSync(path.join(folder, 'own.yml'), lesson('Better.\n    to: Deplyo'));
+	expect(await screen.shows('Not reloaded. own.yml:7:')).toContain('A rough draft.');
+	writeFileSync(path.join(folder, 'own.yml'), lesson('Better.\n    to: Deploy'));
+	expect(await screen.shows('Better.')).toContain('drained 3');
+	screen.type('q');
 	expect(await screen.exit).toBe(0);
 }, 60_000);

@@ -1,4 +1,5 @@
 import type {Notice} from '../../base/input-error.js';
+import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 
 const shownColumns = 100;
@@ -18,3 +19,6 @@ export function formatNotice({message, at, hint}: Notice, label = 'error'): stri
 
 	return [...lines, ...(hint ? `hint: ${hint}`.split('\n') : [])].map(line => printable(line));
 }
+
+/** The same for the screen, which has no room for the line itself. */
+export const noticeInBrief = ({at, message, hint}: Notice): string => [at && `${formatPosition(at)}:`, message, hint].filter(Boolean).join(' ');

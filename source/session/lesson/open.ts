@@ -2,6 +2,7 @@ import {openTimeline} from '../../analysis/timeline.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {playScript, stage} from '../../scenario/script.js';
 import {say, type Session} from '../session.js';
+import {goTo} from '../travel.js';
 import {startChallenge} from './challenge.js';
 import {sessionAt} from './lesson.js';
 import {showStop} from './walkthrough.js';
@@ -21,4 +22,15 @@ export function openScenario(scenario: Scenario, hasPicker = false): Session {
 
 	const session = {...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup))), hasPicker};
 	return scenario.summary ? say(session, scenario.summary.replaceAll('`', '')) : session;
+}
+
+/** A scenario that was opened anew, moved to the beat or the step that the session before it had reached. */
+export function resumeIn(opened: Session, before: Session): Session {
+	const {lesson} = opened;
+	if (!lesson) {
+		return goTo({...opened, hasPicker: before.hasPicker, isThemeSwapped: before.isThemeSwapped}, before.showsRecap ? Infinity : before.position);
+	}
+
+	const index = before.lesson?.index ?? 0;
+	return index >= lesson.stops.length && lesson.scenario.challenge ? startChallenge(lesson, before) : showStop(lesson, Math.min(index, lesson.stops.length - 1), before);
 }

@@ -1,4 +1,5 @@
 import {shellWord} from '../../analysis/command-line.js';
+import {noticeInBrief} from '../../analysis/sentences/notice.js';
 import {InputError} from '../../base/input-error.js';
 import type {SourceFile} from '../../base/position.js';
 import {writeWhole} from '../../base/write-whole.js';
@@ -34,7 +35,7 @@ export function saveSession(session: Session, request: SaveRequest, folder: stri
 		return say(session, `Saved. Open it with: rollscope ${word}${hidesSecrets ? '  Secret values are left out; give them again with -e.' : ''}`);
 	} catch (error) {
 		if (error instanceof InputError) {
-			return refuse(session, [error.message, error.hint].filter(Boolean).join(' '));
+			return refuse(session, noticeInBrief(error));
 		}
 
 		throw error;

@@ -1,7 +1,7 @@
 import {useInput} from 'ink';
 import {useSyncExternalStore} from 'react';
+import {noticeInBrief} from '../../analysis/sentences/notice.js';
 import {exitCodes, InputError} from '../../base/input-error.js';
-import {formatPosition} from '../../base/position.js';
 import type {Entry} from '../../scenario/catalogue.js';
 import type {Key} from '../../session/binding.js';
 import {entryOf, pressInPicker, type Picker} from '../../session/lesson/picker.js';
@@ -63,7 +63,7 @@ class PickerStore<Opened> {
 				throw error;
 			}
 
-			this.show({picker: {...picker, request: undefined, complaint: [error.at && `${formatPosition(error.at)}:`, error.message, error.hint].filter(Boolean).join(' ')}});
+			this.show({picker: {...picker, request: undefined, complaint: noticeInBrief(error)}});
 		}
 	}
 }
