@@ -2,6 +2,7 @@ import type {RunOptions} from '../engine/inputs.js';
 import {membersOf} from '../engine/members.js';
 import {previewPlays, type PlayPreview} from '../engine/preview.js';
 import type {Simulation} from '../engine/simulation.js';
+import {writtenText} from '../engine/task-reference.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import {outline, sectionsOf} from './outline.js';
@@ -17,8 +18,9 @@ export class Plan {
 	constructor(private readonly project: Project, options: RunOptions, pairs: Pairs) {
 		this.plays = previewPlays(project, options);
 		this.rollouts = project.plays.flatMap((play, index) => pairs.isRollout(play) ? [index] : []);
-		this.isLate = this.rollouts.some(index => index > 0 && this.plays[index]!.hosts.length === 0) || project.plays.slice(0, this.rollouts.at(-1)).some(play =>
-			this.tasksOf(play).some(task => task.module === 'add_host' || task.module === 'group_by'));
+		const earlier = new Set(project.plays.slice(0, this.rollouts.at(-1)).flatMap(play => this.tasksOf(play).map(task => task.module)));
+		const startsEmpty = this.rollouts.some(index => index > 0 && this.plays[index]!.hosts.length === 0);
+		this.isLate = earlier.has('add_host') || ((startsEmpty || earlier.has('group_by')) && !(options.limit === undefined && this.takesEveryHost()));
 	}
 
 	/** A play with no hosts yet may get them from add_host or group_by, and a play on a controller acts on others. */
@@ -56,6 +58,13 @@ export class Plan {
 		const {project} = this;
 		const delegates = project.plays.flatMap(play => this.tasksOf(play)).map(task => task.keywords.delegate_to?.value).filter(name => typeof name === 'string' && name !== '');
 		return [...this.plays.flatMap(({hosts}, index) => this.rollouts.includes(index) ? [] : hosts), ...delegates.map(name => project.inventory.host(name as string))];
+	}
+
+	/** Whether the rollouts match the whole inventory, by patterns that a larger group cannot narrow. */
+	private takesEveryHost(): boolean {
+		const steady = this.rollouts.map(index => this.plays[index]!).filter(({play}) => !/[![{]/.test(writtenText(play.hosts.value)));
+		const {hosts} = this.project.inventory;
+		return hosts.length > 0 && hosts.every(host => steady.some(preview => membersOf(preview.hosts).has(host)));
 	}
 
 	private tasksOf(play: Play): Task[] {

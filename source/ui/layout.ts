@@ -11,7 +11,7 @@ import {wrap} from './text/wrap.js';
 import type {Theme} from './theme.js';
 import {pages, views, type Slot} from './views.js';
 
-/** `compact` is the grid and a caption only, for a narrow column in a document. `captionRows` is the least room that a caption gets. */
+/** `compact` is the grid and a caption only, for a narrow column in a document. `captionRows` fixes the room for a lesson's narration. */
 export type Display = {readonly columns: number; readonly rows: number; readonly theme: Theme; readonly layout?: 'full' | 'compact'; readonly captionRows?: number};
 
 export const smallest: Size = {width: 60, height: 20};
@@ -24,11 +24,11 @@ export function sceneOf(session: Session, {theme}: Display): Scene {
 }
 
 /** The lines that sentences, or a lesson's narration, get on a screen of this height. */
-export function sentenceRows({columns, rows, captionRows = 0}: Display, guide?: Guide): number {
+export function sentenceRows({columns, rows, captionRows}: Display, guide?: Guide): number {
 	const usual = (rows >= 50 ? 5 : 4) + (guide ? (rows >= 36 ? 2 : 1) : 0);
 	// A long narration takes rows from the panes, up to two fifths of the screen.
 	const needed = guide?.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length ?? 0;
-	return Math.max(captionRows, usual, Math.min(needed, Math.floor(rows * 0.4)));
+	return (guide && captionRows) ?? Math.max(usual, Math.min(needed, Math.floor(rows * 0.4)));
 }
 
 /** Gives each part its size, and shares the rest among those that have none. */

@@ -64,8 +64,10 @@ export function press(session, keys, display = displayOf()) {
 /** The frame without its colours. */
 export const frame = (session, display = displayOf()) => stripVTControlCharacters(renderFrame(session, display));
 
+const legendEntry = /(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+(?:,\d{3})*)/g;
+
 /** The counts that a frame's legend shows, leaving out the zeros. */
 export function legendOf(text) {
-	const entries = [...text.matchAll(/(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+(?:,\d{3})*)/g)].map(match => match.slice(1).filter(Boolean));
+	const entries = [...text.matchAll(legendEntry)].map(match => match.slice(1).filter(Boolean));
 	return Object.fromEntries(entries.filter(([, size]) => size !== '0').map(([state, size]) => [state, Number(size.replaceAll(',', ''))]));
 }

@@ -37,11 +37,12 @@ const failure: Choice = {label: 'Fail', detail: 'a task fails', mishap: {kind: '
 
 const unlessOver = (update: Update): Update => session => momentOf(session).isEnd ? runIsOver(session) : update(session);
 
-/** The tasks that lie ahead of some hosts, then those of their plays that only a failure would lead to. */
+/** The tasks that lie ahead of some hosts, then those of their plays that this run does not take them to. */
 function tasksAhead(timeline: Timeline, from: number, mishap: Mishap, {hosts}: Targets): Task[] {
 	const reach = reachOf(new Set(hosts), triggerOf(mishap));
-	const steps = [...stepsFrom(timeline, from)].filter(step => reach(step).length > 0);
-	const run = new Set(timeline.steps.map(({task}) => placeOf(task)));
+	const theirs = [...stepsFrom(timeline, 0)].filter(step => reach(step).length > 0);
+	const steps = theirs.filter(({index}) => index >= from);
+	const run = new Set(theirs.map(({task}) => placeOf(task)));
 	const plays = [...new Set(steps.map(({batch}) => batch.play))];
 	const unreached = plays.flatMap(({blocks}) => tasksOf(blocks)).filter(task => !run.has(placeOf(task)));
 	return eachOnce([...steps.map(({task}) => task), ...unreached]);

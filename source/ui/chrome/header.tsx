@@ -73,15 +73,16 @@ function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 
 const tabs = [...viewNames.map((name, index) => ({name, key: String(index + 1)})), {name: 'sweep', key: 'x'}];
 
-/** Where room is short the tabs close up, and then all but the open one lose their names. */
+/** Where room is short the sweep's tab goes unless it is open, then the tabs close up, and then all but the open one lose their names. */
 function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
 	const open = overlay?.kind === 'page' ? undefined : view;
-	const draw = (label: (name: string) => string) => tabs.flatMap(({name, key}): Line => name === open
+	const draw = (label: (name: string) => string, kept = tabs) => kept.flatMap(({name, key}): Line => name === open
 		? [{
 			text: ` ${key} ${name} `, tone: 'accent', fill: 'surface', isBold: true, isUnderlined: true,
 		}]
 		: [span(` ${key}`, 'accent'), muted(label(name))]);
-	return firstThatFits([draw(name => ` ${name} `), draw(name => ` ${name}`), draw(() => ' ')], width);
+	const roomy = (name: string) => ` ${name} `;
+	return firstThatFits([draw(roomy), ...open === 'sweep' ? [] : [draw(roomy, tabs.slice(0, -1))], draw(name => ` ${name}`), draw(() => ' ')], width);
 }
 
 export function Header({scene, width}: {readonly scene: Scene; readonly width: number}) {

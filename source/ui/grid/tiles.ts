@@ -29,10 +29,12 @@ function remarkOn({state, isArmed, isDown, isServing}: Look): string | undefined
 function faceOf(look: Look, cell: Cell, {width, height}: Size): Line[] {
 	const label = `${stateGlyphs[look.state]} ${look.name}`;
 	const remark = remarkOn(look);
-	const fullest = (...wordings: Array<string | false | undefined>) => wordings.find(text => text && stringWidth(text) <= width) || '';
+	const fullest = (wordings: readonly string[]) => wordings.find(text => stringWidth(text) <= width);
+	// A flat tile has no frame, so its brackets matter more than its glyph.
+	const bracketed = look.isSelected ? [`[${label}]`, ...cell.height < 3 ? [`[${look.name}]`] : []] : [];
 	const lines = [
-		[{text: fullest(look.isSelected && `[${label}]`, look.isSelected && cell.height < 3 && `[${look.name}]`) || label, isBold: true, isUnderlined: look.isArmed}],
-		...spellsState(cell) ? [[span(fullest(remark && `${look.state}, ${remark}`, look.state))]] : [],
+		[{text: fullest(bracketed) ?? label, isBold: true, isUnderlined: look.isArmed}],
+		...spellsState(cell) ? [[span(fullest([...remark ? [`${look.state}, ${remark}`] : [], look.state]) ?? '')]] : [],
 	];
 	const above = Math.floor((height - lines.length) / 2);
 	return Array.from({length: height}, (_, row) => fit(lines[row - above] ?? [], width, 'centre'));
