@@ -5,7 +5,8 @@ import {processContext} from '../source/commands/context.js';
 import {main} from '../source/commands/main.js';
 
 const recordings = [
-	['demo', '--size', '100x31', '--keys', 'n 0.8s n 0.8s Space 3.2s Space 0.3s n 0.6s n 0.6s n 0.6s l 0.8s f 2.5s n 6s Enter 6s Esc 0.5s G 7s', '-o', 'demo.svg'],
+	['../../tools/tour.yml', '--size', '90x26', '--speed', '1.2', '-o', 'demo.svg'],
+	['demo', '--size', '90x29', '--keys', '1s b 1s b 1s n 0.6s n 0.6s l 0.8s f 2.5s n 7s Enter 7s', '-o', 'keys.svg'],
 	['any-errors-fatal', '--compact', '--beats', '3-5', '--theme', 'light', '-o', 'compact.gif'],
 ];
 

@@ -3,7 +3,8 @@ import type {Range} from '../screencast/cut.js';
 import type {Direction} from '../screencast/record.js';
 import type {Instant} from '../screencast/schedule.js';
 import {keyRows, units} from '../screencast/script.js';
-import type {Press} from '../screencast/scripts/keys.js';
+import type {Keys, Press} from '../screencast/scripts/keys.js';
+import type {Key} from '../session/binding.js';
 import {smallest} from '../ui/layout.js';
 import {keyNames} from '../ui/terminal/key-names.js';
 import {chooseTheme} from '../ui/theme.js';
@@ -34,7 +35,8 @@ function readSize(args: Arguments, layout: keyof typeof sizes): {columns: number
 	const leastRows = least.height + (args.has('keys') ? keyRows : 0);
 	const [columns = 0, rows = 0] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
 	if (columns < least.width || rows < leastRows || columns > largest.width || rows > largest.height) {
-		throw usageError(`--size takes COLUMNSxROWS from ${least.width}x${leastRows} to ${largest.width}x${largest.height}, not "${text}".`, 'It counts characters. For fewer, add --compact; for more pixels, use --scale.');
+		const hint = 'It counts characters. For fewer, add --compact; for more pixels, use --scale.';
+		throw usageError(`--size takes COLUMNSxROWS from ${least.width}x${leastRows} to ${largest.width}x${largest.height}, not "${text}".`, hint);
 	}
 
 	return {columns, rows};
@@ -99,16 +101,36 @@ export function readRange(args: Arguments): Range | undefined {
 	return {unit: flag === 'beats' ? 'beat' : 'batch', from, to};
 }
 
-/** Words are keys by name, waits such as `2s`, or else characters to type. */
-export function readPresses(text: string): Press[] {
+const otherNames = new Map([['escape', 'Esc'], ['return', 'Enter'], ['pgdn', 'PageDown'], ['pgup', 'PageUp']]);
+
+/** A key by its name, or else characters to type. */
+function keysOf(word: string): Key[] {
+	if (keyNames.has(word) || /^Ctrl\+[A-Z]$/.test(word)) {
+		return [word];
+	}
+
+	const meant = otherNames.get(word.toLowerCase()) ?? [...keyNames].find(name => name.toLowerCase() === word.toLowerCase());
+	if (meant) {
+		throw usageError(`--keys has no key "${word}".`, `Did you mean ${meant}? To type those letters, put spaces between them.`);
+	}
+
+	return [...word];
+}
+
+/** A wait such as `2s` goes with the key before it. One that comes first is the opening's. */
+export function readKeys(text: string): Keys {
 	const presses: Press[] = [];
+	let openingWait: number | undefined;
 	for (const word of text.match(/\S+/g) ?? []) {
-		if (/^\d{1,3}(\.\d+)?s$/.test(word) && presses.length > 0) {
-			presses.push({...presses.pop()!, wait: Number.parseFloat(word) * 1000});
+		const wait = /^\d{1,3}(\.\d+)?s$/.test(word) ? Number.parseFloat(word) * 1000 : undefined;
+		if (wait === undefined) {
+			presses.push(...keysOf(word).map(key => ({key})));
+		} else if (presses.length === 0) {
+			openingWait = wait;
 		} else {
-			presses.push(...(keyNames.has(word) || /^Ctrl\+[A-Z]$/.test(word) ? [word] : [...word]).map(key => ({key})));
+			presses.push({...presses.pop()!, wait});
 		}
 	}
 
-	return presses;
+	return {openingWait, presses};
 }

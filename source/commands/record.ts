@@ -9,7 +9,7 @@ import {
 	targetOf, verifyFiles, writeFiles, type Report, type Target,
 } from '../screencast/files.js';
 import type {Direction} from '../screencast/record.js';
-import {keyRows, titleOf, type Script} from '../screencast/script.js';
+import {titleOf, type Script} from '../screencast/script.js';
 import {keysScript} from '../screencast/scripts/keys.js';
 import {lessonScript} from '../screencast/scripts/lesson.js';
 import {runScript} from '../screencast/scripts/run.js';
@@ -21,7 +21,7 @@ import {readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
 import {progressBar} from './progress.js';
 import {readSetup} from './read-setup.js';
-import {readDirection, readPresses, readRange} from './record-flags.js';
+import {readDirection, readKeys, readRange} from './record-flags.js';
 import {untilSignal} from './until-signal.js';
 import {warnOf} from './warnings.js';
 
@@ -42,7 +42,7 @@ function openRun(setup: Setup, context: Context): Session {
 	const timeline = openTimeline(setup);
 	timeline.finish();
 	const {project, simulation} = timeline;
-	warnOf([...project.warnings, ...simulation.warnings], context, text => simulation.redact(text));
+	warnOf([...project.warnings, ...simulation.warnings], context, {project, simulation});
 	return openSession(timeline);
 }
 
@@ -54,9 +54,11 @@ async function readScript(args: Arguments, context: Context, {display, at}: Dire
 	// A lesson may go through several runs, so its batches and steps are those of the run that it opens with.
 	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';
 	const beats = scenario && !wantsRun ? beatSessions(scenario) : [];
-	const roomy = withRoomForCaptions(display, beats, args.has('keys') ? keyRows : 0);
+	// A question stays on screen into the beat after it.
+	const shown = range?.unit === 'beat' ? beats.slice(Math.max(0, range.from - 2), range.to) : beats;
+	const roomy = withRoomForCaptions(display, shown, args.has('keys'));
 	if (args.has('keys')) {
-		return {script: keysScript(title, scenario ? openScenario(scenario) : run(), readPresses(args.all('keys').join(' ')), roomy), display: roomy};
+		return {script: keysScript(title, scenario ? openScenario(scenario) : run(), readKeys(args.all('keys').join(' ')), roomy), display: roomy};
 	}
 
 	const script = beats.length > 0 ? lessonScript(title, beats) : runScript(title, run());

@@ -3,18 +3,28 @@ import type {Session} from '../session/session.js';
 import {narrationLine} from '../ui/lesson/narration.js';
 import type {Display} from '../ui/layout.js';
 import {wrap} from '../ui/text/wrap.js';
+import {keyRows} from './script.js';
 
 /** What each layout needs besides the caption: its chrome, and a few rows of hosts. */
 const otherRows = {full: 13, compact: 10};
 
-/** A lesson is written for 80 columns. On fewer its captions take more rows, since a viewer cannot scroll to the rest. */
-export function withRoomForCaptions(display: Display, beats: readonly Session[], reservedRows: number): Display {
-	const {columns, rows, layout = 'full'} = display;
-	const captionRows = Math.max(0, ...beats.map(({guide}) => guide!.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length));
-	const needed = captionRows + otherRows[layout] + reservedRows;
-	if (needed > rows) {
-		throw usageError(`At ${columns} columns the longest caption takes ${captionRows} rows, and ${columns}x${rows} has no room for it.`, `Use --size ${columns}x${needed}, or more columns.`);
+/** A key may be answered with a message above the caption. */
+const messageRows = 2;
+
+/** Every caption gets the rows of the longest, so that the picture holds still and none is cut: a viewer cannot scroll. */
+export function withRoomForCaptions(display: Display, beats: readonly Session[], showsKeys: boolean): Display {
+	if (beats.length === 0) {
+		return display;
 	}
 
-	return {...display, captionRows};
+	const {columns, rows, layout = 'full'} = display;
+	const longest = Math.max(1, ...beats.map(({guide}) => guide!.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length));
+	const captionRows = longest + (showsKeys ? messageRows : 0);
+	const needed = captionRows + otherRows[layout] + (showsKeys ? keyRows : 0);
+	if (needed > rows) {
+		throw usageError(`At ${columns} columns the longest caption takes ${longest} rows, and ${columns}x${rows} has no room for it.`, `Use --size ${columns}x${needed}, or more columns.`);
+	}
+
+	// A blank row sets it off from the footer, where there is one to spare.
+	return {...display, captionRows: captionRows + (layout === 'full' && needed < rows ? 1 : 0)};
 }

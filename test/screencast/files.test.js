@@ -6,6 +6,7 @@ import {
 import path from 'node:path';
 import process from 'node:process';
 import {expect, test, vi} from 'vitest';
+import {capture} from '../../source/commands/capture.js';
 import {cliPath, rollscope, temporaryProject} from '../helpers/cli.js';
 import {defaultArguments, fatalRollout} from '../helpers/screen.js';
 import {inTerminal} from '../helpers/terminal.js';
@@ -90,6 +91,7 @@ test.each([
 	[['-o', 'a.gif', '--batches', '2-3'], 'There is no batch 3: this has 2 batches.'],
 	[['-o', 'a.gif', '--beats', '1'], 'this has 0 beats'],
 	[['-o', 'a.gif', '--beats', '1', '--keys', 'n'], 'cannot go with'],
+	[['-o', 'a.gif', '--keys', 'n enter'], 'Did you mean Enter?'],
 	[['-o', 'a.gif', '--at', 'end'], 'needs a .png or an .svg'],
 	[['-o', 'a.png', '--at', '3'], '--at takes start, end'],
 	[['-o', 'a.png', '--at', 'step:99'], 'this has 7 steps'],
@@ -137,4 +139,9 @@ test('the pictures in docs/media are current: `npm run media` records them again
 	const {status, stdout} = spawnSync(process.execPath, ['--import', 'tsx', 'tools/media.ts', '--verify'], {encoding: 'utf8'});
 	expect(stdout.trimEnd().split('\n').sort()).toEqual(readdirSync('docs/media').sort().map(name => `${name} is current.`));
 	expect(status).toBe(0);
+});
+
+test('each claim of the readme\'s screencast is true of its run', async () => {
+	const {exitCode, stderr} = await capture(['run', 'tools/tour.yml', '--expect'], {folder: process.cwd()});
+	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
 });

@@ -81,9 +81,9 @@ test('--speed changes every time but the final hold', async () => {
 });
 
 test('--keys presses keys, shows them, and waits as told', async () => {
-	const {screens} = await castOf([...defaultArguments, '--keys', 'n n 2.5s f G']);
+	const {screens} = await castOf([...defaultArguments, '--keys', '0.5s n n 2.5s f G']);
 	expect(screens.map(({text}) => text.split('\n').at(-1).trim())).toEqual(['', 'keys  n', 'keys  n ×2', 'keys  n ×2  f', 'keys  n ×2  f  G']);
-	expect(screens[2].seconds).toBeCloseTo(2.5);
+	expect([screens[0].seconds, screens[2].seconds]).toEqual([0.5, expect.closeTo(2.5)]);
 	expect(legendOf(screens.at(-1).text)).toEqual({failed: 1, stranded: 1, pending: 4});
 });
 

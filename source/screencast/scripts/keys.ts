@@ -12,6 +12,8 @@ import {describeBatch} from './run.js';
 /** A key, and the milliseconds until the next one, where those are given. */
 export type Press = {readonly key: Key; readonly wait?: number};
 
+export type Keys = {readonly openingWait?: number; readonly presses: readonly Press[]};
+
 /** What an event did. `hold` turns the time that a viewer needs to take it in into the time that it gets. */
 export type Turn = {readonly before: Session; readonly after: Session; readonly event?: Event; hold(needed: number): number};
 
@@ -23,10 +25,13 @@ const typingTime = 120;
 const pageTime = 5000;
 
 /** Only a lesson's caption holds up the first key. */
-export const firstTurn = (session: Session): Turn => ({before: session, after: session, hold: needed => session.guide ? needed : keyTime * 2});
+export const firstTurn = (session: Session, wait?: number): Turn => ({before: session, after: session, hold: needed => wait ?? (session.guide ? needed : keyTime * 2)});
 
 /** It shows in its prompt, where a secret is hidden. */
-const isTyping = ({before, after}: Turn) => dialogOf(before) !== undefined && dialogOf(before)?.title === dialogOf(after)?.title && dialogOf(before)!.text !== dialogOf(after)!.text;
+function isTyping({before, after}: Turn): boolean {
+	const [was, is] = [dialogOf(before), dialogOf(after)];
+	return was !== undefined && was.title === is?.title && was.text !== is.text;
+}
 
 function timeNeeded(turn: Turn): number {
 	const {before, after, event} = turn;
@@ -61,9 +66,9 @@ export function * shotsOfTurns(turns: Iterable<Turn>): Generator<Shot> {
 	}
 }
 
-function * turnsOf(opening: Session, presses: readonly Press[], display: Display): Generator<Turn> {
+function * turnsOf(opening: Session, {openingWait, presses}: Keys, display: Display): Generator<Turn> {
 	let session = opening;
-	yield firstTurn(opening);
+	yield firstTurn(opening, openingWait);
 	for (const {key, wait} of presses) {
 		let event: Event = {kind: 'key', key};
 		let left = wait ?? Infinity;
@@ -81,5 +86,5 @@ function * turnsOf(opening: Session, presses: readonly Press[], display: Display
 }
 
 /** Keys pressed at a viewer's pace. One that starts the run playing is followed by the next when its wait is over, or else at the end of the run. */
-export const keysScript = (title: string, opening: Session, presses: readonly Press[], display: Display): Script =>
-	({title, shots: () => shotsOfTurns(turnsOf(opening, presses, display))});
+export const keysScript = (title: string, opening: Session, keys: Keys, display: Display): Script =>
+	({title, shots: () => shotsOfTurns(turnsOf(opening, keys, display))});
