@@ -19,7 +19,7 @@ export type Notice = {readonly message: string; readonly at?: Position; readonly
 
 /** Bad input. It is shown with its line, a caret and the hint, never with a stack. */
 export class InputError extends Error implements Notice {
-	readonly at?: Position;
+	at?: Position;
 	readonly hint?: string;
 	readonly exitCode: number;
 

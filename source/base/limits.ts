@@ -1,3 +1,6 @@
+import {InputError} from './input-error.js';
+import type {Position} from './position.js';
+
 /** Input past one of these is refused. docs/limits.md lists them. */
 export const limits = {
 	fileBytes: 32 * 1024 * 1024,
@@ -11,6 +14,16 @@ export const limits = {
 	tasks: 200_000,
 	loopItems: 200_000,
 	stringLength: 10_000_000,
+	digits: 4300,
+	templateOperations: 10_000_000,
+	loopOperations: 100_000_000,
 	steps: 1_000_000,
 	regexMilliseconds: 1000,
 } as const;
+
+/** A limit was passed. It ends the run: were it only to fail a host, a rescue would hide it, and the next host would pay for it again. */
+export class LimitError extends InputError {
+	constructor(message: string, {at, hint}: {at?: Position; hint?: string} = {}) {
+		super(message, {at, hint: hint ?? 'This is a limit of rollscope, not of Ansible.'});
+	}
+}

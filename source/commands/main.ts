@@ -4,6 +4,7 @@ import manifest from '../../package.json' with {type: 'json'};
 import {usageError} from '../analysis/fault-flags.js';
 import {formatNotice} from '../analysis/sentences/notice.js';
 import {InputError} from '../base/input-error.js';
+import {explainExhaustion} from '../base/memory.js';
 import {nearest} from '../base/suggest.js';
 import {bundledFolder} from '../bundled.js';
 import {commands, defaultCommand} from './commands.js';
@@ -53,11 +54,12 @@ export async function main(argv: readonly string[], context: Context): Promise<n
 	try {
 		return await dispatch(argv, context);
 	} catch (error) {
-		if (!(error instanceof InputError)) {
+		const refusal = error instanceof InputError ? error : explainExhaustion(error);
+		if (!refusal) {
 			throw error;
 		}
 
-		context.warn(formatNotice(error).join('\n'));
-		return error.exitCode;
+		context.warn(formatNotice(refusal).join('\n'));
+		return refusal.exitCode;
 	}
 }

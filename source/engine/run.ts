@@ -1,5 +1,6 @@
 import {exitCodes, InputError} from '../base/input-error.js';
-import {limits} from '../base/limits.js';
+import {LimitError, limits} from '../base/limits.js';
+import {watchMemory} from '../base/memory.js';
 import {TemplateError} from '../template/values.js';
 import {Faults} from './faults.js';
 import type {Fault} from './inputs.js';
@@ -77,7 +78,7 @@ export class Run {
 				ledger.fire(draft.signal);
 				this.#stop({rule: 'signal', fault: draft.signal}, draft.signal.kind === 'kill' ? exitCodes.killed : exitCodes.interrupted, ledger);
 			} else if (index >= limits.steps) {
-				throw new InputError(`The run has more than ${limits.steps} steps.`, {hint: 'Use --limit, a larger serial or more forks.'});
+				throw new LimitError(`The run has more than ${limits.steps} steps.`, {hint: 'Use --limit, a larger serial or more forks.'});
 			}
 
 			this.#prepare(journal, ledger, index + 1);
@@ -89,6 +90,7 @@ export class Run {
 			index, batch: batch.record, kind, task: draft.slot!.task, name, hosts, outcomes, decisions, fired, ranOnce, sensed, start, end, width,
 		});
 		this.world.sensed = none;
+		watchMemory(20 + hosts.length);
 	}
 
 	fork(faults?: readonly Fault[]): Run {

@@ -1,5 +1,5 @@
 import {exitCodes, InputError} from '../base/input-error.js';
-import {limits} from '../base/limits.js';
+import {LimitError, limits} from '../base/limits.js';
 import type {Position} from '../base/position.js';
 import type {Value, Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-node.js';
@@ -128,7 +128,7 @@ export function within(context: Context, node: YamlNode): Context {
 /** The context inside a file or a role that `at` brings in. */
 export function deeper(context: Context, at: Position, folders: readonly string[]): Context {
 	if (context.depth >= limits.includeDepth) {
-		throw new InputError(`Includes, imports and roles are nested more than ${limits.includeDepth} deep.`, {at, hint: 'Does a file or a role bring in itself?'});
+		throw new LimitError(`Includes, imports and roles are nested more than ${limits.includeDepth} deep.`, {at, hint: 'Does a file or a role bring in itself, with no condition to end it?'});
 	}
 
 	return {...context, folders: [...new Set(folders)], depth: context.depth + 1};
@@ -137,6 +137,6 @@ export function deeper(context: Context, at: Position, folders: readonly string[
 /** Files that each import the next twice would otherwise fill the memory. */
 export function countLoaded(loader: Loader, at: Position) {
 	if (++loader.loadedCount > limits.tasks) {
-		throw new InputError(`With its imports written out, this project has more than the limit of ${limits.tasks} tasks.`, {at});
+		throw new LimitError(`With its imports written out, this project has more than the limit of ${limits.tasks} tasks.`, {at});
 	}
 }

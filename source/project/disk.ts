@@ -2,8 +2,10 @@ import {
 	readdirSync, readFileSync, realpathSync, statSync,
 } from 'node:fs';
 import path from 'node:path';
+import {cached} from '../base/cached.js';
 import {InputError} from '../base/input-error.js';
-import {limits} from '../base/limits.js';
+import {LimitError, limits} from '../base/limits.js';
+import {watchMemory} from '../base/memory.js';
 import type {SourceFile} from '../base/position.js';
 
 type Kind = 'file' | 'folder';
@@ -14,6 +16,7 @@ export class Disk {
 	private readonly givenFiles = new Map<string, string>();
 	private readonly givenFolders = new Map<string, Set<string>>();
 	private readonly files = new Map<string, SourceFile>();
+	private readonly kinds = new Map<string, Kind | false>();
 	private readonly markedFiles = new Set<SourceFile>();
 
 	constructor(folder: string, given: Readonly<Record<string, string>> = {}) {
@@ -41,12 +44,11 @@ export class Disk {
 			return 'file';
 		}
 
-		const status = orNothing(() => statSync(location, {throwIfNoEntry: false}));
-		if (status?.isFile()) {
-			return 'file';
-		}
-
-		return this.givenFolders.has(location) || status?.isDirectory() ? 'folder' : undefined;
+		const onDisk = cached(this.kinds, location, () => {
+			const status = orNothing(() => statSync(location, {throwIfNoEntry: false}));
+			return status?.isFile() ? 'file' : Boolean(status?.isDirectory()) && 'folder';
+		});
+		return onDisk === false ? (this.givenFolders.has(location) ? 'folder' : undefined) : onDisk;
 	}
 
 	/** The names in a folder, sorted. Anything but a folder has none. */
@@ -62,13 +64,14 @@ export class Disk {
 		return real ?? (parent === location ? location : path.join(this.realPath(parent), path.basename(location)));
 	}
 
-	/** A file's text, with plain line ends and no byte order mark. */
+	/** A file's text, with plain line ends and no byte order mark, not even one that joining two files left inside. */
 	read(location: string): SourceFile {
 		let file = this.files.get(location);
 		if (!file) {
 			const text = this.givenFiles.get(location) ?? this.readFromDisk(location);
-			file = {name: this.nameOf(location), path: location, text: text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n')};
+			file = {name: this.nameOf(location), path: location, text: text.replaceAll(/^\uFEFF+/gm, '').replaceAll(/\r\n?/g, '\n')};
 			this.files.set(location, file);
+			watchMemory(text.length);
 			if (text.startsWith('\uFEFF')) {
 				this.markedFiles.add(file);
 			}
@@ -94,7 +97,7 @@ export class Disk {
 			throw new InputError(`Cannot read ${this.nameOf(location)} (${(error as NodeJS.ErrnoException).code}).`);
 		}
 
-		throw new InputError(`${this.nameOf(location)} is larger than the limit of ${limits.fileBytes / 1024 / 1024} MB.`);
+		throw new LimitError(`${this.nameOf(location)} is larger than the limit of ${limits.fileBytes / 1024 / 1024} MB.`);
 	}
 }
 

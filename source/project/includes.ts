@@ -1,4 +1,5 @@
 import {exitCodes, InputError, type Notice} from '../base/input-error.js';
+import {LimitError} from '../base/limits.js';
 import type {Dict} from '../template/values.js';
 import {cached} from '../base/cached.js';
 import {combineVariables} from './combine.js';
@@ -25,8 +26,8 @@ export class Includes {
 			try {
 				return this.read(task, args);
 			} catch (error) {
-				// Only what Ansible counts as a parse error ends the run.
-				if (error instanceof InputError && error.exitCode === exitCodes.error) {
+				// Only what Ansible counts as a parse error ends the run, and a limit.
+				if (error instanceof InputError && error.exitCode === exitCodes.error && !(error instanceof LimitError)) {
 					return {missing: error};
 				}
 

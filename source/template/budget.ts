@@ -1,12 +1,13 @@
-import {limits} from '../base/limits.js';
+import {LimitError, limits} from '../base/limits.js';
+import {watchMemory} from '../base/memory.js';
 import {TemplateError} from './values.js';
 
-/** A limit was passed. Unlike other errors, it is never put off until a value is used. */
-export class LimitError extends TemplateError {}
-
 /** One unit is about one item handled. This allows a few dozen passes over the longest list, in about a second. */
-const allowance = limits.loopItems * 50;
-const budget = {remaining: Infinity};
+const allowance = limits.templateOperations;
+const budget = {remaining: Infinity, spent: 0};
+
+/** A running total, for work that spans many templates. */
+export const operationsSoFar = (): number => budget.spent;
 
 /** Work is counted only while a template is being rendered. */
 export function setCounting(isCounting: boolean): void {
@@ -14,15 +15,18 @@ export function setCounting(isCounting: boolean): void {
 }
 
 export function spend(units: number): void {
-	budget.remaining -= Math.trunc(units);
+	const whole = Math.trunc(units);
+	budget.remaining -= whole;
+	budget.spent += whole;
+	watchMemory(whole);
 	if (budget.remaining < 0) {
-		throw new LimitError(`The template takes more than ${allowance} operations`);
+		throw new LimitError(`The template takes more than ${allowance} operations.`);
 	}
 }
 
 export function allowLength(count: number): void {
 	if (count > limits.loopItems) {
-		throw new LimitError(`The template makes a list of more than ${limits.loopItems} items`);
+		throw new LimitError(`The template makes a list of more than ${limits.loopItems} items.`);
 	}
 }
 
@@ -35,15 +39,16 @@ export function allowItems(count: number): void {
 /** Call it before building a string of that length, or adding to one. */
 export function allowText(length: number, added = length): void {
 	if (length > limits.stringLength) {
-		throw new LimitError(`The template makes a string of more than ${limits.stringLength} characters`);
+		throw new LimitError(`The template makes a string of more than ${limits.stringLength} characters.`);
 	}
 
 	spend(added / 16);
 }
 
+/** Python runs out of stack sooner, so this fails the task as it would in Ansible. */
 export function allowDepth(depth: number): void {
 	if (depth > limits.nesting) {
-		throw new LimitError(`The template is nested more than ${limits.nesting} levels deep`);
+		throw new TemplateError(`The template is nested more than ${limits.nesting} levels deep`);
 	}
 }
 

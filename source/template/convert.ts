@@ -1,4 +1,5 @@
 import type {Position} from '../base/position.js';
+import {joinEach, spend} from './budget.js';
 import {PartlyUnknown, unknownFrom} from './datum.js';
 import {deepSearch} from './plain.js';
 import {areEqual} from './python/compare.js';
@@ -44,6 +45,7 @@ const entriesOf = (dict: Dict | LazyDict): Array<readonly [Value, Value]> => isD
 
 /** Plain data for `JSON.stringify`. A template is its source, and an unknown the text `<unknown>`. */
 export function toJson(value: Value): unknown {
+	spend(1);
 	if (isList(value)) {
 		return value.map(item => toJson(item));
 	}
@@ -64,11 +66,11 @@ const memberText = (member: Value): string => typeof member === 'string' || memb
 /** Python's `str`, for showing a value: it renders nothing, and writes `<unknown>` where it must. */
 export function toText(value: Value): string {
 	if (isList(value)) {
-		return `[${value.map(item => memberText(item)).join(', ')}]`;
+		return `[${joinEach(value, item => memberText(item), ', ')}]`;
 	}
 
 	if (isDict(value) || value instanceof LazyDict) {
-		return `{${entriesOf(value).map(([key, member]) => `${memberText(key)}: ${memberText(member)}`).join(', ')}}`;
+		return `{${joinEach(entriesOf(value), ([key, member]) => `${memberText(key)}: ${memberText(member)}`, ', ')}}`;
 	}
 
 	return value instanceof Unknown ? unknownText(value) : textOf(value);

@@ -1,3 +1,4 @@
+import {LimitError} from '../base/limits.js';
 import type {Position} from '../base/position.js';
 import {allowDepth, setCounting, spend} from './budget.js';
 import {type Datum, Undefined} from './datum.js';
@@ -35,6 +36,8 @@ function located(error: unknown, at: Position | undefined): unknown {
 
 	if (error instanceof TemplateError) {
 		error.details.at ??= at;
+	} else if (error instanceof LimitError) {
+		error.at ??= at;
 	}
 
 	return error;

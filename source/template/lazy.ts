@@ -1,4 +1,4 @@
-import {LimitError, spend} from './budget.js';
+import {spend} from './budget.js';
 import {
 	type Datum, type Entries, type Items, Instance, Undefined, gapFrom, isContainer, isItems,
 } from './datum.js';
@@ -37,7 +37,7 @@ function renderMember(member: Datum, scope: Scope): Datum {
 	try {
 		return resolve(bind(member, scope));
 	} catch (error) {
-		if (error instanceof TemplateError && !(error instanceof LimitError)) {
+		if (error instanceof TemplateError) {
 			return Undefined.from(error);
 		}
 

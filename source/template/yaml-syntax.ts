@@ -1,6 +1,6 @@
 import {parseEvents, YAMLException, type Event} from 'js-yaml';
 import {exitCodes, InputError} from '../base/input-error.js';
-import {limits} from '../base/limits.js';
+import {LimitError, limits} from '../base/limits.js';
 import type {Position, SourceFile} from '../base/position.js';
 
 export const quoteHint = 'A value that starts with "{{" must be quoted as a whole: "{{ name }} and the rest".';
@@ -95,7 +95,7 @@ export class YamlSyntax {
 	}
 
 	pastLimit(message: string, offset: number): InputError {
-		return new InputError(message, {at: this.positionOf(offset)});
+		return new LimitError(message, {at: this.positionOf(offset)});
 	}
 
 	tooDeep(offset: number): InputError {
@@ -116,7 +116,7 @@ export class YamlSyntax {
 		const entries = /[,[{](?:\s*"[^"\n]{0,200}":)?|[-:?]\s/g;
 		for (let count = 0; this.text.length > limits.yamlEntries && entries.test(this.text); count++) {
 			if (count > limits.yamlEntries) {
-				throw new InputError(`${this.file.name} has more than the limit of ${limits.yamlEntries} entries.`);
+				throw new LimitError(`${this.file.name} has more than the limit of ${limits.yamlEntries} entries.`);
 			}
 		}
 	}

@@ -3,6 +3,7 @@ import path from 'node:path';
 import process from 'node:process';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {LimitError} from '../../source/base/limits.js';
 import {textValue, toJson} from '../../source/template/convert.js';
 import {parseLiteral} from '../../source/template/literal.js';
 import {Timed} from '../../source/template/python/time.js';
@@ -58,7 +59,7 @@ function givesValueOrTemplateError(run) {
 	try {
 		value = run();
 	} catch (error) {
-		if (!(error instanceof TemplateError)) {
+		if (!(error instanceof TemplateError || error instanceof LimitError)) {
 			throw error;
 		}
 	}

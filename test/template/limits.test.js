@@ -1,4 +1,5 @@
 import {expect, test} from 'vitest';
+import {LimitError} from '../../source/base/limits.js';
 import {textValue} from '../../source/template/convert.js';
 import {render} from '../../source/template/render.js';
 import {TemplateError} from '../../source/template/values.js';
@@ -37,7 +38,7 @@ test.each([
 		refusal = error;
 	}
 
-	expect(refusal).toBeInstanceOf(TemplateError);
+	expect(refusal).toBeInstanceOf(message.source.includes('nested') ? TemplateError : LimitError);
 	expect(refusal.message).toMatch(message);
 }, 30_000);
 

@@ -4,7 +4,7 @@ import {
 } from '../../template/convert.js';
 import {evaluate, render, renderPartly} from '../../template/render.js';
 import {
-	Template, TemplateError, Unknown, type Dict, type Value,
+	LazyDict, Template, TemplateError, Unknown, type Dict, type Value,
 } from '../../template/values.js';
 import {writtenText} from '../task-reference.js';
 import {argument, renderArguments} from '../task/arguments.js';
@@ -14,12 +14,32 @@ import {toNumber} from '../task/keywords.js';
 
 const longestMessage = 2000;
 
+/** As much of a value as could show in a message. The whole may be all of `hostvars`, for each host. */
+function opening(value: Value, room = {left: longestMessage}): Value {
+	if (!isList(value) && !isDict(value) && !(value instanceof LazyDict)) {
+		room.left -= typeof value === 'string' ? value.length + 1 : 1;
+		return typeof value === 'string' ? value.slice(0, longestMessage) : value;
+	}
+
+	room.left--;
+	const members = new Map<Value, Value>();
+	for (const key of value.keys()) {
+		if (room.left < 0) {
+			break;
+		}
+
+		members.set(key, opening((isList(value) ? value[key as number] : value.get(key as string)) ?? null, room));
+	}
+
+	return isList(value) ? [...members.values()] : members;
+}
+
 function show(value: Value): string {
 	if (value instanceof Unknown) {
 		return '<unknown>';
 	}
 
-	const text = isDict(value) || isList(value) ? JSON.stringify(toJson(value)) : toText(value);
+	const text = isDict(value) || isList(value) ? JSON.stringify(toJson(opening(value))) : toText(value instanceof LazyDict ? opening(value) : value);
 	return text.length > longestMessage ? `${text.slice(0, longestMessage)}…` : text;
 }
 

@@ -70,8 +70,8 @@ export class BatchState {
 		this.#active = {};
 	}
 
-	addToPlayHosts(host: Host): void {
-		this.added = [...this.added, host];
+	addToPlayHosts(hosts: readonly Host[]): void {
+		this.added = [...this.added, ...hosts];
 		this.#active = {};
 	}
 

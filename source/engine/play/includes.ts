@@ -1,8 +1,7 @@
 import {cached} from '../../base/cached.js';
-import {InputError, type Notice} from '../../base/input-error.js';
-import {limits} from '../../base/limits.js';
+import type {Notice} from '../../base/input-error.js';
 import {handlersIn} from '../../project/load-blocks.js';
-import type {Included, Task} from '../../project/playbook.js';
+import type {Included} from '../../project/playbook.js';
 import {toJson} from '../../template/convert.js';
 import {keepTasks} from '../layout.js';
 import type {Execution, IncludeRequest} from '../task/execution.js';
@@ -25,13 +24,7 @@ export type Loaded = {
 
 const inclusions = new WeakMap<Slot, Map<Included, Map<string, Inclusion>>>();
 
-const depthOf = (task: Task): number => task.includedBy ? depthOf(task.includedBy) + 1 : 0;
-
 function build(slot: Slot, included: Included, request: IncludeRequest, batch: BatchState): Inclusion {
-	if (depthOf(slot.task) >= limits.includeDepth) {
-		throw new InputError(`Includes are nested more than ${limits.includeDepth} deep.`, {at: slot.task.at, hint: 'Does the file include itself with no condition to end it?'});
-	}
-
 	const loopVariables = new Map([...slot.loopVariables, ...request.loopVariables]);
 	// Among handlers, rescue and always are dropped (report-rescue-inside-included-handler).
 	const nodes = slot.task.isHandler ? handlersIn(included.blocks) : keepTasks(included.blocks, batch.play.script.keep);

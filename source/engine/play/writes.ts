@@ -34,11 +34,12 @@ Says whether the inventory changed, if the task had to do with it.
 */
 export function applyWrites(writes: readonly Write[], host: Host, sharers: readonly Host[], batch: BatchState): boolean | undefined {
 	const {world} = batch;
+	const added: Host[] = [];
 	let changedInventory: boolean | undefined;
 	for (const write of writes) {
 		if (write.kind === 'add_host') {
 			changedInventory = world.editInventory().addHost(write.name, write.groups, write.variables) || Boolean(changedInventory);
-			batch.addToPlayHosts(world.inventory.host(write.name));
+			added.push(world.inventory.host(write.name));
 		} else if (write.kind === 'group_by') {
 			changedInventory = world.editInventory().addToGroup(host, write.group, write.parents) || Boolean(changedInventory);
 		} else {
@@ -46,6 +47,10 @@ export function applyWrites(writes: readonly Write[], host: Host, sharers: reado
 				setVariables(write, target, world);
 			}
 		}
+	}
+
+	if (added.length > 0) {
+		batch.addToPlayHosts(added);
 	}
 
 	world.touch();

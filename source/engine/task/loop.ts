@@ -1,6 +1,7 @@
-import {limits} from '../../base/limits.js';
+import {LimitError, limits} from '../../base/limits.js';
 import {isVariableName} from '../../project/nodes.js';
 import type {Loop} from '../../project/playbook.js';
+import {operationsSoFar, spend} from '../../template/budget.js';
 import {
 	fromJson, isList, toBoolean, toText,
 } from '../../template/convert.js';
@@ -13,7 +14,7 @@ import {attemptTask, earlyFailure} from './attempt.js';
 import {firstFalse, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {failureOf} from './result.js';
-import {seeing} from './verdict.js';
+import {operationsPerAttempt, seeing} from './verdict.js';
 
 export type Round = {readonly attempt: Attempt; readonly variables: Variables; readonly label: Value};
 
@@ -32,7 +33,7 @@ function itemsOf({lookup, items}: Loop, {task, scope, assumptions}: Evaluation):
 	}
 
 	if (found.length > limits.loopItems) {
-		throw new TemplateError(`A loop may have ${limits.loopItems} items at most`, {at});
+		throw new LimitError(`The loop has more than ${limits.loopItems} items.`, {at});
 	}
 
 	return found;
@@ -54,6 +55,25 @@ function extendedDetails(items: List, index: number): Value {
 	]);
 }
 
+const onlySet = ({writes}: Attempt) => writes?.length === 1 && writes[0]!.kind === 'set' && !writes[0]!.target ? writes[0]!.variables : undefined;
+
+/** Whether the later item sets again all that the earlier one set. */
+function supersedes(later: Attempt, earlier: Attempt): boolean {
+	const [now, before] = [onlySet(later), onlySet(earlier)];
+	return now !== undefined && before !== undefined && [...before.keys()].every(name => now.has(name));
+}
+
+/** Adds a round. A list that grows by an item in each is kept once, not at each of its lengths. */
+function keep(round: Round, rounds: Round[], {task}: Evaluation): void {
+	const place = round.attempt.writes && !task.register ? rounds.findLastIndex(({attempt}) => attempt.writes) : -1;
+	const earlier = rounds[place];
+	if (earlier && supersedes(round.attempt, earlier.attempt)) {
+		rounds[place] = {...earlier, attempt: {...earlier.attempt, writes: undefined, fields: undefined}};
+	}
+
+	rounds.push(round);
+}
+
 function runItems(loop: Loop, items: List, start: Evaluation): Round[] {
 	const control = (name: string) => loop.control.has(name) ? render(loop.control.get(name)!, start.scope) : undefined;
 	const itemName = toText(control('loop_var') ?? 'item');
@@ -64,8 +84,14 @@ function runItems(loop: Loop, items: List, start: Evaluation): Round[] {
 	const indexName = control('index_var');
 	const isExtended = toBoolean(control('extended') ?? false);
 	const rounds: Round[] = [];
+	const mostOperations = operationsSoFar() + limits.loopOperations;
 	let evaluation = start;
 	for (const [index, item] of items.entries()) {
+		spend(operationsPerAttempt);
+		if (operationsSoFar() > mostOperations) {
+			throw new LimitError(`The loop takes more than ${limits.loopOperations} operations.`, {at: start.task.at});
+		}
+
 		const variables = new Map([[itemName, item], ['ansible_loop_var', itemName]]);
 		if (indexName) {
 			variables.set(toText(indexName), index).set('ansible_index_var', indexName);
@@ -79,7 +105,7 @@ function runItems(loop: Loop, items: List, start: Evaluation): Round[] {
 		const attempt = attemptTask(evaluation, item);
 		// Each item sees what the ones before it set and registered.
 		evaluation = seeing(attempt, evaluation);
-		rounds.push({attempt, variables, label: loop.control.has('label') ? renderPartly(loop.control.get('label')!, evaluation.scope) : item});
+		keep({attempt, variables, label: loop.control.has('label') ? renderPartly(loop.control.get('label')!, evaluation.scope) : item}, rounds, evaluation);
 		if (loop.breakWhen.length > 0 && !firstFalse(loop.breakWhen, 'when', false, evaluation)) {
 			break;
 		}

@@ -1,9 +1,13 @@
 import {limits} from '../../base/limits.js';
+import {spend} from '../../template/budget.js';
 import type {Value} from '../../template/values.js';
 import {firstFalse} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {renderKeyword, toInteger, toNumber} from './keywords.js';
 import {failureOf, resultOf} from './result.js';
+
+/** What trying a task once costs, beside its templates. */
+export const operationsPerAttempt = 50;
 
 /** The evaluation as it looks with the attempt's result registered and its facts set. */
 export function seeing(attempt: Attempt, evaluation: Evaluation): Evaluation {
@@ -50,6 +54,7 @@ function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 
 	const after = (attempts: number) => ({...withField(attempt, 'attempts', attempts), seconds: attempts + ((attempts - 1) * delay)});
 	for (let attempts = 1; attempts <= retries + 1; attempts++) {
+		spend(operationsPerAttempt);
 		const isDone = task.until.length > 0 ? !firstFalse(task.until, 'until', true, seeing(after(attempts), evaluation)) : attempt.status !== 'failed';
 		if (isDone) {
 			return after(attempts);

@@ -1,4 +1,5 @@
 import type {Project} from '../../project/project.js';
+import {spend} from '../../template/budget.js';
 import type {
 	Scope, Surroundings, Value, Variables,
 } from '../../template/values.js';
@@ -59,6 +60,7 @@ export class VariableScope implements Scope {
 	}
 
 	with(locals: Iterable<readonly [string, Value]>): VariableScope {
+		spend(this.locals?.size ?? 0);
 		return new VariableScope(this.source, this.viewpoint, this.reads, new Map([...this.locals ?? [], ...locals]));
 	}
 }

@@ -1,6 +1,5 @@
 import {isIPv6} from 'node:net';
-import {InputError} from '../../base/input-error.js';
-import {limits} from '../../base/limits.js';
+import {LimitError, limits} from '../../base/limits.js';
 import {parseError} from '../nodes.js';
 
 export type Address = {readonly name: string; readonly port?: number};
@@ -19,7 +18,7 @@ export function parseAddress(text: string): Address | undefined {
 	return isAddress(name) ? {name, port: port ? Number(port) : undefined} : undefined;
 }
 
-export const tooManyHosts = () => new InputError(`The inventory has more than the limit of ${limits.hosts} hosts.`);
+export const tooManyHosts = () => new LimitError(`The inventory has more than the limit of ${limits.hosts} hosts.`);
 
 const letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 

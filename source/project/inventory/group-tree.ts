@@ -1,5 +1,5 @@
 import {InputError} from '../../base/input-error.js';
-import {limits} from '../../base/limits.js';
+import {LimitError, limits} from '../../base/limits.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
@@ -129,7 +129,7 @@ export class GroupTree {
 
 	private depthOf(name: string, below = 0): number {
 		if (below > limits.nesting) {
-			throw new InputError(`The inventory's groups are nested more than ${limits.nesting} deep.`);
+			throw new LimitError(`The inventory's groups are nested more than ${limits.nesting} deep.`);
 		}
 
 		return cached(this.depths, name, () => Math.max(-1, ...[...this.group(name).parents].map(parent => this.depthOf(parent, below + 1))) + 1);

@@ -1,5 +1,4 @@
-import {InputError} from '../../base/input-error.js';
-import {limits} from '../../base/limits.js';
+import {LimitError, limits} from '../../base/limits.js';
 
 /** The groups that name a host, as a chain. Hosts with the same ones share one, and with it whatever is worked out from them. */
 export class Membership {
@@ -12,7 +11,7 @@ export class Membership {
 		this.isGrouped = rest !== undefined && (rest.isGrouped || (group !== 'all' && group !== 'ungrouped'));
 		this.length = rest ? rest.length + 1 : 0;
 		if (this.length > limits.groupsOfHost) {
-			throw new InputError(`A host is in more than the limit of ${limits.groupsOfHost} groups.`);
+			throw new LimitError(`A host is in more than the limit of ${limits.groupsOfHost} groups.`);
 		}
 	}
 

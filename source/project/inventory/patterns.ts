@@ -58,17 +58,18 @@ function matchTerm(term: string, selections: Selections): readonly Host[] {
 
 /** The plain terms are joined in order; then `&` terms narrow the result and `!` terms take from it, wherever they stand. */
 export function matchTerms(terms: readonly string[], selections: Selections): readonly Host[] {
-	const plain = terms.filter(term => !/^[&!]/.test(term));
+	const plain = [...new Set(terms)].filter(term => !/^[&!]/.test(term));
 	const parts = (plain.length > 0 || terms.length === 0 ? plain : ['all']).map(term => {
 		const host = selections.roster.named(term);
 		return host ? [host] : matchTerm(term, selections);
 	});
 	const isOneGroup = parts.length === 1 && parts[0] === selections.hostsOf(plain[0] ?? 'all');
 	let hosts = isOneGroup ? parts[0]! : [...new Set(parts.flat())];
-	for (const term of terms.filter(term => /^[&!]/.test(term))) {
-		const named = new Set(matchTerm(term.slice(1), selections));
-		hosts = hosts.filter(host => named.has(host) === term.startsWith('&'));
+	const marked = (sign: string) => [...new Set(terms)].filter(term => term.startsWith(sign)).map(term => matchTerm(term.slice(1), selections));
+	for (const named of marked('&').map(hosts => new Set(hosts))) {
+		hosts = hosts.filter(host => named.has(host));
 	}
 
-	return hosts;
+	const excluded = new Set(marked('!').flat());
+	return excluded.size > 0 ? hosts.filter(host => !excluded.has(host)) : hosts;
 }

@@ -1,5 +1,4 @@
-import {InputError} from '../../base/input-error.js';
-import {limits} from '../../base/limits.js';
+import {LimitError, limits} from '../../base/limits.js';
 import type {Variables} from '../../template/values.js';
 import {noVariables} from '../combine.js';
 import {parseError, sourceText} from '../nodes.js';
@@ -87,7 +86,7 @@ export class Roster {
 		// A short file of ranges that name the same hosts again and again could otherwise take hours.
 		this.mentions += 1 + (earlier && variables.size > 0 ? earlier.size : 0);
 		if (this.mentions > limits.hostMentions) {
-			throw new InputError(`The inventory repeats its hosts and their variables more than the limit of ${limits.hostMentions} times.`);
+			throw new LimitError(`The inventory repeats its hosts and their variables more than the limit of ${limits.hostMentions} times.`);
 		}
 
 		this.variables[host.id] = earlier ? this.reader.combine(earlier, variables) : variables;

@@ -2,7 +2,6 @@ import {
 	type Datum, Undefined, derived, present, unknownFrom,
 } from '../datum.js';
 import type {Evaluator, Frame} from '../frame.js';
-import {LimitError} from '../budget.js';
 import type {Operation} from '../python/arithmetic.js';
 import {isTruthy} from '../python/types.js';
 import {TemplateError, Unknown} from '../values.js';
@@ -42,7 +41,7 @@ function perhaps(operand: Evaluator, frame: Frame): Datum | undefined {
 	try {
 		return operand(frame);
 	} catch (error) {
-		if (error instanceof TemplateError && !(error instanceof LimitError)) {
+		if (error instanceof TemplateError) {
 			return undefined;
 		}
 

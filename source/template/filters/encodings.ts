@@ -1,7 +1,7 @@
 import {Buffer} from 'node:buffer';
 import {spend} from '../budget.js';
 import {type Datum, fail} from '../datum.js';
-import {loadModule} from '../node-modules.js';
+import {loadModule} from '../../base/node-modules.js';
 import {textOf} from '../python/text.js';
 import {
 	type Builtins, aliases, unknowable,

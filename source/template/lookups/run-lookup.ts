@@ -1,4 +1,4 @@
-import {LimitError, joinText} from '../budget.js';
+import {joinText} from '../budget.js';
 import {
 	type Datum, type Items, type Keywords, Undefined, derived, isEntries, isItems, kindOf, omit,
 } from '../datum.js';
@@ -38,7 +38,7 @@ function attempt(name: string, terms: Items, named: Keywords): Datum {
 		return runLookup(name, terms, options);
 	} catch (error) {
 		const isForgiven = ['ignore', 'warn'].includes(named.get('errors') as string) && builtinPlugin(lookups, name) !== undefined;
-		if (isForgiven && error instanceof TemplateError && !(error instanceof LimitError)) {
+		if (isForgiven && error instanceof TemplateError) {
 			return null;
 		}
 

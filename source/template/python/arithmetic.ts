@@ -95,8 +95,12 @@ export const arithmetic = {
 	'**': operation('**', {
 		real: (a, b) => (b < 0 ? divisor(a) : a) ** b,
 		whole(a, b) {
+			if (b < 0n) {
+				return undefined;
+			}
+
 			allowDigits(Math.log10(Math.abs(Number(a))) * Number(b));
-			return b < 0n ? undefined : a ** b;
+			return a ** b;
 		},
 	}),
 } satisfies Record<string, Operation>;

@@ -1,14 +1,12 @@
-import {LimitError} from '../budget.js';
+import {LimitError, limits} from '../../base/limits.js';
 import {type Datum, fail} from '../datum.js';
 import {Float} from '../values.js';
 import {integer, isNumeric, numberOf} from './types.js';
 
 /** Python itself refuses to read or print an int with more digits. */
-const maximumDigits = 4300;
-
 export function allowDigits(digits: number): void {
-	if (digits > maximumDigits) {
-		throw new LimitError(`The template makes a number of more than ${maximumDigits} digits`);
+	if (digits > limits.digits) {
+		throw new LimitError(`The template makes a number of more than ${limits.digits} digits.`);
 	}
 }
 
@@ -25,7 +23,7 @@ export function parseInteger(text: string, base = 10): number | bigint | undefin
 	const hasPrefix = prefixBase !== undefined && (base === 0 || base === prefixBase);
 	const radix = hasPrefix ? prefixBase : base || 10;
 	const digits = hasPrefix ? unsigned.slice(2).replace(/^_/, '') : unsigned;
-	if (digits.length > maximumDigits || !/^[a-z\d]+(?:_[a-z\d]+)*$/.test(digits)) {
+	if (digits.length > limits.digits || !/^[a-z\d]+(?:_[a-z\d]+)*$/.test(digits)) {
 		return undefined;
 	}
 

@@ -1,8 +1,8 @@
 import type {Context, Script} from 'node:vm';
-import {limits} from '../../base/limits.js';
-import {LimitError, allowLength, spend} from '../budget.js';
+import {LimitError, limits} from '../../base/limits.js';
+import {allowLength, spend} from '../budget.js';
 import {fail} from '../datum.js';
-import {loadModule} from '../node-modules.js';
+import {loadModule} from '../../base/node-modules.js';
 import {translatePattern} from './regex-syntax.js';
 
 export type PatternOptions = {readonly ignoreCase?: boolean; readonly multiline?: boolean; readonly anchor?: 'start' | 'both'};
@@ -27,7 +27,7 @@ function watched<Result>(search: () => Result): Result {
 		return watcher.script.runInContext(watcher.context, {timeout: limits.regexMilliseconds}) as Result;
 	} catch (error) {
 		const hasTimedOut = (error as {code?: string}).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-		throw hasTimedOut ? new LimitError(`A regular expression took more than ${limits.regexMilliseconds} ms`) : error;
+		throw hasTimedOut ? new LimitError(`A regular expression took more than ${limits.regexMilliseconds} ms.`) : error;
 	} finally {
 		watcher.context.search = undefined;
 		spendTime(performance.now() - start);

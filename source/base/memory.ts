@@ -1,0 +1,34 @@
+import {InputError} from './input-error.js';
+import {loadModule} from './node-modules.js';
+
+/** Garbage alone never fills this much of the heap, and what is left is enough to stop in good order. */
+const fullShare = 0.8;
+const workBetweenLooks = 100_000;
+
+let work = 0;
+
+/** No InputError, which would be caught to show the run so far: there is no room for that. */
+class MemoryError extends Error {}
+
+/** Inputs that are each within their limit can still multiply. Call it as work is done: a unit is about one item handled. */
+export function watchMemory(units: number): void {
+	work += units;
+	if (work >= workBetweenLooks) {
+		work = 0;
+		const {used_heap_size: used, heap_size_limit: size} = loadModule('node:v8').getHeapStatistics();
+		if (used > size * fullShare) {
+			throw new MemoryError('This run needs more memory than Node allows it.');
+		}
+	}
+}
+
+/** What to tell the user, if the error means that the heap, the stack or a string had no room left. */
+export function explainExhaustion(error: unknown): InputError | undefined {
+	if (error instanceof MemoryError) {
+		return new InputError(error.message, {hint: 'Run on fewer hosts with --limit, or allow more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.'});
+	}
+
+	return error instanceof RangeError && /call stack|string length/.test(error.message)
+		? new InputError('The input is too large, or nested too deeply, to simulate.', {hint: 'Does a file, a role or a variable hold itself?'})
+		: undefined;
+}
