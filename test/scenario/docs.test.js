@@ -18,7 +18,7 @@ test('each command of "Writing a lesson" works on the file as it stands there', 
 		return language === 'sh' ? body.trim().split('\n').map(async line => capture(line.split(' ').slice(1), {folder})) : [];
 	});
 	const results = await Promise.all(runs);
-	expect(results.map(({exitCode}) => exitCode)).toEqual([0, 0, 0, 0, 0]);
+	expect(results.map(({exitCode}) => exitCode)).toEqual([0, 0, 0, 0, 0, 0]);
 });
 
 test('the examples of the reference hold', async () => {
