@@ -34,7 +34,7 @@ async function examine(request: CheckRequest, args: Arguments, context: Context)
 	const {project, simulation} = healthy;
 	healthy.finish();
 	// Faulty runs would add warnings about paths that the user never asked for.
-	warnOf([...project.warnings, ...simulation.warnings], context, text => simulation.redact(text));
+	warnOf([...project.warnings, ...simulation.warnings], context, healthy);
 	const {stop} = healthy.ending!;
 	if (stop?.rule === 'error') {
 		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));

@@ -25,7 +25,7 @@ export default async function run(args: Arguments, context: Context): Promise<nu
 	const setup = await readSetup(args, context);
 	const project = loadProject(setup.sources);
 	const early = new Set(project.warnings);
-	warnOf([...early], context);
+	warnOf([...early], context, {project});
 	if (listingFlags.some(flag => args.has(flag))) {
 		const {listing} = await import('./listing.js');
 		await context.print(listing(project, setup.options, args));
@@ -36,7 +36,7 @@ export default async function run(args: Arguments, context: Context): Promise<nu
 	timeline.finish();
 	const {simulation} = timeline;
 	const {exitCode, stop} = timeline.ending!;
-	warnOf([...project.warnings, ...simulation.warnings].filter(warning => !early.has(warning)), context, text => simulation.redact(text));
+	warnOf([...project.warnings, ...simulation.warnings].filter(warning => !early.has(warning)), context, timeline);
 	await context.print(args.has('json') ? runAsJson(timeline) : runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}));
 	if (stop?.rule === 'error') {
 		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));

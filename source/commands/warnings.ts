@@ -1,8 +1,11 @@
 import {formatNotice} from '../analysis/sentences/notice.js';
 import {count} from '../analysis/sentences/words.js';
+import type {Timeline} from '../analysis/timeline.js';
 import {cached} from '../base/cached.js';
 import type {Notice} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
+import type {Project} from '../project/project.js';
+import {maskedLines} from '../ui/panes/masking.js';
 import type {Context} from './context.js';
 
 const mostWarnings = 20;
@@ -14,18 +17,26 @@ function merged(notices: readonly Notice[]): Notice {
 	return others > 0 ? {...first, message: `${first.message} Likewise at ${count(others, 'more line')}.`} : first;
 }
 
-export function warnOf(warnings: readonly Notice[], context: Context, redact = (text: string) => text): void {
+/** What the warnings are about, so that they can keep its secrets. */
+type Subject = {readonly project: Project; readonly simulation?: Timeline['simulation']};
+
+function told(notice: Notice, subject?: Subject): string {
+	const at = subject && notice.at && {...notice.at, file: {...notice.at.file, text: maskedLines(subject.project, notice.at.file).join('\n')}};
+	const text = formatNotice({...notice, at: at ?? notice.at}, 'warning').join('\n');
+	return subject?.simulation?.redact(text) ?? text;
+}
+
+export function warnOf(warnings: readonly Notice[], context: Context, subject?: Subject): void {
 	const alike = new Map<string, Notice[]>();
 	for (const warning of warnings) {
 		cached(alike, warning.message, (): Notice[] => []).push(warning);
 	}
 
-	const texts = [...alike.values()].map(notices => redact(formatNotice(merged(notices), 'warning').join('\n')));
-	for (const text of texts.slice(0, mostWarnings)) {
-		context.warn(text);
+	for (const notices of [...alike.values()].slice(0, mostWarnings)) {
+		context.warn(told(merged(notices), subject));
 	}
 
-	if (texts.length > mostWarnings) {
-		context.warn(`warning: ${texts.length - mostWarnings} more warnings are not shown.`);
+	if (alike.size > mostWarnings) {
+		context.warn(`warning: ${alike.size - mostWarnings} more warnings are not shown.`);
 	}
 }

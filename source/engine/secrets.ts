@@ -9,7 +9,7 @@ import {ownName, taskName, writtenText} from './task-reference.js';
 
 /** Shorter text is too common to be told from ordinary words. */
 const shortestSecret = 4;
-const secretName = /pass|pwd|secret|token/i;
+const secretName = /(?:pass(?:word|wd|phrase)?|pwd?|secret|token)s?$/i;
 
 /** The names that any run of a project shows, and the words that they are made of. */
 function vocabularyOf(project: Project) {

@@ -26,9 +26,17 @@ export function enclosingCollection(reader: Reader, folder: string): {name: stri
 	return undefined;
 }
 
+/** Whether a project has a collection, or asks Galaxy for it. */
+export function usesCollection(reader: Reader, folder: string, name: string): boolean {
+	const {disk} = reader;
+	const lists = [folder, disk.folder].flatMap(root => ['requirements.yml', 'collections/requirements.yml', 'galaxy.yml'].map(file => path.join(root, file)));
+	return inCollections(reader, folder, 'plugins', name).some(location => disk.kindOf(location))
+		|| lists.some(location => disk.kindOf(location) === 'file' && disk.read(location).text.includes(name));
+}
+
 /** Where `namespace.collection.name` could lie, for a playbook in `folder`. */
-export function inCollections(reader: Reader, folder: string, kind: 'roles' | 'playbooks', fullName: string): string[] {
-	if (!/^\w+\.\w+\.[\w.]+$/.test(fullName)) {
+export function inCollections(reader: Reader, folder: string, kind: 'roles' | 'playbooks' | 'plugins', fullName: string): string[] {
+	if (!(kind === 'plugins' ? /^\w+\.\w+$/ : /^\w+\.\w+\.[\w.]+$/).test(fullName)) {
 		return [];
 	}
 

@@ -1,6 +1,6 @@
 import {homedir} from 'node:os';
 import path from 'node:path';
-import {exitCodes, InputError} from '../base/input-error.js';
+import {exitCodes, InputError, type Notice} from '../base/input-error.js';
 import type {Position, SourceFile} from '../base/position.js';
 import {toBoolean} from '../template/convert.js';
 import type {Disk} from './disk.js';
@@ -51,9 +51,12 @@ function parseSections(file: SourceFile): Sections {
 	return sections;
 }
 
+const commentHint = 'A comment after a value starts with " ;".';
 const unquote = (text: string) => text.replace(/^(["'])(.*)\1$/s, '$2');
 
 class Options {
+	readonly warnings: Notice[] = [];
+
 	constructor(private readonly sections: Sections, private readonly folder: string) {}
 
 	text(name: string, section = 'defaults'): string | undefined {
@@ -63,13 +66,17 @@ class Options {
 
 	flag(name: string, fallback: boolean): boolean {
 		const text = this.text(name);
+		if (text && toBoolean(text) === undefined) {
+			this.warnings.push({message: `Ansible takes "${text}" as false.`, at: this.option(name)!.at, hint: commentHint});
+		}
+
 		return text === undefined ? fallback : toBoolean(text) ?? false;
 	}
 
 	count(name: string, fallback: number): number {
 		const text = this.text(name);
 		if (text !== undefined && !/^[-+]?\d+(?:\.0*)?$/.test(text)) {
-			throw badConfig(`${name} must be a whole number.`, this.option(name)!.at, 'A comment after a value starts with " ;".');
+			throw badConfig(`${name} must be a whole number.`, this.option(name)!.at, commentHint);
 		}
 
 		return Number(text ?? fallback);
@@ -90,8 +97,8 @@ class Options {
 		return this.text(name, section)?.split(separator).map(item => unquote(item.trim())).filter(Boolean);
 	}
 
-	paths(name: string, separator: string): string[] {
-		const names = this.list(name, 'defaults', separator) ?? [];
+	paths(name: string, separator: string, fallback: readonly string[] = []): string[] {
+		const names = this.list(name, 'defaults', separator) ?? fallback;
 		return names.map(name => path.resolve(this.folder, name.replace(/^(?:~|\$HOME)(?=\/|$)/, homedir()).replace(/^(?:{{CWD}}|\$PWD)/, '.')));
 	}
 
@@ -100,12 +107,16 @@ class Options {
 	}
 }
 
-/** Only the ansible.cfg in the project's folder counts, so that a run is the same on every machine. */
-export function readConfig(disk: Disk): Config {
+/** Only the ansible.cfg in the project's folder counts, so that the settings are the same on every machine. */
+export function readConfig(disk: Disk): {config: Config; warnings: Notice[]} {
 	const location = disk.resolve('ansible.cfg');
 	const file = disk.kindOf(location) === 'file' ? disk.read(location) : undefined;
 	const options = new Options(file ? parseSections(file) : new Map<string, Map<string, Option>>(), disk.folder);
-	return {
+	if (file && disk.hadByteOrderMark(file)) {
+		options.warnings.push({message: 'ansible.cfg starts with a byte order mark (BOM). It is read without it here, but Ansible itself refuses it.', hint: 'Save it as UTF-8 without a BOM.'});
+	}
+
+	const config: Config = {
 		path: file?.path,
 		forks: options.count('forks', 5),
 		strategy: options.text('strategy') ?? 'linear',
@@ -122,12 +133,13 @@ export function readConfig(disk: Disk): Config {
 		invalidTaskAttributeFailed: options.flag('invalid_task_attribute_failed', true),
 		inventories: options.paths('inventory', ','),
 		ignoredInventoryExtensions: options.list('ignore_extensions', 'inventory') ?? options.list('inventory_ignore_extensions'),
-		rolesPath: options.paths('roles_path', ':'),
-		collectionsPath: [...options.paths('collections_path', ':'), ...options.paths('collections_paths', ':')],
+		rolesPath: options.paths('roles_path', ':', ['~/.ansible/roles', '/usr/share/ansible/roles', '/etc/ansible/roles']),
+		collectionsPath: options.paths('collections_path', ':', options.list('collections_paths', 'defaults', ':') ?? ['~/.ansible/collections', '/usr/share/ansible/collections']),
 		pluginPaths: {
 			filter: options.paths('filter_plugins', ':'),
 			test: options.paths('test_plugins', ':'),
 			lookup: options.paths('lookup_plugins', ':'),
 		},
 	};
+	return {config, warnings: options.warnings};
 }

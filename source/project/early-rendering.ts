@@ -44,7 +44,7 @@ function earlyScope(context: Context): Scope {
 		const scope = scopeOf([play.vars, ...fromFiles], context);
 		const location = partsOf(attempt(value, scope)).map(name => typeof name === 'string' && scope.surroundings.findFile(name, 'vars')).find(found => typeof found === 'string');
 		if (location !== undefined && reader.disk.kindOf(location) === 'file') {
-			fromFiles.push(reader.variables(location));
+			fromFiles.push(reader.playVariables(location));
 		}
 	}
 

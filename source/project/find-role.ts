@@ -32,8 +32,8 @@ export function findRole(name: string, at: Position, context: Context): FoundRol
 	}
 
 	const hint = didYouMean(name, folders.slice(0, -1).flatMap(folder => reader.disk.list(folder))) ?? (isQualified
-		? 'Install its collection with "ansible-galaxy collection install -p collections", or set collections_path in ansible.cfg.'
-		: `Looked in ${folders.map(folder => reader.disk.nameOf(folder)).join(', ')}. Install it there, or set roles_path in ansible.cfg.`);
+		? 'Install its collection with ansible-galaxy, or set collections_path in ansible.cfg.'
+		: `Put it in ${reader.disk.nameOf(folders[0]!)}/, install it with ansible-galaxy, or set roles_path in ansible.cfg.`);
 	throw new InputError(`Cannot find the role ${name}.`, {at, hint});
 }
 

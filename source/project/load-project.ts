@@ -13,9 +13,10 @@ import {addStandIns} from './inventory/stand-ins.js';
 import {VarsFolders} from './inventory/vars-folders.js';
 import {findPlaybook, loadPlaybook} from './load-playbook.js';
 import type {Task} from './playbook.js';
-import {fileAccess, roleChain, type FileAccess} from './project-files.js';
+import {fileAccess, searchPathOf, type FileAccess} from './project-files.js';
 import type {Project, ProjectSources} from './project.js';
 import {Reader} from './reader.js';
+import {writtenFiles} from './written-files.js';
 
 /** The groups that templates in the files read so far look up by name. */
 const mentionedGroups = (disk: Disk) => disk.filesRead().flatMap(({text}) => [...text.matchAll(/(?<![\w./-])groups(?:\.(\w+)\b(?!\()|\[["']([\w.-]+)["']])/g)].map(match => match[1] ?? match[2]!));
@@ -23,8 +24,9 @@ const mentionedGroups = (disk: Disk) => disk.filesRead().flatMap(({text}) => [..
 /** Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where Ansible would stop. */
 export function loadProject(sources: ProjectSources): Project {
 	const disk = new Disk(sources.folder, sources.files);
-	const config = readConfig(disk);
+	const {config, warnings} = readConfig(disk);
 	const reader = new Reader(disk, config);
+	reader.warnings.push(...warnings);
 	const playbooks = sources.playbooks.map(name => findPlaybook(reader, name, disk.folder));
 	const extraVars = readExtraVariables(reader, sources.extraVars);
 	const hasStandIns = sources.hostCount !== undefined;
@@ -36,12 +38,25 @@ export function loadProject(sources: ProjectSources): Project {
 	};
 	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
 	if (sources.hostCount !== undefined) {
-		addStandIns(roster, sources.hostCount, plays.flatMap(play => earlyPatterns(play, playContext(loader, play))), mentionedGroups(disk));
+		const patterns = plays.flatMap(play => earlyPatterns(play, playContext(loader, play)));
+		addStandIns(roster, {count: sources.hostCount, source: disk.resolve('hosts')}, patterns, mentionedGroups(disk));
 	}
 
 	const includes = new Includes(loader);
 	const accesses = new Map<string, FileAccess>();
 	let tasks: Task[] | undefined;
+	let written: ReturnType<typeof writtenFiles> | undefined;
+
+	function everyTask(): Task[] {
+		tasks ??= allTasks(plays, includes, loader);
+		return tasks;
+	}
+
+	function isWritten(name: string): boolean {
+		written ??= writtenFiles(plays, everyTask());
+		return written(name);
+	}
+
 	return {
 		sources,
 		config,
@@ -50,17 +65,14 @@ export function loadProject(sources: ProjectSources): Project {
 		extraVars,
 		warnings: reader.warnings,
 		vaultedFiles: reader.vaultedFiles,
-		outsideFiles: reader.outsideFiles,
+		unreadFiles: reader.unreadFiles,
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),
-		allTasks() {
-			tasks ??= allTasks(plays, includes, loader);
-			return tasks;
-		},
-		readVariables: location => reader.variables(location),
+		allTasks: everyTask,
+		readVariables: (location, by) => by ? reader.playVariables(location) : reader.variables(location),
 		filesFor(play, task) {
-			const searchPath = [...roleChain(task?.role).map(role => role.path), ...task ? [path.dirname(task.at.file.path)] : [], play.folder];
-			return cached(accesses, searchPath.join('\0'), () => fileAccess(loader, [...new Set(searchPath)]));
+			const searchPath = searchPathOf(play, task);
+			return cached(accesses, searchPath.join('\0'), () => fileAccess(loader, searchPath, isWritten));
 		},
 	};
 }

@@ -3,15 +3,20 @@ import path from 'node:path';
 import {InputError} from '../base/input-error.js';
 import {TemplateError, Unknown, type Surroundings} from '../template/values.js';
 import {cached} from '../base/cached.js';
+import {usesCollection} from './collections.js';
 import type {Loader} from './context.js';
 import type {Disk} from './disk.js';
-import type {Role} from './playbook.js';
+import type {Play, Role, Task} from './playbook.js';
 import {isVaultText} from './reader.js';
 
 export type FileAccess = Omit<Surroundings, 'matchHosts' | 'now'>;
 
 /** A role and those that led to it, nearest first. */
 export const roleChain = (role: Role | undefined): Role[] => role ? [role, ...roleChain(role.parent)] : [];
+
+/** Where the files that a task or a play names are looked for. */
+export const searchPathOf = (play: Play, task?: Task): string[] =>
+	[...new Set([...roleChain(task?.role).map(role => role.path), ...task ? [path.dirname(task.at.file.path)] : [], play.folder])];
 
 /** The checkout that a folder lies in. A home folder that is kept in git is no project. */
 function checkoutAround(folder: string, disk: Disk): string[] {
@@ -22,8 +27,18 @@ function checkoutAround(folder: string, disk: Disk): string[] {
 	return disk.kindOf(path.join(folder, '.git')) ? [folder] : checkoutAround(path.dirname(folder), disk);
 }
 
+const isUnder = (folder: string, location: string) => (location + path.sep).startsWith(path.join(folder, path.sep));
+
+/** The environment can be read from /proc, and keys lie in a home's hidden folders. A project that merely lies around them does not own them. */
+function isPrivate(location: string, ownFolders: readonly string[], disk: Disk): boolean {
+	const home = disk.realPath(homedir());
+	const [entry = ''] = isUnder(home, location) ? path.relative(home, location).split(path.sep) : [];
+	const isHidden = entry.startsWith('.') && !ownFolders.some(folder => isUnder(path.join(home, entry), folder) && isUnder(folder, location));
+	return isHidden || isUnder('/proc', location) || isUnder('/sys', location);
+}
+
 /** What lookups may see of the disk: the project, and nothing that a path or a symbolic link leads to outside it. */
-export function fileAccess({reader, roots, codeFolders}: Loader, searchPath: readonly string[]): FileAccess {
+export function fileAccess({reader, roots, codeFolders}: Loader, searchPath: readonly string[], isWritten: (name: string) => boolean = () => false): FileAccess {
 	const {disk, config} = reader;
 	const found = new Map<string, {file: string | Unknown | undefined}>();
 	const bounds = [...roots, ...roots.flatMap(root => checkoutAround(root, disk)), ...searchPath.filter(folder => codeFolders.has(folder)).map(folder => disk.realPath(folder))];
@@ -45,16 +60,17 @@ export function fileAccess({reader, roots, codeFolders}: Loader, searchPath: rea
 	}
 
 	function findFile(name: string, subfolder: string): string | Unknown | undefined {
-		const outside = new Unknown('lookup', `the file ${name}`);
 		const candidates = searchPath.flatMap(folder => [path.resolve(folder, subfolder, name), path.resolve(folder, name)]);
 		const location = candidates.find(candidate => disk.kindOf(candidate));
-		if (name.startsWith('~') || !(location === undefined ? candidates : [location]).some(candidate => isInside(candidate))) {
-			if (subfolder === 'vars' && !reader.outsideFiles.includes(name)) {
-				reader.outsideFiles.push(name);
-				reader.warn({message: `${name} lies outside the project, so its variables are not read.`, hint: 'Run from a folder that holds it, or pass it with -e @FILE.'});
+		const isOutside = name.startsWith('~') || !(location === undefined ? candidates : [location]).some(candidate => isInside(candidate));
+		if (isOutside || (location === undefined && isWritten(name))) {
+			if (subfolder === 'vars' && !reader.unreadFiles.includes(name)) {
+				reader.unreadFiles.push(name);
+				const reason = isOutside ? 'lies outside the project' : 'is only written by the run';
+				reader.warn({message: `${name} ${reason}, so its variables are unknown.`, hint: 'If they steer the run, pass the file with -e @FILE.'});
 			}
 
-			return outside;
+			return new Unknown('lookup', `the file ${name}`);
 		}
 
 		// A vaulted file of variables is left to readVariables, which notes it.
@@ -67,6 +83,10 @@ export function fileAccess({reader, roots, codeFolders}: Loader, searchPath: rea
 		readFile,
 		listFiles: folder => isInside(folder) ? disk.list(folder).filter(name => isInside(path.join(folder, name))) : [],
 		hasPlugin(kind, name) {
+			if (name.split('.').length > 2) {
+				return usesCollection(reader, searchPath.at(-1)!, name.split('.', 2).join('.'));
+			}
+
 			const folders = [...codeFolders].map(folder => path.join(folder, `${kind}_plugins`));
 			// A file of filters or tests may define any name, but a lookup is named after its file.
 			return [...folders, ...config.pluginPaths[kind]].some(folder => disk.list(folder).some(file => kind === 'lookup' ? file === `${name}.py` : file.endsWith('.py')));

@@ -81,8 +81,8 @@ export type Project = {
 	readonly warnings: readonly Notice[];
 	/** The wholly encrypted files met so far. With any, an undefined name may only be unknown. */
 	readonly vaultedFiles: readonly string[];
-	/** The files of variables that were left unread because they lie outside the project. The same goes for these. */
-	readonly outsideFiles: readonly string[];
+	/** The files of variables that lie outside the project, or that only a real run writes. The same goes for these. */
+	readonly unreadFiles: readonly string[];
 	/** Every file read so far. */
 	filesRead(): readonly SourceFile[];
 	/**
@@ -93,7 +93,7 @@ export type Project = {
 	/** Every task in any file that the plays could include, reached or not. */
 	allTasks(): readonly Task[];
 	/** The variables in a file that `findFile` gave. */
-	readVariables(path: string): Variables;
+	readVariables(path: string, by?: 'vars_files'): Variables;
 	/** File access along the search path of a task, or of a play. */
 	filesFor(play: Play, task?: Task): Omit<Surroundings, 'matchHosts' | 'now'>;
 };

@@ -45,7 +45,7 @@ export const parseYaml = (file: SourceFile): YamlNode =>
 export class Reader {
 	readonly warnings: Notice[] = [];
 	readonly vaultedFiles: string[] = [];
-	readonly outsideFiles: string[] = [];
+	readonly unreadFiles: string[] = [];
 	private readonly warned = new Set<string>();
 	private readonly documents = new Map<string, YamlNode>();
 	private readonly variableFiles = new Map<string, Variables>();
@@ -71,6 +71,12 @@ export class Reader {
 			throw new InputError(`${file.name} is not UTF-8 text.`, {hint: 'It looks like UTF-16. Save it as UTF-8.', exitCode: exitCodes.parseError});
 		}
 
+		if (file.text.includes('\uFFFD')) {
+			const before = file.text.slice(0, file.text.indexOf('\uFFFD')).split('\n');
+			const at = {file, line: before.length, column: before.at(-1)!.length + 1};
+			this.warn({message: `${file.name} is not UTF-8, so a character here is lost.`, at, hint: 'Save it as UTF-8. Ansible refuses YAML in any other encoding.'});
+		}
+
 		if (!isVaultText(file.text)) {
 			return file;
 		}
@@ -89,9 +95,15 @@ export class Reader {
 
 	variables(location: string): Variables {
 		return cached(this.variableFiles, location, () => {
-			const node = parseYaml(this.text(location));
+			const node = this.documents.get(location) ?? parseYaml(this.text(location));
 			return isEmpty(node) ? noVariables : variablesOf(node, 'A file of variables');
 		});
+	}
+
+	/** A file that `vars_files` names may also be a list of mappings. */
+	playVariables(location: string): Variables {
+		const {items} = this.document(location);
+		return items ? cached(this.variableFiles, `${location}\0`, () => this.combine(...items.map(item => variablesOf(item, 'A file of variables')))) : this.variables(location);
 	}
 
 	/** The variables in a file, or in every file under a folder. */

@@ -6,7 +6,7 @@ import type {Expression} from './syntax/nodes.js';
 import {Cursor} from './syntax/cursor.js';
 import {parseTuple} from './syntax/expression-parser.js';
 import {TemplateError, type Value} from './values.js';
-import {spend} from './budget.js';
+import {spend, withBudget} from './budget.js';
 
 function valueOf(node: Expression): Value {
 	switch (node.kind) {
@@ -60,7 +60,7 @@ function readLiteral(source: string, words: ReadonlyMap<string, string>): Value 
 
 /** A Python literal, as Ansible reads the values of an INI inventory. */
 export function parseLiteral(text: string): Value | undefined {
-	return mayBeLiteral.test(text) ? readLiteral(text, pythonWords) : undefined;
+	return mayBeLiteral.test(text) ? withBudget(() => readLiteral(text, pythonWords)) : undefined;
 }
 
 /** Rendered text as Ansible read it back before 2.19. */

@@ -45,5 +45,5 @@ export function foreignPlugin(kind: PluginKind, name: string, builtins: Builtins
 		return new Unknown(kind === 'lookup' ? 'lookup' : 'filter', `the ${name} ${kind}`);
 	}
 
-	throw new TemplateError([`No ${kind} named '${name}'.`, didYouMean(short, Object.keys(builtins))].filter(Boolean).join(' '));
+	throw new TemplateError([`No ${kind} named '${name}'.`, parts.length >= 3 ? 'If its collection is real, name it in requirements.yml.' : didYouMean(short, Object.keys(builtins))].filter(Boolean).join(' '));
 }

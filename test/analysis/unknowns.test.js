@@ -1,7 +1,8 @@
 import {describe, expect, test} from 'vitest';
+import {capture} from '../../source/commands/capture.js';
 import {checked, command, ran} from '../check/helpers.js';
 import {
-	play, rollout, task, toYaml,
+	filesOf, play, rollout, task, toYaml,
 } from './fixtures.js';
 
 const probe = task('Probe', {register: 'probe'});
@@ -32,6 +33,26 @@ describe('a guess does not break a healthy run', () => {
 			command: 'open {{ port }}', loop: [1, 2], register: 'opened', ...ifOdd,
 		});
 		expect(await ran(play({}, [probe, loop, {assert: {that: 'opened.results | length == 2'}}]))).toMatchObject({exitCode: 0});
+	});
+
+	test.each([
+		['dnf', 'job.results | length > 0'], ['async_status', 'job.finished'],
+	])('what %s returns is unknown, not undefined', async (module, until) => {
+		expect(await ran(play({}, [{[module]: 'x=1', register: 'job', until}]))).toMatchObject({exitCode: 0, assumptions: [{kind: 'until'}]});
+	});
+
+	test('a file that the run fetches or writes on the controller is unknown, and any other is missing', async () => {
+		const writers = [{fetch: {src: '/etc/token', dest: 'keys/{{ inventory_hostname }}.txt', flat: true}}, {template: {src: 'a.j2', dest: 'made.yml'}, delegate_to: 'localhost'}];
+		const join = name => task('Join', {command: `join {{ lookup("file", "${name}") }}`});
+		expect(await ran(play({}, [...writers, join('keys/h01.txt'), {include_vars: 'made.yml'}, task('Use', {command: 'use {{ made }}'})]))).toMatchObject({exitCode: 0});
+		expect(await ran(play({}, [...writers, join('keys/h01.pem')]))).toMatchObject({exitCode: 2});
+	});
+
+	test('a filter of the team\'s own collection is unknown, if the project asks for that', async () => {
+		const plays = play({}, [{assert: {that: '1 | acme.tools.is_sound'}}]);
+		expect(await ran(plays, [], {'requirements.yml': 'collections: [acme.tools]'})).toMatchObject({exitCode: 0});
+		expect(await ran(plays, [], {'collections/ansible_collections/acme/tools/plugins/filter/a.py': ''})).toMatchObject({exitCode: 0});
+		expect(await ran(plays)).toMatchObject({exitCode: 2, stop: expect.stringContaining('requirements.yml')});
 	});
 
 	test('only a command is sure to have an rc', async () => {
@@ -84,6 +105,7 @@ describe('a run that fails by itself names the flag that mends it', () => {
 		['--limit all', {}, [{fail: {}, when: 'ansible_limit is undefined'}]],
 		['-e release=VALUE', {}, [task('Deploy', {command: 'deploy {{ release }}'})]],
 		['--assume site.yml:9=false', {}, [probe, {include_tasks: 'odd.yml', ...ifOdd}]],
+		['--assume site.yml:10=false', {}, [probe, {set_fact: {alert: true}, ...ifOdd}, {fail: {}, when: 'alert is defined'}]],
 		['--assume site.yml:8=GROUP', {}, [probe, {group_by: {key: '{{ probe.stdout }}'}}, {assert: {that: '"GROUP" in groups'}}]],
 	])('%s', async (flag, keywords, tasks) => {
 		const files = {'odd.yml': '- fail: msg=no\n'};
@@ -118,6 +140,12 @@ test('a play whose hosts are guessed asks for the result, and its findings are o
 test('`vars` holds every variable', async () => {
 	const that = ['vars["web_" ~ "port"] == 81', 'vars.absent is undefined', 'vars.keys() | select("match", "web_") | list == ["web_port"]'];
 	expect(await ran(play({vars: {web_port: '{{ 80 + 1 }}'}}, [{assert: {that}}]))).toMatchObject({exitCode: 0});
+});
+
+test('the configuration and the search path are variables, and made-up hosts have an inventory folder', async () => {
+	const that = ['ansible_config_file is none', 'ansible_search_path == [playbook_dir]', 'inventory_dir == playbook_dir'];
+	const {exitCode} = await capture(['run', 'site.yml', '--hosts', '1'], {folder: '/project', files: filesOf(play({}, [{assert: {that}}]))});
+	expect(exitCode).toBe(0);
 });
 
 test('a warning that many lines earn is given once', async () => {

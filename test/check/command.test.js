@@ -52,7 +52,7 @@ describe('the exit code and the summary', () => {
 	test('are Ansible\'s where the run fails with no fault', async () => {
 		const report = await checked(rollout({}, [task('Prepare', {command: '{{ release }}'}), ...steps]));
 		expect(report).toMatchObject({status: 'inconclusive', exitCode: 2, findings: []});
-		expect(report.caveats[0].text).toMatch(/release is undefined.*-e release=VALUE/);
+		expect(report.caveats[0].text).toMatch(/release is undefined.*-e release=VALUE/s);
 	});
 
 	test('follow --fail-on', async () => {
@@ -149,7 +149,7 @@ describe('SARIF', () => {
 test('no report shows a secret or a control code', async () => {
 	const plays = rollout({any_errors_fatal: true}, [
 		drain,
-		{command: 'login {{ token }}', no_log: true},
+		{command: 'login {{ token }} hunter2-as-written', no_log: true},
 		task('Deploy \u001B[2J with {{ token }}', {tags: ['a\u001Bb']}),
 		giveBack,
 	]);

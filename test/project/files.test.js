@@ -1,3 +1,4 @@
+import {Buffer} from 'node:buffer';
 import {
 	mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync,
 } from 'node:fs';
@@ -72,4 +73,22 @@ test('a variable that may stand in a file outside is unknown', () => {
 	const files = {'site.yml': '- {hosts: all, gather_facts: false, vars_files: [/etc/shop/all.yml], tasks: [command: "open {{ port }}"]}'};
 	const {exitCode, assumptions} = JSON.parse(rollscope(['run', 'site.yml', '--hosts', '1', '--json'], {files}).stdout);
 	expect([exitCode, assumptions]).toMatchObject([0, [{expression: 'port is defined', unknown: '/etc/shop/all.yml'}]]);
+});
+
+test.each([
+	['a comment that turns a setting off', {'ansible.cfg': '[defaults]\nany_errors_fatal = true # always\n'}, /takes "true # always" as false.*ansible.cfg:2/s],
+	['a byte order mark in ansible.cfg', {'ansible.cfg': '\uFEFF[defaults]\n'}, /byte order mark/],
+	['Latin-1', {'vars.yml': Buffer.from('port: 80\nowner: José\n', 'latin1')}, /not UTF-8.*vars.yml:2:11/s],
+	['a byte order mark between joined files', {'vars.yml': 'owner: me\n\uFEFFport: 80\n'}, /^$/],
+	['a list of mappings under vars_files', {'vars.yml': '- owner: me\n- port: 80\n'}, /^$/],
+])('%s is read, with a warning where Ansible would surprise', (_, odd, warning) => {
+	const files = {'site.yml': '- {hosts: all, vars_files: [vars.yml], tasks: [assert: {that: port == 80}]}', 'vars.yml': 'port: 80', ...odd};
+	const {exitCode, stderr} = rollscope(['run', 'site.yml', '--hosts', '1'], {files});
+	expect([exitCode, stderr]).toEqual([0, expect.stringMatching(warning)]);
+});
+
+test('a role that Galaxy installed is found, unless roles_path leads elsewhere', () => {
+	const env = {HOME: temporaryProject({'.ansible/roles/team.shop/tasks/main.yml': '- ping:'})};
+	const exitCodeWith = more => rollscope(['run', 'site.yml', '--hosts', '1'], {files: {'site.yml': '- {hosts: all, roles: [team.shop]}', ...more}, env}).exitCode;
+	expect([exitCodeWith({}), exitCodeWith({'ansible.cfg': '[defaults]\nroles_path = vendor'})]).toEqual([0, 1]);
 });

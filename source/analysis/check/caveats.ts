@@ -5,7 +5,7 @@ import {explainStop} from '../sentences/outcome.js';
 import {joinSentences} from '../sentences/words.js';
 import type {Timeline} from '../timeline.js';
 
-/** A reason why a sweep with no findings would prove little. */
+/** A reason why a sweep with no findings would prove little. Any lines after the first hold a flag to paste. */
 export type Caveat = {readonly kind: 'unhealthy' | 'no-drain'; readonly text: string};
 
 function unhealthy(healthy: Timeline): Caveat[] {
@@ -18,7 +18,7 @@ function unhealthy(healthy: Timeline): Caveat[] {
 
 	const reason = mishap ? explainHost(end, mishap.host) : explainStop(healthy);
 	const opening = `The run fails with no fault injected (exit code ${exitCode}), so the steps that it never reaches were not tried.`;
-	return [{kind: 'unhealthy', text: joinSentences([opening, reason, ...suggestAnswers(healthy)])}];
+	return [{kind: 'unhealthy', text: [joinSentences([opening, reason]), ...suggestAnswers(healthy)].join('\n')}];
 }
 
 function noDrain(healthy: Timeline): Caveat[] {

@@ -1,3 +1,4 @@
+import {controllerActions} from '../../engine/actions/actions.js';
 import type {Host} from '../../project/project.js';
 import {bareName} from '../sentences/results.js';
 import {describeFault} from '../sentences/inputs.js';
@@ -20,6 +21,7 @@ function drawbacks({pairs}: Timeline, finding: FindingKind, {trials: {kind, step
 	const own = outcomeOf(step, host) ? host : step.hosts[0]!;
 	return [
 		kind !== 'fail' && kind !== 'unreachable',
+		controllerActions.has(step.task.module),
 		outcomeOf(step, own)?.assumptions?.some(({kind}) => kind === 'when') ?? false,
 		kind !== (finding === 'left-out' ? 'unreachable' : 'fail'),
 		areOutside && finding !== 'left-out',

@@ -63,6 +63,9 @@ type Told = Omit<Finding, 'id' | 'triggers' | 'faults' | 'mostHosts'>;
 
 function tell(run: Timeline, harm: Harm, sweep: Sweep, example?: Finding['example']): Told {
 	const premise = example ? `If ${describeHit(run, example)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
+	const explanation = explainHarm(run, harm, {minServing: sweep.options.minServing, example});
+	const culprit = example && ['fail', 'unreachable'].includes(example.fault.kind) ? example.host.name : undefined;
+	const isAboutCulprit = culprit !== undefined && ['drops', 'stays', 'is'].some(verb => explanation.startsWith(`${culprit} ${verb} `));
 	return {
 		...adviceFor(harm),
 		kind: harm.kind,
@@ -70,7 +73,7 @@ function tell(run: Timeline, harm: Harm, sweep: Sweep, example?: Finding['exampl
 		lines: linesOf(run, harm, example?.trials),
 		example,
 		hosts: harm.hosts,
-		why: say(run, `${premise} ${explainHarm(run, harm, {minServing: sweep.options.minServing, example})}`),
+		why: say(run, `${premise} ${isAboutCulprit ? `it${explanation.slice(culprit.length)}` : explanation}`),
 		assumptions: assumptionsBehind(run, harm, example),
 	};
 }

@@ -71,5 +71,3 @@ export function linesOf(run: Timeline, harm: Harm, trials?: Trials): Line[] {
 	const distinct = placed.filter(({at}, index) => placed.findIndex(other => other.at.file.path === at.file.path && other.at.line === at.line) === index);
 	return distinct.length > 0 ? distinct : [{role: 'cause', at: (harm.step?.batch.play.play ?? run.project.plays[0]!).at}];
 }
-
-export const textAt = ({file, line}: Position): string => file.text.split(/\r\n?|\n/, line)[line - 1]?.trim() ?? '';

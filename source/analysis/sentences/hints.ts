@@ -2,8 +2,9 @@ import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {factProfiles, type RunOptions} from '../../engine/inputs.js';
-import type {Assumption} from '../../engine/steps.js';
-import {ownName, sourceOf} from '../../engine/task-reference.js';
+import {hasTask} from '../../engine/references.js';
+import type {Assumption, Step} from '../../engine/steps.js';
+import {ownName, setsVariable, sourceOf} from '../../engine/task-reference.js';
 import {simulatedRelease} from '../../engine/variables/magic.js';
 import {isVariableName} from '../../project/nodes.js';
 import type {Task} from '../../project/playbook.js';
@@ -22,6 +23,9 @@ const olderReleases = [18, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9].map(minor => `
 
 /** What may mend a failure, as words that follow the task's name. */
 type Hinter = (mishap: Mishap, timeline: Timeline) => string | undefined | false;
+
+const assumeFlag = ({at}: Assumption, value: string) => `--assume ${shellWord(`${formatPosition(at)}=${value}`)}`;
+const isLetRun = ({kind, assumed}: Assumption) => kind === 'when' && assumed === true;
 
 /** Whether a run with other options gets the host through the task. */
 function passesWith(options: Partial<RunOptions>, {step: failed, host}: Mishap, {setup, project}: Timeline): boolean {
@@ -60,11 +64,16 @@ const wrongGuess: Hinter = ({step, outcome}, {chronicle}) => {
 	}
 
 	const inherited = chronicle.assumed.filter(event => includes.includes(event.step.task)).map(({assumption}) => assumption);
-	const guess = [...inherited, ...outcome.assumptions ?? []].findLast(({kind, assumed}) => kind === 'when' && assumed === true);
+	const guess = [...inherited, ...outcome.assumptions ?? []].findLast(assumption => isLetRun(assumption));
 	return guess && `ran only on an assumption. If it would be skipped, add ${assumeFlag(guess, 'false')}`;
 };
 
-const assumeFlag = ({at}: Assumption, value: string) => `--assume ${shellWord(`${formatPosition(at)}=${value}`)}`;
+const guessedFlag: Hinter = ({step}, {chronicle}) => {
+	const words = sourceOf(step.task).match(/\w+/g) ?? [];
+	const flagSetAt = ({task}: Step) => task.module === 'set_fact' ? words.find(word => setsVariable(task, word)) : undefined;
+	const event = chronicle.assumed.findLast(each => each.step.index < step.index && isLetRun(each.assumption) && flagSetAt(each.step));
+	return event && `reads ${flagSetAt(event.step)}, which was set only on an assumption. If it would not be, add ${assumeFlag(event.assumption, 'false')}`;
+};
 
 const unansweredPrompt: Hinter = ({step: {task, batch}}) => {
 	const source = sourceOf(task);
@@ -82,13 +91,13 @@ const missingGroup: Hinter = ({step}, {chronicle}) => {
 	return guess && `reads the groups, and the name of one is unknown. Give it with ${assumeFlag(guess, 'GROUP')}`;
 };
 
-const missingVariable: Hinter = ({outcome: {failure}}) => {
+const missingVariable: Hinter = ({outcome: {failure}}, {project}) => {
 	const name = failure?.cause === 'template' && isVariableName(failure.undefinedName ?? '') && failure.undefinedName;
-	return name && `needs ${name}. If a real run is given that, give it here too: -e ${name}=VALUE`;
+	return name && !hasTask(project, task => setsVariable(task, name)) && `needs ${name}. If a real run is given that, give it here too: -e ${name}=VALUE`;
 };
 
 function hintFor(mishap: Mishap, timeline: Timeline): string[] {
-	for (const hinter of [otherRelease, otherSystem, unansweredPrompt, missingLimit, missingGroup, wrongGuess, missingVariable]) {
+	for (const hinter of [otherRelease, otherSystem, unansweredPrompt, missingLimit, missingGroup, wrongGuess, guessedFlag, missingVariable]) {
 		const words = hinter(mishap, timeline);
 		if (words) {
 			return [`${quote(say(timeline, mishap.step.name))} ${words}`];
@@ -101,9 +110,10 @@ function hintFor(mishap: Mishap, timeline: Timeline): string[] {
 /** A guess is the same for every host, so it cannot tell a leader from its followers. */
 function groupHints(timeline: Timeline): string[] {
 	return timeline.simulation.plays.flatMap(play => groupGuesses(timeline, play)).flatMap(({unknown: {subject}}) => {
-		const [, variable, field] = /^(\w+)\.(\w+)/.exec(subject) ?? [];
-		const source = field && timeline.steps.find(({task}) => task.register === variable)?.task;
-		return source ? `Which hosts a play runs on is a guess, for want of ${subject}. Give it for each host: --result ${shellWord(`HOST@${ownName(source)}={"${field}": VALUE}`)}` : [];
+		const [variable, ...keys] = /^[\w.]*/.exec(subject)![0].split('.');
+		const source = keys.length > 0 && timeline.steps.find(({task}) => task.register === variable)?.task;
+		const fields = `${keys.map(key => `{"${key}": `).join('')}VALUE${'}'.repeat(keys.length)}`;
+		return source ? `Which hosts a play runs on is a guess, for want of ${subject}. Give it for each host: --result ${shellWord(`HOST@${ownName(source)}=${fields}`)}` : [];
 	});
 }
 

@@ -1,23 +1,25 @@
 import type {Notice} from '../../base/input-error.js';
-import {formatPosition} from '../../base/position.js';
+import {formatPosition, lineAt} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 
 const shownColumns = 100;
+/** A message may quote a value of any length. */
+const longestLine = 1000;
 
 /** A message with its file, line, a caret and the hint. */
 export function formatNotice({message, at, hint}: Notice, label = 'error'): string[] {
 	const lines = `${label}: ${message}`.split('\n');
 	if (at) {
 		const gutter = ' '.repeat(String(at.line).length);
-		const source = at.file.text.split(/\r\n?|\n/, at.line)[at.line - 1];
+		const source = lineAt(at);
 		lines.push(`${gutter}--> ${at.file.name}:${at.line}:${at.column}`);
-		if (source?.trim()) {
+		if (source.trim()) {
 			const from = Math.max(0, at.column - shownColumns + 20);
 			lines.push(`${at.line} | ${source.slice(from, from + shownColumns)}`, `${gutter} | ${' '.repeat(Math.max(0, at.column - 1 - from))}^`);
 		}
 	}
 
-	return [...lines, ...(hint ? `hint: ${hint}`.split('\n') : [])].map(line => printable(line));
+	return [...lines, ...(hint ? `hint: ${hint}`.split('\n') : [])].map(line => printable(line.length > longestLine ? `${line.slice(0, longestLine)}…` : line));
 }
 
 /** The same for the screen, which has no room for the line itself. */

@@ -55,9 +55,9 @@ export function returnAmong(steps: readonly Step[], host: Host): Step | undefine
 	return returned;
 }
 
-function afterReturn({pairs}: Timeline, {host, step: {task}, outcome}: Mishap, returned: Task): Origin | undefined {
+function afterReturn({pairs}: Timeline, {step: {task}, outcome}: Mishap, returned: Task): Origin | undefined {
 	// It has its update by now, and a failure in the bookkeeping does it no harm.
-	if (pairs.of(task) !== undefined || isElsewhere(outcome, host) || controllerActions.has(task.module)) {
+	if (pairs.of(task) !== undefined || outcome.delegates !== undefined || controllerActions.has(task.module)) {
 		return undefined;
 	}
 

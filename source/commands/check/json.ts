@@ -1,17 +1,19 @@
-import {textAt} from '../../analysis/check/lines.js';
+import type {Timeline} from '../../analysis/timeline.js';
 import type {InputError} from '../../base/input-error.js';
 import {formatPosition} from '../../base/position.js';
 import {toJson} from '../run-json.js';
-import {refusalSummary, type Judged, type Report} from './report.js';
+import {
+	quotedLine, refusalSummary, type Judged, type Report,
+} from './report.js';
 
-function findingOf(finding: Judged, redact: (text: string) => string): Record<string, unknown> {
+function findingOf(finding: Judged, healthy: Timeline): Record<string, unknown> {
 	const {id, kind, title, triggers, lines, hosts, reproduce, why, fix, assumptions, faults, mostHosts} = finding;
 	return {
 		id,
 		kind,
 		title,
 		triggers: triggers.map(({fault, task, at}) => ({fault, task, at: formatPosition(at)})),
-		lines: lines.map(({at, role}) => ({at: formatPosition(at), role, text: redact(textAt(at))})),
+		lines: lines.map(({at, role}) => ({at: formatPosition(at), role, text: quotedLine(healthy, at)})),
 		hosts: hosts.map(({name}) => name),
 		reproduce,
 		why: assumptions.length > 0 ? `${why} This is only possible, as it rests on an assumption.` : why,
@@ -32,7 +34,7 @@ export function checkAsJson({check: {healthy, sweep, slices}, findings, caveats,
 		summary,
 		caveats,
 		faultsTried: sweep!.total,
-		findings: findings.map(finding => findingOf(finding, text => healthy.simulation.redact(text))),
+		findings: findings.map(finding => findingOf(finding, healthy)),
 		slices: slices.map(({args, verdict, why, addTag}) => ({
 			args, verdict, why, addTag,
 		})),

@@ -4,8 +4,11 @@ import type {Finding} from '../../analysis/check/findings.js';
 import {flagWords} from '../../analysis/command-line.js';
 import {formatFault} from '../../analysis/fault-flags.js';
 import {count, formatNumber, joinSentences} from '../../analysis/sentences/words.js';
+import type {Timeline} from '../../analysis/timeline.js';
 import {exitCodes, type InputError} from '../../base/input-error.js';
+import type {Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
+import {maskedLines} from '../../ui/panes/masking.js';
 import type {Accepted} from './accepted.js';
 
 export type Judged = Finding & {readonly isAccepted: boolean; readonly failsBuild: boolean; readonly reproduce: readonly string[]};
@@ -20,6 +23,9 @@ export type Report = {
 	readonly summary: string;
 	readonly exitCode: number;
 };
+
+/** A line of the playbook, without what no_log hides. */
+export const quotedLine = ({project, simulation}: Timeline, {file, line}: Position): string => simulation.redact(maskedLines(project, file)[line - 1]?.trim() ?? '');
 
 type Policy = {readonly caveats: readonly Caveat[]; readonly accepted?: Accepted; readonly failOn: ReadonlySet<string>};
 

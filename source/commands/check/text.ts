@@ -1,4 +1,4 @@
-import {textAt} from '../../analysis/check/lines.js';
+import type {Caveat} from '../../analysis/check/caveats.js';
 import {sliceVerdicts} from '../../analysis/check/slice-judge.js';
 import type {Slice} from '../../analysis/check/slices.js';
 import {describeReach, describeTriggers} from '../../analysis/check/triggers.js';
@@ -14,7 +14,7 @@ import {printable} from '../../base/printable.js';
 import {textOf} from '../../ui/text/line.js';
 import {wrap} from '../../ui/text/wrap.js';
 import type {TextOptions} from '../run-text.js';
-import type {Judged, Report} from './report.js';
+import {quotedLine, type Judged, type Report} from './report.js';
 
 const width = 100;
 const labelWidth = 12;
@@ -27,7 +27,7 @@ const styles = {
 };
 type Paint = (text: string, style: keyof typeof styles) => string;
 
-const wrapped = (text: string) => wrap([{text}], width - labelWidth).map(line => textOf(line));
+const wrapped = (text: string, room = width - labelWidth) => wrap([{text}], room).map(line => textOf(line));
 const asTyped = (words: readonly string[]) => words.map(word => shellWord(word)).join(' ');
 
 /** Rows under one label, which only the first shows. */
@@ -37,7 +37,7 @@ const field = (label: string, rows: readonly string[], paint: Paint) =>
 function sourceRows(healthy: Timeline, {lines}: Judged): string[] {
 	const places = lines.map(({at}) => formatPosition(at));
 	const placeWidth = Math.max(0, ...places.map(({length}) => length).filter(length => length <= widestPlace));
-	return lines.map(({at}, index) => say(healthy, `${places[index]!.padEnd(placeWidth)}  ${shorten(healthy.simulation.redact(textAt(at)), longestSource)}`));
+	return lines.map(({at}, index) => say(healthy, `${places[index]!.padEnd(placeWidth)}  ${shorten(quotedLine(healthy, at), longestSource)}`));
 }
 
 const headingOf = ({kind, assumptions}: Judged) => `${assumptions.length > 0 ? 'possible ' : ''}${kind}`;
@@ -61,6 +61,11 @@ function findingRows(healthy: Timeline, [first, ...twins]: readonly Judged[], is
 		...field('fix', wrapped(fix), paint),
 		...field('catch', wrapped(finding.catch), paint),
 	];
+}
+
+function caveatRows({text}: Caveat): string[] {
+	const [reason, ...hints] = text.split('\n');
+	return [...wrapped(reason!, width), ...hints];
 }
 
 function causeOf({flag, value, verdict, missed, at, addTag}: Slice): string {
@@ -95,7 +100,7 @@ export function checkAsText({check: {healthy, slices}, findings, caveats, summar
 
 	const ofSlices = sliceRows(slices, isVerbose, paint);
 	const paragraphs = [
-		[...healthy.pairs.hasDrain ? [describePairs(healthy)] : [], ...caveats.map(({text}) => paint(text, 'warning'))],
+		[...healthy.pairs.hasDrain ? wrapped(describePairs(healthy), width) : [], ...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning'))],
 		...[...alike.values()].map(twins => findingRows(healthy, twins, isVerbose, paint)),
 		findings.filter(({isAccepted}) => isAccepted && !isVerbose).map(({kind, title, id}) => paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted')),
 		ofSlices.length > 0 ? [paint('Partial runs', 'bold'), ...ofSlices] : [],

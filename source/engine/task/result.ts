@@ -6,7 +6,11 @@ import type {Status} from '../steps.js';
 import type {Attempt} from './execution.js';
 
 /** Keys that Ansible itself puts in a result, or does not: never a module's secret. */
-const bookkeeping = new Set(['skipped', 'skip_reason', 'unreachable', 'results', 'attempts', 'failed_when_result', 'item', 'started', 'finished']);
+const bookkeeping = new Set(['skipped', 'skip_reason', 'unreachable', 'results', 'attempts', 'failed_when_result', 'item']);
+
+/** These report `results` without a loop. */
+const packageModules = /(?:^|\.)(?:dnf5?|yum|package)$/;
+const packageBookkeeping = new Set([...bookkeeping].filter(key => key !== 'results'));
 
 /** Most modules return no `rc` when they succeed, and some playbooks tell a failure by its being there. */
 export const presumedSuccess = ['rc', 0] as const;
@@ -30,7 +34,8 @@ export function resultOf({status, isChanged = false, message, fields = [], isOpe
 
 	entries.push(...fields);
 	const presumed = fields.findLast(([name]) => name === 'rc') === presumedSuccess ? 'rc' : undefined;
-	return isOpen ? new OpenDict(new Unknown('result', task.register ?? 'ansible_failed_result'), entries, bookkeeping, presumed) : new Map(entries);
+	const absent = packageModules.test(task.module) ? packageBookkeeping : bookkeeping;
+	return isOpen ? new OpenDict(new Unknown('result', task.register ?? 'ansible_failed_result'), entries, absent, presumed) : new Map(entries);
 }
 
 /** A template that cannot be rendered fails the host. Any other error is not the task's. */

@@ -13,16 +13,16 @@ import {failureOf} from './result.js';
 
 const undefinedVariable = ({failure}: Attempt) => failure?.cause === 'template' && isVariableName(failure.undefinedName ?? '') ? failure.undefinedName : undefined;
 
-/** Any name at all may stand in a file that is vaulted or lies outside the project. Gives the evaluation to try instead. */
+/** Any name at all may stand in a file that is vaulted or could not be read. Gives the evaluation to try instead. */
 export function assumeInUnreadFile(attempt: Attempt, evaluation: Evaluation): Evaluation | undefined {
 	const {task, scope, world, assumptions} = evaluation;
-	const {vaultedFiles, outsideFiles} = world.program.project;
-	const name = vaultedFiles.length + outsideFiles.length > 0 ? undefinedVariable(attempt) : undefined;
+	const {vaultedFiles, unreadFiles} = world.program.project;
+	const name = vaultedFiles.length + unreadFiles.length > 0 ? undefinedVariable(attempt) : undefined;
 	if (name === undefined || scope.get(name) !== undefined) {
 		return undefined;
 	}
 
-	const unknown = vaultedFiles.length > 0 ? new Unknown('vault', name) : new Unknown('lookup', outsideFiles[0]!);
+	const unknown = vaultedFiles.length > 0 ? new Unknown('vault', name) : new Unknown('lookup', unreadFiles[0]!);
 	assumptions.settle({
 		kind: 'keyword', at: task.at, expression: `${name} is defined`, unknown, assumed: true,
 	}, scope);
@@ -55,7 +55,7 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 	}
 
 	// A variable that another task should have set stays an error, since that is how a partial run breaks.
-	const guess = guesses[0] ?? guessAbove(evaluation);
+	const guess = guesses[0] ?? (attempt.failure.undefinedName === undefined ? undefined : guessAbove(evaluation));
 	const name = guess && undefinedVariable(attempt);
 	return name !== undefined && hasTask(program.project, other => setsVariable(other, name)) ? undefined : guess;
 }

@@ -1,4 +1,5 @@
 import type {Play, Task} from '../../project/playbook.js';
+import {searchPathOf} from '../../project/project-files.js';
 import {Unknown, type Variables} from '../../template/values.js';
 import type {PlayContext} from '../play/play-context.js';
 import type {Program} from '../program.js';
@@ -23,7 +24,7 @@ const connectionDefaults = magicLevel({}, {
 const strongestLevels = (program: Program, play: Play): Level[] => [
 	hostMagic,
 	magicLevel({}, {hostvars: ({world}) => world.hostvars(play)}),
-	new Map([...program.optionVariables, ['playbook_dir', play.folder]]),
+	new Map([...program.optionVariables, ['playbook_dir', play.folder], ['ansible_config_file', program.project.config.path ?? null]]),
 	program.project.extraVars,
 ];
 
@@ -47,6 +48,7 @@ export function taskPrecedence(context: PlayContext, task?: Task, loopVariables?
 		role && roleMagic(role),
 		playMagic,
 		context.roleNames,
+		task && new Map([['ansible_search_path', searchPathOf(play, task)]]),
 		...strongestLevels(program, play),
 		loopVariables,
 		task?.includeParameters,

@@ -31,7 +31,7 @@ export function varsFileLevel({value, at}: Setting, project: Project, source: Va
 			throw new InputError('vars_files names a folder.', {at, hint: 'Name its files, or load it with `include_vars: {dir: ...}`.', exitCode: exitCodes.parseError});
 		}
 
-		return path === undefined ? undefined : project.readVariables(path);
+		return path === undefined ? undefined : project.readVariables(path, 'vars_files');
 	};
 
 	if (!hasTemplates(value)) {

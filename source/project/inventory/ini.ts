@@ -3,6 +3,7 @@ import {textValue} from '../../template/convert.js';
 import {parseLiteral} from '../../template/literal.js';
 import type {Value} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
+import {watchMemory} from '../../base/memory.js';
 import {noVariables} from '../combine.js';
 import {located, parseError, withTemplates} from '../nodes.js';
 import {expandHosts} from './addresses.js';
@@ -137,6 +138,7 @@ export function readIniInventory(file: SourceFile, roster: Roster) {
 			const line = raw.trim();
 			if (line !== '' && !line.startsWith('#') && !line.startsWith(';')) {
 				const at = {file, line: index + 1, column: raw.indexOf(line[0]!) + 1};
+				watchMemory(line.length);
 				located({at}, () => {
 					reader.readLine(line, at);
 				});

@@ -69,6 +69,10 @@ export class Roster {
 
 	/** Adds what is said of a host. Only its first mention gives the port and the source. */
 	define(name: string, group: string | undefined, {variables, port, source}: {variables: Variables; port?: number; source?: string}) {
+		if (name.length > limits.hostNameLength) {
+			throw new LimitError(`The name of a host is longer than the limit of ${limits.hostNameLength} characters.`);
+		}
+
 		const host = this.host(name);
 		let earlier = this.variables[host.id];
 		if (!this.has(host)) {

@@ -13,16 +13,16 @@ function groupIn(term: string): string | undefined {
 
 /**
 `--hosts N`: fills each empty group that the patterns name. An `&` group gets the hosts of the groups beside it.
-A group that only templates mention, such as that of the load balancers, gets one host.
+A group that only templates mention, such as that of the load balancers, gets one host. `source` stands for `inventory_file`.
 */
-export function addStandIns(roster: Roster, count: number, patterns: readonly string[], mentioned: readonly string[]) {
+export function addStandIns(roster: Roster, {count, source}: {count: number; source: string}, patterns: readonly string[], mentioned: readonly string[]) {
 	if (count > limits.hosts) {
 		throw tooManyHosts();
 	}
 
 	const fill = (group: string, names: readonly string[]) => {
 		for (const name of names) {
-			roster.define(name, group, {variables: noVariables});
+			roster.define(name, group, {variables: noVariables, source});
 		}
 	};
 

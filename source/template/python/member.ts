@@ -41,7 +41,7 @@ export function findMember(subject: Datum, key: Datum): Datum | undefined {
 }
 
 /** `owner` is the subject as the template writes it. */
-export function missingMember(subject: Datum, key: Datum, owner = '(...)'): Undefined {
+export function missingMember(subject: Datum, key: Datum, owner = subject instanceof LazyDict ? 'hostvars[...]' : '(...)'): Undefined {
 	if (subject === nothing) {
 		fail('An inline if with no else gave nothing');
 	}

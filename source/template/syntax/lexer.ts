@@ -1,3 +1,4 @@
+import {spend} from '../budget.js';
 import {fail} from '../datum.js';
 
 export type Token = {readonly kind: 'text' | 'name' | 'string' | 'integer' | 'float' | 'symbol' | 'end'; readonly text: string};
@@ -18,6 +19,8 @@ const wordPatterns: ReadonlyArray<readonly [Token['kind'], RegExp]> = [
 	['string', /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"/sy],
 	['symbol', /\/\/|\*\*|[=!<>]=|[-+/*%~[\](){}<>=.:|,;]/y],
 ];
+/** A word's token, node and closure cost as much as several list items. */
+const operationsPerWord = 20;
 const spaces = /\s*/y;
 const closers = {'}}': /-?}}/y, '%}': /[-+]?%}/y};
 const rawOpening = /\s*raw\s*(?:-%}\s*|%})/y;
@@ -74,6 +77,7 @@ class Lexer {
 	}
 
 	private readWord(keepsBackslashes: boolean): Token {
+		spend(operationsPerWord);
 		for (const [kind, pattern] of wordPatterns) {
 			const text = this.take(pattern);
 			if (text && kind === 'string') {
