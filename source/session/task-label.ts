@@ -2,7 +2,7 @@ import {placeOf} from '../analysis/outline.js';
 import type {Timeline} from '../analysis/timeline.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
-import {taskName} from '../engine/task-reference.js';
+import {ownName} from '../engine/task-reference.js';
 import type {Task} from '../project/playbook.js';
 
 /** Text from the project, fit for the screen. */
@@ -11,7 +11,7 @@ export const shown = (timeline: Timeline, text: string): string => printable(tim
 /** One task for each place in the playbook, however often it is included. */
 export const eachOnce = (tasks: readonly Task[]): Task[] => [...new Map(tasks.map(task => [placeOf(task), task])).values()];
 
-/** A task as a row of a menu. */
+/** A task as a row of a menu. Its place tells its role. */
 export const taskItem = (timeline: Timeline, task: Task): {label: string; detail: string} => ({
-	label: shown(timeline, taskName(task)), detail: printable(formatPosition(task.at)),
+	label: shown(timeline, ownName(task)), detail: printable(formatPosition(task.at)),
 });

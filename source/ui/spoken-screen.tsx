@@ -44,6 +44,7 @@ export function SpokenScreen({session, display}: {readonly session: Session; rea
 		`${hostStates.toReversed().map(state => `${state} ${counts[state]}`).join(', ')}. Serving ${gauge.serving} of ${gauge.total}.`,
 		reminders(scene).map(line => textOf(line)).join(', '),
 		...dialogOf(session) ? dialogText(scene) : paneText(scene, display),
+		...session.position === 0 ? ['Press n for the next task.'] : [],
 		`Keys: ${hints.map(({keys, text}) => `${keys} ${text}`).join(', ')}`,
 	];
 	return <Text>{lines.map(line => line.replace(/^[·●○▲×?►◆→] /, '').replaceAll(/ {2,}/g, '  ').trim()).filter(Boolean).join('\n')}</Text>;

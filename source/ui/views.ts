@@ -11,7 +11,9 @@ import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
 import {passageSheet, sourcePane, type Passage} from './panes/source.js';
-import {causePane, findingsPane, fixPane} from './panes/sweep-findings.js';
+import {
+	causePane, findingsPane, fixHeight, fixPane,
+} from './panes/sweep-findings.js';
 import {mapHeight, sweepMapPane} from './panes/sweep-map.js';
 import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
@@ -75,14 +77,17 @@ const besideGrid = (pane: Pane): View => (_, {width}) =>
 	width >= 120 ? [{width: Math.min(Math.round(width * 0.4), width - 80), slots: [{pane: hostsPane}]}, only(pane)] : [only(pane)];
 
 function sweepColumns(scene: Scene, size: Size): Column[] {
-	const findings: Slot[] = [{pane: findingsPane}, ...isTall(size) ? [{pane: fixPane, height: Math.round(size.height * 0.45)}] : []];
+	const side = size.width < 100 ? 24 : clamp(Math.round(size.width * 0.34), 38, 64);
+	const width = size.width < narrow ? size.width : side;
+	const fix = {pane: fixPane, height: Math.min(fixHeight(scene, width - 4) + 2, Math.round(size.height / 2))};
+	const findings: Slot[] = [{pane: findingsPane}, ...isTall(size) ? [fix] : []];
 	if (size.width < narrow) {
 		return [scene.session.sweepCursor?.isOnFindings ? {slots: findings} : only(sweepMapPane)];
 	}
 
 	const height = mapHeight(scene, inside(size).height) + 2;
 	const map: Column = height + 7 <= size.height ? {slots: [{pane: sweepMapPane, height, scrolls: true}, {pane: causePane}]} : only(sweepMapPane);
-	return [map, {width: size.width < 100 ? 24 : clamp(Math.round(size.width * 0.34), 38, 64), slots: findings}];
+	return [map, {width, slots: findings}];
 }
 
 function compareColumns({session: {previous, timeline}}: Scene, size: Size): Column[] {
@@ -131,7 +136,10 @@ function explained(pane: Pane, scene: Scene, size: Size, passage: Passage | unde
 
 /** A page takes the room of the sentences too. */
 export const pages: Readonly<Record<PageName, View>> = {
-	help: (_, size) => size.width >= 180 ? [{slots: [{pane: hostsPane}]}, {...only(helpPane), width: 127}] : [only(helpPane)],
+	help(scene, size) {
+		const height = helpPane(scene, inside(size)).length + 2;
+		return [height + 9 <= size.height ? {slots: [{pane: helpPane, height, scrolls: true}, {pane: hostsPane}]} : only(helpPane)];
+	},
 	host: (scene, size) => explained(storyPane, scene, size, scene.session.selected && decidingPassage(scene.moment, scene.session.selected)),
 	why: (scene, size) => explained(whyPane, scene, size, decidingPassage(scene.moment)),
 };

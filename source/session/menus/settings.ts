@@ -25,11 +25,9 @@ type Setting = {
 export function keywordText(session: Session, name: SettableKeyword): string | undefined {
 	const given = session.timeline.setup.options.set?.[name];
 	const written = momentOf(session).rollout?.keywords[name]?.value;
-	if (given !== undefined) {
-		return given === null ? undefined : formatValue(given);
-	}
-
-	return written === undefined ? undefined : writtenText(written).replace(/^(True|False)$/, word => word.toLowerCase());
+	const asWritten = written === undefined ? undefined : writtenText(written).replace(/^(True|False)$/, word => word.toLowerCase());
+	const text = given === undefined ? asWritten : (given === null ? undefined : formatValue(given));
+	return text?.replaceAll(/["']/g, '');
 }
 
 const keyword = (name: SettableKeyword, takes: Setting['takes'], unset?: string): Setting => ({

@@ -15,7 +15,7 @@ import {
 import {legendHeight} from './legend.js';
 import {budgetLine, gaugeLine} from './meters.js';
 
-/** A play's name is cut down to this many cells before its number is left out. */
+/** A play's name is cut down to this many cells before its number is left out, and to half of that before the brand is. */
 const leastOfName = 30;
 
 const outOf = (word: string, part: number, whole: number): Line => [muted(`${word} `), bold(formatNumber(part)), muted(` of ${formatNumber(whole)}`)];
@@ -50,14 +50,15 @@ function titleLine(scene: Scene, width: number): Line {
 	const room = width - widthOf(progress) - 2;
 	const nameRoom = room - widthOf([...brand, ...place]);
 	const wordings = [[...join([file, play]), ...place], [...nameRoom >= leastOfName ? clip(play, nameRoom) : play, ...place], play];
-	return spread(firstThatFits([...wordings.map(wording => [...brand, ...wording]), play], room), progress, width);
+	const left = room - widthOf(brand) < leastOfName / 2 ? play : firstThatFits(wordings.map(wording => [...brand, ...wording]), room);
+	return spread(left, progress, width);
 }
 
 /** The settings that shape the rollout. Those that the user changed stand out. */
 function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 	const {set = {}, forks, limit, tags, skipTags, check, startAtTask} = timeline.setup.options;
 	const part = (text: string | false | undefined, isChanged: boolean): Line[] => text ? [[span(shown(timeline, text), isChanged ? 'accent' : 'muted')]] : [];
-	const serial = keywordText(session, 'serial')?.replaceAll(/["']/g, '');
+	const serial = keywordText(session, 'serial');
 	const flags = Object.entries({
 		limit, tags: tags?.join(','), 'skip-tags': skipTags?.join(','), forks, check: check && 'mode', 'start at': startAtTask,
 	});

@@ -23,16 +23,13 @@ export const glyphOf = (state: HostState): Span => ({text: stateGlyphs[state], t
 
 export const isInTrouble = ({state}: Look) => state === 'unreachable' || state === 'failed' || state === 'stranded';
 
-function styleOf(look: Look): Style {
-	const fill = look.isMarked ? (look.state === 'pending' ? 'muted' : look.state) : (look.isCurrent ? 'surface' : undefined);
-	return {
-		tone: look.isMarked ? undefined : look.state, fill, isBold: look.isSelected || isInTrouble(look), isUnderlined: look.isArmed,
-	};
-}
+const styleOf = (look: Look): Style => ({
+	tone: look.state, fill: look.isCurrent ? 'surface' : undefined, isBold: look.isSelected || isInTrouble(look), isUnderlined: look.isArmed,
+});
 
 /** Trouble is filled in. A mark lies on the name alone, so that the glyph keeps its state's colour. */
 export function nameCell(look: Look, width: number): Line {
-	const style = styleOf({...look, isMarked: false});
+	const style = styleOf(look);
 	const own: Style = isInTrouble(look) ? {...style, tone: undefined, fill: look.state} : style;
 	const name: Style = look.isMarked ? {...own, tone: undefined, fill: 'accent'} : own;
 	return [{...own, text: `${stateGlyphs[look.state]} `, isUnderlined: false}, ...fit([{...name, text: look.name}], width - 2)];
@@ -47,7 +44,11 @@ export function glyphCell(look: Look): Line {
 		return [{text, fill: look.state, isBold: true}];
 	}
 
-	return look.isMarked || look.isCurrent || look.isArmed || look.isSelected ? [{...styleOf(look), text}] : plainGlyphs[look.state]!;
+	if (look.isMarked) {
+		return [look.state === 'pending' ? {text, tone: 'pending', fill: 'ahead'} : {text, fill: look.state}];
+	}
+
+	return look.isCurrent || look.isArmed || look.isSelected ? [{...styleOf(look), text}] : plainGlyphs[look.state]!;
 }
 
 /** Joins neighbours of one style, so that a row of a thousand cells is a few spans. */

@@ -18,7 +18,7 @@ export type Plan = {readonly cell: Cell; readonly labelWidth: number; readonly p
 /** A fleet, and the room that it has to fit. */
 type Job = Fleet & {readonly room: Size; readonly total: number; readonly widest: number};
 
-const largestTile = {width: 32, height: 9};
+const largestTile = {width: 38, height: 9};
 const mostTiles = 120;
 export const groupGap = 1;
 
@@ -48,7 +48,7 @@ function tilePlan(job: Job, {perRow, across}: Pick<Plan, 'perRow' | 'across'>, l
 		cell: flatCell('tile', width), labelWidth, perRow, across, flows: false,
 	};
 	// A tile never stands on end, and has a second line only if a state's name fits there.
-	const tallest = width < 'unreachable'.length + 1 ? 3 : Math.floor(width / 2.5);
+	const tallest = width < ' unreachable '.length + 1 ? 3 : Math.floor(width / 2.5);
 	const height = Math.min(largestTile.height, tallest, Math.floor(room.height / rowCount(plan, job)));
 	return {...plan, cell: {...plan.cell, height}};
 }

@@ -35,7 +35,7 @@ function extentOf({session, moment}: Scene, showsAhead: boolean): Extent {
 
 	const known = timeline.capacity().length;
 	if (!timeline.isFinished) {
-		return upTo(known);
+		return upTo(known, 'simulating…');
 	}
 
 	return timeline.ending?.stop ? upTo(known, 'stopped') : {known, length: known};
@@ -84,7 +84,7 @@ export function capacityPane(scene: Scene, room: Size, showsAhead = false): Shee
 	const axisWidth = formatNumber(total).length + 2;
 	const width = room.width - axisWidth;
 	const height = room.height - 1;
-	const columnOf = (index: number) => Math.min(width - 1, Math.ceil(index * width / length));
+	const columnOf = (index: number) => Math.min(Math.ceil(known * width / length) - 1, Math.ceil(index * width / length));
 	const firstNow = columnOf(position);
 	const lastDone = Math.max(firstNow, Math.ceil((position + 1) * width / length) - 1);
 	// A loss of one host in thousands still shows as an eighth.

@@ -16,7 +16,7 @@ import {
 import {
 	bold, fit, muted, restyle, space, span, widthOf, type Line,
 } from '../text/line.js';
-import {centred, wrap} from '../text/wrap.js';
+import {centred, spaced, wrap} from '../text/wrap.js';
 import {stateGlyphs} from '../theme.js';
 import {capacityPane} from './capacity.js';
 import {hostsPane} from './hosts.js';
@@ -100,13 +100,13 @@ export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
 	const hosts = moves.flatMap(({before, after, hosts}) =>
 		wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
 	const risks = riskLines(scene, draw);
-	const linesWith = (kept: readonly ComparisonRow[], ...notes: string[]) => [kept.flatMap(row => draw(row)), hosts, risks, ...notes.map(text => wrap([muted(text)], width))]
-		.flatMap(block => block.length > 0 ? [[], ...block] : []).slice(1);
+	const note = wrap([muted(`${scene.session.previous!.change}.${hosts.length > 0 ? '' : ' Every host ends as it did before.'}`)], width);
+	const table = rows.flatMap(row => draw(row));
+	const differing = rows.filter(({differs}) => differs).flatMap(row => draw(row));
 
 	// Where room is short, what is the same in both runs goes.
-	const whole = linesWith(rows, `${scene.session.previous!.change}.${hosts.length > 0 ? '' : ' Every host ends as it did before.'}`);
-	const differing = rows.filter(({differs}) => differs);
-	const lines = [whole, linesWith(rows)].find(({length}) => length < height) ?? linesWith(differing.length > 0 ? differing : rows);
+	const briefest = spaced([differing.length > 0 ? differing : [[muted('  The two runs end alike.')]], hosts, risks]);
+	const lines = [spaced([table, hosts, risks, note]), spaced([table, hosts, risks])].find(({length}) => length < height) ?? briefest;
 	const head = draw({
 		label: '', before: 'before', after: 'after', differs: false,
 	});

@@ -8,7 +8,9 @@ import type {Run} from '../grid/layout.js';
 import {looksIn, runningGroup} from '../grid/looks.js';
 import {neighbourIn, rowOf} from '../grid/navigation.js';
 import {othersRow} from '../grid/others.js';
+import type {Cell} from '../grid/plans.js';
 import {nameLineOf, tile} from '../grid/tiles.js';
+import {largest} from '../largest.js';
 import type {Scene, Sheet, Size} from '../sheet.js';
 import {
 	bold, fit, muted, space, widthOf, type Line,
@@ -27,6 +29,8 @@ function labelOf(scene: Scene, grid: Grid, run: Run, {label, shortLabel}: Group)
 	const text = grid.hasFullLabels ? label : shortLabel;
 	return runningGroup(scene) === run.group ? [bold(`► ${text}`, 'accent')] : [muted(`  ${text}`)];
 }
+
+const rightEdgeOf = ({x, start, end}: Run, cell: Cell) => x + ((end - start) * cell.width);
 
 function noteOf({layout: {cell}, start, end}: Grid): string {
 	if (cell.kind === 'glyph') {
@@ -55,6 +59,7 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 	const {cell, rows, labelWidth} = layout;
 	const lookOf = looksIn(scene, arrangement, grid, pointedAt ?? session.guide?.hosts);
 	const margin = Math.max(0, Math.floor((height - layout.height) / 2));
+	const indent = cell.kind === 'tile' ? Math.floor((room.width - largest(rows, ({runs}) => rightEdgeOf(runs.at(-1)!, cell))) / 2) : 0;
 	const labelLine = nameLineOf(cell);
 
 	const drawRun = (run: Run, isFirstInSight: boolean): Line[] => {
@@ -66,7 +71,7 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 
 	const drawRow = (runs: readonly Run[], isFirstInSight: boolean): Line[] => {
 		const drawn = runs.map(run => drawRun(run, isFirstInSight));
-		const gapBefore = (column: number, line: number) => column === 0 ? 0 : runs[column]!.x - runs[column - 1]!.x - widthOf(drawn[column - 1]![line]!);
+		const gapBefore = (column: number, line: number) => column === 0 ? indent : runs[column]!.x - runs[column - 1]!.x - widthOf(drawn[column - 1]![line]!);
 		return Array.from({length: cell.height}, (_, line) => drawn.flatMap((lines, column) => [space(gapBefore(column, line)), ...lines[line]!]));
 	};
 

@@ -5,7 +5,8 @@ import type {Finding} from '../../analysis/check/findings.js';
 import {count, formatNumber} from '../../analysis/sentences/words.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {sweepViewOf, type SweepView} from '../../session/sweeping.js';
+import {checkOf, sweepViewOf, type SweepView} from '../../session/sweeping.js';
+import {largest} from '../largest.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -14,7 +15,9 @@ import {
 	bold, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
-import {centred, limitLines, wrap} from '../text/wrap.js';
+import {
+	centred, limitLines, spaced, wrap,
+} from '../text/wrap.js';
 import {passageSheet, sourcePane} from './source.js';
 import {kindLabel} from './sweep-map.js';
 
@@ -23,13 +26,28 @@ const caveatsIn = remember(caveatsOf);
 const placeOf = ({lines}: Finding) => printable(formatPosition(lines[0]!.at));
 const possible = ({assumptions}: Finding) => assumptions.length > 0 ? [muted(' possible')] : [];
 
+const indented = (lines: readonly Line[], width: number) => lines.map(line => fit([space(2), ...line], width));
+
 /** With no rows for its title, a finding is told by its place. */
 function findingLines(finding: Finding, width: number, titleRows: number): Line[] {
 	const label = [kindLabel(finding.kind), ...possible(finding)];
-	const places = [placeOf(finding), placeOf(finding).split('/').at(-1)!];
-	const place = places.find(text => widthOf([...label, span(text)]) + 2 <= width);
-	const below = titleRows > 0 ? limitLines(wrap([span(printable(finding.title))], width - 2), width - 2, titleRows) : [[muted(places[1]!)]];
-	return [spread(label, place && titleRows > 0 ? [muted(place)] : [], width), ...below.map(line => fit([space(2), ...line], width))];
+	const shortPlace = placeOf(finding).split('/').at(-1)!;
+	if (titleRows === 0) {
+		return [fit(label, width), ...indented([[muted(shortPlace)]], width)];
+	}
+
+	const place = [placeOf(finding), shortPlace].find(text => widthOf([...label, span(text)]) + 2 <= width);
+	const title = limitLines(wrap([span(printable(finding.title))], width - 2), width - 2, titleRows);
+	return [spread(label, place ? [muted(place)] : [], width), ...indented(title, width)];
+}
+
+/** Titles get the rows that are spare, and then the examples do. In a narrow pane, one row would hold too little of a title. */
+function findingBlocks(findings: readonly Finding[], {width, height}: Size): Line[][] {
+	const spare = Math.floor(height / findings.length) - 1;
+	const titleRows = width < 28 && spare < 2 ? 0 : Math.max(spare, 1);
+	const brief = findings.map(finding => findingLines(finding, width, titleRows));
+	const full = brief.map((lines, index) => [...lines, ...indented(wrap([muted(findings[index]!.why)], width - 2), width)]);
+	return spaced(full).length <= height ? full : brief;
 }
 
 export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
@@ -45,18 +63,12 @@ export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
 		return {title: 'Findings', ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
 
-	// Titles get the rows that are spare. In a narrow pane, one row would hold too little of them.
-	const spare = Math.floor(height / findings.length) - 1;
-	const titleRows = width < 30 ? (spare < 2 ? 0 : spare) : Math.max(spare, 1);
-	const brief = findings.map(finding => findingLines(finding, width - 2, titleRows));
-	const whyOf = ({why}: Finding) => wrap([muted(why)], width - 4).map(line => fit([space(2), ...line], width - 2));
-	const full = spare > 3 ? brief.map((lines, index) => [...lines, ...whyOf(findings[index]!)]) : brief;
-	const blocks = (full.flat().length + full.length <= height ? full : brief).map((lines, place) => lines.map((line, index) => findings[place] === chosen
-		? restyle([bold(index === 0 ? '► ' : '  ', 'accent'), ...line], {fill: 'surface'})
-		: [space(2), ...line]));
-	const spaced = blocks.flat().length + blocks.length - 1 <= height ? blocks.map((block, index) => index === 0 ? block : [[], ...block]) : blocks;
+	const blocks = findingBlocks(findings, {width: width - 2, height}).map((lines, place) => findings[place] === chosen
+		? lines.map((line, index) => restyle([bold(index === 0 ? '► ' : '  ', 'accent'), ...line], {fill: 'surface'}))
+		: lines.map(line => [space(2), ...line]));
+	const stack = (some: Line[][]) => spaced(blocks).length <= height ? spaced(some) : some.flat();
 	return {
-		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(spaced.flat()), focus: spaced.slice(0, cursor.finding).flat().length,
+		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(stack(blocks)), focus: stack(blocks.slice(0, cursor.finding)).length,
 	};
 }
 
@@ -74,10 +86,15 @@ export function causePane(scene: Scene, room: Size): Sheet {
 	return line ? passageSheet(scene, room, {at: line.at}, 'The line to mend') : (task ? passageSheet(scene, room, task) : sourcePane(scene, room));
 }
 
+const fixLines = (finding: Finding, width: number) => spaced([wrap([span(finding.fix)], width), wrap([bold('The catch: ', 'drained'), span(finding.catch)], width)]);
+
+/** Room for the longest, so that the layout holds still. */
+export const fixHeight = ({session}: Scene, width: number): number => Math.max(2, largest(checkOf(session).findings, finding => fixLines(finding, width).length));
+
 export function fixPane({session}: Scene, {width}: Size): Sheet {
 	const finding = findingIn(sweepViewOf(session));
-	const paragraphs: Line[] = finding ? [[span(finding.fix)], [], [bold('The catch: ', 'drained'), span(finding.catch)]] : [[muted('Choose a finding, or a cell that does harm.')]];
-	return {title: 'The usual fix', note: finding && [kindLabel(finding.kind)], ...rowsOf(paragraphs.flatMap(line => wrap(line, width)))};
+	const lines = finding ? fixLines(finding, width) : wrap([muted('Choose a finding, or a cell that does harm.')], width);
+	return {title: 'The usual fix', note: finding && [kindLabel(finding.kind)], ...rowsOf(lines)};
 }
 
 /** What the chosen cell or finding means. */

@@ -52,8 +52,9 @@ const outlineOf = (rows: readonly MapRow[]) => cached(outlines, rows, () => ({
 }));
 
 function measure({columns, nameWidth}: Outline, width: number): Measures {
-	const wanted = Math.min(nameWidth, clamp(Math.round(width * 0.4), 16, 60));
-	const cell = clamp(Math.floor((width - wanted - (gap * 2)) / 2 / columns), 1, widestCell);
+	const cellBeside = (label: number) => Math.floor((width - Math.min(nameWidth, label) - (gap * 2)) / 2 / columns);
+	// Names are cut before the cells touch.
+	const cell = clamp(cellBeside(clamp(Math.round(width * 0.4), 16, 60)), cellBeside(20) >= 2 ? 2 : 1, widestCell);
 	const side = Math.max(columns * cell, width < 60 ? 9 : 16);
 	return {
 		columns, cell, side, label: Math.min(Math.max(nameWidth, 16), width - ((side + gap) * 2)),

@@ -18,7 +18,7 @@ import {
 import {
 	bold, muted, span, type Line,
 } from '../text/line.js';
-import {limitLines, wrap} from '../text/wrap.js';
+import {limitLines, spaced, wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
 import type {Passage} from './source.js';
 
@@ -34,6 +34,11 @@ function passageOf(decision: Decision | Stop): Passage | undefined {
 
 		case 'budget': {
 			return decision.at && decision.failed + decision.deferred.length > 0 ? {at: decision.at} : undefined;
+		}
+
+		case 'meta':
+		case 'meta-declined': {
+			return /^(?:end_|clear_host_errors)/.test(decision.verb) ? {at: decision.at} : undefined;
 		}
 
 		case 'diverted': {
@@ -95,6 +100,7 @@ export function whyPane({moment}: Scene, {width}: Size): Sheet {
 		['What may mend it', isEnd ? suggestAnswers(timeline) : []],
 		['How hosts leave service', [describePairs(timeline)]],
 	];
-	const lines = sections.flatMap(([title, texts]) => texts.length === 0 ? [] : [[], [bold(title)], ...texts.flatMap(text => wrap([span(`  ${text}`)], Math.min(width, 110), 2))]);
-	return {title: 'Why', ...rowsOf(lines.slice(1))};
+	const paragraph = (text: string) => wrap([span(`  ${text}`)], Math.min(width, 110), 2);
+	const blocks = sections.filter(([, texts]) => texts.length > 0).map(([title, texts]) => [[bold(title)], ...texts.flatMap(text => paragraph(text))]);
+	return {title: 'Why', ...rowsOf(spaced(blocks))};
 }

@@ -68,3 +68,6 @@ export function centred(paragraphs: readonly Line[], {width, height}: {readonly 
 	const lines = paragraphs.flatMap(line => wrap(line, width)).map(line => fit(line, width, 'centre'));
 	return [...Array.from({length: Math.max(0, (height - lines.length) / 2)}, () => []), ...lines];
 }
+
+/** Blocks of lines, with a blank one between those that have any. */
+export const spaced = (blocks: ReadonlyArray<readonly Line[]>): Line[] => blocks.flatMap(block => block.length > 0 ? [[], ...block] : []).slice(1);
