@@ -1,5 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
+import {endsPlay} from '../chronicle.js';
 import {Timeline} from '../timeline.js';
 import {harmsIn, type Standard} from './harms.js';
 import {probe, type Solo} from './probe.js';
@@ -12,6 +13,7 @@ import {Verdicts, type Verdict} from './verdict.js';
 type Judged = Generator<readonly [Host, Verdict] | undefined>;
 
 const everyone = () => true;
+const isProbed = ({kind, areOutside}: Trials) => !areOutside && ['fail', 'unreachable', 'end_host'].includes(kind);
 const groupKey = ({kind, reference, start}: Trials) => `${kind} ${start} ${reference}`;
 
 /**
@@ -38,7 +40,9 @@ export class Judge {
 		const hasSpare = known.some(({kind}) => kind === 'capacity') || healthy.capacity().every(serving => minServing === 0 || serving > minServing);
 		const isLockstep = healthy.simulation.plays.every(({strategy}) => strategy === 'linear');
 		this.#trustsSolos = hasSpare && (isLockstep || minServing === 0) && healthy.setup.faults.length === 0 && healthy.chronicle.mishaps.size === 0 && !healthy.ending!.stop;
-		for (const trials of all.filter(({areOutside}) => !areOutside)) {
+		// A probe holds the stop rules off, and so strays from a run in which one acts with no fault at all.
+		const canProbe = !healthy.chronicle.rulings.some(({decision}) => decision.rule !== 'meta' && endsPlay(decision));
+		for (const trials of canProbe ? all.filter(trials => isProbed(trials)) : []) {
 			cached(this.#groups, groupKey(trials), (): Trials[] => []).push(trials);
 		}
 	}
@@ -67,11 +71,8 @@ export class Judge {
 	}
 
 	#solosFor(trials: Trials): ReadonlyMap<Host, Solo> | undefined {
-		if (trials.areOutside || !['fail', 'unreachable', 'end_host'].includes(trials.kind)) {
-			return undefined;
-		}
-
-		return cached(this.#probes, groupKey(trials), () => probe(this.#groups.get(groupKey(trials))!, {
+		const group = isProbed(trials) ? this.#groups.get(groupKey(trials)) : undefined;
+		return group && cached(this.#probes, groupKey(trials), () => probe(group, {
 			healthy: this.healthy, ties: this.#ties, standard: this.standard, verdicts: this.#verdicts, root: this.#root,
 		}) ?? new Map<Host, Solo>());
 	}
