@@ -1,10 +1,21 @@
+import {toBoolean} from '../template/convert.js';
 import type {Value} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-node.js';
 import type {Context} from './context.js';
 import {findRoleFile} from './find-role.js';
 import {bareTask} from './load-task.js';
-import {given, sourceText} from './nodes.js';
+import {given, parseError, sourceText} from './nodes.js';
 import type {Role, Task} from './playbook.js';
+import {yamlExtensions} from './reader.js';
+
+function checkTask(title: string, spec: YamlNode, context: Context, provided: Value): Task {
+	const args = new Map<Value, Value>([['argument_spec', given(spec, 'options')?.value ?? new Map()], ['provided_arguments', provided]]);
+	return {
+		...bareTask(context, spec.at, {action: 'ansible.builtin.validate_argument_spec', module: 'validate_argument_spec', args}),
+		name: `Validating arguments against arg spec ${title}`,
+		implicit: true,
+	};
+}
 
 /** The task that Ansible puts before those of a role whose entry point has an argument spec. */
 export function argumentCheck(meta: YamlNode | undefined, entryPoint: string, context: Context & {role: Role}): Task | undefined {
@@ -16,11 +27,26 @@ export function argumentCheck(meta: YamlNode | undefined, entryPoint: string, co
 	}
 
 	const description = sourceText(spec.get('short_description')?.value);
-	const args = new Map<Value, Value>([['argument_spec', given(spec, 'options')?.value ?? new Map()], ['provided_arguments', role.parameters]]);
-	return {
-		...bareTask(context, spec.at, {action: 'ansible.builtin.validate_argument_spec', module: 'validate_argument_spec', args}),
-		name: `Validating arguments against arg spec '${entryPoint}'${description === undefined ? '' : ` - ${description}`}`,
-		tags: [...context.tags, 'always'],
-		implicit: true,
-	};
+	const title = `'${entryPoint}'${description === undefined ? '' : ` - ${description}`}`;
+	return {...checkTask(title, spec, context, role.parameters), tags: [...context.tags, 'always']};
+}
+
+/** The task that `validate_argspec` opens a play with. Its spec stands beside the playbook, as site.meta.yml does for site.yml. */
+export function playArgumentCheck(play: YamlNode, context: Context): Task | undefined {
+	const setting = given(play, 'validate_argspec');
+	const isOn = toBoolean(setting?.value);
+	if (!setting || isOn === false) {
+		return undefined;
+	}
+
+	const {reader} = context.loader;
+	const name = sourceText((isOn ? play.get('name') : setting)?.value) ?? '';
+	const stem = play.at.file.path.replace(/\.\w+$/, '.meta');
+	const file = [...yamlExtensions, ''].map(extension => stem + extension).find(location => reader.disk.kindOf(location) === 'file');
+	const spec = file === undefined ? undefined : reader.document(file)?.get('argument_specs')?.get(name);
+	if (!spec) {
+		throw parseError(`There is no argument spec "${name}".`, setting.at, `Write it under argument_specs in ${reader.disk.nameOf(file ?? `${stem}.yml`)}.`);
+	}
+
+	return {...checkTask(name, spec, context, new Map()), tags: context.tags.length > 0 ? context.tags : ['always']};
 }

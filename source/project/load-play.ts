@@ -2,6 +2,7 @@ import path from 'node:path';
 import {toBoolean} from '../template/convert.js';
 import type {Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-node.js';
+import {playArgumentCheck} from './argument-check.js';
 import {combineVariables, noVariables} from './combine.js';
 import {
 	playContext, varsOf, within, type Context, type Loader,
@@ -9,7 +10,7 @@ import {
 import {
 	checkKeywords, playKeywords, settingOf, settingsOf,
 } from './keywords.js';
-import {listHandlers, loadBlocks} from './load-blocks.js';
+import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
 import {handlersOf, loadRoleEntry} from './load-role.js';
 import {bareTask} from './load-task.js';
 import {
@@ -76,6 +77,7 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 	const handlers = listHandlers(loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}));
 	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles that they import.
 	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(section => loadBlocks(node.get(section), section, context));
+	const check = playArgumentCheck(node, context);
 	return {
 		...setting,
 		at: node.at,
@@ -91,7 +93,7 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 			tags: context.tags.length > 0 ? context.tags : ['always'],
 			implicit: true,
 		},
-		preTasks,
+		preTasks: check ? [blockOf('tasks', check.at, [check]), ...preTasks] : preTasks,
 		tasks: [...roles, ...tasks],
 		postTasks,
 		handlers: [...roles.flatMap(({role}) => handlersOf(role)), ...handlers, ...imported.handlers],

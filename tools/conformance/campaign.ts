@@ -15,6 +15,8 @@ export type Campaign = {
 	readonly keep?: string;
 };
 
+const progressInterval = 50;
+
 async function differenceIn(trial: Trial): Promise<string | undefined> {
 	return differenceBetween(trial, await record(trial), await simulate(trial));
 }
@@ -67,6 +69,7 @@ async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
 
 /** Tries each seed, and gives the number that differ. */
 export async function runCampaign(campaign: Campaign): Promise<number> {
+	let tried = 0;
 	let agreed = 0;
 	const seeds = Array.from({length: campaign.count}, (_, index) => campaign.seed + index).values();
 	await Promise.all(Array.from({length: campaign.jobs}, async () => {
@@ -74,6 +77,9 @@ export async function runCampaign(campaign: Campaign): Promise<number> {
 			// eslint-disable-next-line no-await-in-loop -- a job takes one seed at a time
 			const agrees = await trySeed(seed, campaign);
 			agreed += Number(agrees);
+			if (++tried % progressInterval === 0 && tried < campaign.count) {
+				console.log(`${agreed} of ${tried} so far.`);
+			}
 		}
 	}));
 

@@ -1,6 +1,9 @@
+import type {Host} from '../../project/project.js';
 import {compilePattern, globSource} from '../../template/python/regex.js';
+import type {Dict} from '../../template/values.js';
 import {ownName, taskName} from '../task-reference.js';
 import type {Batch} from '../steps.js';
+import {gatheredMark} from '../variables/facts.js';
 import {lineageOf} from '../variables/role-variables.js';
 import type {World} from '../world.js';
 import {BatchState} from './batch-state.js';
@@ -27,15 +30,19 @@ export function findStart(wanted: string, {script: {start, gathering}}: StartedP
 	return undefined;
 }
 
+const hasGathered = (host: Host, {facts}: World) => (facts.get('ansible_facts', host) as Dict | undefined)?.has(gatheredMark);
+
 /** A host that failed earlier takes its seat already failed. One that was unreachable waits at the start, in case its errors are cleared. */
 export function startBatch(world: World, play: StartedPlay, record: Batch, start: Cursor): BatchState {
 	const {script} = play;
-	const isGathering = play.gathersOnce && start.next.slot?.task === play.run.play.gatherFacts;
+	const first = start.next.slot;
+	// Whatever stands in the place of fact gathering goes with it (found-smart-tags).
+	const isGathering = play.gathersOnce && first?.task.at === play.run.play.gatherFacts.at && !first.isMarker;
 	const runners = record.hosts.map((host, seat) => {
 		// Ansible dies here of a broken group_vars or host_vars file, whether or not a task reads from it.
 		world.inventory.groupVariables(host, play.run.play.folder);
 		world.inventory.hostVariables(host, play.run.play.folder);
-		const runner = newRunner(host, seat, isGathering && world.facts.get('ansible_facts', host) ? start.next : start);
+		const runner = newRunner(host, seat, isGathering && hasGathered(host, world) ? start.next : start);
 		runner.isUnreachable = world.unreachable.has(host);
 		runner.isRemoved = runner.isUnreachable || world.failed.has(host);
 		if (world.failed.has(host)) {

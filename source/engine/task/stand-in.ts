@@ -5,7 +5,7 @@ import {
 } from '../../template/convert.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
 import {dateTimeFacts, profiles} from '../variables/fact-profiles.js';
-import {factName} from '../variables/facts.js';
+import {factName, gatheredMark} from '../variables/facts.js';
 import {clockVariable} from '../variables/scope.js';
 import {argument} from './arguments.js';
 import type {Attempt, Evaluation} from './execution.js';
@@ -16,7 +16,7 @@ const readOnly = /^(find|gather_facts|getent|pause|ping|setup|slurp|stat|uri|wai
 const gathersFacts = new Set(['gather_facts', 'setup']);
 const addsFacts = /^(getent|.*_facts)$/;
 const commands = new Set(['command', 'shell', 'script', 'raw', 'expect', 'win_command', 'win_shell']);
-const withoutCheckMode = new Set([...commands, 'uri', 'wait_for', 'tempfile']);
+const withoutCheckMode = new Set([...commands, 'uri', 'wait_for', 'wait_for_connection', 'tempfile']);
 const success = [['rc', 0]] as const;
 
 function traitsOf(fullName: string) {
@@ -42,6 +42,7 @@ function factsFrom(module: string, returned: Value | undefined, {world: {program
 	const profile = gathersFacts.has(module) ? {...profiles[program.options.facts ?? 'ubuntu'], date_time: dateTimeFacts(scope.get(clockVariable) as number)} : {};
 	return new Map([
 		...[...Object.entries(profile), ...program.answers.facts(scope)].map(([name, value]) => [name, fromJson(value)] as const),
+		...module === 'gather_facts' ? [[gatheredMark, true] as const] : [],
 		...isDict(returned) ? [...returned].map(([name, value]) => [factName(name as string), value] as const) : [],
 	]);
 }
@@ -61,7 +62,6 @@ function effectsOf(args: Dict, {task, host, world, scope}: Evaluation, item: Val
 	return effects;
 }
 
-/** What the user has said that the module returns. */
 /** Ansible splits a module's output into lines by itself. */
 const outputLines = (given: Dict) => ['stdout', 'stderr'].flatMap(name => {
 	const text = given.get(name);

@@ -19,6 +19,9 @@ const notFacts = new RegExp(`^${prefix}(${[
 	'host|port|user|connection|limit|loop|loop_var|index_var|private_key_file|remote_tmp|pipelining|config_file|group_priority|managed',
 ].join('|')})$`);
 
+/** What gather_facts, and no other module, leaves among the facts for `gathering = smart`. */
+export const gatheredMark = '_ansible_facts_gathered';
+
 export const factName = (name: string): string => name.startsWith(prefix) && name !== 'ansible_local' ? name.slice(prefix.length) : name;
 
 const factsOf = ({world, host}: Viewpoint) => host && world.facts.get('ansible_facts', host) as Dict | undefined;

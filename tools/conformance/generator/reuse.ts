@@ -8,14 +8,13 @@ import {tasks} from './tasks.js';
 function dynamic(draft: Draft, place: Place): {keywords: Entry; apply?: Entry; inner: Place} {
 	const round = draft.sometimes(draft.has('loops') ? 0.45 : 0.1, () => `round${draft.number()}`);
 	const items = draft.dice.pick([['a', 'b'], ['a', 'b'], '{{ [\'b\', \'a\'][:1 + shard | default(0) | int] }}', []]);
-	const {delegate_to: _, ...own} = draft.sometimes(0.4, () => inherited(draft)) ?? {};
+	// Ansible refuses the others on an include.
+	const {ignore_errors, run_once} = draft.sometimes(0.4, () => inherited(draft)) ?? {};
 	const inner = {...place, round: round ?? place.round};
 	return {
 		keywords: {
-			...own,
-			// Ansible refuses it on an include.
-			ignore_unreachable: undefined,
-			any_errors_fatal: undefined,
+			ignore_errors,
+			run_once,
 			when: when(draft, inner, 0.35),
 			tags: tags(draft, 0.5),
 			vars: tier(draft, 0.3),

@@ -101,8 +101,10 @@ def outcome(task, host: str) -> dict | None:
         return None
     read_only = action in READ_ONLY_MODULES or action.endswith(("_info", "_facts"))
     result = {"changed": not read_only, "rc": 0}
-    if action in ("gather_facts", "setup") and (facts := given_facts(target)):
-        result["ansible_facts"] = facts
+    if action in ("gather_facts", "setup"):
+        # `gathering = smart` goes by this mark, which the real gather_facts leaves.
+        mark = {"_ansible_facts_gathered": True} if action == "gather_facts" else {}
+        result["ansible_facts"] = given_facts(target) | mark
     return result | given_result(task, host)
 
 
