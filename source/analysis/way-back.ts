@@ -6,7 +6,7 @@ import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import type {Plan} from './plan.js';
 import {outline, sectionsOf, type Entry} from './outline.js';
-import {canClose, parsePair} from './pairs/half.js';
+import {canClose, pairKey, parsePair} from './pairs/half.js';
 import type {Pairs} from './pairs/pairs.js';
 
 /** Something that befalls a host while it is out of service, and may take away its way back. */
@@ -37,7 +37,9 @@ export class WayBack {
 	returnAfter(step: Step, out: Effect): Task | undefined {
 		const playOf = (play?: Play) => play ? this.project.plays.indexOf(play) : Infinity;
 		const all = this.pairs.recognised.filter(({task, play}) => this.isReturn(task, out) && playOf(play) >= step.batch.play.index);
-		return this.ahead(step, out).find(({isOpaque}) => !isOpaque)?.task ?? all.at(-1)?.task;
+		const tasks = [...this.ahead(step, out).filter(({isOpaque}) => !isOpaque), ...all.toReversed()].map(({task}) => task);
+		// Of several services or flags, the one that was taken away.
+		return tasks.find(task => this.pairs.halvesOf(task).some(half => half.direction === 'back' && half.detail !== undefined && pairKey(half) === out.pair)) ?? tasks[0];
 	}
 
 	/** Whether no task of the play's own is left after the step. */

@@ -45,5 +45,6 @@ export function foreignPlugin(kind: PluginKind, name: string, builtins: Builtins
 		return new Unknown(kind === 'lookup' ? 'lookup' : 'filter', `the ${name} ${kind}`);
 	}
 
-	throw new TemplateError([`No ${kind} named '${name}'.`, parts.length >= 3 ? 'If its collection is real, name it in requirements.yml.' : didYouMean(short, Object.keys(builtins))].filter(Boolean).join(' '));
+	const hint = parts.length >= 3 ? 'If its collection is real, name it in requirements.yml.' : didYouMean(short, Object.keys(builtins));
+	throw new TemplateError([`No ${kind} named '${name}'.`, hint].filter(Boolean).join(' '));
 }

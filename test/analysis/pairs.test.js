@@ -21,6 +21,7 @@ test.each([
 	['a service', service('shop', 'stopped'), {systemd: {name: 'shop.service', state: 'started'}}],
 	['services in a loop', {...service('{{ item }}', 'stopped'), loop: ['shop', 'firewalld']}, service('shop', 'started')],
 	['a service that an expression picks', service('{{ (1 == 1) | ternary("shop", "till") }}', 'stopped'), service('shop', 'restarted')],
+	['instances of a unit', service('osd@{{ lookup("env", "ID") }}', 'stopped'), service('osd@1', 'started')],
 	['systemctl', command('systemctl stop shop'), command('systemctl restart shop')],
 	['plain names', named('Take the node out of the pool'), named('Put the node back in the pool')],
 	['names with a host', named(`Remove ${me} from load balancer`), named('Re-enable server in HAProxy')],

@@ -26,7 +26,7 @@ test('the same hazard in another play is told briefly, unless the report is verb
 	const plays = [fatal, {...fatal, name: 'Another rollout'}];
 	const [brief, verbose] = await Promise.all([command('check', plays), command('check', plays, ['-v'])]);
 	expect([brief, verbose].map(({stdout}) => stdout.match(/^stranded:/gm).length)).toEqual([1, 2]);
-	expect(brief.stdout).toMatch(/also at +site\.yml:19 \(id \w+\)\n +--fail h01@site\.yml:\d+/);
+	expect(brief.stdout).toMatch(/likewise +site\.yml:19 \(id \w+\)\n +--fail h01@site\.yml:\d+/);
 });
 
 describe('the exit code and the summary', () => {

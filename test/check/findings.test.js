@@ -6,7 +6,7 @@ import {
 	check, deploy, drain as drainOnBalancer, giveBack as giveBackOnBalancer, play, rollout, task,
 } from '../analysis/fixtures.js';
 import {
-	checked, drain, giveBack, hostsWhere, kindsIn, ran, titlesIn,
+	checked, command, drain, giveBack, hostsWhere, kindsIn, ran, titlesIn,
 } from './helpers.js';
 
 // CHECK_SEEDS=300 makes a long run of it.
@@ -146,4 +146,17 @@ test('a task in a nested role that is included by a templated name can be tried 
 	const {findings: [{reproduce}]} = await checked(plays, [], files);
 	expect(reproduce).toEqual(['--fail', 'h01@Unpack']);
 	expect(hostsWhere(await ran(plays, reproduce, files), ({state}) => state === 'stranded')).toEqual(['h02']);
+});
+
+test('a return step whose failure failed_when lets pass is told as such', async () => {
+	const {findings} = await checked(rollout({}, [drain, deploy, {...giveBack, failed_when: false}]));
+	expect(findings).toMatchObject([{title: 'a failure of the return step is let pass', why: expect.stringMatching(/failed_when \(site.yml:12\) lets that pass/)}]);
+});
+
+test('of several flags, a finding names the step that unsets its own, and the text tells them as one', async () => {
+	const flags = (name, state, loop) => ({name, ceph_osd_flag: {name: '{{ item }}', state}, loop});
+	const plays = rollout({}, [flags('Set', 'present', ['noout', 'noscrub']), drain, giveBack, flags('Let up', 'absent', ['noup']), flags('Unset', 'absent', ['noout', 'noscrub'])]);
+	const {stdout} = await command('check', plays, ['-l', 'h01']);
+	expect(stdout.match(/^guard-off/gm)).toHaveLength(1);
+	expect(stdout).toMatch(/"Unset"\s+does\s+not\s+happen.*likewise +Ceph noscrub not restored/s);
 });

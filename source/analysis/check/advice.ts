@@ -83,7 +83,7 @@ const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 		catch: 'With the same condition, a host whose failure was rescued or ignored is returned too.',
 	}],
 	'return-failed': ['a failure of the return step is let pass', {
-		fix: 'Take ignore_errors, ignore_unreachable or the rescue off the return step, so that the recap shows it.',
+		fix: 'Take ignore_errors, ignore_unreachable, failed_when or the rescue off the return step, so that the recap shows it.',
 		catch: 'The host is still out of service, and its failure now counts towards a stop.',
 	}],
 	'return-differs': ['the return step does not undo the drain', {

@@ -117,7 +117,10 @@ function halvesOfRule(rule: Rule, read: ReadArgument): Half[] {
 }
 
 /** A host serves just as well while these are stopped. */
-const housekeeping = /(?:^|[\W_])(?:ntpd?|chronyd?|timesyncd|crond?|puppet|chef-client|salt-minion|unattended-upgrades|apt-daily|auditd|rsyslog)(?:$|[\W_])/;
+const housekeeping = new RegExp(String.raw`(?:^|[\W_])(?:${[
+	'ntpd?|chronyd?|timesyncd|crond?|puppet|chef-client|salt-minion|unattended-upgrades|apt-daily|auditd|rsyslog',
+	'exporter|ceph-crash|collectd|telegraf|filebeat|metricbeat|promtail|nrpe|(?:datadog|zabbix)-agent',
+].join('|')})(?:$|[\W_])`);
 
 /** Starting Cassandra or RabbitMQ also ends its drain. */
 function withServiceMeaning(half: Half): Half[] {
@@ -125,7 +128,8 @@ function withServiceMeaning(half: Half): Half[] {
 		return [half];
 	}
 
-	const detail = half.detail?.replace(/\.service$/, '') ?? '';
+	// The instances of a systemd unit are mostly named by what only a real run knows, so they count as one.
+	const detail = half.detail?.replace(/\.service$/, '').replace(/^([\w.-]+)@.*/s, '$1') ?? '';
 	if (housekeeping.test(detail)) {
 		return [];
 	}

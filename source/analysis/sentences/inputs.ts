@@ -2,10 +2,10 @@ import {printable} from '../../base/printable.js';
 import {factProfiles, type FactProfile, type Fault} from '../../engine/inputs.js';
 import type {Assumption} from '../../engine/steps.js';
 import {splitOccurrence, taskName} from '../../engine/task-reference.js';
+import type {Task} from '../../project/playbook.js';
 import type {Unknown} from '../../template/values.js';
 import type {AssumptionGroup} from '../assumptions.js';
 import {placeOf} from '../outline.js';
-import type {Sighting} from '../pairs/survey.js';
 import type {Timeline} from '../timeline.js';
 import {
 	listNames, quote, say, shorten,
@@ -102,11 +102,12 @@ export function describeAssumption({assumption, at}: Pick<AssumptionGroup, 'assu
 export function describePairs(timeline: Timeline): string {
 	const {pairs} = timeline;
 	const named = (isWanted: (role: {direction: string; affects: string}) => boolean) => {
-		const tasks = pairs.recognised.filter(({task}) => isWanted(pairs.of(task)!));
+		const tasks = pairs.recognised.map(({task}) => task).filter(task => isWanted(pairs.of(task)!));
 		// Of a long list only the start is told: those that ran, and pools before services.
-		const ran = new Set(tasks.length > 3 ? timeline.steps.filter(({outcomes}) => outcomes[0]?.effects).map(({task}) => placeOf(task)) : []);
-		const rank = ({task}: Sighting) => (ran.has(placeOf(task)) ? 0 : 2) + Number(pairs.halvesOf(task)[0]!.family === 'service');
-		return listNames([...new Set(tasks.sort((a, b) => rank(a) - rank(b)).map(({task}) => taskName(task)))]);
+		const places = new Set(tasks.map(task => placeOf(task)));
+		const ran = tasks.length > 3 ? timeline.steps.filter(({task, outcomes}) => outcomes[0]?.effects && places.has(placeOf(task))).map(({task}) => task) : [];
+		const isService = (task: Task) => Number(pairs.halvesOf(task)[0]?.family === 'service');
+		return listNames([...new Set([ran, tasks].flatMap(list => list.sort((a, b) => isService(a) - isService(b))).map(task => taskName(task)))]);
 	};
 
 	const out = named(({direction, affects}) => affects === 'serving' && direction === 'out');

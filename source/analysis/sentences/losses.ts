@@ -92,9 +92,13 @@ export function explainLoss({timeline}: Moment, {host, out, step, setback}: Loss
 				return `${capitalise(stepName(step))} skipped it${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}.`;
 			}
 
-			return outcome.status === 'ok' || outcome.status === 'changed'
-				? `${capitalise(stepName(step))} ran, but did not undo what took it out of ${pairLabel(parsePair(out.pair))}.`
-				: `${capitalise(mishapClause(step, outcome, 'it', host.name))}, and the run went on without trying again.`;
+			if (isTrouble(outcome)) {
+				return `${capitalise(mishapClause(step, outcome, 'it', host.name))}, and the run went on without trying again.`;
+			}
+
+			return outcome.fault
+				? `${capitalise(stepName(step))} failed on it, but ${withPlace('failed_when', step.task.failedWhen[0]?.at)} lets that pass.`
+				: `${capitalise(stepName(step))} ran, but did not undo what took it out of ${pairLabel(parsePair(out.pair))}.`;
 		}
 
 		case 'decision': {

@@ -109,11 +109,14 @@ function hiddenPlays(end: Moment): Hidden[] {
 	const unstarted = ending!.stop ? plays.slice((simulation.plays.at(-1)?.index ?? -1) + 1).map(({name}) => name) : [];
 	const names = listNames(unstarted);
 	const empty = [...simulation.opening, ...chronicle.rulings.map(({decision}) => decision)].filter(decision => decision.rule === 'no-hosts');
+	const skips = empty.length > 2
+		? [`${count(empty.length, 'play')} are skipped for want of hosts: those on ${listNames([...new Set(empty.map(({pattern}) => pattern))])}.`]
+		: empty.map(decision => explainAside(decision));
 	const guess = assumptionsAt(end).find(({assumption}) => assumption.kind === 'group');
 	const doubt = guess && `That may be for want of ${guess.assumption.unknown.subject}, which ${guess.at} builds a group from.`;
 	return [
 		...(unstarted.length > 0 ? [{kind: 'play-not-started', hosts: [], text: `The ${unstarted.length === 1 ? 'play' : 'plays'} ${names} never started.`} as const] : []),
-		...empty.map(decision => ({kind: 'no-hosts', hosts: [], text: joinSentences([explainAside(decision), doubt])} as const)),
+		...skips.map(text => ({kind: 'no-hosts', hosts: [], text: joinSentences([text, doubt])} as const)),
 	];
 }
 

@@ -80,7 +80,7 @@ function originOfLoss({setback, step}: Loss): Origin {
 	}
 
 	if (setback.kind === 'attempt') {
-		const reason = isTrouble(setback.outcome) ? 'return-failed' : (setback.outcome.status === 'skipped' ? 'return-skipped' : 'return-differs');
+		const reason = isTrouble(setback.outcome) || setback.outcome.fault ? 'return-failed' : (setback.outcome.status === 'skipped' ? 'return-skipped' : 'return-differs');
 		return {reason, at: step.task.at};
 	}
 

@@ -5,7 +5,7 @@ import {describeReach, describeTriggers} from '../../analysis/check/triggers.js'
 import {shellWord} from '../../analysis/command-line.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {
-	count, joinSentences, listNames, say, shorten,
+	count, formatNumber, joinSentences, listNames, say, shorten,
 } from '../../analysis/sentences/words.js';
 import type {Timeline} from '../../analysis/timeline.js';
 import {cached} from '../../base/cached.js';
@@ -21,6 +21,7 @@ const labelWidth = 12;
 const widestPlace = 50;
 const longestSource = 70;
 const mostSlices = 8;
+const mostTwins = 3;
 
 const styles = {
 	bold: '1', muted: '2', error: '1;31', warning: '1;33',
@@ -43,9 +44,16 @@ function sourceRows(healthy: Timeline, {lines}: Judged): string[] {
 const headingOf = ({kind, assumptions}: Judged) => `${assumptions.length > 0 ? 'possible ' : ''}${kind}`;
 
 /** The same hazard at another line needs no second telling. */
-function twinRows(healthy: Timeline, {id, lines, assumptions, reproduce}: Judged): string[] {
-	return [say(healthy, `${formatPosition(lines[0]!.at)} (${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`), ...reproduce.length > 0 ? [`  ${asTyped(reproduce)}`] : []];
+function twinRows(healthy: Timeline, first: Judged, twins: readonly Judged[]): string[] {
+	const rows = twins.slice(0, mostTwins).flatMap(({id, title, lines, assumptions, reproduce}) => [
+		say(healthy, `${title === first.title ? formatPosition(lines[0]!.at) : title} (${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`),
+		...reproduce.length > 0 && asTyped(reproduce) !== asTyped(first.reproduce) ? [`  ${asTyped(reproduce)}`] : [],
+	]);
+	return twins.length > mostTwins ? [...rows, `... and ${formatNumber(twins.length - mostTwins)} more; -v prints them all.`] : rows;
 }
+
+/** Flags that one task sets are one hazard too. */
+const hazardOf = ({kind, title, lines}: Judged) => `${kind} ${kind === 'guard-off' ? formatPosition(lines[0]!.at) : title}`;
 
 function findingRows(healthy: Timeline, [first, ...twins]: readonly Judged[], isVerbose: boolean, paint: Paint): string[] {
 	const finding = first!;
@@ -57,7 +65,7 @@ function findingRows(healthy: Timeline, [first, ...twins]: readonly Judged[], is
 		...field('assumes', assumptions.slice(0, isVerbose ? undefined : 1).flatMap(text => wrapped(text)), paint),
 		...field('reproduce', reproduce.length > 0 ? [asTyped(reproduce)] : [], paint),
 		...field('triggers', [...describeTriggers(healthy, finding, isVerbose), ...describeReach(finding)].flatMap(text => wrapped(text)), paint),
-		...field('also at', twins.flatMap(twin => twinRows(healthy, twin)), paint),
+		...field('likewise', twinRows(healthy, finding, twins), paint),
 		...field('fix', wrapped(fix), paint),
 		...field('catch', wrapped(finding.catch), paint),
 	];
@@ -95,7 +103,7 @@ export function checkAsText({check: {healthy, slices}, findings, caveats, summar
 	const paint: Paint = (text, style) => hasColour ? `\u001B[${styles[style]}m${text}\u001B[0m` : text;
 	const alike = new Map<string, Judged[]>();
 	for (const finding of findings.filter(({isAccepted}) => isVerbose || !isAccepted)) {
-		cached(alike, isVerbose ? finding.id : `${finding.kind} ${finding.title}`, (): Judged[] => []).push(finding);
+		cached(alike, isVerbose ? finding.id : hazardOf(finding), (): Judged[] => []).push(finding);
 	}
 
 	const ofSlices = sliceRows(slices, isVerbose, paint);

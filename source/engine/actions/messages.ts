@@ -15,7 +15,7 @@ import {toNumber} from '../task/keywords.js';
 const longestMessage = 2000;
 
 /** As much of a value as could show in a message. The whole may be all of `hostvars`, for each host. */
-function opening(value: Value, room = {left: longestMessage}): Value {
+function opening(value: Value, room: {left: number}): Value {
 	if (!isList(value) && !isDict(value) && !(value instanceof LazyDict)) {
 		room.left -= typeof value === 'string' ? value.length + 1 : 1;
 		return typeof value === 'string' ? value.slice(0, longestMessage) : value;
@@ -39,7 +39,8 @@ function show(value: Value): string {
 		return '<unknown>';
 	}
 
-	const text = isDict(value) || isList(value) ? JSON.stringify(toJson(opening(value))) : toText(value instanceof LazyDict ? opening(value) : value);
+	const room = {left: longestMessage};
+	const text = isDict(value) || isList(value) ? JSON.stringify(toJson(opening(value, room))) : toText(value instanceof LazyDict ? opening(value, room) : value);
 	return text.length > longestMessage ? `${text.slice(0, longestMessage)}…` : text;
 }
 
