@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import process from 'node:process';
 import {exitCodes} from './base/input-error.js';
 import {printable} from './base/printable.js';

@@ -1,38 +1,48 @@
-// Bundles source/ into dist/, or into the folder given. One split bundle starts twice as fast as separate modules.
-import {chmodSync, rmSync} from 'node:fs';
+// Bundles source/ into dist/, or into the folder given.
+import {spawnSync} from 'node:child_process';
+import {
+	chmodSync, copyFileSync, rmSync, writeFileSync,
+} from 'node:fs';
+import path from 'node:path';
 import process from 'node:process';
 import {build} from 'esbuild';
+import {asScript} from './bundling/as-script.js';
+import {leanMeow} from './bundling/lean-meow.js';
+import {notices} from './bundling/notices.js';
 import {fastInk} from './fast-ink/plugin.js';
-import {leanMeow} from './lean-meow.js';
-import {notices} from './notices.js';
 
-const outdir = process.argv[2] ?? 'dist';
+const folder = path.resolve(process.argv[2] ?? 'dist');
+const launcher = path.join(folder, 'cli.js');
 
-/** Ink imports this optional peer only under DEV=true. */
+/** Between them, these run most of the code that any command starts with. */
+const warmUps = [['run', 'demo'], ['check', 'demo'], ['handout', 'any-errors-fatal']];
+
+/** Ink imports these only under DEV=true. */
 const withoutDevtools = {
 	name: 'without-devtools',
 	setup(bundler) {
-		bundler.onResolve({filter: /^react-devtools-core$/}, ({path}) => ({path, namespace: 'empty'}));
+		bundler.onResolve({filter: /^(react-devtools-core|ws)$/}, ({path}) => ({path, namespace: 'empty'}));
 		bundler.onLoad({filter: /.*/, namespace: 'empty'}, () => ({contents: 'export default {}'}));
 	},
 };
 
-rmSync(outdir, {recursive: true, force: true});
+rmSync(folder, {recursive: true, force: true});
 await build({
 	entryPoints: ['source/cli.ts'],
-	outdir,
+	outfile: path.join(folder, 'program.js'),
 	bundle: true,
-	splitting: true,
 	format: 'esm',
 	platform: 'node',
 	target: 'node20',
 	minifySyntax: true,
 	minifyWhitespace: true,
 	define: {'process.env.NODE_ENV': '"production"'},
-	banner: {js: 'import {createRequire as createBundleRequire} from \'node:module\';const require=createBundleRequire(import.meta.url);'},
-	// These are installed with rollscope, for their WebAssembly.
-	external: ['harfbuzzjs', '@resvg/resvg-wasm'],
-	plugins: [withoutDevtools, fastInk, leanMeow, notices],
+	plugins: [asScript, withoutDevtools, fastInk, leanMeow, notices],
 	logLevel: 'warning',
 });
-chmodSync(`${outdir}/cli.js`, 0o755);
+writeFileSync(path.join(folder, 'package.json'), '{"type": "commonjs"}\n');
+copyFileSync('tools/bundling/launcher.cjs', launcher);
+chmodSync(launcher, 0o755);
+for (const args of warmUps) {
+	spawnSync(process.execPath, ['--require', './tools/bundling/save-bytecode.cjs', launcher, ...args], {stdio: 'ignore'});
+}

@@ -28,7 +28,7 @@ export const notices = {
 			const folders = new Set(sources.map(source => /^.*node_modules\/(?:@[^/]+\/)?[^/]+\//.exec(source)?.[0]).filter(Boolean));
 			const texts = [...folders].map(folder => noticeOf(folder, sources.filter(source => source.startsWith(folder))));
 			const heading = 'The files in this folder include the libraries below, each under its own licence.\n';
-			writeFileSync(path.join(bundler.initialOptions.outdir, 'licenses.txt'), [heading, ...new Set(texts.sort())].join(`\n${'-'.repeat(80)}\n\n`));
+			writeFileSync(path.join(bundler.initialOptions.outfile, '../licenses.txt'), [heading, ...new Set(texts.sort())].join(`\n${'-'.repeat(80)}\n\n`));
 		});
 	},
 };

@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+// Starts the program from the bytecode that the build left, if that was for this very Node. It halves the time of a small run.
+const {existsSync, readFileSync} = require('node:fs');
+const path = require('node:path');
+const {arch, platform, version} = require('node:process');
+const {pathToFileURL} = require('node:url');
+const {Script} = require('node:vm');
+
+const filename = path.join(__dirname, 'program.js');
+const cacheFile = path.join(__dirname, `node-${version}-${platform}-${arch}.cache`);
+const script = new Script(readFileSync(filename, 'utf8'), {filename, cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined});
+script.runInThisContext()(require, name => import(name), {url: pathToFileURL(filename).href});
+
+module.exports = {script, cacheFile};
