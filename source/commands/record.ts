@@ -13,7 +13,7 @@ import {titleOf, type Script} from '../screencast/script.js';
 import {keysScript} from '../screencast/scripts/keys.js';
 import {lessonScript} from '../screencast/scripts/lesson.js';
 import {runScript} from '../screencast/scripts/run.js';
-import {beatSessions, openScenario} from '../session/lesson/open.js';
+import {scriptedSessions, openScenario} from '../session/lesson/open.js';
 import {openSession, openView, type Session} from '../session/session.js';
 import type {Display} from '../ui/layout.js';
 import type {Context} from './context.js';
@@ -53,7 +53,7 @@ async function readScript(args: Arguments, context: Context, {display, at}: Dire
 	const run = () => openView(openRun(setup, context), scenario?.opening.show ?? 'hosts');
 	// A lesson may go through several runs, so its batches and steps are those of the run that it opens with.
 	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';
-	const beats = scenario && !wantsRun ? beatSessions(scenario) : [];
+	const beats = scenario && !wantsRun ? scriptedSessions(scenario) : [];
 	// A question stays on screen into the beat after it.
 	const shown = range?.unit === 'beat' ? beats.slice(Math.max(0, range.from - 2), range.to) : beats;
 	const roomy = withRoomForCaptions(display, shown, args.has('keys'));

@@ -89,6 +89,8 @@ export function readBeats(document: Document, own: Setup, written: readonly Beat
 		}
 
 		const reveal = typeof data.reveal === 'string' ? {say: data.reveal} : data.reveal;
-		return [readBeat(route, data, 'question'), {...readBeat([...route, 'reveal'], {to: 'end', ...reveal}, 'answer'), answer: document.placed([...route, 'answer'], queryOf(data.answer))}];
+		const question = readBeat(route, data, 'question');
+		const answer = readBeat([...route, 'reveal'], {to: 'end', ...reveal}, 'answer');
+		return [question, {...answer, answer: document.placed([...route, 'answer'], queryOf(data.answer))}];
 	});
 }

@@ -21,7 +21,12 @@ export function scenarioCommand(file: SourceFile, timeline: Timeline): string | 
 	const {setup} = loadScenario(file);
 	const {sources} = timeline.setup;
 	const own = flagsOf(setup);
-	const isKept = isDeepStrictEqual([sources.playbooks, sources.files], [setup.sources.playbooks, setup.sources.files]) && own.every(flag => flagsOf(timeline.setup).includes(flag));
+	const given = new Set(flagsOf(timeline.setup));
+	const hasSameFiles = isDeepStrictEqual([sources.playbooks, sources.files], [setup.sources.playbooks, setup.sources.files]);
+	if (!hasSameFiles || !own.every(flag => given.has(flag))) {
+		return undefined;
+	}
+
 	const word = path.dirname(file.path) === bundledFolder ? nameOf(file.path) : path.relative(process.cwd(), file.path);
-	return isKept ? ['rollscope run', shellWord(word), ...flagsOf(setupWithoutSecrets(timeline)).filter(flag => !own.includes(flag))].join(' ') : undefined;
+	return ['rollscope run', shellWord(word), ...flagsOf(setupWithoutSecrets(timeline)).filter(flag => !own.includes(flag))].join(' ');
 }

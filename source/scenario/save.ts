@@ -85,6 +85,8 @@ export function scenarioText(timeline: Timeline, saving: Saving): {text: string;
 		rollscope: formatVersion, folder, ...run, expect: outcomeOf(timeline), open: compact(saving.open), files,
 	});
 	// YAML 1.1 quotes more, such as "yes" and "no", which a scenario reads as truth values.
-	const text = stringify(data, {version: '1.1', lineWidth: 0, aliasDuplicateObjects: false});
+	const text = stringify(data, {version: '1.1', lineWidth: 0, aliasDuplicateObjects: false})
+		// The library puts these control codes in double quotes, but leaves them raw.
+		.replaceAll(/[\u007F-\u009F]/g, code => `\\x${code.codePointAt(0)!.toString(16)}`);
 	return {text, hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(timeline.setup))};
 }

@@ -12,7 +12,10 @@ const kinds: Readonly<Record<string, string>> = {
 	string: 'text', number: 'a number', int: 'a whole number', boolean: 'true or false', array: 'a list', object: 'a mapping', record: 'a mapping',
 };
 
-const labelOf = (route: Path) => typeof route.at(-1) === 'number' ? `Each item of "${String(route.findLast(key => typeof key === 'string'))}"` : `"${String(route.at(-1))}"`;
+function labelOf(route: Path): string {
+	const key = `"${String(route.findLast(each => typeof each === 'string'))}"`;
+	return typeof route.at(-1) === 'number' ? `Each item of ${key}` : key;
+}
 
 const unitOf = ({origin}: {origin: string}) => new Map([['string', ' characters'], ['array', ' items']]).get(origin) ?? '';
 
@@ -57,7 +60,8 @@ function complain(document: Document, issue: Issue, outer: Path = []): InputErro
 	}
 
 	if (!node || node.value === null) {
-		return new InputError(`${labelOf(route)} ${node ? 'has no value' : 'is missing'}.`, {at, hint: route.at(-1) === 'playbook' ? 'Give a path, or "|" and the playbook below it.' : undefined});
+		const hint = route.at(-1) === 'playbook' ? 'Give a path, or "|" and the playbook below it.' : undefined;
+		return new InputError(`${labelOf(route)} ${node ? 'has no value' : 'is missing'}.`, {at, hint});
 	}
 
 	switch (issue.code) {

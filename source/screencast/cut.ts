@@ -6,7 +6,8 @@ import type {Script, Shot, Unit} from './script.js';
 export type Range = {readonly unit: Unit; readonly from: number; readonly to?: number};
 
 function tooFar(unit: Unit, wanted: number, highest: number) {
-	return usageError(`There is no ${unit} ${wanted}: this has ${count(highest, unit, unit === 'batch' ? 'batches' : undefined)}.`, unit === 'batch' ? 'Only the batches of rollout plays that start are counted.' : undefined);
+	const hint = unit === 'batch' ? 'Only the batches of rollout plays that start are counted.' : undefined;
+	return usageError(`There is no ${unit} ${wanted}: this has ${count(highest, unit, unit === 'batch' ? 'batches' : undefined)}.`, hint);
 }
 
 /** The indexes of the first and the last shot in a range, and the highest number that there is. */

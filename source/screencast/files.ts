@@ -41,7 +41,8 @@ export async function writeFiles(script: Script, direction: Direction, targets: 
 			drafts[index]!.commit();
 			const {film} = results[index]!;
 			const kilobytes = formatNumber(Math.ceil(statSync(target.file).size / 1000));
-			return {isCurrent: true, text: `Wrote ${target.name} (${film.isStill ? 'a still' : formatClock(film.milliseconds / 1000)}, ${kilobytes} KB).`, warning: warningFor(target, results[index]!)};
+			const length = film.isStill ? 'a still' : formatClock(film.milliseconds / 1000);
+			return {isCurrent: true, text: `Wrote ${target.name} (${length}, ${kilobytes} KB).`, warning: warningFor(target, results[index]!)};
 		});
 	} finally {
 		for (const draft of drafts) {

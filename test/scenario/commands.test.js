@@ -63,7 +63,7 @@ test('a handout has the frames, questions, answers and playbooks', async () => {
 	await capture(['handout', 'any-errors-fatal', '-o', 'out.md'], {folder});
 	const text = readFileSync(path.join(folder, 'out.md'), 'utf8');
 	expect(text).toMatch(/^# Stop at the first failure\n/);
-	expect(text).toMatch(/\*\*Predict:\*\* h03 fails[^#]+## 5\n\n```text\n[^`]+▲ h04[^`]+```\n\n\*\*Answer:\*\* h03 and h04\./);
+	expect(text).toMatch(/\*\*Predict:\*\* h03 fails[^#]+## Beat 5\n\n```text\n[^`]+▲ h04[^`]+```\n\n\*\*Answer:\*\* h03 and h04\./);
 	expect(text.match(/^```yaml$/gm)).toHaveLength(2);
 });
 

@@ -147,7 +147,8 @@ test('a character that the font lacks is reported for each picture, and stays in
 });
 
 test('a no_log value reaches no recording', async () => {
-	const files = {'site.yml': '- hosts: all\n  gather_facts: false\n  tasks:\n    - command: login {{ token }}\n      no_log: true\n    - name: Tell {{ token }}\n      fail: msg="bad {{ token }}"\n'};
+	const tasks = [{command: 'login {{ token }}', no_log: true}, {name: 'Tell {{ token }}', fail: 'msg="bad {{ token }}"'}];
+	const files = {'site.yml': JSON.stringify([{hosts: 'all', gather_facts: false, tasks}])};
 	const {text} = await record(['site.yml', '--hosts', '2', '-e', 'token=hunter2secret', '-o', 'a.cast', '-o', 'a.svg'], {files});
 	expect(text('a.cast')).toContain('bad ****');
 	expect(text('a.cast') + text('a.svg')).not.toContain('hunter2');

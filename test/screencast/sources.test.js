@@ -64,6 +64,12 @@ test.each(bundled)('%s can be recorded, and the font has all its characters', as
 	expect(stderr).not.toContain('font lacks');
 });
 
+test('a challenge ends on its goal, and keeps its solution back', async () => {
+	const {screens, markers} = await castOf(['challenge-half-capacity']);
+	expect(markers).toHaveLength(2);
+	expect(screens.at(-1).text).toContain('Goal: With one fault');
+});
+
 test('--beats and --batches keep a range', async () => {
 	const beats = await castOf(['any-errors-fatal', '--beats', '2-3']);
 	expect(beats.markers.map(marker => marker.slice(0, 2))).toEqual(['2.', '3.']);

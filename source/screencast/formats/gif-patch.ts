@@ -52,13 +52,19 @@ export class Patch {
 	}
 
 	stamp(box: Box, shades: Uint8Array, front: Colour, back: Colour): void {
-		const ramp = cached(this.#ramps, (front * 0x1_00_00_00) + back, () => Array.from({length: fullShade + 1}, (_, shade) => this.#indexOf(blend(back, front, shade / fullShade))));
+		const ramp = this.#rampOf(front, back);
 		for (let y = 0; y < box.height; y++) {
 			const start = this.#offset(box, y);
 			for (let x = 0; x < box.width; x++) {
 				this.pixels[start + x] = ramp[shades[(y * box.width) + x]!]!;
 			}
 		}
+	}
+
+	/** The palette's entry for each shade of one colour on another. */
+	#rampOf(front: Colour, back: Colour): number[] {
+		const indexOfShade = (shade: number) => this.#indexOf(blend(back, front, shade / fullShade));
+		return cached(this.#ramps, (front * 0x1_00_00_00) + back, () => Array.from({length: fullShade + 1}, (_, shade) => indexOfShade(shade)));
 	}
 
 	#offset({x, y}: Box, row: number): number {

@@ -15,8 +15,10 @@ const keepPicture = 1;
 /** In hundredths of a second, which a GIF counts in. */
 const progressInterval = 50;
 
+const isBlank = ({text, pen}: Cell) => text === ' ' && !pen.isUnderlined;
+
 /** A blank looks the same whatever its pen would write in. */
-const looksSame = (a: Cell, b?: Cell) => a.text === b?.text && (a.text === ' ' && !a.pen.isUnderlined && !b.pen.isUnderlined ? a.pen.back === b.pen.back : isSamePen(a.pen, b.pen));
+const looksSame = (a: Cell, b?: Cell) => a.text === b?.text && (isBlank(a) && isBlank(b) ? a.pen.back === b.pen.back : isSamePen(a.pen, b.pen));
 
 function around(changes: readonly Change[], page: Page): Box {
 	const first = changes[0]?.box ?? page.cell;

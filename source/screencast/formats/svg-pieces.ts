@@ -69,7 +69,8 @@ export class PieceMaker {
 		const box = this.#boxOf(run, row);
 		const shape = shapes.get(first.text);
 		if (shape) {
-			return drawShape(shape, shape.kind === 'line' && shape.stretches === 'across' ? {...box, x: box.x - overlap, width: box.width + (overlap * 2)} : box, this.page, this.#colourOf(first));
+			const reach = shape.kind === 'line' && shape.stretches === 'across' ? overlap : 0;
+			return drawShape(shape, {...box, x: box.x - reach, width: box.width + (reach * 2)}, this.page, this.#colourOf(first));
 		}
 
 		const text = run.map(cell => cell.text).join('');
@@ -82,7 +83,8 @@ export class PieceMaker {
 	/** A line down several rows is one shape, or it would show a seam at each when the picture is scaled. */
 	#uprights(rows: readonly Run[]): string[] {
 		const found = rows.flatMap((cells, row) => cells.filter(cell => isUpright(cell)).map(cell => ({cell, row}))).sort((a, b) => a.cell.column - b.cell.column);
-		const lines = runsOf(found, ({cell, row}, above) => cell.column === above.cell.column && row === above.row + 1 && cell.text === above.cell.text && isSamePen(cell.pen, above.cell.pen));
+		const continues = (cell: Cell, above: Cell) => cell.column === above.column && cell.text === above.text && isSamePen(cell.pen, above.pen);
+		const lines = runsOf(found, ({cell, row}, above) => row === above.row + 1 && continues(cell, above.cell));
 		return lines.map(line => {
 			const {cell, row} = line[0]!;
 			const box = this.#boxOf([cell], row);

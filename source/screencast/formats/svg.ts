@@ -27,7 +27,8 @@ function showBetween(film: Film, start: number, end: number, pieces: readonly st
 	const stays = end === film.milliseconds;
 	const changes = [...start > 0 ? [[0, 'hidden'] as const] : [], [start, 'visible'] as const, ...stays ? [] : [[end, 'hidden'] as const]];
 	const times = changes.map(([time]) => Number((time / film.milliseconds).toFixed(8)));
-	const animation = `<animate attributeName="visibility" values="${changes.map(([, value]) => value).join(';')}" keyTimes="${times.join(';')}" calcMode="discrete" ${timing(film)}/>`;
+	const values = changes.map(([, value]) => value);
+	const animation = `<animate attributeName="visibility" values="${values.join(';')}" keyTimes="${times.join(';')}" calcMode="discrete" ${timing(film)}/>`;
 	return `<g${stays ? '' : ' visibility="hidden"'}>${changes.length > 1 ? animation : ''}${pieces.join('')}</g>\n`;
 }
 
@@ -64,7 +65,8 @@ export default function encodeSvg(film: Film, write: Write): Encoder {
 	};
 
 	const size = {width: Math.round(page.width * film.scale), height: Math.round(page.height * film.scale)};
-	write(`${svgTag(size, ` viewBox="0 0 ${page.width} ${page.height}" fill="${toHex(page.paper.text)}" role="img"`)}\n<title>${escapeXml(film.title)}</title>\n${drawPaper(page)}\n`);
+	const opening = svgTag(size, ` viewBox="0 0 ${page.width} ${page.height}" fill="${toHex(page.paper.text)}" role="img"`);
+	write(`${opening}\n<title>${escapeXml(film.title)}</title>\n${drawPaper(page)}\n`);
 	return {
 		add({lines, start}) {
 			const pieces = new Set(maker.piecesOf(lines.map(line => readCells(line, film.columns))));

@@ -9,19 +9,20 @@ const stepsInAll = 18;
 const choices = [8, 7, 6, 5, 4, 3, 2];
 const longestTravel = 4000;
 
-const beatOf = ({lesson}: Session) => lesson!.stops[lesson!.index]!.beat;
+/** A challenge's goal comes after the last beat, and has none. */
+const beatOf = ({lesson}: Session) => lesson!.stops[lesson!.index]?.beat;
 
 /** How many positions lie between two beats. A comparison and the recap are of whole runs. */
 function distance(before: Session | undefined, beat: Session): number {
 	const isOfWholeRun = beat.view === 'compare' || beat.view === 'recap';
-	return !before || isOfWholeRun ? 0 : Math.max(0, beat.position - (beatOf(beat).restarts ? 0 : before.position + 1));
+	return !before || isOfWholeRun ? 0 : Math.max(0, beat.position - (beatOf(beat)?.restarts ? 0 : before.position + 1));
 }
 
 /** A caption is true only at its own place, so none is shown on the way there. But a question stays until it is answered. */
 function * travel(before: Session, beat: Session, most: number): Generator<Pick<Shot, 'session' | 'milliseconds'>> {
 	const steps = distance(before, beat);
 	const shown = Math.min(steps, most);
-	const guide = {...beat.guide!, hosts: undefined, paragraphs: beatOf(before).kind === 'question' ? before.guide!.paragraphs : []};
+	const guide = {...beat.guide!, hosts: undefined, paragraphs: beatOf(before)?.kind === 'question' ? before.guide!.paragraphs : []};
 	for (let left = shown; left > 0; left--) {
 		yield {session: goTo({...beat, guide}, beat.position - Math.round(left * steps / shown)), milliseconds: glance * squeeze(shown, glance, longestTravel)};
 	}

@@ -2,7 +2,15 @@ import type {Stop} from '../../scenario/script.js';
 
 /** The words that open a paragraph of narration, and stand out on screen. */
 export const leads = {
-	question: 'Predict:', answer: 'Answer:', attempt: 'Ansible refuses:', takeaway: 'Takeaway:', goal: 'Goal:', won: 'Solved!', missed: 'Not yet:', foul: 'Against the rules:', untrue: 'Out of date:',
+	question: 'Predict:',
+	answer: 'Answer:',
+	attempt: 'Ansible refuses:',
+	takeaway: 'Takeaway:',
+	goal: 'Goal:',
+	won: 'Solved!',
+	missed: 'Not yet:',
+	foul: 'Against the rules:',
+	untrue: 'Out of date:',
 } as const;
 
 /** What is said at a stop. Text between backticks is code. */

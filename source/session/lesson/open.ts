@@ -13,6 +13,12 @@ export function beatSessions(scenario: Scenario): Session[] {
 	return lesson.stops.map((_, index) => showStop(lesson, index));
 }
 
+/** The same, and then a challenge's goal: all that can be shown without a learner. */
+export function scriptedSessions(scenario: Scenario): Session[] {
+	const beats = beatSessions(scenario);
+	return scenario.challenge && beats.length > 0 ? [...beats, startChallenge(beats[0]!.lesson!)] : beats;
+}
+
 /** The session that a scenario opens on: its first beat, its challenge, or else its run. */
 export function openScenario(scenario: Scenario, hasPicker = false): Session {
 	const lesson = {scenario, stops: playScript(scenario), index: 0};

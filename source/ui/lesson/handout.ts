@@ -32,7 +32,11 @@ function frameOf(session: Session, display: Display): string {
 
 function beatParts(sessions: readonly Session[], display: Display): string[] {
 	const frames = sessions.map(session => frameOf(session, display));
-	return sessions.flatMap(({guide}, index) => [`## ${index + 1}`, ...frames[index] === frames[index - 1] ? [] : [frames[index]!], ...guide!.paragraphs.map(text => paragraph(text))]);
+	return sessions.flatMap(({guide}, index) => [
+		`## Beat ${index + 1}`,
+		...frames[index] === frames[index - 1] ? [] : [frames[index]!],
+		...guide!.paragraphs.map(text => paragraph(text)),
+	]);
 }
 
 const challengeParts = ({goal, hints, solution}: Challenge) => [
