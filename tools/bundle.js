@@ -14,8 +14,9 @@ import {fastInk} from './fast-ink/plugin.js';
 const folder = path.resolve(process.argv[2] ?? 'dist');
 const launcher = path.join(folder, 'cli.js');
 
+const project = ['bench/fleet/site.yml', '-i', 'bench/fleet/hosts-12.ini'];
 /** Between them, these run most of the code that any command starts with. */
-const warmUps = [['run', 'demo'], ['check', 'demo'], ['handout', 'any-errors-fatal']];
+const warmUps = [['run', ...project], ['check', ...project], ['handout', 'any-errors-fatal']];
 
 /** Ink imports these only under DEV=true. */
 const withoutDevtools = {

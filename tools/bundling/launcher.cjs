@@ -2,12 +2,13 @@
 // Starts the program from the bytecode that the build left, if that was for this very Node. It halves the time of a small run.
 const {existsSync, readFileSync} = require('node:fs');
 const path = require('node:path');
-const {arch, platform, version} = require('node:process');
+const {arch, argv, platform, version} = require('node:process');
 const {pathToFileURL} = require('node:url');
 const {Script} = require('node:vm');
 
 const filename = path.join(__dirname, 'program.js');
-const cacheFile = path.join(__dirname, `node-${version}-${platform}-${arch}.cache`);
+// `run` has a cache of its own, which is half the size without the screen.
+const cacheFile = path.join(__dirname, `${argv[2] === 'run' ? 'run' : 'all'}-node-${version}-${platform}-${arch}.cache`);
 const script = new Script(readFileSync(filename, 'utf8'), {filename, cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined});
 script.runInThisContext()(require, name => import(name), {url: pathToFileURL(filename).href});
 
