@@ -2,11 +2,12 @@ import path from 'node:path';
 import process from 'node:process';
 import {printable} from '../base/printable.js';
 import type {Answer} from '../engine/inputs.js';
+import {mask} from '../engine/secrets.js';
 import {pointsAt, refersTo} from '../engine/task-reference.js';
 import type {Project} from '../project/project.js';
 import {formatAnswer, formatValue, parseValue} from './answer-flags.js';
 import {formatFault} from './fault-flags.js';
-import {textOf} from './pairs/arguments.js';
+import {guardedIn} from './secret-names.js';
 import type {Setup} from './setup.js';
 import type {Timeline} from './timeline.js';
 
@@ -54,34 +55,30 @@ export function shellWord(word: string): string {
 	return `$'${[...word].map(character => printable(character) === character && !String.raw`'\!`.includes(character) ? character : spell(character)).join('')}'`;
 }
 
-const hidden = '********';
 const privatePrompts = ({plays}: Project) => plays.flatMap(play => play.prompts).filter(({isPrivate}) => isPrivate);
 
 /** Extra variables without the values that a no_log task reads, whether or not this run got as far as that task. */
 function withoutSecrets({project, simulation}: Timeline, text: string): string {
-	const guarded = project.allTasks().filter(task => task.keywords.no_log?.value).flatMap(task => textOf(task.args)?.match(/{{.*?}}/gs) ?? []);
-	const prompted = privatePrompts(project).map(({name}) => name);
-	const names = new Set([...simulation.secretNames, ...prompted, ...guarded.join(' ').match(/\w+/g) ?? []]);
-	const isSecret = (name: string) => names.has(name) || /^ansible_\w*pass(?:word)?$/.test(name);
+	const isSecret = (name: string) => simulation.secretNames.has(name) || guardedIn(project).hasName(name);
 	if (/^\s*{/.test(text)) {
 		const isHidden = (name: string, value: unknown) => isSecret(name) || name === '__ansible_vault' || (typeof value === 'string' && value.startsWith('$ANSIBLE_VAULT'));
 		const hasSecret = text.includes('$ANSIBLE_VAULT') || [...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
 		const parsed = parseValue(text);
-		return hasSecret ? (typeof parsed === 'object' ? JSON.stringify(parsed, (name, value: unknown) => isHidden(name, value) ? hidden : value) : hidden) : text;
+		return hasSecret ? (typeof parsed === 'object' ? JSON.stringify(parsed, (name, value: unknown) => isHidden(name, value) ? mask : value) : mask) : text;
 	}
 
-	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) => isSecret(name) ? `${name}=${hidden}` : whole);
+	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) => isSecret(name) ? `${name}=${mask}` : whole);
 }
 
 function withoutSecretAnswer({project, simulation}: Timeline, answer: Answer): Answer {
 	if (answer.kind === 'result') {
-		const isGuarded = project.allTasks().some(task => task.keywords.no_log?.value && refersTo(answer.task, task));
-		return isGuarded ? {...answer, fields: Object.fromEntries(Object.entries(answer.fields).map(([name, value]) => [name, typeof value === 'boolean' ? value : hidden]))} : answer;
+		const isGuarded = guardedIn(project).tasks.some(task => refersTo(answer.task, task));
+		return isGuarded ? {...answer, fields: Object.fromEntries(Object.entries(answer.fields).map(([name, value]) => [name, typeof value === 'boolean' ? value : mask]))} : answer;
 	}
 
 	const isPrivate = answer.kind === 'assumption' && privatePrompts(project).some(prompt => pointsAt(answer.at, prompt));
 	const text = formatValue(answer.value);
-	return isPrivate || simulation.redact(text) !== text ? {...answer, value: hidden} : answer;
+	return isPrivate || simulation.redact(text) !== text ? {...answer, value: mask} : answer;
 }
 
 /** A run's setup, with secrets left for the user to fill in. */

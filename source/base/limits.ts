@@ -8,6 +8,7 @@ export const limits = {
 	aliasNodes: 1_000_000,
 	yamlEntries: 1_000_000,
 	hosts: 200_000,
+	hostNameLength: 1000,
 	hostMentions: 5_000_000,
 	groupsOfHost: 2000,
 	includeDepth: 100,

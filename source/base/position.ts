@@ -5,3 +5,14 @@ export type SourceFile = {readonly name: string; readonly path: string; readonly
 export type Position = {readonly file: SourceFile; readonly line: number; readonly column: number};
 
 export const formatPosition = ({file, line}: Position): string => `${file.name}:${line}`;
+
+/** The text of the position's line. */
+export function lineAt({file: {text}, line}: Position): string {
+	let start = 0;
+	for (let passed = 1; passed < line && start < text.length; passed++) {
+		start = (text.indexOf('\n', start) + 1) || text.length;
+	}
+
+	const end = text.indexOf('\n', start);
+	return text.slice(start, end === -1 ? undefined : end);
+}

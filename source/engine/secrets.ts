@@ -1,4 +1,5 @@
 import {cached} from '../base/cached.js';
+import {TextFinder} from '../base/text-finder.js';
 import type {Project} from '../project/project.js';
 import {
 	isDict, isList, toBoolean, toText,
@@ -7,8 +8,12 @@ import type {Value} from '../template/values.js';
 import {namesOf} from './members.js';
 import {ownName, taskName, writtenText} from './task-reference.js';
 
+export const mask = '********';
+
 /** Shorter text is too common to be told from ordinary words. */
 const shortestSecret = 4;
+/** A line of a key or a certificate, which may be shown without the rest. */
+const longLine = /.{20,}/g;
 const secretName = /(?:pass(?:word|wd|phrase)?|pwd?|secret|token)s?$/i;
 
 /** The names that any run of a project shows, and the words that they are made of. */
@@ -27,10 +32,9 @@ function vocabularyOf(project: Project) {
 /** The variables that no_log tasks used or set, and their values. */
 export class Secrets {
 	readonly names = new Set<string>();
-	readonly #texts = new Set<string>();
+	readonly #texts = new TextFinder();
 	readonly #namesHolding = new Map<string, readonly string[]>();
 	#vocabulary: ReturnType<typeof vocabularyOf> | undefined;
-	#pattern: RegExp | undefined;
 
 	constructor(private readonly project: Project) {}
 
@@ -40,13 +44,7 @@ export class Secrets {
 	}
 
 	redact(text: string): string {
-		if (this.#texts.size === 0) {
-			return text;
-		}
-
-		const escape = (secret: string) => secret.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
-		this.#pattern ??= new RegExp([...this.#texts].sort((first, second) => second.length - first.length).map(secret => escape(secret)).join('|'), 'g');
-		return text.replace(this.#pattern, (secret, offset: number) => this.#isWithinName(secret, text, offset) ? secret : '********');
+		return this.#texts.isEmpty ? text : this.#texts.replace(text, (secret, offset) => this.#isWithinName(secret, text, offset) ? secret : mask);
 	}
 
 	get #shown() {
@@ -70,8 +68,10 @@ export class Secrets {
 			const text = String(value);
 			const isNew = text.length >= shortestSecret && !this.#texts.has(text) && toBoolean(text) === undefined;
 			if (isNew && (isNamedSecret || !this.#shown.words.has(text.toLowerCase()))) {
-				this.#texts.add(text);
-				this.#pattern = undefined;
+				// In a list or a dict it is shown as JSON.
+				for (const form of [text, JSON.stringify(text).slice(1, -1), ...text.match(longLine) ?? []]) {
+					this.#texts.add(form);
+				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 import {
 	readdirSync, readFileSync, realpathSync, statSync,
 } from 'node:fs';
+import {homedir} from 'node:os';
 import path from 'node:path';
 import {cached} from '../base/cached.js';
 import {InputError} from '../base/input-error.js';
@@ -31,11 +32,17 @@ export class Disk {
 	}
 
 	resolve(name: string): string {
-		return path.resolve(this.folder, name);
+		// No shell expands the one in `-e @~/vars.yml`.
+		return path.resolve(this.folder, name.startsWith('~/') ? path.join(homedir(), name.slice(2)) : name);
 	}
 
 	nameOf(location: string): string {
 		return location.startsWith(this.folder + path.sep) ? location.slice(this.folder.length + 1) : path.relative(this.folder, location) || '.';
+	}
+
+	/** Whether it is a file that a scenario brings along, or a folder around one. */
+	isGiven(location: string): boolean {
+		return this.givenFiles.has(location) || this.givenFolders.has(location);
 	}
 
 	/** Devices and pipes are neither: reading one might never end. */

@@ -29,22 +29,23 @@ function checkoutAround(folder: string, disk: Disk): string[] {
 
 const isUnder = (folder: string, location: string) => (location + path.sep).startsWith(path.join(folder, path.sep));
 
-/** The environment can be read from /proc, and keys lie in a home's hidden folders. A project that merely lies around them does not own them. */
-function isPrivate(location: string, ownFolders: readonly string[], disk: Disk): boolean {
+/** The environment can be read from /proc, and keys lie in a home's hidden folders. Such a folder belongs only to a playbook or a role that lies in it. */
+function isPrivate(location: string, codeFolders: readonly string[], disk: Disk): boolean {
 	const home = disk.realPath(homedir());
 	const [entry = ''] = isUnder(home, location) ? path.relative(home, location).split(path.sep) : [];
-	const isHidden = entry.startsWith('.') && !ownFolders.some(folder => isUnder(path.join(home, entry), folder) && isUnder(folder, location));
-	return isHidden || isUnder('/proc', location) || isUnder('/sys', location);
+	const isHidden = entry.startsWith('.') && !codeFolders.some(folder => !disk.isGiven(folder) && isUnder(path.join(home, entry), disk.realPath(folder)));
+	return (isHidden && !disk.isGiven(location) && disk.kindOf(location) !== undefined) || isUnder('/proc', location) || isUnder('/sys', location);
 }
 
 /** What lookups may see of the disk: the project, and nothing that a path or a symbolic link leads to outside it. */
 export function fileAccess({reader, roots, codeFolders}: Loader, searchPath: readonly string[], isWritten: (name: string) => boolean = () => false): FileAccess {
 	const {disk, config} = reader;
 	const found = new Map<string, {file: string | Unknown | undefined}>();
-	const bounds = [...roots, ...roots.flatMap(root => checkoutAround(root, disk)), ...searchPath.filter(folder => codeFolders.has(folder)).map(folder => disk.realPath(folder))];
+	const ownFolders = searchPath.filter(folder => codeFolders.has(folder));
+	const bounds = [...roots, ...roots.flatMap(root => checkoutAround(root, disk)), ...ownFolders.map(folder => disk.realPath(folder))];
 	const isInside = (location: string) => {
 		const real = disk.realPath(location);
-		return bounds.some(root => (real + path.sep).startsWith(path.join(root, path.sep)));
+		return bounds.some(root => isUnder(root, real)) && !isPrivate(real, ownFolders, disk);
 	};
 
 	function readFile(location: string): string {

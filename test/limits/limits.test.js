@@ -33,6 +33,7 @@ const pastEachLimit = {
 	aliasNodes: [() => ({'site.yml': ['a0: &a0 x', ...times(30, index => `a${index + 1}: &a${index + 1} [*a${index}, *a${index}]`)].join('\n')}), 'Aliases expand to more than'],
 	yamlEntries: [() => ({'site.yml': '- 1\n'.repeat(4_000_000)}), 'more than the limit of 1000000 entries'],
 	hosts: [() => ({'hosts.ini': 'h[1:9999][1:9999][1:9999]'}), 'more than the limit of 200000 hosts'],
+	hostNameLength: [() => ({'hosts.ini': `${'h'.repeat(100_000)}[1:100000]`}), 'longer than the limit of 1000'],
 	hostMentions: [() => ({'hosts.ini': `h[1:1000] ${times(100, index => `a${index}=1`).join(' ')}\n`.repeat(1000)}), 'repeats its hosts'],
 	groupsOfHost: [() => ({'hosts.ini': times(3000, index => `[g${index}]\nh1\n`).join('')}), 'more than the limit of 2000 groups'],
 	includeDepth: [() => ({...playOf([{include_tasks: 'a.yml', ignore_errors: true}]), 'a.yml': '- include_tasks: a.yml\n'.repeat(2)}), 'nested more than 100 deep'],

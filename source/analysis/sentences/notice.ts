@@ -1,6 +1,7 @@
 import type {Notice} from '../../base/input-error.js';
 import {formatPosition, lineAt} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
+import {mayHoldSecret} from '../secret-text.js';
 
 const shownColumns = 100;
 /** A message may quote a value of any length. */
@@ -13,7 +14,7 @@ export function formatNotice({message, at, hint}: Notice, label = 'error'): stri
 		const gutter = ' '.repeat(String(at.line).length);
 		const source = lineAt(at);
 		lines.push(`${gutter}--> ${at.file.name}:${at.line}:${at.column}`);
-		if (source.trim()) {
+		if (source.trim() && !mayHoldSecret(at)) {
 			const from = Math.max(0, at.column - shownColumns + 20);
 			lines.push(`${at.line} | ${source.slice(from, from + shownColumns)}`, `${gutter} | ${' '.repeat(Math.max(0, at.column - 1 - from))}^`);
 		}

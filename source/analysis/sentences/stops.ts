@@ -1,3 +1,4 @@
+import {LimitError} from '../../base/limits.js';
 import {formatPosition} from '../../base/position.js';
 import type {Decision, Step, Stop} from '../../engine/steps.js';
 import {
@@ -39,7 +40,7 @@ export function stopClause(stop: Stop): string {
 		}
 
 		case 'error': {
-			return `Ansible dies of an error${stop.error.at ? ` at ${formatPosition(stop.error.at)}` : ''}`;
+			return `${stop.error instanceof LimitError ? 'rollscope stops at one of its limits' : 'Ansible dies of an error'}${stop.error.at ? ` at ${formatPosition(stop.error.at)}` : ''}`;
 		}
 	}
 }

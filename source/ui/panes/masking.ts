@@ -1,38 +1,19 @@
-import {outline} from '../../analysis/outline.js';
+import {guardedIn} from '../../analysis/secret-names.js';
+import {indentOf} from '../../analysis/secret-text.js';
 import type {SourceFile} from '../../base/position.js';
+import {mask} from '../../engine/secrets.js';
 import type {Task} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
 import {remember} from '../remember.js';
-
-const mask = '********';
 
 /** Task keywords that steer a run and hold no argument. */
 const openKeywords = new Set([
 	'name', 'no_log', 'when', 'register', 'delegate_to', 'run_once', 'notify', 'tags', 'become', 'ignore_errors', 'any_errors_fatal', 'throttle', 'retries', 'delay', 'listen',
 ]);
 
-const isOn = (setting: Task['keywords']['no_log']) => setting !== undefined && setting.value !== false;
-
-const noLogTasksOf = remember((project: Project): Task[] => [
-	...project.allTasks().filter(task => isOn(task.keywords.no_log)),
-	...project.plays.filter(play => isOn(play.keywords.no_log))
-		.flatMap(play => [...outline(project, play, [...play.preTasks, ...play.tasks, ...play.postTasks]).map(({task}) => task), ...play.handlers]),
-].filter(task => !task.implicit));
-
 const linesOfTask = ({at, lastLine}: Task, lines: readonly string[]) => lines.slice(at.line - 1, lastLine);
 const split = (file: SourceFile) => file.text.replace(/\r?\n$/, '').split(/\r\n?|\n/);
 
-/** The variables that no_log tasks read, whether or not the run gets as far as them. */
-const secretNamesOf = remember((project: Project) => {
-	const files = new Map<SourceFile, string[]>();
-	return new Set(noLogTasksOf(project).flatMap(task => {
-		files.set(task.at.file, files.get(task.at.file) ?? split(task.at.file));
-		const text = linesOfTask(task, files.get(task.at.file)!).join('\n');
-		return (text.match(/{{.*?}}/gs) ?? []).flatMap(expression => expression.match(/(?<![\w.]|\| ?)[a-z_]\w*/gi) ?? []);
-	}));
-});
-
-const indentOf = (line: string) => /^[\s-]*/.exec(line)![0].length;
 const blank = (line: string) => line.trim() === '' ? line : line.slice(0, indentOf(line)) + mask;
 
 /** Keeps a task's keys and its steering keywords, and hides all else. */
@@ -68,9 +49,9 @@ function maskValues(lines: readonly string[], isSecret: (key: string) => boolean
 /** A file's lines without vaulted text, the arguments of no_log tasks, or the variables that those read. */
 export const maskedLines = remember((project: Project, file: SourceFile): string[] => {
 	const lines = split(file);
-	const names = secretNamesOf(project);
-	const masked = maskValues(lines, key => !openKeywords.has(key) && (names.has(key) || /^ansible_\w*pass(?:word)?$/.test(key)));
-	for (const task of noLogTasksOf(project).filter(({at}) => at.file.path === file.path)) {
+	const guarded = guardedIn(project);
+	const masked = maskValues(lines, key => !openKeywords.has(key) && guarded.hasName(key));
+	for (const task of guarded.tasks.filter(({at}) => at.file.path === file.path)) {
 		const hidden = maskTask(linesOfTask(task, lines));
 		masked.splice(task.at.line - 1, hidden.length, ...hidden);
 	}
