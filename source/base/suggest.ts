@@ -8,7 +8,7 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 	for (const candidate of candidates) {
 		const lower = candidate.toLowerCase();
 		const apart = wanted.length > 3 && lower.includes(wanted) ? 1.5 : distance(wanted, lower);
-		if (apart < bestDistance) {
+		if (apart < bestDistance && candidate !== word) {
 			best = candidate;
 			bestDistance = apart;
 		}

@@ -3,19 +3,7 @@ import {
 	accessSync, closeSync, constants, fchmodSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import {InputError} from './input-error.js';
-
-const reasons: Readonly<Record<string, string>> = {
-	ENOSPC: 'the disk is full',
-	EDQUOT: 'the disk quota is used up',
-	EFBIG: 'it would be too large',
-	ENOENT: 'its folder does not exist',
-	ENOTDIR: 'its folder does not exist',
-	EACCES: 'permission is denied',
-	EPERM: 'permission is denied',
-	EROFS: 'the file system is read-only',
-	ENAMETOOLONG: 'its name is too long',
-};
+import {writeError} from './write-error.js';
 
 /** A file that is written beside its place, and takes that place only once it is whole. */
 export class Draft {
@@ -83,8 +71,7 @@ export class Draft {
 			action();
 		} catch (error) {
 			this.discard();
-			const {code = '', message} = error as NodeJS.ErrnoException;
-			throw new InputError(`${this.name} could not be written: ${reasons[code] ?? message}.`);
+			throw writeError(this.name, error as NodeJS.ErrnoException);
 		}
 	}
 }

@@ -34,24 +34,10 @@ export const commands = new Map<string, Command>([
 		examples: [
 			['See who is stranded when a health check fails', 'run site.yml -i hosts.ini --fail \'web3@Health check\''],
 			['Lose the load balancer midway, as JSON', 'run site.yml -i hosts.ini --unreachable \'lb1@Deploy\' --json'],
-			['Test that a saved scenario still ends as it expects', 'run outage.yml --expect'],
+			['Test that a scenario still ends as it expects', 'run any-errors-fatal --expect'],
 		],
 		flags: [jsonFlags, expectFlags, ...setupFlags, screenFlags],
 		load: async () => import('./run.js'),
-	}],
-	['lessons', {
-		usage: 'lessons [FOLDER] [--json]',
-		summary: 'list the lessons, or the scenarios in a folder',
-		examples: [['List the lessons and challenges', 'lessons']],
-		flags: [jsonFlags],
-		load: async () => import('./lessons.js'),
-	}],
-	['handout', {
-		usage: 'handout SCENARIO [-o FILE.md]',
-		summary: 'write a lesson as Markdown',
-		examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
-		flags: [handoutFlags],
-		load: async () => import('./handout.js'),
 	}],
 	['check', {
 		usage: 'check PLAYBOOK|SCENARIO [flags]',
@@ -72,5 +58,19 @@ export const commands = new Map<string, Command>([
 		],
 		flags: [recordFlags, ...setupFlags],
 		load: async () => import('./record.js'),
+	}],
+	['lessons', {
+		usage: 'lessons [FOLDER] [--json]',
+		summary: 'list the lessons, or the scenarios in a folder',
+		examples: [['List the lessons and challenges', 'lessons'], ['The same, for a script', 'lessons --json']],
+		flags: [jsonFlags],
+		load: async () => import('./lessons.js'),
+	}],
+	['handout', {
+		usage: 'handout SCENARIO [-o FILE.md]',
+		summary: 'write a lesson as Markdown',
+		examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
+		flags: [handoutFlags],
+		load: async () => import('./handout.js'),
 	}],
 ]);

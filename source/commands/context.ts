@@ -1,5 +1,7 @@
+import {fstatSync, writeFileSync} from 'node:fs';
 import process from 'node:process';
 import {InputError} from '../base/input-error.js';
+import {writeError} from '../base/write-error.js';
 
 /** All that a command knows of the world outside, so that it can run inside another program. */
 export type Context = {
@@ -18,9 +20,21 @@ export type Context = {
 
 const chunkLength = 65_536;
 
-async function write(text: string): Promise<NodeJS.ErrnoException | null | undefined> {
-	return new Promise(resolve => {
-		process.stdout.write(text, resolve);
+async function write(text: string): Promise<void> {
+	// Node's stream for a file takes a short write for a whole one, so a disk that filled up midway would go unnoticed.
+	if (fstatSync(process.stdout.fd).isFile()) {
+		writeFileSync(process.stdout.fd, text);
+		return;
+	}
+
+	return new Promise((resolve, reject) => {
+		process.stdout.write(text, error => {
+			if (error) {
+				reject(error);
+			} else {
+				resolve();
+			}
+		});
 	});
 }
 
@@ -39,25 +53,35 @@ function * inChunks(pieces: Iterable<string>): Generator<string> {
 
 async function print(pieces: Iterable<string>): Promise<void> {
 	for (const chunk of inChunks(pieces)) {
-		// eslint-disable-next-line no-await-in-loop -- Waiting for each chunk keeps memory level.
-		const error = await write(chunk);
-		if (error?.code === 'EPIPE') {
-			// The reader, such as head, has all that it wants.
-			return;
-		}
+		try {
+			// eslint-disable-next-line no-await-in-loop -- Waiting for each chunk keeps memory level.
+			await write(chunk);
+		} catch (error) {
+			if ((error as NodeJS.ErrnoException).code === 'EPIPE') {
+				// The reader, such as head, has all that it wants.
+				return;
+			}
 
-		if (error) {
-			throw new InputError(`The output could not be written: ${error.code === 'ENOSPC' ? 'the disk is full' : error.message}.`);
+			throw writeError('The output', error as NodeJS.ErrnoException);
 		}
 	}
 }
 
 export function processContext(): Context {
 	// A failed write is also an event, which would otherwise end the process with a stack trace.
-	process.stdout.on('error', () => undefined);
+	for (const stream of [process.stdout, process.stderr]) {
+		stream.on('error', () => undefined);
+	}
+
 	const isTerminal = Boolean(process.stdout.isTTY) && process.env.TERM !== 'dumb';
 	return {
-		folder: process.cwd(),
+		get folder() {
+			try {
+				return process.cwd();
+			} catch {
+				throw new InputError('The working folder no longer exists.');
+			}
+		},
 		isInteractive: isTerminal && Boolean(process.stdin.isTTY),
 		hasColour: isTerminal && !process.env.NO_COLOR,
 		print,

@@ -17,15 +17,17 @@ function groupLines(group: FlagGroup): string[] {
 }
 
 export function helpFor(command: Command): string {
-	const shown = command === defaultCommand ? [defaultCommand, ...commands.values()] : [command];
+	const others = command === defaultCommand ? [...commands.values()] : [];
+	const examples = [...command.examples, ...others.map(({examples}) => examples[0]!)];
 	return [
 		'A flight simulator for Ansible rolling updates. It runs nothing on any host.',
 		'',
 		'Examples',
-		...shown.flatMap(({examples}) => examples.flatMap(([about, line]) => [`  # ${about}`, `  rollscope ${line}`.trimEnd()])),
+		...examples.flatMap(([about, line]) => [`  # ${about}`, `  rollscope ${line}`.trimEnd()]),
 		'',
 		'Usage',
-		...table(shown.map(({usage, summary}) => [`rollscope ${usage}`, summary])),
+		...table([command, ...others].map(({usage, summary}) => [`rollscope ${usage}`, summary])),
+		...others.length > 0 ? ['  Each command has its own --help, with more examples and its flags.'] : [],
 		...[...command.flags, generalFlags].flatMap(group => groupLines(group)),
 		'',
 	].join('\n');

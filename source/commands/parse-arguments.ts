@@ -13,8 +13,11 @@ export type Arguments = {
 
 type Flags = ReadonlyMap<string, Flag>;
 
+/** A hint for a flag that this command lacks. */
+type Elsewhere = (word: string) => string | undefined;
+
 /** A long flag may be cut short while it stays unambiguous, as in `--extra-var` and `--tag`. */
-function longFlag(word: string, flags: Flags): string {
+function longFlag(word: string, flags: Flags, elsewhere: Elsewhere): string {
 	const spellings = [...flags].flatMap(([name, {aliases = []}]) => [name, ...aliases].map(spelling => ({name, spelling})));
 	const exact = spellings.filter(({spelling}) => spelling === word);
 	const names = new Set((exact.length > 0 ? exact : spellings.filter(({spelling}) => spelling.startsWith(word))).map(({name}) => `--${name}`));
@@ -23,24 +26,29 @@ function longFlag(word: string, flags: Flags): string {
 	}
 
 	if (names.size === 0) {
-		throw usageError(`There is no flag --${word}.`, didYouMean(`--${word}`, [...flags.keys()].map(name => `--${name}`)) ?? 'See rollscope --help.');
+		throw usageError(`There is no flag --${word}.`, elsewhere(`--${word}`) ?? didYouMean(`--${word}`, [...flags.keys()].map(name => `--${name}`)) ?? 'See rollscope --help.');
 	}
 
 	return [...names][0]!.slice(2);
 }
 
 /** The flags in one word, the last with any value that is joined to it: `--limit=web`, `-vvv`, `-bi hosts`, `-eport=80`. */
-function flagsIn(word: string, flags: Flags): Array<{name: string; joined?: string}> {
+function flagsIn(word: string, flags: Flags, elsewhere: Elsewhere): Array<{name: string; joined?: string}> {
 	if (word.startsWith('--')) {
 		const [name, ...rest] = word.slice(2).split('=');
-		return [{name: longFlag(name!, flags), joined: rest.length > 0 ? rest.join('=') : undefined}];
+		return [{name: longFlag(name!, flags, elsewhere), joined: rest.length > 0 ? rest.join('=') : undefined}];
+	}
+
+	// ansible-playbook would read -check as a connection named "heck".
+	if (flags.has(word.slice(1))) {
+		throw usageError(`There is no flag ${word}.`, `Did you mean "-${word}"?`);
 	}
 
 	const found = [];
 	for (let index = 1; index < word.length; index++) {
 		const name = [...flags].find(([, {short}]) => short === word[index])?.[0];
 		if (!name) {
-			throw usageError(`There is no flag -${word[index]}.`, flags.has(word.slice(1)) ? `Did you mean "-${word}"?` : 'See rollscope --help.');
+			throw usageError(`There is no flag -${word[index]}.`, elsewhere(`-${word[index]}`) ?? 'See rollscope --help.');
 		}
 
 		if (flags.get(name)!.value) {
@@ -54,7 +62,7 @@ function flagsIn(word: string, flags: Flags): Array<{name: string; joined?: stri
 }
 
 /** Rewrites the spellings that ansible-playbook accepts and meow does not, so that a pasted line works. */
-function spellOut(argv: readonly string[], flags: Flags): string[] {
+function spellOut(argv: readonly string[], flags: Flags, elsewhere: Elsewhere): string[] {
 	const words = [...argv];
 	const spelled: string[] = [];
 	const positionals: string[] = [];
@@ -64,7 +72,7 @@ function spellOut(argv: readonly string[], flags: Flags): string[] {
 			continue;
 		}
 
-		for (const {name, joined} of flagsIn(word, flags)) {
+		for (const {name, joined} of flagsIn(word, flags, elsewhere)) {
 			const {value: form} = flags.get(name)!;
 			const value = form && (joined ?? (/^--?[a-z][\w-]*$/i.test(words[0] ?? '') ? undefined : words.shift()));
 			if (form ? value === undefined : joined !== undefined) {
@@ -81,9 +89,9 @@ function spellOut(argv: readonly string[], flags: Flags): string[] {
 
 const camelCase = (name: string) => name.replaceAll(/-./g, part => part[1]!.toUpperCase());
 
-export function parseArguments(argv: readonly string[], groups: readonly FlagGroup[]): Arguments {
+export function parseArguments(argv: readonly string[], groups: readonly FlagGroup[], elsewhere: Elsewhere = () => undefined): Arguments {
 	const known = new Map([...groups, generalFlags].flatMap(group => Object.entries(group.flags)));
-	const spelled = spellOut(argv, known);
+	const spelled = spellOut(argv, known, elsewhere);
 	const used = [...known].filter(([name]) => spelled.some(word => word.split('=', 1)[0] === `--${name}`));
 	const {input, flags} = meow({
 		importMeta: import.meta,

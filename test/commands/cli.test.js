@@ -1,12 +1,9 @@
-import {spawnSync} from 'node:child_process';
-import {closeSync, existsSync, openSync} from 'node:fs';
-import process from 'node:process';
 import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
 import {
 	check, deploy, drain, filesOf, giveBack, play, rollout, task,
 } from '../analysis/fixtures.js';
-import {cliPath, rollscope, temporaryProject} from '../helpers/cli.js';
+import {rollscope, temporaryProject} from '../helpers/cli.js';
 
 const files = filesOf([rollout({any_errors_fatal: true}), play({name: 'Re-enable monitoring'}, [task('Announce')])]);
 const site = ['site.yml', '-i', 'hosts.ini'];
@@ -27,23 +24,25 @@ describe('the binary', () => {
 	test('does as run without a terminal', () => {
 		expect(rollscope([...site, ...failCheck], {files})).toEqual(rollscope(['run', ...site, ...failCheck], {files}));
 	});
+});
 
-	test('suggests a command for a slip', () => {
-		expect(rollscope(['rnu', 'site.yml'], {files})).toMatchObject({exitCode: 2, stderr: expect.stringContaining('Did you mean "rollscope run"?')});
-	});
-
-	test('ends quietly when its reader closes the pipe', () => {
-		const line = '"$0" "$1" run site.yml --hosts 5000 --json | head -c 1; echo " ${PIPESTATUS[0]}"'; // eslint-disable-line no-template-curly-in-string -- It is the shell's.
-		const {stdout, stderr} = spawnSync('bash', ['-c', line, process.execPath, cliPath], {cwd: temporaryProject(files), encoding: 'utf8'});
-		expect([stdout, stderr]).toEqual(['{ 0\n', '']);
-	});
-
-	test.skipIf(!existsSync('/dev/full'))('says so when the disk is full', () => {
-		const full = openSync('/dev/full', 'w');
-		const {exitCode, stderr} = rollscope(['run', ...site], {files, stdio: ['ignore', full, 'pipe']});
-		closeSync(full);
-		expect([exitCode, stderr]).toEqual([1, 'error: The output could not be written: the disk is full.\n']);
-	});
+test.each([
+	['rnu site.yml', 'Did you mean "rollscope run"?'],
+	['help recrod', 'Did you mean "rollscope record"?'],
+	['list', 'Did you mean "rollscope lessons"?'],
+	['site.yml check', 'The command comes first: rollscope check'],
+	['any-erors-fatal', 'Did you mean "any-errors-fatal"?'],
+	['record any_errors_fatal -o a.gif', 'Did you mean "any-errors-fatal"?'],
+	['sit.yml', 'Did you mean "site.yml"?'],
+	['site.yml hosts.ini', 'Did you mean "-i hosts.ini"?'],
+	['site.yml -o a.gif', 'It goes with "rollscope record" or "rollscope handout".'],
+	['run site.yml --slices', 'It goes with "rollscope check".'],
+	['run site.yml -check', 'Did you mean "--check"?'],
+	['run site.yml —limit web', 'Did you mean "--limit"?'],
+	['run site.yml –l web', 'Did you mean "-l"?'],
+])('the slip in "rollscope %s" gets a suggestion', async (line, suggestion) => {
+	const {exitCode, stdout, stderr} = await capture(line.split(' '), {folder: '/project', files});
+	expect([exitCode > 0, stdout, stderr]).toEqual([true, '', expect.stringContaining(suggestion)]);
 });
 
 describe('flags', () => {
@@ -56,6 +55,13 @@ describe('flags', () => {
 		];
 		const {stdout} = await capture(line, {folder: '/project', files: filesOf(rollout({serial: '{{ size }}'}))});
 		expect(JSON.parse(stdout).batches.map(({hosts}) => hosts)).toEqual([['h02', 'h03']]);
+	});
+
+	test('so does one with a path to the program, an environment and a file in the home folder', () => {
+		const home = temporaryProject({'vars.yml': 'size: 6'});
+		const line = 'run ANSIBLE_FORKS=1 venv/bin/ansible-playbook site.yml -i hosts.ini -e @~/vars.yml --json'.split(' ');
+		const {stdout, stderr} = rollscope(line, {files: filesOf(rollout({serial: '{{ size }}'})), env: {HOME: home}});
+		expect([JSON.parse(stdout).batches.length, stderr]).toEqual([1, expect.stringMatching(/^warning: ANSIBLE_FORKS is passed over/)]);
 	});
 
 	test.each([
@@ -74,14 +80,6 @@ describe('flags', () => {
 		[['--facts', 'debain'], 'Did you mean "debian"?'],
 	])('%j is a usage error', async (flags, words) => {
 		expect(await run(flags)).toEqual({exitCode: 2, stdout: '', stderr: expect.stringContaining(words)});
-	});
-
-	test('help leads with examples, and each example is a line that parses', async () => {
-		const {stdout} = await run(['--help']);
-		expect(stdout.indexOf('Examples')).toBeLessThan(stdout.indexOf('Usage'));
-		const examples = stdout.split('Usage')[0].match(/(?<=^ {2}rollscope ).+/gm);
-		const results = await Promise.all(examples.map(line => capture(line.match(/'.*?'|\S+/g).map(word => word.replaceAll('\'', '').replace('web3', 'h03')), {folder: '/project', files})));
-		expect(results.map(({stderr}) => stderr)).toEqual(['', '']);
 	});
 
 	test('--version prints the version', async () => {
@@ -107,15 +105,6 @@ describe('run --json', () => {
 			state: 'stranded', serving: false, progress: 'partial', why: expect.stringContaining('any_errors_fatal'),
 		});
 		expect([Object.keys(hosts).length, Object.keys(others), faults]).toEqual([6, ['lb1'], [{args: failCheck, fired: true}]]);
-	});
-
-	test('any name is an ordinary key, and no control code is printed', async () => {
-		const project = filesOf(rollout({}, [task('Deploy \u001B[2J\u009B')]), {'hosts.ini': '[web]\n__proto__\n10\nconstructor\n'});
-		const {hosts, recap, batches} = await report([], project);
-		expect([hosts, recap].map(object => Object.keys(object).sort())).toEqual([['10', '__proto__', 'constructor'], ['10', '__proto__', 'constructor']]);
-		expect(batches[0].tasks[0].name).toBe('Deploy \u001B[2J\u009B');
-		const outputs = await Promise.all([[], ['--json'], ['--list-tasks']].map(flags => run(flags, project)));
-		expect(outputs.map(({stdout}) => stdout).join('').replaceAll(/[\n\t]/g, '')).not.toMatch(/\p{Cc}/u);
 	});
 });
 

@@ -23,6 +23,13 @@ export function temporaryProject(files = {}) {
 	return folder;
 }
 
+/** Runs a script in bash, in which `rollscope` is the bundled binary. */
+export function inShell(script, folder) {
+	const lines = ['node=$1 cli=$2', 'rollscope() { "$node" "$cli" "$@"; }', script];
+	const {status, stdout, stderr} = spawnSync('bash', ['-c', lines.join('\n'), 'bash', process.execPath, cliPath], {cwd: folder, encoding: 'utf8', maxBuffer: Infinity});
+	return {exitCode: status, stdout, stderr};
+}
+
 /** Runs the bundled binary with no terminal, in `folder` or in a project made of `files`. */
 export function rollscope(args, {files, folder = temporaryProject(files), ...options} = {}) {
 	const {status, stdout, stderr} = spawnSync(process.execPath, [cliPath, ...args], {
