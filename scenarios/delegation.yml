@@ -57,8 +57,8 @@ beats:
     highlight: lb1
 
   - ask: >-
-      The web hosts have `port=8080`, and lb1 has `port=443`. What does this task print in batch 1,
-      where h01 and h02 are?
+      The web hosts have `port=8080`, and lb1 has `port=443`. Batch 1 is h01 and h02. What does this
+      task print?
     show: source
     lines: Show the port
     answer: {printed: Show the port}

@@ -81,9 +81,8 @@ beats:
       to: h03@Stop after 23:00
       highlight: [h03, h04]
       say: >-
-        That `always` always runs is a myth. Recorded on ansible-core 2.20.3: `end_play`,
-        `end_batch` and `end_host` all skip it. Two hosts are stranded for the night, and no task
-        has failed.
+        That is a myth. Recorded on ansible-core 2.20.3: `end_play`, `end_batch` and `end_host` all
+        skip `always`. Two hosts are stranded for the night, and no task has failed.
       expect: {stranded: [h03, h04], exit_code: 0}
 
   - say: >-

@@ -57,7 +57,7 @@ expect:
 beats:
   - say: >-
       Eight hosts go in batches of four, with a failure budget of 25%. A second play records the
-      release. The meter just above this text shows how much of the budget the batch has used.
+      release. Watch the meter named "failure budget": it shows how much of the batch has failed.
     change: {faults: []}
     lines: [serial, max_fail_percentage]
 

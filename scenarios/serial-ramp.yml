@@ -52,14 +52,8 @@ expect:
 
 beats:
   - say: >-
-      A real playbook is spread over files. This one includes the drain and the return, and imports
-      a role between them. Every batch runs all three, wherever they are written.
-    show: source
-    lines: [Take it out, Put it back]
-
-  - say: >-
-      Ten hosts, and `serial: 3`. That makes three batches of three, and one more for the host that
-      is left over.
+      How many hosts should go at once? Start with ten hosts and `serial: 3`. That makes three
+      batches of three, and one more for the host that is left over.
     change: {set: {serial: 3}}
     to: end
     expect: {batch_sizes: [3, 3, 3, 1]}
@@ -87,6 +81,12 @@ beats:
     reset: true
     lines: serial
 
+  - say: >-
+      The ramp belongs to the play, not to a file. This play includes its drain and its return, and
+      imports a role between them. Every batch runs all three.
+    show: source
+    lines: [Take it out, Put it back]
+
   - ask: The ramp is quick, with only three batches. How many hosts are serving at its worst moment?
     answer: lowest_serving
     reveal:
@@ -104,7 +104,6 @@ beats:
       faults:
         - fail: web@Health check
     to: end
-    highlight: h01
     expect: {failed: [h01], pending: 9, stopped: true}
 
   - takeaway: >-
