@@ -6,10 +6,10 @@ import {itemsOnShow, type Menu, type Prompt} from '../session/overlay.js';
 import {largest} from './largest.js';
 import {Panel} from './panel.js';
 import {
-	rowsOf, type Scene, type Sheet, type Size,
+	lazyRows, rowsOf, type Scene, type Sheet, type Size,
 } from './sheet.js';
 import {
-	bold, fit, muted, restyle, span, type Line,
+	bold, cursor, fit, muted, restyle, span, type Line,
 } from './text/line.js';
 import {limitLines, wrap} from './text/wrap.js';
 
@@ -44,7 +44,7 @@ function menuSheet(menu: Menu, width: number): Sheet {
 		const {label, detail = ''} = items[index]!;
 		const isCurrent = index === menu.cursor;
 		const number = menu.isSearchable ? [] : [span(index < 9 ? `${index + 1} ` : '  ', 'faint')];
-		const left = [bold(isCurrent ? '► ' : '  ', 'accent'), ...number, {text: label, isBold: isCurrent}];
+		const left = [cursor(isCurrent), ...number, {text: label, isBold: isCurrent}];
 		const room = width - labelWidth - 2;
 		// A place is told by its end.
 		const right = /:\d+$/.test(detail) && detail.length > room ? `…${detail.slice(1 - room)}` : detail;
@@ -56,7 +56,7 @@ function menuSheet(menu: Menu, width: number): Sheet {
 		title: menu.title,
 		head: [...menu.help ? limitLines(wrap([muted(menu.help)], width), width, 3) : [], ...menu.isSearchable ? [field(menu.text, width, ' type to filter')] : []],
 		focus: menu.cursor,
-		...items.length === 0 ? rowsOf([[muted('  Nothing matches.')]]) : {length: items.length, rows: (top, count) => Array.from({length: count}, (_, row) => draw(top + row))},
+		...items.length === 0 ? rowsOf([[muted('  Nothing matches.')]]) : lazyRows(items.length, draw),
 	};
 }
 

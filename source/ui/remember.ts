@@ -2,7 +2,8 @@
 export function remember<Arguments extends readonly unknown[], Result>(make: (...inputs: Arguments) => Result, most = 1): (...inputs: Arguments) => Result {
 	let kept: Array<{inputs: Arguments; result: Result}> = [];
 	return (...inputs) => {
-		const entry = kept.find(each => each.inputs.length === inputs.length && each.inputs.every((input, index) => input === inputs[index])) ?? {inputs, result: make(...inputs)};
+		const isSame = (others: Arguments) => others.length === inputs.length && others.every((other, index) => other === inputs[index]);
+		const entry = kept.find(each => isSame(each.inputs)) ?? {inputs, result: make(...inputs)};
 		kept = [entry, ...kept.filter(each => each !== entry)].slice(0, most);
 		return entry.result;
 	};

@@ -32,6 +32,10 @@ export type Pane = (scene: Scene, room: Size) => Sheet;
 
 export const rowsOf = (lines: readonly Line[]): Pick<Sheet, 'length' | 'rows'> => ({length: lines.length, rows: (top, count) => lines.slice(top, top + count)});
 
+/** Rows that are drawn one by one, as they come into sight. */
+export const lazyRows = (length: number, draw: (row: number) => Line): Pick<Sheet, 'length' | 'rows'> =>
+	({length, rows: (top, count) => Array.from({length: count}, (_, row) => draw(top + row))});
+
 /** The room inside a panel's border and padding. */
 export const inside = ({width, height}: Size): Size => ({width: width - 4, height: height - 2});
 

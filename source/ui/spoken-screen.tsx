@@ -17,7 +17,8 @@ function dialogText({session}: Scene): string[] {
 
 	const items = itemsOnShow(dialog);
 	const item = items[dialog.cursor];
-	return [dialog.title, dialog.help ?? '', dialog.text, item ? `${item.label}, ${item.detail ? `${item.detail}, ` : ''}${dialog.cursor + 1} of ${items.length}` : 'Nothing matches.'];
+	const choice = item ? [item.label, item.detail, `${dialog.cursor + 1} of ${items.length}`].filter(Boolean).join(', ') : 'Nothing matches.';
+	return [dialog.title, dialog.help ?? '', dialog.text, choice];
 }
 
 /** The text of an open page or view. The sentences tell what the grid and the charts show. */

@@ -61,7 +61,9 @@ function sideSlots(scene: Scene, size: Size): Slot[] {
 	const wanted = tasksHeight(scene, width - 4) + 2;
 	if (isTall(size)) {
 		const height = clamp(wanted, 6, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
-		return showsRecap ? [{pane: tasksPane, height}, ...endSlots(scene, width, size.height - height)] : [{pane: tasksPane, height, scrolls: true}, {pane: sourcePane}];
+		return showsRecap
+			? [{pane: tasksPane, height}, ...endSlots(scene, width, size.height - height)]
+			: [{pane: tasksPane, height, scrolls: true}, {pane: sourcePane}];
 	}
 
 	// A lesson speaks of the tasks, and opens the recap's own view when it means the recap.
@@ -117,7 +119,10 @@ export const views: Readonly<Record<ViewName, View>> = {
 	source: besideGrid(sourcePane),
 	sweep: sweepColumns,
 	timeline: () => [only(lanesPane)],
-	capacity: (_, size) => [{slots: [{pane: (scene, room) => capacityPane(scene, room, true)}, ...isTall(size) ? [{pane: hostsPane, height: Math.round(size.height * 0.45)}] : []]}],
+	capacity(_, size) {
+		const chart: Slot = {pane: (scene, room) => capacityPane(scene, room, true)};
+		return [{slots: isTall(size) ? [chart, {pane: hostsPane, height: Math.round(size.height * 0.45)}] : [chart]}];
+	},
 	output: besideGrid(outputPane),
 	compare: compareColumns,
 	recap(scene, size) {
@@ -128,7 +133,8 @@ export const views: Readonly<Record<ViewName, View>> = {
 
 /** An explanation above the playbook's lines that it rests on and, where there is room, beside the grid and the tasks. */
 function explained(pane: Pane, scene: Scene, size: Size, passage: Passage | undefined): Column[] {
-	const side = size.width >= 110 && isTall(size) ? [{width: sideWidth(size), slots: [{pane: hostsPane}, {pane: tasksPane, height: Math.round(size.height * 0.4)}]}] : [];
+	const context: Column = {width: sideWidth(size), slots: [{pane: hostsPane}, {pane: tasksPane, height: Math.round(size.height * 0.4)}]};
+	const side = size.width >= 110 && isTall(size) ? [context] : [];
 	const {head = [], length} = pane(scene, inside({...size, width: size.width - (side[0]?.width ?? 0)}));
 	const height = Math.min(head.length + length + 2, size.height - (isTall(size) ? 9 : 5));
 	return [{slots: [{pane, height, scrolls: true}, {pane: passage ? decidingPane(passage) : sourcePane}]}, ...side];

@@ -1,5 +1,5 @@
 import {assumptionsAt} from '../../analysis/assumptions.js';
-import {faultStatuses} from '../../analysis/faults.js';
+import {faultStatuses, type FaultStatus} from '../../analysis/faults.js';
 import {suggestAnswers} from '../../analysis/sentences/hints.js';
 import {explainHost} from '../../analysis/sentences/host.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
@@ -31,7 +31,8 @@ function urgentLines(scene: Scene): Line[] {
 	const {brokenSave, overlay, timeline} = scene.session;
 	const said = overlay?.kind === 'prompt' ? undefined : messageLine(scene);
 	const broken = brokenSave && noticeInBrief(brokenSave);
-	return [...broken ? [[bold('× The save does not load, so this is the last good run. ', 'failed'), span(shown(timeline, broken), 'failed')]] : [], ...said ? [said] : []];
+	const warning = broken ? [bold('× The save does not load, so this is the last good run. ', 'failed'), span(shown(timeline, broken), 'failed')] : undefined;
+	return [warning, said].filter(line => line !== undefined);
 }
 
 export function paragraphsOf(scene: Scene): Paragraph[] {
@@ -88,10 +89,17 @@ function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size):
 export function reminders({session, moment}: Scene): Line[] {
 	// A lesson's durations are slow faults, but nothing that went wrong.
 	const statuses = faultStatuses(moment).filter(({fault}) => fault.kind !== 'slow' || !session.guide);
-	const faults = (['armed', 'fired', 'never-fired'] as const).map(status => ({status, size: statuses.filter(each => each.status === status).length})).filter(({size}) => size > 0);
+	const faultsThatAre = (status: FaultStatus['status']): Line[] => {
+		const size = statuses.filter(each => each.status === status).length;
+		const text = `${count(size, 'fault')} ${status.replace('-', ' ')}`;
+		return size === 0 ? [] : [[status === 'armed' ? bold(`◆ ${text}`, 'failed') : muted(text)]];
+	};
+
 	const assumptions = assumptionsAt(moment).length;
 	return [
-		...faults.map(({status, size}) => [status === 'armed' ? bold(`◆ ${count(size, 'fault')} armed`, 'failed') : muted(`${count(size, 'fault')} ${status.replace('-', ' ')}`)]),
+		...faultsThatAre('armed'),
+		...faultsThatAre('fired'),
+		...faultsThatAre('never-fired'),
 		...moment.guardsOff().map(({name, hosts}) => [span(printable(`${name} off${hosts.length > 0 ? ` on ${count(hosts.length, 'host')}` : ''}`), 'drained')]),
 		...assumptions > 0 ? [[muted(`${count(assumptions, 'assumption')} (a)`)]] : [],
 		...session.marked.size > 0 ? [[span(`${session.marked.size} marked`, 'accent')]] : [],

@@ -5,7 +5,13 @@ import type {Arrangement} from './groups.js';
 import {layOutGrid, type GridLayout} from './layout.js';
 
 /** A layout, and what is left out at the start and the end of every name to make it fit. */
-export type Grid = {readonly layout: GridLayout & {readonly mostZoom: number}; readonly start: string; readonly end: string; readonly nameWidth: number; readonly hasFullLabels: boolean};
+export type Grid = {
+	readonly layout: GridLayout & {readonly mostZoom: number};
+	readonly start: string;
+	readonly end: string;
+	readonly nameWidth: number;
+	readonly hasFullLabels: boolean;
+};
 
 const longestName = 28;
 const longestLabel = 14;

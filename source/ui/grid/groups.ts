@@ -57,8 +57,10 @@ function withRest(groups: readonly Group[], fleet: readonly Host[], label: strin
 	return [...claimed, {label, shortLabel: label, hosts: [...unplaced]}];
 }
 
-const byBatch = remember((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) =>
-	arrange(withRest((batches ?? []).map((hosts, index) => ({label: `batch ${index + 1}`, shortLabel: String(index + 1), hosts})), fleet, batches ? 'rest' : 'all')), 3);
+const byBatch = remember((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) => {
+	const groups = (batches ?? []).map((hosts, index) => ({label: `batch ${index + 1}`, shortLabel: String(index + 1), hosts}));
+	return arrange(withRest(groups, fleet, batches ? 'rest' : 'all'));
+}, 3);
 
 /** A host is shown once, in the smallest group that has it. */
 const byGroup = remember((fleet: readonly Host[], inventory: Inventory) => {

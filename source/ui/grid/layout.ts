@@ -43,7 +43,8 @@ function place(plan: Plan, sizes: readonly number[], room: Size): GridLayout {
 	const runs = runsOf(plan, sizes);
 	const columnWidth = Math.floor((room.width + groupGap) / across);
 	const count = Math.ceil(runs.length / across);
-	const rowsOfRuns = Array.from({length: count}, (_, row) => runs.slice(row * across, (row + 1) * across).map((run, column) => ({...run, x: (column * columnWidth) + labelWidth})));
+	const placed = runs.map((run, index) => ({...run, x: ((index % across) * columnWidth) + labelWidth}));
+	const rowsOfRuns = Array.from({length: count}, (_, row) => placed.slice(row * across, (row + 1) * across));
 	const breaks = rowsOfRuns.filter(row => row[0]!.opens).length - 1;
 	const isBroken = breaksGroups(plan, sizes);
 	const wantsGap = cell.kind === 'tile' ? isBroken : !plan.flows;

@@ -32,7 +32,8 @@ export function othersRow(scene: Scene, width: number): Line {
 		const isWell = state === 'pending' || state === 'in-service';
 		const [open = ' ', close = ' '] = host === session.selected ? '[]' : '';
 		const name = {text: ` ${printable(host.name)}`, tone: isWell ? undefined : state, isUnderlined: armed.has(host)};
-		return [bold(open), isWell ? muted('◇') : glyphOf(state), session.marked.has(host) || session.guide?.hosts?.has(host.name) ? {text: name.text, fill: 'accent'} : name, bold(close)];
+		const isMarked = session.marked.has(host) || session.guide?.hosts?.has(host.name);
+		return [bold(open), isWell ? muted('◇') : glyphOf(state), isMarked ? {text: name.text, fill: 'accent'} : name, bold(close)];
 	});
 	return [label, ...cells, shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0)];
 }

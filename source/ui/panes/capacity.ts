@@ -64,7 +64,8 @@ function batchAxis(scene: Scene, {known}: Extent, columnOf: (position: number) =
 	const stride = Math.ceil(planned / width);
 	const running = runningGroup(scene);
 	const marks = timeline.simulation.batches
-		.filter(({firstStep, play, number}) => planned > 1 && (number % stride === 0 || number === running) && firstStep + 1 < known && play.index === rollout?.index)
+		.filter(({firstStep, play}) => planned > 1 && play.index === rollout?.index && firstStep + 1 < known)
+		.filter(({number}) => number % stride === 0 || number === running)
 		.map(({firstStep, number}) => ({at: columnOf(firstStep + 1), number}));
 	const hasWords = planned * 10 < width && marks.every(({at}, index) => (marks[index + 1]?.at ?? width) - at > 8);
 	const labelled = marks.sort((a, b) => Number(b.number === running) - Number(a.number === running)).map(({at, number}) => {

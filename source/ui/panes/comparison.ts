@@ -46,7 +46,10 @@ function endOf(scene: Scene, side: Side): Scene {
 }
 
 export const endGridPane = (side: Side): Pane => (scene, room) => ({
-	...hostsPane(endOf(scene, side), room, side === 'After' ? comparisonIn(scene).names : new Set()), title: `${side}, at the end`, neighbour: undefined, mostZoom: undefined,
+	...hostsPane(endOf(scene, side), room, side === 'After' ? comparisonIn(scene).names : new Set()),
+	title: `${side}, at the end`,
+	neighbour: undefined,
+	mostZoom: undefined,
 });
 
 export const endCapacityPane = (side: Side): Pane => (scene, room) => capacityPane(endOf(scene, side), room, true);

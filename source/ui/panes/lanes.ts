@@ -8,7 +8,7 @@ import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, join, muted, separator, space, span, type Line,
+	cursor, fit, join, muted, separator, space, span, type Line,
 } from '../text/line.js';
 import {ruler} from '../text/ruler.js';
 import {middleOf, thicken} from '../text/thicken.js';
@@ -76,13 +76,14 @@ export function lanesPane(scene: Scene, room: Size): Sheet {
 
 	const lines = hosts.flatMap((host, lane) => {
 		const isSelected = host === selected;
-		const name = [bold(isSelected ? '► ' : '  ', 'accent'), glyphOf(moment.stateOf(host)), {text: ` ${printable(host.name)}`, isBold: isSelected}];
+		const name = [cursor(isSelected), glyphOf(moment.stateOf(host)), {text: ` ${printable(host.name)}`, isBold: isSelected}];
 		return thicken(drawLane(scene, lanes[lane]!, scale, pitch === 1), pitch, theme)
 			.map((cells, row): Line => [...fit(row === middleOf(pitch) ? name : [], nameWidth - 1), space(1), ...withNow(cells)]);
 	}).slice(0, height);
 	const margin = Array.from({length: (height - lines.length) / 2}, (): Line => []);
+	const page = `hosts ${formatNumber(top + 1)} to ${formatNumber(top + hosts.length)} of ${formatNumber(order.length)}`;
 	return {
-		title: order.length > height ? `Timeline, hosts ${formatNumber(top + 1)} to ${formatNumber(top + hosts.length)} of ${formatNumber(order.length)}` : 'Timeline',
+		title: order.length > height ? `Timeline, ${page}` : 'Timeline',
 		note: [muted(moment.batch?.play.strategy ?? 'linear'), separator, muted(count(timeline.setup.options.forks ?? timeline.project.config.forks, 'fork'))],
 		footnote: join([...theme.hasColour ? colourKey : [], [span('─', 'faint'), muted(' waiting')]], space(2)),
 		mostZoom: scale.mostZoom,

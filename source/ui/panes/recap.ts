@@ -5,16 +5,17 @@ import type {Timeline} from '../../analysis/timeline.js';
 import {printable} from '../../base/printable.js';
 import type {Recap} from '../../engine/steps.js';
 import {viewNames} from '../../session/session.js';
+import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, muted, span, widthOf, type Line,
+	fit, muted, span, widthOf, type Line,
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
-import {stateGlyphs, statusTones, type Tone} from '../theme.js';
+import {statusTones, type Tone} from '../theme.js';
 
 type Column = typeof recapColumns[number];
 
@@ -35,7 +36,11 @@ export function recapPane({moment}: Scene, {width}: Size): Sheet {
 	const {rows, used, nameWidth, firstTrouble} = tableOf(moment);
 	const cellWidth = (column: Column) => Math.max(3, column.length) + 1;
 	const widthFor = (columns: readonly Column[]) => columns.reduce((sum, column) => sum + cellWidth(column), 0);
-	const choices = [recapColumns, recapColumns.filter((column, index) => index < 4 || used.has(column)), recapColumns.filter(column => column === 'failed' || used.has(column))];
+	const choices = [
+		recapColumns,
+		recapColumns.filter((column, index) => index < 4 || used.has(column)),
+		recapColumns.filter(column => column === 'failed' || used.has(column)),
+	];
 	const columns = choices.find(choice => nameWidth + widthFor(choice) <= width) ?? choices[2]!.filter(column => ['ok', 'unreachable', 'failed'].includes(column));
 	const firstWidth = Math.max(4, Math.min(nameWidth + 2, width - widthFor(columns)));
 	const extra = Math.max(0, Math.min(3, Math.floor((width - firstWidth - widthFor(columns)) / columns.length)));
@@ -54,10 +59,10 @@ export function recapPane({moment}: Scene, {width}: Size): Sheet {
 }
 
 const bullets: Partial<Record<Hidden['kind'], Line>> = {
-	stranded: [bold(stateGlyphs.stranded, 'stranded')],
-	'left-out': [bold(stateGlyphs.failed, 'failed')],
-	'failed-serving': [bold(stateGlyphs.failed, 'failed')],
-	unreached: [bold(stateGlyphs.pending, 'pending')],
+	stranded: [glyphOf('stranded')],
+	'left-out': [glyphOf('failed')],
+	'failed-serving': [glyphOf('failed')],
+	unreached: [glyphOf('pending')],
 };
 
 /** Where not all fit, these get what room the others leave, in this order: the grid and the reminders show them too. */
@@ -66,9 +71,10 @@ const minor: ReadonlyArray<Hidden['kind']> = ['unreached', 'failed-serving', 'pl
 const hiddenItems = remember((timeline: Timeline, width: number) =>
 	whatRecapHides(timeline).map(({kind, text}) => ({kind, lines: wrap([...bullets[kind] ?? [span('◆', 'drained')], span(` ${text}`)], width, 2)})));
 
-const allIsWell = (width: number) => wrap([span(`${stateGlyphs['in-service']} `, 'in-service'), span('Nothing: every host got the whole rollout, and is in service.')], width, 2);
+const allIsWell = (width: number) => wrap([glyphOf('in-service'), span(' Nothing: every host got the whole rollout, and is in service.')], width, 2);
 
-export const hiddenHeight = (timeline: Timeline, width: number): number => Math.max(hiddenItems(timeline, width).flatMap(({lines}) => lines).length, allIsWell(width).length);
+export const hiddenHeight = (timeline: Timeline, width: number): number =>
+	Math.max(hiddenItems(timeline, width).flatMap(({lines}) => lines).length, allIsWell(width).length);
 
 export function hiddenPane({moment, session}: Scene, {width, height}: Size): Sheet {
 	const title = 'What the recap hides';

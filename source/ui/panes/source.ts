@@ -2,7 +2,7 @@ import {formatPosition, type Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {shown} from '../../session/task-label.js';
 import {
-	rowsOf, type Scene, type Sheet, type Size,
+	lazyRows, rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
 	fit, muted, restyle, span, widthOf, type Line,
@@ -26,7 +26,8 @@ function highlight(text: string): Line {
 export function passageSheet({moment: {timeline}}: Scene, {width, height}: Size, {at, lastLine = at.line}: Passage, title = 'Source'): Sheet {
 	const lines = maskedLines(timeline.project, at.file);
 	const gutter = String(lines.length).length;
-	const margin = (number: number, isPointedAt: boolean) => span(`${number === at.line ? '►' : ' '} ${String(number || '').padStart(gutter)} `, isPointedAt ? 'accent' : 'faint');
+	const margin = (number: number, isPointedAt: boolean) =>
+		span(`${number === at.line ? '►' : ' '} ${String(number || '').padStart(gutter)} `, isPointedAt ? 'accent' : 'faint');
 	const code = (number: number) => highlight(shown(timeline, (lines[number - 1] ?? '').slice(0, 2000)));
 	// Only the lines pointed at are wrapped. The others are there for their shape.
 	const passage = Array.from({length: Math.min(lastLine, lines.length) - at.line + 1}, (_, index) => at.line + index).flatMap(number =>
@@ -43,9 +44,8 @@ export function passageSheet({moment: {timeline}}: Scene, {width, height}: Size,
 	return {
 		title,
 		note: [muted(place.length > room ? `…${place.slice(1 - room)}` : place)],
-		length: lines.length + added,
 		focus: at.line - 1 + Math.floor((Math.min(passage.length, height) - 1) / 2),
-		rows: (top, count) => Array.from({length: count}, (_, row) => draw(top + row)),
+		...lazyRows(lines.length + added, draw),
 	};
 }
 

@@ -12,7 +12,7 @@ import {
 	rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
+	bold, cursor, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
 import {
@@ -51,7 +51,7 @@ function findingBlocks(findings: readonly Finding[], {width, height}: Size): Lin
 }
 
 export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
-	const {check: {findings, isFinished, healthy, progress}, finding: chosen, cursor} = sweepViewOf(session);
+	const {check: {findings, isFinished, healthy, progress}, finding: chosen, cursor: {finding: last}} = sweepViewOf(session);
 	if (!isFinished) {
 		const bar = meter([{value: progress.done, tone: 'accent'}], Math.max(progress.total, 1), Math.min(width, 30));
 		return {title: 'Findings', ...rowsOf(centred([[muted('Trying every fault…')], bar], {width, height}))};
@@ -64,11 +64,11 @@ export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
 	}
 
 	const blocks = findingBlocks(findings, {width: width - 2, height}).map((lines, place) => findings[place] === chosen
-		? lines.map((line, index) => restyle([bold(index === 0 ? '► ' : '  ', 'accent'), ...line], {fill: 'surface'}))
+		? lines.map((line, index) => restyle([cursor(index === 0), ...line], {fill: 'surface'}))
 		: lines.map(line => [space(2), ...line]));
 	const stack = (some: Line[][]) => spaced(blocks).length <= height ? spaced(some) : some.flat();
 	return {
-		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(stack(blocks)), focus: stack(blocks.slice(0, cursor.finding)).length,
+		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(stack(blocks)), focus: stack(blocks.slice(0, last)).length,
 	};
 }
 
@@ -114,8 +114,9 @@ export function sweepSentences({session}: Scene): Line[] {
 	const {worst, verdict} = damage;
 	const harms = verdict.map(({kind, count: hosts}) => [kindLabel(kind), span(hosts > 0 ? ` ${count(hosts, 'host')}` : '')]);
 	const title = findingIn(view)?.title;
+	const premise = `if ${describeHit(check.healthy, worst)}`;
 	return [
-		[bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `), span(`if ${describeHit(check.healthy, worst)}${harms.length > 0 ? ':' : ', no harm comes of it.'}`)],
+		[bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `), span(harms.length > 0 ? `${premise}:` : `${premise}, no harm comes of it.`)],
 		...harms.length > 0 ? [join(harms)] : [],
 		...title ? [[muted(printable(`Why: ${title}.`))]] : [],
 		...caveats,

@@ -12,7 +12,7 @@ import {shown} from '../../session/task-label.js';
 import {largest} from '../largest.js';
 import type {Scene, Sheet, Size} from '../sheet.js';
 import {
-	bold, firstThatFits, fit, muted, restyle, space, span, widthOf, type Line, type Span,
+	bold, cursor, firstThatFits, fit, muted, restyle, space, span, widthOf, type Line, type Span,
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
 import {thicken} from '../text/thicken.js';
@@ -88,7 +88,8 @@ const inColumns = ({columns, side}: Measures, draw: (side: Cell['side'], column:
 function playRow({session}: Scene, {step: {batch: {play}}}: MapRow, measures: Measures): Line {
 	const size = batchesPerColumn(play);
 	const total = play.batches.length;
-	const numberAt = (column: number) => fit(column * size < total && total > 1 ? [muted(`${measures.cell > 10 ? 'batch ' : ''}${(column * size) + 1}`)] : [], bodyOf(measures), 'centre');
+	const word = measures.cell > 10 ? 'batch ' : '';
+	const numberAt = (column: number) => fit(column * size < total && total > 1 ? [muted(`${word}${(column * size) + 1}`)] : [], bodyOf(measures), 'centre');
 	const ruler = String(total).length < measures.cell || total === 1
 		? inColumns(measures, (_, column) => fit(numberAt(column), measures.cell))
 		: mapSides.flatMap(() => [space(gap), ...fit([muted(`1 to ${formatNumber(total)}`)], measures.side)]);
@@ -102,11 +103,15 @@ function taskRow({session}: Scene, view: SweepView, {row: {step, cells}, index}:
 		const cell = cells.find(cell => cell.side === side && cell.column === column);
 		return cell ? drawCell(cell, view, measures) : [space(measures.cell)];
 	});
-	return [...fit([bold(isChosen ? '► ' : '  ', 'accent'), {text: name, isBold: isChosen}], measures.label), ...grid];
+	return [...fit([cursor(isChosen), {text: name, isBold: isChosen}], measures.label), ...grid];
 }
 
 function progressNote({check}: SweepView): Line {
 	const {done, total} = check.progress;
+	if (!check.sweep) {
+		return [muted('simulating the healthy run…')];
+	}
+
 	return check.isFinished
 		? [muted(`${formatNumber(total)} faults`)]
 		: [...meter([{value: done, tone: 'accent'}], Math.max(total, 1), 10), muted(` ${formatNumber(done)} of ${formatNumber(total)}`)];

@@ -6,10 +6,10 @@ import {isInjected} from '../../session/aim.js';
 import {armedFaults} from '../../session/inject.js';
 import {shown} from '../../session/task-label.js';
 import {
-	rowsOf, type Scene, type Sheet, type Size,
+	lazyRows, rowsOf, type Scene, type Sheet, type Size,
 } from '../sheet.js';
 import {
-	bold, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
+	bold, cursor, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
@@ -59,7 +59,9 @@ function taskParts(moment: Moment, entry: Entry, index: number): Parts {
 	const step = run?.first;
 	const verb = step?.kind === 'meta' ? step.decisions.find(decision => decision.rule === 'meta')?.verb : undefined;
 	const named = (name: string): Line => [
-		bold(index === current ? '► ' : '  ', 'accent'), space(task.role ? 1 : 0), {text: shown(moment.timeline, name), tone: didNotRun(entry) ? 'muted' : undefined, isBold: index === current},
+		cursor(index === current),
+		space(task.role ? 1 : 0),
+		{text: shown(moment.timeline, name), tone: didNotRun(entry) ? 'muted' : undefined, isBold: index === current},
 	];
 	if (step && isInjected(step)) {
 		return {left: named(`meta: ${verb ?? 'noop'}`), rights: [[span('injected', 'failed')]]};
@@ -91,7 +93,8 @@ function partsOf(moment: Moment, row: Row): Parts {
 		}
 
 		case 'play': {
-			return {left: [span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], rights: row.status ? [[span(row.status, 'stranded')]] : [[span('later play', 'faint')], []]};
+			const rights = row.status ? [[span(row.status, 'stranded')]] : [[span('later play', 'faint')], []];
+			return {left: [span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], rights};
 		}
 	}
 }
@@ -147,6 +150,6 @@ export function tasksPane(scene: Scene, {width, height}: Size): Sheet {
 	const role = isLong(moment) ? moment.step?.task.role?.label : undefined;
 	const title = role === undefined ? frame.title : `Tasks of ${shown(moment.timeline, role)}`;
 	return {
-		...frame, title, focus, length: rows.length + added, rows: (top, size) => Array.from({length: size}, (_, index) => lineAt(top + index)),
+		...frame, title, focus, ...lazyRows(rows.length + added, lineAt),
 	};
 }

@@ -10,6 +10,7 @@ export const span = (text: string, tone?: Tone): Span => ({text, tone});
 export const bold = (text: string, tone?: Tone): Span => ({text, tone, isBold: true});
 export const muted = (text: string): Span => ({text, tone: 'muted'});
 export const space = (width: number): Span => ({text: ' '.repeat(Math.max(0, width))});
+export const cursor = (isHere: boolean): Span => bold(isHere ? '► ' : '  ', 'accent');
 export const separator: Span = muted(' · ');
 
 export const widthOf = (line: Line): number => line.reduce((sum, {text}) => sum + stringWidth(text), 0);
