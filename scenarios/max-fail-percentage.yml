@@ -57,7 +57,7 @@ expect:
 beats:
   - say: >-
       Eight hosts go in batches of four, with a failure budget of 25%. A second play records the
-      release. Watch the meter named "failure budget": it shows how much of the batch has failed.
+      release. Watch the budget meter on the right: it shows how much of the batch has failed.
     change: {faults: []}
     lines: [serial, max_fail_percentage]
 
