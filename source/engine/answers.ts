@@ -2,7 +2,7 @@ import {cached} from '../base/cached.js';
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import type {Task} from '../project/playbook.js';
-import type {Project} from '../project/project.js';
+import type {Host, Project} from '../project/project.js';
 import {fromJson} from '../template/convert.js';
 import type {Dict} from '../template/values.js';
 import type {Answer, Json} from './inputs.js';
@@ -15,14 +15,14 @@ import type {VariableScope} from './variables/scope.js';
 
 type Question = Pick<Assumption, 'kind' | 'at' | 'expression'>;
 
-function isFor({host: pattern}: Answer, scope: VariableScope): boolean {
+function isFor({host: pattern}: Answer, scope: VariableScope, host = scope.viewpoint.host): boolean {
 	if (pattern === undefined) {
 		return true;
 	}
 
 	// Read through the scope, so that the memo knows that the host mattered.
 	scope.get('inventory_hostname');
-	const {world, host} = scope.viewpoint;
+	const {world} = scope.viewpoint;
 	return host !== undefined && membersOf(hostsNamed(pattern, world.inventory)).has(host);
 }
 
@@ -59,8 +59,9 @@ export class Answers {
 		return answers.length === 0 ? undefined : fromJson(Object.fromEntries(answers.filter(answer => isFor(answer, scope)).flatMap(({fields}) => Object.entries(fields)))) as Dict;
 	}
 
-	facts(scope: VariableScope): Array<[string, Json]> {
-		return this.answers.flatMap((answer): Array<[string, Json]> => answer.kind === 'fact' && isFor(answer, scope) ? [[factName(answer.name), answer.value]] : []);
+	/** A delegated task finds its delegate's (found-delegated-setup). */
+	facts(scope: VariableScope, delegate?: Host): Array<[string, Json]> {
+		return this.answers.flatMap((answer): Array<[string, Json]> => answer.kind === 'fact' && isFor(answer, scope, delegate) ? [[factName(answer.name), answer.value]] : []);
 	}
 
 	#locate(answer: Answer & {kind: 'assumption'}, project: Project): void {

@@ -25,7 +25,9 @@ export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {ex
 		}
 	}
 
-	for (const host of batch.endsPlay ? [] : world.unreachable) {
+	// A play's first batch also notes those that an end_play left unnoted.
+	const unreached = batch.record.number === 0 ? world.unreachable : batch.record.hosts.filter(host => world.unreachable.has(host));
+	for (const host of batch.endsPlay ? [] : unreached) {
 		world.onceUnreachable.add(host);
 	}
 

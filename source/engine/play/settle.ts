@@ -16,7 +16,7 @@ import {enterInclude, loadIncludes, type Loaded} from './includes.js';
 import {OutcomePool} from './outcome-pool.js';
 import type {Runner} from './runner.js';
 import type {Slot} from './slot.js';
-import {applyWrites} from './writes.js';
+import {applyWrites, withChanges} from './writes.js';
 
 /** A task that some hosts have run, with what it came to on each. */
 export type Performance = {
@@ -144,20 +144,24 @@ export class Settlement {
 
 	#succeed(runner: Runner, {outcome, result, writes, notify: notifications}: Execution): Outcome {
 		const {batch, performance: {slot: {task}}} = this;
-		const changedInventory = writes && applyWrites(writes, runner.host, this.#sharers(runner).map(({host}) => host), batch);
-		// add_host and group_by learn of their change too late to notify (found-group-by-does-not-notify).
-		if (changedInventory && task.changedWhen.length === 0) {
-			this.#register(runner, result && new Map([...result as Dict, ['changed', true]]));
-			return {...outcome, status: 'changed'};
+		const changes = writes && applyWrites(writes, runner.host, this.#sharers(runner).map(({host}) => host), batch);
+		if (!changes?.includes(true) || task.changedWhen.length > 0) {
+			return outcome.status === 'changed' ? this.#notify(runner, outcome, notifications) : outcome;
 		}
 
+		this.#register(runner, result && withChanges(result as Dict, changes));
+		// add_host and group_by learn of a change too late to notify, but in time for a further item (found-looped-group-by-notifies).
+		return this.#notify(runner, {...outcome, status: 'changed'}, changes.slice(0, -1).includes(true) ? notifications : undefined);
+	}
+
+	#notify(runner: Runner, outcome: Outcome, notifications: Execution['notify']): Outcome {
 		if (!notifications) {
 			return outcome;
 		}
 
 		const key = notifications.length === 1 ? notifications[0]! : notifications.join('\n');
-		const notified = cached(this.#notified, key, () => notifiedBy(task, notifications, batch));
-		notify(runner, notifications, batch);
+		const notified = cached(this.#notified, key, () => notifiedBy(this.performance.slot.task, notifications, this.batch));
+		notify(runner, notifications, this.batch);
 		return {...outcome, notified};
 	}
 }

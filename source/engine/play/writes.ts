@@ -30,18 +30,18 @@ function setVariables({kind, variables}: Write & {kind: 'set' | 'include' | 'fac
 
 /**
 Carries out what a task on `host` asked for. `sharers` are the hosts that its variables go to: the batch, under run_once.
-Says whether the inventory changed, if the task had to do with it.
+Says of each add_host and group_by whether it changed the inventory.
 */
-export function applyWrites(writes: readonly Write[], host: Host, sharers: readonly Host[], batch: BatchState): boolean | undefined {
+export function applyWrites(writes: readonly Write[], host: Host, sharers: readonly Host[], batch: BatchState): boolean[] {
 	const {world} = batch;
 	const added: Host[] = [];
-	let changedInventory: boolean | undefined;
+	const changes: boolean[] = [];
 	for (const write of writes) {
 		if (write.kind === 'add_host') {
-			changedInventory = world.editInventory().addHost(write.name, write.groups, write.variables) || Boolean(changedInventory);
+			changes.push(world.editInventory().addHost(write.name, write.groups, write.variables));
 			added.push(world.inventory.host(write.name));
 		} else if (write.kind === 'group_by') {
-			changedInventory = world.editInventory().addToGroup(host, write.group, write.parents) || Boolean(changedInventory);
+			changes.push(world.editInventory().addToGroup(host, write.group, write.parents));
 		} else {
 			for (const target of write.target ? [write.target] : sharers) {
 				setVariables(write, target, world);
@@ -54,5 +54,13 @@ export function applyWrites(writes: readonly Write[], host: Host, sharers: reado
 	}
 
 	world.touch();
-	return changedInventory;
+	return changes;
+}
+
+/** The result of add_host or group_by, once it is known which of its items changed the inventory. */
+export function withChanges(result: Dict, changes: readonly boolean[]): Dict {
+	const left = changes.values();
+	const items = (result.get('results') as Dict[] | undefined)?.map(item => item.has('skipped') ? item : new Map(item).set('changed', left.next().value ?? false));
+	const changed = new Map(result).set('changed', true);
+	return items ? changed.set('results', items) : changed;
 }

@@ -47,7 +47,7 @@ function runModule(evaluation: Evaluation, delegate: Host | undefined, item: Val
 	}
 
 	const args = renderArguments(evaluation);
-	return unreachable(evaluation, delegate ?? evaluation.host) ?? injectedFailure(evaluation) ?? standIn(args, evaluation, item);
+	return unreachable(evaluation, delegate ?? evaluation.host) ?? injectedFailure(evaluation) ?? standIn(args, evaluation, item, delegate);
 }
 
 function notificationsOf(evaluation: Evaluation): string[] | undefined {

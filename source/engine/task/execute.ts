@@ -36,7 +36,7 @@ function conclude(attempt: Attempt, rounds: readonly Round[] | undefined, evalua
 		outcome,
 		result: needsResult ? (rounds ? loopResult(rounds, attempt, task) : resultOf(attempt, task)) : undefined,
 		writes: isOk ? attempt.writes : undefined,
-		notify: isOk && attempt.isChanged ? attempt.notify : undefined,
+		notify: isOk ? attempt.notify : undefined,
 		includes: isOk ? attempt.includes : undefined,
 	};
 }

@@ -38,10 +38,10 @@ export function unreachable(evaluation: Evaluation, target: Host): Attempt | und
 		: {status: 'unreachable', message: `Failed to connect to ${target.name}`};
 }
 
-function factsFrom(module: string, returned: Value | undefined, {world: {program}, scope}: Evaluation): Variables {
+function factsFrom(module: string, returned: Value | undefined, {world: {program}, scope}: Evaluation, delegate?: Host): Variables {
 	const profile = gathersFacts.has(module) ? {...profiles[program.options.facts ?? 'ubuntu'], date_time: dateTimeFacts(scope.get(clockVariable) as number)} : {};
 	return new Map([
-		...[...Object.entries(profile), ...program.answers.facts(scope)].map(([name, value]) => [name, fromJson(value)] as const),
+		...[...Object.entries(profile), ...program.answers.facts(scope, delegate)].map(([name, value]) => [name, fromJson(value)] as const),
 		...module === 'gather_facts' ? [[gatheredMark, true] as const] : [],
 		...isDict(returned) ? [...returned].map(([name, value]) => [factName(name as string), value] as const) : [],
 	]);
@@ -81,7 +81,7 @@ function withGivenFields(attempt: Attempt, given: Dict): Attempt {
 }
 
 /** Stands in for any module that would act on a host: it succeeds, unless its result is given. */
-export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefined): Attempt {
+export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefined, delegate: Host | undefined): Attempt {
 	const {task, scope, world: {program}} = evaluation;
 	const {module, isReadOnly, findsFacts} = cached(traits, task.module, () => traitsOf(task.module));
 	const isCheck = flag('check_mode', evaluation) ?? program.options.check;
@@ -98,7 +98,7 @@ export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefi
 		isOpen: true,
 		seconds: module === 'pause' ? pauseSeconds(args, evaluation) : undefined,
 		effects: isCheck ? undefined : effectsOf(args, evaluation, item),
-		writes: findsFacts || isDict(returned) ? [{kind: 'facts', variables: factsFrom(module, returned, evaluation)}] : undefined,
+		writes: findsFacts || isDict(returned) ? [{kind: 'facts', variables: factsFrom(module, returned, evaluation, delegate)}] : undefined,
 	};
 	return given ? withGivenFields(attempt, given) : attempt;
 }

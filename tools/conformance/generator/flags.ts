@@ -25,9 +25,10 @@ function outage(draft: Draft): string[] {
 	return ['--unreachable', down, ...draft.sometimes(0.3, () => ['--reachable', `${host}@${target(draft)}`]) ?? []];
 }
 
+/** None stands before the task that the run starts at, since Ansible would start past the twin's. */
 function injectedMeta(draft: Draft): string[] {
 	const {name, place} = draft.dice.pick(draft.targets.filter(target => !target.place.isHandler));
-	return ['--meta', `${draft.dice.pick(metaVerbsFor(draft, place))}:${draft.dice.pick(draft.hosts)}@${name}`];
+	return draft.args.includes(name) ? [] : ['--meta', `${draft.dice.pick(metaVerbsFor(draft, place))}:${draft.dice.pick(draft.hosts)}@${name}`];
 }
 
 export function faultFlags(draft: Draft): string[] {

@@ -15,11 +15,11 @@ export function generate(seed: number): Generated {
 	writeInventory(draft);
 	writePlaybook(draft);
 	writeConfig(draft);
-	const healthyArgs = [...draft.args, ...optionFlags(draft)];
+	draft.args.push(...optionFlags(draft));
 	return {
 		files: draft.files,
-		args: [...healthyArgs, ...faultFlags(draft)],
-		healthyArgs,
+		args: [...draft.args, ...faultFlags(draft)],
+		healthyArgs: draft.args,
 		lockstep: draft.isLockstep,
 		drains: true,
 	};

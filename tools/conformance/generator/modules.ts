@@ -153,7 +153,7 @@ export function moduleTask(draft: Draft, place: Place): Entry {
 export function probe(draft: Draft): Entry {
 	const seesOthers = draft.isLockstep && !draft.has('variables');
 	return {
-		name: `${draft.taskName()}${draft.has('variables') ? ' at tier {{ tier | default(0) }}' : ''}`,
+		name: `${draft.taskName()}${draft.isLockstep && draft.has('variables') ? ' at tier {{ tier | default(0) }}' : ''}`,
 		'ansible.builtin.debug': {msg: 'Looking'},
 		changed_when: seesOthers ? aboutSurvivors(draft) : 'tier | default(0) | int is odd',
 		vars: tier(draft, 0.1),
