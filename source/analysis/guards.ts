@@ -32,7 +32,7 @@ const latest = new WeakMap<Timeline, {readonly count: number; readonly guards: r
 export function guardsOffAt(timeline: Timeline, position: number): readonly GuardOff[] {
 	const count = timeline.ledger.guardCounts[position]!;
 	if (latest.get(timeline)?.count !== count) {
-		latest.set(timeline, {count, guards: findGuards(timeline, position)});
+		latest.set(timeline, {count, guards: count === 0 ? [] : findGuards(timeline, position)});
 	}
 
 	return latest.get(timeline)!.guards;

@@ -46,8 +46,8 @@ export class Ledger {
 		this.close();
 	}
 
-	/** A ledger of the first `length` steps, to go on differently. */
-	fork(length: number): Ledger {
+	/** A ledger of the first `length` steps, to go on differently from `state`, which is where they leave the fleet. */
+	fork(length: number, state: FleetState): Ledger {
 		const fork = new Ledger(this.basis);
 		fork.log = this.log.slice(0, this.offsets[length]);
 		fork.offsets = this.offsets.slice(0, length + 1);
@@ -57,8 +57,7 @@ export class Ledger {
 		fork.reprieves = this.reprieves.filter(({until}) => until! <= length);
 		const open = [...this.losses.values(), ...this.reprieves].filter(({step, until}) => step.index < length && (until ?? Infinity) > length);
 		fork.losses = new Map(open.map(loss => [loss.host, {...loss, until: undefined}]));
-		fork.head = this.head.clone();
-		fork.head.seek(this.log, fork.log.length);
+		fork.head = state;
 		return fork;
 	}
 

@@ -11,9 +11,9 @@ import type {Pairs} from './pairs/pairs.js';
 /** Which hosts each play is for, as far as can be told before it starts. */
 export class Plan {
 	readonly plays: readonly PlayPreview[];
-	private readonly rollouts: readonly number[];
 	/** Whether an earlier play may change who a rollout play is for. */
-	private readonly isLate: boolean;
+	readonly isLate: boolean;
+	private readonly rollouts: readonly number[];
 
 	constructor(private readonly project: Project, options: RunOptions, pairs: Pairs) {
 		this.plays = previewPlays(project, options);

@@ -39,18 +39,20 @@ export class Timeline {
 	readonly fleet: readonly Host[];
 	readonly ledger: Ledger;
 	readonly chronicle: Chronicle;
-	private readonly cursor = new FleetState();
+	private readonly cursor: FleetState;
 	private latest?: Moment;
 	private othersSoFar?: {readonly delegates: number; readonly hosts: readonly Host[]};
 
 	constructor(readonly setup: Setup, readonly simulation: Simulation, readonly basis: Basis, parent?: Timeline) {
-		const fleet = basis.plan.fleetOf(simulation);
-		const isSameFleet = parent?.fleet.length === fleet.length && sharedLength(fleet, parent.fleet) === fleet.length;
+		const fleet = parent && !basis.plan.isLate ? parent.fleet : basis.plan.fleetOf(simulation);
+		const isSameFleet = parent !== undefined && (fleet === parent.fleet || sharedLength(fleet, parent.fleet) === Math.max(fleet.length, parent.fleet.length));
 		// A step's entry depends on whether the next step is in its batch.
 		const shared = isSameFleet ? Math.min(sharedLength(simulation.steps, parent.steps) - 1, parent.ledger.length) : 0;
 		this.fleet = isSameFleet ? parent.fleet : fleet;
-		this.ledger = parent && shared > 0 ? parent.ledger.fork(shared) : new Ledger(basis);
-		this.chronicle = parent && shared > 0 ? parent.chronicle.fork(shared) : new Chronicle();
+		const source = shared > 0 ? parent : undefined;
+		this.cursor = source?.stateAt(shared).clone() ?? new FleetState();
+		this.ledger = source?.ledger.fork(shared, this.cursor.clone()) ?? new Ledger(basis);
+		this.chronicle = source?.chronicle.fork(shared) ?? new Chronicle();
 	}
 
 	get project(): Project {

@@ -46,7 +46,7 @@ export class HostInventory implements Inventory {
 
 	match(pattern: string | readonly string[]): readonly Host[] {
 		const selections = this.selected();
-		return cached(selections.matches, JSON.stringify(pattern), () => matchTerms(termsOf(pattern, this.reader), selections));
+		return cached(selections.matches, typeof pattern === 'string' ? pattern : `\0${JSON.stringify(pattern)}`, () => matchTerms(termsOf(pattern, this.reader), selections));
 	}
 
 	unmatched(pattern: string | readonly string[]): Notice[] {
