@@ -16,10 +16,15 @@ const highestGoodStatus = 1;
 /** Has Node tell, on a stream of its own, the most memory that it held. */
 const tellPeak = 'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))';
 
+/** Such as NODE_EXTRA_CA_CERTS, which doubles the time that Node takes to start. */
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
+
 /** Runs a program to its end, and reads all that it prints. */
 export function execute(program: string, args: readonly string[], folder?: string) {
 	const start = performance.now();
-	const {status, output, error} = spawnSync(program, args, {cwd: folder, stdio: ['ignore', 'pipe', 'pipe', 'pipe'], maxBuffer: Infinity});
+	const {status, output, error} = spawnSync(program, args, {
+		cwd: folder, env, stdio: ['ignore', 'pipe', 'pipe', 'pipe'], maxBuffer: Infinity,
+	});
 	const seconds = (performance.now() - start) / 1000;
 	if (error ?? (status ?? Infinity) > highestGoodStatus) {
 		throw new Error(`${program} ${args.join(' ')} failed: ${error?.message ?? String(output[2])}`);
