@@ -37,7 +37,8 @@ export class WayBack {
 	returnAfter(step: Step, out: Effect): Task | undefined {
 		const playOf = (play?: Play) => play ? this.project.plays.indexOf(play) : Infinity;
 		const all = this.pairs.recognised.filter(({task, play}) => this.isReturn(task, out) && playOf(play) >= step.batch.play.index);
-		const tasks = [...this.ahead(step, out).filter(({isOpaque}) => !isOpaque), ...all.toReversed()].map(({task}) => task);
+		const below = all.filter(({task: {at}}) => at.file === step.task.at.file && at.line > step.task.at.line);
+		const tasks = [...step.task.includedBy ? below : [], ...this.ahead(step, out).filter(({isOpaque}) => !isOpaque), ...all.toReversed()].map(({task}) => task);
 		// Of several services or flags, the one that was taken away.
 		return tasks.find(task => this.pairs.halvesOf(task).some(half => half.direction === 'back' && half.detail !== undefined && pairKey(half) === out.pair)) ?? tasks[0];
 	}

@@ -146,6 +146,12 @@ describe('SARIF', () => {
 	});
 });
 
+test('the text says so where a stopped service is the only drain', async () => {
+	const service = state => ({service: {name: 'shop', state}});
+	const {stdout} = await command('check', rollout({}, [service('stopped'), service('started')]));
+	expect(stdout).toMatch(/no\sdrain\sfrom\sa\spool/);
+});
+
 test('no report shows a secret or a control code', async () => {
 	const plays = rollout({any_errors_fatal: true}, [
 		drain,

@@ -81,7 +81,7 @@ function tell(run: Timeline, harm: Harm, sweep: Sweep, example?: Finding['exampl
 /** The sweep only counted hosts, so one fault is run again for the names and the words. */
 function * findingOf(sweep: Sweep, {kind, cause, hits, faults, mostHosts}: Group): Work<Omit<Finding, 'id'>> {
 	const {healthy} = sweep;
-	const hit = plainest(healthy, kind, hits);
+	const hit = plainest(healthy, {kind, cause}, hits);
 	const fault = faultOf(hit.trials, hit.host.name);
 	const run = healthy.withFaults([...healthy.setup.faults, fault]);
 	yield * finishing(run);

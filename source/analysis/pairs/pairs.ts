@@ -26,6 +26,9 @@ const isServing = (half: Half, direction: Half['direction']) => half.direction =
 	// A service that is merely started was not out before.
 	&& (direction === 'out' || half.family !== 'service');
 
+/** Whether it takes a host out of a pool or a cluster, and does not merely stop a service. */
+export const isPoolDrain = (half: Half): boolean => isServing(half, 'out') && half.family !== 'service';
+
 /** The paired steps of a project. */
 export class Pairs implements Pairing {
 	/** The tasks that were recognised, in the playbook's order. */
@@ -64,9 +67,8 @@ export class Pairs implements Pairing {
 		return this.rollouts.has(play);
 	}
 
-	/** Whether it takes hosts out of a pool or a cluster, and does not merely stop a service. */
 	hasPoolIn(play: Play): boolean {
-		return this.recognised.some(sighting => sighting.play === play && this.halvesOf(sighting.task).some(half => isServing(half, 'out') && half.family !== 'service'));
+		return this.recognised.some(sighting => sighting.play === play && this.halvesOf(sighting.task).some(half => isPoolDrain(half)));
 	}
 
 	hasReturnIn(play: Play): boolean {

@@ -3,6 +3,7 @@ import {sliceVerdicts} from '../../analysis/check/slice-judge.js';
 import type {Slice} from '../../analysis/check/slices.js';
 import {describeReach, describeTriggers} from '../../analysis/check/triggers.js';
 import {shellWord} from '../../analysis/command-line.js';
+import {isPoolDrain} from '../../analysis/pairs/pairs.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {
 	count, formatNumber, joinSentences, listNames, say, shorten,
@@ -71,6 +72,12 @@ function findingRows(healthy: Timeline, [first, ...twins]: readonly Judged[], is
 	];
 }
 
+function describeDrains(healthy: Timeline): string {
+	const {pairs} = healthy;
+	const hasPool = pairs.recognised.some(({task}) => pairs.halvesOf(task).some(half => isPoolDrain(half)));
+	return joinSentences([describePairs(healthy), !hasPool && 'That only stops a service: no drain from a pool or a cluster was recognised.']);
+}
+
 function caveatRows({text}: Caveat): string[] {
 	const [reason, ...hints] = text.split('\n');
 	return [...wrapped(reason!, width), ...hints];
@@ -108,7 +115,7 @@ export function checkAsText({check: {healthy, slices}, findings, caveats, summar
 
 	const ofSlices = sliceRows(slices, isVerbose, paint);
 	const paragraphs = [
-		[...healthy.pairs.hasDrain ? wrapped(describePairs(healthy), width) : [], ...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning'))],
+		[...healthy.pairs.hasDrain ? wrapped(describeDrains(healthy), width) : [], ...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning'))],
 		...[...alike.values()].map(twins => findingRows(healthy, twins, isVerbose, paint)),
 		findings.filter(({isAccepted}) => isAccepted && !isVerbose).map(({kind, title, id}) => paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted')),
 		ofSlices.length > 0 ? [paint('Partial runs', 'bold'), ...ofSlices] : [],
