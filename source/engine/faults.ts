@@ -22,6 +22,11 @@ export type Arrival = {readonly task: Task; readonly name: string; readonly runn
 /** The faults that bear on a task as it starts. */
 export type Due = {readonly signal?: Fault; readonly onHosts: ReadonlyArray<{readonly fault: Fault; readonly hosts: ReadonlySet<Host>}>};
 
+/** Whether a fault acts when its task runs on the host, or when the task starts in the host's batch. */
+export type Trigger = 'host' | 'batch';
+
+export const triggerOf = ({kind}: {kind: string}): Trigger => kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
+
 const nothingDue: Due = {onHosts: []};
 
 const outsiders = new WeakMap<PlayRun, WeakMap<readonly Host[], readonly Host[]>>();
@@ -36,8 +41,8 @@ export function hostsConcerned(named: readonly Host[], {hosts, play}: Batch): {i
 
 /** Decides when each fault acts. */
 export class Faults {
-	/** How often a fault's task has started, on each host and at all, for faults that wait for a later start. */
-	#starts = new Map<string, Map<Host | 'anywhere', number>>();
+	/** How often a fault's task has started for each host, for faults that wait for a later start. */
+	#starts = new Map<string, Map<Host, number>>();
 	/** The hosts that each fault has already taken down or brought back. */
 	#spent = new Map<string, Set<Host>>();
 
@@ -77,7 +82,7 @@ export class Faults {
 				signal ??= fault;
 			}
 
-			this.#countStart(fault, arrival);
+			this.#countStart(fault, arrival, batch);
 		}
 
 		return {signal, onHosts};
@@ -98,19 +103,23 @@ export class Faults {
 
 	/** The hosts that a fault names, of those that it is time for. */
 	#dueHosts(fault: Fault, arrival: Arrival, {world, record}: BatchState): readonly Host[] {
-		const named = hostsNamed(fault.host, world.inventory);
+		const {inBatch, outside} = hostsConcerned(hostsNamed(fault.host, world.inventory), record);
 		const from = this.#firstStart(fault, arrival);
-		const isTime = (counter: Host | 'anywhere') => (this.#starts.get(faultKey(fault))?.get(counter) ?? 0) + 1 >= from;
-		const {inBatch, outside} = hostsConcerned(named, record);
-		return from === 1 ? [...inBatch, ...outside] : [...inBatch.filter(host => isTime(host)), ...isTime('anywhere') ? outside : []];
+		const starts = this.#starts.get(faultKey(fault));
+		return [...inBatch, ...outside].filter(host => (starts?.get(host) ?? 0) + 1 >= from);
 	}
 
-	#countStart(fault: Fault, arrival: Arrival): void {
-		if (this.#firstStart(fault, arrival) > 1) {
-			const starts = cached(this.#starts, faultKey(fault), () => new Map<Host | 'anywhere', number>());
-			for (const counter of ['anywhere' as const, ...arrival.runners.map(({host}) => host)]) {
-				starts.set(counter, (starts.get(counter) ?? 0) + 1);
-			}
+	/** Where hosts do not go in step, a batch has no start of its own, so each host counts its own. */
+	#countStart(fault: Fault, arrival: Arrival, {world, record}: BatchState): void {
+		if (this.#firstStart(fault, arrival) === 1) {
+			return;
+		}
+
+		const starts = cached(this.#starts, faultKey(fault), () => new Map<Host, number>());
+		const {inBatch, outside} = hostsConcerned(hostsNamed(fault.host, world.inventory), record);
+		const own = arrival.runners.map(({host}) => host);
+		for (const host of triggerOf(fault) === 'host' ? own : [...record.play.strategy === 'linear' ? inBatch : own, ...outside]) {
+			starts.set(host, (starts.get(host) ?? 0) + 1);
 		}
 	}
 

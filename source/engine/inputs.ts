@@ -7,7 +7,7 @@ export type MetaVerb = typeof metaVerbs[number];
 
 /**
 `host` is a host or a pattern. `task` is a name, with or without its role, or FILE:LINE;
-`#2` after either means from the second time that it starts on the host; for a delegate outside the play, that it starts at all.
+`#2` after either means from its second start, counting those at which the fault would otherwise act.
 */
 export type Fault =
 	| {readonly kind: 'fail' | 'reachable' | 'interrupt' | 'kill'; readonly host: string; readonly task: string}

@@ -2,11 +2,11 @@ import {faultStatuses} from '../analysis/faults.js';
 import type {Moment} from '../analysis/moment.js';
 import {describeFault} from '../analysis/sentences/inputs.js';
 import {listHosts} from '../analysis/sentences/words.js';
-import {faultKey} from '../engine/faults.js';
+import {faultKey, triggerOf} from '../engine/faults.js';
 import type {Fault, MetaVerb} from '../engine/inputs.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
-import {aim, type Trigger} from './aim.js';
+import {aim} from './aim.js';
 import {change} from './changes.js';
 import {patternOf, targetsOf} from './selection.js';
 import {
@@ -24,8 +24,6 @@ export type Targets = {readonly hosts: readonly Host[]; readonly pattern?: strin
 
 /** A task, or else the next one, from a position on, or else from here. */
 export type When = {readonly task?: Task; readonly from?: number};
-
-export const triggerOf = ({kind}: Mishap): Trigger => kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
 
 /** Whether it acts on a whole batch or more, so that any host of the batch can carry it. */
 export function isBatchWide(mishap: Mishap): boolean {

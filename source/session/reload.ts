@@ -1,3 +1,4 @@
+import {fromStart} from '../analysis/reference.js';
 import {describeFault} from '../analysis/sentences/inputs.js';
 import type {Setup} from '../analysis/setup.js';
 import {openTimeline} from '../analysis/timeline.js';
@@ -31,7 +32,7 @@ function follow(reference: string, before: Project, after: Project): string {
 
 	const line = linesOfNamesakes(task, after)[linesOfNamesakes(task, before).indexOf(task.at.line)];
 	// A task that is gone keeps its name, so that the fault is dropped rather than moved to whatever is on that line now.
-	return (line === undefined ? taskName(task) : formatPosition({...task.at, line})) + (from > 1 ? `#${from}` : '');
+	return fromStart(line === undefined ? taskName(task) : formatPosition({...task.at, line}), from);
 }
 
 function stillApplies({host, task}: Fault, project: Project): boolean {

@@ -87,7 +87,7 @@ const across = (by: 1 | -1) => moved(({rows, cursor, cell}) => {
 function openRun(session: Session, hit: Hit | undefined, host?: Host): Session {
 	const faults = hit ? [faultOf(hit.trials, hit.host.name)] : [];
 	const changed = change(session, {faults}, `From the sweep: ${hit ? describeHit(session.timeline, hit) : 'the run with no fault'}`);
-	return select(goTo(openView(changed, 'hosts'), hit ? hit.trials.actsAt.index + 1 : Infinity), host);
+	return select(goTo(openView(changed, 'hosts'), hit ? hit.trials.step.index + 1 : Infinity), host);
 }
 
 function openChosen(session: Session): Session {

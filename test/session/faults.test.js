@@ -110,6 +110,16 @@ test.each([
 	expect(flagsOf(press(await open({files: repeating}), keys))).toEqual([flag]);
 });
 
+test('an outage waits for this start of a task that an earlier play ran without the host', async () => {
+	const plays = ['h01', 'h02'].map(hosts => ({
+		hosts, serial: 1, gather_facts: false, tasks: [{import_tasks: 'common.yml'}],
+	}));
+	const files = {'site.yml': JSON.stringify(plays), 'common.yml': '- {name: Check, ping: }\n- {name: Update, command: update}', 'hosts.ini': 'h01\nh02'};
+	const session = press(await open({files}), 'n n n / "h02" Enter u G');
+	expect(flagsOf(session)).toEqual(['--unreachable h02@Update#2']);
+	expect(session.timeline.steps.map(({outcomes}) => outcomes[0].status)).toEqual(['ok', 'changed', 'ok', 'unreachable']);
+});
+
 test('a fault by key changes no step behind it, fires ahead, and is reproduced by its flags', async () => {
 	const opening = await open({files: repeating});
 	const trace = ({timeline}) => timeline.steps.slice(0, timeline.finish()).map(({name, hosts, outcomes}) => `${name} ${hosts.map((host, index) => `${host.name}=${outcomes[index].status}`)}`);

@@ -34,7 +34,12 @@ describe.each([['any playbook', withLookAlikes], ['hosts that depend on each oth
 		for (const trials of sweep.trials) {
 			for (const [index, host] of trials.hosts.entries()) {
 				const fault = faultOf(trials, host.name);
-				const harms = harmsIn(openTimeline({...setup, faults: [fault]}, healthy.project), sweep.standard);
+				const timeline = openTimeline({...setup, faults: [fault]}, healthy.project);
+				const harms = harmsIn(timeline, sweep.standard);
+				if (trials.kind === 'unreachable' && trials.step.batch.play.strategy === 'linear') {
+					expect(timeline.steps.findIndex(({fired}) => fired.includes(fault)), JSON.stringify(fault)).toBe(trials.step.index);
+				}
+
 				swept[JSON.stringify(fault)] = inWords(trials.verdicts[index]);
 				alone[JSON.stringify(fault)] = inWords(harms.map(harm => ({...harm, count: harm.hosts.length})));
 			}

@@ -79,7 +79,7 @@ export class Judge {
 
 	#simulate(trials: Trials, host: Host): {timeline: Timeline; verdict: Verdict} {
 		const {healthy} = this;
-		const {actsAt: step, kind} = trials;
+		const {step, kind} = trials;
 		const faults = [...healthy.setup.faults, faultOf(trials, host.name)];
 		const timeline = step.batch.play.strategy === 'linear' && kind !== 'release'
 			? new Timeline({...healthy.setup, faults}, healthy.simulation.branchAt(step, faultOf({...trials, start: 1}, host.name)), healthy.basis, healthy)
@@ -88,7 +88,7 @@ export class Judge {
 	}
 
 	/** The one trace that all the members but the faulted one have in its run, if the run gives no sign that it matters which is which. */
-	#bystanderTrace(timeline: Timeline, {actsAt: step}: Trials, {members, faulted, solo}: {members: readonly Host[]; faulted: Host; solo: Trace | undefined}): Trace | undefined {
+	#bystanderTrace(timeline: Timeline, {step}: Trials, {members, faulted, solo}: {members: readonly Host[]; faulted: Host; solo: Trace | undefined}): Trace | undefined {
 		const isMember = new Set(members);
 		const traces = tracesThrough(timeline.steps, this.#root, 'task', host => isMember.has(host));
 		const others = new Set(members.filter(host => host !== faulted).map(host => traces[host.id]));

@@ -18,8 +18,8 @@ type Proxies = ReadonlyMap<Trials, ReadonlyArray<Trials | undefined>>;
 /** Nobody can tell that a host is down until a step connects to it. So all its outages since the last such step come to the same, and the latest answers for them. */
 export function proxiesOfOutages(steps: readonly Step[], all: readonly Trials[]): Proxies {
 	const actingAt = new Map<Step, Trials[]>();
-	for (const trials of all.filter(({kind, actsAt}) => kind === 'unreachable' && actsAt.batch.play.strategy === 'linear')) {
-		cached(actingAt, trials.actsAt, (): Trials[] => []).push(trials);
+	for (const trials of all.filter(({kind, step}) => kind === 'unreachable' && step.batch.play.strategy === 'linear')) {
+		cached(actingAt, trials.step, (): Trials[] => []).push(trials);
 	}
 
 	const proxies = new Map<Trials, Array<Trials | undefined>>();

@@ -35,7 +35,9 @@ that the others have the fault too, so each fares as it would alone. Gives nothi
 */
 export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, Solo> | undefined {
 	const {healthy, ties, root} = tools;
-	const faultedAt = new Map<Host, Step>(group.flatMap(({actsAt, hosts}) => hosts.filter(host => !ties.isSingledOut(host, actsAt)).map(host => [host, actsAt])));
+	// Where hosts do not go in step, a fault can act as soon as any host of the batch starts its task.
+	const earliest = (step: Step) => step.batch.play.strategy === 'linear' ? step : healthy.steps[step.batch.firstStep]!;
+	const faultedAt = new Map<Host, Step>(group.flatMap(({step, hosts}) => hosts.filter(host => !ties.isSingledOut(host, earliest(step))).map(host => [host, earliest(step)])));
 	if (faultedAt.size < 2) {
 		return undefined;
 	}

@@ -1,13 +1,14 @@
 import {cached} from '../../base/cached.js';
 import {isInclude} from '../../engine/actions/include.js';
+import {triggerOf} from '../../engine/faults.js';
 import type {Fault} from '../../engine/inputs.js';
 import {membersOf} from '../../engine/members.js';
 import type {Step} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {referenceTo} from '../reference.js';
+import {fromStart, referenceTo} from '../reference.js';
+import {Starts} from '../starts.js';
 import type {Timeline} from '../timeline.js';
-import {Starts} from './starts.js';
 import type {Verdict} from './verdict.js';
 
 /** `release` is a task failing on every host of its play. */
@@ -22,8 +23,6 @@ export type Trials = {
 	readonly reference: string;
 	/** Which start of the task this is for these hosts. */
 	readonly start: number;
-	/** The step at which the fault acts: this one, unless the task started before in the batch without these hosts. */
-	readonly actsAt: Step;
 	readonly hosts: readonly Host[];
 	/** The hosts are delegates from outside the play. */
 	readonly areOutside: boolean;
@@ -35,7 +34,7 @@ export const isController = ({name}: Host) => name === 'localhost' || name === '
 
 /** The fault as a flag would give it. */
 export function faultOf({kind, step, reference, start}: Pick<Trials, 'kind' | 'step' | 'reference' | 'start'>, host: string): Fault {
-	const task = start > 1 ? `${reference}#${start}` : reference;
+	const task = fromStart(reference, start);
 	switch (kind) {
 		case 'fail':
 		case 'unreachable':
@@ -69,24 +68,15 @@ function kindsAt(step: Step, widening: Widening): {eachHost: TrialKind[]; once: 
 }
 
 function trialsAt(step: Step, reference: string, starts: Starts, {kind, hosts, areOutside = false}: {kind: TrialKind; hosts: readonly Host[]; areOutside?: boolean}): Trials[] {
-	const actsOnArrival = kind === 'fail' || kind === 'end_host' || kind === 'release';
-	const groups: Array<Trials & {hosts: Host[]}> = [];
+	const trigger = kind === 'release' ? 'host' : triggerOf({kind});
+	const byStart = new Map<number, Host[]>();
 	for (const host of hosts) {
-		const start = areOutside ? starts.anywhere : starts.on(host);
-		const actsAt = actsOnArrival ? step : starts.firstDue(host, start);
-		let group = groups.find(other => other.start === start && other.actsAt === actsAt);
-		if (!group) {
-			group = {
-				step, kind, reference, start, actsAt, hosts: [], areOutside, verdicts: [],
-			};
-			groups.push(group);
-		}
-
-		group.hosts.push(host);
-		group.verdicts.push(undefined);
+		cached(byStart, starts.next(host, trigger), (): Host[] => []).push(host);
 	}
 
-	return groups;
+	return [...byStart].map(([start, hosts]) => ({
+		step, kind, reference, start, hosts, areOutside, verdicts: hosts.map(() => undefined),
+	}));
 }
 
 /** Every fault to try, in the order of the healthy run. */
@@ -97,14 +87,15 @@ export function listTrials(healthy: Timeline, widening: Widening): Trials[] {
 	return healthy.steps.filter(({kind}) => kind !== 'meta').flatMap(step => {
 		const reference = cached(references, step.task, () => referenceTo(healthy, step.task));
 		const starts = cached(allStarts, reference, () => new Starts());
-		starts.add(step);
 		const hosts = step.hosts.filter((_host, index) => step.outcomes[index]!.status !== 'skipped');
 		const outside = hosts.length > 0 ? delegates.filter(host => !membersOf(step.batch.play.hosts).has(host)) : [];
 		const {eachHost, once} = kindsAt(step, widening);
-		return [
+		const trials = [
 			...eachHost.map(kind => ({kind, hosts: kind === 'unreachable' ? hosts.filter(host => !isController(host)) : hosts})),
 			{kind: 'unreachable' as const, hosts: outside, areOutside: true},
 			...once.map(kind => ({kind, hosts: hosts.slice(0, 1)})),
 		].flatMap(subjects => trialsAt(step, reference, starts, subjects));
+		starts.add(step);
+		return trials;
 	});
 }

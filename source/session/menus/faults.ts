@@ -4,13 +4,14 @@ import {describeFault} from '../../analysis/sentences/inputs.js';
 import {listHosts} from '../../analysis/sentences/words.js';
 import type {Timeline} from '../../analysis/timeline.js';
 import {InputError} from '../../base/input-error.js';
+import {triggerOf} from '../../engine/faults.js';
 import type {MetaVerb} from '../../engine/inputs.js';
 import {tasksOf} from '../../engine/layout.js';
 import type {Batch} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
 import {reachOf, stepsFrom} from '../aim.js';
 import {
-	inject, injectNow, isBatchWide, removeFaults, runIsOver, triggerOf, type Mishap, type Targets,
+	inject, injectNow, isBatchWide, removeFaults, runIsOver, type Mishap, type Targets,
 } from '../inject.js';
 import {ask, offer, type Item} from '../overlay.js';
 import {targetsOf} from '../selection.js';

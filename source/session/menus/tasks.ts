@@ -1,9 +1,10 @@
 import type {PairMarks} from '../../analysis/setup.js';
 import {outline, placeOf, sectionsOf} from '../../analysis/outline.js';
+import {referenceTo} from '../../analysis/reference.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {refersTo} from '../../engine/task-reference.js';
 import type {Task} from '../../project/playbook.js';
-import {referenceTo, stepsFrom} from '../aim.js';
+import {stepsFrom} from '../aim.js';
 import {change} from '../changes.js';
 import {offer} from '../overlay.js';
 import {momentOf, type Session} from '../session.js';
