@@ -77,6 +77,14 @@ test('findings come worst first, one for each cause however many hosts there are
 	expect(findings.map(({kind}) => kind)).toEqual(['stranded', 'left-out', 'runaway', 'guard-off']);
 });
 
+test('two plays that each lean on a delegate are two findings, each with an example of its own', async () => {
+	const plays = ['First', 'Second'].map(name => rollout({name}, [drainOnBalancer, deploy, giveBackOnBalancer]));
+	const {findings} = await checked(plays);
+	const leftOut = findings.filter(({kind}) => kind === 'left-out');
+	expect(new Set(leftOut.map(({id}) => id)).size).toBe(2);
+	expect(new Set(leftOut.map(({reproduce}) => reproduce.join(' '))).size).toBe(2);
+});
+
 test('a fault that only one host can set off is found', async () => {
 	const plays = rollout({}, [drain, task('Migrate', {any_errors_fatal: true, when: 'inventory_hostname == "h04"'}), giveBack]);
 	const {findings} = await checked(plays);

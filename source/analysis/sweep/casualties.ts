@@ -26,7 +26,7 @@ function isDelegatesFault({pairs}: Timeline, {host, step, outcome}: Mishap): boo
 export const leftOut = (end: Moment): Injury[] => finalMishaps(end)
 	.filter(mishap => !end.isServing(mishap.host) && !end.isDown(mishap.host) && isDelegatesFault(end.timeline, mishap))
 	.map(({host, step}) => ({
-		kind: 'left-out', reason: 'delegate', step, host,
+		kind: 'left-out', reason: 'delegate', at: step.batch.play.play.at, step, host,
 	}));
 
 const isElsewhere = ({delegates}: Outcome, host: Host) => delegates !== undefined && !delegates.includes(host);
