@@ -8,9 +8,8 @@ import {
 const speeds = [0.5, 1, 2, 4, 8, 16, 32, 64];
 
 /** Keeps the selection in the current batch until the user moves it. */
-function follow(session: Session): Session {
-	const {batch, rollout} = momentOf(session);
-	const hosts = batch?.play.index === rollout?.index ? batch?.hosts : undefined;
+function follow(session: Session, batch = momentOf(session).batch): Session {
+	const hosts = batch?.play.index === momentOf(session).rollout?.index ? batch?.hosts : undefined;
 	const isLeftBehind = session.followsBatch && hosts?.[0] && !(session.selected && hosts.includes(session.selected));
 	return isLeftBehind ? {...session, selected: hosts[0]} : session;
 }
@@ -25,11 +24,14 @@ export function goTo(session: Session, wanted: number): Session {
 
 export const stepBy = (session: Session, steps: number): Session => goTo(session, session.position + steps);
 
-export function nextBatch(session: Session): Session {
-	return momentOf(session).isEnd ? goTo(session, Infinity) : goTo(session, session.timeline.nextBatch(session.position));
+/** Between two batches, the selection goes to the one that is about to start, where a fault would act. */
+function goToBoundary(session: Session, position: number): Session {
+	const moved = goTo(session, position);
+	return follow(moved, momentOf(moved).next?.batch);
 }
 
-export const previousBatch = (session: Session): Session => goTo(session, session.timeline.previousBatch(session.position));
+export const nextBatch: Update = session => goToBoundary(session, momentOf(session).isEnd ? Infinity : session.timeline.nextBatch(session.position));
+export const previousBatch: Update = session => goToBoundary(session, session.timeline.previousBatch(session.position));
 
 /** Nothing changed, failed or was decided in it. */
 const isIdle = (step: Step) => step.fired.length === 0

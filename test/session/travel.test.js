@@ -29,7 +29,9 @@ test.each([
 
 test.each([
 	['', 'h01'],
+	['b', 'h03'],
 	['b n', 'h03'],
+	['b n B', 'h03'],
 	['b n p', 'h01'],
 	['Right b n', 'h02'],
 	['l j', 'h04'],

@@ -117,3 +117,14 @@ test('a slow task shows its time, and a start time gives the time of day', async
 	expect(shown(await withFlags('--slow', 'h01@Deploy=90'), 'n')).toMatch(/Deploy +takes 1:30/);
 	expect(shown(await withFlags('--clock', '2026-03-01T23:59:59Z'), 'n n')).toContain('task 2 of 4 · 00:00:01');
 });
+
+test('a run that Ansible dies in ends with the error, and no recap', async () => {
+	const session = await open({files: {...fatalRollout, 'site.yml': '- {hosts: web, tasks: [{command: a, notify: Missing}]}'}});
+	expect(shown(session, 'G 5')).toMatch(/\[ERROR]: .*Missing/);
+	expect(shown(session, 'G 5')).not.toContain('PLAY RECAP');
+	expect(shown(session, 'G')).toMatch(/Recap so far .* never printed/);
+});
+
+test('a playbook that matches no host says so where the grid would be', async () => {
+	expect(shown(await open({files: {...fatalRollout, 'site.yml': '- {hosts: nobody, tasks: [ping: ]}'}}), '')).toContain('No play matches a host.');
+});

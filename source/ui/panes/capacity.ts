@@ -96,7 +96,7 @@ export function capacityPane(scene: Scene, room: Size, showsAhead = false): Shee
 	const chart = Array.from({length: height}, (_, row): Line => {
 		const bars = levels.map((level, column) => {
 			const glyph = eighths[clamp(level - ((height - 1 - row) * 8), 0, 8)]!;
-			if (level === 0 && row === height - 1) {
+			if (level === 0 && total > 0 && row === height - 1) {
 				return span('▂', column > lastDone ? 'ahead' : 'failed');
 			}
 

@@ -11,10 +11,13 @@ import {othersRow} from '../grid/others.js';
 import type {Cell} from '../grid/plans.js';
 import {nameLineOf, tile} from '../grid/tiles.js';
 import {largest} from '../largest.js';
-import type {Scene, Sheet, Size} from '../sheet.js';
+import {
+	rowsOf, type Scene, type Sheet, type Size,
+} from '../sheet.js';
 import {
 	bold, fit, muted, space, widthOf, type Line,
 } from '../text/line.js';
+import {centred} from '../text/wrap.js';
 
 function cellLines({theme}: Scene, {layout: {cell}, nameWidth}: Grid, looks: readonly Look[]): Line[] {
 	if (cell.kind === 'tile') {
@@ -52,6 +55,10 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 	const {session, moment} = scene;
 	const others = pointedAt ? [] : moment.timeline.others;
 	const arrangement = arrangementOf(moment, session.grouping);
+	if (arrangement.order.length + others.length === 0) {
+		return {title: 'Hosts', ...rowsOf(centred([[muted('No play matches a host.')]], room))};
+	}
+
 	const foot = others.length > 0 ? [othersRow(scene, room.width)] : [];
 	const height = room.height - foot.length;
 	const grid = fitGrid(arrangement, room.width, height, session.zoom);

@@ -34,11 +34,13 @@ function timeAxis(scale: Scale): Line {
 
 const colourKey = (['ok', 'changed', 'failed', 'unreachable'] as const).map(status => [span('■', statusTones[status]), muted(` ${status}`)]);
 
-/** The place of the first host on show. Pages are counted from the start of the selected host's batch. */
+/** The place of the first host on show. The selected host's batch is in the middle, or is paged from its start. */
 function firstOnShow(arrangement: Arrangement, selected: Host | undefined, size: number): number {
 	const place = Math.max(0, indexOfHost(arrangement, selected));
-	const start = Math.max(0, indexOfHost(arrangement, arrangement.groups.findLast(({hosts}) => indexOfHost(arrangement, hosts[0]) <= place)?.hosts[0]));
-	return clamp(place - ((place - start) % size), 0, arrangement.order.length - size);
+	const batch = arrangement.groups.findLast(({hosts}) => indexOfHost(arrangement, hosts[0]) <= place)?.hosts ?? [];
+	const start = Math.max(0, indexOfHost(arrangement, batch[0]));
+	const before = Math.max(0, Math.floor((size - batch.length) / 2));
+	return clamp(place - ((place - start) % size) - before, 0, arrangement.order.length - size);
 }
 
 /** Each step of zoom halves the time on show, around `centre`. */

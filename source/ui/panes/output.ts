@@ -1,5 +1,6 @@
 import {outputOf, recapLines, type OutputLine} from '../../analysis/playbook-output.js';
 import type {Moment} from '../../analysis/moment.js';
+import {shown} from '../../session/task-label.js';
 import {remember} from '../remember.js';
 import {
 	rowsOf, type Scene, type Sheet, type Size,
@@ -9,6 +10,7 @@ import {
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
+import {printsRecap} from './recap.js';
 
 /** How far back the pane scrolls, and how many hosts it lists for a task. */
 const mostLines = 200;
@@ -22,12 +24,21 @@ function fitted(line: OutputLine, width: number): Line[] {
 	return isShort ? [styled(line)] : wrap(styled({...line, text: line.text.slice(0, width * 4).replaceAll(/(?<=\S) {2,}/g, ' ')}), width, 2);
 }
 
+/** The recap, or else what ended the run before it. */
+function lastLines(moment: Moment, options: Parameters<typeof recapLines>[1]): OutputLine[] {
+	const {timeline} = moment;
+	const stop = timeline.ending?.stop;
+	if (stop?.rule === 'error') {
+		return [{text: `[ERROR]: ${shown(timeline, stop.error.message)}`, tone: 'failed'}];
+	}
+
+	return printsRecap(timeline) ? recapLines(moment.recap(), options) : [];
+}
+
 const outputUpTo = remember((moment: Moment, width: number): Line[] => {
 	const {timeline, position, isEnd} = moment;
 	const options = {width, maxHosts};
-	// Ansible prints no recap when it is interrupted or dies.
-	const hasRecap = isEnd && !['signal', 'error'].includes(timeline.ending?.stop?.rule ?? '');
-	let lines = hasRecap ? recapLines(moment.recap(), options) : [];
+	let lines = isEnd ? lastLines(moment, options) : [];
 	for (let index = position - 1; index >= 0 && lines.length < mostLines; index--) {
 		lines = [...outputOf(timeline, timeline.steps[index]!, options).slice(-mostLines), ...lines];
 	}

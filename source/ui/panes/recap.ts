@@ -31,6 +31,9 @@ const tableOf = remember((moment: Moment) => {
 	};
 });
 
+/** Ansible prints none when it is interrupted or dies. */
+export const printsRecap = ({ending}: Timeline): boolean => ending?.stop?.rule !== 'signal' && ending?.stop?.rule !== 'error';
+
 /** Ansible's recap as a table. Where room is short, the columns that are all zeros go. */
 export function recapPane({moment}: Scene, {width}: Size): Sheet {
 	const {rows, used, nameWidth, firstTrouble} = tableOf(moment);
@@ -50,7 +53,8 @@ export function recapPane({moment}: Scene, {width}: Size): Sheet {
 		...columns.map(column => span(cell(column, String(recap[column])), recap[column] > 0 ? columnTones[column] : 'faint')),
 	];
 	return {
-		title: moment.isEnd ? 'Ansible\'s recap' : 'Recap so far',
+		title: moment.isEnd && printsRecap(moment.timeline) ? 'Ansible\'s recap' : 'Recap so far',
+		note: moment.isEnd && !printsRecap(moment.timeline) ? [muted('never printed')] : [],
 		head: [[...fit([muted('host')], firstWidth), ...columns.map(column => muted(cell(column, column)))]],
 		length: rows.length,
 		focus: firstTrouble,
