@@ -12,7 +12,7 @@ export const limits = {
 	hostMentions: 5_000_000,
 	groupsOfHost: 2000,
 	includeDepth: 100,
-	tasks: 200_000,
+	tasks: 100_000,
 	loopItems: 200_000,
 	stringLength: 10_000_000,
 	digits: 4300,

@@ -10,7 +10,8 @@ export const formatPosition = ({file, line}: Position): string => `${file.name}:
 export function lineAt({file: {text}, line}: Position): string {
 	let start = 0;
 	for (let passed = 1; passed < line && start < text.length; passed++) {
-		start = (text.indexOf('\n', start) + 1) || text.length;
+		const end = text.indexOf('\n', start);
+		start = end === -1 ? text.length : end + 1;
 	}
 
 	const end = text.indexOf('\n', start);

@@ -4,7 +4,7 @@ import type {Project} from '../project/project.js';
 import {
 	isDict, isList, toBoolean, toText,
 } from '../template/convert.js';
-import type {Value} from '../template/values.js';
+import type {Dict, List, Value} from '../template/values.js';
 import {namesOf} from './members.js';
 import {ownName, taskName, writtenText} from './task-reference.js';
 
@@ -34,6 +34,8 @@ export class Secrets {
 	readonly names = new Set<string>();
 	readonly #texts = new TextFinder();
 	readonly #namesHolding = new Map<string, readonly string[]>();
+	/** The lists and dicts that have been gone through, and whether under a secret's name. Each host may read the same. */
+	readonly #seen = new WeakMap<List | Dict, boolean>();
 	#vocabulary: ReturnType<typeof vocabularyOf> | undefined;
 
 	constructor(private readonly project: Project) {}
@@ -61,6 +63,11 @@ export class Secrets {
 	/** A no_log task also reads the names of services, users and roles. Such a word is a secret only under a secret's name. */
 	#addTexts(value: Value, isNamedSecret: boolean): void {
 		if (isList(value) || isDict(value)) {
+			if (this.#seen.get(value) === true || this.#seen.get(value) === isNamedSecret) {
+				return;
+			}
+
+			this.#seen.set(value, isNamedSecret);
 			for (const [key, member] of value.entries()) {
 				this.#addTexts(member, isNamedSecret || secretName.test(toText(key)));
 			}

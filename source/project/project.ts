@@ -15,9 +15,9 @@ export type Inventory = {
 	host(name: string): Host;
 	has(host: Host): boolean;
 	/** Hosts that an Ansible pattern selects, in Ansible's order. */
-	match(pattern: string | readonly string[]): readonly Host[];
+	match(pattern: string | readonly string[], kind?: 'limit'): readonly Host[];
 	/** A warning for each name in a pattern that is neither a host nor a group, as Ansible gives when a play starts. */
-	unmatched(pattern: string | readonly string[]): Notice[];
+	unmatched(pattern: string | readonly string[], kind?: 'limit'): Notice[];
 	/** Each group's hosts, those of its children included. */
 	groups(): ReadonlyMap<string, readonly Host[]>;
 	/** As `group_names`. Hosts in the same groups share one array. */

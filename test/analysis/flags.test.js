@@ -9,6 +9,7 @@ import {faultForms, parseFault} from '../../source/analysis/fault-flags.js';
 import {InputError} from '../../source/base/input-error.js';
 import {printable} from '../../source/base/printable.js';
 import {metaVerbs} from '../../source/engine/inputs.js';
+import {fuzzSettings, fuzzTimeout} from '../helpers/fuzz.js';
 import {
 	open, rollout, setupOf, task,
 } from './fixtures.js';
@@ -54,7 +55,7 @@ test('any setup survives being written as flags and read back', async () => {
 	}), seeded);
 });
 
-test('any text is a fault, an answer or a usage error', () => {
+test('any text is a fault, an answer or a usage error', fuzzTimeout, () => {
 	const parsers = [
 		...Object.keys(faultForms).map(kind => text => parseFault(kind, text)),
 		...['assume', 'result', 'fact'].map(flag => text => parseAnswer(flag, text)),
@@ -66,7 +67,7 @@ test('any text is a fault, an answer or a usage error', () => {
 		} catch (error) {
 			return error instanceof InputError && error.exitCode === 2;
 		}
-	}), {...seeded, numRuns: 3000});
+	}), fuzzSettings(3000));
 });
 
 test('values are read as people type them', () => {

@@ -32,7 +32,7 @@ const execute = async (cwd, program, ...args) => promisify(execFile)(program, ar
 
 // Packing rebuilds dist/, which other tests are using, so it is done in a copy.
 beforeAll(async () => {
-	const names = ['.gitignore', 'package.json', 'package-lock.json', 'tsconfig.json', 'license', 'readme.md', 'source', 'tools', ...manifest.files];
+	const names = ['.gitignore', 'package.json', 'package-lock.json', 'tsconfig.json', 'license', 'readme.md', 'source', 'tools', 'bench', ...manifest.files];
 	for (const name of names.filter(name => name !== 'dist' && existsSync(name))) {
 		cpSync(name, path.join(repository, name), {recursive: true});
 	}

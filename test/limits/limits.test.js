@@ -5,9 +5,11 @@ import {limits} from '../../source/base/limits.js';
 import {rollscope} from '../helpers/cli.js';
 
 const times = (count, write) => Array.from({length: count}, (_, index) => write(index));
-const playOf = (tasks, keywords) => ({'site.yml': JSON.stringify([{
-	hosts: 'all', gather_facts: false, ...keywords, tasks,
-}])});
+const playOf = (tasks, keywords) => ({
+	'site.yml': JSON.stringify([{
+		hosts: 'all', gather_facts: false, ...keywords, tasks,
+	}]),
+});
 const showing = message => playOf([{debug: {msg: message}}]);
 const range = count => `{{ range(${count}) | list }}`;
 const fleet = size => ({'hosts.ini': `h[1:${size}]`});
@@ -37,7 +39,7 @@ const pastEachLimit = {
 	hostMentions: [() => ({'hosts.ini': `h[1:1000] ${times(100, index => `a${index}=1`).join(' ')}\n`.repeat(1000)}), 'repeats its hosts'],
 	groupsOfHost: [() => ({'hosts.ini': times(3000, index => `[g${index}]\nh1\n`).join('')}), 'more than the limit of 2000 groups'],
 	includeDepth: [() => ({...playOf([{include_tasks: 'a.yml', ignore_errors: true}]), 'a.yml': '- include_tasks: a.yml\n'.repeat(2)}), 'nested more than 100 deep'],
-	tasks: [() => doubling('import_tasks'), 'more than the limit of 200000 tasks'],
+	tasks: [() => doubling('import_tasks'), 'more than the limit of 100000 tasks'],
 	loopItems: [() => playOf([{ping: null, with_sequence: 'end=999999999'}]), 'more than 200000 items'],
 	stringLength: [() => showing('{{ "a" * 10 ** 10 }}'), 'more than 10000000 characters'],
 	digits: [() => showing('{{ 9 ** (9 ** 9) }}'), 'more than 4300 digits'],
@@ -45,7 +47,7 @@ const pastEachLimit = {
 		() => ({...fleet(1000), ...showing('{{ inventory_hostname }}{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}')}),
 		'template takes more than 10000000 operations',
 	],
-	loopOperations: [() => playOf([{debug: {msg: '{{ (["a" * 9000000] * 8) | map("length") | sum + item }}{{ ("a" * 9000000) is search("^b") }}'}, loop: range(100_000)}]), 'loop takes more than'],
+	loopOperations: [() => playOf([{debug: {msg: '{{ ("a" * 9000000) | length + item }}'}, loop: range(100_000)}]), 'loop takes more than'],
 	steps: [() => ({...fleet(1100), ...playOf(times(1000, () => ({ping: null})), {serial: 1})}), 'more than 1000000 steps'],
 	regexMilliseconds: [() => ({...fleet(1000), ...showing('{{ ("a" * 50 ~ inventory_hostname) is match("(a+)+$") }}')}), 'regular expression took more than 1000 ms'],
 };

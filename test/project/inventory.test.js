@@ -91,7 +91,7 @@ describe('patterns', () => {
 		['@retry', 'w4 w1'],
 		['nosuch', ''],
 	])('%s', (pattern, hosts) => {
-		expect(names(inventory.match(pattern)).join(' ')).toBe(hosts);
+		expect(names(inventory.match(pattern, 'limit')).join(' ')).toBe(hosts);
 	});
 
 	test('a name that matches nothing is pointed out, even after "!"', () => {
@@ -99,7 +99,7 @@ describe('patterns', () => {
 	});
 
 	test.each(['web[9]', '~(', '@absent', '~(a|aa)+b'])('%s is an error', pattern => {
-		expect(faultOf(() => inventory.match(pattern)).exitCode).toBe(1);
+		expect(faultOf(() => inventory.match(pattern, 'limit')).exitCode).toBe(1);
 	});
 });
 

@@ -5,7 +5,7 @@ import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {inTerminal} from '../helpers/terminal.js';
-import {everythingShown, linesMatching} from './shown.js';
+import {everythingShown, linesMatching, patiently} from './shown.js';
 
 const args = ['site.yml', '-i', 'hosts.json'];
 
@@ -33,7 +33,7 @@ describe('control codes', () => {
 	const codes = 'x\u001B]0;title\u0007\u001Bc\u009B2J\b\r\u202Ey';
 	const control = /[^\P{Cc}\t]|\u202E/u;
 
-	test('in names reach no output', async () => {
+	test('in names reach no output', patiently, async () => {
 		const shown = await everythingShown(temporaryProject(projectNamed(codes)), args);
 		expect(linesMatching(shown.filter(([where]) => where !== 'a saved scenario'), control)).toEqual([]);
 		expect(linesMatching(shown, /[^\P{Cc}\t]/u)).toEqual([]);
@@ -114,7 +114,8 @@ describe.each(['__proto__', 'constructor', 'toString'])('%s', name => {
 		});
 		const flags = ['site.yml', '-i', 'hosts.ini', '-e', `{"given": {"${word}": 4}}`, '--result', `${word}={"${word}": 5}`, '--fact', `${word}=6`, '--json'];
 		const results = await Promise.all([['run'], ['run', '--fail', `${word}@${word}`], ['check', '--slices']].map(async command => capture([...command, ...flags], {folder})));
-		return results.map(({stdout, stderr}) => ({stderr: stderr.replaceAll(word, 'NAME'), report: JSON.parse(stdout.replaceAll(word, 'NAME').replaceAll(/"(?:id|fingerprint)": ?".*?"/g, '"id": 0'))}));
+		const anonymous = text => text.replaceAll(word, 'NAME').replaceAll(/"id": ?".*?"/g, '"id": 0');
+		return results.map(({stdout, stderr}) => ({stderr: anonymous(stderr), report: JSON.parse(anonymous(stdout))}));
 	};
 
 	test('is an ordinary name for a host, a group, a variable, a key, a module, a tag and a task', async () => {

@@ -5,7 +5,7 @@ import {
 	describe, expect, onTestFinished, test, vi,
 } from 'vitest';
 import {rollscope, temporaryProject} from '../helpers/cli.js';
-import {everythingShown, linesMatching} from './shown.js';
+import {everythingShown, linesMatching, patiently} from './shown.js';
 
 const playOf = tasks => JSON.stringify([{hosts: 'all', gather_facts: false, tasks}], undefined, 1);
 const site = ['site.yml', '-i', 'web1,'];
@@ -63,13 +63,14 @@ describe('no lookup shows the environment or a file outside the project', () => 
 	const secret = /OUTSIDE/;
 	const showing = lookups => lookups.map(lookup => ({name: `Got {{ ${lookup} }}`, debug: {msg: `{{ ${lookup} }}`}, ignore_errors: true}));
 
-	test('in any output', async () => {
+	test('in any output', patiently, async () => {
 		vi.stubEnv('PRIVATE', 'OUTSIDE');
 		onTestFinished(() => vi.unstubAllEnvs());
 		const around = temporaryProject({
 			'private.yml': 'key: OUTSIDE\n',
 			'private.ini': '[global]\nkey=OUTSIDE\n',
 			'list/OUTSIDE': '',
+			'patterns.txt': '~(OUTSIDE\n',
 			'project-two/private.yml': 'key: OUTSIDE\n',
 			'project/mine': 'inside',
 			'project/site.yml': playOf([
@@ -78,6 +79,7 @@ describe('no lookup shows the environment or a file outside the project', () => 
 				{include_vars: {dir: 'vars'}, ignore_errors: true},
 				...showing([
 					'key',
+					'lookup("inventory_hostnames", "@../patterns.txt")',
 					'lookup("file", "mine")',
 					'[lookup("env", "PRIVATE"), "$PRIVATE" | expandvars, ansible_env | default(1), lookup("file", "/proc/self/environ")]',
 					'[lookup("file", "../private.yml"), lookup("file", playbook_dir ~ "/../private.yml"), lookup("file", "../project-two/private.yml")]',

@@ -2,10 +2,10 @@ import {expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {defaultArguments} from '../helpers/screen.js';
-import {everythingShown, linesMatching} from './shown.js';
+import {everythingShown, linesMatching, patiently} from './shown.js';
 
 const vaulted = '$ANSIBLE_VAULT;1.1;AES256\n5345435245543132333435363738393031323334\n';
-const secret = /SECRET|53454352|AES256/i;
+const secret = /secret|53454352|aes256/i;
 
 const files = {
 	'hosts.ini': '[web]\nweb1 ansible_password=SECRET-login\nweb2\n',
@@ -48,10 +48,22 @@ ${vaulted.replaceAll(/^(?=.)/gm, '      ')}
 test.each([
 	['a run that reaches them', []],
 	['a run that stops before them', ['--fail', 'web1@Drain from the load balancer']],
-])('vaulted and no_log values are never shown or saved, in %s', async (_, faults) => {
+])('vaulted and no_log values are never shown or saved, in %s', patiently, async (_, faults) => {
 	const shown = await everythingShown(temporaryProject(files), [...defaultArguments, '-e', 'given=SECRET-extra', ...faults]);
 	expect(linesMatching(shown, secret)).toEqual([]);
 	expect(linesMatching(shown, /api_key: \*{8}/)).not.toEqual([]);
+});
+
+test('a long key is blanked, also where a message shows only its start', async () => {
+	const site = `- hosts: all
+  tasks:
+    - {set_fact: {key: "{{ lookup('file', 'key.pem') }}"}, no_log: true}
+    - fail: {msg: ["Refused {{ key }}"]}
+`;
+	const key = Array.from({length: 2000}, (_, line) => `SECRET${line}`.padStart(64, 'A')).join('\n');
+	const {exitCode, stdout} = await capture(['run', 'site.yml', '-i', 'web1,'], {folder: '/project', files: {'site.yml': site, 'key.pem': key}});
+	expect([exitCode, stdout]).toEqual([2, expect.stringContaining('Refused ********')]);
+	expect(stdout).not.toMatch(secret);
 });
 
 test.each([

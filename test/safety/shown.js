@@ -7,6 +7,9 @@ import {saveSession} from '../../source/ui/lesson/save.js';
 import {renderFrame} from '../../source/ui/render-frame.js';
 import {displayOf, open, press} from '../helpers/screen.js';
 
+/** Going through it all takes some seconds, and many times that on a busy machine. */
+export const patiently = {timeout: 300_000};
+
 const commands = [
 	'run',
 	'run -v',

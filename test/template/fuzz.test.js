@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {LimitError} from '../../source/base/limits.js';
@@ -11,10 +10,8 @@ import {holds, render} from '../../source/template/render.js';
 import {
 	Float, OpenDict, TemplateError, Unknown,
 } from '../../source/template/values.js';
+import {fuzzSettings, fuzzTimeout} from '../helpers/fuzz.js';
 import {scopeOf, tableVariables, tables} from './scope.js';
-
-// FUZZ_RUNS=200000 FUZZ_SEED=2 makes a long run of it.
-const settings = {seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 2000)};
 
 const scope = scopeOf(new Map([...tableVariables, ['secret', new Unknown('vault', 'secret')], ['result', new OpenDict(new Unknown('result', 'result'))]]));
 const sources = fs.readdirSync(tables).filter(name => name.endsWith('.txt'))
@@ -70,10 +67,10 @@ function givesValueOrTemplateError(run) {
 test.each([
 	['generated expressions', expression.map(source => `{{ ${source} }}`)],
 	['damaged templates', mutated],
-])('%s give a value or a TemplateError', (_, arbitrary) => {
+])('%s give a value or a TemplateError', fuzzTimeout, (_, arbitrary) => {
 	fc.assert(fc.property(arbitrary, source => {
 		givesValueOrTemplateError(() => render(textValue(source), scope));
 		givesValueOrTemplateError(() => holds(textValue(source.slice(2, -2)), scope));
 		givesValueOrTemplateError(() => parseLiteral(source.slice(2, -2)) ?? null);
-	}), settings);
-}, 600_000);
+	}), fuzzSettings(2000));
+});

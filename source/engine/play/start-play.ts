@@ -38,8 +38,8 @@ export function checkLimit(program: Program): void {
 		return;
 	}
 
-	const notices = inventory.unmatched(limit);
-	if (inventory.match(limit).every(host => !inventory.has(host))) {
+	const notices = inventory.unmatched(limit, 'limit');
+	if (inventory.match(limit, 'limit').every(host => !inventory.has(host))) {
 		throw new InputError(`--limit ${limit} matches no host.`, {hint: notices[0]?.hint});
 	}
 
@@ -66,7 +66,7 @@ function answerPrompts({play, program, prompted}: PlayContext, scope: VariableSc
 
 export function matchHosts(patterns: readonly string[], {inventory, program: {options: {limit}}}: World): readonly Host[] {
 	const hosts = patterns.length > 0 ? inventory.match(patterns) : [];
-	const allowed = limit ? membersOf(inventory.match(limit)) : undefined;
+	const allowed = limit ? membersOf(inventory.match(limit, 'limit')) : undefined;
 	return allowed ? hosts.filter(host => allowed.has(host)) : hosts;
 }
 

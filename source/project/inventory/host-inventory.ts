@@ -44,14 +44,14 @@ export class HostInventory implements Inventory {
 		return this.roster.sourceOf(host);
 	}
 
-	match(pattern: string | readonly string[]): readonly Host[] {
+	match(pattern: string | readonly string[], kind?: 'limit'): readonly Host[] {
 		const selections = this.selected();
-		return cached(selections.matches, typeof pattern === 'string' ? pattern : `\0${JSON.stringify(pattern)}`, () => matchTerms(termsOf(pattern, this.reader), selections));
+		return cached(selections.matches, typeof pattern === 'string' ? pattern : `\0${JSON.stringify([pattern, kind])}`, () => matchTerms(termsOf(pattern, this.reader, kind), selections));
 	}
 
-	unmatched(pattern: string | readonly string[]): Notice[] {
+	unmatched(pattern: string | readonly string[], kind?: 'limit'): Notice[] {
 		const {groups} = this.roster.tree;
-		return termsOf(pattern, this.reader)
+		return termsOf(pattern, this.reader, kind)
 			.map(term => splitSubscript(term.replace(/^[&!]/, '')).name)
 			.filter(name => !groups.has(name) && matchTerms([name], this.selected()).length === 0)
 			.slice(0, mostWarnings)

@@ -16,7 +16,7 @@ function termsInFile(name: string, reader: Reader): string[] {
 	return terms.length > 0 ? terms : ['all'];
 }
 
-/** The terms of a pattern or a list of them. `@file` stands for the file's lines, a term each. */
-export const termsOf = (pattern: string | readonly string[], reader: Reader): string[] => [pattern].flat()
+/** The terms of a pattern or a list of them. In a limit, and nowhere else, `@file` stands for the file's lines, a term each. */
+export const termsOf = (pattern: string | readonly string[], reader: Reader, kind?: 'limit'): string[] => [pattern].flat()
 	.flatMap(part => splitPattern(part))
-	.flatMap(term => term.startsWith('@') ? termsInFile(term.slice(1), reader) : [term]);
+	.flatMap(term => kind === 'limit' && term.startsWith('@') ? termsInFile(term.slice(1), reader) : [term]);
