@@ -128,3 +128,7 @@ test('a run that Ansible dies in ends with the error, and no recap', async () =>
 test('a playbook that matches no host says so where the grid would be', async () => {
 	expect(shown(await open({files: {...fatalRollout, 'site.yml': '- {hosts: nobody, tasks: [ping: ]}'}}), '')).toContain('No play matches a host.');
 });
+
+test('a flat tile that is marked and selected keeps its glyph', async () => {
+	expect(shown(await open({folder: 'scenarios/demo'}), 'v l v', displayOf('80x24'))).toMatch(/┃· web01 ┃ \[· web02 ]/);
+});

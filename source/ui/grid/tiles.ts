@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import type {Size} from '../sheet.js';
 import {
-	fit, restyle, space, span, type Line,
+	fit, restyle, space, span, type Line, type Span,
 } from '../text/line.js';
 import {stateGlyphs, type Style, type Theme} from '../theme.js';
 import {isInTrouble, type Look} from './cells.js';
@@ -30,10 +30,8 @@ function faceOf(look: Look, cell: Cell, {width, height}: Size): Line[] {
 	const label = `${stateGlyphs[look.state]} ${look.name}`;
 	const remark = remarkOn(look);
 	const fullest = (wordings: readonly string[]) => wordings.find(text => stringWidth(text) <= width);
-	// A flat tile has no frame, so its brackets matter more than its glyph.
-	const bracketed = look.isSelected ? [`[${label}]`, ...cell.height < 3 ? [`[${look.name}]`] : []] : [];
 	const lines = [
-		[{text: fullest(bracketed) ?? label, isBold: true, isUnderlined: look.isArmed}],
+		[{text: fullest(look.isSelected ? [`[${label}]`] : []) ?? label, isBold: true, isUnderlined: look.isArmed}],
 		...spellsState(cell) ? [[span(fullest([...remark ? [`${look.state}, ${remark}`] : [], look.state]) ?? '')]] : [],
 	];
 	const above = Math.floor((height - lines.length) / 2);
@@ -59,10 +57,12 @@ function framed({isSelected, isMarked}: Look, face: readonly Line[], width: numb
 export function tile(look: Look, cell: Cell, theme: Theme): Line[] {
 	const width = cell.width - 1;
 	const style = styleOf(look, theme);
-	const face = (size: Size) => faceOf(look, cell, size).map(line => restyle(line, style));
+	const face = (size: Size, shown = look) => faceOf(shown, cell, size).map(line => restyle(line, style));
 	if (cell.height < 3) {
-		const side: Line = look.isMarked ? [{text: '┃', fill: 'accent'}] : [];
-		return [[space(1), ...side, ...face({width: width - (side.length * 2), height: 1})[0]!, ...side], [space(cell.width)]];
+		// A flat tile has its mark at its two ends, which then are the selection's brackets too.
+		const [left, right] = [...look.isSelected ? '[]' : '┃┃'].map((text): Span => ({text, fill: 'accent'}));
+		const line = look.isMarked ? [left!, ...face({width: width - 2, height: 1}, {...look, isSelected: false})[0]!, right!] : face({width, height: 1})[0]!;
+		return [[space(1), ...line], [space(cell.width)]];
 	}
 
 	// Two lines are centred in an even height only. A spare row parts the tiles, as their half-row edges do otherwise.
