@@ -100,7 +100,7 @@ const firstOf = (issues: readonly Issue[]) => issues.find(({code}) => code === '
 function hintForKey(key: string, known: readonly string[]): string {
 	const word = key.replaceAll('-', '_');
 	const home = (['set', 'options', 'expect'] as const).find(name => known.includes(name) && Object.hasOwn(scenarioSchema.shape[name].unwrap().shape, word));
-	return home && !known.includes(word) ? `It goes under "${home}".` : didYouMean(word, known) ?? `The keys here are ${known.join(', ')}.`;
+	return home && !known.includes(word) ? `It goes under "${home}".` : didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
 }
 
 function checkVersion(document: Document): void {
