@@ -22,6 +22,7 @@ describe('the generator', () => {
 			serial max_fail_percentage any_errors_fatal rescue: always: listen force_handlers end_host end_batch end_play end_role
 			clear_host_errors flush_handlers run_once delegate_to ignore_errors ignore_unreachable loop: until register set_fact
 			dependencies import_role include_role import_tasks include_tasks import_playbook apply order add_host group_by include_vars
+			roles_path ansible_collections vars_prompt pause throttle delegate_facts local_action with_dict --forks
 			group_vars host_pinned --fail --unreachable --reachable --meta --tags --skip-tags --start-at-task --limit --fact --result
 		`.trim().split(/\s+/);
 		expect(features.filter(feature => !text.includes(feature))).toEqual([]);

@@ -34,7 +34,7 @@ export async function record({files, args}: Trial): Promise<Recording> {
 	const job: Job = {
 		files: twinOf(files, faults),
 		args: ['-e', 'ansible_connection=local', ...rest],
-		cues: [...faults, ...answers.map(answer => ({...answer, host: answer.host ?? 'all'}))],
+		cues: [...faults, ...answers],
 	};
 
 	const digest = createHash('sha256').update(readFileSync(callbackFile)).update(JSON.stringify(job)).digest('hex');

@@ -20,10 +20,10 @@ const otherModules: readonly Entry[] = [
 function setFact(draft: Draft): Entry {
 	const name = `mark${draft.number()}`;
 	draft.questions.push(draft.dice.pick([`${name} is defined`, `${name} | default('') == inventory_hostname`, `${name} != 'h01'`]));
-	return {
-		'ansible.builtin.set_fact': {[name]: '{{ inventory_hostname }}', ...tier(draft, 0.4)},
-		delegate_facts: draft.isLockstep ? draft.maybe('delegation', 0.3, () => true) : undefined,
-	};
+	const delegate_facts = draft.isLockstep ? draft.maybe('delegation', 0.3, () => true) : undefined;
+	// Of the hosts that write to one delegate, any may come last.
+	const value = delegate_facts ? draft.dice.pick(draft.hosts) : '{{ inventory_hostname }}';
+	return {'ansible.builtin.set_fact': {[name]: value, ...tier(draft, 0.4)}, delegate_facts};
 }
 
 function newGroup(draft: Draft): Entry {
@@ -33,7 +33,8 @@ function newGroup(draft: Draft): Entry {
 		return {'ansible.builtin.add_host': {name, groups: 'added', ...tier(draft, 0.5)}};
 	}
 
-	draft.newGroups.push('shard_0', 'shard_1', 'web:!shard_1');
+	// Hosts join a group in the order that their results arrive, so `web` gives the order.
+	draft.newGroups.push('web:&shard_0', 'web:&shard_1', 'web:!shard_1');
 	draft.questions.push('\'shard_1\' in group_names');
 	return {'ansible.builtin.group_by': {key: 'shard_{{ shard | default(0) }}'}};
 }

@@ -58,7 +58,9 @@ def hosts_of(inventory, pattern: str) -> list[str]:
 def cues(kind: str, host: str, task=None) -> list[dict]:
     return [
         cue for cue in CUES
-        if cue["kind"] == kind and host in cue["hosts"] and (task is None or is_named(task, cue["task"]))
+        if cue["kind"] == kind
+        and ("host" not in cue or host in cue["hosts"])
+        and (task is None or is_named(task, cue["task"]))
     ]
 
 
@@ -136,7 +138,8 @@ def patch() -> None:
         play_hosts.clear()
         play_hosts.update(h.name for h in self._inventory.get_hosts(play.hosts, ignore_restrictions=True))
         for cue in CUES:
-            cue["hosts"] = hosts_of(self._inventory, cue["host"])
+            if "host" in cue:
+                cue["hosts"] = hosts_of(self._inventory, cue["host"])
         switch_connections(None)
         # A twin's meta tasks ask this whether their batch has come.
         os.environ["RECORDING_BATCH"] = " ".join(hosts)
