@@ -1,6 +1,7 @@
 import {InputError} from '../base/input-error.js';
-import {limits} from '../base/limits.js';
+import {LimitError} from '../base/limits.js';
 import {isInclude} from '../engine/actions/include.js';
+import {everyTask} from '../project/load-blocks.js';
 import type {Node, Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {Template, type Dict} from '../template/values.js';
@@ -18,6 +19,14 @@ export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.
 
 export const sectionsOf = (play: Play): Node[] => [...play.preTasks, ...play.tasks, ...play.postTasks];
 
+/** Whether it stands in the always of a block, itself or by an include. */
+export function isInAlways({plays}: Project, task?: Task): boolean {
+	const inAlways = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'block' ? [...inAlways([...node.tasks, ...node.rescue]), ...everyTask(node.always)] : []);
+	const places = new Set(plays.flatMap(play => inAlways(sectionsOf(play))).map(each => placeOf(each)));
+	const isAmong = (each?: Task): boolean => each !== undefined && (places.has(placeOf(each)) || isAmong(each.includedBy));
+	return isAmong(task);
+}
+
 function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
 	if (!(task.args instanceof Map) || [...(task.args as Dict).values()].some(value => value instanceof Template)) {
 		return undefined;
@@ -28,7 +37,7 @@ function includedBy(project: Project, play: Play, task: Task): readonly Node[] |
 		return 'blocks' in included ? included.blocks : [];
 	} catch (error) {
 		// A broken file is the run's to report, if it gets that far.
-		if (error instanceof InputError) {
+		if (error instanceof InputError && !(error instanceof LimitError)) {
 			return [];
 		}
 
@@ -47,7 +56,7 @@ export function outline(project: Project, play: Play, nodes: readonly Node[]): E
 				visit([...node.rescue, ...node.always], true);
 			} else if (isInclude(node.module)) {
 				const place = placeOf(node);
-				const inner = entered.has(place) || entries.length > limits.loopItems ? undefined : includedBy(project, play, node);
+				const inner = entered.has(place) ? undefined : includedBy(project, play, node);
 				entries.push({task: node, isRecovery, isOpaque: inner === undefined});
 				if (inner) {
 					entered.add(place);

@@ -1,8 +1,8 @@
 import {InputError} from './input-error.js';
 import {loadModule} from './node-modules.js';
 
-/** Garbage alone never fills this much of the heap, and what is left is enough to stop in good order. */
-const fullShare = 0.8;
+/** Garbage alone never fills this much of the heap, and from four fifths on V8 may give up. */
+const fullShare = 0.7;
 const workBetweenLooks = 100_000;
 
 let work = 0;

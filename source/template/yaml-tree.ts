@@ -2,6 +2,7 @@ import {
 	EVENT_ID, getScalarValue, SCALAR_STYLE, type Event, type MappingEvent, type ScalarEvent, type SequenceEvent,
 } from 'js-yaml';
 import {limits} from '../base/limits.js';
+import {watchMemory} from '../base/memory.js';
 import type {SourceFile} from '../base/position.js';
 import type {Value} from './values.js';
 import {YamlNode} from './yaml-node.js';
@@ -44,6 +45,7 @@ class TreeBuilder {
 	}
 
 	private build(isInert: boolean, depth: number): YamlNode {
+		watchMemory(10);
 		const event = this.events.pop() as Exclude<Event, {type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP}>;
 		const anchor = event.anchorStart < 0 ? undefined : this.syntax.text.slice(event.anchorStart, event.anchorEnd);
 		if (event.type === EVENT_ID.ALIAS) {

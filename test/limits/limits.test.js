@@ -48,7 +48,7 @@ const pastEachLimit = {
 		'template takes more than 10000000 operations',
 	],
 	loopOperations: [() => playOf([{debug: {msg: '{{ ("a" * 9000000) | length + item }}'}, loop: range(100_000)}]), 'loop takes more than'],
-	steps: [() => ({...fleet(1100), ...playOf(times(1000, () => ({ping: null})), {serial: 1})}), 'more than 1000000 steps'],
+	steps: [() => ({...fleet(1100), ...playOf(times(1000, () => ({ping: null})), {serial: 1})}), '(?:more than 1000000 steps|needs more memory)'],
 	regexMilliseconds: [() => ({...fleet(1000), ...showing('{{ ("a" * 50 ~ inventory_hostname) is match("(a+)+$") }}')}), 'regular expression took more than 1000 ms'],
 };
 
@@ -56,6 +56,10 @@ describe('under a 512 MB heap', {timeout: 180_000}, () => {
 	test.each(Object.keys(limits))('input past %s is refused', name => {
 		const [files, message] = pastEachLimit[name];
 		expect(runInSmallHeap(files())).toMatchObject(refusal(message));
+	});
+
+	test('includes count towards the limit on tasks, as imports do', () => {
+		expect(runInSmallHeap(doubling('include_tasks'))).toMatchObject(refusal('more than the limit of 100000 tasks'));
 	});
 
 	test('a refusal names its line, is not rescued, and leaves the run so far on show', () => {
@@ -93,6 +97,11 @@ describe('under a 512 MB heap', {timeout: 180_000}, () => {
 	])('%s needs far less', (_, files) => {
 		expect(runInSmallHeap(files, {megabytes: 128})).toMatchObject({exitCode: 0, stderr: ''});
 	});
+});
+
+// A million steps about fill 512 MB, so there either refusal may come first.
+test('with room for them, it is the steps that are refused', {timeout: 180_000}, () => {
+	expect(runInSmallHeap(pastEachLimit.steps[0](), {megabytes: 1024})).toMatchObject(refusal('more than 1000000 steps'));
 });
 
 test('docs/limits.md gives each limit', () => {
