@@ -2,6 +2,7 @@ import {caveatsOf} from '../analysis/check/caveats.js';
 import {Check} from '../analysis/check/check.js';
 import {formatNotice} from '../analysis/sentences/notice.js';
 import {openTimeline} from '../analysis/timeline.js';
+import {warningsAt} from '../analysis/warnings.js';
 import {InputError} from '../base/input-error.js';
 import {acceptAll, readAccepted} from './check/accepted.js';
 import {checkAsJson, refusalAsJson} from './check/json.js';
@@ -31,10 +32,10 @@ function workWithProgress(check: Check, context: Context): void {
 async function examine(request: CheckRequest, args: Arguments, context: Context): Promise<Report> {
 	const listed = readAccepted(request, context);
 	const healthy = openTimeline(await readSetup(args, context));
-	const {project, simulation} = healthy;
+	const {simulation} = healthy;
 	healthy.finish();
 	// Faulty runs would add warnings about paths that the user never asked for.
-	warnOf([...project.warnings, ...simulation.warnings], context, healthy);
+	warnOf(warningsAt(healthy.at(Infinity)), context, healthy);
 	const {stop} = healthy.ending!;
 	if (stop?.rule === 'error') {
 		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));

@@ -4,12 +4,14 @@ import {describeOutcome, explainStop, whatRecapHides} from '../analysis/sentence
 import {count} from '../analysis/sentences/words.js';
 import type {Setup} from '../analysis/setup.js';
 import {openTimeline, type Timeline} from '../analysis/timeline.js';
+import {warningsAt} from '../analysis/warnings.js';
 import {exitCodes} from '../base/input-error.js';
 import type {Scenario} from '../scenario/scenario.js';
 import {openScenario} from '../session/lesson/open.js';
 import {openSession, type Session} from '../session/session.js';
 import {showLive} from '../ui/terminal/live.js';
 import type {ScreenOptions} from '../ui/terminal/with-terminal.js';
+import {warnOf} from './warnings.js';
 
 /** What stays on the terminal after the screen has gone. */
 function farewell(timeline: Timeline, command: string | undefined): string {
@@ -56,6 +58,7 @@ export async function showSession(opening: Session, options: ScreenOptions, scen
 	process.stdout.write(reports.join(''));
 	const {timeline, request, lesson, undo} = session;
 	if (exitCode === exitCodes.ok && request?.kind !== 'picker' && !(lesson && undo.length === 0)) {
+		warnOf(warningsAt(timeline.at(Infinity)), {warn: text => process.stderr.write(`${text}\n`)}, timeline);
 		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));
 	}
 

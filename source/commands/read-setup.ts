@@ -1,6 +1,7 @@
 import {parseAnswer, parseSetting} from '../analysis/answer-flags.js';
 import {faultForms, parseFault, usageError} from '../analysis/fault-flags.js';
 import {parseClock, parseVersion} from '../analysis/option-values.js';
+import {joinWords} from '../analysis/sentences/words.js';
 import {noMarks, type Setup} from '../analysis/setup.js';
 import {limits} from '../base/limits.js';
 import {didYouMean} from '../base/suggest.js';
@@ -22,7 +23,7 @@ export function readChoice<Choice extends string>(args: Arguments, flag: string,
 	const text = args.last(flag);
 	const choice = choices.find(each => each === text?.toLowerCase());
 	if (text !== undefined && !choice) {
-		throw usageError(`--${flag} takes ${choices.join(' or ')}, not "${text}".`, didYouMean(text, choices));
+		throw usageError(`--${flag} takes ${joinWords(choices, 'or')}, not "${text}".`, didYouMean(text, choices));
 	}
 
 	return choice;

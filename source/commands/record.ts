@@ -1,6 +1,7 @@
 import {usageError} from '../analysis/fault-flags.js';
 import type {Setup} from '../analysis/setup.js';
 import {openTimeline} from '../analysis/timeline.js';
+import {warningsAt} from '../analysis/warnings.js';
 import {exitCodes} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
 import {withRoomForCaptions} from '../screencast/captions.js';
@@ -40,9 +41,7 @@ function readTargets(args: Arguments, {folder}: Context): Target[] {
 
 function openRun(setup: Setup, context: Context): Session {
 	const timeline = openTimeline(setup);
-	timeline.finish();
-	const {project, simulation} = timeline;
-	warnOf([...project.warnings, ...simulation.warnings], context, {project, simulation});
+	warnOf(warningsAt(timeline.at(Infinity)), context, timeline);
 	return openSession(timeline);
 }
 

@@ -1,4 +1,5 @@
 import {isTrouble} from '../analysis/chronicle.js';
+import {pairMark} from '../analysis/pairs/half.js';
 import type {OutputLine} from '../analysis/playbook-output.js';
 import {explainAside} from '../analysis/sentences/rules.js';
 import {
@@ -17,11 +18,20 @@ import type {
 /** A task in a batch. Outside the linear strategy it is many steps. */
 type Row = {readonly steps: Step[]};
 
+/** Of the columns for a task's name and its mark. */
+type Widths = {readonly name: number; readonly mark: number};
+
 const widestName = 72;
 /** After this many eventful batches, a play's others get one line. */
 const mostBatches = 12;
 
 const titleOf = ({kind, name}: Step) => kind === 'handler' ? `${name} (handler)` : name;
+
+function markOf({pairs}: Timeline, {task}: Step): string {
+	const pair = pairs.of(task);
+	return pair ? pairMark(pair) : '';
+}
+
 const plain = (text: string): OutputLine => ({text, tone: 'plain'});
 
 /** Whether it is more than a healthy batch's routine. */
@@ -42,17 +52,17 @@ function rowsOf(steps: readonly Step[]): Row[] {
 	return [...rows.values()];
 }
 
-function * rowLines(timeline: Timeline, {steps}: Row, nameWidth: number, isVerbose: boolean): Generator<OutputLine> {
+function * rowLines(timeline: Timeline, {steps}: Row, widths: Widths, isVerbose: boolean): Generator<OutputLine> {
 	const first = steps[0]!;
 	const outcomes: readonly Outcome[] = steps.length === 1 ? first.outcomes : steps.flatMap(step => step.outcomes);
 	const counts = countStatuses({outcomes});
 	const told = isVerbose ? steps : steps.filter(step => isEventful(step));
 	const notes = [...new Set(told.flatMap(step => explainStep(timeline, step, describeTrouble(timeline, step), decisionsToTell(step).filter(decision => isVerbose || isEvent(decision)))))];
 	if (first.kind !== 'meta' && (isVerbose || notes.length > 0 || counts.skipped < outcomes.length || timeline.pairs.of(first.task))) {
-		const mark = timeline.pairs.of(first.task)?.direction ?? '';
+		const mark = markOf(timeline, first).padEnd(widths.mark);
 		const name = say(timeline, titleOf(first));
 		const tone = (['unreachable', 'failed', 'changed', 'ok'] as const).find(status => counts[status] > 0) ?? 'skipped';
-		yield {text: `    ${(isVerbose ? name : shorten(name, widestName)).padEnd(nameWidth)}  ${mark.padEnd(4)}  ${describeCounts({outcomes}) || 'cut off'}`, tone};
+		yield {text: `    ${(isVerbose ? name : shorten(name, widestName)).padEnd(widths.name)}  ${mark}  ${describeCounts({outcomes}) || 'cut off'}`, tone};
 	}
 
 	for (const note of isVerbose ? notes : notes.slice(0, 8)) {
@@ -75,7 +85,8 @@ function * playLines(timeline: Timeline, batches: readonly Batch[], isVerbose: b
 	const {play} = batches[0]!;
 	yield plain('');
 	yield {text: say(timeline, `Play ${play.index + 1} of ${timeline.plays.length}: ${play.name} (${describeBatches(play)})`), tone: 'heading'};
-	const nameWidth = Math.min(widestName, Math.max(0, ...new Set(timeline.stepsOf(batches[0]!).map(step => titleOf(step).length))));
+	const widest = (textOf: (step: Step) => string) => Math.max(4, ...new Set(timeline.stepsOf(batches[0]!).map(step => textOf(step).length)));
+	const widths = {name: Math.min(widestName, widest(titleOf)), mark: widest(step => markOf(timeline, step))};
 	let folded: Batch[] = [];
 	let isQuiet = true;
 	let shown = 0;
@@ -96,7 +107,7 @@ function * playLines(timeline: Timeline, batches: readonly Batch[], isVerbose: b
 			yield plain(`  Batch ${formatNumber(batch.number + 1)} of ${formatNumber(play.batches.length)}: ${listHosts(batch.hosts, 6)}`);
 		}
 
-		const rows = rowsOf(steps).map(row => ({row, lines: [...rowLines(timeline, row, nameWidth, isVerbose)]}));
+		const rows = rowsOf(steps).map(row => ({row, lines: [...rowLines(timeline, row, widths, isVerbose)]}));
 		const skipped = rows.filter(({row, lines}) => lines.length === 0 && row.steps[0]!.kind !== 'meta').length;
 		yield * rows.flatMap(({lines}) => lines);
 		yield * skipped > 0 ? [plain(`    (${count(skipped, 'task')} skipped on every host)`)] : [];

@@ -1,5 +1,6 @@
 import {formatNotice} from '../analysis/sentences/notice.js';
 import {openTimeline} from '../analysis/timeline.js';
+import {warningsAt} from '../analysis/warnings.js';
 import {loadProject} from '../project/load-project.js';
 import type {Context} from './context.js';
 import {findTarget, readScenario} from './find-target.js';
@@ -36,7 +37,7 @@ export default async function run(args: Arguments, context: Context): Promise<nu
 	timeline.finish();
 	const {simulation} = timeline;
 	const {exitCode, stop} = timeline.ending!;
-	warnOf([...project.warnings, ...simulation.warnings].filter(warning => !early.has(warning)), context, timeline);
+	warnOf(warningsAt(timeline.at(Infinity)).filter(warning => !early.has(warning)), context, timeline);
 	await context.print(args.has('json') ? runAsJson(timeline) : runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}));
 	if (stop?.rule === 'error') {
 		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));

@@ -26,7 +26,7 @@ function told(notice: Notice, subject?: Subject): string {
 	return subject?.simulation?.redact(text) ?? text;
 }
 
-export function warnOf(warnings: readonly Notice[], context: Context, subject?: Subject): void {
+export function warnOf(warnings: readonly Notice[], context: Pick<Context, 'warn'>, subject?: Subject): void {
 	const alike = new Map<string, Notice[]>();
 	for (const warning of warnings) {
 		cached(alike, warning.message, (): Notice[] => []).push(warning);

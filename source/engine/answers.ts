@@ -30,6 +30,7 @@ function isFor({host: pattern}: Answer, scope: VariableScope, host = scope.viewp
 export class Answers {
 	/** An answer to a `when` holds wherever the same words stand, so that drain and return agree. */
 	readonly #conditions = new Map<Answer, string>();
+	readonly #used = new Set<Answer>();
 	readonly #results = new Map<Task, Array<Answer & {kind: 'result'}>>();
 
 	constructor(private readonly answers: readonly Answer[], project: Project) {
@@ -50,7 +51,17 @@ export class Answers {
 		const isAsked = (answer: Answer & {at: string}) => pointsAt(answer.at, {at})
 			|| (kind === 'when' && this.#conditions.get(answer) === expression)
 			|| (task !== undefined && pointsAt(answer.at, {at: task.at}));
-		return this.answers.findLast((answer): answer is Answer & {kind: 'assumption'} => answer.kind === 'assumption' && isAsked(answer) && isFor(answer, scope))?.value;
+		const asked = this.answers.filter(answer => answer.kind === 'assumption').filter(answer => isAsked(answer));
+		for (const answer of asked) {
+			this.#used.add(answer);
+		}
+
+		return asked.findLast(answer => isFor(answer, scope))?.value;
+	}
+
+	/** The lines of the answers that no run has asked for yet. */
+	unused(): string[] {
+		return this.answers.flatMap(answer => answer.kind === 'assumption' && !this.#used.has(answer) ? answer.at : []);
 	}
 
 	/** The fields that a task is said to return, if any are. */

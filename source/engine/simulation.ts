@@ -71,6 +71,10 @@ export class Simulation {
 		return this.#program.warnings;
 	}
 
+	get unusedAnswers(): readonly string[] {
+		return this.#program.answers.unused();
+	}
+
 	/** The variables that no_log tasks have used or set. */
 	get secretNames(): ReadonlySet<string> {
 		return this.#program.secrets.names;

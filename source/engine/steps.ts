@@ -32,7 +32,7 @@ export type Assumption = {
 
 export type Failure =
 	| {readonly cause: 'injected' | 'given' | 'fail' | 'timeout' | 'include'}
-	| {readonly cause: 'assert' | 'failed_when' | 'until'; readonly at: Position}
+	| {readonly cause: 'assert' | 'failed_when' | 'until'; readonly at: Position; readonly expression?: string}
 	| {readonly cause: 'template'; readonly at?: Position; readonly undefinedName?: string};
 
 /** What a task did on a host. Hosts that fared alike share one object. */

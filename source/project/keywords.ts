@@ -72,7 +72,8 @@ export function keywordHint(keyword: string, owner: Owner): string | undefined {
 	}
 
 	const home = (['task', 'handler', 'block', 'play'] as const).find(other => keywordsOf[other].has(keyword));
-	return removalHint(keyword) ?? (home ? `It belongs on a ${home}.` : didYouMean(keyword, keywordsOf[owner]));
+	const ifModule = owner === 'block' ? 'If it is a module, make it a task in the list under "block:".' : undefined;
+	return removalHint(keyword) ?? (home ? `It belongs on a ${home}.` : didYouMean(keyword, keywordsOf[owner]) ?? ifModule);
 }
 
 export function checkKeyword(key: YamlNode, owner: Owner) {

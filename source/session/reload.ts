@@ -1,5 +1,6 @@
 import {fromStart} from '../analysis/reference.js';
 import {describeFault} from '../analysis/sentences/inputs.js';
+import {noticeInBrief} from '../analysis/sentences/notice.js';
 import type {Setup} from '../analysis/setup.js';
 import {openTimeline} from '../analysis/timeline.js';
 import {InputError} from '../base/input-error.js';
@@ -13,7 +14,7 @@ import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {switchTo} from './changes.js';
 import {
-	say, viewNames, type Revision, type Session,
+	refuse, say, viewNames, type Revision, type Session,
 } from './session.js';
 
 /** The lines of the tasks of this one's name in its file. */
@@ -78,5 +79,6 @@ export function reload(session: Session, project: Project): Session {
 	const news = dropped.length > 0
 		? `Dropped, since its host or task is gone: ${dropped.map(fault => describeFault(fault)).join('; ')}.`
 		: `Press ${viewNames.indexOf('compare') + 1} to see what the edit changed.`;
-	return say(reloaded, `Reloaded. ${news}`);
+	const warning = project.warnings.find(({message}) => !timeline.project.warnings.some(known => known.message === message));
+	return warning ? refuse(reloaded, `Reloaded, with a warning: ${noticeInBrief(warning)}${dropped.length > 0 ? ` ${news}` : ''}`) : say(reloaded, `Reloaded. ${news}`);
 }

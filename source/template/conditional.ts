@@ -6,7 +6,7 @@ import {
 import type {Frame} from './frame.js';
 import {runTemplate} from './interpreter.js';
 import {typeOf} from './python/types.js';
-import {Unknown} from './values.js';
+import {NeverTrue, Unknown} from './values.js';
 
 /** Ansible takes a conditional that is all delimiters for a template, and any other for an expression. */
 const isAllTemplate = (source: string) => /^{[{%]/.test(source) && /[}%]}$/.test(source);
@@ -44,7 +44,7 @@ export function verdictOf(value: Datum | undefined, allowsBroken: boolean): bool
 	}
 
 	if (value instanceof Unknown) {
-		return derived(value);
+		return value instanceof NeverTrue ? value : derived(value);
 	}
 
 	if (value instanceof Undefined) {

@@ -1,6 +1,6 @@
 import type {Position} from '../base/position.js';
 import {
-	type Float, LazyDict, OpenDict, type Template, TemplateError, Unknown,
+	type Float, LazyDict, NeverTrue, OpenDict, type Template, TemplateError, Unknown,
 } from './values.js';
 
 /** What an expression works with: a `Value`, or one of the things that never leave a template. */
@@ -98,7 +98,7 @@ export const fieldOf = (items: Marked, name: Datum): Datum | undefined => items[
 export const range = (items: number[]): Items => Object.assign(items, {[kind]: 'range'});
 
 /** What an operation on an unknown gives: the known parts of a string do not survive it. */
-export const derived = (unknown: Unknown): Unknown => unknown instanceof PartlyUnknown ? unknown.part : unknown;
+export const derived = (unknown: Unknown): Unknown => unknown instanceof PartlyUnknown ? unknown.part : (unknown instanceof NeverTrue ? unknown.guard : unknown);
 
 export function fail(message: string): never {
 	throw new TemplateError(message);

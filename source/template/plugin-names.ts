@@ -32,6 +32,8 @@ const redirected: Readonly<Record<PluginKind, ReadonlySet<string>>> = {
 	`),
 };
 
+const formerFilters = /^(?:changed|failed|skipped|success|succeeded|match|search|version_compare)$/;
+
 const shortName = (name: string) => name.replace(/^ansible\.(?:builtin|legacy)\./, '');
 
 export const builtinPlugin = (builtins: Builtins, name: string): Builtin | undefined => builtinNamed(builtins, shortName(name));
@@ -45,6 +47,7 @@ export function foreignPlugin(kind: PluginKind, name: string, builtins: Builtins
 		return new Unknown(kind === 'lookup' ? 'lookup' : 'filter', `the ${name} ${kind}`);
 	}
 
-	const hint = parts.length >= 3 ? 'If its collection is real, name it in requirements.yml.' : didYouMean(short, Object.keys(builtins));
+	const asTest = kind === 'filter' && formerFilters.test(short) ? `Since Ansible 2.9 it is only a test: write "is ${short}".` : undefined;
+	const hint = parts.length >= 3 ? 'If its collection is real, name it in requirements.yml.' : asTest ?? didYouMean(short, Object.keys(builtins));
 	throw new TemplateError([`No ${kind} named '${name}'.`, hint].filter(Boolean).join(' '));
 }

@@ -28,6 +28,13 @@ export class Unknown {
 	constructor(readonly cause: UnknownCause, readonly subject: string) {}
 }
 
+/** What `unknown and broken` gives: it is false, or else that error, and so never true. */
+export class NeverTrue extends Unknown {
+	constructor(readonly guard: Unknown, readonly error: TemplateError) {
+		super(guard.cause, guard.subject);
+	}
+}
+
 /**
 A dict whose other keys are unknown instead of undefined: a module's result, or the gathered facts.
 Keys in `absent` are known not to be there. The key `presumed` has its value if it is there at all, which is unknown.

@@ -152,11 +152,17 @@ const remedies: Readonly<Record<Reason, readonly [title: string, Remedy]>> = {
 	}],
 };
 
-export function adviceFor({kind, reason, guard}: Pick<Harm, 'kind' | 'reason' | 'guard'>): Advice {
+const pastAlways: Remedy = {
+	fix: 'The always cannot cover its own failure or an unreachable host. Give the step retries, and repeat it outside Ansible after a run that fails.',
+	catch: 'That also happens while a host is still down, which is what it was switched off for.',
+};
+
+/** `isInAlways` says that the step which restores a guard is in an always already. */
+export function adviceFor({kind, reason, guard}: Pick<Harm, 'kind' | 'reason' | 'guard'>, isInAlways = false): Advice {
 	const [title, remedy] = remedies[reason];
 	if (kind === 'silent-stop' && reason !== 'untouched') {
 		return {title: `${reason} ends the rollout with exit code 0`, ...failAloud};
 	}
 
-	return {title: guard ? `${guard} ${title}` : title, ...remedy};
+	return {title: guard ? `${guard} ${title}` : title, ...guard && isInAlways ? pastAlways : remedy};
 }

@@ -1,6 +1,7 @@
 import {ownName, taskName} from '../../engine/task-reference.js';
 import type {Host} from '../../project/project.js';
 import type {Moment} from '../moment.js';
+import {placeOf} from '../outline.js';
 import {cutClause, explainLoss} from '../sentences/losses.js';
 import {describeGuard} from '../sentences/outcome.js';
 import {bareName, downDelegate, stepName} from '../sentences/results.js';
@@ -72,13 +73,17 @@ function explainFailedServing(run: Timeline, {step, reason, hosts}: Harm): strin
 		: `${host.name} drops out of the run half changed by ${changed}, and ${reason === 'before-drain' ? 'has not been drained yet' : 'no known drain step keeps it out of service'}.`;
 }
 
-function explainGuard(run: Timeline, harm: Harm): string {
+function explainGuard(run: Timeline, harm: Harm, example?: Hit): string {
 	const end = run.at(Infinity);
 	const back = openPairOf(run, harm)?.back;
 	const cause = cutOff(end, harm.hosts);
 	const state = describeGuard({name: harm.guard!, isFleetWide: harm.hosts.length === 0, hosts: harm.hosts});
 	if (!back) {
 		return `no later step undoes it. ${state}`;
+	}
+
+	if (example?.trials.kind === 'fail' && placeOf(example.trials.step.task) === placeOf(back)) {
+		return `nothing tries it again. ${state}`;
 	}
 
 	return `${cause ? `${cause}, so ` : ''}${quote(taskName(back))} does not happen. ${state}`;
@@ -125,7 +130,7 @@ export function explainHarm(run: Timeline, harm: Harm, {minServing = 0, example}
 		}
 
 		case 'guard-off': {
-			return explainGuard(run, harm);
+			return explainGuard(run, harm, example);
 		}
 
 		case 'capacity': {

@@ -1,6 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Fault} from '../../engine/inputs.js';
 import type {Host} from '../../project/project.js';
+import {isInAlways} from '../outline.js';
 import {say} from '../sentences/words.js';
 import {
 	findingKinds, harmsIn, type FindingKind, type Harm,
@@ -13,7 +14,7 @@ import {assumptionsBehind} from './doubts.js';
 import {describeHit, plainest, type Hit} from './examples.js';
 import {explainHarm} from './explain.js';
 import {Fingerprints} from './fingerprints.js';
-import {linesOf, type Line} from './lines.js';
+import {linesOf, openPairOf, type Line} from './lines.js';
 import {triggersOf, type Trigger} from './triggers.js';
 import {finishing, type Work} from './work.js';
 
@@ -62,12 +63,12 @@ function * groupByCause(sweep: Sweep): Work<Group[]> {
 type Told = Omit<Finding, 'id' | 'triggers' | 'faults' | 'mostHosts'>;
 
 function tell(run: Timeline, harm: Harm, sweep: Sweep, example?: Finding['example']): Told {
-	const premise = example ? `If ${describeHit(run, example)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
+	const premise = example ? `${['meta', 'interrupt'].includes(example.fault.kind) ? 'With' : 'If'} ${describeHit(run, example)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
 	const explanation = explainHarm(run, harm, {minServing: sweep.options.minServing, example});
 	const culprit = example && ['fail', 'unreachable'].includes(example.fault.kind) ? example.host.name : undefined;
 	const isAboutCulprit = culprit !== undefined && ['drops', 'stays', 'is'].some(verb => explanation.startsWith(`${culprit} ${verb} `));
 	return {
-		...adviceFor(harm),
+		...adviceFor(harm, harm.kind === 'guard-off' && isInAlways(run.project, openPairOf(run, harm)?.back)),
 		kind: harm.kind,
 		cause: harm.cause,
 		lines: linesOf(run, harm, example?.trials),

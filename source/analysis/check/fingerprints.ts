@@ -12,7 +12,7 @@ export class Fingerprints {
 	constructor(private readonly project: Project) {}
 
 	next({kind, cause, lines: [line]}: Omit<Finding, 'id'>): string {
-		const place = /:\d+$/.test(cause) ? this.#describe(line!.at) : [];
+		const place = /:\d+$/.test(cause) || kind === 'guard-off' ? this.#describe(line!.at) : [];
 		const key = JSON.stringify([kind, cause.replace(` ${line!.at.file.name}:${line!.at.line}`, ''), ...place]);
 		const twins = this.#seen.get(key) ?? 0;
 		this.#seen.set(key, twins + 1);

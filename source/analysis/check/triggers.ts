@@ -3,7 +3,7 @@ import type {Position} from '../../base/position.js';
 import type {Step} from '../../engine/steps.js';
 import {bareName} from '../sentences/results.js';
 import {
-	capitalise, count, formatNumber, quote, say, shorten,
+	capitalise, count, formatNumber, joinWords, quote, say, shorten,
 } from '../sentences/words.js';
 import type {TrialKind, Trials} from '../sweep/trials.js';
 import type {Timeline} from '../timeline.js';
@@ -37,7 +37,7 @@ const faultWords: Readonly<Record<TrialKind, string>> = {
 	release: 'a failure on every host',
 };
 
-const either = (words: readonly string[]) => [words.slice(0, -1).join(', '), words.at(-1)].filter(Boolean).join(' or ');
+const either = (words: readonly string[]) => joinWords(words, 'or');
 
 function listTasks(names: readonly string[], isVerbose: boolean): string {
 	const quoted = names.map(name => quote(isVerbose ? name : shorten(name, 60)));

@@ -12,6 +12,7 @@ const rules = [
 	rule('haproxy', ['disable'], String.raw`\b(?<verb>disable|enable) server ${word}/(?<rest>[\w.-]*)`),
 	rule('haproxy', ['drain', 'maint'], String.raw`\bset server ${word}/(?<rest>[^|;&]{1,200}?) state (?<verb>drain|maint|ready)\b`),
 	rule('aws', ['deregister'], String.raw`\belb(?:v2)? (?<verb>deregister|register)-(?:targets|instances)`),
+	rule('consul', ['enable'], String.raw`\bconsul maint(?:${gap}|\s)--?(?<verb>enable|disable)\b`),
 	rule('cassandra', ['drain'], String.raw`nodetool${gap}(?<verb>drain)\b`),
 	rule('rabbitmq', ['drain'], String.raw`rabbitmq-upgrade${gap}(?<verb>drain|revive)\b`),
 	rule('service', ['stop'], String.raw`\bsystemctl\s+(?:--?\S+\s+)*(?<verb>stop|start|restart)\s+${word}`),
@@ -22,7 +23,7 @@ const rules = [
 	rule('shards', ['none', 'primaries', 'new_primaries'], String.raw`allocation\W{1,8}enable\W{1,8}(?<verb>none|primaries|new_primaries|all|null)\b`),
 ];
 
-const tools = /kubectl|\boc\b|able server|set server|\belb|nodetool|rabbitmq-upgrade|systemctl|\bservice\s|init\.d|amtool|\bosd\s|patronictl|allocation/;
+const tools = /kubectl|\boc\b|able server|set server|\belb|consul maint|nodetool|rabbitmq-upgrade|systemctl|\bservice\s|init\.d|amtool|\bosd\s|patronictl|allocation/;
 
 /** Whether some rendering of this command line could be half of a pair. */
 export const mentionsTool = (command: string): boolean => tools.test(command);

@@ -8,6 +8,7 @@ export const families = {
 	f5: {affects: 'serving', label: 'the F5 pool'},
 	aws: {affects: 'serving', label: 'the AWS load balancer'},
 	kubernetes: {affects: 'serving', label: 'Kubernetes scheduling'},
+	consul: {affects: 'serving', label: 'Consul'},
 	cassandra: {affects: 'serving', label: 'the Cassandra ring'},
 	rabbitmq: {affects: 'serving', label: 'the RabbitMQ cluster'},
 	service: {affects: 'serving', label: 'a stopped service'},
@@ -30,6 +31,9 @@ export type Half = {
 	/** Words among its arguments that may name the host that it acts on. */
 	readonly subjects?: ReadonlyArray<string | undefined>;
 };
+
+/** What stands beside its task in a list. */
+export const pairMark = ({affects, direction}: Pick<Effect, 'affects' | 'direction'>): string => affects === 'serving' ? direction : `guard ${direction === 'out' ? 'off' : 'on'}`;
 
 export const pairKey = ({family, detail}: Half): string => detail ? `${family}:${detail}` : family;
 

@@ -4,7 +4,9 @@ import {printable} from '../../base/printable.js';
 import {factProfiles, type RunOptions} from '../../engine/inputs.js';
 import {hasTask} from '../../engine/references.js';
 import type {Assumption, Step} from '../../engine/steps.js';
-import {ownName, setsVariable, sourceOf} from '../../engine/task-reference.js';
+import {
+	ownName, setsVariable, sourceOf, writtenText,
+} from '../../engine/task-reference.js';
 import {simulatedRelease} from '../../engine/variables/magic.js';
 import {isVariableName} from '../../project/nodes.js';
 import type {Task} from '../../project/playbook.js';
@@ -91,13 +93,40 @@ const missingGroup: Hinter = ({step}, {chronicle}) => {
 	return guess && `reads the groups, and the name of one is unknown. Give it with ${assumeFlag(guess, 'GROUP')}`;
 };
 
-const missingVariable: Hinter = ({outcome: {failure}}, {project}) => {
-	const name = failure?.cause === 'template' && isVariableName(failure.undefinedName ?? '') && failure.undefinedName;
+/** The variable that a template lacked, or whose absence is all that an assert or a fail tests for. */
+function lackedBy({step: {task}, outcome: {failure}}: Mishap): string | undefined {
+	switch (failure?.cause) {
+		case 'template': {
+			return isVariableName(failure.undefinedName ?? '') ? failure.undefinedName : undefined;
+		}
+
+		case 'assert': {
+			return /^(\w+) is defined$/.exec(failure.expression ?? '')?.[1];
+		}
+
+		case 'fail': {
+			return /^(\w+) is (?:not |un)defined$/.exec(writtenText(task.when.at(-1)?.value ?? ''))?.[1];
+		}
+
+		default: {
+			return undefined;
+		}
+	}
+}
+
+const missingFact: Hinter = (mishap, {steps}) => {
+	const name = lackedBy(mishap);
+	const isFact = /^ansible_(?:distribution|os_family|hostname|fqdn|default_ipv|date_time|architecture|env$)/.test(name ?? '');
+	return isFact && !steps.some(({index, task}) => index < mishap.step.index && /^(?:setup|gather_facts)$/.test(task.module)) && `reads ${name}, and no facts have been gathered.`;
+};
+
+const missingVariable: Hinter = (mishap, {project}) => {
+	const name = lackedBy(mishap);
 	return name && !hasTask(project, task => setsVariable(task, name)) && `needs ${name}. If a real run is given that, give it here too: -e ${name}=VALUE`;
 };
 
 function hintFor(mishap: Mishap, timeline: Timeline): string[] {
-	for (const hinter of [otherRelease, otherSystem, unansweredPrompt, missingLimit, missingGroup, wrongGuess, guessedFlag, missingVariable]) {
+	for (const hinter of [otherRelease, otherSystem, unansweredPrompt, missingLimit, missingGroup, wrongGuess, guessedFlag, missingFact, missingVariable]) {
 		const words = hinter(mishap, timeline);
 		if (words) {
 			return [`${quote(say(timeline, mishap.step.name))} ${words}`];

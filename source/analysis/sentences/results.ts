@@ -25,7 +25,8 @@ export function failureReason({failure, message}: Outcome): string | undefined {
 		}
 
 		case 'assert': {
-			return `the assertion at ${formatPosition(failure.at)} is false`;
+			const isOwnMessage = said && !said.startsWith('Assertion failed');
+			return `the assertion at ${formatPosition(failure.at)} is false${isOwnMessage ? ` (${quote(said)})` : ''}`;
 		}
 
 		case 'failed_when': {

@@ -9,7 +9,7 @@ export const formatNumber = (number: number): string => String(number).replaceAl
 
 export const count = (number: number, one: string, many = `${one}s`): string => `${formatNumber(number)} ${number === 1 ? one : many}`;
 
-export const joinWords = (words: readonly string[]): string => words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.at(-1)}`;
+export const joinWords = (words: readonly string[], last = 'and'): string => words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${last} ${words.at(-1)}`;
 
 const longestList = 60;
 
@@ -41,8 +41,8 @@ export function formatClock(seconds: number): string {
 
 export const shorten = (text: string, most = 120): string => text.length > most ? `${text.slice(0, most - 3)}...` : text;
 
-/** Opens a sentence with a clause, unless it starts with a name or a keyword. */
-export const capitalise = (text: string): string => text.replace(/^(the|a|its?) /, word => word[0]!.toUpperCase() + word.slice(1));
+/** Opens a sentence with a clause, unless it starts with a name or a keyword. A host may be called "a". */
+export const capitalise = (text: string): string => text.replace(/^(?:the|its?|a(?! and | could | failed (?:"|the ))) /, word => word[0]!.toUpperCase() + word.slice(1));
 
 export const quote = (name: string): string => `"${name}"`;
 

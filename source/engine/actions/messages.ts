@@ -115,7 +115,7 @@ export function assert(evaluation: Evaluation): Attempt {
 
 	return {
 		status: 'failed',
-		failure: {cause: 'assert', at: broken.at},
+		failure: {cause: 'assert', at: broken.at, expression: writtenText(broken.value)},
 		message: show(argument(args, 'fail_msg', 'msg') ?? `Assertion failed: ${writtenText(broken.value)}`),
 		fields: [['assertion', writtenText(broken.value)], ['evaluated_to', false]],
 	};

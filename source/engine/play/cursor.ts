@@ -100,6 +100,12 @@ export class Cursor {
 		return phase === 'over' && isFailing && !outer?.hasRescue;
 	}
 
+	/** Whether it has a failure that no rescue has finished with, even one that has yet to leave its block. */
+	get isFailing(): boolean {
+		const {isFailing, outer} = this.#frame;
+		return isFailing || (outer?.isFailing ?? false);
+	}
+
 	/** The rescue or always that a failure has brought the host to. */
 	get diversion(): {to: 'rescue' | 'always'; block: Block} | undefined {
 		const {section: {block}, phase, isFailing, outer} = this.#frame;

@@ -58,7 +58,8 @@ const endRole: Verb = (runner, batch, {task}) => {
 
 const clearHostErrors: Verb = (_runner, batch) => {
 	const troubled = batch.runners.filter(runner => runner.isUnreachable || runner.isDoomed || runner.cursor.hasFailed || batch.counted.has(runner.host));
-	for (const runner of batch.runners.filter(({isRemoved, cursor}) => isRemoved || cursor.diversion)) {
+	// A host that failed in a nested block loses its way to the rescue (found-cleared-before-rescue).
+	for (const runner of batch.runners.filter(({cursor}) => cursor.isFailing)) {
 		runner.cursor = runner.cursor.cleared();
 	}
 

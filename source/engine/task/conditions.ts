@@ -1,7 +1,7 @@
 import {formatPosition, type Position} from '../../base/position.js';
 import type {Condition} from '../../project/playbook.js';
 import {holds} from '../../template/render.js';
-import {TemplateError, type Unknown} from '../../template/values.js';
+import {NeverTrue, TemplateError, type Unknown} from '../../template/values.js';
 import {verbOf} from '../layout.js';
 import {hasTask} from '../references.js';
 import type {Assumption} from '../steps.js';
@@ -25,6 +25,10 @@ export function firstFalse(conditions: readonly Condition[], kind: Assumption['k
 		let verdict;
 		try {
 			verdict = holds(condition.value, scope, {at: condition.at, allowBroken});
+			if (verdict instanceof NeverTrue) {
+				open.push([condition, verdict.guard]);
+				throw verdict.error;
+			}
 		} catch (error) {
 			// An unknown condition before this one is most likely there to guard it.
 			const guard = error instanceof TemplateError ? assume(false) : undefined;

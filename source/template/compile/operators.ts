@@ -4,7 +4,7 @@ import {
 import type {Evaluator, Frame} from '../frame.js';
 import type {Operation} from '../python/arithmetic.js';
 import {isTruthy} from '../python/types.js';
-import {TemplateError, Unknown} from '../values.js';
+import {NeverTrue, TemplateError, Unknown} from '../values.js';
 
 /** Three-valued truth. */
 export function truthOf(value: Datum): boolean | Unknown {
@@ -37,12 +37,13 @@ export function binary(operate: Operation, left: Evaluator, right: Evaluator): E
 }
 
 /** A real run might never get as far as this operand, so an error in it proves nothing. */
-function perhaps(operand: Evaluator, frame: Frame): Datum | undefined {
+function perhaps(operand: Evaluator, frame: Frame): Datum | TemplateError {
 	try {
-		return operand(frame);
+		const value = operand(frame);
+		return value instanceof Undefined ? value.toError() : value;
 	} catch (error) {
 		if (error instanceof TemplateError) {
-			return undefined;
+			return error;
 		}
 
 		throw error;
@@ -54,10 +55,16 @@ export function logic(settledBy: boolean, left: Evaluator, right: Evaluator): Ev
 	return frame => {
 		const value = left(frame);
 		const truth = truthOf(value);
-		if (truth instanceof Unknown) {
-			return perhaps(right, frame) === settledBy ? settledBy : truth;
+		if (!(truth instanceof Unknown)) {
+			return truth === settledBy ? value : right(frame);
 		}
 
-		return truth === settledBy ? value : right(frame);
+		const other = perhaps(right, frame);
+		if (other === settledBy) {
+			return settledBy;
+		}
+
+		const error = [value, other].map(side => side instanceof NeverTrue ? side.error : side).find(side => side instanceof TemplateError);
+		return error && !settledBy ? new NeverTrue(truth, error) : truth;
 	};
 }

@@ -7,6 +7,7 @@ import {noticeInBrief} from '../../analysis/sentences/notice.js';
 import {describeOutcome} from '../../analysis/sentences/outcome.js';
 import {describeMoment} from '../../analysis/sentences/step.js';
 import {count} from '../../analysis/sentences/words.js';
+import {warningsAt} from '../../analysis/warnings.js';
 import {printable} from '../../base/printable.js';
 import {shown} from '../../session/task-label.js';
 import {glyphOf} from '../grid/cells.js';
@@ -35,6 +36,13 @@ function urgentLines(scene: Scene): Line[] {
 	return [warning, said].filter(line => line !== undefined);
 }
 
+/** Before the first task and beside the recap. There is room for one, so the others wait for the terminal. */
+function warningLines({moment}: Scene): Line[] {
+	const [first, ...rest] = warningsAt(moment);
+	const label = rest.length > 0 ? `Warning 1 of ${rest.length + 1} (q prints all): ` : 'Warning: ';
+	return first ? [[bold(label, 'drained'), span(shown(moment.timeline, noticeInBrief(first)), 'drained')]] : [];
+}
+
 export function paragraphsOf(scene: Scene): Paragraph[] {
 	const {session: {guide, selected, showsRecap, attention}, moment} = scene;
 	const {timeline} = moment;
@@ -50,6 +58,7 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 	const hasEnded = moment.isEnd && showsRecap;
 	return [
 		...urgent,
+		...(moment.position === 0 || hasEnded ? warningLines(scene) : []).map(line => ({line, rank: moment.position === 0 ? 1 : 3})),
 		...hasEnded ? [{line: [bold(describeOutcome(timeline))], rank: timeline.ending?.stop ? 5 : 2}] : [],
 		...hasEnded && !timeline.ending?.stop ? [] : [{line: [span(describeMoment(moment))], rank: 2}],
 		...(moment.isEnd ? suggestAnswers(timeline) : []).map(text => ({line: [span(text, 'drained')], rank: 3})),

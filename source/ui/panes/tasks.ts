@@ -1,4 +1,5 @@
 import type {Moment} from '../../analysis/moment.js';
+import {pairMark} from '../../analysis/pairs/half.js';
 import {count, formatClock, formatNumber} from '../../analysis/sentences/words.js';
 import {statuses} from '../../analysis/tallies.js';
 import {ownName, refersTo} from '../../engine/task-reference.js';
@@ -36,7 +37,7 @@ function tagOf({timeline}: Moment, {task, section}: Entry): Line {
 		return [muted(task.isHandler ? 'handler' : section ?? '')];
 	}
 
-	return [span(pair.affects === 'serving' ? pair.direction : `guard ${pair.direction === 'out' ? 'off' : 'on'}`, 'accent')];
+	return [span(pairMark(pair), 'accent')];
 }
 
 /** What is to be said of a task that has not run. */
