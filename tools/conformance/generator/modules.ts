@@ -107,7 +107,9 @@ function register(draft: Draft, name: string, isCommand: boolean): string {
 	if (isCommand && draft.has('givenResults')) {
 		const fields = dice.pick([{stdout: 'v2'}, {stdout: 'v1', changed: false}, {stdout: 'v2', rc: 3}, {stdout: 'v2', failed: true}]);
 		draft.args.push('--result', `all@${name}={"stdout":"v1"}`, '--result', `${dice.pick(draft.hosts)}@${name}=${JSON.stringify(fields)}`);
-		draft.questions.push(`${variable}.stdout | default('') == 'v2'`, `'v1' in ${variable}.stdout_lines | default([])`);
+		// The output of an injected failure is unknown.
+		const hasOutput = `${variable}.rc | default(1) != 1`;
+		draft.questions.push(`${hasOutput} and ${variable}.stdout == 'v2'`, `${hasOutput} and 'v1' in ${variable}.stdout_lines`);
 	}
 
 	return variable;
