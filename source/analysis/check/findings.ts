@@ -63,7 +63,8 @@ function * groupByCause(sweep: Sweep): Work<Group[]> {
 type Told = Omit<Finding, 'id' | 'triggers' | 'faults' | 'mostHosts'>;
 
 function tell(run: Timeline, harm: Harm, sweep: Sweep, example?: Finding['example']): Told {
-	const premise = example ? `${['meta', 'interrupt'].includes(example.fault.kind) ? 'With' : 'If'} ${describeHit(run, example)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
+	const opener = example?.fault.kind === 'meta' || example?.fault.kind === 'interrupt' ? 'With' : 'If';
+	const premise = example ? `${opener} ${describeHit(run, example)},` : `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
 	const explanation = explainHarm(run, harm, {minServing: sweep.options.minServing, example});
 	const culprit = example && ['fail', 'unreachable'].includes(example.fault.kind) ? example.host.name : undefined;
 	const isAboutCulprit = culprit !== undefined && ['drops', 'stays', 'is'].some(verb => explanation.startsWith(`${culprit} ${verb} `));
