@@ -151,7 +151,7 @@ export class Run {
 			};
 			if (play.run.hosts.length === 0) {
 				ledger.decide({
-					rule: 'no-hosts', hosts: [], play: play.run.play, pattern: play.run.pattern,
+					rule: 'no-hosts', hosts: [], play: play.run.play, pattern: play.run.pattern, isLimited: Boolean(this.world.program.options.limit),
 				});
 			}
 		}

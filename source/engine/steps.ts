@@ -85,7 +85,7 @@ export type Decision =
 	| {readonly rule: 'batch-tally'; readonly hosts: readonly Host[]; readonly failed: number; readonly unreachable: number; readonly size: number; readonly stops: boolean}
 	/** The strategy pays no heed to this keyword. */
 	| {readonly rule: 'keyword-ignored'; readonly hosts: readonly Host[]; readonly keyword: StopKeyword; readonly strategy: Strategy; readonly at?: Position}
-	| {readonly rule: 'no-hosts'; readonly hosts: readonly Host[]; readonly play: Play; readonly pattern: string}
+	| {readonly rule: 'no-hosts'; readonly hosts: readonly Host[]; readonly play: Play; readonly pattern: string; readonly isLimited: boolean}
 	/** A host went down or came back. */
 	| {readonly rule: 'connection'; readonly hosts: readonly Host[]; readonly isUp: boolean; readonly fault: Fault}
 	/** No more of the playbook runs. `cause` is the decision that led to it. */

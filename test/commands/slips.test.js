@@ -40,6 +40,11 @@ test.each([
 	expect(parts.filter(part => !(stdout + stderr).includes(part))).toEqual([]);
 });
 
+test('a play that --limit empties says so', async () => {
+	const {stdout} = await command('run', [play({hosts: 'lb'}, [probe]), rollout()], ['--limit', 'web']);
+	expect(stdout).toContain('no host within --limit matches "lb"');
+});
+
 test('a host called "a" keeps its name at the start of a sentence', async () => {
 	const {stdout} = await command('run', play({}, [deploy]), ['--fail', 'web@Deploy'], {'hosts.ini': '[web]\na\nb\n'});
 	expect(stdout).toContain('> a and b failed "Deploy"');

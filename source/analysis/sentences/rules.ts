@@ -87,7 +87,7 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 /** The decisions that need no step, and so can open a run. */
 export function explainAside(decision: Decision): string | undefined {
 	if (decision.rule === 'no-hosts') {
-		return `The play at ${formatPosition(decision.play.at)} is skipped: no host matches ${quote(shorten(decision.pattern))}.`;
+		return `The play at ${formatPosition(decision.play.at)} is skipped: no host ${decision.isLimited ? 'within --limit ' : ''}matches ${quote(shorten(decision.pattern))}.`;
 	}
 
 	if (decision.rule === 'connection') {
