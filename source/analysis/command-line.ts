@@ -4,6 +4,7 @@ import {printable} from '../base/printable.js';
 import type {Answer} from '../engine/inputs.js';
 import {mask} from '../engine/secrets.js';
 import {pointsAt, refersTo} from '../engine/task-reference.js';
+import {isController} from '../project/inventory/roster.js';
 import type {Project} from '../project/project.js';
 import {formatAnswer, formatValue, parseValue} from './answer-flags.js';
 import {formatFault} from './fault-flags.js';
@@ -112,7 +113,10 @@ export function rerunLimit(timeline: Timeline, most = 200): string | undefined {
 		return undefined;
 	}
 
+	// A limit that left the controller out would skip its plays, which often prepare the rollout.
+	const controllers = timeline.plays.flatMap(play => play.hosts.length === 1 ? play.hosts : []).filter(host => isController(host));
+	const names = [...new Set([...hosts, ...controllers])].map(({name}) => name);
 	// With a comma, Ansible does not split the pattern at colons or spaces.
-	const pattern = hosts.map(({name}) => name).join(',');
-	return `--limit ${shellWord(hosts.length === 1 && /[\s:]/.test(pattern) ? `${pattern},` : pattern)}`;
+	const pattern = names.join(',');
+	return `--limit ${shellWord(names.length === 1 && /[\s:]/.test(pattern) ? `${pattern},` : pattern)}`;
 }

@@ -3,6 +3,7 @@ import {membersOf} from '../engine/members.js';
 import {previewPlays, type PlayPreview} from '../engine/preview.js';
 import type {Simulation} from '../engine/simulation.js';
 import {writtenText} from '../engine/task-reference.js';
+import {isController} from '../project/inventory/roster.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import {outline, sectionsOf} from './outline.js';
@@ -26,7 +27,7 @@ export class Plan {
 	/** A play with no hosts yet may get them from add_host or group_by, and a play on a controller acts on others. */
 	mayActOn(index: number, host: Host): boolean {
 		const {hosts} = this.plays[index]!;
-		return this.matches(index, host) || hosts.length === 0 || (hosts.length === 1 && hosts[0]!.name === 'localhost');
+		return this.matches(index, host) || hosts.length === 0 || (hosts.length === 1 && isController(hosts[0]!));
 	}
 
 	hasRolloutAfter(index: number, host: Host): boolean {

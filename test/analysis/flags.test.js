@@ -89,6 +89,12 @@ test('a run gives its command line, and the limit that reruns what it missed', a
 	expect(rerunLimit(timeline)).toBe('--limit h04,h05,h06');
 });
 
+test('the limit keeps the plays of the controller', async () => {
+	const preflight = {hosts: 'localhost', gather_facts: false, tasks: [task('Build')]};
+	const timeline = await open([preflight, rollout({any_errors_fatal: true})], ['--fail', 'h03@Health check']);
+	expect(rerunLimit(timeline)).toBe('--limit h04,h05,h06,localhost');
+});
+
 test('the command line hides what a no_log task reads, even before that task runs', async () => {
 	const plays = rollout({}, [task('First'), task('Log in', {command: 'login {{ token }}', no_log: true})]);
 	const timeline = await open(plays, ['-e', 'release=2 token=hunter2', '-e', '{"token": "hunter3"}']);

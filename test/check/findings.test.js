@@ -85,6 +85,11 @@ test('two plays that each lean on a delegate are two findings, each with an exam
 	expect(new Set(leftOut.map(({reproduce}) => reproduce.join(' '))).size).toBe(2);
 });
 
+test('a failure beside an unreachable host is not blamed on an always', async () => {
+	const titles = await titlesIn(rollout({max_fail_percentage: 25}, steps), ['--unreachable', 'h01@Deploy']);
+	expect(titles.filter(title => title.startsWith('runaway'))).toEqual(['runaway: max_fail_percentage does not count unreachable hosts']);
+});
+
 test('a fault that only one host can set off is found', async () => {
 	const plays = rollout({}, [drain, task('Migrate', {any_errors_fatal: true, when: 'inventory_hostname == "h04"'}), giveBack]);
 	const {findings} = await checked(plays);

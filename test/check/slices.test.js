@@ -30,6 +30,18 @@ test('each tag is tried both ways, and each task as the start', () => {
 });
 
 test.each([
+	['flag.stat.exists and upgraded is changed'],
+	[['flag.stat.exists', 'upgraded is changed']],
+])('an unknown in front does not excuse a variable that the slice leaves unset: %j', async when => {
+	const {slices} = await checked(rollout({}, [
+		task('Upgrade', {register: 'upgraded', tags: ['patch']}),
+		{stat: {path: '/run/reboot-required'}, register: 'flag', tags: ['reboot']},
+		task('Reboot', {when, tags: ['reboot']}),
+	]), ['--slices']);
+	expect(slices.find(({args}) => args.join(' ') === '--tags reboot')).toMatchObject({verdict: 'fails', why: expect.stringContaining('set by "Upgrade"')});
+});
+
+test.each([
 	['--tags', 'deploy', 'fails', /release is undefined.*set by "Find the release".*completes with --tags deploy,prepare/],
 	['--tags', 'port', 'fails', /port is undefined.*set by "Read the settings".*completes with --tags port,settings/],
 	['--skip-tags', 'prepare', 'fails', /release is undefined.*leaves h01 and h02 out of service/],

@@ -3,6 +3,7 @@ import {controllerActions} from '../../engine/actions/actions.js';
 import type {
 	Batch, Effect, Outcome, Step,
 } from '../../engine/steps.js';
+import {isController} from '../../project/inventory/roster.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import type {Mishap} from '../chronicle.js';
@@ -11,7 +12,6 @@ import {closes, parsePair} from '../pairs/half.js';
 import {outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import type {Injury, Origin} from './injuries.js';
-import {isController} from './trials.js';
 
 /** The last mishap of each host that ends failed or unreachable. */
 const finalMishaps = (end: Moment): Mishap[] =>

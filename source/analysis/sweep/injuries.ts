@@ -95,15 +95,16 @@ export const stranded = (end: Moment): Injury[] => end.hostsIn('stranded').map(h
 	};
 });
 
-function overrun({host, step, outcome}: Mishap, share: number): Injury[] {
+/** `fellows` are the mishaps of the batch that count together. One unreachable host among them is enough to upset the count. */
+function overrun({host, step}: Mishap, fellows: readonly Mishap[]): Injury[] {
 	const {play} = step.batch;
 	const fatal = settingOf('any_errors_fatal', step.task, play);
 	const isFatal = fatal ? isTruthyAsWritten(fatal.value) : play.anyErrorsFatal;
-	if (!isFatal && share <= (play.maxFailPercentage ?? Infinity) / 100) {
+	if (!isFatal && fellows.length / step.batch.hosts.length <= (play.maxFailPercentage ?? Infinity) / 100) {
 		return [];
 	}
 
-	const loophole = `${isFatal ? 'fatal' : 'budget'}-${outcome.status === 'unreachable' ? 'unreachable' : 'always'}` as const;
+	const loophole = `${isFatal ? 'fatal' : 'budget'}-${fellows.some(({outcome}) => outcome.status === 'unreachable') ? 'unreachable' : 'always'}` as const;
 	const at = (isFatal ? fatal : play.keywords.max_fail_percentage)?.at;
 	return [{
 		kind: 'runaway', reason: play.strategy === 'linear' ? loophole : 'strategy', at, step, host,
@@ -129,7 +130,7 @@ export function runaway(timeline: Timeline, isIsolated: boolean): Injury[] {
 
 	return [...byBatch.values()].flatMap(mishaps => {
 		const {batch} = mishaps[0]!.step;
-		return goesOnAfter(timeline, batch) ? mishaps.flatMap(mishap => overrun(mishap, (isIsolated ? 1 : mishaps.length) / batch.hosts.length)) : [];
+		return goesOnAfter(timeline, batch) ? mishaps.flatMap(mishap => overrun(mishap, isIsolated ? [mishap] : mishaps)) : [];
 	});
 }
 

@@ -4,6 +4,7 @@ import {triggerOf} from '../../engine/faults.js';
 import type {Fault} from '../../engine/inputs.js';
 import {membersOf} from '../../engine/members.js';
 import type {Step} from '../../engine/steps.js';
+import {isController} from '../../project/inventory/roster.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {fromStart, referenceTo} from '../reference.js';
@@ -29,8 +30,6 @@ export type Trials = {
 	/** One for each host, filled in as the sweep goes. */
 	readonly verdicts: Array<Verdict | undefined>;
 };
-
-export const isController = ({name}: Host) => name === 'localhost' || name === '127.0.0.1';
 
 /** The fault as a flag would give it. */
 export function faultOf({kind, step, reference, start}: Pick<Trials, 'kind' | 'step' | 'reference' | 'start'>, host: string): Fault {

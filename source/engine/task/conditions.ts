@@ -12,6 +12,12 @@ import type {Evaluation} from './execution.js';
 
 type Guess = boolean | ((condition: Condition) => boolean);
 
+/** Whether a partial run has left out the task that sets the variable. */
+function isLeftUnset({details: {undefinedName: name}}: TemplateError, {world: {program: {options, project}}}: Evaluation): boolean {
+	const isPartial = [options.tags, options.skipTags, options.startAtTask].some(given => given !== undefined && given.length > 0);
+	return isPartial && name !== undefined && hasTask(project, task => setsVariable(task, name));
+}
+
 /** The first condition that does not hold. Unknown ones are assumed only when no known one settles the matter. */
 export function firstFalse(conditions: readonly Condition[], kind: Assumption['kind'], assumed: Guess, evaluation: Evaluation): Condition | undefined {
 	const {scope, world, assumptions} = evaluation;
@@ -31,7 +37,7 @@ export function firstFalse(conditions: readonly Condition[], kind: Assumption['k
 			}
 		} catch (error) {
 			// An unknown condition before this one is most likely there to guard it.
-			const guard = error instanceof TemplateError ? assume(false) : undefined;
+			const guard = error instanceof TemplateError ? assume(isLeftUnset(error, evaluation) && assumed) : undefined;
 			if (guard) {
 				return guard;
 			}

@@ -1,9 +1,8 @@
+import {localNames} from '../../project/inventory/roster.js';
 import {LazyDict, type Scope, type Value} from '../../template/values.js';
 import {namesOf} from '../members.js';
 import type {World} from '../world.js';
 import {VariableScope, type VariableSource} from './scope.js';
-
-const localNames = new Set(['localhost', '127.0.0.1', '::1']);
 
 /** One host's variables as others see them: without those of the play, its roles and its tasks. */
 class HostView extends LazyDict {

@@ -9,6 +9,8 @@ import {GroupTree} from './group-tree.js';
 import {Membership} from './membership.js';
 
 export const localNames = new Set(['localhost', '127.0.0.1', '::1']);
+
+export const isController = ({name}: Host): boolean => localNames.has(name);
 const outside = new Membership();
 const localVariables: Variables = new Map([['ansible_connection', 'local'], ['ansible_python_interpreter', '/usr/bin/python3']]);
 

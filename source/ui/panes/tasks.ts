@@ -2,6 +2,7 @@ import type {Moment} from '../../analysis/moment.js';
 import {pairMark} from '../../analysis/pairs/half.js';
 import {count, formatClock, formatNumber} from '../../analysis/sentences/words.js';
 import {statuses} from '../../analysis/tallies.js';
+import {verbOf} from '../../engine/layout.js';
 import {ownName, refersTo} from '../../engine/task-reference.js';
 import {isInjected} from '../../session/aim.js';
 import {armedFaults} from '../../session/inject.js';
@@ -68,9 +69,10 @@ function taskParts(moment: Moment, entry: Entry, index: number): Parts {
 		return {left: named(`meta: ${verb ?? 'noop'}`), rights: [[span('injected', 'failed')]]};
 	}
 
-	const results = verb ? [[span(verb, 'accent')]] : (run ? tallies(run.counts) : [prospectOf(moment, entry, index < current)]);
+	const unnamedVerb = task.name === undefined ? verbOf(task) : undefined;
+	const results = verb ? [[span(unnamedVerb ? 'acted' : verb, 'accent')]] : (run ? tallies(run.counts) : [prospectOf(moment, entry, index < current)]);
 	return {
-		left: named(step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
+		left: named(unnamedVerb ? `meta: ${unnamedVerb}` : step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
 		rights: results.map(result => join([tagOf(moment, entry), result].filter(part => widthOf(part) > 0), space(1))),
 	};
 }
