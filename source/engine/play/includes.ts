@@ -42,7 +42,9 @@ function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: B
 	for (const request of requests) {
 		const item = JSON.stringify(toJson(request.loopVariables));
 		// Each item of a loop is a use of its own, so none is another's duplicate (found-looped-role-is-no-duplicate).
-		const args = request.loopVariables.size > 0 && request.args.has('allow_duplicates') ? new Map([...request.args, ['loop_item', item]]) : request.args;
+		// Where duplicates are allowed, the items can share one, as long as it is no plain use (found-looped-role-then-import).
+		const use = request.args.has('allow_duplicates') ? item : 'any';
+		const args = request.loopVariables.size > 0 && slot.task.module === 'include_role' ? new Map([...request.args, ['loop_item', use]]) : request.args;
 		const included = batch.world.program.project.include(slot.context.play, slot.task, args);
 		if ('missing' in included) {
 			return {found, missing: included.missing};

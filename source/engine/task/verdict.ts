@@ -1,7 +1,6 @@
 import {limits} from '../../base/limits.js';
 import {spend} from '../../template/budget.js';
-import {OpenDict, type Value} from '../../template/values.js';
-import {unknownFacts} from '../variables/facts.js';
+import type {Value} from '../../template/values.js';
 import {firstFalse} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {renderKeyword, toInteger, toNumber} from './keywords.js';
@@ -10,15 +9,10 @@ import {failureOf, resultOf} from './result.js';
 /** What trying a task once costs, beside its templates. */
 export const operationsPerAttempt = 50;
 
-/** A module's own conditions see the facts that it has just found (found-conditions-see-new-facts). */
+/** A module's own conditions see the facts that it has just found, though not yet under `ansible_facts` (found-conditions-see-new-facts). */
 function foundFacts({writes = [], isOpen}: Attempt, {world}: Evaluation): Array<[string, Value]> {
-	const found = isOpen ? writes.find(write => write.kind === 'facts') : undefined;
-	if (found?.kind !== 'facts') {
-		return [];
-	}
-
-	const injected = world.program.project.config.injectFactsAsVars ? [...found.variables] : [];
-	return [['ansible_facts', new OpenDict(unknownFacts, found.variables)], ...injected.map(([name, value]): [string, Value] => [`ansible_${name}`, value])];
+	const found = isOpen && world.program.project.config.injectFactsAsVars ? writes.flatMap(write => write.kind === 'facts' ? [...write.variables] : []) : [];
+	return found.map(([name, value]) => [`ansible_${name}`, value]);
 }
 
 /** The evaluation as it looks with the attempt's result registered and its facts set. */
