@@ -12,4 +12,7 @@ const cacheFile = path.join(__dirname, `${argv[2] === 'run' ? 'run' : 'all'}-nod
 const script = new Script(readFileSync(filename, 'utf8'), {filename, cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined});
 script.runInThisContext()(require, name => import(name), {url: pathToFileURL(filename).href});
 
+// With less inlining the optimiser is done before a short run is. This comes last, as V8 drops caches that were made under other flags.
+require('node:v8').setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+
 module.exports = {script, cacheFile};
