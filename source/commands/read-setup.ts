@@ -10,7 +10,7 @@ import type {Context} from './context.js';
 import {readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
 
-export function readCount(args: Arguments, flag: string, most = Number.MAX_SAFE_INTEGER): number | undefined {
+function readCount(args: Arguments, flag: string, most = Number.MAX_SAFE_INTEGER): number | undefined {
 	const text = args.last(flag);
 	if (text !== undefined && !(/^\d+$/.test(text.trim()) && Number(text) >= 1 && Number(text) <= most)) {
 		throw usageError(`--${flag} takes a whole number from 1${most === Number.MAX_SAFE_INTEGER ? ' up' : ` to ${most}`}, not "${text}".`);

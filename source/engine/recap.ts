@@ -6,7 +6,7 @@ export const emptyRecap = (): Recap => ({
 	ok: 0, changed: 0, unreachable: 0, failed: 0, skipped: 0, rescued: 0, ignored: 0,
 });
 
-export function countOutcome(recap: Recap, step: Step, {status, handled, changed, items, failure}: Outcome): void {
+function countOutcome(recap: Recap, step: Step, {status, handled, changed, items, failure}: Outcome): void {
 	if (step.kind === 'meta') {
 		return;
 	}

@@ -14,9 +14,9 @@ import type {ChangesData} from './schema.js';
 type Source = {readonly data: ChangesData; readonly document: Document; readonly route: Path};
 
 /** What a file that is written inline is called. An inventory with no extension may be INI or YAML. */
-export const inlineNames = {playbook: 'site.yml', inventory: 'hosts'} as const;
+const inlineNames = {playbook: 'site.yml', inventory: 'hosts'} as const;
 
-export const isInline = (value: unknown): value is string => typeof value === 'string' && value.includes('\n');
+const isInline = (value: unknown): value is string => typeof value === 'string' && value.includes('\n');
 export const listOf = (value: string | readonly string[] = []): readonly string[] => typeof value === 'string' ? [value] : value;
 
 const within = <Result>({document, route}: Omit<Source, 'data'>, inner: Path, work: () => Result) => blaming(document.placeOf([...route, ...inner]), work);

@@ -41,7 +41,7 @@ export type SweepView = {
 };
 
 /** The place on the map of the fault that shows a finding. */
-export function placeOfFinding(rows: readonly MapRow[], finding: Finding | undefined): SweepCursor | undefined {
+function placeOfFinding(rows: readonly MapRow[], finding: Finding | undefined): SweepCursor | undefined {
 	const trials = finding?.example?.trials;
 	const holdsIt = (cell: Cell) => trials !== undefined && cell.trials.includes(trials);
 	const row = rows.findIndex(({cells}) => cells.some(cell => holdsIt(cell)));

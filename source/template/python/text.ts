@@ -23,7 +23,7 @@ export function floatText(value: number): string {
 
 const shortEscapes = new Map([['\n', String.raw`\n`], ['\r', String.raw`\r`], ['\t', String.raw`\t`], ['\\', '\\\\'], [' ', ' ']]);
 
-export function escapeCharacter(character: string): string {
+function escapeCharacter(character: string): string {
 	const code = character.codePointAt(0)!;
 	const [letter, digits] = code < 0x1_00 ? ['x', 2] : (code < 0x1_00_00 ? ['u', 4] : ['U', 8]);
 	return shortEscapes.get(character) ?? `\\${letter}${code.toString(16).padStart(digits, '0')}`;
