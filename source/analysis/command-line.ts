@@ -5,10 +5,9 @@ import type {Answer} from '../engine/inputs.js';
 import {mask} from '../engine/secrets.js';
 import {pointsAt, refersTo} from '../engine/task-reference.js';
 import {isController} from '../project/inventory/roster.js';
-import type {Project} from '../project/project.js';
 import {formatAnswer, formatValue, parseValue} from './answer-flags.js';
 import {formatFault} from './fault-flags.js';
-import {guardedIn} from './secret-names.js';
+import {guardedIn, privatePrompts} from './secret-names.js';
 import type {Setup} from './setup.js';
 import type {Timeline} from './timeline.js';
 
@@ -56,7 +55,7 @@ export function shellWord(word: string): string {
 	return `$'${[...word].map(character => printable(character) === character && !String.raw`'\!`.includes(character) ? character : spell(character)).join('')}'`;
 }
 
-const privatePrompts = ({plays}: Project) => plays.flatMap(play => play.prompts).filter(({isPrivate}) => isPrivate);
+export const asTyped = (words: readonly string[]): string => words.map(word => shellWord(word)).join(' ');
 
 /** Extra variables without the values that a no_log task reads, whether or not this run got as far as that task. */
 function withoutSecrets({project, simulation}: Timeline, text: string): string {

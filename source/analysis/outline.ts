@@ -1,7 +1,8 @@
 import {InputError} from '../base/input-error.js';
 import {LimitError} from '../base/limits.js';
 import {isInclude} from '../engine/actions/include.js';
-import {everyTask} from '../project/load-blocks.js';
+import {withIncludes} from '../engine/task-reference.js';
+import {everyTask, sectionsOf} from '../project/load-blocks.js';
 import type {Node, Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {Template, type Dict} from '../template/values.js';
@@ -17,14 +18,11 @@ export type Entry = {
 /** The same for a task however often its file is loaded. */
 export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.column}`;
 
-export const sectionsOf = (play: Play): Node[] => [...play.preTasks, ...play.tasks, ...play.postTasks];
-
 /** Whether it stands in the always of a block, itself or by an include. */
 export function isInAlways({plays}: Project, task?: Task): boolean {
 	const inAlways = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'block' ? [...inAlways([...node.tasks, ...node.rescue]), ...everyTask(node.always)] : []);
 	const places = new Set(plays.flatMap(play => inAlways(sectionsOf(play))).map(each => placeOf(each)));
-	const isAmong = (each?: Task): boolean => each !== undefined && (places.has(placeOf(each)) || isAmong(each.includedBy));
-	return isAmong(task);
+	return withIncludes(task).some(each => places.has(placeOf(each)));
 }
 
 function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
@@ -72,3 +70,5 @@ export function outline(project: Project, play: Play, nodes: readonly Node[]): E
 	visit(nodes, false);
 	return entries;
 }
+
+export const outlinedTasks = (project: Project, play: Play): Task[] => outline(project, play, sectionsOf(play)).map(({task}) => task);

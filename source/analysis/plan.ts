@@ -4,9 +4,8 @@ import {previewPlays, type PlayPreview} from '../engine/preview.js';
 import type {Simulation} from '../engine/simulation.js';
 import {writtenText} from '../engine/task-reference.js';
 import {isController} from '../project/inventory/roster.js';
-import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
-import {outline, sectionsOf} from './outline.js';
+import {outlinedTasks} from './outline.js';
 import type {Pairs} from './pairs/pairs.js';
 
 /** Which hosts each play is for, as far as can be told before it starts. */
@@ -19,7 +18,7 @@ export class Plan {
 	constructor(private readonly project: Project, options: RunOptions, pairs: Pairs) {
 		this.plays = previewPlays(project, options);
 		this.rollouts = project.plays.flatMap((play, index) => pairs.isRollout(play) ? [index] : []);
-		const earlier = new Set(project.plays.slice(0, this.rollouts.at(-1)).flatMap(play => this.tasksOf(play).map(task => task.module)));
+		const earlier = new Set(project.plays.slice(0, this.rollouts.at(-1)).flatMap(play => outlinedTasks(project, play).map(task => task.module)));
 		const startsEmpty = this.rollouts.some(index => index > 0 && this.plays[index]!.hosts.length === 0);
 		this.isLate = earlier.has('add_host') || ((startsEmpty || earlier.has('group_by')) && !(options.limit === undefined && this.takesEveryHost()));
 	}
@@ -57,7 +56,7 @@ export class Plan {
 	/** The hosts of the plays that are no rollout, and the delegates that are named outright. */
 	bystanders(): Host[] {
 		const {project} = this;
-		const delegates = project.plays.flatMap(play => this.tasksOf(play)).map(task => task.keywords.delegate_to?.value).filter(name => typeof name === 'string' && name !== '');
+		const delegates = project.plays.flatMap(play => outlinedTasks(project, play)).map(task => task.keywords.delegate_to?.value).filter(name => typeof name === 'string' && name !== '');
 		return [...this.plays.flatMap(({hosts}, index) => this.rollouts.includes(index) ? [] : hosts), ...delegates.map(name => project.inventory.host(name as string))];
 	}
 
@@ -66,10 +65,6 @@ export class Plan {
 		const steady = this.rollouts.map(index => this.plays[index]!).filter(({play}) => !/[![{]/.test(writtenText(play.hosts.value)));
 		const {hosts} = this.project.inventory;
 		return hosts.length > 0 && hosts.every(host => steady.some(preview => membersOf(preview.hosts).has(host)));
-	}
-
-	private tasksOf(play: Play): Task[] {
-		return outline(this.project, play, sectionsOf(play)).map(({task}) => task);
 	}
 
 	private matches(index: number, host: Host): boolean {

@@ -1,8 +1,8 @@
 import {cached} from '../base/cached.js';
-import type {SourceFile} from '../base/position.js';
-import type {Task} from '../project/playbook.js';
+import {sourceOf} from '../engine/task-reference.js';
+import type {Prompt, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
-import {outline} from './outline.js';
+import {outlinedTasks} from './outline.js';
 import {definitionsIn, isPasswordName, namesReadIn} from './secret-text.js';
 
 /** What the text of a project says is secret, whether or not a run gets as far as it. */
@@ -12,15 +12,12 @@ const isOn = (setting: Task['keywords']['no_log']) => setting !== undefined && s
 
 const noLogTasksOf = (project: Project): Task[] => [
 	...project.allTasks().filter(task => isOn(task.keywords.no_log)),
-	...project.plays.filter(play => isOn(play.keywords.no_log))
-		.flatMap(play => [...outline(project, play, [...play.preTasks, ...play.tasks, ...play.postTasks]).map(({task}) => task), ...play.handlers]),
+	...project.plays.filter(play => isOn(play.keywords.no_log)).flatMap(play => [...outlinedTasks(project, play), ...play.handlers]),
 ].filter(task => !task.implicit);
 
 /** The variables that the tasks read, and those that these are made of in turn. */
 function namesReadBy(tasks: readonly Task[], project: Project): Set<string> {
-	const lines = new Map<SourceFile, string[]>();
-	const textOf = ({at, lastLine}: Task) => cached(lines, at.file, () => at.file.text.split('\n')).slice(at.line - 1, lastLine).join('\n');
-	const names = new Set(tasks.flatMap(task => namesReadIn(textOf(task))));
+	const names = new Set(tasks.flatMap(task => namesReadIn(sourceOf(task))));
 	const definitions = definitionsIn(names.size > 0 ? project.filesRead() : []);
 	for (const name of names) {
 		for (const part of definitions.get(name) ?? []) {
@@ -31,11 +28,13 @@ function namesReadBy(tasks: readonly Task[], project: Project): Set<string> {
 	return names;
 }
 
+export const privatePrompts = ({plays}: Project): Prompt[] => plays.flatMap(play => play.prompts).filter(({isPrivate}) => isPrivate);
+
 const known = new WeakMap<Project, Guarded>();
 
 export const guardedIn = (project: Project): Guarded => cached(known, project, () => {
 	const tasks = noLogTasksOf(project);
-	const prompted = project.plays.flatMap(play => play.prompts).filter(({isPrivate}) => isPrivate).map(({name}) => name);
+	const prompted = privatePrompts(project).map(({name}) => name);
 	const names = new Set([...namesReadBy(tasks, project), ...prompted]);
 	return {tasks, hasName: name => names.has(name) || isPasswordName(name)};
 });

@@ -2,10 +2,12 @@ import {keepTasks, tasksOf} from '../engine/layout.js';
 import type {
 	Decision, Effect, Outcome, Step,
 } from '../engine/steps.js';
+import {withIncludes} from '../engine/task-reference.js';
+import {sectionsOf} from '../project/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import type {Plan} from './plan.js';
-import {outline, sectionsOf, type Entry} from './outline.js';
+import {outline, type Entry} from './outline.js';
 import {canClose, pairKey, parsePair} from './pairs/half.js';
 import type {Pairs} from './pairs/pairs.js';
 
@@ -66,7 +68,7 @@ export class WayBack {
 				}
 
 				const skipped = new Set(tasksOf(decision.block.tasks));
-				const isSkipped = (task?: Task): boolean => task !== undefined && (skipped.has(task) || isSkipped(task.includedBy));
+				const isSkipped = (task: Task) => withIncludes(task).some(each => skipped.has(each));
 				return ahead.some(({task}) => !isSkipped(task)) || this.isInLaterPlay(host, out, step);
 			}
 

@@ -1,7 +1,7 @@
-import {sectionsOf} from '../analysis/outline.js';
 import {printable} from '../base/printable.js';
 import type {RunOptions} from '../engine/inputs.js';
 import {previewPlays, type PlayPreview} from '../engine/preview.js';
+import {sectionsOf} from '../project/load-blocks.js';
 import type {Node, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import type {Arguments} from './parse-arguments.js';

@@ -32,7 +32,7 @@ function markOf({pairs}: Timeline, {task}: Step): string {
 	return pair ? pairMark(pair) : '';
 }
 
-const plain = (text: string): OutputLine => ({text, tone: 'plain'});
+export const plain = (text: string): OutputLine => ({text, tone: 'plain'});
 
 /** Whether it is more than a healthy batch's routine. */
 function isEvent(decision: Decision): boolean {

@@ -1,5 +1,5 @@
 import {assumptionsAt, steers, type AssumptionGroup} from '../analysis/assumptions.js';
-import {rerunLimit, shellWord} from '../analysis/command-line.js';
+import {asTyped, rerunLimit} from '../analysis/command-line.js';
 import {formatFault} from '../analysis/fault-flags.js';
 import {faultStatuses} from '../analysis/faults.js';
 import type {Moment} from '../analysis/moment.js';
@@ -20,7 +20,7 @@ import {printable} from '../base/printable.js';
 import {emptyRecap} from '../engine/recap.js';
 import type {Recap} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
-import {batchLines} from './run-batches.js';
+import {batchLines, plain} from './run-batches.js';
 
 export type TextOptions = {readonly isVerbose: boolean; readonly hasColour: boolean};
 
@@ -29,7 +29,6 @@ const most = {
 	hosts: 24, rows: 30, reasons: 5, assumptions: 15,
 };
 
-const plain = (text: string): OutputLine => ({text, tone: 'plain'});
 const section = (title: string, texts: readonly string[]): OutputLine[] => texts.length > 0 ? [plain(''), {text: title, tone: 'heading'}, ...texts.map(text => plain(`  ${text}`))] : [];
 const limited = (texts: readonly string[], limit: number, noun: string) =>
 	texts.length > limit ? [...texts.slice(0, limit), `... and ${count(texts.length - limit, `more ${noun}`)}; -v prints them all.`] : texts;
@@ -112,7 +111,7 @@ function assumptionTexts(end: Moment, isVerbose: boolean): string[] {
 function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
 	const {timeline} = end;
 	const assumptions = assumptionTexts(end, isVerbose);
-	const idle = faultStatuses(end).filter(({status}) => status !== 'fired').map(({fault}) => formatFault(fault).map(word => shellWord(word)).join(' '));
+	const idle = faultStatuses(end).filter(({status}) => status !== 'fired').map(({fault}) => asTyped(formatFault(fault)));
 	const hints = suggestAnswers(timeline);
 	// A run that only lacks an answer needs no rerun.
 	const limit = hints.length > 0 && timeline.setup.faults.length === 0 ? undefined : rerunLimit(timeline, 50);

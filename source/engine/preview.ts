@@ -1,4 +1,5 @@
 import {InputError} from '../base/input-error.js';
+import {sectionsOf} from '../project/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import {Assumptions} from './assumptions.js';
@@ -24,7 +25,7 @@ export type PlayPreview = {
 
 function previewPlay(play: Play, world: World): PlayPreview {
 	const {scope, patterns, name} = openPlay(play, world, new Assumptions());
-	const kept = keepTasks([...play.preTasks, ...play.tasks, ...play.postTasks], tagFilter(world.program.tags, scope));
+	const kept = keepTasks(sectionsOf(play), tagFilter(world.program.tags, scope));
 	return {
 		play,
 		name,

@@ -1,5 +1,6 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
+import {sectionsOf} from '../project/load-blocks.js';
 import type {Task} from '../project/playbook.js';
 import type {Host, Inventory, Project} from '../project/project.js';
 import {hasTemplates} from '../template/render.js';
@@ -17,7 +18,7 @@ export function hostsNamed(pattern: string, inventory: Inventory): readonly Host
 	return matched.length > 0 || !plainName.test(pattern) ? matched : alone(inventory.host(pattern));
 }
 
-const staticTasks = ({plays}: Project) => plays.flatMap(play => [play.gatherFacts, ...tasksOf([...play.preTasks, ...play.tasks, ...play.postTasks]), ...play.handlers]);
+const staticTasks = ({plays}: Project) => plays.flatMap(play => [play.gatherFacts, ...tasksOf(sectionsOf(play)), ...play.handlers]);
 
 /** Tries the plays' own tasks before reading every file that they could include. */
 export const hasTask = (project: Project, isWanted: (task: Task) => boolean): boolean =>

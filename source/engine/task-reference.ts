@@ -1,4 +1,5 @@
 import {cached} from '../base/cached.js';
+import type {SourceFile} from '../base/position.js';
 import type {Task} from '../project/playbook.js';
 import {isDict, toText} from '../template/convert.js';
 import {Template, type Value} from '../template/values.js';
@@ -9,8 +10,13 @@ export const writtenText = (value: Value): string => value instanceof Template ?
 /** One of a task's arguments as written. */
 export const writtenArgument = (task: Task, name: string): Value | undefined => isDict(task.args) ? task.args.get(name) : undefined;
 
+const fileLines = new WeakMap<SourceFile, string[]>();
+
 /** A task's lines as the user wrote them. */
-export const sourceOf = ({at, lastLine}: Task): string => at.file.text.split('\n', lastLine).slice(at.line - 1).join('\n');
+export const sourceOf = ({at, lastLine}: Task): string => cached(fileLines, at.file, () => at.file.text.split('\n')).slice(at.line - 1, lastLine).join('\n');
+
+/** A task, and then the includes that led to it. */
+export const withIncludes = (task?: Task): Task[] => task ? [task, ...withIncludes(task.includedBy)] : [];
 
 const ownNames = new WeakMap<Task, string>();
 const places = new Map<string, {file: string; line: number}>();

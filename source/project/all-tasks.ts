@@ -6,7 +6,7 @@ import {findRole, roleFolders} from './find-role.js';
 import {isDynamicInclude, targetOf} from './include-arguments.js';
 import type {Includes} from './includes.js';
 import {namesMatching} from './inventory/name-matching.js';
-import {everyTask, taskFolders} from './load-blocks.js';
+import {everyTask, sectionsOf, taskFolders} from './load-blocks.js';
 import {sourceText, unlessBroken} from './nodes.js';
 import type {Play, Task} from './playbook.js';
 import {isVaultText} from './reader.js';
@@ -60,7 +60,7 @@ function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
 
 /** Every task of the plays and of whatever they could include. A file that several includes name is followed once. */
 export function allTasks(plays: readonly Play[], includes: Includes, loader: Loader): Task[] {
-	const tasks = plays.flatMap(play => [play.gatherFacts, ...everyTask([...play.preTasks, ...play.tasks, ...play.postTasks]), ...play.handlers]);
+	const tasks = plays.flatMap(play => [play.gatherFacts, ...everyTask(sectionsOf(play)), ...play.handlers]);
 	const followed = new Set<string>();
 	for (const task of tasks) {
 		const {args} = task;

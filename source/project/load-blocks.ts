@@ -17,11 +17,15 @@ import {loadTask} from './load-task.js';
 import {
 	describe, given, isEmpty, listOf, parseError, sourceText,
 } from './nodes.js';
-import type {Block, Node, Task} from './playbook.js';
+import type {
+	Block, Node, Play, Task,
+} from './playbook.js';
 
 export const blockOf = (origin: Block['origin'], at: Position, tasks: readonly Node[]): Block => ({
 	kind: 'block', at, origin, tasks, rescue: [], always: [],
 });
+
+export const sectionsOf = (play: Play): Node[] => [...play.preTasks, ...play.tasks, ...play.postTasks];
 
 export const everyTask = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'task' ? [node] : everyTask([...node.tasks, ...node.rescue, ...node.always]));
 

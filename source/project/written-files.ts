@@ -3,7 +3,7 @@ import {isDict} from '../template/convert.js';
 import {sourceText} from './nodes.js';
 import type {Play, Task} from './playbook.js';
 import {localNames} from './inventory/roster.js';
-import {everyTask} from './load-blocks.js';
+import {everyTask, sectionsOf} from './load-blocks.js';
 
 const isLocal = (setting?: {readonly value: Task['args']}) => localNames.has(sourceText(setting?.value) ?? '') || setting?.value === 'local';
 
@@ -18,7 +18,7 @@ export function writtenFiles(plays: readonly Play[], tasks: readonly Task[]): (n
 	const localPlays = plays.filter(play => isLocal(play.hosts) || isLocal(play.keywords.connection));
 	const targets = [
 		...tasks.filter(({module, keywords}) => module === 'fetch' || isLocal(keywords.delegate_to) || isLocal(keywords.connection)),
-		...localPlays.flatMap(play => everyTask([...play.preTasks, ...play.tasks, ...play.postTasks])),
+		...localPlays.flatMap(play => everyTask(sectionsOf(play))),
 	].filter(({module}) => module !== 'stat').flatMap(task => targetsOf(task));
 	return name => {
 		const base = path.posix.basename(name);

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import process from 'node:process';
 import {isDeepStrictEqual} from 'node:util';
-import {setupWithoutSecrets, shellWord, toArguments} from '../analysis/command-line.js';
+import {
+	asTyped, setupWithoutSecrets, shellWord, toArguments,
+} from '../analysis/command-line.js';
 import type {Setup} from '../analysis/setup.js';
 import type {Timeline} from '../analysis/timeline.js';
 import type {SourceFile} from '../base/position.js';
@@ -13,7 +15,7 @@ import {loadScenario} from './load.js';
 function flagsOf(setup: Setup): string[] {
 	const words = toArguments({...setup, sources: {...setup.sources, playbooks: []}});
 	const starts = [...words.keys()].filter(index => words[index]!.startsWith('-'));
-	return starts.map((start, index) => words.slice(start, starts[index + 1]).map(word => shellWord(word)).join(' '));
+	return starts.map((start, index) => asTyped(words.slice(start, starts[index + 1])));
 }
 
 /** The command that gives a run from a scenario and more flags. Flags only add, so there is none once something was taken away. */

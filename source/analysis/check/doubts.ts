@@ -1,6 +1,6 @@
 import {formatPosition} from '../../base/position.js';
 import type {Step} from '../../engine/steps.js';
-import type {Task} from '../../project/playbook.js';
+import {withIncludes} from '../../engine/task-reference.js';
 import {groupGuesses, steers} from '../assumptions.js';
 import {describeAssumption} from '../sentences/inputs.js';
 import {say} from '../sentences/words.js';
@@ -9,8 +9,6 @@ import {outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import type {Hit} from './examples.js';
 import {openPairOf} from './lines.js';
-
-const withIncludes = (task?: Task): Task[] => task ? [task, ...withIncludes(task.includedBy)] : [];
 
 function notifiers(run: Timeline, {kind, step, hosts}: Harm): Step[] {
 	return kind === 'lost-handler' ? run.stepsOf(step!.batch).filter(each => outcomeOf(each, hosts[0]!)?.notified?.length).slice(0, 1) : [];

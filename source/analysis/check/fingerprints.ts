@@ -1,6 +1,6 @@
 import {createHash} from 'node:crypto';
 import path from 'node:path';
-import type {Position} from '../../base/position.js';
+import {lineAt, type Position} from '../../base/position.js';
 import {writtenText} from '../../engine/task-reference.js';
 import type {Project} from '../../project/project.js';
 import type {Finding} from './findings.js';
@@ -24,7 +24,7 @@ export class Fingerprints {
 		const {plays, sources} = this.project;
 		const home = path.dirname(path.resolve(sources.folder, sources.playbooks[0]!));
 		const play = plays.findLast(play => play.at.file.path === at.file.path && play.at.line <= at.line);
-		const text = at.file.text.split('\n', at.line).at(-1)!.trim().replace(/^- +/, '');
+		const text = lineAt(at).trim().replace(/^- +/, '');
 		return [path.relative(home, at.file.path).replaceAll(path.sep, '/'), play ? writtenText(play.name ?? play.hosts.value) : '', text.startsWith('name:') ? text : text.split(':')[0]!];
 	}
 }

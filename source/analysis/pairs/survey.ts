@@ -1,9 +1,10 @@
 import {didYouMean} from '../../base/suggest.js';
 import {InputError} from '../../base/input-error.js';
 import {refersTo, taskName} from '../../engine/task-reference.js';
+import {sectionsOf} from '../../project/load-blocks.js';
 import type {Play, Task} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
-import {outline, placeOf, sectionsOf} from '../outline.js';
+import {outline, placeOf} from '../outline.js';
 import type {PairMarks} from '../setup.js';
 import {textOf, writtenArguments} from './arguments.js';
 import type {Half} from './half.js';

@@ -5,11 +5,10 @@ import {factProfiles, type RunOptions} from '../../engine/inputs.js';
 import {hasTask} from '../../engine/references.js';
 import type {Assumption, Step} from '../../engine/steps.js';
 import {
-	ownName, setsVariable, sourceOf, writtenText,
+	ownName, setsVariable, sourceOf, withIncludes, writtenText,
 } from '../../engine/task-reference.js';
 import {simulatedRelease} from '../../engine/variables/magic.js';
 import {isVariableName} from '../../project/nodes.js';
-import type {Task} from '../../project/playbook.js';
 import {groupGuesses} from '../assumptions.js';
 import type {Mishap} from '../chronicle.js';
 import {shellWord} from '../command-line.js';
@@ -60,11 +59,7 @@ const otherSystem: Hinter = (mishap, timeline) => {
 
 /** The unknown `when` that let the task run: its own, or that of an include which led to it. */
 const wrongGuess: Hinter = ({step, outcome}, {chronicle}) => {
-	const includes: Task[] = [];
-	for (let task = step.task.includedBy; task; task = task.includedBy) {
-		includes.push(task);
-	}
-
+	const includes = withIncludes(step.task.includedBy);
 	const inherited = chronicle.assumed.filter(event => includes.includes(event.step.task)).map(({assumption}) => assumption);
 	const guess = [...inherited, ...outcome.assumptions ?? []].findLast(assumption => isLetRun(assumption));
 	return guess && `ran only on an assumption. If it would be skipped, add ${assumeFlag(guess, 'false')}`;

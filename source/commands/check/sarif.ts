@@ -6,7 +6,7 @@ import type {
 import manifest from '../../../package.json' with {type: 'json'};
 import {kindMeanings} from '../../analysis/check/advice.js';
 import {sliceMeanings} from '../../analysis/check/slice-judge.js';
-import {shellWord} from '../../analysis/command-line.js';
+import {asTyped} from '../../analysis/command-line.js';
 import {joinSentences} from '../../analysis/sentences/words.js';
 import type {InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
@@ -35,7 +35,7 @@ function resultOf(finding: Judged, folder: string): Result {
 			`${assumptions.length > 0 ? 'Possible: ' : ''}${title}.`,
 			why,
 			`Fix: ${fix} The catch: ${finding.catch}`,
-			reproduce.length > 0 && `To reproduce it, add to rollscope run: ${reproduce.map(word => shellWord(word)).join(' ')}`,
+			reproduce.length > 0 && `To reproduce it, add to rollscope run: ${asTyped(reproduce)}`,
 		])),
 		locations: [locationOf(first!.at, folder)],
 		relatedLocations: others.map(({at, role}, index) => ({id: index + 1, ...locationOf(at, folder), message: {text: role}})),
@@ -63,7 +63,7 @@ export function checkAsSarif({check: {slices, healthy}, findings, caveats, exitC
 	const ofSlices = slices.filter(({verdict}) => verdict !== 'completes').map(({args, verdict, why, at}): Result => ({
 		ruleId: `slice-${verdict}`,
 		level: failOn.has(verdict) ? 'error' : 'note',
-		message: messageOf(`With ${args.map(word => shellWord(word)).join(' ')}: ${why}`),
+		message: messageOf(`With ${asTyped(args)}: ${why}`),
 		locations: [locationOf(at ?? healthy.project.plays[0]!.at, folder)],
 	}));
 	const invocation: Invocation = {

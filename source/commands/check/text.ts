@@ -2,7 +2,7 @@ import type {Caveat} from '../../analysis/check/caveats.js';
 import {sliceVerdicts} from '../../analysis/check/slice-judge.js';
 import type {Slice} from '../../analysis/check/slices.js';
 import {describeReach, describeTriggers} from '../../analysis/check/triggers.js';
-import {shellWord} from '../../analysis/command-line.js';
+import {asTyped} from '../../analysis/command-line.js';
 import {isPoolDrain} from '../../analysis/pairs/pairs.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {
@@ -30,7 +30,6 @@ const styles = {
 type Paint = (text: string, style: keyof typeof styles) => string;
 
 const wrapped = (text: string, room = width - labelWidth) => wrap([{text}], room).map(line => textOf(line));
-const asTyped = (words: readonly string[]) => words.map(word => shellWord(word)).join(' ');
 
 /** Rows under one label, which only the first shows. */
 const field = (label: string, rows: readonly string[], paint: Paint) =>

@@ -51,9 +51,12 @@ Linear starts the task on one host after another, until it has started it on one
 It takes any text for true, even "false" (found-run-once-template).
 */
 export function lastToStart(slot: Slot, waiting: readonly Runner[], batch: BatchState): number {
-	const setting = runOnceOf(slot, batch);
-	if (bypassesHosts(slot) || !setting?.value) {
-		return bypassesHosts(slot) ? 0 : -1;
+	if (bypassesHosts(slot)) {
+		return 0;
+	}
+
+	if (!runOnceOf(slot, batch)?.value) {
+		return -1;
 	}
 
 	return waiting.findIndex(runner => readAtStart(slot, runner, batch, evaluation => isTruthy(inherited('run_once', evaluation) ?? false)));

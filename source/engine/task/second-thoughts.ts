@@ -3,7 +3,7 @@ import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
 import {hasTask} from '../references.js';
 import type {Assumption} from '../steps.js';
-import {setsVariable} from '../task-reference.js';
+import {setsVariable, withIncludes} from '../task-reference.js';
 import {firstFalse, isActedOn} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {settingOf} from './keywords.js';
@@ -31,7 +31,7 @@ export function assumeInUnreadFile(attempt: Attempt, evaluation: Evaluation): Ev
 
 /** The conditions of the includes that led to a task are not among its own, so they are asked again. */
 function guessAbove(evaluation: Evaluation): Assumption | undefined {
-	for (let include = evaluation.task.includedBy; include; include = include.includedBy) {
+	for (const include of withIncludes(evaluation.task.includedBy)) {
 		const assumptions = new Assumptions(include);
 		try {
 			firstFalse(include.when, 'when', true, {...evaluation, assumptions});

@@ -58,14 +58,15 @@ function matchTerm(term: string, selections: Selections): readonly Host[] {
 
 /** The plain terms are joined in order; then `&` terms narrow the result and `!` terms take from it, wherever they stand. */
 export function matchTerms(terms: readonly string[], selections: Selections): readonly Host[] {
-	const plain = [...new Set(terms)].filter(term => !/^[&!]/.test(term));
+	const distinct = [...new Set(terms)];
+	const plain = distinct.filter(term => !/^[&!]/.test(term));
 	const parts = (plain.length > 0 || terms.length === 0 ? plain : ['all']).map(term => {
 		const host = selections.roster.named(term);
 		return host ? [host] : matchTerm(term, selections);
 	});
 	const isOneGroup = parts.length === 1 && parts[0] === selections.hostsOf(plain[0] ?? 'all');
 	let hosts = isOneGroup ? parts[0]! : [...new Set(parts.flat())];
-	const marked = (sign: string) => [...new Set(terms)].filter(term => term.startsWith(sign)).map(term => matchTerm(term.slice(1), selections));
+	const marked = (sign: string) => distinct.filter(term => term.startsWith(sign)).map(term => matchTerm(term.slice(1), selections));
 	for (const named of marked('&').map(hosts => new Set(hosts))) {
 		hosts = hosts.filter(host => named.has(host));
 	}

@@ -1,5 +1,5 @@
 import type {PairMarks} from '../../analysis/setup.js';
-import {outline, placeOf, sectionsOf} from '../../analysis/outline.js';
+import {outlinedTasks, placeOf} from '../../analysis/outline.js';
 import {referenceTo} from '../../analysis/reference.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {refersTo} from '../../engine/task-reference.js';
@@ -64,7 +64,7 @@ const offerRoles = (session: Session, task: Task) => offer(session, {
 export function offerPairs(session: Session): Session {
 	const {timeline} = session;
 	const {project} = timeline;
-	const written = project.plays.flatMap(play => [...outline(project, play, sectionsOf(play)).map(({task}) => task), ...play.handlers]);
+	const written = project.plays.flatMap(play => [...outlinedTasks(project, play), ...play.handlers]);
 	const tasks = eachOnce([...written, ...timeline.steps.map(({task}) => task)].filter(task => !task.implicit));
 	const {step, next} = momentOf(session);
 	const here = step ?? next;

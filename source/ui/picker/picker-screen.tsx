@@ -10,7 +10,7 @@ import {Lines, PaintContext} from '../lines.js';
 import {Panel} from '../panel.js';
 import {rowsOf, type Sheet} from '../sheet.js';
 import {
-	bold, firstThatFits, fit, join, muted, restyle, space, span, textOf, widthOf, type Line, type Span,
+	bold, cursor, firstThatFits, fit, join, muted, restyle, space, span, textOf, widthOf, type Line, type Span,
 } from '../text/line.js';
 import {paint} from '../text/paint.js';
 import {limitLines, wrap} from '../text/wrap.js';
@@ -32,7 +32,7 @@ function listSheet(picker: Picker, width: number): Sheet {
 	const rowOf = (entry: Entry): Line => {
 		const isCurrent = entry === entries[picker.cursor];
 		const line = fit([
-			bold(isCurrent ? '► ' : '  ', 'accent'),
+			cursor(isCurrent),
 			picker.done.has(entry.name) ? span('● ', 'in-service') : span('· ', 'faint'),
 			...fit([{text: printable(entry.title), isBold: isCurrent}], titleWidth),
 			...fit([muted(printable(entry.name))], nameWidth),
