@@ -16,13 +16,20 @@ const layerRules = layers.map((layer, depth) => ({
 const config = [
 	{
 		rules: {
-			// Python's None is null, and undefined means "absent".
-			'@typescript-eslint/no-restricted-types': 'off',
 			// Ansible's and Jinja's own names are snake_case.
-			'@typescript-eslint/naming-convention': 'off',
 			camelcase: 'off',
 			// Comments often open with a keyword such as run_once.
 			'capitalized-comments': 'off',
+		},
+	},
+	{
+		// Given these rules, JavaScript files would need a TypeScript project too.
+		files: ['**/*.{ts,tsx}'],
+		rules: {
+			// Python's None is null, and undefined means "absent".
+			'@typescript-eslint/no-restricted-types': 'off',
+			// As camelcase, above.
+			'@typescript-eslint/naming-convention': 'off',
 			'@typescript-eslint/switch-exhaustiveness-check': ['error', {considerDefaultExhaustiveForUnions: true}],
 		},
 	},
