@@ -8,6 +8,7 @@ import {InputError} from '../base/input-error.js';
 import {LimitError, limits} from '../base/limits.js';
 import {watchMemory} from '../base/memory.js';
 import type {SourceFile} from '../base/position.js';
+import {plainText} from './file-text.js';
 
 type Kind = 'file' | 'folder';
 
@@ -71,12 +72,11 @@ export class Disk {
 		return real ?? (parent === location ? location : path.join(this.realPath(parent), path.basename(location)));
 	}
 
-	/** A file's text, with plain line ends and no byte order mark, not even one that joining two files left inside. */
 	read(location: string): SourceFile {
 		let file = this.files.get(location);
 		if (!file) {
 			const text = this.givenFiles.get(location) ?? this.readFromDisk(location);
-			file = {name: this.nameOf(location), path: location, text: text.replaceAll(/^\uFEFF+/gm, '').replaceAll(/\r\n?/g, '\n')};
+			file = {name: this.nameOf(location), path: location, text: plainText(text)};
 			this.files.set(location, file);
 			watchMemory(text.length);
 			if (text.startsWith('\uFEFF')) {

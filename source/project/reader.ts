@@ -10,6 +10,7 @@ import {parseYamlTree, type ScalarReader} from '../template/yaml-tree.js';
 import {cached} from '../base/cached.js';
 import {combineVariables, noVariables} from './combine.js';
 import type {Disk} from './disk.js';
+import {isJson} from './file-text.js';
 import {isEmpty, variablesOf} from './nodes.js';
 import type {Config} from './project.js';
 
@@ -18,7 +19,7 @@ export const yamlExtensions = ['.yml', '.yaml', '.json'];
 export const isVaultText = (text: string) => text.startsWith('$ANSIBLE_VAULT');
 
 const readScalar: ScalarReader = (scalar, node) => {
-	const isDated = scalar.isPlain && !scalar.tag && scalar.text[4] === '-';
+	const isDated = scalar.tag ? scalar.tag === '!!timestamp' : scalar.isPlain && scalar.text[4] === '-';
 	const value = (isDated ? parseTimestamp(scalar.text) : undefined) ?? scalarValue(scalar);
 	return typeof value === 'string' && !scalar.isInert && value.includes('{') ? textValue(value, node.at) : value;
 };
@@ -26,14 +27,6 @@ const readScalar: ScalarReader = (scalar, node) => {
 /** JSON has floats that YAML 1.1 lacks, such as 1e3. */
 const readJsonScalar: ScalarReader = (scalar, node) =>
 	scalar.isPlain && /^-?\d.*e/i.test(scalar.text) ? new Float(Number(scalar.text)) : readScalar(scalar, node);
-
-function isJson(text: string): boolean {
-	try {
-		return /^\s*[[{]/.test(text) && JSON.parse(text) !== undefined;
-	} catch {
-		return false;
-	}
-}
 
 /** JSON has no tags, so Ansible writes `{"__ansible_vault": "..."}` for `!vault "..."`. */
 const withTags = (json: string) => json.replaceAll(/{(\s*)"__ansible_(unsafe|vault)" *:(\s*"[^"\\]*(?:\\.[^"\\]*)*"\s*)}/g, '$1!$2 $3');

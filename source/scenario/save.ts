@@ -76,6 +76,18 @@ function runOf({sources, options, faults, answers, pairs}: Setup): Record<string
 	};
 }
 
+/** The library leaves these raw, and some would be read back as line ends. Only double quotes can hold their escapes. */
+const unwritable = /[\u007F-\u009F\u2028\u2029]/g;
+
+function yamlOf(data: unknown): string {
+	const defaultStringType = JSON.stringify(data).search(unwritable) === -1 ? 'PLAIN' : 'QUOTE_DOUBLE';
+	// YAML 1.1 quotes more, such as "yes" and "no", which a scenario reads as truth values.
+	const text = stringify(data, {
+		version: '1.1', lineWidth: 0, aliasDuplicateObjects: false, defaultStringType,
+	});
+	return text.replaceAll(unwritable, code => `\\u${code.codePointAt(0)!.toString(16).padStart(4, '0')}`);
+}
+
 /** A scenario that opens to this run, and expects its outcome. Secret values are left for the user to give again with -e. */
 export function scenarioText(timeline: Timeline, saving: Saving): {text: string; hidesSecrets: boolean} {
 	timeline.finish();
@@ -84,9 +96,5 @@ export function scenarioText(timeline: Timeline, saving: Saving): {text: string;
 	const data = compact({
 		rollscope: formatVersion, folder, ...run, expect: outcomeOf(timeline), open: compact(saving.open), files,
 	});
-	// YAML 1.1 quotes more, such as "yes" and "no", which a scenario reads as truth values.
-	const text = stringify(data, {version: '1.1', lineWidth: 0, aliasDuplicateObjects: false})
-		// The library puts these control codes in double quotes, but leaves them raw.
-		.replaceAll(/[\u007F-\u009F]/g, code => `\\x${code.codePointAt(0)!.toString(16)}`);
-	return {text, hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(timeline.setup))};
+	return {text: yamlOf(data), hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(timeline.setup))};
 }

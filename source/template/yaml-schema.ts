@@ -1,3 +1,4 @@
+import {Buffer} from 'node:buffer';
 import {InputError} from '../base/input-error.js';
 import {
 	Float, TemplateError, Unknown, type Value,
@@ -77,10 +78,13 @@ export function scalarValue({text, isPlain, tag}: YamlScalar): Value {
 		}
 
 		case '!!str':
-		case '!!binary':
 		case '!!timestamp':
 		case '!!python/unicode': {
 			return text;
+		}
+
+		case '!!binary': {
+			return Buffer.from(text, 'base64').toString();
 		}
 
 		case '!!float': {

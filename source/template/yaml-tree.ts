@@ -4,6 +4,7 @@ import {
 import {limits} from '../base/limits.js';
 import {watchMemory} from '../base/memory.js';
 import type {SourceFile} from '../base/position.js';
+import {tuple} from './datum.js';
 import type {Value} from './values.js';
 import {YamlNode} from './yaml-node.js';
 import {quoteHint, YamlSyntax} from './yaml-syntax.js';
@@ -63,6 +64,7 @@ class TreeBuilder {
 		this.deepest = depth;
 		isInert ||= tag === '!unsafe';
 		const node = event.type === EVENT_ID.SCALAR ? this.buildScalar(event, isInert, tag) : this.buildCollection(event, isInert, depth);
+		this.reshape(node, tag);
 		if (anchor !== undefined) {
 			if (this.anchors.has(anchor)) {
 				throw this.syntax.error(`The anchor &${anchor} is defined twice.`, event.anchorStart - 1);
@@ -128,6 +130,21 @@ class TreeBuilder {
 		node.parts = isMapping ? this.withMerges(parts) : parts;
 		node.value = isMapping ? mappingOf(node.parts) : parts.map(part => part.value);
 		return node;
+	}
+
+	/** `!!omap` and `!!pairs` make a list of (key, value) out of a list of mappings. `!!set` keeps a mapping's keys. */
+	private reshape(node: YamlNode, tag?: string) {
+		if (tag === '!!omap' || tag === '!!pairs') {
+			if (!node.items?.every(item => item.entries?.size === 1)) {
+				throw this.syntax.error(`${tag} takes a list of mappings with one key each.`, node.start, 'Write each entry as "- key: value".');
+			}
+
+			node.value = node.items.map(item => tuple(item.parts!.slice(-2).map(part => part.value)) as Value);
+		} else if (tag === '!!set' && node.entries) {
+			const keys = [...node.entries.values()].map(({key}) => key);
+			node.parts = keys;
+			node.value = keys.map(key => key.value);
+		}
 	}
 
 	/** What `<<` brings goes first, so that a mapping's own keys win. Of several mappings under one `<<`, the first wins. */

@@ -19,7 +19,14 @@ const listing = JSON.stringify({
 });
 
 test.each([
-	['hosts.ini', ini], ['hosts', ini], ['hosts.yml', yaml], ['hosts', yaml], ['hosts.json', listing], ['hosts', `\uFEFF${ini.replaceAll('\n', ' \r\n')}`],
+	['hosts.ini', ini],
+	['hosts', ini],
+	['hosts.yml', yaml],
+	['hosts', yaml],
+	['hosts.json', listing],
+	['hosts', `\uFEFF${ini.replaceAll('\n', ' \r\n')}`],
+	['hosts.ini', ini.replaceAll('\n', '\u2028')],
+	['hosts.yml', yaml.replaceAll('\n', '\u0085')],
 ])('every format gives the same fleet (%s, %#)', (name, text) => {
 	const project = from(name, text);
 	expect(groupsOf(project)).toEqual({

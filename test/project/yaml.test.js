@@ -64,6 +64,18 @@ test('JSON keeps its own numbers', () => {
 	expect(read('{"a": 1e3, "b": 2.0, "c": 2}')).toStrictEqual(new Map([['a', new Float(1000)], ['b', new Float(2)], ['c', 2]]));
 });
 
+test.each(['\u0085', '\u2028', '\u2029'])('%j ends a line, except in JSON', end => {
+	expect(toJson(read(`serial: 3${end}\n# a note${end}b: "x"${end}`))).toEqual({serial: 3, b: 'x'});
+	expect(toJson(read(`{"a": "x${end}y"}`))).toEqual({a: `x${end}y`});
+});
+
+test('tags give pairs, sets and decoded text', () => {
+	const text = 'a: !!omap [x: 1, y: 2]\nb: !!pairs [x: 1, x: 2]\nc: !!set {x, y}\nd: !!binary aGk=';
+	expect(toJson(read(text))).toEqual({
+		a: [['x', 1], ['y', 2]], b: [['x', 1], ['x', 2]], c: ['x', 'y'], d: 'hi',
+	});
+});
+
 test('a BOM and CRLF change nothing', () => {
 	expect(toJson(read('\uFEFFa: |\r\n  é\r\nb: 1\r\n'))).toEqual({a: 'é\n', b: 1});
 });
@@ -77,6 +89,7 @@ test.each([
 	['a: [1\nb: 2\nc: 3\n', 'v.yml:2:1', /brackets/],
 	['a: 1\n---\nb: 2\n', 'v.yml:2:1', /Remove/],
 	['a: *.yml\n', 'v.yml:1:4', /Quote/],
+	['a: !!omap [x]\n', 'v.yml:1:11', /- key: value/],
 	['a\0:\0', undefined, /UTF-16/],
 ])('%j is refused with its place and a hint', (text, at, hint) => {
 	expect(faultOf(() => read(text))).toMatchObject({exitCode: 4, at, hint: expect.stringMatching(hint)});

@@ -41,6 +41,13 @@ test('an exploration opens to the same run and place from any folder, also once 
 	expect([again.position, again.view, exitCode]).toEqual([session.position, 'timeline', 0]);
 });
 
+test.each(['\u0085', '\u2028', '\u009B'])('a value that holds %j is saved whole', async character => {
+	const folder = temporaryProject(fatalRollout);
+	const extraVar = `note=a${character}b`;
+	save(await open({folder, args: [...defaultArguments, '-e', extraVar]}), 'mine', folder);
+	expect(reopen(path.join(folder, 'mine.yml')).timeline.setup.sources.extraVars).toEqual([extraVar]);
+});
+
 test.each(['serial-ramp', 'demo'])('a save from %s carries its files, and takes none from where it lies', async name => {
 	const folder = temporaryProject({'ansible.cfg': '[defaults]\nany_errors_fatal = true\n'});
 	const session = press(openScenario(bundled(name)), 'g n f');

@@ -42,7 +42,7 @@ const site = `- hosts: web
     - shell: SECRET-play
 `;
 
-test.each([['LF', site], ['CRLF', site.replaceAll('\n', '\r\n')]])('no view shows vaulted text or what no_log hides (%s)', async (_, text) => {
+test.each([['LF', site], ['CRLF', site.replaceAll('\n', '\r\n')], ['U+2028', site.replaceAll('\n', '\u2028')]])('no view shows vaulted text or what no_log hides (%s)', async (_, text) => {
 	const session = await open({files: {...fatalRollout, 'site.yml': text}});
 	const display = displayOf('200x60');
 	for (const keys of ['2', 'n n n 2', 'G 2', 'G 5', 'n n f G Enter', 't', 'F', 'd', 'a']) {

@@ -12,7 +12,7 @@ const openKeywords = new Set([
 ]);
 
 const linesOfTask = ({at, lastLine}: Task, lines: readonly string[]) => lines.slice(at.line - 1, lastLine);
-const split = (file: SourceFile) => file.text.replace(/\r?\n$/, '').split(/\r\n?|\n/);
+const split = (file: SourceFile) => file.text.replace(/\n$/, '').split('\n');
 
 const blank = (line: string) => line.trim() === '' ? line : line.slice(0, indentOf(line)) + mask;
 
