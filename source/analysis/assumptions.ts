@@ -2,6 +2,7 @@ import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import type {Assumption, PlayRun} from '../engine/steps.js';
 import {writtenArgument, writtenText} from '../engine/task-reference.js';
+import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import {assumptionKey} from './chronicle.js';
 import type {Moment} from './moment.js';
@@ -15,13 +16,19 @@ export const steers = ({kind}: Assumption): boolean => !['assert', 'until', 'fai
 
 const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 
+export const makesGroups = ({module}: Task): boolean => module === 'add_host' || module === 'group_by';
+
+/** Whether it names a group of the pattern, in full or as in `web_{{ colour }}`. */
+export const fillsGroupOf = (pattern: string, task: Task): boolean => makesGroups(task) && ['groups', 'groupname', 'group', 'key'].some(name => {
+	const text = writtenText(writtenArgument(task, name) ?? '');
+	const stem = /^[\w-]+(?={{)/.exec(text)?.[0];
+	return wordsIn(pattern).some(group => wordsIn(text).includes(group) || (stem !== undefined && group.startsWith(stem)));
+});
+
 /** The unknown conditions under which hosts were put in a group that the play runs on. */
-export function groupGuesses({chronicle}: Timeline, {pattern, index}: PlayRun): Assumption[] {
-	return chronicle.assumed.filter(({step: {task, batch}, assumption}) => {
-		const isGrouping = assumption.kind === 'when' && batch.play.index < index && (task.module === 'add_host' || task.module === 'group_by');
-		return isGrouping && ['groups', 'groupname', 'group', 'key'].some(name => wordsIn(writtenText(writtenArgument(task, name) ?? '')).some(word => wordsIn(pattern).includes(word)));
-	}).map(({assumption}) => assumption);
-}
+export const groupGuesses = ({chronicle}: Timeline, {pattern, index}: PlayRun): Assumption[] => chronicle.assumed
+	.filter(({step: {task, batch}, assumption}) => assumption.kind === 'when' && batch.play.index < index && fillsGroupOf(pattern, task))
+	.map(({assumption}) => assumption);
 
 export function assumptionsAt({timeline, position, next}: Moment): AssumptionGroup[] {
 	const groups = new Map<string, {assumption: Assumption; position: number; parts: Array<readonly Host[]>}>();

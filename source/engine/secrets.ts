@@ -6,7 +6,9 @@ import {
 } from '../template/convert.js';
 import type {Dict, List, Value} from '../template/values.js';
 import {namesOf} from './members.js';
-import {ownName, taskName, writtenText} from './task-reference.js';
+import {
+	ownName, taskName, variablesSetBy, writtenText,
+} from './task-reference.js';
 
 export const mask = '********';
 
@@ -26,7 +28,11 @@ function vocabularyOf(project: Project) {
 		...namesOf(project.inventory.hosts),
 		...project.inventory.groups().keys(),
 	])];
-	return {names, words: new Set(names.flatMap(name => [...name.split(/[^\w.-]+/), ...name.split(/[^a-z\d]+/i)]).map(word => word.toLowerCase()))};
+	return {
+		// A message may name a variable too, but few do, so their words stay secret elsewhere.
+		names: [...names, ...new Set(tasks.flatMap(task => variablesSetBy(task)))],
+		words: new Set(names.flatMap(name => [...name.split(/[^\w.-]+/), ...name.split(/[^a-z\d]+/i)]).map(word => word.toLowerCase())),
+	};
 }
 
 /** The variables that no_log tasks used or set, and their values. */

@@ -72,4 +72,7 @@ export function couldRenderAs(reference: string, task: Task): boolean {
 	});
 }
 
-export const setsVariable = (task: Task, name: string): boolean => task.register === name || (task.module === 'set_fact' && writtenArgument(task, name) !== undefined);
+export const variablesSetBy = ({register, module, args}: Task): string[] =>
+	[register, ...module === 'set_fact' && isDict(args) ? args.keys() : []].filter(name => typeof name === 'string');
+
+export const setsVariable = (task: Task, name: string): boolean => variablesSetBy(task).includes(name);

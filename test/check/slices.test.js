@@ -60,6 +60,31 @@ test.each([
 	expect(sliceOf(flag, value)).toMatchObject({verdict, why: expect.stringMatching(why)});
 });
 
+async function whyOf(plays, cut) {
+	const {slices} = await checked(plays, ['--slices'], files);
+	return slices.find(({args}) => args.join(' ') === cut).why;
+}
+
+test('a tag in a play that loses its group is told so', async () => {
+	const sorting = rollout({}, [{name: 'Sort the hosts', group_by: {key: 'ring_{{ 1 + 1 }}'}}, {name: 'Sort by role', group_by: {key: 'role_web'}}]);
+	const why = await whyOf([sorting, rollout({hosts: 'ring_2'}, [task('Configure', {tags: ['config']})])], '--tags config');
+	expect(why).toMatch(/"ring_2" has no hosts.*skips "Sort the hosts".*always/);
+});
+
+test('an include that its condition skips is not blamed for its tags', async () => {
+	const why = await whyOf(rollout({}, [{
+		name: 'Tidy up', include_tasks: {file: 'tidy.yml', apply: {tags: ['tidy']}}, when: false, tags: ['tidy'],
+	}]), '--tags tidy');
+	expect(why).toMatch(/"Tidy up".*is skipped/);
+	expect(why).not.toContain('apply');
+});
+
+test('a verdict that rests on an assumption names it', async () => {
+	const plays = rollout({}, [task('Look', {register: 'seen'}), {...drain, when: 'seen.stdout == "up"'}, {...giveBack, tags: ['back']}]);
+	expect(await whyOf(plays, '--skip-tags back')).toMatch(/is stranded.*rests on an assumption.*seen\.stdout/);
+	expect(sliceOf('--skip-tags', 'back').why).not.toContain('assumption');
+});
+
 test('a slice fails or strands exactly when its run does', async () => {
 	const runs = await Promise.all(slices.map(async ({args}) => ran(plays, args, files)));
 	const seen = runs.map(({exitCode, counts}) => exitCode > 0 ? 'fails' : (counts.stranded > 0 && 'strands'));

@@ -66,6 +66,21 @@ test('a long key is blanked, also where a message shows only its start', async (
 	expect(stdout).not.toMatch(secret);
 });
 
+test('a variable keeps its name where a secret happens to be part of it', async () => {
+	const site = `- hosts: all
+  vars: {mode: resolve}
+  tasks:
+    - {command: "set {{ mode }}", no_log: true}
+    - {command: look, register: is_resolved, tags: never}
+    - fail: {msg: "{{ mode }}"}
+      ignore_errors: true
+    - command: use {{ is_resolved }}
+`;
+	const {stdout} = await capture(['run', 'site.yml', '-i', 'web1,', '-v'], {folder: '/project', files: {'site.yml': site}});
+	expect(stdout).toContain('is_resolved is undefined');
+	expect(stdout).not.toMatch(/\bresolve\b/);
+});
+
 test.each([
 	['a no_log task with a slip', '- hosts: all\n  tasks:\n    - {command: login SECRET, no_log: true, wen: x}\n'],
 	['a no_log task with an open quote', '- hosts: all\n  tasks:\n    - command: login "SECRET\n      no_log: true\n'],

@@ -13,11 +13,13 @@ export type Line = {readonly at: Position; readonly role: 'cause' | 'out' | 'bac
 
 export type OpenPair = {readonly out: Step; readonly back?: Task};
 
+type Missing = Pick<Harm, 'kind' | 'hosts' | 'guard' | 'step'>;
+
 const effectsOn = ({outcomes, hosts}: Step, host?: Host): Effect[] =>
 	outcomes.flatMap(({effects = []}, index) => effects.filter(({target}) => !host || (target ?? hosts[index]!.name) === host.name));
 
 /** Of several, a pool says more than a stopped service. */
-function missingPair(end: Moment, {guard, hosts: [host]}: Harm): (effect: Effect) => boolean {
+function missingPair(end: Moment, {guard, hosts: [host]}: Missing): (effect: Effect) => boolean {
 	if (guard !== undefined) {
 		return ({pair}) => pairLabel(parsePair(pair)) === guard;
 	}
@@ -33,7 +35,7 @@ function returnFor({basis: {wayBack}}: Timeline, step: Step | undefined, {step: 
 }
 
 /** The step that took away what a harm leaves missing, and the task that was to give it back. */
-export function openPairOf(run: Timeline, harm: Harm): OpenPair | undefined {
+export function openPairOf(run: Timeline, harm: Missing): OpenPair | undefined {
 	if (!['stranded', 'left-out', 'guard-off'].includes(harm.kind)) {
 		return undefined;
 	}

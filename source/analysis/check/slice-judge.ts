@@ -1,19 +1,23 @@
 import {cached} from '../../base/cached.js';
-import {formatPosition, type Position} from '../../base/position.js';
-import {isInclude} from '../../engine/actions/include.js';
+import type {Position} from '../../base/position.js';
 import type {Step} from '../../engine/steps.js';
 import {setsVariable, taskName} from '../../engine/task-reference.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
+import {makesGroups} from '../assumptions.js';
 import {placeOf} from '../outline.js';
 import {explainHost} from '../sentences/host.js';
 import {explainStop} from '../sentences/outcome.js';
 import {mishapClause} from '../sentences/results.js';
 import {
-	capitalise, count, joinSentences, listHosts, quote, withPlace,
+	capitalise, count, joinSentences, listHosts, quote,
 } from '../sentences/words.js';
 import {outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
+import {assumptionsDeciding} from './doubts.js';
+import {ruleEmpty} from './empty-slices.js';
+import {openPairOf} from './lines.js';
+import {hostsThatRan, named} from './slice-terms.js';
 import type {Cut} from './slices.js';
 
 /** A slice gets the first that applies. */
@@ -29,10 +33,12 @@ export const sliceMeanings = {
 /** `missed` is the task whose absence is to blame. */
 export type Ruling = {readonly verdict: typeof sliceVerdicts[number]; readonly why: string; readonly at?: Position; readonly missed?: Task};
 
-export const plainTags = ({tags}: Task): string[] => tags.filter(tag => typeof tag === 'string');
+function doubtOf(run: Timeline, step: Step | undefined, host: Host): string | undefined {
+	const [first] = assumptionsDeciding(run, step ? [step] : [], [host]);
+	return first && `This rests on an assumption at ${first}`;
+}
 
-const named = (task: Task) => withPlace(quote(taskName(task)), task.at);
-const hostsThatRan = ({hosts, outcomes}: Step) => hosts.filter((_, index) => outcomes[index]!.status !== 'skipped');
+const drainOf = (run: Timeline, host: Host) => openPairOf(run, {kind: 'stranded', hosts: [host]})?.out;
 
 /** The hosts that ran each handler, by its place. */
 function handlersRun({steps}: Timeline): Map<string, {task: Task; hosts: Set<Host>}> {
@@ -53,7 +59,7 @@ function provides({project}: Timeline, task: Task, name: string): boolean {
 		return project.filesRead().some(file => task.at.file !== file && file.text.split('\n').some(line => line.startsWith(`${name}:`)));
 	}
 
-	return name === 'groups' ? ['add_host', 'group_by'].includes(task.module) : name.startsWith('ansible_') && /(?:^setup|_facts)$/.test(task.module);
+	return name === 'groups' ? makesGroups(task) : name.startsWith('ansible_') && /(?:^setup|_facts)$/.test(task.module);
 }
 
 /** Judges partial runs against the full one. */
@@ -69,7 +75,7 @@ export class SliceJudge {
 		const tasks = new Set(slice.steps.filter(({kind}) => kind !== 'meta').map(({task}) => placeOf(task)));
 		return this.#fails(slice, tasks)
 			?? this.#strands(slice)
-			?? (cut.flag === '--tags' ? this.#empty(slice, cut.value) : this.#incomplete(slice))
+			?? (cut.flag === '--tags' ? ruleEmpty(this.full, slice, cut.value) : this.#incomplete(slice))
 			?? {verdict: 'completes', why: `It runs ${count(tasks.size, 'task')} and ends well.`};
 	}
 
@@ -94,6 +100,7 @@ export class SliceJudge {
 			`${capitalise(mishapClause(step, outcome, host.name, host.name))}.`,
 			missed && `It is set by ${named(missed)}, which this run skips.`,
 			out.length > 0 && `That leaves ${listHosts(out)} out of service.`,
+			doubtOf(slice, step, host),
 		]);
 		return {
 			verdict: 'fails', why, at: step.task.at, missed,
@@ -108,34 +115,9 @@ export class SliceJudge {
 		}
 
 		const {step, out} = end.lossOf(host)!;
-		const why = joinSentences([explainHost(end, host), rest.length > 0 && `The same goes for ${listHosts(rest)}.`]);
+		const why = joinSentences([explainHost(end, host), rest.length > 0 && `The same goes for ${listHosts(rest)}.`, doubtOf(slice, drainOf(slice, host), host)]);
 		return {
 			verdict: 'strands', why, at: step.task.at, missed: slice.basis.wayBack.returnAfter(step, out),
-		};
-	}
-
-	#empty({steps, project}: Timeline, tag: string): Ruling | undefined {
-		// What is tagged `always` runs whatever is asked for, so it shows nothing about this tag.
-		const isAskedFor = (task: Task) => !task.implicit && (plainTags(task).includes(tag) || !plainTags(task).includes('always'));
-		const asked = steps.map(({task}) => task).filter(task => isAskedFor(task));
-		if (asked.some(({module}) => !isInclude(module))) {
-			return undefined;
-		}
-
-		const include = asked.at(0);
-		if (include) {
-			const why = `The tag is on the include ${named(include)} only, and the tasks inside do not inherit it. Give it to them with apply: {tags: ${tag}}, or import them.`;
-			return {verdict: 'empty', at: include.at, why};
-		}
-
-		const inner = this.full.steps.find(({task}) => task.includedBy && plainTags(task).includes(tag))?.task;
-		const written = project.allTasks().find(task => plainTags(task).includes(tag));
-		return {
-			verdict: 'empty',
-			at: (inner?.includedBy ?? written)?.at,
-			why: inner
-				? `The tag is inside the include ${named(inner.includedBy!)}, which lacks it, so the file is never read. Tag the include too.`
-				: `No task with this tag is reached on these hosts${written ? ` (one is at ${formatPosition(written.at)})` : ''}.`,
 		};
 	}
 
@@ -146,7 +128,8 @@ export class SliceJudge {
 			if (missing.length > 0) {
 				const notifier = this.full.steps.find(step => outcomeOf(step, missing[0]!)?.notified?.some(handler => placeOf(handler) === place));
 				const reason = notifier ? `: there, ${named(notifier.task)} notifies it` : '';
-				return {verdict: 'incomplete', at: task.at, why: `The handler ${quote(taskName(task))} does not run on ${listHosts(missing)}, as it does in the full run${reason}.`};
+				const loss = `The handler ${quote(taskName(task))} does not run on ${listHosts(missing)}, as it does in the full run${reason}.`;
+				return {verdict: 'incomplete', at: task.at, why: joinSentences([loss, doubtOf(this.full, notifier, missing[0]!)])};
 			}
 		}
 

@@ -6,7 +6,8 @@ import {flagWords} from '../command-line.js';
 import {placeOf} from '../outline.js';
 import {joinSentences, say} from '../sentences/words.js';
 import {openTimeline, type Timeline} from '../timeline.js';
-import {plainTags, SliceJudge, type Ruling} from './slice-judge.js';
+import {SliceJudge, type Ruling} from './slice-judge.js';
+import {plainTags} from './slice-terms.js';
 
 /** The flag that makes a run partial. */
 export type Cut = {readonly flag: '--tags' | '--skip-tags' | '--start-at-task'; readonly value: string};

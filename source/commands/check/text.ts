@@ -83,8 +83,8 @@ function caveatRows({text}: Caveat): string[] {
 }
 
 function causeOf({flag, value, verdict, missed, at, addTag}: Slice): string {
-	const place = missed?.at ?? at;
-	return `${flag} ${addTag} ${place && verdict !== 'empty' ? formatPosition(place) : value}`;
+	const place = missed?.at ?? (verdict === 'empty' ? undefined : at);
+	return `${flag} ${addTag} ${place ? formatPosition(place) : value}`;
 }
 
 /** Slices that go wrong in the same way are told once. */
