@@ -51,7 +51,7 @@ export class Program {
 		this.tags = selectTags(options, project.config);
 		this.forks = options.forks ?? project.config.forks;
 		this.startTime = parseClock(options.clock ?? defaultClock);
-		this.optionVariables = optionVariables(options, {tags: this.tags, forks: this.forks, inventories: project.sources.inventories});
+		this.optionVariables = optionVariables(options, {tags: this.tags, forks: this.forks, inventories: project.inventorySources});
 		if (this.forks < 1) {
 			throw new InputError('There must be at least one fork.', {exitCode: exitCodes.usage});
 		}

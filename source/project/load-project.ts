@@ -22,6 +22,9 @@ import {writtenFiles} from './written-files.js';
 const mentionedGroups = (disk: Disk) => disk.filesRead().flatMap(({text}) => [...text.matchAll(/(?<![\w./-])groups(?:\.(\w+)\b(?!\()|\[["']([\w.-]+)["']])/g)].map(match => match[1] ?? match[2]!));
 
 /** Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where Ansible would stop. */
+/** The file that made-up hosts seem to come from. */
+const standInSource = 'hosts';
+
 export function loadProject(sources: ProjectSources): Project {
 	const disk = new Disk(sources.folder, sources.files);
 	const {config, warnings} = readConfig(disk);
@@ -39,7 +42,7 @@ export function loadProject(sources: ProjectSources): Project {
 	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
 	if (sources.hostCount !== undefined) {
 		const patterns = plays.flatMap(play => earlyPatterns(play, playContext(loader, play)));
-		addStandIns(roster, {count: sources.hostCount, source: disk.resolve('hosts')}, patterns, mentionedGroups(disk));
+		addStandIns(roster, {count: sources.hostCount, source: disk.resolve(standInSource)}, patterns, mentionedGroups(disk));
 	}
 
 	const includes = new Includes(loader);
@@ -62,6 +65,7 @@ export function loadProject(sources: ProjectSources): Project {
 		config,
 		plays,
 		inventory: new HostInventory(roster, reader, new VarsFolders(reader, inventoryFolders(reader, inventories))),
+		inventorySources: [...inventories, ...hasStandIns ? [standInSource] : []].map(source => source.includes(',') ? source : disk.resolve(source)),
 		extraVars,
 		warnings: reader.warnings,
 		vaultedFiles: reader.vaultedFiles,

@@ -76,6 +76,8 @@ export type Project = {
 	readonly config: Config;
 	readonly plays: readonly Play[];
 	readonly inventory: Inventory;
+	/** From `-i` or ansible.cfg: full paths, and lists of hosts as given. */
+	readonly inventorySources: readonly string[];
 	readonly extraVars: Variables;
 	/** Grows as files are read: group_vars, host_vars and includes are read when first needed. */
 	readonly warnings: readonly Notice[];

@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {
-	deploy, drain, giveBack, play, rollout, task, toYaml,
+	deploy, drain, filesOf, giveBack, play, rollout, task, toYaml,
 } from '../analysis/fixtures.js';
 import {
 	command, historyOf, hostsIn, run,
@@ -97,4 +97,25 @@ describe('a prompt', () => {
 		expect(historyOf(report, 'h06')).toEqual(['fail: skipped', 'Deploy: changed']);
 		expect(report.assumptions).toMatchObject([{kind: 'when', assumed: false}]);
 	});
+});
+
+// As ansible-playbook 2.20.3 prints it. The recorder cannot show these, since it fixes the variable.
+test.each([
+	[{}, {}, 'ssh'],
+	[{connection: 'local'}, {}, 'local'],
+	[{connection: 'local'}, {connection: 'ssh'}, 'ssh'],
+	[{}, {connection: '{{ "loc" ~ "al" }}'}, 'local'],
+	[{}, {delegate_to: 'localhost'}, 'local'],
+	[{}, {delegate_to: 'h02', connection: 'winrm'}, 'winrm'],
+	[{}, {delegate_to: 'h02', connection: 'local'}, 'ssh'],
+])('with %j on the play and %j on the task, ansible_connection is %s', async (ofPlay, ofTask, type) => {
+	const report = await run(play(ofPlay, [{...deploy, ...ofTask, when: `ansible_connection == "${type}"`}]));
+	expect(historyOf(report, 'h01')).toEqual(['Deploy: changed']);
+});
+
+test('no other release is suggested for a task that fails only the second time', async () => {
+	const files = {'greet.yml': toYaml([task('Greet', {command: 'greet {{ "a" + word }}'})])};
+	const plays = play({}, [{include_tasks: 'greet.yml', vars: {word: 'b'}}, {include_tasks: 'greet.yml', vars: {word: null}}]);
+	const {exitCode, stdout} = await command(['site.yml', '-i', 'hosts.ini'], filesOf(plays, files));
+	expect([exitCode, stdout]).toEqual([2, expect.not.stringContaining('--ansible-version')]);
 });

@@ -28,13 +28,15 @@ type Hinter = (mishap: Mishap, timeline: Timeline) => string | undefined | false
 const assumeFlag = ({at}: Assumption, value: string) => `--assume ${shellWord(`${formatPosition(at)}=${value}`)}`;
 const isLetRun = ({kind, assumed}: Assumption) => kind === 'when' && assumed === true;
 
-/** Whether a run with other options gets the host through the task. */
-function passesWith(options: Partial<RunOptions>, {step: failed, host}: Mishap, {setup, project}: Timeline): boolean {
+/** Whether a run with other options gets the host through the task, as many times as it came to it here. */
+function passesWith(options: Partial<RunOptions>, {step: failed, host}: Mishap, {setup, project, steps}: Timeline): boolean {
+	const outcomeAt = (step?: Step) => step && placeOf(step.task) === placeOf(failed.task) ? step.outcomes[step.hosts.findIndex(({name}) => name === host.name)] : undefined;
+	let turnsLeft = steps.slice(0, failed.index + 1).filter(step => outcomeAt(step)).length;
 	const {simulation} = openTimeline({...setup, options: {...setup.options, ...options}}, project);
 	for (let index = 0; index < simulation.steps.length || simulation.advance();) {
 		const step = simulation.steps[index];
-		const outcome = step && placeOf(step.task) === placeOf(failed.task) ? step.outcomes[step.hosts.findIndex(({name}) => name === host.name)] : undefined;
-		if (outcome) {
+		const outcome = outcomeAt(step);
+		if (outcome && --turnsLeft === 0) {
 			return outcome.status !== 'failed';
 		}
 

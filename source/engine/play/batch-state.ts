@@ -1,6 +1,7 @@
 import type {Host} from '../../project/project.js';
 import {namesOf} from '../members.js';
 import type {Batch, Decision} from '../steps.js';
+import type {JoinedRoles} from '../variables/role-variables.js';
 import type {World} from '../world.js';
 import type {Cursor} from './cursor.js';
 import {noPublicRoles} from './play-context.js';
@@ -13,6 +14,7 @@ import type {StartedPlay} from './start-play.js';
 export class BatchState {
 	handlers: readonly Slot[];
 	publicRoles = noPublicRoles;
+	joinedRoles: JoinedRoles | undefined;
 	roles: RoleProgress;
 	/** The failures that the stop rules count. */
 	counted = new Set<Host>();
@@ -97,6 +99,7 @@ export class BatchState {
 		return Object.assign(fork, {
 			handlers: this.handlers,
 			publicRoles: this.publicRoles,
+			joinedRoles: this.joinedRoles,
 			roles: this.roles.fork(),
 			counted: new Set(this.counted),
 			added: this.added,

@@ -68,7 +68,9 @@ export function loadIncludes(slot: Slot, executions: readonly Execution[], batch
 		batch.handlers = [...batch.handlers, ...joining];
 	}
 
-	batch.publicRoles = withRoles(batch.publicRoles, all.flatMap(({included}) => included.roles), batch.world.program);
+	const roles = all.flatMap(({included}) => included.roles);
+	batch.publicRoles = withRoles(batch.publicRoles, roles, batch.world.program);
+	batch.joinedRoles = roles.length > 0 ? {roles, earlier: batch.joinedRoles} : batch.joinedRoles;
 	const stagesOf = (found: Inclusion[]) => found.length === 1 ? found[0]!.stages : found.sort((first, second) => rank.get(first)! - rank.get(second)!).flatMap(({stages}) => stages);
 	return {
 		slots: all.flatMap(({stages}) => slotsOf(stages)),

@@ -2,8 +2,8 @@ import {combineVariables} from '../../project/combine.js';
 import type {Play, Role} from '../../project/playbook.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {Program} from '../program.js';
-import type {Level} from '../variables/precedence.js';
-import {exportedDefaults, exportedVariables, playRoleMagic} from '../variables/role-variables.js';
+import type {Level, LiveLevel} from '../variables/precedence.js';
+import {exportedDefaults, exportedVariables, roleNameLevel} from '../variables/role-variables.js';
 import type {VariableSource} from '../variables/scope.js';
 import {hostPrecedence, taskPrecedence} from '../variables/task-precedence.js';
 import {varsFileLevel} from '../variables/vars-files.js';
@@ -23,7 +23,7 @@ export function withRoles(earlier: PublicRoles, roles: readonly Role[], {project
 /** What is worked out once for a play, however many batches and runs use it. */
 export class PlayContext {
 	readonly roles: PublicRoles;
-	readonly roleNames: Variables;
+	readonly roleNames: LiveLevel;
 	/** The answers to vars_prompt, filled in before the play starts. */
 	readonly prompted = new Map<string, Value>();
 	/** The last file first. */
@@ -33,7 +33,7 @@ export class PlayContext {
 
 	constructor(readonly program: Program, readonly play: Play) {
 		this.roles = withRoles(noPublicRoles, play.roles, program);
-		this.roleNames = playRoleMagic(play.roles);
+		this.roleNames = roleNameLevel(play.roles);
 		this.hostSource = {precedence: hostPrecedence(program, play), files: program.project.filesFor(play)};
 		for (const entry of play.varsFiles) {
 			this.varsFiles.unshift(varsFileLevel(entry, program.project, this.playSource()));

@@ -1,5 +1,8 @@
+import {cached} from '../../base/cached.js';
 import type {Role} from '../../project/playbook.js';
-import type {Value, Variables} from '../../template/values.js';
+import {Unknown, type Value, type Variables} from '../../template/values.js';
+import {magicLevel} from './magic.js';
+import type {LiveLevel, Viewpoint} from './precedence.js';
 
 /** The role, then those that led to it. */
 export const lineageOf = (role: Role | undefined): Role[] => role ? [role, ...lineageOf(role.parent)] : [];
@@ -27,19 +30,37 @@ export function roleMagic(role: Role): Variables {
 		['role_name', role.name.split('.').at(-1)!],
 		['ansible_role_name', role.label],
 		['role_path', role.path],
+		['role_uuid', new Unknown('lookup', 'role_uuid')],
+		['ansible_collection_name', /^(\w+\.\w+)\.\w+$/.exec(role.label)?.[1] ?? null],
 		...parents.length > 0
 			? [['ansible_parent_role_names', parents.map(({label}) => label)], ['ansible_parent_role_paths', parents.map(({path}) => path)]] as const
 			: [],
 	]);
 }
 
-export function playRoleMagic(roles: readonly Role[]): Variables {
+/** The roles that dynamic includes have brought into a batch, the latest first. */
+export type JoinedRoles = {readonly roles: readonly Role[]; readonly earlier?: JoinedRoles};
+
+type RoleNames = Record<'direct' | 'dependent' | 'all', readonly string[]>;
+
+const knownNames = new WeakMap<JoinedRoles | readonly Role[], RoleNames>();
+
+const roleNames = (listed: readonly Role[], joined?: JoinedRoles): RoleNames => cached(knownNames, joined ?? listed, () => {
+	const included: Array<readonly Role[]> = [];
+	for (let link = joined; link; link = link.earlier) {
+		included.push(link.roles);
+	}
+
+	const roles = [...listed, ...included.reverse().flat()];
 	const direct = roles.map(({label}) => label);
 	const dependent = [...new Set(roles.flatMap(role => dependenciesOf(role)).map(({label}) => label))];
-	return new Map([
-		['ansible_play_role_names', direct],
-		['role_names', direct],
-		['ansible_dependent_role_names', dependent],
-		['ansible_role_names', [...new Set([...direct, ...dependent])]],
-	]);
+	return {direct, dependent, all: [...new Set([...direct, ...dependent])]};
+});
+
+/** An included role counts from its include to the end of the batch, public or not (found-included-role-names). */
+export function roleNameLevel(listed: readonly Role[]): LiveLevel {
+	const reader = (kind: keyof RoleNames) => ({batch}: Viewpoint) => roleNames(listed, batch?.joinedRoles)[kind];
+	return magicLevel({
+		ansible_play_role_names: reader('direct'), role_names: reader('direct'), ansible_dependent_role_names: reader('dependent'), ansible_role_names: reader('all'),
+	});
 }

@@ -19,6 +19,9 @@ export type VariableSource = {
 
 /** What templates see. `locals` are a loop's item and a task's own results, which beat every level. */
 export class VariableScope implements Scope {
+	/** Answers for a name that nothing defines. It must read what it depends on through this scope. */
+	fallback: ((name: string) => Value | undefined) | undefined;
+
 	constructor(
 		private readonly source: VariableSource,
 		readonly viewpoint: Viewpoint,
@@ -42,6 +45,11 @@ export class VariableScope implements Scope {
 	}
 
 	get(name: string): Value | undefined {
+		const value = this.defined(name);
+		return value === undefined ? this.fallback?.(name) : value;
+	}
+
+	defined(name: string): Value | undefined {
 		const local = this.locals?.get(name);
 		if (local !== undefined) {
 			return local;
@@ -61,6 +69,8 @@ export class VariableScope implements Scope {
 
 	with(locals: Iterable<readonly [string, Value]>): VariableScope {
 		spend(this.locals?.size ?? 0);
-		return new VariableScope(this.source, this.viewpoint, this.reads, new Map([...this.locals ?? [], ...locals]));
+		const inner = new VariableScope(this.source, this.viewpoint, this.reads, new Map([...this.locals ?? [], ...locals]));
+		inner.fallback = this.fallback;
+		return inner;
 	}
 }

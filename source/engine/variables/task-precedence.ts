@@ -1,6 +1,6 @@
 import type {Play, Task} from '../../project/playbook.js';
 import {searchPathOf} from '../../project/project-files.js';
-import {Unknown, type Variables} from '../../template/values.js';
+import type {Value, Variables} from '../../template/values.js';
 import type {PlayContext} from '../play/play-context.js';
 import type {Program} from '../program.js';
 import {inventoryLevels, runtimeLevels, unknownLevels} from './host-levels.js';
@@ -10,16 +10,11 @@ import {
 	lineageOf, ownDefaults, ownVariables, roleMagic,
 } from './role-variables.js';
 
-const unknownUser = new Unknown('fact', 'ansible_user');
-
-/** What a task's connection fills in where nothing else has. */
-const connectionDefaults = magicLevel({}, {
-	ansible_host: ({host}) => host?.name,
-	ansible_ssh_host: ({host}) => host?.name,
-	ansible_connection: ({host}) => host && 'ssh',
-	ansible_user: ({host}) => host && unknownUser,
-	ansible_ssh_user: ({host}) => host && unknownUser,
-});
+/** `environment` hides a variable of that name, wherever it is set (found-magic-variables). */
+const taskMagic = (play: Play, task: Task): Variables => new Map<string, Value>([
+	['ansible_search_path', searchPathOf(play, task)],
+	['environment', [play, task].flatMap(({keywords}) => keywords.environment?.value ?? [])],
+]);
 
 const strongestLevels = (program: Program, play: Play): Level[] => [
 	hostMagic,
@@ -48,7 +43,7 @@ export function taskPrecedence(context: PlayContext, task?: Task, loopVariables?
 		role && roleMagic(role),
 		playMagic,
 		context.roleNames,
-		task && new Map([['ansible_search_path', searchPathOf(play, task)]]),
+		task && taskMagic(play, task),
 		...strongestLevels(program, play),
 		loopVariables,
 		task?.includeParameters,
@@ -65,7 +60,6 @@ export function taskPrecedence(context: PlayContext, task?: Task, loopVariables?
 		...role ? ownDefaults(role) : [],
 		liveLevel(({batch}) => batch?.publicRoles.defaults),
 		context.roles.defaults,
-		connectionDefaults,
 		...unknownLevels(config.injectFactsAsVars),
 	];
 	return new Precedence(levels.filter(level => level !== undefined), config);
