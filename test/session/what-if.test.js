@@ -91,3 +91,7 @@ test('a fault that names its task by line follows the task through an edit', asy
 	expect(before.timeline.setup.faults[0].task).toBe('site.yml:12');
 	expect(save(before, `# One\n# Two\n${site}`).timeline.setup.faults[0].task).toBe('site.yml:14');
 });
+
+test('a value that the setting has already is not called a change', () => {
+	expect(press(start, 'w 1 "2" Enter').message.text).toBe('Set serial to 2.');
+});

@@ -117,7 +117,9 @@ function set(session: Session, setting: Setting, text: string): Session {
 		return say(session, `${setting.name} is still ${now}.`);
 	}
 
-	const label = text === '' ? `Took back ${setting.name} ${now}` : `Changed ${setting.name} from ${now} to ${shown(timeline, text)}`;
+	// The same value still counts, since other plays may have another.
+	const given = text === now ? `Set ${setting.name} to ${now}` : `Changed ${setting.name} from ${now} to ${shown(timeline, text)}`;
+	const label = text === '' ? `Took back ${setting.name} ${now}` : given;
 	return openView(change(session, {options: setting.apply(timeline.setup.options, text)}, label), 'compare');
 }
 
