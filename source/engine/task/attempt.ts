@@ -8,7 +8,7 @@ import {include, isInclude} from '../actions/include.js';
 import {misuse} from '../actions/messages.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
-import {connectionVariable} from './connection.js';
+import {Connection} from './connection.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {checkKeywords} from './keyword-check.js';
 import {
@@ -83,7 +83,7 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 	try {
 		// delegate_to is rendered first, so it can fail a task that `when` would skip.
 		const delegate = delegateOf(evaluation);
-		evaluation.scope.fallback = name => connectionVariable(name, evaluation, delegate);
+		evaluation.scope.fallback = new Connection(evaluation, delegate);
 		const skipping = skippingCondition(evaluation);
 		if (skipping) {
 			return {status: 'skipped', skippedBy: skipping.at};

@@ -20,7 +20,7 @@ export type VariableSource = {
 /** What templates see. `locals` are a loop's item and a task's own results, which beat every level. */
 export class VariableScope implements Scope {
 	/** Answers for a name that nothing defines. It must read what it depends on through this scope. */
-	fallback: ((name: string) => Value | undefined) | undefined;
+	fallback: Pick<Scope, 'get'> | undefined;
 
 	constructor(
 		private readonly source: VariableSource,
@@ -46,7 +46,7 @@ export class VariableScope implements Scope {
 
 	get(name: string): Value | undefined {
 		const value = this.defined(name);
-		return value === undefined ? this.fallback?.(name) : value;
+		return value === undefined ? this.fallback?.get(name) : value;
 	}
 
 	defined(name: string): Value | undefined {
