@@ -9,6 +9,7 @@ export const exitCodes = {
 	hostsUnreachable: 4,
 	parseError: 4,
 	badOption: 5,
+	playBroken: 8,
 	interrupted: 99,
 	killed: 143,
 	unexpected: 250,

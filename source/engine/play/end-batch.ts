@@ -33,7 +33,9 @@ export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {ex
 
 	reportLostHandlers(batch, ledger);
 	const hostsCode = world.unreachable.size > 0 ? exitCodes.hostsUnreachable : (world.failed.size > rescuedButCounted ? exitCodes.hostsFailed : exitCodes.ok);
-	const exitCode = batch.breach ? exitCodes.hostsFailed : hostsCode;
+	// After end_play, a blown budget shows as Ansible's inner code for it (found-budget-end-play-plain).
+	const breachCode = batch.endsPlay ? exitCodes.playBroken : exitCodes.hostsFailed;
+	const exitCode = batch.breach ? breachCode : hostsCode;
 	const failed = world.failed.size - before.failed;
 	const unreachable = world.unreachable.size - before.unreachable;
 	// One host can count twice, and so fill a batch of two.
