@@ -106,6 +106,11 @@ export class Cursor {
 		return isFailing || (outer?.isFailing ?? false);
 	}
 
+	/** Whether such a failure has reached the top-level block around this place. */
+	get isFailingAtTop(): boolean {
+		return this.#topLevel().#frame.isFailing;
+	}
+
 	/** The rescue or always that a failure has brought the host to. */
 	get diversion(): {to: 'rescue' | 'always'; block: Block} | undefined {
 		const {section: {block}, phase, isFailing, outer} = this.#frame;
@@ -134,8 +139,7 @@ export class Cursor {
 	and a host that stands right in a rescue counts as rescued (found-end-play-in-rescue, found-end-host-in-always).
 	*/
 	halted(): Cursor {
-		const top = this.#topLevel();
-		return top.#inPhase('over', top.#frame.isFailing && this.#frame.phase !== 'rescue');
+		return this.#topLevel().#inPhase('over', this.isFailingAtTop && this.#frame.phase !== 'rescue');
 	}
 
 	#topLevel(): Cursor {

@@ -16,10 +16,12 @@ but it is not in this batch's exit code.
 export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {exitCode: number; stop?: Stop} {
 	const {world, runners, counted} = batch;
 	let rescuedButCounted = 0;
-	for (const {host, cursor} of runners) {
-		if (cursor.hasFailed || counted.has(host)) {
+	for (const {host, cursor, flush} of runners) {
+		// A rescue or an always excuses a failure only while it runs, and a host that is lost in a flush is in neither (found-lost-in-flush-rescue).
+		const hasFailed = cursor.hasFailed || (flush !== undefined && world.unreachable.has(host) && cursor.isFailingAtTop);
+		if (hasFailed || counted.has(host)) {
 			world.failed.add(host);
-			rescuedButCounted += cursor.hasFailed ? 0 : 1;
+			rescuedButCounted += hasFailed ? 0 : 1;
 		} else {
 			world.failed.delete(host);
 		}
