@@ -7,6 +7,8 @@ export type Arguments = {
 	readonly positionals: readonly string[];
 	has(flag: string): boolean;
 	all(flag: string): readonly string[];
+	/** The values of several flags, in the order typed. */
+	inOrder<Name extends string>(flags: readonly Name[]): Array<[flag: Name, value: string]>;
 	/** As in ansible-playbook, the last of a repeated flag wins. */
 	last(flag: string): string | undefined;
 };
@@ -92,7 +94,8 @@ const camelCase = (name: string) => name.replaceAll(/-./g, part => part[1]!.toUp
 export function parseArguments(argv: readonly string[], groups: readonly FlagGroup[], elsewhere: Elsewhere = () => undefined): Arguments {
 	const known = new Map([...groups, generalFlags].flatMap(group => Object.entries(group.flags)));
 	const spelled = spellOut(argv, known, elsewhere);
-	const used = [...known].filter(([name]) => spelled.some(word => word.split('=', 1)[0] === `--${name}`));
+	const typed = spelled.slice(0, spelled.indexOf('--')).filter(word => word.startsWith('--')).map(word => word.slice(2).split('=', 1)[0]!);
+	const used = [...known].filter(([name]) => typed.includes(name));
 	const {input, flags} = meow({
 		importMeta: import.meta,
 		pkg: {name: 'rollscope'},
@@ -102,7 +105,12 @@ export function parseArguments(argv: readonly string[], groups: readonly FlagGro
 		flags: Object.fromEntries(used.map(([name, {value}]) => [camelCase(name), value ? {type: 'string', isMultiple: true} as const : {type: 'boolean'} as const])),
 	});
 	const all = (flag: string) => flags[camelCase(flag)] as string[] | undefined ?? [];
+	function inOrder<Name extends string>(names: readonly Name[]): Array<[Name, string]> {
+		const values = new Map<string, Iterator<string, undefined>>(names.map(name => [name, all(name).values()]));
+		return typed.filter((name): name is Name => values.has(name)).map(name => [name, values.get(name)!.next().value!]);
+	}
+
 	return {
-		positionals: input, all, has: flag => flags[camelCase(flag)] !== undefined, last: flag => all(flag).at(-1),
+		positionals: input, all, inOrder, has: flag => flags[camelCase(flag)] !== undefined, last: flag => all(flag).at(-1),
 	};
 }

@@ -58,7 +58,7 @@ export function withFlags({sources, options, faults, answers, pairs}: Setup, arg
 	return {
 		sources: {...sources, ...fleet, extraVars: [...sources.extraVars, ...args.all('extra-vars')]},
 		options: readOptions(args, options),
-		faults: [...faults, ...(Object.keys(faultForms) as Array<Fault['kind']>).flatMap(kind => args.all(kind).map(text => parseFault(kind, text)))],
+		faults: [...faults, ...args.inOrder(Object.keys(faultForms) as Array<Fault['kind']>).map(([kind, text]) => parseFault(kind, text))],
 		answers: [...answers, ...(['assume', 'result', 'fact'] as const).flatMap(flag => args.all(flag).map(text => parseAnswer(flag, text)))],
 		pairs: {drain: [...pairs.drain, ...args.all('drain')], return: [...pairs.return, ...args.all('return')], notPair: [...pairs.notPair, ...args.all('not-pair')]},
 	};

@@ -83,3 +83,10 @@ describe('a fault names its task', () => {
 		expect(report.stderr).toMatch(message);
 	});
 });
+
+test.each([
+	['--reachable', '--unreachable', 4],
+	['--unreachable', '--reachable', 0],
+])('of %s and %s at one task, the later wins', async (first, second, exitCode) => {
+	expect(await run(rollout({}), [first, 'h01@Deploy', second, 'h01@Deploy'])).toMatchObject({exitCode});
+});

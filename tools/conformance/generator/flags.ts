@@ -45,7 +45,7 @@ export function optionFlags(draft: Draft): string[] {
 	const wantsTags = draft.maybe('tags', 0.6, () => ['--tags', someTags(['all', 'tagged', 'untagged', 'never'])]);
 	const options = [
 		wantsTags,
-		draft.maybe('tags', wantsTags ? 0.3 : 0.8, () => ['--skip-tags', someTags(['always', 'tagged', 'untagged'])]),
+		draft.maybe('tags', wantsTags ? 0.3 : 0.8, () => ['--skip-tags', someTags(draft.has('startAtTask') ? ['untagged'] : ['always', 'tagged', 'untagged'])]),
 		draft.maybe('startAtTask', 1, () => ['--start-at-task', dice.pick(draft.targets.filter(target => !target.place.isHandler)).name]),
 		draft.maybe('limit', 1, () => ['--limit', dice.pick([`web:!${dice.pick(hosts)}`, `!${dice.pick(hosts)}`, 'canary,lb', dice.several(hosts).join(',')])]),
 		draft.mayQueue ? draft.sometimes(0.1, () => ['--forks', dice.pick(['2', '3', '10'])]) : ['--forks', '10'],
