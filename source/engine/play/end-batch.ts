@@ -11,10 +11,9 @@ export const lossesOf = ({failed, unreachable}: World): Losses => ({failed: fail
 
 /**
 Makes a batch's failures final. A host that a stop rule counted stays failed even if it was then rescued,
-but it is not in this batch's exit code.
+but it is not in this batch's exit code. Gives the number of those.
 */
-export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {exitCode: number; stop?: Stop} {
-	const {world, runners, counted} = batch;
+function settleFailures({world, runners, counted}: BatchState): number {
 	let rescuedButCounted = 0;
 	for (const {host, cursor, flush} of runners) {
 		// A rescue or an always excuses a failure only while it runs, and a host that is lost in a flush is in neither (found-lost-in-flush-rescue).
@@ -27,6 +26,12 @@ export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {ex
 		}
 	}
 
+	return rescuedButCounted;
+}
+
+export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {exitCode: number; stop?: Stop} {
+	const {world, runners} = batch;
+	const rescuedButCounted = settleFailures(batch);
 	// A play's first batch also notes those that an end_play left unnoted.
 	const unreached = batch.record.number === 0 ? world.unreachable : batch.record.hosts.filter(host => world.unreachable.has(host));
 	for (const host of batch.endsPlay ? [] : unreached) {

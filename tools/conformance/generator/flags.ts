@@ -22,7 +22,9 @@ function outage(draft: Draft): string[] {
 	}
 
 	const down = host !== 'lb1' && dice.chance(0.25) ? host : `${host}@${target(draft)}`;
-	return ['--unreachable', down, ...draft.sometimes(0.3, () => ['--reachable', `${host}@${target(draft)}`]) ?? []];
+	const up = draft.sometimes(0.3, () => `${host}@${target(draft)}`);
+	// Up at the very task where it goes down is no outage.
+	return ['--unreachable', down, ...up === undefined || up === down ? [] : ['--reachable', up]];
 }
 
 /** None stands before the task that the run starts at, since Ansible would start past the twin's. */
