@@ -1,7 +1,7 @@
 import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import type {Assumption, PlayRun} from '../engine/steps.js';
-import {writtenArgument, writtenText} from '../engine/task-reference.js';
+import {makesGroups, writtenArgument, writtenText} from '../engine/task-reference.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import {assumptionKey} from './chronicle.js';
@@ -15,8 +15,6 @@ export type AssumptionGroup = {readonly assumption: Assumption; readonly at: str
 export const steers = ({kind}: Assumption): boolean => !['assert', 'until', 'failed_when', 'fact', 'loop'].includes(kind);
 
 const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
-
-export const makesGroups = ({module}: Task): boolean => module === 'add_host' || module === 'group_by';
 
 /** Whether it names a group of the pattern, in full or as in `web_{{ colour }}`. */
 export const fillsGroupOf = (pattern: string, task: Task): boolean => makesGroups(task) && ['groups', 'groupname', 'group', 'key'].some(name => {

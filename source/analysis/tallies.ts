@@ -31,6 +31,8 @@ export function placeIn(hosts: readonly Host[], host: Host): number {
 
 export const outcomeOf = (step: Step, host: Host): Outcome | undefined => step.outcomes[placeIn(step.hosts, host)];
 
+export const hostsThatRan = ({hosts, outcomes}: Step): Host[] => hosts.filter((_, index) => outcomes[index]!.status !== 'skipped');
+
 /** max_fail_percentage in the current batch. `allowed` is how many hosts may fail without tripping it. */
 export type Budget = {readonly failed: number; readonly size: number; readonly limit: number; readonly allowed: number; readonly exceeded: boolean};
 

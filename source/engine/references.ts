@@ -7,7 +7,7 @@ import {hasTemplates} from '../template/render.js';
 import {tasksOf} from './layout.js';
 import {alone, namesOf} from './members.js';
 import {
-	couldRenderAs, ownName, refersTo, splitOccurrence,
+	couldRenderAs, makesGroups, ownName, refersTo, splitOccurrence,
 } from './task-reference.js';
 
 const plainName = /^[^\s!&*,:?[~]+$/;
@@ -35,9 +35,9 @@ export function checkTask(reference: string, project: Project): void {
 
 /** A host outside the inventory exists if the run could delegate to it or add it. */
 function couldAppear(name: string, project: Project): boolean {
-	const makesNames = (task: Task) => ['add_host', 'group_by'].includes(task.module) && hasTemplates(task.args);
+	const makesNames = (task: Task) => makesGroups(task) && hasTemplates(task.args);
 	const isMentioned = () => project.filesRead().some(({text}) => text.split(/[^\p{L}\p{N}_.-]+/u).includes(name));
-	const takesNames = (task: Task) => task.keywords.delegate_to !== undefined || ['add_host', 'group_by'].includes(task.module);
+	const takesNames = (task: Task) => task.keywords.delegate_to !== undefined || makesGroups(task);
 	return hasTask(project, makesNames) || (hasTask(project, takesNames) && isMentioned());
 }
 

@@ -72,6 +72,8 @@ export function couldRenderAs(reference: string, task: Task): boolean {
 	});
 }
 
+export const makesGroups = ({module}: Task): boolean => module === 'add_host' || module === 'group_by';
+
 export const variablesSetBy = ({register, module, args}: Task): string[] =>
 	[register, ...module === 'set_fact' && isDict(args) ? args.keys() : []].filter(name => typeof name === 'string');
 

@@ -21,10 +21,10 @@ import {writtenFiles} from './written-files.js';
 /** The groups that templates in the files read so far look up by name. */
 const mentionedGroups = (disk: Disk) => disk.filesRead().flatMap(({text}) => [...text.matchAll(/(?<![\w./-])groups(?:\.(\w+)\b(?!\()|\[["']([\w.-]+)["']])/g)].map(match => match[1] ?? match[2]!));
 
-/** Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where Ansible would stop. */
 /** The file that made-up hosts seem to come from. */
 const standInSource = 'hosts';
 
+/** Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where Ansible would stop. */
 export function loadProject(sources: ProjectSources): Project {
 	const disk = new Disk(sources.folder, sources.files);
 	const {config, warnings} = readConfig(disk);

@@ -1,6 +1,6 @@
 import {fromStart, referenceTo} from '../analysis/reference.js';
 import {Starts} from '../analysis/starts.js';
-import {placeIn} from '../analysis/tallies.js';
+import {hostsThatRan, placeIn} from '../analysis/tallies.js';
 import type {Timeline} from '../analysis/timeline.js';
 import {cached} from '../base/cached.js';
 import type {Trigger} from '../engine/faults.js';
@@ -50,8 +50,7 @@ export function reachOf(hosts: ReadonlySet<Host>, trigger: Trigger): (step: Step
 }
 
 function canFailOn(step: Step): Set<Host> {
-	const hosts = cannotFail.has(step.task.module) ? [] : step.hosts;
-	return new Set(hosts.filter((_, index) => step.outcomes[index]!.status !== 'skipped'));
+	return new Set(cannotFail.has(step.task.module) ? [] : hostsThatRan(step));
 }
 
 /**

@@ -1,13 +1,15 @@
 import {formatPosition} from '../../base/position.js';
 import {isInclude} from '../../engine/actions/include.js';
 import type {Step} from '../../engine/steps.js';
+import {makesGroups} from '../../engine/task-reference.js';
 import type {Task} from '../../project/playbook.js';
-import {fillsGroupOf, makesGroups} from '../assumptions.js';
+import {fillsGroupOf} from '../assumptions.js';
 import {placeOf} from '../outline.js';
 import {quote} from '../sentences/words.js';
+import {hostsThatRan} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import type {Ruling} from './slice-judge.js';
-import {hostsThatRan, named, plainTags} from './slice-terms.js';
+import {named, plainTags} from './slice-terms.js';
 
 type Cause = Omit<Ruling, 'verdict'>;
 
@@ -21,14 +23,13 @@ function onIncludes(includes: readonly Step[], tag: string): Cause | undefined {
 	return skipped && {at: skipped.at, why: `The include ${named(skipped)} has the tag, but is skipped on every host.`};
 }
 
-function inEmptiedPlay(full: Timeline, slice: Timeline, tagged: readonly Step[]): Cause | undefined {
+function inEmptiedPlay(full: Timeline, slice: Timeline, kept: ReadonlySet<string>, tagged: readonly Step[]): Cause | undefined {
 	const emptied = new Set(slice.simulation.plays.filter(({hosts}) => hosts.length === 0).map(({index}) => index));
 	const play = tagged.find(({batch}) => emptied.has(batch.play.index))?.batch.play;
 	if (!play) {
 		return undefined;
 	}
 
-	const kept = new Set(slice.steps.map(({task}) => placeOf(task)));
 	const skipped = full.steps.filter(({task, batch}) => batch.play.index < play.index && makesGroups(task) && !kept.has(placeOf(task))).map(({task}) => task);
 	const missed = skipped.find(task => fillsGroupOf(play.pattern, task)) ?? skipped.at(-1);
 	return missed && {at: missed.at, missed, why: `The play on ${quote(play.pattern)} has no hosts, because this run skips ${named(missed)}. Tag that task always, and those that it depends on.`};
@@ -41,8 +42,8 @@ function insideInclude(tagged: readonly Step[]): Cause | undefined {
 
 const unreached = (written?: Task): Cause => ({at: written?.at, why: `No task with this tag is reached on these hosts${written ? ` (one is at ${formatPosition(written.at)})` : ''}.`});
 
-/** Whether a `--tags` run does no work, and why. */
-export function ruleEmpty(full: Timeline, slice: Timeline, tag: string): Ruling | undefined {
+/** Whether a `--tags` run does no work, and why. `kept` has the places of the tasks that it runs. */
+export function ruleEmpty(full: Timeline, slice: Timeline, kept: ReadonlySet<string>, tag: string): Ruling | undefined {
 	const hasTag = (task: Task) => plainTags(task).includes(tag);
 	// What is tagged `always` runs whatever is asked for, so it shows nothing about this tag.
 	const asked = slice.steps.filter(({task}) => !task.implicit && (hasTag(task) || !plainTags(task).includes('always')));
@@ -51,6 +52,6 @@ export function ruleEmpty(full: Timeline, slice: Timeline, tag: string): Ruling 
 	}
 
 	const tagged = full.steps.filter(({task}) => hasTag(task));
-	const cause = onIncludes(asked, tag) ?? inEmptiedPlay(full, slice, tagged) ?? insideInclude(tagged) ?? unreached(slice.project.allTasks().find(task => hasTag(task)));
+	const cause = onIncludes(asked, tag) ?? inEmptiedPlay(full, slice, kept, tagged) ?? insideInclude(tagged) ?? unreached(slice.project.allTasks().find(task => hasTag(task)));
 	return {verdict: 'empty', ...cause};
 }

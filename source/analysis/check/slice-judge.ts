@@ -1,10 +1,9 @@
 import {cached} from '../../base/cached.js';
 import type {Position} from '../../base/position.js';
 import type {Step} from '../../engine/steps.js';
-import {setsVariable, taskName} from '../../engine/task-reference.js';
+import {makesGroups, setsVariable, taskName} from '../../engine/task-reference.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {makesGroups} from '../assumptions.js';
 import {placeOf} from '../outline.js';
 import {explainHost} from '../sentences/host.js';
 import {explainStop} from '../sentences/outcome.js';
@@ -12,12 +11,12 @@ import {mishapClause} from '../sentences/results.js';
 import {
 	capitalise, count, joinSentences, listHosts, quote,
 } from '../sentences/words.js';
-import {outcomeOf} from '../tallies.js';
+import {hostsThatRan, outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import {assumptionsDeciding} from './doubts.js';
 import {ruleEmpty} from './empty-slices.js';
 import {openPairOf} from './lines.js';
-import {hostsThatRan, named} from './slice-terms.js';
+import {named} from './slice-terms.js';
 import type {Cut} from './slices.js';
 
 /** A slice gets the first that applies. */
@@ -75,7 +74,7 @@ export class SliceJudge {
 		const tasks = new Set(slice.steps.filter(({kind}) => kind !== 'meta').map(({task}) => placeOf(task)));
 		return this.#fails(slice, tasks)
 			?? this.#strands(slice)
-			?? (cut.flag === '--tags' ? ruleEmpty(this.full, slice, cut.value) : this.#incomplete(slice))
+			?? (cut.flag === '--tags' ? ruleEmpty(this.full, slice, tasks, cut.value) : this.#incomplete(slice))
 			?? {verdict: 'completes', why: `It runs ${count(tasks.size, 'task')} and ends well.`};
 	}
 

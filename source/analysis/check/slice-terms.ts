@@ -1,11 +1,7 @@
-import type {Step} from '../../engine/steps.js';
 import {taskName} from '../../engine/task-reference.js';
 import type {Task} from '../../project/playbook.js';
-import type {Host} from '../../project/project.js';
 import {quote, withPlace} from '../sentences/words.js';
 
 export const plainTags = ({tags}: Task): string[] => tags.filter(tag => typeof tag === 'string');
 
 export const named = (task: Task): string => withPlace(quote(taskName(task)), task.at);
-
-export const hostsThatRan = ({hosts, outcomes}: Step): Host[] => hosts.filter((_, index) => outcomes[index]!.status !== 'skipped');

@@ -1,6 +1,7 @@
 import {controllerActions} from '../../engine/actions/actions.js';
 import {isInclude} from '../../engine/actions/include.js';
 import type {Sense, Step} from '../../engine/steps.js';
+import {makesGroups} from '../../engine/task-reference.js';
 import {settingOf} from '../../engine/task/keywords.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
@@ -103,7 +104,7 @@ export class Ties {
 
 	#writesWhatOthersRead({task, batch}: Step): boolean {
 		const {module, register, args} = task;
-		if (module === 'group_by' || module === 'add_host' || settingOf('delegate_facts', task, batch.play)) {
+		if (makesGroups(task) || settingOf('delegate_facts', task, batch.play)) {
 			return true;
 		}
 

@@ -9,6 +9,7 @@ import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {fromStart, referenceTo} from '../reference.js';
 import {Starts} from '../starts.js';
+import {hostsThatRan} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import type {Verdict} from './verdict.js';
 
@@ -86,7 +87,7 @@ export function listTrials(healthy: Timeline, widening: Widening): Trials[] {
 	return healthy.steps.filter(({kind}) => kind !== 'meta').flatMap(step => {
 		const reference = cached(references, step.task, () => referenceTo(healthy, step.task));
 		const starts = cached(allStarts, reference, () => new Starts());
-		const hosts = step.hosts.filter((_host, index) => step.outcomes[index]!.status !== 'skipped');
+		const hosts = hostsThatRan(step);
 		const outside = hosts.length > 0 ? delegates.filter(host => !membersOf(step.batch.play.hosts).has(host)) : [];
 		const {eachHost, once} = kindsAt(step, widening);
 		const trials = [
