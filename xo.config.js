@@ -1,15 +1,34 @@
 /** Top to bottom: a layer imports only from those after it. */
-const layers = ['commands', 'screencast', 'ui', 'session', 'scenario', 'analysis', 'engine', 'project', 'template', 'base'];
+const layers = [
+	'commands',
+	'screencast',
+	'ui',
+	'session',
+	'scenario',
+	'analysis',
+	'engine',
+	'project',
+	'template',
+	'base',
+];
 
 const layerRules = layers.map((layer, depth) => ({
 	files: [`source/${layer}/**`],
 	rules: {
-		'no-restricted-imports': ['error', {
-			patterns: [
-				...layers.slice(0, depth).map(above => ({regex: `^(\\.\\./)+${above}/`, message: `${layer}/ sits below ${above}/.`})),
-				...(depth > layers.indexOf('ui') ? [{regex: '^(react|ink)($|/)', message: 'Nothing below ui/ imports React.'}] : []),
-			],
-		}],
+		'no-restricted-imports': [
+			'error',
+			{
+				patterns: [
+					...layers.slice(0, depth).map(above => ({
+						regex: `^(\\.\\./)+${above}/`,
+						message: `${layer}/ sits below ${above}/.`,
+					})),
+					...(depth > layers.indexOf('ui')
+						? [{regex: '^(react|ink)($|/)', message: 'Nothing below ui/ imports React.'}]
+						: []),
+				],
+			},
+		],
 	},
 }));
 
@@ -30,10 +49,14 @@ const config = [
 			'@typescript-eslint/no-restricted-types': 'off',
 			// As camelcase, above.
 			'@typescript-eslint/naming-convention': 'off',
-			'@typescript-eslint/switch-exhaustiveness-check': ['error', {considerDefaultExhaustiveForUnions: true}],
+			'@typescript-eslint/switch-exhaustiveness-check': [
+				'error',
+				{considerDefaultExhaustiveForUnions: true},
+			],
 		},
 	},
 	...layerRules,
+	{prettier: true},
 ];
 
 export default config;

@@ -5,9 +5,7 @@ import {installationFor} from '../tools/conformance/installation.js';
 import {runAnsible} from '../tools/conformance/resident.js';
 import type {Row} from './row.js';
 import {firstFrameSeconds} from './screen.js';
-import {
-	execute, fleet, onFleet, rollscope, sideBySide,
-} from './timing.js';
+import {execute, fleet, onFleet, rollscope, sideBySide} from './timing.js';
 
 const fullSize = 1000;
 const sampleSize = 100;
@@ -15,19 +13,25 @@ const sampleSize = 100;
 /** Runs the fleet under the recorder's stand-in modules, and holds rollscope to the same recap. */
 async function secondsOfAnsible(hosts: number): Promise<number> {
 	const {python} = installationFor([]);
-	const job = {files: readFiles(fleet), args: ['-e', 'ansible_connection=local', ...onFleet(hosts)], cues: []};
+	const job = {
+		files: readFiles(fleet),
+		args: ['-e', 'ansible_connection=local', ...onFleet(hosts)],
+		cues: [],
+	};
 	const start = performance.now();
 	const {run} = await runAnsible(python, job);
 	const seconds = (performance.now() - start) / 1000;
-	const simulated = JSON.parse(String(rollscope(['run', '--json', ...onFleet(hosts)], fleet).printed)) as {recap: unknown};
+	const simulated = JSON.parse(
+		String(rollscope(['run', '--json', ...onFleet(hosts)], fleet).printed),
+	) as {recap: unknown};
 	deepStrictEqual(simulated.recap, run?.recap);
 	return seconds;
 }
 
 /** Ansible takes minutes at 1,000 hosts. Unless `isFull`, it is timed at 100 and the figure is scaled. */
-export async function * measureAgainstAnsible(isFull: boolean): AsyncGenerator<Row> {
+export async function* measureAgainstAnsible(isFull: boolean): AsyncGenerator<Row> {
 	const hosts = isFull ? fullSize : sampleSize;
-	const ansible = await secondsOfAnsible(hosts) * fullSize / hosts;
+	const ansible = ((await secondsOfAnsible(hosts)) * fullSize) / hosts;
 	const ansiblePlaybook = process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook';
 	const seconds = sideBySide(15, {
 		large: () => rollscope(['run', ...onFleet(fullSize)], fleet),
@@ -38,10 +42,17 @@ export async function * measureAgainstAnsible(isFull: boolean): AsyncGenerator<R
 	const whole = `\`ansible-playbook\` at 1,000 hosts${isFull ? '' : ' (scaled from 100)'}`;
 	const listing = '`ansible-playbook --list-tasks`';
 	const faster = (measure: string, ratio: number, target: number) => ({
-		measure, ratio, target, isFloor: true,
+		measure,
+		ratio,
+		target,
+		isFloor: true,
 	});
 	yield faster(`${whole} / \`run\``, ansible / seconds.large, 2000);
 	yield faster(`${whole} / \`run --json\``, ansible / seconds.largeJson, 2000);
 	yield faster(`${listing} / \`run\`, 12 hosts`, seconds.listing / seconds.small, 4);
-	yield faster(`${listing} / the screen's first frame, 12 hosts`, seconds.listing / await firstFrameSeconds(), 2);
+	yield faster(
+		`${listing} / the screen's first frame, 12 hosts`,
+		seconds.listing / (await firstFrameSeconds()),
+		2,
+	);
 }

@@ -9,7 +9,10 @@ import {measureRecord} from './record.js';
 import {tableHead, tableRow, type Row} from './row.js';
 import {measureScreen} from './screen.js';
 
-const {values, positionals} = parseArgs({options: {full: {type: 'boolean', default: false}}, allowPositionals: true});
+const {values, positionals} = parseArgs({
+	options: {full: {type: 'boolean', default: false}},
+	allowPositionals: true,
+});
 
 const groups = new Map<string, () => Iterable<Row> | AsyncIterable<Row>>([
 	['ansible', () => measureAgainstAnsible(values.full)],
@@ -23,7 +26,9 @@ async function report(name: string): Promise<void> {
 	try {
 		const measure = groups.get(name);
 		if (!measure) {
-			throw new InputError('There is no such group.', {hint: `The groups are ${[...groups.keys()].join(', ')}.`});
+			throw new InputError('There is no such group.', {
+				hint: `The groups are ${[...groups.keys()].join(', ')}.`,
+			});
 		}
 
 		for await (const row of measure()) {

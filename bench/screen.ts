@@ -3,14 +3,15 @@ import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {spawn} from '@lydell/node-pty';
 import type {Row} from './row.js';
-import {
-	binary, execute, fleet, median, onFleet, percentile, sideBySide,
-} from './timing.js';
+import {binary, execute, fleet, median, onFleet, percentile, sideBySide} from './timing.js';
 
 const endOfFrame = '\u001B[?2026l';
 
 /** One after the other, since each is timed. */
-async function series<Item>(items: readonly Item[], measure: (item: Item) => Promise<number>): Promise<number[]> {
+async function series<Item>(
+	items: readonly Item[],
+	measure: (item: Item) => Promise<number>,
+): Promise<number[]> {
 	const results = [];
 	for (const item of items) {
 		// eslint-disable-next-line no-await-in-loop -- They must not overlap.
@@ -24,22 +25,26 @@ async function series<Item>(items: readonly Item[], measure: (item: Item) => Pro
 function openScreen(hosts: number) {
 	const started = performance.now();
 	const child = spawn(process.execPath, [binary, ...onFleet(hosts)], {
-		cols: 120, rows: 40, cwd: fleet, env: {TERM: 'xterm-256color'},
+		cols: 120,
+		rows: 40,
+		cwd: fleet,
+		env: {TERM: 'xterm-256color'},
 	});
-	const nextFrame = async (since: number) => new Promise<number>((resolve, reject) => {
-		let tail = '';
-		const timer = setTimeout(() => {
-			reject(new Error(`The screen drew no frame. It last wrote: ${JSON.stringify(tail)}`));
-		}, 30_000);
-		const listener = child.onData(data => {
-			tail = (tail + data).slice(-400);
-			if (tail.endsWith(endOfFrame)) {
-				clearTimeout(timer);
-				listener.dispose();
-				resolve(performance.now() - since);
-			}
+	const nextFrame = async (since: number) =>
+		new Promise<number>((resolve, reject) => {
+			let tail = '';
+			const timer = setTimeout(() => {
+				reject(new Error(`The screen drew no frame. It last wrote: ${JSON.stringify(tail)}`));
+			}, 30_000);
+			const listener = child.onData(data => {
+				tail = (tail + data).slice(-400);
+				if (tail.endsWith(endOfFrame)) {
+					clearTimeout(timer);
+					listener.dispose();
+					resolve(performance.now() - since);
+				}
+			});
 		});
-	});
 	return {
 		firstFrame: nextFrame(started),
 		async press(key: string) {
@@ -47,7 +52,8 @@ function openScreen(hosts: number) {
 			child.write(key);
 			return frame;
 		},
-		residentSize: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)], {encoding: 'utf8'})),
+		residentSize: () =>
+			Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)], {encoding: 'utf8'})),
 		close() {
 			child.kill('SIGKILL');
 		},
@@ -56,7 +62,10 @@ function openScreen(hosts: number) {
 
 type Screen = ReturnType<typeof openScreen>;
 
-async function withScreen<Result>(hosts: number, use: (screen: Screen) => Promise<Result>): Promise<Result> {
+async function withScreen<Result>(
+	hosts: number,
+	use: (screen: Screen) => Promise<Result>,
+): Promise<Result> {
 	const screen = openScreen(hosts);
 	try {
 		await screen.firstFrame;
@@ -67,10 +76,11 @@ async function withScreen<Result>(hosts: number, use: (screen: Screen) => Promis
 }
 
 /** Every step of the run but the last few, from the first frame on, at the pace of a key held down. */
-const stepTimes = async (screen: Screen) => series([...'n'.repeat(300)], async key => {
-	await sleep(30);
-	return screen.press(key);
-});
+const stepTimes = async (screen: Screen) =>
+	series([...'n'.repeat(300)], async key => {
+		await sleep(30);
+		return screen.press(key);
+	});
 
 /** A failure and a lost connection, early and late in each of eight batches. Each is undone before the next. */
 async function injectionTimes(screen: Screen): Promise<number[]> {
@@ -84,24 +94,49 @@ async function injectionTimes(screen: Screen): Promise<number[]> {
 
 /** The most that the process holds in the last 2,000 of 10,000 keys, against the most in the first 2,000. */
 async function memoryGrowth(screen: Screen): Promise<number> {
-	const hundredKeys = [...`${'n'.repeat(20)}fnnnpppz${'p'.repeat(20)}${'l'.repeat(10)}${'h'.repeat(10)}2345\r\r1??b${'n'.repeat(10)}${'p'.repeat(10)}Bb`];
+	const hundredKeys = [
+		...`${'n'.repeat(20)}fnnnpppz${'p'.repeat(20)}${'l'.repeat(10)}${'h'.repeat(10)}2345\r\r1??b${'n'.repeat(10)}${'p'.repeat(10)}Bb`,
+	];
 	await screen.press('b');
-	const sizes = await series(Array.from({length: 100}, (_, round) => round), async round => {
-		await series(round % 10 === 9 ? [...hundredKeys, 'g', 'b'] : hundredKeys, screen.press);
-		return screen.residentSize();
-	});
+	const sizes = await series(
+		Array.from({length: 100}, (_, round) => round),
+		async round => {
+			await series(round % 10 === 9 ? [...hundredKeys, 'g', 'b'] : hundredKeys, screen.press);
+			return screen.residentSize();
+		},
+	);
 	return Math.max(...sizes.slice(-20)) / Math.max(...sizes.slice(0, 20));
 }
 
 export async function firstFrameSeconds(): Promise<number> {
-	return median(await series(Array.from({length: 15}, () => 12), async hosts => withScreen(hosts, async screen => screen.firstFrame))) / 1000;
+	return (
+		median(
+			await series(
+				Array.from({length: 15}, () => 12),
+				async hosts => withScreen(hosts, async screen => screen.firstFrame),
+			),
+		) / 1000
+	);
 }
 
 /** Times are ratios to a bare `node -e 0` in the same run. */
-export async function * measureScreen(): AsyncGenerator<Row> {
+export async function* measureScreen(): AsyncGenerator<Row> {
 	const {node} = sideBySide(21, {node: () => execute(process.execPath, ['-e', '0'])});
-	const slowest = async (times: (screen: Screen) => Promise<number[]>) => percentile(await withScreen(10_000, times), 0.95) / 1000 / node;
-	yield {measure: 'a step on screen at 10,000 hosts, 95th percentile / `node -e 0`', ratio: await slowest(stepTimes), target: 0.55};
-	yield {measure: 'an injection on screen at 10,000 hosts, 95th percentile / `node -e 0`', ratio: await slowest(injectionTimes), target: 3.5};
-	yield {measure: 'the screen\'s memory at the end of 10,000 keys / at their start', ratio: await withScreen(10_000, memoryGrowth), target: 1.15};
+	const slowest = async (times: (screen: Screen) => Promise<number[]>) =>
+		percentile(await withScreen(10_000, times), 0.95) / 1000 / node;
+	yield {
+		measure: 'a step on screen at 10,000 hosts, 95th percentile / `node -e 0`',
+		ratio: await slowest(stepTimes),
+		target: 0.55,
+	};
+	yield {
+		measure: 'an injection on screen at 10,000 hosts, 95th percentile / `node -e 0`',
+		ratio: await slowest(injectionTimes),
+		target: 3.5,
+	};
+	yield {
+		measure: "the screen's memory at the end of 10,000 keys / at their start",
+		ratio: await withScreen(10_000, memoryGrowth),
+		target: 1.15,
+	};
 }

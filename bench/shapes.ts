@@ -2,19 +2,37 @@ import {stringify} from 'yaml';
 import type {Files} from '../tools/conformance/case.js';
 
 /** A kind of project, which `make` writes at any size as site.yml and hosts.ini. */
-export type Shape = {readonly name: string; readonly unit: string; readonly size: number; make(size: number): Files};
+export type Shape = {
+	readonly name: string;
+	readonly unit: string;
+	readonly size: number;
+	make(size: number): Files;
+};
 
 const hostName = (index: number) => `web${String(index + 1).padStart(6, '0')}`;
-const inventoryOf = (hosts: number) => `[web]\nweb[000001:${hostName(hosts - 1).slice(3)}]\n\n[lb]\nlb1\n`;
+const inventoryOf = (hosts: number) =>
+	`[web]\nweb[000001:${hostName(hosts - 1).slice(3)}]\n\n[lb]\nlb1\n`;
 
 const deploy = [
-	{name: 'Deploy', copy: {content: '{{ inventory_hostname }} {{ port | default(80) }}', dest: '/etc/app'}, notify: 'Restart'},
+	{
+		name: 'Deploy',
+		copy: {content: '{{ inventory_hostname }} {{ port | default(80) }}', dest: '/etc/app'},
+		notify: 'Restart',
+	},
 	{meta: 'flush_handlers'},
 	{name: 'Health check', uri: {url: 'http://{{ inventory_hostname }}/health'}},
 ];
 
-function rollout(hosts: number, keywords: Record<string, unknown>, tasks: readonly unknown[] = deploy): Files {
-	const inPool = (name: string, state: string) => ({name, haproxy: {host: '{{ inventory_hostname }}', state}, delegate_to: 'lb1'});
+function rollout(
+	hosts: number,
+	keywords: Record<string, unknown>,
+	tasks: readonly unknown[] = deploy,
+): Files {
+	const inPool = (name: string, state: string) => ({
+		name,
+		haproxy: {host: '{{ inventory_hostname }}', state},
+		delegate_to: 'lb1',
+	});
 	const play = {
 		hosts: 'web',
 		gather_facts: false,
@@ -35,9 +53,19 @@ const numberedTask = (index: number) => ({
 const readingOthers = [
 	{name: 'Note the address', set_fact: {address: '{{ inventory_hostname }}.example.com'}},
 	{
-		name: 'List the peers', debug: {msg: '{{ hostvars[item].address | default(item) }}'}, loop: '{{ groups.web }}', run_once: true,
+		name: 'List the peers',
+		debug: {msg: '{{ hostvars[item].address | default(item) }}'},
+		loop: '{{ groups.web }}',
+		run_once: true,
 	},
-	{name: 'Write the peers', copy: {content: '{% for host in groups.web %}{{ hostvars[host].address | default(host) }} {% endfor %}', dest: '/etc/peers'}},
+	{
+		name: 'Write the peers',
+		copy: {
+			content:
+				'{% for host in groups.web %}{{ hostvars[host].address | default(host) }} {% endfor %}',
+			dest: '/etc/peers',
+		},
+	},
 ];
 
 export const shapes: readonly Shape[] = [
@@ -45,10 +73,18 @@ export const shapes: readonly Shape[] = [
 		name: 'a long playbook on 100 hosts',
 		unit: 'tasks',
 		size: 2000,
-		make: tasks => rollout(100, {serial: '25%'}, Array.from({length: tasks}, (_, index) => numberedTask(index))),
+		make: tasks =>
+			rollout(
+				100,
+				{serial: '25%'},
+				Array.from({length: tasks}, (_, index) => numberedTask(index)),
+			),
 	},
 	{
-		name: '`serial: 1`', unit: 'hosts', size: 10_000, make: hosts => rollout(hosts, {serial: 1}),
+		name: '`serial: 1`',
+		unit: 'hosts',
+		size: 10_000,
+		make: hosts => rollout(hosts, {serial: 1}),
 	},
 	{
 		name: 'a `host_vars` file each',
@@ -56,13 +92,24 @@ export const shapes: readonly Shape[] = [
 		size: 5000,
 		make: hosts => ({
 			...rollout(hosts, {serial: '10%'}),
-			...Object.fromEntries(Array.from({length: hosts}, (_, index) => [`host_vars/${hostName(index)}.yml`, stringify({port: 1024 + index, rack: `r${index % 40}`})])),
+			...Object.fromEntries(
+				Array.from({length: hosts}, (_, index) => [
+					`host_vars/${hostName(index)}.yml`,
+					stringify({port: 1024 + index, rack: `r${index % 40}`}),
+				]),
+			),
 		}),
 	},
 	{
-		name: 'loops over `groups` and `hostvars`', unit: 'hosts', size: 10_000, make: hosts => rollout(hosts, {serial: '25%'}, readingOthers),
+		name: 'loops over `groups` and `hostvars`',
+		unit: 'hosts',
+		size: 10_000,
+		make: hosts => rollout(hosts, {serial: '25%'}, readingOthers),
 	},
 	{
-		name: 'the free strategy', unit: 'hosts', size: 10_000, make: hosts => rollout(hosts, {strategy: 'free'}),
+		name: 'the free strategy',
+		unit: 'hosts',
+		size: 10_000,
+		make: hosts => rollout(hosts, {strategy: 'free'}),
 	},
 ];

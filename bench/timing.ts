@@ -14,16 +14,22 @@ export const median = (values: readonly number[]): number => percentile(values, 
 const highestGoodStatus = 1;
 
 /** Has Node tell, on a stream of its own, the most memory that it held. */
-const tellPeak = 'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))';
+const tellPeak =
+	'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))';
 
 /** Such as NODE_EXTRA_CA_CERTS, which doubles the time that Node takes to start. */
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
+const env = Object.fromEntries(
+	Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')),
+);
 
 /** Runs a program to its end, and reads all that it prints. */
 export function execute(program: string, args: readonly string[], folder?: string) {
 	const start = performance.now();
 	const {status, output, error} = spawnSync(program, args, {
-		cwd: folder, env, stdio: ['ignore', 'pipe', 'pipe', 'pipe'], maxBuffer: Infinity,
+		cwd: folder,
+		env,
+		stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+		maxBuffer: Infinity,
 	});
 	const seconds = (performance.now() - start) / 1000;
 	if (error ?? (status ?? Infinity) > highestGoodStatus) {
@@ -33,17 +39,23 @@ export function execute(program: string, args: readonly string[], folder?: strin
 	return {seconds, printed: output[1]!, aside: String(output[3])};
 }
 
-export const rollscope = (args: readonly string[], folder?: string) => execute(process.execPath, [binary, ...args], folder);
+export const rollscope = (args: readonly string[], folder?: string) =>
+	execute(process.execPath, [binary, ...args], folder);
 
 /** The most bytes that a command holds. */
 export const peakMemory = (args: readonly string[], folder?: string): number =>
 	Number(execute(process.execPath, ['--import', tellPeak, binary, ...args], folder).aside) * 1024;
 
 /** The median seconds of each job. They take turns, so that a busy moment on the machine hits them all alike. */
-export function sideBySide<Name extends string>(rounds: number, jobs: Record<Name, () => {seconds: number}>): Record<Name, number> {
+export function sideBySide<Name extends string>(
+	rounds: number,
+	jobs: Record<Name, () => {seconds: number}>,
+): Record<Name, number> {
 	const names = Object.keys(jobs) as Name[];
 	const results = Array.from({length: rounds}, () => names.map(name => jobs[name]().seconds));
-	return Object.fromEntries(names.map((name, index) => [name, median(results.map(round => round[index]!))])) as Record<Name, number>;
+	return Object.fromEntries(
+		names.map((name, index) => [name, median(results.map(round => round[index]!))]),
+	) as Record<Name, number>;
 }
 
 export const onFleet = (hosts: number): string[] => ['site.yml', '-i', `hosts-${hosts}.ini`];

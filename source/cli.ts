@@ -7,8 +7,10 @@ import {main} from './commands/main.js';
 try {
 	process.exitCode = await main(process.argv.slice(2), processContext());
 } catch (error) {
-	console.error(process.env.ROLLSCOPE_DEBUG
-		? error
-		: `error: rollscope itself failed: ${printable(String(error))}\nhint: This is a bug. Set ROLLSCOPE_DEBUG=1 to see where.`);
+	console.error(
+		process.env.ROLLSCOPE_DEBUG
+			? error
+			: `error: rollscope itself failed: ${printable(String(error))}\nhint: This is a bug. Set ROLLSCOPE_DEBUG=1 to see where.`,
+	);
 	process.exitCode = exitCodes.unexpected;
 }

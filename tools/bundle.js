@@ -1,8 +1,6 @@
 // Bundles source/ into dist/, or into the folder given.
 import {spawnSync} from 'node:child_process';
-import {
-	chmodSync, copyFileSync, rmSync, writeFileSync,
-} from 'node:fs';
+import {chmodSync, copyFileSync, rmSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {build} from 'esbuild';
@@ -16,13 +14,20 @@ const launcher = path.join(folder, 'cli.js');
 
 const project = ['bench/fleet/site.yml', '-i', 'bench/fleet/hosts-12.ini'];
 /** Between them, these run most of the code that any command starts with. */
-const warmUps = [['run', ...project], ['check', ...project], ['handout', 'any-errors-fatal']];
+const warmUps = [
+	['run', ...project],
+	['check', ...project],
+	['handout', 'any-errors-fatal'],
+];
 
 /** Ink imports these only under DEV=true. */
 const withoutDevtools = {
 	name: 'without-devtools',
 	setup(bundler) {
-		bundler.onResolve({filter: /^(react-devtools-core|ws)$/}, ({path}) => ({path, namespace: 'empty'}));
+		bundler.onResolve({filter: /^(react-devtools-core|ws)$/}, ({path}) => ({
+			path,
+			namespace: 'empty',
+		}));
 		bundler.onLoad({filter: /.*/, namespace: 'empty'}, () => ({contents: 'export default {}'}));
 	},
 };
@@ -45,5 +50,9 @@ writeFileSync(path.join(folder, 'package.json'), '{"type": "commonjs"}\n');
 copyFileSync('tools/bundling/launcher.cjs', launcher);
 chmodSync(launcher, 0o755);
 for (const args of warmUps) {
-	spawnSync(process.execPath, ['--require', './tools/bundling/save-bytecode.cjs', launcher, ...args], {stdio: 'ignore'});
+	spawnSync(
+		process.execPath,
+		['--require', './tools/bundling/save-bytecode.cjs', launcher, ...args],
+		{stdio: 'ignore'},
+	);
 }

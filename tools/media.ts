@@ -6,11 +6,22 @@ import {main} from '../source/commands/main.js';
 
 const recordings = [
 	['../../tools/tour.yml', '--size', '90x26', '--speed', '1.2', '-o', 'demo.svg'],
-	['demo', '--size', '90x29', '--keys', '1s b 1s b 1s n 0.6s n 0.6s l 0.8s f 2.5s n 7s Enter 7s', '-o', 'keys.svg'],
+	[
+		'demo',
+		'--size',
+		'90x29',
+		'--keys',
+		'1s b 1s b 1s n 0.6s n 0.6s l 0.8s f 2.5s n 7s Enter 7s',
+		'-o',
+		'keys.svg',
+	],
 	['any-errors-fatal', '--compact', '--beats', '3-5', '--theme', 'light', '-o', 'compact.gif'],
 ];
 
-const context = {...processContext(), folder: fileURLToPath(new URL('../docs/media', import.meta.url))};
+const context = {
+	...processContext(),
+	folder: fileURLToPath(new URL('../docs/media', import.meta.url)),
+};
 for (const args of recordings) {
 	// eslint-disable-next-line no-await-in-loop -- Their reports come in order.
 	const exitCode = await main(['record', ...args, ...process.argv.slice(2)], context);

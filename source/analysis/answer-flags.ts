@@ -1,15 +1,23 @@
 import {didYouMean} from '../base/suggest.js';
-import {
-	settableKeywords, type Answer, type Json, type SettableKeyword,
-} from '../engine/inputs.js';
+import {settableKeywords, type Answer, type Json, type SettableKeyword} from '../engine/inputs.js';
 import {toJson} from '../template/convert.js';
 import {parseYamlText} from '../template/yaml-schema.js';
 import {escapeHost, splitHost, usageError} from './fault-flags.js';
 
-export const answerForms = {assume: '[HOST@]FILE:LINE=VALUE', result: '[HOST@]TASK=JSON', fact: '[HOST@]NAME=VALUE'} as const;
+export const answerForms = {
+	assume: '[HOST@]FILE:LINE=VALUE',
+	result: '[HOST@]TASK=JSON',
+	fact: '[HOST@]NAME=VALUE',
+} as const;
 export type AnswerFlag = keyof typeof answerForms;
 
-const words = new Map<string, Json>([['true', true], ['yes', true], ['false', false], ['no', false], ['null', null]]);
+const words = new Map<string, Json>([
+	['true', true],
+	['yes', true],
+	['false', false],
+	['no', false],
+	['null', null],
+]);
 
 function parseFlow(text: string): Json | undefined {
 	try {
@@ -32,7 +40,10 @@ export function parseValue(text: string): Json {
 	return words.has(text.toLowerCase()) ? words.get(text.toLowerCase())! : text;
 }
 
-export const formatValue = (value: Json): string => typeof value === 'string' && value !== '' && parseValue(value) === value ? value : JSON.stringify(value);
+export const formatValue = (value: Json): string =>
+	typeof value === 'string' && value !== '' && parseValue(value) === value
+		? value
+		: JSON.stringify(value);
 
 /** Ansible reports versions as text, even "22". */
 const isVersion = (name: string) => /(?:version|release)$/.test(name);
@@ -53,44 +64,67 @@ function split(flag: AnswerFlag, text: string): {name: string; value: Json} | un
 		return splitResult(text);
 	}
 
-	const [, name, value] = (flag === 'assume' ? /^(.+?:\d+)=(.*)$/s : /^([^=]+)=(.*)$/s).exec(text) ?? [];
+	const [, name, value] =
+		(flag === 'assume' ? /^(.+?:\d+)=(.*)$/s : /^([^=]+)=(.*)$/s).exec(text) ?? [];
 	if (name === undefined || value === undefined) {
 		return undefined;
 	}
 
-	return {name, value: flag === 'fact' && isVersion(name) && /^[\d.]+$/.test(value) ? value : parseValue(value)};
+	return {
+		name,
+		value: flag === 'fact' && isVersion(name) && /^[\d.]+$/.test(value) ? value : parseValue(value),
+	};
 }
 
-const examples = {assume: 'site.yml:12=false', result: '\'web1@Health check={"status": 503}\'', fact: 'web1@distribution=Debian'};
+const examples = {
+	assume: 'site.yml:12=false',
+	result: '\'web1@Health check={"status": 503}\'',
+	fact: 'web1@distribution=Debian',
+};
 
 export function parseAnswer(flag: AnswerFlag, text: string): Answer {
 	const parts = split(flag, text);
 	const {host, rest} = splitHost(parts?.name ?? '');
 	const name = rest ?? parts?.name;
 	if (!parts || !name) {
-		throw usageError(`--${flag} takes ${answerForms[flag]}.`, `For example: --${flag} ${examples[flag]}`);
+		throw usageError(
+			`--${flag} takes ${answerForms[flag]}.`,
+			`For example: --${flag} ${examples[flag]}`,
+		);
 	}
 
 	const scope = rest !== undefined && host ? {host} : {};
 	const {value} = parts;
 	if (flag === 'result') {
 		return {
-			kind: 'result', task: name, fields: value as Record<string, Json>, ...scope,
+			kind: 'result',
+			task: name,
+			fields: value as Record<string, Json>,
+			...scope,
 		};
 	}
 
 	return flag === 'fact'
 		? {
-			kind: 'fact', name, value, ...scope,
-		}
+				kind: 'fact',
+				name,
+				value,
+				...scope,
+			}
 		: {
-			kind: 'assumption', at: name, value, ...scope,
-		};
+				kind: 'assumption',
+				at: name,
+				value,
+				...scope,
+			};
 }
 
 export function formatAnswer(answer: Answer): [flag: string, value: string] {
 	// An empty host keeps an `@` in the name from being read as the host's end.
-	const scoped = (name: string) => answer.host === undefined && !name.includes('@') ? name : `${escapeHost(answer.host ?? '')}@${name}`;
+	const scoped = (name: string) =>
+		answer.host === undefined && !name.includes('@')
+			? name
+			: `${escapeHost(answer.host ?? '')}@${name}`;
 	switch (answer.kind) {
 		case 'assumption': {
 			return ['--assume', `${scoped(answer.at)}=${formatValue(answer.value)}`];
@@ -112,9 +146,17 @@ export function parseSetting(text: string): [SettableKeyword, Json] {
 	const keyword = settableKeywords.find(each => each === word.trim());
 	if (!keyword || rest.length === 0) {
 		const hint = keyword ? undefined : didYouMean(word, settableKeywords);
-		throw usageError(`--set takes KEYWORD=VALUE, not "${text}".`, hint ?? `KEYWORD is one of ${settableKeywords.join(', ')}.`);
+		throw usageError(
+			`--set takes KEYWORD=VALUE, not "${text}".`,
+			hint ?? `KEYWORD is one of ${settableKeywords.join(', ')}.`,
+		);
 	}
 
 	const value = rest.join('=');
-	return [keyword, value === '' ? null : parseValue(keyword === 'serial' && /^[^[].*,/.test(value) ? `[${value}]` : value)];
+	return [
+		keyword,
+		value === ''
+			? null
+			: parseValue(keyword === 'serial' && /^[^[].*,/.test(value) ? `[${value}]` : value),
+	];
 }

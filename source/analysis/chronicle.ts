@@ -1,14 +1,16 @@
 import {formatPosition} from '../base/position.js';
 import {faultKey} from '../engine/faults.js';
-import type {
-	Assumption, Decision, Outcome, Step,
-} from '../engine/steps.js';
+import type {Assumption, Decision, Outcome, Step} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
 
 type Event = {readonly step: Step};
 export type Mishap = Event & {readonly host: Host; readonly outcome: Outcome};
 export type Ruling = Event & {readonly decision: Decision};
-type Assumed = Event & {readonly assumption: Assumption; readonly key: string; readonly hosts: Host[]};
+type Assumed = Event & {
+	readonly assumption: Assumption;
+	readonly key: string;
+	readonly hosts: Host[];
+};
 
 /** The rare things in a run, in order, so that nothing has to search all its steps for them. */
 export class Chronicle {
@@ -41,7 +43,9 @@ export class Chronicle {
 		const fork = new Chronicle();
 		fork.delegates = new Map([...this.delegates].filter(([, step]) => isKept({step})));
 		fork.fired = new Map([...this.fired].filter(([, step]) => isKept({step})));
-		fork.mishaps = new Map([...this.mishaps].map(([host, mishaps]) => [host, mishaps.filter(mishap => isKept(mishap))]));
+		fork.mishaps = new Map(
+			[...this.mishaps].map(([host, mishaps]) => [host, mishaps.filter(mishap => isKept(mishap))]),
+		);
 		fork.rulings = this.rulings.filter(ruling => isKept(ruling));
 		fork.assumed = this.assumed.filter(event => isKept(event));
 		return fork;
@@ -61,13 +65,15 @@ export class Chronicle {
 			const outcome = step.outcomes[index]!;
 			const host = step.hosts[index]!;
 			if (outcome.delegates && outcome !== step.outcomes[index - 1]) {
-				for (const delegate of outcome.delegates.filter(delegate => !this.delegates.has(delegate))) {
+				for (const delegate of outcome.delegates.filter(
+					delegate => !this.delegates.has(delegate),
+				)) {
 					this.delegates.set(delegate, step);
 				}
 			}
 
 			if (isMishap(outcome)) {
-				this.mishaps.set(host, [...this.mishaps.get(host) ?? [], {step, host, outcome}]);
+				this.mishaps.set(host, [...(this.mishaps.get(host) ?? []), {step, host, outcome}]);
 			}
 
 			if (outcome.assumptions) {
@@ -85,18 +91,26 @@ export class Chronicle {
 			}
 
 			for (const host of endsPlay(decision) ? decision.hosts : []) {
-				this.cuts.set(host, [...this.cuts.get(host) ?? [], ruling]);
+				this.cuts.set(host, [...(this.cuts.get(host) ?? []), ruling]);
 			}
 		}
 	}
 
-	private addAssumptions(step: Step, host: Host, assumptions: readonly Assumption[], firstOfStep: number): void {
+	private addAssumptions(
+		step: Step,
+		host: Host,
+		assumptions: readonly Assumption[],
+		firstOfStep: number,
+	): void {
 		for (const assumption of assumptions) {
 			const key = assumptionKey(assumption);
 			const event = this.assumed.slice(firstOfStep).find(event => event.key === key);
 			if (!event) {
 				this.assumed.push({
-					step, assumption, key, hosts: [host],
+					step,
+					assumption,
+					key,
+					hosts: [host],
 				});
 			} else if (event.hosts.at(-1) !== host) {
 				event.hosts.push(host);
@@ -105,12 +119,15 @@ export class Chronicle {
 	}
 }
 
-export const assumptionKey = ({at, kind, expression, assumed}: Assumption): string => `${formatPosition(at)} ${kind} ${expression} ${assumed === false}`;
+export const assumptionKey = ({at, kind, expression, assumed}: Assumption): string =>
+	`${formatPosition(at)} ${kind} ${expression} ${assumed === false}`;
 
-export const isTrouble = ({status}: Outcome): boolean => status === 'failed' || status === 'unreachable';
+export const isTrouble = ({status}: Outcome): boolean =>
+	status === 'failed' || status === 'unreachable';
 export const isMishap = (outcome: Outcome): boolean => !outcome.handled && isTrouble(outcome);
 
 /** Whether its hosts, healthy or not, miss the rest of the play. */
-export const endsPlay = (decision: Decision): boolean => decision.rule === 'fatal'
-	|| (decision.rule === 'budget' && decision.exceeded)
-	|| (decision.rule === 'meta' && ['end_host', 'end_batch', 'end_play'].includes(decision.verb));
+export const endsPlay = (decision: Decision): boolean =>
+	decision.rule === 'fatal' ||
+	(decision.rule === 'budget' && decision.exceeded) ||
+	(decision.rule === 'meta' && ['end_host', 'end_batch', 'end_play'].includes(decision.verb));

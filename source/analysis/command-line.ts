@@ -12,13 +12,15 @@ import type {Setup} from './setup.js';
 import type {Timeline} from './timeline.js';
 
 /** A value that starts with a dash would be read as a flag if it stood apart. */
-export const flagWords = ([flag, value]: [string, string]): string[] => value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
+export const flagWords = ([flag, value]: [string, string]): string[] =>
+	value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
 
 /** The arguments of `rollscope run` that give this setup, from its own folder. */
 export function toArguments({sources, options, faults, answers, pairs}: Setup): string[] {
-	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) => values.flatMap(value => value === undefined ? [] : flagWords([flag, String(value)]));
+	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) =>
+		values.flatMap(value => (value === undefined ? [] : flagWords([flag, String(value)])));
 	return [
-		...sources.playbooks.map(name => name.startsWith('-') ? `./${name}` : name),
+		...sources.playbooks.map(name => (name.startsWith('-') ? `./${name}` : name)),
 		...each('-i', sources.inventories),
 		...each('--hosts', [sources.hostCount]),
 		...each('-e', sources.extraVars),
@@ -29,7 +31,12 @@ export function toArguments({sources, options, faults, answers, pairs}: Setup): 
 		...each('--forks', [options.forks]),
 		...(options.forceHandlers ? ['--force-handlers'] : []),
 		...(options.check ? ['--check'] : []),
-		...each('--set', Object.entries(options.set ?? {}).map(([keyword, value]) => `${keyword}=${formatValue(value)}`)),
+		...each(
+			'--set',
+			Object.entries(options.set ?? {}).map(
+				([keyword, value]) => `${keyword}=${formatValue(value)}`,
+			),
+		),
 		...each('--facts', [options.facts]),
 		...each('--ansible-version', [options.ansibleVersion]),
 		...each('--clock', [options.clock]),
@@ -48,35 +55,63 @@ export function shellWord(word: string): string {
 	}
 
 	if (printable(word) === word) {
-		return `'${word.replaceAll('\'', String.raw`'\''`)}'`;
+		return `'${word.replaceAll("'", String.raw`'\''`)}'`;
 	}
 
-	const spell = (character: string) => [...new TextEncoder().encode(character)].map(byte => `\\${byte.toString(8).padStart(3, '0')}`).join('');
-	return `$'${[...word].map(character => printable(character) === character && !String.raw`'\!`.includes(character) ? character : spell(character)).join('')}'`;
+	const spell = (character: string) =>
+		[...new TextEncoder().encode(character)]
+			.map(byte => `\\${byte.toString(8).padStart(3, '0')}`)
+			.join('');
+	return `$'${[...word].map(character => (printable(character) === character && !String.raw`'\!`.includes(character) ? character : spell(character))).join('')}'`;
 }
 
-export const asTyped = (words: readonly string[]): string => words.map(word => shellWord(word)).join(' ');
+export const asTyped = (words: readonly string[]): string =>
+	words.map(word => shellWord(word)).join(' ');
 
 /** Extra variables without the values that a no_log task reads, whether or not this run got as far as that task. */
 function withoutSecrets({project, simulation}: Timeline, text: string): string {
-	const isSecret = (name: string) => simulation.secretNames.has(name) || guardedIn(project).hasName(name);
+	const isSecret = (name: string) =>
+		simulation.secretNames.has(name) || guardedIn(project).hasName(name);
 	if (/^\s*{/.test(text)) {
-		const isHidden = (name: string, value: unknown) => isSecret(name) || name === '__ansible_vault' || (typeof value === 'string' && value.startsWith('$ANSIBLE_VAULT'));
-		const hasSecret = text.includes('$ANSIBLE_VAULT') || [...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
+		const isHidden = (name: string, value: unknown) =>
+			isSecret(name) ||
+			name === '__ansible_vault' ||
+			(typeof value === 'string' && value.startsWith('$ANSIBLE_VAULT'));
+		const hasSecret =
+			text.includes('$ANSIBLE_VAULT') ||
+			[...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
 		const parsed = parseValue(text);
-		return hasSecret ? (typeof parsed === 'object' ? JSON.stringify(parsed, (name, value: unknown) => isHidden(name, value) ? mask : value) : mask) : text;
+		return hasSecret
+			? typeof parsed === 'object'
+				? JSON.stringify(parsed, (name, value: unknown) => (isHidden(name, value) ? mask : value))
+				: mask
+			: text;
 	}
 
-	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) => isSecret(name) ? `${name}=${mask}` : whole);
+	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) =>
+		isSecret(name) ? `${name}=${mask}` : whole,
+	);
 }
 
 function withoutSecretAnswer({project, simulation}: Timeline, answer: Answer): Answer {
 	if (answer.kind === 'result') {
 		const isGuarded = guardedIn(project).tasks.some(task => refersTo(answer.task, task));
-		return isGuarded ? {...answer, fields: Object.fromEntries(Object.entries(answer.fields).map(([name, value]) => [name, typeof value === 'boolean' ? value : mask]))} : answer;
+		return isGuarded
+			? {
+					...answer,
+					fields: Object.fromEntries(
+						Object.entries(answer.fields).map(([name, value]) => [
+							name,
+							typeof value === 'boolean' ? value : mask,
+						]),
+					),
+				}
+			: answer;
 	}
 
-	const isPrivate = answer.kind === 'assumption' && privatePrompts(project).some(prompt => pointsAt(answer.at, prompt));
+	const isPrivate =
+		answer.kind === 'assumption' &&
+		privatePrompts(project).some(prompt => pointsAt(answer.at, prompt));
 	const text = formatValue(answer.value);
 	return isPrivate || simulation.redact(text) !== text ? {...answer, value: mask} : answer;
 }
@@ -85,8 +120,14 @@ function withoutSecretAnswer({project, simulation}: Timeline, answer: Answer): A
 export function setupWithoutSecrets(timeline: Timeline): Setup {
 	const {setup} = timeline;
 	// A fault may have kept the run from the task that shows a value to be secret.
-	const runs = setup.sources.extraVars.length + setup.answers.length > 0 && setup.faults.length > 0 ? [timeline, timeline.withFaults([])] : [timeline];
-	let {answers, sources: {extraVars}} = setup;
+	const runs =
+		setup.sources.extraVars.length + setup.answers.length > 0 && setup.faults.length > 0
+			? [timeline, timeline.withFaults([])]
+			: [timeline];
+	let {
+		answers,
+		sources: {extraVars},
+	} = setup;
 	for (const run of runs) {
 		run.finish();
 		extraVars = extraVars.map(text => run.simulation.redact(withoutSecrets(run, text)));
@@ -101,19 +142,30 @@ export function commandLine(timeline: Timeline, command = 'run'): string {
 	const {setup} = timeline;
 	const words = toArguments(setupWithoutSecrets(timeline)).map(word => shellWord(word));
 	const isHere = path.resolve(setup.sources.folder) === process.cwd();
-	return [...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']), 'rollscope', command, ...words].filter(Boolean).join(' ');
+	return [
+		...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']),
+		'rollscope',
+		command,
+		...words,
+	]
+		.filter(Boolean)
+		.join(' ');
 }
 
 /** The `--limit` that reruns the stranded hosts and those never reached. Past `most` of them, it is too long to paste. */
 export function rerunLimit(timeline: Timeline, most = 200): string | undefined {
 	const end = timeline.at(Infinity);
-	const hosts = timeline.fleet.filter(host => end.stateOf(host) === 'stranded' || end.stateOf(host) === 'pending');
+	const hosts = timeline.fleet.filter(
+		host => end.stateOf(host) === 'stranded' || end.stateOf(host) === 'pending',
+	);
 	if (hosts.length === 0 || hosts.length > most) {
 		return undefined;
 	}
 
 	// A limit that left the controller out would skip its plays, which often prepare the rollout.
-	const controllers = timeline.plays.flatMap(play => play.hosts.length === 1 ? play.hosts : []).filter(host => isController(host));
+	const controllers = timeline.plays
+		.flatMap(play => (play.hosts.length === 1 ? play.hosts : []))
+		.filter(host => isController(host));
 	const names = [...new Set([...hosts, ...controllers])].map(({name}) => name);
 	// With a comma, Ansible does not split the pattern at colons or spaces.
 	const pattern = names.join(',');

@@ -3,16 +3,30 @@ import {count, formatClock, formatNumber} from './sentences/words.js';
 import {hostStates, type HostState} from './states.js';
 import type {Timeline} from './timeline.js';
 
-export type ComparisonRow = {readonly label: string; readonly before: string; readonly after: string; readonly differs: boolean};
+export type ComparisonRow = {
+	readonly label: string;
+	readonly before: string;
+	readonly after: string;
+	readonly differs: boolean;
+};
 
 export type Comparison = {
 	readonly rows: readonly ComparisonRow[];
 	/** The hosts of the later run that end in another state. */
-	readonly changed: ReadonlyArray<{readonly host: Host; readonly before: HostState; readonly after: HostState}>;
+	readonly changed: ReadonlyArray<{
+		readonly host: Host;
+		readonly before: HostState;
+		readonly after: HostState;
+	}>;
 };
 
 const stopNames = {
-	fatal: 'any_errors_fatal', budget: 'max_fail_percentage', 'batch-tally': 'a lost batch', signal: 'a signal', error: 'an error', 'playbook-failed': 'a failed playbook',
+	fatal: 'any_errors_fatal',
+	budget: 'max_fail_percentage',
+	'batch-tally': 'a lost batch',
+	signal: 'a signal',
+	error: 'an error',
+	'playbook-failed': 'a failed playbook',
 };
 
 function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
@@ -25,16 +39,31 @@ function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 		lowest = Math.min(lowest, serving);
 	}
 
-	const ofFleet = (hosts: number) => `${formatNumber(hosts)} of ${formatNumber(timeline.fleet.length)}`;
+	const ofFleet = (hosts: number) =>
+		`${formatNumber(hosts)} of ${formatNumber(timeline.fleet.length)}`;
 	return [
 		['exit code', String(exitCode)],
-		['stopped by', stop ? (stop.rule === 'fatal' ? stop.keyword : stopNames[stop.rule]) : 'nothing'],
-		['batches run', `${formatNumber(started)} of ${formatNumber(rollouts.flatMap(run => run.batches).length)}`],
+		[
+			'stopped by',
+			stop ? (stop.rule === 'fatal' ? stop.keyword : stopNames[stop.rule]) : 'nothing',
+		],
+		[
+			'batches run',
+			`${formatNumber(started)} of ${formatNumber(rollouts.flatMap(run => run.batches).length)}`,
+		],
 		['time', formatClock(end.seconds)],
 		['serving at worst', ofFleet(lowest)],
 		['serving at the end', ofFleet(end.gauge.serving)],
 		...hostStates.map((state): [string, string] => [state, formatNumber(end.counts[state])]),
-		['guards off', end.guardsOff().map(({name, hosts}) => hosts.length > 0 ? `${name} on ${count(hosts.length, 'host')}` : name).join(', ') || 'none'],
+		[
+			'guards off',
+			end
+				.guardsOff()
+				.map(({name, hosts}) =>
+					hosts.length > 0 ? `${name} on ${count(hosts.length, 'host')}` : name,
+				)
+				.join(', ') || 'none',
+		],
 	];
 }
 
@@ -42,10 +71,17 @@ function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 export function compare(before: Timeline, after: Timeline): Comparison {
 	const earlier = figuresOf(before);
 	const rows = figuresOf(after).map(([label, value], index) => ({
-		label, before: earlier[index]![1], after: value, differs: earlier[index]![1] !== value,
+		label,
+		before: earlier[index]![1],
+		after: value,
+		differs: earlier[index]![1] !== value,
 	}));
 	const [oldEnd, newEnd] = [before.at(Infinity), after.at(Infinity)];
 	const states = new Map(before.fleet.map(host => [host.name, oldEnd.stateOf(host)]));
-	const changed = after.fleet.map(host => ({host, before: states.get(host.name) ?? 'pending', after: newEnd.stateOf(host)}));
+	const changed = after.fleet.map(host => ({
+		host,
+		before: states.get(host.name) ?? 'pending',
+		after: newEnd.stateOf(host),
+	}));
 	return {rows, changed: changed.filter(({before, after}) => before !== after)};
 }

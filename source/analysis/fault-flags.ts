@@ -12,7 +12,8 @@ export const faultForms = {
 	slow: 'HOST@TASK=SECONDS',
 } as const satisfies Record<Fault['kind'], string>;
 
-export const usageError = (message: string, hint?: string): InputError => new InputError(message, {hint, exitCode: exitCodes.usage});
+export const usageError = (message: string, hint?: string): InputError =>
+	new InputError(message, {hint, exitCode: exitCodes.usage});
 
 /** Splits at the first `@`, so that a task's name may hold any. One in a host's name is written `\@`. */
 export function splitHost(text: string): {host: string; rest?: string} {
@@ -24,7 +25,12 @@ export function splitHost(text: string): {host: string; rest?: string} {
 export const escapeHost = (host: string): string => host.replaceAll('@', String.raw`\@`);
 
 export function parseFault(kind: Fault['kind'], text: string): Fault {
-	const misfit = (hint?: string) => usageError(`--${kind} takes ${faultForms[kind]}, not "${text}".`, hint ?? 'HOST is a host or a pattern. TASK is a name or FILE:LINE; quote it if it has spaces.');
+	const misfit = (hint?: string) =>
+		usageError(
+			`--${kind} takes ${faultForms[kind]}, not "${text}".`,
+			hint ??
+				'HOST is a host or a pattern. TASK is a name or FILE:LINE; quote it if it has spaces.',
+		);
 	const place = (part: string) => {
 		const {host, rest} = splitHost(part);
 		if (!host || !rest) {
@@ -46,7 +52,12 @@ export function parseFault(kind: Fault['kind'], text: string): Fault {
 
 	if (kind === 'slow') {
 		const equals = text.lastIndexOf('=');
-		const seconds = Number(text.slice(equals + 1).replace(/(?<=\d)s$/, '').trim() || Number.NaN);
+		const seconds = Number(
+			text
+				.slice(equals + 1)
+				.replace(/(?<=\d)s$/, '')
+				.trim() || Number.NaN,
+		);
 		if (equals === -1 || !Number.isFinite(seconds) || seconds < 0) {
 			throw misfit('SECONDS is a number, as in --slow "web1@Deploy=30".');
 		}
@@ -54,10 +65,15 @@ export function parseFault(kind: Fault['kind'], text: string): Fault {
 		return {kind, seconds, ...place(text.slice(0, equals))};
 	}
 
-	return kind === 'unreachable' && text && splitHost(text).rest === undefined ? {kind, host: splitHost(text).host} : {kind, ...place(text)};
+	return kind === 'unreachable' && text && splitHost(text).rest === undefined
+		? {kind, host: splitHost(text).host}
+		: {kind, ...place(text)};
 }
 
 export function formatFault(fault: Fault): [flag: string, value: string] {
 	const place = escapeHost(fault.host) + (fault.task === undefined ? '' : `@${fault.task}`);
-	return [`--${fault.kind}`, `${fault.kind === 'meta' ? `${fault.verb}:` : ''}${place}${fault.kind === 'slow' ? `=${fault.seconds}` : ''}`];
+	return [
+		`--${fault.kind}`,
+		`${fault.kind === 'meta' ? `${fault.verb}:` : ''}${place}${fault.kind === 'slow' ? `=${fault.seconds}` : ''}`,
+	];
 }

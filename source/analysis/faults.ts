@@ -3,13 +3,17 @@ import type {Fault} from '../engine/inputs.js';
 import type {Moment} from './moment.js';
 
 /** `position` is just after the step that it first acted in. */
-export type FaultStatus = {readonly fault: Fault; readonly status: 'armed' | 'fired' | 'never-fired'; readonly position?: number};
+export type FaultStatus = {
+	readonly fault: Fault;
+	readonly status: 'armed' | 'fired' | 'never-fired';
+	readonly position?: number;
+};
 
 export function faultStatuses(moment: Moment): FaultStatus[] {
 	const {setup, chronicle} = moment.timeline;
 	return setup.faults.map(fault => {
 		const firstStep = chronicle.fired.get(faultKey(fault));
-		const position = fault.task === undefined ? 0 : firstStep && (firstStep.index + 1);
+		const position = fault.task === undefined ? 0 : firstStep && firstStep.index + 1;
 		if (position !== undefined && position <= moment.position) {
 			return {fault, status: 'fired', position};
 		}

@@ -24,9 +24,11 @@ export const flags = {
 } as const;
 
 export const has = (word: number, flag: number): boolean => (word & flag) !== 0;
-export const withFlag = (word: number, flag: number, isSet = true): number => isSet ? word | flag : word & ~flag;
+export const withFlag = (word: number, flag: number, isSet = true): number =>
+	isSet ? word | flag : word & ~flag;
 export const openPairsOf = (word: number): number => word >>> flagBits;
-export const withOpenPairs = (word: number, set: number): number => (word & flagMask) | (set << flagBits);
+export const withOpenPairs = (word: number, set: number): number =>
+	(word & flagMask) | (set << flagBits);
 
 /** Slot 0 holds the fleet-wide guards. */
 export const fleetSlot = 0;
@@ -78,7 +80,11 @@ export class FleetState {
 	}
 
 	seek(log: readonly number[], offset: number): void {
-		for (let index = Math.min(offset, this.offset), end = Math.max(offset, this.offset); index < end; index += 2) {
+		for (
+			let index = Math.min(offset, this.offset), end = Math.max(offset, this.offset);
+			index < end;
+			index += 2
+		) {
 			this.flip(log[index]!, log[index + 1]!);
 		}
 
@@ -86,7 +92,10 @@ export class FleetState {
 	}
 
 	clone(): FleetState {
-		return Object.assign(new FleetState(), this, {words: new Uint32Array(this.words), counts: new Int32Array(this.counts)});
+		return Object.assign(new FleetState(), this, {
+			words: new Uint32Array(this.words),
+			counts: new Int32Array(this.counts),
+		});
 	}
 
 	private flip(slot: number, flipped: number): void {

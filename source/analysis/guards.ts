@@ -7,7 +7,10 @@ import type {GuardOff} from './states.js';
 import type {Timeline} from './timeline.js';
 
 function findGuards(timeline: Timeline, position: number): GuardOff[] {
-	const {basis: {openPairs}, project} = timeline;
+	const {
+		basis: {openPairs},
+		project,
+	} = timeline;
 	const state = timeline.stateAt(position);
 	const openIn = (slot: number) => openPairs.get(openPairsOf(state.get(slot)));
 	const hostsByPair = new Map<string, Host[]>();
@@ -26,7 +29,10 @@ function findGuards(timeline: Timeline, position: number): GuardOff[] {
 	];
 }
 
-const latest = new WeakMap<Timeline, {readonly count: number; readonly guards: readonly GuardOff[]}>();
+const latest = new WeakMap<
+	Timeline,
+	{readonly count: number; readonly guards: readonly GuardOff[]}
+>();
 
 /** The fleet is searched again only when a guard step lies between this position and the last one asked for. */
 export function guardsOffAt(timeline: Timeline, position: number): readonly GuardOff[] {

@@ -1,7 +1,14 @@
 import type {Decision, Effect, Step} from '../engine/steps.js';
 import type {Host, Project} from '../project/project.js';
 import {
-	flags, FleetState, fleetSlot, has, openPairsOf, slotOf, withFlag, withOpenPairs,
+	flags,
+	FleetState,
+	fleetSlot,
+	has,
+	openPairsOf,
+	slotOf,
+	withFlag,
+	withOpenPairs,
 } from './fleet-state.js';
 import type {OpenPairs} from './pairs/open-pairs.js';
 import type {Pairs} from './pairs/pairs.js';
@@ -9,10 +16,22 @@ import type {Plan} from './plan.js';
 import type {Setback, WayBack} from './way-back.js';
 
 /** What all the timelines of one setup share, whatever their faults. */
-export type Basis = {readonly project: Project; readonly pairs: Pairs; readonly plan: Plan; readonly wayBack: WayBack; readonly openPairs: OpenPairs};
+export type Basis = {
+	readonly project: Project;
+	readonly pairs: Pairs;
+	readonly plan: Plan;
+	readonly wayBack: WayBack;
+	readonly openPairs: OpenPairs;
+};
 
 /** A host lost its way back from `out` at `step`. With `until`, it turned out to have one after all, by that position. */
-export type Loss = {readonly host: Host; readonly out: Effect; readonly step: Step; readonly setback: Setback; readonly until?: number};
+export type Loss = {
+	readonly host: Host;
+	readonly out: Effect;
+	readonly step: Step;
+	readonly setback: Setback;
+	readonly until?: number;
+};
 
 /** The log of changes to the hosts' words, as far as steps have been posted to it. */
 export class Ledger {
@@ -55,7 +74,9 @@ export class Ledger {
 		fork.guardCounts = this.guardCounts.slice(0, length + 1);
 		fork.guardCount = this.guardCounts[length]!;
 		fork.reprieves = this.reprieves.filter(({until}) => until! <= length);
-		const open = [...this.losses.values(), ...this.reprieves].filter(({step, until}) => step.index < length && (until ?? Infinity) > length);
+		const open = [...this.losses.values(), ...this.reprieves].filter(
+			({step, until}) => step.index < length && (until ?? Infinity) > length,
+		);
 		fork.losses = new Map(open.map(loss => [loss.host, {...loss, until: undefined}]));
 		fork.head = state;
 		return fork;
@@ -88,7 +109,15 @@ export class Ledger {
 		const word = this.head.get(slot);
 		const set = openPairs.after(openPairsOf(word), effect);
 		const open = openPairs.get(set);
-		this.head.set(this.log, slot, withFlag(withOpenPairs(word, set), flags.out, open.some(({affects}) => affects === 'serving')));
+		this.head.set(
+			this.log,
+			slot,
+			withFlag(
+				withOpenPairs(word, set),
+				flags.out,
+				open.some(({affects}) => affects === 'serving'),
+			),
+		);
 		if (effect.affects !== 'serving') {
 			this.guardCount++;
 			return;
@@ -96,7 +125,10 @@ export class Ledger {
 
 		if (effect.direction === 'out') {
 			this.setBack([host], step, {kind: 'drained'});
-		} else if (has(word, flags.lost) && !open.some(({pair}) => pair === this.losses.get(host)?.out.pair)) {
+		} else if (
+			has(word, flags.lost) &&
+			!open.some(({pair}) => pair === this.losses.get(host)?.out.pair)
+		) {
 			this.reprieve(host, step);
 		}
 	}
@@ -107,10 +139,18 @@ export class Ledger {
 		for (const host of hosts) {
 			const word = this.wordOf(host);
 			if (has(word, flags.out) && !has(word, flags.lost)) {
-				const out = openPairs.get(openPairsOf(word)).find(out => out.affects === 'serving' && (isFinal || !wayBack.remains(host, out, step, setback)));
+				const out = openPairs
+					.get(openPairsOf(word))
+					.find(
+						out =>
+							out.affects === 'serving' && (isFinal || !wayBack.remains(host, out, step, setback)),
+					);
 				if (out) {
 					this.losses.set(host, {
-						host, out, step, setback,
+						host,
+						out,
+						step,
+						setback,
 					});
 					this.mark([host], flags.lost);
 				}

@@ -1,15 +1,24 @@
 import {recapOf} from '../engine/recap.js';
-import type {
-	Batch, Effect, PlayRun, Recap, Step,
-} from '../engine/steps.js';
+import type {Batch, Effect, PlayRun, Recap, Step} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
 import {
-	flags, has, isBroken, openPairsOf, progressOfWord, slotOf, stateOfWord,
+	flags,
+	has,
+	isBroken,
+	openPairsOf,
+	progressOfWord,
+	slotOf,
+	stateOfWord,
 } from './fleet-state.js';
 import {guardsOffAt} from './guards.js';
 import type {Loss} from './ledger.js';
 import {
-	hostStates, type Gauge, type GuardOff, type HostState, type Progress, type StateCounts,
+	hostStates,
+	type Gauge,
+	type GuardOff,
+	type HostState,
+	type Progress,
+	type StateCounts,
 } from './states.js';
 import type {Timeline} from './timeline.js';
 
@@ -21,14 +30,30 @@ export class Moment {
 	private readonly reprieved: ReadonlySet<Host>;
 	private recaps?: Map<Host, Recap>;
 
-	constructor(readonly timeline: Timeline, readonly position: number) {
+	constructor(
+		readonly timeline: Timeline,
+		readonly position: number,
+	) {
 		const state = timeline.stateAt(position);
-		const reprieves = timeline.ledger.reprieves.filter(({host, step, until}) => step.index < position && position < until! && !isBroken(state.get(slotOf(host))));
-		const counts = Object.fromEntries(hostStates.map((name, index) => [name, state.counts[index]!])) as Record<HostState, number>;
+		const reprieves = timeline.ledger.reprieves.filter(
+			({host, step, until}) =>
+				step.index < position && position < until! && !isBroken(state.get(slotOf(host))),
+		);
+		const counts = Object.fromEntries(
+			hostStates.map((name, index) => [name, state.counts[index]!]),
+		) as Record<HostState, number>;
 		const inFleet = reprieves.filter(({host}) => has(state.get(slotOf(host)), flags.member)).length;
 		this.reprieved = new Set(reprieves.map(({host}) => host));
-		this.counts = {...counts, stranded: counts.stranded - inFleet, drained: counts.drained + inFleet};
-		this.gauge = {total: timeline.fleet.length, serving: state.serving, failedServing: state.failedServing};
+		this.counts = {
+			...counts,
+			stranded: counts.stranded - inFleet,
+			drained: counts.drained + inFleet,
+		};
+		this.gauge = {
+			total: timeline.fleet.length,
+			serving: state.serving,
+			failedServing: state.failedServing,
+		};
 	}
 
 	/** The step just done. */
@@ -79,7 +104,9 @@ export class Moment {
 	}
 
 	hostsIn(state: HostState): Host[] {
-		return this.counts[state] === 0 ? [] : this.timeline.fleet.filter(host => this.stateOf(host) === state);
+		return this.counts[state] === 0
+			? []
+			: this.timeline.fleet.filter(host => this.stateOf(host) === state);
 	}
 
 	/** The out steps that are still in force on a host. */

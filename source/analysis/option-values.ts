@@ -6,7 +6,9 @@ export function parseClock(text?: string): string | undefined {
 		return undefined;
 	}
 
-	const [, day, time = '00:00', zone = 'Z'] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
+	const [, day, time = '00:00', zone = 'Z'] =
+		/^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ??
+		[];
 	const date = new Date(`${day}T${time}${zone}`);
 	if (Number.isNaN(date.getTime()) || !new Date(`${day}T00:00Z`).toISOString().startsWith(day!)) {
 		throw usageError(`--clock takes a time such as 2026-03-01T22:30, not "${text}".`);

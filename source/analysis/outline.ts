@@ -20,13 +20,23 @@ export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.
 
 /** Whether it stands in the always of a block, itself or by an include. */
 export function isInAlways({plays}: Project, task?: Task): boolean {
-	const inAlways = (nodes: readonly Node[]): Task[] => nodes.flatMap(node => node.kind === 'block' ? [...inAlways([...node.tasks, ...node.rescue]), ...everyTask(node.always)] : []);
-	const places = new Set(plays.flatMap(play => inAlways(sectionsOf(play))).map(each => placeOf(each)));
+	const inAlways = (nodes: readonly Node[]): Task[] =>
+		nodes.flatMap(node =>
+			node.kind === 'block'
+				? [...inAlways([...node.tasks, ...node.rescue]), ...everyTask(node.always)]
+				: [],
+		);
+	const places = new Set(
+		plays.flatMap(play => inAlways(sectionsOf(play))).map(each => placeOf(each)),
+	);
 	return withIncludes(task).some(each => places.has(placeOf(each)));
 }
 
 function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
-	if (!(task.args instanceof Map) || [...(task.args as Dict).values()].some(value => value instanceof Template)) {
+	if (
+		!(task.args instanceof Map) ||
+		[...(task.args as Dict).values()].some(value => value instanceof Template)
+	) {
 		return undefined;
 	}
 
@@ -71,4 +81,5 @@ export function outline(project: Project, play: Play, nodes: readonly Node[]): E
 	return entries;
 }
 
-export const outlinedTasks = (project: Project, play: Play): Task[] => outline(project, play, sectionsOf(play)).map(({task}) => task);
+export const outlinedTasks = (project: Project, play: Play): Task[] =>
+	outline(project, play, sectionsOf(play)).map(({task}) => task);

@@ -15,22 +15,41 @@ export class Plan {
 	readonly isLate: boolean;
 	private readonly rollouts: readonly number[];
 
-	constructor(private readonly project: Project, options: RunOptions, pairs: Pairs) {
+	constructor(
+		private readonly project: Project,
+		options: RunOptions,
+		pairs: Pairs,
+	) {
 		this.plays = previewPlays(project, options);
-		this.rollouts = project.plays.flatMap((play, index) => pairs.isRollout(play) ? [index] : []);
-		const earlier = new Set(project.plays.slice(0, this.rollouts.at(-1)).flatMap(play => outlinedTasks(project, play).map(task => task.module)));
-		const startsEmpty = this.rollouts.some(index => index > 0 && this.plays[index]!.hosts.length === 0);
-		this.isLate = earlier.has('add_host') || ((startsEmpty || earlier.has('group_by')) && !(options.limit === undefined && this.takesEveryHost()));
+		this.rollouts = project.plays.flatMap((play, index) => (pairs.isRollout(play) ? [index] : []));
+		const earlier = new Set(
+			project.plays
+				.slice(0, this.rollouts.at(-1))
+				.flatMap(play => outlinedTasks(project, play).map(task => task.module)),
+		);
+		const startsEmpty = this.rollouts.some(
+			index => index > 0 && this.plays[index]!.hosts.length === 0,
+		);
+		this.isLate =
+			earlier.has('add_host') ||
+			((startsEmpty || earlier.has('group_by')) &&
+				!(options.limit === undefined && this.takesEveryHost()));
 	}
 
 	/** A play with no hosts yet may get them from add_host or group_by, and a play on a controller acts on others. */
 	mayActOn(index: number, host: Host): boolean {
 		const {hosts} = this.plays[index]!;
-		return this.matches(index, host) || hosts.length === 0 || (hosts.length === 1 && isController(hosts[0]!));
+		return (
+			this.matches(index, host) ||
+			hosts.length === 0 ||
+			(hosts.length === 1 && isController(hosts[0]!))
+		);
 	}
 
 	hasRolloutAfter(index: number, host: Host): boolean {
-		return this.rollouts.some(later => later > index && this.plays[later]!.tasks.length > 0 && this.matches(later, host));
+		return this.rollouts.some(
+			later => later > index && this.plays[later]!.tasks.length > 0 && this.matches(later, host),
+		);
 	}
 
 	/** The hosts that a rollout play matches. Where groups are built at run time, that takes a run as far as the last such play. */
@@ -56,15 +75,26 @@ export class Plan {
 	/** The hosts of the plays that are no rollout, and the delegates that are named outright. */
 	bystanders(): Host[] {
 		const {project} = this;
-		const delegates = project.plays.flatMap(play => outlinedTasks(project, play)).map(task => task.keywords.delegate_to?.value).filter(name => typeof name === 'string' && name !== '');
-		return [...this.plays.flatMap(({hosts}, index) => this.rollouts.includes(index) ? [] : hosts), ...delegates.map(name => project.inventory.host(name as string))];
+		const delegates = project.plays
+			.flatMap(play => outlinedTasks(project, play))
+			.map(task => task.keywords.delegate_to?.value)
+			.filter(name => typeof name === 'string' && name !== '');
+		return [
+			...this.plays.flatMap(({hosts}, index) => (this.rollouts.includes(index) ? [] : hosts)),
+			...delegates.map(name => project.inventory.host(name as string)),
+		];
 	}
 
 	/** Whether the rollouts match the whole inventory, by patterns that a larger group cannot narrow. */
 	private takesEveryHost(): boolean {
-		const steady = this.rollouts.map(index => this.plays[index]!).filter(({play}) => !/[![{]/.test(writtenText(play.hosts.value)));
+		const steady = this.rollouts
+			.map(index => this.plays[index]!)
+			.filter(({play}) => !/[![{]/.test(writtenText(play.hosts.value)));
 		const {hosts} = this.project.inventory;
-		return hosts.length > 0 && hosts.every(host => steady.some(preview => membersOf(preview.hosts).has(host)));
+		return (
+			hosts.length > 0 &&
+			hosts.every(host => steady.some(preview => membersOf(preview.hosts).has(host)))
+		);
 	}
 
 	private matches(index: number, host: Host): boolean {

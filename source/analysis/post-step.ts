@@ -1,9 +1,7 @@
 import type {Decision, Effect, Step} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
 import {isMishap} from './chronicle.js';
-import {
-	flags, has, isBroken, withFlag,
-} from './fleet-state.js';
+import {flags, has, isBroken, withFlag} from './fleet-state.js';
 import type {Ledger} from './ledger.js';
 
 const impliedDrain: Effect = {pair: 'named', direction: 'out', affects: 'serving'};
@@ -32,7 +30,10 @@ function postOutcomes(ledger: Ledger, step: Step): void {
 		const host = step.hosts[index]!;
 		const outcome = step.outcomes[index]!;
 		if (isRollout) {
-			ledger.setWord(host, withFlag(withFlag(ledger.wordOf(host), flags.touched), flags.finished, false));
+			ledger.setWord(
+				host,
+				withFlag(withFlag(ledger.wordOf(host), flags.touched), flags.finished, false),
+			);
 		}
 
 		if (isMishap(outcome)) {
@@ -42,7 +43,11 @@ function postOutcomes(ledger: Ledger, step: Step): void {
 
 		if (outcome.effects) {
 			for (const effect of outcome.effects) {
-				ledger.addEffect(step, effect.target === undefined ? host : project.inventory.host(effect.target), effect);
+				ledger.addEffect(
+					step,
+					effect.target === undefined ? host : project.inventory.host(effect.target),
+					effect,
+				);
 			}
 		}
 
@@ -78,11 +83,18 @@ function postVerb(ledger: Ledger, step: Step, decision: Extract<Decision, {rule:
 /** any_errors_fatal or the budget counts healthy hosts as failed. Even one that a rescue then catches misses the later plays. */
 function postStopRule(ledger: Ledger, step: Step, decision: Decision): void {
 	const notSentTo = (...sections: string[]) => {
-		const diverted = new Set(step.decisions.flatMap(other => other.rule === 'diverted' && sections.includes(other.to) ? other.hosts : []));
+		const diverted = new Set(
+			step.decisions.flatMap(other =>
+				other.rule === 'diverted' && sections.includes(other.to) ? other.hosts : [],
+			),
+		);
 		return decision.hosts.filter(host => !diverted.has(host));
 	};
 
-	ledger.mark(decision.hosts.filter(host => ledger.basis.plan.hasRolloutAfter(step.batch.play.index, host)), flags.cutShort);
+	ledger.mark(
+		decision.hosts.filter(host => ledger.basis.plan.hasRolloutAfter(step.batch.play.index, host)),
+		flags.cutShort,
+	);
 	cutShort(ledger, notSentTo('rescue'), step);
 	ledger.setBack(notSentTo('rescue', 'always'), step, {kind: 'decision', decision});
 }
@@ -104,7 +116,11 @@ function postDecision(ledger: Ledger, step: Step, decision: Decision): void {
 
 		case 'handler-lost': {
 			ledger.mark(inRollout, flags.cutShort);
-			ledger.setBack(pairs.halvesOf(decision.handler).length > 0 ? decision.hosts : [], step, setback);
+			ledger.setBack(
+				pairs.halvesOf(decision.handler).length > 0 ? decision.hosts : [],
+				step,
+				setback,
+			);
 			break;
 		}
 
@@ -123,7 +139,10 @@ function postDecision(ledger: Ledger, step: Step, decision: Decision): void {
 		}
 
 		case 'stop': {
-			ledger.mark(decision.cause.rule === 'signal' || decision.cause.rule === 'error' ? inRollout : [], flags.cutShort);
+			ledger.mark(
+				decision.cause.rule === 'signal' || decision.cause.rule === 'error' ? inRollout : [],
+				flags.cutShort,
+			);
 			ledger.setBack(project.inventory.known, step, setback, true);
 			break;
 		}
@@ -136,7 +155,12 @@ function postBatchEnd(ledger: Ledger, step: Step): void {
 	const {pairs, plan} = ledger.basis;
 	const {hosts, play} = step.batch;
 	if (pairs.isRollout(play.play)) {
-		ledger.mark(hosts.filter(host => !isBroken(ledger.wordOf(host)) && !plan.hasRolloutAfter(play.index, host)), flags.finished);
+		ledger.mark(
+			hosts.filter(
+				host => !isBroken(ledger.wordOf(host)) && !plan.hasRolloutAfter(play.index, host),
+			),
+			flags.finished,
+		);
 		ledger.mark(hosts, flags.entered, false);
 	}
 

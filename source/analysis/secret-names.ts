@@ -8,12 +8,16 @@ import {definitionsIn, isPasswordName, namesReadIn} from './secret-text.js';
 /** What the text of a project says is secret, whether or not a run gets as far as it. */
 export type Guarded = {readonly tasks: readonly Task[]; hasName(name: string): boolean};
 
-const isOn = (setting: Task['keywords']['no_log']) => setting !== undefined && setting.value !== false;
+const isOn = (setting: Task['keywords']['no_log']) =>
+	setting !== undefined && setting.value !== false;
 
-const noLogTasksOf = (project: Project): Task[] => [
-	...project.allTasks().filter(task => isOn(task.keywords.no_log)),
-	...project.plays.filter(play => isOn(play.keywords.no_log)).flatMap(play => [...outlinedTasks(project, play), ...play.handlers]),
-].filter(task => !task.implicit);
+const noLogTasksOf = (project: Project): Task[] =>
+	[
+		...project.allTasks().filter(task => isOn(task.keywords.no_log)),
+		...project.plays
+			.filter(play => isOn(play.keywords.no_log))
+			.flatMap(play => [...outlinedTasks(project, play), ...play.handlers]),
+	].filter(task => !task.implicit);
 
 /** The variables that the tasks read, and those that these are made of in turn. */
 function namesReadBy(tasks: readonly Task[], project: Project): Set<string> {
@@ -28,13 +32,15 @@ function namesReadBy(tasks: readonly Task[], project: Project): Set<string> {
 	return names;
 }
 
-export const privatePrompts = ({plays}: Project): Prompt[] => plays.flatMap(play => play.prompts).filter(({isPrivate}) => isPrivate);
+export const privatePrompts = ({plays}: Project): Prompt[] =>
+	plays.flatMap(play => play.prompts).filter(({isPrivate}) => isPrivate);
 
 const known = new WeakMap<Project, Guarded>();
 
-export const guardedIn = (project: Project): Guarded => cached(known, project, () => {
-	const tasks = noLogTasksOf(project);
-	const prompted = privatePrompts(project).map(({name}) => name);
-	const names = new Set([...namesReadBy(tasks, project), ...prompted]);
-	return {tasks, hasName: name => names.has(name) || isPasswordName(name)};
-});
+export const guardedIn = (project: Project): Guarded =>
+	cached(known, project, () => {
+		const tasks = noLogTasksOf(project);
+		const prompted = privatePrompts(project).map(({name}) => name);
+		const names = new Set([...namesReadBy(tasks, project), ...prompted]);
+		return {tasks, hasName: name => names.has(name) || isPasswordName(name)};
+	});

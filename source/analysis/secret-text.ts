@@ -7,7 +7,9 @@ export const indentOf = (line: string): number => /^[\s-]*/.exec(line)![0].lengt
 
 /** The variables in a text's `{{ }}`, without attributes and filters. */
 export const namesReadIn = (text: string): string[] =>
-	(text.match(/{{(?:(?!{{).)*?}}/gs) ?? []).flatMap(expression => expression.match(/(?<![\w.]|\| ?)[a-z_]\w*/gi) ?? []);
+	(text.match(/{{(?:(?!{{).)*?}}/gs) ?? []).flatMap(
+		expression => expression.match(/(?<![\w.]|\| ?)[a-z_]\w*/gi) ?? [],
+	);
 
 /** For each key of the files, the variables that stand in its value or anywhere under it. */
 export function definitionsIn(files: readonly SourceFile[]): Map<string, string[]> {
@@ -17,7 +19,10 @@ export function definitionsIn(files: readonly SourceFile[]): Map<string, string[
 		for (const line of text.split('\n').filter(line => line.trim() !== '')) {
 			const indent = indentOf(line);
 			const key = /^["']?(\w+)["']?(?::(?: |$)|=)/.exec(line.slice(indent))?.[1];
-			enclosing = [...enclosing.filter(outer => outer.indent < indent), ...key ? [{key, indent}] : []];
+			enclosing = [
+				...enclosing.filter(outer => outer.indent < indent),
+				...(key ? [{key, indent}] : []),
+			];
 			for (const name of namesReadIn(line)) {
 				for (const outer of enclosing) {
 					cached(definitions, outer.key, (): string[] => []).push(name);
@@ -35,12 +40,17 @@ const noLog = /\bno_log["']?: *(?!false|no\b)\S/i;
 function isUnderNoLog({file, line}: Position): boolean {
 	const lines = file.text.split('\n');
 	const isItem = (text: string) => /^ *- /.test(text);
-	const isOwn = (text: string, depth: number) => /^\s*(?:#|$)/.test(text) || (isItem(text) ? indentOf(text) > depth : indentOf(text) >= depth);
+	const isOwn = (text: string, depth: number) =>
+		/^\s*(?:#|$)/.test(text) || (isItem(text) ? indentOf(text) > depth : indentOf(text) >= depth);
 	let depth = indentOf(lines[line - 1] ?? '') + 1;
 	for (let first = Math.min(line, lines.length) - 1; first >= 0; first--) {
 		if (isItem(lines[first]!) && indentOf(lines[first]!) < depth) {
 			depth = indentOf(lines[first]!);
-			for (let index = first; index === first || (index < lines.length && isOwn(lines[index]!, depth)); index++) {
+			for (
+				let index = first;
+				index === first || (index < lines.length && isOwn(lines[index]!, depth));
+				index++
+			) {
 				if (indentOf(lines[index]!) === depth && noLog.test(lines[index]!)) {
 					return true;
 				}
@@ -55,5 +65,10 @@ function isUnderNoLog({file, line}: Position): boolean {
 export function mayHoldSecret(at: Position): boolean {
 	const line = lineAt(at);
 	const isVaulted = /\$ANSIBLE_VAULT;|^\s*[\da-f]{32,}\s*$/.test(line);
-	return isVaulted || noLog.test(line) || (line.match(/\w+/g) ?? []).some(word => isPasswordName(word)) || (noLog.test(at.file.text) && isUnderNoLog(at));
+	return (
+		isVaulted ||
+		noLog.test(line) ||
+		(line.match(/\w+/g) ?? []).some(word => isPasswordName(word)) ||
+		(noLog.test(at.file.text) && isUnderNoLog(at))
+	);
 }

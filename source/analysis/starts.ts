@@ -13,7 +13,10 @@ export class Starts {
 		const isLockstep = batch.play.strategy === 'linear';
 		this.#count('host', ranOnce && isLockstep ? batch.hosts : hosts);
 		this.#count('batch', isLockstep ? batch.hosts : hosts);
-		this.#byPlay.set(batch.play, (this.#byPlay.get(batch.play) ?? 0) + (isLockstep ? 1 : hosts.length));
+		this.#byPlay.set(
+			batch.play,
+			(this.#byPlay.get(batch.play) ?? 0) + (isLockstep ? 1 : hosts.length),
+		);
 	}
 
 	/** Which start the next one will be for a host. */

@@ -1,8 +1,6 @@
 import type {Fault} from '../engine/inputs.js';
 import {Simulation} from '../engine/simulation.js';
-import type {
-	Batch, Ending, PlayRun, Step,
-} from '../engine/steps.js';
+import type {Batch, Ending, PlayRun, Step} from '../engine/steps.js';
 import {loadProject} from '../project/load-project.js';
 import type {Host, Project} from '../project/project.js';
 import {Chronicle} from './chronicle.js';
@@ -20,11 +18,18 @@ export function openTimeline(setup: Setup, project = loadProject(setup.sources))
 	const {options, faults, answers} = setup;
 	const pairs = new Pairs(project, setup.pairs);
 	const simulation = new Simulation(project, {
-		options, faults, answers, pairing: pairs,
+		options,
+		faults,
+		answers,
+		pairing: pairs,
 	});
 	const plan = new Plan(project, options, pairs);
 	return new Timeline(setup, simulation, {
-		project, pairs, plan, wayBack: new WayBack(project, pairs, plan), openPairs: new OpenPairs(),
+		project,
+		pairs,
+		plan,
+		wayBack: new WayBack(project, pairs, plan),
+		openPairs: new OpenPairs(),
 	});
 }
 
@@ -43,11 +48,21 @@ export class Timeline {
 	private latest?: Moment;
 	private othersSoFar?: {readonly delegates: number; readonly hosts: readonly Host[]};
 
-	constructor(readonly setup: Setup, readonly simulation: Simulation, readonly basis: Basis, parent?: Timeline) {
+	constructor(
+		readonly setup: Setup,
+		readonly simulation: Simulation,
+		readonly basis: Basis,
+		parent?: Timeline,
+	) {
 		const fleet = parent && !basis.plan.isLate ? parent.fleet : basis.plan.fleetOf(simulation);
-		const isSameFleet = parent !== undefined && (fleet === parent.fleet || sharedLength(fleet, parent.fleet) === Math.max(fleet.length, parent.fleet.length));
+		const isSameFleet =
+			parent !== undefined &&
+			(fleet === parent.fleet ||
+				sharedLength(fleet, parent.fleet) === Math.max(fleet.length, parent.fleet.length));
 		// A step's entry depends on whether the next step is in its batch.
-		const shared = isSameFleet ? Math.min(sharedLength(simulation.steps, parent.steps) - 1, parent.ledger.length) : 0;
+		const shared = isSameFleet
+			? Math.min(sharedLength(simulation.steps, parent.steps) - 1, parent.ledger.length)
+			: 0;
 		this.fleet = isSameFleet ? parent.fleet : fleet;
 		const source = shared > 0 ? parent : undefined;
 		this.cursor = source?.stateAt(shared).clone() ?? new FleetState();
@@ -73,7 +88,9 @@ export class Timeline {
 		const {delegates} = this.chronicle;
 		if (this.othersSoFar?.delegates !== delegates.size) {
 			const fleet = new Set(this.fleet);
-			const hosts = new Set([...this.basis.plan.bystanders(), ...delegates.keys()].filter(host => !fleet.has(host)));
+			const hosts = new Set(
+				[...this.basis.plan.bystanders(), ...delegates.keys()].filter(host => !fleet.has(host)),
+			);
 			this.othersSoFar = {delegates: delegates.size, hosts: [...hosts].sort((a, b) => a.id - b.id)};
 		}
 
@@ -144,7 +161,12 @@ export class Timeline {
 	}
 
 	withFaults(faults: readonly Fault[]): Timeline {
-		return new Timeline({...this.setup, faults}, this.simulation.withFaults(faults), this.basis, this);
+		return new Timeline(
+			{...this.setup, faults},
+			this.simulation.withFaults(faults),
+			this.basis,
+			this,
+		);
 	}
 
 	/** The timeline of another setup, with all that can be kept of this one. */
@@ -185,7 +207,8 @@ export class Timeline {
 
 	/** The rollout play at a step of the play with this index: that one, or else the last before it, or else the next. */
 	rolloutNear(index: number): PlayRun | undefined {
-		const started = () => this.simulation.plays.filter(run => this.pairs.isRollout(run.play) && run.hosts.length > 0);
+		const started = () =>
+			this.simulation.plays.filter(run => this.pairs.isRollout(run.play) && run.hosts.length > 0);
 		while (started().length === 0 && this.simulation.advance()) {
 			// Its batches are cut when it starts.
 		}

@@ -1,7 +1,5 @@
 import {keepTasks, tasksOf} from '../engine/layout.js';
-import type {
-	Decision, Effect, Outcome, Step,
-} from '../engine/steps.js';
+import type {Decision, Effect, Outcome, Step} from '../engine/steps.js';
 import {withIncludes} from '../engine/task-reference.js';
 import {sectionsOf} from '../project/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
@@ -22,33 +20,65 @@ export type Setback =
 	| {readonly kind: 'ended'};
 
 type Return = Entry & {readonly order: number};
-type Layout = {readonly entries: readonly Entry[]; readonly order: ReadonlyMap<Task, number>; readonly returns: Map<string, readonly Return[]>};
+type Layout = {
+	readonly entries: readonly Entry[];
+	readonly order: ReadonlyMap<Task, number>;
+	readonly returns: Map<string, readonly Return[]>;
+};
 
 /** Tells from the playbook's text whether a return step is still ahead of a host. In doubt it says yes, so that no host is called stranded early. */
 export class WayBack {
 	private readonly layouts = new Map<Play, Layout>();
 
-	constructor(private readonly project: Project, private readonly pairs: Pairs, private readonly plan: Plan) {}
+	constructor(
+		private readonly project: Project,
+		private readonly pairs: Pairs,
+		private readonly plan: Plan,
+	) {}
 
 	isReturn(task: Task, out: Effect): boolean {
 		const {family} = parsePair(out.pair);
-		return this.pairs.halvesOf(task).some(half => half.direction === 'back' && canClose(half.family, family));
+		return this.pairs
+			.halvesOf(task)
+			.some(half => half.direction === 'back' && canClose(half.family, family));
 	}
 
 	/** The return step that the playbook has for this pair after the step, tags aside. */
 	returnAfter(step: Step, out: Effect): Task | undefined {
-		const playOf = (play?: Play) => play ? this.project.plays.indexOf(play) : Infinity;
-		const all = this.pairs.recognised.filter(({task, play}) => this.isReturn(task, out) && playOf(play) >= step.batch.play.index);
-		const below = all.filter(({task: {at}}) => at.file === step.task.at.file && at.line > step.task.at.line);
-		const tasks = [...step.task.includedBy ? below : [], ...this.ahead(step, out).filter(({isOpaque}) => !isOpaque), ...all.toReversed()].map(({task}) => task);
+		const playOf = (play?: Play) => (play ? this.project.plays.indexOf(play) : Infinity);
+		const all = this.pairs.recognised.filter(
+			({task, play}) => this.isReturn(task, out) && playOf(play) >= step.batch.play.index,
+		);
+		const below = all.filter(
+			({task: {at}}) => at.file === step.task.at.file && at.line > step.task.at.line,
+		);
+		const tasks = [
+			...(step.task.includedBy ? below : []),
+			...this.ahead(step, out).filter(({isOpaque}) => !isOpaque),
+			...all.toReversed(),
+		].map(({task}) => task);
 		// Of several services or flags, the one that was taken away.
-		return tasks.find(task => this.pairs.halvesOf(task).some(half => half.direction === 'back' && half.detail !== undefined && pairKey(half) === out.pair)) ?? tasks[0];
+		return (
+			tasks.find(task =>
+				this.pairs
+					.halvesOf(task)
+					.some(
+						half =>
+							half.direction === 'back' && half.detail !== undefined && pairKey(half) === out.pair,
+					),
+			) ?? tasks[0]
+		);
 	}
 
 	/** Whether no task of the play's own is left after the step. */
 	isLast(step: Step): boolean {
 		const order = this.orderOf(step);
-		return order >= this.layoutOf(step.batch.play.play).entries.findLastIndex(({task}) => !task.implicit && !task.isHandler) && step.kind !== 'meta';
+		return (
+			order >=
+				this.layoutOf(step.batch.play.play).entries.findLastIndex(
+					({task}) => !task.implicit && !task.isHandler,
+				) && step.kind !== 'meta'
+		);
 	}
 
 	remains(host: Host, out: Effect, step: Step, setback: Setback): boolean {
@@ -56,7 +86,10 @@ export class WayBack {
 			return this.remainsAfter(host, out, step, setback.decision);
 		}
 
-		return (setback.kind !== 'ended' && this.ahead(step, out).length > 0) || this.isInLaterPlay(host, out, step);
+		return (
+			(setback.kind !== 'ended' && this.ahead(step, out).length > 0) ||
+			this.isInLaterPlay(host, out, step)
+		);
 	}
 
 	private remainsAfter(host: Host, out: Effect, step: Step, decision: Decision): boolean {
@@ -74,13 +107,18 @@ export class WayBack {
 
 			case 'meta': {
 				const {role} = step.task;
-				const staysInPlay = decision.verb === 'end_role' && ahead.some(({task}) => task.role?.identity !== role?.identity);
+				const staysInPlay =
+					decision.verb === 'end_role' &&
+					ahead.some(({task}) => task.role?.identity !== role?.identity);
 				return staysInPlay || this.isInLaterPlay(host, out, step);
 			}
 
 			case 'budget': {
 				// They count as failed, but may still get an always.
-				return ahead.some(({isRecovery}) => isRecovery) && !step.decisions.some(({rule}) => rule === 'stop');
+				return (
+					ahead.some(({isRecovery}) => isRecovery) &&
+					!step.decisions.some(({rule}) => rule === 'stop')
+				);
 			}
 
 			default: {
@@ -103,8 +141,14 @@ export class WayBack {
 	private ahead(step: Step, out: Effect): readonly Return[] {
 		const order = this.orderOf(step);
 		// Handlers run at each flush, wherever they are written, and an include that is under way may hold the return yet.
-		const isPending = (entry: Return) => entry.task.isHandler || (entry.isOpaque && entry.order === order && !this.isReturn(step.task, out));
-		return this.returnsIn(step.batch.play.play, out).filter(entry => (entry.order > order || isPending(entry)) && (entry.task !== step.task || step.kind === 'meta'));
+		const isPending = (entry: Return) =>
+			entry.task.isHandler ||
+			(entry.isOpaque && entry.order === order && !this.isReturn(step.task, out));
+		return this.returnsIn(step.batch.play.play, out).filter(
+			entry =>
+				(entry.order > order || isPending(entry)) &&
+				(entry.task !== step.task || step.kind === 'meta'),
+		);
 	}
 
 	private orderOf(step: Step): number {
@@ -115,14 +159,23 @@ export class WayBack {
 		}
 
 		// An injected verb stands just before its task.
-		return task ? order.get(task)! - (step.kind === 'meta' && step.task.module !== 'meta' ? 0.5 : 0) : -1;
+		return task
+			? order.get(task)! - (step.kind === 'meta' && step.task.module !== 'meta' ? 0.5 : 0)
+			: -1;
 	}
 
 	private returnsIn(play: Play, out: Effect): readonly Return[] {
 		const {entries, returns} = this.layoutOf(play);
 		if (!returns.has(out.pair)) {
-			const mayBeHidden = this.pairs.recognised.some(({task}) => this.isReturn(task, out) && !entries.some(entry => entry.task === task));
-			returns.set(out.pair, entries.map((entry, order) => ({...entry, order})).filter(({task, isOpaque}) => isOpaque ? mayBeHidden : this.isReturn(task, out)));
+			const mayBeHidden = this.pairs.recognised.some(
+				({task}) => this.isReturn(task, out) && !entries.some(entry => entry.task === task),
+			);
+			returns.set(
+				out.pair,
+				entries
+					.map((entry, order) => ({...entry, order}))
+					.filter(({task, isOpaque}) => (isOpaque ? mayBeHidden : this.isReturn(task, out))),
+			);
 		}
 
 		return returns.get(out.pair)!;
@@ -132,9 +185,16 @@ export class WayBack {
 		if (!this.layouts.has(play)) {
 			const preview = this.plan.plays.find(each => each.play === play)!;
 			const tagged = new Set(preview.tasks.map(({task}) => task));
-			const kept = keepTasks(sectionsOf(play), task => preview.error !== undefined || tagged.has(task));
+			const kept = keepTasks(
+				sectionsOf(play),
+				task => preview.error !== undefined || tagged.has(task),
+			);
 			const entries = outline(this.project, play, [...kept, ...play.handlers]);
-			this.layouts.set(play, {entries, order: new Map(entries.map(({task}, order) => [task, order])), returns: new Map()});
+			this.layouts.set(play, {
+				entries,
+				order: new Map(entries.map(({task}, order) => [task, order])),
+				returns: new Map(),
+			});
 		}
 
 		return this.layouts.get(play)!;

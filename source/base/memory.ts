@@ -25,10 +25,14 @@ export function watchMemory(units: number): void {
 /** What to tell the user, if the error means that the heap, the stack or a string had no room left. */
 export function explainExhaustion(error: unknown): InputError | undefined {
 	if (error instanceof MemoryError) {
-		return new InputError(error.message, {hint: 'Run on fewer hosts with --limit, or allow more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.'});
+		return new InputError(error.message, {
+			hint: 'Run on fewer hosts with --limit, or allow more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.',
+		});
 	}
 
 	return error instanceof RangeError && /call stack|string length/.test(error.message)
-		? new InputError('The input is too large, or nested too deeply, to simulate.', {hint: 'Does a file, a role or a variable hold itself?'})
+		? new InputError('The input is too large, or nested too deeply, to simulate.', {
+				hint: 'Does a file, a role or a variable hold itself?',
+			})
 		: undefined;
 }

@@ -27,9 +27,15 @@ export class TextFinder {
 		let replaced = '';
 		let done = 0;
 		for (let offset = 0; offset < text.length; offset = Math.max(offset + 1, done)) {
-			const length = this.#lengths.get(text[offset]!)?.find(length => offset + length <= text.length && this.#texts.has(text.slice(offset, offset + length)));
+			const length = this.#lengths
+				.get(text[offset]!)
+				?.find(
+					length =>
+						offset + length <= text.length && this.#texts.has(text.slice(offset, offset + length)),
+				);
 			if (length) {
-				replaced += text.slice(done, offset) + replacementOf(text.slice(offset, offset + length), offset);
+				replaced +=
+					text.slice(done, offset) + replacementOf(text.slice(offset, offset + length), offset);
 				done = offset + length;
 			}
 		}

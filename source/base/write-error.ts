@@ -12,4 +12,5 @@ const reasons: Readonly<Record<string, string>> = {
 	ENAMETOOLONG: 'its name is too long',
 };
 
-export const writeError = (name: string, {code = '', message}: NodeJS.ErrnoException): InputError => new InputError(`${name} could not be written: ${reasons[code] ?? message}.`);
+export const writeError = (name: string, {code = '', message}: NodeJS.ErrnoException): InputError =>
+	new InputError(`${name} could not be written: ${reasons[code] ?? message}.`);

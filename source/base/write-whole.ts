@@ -1,6 +1,16 @@
 import {randomUUID} from 'node:crypto';
 import {
-	accessSync, closeSync, constants, fchmodSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync,
+	accessSync,
+	closeSync,
+	constants,
+	fchmodSync,
+	fsyncSync,
+	openSync,
+	realpathSync,
+	renameSync,
+	rmSync,
+	statSync,
+	writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
 import {writeError} from './write-error.js';
@@ -12,7 +22,10 @@ export class Draft {
 	#descriptor?: number;
 
 	/** `name` is what messages call the file. */
-	constructor(file: string, private readonly name = file) {
+	constructor(
+		file: string,
+		private readonly name = file,
+	) {
 		this.#target = file;
 		this.#attempt(() => {
 			const existing = statSync(file, {throwIfNoEntry: false});

@@ -1,10 +1,17 @@
 import type {Context} from './context.js';
 import {main} from './main.js';
 
-export type Captured = {readonly exitCode: number; readonly stdout: string; readonly stderr: string};
+export type Captured = {
+	readonly exitCode: number;
+	readonly stdout: string;
+	readonly stderr: string;
+};
 
 /** Runs a command line inside this process, with no terminal, and keeps what it prints. */
-export async function capture(argv: readonly string[], place: Pick<Context, 'folder' | 'files'>): Promise<Captured> {
+export async function capture(
+	argv: readonly string[],
+	place: Pick<Context, 'folder' | 'files'>,
+): Promise<Captured> {
 	let stdout = '';
 	let stderr = '';
 	const exitCode = await main(argv, {

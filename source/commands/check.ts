@@ -19,7 +19,10 @@ import {warnOf} from './warnings.js';
 const millisecondsBetweenFrames = 100;
 
 function workWithProgress(check: Check, context: Context): void {
-	const bars = {faults: progressBar('Trying faults', context), slices: progressBar('Trying slices', context)};
+	const bars = {
+		faults: progressBar('Trying faults', context),
+		slices: progressBar('Trying slices', context),
+	};
 	while (check.work(millisecondsBetweenFrames)) {
 		const {unit, done, total} = check.progress;
 		bars[unit].show(done / Math.max(total, 1));
@@ -60,14 +63,22 @@ export default async function check(args: Arguments, context: Context): Promise<
 		}
 
 		context.warn([...formatNotice(error), '', refusalSummary(error)].join('\n'));
-		await context.print(format === 'text' ? [] : [format === 'json' ? refusalAsJson(error) : refusalAsSarif(error, context.folder)]);
+		await context.print(
+			format === 'text'
+				? []
+				: [format === 'json' ? refusalAsJson(error) : refusalAsSarif(error, context.folder)],
+		);
 		return error.exitCode;
 	}
 
 	if (format === 'text') {
-		await context.print(checkAsText(report, {isVerbose: args.has('verbose'), hasColour: context.hasColour}));
+		await context.print(
+			checkAsText(report, {isVerbose: args.has('verbose'), hasColour: context.hasColour}),
+		);
 	} else {
-		await context.print([format === 'json' ? checkAsJson(report) : checkAsSarif(report, context.folder)]);
+		await context.print([
+			format === 'json' ? checkAsJson(report) : checkAsSarif(report, context.folder),
+		]);
 		context.warn([...report.caveats.map(({text}) => text), report.summary].join('\n'));
 	}
 

@@ -1,6 +1,13 @@
 import type {Context} from './context.js';
 import {
-	checkFlags, expectFlags, handoutFlags, jsonFlags, recordFlags, screenFlags, setupFlags, type FlagGroup,
+	checkFlags,
+	expectFlags,
+	handoutFlags,
+	jsonFlags,
+	recordFlags,
+	screenFlags,
+	setupFlags,
+	type FlagGroup,
 } from './flags.js';
 import type {Arguments} from './parse-arguments.js';
 
@@ -28,49 +35,79 @@ export const defaultCommand: Command = {
 };
 
 export const commands = new Map<string, Command>([
-	['run', {
-		usage: 'run PLAYBOOK...|SCENARIO [flags]',
-		summary: 'print the whole run, and exit as Ansible would',
-		examples: [
-			['See who is stranded when a health check fails', 'run site.yml -i hosts.ini --fail \'web3@Health check\''],
-			['Lose the load balancer midway, as JSON', 'run site.yml -i hosts.ini --unreachable \'lb1@Deploy\' --json'],
-			['Test that a scenario still ends as it expects', 'run any-errors-fatal --expect'],
-		],
-		flags: [jsonFlags, expectFlags, ...setupFlags, screenFlags],
-		load: async () => import('./run.js'),
-	}],
-	['check', {
-		usage: 'check PLAYBOOK|SCENARIO [flags]',
-		summary: 'try every fault, and say where hosts are stranded',
-		examples: [
-			['Fail each task and lose each host, at every step', 'check site.yml -i hosts.ini'],
-			['Judge partial runs too, and keep three quarters serving', 'check site.yml -i hosts.ini --slices --min-serving 75%'],
-		],
-		flags: [checkFlags, ...setupFlags],
-		load: async () => import('./check.js'),
-	}],
-	['record', {
-		usage: 'record PLAYBOOK|SCENARIO -o FILE',
-		summary: 'make a screencast or a still, for documentation',
-		examples: [
-			['Record a lesson', 'record any-errors-fatal -o demo.gif'],
-			['Record a failure, and a picture of how it ends', 'record site.yml -i hosts.ini --fail \'web3@Health check\' -o run.svg -o end.png'],
-		],
-		flags: [recordFlags, ...setupFlags],
-		load: async () => import('./record.js'),
-	}],
-	['lessons', {
-		usage: 'lessons [FOLDER] [--json]',
-		summary: 'list the lessons, or the scenarios in a folder',
-		examples: [['List the lessons and challenges', 'lessons'], ['The same, for a script', 'lessons --json']],
-		flags: [jsonFlags],
-		load: async () => import('./lessons.js'),
-	}],
-	['handout', {
-		usage: 'handout SCENARIO [-o FILE.md]',
-		summary: 'write a lesson as Markdown',
-		examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
-		flags: [handoutFlags],
-		load: async () => import('./handout.js'),
-	}],
+	[
+		'run',
+		{
+			usage: 'run PLAYBOOK...|SCENARIO [flags]',
+			summary: 'print the whole run, and exit as Ansible would',
+			examples: [
+				[
+					'See who is stranded when a health check fails',
+					"run site.yml -i hosts.ini --fail 'web3@Health check'",
+				],
+				[
+					'Lose the load balancer midway, as JSON',
+					"run site.yml -i hosts.ini --unreachable 'lb1@Deploy' --json",
+				],
+				['Test that a scenario still ends as it expects', 'run any-errors-fatal --expect'],
+			],
+			flags: [jsonFlags, expectFlags, ...setupFlags, screenFlags],
+			load: async () => import('./run.js'),
+		},
+	],
+	[
+		'check',
+		{
+			usage: 'check PLAYBOOK|SCENARIO [flags]',
+			summary: 'try every fault, and say where hosts are stranded',
+			examples: [
+				['Fail each task and lose each host, at every step', 'check site.yml -i hosts.ini'],
+				[
+					'Judge partial runs too, and keep three quarters serving',
+					'check site.yml -i hosts.ini --slices --min-serving 75%',
+				],
+			],
+			flags: [checkFlags, ...setupFlags],
+			load: async () => import('./check.js'),
+		},
+	],
+	[
+		'record',
+		{
+			usage: 'record PLAYBOOK|SCENARIO -o FILE',
+			summary: 'make a screencast or a still, for documentation',
+			examples: [
+				['Record a lesson', 'record any-errors-fatal -o demo.gif'],
+				[
+					'Record a failure, and a picture of how it ends',
+					"record site.yml -i hosts.ini --fail 'web3@Health check' -o run.svg -o end.png",
+				],
+			],
+			flags: [recordFlags, ...setupFlags],
+			load: async () => import('./record.js'),
+		},
+	],
+	[
+		'lessons',
+		{
+			usage: 'lessons [FOLDER] [--json]',
+			summary: 'list the lessons, or the scenarios in a folder',
+			examples: [
+				['List the lessons and challenges', 'lessons'],
+				['The same, for a script', 'lessons --json'],
+			],
+			flags: [jsonFlags],
+			load: async () => import('./lessons.js'),
+		},
+	],
+	[
+		'handout',
+		{
+			usage: 'handout SCENARIO [-o FILE.md]',
+			summary: 'write a lesson as Markdown',
+			examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
+			flags: [handoutFlags],
+			load: async () => import('./handout.js'),
+		},
+	],
 ]);

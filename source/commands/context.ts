@@ -38,7 +38,7 @@ async function write(text: string): Promise<void> {
 	});
 }
 
-function * inChunks(pieces: Iterable<string>): Generator<string> {
+function* inChunks(pieces: Iterable<string>): Generator<string> {
 	let chunk = '';
 	for (const piece of pieces) {
 		chunk += piece;
@@ -88,6 +88,9 @@ export function processContext(): Context {
 		warn(text) {
 			console.error(text);
 		},
-		status: process.stderr.isTTY && process.env.TERM !== 'dumb' ? text => process.stderr.write(`\r${text}\u001B[K`) : undefined,
+		status:
+			process.stderr.isTTY && process.env.TERM !== 'dumb'
+				? text => process.stderr.write(`\r${text}\u001B[K`)
+				: undefined,
 	};
 }

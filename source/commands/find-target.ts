@@ -10,22 +10,32 @@ const targets = new WeakMap<Arguments, {found?: Found; scenario?: Scenario}>();
 
 function targetOf(args: Arguments, {folder, files}: Context) {
 	const [word] = args.positionals;
-	return cached(targets, args, () => ({found: word === undefined ? undefined : findScenario(word, folder, files)}));
+	return cached(targets, args, () => ({
+		found: word === undefined ? undefined : findScenario(word, folder, files),
+	}));
 }
 
 /** The scenario file or the folder of them that a command names, unless it names playbooks. */
-export const findTarget = (args: Arguments, context: Context): Found | undefined => targetOf(args, context).found;
+export const findTarget = (args: Arguments, context: Context): Found | undefined =>
+	targetOf(args, context).found;
 
 /** The one scenario that a command names, with its flags added. Only then is the schema library loaded. */
-export async function readScenario(args: Arguments, context: Context): Promise<Scenario | undefined> {
+export async function readScenario(
+	args: Arguments,
+	context: Context,
+): Promise<Scenario | undefined> {
 	const target = targetOf(args, context);
-	const files = target.found?.kind === 'folder' ? target.found.files : target.found && [target.found.file];
+	const files =
+		target.found?.kind === 'folder' ? target.found.files : target.found && [target.found.file];
 	if (!files) {
 		return undefined;
 	}
 
 	if (files.length > 1) {
-		throw usageError(`${args.positionals[0]} holds ${files.length} scenarios.`, `Name one, such as ${files[0]!.name}.`);
+		throw usageError(
+			`${args.positionals[0]} holds ${files.length} scenarios.`,
+			`Name one, such as ${files[0]!.name}.`,
+		);
 	}
 
 	const {scenarioWithFlags} = await import('./read-scenario.js');

@@ -2,14 +2,22 @@ import {answerForms} from '../analysis/answer-flags.js';
 import {faultForms} from '../analysis/fault-flags.js';
 
 /** A flag with `value` takes one, and may be repeated. One without `help` is accepted but not listed. */
-export type Flag = {readonly short?: string; readonly aliases?: readonly string[]; readonly value?: string; readonly help?: string};
+export type Flag = {
+	readonly short?: string;
+	readonly aliases?: readonly string[];
+	readonly value?: string;
+	readonly help?: string;
+};
 export type FlagGroup = {readonly title: string; readonly flags: Readonly<Record<string, Flag>>};
 
 const ansibleFlags: FlagGroup = {
 	title: 'As in ansible-playbook',
 	flags: {
 		inventory: {
-			short: 'i', aliases: ['inventory-file'], value: 'PATH', help: 'an inventory file or folder, or a list such as web1,web2,',
+			short: 'i',
+			aliases: ['inventory-file'],
+			value: 'PATH',
+			help: 'an inventory file or folder, or a list such as web1,web2,',
 		},
 		limit: {short: 'l', value: 'PATTERN', help: 'only these hosts'},
 		'extra-vars': {short: 'e', value: 'VARS', help: 'key=value, JSON or @FILE'},
@@ -20,9 +28,9 @@ const ansibleFlags: FlagGroup = {
 		'force-handlers': {help: 'run handlers on failed hosts too'},
 		check: {short: 'C', help: 'check mode'},
 		step: {help: 'open the screen'},
-		'list-hosts': {help: 'list each play\'s hosts, and run nothing'},
-		'list-tasks': {help: 'list each play\'s tasks, and run nothing'},
-		'list-tags': {help: 'list each play\'s tags, and run nothing'},
+		'list-hosts': {help: "list each play's hosts, and run nothing"},
+		'list-tasks': {help: "list each play's tasks, and run nothing"},
+		'list-tags': {help: "list each play's tags, and run nothing"},
 		'syntax-check': {help: 'only read the playbook'},
 		verbose: {short: 'v', help: 'print every host of a large fleet'},
 	},
@@ -65,7 +73,7 @@ export const faultFlags: FlagGroup = {
 		unreachable: {value: faultForms.unreachable, help: 'HOST is down, from the start or from TASK'},
 		reachable: {value: faultForms.reachable, help: 'HOST is up again from TASK'},
 		meta: {value: faultForms.meta, help: 'as if meta: VERB stood before TASK'},
-		interrupt: {value: faultForms.interrupt, help: 'Ctrl+C as TASK starts in HOST\'s batch'},
+		interrupt: {value: faultForms.interrupt, help: "Ctrl+C as TASK starts in HOST's batch"},
 		kill: {value: faultForms.kill, help: 'SIGTERM, likewise'},
 		slow: {value: faultForms.slow, help: 'TASK takes that long on HOST'},
 	},
@@ -86,10 +94,13 @@ export const answerFlags: FlagGroup = {
 	title: 'Answers, for what a simulation cannot know',
 	flags: {
 		assume: {value: answerForms.assume, help: 'decide the assumption at that line'},
-		result: {value: answerForms.result, help: 'fields of a task\'s result'},
+		result: {value: answerForms.result, help: "fields of a task's result"},
 		fact: {value: answerForms.fact, help: 'one fact'},
 		facts: {value: 'PROFILE', help: 'ubuntu (the default), debian or redhat'},
-		'ansible-version': {value: 'VERSION', help: 'what ansible_version reports; under 2.19, the old templating'},
+		'ansible-version': {
+			value: 'VERSION',
+			help: 'what ansible_version reports; under 2.19, the old templating',
+		},
 		clock: {value: 'TIME', help: 'when the run starts, in ISO 8601'},
 	},
 };
@@ -97,7 +108,7 @@ export const answerFlags: FlagGroup = {
 export const screenFlags: FlagGroup = {
 	title: 'Screen',
 	flags: {
-		theme: {value: 'dark|light', help: 'colours for the terminal\'s background'},
+		theme: {value: 'dark|light', help: "colours for the terminal's background"},
 		ascii: {help: 'draw with ASCII only'},
 		'screen-reader': {help: 'words in place of pictures'},
 	},
@@ -106,11 +117,15 @@ export const screenFlags: FlagGroup = {
 export const recordFlags: FlagGroup = {
 	title: 'Recording',
 	flags: {
-		output: {short: 'o', value: 'FILE', help: 'a .gif, .svg, .cast or .png to write; repeat it for several'},
+		output: {
+			short: 'o',
+			value: 'FILE',
+			help: 'a .gif, .svg, .cast or .png to write; repeat it for several',
+		},
 		verify: {help: 'write nothing, and exit 1 unless the files are current'},
 		beats: {value: 'FROM-TO', help: 'only these beats of a lesson'},
 		batches: {value: 'FROM-TO', help: 'only these batches of the run, without narration'},
-		keys: {value: 'KEYS', help: 'press these keys, and show them: \'n n f G 3s Enter\''},
+		keys: {value: 'KEYS', help: "press these keys, and show them: 'n n f G 3s Enter'"},
 		at: {value: 'MOMENT', help: 'a still of start, end, beat:N, batch:N, step:N or 12.5s'},
 		size: {value: 'COLUMNSxROWS', help: '90x28 by default, and 60x24 with --compact'},
 		compact: {help: 'the grid and the caption only, for a narrow column'},
@@ -125,11 +140,19 @@ export const recordFlags: FlagGroup = {
 
 export const jsonFlags: FlagGroup = {title: 'Output', flags: {json: {help: 'print JSON'}}};
 
-export const expectFlags: FlagGroup = {title: 'Scenarios', flags: {expect: {help: 'exit 0 if the outcome is the one that the scenario expects, and 1 if not'}}};
+export const expectFlags: FlagGroup = {
+	title: 'Scenarios',
+	flags: {
+		expect: {help: 'exit 0 if the outcome is the one that the scenario expects, and 1 if not'},
+	},
+};
 
 export const handoutFlags: FlagGroup = {
 	title: 'Handout',
-	flags: {output: {short: 'o', value: 'FILE.md', help: 'write here, not to standard output'}, ascii: {help: 'draw the frames with ASCII only'}},
+	flags: {
+		output: {short: 'o', value: 'FILE.md', help: 'write here, not to standard output'},
+		ascii: {help: 'draw the frames with ASCII only'},
+	},
 };
 
 export const checkFlags: FlagGroup = {
@@ -148,7 +171,10 @@ export const checkFlags: FlagGroup = {
 	},
 };
 
-export const generalFlags: FlagGroup = {title: 'General', flags: {help: {short: 'h', help: 'show this help'}, version: {help: 'show the version'}}};
+export const generalFlags: FlagGroup = {
+	title: 'General',
+	flags: {help: {short: 'h', help: 'show this help'}, version: {help: 'show the version'}},
+};
 
 /** All that make up a Setup. */
 export const setupFlags = [faultFlags, whatIfFlags, answerFlags, ansibleFlags, connectionFlags];

@@ -12,7 +12,10 @@ export default async function handout(args: Arguments, context: Context): Promis
 	const scenario = await readScenario(args, context);
 	const output = args.last('output');
 	if (!scenario) {
-		throw usageError('Name a lesson or a scenario file.', 'For example: rollscope handout any-errors-fatal -o handout.md');
+		throw usageError(
+			'Name a lesson or a scenario file.',
+			'For example: rollscope handout any-errors-fatal -o handout.md',
+		);
 	}
 
 	// A slip such as `-o lesson.yml` must not replace the lesson.

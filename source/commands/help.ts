@@ -12,7 +12,10 @@ function groupLines(group: FlagGroup): string[] {
 	}
 
 	const rows = Object.entries(group.flags).flatMap(([name, {short, value, help}]) =>
-		help ? [[`${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`, help] as const] : []);
+		help
+			? [[`${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`, help] as const]
+			: [],
+	);
 	return ['', group.title, ...table(rows)];
 }
 
@@ -27,7 +30,9 @@ export function helpFor(command: Command): string {
 		'',
 		'Usage',
 		...table([command, ...others].map(({usage, summary}) => [`rollscope ${usage}`, summary])),
-		...others.length > 0 ? ['  Each command has its own --help, with more examples and its flags.'] : [],
+		...(others.length > 0
+			? ['  Each command has its own --help, with more examples and its flags.']
+			: []),
 		...[...command.flags, generalFlags].flatMap(group => groupLines(group)),
 		'',
 	].join('\n');

@@ -9,10 +9,10 @@ import type {Arguments} from './parse-arguments.js';
 import {toJson} from './run-json.js';
 
 function listing(entries: readonly Entry[], isBundled: boolean): string {
-	const wordOf = ({name, file}: Entry) => isBundled ? name : file.name;
+	const wordOf = ({name, file}: Entry) => (isBundled ? name : file.name);
 	const width = Math.max(...entries.map(entry => wordOf(entry).length));
 	const lines = entries.flatMap((entry, index) => [
-		...entry.chapter === entries[index - 1]?.chapter ? [] : ['', entry.chapter],
+		...(entry.chapter === entries[index - 1]?.chapter ? [] : ['', entry.chapter]),
 		`  ${wordOf(entry).padEnd(width)}  ${entry.title}`,
 	]);
 	return `${[...lines.slice(1), '', `Open one with: rollscope ${wordOf(entries[0]!)}`].map(line => printable(line)).join('\n')}\n`;
@@ -22,10 +22,17 @@ function listing(entries: readonly Entry[], isBundled: boolean): string {
 export default async function lessons(args: Arguments, context: Context): Promise<number> {
 	const found = findTarget(args, context);
 	if (args.positionals.length > (found?.kind === 'folder' ? 1 : 0)) {
-		throw usageError(`${args.positionals.at(-1)} is not a folder of scenarios.`, 'With no folder, the bundled lessons are listed.');
+		throw usageError(
+			`${args.positionals.at(-1)} is not a folder of scenarios.`,
+			'With no folder, the bundled lessons are listed.',
+		);
 	}
 
 	const entries = catalogueOf(found?.kind === 'folder' ? found.files : scenariosIn(bundledFolder));
-	await context.print([args.has('json') ? `${toJson(entries.map(({name, title}) => ({name, title})))}\n` : listing(entries, !found)]);
+	await context.print([
+		args.has('json')
+			? `${toJson(entries.map(({name, title}) => ({name, title})))}\n`
+			: listing(entries, !found),
+	]);
 	return 0;
 }

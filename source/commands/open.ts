@@ -10,7 +10,11 @@ export const listingFlags = ['list-hosts', 'list-tasks', 'list-tags', 'syntax-ch
 
 /** `rollscope PLAYBOOK`, a scenario or a folder of them: the screen, where there is a terminal for it. */
 export default async function open(args: Arguments, context: Context): Promise<number> {
-	const screen = {theme: readChoice(args, 'theme', ['dark', 'light']), ascii: args.has('ascii'), screenReader: args.has('screen-reader')};
+	const screen = {
+		theme: readChoice(args, 'theme', ['dark', 'light']),
+		ascii: args.has('ascii'),
+		screenReader: args.has('screen-reader'),
+	};
 	const isBare = args.positionals.length === 0 && !args.has('inventory');
 	if (isBare && !context.isInteractive) {
 		const {helpFor} = await import('./help.js');
@@ -20,17 +24,25 @@ export default async function open(args: Arguments, context: Context): Promise<n
 
 	const target = findTarget(args, context);
 	if (!wantsScreen(args, context)) {
-		const {default: perform} = await commands.get(target?.kind === 'folder' ? 'lessons' : 'run')!.load();
+		const {default: perform} = await commands
+			.get(target?.kind === 'folder' ? 'lessons' : 'run')!
+			.load();
 		return perform(args, context);
 	}
 
 	if (isBare || target?.kind === 'folder') {
 		const {pick} = await import('./pick.js');
-		return pick(target?.kind === 'folder' ? target.files : scenariosIn(bundledFolder), args, context, screen);
+		return pick(
+			target?.kind === 'folder' ? target.files : scenariosIn(bundledFolder),
+			args,
+			context,
+			screen,
+		);
 	}
 
 	const {explore} = await import('./explore.js');
-	return explore(await readScenario(args, context) ?? await readSetup(args, context), screen);
+	return explore((await readScenario(args, context)) ?? (await readSetup(args, context)), screen);
 }
 
-export const wantsScreen = (args: Arguments, context: Context): boolean => context.isInteractive && !['json', ...listingFlags].some(flag => args.has(flag));
+export const wantsScreen = (args: Arguments, context: Context): boolean =>
+	context.isInteractive && !['json', ...listingFlags].some(flag => args.has(flag));

@@ -10,7 +10,12 @@ import {showSession} from './explore.js';
 import type {Arguments} from './parse-arguments.js';
 
 /** The picker, and each scenario that is chosen from it, until the user quits. */
-export async function pick(files: readonly SourceFile[], args: Arguments, context: Context, screen: ScreenOptions): Promise<number> {
+export async function pick(
+	files: readonly SourceFile[],
+	args: Arguments,
+	context: Context,
+	screen: ScreenOptions,
+): Promise<number> {
 	const open = async (entry: Entry) => {
 		const {readAgain, scenarioWithFlags} = await import('./read-scenario.js');
 		// Its author may have mended it since the list was made.

@@ -6,7 +6,8 @@ export type Progress = {show(share: number): void; clear(): void};
 const patience = 500;
 const width = 30;
 
-export const barOf = (label: string, share: number): string => `${label} ${'■'.repeat(Math.floor(share * width)).padEnd(width, '□')} ${Math.floor(share * 100)}%`;
+export const barOf = (label: string, share: number): string =>
+	`${label} ${'■'.repeat(Math.floor(share * width)).padEnd(width, '□')} ${Math.floor(share * 100)}%`;
 
 /** A bar for long work, on the terminal's last line. */
 export function progressBar(label: string, context: Context): Progress {

@@ -12,26 +12,38 @@ import {withFlags} from './read-setup.js';
 
 /** A path in a flag starts at the working folder, while a scenario's own start at its folder. */
 function withAbsolutePaths(args: Arguments, folder: string): Arguments {
-	const all = (flag: string) => args.all(flag).map(value => {
-		if (flag === 'inventory') {
-			return value.includes(',') ? value : path.resolve(folder, value);
-		}
+	const all = (flag: string) =>
+		args.all(flag).map(value => {
+			if (flag === 'inventory') {
+				return value.includes(',') ? value : path.resolve(folder, value);
+			}
 
-		return flag === 'extra-vars' || flag === 'limit' ? value.replace(/^@(.+)$/s, (_, name: string) => `@${path.resolve(folder, name)}`) : value;
-	});
+			return flag === 'extra-vars' || flag === 'limit'
+				? value.replace(/^@(.+)$/s, (_, name: string) => `@${path.resolve(folder, name)}`)
+				: value;
+		});
 	return {...args, all, last: flag => all(flag).at(-1)};
 }
 
-export const readAgain = (file: SourceFile): SourceFile => ({...new Disk(path.dirname(file.path)).read(file.path), name: file.name});
+export const readAgain = (file: SourceFile): SourceFile => ({
+	...new Disk(path.dirname(file.path)).read(file.path),
+	name: file.name,
+});
 
 /** A scenario, with the command's flags added to each of its runs. */
 export function scenarioWithFlags(file: SourceFile, args: Arguments, {folder}: Context): Scenario {
 	if (args.positionals.length > 1) {
-		throw usageError(`${file.name} is a scenario, and names its own playbooks.`, 'To run several scenarios, name their folder.');
+		throw usageError(
+			`${file.name} is a scenario, and names its own playbooks.`,
+			'To run several scenarios, name their folder.',
+		);
 	}
 
 	const flags = withAbsolutePaths(args, folder);
 	const change = (setup: Setup) => withFlags(setup, flags);
-	const load = (source: SourceFile): Scenario => ({...alterScenario(loadScenario(source), change), reread: () => load(readAgain(source))});
+	const load = (source: SourceFile): Scenario => ({
+		...alterScenario(loadScenario(source), change),
+		reread: () => load(readAgain(source)),
+	});
 	return load(file);
 }

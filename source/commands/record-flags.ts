@@ -20,9 +20,17 @@ const largest = {width: 300, height: 100};
 /** More would take gigabytes to draw. */
 const mostCellsAtScale = 50_000;
 
-function readNumber(args: Arguments, flag: string, least: number, most: number): number | undefined {
+function readNumber(
+	args: Arguments,
+	flag: string,
+	least: number,
+	most: number,
+): number | undefined {
 	const text = args.last(flag);
-	if (text !== undefined && !(/^\d*\.?\d+$/.test(text) && Number(text) >= least && Number(text) <= most)) {
+	if (
+		text !== undefined &&
+		!(/^\d*\.?\d+$/.test(text) && Number(text) >= least && Number(text) <= most)
+	) {
 		throw usageError(`--${flag} takes a number from ${least} to ${most}, not "${text}".`);
 	}
 
@@ -34,9 +42,17 @@ function readSize(args: Arguments, layout: keyof typeof sizes): {columns: number
 	const text = args.last('size') ?? usual;
 	const leastRows = least.height + (args.has('keys') ? keyRows : 0);
 	const [columns = 0, rows = 0] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
-	if (columns < least.width || rows < leastRows || columns > largest.width || rows > largest.height) {
+	if (
+		columns < least.width ||
+		rows < leastRows ||
+		columns > largest.width ||
+		rows > largest.height
+	) {
 		const hint = 'It counts characters. For fewer, add --compact; for more pixels, use --scale.';
-		throw usageError(`--size takes COLUMNSxROWS from ${least.width}x${leastRows} to ${largest.width}x${largest.height}, not "${text}".`, hint);
+		throw usageError(
+			`--size takes COLUMNSxROWS from ${least.width}x${leastRows} to ${largest.width}x${largest.height}, not "${text}".`,
+			hint,
+		);
 	}
 
 	return {columns, rows};
@@ -48,12 +64,17 @@ function readInstant(text?: string): Instant | undefined {
 	}
 
 	if (text === 'start' || /^\d*\.?\d+s$/.test(text)) {
-		return {kind: 'time', milliseconds: text === 'start' ? 0 : Math.round(Number.parseFloat(text) * 1000)};
+		return {
+			kind: 'time',
+			milliseconds: text === 'start' ? 0 : Math.round(Number.parseFloat(text) * 1000),
+		};
 	}
 
 	const kind = units.find(unit => new RegExp(`^${unit}[: =]?\\d+$`).test(text));
 	if (!kind) {
-		throw usageError(`--at takes start, end, beat:N, batch:N, step:N or a time such as 12.5s, not "${text}".`);
+		throw usageError(
+			`--at takes start, end, beat:N, batch:N, step:N or a time such as 12.5s, not "${text}".`,
+		);
 	}
 
 	return {kind, number: Number(/\d+/.exec(text)![0])};
@@ -64,13 +85,23 @@ export function readDirection(args: Arguments): Direction {
 	const layout = args.has('compact') ? 'compact' : 'full';
 	const size = readSize(args, layout);
 	const scale = readNumber(args, 'scale', 0.5, 4) ?? 1;
-	if (size.columns * size.rows * (scale ** 2) > mostCellsAtScale) {
-		throw usageError(`${size.columns}x${size.rows} at scale ${scale} is too large a picture.`, 'Lower --size or --scale.');
+	if (size.columns * size.rows * scale ** 2 > mostCellsAtScale) {
+		throw usageError(
+			`${size.columns}x${size.rows} at scale ${scale} is too large a picture.`,
+			'Lower --size or --scale.',
+		);
 	}
 
 	const hold = readNumber(args, 'hold', 0, 600);
 	return {
-		display: {...size, layout, theme: chooseTheme({theme: readChoice(args, 'theme', ['dark', 'light']), ascii: args.has('ascii')})},
+		display: {
+			...size,
+			layout,
+			theme: chooseTheme({
+				theme: readChoice(args, 'theme', ['dark', 'light']),
+				ascii: args.has('ascii'),
+			}),
+		},
 		scale,
 		speed: readNumber(args, 'speed', 0.1, 1000) ?? 1,
 		hold: hold && hold * 1000,
@@ -95,13 +126,20 @@ export function readRange(args: Arguments): Range | undefined {
 	const from = first ? Number(first) : 1;
 	const to = dash ? (last ? Number(last) : undefined) : from;
 	if (!/\d/.test(text) || first === undefined || from < 1 || (to ?? from) < from) {
-		throw usageError(`--${flag} takes a range such as 2-4, 3- or 2, counted from 1, not "${text}".`);
+		throw usageError(
+			`--${flag} takes a range such as 2-4, 3- or 2, counted from 1, not "${text}".`,
+		);
 	}
 
 	return {unit: flag === 'beats' ? 'beat' : 'batch', from, to};
 }
 
-const otherNames = new Map([['escape', 'Esc'], ['return', 'Enter'], ['pgdn', 'PageDown'], ['pgup', 'PageUp']]);
+const otherNames = new Map([
+	['escape', 'Esc'],
+	['return', 'Enter'],
+	['pgdn', 'PageDown'],
+	['pgup', 'PageUp'],
+]);
 
 /** A key by its name, or else characters to type. */
 function keysOf(word: string): Key[] {
@@ -109,9 +147,14 @@ function keysOf(word: string): Key[] {
 		return [word];
 	}
 
-	const meant = otherNames.get(word.toLowerCase()) ?? [...keyNames].find(name => name.toLowerCase() === word.toLowerCase());
+	const meant =
+		otherNames.get(word.toLowerCase()) ??
+		[...keyNames].find(name => name.toLowerCase() === word.toLowerCase());
 	if (meant) {
-		throw usageError(`--keys has no key "${word}".`, `Did you mean ${meant}? To type those letters, put spaces between them.`);
+		throw usageError(
+			`--keys has no key "${word}".`,
+			`Did you mean ${meant}? To type those letters, put spaces between them.`,
+		);
 	}
 
 	return [...word];

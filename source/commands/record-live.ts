@@ -18,9 +18,15 @@ type Exploration = Snapshot & Pick<Store, 'opening' | 'log'>;
 
 /** As the screen is now, in colour, with one more row for the keys. */
 function directionOf({session, display}: Snapshot): Direction {
-	const size = {columns: Math.max(display.columns, smallest.width), rows: Math.max(display.rows, smallest.height) + keyRows};
+	const size = {
+		columns: Math.max(display.columns, smallest.width),
+		rows: Math.max(display.rows, smallest.height) + keyRows,
+	};
 	return {
-		display: {...size, theme: {...sceneOf(session, display).theme, hasColour: true}}, scale: 1, speed: 1, loops: true,
+		display: {...size, theme: {...sceneOf(session, display).theme, hasColour: true}},
+		scale: 1,
+		speed: 1,
+		loops: true,
 	};
 }
 
@@ -37,25 +43,43 @@ function progressOn(store: Store): Watcher['onProgress'] {
 
 async function write(exploration: Exploration, target: Target, watcher: Watcher): Promise<string> {
 	const {opening, log} = exploration;
-	const script = explorationScript(titleOf(opening.timeline.setup, opening.lesson?.scenario), opening, log);
+	const script = explorationScript(
+		titleOf(opening.timeline.setup, opening.lesson?.scenario),
+		opening,
+		log,
+	);
 	const [report] = await writeFiles(script, directionOf(exploration), [target], watcher);
 	return [report!.text, report!.warning].filter(Boolean).join(' ');
 }
 
 /** Serves the `R` key, while the screen goes on answering. Gives what is still worth printing once the screen has gone. */
-export async function recordLive(store: Store, exploration: Exploration, request: SaveRequest, cancelled: AbortSignal): Promise<string> {
+export async function recordLive(
+	store: Store,
+	exploration: Exploration,
+	request: SaveRequest,
+	cancelled: AbortSignal,
+): Promise<string> {
 	const answer = (update: Update, text?: string) => {
 		store.send({kind: 'answer', update});
 		return text ? `${printable(text)}\n` : '';
 	};
 
 	try {
-		const target = {name: request.file, file: locate(request.file, process.cwd()), format: formatOf(request.file)};
+		const target = {
+			name: request.file,
+			file: locate(request.file, process.cwd()),
+			format: formatOf(request.file),
+		};
 		if (!request.mayReplace && isTaken(target.file)) {
 			return answer(session => askToReplace(session, request));
 		}
 
-		const text = await untilSignal(async signal => write(exploration, target, {signal: AbortSignal.any([signal, cancelled]), onProgress: progressOn(store)}));
+		const text = await untilSignal(async signal =>
+			write(exploration, target, {
+				signal: AbortSignal.any([signal, cancelled]),
+				onProgress: progressOn(store),
+			}),
+		);
 		return typeof text === 'string' ? answer(session => say(session, text), text) : '';
 	} catch (error) {
 		if (error instanceof InputError) {

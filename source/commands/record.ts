@@ -6,9 +6,7 @@ import {exitCodes} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
 import {withRoomForCaptions} from '../screencast/captions.js';
 import {cut, type Range} from '../screencast/cut.js';
-import {
-	targetOf, verifyFiles, writeFiles, type Report, type Target,
-} from '../screencast/files.js';
+import {targetOf, verifyFiles, writeFiles, type Report, type Target} from '../screencast/files.js';
 import type {Direction} from '../screencast/record.js';
 import {titleOf, type Script} from '../screencast/script.js';
 import {keysScript} from '../screencast/scripts/keys.js';
@@ -27,13 +25,26 @@ import {untilSignal} from './until-signal.js';
 import {warnOf} from './warnings.js';
 
 function readTargets(args: Arguments, {folder}: Context): Target[] {
-	const targets = [...new Map(args.all('output').map(name => targetOf(name, folder)).map(target => [target.file, target])).values()];
+	const targets = [
+		...new Map(
+			args
+				.all('output')
+				.map(name => targetOf(name, folder))
+				.map(target => [target.file, target]),
+		).values(),
+	];
 	if (targets.length === 0) {
-		throw usageError('Name a file to write, with -o.', 'For example: rollscope record any-errors-fatal -o demo.gif');
+		throw usageError(
+			'Name a file to write, with -o.',
+			'For example: rollscope record any-errors-fatal -o demo.gif',
+		);
 	}
 
 	if (args.has('at') && !targets.some(({format}) => format.canBeStill)) {
-		throw usageError('--at chooses the moment of a still, so it needs a .png or an .svg.', 'For part of a screencast, use --beats or --batches.');
+		throw usageError(
+			'--at chooses the moment of a still, so it needs a .png or an .svg.',
+			'For part of a screencast, use --beats or --batches.',
+		);
 	}
 
 	return targets;
@@ -45,9 +56,14 @@ function openRun(setup: Setup, context: Context): Session {
 	return openSession(timeline);
 }
 
-async function readScript(args: Arguments, context: Context, {display, at}: Direction, range?: Range): Promise<{script: Script; display: Display}> {
+async function readScript(
+	args: Arguments,
+	context: Context,
+	{display, at}: Direction,
+	range?: Range,
+): Promise<{script: Script; display: Display}> {
 	const scenario = await readScenario(args, context);
-	const setup = scenario?.setup ?? await readSetup(args, context);
+	const setup = scenario?.setup ?? (await readSetup(args, context));
 	const title = titleOf(setup, scenario);
 	const run = () => openView(openRun(setup, context), scenario?.opening.show ?? 'hosts');
 	// A lesson may go through several runs, so its batches and steps are those of the run that it opens with.
@@ -57,7 +73,15 @@ async function readScript(args: Arguments, context: Context, {display, at}: Dire
 	const shown = range?.unit === 'beat' ? beats.slice(Math.max(0, range.from - 2), range.to) : beats;
 	const roomy = withRoomForCaptions(display, shown, args.has('keys'));
 	if (args.has('keys')) {
-		return {script: keysScript(title, scenario ? openScenario(scenario) : run(), readKeys(args.all('keys').join(' ')), roomy), display: roomy};
+		return {
+			script: keysScript(
+				title,
+				scenario ? openScenario(scenario) : run(),
+				readKeys(args.all('keys').join(' ')),
+				roomy,
+			),
+			display: roomy,
+		};
 	}
 
 	const script = beats.length > 0 ? lessonScript(title, beats) : runScript(title, run());
@@ -69,7 +93,15 @@ export default async function record(args: Arguments, context: Context): Promise
 	const targets = readTargets(args, context);
 	const direction = readDirection(args);
 	if (args.has('check') && !args.has('verify')) {
-		warnOf([{message: '--check records the run in Ansible\'s check mode.', hint: 'To test that a file is current, use --verify.'}], context);
+		warnOf(
+			[
+				{
+					message: "--check records the run in Ansible's check mode.",
+					hint: 'To test that a file is current, use --verify.',
+				},
+			],
+			context,
+		);
 	}
 
 	const {script, display} = await readScript(args, context, direction, readRange(args));
@@ -78,12 +110,18 @@ export default async function record(args: Arguments, context: Context): Promise
 	return untilSignal(async signal => {
 		let reports: Report[];
 		try {
-			reports = await perform(script, {...direction, display}, targets, {signal, onProgress: progress.show});
+			reports = await perform(script, {...direction, display}, targets, {
+				signal,
+				onProgress: progress.show,
+			});
 		} finally {
 			progress.clear();
 		}
 
-		warnOf(reports.flatMap(({warning}) => warning ? [{message: warning}] : []), context);
+		warnOf(
+			reports.flatMap(({warning}) => (warning ? [{message: warning}] : [])),
+			context,
+		);
 		await context.print(reports.map(({text}) => `${printable(text)}\n`));
 		if (reports.every(({isCurrent}) => isCurrent)) {
 			return exitCodes.ok;

@@ -18,30 +18,49 @@ import {Template, type Value} from '../template/values.js';
 
 /** JSON that is safe to show in a terminal too: it escapes the control codes that JSON.stringify lets through. */
 export const toJson = (value: unknown): string =>
-	JSON.stringify(value).replaceAll(/[\u007F-\u009F\u2028-\u2069]/g, character => printable(character) === character ? character : `\\u${character.codePointAt(0)!.toString(16).padStart(4, '0')}`);
+	JSON.stringify(value).replaceAll(/[\u007F-\u009F\u2028-\u2069]/g, character =>
+		printable(character) === character
+			? character
+			: `\\u${character.codePointAt(0)!.toString(16).padStart(4, '0')}`,
+	);
 
 const namesOf = (hosts: readonly Host[]) => hosts.map(({name}) => name);
 
 function summaryOf(end: Moment): Record<string, unknown> {
 	const {timeline} = end;
 	const {simulation, pairs} = timeline;
-	const roles = new Map(pairs.recognised.map(({task}) => [formatPosition(task.at), {task: taskName(task), at: formatPosition(task.at), ...pairs.of(task)}]));
+	const roles = new Map(
+		pairs.recognised.map(({task}) => [
+			formatPosition(task.at),
+			{task: taskName(task), at: formatPosition(task.at), ...pairs.of(task)},
+		]),
+	);
 	return {
 		outcome: describeOutcome(timeline),
 		stop: explainStop(timeline),
 		hints: suggestAnswers(timeline),
 		seconds: end.seconds,
 		counts: end.counts,
-		hidden: whatRecapHides(timeline).map(({kind, hosts, text}) => ({kind, hosts: namesOf(hosts), text})),
+		hidden: whatRecapHides(timeline).map(({kind, hosts, text}) => ({
+			kind,
+			hosts: namesOf(hosts),
+			text,
+		})),
 		guardsOff: end.guardsOff().map(({name, hosts}) => ({name, hosts: namesOf(hosts)})),
 		pairs: [...roles.values()],
-		faults: faultStatuses(end).map(({fault, status}) => ({args: formatFault(fault), fired: status === 'fired'})),
+		faults: faultStatuses(end).map(({fault, status}) => ({
+			args: formatFault(fault),
+			fired: status === 'fired',
+		})),
 		assumptions: assumptionsAt(end).map(group => ({
 			at: group.at,
 			kind: group.assumption.kind,
 			expression: simulation.redact(group.assumption.expression),
 			unknown: group.assumption.unknown.subject,
-			assumed: typeof group.assumption.assumed === 'string' ? simulation.redact(group.assumption.assumed) : group.assumption.assumed,
+			assumed:
+				typeof group.assumption.assumed === 'string'
+					? simulation.redact(group.assumption.assumed)
+					: group.assumption.assumed,
 			hosts: namesOf(group.hosts),
 			why: simulation.redact(describeAssumption(group)),
 		})),
@@ -74,7 +93,10 @@ class HostWriter {
 			: names.map((name, index) => `${name}:"${outcomes[index]!.status}"`).join(',');
 	}
 
-	* entries<Entry>(entries: Iterable<readonly [Host, Entry]>, write: (value: Entry) => string): Generator<string> {
+	*entries<Entry>(
+		entries: Iterable<readonly [Host, Entry]>,
+		write: (value: Entry) => string,
+	): Generator<string> {
 		let separator = '';
 		for (const [host, value] of entries) {
 			yield `${separator}\n${this.name(host)}:${write(value)}`;
@@ -83,11 +105,12 @@ class HostWriter {
 	}
 }
 
-function * batchesOf({simulation}: Timeline, writer: HostWriter): Generator<string> {
+function* batchesOf({simulation}: Timeline, writer: HostWriter): Generator<string> {
 	const {steps, batches} = simulation;
 	const names = new Map<string, string>();
 	// Only a template can carry a secret into a name.
-	const nameOf = (name: string, written?: Value) => cached(names, name, () => toJson(written instanceof Template ? simulation.redact(name) : name));
+	const nameOf = (name: string, written?: Value) =>
+		cached(names, name, () => toJson(written instanceof Template ? simulation.redact(name) : name));
 	for (const batch of batches) {
 		yield `${batch.index > 0 ? ',' : ''}\n{"play":${nameOf(batch.play.name, batch.play.play.name)},"hosts":[${writer.list(batch.hosts).join(',')}],"tasks":[`;
 		let separator = '';
@@ -103,19 +126,28 @@ function * batchesOf({simulation}: Timeline, writer: HostWriter): Generator<stri
 	}
 }
 
-export function * runAsJson(timeline: Timeline): Generator<string> {
+export function* runAsJson(timeline: Timeline): Generator<string> {
 	const end = timeline.at(Infinity);
 	const writer = new HostWriter();
 	const stateOf = (host: Host) =>
 		`{"state":"${end.stateOf(host)}","serving":${end.isServing(host)},"progress":"${end.progressOf(host)}","why":${toJson(explainHost(end, host))}}`;
 	yield `{"exitCode":${timeline.ending!.exitCode},\n"batches":[`;
-	yield * batchesOf(timeline, writer);
+	yield* batchesOf(timeline, writer);
 	yield '],\n"recap":{';
-	yield * writer.entries(timeline.simulation.recap(), recap => `{${recapColumns.map(column => `"${column}":${recap[column]}`).join(',')}}`);
+	yield* writer.entries(
+		timeline.simulation.recap(),
+		recap => `{${recapColumns.map(column => `"${column}":${recap[column]}`).join(',')}}`,
+	);
 	yield '},\n"hosts":{';
-	yield * writer.entries(timeline.fleet.map(host => [host, host]), stateOf);
+	yield* writer.entries(
+		timeline.fleet.map(host => [host, host]),
+		stateOf,
+	);
 	yield '},\n"others":{';
-	yield * writer.entries(timeline.others.map(host => [host, host]), host => toJson({down: end.isDown(host), why: explainHost(end, host)}));
+	yield* writer.entries(
+		timeline.others.map(host => [host, host]),
+		host => toJson({down: end.isDown(host), why: explainHost(end, host)}),
+	);
 	yield '}';
 	for (const [key, value] of Object.entries(summaryOf(end))) {
 		yield `,\n"${key}":${toJson(value ?? null)}`;

@@ -37,8 +37,16 @@ export default async function run(args: Arguments, context: Context): Promise<nu
 	timeline.finish();
 	const {simulation} = timeline;
 	const {exitCode, stop} = timeline.ending!;
-	warnOf(warningsAt(timeline.at(Infinity)).filter(warning => !early.has(warning)), context, timeline);
-	await context.print(args.has('json') ? runAsJson(timeline) : runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}));
+	warnOf(
+		warningsAt(timeline.at(Infinity)).filter(warning => !early.has(warning)),
+		context,
+		timeline,
+	);
+	await context.print(
+		args.has('json')
+			? runAsJson(timeline)
+			: runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}),
+	);
 	if (stop?.rule === 'error') {
 		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));
 	}

@@ -2,7 +2,9 @@ import process from 'node:process';
 import {signalCodes} from '../ui/terminal/with-terminal.js';
 
 /** Lets work clear up after itself when the process is told to stop. Gives the signal's exit code if that happened. */
-export async function untilSignal<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result | number> {
+export async function untilSignal<Result>(
+	work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result | number> {
 	const controller = new AbortController();
 	const abort = (name: keyof typeof signalCodes) => {
 		controller.abort(signalCodes[name]);

@@ -13,20 +13,30 @@ const mostWarnings = 20;
 /** The same warning at many lines is shown at the first. */
 function merged(notices: readonly Notice[]): Notice {
 	const first = notices[0]!;
-	const others = new Set(notices.flatMap(({at}) => at ? formatPosition(at) : [])).size - 1;
-	return others > 0 ? {...first, message: `${first.message} Likewise at ${count(others, 'more line')}.`} : first;
+	const others = new Set(notices.flatMap(({at}) => (at ? formatPosition(at) : []))).size - 1;
+	return others > 0
+		? {...first, message: `${first.message} Likewise at ${count(others, 'more line')}.`}
+		: first;
 }
 
 /** What the warnings are about, so that they can keep its secrets. */
 type Subject = {readonly project: Project; readonly simulation?: Timeline['simulation']};
 
 function told(notice: Notice, subject?: Subject): string {
-	const at = subject && notice.at && {...notice.at, file: {...notice.at.file, text: maskedLines(subject.project, notice.at.file).join('\n')}};
+	const at = subject &&
+		notice.at && {
+			...notice.at,
+			file: {...notice.at.file, text: maskedLines(subject.project, notice.at.file).join('\n')},
+		};
 	const text = formatNotice({...notice, at: at ?? notice.at}, 'warning').join('\n');
 	return subject?.simulation?.redact(text) ?? text;
 }
 
-export function warnOf(warnings: readonly Notice[], context: Pick<Context, 'warn'>, subject?: Subject): void {
+export function warnOf(
+	warnings: readonly Notice[],
+	context: Pick<Context, 'warn'>,
+	subject?: Subject,
+): void {
 	const alike = new Map<string, Notice[]>();
 	for (const warning of warnings) {
 		cached(alike, warning.message, (): Notice[] => []).push(warning);

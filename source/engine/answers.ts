@@ -15,7 +15,11 @@ import type {VariableScope} from './variables/scope.js';
 
 type Question = Pick<Assumption, 'kind' | 'at' | 'expression'>;
 
-function isFor({host: pattern}: Answer, scope: VariableScope, host = scope.viewpoint.host): boolean {
+function isFor(
+	{host: pattern}: Answer,
+	scope: VariableScope,
+	host = scope.viewpoint.host,
+): boolean {
 	if (pattern === undefined) {
 		return true;
 	}
@@ -33,7 +37,10 @@ export class Answers {
 	readonly #used = new Set<Answer>();
 	readonly #results = new Map<Task, Array<Answer & {kind: 'result'}>>();
 
-	constructor(private readonly answers: readonly Answer[], project: Project) {
+	constructor(
+		private readonly answers: readonly Answer[],
+		project: Project,
+	) {
 		for (const answer of answers) {
 			if (answer.host !== undefined) {
 				checkHost(answer.host, project);
@@ -47,11 +54,18 @@ export class Answers {
 		}
 	}
 
-	toAssumption({kind, at, expression}: Question, scope: VariableScope, task?: Task): Json | undefined {
-		const isAsked = (answer: Answer & {at: string}) => pointsAt(answer.at, {at})
-			|| (kind === 'when' && this.#conditions.get(answer) === expression)
-			|| (task !== undefined && pointsAt(answer.at, {at: task.at}));
-		const asked = this.answers.filter(answer => answer.kind === 'assumption').filter(answer => isAsked(answer));
+	toAssumption(
+		{kind, at, expression}: Question,
+		scope: VariableScope,
+		task?: Task,
+	): Json | undefined {
+		const isAsked = (answer: Answer & {at: string}) =>
+			pointsAt(answer.at, {at}) ||
+			(kind === 'when' && this.#conditions.get(answer) === expression) ||
+			(task !== undefined && pointsAt(answer.at, {at: task.at}));
+		const asked = this.answers
+			.filter(answer => answer.kind === 'assumption')
+			.filter(answer => isAsked(answer));
 		for (const answer of asked) {
 			this.#used.add(answer);
 		}
@@ -61,27 +75,58 @@ export class Answers {
 
 	/** The lines of the answers that no run has asked for yet. */
 	unused(): string[] {
-		return this.answers.flatMap(answer => answer.kind === 'assumption' && !this.#used.has(answer) ? answer.at : []);
+		return this.answers.flatMap(answer =>
+			answer.kind === 'assumption' && !this.#used.has(answer) ? answer.at : [],
+		);
 	}
 
 	/** The fields that a task is said to return, if any are. */
 	resultOf(task: Task, scope: VariableScope): Dict | undefined {
-		const answers = cached(this.#results, task, () => this.answers.filter(answer => answer.kind === 'result').filter(answer => refersTo(answer.task, task)));
-		return answers.length === 0 ? undefined : fromJson(Object.fromEntries(answers.filter(answer => isFor(answer, scope)).flatMap(({fields}) => Object.entries(fields)))) as Dict;
+		const answers = cached(this.#results, task, () =>
+			this.answers
+				.filter(answer => answer.kind === 'result')
+				.filter(answer => refersTo(answer.task, task)),
+		);
+		return answers.length === 0
+			? undefined
+			: (fromJson(
+					Object.fromEntries(
+						answers
+							.filter(answer => isFor(answer, scope))
+							.flatMap(({fields}) => Object.entries(fields)),
+					),
+				) as Dict);
 	}
 
 	/** A delegated task finds its delegate's (found-delegated-setup). */
 	facts(scope: VariableScope, delegate?: Host): Array<[string, Json]> {
-		return this.answers.flatMap((answer): Array<[string, Json]> => answer.kind === 'fact' && isFor(answer, scope, delegate) ? [[factName(answer.name), answer.value]] : []);
+		return this.answers.flatMap((answer): Array<[string, Json]> =>
+			answer.kind === 'fact' && isFor(answer, scope, delegate)
+				? [[factName(answer.name), answer.value]]
+				: [],
+		);
 	}
 
 	#locate(answer: Answer & {kind: 'assumption'}, project: Project): void {
 		const isHere = ({at}: {at: Position}) => pointsAt(answer.at, {at});
-		const condition = project.allTasks().flatMap(task => task.when).find(when => isHere(when));
+		const condition = project
+			.allTasks()
+			.flatMap(task => task.when)
+			.find(when => isHere(when));
 		if (condition) {
 			this.#conditions.set(answer, writtenText(condition.value));
-		} else if (!project.filesRead().some(file => pointsAt(answer.at, {at: {file, line: 1, column: 1}, lastLine: file.text.split('\n').length}))) {
-			throw new InputError(`There is no line ${answer.at} to answer.`, {hint: 'Give FILE:LINE as the list of assumptions prints it.', exitCode: exitCodes.badOption});
+		} else if (
+			!project.filesRead().some(file =>
+				pointsAt(answer.at, {
+					at: {file, line: 1, column: 1},
+					lastLine: file.text.split('\n').length,
+				}),
+			)
+		) {
+			throw new InputError(`There is no line ${answer.at} to answer.`, {
+				hint: 'Give FILE:LINE as the list of assumptions prints it.',
+				exitCode: exitCodes.badOption,
+			});
 		}
 	}
 }

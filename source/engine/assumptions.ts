@@ -16,7 +16,11 @@ export class Assumptions {
 			return answer;
 		}
 
-		if (!this.made.some(({at, expression}) => at === assumption.at && expression === assumption.expression)) {
+		if (
+			!this.made.some(
+				({at, expression}) => at === assumption.at && expression === assumption.expression,
+			)
+		) {
 			this.made.push(assumption);
 		}
 

@@ -31,7 +31,11 @@ export function durationOf(outcomes: readonly Outcome[], width: number): number 
 	}
 
 	let end = 0;
-	for (const span of schedule(outcomes.filter(outcome => outcome.seconds > 0), 0, width)) {
+	for (const span of schedule(
+		outcomes.filter(outcome => outcome.seconds > 0),
+		0,
+		width,
+	)) {
 		end = Math.max(end, span.end);
 	}
 

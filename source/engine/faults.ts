@@ -14,27 +14,48 @@ import type {World} from './world.js';
 const keys = new WeakMap<Fault, string>();
 
 export const faultKey = (fault: Fault): string =>
-	cached(keys, fault, () => JSON.stringify([fault.kind, fault.host, fault.task, 'verb' in fault && fault.verb, 'seconds' in fault && fault.seconds]));
+	cached(keys, fault, () =>
+		JSON.stringify([
+			fault.kind,
+			fault.host,
+			fault.task,
+			'verb' in fault && fault.verb,
+			'seconds' in fault && fault.seconds,
+		]),
+	);
 
 /** A task about to start on some hosts. `name` is its own, rendered. */
-export type Arrival = {readonly task: Task; readonly name: string; readonly runners: readonly Runner[]};
+export type Arrival = {
+	readonly task: Task;
+	readonly name: string;
+	readonly runners: readonly Runner[];
+};
 
 /** The faults that bear on a task as it starts. */
-export type Due = {readonly signal?: Fault; readonly onHosts: ReadonlyArray<{readonly fault: Fault; readonly hosts: ReadonlySet<Host>}>};
+export type Due = {
+	readonly signal?: Fault;
+	readonly onHosts: ReadonlyArray<{readonly fault: Fault; readonly hosts: ReadonlySet<Host>}>;
+};
 
 /** Whether a fault acts when its task runs on the host, or when the task starts in the host's batch. */
 export type Trigger = 'host' | 'batch';
 
-export const triggerOf = ({kind}: {kind: string}): Trigger => kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
+export const triggerOf = ({kind}: {kind: string}): Trigger =>
+	kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
 
 const nothingDue: Due = {onHosts: []};
 
 const outsiders = new WeakMap<PlayRun, WeakMap<readonly Host[], readonly Host[]>>();
 
 /** Which of a fault's hosts are this batch's business: its own, and any outside the play, such as a delegate. */
-export function hostsConcerned(named: readonly Host[], {hosts, play}: Batch): {inBatch: readonly Host[]; outside: readonly Host[]} {
+export function hostsConcerned(
+	named: readonly Host[],
+	{hosts, play}: Batch,
+): {inBatch: readonly Host[]; outside: readonly Host[]} {
 	const known = cached(outsiders, play, () => new WeakMap<readonly Host[], readonly Host[]>());
-	const outside = cached(known, named, () => named.filter(host => !membersOf(play.hosts).has(host)));
+	const outside = cached(known, named, () =>
+		named.filter(host => !membersOf(play.hosts).has(host)),
+	);
 	const [few, many] = named.length < hosts.length ? [named, hosts] : [hosts, named];
 	return {inBatch: few.filter(host => membersOf(many).has(host)), outside};
 }
@@ -57,15 +78,20 @@ export class Faults {
 
 	/** The verbs that stand before this task for these hosts. */
 	verbsBefore(arrival: Arrival, batch: BatchState): Array<Fault & {kind: 'meta'}> {
-		return this.faults.filter((fault): fault is Fault & {kind: 'meta'} => fault.kind === 'meta'
-			&& (fault.verb !== 'end_role' || arrival.task.role !== undefined)
-			&& refersTo(fault.task, arrival.task, arrival.name)
-			&& this.#dueHosts(fault, arrival, batch).some(host => membersOf(batch.record.hosts).has(host)));
+		return this.faults.filter(
+			(fault): fault is Fault & {kind: 'meta'} =>
+				fault.kind === 'meta' &&
+				(fault.verb !== 'end_role' || arrival.task.role !== undefined) &&
+				refersTo(fault.task, arrival.task, arrival.name) &&
+				this.#dueHosts(fault, arrival, batch).some(host => membersOf(batch.record.hosts).has(host)),
+		);
 	}
 
 	/** Notes that a task starts: hosts go down or come back now, and the rest is for the task to act on. */
 	start(arrival: Arrival, batch: BatchState, ledger: Ledger): Due {
-		const matching = this.faults.filter(({task}) => task !== undefined && refersTo(task, arrival.task, arrival.name));
+		const matching = this.faults.filter(
+			({task}) => task !== undefined && refersTo(task, arrival.task, arrival.name),
+		);
 		if (matching.length === 0) {
 			return nothingDue;
 		}
@@ -118,7 +144,9 @@ export class Faults {
 		const starts = cached(this.#starts, faultKey(fault), () => new Map<Host, number>());
 		const {inBatch, outside} = hostsConcerned(hostsNamed(fault.host, world.inventory), record);
 		const own = arrival.runners.map(({host}) => host);
-		for (const host of triggerOf(fault) === 'host' ? own : [...record.play.strategy === 'linear' ? inBatch : own, ...outside]) {
+		for (const host of triggerOf(fault) === 'host'
+			? own
+			: [...(record.play.strategy === 'linear' ? inBatch : own), ...outside]) {
 			starts.set(host, (starts.get(host) ?? 0) + 1);
 		}
 	}
@@ -135,7 +163,10 @@ export class Faults {
 		if (hosts.length > 0) {
 			ledger.fire(fault);
 			ledger.decide({
-				rule: 'connection', hosts, isUp, fault,
+				rule: 'connection',
+				hosts,
+				isUp,
+				fault,
 			});
 		}
 	}

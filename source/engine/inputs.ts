@@ -2,36 +2,63 @@ import type {PlayKeyword, Play, Task} from '../project/playbook.js';
 import type {Dict, Value} from '../template/values.js';
 import type {Effect} from './steps.js';
 
-export const metaVerbs = ['end_host', 'end_batch', 'end_play', 'end_role', 'clear_host_errors', 'flush_handlers', 'noop'] as const;
-export type MetaVerb = typeof metaVerbs[number];
+export const metaVerbs = [
+	'end_host',
+	'end_batch',
+	'end_play',
+	'end_role',
+	'clear_host_errors',
+	'flush_handlers',
+	'noop',
+] as const;
+export type MetaVerb = (typeof metaVerbs)[number];
 
 /**
 `host` is a host or a pattern. `task` is a name, with or without its role, or FILE:LINE;
 `#2` after either means from its second start, counting those at which the fault would otherwise act.
 */
 export type Fault =
-	| {readonly kind: 'fail' | 'reachable' | 'interrupt' | 'kill'; readonly host: string; readonly task: string}
+	| {
+			readonly kind: 'fail' | 'reachable' | 'interrupt' | 'kill';
+			readonly host: string;
+			readonly task: string;
+	  }
 	| {readonly kind: 'unreachable'; readonly host: string; readonly task?: string}
 	| {readonly kind: 'meta'; readonly verb: MetaVerb; readonly host: string; readonly task: string}
 	| {readonly kind: 'slow'; readonly seconds: number; readonly host: string; readonly task: string};
 
-export type Json = null | boolean | number | string | readonly Json[] | {readonly [key: string]: Json};
+export type Json =
+	null | boolean | number | string | readonly Json[] | {readonly [key: string]: Json};
 
 /** What the user tells the simulation that it cannot know. Without `host` it holds for every host. */
 export type Answer =
 	/** Decides the assumption at FILE:LINE: a truth value, a loop's items, or a value. */
 	| {readonly kind: 'assumption'; readonly at: string; readonly value: Json; readonly host?: string}
-	| {readonly kind: 'result'; readonly task: string; readonly fields: Readonly<Record<string, Json>>; readonly host?: string}
+	| {
+			readonly kind: 'result';
+			readonly task: string;
+			readonly fields: Readonly<Record<string, Json>>;
+			readonly host?: string;
+	  }
 	/** `name` is with or without `ansible_`. */
 	| {readonly kind: 'fact'; readonly name: string; readonly value: Json; readonly host?: string};
 
 export const factProfiles = ['ubuntu', 'debian', 'redhat'] as const;
-export type FactProfile = typeof factProfiles[number];
+export type FactProfile = (typeof factProfiles)[number];
 
 export const settableKeywords = [
-	'serial', 'max_fail_percentage', 'any_errors_fatal', 'force_handlers', 'strategy', 'order', 'throttle', 'ignore_errors', 'ignore_unreachable', 'gather_facts',
+	'serial',
+	'max_fail_percentage',
+	'any_errors_fatal',
+	'force_handlers',
+	'strategy',
+	'order',
+	'throttle',
+	'ignore_errors',
+	'ignore_unreachable',
+	'gather_facts',
 ] as const satisfies readonly PlayKeyword[];
-export type SettableKeyword = typeof settableKeywords[number];
+export type SettableKeyword = (typeof settableKeywords)[number];
 
 export type RunOptions = {
 	readonly limit?: string;
@@ -57,7 +84,9 @@ export type Pairing = {
 	Gives a reader for the rendered arguments of a task that could be half of a pair. Equal effects are
 	the same array, so that hosts can share an outcome. `item` is the loop's item.
 	*/
-	readerFor(task: Task): ((args: Dict, host: string, item?: Value) => readonly Effect[] | undefined) | undefined;
+	readerFor(
+		task: Task,
+	): ((args: Dict, host: string, item?: Value) => readonly Effect[] | undefined) | undefined;
 };
 
 export type RunInputs = {

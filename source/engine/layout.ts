@@ -1,14 +1,13 @@
 import type {Position} from '../base/position.js';
 import {blockOf, everyTask} from '../project/load-blocks.js';
-import type {
-	Block, Node, Play, Role, Task,
-} from '../project/playbook.js';
+import type {Block, Node, Play, Role, Task} from '../project/playbook.js';
 import {writtenArgument, writtenText} from './task-reference.js';
 
 export type TaskFilter = (task: Task) => boolean;
 
 /** The verb of a meta task. */
-export const verbOf = (task: Task): string | undefined => task.module === 'meta' ? writtenText(writtenArgument(task, '_raw_params') ?? '') : undefined;
+export const verbOf = (task: Task): string | undefined =>
+	task.module === 'meta' ? writtenText(writtenArgument(task, '_raw_params') ?? '') : undefined;
 
 /**
 The flush after a section and the mark at a role's end: they hold a place in the order, but make no step.
@@ -16,7 +15,11 @@ They are tagged `always`, so skipping that tag loses every handler (found-skippi
 */
 export const isMarker = (task: Task): boolean => task.implicit === true && task.module === 'meta';
 
-function marker(verb: 'flush_handlers' | 'role_complete' | 'noop', at: Position, role?: Role): Task {
+function marker(
+	verb: 'flush_handlers' | 'role_complete' | 'noop',
+	at: Position,
+	role?: Role,
+): Task {
 	return {
 		kind: 'task',
 		at,
@@ -39,7 +42,10 @@ function marker(verb: 'flush_handlers' | 'role_complete' | 'noop', at: Position,
 	};
 }
 
-const plainBlock = (at: Position, tasks: readonly Node[], always: readonly Node[] = []): Block => ({...blockOf('tasks', at, tasks), always});
+const plainBlock = (at: Position, tasks: readonly Node[], always: readonly Node[] = []): Block => ({
+	...blockOf('tasks', at, tasks),
+	always,
+});
 
 /** Drops the tasks that are not kept and the blocks left empty. A role becomes its blocks and a mark at its end. */
 export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
@@ -50,15 +56,23 @@ export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
 
 		const tasks = keepTasks(node.tasks, keep);
 		if (node.origin === 'role') {
-			return [...tasks, ...keepTasks([plainBlock(node.at, [marker('role_complete', node.at, node.role)])], keep)];
+			return [
+				...tasks,
+				...keepTasks([plainBlock(node.at, [marker('role_complete', node.at, node.role)])], keep),
+			];
 		}
 
 		const rescue = keepTasks(node.rescue, keep);
 		const always = keepTasks(node.always, keep);
 		return tasks.length + rescue.length + always.length > 0
-			? [{
-				...node, tasks, rescue, always,
-			}]
+			? [
+					{
+						...node,
+						tasks,
+						rescue,
+						always,
+					},
+				]
 			: [];
 	});
 }
@@ -66,20 +80,36 @@ export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
 /** Where a play's tags drop its fact gathering, Ansible runs an empty argument check in its place (found-check-in-place-of-facts). */
 function opening({gatherFacts}: Play, keep: TaskFilter): Task | undefined {
 	const check = {
-		...gatherFacts, name: 'Validating arguments against arg spec None', action: 'validate_argument_spec', module: 'validate_argument_spec', tags: [...gatherFacts.tags, 'always'],
+		...gatherFacts,
+		name: 'Validating arguments against arg spec None',
+		action: 'validate_argument_spec',
+		module: 'validate_argument_spec',
+		tags: [...gatherFacts.tags, 'always'],
 	};
 	return [gatherFacts, check].find(task => keep(task));
 }
 
 /** A play's blocks in the order that they run, each section followed by a flush. */
-export function layOut(play: Play, keep: TaskFilter, {gathers, forceHandlers}: {gathers: boolean; forceHandlers: boolean}): Block[] {
+export function layOut(
+	play: Play,
+	keep: TaskFilter,
+	{gathers, forceHandlers}: {gathers: boolean; forceHandlers: boolean},
+): Block[] {
 	const sections = [play.preTasks, play.tasks, play.postTasks].flatMap(section => {
-		const blocks = keepTasks(section, keep).map(node => node.kind === 'block' ? node : plainBlock(node.at, [node]));
+		const blocks = keepTasks(section, keep).map(node =>
+			node.kind === 'block' ? node : plainBlock(node.at, [node]),
+		);
 		// In a block of its own, so that a host which fails there can be readmitted (found-cleared-after-forced-flush).
 		const flush = plainBlock(play.at, keepTasks([marker('flush_handlers', play.at)], keep));
 		// force_handlers is nothing but the flush moved into an `always` around the section.
 		return forceHandlers
-			? [plainBlock(play.at, section.length > 0 ? blocks : keepTasks([marker('noop', play.at)], keep), keepTasks([flush], keep))]
+			? [
+					plainBlock(
+						play.at,
+						section.length > 0 ? blocks : keepTasks([marker('noop', play.at)], keep),
+						keepTasks([flush], keep),
+					),
+				]
 			: [...blocks, flush];
 	});
 	const first = gathers ? opening(play, keep) : undefined;
@@ -87,4 +117,5 @@ export function layOut(play: Play, keep: TaskFilter, {gathers, forceHandlers}: {
 }
 
 /** Every task in the order written, rescue and always included. */
-export const tasksOf = (nodes: readonly Node[]): Task[] => everyTask(nodes).filter(task => !isMarker(task));
+export const tasksOf = (nodes: readonly Node[]): Task[] =>
+	everyTask(nodes).filter(task => !isMarker(task));

@@ -7,8 +7,10 @@ const loners = new WeakMap<Host, readonly Host[]>();
 
 // Each gives the same object for the same argument, which templates, the memo and shared outcomes rely on.
 
-export const membersOf = (hosts: readonly Host[]): ReadonlySet<Host> => cached(sets, hosts, () => new Set(hosts));
+export const membersOf = (hosts: readonly Host[]): ReadonlySet<Host> =>
+	cached(sets, hosts, () => new Set(hosts));
 
-export const namesOf = (hosts: readonly Host[]): readonly string[] => cached(nameLists, hosts, () => hosts.map(host => host.name));
+export const namesOf = (hosts: readonly Host[]): readonly string[] =>
+	cached(nameLists, hosts, () => hosts.map(host => host.name));
 
 export const alone = (host: Host): readonly Host[] => cached(loners, host, () => [host]);

@@ -1,8 +1,6 @@
 import {toText} from '../template/convert.js';
 import {renderPartly} from '../template/render.js';
-import {
-	Template, TemplateError, Unknown, type Scope, type Value,
-} from '../template/values.js';
+import {Template, TemplateError, Unknown, type Scope, type Value} from '../template/values.js';
 
 function attempt(template: Template, scope: Scope): string | TemplateError {
 	try {
@@ -29,12 +27,16 @@ export function renderName(name: Value, scope: Scope): string {
 	}
 
 	let errors = 0;
-	return name.source.replaceAll(/{{.*?}}/gs, expression => {
-		const part = attempt(new Template(expression), scope);
-		if (typeof part === 'string') {
-			return part;
-		}
+	return name.source
+		.replaceAll(/{{.*?}}/gs, expression => {
+			const part = attempt(new Template(expression), scope);
+			if (typeof part === 'string') {
+				return part;
+			}
 
-		return part.details.undefinedName === undefined ? expression : `<< error ${++errors} - ${part.message} >>`;
-	}).trim();
+			return part.details.undefinedName === undefined
+				? expression
+				: `<< error ${++errors} - ${part.message} >>`;
+		})
+		.trim();
 }

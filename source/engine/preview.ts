@@ -18,7 +18,11 @@ export type PlayPreview = {
 	readonly pattern: string;
 	readonly hosts: readonly Host[];
 	readonly tags: readonly string[];
-	readonly tasks: ReadonlyArray<{readonly task: Task; readonly name: string; readonly tags: readonly string[]}>;
+	readonly tasks: ReadonlyArray<{
+		readonly task: Task;
+		readonly name: string;
+		readonly tags: readonly string[];
+	}>;
 	/** Why it cannot be previewed. Earlier plays may yet set what it lacks. */
 	readonly error?: InputError;
 };
@@ -38,7 +42,13 @@ function previewPlay(play: Play, world: World): PlayPreview {
 
 /** The plays as they look before anything has run. */
 export function previewPlays(project: Project, options: RunOptions): PlayPreview[] {
-	const world = new World(new Program(project, {options, answers: [], pairing: {isRollout: () => false, readerFor: () => undefined}}));
+	const world = new World(
+		new Program(project, {
+			options,
+			answers: [],
+			pairing: {isRollout: () => false, readerFor: () => undefined},
+		}),
+	);
 	checkLimit(world.program);
 	return project.plays.map(play => {
 		try {
@@ -50,7 +60,13 @@ export function previewPlays(project: Project, options: RunOptions): PlayPreview
 
 			const pattern = writtenText(play.hosts.value);
 			return {
-				play, name: writtenText(play.name ?? pattern), pattern, hosts: [], tags: [], tasks: [], error,
+				play,
+				name: writtenText(play.name ?? pattern),
+				pattern,
+				hosts: [],
+				tags: [],
+				tasks: [],
+				error,
 			};
 		}
 	});

@@ -14,9 +14,14 @@ import {optionVariables} from './variables/magic.js';
 import type {Reads} from './variables/scope.js';
 
 function parseClock(clock: string): number {
-	const milliseconds = Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(clock) || !clock.includes(':') ? clock : `${clock}Z`);
+	const milliseconds = Date.parse(
+		/(Z|[+-]\d\d:?\d\d)$/.test(clock) || !clock.includes(':') ? clock : `${clock}Z`,
+	);
 	if (Number.isNaN(milliseconds)) {
-		throw new InputError(`The clock cannot start at "${clock}".`, {hint: `Write a time such as ${defaultClock}.`, exitCode: exitCodes.badOption});
+		throw new InputError(`The clock cannot start at "${clock}".`, {
+			hint: `Write a time such as ${defaultClock}.`,
+			exitCode: exitCodes.badOption,
+		});
 	}
 
 	return Math.floor(milliseconds / 1000);
@@ -42,7 +47,10 @@ export class Program {
 	memoSize = 128;
 	readonly #contexts = new Map<Play, PlayContext>();
 
-	constructor(readonly project: Project, {options, pairing, answers}: Omit<RunInputs, 'faults'>) {
+	constructor(
+		readonly project: Project,
+		{options, pairing, answers}: Omit<RunInputs, 'faults'>,
+	) {
 		this.options = options;
 		this.pairing = pairing;
 		this.secrets = new Secrets(project);
@@ -51,7 +59,11 @@ export class Program {
 		this.tags = selectTags(options, project.config);
 		this.forks = options.forks ?? project.config.forks;
 		this.startTime = parseClock(options.clock ?? defaultClock);
-		this.optionVariables = optionVariables(options, {tags: this.tags, forks: this.forks, inventories: project.inventorySources});
+		this.optionVariables = optionVariables(options, {
+			tags: this.tags,
+			forks: this.forks,
+			inventories: project.inventorySources,
+		});
 		if (this.forks < 1) {
 			throw new InputError('There must be at least one fork.', {exitCode: exitCodes.usage});
 		}

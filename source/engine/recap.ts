@@ -3,10 +3,20 @@ import {isInclude} from './actions/include.js';
 import type {Outcome, Recap, Step} from './steps.js';
 
 export const emptyRecap = (): Recap => ({
-	ok: 0, changed: 0, unreachable: 0, failed: 0, skipped: 0, rescued: 0, ignored: 0,
+	ok: 0,
+	changed: 0,
+	unreachable: 0,
+	failed: 0,
+	skipped: 0,
+	rescued: 0,
+	ignored: 0,
 });
 
-function countOutcome(recap: Recap, step: Step, {status, handled, changed, items, failure}: Outcome): void {
+function countOutcome(
+	recap: Recap,
+	step: Step,
+	{status, handled, changed, items, failure}: Outcome,
+): void {
 	if (step.kind === 'meta') {
 		return;
 	}
@@ -20,7 +30,10 @@ function countOutcome(recap: Recap, step: Step, {status, handled, changed, items
 	} else if (status === 'changed') {
 		recap.ok++;
 		recap.changed++;
-	} else if (items && (status === 'ok' ? isInclude(step.task.module) : failure?.cause === 'include')) {
+	} else if (
+		items &&
+		(status === 'ok' ? isInclude(step.task.module) : failure?.cause === 'include')
+	) {
 		// A looped include counts once for each file that it loads, or misses (found-looped-missing-include).
 		recap[status] += items.filter(item => item.status === 'ok').length;
 	} else {

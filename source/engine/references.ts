@@ -6,9 +6,7 @@ import type {Host, Inventory, Project} from '../project/project.js';
 import {hasTemplates} from '../template/render.js';
 import {tasksOf} from './layout.js';
 import {alone, namesOf} from './members.js';
-import {
-	couldRenderAs, makesGroups, ownName, refersTo, splitOccurrence,
-} from './task-reference.js';
+import {couldRenderAs, makesGroups, ownName, refersTo, splitOccurrence} from './task-reference.js';
 
 const plainName = /^[^\s!&*,:?[~]+$/;
 
@@ -18,17 +16,22 @@ export function hostsNamed(pattern: string, inventory: Inventory): readonly Host
 	return matched.length > 0 || !plainName.test(pattern) ? matched : alone(inventory.host(pattern));
 }
 
-const staticTasks = ({plays}: Project) => plays.flatMap(play => [play.gatherFacts, ...tasksOf(sectionsOf(play)), ...play.handlers]);
+const staticTasks = ({plays}: Project) =>
+	plays.flatMap(play => [play.gatherFacts, ...tasksOf(sectionsOf(play)), ...play.handlers]);
 
 /** Tries the plays' own tasks before reading every file that they could include. */
 export const hasTask = (project: Project, isWanted: (task: Task) => boolean): boolean =>
-	staticTasks(project).some(task => isWanted(task)) || project.allTasks().some(task => isWanted(task));
+	staticTasks(project).some(task => isWanted(task)) ||
+	project.allTasks().some(task => isWanted(task));
 
 export function checkTask(reference: string, project: Project): void {
 	if (!hasTask(project, task => refersTo(reference, task) || couldRenderAs(reference, task))) {
 		const names = project.allTasks().map(task => ownName(task));
 		throw new InputError(`There is no task "${reference}".`, {
-			hint: didYouMean(splitOccurrence(reference).name, names) ?? 'Give a name as --list-tasks prints it, or FILE:LINE.', exitCode: exitCodes.badOption,
+			hint:
+				didYouMean(splitOccurrence(reference).name, names) ??
+				'Give a name as --list-tasks prints it, or FILE:LINE.',
+			exitCode: exitCodes.badOption,
 		});
 	}
 }
@@ -36,7 +39,8 @@ export function checkTask(reference: string, project: Project): void {
 /** A host outside the inventory exists if the run could delegate to it or add it. */
 function couldAppear(name: string, project: Project): boolean {
 	const makesNames = (task: Task) => makesGroups(task) && hasTemplates(task.args);
-	const isMentioned = () => project.filesRead().some(({text}) => text.split(/[^\p{L}\p{N}_.-]+/u).includes(name));
+	const isMentioned = () =>
+		project.filesRead().some(({text}) => text.split(/[^\p{L}\p{N}_.-]+/u).includes(name));
 	const takesNames = (task: Task) => task.keywords.delegate_to !== undefined || makesGroups(task);
 	return hasTask(project, makesNames) || (hasTask(project, takesNames) && isMentioned());
 }
@@ -45,7 +49,9 @@ export function checkHost(pattern: string, project: Project): void {
 	const {inventory} = project;
 	if (inventory.match(pattern).length === 0 && !couldAppear(pattern, project)) {
 		throw new InputError(`There is no host "${pattern}".`, {
-			hint: didYouMean(pattern, [...namesOf(inventory.hosts), ...inventory.groups().keys()]) ?? 'Give a host, a group or a pattern from the inventory.',
+			hint:
+				didYouMean(pattern, [...namesOf(inventory.hosts), ...inventory.groups().keys()]) ??
+				'Give a host, a group or a pattern from the inventory.',
 			exitCode: exitCodes.badOption,
 		});
 	}

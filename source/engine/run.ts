@@ -6,23 +6,24 @@ import {Faults} from './faults.js';
 import type {Fault} from './inputs.js';
 import {Ledger} from './ledger.js';
 import type {BatchState} from './play/batch-state.js';
-import {
-	endBatch, lossesOf, recallUnreachable, type Losses,
-} from './play/end-batch.js';
+import {endBatch, lossesOf, recallUnreachable, type Losses} from './play/end-batch.js';
 import {none} from './play/runner.js';
 import {findStart, startBatch} from './play/start-batch.js';
 import {startPlay, type StartedPlay} from './play/start-play.js';
 import type {Program} from './program.js';
-import type {
-	Batch, Decision, Ending, PlayRun, Step, Stop,
-} from './steps.js';
+import type {Batch, Decision, Ending, PlayRun, Step, Stop} from './steps.js';
 import {Free} from './strategies/free.js';
 import {Linear} from './strategies/linear.js';
 import type {Draft, Scheduler} from './strategies/strategy.js';
 import {World} from './world.js';
 
 /** What a run has produced so far. */
-export type Journal = {readonly opening: Decision[]; readonly plays: PlayRun[]; readonly batches: Batch[]; readonly steps: Step[]};
+export type Journal = {
+	readonly opening: Decision[];
+	readonly plays: PlayRun[];
+	readonly batches: Batch[];
+	readonly steps: Step[];
+};
 
 type Place = {
 	readonly play?: StartedPlay;
@@ -40,11 +41,18 @@ type Place = {
 export class Run {
 	static open(program: Program, faults: readonly Fault[]): {run: Run; journal: Journal} {
 		const journal: Journal = {
-			opening: [], plays: [], batches: [], steps: [],
+			opening: [],
+			plays: [],
+			batches: [],
+			steps: [],
 		};
 		const world = new World(program);
 		const run = new Run(world, new Faults(faults), {
-			nextPlay: 0, nextBatch: 0, startAt: program.options.startAtTask, lossesBefore: lossesOf(world), exitCode: exitCodes.ok,
+			nextPlay: 0,
+			nextBatch: 0,
+			startAt: program.options.startAtTask,
+			lossesBefore: lossesOf(world),
+			exitCode: exitCodes.ok,
 		});
 		const ledger = new Ledger();
 		run.faults.open(world, ledger);
@@ -58,7 +66,11 @@ export class Run {
 	ending: Ending | undefined;
 	#current: {batch: BatchState; scheduler: Scheduler} | undefined;
 
-	private constructor(readonly world: World, private readonly faults: Faults, private place: Place) {}
+	private constructor(
+		readonly world: World,
+		private readonly faults: Faults,
+		private place: Place,
+	) {}
 
 	get canFork(): boolean {
 		return this.#current?.scheduler.canFork ?? false;
@@ -70,15 +82,27 @@ export class Run {
 		const index = journal.steps.length;
 		const ledger = new Ledger();
 		const draft: Draft = {
-			kind: 'task', name: '', hosts: [], outcomes: [], start: this.world.clock, width: 1, ranOnce: false,
+			kind: 'task',
+			name: '',
+			hosts: [],
+			outcomes: [],
+			start: this.world.clock,
+			width: 1,
+			ranOnce: false,
 		};
 		this.#guard(ledger, () => {
 			scheduler.perform(draft, this.faults, ledger);
 			if (draft.signal) {
 				ledger.fire(draft.signal);
-				this.#stop({rule: 'signal', fault: draft.signal}, draft.signal.kind === 'kill' ? exitCodes.killed : exitCodes.interrupted, ledger);
+				this.#stop(
+					{rule: 'signal', fault: draft.signal},
+					draft.signal.kind === 'kill' ? exitCodes.killed : exitCodes.interrupted,
+					ledger,
+				);
 			} else if (index >= limits.steps) {
-				throw new LimitError(`The run has more than ${limits.steps} steps.`, {hint: 'Use --limit, a larger serial or more forks.'});
+				throw new LimitError(`The run has more than ${limits.steps} steps.`, {
+					hint: 'Use --limit, a larger serial or more forks.',
+				});
 			}
 
 			this.#prepare(journal, ledger, index + 1);
@@ -87,7 +111,20 @@ export class Run {
 		const {decisions, fired} = ledger;
 		const {clock: end, sensed} = this.world;
 		journal.steps.push({
-			index, batch: batch.record, kind, task: draft.slot!.task, name, hosts, outcomes, decisions, fired, ranOnce, sensed, start, end, width,
+			index,
+			batch: batch.record,
+			kind,
+			task: draft.slot!.task,
+			name,
+			hosts,
+			outcomes,
+			decisions,
+			fired,
+			ranOnce,
+			sensed,
+			start,
+			end,
+			width,
 		});
 		this.world.sensed = none;
 		watchMemory(20 + hosts.length);
@@ -105,7 +142,10 @@ export class Run {
 		try {
 			work();
 		} catch (error) {
-			const fatal = error instanceof TemplateError ? new InputError(error.message, {at: error.details.at, exitCode: exitCodes.parseError}) : error;
+			const fatal =
+				error instanceof TemplateError
+					? new InputError(error.message, {at: error.details.at, exitCode: exitCodes.parseError})
+					: error;
 			if (!(fatal instanceof InputError)) {
 				throw fatal;
 			}
@@ -140,18 +180,28 @@ export class Run {
 			this.#stop(breach, exitCode, ledger);
 		} else if (nextPlay === plays.length) {
 			this.ending = {exitCode};
-		} else if (exitCode !== exitCodes.ok && plays[nextPlay]!.playbook !== plays[nextPlay - 1]?.playbook) {
+		} else if (
+			exitCode !== exitCodes.ok &&
+			plays[nextPlay]!.playbook !== plays[nextPlay - 1]?.playbook
+		) {
 			this.#stop({rule: 'playbook-failed'}, exitCode, ledger);
 		} else {
 			recallUnreachable(this.world, ledger);
 			const play = startPlay(nextPlay, this.world);
 			journal.plays.push(play.run);
 			this.place = {
-				...this.place, play, nextPlay: nextPlay + 1, nextBatch: 0,
+				...this.place,
+				play,
+				nextPlay: nextPlay + 1,
+				nextBatch: 0,
 			};
 			if (play.run.hosts.length === 0) {
 				ledger.decide({
-					rule: 'no-hosts', hosts: [], play: play.run.play, pattern: play.run.pattern, isLimited: Boolean(this.world.program.options.limit),
+					rule: 'no-hosts',
+					hosts: [],
+					play: play.run.play,
+					pattern: play.run.pattern,
+					isLimited: Boolean(this.world.program.options.limit),
 				});
 			}
 		}
@@ -161,20 +211,35 @@ export class Run {
 		const {nextBatch: number, startAt} = this.place;
 		const {run, script} = play;
 		const record = {
-			index: journal.batches.length, number, play: run, hosts: run.batches[number]!, firstStep,
+			index: journal.batches.length,
+			number,
+			play: run,
+			hosts: run.batches[number]!,
+			firstStep,
 		};
 		journal.batches.push(record);
 		const start = startAt === undefined ? script.start : findStart(startAt, play);
 		const batch = startBatch(this.world, play, record, start ?? script.start.halted());
-		this.#current = {batch, scheduler: run.strategy === 'linear' ? new Linear(batch) : new Free(batch, run.strategy === 'host_pinned')};
+		this.#current = {
+			batch,
+			scheduler:
+				run.strategy === 'linear'
+					? new Linear(batch)
+					: new Free(batch, run.strategy === 'host_pinned'),
+		};
 		this.place = {
-			...this.place, nextBatch: number + 1, startAt: start ? undefined : startAt, lossesBefore: lossesOf(this.world),
+			...this.place,
+			nextBatch: number + 1,
+			startAt: start ? undefined : startAt,
+			lossesBefore: lossesOf(this.world),
 		};
 	}
 
 	#endBatch(batch: BatchState, ledger: Ledger): void {
 		const {exitCode, stop} = endBatch(batch, this.place.lossesBefore, ledger);
-		this.place = batch.endsPlay ? {...this.place, exitCode, play: undefined} : {...this.place, exitCode, breach: this.place.breach ?? batch.breach};
+		this.place = batch.endsPlay
+			? {...this.place, exitCode, play: undefined}
+			: {...this.place, exitCode, breach: this.place.breach ?? batch.breach};
 		if (stop) {
 			this.#stop(stop, exitCode, ledger);
 		}

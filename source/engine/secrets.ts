@@ -1,14 +1,10 @@
 import {cached} from '../base/cached.js';
 import {TextFinder} from '../base/text-finder.js';
 import type {Project} from '../project/project.js';
-import {
-	isDict, isList, toBoolean, toText,
-} from '../template/convert.js';
+import {isDict, isList, toBoolean, toText} from '../template/convert.js';
 import type {Dict, List, Value} from '../template/values.js';
 import {namesOf} from './members.js';
-import {
-	ownName, taskName, variablesSetBy, writtenText,
-} from './task-reference.js';
+import {ownName, taskName, variablesSetBy, writtenText} from './task-reference.js';
 
 export const mask = '********';
 
@@ -21,17 +17,23 @@ const secretName = /(?:pass(?:word|wd|phrase)?|pwd?|secret|token)s?$/i;
 /** The names that any run of a project shows, and the words that they are made of. */
 function vocabularyOf(project: Project) {
 	const tasks = project.allTasks();
-	const names = [...new Set([
-		...tasks.flatMap(task => [ownName(task), taskName(task)]),
-		...project.plays.map(play => writtenText(play.name ?? play.hosts.value)),
-		...project.filesRead().map(({name}) => name),
-		...namesOf(project.inventory.hosts),
-		...project.inventory.groups().keys(),
-	])];
+	const names = [
+		...new Set([
+			...tasks.flatMap(task => [ownName(task), taskName(task)]),
+			...project.plays.map(play => writtenText(play.name ?? play.hosts.value)),
+			...project.filesRead().map(({name}) => name),
+			...namesOf(project.inventory.hosts),
+			...project.inventory.groups().keys(),
+		]),
+	];
 	return {
 		// A message may name a variable too, but few do, so their words stay secret elsewhere.
 		names: [...names, ...new Set(tasks.flatMap(task => variablesSetBy(task)))],
-		words: new Set(names.flatMap(name => [...name.split(/[^\w.-]+/), ...name.split(/[^a-z\d]+/i)]).map(word => word.toLowerCase())),
+		words: new Set(
+			names
+				.flatMap(name => [...name.split(/[^\w.-]+/), ...name.split(/[^a-z\d]+/i)])
+				.map(word => word.toLowerCase()),
+		),
 	};
 }
 
@@ -52,7 +54,11 @@ export class Secrets {
 	}
 
 	redact(text: string): string {
-		return this.#texts.isEmpty ? text : this.#texts.replace(text, (secret, offset) => this.#isWithinName(secret, text, offset) ? secret : mask);
+		return this.#texts.isEmpty
+			? text
+			: this.#texts.replace(text, (secret, offset) =>
+					this.#isWithinName(secret, text, offset) ? secret : mask,
+				);
 	}
 
 	get #shown() {
@@ -62,8 +68,14 @@ export class Secrets {
 
 	/** To blank out a part of "Restart postgres" would only tell what the password is. */
 	#isWithinName(secret: string, text: string, offset: number): boolean {
-		const names = cached(this.#namesHolding, secret, () => this.#shown.names.filter(name => name !== secret && name.includes(secret)));
-		return names.some(name => [name.indexOf(secret), name.lastIndexOf(secret)].some(start => start <= offset && text.startsWith(name, offset - start)));
+		const names = cached(this.#namesHolding, secret, () =>
+			this.#shown.names.filter(name => name !== secret && name.includes(secret)),
+		);
+		return names.some(name =>
+			[name.indexOf(secret), name.lastIndexOf(secret)].some(
+				start => start <= offset && text.startsWith(name, offset - start),
+			),
+		);
 	}
 
 	/** A no_log task also reads the names of services, users and roles. Such a word is a secret only under a secret's name. */
@@ -79,10 +91,15 @@ export class Secrets {
 			}
 		} else if (typeof value === 'string' || typeof value === 'number') {
 			const text = String(value);
-			const isNew = text.length >= shortestSecret && !this.#texts.has(text) && toBoolean(text) === undefined;
+			const isNew =
+				text.length >= shortestSecret && !this.#texts.has(text) && toBoolean(text) === undefined;
 			if (isNew && (isNamedSecret || !this.#shown.words.has(text.toLowerCase()))) {
 				// In a list or a dict it is shown as JSON.
-				for (const form of [text, JSON.stringify(text).slice(1, -1), ...text.match(longLine) ?? []]) {
+				for (const form of [
+					text,
+					JSON.stringify(text).slice(1, -1),
+					...(text.match(longLine) ?? []),
+				]) {
 					this.#texts.add(form);
 				}
 			}

@@ -1,8 +1,6 @@
 import type {Notice} from '../base/input-error.js';
 import type {Host, Inventory, Project} from '../project/project.js';
-import {
-	checkpointOf, resume, type Checkpoint, type Thread,
-} from './checkpoints.js';
+import {checkpointOf, resume, type Checkpoint, type Thread} from './checkpoints.js';
 import {faultKey, hostsConcerned} from './faults.js';
 import type {Fault, RunInputs} from './inputs.js';
 import {checkLimit} from './play/start-play.js';
@@ -10,12 +8,14 @@ import {Program} from './program.js';
 import {recapOf} from './recap.js';
 import {checkHost, checkTask, hostsNamed} from './references.js';
 import {Run, type Journal} from './run.js';
-import type {
-	Batch, Decision, Ending, PlayRun, Recap, Step,
-} from './steps.js';
+import type {Batch, Decision, Ending, PlayRun, Recap, Step} from './steps.js';
 import {couldRenderAs, refersTo} from './task-reference.js';
 
-type Origin = {readonly program: Program; readonly checkpoints: Checkpoint[]; readonly thread: Thread};
+type Origin = {
+	readonly program: Program;
+	readonly checkpoints: Checkpoint[];
+	readonly thread: Thread;
+};
 
 /** A checkpoint costs time in the fleet's size, so one is taken only after that many results, or this many at least. */
 const leastWorkBetweenCheckpoints = 500;
@@ -31,7 +31,11 @@ export class Simulation {
 	/** The same run again, kept at the step that was last branched from. */
 	#replay: Thread | undefined;
 
-	constructor(readonly project: Project, readonly inputs: RunInputs, origin?: Origin) {
+	constructor(
+		readonly project: Project,
+		readonly inputs: RunInputs,
+		origin?: Origin,
+	) {
 		this.#program = origin?.program ?? new Program(project, inputs);
 		this.#checkpoints = origin?.checkpoints ?? [];
 		if (!origin) {
@@ -39,7 +43,8 @@ export class Simulation {
 			this.#check(inputs.faults);
 		}
 
-		({run: this.#run, journal: this.#journal} = origin?.thread ?? Run.open(this.#program, inputs.faults));
+		({run: this.#run, journal: this.#journal} =
+			origin?.thread ?? Run.open(this.#program, inputs.faults));
 	}
 
 	get steps(): readonly Step[] {
@@ -95,7 +100,11 @@ export class Simulation {
 			return false;
 		}
 
-		if (this.#run.canFork && this.#workSinceCheckpoint >= Math.max(leastWorkBetweenCheckpoints, this.inventory.hosts.length)) {
+		if (
+			this.#run.canFork &&
+			this.#workSinceCheckpoint >=
+				Math.max(leastWorkBetweenCheckpoints, this.inventory.hosts.length)
+		) {
 			this.#checkpoints.push(checkpointOf(this.#run.fork(), this.#journal));
 			this.#workSinceCheckpoint = 0;
 		}
@@ -126,11 +135,19 @@ export class Simulation {
 
 		const added = lacking(faults, this.inputs.faults);
 		this.#check(added);
-		const affected = Math.min(...[...added, ...lacking(this.inputs.faults, faults)].map(fault => this.#firstAffected(fault)));
+		const affected = Math.min(
+			...[...added, ...lacking(this.inputs.faults, faults)].map(fault =>
+				this.#firstAffected(fault),
+			),
+		);
 		const checkpoints = this.#checkpoints.filter(({steps}) => steps <= affected);
 		const last = checkpoints.at(-1);
 		const thread = last ? resume(last, this.#journal, faults) : Run.open(this.#program, faults);
-		return new Simulation(this.project, {...this.inputs, faults}, {program: this.#program, checkpoints, thread});
+		return new Simulation(
+			this.project,
+			{...this.inputs, faults},
+			{program: this.#program, checkpoints, thread},
+		);
 	}
 
 	/** With one more fault, which acts from a step of a linear play on. Quick when asked for steps in order. */
@@ -146,7 +163,11 @@ export class Simulation {
 
 		const faults = [...this.inputs.faults, fault];
 		const thread = resume(checkpointOf(run, journal), this.#journal, faults);
-		return new Simulation(this.project, {...this.inputs, faults}, {program: this.#program, checkpoints: [], thread});
+		return new Simulation(
+			this.project,
+			{...this.inputs, faults},
+			{program: this.#program, checkpoints: [], thread},
+		);
 	}
 
 	/** Trades memory for speed where the same hosts will run the same tasks many times, if the run is small enough. */
@@ -180,8 +201,12 @@ export class Simulation {
 
 		const hosts = hostsNamed(host, this.inventory);
 		const isSettled = this.inventory === this.project.inventory;
-		const concerns = (batch: Batch) => !isSettled || Object.values(hostsConcerned(hosts, batch)).some(some => some.length > 0);
-		const step = this.steps.find(({task, batch}) => (refersTo(reference, task) || couldRenderAs(reference, task)) && concerns(batch));
+		const concerns = (batch: Batch) =>
+			!isSettled || Object.values(hostsConcerned(hosts, batch)).some(some => some.length > 0);
+		const step = this.steps.find(
+			({task, batch}) =>
+				(refersTo(reference, task) || couldRenderAs(reference, task)) && concerns(batch),
+		);
 		return step?.index ?? this.steps.length;
 	}
 }

@@ -1,8 +1,6 @@
 import type {InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
-import type {
-	Block, Play, Setting, Task,
-} from '../project/playbook.js';
+import type {Block, Play, Setting, Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import type {Unknown} from '../template/values.js';
 import type {Fault, Json, MetaVerb} from './inputs.js';
@@ -22,7 +20,18 @@ export type Effect = {
 
 /** A decision that was made on an unknown value. */
 export type Assumption = {
-	readonly kind: 'when' | 'failed_when' | 'changed_when' | 'until' | 'assert' | 'loop' | 'include' | 'group' | 'keyword' | 'prompt' | 'fact';
+	readonly kind:
+		| 'when'
+		| 'failed_when'
+		| 'changed_when'
+		| 'until'
+		| 'assert'
+		| 'loop'
+		| 'include'
+		| 'group'
+		| 'keyword'
+		| 'prompt'
+		| 'fact';
 	/** An answer names it by this position. */
 	readonly at: Position;
 	readonly expression: string;
@@ -32,7 +41,11 @@ export type Assumption = {
 
 export type Failure =
 	| {readonly cause: 'injected' | 'given' | 'fail' | 'timeout' | 'include'}
-	| {readonly cause: 'assert' | 'failed_when' | 'until'; readonly at: Position; readonly expression?: string}
+	| {
+			readonly cause: 'assert' | 'failed_when' | 'until';
+			readonly at: Position;
+			readonly expression?: string;
+	  }
 	| {readonly cause: 'template'; readonly at?: Position; readonly undefinedName?: string};
 
 /** What a task did on a host. Hosts that fared alike share one object. */
@@ -64,30 +77,84 @@ type StopKeyword = 'any_errors_fatal' | 'max_fail_percentage' | 'run_once';
 /** A rule that Ansible applied, with what it compared. `hosts` are always those it acted on. */
 export type Decision =
 	/** Their failure sends them to a block's rescue or always. */
-	| {readonly rule: 'diverted'; readonly hosts: readonly Host[]; readonly to: 'rescue' | 'always'; readonly block: Block}
+	| {
+			readonly rule: 'diverted';
+			readonly hosts: readonly Host[];
+			readonly to: 'rescue' | 'always';
+			readonly block: Block;
+	  }
 	/** They failed with nothing left to run, or could not be reached, and are out of this play and later ones. */
 	| {readonly rule: 'host-failed' | 'host-unreachable'; readonly hosts: readonly Host[]}
 	/** clear_host_errors readmitted them for one play only, since they had ended an earlier batch unreachable. */
 	| {readonly rule: 'unreachable-again'; readonly hosts: readonly Host[]}
 	/** `culprits` failed a fatal task, so its healthy `hosts` are failed too. */
-	| {readonly rule: 'fatal'; readonly hosts: readonly Host[]; readonly culprits: readonly Host[]; readonly keyword: 'any_errors_fatal' | 'run_once'; readonly at?: Position}
+	| {
+			readonly rule: 'fatal';
+			readonly hosts: readonly Host[];
+			readonly culprits: readonly Host[];
+			readonly keyword: 'any_errors_fatal' | 'run_once';
+			readonly at?: Position;
+	  }
 	/** max_fail_percentage was tested with `failed` of `size`. `deferred` failed too, but have a rescue or an always left. */
 	| {
-		readonly rule: 'budget'; readonly hosts: readonly Host[]; readonly deferred: readonly Host[];
-		readonly failed: number; readonly size: number; readonly limit: number; readonly exceeded: boolean; readonly at?: Position;
-	}
+			readonly rule: 'budget';
+			readonly hosts: readonly Host[];
+			readonly deferred: readonly Host[];
+			readonly failed: number;
+			readonly size: number;
+			readonly limit: number;
+			readonly exceeded: boolean;
+			readonly at?: Position;
+	  }
 	/** A meta verb acted. `asked` is the one host whose `when` decided for all. */
-	| {readonly rule: 'meta'; readonly hosts: readonly Host[]; readonly verb: MetaVerb; readonly asked?: Host; readonly fault?: Fault; readonly at: Position}
+	| {
+			readonly rule: 'meta';
+			readonly hosts: readonly Host[];
+			readonly verb: MetaVerb;
+			readonly asked?: Host;
+			readonly fault?: Fault;
+			readonly at: Position;
+	  }
 	/** The verb's `when` was false on `asked`, and no other host was asked. */
-	| {readonly rule: 'meta-declined'; readonly hosts: readonly Host[]; readonly verb: MetaVerb; readonly asked: Host; readonly at: Position}
+	| {
+			readonly rule: 'meta-declined';
+			readonly hosts: readonly Host[];
+			readonly verb: MetaVerb;
+			readonly asked: Host;
+			readonly at: Position;
+	  }
 	| {readonly rule: 'handler-lost'; readonly hosts: readonly Host[]; readonly handler: Task}
 	/** The count after a batch with new failures: the playbook stops if `failed` and `unreachable` add up to exactly `size`. */
-	| {readonly rule: 'batch-tally'; readonly hosts: readonly Host[]; readonly failed: number; readonly unreachable: number; readonly size: number; readonly stops: boolean}
+	| {
+			readonly rule: 'batch-tally';
+			readonly hosts: readonly Host[];
+			readonly failed: number;
+			readonly unreachable: number;
+			readonly size: number;
+			readonly stops: boolean;
+	  }
 	/** The strategy pays no heed to this keyword. */
-	| {readonly rule: 'keyword-ignored'; readonly hosts: readonly Host[]; readonly keyword: StopKeyword; readonly strategy: Strategy; readonly at?: Position}
-	| {readonly rule: 'no-hosts'; readonly hosts: readonly Host[]; readonly play: Play; readonly pattern: string; readonly isLimited: boolean}
+	| {
+			readonly rule: 'keyword-ignored';
+			readonly hosts: readonly Host[];
+			readonly keyword: StopKeyword;
+			readonly strategy: Strategy;
+			readonly at?: Position;
+	  }
+	| {
+			readonly rule: 'no-hosts';
+			readonly hosts: readonly Host[];
+			readonly play: Play;
+			readonly pattern: string;
+			readonly isLimited: boolean;
+	  }
 	/** A host went down or came back. */
-	| {readonly rule: 'connection'; readonly hosts: readonly Host[]; readonly isUp: boolean; readonly fault: Fault}
+	| {
+			readonly rule: 'connection';
+			readonly hosts: readonly Host[];
+			readonly isUp: boolean;
+			readonly fault: Fault;
+	  }
 	/** No more of the playbook runs. `cause` is the decision that led to it. */
 	| {readonly rule: 'stop'; readonly hosts: readonly Host[]; readonly cause: Stop};
 
@@ -161,6 +228,14 @@ export type Step = {
 	readonly width: number;
 };
 
-export type Recap = {ok: number; changed: number; unreachable: number; failed: number; skipped: number; rescued: number; ignored: number};
+export type Recap = {
+	ok: number;
+	changed: number;
+	unreachable: number;
+	failed: number;
+	skipped: number;
+	rescued: number;
+	ignored: number;
+};
 
 export type Ending = {readonly exitCode: number; readonly stop?: Stop};

@@ -34,7 +34,10 @@ export class World {
 
 	hostvars(play: Play): Hostvars {
 		if (this.#hostvars?.folder !== play.folder) {
-			this.#hostvars = {folder: play.folder, value: new Hostvars(this, this.program.contextOf(play).hostSource)};
+			this.#hostvars = {
+				folder: play.folder,
+				value: new Hostvars(this, this.program.contextOf(play).hostSource),
+			};
 		}
 
 		return this.#hostvars.value;

@@ -12,26 +12,38 @@ import type {Play, Task} from './playbook.js';
 import {isVaultText} from './reader.js';
 
 const deepestFolder = 3;
-const notTasks = /^(?:\..*|roles|collections|node_modules|group_vars|host_vars|vars|defaults|meta|files|templates|molecule)$/;
+const notTasks =
+	/^(?:\..*|roles|collections|node_modules|group_vars|host_vars|vars|defaults|meta|files|templates|molecule)$/;
 
 /** The YAML files under a folder that could hold tasks, by relative name. */
 function yamlFiles(folder: string, context: Context, depth = 0): string[] {
 	const {disk} = context.loader.reader;
-	return disk.list(folder).filter(name => !notTasks.test(name)).flatMap(name => {
-		const location = path.join(folder, name);
-		if (disk.kindOf(location) === 'folder') {
-			return depth < deepestFolder ? yamlFiles(location, context, depth + 1).map(inner => path.join(name, inner)) : [];
-		}
+	return disk
+		.list(folder)
+		.filter(name => !notTasks.test(name))
+		.flatMap(name => {
+			const location = path.join(folder, name);
+			if (disk.kindOf(location) === 'folder') {
+				return depth < deepestFolder
+					? yamlFiles(location, context, depth + 1).map(inner => path.join(name, inner))
+					: [];
+			}
 
-		return /\.ya?ml$/.test(name) && !isVaultText(disk.read(location).text) ? [name] : [];
-	});
+			return /\.ya?ml$/.test(name) && !isVaultText(disk.read(location).text) ? [name] : [];
+		});
 }
 
 /** The roles in a folder, and those that it keeps one level down, as in `engines/containerd`. */
 function roleNames(folder: string, context: Context): string[] {
 	const {disk} = context.loader.reader;
 	const isRole = (name: string) => disk.kindOf(path.join(folder, name, 'tasks')) === 'folder';
-	return disk.list(folder).flatMap(name => [name, ...disk.list(path.join(folder, name)).map(inner => `${name}/${inner}`).filter(inner => isRole(inner))]);
+	return disk.list(folder).flatMap(name => [
+		name,
+		...disk
+			.list(path.join(folder, name))
+			.map(inner => `${name}/${inner}`)
+			.filter(inner => isRole(inner)),
+	]);
 }
 
 /** The name as written, or those of the choices that a templated name could come to. */
@@ -40,27 +52,51 @@ function possibleNames(written: Value | undefined, choices: () => string[]): str
 		return [sourceText(written) ?? ''];
 	}
 
-	const wildcard = written.source.trim().replace(/{[{%].*[%}]}/s, '*').replace(/^\*\/(?:tasks\/)?/, '*').replace(/^\.\//, '');
+	const wildcard = written.source
+		.trim()
+		.replace(/{[{%].*[%}]}/s, '*')
+		.replace(/^\*\/(?:tasks\/)?/, '*')
+		.replace(/^\.\//, '');
 	return namesMatching(wildcard, [...new Set(choices())], name => name);
 }
 
 function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
 	if (task.module === 'include_tasks') {
-		const folders = taskFolders(context, true).filter(folder => folder.startsWith(context.role?.path ?? ''));
-		return possibleNames(targetOf(args), () => folders.flatMap(folder => yamlFiles(folder, context))).map(file => new Map([['file', file]]));
+		const folders = taskFolders(context, true).filter(folder =>
+			folder.startsWith(context.role?.path ?? ''),
+		);
+		return possibleNames(targetOf(args), () =>
+			folders.flatMap(folder => yamlFiles(folder, context)),
+		).map(file => new Map([['file', file]]));
 	}
 
 	const fixed = [...args].filter(([, value]) => !(value instanceof Template));
-	return possibleNames(targetOf(args), () => roleFolders(context).slice(0, -1).flatMap(folder => roleNames(folder, context))).flatMap(name => unlessBroken(() => {
-		const files = () => yamlFiles(path.join(findRole(name, task.at, context).path, 'tasks'), context).flatMap(file => [file, file.replace(/\.ya?ml$/, '')]);
-		const entryPoints = args.has('tasks_from') ? possibleNames(args.get('tasks_from'), files) : [null];
-		return entryPoints.map(file => new Map([...fixed, ['name', name], ['tasks_from', file]]));
-	}) ?? []);
+	return possibleNames(targetOf(args), () =>
+		roleFolders(context)
+			.slice(0, -1)
+			.flatMap(folder => roleNames(folder, context)),
+	).flatMap(
+		name =>
+			unlessBroken(() => {
+				const files = () =>
+					yamlFiles(path.join(findRole(name, task.at, context).path, 'tasks'), context).flatMap(
+						file => [file, file.replace(/\.ya?ml$/, '')],
+					);
+				const entryPoints = args.has('tasks_from')
+					? possibleNames(args.get('tasks_from'), files)
+					: [null];
+				return entryPoints.map(file => new Map([...fixed, ['name', name], ['tasks_from', file]]));
+			}) ?? [],
+	);
 }
 
 /** Every task of the plays and of whatever they could include. A file that several includes name is followed once. */
 export function allTasks(plays: readonly Play[], includes: Includes, loader: Loader): Task[] {
-	const tasks = plays.flatMap(play => [play.gatherFacts, ...everyTask(sectionsOf(play)), ...play.handlers]);
+	const tasks = plays.flatMap(play => [
+		play.gatherFacts,
+		...everyTask(sectionsOf(play)),
+		...play.handlers,
+	]);
 	const followed = new Set<string>();
 	for (const task of tasks) {
 		const {args} = task;
@@ -69,12 +105,20 @@ export function allTasks(plays: readonly Play[], includes: Includes, loader: Loa
 		}
 
 		const {context} = loader.origins.get(task)!;
-		const place = task.module === 'include_role' ? context.play.folder : taskFolders(context, true).join('\0');
+		const place =
+			task.module === 'include_role' ? context.play.folder : taskFolders(context, true).join('\0');
 		for (const possible of unlessBroken(() => possibleArguments(task, args, context)) ?? []) {
-			const key = JSON.stringify([place, [...possible].map(pair => pair.map(part => sourceText(part)))]);
-			const included = followed.has(key) ? undefined : unlessBroken(() => includes.load(task, possible));
+			const key = JSON.stringify([
+				place,
+				[...possible].map(pair => pair.map(part => sourceText(part))),
+			]);
+			const included = followed.has(key)
+				? undefined
+				: unlessBroken(() => includes.load(task, possible));
 			followed.add(key);
-			for (const inner of included && 'blocks' in included ? [...everyTask(included.blocks), ...included.handlers] : []) {
+			for (const inner of included && 'blocks' in included
+				? [...everyTask(included.blocks), ...included.handlers]
+				: []) {
 				tasks.push(inner);
 			}
 		}

@@ -9,19 +9,35 @@ import type {Role, Task} from './playbook.js';
 import {yamlExtensions} from './reader.js';
 
 function checkTask(title: string, spec: YamlNode, context: Context, provided: Value): Task {
-	const args = new Map<Value, Value>([['argument_spec', given(spec, 'options')?.value ?? new Map()], ['provided_arguments', provided]]);
+	const args = new Map<Value, Value>([
+		['argument_spec', given(spec, 'options')?.value ?? new Map()],
+		['provided_arguments', provided],
+	]);
 	return {
-		...bareTask(context, spec.at, {action: 'ansible.builtin.validate_argument_spec', module: 'validate_argument_spec', args}),
+		...bareTask(context, spec.at, {
+			action: 'ansible.builtin.validate_argument_spec',
+			module: 'validate_argument_spec',
+			args,
+		}),
 		name: `Validating arguments against arg spec ${title}`,
 		implicit: true,
 	};
 }
 
 /** The task that Ansible puts before those of a role whose entry point has an argument spec. */
-export function argumentCheck(meta: YamlNode | undefined, entryPoint: string, context: Context & {role: Role}): Task | undefined {
-	const {role, loader: {reader}} = context;
+export function argumentCheck(
+	meta: YamlNode | undefined,
+	entryPoint: string,
+	context: Context & {role: Role},
+): Task | undefined {
+	const {
+		role,
+		loader: {reader},
+	} = context;
 	const file = findRoleFile(reader, role, 'meta', 'argument_specs');
-	const spec = (file === undefined ? meta : reader.document(file))?.get('argument_specs')?.get(entryPoint);
+	const spec = (file === undefined ? meta : reader.document(file))
+		?.get('argument_specs')
+		?.get(entryPoint);
 	if (!spec?.entries?.size) {
 		return undefined;
 	}
@@ -42,11 +58,21 @@ export function playArgumentCheck(play: YamlNode, context: Context): Task | unde
 	const {reader} = context.loader;
 	const name = sourceText((isOn ? play.get('name') : setting)?.value) ?? '';
 	const stem = play.at.file.path.replace(/\.\w+$/, '.meta');
-	const file = [...yamlExtensions, ''].map(extension => stem + extension).find(location => reader.disk.kindOf(location) === 'file');
-	const spec = file === undefined ? undefined : reader.document(file)?.get('argument_specs')?.get(name);
+	const file = [...yamlExtensions, '']
+		.map(extension => stem + extension)
+		.find(location => reader.disk.kindOf(location) === 'file');
+	const spec =
+		file === undefined ? undefined : reader.document(file)?.get('argument_specs')?.get(name);
 	if (!spec) {
-		throw parseError(`There is no argument spec "${name}".`, setting.at, `Write it under argument_specs in ${reader.disk.nameOf(file ?? `${stem}.yml`)}.`);
+		throw parseError(
+			`There is no argument spec "${name}".`,
+			setting.at,
+			`Write it under argument_specs in ${reader.disk.nameOf(file ?? `${stem}.yml`)}.`,
+		);
 	}
 
-	return {...checkTask(name, spec, context, new Map()), tags: context.tags.length > 0 ? context.tags : ['always']};
+	return {
+		...checkTask(name, spec, context, new Map()),
+		tags: context.tags.length > 0 ? context.tags : ['always'],
+	};
 }

@@ -2,14 +2,17 @@ import path from 'node:path';
 import {sourceText} from './nodes.js';
 import type {Reader} from './reader.js';
 
-function * ancestors(folder: string) {
+function* ancestors(folder: string) {
 	for (let inner = folder; inner !== path.dirname(inner); inner = path.dirname(inner)) {
 		yield inner;
 	}
 }
 
 /** The collection that a folder lies in: an installed one, or the checkout of one, known by its galaxy.yml. */
-export function enclosingCollection(reader: Reader, folder: string): {name: string; path: string; isInstalled: boolean} | undefined {
+export function enclosingCollection(
+	reader: Reader,
+	folder: string,
+): {name: string; path: string; isInstalled: boolean} | undefined {
 	for (const root of ancestors(folder)) {
 		const [marker, ...names] = root.split(path.sep).slice(-3);
 		if (marker === 'ansible_collections') {
@@ -19,7 +22,11 @@ export function enclosingCollection(reader: Reader, folder: string): {name: stri
 		const manifest = path.join(root, 'galaxy.yml');
 		if (reader.disk.kindOf(manifest) === 'file') {
 			const node = reader.document(manifest);
-			return {name: ['namespace', 'name'].map(key => sourceText(node.get(key)?.value)).join('.'), path: root, isInstalled: false};
+			return {
+				name: ['namespace', 'name'].map(key => sourceText(node.get(key)?.value)).join('.'),
+				path: root,
+				isInstalled: false,
+			};
 		}
 	}
 
@@ -29,25 +36,47 @@ export function enclosingCollection(reader: Reader, folder: string): {name: stri
 /** Whether a project has a collection, or asks Galaxy for it. */
 export function usesCollection(reader: Reader, folder: string, name: string): boolean {
 	const {disk} = reader;
-	const lists = [folder, disk.folder].flatMap(root => ['requirements.yml', 'collections/requirements.yml', 'galaxy.yml'].map(file => path.join(root, file)));
-	return inCollections(reader, folder, 'plugins', name).some(location => disk.kindOf(location))
-		|| lists.some(location => disk.kindOf(location) === 'file' && disk.read(location).text.includes(name));
+	const lists = [folder, disk.folder].flatMap(root =>
+		['requirements.yml', 'collections/requirements.yml', 'galaxy.yml'].map(file =>
+			path.join(root, file),
+		),
+	);
+	return (
+		inCollections(reader, folder, 'plugins', name).some(location => disk.kindOf(location)) ||
+		lists.some(
+			location => disk.kindOf(location) === 'file' && disk.read(location).text.includes(name),
+		)
+	);
 }
 
 /** Where `namespace.collection.name` could lie, for a playbook in `folder`. */
-export function inCollections(reader: Reader, folder: string, kind: 'roles' | 'playbooks' | 'plugins', fullName: string): string[] {
+export function inCollections(
+	reader: Reader,
+	folder: string,
+	kind: 'roles' | 'playbooks' | 'plugins',
+	fullName: string,
+): string[] {
 	if (!(kind === 'plugins' ? /^\w+\.\w+$/ : /^\w+\.\w+\.[\w.]+$/).test(fullName)) {
 		return [];
 	}
 
 	const [namespace = '', collection = '', ...rest] = fullName.split('.');
-	const enclosing = [folder, reader.disk.folder].flatMap(start => enclosingCollection(reader, start) ?? []);
-	const bases = [path.join(folder, 'collections'), ...reader.config.collectionsPath, reader.disk.resolve('collections')]
-		.map(base => path.basename(base) === 'ansible_collections' ? base : path.join(base, 'ansible_collections'));
+	const enclosing = [folder, reader.disk.folder].flatMap(
+		start => enclosingCollection(reader, start) ?? [],
+	);
+	const bases = [
+		path.join(folder, 'collections'),
+		...reader.config.collectionsPath,
+		reader.disk.resolve('collections'),
+	].map(base =>
+		path.basename(base) === 'ansible_collections' ? base : path.join(base, 'ansible_collections'),
+	);
 	const roots = [
 		...bases.map(base => path.join(base, namespace, collection)),
 		...enclosing.filter(({name}) => name === `${namespace}.${collection}`).map(own => own.path),
-		...enclosing.filter(({isInstalled}) => isInstalled).map(own => path.join(own.path, '..', '..', namespace, collection)),
+		...enclosing
+			.filter(({isInstalled}) => isInstalled)
+			.map(own => path.join(own.path, '..', '..', namespace, collection)),
 	];
 	return roots.map(root => path.join(root, kind, ...rest));
 }

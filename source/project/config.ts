@@ -9,7 +9,8 @@ import type {Config} from './project.js';
 type Option = {text: string; readonly at: Position};
 type Sections = Map<string, Map<string, Option>>;
 
-const badConfig = (message: string, at: Position, hint?: string) => new InputError(message, {at, hint, exitCode: exitCodes.badOption});
+const badConfig = (message: string, at: Position, hint?: string) =>
+	new InputError(message, {at, hint, exitCode: exitCodes.badOption});
 
 /** The dialect of Python's configparser: `=` or `:`, indented continuation lines, and ` ;` before a comment. */
 function parseSections(file: SourceFile): Sections {
@@ -44,7 +45,9 @@ function parseSections(file: SourceFile): Sections {
 			option = {text: line.slice(divider + 1).trim(), at};
 			section.set(name, option);
 		} else {
-			throw section ? badConfig('This line is not a setting.', at, 'Write "name = value".') : badConfig('This line is in no section.', at, 'Put [defaults] above it.');
+			throw section
+				? badConfig('This line is not a setting.', at, 'Write "name = value".')
+				: badConfig('This line is in no section.', at, 'Put [defaults] above it.');
 		}
 	}
 
@@ -57,7 +60,10 @@ const unquote = (text: string) => text.replace(/^(["'])(.*)\1$/s, '$2');
 class Options {
 	readonly warnings: Notice[] = [];
 
-	constructor(private readonly sections: Sections, private readonly folder: string) {}
+	constructor(
+		private readonly sections: Sections,
+		private readonly folder: string,
+	) {}
 
 	text(name: string, section = 'defaults'): string | undefined {
 		const option = this.option(name, section);
@@ -67,10 +73,14 @@ class Options {
 	flag(name: string, fallback: boolean): boolean {
 		const text = this.text(name);
 		if (text && toBoolean(text) === undefined) {
-			this.warnings.push({message: `Ansible takes "${text}" as false.`, at: this.option(name)!.at, hint: commentHint});
+			this.warnings.push({
+				message: `Ansible takes "${text}" as false.`,
+				at: this.option(name)!.at,
+				hint: commentHint,
+			});
 		}
 
-		return text === undefined ? fallback : toBoolean(text) ?? false;
+		return text === undefined ? fallback : (toBoolean(text) ?? false);
 	}
 
 	count(name: string, fallback: number): number {
@@ -87,23 +97,38 @@ class Options {
 		const text = this.text(name) ?? choices[0];
 		const choice = choices.find(choice => choice === text);
 		if (!choice) {
-			throw badConfig(`${name} cannot be "${text}".`, this.option(name)!.at, `Use one of: ${choices.join(', ')}.`);
+			throw badConfig(
+				`${name} cannot be "${text}".`,
+				this.option(name)!.at,
+				`Use one of: ${choices.join(', ')}.`,
+			);
 		}
 
 		return choice;
 	}
 
 	list(name: string, section?: string, separator = ','): string[] | undefined {
-		return this.text(name, section)?.split(separator).map(item => unquote(item.trim())).filter(Boolean);
+		return this.text(name, section)
+			?.split(separator)
+			.map(item => unquote(item.trim()))
+			.filter(Boolean);
 	}
 
 	paths(name: string, separator: string, fallback: readonly string[] = []): string[] {
 		const names = this.list(name, 'defaults', separator) ?? fallback;
-		return names.map(name => path.resolve(this.folder, name.replace(/^(?:~|\$HOME)(?=\/|$)/, homedir()).replace(/^(?:{{CWD}}|\$PWD)/, '.')));
+		return names.map(name =>
+			path.resolve(
+				this.folder,
+				name.replace(/^(?:~|\$HOME)(?=\/|$)/, homedir()).replace(/^(?:{{CWD}}|\$PWD)/, '.'),
+			),
+		);
 	}
 
 	private option(name: string, section = 'defaults'): Option | undefined {
-		return this.sections.get(section)?.get(name) ?? (this.sections.has(section) ? this.sections.get('DEFAULT')?.get(name) : undefined);
+		return (
+			this.sections.get(section)?.get(name) ??
+			(this.sections.has(section) ? this.sections.get('DEFAULT')?.get(name) : undefined)
+		);
 	}
 }
 
@@ -111,9 +136,16 @@ class Options {
 export function readConfig(disk: Disk): {config: Config; warnings: Notice[]} {
 	const location = disk.resolve('ansible.cfg');
 	const file = disk.kindOf(location) === 'file' ? disk.read(location) : undefined;
-	const options = new Options(file ? parseSections(file) : new Map<string, Map<string, Option>>(), disk.folder);
+	const options = new Options(
+		file ? parseSections(file) : new Map<string, Map<string, Option>>(),
+		disk.folder,
+	);
 	if (file && disk.hadByteOrderMark(file)) {
-		options.warnings.push({message: 'ansible.cfg starts with a byte order mark (BOM). It is read without it here, but Ansible itself refuses it.', hint: 'Save it as UTF-8 without a BOM.'});
+		options.warnings.push({
+			message:
+				'ansible.cfg starts with a byte order mark (BOM). It is read without it here, but Ansible itself refuses it.',
+			hint: 'Save it as UTF-8 without a BOM.',
+		});
 	}
 
 	const config: Config = {
@@ -132,9 +164,21 @@ export function readConfig(disk: Disk): {config: Config; warnings: Notice[]} {
 		privateRoleVars: options.flag('private_role_vars', false),
 		invalidTaskAttributeFailed: options.flag('invalid_task_attribute_failed', true),
 		inventories: options.paths('inventory', ','),
-		ignoredInventoryExtensions: options.list('ignore_extensions', 'inventory') ?? options.list('inventory_ignore_extensions'),
-		rolesPath: options.paths('roles_path', ':', ['~/.ansible/roles', '/usr/share/ansible/roles', '/etc/ansible/roles']),
-		collectionsPath: options.paths('collections_path', ':', options.list('collections_paths', 'defaults', ':') ?? ['~/.ansible/collections', '/usr/share/ansible/collections']),
+		ignoredInventoryExtensions:
+			options.list('ignore_extensions', 'inventory') ?? options.list('inventory_ignore_extensions'),
+		rolesPath: options.paths('roles_path', ':', [
+			'~/.ansible/roles',
+			'/usr/share/ansible/roles',
+			'/etc/ansible/roles',
+		]),
+		collectionsPath: options.paths(
+			'collections_path',
+			':',
+			options.list('collections_paths', 'defaults', ':') ?? [
+				'~/.ansible/collections',
+				'/usr/share/ansible/collections',
+			],
+		),
 		pluginPaths: {
 			filter: options.paths('filter_plugins', ':'),
 			test: options.paths('test_plugins', ':'),

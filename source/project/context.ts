@@ -4,11 +4,17 @@ import type {Position} from '../base/position.js';
 import type {Value, Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-node.js';
 import {combineVariables, noVariables} from './combine.js';
+import {checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf} from './keywords.js';
 import {
-	checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf,
-} from './keywords.js';
-import {
-	conditionsOf, describe, isText, isVariableName, oneOrMany, parseError, sourceText, variableNameHint, variablesOf,
+	conditionsOf,
+	describe,
+	isText,
+	isVariableName,
+	oneOrMany,
+	parseError,
+	sourceText,
+	variableNameHint,
+	variablesOf,
 } from './nodes.js';
 import type {Play, Role, Task} from './playbook.js';
 import type {Reader} from './reader.js';
@@ -20,14 +26,28 @@ export type Loader = {
 	/** The real paths of the folders that count as the project. */
 	readonly roots: readonly string[];
 	/** How each task was written and what stood around it, for its includes and its search path. */
-	readonly origins: WeakMap<Task, {readonly context: Context; readonly node: YamlNode; readonly apply?: YamlNode}>;
+	readonly origins: WeakMap<
+		Task,
+		{readonly context: Context; readonly node: YamlNode; readonly apply?: YamlNode}
+	>;
 	/** The folders of the playbooks and roles met so far, which count as the project too, and may hold Python plugins. */
 	readonly codeFolders: Set<string>;
 	loadedCount: number;
 };
 
 /** Where in a play something is being loaded, and what it inherits there. */
-export type Context = Pick<Task, 'keywords' | 'when' | 'tags' | 'vars' | 'includeParameters' | 'role' | 'isHandler' | 'includedBy' | 'refusal'> & {
+export type Context = Pick<
+	Task,
+	| 'keywords'
+	| 'when'
+	| 'tags'
+	| 'vars'
+	| 'includeParameters'
+	| 'role'
+	| 'isHandler'
+	| 'includedBy'
+	| 'refusal'
+> & {
 	readonly loader: Loader;
 	readonly play: Pick<Play, 'folder' | 'vars' | 'varsFiles' | 'roles'>;
 	/** Collects the roles that are imported on the way, and their handlers. */
@@ -39,7 +59,11 @@ export type Context = Pick<Task, 'keywords' | 'when' | 'tags' | 'vars' | 'includ
 	readonly depth: number;
 };
 
-export const playContext = (loader: Loader, play: Context['play'], imported?: Context['imported']): Context => ({
+export const playContext = (
+	loader: Loader,
+	play: Context['play'],
+	imported?: Context['imported'],
+): Context => ({
 	loader,
 	play,
 	imported: imported ?? {roles: [], handlers: []},
@@ -63,12 +87,17 @@ export function tagsOf(node: YamlNode): Value[] {
 	}
 
 	if (tags && !tags.items && !isText(tags.value)) {
-		throw new InputError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, {at: tags.at});
+		throw new InputError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, {
+			at: tags.at,
+		});
 	}
 
 	const nested = tags?.items?.find(tag => tag.parts);
 	if (nested) {
-		throw new InputError(`A tag must be a name, but this is ${describe(nested)}.`, {at: nested.at, exitCode: exitCodes.unexpected});
+		throw new InputError(`A tag must be a name, but this is ${describe(nested)}.`, {
+			at: nested.at,
+			exitCode: exitCodes.unexpected,
+		});
 	}
 
 	return oneOrMany(tags).map(tag => tag.value);
@@ -78,19 +107,26 @@ export function tagsOf(node: YamlNode): Value[] {
 export function varsOf(node: YamlNode): Variables {
 	for (const {key} of node.get('vars')?.entries?.values() ?? []) {
 		if (!isVariableName(key.value)) {
-			throw new InputError(`"${sourceText(key.value)}" cannot be the name of a variable.`, {at: key.at, hint: variableNameHint});
+			throw new InputError(`"${sourceText(key.value)}" cannot be the name of a variable.`, {
+				at: key.at,
+				hint: variableNameHint,
+			});
 		}
 	}
 
 	return variablesOf(node.get('vars'), 'vars');
 }
 
-export const namesOf = (node: YamlNode | undefined): string[] => oneOrMany(node).flatMap(item => sourceText(item.value) ?? []);
+export const namesOf = (node: YamlNode | undefined): string[] =>
+	oneOrMany(node).flatMap(item => sourceText(item.value) ?? []);
 
 function moduleDefaultsOf(node: YamlNode): Value[] {
 	return oneOrMany(node.get('module_defaults')).map(item => {
 		if (!item.entries) {
-			throw parseError(`module_defaults must map modules to their arguments, but this is ${describe(item)}.`, item.at);
+			throw parseError(
+				`module_defaults must map modules to their arguments, but this is ${describe(item)}.`,
+				item.at,
+			);
 		}
 
 		return item.value;
@@ -103,12 +139,13 @@ function keywordsWithin(inherited: Task['keywords'], node: YamlNode): Task['keyw
 	return own.length === 0
 		? inherited
 		: {
-			...Object.fromEntries(Object.entries(inherited).filter(([keyword]) => !node.get(keyword))),
-			...settingsOf(node, own),
-		};
+				...Object.fromEntries(Object.entries(inherited).filter(([keyword]) => !node.get(keyword))),
+				...settingsOf(node, own),
+			};
 }
 
-const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) => own.length > 0 ? [...inherited, ...own] : inherited;
+const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) =>
+	own.length > 0 ? [...inherited, ...own] : inherited;
 
 /** The context inside a role's entry, a block, an import or a task. */
 export function within(context: Context, node: YamlNode): Context {
@@ -117,7 +154,10 @@ export function within(context: Context, node: YamlNode): Context {
 		...context,
 		keywords: keywordsWithin(context.keywords, node),
 		when: extended(context.when, conditionsOf(node.get('when'))),
-		tags: extended(context.tags, tagsOf(node).filter(tag => !context.tags.includes(tag))),
+		tags: extended(
+			context.tags,
+			tagsOf(node).filter(tag => !context.tags.includes(tag)),
+		),
 		vars: combineVariables([context.vars, varsOf(node)]),
 		refusal: flagRefusal(node) ?? context.refusal,
 		moduleDefaults: extended(context.moduleDefaults, moduleDefaultsOf(node)),
@@ -128,7 +168,10 @@ export function within(context: Context, node: YamlNode): Context {
 /** The context inside a file or a role that `at` brings in. */
 export function deeper(context: Context, at: Position, folders: readonly string[]): Context {
 	if (context.depth >= limits.includeDepth) {
-		throw new LimitError(`Includes, imports and roles are nested more than ${limits.includeDepth} deep.`, {at, hint: 'Does a file or a role bring in itself, with no condition to end it?'});
+		throw new LimitError(
+			`Includes, imports and roles are nested more than ${limits.includeDepth} deep.`,
+			{at, hint: 'Does a file or a role bring in itself, with no condition to end it?'},
+		);
 	}
 
 	return {...context, folders: [...new Set(folders)], depth: context.depth + 1};
@@ -137,6 +180,9 @@ export function deeper(context: Context, at: Position, folders: readonly string[
 /** Files that each import the next twice would otherwise fill the memory. */
 export function countLoaded(loader: Loader, at: Position) {
 	if (++loader.loadedCount > limits.tasks) {
-		throw new LimitError(`With its imports written out, this project has more than the limit of ${limits.tasks} tasks.`, {at});
+		throw new LimitError(
+			`With its imports written out, this project has more than the limit of ${limits.tasks} tasks.`,
+			{at},
+		);
 	}
 }

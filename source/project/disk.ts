@@ -1,6 +1,4 @@
-import {
-	readdirSync, readFileSync, realpathSync, statSync,
-} from 'node:fs';
+import {readdirSync, readFileSync, realpathSync, statSync} from 'node:fs';
 import {homedir} from 'node:os';
 import path from 'node:path';
 import {cached} from '../base/cached.js';
@@ -26,19 +24,31 @@ export class Disk {
 		for (const [name, text] of Object.entries(given)) {
 			let inner = this.resolve(name);
 			this.givenFiles.set(inner, text);
-			for (let outer = path.dirname(inner); outer !== inner; inner = outer, outer = path.dirname(outer)) {
-				this.givenFolders.set(outer, (this.givenFolders.get(outer) ?? new Set<string>()).add(path.basename(inner)));
+			for (
+				let outer = path.dirname(inner);
+				outer !== inner;
+				inner = outer, outer = path.dirname(outer)
+			) {
+				this.givenFolders.set(
+					outer,
+					(this.givenFolders.get(outer) ?? new Set<string>()).add(path.basename(inner)),
+				);
 			}
 		}
 	}
 
 	resolve(name: string): string {
 		// No shell expands the one in `-e @~/vars.yml`.
-		return path.resolve(this.folder, name.startsWith('~/') ? path.join(homedir(), name.slice(2)) : name);
+		return path.resolve(
+			this.folder,
+			name.startsWith('~/') ? path.join(homedir(), name.slice(2)) : name,
+		);
 	}
 
 	nameOf(location: string): string {
-		return location.startsWith(this.folder + path.sep) ? location.slice(this.folder.length + 1) : path.relative(this.folder, location) || '.';
+		return location.startsWith(this.folder + path.sep)
+			? location.slice(this.folder.length + 1)
+			: path.relative(this.folder, location) || '.';
 	}
 
 	/** Whether it is a file that a scenario brings along, or a folder around one. */
@@ -62,14 +72,19 @@ export class Disk {
 	/** The names in a folder, sorted. Anything but a folder has none. */
 	list(folder: string): string[] {
 		const onDisk = orNothing(() => readdirSync(folder)) ?? [];
-		return [...new Set([...onDisk, ...this.givenFolders.get(folder) ?? []])].sort();
+		return [...new Set([...onDisk, ...(this.givenFolders.get(folder) ?? [])])].sort();
 	}
 
 	/** Where a path leads once its symbolic links are followed. */
 	realPath(location: string): string {
-		const real = this.givenFiles.has(location) ? undefined : orNothing(() => realpathSync.native(location));
+		const real = this.givenFiles.has(location)
+			? undefined
+			: orNothing(() => realpathSync.native(location));
 		const parent = path.dirname(location);
-		return real ?? (parent === location ? location : path.join(this.realPath(parent), path.basename(location)));
+		return (
+			real ??
+			(parent === location ? location : path.join(this.realPath(parent), path.basename(location)))
+		);
 	}
 
 	read(location: string): SourceFile {
@@ -101,10 +116,14 @@ export class Disk {
 				return readFileSync(location, 'utf8');
 			}
 		} catch (error) {
-			throw new InputError(`Cannot read ${this.nameOf(location)} (${(error as NodeJS.ErrnoException).code}).`);
+			throw new InputError(
+				`Cannot read ${this.nameOf(location)} (${(error as NodeJS.ErrnoException).code}).`,
+			);
 		}
 
-		throw new LimitError(`${this.nameOf(location)} is larger than the limit of ${limits.fileBytes / 1024 / 1024} MB.`);
+		throw new LimitError(
+			`${this.nameOf(location)} is larger than the limit of ${limits.fileBytes / 1024 / 1024} MB.`,
+		);
 	}
 }
 

@@ -8,7 +8,10 @@ import {parseYaml, type Reader} from './reader.js';
 
 function mappingIn(node: YamlNode): Variables {
 	if (!node.entries) {
-		throw new InputError(`Extra variables must be a mapping, but this is ${describe(node)}.`, {at: node.at, exitCode: exitCodes.badOption});
+		throw new InputError(`Extra variables must be a mapping, but this is ${describe(node)}.`, {
+			at: node.at,
+			exitCode: exitCodes.badOption,
+		});
 	}
 
 	return variablesOf(node, 'Extra variables');
@@ -31,7 +34,10 @@ function readOne(reader: Reader, text: string): Variables {
 	}
 
 	if (/^[/.]/.test(text)) {
-		throw new InputError('A file of extra variables needs an "@" before its name.', {hint: `Write -e @${text}`, exitCode: exitCodes.badOption});
+		throw new InputError('A file of extra variables needs an "@" before its name.', {
+			hint: `Write -e @${text}`,
+			exitCode: exitCodes.badOption,
+		});
 	}
 
 	if (/^[[{]/.test(text)) {
@@ -39,8 +45,11 @@ function readOne(reader: Reader, text: string): Variables {
 	}
 
 	const at = {file, line: 1, column: 1};
-	return new Map([...parseKeyValues(text, {at})].map(([name, value]) => [name, textValue(value, at)]));
+	return new Map(
+		[...parseKeyValues(text, {at})].map(([name, value]) => [name, textValue(value, at)]),
+	);
 }
 
 /** Each `-e`: `name=value` pairs (always text), inline YAML or JSON, or `@file`. */
-export const readExtraVariables = (reader: Reader, texts: readonly string[]): Variables => reader.combine(...texts.map(text => readOne(reader, text)));
+export const readExtraVariables = (reader: Reader, texts: readonly string[]): Variables =>
+	reader.combine(...texts.map(text => readOne(reader, text)));

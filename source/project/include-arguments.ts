@@ -5,7 +5,17 @@ import type {Dict, Value} from '../template/values.js';
 import {parseError, sourceText} from './nodes.js';
 
 const forTasks = ['file', '_raw_params'];
-const forRoles = ['name', 'role', 'tasks_from', 'vars_from', 'defaults_from', 'handlers_from', 'allow_duplicates', 'public', 'rolespec_validate'];
+const forRoles = [
+	'name',
+	'role',
+	'tasks_from',
+	'vars_from',
+	'defaults_from',
+	'handlers_from',
+	'allow_duplicates',
+	'public',
+	'rolespec_validate',
+];
 
 const options = new Map([
 	['import_tasks', forTasks],
@@ -14,10 +24,12 @@ const options = new Map([
 	['include_role', [...forRoles, 'apply']],
 ]);
 
-export const isDynamicInclude = (module: string) => module === 'include_tasks' || module === 'include_role';
+export const isDynamicInclude = (module: string) =>
+	module === 'include_tasks' || module === 'include_role';
 
 /** The file or the role that the arguments of an include or an import name. */
-export const targetOf = (args: Dict): Value | undefined => args.get('_raw_params') ?? args.get('file') ?? args.get('name') ?? args.get('role') ?? undefined;
+export const targetOf = (args: Dict): Value | undefined =>
+	args.get('_raw_params') ?? args.get('file') ?? args.get('name') ?? args.get('role') ?? undefined;
 
 /** The arguments without `apply`, whose templates are for the included tasks to render. */
 export function checkIncludeArguments(module: string, args: Value, at: Position): Value {
@@ -27,13 +39,22 @@ export function checkIncludeArguments(module: string, args: Value, at: Position)
 	}
 
 	const isRole = module.endsWith('_role');
-	const name = [...args.keys()].map(key => sourceText(key) ?? '').find(name => !known.includes(name));
+	const name = [...args.keys()]
+		.map(key => sourceText(key) ?? '')
+		.find(name => !known.includes(name));
 	if (name !== undefined) {
 		if (name === '_raw_params') {
-			throw parseError(`${module} takes its role under "name".`, at, `Write ${module}: {name: ${sourceText(args.get(name))}}`);
+			throw parseError(
+				`${module} takes its role under "name".`,
+				at,
+				`Write ${module}: {name: ${sourceText(args.get(name))}}`,
+			);
 		}
 
-		const hint = name === 'apply' ? 'An import hands its own keywords down, so write them beside it.' : didYouMean(name, known) ?? 'Variables go under "vars:".';
+		const hint =
+			name === 'apply'
+				? 'An import hands its own keywords down, so write them beside it.'
+				: (didYouMean(name, known) ?? 'Variables go under "vars:".');
 		throw parseError(`"${name}" is not an option of ${module}.`, at, hint);
 	}
 

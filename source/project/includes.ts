@@ -3,9 +3,7 @@ import {LimitError} from '../base/limits.js';
 import type {Dict} from '../template/values.js';
 import {cached} from '../base/cached.js';
 import {combineVariables} from './combine.js';
-import {
-	varsOf, within, type Context, type Loader,
-} from './context.js';
+import {varsOf, within, type Context, type Loader} from './context.js';
 import {checkKeywords} from './keywords.js';
 import {loadTaskFile} from './load-blocks.js';
 import {loadCalledRole} from './load-role.js';
@@ -22,18 +20,26 @@ export class Includes {
 
 	load(task: Task, args: Dict): Answer {
 		const question = JSON.stringify([...args].map(pair => pair.map(part => sourceText(part))));
-		return cached(cached(this.answers, task, () => new Map<string, Answer>()), question, () => {
-			try {
-				return this.read(task, args);
-			} catch (error) {
-				// Only what Ansible counts as a parse error ends the run, and a limit.
-				if (error instanceof InputError && error.exitCode === exitCodes.error && !(error instanceof LimitError)) {
-					return {missing: error};
-				}
+		return cached(
+			cached(this.answers, task, () => new Map<string, Answer>()),
+			question,
+			() => {
+				try {
+					return this.read(task, args);
+				} catch (error) {
+					// Only what Ansible counts as a parse error ends the run, and a limit.
+					if (
+						error instanceof InputError &&
+						error.exitCode === exitCodes.error &&
+						!(error instanceof LimitError)
+					) {
+						return {missing: error};
+					}
 
-				throw error;
-			}
-		});
+					throw error;
+				}
+			},
+		);
 	}
 
 	/** Of the include's own keywords, only its variables reach what it brings in. */
@@ -52,7 +58,10 @@ export class Includes {
 			context = within(context, apply);
 		}
 
-		const blocks = task.module === 'include_role' ? [loadCalledRole(task, args, context)] : loadTaskFile(task, args, context);
+		const blocks =
+			task.module === 'include_role'
+				? [loadCalledRole(task, args, context)]
+				: loadTaskFile(task, args, context);
 		return {blocks, ...context.imported};
 	}
 }

@@ -7,42 +7,87 @@ import type {InheritedKeyword, PlayKeyword, Setting} from './playbook.js';
 
 const words = (text: string) => text.split(' ');
 
-const everywhere = words('any_errors_fatal become become_exe become_flags become_method become_user check_mode collections connection debugger diff '
-	+ 'environment ignore_errors ignore_unreachable module_defaults name no_log port remote_user run_once tags throttle timeout vars');
+const everywhere = words(
+	'any_errors_fatal become become_exe become_flags become_method become_user check_mode collections connection debugger diff ' +
+		'environment ignore_errors ignore_unreachable module_defaults name no_log port remote_user run_once tags throttle timeout vars',
+);
 const onRoles = [...everywhere, ...words('delegate_facts delegate_to when')];
-const onTasks = [...onRoles, ...words('action args async changed_when delay failed_when local_action loop loop_control notify poll register retries until')];
-const onIncludes = words('action args collections debugger ignore_errors loop loop_control name no_log register run_once tags timeout vars when');
+const onTasks = [
+	...onRoles,
+	...words(
+		'action args async changed_when delay failed_when local_action loop loop_control notify poll register retries until',
+	),
+];
+const onIncludes = words(
+	'action args collections debugger ignore_errors loop loop_control name no_log register run_once tags timeout vars when',
+);
 
 /** The keywords that each thing takes. */
 export const keywordsOf = {
 	play: new Set([
 		...everywhere,
-		...words('fact_path force_handlers gather_facts gather_subset gather_timeout handlers hosts max_fail_percentage order post_tasks pre_tasks roles'),
+		...words(
+			'fact_path force_handlers gather_facts gather_subset gather_timeout handlers hosts max_fail_percentage order post_tasks pre_tasks roles',
+		),
 		...words('serial strategy tasks user validate_argspec vars_files vars_prompt'),
 	]),
-	import_playbook: new Set([...everywhere, ...words('import_playbook ansible.builtin.import_playbook ansible.legacy.import_playbook when')]),
+	import_playbook: new Set([
+		...everywhere,
+		...words('import_playbook ansible.builtin.import_playbook ansible.legacy.import_playbook when'),
+	]),
 	role: new Set([...onRoles, 'role']),
-	'role\'s meta file': new Set([...everywhere, ...words('allow_duplicates argument_specs dependencies galaxy_info')]),
+	"role's meta file": new Set([
+		...everywhere,
+		...words('allow_duplicates argument_specs dependencies galaxy_info'),
+	]),
 	block: new Set([...onRoles, ...words('always block notify rescue')]),
 	task: new Set(onTasks),
 	handler: new Set([...onTasks, 'listen']),
 	'dynamic include': new Set(onIncludes),
 	'dynamic include among handlers': new Set([...onIncludes, 'listen']),
-	loop_control: new Set(words('break_when extended extended_allitems index_var label loop_var pause')),
+	loop_control: new Set(
+		words('break_when extended extended_allitems index_var label loop_var pause'),
+	),
 	prompt: new Set(words('confirm default encrypt name private prompt salt salt_size unsafe')),
 } as const;
 
 type Owner = keyof typeof keywordsOf;
 
 export const flagKeywords: readonly InheritedKeyword[] = [
-	'any_errors_fatal', 'become', 'check_mode', 'delegate_facts', 'diff', 'ignore_errors', 'ignore_unreachable', 'no_log', 'run_once',
+	'any_errors_fatal',
+	'become',
+	'check_mode',
+	'delegate_facts',
+	'diff',
+	'ignore_errors',
+	'ignore_unreachable',
+	'no_log',
+	'run_once',
 ];
 
 export const inheritedKeywords: readonly InheritedKeyword[] = [
-	...flagKeywords, 'become_method', 'become_user', 'connection', 'delegate_to', 'environment', 'notify', 'port', 'remote_user', 'throttle', 'timeout',
+	...flagKeywords,
+	'become_method',
+	'become_user',
+	'connection',
+	'delegate_to',
+	'environment',
+	'notify',
+	'port',
+	'remote_user',
+	'throttle',
+	'timeout',
 ];
 
-export const playKeywords: readonly PlayKeyword[] = [...inheritedKeywords, 'force_handlers', 'gather_facts', 'max_fail_percentage', 'order', 'serial', 'strategy'];
+export const playKeywords: readonly PlayKeyword[] = [
+	...inheritedKeywords,
+	'force_handlers',
+	'gather_facts',
+	'max_fail_percentage',
+	'order',
+	'serial',
+	'strategy',
+];
 
 const replacements = new Map([
 	['sudo', 'Write "become:" instead.'],
@@ -57,7 +102,10 @@ const replacements = new Map([
 	['first_available_file', 'Write "with_first_found:" instead.'],
 	['only_if', 'Write "when:" instead.'],
 	['static', 'Write import_tasks for a static include, or include_tasks for a dynamic one.'],
-	['include', 'Write include_tasks or import_tasks instead, or import_playbook for a file of plays.'],
+	[
+		'include',
+		'Write include_tasks or import_tasks instead, or import_playbook for a file of plays.',
+	],
 ]);
 
 export function removalHint(keyword: string): string | undefined {
@@ -71,15 +119,25 @@ export function keywordHint(keyword: string, owner: Owner): string | undefined {
 		return 'Put it under "apply:" to give it to the included tasks, or use an import.';
 	}
 
-	const home = (['task', 'handler', 'block', 'play'] as const).find(other => keywordsOf[other].has(keyword));
-	const ifModule = owner === 'block' ? 'If it is a module, make it a task in the list under "block:".' : undefined;
-	return removalHint(keyword) ?? (home ? `It belongs on a ${home}.` : didYouMean(keyword, keywordsOf[owner]) ?? ifModule);
+	const home = (['task', 'handler', 'block', 'play'] as const).find(other =>
+		keywordsOf[other].has(keyword),
+	);
+	const ifModule =
+		owner === 'block' ? 'If it is a module, make it a task in the list under "block:".' : undefined;
+	return (
+		removalHint(keyword) ??
+		(home ? `It belongs on a ${home}.` : (didYouMean(keyword, keywordsOf[owner]) ?? ifModule))
+	);
 }
 
 export function checkKeyword(key: YamlNode, owner: Owner) {
 	const keyword = sourceText(key.value) ?? '';
 	if (!keywordsOf[owner].has(keyword)) {
-		throw parseError(`"${keyword}" is not a keyword of ${owner === 'import_playbook' || owner === 'loop_control' ? '' : 'a '}${owner}.`, key.at, keywordHint(keyword, owner));
+		throw parseError(
+			`"${keyword}" is not a keyword of ${owner === 'import_playbook' || owner === 'loop_control' ? '' : 'a '}${owner}.`,
+			key.at,
+			keywordHint(keyword, owner),
+		);
 	}
 }
 
@@ -98,23 +156,36 @@ const textKeywords = words('name delegate_to connection remote_user become_user 
 export function checkTextKeywords(node: YamlNode) {
 	const keyword = textKeywords.find(keyword => node.get(keyword)?.parts);
 	if (keyword) {
-		throw parseError(`${keyword} must be text, but this is ${describe(node.get(keyword)!)}.`, node.get(keyword)!.at, 'Put it in quotes.');
+		throw parseError(
+			`${keyword} must be text, but this is ${describe(node.get(keyword)!)}.`,
+			node.get(keyword)!.at,
+			'Put it in quotes.',
+		);
 	}
 }
 
 /** Ansible notices a flag that is neither true nor false only when a task under it runs, and fails that task. */
 export function flagRefusal(node: YamlNode): string | undefined {
-	const keyword = flagKeywords.find(keyword => typeof node.get(keyword)?.value === 'string' && toBoolean(node.get(keyword)!.value) === undefined);
+	const keyword = flagKeywords.find(
+		keyword =>
+			typeof node.get(keyword)?.value === 'string' &&
+			toBoolean(node.get(keyword)!.value) === undefined,
+	);
 	return keyword && `${keyword} must be true or false (${formatPosition(node.get(keyword)!.at)}).`;
 }
 
 /** The keyword's value, placed at the keyword itself. One that is left empty counts as not set. */
 export function settingOf(node: YamlNode, keyword: string): Setting | undefined {
 	const entry = node.entries?.get(keyword);
-	return entry && entry.node.value !== null ? {value: entry.node.value, at: entry.key.at} : undefined;
+	return entry && entry.node.value !== null
+		? {value: entry.node.value, at: entry.key.at}
+		: undefined;
 }
 
-export function settingsOf<Keyword extends string>(node: YamlNode, keywords: readonly Keyword[]): Partial<Record<Keyword, Setting>> {
+export function settingsOf<Keyword extends string>(
+	node: YamlNode,
+	keywords: readonly Keyword[],
+): Partial<Record<Keyword, Setting>> {
 	const settings: Partial<Record<Keyword, Setting>> = {};
 	for (const keyword of keywords) {
 		const setting = settingOf(node, keyword);

@@ -4,28 +4,29 @@ import type {Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-node.js';
 import {playArgumentCheck} from './argument-check.js';
 import {combineVariables, noVariables} from './combine.js';
-import {
-	playContext, varsOf, within, type Context, type Loader,
-} from './context.js';
-import {
-	checkKeywords, playKeywords, settingOf, settingsOf,
-} from './keywords.js';
+import {playContext, varsOf, within, type Context, type Loader} from './context.js';
+import {checkKeywords, playKeywords, settingOf, settingsOf} from './keywords.js';
 import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
 import {handlersOf, loadRoleEntry} from './load-role.js';
 import {bareTask} from './load-task.js';
-import {
-	given, isText, listOf, oneOrMany, parseError, sourceText,
-} from './nodes.js';
+import {given, isText, listOf, oneOrMany, parseError, sourceText} from './nodes.js';
 import type {Play, Prompt, Setting} from './playbook.js';
 
 /** What the import_playbook entries around a play hand down to it. */
-export type Handed = Pick<Context, 'when' | 'tags'> & {readonly vars: Variables; readonly playbook: number};
+export type Handed = Pick<Context, 'when' | 'tags'> & {
+	readonly vars: Variables;
+	readonly playbook: number;
+};
 
 function readHosts(node: YamlNode): Setting {
 	const hosts = settingOf(node, 'hosts');
 	const patterns = oneOrMany(node.get('hosts'));
 	if (!hosts || patterns.length === 0 || hosts.value === '') {
-		throw parseError('This play names no hosts.', node.entries?.get('hosts')?.key.at ?? node.at, 'Give it a group, as in "hosts: web".');
+		throw parseError(
+			'This play names no hosts.',
+			node.entries?.get('hosts')?.key.at ?? node.at,
+			'Give it a group, as in "hosts: web".',
+		);
 	}
 
 	const odd = patterns.find(pattern => !isText(pattern.value));
@@ -38,7 +39,10 @@ function readHosts(node: YamlNode): Setting {
 
 function readVarsFile({value, at, items}: YamlNode): Setting {
 	if (!items && !isText(value)) {
-		throw parseError('Each entry of vars_files must be the name of a file, or a list of names.', at);
+		throw parseError(
+			'Each entry of vars_files must be the name of a file, or a list of names.',
+			at,
+		);
 	}
 
 	return {value, at};
@@ -52,14 +56,20 @@ function readPrompt(node: YamlNode): Prompt {
 	}
 
 	return {
-		name, at: node.at, default: given(node, 'default')?.value, isPrivate: toBoolean(node.get('private')?.value) ?? true,
+		name,
+		at: node.at,
+		default: given(node, 'default')?.value,
+		isPrivate: toBoolean(node.get('private')?.value) ?? true,
 	};
 }
 
 export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 	checkKeywords(node, 'play');
 	if (node.get('user') && node.get('remote_user')) {
-		throw parseError('"user" is the old name of "remote_user", and this play has both.', node.get('user')!.at);
+		throw parseError(
+			'"user" is the old name of "remote_user", and this play has both.',
+			node.get('user')!.at,
+		);
 	}
 
 	const hosts = readHosts(node);
@@ -74,9 +84,13 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 	const context = {...within(outer, node), keywords: {}, vars: noVariables};
 	const roles = listOf(node.get('roles'), 'roles').map(entry => loadRoleEntry(entry, context));
 	imported.roles.unshift(...roles.map(({role}) => role));
-	const handlers = listHandlers(loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}));
+	const handlers = listHandlers(
+		loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}),
+	);
 	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles that they import.
-	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(section => loadBlocks(node.get(section), section, context));
+	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(
+		section => loadBlocks(node.get(section), section, context),
+	);
 	const check = playArgumentCheck(node, context);
 	return {
 		...setting,
@@ -88,7 +102,11 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 		prompts: oneOrMany(node.get('vars_prompt')).map(prompt => readPrompt(prompt)),
 		playbook: handed.playbook,
 		gatherFacts: {
-			...bareTask(context, settingOf(node, 'gather_facts')?.at ?? node.at, {action: 'gather_facts', module: 'gather_facts', args: new Map()}),
+			...bareTask(context, settingOf(node, 'gather_facts')?.at ?? node.at, {
+				action: 'gather_facts',
+				module: 'gather_facts',
+				args: new Map(),
+			}),
 			name: 'Gathering Facts',
 			tags: context.tags.length > 0 ? context.tags : ['always'],
 			implicit: true,

@@ -5,15 +5,11 @@ import {didYouMean} from '../base/suggest.js';
 import type {YamlNode} from '../template/yaml-node.js';
 import {shortName} from './action.js';
 import {inCollections} from './collections.js';
-import {
-	countLoaded, deeper, playContext, within, type Context, type Loader,
-} from './context.js';
+import {countLoaded, deeper, playContext, within, type Context, type Loader} from './context.js';
 import {renderEarly} from './early-rendering.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
 import {loadPlay} from './load-play.js';
-import {
-	describe, isEmpty, listOf, parseError, sourceText,
-} from './nodes.js';
+import {describe, isEmpty, listOf, parseError, sourceText} from './nodes.js';
 import type {Play} from './playbook.js';
 import type {Reader} from './reader.js';
 
@@ -21,9 +17,12 @@ import type {Reader} from './reader.js';
 export function findPlaybook(reader: Reader, name: string, folder: string, at?: Position): string {
 	const {disk} = reader;
 	const plain = path.resolve(folder, name);
-	const location = disk.kindOf(plain) === 'file'
-		? plain
-		: inCollections(reader, folder, 'playbooks', name.replace(/\.ya?ml$/, '')).flatMap(stem => [`${stem}.yml`, `${stem}.yaml`]).find(candidate => disk.kindOf(candidate) === 'file');
+	const location =
+		disk.kindOf(plain) === 'file'
+			? plain
+			: inCollections(reader, folder, 'playbooks', name.replace(/\.ya?ml$/, ''))
+					.flatMap(stem => [`${stem}.yml`, `${stem}.yaml`])
+					.find(candidate => disk.kindOf(candidate) === 'file');
 	if (location !== undefined) {
 		return location;
 	}
@@ -32,17 +31,28 @@ export function findPlaybook(reader: Reader, name: string, folder: string, at?: 
 		throw new InputError(`${name} is a folder, not a playbook.`, {at});
 	}
 
-	throw new InputError(`Cannot find the playbook ${name}.`, {at, hint: didYouMean(path.basename(plain), disk.list(path.dirname(plain)))});
+	throw new InputError(`Cannot find the playbook ${name}.`, {
+		at,
+		hint: didYouMean(path.basename(plain), disk.list(path.dirname(plain))),
+	});
 }
 
 function loadEntry(node: YamlNode, playbook: number, outer: Context): Play[] {
 	countLoaded(outer.loader, node.at);
-	const entries = [...node.entries?.values() ?? []];
-	const target = entries.find(({key}) => shortName(sourceText(key.value) ?? '') === 'import_playbook')?.node;
+	const entries = [...(node.entries?.values() ?? [])];
+	const target = entries.find(
+		({key}) => shortName(sourceText(key.value) ?? '') === 'import_playbook',
+	)?.node;
 	if (!target) {
-		const stray = entries.find(({key}) => key.value !== 'include' && !keywordsOf.play.has(sourceText(key.value) ?? ''));
+		const stray = entries.find(
+			({key}) => key.value !== 'include' && !keywordsOf.play.has(sourceText(key.value) ?? ''),
+		);
 		if (stray && !['hosts', 'tasks', 'roles'].some(keyword => node.get(keyword))) {
-			throw parseError(`"${sourceText(stray.key.value)}" is not a keyword of a play.`, stray.key.at, 'Is this a file of tasks? A playbook is a list of plays, each with "hosts:" and "tasks:".');
+			throw parseError(
+				`"${sourceText(stray.key.value)}" is not a keyword of a play.`,
+				stray.key.at,
+				'Is this a file of tasks? A playbook is a list of plays, each with "hosts:" and "tasks:".',
+			);
 		}
 
 		return [loadPlay(node, {...outer, playbook}, outer.loader)];
@@ -51,7 +61,9 @@ function loadEntry(node: YamlNode, playbook: number, outer: Context): Play[] {
 	checkKeywords(node, 'import_playbook');
 	const folder = path.dirname(node.at.file.path);
 	const context = deeper(within({...outer, play: {...outer.play, folder}}, node), node.at, []);
-	const name = sourceText(renderEarly(target.value, target.at, context, exitCodes.parseError))?.trim();
+	const name = sourceText(
+		renderEarly(target.value, target.at, context, exitCodes.parseError),
+	)?.trim();
 	if (!name) {
 		throw parseError('import_playbook takes the name of one file.', target.at);
 	}
@@ -65,12 +77,18 @@ function loadFile(location: string, playbook: number, context: Context): Play[] 
 	if (isEmpty(root)) {
 		const {name} = root.at.file;
 		throw context.loader.reader.vaultedFiles.includes(name)
-			? new InputError(`The playbook ${name} is encrypted with Ansible Vault.`, {hint: 'Open a decrypted copy of it.'})
+			? new InputError(`The playbook ${name} is encrypted with Ansible Vault.`, {
+					hint: 'Open a decrypted copy of it.',
+				})
 			: parseError(`${name} holds no plays.`);
 	}
 
 	if (root.entries?.has('all') && !root.entries.has('hosts')) {
-		throw parseError(`A playbook must be a list of plays, but this is ${describe(root)}.`, root.at, 'Is it an inventory? That goes after -i.');
+		throw parseError(
+			`A playbook must be a list of plays, but this is ${describe(root)}.`,
+			root.at,
+			'Is it an inventory? That goes after -i.',
+		);
 	}
 
 	return listOf(root, 'A playbook').flatMap(node => loadEntry(node, playbook, context));
@@ -78,6 +96,13 @@ function loadFile(location: string, playbook: number, context: Context): Play[] 
 
 /** The plays of the playbook at that place on the command line, imported ones too. */
 export const loadPlaybook = (location: string, playbook: number, loader: Loader): Play[] =>
-	loadFile(location, playbook, playContext(loader, {
-		folder: path.dirname(location), vars: new Map(), varsFiles: [], roles: [],
-	}));
+	loadFile(
+		location,
+		playbook,
+		playContext(loader, {
+			folder: path.dirname(location),
+			vars: new Map(),
+			varsFiles: [],
+			roles: [],
+		}),
+	);

@@ -19,7 +19,14 @@ import {Reader} from './reader.js';
 import {writtenFiles} from './written-files.js';
 
 /** The groups that templates in the files read so far look up by name. */
-const mentionedGroups = (disk: Disk) => disk.filesRead().flatMap(({text}) => [...text.matchAll(/(?<![\w./-])groups(?:\.(\w+)\b(?!\()|\[["']([\w.-]+)["']])/g)].map(match => match[1] ?? match[2]!));
+const mentionedGroups = (disk: Disk) =>
+	disk
+		.filesRead()
+		.flatMap(({text}) =>
+			[...text.matchAll(/(?<![\w./-])groups(?:\.(\w+)\b(?!\()|\[["']([\w.-]+)["']])/g)].map(
+				match => match[1] ?? match[2]!,
+			),
+		);
 
 /** The file that made-up hosts seem to come from. */
 const standInSource = 'hosts';
@@ -33,16 +40,31 @@ export function loadProject(sources: ProjectSources): Project {
 	const playbooks = sources.playbooks.map(name => findPlaybook(reader, name, disk.folder));
 	const extraVars = readExtraVariables(reader, sources.extraVars);
 	const hasStandIns = sources.hostCount !== undefined;
-	const inventories = sources.inventories.length > 0 || hasStandIns ? sources.inventories : config.inventories;
+	const inventories =
+		sources.inventories.length > 0 || hasStandIns ? sources.inventories : config.inventories;
 	const roster = loadRoster(reader, inventories, hasStandIns);
-	const roots = [disk.folder, ...playbooks.map(location => path.dirname(location)), ...inventoryFolders(reader, sources.inventories)].map(root => disk.realPath(root));
+	const roots = [
+		disk.folder,
+		...playbooks.map(location => path.dirname(location)),
+		...inventoryFolders(reader, sources.inventories),
+	].map(root => disk.realPath(root));
 	const loader: Loader = {
-		reader, extraVars, roots, origins: new WeakMap(), codeFolders: new Set(), loadedCount: 0,
+		reader,
+		extraVars,
+		roots,
+		origins: new WeakMap(),
+		codeFolders: new Set(),
+		loadedCount: 0,
 	};
 	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
 	if (sources.hostCount !== undefined) {
 		const patterns = plays.flatMap(play => earlyPatterns(play, playContext(loader, play)));
-		addStandIns(roster, {count: sources.hostCount, source: disk.resolve(standInSource)}, patterns, mentionedGroups(disk));
+		addStandIns(
+			roster,
+			{count: sources.hostCount, source: disk.resolve(standInSource)},
+			patterns,
+			mentionedGroups(disk),
+		);
 	}
 
 	const includes = new Includes(loader);
@@ -64,8 +86,14 @@ export function loadProject(sources: ProjectSources): Project {
 		sources,
 		config,
 		plays,
-		inventory: new HostInventory(roster, reader, new VarsFolders(reader, inventoryFolders(reader, inventories))),
-		inventorySources: [...inventories, ...hasStandIns ? [standInSource] : []].map(source => source.includes(',') ? source : disk.resolve(source)),
+		inventory: new HostInventory(
+			roster,
+			reader,
+			new VarsFolders(reader, inventoryFolders(reader, inventories)),
+		),
+		inventorySources: [...inventories, ...(hasStandIns ? [standInSource] : [])].map(source =>
+			source.includes(',') ? source : disk.resolve(source),
+		),
 		extraVars,
 		warnings: reader.warnings,
 		vaultedFiles: reader.vaultedFiles,
@@ -73,10 +101,13 @@ export function loadProject(sources: ProjectSources): Project {
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),
 		allTasks: everyTask,
-		readVariables: (location, by) => by ? reader.playVariables(location) : reader.variables(location),
+		readVariables: (location, by) =>
+			by ? reader.playVariables(location) : reader.variables(location),
 		filesFor(play, task) {
 			const searchPath = searchPathOf(play, task);
-			return cached(accesses, searchPath.join('\0'), () => fileAccess(loader, searchPath, isWritten));
+			return cached(accesses, searchPath.join('\0'), () =>
+				fileAccess(loader, searchPath, isWritten),
+			);
 		},
 	};
 }

@@ -2,24 +2,30 @@ import {InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import type {Value} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-node.js';
-import {
-	defaultsFor, mergeArguments, refusalOf, type Action,
-} from './action.js';
+import {defaultsFor, mergeArguments, refusalOf, type Action} from './action.js';
 import {combineVariables} from './combine.js';
-import {
-	namesOf, varsOf, within, type Context,
-} from './context.js';
+import {namesOf, varsOf, within, type Context} from './context.js';
 import {checkIncludeArguments, isDynamicInclude} from './include-arguments.js';
 import {checkKeyword, removalHint, settingOf} from './keywords.js';
 import {loadLoop} from './load-loop.js';
 import {
-	conditionsOf, given, isText, isVariableName, oneOrMany, parseError, sourceText, variableNameHint,
+	conditionsOf,
+	given,
+	isText,
+	isVariableName,
+	oneOrMany,
+	parseError,
+	sourceText,
+	variableNameHint,
 } from './nodes.js';
 import type {Task} from './playbook.js';
 
 function checkTask(node: YamlNode, {module, key}: Action, context: Context) {
 	if (module === 'include') {
-		throw new InputError('"include" is no longer a module.', {at: key.at, hint: removalHint(module)});
+		throw new InputError('"include" is no longer a module.', {
+			at: key.at,
+			hint: removalHint(module),
+		});
 	}
 
 	const register = given(node, 'register');
@@ -34,7 +40,9 @@ function checkTask(node: YamlNode, {module, key}: Action, context: Context) {
 
 	const plain = context.isHandler ? 'handler' : 'task';
 	const include = context.isHandler ? 'dynamic include among handlers' : 'dynamic include';
-	for (const entry of context.loader.reader.config.invalidTaskAttributeFailed ? node.entries!.values() : []) {
+	for (const entry of context.loader.reader.config.invalidTaskAttributeFailed
+		? node.entries!.values()
+		: []) {
 		if (entry.key !== key && !sourceText(entry.key.value)?.startsWith('with_')) {
 			checkKeyword(entry.key, isDynamicInclude(module) ? include : plain);
 		}
@@ -42,7 +50,11 @@ function checkTask(node: YamlNode, {module, key}: Action, context: Context) {
 }
 
 /** A task with no keywords of its own, such as those that Ansible adds. It names every field, so that all tasks share one shape. */
-export const bareTask = (context: Context, at: Position, call: {action: string; module: string; args: Value}): Task => ({
+export const bareTask = (
+	context: Context,
+	at: Position,
+	call: {action: string; module: string; args: Value},
+): Task => ({
 	kind: 'task',
 	at,
 	lastLine: at.line,
@@ -70,9 +82,16 @@ export const bareTask = (context: Context, at: Position, call: {action: string; 
 });
 
 /** A role that brings in another lays its own parameters on top (found-role-parameters-beat-include-role-vars). */
-function includeParametersOf(node: YamlNode, module: string, {includeParameters, role}: Context): Task['includeParameters'] {
+function includeParametersOf(
+	node: YamlNode,
+	module: string,
+	{includeParameters, role}: Context,
+): Task['includeParameters'] {
 	const own = isDynamicInclude(module) ? [varsOf(node)] : [];
-	const added = role && (module === 'include_role' || module === 'import_role') ? [...own, role.parameters] : own;
+	const added =
+		role && (module === 'include_role' || module === 'import_role')
+			? [...own, role.parameters]
+			: own;
 	return added.length > 0 ? combineVariables([includeParameters, ...added]) : includeParameters;
 }
 
@@ -80,13 +99,20 @@ export function loadTask(node: YamlNode, call: Action, outer: Context): Task {
 	checkTask(node, call, outer);
 	const {action, module, key} = call;
 	const context = within(outer, node);
-	const args = checkIncludeArguments(module, mergeArguments([...defaultsFor(module, context.moduleDefaults), ...call.layers]), key.at);
+	const args = checkIncludeArguments(
+		module,
+		mergeArguments([...defaultsFor(module, context.moduleDefaults), ...call.layers]),
+		key.at,
+	);
 	const task: Task = {
 		...bareTask(context, node.at, {action, module, args}),
 		lastLine: node.lastLine,
 		refusal: refusalOf(module, args) ?? context.refusal,
 		name: given(node, 'name')?.value,
-		keywords: key.value === 'local_action' ? {...context.keywords, delegate_to: {value: 'localhost', at: key.at}} : context.keywords,
+		keywords:
+			key.value === 'local_action'
+				? {...context.keywords, delegate_to: {value: 'localhost', at: key.at}}
+				: context.keywords,
 		includeParameters: includeParametersOf(node, module, outer),
 		register: sourceText(node.get('register')?.value),
 		loop: loadLoop(node, outer.loader),

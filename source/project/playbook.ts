@@ -9,10 +9,34 @@ export type Condition = {readonly value: Value; readonly at: Position};
 
 /** What a play, role, block or import hands down to its tasks. The nearest one wins. */
 export type InheritedKeyword =
-	| 'any_errors_fatal' | 'become' | 'become_method' | 'become_user' | 'check_mode' | 'connection' | 'delegate_facts' | 'delegate_to' | 'diff'
-	| 'environment' | 'ignore_errors' | 'ignore_unreachable' | 'no_log' | 'notify' | 'port' | 'remote_user' | 'run_once' | 'throttle' | 'timeout';
+	| 'any_errors_fatal'
+	| 'become'
+	| 'become_method'
+	| 'become_user'
+	| 'check_mode'
+	| 'connection'
+	| 'delegate_facts'
+	| 'delegate_to'
+	| 'diff'
+	| 'environment'
+	| 'ignore_errors'
+	| 'ignore_unreachable'
+	| 'no_log'
+	| 'notify'
+	| 'port'
+	| 'remote_user'
+	| 'run_once'
+	| 'throttle'
+	| 'timeout';
 
-export type PlayKeyword = InheritedKeyword | 'force_handlers' | 'gather_facts' | 'max_fail_percentage' | 'order' | 'serial' | 'strategy';
+export type PlayKeyword =
+	| InheritedKeyword
+	| 'force_handlers'
+	| 'gather_facts'
+	| 'max_fail_percentage'
+	| 'order'
+	| 'serial'
+	| 'strategy';
 
 export type Loop = {
 	/** The lookup of a `with_*` form; absent for `loop`. */
@@ -105,7 +129,12 @@ export type Block = {
 
 export type Node = Task | Block;
 
-export type Prompt = {readonly name: string; readonly at: Position; readonly default?: Value; readonly isPrivate: boolean};
+export type Prompt = {
+	readonly name: string;
+	readonly at: Position;
+	readonly default?: Value;
+	readonly isPrivate: boolean;
+};
 
 export type Play = {
 	readonly at: Position;

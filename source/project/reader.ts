@@ -19,20 +19,32 @@ export const yamlExtensions = ['.yml', '.yaml', '.json'];
 export const isVaultText = (text: string) => text.startsWith('$ANSIBLE_VAULT');
 
 const readScalar: ScalarReader = (scalar, node) => {
-	const isDated = scalar.tag ? scalar.tag === '!!timestamp' : scalar.isPlain && scalar.text[4] === '-';
+	const isDated = scalar.tag
+		? scalar.tag === '!!timestamp'
+		: scalar.isPlain && scalar.text[4] === '-';
 	const value = (isDated ? parseTimestamp(scalar.text) : undefined) ?? scalarValue(scalar);
-	return typeof value === 'string' && !scalar.isInert && value.includes('{') ? textValue(value, node.at) : value;
+	return typeof value === 'string' && !scalar.isInert && value.includes('{')
+		? textValue(value, node.at)
+		: value;
 };
 
 /** JSON has floats that YAML 1.1 lacks, such as 1e3. */
 const readJsonScalar: ScalarReader = (scalar, node) =>
-	scalar.isPlain && /^-?\d.*e/i.test(scalar.text) ? new Float(Number(scalar.text)) : readScalar(scalar, node);
+	scalar.isPlain && /^-?\d.*e/i.test(scalar.text)
+		? new Float(Number(scalar.text))
+		: readScalar(scalar, node);
 
 /** JSON has no tags, so Ansible writes `{"__ansible_vault": "..."}` for `!vault "..."`. */
-const withTags = (json: string) => json.replaceAll(/{(\s*)"__ansible_(unsafe|vault)" *:(\s*"[^"\\]*(?:\\.[^"\\]*)*"\s*)}/g, '$1!$2 $3');
+const withTags = (json: string) =>
+	json.replaceAll(
+		/{(\s*)"__ansible_(unsafe|vault)" *:(\s*"[^"\\]*(?:\\.[^"\\]*)*"\s*)}/g,
+		'$1!$2 $3',
+	);
 
 export const parseYaml = (file: SourceFile): YamlNode =>
-	isJson(file.text) ? parseYamlTree({...file, text: withTags(file.text)}, readJsonScalar) : parseYamlTree(file, readScalar);
+	isJson(file.text)
+		? parseYamlTree({...file, text: withTags(file.text)}, readJsonScalar)
+		: parseYamlTree(file, readScalar);
 
 /** Reads the project's YAML files, each once, and keeps what there is to say about them. */
 export class Reader {
@@ -43,7 +55,10 @@ export class Reader {
 	private readonly documents = new Map<string, YamlNode>();
 	private readonly variableFiles = new Map<string, Variables>();
 
-	constructor(readonly disk: Disk, readonly config: Config) {}
+	constructor(
+		readonly disk: Disk,
+		readonly config: Config,
+	) {}
 
 	warn({message, at, hint}: Notice) {
 		const key = `${at?.file.path}:${at?.line}:${message}`;
@@ -61,13 +76,20 @@ export class Reader {
 	text(location: string): SourceFile {
 		const file = this.disk.read(location);
 		if (file.text.includes('\0')) {
-			throw new InputError(`${file.name} is not UTF-8 text.`, {hint: 'It looks like UTF-16. Save it as UTF-8.', exitCode: exitCodes.parseError});
+			throw new InputError(`${file.name} is not UTF-8 text.`, {
+				hint: 'It looks like UTF-16. Save it as UTF-8.',
+				exitCode: exitCodes.parseError,
+			});
 		}
 
 		if (file.text.includes('\uFFFD')) {
 			const before = file.text.slice(0, file.text.indexOf('\uFFFD')).split('\n');
 			const at = {file, line: before.length, column: before.at(-1)!.length + 1};
-			this.warn({message: `${file.name} is not UTF-8, so a character here is lost.`, at, hint: 'Save it as UTF-8. Ansible refuses YAML in any other encoding.'});
+			this.warn({
+				message: `${file.name} is not UTF-8, so a character here is lost.`,
+				at,
+				hint: 'Save it as UTF-8. Ansible refuses YAML in any other encoding.',
+			});
 		}
 
 		if (!isVaultText(file.text)) {
@@ -76,7 +98,10 @@ export class Reader {
 
 		if (!this.vaultedFiles.includes(file.name)) {
 			this.vaultedFiles.push(file.name);
-			this.warn({message: `${file.name} is encrypted with Ansible Vault, so what it holds is unknown.`, hint: 'Give any value that steers the run with -e.'});
+			this.warn({
+				message: `${file.name} is encrypted with Ansible Vault, so what it holds is unknown.`,
+				hint: 'Give any value that steers the run with -e.',
+			});
 		}
 
 		return {...file, text: ''};
@@ -96,12 +121,19 @@ export class Reader {
 	/** A file that `vars_files` names may also be a list of mappings. */
 	playVariables(location: string): Variables {
 		const {items} = this.document(location);
-		return items ? cached(this.variableFiles, `${location}\0`, () => this.combine(...items.map(item => variablesOf(item, 'A file of variables')))) : this.variables(location);
+		return items
+			? cached(this.variableFiles, `${location}\0`, () =>
+					this.combine(...items.map(item => variablesOf(item, 'A file of variables'))),
+				)
+			: this.variables(location);
 	}
 
 	/** The variables in a file, or in every file under a folder. */
 	variablesUnder(location: string): Variables {
-		return combineVariables(this.variableFilesUnder(location, []).map(file => this.variables(file)), this.config.hashBehaviour);
+		return combineVariables(
+			this.variableFilesUnder(location, []).map(file => this.variables(file)),
+			this.config.hashBehaviour,
+		);
 	}
 
 	private variableFilesUnder(location: string, enclosing: readonly string[]): string[] {
@@ -114,8 +146,12 @@ export class Reader {
 		return (enclosing.includes(real) ? [] : this.disk.list(location)).flatMap(name => {
 			const inner = path.join(location, name);
 			const extension = path.extname(name);
-			const isRead = extension === '' || (yamlExtensions.includes(extension) && this.disk.kindOf(inner) === 'file');
-			return isRead && !name.startsWith('.') && !name.endsWith('~') ? this.variableFilesUnder(inner, [...enclosing, real]) : [];
+			const isRead =
+				extension === '' ||
+				(yamlExtensions.includes(extension) && this.disk.kindOf(inner) === 'file');
+			return isRead && !name.startsWith('.') && !name.endsWith('~')
+				? this.variableFilesUnder(inner, [...enclosing, real])
+				: [];
 		});
 	}
 }

@@ -16,7 +16,14 @@ export function alterScenario(scenario: Scenario, change: (setup: Setup) => Setu
 		...scenario,
 		isAltered: true,
 		setup: alter(setup),
-		beats: beats.map(beat => ({...beat, setup: alter(beat.setup), comparedWith: beat.comparedWith && alter(beat.comparedWith)})),
-		challenge: challenge && {...challenge, solution: {...challenge.solution, setup: alter(challenge.solution.setup)}},
+		beats: beats.map(beat => ({
+			...beat,
+			setup: alter(beat.setup),
+			comparedWith: beat.comparedWith && alter(beat.comparedWith),
+		})),
+		challenge: challenge && {
+			...challenge,
+			solution: {...challenge.solution, setup: alter(challenge.solution.setup)},
+		},
 	};
 }

@@ -5,20 +5,33 @@ import type {Heading} from './scenario.js';
 
 export const entryKinds = ['lesson', 'challenge', 'run'] as const;
 
-export type Entry = Heading & {readonly file: SourceFile; readonly chapter: string; readonly kind: typeof entryKinds[number]};
+export type Entry = Heading & {
+	readonly file: SourceFile;
+	readonly chapter: string;
+	readonly kind: (typeof entryKinds)[number];
+};
 
 function entryOf(file: SourceFile): Entry {
 	const name = nameOf(file.path);
 	const plain: Entry = {
-		name, title: name, chapter: 'Scenarios', file, kind: 'run',
+		name,
+		title: name,
+		chapter: 'Scenarios',
+		file,
+		kind: 'run',
 	};
 	try {
 		const {root} = new Document(file);
-		const texts = ['title', 'summary', 'chapter'].map(key => [key, root.get(key)?.value] as const).filter(([, value]) => typeof value === 'string');
+		const texts = ['title', 'summary', 'chapter']
+			.map(key => [key, root.get(key)?.value] as const)
+			.filter(([, value]) => typeof value === 'string');
 		const order = root.get('order')?.value;
-		const kind = root.get('challenge') ? 'challenge' : (root.get('beats') ? 'lesson' : 'run');
+		const kind = root.get('challenge') ? 'challenge' : root.get('beats') ? 'lesson' : 'run';
 		return {
-			...plain, ...Object.fromEntries(texts), kind, order: typeof order === 'number' ? order : undefined,
+			...plain,
+			...Object.fromEntries(texts),
+			kind,
+			order: typeof order === 'number' ? order : undefined,
 		};
 	} catch (error) {
 		if (!(error instanceof InputError)) {
@@ -31,7 +44,9 @@ function entryOf(file: SourceFile): Entry {
 
 /** Headings by chapter, and by `order` and then name within each. A broken file is listed too, and complains when it is opened. */
 export function catalogueOf(files: readonly SourceFile[]): Entry[] {
-	const entries = files.map(file => entryOf(file)).toSorted((a, b) => (a.order ?? Number.MAX_VALUE) - (b.order ?? Number.MAX_VALUE));
+	const entries = files
+		.map(file => entryOf(file))
+		.toSorted((a, b) => (a.order ?? Number.MAX_VALUE) - (b.order ?? Number.MAX_VALUE));
 	const chapters = [...new Set(entries.map(({chapter}) => chapter))];
 	return chapters.flatMap(chapter => entries.filter(entry => entry.chapter === chapter));
 }

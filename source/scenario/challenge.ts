@@ -7,22 +7,36 @@ import {missesAt} from './expectations.js';
 import {report} from './readings.js';
 import type {Challenge} from './scenario.js';
 
-export type Judgement = {readonly kind: 'won'} | {readonly kind: 'foul' | 'missed'; readonly reason: string};
+export type Judgement =
+	{readonly kind: 'won'} | {readonly kind: 'foul' | 'missed'; readonly reason: string};
 
-function settingsOf({options: {set, skipTags, ...others}, answers, pairs}: Setup): Record<string, unknown> {
+function settingsOf({
+	options: {set, skipTags, ...others},
+	answers,
+	pairs,
+}: Setup): Record<string, unknown> {
 	return {
-		...others, ...set, skip_tags: skipTags, answers, pairs,
+		...others,
+		...set,
+		skip_tags: skipTags,
+		answers,
+		pairs,
 	};
 }
 
 /** How an attempt breaks the challenge's rules, if it does. */
 function foulIn(attempt: Setup, start: Setup, {allow}: Challenge): string | undefined {
-	const isIn = ({faults}: Setup, fault: unknown) => faults.some(other => isDeepStrictEqual(other, fault));
+	const isIn = ({faults}: Setup, fault: unknown) =>
+		faults.some(other => isDeepStrictEqual(other, fault));
 	const added = attempt.faults.filter(fault => !isIn(start, fault));
 	const [before, after] = [settingsOf(start), settingsOf(attempt)];
-	const changed = Object.keys({...before, ...after}).find(name => !isDeepStrictEqual(before[name], after[name]) && !allow.settings.includes(name));
+	const changed = Object.keys({...before, ...after}).find(
+		name => !isDeepStrictEqual(before[name], after[name]) && !allow.settings.includes(name),
+	);
 	if (changed) {
-		return allow.settings.length > 0 ? `You may change only ${joinWords(allow.settings)}.` : 'The settings stay as they are.';
+		return allow.settings.length > 0
+			? `You may change only ${joinWords(allow.settings)}.`
+			: 'The settings stay as they are.';
 	}
 
 	if (start.faults.some(fault => !isIn(attempt, fault))) {
@@ -30,16 +44,25 @@ function foulIn(attempt: Setup, start: Setup, {allow}: Challenge): string | unde
 	}
 
 	if (added.some(({kind}) => !allow.faults.includes(kind))) {
-		return allow.faults.length > 0 ? `You may inject only ${joinWords(allow.faults)}.` : 'Take your faults out first.';
+		return allow.faults.length > 0
+			? `You may inject only ${joinWords(allow.faults)}.`
+			: 'Take your faults out first.';
 	}
 
 	return undefined;
 }
 
 /** A fault on several hosts is one for each. */
-function overspending({setup, simulation}: Timeline, start: Setup, {allow: {mostFaults = Infinity}}: Challenge): string | undefined {
-	const sizeOf = ({faults}: Setup) => faults.flatMap(({host}) => hostsNamed(host, simulation.inventory)).length;
-	return sizeOf(setup) - sizeOf(start) > mostFaults ? `You have ${count(mostFaults, 'fault')} to spend, on one host each. z takes one back.` : undefined;
+function overspending(
+	{setup, simulation}: Timeline,
+	start: Setup,
+	{allow: {mostFaults = Infinity}}: Challenge,
+): string | undefined {
+	const sizeOf = ({faults}: Setup) =>
+		faults.flatMap(({host}) => hostsNamed(host, simulation.inventory)).length;
+	return sizeOf(setup) - sizeOf(start) > mostFaults
+		? `You have ${count(mostFaults, 'fault')} to spend, on one host each. z takes one back.`
+		: undefined;
 }
 
 /** Judges an attempt by its whole run. */
@@ -51,5 +74,7 @@ export function judge(challenge: Challenge, start: Setup, attempt: Timeline): Ju
 
 	const end = attempt.at(Infinity);
 	const [miss] = missesAt(end, challenge.winsWhen);
-	return miss ? {kind: 'missed', reason: say(attempt, `${report(end, miss.query, miss.reading)}.`)} : {kind: 'won'};
+	return miss
+		? {kind: 'missed', reason: say(attempt, `${report(end, miss.query, miss.reading)}.`)}
+		: {kind: 'won'};
 }

@@ -16,10 +16,13 @@ type Source = {readonly data: ChangesData; readonly document: Document; readonly
 /** What a file that is written inline is called. An inventory with no extension may be INI or YAML. */
 const inlineNames = {playbook: 'site.yml', inventory: 'hosts'} as const;
 
-const isInline = (value: unknown): value is string => typeof value === 'string' && value.includes('\n');
-export const listOf = (value: string | readonly string[] = []): readonly string[] => typeof value === 'string' ? [value] : value;
+const isInline = (value: unknown): value is string =>
+	typeof value === 'string' && value.includes('\n');
+export const listOf = (value: string | readonly string[] = []): readonly string[] =>
+	typeof value === 'string' ? [value] : value;
 
-const within = <Result>({document, route}: Omit<Source, 'data'>, inner: Path, work: () => Result) => blaming(document.placeOf([...route, ...inner]), work);
+const within = <Result>({document, route}: Omit<Source, 'data'>, inner: Path, work: () => Result) =>
+	blaming(document.placeOf([...route, ...inner]), work);
 
 function withEdits(sources: ProjectSources, source: Source): ProjectSources {
 	const files = {...sources.files};
@@ -27,7 +30,9 @@ function withEdits(sources: ProjectSources, source: Source): ProjectSources {
 		const disk = new Disk(sources.folder, files);
 		const name = edit.file ?? sources.playbooks[0]!;
 		const {text} = within(source, ['edit', index, 'file'], () => disk.read(disk.resolve(name)));
-		files[name] = within(source, ['edit', index, 'replace'], () => replaceLines(name, text, edit.replace, edit.with));
+		files[name] = within(source, ['edit', index, 'replace'], () =>
+			replaceLines(name, text, edit.replace, edit.with),
+		);
 	}
 
 	return Object.keys(files).length > 0 ? {...sources, files} : sources;
@@ -41,18 +46,34 @@ function changeSources(sources: ProjectSources, source: Source): ProjectSources 
 
 	if (inventory !== undefined && hosts !== undefined) {
 		const at = source.document.placeOfKey([...source.route, 'hosts']);
-		throw new InputError('"hosts" stands in for an inventory, so it cannot go with one.', {at, hint: 'To run on some of its hosts, use "limit" under "options".'});
+		throw new InputError('"hosts" stands in for an inventory, so it cannot go with one.', {
+			at,
+			hint: 'To run on some of its hosts, use "limit" under "options".',
+		});
 	}
 
-	const inline = [[inlineNames.playbook, playbook], [inlineNames.inventory, inventory]].filter((entry): entry is [string, string] => isInline(entry[1]));
+	const inline = [
+		[inlineNames.playbook, playbook],
+		[inlineNames.inventory, inventory],
+	].filter((entry): entry is [string, string] => isInline(entry[1]));
 	const given = {...sources.files, ...files, ...Object.fromEntries(inline)};
-	return withEdits({
-		...sources,
-		...playbook !== undefined && {playbooks: isInline(playbook) ? [inlineNames.playbook] : listOf(playbook)},
-		...(inventory ?? hosts) !== undefined && {inventories: isInline(inventory) ? [inlineNames.inventory] : listOf(inventory), hostCount: hosts},
-		...variables && {extraVars: Array.isArray(variables) ? variables : [JSON.stringify(variables)]},
-		...Object.keys(given).length > 0 && {files: given},
-	}, source);
+	return withEdits(
+		{
+			...sources,
+			...(playbook !== undefined && {
+				playbooks: isInline(playbook) ? [inlineNames.playbook] : listOf(playbook),
+			}),
+			...((inventory ?? hosts) !== undefined && {
+				inventories: isInline(inventory) ? [inlineNames.inventory] : listOf(inventory),
+				hostCount: hosts,
+			}),
+			...(variables && {
+				extraVars: Array.isArray(variables) ? variables : [JSON.stringify(variables)],
+			}),
+			...(Object.keys(given).length > 0 && {files: given}),
+		},
+		source,
+	);
 }
 
 function changeOptions(base: RunOptions, source: Source): RunOptions {
@@ -61,7 +82,11 @@ function changeOptions(base: RunOptions, source: Source): RunOptions {
 		return base;
 	}
 
-	const tags = (value?: string | string[] | null) => value && listOf(value).flatMap(list => list.split(',')).map(tag => tag.trim());
+	const tags = (value?: string | string[] | null) =>
+		value &&
+		listOf(value)
+			.flatMap(list => list.split(','))
+			.map(tag => tag.trim());
 	const given: {[Key in keyof RunOptions]: RunOptions[Key] | null | ''} = {
 		limit: options?.limit,
 		tags: tags(options?.tags),
@@ -71,24 +96,46 @@ function changeOptions(base: RunOptions, source: Source): RunOptions {
 		forceHandlers: options?.force_handlers,
 		check: options?.check,
 		facts: options?.facts,
-		ansibleVersion: within(source, ['options', 'ansible_version'], () => parseVersion(options?.ansible_version?.toString())),
+		ansibleVersion: within(source, ['options', 'ansible_version'], () =>
+			parseVersion(options?.ansible_version?.toString()),
+		),
 		clock: within(source, ['clock'], () => parseClock(clock)),
 		set: set && {...base.set, ...set},
 	};
-	const merged = {...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))};
+	const merged = {
+		...base,
+		...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+	};
 	return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
 }
 
-function readFlags<Flag extends string, Result>(items: ReadonlyArray<Partial<Record<Flag, string>>>, place: Omit<Source, 'data'>, parse: (flag: Flag, text: string) => Result): Result[] {
-	return items.flatMap((item, index) => (Object.entries(item) as Array<[Flag, string]>).map(([flag, text]) => within(place, [index, flag], () => parse(flag, text))));
+function readFlags<Flag extends string, Result>(
+	items: ReadonlyArray<Partial<Record<Flag, string>>>,
+	place: Omit<Source, 'data'>,
+	parse: (flag: Flag, text: string) => Result,
+): Result[] {
+	return items.flatMap((item, index) =>
+		(Object.entries(item) as Array<[Flag, string]>).map(([flag, text]) =>
+			within(place, [index, flag], () => parse(flag, text)),
+		),
+	);
 }
 
-export const readFaults = (items: ChangesData['faults'], document: Document, route: Path): Fault[] => readFlags<Fault['kind'], Fault>(items ?? [], {document, route}, parseFault);
+export const readFaults = (
+	items: ChangesData['faults'],
+	document: Document,
+	route: Path,
+): Fault[] => readFlags<Fault['kind'], Fault>(items ?? [], {document, route}, parseFault);
 
-const durationFaults = (durations: ChangesData['durations'] = {}) => Object.entries(durations).map(([key, seconds]): Fault => {
-	const {host, rest} = splitHost(key);
-	return {kind: 'slow', seconds, ...rest === undefined ? {host: 'all', task: key} : {host: host || 'all', task: rest}};
-});
+const durationFaults = (durations: ChangesData['durations'] = {}) =>
+	Object.entries(durations).map(([key, seconds]): Fault => {
+		const {host, rest} = splitHost(key);
+		return {
+			kind: 'slow',
+			seconds,
+			...(rest === undefined ? {host: 'all', task: key} : {host: host || 'all', task: rest}),
+		};
+	});
 
 /** Durations are `slow` faults. Each of the two keys replaces only its own kind. */
 function changeFaults(faults: readonly Fault[], {data, document, route}: Source): readonly Fault[] {
@@ -96,19 +143,34 @@ function changeFaults(faults: readonly Fault[], {data, document, route}: Source)
 		return faults;
 	}
 
-	const kept = faults.filter(({kind}) => kind === 'slow' ? !data.durations : !data.faults);
-	return [...kept, ...durationFaults(data.durations), ...readFaults(data.faults, document, [...route, 'faults'])];
+	const kept = faults.filter(({kind}) => (kind === 'slow' ? !data.durations : !data.faults));
+	return [
+		...kept,
+		...durationFaults(data.durations),
+		...readFaults(data.faults, document, [...route, 'faults']),
+	];
 }
 
 /** `files`, `options` and `set` add to a setup. Every other key replaces what it had. Parts that do not change stay the same objects. */
-export function applyChanges(setup: Setup, data: ChangesData, document: Document, route: Path): Setup {
+export function applyChanges(
+	setup: Setup,
+	data: ChangesData,
+	document: Document,
+	route: Path,
+): Setup {
 	const source = {data, document, route};
 	const {answers, pairs} = data;
 	return {
 		sources: changeSources(setup.sources, source),
 		options: changeOptions(setup.options, source),
 		faults: changeFaults(setup.faults, source),
-		answers: answers ? readFlags(answers, {document, route: [...route, 'answers']}, (flag: AnswerFlag, text) => parseAnswer(flag, text)) : setup.answers,
-		pairs: pairs ? {drain: listOf(pairs.drain), return: listOf(pairs.return), notPair: listOf(pairs.not_pair)} : setup.pairs,
+		answers: answers
+			? readFlags(answers, {document, route: [...route, 'answers']}, (flag: AnswerFlag, text) =>
+					parseAnswer(flag, text),
+				)
+			: setup.answers,
+		pairs: pairs
+			? {drain: listOf(pairs.drain), return: listOf(pairs.return), notPair: listOf(pairs.not_pair)}
+			: setup.pairs,
 	};
 }

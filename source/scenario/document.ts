@@ -9,28 +9,39 @@ import type {Placed} from './scenario.js';
 
 export type Path = readonly PropertyKey[];
 
-export const nameOf = (file: string): string => path.basename(file).replace(/\.(?:ya?ml|json)$/, '');
+export const nameOf = (file: string): string =>
+	path.basename(file).replace(/\.(?:ya?ml|json)$/, '');
 
 /** Unquoted values read as they do in a flag, so 2.20 and 22:30 stay text. */
 const readScalar: ScalarReader = ({text, isPlain, isInert, tag}, node) => {
 	if (tag?.startsWith('!vault')) {
-		throw new InputError('A scenario holds no vaulted values.', {at: node.at, hint: 'Keep it in a file of variables, and name that under extra_vars as "@FILE".'});
+		throw new InputError('A scenario holds no vaulted values.', {
+			at: node.at,
+			hint: 'Keep it in a file of variables, and name that under extra_vars as "@FILE".',
+		});
 	}
 
 	if (!isPlain || isInert) {
 		return text;
 	}
 
-	return text === '' || text === '~' ? null : parseValue(text) as null | boolean | number | string;
+	return text === '' || text === '~'
+		? null
+		: (parseValue(text) as null | boolean | number | string);
 };
 
 /** YAML lets the last of two equal keys win, which would drop the first without a word. */
 function refuseRepeats(mapping: YamlNode): void {
 	const seen = new Set<unknown>();
 	// Keys that `<<` brought in stand elsewhere, and may be overridden.
-	for (const key of mapping.parts!.filter(({start}, index) => index % 2 === 0 && start >= mapping.start)) {
+	for (const key of mapping.parts!.filter(
+		({start}, index) => index % 2 === 0 && start >= mapping.start,
+	)) {
 		if (seen.has(key.value)) {
-			throw new InputError(`"${key.value as string}" is given twice.`, {at: key.at, hint: 'Merge the two. If this starts a new item of a list, put "- " before it.'});
+			throw new InputError(`"${key.value as string}" is given twice.`, {
+				at: key.at,
+				hint: 'Merge the two. If this starts a new item of a list, put "- " before it.',
+			});
 		}
 
 		seen.add(key.value);
@@ -39,11 +50,13 @@ function refuseRepeats(mapping: YamlNode): void {
 
 function toData(node: YamlNode): Json {
 	if (!node.entries) {
-		return node.items?.map(item => toData(item)) ?? node.value as Json;
+		return node.items?.map(item => toData(item)) ?? (node.value as Json);
 	}
 
 	refuseRepeats(node);
-	return Object.fromEntries([...node.entries].map(([key, entry]) => [key as string, toData(entry.node)]));
+	return Object.fromEntries(
+		[...node.entries].map(([key, entry]) => [key as string, toData(entry.node)]),
+	);
 }
 
 /** A scenario file as plain data, and the place of each part. */
@@ -71,7 +84,10 @@ export class Document {
 	}
 
 	placeOfKey(route: Path): Position {
-		return this.nodeAt(route.slice(0, -1))?.entries?.get(route.at(-1) as string)?.key.at ?? this.placeOf(route);
+		return (
+			this.nodeAt(route.slice(0, -1))?.entries?.get(route.at(-1) as string)?.key.at ??
+			this.placeOf(route)
+		);
 	}
 
 	placed<Value>(route: Path, value: Value | undefined): Placed<Value> | undefined {
@@ -84,6 +100,8 @@ export function blaming<Result>(at: Position, work: () => Result): Result {
 	try {
 		return work();
 	} catch (error) {
-		throw error instanceof InputError && !error.at ? new InputError(error.message.replace(/^--([\w-]+)/, '"$1"'), {at, hint: error.hint}) : error;
+		throw error instanceof InputError && !error.at
+			? new InputError(error.message.replace(/^--([\w-]+)/, '"$1"'), {at, hint: error.hint})
+			: error;
 	}
 }

@@ -18,7 +18,9 @@ const isList = (value: Wanted): value is readonly string[] => Array.isArray(valu
 
 function holds({query, wanted, reading}: Miss): boolean {
 	if (isList(wanted) && isList(reading)) {
-		return measureOf(query.measure).kind === 'hosts' ? isDeepStrictEqual(new Set(wanted), new Set(reading)) : isDeepStrictEqual(wanted, reading);
+		return measureOf(query.measure).kind === 'hosts'
+			? isDeepStrictEqual(new Set(wanted), new Set(reading))
+			: isDeepStrictEqual(wanted, reading);
 	}
 
 	const size = isList(reading) ? reading.length : reading;
@@ -26,11 +28,14 @@ function holds({query, wanted, reading}: Miss): boolean {
 		return size === wanted;
 	}
 
-	return Number(size) >= (wanted.at_least ?? -Infinity) && Number(size) <= (wanted.at_most ?? Infinity);
+	return (
+		Number(size) >= (wanted.at_least ?? -Infinity) && Number(size) <= (wanted.at_most ?? Infinity)
+	);
 }
 
 function describe(moment: Moment, query: Query, value: Wanted): string {
-	const sizeOf = (size: number) => measureOf(query.measure).kind === 'hosts' ? count(size, 'host') : String(size);
+	const sizeOf = (size: number) =>
+		measureOf(query.measure).kind === 'hosts' ? count(size, 'host') : String(size);
 	if (typeof value !== 'object') {
 		return typeof value === 'number' ? sizeOf(value) : String(value);
 	}
@@ -39,20 +44,39 @@ function describe(moment: Moment, query: Query, value: Wanted): string {
 		return value.length > 0 ? tell(moment, query, value) : 'none';
 	}
 
-	return Object.entries(value).map(([bound, size]) => `${bound.replace('_', ' ')} ${sizeOf(size)}`).join(' and ');
+	return Object.entries(value)
+		.map(([bound, size]) => `${bound.replace('_', ' ')} ${sizeOf(size)}`)
+		.join(' and ');
 }
 
 /** An expectation that is not met, and what was read instead. */
 export type Miss = Expectation & {readonly reading: Reading};
 
 export const missesAt = (moment: Moment, expectations: readonly Expectation[]): Miss[] =>
-	expectations.map(expectation => ({...expectation, reading: blaming(expectation.at, () => read(moment, expectation.query))})).filter(each => !holds(each));
+	expectations
+		.map(expectation => ({
+			...expectation,
+			reading: blaming(expectation.at, () => read(moment, expectation.query)),
+		}))
+		.filter(each => !holds(each));
 
 /** A notice for each expectation that the moment does not meet, in the words of the file. */
 export function unmet(moment: Moment, expectations: readonly Expectation[]): Notice[] {
 	return missesAt(moment, expectations).map(({query, wanted, reading, at}) => {
-		const label = [query.measure.replaceAll('_', ' '), query.subject && `"${query.subject}"`].filter(Boolean).join(' ');
-		const got = describe(moment, query, isList(reading) && !isList(wanted) ? reading.length : reading);
-		return {message: say(moment.timeline, `${label} should be ${describe(moment, query, wanted)}, not ${got}`), at};
+		const label = [query.measure.replaceAll('_', ' '), query.subject && `"${query.subject}"`]
+			.filter(Boolean)
+			.join(' ');
+		const got = describe(
+			moment,
+			query,
+			isList(reading) && !isList(wanted) ? reading.length : reading,
+		);
+		return {
+			message: say(
+				moment.timeline,
+				`${label} should be ${describe(moment, query, wanted)}, not ${got}`,
+			),
+			at,
+		};
 	});
 }

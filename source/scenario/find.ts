@@ -5,7 +5,9 @@ import {nearest} from '../base/suggest.js';
 import {bundledFolder} from '../bundled.js';
 import {Disk} from '../project/disk.js';
 
-export type Found = {readonly kind: 'file'; readonly file: SourceFile} | {readonly kind: 'folder'; readonly files: readonly SourceFile[]};
+export type Found =
+	| {readonly kind: 'file'; readonly file: SourceFile}
+	| {readonly kind: 'folder'; readonly files: readonly SourceFile[]};
 
 /** A playbook is a list. */
 function isList({text}: SourceFile): boolean {
@@ -14,13 +16,17 @@ function isList({text}: SourceFile): boolean {
 }
 
 /** Tells without parsing it. One that forgot its version is still taken for a scenario, and told so. */
-const isScenario = (file: SourceFile) => /(?:^|[{,])[ \t]*["']?(?:rollscope|playbook|beats)["']?[ \t]*:/m.test(file.text) && !isList(file);
+const isScenario = (file: SourceFile) =>
+	/(?:^|[{,])[ \t]*["']?(?:rollscope|playbook|beats)["']?[ \t]*:/m.test(file.text) && !isList(file);
 
 const isYaml = (name: string) => /^[^.].*\.ya?ml$/.test(name);
 
 /** The scenarios directly in a folder, by name. */
 export function scenariosIn(folder: string, disk = new Disk(folder)): SourceFile[] {
-	return disk.list(folder).filter(name => isYaml(name)).map(name => path.join(folder, name))
+	return disk
+		.list(folder)
+		.filter(name => isYaml(name))
+		.map(name => path.join(folder, name))
 		.filter(location => disk.kindOf(location) === 'file')
 		.map(location => disk.read(location))
 		.filter(file => isScenario(file));
@@ -28,21 +34,30 @@ export function scenariosIn(folder: string, disk = new Disk(folder)): SourceFile
 
 function findBundled(name: string, isMissing: boolean): Found | undefined {
 	const disk = new Disk(bundledFolder);
-	const names = disk.list(disk.folder).filter(each => isYaml(each)).map(each => path.parse(each).name);
+	const names = disk
+		.list(disk.folder)
+		.filter(each => isYaml(each))
+		.map(each => path.parse(each).name);
 	if (names.includes(name)) {
 		return {kind: 'file', file: disk.read(disk.resolve(`${name}.yml`))};
 	}
 
 	const meant = isMissing ? nearest(name, names) : undefined;
 	if (meant) {
-		throw new InputError(`There is no lesson or file "${name}".`, {hint: `Did you mean "${meant}"? "rollscope lessons" lists them all.`});
+		throw new InputError(`There is no lesson or file "${name}".`, {
+			hint: `Did you mean "${meant}"? "rollscope lessons" lists them all.`,
+		});
 	}
 
 	return undefined;
 }
 
 /** What a word on the command line names, unless that is a playbook. What is on the disk comes before a bundled name. */
-export function findScenario(word: string, folder: string, files?: Readonly<Record<string, string>>): Found | undefined {
+export function findScenario(
+	word: string,
+	folder: string,
+	files?: Readonly<Record<string, string>>,
+): Found | undefined {
 	const disk = new Disk(folder, files);
 	const location = disk.resolve(word);
 	const kind = disk.kindOf(location);

@@ -5,9 +5,7 @@ import type {SourceFile} from '../base/position.js';
 import {Disk} from '../project/disk.js';
 import {applyChanges} from './changes.js';
 import {Document, nameOf} from './document.js';
-import {
-	flow, readBeats, readExpectations, readScene,
-} from './read-beats.js';
+import {flow, readBeats, readExpectations, readScene} from './read-beats.js';
 import type {Challenge, Scenario} from './scenario.js';
 import type {ScenarioData} from './schema.js';
 import {validate} from './validate.js';
@@ -22,19 +20,33 @@ function folderOf(document: Document, written: ScenarioData['folder']): string {
 	const disk = new Disk(path.dirname(file));
 	const folder = path.resolve(path.dirname(disk.realPath(file)), written ?? '.');
 	if (written !== undefined && disk.kindOf(folder) !== 'folder') {
-		throw new InputError(`There is no folder ${folder}.`, {at: document.placeOf(['folder']), hint: 'It is counted from the folder of this file. Has either moved?'});
+		throw new InputError(`There is no folder ${folder}.`, {
+			at: document.placeOf(['folder']),
+			hint: 'It is counted from the folder of this file. Has either moved?',
+		});
 	}
 
 	return folder;
 }
 
-function readChallenge(document: Document, setup: Setup, {goal, wins_when, allow, hints = [], solution}: NonNullable<ScenarioData['challenge']>): Challenge {
+function readChallenge(
+	document: Document,
+	setup: Setup,
+	{goal, wins_when, allow, hints = [], solution}: NonNullable<ScenarioData['challenge']>,
+): Challenge {
 	return {
 		goal: flow(goal),
 		winsWhen: readExpectations(document, ['challenge', 'wins_when'], wins_when),
-		allow: {faults: allow.faults ?? [], mostFaults: allow.most_faults, settings: allow.settings ?? []},
+		allow: {
+			faults: allow.faults ?? [],
+			mostFaults: allow.most_faults,
+			settings: allow.settings ?? [],
+		},
 		hints: hints.map(hint => flow(hint)),
-		solution: {setup: applyChanges(setup, solution.change, document, ['challenge', 'solution', 'change']), text: flow(solution.say)},
+		solution: {
+			setup: applyChanges(setup, solution.change, document, ['challenge', 'solution', 'change']),
+			text: flow(solution.say),
+		},
 	};
 }
 
@@ -43,11 +55,23 @@ export function loadScenario(file: SourceFile): Scenario {
 	const document = new Document(file);
 	const data = validate(document);
 	const sources = {
-		folder: folderOf(document, data.folder), playbooks: [], inventories: [], extraVars: [],
+		folder: folderOf(document, data.folder),
+		playbooks: [],
+		inventories: [],
+		extraVars: [],
 	};
-	const setup = applyChanges({
-		sources, options: {}, faults: [], answers: [], pairs: noMarks,
-	}, data, document, []);
+	const setup = applyChanges(
+		{
+			sources,
+			options: {},
+			faults: [],
+			answers: [],
+			pairs: noMarks,
+		},
+		data,
+		document,
+		[],
+	);
 	const name = nameOf(file.path);
 	return {
 		name,

@@ -26,13 +26,19 @@ export type Measure = {
 const distinct = (texts: readonly string[]) => [...new Set(texts)];
 
 const hostsWhere = (about: string, pick: (moment: Moment) => (host: Host) => boolean): Measure => ({
-	about, kind: 'hosts', read(moment) {
+	about,
+	kind: 'hosts',
+	read(moment) {
 		const isPicked = pick(moment);
 		return namesOf(moment.timeline.fleet.filter(host => isPicked(host)));
 	},
 });
 
-const inState = (state: HostState) => hostsWhere(`The hosts that are ${state.replace('-', ' ')}`, moment => host => moment.stateOf(host) === state);
+const inState = (state: HostState) =>
+	hostsWhere(
+		`The hosts that are ${state.replace('-', ' ')}`,
+		moment => host => moment.stateOf(host) === state,
+	);
 
 function endingOf({timeline}: Moment) {
 	timeline.finish();
@@ -40,32 +46,58 @@ function endingOf({timeline}: Moment) {
 }
 
 const stepsSoFar = ({timeline, position}: Moment) => timeline.steps.slice(0, position);
-const ranOn = ({hosts, outcomes}: Step) => hosts.filter((_, index) => !['skipped', 'unreachable'].includes(outcomes[index]!.status));
-const tasksRun = (moment: Moment) => stepsSoFar(moment).filter(step => step.kind !== 'meta' && ranOn(step).length > 0);
-const runsOf = (moment: Moment, task: string) => tasksRun(moment).filter(step => refersTo(task, step.task, step.name));
-const rolloutBatches = (moment: Moment) => [...new Set(stepsSoFar(moment).map(({batch}) => batch))].filter(({play}) => moment.timeline.pairs.isRollout(play.play));
+const ranOn = ({hosts, outcomes}: Step) =>
+	hosts.filter((_, index) => !['skipped', 'unreachable'].includes(outcomes[index]!.status));
+const tasksRun = (moment: Moment) =>
+	stepsSoFar(moment).filter(step => step.kind !== 'meta' && ranOn(step).length > 0);
+const runsOf = (moment: Moment, task: string) =>
+	tasksRun(moment).filter(step => refersTo(task, step.task, step.name));
+const rolloutBatches = (moment: Moment) =>
+	[...new Set(stepsSoFar(moment).map(({batch}) => batch))].filter(({play}) =>
+		moment.timeline.pairs.isRollout(play.play),
+	);
 
 function strandingFailures(timeline: Timeline): number {
 	const sweep = new Sweep(timeline.withFaults([]));
 	sweep.work();
-	return sweep.trials.filter(({kind}) => kind === 'fail').flatMap(({verdicts}) => verdicts).filter(verdict => verdict?.some(({kind}) => kind === 'stranded')).length;
+	return sweep.trials
+		.filter(({kind}) => kind === 'fail')
+		.flatMap(({verdicts}) => verdicts)
+		.filter(verdict => verdict?.some(({kind}) => kind === 'stranded')).length;
 }
 
 export const measures = {
 	exit_code: {
-		about: 'The exit code', kind: 'number', read: moment => endingOf(moment).exitCode, tell: code => `exit code ${code}`,
+		about: 'The exit code',
+		kind: 'number',
+		read: moment => endingOf(moment).exitCode,
+		tell: code => `exit code ${code}`,
 	},
-	stopped: {about: 'Whether a rule, a signal or an error stopped the playbook', kind: 'truth', read: moment => endingOf(moment).stop !== undefined},
+	stopped: {
+		about: 'Whether a rule, a signal or an error stopped the playbook',
+		kind: 'truth',
+		read: moment => endingOf(moment).stop !== undefined,
+	},
 	pending: inState('pending'),
 	in_service: inState('in-service'),
 	drained: inState('drained'),
 	stranded: inState('stranded'),
 	failed: inState('failed'),
 	unreachable: inState('unreachable'),
-	out_of_service: hostsWhere('The hosts that are drained and not returned, whatever their state', moment => host => !moment.isServing(host)),
-	failed_serving: hostsWhere('The hosts that failed and still take traffic', moment => host => moment.stateOf(host) === 'failed' && moment.isServing(host)),
+	out_of_service: hostsWhere(
+		'The hosts that are drained and not returned, whatever their state',
+		moment => host => !moment.isServing(host),
+	),
+	failed_serving: hostsWhere(
+		'The hosts that failed and still take traffic',
+		moment => host => moment.stateOf(host) === 'failed' && moment.isServing(host),
+	),
 	unguarded: hostsWhere('The hosts on which a guard, such as alerting, is off', moment => {
-		const unguarded = new Set(moment.guardsOff().flatMap(({isFleetWide, hosts}) => isFleetWide ? moment.timeline.fleet : hosts));
+		const unguarded = new Set(
+			moment
+				.guardsOff()
+				.flatMap(({isFleetWide, hosts}) => (isFleetWide ? moment.timeline.fleet : hosts)),
+		);
 		return host => unguarded.has(host);
 	}),
 	not_in_recap: hostsWhere('The hosts that have no line in the recap', moment => {
@@ -75,30 +107,67 @@ export const measures = {
 	lowest_serving: {
 		about: 'The fewest hosts that served at any moment',
 		kind: 'number',
-		read: ({timeline, position}) => timeline.capacity().slice(0, position + 1).toSorted((a, b) => a - b)[0]!,
+		read: ({timeline, position}) =>
+			timeline
+				.capacity()
+				.slice(0, position + 1)
+				.toSorted((a, b) => a - b)[0]!,
 		tell: (serving, {gauge}) => `${formatNumber(serving)} of ${formatNumber(gauge.total)}`,
 	},
 	batches: {
-		about: 'How many batches of the rollout started', kind: 'number', read: moment => rolloutBatches(moment).length, tell: batches => count(batches, 'batch', 'batches'),
+		about: 'How many batches of the rollout started',
+		kind: 'number',
+		read: moment => rolloutBatches(moment).length,
+		tell: batches => count(batches, 'batch', 'batches'),
 	},
-	batch_sizes: {about: 'The size of each of those', kind: 'list', read: moment => rolloutBatches(moment).map(({hosts}) => String(hosts.length))},
-	plays: {about: 'The plays that ran a task', kind: 'list', read: moment => distinct(stepsSoFar(moment).map(({batch}) => batch.play.name))},
-	tasks: {about: 'The tasks that ran, each once', kind: 'list', read: moment => distinct(tasksRun(moment).map(({task}) => ownName(task)))},
+	batch_sizes: {
+		about: 'The size of each of those',
+		kind: 'list',
+		read: moment => rolloutBatches(moment).map(({hosts}) => String(hosts.length)),
+	},
+	plays: {
+		about: 'The plays that ran a task',
+		kind: 'list',
+		read: moment => distinct(stepsSoFar(moment).map(({batch}) => batch.play.name)),
+	},
+	tasks: {
+		about: 'The tasks that ran, each once',
+		kind: 'list',
+		read: moment => distinct(tasksRun(moment).map(({task}) => ownName(task))),
+	},
 	seconds: {
-		about: 'The time on the virtual clock', kind: 'number', read: moment => moment.seconds, tell: seconds => seconds < 120 ? `${seconds} seconds` : formatClock(seconds),
+		about: 'The time on the virtual clock',
+		kind: 'number',
+		read: moment => moment.seconds,
+		tell: seconds => (seconds < 120 ? `${seconds} seconds` : formatClock(seconds)),
 	},
-	stranding_failures: {about: 'How many single failures, of any task on any host, would strand a host', kind: 'number', read: ({timeline}) => strandingFailures(timeline)},
+	stranding_failures: {
+		about: 'How many single failures, of any task on any host, would strand a host',
+		kind: 'number',
+		read: ({timeline}) => strandingFailures(timeline),
+	},
 	ran: {
-		about: 'The hosts that ran a task', kind: 'hosts', subject: 'task', read: (moment, task) => distinct(runsOf(moment, task).flatMap(step => namesOf(ranOn(step)))),
+		about: 'The hosts that ran a task',
+		kind: 'hosts',
+		subject: 'task',
+		read: (moment, task) => distinct(runsOf(moment, task).flatMap(step => namesOf(ranOn(step)))),
 	},
 	times: {
-		about: 'How many times a task started, for one host or a whole batch', kind: 'number', subject: 'task', read: (moment, task) => runsOf(moment, task).length,
+		about: 'How many times a task started, for one host or a whole batch',
+		kind: 'number',
+		subject: 'task',
+		read: (moment, task) => runsOf(moment, task).length,
 	},
 	printed: {
 		about: 'The different messages that a task printed',
 		kind: 'list',
 		subject: 'task',
-		read: (moment, task) => distinct(runsOf(moment, task).flatMap(({outcomes}) => outcomes.flatMap(({message}) => message ?? []))),
+		read: (moment, task) =>
+			distinct(
+				runsOf(moment, task).flatMap(({outcomes}) =>
+					outcomes.flatMap(({message}) => message ?? []),
+				),
+			),
 	},
 	tasks_on: {
 		about: 'The tasks that ran on a host, each once',
@@ -106,7 +175,11 @@ export const measures = {
 		subject: 'host',
 		read(moment, name) {
 			const [host] = hostsNamed(name, moment.timeline.simulation.inventory);
-			return distinct(tasksRun(moment).filter(step => ranOn(step).includes(host!)).map(({task}) => ownName(task)));
+			return distinct(
+				tasksRun(moment)
+					.filter(step => ranOn(step).includes(host!))
+					.map(({task}) => ownName(task)),
+			);
 		},
 	},
 } as const satisfies Record<string, Measure>;

@@ -14,12 +14,18 @@ function afterTask(timeline: Timeline, point: string): number | undefined {
 
 	const hosts = pattern && new Set(hostsNamed(pattern, timeline.simulation.inventory));
 	// Under free, a batch has a step for each host that finishes the task.
-	const steps = timeline.steps.filter(step => refersTo(task, step.task, step.name)
-		&& (!hosts || (step.batch.play.strategy === 'linear' ? step.batch : step).hosts.some(each => hosts.has(each))));
+	const steps = timeline.steps.filter(
+		step =>
+			refersTo(task, step.task, step.name) &&
+			(!hosts ||
+				(step.batch.play.strategy === 'linear' ? step.batch : step).hosts.some(each =>
+					hosts.has(each),
+				)),
+	);
 	// An injected verb stands in the name of the task that it comes before.
 	const own = steps.filter(step => step.kind !== 'meta' || step.task.module === 'meta');
 	const step = (own.length > 0 ? own : steps)[splitOccurrence(task).from - 1];
-	return step && (step.index + 1);
+	return step && step.index + 1;
 }
 
 /** The position that a point names, if the run gets there. `end` is Infinity, which is past the last task and shows the recap. */
@@ -31,8 +37,10 @@ export function positionOf(timeline: Timeline, point: string): number | undefine
 	const last = timeline.finish();
 	const [, unit, number] = /^(batch|step) (\d+)$/.exec(point) ?? [];
 	if (unit === 'batch') {
-		const batch = timeline.simulation.batches.filter(({play}) => timeline.pairs.isRollout(play.play))[Number(number) - 1];
-		return batch && (batch.firstStep + timeline.stepsOf(batch).length);
+		const batch = timeline.simulation.batches.filter(({play}) =>
+			timeline.pairs.isRollout(play.play),
+		)[Number(number) - 1];
+		return batch && batch.firstStep + timeline.stepsOf(batch).length;
 	}
 
 	// A saved place should not keep a file from opening once its playbook has grown shorter.

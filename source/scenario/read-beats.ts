@@ -7,16 +7,30 @@ import {measureOf, type MeasureName, type Query} from './measures.js';
 import type {Beat, Scene} from './scenario.js';
 import type {BeatData, ExpectData} from './schema.js';
 
-export function readExpectations(document: Document, route: Path, data: ExpectData = {}): Expectation[] {
+export function readExpectations(
+	document: Document,
+	route: Path,
+	data: ExpectData = {},
+): Expectation[] {
 	const expectation = (query: Query, wanted: unknown, inner: Path) => ({
-		query, wanted: (Array.isArray(wanted) ? wanted.map(String) : wanted) as Wanted, at: document.placeOfKey([...route, ...inner]),
+		query,
+		wanted: (Array.isArray(wanted) ? wanted.map(String) : wanted) as Wanted,
+		at: document.placeOfKey([...route, ...inner]),
 	});
-	return (Object.entries(data) as Array<[MeasureName, unknown]>).flatMap(([measure, wanted]) => measureOf(measure).subject
-		? Object.entries(wanted as Record<string, unknown>).map(([subject, each]) => expectation({measure, subject}, each, [measure, subject]))
-		: [expectation({measure}, wanted, [measure])]);
+	return (Object.entries(data) as Array<[MeasureName, unknown]>).flatMap(([measure, wanted]) =>
+		measureOf(measure).subject
+			? Object.entries(wanted as Record<string, unknown>).map(([subject, each]) =>
+					expectation({measure, subject}, each, [measure, subject]),
+				)
+			: [expectation({measure}, wanted, [measure])],
+	);
 }
 
-export function readScene(document: Document, route: Path, {to, show, highlight, lines}: BeatData = {}): Scene {
+export function readScene(
+	document: Document,
+	route: Path,
+	{to, show, highlight, lines}: BeatData = {},
+): Scene {
 	return {
 		to: document.placed([...route, 'to'], to),
 		show,
@@ -35,13 +49,22 @@ function queryOf(answer: NonNullable<BeatData['answer']>): Query {
 
 function checkBeat(document: Document, route: Path, data: BeatData): void {
 	const spoken = (['say', 'ask', 'takeaway'] as const).filter(key => data[key] !== undefined);
-	const refuse = (key: string, message: string, hint: string) => new InputError(message, {at: document.placeOfKey([...route, key]), hint});
+	const refuse = (key: string, message: string, hint: string) =>
+		new InputError(message, {at: document.placeOfKey([...route, key]), hint});
 	if (spoken.length > 1) {
-		throw refuse(spoken[1]!, `A beat has "${spoken[0]}" or "${spoken[1]}", not both.`, 'Put "- " before this key to start a new beat.');
+		throw refuse(
+			spoken[1]!,
+			`A beat has "${spoken[0]}" or "${spoken[1]}", not both.`,
+			'Put "- " before this key to start a new beat.',
+		);
 	}
 
 	if (data.ask && !data.answer) {
-		throw refuse('ask', 'A question needs the measure that answers it.', 'Add, for example, "answer: out_of_service" or "answer: exit_code".');
+		throw refuse(
+			'ask',
+			'A question needs the measure that answers it.',
+			'Add, for example, "answer: out_of_service" or "answer: exit_code".',
+		);
 	}
 
 	const stray = (['answer', 'reveal'] as const).find(key => data[key] !== undefined && !data.ask);
@@ -50,9 +73,16 @@ function checkBeat(document: Document, route: Path, data: BeatData): void {
 	}
 }
 
-function setupAfter(document: Document, route: Path, start: Setup, {change, inject}: BeatData): Setup {
+function setupAfter(
+	document: Document,
+	route: Path,
+	start: Setup,
+	{change, inject}: BeatData,
+): Setup {
 	const setup = change ? applyChanges(start, change, document, [...route, 'change']) : start;
-	return inject ? {...setup, faults: [...setup.faults, ...readFaults(inject, document, [...route, 'inject'])]} : setup;
+	return inject
+		? {...setup, faults: [...setup.faults, ...readFaults(inject, document, [...route, 'inject'])]}
+		: setup;
 }
 
 /** Gives each beat its run, and makes two beats of a question and its answer. */
@@ -65,7 +95,10 @@ export function readBeats(document: Document, own: Setup, written: readonly Beat
 		earlier = setup === before ? earlier : before;
 		const comparedWith = data.compare === 'scenario' ? own : earlier;
 		if (data.compare && !comparedWith) {
-			throw new InputError('There is no earlier run to compare with.', {at: document.placeOfKey([...route, 'compare']), hint: 'Use "change" or "inject" first.'});
+			throw new InputError('There is no earlier run to compare with.', {
+				at: document.placeOfKey([...route, 'compare']),
+				hint: 'Use "change" or "inject" first.',
+			});
 		}
 
 		const text = data.say ?? data.ask ?? data.takeaway;
@@ -76,7 +109,10 @@ export function readBeats(document: Document, own: Setup, written: readonly Beat
 			setup,
 			restarts: data.reset === true || data.change !== undefined,
 			comparedWith: data.compare ? comparedWith : undefined,
-			attempt: document.placed([...route, 'attempt'], data.attempt && applyChanges(setup, data.attempt, document, [...route, 'attempt'])),
+			attempt: document.placed(
+				[...route, 'attempt'],
+				data.attempt && applyChanges(setup, data.attempt, document, [...route, 'attempt']),
+			),
 			expect: readExpectations(document, [...route, 'expect'], data.expect),
 		};
 	};
@@ -91,6 +127,9 @@ export function readBeats(document: Document, own: Setup, written: readonly Beat
 		const reveal = typeof data.reveal === 'string' ? {say: data.reveal} : data.reveal;
 		const question = readBeat(route, data, 'question');
 		const answer = readBeat([...route, 'reveal'], {to: 'end', ...reveal}, 'answer');
-		return [question, {...answer, answer: document.placed([...route, 'answer'], queryOf(data.answer))}];
+		return [
+			question,
+			{...answer, answer: document.placed([...route, 'answer'], queryOf(data.answer))},
+		];
 	});
 }

@@ -3,9 +3,7 @@ import type {Moment} from '../analysis/moment.js';
 import {count, formatNumber, joinWords} from '../analysis/sentences/words.js';
 import {namesOf} from '../engine/members.js';
 import {checkHost, checkTask} from '../engine/references.js';
-import {
-	measureOf, type MeasureName, type Query, type Reading,
-} from './measures.js';
+import {measureOf, type MeasureName, type Query, type Reading} from './measures.js';
 
 /** Throws an InputError if the subject does not exist: it would read as "none", and pass for true. */
 export function read(moment: Moment, {measure, subject = ''}: Query): Reading {
@@ -30,18 +28,29 @@ export function tell(moment: Moment, {measure}: Query, reading: Reading): string
 	}
 
 	const isHosts = measureOf(measure).kind === 'hosts';
-	if (isHosts && reading.length > 3 && isDeepStrictEqual(new Set(reading), new Set(namesOf(moment.timeline.fleet)))) {
+	if (
+		isHosts &&
+		reading.length > 3 &&
+		isDeepStrictEqual(new Set(reading), new Set(namesOf(moment.timeline.fleet)))
+	) {
 		return `all ${count(reading.length, 'host')}`;
 	}
 
-	const words = reading.slice(0, mostTold).map(word => isHosts || /^\d+$/.test(word) ? word : `"${word}"`);
-	return joinWords([...words, ...reading.length > mostTold ? [`${formatNumber(reading.length - mostTold)} more`] : []]) || (isHosts ? 'no host' : 'none');
+	const words = reading
+		.slice(0, mostTold)
+		.map(word => (isHosts || /^\d+$/.test(word) ? word : `"${word}"`));
+	return (
+		joinWords([
+			...words,
+			...(reading.length > mostTold ? [`${formatNumber(reading.length - mostTold)} more`] : []),
+		]) || (isHosts ? 'no host' : 'none')
+	);
 }
 
 /** For a learner, who has not seen the names of the measures. */
 const sentences: Readonly<Record<MeasureName, (told: string, subject: string) => string>> = {
 	exit_code: told => `the run ended with ${told}`,
-	stopped: told => told === 'yes' ? 'the playbook stopped early' : 'the playbook ran to its end',
+	stopped: told => (told === 'yes' ? 'the playbook stopped early' : 'the playbook ran to its end'),
 	pending: told => `${told} stayed pending`,
 	in_service: told => `${told} ended in service`,
 	drained: told => `${told} ended drained`,
@@ -66,4 +75,5 @@ const sentences: Readonly<Record<MeasureName, (told: string, subject: string) =>
 };
 
 /** A reading as a clause that says what happened. */
-export const report = (moment: Moment, query: Query, reading: Reading): string => sentences[query.measure](tell(moment, query, reading), query.subject ?? '');
+export const report = (moment: Moment, query: Query, reading: Reading): string =>
+	sentences[query.measure](tell(moment, query, reading), query.subject ?? '');

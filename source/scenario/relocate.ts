@@ -7,16 +7,25 @@ const spoken = new Set(['title', 'summary', 'say', 'ask', 'takeaway', 'goal', 'h
 
 /** Every piece of text but the narration. */
 function textsIn(node: YamlNode): YamlNode[] {
-	const parts = node.entries ? [...node.entries].filter(([key]) => !spoken.has(key as string)).flatMap(([, entry]) => [entry.key, entry.node]) : node.items;
+	const parts = node.entries
+		? [...node.entries]
+				.filter(([key]) => !spoken.has(key as string))
+				.flatMap(([, entry]) => [entry.key, entry.node])
+		: node.items;
 	return parts?.flatMap(part => textsIn(part)) ?? (typeof node.value === 'string' ? [node] : []);
 }
 
 /** A place in a file that is written inline, as a place in the scenario. */
-function placeInBlock(texts: readonly YamlNode[], {file, line, column}: Position): Position | undefined {
+function placeInBlock(
+	texts: readonly YamlNode[],
+	{file, line, column}: Position,
+): Position | undefined {
 	const block = texts.find(({value}) => value === file.text)?.at;
 	const own = file.text.split('\n')[line - 1] ?? '';
 	const written = block?.file.text.split('\n')[block.line + line - 1];
-	return block && written?.endsWith(own) ? {file: block.file, line: block.line + line, column: column + written.length - own.length} : undefined;
+	return block && written?.endsWith(own)
+		? {file: block.file, line: block.line + line, column: column + written.length - own.length}
+		: undefined;
 }
 
 /** Where the scenario names what a message says does not exist. */
@@ -24,7 +33,10 @@ function placeOfName(texts: readonly YamlNode[], message: string): Position | un
 	const quoted = /"(.+)"/.exec(message)?.[1];
 	const words = new Set(message.split(/[\s,]+/).map(word => word.replace(/\.$/, '')));
 	const oneLiners = texts.filter(({value}) => !(value as string).includes('\n'));
-	const isNamed = (text: string) => quoted ? text.split(/[@:=]/).includes(quoted) || text.endsWith(quoted) : /[./]/.test(text) && words.has(text);
+	const isNamed = (text: string) =>
+		quoted
+			? text.split(/[@:=]/).includes(quoted) || text.endsWith(quoted)
+			: /[./]/.test(text) && words.has(text);
 	return oneLiners.find(({value}) => isNamed(value as string))?.at;
 }
 
@@ -32,7 +44,9 @@ function placeOfName(texts: readonly YamlNode[], message: string): Position | un
 export function relocate(error: InputError, file: SourceFile): InputError {
 	const texts = textsIn(new Document(file).root);
 	const at = error.at ? placeInBlock(texts, error.at) : placeOfName(texts, error.message);
-	return at ? new InputError(error.message, {at, hint: error.hint, exitCode: error.exitCode}) : error;
+	return at
+		? new InputError(error.message, {at, hint: error.hint, exitCode: error.exitCode})
+		: error;
 }
 
 /** Does some work with a scenario, and points its errors at the scenario's lines. */

@@ -1,9 +1,7 @@
 import path from 'node:path';
 import process from 'node:process';
 import {isDeepStrictEqual} from 'node:util';
-import {
-	asTyped, setupWithoutSecrets, shellWord, toArguments,
-} from '../analysis/command-line.js';
+import {asTyped, setupWithoutSecrets, shellWord, toArguments} from '../analysis/command-line.js';
 import type {Setup} from '../analysis/setup.js';
 import type {Timeline} from '../analysis/timeline.js';
 import type {SourceFile} from '../base/position.js';
@@ -24,11 +22,21 @@ export function scenarioCommand(file: SourceFile, timeline: Timeline): string | 
 	const {sources} = timeline.setup;
 	const own = flagsOf(setup);
 	const given = new Set(flagsOf(timeline.setup));
-	const hasSameFiles = isDeepStrictEqual([sources.playbooks, sources.files], [setup.sources.playbooks, setup.sources.files]);
+	const hasSameFiles = isDeepStrictEqual(
+		[sources.playbooks, sources.files],
+		[setup.sources.playbooks, setup.sources.files],
+	);
 	if (!hasSameFiles || !own.every(flag => given.has(flag))) {
 		return undefined;
 	}
 
-	const word = path.dirname(file.path) === bundledFolder ? nameOf(file.path) : path.relative(process.cwd(), file.path);
-	return ['rollscope run', shellWord(word), ...flagsOf(setupWithoutSecrets(timeline)).filter(flag => !own.includes(flag))].join(' ');
+	const word =
+		path.dirname(file.path) === bundledFolder
+			? nameOf(file.path)
+			: path.relative(process.cwd(), file.path);
+	return [
+		'rollscope run',
+		shellWord(word),
+		...flagsOf(setupWithoutSecrets(timeline)).filter(flag => !own.includes(flag)),
+	].join(' ');
 }

@@ -23,32 +23,60 @@ export type Saving = {
 /** Past this, a count of hosts reads better than their names. */
 const mostNamed = 24;
 
-const isEmpty = (value: unknown) => value === undefined || (typeof value === 'object' && value !== null && Object.keys(value).length === 0);
-const compact = (mapping: Record<string, unknown>) => Object.fromEntries(Object.entries(mapping).filter(([, value]) => !isEmpty(value)));
-const oneOrMore = (names: readonly string[]) => names.length === 1 ? names[0] : names;
+const isEmpty = (value: unknown) =>
+	value === undefined ||
+	(typeof value === 'object' && value !== null && Object.keys(value).length === 0);
+const compact = (mapping: Record<string, unknown>) =>
+	Object.fromEntries(Object.entries(mapping).filter(([, value]) => !isEmpty(value)));
+const oneOrMore = (names: readonly string[]) => (names.length === 1 ? names[0] : names);
 const asItem = ([flag, value]: [string, string]) => ({[flag.slice(2)]: value});
 
 function outcomeOf(timeline: Timeline): Record<string, unknown> {
 	const end = timeline.at(Infinity);
 	const states: MeasureName[] = ['failed', 'unreachable', 'stranded', 'pending'];
-	const hosts = states.map(measure => [measure, read(end, {measure}) as readonly string[]] as const);
-	return {exit_code: timeline.ending!.exitCode, ...Object.fromEntries(hosts.map(([measure, names]) => [measure, names.length > mostNamed ? names.length : names]))};
+	const hosts = states.map(
+		measure => [measure, read(end, {measure}) as readonly string[]] as const,
+	);
+	return {
+		exit_code: timeline.ending!.exitCode,
+		...Object.fromEntries(
+			hosts.map(([measure, names]) => [measure, names.length > mostNamed ? names.length : names]),
+		),
+	};
 }
 
 /** The user's files are named by path. Those of a bundled scenario are copied, since they move with the package. */
-function projectOf({setup: {sources}, project, simulation}: Timeline, {file, holdsSecrets}: Saving): Record<string, unknown> {
+function projectOf(
+	{setup: {sources}, project, simulation}: Timeline,
+	{file, holdsSecrets}: Saving,
+): Record<string, unknown> {
 	const disk = new Disk(sources.folder, sources.files);
-	const isBundled = (location: string) => (disk.realPath(location) + path.sep).startsWith(disk.realPath(bundledFolder) + path.sep);
+	const isBundled = (location: string) =>
+		(disk.realPath(location) + path.sep).startsWith(disk.realPath(bundledFolder) + path.sep);
 	project.allTasks();
-	const copied = [...Object.keys(sources.files ?? {}).map(name => disk.read(disk.resolve(name))), ...project.filesRead().filter(each => isBundled(each.path))];
-	const secret = copied.find(each => holdsSecrets(each) || simulation.redact(each.text) !== each.text);
+	const copied = [
+		...Object.keys(sources.files ?? {}).map(name => disk.read(disk.resolve(name))),
+		...project.filesRead().filter(each => isBundled(each.path)),
+	];
+	const secret = copied.find(
+		each => holdsSecrets(each) || simulation.redact(each.text) !== each.text,
+	);
 	if (secret) {
-		throw new InputError(`Not saved: ${secret.name} is written inside the scenario, and holds no_log or vaulted values.`, {hint: 'Move it to a file of its own first.'});
+		throw new InputError(
+			`Not saved: ${secret.name} is written inside the scenario, and holds no_log or vaulted values.`,
+			{hint: 'Move it to a file of its own first.'},
+		);
 	}
 
-	const isOnDisk = !isBundled(disk.folder) && new Disk(disk.folder).kindOf(disk.folder) === 'folder';
-	const folder = path.relative(path.dirname(disk.realPath(file)), disk.realPath(disk.folder)).replaceAll(path.sep, '/');
-	return {folder: isOnDisk && (folder || undefined), files: Object.fromEntries(copied.map(({name, text}) => [name, text]))};
+	const isOnDisk =
+		!isBundled(disk.folder) && new Disk(disk.folder).kindOf(disk.folder) === 'folder';
+	const folder = path
+		.relative(path.dirname(disk.realPath(file)), disk.realPath(disk.folder))
+		.replaceAll(path.sep, '/');
+	return {
+		folder: isOnDisk && (folder || undefined),
+		files: Object.fromEntries(copied.map(({name, text}) => [name, text])),
+	};
 }
 
 function runOf({sources, options, faults, answers, pairs}: Setup): Record<string, unknown> {
@@ -80,21 +108,39 @@ function runOf({sources, options, faults, answers, pairs}: Setup): Record<string
 const unwritable = /[\u007F-\u009F\u2028\u2029]/g;
 
 function yamlOf(data: unknown): string {
-	const defaultStringType = JSON.stringify(data).search(unwritable) === -1 ? 'PLAIN' : 'QUOTE_DOUBLE';
+	const defaultStringType =
+		JSON.stringify(data).search(unwritable) === -1 ? 'PLAIN' : 'QUOTE_DOUBLE';
 	// YAML 1.1 quotes more, such as "yes" and "no", which a scenario reads as truth values.
 	const text = stringify(data, {
-		version: '1.1', lineWidth: 0, aliasDuplicateObjects: false, defaultStringType,
+		version: '1.1',
+		lineWidth: 0,
+		aliasDuplicateObjects: false,
+		defaultStringType,
 	});
-	return text.replaceAll(unwritable, code => `\\u${code.codePointAt(0)!.toString(16).padStart(4, '0')}`);
+	return text.replaceAll(
+		unwritable,
+		code => `\\u${code.codePointAt(0)!.toString(16).padStart(4, '0')}`,
+	);
 }
 
 /** A scenario that opens to this run, and expects its outcome. Secret values are left for the user to give again with -e. */
-export function scenarioText(timeline: Timeline, saving: Saving): {text: string; hidesSecrets: boolean} {
+export function scenarioText(
+	timeline: Timeline,
+	saving: Saving,
+): {text: string; hidesSecrets: boolean} {
 	timeline.finish();
 	const run = runOf(setupWithoutSecrets(timeline));
 	const {folder, files} = projectOf(timeline, saving);
 	const data = compact({
-		rollscope: formatVersion, folder, ...run, expect: outcomeOf(timeline), open: compact(saving.open), files,
+		rollscope: formatVersion,
+		folder,
+		...run,
+		expect: outcomeOf(timeline),
+		open: compact(saving.open),
+		files,
 	});
-	return {text: yamlOf(data), hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(timeline.setup))};
+	return {
+		text: yamlOf(data),
+		hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(timeline.setup)),
+	};
 }

@@ -14,7 +14,7 @@ export type Placed<Value = string> = {readonly value: Value; readonly at: Positi
 /** What is on screen. */
 export type Scene = {
 	readonly to?: Placed;
-	readonly show?: typeof sceneViews[number];
+	readonly show?: (typeof sceneViews)[number];
 	readonly highlight?: Placed;
 	readonly lines?: Placed<readonly string[]>;
 };
@@ -36,13 +36,23 @@ export type Beat = Scene & {
 export type Challenge = {
 	readonly goal: string;
 	readonly winsWhen: readonly Expectation[];
-	readonly allow: {readonly faults: ReadonlyArray<Fault['kind']>; readonly mostFaults?: number; readonly settings: readonly string[]};
+	readonly allow: {
+		readonly faults: ReadonlyArray<Fault['kind']>;
+		readonly mostFaults?: number;
+		readonly settings: readonly string[];
+	};
 	readonly hints: readonly string[];
 	readonly solution: {readonly setup: Setup; readonly text: string};
 };
 
 /** What a list of scenarios shows of one. */
-export type Heading = {readonly name: string; readonly title: string; readonly summary?: string; readonly chapter?: string; readonly order?: number};
+export type Heading = {
+	readonly name: string;
+	readonly title: string;
+	readonly summary?: string;
+	readonly chapter?: string;
+	readonly order?: number;
+};
 
 export type Scenario = Heading & {
 	readonly file: SourceFile;

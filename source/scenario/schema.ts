@@ -18,25 +18,43 @@ const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape
 
 /** An item of a list that is written as its flag is: `- fail: h03@Deploy`. */
 const flagItem = <Flag extends string>(forms: Readonly<Record<Flag, string>>) =>
-	some(Object.fromEntries(Object.entries<string>(forms).map(([flag, form]) => [flag, text.describe(form)])) as Record<Flag, typeof text>)
-		.refine(item => Object.keys(item).length > 0, 'This item is empty.');
+	some(
+		Object.fromEntries(
+			Object.entries<string>(forms).map(([flag, form]) => [flag, text.describe(form)]),
+		) as Record<Flag, typeof text>,
+	).refine(item => Object.keys(item).length > 0, 'This item is empty.');
 
 const faults = z.array(flagItem(faultForms)).meta({id: 'faults'});
 
-const bounds = some({at_least: z.number(), at_most: z.number()}).refine(given => Object.keys(given).length > 0, 'Give at_least or at_most.').meta({id: 'bounds'});
-const listed = z.union([z.array(z.union([z.string(), z.number()])), whole, bounds]).meta({id: 'listed'});
+const bounds = some({at_least: z.number(), at_most: z.number()})
+	.refine(given => Object.keys(given).length > 0, 'Give at_least or at_most.')
+	.meta({id: 'bounds'});
+const listed = z
+	.union([z.array(z.union([z.string(), z.number()])), whole, bounds])
+	.meta({id: 'listed'});
 const wantedFor = {
-	number: z.union([z.number(), bounds]), truth: z.boolean(), hosts: listed, list: listed,
+	number: z.union([z.number(), bounds]),
+	truth: z.boolean(),
+	hosts: listed,
+	list: listed,
 };
 
 const measureList = Object.entries(measures) as Array<[MeasureName, Measure]>;
-const wantedOf = ({kind, subject, about}: Measure) => (subject ? z.record(text, wantedFor[kind]) : wantedFor[kind]).describe(about);
-const expect = some(Object.fromEntries(measureList.map(([name, measure]) => [name, wantedOf(measure)]))).meta({id: 'expect'});
+const wantedOf = ({kind, subject, about}: Measure) =>
+	(subject ? z.record(text, wantedFor[kind]) : wantedFor[kind]).describe(about);
+const expect = some(
+	Object.fromEntries(measureList.map(([name, measure]) => [name, wantedOf(measure)])),
+).meta({id: 'expect'});
 
 const query = z.union([
 	z.enum(measureList.filter(([, {subject}]) => !subject).map(([name]) => name)),
-	some(Object.fromEntries(measureList.filter(([, {subject}]) => subject).map(([name, {about}]) => [name, text.describe(about)])))
-		.refine(given => Object.keys(given).length === 1, 'Give one measure, such as {ran: TASK}.'),
+	some(
+		Object.fromEntries(
+			measureList
+				.filter(([, {subject}]) => subject)
+				.map(([name, {about}]) => [name, text.describe(about)]),
+		),
+	).refine(given => Object.keys(given).length === 1, 'Give one measure, such as {ran: TASK}.'),
 ]);
 
 const options = some({
@@ -54,15 +72,27 @@ const options = some({
 const run = {
 	playbook: oneOrMore.describe('A path, several, or the playbook itself as a block of text'),
 	inventory: oneOrMore.describe('A path, several, or the inventory itself as a block of text'),
-	hosts: z.int().min(1).max(limits.hosts).describe('In place of an inventory: this many hosts in each group'),
+	hosts: z
+		.int()
+		.min(1)
+		.max(limits.hosts)
+		.describe('In place of an inventory: this many hosts in each group'),
 	files: z.record(text, z.string()).describe('More files of the project, by name'),
-	edit: z.array(z.strictObject({file: text.optional(), replace: text, with: z.string()})).describe('Lines of a file to replace, for this run only'),
-	extra_vars: z.union([z.record(text, z.json()), z.array(text)]).describe('Variables, or a list of what -e takes'),
+	edit: z
+		.array(z.strictObject({file: text.optional(), replace: text, with: z.string()}))
+		.describe('Lines of a file to replace, for this run only'),
+	extra_vars: z
+		.union([z.record(text, z.json()), z.array(text)])
+		.describe('Variables, or a list of what -e takes'),
 	options: options.describe('Flags of ansible-playbook, and what the hosts report'),
-	set: some(Object.fromEntries(settableKeywords.map(keyword => [keyword, z.json()]))).describe('Keywords to override in the rollout plays; null removes one'),
+	set: some(Object.fromEntries(settableKeywords.map(keyword => [keyword, z.json()]))).describe(
+		'Keywords to override in the rollout plays; null removes one',
+	),
 	faults: faults.describe('What goes wrong'),
 	answers: z.array(flagItem(answerForms)).describe('What a simulation cannot know'),
-	pairs: some({drain: oneOrMore, return: oneOrMore, not_pair: oneOrMore}).describe('Tasks that take a host out of service, put it back, or do neither'),
+	pairs: some({drain: oneOrMore, return: oneOrMore, not_pair: oneOrMore}).describe(
+		'Tasks that take a host out of service, put it back, or do neither',
+	),
 	durations: z.record(text, z.number().min(0)).describe('Seconds, by [HOST@]TASK'),
 	clock: text.describe('When the run starts, in ISO 8601'),
 };
@@ -73,16 +103,20 @@ const scene = {
 	to: text.describe('start, end, batch N, step N, or just after [HOST@]TASK'),
 	show: z.enum(sceneViews).describe('The view'),
 	highlight: oneOrMore.describe('Hosts, or a pattern'),
-	lines: z.union([text, z.array(text).length(2)]).describe('Text on the line to point at, or on the first and the last, or FILE:FROM-TO'),
+	lines: z
+		.union([text, z.array(text).length(2)])
+		.describe('Text on the line to point at, or on the first and the last, or FILE:FROM-TO'),
 };
 
 const telling = {
 	...scene,
 	say: narration.describe('The narration'),
-	reset: z.boolean().describe('Go back to the scenario\'s own run first'),
+	reset: z.boolean().describe("Go back to the scenario's own run first"),
 	change: changes.describe('Start a new run, with these changed'),
 	inject: faults.describe('Add these faults, and stay in place'),
-	compare: z.union([z.boolean(), z.literal('scenario')]).describe('Show this run beside the one before it, or beside the scenario\'s own'),
+	compare: z
+		.union([z.boolean(), z.literal('scenario')])
+		.describe("Show this run beside the one before it, or beside the scenario's own"),
 	expect: expect.describe('What the narration claims of this moment'),
 };
 
@@ -107,23 +141,29 @@ const challenge = z.strictObject({
 	solution: z.strictObject({say: narration, change: changes}),
 });
 
-export const scenarioSchema = z.strictObject({
-	rollscope: z.literal(formatVersion).describe('The version of this format'),
-	...some({
-		$schema: text,
-		title: text,
-		summary: text.describe('One line for the picker'),
-		chapter: text.describe('The heading that the picker lists it under'),
-		order: z.number().describe('Its place in the picker'),
-		folder: z.union([text, z.literal(false)]).describe('Where paths start, from this file\'s folder; false for no files but those written here'),
-		...run,
-		expect: expect.describe('The outcome'),
-		open: some(scene).describe('Where a scenario with no beats opens'),
-		beats: z.array(beat).describe('A walkthrough'),
-		challenge: challenge.describe('A goal for the learner to reach'),
-	}).shape,
-	playbook: run.playbook,
-}).meta({title: 'rollscope scenario'});
+export const scenarioSchema = z
+	.strictObject({
+		rollscope: z.literal(formatVersion).describe('The version of this format'),
+		...some({
+			$schema: text,
+			title: text,
+			summary: text.describe('One line for the picker'),
+			chapter: text.describe('The heading that the picker lists it under'),
+			order: z.number().describe('Its place in the picker'),
+			folder: z
+				.union([text, z.literal(false)])
+				.describe(
+					"Where paths start, from this file's folder; false for no files but those written here",
+				),
+			...run,
+			expect: expect.describe('The outcome'),
+			open: some(scene).describe('Where a scenario with no beats opens'),
+			beats: z.array(beat).describe('A walkthrough'),
+			challenge: challenge.describe('A goal for the learner to reach'),
+		}).shape,
+		playbook: run.playbook,
+	})
+	.meta({title: 'rollscope scenario'});
 
 export type ScenarioData = z.infer<typeof scenarioSchema>;
 export type ChangesData = z.infer<typeof changes>;

@@ -10,9 +10,7 @@ import {unmet} from './expectations.js';
 import {findPassage, type Passage} from './passages.js';
 import {positionOf} from './points.js';
 import {read, tell} from './readings.js';
-import type {
-	Beat, Placed, Scenario, Scene,
-} from './scenario.js';
+import type {Beat, Placed, Scenario, Scene} from './scenario.js';
 
 /** A scene, found in a run. */
 export type Staged = {
@@ -34,26 +32,37 @@ export type Stop = Staged & {
 	readonly untrue: readonly Notice[];
 };
 
-const resolve = <Value, Result>(placed: Placed<Value> | undefined, work: (value: Value) => Result) => placed && blaming(placed.at, () => work(placed.value));
+const resolve = <Value, Result>(
+	placed: Placed<Value> | undefined,
+	work: (value: Value) => Result,
+) => placed && blaming(placed.at, () => work(placed.value));
 
 export function stage(scenario: Scenario, scene: Scene, timeline: Timeline, position = 0): Staged {
 	const reached = resolve(scene.to, point => {
 		const found = positionOf(timeline, point);
 		if (found === undefined && !scenario.isAltered) {
-			throw new InputError(`This run never gets to "${point}".`, {hint: 'Step through it to see how far it gets, or write "to: end".'});
+			throw new InputError(`This run never gets to "${point}".`, {
+				hint: 'Step through it to see how far it gets, or write "to: end".',
+			});
 		}
 
 		return found ?? Infinity;
 	});
 	const hosts = resolve(scene.highlight, pattern => {
-		for (const part of scenario.isAltered ? [] : pattern.split(',').filter(part => !/^[!&]/.test(part))) {
+		for (const part of scenario.isAltered
+			? []
+			: pattern.split(',').filter(part => !/^[!&]/.test(part))) {
 			checkHost(part, timeline.project);
 		}
 
 		return new Set(hostsNamed(pattern, timeline.simulation.inventory).map(({name}) => name));
 	});
 	return {
-		timeline, position: reached ?? position, view: scene.show, hosts, source: resolve(scene.lines, lines => findPassage(timeline.project, lines)),
+		timeline,
+		position: reached ?? position,
+		view: scene.show,
+		hosts,
+		source: resolve(scene.lines, lines => findPassage(timeline.project, lines)),
 	};
 }
 
@@ -68,30 +77,49 @@ function refusalOf(setup: Setup): string {
 		throw error;
 	}
 
-	throw new InputError('Ansible would start this run.', {hint: '"attempt" is for one that it refuses. Use "change".'});
+	throw new InputError('Ansible would start this run.', {
+		hint: '"attempt" is for one that it refuses. Use "change".',
+	});
 }
 
 /** Simulates each beat's run, and finds its place and its answer. Throws an InputError for a beat that names nothing. */
 export function playScript(scenario: Scenario): Stop[] {
 	const timelines = new Map<Setup, Timeline>();
 	let latest: Timeline | undefined;
-	const timelineOf = (setup: Setup) => cached(timelines, setup, () => {
-		latest = latest?.withSetup(setup) ?? openTimeline(setup);
-		latest.finish();
-		return latest;
-	});
+	const timelineOf = (setup: Setup) =>
+		cached(timelines, setup, () => {
+			latest = latest?.withSetup(setup) ?? openTimeline(setup);
+			latest.finish();
+			return latest;
+		});
 
 	let last: Staged | undefined;
 	return scenario.beats.map(beat => {
 		const timeline = timelineOf(beat.setup);
 		const comparedWith = beat.comparedWith && timelineOf(beat.comparedWith);
-		const staged = stage(scenario, beat, timeline, comparedWith ? Infinity : (beat.restarts ? 0 : last?.position));
+		const staged = stage(
+			scenario,
+			beat,
+			timeline,
+			comparedWith ? Infinity : beat.restarts ? 0 : last?.position,
+		);
 		const moment = timeline.at(staged.position);
-		const result = resolve(beat.answer, query => `${tell(moment, query, read(moment, query))}.`) ?? resolve(beat.attempt, refusalOf);
+		const result =
+			resolve(beat.answer, query => `${tell(moment, query, read(moment, query))}.`) ??
+			resolve(beat.attempt, refusalOf);
 		// A highlight stays while the run stands still.
-		last = {...staged, hosts: staged.hosts ?? (timeline === last?.timeline && staged.position === last.position ? last.hosts : undefined)};
+		last = {
+			...staged,
+			hosts:
+				staged.hosts ??
+				(timeline === last?.timeline && staged.position === last.position ? last.hosts : undefined),
+		};
 		return {
-			...last, beat, comparedWith, result: result && say(timeline, result), untrue: unmet(moment, beat.expect),
+			...last,
+			beat,
+			comparedWith,
+			result: result && say(timeline, result),
+			untrue: unmet(moment, beat.expect),
 		};
 	});
 }

@@ -9,7 +9,13 @@ import {scenarioSchema, type ScenarioData} from './schema.js';
 type Issue = z.core.$ZodIssue;
 
 const kinds: Readonly<Record<string, string>> = {
-	string: 'text', number: 'a number', int: 'a whole number', boolean: 'true or false', array: 'a list', object: 'a mapping', record: 'a mapping',
+	string: 'text',
+	number: 'a number',
+	int: 'a whole number',
+	boolean: 'true or false',
+	array: 'a list',
+	object: 'a mapping',
+	record: 'a mapping',
 };
 
 function labelOf(route: Path): string {
@@ -17,23 +23,36 @@ function labelOf(route: Path): string {
 	return typeof route.at(-1) === 'number' ? `Each item of ${key}` : key;
 }
 
-const unitOf = ({origin}: {origin: string}) => new Map([['string', ' characters'], ['array', ' items']]).get(origin) ?? '';
+const unitOf = ({origin}: {origin: string}) =>
+	new Map([
+		['string', ' characters'],
+		['array', ' items'],
+	]).get(origin) ?? '';
 
 /** Whether a branch of a union was turned down for the kind of value alone. */
 const isWrongKind = (issue: Issue, value: unknown): boolean =>
-	issue.path.length === 0 && (issue.code === 'invalid_type' || (issue.code === 'invalid_value' && typeof issue.values[0] !== typeof value)
-		|| (issue.code === 'invalid_union' && issue.errors.every(([first]) => isWrongKind(first!, value))));
+	issue.path.length === 0 &&
+	(issue.code === 'invalid_type' ||
+		(issue.code === 'invalid_value' && typeof issue.values[0] !== typeof value) ||
+		(issue.code === 'invalid_union' &&
+			issue.errors.every(([first]) => isWrongKind(first!, value))));
 
 function wantedBy(issue: Issue): string[] {
 	if (issue.code === 'invalid_union') {
 		return [...new Set(issue.errors.flatMap(([first]) => wantedBy(first!)))];
 	}
 
-	return issue.code === 'invalid_value' ? issue.values.map(String) : [kinds[(issue as z.core.$ZodIssueInvalidType).expected] ?? 'another value'];
+	return issue.code === 'invalid_value'
+		? issue.values.map(String)
+		: [kinds[(issue as z.core.$ZodIssueInvalidType).expected] ?? 'another value'];
 }
 
 function hintForValue(route: Path, value: unknown, wanted: readonly string[]): string | undefined {
-	if (typeof value === 'string' && ['number', 'boolean'].includes(typeof parseValue(value)) && !wanted.includes('a list')) {
+	if (
+		typeof value === 'string' &&
+		['number', 'boolean'].includes(typeof parseValue(value)) &&
+		!wanted.includes('a list')
+	) {
 		return 'Take its quotes off.';
 	}
 
@@ -47,20 +66,26 @@ function hintForValue(route: Path, value: unknown, wanted: readonly string[]): s
 		return 'Start each item with "- ", or put them in [brackets].';
 	}
 
-	return wanted.includes('text') && (typeof value === 'number' || typeof value === 'boolean') ? 'Put it in quotes.' : undefined;
+	return wanted.includes('text') && (typeof value === 'number' || typeof value === 'boolean')
+		? 'Put it in quotes.'
+		: undefined;
 }
 
 function complain(document: Document, issue: Issue, outer: Path = []): InputError {
 	const route = [...outer, ...issue.path];
 	const node = document.nodeAt(route);
 	const at = document.placeOf(route);
-	const meant = issue.code === 'invalid_union' ? issue.errors.find(([first]) => !isWrongKind(first!, node?.value)) : undefined;
+	const meant =
+		issue.code === 'invalid_union'
+			? issue.errors.find(([first]) => !isWrongKind(first!, node?.value))
+			: undefined;
 	if (meant) {
 		return complain(document, firstOf(meant), route);
 	}
 
 	if (!node || node.value === null) {
-		const hint = route.at(-1) === 'playbook' ? 'Give a path, or "|" and the playbook below it.' : undefined;
+		const hint =
+			route.at(-1) === 'playbook' ? 'Give a path, or "|" and the playbook below it.' : undefined;
 		return new InputError(`${labelOf(route)} ${node ? 'has no value' : 'is missing'}.`, {at, hint});
 	}
 
@@ -68,23 +93,41 @@ function complain(document: Document, issue: Issue, outer: Path = []): InputErro
 		case 'unrecognized_keys': {
 			const known = JSON.parse(issue.message) as string[];
 			const key = issue.keys[0]!;
-			return new InputError(`There is no key "${key}" here.`, {at: document.placeOfKey([...route, key]), hint: hintForKey(key, known)});
+			return new InputError(`There is no key "${key}" here.`, {
+				at: document.placeOfKey([...route, key]),
+				hint: hintForKey(key, known),
+			});
 		}
 
 		case 'invalid_type':
 		case 'invalid_union':
 		case 'invalid_value': {
 			const wanted = wantedBy(issue);
-			const hint = hintForValue(route, node.value, wanted) ?? (issue.code === 'invalid_value' && typeof node.value === 'string' ? didYouMean(node.value, wanted) : undefined);
-			return new InputError(`${labelOf(route)} takes ${wanted.join(wanted.length > 3 ? ', ' : ' or ')}.`, {at, hint});
+			const hint =
+				hintForValue(route, node.value, wanted) ??
+				(issue.code === 'invalid_value' && typeof node.value === 'string'
+					? didYouMean(node.value, wanted)
+					: undefined);
+			return new InputError(
+				`${labelOf(route)} takes ${wanted.join(wanted.length > 3 ? ', ' : ' or ')}.`,
+				{at, hint},
+			);
 		}
 
 		case 'too_small': {
-			return new InputError(node.value === '' ? `${labelOf(route)} is empty.` : `${labelOf(route)} takes at least ${issue.minimum}${unitOf(issue)}.`, {at});
+			return new InputError(
+				node.value === ''
+					? `${labelOf(route)} is empty.`
+					: `${labelOf(route)} takes at least ${issue.minimum}${unitOf(issue)}.`,
+				{at},
+			);
 		}
 
 		case 'too_big': {
-			return new InputError(`${labelOf(route)} takes at most ${issue.maximum}${unitOf(issue)}.`, {at, hint: issue.origin === 'string' ? 'Split it into two beats.' : undefined});
+			return new InputError(`${labelOf(route)} takes at most ${issue.maximum}${unitOf(issue)}.`, {
+				at,
+				hint: issue.origin === 'string' ? 'Split it into two beats.' : undefined,
+			});
 		}
 
 		default: {
@@ -94,23 +137,34 @@ function complain(document: Document, issue: Issue, outer: Path = []): InputErro
 }
 
 /** A misspelt key also shows as a missing one, and tells more. */
-const firstOf = (issues: readonly Issue[]) => issues.find(({code}) => code === 'unrecognized_keys') ?? issues[0]!;
+const firstOf = (issues: readonly Issue[]) =>
+	issues.find(({code}) => code === 'unrecognized_keys') ?? issues[0]!;
 
 /** Flags that a scenario keeps one level down. */
 function hintForKey(key: string, known: readonly string[]): string {
 	const word = key.replaceAll('-', '_');
-	const home = (['set', 'options', 'expect'] as const).find(name => known.includes(name) && Object.hasOwn(scenarioSchema.shape[name].unwrap().shape, word));
-	return home && !known.includes(word) ? `It goes under "${home}".` : didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
+	const home = (['set', 'options', 'expect'] as const).find(
+		name => known.includes(name) && Object.hasOwn(scenarioSchema.shape[name].unwrap().shape, word),
+	);
+	return home && !known.includes(word)
+		? `It goes under "${home}".`
+		: (didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`);
 }
 
 function checkVersion(document: Document): void {
 	const version = document.nodeAt(['rollscope']);
 	if (!version) {
-		throw new InputError('A scenario names the version of its format.', {at: document.root.at, hint: `Put "rollscope: ${formatVersion}" on its first line.`});
+		throw new InputError('A scenario names the version of its format.', {
+			at: document.root.at,
+			hint: `Put "rollscope: ${formatVersion}" on its first line.`,
+		});
 	}
 
 	if (typeof version.value === 'number' && version.value > formatVersion) {
-		throw new InputError(`This scenario is in format ${version.value}, and this release reads up to ${formatVersion}.`, {at: version.at, hint: 'Update rollscope.'});
+		throw new InputError(
+			`This scenario is in format ${version.value}, and this release reads up to ${formatVersion}.`,
+			{at: version.at, hint: 'Update rollscope.'},
+		);
 	}
 }
 
@@ -119,7 +173,10 @@ export function validate(document: Document): ScenarioData {
 	checkVersion(document);
 	const result = scenarioSchema.safeParse(document.data, {
 		// Only here does zod say which object it was checking.
-		error: issue => issue.code === 'unrecognized_keys' ? JSON.stringify(Object.keys((issue.inst as z.ZodObject).shape)) : undefined,
+		error: issue =>
+			issue.code === 'unrecognized_keys'
+				? JSON.stringify(Object.keys((issue.inst as z.ZodObject).shape))
+				: undefined,
 	});
 	if (!result.success) {
 		throw complain(document, firstOf(result.error.issues));

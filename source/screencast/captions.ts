@@ -12,17 +12,29 @@ const otherRows = {full: 13, compact: 10};
 const messageRows = 2;
 
 /** Every caption gets the rows of the longest, so that the picture holds still and none is cut: a viewer cannot scroll. */
-export function withRoomForCaptions(display: Display, beats: readonly Session[], showsKeys: boolean): Display {
+export function withRoomForCaptions(
+	display: Display,
+	beats: readonly Session[],
+	showsKeys: boolean,
+): Display {
 	if (beats.length === 0) {
 		return display;
 	}
 
 	const {columns, rows, layout = 'full'} = display;
-	const longest = Math.max(1, ...beats.map(({guide}) => guide!.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length));
+	const longest = Math.max(
+		1,
+		...beats.map(
+			({guide}) => guide!.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length,
+		),
+	);
 	const captionRows = longest + (showsKeys ? messageRows : 0);
 	const needed = captionRows + otherRows[layout] + (showsKeys ? keyRows : 0);
 	if (needed > rows) {
-		throw usageError(`At ${columns} columns the longest caption takes ${longest} rows, and ${columns}x${rows} has no room for it.`, `Use --size ${columns}x${needed}, or more columns.`);
+		throw usageError(
+			`At ${columns} columns the longest caption takes ${longest} rows, and ${columns}x${rows} has no room for it.`,
+			`Use --size ${columns}x${needed}, or more columns.`,
+		);
 	}
 
 	// A blank row sets it off from the footer, where there is one to spare.

@@ -6,14 +6,20 @@ import type {Script, Shot, Unit} from './script.js';
 export type Range = {readonly unit: Unit; readonly from: number; readonly to?: number};
 
 function tooFar(unit: Unit, wanted: number, highest: number) {
-	const hint = unit === 'batch' ? 'Only the batches of rollout plays that start are counted.' : undefined;
-	return usageError(`There is no ${unit} ${wanted}: this has ${count(highest, unit, unit === 'batch' ? 'batches' : undefined)}.`, hint);
+	const hint =
+		unit === 'batch' ? 'Only the batches of rollout plays that start are counted.' : undefined;
+	return usageError(
+		`There is no ${unit} ${wanted}: this has ${count(highest, unit, unit === 'batch' ? 'batches' : undefined)}.`,
+		hint,
+	);
 }
 
 /** The indexes of the first and the last shot in a range, and the highest number that there is. */
 function survey(script: Script, {unit, from, to = Infinity}: Range) {
 	let [index, first, last, highest] = [0, Infinity, -1, 0];
-	for (const {place: {[unit]: number}} of script.shots()) {
+	for (const {
+		place: {[unit]: number},
+	} of script.shots()) {
 		if (number !== undefined && number >= from && number <= to) {
 			[first, last] = [Math.min(first, index), index];
 		}
@@ -29,7 +35,7 @@ function survey(script: Script, {unit, from, to = Infinity}: Range) {
 	return {first, last, highest};
 }
 
-function * between(shots: Iterable<Shot>, first: number, last: number): Generator<Shot> {
+function* between(shots: Iterable<Shot>, first: number, last: number): Generator<Shot> {
 	let index = 0;
 	for (const shot of shots) {
 		if (index >= first) {
@@ -45,7 +51,15 @@ function * between(shots: Iterable<Shot>, first: number, last: number): Generato
 /** What comes before the first beat or batch goes with it, and so does what follows the last. */
 export function cut(script: Script, range: Range): Script {
 	const {first, last, highest} = survey(script, range);
-	return {...script, shots: () => between(script.shots(), range.from === 1 ? 0 : first, (range.to ?? highest) === highest ? Infinity : last)};
+	return {
+		...script,
+		shots: () =>
+			between(
+				script.shots(),
+				range.from === 1 ? 0 : first,
+				(range.to ?? highest) === highest ? Infinity : last,
+			),
+	};
 }
 
 /** The shot that a beat, a batch or a step ends on. */

@@ -1,14 +1,15 @@
 import {printable} from '../base/printable.js';
 import type {Display} from '../ui/layout.js';
 import {renderFrame} from '../ui/render-frame.js';
-import {
-	firstThatFits, fit, muted, span, type Line,
-} from '../ui/text/line.js';
+import {firstThatFits, fit, muted, span, type Line} from '../ui/text/line.js';
 import {paint} from '../ui/text/paint.js';
 import {keyRows, type Shot} from './script.js';
 
 const arrows: Readonly<Record<string, string>> = {
-	Up: '↑', Down: '↓', Left: '←', Right: '→',
+	Up: '↑',
+	Down: '↓',
+	Left: '←',
+	Right: '→',
 };
 
 /** The newest key stands out, at the right. */
@@ -17,12 +18,22 @@ function keysLine(keys: NonNullable<Shot['keys']>, width: number): Line {
 		const text = ` ${printable(arrows[key] ?? key)}${times > 1 ? ` ×${times}` : ''} `;
 		return [index === keys.length - 1 ? {text, fill: 'accent', isBold: true} : muted(text)];
 	});
-	return fit(firstThatFits(caps.map((_, dropped) => [span('keys ', 'faint'), ...caps.slice(dropped).flat()]), width), width, 'right');
+	return fit(
+		firstThatFits(
+			caps.map((_, dropped) => [span('keys ', 'faint'), ...caps.slice(dropped).flat()]),
+			width,
+		),
+		width,
+		'right',
+	);
 }
 
 /** The live screen, and below it the keys that were pressed, if the shot has them. */
 export function drawShot({session, keys}: Shot, display: Display): string[] {
 	// A screencast has one background, so it keeps one theme.
-	const screen = renderFrame({...session, isThemeSwapped: false}, {...display, rows: display.rows - (keys ? keyRows : 0)}).split('\n');
+	const screen = renderFrame(
+		{...session, isThemeSwapped: false},
+		{...display, rows: display.rows - (keys ? keyRows : 0)},
+	).split('\n');
 	return keys ? [...screen, paint(keysLine(keys, display.columns), display.theme)] : screen;
 }

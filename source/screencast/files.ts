@@ -6,29 +6,47 @@ import {formatClock, formatNumber} from '../analysis/sentences/words.js';
 import {InputError} from '../base/input-error.js';
 import {Draft} from '../base/write-whole.js';
 import {formatOf, type Format} from './formats.js';
-import {
-	record, type Direction, type Result, type Watcher,
-} from './record.js';
+import {record, type Direction, type Result, type Watcher} from './record.js';
 import type {Script} from './script.js';
 
 /** `name` is how the user wrote it. */
 export type Target = {readonly name: string; readonly file: string; readonly format: Format};
 
 /** `warning` tells of characters that the font lacks. */
-export type Report = {readonly isCurrent: boolean; readonly text: string; readonly warning?: string};
+export type Report = {
+	readonly isCurrent: boolean;
+	readonly text: string;
+	readonly warning?: string;
+};
 
-export const targetOf = (name: string, folder: string): Target => ({name, file: path.resolve(folder, name), format: formatOf(name)});
+export const targetOf = (name: string, folder: string): Target => ({
+	name,
+	file: path.resolve(folder, name),
+	format: formatOf(name),
+});
 
 const mostNamed = 8;
 
 function warningFor({name, format}: Target, {lacking}: Result): string | undefined {
-	const named = lacking.slice(0, mostNamed).map(character => `${character} (U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')})`);
+	const named = lacking
+		.slice(0, mostNamed)
+		.map(
+			character =>
+				`${character} (U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')})`,
+		);
 	const rest = lacking.length > mostNamed ? ` and ${lacking.length - mostNamed} more` : '';
-	return format.withoutGlyph && lacking.length > 0 ? `The bundled font lacks ${named.join(', ')}${rest}. There ${name} ${format.withoutGlyph}.` : undefined;
+	return format.withoutGlyph && lacking.length > 0
+		? `The bundled font lacks ${named.join(', ')}${rest}. There ${name} ${format.withoutGlyph}.`
+		: undefined;
 }
 
 /** No file is touched until all of them are whole. */
-export async function writeFiles(script: Script, direction: Direction, targets: readonly Target[], watcher: Watcher): Promise<Report[]> {
+export async function writeFiles(
+	script: Script,
+	direction: Direction,
+	targets: readonly Target[],
+	watcher: Watcher,
+): Promise<Report[]> {
 	const drafts: Draft[] = [];
 	try {
 		const outputs = targets.map(({name, file, format}) => {
@@ -42,7 +60,11 @@ export async function writeFiles(script: Script, direction: Direction, targets: 
 			const {film} = results[index]!;
 			const kilobytes = formatNumber(Math.ceil(statSync(target.file).size / 1000));
 			const length = film.isStill ? 'a still' : formatClock(film.milliseconds / 1000);
-			return {isCurrent: true, text: `Wrote ${target.name} (${length}, ${kilobytes} KB).`, warning: warningFor(target, results[index]!)};
+			return {
+				isCurrent: true,
+				text: `Wrote ${target.name} (${length}, ${kilobytes} KB).`,
+				warning: warningFor(target, results[index]!),
+			};
 		});
 	} finally {
 		for (const draft of drafts) {
@@ -70,12 +92,28 @@ async function digestOf({name, file, format}: Target): Promise<string | undefine
 }
 
 /** Says whether each file is what `writeFiles` would write, and writes nothing. */
-export async function verifyFiles(script: Script, direction: Direction, targets: readonly Target[], watcher: Watcher): Promise<Report[]> {
+export async function verifyFiles(
+	script: Script,
+	direction: Direction,
+	targets: readonly Target[],
+	watcher: Watcher,
+): Promise<Report[]> {
 	const hashes = targets.map(() => createHash('sha256'));
-	const results = await record(script, direction, targets.map(({format}, index) => ({format, write: chunk => hashes[index]!.update(chunk)})), watcher);
-	return Promise.all(targets.map(async (target, index) => {
-		const digest = await digestOf(target);
-		const isCurrent = digest === hashes[index]!.digest('hex');
-		return {isCurrent, text: `${target.name} is ${isCurrent ? 'current' : (digest ? 'out of date' : 'missing')}.`, warning: warningFor(target, results[index]!)};
-	}));
+	const results = await record(
+		script,
+		direction,
+		targets.map(({format}, index) => ({format, write: chunk => hashes[index]!.update(chunk)})),
+		watcher,
+	);
+	return Promise.all(
+		targets.map(async (target, index) => {
+			const digest = await digestOf(target);
+			const isCurrent = digest === hashes[index]!.digest('hex');
+			return {
+				isCurrent,
+				text: `${target.name} is ${isCurrent ? 'current' : digest ? 'out of date' : 'missing'}.`,
+				warning: warningFor(target, results[index]!),
+			};
+		}),
+	);
 }

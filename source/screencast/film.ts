@@ -13,7 +13,12 @@ export type Film = {
 };
 
 /** The screen from `start` to `end`, in milliseconds, as rows of text with colour codes. */
-export type Frame = {readonly lines: readonly string[]; readonly start: number; readonly end: number; readonly markers: readonly string[]};
+export type Frame = {
+	readonly lines: readonly string[];
+	readonly start: number;
+	readonly end: number;
+	readonly markers: readonly string[];
+};
 
 export type Write = (chunk: string | Uint8Array) => void;
 

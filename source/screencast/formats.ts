@@ -16,25 +16,56 @@ export type Format = {
 const emptyBox = 'shows an empty box';
 
 const formats = new Map<string, Format>([
-	['.cast', {
-		moves: true, canBeStill: false, isText: true, load: async () => import('./formats/cast.js'),
-	}],
-	['.svg', {
-		moves: true, canBeStill: true, isText: true, withoutGlyph: 'relies on the viewer\'s own fonts', load: async () => import('./formats/svg.js'),
-	}],
-	['.gif', {
-		moves: true, canBeStill: false, isText: false, withoutGlyph: emptyBox, load: async () => import('./formats/gif.js'),
-	}],
-	['.png', {
-		moves: false, canBeStill: true, isText: false, withoutGlyph: emptyBox, load: async () => import('./formats/png.js'),
-	}],
+	[
+		'.cast',
+		{
+			moves: true,
+			canBeStill: false,
+			isText: true,
+			load: async () => import('./formats/cast.js'),
+		},
+	],
+	[
+		'.svg',
+		{
+			moves: true,
+			canBeStill: true,
+			isText: true,
+			withoutGlyph: "relies on the viewer's own fonts",
+			load: async () => import('./formats/svg.js'),
+		},
+	],
+	[
+		'.gif',
+		{
+			moves: true,
+			canBeStill: false,
+			isText: false,
+			withoutGlyph: emptyBox,
+			load: async () => import('./formats/gif.js'),
+		},
+	],
+	[
+		'.png',
+		{
+			moves: false,
+			canBeStill: true,
+			isText: false,
+			withoutGlyph: emptyBox,
+			load: async () => import('./formats/png.js'),
+		},
+	],
 ]);
 
 export function formatOf(name: string): Format {
 	const extension = path.extname(name).toLowerCase();
 	const format = formats.get(extension);
 	if (!format) {
-		throw usageError(`"${name}" does not end in .cast, .svg, .gif or .png.`, (extension ? didYouMean(extension, formats.keys()) : undefined) ?? 'The ending chooses the format.');
+		throw usageError(
+			`"${name}" does not end in .cast, .svg, .gif or .png.`,
+			(extension ? didYouMean(extension, formats.keys()) : undefined) ??
+				'The ending chooses the format.',
+		);
 	}
 
 	return format;

@@ -3,13 +3,16 @@ import type {Display} from '../ui/layout.js';
 import {drawShot} from './draw-shot.js';
 import type {Encoder, Film, Write} from './film.js';
 import type {Format} from './formats.js';
-import {
-	schedule, shotAt, showingAt, type Instant, type Pace, type Showing,
-} from './schedule.js';
+import {schedule, shotAt, showingAt, type Instant, type Pace, type Showing} from './schedule.js';
 import type {Script} from './script.js';
 
 /** `at` is the moment that stills show. With it, an SVG is a still too. */
-export type Direction = Pace & {readonly display: Display; readonly scale: number; readonly loops: boolean; readonly at?: Instant};
+export type Direction = Pace & {
+	readonly display: Display;
+	readonly scale: number;
+	readonly loops: boolean;
+	readonly at?: Instant;
+};
 
 export type Output = {readonly format: Format; readonly write: Write};
 
@@ -21,17 +24,26 @@ export type Result = {readonly film: Film; readonly lacking: readonly string[]};
 /** In milliseconds. Keys and signals are answered this often. */
 const slice = 20;
 
-async function play(showings: Iterable<Showing>, film: Film, outputs: readonly Output[], {display, signal, onProgress}: Watcher & {display: Display}): Promise<Result> {
-	const encoders: Encoder[] = await Promise.all(outputs.map(async ({format, write}) => {
-		const {default: encode} = await format.load();
-		return encode(film, write);
-	}));
-	const font = outputs.some(({format}) => format.withoutGlyph) ? await import('./picture/font.js') : undefined;
+async function play(
+	showings: Iterable<Showing>,
+	film: Film,
+	outputs: readonly Output[],
+	{display, signal, onProgress}: Watcher & {display: Display},
+): Promise<Result> {
+	const encoders: Encoder[] = await Promise.all(
+		outputs.map(async ({format, write}) => {
+			const {default: encode} = await format.load();
+			return encode(film, write);
+		}),
+	);
+	const font = outputs.some(({format}) => format.withoutGlyph)
+		? await import('./picture/font.js')
+		: undefined;
 	const characters = new Set<string>();
 	let rested = performance.now();
 	for (const {shot, ...timing} of showings) {
 		const lines = drawShot(shot, display);
-		for (const character of font ? lines.join('').match(/\P{ASCII}/gu) ?? [] : []) {
+		for (const character of font ? (lines.join('').match(/\P{ASCII}/gu) ?? []) : []) {
 			characters.add(character);
 		}
 
@@ -56,19 +68,51 @@ async function play(showings: Iterable<Showing>, film: Film, outputs: readonly O
 }
 
 /** Plays a script on a virtual clock into each output. Gives a result for each. */
-export async function record(script: Script, direction: Direction, outputs: readonly Output[], watcher: Watcher): Promise<Result[]> {
+export async function record(
+	script: Script,
+	direction: Direction,
+	outputs: readonly Output[],
+	watcher: Watcher,
+): Promise<Result[]> {
 	const {display, scale, loops, at} = direction;
 	const isStill = ({format}: Output) => format.canBeStill && (at !== undefined || !format.moves);
 	const filmOf = (milliseconds: number, isStill: boolean): Film => ({
-		title: script.title, columns: display.columns, rows: display.rows, theme: display.theme.name, scale, milliseconds, loops, isStill,
+		title: script.title,
+		columns: display.columns,
+		rows: display.rows,
+		theme: display.theme.name,
+		scale,
+		milliseconds,
+		loops,
+		isStill,
 	});
-	const takeStill = async (stills: Output[]) => play([{
-		shot: shotAt(script, direction, at ?? {kind: 'end'}), start: 0, end: 1, markers: [],
-	}], filmOf(1, true), stills, {...watcher, display, onProgress: () => undefined});
-	const takeFilm = async (moving: Output[]) => play(schedule(script, direction), filmOf(showingAt(script, direction, Infinity).end, false), moving, {...watcher, display});
+	const takeStill = async (stills: Output[]) =>
+		play(
+			[
+				{
+					shot: shotAt(script, direction, at ?? {kind: 'end'}),
+					start: 0,
+					end: 1,
+					markers: [],
+				},
+			],
+			filmOf(1, true),
+			stills,
+			{...watcher, display, onProgress: () => undefined},
+		);
+	const takeFilm = async (moving: Output[]) =>
+		play(
+			schedule(script, direction),
+			filmOf(showingAt(script, direction, Infinity).end, false),
+			moving,
+			{...watcher, display},
+		);
 
-	const [stills, moving] = [outputs.filter(output => isStill(output)), outputs.filter(output => !isStill(output))];
+	const [stills, moving] = [
+		outputs.filter(output => isStill(output)),
+		outputs.filter(output => !isStill(output)),
+	];
 	const still = stills.length > 0 ? await takeStill(stills) : undefined;
 	const film = moving.length > 0 ? await takeFilm(moving) : undefined;
-	return outputs.map(output => isStill(output) ? still! : film!);
+	return outputs.map(output => (isStill(output) ? still! : film!));
 }

@@ -6,7 +6,12 @@ import type {Script, Shot, Unit} from './script.js';
 export type Pace = {readonly speed: number; readonly hold?: number};
 
 /** A shot on the virtual clock, with the markers of any that were too brief to show before it. */
-export type Showing = {readonly shot: Shot; readonly start: number; readonly end: number; readonly markers: readonly string[]};
+export type Showing = {
+	readonly shot: Shot;
+	readonly start: number;
+	readonly end: number;
+	readonly markers: readonly string[];
+};
 
 export type Instant =
 	| {readonly kind: 'time'; readonly milliseconds: number}
@@ -19,7 +24,7 @@ const shortestFrame = 40;
 
 const shortestDefaultHold = 3000;
 
-export function * schedule(script: Script, {speed, hold}: Pace): Generator<Showing> {
+export function* schedule(script: Script, {speed, hold}: Pace): Generator<Showing> {
 	let [start, clock] = [0, 0];
 	let markers: string[] = [];
 	let waiting: Shot | undefined;
@@ -28,18 +33,24 @@ export function * schedule(script: Script, {speed, hold}: Pace): Generator<Showi
 		const end = onClock(clock);
 		if (waiting && end - start >= shortestFrame) {
 			yield {
-				shot: waiting, start, end, markers,
+				shot: waiting,
+				start,
+				end,
+				markers,
 			};
 			[start, markers] = [end, []];
 		}
 
 		waiting = shot;
-		markers.push(...shot.marker ? [shot.marker] : []);
+		markers.push(...(shot.marker ? [shot.marker] : []));
 	}
 
 	const finalHold = hold ?? Math.max(shortestDefaultHold, waiting!.milliseconds / speed);
 	yield {
-		shot: waiting!, start, end: start + Math.max(shortestFrame, onClock(finalHold)), markers,
+		shot: waiting!,
+		start,
+		end: start + Math.max(shortestFrame, onClock(finalHold)),
+		markers,
 	};
 }
 
@@ -60,9 +71,15 @@ export function shotAt(script: Script, pace: Pace, instant: Instant): Shot {
 		return lastShotOf(script, instant.kind, instant.number);
 	}
 
-	const {shot, end} = showingAt(script, pace, instant.kind === 'end' ? Infinity : instant.milliseconds);
+	const {shot, end} = showingAt(
+		script,
+		pace,
+		instant.kind === 'end' ? Infinity : instant.milliseconds,
+	);
 	if (instant.kind === 'time' && instant.milliseconds > end) {
-		throw usageError(`There is no moment ${instant.milliseconds / 1000}s: the screencast lasts ${end / 1000}s.`);
+		throw usageError(
+			`There is no moment ${instant.milliseconds / 1000}s: the screencast lasts ${end / 1000}s.`,
+		);
 	}
 
 	return shot;

@@ -6,7 +6,7 @@ import type {Key} from '../session/binding.js';
 import type {Session} from '../session/session.js';
 
 export const units = ['beat', 'batch', 'step'] as const;
-export type Unit = typeof units[number];
+export type Unit = (typeof units)[number];
 
 /** Keys are shown below the screen, on a row of their own. */
 export const keyRows = 1;
@@ -26,4 +26,5 @@ export type Shot = {
 /** What a screencast shows. `shots` is gone through more than once, and makes them anew each time, so none is kept. */
 export type Script = {readonly title: string; shots(): Iterable<Shot>};
 
-export const titleOf = ({sources}: Setup, scenario?: Scenario): string => printable(scenario?.title ?? sources.playbooks.map(name => path.basename(name)).join(' '));
+export const titleOf = ({sources}: Setup, scenario?: Scenario): string =>
+	printable(scenario?.title ?? sources.playbooks.map(name => path.basename(name)).join(' '));

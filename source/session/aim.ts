@@ -18,34 +18,41 @@ type Wanted = {readonly hosts: readonly Host[]; readonly trigger: Trigger; reado
 const cannotFail = new Set(['meta', 'include_tasks', 'include_role']);
 
 /** The steps from a position on, simulated as they are asked for. */
-export function * stepsFrom(timeline: Timeline, position: number): Generator<Step> {
+export function* stepsFrom(timeline: Timeline, position: number): Generator<Step> {
 	for (let index = position; timeline.reach(index + 1) > index; index++) {
 		yield timeline.steps[index]!;
 	}
 }
 
 /** An injected verb has no task of its own: it borrows the one that it stands before. */
-export const isInjected = ({kind, task}: Step): boolean => kind === 'meta' && task.module !== 'meta';
+export const isInjected = ({kind, task}: Step): boolean =>
+	kind === 'meta' && task.module !== 'meta';
 
 /**
 Tells which of some hosts a fault at a step would act on.
 A host outside the play, such as a delegate, is every batch's business.
 */
-export function reachOf(hosts: ReadonlySet<Host>, trigger: Trigger): (step: Step) => readonly Host[] {
+export function reachOf(
+	hosts: ReadonlySet<Host>,
+	trigger: Trigger,
+): (step: Step) => readonly Host[] {
 	const outsiders = new Map<PlayRun, Host[]>();
 	const byBatch = new Map<number, Host[]>();
-	const outsidersOf = (play: PlayRun) => cached(outsiders, play, () => [...hosts].filter(host => placeIn(play.hosts, host) === -1));
+	const outsidersOf = (play: PlayRun) =>
+		cached(outsiders, play, () => [...hosts].filter(host => placeIn(play.hosts, host) === -1));
 	return step => {
 		const {batch} = step;
 		const present = cached(byBatch, batch.index, () => [
 			...batch.hosts.filter(host => hosts.has(host)),
-			...trigger === 'batch' ? outsidersOf(batch.play) : [],
+			...(trigger === 'batch' ? outsidersOf(batch.play) : []),
 		]);
 		if (isInjected(step)) {
 			return [];
 		}
 
-		return trigger === 'batch' || present.length === 0 ? present : step.hosts.filter(host => hosts.has(host));
+		return trigger === 'batch' || present.length === 0
+			? present
+			: step.hosts.filter(host => hosts.has(host));
 	};
 }
 
@@ -65,7 +72,9 @@ export function aim(timeline: Timeline, position: number, {hosts, trigger, task}
 	const add = (found: readonly Host[], target: Task, {index}: Step) => {
 		const name = cached(names, target, () => referenceTo(timeline, target));
 		const starts = new Starts();
-		for (const step of timeline.steps.slice(0, index).filter(step => !isInjected(step) && refersTo(name, step.task))) {
+		for (const step of timeline.steps
+			.slice(0, index)
+			.filter(step => !isInjected(step) && refersTo(name, step.task))) {
 			starts.add(step);
 		}
 
@@ -78,7 +87,8 @@ export function aim(timeline: Timeline, position: number, {hosts, trigger, task}
 
 	for (const step of stepsFrom(timeline, position)) {
 		const reached = reach(step).filter(host => waiting.has(host));
-		const failable = trigger === 'host' && !task && reached.length > 0 ? canFailOn(step) : undefined;
+		const failable =
+			trigger === 'host' && !task && reached.length > 0 ? canFailOn(step) : undefined;
 		const found = reached.filter(host => failable?.has(host) ?? true);
 		if (found.length > 0) {
 			add(found, task ?? step.task, step);

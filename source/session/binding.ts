@@ -15,9 +15,12 @@ export type Viewport = {
 };
 
 /** With `needsWholeRun`, the live screen simulates to the end first, and says so if that takes long. */
-export type Action = ((session: Session, viewport: Viewport) => Session) & {readonly needsWholeRun?: true};
+export type Action = ((session: Session, viewport: Viewport) => Session) & {
+	readonly needsWholeRun?: true;
+};
 
-export const onWholeRun = (update: Update): Action => Object.assign((session: Session) => update(session), {needsWholeRun: true} as const);
+export const onWholeRun = (update: Update): Action =>
+	Object.assign((session: Session) => update(session), {needsWholeRun: true} as const);
 
 /** A key as the footer offers it. Where room is short, those of the lowest rank stay. */
 export type Hint = {readonly keys: string; readonly text: string; readonly rank: number};
@@ -33,9 +36,16 @@ export type Binding = {
 	readonly when?: (session: Session) => boolean;
 };
 
-export const isActive = (binding: Binding, session: Session): boolean => binding.when?.(session) ?? true;
+export const isActive = (binding: Binding, session: Session): boolean =>
+	binding.when?.(session) ?? true;
 
-export const actionFor = (bindings: readonly Binding[], session: Session, key: Key): Action | undefined =>
-	bindings.find(binding => Object.hasOwn(binding.actions, key) && isActive(binding, session))?.actions[key];
+export const actionFor = (
+	bindings: readonly Binding[],
+	session: Session,
+	key: Key,
+): Action | undefined =>
+	bindings.find(binding => Object.hasOwn(binding.actions, key) && isActive(binding, session))
+		?.actions[key];
 
-export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
+export const clamp = (value: number, least: number, most: number): number =>
+	Math.max(least, Math.min(value, most));

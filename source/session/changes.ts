@@ -4,9 +4,7 @@ import type {Timeline} from '../analysis/timeline.js';
 import type {Step} from '../engine/steps.js';
 import type {Host} from '../project/project.js';
 import {everyHost} from './selection.js';
-import {
-	refuse, say, type Revision, type Session,
-} from './session.js';
+import {refuse, say, type Revision, type Session} from './session.js';
 import {goTo} from './travel.js';
 
 const mostRevisions = 200;
@@ -21,7 +19,8 @@ function samePlace(step: Step | undefined, timeline: Timeline): number {
 		return step.index + 1;
 	}
 
-	const order = ({batch}: Step) => (batch.play.index - step.batch.play.index) || (batch.number - step.batch.number);
+	const order = ({batch}: Step) =>
+		batch.play.index - step.batch.play.index || batch.number - step.batch.number;
 	const inBatch: Step[] = [];
 	let index = 0;
 	for (; timeline.reach(index + 1) > index && order(timeline.steps[index]!) <= 0; index++) {
@@ -33,15 +32,18 @@ function samePlace(step: Step | undefined, timeline: Timeline): number {
 	const offset = step.index - step.batch.firstStep;
 	const distance = (other: Step) => Math.abs(other.index - other.batch.firstStep - offset);
 	const nearestFirst = inBatch.toSorted((a, b) => distance(a) - distance(b));
-	const match = nearestFirst.find(({name}) => name === step.name)
-		?? nearestFirst.find(({task}) => placeOf(task) === placeOf(step.task))
-		?? nearestFirst[0];
+	const match =
+		nearestFirst.find(({name}) => name === step.name) ??
+		nearestFirst.find(({task}) => placeOf(task) === placeOf(step.task)) ??
+		nearestFirst[0];
 	return match ? match.index + 1 : index;
 }
 
 /** Moves the session to another run, keeping its place and its hosts. */
 export function switchTo(session: Session, timeline: Timeline, change: string): Session {
-	const position = session.showsRecap ? Infinity : samePlace(session.timeline.steps[session.position - 1], timeline);
+	const position = session.showsRecap
+		? Infinity
+		: samePlace(session.timeline.steps[session.position - 1], timeline);
 	let {selected, marked} = session;
 	if (timeline.fleet !== session.timeline.fleet) {
 		const hosts = new Map(everyHost(timeline).map(host => [host.name, host]));
@@ -49,9 +51,16 @@ export function switchTo(session: Session, timeline: Timeline, change: string): 
 		marked = new Set([...marked].flatMap(({name}): Host[] | Host => hosts.get(name) ?? []));
 	}
 
-	const moved = goTo({
-		...session, timeline, previous: {timeline: session.timeline, change}, selected, marked,
-	}, position);
+	const moved = goTo(
+		{
+			...session,
+			timeline,
+			previous: {timeline: session.timeline, change},
+			selected,
+			marked,
+		},
+		position,
+	);
 	// A change must not take the selection from the host that it was made for.
 	return moved.position === session.position ? {...moved, selected} : moved;
 }
@@ -60,7 +69,10 @@ export function switchTo(session: Session, timeline: Timeline, change: string): 
 export function change(session: Session, changes: Partial<Setup>, label: string): Session {
 	const {setup} = session.timeline;
 	const changed = switchTo(session, session.timeline.withSetup({...setup, ...changes}), label);
-	return say({...changed, undo: [...session.undo, {setup, label}].slice(-mostRevisions), redo: []}, `${label}.`);
+	return say(
+		{...changed, undo: [...session.undo, {setup, label}].slice(-mostRevisions), redo: []},
+		`${label}.`,
+	);
 }
 
 function restore(session: Session, from: 'undo' | 'redo', to: 'undo' | 'redo'): Session {
@@ -72,7 +84,10 @@ function restore(session: Session, from: 'undo' | 'redo', to: 'undo' | 'redo'): 
 	const wayBack: Revision = {setup: session.timeline.setup, label: revision.label};
 	const label = `${from === 'undo' ? 'Undone' : 'Redone'}. ${revision.label}`;
 	const restored = switchTo(session, session.timeline.withSetup(revision.setup), label);
-	return say({...restored, [from]: session[from].slice(0, -1), [to]: [...session[to], wayBack]}, `${label}.`);
+	return say(
+		{...restored, [from]: session[from].slice(0, -1), [to]: [...session[to], wayBack]},
+		`${label}.`,
+	);
 }
 
 export const undo = (session: Session): Session => restore(session, 'undo', 'redo');

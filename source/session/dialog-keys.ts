@@ -1,20 +1,24 @@
 import {clamp, type Binding, type Key} from './binding.js';
-import {
-	close, dialogOf, itemsOnShow, type Menu,
-} from './overlay.js';
+import {close, dialogOf, itemsOnShow, type Menu} from './overlay.js';
 import type {Session, Update} from './session.js';
 
 const longestText = 500;
 const page = 10;
 
 const isMenu = ({overlay}: Session) => overlay?.kind === 'menu';
-const takesText = ({overlay}: Session) => overlay?.kind === 'prompt' || (overlay?.kind === 'menu' && overlay.isSearchable === true);
+const takesText = ({overlay}: Session) =>
+	overlay?.kind === 'prompt' || (overlay?.kind === 'menu' && overlay.isSearchable === true);
 
-const inMenu = (update: (session: Session, menu: Menu) => Session): Update => session =>
-	session.overlay?.kind === 'menu' ? update(session, session.overlay) : session;
+const inMenu =
+	(update: (session: Session, menu: Menu) => Session): Update =>
+	session =>
+		session.overlay?.kind === 'menu' ? update(session, session.overlay) : session;
 
-const moveCursor = (by: number) => inMenu((session, menu) =>
-	({...session, overlay: {...menu, cursor: clamp(menu.cursor + by, 0, itemsOnShow(menu).length - 1)}}));
+const moveCursor = (by: number) =>
+	inMenu((session, menu) => ({
+		...session,
+		overlay: {...menu, cursor: clamp(menu.cursor + by, 0, itemsOnShow(menu).length - 1)},
+	}));
 
 /** Answers the open dialog. If that only leads to another question, Esc will lead back. */
 function answer(session: Session, update: Update): Session {
@@ -24,32 +28,44 @@ function answer(session: Session, update: Update): Session {
 	return isFollowUp ? {...answered, overlay: {...next, parent: dialogOf(session)}} : answered;
 }
 
-const choose = (index?: number) => inMenu((session, menu) => {
-	const cursor = index ?? menu.cursor;
-	const item = itemsOnShow(menu)[cursor];
-	return item ? answer({...session, overlay: {...menu, cursor}}, item.choose) : session;
-});
+const choose = (index?: number) =>
+	inMenu((session, menu) => {
+		const cursor = index ?? menu.cursor;
+		const item = itemsOnShow(menu)[cursor];
+		return item ? answer({...session, overlay: {...menu, cursor}}, item.choose) : session;
+	});
 
 const confirm: Update = session => {
 	const {overlay} = session;
-	return overlay?.kind === 'prompt' ? answer(session, closed => overlay.submit(closed, overlay.text.trim())) : choose()(session);
+	return overlay?.kind === 'prompt'
+		? answer(session, closed => overlay.submit(closed, overlay.text.trim()))
+		: choose()(session);
 };
 
 const goBack: Update = session => ({...close(session), overlay: dialogOf(session)?.parent});
 
-const edit = (change: (text: string) => string): Update => session => {
-	const dialog = dialogOf(session)!;
-	const text = change(dialog.text).slice(0, longestText);
-	return {...session, overlay: dialog.kind === 'menu' ? {...dialog, text, cursor: 0} : {...dialog, text}};
-};
+const edit =
+	(change: (text: string) => string): Update =>
+	session => {
+		const dialog = dialogOf(session)!;
+		const text = change(dialog.text).slice(0, longestText);
+		return {
+			...session,
+			overlay: dialog.kind === 'menu' ? {...dialog, text, cursor: 0} : {...dialog, text},
+		};
+	};
 
 /** Adds a typed character to the open prompt or filter. */
 export function type(session: Session, key: Key): Session {
 	const character = key === 'Space' ? ' ' : key;
-	return takesText(session) && [...character].length === 1 ? edit(text => text + character)(session) : session;
+	return takesText(session) && [...character].length === 1
+		? edit(text => text + character)(session)
+		: session;
 }
 
-const choicesByNumber = Object.fromEntries(Array.from({length: 9}, (_, index) => [index + 1, choose(index)]));
+const choicesByNumber = Object.fromEntries(
+	Array.from({length: 9}, (_, index) => [index + 1, choose(index)]),
+);
 
 export const dialogBindings: readonly Binding[] = [
 	{
@@ -71,7 +87,10 @@ export const dialogBindings: readonly Binding[] = [
 		help: 'move in a short menu, close it, choose by number',
 		when: session => !takesText(session),
 		actions: {
-			j: moveCursor(1), k: moveCursor(-1), q: close, ...choicesByNumber,
+			j: moveCursor(1),
+			k: moveCursor(-1),
+			q: close,
+			...choicesByNumber,
 		},
 	},
 	{
@@ -87,7 +106,11 @@ export const dialogBindings: readonly Binding[] = [
 	{
 		label: 'Enter',
 		help: 'choose or confirm',
-		hint: ({overlay}) => ({keys: 'Enter', text: overlay?.kind === 'menu' ? overlay.verb ?? 'choose' : 'confirm', rank: 0}),
+		hint: ({overlay}) => ({
+			keys: 'Enter',
+			text: overlay?.kind === 'menu' ? (overlay.verb ?? 'choose') : 'confirm',
+			rank: 0,
+		}),
 		actions: {Enter: confirm},
 	},
 	{

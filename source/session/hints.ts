@@ -28,15 +28,23 @@ function situationOf(session: Session): Situation {
 type Offer = (session: Session) => Hint | undefined;
 
 /** A hint with its rank in each situation that it is offered in. */
-const hint = (keys: string, text: string, ranks: Partial<Record<Situation, number>>): Offer => session => {
-	const rank = ranks[situationOf(session)];
-	return rank === undefined ? undefined : {keys, text, rank};
-};
+const hint =
+	(keys: string, text: string, ranks: Partial<Record<Situation, number>>): Offer =>
+	session => {
+		const rank = ranks[situationOf(session)];
+		return rank === undefined ? undefined : {keys, text, rank};
+	};
 
 const midRun = (rank: number) => ({stepping: rank, changed: rank, playing: rank});
 const onRun = (rank: number) => ({...midRun(rank), ended: rank});
-const only = (test: (session: Session) => boolean, offer: Offer): Offer => session => test(session) ? offer(session) : undefined;
-const either = (...offers: Offer[]): Offer => session => offers.map(offer => offer(session)).find(Boolean);
+const only =
+	(test: (session: Session) => boolean, offer: Offer): Offer =>
+	session =>
+		test(session) ? offer(session) : undefined;
+const either =
+	(...offers: Offer[]): Offer =>
+	session =>
+		offers.map(offer => offer(session)).find(Boolean);
 
 function hasTrouble(session: Session): boolean {
 	const {failed, unreachable, stranded} = momentOf(session).counts;
@@ -44,8 +52,10 @@ function hasTrouble(session: Session): boolean {
 }
 
 const isOnStory = ({overlay}: Session) => overlay?.kind === 'page' && overlay.name === 'host';
-const isOnDelegate = (session: Session) => session.selected !== undefined && !momentOf(session).isInFleet(session.selected);
-const isOnDownHost = (session: Session) => session.selected !== undefined && momentOf(session).isDown(session.selected);
+const isOnDelegate = (session: Session) =>
+	session.selected !== undefined && !momentOf(session).isInFleet(session.selected);
+const isOnDownHost = (session: Session) =>
+	session.selected !== undefined && momentOf(session).isDown(session.selected);
 const hasStopped = ({timeline}: Session) => timeline.ending?.stop !== undefined;
 const isLarge = ({timeline}: Session) => timeline.fleet.length > 100;
 
@@ -53,11 +63,20 @@ const isLarge = ({timeline}: Session) => timeline.fleet.length > 100;
 export const hints = {
 	task: either(hint('n/p', 'task', midRun(0)), hint('p', 'back', {ended: 0})),
 	batch: hint('b/B', 'batch', {stepping: 4, changed: 6}),
-	startOrEnd: either(hint('G', 'end', {stepping: 6, changed: 1, playing: 6}), hint('g', 'start', {ended: 4})),
-	play: either(hint('space', 'play', {stepping: 5, changed: 7}), hint('space', 'pause', {playing: 0})),
+	startOrEnd: either(
+		hint('G', 'end', {stepping: 6, changed: 1, playing: 6}),
+		hint('g', 'start', {ended: 4}),
+	),
+	play: either(
+		hint('space', 'play', {stepping: 5, changed: 7}),
+		hint('space', 'pause', {playing: 0}),
+	),
 	speed: hint('+/-', 'speed', {playing: 1}),
 	fail: only(session => !isOnDelegate(session), hint('f', 'fail', midRun(1))),
-	unreachable: either(only(isOnDownHost, hint('u', 'reachable', midRun(2))), hint('u', 'unreachable', midRun(2))),
+	unreachable: either(
+		only(isOnDownHost, hint('u', 'reachable', midRun(2))),
+		hint('u', 'unreachable', midRun(2)),
+	),
 	meta: hint('m', 'meta', midRun(3)),
 	clearErrors: only(hasTrouble, hint('c', 'clear errors', midRun(8))),
 	inject: hint('i', 'inject', midRun(10)),
@@ -71,8 +90,17 @@ export const hints = {
 		hint('←↑↓→', 'select', {...midRun(11), ended: 6}),
 	),
 	find: only(isLarge, hint('/', 'find', onRun(13))),
-	trouble: only(hasTrouble, either(only(isOnStory, hint('e', 'next in trouble', {reading: 5})), hint('e', 'next in trouble', onRun(12)))),
-	zoom: either(only(({view}) => view === 'timeline', hint('>/<', 'zoom', onRun(1))), only(isLarge, hint('>/<', 'zoom', onRun(8)))),
+	trouble: only(
+		hasTrouble,
+		either(
+			only(isOnStory, hint('e', 'next in trouble', {reading: 5})),
+			hint('e', 'next in trouble', onRun(12)),
+		),
+	),
+	zoom: either(
+		only(({view}) => view === 'timeline', hint('>/<', 'zoom', onRun(1))),
+		only(isLarge, hint('>/<', 'zoom', onRun(8))),
+	),
 	back: {keys: 'Esc', text: 'back', rank: 0},
 	help: {keys: '?', text: 'help', rank: 0},
 	quit: {keys: 'q', text: 'quit', rank: 0},

@@ -9,9 +9,7 @@ import type {Host} from '../project/project.js';
 import {aim} from './aim.js';
 import {change} from './changes.js';
 import {patternOf, targetsOf} from './selection.js';
-import {
-	momentOf, refuse, type Session, type Update,
-} from './session.js';
+import {momentOf, refuse, type Session, type Update} from './session.js';
 
 /** A fault without its host and task. */
 export type Mishap =
@@ -27,14 +25,23 @@ export type When = {readonly task?: Task; readonly from?: number};
 
 /** Whether it acts on a whole batch or more, so that any host of the batch can carry it. */
 export function isBatchWide(mishap: Mishap): boolean {
-	return mishap.kind === 'meta' ? !['end_host', 'end_role'].includes(mishap.verb) : ['interrupt', 'kill'].includes(mishap.kind);
+	return mishap.kind === 'meta'
+		? !['end_host', 'end_role'].includes(mishap.verb)
+		: ['interrupt', 'kill'].includes(mishap.kind);
 }
 
-export const armedFaults = (moment: Moment): Fault[] => faultStatuses(moment).filter(({status}) => status === 'armed').map(({fault}) => fault);
+export const armedFaults = (moment: Moment): Fault[] =>
+	faultStatuses(moment)
+		.filter(({status}) => status === 'armed')
+		.map(({fault}) => fault);
 
-export const runIsOver: Update = session => refuse(session, 'The run is over. To inject a fault, step back with p or start again with g.');
+export const runIsOver: Update = session =>
+	refuse(session, 'The run is over. To inject a fault, step back with p or start again with g.');
 
-const describeAll = (faults: readonly Fault[]) => faults.length <= 2 ? faults.map(fault => describeFault(fault)).join('; ') : `${faults.length} faults`;
+const describeAll = (faults: readonly Fault[]) =>
+	faults.length <= 2
+		? faults.map(fault => describeFault(fault)).join('; ')
+		: `${faults.length} faults`;
 
 export function removeFaults(session: Session, removed: readonly Fault[]): Session {
 	const faults = session.timeline.setup.faults.filter(fault => !removed.includes(fault));
@@ -47,11 +54,19 @@ function nothingToAimAt(session: Session, {kind}: Mishap, hosts: readonly Host[]
 	}
 
 	const isDelegate = kind === 'fail' && hosts.some(host => !momentOf(session).isInFleet(host));
-	return refuse(session, `This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`);
+	return refuse(
+		session,
+		`This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`,
+	);
 }
 
 /** Arms a fault on each target. */
-export function inject(session: Session, mishap: Mishap, {hosts, pattern}: Targets, {task, from = session.position}: When = {}): Session {
+export function inject(
+	session: Session,
+	mishap: Mishap,
+	{hosts, pattern}: Targets,
+	{task, from = session.position}: When = {},
+): Session {
 	const {timeline} = session;
 	if (momentOf(session).isEnd) {
 		return runIsOver(session);
@@ -64,14 +79,23 @@ export function inject(session: Session, mishap: Mishap, {hosts, pattern}: Targe
 
 	const known = new Set(timeline.setup.faults.map(fault => faultKey(fault)));
 	const faults = aims
-		.map((each): Fault => ({...mishap, host: pattern && aims.length === 1 ? pattern : patternOf(each.hosts), task: each.reference}))
+		.map((each): Fault => ({
+			...mishap,
+			host: pattern && aims.length === 1 ? pattern : patternOf(each.hosts),
+			task: each.reference,
+		}))
 		.filter(fault => !known.has(faultKey(fault)));
 	return faults.length === 0
 		? refuse(session, 'That fault is armed already. z undoes it, and I lists every fault.')
-		: change(session, {faults: [...timeline.setup.faults, ...faults]}, `Armed: ${describeAll(faults)}`);
+		: change(
+				session,
+				{faults: [...timeline.setup.faults, ...faults]},
+				`Armed: ${describeAll(faults)}`,
+			);
 }
 
-export const failTargets: Update = session => inject(session, {kind: 'fail'}, {hosts: targetsOf(session)});
+export const failTargets: Update = session =>
+	inject(session, {kind: 'fail'}, {hosts: targetsOf(session)});
 
 export function toggleReachable(session: Session): Session {
 	const moment = momentOf(session);
@@ -79,7 +103,12 @@ export function toggleReachable(session: Session): Session {
 	const kind = hosts.every(host => moment.isDown(host)) ? 'reachable' : 'unreachable';
 	const names = new Set(hosts.map(({name}) => name));
 	const armed = faultStatuses(moment)
-		.filter(({fault, status}) => status !== 'fired' && fault.kind === kind && fault.host.split(',').every(name => names.has(name)))
+		.filter(
+			({fault, status}) =>
+				status !== 'fired' &&
+				fault.kind === kind &&
+				fault.host.split(',').every(name => names.has(name)),
+		)
 		.map(({fault}) => fault);
 	return armed.length > 0 ? removeFaults(session, armed) : inject(session, {kind}, {hosts});
 }
@@ -87,12 +116,17 @@ export function toggleReachable(session: Session): Session {
 /** A host that runs the next task: the selected one if it does. */
 function carrierOf(session: Session): Host[] {
 	const {next} = momentOf(session);
-	const hosts = next?.hosts.length ? next.hosts : next?.batch.hosts ?? [];
-	return session.selected && hosts.includes(session.selected) ? [session.selected] : hosts.slice(0, 1);
+	const hosts = next?.hosts.length ? next.hosts : (next?.batch.hosts ?? []);
+	return session.selected && hosts.includes(session.selected)
+		? [session.selected]
+		: hosts.slice(0, 1);
 }
 
 export function injectNow(session: Session, mishap: Mishap): Session {
-	return inject(session, mishap, {hosts: isBatchWide(mishap) ? carrierOf(session) : targetsOf(session)});
+	return inject(session, mishap, {
+		hosts: isBatchWide(mishap) ? carrierOf(session) : targetsOf(session),
+	});
 }
 
-export const clearErrors: Update = session => injectNow(session, {kind: 'meta', verb: 'clear_host_errors'});
+export const clearErrors: Update = session =>
+	injectNow(session, {kind: 'meta', verb: 'clear_host_errors'});

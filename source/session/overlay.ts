@@ -40,16 +40,31 @@ export type Overlay = Dialog | Page;
 
 export const close: Update = session => ({...session, overlay: undefined, scroll: undefined});
 
-export function offer(session: Session, menu: Omit<Menu, 'kind' | 'cursor' | 'text'> & {readonly cursor?: number}): Session {
+export function offer(
+	session: Session,
+	menu: Omit<Menu, 'kind' | 'cursor' | 'text'> & {readonly cursor?: number},
+): Session {
 	return {
-		...session, isPlaying: false, overlay: {
-			...menu, kind: 'menu', text: '', cursor: Math.max(0, menu.cursor ?? 0),
+		...session,
+		isPlaying: false,
+		overlay: {
+			...menu,
+			kind: 'menu',
+			text: '',
+			cursor: Math.max(0, menu.cursor ?? 0),
 		},
 	};
 }
 
-export function ask(session: Session, prompt: Omit<Prompt, 'kind' | 'text'> & {readonly text?: string}): Session {
-	return {...session, isPlaying: false, overlay: {...prompt, kind: 'prompt', text: prompt.text ?? ''}};
+export function ask(
+	session: Session,
+	prompt: Omit<Prompt, 'kind' | 'text'> & {readonly text?: string},
+): Session {
+	return {
+		...session,
+		isPlaying: false,
+		overlay: {...prompt, kind: 'prompt', text: prompt.text ?? ''},
+	};
 }
 
 export function togglePage(session: Session, name: PageName): Session {
@@ -58,12 +73,14 @@ export function togglePage(session: Session, name: PageName): Session {
 }
 
 /** The menu or prompt that has the keys to itself, if one is open. */
-export const dialogOf = ({overlay}: Session): Dialog | undefined => overlay?.kind === 'page' ? undefined : overlay;
+export const dialogOf = ({overlay}: Session): Dialog | undefined =>
+	overlay?.kind === 'page' ? undefined : overlay;
 
 /** The items whose label has the filter as typed, or else those that have each of its words anywhere. */
 export function itemsOnShow({items, text}: Menu): readonly Item[] {
 	const wanted = text.toLowerCase();
-	const hasEachWord = ({label, detail = ''}: Item) => wanted.split(' ').every(word => `${label} ${detail}`.toLowerCase().includes(word));
+	const hasEachWord = ({label, detail = ''}: Item) =>
+		wanted.split(' ').every(word => `${label} ${detail}`.toLowerCase().includes(word));
 	const exact = items.filter(({label}) => label.toLowerCase().includes(wanted));
 	return exact.length > 0 ? exact : items.filter(item => hasEachWord(item));
 }

@@ -7,19 +7,19 @@ import {InputError} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
 import type {Fault} from '../engine/inputs.js';
 import {checkHost, checkTask} from '../engine/references.js';
-import {
-	pointsAt, splitOccurrence, taskName,
-} from '../engine/task-reference.js';
+import {pointsAt, splitOccurrence, taskName} from '../engine/task-reference.js';
 import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {switchTo} from './changes.js';
-import {
-	refuse, say, viewNames, type Revision, type Session,
-} from './session.js';
+import {refuse, say, viewNames, type Revision, type Session} from './session.js';
 
 /** The lines of the tasks of this one's name in its file. */
 function linesOfNamesakes(task: Task, project: Project): number[] {
-	const namesakes = project.allTasks().filter(other => other.at.file.path === task.at.file.path && taskName(other) === taskName(task));
+	const namesakes = project
+		.allTasks()
+		.filter(
+			other => other.at.file.path === task.at.file.path && taskName(other) === taskName(task),
+		);
 	return [...new Set(namesakes.map(({at}) => at.line))].sort((a, b) => a - b);
 }
 
@@ -55,11 +55,21 @@ function stillApplies({host, task}: Fault, project: Project): boolean {
 
 /** A setup for the project as it is now, and the faults that it had to drop. */
 function carry(setup: Setup, before: Project, after: Project): {setup: Setup; dropped: Fault[]} {
-	const followAll = (references: readonly string[]) => references.map(reference => follow(reference, before, after));
-	const moved = setup.faults.map((fault): Fault => fault.task === undefined ? fault : {...fault, task: follow(fault.task, before, after)});
+	const followAll = (references: readonly string[]) =>
+		references.map(reference => follow(reference, before, after));
+	const moved = setup.faults.map((fault): Fault =>
+		fault.task === undefined ? fault : {...fault, task: follow(fault.task, before, after)},
+	);
 	const faults = moved.filter(fault => stillApplies(fault, after));
-	const pairs = {drain: followAll(setup.pairs.drain), return: followAll(setup.pairs.return), notPair: followAll(setup.pairs.notPair)};
-	return {setup: {...setup, faults, pairs}, dropped: moved.filter(fault => !faults.includes(fault))};
+	const pairs = {
+		drain: followAll(setup.pairs.drain),
+		return: followAll(setup.pairs.return),
+		notPair: followAll(setup.pairs.notPair),
+	};
+	return {
+		setup: {...setup, faults, pairs},
+		dropped: moved.filter(fault => !faults.includes(fault)),
+	};
 }
 
 /** Moves the session to its files as they were just saved. */
@@ -67,7 +77,10 @@ export function reload(session: Session, project: Project): Session {
 	const {timeline} = session;
 	const {setup, dropped} = carry(timeline.setup, timeline.project, project);
 	const carryAll = (revisions: readonly Revision[]) =>
-		revisions.map(({setup, label}) => ({setup: carry(setup, timeline.project, project).setup, label}));
+		revisions.map(({setup, label}) => ({
+			setup: carry(setup, timeline.project, project).setup,
+			label,
+		}));
 	const reloaded = {
 		...switchTo(session, openTimeline(setup, project), 'The files were edited'),
 		undo: carryAll(session.undo),
@@ -76,9 +89,17 @@ export function reload(session: Session, project: Project): Session {
 		overlay: session.overlay?.kind === 'page' ? session.overlay : undefined,
 		brokenSave: undefined,
 	};
-	const news = dropped.length > 0
-		? `Dropped, since its host or task is gone: ${dropped.map(fault => describeFault(fault)).join('; ')}.`
-		: `Press ${viewNames.indexOf('compare') + 1} to see what the edit changed.`;
-	const warning = project.warnings.find(({message}) => !timeline.project.warnings.some(known => known.message === message));
-	return warning ? refuse(reloaded, `Reloaded, with a warning: ${noticeInBrief(warning)}${dropped.length > 0 ? ` ${news}` : ''}`) : say(reloaded, `Reloaded. ${news}`);
+	const news =
+		dropped.length > 0
+			? `Dropped, since its host or task is gone: ${dropped.map(fault => describeFault(fault)).join('; ')}.`
+			: `Press ${viewNames.indexOf('compare') + 1} to see what the edit changed.`;
+	const warning = project.warnings.find(
+		({message}) => !timeline.project.warnings.some(known => known.message === message),
+	);
+	return warning
+		? refuse(
+				reloaded,
+				`Reloaded, with a warning: ${noticeInBrief(warning)}${dropped.length > 0 ? ` ${news}` : ''}`,
+			)
+		: say(reloaded, `Reloaded. ${news}`);
 }

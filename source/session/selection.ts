@@ -4,9 +4,7 @@ import {InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
 import type {Host} from '../project/project.js';
 import {ask} from './overlay.js';
-import {
-	momentOf, refuse, say, type Session, type Update,
-} from './session.js';
+import {momentOf, refuse, say, type Session, type Update} from './session.js';
 
 export const everyHost = (timeline: Timeline): Host[] => [...timeline.fleet, ...timeline.others];
 
@@ -16,7 +14,10 @@ export function select(session: Session, host: Host | undefined): Session {
 	}
 
 	return {
-		...session, selected: host, followsBatch: false, attention: 'host',
+		...session,
+		selected: host,
+		followsBatch: false,
+		attention: 'host',
 	};
 }
 
@@ -41,34 +42,55 @@ export function toggleMark(session: Session): Session {
 export const unmarkAll: Update = session => ({...session, marked: new Set()});
 
 /** The first of `hosts` after the selected one that passes the test, going round. */
-function nextWhere({selected}: Session, hosts: readonly Host[], test: (host: Host) => boolean): Host | undefined {
+function nextWhere(
+	{selected}: Session,
+	hosts: readonly Host[],
+	test: (host: Host) => boolean,
+): Host | undefined {
 	const current = selected ? hosts.indexOf(selected) : -1;
-	return hosts.find((host, index) => index > current && test(host)) ?? hosts.find(host => test(host));
+	return (
+		hosts.find((host, index) => index > current && test(host)) ?? hosts.find(host => test(host))
+	);
 }
 
-export const selectTrouble = (direction: 1 | -1): Update => session => {
-	const moment = momentOf(session);
-	const hosts = everyHost(session.timeline);
-	const isInTrouble = (host: Host) => moment.isDown(host) || ['unreachable', 'failed', 'stranded'].includes(moment.stateOf(host));
-	const host = nextWhere(session, direction === 1 ? hosts : hosts.toReversed(), isInTrouble);
-	return host ? select(session, host) : refuse(session, 'No host is failed, stranded or unreachable at this point.');
-};
+export const selectTrouble =
+	(direction: 1 | -1): Update =>
+	session => {
+		const moment = momentOf(session);
+		const hosts = everyHost(session.timeline);
+		const isInTrouble = (host: Host) =>
+			moment.isDown(host) || ['unreachable', 'failed', 'stranded'].includes(moment.stateOf(host));
+		const host = nextWhere(session, direction === 1 ? hosts : hosts.toReversed(), isInTrouble);
+		return host
+			? select(session, host)
+			: refuse(session, 'No host is failed, stranded or unreachable at this point.');
+	};
 
 function findHost(session: Session, text: string): Session {
 	const hosts = everyHost(session.timeline);
 	const wanted = text.toLowerCase();
-	const host = hosts.find(({name}) => name === text)
-		?? nextWhere(session, hosts, ({name}) => name.toLowerCase().includes(wanted))
-		?? session.timeline.simulation.inventory.match(text).slice(0, 1).find(match => hosts.includes(match));
+	const host =
+		hosts.find(({name}) => name === text) ??
+		nextWhere(session, hosts, ({name}) => name.toLowerCase().includes(wanted)) ??
+		session.timeline.simulation.inventory
+			.match(text)
+			.slice(0, 1)
+			.find(match => hosts.includes(match));
 	if (!host) {
-		throw new InputError(`No host in this run is called "${text}".`, {hint: didYouMean(text, hosts.map(({name}) => name))});
+		throw new InputError(`No host in this run is called "${text}".`, {
+			hint: didYouMean(
+				text,
+				hosts.map(({name}) => name),
+			),
+		});
 	}
 
 	return select(session, host);
 }
 
-export const askForHost = (session: Session): Session => ask(session, {
-	title: 'Find a host',
-	help: 'A name, part of a name, or a pattern.',
-	submit: (current, text) => text === '' ? current : findHost(current, text),
-});
+export const askForHost = (session: Session): Session =>
+	ask(session, {
+		title: 'Find a host',
+		help: 'A name, part of a name, or a pattern.',
+		submit: (current, text) => (text === '' ? current : findHost(current, text)),
+	});

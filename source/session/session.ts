@@ -10,10 +10,18 @@ import type {Overlay} from './overlay.js';
 import type {SweepCursor} from './sweeping.js';
 
 /** In the order of their tabs and number keys. ui/views.ts says how each is drawn. */
-export const viewNames = ['hosts', 'source', 'timeline', 'capacity', 'output', 'compare', 'recap'] as const;
+export const viewNames = [
+	'hosts',
+	'source',
+	'timeline',
+	'capacity',
+	'output',
+	'compare',
+	'recap',
+] as const;
 
 /** The sweep has a key of its own and no tab, so that paging through the views does not set it going. */
-export type ViewName = typeof viewNames[number] | 'sweep';
+export type ViewName = (typeof viewNames)[number] | 'sweep';
 
 /** A setup that undo or redo leads to, and the change that lies between. */
 export type Revision = {readonly setup: Setup; readonly label: string};
@@ -110,9 +118,18 @@ export function momentOf({timeline, position}: Session): Moment {
 	return moment;
 }
 
-export const say = (session: Session, text: string): Session => ({...session, message: {text, isError: false}});
-export const refuse = (session: Session, text: string): Session => ({...session, message: {text, isError: true}});
+export const say = (session: Session, text: string): Session => ({
+	...session,
+	message: {text, isError: false},
+});
+export const refuse = (session: Session, text: string): Session => ({
+	...session,
+	message: {text, isError: true},
+});
 
 export const openView = (session: Session, view: ViewName): Session => ({
-	...session, view, scroll: undefined, overlay: undefined,
+	...session,
+	view,
+	scroll: undefined,
+	overlay: undefined,
 });

@@ -1,7 +1,5 @@
 import {Check} from '../analysis/check/check.js';
-import {
-	damageOf, mapOf, type Cell, type MapRow,
-} from '../analysis/check/damage-map.js';
+import {damageOf, mapOf, type Cell, type MapRow} from '../analysis/check/damage-map.js';
 import {describeHit, type Hit} from '../analysis/check/examples.js';
 import type {Finding} from '../analysis/check/findings.js';
 import type {Basis} from '../analysis/ledger.js';
@@ -12,16 +10,22 @@ import type {Host} from '../project/project.js';
 import {clamp, type Binding} from './binding.js';
 import {change} from './changes.js';
 import {select} from './selection.js';
-import {
-	openView, refuse, type Session, type Update,
-} from './session.js';
+import {openView, refuse, type Session, type Update} from './session.js';
 import {goTo} from './travel.js';
 
 /** Where the user is on the map, and in the list of findings. */
-export type SweepCursor = Pick<Cell, 'side' | 'column'> & {readonly row: number; readonly finding: number; readonly isOnFindings: boolean};
+export type SweepCursor = Pick<Cell, 'side' | 'column'> & {
+	readonly row: number;
+	readonly finding: number;
+	readonly isOnFindings: boolean;
+};
 
 const start: SweepCursor = {
-	side: 'fail', column: 0, row: 0, finding: 0, isOnFindings: false,
+	side: 'fail',
+	column: 0,
+	row: 0,
+	finding: 0,
+	isOnFindings: false,
 };
 
 const checks = new WeakMap<Basis, Check>();
@@ -29,7 +33,11 @@ const maps = new WeakMap<Sweep, readonly MapRow[]>();
 
 /** The sweep of the run without its faults. It outlives a change of faults, so coming back to the map costs nothing. */
 export const checkOf = ({timeline}: Pick<Session, 'timeline'>): Check =>
-	cached(checks, timeline.basis, () => new Check(timeline.setup.faults.length > 0 ? timeline.withFaults([]) : timeline));
+	cached(
+		checks,
+		timeline.basis,
+		() => new Check(timeline.setup.faults.length > 0 ? timeline.withFaults([]) : timeline),
+	);
 
 export type SweepView = {
 	readonly check: Check;
@@ -41,14 +49,22 @@ export type SweepView = {
 };
 
 /** The place on the map of the fault that shows a finding. */
-function placeOfFinding(rows: readonly MapRow[], finding: Finding | undefined): SweepCursor | undefined {
+function placeOfFinding(
+	rows: readonly MapRow[],
+	finding: Finding | undefined,
+): SweepCursor | undefined {
 	const trials = finding?.example?.trials;
 	const holdsIt = (cell: Cell) => trials !== undefined && cell.trials.includes(trials);
 	const row = rows.findIndex(({cells}) => cells.some(cell => holdsIt(cell)));
 	const cell = rows[row]?.cells.find(cell => holdsIt(cell));
-	return cell && {
-		...start, row, side: cell.side, column: cell.column,
-	};
+	return (
+		cell && {
+			...start,
+			row,
+			side: cell.side,
+			column: cell.column,
+		}
+	);
 }
 
 /** Until the user moves it, the cursor is on the worst finding. It is kept within the map, which a change of settings replaces. */
@@ -63,30 +79,45 @@ export function sweepViewOf(session: Session): SweepView {
 		finding: clamp(wanted.finding, 0, findings.length - 1),
 		isOnFindings: wanted.isOnFindings && findings.length > 0,
 	};
-	const distance = ({side, column}: Cell) => side === cursor.side ? Math.abs(column - cursor.column) : Number.MAX_SAFE_INTEGER;
+	const distance = ({side, column}: Cell) =>
+		side === cursor.side ? Math.abs(column - cursor.column) : Number.MAX_SAFE_INTEGER;
 	const cell = rows[cursor.row]?.cells.toSorted((a, b) => distance(a) - distance(b))[0];
 	return {
-		check, rows, cursor, cell, finding: cursor.isOnFindings ? findings[cursor.finding] : undefined,
+		check,
+		rows,
+		cursor,
+		cell,
+		finding: cursor.isOnFindings ? findings[cursor.finding] : undefined,
 	};
 }
 
-const moved = (move: (view: SweepView) => Partial<SweepCursor>): Update => session => {
-	const view = sweepViewOf(session);
-	return {...session, scroll: undefined, sweepCursor: {...view.cursor, ...move(view)}};
-};
+const moved =
+	(move: (view: SweepView) => Partial<SweepCursor>): Update =>
+	session => {
+		const view = sweepViewOf(session);
+		return {...session, scroll: undefined, sweepCursor: {...view.cursor, ...move(view)}};
+	};
 
-const down = (by: number) => moved(({cursor}) => cursor.isOnFindings ? {finding: cursor.finding + by} : {row: cursor.row + by});
+const down = (by: number) =>
+	moved(({cursor}) =>
+		cursor.isOnFindings ? {finding: cursor.finding + by} : {row: cursor.row + by},
+	);
 
 /** The findings lie to the right of the last cell. */
-const across = (by: 1 | -1) => moved(({rows, cursor, cell}) => {
-	const cells = rows[cursor.row]?.cells ?? [];
-	const next = cursor.isOnFindings ? undefined : cells[cells.indexOf(cell!) + by];
-	return next ? {side: next.side, column: next.column} : {isOnFindings: by === 1};
-});
+const across = (by: 1 | -1) =>
+	moved(({rows, cursor, cell}) => {
+		const cells = rows[cursor.row]?.cells ?? [];
+		const next = cursor.isOnFindings ? undefined : cells[cells.indexOf(cell!) + by];
+		return next ? {side: next.side, column: next.column} : {isOnFindings: by === 1};
+	});
 
 function openRun(session: Session, hit: Hit | undefined, host?: Host): Session {
 	const faults = hit ? [faultOf(hit.trials, hit.host.name)] : [];
-	const changed = change(session, {faults}, `From the sweep: ${hit ? describeHit(session.timeline, hit) : 'the run with no fault'}`);
+	const changed = change(
+		session,
+		{faults},
+		`From the sweep: ${hit ? describeHit(session.timeline, hit) : 'the run with no fault'}`,
+	);
 	return select(goTo(openView(changed, 'hosts'), hit ? hit.trials.step.index + 1 : Infinity), host);
 }
 
@@ -97,10 +128,15 @@ function openChosen(session: Session): Session {
 	}
 
 	const worst = cell && damageOf(cell)?.worst;
-	return worst ? openRun(session, worst, worst.host) : refuse(session, 'The sweep has no verdict here yet.');
+	return worst
+		? openRun(session, worst, worst.host)
+		: refuse(session, 'The sweep has no verdict here yet.');
 }
 
-export const toggleSweep: Update = session => ({...openView(session, session.view === 'sweep' ? 'hosts' : 'sweep'), isPlaying: false});
+export const toggleSweep: Update = session => ({
+	...openView(session, session.view === 'sweep' ? 'hosts' : 'sweep'),
+	isPlaying: false,
+});
 
 const isOnMap = ({view, overlay}: Session) => view === 'sweep' && overlay === undefined;
 const page = 10;
@@ -129,7 +165,11 @@ export const sweepBindings: readonly Binding[] = [
 	{
 		label: 'Tab',
 		help: 'the findings, the map',
-		hint: ({sweepCursor}) => ({keys: 'Tab', text: sweepCursor?.isOnFindings ? 'map' : 'findings', rank: 0}),
+		hint: ({sweepCursor}) => ({
+			keys: 'Tab',
+			text: sweepCursor?.isOnFindings ? 'map' : 'findings',
+			rank: 0,
+		}),
 		when: isOnMap,
 		actions: {Tab: moved(({cursor}) => ({isOnFindings: !cursor.isOnFindings}))},
 	},

@@ -6,12 +6,16 @@ import {ownName} from '../engine/task-reference.js';
 import type {Task} from '../project/playbook.js';
 
 /** Text from the project, fit for the screen. */
-export const shown = (timeline: Timeline, text: string): string => printable(timeline.simulation.redact(text));
+export const shown = (timeline: Timeline, text: string): string =>
+	printable(timeline.simulation.redact(text));
 
 /** One task for each place in the playbook, however often it is included. */
-export const eachOnce = (tasks: readonly Task[]): Task[] => [...new Map(tasks.map(task => [placeOf(task), task])).values()];
+export const eachOnce = (tasks: readonly Task[]): Task[] => [
+	...new Map(tasks.map(task => [placeOf(task), task])).values(),
+];
 
 /** A task as a row of a menu. Its place tells its role. */
 export const taskItem = (timeline: Timeline, task: Task): {label: string; detail: string} => ({
-	label: shown(timeline, ownName(task)), detail: printable(formatPosition(task.at)),
+	label: shown(timeline, ownName(task)),
+	detail: printable(formatPosition(task.at)),
 });

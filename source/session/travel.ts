@@ -1,16 +1,15 @@
 import {count} from '../analysis/sentences/words.js';
 import type {Step} from '../engine/steps.js';
 import {clamp} from './binding.js';
-import {
-	momentOf, say, type Session, type Update,
-} from './session.js';
+import {momentOf, say, type Session, type Update} from './session.js';
 
 const speeds = [0.5, 1, 2, 4, 8, 16, 32, 64];
 
 /** Keeps the selection in the current batch until the user moves it. */
 function follow(session: Session, batch = momentOf(session).batch): Session {
 	const hosts = batch?.play.index === momentOf(session).rollout?.index ? batch?.hosts : undefined;
-	const isLeftBehind = session.followsBatch && hosts?.[0] && !(session.selected && hosts.includes(session.selected));
+	const isLeftBehind =
+		session.followsBatch && hosts?.[0] && !(session.selected && hosts.includes(session.selected));
 	return isLeftBehind ? {...session, selected: hosts[0]} : session;
 }
 
@@ -18,11 +17,16 @@ function follow(session: Session, batch = momentOf(session).batch): Session {
 export function goTo(session: Session, wanted: number): Session {
 	const position = session.timeline.reach(wanted);
 	return follow({
-		...session, position, showsRecap: wanted > position, scroll: undefined, attention: 'run',
+		...session,
+		position,
+		showsRecap: wanted > position,
+		scroll: undefined,
+		attention: 'run',
 	});
 }
 
-export const stepBy = (session: Session, steps: number): Session => goTo(session, session.position + steps);
+export const stepBy = (session: Session, steps: number): Session =>
+	goTo(session, session.position + steps);
 
 /** Between two batches, the selection goes to the one that is about to start, where a fault would act. */
 function goToBoundary(session: Session, position: number): Session {
@@ -30,34 +34,49 @@ function goToBoundary(session: Session, position: number): Session {
 	return follow(moved, momentOf(moved).next?.batch);
 }
 
-export const nextBatch: Update = session => goToBoundary(session, momentOf(session).isEnd ? Infinity : session.timeline.nextBatch(session.position));
-export const previousBatch: Update = session => goToBoundary(session, session.timeline.previousBatch(session.position));
+export const nextBatch: Update = session =>
+	goToBoundary(
+		session,
+		momentOf(session).isEnd ? Infinity : session.timeline.nextBatch(session.position),
+	);
+export const previousBatch: Update = session =>
+	goToBoundary(session, session.timeline.previousBatch(session.position));
 
 /** Nothing changed, failed or was decided in it. */
-const isIdle = (step: Step) => step.fired.length === 0
-	&& step.decisions.every(({rule}) => rule === 'budget')
-	&& step.outcomes.every(({status}) => status === 'skipped' || status === 'ok');
+const isIdle = (step: Step) =>
+	step.fired.length === 0 &&
+	step.decisions.every(({rule}) => rule === 'budget') &&
+	step.outcomes.every(({status}) => status === 'skipped' || status === 'ok');
 
-export const skipIdle = (direction: 1 | -1): Update => session => {
-	const {timeline} = session;
-	let position = session.position + direction;
-	while (position > 0 && timeline.reach(position + 1) > position && isIdle(timeline.steps[position - 1]!)) {
-		position += direction;
-	}
+export const skipIdle =
+	(direction: 1 | -1): Update =>
+	session => {
+		const {timeline} = session;
+		let position = session.position + direction;
+		while (
+			position > 0 &&
+			timeline.reach(position + 1) > position &&
+			isIdle(timeline.steps[position - 1]!)
+		) {
+			position += direction;
+		}
 
-	return goTo(session, position);
-};
+		return goTo(session, position);
+	};
 
 export function togglePlaying(session: Session): Session {
 	const start = !session.isPlaying && momentOf(session).isEnd ? goTo(session, 0) : session;
 	return {...start, isPlaying: !session.isPlaying};
 }
 
-export const changeSpeed = (by: 1 | -1): Update => session => {
-	const speed = speeds[clamp(speeds.indexOf(session.speed) + by, 0, speeds.length - 1)]!;
-	const pace = speed < 1 ? `a task every ${1 / speed} seconds` : `${count(speed, 'task')} a second`;
-	return say({...session, speed}, `Plays ${pace}.`);
-};
+export const changeSpeed =
+	(by: 1 | -1): Update =>
+	session => {
+		const speed = speeds[clamp(speeds.indexOf(session.speed) + by, 0, speeds.length - 1)]!;
+		const pace =
+			speed < 1 ? `a task every ${1 / speed} seconds` : `${count(speed, 'task')} a second`;
+		return say({...session, speed}, `Plays ${pace}.`);
+	};
 
 /** One beat of playing. */
 export function tick(session: Session): Session {

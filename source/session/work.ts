@@ -4,12 +4,15 @@ import type {Session} from './session.js';
 import {checkOf} from './sweeping.js';
 
 /** A run up to this size is swept in seconds, so nobody has to ask. */
-const isQuickToSweep = ({isFinished, steps, fleet}: Timeline) => isFinished && steps.length <= 1000 && fleet.length <= 1000;
+const isQuickToSweep = ({isFinished, steps, fleet}: Timeline) =>
+	isFinished && steps.length <= 1000 && fleet.length <= 1000;
 
 /** The sweeps before and after a change to the playbook or its settings, which tell whether it is safer. */
 export function sweepsToCompare({previous, timeline, guide}: Session): [Check, Check] | undefined {
 	const isWanted = previous && !guide && previous.timeline.basis !== timeline.basis;
-	return isWanted && isQuickToSweep(previous.timeline) && isQuickToSweep(timeline) ? [checkOf(previous), checkOf({timeline})] : undefined;
+	return isWanted && isQuickToSweep(previous.timeline) && isQuickToSweep(timeline)
+		? [checkOf(previous), checkOf({timeline})]
+		: undefined;
 }
 
 /** The next thing that the open view has yet to simulate. */
@@ -17,8 +20,10 @@ export function nextJob(session: Session): Timeline | Check | undefined {
 	const {timeline, previous, view} = session;
 	const jobs = [
 		timeline,
-		...view === 'compare' && previous ? [previous.timeline, ...sweepsToCompare(session) ?? []] : [],
-		...view === 'sweep' ? [checkOf(session)] : [],
+		...(view === 'compare' && previous
+			? [previous.timeline, ...(sweepsToCompare(session) ?? [])]
+			: []),
+		...(view === 'sweep' ? [checkOf(session)] : []),
 	];
 	return jobs.find(job => !job.isFinished);
 }
@@ -26,7 +31,11 @@ export function nextJob(session: Session): Timeline | Check | undefined {
 /** Simulates for about that long. */
 export function work(session: Session, milliseconds: number): void {
 	const deadline = performance.now() + milliseconds;
-	for (let job = nextJob(session); job; job = performance.now() < deadline ? nextJob(session) : undefined) {
+	for (
+		let job = nextJob(session);
+		job;
+		job = performance.now() < deadline ? nextJob(session) : undefined
+	) {
 		job.work(deadline - performance.now());
 	}
 }

@@ -39,7 +39,9 @@ export function allowItems(count: number): void {
 /** Call it before building a string of that length, or adding to one. */
 export function allowText(length: number, added = length): void {
 	if (length > limits.stringLength) {
-		throw new LimitError(`The template makes a string of more than ${limits.stringLength} characters.`);
+		throw new LimitError(
+			`The template makes a string of more than ${limits.stringLength} characters.`,
+		);
 	}
 
 	spend(added / 16);
@@ -53,18 +55,25 @@ export function allowDepth(depth: number): void {
 }
 
 /** Joins the text of each item, and stops as soon as that is too long. */
-export function joinEach<Item>(items: readonly Item[], write: (item: Item) => string, separator: string): string {
+export function joinEach<Item>(
+	items: readonly Item[],
+	write: (item: Item) => string,
+	separator: string,
+): string {
 	let length = -separator.length;
 	spend(items.length / 4);
-	return items.map(item => {
-		const part = write(item);
-		length += separator.length + part.length;
-		allowText(length, part.length);
-		return part;
-	}).join(separator);
+	return items
+		.map(item => {
+			const part = write(item);
+			length += separator.length + part.length;
+			allowText(length, part.length);
+			return part;
+		})
+		.join(separator);
 }
 
-export const joinText = (parts: readonly string[], separator = ''): string => joinEach(parts, part => part, separator);
+export const joinText = (parts: readonly string[], separator = ''): string =>
+	joinEach(parts, part => part, separator);
 
 export function repeatText(text: string, times: number): string {
 	allowText(text.length * Math.max(0, times));

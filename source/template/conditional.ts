@@ -1,8 +1,6 @@
 import {truthOf} from './compile/operators.js';
 import {programFor} from './compile/program.js';
-import {
-	type Datum, Undefined, derived, fail,
-} from './datum.js';
+import {type Datum, Undefined, derived, fail} from './datum.js';
 import type {Frame} from './frame.js';
 import {runTemplate} from './interpreter.js';
 import {typeOf} from './python/types.js';
@@ -14,12 +12,22 @@ const isAllTemplate = (source: string) => /^{[{%]/.test(source) && /[}%]}$/.test
 /** A template may name an expression that is written elsewhere, but not build one: text that a template makes is never trusted. */
 function isTrusted(expression: string, source: string): boolean {
 	const isLone = source.startsWith('{{') && !/{[{%]/.test(source.slice(2));
-	const makesText = /[~+]|\|(?!\s*(?:d|default|ternary|first|last|mandatory|string)\b)/.test(source);
-	return isLone && !makesText && !source.includes(`'${expression}'`) && !source.includes(`"${expression}"`);
+	const makesText = /[~+]|\|(?!\s*(?:d|default|ternary|first|last|mandatory|string)\b)/.test(
+		source,
+	);
+	return (
+		isLone &&
+		!makesText &&
+		!source.includes(`'${expression}'`) &&
+		!source.includes(`"${expression}"`)
+	);
 }
 
 /** The value of a conditional, before it is held to being a boolean. Undefined if it is empty. */
-export function evaluateConditional(frame: Frame, dialect: 'conditional' | 'expression'): Datum | undefined {
+export function evaluateConditional(
+	frame: Frame,
+	dialect: 'conditional' | 'expression',
+): Datum | undefined {
 	const source = frame.template.source.trim();
 	const isOld = dialect === 'conditional' && frame.scope.hasOldTemplating === true;
 	if (dialect === 'expression' || !(isOld || isAllTemplate(source))) {
@@ -35,7 +43,9 @@ export function evaluateConditional(frame: Frame, dialect: 'conditional' | 'expr
 		return undefined;
 	}
 
-	return isOld || isTrusted(result.trim(), source) ? programFor(result, 'expression')(frame) : fail('Encountered untrusted template or expression: write the conditional without {{ }}');
+	return isOld || isTrusted(result.trim(), source)
+		? programFor(result, 'expression')(frame)
+		: fail('Encountered untrusted template or expression: write the conditional without {{ }}');
 }
 
 export function verdictOf(value: Datum | undefined, allowsBroken: boolean): boolean | Unknown {
@@ -55,5 +65,7 @@ export function verdictOf(value: Datum | undefined, allowsBroken: boolean): bool
 		return allowsBroken || fail('Empty conditional expressions are not allowed');
 	}
 
-	return allowsBroken ? truthOf(value) : fail(`Conditionals must have a boolean result, not a value of type '${typeOf(value)}'`);
+	return allowsBroken
+		? truthOf(value)
+		: fail(`Conditionals must have a boolean result, not a value of type '${typeOf(value)}'`);
 }

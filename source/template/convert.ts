@@ -4,9 +4,7 @@ import {PartlyUnknown, unknownFrom} from './datum.js';
 import {deepSearch} from './plain.js';
 import {areEqual} from './python/compare.js';
 import {repr, textOf} from './python/text.js';
-import {
-	type Dict, Float, LazyDict, type List, Template, Unknown, type Value,
-} from './values.js';
+import {type Dict, Float, LazyDict, type List, Template, Unknown, type Value} from './values.js';
 
 export const isDict = (value: Value | undefined): value is Dict => value instanceof Map;
 export const isList = (value: Value | undefined): value is List => Array.isArray(value);
@@ -14,7 +12,8 @@ export const isList = (value: Value | undefined): value is List => Array.isArray
 export const hasMarkers = (text: string): boolean => /{[{%#]/.test(text);
 
 /** Text from the user's files. */
-export const textValue = (text: string, at?: Position): string | Template => hasMarkers(text) ? new Template(text, at) : text;
+export const textValue = (text: string, at?: Position): string | Template =>
+	hasMarkers(text) ? new Template(text, at) : text;
 
 /** A value from parsed JSON or the like. Its strings are inert unless `templates` is set. */
 export function fromJson(json: unknown, options: {templates?: boolean} = {}): Value {
@@ -34,14 +33,18 @@ export function fromJson(json: unknown, options: {templates?: boolean} = {}): Va
 		return json.map(item => fromJson(item, options));
 	}
 
-	return json ? new Map(Object.entries(json).map(([key, value]) => [key, fromJson(value, options)])) : null;
+	return json
+		? new Map(Object.entries(json).map(([key, value]) => [key, fromJson(value, options)]))
+		: null;
 }
 
 export const unknownMark = '<unknown>';
 
-export const unknownText = (unknown: Unknown): string => unknown instanceof PartlyUnknown ? unknown.text : unknownMark;
+export const unknownText = (unknown: Unknown): string =>
+	unknown instanceof PartlyUnknown ? unknown.text : unknownMark;
 
-const entriesOf = (dict: Dict | LazyDict): Array<readonly [Value, Value]> => isDict(dict) ? [...dict] : [...dict.keys()].map(key => [key, dict.get(key) ?? null]);
+const entriesOf = (dict: Dict | LazyDict): Array<readonly [Value, Value]> =>
+	isDict(dict) ? [...dict] : [...dict.keys()].map(key => [key, dict.get(key) ?? null]);
 
 /** Plain data for `JSON.stringify`. A template is its source, and an unknown the text `<unknown>`. */
 export function toJson(value: Value): unknown {
@@ -51,7 +54,9 @@ export function toJson(value: Value): unknown {
 	}
 
 	if (isDict(value) || value instanceof LazyDict) {
-		return Object.fromEntries(entriesOf(value).map(([key, member]) => [toText(key), toJson(member)]));
+		return Object.fromEntries(
+			entriesOf(value).map(([key, member]) => [toText(key), toJson(member)]),
+		);
 	}
 
 	if (value instanceof Float || typeof value === 'bigint') {
@@ -61,7 +66,8 @@ export function toJson(value: Value): unknown {
 	return typeof value === 'object' && value !== null ? toText(value) : value;
 }
 
-const memberText = (member: Value): string => typeof member === 'string' || member instanceof Template ? repr(member) : toText(member);
+const memberText = (member: Value): string =>
+	typeof member === 'string' || member instanceof Template ? repr(member) : toText(member);
 
 /** Python's `str`, for showing a value: it renders nothing, and writes `<unknown>` where it must. */
 export function toText(value: Value): string {
@@ -88,10 +94,14 @@ export function toBoolean(value: Value | undefined): boolean | undefined {
 	}
 
 	const scalar = value instanceof Float ? value.value : value;
-	return typeof scalar === 'string' || typeof scalar === 'number' ? booleanWords.get(String(scalar).trim().toLowerCase()) : undefined;
+	return typeof scalar === 'string' || typeof scalar === 'number'
+		? booleanWords.get(String(scalar).trim().toLowerCase())
+		: undefined;
 }
 
-export const findUnknown: (value: Value) => Unknown | undefined = deepSearch(value => value instanceof Unknown ? value : undefined);
+export const findUnknown: (value: Value) => Unknown | undefined = deepSearch(value =>
+	value instanceof Unknown ? value : undefined,
+);
 
 /** As `hash_behaviour = merge`: dicts are merged at every depth, and anything else is replaced. */
 export function mergeDicts(a: Dict, b: Dict): Dict {

@@ -1,10 +1,29 @@
 import type {Position} from '../base/position.js';
 import {
-	type Float, LazyDict, NeverTrue, OpenDict, type Template, TemplateError, Unknown,
+	type Float,
+	LazyDict,
+	NeverTrue,
+	OpenDict,
+	type Template,
+	TemplateError,
+	Unknown,
 } from './values.js';
 
 /** What an expression works with: a `Value`, or one of the things that never leave a template. */
-export type Datum = null | boolean | number | bigint | string | Float | Items | Entries | LazyDict | Template | Unknown | Undefined | Instance;
+export type Datum =
+	| null
+	| boolean
+	| number
+	| bigint
+	| string
+	| Float
+	| Items
+	| Entries
+	| LazyDict
+	| Template
+	| Unknown
+	| Undefined
+	| Instance;
 export type Items = readonly Datum[];
 export type Entries = ReadonlyMap<Datum, Datum>;
 export type Keywords = ReadonlyMap<string, Datum>;
@@ -15,7 +34,11 @@ export class Undefined {
 		return new Undefined(message, details.undefinedName, details.at);
 	}
 
-	constructor(readonly message: string, readonly name: string | undefined, readonly at?: Position) {}
+	constructor(
+		readonly message: string,
+		readonly name: string | undefined,
+		readonly at?: Position,
+	) {}
 
 	toError(): TemplateError {
 		return new TemplateError(this.message, {at: this.at, undefinedName: this.name});
@@ -24,14 +47,21 @@ export class Undefined {
 
 /** A string of which only some parts are unknown. */
 export class PartlyUnknown extends Unknown {
-	constructor(readonly part: Unknown, readonly text: string) {
+	constructor(
+		readonly part: Unknown,
+		readonly text: string,
+	) {
 		super(part.cause, part.subject);
 	}
 }
 
 /** The file that `first_found` finds, where a name has an unknown part. `names` are those from that one on, with `<unknown>` in them. */
 export class UnknownFile extends Unknown {
-	constructor(part: Unknown, readonly names: readonly string[], readonly isOptional: boolean) {
+	constructor(
+		part: Unknown,
+		readonly names: readonly string[],
+		readonly isOptional: boolean,
+	) {
 		super(part.cause, part.subject);
 	}
 }
@@ -57,7 +87,10 @@ export abstract class Instance {
 }
 
 class Singleton extends Instance {
-	constructor(type: string, private readonly shown: string) {
+	constructor(
+		type: string,
+		private readonly shown: string,
+	) {
 		super(type);
 	}
 
@@ -72,7 +105,10 @@ export const omit: Instance = new Singleton('_OmitType', '<<Omit>>');
 export const nothing: Instance = new Singleton('Undefined', '');
 
 export class Callable extends Instance {
-	constructor(type: string, readonly call: (positional: Items, named?: Keywords) => Datum) {
+	constructor(
+		type: string,
+		readonly call: (positional: Items, named?: Keywords) => Datum,
+	) {
 		super(type);
 	}
 }
@@ -81,9 +117,12 @@ type Container = Items | Entries;
 
 export const isItems = (value: unknown): value is Items => Array.isArray(value);
 export const isEntries = (value: unknown): value is Entries => value instanceof Map;
-export const isContainer = (value: unknown): value is Container => isItems(value) || isEntries(value);
-export const isMapping = (value: unknown): value is Entries | LazyDict => isEntries(value) || value instanceof LazyDict;
-export const isGap = (value: unknown): value is Unknown | Undefined => value instanceof Unknown || value instanceof Undefined;
+export const isContainer = (value: unknown): value is Container =>
+	isItems(value) || isEntries(value);
+export const isMapping = (value: unknown): value is Entries | LazyDict =>
+	isEntries(value) || value instanceof LazyDict;
+export const isGap = (value: unknown): value is Unknown | Undefined =>
+	value instanceof Unknown || value instanceof Undefined;
 
 /** Tuples and ranges are arrays with a mark, so that whatever reads a list reads them too. */
 const kind = Symbol('kind');
@@ -92,13 +131,21 @@ type Marked = Items & {readonly [kind]?: 'tuple' | 'range'; readonly [fields]?: 
 
 export const kindOf = (items: Marked): 'list' | 'tuple' | 'range' => items[kind] ?? 'list';
 export const tuple = (items: Datum[]): Items => Object.assign(items, {[kind]: 'tuple'});
-export const sameKind = (model: Items, items: Datum[]): Items => kindOf(model) === 'list' ? items : Object.assign(items, {[kind]: kindOf(model)});
-export const namedTuple = (members: Record<string, Datum>): Items => Object.assign(tuple(Object.values(members)), {[fields]: Object.keys(members)});
-export const fieldOf = (items: Marked, name: Datum): Datum | undefined => items[items[fields]?.indexOf(name) ?? -1];
+export const sameKind = (model: Items, items: Datum[]): Items =>
+	kindOf(model) === 'list' ? items : Object.assign(items, {[kind]: kindOf(model)});
+export const namedTuple = (members: Record<string, Datum>): Items =>
+	Object.assign(tuple(Object.values(members)), {[fields]: Object.keys(members)});
+export const fieldOf = (items: Marked, name: Datum): Datum | undefined =>
+	items[items[fields]?.indexOf(name) ?? -1];
 export const range = (items: number[]): Items => Object.assign(items, {[kind]: 'range'});
 
 /** What an operation on an unknown gives: the known parts of a string do not survive it. */
-export const derived = (unknown: Unknown): Unknown => unknown instanceof PartlyUnknown ? unknown.part : (unknown instanceof NeverTrue ? unknown.guard : unknown);
+export const derived = (unknown: Unknown): Unknown =>
+	unknown instanceof PartlyUnknown
+		? unknown.part
+		: unknown instanceof NeverTrue
+			? unknown.guard
+			: unknown;
 
 export function fail(message: string): never {
 	throw new TemplateError(message);
@@ -134,13 +181,19 @@ export function unknownFrom(error: unknown): Unknown {
 
 /** The same for a filter, test or call, where an undefined value makes the result undefined. */
 export function gapFrom(error: unknown): Unknown | Undefined {
-	return error instanceof TemplateError && error.details.undefinedName !== undefined ? Undefined.from(error) : unknownFrom(error);
+	return error instanceof TemplateError && error.details.undefinedName !== undefined
+		? Undefined.from(error)
+		: unknownFrom(error);
 }
 
 /** A member of something unknown. Unlike a vaulted value, it may not even be defined. */
 export class UnknownMember extends Unknown {
 	/** `isComputed`: a method made it out of `subject`, so that its own members have no path. */
-	constructor(cause: Unknown['cause'], subject: string, readonly isComputed = false) {
+	constructor(
+		cause: Unknown['cause'],
+		subject: string,
+		readonly isComputed = false,
+	) {
 		super(cause, subject);
 	}
 }
@@ -151,11 +204,13 @@ export function unknownMember(owner: Unknown, key: Datum): Unknown {
 	}
 
 	const {cause, subject} = owner;
-	const step = typeof key === 'string' ? `.${key}` : (typeof key === 'number' ? `[${key}]` : '');
+	const step = typeof key === 'string' ? `.${key}` : typeof key === 'number' ? `[${key}]` : '';
 	return new UnknownMember(cause, subject + step);
 }
 
 /** What a dict gives for a key that it does not hold, if that is anything but undefined. */
 export function openMember(dict: Entries, key: Datum): Unknown | undefined {
-	return dict instanceof OpenDict && typeof key === 'string' && !dict.absent?.has(key) ? unknownMember(dict.rest, key) : undefined;
+	return dict instanceof OpenDict && typeof key === 'string' && !dict.absent?.has(key)
+		? unknownMember(dict.rest, key)
+		: undefined;
 }

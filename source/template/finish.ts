@@ -1,10 +1,16 @@
 import {allowDepth, spend} from './budget.js';
 import {
-	type Datum, Instance, PartlyUnknown, Undefined, fail, isContainer, isItems, kindOf, omit,
+	type Datum,
+	Instance,
+	PartlyUnknown,
+	Undefined,
+	fail,
+	isContainer,
+	isItems,
+	kindOf,
+	omit,
 } from './datum.js';
-import {
-	Pending, mapMembers, resolve, sizeOf,
-} from './lazy.js';
+import {Pending, mapMembers, resolve, sizeOf} from './lazy.js';
 import {findUnfinished} from './plain.js';
 
 /**
@@ -30,7 +36,10 @@ export function finish(value: Datum, purpose: Purpose, depth = 0): Datum {
 	}
 
 	if (value instanceof Instance || (isItems(value) && kindOf(value) === 'range')) {
-		const what = value instanceof Instance ? `'${value.type}' is unsupported for variable storage` : '\'range\' is unsupported for variable storage: add "| list"';
+		const what =
+			value instanceof Instance
+				? `'${value.type}' is unsupported for variable storage`
+				: '\'range\' is unsupported for variable storage: add "| list"';
 		return purpose === 'printing' ? value : fail(`Type ${what}`);
 	}
 

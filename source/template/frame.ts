@@ -26,12 +26,15 @@ export const currentFrame = (): Frame => frames.at(-1)!;
 
 export const isOwned = (value: Datum): boolean => frames.at(-1)?.owned?.has(value) ?? false;
 
-export const undefinedValue = (name: string, message = `'${name}' is undefined`): Undefined => new Undefined(message, name, currentFrame().template.at);
+export const undefinedValue = (name: string, message = `'${name}' is undefined`): Undefined =>
+	new Undefined(message, name, currentFrame().template.at);
 
 function located(error: unknown, at: Position | undefined): unknown {
 	// The stack or a string can still overflow where several limits are approached at once.
 	if (error instanceof RangeError) {
-		return frames.length > 1 ? error : new TemplateError('The template is too large or too deeply nested', {at});
+		return frames.length > 1
+			? error
+			: new TemplateError('The template is too large or too deeply nested', {at});
 	}
 
 	if (error instanceof TemplateError) {
@@ -50,7 +53,10 @@ export function inFrame<Result>(frame: Frame, evaluator: Evaluator<Result>): Res
 		spend(4);
 		allowDepth(frames.length);
 		if (frames.some(({template, scope}) => template === frame.template && scope === frame.scope)) {
-			throw new TemplateError(`Recursive loop detected in template: ${frame.template.source.trim()}`, {at: frame.template.at});
+			throw new TemplateError(
+				`Recursive loop detected in template: ${frame.template.source.trim()}`,
+				{at: frame.template.at},
+			);
 		}
 	}
 

@@ -6,11 +6,23 @@ import type {Scope, Template} from './values.js';
 export const runTemplate: Evaluator = frame => programFor(frame.template.source, 'template')(frame);
 const runFile: Evaluator = frame => programFor(frame.template.source, 'file')(frame);
 
-const run = (template: Template, scope: Scope, dialect?: 'file'): Datum => interpret(template, scope, dialect ? runFile : runTemplate);
+const run = (template: Template, scope: Scope, dialect?: 'file'): Datum =>
+	interpret(template, scope, dialect ? runFile : runTemplate);
 
 /** Evaluates something on behalf of `template`, which is where its errors point. */
-export function interpret<Result>(template: Template, scope: Scope, evaluator: Evaluator<Result>): Result {
-	return inFrame({
-		template, scope, run, locals: undefined, owned: undefined,
-	}, evaluator);
+export function interpret<Result>(
+	template: Template,
+	scope: Scope,
+	evaluator: Evaluator<Result>,
+): Result {
+	return inFrame(
+		{
+			template,
+			scope,
+			run,
+			locals: undefined,
+			owned: undefined,
+		},
+		evaluator,
+	);
 }

@@ -1,16 +1,24 @@
 import {spend} from './budget.js';
 import {
-	type Datum, type Entries, type Items, Instance, Undefined, gapFrom, isContainer, isItems,
+	type Datum,
+	type Entries,
+	type Items,
+	Instance,
+	Undefined,
+	gapFrom,
+	isContainer,
+	isItems,
 } from './datum.js';
 import {currentFrame} from './frame.js';
 import {findTemplate} from './plain.js';
-import {
-	type LazyDict, OpenDict, type Scope, Template, TemplateError,
-} from './values.js';
+import {type LazyDict, OpenDict, type Scope, Template, TemplateError} from './values.js';
 
 /** A list or dict whose templates are not rendered yet, so that one member can be read without the others. */
 export class Pending extends Instance {
-	constructor(readonly container: Items | Entries, readonly scope: Scope) {
+	constructor(
+		readonly container: Items | Entries,
+		readonly scope: Scope,
+	) {
 		super(isItems(container) ? 'list' : 'dict');
 	}
 }
@@ -46,10 +54,17 @@ function renderMember(member: Datum, scope: Scope): Datum {
 }
 
 /** An empty dict that is as open as the one given. */
-export const emptyLike = (model: Datum): Map<Datum, Datum> => model instanceof OpenDict ? new OpenDict(model.rest, [], model.absent, model.presumed) : new Map<Datum, Datum>();
+export const emptyLike = (model: Datum): Map<Datum, Datum> =>
+	model instanceof OpenDict
+		? new OpenDict(model.rest, [], model.absent, model.presumed)
+		: new Map<Datum, Datum>();
 
 /** A new list or dict with each member changed. */
-export function mapMembers(container: Items | Entries, change: (member: Datum) => Datum, dropped?: Instance): Datum[] | Entries {
+export function mapMembers(
+	container: Items | Entries,
+	change: (member: Datum) => Datum,
+	dropped?: Instance,
+): Datum[] | Entries {
 	if (isItems(container)) {
 		const items = container.map(item => change(item));
 		return dropped && items.includes(dropped) ? items.filter(item => item !== dropped) : items;
@@ -66,7 +81,8 @@ export function mapMembers(container: Items | Entries, change: (member: Datum) =
 	return entries;
 }
 
-export const sizeOf = (container: Items | Entries): number => isItems(container) ? container.length : container.size;
+export const sizeOf = (container: Items | Entries): number =>
+	isItems(container) ? container.length : container.size;
 
 export function resolve(value: Datum): Datum {
 	return value instanceof Pending ? renderMembers(value) : value;

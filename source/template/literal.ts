@@ -44,8 +44,11 @@ const jsonWords = new Map([...pythonWords, ['true', 'True'], ['false', 'False'],
 /** Jinja's literals are Python's, but for their words and for `1.` or `.5`. */
 function readLiteral(source: string, words: ReadonlyMap<string, string>): Value | undefined {
 	try {
-		const tokens = lexExpression(source.replace(/^([+-]?)(\d+\.|\.\d+)$/, '$10$20'))
-			.map(token => token.kind === 'name' ? {...token, text: words.get(token.text) ?? fail('Not a literal')} : token);
+		const tokens = lexExpression(source.replace(/^([+-]?)(\d+\.|\.\d+)$/, '$10$20')).map(token =>
+			token.kind === 'name'
+				? {...token, text: words.get(token.text) ?? fail('Not a literal')}
+				: token,
+		);
 		const cursor = new Cursor([...tokens, {kind: 'symbol', text: '}}'}]);
 		const node = parseTuple(cursor);
 		return cursor.sees('}}') ? valueOf(node) : undefined;

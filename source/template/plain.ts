@@ -1,12 +1,23 @@
 import {
-	type Datum, type Entries, type Items, Instance, Undefined, PartlyUnknown, isContainer, isItems, kindOf,
+	type Datum,
+	type Entries,
+	type Items,
+	Instance,
+	Undefined,
+	PartlyUnknown,
+	isContainer,
+	isItems,
+	kindOf,
 } from './datum.js';
 import {isOwned} from './frame.js';
 import {Timed} from './python/time.js';
 import {Template} from './values.js';
 
 /** A deep search that keeps its verdict on each container that took `worthKeeping` steps. Smaller ones are quicker to walk again. */
-export function deepSearch<Found extends Datum>(matches: (value: Datum) => Found | undefined, worthKeeping = 64): (value: Datum) => Found | undefined {
+export function deepSearch<Found extends Datum>(
+	matches: (value: Datum) => Found | undefined,
+	worthKeeping = 64,
+): (value: Datum) => Found | undefined {
 	const verdicts = new WeakMap<Items | Entries, Found | undefined | false>();
 	let steps = 0;
 
@@ -45,12 +56,18 @@ export function deepSearch<Found extends Datum>(matches: (value: Datum) => Found
 	return search;
 }
 
-export const findTemplate = deepSearch(value => value instanceof Template ? value : undefined, 12);
+export const findTemplate = deepSearch(
+	value => (value instanceof Template ? value : undefined),
+	12,
+);
 
 /** Finds what cannot be handed out of a template as it is. */
 export const findUnfinished = deepSearch(value => {
 	const isUnfinished = isItems(value)
 		? kindOf(value) !== 'list'
-		: value instanceof Template || value instanceof Undefined || (value instanceof Instance && !(value instanceof Timed)) || value instanceof PartlyUnknown;
+		: value instanceof Template ||
+			value instanceof Undefined ||
+			(value instanceof Instance && !(value instanceof Timed)) ||
+			value instanceof PartlyUnknown;
 	return isUnfinished ? value : undefined;
 });

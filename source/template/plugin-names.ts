@@ -1,8 +1,6 @@
 import {didYouMean} from '../base/suggest.js';
 import {currentFrame} from './frame.js';
-import {
-	type Builtin, type Builtins, builtinNamed,
-} from './signature.js';
+import {type Builtin, type Builtins, builtinNamed} from './signature.js';
 import {TemplateError, Unknown} from './values.js';
 
 export type PluginKind = 'filter' | 'test' | 'lookup';
@@ -36,18 +34,26 @@ const formerFilters = /^(?:changed|failed|skipped|success|succeeded|match|search
 
 const shortName = (name: string) => name.replace(/^ansible\.(?:builtin|legacy)\./, '');
 
-export const builtinPlugin = (builtins: Builtins, name: string): Builtin | undefined => builtinNamed(builtins, shortName(name));
+export const builtinPlugin = (builtins: Builtins, name: string): Builtin | undefined =>
+	builtinNamed(builtins, shortName(name));
 
 /** What a plugin that is not built in gives: unknown if it may be installed, and otherwise an error. */
 export function foreignPlugin(kind: PluginKind, name: string, builtins: Builtins): Unknown {
 	const short = shortName(name);
 	const parts = short.split('.');
-	const isInCollection = parts.length >= 3 ? namespaces.has(parts[0]!) : redirected[kind].has(short);
+	const isInCollection =
+		parts.length >= 3 ? namespaces.has(parts[0]!) : redirected[kind].has(short);
 	if (isInCollection || currentFrame().scope.surroundings.hasPlugin(kind, short)) {
 		return new Unknown(kind === 'lookup' ? 'lookup' : 'filter', `the ${name} ${kind}`);
 	}
 
-	const asTest = kind === 'filter' && formerFilters.test(short) ? `Since Ansible 2.9 it is only a test: write "is ${short}".` : undefined;
-	const hint = parts.length >= 3 ? 'If its collection is real, name it in requirements.yml.' : asTest ?? didYouMean(short, Object.keys(builtins));
+	const asTest =
+		kind === 'filter' && formerFilters.test(short)
+			? `Since Ansible 2.9 it is only a test: write "is ${short}".`
+			: undefined;
+	const hint =
+		parts.length >= 3
+			? 'If its collection is real, name it in requirements.yml.'
+			: (asTest ?? didYouMean(short, Object.keys(builtins)));
 	throw new TemplateError([`No ${kind} named '${name}'.`, hint].filter(Boolean).join(' '));
 }

@@ -9,7 +9,12 @@ import {mapMembers} from './lazy.js';
 import {loopItems} from './lookups/run-lookup.js';
 import {findTemplate, findUnfinished} from './plain.js';
 import {
-	type List, type Scope, Template, TemplateError, type Unknown, type Value,
+	type List,
+	type Scope,
+	Template,
+	TemplateError,
+	type Unknown,
+	type Value,
 } from './values.js';
 
 export const hasTemplates = (value: Value): boolean => findTemplate(value) !== undefined;
@@ -25,7 +30,9 @@ function renderer(purpose: Purpose): (value: Datum, scope: Scope) => Datum {
 			return value;
 		}
 
-		return isContainer(value) ? mapMembers(value, member => renderValue(member, scope), omit) : finish(value, purpose);
+		return isContainer(value)
+			? mapMembers(value, member => renderValue(member, scope), omit)
+			: finish(value, purpose);
 	};
 }
 
@@ -34,31 +41,44 @@ const renderShowingParts = renderer('showing');
 
 function required(result: Datum, value: Value): Value {
 	if (result === omit) {
-		throw new TemplateError('The value is `omit` where one is needed', {at: value instanceof Template ? value.at : undefined});
+		throw new TemplateError('The value is `omit` where one is needed', {
+			at: value instanceof Template ? value.at : undefined,
+		});
 	}
 
 	return result as Value;
 }
 
 /** Renders every template in the value, and drops the members that are `omit`. A string with an unknown part is unknown. */
-export const render = (value: Value, scope: Scope): Value => required(renderFully(value, scope), value);
+export const render = (value: Value, scope: Scope): Value =>
+	required(renderFully(value, scope), value);
 
 /** As `render`, but undefined when the whole value is `omit`. */
 export function renderOptional(value: Value, scope: Scope): Value | undefined {
 	const result = renderFully(value, scope);
-	return result === omit ? undefined : result as Value;
+	return result === omit ? undefined : (result as Value);
 }
 
 /** As `render`, but an unknown part of a longer string becomes the text `<unknown>`. For module arguments and messages. */
-export const renderPartly = (value: Value, scope: Scope): Value => required(renderShowingParts(value, scope), value);
+export const renderPartly = (value: Value, scope: Scope): Value =>
+	required(renderShowingParts(value, scope), value);
 
 /** The value of an expression with no `{{ }}` around it, as `debug: var=` takes it. */
 export function evaluate(expression: string, scope: Scope): Value {
-	return required(interpret(new Template(expression), scope, frame => finish(programFor(expression, 'expression')(frame), 'storing')), expression);
+	return required(
+		interpret(new Template(expression), scope, frame =>
+			finish(programFor(expression, 'expression')(frame), 'storing'),
+		),
+		expression,
+	);
 }
 
 /** Whether a `when`, `until`, `failed_when` or the like holds. */
-export function holds(condition: Value, scope: Scope, options?: {at?: Position; allowBroken?: boolean}): boolean | Unknown {
+export function holds(
+	condition: Value,
+	scope: Scope,
+	options?: {at?: Position; allowBroken?: boolean},
+): boolean | Unknown {
 	if (typeof condition === 'boolean') {
 		return condition;
 	}
@@ -66,18 +86,26 @@ export function holds(condition: Value, scope: Scope, options?: {at?: Position; 
 	const allowsBroken = options?.allowBroken ?? false;
 	if (condition instanceof Template) {
 		const template = condition.at ? condition : new Template(condition.source, options?.at);
-		return interpret(template, scope, frame => verdictOf(evaluateConditional(frame, 'conditional'), allowsBroken));
+		return interpret(template, scope, frame =>
+			verdictOf(evaluateConditional(frame, 'conditional'), allowsBroken),
+		);
 	}
 
 	if (typeof condition === 'string') {
-		return interpret(new Template(condition, options?.at), scope, frame => verdictOf(evaluateConditional(frame, 'expression'), allowsBroken));
+		return interpret(new Template(condition, options?.at), scope, frame =>
+			verdictOf(evaluateConditional(frame, 'expression'), allowsBroken),
+		);
 	}
 
-	return interpret(new Template('', options?.at), scope, () => verdictOf(condition ?? undefined, allowsBroken));
+	return interpret(new Template('', options?.at), scope, () =>
+		verdictOf(condition ?? undefined, allowsBroken),
+	);
 }
 
 /** The items of `with_<name>`, given its terms as written and the task's module. */
 export function lookUp(name: string, terms: Value, scope: Scope, module = ''): List | Unknown {
 	const at = findTemplate(terms)?.at;
-	return interpret(new Template('', at), scope, () => finish(loopItems(name, terms, module), 'storing')) as List | Unknown;
+	return interpret(new Template('', at), scope, () =>
+		finish(loopItems(name, terms, module), 'storing'),
+	) as List | Unknown;
 }

@@ -1,6 +1,13 @@
 import {allowItems, allowText, spend} from './budget.js';
 import {
-	type Datum, type Items, type Keywords, Undefined, derived, fail, gapFrom, isItems,
+	type Datum,
+	type Items,
+	type Keywords,
+	Undefined,
+	derived,
+	fail,
+	gapFrom,
+	isItems,
 } from './datum.js';
 import {findUnfinished} from './plain.js';
 import {Unknown} from './values.js';
@@ -40,15 +47,27 @@ export function define(signature: string, run: Builtin['run'], needs: Needs = 'm
 }
 
 /** The same builtin under several names. */
-export const aliases = (names: string, builtin: Builtin): Builtins => Object.fromEntries(names.split(' ').map(name => [name, builtin]));
+export const aliases = (names: string, builtin: Builtin): Builtins =>
+	Object.fromEntries(names.split(' ').map(name => [name, builtin]));
 
 /** Filters or tests whose answer only the real controller has. */
-export const unknowable = (names: string): Builtins => Object.fromEntries(names.split(' ').map(name => [name, define('* **', () => new Unknown('filter', `the result of ${name}`))]));
+export const unknowable = (names: string): Builtins =>
+	Object.fromEntries(
+		names
+			.split(' ')
+			.map(name => [name, define('* **', () => new Unknown('filter', `the result of ${name}`))]),
+	);
 
 /** Own keys only: `constructor` is no filter. */
-export const builtinNamed = (builtins: Builtins, name: string): Builtin | undefined => Object.hasOwn(builtins, name) ? builtins[name] : undefined;
+export const builtinNamed = (builtins: Builtins, name: string): Builtin | undefined =>
+	Object.hasOwn(builtins, name) ? builtins[name] : undefined;
 
-function arrange(name: string, {parameters, required}: Builtin, positional: Items, named: Keywords | undefined): unknown[] {
+function arrange(
+	name: string,
+	{parameters, required}: Builtin,
+	positional: Items,
+	named: Keywords | undefined,
+): unknown[] {
 	const waiting = [...positional];
 	const others = new Map(named);
 	const values = parameters.map((parameter, index) => {
@@ -62,7 +81,9 @@ function arrange(name: string, {parameters, required}: Builtin, positional: Item
 
 		const value = others.get(parameter);
 		others.delete(parameter);
-		return value === undefined && index < required ? fail(`${name}() is missing its argument '${parameter}'`) : value;
+		return value === undefined && index < required
+			? fail(`${name}() is missing its argument '${parameter}'`)
+			: value;
 	});
 	if (waiting.length > 0) {
 		fail(`${name}() was given too many arguments`);
@@ -81,7 +102,8 @@ function gapIn(value: Datum, needs: Needs): Unknown | Undefined | undefined {
 	}
 
 	if (isItems(value)) {
-		const mayHoldOne = needs === 'members' && (value.length < 16 || findUnfinished(value) !== undefined);
+		const mayHoldOne =
+			needs === 'members' && (value.length < 16 || findUnfinished(value) !== undefined);
 		return mayHoldOne ? value.find(member => member instanceof Undefined) : undefined;
 	}
 
@@ -92,7 +114,12 @@ function gapIn(value: Datum, needs: Needs): Unknown | Undefined | undefined {
 	return value instanceof Undefined ? value : undefined;
 }
 
-function firstGap(subject: Datum, positional: Items, named: Keywords | undefined, needs: Needs): Unknown | Undefined | undefined {
+function firstGap(
+	subject: Datum,
+	positional: Items,
+	named: Keywords | undefined,
+	needs: Needs,
+): Unknown | Undefined | undefined {
 	let gap = gapIn(subject, needs);
 	for (const value of named ? [...positional, ...named.values()] : positional) {
 		gap ??= gapIn(value, needs);
@@ -107,14 +134,21 @@ export function callerOf(name: string, builtin: Builtin): Call {
 	const {parameters, required, isVariadic, needs} = builtin;
 	const run = builtin.run as (...values: unknown[]) => Datum;
 	return (subject, positional, named) => {
-		const fits = !named && !isVariadic && positional.length >= required && positional.length <= parameters.length;
+		const fits =
+			!named &&
+			!isVariadic &&
+			positional.length >= required &&
+			positional.length <= parameters.length;
 		const gap = firstGap(subject, positional, named, needs);
 		if (gap) {
 			return gap;
 		}
 
 		try {
-			const result = run(subject, ...(fits ? positional : arrange(name, builtin, positional, named)));
+			const result = run(
+				subject,
+				...(fits ? positional : arrange(name, builtin, positional, named)),
+			);
 			spend(typeof subject === 'string' ? subject.length / 16 : 0);
 			if (typeof result === 'string') {
 				allowText(result.length);

@@ -5,7 +5,19 @@ import type {Timed} from './python/time.js';
 Python's values. A JavaScript number is always an int, and a JavaScript string is always inert text:
 only a `Template` is ever rendered. Values are never changed once they are handed on.
 */
-export type Value = null | boolean | number | bigint | string | Float | Timed | List | Dict | LazyDict | Template | Unknown;
+export type Value =
+	| null
+	| boolean
+	| number
+	| bigint
+	| string
+	| Float
+	| Timed
+	| List
+	| Dict
+	| LazyDict
+	| Template
+	| Unknown;
 export type List = readonly Value[];
 export type Dict = ReadonlyMap<Value, Value>;
 
@@ -18,19 +30,28 @@ export class Float {
 
 /** Text from the user's files that holds Jinja markers. */
 export class Template {
-	constructor(readonly source: string, readonly at?: Position) {}
+	constructor(
+		readonly source: string,
+		readonly at?: Position,
+	) {}
 }
 
 export type UnknownCause = 'result' | 'fact' | 'vault' | 'lookup' | 'filter' | 'prompt';
 
 /** A value that only a real run could know. `subject` names it for the user, such as `health.status`. */
 export class Unknown {
-	constructor(readonly cause: UnknownCause, readonly subject: string) {}
+	constructor(
+		readonly cause: UnknownCause,
+		readonly subject: string,
+	) {}
 }
 
 /** What `unknown and broken` gives: it is false, or else that error, and so never true. */
 export class NeverTrue extends Unknown {
-	constructor(readonly guard: Unknown, readonly error: TemplateError) {
+	constructor(
+		readonly guard: Unknown,
+		readonly error: TemplateError,
+	) {
 		super(guard.cause, guard.subject);
 	}
 }
@@ -40,7 +61,12 @@ A dict whose other keys are unknown instead of undefined: a module's result, or 
 Keys in `absent` are known not to be there. The key `presumed` has its value if it is there at all, which is unknown.
 */
 export class OpenDict extends Map<Value, Value> {
-	constructor(readonly rest: Unknown, entries?: Iterable<readonly [Value, Value]>, readonly absent?: ReadonlySet<string>, readonly presumed?: string) {
+	constructor(
+		readonly rest: Unknown,
+		entries?: Iterable<readonly [Value, Value]>,
+		readonly absent?: ReadonlySet<string>,
+		readonly presumed?: string,
+	) {
 		super(entries);
 	}
 }
@@ -78,7 +104,10 @@ export type Scope = {
 
 /** A template that cannot be rendered. In a task it fails the host. `undefinedName` is a variable, or a path such as `health.status`. */
 export class TemplateError extends Error {
-	constructor(message: string, readonly details: {at?: Position; undefinedName?: string} = {}) {
+	constructor(
+		message: string,
+		readonly details: {at?: Position; undefinedName?: string} = {},
+	) {
 		super(message);
 	}
 }

@@ -11,7 +11,11 @@ export class YamlNode {
 	parts?: YamlNode[];
 	private byKey?: Map<Value, YamlEntry>;
 
-	constructor(private readonly syntax: YamlSyntax, readonly start: number, public end: number) {}
+	constructor(
+		private readonly syntax: YamlSyntax,
+		readonly start: number,
+		public end: number,
+	) {}
 
 	get at(): Position {
 		return this.syntax.positionOf(this.start);
@@ -19,7 +23,9 @@ export class YamlNode {
 
 	get lastLine(): number {
 		// A block of text ends with the blank lines after it.
-		return this.syntax.positionOf(this.start + Math.max(0, this.syntax.text.slice(this.start, this.end).trimEnd().length - 1)).line;
+		return this.syntax.positionOf(
+			this.start + Math.max(0, this.syntax.text.slice(this.start, this.end).trimEnd().length - 1),
+		).line;
 	}
 
 	get items(): readonly YamlNode[] | undefined {

@@ -1,11 +1,13 @@
 import {Buffer} from 'node:buffer';
 import {InputError} from '../base/input-error.js';
-import {
-	Float, TemplateError, Unknown, type Value,
-} from './values.js';
+import {Float, TemplateError, Unknown, type Value} from './values.js';
 import {parseYamlTree, type YamlScalar} from './yaml-tree.js';
 
-const spellings = (word: string) => [word, word.toUpperCase(), word[0]!.toUpperCase() + word.slice(1)];
+const spellings = (word: string) => [
+	word,
+	word.toUpperCase(),
+	word[0]!.toUpperCase() + word.slice(1),
+];
 
 const words = new Map<string, Value>([
 	...['', '~', ...spellings('null')].map(word => [word, null] as const),
@@ -22,7 +24,8 @@ const words = new Map<string, Value>([
 /** Python converts no more digits than this. */
 const longestNumber = 4300;
 const integerForm = /^[-+]?(?:0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*(?::[0-5]?\d)*)$/;
-const floatForm = /^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
+const floatForm =
+	/^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
 
 /** The sign, and the places of a base-60 number such as 1:30. An ordinary number has one place. */
 function placesOf(text: string) {
@@ -34,7 +37,7 @@ function toInteger(text: string): number | bigint {
 	let size = 0n;
 	for (const place of places) {
 		const isOctal = places.length === 1 && /^0\d/.test(place);
-		size = (size * 60n) + BigInt(isOctal ? `0o${place}` : place.replace(/^0[bx]$/, '0'));
+		size = size * 60n + BigInt(isOctal ? `0o${place}` : place.replace(/^0[bx]$/, '0'));
 	}
 
 	const value = isNegative ? -size : size;
@@ -45,7 +48,7 @@ function toFloat(text: string): Float {
 	const {isNegative, places} = placesOf(text);
 	let size = 0;
 	for (const place of places) {
-		size = (size * 60) + Number(place);
+		size = size * 60 + Number(place);
 	}
 
 	return new Float(isNegative ? -size : size);

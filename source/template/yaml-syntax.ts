@@ -3,20 +3,27 @@ import {exitCodes, InputError} from '../base/input-error.js';
 import {LimitError, limits} from '../base/limits.js';
 import type {Position, SourceFile} from '../base/position.js';
 
-export const quoteHint = 'A value that starts with "{{" must be quoted as a whole: "{{ name }} and the rest".';
+export const quoteHint =
+	'A value that starts with "{{" must be quoted as a whole: "{{ name }} and the rest".';
 
 type Hints = ReadonlyArray<readonly [sign: RegExp, hint: string]>;
 
 /** What pasting leaves behind, which the parser may trip over only on the next line. */
 const pasteHints: Hints = [
-	[/\u00A0/, 'There is a no-break space on this line or the one above. Type an ordinary space in its place.'],
+	[
+		/\u00A0/,
+		'There is a no-break space on this line or the one above. Type an ordinary space in its place.',
+	],
 	[/^```/m, 'Remove the ``` lines that came along from Markdown.'],
 ];
 
 const hints: Hints = [
 	[/^ *\t/, 'Indent with spaces, not tabs.'],
 	[/(?:: |- ) *{{/, quoteHint],
-	[/: +"[^"\\]*\\[^"\\nt]/, 'Between double quotes a backslash starts an escape. Double it, or use single quotes.'],
+	[
+		/: +"[^"\\]*\\[^"\\nt]/,
+		'Between double quotes a backslash starts an escape. Double it, or use single quotes.',
+	],
 	[/: +(?:"[^"]*"|'[^']*') *[^\s#]/, 'A value that starts with a quote must end with it.'],
 	[/: [^"'[{].*: /, 'A value that holds ": " must be quoted as a whole.'],
 	[/^/, 'Check the indentation, the quotes and the brackets here and just above.'],
@@ -38,7 +45,9 @@ function mend(text: string, reason: string, offset: number): string | undefined 
 
 	const place = isOutdented ? text.lastIndexOf('\n', offset - 1) + 1 : offset;
 	const isHopeless = text.startsWith(padding.repeat(8), place);
-	return isHopeless ? undefined : text.slice(0, place) + (isOutdented ? padding : ' ') + text.slice(place);
+	return isHopeless
+		? undefined
+		: text.slice(0, place) + (isOutdented ? padding : ' ') + text.slice(place);
 }
 
 /** The YAML grammar for one file, with its faults as InputErrors. Offsets count in `text`. */
@@ -91,7 +100,11 @@ export class YamlSyntax {
 	}
 
 	error(message: string, offset: number, hint?: string): InputError {
-		return new InputError(message, {at: this.positionOf(offset), hint, exitCode: exitCodes.parseError});
+		return new InputError(message, {
+			at: this.positionOf(offset),
+			hint,
+			exitCode: exitCodes.parseError,
+		});
 	}
 
 	pastLimit(message: string, offset: number): InputError {
@@ -116,7 +129,9 @@ export class YamlSyntax {
 		const entries = /[,[{](?:\s*"[^"\n]{0,200}":)?|[-:?]\s/g;
 		for (let count = 0; this.text.length > limits.yamlEntries && entries.test(this.text); count++) {
 			if (count > limits.yamlEntries) {
-				throw new LimitError(`${this.file.name} has more than the limit of ${limits.yamlEntries} entries.`);
+				throw new LimitError(
+					`${this.file.name} has more than the limit of ${limits.yamlEntries} entries.`,
+				);
 			}
 		}
 	}
@@ -129,9 +144,14 @@ export class YamlSyntax {
 		const place = Math.min(offset, this.text.trimEnd().length);
 		const start = this.text.lastIndexOf('\n', place - 1) + 1;
 		const [line = ''] = this.text.slice(start, start + 1000).split('\n');
-		const nearby = this.text.slice(Math.max(0, this.text.lastIndexOf('\n', start - 2)), start + line.length);
-		const hint = pasteHints.find(([sign]) => sign.test(nearby)) ?? hints.find(([sign]) => sign.test(line));
-		const problem = reason === 'deficient indentation' ? 'a quote or a bracket is still open here' : reason;
+		const nearby = this.text.slice(
+			Math.max(0, this.text.lastIndexOf('\n', start - 2)),
+			start + line.length,
+		);
+		const hint =
+			pasteHints.find(([sign]) => sign.test(nearby)) ?? hints.find(([sign]) => sign.test(line));
+		const problem =
+			reason === 'deficient indentation' ? 'a quote or a bracket is still open here' : reason;
 		return this.error(`This is not valid YAML: ${problem}.`, place, hint?.[1]);
 	}
 }

@@ -1,5 +1,11 @@
 import {
-	EVENT_ID, getScalarValue, SCALAR_STYLE, type Event, type MappingEvent, type ScalarEvent, type SequenceEvent,
+	EVENT_ID,
+	getScalarValue,
+	SCALAR_STYLE,
+	type Event,
+	type MappingEvent,
+	type ScalarEvent,
+	type SequenceEvent,
 } from 'js-yaml';
 import {limits} from '../base/limits.js';
 import {watchMemory} from '../base/memory.js';
@@ -19,7 +25,8 @@ export type YamlScalar = {
 
 export type ScalarReader = (scalar: YamlScalar, node: YamlNode) => Value;
 
-const knownTags = /^(?:!|!unsafe|!vault|!vault-encrypted|!!(?:str|int|float|bool|null|binary|timestamp|map|seq|set|omap|pairs|merge|python\/(?:unicode|dict)))$/;
+const knownTags =
+	/^(?:!|!unsafe|!vault|!vault-encrypted|!!(?:str|int|float|bool|null|binary|timestamp|map|seq|set|omap|pairs|merge|python\/(?:unicode|dict)))$/;
 
 class TreeBuilder {
 	/** With how many nodes each stands for once aliases are written out, and how deep they go. */
@@ -31,7 +38,10 @@ class TreeBuilder {
 	private deepest = 0;
 	private offset = 0;
 
-	constructor(private readonly syntax: YamlSyntax, private readonly readScalar: ScalarReader) {
+	constructor(
+		private readonly syntax: YamlSyntax,
+		private readonly readScalar: ScalarReader,
+	) {
 		this.events = syntax.parse().reverse();
 	}
 
@@ -39,7 +49,11 @@ class TreeBuilder {
 		const root = this.events.pop() ? this.build(false, 0) : new YamlNode(this.syntax, 0, 0);
 		if (this.events.length > 1) {
 			const marker = this.syntax.text.indexOf('\n---', root.end - 1) + 1;
-			throw this.syntax.error('A second YAML document starts here, and Ansible reads only files with one.', marker, 'Remove this "---".');
+			throw this.syntax.error(
+				'A second YAML document starts here, and Ansible reads only files with one.',
+				marker,
+				'Remove this "---".',
+			);
 		}
 
 		return root;
@@ -47,30 +61,48 @@ class TreeBuilder {
 
 	private build(isInert: boolean, depth: number): YamlNode {
 		watchMemory(10);
-		const event = this.events.pop() as Exclude<Event, {type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP}>;
-		const anchor = event.anchorStart < 0 ? undefined : this.syntax.text.slice(event.anchorStart, event.anchorEnd);
+		const event = this.events.pop() as Exclude<
+			Event,
+			{type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP}
+		>;
+		const anchor =
+			event.anchorStart < 0
+				? undefined
+				: this.syntax.text.slice(event.anchorStart, event.anchorEnd);
 		if (event.type === EVENT_ID.ALIAS) {
 			this.offset = event.anchorEnd;
 			return this.follow(anchor!, event.anchorStart - 1, depth);
 		}
 
-		const tag = event.tagStart < 0 ? undefined : this.syntax.text.slice(event.tagStart, event.tagEnd);
+		const tag =
+			event.tagStart < 0 ? undefined : this.syntax.text.slice(event.tagStart, event.tagEnd);
 		if (tag && !knownTags.test(tag)) {
-			throw this.syntax.error(`${tag} is not a YAML tag that Ansible knows.`, event.tagStart, 'Quote a value that starts with "!".');
+			throw this.syntax.error(
+				`${tag} is not a YAML tag that Ansible knows.`,
+				event.tagStart,
+				'Quote a value that starts with "!".',
+			);
 		}
 
 		const {deepest} = this;
 		const before = this.written++ + this.aliased;
 		this.deepest = depth;
 		isInert ||= tag === '!unsafe';
-		const node = event.type === EVENT_ID.SCALAR ? this.buildScalar(event, isInert, tag) : this.buildCollection(event, isInert, depth);
+		const node =
+			event.type === EVENT_ID.SCALAR
+				? this.buildScalar(event, isInert, tag)
+				: this.buildCollection(event, isInert, depth);
 		this.reshape(node, tag);
 		if (anchor !== undefined) {
 			if (this.anchors.has(anchor)) {
 				throw this.syntax.error(`The anchor &${anchor} is defined twice.`, event.anchorStart - 1);
 			}
 
-			this.anchors.set(anchor, {node, size: this.written + this.aliased - before, height: this.deepest - depth});
+			this.anchors.set(anchor, {
+				node,
+				size: this.written + this.aliased - before,
+				height: this.deepest - depth,
+			});
 		}
 
 		this.deepest = Math.max(deepest, this.deepest);
@@ -80,13 +112,20 @@ class TreeBuilder {
 	private follow(anchor: string, offset: number, depth: number): YamlNode {
 		const target = this.anchors.get(anchor);
 		if (!target) {
-			throw this.syntax.error(`The alias *${anchor} has no complete anchor before it.`, offset, 'Quote a value that starts with "*".');
+			throw this.syntax.error(
+				`The alias *${anchor} has no complete anchor before it.`,
+				offset,
+				'Quote a value that starts with "*".',
+			);
 		}
 
 		this.aliased += target.size;
 		this.deepest = Math.max(this.deepest, depth + target.height);
 		if (this.aliased > limits.aliasNodes) {
-			throw this.syntax.pastLimit(`Aliases expand to more than ${limits.aliasNodes} values.`, offset);
+			throw this.syntax.pastLimit(
+				`Aliases expand to more than ${limits.aliasNodes} values.`,
+				offset,
+			);
 		}
 
 		if (this.deepest > limits.nesting) {
@@ -98,11 +137,21 @@ class TreeBuilder {
 
 	private buildScalar(event: ScalarEvent, isInert: boolean, tag?: string): YamlNode {
 		const isPlain = event.style === SCALAR_STYLE.PLAIN;
-		const node = new YamlNode(this.syntax, this.startOf(event), Math.max(event.valueEnd, this.offset));
+		const node = new YamlNode(
+			this.syntax,
+			this.startOf(event),
+			Math.max(event.valueEnd, this.offset),
+		);
 		this.offset = node.end;
-		node.value = this.readScalar({
-			text: getScalarValue(this.syntax.text, event), isPlain, tag, isInert,
-		}, node);
+		node.value = this.readScalar(
+			{
+				text: getScalarValue(this.syntax.text, event),
+				isPlain,
+				tag,
+				isInert,
+			},
+			node,
+		);
 		return node;
 	}
 
@@ -113,10 +162,19 @@ class TreeBuilder {
 		}
 
 		const isQuoted = style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED;
-		return isQuoted ? valueStart - 1 : this.syntax.text.lastIndexOf(style === SCALAR_STYLE.LITERAL_BLOCK ? '|' : '>', valueStart - 1);
+		return isQuoted
+			? valueStart - 1
+			: this.syntax.text.lastIndexOf(
+					style === SCALAR_STYLE.LITERAL_BLOCK ? '|' : '>',
+					valueStart - 1,
+				);
 	}
 
-	private buildCollection(event: MappingEvent | SequenceEvent, isInert: boolean, depth: number): YamlNode {
+	private buildCollection(
+		event: MappingEvent | SequenceEvent,
+		isInert: boolean,
+		depth: number,
+	): YamlNode {
 		const isMapping = event.type === EVENT_ID.MAPPING;
 		const node = new YamlNode(this.syntax, event.start, event.start);
 		const parts: YamlNode[] = [];
@@ -136,10 +194,16 @@ class TreeBuilder {
 	private reshape(node: YamlNode, tag?: string) {
 		if (tag === '!!omap' || tag === '!!pairs') {
 			if (!node.items?.every(item => item.entries?.size === 1)) {
-				throw this.syntax.error(`${tag} takes a list of mappings with one key each.`, node.start, 'Write each entry as "- key: value".');
+				throw this.syntax.error(
+					`${tag} takes a list of mappings with one key each.`,
+					node.start,
+					'Write each entry as "- key: value".',
+				);
 			}
 
-			node.value = node.items.map(item => tuple(item.parts!.slice(-2).map(part => part.value)) as Value);
+			node.value = node.items.map(
+				item => tuple(item.parts!.slice(-2).map(part => part.value)) as Value,
+			);
 		} else if (tag === '!!set' && node.entries) {
 			const keys = [...node.entries.values()].map(({key}) => key);
 			node.parts = keys;
@@ -175,7 +239,12 @@ class TreeBuilder {
 }
 
 /** Keys that are one and the same to Python. */
-const twins = new Map<Value, Value>([[true, 1], [1, true], [false, 0], [0, false]]);
+const twins = new Map<Value, Value>([
+	[true, 1],
+	[1, true],
+	[false, 0],
+	[0, false],
+]);
 
 function mappingOf(parts: readonly YamlNode[]): Value {
 	const mapping = new Map<Value, Value>();
@@ -188,4 +257,5 @@ function mappingOf(parts: readonly YamlNode[]): Value {
 	return mapping;
 }
 
-export const parseYamlTree = (file: SourceFile, readScalar: ScalarReader): YamlNode => new TreeBuilder(new YamlSyntax(file), readScalar).buildDocument();
+export const parseYamlTree = (file: SourceFile, readScalar: ScalarReader): YamlNode =>
+	new TreeBuilder(new YamlSyntax(file), readScalar).buildDocument();

@@ -3,7 +3,8 @@ import {homedir} from 'node:os';
 import path from 'node:path';
 
 /** Where a name that was typed into a prompt leads. No shell has seen it. */
-export const locate = (name: string, folder: string): string => path.resolve(folder, name.replace(/^~(?=\/)/, homedir()));
+export const locate = (name: string, folder: string): string =>
+	path.resolve(folder, name.replace(/^~(?=\/)/, homedir()));
 
 export function isTaken(file: string): boolean {
 	try {

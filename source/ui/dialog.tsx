@@ -5,20 +5,22 @@ import {clamp} from '../session/binding.js';
 import {itemsOnShow, type Menu, type Prompt} from '../session/overlay.js';
 import {largest} from './largest.js';
 import {Panel} from './panel.js';
-import {
-	lazyRows, rowsOf, type Scene, type Sheet, type Size,
-} from './sheet.js';
-import {
-	bold, cursor, fit, muted, restyle, span, type Line,
-} from './text/line.js';
+import {lazyRows, rowsOf, type Scene, type Sheet, type Size} from './sheet.js';
+import {bold, cursor, fit, muted, restyle, span, type Line} from './text/line.js';
 import {limitLines, wrap} from './text/wrap.js';
 
-const blankIfWide = (run: string) => [...run].some(character => character === '\uFE0F' || stringWidth(character) === 2) ? ' '.repeat(stringWidth(run)) : run;
+const blankIfWide = (run: string) =>
+	[...run].some(character => character === '\uFE0F' || stringWidth(character) === 2)
+		? ' '.repeat(stringWidth(run))
+		: run;
 
 /** A line behind a dialog. Wide characters are blanked, since the dialog's edge would cut one in two. */
-export const faded = (line: Line): Line => line.map(({text, fill, tone}) => ({
-	text: text.replaceAll(/[^ -~]+/g, run => blankIfWide(run)), tone: tone && /^[▀-█]+$/.test(text) ? 'surface' : 'faint', fill: fill && 'surface',
-}));
+export const faded = (line: Line): Line =>
+	line.map(({text, fill, tone}) => ({
+		text: text.replaceAll(/[^ -~]+/g, run => blankIfWide(run)),
+		tone: tone && /^[▀-█]+$/.test(text) ? 'surface' : 'faint',
+		fill: fill && 'surface',
+	}));
 
 /** Typed text with its caret. A long one shows its end. */
 function field(text: string, width: number, placeholder = ''): Line {
@@ -27,7 +29,12 @@ function field(text: string, width: number, placeholder = ''): Line {
 		characters.shift();
 	}
 
-	return [bold('> ', 'accent'), bold(characters.join('')), {text: ' ', fill: 'accent'}, muted(text === '' ? placeholder : '')];
+	return [
+		bold('> ', 'accent'),
+		bold(characters.join('')),
+		{text: ' ', fill: 'accent'},
+		muted(text === '' ? placeholder : ''),
+	];
 }
 
 /** What the labels need with their cursor and number, and what the details need. */
@@ -47,16 +54,25 @@ function menuSheet(menu: Menu, width: number): Sheet {
 		const left = [cursor(isCurrent), ...number, {text: label, isBold: isCurrent}];
 		const room = width - labelWidth - 2;
 		// A place is told by its end.
-		const right = /:\d+$/.test(detail) && detail.length > room ? `…${detail.slice(1 - room)}` : detail;
-		const line = right === '' ? fit(left, width) : [...fit(left, labelWidth), ...fit([muted(`  ${right}`)], room + 2)];
+		const right =
+			/:\d+$/.test(detail) && detail.length > room ? `…${detail.slice(1 - room)}` : detail;
+		const line =
+			right === ''
+				? fit(left, width)
+				: [...fit(left, labelWidth), ...fit([muted(`  ${right}`)], room + 2)];
 		return isCurrent ? restyle(line, {fill: 'surface'}) : line;
 	};
 
 	return {
 		title: menu.title,
-		head: [...menu.help ? limitLines(wrap([muted(menu.help)], width), width, 3) : [], ...menu.isSearchable ? [field(menu.text, width, ' type to filter')] : []],
+		head: [
+			...(menu.help ? limitLines(wrap([muted(menu.help)], width), width, 3) : []),
+			...(menu.isSearchable ? [field(menu.text, width, ' type to filter')] : []),
+		],
 		focus: menu.cursor,
-		...items.length === 0 ? rowsOf([[muted('  Nothing matches.')]]) : lazyRows(items.length, draw),
+		...(items.length === 0
+			? rowsOf([[muted('  Nothing matches.')]])
+			: lazyRows(items.length, draw)),
 	};
 }
 
@@ -65,21 +81,40 @@ function dialogSheet({session: {message}}: Scene, dialog: Menu | Prompt, width: 
 		return menuSheet(dialog, width);
 	}
 
-	return {title: dialog.title, ...rowsOf([field(dialog.text, width), [], ...wrap([message?.isError ? span(message.text, 'failed') : muted(dialog.help)], width)])};
+	return {
+		title: dialog.title,
+		...rowsOf([
+			field(dialog.text, width),
+			[],
+			...wrap([message?.isError ? span(message.text, 'failed') : muted(dialog.help)], width),
+		]),
+	};
 }
 
 /** A menu or a prompt, in the middle of `size` and over what is there. */
-export function Dialog({scene, dialog, ...size}: Size & {readonly scene: Scene; readonly dialog: Menu | Prompt}) {
+export function Dialog({
+	scene,
+	dialog,
+	...size
+}: Size & {readonly scene: Scene; readonly dialog: Menu | Prompt}) {
 	const items = dialog.kind === 'menu' ? dialog.items : [];
 	const [labels, details] = dialog.kind === 'menu' ? columnWidths(dialog) : [0, 0];
 	const wanted = Math.max(labels + details + 6, dialog.title.length + 8);
 	const width = Math.min(clamp(wanted, 60, 130), size.width - 4);
 	const sheet = dialogSheet(scene, dialog, width - 4);
 	// A menu keeps its height while it is filtered.
-	const height = Math.min(size.height, 34, (sheet.head?.length ?? 0) + Math.max(items.length, sheet.length) + 2);
+	const height = Math.min(
+		size.height,
+		34,
+		(sheet.head?.length ?? 0) + Math.max(items.length, sheet.length) + 2,
+	);
 	return (
-		<Box position='absolute' marginLeft={Math.floor((size.width - width) / 2)} marginTop={Math.floor((size.height - height) / 2)}>
-			<Panel sheet={sheet} width={width} height={height} tone='accent'/>
+		<Box
+			position="absolute"
+			marginLeft={Math.floor((size.width - width) / 2)}
+			marginTop={Math.floor((size.height - height) / 2)}
+		>
+			<Panel sheet={sheet} width={width} height={height} tone="accent" />
 		</Box>
 	);
 }

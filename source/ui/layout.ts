@@ -1,18 +1,20 @@
 import type {Viewport} from '../session/binding.js';
-import {
-	momentOf, openView, type Guide, type Session,
-} from '../session/session.js';
+import {momentOf, openView, type Guide, type Session} from '../session/session.js';
 import {legendHeight} from './chrome/legend.js';
 import {narrationLine} from './lesson/narration.js';
-import {
-	inside, scrollingOf, type Scene, type Size,
-} from './sheet.js';
+import {inside, scrollingOf, type Scene, type Size} from './sheet.js';
 import {wrap} from './text/wrap.js';
 import type {Theme} from './theme.js';
 import {pages, views, type Slot} from './views.js';
 
 /** `compact` is the grid and a caption only, for a narrow column in a document. `captionRows` fixes the room for a lesson's narration. */
-export type Display = {readonly columns: number; readonly rows: number; readonly theme: Theme; readonly layout?: 'full' | 'compact'; readonly captionRows?: number};
+export type Display = {
+	readonly columns: number;
+	readonly rows: number;
+	readonly theme: Theme;
+	readonly layout?: 'full' | 'compact';
+	readonly captionRows?: number;
+};
 
 export const smallest: Size = {width: 60, height: 20};
 
@@ -20,14 +22,19 @@ const headerHeight = 3;
 
 export function sceneOf(session: Session, {theme}: Display): Scene {
 	const other = theme.name === 'dark' ? 'light' : 'dark';
-	return {session, moment: momentOf(session), theme: session.isThemeSwapped ? {...theme, name: other} : theme};
+	return {
+		session,
+		moment: momentOf(session),
+		theme: session.isThemeSwapped ? {...theme, name: other} : theme,
+	};
 }
 
 /** The lines that sentences, or a lesson's narration, get on a screen of this height. */
 export function sentenceRows({columns, rows, captionRows}: Display, guide?: Guide): number {
 	const usual = (rows >= 50 ? 5 : 4) + (guide ? (rows >= 36 ? 2 : 1) : 0);
 	// A long narration takes rows from the panes, up to two fifths of the screen.
-	const needed = guide?.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length ?? 0;
+	const needed =
+		guide?.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length ?? 0;
 	return (guide && captionRows) ?? Math.max(usual, Math.min(needed, Math.floor(rows * 0.4)));
 }
 
@@ -45,29 +52,51 @@ function share(sizes: ReadonlyArray<number | undefined>, total: number): number[
 export type Placed = Slot & Size;
 
 /** Where the panes of the open page or view go. */
-export function layOutScreen(scene: Scene, display: Display): {body: Size; columns: Placed[][]; sentenceHeight: number} {
+export function layOutScreen(
+	scene: Scene,
+	display: Display,
+): {body: Size; columns: Placed[][]; sentenceHeight: number} {
 	const {columns: width, rows} = display;
 	const {overlay, view, guide} = scene.session;
 	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(display, guide) + 1;
-	const body = {width, height: rows - headerHeight - legendHeight(scene, width) - sentenceHeight - 1};
+	const body = {
+		width,
+		height: rows - headerHeight - legendHeight(scene, width) - sentenceHeight - 1,
+	};
 	const columns = (overlay?.kind === 'page' ? pages[overlay.name] : views[view])(scene, body);
-	const widths = share(columns.map(column => column.width), width);
+	const widths = share(
+		columns.map(column => column.width),
+		width,
+	);
 	return {
 		body,
 		sentenceHeight,
 		columns: columns.map(({slots}, index) => {
-			const heights = share(slots.map(slot => slot.height), body.height);
-			return slots.map((slot, place) => ({...slot, width: widths[index]!, height: heights[place]!}));
+			const heights = share(
+				slots.map(slot => slot.height),
+				body.height,
+			);
+			return slots.map((slot, place) => ({
+				...slot,
+				width: widths[index]!,
+				height: heights[place]!,
+			}));
 		}),
 	};
 }
 
 /** What the keys need to know of the screen. It is worked out only when one asks. */
 export function viewportOf(session: Session, display: Display): Viewport {
-	const roomy = {...display, columns: Math.max(display.columns, smallest.width), rows: Math.max(display.rows, smallest.height)};
+	const roomy = {
+		...display,
+		columns: Math.max(display.columns, smallest.width),
+		rows: Math.max(display.rows, smallest.height),
+	};
 	const sheetsOf = (shown: Session) => {
 		const scene = sceneOf(shown, roomy);
-		return layOutScreen(scene, roomy).columns.flat().map(slot => ({slot, sheet: slot.pane(scene, inside(slot))}));
+		return layOutScreen(scene, roomy)
+			.columns.flat()
+			.map(slot => ({slot, sheet: slot.pane(scene, inside(slot))}));
 	};
 
 	const hostSheetOf = (shown: Session) => sheetsOf(shown).find(({sheet}) => sheet.neighbour)?.sheet;
@@ -78,7 +107,9 @@ export function viewportOf(session: Session, display: Display): Viewport {
 		mostZoom: () => hostSheet()?.mostZoom ?? 0,
 		scrolling() {
 			const found = sheetsOf(session).find(({slot}) => slot.scrolls);
-			return found ? scrollingOf(found.sheet, inside(found.slot), session.scroll) : {top: 0, lastTop: 0, height: 0};
+			return found
+				? scrollingOf(found.sheet, inside(found.slot), session.scroll)
+				: {top: 0, lastTop: 0, height: 0};
 		},
 	};
 }

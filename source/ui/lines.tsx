@@ -10,7 +10,11 @@ export const PaintContext = createContext<(line: Line) => string>(() => '');
 Styled lines in a box of a fixed size, which they can never leave.
 Ink lays out a blank placeholder, since it would measure, and keep for good, every text that it is given.
 */
-export function Lines({lines, width, height = lines.length}: Pick<Size, 'width'> & {readonly height?: number; readonly lines: readonly Line[]}) {
+export function Lines({
+	lines,
+	width,
+	height = lines.length,
+}: Pick<Size, 'width'> & {readonly height?: number; readonly lines: readonly Line[]}) {
 	const paint = useContext(PaintContext);
 	return (
 		<Box width={width} height={height} flexShrink={0}>

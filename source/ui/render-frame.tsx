@@ -13,5 +13,5 @@ export function finishWork(session: Session): Session {
 /** A frame as text with colour codes, with no terminal and no clock. The same session and display give the same text. */
 export function renderFrame(session: Session, display: Display): string {
 	finishWork(session);
-	return renderToString(<Screen session={session} display={display}/>, {columns: display.columns});
+	return renderToString(<Screen session={session} display={display} />, {columns: display.columns});
 }

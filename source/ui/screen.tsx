@@ -8,7 +8,12 @@ import {gaugeLine} from './chrome/meters.js';
 import {Sentences} from './chrome/sentences.js';
 import {Dialog, faded} from './dialog.js';
 import {
-	layOutScreen, sceneOf, sentenceRows, smallest, type Display, type Placed,
+	layOutScreen,
+	sceneOf,
+	sentenceRows,
+	smallest,
+	type Display,
+	type Placed,
 } from './layout.js';
 import {Lines, PaintContext} from './lines.js';
 import {Panel} from './panel.js';
@@ -22,8 +27,15 @@ type Props = {readonly scene: Scene; readonly display: Display};
 
 function Panes({scene, columns}: {readonly scene: Scene; readonly columns: Placed[][]}) {
 	return columns.map((slots, column) => (
-		<Box key={column} flexDirection='column'>
-			{slots.map(({pane, scrolls, ...size}, row) => <Panel key={row} sheet={pane(scene, inside(size))} scroll={scrolls && scene.session.scroll} {...size}/>)}
+		<Box key={column} flexDirection="column">
+			{slots.map(({pane, scrolls, ...size}, row) => (
+				<Panel
+					key={row}
+					sheet={pane(scene, inside(size))}
+					scroll={scrolls && scene.session.scroll}
+					{...size}
+				/>
+			))}
 		</Box>
 	));
 }
@@ -34,16 +46,16 @@ function FullScreen({scene, display}: Props) {
 	const {width} = body;
 	return (
 		<>
-			<Header scene={scene} width={width}/>
+			<Header scene={scene} width={width} />
 			<Box {...body}>
 				<PaintContext value={line => paint(dialog ? faded(line) : line, scene.theme)}>
-					<Panes scene={scene} columns={columns}/>
+					<Panes scene={scene} columns={columns} />
 				</PaintContext>
-				{dialog && <Dialog scene={scene} dialog={dialog} {...body}/>}
+				{dialog && <Dialog scene={scene} dialog={dialog} {...body} />}
 			</Box>
-			<Legend scene={scene} width={width}/>
-			{sentenceHeight > 0 && <Sentences scene={scene} width={width} height={sentenceHeight}/>}
-			<Footer scene={scene} width={width}/>
+			<Legend scene={scene} width={width} />
+			{sentenceHeight > 0 && <Sentences scene={scene} width={width} height={sentenceHeight} />}
+			<Footer scene={scene} width={width} />
 		</>
 	);
 }
@@ -52,12 +64,16 @@ function CompactScreen({scene, display}: Props) {
 	const {columns: width, rows} = display;
 	const caption = {width, height: sentenceRows(display, scene.session.guide) + 1};
 	const size = {width, height: rows - legendHeight(scene, width) - caption.height};
-	const sheet = {...hostsPane(scene, inside(size)), note: joinWhatFits(progressParts(scene), width - 16), footnote: gaugeLine(scene, 10)};
+	const sheet = {
+		...hostsPane(scene, inside(size)),
+		note: joinWhatFits(progressParts(scene), width - 16),
+		footnote: gaugeLine(scene, 10),
+	};
 	return (
 		<>
-			<Panel sheet={sheet} {...size}/>
-			<Legend scene={scene} width={width}/>
-			<Sentences scene={scene} {...caption}/>
+			<Panel sheet={sheet} {...size} />
+			<Legend scene={scene} width={width} />
+			<Sentences scene={scene} {...caption} />
 		</>
 	);
 }
@@ -69,18 +85,18 @@ function TooSmall({display: {columns, rows}}: Props) {
 		[muted('Make it larger, or press q to quit.')],
 	];
 	const size = {width: columns, height: rows};
-	return <Lines {...size} lines={centred(paragraphs, size)}/>;
+	return <Lines {...size} lines={centred(paragraphs, size)} />;
 }
 
 /** One frame: exactly as many rows as the display has, and none wider than it. */
 export function Screen({session, display}: {readonly session: Session; readonly display: Display}) {
 	const scene = sceneOf(session, display);
 	const fits = display.columns >= smallest.width && display.rows >= smallest.height;
-	const Layout = display.layout === 'compact' ? CompactScreen : (fits ? FullScreen : TooSmall);
+	const Layout = display.layout === 'compact' ? CompactScreen : fits ? FullScreen : TooSmall;
 	return (
 		<PaintContext value={line => paint(line, scene.theme)}>
-			<Box flexDirection='column' width={display.columns} height={display.rows}>
-				<Layout scene={scene} display={display}/>
+			<Box flexDirection="column" width={display.columns} height={display.rows}>
+				<Layout scene={scene} display={display} />
 			</Box>
 		</PaintContext>
 	);

@@ -30,16 +30,28 @@ export type Sheet = {
 
 export type Pane = (scene: Scene, room: Size) => Sheet;
 
-export const rowsOf = (lines: readonly Line[]): Pick<Sheet, 'length' | 'rows'> => ({length: lines.length, rows: (top, count) => lines.slice(top, top + count)});
+export const rowsOf = (lines: readonly Line[]): Pick<Sheet, 'length' | 'rows'> => ({
+	length: lines.length,
+	rows: (top, count) => lines.slice(top, top + count),
+});
 
 /** Rows that are drawn one by one, as they come into sight. */
-export const lazyRows = (length: number, draw: (row: number) => Line): Pick<Sheet, 'length' | 'rows'> =>
-	({length, rows: (top, count) => Array.from({length: count}, (_, row) => draw(top + row))});
+export const lazyRows = (
+	length: number,
+	draw: (row: number) => Line,
+): Pick<Sheet, 'length' | 'rows'> => ({
+	length,
+	rows: (top, count) => Array.from({length: count}, (_, row) => draw(top + row)),
+});
 
 /** The room inside a panel's border and padding. */
 export const inside = ({width, height}: Size): Size => ({width: width - 4, height: height - 2});
 
-export function scrollingOf({head = [], foot = [], length, focus = 0}: Sheet, room: Size, scroll?: number): {top: number; lastTop: number; height: number} {
+export function scrollingOf(
+	{head = [], foot = [], length, focus = 0}: Sheet,
+	room: Size,
+	scroll?: number,
+): {top: number; lastTop: number; height: number} {
 	const height = Math.max(0, room.height - head.length - foot.length);
 	const lastTop = Math.max(0, length - height);
 	return {top: clamp(scroll ?? focus - Math.floor((height - 1) / 2), 0, lastTop), lastTop, height};
@@ -50,7 +62,15 @@ export function linesOf(sheet: Sheet, room: Size, scroll?: number): {lines: Line
 	const {top, lastTop, height} = scrollingOf(sheet, room, scroll);
 	const rows = sheet.rows(top, Math.min(height, sheet.length - top));
 	return {
-		lines: [...sheet.head ?? [], ...Array.from({length: height}, (_, index) => rows[index] ?? []), ...sheet.foot ?? []],
-		more: [muted([top > 0 && `↑ ${top}`, top < lastTop && `↓ ${lastTop - top}`].filter(Boolean).join('  '))],
+		lines: [
+			...(sheet.head ?? []),
+			...Array.from({length: height}, (_, index) => rows[index] ?? []),
+			...(sheet.foot ?? []),
+		],
+		more: [
+			muted(
+				[top > 0 && `↑ ${top}`, top < lastTop && `↓ ${lastTop - top}`].filter(Boolean).join('  '),
+			),
+		],
 	};
 }

@@ -12,19 +12,27 @@ import {textOf} from './text/line.js';
 function dialogText({session}: Scene): string[] {
 	const dialog = dialogOf(session);
 	if (dialog?.kind !== 'menu') {
-		return dialog ? [`${dialog.title} ${dialog.help}`, session.message?.text ?? '', dialog.text] : [];
+		return dialog
+			? [`${dialog.title} ${dialog.help}`, session.message?.text ?? '', dialog.text]
+			: [];
 	}
 
 	const items = itemsOnShow(dialog);
 	const item = items[dialog.cursor];
-	const choice = item ? [item.label, item.detail, `${dialog.cursor + 1} of ${items.length}`].filter(Boolean).join(', ') : 'Nothing matches.';
+	const choice = item
+		? [item.label, item.detail, `${dialog.cursor + 1} of ${items.length}`]
+				.filter(Boolean)
+				.join(', ')
+		: 'Nothing matches.';
 	return [dialog.title, dialog.help ?? '', dialog.text, choice];
 }
 
 /** The text of an open page or view. The sentences tell what the grid and the charts show. */
 function paneText(scene: Scene, display: Display): string[] {
 	const {overlay, view, scroll} = scene.session;
-	const slot = layOutScreen(scene, {...display, columns: 100, rows: 50}).columns.flat().find(({scrolls}) => scrolls);
+	const slot = layOutScreen(scene, {...display, columns: 100, rows: 50})
+		.columns.flat()
+		.find(({scrolls}) => scrolls);
 	if (!slot || (overlay?.kind !== 'page' && (view === 'hosts' || view === 'timeline'))) {
 		return [];
 	}
@@ -34,19 +42,45 @@ function paneText(scene: Scene, display: Display): string[] {
 }
 
 /** The session in words, for a screen reader. */
-export function SpokenScreen({session, display}: {readonly session: Session; readonly display: Display}) {
+export function SpokenScreen({
+	session,
+	display,
+}: {
+	readonly session: Session;
+	readonly display: Display;
+}) {
 	const scene = sceneOf(session, display);
 	const {counts, gauge, batch} = scene.moment;
 	// The other hints change with every few keys, and would be read out again each time.
 	const hints = hintsOf(session).filter(hint => dialogOf(session) !== undefined || isFixed(hint));
 	const lines = [
-		[...batch ? [`play ${batch.play.index + 1}`] : [], ...progressParts(scene).map(part => textOf(part).trim())].join(', '),
+		[
+			...(batch ? [`play ${batch.play.index + 1}`] : []),
+			...progressParts(scene).map(part => textOf(part).trim()),
+		].join(', '),
 		...paragraphsOf(scene).map(({line}) => textOf(line)),
-		`${hostStates.toReversed().map(state => `${state} ${counts[state]}`).join(', ')}. Serving ${gauge.serving} of ${gauge.total}.`,
-		reminders(scene).map(line => textOf(line)).join(', '),
-		...dialogOf(session) ? dialogText(scene) : paneText(scene, display),
-		...session.position === 0 ? ['Press n for the next task.'] : [],
+		`${hostStates
+			.toReversed()
+			.map(state => `${state} ${counts[state]}`)
+			.join(', ')}. Serving ${gauge.serving} of ${gauge.total}.`,
+		reminders(scene)
+			.map(line => textOf(line))
+			.join(', '),
+		...(dialogOf(session) ? dialogText(scene) : paneText(scene, display)),
+		...(session.position === 0 ? ['Press n for the next task.'] : []),
 		`Keys: ${hints.map(({keys, text}) => `${keys} ${text}`).join(', ')}`,
 	];
-	return <Text>{lines.map(line => line.replace(/^[·●○▲×?►◆→] /, '').replaceAll(/ {2,}/g, '  ').trim()).filter(Boolean).join('\n')}</Text>;
+	return (
+		<Text>
+			{lines
+				.map(line =>
+					line
+						.replace(/^[·●○▲×?►◆→] /, '')
+						.replaceAll(/ {2,}/g, '  ')
+						.trim(),
+				)
+				.filter(Boolean)
+				.join('\n')}
+		</Text>
+	);
 }

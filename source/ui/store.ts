@@ -11,7 +11,8 @@ export type Logged = {readonly at: number; readonly event: Event; readonly displ
 export type Snapshot = {readonly session: Session; readonly display: Display};
 
 /** The session after an event on a display. Folding a log with it replays an exploration. */
-export const advance = (session: Session, event: Event, display: Display): Session => reduce(session, event, viewportOf(session, display));
+export const advance = (session: Session, event: Event, display: Display): Session =>
+	reduce(session, event, viewportOf(session, display));
 
 /** In milliseconds: a slice of simulation is too short to hold up a key, and starts only once keys have paused. */
 const slice = 4;
@@ -34,7 +35,11 @@ export class Store {
 	readonly #held: Key[] = [];
 	readonly #listeners = new Set<() => void>();
 
-	constructor(session: Session, display: Display, private readonly serve: (request: Request, store: Store) => void = () => undefined) {
+	constructor(
+		session: Session,
+		display: Display,
+		private readonly serve: (request: Request, store: Store) => void = () => undefined,
+	) {
 		this.opening = session;
 		this.#snapshot = {session, display};
 		this.#finishIfShort();
@@ -55,7 +60,10 @@ export class Store {
 		const {session} = this.#snapshot;
 		if (this.#held.length > 0 && key !== 'Ctrl+C') {
 			this.#held.push(key);
-		} else if (actionFor(activeBindings(session), session, key)?.needsWholeRun && session.timeline.work(longestSilence)) {
+		} else if (
+			actionFor(activeBindings(session), session, key)?.needsWholeRun &&
+			session.timeline.work(longestSilence)
+		) {
 			this.#held.push(key);
 			this.show({session: say(session, 'Simulating the rest of the run…')});
 		} else {
@@ -110,7 +118,9 @@ export class Store {
 			this.press(key);
 		}
 
-		const showsProgress = this.#snapshot.session.view === 'sweep' && performance.now() - this.#shownAt > betweenProgressFrames;
+		const showsProgress =
+			this.#snapshot.session.view === 'sweep' &&
+			performance.now() - this.#shownAt > betweenProgressFrames;
 		if (showsProgress || job?.isFinished) {
 			this.show();
 		}

@@ -3,7 +3,10 @@ import type {ViewName} from '../session/session.js';
 import {clamp} from '../session/binding.js';
 import {capacityPane} from './panes/capacity.js';
 import {
-	differencesPane, endCapacityPane, endGridPane, nothingToComparePane,
+	differencesPane,
+	endCapacityPane,
+	endGridPane,
+	nothingToComparePane,
 } from './panes/comparison.js';
 import {helpPane} from './panes/help.js';
 import {gridHeight, hostsPane} from './panes/hosts.js';
@@ -11,15 +14,11 @@ import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
 import {passageSheet, sourcePane, type Passage} from './panes/source.js';
-import {
-	causePane, findingsPane, fixHeight, fixPane,
-} from './panes/sweep-findings.js';
+import {causePane, findingsPane, fixHeight, fixPane} from './panes/sweep-findings.js';
 import {mapHeight, sweepMapPane} from './panes/sweep-map.js';
 import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
-import {
-	inside, type Pane, type Scene, type Size,
-} from './sheet.js';
+import {inside, type Pane, type Scene, type Size} from './sheet.js';
 
 /** A pane in its column. Those with no height share what the others leave. One slot of a view takes the scrolling keys. */
 export type Slot = {readonly pane: Pane; readonly height?: number; readonly scrolls?: true};
@@ -31,10 +30,14 @@ const narrow = 76;
 
 const only = (pane: Pane): Column => ({slots: [{pane, scrolls: true}]});
 const isTall = ({height}: Size) => height >= 22;
-const sideWidth = ({width}: Size) => clamp(Math.round(width * 0.42), Math.min(41, Math.floor(width / 2)), 76);
+const sideWidth = ({width}: Size) =>
+	clamp(Math.round(width * 0.42), Math.min(41, Math.floor(width / 2)), 76);
 const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 
-const decidingPane = (passage: Passage): Pane => (scene, room) => passageSheet(scene, room, passage, 'What decided it');
+const decidingPane =
+	(passage: Passage): Pane =>
+	(scene, room) =>
+		passageSheet(scene, room, passage, 'What decided it');
 
 /** What the recap hides gets the lines that it needs. What a short recap leaves goes to the line that decided the run. */
 function endSlots({moment}: Scene, width: number, height: number): Slot[] {
@@ -43,14 +46,21 @@ function endSlots({moment}: Scene, width: number, height: number): Slot[] {
 	const wanted = hiddenHeight(moment.timeline, width - 4) + 2;
 	const passage = decidingPassage(moment);
 	return passage && spare - wanted >= 7
-		? [recap, {pane: hiddenPane, height: wanted}, {pane: decidingPane(passage), height: spare - wanted}]
+		? [
+				recap,
+				{pane: hiddenPane, height: wanted},
+				{pane: decidingPane(passage), height: spare - wanted},
+			]
 		: [recap, {pane: hiddenPane, height: Math.min(Math.max(wanted, spare), height - 5)}];
 }
 
 /** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
 function gridSlots(scene: Scene, size: Size): Slot[] {
 	const taken = gridHeight(scene, inside({...size, height: size.height - 6}));
-	const height = taken === undefined ? chartHeight(size) : Math.min(size.height - taken - 2, Math.round(size.height * 0.45));
+	const height =
+		taken === undefined
+			? chartHeight(size)
+			: Math.min(size.height - taken - 2, Math.round(size.height * 0.45));
 	return [{pane: hostsPane}, {pane: capacityPane, height}];
 }
 
@@ -68,27 +78,44 @@ function sideSlots(scene: Scene, size: Size): Slot[] {
 
 	// A lesson speaks of the tasks, and opens the recap's own view when it means the recap.
 	if (session.guide ? session.guide.source : showsRecap) {
-		return session.guide?.source ? [{pane: sourcePane, scrolls: true}] : endSlots(scene, width, size.height);
+		return session.guide?.source
+			? [{pane: sourcePane, scrolls: true}]
+			: endSlots(scene, width, size.height);
 	}
 
-	return wanted + 5 <= size.height ? [{pane: tasksPane, height: wanted, scrolls: true}, {pane: capacityPane}] : [{pane: tasksPane, scrolls: true}];
+	return wanted + 5 <= size.height
+		? [{pane: tasksPane, height: wanted, scrolls: true}, {pane: capacityPane}]
+		: [{pane: tasksPane, scrolls: true}];
 }
 
 /** A wide screen keeps the grid in sight beside a pane of text. */
-const besideGrid = (pane: Pane): View => (_, {width}) =>
-	width >= 120 ? [{width: Math.min(Math.round(width * 0.4), width - 80), slots: [{pane: hostsPane}]}, only(pane)] : [only(pane)];
+const besideGrid =
+	(pane: Pane): View =>
+	(_, {width}) =>
+		width >= 120
+			? [
+					{width: Math.min(Math.round(width * 0.4), width - 80), slots: [{pane: hostsPane}]},
+					only(pane),
+				]
+			: [only(pane)];
 
 function sweepColumns(scene: Scene, size: Size): Column[] {
 	const side = size.width < 100 ? 24 : clamp(Math.round(size.width * 0.34), 38, 64);
 	const width = size.width < narrow ? size.width : side;
-	const fix = {pane: fixPane, height: Math.min(fixHeight(scene, width - 4) + 2, Math.round(size.height / 2))};
-	const findings: Slot[] = [{pane: findingsPane}, ...isTall(size) ? [fix] : []];
+	const fix = {
+		pane: fixPane,
+		height: Math.min(fixHeight(scene, width - 4) + 2, Math.round(size.height / 2)),
+	};
+	const findings: Slot[] = [{pane: findingsPane}, ...(isTall(size) ? [fix] : [])];
 	if (size.width < narrow) {
 		return [scene.session.sweepCursor?.isOnFindings ? {slots: findings} : only(sweepMapPane)];
 	}
 
 	const height = mapHeight(scene, inside(size).height) + 2;
-	const map: Column = height + 7 <= size.height ? {slots: [{pane: sweepMapPane, height, scrolls: true}, {pane: causePane}]} : only(sweepMapPane);
+	const map: Column =
+		height + 7 <= size.height
+			? {slots: [{pane: sweepMapPane, height, scrolls: true}, {pane: causePane}]}
+			: only(sweepMapPane);
 	return [map, {width, slots: findings}];
 }
 
@@ -103,17 +130,28 @@ function compareColumns({session: {previous, timeline}}: Scene, size: Size): Col
 
 	const sides = ['Before', 'After'] as const;
 	if (size.width < 110) {
-		return [{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))}, only(differencesPane)];
+		return [
+			{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))},
+			only(differencesPane),
+		];
 	}
 
 	const width = Math.floor((size.width - clamp(Math.round(size.width * 0.3), 46, 60)) / 2);
-	const chartOf = (side: typeof sides[number]) => isTall(size) ? [{pane: endCapacityPane(side), height: Math.round(size.height * 0.38)}] : [];
-	return [...sides.map(side => ({width, slots: [{pane: endGridPane(side)}, ...chartOf(side)]})), only(differencesPane)];
+	const chartOf = (side: (typeof sides)[number]) =>
+		isTall(size) ? [{pane: endCapacityPane(side), height: Math.round(size.height * 0.38)}] : [];
+	return [
+		...sides.map(side => ({width, slots: [{pane: endGridPane(side)}, ...chartOf(side)]})),
+		only(differencesPane),
+	];
 }
 
 export const views: Readonly<Record<ViewName, View>> = {
 	hosts: (scene, size) => [
-		{slots: isTall(size) ? gridSlots(scene, {...size, width: size.width - sideWidth(size)}) : [{pane: hostsPane}]},
+		{
+			slots: isTall(size)
+				? gridSlots(scene, {...size, width: size.width - sideWidth(size)})
+				: [{pane: hostsPane}],
+		},
 		{width: sideWidth(size), slots: sideSlots(scene, size)},
 	],
 	source: besideGrid(sourcePane),
@@ -121,31 +159,61 @@ export const views: Readonly<Record<ViewName, View>> = {
 	timeline: () => [only(lanesPane)],
 	capacity(_, size) {
 		const chart: Slot = {pane: (scene, room) => capacityPane(scene, room, true)};
-		return [{slots: isTall(size) ? [chart, {pane: hostsPane, height: Math.round(size.height * 0.45)}] : [chart]}];
+		return [
+			{
+				slots: isTall(size)
+					? [chart, {pane: hostsPane, height: Math.round(size.height * 0.45)}]
+					: [chart],
+			},
+		];
 	},
 	output: besideGrid(outputPane),
 	compare: compareColumns,
 	recap(scene, size) {
 		const side = size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hostsPane}]}] : [];
-		return [scene.moment.isEnd ? {slots: endSlots(scene, size.width - (side[0]?.width ?? 0), size.height)} : only(recapPane), ...side];
+		return [
+			scene.moment.isEnd
+				? {slots: endSlots(scene, size.width - (side[0]?.width ?? 0), size.height)}
+				: only(recapPane),
+			...side,
+		];
 	},
 };
 
 /** An explanation above the playbook's lines that it rests on and, where there is room, beside the grid and the tasks. */
 function explained(pane: Pane, scene: Scene, size: Size, passage: Passage | undefined): Column[] {
-	const context: Column = {width: sideWidth(size), slots: [{pane: hostsPane}, {pane: tasksPane, height: Math.round(size.height * 0.4)}]};
+	const context: Column = {
+		width: sideWidth(size),
+		slots: [{pane: hostsPane}, {pane: tasksPane, height: Math.round(size.height * 0.4)}],
+	};
 	const side = size.width >= 110 && isTall(size) ? [context] : [];
-	const {head = [], length} = pane(scene, inside({...size, width: size.width - (side[0]?.width ?? 0)}));
+	const {head = [], length} = pane(
+		scene,
+		inside({...size, width: size.width - (side[0]?.width ?? 0)}),
+	);
 	const height = Math.min(head.length + length + 2, size.height - (isTall(size) ? 9 : 5));
-	return [{slots: [{pane, height, scrolls: true}, {pane: passage ? decidingPane(passage) : sourcePane}]}, ...side];
+	return [
+		{slots: [{pane, height, scrolls: true}, {pane: passage ? decidingPane(passage) : sourcePane}]},
+		...side,
+	];
 }
 
 /** A page takes the room of the sentences too. */
 export const pages: Readonly<Record<PageName, View>> = {
 	help(scene, size) {
 		const height = helpPane(scene, inside(size)).length + 2;
-		return [height + 9 <= size.height ? {slots: [{pane: helpPane, height, scrolls: true}, {pane: hostsPane}]} : only(helpPane)];
+		return [
+			height + 9 <= size.height
+				? {slots: [{pane: helpPane, height, scrolls: true}, {pane: hostsPane}]}
+				: only(helpPane),
+		];
 	},
-	host: (scene, size) => explained(storyPane, scene, size, scene.session.selected && decidingPassage(scene.moment, scene.session.selected)),
+	host: (scene, size) =>
+		explained(
+			storyPane,
+			scene,
+			size,
+			scene.session.selected && decidingPassage(scene.moment, scene.session.selected),
+		),
 	why: (scene, size) => explained(whyPane, scene, size, decidingPassage(scene.moment)),
 };

@@ -4,13 +4,9 @@ import path from 'node:path';
 import Ajv from 'ajv';
 import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
-import {
-	check, deploy, filesOf, play, rollout, task, toYaml,
-} from '../analysis/fixtures.js';
+import {check, deploy, filesOf, play, rollout, task, toYaml} from '../analysis/fixtures.js';
 import {temporaryProject} from '../helpers/cli.js';
-import {
-	checked, command, drain, giveBack,
-} from './helpers.js';
+import {checked, command, drain, giveBack} from './helpers.js';
 
 const steps = [drain, deploy, check, giveBack];
 const fatal = rollout({any_errors_fatal: true}, steps);
@@ -24,20 +20,38 @@ test('the text tells each finding, and ends with a summary', async () => {
 
 test('the same hazard in another play is told briefly, unless the report is verbose', async () => {
 	const plays = [fatal, {...fatal, name: 'Another rollout'}];
-	const [brief, verbose] = await Promise.all([command('check', plays), command('check', plays, ['-v'])]);
+	const [brief, verbose] = await Promise.all([
+		command('check', plays),
+		command('check', plays, ['-v']),
+	]);
 	expect([brief, verbose].map(({stdout}) => stdout.match(/^stranded:/gm).length)).toEqual([1, 2]);
 	expect(brief.stdout).toMatch(/likewise +site\.yml:19 \(id \w+\)\n +--fail h01@site\.yml:\d+/);
 });
 
 describe('the exit code and the summary', () => {
 	test('are clean for a sound playbook', async () => {
-		expect(await checked(rollout({}, steps))).toMatchObject({status: 'clean', exitCode: 0, summary: 'No findings in 48 faults. Exit code 0.'});
+		expect(await checked(rollout({}, steps))).toMatchObject({
+			status: 'clean',
+			exitCode: 0,
+			summary: 'No findings in 48 faults. Exit code 0.',
+		});
 	});
 
-	test('are Ansible\'s for input that cannot be read, even where that is 1', async () => {
-		const [unparsed, run] = await Promise.all([command('check', [], [], broken), command('run', [], [], broken)]);
-		expect(unparsed).toEqual({exitCode: 4, stdout: '', stderr: `${run.stderr}\nNothing was checked: the input could not be read. Exit code 4.\n`});
-		expect(await checked({...fatal, roles: ['missing']})).toMatchObject({status: 'unreadable', exitCode: 1, error: {message: expect.stringContaining('missing')}});
+	test("are Ansible's for input that cannot be read, even where that is 1", async () => {
+		const [unparsed, run] = await Promise.all([
+			command('check', [], [], broken),
+			command('run', [], [], broken),
+		]);
+		expect(unparsed).toEqual({
+			exitCode: 4,
+			stdout: '',
+			stderr: `${run.stderr}\nNothing was checked: the input could not be read. Exit code 4.\n`,
+		});
+		expect(await checked({...fatal, roles: ['missing']})).toMatchObject({
+			status: 'unreadable',
+			exitCode: 1,
+			error: {message: expect.stringContaining('missing')},
+		});
 	});
 
 	test('are inconclusive where no drain step is recognised, or none runs', async () => {
@@ -45,18 +59,29 @@ describe('the exit code and the summary', () => {
 		const {exitCode, stdout} = await command('check', bare);
 		expect(exitCode).toBe(0);
 		expect(stdout).toMatch(/No drain or return step was recognised[^]*That is inconclusive/);
-		expect(await checked(bare, ['--fail-on', 'findings,no-drain'])).toMatchObject({status: 'inconclusive', exitCode: 1});
-		expect(await checked(rollout({}, [{block: steps, when: false}]))).toMatchObject({status: 'inconclusive'});
+		expect(await checked(bare, ['--fail-on', 'findings,no-drain'])).toMatchObject({
+			status: 'inconclusive',
+			exitCode: 1,
+		});
+		expect(await checked(rollout({}, [{block: steps, when: false}]))).toMatchObject({
+			status: 'inconclusive',
+		});
 	});
 
-	test('are Ansible\'s where the run fails with no fault', async () => {
-		const report = await checked(rollout({}, [task('Prepare', {command: '{{ release }}'}), ...steps]));
+	test("are Ansible's where the run fails with no fault", async () => {
+		const report = await checked(
+			rollout({}, [task('Prepare', {command: '{{ release }}'}), ...steps]),
+		);
 		expect(report).toMatchObject({status: 'inconclusive', exitCode: 2, findings: []});
 		expect(report.caveats[0].text).toMatch(/release is undefined.*-e release=VALUE/s);
 	});
 
 	test('follow --fail-on', async () => {
-		expect(await checked(fatal, ['--fail-on', 'guard-off'])).toMatchObject({status: 'findings', exitCode: 0, summary: expect.stringContaining('2 let pass')});
+		expect(await checked(fatal, ['--fail-on', 'guard-off'])).toMatchObject({
+			status: 'findings',
+			exitCode: 0,
+			summary: expect.stringContaining('2 let pass'),
+		});
 		expect(await checked(fatal, ['--fail-on', 'guard-off,runaway'])).toMatchObject({exitCode: 1});
 	});
 });
@@ -69,7 +94,11 @@ test.each([
 	[['--json', '--sarif'], /one of them/],
 	[['--accept-all'], /--accepted FILE/],
 ])('%j is refused', async (flags, message) => {
-	expect(await command('check', fatal, flags)).toEqual({exitCode: 2, stdout: '', stderr: expect.stringMatching(message)});
+	expect(await command('check', fatal, flags)).toEqual({
+		exitCode: 2,
+		stdout: '',
+		stderr: expect.stringMatching(message),
+	});
 });
 
 describe('accepted findings', () => {
@@ -78,43 +107,78 @@ describe('accepted findings', () => {
 		return {
 			list: path.join(folder, 'known.txt'),
 			edit: plays => writeFileSync(path.join(folder, 'site.yml'), toYaml(plays)),
-			check: async (...flags) => capture(['check', 'site.yml', '-i', 'hosts.ini', '--accepted', 'known.txt', ...flags], {folder}),
+			check: async (...flags) =>
+				capture(['check', 'site.yml', '-i', 'hosts.ini', '--accepted', 'known.txt', ...flags], {
+					folder,
+				}),
 		};
 	}
 
 	test('pass when lines shift, while a new finding fails', async () => {
 		const {edit, check} = project();
-		expect(await check()).toMatchObject({exitCode: 1, stderr: expect.stringContaining('--accept-all')});
+		expect(await check()).toMatchObject({
+			exitCode: 1,
+			stderr: expect.stringContaining('--accept-all'),
+		});
 		expect(await check('--accept-all')).toMatchObject({exitCode: 0});
 		const first = play({name: 'First'}, [{debug: {msg: 'Starting'}}]);
-		edit([first, rollout({vars: {port: 80}, any_errors_fatal: true}, [drain, task('Back up'), deploy, giveBack])]);
-		expect(await check()).toMatchObject({exitCode: 0, stdout: expect.stringContaining('(2 accepted)')});
+		edit([
+			first,
+			rollout({vars: {port: 80}, any_errors_fatal: true}, [
+				drain,
+				task('Back up'),
+				deploy,
+				giveBack,
+			]),
+		]);
+		expect(await check()).toMatchObject({
+			exitCode: 0,
+			stdout: expect.stringContaining('(2 accepted)'),
+		});
 		edit([fatal, {...fatal, name: 'Another rollout'}]);
-		expect(await check()).toMatchObject({exitCode: 1, stdout: expect.stringContaining('4 findings in 96 faults (2 accepted)')});
+		expect(await check()).toMatchObject({
+			exitCode: 1,
+			stdout: expect.stringContaining('4 findings in 96 faults (2 accepted)'),
+		});
 		edit([rollout({}, steps)]);
-		expect(await check()).toMatchObject({exitCode: 0, stdout: expect.stringContaining('Accepted in known.txt but not found')});
+		expect(await check()).toMatchObject({
+			exitCode: 0,
+			stdout: expect.stringContaining('Accepted in known.txt but not found'),
+		});
 	});
 
-	test('keep the file\'s own notes, BOM and line ends', async () => {
+	test("keep the file's own notes, BOM and line ends", async () => {
 		const {list, check} = project();
-		const {findings: [{id}]} = await checked(fatal);
+		const {
+			findings: [{id}],
+		} = await checked(fatal);
 		const notes = `\uFEFF${id} until the café moves\r\n\r\n# Ask first`;
 		writeFileSync(list, notes);
-		expect(await check()).toMatchObject({exitCode: 1, stdout: expect.stringContaining('(1 accepted)')});
+		expect(await check()).toMatchObject({
+			exitCode: 1,
+			stdout: expect.stringContaining('(1 accepted)'),
+		});
 		await check('--accept-all');
-		expect(readFileSync(list, 'utf8').replace(notes, '')).toMatch(/^\r\n[\da-f]{12} {2}runaway: .*\r\n$/);
+		expect(readFileSync(list, 'utf8').replace(notes, '')).toMatch(
+			/^\r\n[\da-f]{12} {2}runaway: .*\r\n$/,
+		);
 	});
 
 	test('are never written into a file of another kind', async () => {
 		const {list, check} = project();
 		writeFileSync(list, '# Hosts\n[web]\n');
-		expect(await check('--accept-all')).toMatchObject({exitCode: 1, stderr: expect.stringContaining('known.txt:2:1')});
+		expect(await check('--accept-all')).toMatchObject({
+			exitCode: 1,
+			stderr: expect.stringContaining('known.txt:2:1'),
+		});
 		expect(readFileSync(list, 'utf8')).toBe('# Hosts\n[web]\n');
 	});
 });
 
 describe('SARIF', () => {
-	const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
+	const schema = createRequire(import.meta.url)(
+		'@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json',
+	);
 	const ajv = new Ajv({schemaId: 'auto', format: 'full', validateSchema: false});
 	const validate = ajv.compile(schema);
 
@@ -131,16 +195,39 @@ describe('SARIF', () => {
 	});
 
 	test('gives each finding and unsound slice its rule, line and level', async () => {
-		const plays = rollout({any_errors_fatal: true}, [{import_tasks: 'take out.yml', tags: ['out']}, deploy, giveBack]);
-		const {results, tool} = await runOf(plays, ['--slices', '--fail-on', 'stranded'], {'take out.yml': toYaml([drain])});
-		expect(results.map(({ruleId, level, locations: [{physicalLocation: place}]}) => `${ruleId} ${level} ${place.artifactLocation.uri}:${place.region.startLine}`))
-			.toEqual(['stranded error site.yml:5', 'runaway warning site.yml:5', 'slice-strands note take%20out.yml:1']);
-		expect(tool.driver.rules.map(({id}) => id)).toEqual(expect.arrayContaining(results.map(({ruleId}) => ruleId)));
+		const plays = rollout({any_errors_fatal: true}, [
+			{import_tasks: 'take out.yml', tags: ['out']},
+			deploy,
+			giveBack,
+		]);
+		const {results, tool} = await runOf(plays, ['--slices', '--fail-on', 'stranded'], {
+			'take out.yml': toYaml([drain]),
+		});
+		expect(
+			results.map(
+				({ruleId, level, locations: [{physicalLocation: place}]}) =>
+					`${ruleId} ${level} ${place.artifactLocation.uri}:${place.region.startLine}`,
+			),
+		).toEqual([
+			'stranded error site.yml:5',
+			'runaway warning site.yml:5',
+			'slice-strands note take%20out.yml:1',
+		]);
+		expect(tool.driver.rules.map(({id}) => id)).toEqual(
+			expect.arrayContaining(results.map(({ruleId}) => ruleId)),
+		);
 	});
 
 	test('tells a caveat and unreadable input from a clean run', async () => {
-		const [clean, bare, unread] = await Promise.all([runOf(rollout({}, steps), []), runOf(rollout({}, [deploy]), []), runOf([], [], broken)]);
-		expect(clean).toMatchObject({results: [], invocations: [{executionSuccessful: true, toolExecutionNotifications: []}]});
+		const [clean, bare, unread] = await Promise.all([
+			runOf(rollout({}, steps), []),
+			runOf(rollout({}, [deploy]), []),
+			runOf([], [], broken),
+		]);
+		expect(clean).toMatchObject({
+			results: [],
+			invocations: [{executionSuccessful: true, toolExecutionNotifications: []}],
+		});
 		expect(bare.invocations[0].toolExecutionNotifications[0].message.text).toContain('No drain');
 		expect([unread.results, unread.invocations[0].executionSuccessful]).toEqual([undefined, false]);
 	});
@@ -159,7 +246,11 @@ test('no report shows a secret or a control code', async () => {
 		task('Deploy \u001B[2J with {{ token }}', {tags: ['a\u001Bb']}),
 		giveBack,
 	]);
-	const outputs = await Promise.all([['-v'], ['--json'], ['--sarif']].map(async flags => command('check', plays, [...flags, '--slices', '-e', 'token=hunter2hunter2'])));
+	const outputs = await Promise.all(
+		[['-v'], ['--json'], ['--sarif']].map(async flags =>
+			command('check', plays, [...flags, '--slices', '-e', 'token=hunter2hunter2']),
+		),
+	);
 	const text = outputs.map(({stdout, stderr}) => stdout + stderr).join('');
 	expect(text).toContain('Deploy');
 	expect(text).not.toContain('hunter2');

@@ -1,9 +1,14 @@
 import {describe, expect, test} from 'vitest';
+import {check, deploy, play, rollout, task} from '../analysis/fixtures.js';
 import {
-	check, deploy, play, rollout, task,
-} from '../analysis/fixtures.js';
-import {
-	checked, drain, giveBack, hostsWhere, kindsIn, ran, strandedIn, titlesIn,
+	checked,
+	drain,
+	giveBack,
+	hostsWhere,
+	kindsIn,
+	ran,
+	strandedIn,
+	titlesIn,
 } from './helpers.js';
 
 const steps = [drain, deploy, check, giveBack];
@@ -13,19 +18,28 @@ const failDeploy = ['--fail', 'h01@Deploy'];
 
 const passed = {name: 'Note the pass', set_fact: {passed: true}};
 const inAlways = [{block: [drain, deploy, check], always: [giveBack]}];
-const inGuardedAlways = [{block: [drain, deploy, check, passed], always: [{...giveBack, when: 'passed is defined'}]}];
+const inGuardedAlways = [
+	{block: [drain, deploy, check, passed], always: [{...giveBack, when: 'passed is defined'}]},
+];
 const failingLast = [
 	{block: [drain, deploy, check], rescue: [{name: 'Note the failure', set_fact: {broken: true}}]},
 	{...giveBack, when: 'broken is undefined'},
 	{name: 'Give up', fail: {msg: 'The update failed'}, when: 'broken is defined'},
 ];
-const countLosses = {name: 'Stop after any loss', assert: {that: 'ansible_play_hosts == ansible_play_hosts_all'}};
+const countLosses = {
+	name: 'Stop after any loss',
+	assert: {that: 'ansible_play_hosts == ansible_play_hosts_all'},
+};
 const silence = task('Silence alerts');
 const unsilence = task('Unsilence alerts');
 const configure = task('Configure', {notify: 'Restart'});
 const handlers = [task('Restart')];
 const rescued = (...rescue) => [drain, {block: [deploy, check], rescue}, giveBack];
-const ranOn = (run, name) => run.batches.flatMap(({tasks}) => tasks).filter(each => each.name === name).flatMap(({results}) => Object.keys(results));
+const ranOn = (run, name) =>
+	run.batches
+		.flatMap(({tasks}) => tasks)
+		.filter(each => each.name === name)
+		.flatMap(({results}) => Object.keys(results));
 
 /** The playbook has the finding, and the mended one does not. */
 async function expectMended(title, before, after, flags = []) {
@@ -35,7 +49,11 @@ async function expectMended(title, before, after, flags = []) {
 
 describe('stranded', () => {
 	test('by any_errors_fatal: always returns the batch, the failed host too, and serial 1 strands nobody', async () => {
-		await expectMended('stranded: any_errors_fatal', rollout(fatal, steps), rollout(fatal, inAlways));
+		await expectMended(
+			'stranded: any_errors_fatal',
+			rollout(fatal, steps),
+			rollout(fatal, inAlways),
+		);
 		const {hosts} = await ran(rollout(fatal, inAlways), failDeploy);
 		expect(hosts.h01).toMatchObject({state: 'failed', serving: true});
 		expect(hosts.h02).toMatchObject({state: 'in-service', progress: 'partial'});
@@ -44,7 +62,11 @@ describe('stranded', () => {
 
 	test('by run_once: always is no help, and a place ahead of the drain is', async () => {
 		const migrate = task('Migrate', {run_once: true});
-		await expectMended('stranded: a failed run_once', rollout({}, [{block: [drain, migrate], always: [giveBack]}]), rollout({}, [migrate, drain, giveBack]));
+		await expectMended(
+			'stranded: a failed run_once',
+			rollout({}, [{block: [drain, migrate], always: [giveBack]}]),
+			rollout({}, [migrate, drain, giveBack]),
+		);
 	});
 
 	test('by the budget: always returns the failed host and hides it, and a rescue that fails last does neither', async () => {
@@ -53,54 +75,112 @@ describe('stranded', () => {
 		expect(run.hosts.h01).toMatchObject({state: 'failed', serving: true});
 		expect(run.hosts.h06.progress).toBe('complete');
 		const guarded = await ran(rollout(budget, failingLast), failDeploy);
-		expect(Object.values(guarded.hosts).map(({state, serving}) => `${state} ${serving}`).slice(0, 3)).toEqual(['failed false', 'in-service true', 'pending true']);
+		expect(
+			Object.values(guarded.hosts)
+				.map(({state, serving}) => `${state} ${serving}`)
+				.slice(0, 3),
+		).toEqual(['failed false', 'in-service true', 'pending true']);
 		expect(await kindsIn(rollout(budget, [countLosses, ...failingLast]))).toEqual([]);
 	});
 
-	test.each(['end_host', 'end_batch', 'end_play'])('by %s: always is no help, and a return just before it is', async verb => {
-		const serial = {serial: 1};
-		await expectMended(`stranded: ${verb}`, rollout(serial, rescued({meta: verb})), rollout(serial, rescued(giveBack, {meta: verb})));
-		expect(strandedIn(await ran(rollout(serial, [{block: [drain, deploy], rescue: [{meta: verb}], always: [giveBack]}]), failDeploy))).toEqual(['h01']);
-	});
+	test.each(['end_host', 'end_batch', 'end_play'])(
+		'by %s: always is no help, and a return just before it is',
+		async verb => {
+			const serial = {serial: 1};
+			await expectMended(
+				`stranded: ${verb}`,
+				rollout(serial, rescued({meta: verb})),
+				rollout(serial, rescued(giveBack, {meta: verb})),
+			);
+			expect(
+				strandedIn(
+					await ran(
+						rollout(serial, [{block: [drain, deploy], rescue: [{meta: verb}], always: [giveBack]}]),
+						failDeploy,
+					),
+				),
+			).toEqual(['h01']);
+		},
+	);
 
 	test('by a rescue: a return after the block is reached, by the host that failed too', async () => {
 		const rollBack = task('Roll back');
-		await expectMended('stranded: a failure jumps', rollout({}, [{block: steps, rescue: [rollBack]}]), rollout({}, rescued(rollBack)));
-		expect(ranOn(await ran(rollout({}, rescued(rollBack)), failDeploy), giveBack.name)).toContain('h01');
+		await expectMended(
+			'stranded: a failure jumps',
+			rollout({}, [{block: steps, rescue: [rollBack]}]),
+			rollout({}, rescued(rollBack)),
+		);
+		expect(ranOn(await ran(rollout({}, rescued(rollBack)), failDeploy), giveBack.name)).toContain(
+			'h01',
+		);
 	});
 
 	test('by Ctrl+C: always does not run, and the tagged return step can be run alone', async () => {
 		const tagged = rollout({}, [{block: [drain, deploy], always: [{...giveBack, tags: ['back']}]}]);
-		expect(await titlesIn(tagged, ['--with-interrupts'])).toContain('stranded: Ctrl+C leaves the batch drained');
+		expect(await titlesIn(tagged, ['--with-interrupts'])).toContain(
+			'stranded: Ctrl+C leaves the batch drained',
+		);
 		const rerun = await ran(tagged, ['--tags', 'back', '--limit', 'h01,h02']);
-		expect(rerun.batches[0].tasks).toEqual([{name: giveBack.name, results: {h01: 'changed', h02: 'changed'}}]);
+		expect(rerun.batches[0].tasks).toEqual([
+			{name: giveBack.name, results: {h01: 'changed', h02: 'changed'}},
+		]);
 	});
 
 	test('by an error: an import shows it before any host is drained', async () => {
 		const files = {'broken.yml': '- name: [\n'};
-		expect(await titlesIn(rollout({}, rescued({include_tasks: 'broken.yml'})), [], files)).toContain('stranded: Ansible dies of an error while hosts are drained');
-		expect(await checked(rollout({}, rescued({import_tasks: 'broken.yml'})), [], files)).toMatchObject({status: 'unreadable', exitCode: 4});
+		expect(
+			await titlesIn(rollout({}, rescued({include_tasks: 'broken.yml'})), [], files),
+		).toContain('stranded: Ansible dies of an error while hosts are drained');
+		expect(
+			await checked(rollout({}, rescued({import_tasks: 'broken.yml'})), [], files),
+		).toMatchObject({status: 'unreadable', exitCode: 4});
 	});
 
 	test('by a stop before a later play: drain and return go in one batch', async () => {
-		await expectMended('stranded: the playbook stops', [play({}, [drain]), rollout({serial: 1}, [deploy]), play({}, [giveBack])], rollout({serial: 1}, steps));
+		await expectMended(
+			'stranded: the playbook stops',
+			[play({}, [drain]), rollout({serial: 1}, [deploy]), play({}, [giveBack])],
+			rollout({serial: 1}, steps),
+		);
 	});
 
 	test('by a return step that is missing, skipped, let pass or a handler', async () => {
 		const clean = rollout({}, steps);
 		await expectMended('stranded: no return step', rollout({}, [drain, deploy]), clean);
 		const probe = task('Probe', {register: 'probe', ignore_errors: true});
-		await expectMended('stranded: the return step is skipped', rollout({}, [drain, probe, {...giveBack, when: 'probe is succeeded'}]), rollout({}, [drain, probe, giveBack]));
-		await expectMended('stranded: a failure of the return step', rollout({}, [drain, {...giveBack, ignore_errors: true}]), clean);
-		await expectMended('stranded', rollout({...fatal, handlers: [giveBack]}, [{...drain, notify: giveBack.name}, deploy]), rollout(fatal, inAlways));
+		await expectMended(
+			'stranded: the return step is skipped',
+			rollout({}, [drain, probe, {...giveBack, when: 'probe is succeeded'}]),
+			rollout({}, [drain, probe, giveBack]),
+		);
+		await expectMended(
+			'stranded: a failure of the return step',
+			rollout({}, [drain, {...giveBack, ignore_errors: true}]),
+			clean,
+		);
+		await expectMended(
+			'stranded',
+			rollout({...fatal, handlers: [giveBack]}, [{...drain, notify: giveBack.name}, deploy]),
+			rollout(fatal, inAlways),
+		);
 		expect(await kindsIn(clean)).toEqual([]);
 	});
 
 	test('by a return to another pool', async () => {
-		const pool = (state, backend) => ({name: `Set it ${state}`, haproxy: {state, backend, host: '{{ inventory_hostname }}'}});
-		const returningTo = backend => rollout({}, [pool('disabled', 'shop'), deploy, pool('enabled', backend)]);
-		await expectMended('stranded: the return step does not undo', returningTo('blog'), returningTo('shop'));
-		expect(strandedIn(await ran(returningTo('blog'), ['--not-pair', 'Set it disabled']))).toEqual([]);
+		const pool = (state, backend) => ({
+			name: `Set it ${state}`,
+			haproxy: {state, backend, host: '{{ inventory_hostname }}'},
+		});
+		const returningTo = backend =>
+			rollout({}, [pool('disabled', 'shop'), deploy, pool('enabled', backend)]);
+		await expectMended(
+			'stranded: the return step does not undo',
+			returningTo('blog'),
+			returningTo('shop'),
+		);
+		expect(strandedIn(await ran(returningTo('blog'), ['--not-pair', 'Set it disabled']))).toEqual(
+			[],
+		);
 	});
 });
 
@@ -108,20 +188,41 @@ test('left-out: a second delegate or localhost is clean, and ignore_unreachable 
 	const through = (delegate, more) => ({...giveBack, delegate_to: delegate, ...more});
 	const fallback = [
 		through('lb1', {ignore_errors: true, ignore_unreachable: true, register: 'first'}),
-		through('lb2', {name: 'Return to service by lb2', when: 'first is failed or first is unreachable'}),
+		through('lb2', {
+			name: 'Return to service by lb2',
+			when: 'first is failed or first is unreachable',
+		}),
 	];
 	expect(await kindsIn(rollout({}, [drain, deploy, through('lb1')]))).toEqual(['left-out']);
-	expect(await kindsIn(rollout({}, [drain, deploy, ...fallback]), ['--return', 'Return to service by lb2'])).toEqual([]);
+	expect(
+		await kindsIn(rollout({}, [drain, deploy, ...fallback]), [
+			'--return',
+			'Return to service by lb2',
+		]),
+	).toEqual([]);
 	expect(await kindsIn(rollout({}, [drain, deploy, through('localhost')]))).toEqual([]);
-	const ignored = await ran(rollout({}, [drain, deploy, through('lb1', {ignore_unreachable: true})]), ['--unreachable', 'lb1']);
+	const ignored = await ran(
+		rollout({}, [drain, deploy, through('lb1', {ignore_unreachable: true})]),
+		['--unreachable', 'lb1'],
+	);
 	expect(ignored.exitCode).toBe(0);
 	expect(strandedIn(ignored)).toHaveLength(6);
 });
 
 describe('runaway', () => {
-	test.each([['any_errors_fatal does not', fatal], ['max_fail_percentage does not count', budget]])('%s: the assert stops the next batch, and marks it failed', async (title, policy) => {
-		await expectMended(`runaway: ${title}`, rollout(policy, steps), rollout(policy, [countLosses, ...steps]));
-		const run = await ran(rollout(policy, [countLosses, ...steps]), ['--unreachable', 'h01@Deploy']);
+	test.each([
+		['any_errors_fatal does not', fatal],
+		['max_fail_percentage does not count', budget],
+	])('%s: the assert stops the next batch, and marks it failed', async (title, policy) => {
+		await expectMended(
+			`runaway: ${title}`,
+			rollout(policy, steps),
+			rollout(policy, [countLosses, ...steps]),
+		);
+		const run = await ran(rollout(policy, [countLosses, ...steps]), [
+			'--unreachable',
+			'h01@Deploy',
+		]);
 		expect(hostsWhere(run, ({state}) => state === 'failed')).toEqual(['h03', 'h04']);
 		expect(hostsWhere(run, ({state}) => state === 'pending')).toEqual(['h05', 'h06']);
 	});
@@ -132,20 +233,33 @@ describe('runaway', () => {
 	});
 
 	test('a rescue that fails last lets the budget see the failure, unless force_handlers hides it', async () => {
-		await expectMended('runaway: an always', rollout(budget, inAlways), rollout(budget, failingLast));
-		const forced = await ran(rollout({...budget, force_handlers: true, handlers}, [configure, ...failingLast]), failDeploy);
+		await expectMended(
+			'runaway: an always',
+			rollout(budget, inAlways),
+			rollout(budget, failingLast),
+		);
+		const forced = await ran(
+			rollout({...budget, force_handlers: true, handlers}, [configure, ...failingLast]),
+			failDeploy,
+		);
 		expect(forced.hosts.h06.progress).toBe('complete');
 	});
 
 	test('linear obeys the policy, and strands the batch', async () => {
-		await expectMended('runaway: the strategy', rollout({...fatal, strategy: 'free'}, steps), rollout(fatal, steps));
+		await expectMended(
+			'runaway: the strategy',
+			rollout({...fatal, strategy: 'free'}, steps),
+			rollout(fatal, steps),
+		);
 		expect(strandedIn(await ran(rollout(fatal, steps), failDeploy))).toEqual(['h02']);
 	});
 });
 
 describe('failed-serving', () => {
 	test('a fact keeps the failed host out, and under any_errors_fatal its batch-mates', async () => {
-		expect(await titlesIn(rollout({}, inAlways))).toEqual(['failed-serving: the return step puts a failed host back']);
+		expect(await titlesIn(rollout({}, inAlways))).toEqual([
+			'failed-serving: the return step puts a failed host back',
+		]);
 		expect(await kindsIn(rollout({}, inGuardedAlways))).toEqual([]);
 		expect(strandedIn(await ran(rollout(fatal, inGuardedAlways), failDeploy))).toEqual(['h02']);
 	});
@@ -160,15 +274,27 @@ describe('failed-serving', () => {
 
 	test('a rescue that stops the service keeps a failed host out, in silence unless it fails too', async () => {
 		const service = state => ({name: `The app is ${state}`, service: {name: 'app', state}});
-		const restarting = (...rescue) => rollout({}, [service('stopped'), deploy, service('started'), {block: [check], rescue}]);
-		await expectMended('failed-serving: a host that fails once', restarting(), restarting(service('stopped'), {fail: {msg: 'Unhealthy'}}));
+		const restarting = (...rescue) =>
+			rollout({}, [service('stopped'), deploy, service('started'), {block: [check], rescue}]);
+		await expectMended(
+			'failed-serving: a host that fails once',
+			restarting(),
+			restarting(service('stopped'), {fail: {msg: 'Unhealthy'}}),
+		);
 		const run = await ran(restarting(service('stopped')), ['--fail', 'h01@Health check']);
-		expect([run.exitCode, run.batches[0].tasks.at(-1)]).toEqual([0, {name: 'The app is stopped', results: {h01: 'changed'}}]);
+		expect([run.exitCode, run.batches[0].tasks.at(-1)]).toEqual([
+			0,
+			{name: 'The app is stopped', results: {h01: 'changed'}},
+		]);
 	});
 
 	test('a step that only reads is no change', async () => {
-		expect(await kindsIn(rollout({}, [task('Read the version', {register: 'version'}), ...steps]))).toEqual([]);
-		expect(await kindsIn(rollout({}, [task('Read the version', {changed_when: false}), ...steps]))).toEqual([]);
+		expect(
+			await kindsIn(rollout({}, [task('Read the version', {register: 'version'}), ...steps])),
+		).toEqual([]);
+		expect(
+			await kindsIn(rollout({}, [task('Read the version', {changed_when: false}), ...steps])),
+		).toEqual([]);
 	});
 });
 
@@ -176,22 +302,32 @@ describe('guard-off', () => {
 	const noout = {name: 'Set noout', command: 'ceph osd set noout'};
 	const unset = {name: 'Unset noout', command: 'ceph osd unset noout'};
 
-	test.each([['alerts', silence, unsilence], ['Ceph noout', noout, unset]])('%s: always covers a failure, but not a host that is down or Ctrl+C', async (name, off, on) => {
-		const guardsAfter = async (tasks, flags) => {
-			const {guardsOff} = await ran(rollout({serial: 1}, tasks), flags);
-			return guardsOff.map(({name}) => name);
-		};
+	test.each([
+		['alerts', silence, unsilence],
+		['Ceph noout', noout, unset],
+	])(
+		'%s: always covers a failure, but not a host that is down or Ctrl+C',
+		async (name, off, on) => {
+			const guardsAfter = async (tasks, flags) => {
+				const {guardsOff} = await ran(rollout({serial: 1}, tasks), flags);
+				return guardsOff.map(({name}) => name);
+			};
 
-		const mended = [{block: [off, ...steps], always: [on]}];
-		expect(await kindsIn(rollout({serial: 1}, [off, ...steps, on]))).toEqual(['guard-off']);
-		expect(await guardsAfter([off, ...steps, on], failDeploy)).toEqual([name]);
-		expect(await guardsAfter(mended, failDeploy)).toEqual([]);
-		expect(await guardsAfter(mended, ['--unreachable', 'h01@Deploy'])).toEqual([name]);
-		expect(await guardsAfter(mended, ['--interrupt', 'h01@Deploy'])).toEqual([name]);
-	});
+			const mended = [{block: [off, ...steps], always: [on]}];
+			expect(await kindsIn(rollout({serial: 1}, [off, ...steps, on]))).toEqual(['guard-off']);
+			expect(await guardsAfter([off, ...steps, on], failDeploy)).toEqual([name]);
+			expect(await guardsAfter(mended, failDeploy)).toEqual([]);
+			expect(await guardsAfter(mended, ['--unreachable', 'h01@Deploy'])).toEqual([name]);
+			expect(await guardsAfter(mended, ['--interrupt', 'h01@Deploy'])).toEqual([name]);
+		},
+	);
 
 	test('a silence that expires is clean', async () => {
-		const downtime = {name: 'Schedule downtime', nagios: {action: 'downtime', minutes: 30, service: 'host'}, delegate_to: 'localhost'};
+		const downtime = {
+			name: 'Schedule downtime',
+			nagios: {action: 'downtime', minutes: 30, service: 'host'},
+			delegate_to: 'localhost',
+		};
 		expect(await kindsIn(rollout({}, [downtime, ...steps]))).toEqual([]);
 	});
 });
@@ -199,13 +335,19 @@ describe('guard-off', () => {
 test('capacity: a lower serial and a budget of 0 keep it up, but unreachable hosts still add up', async () => {
 	const least = ['--min-serving', '5'];
 	expect(await kindsIn(rollout({}, steps), least)).toEqual(['capacity']);
-	expect(await kindsIn(rollout({...budget, serial: 1}, [countLosses, ...steps]), ['--min-serving', '4'])).toEqual([]);
+	expect(
+		await kindsIn(rollout({...budget, serial: 1}, [countLosses, ...steps]), ['--min-serving', '4']),
+	).toEqual([]);
 	const run = await ran(rollout(budget, steps), ['--unreachable', 'h01,h03,h05@Deploy']);
 	expect(hostsWhere(run, ({serving}) => !serving)).toEqual(['h01', 'h03', 'h05']);
 });
 
 test('silent-stop: fail shows in the exit code, but stops only its own host', async () => {
-	const probe = task('Check the disk', {changed_when: false, ignore_errors: true, register: 'disk'});
+	const probe = task('Check the disk', {
+		changed_when: false,
+		ignore_errors: true,
+		register: 'disk',
+	});
 	const givingUpBy = action => rollout({}, [probe, {...action, when: 'disk is failed'}, ...steps]);
 	const aloud = givingUpBy({fail: {msg: 'The disk is full'}});
 	expect(await kindsIn(givingUpBy({meta: 'end_play'}))).toEqual(['silent-stop']);
@@ -227,6 +369,10 @@ describe('lost-handler', () => {
 	test('a flush right after the change saves what force_handlers does not', async () => {
 		const report = task('Report', {delegate_to: 'lb1'});
 		const keywords = {handlers, force_handlers: true};
-		await expectMended('lost-handler: force_handlers', rollout(keywords, [configure, report]), rollout(keywords, [configure, {meta: 'flush_handlers'}, report]));
+		await expectMended(
+			'lost-handler: force_handlers',
+			rollout(keywords, [configure, report]),
+			rollout(keywords, [configure, {meta: 'flush_handlers'}, report]),
+		);
 	});
 });

@@ -5,7 +5,11 @@ import {filesOf, task} from '../analysis/fixtures.js';
 export const drain = task('Drain from the load balancer');
 export const giveBack = task('Return to service');
 
-export const command = async (name, plays, flags = [], files = {}) => capture([name, 'site.yml', '-i', 'hosts.ini', ...flags], {folder: '/project', files: filesOf(plays, files)});
+export const command = async (name, plays, flags = [], files = {}) =>
+	capture([name, 'site.yml', '-i', 'hosts.ini', ...flags], {
+		folder: '/project',
+		files: filesOf(plays, files),
+	});
 
 async function asJson(name, plays, flags = [], files = {}) {
 	const {stdout} = await command(name, plays, ['--json', ...flags], files);

@@ -1,11 +1,7 @@
-import {
-	afterEach, expect, test, vi,
-} from 'vitest';
+import {afterEach, expect, test, vi} from 'vitest';
 import {checkOf} from '../../source/session/sweeping.js';
 import {Store} from '../../source/ui/store.js';
-import {
-	displayOf, fatalRollout, frame, legendOf, open, press,
-} from '../helpers/screen.js';
+import {displayOf, fatalRollout, frame, legendOf, open, press} from '../helpers/screen.js';
 
 afterEach(() => {
 	vi.useRealTimers();
@@ -27,9 +23,14 @@ test('the map is plain ASCII when asked', async () => {
 
 test('Enter on a cell opens that run at the fault, and z takes it back', async () => {
 	const session = press(await swept(), 'Down Right Enter');
-	expect(session.timeline.setup.faults).toEqual([{kind: 'fail', host: 'h03', task: 'Health check'}]);
+	expect(session.timeline.setup.faults).toEqual([
+		{kind: 'fail', host: 'h03', task: 'Health check'},
+	]);
 	expect(legendOf(frame(session))).toEqual({
-		pending: 2, 'in-service': 2, stranded: 1, failed: 1,
+		pending: 2,
+		'in-service': 2,
+		stranded: 1,
+		failed: 1,
 	});
 	expect(press(session, 'z').timeline.setup.faults).toEqual([]);
 });
@@ -48,14 +49,20 @@ test('the sweep is of the run without its faults, and is kept when they change',
 });
 
 test('with no drain step, the map does not call the playbook sound', async () => {
-	const session = await swept({...fatalRollout, 'site.yml': '- hosts: web\n  gather_facts: false\n  tasks:\n    - command: step\n'});
+	const session = await swept({
+		...fatalRollout,
+		'site.yml': '- hosts: web\n  gather_facts: false\n  tasks:\n    - command: step\n',
+	});
 	expect(frame(session)).toContain('No drain or return step was recognised');
 });
 
 test('keys work before the sweep has begun, and it goes on between them', async () => {
 	vi.useFakeTimers({toFake: ['setTimeout', 'clearTimeout']});
 	const session = press(await open({files: fatalRollout}), 'x Down Right Tab Enter');
-	expect([session.message.text, checkOf(session).isFinished]).toEqual(['The sweep has no verdict here yet.', false]);
+	expect([session.message.text, checkOf(session).isFinished]).toEqual([
+		'The sweep has no verdict here yet.',
+		false,
+	]);
 
 	const store = new Store(session, displayOf());
 	const stop = store.subscribe(() => undefined);

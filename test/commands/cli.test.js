@@ -1,14 +1,25 @@
 import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
 import {
-	check, deploy, drain, filesOf, giveBack, play, rollout, task,
+	check,
+	deploy,
+	drain,
+	filesOf,
+	giveBack,
+	play,
+	rollout,
+	task,
 } from '../analysis/fixtures.js';
 import {rollscope, temporaryProject} from '../helpers/cli.js';
 
-const files = filesOf([rollout({any_errors_fatal: true}), play({name: 'Re-enable monitoring'}, [task('Announce')])]);
+const files = filesOf([
+	rollout({any_errors_fatal: true}),
+	play({name: 'Re-enable monitoring'}, [task('Announce')]),
+]);
 const site = ['site.yml', '-i', 'hosts.ini'];
 const failCheck = ['--fail', 'h03@Health check'];
-const run = async (flags, project = files) => capture(['run', ...site, ...flags], {folder: '/project', files: project});
+const run = async (flags, project = files) =>
+	capture(['run', ...site, ...flags], {folder: '/project', files: project});
 const report = async (flags, project) => {
 	const {stdout} = await run([...flags, '--json'], project);
 	return JSON.parse(stdout);
@@ -16,13 +27,18 @@ const report = async (flags, project) => {
 
 describe('the binary', () => {
 	test('prints a run for a log, and exits as Ansible would', () => {
-		const {exitCode, stdout, stderr} = rollscope(['run', ...site, ...failCheck, '--fail', 'h06@Deploy'], {files});
+		const {exitCode, stdout, stderr} = rollscope(
+			['run', ...site, ...failCheck, '--fail', 'h06@Deploy'],
+			{files},
+		);
 		expect([exitCode, stderr]).toEqual([2, '']);
 		expect(stdout).toMatchSnapshot();
 	});
 
 	test('does as run without a terminal', () => {
-		expect(rollscope([...site, ...failCheck], {files})).toEqual(rollscope(['run', ...site, ...failCheck], {files}));
+		expect(rollscope([...site, ...failCheck], {files})).toEqual(
+			rollscope(['run', ...site, ...failCheck], {files}),
+		);
 	});
 });
 
@@ -48,20 +64,34 @@ test.each([
 describe('flags', () => {
 	test('a pasted ansible-playbook line works', async () => {
 		const line = [
-			...'ansible-playbook -bKvvv -ihosts.ini site.yml --user=deploy --private-key id -l h01 --limit=h02,h03 -esize=1 --extra-var size=2 --diff --tag all'.split(' '),
+			...'ansible-playbook -bKvvv -ihosts.ini site.yml --user=deploy --private-key id -l h01 --limit=h02,h03 -esize=1 --extra-var size=2 --diff --tag all'.split(
+				' ',
+			),
 			'--ssh-common-args',
 			'-o ProxyJump=gate',
 			'--json',
 		];
-		const {stdout} = await capture(line, {folder: '/project', files: filesOf(rollout({serial: '{{ size }}'}))});
+		const {stdout} = await capture(line, {
+			folder: '/project',
+			files: filesOf(rollout({serial: '{{ size }}'})),
+		});
 		expect(JSON.parse(stdout).batches.map(({hosts}) => hosts)).toEqual([['h02', 'h03']]);
 	});
 
 	test('so does one with a path to the program, an environment and a file in the home folder', () => {
 		const home = temporaryProject({'vars.yml': 'size: 6'});
-		const line = 'run ANSIBLE_FORKS=1 venv/bin/ansible-playbook site.yml -i hosts.ini -e @~/vars.yml --json'.split(' ');
-		const {stdout, stderr} = rollscope(line, {files: filesOf(rollout({serial: '{{ size }}'})), env: {HOME: home}});
-		expect([JSON.parse(stdout).batches.length, stderr]).toEqual([1, expect.stringMatching(/^warning: ANSIBLE_FORKS is passed over/)]);
+		const line =
+			'run ANSIBLE_FORKS=1 venv/bin/ansible-playbook site.yml -i hosts.ini -e @~/vars.yml --json'.split(
+				' ',
+			);
+		const {stdout, stderr} = rollscope(line, {
+			files: filesOf(rollout({serial: '{{ size }}'})),
+			env: {HOME: home},
+		});
+		expect([JSON.parse(stdout).batches.length, stderr]).toEqual([
+			1,
+			expect.stringMatching(/^warning: ANSIBLE_FORKS is passed over/),
+		]);
 	});
 
 	test.each([
@@ -79,19 +109,44 @@ describe('flags', () => {
 		[['--clock', '2026-02-30'], '--clock takes a time'],
 		[['--facts', 'debain'], 'Did you mean "debian"?'],
 	])('%j is a usage error', async (flags, words) => {
-		expect(await run(flags)).toEqual({exitCode: 2, stdout: '', stderr: expect.stringContaining(words)});
+		expect(await run(flags)).toEqual({
+			exitCode: 2,
+			stdout: '',
+			stderr: expect.stringContaining(words),
+		});
 	});
 
 	test('--version prints the version', async () => {
-		expect(await run(['--version'])).toMatchObject({exitCode: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/)});
+		expect(await run(['--version'])).toMatchObject({
+			exitCode: 0,
+			stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/),
+		});
 	});
 
 	test('answers decide what was assumed', async () => {
-		const project = filesOf(rollout({}, [task('Probe', {register: 'probe'}), task('Mend', {when: 'probe.stdout == "bad"'})]));
-		const [assumed, answered, given] = await Promise.all([[], ['--assume', 'site.yml:11=false'], ['--result', 'Probe={stdout: ok}', '--result', 'h02@Probe={"stdout": "bad"}']]
-			.map(flags => report(flags, project)));
-		expect([assumed, answered, given].map(({batches}) => Object.values(batches[0].tasks[1].results))).toEqual([['changed', 'changed'], ['skipped', 'skipped'], ['skipped', 'changed']]);
-		expect([assumed, answered, given].map(({assumptions}) => assumptions.map(({at}) => at))).toEqual([['site.yml:11'], [], []]);
+		const project = filesOf(
+			rollout({}, [
+				task('Probe', {register: 'probe'}),
+				task('Mend', {when: 'probe.stdout == "bad"'}),
+			]),
+		);
+		const [assumed, answered, given] = await Promise.all(
+			[
+				[],
+				['--assume', 'site.yml:11=false'],
+				['--result', 'Probe={stdout: ok}', '--result', 'h02@Probe={"stdout": "bad"}'],
+			].map(flags => report(flags, project)),
+		);
+		expect(
+			[assumed, answered, given].map(({batches}) => Object.values(batches[0].tasks[1].results)),
+		).toEqual([
+			['changed', 'changed'],
+			['skipped', 'skipped'],
+			['skipped', 'changed'],
+		]);
+		expect(
+			[assumed, answered, given].map(({assumptions}) => assumptions.map(({at}) => at)),
+		).toEqual([['site.yml:11'], [], []]);
 	});
 });
 
@@ -99,20 +154,35 @@ describe('run --json', () => {
 	test('gives batches, recap and states', async () => {
 		const {exitCode, batches, recap, hosts, others, faults} = await report(failCheck);
 		expect(exitCode).toBe(2);
-		expect(batches[1].tasks.at(-1)).toEqual({name: 'Health check', results: {h03: 'failed', h04: 'changed'}});
+		expect(batches[1].tasks.at(-1)).toEqual({
+			name: 'Health check',
+			results: {h03: 'failed', h04: 'changed'},
+		});
 		expect(Object.keys(recap)).toEqual(['h01', 'h02', 'h03', 'h04']);
 		expect(hosts.h04).toEqual({
-			state: 'stranded', serving: false, progress: 'partial', why: expect.stringContaining('any_errors_fatal'),
+			state: 'stranded',
+			serving: false,
+			progress: 'partial',
+			why: expect.stringContaining('any_errors_fatal'),
 		});
-		expect([Object.keys(hosts).length, Object.keys(others), faults]).toEqual([6, ['lb1'], [{args: failCheck, fired: true}]]);
+		expect([Object.keys(hosts).length, Object.keys(others), faults]).toEqual([
+			6,
+			['lb1'],
+			[{args: failCheck, fired: true}],
+		]);
 	});
 });
 
 describe('errors', () => {
 	test('show file, line, caret and hint', async () => {
-		const {exitCode, stderr} = await run([], {...files, 'site.yml': '- hosts: web\n  seriall: 2\n'});
+		const {exitCode, stderr} = await run([], {
+			...files,
+			'site.yml': '- hosts: web\n  seriall: 2\n',
+		});
 		expect(exitCode).toBe(4);
-		expect(stderr).toMatch(/^error: .*\n --> site\.yml:2:3\n2 \| {3}seriall: 2\n {2}\| {3}\^\nhint: .*"serial"/);
+		expect(stderr).toMatch(
+			/^error: .*\n --> site\.yml:2:3\n2 \| {3}seriall: 2\n {2}\| {3}\^\nhint: .*"serial"/,
+		);
 	});
 
 	test('leave the run so far on show, where Ansible dies midway', async () => {
@@ -130,11 +200,22 @@ test('the text of a large fleet stays short', async () => {
 	expect(stdout).toMatch(/h0007 and 199 more .* failed, out of service/);
 });
 
-test('listings are laid out as Ansible\'s', async () => {
-	const tasks = [{...deploy, tags: ['z', 'b']}, {block: [check], rescue: [task('Roll back')]}, {command: 'x'}, task('Wipe', {tags: 'never'})];
-	const [all, tags, syntax] = await Promise.all([['--list-tasks', '--list-hosts', '-l', 'h01'], ['--list-tags'], ['--syntax-check']].map(flags => run(flags, filesOf(rollout({}, tasks)))));
+test("listings are laid out as Ansible's", async () => {
+	const tasks = [
+		{...deploy, tags: ['z', 'b']},
+		{block: [check], rescue: [task('Roll back')]},
+		{command: 'x'},
+		task('Wipe', {tags: 'never'}),
+	];
+	const [all, tags, syntax] = await Promise.all(
+		[['--list-tasks', '--list-hosts', '-l', 'h01'], ['--list-tags'], ['--syntax-check']].map(
+			flags => run(flags, filesOf(rollout({}, tasks))),
+		),
+	);
 	const heading = '\nplaybook: site.yml\n\n  play #1 (web): Rollout\tTAGS: []\n';
-	expect(all.stdout).toBe(`${heading}    pattern: ['web']\n    hosts (1):\n      h01\n    tasks:\n      Deploy\tTAGS: [b, z]\n      Health check\tTAGS: []\n      command\tTAGS: []\n`);
+	expect(all.stdout).toBe(
+		`${heading}    pattern: ['web']\n    hosts (1):\n      h01\n    tasks:\n      Deploy\tTAGS: [b, z]\n      Health check\tTAGS: []\n      command\tTAGS: []\n`,
+	);
 	expect(tags.stdout).toBe(`${heading}      TASK TAGS: [b, never, z]\n`);
 	expect(syntax.stdout).toBe('\nplaybook: site.yml\n');
 });

@@ -4,7 +4,10 @@ import {differenceBetween} from '../../tools/conformance/compare.js';
 import {simulate} from '../../tools/conformance/simulate.js';
 
 describe.each(caseFiles())('%s', file => {
-	test.each(readCases(file).map(each => [each.name, each]))('%s agrees with ansible-core', async (_, each) => {
-		expect(differenceBetween(each, each.expect, await simulate(each))).toBeUndefined();
-	});
+	test.each(readCases(file).map(each => [each.name, each]))(
+		'%s agrees with ansible-core',
+		async (_, each) => {
+			expect(differenceBetween(each, each.expect, await simulate(each))).toBeUndefined();
+		},
+	);
 });

@@ -24,7 +24,9 @@ describe('the generator', () => {
 			dependencies import_role include_role import_tasks include_tasks import_playbook apply order add_host group_by include_vars
 			roles_path ansible_collections vars_prompt pause throttle delegate_facts local_action with_dict --forks
 			group_vars host_pinned --fail --unreachable --reachable --meta --tags --skip-tags --start-at-task --limit --fact --result
-		`.trim().split(/\s+/);
+		`
+			.trim()
+			.split(/\s+/);
 		expect(features.filter(feature => !text.includes(feature))).toEqual([]);
 	});
 
@@ -35,15 +37,37 @@ describe('the generator', () => {
 });
 
 describe('the comparison', () => {
-	const fatal = readCases('documented.jsonl').find(each => each.name === 'documented-fatal-strands-batch-mate');
+	const fatal = readCases('documented.jsonl').find(
+		each => each.name === 'documented-fatal-strands-batch-mate',
+	);
 
 	test.each([
-		['a result', report => Object.assign(report.batches[0].tasks[0].results, {h01: 'skipped'}), /^batch 1, task 1:/],
-		['a missing task', report => report.batches[0].tasks.pop(), /^batch 1, task \d+: .* rollscope none$/],
-		['an extra batch', report => report.batches.push(report.batches[0]), /^batch \d+: Ansible has none/],
+		[
+			'a result',
+			report => Object.assign(report.batches[0].tasks[0].results, {h01: 'skipped'}),
+			/^batch 1, task 1:/,
+		],
+		[
+			'a missing task',
+			report => report.batches[0].tasks.pop(),
+			/^batch 1, task \d+: .* rollscope none$/,
+		],
+		[
+			'an extra batch',
+			report => report.batches.push(report.batches[0]),
+			/^batch \d+: Ansible has none/,
+		],
 		['the recap', report => Object.assign(report.recap.h01, {ok: 99}), /^recap of h01/],
-		['a host that serves', report => Object.assign(report.hosts.h04, {serving: true}), /^not serving/],
-		['a host that is not stranded', report => Object.assign(report.hosts.h04, {state: 'drained'}), /^stranded/],
+		[
+			'a host that serves',
+			report => Object.assign(report.hosts.h04, {serving: true}),
+			/^not serving/,
+		],
+		[
+			'a host that is not stranded',
+			report => Object.assign(report.hosts.h04, {state: 'drained'}),
+			/^stranded/,
+		],
 	])('notices %s', async (_, spoil, difference) => {
 		const got = await simulate(fatal);
 		spoil(got.report);
@@ -51,14 +75,21 @@ describe('the comparison', () => {
 	});
 
 	test('wants a message where Ansible died', () => {
-		expect(differenceBetween(fatal, {exitCode: 4, error: true}, {exitCode: 4, message: ''})).toMatch(/standard error/);
+		expect(
+			differenceBetween(fatal, {exitCode: 4, error: true}, {exitCode: 4, message: ''}),
+		).toMatch(/standard error/);
 	});
 });
 
 test('a twin has the verb just before its task, with the same tags', () => {
-	const files = {'site.yml': '- hosts: web\n  tasks:\n  - block:\n    - {name: Deploy, ping: {}, tags: [app]}\n'};
+	const files = {
+		'site.yml': '- hosts: web\n  tasks:\n  - block:\n    - {name: Deploy, ping: {}, tags: [app]}\n',
+	};
 	const {faults} = splitCues(['site.yml', '--meta', 'end_host:h02@Deploy']);
-	expect(parse(twinOf(files, faults)['site.yml'])[0].tasks[0].block).toMatchObject([{'ansible.builtin.meta': 'end_host', tags: ['app']}, {name: 'Deploy'}]);
+	expect(parse(twinOf(files, faults)['site.yml'])[0].tasks[0].block).toMatchObject([
+		{'ansible.builtin.meta': 'end_host', tags: ['app']},
+		{name: 'Deploy'},
+	]);
 });
 
 test('shrinking leaves only what matters', async () => {

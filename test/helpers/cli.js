@@ -1,7 +1,5 @@
 import {spawnSync} from 'node:child_process';
-import {
-	mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync,
-} from 'node:fs';
+import {mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
@@ -26,14 +24,21 @@ export function temporaryProject(files = {}) {
 /** Runs a script in bash, in which `rollscope` is the bundled binary. */
 export function inShell(script, folder) {
 	const lines = ['node=$1 cli=$2', 'rollscope() { "$node" "$cli" "$@"; }', script];
-	const {status, stdout, stderr} = spawnSync('bash', ['-c', lines.join('\n'), 'bash', process.execPath, cliPath], {cwd: folder, encoding: 'utf8', maxBuffer: Infinity});
+	const {status, stdout, stderr} = spawnSync(
+		'bash',
+		['-c', lines.join('\n'), 'bash', process.execPath, cliPath],
+		{cwd: folder, encoding: 'utf8', maxBuffer: Infinity},
+	);
 	return {exitCode: status, stdout, stderr};
 }
 
 /** Runs the bundled binary with no terminal, in `folder` or in a project made of `files`. */
 export function rollscope(args, {files, folder = temporaryProject(files), ...options} = {}) {
 	const {status, stdout, stderr} = spawnSync(process.execPath, [cliPath, ...args], {
-		cwd: folder, encoding: 'utf8', maxBuffer: Infinity, ...options,
+		cwd: folder,
+		encoding: 'utf8',
+		maxBuffer: Infinity,
+		...options,
 	});
 	return {exitCode: status, stdout, stderr};
 }

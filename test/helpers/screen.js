@@ -40,7 +40,9 @@ export const defaultArguments = ['site.yml', '-i', 'hosts.ini'];
 
 /** A session on a project made of `files`, or on the one in `folder`. */
 export async function open({files, folder = '/project', args = defaultArguments}) {
-	return openSession(openTimeline(await readSetup(parseArguments(args, setupFlags), {folder, files})));
+	return openSession(
+		openTimeline(await readSetup(parseArguments(args, setupFlags), {folder, files})),
+	);
 }
 
 /** `size` is such as `80x24`. */
@@ -62,12 +64,18 @@ export function press(session, keys, display = displayOf()) {
 }
 
 /** The frame without its colours. */
-export const frame = (session, display = displayOf()) => stripVTControlCharacters(renderFrame(session, display));
+export const frame = (session, display = displayOf()) =>
+	stripVTControlCharacters(renderFrame(session, display));
 
-const legendEntry = /(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+(?:,\d{3})*)/g;
+const legendEntry =
+	/(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+(?:,\d{3})*)/g;
 
 /** The counts that a frame's legend shows, leaving out the zeros. */
 export function legendOf(text) {
 	const entries = [...text.matchAll(legendEntry)].map(match => match.slice(1).filter(Boolean));
-	return Object.fromEntries(entries.filter(([, size]) => size !== '0').map(([state, size]) => [state, Number(size.replaceAll(',', ''))]));
+	return Object.fromEntries(
+		entries
+			.filter(([, size]) => size !== '0')
+			.map(([state, size]) => [state, Number(size.replaceAll(',', ''))]),
+	);
 }

@@ -5,10 +5,16 @@ import {onTestFinished, vi} from 'vitest';
 import {cliPath} from './cli.js';
 
 /** Runs a program, by default the bundled binary, in a real pseudo-terminal, and shows what a user would see. */
-export function inTerminal(args, {folder, columns = 100, rows = 30, env = {}, program = [process.execPath, cliPath]}) {
+export function inTerminal(
+	args,
+	{folder, columns = 100, rows = 30, env = {}, program = [process.execPath, cliPath]},
+) {
 	const terminal = new xterm.Terminal({cols: columns, rows, allowProposedApi: true});
 	const child = pty.spawn(program[0], [...program.slice(1), ...args], {
-		cols: columns, rows, cwd: folder, env: {PATH: process.env.PATH, TERM: 'xterm-256color', ...env},
+		cols: columns,
+		rows,
+		cwd: folder,
+		env: {PATH: process.env.PATH, TERM: 'xterm-256color', ...env},
 	});
 	let output = '';
 	let hasExited = false;
@@ -30,7 +36,11 @@ export function inTerminal(args, {folder, columns = 100, rows = 30, env = {}, pr
 
 	const text = () => {
 		const {active} = terminal.buffer;
-		return Array.from({length: active.length}, (_, row) => active.getLine(row).translateToString(true)).join('\n').trimEnd();
+		return Array.from({length: active.length}, (_, row) =>
+			active.getLine(row).translateToString(true),
+		)
+			.join('\n')
+			.trimEnd();
 	};
 
 	return {
@@ -45,12 +55,16 @@ export function inTerminal(args, {folder, columns = 100, rows = 30, env = {}, pr
 			child.resize(newColumns, newRows);
 		},
 		/** Resolves to the screen once it shows the text. */
-		shows: async wanted => vi.waitFor(() => {
-			if (!text().includes(wanted)) {
-				throw new Error(`The screen does not show "${wanted}":\n${text()}`);
-			}
+		shows: async wanted =>
+			vi.waitFor(
+				() => {
+					if (!text().includes(wanted)) {
+						throw new Error(`The screen does not show "${wanted}":\n${text()}`);
+					}
 
-			return text();
-		}, {timeout: 30_000, interval: 20}),
+					return text();
+				},
+				{timeout: 30_000, interval: 20},
+			),
 	};
 }

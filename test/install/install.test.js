@@ -1,6 +1,13 @@
 import {execFile} from 'node:child_process';
 import {
-	cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync,
+	cpSync,
+	existsSync,
+	mkdirSync,
+	mkdtempSync,
+	readdirSync,
+	readFileSync,
+	rmSync,
+	symlinkSync,
 } from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
@@ -8,9 +15,7 @@ import process from 'node:process';
 import {pathToFileURL} from 'node:url';
 import {promisify} from 'node:util';
 import {GifReader} from 'omggif';
-import {
-	afterAll, beforeAll, expect, test,
-} from 'vitest';
+import {afterAll, beforeAll, expect, test} from 'vitest';
 import {temporaryProject} from '../helpers/cli.js';
 import {fatalRollout} from '../helpers/screen.js';
 import {inTerminal} from '../helpers/terminal.js';
@@ -32,14 +37,36 @@ const execute = async (cwd, program, ...args) => promisify(execFile)(program, ar
 
 // Packing rebuilds dist/, which other tests are using, so it is done in a copy.
 beforeAll(async () => {
-	const names = ['.gitignore', 'package.json', 'package-lock.json', 'tsconfig.json', 'license', 'readme.md', 'source', 'tools', 'bench', ...manifest.files];
+	const names = [
+		'.gitignore',
+		'package.json',
+		'package-lock.json',
+		'tsconfig.json',
+		'license',
+		'readme.md',
+		'source',
+		'tools',
+		'bench',
+		...manifest.files,
+	];
 	for (const name of names.filter(name => name !== 'dist' && existsSync(name))) {
 		cpSync(name, path.join(repository, name), {recursive: true});
 	}
 
 	await execute(repository, 'git', 'init');
 	await execute(repository, 'git', 'add', '.');
-	await execute(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '--no-gpg-sign', '--no-verify', '--message=Copy');
+	await execute(
+		repository,
+		'git',
+		'-c',
+		'user.name=test',
+		'-c',
+		'user.email=test@example.invalid',
+		'commit',
+		'--no-gpg-sign',
+		'--no-verify',
+		'--message=Copy',
+	);
 	symlinkSync(path.resolve('node_modules'), path.join(repository, 'node_modules'));
 	await execute(repository, 'npm', 'pack', '--pack-destination', scratch);
 }, patience);
@@ -52,31 +79,57 @@ test.each([
 	['a tarball, globally', ['--global', tarball], 'bin'],
 	['a tarball, into a project', [tarball], 'node_modules/.bin'],
 	['a git URL, globally', ['--global', `git+${pathToFileURL(repository)}`], 'bin'],
-])('installed from %s, it opens a lesson, checks a playbook and records a GIF', async (_, source, binFolder) => {
-	const prefix = temporaryProject();
-	await execute(prefix, 'npm', 'install', '--prefix', prefix, ...source);
-	const binary = path.join(prefix, binFolder, 'rollscope');
-	const folder = temporaryProject(fatalRollout);
+])(
+	'installed from %s, it opens a lesson, checks a playbook and records a GIF',
+	async (_, source, binFolder) => {
+		const prefix = temporaryProject();
+		await execute(prefix, 'npm', 'install', '--prefix', prefix, ...source);
+		const binary = path.join(prefix, binFolder, 'rollscope');
+		const folder = temporaryProject(fatalRollout);
 
-	const lesson = inTerminal(['any-errors-fatal'], {folder, program: [binary]});
-	await lesson.shows('h06');
-	lesson.child.kill('SIGTERM');
-	await lesson.exit;
+		const lesson = inTerminal(['any-errors-fatal'], {folder, program: [binary]});
+		await lesson.shows('h06');
+		lesson.child.kill('SIGTERM');
+		await lesson.exit;
 
-	await expect(execute(folder, binary, 'check', 'site.yml', '-i', 'hosts.ini')).rejects.toMatchObject({code: 1, stdout: expect.stringContaining('stranded'), stderr: ''});
+		await expect(
+			execute(folder, binary, 'check', 'site.yml', '-i', 'hosts.ini'),
+		).rejects.toMatchObject({code: 1, stdout: expect.stringContaining('stranded'), stderr: ''});
 
-	await execute(folder, binary, 'record', 'any-errors-fatal', '--beats', '1-2', '-o', 'lesson.gif');
-	expect(new GifReader(readFileSync(path.join(folder, 'lesson.gif'))).numFrames()).toBeGreaterThan(1);
-}, patience);
+		await execute(
+			folder,
+			binary,
+			'record',
+			'any-errors-fatal',
+			'--beats',
+			'1-2',
+			'-o',
+			'lesson.gif',
+		);
+		expect(
+			new GifReader(readFileSync(path.join(folder, 'lesson.gif'))).numFrames(),
+		).toBeGreaterThan(1);
+	},
+	patience,
+);
 
 test('the tarball holds the product alone, with the notices of the libraries that are bundled', async () => {
 	const unpacked = path.join(scratch, 'unpacked');
 	mkdirSync(unpacked);
 	await execute(unpacked, 'tar', '-xzf', tarball, '--strip-components=1');
-	expect(readdirSync(unpacked).filter(name => !name.endsWith('.md')).sort()).toEqual(['dist', 'docs', 'license', 'node_modules', 'package.json', 'scenarios']);
+	expect(
+		readdirSync(unpacked)
+			.filter(name => !name.endsWith('.md'))
+			.sort(),
+	).toEqual(['dist', 'docs', 'license', 'node_modules', 'package.json', 'scenarios']);
 	const notices = readFileSync(path.join(unpacked, 'dist/licenses.txt'), 'utf8');
-	const credited = notices.split(/^-{80}\n\n/m).filter(notice => /copyright/i.test(notice)).map(notice => notice.split(' ')[0]);
-	expect(credited).toEqual(expect.arrayContaining(['ink', 'react', 'yaml', 'meow', 'omggif', 'yoga-layout']));
+	const credited = notices
+		.split(/^-{80}\n\n/m)
+		.filter(notice => /copyright/i.test(notice))
+		.map(notice => notice.split(' ')[0]);
+	expect(credited).toEqual(
+		expect.arrayContaining(['ink', 'react', 'yaml', 'meow', 'omggif', 'yoga-layout']),
+	);
 });
 
 test('the lock file names no registry, so it works with any', () => {

@@ -1,7 +1,5 @@
 import {Buffer} from 'node:buffer';
-import {
-	mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync,
-} from 'node:fs';
+import {mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {afterAll, expect, test} from 'vitest';
@@ -22,23 +20,37 @@ afterAll(() => {
 	rmSync(outside, {recursive: true});
 });
 
-const project = load({
-	'site.yml': '- hosts: all\n  roles: [a]',
-	'roles/a/tasks/main.yml': '- debug:',
-	'roles/a/files/motd': 'of the role',
-	'roles/a/lookup_plugins/mine.py': '',
-	'files/motd': 'of the play',
-	'files/key': '$ANSIBLE_VAULT;1.1;AES256\n6162',
-}, {folder});
+const project = load(
+	{
+		'site.yml': '- hosts: all\n  roles: [a]',
+		'roles/a/tasks/main.yml': '- debug:',
+		'roles/a/files/motd': 'of the role',
+		'roles/a/lookup_plugins/mine.py': '',
+		'files/motd': 'of the play',
+		'files/key': '$ANSIBLE_VAULT;1.1;AES256\n6162',
+	},
+	{folder},
+);
 const files = project.filesFor(project.plays[0]);
 
-test('a task finds its role\'s file before the play\'s', () => {
+test("a task finds its role's file before the play's", () => {
 	const inRole = project.filesFor(project.plays[0], tasksOf(project)[0]);
-	expect([inRole, files].map(access => access.readFile(access.findFile('motd', 'files')))).toEqual(['of the role', 'of the play']);
+	expect([inRole, files].map(access => access.readFile(access.findFile('motd', 'files')))).toEqual([
+		'of the role',
+		'of the play',
+	]);
 	expect(files.findFile('absent', 'files')).toBeUndefined();
 });
 
-test.each(['../project-secret', path.join(outside, 'project-secret'), path.join(outside, 'absent'), 'link', 'up/project-secret', '~/x', 'key'])('a lookup cannot see file %#', name => {
+test.each([
+	'../project-secret',
+	path.join(outside, 'project-secret'),
+	path.join(outside, 'absent'),
+	'link',
+	'up/project-secret',
+	'~/x',
+	'key',
+])('a lookup cannot see file %#', name => {
 	expect(files.findFile(name, 'files')).toBeInstanceOf(Unknown);
 });
 
@@ -54,7 +66,11 @@ test('a file of variables that is left unread is pointed out', () => {
 });
 
 test('plugins are noticed', () => {
-	expect([files.hasPlugin('lookup', 'mine'), files.hasPlugin('lookup', 'other'), files.hasPlugin('filter', 'mine')]).toEqual([true, false, false]);
+	expect([
+		files.hasPlugin('lookup', 'mine'),
+		files.hasPlugin('lookup', 'other'),
+		files.hasPlugin('filter', 'mine'),
+	]).toEqual([true, false, false]);
 });
 
 test('a folder that links to itself is read once', () => {
@@ -63,32 +79,64 @@ test('a folder that links to itself is read once', () => {
 
 test('the checkout around the working folder is part of the project', () => {
 	const checkout = temporaryProject({
-		'.git/HEAD': '', 'vars/all.yml': 'port: 80', 'playbooks/site.yml': '- {hosts: all, vars_files: [../vars/all.yml], tasks: [assert: {that: port == 80}]}',
+		'.git/HEAD': '',
+		'vars/all.yml': 'port: 80',
+		'playbooks/site.yml':
+			'- {hosts: all, vars_files: [../vars/all.yml], tasks: [assert: {that: port == 80}]}',
 	});
-	const {exitCode, stderr} = rollscope(['run', 'site.yml', '--hosts', '1'], {folder: path.join(checkout, 'playbooks')});
+	const {exitCode, stderr} = rollscope(['run', 'site.yml', '--hosts', '1'], {
+		folder: path.join(checkout, 'playbooks'),
+	});
 	expect([exitCode, stderr]).toEqual([0, '']);
 });
 
 test('a variable that may stand in a file outside is unknown', () => {
-	const files = {'site.yml': '- {hosts: all, gather_facts: false, vars_files: [/etc/shop/all.yml], tasks: [command: "open {{ port }}"]}'};
-	const {exitCode, assumptions} = JSON.parse(rollscope(['run', 'site.yml', '--hosts', '1', '--json'], {files}).stdout);
-	expect([exitCode, assumptions]).toMatchObject([0, [{expression: 'port is defined', unknown: '/etc/shop/all.yml'}]]);
+	const files = {
+		'site.yml':
+			'- {hosts: all, gather_facts: false, vars_files: [/etc/shop/all.yml], tasks: [command: "open {{ port }}"]}',
+	};
+	const {exitCode, assumptions} = JSON.parse(
+		rollscope(['run', 'site.yml', '--hosts', '1', '--json'], {files}).stdout,
+	);
+	expect([exitCode, assumptions]).toMatchObject([
+		0,
+		[{expression: 'port is defined', unknown: '/etc/shop/all.yml'}],
+	]);
 });
 
 test.each([
-	['a comment that turns a setting off', {'ansible.cfg': '[defaults]\nany_errors_fatal = true # always\n'}, /takes "true # always" as false.*ansible.cfg:2/s],
+	[
+		'a comment that turns a setting off',
+		{'ansible.cfg': '[defaults]\nany_errors_fatal = true # always\n'},
+		/takes "true # always" as false.*ansible.cfg:2/s,
+	],
 	['a byte order mark in ansible.cfg', {'ansible.cfg': '\uFEFF[defaults]\n'}, /byte order mark/],
-	['Latin-1', {'vars.yml': Buffer.from('port: 80\nowner: José\n', 'latin1')}, /not UTF-8.*vars.yml:2:11/s],
+	[
+		'Latin-1',
+		{'vars.yml': Buffer.from('port: 80\nowner: José\n', 'latin1')},
+		/not UTF-8.*vars.yml:2:11/s,
+	],
 	['a byte order mark between joined files', {'vars.yml': 'owner: me\n\uFEFFport: 80\n'}, /^$/],
 	['a list of mappings under vars_files', {'vars.yml': '- owner: me\n- port: 80\n'}, /^$/],
 ])('%s is read, with a warning where Ansible would surprise', (_, odd, warning) => {
-	const files = {'site.yml': '- {hosts: all, vars_files: [vars.yml], tasks: [assert: {that: port == 80}]}', 'vars.yml': 'port: 80', ...odd};
+	const files = {
+		'site.yml': '- {hosts: all, vars_files: [vars.yml], tasks: [assert: {that: port == 80}]}',
+		'vars.yml': 'port: 80',
+		...odd,
+	};
 	const {exitCode, stderr} = rollscope(['run', 'site.yml', '--hosts', '1'], {files});
 	expect([exitCode, stderr]).toEqual([0, expect.stringMatching(warning)]);
 });
 
 test('a role that Galaxy installed is found, unless roles_path leads elsewhere', () => {
 	const env = {HOME: temporaryProject({'.ansible/roles/team.shop/tasks/main.yml': '- ping:'})};
-	const exitCodeWith = more => rollscope(['run', 'site.yml', '--hosts', '1'], {files: {'site.yml': '- {hosts: all, roles: [team.shop]}', ...more}, env}).exitCode;
-	expect([exitCodeWith({}), exitCodeWith({'ansible.cfg': '[defaults]\nroles_path = vendor'})]).toEqual([0, 1]);
+	const exitCodeWith = more =>
+		rollscope(['run', 'site.yml', '--hosts', '1'], {
+			files: {'site.yml': '- {hosts: all, roles: [team.shop]}', ...more},
+			env,
+		}).exitCode;
+	expect([
+		exitCodeWith({}),
+		exitCodeWith({'ansible.cfg': '[defaults]\nroles_path = vendor'}),
+	]).toEqual([0, 1]);
 });

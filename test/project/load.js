@@ -2,17 +2,19 @@ import {loadProject} from '../../source/project/load-project.js';
 import {everyTask} from '../../source/project/load-blocks.js';
 import {toJson} from '../../source/template/convert.js';
 
-export const play = (tasks, head = '') => `- hosts: all\n${head}\n  tasks:\n${tasks.replaceAll(/^/gm, '    ')}\n`;
+export const play = (tasks, head = '') =>
+	`- hosts: all\n${head}\n  tasks:\n${tasks.replaceAll(/^/gm, '    ')}\n`;
 
 /** A project made only of those files. */
-export const load = (files, sources = {}) => loadProject({
-	folder: '/no/such/project',
-	playbooks: ['site.yml'],
-	inventories: ['hosts.ini'],
-	extraVars: [],
-	files: {'site.yml': play('- debug:'), 'hosts.ini': 'h1\n', ...files},
-	...sources,
-});
+export const load = (files, sources = {}) =>
+	loadProject({
+		folder: '/no/such/project',
+		playbooks: ['site.yml'],
+		inventories: ['hosts.ini'],
+		extraVars: [],
+		files: {'site.yml': play('- debug:'), 'hosts.ini': 'h1\n', ...files},
+		...sources,
+	});
 
 export const tasksOf = project => everyTask(project.plays[0].tasks);
 export const firstTask = (tasks, files) => tasksOf(load({'site.yml': play(tasks), ...files}))[0];
@@ -20,7 +22,10 @@ export const names = items => items.map(item => item.name);
 
 export function variablesOf({inventory, plays: [{folder}]}, name) {
 	const host = inventory.host(name);
-	return {...toJson(inventory.groupVariables(host, folder)), ...toJson(inventory.hostVariables(host, folder))};
+	return {
+		...toJson(inventory.groupVariables(host, folder)),
+		...toJson(inventory.hostVariables(host, folder)),
+	};
 }
 
 /** The error that `work` throws, with its place as FILE:LINE:COLUMN. */
@@ -29,7 +34,10 @@ export function faultOf(work) {
 		work();
 	} catch ({message, hint, exitCode, at}) {
 		return {
-			message, hint, exitCode, at: at && `${at.file.name}:${at.line}:${at.column}`,
+			message,
+			hint,
+			exitCode,
+			at: at && `${at.file.name}:${at.line}:${at.column}`,
 		};
 	}
 }

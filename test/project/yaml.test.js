@@ -2,9 +2,7 @@ import {expect, test} from 'vitest';
 import {toJson} from '../../source/template/convert.js';
 import {Float, Template, Unknown} from '../../source/template/values.js';
 import {parseYamlText} from '../../source/template/yaml-schema.js';
-import {
-	faultOf, load, play, tasksOf, variablesOf,
-} from './load.js';
+import {faultOf, load, play, tasksOf, variablesOf} from './load.js';
 
 const read = text => load({'v.yml': text}).readVariables('/no/such/project/v.yml');
 
@@ -32,10 +30,16 @@ test.each([
 });
 
 test('markers make a template, except in keys and under !unsafe', () => {
-	const variables = read('a: "{{ x }}"\nb: !unsafe "{{ x }}"\nc: !unsafe ["{{ x }}"]\n"{{ k }}": 1');
+	const variables = read(
+		'a: "{{ x }}"\nb: !unsafe "{{ x }}"\nc: !unsafe ["{{ x }}"]\n"{{ k }}": 1',
+	);
 	expect(variables.get('a')).toBeInstanceOf(Template);
 	expect(variables.get('a').at).toMatchObject({line: 1, column: 4});
-	expect([variables.get('b'), variables.get('c'), variables.get('{{ k }}')]).toEqual(['{{ x }}', ['{{ x }}'], 1]);
+	expect([variables.get('b'), variables.get('c'), variables.get('{{ k }}')]).toEqual([
+		'{{ x }}',
+		['{{ x }}'],
+		1,
+	]);
 });
 
 test('a vaulted value is unknown and keeps nothing of its text', () => {
@@ -44,24 +48,37 @@ test('a vaulted value is unknown and keeps nothing of its text', () => {
 });
 
 test('a vaulted file is a warning', () => {
-	const project = load({'group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n6162\n', 'group_vars/all/vars.yml': 'a: 1'});
+	const project = load({
+		'group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n6162\n',
+		'group_vars/all/vars.yml': 'a: 1',
+	});
 	expect(variablesOf(project, 'h1')).toEqual({a: 1});
 	expect(project.vaultedFiles).toEqual(['group_vars/all/vault.yml']);
 	expect(project.warnings).toHaveLength(1);
 });
 
 test('own keys beat merged ones, the first merged mapping wins, and so does the last duplicate', () => {
-	expect(toJson(read('a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {x: 0, <<: [*a, *b], x: 3}').get('c'))).toEqual({x: 3, y: 1, z: 2});
+	expect(
+		toJson(read('a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {x: 0, <<: [*a, *b], x: 3}').get('c')),
+	).toEqual({x: 3, y: 1, z: 2});
 });
 
 test('quotes and brackets may go on at any indentation, and later lines keep their numbers', () => {
-	const [first, second] = tasksOf(load({'site.yml': play('- debug:\n    msg: "a\nb"#c\n    l: [1,\n2\n]\n- debug:')}));
+	const [first, second] = tasksOf(
+		load({'site.yml': play('- debug:\n    msg: "a\nb"#c\n    l: [1,\n2\n]\n- debug:')}),
+	);
 	expect(toJson(first.args)).toEqual({msg: 'a b', l: [1, 2]});
 	expect(second.at.line).toBe(10);
 });
 
 test('JSON keeps its own numbers', () => {
-	expect(read('{"a": 1e3, "b": 2.0, "c": 2}')).toStrictEqual(new Map([['a', new Float(1000)], ['b', new Float(2)], ['c', 2]]));
+	expect(read('{"a": 1e3, "b": 2.0, "c": 2}')).toStrictEqual(
+		new Map([
+			['a', new Float(1000)],
+			['b', new Float(2)],
+			['c', 2],
+		]),
+	);
 });
 
 test.each(['\u0085', '\u2028', '\u2029'])('%j ends a line, except in JSON', end => {
@@ -72,7 +89,16 @@ test.each(['\u0085', '\u2028', '\u2029'])('%j ends a line, except in JSON', end 
 test('tags give pairs, sets and decoded text', () => {
 	const text = 'a: !!omap [x: 1, y: 2]\nb: !!pairs [x: 1, x: 2]\nc: !!set {x, y}\nd: !!binary aGk=';
 	expect(toJson(read(text))).toEqual({
-		a: [['x', 1], ['y', 2]], b: [['x', 1], ['x', 2]], c: ['x', 'y'], d: 'hi',
+		a: [
+			['x', 1],
+			['y', 2],
+		],
+		b: [
+			['x', 1],
+			['x', 2],
+		],
+		c: ['x', 'y'],
+		d: 'hi',
 	});
 });
 
@@ -92,16 +118,35 @@ test.each([
 	['a: !!omap [x]\n', 'v.yml:1:11', /- key: value/],
 	['a\0:\0', undefined, /UTF-16/],
 ])('%j is refused with its place and a hint', (text, at, hint) => {
-	expect(faultOf(() => read(text))).toMatchObject({exitCode: 4, at, hint: expect.stringMatching(hint)});
+	expect(faultOf(() => read(text))).toMatchObject({
+		exitCode: 4,
+		at,
+		hint: expect.stringMatching(hint),
+	});
 });
 
-const chain = (count, body) => Array.from({length: count}, (_, index) => `a${index + 1}: &a${index + 1} ${body(`*a${index}`)}`).join('\n');
+const chain = (count, body) =>
+	Array.from(
+		{length: count},
+		(_, index) => `a${index + 1}: &a${index + 1} ${body(`*a${index}`)}`,
+	).join('\n');
 
 test.each([
-	['aliases that multiply', `a0: &a0 x\n${chain(30, alias => `[${alias}, ${alias}]`)}`, /Aliases expand/],
+	[
+		'aliases that multiply',
+		`a0: &a0 x\n${chain(30, alias => `[${alias}, ${alias}]`)}`,
+		/Aliases expand/,
+	],
 	['nesting', `a: ${'['.repeat(5000)}${']'.repeat(5000)}`, /nested more than/],
-	['nesting through aliases', `a0: &a0 x\n${chain(300, alias => `[${alias}]`)}`, /nested more than/],
+	[
+		'nesting through aliases',
+		`a0: &a0 x\n${chain(300, alias => `[${alias}]`)}`,
+		/nested more than/,
+	],
 	['entries', `a: [${'1,'.repeat(1_100_000)}]`, /entries/],
 ])('%s past the limit is refused', (_, text, message) => {
-	expect(faultOf(() => read(text))).toMatchObject({exitCode: 1, message: expect.stringMatching(message)});
+	expect(faultOf(() => read(text))).toMatchObject({
+		exitCode: 1,
+		message: expect.stringMatching(message),
+	});
 });

@@ -14,16 +14,32 @@ function projectNamed(name) {
 	const tasks = [
 		{name: `Stop ${name}`, service: {name, state: 'stopped'}, tags: [name]},
 		{
-			name, command: 'deploy', notify: name, delegate_to: `lb${name}`, when: `lookup('env', ${JSON.stringify(name)}) != ''`,
+			name,
+			command: 'deploy',
+			notify: name,
+			delegate_to: `lb${name}`,
+			when: `lookup('env', ${JSON.stringify(name)}) != ''`,
 		},
 		{include_tasks: {file: `${name}.yml`}, loop: [name]},
 		{name: `Start ${name}`, service: {name, state: 'started'}},
 	];
 	return {
 		'hosts.json': JSON.stringify({[`${name}_group`]: {hosts: {[name]: null, other: null}}}),
-		'site.yml': JSON.stringify([{
-			name, hosts: 'all', gather_facts: false, any_errors_fatal: true, roles: [name], tasks, handlers: [{name, debug: {msg: name}}],
-		}], undefined, 1),
+		'site.yml': JSON.stringify(
+			[
+				{
+					name,
+					hosts: 'all',
+					gather_facts: false,
+					any_errors_fatal: true,
+					roles: [name],
+					tasks,
+					handlers: [{name, debug: {msg: name}}],
+				},
+			],
+			undefined,
+			1,
+		),
 		[`roles/${name}/tasks/main.yml`]: JSON.stringify([{debug: {msg: name}}]),
 		[`${name}.yml`]: JSON.stringify([{fail: {msg: name}, when: 'inventory_hostname == "other"'}]),
 	};
@@ -35,7 +51,12 @@ describe('control codes', () => {
 
 	test('in names reach no output', patiently, async () => {
 		const shown = await everythingShown(temporaryProject(projectNamed(codes)), args);
-		expect(linesMatching(shown.filter(([where]) => where !== 'a saved scenario'), control)).toEqual([]);
+		expect(
+			linesMatching(
+				shown.filter(([where]) => where !== 'a saved scenario'),
+				control,
+			),
+		).toEqual([]);
 		expect(linesMatching(shown, /[^\P{Cc}\t]/u)).toEqual([]);
 		expect(linesMatching(shown, /x\uFFFD]0;title/)).not.toEqual([]);
 	});
@@ -59,9 +80,19 @@ describe('control codes', () => {
 		[['handout', `lesson${codes}.yml`]],
 	])('in a scenario or on the command line reach no output of case %#', async words => {
 		const lesson = {
-			rollscope: 1, title: codes, summary: codes, chapter: codes, playbook: 'site.yml', inventory: 'hosts.json', expect: {failed: [codes]}, beats: [{say: codes}],
+			rollscope: 1,
+			title: codes,
+			summary: codes,
+			chapter: codes,
+			playbook: 'site.yml',
+			inventory: 'hosts.json',
+			expect: {failed: [codes]},
+			beats: [{say: codes}],
 		};
-		const folder = temporaryProject({...projectNamed(codes), [`lesson${codes}.yml`]: JSON.stringify(lesson)});
+		const folder = temporaryProject({
+			...projectNamed(codes),
+			[`lesson${codes}.yml`]: JSON.stringify(lesson),
+		});
 		const {stdout, stderr} = await capture(words, {folder});
 		expect(stdout + stderr).not.toBe('');
 		expect(linesMatching([['output', stdout + stderr]], control)).toEqual([]);
@@ -73,7 +104,11 @@ describe('control codes', () => {
 		screen.type('nnnGq');
 		expect(await screen.exit).toBe(0);
 		expect(screen.text()).toContain('To reproduce this run');
-		expect(['\u001B]0;', '\u0007', '\u001Bc', '\u009B', '\b', '\u202E'].filter(code => screen.output().includes(code))).toEqual([]);
+		expect(
+			['\u001B]0;', '\u0007', '\u001Bc', '\u009B', '\b', '\u202E'].filter(code =>
+				screen.output().includes(code),
+			),
+		).toEqual([]);
 	});
 });
 
@@ -85,9 +120,17 @@ test('a shell that is given the printed commands runs nothing from a name', asyn
 	screen.type('Gq');
 	await screen.exit;
 	const {stdout} = await capture(['check', ...args, '--slices', '--limit', '!other'], {folder});
-	const printed = `${screen.text()}\n${stdout}`.match(/(?:rollscope run|--limit|--tags|--start-at-task) .*/g);
-	const words = execFileSync('bash', ['-c', printed.map(line => String.raw`printf '%s\n' ${line}`).join('\n')], {cwd: folder, encoding: 'utf8'}).split('\n');
-	expect(words).toEqual(expect.arrayContaining([`other@Stop ${name}`, `${name},`, `Start ${name}`]));
+	const printed = `${screen.text()}\n${stdout}`.match(
+		/(?:rollscope run|--limit|--tags|--start-at-task) .*/g,
+	);
+	const words = execFileSync(
+		'bash',
+		['-c', printed.map(line => String.raw`printf '%s\n' ${line}`).join('\n')],
+		{cwd: folder, encoding: 'utf8'},
+	).split('\n');
+	expect(words).toEqual(
+		expect.arrayContaining([`other@Stop ${name}`, `${name},`, `Start ${name}`]),
+	);
 	expect(existsSync(path.join(folder, 'ran'))).toBe(false);
 });
 
@@ -112,10 +155,28 @@ describe.each(['__proto__', 'constructor', 'toString'])('%s', name => {
     - {name: ${word}, ping: }
 `,
 		});
-		const flags = ['site.yml', '-i', 'hosts.ini', '-e', `{"given": {"${word}": 4}}`, '--result', `${word}={"${word}": 5}`, '--fact', `${word}=6`, '--json'];
-		const results = await Promise.all([['run'], ['run', '--fail', `${word}@${word}`], ['check', '--slices']].map(async command => capture([...command, ...flags], {folder})));
+		const flags = [
+			'site.yml',
+			'-i',
+			'hosts.ini',
+			'-e',
+			`{"given": {"${word}": 4}}`,
+			'--result',
+			`${word}={"${word}": 5}`,
+			'--fact',
+			`${word}=6`,
+			'--json',
+		];
+		const results = await Promise.all(
+			[['run'], ['run', '--fail', `${word}@${word}`], ['check', '--slices']].map(async command =>
+				capture([...command, ...flags], {folder}),
+			),
+		);
 		const anonymous = text => text.replaceAll(word, 'NAME').replaceAll(/"id": ?".*?"/g, '"id": 0');
-		return results.map(({stdout, stderr}) => ({stderr: anonymous(stderr), report: JSON.parse(anonymous(stdout))}));
+		return results.map(({stdout, stderr}) => ({
+			stderr: anonymous(stderr),
+			report: JSON.parse(anonymous(stdout)),
+		}));
 	};
 
 	test('is an ordinary name for a host, a group, a variable, a key, a module, a tag and a task', async () => {
@@ -126,8 +187,18 @@ describe.each(['__proto__', 'constructor', 'toString'])('%s', name => {
 
 	test('gives no surprise as a word of the command line', async () => {
 		const files = {'site.yml': '- hosts: all\n  tasks: [ping: ]\n'};
-		const lines = [[name], ...[[`--${name}`], ['--set', `${name}=1`], ['--facts', name], ['--meta', `${name}:a@ping`]].map(flags => ['run', 'site.yml', '-i', 'a,', ...flags])];
-		const results = await Promise.all(lines.map(async words => capture(words, {folder: '/project', files})));
+		const lines = [
+			[name],
+			...[
+				[`--${name}`],
+				['--set', `${name}=1`],
+				['--facts', name],
+				['--meta', `${name}:a@ping`],
+			].map(flags => ['run', 'site.yml', '-i', 'a,', ...flags]),
+		];
+		const results = await Promise.all(
+			lines.map(async words => capture(words, {folder: '/project', files})),
+		);
 		expect(results.map(({exitCode}) => exitCode)).toEqual([1, 2, 2, 2, 2]);
 	});
 });

@@ -1,9 +1,7 @@
 import {chmodSync, readdirSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {
-	describe, expect, onTestFinished, test, vi,
-} from 'vitest';
+import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {rollscope, temporaryProject} from '../helpers/cli.js';
 import {everythingShown, linesMatching, patiently} from './shown.js';
 
@@ -34,26 +32,57 @@ describe('nothing is run', () => {
 	}
 
 	test('by a module, a lookup or a plugin', () => {
-		const conditions = ['lookup("pipe", "touch ran")', 'q("lines", "touch ran")', 'lookup("ansible.builtin.pipe", "./script.sh")', 'lookup("mine")', '1 | mine'];
-		const {exitCode, stdout} = runAmongTraps(['run', ...site, '--vault-password-file', 'script.sh', '--json'], [
-			{local_action: 'shell touch ran'},
-			{script: 'script.sh', delegate_to: 'localhost'},
-			{mine: null},
-			{debug: {msg: '{{ lookup("password", "ran") }}'}},
-			...conditions.map(condition => ({ping: null, when: `${condition} == "x"`})),
-		]);
+		const conditions = [
+			'lookup("pipe", "touch ran")',
+			'q("lines", "touch ran")',
+			'lookup("ansible.builtin.pipe", "./script.sh")',
+			'lookup("mine")',
+			'1 | mine',
+		];
+		const {exitCode, stdout} = runAmongTraps(
+			['run', ...site, '--vault-password-file', 'script.sh', '--json'],
+			[
+				{local_action: 'shell touch ran'},
+				{script: 'script.sh', delegate_to: 'localhost'},
+				{mine: null},
+				{debug: {msg: '{{ lookup("password", "ran") }}'}},
+				...conditions.map(condition => ({ping: null, when: `${condition} == "x"`})),
+			],
+		);
 		expect([exitCode, JSON.parse(stdout).assumptions.length]).toEqual([0, conditions.length]);
 	});
 
 	test.each(['script.sh', 'inventory'])('as the inventory %s', source => {
-		expect(runAmongTraps(['run', 'site.yml', '-i', source]).stderr).toContain('an inventory script, which rollscope never runs');
+		expect(runAmongTraps(['run', 'site.yml', '-i', source]).stderr).toContain(
+			'an inventory script, which rollscope never runs',
+		);
 	});
 
 	test('by a template that reaches for JavaScript or Python', () => {
-		const code = '"process.getBuiltinModule(\'fs\').writeFileSync(\'ran\', \'\')"';
-		const routes = ['""', '[]', '{}', 'range', 'lookup', 'hostvars', 'groups', 'namespace()', 'now()', '"".upper']
-			.flatMap(start => ['.constructor.constructor', '.__proto__.constructor', '["constructor"]', '.__class__.__init__'].map(route => start + route));
-		const tasks = routes.map(route => ({debug: {msg: `{{ ${route}(${code})() }}`}, ignore_errors: true}));
+		const code = "\"process.getBuiltinModule('fs').writeFileSync('ran', '')\"";
+		const routes = [
+			'""',
+			'[]',
+			'{}',
+			'range',
+			'lookup',
+			'hostvars',
+			'groups',
+			'namespace()',
+			'now()',
+			'"".upper',
+		].flatMap(start =>
+			[
+				'.constructor.constructor',
+				'.__proto__.constructor',
+				'["constructor"]',
+				'.__class__.__init__',
+			].map(route => start + route),
+		);
+		const tasks = routes.map(route => ({
+			debug: {msg: `{{ ${route}(${code})() }}`},
+			ignore_errors: true,
+		}));
 		const {exitCode, stdout} = runAmongTraps(['run', ...site, '--json'], tasks);
 		expect([exitCode, JSON.parse(stdout).recap.web1.ignored]).toEqual([0, routes.length]);
 	});
@@ -61,7 +90,12 @@ describe('nothing is run', () => {
 
 describe('no lookup shows the environment or a file outside the project', () => {
 	const secret = /OUTSIDE/;
-	const showing = lookups => lookups.map(lookup => ({name: `Got {{ ${lookup} }}`, debug: {msg: `{{ ${lookup} }}`}, ignore_errors: true}));
+	const showing = lookups =>
+		lookups.map(lookup => ({
+			name: `Got {{ ${lookup} }}`,
+			debug: {msg: `{{ ${lookup} }}`},
+			ignore_errors: true,
+		}));
 
 	test('in any output', patiently, async () => {
 		vi.stubEnv('PRIVATE', 'OUTSIDE');
@@ -99,17 +133,42 @@ describe('no lookup shows the environment or a file outside the project', () => 
 	});
 
 	const home = {'.ssh/key': 'OUTSIDE', 'notes.txt': 'inside', '.work/notes.txt': 'inside'};
-	const shownFrom = (folder, args, homeFolder) => rollscope(['run', ...args], {folder, env: {...process.env, HOME: homeFolder, PRIVATE: 'OUTSIDE'}}).stdout;
+	const shownFrom = (folder, args, homeFolder) =>
+		rollscope(['run', ...args], {
+			folder,
+			env: {...process.env, HOME: homeFolder, PRIVATE: 'OUTSIDE'},
+		}).stdout;
 
-	test.each([['the home folder', ''], ['the root', '/']])('when run from %s', (_, from) => {
-		const folder = temporaryProject({...home, 'site.yml': playOf(showing(['notes.txt', '.ssh/key', '/proc/self/environ'].map(name => `lookup("file", "${name}")`)))});
-		const stdout = shownFrom(from || folder, [path.join(folder, 'site.yml'), '-i', 'web1,'], folder);
+	test.each([
+		['the home folder', ''],
+		['the root', '/'],
+	])('when run from %s', (_, from) => {
+		const folder = temporaryProject({
+			...home,
+			'site.yml': playOf(
+				showing(
+					['notes.txt', '.ssh/key', '/proc/self/environ'].map(name => `lookup("file", "${name}")`),
+				),
+			),
+		});
+		const stdout = shownFrom(
+			from || folder,
+			[path.join(folder, 'site.yml'), '-i', 'web1,'],
+			folder,
+		);
 		expect([stdout.includes('Got inside'), secret.test(stdout)]).toEqual([true, false]);
 	});
 
 	test('when a scenario names a hidden folder as its own', () => {
 		const scenario = {
-			rollscope: 1, folder: '.ssh', playbook: 'site.yml', hosts: 1, files: {'site.yml': playOf(showing(['lookup("file", "key")', 'lookup("file", "mine")'])), mine: 'inside'},
+			rollscope: 1,
+			folder: '.ssh',
+			playbook: 'site.yml',
+			hosts: 1,
+			files: {
+				'site.yml': playOf(showing(['lookup("file", "key")', 'lookup("file", "mine")'])),
+				mine: 'inside',
+			},
 		};
 		const folder = temporaryProject({...home, 'lesson.yml': JSON.stringify(scenario)});
 		const stdout = shownFrom(folder, ['lesson.yml'], folder);
@@ -117,7 +176,12 @@ describe('no lookup shows the environment or a file outside the project', () => 
 	});
 
 	test('but a project may lie in a hidden folder', () => {
-		const folder = temporaryProject({...home, '.work/plays/site.yml': playOf(showing(['lookup("file", "../notes.txt")']))});
-		expect(shownFrom(path.join(folder, '.work'), ['plays/site.yml', '-i', 'web1,'], folder)).toContain('Got inside');
+		const folder = temporaryProject({
+			...home,
+			'.work/plays/site.yml': playOf(showing(['lookup("file", "../notes.txt")'])),
+		});
+		expect(
+			shownFrom(path.join(folder, '.work'), ['plays/site.yml', '-i', 'web1,'], folder),
+		).toContain('Got inside');
 	});
 });

@@ -49,7 +49,12 @@ test.each([
 	['a run that reaches them', []],
 	['a run that stops before them', ['--fail', 'web1@Drain from the load balancer']],
 ])('vaulted and no_log values are never shown or saved, in %s', patiently, async (_, faults) => {
-	const shown = await everythingShown(temporaryProject(files), [...defaultArguments, '-e', 'given=SECRET-extra', ...faults]);
+	const shown = await everythingShown(temporaryProject(files), [
+		...defaultArguments,
+		'-e',
+		'given=SECRET-extra',
+		...faults,
+	]);
 	expect(linesMatching(shown, secret)).toEqual([]);
 	expect(linesMatching(shown, /api_key: \*{8}/)).not.toEqual([]);
 });
@@ -61,7 +66,10 @@ test('a long key is blanked, also where a message shows only its start', async (
     - fail: {msg: ["Refused {{ key }}"]}
 `;
 	const key = Array.from({length: 2000}, (_, line) => `SECRET${line}`.padStart(64, 'A')).join('\n');
-	const {exitCode, stdout} = await capture(['run', 'site.yml', '-i', 'web1,'], {folder: '/project', files: {'site.yml': site, 'key.pem': key}});
+	const {exitCode, stdout} = await capture(['run', 'site.yml', '-i', 'web1,'], {
+		folder: '/project',
+		files: {'site.yml': site, 'key.pem': key},
+	});
 	expect([exitCode, stdout]).toEqual([2, expect.stringContaining('Refused ********')]);
 	expect(stdout).not.toMatch(secret);
 });
@@ -76,20 +84,44 @@ test('a variable keeps its name where a secret happens to be part of it', async 
       ignore_errors: true
     - command: use {{ is_resolved }}
 `;
-	const {stdout} = await capture(['run', 'site.yml', '-i', 'web1,', '-v'], {folder: '/project', files: {'site.yml': site}});
+	const {stdout} = await capture(['run', 'site.yml', '-i', 'web1,', '-v'], {
+		folder: '/project',
+		files: {'site.yml': site},
+	});
 	expect(stdout).toContain('is_resolved is undefined');
 	expect(stdout).not.toMatch(/\bresolve\b/);
 });
 
 test.each([
-	['a no_log task with a slip', '- hosts: all\n  tasks:\n    - {command: login SECRET, no_log: true, wen: x}\n'],
-	['a no_log task with an open quote', '- hosts: all\n  tasks:\n    - command: login "SECRET\n      no_log: true\n'],
-	['a no_log task with a broken template', '- hosts: all\n  tasks:\n    - command: login SECRET {{ 1 + }}\n      no_log: true\n'],
-	['a no_log task past a limit', '- hosts: all\n  tasks:\n    - command: login SECRET {{ "a" * 10 ** 9 }}\n      no_log: true\n'],
-	['a no_log task that dies', '- hosts: all\n  tasks:\n    - {command: login SECRET, no_log: true, notify: Nobody}\n'],
-	['vaulted text that is indented wrongly', `- hosts: all\n  vars:\n    key: !vault |\n      ${vaulted}`],
+	[
+		'a no_log task with a slip',
+		'- hosts: all\n  tasks:\n    - {command: login SECRET, no_log: true, wen: x}\n',
+	],
+	[
+		'a no_log task with an open quote',
+		'- hosts: all\n  tasks:\n    - command: login "SECRET\n      no_log: true\n',
+	],
+	[
+		'a no_log task with a broken template',
+		'- hosts: all\n  tasks:\n    - command: login SECRET {{ 1 + }}\n      no_log: true\n',
+	],
+	[
+		'a no_log task past a limit',
+		'- hosts: all\n  tasks:\n    - command: login SECRET {{ "a" * 10 ** 9 }}\n      no_log: true\n',
+	],
+	[
+		'a no_log task that dies',
+		'- hosts: all\n  tasks:\n    - {command: login SECRET, no_log: true, notify: Nobody}\n',
+	],
+	[
+		'vaulted text that is indented wrongly',
+		`- hosts: all\n  vars:\n    key: !vault |\n      ${vaulted}`,
+	],
 ])('the error for %s does not quote the secret', async (_, site) => {
-	const {exitCode, stdout, stderr} = await capture(['run', 'site.yml', '-i', 'web1,'], {folder: '/project', files: {'site.yml': site}});
+	const {exitCode, stdout, stderr} = await capture(['run', 'site.yml', '-i', 'web1,'], {
+		folder: '/project',
+		files: {'site.yml': site},
+	});
 	expect(exitCode).not.toBe(0);
 	expect(stdout + stderr).not.toMatch(secret);
 });

@@ -8,15 +8,22 @@ import {head, reportOf} from './helpers.js';
 
 const expecting = wanted => `${head}faults: [fail: h03@Health check]\nexpect: ${wanted}\n`;
 const suite = {
-	...fatalRollout, 'right.yml': expecting('{exit_code: 2, stranded: [h04], pending: {at_least: 1}}'), 'wrong.yml': expecting('{stranded: []}'),
+	...fatalRollout,
+	'right.yml': expecting('{exit_code: 2, stranded: [h04], pending: {at_least: 1}}'),
+	'wrong.yml': expecting('{stranded: []}'),
 };
 const inSuite = async (...args) => capture(args, {folder: temporaryProject(suite)});
 
-test('`run` says when the outcome is not the expected one, and keeps Ansible\'s exit code', async () => {
-	const [right, wrong] = await Promise.all([inSuite('run', 'right.yml'), inSuite('run', 'wrong.yml', '--json')]);
+test("`run` says when the outcome is not the expected one, and keeps Ansible's exit code", async () => {
+	const [right, wrong] = await Promise.all([
+		inSuite('run', 'right.yml'),
+		inSuite('run', 'wrong.yml', '--json'),
+	]);
 	expect([right.exitCode, right.stderr]).toEqual([2, '']);
 	expect([wrong.exitCode, JSON.parse(wrong.stdout).exitCode]).toEqual([2, 2]);
-	expect(wrong.stderr).toContain('not as expected: stranded should be none, not h04\n --> wrong.yml:5:10');
+	expect(wrong.stderr).toContain(
+		'not as expected: stranded should be none, not h04\n --> wrong.yml:5:10',
+	);
 });
 
 test.each([
@@ -31,20 +38,43 @@ test.each([
 });
 
 test('`run FOLDER` tests each scenario in it, and passes over the playbooks', async () => {
-	const {exitCode, stdout} = await capture(['run', '.'], {folder: temporaryProject({...suite, 'broken.yml': `${head}falts: []\n`})});
-	expect(stdout.split('\n').filter(line => /^\S/.test(line))).toEqual(['does not load    broken.yml', 'as expected      right.yml', 'not as expected  wrong.yml', '3 scenarios, 2 failed.']);
+	const {exitCode, stdout} = await capture(['run', '.'], {
+		folder: temporaryProject({...suite, 'broken.yml': `${head}falts: []\n`}),
+	});
+	expect(stdout.split('\n').filter(line => /^\S/.test(line))).toEqual([
+		'does not load    broken.yml',
+		'as expected      right.yml',
+		'not as expected  wrong.yml',
+		'3 scenarios, 2 failed.',
+	]);
 	expect(exitCode).toBe(1);
 });
 
 test('flags add to a bundled lesson', async () => {
-	const {hosts} = await reportOf(['any-errors-fatal', '--set', 'any_errors_fatal=false', '--fail', 'h05@Deploy']);
+	const {hosts} = await reportOf([
+		'any-errors-fatal',
+		'--set',
+		'any_errors_fatal=false',
+		'--fail',
+		'h05@Deploy',
+	]);
 	expect(Object.keys(hosts).filter(name => hosts[name].state === 'failed')).toEqual(['h03', 'h05']);
 });
 
 test('a playbook on the disk comes before a lesson of its name, and other files do not', async () => {
-	const folder = temporaryProject({'run-once': '- hosts: localhost\n  name: Mine\n', tags: '!_TAG_FILE_FORMAT\t2\n', 'handlers/main.yml': '- name: Restart\n'});
-	const reports = await Promise.all(['run-once', 'tags', 'handlers'].map(async name => reportOf([name], folder)));
-	expect(reports.map(({batches}) => batches[0].play)).toEqual(['Mine', 'Set up the shop', 'Roll out the shop']);
+	const folder = temporaryProject({
+		'run-once': '- hosts: localhost\n  name: Mine\n',
+		tags: '!_TAG_FILE_FORMAT\t2\n',
+		'handlers/main.yml': '- name: Restart\n',
+	});
+	const reports = await Promise.all(
+		['run-once', 'tags', 'handlers'].map(async name => reportOf([name], folder)),
+	);
+	expect(reports.map(({batches}) => batches[0].play)).toEqual([
+		'Mine',
+		'Set up the shop',
+		'Roll out the shop',
+	]);
 });
 
 test('a mistyped lesson gets a suggestion', async () => {
@@ -55,7 +85,9 @@ test('a mistyped lesson gets a suggestion', async () => {
 
 test('with no terminal a lesson is run, and a folder is listed', () => {
 	expect(rollscope(['any-errors-fatal']).exitCode).toBe(2);
-	expect(rollscope(['.'], {files: suite}).stdout).toContain('Scenarios\n  right.yml  right\n  wrong.yml  wrong\n');
+	expect(rollscope(['.'], {files: suite}).stdout).toContain(
+		'Scenarios\n  right.yml  right\n  wrong.yml  wrong\n',
+	);
 });
 
 test('a handout has the frames, questions, answers and playbooks', async () => {
@@ -63,14 +95,19 @@ test('a handout has the frames, questions, answers and playbooks', async () => {
 	await capture(['handout', 'any-errors-fatal', '-o', 'out.md'], {folder});
 	const text = readFileSync(path.join(folder, 'out.md'), 'utf8');
 	expect(text).toMatch(/^# Stop at the first failure\n/);
-	expect(text).toMatch(/\*\*Predict:\*\* h03 fails[^#]+## Beat 5\n\n```text\n[^`]+▲ h04[^`]+```\n\n\*\*Answer:\*\* h03 and h04\./);
+	expect(text).toMatch(
+		/\*\*Predict:\*\* h03 fails[^#]+## Beat 5\n\n```text\n[^`]+▲ h04[^`]+```\n\n\*\*Answer:\*\* h03 and h04\./,
+	);
 	expect(text.match(/^```yaml$/gm)).toHaveLength(2);
 });
 
 test('a handout keeps narration and names as text, and secrets out', async () => {
-	const playbook = '- name: "``` <b>"\n  hosts: web\n  vars: {token: hunter2222}\n  tasks:\n    - command: login {{ token }}\n      no_log: true\n';
+	const playbook =
+		'- name: "``` <b>"\n  hosts: web\n  vars: {token: hunter2222}\n  tasks:\n    - command: login {{ token }}\n      no_log: true\n';
 	const own = `${head}title: "<script>x</script>"\nbeats:\n  - say: "[a](b) *c* \\e[31m \`d_*\`"\n    show: source\n`;
-	const {stdout} = await capture(['handout', 'own.yml'], {folder: temporaryProject({...fatalRollout, 'site.yml': playbook, 'own.yml': own})});
+	const {stdout} = await capture(['handout', 'own.yml'], {
+		folder: temporaryProject({...fatalRollout, 'site.yml': playbook, 'own.yml': own}),
+	});
 	expect(stdout).toContain(String.raw`# \<script\>x\</script\>`);
 	expect(stdout).toContain('\\[a\\](b) \\*c\\* \uFFFD\\[31m `d_*`');
 	expect(stdout).toContain('````text\n');

@@ -7,9 +7,12 @@ import {bundledScenarios} from '../../tools/course/runs.js';
 import {displayOf, frame, press} from '../helpers/screen.js';
 import {bundled, reportOf} from './helpers.js';
 
-const lessonNames = `rolling-update serial-ramp no-budget max-fail-percentage any-errors-fatal monitoring-stays-off fatal-block unreachable-is-not-fatal
+const lessonNames =
+	`rolling-update serial-ramp no-budget max-fail-percentage any-errors-fatal monitoring-stays-off fatal-block unreachable-is-not-fatal
 	block-always always-hides-the-budget rescue-drops-the-healthy meta-verbs first-host-decides already-up-to-date maintenance-window silent-stop
-	clear-host-errors exit-codes delegation run-once strategies handlers tags partial-runs`.split(/\s+/);
+	clear-host-errors exit-codes delegation run-once strategies handlers tags partial-runs`.split(
+		/\s+/,
+	);
 
 const small = displayOf('80x24');
 const words = text => text.replaceAll('`', '').split(/\s+/).filter(Boolean);
@@ -29,7 +32,14 @@ test('every bundled scenario ends as it expects, and each claim of each beat is 
 test('any-errors-fatal is six hosts in twos, with a failed health check on h03', async () => {
 	const {exitCode, hosts} = await reportOf(['any-errors-fatal']);
 	expect(exitCode).toBe(2);
-	expect(Object.values(hosts).map(({state}) => state)).toEqual(['in-service', 'in-service', 'failed', 'stranded', 'pending', 'pending']);
+	expect(Object.values(hosts).map(({state}) => state)).toEqual([
+		'in-service',
+		'in-service',
+		'failed',
+		'stranded',
+		'pending',
+		'pending',
+	]);
 });
 
 test('`lessons` lists the course in order, then five challenges and free play', async () => {
@@ -38,10 +48,16 @@ test('`lessons` lists the course in order, then five challenges and free play', 
 	const names = entries.map(({name}) => name);
 	expect(entries[0]).toEqual({name: 'rolling-update', title: 'A play, one batch at a time'});
 	expect(names.slice(0, 24)).toEqual(lessonNames);
-	expect(names.slice(24).map(name => name.split('-')[0])).toEqual([...Array.from({length: 5}, () => 'challenge'), 'demo', 'sandbox']);
+	expect(names.slice(24).map(name => name.split('-')[0])).toEqual([
+		...Array.from({length: 5}, () => 'challenge'),
+		'demo',
+		'sandbox',
+	]);
 });
 
-const scripted = bundledScenarios().filter(({beats}) => beats.length > 0).map(scenario => [scenario.name, scenario]);
+const scripted = bundledScenarios()
+	.filter(({beats}) => beats.length > 0)
+	.map(scenario => [scenario.name, scenario]);
 
 describe.each(scripted)('%s', (_, scenario) => {
 	test('plays from first beat to last at 80x24, with nothing clipped and every word in five lines', () => {
@@ -59,42 +75,68 @@ describe.each(scripted)('%s', (_, scenario) => {
 	});
 });
 
-describe.each(scripted.filter(([name]) => lessonNames.includes(name)))('the lesson %s', (_, scenario) => {
-	test('asks for a prediction, and ends with its takeaway', () => {
-		const kinds = scenario.beats.map(({kind}) => kind);
-		expect(kinds).toContain('question');
-		expect(kinds.indexOf('takeaway')).toBe(kinds.length - 1);
-	});
+describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
+	'the lesson %s',
+	(_, scenario) => {
+		test('asks for a prediction, and ends with its takeaway', () => {
+			const kinds = scenario.beats.map(({kind}) => kind);
+			expect(kinds).toContain('question');
+			expect(kinds.indexOf('takeaway')).toBe(kinds.length - 1);
+		});
 
-	test('lasts three to five minutes: read aloud at 140 words a minute, with 6 s to look at each beat and 25 s for each question', () => {
-		const seconds = beatSessions(scenario).map(({guide}, index) =>
-			(words(guide.paragraphs.join(' ')).length * 60 / 140) + (scenario.beats[index].kind === 'question' ? 25 : 6));
-		const minutes = seconds.reduce((sum, each) => sum + each) / 60;
-		expect(minutes).toBeGreaterThanOrEqual(3);
-		expect(minutes).toBeLessThanOrEqual(5);
-	});
+		test('lasts three to five minutes: read aloud at 140 words a minute, with 6 s to look at each beat and 25 s for each question', () => {
+			const seconds = beatSessions(scenario).map(
+				({guide}, index) =>
+					(words(guide.paragraphs.join(' ')).length * 60) / 140 +
+					(scenario.beats[index].kind === 'question' ? 25 : 6),
+			);
+			const minutes = seconds.reduce((sum, each) => sum + each) / 60;
+			expect(minutes).toBeGreaterThanOrEqual(3);
+			expect(minutes).toBeLessThanOrEqual(5);
+		});
 
-	test('asks about a run before it has ended or stranded a host', () => {
-		const questions = beatSessions(scenario).filter((_, index) => scenario.beats[index].kind === 'question' && !scenario.beats[index + 1].restarts);
-		expect(questions.map(session => momentOf(session)).filter(({isEnd, counts}) => isEnd || counts.stranded > 0)).toHaveLength(0);
-	});
-});
+		test('asks about a run before it has ended or stranded a host', () => {
+			const questions = beatSessions(scenario).filter(
+				(_, index) =>
+					scenario.beats[index].kind === 'question' && !scenario.beats[index + 1].restarts,
+			);
+			expect(
+				questions
+					.map(session => momentOf(session))
+					.filter(({isEnd, counts}) => isEnd || counts.stranded > 0),
+			).toHaveLength(0);
+		});
+	},
+);
 
 describe.each([
 	['challenge-quiet-stranding', 'n m 1', 'n f', 'the run ended with exit code 2'],
 	['challenge-beat-the-budget', 'w 5 2', 'w 4 1', 'h01 and h02 ran "Deploy"'],
 	['challenge-half-capacity', 'n u', 'n f', 'the fewest hosts serving at once was 9 of 12'],
 	['challenge-monitoring-off', 'n f', 'b b n f', 'h02 ended with a guard off'],
-	['challenge-strand-no-one', 'w 3 2 w 2 "50" Enter', 'w 3 2', '24 of the single failures would strand a host'],
+	[
+		'challenge-strand-no-one',
+		'w 3 2 w 2 "50" Enter',
+		'w 3 2',
+		'24 of the single failures would strand a host',
+	],
 ])('%s', (name, solution, mistake, reason) => {
-	const verdictAfter = keys => narrationIn(frame(press(openScenario(bundled(name)), `n ${keys} G`, small), small), bundled(name).title).join(' ').replaceAll(/\s+/g, ' ');
+	const verdictAfter = keys =>
+		narrationIn(
+			frame(press(openScenario(bundled(name)), `n ${keys} G`, small), small),
+			bundled(name).title,
+		)
+			.join(' ')
+			.replaceAll(/\s+/g, ' ');
 
 	test('is not solved by doing nothing', () => {
 		expect(verdictAfter('')).toContain('Not yet:');
 	});
 
 	test('is solved by keys', () => {
-		expect(verdictAfter(solution)).toContain(`Solved! ${bundled(name).challenge.solution.text.replaceAll('`', '')}`);
+		expect(verdictAfter(solution)).toContain(
+			`Solved! ${bundled(name).challenge.solution.text.replaceAll('`', '')}`,
+		);
 	});
 
 	test('starts with any key that moves the run, and once solved counts as done', () => {
@@ -108,7 +150,9 @@ describe.each([
 	});
 
 	test('shows a hint, and a solution that wins', () => {
-		expect(press(openScenario(bundled(name)), 'n H 1').message.text).toBe(bundled(name).challenge.hints[0]);
+		expect(press(openScenario(bundled(name)), 'n H 1').message.text).toBe(
+			bundled(name).challenge.hints[0],
+		);
 		expect(verdictAfter('H 3')).toContain('Solved!');
 	});
 });
@@ -120,5 +164,7 @@ test.each([
 	['challenge-half-capacity', 'v Right v u', 'You have 1 fault to spend'],
 	['challenge-monitoring-off', 'n u', 'You may inject only fail.'],
 ])('%s refuses the shortcut %s', (name, keys, reason) => {
-	expect(press(openScenario(bundled(name)), `n ${keys} G`).guide.paragraphs[0]).toContain(`Against the rules: ${reason}`);
+	expect(press(openScenario(bundled(name)), `n ${keys} G`).guide.paragraphs[0]).toContain(
+		`Against the rules: ${reason}`,
+	);
 });

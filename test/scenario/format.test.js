@@ -10,9 +10,7 @@ import {scenarioSchema} from '../../source/scenario/schema.js';
 import {beatSessions} from '../../source/session/lesson/open.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {fatalRollout} from '../helpers/screen.js';
-import {
-	complaintOf, head, reportOf, scenarioOf,
-} from './helpers.js';
+import {complaintOf, head, reportOf, scenarioOf} from './helpers.js';
 
 const outage = `${head}faults:\n  - fail: h03@Health check\n`;
 
@@ -20,20 +18,35 @@ const outage = `${head}faults:\n  - fail: h03@Health check\n`;
 const frozen = name => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
 test('the published JSON Schema is current (vitest -u rewrites it)', async () => {
-	await expect(`${JSON.stringify(z.toJSONSchema(scenarioSchema, {target: 'draft-7'}), undefined, '\t')}\n`).toMatchFileSnapshot('../../scenarios/schema.json');
+	await expect(
+		`${JSON.stringify(z.toJSONSchema(scenarioSchema, {target: 'draft-7'}), undefined, '\t')}\n`,
+	).toMatchFileSnapshot('../../scenarios/schema.json');
 });
 
 test('a scenario saved in format 1 still opens to the run that it was saved from', async () => {
-	const {exitCode, stderr, stdout} = await capture(['run', frozen('saved-in-format-1.yml'), '--expect', '--json'], {folder: '/nowhere'});
+	const {exitCode, stderr, stdout} = await capture(
+		['run', frozen('saved-in-format-1.yml'), '--expect', '--json'],
+		{folder: '/nowhere'},
+	);
 	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
-	expect(JSON.parse(stdout).batches.map(({hosts}) => hosts.join(' '))).toEqual(['web1', 'web2 web3', 'web4 web5']);
+	expect(JSON.parse(stdout).batches.map(({hosts}) => hosts.join(' '))).toEqual([
+		'web1',
+		'web2 web3',
+		'web4 web5',
+	]);
 });
 
 test('a lesson written in format 1, with every key, still plays as it did', async () => {
-	const {exitCode, stderr} = await capture(['run', frozen('written-in-format-1.yml'), '--expect'], {folder: '/nowhere'});
+	const {exitCode, stderr} = await capture(['run', frozen('written-in-format-1.yml'), '--expect'], {
+		folder: '/nowhere',
+	});
 	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
-	const sessions = beatSessions(loadScenario(findScenario(frozen('written-in-format-1.yml'), '/nowhere').file));
-	expect(sessions.map(({view, position, guide}) => [view, position, ...guide.paragraphs].join(' | '))).toEqual([
+	const sessions = beatSessions(
+		loadScenario(findScenario(frozen('written-in-format-1.yml'), '/nowhere').file),
+	);
+	expect(
+		sessions.map(({view, position, guide}) => [view, position, ...guide.paragraphs].join(' | ')),
+	).toEqual([
 		'source | 0 | The start.',
 		'hosts | 12 | Predict: Who is out?',
 		'hosts | 25 | Answer: h03 and h04. | These.',
@@ -46,10 +59,21 @@ test('a lesson written in format 1, with every key, still plays as it did', asyn
 });
 
 test('the frozen lesson uses every key of the format', () => {
-	const keysIn = value => typeof value === 'object' && value !== null ? Object.entries(value).flatMap(([key, inner]) => [key, ...keysIn(inner)]) : [];
-	const propertiesIn = node => typeof node === 'object' ? [...Object.keys(node.properties ?? {}), ...Object.values(node).flatMap(inner => propertiesIn(inner))] : [];
+	const keysIn = value =>
+		typeof value === 'object' && value !== null
+			? Object.entries(value).flatMap(([key, inner]) => [key, ...keysIn(inner)])
+			: [];
+	const propertiesIn = node =>
+		typeof node === 'object'
+			? [
+					...Object.keys(node.properties ?? {}),
+					...Object.values(node).flatMap(inner => propertiesIn(inner)),
+				]
+			: [];
 	const used = new Set(keysIn(parse(readFileSync(frozen('written-in-format-1.yml'), 'utf8'))));
-	expect([...new Set(propertiesIn(z.toJSONSchema(scenarioSchema)))].filter(key => !used.has(key))).toEqual([]);
+	expect(
+		[...new Set(propertiesIn(z.toJSONSchema(scenarioSchema)))].filter(key => !used.has(key)),
+	).toEqual([]);
 });
 
 test('each key gives the run that its flag gives', async () => {
@@ -70,26 +94,86 @@ faults:
 `,
 	});
 	const flags = [
-		['site.yml', '-i', 'hosts.ini', '-e', '{"release":"2.10"}', '-l', 'web:!h06', '--skip-tags', 'slow', '-f', '1', '--force-handlers', '--facts', 'debian'],
-		['--ansible-version', '2.18', '--set', 'serial=1,50%', '--set', 'any_errors_fatal=', '--clock', '2026-03-01T22:30', '--drain', 'Deploy', '--not-pair', 'Drain from the load balancer'],
-		['--result', 'h05@Health check={"failed": true}', '--unreachable', 'h02@Health check', '--meta', 'end_host:h04@Health check', '--slow', 'all@Deploy=5', '--slow', 'h02@Deploy=9'],
+		[
+			'site.yml',
+			'-i',
+			'hosts.ini',
+			'-e',
+			'{"release":"2.10"}',
+			'-l',
+			'web:!h06',
+			'--skip-tags',
+			'slow',
+			'-f',
+			'1',
+			'--force-handlers',
+			'--facts',
+			'debian',
+		],
+		[
+			'--ansible-version',
+			'2.18',
+			'--set',
+			'serial=1,50%',
+			'--set',
+			'any_errors_fatal=',
+			'--clock',
+			'2026-03-01T22:30',
+			'--drain',
+			'Deploy',
+			'--not-pair',
+			'Drain from the load balancer',
+		],
+		[
+			'--result',
+			'h05@Health check={"failed": true}',
+			'--unreachable',
+			'h02@Health check',
+			'--meta',
+			'end_host:h04@Health check',
+			'--slow',
+			'all@Deploy=5',
+			'--slow',
+			'h02@Deploy=9',
+		],
 	].flat();
-	const [written, typed] = await Promise.all([reportOf(['own.yml'], folder), reportOf(flags, folder)]);
-	expect({...written, faults: written.faults?.length}).toEqual({...typed, faults: typed.faults?.length});
-	expect(Object.values(written.hosts).map(({state}) => state)).toEqual(['in-service', 'unreachable', 'in-service', 'stranded', 'failed']);
+	const [written, typed] = await Promise.all([
+		reportOf(['own.yml'], folder),
+		reportOf(flags, folder),
+	]);
+	expect({...written, faults: written.faults?.length}).toEqual({
+		...typed,
+		faults: typed.faults?.length,
+	});
+	expect(Object.values(written.hosts).map(({state}) => state)).toEqual([
+		'in-service',
+		'unreachable',
+		'in-service',
+		'stranded',
+		'failed',
+	]);
 });
 
 test('an inline playbook needs only a number of hosts', async () => {
-	const folder = temporaryProject({'own.yml': 'rollscope: 1\nhosts: 3\nplaybook: |\n  - hosts: web\n    serial: 2\n    tasks:\n      - ping:\n'});
+	const folder = temporaryProject({
+		'own.yml':
+			'rollscope: 1\nhosts: 3\nplaybook: |\n  - hosts: web\n    serial: 2\n    tasks:\n      - ping:\n',
+	});
 	const {batches} = await reportOf(['own.yml'], folder);
 	expect(batches.map(({hosts}) => hosts)).toEqual([['h01', 'h02'], ['h03']]);
 });
 
 test('its paths start at the scenario, and those of flags at the working folder', async () => {
 	const folder = temporaryProject({
-		'project/site.yml': fatalRollout['site.yml'], 'project/hosts.ini': fatalRollout['hosts.ini'], 'project/tests/own.yml': `${outage}folder: ..\n`, 'few.ini': '[web]\nh03\nh09\n[lb]\nlb1\n',
+		'project/site.yml': fatalRollout['site.yml'],
+		'project/hosts.ini': fatalRollout['hosts.ini'],
+		'project/tests/own.yml': `${outage}folder: ..\n`,
+		'few.ini': '[web]\nh03\nh09\n[lb]\nlb1\n',
 	});
-	const [own, few] = await Promise.all([reportOf(['project/tests/own.yml'], folder), reportOf(['project/tests/own.yml', '-i', 'few.ini'], folder)]);
+	const [own, few] = await Promise.all([
+		reportOf(['project/tests/own.yml'], folder),
+		reportOf(['project/tests/own.yml', '-i', 'few.ini'], folder),
+	]);
 	expect(own.hosts.h04.state).toBe('stranded');
 	expect(few.hosts.h09.state).toBe('stranded');
 });
@@ -97,21 +181,34 @@ test('its paths start at the scenario, and those of flags at the working folder'
 test.each([
 	['CRLF and a byte order mark', `\uFEFF${outage.replaceAll('\n', '\r\n')}`],
 	['a comment and a document marker', `# Übung\n---\n${outage}`],
-	['JSON', '{"rollscope": 1, "playbook": "site.yml", "inventory": "hosts.ini", "faults": [{"fail": "h03@Health check"}]}'],
+	[
+		'JSON',
+		'{"rollscope": 1, "playbook": "site.yml", "inventory": "hosts.ini", "faults": [{"fail": "h03@Health check"}]}',
+	],
 ])('it reads the same with %s', async (_, text) => {
 	const {hosts} = await reportOf(['own.yml'], temporaryProject({...fatalRollout, 'own.yml': text}));
 	expect(hosts.h04.state).toBe('stranded');
 });
 
 test('an edit takes the indentation of the line that it replaces', () => {
-	const {setup} = scenarioOf(`${head}edit:\n  - replace: '- name: Deploy'\n    with: |\n      - meta: noop\n      - name: Deploy`);
-	expect(setup.sources.files['site.yml']).toContain('\n    - meta: noop\n    - name: Deploy\n      command:');
+	const {setup} = scenarioOf(
+		`${head}edit:\n  - replace: '- name: Deploy'\n    with: |\n      - meta: noop\n      - name: Deploy`,
+	);
+	expect(setup.sources.files['site.yml']).toContain(
+		'\n    - meta: noop\n    - name: Deploy\n      command:',
+	);
 });
 
 test('a mistake has its line, a caret and a suggestion', () => {
-	expect(complaintOf(`${head}faults:\n  - fial: h03@Deploy`)).toBe([
-		'error: There is no key "fial" here.', ' --> own.yml:5:5', '5 |   - fial: h03@Deploy', '  |     ^', 'hint: Did you mean "fail"?',
-	].join('\n'));
+	expect(complaintOf(`${head}faults:\n  - fial: h03@Deploy`)).toBe(
+		[
+			'error: There is no key "fial" here.',
+			' --> own.yml:5:5',
+			'5 |   - fial: h03@Deploy',
+			'  |     ^',
+			'hint: Did you mean "fail"?',
+		].join('\n'),
+	);
 });
 
 test.each([
@@ -162,7 +259,9 @@ test.each([
 	[`${head}faults:\n  - fail: h03@Helth check\n`, '--> own.yml:5:11'],
 	['rollscope: 1\nhosts: 2\nplaybook: |\n  - hosts: web\n    serail: 2\n', '--> own.yml:5:5'],
 ])('`run` points into the scenario for %j', async (text, said) => {
-	const {exitCode, stderr} = await capture(['run', 'own.yml'], {folder: temporaryProject({...fatalRollout, 'own.yml': text})});
+	const {exitCode, stderr} = await capture(['run', 'own.yml'], {
+		folder: temporaryProject({...fatalRollout, 'own.yml': text}),
+	});
 	expect(stderr).toContain(said);
 	expect(exitCode).not.toBe(0);
 });

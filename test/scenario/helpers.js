@@ -12,7 +12,11 @@ export const bundled = name => loadScenario(findScenario(name, '/nowhere').file)
 
 /** A scenario whose files lie beside it. */
 export function scenarioOf(text, files = fatalRollout) {
-	return loadScenario({name: 'own.yml', path: '/project/own.yml', text: `${text}\nfiles: ${JSON.stringify(files)}\n`});
+	return loadScenario({
+		name: 'own.yml',
+		path: '/project/own.yml',
+		text: `${text}\nfiles: ${JSON.stringify(files)}\n`,
+	});
 }
 
 /** What opening a scenario complains of. */

@@ -5,7 +5,10 @@ import {bundledFolder} from '../../source/bundled.js';
 import {catalogueOf} from '../../source/scenario/catalogue.js';
 import {scenariosIn} from '../../source/scenario/find.js';
 import {
-	entriesOnShow, entryOf, openPicker, pressInPicker,
+	entriesOnShow,
+	entryOf,
+	openPicker,
+	pressInPicker,
 } from '../../source/session/lesson/picker.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {fatalRollout} from '../helpers/screen.js';
@@ -44,15 +47,23 @@ test('`rollscope` opens the picker, a lesson from it, and comes back for a click
 	screen.type('nns\r');
 	await screen.shows('Saved. Open it with: rollscope scenario.yml');
 	screen.type('n'.repeat(9));
-	expect(await screen.shows('► · Silence, patch, re-enable')).toContain('● Stop at the first failure');
+	expect(await screen.shows('► · Silence, patch, re-enable')).toContain(
+		'● Stop at the first failure',
+	);
 	screen.type('\u001B[6~');
 	await screen.shows('Silence, patch, re-enable  1/9');
 	screen.type('q');
-	expect([await screen.exit, screen.text(), existsSync(path.join(folder, 'scenario.yml'))]).toEqual([0, '', true]);
+	expect([await screen.exit, screen.text(), existsSync(path.join(folder, 'scenario.yml'))]).toEqual(
+		[0, '', true],
+	);
 }, 60_000);
 
-test('a folder of one\'s own opens the same way, and a broken scenario says why there', async () => {
-	const folder = temporaryProject({...fatalRollout, 'a.yml': `${head}title: Broken\nfalts: []\n`, 'b.yml': `${head}title: Our outage\nchapter: Monday\n`});
+test("a folder of one's own opens the same way, and a broken scenario says why there", async () => {
+	const folder = temporaryProject({
+		...fatalRollout,
+		'a.yml': `${head}title: Broken\nfalts: []\n`,
+		'b.yml': `${head}title: Our outage\nchapter: Monday\n`,
+	});
 	const screen = inTerminal(['.'], {folder, columns: 80, rows: 24});
 	await screen.shows('Monday');
 	screen.type('\r');
@@ -60,7 +71,7 @@ test('a folder of one\'s own opens the same way, and a broken scenario says why 
 	screen.type('j\r');
 	await screen.shows('batch 1 of 3');
 	screen.type('fq');
-	await screen.shows('rollscope run b.yml --fail \'h01@Drain from the load balancer\'');
+	await screen.shows("rollscope run b.yml --fail 'h01@Drain from the load balancer'");
 	expect(await screen.exit).toBe(0);
 }, 60_000);
 

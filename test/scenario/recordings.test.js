@@ -13,7 +13,11 @@ function simulate(setup) {
 	try {
 		const timeline = openTimeline(setup);
 		timeline.finish();
-		return {exitCode: timeline.ending.exitCode, message: timeline.ending.stop?.error?.message ?? '', report: JSON.parse([...runAsJson(timeline)].join(''))};
+		return {
+			exitCode: timeline.ending.exitCode,
+			message: timeline.ending.stop?.error?.message ?? '',
+			report: JSON.parse([...runAsJson(timeline)].join('')),
+		};
 	} catch (error) {
 		expect(error).toBeInstanceOf(InputError);
 		return {exitCode: error.exitCode, message: error.message};
@@ -24,6 +28,9 @@ test('each run has a recording, and no other is kept (npm run record-lessons)', 
 	expect([...recordings.keys()]).toEqual(runs.map(({name}) => name));
 });
 
-test.each(runs.map(run => [run.name, run]))('%s is what ansible-playbook does', (name, {setup, trial}) => {
-	expect(differenceBetween(trial, recordings.get(name), simulate(setup))).toBeUndefined();
-});
+test.each(runs.map(run => [run.name, run]))(
+	'%s is what ansible-playbook does',
+	(name, {setup, trial}) => {
+		expect(differenceBetween(trial, recordings.get(name), simulate(setup))).toBeUndefined();
+	},
+);

@@ -2,9 +2,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {alterScenario} from '../../source/scenario/alter.js';
 import {beatSessions, openScenario} from '../../source/session/lesson/open.js';
-import {
-	displayOf, frame, legendOf, press,
-} from '../helpers/screen.js';
+import {displayOf, frame, legendOf, press} from '../helpers/screen.js';
 import {bundled, head, scenarioOf} from './helpers.js';
 
 const small = displayOf('80x24');
@@ -58,36 +56,59 @@ test.each([
 	['{times: Deploy}', '2'],
 	['{tasks_on: h04}', '"Drain from the load balancer", "Deploy" and "Health check"'],
 ])('the engine answers %s', (measure, answer) => {
-	expect(answerOf(`faults: [fail: h03@Health check]\nbeats:\n  - {ask: Well?, answer: ${measure}}`)).toBe(`Answer: ${answer}.`);
+	expect(
+		answerOf(`faults: [fail: h03@Health check]\nbeats:\n  - {ask: Well?, answer: ${measure}}`),
+	).toBe(`Answer: ${answer}.`);
 });
 
 test('the answer follows the run when a flag changes it', () => {
-	const scenario = alterScenario(bundled('any-errors-fatal'), setup => ({...setup, options: {set: {serial: 3}}}));
+	const scenario = alterScenario(bundled('any-errors-fatal'), setup => ({
+		...setup,
+		options: {set: {serial: 3}},
+	}));
 	expect(beatSessions(scenario)[4].guide.paragraphs[0]).toBe('Answer: h01, h02 and h03.');
 });
 
 test('a claim that the playbook no longer bears out is flagged on screen', () => {
-	const session = openScenario(scenarioOf(`${head}beats:\n  - {say: All is lost., to: end, expect: {failed: 6}}`));
-	expect(session.guide.paragraphs).toEqual(['Out of date: failed should be 6 hosts, not 0 hosts.', 'All is lost.']);
+	const session = openScenario(
+		scenarioOf(`${head}beats:\n  - {say: All is lost., to: end, expect: {failed: 6}}`),
+	);
+	expect(session.guide.paragraphs).toEqual([
+		'Out of date: failed should be 6 hosts, not 0 hosts.',
+		'All is lost.',
+	]);
 });
 
 test('lines are found by their text, with what is nested under them', () => {
-	const sourceOf = lines => openScenario(scenarioOf(`${head}beats: [{lines: ${lines}}]`)).guide.source;
+	const sourceOf = lines =>
+		openScenario(scenarioOf(`${head}beats: [{lines: ${lines}}]`)).guide.source;
 	expect(sourceOf('Drain from')).toEqual({file: 'site.yml', from: 7, to: 9});
 	expect(sourceOf('[serial, any_errors]')).toEqual({file: 'site.yml', from: 4, to: 5});
 	expect(sourceOf('hosts.ini:1-2')).toEqual({file: 'hosts.ini', from: 1, to: 2});
 });
 
 test('the longest narration that a beat may have is shown whole at 80x24', () => {
-	const text = frame(openScenario(scenarioOf(`${head}beats: [say: ${'unbreakable '.repeat(39)}end]`)), small);
+	const text = frame(
+		openScenario(scenarioOf(`${head}beats: [say: ${'unbreakable '.repeat(39)}end]`)),
+		small,
+	);
 	expect(text.match(/unbreakable/g)).toHaveLength(39);
 	expect(text.split('\n')).toHaveLength(24);
 });
 
 test('no keys break a lesson or a challenge', () => {
-	const key = fc.constantFrom(...'n n n p L L H f u m w z G g b Space Enter Esc Down Right 1 2 3 6 s'.split(' '));
-	fc.assert(fc.property(fc.constantFrom('exit-codes', 'handlers', 'challenge-half-capacity'), fc.array(key, {maxLength: 40, size: 'max'}), (name, keys) => {
-		const session = press(openScenario(bundled(name), true), keys.join(' '), small);
-		expect(frame(session, small).split('\n')).toHaveLength(24);
-	}), {seed: 5, numRuns: 40});
+	const key = fc.constantFrom(
+		...'n n n p L L H f u m w z G g b Space Enter Esc Down Right 1 2 3 6 s'.split(' '),
+	);
+	fc.assert(
+		fc.property(
+			fc.constantFrom('exit-codes', 'handlers', 'challenge-half-capacity'),
+			fc.array(key, {maxLength: 40, size: 'max'}),
+			(name, keys) => {
+				const session = press(openScenario(bundled(name), true), keys.join(' '), small);
+				expect(frame(session, small).split('\n')).toHaveLength(24);
+			},
+		),
+		{seed: 5, numRuns: 40},
+	);
 });

@@ -1,7 +1,14 @@
 import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
 import {
-	chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync,
+	chmodSync,
+	lstatSync,
+	mkdirSync,
+	readdirSync,
+	readFileSync,
+	statSync,
+	symlinkSync,
+	writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
@@ -15,29 +22,53 @@ import {failingRun, playCast, record} from './helpers.js';
 const names = ['a.cast', 'a.svg', 'a.gif', 'a.png'];
 const outputs = names.flatMap(name => ['-o', name]);
 const longRun = ['site.yml', '--hosts', '3000', '--set', 'serial=1', '-o', 'a.gif'];
-const extraFiles = folder => readdirSync(folder).filter(name => !(name in fatalRollout)).sort();
+const extraFiles = folder =>
+	readdirSync(folder)
+		.filter(name => !(name in fatalRollout))
+		.sort();
 
 test('the bytes depend on no folder, locale, time zone or terminal', async () => {
 	const first = await record([...failingRun, ...outputs]);
 	const folder = temporaryProject(fatalRollout);
 	const env = {
-		LC_ALL: 'tr_TR.UTF-8', TZ: 'Asia/Tokyo', NO_COLOR: '1', COLORFGBG: '0;15', COLUMNS: '40', CI: 'true', TERM: 'dumb', INK_SCREEN_READER: 'true',
+		LC_ALL: 'tr_TR.UTF-8',
+		TZ: 'Asia/Tokyo',
+		NO_COLOR: '1',
+		COLORFGBG: '0;15',
+		COLUMNS: '40',
+		CI: 'true',
+		TERM: 'dumb',
+		INK_SCREEN_READER: 'true',
 	};
-	const args = [path.join(folder, 'site.yml'), '-i', path.join(folder, 'hosts.ini'), ...failingRun.slice(3)];
-	expect(rollscope(['record', ...args, ...outputs], {folder, env})).toMatchObject({exitCode: 0, stderr: ''});
-	expect(names.filter(name => !first.read(name).equals(readFileSync(path.join(folder, name))))).toEqual([]);
+	const args = [
+		path.join(folder, 'site.yml'),
+		'-i',
+		path.join(folder, 'hosts.ini'),
+		...failingRun.slice(3),
+	];
+	expect(rollscope(['record', ...args, ...outputs], {folder, env})).toMatchObject({
+		exitCode: 0,
+		stderr: '',
+	});
+	expect(
+		names.filter(name => !first.read(name).equals(readFileSync(path.join(folder, name)))),
+	).toEqual([]);
 });
 
 test('--verify tells current, stale and missing files apart, and writes nothing', async () => {
 	const {folder, text} = await record([...failingRun, '-o', 'a.svg', '-o', 'a.png']);
 	writeFileSync(path.join(folder, 'a.svg'), text('a.svg').replaceAll('\n', '\r\n'));
 	const saved = text('a.svg');
-	expect(await record([...failingRun, '--verify', '-o', 'a.svg', '-o', 'a.png'], {folder})).toMatchObject({exitCode: 0, stdout: 'a.svg is current.\na.png is current.\n'});
-	expect(await record([...defaultArguments, '--verify', '-o', 'a.svg', '-o', 'b.cast'], {folder})).toMatchObject({exitCode: 1, stdout: 'a.svg is out of date.\nb.cast is missing.\n'});
+	expect(
+		await record([...failingRun, '--verify', '-o', 'a.svg', '-o', 'a.png'], {folder}),
+	).toMatchObject({exitCode: 0, stdout: 'a.svg is current.\na.png is current.\n'});
+	expect(
+		await record([...defaultArguments, '--verify', '-o', 'a.svg', '-o', 'b.cast'], {folder}),
+	).toMatchObject({exitCode: 1, stdout: 'a.svg is out of date.\nb.cast is missing.\n'});
 	expect([extraFiles(folder), text('a.svg')]).toEqual([['a.png', 'a.svg'], saved]);
 });
 
-test('--check is Ansible\'s, and points to --verify', async () => {
+test("--check is Ansible's, and points to --verify", async () => {
 	const {stderr} = await record([...defaultArguments, '--check', '-o', 'a.cast']);
 	expect(stderr).toContain('use --verify');
 });
@@ -49,19 +80,44 @@ test.each([
 ])('with %s among the outputs, none is written', async (name, reason) => {
 	const folder = temporaryProject({...fatalRollout, 'a.svg': 'old'});
 	mkdirSync(path.join(folder, 'folder.gif'));
-	const {exitCode, stderr, text} = await record([...failingRun, '-o', 'a.svg', '-o', name], {folder});
+	const {exitCode, stderr, text} = await record([...failingRun, '-o', 'a.svg', '-o', name], {
+		folder,
+	});
 	expect([exitCode, stderr]).toEqual([1, `error: ${name} could not be written: ${reason}.\n`]);
 	expect([extraFiles(folder), text('a.svg')]).toEqual([['a.svg', 'folder.gif'], 'old']);
 });
 
 test('running out of room midway keeps the old file', () => {
 	const folder = temporaryProject({...fatalRollout, 'a.gif': 'old'});
-	const {status, stderr} = spawnSync('sh', ['-c', 'ulimit -f 40; exec "$@"', 'sh', process.execPath, cliPath, 'record', ...failingRun, '-o', 'a.gif'], {cwd: folder, encoding: 'utf8'});
-	expect([status, stderr]).toEqual([1, 'error: a.gif could not be written: it would be too large.\n']);
-	expect([extraFiles(folder), readFileSync(path.join(folder, 'a.gif'), 'utf8')]).toEqual([['a.gif'], 'old']);
+	const {status, stderr} = spawnSync(
+		'sh',
+		[
+			'-c',
+			'ulimit -f 40; exec "$@"',
+			'sh',
+			process.execPath,
+			cliPath,
+			'record',
+			...failingRun,
+			'-o',
+			'a.gif',
+		],
+		{cwd: folder, encoding: 'utf8'},
+	);
+	expect([status, stderr]).toEqual([
+		1,
+		'error: a.gif could not be written: it would be too large.\n',
+	]);
+	expect([extraFiles(folder), readFileSync(path.join(folder, 'a.gif'), 'utf8')]).toEqual([
+		['a.gif'],
+		'old',
+	]);
 });
 
-test.each([['SIGINT', 130], ['SIGTERM', 143]])('%s leaves no file behind', async (signal, exitCode) => {
+test.each([
+	['SIGINT', 130],
+	['SIGTERM', 143],
+])('%s leaves no file behind', async (signal, exitCode) => {
 	const folder = temporaryProject(fatalRollout);
 	const child = spawn(process.execPath, [cliPath, 'record', ...longRun], {cwd: folder});
 	const exit = once(child, 'exit');
@@ -77,7 +133,10 @@ test('a file is replaced through its link, and keeps its mode', async () => {
 	symlinkSync('real.cast', path.join(folder, 'a.cast'));
 	const {text} = await record([...failingRun, '-o', 'a.cast'], {folder});
 	expect(text('real.cast')).toMatch(/^{"version":2/);
-	expect([lstatSync(path.join(folder, 'a.cast')).isSymbolicLink(), statSync(path.join(folder, 'real.cast')).mode % 0o1000]).toEqual([true, 0o640]);
+	expect([
+		lstatSync(path.join(folder, 'a.cast')).isSymbolicLink(),
+		statSync(path.join(folder, 'real.cast')).mode % 0o1000,
+	]).toEqual([true, 0o640]);
 });
 
 test.each([
@@ -136,12 +195,22 @@ test('R saves a live exploration, asks before it replaces a file, and leaves its
 });
 
 test('the pictures in docs/media are current: `npm run media` records them again', () => {
-	const {status, stdout} = spawnSync(process.execPath, ['--import', 'tsx', 'tools/media.ts', '--verify'], {encoding: 'utf8'});
-	expect(stdout.trimEnd().split('\n').sort()).toEqual(readdirSync('docs/media').sort().map(name => `${name} is current.`));
+	const {status, stdout} = spawnSync(
+		process.execPath,
+		['--import', 'tsx', 'tools/media.ts', '--verify'],
+		{encoding: 'utf8'},
+	);
+	expect(stdout.trimEnd().split('\n').sort()).toEqual(
+		readdirSync('docs/media')
+			.sort()
+			.map(name => `${name} is current.`),
+	);
 	expect(status).toBe(0);
 });
 
-test('each claim of the readme\'s screencast is true of its run', async () => {
-	const {exitCode, stderr} = await capture(['run', 'tools/tour.yml', '--expect'], {folder: process.cwd()});
+test("each claim of the readme's screencast is true of its run", async () => {
+	const {exitCode, stderr} = await capture(['run', 'tools/tour.yml', '--expect'], {
+		folder: process.cwd(),
+	});
 	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
 });

@@ -12,14 +12,24 @@ export const failingRun = [...defaultArguments, '--fail', 'h03@Health check'];
 export async function record(args, {files = fatalRollout, folder = temporaryProject(files)} = {}) {
 	const read = name => readFileSync(path.join(folder, name));
 	return {
-		...await capture(['record', ...args], {folder}), folder, read, text: name => read(name).toString(),
+		...(await capture(['record', ...args], {folder})),
+		folder,
+		read,
+		text: name => read(name).toString(),
 	};
 }
 
 /** Plays a cast in a terminal emulator. Each screen has its text, and the seconds from and for which it shows. */
 export async function playCast(text) {
-	const [header, ...events] = text.trimEnd().split('\n').map(line => JSON.parse(line));
-	const terminal = new xterm.Terminal({cols: header.width, rows: header.height, allowProposedApi: true});
+	const [header, ...events] = text
+		.trimEnd()
+		.split('\n')
+		.map(line => JSON.parse(line));
+	const terminal = new xterm.Terminal({
+		cols: header.width,
+		rows: header.height,
+		allowProposedApi: true,
+	});
 	const outputs = events.filter(([, kind]) => kind === 'o');
 	const screens = [];
 	for (const [index, [start, , data]] of outputs.slice(0, -1).entries()) {
@@ -27,12 +37,17 @@ export async function playCast(text) {
 		await new Promise(resolve => {
 			terminal.write(data, resolve);
 		});
-		const lines = Array.from({length: terminal.buffer.active.length}, (_, row) => terminal.buffer.active.getLine(row).translateToString(true).trimEnd());
+		const lines = Array.from({length: terminal.buffer.active.length}, (_, row) =>
+			terminal.buffer.active.getLine(row).translateToString(true).trimEnd(),
+		);
 		screens.push({text: lines.join('\n'), start, seconds: outputs[index + 1][0] - start});
 	}
 
 	return {
-		header, screens, seconds: outputs.at(-1)[0], markers: events.filter(([, kind]) => kind === 'm').map(event => event[2]),
+		header,
+		screens,
+		seconds: outputs.at(-1)[0],
+		markers: events.filter(([, kind]) => kind === 'm').map(event => event[2]),
 	};
 }
 
@@ -54,19 +69,34 @@ export function decodeGif(bytes) {
 		reader.decodeAndBlitFrameRGBA(frame, pixels);
 		return reader.frameInfo(frame).delay;
 	});
-	const colourAt = (x, y) => [...pixels.subarray(((y * width) + x) * 4, ((y * width) + x + 1) * 4)].join(',');
+	const colourAt = (x, y) =>
+		[...pixels.subarray((y * width + x) * 4, (y * width + x + 1) * 4)].join(',');
 	return {
-		width, height, pixels, delays, colourAt, loops: reader.loopCount() === 0,
+		width,
+		height,
+		pixels,
+		delays,
+		colourAt,
+		loops: reader.loopCount() === 0,
 	};
 }
 
 /** The texts that an SVG shows at a share of its length. */
 export function svgTextsAt(svg, share) {
-	return [...svg.matchAll(/^<g.*$/gm)].flatMap(([group]) => {
-		const [, values = 'visible', times = '0'] = /values="(.*?)" keyTimes="(.*?)"/.exec(group) ?? [];
-		const isVisible = values.split(';')[times.split(';').findLastIndex(time => Number(time) <= share)] === 'visible';
-		return isVisible ? [...group.matchAll(/<text x="(\d+)" y="(\d+)".*?>(.*?)<\/text>/g)].map(([, x, y, text]) => `${x},${y} ${text}`) : [];
-	}).sort();
+	return [...svg.matchAll(/^<g.*$/gm)]
+		.flatMap(([group]) => {
+			const [, values = 'visible', times = '0'] =
+				/values="(.*?)" keyTimes="(.*?)"/.exec(group) ?? [];
+			const isVisible =
+				values.split(';')[times.split(';').findLastIndex(time => Number(time) <= share)] ===
+				'visible';
+			return isVisible
+				? [...group.matchAll(/<text x="(\d+)" y="(\d+)".*?>(.*?)<\/text>/g)].map(
+						([, x, y, text]) => `${x},${y} ${text}`,
+					)
+				: [];
+		})
+		.sort();
 }
 
 /** A text without its line breaks and frames, to look for a sentence in. */

@@ -1,9 +1,7 @@
 import {expect, test} from 'vitest';
 import {momentOf} from '../../source/session/session.js';
 import {advance} from '../../source/ui/store.js';
-import {
-	displayOf, fatalRollout, frame, open, press,
-} from '../helpers/screen.js';
+import {displayOf, fatalRollout, frame, open, press} from '../helpers/screen.js';
 
 const start = await open({files: fatalRollout});
 
@@ -68,8 +66,11 @@ test('playing moves a task a beat, and stops at the recap', () => {
 });
 
 test('N and P pass over tasks that changed nothing', async () => {
-	const tasks = '[{name: First, command: a}, {ping: }, {command: b, when: false}, {name: Second, command: c}, {ping: }]';
-	const session = await open({files: {...fatalRollout, 'site.yml': `- {hosts: web, gather_facts: false, tasks: ${tasks}}`}});
+	const tasks =
+		'[{name: First, command: a}, {ping: }, {command: b, when: false}, {name: Second, command: c}, {ping: }]';
+	const session = await open({
+		files: {...fatalRollout, 'site.yml': `- {hosts: web, gather_facts: false, tasks: ${tasks}}`},
+	});
 	expect(momentOf(press(session, 'N N')).step.name).toBe('Second');
 	expect(momentOf(press(session, 'N N P')).step.name).toBe('First');
 });

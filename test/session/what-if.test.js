@@ -2,9 +2,7 @@ import {expect, test} from 'vitest';
 import {loadProject} from '../../source/project/load-project.js';
 import {momentOf} from '../../source/session/session.js';
 import {advance} from '../../source/ui/store.js';
-import {
-	displayOf, fatalRollout, frame, legendOf, open, press,
-} from '../helpers/screen.js';
+import {displayOf, fatalRollout, frame, legendOf, open, press} from '../helpers/screen.js';
 
 const start = await open({files: fatalRollout});
 
@@ -36,7 +34,9 @@ test('the comparison marks what a setting changed', () => {
 
 test('the comparison tells whether a setting is safer, with no fault armed', () => {
 	const compared = keys => frame(press(start, keys), displayOf('80x24'));
-	expect(compared('w 1 "3" Enter')).toMatch(/worst that one fault does.*◆ stranded +1 host +2 hosts/s);
+	expect(compared('w 1 "3" Enter')).toMatch(
+		/worst that one fault does.*◆ stranded +1 host +2 hosts/s,
+	);
 	expect(compared('w 3 Enter')).toMatch(/◆ stranded +1 host +none/);
 	expect(compared('n f 6')).not.toContain('worst that one fault');
 });
@@ -48,9 +48,18 @@ test('a value that cannot be used leaves the run as it was', () => {
 });
 
 test('an assumption can be answered, and the answer taken back', async () => {
-	const tasks = '  tasks:\n    - {command: probe, register: probe}\n    - name: Mend\n      command: mend\n      when: probe.stdout == "bad"\n';
-	const session = press(await open({files: {...fatalRollout, 'site.yml': `- hosts: web\n  gather_facts: false\n${tasks}`}}), 'n n');
-	const statuses = keys => momentOf(press(session, keys)).step.outcomes.slice(0, 2).map(({status}) => status);
+	const tasks =
+		'  tasks:\n    - {command: probe, register: probe}\n    - name: Mend\n      command: mend\n      when: probe.stdout == "bad"\n';
+	const session = press(
+		await open({
+			files: {...fatalRollout, 'site.yml': `- hosts: web\n  gather_facts: false\n${tasks}`},
+		}),
+		'n n',
+	);
+	const statuses = keys =>
+		momentOf(press(session, keys))
+			.step.outcomes.slice(0, 2)
+			.map(({status}) => status);
 	expect(frame(session)).toContain('1 assumption');
 	expect(statuses('a Enter 1')).toEqual(['skipped', 'skipped']);
 	expect(statuses('a Enter 3')).toEqual(['skipped', 'changed']);
@@ -58,29 +67,47 @@ test('an assumption can be answered, and the answer taken back', async () => {
 });
 
 test('drain and return steps can be marked', async () => {
-	const site = fatalRollout['site.yml'].replace('Drain from the load balancer', 'Alpha').replace('Return to service', 'Omega');
+	const site = fatalRollout['site.yml']
+		.replace('Drain from the load balancer', 'Alpha')
+		.replace('Return to service', 'Omega');
 	const session = await open({files: {...fatalRollout, 'site.yml': site}});
 	expect(frame(session)).toContain('no drain step recognised');
-	expect(legendOf(frame(press(session, 'd "alpha" Enter 1 d "omega" Enter 2 n f G')))).toEqual({failed: 1, stranded: 1, pending: 4});
+	expect(legendOf(frame(press(session, 'd "alpha" Enter 1 d "omega" Enter 2 n f G')))).toEqual({
+		failed: 1,
+		stranded: 1,
+		pending: 4,
+	});
 });
 
 function save(session, site) {
-	const project = loadProject({...session.timeline.setup.sources, files: {...fatalRollout, 'site.yml': site}});
+	const project = loadProject({
+		...session.timeline.setup.sources,
+		files: {...fatalRollout, 'site.yml': site},
+	});
 	return advance(session, {kind: 'reloaded', project}, displayOf());
 }
 
 test('a reload keeps the faults, the place and the selection', () => {
 	const before = press(start, 'b n n l f');
-	const after = save(before, fatalRollout['site.yml'].replace('  tasks:\n', '  tasks:\n    - ping:\n'));
+	const after = save(
+		before,
+		fatalRollout['site.yml'].replace('  tasks:\n', '  tasks:\n    - ping:\n'),
+	);
 	expect(momentOf(after).step).toMatchObject({name: 'Deploy', batch: {number: 1}});
 	expect(after.selected.name).toBe('h04');
 	expect(legendOf(frame(press(after, 'G')))).toEqual({
-		failed: 1, stranded: 1, 'in-service': 2, pending: 2,
+		failed: 1,
+		stranded: 1,
+		'in-service': 2,
+		pending: 2,
 	});
 });
 
-test('a save that takes a fault\'s task away drops that fault, and says so', () => {
-	const after = save(press(start, 'n f n p l F "health" Enter'), fatalRollout['site.yml'].replace('Deploy', 'Ship it'));
+test("a save that takes a fault's task away drops that fault, and says so", () => {
+	const after = save(
+		press(start, 'n f n p l F "health" Enter'),
+		fatalRollout['site.yml'].replace('Deploy', 'Ship it'),
+	);
 	expect(after.timeline.setup.faults).toEqual([{kind: 'fail', host: 'h02', task: 'Health check'}]);
 	expect(frame(after)).toContain('h01 fails "Deploy"');
 });

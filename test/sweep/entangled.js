@@ -4,36 +4,57 @@ import {Dice} from '../../tools/conformance/generator/dice.js';
 export function entangled(seed) {
 	const dice = new Dice(seed);
 	const hosts = Array.from({length: dice.between(6, 12)}, (_, index) => `h${index + 1}`);
-	const sometimes = (odds, make) => dice.chance(odds) ? make() : {};
+	const sometimes = (odds, make) => (dice.chance(odds) ? make() : {});
 	let count = 0;
 
-	const condition = () => dice.weighted([
-		[4, () => `inventory_hostname ${dice.pick(['==', '!='])} '${dice.pick(hosts)}'`],
-		[2, () => 'inventory_hostname[1:] | int is even'],
-		[2, () => 'probe is not defined or probe is not failed'],
-		[1, () => `'${dice.pick(hosts)}' in ${dice.pick(['ansible_play_hosts', 'ansible_play_batch'])}`],
-		[1, () => `hostvars.${dice.pick(hosts)}.${dice.pick(['mark', 'probe'])} is defined`],
-	]);
+	const condition = () =>
+		dice.weighted([
+			[4, () => `inventory_hostname ${dice.pick(['==', '!='])} '${dice.pick(hosts)}'`],
+			[2, () => 'inventory_hostname[1:] | int is even'],
+			[2, () => 'probe is not defined or probe is not failed'],
+			[
+				1,
+				() => `'${dice.pick(hosts)}' in ${dice.pick(['ansible_play_hosts', 'ansible_play_batch'])}`,
+			],
+			[1, () => `hostvars.${dice.pick(hosts)}.${dice.pick(['mark', 'probe'])} is defined`],
+		]);
 
-	const action = () => dice.weighted([
-		[8, () => ({command: 'step', ...sometimes(0.2, () => ({notify: 'Restart'})), ...sometimes(0.2, () => ({register: 'probe'}))})],
-		[1, () => ({command: 'step', delegate_to: dice.pick(['lb1', dice.pick(hosts)])})],
-		[1, () => ({command: 'step', run_once: true})],
-		[1, () => ({debug: {msg: '{{ ansible_play_batch | length }} left'}})],
-		[1, () => ({set_fact: {mark: true}})],
-	]);
+	const action = () =>
+		dice.weighted([
+			[
+				8,
+				() => ({
+					command: 'step',
+					...sometimes(0.2, () => ({notify: 'Restart'})),
+					...sometimes(0.2, () => ({register: 'probe'})),
+				}),
+			],
+			[1, () => ({command: 'step', delegate_to: dice.pick(['lb1', dice.pick(hosts)])})],
+			[1, () => ({command: 'step', run_once: true})],
+			[1, () => ({debug: {msg: '{{ ansible_play_batch | length }} left'}})],
+			[1, () => ({set_fact: {mark: true}})],
+		]);
 
-	const task = () => dice.chance(0.08)
-		? {meta: dice.pick(['end_host', 'end_batch', 'clear_host_errors', 'flush_handlers']), when: condition()}
-		: {
-			name: `Step ${++count}`,
-			...action(),
-			...sometimes(0.2, () => ({when: condition()})),
-			...sometimes(0.1, () => ({[dice.pick(['ignore_errors', 'ignore_unreachable', 'any_errors_fatal'])]: true})),
-		};
+	const task = () =>
+		dice.chance(0.08)
+			? {
+					meta: dice.pick(['end_host', 'end_batch', 'clear_host_errors', 'flush_handlers']),
+					when: condition(),
+				}
+			: {
+					name: `Step ${++count}`,
+					...action(),
+					...sometimes(0.2, () => ({when: condition()})),
+					...sometimes(0.1, () => ({
+						[dice.pick(['ignore_errors', 'ignore_unreachable', 'any_errors_fatal'])]: true,
+					})),
+				};
 
 	const pairStep = name => ({
-		name, command: 'step', delegate_to: 'lb1', ...sometimes(0.15, () => ({when: condition()})),
+		name,
+		command: 'step',
+		delegate_to: 'lb1',
+		...sometimes(0.15, () => ({when: condition()})),
 	});
 	const back = () => pairStep('Return to service');
 	const body = () => dice.times(1, 3, task);
@@ -44,7 +65,10 @@ export function entangled(seed) {
 		[1, () => [{block: body(), rescue: body()}, back()]],
 	]);
 	const play = (name, keywords) => ({
-		name, hosts: 'web', gather_facts: false, ...keywords,
+		name,
+		hosts: 'web',
+		gather_facts: false,
+		...keywords,
 	});
 	const plays = [
 		play('Prepare', {tasks: [{name: 'Silence alerts', command: 'step'}]}),
@@ -54,13 +78,23 @@ export function entangled(seed) {
 			...sometimes(0.4, () => ({max_fail_percentage: dice.pick([0, 25, 50])})),
 			...sometimes(0.2, () => ({force_handlers: true})),
 			...sometimes(0.1, () => ({strategy: dice.pick(['free', 'host_pinned'])})),
-			tasks: [...dice.times(0, 1, task), pairStep('Drain from the load balancer'), ...tasks, ...dice.times(0, 1, task)],
+			tasks: [
+				...dice.times(0, 1, task),
+				pairStep('Drain from the load balancer'),
+				...tasks,
+				...dice.times(0, 1, task),
+			],
 			handlers: [{name: 'Restart', command: 'step'}],
 		}),
-		play('Afterwards', {tasks: [...dice.times(0, 1, task), {name: 'Unsilence alerts', command: 'step'}]}),
+		play('Afterwards', {
+			tasks: [...dice.times(0, 1, task), {name: 'Unsilence alerts', command: 'step'}],
+		}),
 	];
 	return {
-		files: {'site.yml': JSON.stringify(plays, undefined, 1), 'hosts.ini': ['[web]', ...hosts, '[lb]', 'lb1'].join('\n')},
+		files: {
+			'site.yml': JSON.stringify(plays, undefined, 1),
+			'hosts.ini': ['[web]', ...hosts, '[lb]', 'lb1'].join('\n'),
+		},
 		healthyArgs: ['site.yml', '-i', 'hosts.ini'],
 	};
 }

@@ -13,20 +13,33 @@ import {entangled} from './entangled.js';
 // SWEEP_SEEDS=1000 makes a long run of it.
 const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 25)}, (_, index) => index + 1);
 
-const inWords = verdict => verdict.map(({kind, cause, count}) => `${kind} ${cause} ${count}`).sort();
+const inWords = verdict =>
+	verdict.map(({kind, cause, count}) => `${kind} ${cause} ${count}`).sort();
 
 function withLookAlikes(seed) {
 	const {files, healthyArgs} = generate(seed);
-	return {healthyArgs, files: {...files, 'hosts.ini': `${files['hosts.ini']}\n[web]\nx[1:5] shard=1\n`}};
+	return {
+		healthyArgs,
+		files: {...files, 'hosts.ini': `${files['hosts.ini']}\n[web]\nx[1:5] shard=1\n`},
+	};
 }
 
-describe.each([['any playbook', withLookAlikes], ['hosts that depend on each other', entangled]])('on %s', (_, make) => {
+describe.each([
+	['any playbook', withLookAlikes],
+	['hosts that depend on each other', entangled],
+])('on %s', (_, make) => {
 	test.each(seeds)('the sweep agrees with running each fault alone, seed %i', async seed => {
 		const {files, healthyArgs} = make(seed);
-		const setup = await readSetup(parseArguments(healthyArgs, setupFlags), {folder: '/project', files});
+		const setup = await readSetup(parseArguments(healthyArgs, setupFlags), {
+			folder: '/project',
+			files,
+		});
 		const healthy = openTimeline(setup);
 		const widened = seed % 4 === 0 ? {meta: true, interrupts: true, badRelease: true} : {};
-		const sweep = new Sweep(healthy, {...widened, minServing: seed % 5 === 0 ? Math.floor(healthy.fleet.length / 2) : undefined});
+		const sweep = new Sweep(healthy, {
+			...widened,
+			minServing: seed % 5 === 0 ? Math.floor(healthy.fleet.length / 2) : undefined,
+		});
 		sweep.work();
 
 		const swept = {};
@@ -37,11 +50,16 @@ describe.each([['any playbook', withLookAlikes], ['hosts that depend on each oth
 				const timeline = openTimeline({...setup, faults: [fault]}, healthy.project);
 				const harms = harmsIn(timeline, sweep.standard);
 				if (trials.kind === 'unreachable' && trials.step.batch.play.strategy === 'linear') {
-					expect(timeline.steps.findIndex(({fired}) => fired.includes(fault)), JSON.stringify(fault)).toBe(trials.step.index);
+					expect(
+						timeline.steps.findIndex(({fired}) => fired.includes(fault)),
+						JSON.stringify(fault),
+					).toBe(trials.step.index);
 				}
 
 				swept[JSON.stringify(fault)] = inWords(trials.verdicts[index]);
-				alone[JSON.stringify(fault)] = inWords(harms.map(harm => ({...harm, count: harm.hosts.length})));
+				alone[JSON.stringify(fault)] = inWords(
+					harms.map(harm => ({...harm, count: harm.hosts.length})),
+				);
 			}
 		}
 

@@ -5,7 +5,10 @@ import {render} from '../../source/template/render.js';
 import {TemplateError} from '../../source/template/values.js';
 import {scopeOf} from './scope.js';
 
-const doubling = Array.from({length: 60}, (_, index) => [`v${index}`, textValue(`{{ v${index + 1} }}{{ v${index + 1} }}`)]);
+const doubling = Array.from({length: 60}, (_, index) => [
+	`v${index}`,
+	textValue(`{{ v${index + 1} }}{{ v${index + 1} }}`),
+]);
 const scope = scopeOf({...Object.fromEntries(doubling), v60: ''});
 
 test.each([
@@ -30,17 +33,21 @@ test.each([
 	[`{{ ${'('.repeat(500)}1${')'.repeat(500)} }}`, /nested more than/],
 	[`{{ 1${' + 1'.repeat(50_000)} }}`, /nested/],
 	['{{ ("[" * 9999) | from_json }}', /nested more than/],
-])('refuses case %#', (source, message) => {
-	let refusal;
-	try {
-		render(textValue(source), scope);
-	} catch (error) {
-		refusal = error;
-	}
+])(
+	'refuses case %#',
+	(source, message) => {
+		let refusal;
+		try {
+			render(textValue(source), scope);
+		} catch (error) {
+			refusal = error;
+		}
 
-	expect(refusal).toBeInstanceOf(message.source.includes('nested') ? TemplateError : LimitError);
-	expect(refusal.message).toMatch(message);
-}, 30_000);
+		expect(refusal).toBeInstanceOf(message.source.includes('nested') ? TemplateError : LimitError);
+		expect(refusal.message).toMatch(message);
+	},
+	30_000,
+);
 
 test.each([
 	'{{ "".constructor.constructor("return process")() }}',

@@ -12,7 +12,9 @@ const surroundings = {
 			return new Unknown('lookup', name);
 		}
 
-		return [path.join(tables, subfolder, name), path.join(tables, name)].find(file => fs.existsSync(file));
+		return [path.join(tables, subfolder, name), path.join(tables, name)].find(file =>
+			fs.existsSync(file),
+		);
 	},
 	readFile(file) {
 		if (fs.statSync(file).isDirectory()) {
@@ -47,4 +49,6 @@ function withTemplates(value) {
 /** Variables as a vars file would give them. */
 export const variablesFrom = yaml => withTemplates(parseYamlText(yaml));
 
-export const tableVariables = variablesFrom(fs.readFileSync(path.join(tables, 'variables.yml'), 'utf8'));
+export const tableVariables = variablesFrom(
+	fs.readFileSync(path.join(tables, 'variables.yml'), 'utf8'),
+);

@@ -12,18 +12,31 @@ const scope = scopeOf(tableVariables);
 
 function resultOf(source) {
 	try {
-		const value = source.startsWith('when: ') ? holds(textValue(source.slice(6)), scope) : render(textValue(source), scope);
+		const value = source.startsWith('when: ')
+			? holds(textValue(source.slice(6)), scope)
+			: render(textValue(source), scope);
 		return toText([value]).slice(1, -1);
 	} catch (error) {
 		return error instanceof TemplateError ? 'error' : error.stack;
 	}
 }
 
-test.each(fs.readdirSync(tables).filter(name => name.endsWith('.txt')))('agrees with Ansible on %s', name => {
-	const rows = fs.readFileSync(path.join(tables, name), 'utf8').split('\n').filter(Boolean).map(line => line.split('  ==>  '));
-	const differences = rows
-		.map(([source, expected]) => ({source, expected, actual: resultOf(source.replaceAll('⏎', '\n'))}))
-		.filter(({expected, actual}) => expected !== actual);
-	expect(rows.length).toBeGreaterThan(0);
-	expect(differences).toEqual([]);
-});
+test.each(fs.readdirSync(tables).filter(name => name.endsWith('.txt')))(
+	'agrees with Ansible on %s',
+	name => {
+		const rows = fs
+			.readFileSync(path.join(tables, name), 'utf8')
+			.split('\n')
+			.filter(Boolean)
+			.map(line => line.split('  ==>  '));
+		const differences = rows
+			.map(([source, expected]) => ({
+				source,
+				expected,
+				actual: resultOf(source.replaceAll('⏎', '\n')),
+			}))
+			.filter(({expected, actual}) => expected !== actual);
+		expect(rows.length).toBeGreaterThan(0);
+		expect(differences).toEqual([]);
+	},
+);

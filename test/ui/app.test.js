@@ -1,14 +1,10 @@
 import {stripVTControlCharacters} from 'node:util';
 import {render} from 'ink-testing-library';
 import {createElement} from 'react';
-import {
-	expect, onTestFinished, test, vi,
-} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
 import {App} from '../../source/ui/app.js';
 import {advance, Store} from '../../source/ui/store.js';
-import {
-	displayOf, fatalRollout, frame, legendOf, open,
-} from '../helpers/screen.js';
+import {displayOf, fatalRollout, frame, legendOf, open} from '../helpers/screen.js';
 
 async function mount(project) {
 	const store = new Store(await open(project ?? {files: fatalRollout}), displayOf());
@@ -59,7 +55,10 @@ test('Space plays to the end, and the log replays it', async () => {
 });
 
 test('keys behind one that waits for a long run keep their order', async () => {
-	const {type, store} = await mount({folder: 'bench/fleet', args: ['site.yml', '-i', 'hosts-10000.ini']});
+	const {type, store} = await mount({
+		folder: 'bench/fleet',
+		args: ['site.yml', '-i', 'hosts-10000.ini'],
+	});
 	type('Gpp');
 	await expect.poll(() => store.log.length, {timeout: 50_000}).toBe(3);
 	const {position, timeline} = store.snapshot().session;

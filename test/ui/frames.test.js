@@ -3,19 +3,26 @@ import stringWidth from 'string-width';
 import {describe, expect, test} from 'vitest';
 import {keyTable} from '../../source/session/keys.js';
 import {renderFrame} from '../../source/ui/render-frame.js';
-import {
-	displayOf, fatalRollout, frame, legendOf, open, press,
-} from '../helpers/screen.js';
+import {displayOf, fatalRollout, frame, legendOf, open, press} from '../helpers/screen.js';
 
 const start = await open({files: fatalRollout});
-const fleetOf = async hosts => open({folder: 'bench/fleet', args: ['site.yml', '-i', `hosts-${hosts}.ini`]});
+const fleetOf = async hosts =>
+	open({folder: 'bench/fleet', args: ['site.yml', '-i', `hosts-${hosts}.ini`]});
 
 describe.each(['80x24', '120x40', '200x60'])('at %s', size => {
 	const display = displayOf(size);
 	test('every view and overlay is drawn as on record', async () => {
 		const stop = 'b n n f n';
-		const frames = ['', stop, `${stop} n`, `${stop} l Enter`, `${stop} y`, ...['2', '3', '4', '5', '7', 'w 3 Enter'].map(keys => `${stop} ${keys}`), 'n m', '?']
-			.map(keys => `keys: ${keys}\n${frame(press(start, keys, display), display)}\n`);
+		const frames = [
+			'',
+			stop,
+			`${stop} n`,
+			`${stop} l Enter`,
+			`${stop} y`,
+			...['2', '3', '4', '5', '7', 'w 3 Enter'].map(keys => `${stop} ${keys}`),
+			'n m',
+			'?',
+		].map(keys => `keys: ${keys}\n${frame(press(start, keys, display), display)}\n`);
 		await expect(frames.join('\n')).toMatchFileSnapshot(`frames/${size}.txt`);
 	});
 
@@ -46,8 +53,12 @@ test('trouble in 100,000 hosts is seen, and e finds it', async () => {
 test('a batch keeps to one row, if need be without the start that all names share', async () => {
 	const files = {...fatalRollout, 'hosts.ini': '[web]\nweb[01:12]\n[lb]\nlb1\n'};
 	const session = await open({files});
-	expect(frame(press(session, 'w 1 "3" Enter 1'), displayOf('80x24'))).toMatch(/web04 +· web05 +· web06/);
-	expect(frame(press(session, 'w 1 "4" Enter 1'), displayOf('80x24'))).toMatch(/web\*.*· 05 +· 06 +· 07 +· 08/s);
+	expect(frame(press(session, 'w 1 "3" Enter 1'), displayOf('80x24'))).toMatch(
+		/web04 +· web05 +· web06/,
+	);
+	expect(frame(press(session, 'w 1 "4" Enter 1'), displayOf('80x24'))).toMatch(
+		/web\*.*· 05 +· 06 +· 07 +· 08/s,
+	);
 });
 
 test('a zoomed grid names the group that it has scrolled into', async () => {
@@ -60,8 +71,19 @@ test('r groups the hosts by their smallest inventory group', async () => {
 });
 
 test('a long play folds by role, and o unfolds it', async () => {
-	const role = name => [`roles/${name}/tasks/main.yml`, Array.from({length: 400}, (_, index) => `- {name: ${name} ${index}, command: a, when: ${index % 400 === 0 || index > 5}}\n`).join('')];
-	const files = {...fatalRollout, ...Object.fromEntries(['one', 'two', 'three'].map(name => role(name))), 'site.yml': '- {hosts: web, gather_facts: false, roles: [one, two, three]}'};
+	const role = name => [
+		`roles/${name}/tasks/main.yml`,
+		Array.from(
+			{length: 400},
+			(_, index) =>
+				`- {name: ${name} ${index}, command: a, when: ${index % 400 === 0 || index > 5}}\n`,
+		).join(''),
+	];
+	const files = {
+		...fatalRollout,
+		...Object.fromEntries(['one', 'two', 'three'].map(name => role(name))),
+		'site.yml': '- {hosts: web, gather_facts: false, roles: [one, two, three]}',
+	};
 	const session = press(await open({files}), 't "two 6" Enter');
 	expect(frame(session)).toMatch(/▸ one +400 tasks.*▾ two.*5 skipped.*► +two 6/s);
 	expect(frame(press(session, 'o'))).toMatch(/two 5 +6 skipped/);
@@ -69,17 +91,35 @@ test('a long play folds by role, and o unfolds it', async () => {
 });
 
 test('ASCII mode draws nothing else, and NO_COLOR no colour', () => {
-	for (const keys of ['', 'n f', 'n f G', 'n m', '?', 'n f G Enter', 'n 3 > >', 'w 3 Enter', ...[...'234567x'].map(view => `n f G ${view}`)]) {
-		expect(frame(press(start, keys), displayOf('120x40', {ascii: true})).replaceAll(/[ -~\n]/g, '')).toBe('');
-		expect(renderFrame(press(start, keys), displayOf('120x40', {}, {NO_COLOR: '1'}))).not.toMatch(/[34]8;5/);
+	for (const keys of [
+		'',
+		'n f',
+		'n f G',
+		'n m',
+		'?',
+		'n f G Enter',
+		'n 3 > >',
+		'w 3 Enter',
+		...[...'234567x'].map(view => `n f G ${view}`),
+	]) {
+		expect(
+			frame(press(start, keys), displayOf('120x40', {ascii: true})).replaceAll(/[ -~\n]/g, ''),
+		).toBe('');
+		expect(renderFrame(press(start, keys), displayOf('120x40', {}, {NO_COLOR: '1'}))).not.toMatch(
+			/[34]8;5/,
+		);
 	}
 });
 
 test('the states have their colours in both themes', () => {
 	const session = press(start, 'n f G');
 	expect(renderFrame(session, displayOf())).toContain('38;5;219m▲ stranded 1');
-	expect(renderFrame(session, displayOf('100x30', {theme: 'light'}))).toContain('38;5;53m▲ stranded 1');
-	expect(renderFrame(press(session, 'T'), displayOf())).toBe(renderFrame(session, displayOf('100x30', {}, {COLORFGBG: '0;15'})));
+	expect(renderFrame(session, displayOf('100x30', {theme: 'light'}))).toContain(
+		'38;5;53m▲ stranded 1',
+	);
+	expect(renderFrame(press(session, 'T'), displayOf())).toBe(
+		renderFrame(session, displayOf('100x30', {}, {COLORFGBG: '0;15'})),
+	);
 });
 
 test('a terminal that is too small says so', () => {
@@ -94,14 +134,22 @@ test('the compact layout has the grid, the legend and the caption', () => {
 
 test('a guide takes the sentences and the keys that it binds', () => {
 	const guide = {
-		title: 'A lesson', paragraphs: ['Watch h03.'], source: {file: 'site.yml', from: 4, to: 5}, bindings: [{label: 'n', help: 'next', actions: {n: session => ({...session, guide: undefined})}}],
+		title: 'A lesson',
+		paragraphs: ['Watch h03.'],
+		source: {file: 'site.yml', from: 4, to: 5},
+		bindings: [
+			{label: 'n', help: 'next', actions: {n: session => ({...session, guide: undefined})}},
+		],
 	};
-	expect(frame({...start, guide}, displayOf('80x24'))).toMatch(/► +4 +serial: 2.*A lesson.*Watch h03\./s);
+	expect(frame({...start, guide}, displayOf('80x24'))).toMatch(
+		/► +4 +serial: 2.*A lesson.*Watch h03\./s,
+	);
 	expect(press({...start, guide}, 'n n').position).toBe(1);
 });
 
 const awkward = {
-	'hosts.ini': '[web]\nウェブ01\nウェブ02\ncafé\n🚀-1\na-very-long-host-name-that-goes-on.and-on.eu-west-1.example.com\n__proto__\n[lb]\n负载均衡\n',
+	'hosts.ini':
+		'[web]\nウェブ01\nウェブ02\ncafé\n🚀-1\na-very-long-host-name-that-goes-on.and-on.eu-west-1.example.com\n__proto__\n[lb]\n负载均衡\n',
 	'site.yml': String.raw`- name: "更新 \e[31m\e]0;owned\a and a name that is long enough to be cut on any screen that is not very wide indeed"
   hosts: web
   serial: 2
@@ -124,24 +172,69 @@ const awkward = {
 test.each([
 	['awkward names', async () => open({files: awkward})],
 	['a hundred hosts', async () => fleetOf(100)],
-	['no hosts', async () => open({files: {'hosts.ini': '', 'site.yml': '- {hosts: web, tasks: [ping: ]}'}})],
+	[
+		'no hosts',
+		async () => open({files: {'hosts.ini': '', 'site.yml': '- {hosts: web, tasks: [ping: ]}'}}),
+	],
 ])('random keys on %s never crash or overflow the frame', async (_, opening) => {
 	const first = await opening();
 	const keys = fc.oneof(
-		{weight: 6, arbitrary: fc.constantFrom(...keyTable.flatMap(({bindings}) => bindings.flatMap(({actions}) => Object.keys(actions))))},
-		{weight: 4, arbitrary: fc.constantFrom('n', 'n', 'b', 'Enter', 'Down', 'Esc', '1', '2', '3', 'Backspace', '%', '[', '語')},
+		{
+			weight: 6,
+			arbitrary: fc.constantFrom(
+				...keyTable.flatMap(({bindings}) => bindings.flatMap(({actions}) => Object.keys(actions))),
+			),
+		},
+		{
+			weight: 4,
+			arbitrary: fc.constantFrom(
+				'n',
+				'n',
+				'b',
+				'Enter',
+				'Down',
+				'Esc',
+				'1',
+				'2',
+				'3',
+				'Backspace',
+				'%',
+				'[',
+				'語',
+			),
+		},
 	);
-	const sizes = fc.oneof(fc.constantFrom('80x24', '60x20', '120x40'), fc.tuple(fc.integer({min: 1, max: 200}), fc.integer({min: 1, max: 60})).map(size => size.join('x')));
-	fc.assert(fc.property(sizes, fc.array(fc.array(keys, {minLength: 1, maxLength: 12}), {minLength: 3, maxLength: 5}), (size, bursts) => {
-		const display = displayOf(size);
-		let session = first;
-		for (const burst of bursts) {
-			session = press(session, burst.join(' '), display);
-			const lines = frame(session, display).split('\n');
-			expect(lines).toHaveLength(display.rows);
-			expect(lines.filter(line => stringWidth(line) > display.columns || /\p{Cc}/u.test(line))).toEqual([]);
-			expect(lines.filter(line => /^[│╭╰]/.test(line) && stringWidth(line) !== display.columns)).toEqual([]);
-			expect(display.columns < 60 || display.rows < 20 || /▲ stranded \d+ +× failed \d+ +\? unreachable \d/.test(lines.join('\n'))).toBe(true);
-		}
-	}), {seed: 4, numRuns: 30});
+	const sizes = fc.oneof(
+		fc.constantFrom('80x24', '60x20', '120x40'),
+		fc
+			.tuple(fc.integer({min: 1, max: 200}), fc.integer({min: 1, max: 60}))
+			.map(size => size.join('x')),
+	);
+	fc.assert(
+		fc.property(
+			sizes,
+			fc.array(fc.array(keys, {minLength: 1, maxLength: 12}), {minLength: 3, maxLength: 5}),
+			(size, bursts) => {
+				const display = displayOf(size);
+				let session = first;
+				for (const burst of bursts) {
+					session = press(session, burst.join(' '), display);
+					const lines = frame(session, display).split('\n');
+					expect(lines).toHaveLength(display.rows);
+					expect(
+						lines.filter(line => stringWidth(line) > display.columns || /\p{Cc}/u.test(line)),
+					).toEqual([]);
+					expect(
+						lines.filter(line => /^[│╭╰]/.test(line) && stringWidth(line) !== display.columns),
+					).toEqual([]);
+					expect(
+						display.columns < 60 ||
+							display.rows < 20 ||
+							/▲ stranded \d+ +× failed \d+ +\? unreachable \d/.test(lines.join('\n')),
+					).toBe(true);
+				}
+			},
+		),
+		{seed: 4, numRuns: 30},
+	);
 });

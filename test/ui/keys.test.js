@@ -1,21 +1,25 @@
 import {expect, test} from 'vitest';
 import {dialogSection, keyTable, sweepSection} from '../../source/session/keys.js';
-import {
-	displayOf, fatalRollout, frame, open, press,
-} from '../helpers/screen.js';
+import {displayOf, fatalRollout, frame, open, press} from '../helpers/screen.js';
 
 const bindings = keyTable.flatMap(section => section.bindings);
 
 function keyList({actions}) {
 	const keys = Object.keys(actions);
 	const digits = keys.filter(key => /\d/.test(key));
-	return [...keys.filter(key => !digits.includes(key)).map(key => `\`${key}\``), ...digits.length > 0 ? [`\`${digits[0]}\` to \`${digits.at(-1)}\``] : []].join(' ');
+	return [
+		...keys.filter(key => !digits.includes(key)).map(key => `\`${key}\``),
+		...(digits.length > 0 ? [`\`${digits[0]}\` to \`${digits.at(-1)}\``] : []),
+	].join(' ');
 }
 
 test('docs/keys.md is the key table; `vitest run -u` rewrites it', async () => {
-	const tables = [...keyTable, sweepSection, dialogSection].map(({title, bindings}) =>
-		`## ${title}\n\n| keys | action |\n| --- | --- |\n${bindings.map(binding => `| ${keyList(binding)} | ${binding.help} |\n`).join('')}`);
-	const introduction = '# Keys\n\n`?` shows these on screen, and [the screen](screen.md) explains what they do. The page is made from the table in `source/session/keys.ts`.\n';
+	const tables = [...keyTable, sweepSection, dialogSection].map(
+		({title, bindings}) =>
+			`## ${title}\n\n| keys | action |\n| --- | --- |\n${bindings.map(binding => `| ${keyList(binding)} | ${binding.help} |\n`).join('')}`,
+	);
+	const introduction =
+		'# Keys\n\n`?` shows these on screen, and [the screen](screen.md) explains what they do. The page is made from the table in `source/session/keys.ts`.\n';
 	await expect([introduction, ...tables].join('\n')).toMatchFileSnapshot('../../docs/keys.md');
 });
 
@@ -27,9 +31,16 @@ test('no key that always applies is bound twice', () => {
 test('the help shows every row that applies whole, also at 80x24', async () => {
 	const display = displayOf('80x24');
 	const session = await open({files: fatalRollout});
-	const lines = ['?', '? J', '? J J', '? J J J'].flatMap(keys => frame(press(session, keys, display), display).split('\n'));
-	const text = [2, 40].flatMap(start => lines.map(line => line.slice(start, start + 38))).join(' ').replaceAll(/ +/g, ' ');
-	expect(bindings.filter(({label, help, when}) => !when && !text.includes(`${label} ${help}`))).toEqual([]);
+	const lines = ['?', '? J', '? J J', '? J J J'].flatMap(keys =>
+		frame(press(session, keys, display), display).split('\n'),
+	);
+	const text = [2, 40]
+		.flatMap(start => lines.map(line => line.slice(start, start + 38)))
+		.join(' ')
+		.replaceAll(/ +/g, ' ');
+	expect(
+		bindings.filter(({label, help, when}) => !when && !text.includes(`${label} ${help}`)),
+	).toEqual([]);
 });
 
 test('the footer offers the keys that apply', async () => {

@@ -1,7 +1,5 @@
 import {expect, test} from 'vitest';
-import {
-	displayOf, fatalRollout, frame, open, press,
-} from '../helpers/screen.js';
+import {displayOf, fatalRollout, frame, open, press} from '../helpers/screen.js';
 
 const site = `- hosts: web
   gather_facts: false
@@ -42,12 +40,18 @@ const site = `- hosts: web
     - shell: SECRET-play
 `;
 
-test.each([['LF', site], ['CRLF', site.replaceAll('\n', '\r\n')], ['U+2028', site.replaceAll('\n', '\u2028')]])('no view shows vaulted text or what no_log hides (%s)', async (_, text) => {
+test.each([
+	['LF', site],
+	['CRLF', site.replaceAll('\n', '\r\n')],
+	['U+2028', site.replaceAll('\n', '\u2028')],
+])('no view shows vaulted text or what no_log hides (%s)', async (_, text) => {
 	const session = await open({files: {...fatalRollout, 'site.yml': text}});
 	const display = displayOf('200x60');
 	for (const keys of ['2', 'n n n 2', 'G 2', 'G 5', 'n n f G Enter', 't', 'F', 'd', 'a']) {
 		expect(frame(press(session, keys), display)).not.toMatch(/SECRET|53454352|6162|AES256/);
 	}
 
-	expect(frame(press(session, '2'), display)).toMatch(/port: 8080.*open {{ port }}.*name: Log in.*command: \*{8}.*when: false.*name: Last/s);
+	expect(frame(press(session, '2'), display)).toMatch(
+		/port: 8080.*open {{ port }}.*name: Log in.*command: \*{8}.*when: false.*name: Last/s,
+	);
 });

@@ -7,7 +7,12 @@ import {expect, test} from 'vitest';
 import {renderFrame} from '../../source/ui/render-frame.js';
 import {cliPath, temporaryProject} from '../helpers/cli.js';
 import {
-	defaultArguments, displayOf, fatalRollout, legendOf, open, press,
+	defaultArguments,
+	displayOf,
+	fatalRollout,
+	legendOf,
+	open,
+	press,
 } from '../helpers/screen.js';
 import {inTerminal} from '../helpers/terminal.js';
 
@@ -31,7 +36,11 @@ test.each([[{}], [{CI: 'true'}]])('n f G, then z G, with %j', async env => {
 	const screen = await start({env});
 	expect(screen.terminal.buffer.active.type).toBe('alternate');
 	screen.type('nfG');
-	expect(legendOf(await screen.shows('▲ stranded 1'))).toEqual({failed: 1, stranded: 1, pending: 4});
+	expect(legendOf(await screen.shows('▲ stranded 1'))).toEqual({
+		failed: 1,
+		stranded: 1,
+		pending: 4,
+	});
 	screen.type('zG');
 	expect(legendOf(await screen.shows('● in-service 6'))).toEqual({'in-service': 6});
 	expect(screen.output().split('\u001B[2J')).toHaveLength(2);
@@ -43,7 +52,7 @@ test('q leaves the outcome, the command that reproduces it and the hosts to reru
 	expect(await screen.exit).toBe(0);
 	expectRestored(screen);
 	expect(screen.text()).toMatch(/^The run stopped .* exit code 2/);
-	expect(screen.text()).toContain('rollscope run site.yml -i hosts.ini --fail \'h01@Health check\'');
+	expect(screen.text()).toContain("rollscope run site.yml -i hosts.ini --fail 'h01@Health check'");
 	expect(screen.text()).toContain('--limit h02,h03,h04,h05,h06');
 });
 
@@ -69,7 +78,11 @@ test('a crash gives the terminal back before it is reported', async () => {
 
 test('Ctrl+Z returns to the shell with its scrollback, and fg comes back', async () => {
 	const folder = temporaryProject(fatalRollout);
-	const screen = inTerminal([], {folder, program: ['bash', '--norc', '-i'], env: {NODE: process.execPath, CLI: cliPath, HISTFILE: ''}});
+	const screen = inTerminal([], {
+		folder,
+		program: ['bash', '--norc', '-i'],
+		env: {NODE: process.execPath, CLI: cliPath, HISTFILE: ''},
+	});
 	screen.type('seq 100; "$NODE" "$CLI" site.yml -i hosts.ini\r');
 	await screen.shows('q quit');
 	screen.type('n\u001A');
@@ -81,10 +94,12 @@ test('Ctrl+Z returns to the shell with its scrollback, and fg comes back', async
 	await screen.shows('● in-service 2');
 	screen.type('q');
 	await screen.shows('To reproduce');
-	expect(execFileSync('stty', ['-a', '-F', screen.child.ptsName], {encoding: 'utf8'})).toMatch(/^isig /m);
+	expect(execFileSync('stty', ['-a', '-F', screen.child.ptsName], {encoding: 'utf8'})).toMatch(
+		/^isig /m,
+	);
 });
 
-test('it follows the terminal\'s size', async () => {
+test("it follows the terminal's size", async () => {
 	const screen = await start();
 	screen.resize(50, 12);
 	await screen.shows('too small');
@@ -118,11 +133,22 @@ test('a screen reader gets plain sentences, each once', async () => {
 });
 
 function cellsOf({buffer: {active}, cols, rows}) {
-	const describe = cell => [cell.getChars() || ' ', cell.getFgColor(), cell.getBgColor(), Boolean(cell.isBold()), Boolean(cell.isUnderline())].join(',');
-	return Array.from({length: rows}, (_, row) => Array.from({length: cols}, (_, column) => describe(active.getLine(row).getCell(column))).join(' '));
+	const describe = cell =>
+		[
+			cell.getChars() || ' ',
+			cell.getFgColor(),
+			cell.getBgColor(),
+			Boolean(cell.isBold()),
+			Boolean(cell.isUnderline()),
+		].join(',');
+	return Array.from({length: rows}, (_, row) =>
+		Array.from({length: cols}, (_, column) => describe(active.getLine(row).getCell(column))).join(
+			' ',
+		),
+	);
 }
 
-test('the bundle\'s fast paths and row updates draw what plain Ink draws', async () => {
+test("the bundle's fast paths and row updates draw what plain Ink draws", async () => {
 	const files = {...fatalRollout, 'hosts.ini': '[web]\nウェブ1\ncafé\nh[3:6]\n[lb]\nlb1\n'};
 	const screen = await start({files, columns: 120, rows: 40});
 	const display = displayOf('120x40');
@@ -132,10 +158,18 @@ test('the bundle\'s fast paths and row updates draw what plain Ink draws', async
 		session = press(session, key, display);
 		screen.type(key);
 		const plain = new xterm.Terminal({
-			cols: 120, rows: 40, convertEol: true, allowProposedApi: true,
+			cols: 120,
+			rows: 40,
+			convertEol: true,
+			allowProposedApi: true,
 		});
 		plain.write(renderFrame(session, display));
 		// eslint-disable-next-line no-await-in-loop -- Each frame is an update of the one before.
-		await expect.poll(() => cellsOf(screen.terminal).filter((row, index) => row !== cellsOf(plain)[index]).length, wait).toBe(0);
+		await expect
+			.poll(
+				() => cellsOf(screen.terminal).filter((row, index) => row !== cellsOf(plain)[index]).length,
+				wait,
+			)
+			.toBe(0);
 	}
 });

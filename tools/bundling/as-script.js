@@ -15,7 +15,11 @@ async function standInFor(name) {
 }
 
 /** For the patterns that esbuild leaves as they are. V8 takes in ASCII much faster than other text. */
-const inAscii = code => code.replaceAll(/[\u0080-\uFFFF]/g, unit => String.raw`\u` + unit.codePointAt(0).toString(16).padStart(4, '0'));
+const inAscii = code =>
+	code.replaceAll(
+		/[\u0080-\uFFFF]/g,
+		unit => String.raw`\u` + unit.codePointAt(0).toString(16).padStart(4, '0'),
+	);
 
 /** Node 20 can cache the bytecode of a script, but not of a module. So the bundle becomes one function, which launcher.cjs calls. */
 export const asScript = {
@@ -24,11 +28,19 @@ export const asScript = {
 		const {initialOptions: options} = bundler;
 		options.define['import.meta'] = 'importMeta';
 		bundler.onResolve({filter: /^[^./]/}, ({path, kind}) =>
-			kind !== 'require-call' && (isBuiltin(path) || installed.has(path)) ? {path, namespace: 'outside'} : undefined);
-		bundler.onLoad({filter: /./, namespace: 'outside'}, async ({path}) => ({contents: await standInFor(path)}));
+			kind !== 'require-call' && (isBuiltin(path) || installed.has(path))
+				? {path, namespace: 'outside'}
+				: undefined,
+		);
+		bundler.onLoad({filter: /./, namespace: 'outside'}, async ({path}) => ({
+			contents: await standInFor(path),
+		}));
 		bundler.onEnd(({errors}) => {
 			if (errors.length === 0) {
-				writeFileSync(options.outfile, `(async (require, importPackage, importMeta) => {'use strict';${inAscii(readFileSync(options.outfile, 'utf8'))}})`);
+				writeFileSync(
+					options.outfile,
+					`(async (require, importPackage, importMeta) => {'use strict';${inAscii(readFileSync(options.outfile, 'utf8'))}})`,
+				);
 			}
 		});
 	},

@@ -8,8 +8,14 @@ const {Script} = require('node:vm');
 
 const filename = path.join(__dirname, 'program.js');
 // `run` has a cache of its own, which is half the size without the screen.
-const cacheFile = path.join(__dirname, `${argv[2] === 'run' ? 'run' : 'all'}-node-${version}-${platform}-${arch}.cache`);
-const script = new Script(readFileSync(filename, 'utf8'), {filename, cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined});
+const cacheFile = path.join(
+	__dirname,
+	`${argv[2] === 'run' ? 'run' : 'all'}-node-${version}-${platform}-${arch}.cache`,
+);
+const script = new Script(readFileSync(filename, 'utf8'), {
+	filename,
+	cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined,
+});
 script.runInThisContext()(require, name => import(name), {url: pathToFileURL(filename).href});
 
 // With less inlining the optimiser is done before a short run is. This comes last, as V8 drops caches that were made under other flags.

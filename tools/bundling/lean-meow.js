@@ -12,7 +12,10 @@ export const leanMeow = {
 			return {
 				contents: source
 					.replace('var normalizeExports = requireNormalize();', 'var normalizeExports = () => {};')
-					.replace(/import { execFile } from 'node:child_process';([^]*)^promisify\(execFile\);/m, '$1'),
+					.replace(
+						/import { execFile } from 'node:child_process';([^]*)^promisify\(execFile\);/m,
+						'$1',
+					),
 			};
 		});
 	},

@@ -26,21 +26,28 @@ const guesses = ({report}: Simulated) => report?.assumptions.length ?? 0;
 /** A cut that breaks the playbook, or takes a given fact away, would trade the difference for another. */
 async function shrinkDifference(trial: Trial): Promise<Trial> {
 	const original = {want: await record(trial), got: await simulate(trial)};
-	const drains = differenceBetween({...trial, drains: false}, original.want, original.got) === undefined;
+	const drains =
+		differenceBetween({...trial, drains: false}, original.want, original.got) === undefined;
 	return shrink({...trial, drains}, async candidate => {
 		const got = await simulate(candidate);
-		if (Boolean(got.report) !== Boolean(original.got.report) || guesses(got) > guesses(original.got)) {
+		if (
+			Boolean(got.report) !== Boolean(original.got.report) ||
+			guesses(got) > guesses(original.got)
+		) {
 			return false;
 		}
 
 		const want = await record(candidate);
-		return ('error' in want) === ('error' in original.want) && differenceBetween(candidate, want, got) !== undefined;
+		return (
+			'error' in want === 'error' in original.want &&
+			differenceBetween(candidate, want, got) !== undefined
+		);
 	});
 }
 
 async function describe(trial: Trial): Promise<string> {
 	const files = Object.entries(trial.files).map(([name, text]) => `--- ${name}\n${text}`);
-	const words = trial.args.map(word => /^[\w./-]+$/.test(word) ? word : `'${word}'`);
+	const words = trial.args.map(word => (/^[\w./-]+$/.test(word) ? word : `'${word}'`));
 	return [...files, `$ rollscope run ${words.join(' ')}`, await differenceIn(trial), ''].join('\n');
 }
 
@@ -59,7 +66,13 @@ async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
 		if (campaign.keep) {
 			const {files, args, lockstep, drains} = small;
 			keepCase({
-				name: `found-${campaign.keep}`, about: `Shrunk from seed ${seed}.`, files, args, lockstep, drains, expect: await record(small),
+				name: `found-${campaign.keep}`,
+				about: `Shrunk from seed ${seed}.`,
+				files,
+				args,
+				lockstep,
+				drains,
+				expect: await record(small),
 			});
 		}
 	}
@@ -72,17 +85,21 @@ export async function runCampaign(campaign: Campaign): Promise<number> {
 	let tried = 0;
 	let agreed = 0;
 	const seeds = Array.from({length: campaign.count}, (_, index) => campaign.seed + index).values();
-	await Promise.all(Array.from({length: campaign.jobs}, async () => {
-		for (const seed of seeds) {
-			// eslint-disable-next-line no-await-in-loop -- a job takes one seed at a time
-			const agrees = await trySeed(seed, campaign);
-			agreed += Number(agrees);
-			if (++tried % progressInterval === 0 && tried < campaign.count) {
-				console.log(`${agreed} of ${tried} so far.`);
+	await Promise.all(
+		Array.from({length: campaign.jobs}, async () => {
+			for (const seed of seeds) {
+				// eslint-disable-next-line no-await-in-loop -- a job takes one seed at a time
+				const agrees = await trySeed(seed, campaign);
+				agreed += Number(agrees);
+				if (++tried % progressInterval === 0 && tried < campaign.count) {
+					console.log(`${agreed} of ${tried} so far.`);
+				}
 			}
-		}
-	}));
+		}),
+	);
 
-	console.log(`${agreed} of ${campaign.count} playbooks from seed ${campaign.seed} agree with ansible-core.`);
+	console.log(
+		`${agreed} of ${campaign.count} playbooks from seed ${campaign.seed} agree with ansible-core.`,
+	);
 	return campaign.count - agreed;
 }

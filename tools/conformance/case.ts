@@ -18,7 +18,10 @@ export type Trial = {
 export type RecordedBatch = {
 	readonly play: string;
 	readonly hosts: readonly string[];
-	readonly tasks: ReadonlyArray<{readonly name: string; readonly results: Readonly<Record<string, Status>>}>;
+	readonly tasks: ReadonlyArray<{
+		readonly name: string;
+		readonly results: Readonly<Record<string, Status>>;
+	}>;
 };
 
 export type CompletedRun = {
@@ -30,7 +33,11 @@ export type CompletedRun = {
 /** `error` is what Ansible printed as it died. Kept cases only say that it did. */
 export type Recording = CompletedRun | {readonly exitCode: number; readonly error: string | true};
 
-export type Case = Trial & {readonly name: string; readonly about: string; readonly expect: Recording};
+export type Case = Trial & {
+	readonly name: string;
+	readonly about: string;
+	readonly expect: Recording;
+};
 
 export const drainTask = 'Drain from the load balancer';
 export const returnTask = 'Return to service';
@@ -40,7 +47,10 @@ const casesFolder = fileURLToPath(new URL('../../test/conformance/cases', import
 export const caseFiles = (): string[] => readdirSync(casesFolder);
 
 export function readCases(file: string): Case[] {
-	return readFileSync(path.join(casesFolder, file), 'utf8').trimEnd().split('\n').map(line => JSON.parse(line) as Case);
+	return readFileSync(path.join(casesFolder, file), 'utf8')
+		.trimEnd()
+		.split('\n')
+		.map(line => JSON.parse(line) as Case);
 }
 
 export function keepCase(found: Case): void {

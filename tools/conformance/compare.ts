@@ -1,6 +1,11 @@
 import {isDeepStrictEqual} from 'node:util';
 import {
-	drainTask, returnTask, type CompletedRun, type RecordedBatch, type Recording, type Trial,
+	drainTask,
+	returnTask,
+	type CompletedRun,
+	type RecordedBatch,
+	type Recording,
+	type Trial,
 } from './case.js';
 
 /** What `rollscope run --json` gave: its exit status, its standard error and, unless it refused the input, its report. */
@@ -16,13 +21,22 @@ export type Simulated = {
 /** Something that both runs must agree on: its name, Ansible's value and rollscope's. */
 type Point = readonly [what: string, want: unknown, got: unknown];
 
-const union = <Item>(...lists: ReadonlyArray<Iterable<Item>>): Item[] => [...new Set(lists.flatMap(list => [...list]))];
+const union = <Item>(...lists: ReadonlyArray<Iterable<Item>>): Item[] => [
+	...new Set(lists.flatMap(list => [...list])),
+];
 
 function historyOf(host: string, batch: RecordedBatch): string[] {
-	return batch.tasks.filter(task => Object.hasOwn(task.results, host)).map(task => `${task.name}: ${task.results[host]}`);
+	return batch.tasks
+		.filter(task => Object.hasOwn(task.results, host))
+		.map(task => `${task.name}: ${task.results[host]}`);
 }
 
-function * taskPoints(label: string, want: RecordedBatch, got: RecordedBatch, lockstep: boolean): Generator<Point> {
+function* taskPoints(
+	label: string,
+	want: RecordedBatch,
+	got: RecordedBatch,
+	lockstep: boolean,
+): Generator<Point> {
 	const tasks = [...want.tasks, ...got.tasks];
 	if (lockstep) {
 		const plain = (task?: RecordedBatch['tasks'][number]) => task && [task.name, {...task.results}];
@@ -36,13 +50,13 @@ function * taskPoints(label: string, want: RecordedBatch, got: RecordedBatch, lo
 	}
 }
 
-function * runPoints(want: CompletedRun, got: CompletedRun, lockstep: boolean): Generator<Point> {
+function* runPoints(want: CompletedRun, got: CompletedRun, lockstep: boolean): Generator<Point> {
 	for (const index of union(want.batches.keys(), got.batches.keys())) {
 		const label = `batch ${index + 1}`;
 		const [wanted, gotten] = [want.batches[index], got.batches[index]];
 		yield [label, wanted && [wanted.play, wanted.hosts], gotten && [gotten.play, gotten.hosts]];
 		if (wanted && gotten) {
-			yield * taskPoints(label, wanted, gotten, lockstep);
+			yield* taskPoints(label, wanted, gotten, lockstep);
 		}
 	}
 
@@ -56,7 +70,9 @@ function * runPoints(want: CompletedRun, got: CompletedRun, lockstep: boolean): 
 function outOfService(run: CompletedRun): string[] {
 	const out = new Set<string>();
 	for (const task of run.batches.flatMap(batch => batch.tasks)) {
-		for (const [host] of Object.entries(task.results).filter(([, status]) => status === 'ok' || status === 'changed')) {
+		for (const [host] of Object.entries(task.results).filter(
+			([, status]) => status === 'ok' || status === 'changed',
+		)) {
 			if (task.name === drainTask) {
 				out.add(host);
 			} else if (task.name === returnTask) {
@@ -68,25 +84,45 @@ function outOfService(run: CompletedRun): string[] {
 	return [...out].sort();
 }
 
-function * statePoints({files, args}: Trial, want: CompletedRun, got: NonNullable<Simulated['report']>): Generator<Point> {
+function* statePoints(
+	{files, args}: Trial,
+	want: CompletedRun,
+	got: NonNullable<Simulated['report']>,
+): Generator<Point> {
 	const out = outOfService(want);
 	const hosts = Object.entries(got.hosts);
-	yield ['not serving', out, hosts.filter(([, host]) => !host.serving).map(([name]) => name).sort()];
+	yield [
+		'not serving',
+		out,
+		hosts
+			.filter(([, host]) => !host.serving)
+			.map(([name]) => name)
+			.sort(),
+	];
 
 	// The recap goes on counting a host that clear_host_errors has readmitted.
 	if (!JSON.stringify([files, args]).includes('clear_host_errors')) {
-		const stranded = out.filter(host => !want.recap[host]?.failed && !want.recap[host]?.unreachable);
-		yield ['stranded', stranded, hosts.filter(([, host]) => host.state === 'stranded').map(([name]) => name).sort()];
+		const stranded = out.filter(
+			host => !want.recap[host]?.failed && !want.recap[host]?.unreachable,
+		);
+		yield [
+			'stranded',
+			stranded,
+			hosts
+				.filter(([, host]) => host.state === 'stranded')
+				.map(([name]) => name)
+				.sort(),
+		];
 	}
 }
 
-function * points(trial: Trial, want: Recording, got: Simulated): Generator<Point> {
+function* points(trial: Trial, want: Recording, got: Simulated): Generator<Point> {
 	if ('error' in want) {
 		yield ['a message on standard error', true, got.message.trim() !== ''];
 	} else if (got.report) {
-		yield * runPoints(want, got.report, trial.lockstep ?? true);
+		yield* runPoints(want, got.report, trial.lockstep ?? true);
 		if (trial.drains) {
-			yield * statePoints(trial, want, got.report);
+			yield* statePoints(trial, want, got.report);
 		}
 	} else {
 		yield ['outcome', 'a run', got.message];
@@ -96,7 +132,11 @@ function * points(trial: Trial, want: Recording, got: Simulated): Generator<Poin
 }
 
 /** The first way in which a simulated run differs from Ansible's, in words. */
-export function differenceBetween(trial: Trial, want: Recording, got: Simulated): string | undefined {
+export function differenceBetween(
+	trial: Trial,
+	want: Recording,
+	got: Simulated,
+): string | undefined {
 	for (const [what, wanted, gotten] of points(trial, want, got)) {
 		if (!isDeepStrictEqual(wanted, gotten)) {
 			return `${what}: Ansible has ${JSON.stringify(wanted) ?? 'none'}, rollscope ${JSON.stringify(gotten) ?? 'none'}`;

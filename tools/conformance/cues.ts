@@ -7,10 +7,21 @@ const faultKinds = ['fail', 'unreachable', 'reachable', 'meta'] as const;
 const answerFlags = ['fact', 'result'] as const;
 /** They change rollscope's clock or what it calls a pair, and no task's result. */
 const idleFlags = new Set(['--slow', '--drain', '--return', '--not-pair']);
-const unrecordableFlags = new Set(['--interrupt', '--kill', '--set', '--hosts', '--assume', '--facts']);
+const unrecordableFlags = new Set([
+	'--interrupt',
+	'--kill',
+	'--set',
+	'--hosts',
+	'--assume',
+	'--facts',
+]);
 
 /** Parts the arguments of `rollscope run` into what the callback acts out and what ansible-playbook takes. */
-export function splitCues(args: readonly string[]): {faults: Fault[]; answers: Answer[]; rest: string[]} {
+export function splitCues(args: readonly string[]): {
+	faults: Fault[];
+	answers: Answer[];
+	rest: string[];
+} {
 	const cues = {faults: [] as Fault[], answers: [] as Answer[], rest: [] as string[]};
 	const words = [...args];
 	for (let word = words.shift(); word !== undefined; word = words.shift()) {
@@ -23,7 +34,9 @@ export function splitCues(args: readonly string[]): {faults: Fault[]; answers: A
 		} else if (idleFlags.has(word)) {
 			words.shift();
 		} else if (unrecordableFlags.has(word)) {
-			throw new InputError(`Ansible has nothing like ${word}, so this run cannot be recorded.`, {hint: 'Write what it stands for into the playbook or the inventory.'});
+			throw new InputError(`Ansible has nothing like ${word}, so this run cannot be recorded.`, {
+				hint: 'Write what it stands for into the playbook or the inventory.',
+			});
 		} else {
 			cues.rest.push(word);
 		}

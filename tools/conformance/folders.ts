@@ -1,5 +1,11 @@
 import {
-	mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync,
+	mkdirSync,
+	mkdtempSync,
+	readdirSync,
+	readFileSync,
+	realpathSync,
+	rmSync,
+	writeFileSync,
 } from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
@@ -36,5 +42,7 @@ export function readFiles(folder: string): Files {
 		.filter(entry => entry.isFile())
 		.map(entry => path.relative(folder, path.join(entry.parentPath, entry.name)))
 		.filter(name => !name.split(path.sep).some(part => part.startsWith('.')));
-	return Object.fromEntries(names.map(name => [name, readFileSync(path.join(folder, name), 'utf8')]));
+	return Object.fromEntries(
+		names.map(name => [name, readFileSync(path.join(folder, name), 'utf8')]),
+	);
 }

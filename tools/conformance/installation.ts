@@ -17,7 +17,9 @@ function inspect(program: string, variable: string): Installation {
 	try {
 		about = execFileSync(program, ['--version'], {encoding: 'utf8', input: ''});
 	} catch {
-		throw new InputError(`Could not run ${program}.`, {hint: `Set ${variable} to an ansible-playbook; docs/conformance.md says how to install one.`});
+		throw new InputError(`Could not run ${program}.`, {
+			hint: `Set ${variable} to an ansible-playbook; docs/conformance.md says how to install one.`,
+		});
 	}
 
 	const version = /\[core (.+)]/.exec(about)?.[1];
@@ -43,9 +45,17 @@ export function installationFor(args: readonly string[]): Installation {
 export function installEmptyModule(name: string): void {
 	const parts = name.split('.');
 	const [namespace = '', collection = '', ...rest] = parts;
-	const file = rest.length > 0 && !name.startsWith('ansible.legacy.')
-		? path.join(ansibleHome, 'collections/ansible_collections', namespace, collection, 'plugins/modules', ...rest)
-		: path.join(ansibleHome, 'plugins/modules', ...parts.slice(-1));
+	const file =
+		rest.length > 0 && !name.startsWith('ansible.legacy.')
+			? path.join(
+					ansibleHome,
+					'collections/ansible_collections',
+					namespace,
+					collection,
+					'plugins/modules',
+					...rest,
+				)
+			: path.join(ansibleHome, 'plugins/modules', ...parts.slice(-1));
 	mkdirSync(path.dirname(file), {recursive: true});
 	writeFileSync(`${file}.py`, '');
 }

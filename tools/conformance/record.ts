@@ -9,7 +9,11 @@ import {cacheFolder, installationFor, installEmptyModule} from './installation.j
 import {callbackFile, runAnsible, type Job} from './resident.js';
 import {twinOf} from './twin.js';
 
-async function recordAfresh(python: string, job: Job, installed: readonly string[] = []): Promise<Recording> {
+async function recordAfresh(
+	python: string,
+	job: Job,
+	installed: readonly string[] = [],
+): Promise<Recording> {
 	const {exitCode, log, run} = await runAnsible(python, job);
 	if (/Failure using method|Callback dispatch/.test(log)) {
 		throw new Error(`The recording callback failed:\n${log}`);
@@ -37,7 +41,10 @@ export async function record({files, args}: Trial): Promise<Recording> {
 		cues: [...faults, ...answers],
 	};
 
-	const digest = createHash('sha256').update(readFileSync(callbackFile)).update(JSON.stringify(job)).digest('hex');
+	const digest = createHash('sha256')
+		.update(readFileSync(callbackFile))
+		.update(JSON.stringify(job))
+		.digest('hex');
 	const folder = path.join(cacheFolder, version);
 	const file = path.join(folder, `${digest}.json`);
 	if (!existsSync(file)) {

@@ -3,15 +3,28 @@ import type {Files, Trial} from './case.js';
 
 type Tree = unknown;
 
-const isMapping = (tree: Tree): tree is Record<string, Tree> => typeof tree === 'object' && tree !== null && !Array.isArray(tree);
+const isMapping = (tree: Tree): tree is Record<string, Tree> =>
+	typeof tree === 'object' && tree !== null && !Array.isArray(tree);
 const isList = (tree: Tree): tree is Tree[] => Array.isArray(tree);
 
-const filesWhere = (files: Files, isKept: (name: string) => boolean): Files => Object.fromEntries(Object.entries(files).filter(([name]) => isKept(name)));
+const filesWhere = (files: Files, isKept: (name: string) => boolean): Files =>
+	Object.fromEntries(Object.entries(files).filter(([name]) => isKept(name)));
 
-const taskLists = ['pre_tasks', 'tasks', 'post_tasks', 'handlers', 'roles', 'dependencies', 'block', 'rescue', 'always'];
+const taskLists = [
+	'pre_tasks',
+	'tasks',
+	'post_tasks',
+	'handlers',
+	'roles',
+	'dependencies',
+	'block',
+	'rescue',
+	'always',
+];
 
 /** Without one of these, a play or a task is only broken. */
-const isEssential = (key: string) => ['name', 'hosts', 'role', 'block', 'file', 'gather_facts'].includes(key) || key.includes('.');
+const isEssential = (key: string) =>
+	['name', 'hosts', 'role', 'block', 'file', 'gather_facts'].includes(key) || key.includes('.');
 
 /** What could take a block's or an include's place. */
 function contentsOf(entry: Tree, files: Files): Tree[] | undefined {
@@ -19,14 +32,17 @@ function contentsOf(entry: Tree, files: Files): Tree[] | undefined {
 		return undefined;
 	}
 
-	const source = entry['ansible.builtin.import_tasks'] ?? entry['ansible.builtin.include_tasks'] ?? entry.import_playbook;
+	const source =
+		entry['ansible.builtin.import_tasks'] ??
+		entry['ansible.builtin.include_tasks'] ??
+		entry.import_playbook;
 	const file = isMapping(source) ? source.file : source;
 	const text = Object.entries(files).find(([name]) => name.split('/').at(-1) === file)?.[1];
 	const contents: Tree = text ? parse(text) : entry.block;
 	return isList(contents) ? contents : undefined;
 }
 
-function * withoutEntries(tree: Tree, files: Files): Generator {
+function* withoutEntries(tree: Tree, files: Files): Generator {
 	if (isList(tree)) {
 		for (const [index, entry] of [...tree.entries()].reverse()) {
 			yield tree.toSpliced(index, 1);
@@ -52,7 +68,7 @@ function * withoutEntries(tree: Tree, files: Files): Generator {
 	}
 }
 
-function * withoutKeywords(tree: Tree): Generator {
+function* withoutKeywords(tree: Tree): Generator {
 	if (isList(tree)) {
 		for (const [index, entry] of tree.entries()) {
 			for (const smaller of withoutKeywords(entry)) {
@@ -65,7 +81,9 @@ function * withoutKeywords(tree: Tree): Generator {
 				yield {...tree, [key]: undefined};
 			}
 
-			for (const smaller of taskLists.includes(key) || /include_|apply/.test(key) ? withoutKeywords(value) : []) {
+			for (const smaller of taskLists.includes(key) || /include_|apply/.test(key)
+				? withoutKeywords(value)
+				: []) {
 				yield {...tree, [key]: smaller};
 			}
 		}
@@ -73,36 +91,54 @@ function * withoutKeywords(tree: Tree): Generator {
 }
 
 function inEachFile(reduce: (tree: Tree, files: Files) => Iterable<Tree>) {
-	return function * (trial: Trial): Generator<Trial> {
-		const names = Object.keys(trial.files).filter(name => name.endsWith('.yml')).sort((a, b) => Number(b === 'site.yml') - Number(a === 'site.yml'));
+	return function* (trial: Trial): Generator<Trial> {
+		const names = Object.keys(trial.files)
+			.filter(name => name.endsWith('.yml'))
+			.sort((a, b) => Number(b === 'site.yml') - Number(a === 'site.yml'));
 		for (const name of names) {
 			for (const smaller of reduce(parse(trial.files[name]!, {version: '1.1'}), trial.files)) {
-				yield {...trial, files: {...trial.files, [name]: stringify(smaller, {version: '1.1', lineWidth: 0})}};
+				yield {
+					...trial,
+					files: {...trial.files, [name]: stringify(smaller, {version: '1.1', lineWidth: 0})},
+				};
 			}
 		}
 	};
 }
 
-function * withoutFlags(trial: Trial): Generator<Trial> {
+function* withoutFlags(trial: Trial): Generator<Trial> {
 	// Where a fact is not given, Ansible has none and rollscope has its profile's.
 	const asksFacts = /\bansible_(?!play_|failed_)/.test(Object.values(trial.files).join('\n'));
 	for (const [index, word] of trial.args.entries()) {
 		if (word.startsWith('-') && word !== '-i' && !(word === '--fact' && asksFacts)) {
-			yield {...trial, args: trial.args.toSpliced(index, trial.args[index + 1]?.startsWith('-') ? 1 : 2)};
+			yield {
+				...trial,
+				args: trial.args.toSpliced(index, trial.args[index + 1]?.startsWith('-') ? 1 : 2),
+			};
 		}
 	}
 }
 
-function * withoutHosts(trial: Trial): Generator<Trial> {
+function* withoutHosts(trial: Trial): Generator<Trial> {
 	const lines = trial.files['hosts.ini']?.split('\n') ?? [];
 	const hostOn = (line: string) => /^\w+(?= |$)/.exec(line)?.[0];
-	for (const host of new Set(lines.map(line => hostOn(line)).filter(Boolean).reverse())) {
-		yield {...trial, files: {...trial.files, 'hosts.ini': lines.filter(line => hostOn(line) !== host).join('\n')}};
+	for (const host of new Set(
+		lines
+			.map(line => hostOn(line))
+			.filter(Boolean)
+			.reverse(),
+	)) {
+		yield {
+			...trial,
+			files: {...trial.files, 'hosts.ini': lines.filter(line => hostOn(line) !== host).join('\n')},
+		};
 	}
 }
 
-function * withoutFiles(trial: Trial): Generator<Trial> {
-	for (const name of Object.keys(trial.files).filter(name => /^ansible\.cfg|_vars\/|role\d+\/(?!tasks)/.test(name))) {
+function* withoutFiles(trial: Trial): Generator<Trial> {
+	for (const name of Object.keys(trial.files).filter(name =>
+		/^ansible\.cfg|_vars\/|role\d+\/(?!tasks)/.test(name),
+	)) {
 		yield {...trial, files: filesWhere(trial.files, other => other !== name)};
 	}
 }
@@ -110,12 +146,21 @@ function * withoutFiles(trial: Trial): Generator<Trial> {
 /** Without the task files, variable files and roles that nothing names any more. */
 export function pruned(trial: Trial): Trial {
 	const text = Object.values(trial.files).join('\n');
-	const isNamed = (file: string) => [...file.matchAll(/\b(?:part|handler|extra|play|role)\d+|^rollout\.yml/g)].every(([name]) => new RegExp(String.raw`\b${name}\b`).test(text));
+	const isNamed = (file: string) =>
+		[...file.matchAll(/\b(?:part|handler|extra|play|role)\d+|^rollout\.yml/g)].every(([name]) =>
+			new RegExp(String.raw`\b${name}\b`).test(text),
+		);
 	const files = filesWhere(trial.files, isNamed);
-	return Object.keys(files).length < Object.keys(trial.files).length ? pruned({...trial, files}) : trial;
+	return Object.keys(files).length < Object.keys(trial.files).length
+		? pruned({...trial, files})
+		: trial;
 }
 
 /** Each lists the trials that are one cut smaller. Those that save the most recording time come first. */
 export const reductions: ReadonlyArray<(trial: Trial) => Iterable<Trial>> = [
-	withoutFlags, withoutHosts, inEachFile(withoutEntries), withoutFiles, inEachFile(withoutKeywords),
+	withoutFlags,
+	withoutHosts,
+	inEachFile(withoutEntries),
+	withoutFiles,
+	inEachFile(withoutKeywords),
 ];

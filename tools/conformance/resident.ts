@@ -1,7 +1,5 @@
 import {spawn, type ChildProcessByStdio} from 'node:child_process';
-import {
-	existsSync, readdirSync, readFileSync, rmSync,
-} from 'node:fs';
+import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import type {Socket} from 'node:net';
 import path from 'node:path';
 import process from 'node:process';
@@ -12,8 +10,16 @@ import type {CompletedRun, Files} from './case.js';
 import {scratchFolder, writeFiles} from './folders.js';
 import {ansibleHome, cacheFolder} from './installation.js';
 
-export type Job = {readonly files: Files; readonly args: readonly string[]; readonly cues: readonly unknown[]};
-export type Result = {readonly exitCode: number; readonly log: string; readonly run?: Omit<CompletedRun, 'exitCode'>};
+export type Job = {
+	readonly files: Files;
+	readonly args: readonly string[];
+	readonly cues: readonly unknown[];
+};
+export type Result = {
+	readonly exitCode: number;
+	readonly log: string;
+	readonly run?: Omit<CompletedRun, 'exitCode'>;
+};
 
 export const callbackFile = fileURLToPath(new URL('plugins/recording.py', import.meta.url));
 
@@ -23,7 +29,9 @@ const triesAllowed = 20;
 
 const environment = {
 	// The caller's own Ansible settings would change the recording.
-	...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('ANSIBLE_'))),
+	...Object.fromEntries(
+		Object.entries(process.env).filter(([name]) => !name.startsWith('ANSIBLE_')),
+	),
 	ANSIBLE_CALLBACK_PLUGINS: path.dirname(callbackFile),
 	ANSIBLE_STDOUT_CALLBACK: 'recording',
 	ANSIBLE_INVENTORY_ENABLED: 'host_list,yaml,ini',
@@ -43,8 +51,16 @@ class Resident {
 		// Even an empty one keeps Ansible from the user's own.
 		writeFiles(this.#project, {'ansible.cfg': config});
 		const script = fileURLToPath(new URL('resident.py', import.meta.url));
-		const env = {...environment, ANSIBLE_CONFIG: path.join(this.#project, 'ansible.cfg'), ANSIBLE_LOCAL_TEMP: path.join(this.#scratch, 'tmp')};
-		this.#child = spawn(python, [script], {cwd: this.#project, env, stdio: ['pipe', 'pipe', 'ignore']});
+		const env = {
+			...environment,
+			ANSIBLE_CONFIG: path.join(this.#project, 'ansible.cfg'),
+			ANSIBLE_LOCAL_TEMP: path.join(this.#scratch, 'tmp'),
+		};
+		this.#child = spawn(python, [script], {
+			cwd: this.#project,
+			env,
+			stdio: ['pipe', 'pipe', 'ignore'],
+		});
 		this.#answers = createInterface(this.#child.stdout)[Symbol.asyncIterator]();
 		// It ends with its standard input, when this process does.
 		this.#child.unref();
@@ -58,12 +74,17 @@ class Resident {
 
 		const env = {RECORDING_CUES: JSON.stringify(cues), RECORDING_OUTPUT: output};
 		const exitCode = await this.#ask({
-			args, env, log, seconds: secondsAllowed,
+			args,
+			env,
+			log,
+			seconds: secondsAllowed,
 		});
 		return {
 			exitCode,
 			log: readFileSync(log, 'utf8').replaceAll(this.#project, '.'),
-			run: existsSync(output) ? JSON.parse(readFileSync(output, 'utf8')) as Result['run'] : undefined,
+			run: existsSync(output)
+				? (JSON.parse(readFileSync(output, 'utf8')) as Result['run'])
+				: undefined,
 		};
 	}
 
@@ -87,7 +108,10 @@ class Resident {
 			rmSync(path.join(this.#project, name), {recursive: true});
 		}
 
-		writeFiles(this.#project, Object.fromEntries(Object.entries(files).filter(([name]) => isReplaced(name))));
+		writeFiles(
+			this.#project,
+			Object.fromEntries(Object.entries(files).filter(([name]) => isReplaced(name))),
+		);
 	}
 }
 
@@ -98,7 +122,9 @@ async function runUntilDone(resident: Resident, job: Job, tries: number): Promis
 	}
 
 	if (tries === 1 || !result.log.includes('Exception in thread')) {
-		throw new Error(`Ansible got stuck. RECORDING_TIMEOUT allows it ${secondsAllowed} seconds.\n${result.log}`);
+		throw new Error(
+			`Ansible got stuck. RECORDING_TIMEOUT allows it ${secondsAllowed} seconds.\n${result.log}`,
+		);
 	}
 
 	return runUntilDone(resident, job, tries - 1);

@@ -2,7 +2,10 @@ import type {Trial} from './case.js';
 import {pruned, reductions} from './reductions.js';
 
 /** Cuts a trial down for as long as it stays interesting. */
-export async function shrink(trial: Trial, isInteresting: (trial: Trial) => Promise<boolean>): Promise<Trial> {
+export async function shrink(
+	trial: Trial,
+	isInteresting: (trial: Trial) => Promise<boolean>,
+): Promise<Trial> {
 	let smallest = trial;
 	for (const reduce of reductions) {
 		// After a cut, the next candidate has the place of the one that was made, so those before it are not tried again.

@@ -10,5 +10,9 @@ export async function simulate({files, args}: Trial): Promise<Simulated> {
 	writeFiles(folder, files);
 	const {exitCode, stdout, stderr} = await capture(['run', ...args, '--json'], {folder});
 	rmSync(folder, {recursive: true});
-	return {exitCode, message: stderr, report: stdout ? JSON.parse(stdout) as Simulated['report'] : undefined};
+	return {
+		exitCode,
+		message: stderr,
+		report: stdout ? (JSON.parse(stdout) as Simulated['report']) : undefined,
+	};
 }

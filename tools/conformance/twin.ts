@@ -1,6 +1,4 @@
-import {
-	isMap, parseDocument, visit, type YAMLMap,
-} from 'yaml';
+import {isMap, parseDocument, visit, type YAMLMap} from 'yaml';
 import type {Fault} from '../../source/engine/inputs.js';
 import type {Files} from './case.js';
 
@@ -11,7 +9,9 @@ function metaTask({verb, host}: MetaFault, before: YAMLMap) {
 	const actsOnOneHost = verb === 'end_host' || verb === 'end_role';
 	return {
 		'ansible.builtin.meta': verb,
-		when: actsOnOneHost ? `inventory_hostname in ${hosts}` : `${hosts} | intersect(lookup('env', 'RECORDING_BATCH').split()) | length > 0`,
+		when: actsOnOneHost
+			? `inventory_hostname in ${hosts}`
+			: `${hosts} | intersect(lookup('env', 'RECORDING_BATCH').split()) | length > 0`,
 		// It is selected whenever its task is.
 		tags: before.get('tags'),
 	};
@@ -19,13 +19,16 @@ function metaTask({verb, host}: MetaFault, before: YAMLMap) {
 
 function writeIn(fault: MetaFault, text: string): string {
 	const name = fault.task.replace(/^.* : /, '');
-	const isTarget = (item: unknown): item is YAMLMap => isMap(item) && item.get('name') === name && !item.has('hosts');
+	const isTarget = (item: unknown): item is YAMLMap =>
+		isMap(item) && item.get('name') === name && !item.has('hosts');
 	const document = parseDocument(text, {version: '1.1'});
 	let isChanged = false;
 	visit(document, {
 		Seq(_, list) {
 			isChanged ||= list.items.some(item => isTarget(item));
-			list.items = list.items.flatMap(item => isTarget(item) ? [document.createNode(metaTask(fault, item)), item] : [item]);
+			list.items = list.items.flatMap(item =>
+				isTarget(item) ? [document.createNode(metaTask(fault, item)), item] : [item],
+			);
 		},
 	});
 	return isChanged ? document.toString() : text;

@@ -3,9 +3,7 @@ import {writeFileSync} from 'node:fs';
 import process from 'node:process';
 import type {Trial} from '../conformance/case.js';
 import {record} from '../conformance/record.js';
-import {
-	bundledScenarios, readRecordings, recordingsFile, runsOf,
-} from './runs.js';
+import {bundledScenarios, readRecordings, recordingsFile, runsOf} from './runs.js';
 
 async function recordRun(name: string, trial: Trial) {
 	const recording = await record(trial);
@@ -16,8 +14,10 @@ async function recordRun(name: string, trial: Trial) {
 const kept = process.argv.includes('--all') ? undefined : readRecordings();
 const lines = [];
 for (const {name, trial} of bundledScenarios().flatMap(scenario => runsOf(scenario))) {
-	// eslint-disable-next-line no-await-in-loop -- One Ansible at a time is as fast, since it forks for itself.
-	lines.push(`${JSON.stringify({name, expect: kept?.get(name) ?? await recordRun(name, trial)})}\n`);
+	lines.push(
+		// eslint-disable-next-line no-await-in-loop -- One Ansible at a time is as fast, since it forks for itself.
+		`${JSON.stringify({name, expect: kept?.get(name) ?? (await recordRun(name, trial))})}\n`,
+	);
 }
 
 writeFileSync(recordingsFile, lines.join(''));

@@ -9,14 +9,23 @@ const library = () => require('@alcalzone/ansi-tokenize');
 // eslint-disable-next-line no-control-regex -- It matches colour codes.
 const paintedCode = /\u001B\[0((?:;[147]|;[34]8;5;\d+)*)m/;
 const endings = {
-	1: 22, 4: 24, 7: 27, 38: 39, 48: 49,
+	1: 22,
+	4: 24,
+	7: 27,
+	38: 39,
+	48: 49,
 };
 const unstyled = [];
 const stylesByCode = new Map([['', unstyled]]);
 const transitions = new Map();
 
-const stylesOf = codes => cached(stylesByCode, codes, () =>
-	codes.match(/[34]8;5;\d+|\d/g).map(code => ({code: `\u001B[${code}m`, endCode: `\u001B[${endings[Number.parseInt(code, 10)]}m`})));
+const stylesOf = codes =>
+	cached(stylesByCode, codes, () =>
+		codes.match(/[34]8;5;\d+|\d/g).map(code => ({
+			code: `\u001B[${code}m`,
+			endCode: `\u001B[${endings[Number.parseInt(code, 10)]}m`,
+		})),
+	);
 
 export const tokenize = line => line;
 
@@ -30,7 +39,11 @@ export function styledCharsFromTokens(line) {
 			return library().styledCharsFromTokens(library().tokenize(line));
 		}
 
-		for (const value of isNarrow(text) ? text : library().tokenize(text).map(token => token.value)) {
+		for (const value of isNarrow(text)
+			? text
+			: library()
+					.tokenize(text)
+					.map(token => token.value)) {
 			characters.push({value, styles});
 		}
 	}
@@ -39,8 +52,12 @@ export function styledCharsFromTokens(line) {
 }
 
 function transition(from, to) {
-	const ended = from.filter(old => !to.some(({endCode}) => endCode === old.endCode)).map(({endCode}) => endCode);
-	const begun = to.filter(style => !from.some(({code}) => code === style.code)).map(({code}) => code);
+	const ended = from
+		.filter(old => !to.some(({endCode}) => endCode === old.endCode))
+		.map(({endCode}) => endCode);
+	const begun = to
+		.filter(style => !from.some(({code}) => code === style.code))
+		.map(({code}) => code);
 	return [...ended.reverse(), ...begun].join('');
 }
 
@@ -56,7 +73,11 @@ export function styledCharsToString(characters) {
 		const next = styles.length === 0 ? unstyled : styles;
 		if (next !== current) {
 			const from = current;
-			text += cached(cached(transitions, from, () => new Map()), next, () => transition(from, next));
+			text += cached(
+				cached(transitions, from, () => new Map()),
+				next,
+				() => transition(from, next),
+			);
 			current = next;
 		}
 

@@ -11,14 +11,21 @@ export type Caveat = {readonly kind: 'unhealthy' | 'no-drain'; readonly text: st
 function unhealthy(healthy: Timeline): Caveat[] {
 	const {exitCode, stop} = healthy.ending!;
 	const end = healthy.at(Infinity);
-	const mishap = [...healthy.chronicle.mishaps.values()].flat().find(({outcome, host}) => !outcome.fault && end.stateOf(host) === 'failed');
+	const mishap = [...healthy.chronicle.mishaps.values()]
+		.flat()
+		.find(({outcome, host}) => !outcome.fault && end.stateOf(host) === 'failed');
 	if (exitCode === 0 || (!mishap && stop?.rule !== 'error')) {
 		return [];
 	}
 
 	const reason = mishap ? explainHost(end, mishap.host) : explainStop(healthy);
 	const opening = `The run fails with no fault injected (exit code ${exitCode}), so the steps that it never reaches were not tried.`;
-	return [{kind: 'unhealthy', text: [joinSentences([opening, reason]), ...suggestAnswers(healthy)].join('\n')}];
+	return [
+		{
+			kind: 'unhealthy',
+			text: [joinSentences([opening, reason]), ...suggestAnswers(healthy)].join('\n'),
+		},
+	];
 }
 
 function noDrain(healthy: Timeline): Caveat[] {
@@ -27,9 +34,19 @@ function noDrain(healthy: Timeline): Caveat[] {
 		return [{kind: 'no-drain', text: describePairs(healthy)}];
 	}
 
-	const drains = steps.some(({outcomes}) => outcomes.some(({effects}) => effects?.some(({affects, direction}) => affects === 'serving' && direction === 'out')));
-	const reason = fleet.length === 0 ? 'No host matches a rollout play' : 'No drain step runs on any host in this run';
+	const drains = steps.some(({outcomes}) =>
+		outcomes.some(({effects}) =>
+			effects?.some(({affects, direction}) => affects === 'serving' && direction === 'out'),
+		),
+	);
+	const reason =
+		fleet.length === 0
+			? 'No host matches a rollout play'
+			: 'No drain step runs on any host in this run';
 	return drains ? [] : [{kind: 'no-drain', text: `${reason}, so none can be stranded.`}];
 }
 
-export const caveatsOf = (healthy: Timeline): Caveat[] => [...unhealthy(healthy), ...noDrain(healthy)];
+export const caveatsOf = (healthy: Timeline): Caveat[] => [
+	...unhealthy(healthy),
+	...noDrain(healthy),
+];

@@ -6,7 +6,11 @@ import {finishing, type Work} from './work.js';
 
 export type CheckOptions = SweepOptions & {readonly slices?: boolean};
 
-export type Progress = {readonly unit: 'faults' | 'slices'; readonly done: number; readonly total: number};
+export type Progress = {
+	readonly unit: 'faults' | 'slices';
+	readonly done: number;
+	readonly total: number;
+};
 
 /** All that `check` finds out about a run. It works only when asked to, a little at a time. */
 export class Check {
@@ -18,7 +22,10 @@ export class Check {
 	#sliceCount?: number;
 	readonly #work = this.#checkAll();
 
-	constructor(readonly healthy: Timeline, readonly options: CheckOptions = {}) {}
+	constructor(
+		readonly healthy: Timeline,
+		readonly options: CheckOptions = {},
+	) {}
 
 	get progress(): Progress {
 		return this.#sliceCount === undefined
@@ -36,12 +43,12 @@ export class Check {
 		return !this.isFinished;
 	}
 
-	* #checkAll(): Work {
+	*#checkAll(): Work {
 		const {healthy, options} = this;
-		yield * finishing(healthy);
+		yield* finishing(healthy);
 		this.sweep = new Sweep(healthy, options);
-		yield * finishing(this.sweep);
-		this.findings = yield * findingsOf(this.sweep);
+		yield* finishing(this.sweep);
+		this.findings = yield* findingsOf(this.sweep);
 		if (options.slices) {
 			const cuts = listSlices(healthy);
 			this.#sliceCount = cuts.length;

@@ -14,15 +14,24 @@ export const mapSides = ['fail', 'unreachable'] as const;
 const mostColumns = 12;
 
 /** One kind of fault at one task, in the batches of one column. */
-export type Cell = {readonly side: typeof mapSides[number]; readonly column: number; readonly trials: Trials[]};
+export type Cell = {
+	readonly side: (typeof mapSides)[number];
+	readonly column: number;
+	readonly trials: Trials[];
+};
 
 /** A task, by the first step that ran it, with its cells from left to right. */
 export type MapRow = {readonly step: Step; readonly cells: Cell[]};
 
 /** The worst fault of a cell with its harms, worst first, and the kind and cause of all that its faults do. */
-export type Damage = {readonly worst: Hit; readonly verdict: Verdict; readonly causes: ReadonlySet<string>};
+export type Damage = {
+	readonly worst: Hit;
+	readonly verdict: Verdict;
+	readonly causes: ReadonlySet<string>;
+};
 
-export const batchesPerColumn = ({batches}: PlayRun): number => Math.ceil(batches.length / mostColumns);
+export const batchesPerColumn = ({batches}: PlayRun): number =>
+	Math.ceil(batches.length / mostColumns);
 
 /** The sweep as tasks against batches. */
 export function mapOf({trials: all}: Sweep): MapRow[] {
@@ -31,23 +40,31 @@ export function mapOf({trials: all}: Sweep): MapRow[] {
 		const {step, kind} = trials;
 		const side = mapSides.find(side => side === kind);
 		if (side) {
-			const {cells} = cached(rows, `${step.batch.play.index} ${placeOf(step.task)}`, () => ({step, cells: []}));
+			const {cells} = cached(rows, `${step.batch.play.index} ${placeOf(step.task)}`, () => ({
+				step,
+				cells: [],
+			}));
 			const column = Math.floor(step.batch.number / batchesPerColumn(step.batch.play));
-			const cell = cells.find(cell => cell.side === side && cell.column === column) ?? cells[cells.push({side, column, trials: []}) - 1]!;
+			const cell =
+				cells.find(cell => cell.side === side && cell.column === column) ??
+				cells[cells.push({side, column, trials: []}) - 1]!;
 			cell.trials.push(trials);
 		}
 	}
 
 	for (const {cells} of rows.values()) {
-		cells.sort((a, b) => (mapSides.indexOf(a.side) - mapSides.indexOf(b.side)) || (a.column - b.column));
+		cells.sort(
+			(a, b) => mapSides.indexOf(a.side) - mapSides.indexOf(b.side) || a.column - b.column,
+		);
 	}
 
 	return [...rows.values()].sort((a, b) => inPlayOrder(a.step, b.step));
 }
 
 type Entry = Verdict[number] | undefined;
-const rankOf = (entry: Entry) => entry ? findingKinds.indexOf(entry.kind) : findingKinds.length;
-const worseFirst = (a: Entry, b: Entry) => (rankOf(a) - rankOf(b)) || ((b?.count ?? 0) - (a?.count ?? 0));
+const rankOf = (entry: Entry) => (entry ? findingKinds.indexOf(entry.kind) : findingKinds.length);
+const worseFirst = (a: Entry, b: Entry) =>
+	rankOf(a) - rankOf(b) || (b?.count ?? 0) - (a?.count ?? 0);
 
 function assess(cell: Cell): Damage {
 	const causes = new Set<string>();
@@ -74,6 +91,7 @@ const damages = new WeakMap<Cell, Damage>();
 
 /** Nothing until every fault of the cell has been tried. */
 export function damageOf(cell: Cell): Damage | undefined {
-	const isTried = damages.has(cell) || cell.trials.every(({verdicts}) => !verdicts.includes(undefined));
+	const isTried =
+		damages.has(cell) || cell.trials.every(({verdicts}) => !verdicts.includes(undefined));
 	return isTried ? cached(damages, cell, () => assess(cell)) : undefined;
 }

@@ -8,7 +8,14 @@ import {bareName, downDelegate, stepName} from '../sentences/results.js';
 import {explainDecision} from '../sentences/rules.js';
 import {stopClause} from '../sentences/stops.js';
 import {
-	capitalise, count, formatNumber, hostsDo, joinSentences, listHosts, listNames, quote,
+	capitalise,
+	count,
+	formatNumber,
+	hostsDo,
+	joinSentences,
+	listHosts,
+	listNames,
+	quote,
 } from '../sentences/words.js';
 import {changes, returnAmong} from '../sweep/casualties.js';
 import type {Harm} from '../sweep/harms.js';
@@ -17,7 +24,8 @@ import type {Timeline} from '../timeline.js';
 import type {Hit} from './examples.js';
 import {handlersLostOn, openPairOf} from './lines.js';
 
-const likewise = (hosts: readonly Host[]) => hosts.length > 1 && `The same goes for ${listHosts(hosts.slice(1))}.`;
+const likewise = (hosts: readonly Host[]) =>
+	hosts.length > 1 && `The same goes for ${listHosts(hosts.slice(1))}.`;
 
 /** Why the run did no more for a host, as a clause. */
 function cutOff(end: Moment, hosts: readonly Host[]): string | undefined {
@@ -28,34 +36,53 @@ function cutOff(end: Moment, hosts: readonly Host[]): string | undefined {
 	}
 
 	const cut = host ? chronicle.cutsOf(host).at(-1) : chronicle.endedPlay;
-	return ending!.stop ? stopClause(ending!.stop) : cut && cutClause(cut.decision, cut.step, host ?? cut.decision.hosts[0]!);
+	return ending!.stop
+		? stopClause(ending!.stop)
+		: cut && cutClause(cut.decision, cut.step, host ?? cut.decision.hosts[0]!);
 }
 
 function explainStranded(end: Moment, {hosts, step, reason}: Harm, example?: Hit): string {
 	const loss = end.lossOf(hosts[0]!)!;
 	// Told of the culprit, a stop comes without the blame, which the premise has given already.
-	const isBlameTold = ['any_errors_fatal', 'max_fail_percentage', 'run_once'].includes(reason) && example?.trials.step.task === step!.task;
+	const isBlameTold =
+		['any_errors_fatal', 'max_fail_percentage', 'run_once'].includes(reason) &&
+		example?.trials.step.task === step!.task;
 	return `${hostsDo(hosts, 'is', 'are')} stranded. ${explainLoss(end, isBlameTold ? {...loss, host: example.host} : loss)}`;
 }
 
 function explainLeftOut({hosts, step}: Harm): string {
 	const outcome = outcomeOf(step!, hosts[0]!)!;
 	const delegate = downDelegate(outcome, hosts[0]!.name);
-	const cause = delegate === undefined ? `fails on ${listHosts(outcome.delegates!)}` : `cannot reach ${delegate}`;
+	const cause =
+		delegate === undefined
+			? `fails on ${listHosts(outcome.delegates!)}`
+			: `cannot reach ${delegate}`;
 	return `${hostsDo(hosts, 'stays', 'stay')} out of service, though healthy. ${capitalise(stepName(step!))} ${cause}, and Ansible marks the host ${outcome.status} and drops it.`;
 }
 
 function explainRunaway(run: Timeline, {step, reason}: Harm): string {
 	const {batch} = step!;
-	const rulings = run.chronicle.rulings.filter(ruling => ruling.step.batch.play.index === batch.play.index);
-	const ruling = reason === 'strategy'
-		? rulings.find(({decision}) => decision.rule === 'keyword-ignored' && decision.keyword !== 'run_once')
-		: rulings.find(({step, decision}) => step.batch.index === batch.index && decision.rule === 'batch-tally');
-	const later = run.simulation.batches.filter(({index, play}) => index > batch.index && play.index === batch.play.index);
+	const rulings = run.chronicle.rulings.filter(
+		ruling => ruling.step.batch.play.index === batch.play.index,
+	);
+	const ruling =
+		reason === 'strategy'
+			? rulings.find(
+					({decision}) => decision.rule === 'keyword-ignored' && decision.keyword !== 'run_once',
+				)
+			: rulings.find(
+					({step, decision}) => step.batch.index === batch.index && decision.rule === 'batch-tally',
+				);
+	const later = run.simulation.batches.filter(
+		({index, play}) => index > batch.index && play.index === batch.play.index,
+	);
 	const hosts = later.flatMap(({hosts}) => hosts);
 	return joinSentences([
-		(ruling && explainDecision(ruling.decision, ruling.step)?.replace(/^The /, 'the ')) ?? 'the stop policy does not stop the run.',
-		later.length > 0 ? `The rollout reaches ${count(hosts.length, 'more host')}.` : 'The other hosts carry on.',
+		(ruling && explainDecision(ruling.decision, ruling.step)?.replace(/^The /, 'the ')) ??
+			'the stop policy does not stop the run.',
+		later.length > 0
+			? `The rollout reaches ${count(hosts.length, 'more host')}.`
+			: 'The other hosts carry on.',
 	]);
 }
 
@@ -63,7 +90,15 @@ function explainFailedServing(run: Timeline, {step, reason, hosts}: Harm): strin
 	const host = hosts[0]!;
 	const steps = run.stepsOf(step!.batch);
 	const returned = returnAmong(steps, host);
-	const changed = listNames([...new Set(steps.filter(each => each.index <= step!.index && changes(each, host)).map(each => bareName(each)))].reverse());
+	const changed = listNames(
+		[
+			...new Set(
+				steps
+					.filter(each => each.index <= step!.index && changes(each, host))
+					.map(each => bareName(each)),
+			),
+		].reverse(),
+	);
 	if (returned && reason === 'returned') {
 		return `${stepName(returned)} still runs, and puts ${host.name} back in service although it failed.`;
 	}
@@ -77,7 +112,11 @@ function explainGuard(run: Timeline, harm: Harm, example?: Hit): string {
 	const end = run.at(Infinity);
 	const back = openPairOf(run, harm)?.back;
 	const cause = cutOff(end, harm.hosts);
-	const state = describeGuard({name: harm.guard!, isFleetWide: harm.hosts.length === 0, hosts: harm.hosts});
+	const state = describeGuard({
+		name: harm.guard!,
+		isFleetWide: harm.hosts.length === 0,
+		hosts: harm.hosts,
+	});
 	if (!back) {
 		return `no later step undoes it. ${state}`;
 	}
@@ -101,7 +140,9 @@ function explainLostHandler(run: Timeline, {hosts}: Harm): string {
 
 function explainCapacity(run: Timeline, {step, hosts}: Harm, minServing: number): string {
 	const {serving, total} = run.at(step ? step.index + 1 : 0).gauge;
-	const when = step ? `after ${stepName(step)} in batch ${formatNumber(step.batch.number + 1)}` : 'from the start';
+	const when = step
+		? `after ${stepName(step)} in batch ${formatNumber(step.batch.number + 1)}`
+		: 'from the start';
 	return joinSentences([
 		`only ${formatNumber(serving)} of ${count(total, 'host')} ${serving === 1 ? 'serves' : 'serve'} ${when}, and the least allowed is ${formatNumber(minServing)}.`,
 		hosts.length > 0 && `${hostsDo(hosts, 'is', 'are')} out.`,
@@ -109,7 +150,11 @@ function explainCapacity(run: Timeline, {step, hosts}: Harm, minServing: number)
 }
 
 /** What goes wrong in a run and why, as sentences that follow a comma. */
-export function explainHarm(run: Timeline, harm: Harm, {minServing = 0, example}: {minServing?: number; example?: Hit}): string {
+export function explainHarm(
+	run: Timeline,
+	harm: Harm,
+	{minServing = 0, example}: {minServing?: number; example?: Hit},
+): string {
 	const end = run.at(Infinity);
 	const {hosts} = harm;
 	switch (harm.kind) {
@@ -139,7 +184,10 @@ export function explainHarm(run: Timeline, harm: Harm, {minServing = 0, example}
 
 		case 'silent-stop': {
 			const cause = cutOff(end, hosts);
-			return joinSentences([`Ansible exits with 0, yet ${hostsDo(hosts, 'is', 'are')} never updated.`, cause && `${capitalise(cause)}.`]);
+			return joinSentences([
+				`Ansible exits with 0, yet ${hostsDo(hosts, 'is', 'are')} never updated.`,
+				cause && `${capitalise(cause)}.`,
+			]);
 		}
 
 		case 'lost-handler': {

@@ -13,7 +13,11 @@ export class Fingerprints {
 
 	next({kind, cause, lines: [line]}: Omit<Finding, 'id'>): string {
 		const place = /:\d+$/.test(cause) || kind === 'guard-off' ? this.#describe(line!.at) : [];
-		const key = JSON.stringify([kind, cause.replace(` ${line!.at.file.name}:${line!.at.line}`, ''), ...place]);
+		const key = JSON.stringify([
+			kind,
+			cause.replace(` ${line!.at.file.name}:${line!.at.line}`, ''),
+			...place,
+		]);
 		const twins = this.#seen.get(key) ?? 0;
 		this.#seen.set(key, twins + 1);
 		return createHash('sha256').update(`${key}${twins}`).digest('hex').slice(0, 12);
@@ -23,8 +27,14 @@ export class Fingerprints {
 	#describe(at: Position): string[] {
 		const {plays, sources} = this.project;
 		const home = path.dirname(path.resolve(sources.folder, sources.playbooks[0]!));
-		const play = plays.findLast(play => play.at.file.path === at.file.path && play.at.line <= at.line);
+		const play = plays.findLast(
+			play => play.at.file.path === at.file.path && play.at.line <= at.line,
+		);
 		const text = lineAt(at).trim().replace(/^- +/, '');
-		return [path.relative(home, at.file.path).replaceAll(path.sep, '/'), play ? writtenText(play.name ?? play.hosts.value) : '', text.startsWith('name:') ? text : text.split(':')[0]!];
+		return [
+			path.relative(home, at.file.path).replaceAll(path.sep, '/'),
+			play ? writtenText(play.name ?? play.hosts.value) : '',
+			text.startsWith('name:') ? text : text.split(':')[0]!,
+		];
 	}
 }

@@ -9,14 +9,19 @@ import type {Trials} from '../sweep/trials.js';
 import type {Timeline} from '../timeline.js';
 
 /** A line of the playbook, and its part in a finding. */
-export type Line = {readonly at: Position; readonly role: 'cause' | 'out' | 'back' | 'handler' | 'fault'};
+export type Line = {
+	readonly at: Position;
+	readonly role: 'cause' | 'out' | 'back' | 'handler' | 'fault';
+};
 
 export type OpenPair = {readonly out: Step; readonly back?: Task};
 
 type Missing = Pick<Harm, 'kind' | 'hosts' | 'guard' | 'step'>;
 
 const effectsOn = ({outcomes, hosts}: Step, host?: Host): Effect[] =>
-	outcomes.flatMap(({effects = []}, index) => effects.filter(({target}) => !host || (target ?? hosts[index]!.name) === host.name));
+	outcomes.flatMap(({effects = []}, index) =>
+		effects.filter(({target}) => !host || (target ?? hosts[index]!.name) === host.name),
+	);
 
 /** Of several, a pool says more than a stopped service. */
 function missingPair(end: Moment, {guard, hosts: [host]}: Missing): (effect: Effect) => boolean {
@@ -30,8 +35,14 @@ function missingPair(end: Moment, {guard, hosts: [host]}: Missing): (effect: Eff
 }
 
 /** The return step that the harm came about at, or else the next one. */
-function returnFor({basis: {wayBack}}: Timeline, step: Step | undefined, {step: out, effect}: {step: Step; effect: Effect}): Task | undefined {
-	return step && wayBack.isReturn(step.task, effect) ? step.task : wayBack.returnAfter(step ?? out, effect);
+function returnFor(
+	{basis: {wayBack}}: Timeline,
+	step: Step | undefined,
+	{step: out, effect}: {step: Step; effect: Effect},
+): Task | undefined {
+	return step && wayBack.isReturn(step.task, effect)
+		? step.task
+		: wayBack.returnAfter(step ?? out, effect);
 }
 
 /** The step that took away what a harm leaves missing, and the task that was to give it back. */
@@ -56,7 +67,9 @@ export function openPairOf(run: Timeline, harm: Missing): OpenPair | undefined {
 }
 
 export const handlersLostOn = ({chronicle}: Timeline, host: Host): Task[] =>
-	chronicle.rulings.flatMap(({decision}) => decision.rule === 'handler-lost' && decision.hosts.includes(host) ? [decision.handler] : []);
+	chronicle.rulings.flatMap(({decision}) =>
+		decision.rule === 'handler-lost' && decision.hosts.includes(host) ? [decision.handler] : [],
+	);
 
 /** Each line once, and the one to mend first. */
 export function linesOf(run: Timeline, harm: Harm, trials?: Trials): Line[] {
@@ -66,10 +79,20 @@ export function linesOf(run: Timeline, harm: Harm, trials?: Trials): Line[] {
 		{role: 'cause', at: harm.at ?? serial},
 		{role: 'out', at: pair?.out.task.at},
 		{role: 'back', at: pair?.back?.at},
-		{role: 'handler', at: harm.kind === 'lost-handler' ? handlersLostOn(run, harm.hosts[0]!)[0]?.at : undefined},
+		{
+			role: 'handler',
+			at: harm.kind === 'lost-handler' ? handlersLostOn(run, harm.hosts[0]!)[0]?.at : undefined,
+		},
 		{role: 'fault', at: trials?.step.task.at},
 	];
 	const placed = lines.filter((line): line is Line => line.at !== undefined);
-	const distinct = placed.filter(({at}, index) => placed.findIndex(other => other.at.file.path === at.file.path && other.at.line === at.line) === index);
-	return distinct.length > 0 ? distinct : [{role: 'cause', at: (harm.step?.batch.play.play ?? run.project.plays[0]!).at}];
+	const distinct = placed.filter(
+		({at}, index) =>
+			placed.findIndex(
+				other => other.at.file.path === at.file.path && other.at.line === at.line,
+			) === index,
+	);
+	return distinct.length > 0
+		? distinct
+		: [{role: 'cause', at: (harm.step?.batch.play.play ?? run.project.plays[0]!).at}];
 }

@@ -8,9 +8,7 @@ import {placeOf} from '../outline.js';
 import {explainHost} from '../sentences/host.js';
 import {explainStop} from '../sentences/outcome.js';
 import {mishapClause} from '../sentences/results.js';
-import {
-	capitalise, count, joinSentences, listHosts, quote,
-} from '../sentences/words.js';
+import {capitalise, count, joinSentences, listHosts, quote} from '../sentences/words.js';
 import {hostsThatRan, outcomeOf} from '../tallies.js';
 import type {Timeline} from '../timeline.js';
 import {assumptionsDeciding} from './doubts.js';
@@ -30,20 +28,29 @@ export const sliceMeanings = {
 };
 
 /** `missed` is the task whose absence is to blame. */
-export type Ruling = {readonly verdict: typeof sliceVerdicts[number]; readonly why: string; readonly at?: Position; readonly missed?: Task};
+export type Ruling = {
+	readonly verdict: (typeof sliceVerdicts)[number];
+	readonly why: string;
+	readonly at?: Position;
+	readonly missed?: Task;
+};
 
 function doubtOf(run: Timeline, step: Step | undefined, host: Host): string | undefined {
 	const [first] = assumptionsDeciding(run, step ? [step] : [], [host]);
 	return first && `This rests on an assumption at ${first}`;
 }
 
-const drainOf = (run: Timeline, host: Host) => openPairOf(run, {kind: 'stranded', hosts: [host]})?.out;
+const drainOf = (run: Timeline, host: Host) =>
+	openPairOf(run, {kind: 'stranded', hosts: [host]})?.out;
 
 /** The hosts that ran each handler, by its place. */
 function handlersRun({steps}: Timeline): Map<string, {task: Task; hosts: Set<Host>}> {
 	const handlers = new Map<string, {task: Task; hosts: Set<Host>}>();
 	for (const step of steps.filter(({kind}) => kind === 'handler')) {
-		const {hosts} = cached(handlers, placeOf(step.task), () => ({task: step.task, hosts: new Set<Host>()}));
+		const {hosts} = cached(handlers, placeOf(step.task), () => ({
+			task: step.task,
+			hosts: new Set<Host>(),
+		}));
 		for (const host of hostsThatRan(step)) {
 			hosts.add(host);
 		}
@@ -55,10 +62,17 @@ function handlersRun({steps}: Timeline): Map<string, {task: Task; hosts: Set<Hos
 /** Whether it may be what gives a variable its value. */
 function provides({project}: Timeline, task: Task, name: string): boolean {
 	if (task.module === 'include_vars') {
-		return project.filesRead().some(file => task.at.file !== file && file.text.split('\n').some(line => line.startsWith(`${name}:`)));
+		return project
+			.filesRead()
+			.some(
+				file =>
+					task.at.file !== file && file.text.split('\n').some(line => line.startsWith(`${name}:`)),
+			);
 	}
 
-	return name === 'groups' ? makesGroups(task) : name.startsWith('ansible_') && /(?:^setup|_facts)$/.test(task.module);
+	return name === 'groups'
+		? makesGroups(task)
+		: name.startsWith('ansible_') && /(?:^setup|_facts)$/.test(task.module);
 }
 
 /** Judges partial runs against the full one. */
@@ -71,11 +85,19 @@ export class SliceJudge {
 
 	rule(slice: Timeline, cut: Cut): Ruling {
 		slice.finish();
-		const tasks = new Set(slice.steps.filter(({kind}) => kind !== 'meta').map(({task}) => placeOf(task)));
-		return this.#fails(slice, tasks)
-			?? this.#strands(slice)
-			?? (cut.flag === '--tags' ? ruleEmpty(this.full, slice, tasks, cut.value) : this.#incomplete(slice))
-			?? {verdict: 'completes', why: `It runs ${count(tasks.size, 'task')} and ends well.`};
+		const tasks = new Set(
+			slice.steps.filter(({kind}) => kind !== 'meta').map(({task}) => placeOf(task)),
+		);
+		return (
+			this.#fails(slice, tasks) ??
+			this.#strands(slice) ??
+			(cut.flag === '--tags'
+				? ruleEmpty(this.full, slice, tasks, cut.value)
+				: this.#incomplete(slice)) ?? {
+				verdict: 'completes',
+				why: `It runs ${count(tasks.size, 'task')} and ends well.`,
+			}
+		);
 	}
 
 	#fails(slice: Timeline, kept: ReadonlySet<string>): Ruling | undefined {
@@ -85,15 +107,28 @@ export class SliceJudge {
 
 		const mishap = [...slice.chronicle.mishaps.values()].at(0)?.at(0);
 		if (!mishap) {
-			return {verdict: 'fails', why: explainStop(slice) ?? `Ansible exits with ${slice.ending!.exitCode}.`};
+			return {
+				verdict: 'fails',
+				why: explainStop(slice) ?? `Ansible exits with ${slice.ending!.exitCode}.`,
+			};
 		}
 
 		const {step, outcome, host} = mishap;
 		// In `hostvars.db1.version` the variable is not the first word.
-		const path = outcome.failure?.cause === 'template' ? outcome.failure.undefinedName?.match(/\w+/g) ?? [] : [];
+		const path =
+			outcome.failure?.cause === 'template'
+				? (outcome.failure.undefinedName?.match(/\w+/g) ?? [])
+				: [];
 		const names = path[0] === 'hostvars' || path[0] === 'vars' ? path.slice(1) : path.slice(0, 1);
-		const skipped = names.length === 0 ? [] : this.full.steps.filter(step => !kept.has(placeOf(step.task)) && hostsThatRan(step).length > 0).map(({task}) => task);
-		const missed = skipped.find(task => names.some(name => setsVariable(task, name))) ?? skipped.find(task => names.some(name => provides(this.full, task, name)));
+		const skipped =
+			names.length === 0
+				? []
+				: this.full.steps
+						.filter(step => !kept.has(placeOf(step.task)) && hostsThatRan(step).length > 0)
+						.map(({task}) => task);
+		const missed =
+			skipped.find(task => names.some(name => setsVariable(task, name))) ??
+			skipped.find(task => names.some(name => provides(this.full, task, name)));
 		const out = slice.fleet.filter(host => !slice.at(Infinity).isServing(host));
 		const why = joinSentences([
 			`${capitalise(mishapClause(step, outcome, host.name, host.name))}.`,
@@ -102,7 +137,10 @@ export class SliceJudge {
 			doubtOf(slice, step, host),
 		]);
 		return {
-			verdict: 'fails', why, at: step.task.at, missed,
+			verdict: 'fails',
+			why,
+			at: step.task.at,
+			missed,
 		};
 	}
 
@@ -114,9 +152,16 @@ export class SliceJudge {
 		}
 
 		const {step, out} = end.lossOf(host)!;
-		const why = joinSentences([explainHost(end, host), rest.length > 0 && `The same goes for ${listHosts(rest)}.`, doubtOf(slice, drainOf(slice, host), host)]);
+		const why = joinSentences([
+			explainHost(end, host),
+			rest.length > 0 && `The same goes for ${listHosts(rest)}.`,
+			doubtOf(slice, drainOf(slice, host), host),
+		]);
 		return {
-			verdict: 'strands', why, at: step.task.at, missed: slice.basis.wayBack.returnAfter(step, out),
+			verdict: 'strands',
+			why,
+			at: step.task.at,
+			missed: slice.basis.wayBack.returnAfter(step, out),
 		};
 	}
 
@@ -125,10 +170,16 @@ export class SliceJudge {
 		for (const [place, {task, hosts}] of this.#handlers) {
 			const missing = [...hosts].filter(host => !ran.get(place)?.hosts.has(host));
 			if (missing.length > 0) {
-				const notifier = this.full.steps.find(step => outcomeOf(step, missing[0]!)?.notified?.some(handler => placeOf(handler) === place));
+				const notifier = this.full.steps.find(step =>
+					outcomeOf(step, missing[0]!)?.notified?.some(handler => placeOf(handler) === place),
+				);
 				const reason = notifier ? `: there, ${named(notifier.task)} notifies it` : '';
 				const loss = `The handler ${quote(taskName(task))} does not run on ${listHosts(missing)}, as it does in the full run${reason}.`;
-				return {verdict: 'incomplete', at: task.at, why: joinSentences([loss, doubtOf(this.full, notifier, missing[0]!)])};
+				return {
+					verdict: 'incomplete',
+					at: task.at,
+					why: joinSentences([loss, doubtOf(this.full, notifier, missing[0]!)]),
+				};
 			}
 		}
 

@@ -10,20 +10,31 @@ import {SliceJudge, type Ruling} from './slice-judge.js';
 import {plainTags} from './slice-terms.js';
 
 /** The flag that makes a run partial. */
-export type Cut = {readonly flag: '--tags' | '--skip-tags' | '--start-at-task'; readonly value: string};
-
-export type Slice = Cut & Pick<Ruling, 'verdict' | 'why' | 'at' | 'missed'> & {
-	readonly args: readonly string[];
-	/** With this tag as well, it completes. */
-	readonly addTag?: string;
+export type Cut = {
+	readonly flag: '--tags' | '--skip-tags' | '--start-at-task';
+	readonly value: string;
 };
+
+export type Slice = Cut &
+	Pick<Ruling, 'verdict' | 'why' | 'at' | 'missed'> & {
+		readonly args: readonly string[];
+		/** With this tag as well, it completes. */
+		readonly addTag?: string;
+	};
 
 /** Past this many tags, only those of the task that is missed are tried as a cure. */
 const mostTagsTried = 16;
 
 function tagsIn({project, plays}: Timeline): string[] {
-	const rendered = plays.flatMap(({tasks}) => tasks.flatMap(({task, tags}) => task.implicit ? [] : tags));
-	return [...new Set([...rendered, ...project.allTasks().flatMap(task => task.implicit ? [] : plainTags(task))])].sort();
+	const rendered = plays.flatMap(({tasks}) =>
+		tasks.flatMap(({task, tags}) => (task.implicit ? [] : tags)),
+	);
+	return [
+		...new Set([
+			...rendered,
+			...project.allTasks().flatMap(task => (task.implicit ? [] : plainTags(task))),
+		]),
+	].sort();
 }
 
 /** Ansible starts at the first task of that name, and cannot see into a dynamic include. */
@@ -31,9 +42,13 @@ function startsIn({plays, steps}: Timeline): string[] {
 	const reached = new Set(steps.map(({task}) => placeOf(task)));
 	const names = new Map<string, string>();
 	const taken = new Set<string>();
-	for (const {task} of plays.flatMap(({tasks}) => tasks).filter(({task}) => !task.implicit && reached.has(placeOf(task)))) {
+	for (const {task} of plays
+		.flatMap(({tasks}) => tasks)
+		.filter(({task}) => !task.implicit && reached.has(placeOf(task)))) {
 		if (task.name !== undefined || !isInclude(task.module)) {
-			cached(names, taskName(task), () => taken.has(ownName(task)) ? taskName(task) : ownName(task));
+			cached(names, taskName(task), () =>
+				taken.has(ownName(task)) ? taskName(task) : ownName(task),
+			);
 			taken.add(ownName(task));
 		}
 	}
@@ -42,7 +57,9 @@ function startsIn({plays, steps}: Timeline): string[] {
 }
 
 export const listSlices = (full: Timeline): Cut[] => [
-	...(['--tags', '--skip-tags'] as const).flatMap(flag => tagsIn(full).map(value => ({flag, value}))),
+	...(['--tags', '--skip-tags'] as const).flatMap(flag =>
+		tagsIn(full).map(value => ({flag, value})),
+	),
 	...startsIn(full).map(value => ({flag: '--start-at-task' as const, value})),
 ];
 
@@ -53,25 +70,42 @@ function withCut(options: RunOptions, {flag, value}: Cut): RunOptions {
 	}
 
 	const key = flag === '--tags' ? 'tags' : 'skipTags';
-	return {...options, [key]: [...options[key] ?? [], value]};
+	return {...options, [key]: [...(options[key] ?? []), value]};
 }
 
-export function * judgeSlices(full: Timeline, cuts: readonly Cut[]): Generator<Slice> {
+export function* judgeSlices(full: Timeline, cuts: readonly Cut[]): Generator<Slice> {
 	const {setup, project} = full;
 	const judge = new SliceJudge(full);
 	const tags = cuts.filter(({flag}) => flag === '--tags').map(({value}) => value);
-	const rule = (cut: Cut, options = setup.options) => judge.rule(openTimeline({...setup, options: withCut(options, cut)}, project), cut);
+	const rule = (cut: Cut, options = setup.options) =>
+		judge.rule(openTimeline({...setup, options: withCut(options, cut)}, project), cut);
 	const rulings = new Map<string, Ruling>();
 	const completesWith = (cut: Cut, tag: string) =>
-		cached(rulings, [cut.value, tag].sort().join(','), () => rule(cut, withCut(setup.options, {flag: '--tags', value: tag}))).verdict === 'completes';
+		cached(rulings, [cut.value, tag].sort().join(','), () =>
+			rule(cut, withCut(setup.options, {flag: '--tags', value: tag})),
+		).verdict === 'completes';
 	for (const cut of cuts) {
 		const {verdict, why, at, missed} = rule(cut);
 		const isCurable = cut.flag === '--tags' && (verdict === 'fails' || verdict === 'strands');
 		// A task's own tags come after those that it inherits, and bring in less.
-		const candidates = isCurable ? new Set([...missed ? plainTags(missed).reverse() : [], ...tags.length > mostTagsTried ? [] : tags]) : [];
+		const candidates = isCurable
+			? new Set([
+					...(missed ? plainTags(missed).reverse() : []),
+					...(tags.length > mostTagsTried ? [] : tags),
+				])
+			: [];
 		const addTag = [...candidates].find(tag => tag !== cut.value && completesWith(cut, tag));
 		yield {
-			...cut, args: flagWords([cut.flag, cut.value]), verdict, at, missed, addTag, why: say(full, joinSentences([why, addTag && `It completes with --tags ${cut.value},${addTag}.`])),
+			...cut,
+			args: flagWords([cut.flag, cut.value]),
+			verdict,
+			at,
+			missed,
+			addTag,
+			why: say(
+				full,
+				joinSentences([why, addTag && `It completes with --tags ${cut.value},${addTag}.`]),
+			),
 		};
 	}
 }

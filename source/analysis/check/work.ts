@@ -3,7 +3,7 @@ export type Work<Result = void> = Generator<void, Result>;
 
 const milliseconds = 2;
 
-export function * finishing(job: {work(milliseconds: number): boolean}): Work {
+export function* finishing(job: {work(milliseconds: number): boolean}): Work {
 	while (job.work(milliseconds)) {
 		yield;
 	}

@@ -33,9 +33,11 @@ export type Half = {
 };
 
 /** What stands beside its task in a list. */
-export const pairMark = ({affects, direction}: Pick<Effect, 'affects' | 'direction'>): string => affects === 'serving' ? direction : `guard ${direction === 'out' ? 'off' : 'on'}`;
+export const pairMark = ({affects, direction}: Pick<Effect, 'affects' | 'direction'>): string =>
+	affects === 'serving' ? direction : `guard ${direction === 'out' ? 'off' : 'on'}`;
 
-export const pairKey = ({family, detail}: Half): string => detail ? `${family}:${detail}` : family;
+export const pairKey = ({family, detail}: Half): string =>
+	detail ? `${family}:${detail}` : family;
 
 export function parsePair(pair: string): Pick<Half, 'family' | 'detail'> {
 	const [family, ...rest] = pair.split(':');
@@ -44,14 +46,18 @@ export function parsePair(pair: string): Pick<Half, 'family' | 'detail'> {
 
 /** A step known by name pairs with any balancer's, but neither stops nor starts a service. */
 export function canClose(back: Family, out: Family): boolean {
-	const isBalancer = (family: Family) => family !== 'service' && families[family].affects === 'serving';
-	return back === out || ((back === 'named' || out === 'named') && isBalancer(back) && isBalancer(out));
+	const isBalancer = (family: Family) =>
+		family !== 'service' && families[family].affects === 'serving';
+	return (
+		back === out || ((back === 'named' || out === 'named') && isBalancer(back) && isBalancer(out))
+	);
 }
 
 export function closes(back: Effect, out: Effect): boolean {
 	const giver = parsePair(back.pair);
 	const taker = parsePair(out.pair);
-	const isOtherOfFamily = giver.family === taker.family && giver.detail && taker.detail && giver.detail !== taker.detail;
+	const isOtherOfFamily =
+		giver.family === taker.family && giver.detail && taker.detail && giver.detail !== taker.detail;
 	return canClose(giver.family, taker.family) && !isOtherOfFamily;
 }
 

@@ -23,7 +23,9 @@ function kinshipsOf(half: Half): string[] {
 		return [half.family];
 	}
 
-	const quoted = half.detail?.startsWith('{{') ? [...half.detail.matchAll(/["']([\w@.-]+)["']/g)] : [];
+	const quoted = half.detail?.startsWith('{{')
+		? [...half.detail.matchAll(/["']([\w@.-]+)["']/g)]
+		: [];
 	return [pairKey(half), ...quoted.map(([, detail]) => pairKey({...half, detail}))];
 }
 
@@ -31,7 +33,13 @@ function kinshipsOf(half: Half): string[] {
 function partnered(all: readonly Sighted[]): Sighted[] {
 	const isOut = ({half}: Sighted) => half.direction === 'out';
 	// An uninstall stops and disables a service, and neither a restart handler nor a role that may never be included is a sign that it comes back.
-	const isStartedAfter = (stop: Sighted) => all.some(each => !isOut(each) && !each.task.isHandler && (each.play !== undefined || stop.play === undefined));
+	const isStartedAfter = (stop: Sighted) =>
+		all.some(
+			each =>
+				!isOut(each) &&
+				!each.task.isHandler &&
+				(each.play !== undefined || stop.play === undefined),
+		);
 	const kin = all.filter(each => !isOut(each) || !each.half.isRetired || isStartedAfter(each));
 	const firstOut = kin.findIndex(each => isOut(each));
 	const lastBack = kin.findLastIndex(each => !isOut(each));
@@ -40,7 +48,9 @@ function partnered(all: readonly Sighted[]): Sighted[] {
 	}
 
 	const isOrdered = kin.every(({half, play}) => half.family === 'service' && play !== undefined);
-	return kin.filter((each, index) => !isOrdered || (isOut(each) ? index < lastBack : index > firstOut));
+	return kin.filter(
+		(each, index) => !isOrdered || (isOut(each) ? index < lastBack : index > firstOut),
+	);
 }
 
 /**

@@ -18,7 +18,12 @@ type Rule = {
 
 const rules: readonly Rule[] = [
 	{
-		family: 'haproxy', modules: ['haproxy'], out: ['disabled', 'drain'], back: ['enabled'], detail: ['backend'], subject: ['host'],
+		family: 'haproxy',
+		modules: ['haproxy'],
+		out: ['disabled', 'drain'],
+		back: ['enabled'],
+		detail: ['backend'],
+		subject: ['host'],
 	},
 	{
 		family: 'netscaler',
@@ -46,16 +51,32 @@ const rules: readonly Rule[] = [
 		subject: ['name', 'host'],
 	},
 	{
-		family: 'aws', modules: ['ec2_elb', 'elb_instance', 'elb_target'], out: ['absent'], back: ['present'],
+		family: 'aws',
+		modules: ['ec2_elb', 'elb_instance', 'elb_target'],
+		out: ['absent'],
+		back: ['present'],
 	},
 	{
-		family: 'kubernetes', modules: ['k8s_drain'], usual: 'drain', out: ['cordon', 'drain'], back: ['uncordon'], subject: ['name'],
+		family: 'kubernetes',
+		modules: ['k8s_drain'],
+		usual: 'drain',
+		out: ['cordon', 'drain'],
+		back: ['uncordon'],
+		subject: ['name'],
 	},
 	{
-		family: 'cassandra', modules: ['cassandra_drain'], usual: 'drain', out: ['drain'], back: [],
+		family: 'cassandra',
+		modules: ['cassandra_drain'],
+		usual: 'drain',
+		out: ['drain'],
+		back: [],
 	},
 	{
-		family: 'rabbitmq', modules: ['rabbitmq_upgrade'], verb: 'action', out: ['drain'], back: ['revive'],
+		family: 'rabbitmq',
+		modules: ['rabbitmq_upgrade'],
+		verb: 'action',
+		out: ['drain'],
+		back: ['revive'],
 	},
 	{
 		family: 'service',
@@ -80,7 +101,12 @@ const rules: readonly Rule[] = [
 		back: ['absent'],
 	},
 	{
-		family: 'ceph', modules: ['ceph_osd_flag'], usual: 'present', out: ['present'], back: ['absent'], detail: ['name'],
+		family: 'ceph',
+		modules: ['ceph_osd_flag'],
+		usual: 'present',
+		out: ['present'],
+		back: ['absent'],
+		detail: ['name'],
 	},
 ];
 
@@ -93,12 +119,18 @@ const commandOf = (read: ReadArgument) => read('_raw_params') ?? read('cmd') ?? 
 
 /** Whether a task with these arguments as written is worth reading once they are rendered. */
 export function mayBeHalf(module: string, read: ReadArgument): boolean {
-	return rulesByModule.has(module) || (commandModules.has(module) && mentionsTool(commandOf(read))) || (module === 'uri' && /allocation|pause/.test(read('body') ?? ''));
+	return (
+		rulesByModule.has(module) ||
+		(commandModules.has(module) && mentionsTool(commandOf(read))) ||
+		(module === 'uri' && /allocation|pause/.test(read('body') ?? ''))
+	);
 }
 
 function halvesOfRequest(body: string): Half[] {
 	const pause = /\bpause\W{1,4}(true|false)\b/i.exec(body)?.[1]?.toLowerCase();
-	return pause ? [{family: 'patroni', direction: pause === 'true' ? 'out' : 'back'}] : halvesOfCommand(body).filter(half => half.family === 'shards');
+	return pause
+		? [{family: 'patroni', direction: pause === 'true' ? 'out' : 'back'}]
+		: halvesOfCommand(body).filter(half => half.family === 'shards');
 }
 
 function halvesOfRule(rule: Rule, read: ReadArgument): Half[] {
@@ -107,20 +139,24 @@ function halvesOfRule(rule: Rule, read: ReadArgument): Half[] {
 		return [];
 	}
 
-	return [{
-		family: rule.family,
-		direction: rule.out.includes(verb) ? 'out' : 'back',
-		detail: rule.detail?.map(name => read(name)).find(Boolean),
-		isRetired: rule.family === 'service' && /^(?:false|no)$/i.test(read('enabled') ?? ''),
-		subjects: rule.subject?.map(name => read(name)),
-	}];
+	return [
+		{
+			family: rule.family,
+			direction: rule.out.includes(verb) ? 'out' : 'back',
+			detail: rule.detail?.map(name => read(name)).find(Boolean),
+			isRetired: rule.family === 'service' && /^(?:false|no)$/i.test(read('enabled') ?? ''),
+			subjects: rule.subject?.map(name => read(name)),
+		},
+	];
 }
 
 /** A host serves just as well while these are stopped. */
-const housekeeping = new RegExp(String.raw`(?:^|[\W_])(?:${[
-	'ntpd?|chronyd?|timesyncd|crond?|puppet|chef-client|salt-minion|unattended-upgrades|apt-daily|auditd|rsyslog',
-	'exporter|ceph-crash|collectd|telegraf|filebeat|metricbeat|promtail|nrpe|(?:datadog|zabbix)-agent',
-].join('|')})(?:$|[\W_])`);
+const housekeeping = new RegExp(
+	String.raw`(?:^|[\W_])(?:${[
+		'ntpd?|chronyd?|timesyncd|crond?|puppet|chef-client|salt-minion|unattended-upgrades|apt-daily|auditd|rsyslog',
+		'exporter|ceph-crash|collectd|telegraf|filebeat|metricbeat|promtail|nrpe|(?:datadog|zabbix)-agent',
+	].join('|')})(?:$|[\W_])`,
+);
 
 /** Starting Cassandra or RabbitMQ also ends its drain. */
 function withServiceMeaning(half: Half): Half[] {
@@ -134,8 +170,15 @@ function withServiceMeaning(half: Half): Half[] {
 		return [];
 	}
 
-	const family = /cassandra|scylla|\bdse\b/i.test(detail) ? 'cassandra' : (/rabbit/i.test(detail) && 'rabbitmq');
-	return family && half.direction === 'back' ? [{...half, detail}, {family, direction: 'back'}] : [{...half, detail}];
+	const family = /cassandra|scylla|\bdse\b/i.test(detail)
+		? 'cassandra'
+		: /rabbit/i.test(detail) && 'rabbitmq';
+	return family && half.direction === 'back'
+		? [
+				{...half, detail},
+				{family, direction: 'back'},
+			]
+		: [{...half, detail}];
 }
 
 export function halvesOfModule(module: string, read: ReadArgument): Half[] {
@@ -144,6 +187,10 @@ export function halvesOfModule(module: string, read: ReadArgument): Half[] {
 	}
 
 	const rule = rulesByModule.get(module);
-	const halves = rule ? halvesOfRule(rule, read) : (commandModules.has(module) ? halvesOfCommand(commandOf(read)) : []);
+	const halves = rule
+		? halvesOfRule(rule, read)
+		: commandModules.has(module)
+			? halvesOfCommand(commandOf(read))
+			: [];
 	return halves.flatMap(half => withServiceMeaning(half));
 }

@@ -7,27 +7,50 @@ const balancer = String.raw`((the|its|our) )?([\w@-]+ ){0,2}?(load[ -]?balanc(er
 const alerts = String.raw`((the|all) )?([\w@-]+ )?(alerts?|alerting|alarms|monitoring)( (for|on|in|during|again|while|before|after)\b.*)?$`;
 
 const rules: ReadonlyArray<readonly [Half, RegExp]> = [
-	[{family: 'named', direction: 'out'}, new RegExp([
-		`^(drain|cordon)( and (drain|cordon))?( ${host}| traffic| connections)?($| (from|in|on|at) (${balancer}|${host}$)| (before|for) )`,
-		`^(remove|take|pull|disable|de-?register|unregister|detach|drop)( ${host})? (from|out of|off|in|on) ${balancer}`,
-		`^(remove|take|pull)( ${host})? (from|out of) service$`,
-	].join('|'))],
-	[{family: 'named', direction: 'back'}, new RegExp([
-		`^(undrain|uncordon)( ${host})?($| (in|on|at|after) )`,
-		`^(return|put|bring|restore|(re-?)?(add|enable|register|attach|join))( ${host})?( back)?( ${host})? (to|in|into|on|with) (${balancer}|service$)`,
-	].join('|'))],
-	[{family: 'alerts', direction: 'out'}, new RegExp(`^(silence|mute|disable|suppress|pause|snooze|turn off) ${alerts}`)],
-	[{family: 'alerts', direction: 'back'}, new RegExp(`^(un-?silence|un-?mute|unpause|(re-?)?enable|resume|restore|turn on) ${alerts}`)],
+	[
+		{family: 'named', direction: 'out'},
+		new RegExp(
+			[
+				`^(drain|cordon)( and (drain|cordon))?( ${host}| traffic| connections)?($| (from|in|on|at) (${balancer}|${host}$)| (before|for) )`,
+				`^(remove|take|pull|disable|de-?register|unregister|detach|drop)( ${host})? (from|out of|off|in|on) ${balancer}`,
+				`^(remove|take|pull)( ${host})? (from|out of) service$`,
+			].join('|'),
+		),
+	],
+	[
+		{family: 'named', direction: 'back'},
+		new RegExp(
+			[
+				`^(undrain|uncordon)( ${host})?($| (in|on|at|after) )`,
+				`^(return|put|bring|restore|(re-?)?(add|enable|register|attach|join))( ${host})?( back)?( ${host})? (to|in|into|on|with) (${balancer}|service$)`,
+			].join('|'),
+		),
+	],
+	[
+		{family: 'alerts', direction: 'out'},
+		new RegExp(`^(silence|mute|disable|suppress|pause|snooze|turn off) ${alerts}`),
+	],
+	[
+		{family: 'alerts', direction: 'back'},
+		new RegExp(`^(un-?silence|un-?mute|unpause|(re-?)?enable|resume|restore|turn on) ${alerts}`),
+	],
 ];
 
 /** These look, wait or steer, whatever they are called. */
-const bystanders = /^(?:wait_for.*|pause|set_fact|assert|fail|meta|stat|slurp|add_host|group_by|setup|gather_facts|(?:include|import).*|.*_(?:info|facts))$/;
+const bystanders =
+	/^(?:wait_for.*|pause|set_fact|assert|fail|meta|stat|slurp|add_host|group_by|setup|gather_facts|(?:include|import).*|.*_(?:info|facts))$/;
 
 export function halfOfName(name: string, module: string): Half | undefined {
 	if (name.length > 200 || bystanders.test(module)) {
 		return undefined;
 	}
 
-	const words = name.replaceAll(/{{.*?}}/g, '@').replace(/^.*[|:] /, '').replaceAll(/\(.*?\)|["'.!]/g, '').replaceAll(/\s+/g, ' ').trim().toLowerCase();
+	const words = name
+		.replaceAll(/{{.*?}}/g, '@')
+		.replace(/^.*[|:] /, '')
+		.replaceAll(/\(.*?\)|["'.!]/g, '')
+		.replaceAll(/\s+/g, ' ')
+		.trim()
+		.toLowerCase();
 	return rules.find(([, pattern]) => pattern.test(words))?.[0];
 }

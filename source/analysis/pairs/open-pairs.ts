@@ -17,7 +17,11 @@ export class OpenPairs {
 		let next = moves.get(effect);
 		if (next === undefined) {
 			const open = this.get(set);
-			next = this.numberOf(effect.direction === 'back' ? open.filter(out => !closes(effect, out)) : [...open.filter(out => out.pair !== effect.pair), effect]);
+			next = this.numberOf(
+				effect.direction === 'back'
+					? open.filter(out => !closes(effect, out))
+					: [...open.filter(out => out.pair !== effect.pair), effect],
+			);
 			moves.set(effect, next);
 		}
 
@@ -25,7 +29,10 @@ export class OpenPairs {
 	}
 
 	private numberOf(open: readonly Effect[]): number {
-		const key = open.map(({pair}) => pair).sort().join('\n');
+		const key = open
+			.map(({pair}) => pair)
+			.sort()
+			.join('\n');
 		if (!this.numbers.has(key)) {
 			this.numbers.set(key, this.sets.push(open) - 1);
 		}

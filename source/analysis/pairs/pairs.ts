@@ -8,26 +8,26 @@ import type {Dict, Value} from '../../template/values.js';
 import {placeOf} from '../outline.js';
 import type {PairMarks} from '../setup.js';
 import {renderedArguments, textOf} from './arguments.js';
-import {
-	families, pairKey, pairLabel, type Half,
-} from './half.js';
+import {families, pairKey, pairLabel, type Half} from './half.js';
 import {halvesOfModule, shortName} from './modules.js';
 import {findLoners} from './loners.js';
-import {
-	readTask, survey, type Reading, type Sighting,
-} from './survey.js';
+import {readTask, survey, type Reading, type Sighting} from './survey.js';
 
 /** A task's part in a pair. */
-export type PairRole = Pick<Effect, 'direction' | 'affects'> & Pick<Reading, 'source'> & {readonly label: string};
+export type PairRole = Pick<Effect, 'direction' | 'affects'> &
+	Pick<Reading, 'source'> & {readonly label: string};
 
 type Reader = ReturnType<Pairing['readerFor']>;
 
-const isServing = (half: Half, direction: Half['direction']) => half.direction === direction && families[half.family].affects === 'serving'
+const isServing = (half: Half, direction: Half['direction']) =>
+	half.direction === direction &&
+	families[half.family].affects === 'serving' &&
 	// A service that is merely started was not out before.
-	&& (direction === 'out' || half.family !== 'service');
+	(direction === 'out' || half.family !== 'service');
 
 /** Whether it takes a host out of a pool or a cluster, and does not merely stop a service. */
-export const isPoolDrain = (half: Half): boolean => isServing(half, 'out') && half.family !== 'service';
+export const isPoolDrain = (half: Half): boolean =>
+	isServing(half, 'out') && half.family !== 'service';
 
 /** The paired steps of a project. */
 export class Pairs implements Pairing {
@@ -44,7 +44,10 @@ export class Pairs implements Pairing {
 	private readonly returning: ReadonlySet<Play | undefined>;
 	private hostNames?: ReadonlySet<string>;
 
-	constructor(private readonly project: Project, private readonly marks: PairMarks) {
+	constructor(
+		private readonly project: Project,
+		private readonly marks: PairMarks,
+	) {
 		const sightings = survey(project, marks);
 		this.sightings = new Map(sightings.map(sighting => [placeOf(sighting.task), sighting]));
 		this.loners = findLoners(sightings);
@@ -54,9 +57,15 @@ export class Pairs implements Pairing {
 
 		this.recognised = sightings.filter(({task}) => this.halvesOf(task).length > 0);
 		const playsThat = (direction: Half['direction']) =>
-			new Set(this.recognised.filter(({task}) => this.halvesOf(task).some(half => isServing(half, direction))).map(({play}) => play));
+			new Set(
+				this.recognised
+					.filter(({task}) => this.halvesOf(task).some(half => isServing(half, direction)))
+					.map(({play}) => play),
+			);
 		const draining = playsThat('out');
-		const rollouts = project.plays.filter(play => play.keywords.serial !== undefined || draining.has(play));
+		const rollouts = project.plays.filter(
+			play => play.keywords.serial !== undefined || draining.has(play),
+		);
 		this.hasDrain = draining.size > 0;
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);
 		this.returning = playsThat('back');
@@ -68,7 +77,10 @@ export class Pairs implements Pairing {
 	}
 
 	hasPoolIn(play: Play): boolean {
-		return this.recognised.some(sighting => sighting.play === play && this.halvesOf(sighting.task).some(half => isPoolDrain(half)));
+		return this.recognised.some(
+			sighting =>
+				sighting.play === play && this.halvesOf(sighting.task).some(half => isPoolDrain(half)),
+		);
 	}
 
 	hasReturnIn(play: Play): boolean {
@@ -82,9 +94,14 @@ export class Pairs implements Pairing {
 
 	of(task: Task): PairRole | undefined {
 		const half = this.halvesOf(task).at(0);
-		return half && {
-			direction: half.direction, affects: this.reachOf(task, half), label: printable(pairLabel(half)), source: this.readingOf(task)!.source,
-		};
+		return (
+			half && {
+				direction: half.direction,
+				affects: this.reachOf(task, half),
+				label: printable(pairLabel(half)),
+				source: this.readingOf(task)!.source,
+			}
+		);
 	}
 
 	readerFor(task: Task): Reader {
@@ -107,12 +124,18 @@ export class Pairs implements Pairing {
 		const loners = this.loners.get(placeOf(task));
 		// A service that a delegate runs says nothing about whether the host serves.
 		const isDelegated = task.keywords.delegate_to !== undefined;
-		return halves.filter(half => !loners?.has(pairKey(half)) && !(isDelegated && half.family === 'service' && half.detail !== undefined));
+		return halves.filter(
+			half =>
+				!loners?.has(pairKey(half)) &&
+				!(isDelegated && half.family === 'service' && half.detail !== undefined),
+		);
 	}
 
 	private reachOf(task: Task, half: Half): Effect['affects'] {
 		const {affects} = families[half.family];
-		return affects === 'guard' && task.keywords.run_once?.value === true && !task.loop ? 'fleet-guard' : affects;
+		return affects === 'guard' && task.keywords.run_once?.value === true && !task.loop
+			? 'fleet-guard'
+			: affects;
 	}
 
 	private makeReader(task: Task): Reader {
@@ -122,32 +145,58 @@ export class Pairs implements Pairing {
 			return undefined;
 		}
 
-		const loopsOverHosts = task.keywords.run_once?.value === true && !textOf(task.keywords.delegate_to?.value)?.includes('item');
+		const loopsOverHosts =
+			task.keywords.run_once?.value === true &&
+			!textOf(task.keywords.delegate_to?.value)?.includes('item');
 		if (!reading.needsArguments) {
 			const effects = this.effectsOf(task, written, '');
-			return (_args, host, item) => loopsOverHosts && typeof item === 'string' ? this.effectsOf(task, written, host, item) : effects;
+			return (_args, host, item) =>
+				loopsOverHosts && typeof item === 'string'
+					? this.effectsOf(task, written, host, item)
+					: effects;
 		}
 
 		const module = shortName(task.module);
 		return (args: Dict, host: string, item?: Value) => {
 			const read = renderedArguments(args);
 			const rendered = halvesOfModule(module, read);
-			const isUnreadable = rendered.length === 0 && [...args.keys()].some(name => typeof name === 'string' && read(name) === undefined);
+			const isUnreadable =
+				rendered.length === 0 &&
+				[...args.keys()].some(name => typeof name === 'string' && read(name) === undefined);
 			// A stop that the text did not show has no known start, so it is no pair.
-			const halves = isUnreadable ? written : this.withoutLoners(task, rendered).filter(half => written.length > 0 || half.family !== 'service' || half.direction === 'back');
-			return this.effectsOf(task, halves, host, loopsOverHosts && typeof item === 'string' ? item : undefined);
+			const halves = isUnreadable
+				? written
+				: this.withoutLoners(task, rendered).filter(
+						half => written.length > 0 || half.family !== 'service' || half.direction === 'back',
+					);
+			return this.effectsOf(
+				task,
+				halves,
+				host,
+				loopsOverHosts && typeof item === 'string' ? item : undefined,
+			);
 		};
 	}
 
-	private effectsOf(task: Task, halves: readonly Half[], host: string, item?: string): readonly Effect[] | undefined {
+	private effectsOf(
+		task: Task,
+		halves: readonly Half[],
+		host: string,
+		item?: string,
+	): readonly Effect[] | undefined {
 		if (halves.length === 0) {
 			return undefined;
 		}
 
 		const effects = halves.map(half => ({
-			pair: pairKey(half), direction: half.direction, affects: this.reachOf(task, half), target: this.targetAmong([...half.subjects ?? [], item], host),
+			pair: pairKey(half),
+			direction: half.direction,
+			affects: this.reachOf(task, half),
+			target: this.targetAmong([...(half.subjects ?? []), item], host),
 		}));
-		const key = effects.map(effect => `${effect.pair} ${effect.direction} ${effect.affects} ${effect.target ?? ''}`).join('\n');
+		const key = effects
+			.map(effect => `${effect.pair} ${effect.direction} ${effect.affects} ${effect.target ?? ''}`)
+			.join('\n');
 		return cached(this.effects, key, () => effects);
 	}
 

@@ -30,7 +30,8 @@ function nameOf(task: Task, play?: Play): string {
 }
 
 export function readTask(task: Task, marks: PairMarks, play?: Play): Reading | undefined {
-	const isMarked = (references: readonly string[]) => references.some(reference => refersTo(reference, task));
+	const isMarked = (references: readonly string[]) =>
+		references.some(reference => refersTo(reference, task));
 	if (task.implicit ?? isMarked(marks.notPair)) {
 		return undefined;
 	}
@@ -43,7 +44,14 @@ export function readTask(task: Task, marks: PairMarks, play?: Play): Reading | u
 	const variants = writtenArguments(task, play).filter(read => mayBeHalf(module, read));
 	const halves = variants.flatMap(read => halvesOfModule(module, read));
 	if (isMarked(marks.return)) {
-		return {source: 'marked', halves: [{family: 'named', direction: 'back'}, {family: 'service', direction: 'back'}], needsArguments: false};
+		return {
+			source: 'marked',
+			halves: [
+				{family: 'named', direction: 'back'},
+				{family: 'service', direction: 'back'},
+			],
+			needsArguments: false,
+		};
 	}
 
 	const named = halves.length === 0 ? halfOfName(nameOf(task, play), module) : undefined;
@@ -58,9 +66,16 @@ function checkMarks(project: Project, marks: PairMarks): void {
 	for (const reference of [...marks.drain, ...marks.return, ...marks.notPair]) {
 		const tasks = project.allTasks();
 		if (!tasks.some(task => refersTo(reference, task))) {
-			throw new InputError(`There is no task "${reference}" to mark as a drain step, a return step or neither.`, {
-				hint: didYouMean(reference, tasks.map(task => taskName(task))) ?? 'Name a task as --list-tasks does, or as FILE:LINE.',
-			});
+			throw new InputError(
+				`There is no task "${reference}" to mark as a drain step, a return step or neither.`,
+				{
+					hint:
+						didYouMean(
+							reference,
+							tasks.map(task => taskName(task)),
+						) ?? 'Name a task as --list-tasks does, or as FILE:LINE.',
+				},
+			);
 		}
 	}
 }
@@ -68,10 +83,20 @@ function checkMarks(project: Project, marks: PairMarks): void {
 /** Every task that may be half of a pair, in the order that the playbook has them. */
 export function survey(project: Project, marks: PairMarks): Sighting[] {
 	checkMarks(project, marks);
-	const entries = project.plays.flatMap(play => outline(project, play, [...sectionsOf(play), ...play.handlers]).map(entry => ({...entry, play})));
+	const entries = project.plays.flatMap(play =>
+		outline(project, play, [...sectionsOf(play), ...play.handlers]).map(entry => ({
+			...entry,
+			play,
+		})),
+	);
 	const places = new Set(entries.map(({task}) => placeOf(task)));
 	const mayHide = entries.some(({isOpaque, task}) => isOpaque || task.module === 'include_role');
-	const hidden = mayHide ? project.allTasks().filter(task => !places.has(placeOf(task))).map(task => ({task, play: undefined})) : [];
+	const hidden = mayHide
+		? project
+				.allTasks()
+				.filter(task => !places.has(placeOf(task)))
+				.map(task => ({task, play: undefined}))
+		: [];
 	return [...entries, ...hidden].flatMap(({task, play}) => {
 		const reading = readTask(task, marks, play);
 		return reading ? [{task, play, reading}] : [];

@@ -9,16 +9,19 @@ import {cutClause, explainLoss} from './losses.js';
 import {downDelegate, mishapClause, stepName} from './results.js';
 import {verbName} from './rules.js';
 import {stopClause} from './stops.js';
-import {
-	capitalise, formatNumber, joinSentences, joinWords, say,
-} from './words.js';
+import {capitalise, formatNumber, joinSentences, joinWords, say} from './words.js';
 
 function explainMishap(moment: Moment, host: Host): string {
-	const {step, outcome} = moment.timeline.chronicle.mishaps.get(host)!.findLast(({step, outcome}) => step.index < moment.position && outcome.status === moment.stateOf(host))!;
+	const {step, outcome} = moment.timeline.chronicle.mishaps
+		.get(host)!
+		.findLast(
+			({step, outcome}) => step.index < moment.position && outcome.status === moment.stateOf(host),
+		)!;
 	const delegate = downDelegate(outcome, host.name);
-	const cause = delegate === undefined
-		? mishapClause(step, outcome, '', host.name)
-		: ` is marked unreachable, though it was its delegate ${delegate} that ${stepName(step)} could not reach`;
+	const cause =
+		delegate === undefined
+			? mishapClause(step, outcome, '', host.name)
+			: ` is marked unreachable, though it was its delegate ${delegate} that ${stepName(step)} could not reach`;
 	if (!moment.isInFleet(host) || moment.isDown(host)) {
 		return `${cause}.${moment.isServing(host) ? '' : ' It is out of service.'}`;
 	}
@@ -28,7 +31,9 @@ function explainMishap(moment: Moment, host: Host): string {
 
 /** The last decision before the moment that cut this host's rollout short. */
 function cutOf({timeline, position}: Moment, host: Host): Ruling | undefined {
-	return timeline.chronicle.cutsOf(host).findLast(({step}) => step.index < position && timeline.pairs.isRollout(step.batch.play.play));
+	return timeline.chronicle
+		.cutsOf(host)
+		.findLast(({step}) => step.index < position && timeline.pairs.isRollout(step.batch.play.play));
 }
 
 function explainPending(moment: Moment, host: Host): string {
@@ -45,8 +50,13 @@ function explainPending(moment: Moment, host: Host): string {
 
 	const ended = timeline.chronicle.endedPlay;
 	const stop = timeline.ending?.stop;
-	const cause = ended?.decision.rule === 'meta' && placeIn(ended.step.batch.play.hosts, host) >= 0 ? `${verbName(ended.decision)} ends the play` : stop && stopClause(stop);
-	return cause ? ` was never reached. Before its turn, ${cause}.` : ' was never reached: no task of the rollout applies to it.';
+	const cause =
+		ended?.decision.rule === 'meta' && placeIn(ended.step.batch.play.hosts, host) >= 0
+			? `${verbName(ended.decision)} ends the play`
+			: stop && stopClause(stop);
+	return cause
+		? ` was never reached. Before its turn, ${cause}.`
+		: ' was never reached: no task of the rollout applies to it.';
 }
 
 function explainInService(moment: Moment, host: Host): string {
@@ -55,7 +65,9 @@ function explainInService(moment: Moment, host: Host): string {
 	}
 
 	const cut = cutOf(moment, host);
-	const mishap = moment.timeline.chronicle.mishaps.get(host)?.findLast(({step}) => step.index < moment.position);
+	const mishap = moment.timeline.chronicle.mishaps
+		.get(host)
+		?.findLast(({step}) => step.index < moment.position);
 	if (mishap) {
 		return ` is in service, but got only part of the rollout. ${capitalise(mishapClause(mishap.step, mishap.outcome, 'it', host.name))}, and clear_host_errors readmitted it.`;
 	}
@@ -66,7 +78,10 @@ function explainInService(moment: Moment, host: Host): string {
 		return ' is in service, partway through the rollout.';
 	}
 
-	return joinSentences([' is in service, but got only part of the rollout.', cause && `${capitalise(cause)}.`]);
+	return joinSentences([
+		' is in service, but got only part of the rollout.',
+		cause && `${capitalise(cause)}.`,
+	]);
 }
 
 function explainState(moment: Moment, host: Host): string {
@@ -81,8 +96,15 @@ function explainState(moment: Moment, host: Host): string {
 		}
 
 		case 'drained': {
-			const open = moment.openPairsOf(host).filter(({affects}) => affects === 'serving').map(({pair}) => parsePair(pair));
-			const ways = open.map(pair => pair.family === 'service' ? `${pairLabel(pair)} is stopped` : `it is out of ${pairLabel(pair)}`);
+			const open = moment
+				.openPairsOf(host)
+				.filter(({affects}) => affects === 'serving')
+				.map(({pair}) => parsePair(pair));
+			const ways = open.map(pair =>
+				pair.family === 'service'
+					? `${pairLabel(pair)} is stopped`
+					: `it is out of ${pairLabel(pair)}`,
+			);
 			return ` is drained: ${joinWords(ways)}, and its return is still ahead.`;
 		}
 
@@ -103,5 +125,12 @@ export function explainHost(moment: Moment, host: Host): string {
 	const isUnnoticed = moment.isDown(host) && moment.stateOf(host) !== 'unreachable';
 	const text = explainState(moment, host) + (isUnnoticed ? ' It is down.' : '');
 	// Most hosts of a large fleet share their reason.
-	return printable(host.name) + cached(cached(said, moment, () => new Map<string, string>()), text, () => say(moment.timeline, text));
+	return (
+		printable(host.name) +
+		cached(
+			cached(said, moment, () => new Map<string, string>()),
+			text,
+			() => say(moment.timeline, text),
+		)
+	);
 }

@@ -7,9 +7,7 @@ import type {Unknown} from '../../template/values.js';
 import type {AssumptionGroup} from '../assumptions.js';
 import {placeOf} from '../outline.js';
 import type {Timeline} from '../timeline.js';
-import {
-	listNames, quote, say, shorten,
-} from './words.js';
+import {listNames, quote, say, shorten} from './words.js';
 
 /** `Deploy#2` in words. */
 function taskText(reference: string): string {
@@ -34,7 +32,7 @@ function faultText(fault: Fault): string {
 		}
 
 		case 'meta': {
-			return `${fault.verb} before ${task}, for ${host}${fault.verb === 'end_host' || fault.verb === 'end_role' ? '' : '\'s batch'}`;
+			return `${fault.verb} before ${task}, for ${host}${fault.verb === 'end_host' || fault.verb === 'end_role' ? '' : "'s batch"}`;
 		}
 
 		case 'slow': {
@@ -70,7 +68,9 @@ function assumedClause({kind, expression, assumed}: Assumption): string {
 		}
 
 		case 'include': {
-			return assumed === null ? 'the include brings in nothing' : `the include is taken to be ${shorten(JSON.stringify(assumed), 60)}`;
+			return assumed === null
+				? 'the include brings in nothing'
+				: `the include is taken to be ${shorten(JSON.stringify(assumed), 60)}`;
 		}
 
 		default: {
@@ -91,11 +91,17 @@ function origin({subject, cause}: Unknown): string {
 	}[cause];
 }
 
-export function describeAssumption({assumption, at}: Pick<AssumptionGroup, 'assumption' | 'at'>): string {
-	const isProfile = assumption.kind === 'fact' && factProfiles.includes(assumption.assumed as FactProfile);
-	return printable(isProfile
-		? `${at}: gathered facts are those of the ${assumption.assumed as string} profile; --facts and --fact change them.`
-		: `${at}: ${assumedClause(assumption)}, since ${origin(assumption.unknown)}.`);
+export function describeAssumption({
+	assumption,
+	at,
+}: Pick<AssumptionGroup, 'assumption' | 'at'>): string {
+	const isProfile =
+		assumption.kind === 'fact' && factProfiles.includes(assumption.assumed as FactProfile);
+	return printable(
+		isProfile
+			? `${at}: gathered facts are those of the ${assumption.assumed as string} profile; --facts and --fact change them.`
+			: `${at}: ${assumedClause(assumption)}, since ${origin(assumption.unknown)}.`,
+	);
 }
 
 /** Which steps were taken for drain, return and guard steps. */
@@ -105,18 +111,37 @@ export function describePairs(timeline: Timeline): string {
 		const tasks = pairs.recognised.map(({task}) => task).filter(task => isWanted(pairs.of(task)!));
 		// Of a long list only the start is told: those that ran, and pools before services.
 		const places = new Set(tasks.map(task => placeOf(task)));
-		const ran = tasks.length > 3 ? timeline.steps.filter(({task, outcomes}) => outcomes[0]?.effects && places.has(placeOf(task))).map(({task}) => task) : [];
+		const ran =
+			tasks.length > 3
+				? timeline.steps
+						.filter(({task, outcomes}) => outcomes[0]?.effects && places.has(placeOf(task)))
+						.map(({task}) => task)
+				: [];
 		const isService = (task: Task) => Number(pairs.halvesOf(task)[0]?.family === 'service');
-		return listNames([...new Set([ran, tasks].flatMap(list => list.sort((a, b) => isService(a) - isService(b))).map(task => taskName(task)))]);
+		return listNames([
+			...new Set(
+				[ran, tasks]
+					.flatMap(list => list.sort((a, b) => isService(a) - isService(b)))
+					.map(task => taskName(task)),
+			),
+		]);
 	};
 
 	const out = named(({direction, affects}) => affects === 'serving' && direction === 'out');
 	const back = named(({direction, affects}) => affects === 'serving' && direction === 'back');
 	if (!out) {
-		return say(timeline, back
-			? `No drain step was recognised, so hosts count as drained from their batch's first task until ${back}.`
-			: 'No drain or return step was recognised, so no host can show as drained or stranded. Name them with --drain TASK and --return TASK.');
+		return say(
+			timeline,
+			back
+				? `No drain step was recognised, so hosts count as drained from their batch's first task until ${back}.`
+				: 'No drain or return step was recognised, so no host can show as drained or stranded. Name them with --drain TASK and --return TASK.',
+		);
 	}
 
-	return say(timeline, back ? `Hosts leave service at ${out}, and return at ${back}.` : `Hosts leave service at ${out}. No return step was recognised: name it with --return TASK.`);
+	return say(
+		timeline,
+		back
+			? `Hosts leave service at ${out}, and return at ${back}.`
+			: `Hosts leave service at ${out}. No return step was recognised: name it with --return TASK.`,
+	);
 }

@@ -10,21 +10,24 @@ import {outcomeOf, placeIn} from '../tallies.js';
 import {mishapClause, stepName} from './results.js';
 import {verbName} from './rules.js';
 import {budgetSum, fatalKeyword, stopClause} from './stops.js';
-import {
-	capitalise, listHosts, quote, withPlace,
-} from './words.js';
+import {capitalise, listHosts, quote, withPlace} from './words.js';
 
 const culpritsOf = new WeakMap<Step, readonly Host[]>();
 
 /** "It passed X, but h03 failed it, and ", where a batch-mate's failure in this step is what set things off. */
 function blame(step: Step, host: Host): string {
-	const culprits = cached(culpritsOf, step, () => step.hosts.filter((_, index) => isTrouble(step.outcomes[index]!) && step.outcomes[index]!.handled !== 'ignored'));
+	const culprits = cached(culpritsOf, step, () =>
+		step.hosts.filter(
+			(_, index) => isTrouble(step.outcomes[index]!) && step.outcomes[index]!.handled !== 'ignored',
+		),
+	);
 	if (culprits.length === 0 || placeIn(culprits, host) >= 0) {
 		return '';
 	}
 
 	const status = outcomeOf(step, host)?.status;
-	const deed = outcomeOf(step, culprits[0]!)!.status === 'unreachable' ? 'could not be reached for' : 'failed';
+	const deed =
+		outcomeOf(step, culprits[0]!)!.status === 'unreachable' ? 'could not be reached for' : 'failed';
 	return status === 'ok' || status === 'changed'
 		? `It passed ${stepName(step)}, but ${listHosts(culprits)} ${deed} it, and `
 		: `${listHosts(culprits)} ${deed} ${stepName(step)}, and `;
@@ -35,7 +38,12 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 	const stop = step.decisions.find(other => other.rule === 'stop');
 	switch (decision.rule) {
 		case 'fatal': {
-			return blame(step, host) + (stop?.cause === decision ? stopClause(decision) : `${fatalKeyword(decision)} ends the play for the whole batch`);
+			return (
+				blame(step, host) +
+				(stop?.cause === decision
+					? stopClause(decision)
+					: `${fatalKeyword(decision)} ends the play for the whole batch`)
+			);
 		}
 
 		case 'budget': {
@@ -48,7 +56,10 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 		}
 
 		case 'meta': {
-			const reach = {end_host: 'the play for it', end_batch: 'its batch', end_play: 'the play'}[decision.verb as string] ?? 'the role for it';
+			const reach =
+				{end_host: 'the play for it', end_batch: 'its batch', end_play: 'the play'}[
+					decision.verb as string
+				] ?? 'the role for it';
 			return decision.verb.startsWith('end_') ? `${verbName(decision)} ends ${reach}` : undefined;
 		}
 
@@ -82,7 +93,9 @@ export function explainLoss({timeline}: Moment, {host, out, step, setback}: Loss
 	const back = task ? quote(taskName(task)) : 'the return step';
 	switch (setback.kind) {
 		case 'drained': {
-			const reason = task ? `this run does not include ${back} after it` : 'no step after it puts it back';
+			const reason = task
+				? `this run does not include ${back} after it`
+				: 'no step after it puts it back';
 			return `${capitalise(stepName(step))} took it out, and ${reason}.`;
 		}
 

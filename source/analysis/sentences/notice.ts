@@ -16,12 +16,18 @@ export function formatNotice({message, at, hint}: Notice, label = 'error'): stri
 		lines.push(`${gutter}--> ${at.file.name}:${at.line}:${at.column}`);
 		if (source.trim() && !mayHoldSecret(at)) {
 			const from = Math.max(0, at.column - shownColumns + 20);
-			lines.push(`${at.line} | ${source.slice(from, from + shownColumns)}`, `${gutter} | ${' '.repeat(Math.max(0, at.column - 1 - from))}^`);
+			lines.push(
+				`${at.line} | ${source.slice(from, from + shownColumns)}`,
+				`${gutter} | ${' '.repeat(Math.max(0, at.column - 1 - from))}^`,
+			);
 		}
 	}
 
-	return [...lines, ...(hint ? `hint: ${hint}`.split('\n') : [])].map(line => printable(line.length > longestLine ? `${line.slice(0, longestLine)}…` : line));
+	return [...lines, ...(hint ? `hint: ${hint}`.split('\n') : [])].map(line =>
+		printable(line.length > longestLine ? `${line.slice(0, longestLine)}…` : line),
+	);
 }
 
 /** The same for the screen, which has no room for the line itself. */
-export const noticeInBrief = ({at, message, hint}: Notice): string => [at && `${formatPosition(at)}:`, message, hint].filter(Boolean).join(' ');
+export const noticeInBrief = ({at, message, hint}: Notice): string =>
+	[at && `${formatPosition(at)}:`, message, hint].filter(Boolean).join(' ');

@@ -3,14 +3,14 @@ import type {Effect, Outcome, Step} from '../../engine/steps.js';
 import type {Host} from '../../project/project.js';
 import {isTrouble} from '../chronicle.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
-import {
-	listHosts, quote, shorten, withPlace,
-} from './words.js';
+import {listHosts, quote, shorten, withPlace} from './words.js';
 
 /** As Ansible prints it, without the role. */
-export const bareName = ({name, task}: Step): string => task.role ? name.replace(`${task.role.label} : `, '') : name;
+export const bareName = ({name, task}: Step): string =>
+	task.role ? name.replace(`${task.role.label} : `, '') : name;
 
-export const stepName = (step: Step): string => step.kind === 'handler' ? `the handler ${quote(step.name)}` : quote(step.name);
+export const stepName = (step: Step): string =>
+	step.kind === 'handler' ? `the handler ${quote(step.name)}` : quote(step.name);
 
 /** Why a task failed, as a clause, where there is more to say than that it did. */
 export function failureReason({failure, message}: Outcome): string | undefined {
@@ -38,7 +38,12 @@ export function failureReason({failure, message}: Outcome): string | undefined {
 		}
 
 		case 'template': {
-			return withPlace(failure.undefinedName ? `${failure.undefinedName} is undefined` : said ?? 'a template could not be rendered', failure.at);
+			return withPlace(
+				failure.undefinedName
+					? `${failure.undefinedName} is undefined`
+					: (said ?? 'a template could not be rendered'),
+				failure.at,
+			);
 		}
 
 		case 'fail': {
@@ -91,12 +96,20 @@ export function mishapClause(step: Step, outcome: Outcome, who: string, hostName
 }
 
 /** What a step did on hosts that fared alike, as a clause. `whom` stands for them. */
-export function resultClause(step: Step, outcome: Outcome, hosts: readonly Host[], whom = listHosts(hosts)): string {
+export function resultClause(
+	step: Step,
+	outcome: Outcome,
+	hosts: readonly Host[],
+	whom = listHosts(hosts),
+): string {
 	const name = stepName(step);
 	if (isTrouble(outcome)) {
 		const keyword = outcome.status === 'failed' ? 'ignore_errors' : 'ignore_unreachable';
 		const place = (step.task.keywords[keyword] ?? step.batch.play.keywords[keyword])?.at;
-		return mishapClause(step, outcome, whom, hosts[0]!.name) + (outcome.handled === 'ignored' ? `, but ${withPlace(keyword, place)} lets that pass` : '');
+		return (
+			mishapClause(step, outcome, whom, hosts[0]!.name) +
+			(outcome.handled === 'ignored' ? `, but ${withPlace(keyword, place)} lets that pass` : '')
+		);
 	}
 
 	if (outcome.status === 'skipped') {
@@ -105,7 +118,9 @@ export function resultClause(step: Step, outcome: Outcome, hosts: readonly Host[
 
 	const effect = outcome.effects?.[0];
 	if (effect) {
-		const targets = outcome.effects.flatMap(({target}) => target === undefined ? [] : [{name: target}]);
+		const targets = outcome.effects.flatMap(({target}) =>
+			target === undefined ? [] : [{name: target}],
+		);
 		return `${name} ${effectClause(effect, targets.length > 0 && hosts.length === 1 ? listHosts(targets) : whom)}`;
 	}
 

@@ -1,19 +1,30 @@
 import {formatPosition} from '../../base/position.js';
 import {taskName} from '../../engine/task-reference.js';
 import type {Decision, Step} from '../../engine/steps.js';
+import {explainBudget, explainTally, fatalKeyword, stopSentence, type Rule} from './stops.js';
 import {
-	explainBudget, explainTally, fatalKeyword, stopSentence, type Rule,
-} from './stops.js';
-import {
-	capitalise, count, hostsDo, joinSentences, listHosts, quote, shorten, withPlace,
+	capitalise,
+	count,
+	hostsDo,
+	joinSentences,
+	listHosts,
+	quote,
+	shorten,
+	withPlace,
 } from './words.js';
 
-export const verbName = ({verb, fault, at}: Rule<'meta'>): string => fault ? `the injected ${verb}` : withPlace(verb, at);
+export const verbName = ({verb, fault, at}: Rule<'meta'>): string =>
+	fault ? `the injected ${verb}` : withPlace(verb, at);
 
 function explainVerb(decision: Rule<'meta'>, step: Step): string | undefined {
 	const verb = capitalise(verbName(decision));
 	const hosts = listHosts(decision.hosts);
-	const asked = decision.asked && step.task.when.length > 0 && !decision.fault && step.batch.hosts.length > 1 && `Its condition was asked of ${decision.asked.name} alone.`;
+	const asked =
+		decision.asked &&
+		step.task.when.length > 0 &&
+		!decision.fault &&
+		step.batch.hosts.length > 1 &&
+		`Its condition was asked of ${decision.asked.name} alone.`;
 	const {number, play} = step.batch;
 	const later = play.batches.length - number - 1;
 	const sentences = {
@@ -21,7 +32,10 @@ function explainVerb(decision: Rule<'meta'>, step: Step): string | undefined {
 		end_role: `${verb} ends the role for ${hosts}.`,
 		end_batch: `${verb} ends this batch for ${hosts}${later > 0 ? '; the next batch still runs' : ''}.`,
 		end_play: `${verb} ends the play for ${hosts}${later > 0 ? `, and ${count(later, 'later batch never starts', 'later batches never start')}` : ''}.`,
-		clear_host_errors: decision.hosts.length > 0 ? `${verb} forgets the errors of ${hosts}.` : `${verb} has no errors to clear.`,
+		clear_host_errors:
+			decision.hosts.length > 0
+				? `${verb} forgets the errors of ${hosts}.`
+				: `${verb} has no errors to clear.`,
 		flush_handlers: `${verb} runs any notified handlers now.`,
 		noop: `${verb} does nothing.`,
 	};
@@ -42,7 +56,9 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 		}
 
 		case 'fatal': {
-			return hosts.length > 0 ? `${fatalKeyword(decision)} treats ${listHosts(hosts)} as failed too.` : undefined;
+			return hosts.length > 0
+				? `${fatalKeyword(decision)} treats ${listHosts(hosts)} as failed too.`
+				: undefined;
 		}
 
 		case 'budget': {

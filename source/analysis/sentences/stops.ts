@@ -1,16 +1,15 @@
 import {LimitError} from '../../base/limits.js';
 import {formatPosition} from '../../base/position.js';
 import type {Decision, Step, Stop} from '../../engine/steps.js';
-import {
-	capitalise, formatNumber, hostsDo, joinSentences, shorten, withPlace,
-} from './words.js';
+import {capitalise, formatNumber, hostsDo, joinSentences, shorten, withPlace} from './words.js';
 
 export type Rule<Name extends Decision['rule']> = Extract<Decision, {rule: Name}>;
 
 /** The sum that max_fail_percentage does, with as many decimals as it takes to see the difference. */
 export function budgetSum({failed, size, limit, exceeded}: Rule<'budget'>): string {
-	const exact = failed * 100 / size;
-	const decimals = [1, 2, 3].find(digits => exact === limit || Number(exact.toFixed(digits)) !== limit) ?? 4;
+	const exact = (failed * 100) / size;
+	const decimals =
+		[1, 2, 3].find(digits => exact === limit || Number(exact.toFixed(digits)) !== limit) ?? 4;
 	return `${formatNumber(failed)} of ${formatNumber(size)} failed = ${Number(exact.toFixed(decimals))}%, ${exceeded ? 'more' : 'not more'} than ${limit}`;
 }
 
@@ -20,7 +19,9 @@ export const fatalKeyword = ({keyword, at}: Rule<'fatal'>): string => withPlace(
 export function stopClause(stop: Stop): string {
 	switch (stop.rule) {
 		case 'fatal': {
-			return stop.keyword === 'run_once' ? `a failure under ${fatalKeyword(stop)} is everyone's and stops the whole playbook` : `${fatalKeyword(stop)} stops the whole playbook`;
+			return stop.keyword === 'run_once'
+				? `a failure under ${fatalKeyword(stop)} is everyone's and stops the whole playbook`
+				: `${fatalKeyword(stop)} stops the whole playbook`;
 		}
 
 		case 'budget': {
@@ -48,11 +49,18 @@ export function stopClause(stop: Stop): string {
 /** The stop as sentences, with an error's own words. */
 export function stopSentence(stop: Stop, step?: Step): string {
 	// A blown budget stops the run at once only if its batch is lost to the last host (blocks-a017).
-	if (stop.rule === 'budget' && step && !step.decisions.some(decision => decision.rule === 'batch-tally' && decision.stops)) {
+	if (
+		stop.rule === 'budget' &&
+		step &&
+		!step.decisions.some(decision => decision.rule === 'batch-tally' && decision.stops)
+	) {
 		return `Now that the play is over, ${withPlace('max_fail_percentage', stop.at)} stops the playbook: a batch went over it (${budgetSum(stop)}).`;
 	}
 
-	return joinSentences([`${capitalise(stopClause(stop))}.`, stop.rule === 'error' && shorten(stop.error.message, 200)]);
+	return joinSentences([
+		`${capitalise(stopClause(stop))}.`,
+		stop.rule === 'error' && shorten(stop.error.message, 200),
+	]);
 }
 
 function tallyShare(tally: Rule<'batch-tally'>): string {
@@ -63,10 +71,18 @@ function tallyShare(tally: Rule<'batch-tally'>): string {
 }
 
 function tallySum({failed, unreachable}: Rule<'batch-tally'>): string {
-	return [failed > 0 && `${formatNumber(failed)} failed`, unreachable > 0 && `${formatNumber(unreachable)} unreachable`].filter(Boolean).join(' + ');
+	return [
+		failed > 0 && `${formatNumber(failed)} failed`,
+		unreachable > 0 && `${formatNumber(unreachable)} unreachable`,
+	]
+		.filter(Boolean)
+		.join(' + ');
 }
 
-export function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step): string | undefined {
+export function explainTally(
+	tally: Rule<'batch-tally'>,
+	{batch: {play}}: Step,
+): string | undefined {
 	const sum = tally.failed + tally.unreachable;
 	if (sum > tally.size) {
 		const arithmetic = `${tallySum(tally)} = ${formatNumber(sum)}, not ${formatNumber(tally.size)}`;
@@ -99,6 +115,12 @@ export function explainTally(tally: Rule<'batch-tally'>, {batch: {play}}: Step):
 
 export function explainBudget(budget: Rule<'budget'>): string {
 	const keyword = withPlace('max_fail_percentage', budget.at);
-	const deferred = budget.deferred.length > 0 && !budget.exceeded && `${hostsDo(budget.deferred, 'does', 'do')} not count yet, with a rescue, an always or a forced handler left to run.`;
-	return joinSentences([deferred, `${budgetSum(budget)}, so ${keyword} ${budget.exceeded ? 'ends this batch' : 'lets the run go on'}.`]);
+	const deferred =
+		budget.deferred.length > 0 &&
+		!budget.exceeded &&
+		`${hostsDo(budget.deferred, 'does', 'do')} not count yet, with a rescue, an always or a forced handler left to run.`;
+	return joinSentences([
+		deferred,
+		`${budgetSum(budget)}, so ${keyword} ${budget.exceeded ? 'ends this batch' : 'lets the run go on'}.`,
+	]);
 }

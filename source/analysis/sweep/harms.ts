@@ -4,12 +4,27 @@ import type {Host} from '../../project/project.js';
 import type {Timeline} from '../timeline.js';
 import {failedServing, leftOut} from './casualties.js';
 import {
-	capacity, guardsOff, lostHandlers, runaway, silentStop, stranded, type Injury,
+	capacity,
+	guardsOff,
+	lostHandlers,
+	runaway,
+	silentStop,
+	stranded,
+	type Injury,
 } from './injuries.js';
 
 /** Worst first. */
-export const findingKinds = ['stranded', 'left-out', 'runaway', 'failed-serving', 'guard-off', 'capacity', 'silent-stop', 'lost-handler'] as const;
-export type FindingKind = typeof findingKinds[number];
+export const findingKinds = [
+	'stranded',
+	'left-out',
+	'runaway',
+	'failed-serving',
+	'guard-off',
+	'capacity',
+	'silent-stop',
+	'lost-handler',
+] as const;
+export type FindingKind = (typeof findingKinds)[number];
 
 /** What is wrong at the end of one run. Harms of one kind and cause make one finding. `step` is where its first host came by it. */
 export type Harm = Omit<Injury, 'host'> & {readonly cause: string; readonly hosts: readonly Host[]};
@@ -22,17 +37,25 @@ export type Standard = {
 	readonly isIsolated?: boolean;
 };
 
-const causeOf = ({reason, guard, at}: Injury) => `${guard ?? reason}${at ? ` ${formatPosition(at)}` : ''}`;
+const causeOf = ({reason, guard, at}: Injury) =>
+	`${guard ?? reason}${at ? ` ${formatPosition(at)}` : ''}`;
 
 /** A host that is stranded or untouched anyway is no news, whatever the cause. */
 function isKnown(injury: Injury, known: ReadonlyMap<Harm, ReadonlySet<Host>>): boolean {
 	const {kind, host} = injury;
-	const isSame = (harm: Harm) => kind === 'stranded' || kind === 'silent-stop' || harm.cause === causeOf(injury);
-	return [...known].some(([harm, hosts]) => harm.kind === kind && (kind === 'capacity' || (isSame(harm) && (!host || hosts.has(host)))));
+	const isSame = (harm: Harm) =>
+		kind === 'stranded' || kind === 'silent-stop' || harm.cause === causeOf(injury);
+	return [...known].some(
+		([harm, hosts]) =>
+			harm.kind === kind && (kind === 'capacity' || (isSame(harm) && (!host || hosts.has(host)))),
+	);
 }
 
 /** Runs a timeline to its end, and says what is wrong there that the standard does not already know of. */
-export function harmsIn(timeline: Timeline, {known: knownHarms, minServing = 0, isIsolated = false}: Standard): Harm[] {
+export function harmsIn(
+	timeline: Timeline,
+	{known: knownHarms, minServing = 0, isIsolated = false}: Standard,
+): Harm[] {
 	const end = timeline.at(Infinity);
 	const known = new Map(knownHarms.map(harm => [harm, new Set(harm.hosts)]));
 	const injuries = [
@@ -42,7 +65,7 @@ export function harmsIn(timeline: Timeline, {known: knownHarms, minServing = 0, 
 		...failedServing(end),
 		...guardsOff(end),
 		// The others' failures set the exit code of an isolated run. Alone, a host that is merely untouched has failed nothing.
-		...isIsolated || timeline.ending!.exitCode === 0 ? silentStop(end) : [],
+		...(isIsolated || timeline.ending!.exitCode === 0 ? silentStop(end) : []),
 		...lostHandlers(end),
 		...capacity(timeline, minServing),
 	];
@@ -51,7 +74,13 @@ export function harmsIn(timeline: Timeline, {known: knownHarms, minServing = 0, 
 		const {kind, reason, guard, at, step, host} = injury;
 		const cause = causeOf(injury);
 		const harm = cached(harms, `${kind} ${cause}`, () => ({
-			kind, reason, guard, at, step, cause, hosts: [],
+			kind,
+			reason,
+			guard,
+			at,
+			step,
+			cause,
+			hosts: [],
 		}));
 		if (host) {
 			harm.hosts.push(host);

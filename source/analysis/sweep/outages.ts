@@ -8,8 +8,12 @@ import type {Trials} from './trials.js';
 /** The hosts that a step may connect to. Some items of a loop may be delegated and others not. */
 function connectedBy({task: {module, loop}, hosts, outcomes}: Step): Host[] {
 	const delegates = [...new Set(outcomes)].flatMap(({delegates = []}) => delegates);
-	const isOwn = (_host: Host, index: number) => outcomes[index]!.status !== 'skipped' && (outcomes[index]!.delegates === undefined || loop !== undefined);
-	return controllerActions.has(module) || isInclude(module) ? delegates : [...delegates, ...hosts.filter((host, index) => isOwn(host, index))];
+	const isOwn = (_host: Host, index: number) =>
+		outcomes[index]!.status !== 'skipped' &&
+		(outcomes[index]!.delegates === undefined || loop !== undefined);
+	return controllerActions.has(module) || isInclude(module)
+		? delegates
+		: [...delegates, ...hosts.filter((host, index) => isOwn(host, index))];
 }
 
 /** For each host of some trials, the trials that answer for it: these or others, or none if the fault can do no harm. */
@@ -18,7 +22,9 @@ type Proxies = ReadonlyMap<Trials, ReadonlyArray<Trials | undefined>>;
 /** Nobody can tell that a host is down until a step connects to it. So all its outages since the last such step come to the same, and the latest answers for them. */
 export function proxiesOfOutages(steps: readonly Step[], all: readonly Trials[]): Proxies {
 	const actingAt = new Map<Step, Trials[]>();
-	for (const trials of all.filter(({kind, step}) => kind === 'unreachable' && step.batch.play.strategy === 'linear')) {
+	for (const trials of all.filter(
+		({kind, step}) => kind === 'unreachable' && step.batch.play.strategy === 'linear',
+	)) {
 		cached(actingAt, trials.step, (): Trials[] => []).push(trials);
 	}
 
@@ -30,11 +36,14 @@ export function proxiesOfOutages(steps: readonly Step[], all: readonly Trials[])
 		}
 
 		for (const trials of actingAt.get(step) ?? []) {
-			proxies.set(trials, trials.hosts.map(({id}) => {
-				const proxy = latest[id] === 'wanted' ? trials : latest[id];
-				latest[id] = proxy;
-				return proxy;
-			}));
+			proxies.set(
+				trials,
+				trials.hosts.map(({id}) => {
+					const proxy = latest[id] === 'wanted' ? trials : latest[id];
+					latest[id] = proxy;
+					return proxy;
+				}),
+			);
 		}
 	}
 

@@ -16,9 +16,18 @@ export type Solo = {
 	readonly verdict?: Verdict;
 };
 
-export type ProbeTools = {readonly healthy: Timeline; readonly ties: Ties; readonly standard: Standard; readonly verdicts: Verdicts; readonly root: Trace};
+export type ProbeTools = {
+	readonly healthy: Timeline;
+	readonly ties: Ties;
+	readonly standard: Standard;
+	readonly verdicts: Verdicts;
+	readonly root: Trace;
+};
 
-function verdictsByHost(timeline: Timeline, {standard, verdicts}: ProbeTools): (host: Host) => Verdict {
+function verdictsByHost(
+	timeline: Timeline,
+	{standard, verdicts}: ProbeTools,
+): (host: Host) => Verdict {
 	const harmsByHost = new Map<Host, Harm[]>();
 	for (const harm of harmsIn(timeline, {known: standard.known, isIsolated: true})) {
 		for (const host of harm.hosts) {
@@ -36,8 +45,15 @@ that the others have the fault too, so each fares as it would alone. Gives nothi
 export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, Solo> | undefined {
 	const {healthy, ties, root} = tools;
 	// Where hosts do not go in step, a fault can act as soon as any host of the batch starts its task.
-	const earliest = (step: Step) => step.batch.play.strategy === 'linear' ? step : healthy.steps[step.batch.firstStep]!;
-	const faultedAt = new Map<Host, Step>(group.flatMap(({step, hosts}) => hosts.filter(host => !ties.isSingledOut(host, earliest(step))).map(host => [host, earliest(step)])));
+	const earliest = (step: Step) =>
+		step.batch.play.strategy === 'linear' ? step : healthy.steps[step.batch.firstStep]!;
+	const faultedAt = new Map<Host, Step>(
+		group.flatMap(({step, hosts}) =>
+			hosts
+				.filter(host => !ties.isSingledOut(host, earliest(step)))
+				.map(host => [host, earliest(step)]),
+		),
+	);
 	if (faultedAt.size < 2) {
 		return undefined;
 	}
@@ -49,7 +65,8 @@ export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, So
 
 	const firedAt = timeline.steps.filter(({fired}) => fired.includes(fault));
 	const firedIn = new Map(firedAt.toReversed().map(step => [step.batch.index, step.index]));
-	const isFaulted = (host: Host, step: Step) => step.index >= (firedIn.get(faultedAt.get(host)?.batch.index ?? -1) ?? Infinity);
+	const isFaulted = (host: Host, step: Step) =>
+		step.index >= (firedIn.get(faultedAt.get(host)?.batch.index ?? -1) ?? Infinity);
 	const later = timeline.steps.slice(firedAt[0]?.index ?? Infinity);
 	if (timeline.ending!.stop ?? ties.singleOut(later, isFaulted)) {
 		return undefined;
@@ -57,7 +74,13 @@ export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, So
 
 	const traces = tracesThrough(timeline.steps, root, 'task', host => faultedAt.has(host));
 	const verdictOf = ties.couple(later) ? undefined : verdictsByHost(timeline, tools);
-	return new Map([...faultedAt].map(([host, step]) => [host, {
-		trace: traces[host.id], verdict: stoppers.has(host) || ties.areCoupled(step) ? undefined : verdictOf?.(host),
-	}]));
+	return new Map(
+		[...faultedAt].map(([host, step]) => [
+			host,
+			{
+				trace: traces[host.id],
+				verdict: stoppers.has(host) || ties.areCoupled(step) ? undefined : verdictOf?.(host),
+			},
+		]),
+	);
 }

@@ -23,7 +23,10 @@ export class Sweep {
 	readonly #work: Generator<void>;
 	readonly #followers = new Map<Trials, Follower[]>();
 
-	constructor(readonly healthy: Timeline, readonly options: SweepOptions = {}) {
+	constructor(
+		readonly healthy: Timeline,
+		readonly options: SweepOptions = {},
+	) {
 		const {minServing} = options;
 		this.known = harmsIn(healthy, {known: [], minServing});
 		this.standard = {known: this.known, minServing};
@@ -59,11 +62,14 @@ export class Sweep {
 		}
 	}
 
-	* #judgeAll(): Generator<void> {
+	*#judgeAll(): Generator<void> {
 		const {healthy} = this;
 		const judge = new Judge(healthy, this.trials, this.standard);
 		// The gauge sees an outage at once, and so may a fault that the run already has.
-		const proxies = this.options.minServing === undefined && healthy.setup.faults.length === 0 ? proxiesOfOutages(healthy.steps, this.trials) : undefined;
+		const proxies =
+			this.options.minServing === undefined && healthy.setup.faults.length === 0
+				? proxiesOfOutages(healthy.steps, this.trials)
+				: undefined;
 		for (const trials of this.trials) {
 			const own: Host[] = [];
 			const answeredBy = proxies?.get(trials);

@@ -11,20 +11,42 @@ import type {Timeline} from '../timeline.js';
 
 /** How the project's text can mention each thing, and the mentions that cannot steer a task when they stand in its arguments. */
 const mentions: Record<Sense, {any: RegExp; idle: RegExp}> = {
-	'play-hosts': {any: /ansible_play_hosts\b/g, idle: /{{ *ansible_play_hosts *\| *(length|count|join\([^(){}]*\)) *}}/g},
-	'batch-hosts': {any: /\b(ansible_play_batch|play_hosts)\b/g, idle: /{{ *(ansible_play_batch|play_hosts) *\| *(length|count|join\([^(){}]*\)) *}}/g},
-	clock: {any: /date_time|\bnow *\(|strftime/g, idle: /{{ *(ansible_date_time|ansible_facts\.date_time)\.\w+ *}}/g},
+	'play-hosts': {
+		any: /ansible_play_hosts\b/g,
+		idle: /{{ *ansible_play_hosts *\| *(length|count|join\([^(){}]*\)) *}}/g,
+	},
+	'batch-hosts': {
+		any: /\b(ansible_play_batch|play_hosts)\b/g,
+		idle: /{{ *(ansible_play_batch|play_hosts) *\| *(length|count|join\([^(){}]*\)) *}}/g,
+	},
+	clock: {
+		any: /date_time|\bnow *\(|strftime/g,
+		idle: /{{ *(ansible_date_time|ansible_facts\.date_time)\.\w+ *}}/g,
+	},
 };
 
-const countIn = (texts: readonly string[], pattern: RegExp) => texts.reduce((sum, text) => sum + (text.match(pattern)?.length ?? 0), 0);
+const countIn = (texts: readonly string[], pattern: RegExp) =>
+	texts.reduce((sum, text) => sum + (text.match(pattern)?.length ?? 0), 0);
 
-const onlyPassesArguments = ({module, register}: Task) => module === 'debug' ? !register : !controllerActions.has(module) && !isInclude(module);
+const onlyPassesArguments = ({module, register}: Task) =>
+	module === 'debug' ? !register : !controllerActions.has(module) && !isInclude(module);
 
 function sensesThatSteer({project}: Timeline): Set<Sense> {
-	const tasks = new Map(project.allTasks().filter(task => onlyPassesArguments(task)).map(task => [placeOf(task), task]));
-	const inArguments = [...tasks.values()].map(({args}) => isDict(args) ? [...args.values()].map(value => toText(value)).join('\n') : '');
+	const tasks = new Map(
+		project
+			.allTasks()
+			.filter(task => onlyPassesArguments(task))
+			.map(task => [placeOf(task), task]),
+	);
+	const inArguments = [...tasks.values()].map(({args}) =>
+		isDict(args) ? [...args.values()].map(value => toText(value)).join('\n') : '',
+	);
 	const inFiles = [...project.filesRead().map(({text}) => text), ...project.sources.extraVars];
-	return new Set((Object.keys(mentions) as Sense[]).filter(sense => countIn(inFiles, mentions[sense].any) > countIn(inArguments, mentions[sense].idle)));
+	return new Set(
+		(Object.keys(mentions) as Sense[]).filter(
+			sense => countIn(inFiles, mentions[sense].any) > countIn(inArguments, mentions[sense].idle),
+		),
+	);
 }
 
 /**
@@ -67,10 +89,13 @@ export class Ties {
 
 	/** Whether these steps of a faulty run single out a host that `matters`. */
 	singleOut(steps: readonly Step[], matters: (host: Host, step: Step) => boolean): boolean {
-		return this.isOutdated || steps.some(step => {
-			const singled = this.#singledOutBy(step);
-			return singled === 'all' || singled.some(host => matters(host, step));
-		});
+		return (
+			this.isOutdated ||
+			steps.some(step => {
+				const singled = this.#singledOutBy(step);
+				return singled === 'all' || singled.some(host => matters(host, step));
+			})
+		);
 	}
 
 	couple(steps: readonly Step[]): boolean {
@@ -82,9 +107,13 @@ export class Ties {
 	}
 
 	#couples(step: Step): boolean {
-		return this.#senses(step, 'clock')
-			|| step.decisions.some(decision => decision.rule === 'meta' && decision.verb === 'clear_host_errors')
-			|| this.healthy.pairs.of(step.task)?.affects === 'fleet-guard';
+		return (
+			this.#senses(step, 'clock') ||
+			step.decisions.some(
+				decision => decision.rule === 'meta' && decision.verb === 'clear_host_errors',
+			) ||
+			this.healthy.pairs.of(step.task)?.affects === 'fleet-guard'
+		);
 	}
 
 	#singledOutBy(step: Step): readonly Host[] | 'all' {
@@ -93,10 +122,14 @@ export class Ties {
 		}
 
 		const outcomes = [...new Set(step.outcomes)];
-		const targets = outcomes.flatMap(({effects = []}) => effects.flatMap(({target}) => target === undefined ? [] : this.healthy.project.inventory.host(target)));
+		const targets = outcomes.flatMap(({effects = []}) =>
+			effects.flatMap(({target}) =>
+				target === undefined ? [] : this.healthy.project.inventory.host(target),
+			),
+		);
 		const actsForOthers = step.ranOnce || targets.length > 0 || this.#writesWhatOthersRead(step);
 		return [
-			...this.#senses(step, 'batch-hosts') ? step.batch.hosts : (actsForOthers ? step.hosts : []),
+			...(this.#senses(step, 'batch-hosts') ? step.batch.hosts : actsForOthers ? step.hosts : []),
 			...targets,
 			...outcomes.flatMap(({delegates = []}) => delegates),
 		];
@@ -109,12 +142,18 @@ export class Ties {
 		}
 
 		const peeked = this.#peeked;
-		const isPeeked = (name: unknown) => typeof name === 'string' ? peeked.has(name) || peeked.has('*') : peeked.size > 0;
-		const isPeekedLike = (pattern: RegExp) => [...peeked].some(name => name === '*' || pattern.test(name));
-		return (register !== undefined && isPeeked(register))
-			|| (module === 'set_fact' && (isDict(args) ? [...args.keys()] : [args]).some(name => isPeeked(name)))
-			|| (module === 'include_vars' && peeked.size > 0)
-			|| (/(setup|getent|_facts)$/.test(module) && isPeekedLike(/^(ansible_|services$|packages$|getent_)/))
-			|| isPeekedLike(/^ansible_failed_/);
+		const isPeeked = (name: unknown) =>
+			typeof name === 'string' ? peeked.has(name) || peeked.has('*') : peeked.size > 0;
+		const isPeekedLike = (pattern: RegExp) =>
+			[...peeked].some(name => name === '*' || pattern.test(name));
+		return (
+			(register !== undefined && isPeeked(register)) ||
+			(module === 'set_fact' &&
+				(isDict(args) ? [...args.keys()] : [args]).some(name => isPeeked(name))) ||
+			(module === 'include_vars' && peeked.size > 0) ||
+			(/(setup|getent|_facts)$/.test(module) &&
+				isPeekedLike(/^(ansible_|services$|packages$|getent_)/)) ||
+			isPeekedLike(/^ansible_failed_/)
+		);
 	}
 }

@@ -21,25 +21,35 @@ export class Trace {
 	}
 
 	after(event: Task | Step, signature: string): Trace {
-		return cached(cached(this.#next, event, () => new Map<string, Trace>()), signature, () => new Trace(this));
+		return cached(
+			cached(this.#next, event, () => new Map<string, Trace>()),
+			signature,
+			() => new Trace(this),
+		);
 	}
 }
 
-const signatureOf = ({status, handled, changed, delegates, effects, notified, seconds}: Outcome) => [
-	status,
-	handled,
-	changed,
-	seconds,
-	delegates !== undefined,
-	effects?.map(({pair, direction}) => `${pair} ${direction}`),
-	notified?.map(handler => placeOf(handler)),
-].join('|');
+const signatureOf = ({status, handled, changed, delegates, effects, notified, seconds}: Outcome) =>
+	[
+		status,
+		handled,
+		changed,
+		seconds,
+		delegates !== undefined,
+		effects?.map(({pair, direction}) => `${pair} ${direction}`),
+		notified?.map(handler => placeOf(handler)),
+	].join('|');
 
 /**
 Each host's trace through some steps, by its id. Traces by task can be compared between runs.
 Traces by step are equal only for hosts that went side by side in one run.
 */
-export function tracesThrough(steps: readonly Step[], root: Trace, by: 'task' | 'step', isWanted: (host: Host) => boolean): Array<Trace | undefined> {
+export function tracesThrough(
+	steps: readonly Step[],
+	root: Trace,
+	by: 'task' | 'step',
+	isWanted: (host: Host) => boolean,
+): Array<Trace | undefined> {
 	const traces: Trace[] = [];
 	for (const step of steps) {
 		const signatures = new Map<Outcome, string>();
@@ -50,7 +60,14 @@ export function tracesThrough(steps: readonly Step[], root: Trace, by: 'task' | 
 				const outcome = step.outcomes[index]!;
 				const before = traces[host.id] ?? root;
 				if (last?.outcome !== outcome || last.before !== before) {
-					last = {outcome, before, after: before.after(by === 'task' ? step.task : step, cached(signatures, outcome, () => signatureOf(outcome)))};
+					last = {
+						outcome,
+						before,
+						after: before.after(
+							by === 'task' ? step.task : step,
+							cached(signatures, outcome, () => signatureOf(outcome)),
+						),
+					};
 				}
 
 				traces[host.id] = last.after;

@@ -14,9 +14,14 @@ import type {Timeline} from '../timeline.js';
 import type {Verdict} from './verdict.js';
 
 /** `release` is a task failing on every host of its play. */
-export type TrialKind = 'fail' | 'unreachable' | 'end_host' | 'end_batch' | 'end_play' | 'interrupt' | 'release';
+export type TrialKind =
+	'fail' | 'unreachable' | 'end_host' | 'end_batch' | 'end_play' | 'interrupt' | 'release';
 
-export type Widening = {readonly meta?: boolean; readonly interrupts?: boolean; readonly badRelease?: boolean};
+export type Widening = {
+	readonly meta?: boolean;
+	readonly interrupts?: boolean;
+	readonly badRelease?: boolean;
+};
 
 /** One kind of fault at one step of the healthy run, tried on each of some hosts in turn. */
 export type Trials = {
@@ -33,7 +38,10 @@ export type Trials = {
 };
 
 /** The fault as a flag would give it. */
-export function faultOf({kind, step, reference, start}: Pick<Trials, 'kind' | 'step' | 'reference' | 'start'>, host: string): Fault {
+export function faultOf(
+	{kind, step, reference, start}: Pick<Trials, 'kind' | 'step' | 'reference' | 'start'>,
+	host: string,
+): Fault {
 	const task = fromStart(reference, start);
 	switch (kind) {
 		case 'fail':
@@ -48,7 +56,10 @@ export function faultOf({kind, step, reference, start}: Pick<Trials, 'kind' | 's
 
 		default: {
 			return {
-				kind: 'meta', verb: kind, host, task,
+				kind: 'meta',
+				verb: kind,
+				host,
+				task,
 			};
 		}
 	}
@@ -58,16 +69,29 @@ function kindsAt(step: Step, widening: Widening): {eachHost: TrialKind[]; once: 
 	const canFail = !isInclude(step.task.module);
 	const canPrecede = widening.meta && step.kind === 'task' && !step.task.implicit;
 	return {
-		eachHost: [...canFail ? ['fail' as const] : [], 'unreachable', ...canPrecede ? ['end_host' as const] : []],
+		eachHost: [
+			...(canFail ? ['fail' as const] : []),
+			'unreachable',
+			...(canPrecede ? ['end_host' as const] : []),
+		],
 		once: [
-			...canPrecede ? ['end_batch', 'end_play'] as const : [],
-			...widening.interrupts ? ['interrupt' as const] : [],
-			...widening.badRelease && canFail && step.batch.number === 0 ? ['release' as const] : [],
+			...(canPrecede ? (['end_batch', 'end_play'] as const) : []),
+			...(widening.interrupts ? ['interrupt' as const] : []),
+			...(widening.badRelease && canFail && step.batch.number === 0 ? ['release' as const] : []),
 		],
 	};
 }
 
-function trialsAt(step: Step, reference: string, starts: Starts, {kind, hosts, areOutside = false}: {kind: TrialKind; hosts: readonly Host[]; areOutside?: boolean}): Trials[] {
+function trialsAt(
+	step: Step,
+	reference: string,
+	starts: Starts,
+	{
+		kind,
+		hosts,
+		areOutside = false,
+	}: {kind: TrialKind; hosts: readonly Host[]; areOutside?: boolean},
+): Trials[] {
 	const trigger = kind === 'release' ? 'host' : triggerOf({kind});
 	const byStart = new Map<number, Host[]>();
 	for (const host of hosts) {
@@ -75,7 +99,13 @@ function trialsAt(step: Step, reference: string, starts: Starts, {kind, hosts, a
 	}
 
 	return [...byStart].map(([start, hosts]) => ({
-		step, kind, reference, start, hosts, areOutside, verdicts: hosts.map(() => undefined),
+		step,
+		kind,
+		reference,
+		start,
+		hosts,
+		areOutside,
+		verdicts: hosts.map(() => undefined),
 	}));
 }
 
@@ -84,18 +114,26 @@ export function listTrials(healthy: Timeline, widening: Widening): Trials[] {
 	const references = new Map<Task, string>();
 	const allStarts = new Map<string, Starts>();
 	const delegates = [...healthy.chronicle.delegates.keys()].filter(host => !isController(host));
-	return healthy.steps.filter(({kind}) => kind !== 'meta').flatMap(step => {
-		const reference = cached(references, step.task, () => referenceTo(healthy, step.task));
-		const starts = cached(allStarts, reference, () => new Starts());
-		const hosts = hostsThatRan(step);
-		const outside = hosts.length > 0 ? delegates.filter(host => !membersOf(step.batch.play.hosts).has(host)) : [];
-		const {eachHost, once} = kindsAt(step, widening);
-		const trials = [
-			...eachHost.map(kind => ({kind, hosts: kind === 'unreachable' ? hosts.filter(host => !isController(host)) : hosts})),
-			{kind: 'unreachable' as const, hosts: outside, areOutside: true},
-			...once.map(kind => ({kind, hosts: hosts.slice(0, 1)})),
-		].flatMap(subjects => trialsAt(step, reference, starts, subjects));
-		starts.add(step);
-		return trials;
-	});
+	return healthy.steps
+		.filter(({kind}) => kind !== 'meta')
+		.flatMap(step => {
+			const reference = cached(references, step.task, () => referenceTo(healthy, step.task));
+			const starts = cached(allStarts, reference, () => new Starts());
+			const hosts = hostsThatRan(step);
+			const outside =
+				hosts.length > 0
+					? delegates.filter(host => !membersOf(step.batch.play.hosts).has(host))
+					: [];
+			const {eachHost, once} = kindsAt(step, widening);
+			const trials = [
+				...eachHost.map(kind => ({
+					kind,
+					hosts: kind === 'unreachable' ? hosts.filter(host => !isController(host)) : hosts,
+				})),
+				{kind: 'unreachable' as const, hosts: outside, areOutside: true},
+				...once.map(kind => ({kind, hosts: hosts.slice(0, 1)})),
+			].flatMap(subjects => trialsAt(step, reference, starts, subjects));
+			starts.add(step);
+			return trials;
+		});
 }

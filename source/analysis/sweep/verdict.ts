@@ -2,7 +2,11 @@ import {cached} from '../../base/cached.js';
 import type {FindingKind, Harm} from './harms.js';
 
 /** What one fault does, with the hosts only counted, so that faults which are alike have the same. */
-export type Verdict = ReadonlyArray<{readonly kind: FindingKind; readonly cause: string; readonly count: number}>;
+export type Verdict = ReadonlyArray<{
+	readonly kind: FindingKind;
+	readonly cause: string;
+	readonly count: number;
+}>;
 
 export const harmless: Verdict = [];
 
@@ -12,6 +16,13 @@ export class Verdicts {
 
 	of(harms: readonly Harm[], countOf = (harm: Harm) => harm.hosts.length): Verdict {
 		const entries = harms.map(harm => ({kind: harm.kind, cause: harm.cause, count: countOf(harm)}));
-		return cached(this.#known, entries.map(({kind, cause, count}) => `${kind} ${cause} ${count}`).sort().join('\n'), () => entries);
+		return cached(
+			this.#known,
+			entries
+				.map(({kind, cause, count}) => `${kind} ${cause} ${count}`)
+				.sort()
+				.join('\n'),
+			() => entries,
+		);
 	}
 }

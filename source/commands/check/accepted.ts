@@ -12,7 +12,8 @@ import type {CheckRequest} from './options.js';
 /** A file with a finding's id at the start of each line. The rest of a line is the team's own. */
 export type Accepted = {readonly file: SourceFile; readonly ids: ReadonlySet<string>};
 
-const heading = '# Findings of `rollscope check` that do not fail the build. Only the id that starts a line is read.\n';
+const heading =
+	'# Findings of `rollscope check` that do not fail the build. Only the id that starts a line is read.\n';
 
 function readText(name: string, file: string): string {
 	try {
@@ -24,8 +25,12 @@ function readText(name: string, file: string): string {
 	} catch (error) {
 		const {code, message} = error as NodeJS.ErrnoException;
 		throw code === 'ENOENT'
-			? new InputError(`The file of accepted findings, ${name}, does not exist.`, {hint: 'Add --accept-all once to write it.'})
-			: new InputError(`${name} could not be read: ${code === 'EISDIR' ? 'it is a folder' : message}.`);
+			? new InputError(`The file of accepted findings, ${name}, does not exist.`, {
+					hint: 'Add --accept-all once to write it.',
+				})
+			: new InputError(
+					`${name} could not be read: ${code === 'EISDIR' ? 'it is a folder' : message}.`,
+				);
 	}
 }
 
@@ -34,7 +39,8 @@ function idsIn(file: SourceFile): string[] {
 		const [word = ''] = line.trim().split(/[\s#]/, 1);
 		if (word && !/^[\da-f]{12}$/.test(word)) {
 			throw new InputError('This line does not start with the id of a finding.', {
-				at: {file, line: index + 1, column: 1}, hint: 'An id is the 12 characters beside "id" in the report. A comment starts with #.',
+				at: {file, line: index + 1, column: 1},
+				hint: 'An id is the 12 characters beside "id" in the report. A comment starts with #.',
 			});
 		}
 
@@ -42,13 +48,20 @@ function idsIn(file: SourceFile): string[] {
 	});
 }
 
-export function readAccepted({acceptedFile: name, acceptsAll}: CheckRequest, {folder}: Context): Accepted | undefined {
+export function readAccepted(
+	{acceptedFile: name, acceptsAll}: CheckRequest,
+	{folder}: Context,
+): Accepted | undefined {
 	if (name === undefined) {
 		return undefined;
 	}
 
 	const place = path.resolve(folder, name);
-	const file = {name, path: place, text: acceptsAll && !existsSync(place) ? heading : readText(name, place)};
+	const file = {
+		name,
+		path: place,
+		text: acceptsAll && !existsSync(place) ? heading : readText(name, place),
+	};
 	return {file, ids: new Set(idsIn(file))};
 }
 
@@ -56,7 +69,14 @@ export function readAccepted({acceptedFile: name, acceptsAll}: CheckRequest, {fo
 export function acceptAll({file, ids}: Accepted, findings: readonly Finding[]): Accepted {
 	const lineEnd = file.text.includes('\r\n') ? '\r\n' : '\n';
 	const added = findings.filter(({id}) => !ids.has(id));
-	const lines = added.map(({id, kind, title, lines}) => printable(`${id}  ${kind}: ${title} (${formatPosition(lines[0]!.at)})`) + lineEnd);
-	writeWhole(file.path, [file.text, /[^\n]$/.test(file.text) ? lineEnd : '', ...lines].join(''), file.name);
+	const lines = added.map(
+		({id, kind, title, lines}) =>
+			printable(`${id}  ${kind}: ${title} (${formatPosition(lines[0]!.at)})`) + lineEnd,
+	);
+	writeWhole(
+		file.path,
+		[file.text, /[^\n]$/.test(file.text) ? lineEnd : '', ...lines].join(''),
+		file.name,
+	);
 	return {file, ids: new Set([...ids, ...added.map(({id}) => id)])};
 }

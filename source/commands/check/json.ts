@@ -2,21 +2,37 @@ import type {Timeline} from '../../analysis/timeline.js';
 import type {InputError} from '../../base/input-error.js';
 import {formatPosition} from '../../base/position.js';
 import {toJson} from '../run-json.js';
-import {
-	quotedLine, refusalSummary, type Judged, type Report,
-} from './report.js';
+import {quotedLine, refusalSummary, type Judged, type Report} from './report.js';
 
 function findingOf(finding: Judged, healthy: Timeline): Record<string, unknown> {
-	const {id, kind, title, triggers, lines, hosts, reproduce, why, fix, assumptions, faults, mostHosts} = finding;
+	const {
+		id,
+		kind,
+		title,
+		triggers,
+		lines,
+		hosts,
+		reproduce,
+		why,
+		fix,
+		assumptions,
+		faults,
+		mostHosts,
+	} = finding;
 	return {
 		id,
 		kind,
 		title,
 		triggers: triggers.map(({fault, task, at}) => ({fault, task, at: formatPosition(at)})),
-		lines: lines.map(({at, role}) => ({at: formatPosition(at), role, text: quotedLine(healthy, at)})),
+		lines: lines.map(({at, role}) => ({
+			at: formatPosition(at),
+			role,
+			text: quotedLine(healthy, at),
+		})),
 		hosts: hosts.map(({name}) => name),
 		reproduce,
-		why: assumptions.length > 0 ? `${why} This is only possible, as it rests on an assumption.` : why,
+		why:
+			assumptions.length > 0 ? `${why} This is only possible, as it rests on an assumption.` : why,
 		fix: `${fix} The catch: ${finding.catch}`,
 		possible: assumptions.length > 0,
 		assumptions,
@@ -27,7 +43,14 @@ function findingOf(finding: Judged, healthy: Timeline): Record<string, unknown> 
 	};
 }
 
-export function checkAsJson({check: {healthy, sweep, slices}, findings, caveats, status, summary, exitCode}: Report): string {
+export function checkAsJson({
+	check: {healthy, sweep, slices},
+	findings,
+	caveats,
+	status,
+	summary,
+	exitCode,
+}: Report): string {
 	return `${toJson({
 		status,
 		exitCode,
@@ -36,7 +59,10 @@ export function checkAsJson({check: {healthy, sweep, slices}, findings, caveats,
 		faultsTried: sweep!.total,
 		findings: findings.map(finding => findingOf(finding, healthy)),
 		slices: slices.map(({args, verdict, why, addTag}) => ({
-			args, verdict, why, addTag,
+			args,
+			verdict,
+			why,
+			addTag,
 		})),
 	})}\n`;
 }
@@ -44,6 +70,9 @@ export function checkAsJson({check: {healthy, sweep, slices}, findings, caveats,
 export function refusalAsJson(error: InputError): string {
 	const {message, at, hint, exitCode} = error;
 	return `${toJson({
-		status: 'unreadable', exitCode, summary: refusalSummary(error), error: {message, at: at && formatPosition(at), hint},
+		status: 'unreadable',
+		exitCode,
+		summary: refusalSummary(error),
+		error: {message, at: at && formatPosition(at), hint},
 	})}\n`;
 }

@@ -8,7 +8,7 @@ const sliceFailures = ['fails', 'strands', 'empty', 'incomplete'] as const;
 const failures = [...findingKinds, 'no-drain', ...sliceFailures] as const;
 
 /** What can fail the build: a kind of finding, a caveat, or a slice's verdict. */
-type Failure = typeof failures[number];
+type Failure = (typeof failures)[number];
 
 export type CheckRequest = Omit<CheckOptions, 'minServing'> & {
 	readonly format: 'text' | 'json' | 'sarif';
@@ -26,24 +26,35 @@ function readMinServing(text?: string): CheckRequest['minServing'] {
 	const isPercentage = text.trim().endsWith('%');
 	const amount = Number.parseFloat(text);
 	if (!/^(?:\d+|\d+(?:\.\d+)? ?%)$/.test(text.trim()) || (isPercentage && amount > 100)) {
-		throw usageError(`--min-serving takes a number of hosts or a percentage up to 100%, not "${text}".`);
+		throw usageError(
+			`--min-serving takes a number of hosts or a percentage up to 100%, not "${text}".`,
+		);
 	}
 
 	return {amount, isPercentage};
 }
 
 function failuresNamed(word: string): readonly Failure[] {
-	const sets = new Map<string, readonly Failure[]>([['findings', findingKinds], ['none', []], ...failures.map(name => [name, [name]] as const)]);
+	const sets = new Map<string, readonly Failure[]>([
+		['findings', findingKinds],
+		['none', []],
+		...failures.map(name => [name, [name]] as const),
+	]);
 	const named = sets.get(word);
 	if (!named) {
-		throw usageError(`--fail-on does not know "${word}".`, didYouMean(word, sets.keys()) ?? `It takes a list of ${[...sets.keys()].join(', ')}.`);
+		throw usageError(
+			`--fail-on does not know "${word}".`,
+			didYouMean(word, sets.keys()) ?? `It takes a list of ${[...sets.keys()].join(', ')}.`,
+		);
 	}
 
 	return named;
 }
 
 export function readCheckOptions(args: Arguments): CheckRequest {
-	const words = args.has('fail-on') ? args.all('fail-on').flatMap(list => list.split(',')) : ['findings'];
+	const words = args.has('fail-on')
+		? args.all('fail-on').flatMap(list => list.split(','))
+		: ['findings'];
 	const failOn = new Set(words.flatMap(word => failuresNamed(word.trim())));
 	const sliceFailure = sliceFailures.find(verdict => failOn.has(verdict));
 	if (sliceFailure && !args.has('slices')) {
@@ -71,9 +82,18 @@ export function readCheckOptions(args: Arguments): CheckRequest {
 	};
 }
 
-export function sweepOptionsFor({slices, meta, interrupts, badRelease, minServing: least}: CheckRequest, fleetSize: number): CheckOptions {
-	const minServing = least?.isPercentage ? Math.ceil(least.amount * fleetSize / 100) : least?.amount;
+export function sweepOptionsFor(
+	{slices, meta, interrupts, badRelease, minServing: least}: CheckRequest,
+	fleetSize: number,
+): CheckOptions {
+	const minServing = least?.isPercentage
+		? Math.ceil((least.amount * fleetSize) / 100)
+		: least?.amount;
 	return {
-		slices, meta, interrupts, badRelease, minServing,
+		slices,
+		meta,
+		interrupts,
+		badRelease,
+		minServing,
 	};
 }

@@ -11,7 +11,11 @@ import {printable} from '../../base/printable.js';
 import {maskedLines} from '../../ui/panes/masking.js';
 import type {Accepted} from './accepted.js';
 
-export type Judged = Finding & {readonly isAccepted: boolean; readonly failsBuild: boolean; readonly reproduce: readonly string[]};
+export type Judged = Finding & {
+	readonly isAccepted: boolean;
+	readonly failsBuild: boolean;
+	readonly reproduce: readonly string[];
+};
 
 /** A finished check, and what it means for the build. */
 export type Report = {
@@ -25,32 +29,63 @@ export type Report = {
 };
 
 /** A line of the playbook, without what no_log hides. */
-export const quotedLine = ({project, simulation}: Timeline, {file, line}: Position): string => simulation.redact(maskedLines(project, file)[line - 1]?.trim() ?? '');
+export const quotedLine = ({project, simulation}: Timeline, {file, line}: Position): string =>
+	simulation.redact(maskedLines(project, file)[line - 1]?.trim() ?? '');
 
-type Policy = {readonly caveats: readonly Caveat[]; readonly accepted?: Accepted; readonly failOn: ReadonlySet<string>};
+type Policy = {
+	readonly caveats: readonly Caveat[];
+	readonly accepted?: Accepted;
+	readonly failOn: ReadonlySet<string>;
+};
 
-function exitCodeOf({healthy, slices}: Check, findings: readonly Judged[], {caveats, failOn}: Policy): number {
-	const isFailed = findings.some(({failsBuild}) => failsBuild) || slices.some(({verdict}) => failOn.has(verdict)) || caveats.some(({kind}) => failOn.has(kind));
-	const own = caveats.some(({kind}) => kind === 'unhealthy') ? healthy.ending!.exitCode : exitCodes.ok;
+function exitCodeOf(
+	{healthy, slices}: Check,
+	findings: readonly Judged[],
+	{caveats, failOn}: Policy,
+): number {
+	const isFailed =
+		findings.some(({failsBuild}) => failsBuild) ||
+		slices.some(({verdict}) => failOn.has(verdict)) ||
+		caveats.some(({kind}) => failOn.has(kind));
+	const own = caveats.some(({kind}) => kind === 'unhealthy')
+		? healthy.ending!.exitCode
+		: exitCodes.ok;
 	return isFailed && healthy.ending!.stop?.rule !== 'error' ? exitCodes.error : own;
 }
 
 function tally(findings: readonly Judged[], tried: string): string {
 	const accepted = findings.filter(({isAccepted}) => isAccepted).length;
 	const allowed = findings.filter(({isAccepted, failsBuild}) => !isAccepted && !failsBuild).length;
-	const excused = [accepted > 0 && `${formatNumber(accepted)} accepted`, allowed > 0 && `${formatNumber(allowed)} let pass by --fail-on`].filter(Boolean).join(', ');
+	const excused = [
+		accepted > 0 && `${formatNumber(accepted)} accepted`,
+		allowed > 0 && `${formatNumber(allowed)} let pass by --fail-on`,
+	]
+		.filter(Boolean)
+		.join(', ');
 	return `${findings.length === 0 ? 'No findings' : count(findings.length, 'finding')} in ${tried}${excused ? ` (${excused})` : ''}.`;
 }
 
-function summarise({sweep, slices}: Check, findings: readonly Judged[], {caveats, accepted}: Policy): string {
-	const doubts = caveats.map(({kind}) => kind === 'unhealthy' ? 'the run fails with no fault' : 'no drain step was seen to run').join(', and ');
-	const stale = [...accepted?.ids ?? []].filter(id => !findings.some(finding => finding.id === id));
+function summarise(
+	{sweep, slices}: Check,
+	findings: readonly Judged[],
+	{caveats, accepted}: Policy,
+): string {
+	const doubts = caveats
+		.map(({kind}) =>
+			kind === 'unhealthy' ? 'the run fails with no fault' : 'no drain step was seen to run',
+		)
+		.join(', and ');
+	const stale = [...(accepted?.ids ?? [])].filter(
+		id => !findings.some(finding => finding.id === id),
+	);
 	const unsound = slices.filter(({verdict}) => verdict !== 'completes').length;
 	return joinSentences([
 		tally(findings, count(sweep!.total, 'fault')),
 		doubts && `${findings.length === 0 ? 'That is inconclusive' : 'There may be more'}: ${doubts}.`,
-		slices.length > 0 && `${formatNumber(slices.length - unsound)} of ${count(slices.length, 'slice')} complete.`,
-		stale.length > 0 && printable(`Accepted in ${accepted!.file.name} but not found: ${stale.join(', ')}.`),
+		slices.length > 0 &&
+			`${formatNumber(slices.length - unsound)} of ${count(slices.length, 'slice')} complete.`,
+		stale.length > 0 &&
+			printable(`Accepted in ${accepted!.file.name} but not found: ${stale.join(', ')}.`),
 	]);
 }
 
@@ -59,7 +94,10 @@ export function reportOn(check: Check, policy: Policy): Report {
 	const findings = check.findings.map(finding => {
 		const isAccepted = accepted?.ids.has(finding.id) ?? false;
 		return {
-			...finding, isAccepted, failsBuild: !isAccepted && failOn.has(finding.kind), reproduce: finding.example ? flagWords(formatFault(finding.example.fault)) : [],
+			...finding,
+			isAccepted,
+			failsBuild: !isAccepted && failOn.has(finding.kind),
+			reproduce: finding.example ? flagWords(formatFault(finding.example.fault)) : [],
 		};
 	});
 	const exitCode = exitCodeOf(check, findings, policy);
@@ -68,10 +106,11 @@ export function reportOn(check: Check, policy: Policy): Report {
 		findings,
 		caveats,
 		failOn,
-		status: findings.length > 0 ? 'findings' : (caveats.length > 0 ? 'inconclusive' : 'clean'),
+		status: findings.length > 0 ? 'findings' : caveats.length > 0 ? 'inconclusive' : 'clean',
 		summary: `${summarise(check, findings, policy)} Exit code ${exitCode}.`,
 		exitCode,
 	};
 }
 
-export const refusalSummary = ({exitCode}: InputError): string => `Nothing was checked: the input could not be read. Exit code ${exitCode}.`;
+export const refusalSummary = ({exitCode}: InputError): string =>
+	`Nothing was checked: the input could not be read. Exit code ${exitCode}.`;

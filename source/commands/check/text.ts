@@ -6,7 +6,12 @@ import {asTyped} from '../../analysis/command-line.js';
 import {isPoolDrain} from '../../analysis/pairs/pairs.js';
 import {describePairs} from '../../analysis/sentences/inputs.js';
 import {
-	count, formatNumber, joinSentences, listNames, say, shorten,
+	count,
+	formatNumber,
+	joinSentences,
+	listNames,
+	say,
+	shorten,
 } from '../../analysis/sentences/words.js';
 import type {Timeline} from '../../analysis/timeline.js';
 import {cached} from '../../base/cached.js';
@@ -25,46 +30,88 @@ const mostSlices = 8;
 const mostTwins = 3;
 
 const styles = {
-	bold: '1', muted: '2', error: '1;31', warning: '1;33',
+	bold: '1',
+	muted: '2',
+	error: '1;31',
+	warning: '1;33',
 };
 type Paint = (text: string, style: keyof typeof styles) => string;
 
-const wrapped = (text: string, room = width - labelWidth) => wrap([{text}], room).map(line => textOf(line));
+const wrapped = (text: string, room = width - labelWidth) =>
+	wrap([{text}], room).map(line => textOf(line));
 
 /** Rows under one label, which only the first shows. */
 const field = (label: string, rows: readonly string[], paint: Paint) =>
-	rows.map((row, index) => (index === 0 ? paint(`  ${label}`.padEnd(labelWidth), 'muted') : ' '.repeat(labelWidth)) + row);
+	rows.map(
+		(row, index) =>
+			(index === 0 ? paint(`  ${label}`.padEnd(labelWidth), 'muted') : ' '.repeat(labelWidth)) +
+			row,
+	);
 
 function sourceRows(healthy: Timeline, {lines}: Judged): string[] {
 	const places = lines.map(({at}) => formatPosition(at));
-	const placeWidth = Math.max(0, ...places.map(({length}) => length).filter(length => length <= widestPlace));
-	return lines.map(({at}, index) => say(healthy, `${places[index]!.padEnd(placeWidth)}  ${shorten(quotedLine(healthy, at), longestSource)}`));
+	const placeWidth = Math.max(
+		0,
+		...places.map(({length}) => length).filter(length => length <= widestPlace),
+	);
+	return lines.map(({at}, index) =>
+		say(
+			healthy,
+			`${places[index]!.padEnd(placeWidth)}  ${shorten(quotedLine(healthy, at), longestSource)}`,
+		),
+	);
 }
 
-const headingOf = ({kind, assumptions}: Judged) => `${assumptions.length > 0 ? 'possible ' : ''}${kind}`;
+const headingOf = ({kind, assumptions}: Judged) =>
+	`${assumptions.length > 0 ? 'possible ' : ''}${kind}`;
 
 /** The same hazard at another line needs no second telling. */
 function twinRows(healthy: Timeline, first: Judged, twins: readonly Judged[]): string[] {
-	const rows = twins.slice(0, mostTwins).flatMap(({id, title, lines, assumptions, reproduce}) => [
-		say(healthy, `${title === first.title ? formatPosition(lines[0]!.at) : title} (${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`),
-		...reproduce.length > 0 && asTyped(reproduce) !== asTyped(first.reproduce) ? [`  ${asTyped(reproduce)}`] : [],
-	]);
-	return twins.length > mostTwins ? [...rows, `... and ${formatNumber(twins.length - mostTwins)} more; -v prints them all.`] : rows;
+	const rows = twins
+		.slice(0, mostTwins)
+		.flatMap(({id, title, lines, assumptions, reproduce}) => [
+			say(
+				healthy,
+				`${title === first.title ? formatPosition(lines[0]!.at) : title} (${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`,
+			),
+			...(reproduce.length > 0 && asTyped(reproduce) !== asTyped(first.reproduce)
+				? [`  ${asTyped(reproduce)}`]
+				: []),
+		]);
+	return twins.length > mostTwins
+		? [...rows, `... and ${formatNumber(twins.length - mostTwins)} more; -v prints them all.`]
+		: rows;
 }
 
 /** Flags that one task sets are one hazard too. */
-const hazardOf = ({kind, title, lines}: Judged) => `${kind} ${kind === 'guard-off' ? formatPosition(lines[0]!.at) : title}`;
+const hazardOf = ({kind, title, lines}: Judged) =>
+	`${kind} ${kind === 'guard-off' ? formatPosition(lines[0]!.at) : title}`;
 
-function findingRows(healthy: Timeline, [first, ...twins]: readonly Judged[], isVerbose: boolean, paint: Paint): string[] {
+function findingRows(
+	healthy: Timeline,
+	[first, ...twins]: readonly Judged[],
+	isVerbose: boolean,
+	paint: Paint,
+): string[] {
 	const finding = first!;
 	const {id, title, why, fix, assumptions, reproduce, failsBuild, isAccepted} = finding;
 	return [
 		`${paint(`${headingOf(finding)}:`, failsBuild ? 'error' : 'warning')} ${paint(say(healthy, title), 'bold')} ${paint(`(id ${id}${isAccepted ? ', accepted' : ''})`, 'muted')}`,
 		...field('lines', sourceRows(healthy, finding), paint),
 		...field('why', wrapped(why), paint),
-		...field('assumes', assumptions.slice(0, isVerbose ? undefined : 1).flatMap(text => wrapped(text)), paint),
+		...field(
+			'assumes',
+			assumptions.slice(0, isVerbose ? undefined : 1).flatMap(text => wrapped(text)),
+			paint,
+		),
 		...field('reproduce', reproduce.length > 0 ? [asTyped(reproduce)] : [], paint),
-		...field('triggers', [...describeTriggers(healthy, finding, isVerbose), ...describeReach(finding)].flatMap(text => wrapped(text)), paint),
+		...field(
+			'triggers',
+			[...describeTriggers(healthy, finding, isVerbose), ...describeReach(finding)].flatMap(text =>
+				wrapped(text),
+			),
+			paint,
+		),
 		...field('likewise', twinRows(healthy, finding, twins), paint),
 		...field('fix', wrapped(fix), paint),
 		...field('catch', wrapped(finding.catch), paint),
@@ -73,8 +120,13 @@ function findingRows(healthy: Timeline, [first, ...twins]: readonly Judged[], is
 
 function describeDrains(healthy: Timeline): string {
 	const {pairs} = healthy;
-	const hasPool = pairs.recognised.some(({task}) => pairs.halvesOf(task).some(half => isPoolDrain(half)));
-	return joinSentences([describePairs(healthy), !hasPool && 'That only stops a service: no drain from a pool or a cluster was recognised.']);
+	const hasPool = pairs.recognised.some(({task}) =>
+		pairs.halvesOf(task).some(half => isPoolDrain(half)),
+	);
+	return joinSentences([
+		describePairs(healthy),
+		!hasPool && 'That only stops a service: no drain from a pool or a cluster was recognised.',
+	]);
 }
 
 function caveatRows({text}: Caveat): string[] {
@@ -89,24 +141,43 @@ function causeOf({flag, value, verdict, missed, at, addTag}: Slice): string {
 
 /** Slices that go wrong in the same way are told once. */
 function sliceRows(slices: readonly Slice[], isVerbose: boolean, paint: Paint): string[] {
-	return sliceVerdicts.filter(verdict => isVerbose || verdict !== 'completes').flatMap(verdict => {
-		const alike = new Map<string, Slice[]>();
-		for (const slice of slices.filter(slice => slice.verdict === verdict)) {
-			cached(alike, isVerbose ? asTyped(slice.args) : causeOf(slice), (): Slice[] => []).push(slice);
-		}
+	return sliceVerdicts
+		.filter(verdict => isVerbose || verdict !== 'completes')
+		.flatMap(verdict => {
+			const alike = new Map<string, Slice[]>();
+			for (const slice of slices.filter(slice => slice.verdict === verdict)) {
+				cached(alike, isVerbose ? asTyped(slice.args) : causeOf(slice), (): Slice[] => []).push(
+					slice,
+				);
+			}
 
-		const groups = [...alike.values()].slice(0, isVerbose ? undefined : mostSlices);
-		const hidden = [...alike.values()].slice(groups.length).flat().length;
-		const rows = groups.flatMap(([first, ...rest]) => [
-			`${paint(`  ${verdict}`.padEnd(labelWidth + 1), 'warning')}${paint(asTyped(first!.args), 'bold')}`,
-			...wrapped(joinSentences([first!.why, rest.length > 0 && `Likewise with ${listNames(rest.map(({value}) => printable(value)))}.`])).map(row => ' '.repeat(labelWidth + 1) + row),
-		]);
-		return hidden > 0 ? [...rows, `  ... and ${count(hidden, 'more slice')} with that verdict; -v prints them all.`] : rows;
-	});
+			const groups = [...alike.values()].slice(0, isVerbose ? undefined : mostSlices);
+			const hidden = [...alike.values()].slice(groups.length).flat().length;
+			const rows = groups.flatMap(([first, ...rest]) => [
+				`${paint(`  ${verdict}`.padEnd(labelWidth + 1), 'warning')}${paint(asTyped(first!.args), 'bold')}`,
+				...wrapped(
+					joinSentences([
+						first!.why,
+						rest.length > 0 &&
+							`Likewise with ${listNames(rest.map(({value}) => printable(value)))}.`,
+					]),
+				).map(row => ' '.repeat(labelWidth + 1) + row),
+			]);
+			return hidden > 0
+				? [
+						...rows,
+						`  ... and ${count(hidden, 'more slice')} with that verdict; -v prints them all.`,
+					]
+				: rows;
+		});
 }
 
-export function checkAsText({check: {healthy, slices}, findings, caveats, summary}: Report, {isVerbose, hasColour}: TextOptions): string[] {
-	const paint: Paint = (text, style) => hasColour ? `\u001B[${styles[style]}m${text}\u001B[0m` : text;
+export function checkAsText(
+	{check: {healthy, slices}, findings, caveats, summary}: Report,
+	{isVerbose, hasColour}: TextOptions,
+): string[] {
+	const paint: Paint = (text, style) =>
+		hasColour ? `\u001B[${styles[style]}m${text}\u001B[0m` : text;
 	const alike = new Map<string, Judged[]>();
 	for (const finding of findings.filter(({isAccepted}) => isVerbose || !isAccepted)) {
 		cached(alike, isVerbose ? finding.id : hazardOf(finding), (): Judged[] => []).push(finding);
@@ -114,11 +185,23 @@ export function checkAsText({check: {healthy, slices}, findings, caveats, summar
 
 	const ofSlices = sliceRows(slices, isVerbose, paint);
 	const paragraphs = [
-		[...healthy.pairs.hasDrain ? wrapped(describeDrains(healthy), width) : [], ...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning'))],
+		[
+			...(healthy.pairs.hasDrain ? wrapped(describeDrains(healthy), width) : []),
+			...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning')),
+		],
 		...[...alike.values()].map(twins => findingRows(healthy, twins, isVerbose, paint)),
-		findings.filter(({isAccepted}) => isAccepted && !isVerbose).map(({kind, title, id}) => paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted')),
+		findings
+			.filter(({isAccepted}) => isAccepted && !isVerbose)
+			.map(({kind, title, id}) =>
+				paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted'),
+			),
 		ofSlices.length > 0 ? [paint('Partial runs', 'bold'), ...ofSlices] : [],
 		[paint(summary, 'bold')],
 	];
-	return [paragraphs.filter(rows => rows.length > 0).map(rows => `${rows.join('\n')}\n`).join('\n')];
+	return [
+		paragraphs
+			.filter(rows => rows.length > 0)
+			.map(rows => `${rows.join('\n')}\n`)
+			.join('\n'),
+	];
 }

@@ -1,26 +1,36 @@
-import {
-	equal, findUnknown, isDict, isList, toBoolean, toText,
-} from '../../template/convert.js';
+import {equal, findUnknown, isDict, isList, toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import type {Dict, Value} from '../../template/values.js';
 import {writtenArgument} from '../task-reference.js';
 import {toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 
-const isNumeric = (value: Value) => typeof value === 'boolean' || (toText(value).trim() !== '' && !Number.isNaN(Number(toText(value))));
+const isNumeric = (value: Value) =>
+	typeof value === 'boolean' ||
+	(toText(value).trim() !== '' && !Number.isNaN(Number(toText(value))));
 
 /** Whether Ansible can convert a value to each type. Every value converts to the others. */
 const convertible = new Map<Value | undefined, (value: Value) => boolean>([
 	['bool', value => toBoolean(value) !== undefined],
-	['int', value => isNumeric(value) && (typeof value === 'boolean' || Number.isInteger(Number(toText(value))))],
+	[
+		'int',
+		value =>
+			isNumeric(value) && (typeof value === 'boolean' || Number.isInteger(Number(toText(value)))),
+	],
 	['float', isNumeric],
 	['list', value => !isDict(value)],
 	['dict', value => isDict(value) || (typeof value === 'string' && /^{|=/.test(value))],
 ]);
 
-function problemWith(name: string, specification: Dict, value: Value | undefined): string | undefined {
+function problemWith(
+	name: string,
+	specification: Dict,
+	value: Value | undefined,
+): string | undefined {
 	if (value === undefined || value === null) {
-		return value === undefined && toBoolean(specification.get('required') ?? false) ? `missing required arguments: ${name}` : undefined;
+		return value === undefined && toBoolean(specification.get('required') ?? false)
+			? `missing required arguments: ${name}`
+			: undefined;
 	}
 
 	if (findUnknown(value)) {
@@ -29,26 +39,49 @@ function problemWith(name: string, specification: Dict, value: Value | undefined
 
 	const type = specification.get('type');
 	const elements = type === 'list' && isList(value) ? value : [];
-	const misfit = [[type, value], ...elements.map(element => [specification.get('elements'), element])].find(([wanted, given]) => convertible.get(wanted)?.(given!) === false);
+	const misfit = [
+		[type, value],
+		...elements.map(element => [specification.get('elements'), element]),
+	].find(([wanted, given]) => convertible.get(wanted)?.(given!) === false);
 	if (misfit) {
 		return `argument '${name}' cannot be converted to ${toText(misfit[0]!)}`;
 	}
 
 	const values = isList(value) ? value : [value];
 	const choices = specification.get('choices') ?? null;
-	if (isList(choices) && !values.every(given => choices.some(choice => equal(choice, given) || toText(choice) === toText(given)))) {
+	if (
+		isList(choices) &&
+		!values.every(given =>
+			choices.some(choice => equal(choice, given) || toText(choice) === toText(given)),
+		)
+	) {
 		return `value of ${name} must be one of: ${toText(choices)}`;
 	}
 
 	const options = specification.get('options');
-	return isDict(options) ? values.flatMap(given => isDict(given) ? problemsWith(options, given) : [])[0] : undefined;
+	return isDict(options)
+		? values.flatMap(given => (isDict(given) ? problemsWith(options, given) : []))[0]
+		: undefined;
 }
 
 function problemsWith(options: Dict, given: Dict): string[] {
-	const specifications = [...options].flatMap(([name, specification]) => isDict(specification) ? [{names: [name, ...toNames(specification.get('aliases') ?? [])], specification}] : []);
-	const strays = [...given.keys()].filter(key => !options.has(key) && !specifications.some(({names}) => names.includes(key)));
+	const specifications = [...options].flatMap(([name, specification]) =>
+		isDict(specification)
+			? [{names: [name, ...toNames(specification.get('aliases') ?? [])], specification}]
+			: [],
+	);
+	const strays = [...given.keys()].filter(
+		key => !options.has(key) && !specifications.some(({names}) => names.includes(key)),
+	);
 	return [
-		...specifications.flatMap(({names, specification}) => problemWith(toText(names[0]!), specification, given.get(names.find(name => given.has(name)) ?? null)) ?? []),
+		...specifications.flatMap(
+			({names, specification}) =>
+				problemWith(
+					toText(names[0]!),
+					specification,
+					given.get(names.find(name => given.has(name)) ?? null),
+				) ?? [],
+		),
 		...strays.map(key => `unsupported parameter: ${toText(key)}`),
 	];
 }
@@ -66,5 +99,11 @@ export function validateArguments({task, scope}: Evaluation): Attempt {
 		return value === undefined ? [] : [[name, render(value, scope)] as const];
 	});
 	const problems = problemsWith(options, new Map([...variables, ...dictIn('provided_arguments')]));
-	return problems.length > 0 ? {status: 'failed', failure: {cause: 'assert', at: task.at}, message: `Validation of arguments failed: ${problems.join('; ')}`} : {status: 'ok'};
+	return problems.length > 0
+		? {
+				status: 'failed',
+				failure: {cause: 'assert', at: task.at},
+				message: `Validation of arguments failed: ${problems.join('; ')}`,
+			}
+		: {status: 'ok'};
 }

@@ -11,15 +11,26 @@ const nameArguments = ['name', 'hostname', 'host'];
 const groupArguments = ['groups', 'groupname', 'group'];
 
 /** An unknown name puts no host anywhere, unless it is answered. */
-function known(value: Value | undefined, names: string[], {task, scope, assumptions}: Evaluation): Value | undefined {
+function known(
+	value: Value | undefined,
+	names: string[],
+	{task, scope, assumptions}: Evaluation,
+): Value | undefined {
 	if (!(value instanceof Unknown)) {
 		return value;
 	}
 
 	const written = names.map(name => writtenArgument(task, name)).find(Boolean) ?? value.subject;
-	const answer = assumptions.settle({
-		kind: 'group', at: task.at, expression: writtenText(written), unknown: value, assumed: null,
-	}, scope);
+	const answer = assumptions.settle(
+		{
+			kind: 'group',
+			at: task.at,
+			expression: writtenText(written),
+			unknown: value,
+			assumed: null,
+		},
+		scope,
+	);
 	return typeof answer === 'string' ? answer : undefined;
 }
 
@@ -35,16 +46,26 @@ export function addHost(evaluation: Evaluation): Attempt {
 	}
 
 	const {name, port} = parseAddress(toText(address)) ?? {name: toText(address)};
-	const variables = new Map([...args as Map<string, Value>].filter(([key]) => !['name', 'hostname', 'groupname', 'groups'].includes(key)));
+	const variables = new Map(
+		[...(args as Map<string, Value>)].filter(
+			([key]) => !['name', 'hostname', 'groupname', 'groups'].includes(key),
+		),
+	);
 	if (port) {
 		variables.set('ansible_ssh_port', port).set('ansible_port', port);
 	}
 
 	const groups = toNames(known(argument(args, ...groupArguments), groupArguments, evaluation));
 	return {
-		status: 'ok', writes: [{
-			kind: 'add_host', name, groups, variables,
-		}],
+		status: 'ok',
+		writes: [
+			{
+				kind: 'add_host',
+				name,
+				groups,
+				variables,
+			},
+		],
 	};
 }
 
@@ -56,6 +77,10 @@ export function groupBy(evaluation: Evaluation): Attempt {
 
 	const key = known(args.get('key'), ['key'], evaluation);
 	const toGroup = (name: string) => name.replaceAll(' ', '-');
-	const parents = toNames(known(args.get('parents'), ['parents'], evaluation) ?? 'all').map(name => toGroup(name));
-	return key === undefined ? {status: 'ok'} : {status: 'ok', writes: [{kind: 'group_by', group: toGroup(toText(key)), parents}]};
+	const parents = toNames(known(args.get('parents'), ['parents'], evaluation) ?? 'all').map(name =>
+		toGroup(name),
+	);
+	return key === undefined
+		? {status: 'ok'}
+		: {status: 'ok', writes: [{kind: 'group_by', group: toGroup(toText(key)), parents}]};
 }

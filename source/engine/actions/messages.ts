@@ -1,10 +1,13 @@
 import type {Condition} from '../../project/playbook.js';
-import {
-	isDict, isList, toJson, toText,
-} from '../../template/convert.js';
+import {isDict, isList, toJson, toText} from '../../template/convert.js';
 import {evaluate, render, renderPartly} from '../../template/render.js';
 import {
-	LazyDict, Template, TemplateError, Unknown, type Dict, type Value,
+	LazyDict,
+	Template,
+	TemplateError,
+	Unknown,
+	type Dict,
+	type Value,
 } from '../../template/values.js';
 import {writtenText} from '../task-reference.js';
 import {argument, renderArguments} from '../task/arguments.js';
@@ -28,7 +31,10 @@ function opening(value: Value, room: {left: number}): Value {
 			break;
 		}
 
-		members.set(key, opening((isList(value) ? value[key as number] : value.get(key as string)) ?? null, room));
+		members.set(
+			key,
+			opening((isList(value) ? value[key as number] : value.get(key as string)) ?? null, room),
+		);
 	}
 
 	return isList(value) ? [...members.values()] : members;
@@ -40,16 +46,23 @@ function show(value: Value): string {
 	}
 
 	const room = {left: longestMessage};
-	const text = isDict(value) || isList(value) ? JSON.stringify(toJson(opening(value, room))) : toText(value instanceof LazyDict ? opening(value, room) : value);
+	const text =
+		isDict(value) || isList(value)
+			? JSON.stringify(toJson(opening(value, room)))
+			: toText(value instanceof LazyDict ? opening(value, room) : value);
 	return text.length > longestMessage ? `${text.slice(0, longestMessage)}…` : text;
 }
 
-export const misuse = (message: string, {task}: Evaluation): TemplateError => new TemplateError(message, {at: task.at});
+export const misuse = (message: string, {task}: Evaluation): TemplateError =>
+	new TemplateError(message, {at: task.at});
 
 function checkNames(args: Dict, known: readonly string[], evaluation: Evaluation): Dict {
 	const stray = [...args.keys()].find(name => !known.includes(name as string));
 	if (stray !== undefined) {
-		throw misuse(`${evaluation.task.action} has no argument "${toText(stray)}". It takes ${known.join(', ')}`, evaluation);
+		throw misuse(
+			`${evaluation.task.action} has no argument "${toText(stray)}". It takes ${known.join(', ')}`,
+			evaluation,
+		);
 	}
 
 	return args;
@@ -87,22 +100,40 @@ export function debug(evaluation: Evaluation): Attempt {
 	return {status: 'ok', message: show(message), fields: [['msg', message]]};
 }
 
-export const fail = (evaluation: Evaluation): Attempt =>
-	({status: 'failed', failure: {cause: 'fail'}, message: show(checkNames(renderArguments(evaluation), ['msg'], evaluation).get('msg') ?? 'Failed as requested from task')});
+export const fail = (evaluation: Evaluation): Attempt => ({
+	status: 'failed',
+	failure: {cause: 'fail'},
+	message: show(
+		checkNames(renderArguments(evaluation), ['msg'], evaluation).get('msg') ??
+			'Failed as requested from task',
+	),
+});
 
 /** `that` is kept as written, since it holds conditions. */
-const renderAllButThat = (args: Value, scope: Parameters<typeof render>[1]): Value => isDict(args)
-	? new Map([...renderPartly(new Map([...args].filter(([name]) => name !== 'that')), scope) as Dict, ['that', args.get('that') ?? null]])
-	: renderPartly(args, scope);
+const renderAllButThat = (args: Value, scope: Parameters<typeof render>[1]): Value =>
+	isDict(args)
+		? new Map([
+				...(renderPartly(new Map([...args].filter(([name]) => name !== 'that')), scope) as Dict),
+				['that', args.get('that') ?? null],
+			])
+		: renderPartly(args, scope);
 
 function conditionsIn(that: Value, {task, scope}: Evaluation): Condition[] {
-	const rendered = that instanceof Template && /^{{[^{]*}}$/.test(that.source.trim()) ? render(that, scope) : that;
+	const rendered =
+		that instanceof Template && /^{{[^{]*}}$/.test(that.source.trim()) ? render(that, scope) : that;
 	const listed = isList(rendered) ? rendered : [that];
-	return listed.map(value => ({value, at: value instanceof Template ? value.at ?? task.at : task.at}));
+	return listed.map(value => ({
+		value,
+		at: value instanceof Template ? (value.at ?? task.at) : task.at,
+	}));
 }
 
 export function assert(evaluation: Evaluation): Attempt {
-	const args = checkNames(renderArguments(evaluation, renderAllButThat), ['that', 'fail_msg', 'msg', 'success_msg', 'quiet'], evaluation);
+	const args = checkNames(
+		renderArguments(evaluation, renderAllButThat),
+		['that', 'fail_msg', 'msg', 'success_msg', 'quiet'],
+		evaluation,
+	);
 	const that = argument(args, 'that');
 	if (that === undefined) {
 		throw misuse('assert needs "that"', evaluation);
@@ -116,7 +147,12 @@ export function assert(evaluation: Evaluation): Attempt {
 	return {
 		status: 'failed',
 		failure: {cause: 'assert', at: broken.at, expression: writtenText(broken.value)},
-		message: show(argument(args, 'fail_msg', 'msg') ?? `Assertion failed: ${writtenText(broken.value)}`),
-		fields: [['assertion', writtenText(broken.value)], ['evaluated_to', false]],
+		message: show(
+			argument(args, 'fail_msg', 'msg') ?? `Assertion failed: ${writtenText(broken.value)}`,
+		),
+		fields: [
+			['assertion', writtenText(broken.value)],
+			['evaluated_to', false],
+		],
 	};
 }

@@ -1,7 +1,5 @@
 import {isVariableName} from '../../project/nodes.js';
-import {
-	isDict, textValue, toBoolean, toText,
-} from '../../template/convert.js';
+import {isDict, textValue, toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument} from '../task-reference.js';
@@ -14,7 +12,10 @@ export function setFact(evaluation: Evaluation): Attempt {
 	const variables = new Map<string, Value>();
 	for (const [key, value] of args) {
 		// The one place where a key is a template, if the playbook itself wrote it.
-		const name = typeof key === 'string' && writtenArgument(evaluation.task, key) !== undefined ? render(textValue(key), evaluation.scope) : key;
+		const name =
+			typeof key === 'string' && writtenArgument(evaluation.task, key) !== undefined
+				? render(textValue(key), evaluation.scope)
+				: key;
 		if (name === 'cacheable' || name instanceof Unknown) {
 			continue;
 		}
@@ -34,6 +35,11 @@ export function setFact(evaluation: Evaluation): Attempt {
 	return {
 		status: 'ok',
 		fields: [['ansible_facts', variables]],
-		writes: isCacheable ? [{kind: 'set', variables}, {kind: 'facts', variables}] : [{kind: 'set', variables}],
+		writes: isCacheable
+			? [
+					{kind: 'set', variables},
+					{kind: 'facts', variables},
+				]
+			: [{kind: 'set', variables}],
 	};
 }

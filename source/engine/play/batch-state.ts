@@ -26,7 +26,12 @@ export class BatchState {
 	#withHandlersDue = 0;
 	#active: {inBatch?: readonly string[]; inPlay?: readonly string[]; all?: readonly string[]} = {};
 
-	constructor(readonly world: World, readonly play: StartedPlay, readonly record: Batch, readonly runners: readonly Runner[]) {
+	constructor(
+		readonly world: World,
+		readonly play: StartedPlay,
+		readonly record: Batch,
+		readonly runners: readonly Runner[],
+	) {
 		this.handlers = play.script.handlers;
 		this.roles = new RoleProgress(runners.length);
 	}
@@ -57,7 +62,10 @@ export class BatchState {
 			} else {
 				const {handlers} = runner.flush!;
 				runner.flush = {handlers, index: index + 1};
-				this.setNotified(runner, runner.notified.filter(handler => handler !== handlers[index]));
+				this.setNotified(
+					runner,
+					runner.notified.filter(handler => handler !== handlers[index]),
+				);
 			}
 		}
 	}
@@ -78,7 +86,9 @@ export class BatchState {
 	}
 
 	activeInBatch(): readonly string[] {
-		this.#active.inBatch ??= this.runners.filter(runner => !runner.isRemoved).map(runner => runner.host.name);
+		this.#active.inBatch ??= this.runners
+			.filter(runner => !runner.isRemoved)
+			.map(runner => runner.host.name);
 		return this.#active.inBatch;
 	}
 
@@ -93,7 +103,12 @@ export class BatchState {
 	}
 
 	fork(world: World): BatchState {
-		const fork = new BatchState(world, this.play, this.record, this.runners.map(runner => ({...runner})));
+		const fork = new BatchState(
+			world,
+			this.play,
+			this.record,
+			this.runners.map(runner => ({...runner})),
+		);
 		fork.#withHandlersDue = this.#withHandlersDue;
 		fork.#active = {...this.#active};
 		return Object.assign(fork, {
@@ -115,19 +130,26 @@ export class BatchState {
 		}
 
 		// Out of lockstep, what a host does next must not change while it waits for a fork (found-free-passes-flush).
-		const due = this.play.run.strategy === 'linear' ? this.#withHandlersDue : runner.notified.length;
+		const due =
+			this.play.run.strategy === 'linear' ? this.#withHandlersDue : runner.notified.length;
 		return due === 0 && runner.notifications.length === 0;
 	}
 
 	#withAdded(): readonly Host[] {
-		return this.added.length === 0 ? this.play.matched : [...new Set([...this.play.matched, ...this.added])];
+		return this.added.length === 0
+			? this.play.matched
+			: [...new Set([...this.play.matched, ...this.added])];
 	}
 
 	#hostsInPlay(): readonly Host[] {
 		const {failed, unreachable} = this.world;
-		const removed = new Set(this.runners.filter(runner => runner.isRemoved).map(runner => runner.host));
+		const removed = new Set(
+			this.runners.filter(runner => runner.isRemoved).map(runner => runner.host),
+		);
 		return removed.size + failed.size + unreachable.size + this.added.length === 0
 			? this.play.matched
-			: this.#withAdded().filter(host => !removed.has(host) && !failed.has(host) && !unreachable.has(host));
+			: this.#withAdded().filter(
+					host => !removed.has(host) && !failed.has(host) && !unreachable.has(host),
+				);
 	}
 }

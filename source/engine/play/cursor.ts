@@ -35,7 +35,12 @@ export class Cursor {
 
 	static #enter(section: Section, outer?: Cursor): Cursor {
 		return new Cursor({
-			section, phase: 'tasks', stages: section.tasks, index: 0, isFailing: false, outer,
+			section,
+			phase: 'tasks',
+			stages: section.tasks,
+			index: 0,
+			isFailing: false,
+			outer,
 		});
 	}
 
@@ -48,7 +53,9 @@ export class Cursor {
 				return new Cursor({...frame, index: frame.index + 1}, stage);
 			}
 
-			cursor = stage ? Cursor.#enter(stage, new Cursor({...frame, index: frame.index + 1})) : cursor.#leave();
+			cursor = stage
+				? Cursor.#enter(stage, new Cursor({...frame, index: frame.index + 1}))
+				: cursor.#leave();
 		}
 
 		return cursor;
@@ -60,7 +67,10 @@ export class Cursor {
 	#included: WeakMap<readonly Stage[], Cursor> | undefined;
 
 	/** `slot` is the task that was taken to get here. */
-	private constructor(frame: Frame, readonly slot?: Slot) {
+	private constructor(
+		frame: Frame,
+		readonly slot?: Slot,
+	) {
 		this.#frame = frame;
 	}
 
@@ -79,7 +89,7 @@ export class Cursor {
 
 		const toRescue = phase === 'tasks' && section.rescue.length > 0;
 		const toAlways = phase !== 'always' && section.always.length > 0;
-		this.#failed ??= this.#inPhase(toRescue ? 'rescue' : (toAlways ? 'always' : 'over'), true);
+		this.#failed ??= this.#inPhase(toRescue ? 'rescue' : toAlways ? 'always' : 'over', true);
 		return this.#failed;
 	}
 
@@ -113,8 +123,15 @@ export class Cursor {
 
 	/** The rescue or always that a failure has brought the host to. */
 	get diversion(): {to: 'rescue' | 'always'; block: Block} | undefined {
-		const {section: {block}, phase, isFailing, outer} = this.#frame;
-		return isFailing && block && (phase === 'rescue' || phase === 'always') ? {to: phase, block} : outer?.diversion;
+		const {
+			section: {block},
+			phase,
+			isFailing,
+			outer,
+		} = this.#frame;
+		return isFailing && block && (phase === 'rescue' || phase === 'always')
+			? {to: phase, block}
+			: outer?.diversion;
 	}
 
 	/** Just before the task that was taken to get here, inside its blocks. */
@@ -126,7 +143,12 @@ export class Cursor {
 	including(stages: readonly Stage[]): Cursor {
 		const frame = this.#frame;
 		this.#included ??= new WeakMap();
-		return cached(this.#included, stages, () => new Cursor({...frame, stages: [...stages, ...frame.stages.slice(frame.index)], index: 0}));
+		return cached(
+			this.#included,
+			stages,
+			() =>
+				new Cursor({...frame, stages: [...stages, ...frame.stages.slice(frame.index)], index: 0}),
+		);
 	}
 
 	/** With failures forgotten. A host that failed in a nested block goes on after it; one that failed at the top stays ended. */
@@ -150,14 +172,21 @@ export class Cursor {
 	#inPhase(phase: Phase, isFailing: boolean): Cursor {
 		const {section, outer} = this.#frame;
 		return new Cursor({
-			section, phase, stages: phase === 'over' ? [] : section[phase], index: 0, isFailing, outer,
+			section,
+			phase,
+			stages: phase === 'over' ? [] : section[phase],
+			index: 0,
+			isFailing,
+			outer,
 		}).#settled();
 	}
 
 	/** A top-level block that is cut short ends the play at once. */
 	#settled(): Cursor {
 		const {phase, outer} = this.#frame;
-		return phase === 'over' && outer && !outer.#frame.outer ? new Cursor({...this.#frame, outer: undefined}) : this;
+		return phase === 'over' && outer && !outer.#frame.outer
+			? new Cursor({...this.#frame, outer: undefined})
+			: this;
 	}
 
 	/** Where the host goes when this phase has no stage left. */

@@ -7,7 +7,10 @@ import {reportLostHandlers} from './handlers.js';
 
 export type Losses = {readonly failed: number; readonly unreachable: number};
 
-export const lossesOf = ({failed, unreachable}: World): Losses => ({failed: failed.size, unreachable: unreachable.size});
+export const lossesOf = ({failed, unreachable}: World): Losses => ({
+	failed: failed.size,
+	unreachable: unreachable.size,
+});
 
 /**
 Makes a batch's failures final. A host that a stop rule counted stays failed even if it was then rescued,
@@ -17,7 +20,9 @@ function settleFailures({world, runners, counted}: BatchState): number {
 	let rescuedButCounted = 0;
 	for (const {host, cursor, flush} of runners) {
 		// A rescue or an always excuses a failure only while it runs, and a host that is lost in a flush is in neither (found-lost-in-flush-rescue).
-		const hasFailed = cursor.hasFailed || (flush !== undefined && world.unreachable.has(host) && cursor.isFailingAtTop);
+		const hasFailed =
+			cursor.hasFailed ||
+			(flush !== undefined && world.unreachable.has(host) && cursor.isFailingAtTop);
 		if (hasFailed || counted.has(host)) {
 			world.failed.add(host);
 			rescuedButCounted += hasFailed ? 0 : 1;
@@ -29,33 +34,54 @@ function settleFailures({world, runners, counted}: BatchState): number {
 	return rescuedButCounted;
 }
 
-export function endBatch(batch: BatchState, before: Losses, ledger: Ledger): {exitCode: number; stop?: Stop} {
+export function endBatch(
+	batch: BatchState,
+	before: Losses,
+	ledger: Ledger,
+): {exitCode: number; stop?: Stop} {
 	const {world, runners} = batch;
 	const rescuedButCounted = settleFailures(batch);
 	// A play's first batch also notes those that an end_play left unnoted.
-	const unreached = batch.record.number === 0 ? world.unreachable : batch.record.hosts.filter(host => world.unreachable.has(host));
+	const unreached =
+		batch.record.number === 0
+			? world.unreachable
+			: batch.record.hosts.filter(host => world.unreachable.has(host));
 	for (const host of batch.endsPlay ? [] : unreached) {
 		world.onceUnreachable.add(host);
 	}
 
 	reportLostHandlers(batch, ledger);
-	const hostsCode = world.unreachable.size > 0 ? exitCodes.hostsUnreachable : (world.failed.size > rescuedButCounted ? exitCodes.hostsFailed : exitCodes.ok);
+	const hostsCode =
+		world.unreachable.size > 0
+			? exitCodes.hostsUnreachable
+			: world.failed.size > rescuedButCounted
+				? exitCodes.hostsFailed
+				: exitCodes.ok;
 	// After end_play, a blown budget shows as Ansible's inner code for it (found-budget-end-play-plain).
 	const breachCode = batch.endsPlay ? exitCodes.playBroken : exitCodes.hostsFailed;
 	const exitCode = batch.breach ? breachCode : hostsCode;
 	const failed = world.failed.size - before.failed;
 	const unreachable = world.unreachable.size - before.unreachable;
 	// One host can count twice, and so fill a batch of two.
-	if (batch.endsPlay || (failed === 0 && unreachable === 0) || world.isolate(runners.length <= 2 ? batch.record.hosts : [])) {
+	if (
+		batch.endsPlay ||
+		(failed === 0 && unreachable === 0) ||
+		world.isolate(runners.length <= 2 ? batch.record.hosts : [])
+	) {
 		return {exitCode};
 	}
 
 	// A host that is both failed and unreachable counts twice, so the sum can overshoot (documented-fatal-unreachable).
 	const stops = failed + unreachable === runners.length;
 	const tally = ledger.decide({
-		rule: 'batch-tally', hosts: batch.record.hosts, failed, unreachable, size: runners.length, stops,
+		rule: 'batch-tally',
+		hosts: batch.record.hosts,
+		failed,
+		unreachable,
+		size: runners.length,
+		stops,
 	});
-	return {exitCode, stop: stops ? batch.fatal ?? batch.breach ?? tally : undefined};
+	return {exitCode, stop: stops ? (batch.fatal ?? batch.breach ?? tally) : undefined};
 }
 
 /** A host that ended a batch unreachable is so again in every later play, even if its errors were cleared in between (meta-a027). */

@@ -7,7 +7,10 @@ export function markFailed(runner: Runner, batch: BatchState): void {
 	if (runner.flush) {
 		runner.nextFlushStart = runner.flush.index;
 		// What a handler included goes with the flush (found-included-handlers-die-with-flush).
-		batch.setNotified(runner, runner.notified.filter(handler => batch.handlers.includes(handler)));
+		batch.setNotified(
+			runner,
+			runner.notified.filter(handler => batch.handlers.includes(handler)),
+		);
 	}
 
 	runner.flush = undefined;
@@ -18,9 +21,14 @@ export function markFailed(runner: Runner, batch: BatchState): void {
 /** Says where a failure has sent a host, if that is to a rescue or an always. */
 export function reportDiversion(runner: Runner, batch: BatchState, ledger: Ledger): void {
 	const ahead = batch.cursorAhead(runner);
-	const diversion = runner.isUnreachable || !ahead.slot || ahead.slot.isMarker ? undefined : ahead.diversion;
+	const diversion =
+		runner.isUnreachable || !ahead.slot || ahead.slot.isMarker ? undefined : ahead.diversion;
 	if (diversion) {
-		ledger.decideFor(runner.host, diversion.block[diversion.to], hosts => ({rule: 'diverted', hosts, ...diversion}));
+		ledger.decideFor(runner.host, diversion.block[diversion.to], hosts => ({
+			rule: 'diverted',
+			hosts,
+			...diversion,
+		}));
 	}
 }
 

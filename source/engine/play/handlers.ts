@@ -12,7 +12,8 @@ import type {Slot} from './slot.js';
 const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
 
 /** A handler's name is rendered with no host in view. */
-const nameOf = (handler: Slot, batch: BatchState) => renderName(handler.task.name ?? '', new VariableScope(handler, {world: batch.world, batch}));
+const nameOf = (handler: Slot, batch: BatchState) =>
+	renderName(handler.task.name ?? '', new VariableScope(handler, {world: batch.world, batch}));
 
 function search(notification: string, batch: BatchState): Slot[] {
 	const blocks = new Map<Block | undefined, Slot[]>();
@@ -20,12 +21,27 @@ function search(notification: string, batch: BatchState): Slot[] {
 		cached(blocks, slot.task.listedIn, (): Slot[] => []).push(slot);
 	}
 
-	const latestFirst = [...blocks.values()].reverse().flat().map(slot => ({slot, name: nameOf(slot, batch)}));
-	const named = latestFirst.find(({slot: {task: {role}}, name}) =>
-		name !== '' && [name, `${role?.label} : ${name}`, `${role?.name.split('.').at(-1)} : ${name}`].includes(notification));
+	const latestFirst = [...blocks.values()]
+		.reverse()
+		.flat()
+		.map(slot => ({slot, name: nameOf(slot, batch)}));
+	const named = latestFirst.find(
+		({
+			slot: {
+				task: {role},
+			},
+			name,
+		}) =>
+			name !== '' &&
+			[name, `${role?.label} : ${name}`, `${role?.name.split('.').at(-1)} : ${name}`].includes(
+				notification,
+			),
+	);
 	const listening = latestFirst.filter(({slot}) => slot.task.listen.includes(notification));
-	const distinct = listening.filter(({name}, index) => name === '' || listening.findIndex(other => other.name === name) === index);
-	return [...new Set([...named ? [named] : [], ...distinct].map(({slot}) => slot))];
+	const distinct = listening.filter(
+		({name}, index) => name === '' || listening.findIndex(other => other.name === name) === index,
+	);
+	return [...new Set([...(named ? [named] : []), ...distinct].map(({slot}) => slot))];
 }
 
 /** The handler of that name, and all that listen to it. Of two with one name, the later block's wins, and within a block the first (found-handlers-of-one-name). */
@@ -35,13 +51,21 @@ function handlersFor(notification: string, batch: BatchState): readonly Slot[] {
 }
 
 /** The handlers that a task's notifications reach. Ansible dies of one that reaches none. */
-export function notifiedBy(task: Task, notifications: readonly string[], batch: BatchState): Task[] {
+export function notifiedBy(
+	task: Task,
+	notifications: readonly string[],
+	batch: BatchState,
+): Task[] {
 	const {program} = batch.world;
 	const missing = notifications.find(notification => handlersFor(notification, batch).length === 0);
 	if (missing !== undefined) {
 		const error = new InputError(`There is no handler "${missing}".`, {
 			at: task.keywords.notify?.at ?? task.at,
-			hint: didYouMean(missing, batch.handlers.flatMap(handler => [nameOf(handler, batch), ...handler.task.listen])) ?? 'Add it under handlers, or have one listen to that name.',
+			hint:
+				didYouMean(
+					missing,
+					batch.handlers.flatMap(handler => [nameOf(handler, batch), ...handler.task.listen]),
+				) ?? 'Add it under handlers, or have one listen to that name.',
 		});
 		if (program.project.config.errorOnMissingHandler) {
 			throw error;
@@ -50,10 +74,20 @@ export function notifiedBy(task: Task, notifications: readonly string[], batch: 
 		program.warn(error);
 	}
 
-	return [...new Set(notifications.flatMap(notification => handlersFor(notification, batch)).map(handler => handler.task))];
+	return [
+		...new Set(
+			notifications
+				.flatMap(notification => handlersFor(notification, batch))
+				.map(handler => handler.task),
+		),
+	];
 }
 
-function withHandlers(notified: readonly Slot[], notifications: readonly string[], batch: BatchState): readonly Slot[] {
+function withHandlers(
+	notified: readonly Slot[],
+	notifications: readonly string[],
+	batch: BatchState,
+): readonly Slot[] {
 	let all = notified;
 	for (const notification of notifications) {
 		const found = handlersFor(notification, batch);

@@ -8,12 +8,14 @@ import type {Execution, IncludeRequest} from '../task/execution.js';
 import type {BatchState} from './batch-state.js';
 import {withRoles} from './play-context.js';
 import type {Runner} from './runner.js';
-import {
-	Slot, slotsOf, toStages, type Stage,
-} from './slot.js';
+import {Slot, slotsOf, toStages, type Stage} from './slot.js';
 
 /** What one include, with one loop item, brings in. Hosts that ask for the same run it together. */
-type Inclusion = {readonly included: Included; readonly stages: readonly Stage[]; readonly handlers: readonly Slot[]};
+type Inclusion = {
+	readonly included: Included;
+	readonly stages: readonly Stage[];
+	readonly handlers: readonly Slot[];
+};
 
 export type Loaded = {
 	/** The new slots, in the order that they run. */
@@ -24,10 +26,17 @@ export type Loaded = {
 
 const inclusions = new WeakMap<Slot, Map<Included, Map<string, Inclusion>>>();
 
-function build(slot: Slot, included: Included, request: IncludeRequest, batch: BatchState): Inclusion {
+function build(
+	slot: Slot,
+	included: Included,
+	request: IncludeRequest,
+	batch: BatchState,
+): Inclusion {
 	const loopVariables = new Map([...slot.loopVariables, ...request.loopVariables]);
 	// Among handlers, rescue and always are dropped (report-rescue-inside-included-handler).
-	const nodes = slot.task.isHandler ? handlersIn(included.blocks) : keepTasks(included.blocks, batch.play.script.keep);
+	const nodes = slot.task.isHandler
+		? handlersIn(included.blocks)
+		: keepTasks(included.blocks, batch.play.script.keep);
 	return {
 		included,
 		stages: toStages(nodes, slot.context, loopVariables),
@@ -35,7 +44,11 @@ function build(slot: Slot, included: Included, request: IncludeRequest, batch: B
 	};
 }
 
-function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: BatchState): {found: Inclusion[]; missing?: Notice} {
+function inclusionsFor(
+	slot: Slot,
+	requests: readonly IncludeRequest[],
+	batch: BatchState,
+): {found: Inclusion[]; missing?: Notice} {
 	const byFile = cached(inclusions, slot, () => new Map<Included, Map<string, Inclusion>>());
 	const repeats = new Map<string, number>();
 	const found: Inclusion[] = [];
@@ -44,7 +57,10 @@ function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: B
 		// Each item of a loop is a use of its own, so none is another's duplicate (found-looped-role-is-no-duplicate).
 		// Where duplicates are allowed, the items can share one, as long as it is no plain use (found-looped-role-then-import).
 		const use = request.args.has('allow_duplicates') ? item : 'any';
-		const args = request.loopVariables.size > 0 && slot.task.module === 'include_role' ? new Map([...request.args, ['loop_item', use]]) : request.args;
+		const args =
+			request.loopVariables.size > 0 && slot.task.module === 'include_role'
+				? new Map([...request.args, ['loop_item', use]])
+				: request.args;
 		const included = batch.world.program.project.include(slot.context.play, slot.task, args);
 		if ('missing' in included) {
 			return {found, missing: included.missing};
@@ -52,18 +68,29 @@ function inclusionsFor(slot: Slot, requests: readonly IncludeRequest[], batch: B
 
 		repeats.set(item, (repeats.get(item) ?? 0) + 1);
 		const byItem = cached(byFile, included, () => new Map<string, Inclusion>());
-		found.push(cached(byItem, `${repeats.get(item)} ${item}`, () => build(slot, included, request, batch)));
+		found.push(
+			cached(byItem, `${repeats.get(item)} ${item}`, () => build(slot, included, request, batch)),
+		);
 	}
 
 	return {found};
 }
 
 /** Loads what the hosts asked for, in the order first asked, and lets its roles and handlers join the batch. */
-export function loadIncludes(slot: Slot, executions: readonly Execution[], batch: BatchState): Loaded {
-	const asked = [...new Set(executions)].map(execution => ({execution, ...inclusionsFor(slot, execution.includes ?? [], batch)}));
+export function loadIncludes(
+	slot: Slot,
+	executions: readonly Execution[],
+	batch: BatchState,
+): Loaded {
+	const asked = [...new Set(executions)].map(execution => ({
+		execution,
+		...inclusionsFor(slot, execution.includes ?? [], batch),
+	}));
 	const all = [...new Set(asked.flatMap(({found}) => found))];
 	const rank = new Map(all.map((inclusion, index) => [inclusion, index]));
-	const joining = all.flatMap(({handlers}) => handlers).filter(handler => !batch.handlers.includes(handler));
+	const joining = all
+		.flatMap(({handlers}) => handlers)
+		.filter(handler => !batch.handlers.includes(handler));
 	if (joining.length > 0) {
 		batch.handlers = [...batch.handlers, ...joining];
 	}
@@ -71,11 +98,18 @@ export function loadIncludes(slot: Slot, executions: readonly Execution[], batch
 	const roles = all.flatMap(({included}) => included.roles);
 	batch.publicRoles = withRoles(batch.publicRoles, roles, batch.world.program);
 	batch.joinedRoles = roles.length > 0 ? {roles, earlier: batch.joinedRoles} : batch.joinedRoles;
-	const stagesOf = (found: Inclusion[]) => found.length === 1 ? found[0]!.stages : found.sort((first, second) => rank.get(first)! - rank.get(second)!).flatMap(({stages}) => stages);
+	const stagesOf = (found: Inclusion[]) =>
+		found.length === 1
+			? found[0]!.stages
+			: found
+					.sort((first, second) => rank.get(first)! - rank.get(second)!)
+					.flatMap(({stages}) => stages);
 	return {
 		slots: all.flatMap(({stages}) => slotsOf(stages)),
 		stagesFor: new Map(asked.map(({execution, found}) => [execution, stagesOf(found)])),
-		missing: new Map(asked.flatMap(({execution, missing}) => missing ? [[execution, missing] as const] : [])),
+		missing: new Map(
+			asked.flatMap(({execution, missing}) => (missing ? [[execution, missing] as const] : [])),
+		),
 	};
 }
 

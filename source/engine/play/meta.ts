@@ -13,7 +13,12 @@ import type {Runner} from './runner.js';
 import type {Slot} from './slot.js';
 
 /** A verb that some hosts have come to: written in the playbook, or injected before `slot`. */
-export type MetaCall = {readonly slot: Slot; readonly verb: string; readonly when: readonly Condition[]; readonly fault?: Fault};
+export type MetaCall = {
+	readonly slot: Slot;
+	readonly verb: string;
+	readonly when: readonly Condition[];
+	readonly fault?: Fault;
+};
 
 /** What a verb does when `runner` says it. It gives back the hosts that it acted on. */
 type Verb = (runner: Runner, batch: BatchState, slot: Slot) => readonly Runner[];
@@ -36,9 +41,14 @@ const endBatch: Verb = (_runner, batch) => {
 /** It skips to the next end of any role, so a role imported further down stops it short (found-end-role-before-import). */
 const endRole: Verb = (runner, batch, {task}) => {
 	if (!task.role || task.isHandler) {
-		throw new InputError(task.isHandler ? 'end_role cannot be a handler.' : 'end_role stands outside any role.', {
-			at: task.at, hint: 'end_host ends the play for one host.', exitCode: exitCodes.parseError,
-		});
+		throw new InputError(
+			task.isHandler ? 'end_role cannot be a handler.' : 'end_role stands outside any role.',
+			{
+				at: task.at,
+				hint: 'end_host ends the play for one host.',
+				exitCode: exitCodes.parseError,
+			},
+		);
 	}
 
 	let ahead = batch.cursorAhead(runner);
@@ -49,7 +59,9 @@ const endRole: Verb = (runner, batch, {task}) => {
 
 	if (!ahead.slot) {
 		throw new InputError('end_role cannot find the end of its role, and Ansible crashes.', {
-			at: task.at, hint: 'A hidden task tagged `always` marks the end. Do not skip `always` or `tagged`.', exitCode: exitCodes.unexpected,
+			at: task.at,
+			hint: 'A hidden task tagged `always` marks the end. Do not skip `always` or `tagged`.',
+			exitCode: exitCodes.unexpected,
 		});
 	}
 
@@ -57,7 +69,13 @@ const endRole: Verb = (runner, batch, {task}) => {
 };
 
 const clearHostErrors: Verb = (_runner, batch) => {
-	const troubled = batch.runners.filter(runner => runner.isUnreachable || runner.isDoomed || runner.cursor.hasFailed || batch.counted.has(runner.host));
+	const troubled = batch.runners.filter(
+		runner =>
+			runner.isUnreachable ||
+			runner.isDoomed ||
+			runner.cursor.hasFailed ||
+			batch.counted.has(runner.host),
+	);
 	// A host that failed in a nested block loses its way to the rescue (found-cleared-before-rescue).
 	for (const runner of batch.runners.filter(({cursor}) => cursor.isFailing)) {
 		runner.cursor = runner.cursor.cleared();
@@ -80,47 +98,63 @@ const hostVerbs = new Map<string, Verb>([
 	['noop', nothing],
 	['reset_connection', nothing],
 	['end_role', endRole],
-	['end_host', (runner, batch) => {
-		halt(runner);
-		batch.setRemoved(runner, true);
-		return [runner];
-	}],
-	['flush_handlers', (runner, batch, {task}) => {
-		if (task.isHandler) {
-			throw new InputError('flush_handlers cannot be a handler.', {at: task.at});
-		}
+	[
+		'end_host',
+		(runner, batch) => {
+			halt(runner);
+			batch.setRemoved(runner, true);
+			return [runner];
+		},
+	],
+	[
+		'flush_handlers',
+		(runner, batch, {task}) => {
+			if (task.isHandler) {
+				throw new InputError('flush_handlers cannot be a handler.', {at: task.at});
+			}
 
-		startFlush(runner, batch);
-		return [runner];
-	}],
-	['role_complete', (runner, batch, {task}) => {
-		batch.roles.noteEnd(task.role!, runner);
-		return [];
-	}],
+			startFlush(runner, batch);
+			return [runner];
+		},
+	],
+	[
+		'role_complete',
+		(runner, batch, {task}) => {
+			batch.roles.noteEnd(task.role!, runner);
+			return [];
+		},
+	],
 ]);
 
 /** One host says these for the whole batch. */
 const batchVerbs = new Map<string, Verb>([
 	['end_batch', endBatch],
-	['end_play', (runner, batch, slot) => {
-		batch.endsPlay = true;
-		return endBatch(runner, batch, slot);
-	}],
+	[
+		'end_play',
+		(runner, batch, slot) => {
+			batch.endsPlay = true;
+			return endBatch(runner, batch, slot);
+		},
+	],
 	['clear_host_errors', clearHostErrors],
 	['refresh_inventory', nothing],
-	['clear_facts', (_runner, {runners, world}) => {
-		for (const {host} of runners) {
-			world.facts.set('ansible_facts', host, undefined);
-		}
+	[
+		'clear_facts',
+		(_runner, {runners, world}) => {
+			for (const {host} of runners) {
+				world.facts.set('ansible_facts', host, undefined);
+			}
 
-		world.touch();
-		return [];
-	}],
+			world.touch();
+			return [];
+		},
+	],
 ]);
 
 export const actsOnBatch = (verb: string): boolean => batchVerbs.has(verb);
 
-const isMetaVerb = (verb: string): verb is MetaVerb => (metaVerbs as readonly string[]).includes(verb);
+const isMetaVerb = (verb: string): verb is MetaVerb =>
+	(metaVerbs as readonly string[]).includes(verb);
 
 const acted: Outcome = {status: 'ok', seconds: 0};
 
@@ -134,25 +168,47 @@ function ask({slot, when}: MetaCall, runner: Runner, batch: BatchState): Outcome
 		const skipping = skippingCondition(evaluation, when);
 		const {made} = evaluation.assumptions;
 		return {
-			status: skipping ? 'skipped' : 'ok', skippedBy: skipping?.at, assumptions: made.length > 0 ? made : undefined, seconds: 0,
+			status: skipping ? 'skipped' : 'ok',
+			skippedBy: skipping?.at,
+			assumptions: made.length > 0 ? made : undefined,
+			seconds: 0,
 		};
 	} catch (error) {
 		throw error instanceof TemplateError
-			? new InputError(error.message, {at: error.details.at ?? slot.task.at, hint: 'A meta task whose `when` cannot be evaluated ends the whole run.'})
+			? new InputError(error.message, {
+					at: error.details.at ?? slot.task.at,
+					hint: 'A meta task whose `when` cannot be evaluated ends the whole run.',
+				})
 			: error;
 	}
 }
 
 /** Has one host say a verb, if its `when` holds there. */
-export function sayVerb(call: MetaCall, runner: Runner, batch: BatchState, ledger: Ledger): Outcome {
-	const {verb, fault, slot, slot: {task: {at}}} = call;
+export function sayVerb(
+	call: MetaCall,
+	runner: Runner,
+	batch: BatchState,
+	ledger: Ledger,
+): Outcome {
+	const {
+		verb,
+		fault,
+		slot,
+		slot: {
+			task: {at},
+		},
+	} = call;
 	const act = hostVerbs.get(verb) ?? batchVerbs.get(verb);
 	if (!act) {
-		throw new InputError(`There is no meta verb "${verb}".`, {at, hint: didYouMean(verb, [...hostVerbs.keys(), ...batchVerbs.keys()])});
+		throw new InputError(`There is no meta verb "${verb}".`, {
+			at,
+			hint: didYouMean(verb, [...hostVerbs.keys(), ...batchVerbs.keys()]),
+		});
 	}
 
 	const outcome = act === nothing ? acted : ask(call, runner, batch);
-	const hosts = outcome.status === 'ok' ? act(runner, batch, slot).map(({host}) => host) : undefined;
+	const hosts =
+		outcome.status === 'ok' ? act(runner, batch, slot).map(({host}) => host) : undefined;
 	if (slot.isMarker || !isMetaVerb(verb)) {
 		return outcome;
 	}
@@ -164,16 +220,29 @@ export function sayVerb(call: MetaCall, runner: Runner, batch: BatchState, ledge
 	if (!actsOnBatch(verb)) {
 		for (const host of hosts ?? []) {
 			ledger.decideFor(host, call, all => ({
-				rule: 'meta', hosts: all, verb, fault, at,
+				rule: 'meta',
+				hosts: all,
+				verb,
+				fault,
+				at,
 			}));
 		}
 	} else if (hosts) {
 		ledger.decide({
-			rule: 'meta', hosts, verb, asked: runner.host, fault, at,
+			rule: 'meta',
+			hosts,
+			verb,
+			asked: runner.host,
+			fault,
+			at,
 		});
 	} else if (batch.play.run.strategy === 'linear') {
 		ledger.decide({
-			rule: 'meta-declined', hosts: batch.record.hosts, verb, asked: runner.host, at,
+			rule: 'meta-declined',
+			hosts: batch.record.hosts,
+			verb,
+			asked: runner.host,
+			at,
 		});
 	}
 

@@ -4,7 +4,8 @@ import type {Setting} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {toText} from '../../template/convert.js';
 
-const byName = (first: Host, second: Host) => first.name < second.name ? -1 : Number(first.name > second.name);
+const byName = (first: Host, second: Host) =>
+	first.name < second.name ? -1 : Number(first.name > second.name);
 
 /** Scatters ids in a fixed way, so that a shuffled run can be repeated. */
 const scatter = ({id}: Host) => ((id + 1) * 0.618_033_988_75) % 1;
@@ -22,7 +23,9 @@ export function inOrder(hosts: readonly Host[], order: Setting | undefined): rea
 	const sort = orders.get(name);
 	if (!sort) {
 		throw new InputError(`order cannot be "${name}".`, {
-			at: order?.at, hint: didYouMean(name, orders.keys()) ?? `Use one of ${[...orders.keys()].join(', ')}.`, exitCode: exitCodes.badOption,
+			at: order?.at,
+			hint: didYouMean(name, orders.keys()) ?? `Use one of ${[...orders.keys()].join(', ')}.`,
+			exitCode: exitCodes.badOption,
 		});
 	}
 

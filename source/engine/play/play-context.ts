@@ -14,10 +14,20 @@ export type PublicRoles = {readonly defaults: Variables; readonly vars: Variable
 export const noPublicRoles: PublicRoles = {defaults: new Map(), vars: new Map()};
 
 /** What the rest of the play sees once these roles have joined it. */
-export function withRoles(earlier: PublicRoles, roles: readonly Role[], {project: {config}}: Program): PublicRoles {
+export function withRoles(
+	earlier: PublicRoles,
+	roles: readonly Role[],
+	{project: {config}}: Program,
+): PublicRoles {
 	const add = (base: Variables, levelsOf: (role: Role) => Variables[]) =>
-		combineVariables([base, ...roles.filter(role => role.isPublic).flatMap(role => levelsOf(role).reverse())], config.hashBehaviour);
-	return {defaults: add(earlier.defaults, exportedDefaults), vars: add(earlier.vars, exportedVariables)};
+		combineVariables(
+			[base, ...roles.filter(role => role.isPublic).flatMap(role => levelsOf(role).reverse())],
+			config.hashBehaviour,
+		);
+	return {
+		defaults: add(earlier.defaults, exportedDefaults),
+		vars: add(earlier.vars, exportedVariables),
+	};
 }
 
 /** What is worked out once for a play, however many batches and runs use it. */
@@ -31,10 +41,16 @@ export class PlayContext {
 	readonly hostSource: VariableSource;
 	script: Script | undefined;
 
-	constructor(readonly program: Program, readonly play: Play) {
+	constructor(
+		readonly program: Program,
+		readonly play: Play,
+	) {
 		this.roles = withRoles(noPublicRoles, play.roles, program);
 		this.roleNames = roleNameLevel(play.roles);
-		this.hostSource = {precedence: hostPrecedence(program, play), files: program.project.filesFor(play)};
+		this.hostSource = {
+			precedence: hostPrecedence(program, play),
+			files: program.project.filesFor(play),
+		};
 		for (const entry of play.varsFiles) {
 			this.varsFiles.unshift(varsFileLevel(entry, program.project, this.playSource()));
 		}

@@ -1,9 +1,7 @@
 import {exitCodes, InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Play, PlayKeyword, Setting} from '../../project/playbook.js';
-import {
-	findUnknown, fromJson, toBoolean, toText,
-} from '../../template/convert.js';
+import {findUnknown, fromJson, toBoolean, toText} from '../../template/convert.js';
 import {renderOptional} from '../../template/render.js';
 import {TemplateError} from '../../template/values.js';
 import type {Assumptions} from '../assumptions.js';
@@ -13,22 +11,52 @@ import {writtenText} from '../task-reference.js';
 import type {VariableScope} from '../variables/scope.js';
 
 /** These are rendered once for the play. The others are handed down as written, for each task to render. */
-const ownKeywords = ['serial', 'order', 'strategy', 'max_fail_percentage', 'gather_facts', 'force_handlers'] as const;
+const ownKeywords = [
+	'serial',
+	'order',
+	'strategy',
+	'max_fail_percentage',
+	'gather_facts',
+	'force_handlers',
+] as const;
 
-const strategies = new Map<string, Strategy>([['linear', 'linear'], ['debug', 'linear'], ['free', 'free'], ['host_pinned', 'host_pinned']]);
+const strategies = new Map<string, Strategy>([
+	['linear', 'linear'],
+	['debug', 'linear'],
+	['free', 'free'],
+	['host_pinned', 'host_pinned'],
+]);
 
 const invalid = (keyword: string, {value, at}: Setting, hint: string) =>
-	new InputError(`${keyword} cannot be "${toText(value)}".`, {at, hint, exitCode: exitCodes.parseError});
+	new InputError(`${keyword} cannot be "${toText(value)}".`, {
+		at,
+		hint,
+		exitCode: exitCodes.parseError,
+	});
 
 /** Nothing if it comes to `omit` or none, or is unknown and has no answer. */
-export function renderSetting(keyword: string, setting: Setting, scope: VariableScope, assumptions: Assumptions): Setting | undefined {
+export function renderSetting(
+	keyword: string,
+	setting: Setting,
+	scope: VariableScope,
+	assumptions: Assumptions,
+): Setting | undefined {
 	try {
 		let value = renderOptional(setting.value, scope) ?? null;
 		const unknown = findUnknown(value);
 		if (unknown && setting.at) {
-			value = fromJson(assumptions.settle({
-				kind: 'keyword', at: setting.at, expression: `${keyword}: ${writtenText(setting.value)}`, unknown, assumed: null,
-			}, scope));
+			value = fromJson(
+				assumptions.settle(
+					{
+						kind: 'keyword',
+						at: setting.at,
+						expression: `${keyword}: ${writtenText(setting.value)}`,
+						unknown,
+						assumed: null,
+					},
+					scope,
+				),
+			);
 		}
 
 		return value === null ? undefined : {value, at: setting.at};
@@ -40,14 +68,21 @@ export function renderSetting(keyword: string, setting: Setting, scope: Variable
 		const {undefinedName} = error.details;
 		throw new InputError(`${keyword} cannot be rendered: ${error.message}`, {
 			at: setting.at,
-			hint: undefinedName && `A play's keywords see no host or group variables. Give it with -e ${undefinedName}=VALUE.`,
+			hint:
+				undefinedName &&
+				`A play's keywords see no host or group variables. Give it with -e ${undefinedName}=VALUE.`,
 			exitCode: exitCodes.parseError,
 		});
 	}
 }
 
 /** The play's keywords with `--set` applied, and those that are the play's own rendered. */
-export function playKeywords(play: Play, program: Program, scope: VariableScope, assumptions: Assumptions): Play['keywords'] {
+export function playKeywords(
+	play: Play,
+	program: Program,
+	scope: VariableScope,
+	assumptions: Assumptions,
+): Play['keywords'] {
 	const keywords: Partial<Record<PlayKeyword, Setting>> = {...play.keywords};
 	if (program.options.set && program.pairing.isRollout(play)) {
 		for (const [keyword, value] of Object.entries(program.options.set)) {
@@ -77,7 +112,9 @@ export function percentageOf(setting: Setting | undefined): number | undefined {
 		return undefined;
 	}
 
-	const text = toText(typeof setting.value === 'boolean' ? Number(setting.value) : setting.value).replace('%', '').trim();
+	const text = toText(typeof setting.value === 'boolean' ? Number(setting.value) : setting.value)
+		.replace('%', '')
+		.trim();
 	if (text === '' || Number.isNaN(Number(text))) {
 		throw invalid('max_fail_percentage', setting, 'Give a number from 0 to 100.');
 	}
@@ -87,11 +124,14 @@ export function percentageOf(setting: Setting | undefined): number | undefined {
 
 export function strategyOf(setting: Setting): Strategy {
 	// Mitogen's strategies change only how hosts are connected to.
-	const name = toText(setting.value).replace(/^ansible\.(builtin|legacy)\./, '').replace(/^(.*\.)?mitogen_/, '');
+	const name = toText(setting.value)
+		.replace(/^ansible\.(builtin|legacy)\./, '')
+		.replace(/^(.*\.)?mitogen_/, '');
 	const strategy = strategies.get(name);
 	if (!strategy) {
 		throw new InputError(`There is no strategy "${toText(setting.value)}".`, {
-			at: setting.at, hint: didYouMean(name, strategies.keys()) ?? 'Use linear, free or host_pinned.',
+			at: setting.at,
+			hint: didYouMean(name, strategies.keys()) ?? 'Use linear, free or host_pinned.',
 		});
 	}
 

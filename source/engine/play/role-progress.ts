@@ -7,7 +7,10 @@ const completed = 2;
 
 /** A role runs once a play on a host, unless none of its tasks ran the first time. */
 export class RoleProgress {
-	constructor(private readonly size: number, private readonly roles = new Map<string, Uint8Array>()) {}
+	constructor(
+		private readonly size: number,
+		private readonly roles = new Map<string, Uint8Array>(),
+	) {}
 
 	noteTaskRan(role: Role, {seat}: Runner): void {
 		cached(this.roles, role.identity, () => new Uint8Array(this.size))[seat] ||= started;
@@ -25,6 +28,9 @@ export class RoleProgress {
 	}
 
 	fork(): RoleProgress {
-		return new RoleProgress(this.size, new Map([...this.roles].map(([identity, progress]) => [identity, new Uint8Array(progress)])));
+		return new RoleProgress(
+			this.size,
+			new Map([...this.roles].map(([identity, progress]) => [identity, new Uint8Array(progress)])),
+		);
 	}
 }

@@ -30,7 +30,17 @@ export type Runner = {
 export const none: readonly never[] = [];
 
 export const newRunner = (host: Host, seat: number, cursor: Cursor): Runner => ({
-	host, seat, cursor, flush: undefined, nextFlushStart: 0, notifications: none, notified: none, isUnreachable: false, isRemoved: false, isDoomed: false, injected: undefined,
+	host,
+	seat,
+	cursor,
+	flush: undefined,
+	nextFlushStart: 0,
+	notifications: none,
+	notified: none,
+	isUnreachable: false,
+	isRemoved: false,
+	isDoomed: false,
+	injected: undefined,
 });
 
 /** Where its next notified handler stands in the flush, or -1. */

@@ -23,19 +23,34 @@ export function tagsOf(task: Task, scope: Scope): string[] {
 	try {
 		return renderTags(task.tags, scope);
 	} catch (error) {
-		throw error instanceof TemplateError ? new InputError(`A tag cannot be rendered: ${error.message}`, {at: error.details.at ?? task.at, exitCode: exitCodes.error}) : error;
+		throw error instanceof TemplateError
+			? new InputError(`A tag cannot be rendered: ${error.message}`, {
+					at: error.details.at ?? task.at,
+					exitCode: exitCodes.error,
+				})
+			: error;
 	}
 }
 
-export const tagFilter = (selection: TagSelection, scope: Scope): TaskFilter => task => isSelected(tagsOf(task, scope), selection);
+export const tagFilter =
+	(selection: TagSelection, scope: Scope): TaskFilter =>
+	task =>
+		isSelected(tagsOf(task, scope), selection);
 
-export function writeScript(context: PlayContext, scope: Scope, settings: Parameters<typeof layOut>[2]): Script {
+export function writeScript(
+	context: PlayContext,
+	scope: Scope,
+	settings: Parameters<typeof layOut>[2],
+): Script {
 	const {play, program} = context;
 	const keep = tagFilter(program.tags, scope);
 	const blocks = layOut(play, keep, settings);
 	const stages = toStages(blocks, context, new Map());
 	const slotOf = (task: Task) => new Slot(task, context, new Map());
-	const order = [...!settings.gathers && keep(play.gatherFacts) ? [slotOf(play.gatherFacts)] : [], ...slotsOf(stages)];
+	const order = [
+		...(!settings.gathers && keep(play.gatherFacts) ? [slotOf(play.gatherFacts)] : []),
+		...slotsOf(stages),
+	];
 	return {
 		blocks,
 		keep,

@@ -5,20 +5,28 @@ import {isList, toText} from '../../template/convert.js';
 import {Float, type Value} from '../../template/values.js';
 
 function sizeOf(value: Value, total: number, {at}: Setting): number {
-	const text = value instanceof Float ? String(Math.trunc(value.value)) : toText(typeof value === 'boolean' ? Number(value) : value);
+	const text =
+		value instanceof Float
+			? String(Math.trunc(value.value))
+			: toText(typeof value === 'boolean' ? Number(value) : value);
 	const [, digits, percent] = /^\s*([+-]?\d+)\s*(%?)$/.exec(text) ?? [];
 	if (digits === undefined) {
 		throw new InputError(`serial cannot be "${text}".`, {
-			at, hint: 'Give a whole number, a percentage such as "25%", or a list of them.', exitCode: exitCodes.unexpected,
+			at,
+			hint: 'Give a whole number, a percentage such as "25%", or a list of them.',
+			exitCode: exitCodes.unexpected,
 		});
 	}
 
-	const size = percent ? Math.trunc(Number(digits) / 100 * total) || 1 : Number(digits);
+	const size = percent ? Math.trunc((Number(digits) / 100) * total) || 1 : Number(digits);
 	return size > 0 ? size : total;
 }
 
 /** Cuts hosts into batches. The last size repeats, and a size of zero or less takes all that are left. */
-export function cutBatches(hosts: readonly Host[], serial: Setting | undefined): Array<readonly Host[]> {
+export function cutBatches(
+	hosts: readonly Host[],
+	serial: Setting | undefined,
+): Array<readonly Host[]> {
 	const written = serial?.value ?? [];
 	const sizes = isList(written) ? written : [written];
 	if (!serial || sizes.length === 0) {

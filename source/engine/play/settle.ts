@@ -1,9 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {
-	OpenDict, Unknown, type Dict, type Value,
-} from '../../template/values.js';
+import {OpenDict, Unknown, type Dict, type Value} from '../../template/values.js';
 import {isInclude} from '../actions/include.js';
 import type {Ledger} from '../ledger.js';
 import type {Outcome} from '../steps.js';
@@ -27,7 +25,11 @@ export type Performance = {
 	readonly isShared: boolean;
 };
 
-const describeTask = (task: Task) => new OpenDict(new Unknown('result', 'ansible_failed_task'), [['name', task.name === undefined ? '' : ownName(task)], ['action', task.action]]);
+const describeTask = (task: Task) =>
+	new OpenDict(new Unknown('result', 'ansible_failed_task'), [
+		['name', task.name === undefined ? '' : ownName(task)],
+		['action', task.action],
+	]);
 
 /** Acts on a task's results: failures, variables, notifications and includes. */
 export class Settlement {
@@ -38,7 +40,11 @@ export class Settlement {
 	readonly #notified = new Map<string, readonly Task[]>();
 	#loaded: Loaded | undefined;
 
-	constructor(private readonly performance: Performance, private readonly batch: BatchState, private readonly ledger: Ledger) {}
+	constructor(
+		private readonly performance: Performance,
+		private readonly batch: BatchState,
+		private readonly ledger: Ledger,
+	) {}
 
 	settle(): void {
 		const {slot, runners, executions} = this.performance;
@@ -55,7 +61,9 @@ export class Settlement {
 
 	/** The hosts that a result is for. */
 	#sharers(runner: Runner): readonly Runner[] {
-		return this.performance.isShared ? this.batch.runners.filter(other => !other.isUnreachable || other === runner) : [runner];
+		return this.performance.isShared
+			? this.batch.runners.filter(other => !other.isUnreachable || other === runner)
+			: [runner];
 	}
 
 	#settleHost(runner: Runner, execution: Execution): Outcome {
@@ -83,7 +91,9 @@ export class Settlement {
 			return this.#fail(runner, execution);
 		}
 
-		return this.#loaded ? this.#include(runner, execution, this.#loaded) : this.#succeed(runner, execution);
+		return this.#loaded
+			? this.#include(runner, execution, this.#loaded)
+			: this.#succeed(runner, execution);
 	}
 
 	#register(runner: Runner, result: Value | undefined): void {
@@ -101,8 +111,17 @@ export class Settlement {
 	}
 
 	#fail(runner: Runner, {outcome, result}: Execution): Outcome {
-		const {batch, performance: {slot: {task}}} = this;
-		const {isRemoved, flush, cursor: {hasRescue, isUnderRescuedBlock}} = runner;
+		const {
+			batch,
+			performance: {
+				slot: {task},
+			},
+		} = this;
+		const {
+			isRemoved,
+			flush,
+			cursor: {hasRescue, isUnderRescuedBlock},
+		} = runner;
 		for (const sharer of this.#sharers(runner)) {
 			markFailed(sharer, batch);
 		}
@@ -138,20 +157,39 @@ export class Settlement {
 		runner.isDoomed = true;
 		reportDiversion(runner, this.batch, this.ledger);
 		return {
-			...execution.outcome, status: 'failed', failure: {cause: 'include'}, message: [notice.message, notice.hint].filter(Boolean).join(' '),
+			...execution.outcome,
+			status: 'failed',
+			failure: {cause: 'include'},
+			message: [notice.message, notice.hint].filter(Boolean).join(' '),
 		};
 	}
 
 	#succeed(runner: Runner, {outcome, result, writes, notify: notifications}: Execution): Outcome {
-		const {batch, performance: {slot: {task}}} = this;
-		const changes = writes && applyWrites(writes, runner.host, this.#sharers(runner).map(({host}) => host), batch);
+		const {
+			batch,
+			performance: {
+				slot: {task},
+			},
+		} = this;
+		const changes =
+			writes &&
+			applyWrites(
+				writes,
+				runner.host,
+				this.#sharers(runner).map(({host}) => host),
+				batch,
+			);
 		if (!changes?.includes(true) || task.changedWhen.length > 0) {
 			return outcome.status === 'changed' ? this.#notify(runner, outcome, notifications) : outcome;
 		}
 
 		this.#register(runner, result && withChanges(result as Dict, changes));
 		// add_host and group_by learn of a change too late to notify, but in time for a further item (found-looped-group-by-notifies).
-		return this.#notify(runner, {...outcome, status: 'changed'}, changes.slice(0, -1).includes(true) ? notifications : undefined);
+		return this.#notify(
+			runner,
+			{...outcome, status: 'changed'},
+			changes.slice(0, -1).includes(true) ? notifications : undefined,
+		);
 	}
 
 	#notify(runner: Runner, outcome: Outcome, notifications: Execution['notify']): Outcome {
@@ -160,7 +198,9 @@ export class Settlement {
 		}
 
 		const key = notifications.length === 1 ? notifications[0]! : notifications.join('\n');
-		const notified = cached(this.#notified, key, () => notifiedBy(this.performance.slot.task, notifications, this.batch));
+		const notified = cached(this.#notified, key, () =>
+			notifiedBy(this.performance.slot.task, notifications, this.batch),
+		);
 		notify(runner, notifications, this.batch);
 		return {...outcome, notified};
 	}

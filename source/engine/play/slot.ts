@@ -16,7 +16,11 @@ export class Slot implements VariableSource {
 	#precedence: Precedence | undefined;
 
 	/** `loopVariables` are those of the looped includes that led here. */
-	constructor(readonly task: Task, readonly context: PlayContext, readonly loopVariables: Variables) {
+	constructor(
+		readonly task: Task,
+		readonly context: PlayContext,
+		readonly loopVariables: Variables,
+	) {
 		this.verb = verbOf(task);
 		this.isMarker = isMarker(task);
 	}
@@ -41,14 +45,25 @@ export type Section = {
 
 export type Stage = Slot | Section;
 
-export function toStages(nodes: readonly Node[], context: PlayContext, loopVariables: Variables): Stage[] {
+export function toStages(
+	nodes: readonly Node[],
+	context: PlayContext,
+	loopVariables: Variables,
+): Stage[] {
 	const convert = (children: readonly Node[]) => toStages(children, context, loopVariables);
-	return nodes.map(node => node.kind === 'task'
-		? new Slot(node, context, loopVariables)
-		: {
-			block: node, tasks: convert(node.tasks), rescue: convert(node.rescue), always: convert(node.always),
-		});
+	return nodes.map(node =>
+		node.kind === 'task'
+			? new Slot(node, context, loopVariables)
+			: {
+					block: node,
+					tasks: convert(node.tasks),
+					rescue: convert(node.rescue),
+					always: convert(node.always),
+				},
+	);
 }
 
 export const slotsOf = (stages: readonly Stage[]): Slot[] =>
-	stages.flatMap(stage => stage instanceof Slot ? stage : slotsOf([...stage.tasks, ...stage.rescue, ...stage.always]));
+	stages.flatMap(stage =>
+		stage instanceof Slot ? stage : slotsOf([...stage.tasks, ...stage.rescue, ...stage.always]),
+	);

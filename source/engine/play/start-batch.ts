@@ -15,13 +15,21 @@ import type {StartedPlay} from './start-play.js';
 The place just before the first task that --start-at-task names, with facts still to be gathered. It cannot see into includes.
 Starting at a play's very first task gathers facts whatever gather_facts says (found-start-at-first-task-gathers).
 */
-export function findStart(wanted: string, {script: {start, gathering}}: StartedPlay): Cursor | undefined {
+export function findStart(
+	wanted: string,
+	{script: {start, gathering}}: StartedPlay,
+): Cursor | undefined {
 	const pattern = compilePattern(globSource(wanted));
 	let isFirst = true;
 	for (let cursor = start; cursor.next.slot; cursor = cursor.next) {
 		const {task, isMarker, verb} = cursor.next.slot;
-		if (!isMarker && [ownName(task), taskName(task)].some(name => name === wanted || pattern.search(name))) {
-			return gathering && (isFirst || start.next.slot === gathering) ? Cursor.detour(gathering, cursor) : cursor;
+		if (
+			!isMarker &&
+			[ownName(task), taskName(task)].some(name => name === wanted || pattern.search(name))
+		) {
+			return gathering && (isFirst || start.next.slot === gathering)
+				? Cursor.detour(gathering, cursor)
+				: cursor;
 		}
 
 		isFirst &&= isMarker && verb === 'flush_handlers';
@@ -30,19 +38,30 @@ export function findStart(wanted: string, {script: {start, gathering}}: StartedP
 	return undefined;
 }
 
-const hasGathered = (host: Host, {facts}: World) => (facts.get('ansible_facts', host) as Dict | undefined)?.has(gatheredMark);
+const hasGathered = (host: Host, {facts}: World) =>
+	(facts.get('ansible_facts', host) as Dict | undefined)?.has(gatheredMark);
 
 /** A host that failed earlier takes its seat already failed. One that was unreachable waits at the start, in case its errors are cleared. */
-export function startBatch(world: World, play: StartedPlay, record: Batch, start: Cursor): BatchState {
+export function startBatch(
+	world: World,
+	play: StartedPlay,
+	record: Batch,
+	start: Cursor,
+): BatchState {
 	const {script} = play;
 	const first = start.next.slot;
 	// Whatever stands in the place of fact gathering goes with it (found-smart-tags).
-	const isGathering = play.gathersOnce && first?.task.at === play.run.play.gatherFacts.at && !first.isMarker;
+	const isGathering =
+		play.gathersOnce && first?.task.at === play.run.play.gatherFacts.at && !first.isMarker;
 	const runners = record.hosts.map((host, seat) => {
 		// Ansible dies here of a broken group_vars or host_vars file, whether or not a task reads from it.
 		world.inventory.groupVariables(host, play.run.play.folder);
 		world.inventory.hostVariables(host, play.run.play.folder);
-		const runner = newRunner(host, seat, isGathering && hasGathered(host, world) ? start.next : start);
+		const runner = newRunner(
+			host,
+			seat,
+			isGathering && hasGathered(host, world) ? start.next : start,
+		);
 		runner.isUnreachable = world.unreachable.has(host);
 		runner.isRemoved = runner.isUnreachable || world.failed.has(host);
 		if (world.failed.has(host)) {
@@ -54,7 +73,10 @@ export function startBatch(world: World, play: StartedPlay, record: Batch, start
 
 	// Included tasks and those under `roles` are made afresh for each batch, and so are named afresh (found-role-tasks-named-each-batch).
 	for (const slot of world.taskNames.keys()) {
-		if (slot.task.includedBy ?? (!slot.task.isHandler && lineageOf(slot.task.role).at(-1)?.isListed)) {
+		if (
+			slot.task.includedBy ??
+			(!slot.task.isHandler && lineageOf(slot.task.role).at(-1)?.isListed)
+		) {
 			world.taskNames.delete(slot);
 		}
 	}

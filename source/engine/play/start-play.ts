@@ -1,9 +1,7 @@
 import {InputError} from '../../base/input-error.js';
 import type {Play} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {
-	fromJson, isList, toJson, toText,
-} from '../../template/convert.js';
+import {fromJson, isList, toJson, toText} from '../../template/convert.js';
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
 import type {Json} from '../inputs.js';
@@ -16,9 +14,7 @@ import {VariableScope} from '../variables/scope.js';
 import type {World} from '../world.js';
 import {inOrder} from './order.js';
 import type {PlayContext} from './play-context.js';
-import {
-	booleanOf, percentageOf, playKeywords, renderSetting, strategyOf,
-} from './play-keywords.js';
+import {booleanOf, percentageOf, playKeywords, renderSetting, strategyOf} from './play-keywords.js';
 import {writeScript, type Script} from './script.js';
 import {cutBatches} from './serial.js';
 
@@ -33,7 +29,10 @@ export type StartedPlay = {
 };
 
 export function checkLimit(program: Program): void {
-	const {options: {limit}, project: {inventory}} = program;
+	const {
+		options: {limit},
+		project: {inventory},
+	} = program;
 	if (!limit || inventory.hosts.length === 0) {
 		return;
 	}
@@ -49,14 +48,26 @@ export function checkLimit(program: Program): void {
 }
 
 /** Nobody is at the keyboard: a prompt gives its default, or else is unknown. */
-function answerPrompts({play, program, prompted}: PlayContext, scope: VariableScope, assumptions: Assumptions): void {
+function answerPrompts(
+	{play, program, prompted}: PlayContext,
+	scope: VariableScope,
+	assumptions: Assumptions,
+): void {
 	for (const prompt of play.prompts.filter(({name}) => !program.project.extraVars.has(name))) {
 		const unknown = new Unknown('prompt', prompt.name);
-		const assumed = prompt.default === undefined || prompt.isPrivate ? null : toJson(prompt.default) as Json;
-		const answer = assumptions.settle({
-			kind: 'prompt', at: prompt.at, expression: prompt.name, unknown, assumed,
-		}, scope);
-		const value = answer === assumed ? prompt.default ?? unknown : fromJson(answer);
+		const assumed =
+			prompt.default === undefined || prompt.isPrivate ? null : (toJson(prompt.default) as Json);
+		const answer = assumptions.settle(
+			{
+				kind: 'prompt',
+				at: prompt.at,
+				expression: prompt.name,
+				unknown,
+				assumed,
+			},
+			scope,
+		);
+		const value = answer === assumed ? (prompt.default ?? unknown) : fromJson(answer);
 		prompted.set(prompt.name, value);
 		if (prompt.isPrivate) {
 			program.secrets.add(prompt.name, value, true);
@@ -64,7 +75,15 @@ function answerPrompts({play, program, prompted}: PlayContext, scope: VariableSc
 	}
 }
 
-export function matchHosts(patterns: readonly string[], {inventory, program: {options: {limit}}}: World): readonly Host[] {
+export function matchHosts(
+	patterns: readonly string[],
+	{
+		inventory,
+		program: {
+			options: {limit},
+		},
+	}: World,
+): readonly Host[] {
 	const hosts = patterns.length > 0 ? inventory.match(patterns) : [];
 	const allowed = limit ? membersOf(inventory.match(limit, 'limit')) : undefined;
 	return allowed ? hosts.filter(host => allowed.has(host)) : hosts;
@@ -79,7 +98,10 @@ export function openPlay(play: Play, world: World, assumptions: Assumptions) {
 	const patterns = (isList(hosts) ? hosts : [hosts]).map(pattern => toText(pattern));
 	const name = renderName(play.name ?? '', scope) || patterns.join(',');
 	return {
-		context, scope, patterns, name,
+		context,
+		scope,
+		patterns,
+		name,
 	};
 }
 
@@ -101,9 +123,16 @@ export function startPlay(index: number, world: World): StartedPlay {
 	}
 
 	const hosts = inOrder(matched, keywords.order);
-	const forceHandlers = booleanOf('force_handlers', keywords) ?? (Boolean(program.options.forceHandlers) || config.forceHandlers);
+	const forceHandlers =
+		booleanOf('force_handlers', keywords) ??
+		(Boolean(program.options.forceHandlers) || config.forceHandlers);
 	const gatherFacts = booleanOf('gather_facts', keywords);
-	const script = context.script ?? writeScript(context, scope, {gathers: gatherFacts ?? config.gathering !== 'explicit', forceHandlers});
+	const script =
+		context.script ??
+		writeScript(context, scope, {
+			gathers: gatherFacts ?? config.gathering !== 'explicit',
+			forceHandlers,
+		});
 	context.script = script;
 	const run: PlayRun = {
 		index,
@@ -113,7 +142,8 @@ export function startPlay(index: number, world: World): StartedPlay {
 		hosts,
 		batches: cutBatches(hosts, keywords.serial),
 		keywords,
-		strategy: hosts.length > 0 ? strategyOf(keywords.strategy ?? {value: config.strategy}) : 'linear',
+		strategy:
+			hosts.length > 0 ? strategyOf(keywords.strategy ?? {value: config.strategy}) : 'linear',
 		serial: keywords.serial,
 		maxFailPercentage: percentageOf(keywords.max_fail_percentage),
 		anyErrorsFatal: isTruthyAsWritten(keywords.any_errors_fatal?.value ?? config.anyErrorsFatal),
@@ -122,6 +152,10 @@ export function startPlay(index: number, world: World): StartedPlay {
 		blocks: script.blocks,
 	};
 	return {
-		run, context, script, matched, gathersOnce: config.gathering === 'smart',
+		run,
+		context,
+		script,
+		matched,
+		gathersOnce: config.gathering === 'smart',
 	};
 }

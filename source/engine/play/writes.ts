@@ -11,12 +11,20 @@ const merged = new WeakMap<Variables, WeakMap<Dict, Dict>>();
 
 /** Hosts that had the same facts and gain the same share the outcome. */
 function addFacts(variables: Variables, host: Host, {facts}: World): void {
-	const earlier = facts.get('ansible_facts', host) as Dict | undefined ?? noFacts;
+	const earlier = (facts.get('ansible_facts', host) as Dict | undefined) ?? noFacts;
 	const byEarlier = cached(merged, variables, () => new WeakMap<Dict, Dict>());
-	facts.set('ansible_facts', host, cached(byEarlier, earlier, () => new OpenDict(unknownFacts, [...earlier, ...variables])));
+	facts.set(
+		'ansible_facts',
+		host,
+		cached(byEarlier, earlier, () => new OpenDict(unknownFacts, [...earlier, ...variables])),
+	);
 }
 
-function setVariables({kind, variables}: Write & {kind: 'set' | 'include' | 'facts'}, host: Host, world: World): void {
+function setVariables(
+	{kind, variables}: Write & {kind: 'set' | 'include' | 'facts'},
+	host: Host,
+	world: World,
+): void {
 	if (kind === 'facts') {
 		addFacts(variables, host, world);
 		return;
@@ -32,7 +40,12 @@ function setVariables({kind, variables}: Write & {kind: 'set' | 'include' | 'fac
 Carries out what a task on `host` asked for. `sharers` are the hosts that its variables go to: the batch, under run_once.
 Says of each add_host and group_by whether it changed the inventory.
 */
-export function applyWrites(writes: readonly Write[], host: Host, sharers: readonly Host[], batch: BatchState): boolean[] {
+export function applyWrites(
+	writes: readonly Write[],
+	host: Host,
+	sharers: readonly Host[],
+	batch: BatchState,
+): boolean[] {
 	const {world} = batch;
 	const added: Host[] = [];
 	const changes: boolean[] = [];
@@ -60,7 +73,9 @@ export function applyWrites(writes: readonly Write[], host: Host, sharers: reado
 /** The result of add_host or group_by, once it is known which of its items changed the inventory. */
 export function withChanges(result: Dict, changes: readonly boolean[]): Dict {
 	const left = changes.values();
-	const items = (result.get('results') as Dict[] | undefined)?.map(item => item.has('skipped') ? item : new Map(item).set('changed', left.next().value ?? false));
+	const items = (result.get('results') as Dict[] | undefined)?.map(item =>
+		item.has('skipped') ? item : new Map(item).set('changed', left.next().value ?? false),
+	);
 	const changed = new Map(result).set('changed', true);
 	return items ? changed.set('results', items) : changed;
 }

@@ -12,13 +12,16 @@ import {withRole} from '../task-reference.js';
 import {reportIgnoredKeywords} from './ignored-keywords.js';
 import {meetInjectedVerb} from './injected-verbs.js';
 import {ReadyQueue} from './ready-queue.js';
-import {
-	arrivalAt, bypassesHosts, executeOn, sharesResult, widthOf,
-} from './start-task.js';
+import {arrivalAt, bypassesHosts, executeOn, sharesResult, widthOf} from './start-task.js';
 import type {Draft, Scheduler} from './strategy.js';
 
 /** Hosts that started a task together and will finish it together. */
-type Flight = Performance & {readonly name: string; readonly start: number; readonly end: number; readonly call?: MetaCall};
+type Flight = Performance & {
+	readonly name: string;
+	readonly start: number;
+	readonly end: number;
+	readonly call?: MetaCall;
+};
 
 /**
 Each host goes at its own pace, on the virtual clock, as forks come free.
@@ -33,7 +36,10 @@ export class Free implements Scheduler {
 	#admitted = 0;
 	#hasStarted = false;
 
-	constructor(private readonly batch: BatchState, private readonly isPinned: boolean) {}
+	constructor(
+		private readonly batch: BatchState,
+		private readonly isPinned: boolean,
+	) {}
 
 	get canFork(): boolean {
 		return !this.#hasStarted;
@@ -46,7 +52,10 @@ export class Free implements Scheduler {
 		}
 
 		this.#landed = [];
-		while (this.#admitted < runners.length && (!this.isPinned || this.#admitted - this.#idle.length < world.program.forks)) {
+		while (
+			this.#admitted < runners.length &&
+			(!this.isPinned || this.#admitted - this.#idle.length < world.program.forks)
+		) {
 			this.#queue(runners[this.#admitted++]!, ledger);
 		}
 
@@ -74,7 +83,10 @@ export class Free implements Scheduler {
 		}
 
 		const soonest = Math.min(...this.#flights.map(({end}) => end));
-		const [flight] = this.#flights.splice(this.#flights.findIndex(({end}) => end === soonest), 1);
+		const [flight] = this.#flights.splice(
+			this.#flights.findIndex(({end}) => end === soonest),
+			1,
+		);
 		this.#land(flight!, draft, ledger);
 	}
 
@@ -105,8 +117,13 @@ export class Free implements Scheduler {
 
 	#fillForks(): Map<Slot, Runner[]> {
 		const starting = new Map<Slot, Runner[]>();
-		const running = (slot?: Slot) => this.#flights.reduce((sum, flight) => sum + (!slot || flight.slot === slot ? flight.runners.length : 0), 0);
-		const hasRoom = (slot: Slot, runner: Runner) => running(slot) + (starting.get(slot)?.length ?? 0) < widthOf(slot, runner, this.batch);
+		const running = (slot?: Slot) =>
+			this.#flights.reduce(
+				(sum, flight) => sum + (!slot || flight.slot === slot ? flight.runners.length : 0),
+				0,
+			);
+		const hasRoom = (slot: Slot, runner: Runner) =>
+			running(slot) + (starting.get(slot)?.length ?? 0) < widthOf(slot, runner, this.batch);
 		for (let free = this.batch.world.program.forks - running(); free > 0; free--) {
 			const next = this.#ready.shift(hasRoom);
 			if (!next) {
@@ -119,40 +136,64 @@ export class Free implements Scheduler {
 		return starting;
 	}
 
-	#launch(slot: Slot, arriving: readonly Runner[], {draft, faults, ledger}: {draft: Draft; faults: Faults; ledger: Ledger}): void {
+	#launch(
+		slot: Slot,
+		arriving: readonly Runner[],
+		{draft, faults, ledger}: {draft: Draft; faults: Faults; ledger: Ledger},
+	): void {
 		const {batch} = this;
 		const start = batch.world.clock;
 		const arrival = arrivalAt(slot, arriving, batch);
 		const name = withRole(slot.task, arrival.name);
 		const flight = {
-			slot, name, start, end: start, executions: [], isShared: false,
+			slot,
+			name,
+			start,
+			end: start,
+			executions: [],
+			isShared: false,
 		};
 		Object.assign(draft, {slot, name});
 		const injected = meetInjectedVerb(slot, arrival, faults, batch);
 		if (injected) {
 			this.#flights.push({...flight, ...injected, name: `meta: ${injected.call.verb}`});
-			this.#landed = [...this.#landed, ...arriving.filter(runner => !injected.runners.includes(runner))];
+			this.#landed = [
+				...this.#landed,
+				...arriving.filter(runner => !injected.runners.includes(runner)),
+			];
 			return;
 		}
 
 		const due = faults.start(arrival, batch, ledger);
 		draft.signal = due.signal;
 		if (bypassesHosts(slot)) {
-			throw new InputError(`${slot.task.action} cannot run under the ${batch.play.run.strategy} strategy.`, {at: slot.task.at, hint: 'It runs once for all hosts. Move it to a linear play.'});
+			throw new InputError(
+				`${slot.task.action} cannot run under the ${batch.play.run.strategy} strategy.`,
+				{at: slot.task.at, hint: 'It runs once for all hosts. Move it to a linear play.'},
+			);
 		}
 
 		batch.take(arriving);
 		if (slot.verb !== undefined) {
-			this.#flights.push({...flight, runners: arriving, call: {slot, verb: slot.verb, when: slot.task.when}});
+			this.#flights.push({
+				...flight,
+				runners: arriving,
+				call: {slot, verb: slot.verb, when: slot.task.when},
+			});
 			return;
 		}
 
 		const executions = executeOn(slot, arriving, due, {batch, ledger});
 		const isShared = sharesResult(slot, arriving[0]!, batch);
 		for (const seconds of new Set(executions.map(({outcome}) => outcome.seconds))) {
-			const takingThatLong = <Item>(items: readonly Item[]) => items.filter((_item, index) => executions[index]!.outcome.seconds === seconds);
+			const takingThatLong = <Item>(items: readonly Item[]) =>
+				items.filter((_item, index) => executions[index]!.outcome.seconds === seconds);
 			this.#flights.push({
-				...flight, end: start + seconds, isShared, runners: takingThatLong(arriving), executions: takingThatLong(executions),
+				...flight,
+				end: start + seconds,
+				isShared,
+				runners: takingThatLong(arriving),
+				executions: takingThatLong(executions),
 			});
 		}
 	}
@@ -162,9 +203,15 @@ export class Free implements Scheduler {
 		const {slot, name, start, runners, executions, call} = flight;
 		batch.world.clock = flight.end;
 		Object.assign(draft, {
-			slot, name, start, width: runners.length, kind: call ? 'meta' : (slot.task.isHandler ? 'handler' : 'task'),
+			slot,
+			name,
+			start,
+			width: runners.length,
+			kind: call ? 'meta' : slot.task.isHandler ? 'handler' : 'task',
 		});
-		const outcomes = call ? runners.map(runner => sayVerb(call, runner, batch, ledger)) : executions.map(({outcome}) => outcome);
+		const outcomes = call
+			? runners.map(runner => sayVerb(call, runner, batch, ledger))
+			: executions.map(({outcome}) => outcome);
 		Object.assign(draft, {hosts: runners.map(({host}) => host), outcomes});
 		if (!call) {
 			const settlement = new Settlement(flight, batch, ledger);

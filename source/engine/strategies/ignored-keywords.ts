@@ -4,17 +4,38 @@ import type {Performance} from '../play/settle.js';
 import {isTruthyAsWritten, settingOf} from '../task/keywords.js';
 
 /** Says which keywords would have acted on this task under the linear strategy. */
-export function reportIgnoredKeywords({slot: {task}, runners, executions, isShared}: Performance, {play: {run}}: BatchState, ledger: Ledger): void {
-	const failed = runners.filter((_runner, index) => executions[index]!.outcome.status === 'failed' && !executions[index]!.outcome.handled);
+export function reportIgnoredKeywords(
+	{slot: {task}, runners, executions, isShared}: Performance,
+	{play: {run}}: BatchState,
+	ledger: Ledger,
+): void {
+	const failed = runners.filter(
+		(_runner, index) =>
+			executions[index]!.outcome.status === 'failed' && !executions[index]!.outcome.handled,
+	);
 	const fatal = settingOf('any_errors_fatal', task, run);
 	const ignored = [
 		['run_once', isShared ? runners : [], settingOf('run_once', task, run)],
-		['any_errors_fatal', (fatal ? isTruthyAsWritten(fatal.value) : run.anyErrorsFatal) ? failed : [], fatal],
-		['max_fail_percentage', run.maxFailPercentage === undefined ? [] : failed, run.keywords.max_fail_percentage],
+		[
+			'any_errors_fatal',
+			(fatal ? isTruthyAsWritten(fatal.value) : run.anyErrorsFatal) ? failed : [],
+			fatal,
+		],
+		[
+			'max_fail_percentage',
+			run.maxFailPercentage === undefined ? [] : failed,
+			run.keywords.max_fail_percentage,
+		],
 	] as const;
-	for (const [keyword, affected, setting] of ignored.filter(([, affected]) => affected.length > 0)) {
+	for (const [keyword, affected, setting] of ignored.filter(
+		([, affected]) => affected.length > 0,
+	)) {
 		ledger.decide({
-			rule: 'keyword-ignored', hosts: affected.map(({host}) => host), keyword, strategy: run.strategy, at: setting?.at,
+			rule: 'keyword-ignored',
+			hosts: affected.map(({host}) => host),
+			keyword,
+			strategy: run.strategy,
+			at: setting?.at,
 		});
 	}
 }

@@ -9,17 +9,28 @@ import {hostsNamed} from '../references.js';
 
 /** A verb written in the task's place would inherit the conditions of its blocks, but not the task's own. */
 const inheritedConditions = ({when, at, lastLine}: Task) =>
-	when.filter(condition => condition.at.file !== at.file || condition.at.line < at.line || condition.at.line > lastLine);
+	when.filter(
+		condition =>
+			condition.at.file !== at.file || condition.at.line < at.line || condition.at.line > lastLine,
+	);
 
-const metBefore = (slot: Slot, {injected}: Runner) => injected?.slot === slot ? injected.count : 0;
+const metBefore = (slot: Slot, {injected}: Runner) =>
+	injected?.slot === slot ? injected.count : 0;
 
 /** A host that comes back after the others have met a verb has that verb before it, so they go on without it (found-late-for-injected-verb). */
 export function pastInjectedVerbs(slot: Slot, waiting: readonly Runner[]): readonly Runner[] {
-	return waiting.some(runner => metBefore(slot, runner) > 0) ? waiting.filter(runner => metBefore(slot, runner) > 0) : waiting;
+	return waiting.some(runner => metBefore(slot, runner) > 0)
+		? waiting.filter(runner => metBefore(slot, runner) > 0)
+		: waiting;
 }
 
 /** The next injected verb that stands between these hosts and the task, if any. The hosts that meet it are moved up to the task. */
-export function meetInjectedVerb(slot: Slot, arrival: Arrival, faults: Faults, batch: BatchState): {call: MetaCall; runners: Runner[]} | undefined {
+export function meetInjectedVerb(
+	slot: Slot,
+	arrival: Arrival,
+	faults: Faults,
+	batch: BatchState,
+): {call: MetaCall; runners: Runner[]} | undefined {
 	for (const [index, fault] of faults.verbsBefore(arrival, batch).entries()) {
 		const isForHost = fault.verb === 'end_host' || fault.verb === 'end_role';
 		const named = membersOf(hostsNamed(fault.host, batch.world.inventory));
@@ -39,8 +50,12 @@ export function meetInjectedVerb(slot: Slot, arrival: Arrival, faults: Faults, b
 		}
 
 		return {
-			runners, call: {
-				slot, verb: fault.verb, when: inheritedConditions(slot.task), fault,
+			runners,
+			call: {
+				slot,
+				verb: fault.verb,
+				when: inheritedConditions(slot.task),
+				fault,
 			},
 		};
 	}

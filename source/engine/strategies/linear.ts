@@ -10,9 +10,7 @@ import {Settlement} from '../play/settle.js';
 import type {Slot} from '../play/slot.js';
 import {withRole} from '../task-reference.js';
 import {meetInjectedVerb, pastInjectedVerbs} from './injected-verbs.js';
-import {
-	arrivalAt, executeOn, lastToStart, sharesResult, widthOf,
-} from './start-task.js';
+import {arrivalAt, executeOn, lastToStart, sharesResult, widthOf} from './start-task.js';
 import {applyBudget, applyFatal, type Round} from './stop-rules.js';
 import type {Draft, Scheduler} from './strategy.js';
 
@@ -26,7 +24,11 @@ export class Linear implements Scheduler {
 	#present: readonly Runner[] = [];
 	#isCutShort = false;
 
-	constructor(private readonly batch: BatchState, private order = batch.play.script.order, private place = 0) {}
+	constructor(
+		private readonly batch: BatchState,
+		private order = batch.play.script.order,
+		private place = 0,
+	) {}
 
 	get canFork(): boolean {
 		return true;
@@ -75,7 +77,10 @@ export class Linear implements Scheduler {
 		batch.take(this.#waiting);
 		this.place++;
 		if (slot.verb !== undefined) {
-			Object.assign(draft, this.#say({slot, verb: slot.verb, when: slot.task.when}, this.#waiting, ledger));
+			Object.assign(
+				draft,
+				this.#say({slot, verb: slot.verb, when: slot.task.when}, this.#waiting, ledger),
+			);
 			return;
 		}
 
@@ -85,27 +90,45 @@ export class Linear implements Scheduler {
 		const isShared = ranOnce && sharesResult(slot, runners.at(-1)!, batch);
 		draft.width = widthOf(slot, runners[0]!, batch);
 		const executions = executeOn(slot, runners, due, {batch, ledger});
-		draft.hosts = runners.length === batch.runners.length ? batch.record.hosts : runners.map(({host}) => host);
+		draft.hosts =
+			runners.length === batch.runners.length ? batch.record.hosts : runners.map(({host}) => host);
 		draft.ranOnce = ranOnce;
-		const settlement = new Settlement({
-			slot, runners, executions, isShared,
-		}, batch, ledger);
+		const settlement = new Settlement(
+			{
+				slot,
+				runners,
+				executions,
+				isShared,
+			},
+			batch,
+			ledger,
+		);
 		try {
 			settlement.settle();
 		} finally {
-			draft.outcomes = settlement.outcomes.length === runners.length ? settlement.outcomes : executions.map(({outcome}) => outcome);
+			draft.outcomes =
+				settlement.outcomes.length === runners.length
+					? settlement.outcomes
+					: executions.map(({outcome}) => outcome);
 			batch.world.clock += durationOf(draft.outcomes, draft.width);
 		}
 
 		if (ranOnce && slot.task.isHandler) {
 			for (const runner of batch.runners) {
-				batch.setNotified(runner, runner.notified.filter(handler => handler !== slot));
+				batch.setNotified(
+					runner,
+					runner.notified.filter(handler => handler !== slot),
+				);
 			}
 		}
 
 		this.#insert(settlement.included);
 		const round = {
-			slot, present: this.#present, hosts: draft.hosts, outcomes: draft.outcomes, ranOnce,
+			slot,
+			present: this.#present,
+			hosts: draft.hosts,
+			outcomes: draft.outcomes,
+			ranOnce,
 		};
 		applyFatal(round, batch, ledger);
 		this.#testBudget(round, ledger);
@@ -122,7 +145,10 @@ export class Linear implements Scheduler {
 		const {batch, order} = this;
 		const queues = new Map<Slot, Runner[]>();
 		let last: {slot: Slot; queue: Runner[]} | undefined;
-		this.#present = batch.world.unreachable.size === 0 ? batch.runners : batch.runners.filter(runner => !runner.isUnreachable);
+		this.#present =
+			batch.world.unreachable.size === 0
+				? batch.runners
+				: batch.runners.filter(runner => !runner.isUnreachable);
 		for (const runner of this.#present) {
 			const slot = batch.upcoming(runner);
 			if (!slot) {
@@ -157,10 +183,18 @@ export class Linear implements Scheduler {
 	}
 
 	/** A verb for the whole batch is asked of the first host only. */
-	#say(call: MetaCall, waiting: readonly Runner[], ledger: Ledger): Pick<Round, 'hosts' | 'outcomes' | 'ranOnce'> {
+	#say(
+		call: MetaCall,
+		waiting: readonly Runner[],
+		ledger: Ledger,
+	): Pick<Round, 'hosts' | 'outcomes' | 'ranOnce'> {
 		const ranOnce = actsOnBatch(call.verb);
 		const runners = ranOnce ? waiting.slice(0, 1) : waiting;
-		const said = {hosts: runners.map(({host}) => host), outcomes: runners.map(runner => sayVerb(call, runner, this.batch, ledger)), ranOnce};
+		const said = {
+			hosts: runners.map(({host}) => host),
+			outcomes: runners.map(runner => sayVerb(call, runner, this.batch, ledger)),
+			ranOnce,
+		};
 		if (call.verb === 'flush_handlers') {
 			this.#insert(this.batch.handlers);
 		}
@@ -172,6 +206,7 @@ export class Linear implements Scheduler {
 	/** Once the budget is blown and every host is counted, not even an always runs. */
 	#testBudget(round: Round, ledger: Ledger): void {
 		applyBudget(round, this.batch, ledger);
-		this.#isCutShort = this.batch.breach !== undefined && this.batch.counted.size >= round.present.length;
+		this.#isCutShort =
+			this.batch.breach !== undefined && this.batch.counted.size >= round.present.length;
 	}
 }

@@ -14,17 +14,25 @@ export class ReadyQueue {
 	}
 
 	push(runner: Runner, slot: Slot): void {
-		cached(this.#lines, slot, (): Line => ({entries: [], head: 0})).entries.push({runner, ticket: this.#tickets++});
+		cached(this.#lines, slot, (): Line => ({entries: [], head: 0})).entries.push({
+			runner,
+			ticket: this.#tickets++,
+		});
 	}
 
 	/** The host that has waited longest for a task that has room. */
-	shift(hasRoom: (slot: Slot, runner: Runner) => boolean): {slot: Slot; runner: Runner} | undefined {
+	shift(
+		hasRoom: (slot: Slot, runner: Runner) => boolean,
+	): {slot: Slot; runner: Runner} | undefined {
 		let best: {slot: Slot; line: Line; runner: Runner; ticket: number} | undefined;
 		for (const [slot, line] of this.#lines) {
 			const {runner, ticket} = line.entries[line.head]!;
 			if (ticket < (best?.ticket ?? Infinity) && hasRoom(slot, runner)) {
 				best = {
-					slot, line, runner, ticket,
+					slot,
+					line,
+					runner,
+					ticket,
 				};
 			}
 		}

@@ -12,39 +12,55 @@ import type {Slot} from '../play/slot.js';
 import {ownName} from '../task-reference.js';
 import {evaluate, evaluationOf} from '../task/evaluate.js';
 import type {Evaluation, Execution} from '../task/execution.js';
-import {
-	inherited, isOn, settingOf, toNumber,
-} from '../task/keywords.js';
+import {inherited, isOn, settingOf, toNumber} from '../task/keywords.js';
 import {withModuleRendered} from '../task/module-name.js';
 
 /** A templated name is rendered for the first host to start it, and keeps that text from then on (variables-templated-names). */
 function nameOf(slot: Slot, first: Runner, batch: BatchState): string {
 	const {name} = slot.task;
-	return name instanceof Template ? cached(batch.world.taskNames, slot, () => renderName(name, evaluationOf(slot, batch, first.host).scope)) : ownName(slot.task);
+	return name instanceof Template
+		? cached(batch.world.taskNames, slot, () =>
+				renderName(name, evaluationOf(slot, batch, first.host).scope),
+			)
+		: ownName(slot.task);
 }
 
-export const arrivalAt = (slot: Slot, runners: readonly Runner[], batch: BatchState): Arrival => ({task: slot.task, name: nameOf(slot, runners[0]!, batch), runners});
+export const arrivalAt = (slot: Slot, runners: readonly Runner[], batch: BatchState): Arrival => ({
+	task: slot.task,
+	name: nameOf(slot, runners[0]!, batch),
+	runners,
+});
 
 /** For what the strategy renders itself, before any `when`. Ansible dies if it cannot (found-throttle-undefined). */
-function readAtStart<Reading>(slot: Slot, runner: Runner, batch: BatchState, read: (evaluation: Evaluation) => Reading): Reading {
+function readAtStart<Reading>(
+	slot: Slot,
+	runner: Runner,
+	batch: BatchState,
+	read: (evaluation: Evaluation) => Reading,
+): Reading {
 	try {
 		return read(evaluationOf(slot, batch, runner.host));
 	} catch (error) {
 		throw error instanceof TemplateError
-			? new InputError(error.message, {at: error.details.at ?? slot.task.at, hint: 'An action, run_once or throttle that cannot be rendered ends the whole run.'})
+			? new InputError(error.message, {
+					at: error.details.at ?? slot.task.at,
+					hint: 'An action, run_once or throttle that cannot be rendered ends the whole run.',
+				})
 			: error;
 	}
 }
 
 /** Fact gathering takes no run_once from its play. */
-const runOnceOf = ({task}: Slot, {play: {run}}: BatchState) => task === run.play.gatherFacts ? undefined : settingOf('run_once', task, run);
+const runOnceOf = ({task}: Slot, {play: {run}}: BatchState) =>
+	task === run.play.gatherFacts ? undefined : settingOf('run_once', task, run);
 
 /** Whether this host's result is the whole batch's. */
 export const sharesResult = (slot: Slot, runner: Runner, batch: BatchState): boolean =>
 	runOnceOf(slot, batch) !== undefined && isOn('run_once', evaluationOf(slot, batch, runner.host));
 
 /** These run once a batch by their nature. */
-export const bypassesHosts = ({task: {module}}: Slot): boolean => module === 'add_host' || module === 'pause';
+export const bypassesHosts = ({task: {module}}: Slot): boolean =>
+	module === 'add_host' || module === 'pause';
 
 /**
 Linear starts the task on one host after another, until it has started it on one that runs it for all. Gives that host's index, or -1.
@@ -59,7 +75,11 @@ export function lastToStart(slot: Slot, waiting: readonly Runner[], batch: Batch
 		return -1;
 	}
 
-	return waiting.findIndex(runner => readAtStart(slot, runner, batch, evaluation => isTruthy(inherited('run_once', evaluation) ?? false)));
+	return waiting.findIndex(runner =>
+		readAtStart(slot, runner, batch, evaluation =>
+			isTruthy(inherited('run_once', evaluation) ?? false),
+		),
+	);
 }
 
 /** How many hosts may run the task at once. */
@@ -69,12 +89,21 @@ export function widthOf(slot: Slot, first: Runner, batch: BatchState): number {
 		return forks;
 	}
 
-	const throttle = Math.trunc(readAtStart(slot, first, batch, evaluation => toNumber('throttle', inherited('throttle', evaluation), evaluation)) ?? 0);
+	const throttle = Math.trunc(
+		readAtStart(slot, first, batch, evaluation =>
+			toNumber('throttle', inherited('throttle', evaluation), evaluation),
+		) ?? 0,
+	);
 	return throttle > 0 ? Math.min(throttle, forks) : forks;
 }
 
 /** Works the task out on each host. All of them see the world as it was before any ran it. */
-export function executeOn(slot: Slot, runners: readonly Runner[], {onHosts}: Due, {batch, ledger}: {batch: BatchState; ledger: Ledger}): Execution[] {
+export function executeOn(
+	slot: Slot,
+	runners: readonly Runner[],
+	{onHosts}: Due,
+	{batch, ledger}: {batch: BatchState; ledger: Ledger},
+): Execution[] {
 	for (const runner of hasMarkers(slot.task.action) ? runners : []) {
 		readAtStart(slot, runner, batch, withModuleRendered);
 	}
@@ -89,7 +118,12 @@ export function executeOn(slot: Slot, runners: readonly Runner[], {onHosts}: Due
 
 	return runners.map(({host}) => {
 		const faults = onHosts.filter(({hosts}) => hosts.has(host)).map(({fault}) => fault);
-		const execution = evaluate(slot, batch, host, faults.find(fault => fault.kind === 'fail'));
+		const execution = evaluate(
+			slot,
+			batch,
+			host,
+			faults.find(fault => fault.kind === 'fail'),
+		);
 		const slow = faults.findLast(fault => fault.kind === 'slow');
 		if (!slow || execution.outcome.status === 'skipped') {
 			return execution;

@@ -16,13 +16,20 @@ export type Round = {
 	readonly ranOnce: boolean;
 };
 
-const hostsThat = ({hosts, outcomes}: Round, status: Outcome['status']) => hosts.filter((_host, index) => outcomes[index]!.status === status);
+const hostsThat = ({hosts, outcomes}: Round, status: Outcome['status']) =>
+	hosts.filter((_host, index) => outcomes[index]!.status === status);
 
 /** Fails and counts every host but those that failed this task, even one that has a rescue. Gives the ones that were healthy. */
 function failTheRest(round: Round, batch: BatchState): Runner[] {
 	const failed = new Set(hostsThat(round, 'failed'));
 	const rest = round.present.filter(({host}) => !failed.has(host));
-	const healthy = rest.filter(runner => !runner.isUnreachable && !runner.isDoomed && !batch.counted.has(runner.host) && !batch.world.failed.has(runner.host));
+	const healthy = rest.filter(
+		runner =>
+			!runner.isUnreachable &&
+			!runner.isDoomed &&
+			!batch.counted.has(runner.host) &&
+			!batch.world.failed.has(runner.host),
+	);
 	const stillIn = healthy.filter(runner => !runner.cursor.hasFailed || round.ranOnce);
 	for (const runner of rest) {
 		batch.counted.add(runner.host);
@@ -34,12 +41,20 @@ function failTheRest(round: Round, batch: BatchState): Runner[] {
 
 /** any_errors_fatal, which run_once implies. An unreachable host sets it off too, even an ignored one. */
 export function applyFatal(round: Round, batch: BatchState, ledger: Ledger): void {
-	const {slot: {task}, outcomes, ranOnce} = round;
+	const {
+		slot: {task},
+		outcomes,
+		ranOnce,
+	} = round;
 	const {run} = batch.play;
 	const setting = settingOf('any_errors_fatal', task, run);
 	const isFatal = setting ? isTruthyAsWritten(setting.value) : run.anyErrorsFatal;
 	const isTrouble = ({status}: Outcome) => status === 'failed' || status === 'unreachable';
-	if (!(isFatal || ranOnce) || isTruthyAsWritten(settingOf('ignore_errors', task, run)?.value) || !outcomes.some(outcome => isTrouble(outcome))) {
+	if (
+		!(isFatal || ranOnce) ||
+		isTruthyAsWritten(settingOf('ignore_errors', task, run)?.value) ||
+		!outcomes.some(outcome => isTrouble(outcome))
+	) {
 		return;
 	}
 
@@ -54,7 +69,7 @@ export function applyFatal(round: Round, batch: BatchState, ledger: Ledger): voi
 		hosts: healthy.map(({host}) => host),
 		culprits,
 		keyword: isFatal ? 'any_errors_fatal' : 'run_once',
-		at: isFatal ? setting?.at : settingOf('run_once', task, run)?.at ?? task.at,
+		at: isFatal ? setting?.at : (settingOf('run_once', task, run)?.at ?? task.at),
 	});
 	for (const runner of healthy) {
 		reportDiversion(runner, batch, ledger);
@@ -71,7 +86,10 @@ export function applyBudget(round: Round, batch: BatchState, ledger: Ledger): vo
 
 	const failed = batch.counted.size;
 	const exceeded = failed / size > limit / 100;
-	const isNews = round.outcomes.some(({status, handled}) => (status === 'failed' || status === 'unreachable') && handled !== 'ignored');
+	const isNews = round.outcomes.some(
+		({status, handled}) =>
+			(status === 'failed' || status === 'unreachable') && handled !== 'ignored',
+	);
 	if (!exceeded && !isNews) {
 		return;
 	}
@@ -80,7 +98,14 @@ export function applyBudget(round: Round, batch: BatchState, ledger: Ledger): vo
 	const healthy = exceeded ? failTheRest(round, batch) : [];
 	if (!batch.breach) {
 		const decision = ledger.decide({
-			rule: 'budget', hosts: healthy.map(({host}) => host), failed, size, limit, exceeded, deferred, at: keywords.max_fail_percentage?.at,
+			rule: 'budget',
+			hosts: healthy.map(({host}) => host),
+			failed,
+			size,
+			limit,
+			exceeded,
+			deferred,
+			at: keywords.max_fail_percentage?.at,
 		});
 		batch.breach = exceeded ? decision : undefined;
 	}

@@ -1,30 +1,39 @@
 import {isDict, isList, toText} from '../../template/convert.js';
 import {renderPartly} from '../../template/render.js';
-import {
-	TemplateError, Unknown, type Dict, type Scope, type Value,
-} from '../../template/values.js';
+import {TemplateError, Unknown, type Dict, type Scope, type Value} from '../../template/values.js';
 import type {Evaluation} from './execution.js';
 
 /** A task's arguments for one host. `renderer` decides what becomes of text with an unknown part. */
-export function renderArguments({task, scope}: Evaluation, renderer: (value: Value, scope: Scope) => Value = renderPartly): Dict {
+export function renderArguments(
+	{task, scope}: Evaluation,
+	renderer: (value: Value, scope: Scope) => Value = renderPartly,
+): Dict {
 	const rendered = renderer(task.args, scope);
 	if (isDict(rendered)) {
 		return rendered;
 	}
 
-	return new Map((isList(rendered) ? rendered : [rendered]).flatMap(part => {
-		if (!isDict(part) && !(part instanceof Unknown)) {
-			throw new TemplateError(`The arguments of ${task.action} must be a dict, not "${toText(part)}"`, {at: task.at});
-		}
+	return new Map(
+		(isList(rendered) ? rendered : [rendered]).flatMap(part => {
+			if (!isDict(part) && !(part instanceof Unknown)) {
+				throw new TemplateError(
+					`The arguments of ${task.action} must be a dict, not "${toText(part)}"`,
+					{at: task.at},
+				);
+			}
 
-		return isDict(part) ? [...part] : [];
-	}));
+			return isDict(part) ? [...part] : [];
+		}),
+	);
 }
 
 /** The first of an argument's names that is given. */
-export const argument = (args: Dict, ...names: string[]): Value | undefined => names.map(name => args.get(name) ?? undefined).find(value => value !== undefined);
+export const argument = (args: Dict, ...names: string[]): Value | undefined =>
+	names.map(name => args.get(name) ?? undefined).find(value => value !== undefined);
 
 /** A list, or text with commas. */
 export function toNames(value: Value = []): string[] {
-	return (isList(value) ? value : toText(value).split(',')).map(name => toText(name).trim()).filter(Boolean);
+	return (isList(value) ? value : toText(value).split(','))
+		.map(name => toText(name).trim())
+		.filter(Boolean);
 }

@@ -11,15 +11,16 @@ import {skippingCondition} from './conditions.js';
 import {Connection} from './connection.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {checkKeywords} from './keyword-check.js';
-import {
-	flag, inherited, isOn, isTruthyAsWritten, settingOf,
-} from './keywords.js';
+import {flag, inherited, isOn, isTruthyAsWritten, settingOf} from './keywords.js';
 import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
 import {standIn, unreachable} from './stand-in.js';
 import {judge} from './verdict.js';
 
-const excuses: Partial<Record<Attempt['status'], InheritedKeyword>> = {failed: 'ignore_errors', unreachable: 'ignore_unreachable'};
+const excuses: Partial<Record<Attempt['status'], InheritedKeyword>> = {
+	failed: 'ignore_errors',
+	unreachable: 'ignore_unreachable',
+};
 
 function delegateOf(evaluation: Evaluation): Host | undefined {
 	const {task, play, scope, world} = evaluation;
@@ -29,18 +30,35 @@ function delegateOf(evaluation: Evaluation): Host | undefined {
 	}
 
 	const name = inherited('delegate_to', evaluation);
-	if (name === undefined ? renderOptional(setting.value, scope) === null : name === '' || isList(name) || isDict(name)) {
-		throw misuse(`delegate_to must be the name of a host, not "${toText(name ?? null)}"`, evaluation);
+	if (
+		name === undefined
+			? renderOptional(setting.value, scope) === null
+			: name === '' || isList(name) || isDict(name)
+	) {
+		throw misuse(
+			`delegate_to must be the name of a host, not "${toText(name ?? null)}"`,
+			evaluation,
+		);
 	}
 
 	return name === undefined ? undefined : world.inventory.host(toText(name));
 }
 
-const injectedFailure = ({fault}: Evaluation): Attempt | undefined => fault && {
-	status: 'failed', failure: {cause: 'injected'}, message: 'injected failure', fields: [['rc', 1]], isOpen: true, fault,
-};
+const injectedFailure = ({fault}: Evaluation): Attempt | undefined =>
+	fault && {
+		status: 'failed',
+		failure: {cause: 'injected'},
+		message: 'injected failure',
+		fields: [['rc', 1]],
+		isOpen: true,
+		fault,
+	};
 
-function runModule(evaluation: Evaluation, delegate: Host | undefined, item: Value | undefined): Attempt {
+function runModule(
+	evaluation: Evaluation,
+	delegate: Host | undefined,
+	item: Value | undefined,
+): Attempt {
 	const action = controllerActions.get(evaluation.task.module);
 	if (action) {
 		const attempt = action(evaluation);
@@ -48,17 +66,27 @@ function runModule(evaluation: Evaluation, delegate: Host | undefined, item: Val
 	}
 
 	const args = renderArguments(evaluation);
-	return unreachable(evaluation, delegate ?? evaluation.host) ?? injectedFailure(evaluation) ?? standIn(args, evaluation, item, delegate);
+	return (
+		unreachable(evaluation, delegate ?? evaluation.host) ??
+		injectedFailure(evaluation) ??
+		standIn(args, evaluation, item, delegate)
+	);
 }
 
 function notificationsOf(evaluation: Evaluation): string[] | undefined {
 	const names = inherited('notify', evaluation);
-	return names === undefined ? undefined : (isList(names) ? names : [names]).filter(name => !(name instanceof Unknown)).map(name => toText(name));
+	return names === undefined
+		? undefined
+		: (isList(names) ? names : [names])
+				.filter(name => !(name instanceof Unknown))
+				.map(name => toText(name));
 }
 
 /** Until a task's keywords are rendered, any template in ignore_errors counts as true (found-ignore-template-false-when). */
-export const earlyFailure = (error: unknown, {task, play}: Evaluation): Attempt =>
-	({...failureOf(error), isIgnored: isTruthyAsWritten(settingOf('ignore_errors', task, play)?.value)});
+export const earlyFailure = (error: unknown, {task, play}: Evaluation): Attempt => ({
+	...failureOf(error),
+	isIgnored: isTruthyAsWritten(settingOf('ignore_errors', task, play)?.value),
+});
 
 function run(evaluation: Evaluation, delegate: Host | undefined, item: Value | undefined): Attempt {
 	try {
@@ -67,11 +95,23 @@ function run(evaluation: Evaluation, delegate: Host | undefined, item: Value | u
 		}
 
 		const notify = notificationsOf(evaluation);
-		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} = judge(runModule(withModuleRendered(evaluation), delegate, item), evaluation);
+		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} =
+			judge(runModule(withModuleRendered(evaluation), delegate, item), evaluation);
 		const target = delegate && writes && flag('delegate_facts', evaluation) ? delegate : undefined;
 		// Spelt out, since a spread here costs a tenth of a large run.
 		return {
-			status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, delegate, notify, writes: target ? writes!.map(write => ({...write, target})) : writes,
+			status,
+			isChanged,
+			failure,
+			message,
+			fault,
+			fields,
+			isOpen,
+			seconds,
+			effects,
+			delegate,
+			notify,
+			writes: target ? writes!.map(write => ({...write, target})) : writes,
 		};
 	} catch (error) {
 		return failureOf(error);

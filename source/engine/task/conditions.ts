@@ -5,27 +5,51 @@ import {NeverTrue, TemplateError, type Unknown} from '../../template/values.js';
 import {verbOf} from '../layout.js';
 import {hasTask} from '../references.js';
 import type {Assumption} from '../steps.js';
-import {
-	pointsAt, setsVariable, sourceOf, writtenText,
-} from '../task-reference.js';
+import {pointsAt, setsVariable, sourceOf, writtenText} from '../task-reference.js';
 import type {Evaluation} from './execution.js';
 
 type Guess = boolean | ((condition: Condition) => boolean);
 
 /** Whether a partial run has left out the task that sets the variable. */
-function isLeftUnset({details: {undefinedName: name}}: TemplateError, {world: {program: {options, project}}}: Evaluation): boolean {
-	const isPartial = [options.tags, options.skipTags, options.startAtTask].some(given => given !== undefined && given.length > 0);
+function isLeftUnset(
+	{details: {undefinedName: name}}: TemplateError,
+	{
+		world: {
+			program: {options, project},
+		},
+	}: Evaluation,
+): boolean {
+	const isPartial = [options.tags, options.skipTags, options.startAtTask].some(
+		given => given !== undefined && given.length > 0,
+	);
 	return isPartial && name !== undefined && hasTask(project, task => setsVariable(task, name));
 }
 
 /** The first condition that does not hold. Unknown ones are assumed only when no known one settles the matter. */
-export function firstFalse(conditions: readonly Condition[], kind: Assumption['kind'], assumed: Guess, evaluation: Evaluation): Condition | undefined {
+export function firstFalse(
+	conditions: readonly Condition[],
+	kind: Assumption['kind'],
+	assumed: Guess,
+	evaluation: Evaluation,
+): Condition | undefined {
 	const {scope, world, assumptions} = evaluation;
-	const allowBroken = world.program.project.config.allowBrokenConditionals || world.program.hasOldTemplating;
+	const allowBroken =
+		world.program.project.config.allowBrokenConditionals || world.program.hasOldTemplating;
 	const open: Array<[Condition, Unknown]> = [];
-	const assume = (guess: Guess) => open.find(([condition, unknown]) => !assumptions.settle({
-		kind, at: condition.at, expression: writtenText(condition.value), unknown, assumed: typeof guess === 'boolean' ? guess : guess(condition),
-	}, scope))?.[0];
+	const assume = (guess: Guess) =>
+		open.find(
+			([condition, unknown]) =>
+				!assumptions.settle(
+					{
+						kind,
+						at: condition.at,
+						expression: writtenText(condition.value),
+						unknown,
+						assumed: typeof guess === 'boolean' ? guess : guess(condition),
+					},
+					scope,
+				),
+		)?.[0];
 
 	for (const condition of conditions) {
 		let verdict;
@@ -37,7 +61,10 @@ export function firstFalse(conditions: readonly Condition[], kind: Assumption['k
 			}
 		} catch (error) {
 			// An unknown condition before this one is most likely there to guard it.
-			const guard = error instanceof TemplateError ? assume(isLeftUnset(error, evaluation) && assumed) : undefined;
+			const guard =
+				error instanceof TemplateError
+					? assume(isLeftUnset(error, evaluation) && assumed)
+					: undefined;
 			if (guard) {
 				return guard;
 			}
@@ -67,12 +94,22 @@ export function isActedOn(condition: Position, {task, scope, world}: Evaluation)
 	}
 
 	const words = sourceOf(task).match(/\w+/g) ?? [];
-	return scope.get('ansible_failed_task') !== undefined
-		|| hasTask(world.program.project, other => other.when.some(({at}) => at.line === condition.line && at.file === condition.file) && words.some(word => setsVariable(other, word)));
+	return (
+		scope.get('ansible_failed_task') !== undefined ||
+		hasTask(
+			world.program.project,
+			other =>
+				other.when.some(({at}) => at.line === condition.line && at.file === condition.file) &&
+				words.some(word => setsVariable(other, word)),
+		)
+	);
 }
 
 /** The `when` that skips the task. Unknown never ends a host or a play. */
-export function skippingCondition(evaluation: Evaluation, when = evaluation.task.when): Condition | undefined {
+export function skippingCondition(
+	evaluation: Evaluation,
+	when = evaluation.task.when,
+): Condition | undefined {
 	const {task} = evaluation;
 	if (when.length === 0) {
 		return undefined;

@@ -10,11 +10,19 @@ const unknownUser = new Unknown('fact', 'ansible_user');
 const spelledTwice = /^ansible_(?:ssh_)?(host|port|user)$/;
 
 /** From the command line, the environment or a part of ansible.cfg that is not read. */
-const settings = new Map(['timeout', 'pipelining', 'shell_executable', 'module_compression'].map(name => [`ansible_${name}`, new Unknown('lookup', `ansible_${name}`)]));
+const settings = new Map(
+	['timeout', 'pipelining', 'shell_executable', 'module_compression'].map(name => [
+		`ansible_${name}`,
+		new Unknown('lookup', `ansible_${name}`),
+	]),
+);
 
 /** What a task's connection gives the variables that nothing else defines (found-connection-variables). */
 export class Connection {
-	constructor(private readonly evaluation: Evaluation, private readonly delegate: Host | undefined) {}
+	constructor(
+		private readonly evaluation: Evaluation,
+		private readonly delegate: Host | undefined,
+	) {}
 
 	get(name: string): Value | undefined {
 		const part = spelledTwice.exec(name)?.[1];
@@ -28,7 +36,9 @@ export class Connection {
 			return own;
 		}
 
-		return part === 'host' ? this.delegate?.name ?? this.evaluation.scope.get('inventory_hostname') : this.#fromKeyword('remote_user', names, unknownUser);
+		return part === 'host'
+			? (this.delegate?.name ?? this.evaluation.scope.get('inventory_hostname'))
+			: this.#fromKeyword('remote_user', names, unknownUser);
 	}
 
 	#type(): Value {
@@ -41,16 +51,29 @@ export class Connection {
 
 	/** What the machine that the task connects to has under any of the names. */
 	#ofTarget(names: readonly string[]): Value | undefined {
-		const {delegate, evaluation: {scope}} = this;
-		const view = delegate && (scope.get('hostvars') as LazyDict).get(delegate.name) as LazyDict | undefined;
-		const value = names.map(name => delegate ? view?.get(name) : scope.defined(name)).find(value => value !== undefined);
+		const {
+			delegate,
+			evaluation: {scope},
+		} = this;
+		const view =
+			delegate && ((scope.get('hostvars') as LazyDict).get(delegate.name) as LazyDict | undefined);
+		const value = names
+			.map(name => (delegate ? view?.get(name) : scope.defined(name)))
+			.find(value => value !== undefined);
 		return value === undefined ? undefined : renderOptional(value, view?.scope ?? scope);
 	}
 
 	/** The keyword may be written in terms of the very variable that it sets, which then has its default. */
-	#fromKeyword(keyword: 'connection' | 'remote_user', names: readonly string[], fallback: Value): Value {
+	#fromKeyword(
+		keyword: 'connection' | 'remote_user',
+		names: readonly string[],
+		fallback: Value,
+	): Value {
 		const {task, play, scope} = this.evaluation;
 		const setting = settingOf(keyword, task, play);
-		return (setting && renderOptional(setting.value, scope.with(names.map(name => [name, fallback])))) ?? fallback;
+		return (
+			(setting && renderOptional(setting.value, scope.with(names.map(name => [name, fallback])))) ??
+			fallback
+		);
 	}
 }

@@ -12,18 +12,43 @@ import type {Evaluation, Execution} from './execution.js';
 import {isOn} from './keywords.js';
 
 const factProfile = new Unknown('fact', 'the operating system');
-const notSecret = /^(ansible_(?!.*(pass|key|token))|inventory_|group_names$|groups$|hostvars$|play_hosts$|playbook_dir$|role_(name|path)$|the clock$)/;
+const notSecret =
+	/^(ansible_(?!.*(pass|key|token))|inventory_|group_names$|groups$|hostvars$|play_hosts$|playbook_dir$|role_(name|path)$|the clock$)/;
 
-export function evaluationOf(slot: Slot, batch: BatchState, host: Host, {reads, fault}: {reads?: Reads; fault?: Fault} = {}): Evaluation {
+export function evaluationOf(
+	slot: Slot,
+	batch: BatchState,
+	host: Host,
+	{reads, fault}: {reads?: Reads; fault?: Fault} = {},
+): Evaluation {
 	const {world} = batch;
 	const {task} = slot;
 	return {
-		task, play: batch.play.run, host, world, scope: new VariableScope(slot, {world, batch, host}, reads), assumptions: new Assumptions(task), fault,
+		task,
+		play: batch.play.run,
+		host,
+		world,
+		scope: new VariableScope(slot, {world, batch, host}, reads),
+		assumptions: new Assumptions(task),
+		fault,
 	};
 }
 
-function keepSecrets({world: {program: {secrets}}}: Evaluation, reads: Reads, {writes = []}: Execution): void {
-	for (const [name, value] of [...reads, ...writes.flatMap(write => write.kind === 'set' || write.kind === 'include' ? [...write.variables] : [])]) {
+function keepSecrets(
+	{
+		world: {
+			program: {secrets},
+		},
+	}: Evaluation,
+	reads: Reads,
+	{writes = []}: Execution,
+): void {
+	for (const [name, value] of [
+		...reads,
+		...writes.flatMap(write =>
+			write.kind === 'set' || write.kind === 'include' ? [...write.variables] : [],
+		),
+	]) {
 		if (value !== undefined && !notSecret.test(name)) {
 			secrets.add(name, value);
 		}
@@ -31,24 +56,50 @@ function keepSecrets({world: {program: {secrets}}}: Evaluation, reads: Reads, {w
 }
 
 /** The default profile is a guess, and shows as one as soon as a task leans on it. */
-function withProfileAssumption(execution: Execution, reads: Reads, {world, host, play}: Evaluation): Execution {
-	const isProfileFact = (name: string) => name === 'ansible_facts' || (name.startsWith('ansible_') && Object.hasOwn(profiles.ubuntu, factName(name)));
-	if (world.program.options.facts ?? (world.facts.get('ansible_facts', host) === undefined || ![...reads.keys()].some(name => isProfileFact(name)))) {
+function withProfileAssumption(
+	execution: Execution,
+	reads: Reads,
+	{world, host, play}: Evaluation,
+): Execution {
+	const isProfileFact = (name: string) =>
+		name === 'ansible_facts' ||
+		(name.startsWith('ansible_') && Object.hasOwn(profiles.ubuntu, factName(name)));
+	if (
+		world.program.options.facts ??
+		(world.facts.get('ansible_facts', host) === undefined ||
+			![...reads.keys()].some(name => isProfileFact(name)))
+	) {
 		return execution;
 	}
 
 	const assumption = {
-		kind: 'fact', at: play.play.at, expression: 'gathered facts', unknown: factProfile, assumed: 'ubuntu',
+		kind: 'fact',
+		at: play.play.at,
+		expression: 'gathered facts',
+		unknown: factProfile,
+		assumed: 'ubuntu',
 	} as const;
-	return {...execution, outcome: {...execution.outcome, assumptions: [...execution.outcome.assumptions ?? [], assumption]}};
+	return {
+		...execution,
+		outcome: {
+			...execution.outcome,
+			assumptions: [...(execution.outcome.assumptions ?? []), assumption],
+		},
+	};
 }
 
 /** Being down is no variable, so the memo knows nothing of it. */
 const meetsOutage = ({world: {down}}: BatchState, host: Host, {outcome}: Execution) =>
-	down.size > 0 && (down.has(host) || (outcome.delegates?.some(delegate => down.has(delegate)) ?? false));
+	down.size > 0 &&
+	(down.has(host) || (outcome.delegates?.some(delegate => down.has(delegate)) ?? false));
 
 /** What a slot's task comes to on a host: from the memo where an earlier host read the same, otherwise worked out. */
-export function evaluate(slot: Slot, batch: BatchState, host: Host, fault: Fault | undefined): Execution {
+export function evaluate(
+	slot: Slot,
+	batch: BatchState,
+	host: Host,
+	fault: Fault | undefined,
+): Execution {
 	const {world} = batch;
 	const recalled = fault ? undefined : slot.memo.recall(slot.precedence, {world, batch, host});
 	if (recalled && !meetsOutage(batch, host, recalled)) {
@@ -64,7 +115,9 @@ export function evaluate(slot: Slot, batch: BatchState, host: Host, fault: Fault
 
 	// What is true of one host alone is worth keeping only if there is room for every host.
 	const {memoSize} = world.program;
-	const isWorthKeeping = slot.memo.size < memoSize && (world.inventory.hosts.length * 2 <= memoSize || !reads.has('inventory_hostname'));
+	const isWorthKeeping =
+		slot.memo.size < memoSize &&
+		(world.inventory.hosts.length * 2 <= memoSize || !reads.has('inventory_hostname'));
 	if (isWorthKeeping && !fault && !meetsOutage(batch, host, execution)) {
 		slot.memo.remember(reads, execution);
 	}

@@ -2,16 +2,18 @@ import {isInclude} from '../actions/include.js';
 import {alone} from '../members.js';
 import type {Outcome} from '../steps.js';
 import {attemptTask} from './attempt.js';
-import {
-	combineRounds, delegatesOf, itemsOf, loopResult,
-} from './combine-rounds.js';
+import {combineRounds, delegatesOf, itemsOf, loopResult} from './combine-rounds.js';
 import type {Attempt, Evaluation, Execution} from './execution.js';
 import {isOn} from './keywords.js';
 import {runLoop, type Round} from './loop.js';
 import {assumeInUnreadFile, assumeSkipped} from './second-thoughts.js';
 import {resultOf, statusOf} from './result.js';
 
-function conclude(attempt: Attempt, rounds: readonly Round[] | undefined, evaluation: Evaluation): Execution {
+function conclude(
+	attempt: Attempt,
+	rounds: readonly Round[] | undefined,
+	evaluation: Evaluation,
+): Execution {
 	const {task, assumptions} = evaluation;
 	const isHidden = isOn('no_log', evaluation);
 	const isOk = attempt.status === 'ok';
@@ -25,16 +27,20 @@ function conclude(attempt: Attempt, rounds: readonly Round[] | undefined, evalua
 		message: isHidden ? undefined : attempt.message,
 		delegates: rounds ? delegatesOf(rounds) : attempt.delegate && alone(attempt.delegate),
 		items: rounds && itemsOf(rounds, isHidden),
-		effects: rounds ?? isOk ? attempt.effects : undefined,
+		effects: (rounds ?? isOk) ? attempt.effects : undefined,
 		notified: undefined,
 		assumptions: assumptions.made.length > 0 ? assumptions.made : undefined,
 		fault: attempt.fault,
-		seconds: isInstant ? 0 : attempt.seconds ?? 1,
+		seconds: isInstant ? 0 : (attempt.seconds ?? 1),
 	};
 	const needsResult = task.register !== undefined || attempt.status === 'failed';
 	return {
 		outcome,
-		result: needsResult ? (rounds ? loopResult(rounds, attempt, task) : resultOf(attempt, task)) : undefined,
+		result: needsResult
+			? rounds
+				? loopResult(rounds, attempt, task)
+				: resultOf(attempt, task)
+			: undefined,
 		writes: isOk ? attempt.writes : undefined,
 		notify: isOk ? attempt.notify : undefined,
 		includes: isOk ? attempt.includes : undefined,
@@ -56,6 +62,9 @@ export function execute(evaluation: Evaluation): Execution {
 		return conclude(skipped ?? attempt, Array.isArray(done) ? done : undefined, evaluation);
 	}
 
-	const rounds = done.map(round => ({...round, attempt: round.attempt.failure?.cause === attempt.failure!.cause ? skipped : round.attempt}));
+	const rounds = done.map(round => ({
+		...round,
+		attempt: round.attempt.failure?.cause === attempt.failure!.cause ? skipped : round.attempt,
+	}));
 	return conclude(combineRounds(rounds), rounds, evaluation);
 }

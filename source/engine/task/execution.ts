@@ -21,8 +21,17 @@ export type Evaluation = {
 
 /** A change that a task asks for. `target` is the delegate that delegate_facts sends it to. */
 export type Write =
-	| {readonly kind: 'set' | 'include' | 'facts'; readonly variables: Variables; readonly target?: Host}
-	| {readonly kind: 'add_host'; readonly name: string; readonly groups: readonly string[]; readonly variables: Variables}
+	| {
+			readonly kind: 'set' | 'include' | 'facts';
+			readonly variables: Variables;
+			readonly target?: Host;
+	  }
+	| {
+			readonly kind: 'add_host';
+			readonly name: string;
+			readonly groups: readonly string[];
+			readonly variables: Variables;
+	  }
 	| {readonly kind: 'group_by'; readonly group: string; readonly parents: readonly string[]};
 
 export type IncludeRequest = {readonly args: Dict; readonly loopVariables: Variables};

@@ -14,14 +14,24 @@ const doubtful = new WeakMap<PlayRun, WeakMap<Task, readonly Doubtful[]>>();
 
 /** The settings that could turn out wrong. A play's environment counts beside the task's own. */
 function doubtfulIn(task: Task, play: PlayRun): Doubtful[] {
-	const settings = inheritedKeywords.map(keyword => [keyword, settingOf(keyword, task, play)] as const);
-	return [...settings, ...task.keywords.environment ? [['environment', play.keywords.environment] as const] : []]
-		.filter((entry): entry is Doubtful => entry[1] !== undefined && (integerKeywords.has(entry[0]) || hasTemplates(entry[1].value)));
+	const settings = inheritedKeywords.map(
+		keyword => [keyword, settingOf(keyword, task, play)] as const,
+	);
+	return [
+		...settings,
+		...(task.keywords.environment ? [['environment', play.keywords.environment] as const] : []),
+	].filter(
+		(entry): entry is Doubtful =>
+			entry[1] !== undefined && (integerKeywords.has(entry[0]) || hasTemplates(entry[1].value)),
+	);
 }
 
 /** A play's environment may build on `ansible_env` while that is being gathered (found-environment-facts). */
 const isExcused = (keyword: InheritedKeyword, error: unknown, {module}: Task) =>
-	keyword === 'environment' && (module === 'gather_facts' || module === 'setup') && error instanceof TemplateError && error.details.undefinedName === 'ansible_env';
+	keyword === 'environment' &&
+	(module === 'gather_facts' || module === 'setup') &&
+	error instanceof TemplateError &&
+	error.details.undefinedName === 'ansible_env';
 
 /** Ansible renders every keyword of a task that is not skipped, used or not, and fails the task if it cannot (found-broken-keywords). */
 export function checkKeywords(evaluation: Evaluation): void {

@@ -1,45 +1,65 @@
 import type {InheritedKeyword, Setting, Task} from '../../project/playbook.js';
 import {toBoolean, toText} from '../../template/convert.js';
 import {renderOptional} from '../../template/render.js';
-import {
-	TemplateError, Unknown, type Value,
-} from '../../template/values.js';
+import {TemplateError, Unknown, type Value} from '../../template/values.js';
 import {writtenText} from '../task-reference.js';
 import type {PlayRun} from '../steps.js';
 import type {Evaluation} from './execution.js';
 
-export const settingOf = (keyword: InheritedKeyword, task: Task, play: PlayRun): Setting | undefined => task.keywords[keyword] ?? play.keywords[keyword];
+export const settingOf = (
+	keyword: InheritedKeyword,
+	task: Task,
+	play: PlayRun,
+): Setting | undefined => task.keywords[keyword] ?? play.keywords[keyword];
 
 /** Ansible's stop rules test some keywords before rendering them, so any template counts as true (variables-templated-fatal-false). */
 export const isTruthyAsWritten = Boolean;
 
 /** A keyword's value for this host. Nothing if it is unset, `omit`, none, or unknown and unanswered. */
-export function renderKeyword(keyword: string, setting: Setting | undefined, {scope, task, assumptions}: Evaluation): Value | undefined {
+export function renderKeyword(
+	keyword: string,
+	setting: Setting | undefined,
+	{scope, task, assumptions}: Evaluation,
+): Value | undefined {
 	const value = setting && renderOptional(setting.value, scope);
 	if (!(value instanceof Unknown)) {
 		return value ?? undefined;
 	}
 
 	// What may be secret is kept so.
-	const answer = assumptions.settle({
-		kind: 'keyword', at: setting!.at ?? task.at, expression: `${keyword}: ${writtenText(setting!.value)}`, unknown: value, assumed: keyword === 'no_log' ? true : null,
-	}, scope);
+	const answer = assumptions.settle(
+		{
+			kind: 'keyword',
+			at: setting!.at ?? task.at,
+			expression: `${keyword}: ${writtenText(setting!.value)}`,
+			unknown: value,
+			assumed: keyword === 'no_log' ? true : null,
+		},
+		scope,
+	);
 	return typeof answer === 'object' ? undefined : answer;
 }
 
 export const inherited = (keyword: InheritedKeyword, evaluation: Evaluation): Value | undefined =>
 	renderKeyword(keyword, settingOf(keyword, evaluation.task, evaluation.play), evaluation);
 
-export function toFlag(keyword: string, value: Value | undefined, {task}: Evaluation): boolean | undefined {
+export function toFlag(
+	keyword: string,
+	value: Value | undefined,
+	{task}: Evaluation,
+): boolean | undefined {
 	const truth = value === undefined ? undefined : toBoolean(value);
 	if (value !== undefined && truth === undefined) {
-		throw new TemplateError(`${keyword} must be true or false, not "${toText(value)}"`, {at: task.at});
+		throw new TemplateError(`${keyword} must be true or false, not "${toText(value)}"`, {
+			at: task.at,
+		});
 	}
 
 	return truth;
 }
 
-export const flag = (keyword: InheritedKeyword, evaluation: Evaluation): boolean | undefined => toFlag(keyword, inherited(keyword, evaluation), evaluation);
+export const flag = (keyword: InheritedKeyword, evaluation: Evaluation): boolean | undefined =>
+	toFlag(keyword, inherited(keyword, evaluation), evaluation);
 
 /** For a keyword that is read whatever became of the task. One that cannot be rendered counts as written, and so as true (found-ignore-errors-undefined). */
 export function isOn(keyword: InheritedKeyword, evaluation: Evaluation): boolean {
@@ -54,8 +74,13 @@ export function isOn(keyword: InheritedKeyword, evaluation: Evaluation): boolean
 	}
 }
 
-export function toNumber(keyword: string, value: Value | undefined, {task}: Evaluation): number | undefined {
-	const number = value === undefined || value instanceof Unknown ? undefined : Number(toText(value));
+export function toNumber(
+	keyword: string,
+	value: Value | undefined,
+	{task}: Evaluation,
+): number | undefined {
+	const number =
+		value === undefined || value instanceof Unknown ? undefined : Number(toText(value));
 	if (Number.isNaN(number)) {
 		throw new TemplateError(`${keyword} must be a number, not "${toText(value!)}"`, {at: task.at});
 	}
@@ -63,10 +88,16 @@ export function toNumber(keyword: string, value: Value | undefined, {task}: Eval
 	return number;
 }
 
-export function toInteger(keyword: string, value: Value | undefined, evaluation: Evaluation): number | undefined {
+export function toInteger(
+	keyword: string,
+	value: Value | undefined,
+	evaluation: Evaluation,
+): number | undefined {
 	const number = toNumber(keyword, value, evaluation);
 	if (!Number.isInteger(number ?? 0)) {
-		throw new TemplateError(`${keyword} must be a whole number, not ${number}`, {at: evaluation.task.at});
+		throw new TemplateError(`${keyword} must be a whole number, not ${number}`, {
+			at: evaluation.task.at,
+		});
 	}
 
 	return number;

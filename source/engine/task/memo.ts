@@ -3,7 +3,11 @@ import type {Precedence, Viewpoint} from '../variables/precedence.js';
 import type {Reads} from '../variables/scope.js';
 
 /** A finished result, or the variable to read next and a branch for each value that it has had. */
-type Node<Result> = {result?: Result; name?: string; branches?: Map<Value | undefined, Node<Result>>};
+type Node<Result> = {
+	result?: Result;
+	name?: string;
+	branches?: Map<Value | undefined, Node<Result>>;
+};
 
 /**
 Remembers what a task came to by the variables that it read. Evaluation depends on nothing else,

@@ -11,11 +11,16 @@ const variants = new WeakMap<Task, Map<string, Task>>();
 /** `action: "{{ name }}"` calls the module that it renders as. Any other task is left as it is, and so is one whose module is unknown. */
 export function withModuleRendered(evaluation: Evaluation): Evaluation {
 	const {task, scope} = evaluation;
-	const action = hasMarkers(task.action) ? render(new Template(task.action, task.at), scope) : undefined;
+	const action = hasMarkers(task.action)
+		? render(new Template(task.action, task.at), scope)
+		: undefined;
 	if (typeof action !== 'string') {
 		return evaluation;
 	}
 
 	const byAction = cached(variants, task, () => new Map<string, Task>());
-	return {...evaluation, task: cached(byAction, action, () => ({...task, module: shortName(action)}))};
+	return {
+		...evaluation,
+		task: cached(byAction, action, () => ({...task, module: shortName(action)})),
+	};
 }

@@ -1,12 +1,18 @@
 import type {Task} from '../../project/playbook.js';
-import {
-	OpenDict, TemplateError, Unknown, type Dict, type Value,
-} from '../../template/values.js';
+import {OpenDict, TemplateError, Unknown, type Dict, type Value} from '../../template/values.js';
 import type {Status} from '../steps.js';
 import type {Attempt} from './execution.js';
 
 /** Keys that Ansible itself puts in a result, or does not: never a module's secret. */
-const bookkeeping = new Set(['skipped', 'skip_reason', 'unreachable', 'results', 'attempts', 'failed_when_result', 'item']);
+const bookkeeping = new Set([
+	'skipped',
+	'skip_reason',
+	'unreachable',
+	'results',
+	'attempts',
+	'failed_when_result',
+	'item',
+]);
 
 /** These report `results` without a loop. */
 const packageModules = /(?:^|\.)(?:dnf5?|yum|package)$/;
@@ -15,10 +21,14 @@ const packageBookkeeping = new Set([...bookkeeping].filter(key => key !== 'resul
 /** Most modules return no `rc` when they succeed, and some playbooks tell a failure by its being there. */
 export const presumedSuccess = ['rc', 0] as const;
 
-export const statusOf = ({status, isChanged}: Attempt): Status => status === 'ok' && isChanged ? 'changed' : status;
+export const statusOf = ({status, isChanged}: Attempt): Status =>
+	status === 'ok' && isChanged ? 'changed' : status;
 
 /** What `register` would hold. */
-export function resultOf({status, isChanged = false, message, fields = [], isOpen}: Attempt, task: Task): Dict {
+export function resultOf(
+	{status, isChanged = false, message, fields = [], isOpen}: Attempt,
+	task: Task,
+): Dict {
 	const entries: Array<readonly [string, Value]> = [['changed', isChanged]];
 	if (status === 'skipped') {
 		entries.push(['skipped', true], ['skip_reason', 'Conditional result was False']);
@@ -33,9 +43,17 @@ export function resultOf({status, isChanged = false, message, fields = [], isOpe
 	}
 
 	entries.push(...fields);
-	const presumed = fields.findLast(([name]) => name === 'rc') === presumedSuccess ? 'rc' : undefined;
+	const presumed =
+		fields.findLast(([name]) => name === 'rc') === presumedSuccess ? 'rc' : undefined;
 	const absent = packageModules.test(task.module) ? packageBookkeeping : bookkeeping;
-	return isOpen ? new OpenDict(new Unknown('result', task.register ?? 'ansible_failed_result'), entries, absent, presumed) : new Map(entries);
+	return isOpen
+		? new OpenDict(
+				new Unknown('result', task.register ?? 'ansible_failed_result'),
+				entries,
+				absent,
+				presumed,
+			)
+		: new Map(entries);
 }
 
 /** A template that cannot be rendered fails the host. Any other error is not the task's. */

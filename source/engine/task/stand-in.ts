@@ -1,8 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
-import {
-	fromJson, isDict, toBoolean, toText,
-} from '../../template/convert.js';
+import {fromJson, isDict, toBoolean, toText} from '../../template/convert.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
 import {dateTimeFacts, profiles} from '../variables/fact-profiles.js';
 import {factName, gatheredMark} from '../variables/facts.js';
@@ -12,16 +10,35 @@ import type {Attempt, Evaluation} from './execution.js';
 import {flag, inherited, toNumber} from './keywords.js';
 import {presumedSuccess} from './result.js';
 
-const readOnly = /^(find|gather_facts|getent|pause|ping|setup|slurp|stat|uri|wait_for|wait_for_connection|.*_info|.*_facts)$/;
+const readOnly =
+	/^(find|gather_facts|getent|pause|ping|setup|slurp|stat|uri|wait_for|wait_for_connection|.*_info|.*_facts)$/;
 const gathersFacts = new Set(['gather_facts', 'setup']);
 const addsFacts = /^(getent|.*_facts)$/;
-const commands = new Set(['command', 'shell', 'script', 'raw', 'expect', 'win_command', 'win_shell']);
-const withoutCheckMode = new Set([...commands, 'uri', 'wait_for', 'wait_for_connection', 'tempfile']);
+const commands = new Set([
+	'command',
+	'shell',
+	'script',
+	'raw',
+	'expect',
+	'win_command',
+	'win_shell',
+]);
+const withoutCheckMode = new Set([
+	...commands,
+	'uri',
+	'wait_for',
+	'wait_for_connection',
+	'tempfile',
+]);
 const success = [['rc', 0]] as const;
 
 function traitsOf(fullName: string) {
 	const module = fullName.slice(fullName.lastIndexOf('.') + 1);
-	return {module, isReadOnly: readOnly.test(module), findsFacts: gathersFacts.has(module) || addsFacts.test(module)};
+	return {
+		module,
+		isReadOnly: readOnly.test(module),
+		findsFacts: gathersFacts.has(module) || addsFacts.test(module),
+	};
 }
 
 const traits = new Map<string, ReturnType<typeof traitsOf>>();
@@ -29,30 +46,56 @@ const traits = new Map<string, ReturnType<typeof traitsOf>>();
 /** What a module reports when its connection fails. */
 export function unreachable(evaluation: Evaluation, target: Host): Attempt | undefined {
 	const {task, world} = evaluation;
-	if (!world.down.has(target) || task.module === 'pause' || inherited('connection', evaluation) === 'local') {
+	if (
+		!world.down.has(target) ||
+		task.module === 'pause' ||
+		inherited('connection', evaluation) === 'local'
+	) {
 		return undefined;
 	}
 
 	return task.module === 'wait_for_connection'
-		? {status: 'failed', failure: {cause: 'timeout'}, message: `timed out waiting for ${target.name}`}
+		? {
+				status: 'failed',
+				failure: {cause: 'timeout'},
+				message: `timed out waiting for ${target.name}`,
+			}
 		: {status: 'unreachable', message: `Failed to connect to ${target.name}`};
 }
 
-function factsFrom(module: string, returned: Value | undefined, {world: {program}, scope}: Evaluation, delegate?: Host): Variables {
-	const profile = gathersFacts.has(module) ? {...profiles[program.options.facts ?? 'ubuntu'], date_time: dateTimeFacts(scope.get(clockVariable) as number)} : {};
+function factsFrom(
+	module: string,
+	returned: Value | undefined,
+	{world: {program}, scope}: Evaluation,
+	delegate?: Host,
+): Variables {
+	const profile = gathersFacts.has(module)
+		? {
+				...profiles[program.options.facts ?? 'ubuntu'],
+				date_time: dateTimeFacts(scope.get(clockVariable) as number),
+			}
+		: {};
 	return new Map([
-		...[...Object.entries(profile), ...program.answers.facts(scope, delegate)].map(([name, value]) => [name, fromJson(value)] as const),
-		...module === 'gather_facts' ? [[gatheredMark, true] as const] : [],
-		...isDict(returned) ? [...returned].map(([name, value]) => [factName(name as string), value] as const) : [],
+		...[...Object.entries(profile), ...program.answers.facts(scope, delegate)].map(
+			([name, value]) => [name, fromJson(value)] as const,
+		),
+		...(module === 'gather_facts' ? [[gatheredMark, true] as const] : []),
+		...(isDict(returned)
+			? [...returned].map(([name, value]) => [factName(name as string), value] as const)
+			: []),
 	]);
 }
 
 function pauseSeconds(args: Dict, evaluation: Evaluation): number | undefined {
 	const amount = (name: string) => toNumber(name, args.get(name) ?? undefined, evaluation);
-	return (amount('seconds') ?? ((amount('minutes') ?? 0) * 60)) || undefined;
+	return (amount('seconds') ?? (amount('minutes') ?? 0) * 60) || undefined;
 }
 
-function effectsOf(args: Dict, {task, host, world, scope}: Evaluation, item: Value | undefined): Attempt['effects'] {
+function effectsOf(
+	args: Dict,
+	{task, host, world, scope}: Evaluation,
+	item: Value | undefined,
+): Attempt['effects'] {
 	const effects = world.program.pairing.readerFor(task)?.(args, host.name, item);
 	if (effects) {
 		// Whose effect it is depends on the host, and the memo must know.
@@ -63,30 +106,54 @@ function effectsOf(args: Dict, {task, host, world, scope}: Evaluation, item: Val
 }
 
 /** Ansible splits a module's output into lines by itself. */
-const outputLines = (given: Dict) => ['stdout', 'stderr'].flatMap(name => {
-	const text = given.get(name);
-	return typeof text === 'string' ? [[`${name}_lines`, text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/)] as const] : [];
-});
+const outputLines = (given: Dict) =>
+	['stdout', 'stderr'].flatMap(name => {
+		const text = given.get(name);
+		return typeof text === 'string'
+			? [[`${name}_lines`, text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/)] as const]
+			: [];
+	});
 
 function withGivenFields(attempt: Attempt, given: Dict): Attempt {
 	const isSet = (name: string) => toBoolean(given.get(name));
 	const isFailed = isSet('failed') ?? toText(given.get('rc') ?? 0) !== '0';
 	return {
 		...attempt,
-		status: isFailed ? 'failed' : (isSet('skipped') ? 'skipped' : 'ok'),
+		status: isFailed ? 'failed' : isSet('skipped') ? 'skipped' : 'ok',
 		failure: isFailed ? {cause: 'given'} : undefined,
 		isChanged: isSet('changed') ?? attempt.isChanged,
-		fields: [...attempt.fields!, ...outputLines(given), ...[...given as Variables].filter(([name]) => name !== 'changed' && name !== 'failed')],
+		fields: [
+			...attempt.fields!,
+			...outputLines(given),
+			...[...(given as Variables)].filter(([name]) => name !== 'changed' && name !== 'failed'),
+		],
 	};
 }
 
 /** Stands in for any module that would act on a host: it succeeds, unless its result is given. */
-export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefined, delegate: Host | undefined): Attempt {
-	const {task, scope, world: {program}} = evaluation;
+export function standIn(
+	args: Dict,
+	evaluation: Evaluation,
+	item: Value | undefined,
+	delegate: Host | undefined,
+): Attempt {
+	const {
+		task,
+		scope,
+		world: {program},
+	} = evaluation;
 	const {module, isReadOnly, findsFacts} = cached(traits, task.module, () => traitsOf(task.module));
 	const isCheck = flag('check_mode', evaluation) ?? program.options.check;
-	if (isCheck && withoutCheckMode.has(module) && argument(args, 'creates', 'removes') === undefined) {
-		return {status: 'skipped', message: 'It would have run, if not in check mode', isOpen: commands.has(module)};
+	if (
+		isCheck &&
+		withoutCheckMode.has(module) &&
+		argument(args, 'creates', 'removes') === undefined
+	) {
+		return {
+			status: 'skipped',
+			message: 'It would have run, if not in check mode',
+			isOpen: commands.has(module),
+		};
 	}
 
 	const given = program.answers.resultOf(task, scope);
@@ -98,7 +165,10 @@ export function standIn(args: Dict, evaluation: Evaluation, item: Value | undefi
 		isOpen: true,
 		seconds: module === 'pause' ? pauseSeconds(args, evaluation) : undefined,
 		effects: isCheck ? undefined : effectsOf(args, evaluation, item),
-		writes: findsFacts || isDict(returned) ? [{kind: 'facts', variables: factsFrom(module, returned, evaluation, delegate)}] : undefined,
+		writes:
+			findsFacts || isDict(returned)
+				? [{kind: 'facts', variables: factsFrom(module, returned, evaluation, delegate)}]
+				: undefined,
 	};
 	return given ? withGivenFields(attempt, given) : attempt;
 }

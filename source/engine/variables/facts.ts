@@ -10,21 +10,25 @@ export const unknownFacts = new Unknown('fact', 'ansible_facts');
 const unprefixed = /^(services|packages|getent_\w+)$/;
 
 /** Names that look like facts, but are settings or magic variables. */
-const notFacts = new RegExp(`^${prefix}(${[
-	'become.*',
-	String.raw`ssh_(?!host_key_\w+_public).*`,
-	'.*_interpreter',
-	'.*_(pass|password|timeout|executable)',
-	'(winrm|psrp|httpapi|network|shell|sudo|su|role|parent_role|failed|delegated|collection)_.*',
-	'host|port|user|connection|limit|loop|loop_var|index_var|private_key_file|remote_tmp|pipelining|config_file|group_priority|managed',
-].join('|')})$`);
+const notFacts = new RegExp(
+	`^${prefix}(${[
+		'become.*',
+		String.raw`ssh_(?!host_key_\w+_public).*`,
+		'.*_interpreter',
+		'.*_(pass|password|timeout|executable)',
+		'(winrm|psrp|httpapi|network|shell|sudo|su|role|parent_role|failed|delegated|collection)_.*',
+		'host|port|user|connection|limit|loop|loop_var|index_var|private_key_file|remote_tmp|pipelining|config_file|group_priority|managed',
+	].join('|')})$`,
+);
 
 /** What gather_facts, and no other module, leaves among the facts for `gathering = smart`. */
 export const gatheredMark = '_ansible_facts_gathered';
 
-export const factName = (name: string): string => name.startsWith(prefix) && name !== 'ansible_local' ? name.slice(prefix.length) : name;
+export const factName = (name: string): string =>
+	name.startsWith(prefix) && name !== 'ansible_local' ? name.slice(prefix.length) : name;
 
-const factsOf = ({world, host}: Viewpoint) => host && world.facts.get('ansible_facts', host) as Dict | undefined;
+const factsOf = ({world, host}: Viewpoint) =>
+	host && (world.facts.get('ansible_facts', host) as Dict | undefined);
 
 export const factLevel = (injectsFacts: boolean): LiveLevel => ({
 	readerOf(name) {
@@ -33,17 +37,28 @@ export const factLevel = (injectsFacts: boolean): LiveLevel => ({
 		}
 
 		const fact = factName(name);
-		return injectsFacts && (name.startsWith(prefix) || unprefixed.test(name)) ? viewpoint => factsOf(viewpoint)?.get(fact) : undefined;
+		return injectsFacts && (name.startsWith(prefix) || unprefixed.test(name))
+			? viewpoint => factsOf(viewpoint)?.get(fact)
+			: undefined;
 	},
-	names: viewpoint => ['ansible_facts', ...injectsFacts ? [...factsOf(viewpoint)?.keys() ?? []].map(fact => prefix + (fact as string)) : []],
+	names: viewpoint => [
+		'ansible_facts',
+		...(injectsFacts
+			? [...(factsOf(viewpoint)?.keys() ?? [])].map(fact => prefix + (fact as string))
+			: []),
+	],
 });
 
 /** Once facts are gathered, one that the profile lacks is unknown instead of undefined. */
 export const unknownFactLevel: LiveLevel = {
 	readerOf(name) {
-		const couldBeFact = name.startsWith(prefix) ? !notFacts.test(name) : unprefixed.test(name) || name === 'discovered_interpreter_python';
+		const couldBeFact = name.startsWith(prefix)
+			? !notFacts.test(name)
+			: unprefixed.test(name) || name === 'discovered_interpreter_python';
 		const unknown = new Unknown('fact', name);
-		return couldBeFact ? viewpoint => factsOf(viewpoint) instanceof OpenDict ? unknown : undefined : undefined;
+		return couldBeFact
+			? viewpoint => (factsOf(viewpoint) instanceof OpenDict ? unknown : undefined)
+			: undefined;
 	},
 	names: () => [],
 };

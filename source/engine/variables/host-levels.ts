@@ -5,12 +5,18 @@ import {factLevel, unknownFactLevel} from './facts.js';
 import {liveLevel, type Level, type LiveLevel} from './precedence.js';
 
 const columnLevel = (columnsOf: (world: World) => Columns): LiveLevel => ({
-	readerOf: name => ({world, host}) => host && columnsOf(world).get(name, host),
-	names: ({world, host}) => host ? columnsOf(world).names(host) : [],
+	readerOf:
+		name =>
+		({world, host}) =>
+			host && columnsOf(world).get(name, host),
+	names: ({world, host}) => (host ? columnsOf(world).names(host) : []),
 });
 
 /** From set_fact and register, then from include_vars. */
-export const runtimeLevels: readonly Level[] = [columnLevel(world => world.setVariables), columnLevel(world => world.includedVariables)];
+export const runtimeLevels: readonly Level[] = [
+	columnLevel(world => world.setVariables),
+	columnLevel(world => world.includedVariables),
+];
 
 /** Gathered facts, then the inventory, for a playbook in `folder`. */
 export const inventoryLevels = (folder: string, injectsFacts: boolean): Level[] => [
@@ -23,10 +29,13 @@ export const inventoryLevels = (folder: string, injectsFacts: boolean): Level[] 
 const vaultedNames: LiveLevel = {
 	readerOf(name) {
 		const unknown: Value = new Unknown('vault', name);
-		return name.startsWith('vault_') ? ({world}) => world.program.project.vaultedFiles.length > 0 ? unknown : undefined : undefined;
+		return name.startsWith('vault_')
+			? ({world}) => (world.program.project.vaultedFiles.length > 0 ? unknown : undefined)
+			: undefined;
 	},
 	names: () => [],
 };
 
 /** Below every definition: names that a real run may well have. */
-export const unknownLevels = (injectsFacts: boolean): Level[] => injectsFacts ? [unknownFactLevel, vaultedNames] : [vaultedNames];
+export const unknownLevels = (injectsFacts: boolean): Level[] =>
+	injectsFacts ? [unknownFactLevel, vaultedNames] : [vaultedNames];

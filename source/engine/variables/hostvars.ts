@@ -22,14 +22,19 @@ class HostView extends LazyDict {
 
 /** `hostvars`. The world makes a new one after each change, so that the same object always gives the same answers. */
 export class Hostvars extends LazyDict {
-	constructor(private readonly world: World, private readonly source: VariableSource) {
+	constructor(
+		private readonly world: World,
+		private readonly source: VariableSource,
+	) {
 		super();
 	}
 
 	get(name: string): Value | undefined {
 		const {world} = this;
 		const host = world.inventory.host(name);
-		return world.inventory.has(host) || localNames.has(name) ? new HostView(new VariableScope(this.source, {world, host}, world.program.peeked)) : undefined;
+		return world.inventory.has(host) || localNames.has(name)
+			? new HostView(new VariableScope(this.source, {world, host}, world.program.peeked))
+			: undefined;
 	}
 
 	keys(): Iterable<string> {

@@ -10,12 +10,15 @@ export class Interner {
 	readonly #byContent = new Map<string, List | Dict>();
 
 	intern(value: List | Dict): List | Dict {
-		return this.#byIdentity.get(value) ?? cached(this.#byIdentity, value, () => {
-			if (this.#byContent.size >= mostKept) {
-				this.#byContent.clear();
-			}
+		return (
+			this.#byIdentity.get(value) ??
+			cached(this.#byIdentity, value, () => {
+				if (this.#byContent.size >= mostKept) {
+					this.#byContent.clear();
+				}
 
-			return cached(this.#byContent, JSON.stringify(toJson(value)), () => value);
-		});
+				return cached(this.#byContent, JSON.stringify(toJson(value)), () => value);
+			})
+		);
 	}
 }

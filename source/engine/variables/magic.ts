@@ -12,7 +12,10 @@ export const simulatedRelease = '2.20.3';
 
 type Magic = (viewpoint: Viewpoint) => Value | undefined;
 
-export function magicLevel(listed: Record<string, Magic>, unlisted: Record<string, Magic> = {}): LiveLevel {
+export function magicLevel(
+	listed: Record<string, Magic>,
+	unlisted: Record<string, Magic> = {},
+): LiveLevel {
 	const readers = new Map(Object.entries({...listed, ...unlisted}));
 	return {
 		readerOf: name => readers.get(name),
@@ -24,11 +27,15 @@ const groupDicts = new WeakMap<ReturnType<Inventory['groups']>, Dict>();
 
 function groupsOf(inventory: Inventory): Dict {
 	const groups = inventory.groups();
-	return cached(groupDicts, groups, () => new Map([...groups].map(([name, hosts]) => [name, namesOf(hosts)])));
+	return cached(
+		groupDicts,
+		groups,
+		() => new Map([...groups].map(([name, hosts]) => [name, namesOf(hosts)])),
+	);
 }
 
 const isAddress = (name: string) => /^[\d.]+$/.test(name) || name.includes(':');
-const shortName = ({name}: Host) => isAddress(name) ? name : name.split('.')[0]!;
+const shortName = ({name}: Host) => (isAddress(name) ? name : name.split('.')[0]!);
 
 function inventoryFolder({world, host}: Viewpoint): string | undefined {
 	const file = host && world.inventory.sourceOf(host);
@@ -36,16 +43,24 @@ function inventoryFolder({world, host}: Viewpoint): string | undefined {
 }
 
 /** What every host has, in `hostvars` too. */
-export const hostMagic = magicLevel({
-	inventory_hostname: ({host}) => host?.name,
-	inventory_hostname_short: ({host}) => host && shortName(host),
-	inventory_file: ({world, host}) => host && world.inventory.sourceOf(host),
-	inventory_dir: inventoryFolder,
-	group_names: ({world, host}) => host && world.program.interner.intern(world.inventory.groupNames(host)),
-	groups: ({world: {inventory, program}}) => inventory === program.project.inventory ? groupsOf(inventory) : program.interner.intern(groupsOf(inventory)),
-}, {
-	[clockVariable]: ({world}) => world.sense('clock', world.program.startTime + Math.floor(world.clock)),
-});
+export const hostMagic = magicLevel(
+	{
+		inventory_hostname: ({host}) => host?.name,
+		inventory_hostname_short: ({host}) => host && shortName(host),
+		inventory_file: ({world, host}) => host && world.inventory.sourceOf(host),
+		inventory_dir: inventoryFolder,
+		group_names: ({world, host}) =>
+			host && world.program.interner.intern(world.inventory.groupNames(host)),
+		groups: ({world: {inventory, program}}) =>
+			inventory === program.project.inventory
+				? groupsOf(inventory)
+				: program.interner.intern(groupsOf(inventory)),
+	},
+	{
+		[clockVariable]: ({world}) =>
+			world.sense('clock', world.program.startTime + Math.floor(world.clock)),
+	},
+);
 
 export const playMagic = magicLevel({
 	ansible_play_name: ({batch}) => batch?.play.run.name,
@@ -57,12 +72,23 @@ export const playMagic = magicLevel({
 
 function versionOf(given: string): Dict {
 	const full = /^\d+\.\d+$/.test(given) ? `${given}.0` : given;
-	const [major = 0, minor = 0, revision = 0] = full.split('.').map(part => Number.parseInt(part, 10));
-	return new Map<Value, Value>([['string', full], ['full', full], ['major', major], ['minor', minor], ['revision', revision]]);
+	const [major = 0, minor = 0, revision = 0] = full
+		.split('.')
+		.map(part => Number.parseInt(part, 10));
+	return new Map<Value, Value>([
+		['string', full],
+		['full', full],
+		['major', major],
+		['minor', minor],
+		['revision', revision],
+	]);
 }
 
 /** What the command line tells every play. */
-export function optionVariables(options: RunOptions, {tags, forks, inventories}: {tags: TagSelection; forks: number; inventories: readonly string[]}): Variables {
+export function optionVariables(
+	options: RunOptions,
+	{tags, forks, inventories}: {tags: TagSelection; forks: number; inventories: readonly string[]},
+): Variables {
 	return new Map<string, Value>([
 		['ansible_version', versionOf(options.ansibleVersion ?? simulatedRelease)],
 		['ansible_check_mode', options.check ?? false],
@@ -73,6 +99,6 @@ export function optionVariables(options: RunOptions, {tags, forks, inventories}:
 		['ansible_skip_tags', [...tags.skip]],
 		['ansible_inventory_sources', inventories],
 		['ansible_playbook_python', '/usr/bin/python3'],
-		...options.limit === undefined ? [] : [['ansible_limit', options.limit] as const],
+		...(options.limit === undefined ? [] : [['ansible_limit', options.limit] as const]),
 	]);
 }

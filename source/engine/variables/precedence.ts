@@ -19,7 +19,9 @@ export type LiveLevel = {
 export type Level = Variables | LiveLevel;
 
 /** A level that is one map or another, depending on who asks. */
-export const liveLevel = (variablesOf: (viewpoint: Viewpoint) => Variables | undefined): LiveLevel => ({
+export const liveLevel = (
+	variablesOf: (viewpoint: Viewpoint) => Variables | undefined,
+): LiveLevel => ({
 	readerOf: name => viewpoint => variablesOf(viewpoint)?.get(name),
 	names: viewpoint => variablesOf(viewpoint)?.keys() ?? [],
 });
@@ -29,7 +31,10 @@ export class Precedence {
 	readonly #readers = new Map<string, readonly Reader[]>();
 	readonly #merges: boolean;
 
-	constructor(private readonly levels: readonly Level[], {hashBehaviour}: Config) {
+	constructor(
+		private readonly levels: readonly Level[],
+		{hashBehaviour}: Config,
+	) {
 		this.#merges = hashBehaviour === 'merge';
 	}
 
@@ -52,7 +57,11 @@ export class Precedence {
 	}
 
 	names(viewpoint: Viewpoint): Set<string> {
-		return new Set(this.levels.toReversed().flatMap(level => [...'readerOf' in level ? level.names(viewpoint) : level.keys()]));
+		return new Set(
+			this.levels
+				.toReversed()
+				.flatMap(level => [...('readerOf' in level ? level.names(viewpoint) : level.keys())]),
+		);
 	}
 
 	#findReaders(name: string): Reader[] {

@@ -5,18 +5,23 @@ import {magicLevel} from './magic.js';
 import type {LiveLevel, Viewpoint} from './precedence.js';
 
 /** The role, then those that led to it. */
-export const lineageOf = (role: Role | undefined): Role[] => role ? [role, ...lineageOf(role.parent)] : [];
+export const lineageOf = (role: Role | undefined): Role[] =>
+	role ? [role, ...lineageOf(role.parent)] : [];
 
 /** What a role depends on, however indirectly, the last to run first. */
-const dependenciesOf = (role: Role): Role[] => role.dependencies.toReversed().flatMap(dependency => [dependency, ...dependenciesOf(dependency)]);
+const dependenciesOf = (role: Role): Role[] =>
+	role.dependencies.toReversed().flatMap(dependency => [dependency, ...dependenciesOf(dependency)]);
 
 // Each list of levels has the strongest first.
 
-export const exportedDefaults = (role: Role): Variables[] => [role, ...dependenciesOf(role)].map(({defaults}) => defaults);
+export const exportedDefaults = (role: Role): Variables[] =>
+	[role, ...dependenciesOf(role)].map(({defaults}) => defaults);
 
-export const exportedVariables = (role: Role): Variables[] => [role, ...dependenciesOf(role)].map(({vars}) => vars);
+export const exportedVariables = (role: Role): Variables[] =>
+	[role, ...dependenciesOf(role)].map(({vars}) => vars);
 
-export const ownDefaults = (role: Role): Variables[] => [...lineageOf(role), ...dependenciesOf(role)].map(({defaults}) => defaults);
+export const ownDefaults = (role: Role): Variables[] =>
+	[...lineageOf(role), ...dependenciesOf(role)].map(({defaults}) => defaults);
 
 export const ownVariables = (role: Role): Variables[] => [
 	role.entryVars,
@@ -32,9 +37,12 @@ export function roleMagic(role: Role): Variables {
 		['role_path', role.path],
 		['role_uuid', new Unknown('lookup', 'role_uuid')],
 		['ansible_collection_name', /^(\w+\.\w+)\.\w+$/.exec(role.label)?.[1] ?? null],
-		...parents.length > 0
-			? [['ansible_parent_role_names', parents.map(({label}) => label)], ['ansible_parent_role_paths', parents.map(({path}) => path)]] as const
-			: [],
+		...(parents.length > 0
+			? ([
+					['ansible_parent_role_names', parents.map(({label}) => label)],
+					['ansible_parent_role_paths', parents.map(({path}) => path)],
+				] as const)
+			: []),
 	]);
 }
 
@@ -45,22 +53,31 @@ type RoleNames = Record<'direct' | 'dependent' | 'all', readonly string[]>;
 
 const knownNames = new WeakMap<JoinedRoles | readonly Role[], RoleNames>();
 
-const roleNames = (listed: readonly Role[], joined?: JoinedRoles): RoleNames => cached(knownNames, joined ?? listed, () => {
-	const included: Array<readonly Role[]> = [];
-	for (let link = joined; link; link = link.earlier) {
-		included.push(link.roles);
-	}
+const roleNames = (listed: readonly Role[], joined?: JoinedRoles): RoleNames =>
+	cached(knownNames, joined ?? listed, () => {
+		const included: Array<readonly Role[]> = [];
+		for (let link = joined; link; link = link.earlier) {
+			included.push(link.roles);
+		}
 
-	const roles = [...listed, ...included.reverse().flat()];
-	const direct = roles.map(({label}) => label);
-	const dependent = [...new Set(roles.flatMap(role => dependenciesOf(role)).map(({label}) => label))];
-	return {direct, dependent, all: [...new Set([...direct, ...dependent])]};
-});
+		const roles = [...listed, ...included.reverse().flat()];
+		const direct = roles.map(({label}) => label);
+		const dependent = [
+			...new Set(roles.flatMap(role => dependenciesOf(role)).map(({label}) => label)),
+		];
+		return {direct, dependent, all: [...new Set([...direct, ...dependent])]};
+	});
 
 /** An included role counts from its include to the end of the batch, public or not (found-included-role-names). */
 export function roleNameLevel(listed: readonly Role[]): LiveLevel {
-	const reader = (kind: keyof RoleNames) => ({batch}: Viewpoint) => roleNames(listed, batch?.joinedRoles)[kind];
+	const reader =
+		(kind: keyof RoleNames) =>
+		({batch}: Viewpoint) =>
+			roleNames(listed, batch?.joinedRoles)[kind];
 	return magicLevel({
-		ansible_play_role_names: reader('direct'), role_names: reader('direct'), ansible_dependent_role_names: reader('dependent'), ansible_role_names: reader('all'),
+		ansible_play_role_names: reader('direct'),
+		role_names: reader('direct'),
+		ansible_dependent_role_names: reader('dependent'),
+		ansible_role_names: reader('all'),
 	});
 }

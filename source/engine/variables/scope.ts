@@ -1,8 +1,6 @@
 import type {Project} from '../../project/project.js';
 import {spend} from '../../template/budget.js';
-import type {
-	Scope, Surroundings, Value, Variables,
-} from '../../template/values.js';
+import type {Scope, Surroundings, Value, Variables} from '../../template/values.js';
 import {namesOf} from '../members.js';
 import type {Precedence, Viewpoint} from './precedence.js';
 
@@ -64,12 +62,20 @@ export class VariableScope implements Scope {
 		// Which names there are depends on the host, and on all that has been set so far.
 		this.get('inventory_hostname');
 		this.get('hostvars');
-		return new Set([...this.source.precedence.names(this.viewpoint), ...this.locals?.keys() ?? []]);
+		return new Set([
+			...this.source.precedence.names(this.viewpoint),
+			...(this.locals?.keys() ?? []),
+		]);
 	}
 
 	with(locals: Iterable<readonly [string, Value]>): VariableScope {
 		spend(this.locals?.size ?? 0);
-		const inner = new VariableScope(this.source, this.viewpoint, this.reads, new Map([...this.locals ?? [], ...locals]));
+		const inner = new VariableScope(
+			this.source,
+			this.viewpoint,
+			this.reads,
+			new Map([...(this.locals ?? []), ...locals]),
+		);
 		inner.fallback = this.fallback;
 		return inner;
 	}

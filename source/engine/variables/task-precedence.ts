@@ -6,36 +6,46 @@ import type {Program} from '../program.js';
 import {inventoryLevels, runtimeLevels, unknownLevels} from './host-levels.js';
 import {hostMagic, magicLevel, playMagic} from './magic.js';
 import {liveLevel, Precedence, type Level} from './precedence.js';
-import {
-	lineageOf, ownDefaults, ownVariables, roleMagic,
-} from './role-variables.js';
+import {lineageOf, ownDefaults, ownVariables, roleMagic} from './role-variables.js';
 
 /** `environment` hides a variable of that name, wherever it is set (found-magic-variables). */
-const taskMagic = (play: Play, task: Task): Variables => new Map<string, Value>([
-	['ansible_search_path', searchPathOf(play, task)],
-	['environment', [play, task].flatMap(({keywords}) => keywords.environment?.value ?? [])],
-]);
+const taskMagic = (play: Play, task: Task): Variables =>
+	new Map<string, Value>([
+		['ansible_search_path', searchPathOf(play, task)],
+		['environment', [play, task].flatMap(({keywords}) => keywords.environment?.value ?? [])],
+	]);
 
 const strongestLevels = (program: Program, play: Play): Level[] => [
 	hostMagic,
 	magicLevel({}, {hostvars: ({world}) => world.hostvars(play)}),
-	new Map([...program.optionVariables, ['playbook_dir', play.folder], ['ansible_config_file', program.project.config.path ?? null]]),
+	new Map([
+		...program.optionVariables,
+		['playbook_dir', play.folder],
+		['ansible_config_file', program.project.config.path ?? null],
+	]),
 	program.project.extraVars,
 ];
 
 /** What a host has wherever it is looked at from. */
 export function hostPrecedence(program: Program, play: Play): Precedence {
 	const {config} = program.project;
-	return new Precedence([
-		...strongestLevels(program, play),
-		...runtimeLevels,
-		...inventoryLevels(play.folder, config.injectFactsAsVars),
-		...unknownLevels(config.injectFactsAsVars),
-	], config);
+	return new Precedence(
+		[
+			...strongestLevels(program, play),
+			...runtimeLevels,
+			...inventoryLevels(play.folder, config.injectFactsAsVars),
+			...unknownLevels(config.injectFactsAsVars),
+		],
+		config,
+	);
 }
 
 /** Ansible's variable precedence for a task, or without one for the play itself. */
-export function taskPrecedence(context: PlayContext, task?: Task, loopVariables?: Variables): Precedence {
+export function taskPrecedence(
+	context: PlayContext,
+	task?: Task,
+	loopVariables?: Variables,
+): Precedence {
 	const {program, play} = context;
 	const {config} = program.project;
 	const role = task?.role;
@@ -50,17 +60,20 @@ export function taskPrecedence(context: PlayContext, task?: Task, loopVariables?
 		...lineageOf(role).map(({parameters}) => parameters),
 		...runtimeLevels,
 		task?.vars,
-		...role ? ownVariables(role) : [],
+		...(role ? ownVariables(role) : []),
 		liveLevel(({batch}) => batch?.publicRoles.vars),
 		context.roles.vars,
 		...context.varsFiles,
 		context.prompted,
 		play.vars,
 		...inventoryLevels(play.folder, config.injectFactsAsVars),
-		...role ? ownDefaults(role) : [],
+		...(role ? ownDefaults(role) : []),
 		liveLevel(({batch}) => batch?.publicRoles.defaults),
 		context.roles.defaults,
 		...unknownLevels(config.injectFactsAsVars),
 	];
-	return new Precedence(levels.filter(level => level !== undefined), config);
+	return new Precedence(
+		levels.filter(level => level !== undefined),
+		config,
+	);
 }

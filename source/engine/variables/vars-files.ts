@@ -3,9 +3,7 @@ import type {Setting} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
 import {isList} from '../../template/convert.js';
 import {hasTemplates, render} from '../../template/render.js';
-import {
-	TemplateError, type Scope, type Value, type Variables,
-} from '../../template/values.js';
+import {TemplateError, type Scope, type Value, type Variables} from '../../template/values.js';
 import {liveLevel, type Level, type Viewpoint} from './precedence.js';
 import {VariableScope, type VariableSource} from './scope.js';
 
@@ -23,12 +21,22 @@ function renderName(name: Value, scope: Scope): Value {
 }
 
 /** One entry of `vars_files`. `source` is what its name may refer to. Ansible says nothing of a file that is missing. */
-export function varsFileLevel({value, at}: Setting, project: Project, source: VariableSource): Level {
+export function varsFileLevel(
+	{value, at}: Setting,
+	project: Project,
+	source: VariableSource,
+): Level {
 	const candidates = isList(value) ? value : [value];
 	const read = (names: readonly Value[]): Variables | undefined => {
-		const path = names.map(name => typeof name === 'string' ? source.files.findFile(name, 'vars') : undefined).find(found => typeof found === 'string');
+		const path = names
+			.map(name => (typeof name === 'string' ? source.files.findFile(name, 'vars') : undefined))
+			.find(found => typeof found === 'string');
 		if (path !== undefined && source.files.listFiles(path).length > 0) {
-			throw new InputError('vars_files names a folder.', {at, hint: 'Name its files, or load it with `include_vars: {dir: ...}`.', exitCode: exitCodes.parseError});
+			throw new InputError('vars_files names a folder.', {
+				at,
+				hint: 'Name its files, or load it with `include_vars: {dir: ...}`.',
+				exitCode: exitCodes.parseError,
+			});
 		}
 
 		return path === undefined ? undefined : project.readVariables(path, 'vars_files');
@@ -41,7 +49,12 @@ export function varsFileLevel({value, at}: Setting, project: Project, source: Va
 	let last: {viewpoint: Viewpoint; variables: Variables | undefined} | undefined;
 	return liveLevel(viewpoint => {
 		if (last?.viewpoint !== viewpoint) {
-			last = {viewpoint, variables: read(candidates.map(name => renderName(name, new VariableScope(source, viewpoint))))};
+			last = {
+				viewpoint,
+				variables: read(
+					candidates.map(name => renderName(name, new VariableScope(source, viewpoint))),
+				),
+			};
 		}
 
 		return last.variables;

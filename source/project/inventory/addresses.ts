@@ -14,11 +14,13 @@ function isAddress(name: string): boolean {
 
 /** A host name or IP address, which may hold ranges, and the port after it. Anything else gives nothing. */
 export function parseAddress(text: string): Address | undefined {
-	const [, name = text, port] = /^\[(.+)]:(\d+)$/.exec(text) ?? /^((?:[^:[\]]|\[[^\]]*])*):(\d+)$/.exec(text) ?? [];
+	const [, name = text, port] =
+		/^\[(.+)]:(\d+)$/.exec(text) ?? /^((?:[^:[\]]|\[[^\]]*])*):(\d+)$/.exec(text) ?? [];
 	return isAddress(name) ? {name, port: port ? Number(port) : undefined} : undefined;
 }
 
-export const tooManyHosts = () => new LimitError(`The inventory has more than the limit of ${limits.hosts} hosts.`);
+export const tooManyHosts = () =>
+	new LimitError(`The inventory has more than the limit of ${limits.hosts} hosts.`);
 
 const letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
@@ -26,10 +28,16 @@ function expandBounds(bounds: string): string[] {
 	const parts = bounds.split(':');
 	const [first, last = '', stride = '1'] = [parts[0] === '' ? '0' : parts[0]!, parts[1], parts[2]];
 	const isLettered = /^[a-z]:[a-z]$/i.test(`${first}:${last}`);
-	const [start, end] = [first, last].map(bound => isLettered ? letters.indexOf(bound) : Number(bound)) as [number, number];
+	const [start, end] = [first, last].map(bound =>
+		isLettered ? letters.indexOf(bound) : Number(bound),
+	) as [number, number];
 	const isWellFormed = isLettered ? start <= end : /^\d+:\d+$/.test(`${first}:${last}`);
 	if (parts.length > 3 || !isWellFormed || !/^0*[1-9]\d*$/.test(stride)) {
-		throw parseError(`[${bounds}] is not a range of hosts.`, undefined, 'Write [1:9], [01:20], [a:f] or, with a step, [1:9:2].');
+		throw parseError(
+			`[${bounds}] is not a range of hosts.`,
+			undefined,
+			'Write [1:9], [01:20], [a:f] or, with a step, [1:9:2].',
+		);
 	}
 
 	const width = /^0./.test(first) ? first.length : 0;
@@ -44,7 +52,7 @@ function expandBounds(bounds: string): string[] {
 
 	const items: string[] = [];
 	for (let index = 0; index < length; index++) {
-		const place = start + (index * Number(stride));
+		const place = start + index * Number(stride);
 		items.push(isLettered ? letters[place]! : String(place).padStart(width, '0'));
 	}
 
@@ -54,7 +62,7 @@ function expandBounds(bounds: string): string[] {
 /** `web[01:03]` as web01, web02 and web03. */
 function expandRanges(pattern: string): string[] {
 	const [head = '', ...rest] = pattern.split(/\[([^[\]]*)]/);
-	if (pattern.split('[').length !== (rest.length / 2) + 1) {
+	if (pattern.split('[').length !== rest.length / 2 + 1) {
 		throw parseError(`A "[" in ${pattern} is never closed.`);
 	}
 

@@ -30,9 +30,17 @@ export class GroupTree {
 	}
 
 	group(name: string): Group {
-		return this.groups.get(name) ?? cached(this.groups, name, () => ({
-			name, hosts: [], children: new Set<string>(), parents: new Set<string>(), variables: noVariables, priority: 1,
-		}));
+		return (
+			this.groups.get(name) ??
+			cached(this.groups, name, () => ({
+				name,
+				hosts: [],
+				children: new Set<string>(),
+				parents: new Set<string>(),
+				variables: noVariables,
+				priority: 1,
+			}))
+		);
 	}
 
 	membershipOf(host: Host): Membership | undefined {
@@ -60,7 +68,10 @@ export class GroupTree {
 			throw new InputError(`The group all cannot be a child of ${parent}.`);
 		}
 
-		if ((parent === child || this.group(child).children.size > 0) && this.reach([parent], 'parents').has(child)) {
+		if (
+			(parent === child || this.group(child).children.size > 0) &&
+			this.reach([parent], 'parents').has(child)
+		) {
 			throw parseError(`The group ${child} would contain itself through ${parent}.`);
 		}
 
@@ -109,9 +120,15 @@ export class GroupTree {
 
 	/** Every group that holds such a host but `all`, from the weakest claim on its variables to the strongest. */
 	lineage(membership: Membership): Group[] {
-		const names = this.reach(membership.groups.filter(name => name !== 'ungrouped' || !membership.isGrouped), 'parents');
+		const names = this.reach(
+			membership.groups.filter(name => name !== 'ungrouped' || !membership.isGrouped),
+			'parents',
+		);
 		names.delete('all');
-		return [...names].sort().map(name => this.group(name)).sort((a, b) => this.depthOf(a.name) - this.depthOf(b.name) || a.priority - b.priority);
+		return [...names]
+			.sort()
+			.map(name => this.group(name))
+			.sort((a, b) => this.depthOf(a.name) - this.depthOf(b.name) || a.priority - b.priority);
 	}
 
 	clone(): GroupTree {
@@ -120,7 +137,10 @@ export class GroupTree {
 		copy.noGroups = this.noGroups;
 		for (const [name, group] of this.groups) {
 			copy.groups.set(name, {
-				...group, hosts: [...group.hosts], children: new Set(group.children), parents: new Set(group.parents),
+				...group,
+				hosts: [...group.hosts],
+				children: new Set(group.children),
+				parents: new Set(group.parents),
 			});
 		}
 
@@ -132,6 +152,14 @@ export class GroupTree {
 			throw new LimitError(`The inventory's groups are nested more than ${limits.nesting} deep.`);
 		}
 
-		return cached(this.depths, name, () => Math.max(-1, ...[...this.group(name).parents].map(parent => this.depthOf(parent, below + 1))) + 1);
+		return cached(
+			this.depths,
+			name,
+			() =>
+				Math.max(
+					-1,
+					...[...this.group(name).parents].map(parent => this.depthOf(parent, below + 1)),
+				) + 1,
+		);
 	}
 }

@@ -22,7 +22,11 @@ export class HostInventory implements Inventory {
 	private readonly variables = new Map<string, InventoryVariables>();
 	private latest?: InventoryVariables;
 
-	constructor(private readonly roster: Roster, private readonly reader: Reader, private readonly folders: VarsFolders) {}
+	constructor(
+		private readonly roster: Roster,
+		private readonly reader: Reader,
+		private readonly folders: VarsFolders,
+	) {}
 
 	get hosts(): readonly Host[] {
 		return this.roster.hosts;
@@ -46,7 +50,11 @@ export class HostInventory implements Inventory {
 
 	match(pattern: string | readonly string[], kind?: 'limit'): readonly Host[] {
 		const selections = this.selected();
-		return cached(selections.matches, typeof pattern === 'string' ? pattern : `\0${JSON.stringify([pattern, kind])}`, () => matchTerms(termsOf(pattern, this.reader, kind), selections));
+		return cached(
+			selections.matches,
+			typeof pattern === 'string' ? pattern : `\0${JSON.stringify([pattern, kind])}`,
+			() => matchTerms(termsOf(pattern, this.reader, kind), selections),
+		);
 	}
 
 	unmatched(pattern: string | readonly string[], kind?: 'limit'): Notice[] {
@@ -55,7 +63,10 @@ export class HostInventory implements Inventory {
 			.map(term => splitSubscript(term.replace(/^[&!]/, '')).name)
 			.filter(name => !groups.has(name) && matchTerms([name], this.selected()).length === 0)
 			.slice(0, mostWarnings)
-			.map(name => ({message: `No host or group matches "${name}".`, hint: didYouMean(name, [...groups.keys(), ...this.hosts.map(host => host.name)])}));
+			.map(name => ({
+				message: `No host or group matches "${name}".`,
+				hint: didYouMean(name, [...groups.keys(), ...this.hosts.map(host => host.name)]),
+			}));
 	}
 
 	groups(): ReadonlyMap<string, readonly Host[]> {
@@ -64,7 +75,12 @@ export class HostInventory implements Inventory {
 
 	groupNames(host: Host): readonly string[] {
 		const membership = this.roster.membershipOf(host);
-		return cached(this.names, membership, () => this.roster.tree.lineage(membership).map(group => group.name).sort());
+		return cached(this.names, membership, () =>
+			this.roster.tree
+				.lineage(membership)
+				.map(group => group.name)
+				.sort(),
+		);
 	}
 
 	groupVariables(host: Host, folder: string): Variables {
@@ -83,10 +99,14 @@ export class HostInventory implements Inventory {
 		const host = this.host(name);
 		const earlier = this.roster.variablesOf(host);
 		const isNew = !this.has(host);
-		const isAltered = [...variables].some(([key, value]) => !earlier.has(key) || !equal(earlier.get(key)!, value));
+		const isAltered = [...variables].some(
+			([key, value]) => !earlier.has(key) || !equal(earlier.get(key)!, value),
+		);
 		this.roster.define(name, isNew ? 'all' : undefined, {variables});
 		this.forget(host);
-		const joined = (isNew && groups.every(group => group === 'all') ? ['ungrouped'] : groups).filter(group => this.addToGroup(host, group, []));
+		const joined = (
+			isNew && groups.every(group => group === 'all') ? ['ungrouped'] : groups
+		).filter(group => this.addToGroup(host, group, []));
 		return isNew || isAltered || joined.length > 0;
 	}
 
@@ -95,7 +115,10 @@ export class HostInventory implements Inventory {
 		const isFresh = !tree.groups.has(group);
 		// The group is made before its parents, which shows in the order of `groups`.
 		const isJoined = tree.addHost(group, host);
-		const isNested = [...parents.map(parent => tree.addChild(parent, group)), ...[...parents, group].map(name => tree.adopt(name))].includes(true);
+		const isNested = [
+			...parents.map(parent => tree.addChild(parent, group)),
+			...[...parents, group].map(name => tree.adopt(name)),
+		].includes(true);
 		this.forget(host);
 		// A group made just now changes nothing for other hosts.
 		if (isNested && !isFresh) {
@@ -118,7 +141,11 @@ export class HostInventory implements Inventory {
 
 	private variablesFor(folder: string): InventoryVariables {
 		if (this.latest?.folder !== folder) {
-			this.latest = cached(this.variables, folder, () => new InventoryVariables(folder, this.roster, this.folders, this.reader));
+			this.latest = cached(
+				this.variables,
+				folder,
+				() => new InventoryVariables(folder, this.roster, this.folders, this.reader),
+			);
 		}
 
 		return this.latest;

@@ -21,7 +21,9 @@ function valueOf(text: string, at: Position): Value {
 	}
 
 	// Python drops a comment after a literal. Text keeps it.
-	const literal = parseLiteral(text.includes('#') ? /^(?:[^"#']|"[^"]*"|'[^']*')*(?=#)/.exec(text)?.[0] ?? text : text);
+	const literal = parseLiteral(
+		text.includes('#') ? (/^(?:[^"#']|"[^"]*"|'[^']*')*(?=#)/.exec(text)?.[0] ?? text) : text,
+	);
 	return literal === undefined ? textValue(text, at) : withTemplates(literal, at);
 }
 
@@ -34,11 +36,13 @@ class IniReader {
 	constructor(private readonly roster: Roster) {}
 
 	readLine(line: string, at: Position) {
-		const header = line.startsWith('[') ? /^\[([^\s:\]]+)(?::(\w+))?]\s*(?:#.*)?$/.exec(line) : undefined;
+		const header = line.startsWith('[')
+			? /^\[([^\s:\]]+)(?::(\w+))?]\s*(?:#.*)?$/.exec(line)
+			: undefined;
 		if (header) {
 			this.open(header[1]!, header[2] ?? 'hosts', at);
 		} else if (line.startsWith('[') && line.endsWith(']')) {
-			throw parseError(`${line} is not a valid section.`, at, 'A group\'s name cannot hold blanks.');
+			throw parseError(`${line} is not a valid section.`, at, "A group's name cannot hold blanks.");
 		} else if (this.section === 'hosts') {
 			this.readHosts(line, at);
 		} else if (this.section === 'vars') {
@@ -58,13 +62,21 @@ class IniReader {
 	checkGroups() {
 		const [name, awaited] = [...this.awaited][0] ?? [];
 		if (awaited) {
-			throw parseError(`The group ${name} is never defined.`, awaited.at, `Add a section [${name}], even an empty one.`);
+			throw parseError(
+				`The group ${name} is never defined.`,
+				awaited.at,
+				`Add a section [${name}], even an empty one.`,
+			);
 		}
 	}
 
 	private open(group: string, section: string, at: Position) {
 		if (!['hosts', 'vars', 'children'].includes(section)) {
-			throw parseError(`A section cannot be of the kind "${section}".`, at, `Write [${group}], [${group}:vars] or [${group}:children].`);
+			throw parseError(
+				`A section cannot be of the kind "${section}".`,
+				at,
+				`Write [${group}], [${group}:vars] or [${group}:children].`,
+			);
 		}
 
 		const {tree} = this.roster;
@@ -89,19 +101,30 @@ class IniReader {
 		const [entry = '', ...pairs] = shellWords(line);
 		const {names, port} = expandHosts(entry);
 		if (entry === '' || entry === '---' || (port === undefined && entry.endsWith(':'))) {
-			throw parseError(`"${entry}" is not a host.`, at, 'If this inventory is YAML, its name must end in .yml.');
+			throw parseError(
+				`"${entry}" is not a host.`,
+				at,
+				'If this inventory is YAML, its name must end in .yml.',
+			);
 		}
 
-		const variables = pairs.length === 0
-			? noVariables
-			: new Map(pairs.map(pair => {
-				const divider = pair.indexOf('=');
-				if (divider === -1) {
-					throw parseError('Only name=value pairs may follow a host.', at, 'Put no blanks around "=", and quote a value that holds one.');
-				}
+		const variables =
+			pairs.length === 0
+				? noVariables
+				: new Map(
+						pairs.map(pair => {
+							const divider = pair.indexOf('=');
+							if (divider === -1) {
+								throw parseError(
+									'Only name=value pairs may follow a host.',
+									at,
+									'Put no blanks around "=", and quote a value that holds one.',
+								);
+							}
 
-				return [pair.slice(0, divider), valueOf(pair.slice(divider + 1), at)];
-			}));
+							return [pair.slice(0, divider), valueOf(pair.slice(divider + 1), at)];
+						}),
+					);
 		const details = {variables, port, source: at.file.path};
 		for (const name of names) {
 			this.roster.define(name, this.group, details);
@@ -114,13 +137,19 @@ class IniReader {
 			throw parseError(`Each line under [${this.group}:vars] must be name=value.`, at);
 		}
 
-		cached(this.groupVariables, this.group, () => new Map<string, Value>()).set(line.slice(0, divider).trim(), valueOf(line.slice(divider + 1).trim(), at));
+		cached(this.groupVariables, this.group, () => new Map<string, Value>()).set(
+			line.slice(0, divider).trim(),
+			valueOf(line.slice(divider + 1).trim(), at),
+		);
 	}
 
 	private readChild(line: string, at: Position) {
 		const child = /^([^\s:\]]+)\s*(?:#.*)?$/.exec(line)?.[1];
 		if (child === undefined) {
-			throw parseError(`Each line under [${this.group}:children] must be the name of one group.`, at);
+			throw parseError(
+				`Each line under [${this.group}:children] must be the name of one group.`,
+				at,
+			);
 		}
 
 		if (this.roster.tree.groups.has(child)) {

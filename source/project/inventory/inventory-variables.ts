@@ -12,7 +12,12 @@ export class InventoryVariables {
 	private readonly fromGroups: Array<Variables | undefined>;
 	private readonly own: Array<Variables | undefined>;
 
-	constructor(readonly folder: string, private readonly roster: Roster, private readonly folders: VarsFolders, private readonly reader: Reader) {
+	constructor(
+		readonly folder: string,
+		private readonly roster: Roster,
+		private readonly folders: VarsFolders,
+		private readonly reader: Reader,
+	) {
 		// At full length from the start, since an array that is first filled far from its start becomes a slow dictionary.
 		this.fromGroups = roster.known.map(() => undefined);
 		this.own = [...this.fromGroups];
@@ -24,7 +29,10 @@ export class InventoryVariables {
 	}
 
 	ofHost(host: Host): Variables {
-		this.own[host.id] ??= this.reader.combine(this.roster.variablesOf(host), ...this.folders.layers('host_vars', [host.name], this.folder));
+		this.own[host.id] ??= this.reader.combine(
+			this.roster.variablesOf(host),
+			...this.folders.layers('host_vars', [host.name], this.folder),
+		);
 		return this.own[host.id]!;
 	}
 
@@ -42,7 +50,11 @@ export class InventoryVariables {
 				tree.group('all').variables,
 				...groups.map(group => group.variables),
 				...this.folders.layers('group_vars', ['all'], this.folder),
-				...this.folders.layers('group_vars', groups.map(group => group.name), this.folder),
+				...this.folders.layers(
+					'group_vars',
+					groups.map(group => group.name),
+					this.folder,
+				),
 			);
 		});
 	}

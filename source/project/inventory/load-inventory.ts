@@ -5,13 +5,20 @@ import {Roster} from './roster.js';
 import {SourceReader} from './sources.js';
 
 /** The folders that hold those sources, or are them. A list of hosts has none. */
-export const inventoryFolders = ({disk}: Reader, sources: readonly string[]): string[] => sources.map(source => disk.resolve(source)).flatMap(location => {
-	const kind = disk.kindOf(location);
-	return kind ? [kind === 'folder' ? location : path.dirname(location)] : [];
-});
+export const inventoryFolders = ({disk}: Reader, sources: readonly string[]): string[] =>
+	sources
+		.map(source => disk.resolve(source))
+		.flatMap(location => {
+			const kind = disk.kindOf(location);
+			return kind ? [kind === 'folder' ? location : path.dirname(location)] : [];
+		});
 
 /** With `hasStandIns`, the caller fills in hosts, so that having none is no reason to stop. */
-export function loadRoster(reader: Reader, sources: readonly string[], hasStandIns: boolean): Roster {
+export function loadRoster(
+	reader: Reader,
+	sources: readonly string[],
+	hasStandIns: boolean,
+): Roster {
 	const roster = new Roster(reader);
 	const sourceReader = new SourceReader(reader, roster);
 	const warningCount = reader.warnings.length;
@@ -30,7 +37,10 @@ export function loadRoster(reader: Reader, sources: readonly string[], hasStandI
 
 	if (isEmpty && reader.warnings.length === warningCount) {
 		const problem = sources.length > 0 ? 'The inventory has no hosts' : 'There is no inventory';
-		reader.warn({message: `${problem}, so only localhost can match.`, hint: 'Name one with -i, or make up hosts with --hosts N.'});
+		reader.warn({
+			message: `${problem}, so only localhost can match.`,
+			hint: 'Name one with -i, or make up hosts with --hosts N.',
+		});
 	}
 
 	return roster;

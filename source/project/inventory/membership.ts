@@ -7,8 +7,12 @@ export class Membership {
 	private readonly length: number;
 	private extensions?: Map<string, Membership>;
 
-	constructor(private readonly group?: string, private readonly rest?: Membership) {
-		this.isGrouped = rest !== undefined && (rest.isGrouped || (group !== 'all' && group !== 'ungrouped'));
+	constructor(
+		private readonly group?: string,
+		private readonly rest?: Membership,
+	) {
+		this.isGrouped =
+			rest !== undefined && (rest.isGrouped || (group !== 'all' && group !== 'ungrouped'));
 		this.length = rest ? rest.length + 1 : 0;
 		if (this.length > limits.groupsOfHost) {
 			throw new LimitError(`A host is in more than the limit of ${limits.groupsOfHost} groups.`);

@@ -7,34 +7,49 @@ import type {Selections} from './selections.js';
 /** The terms of a pattern. Commas divide them; without any, blanks and the colons outside brackets and addresses do. */
 export function splitPattern(pattern: string): string[] {
 	if (pattern.includes(',')) {
-		return pattern.split(',').map(term => term.trim()).filter(Boolean);
+		return pattern
+			.split(',')
+			.map(term => term.trim())
+			.filter(Boolean);
 	}
 
-	return parseAddress(pattern) ? [pattern] : pattern.match(/(?:[^\s:[\]]|\[[^[\]]*])+/g) ?? [];
+	return parseAddress(pattern) ? [pattern] : (pattern.match(/(?:[^\s:[\]]|\[[^[\]]*])+/g) ?? []);
 }
 
 /** `web[0]`, `web[-1]`, `web[1:3]` (both ends count) and `web[2:]`. */
 export function splitSubscript(term: string): {name: string; first?: number; last?: number} {
-	const [, name, only, first, last] = (term.startsWith('~') ? undefined : /^(.+)\[(?:(-?\d+)|(\d+)[:-](\d*))]$/.exec(term)) ?? [];
+	const [, name, only, first, last] =
+		(term.startsWith('~') ? undefined : /^(.+)\[(?:(-?\d+)|(\d+)[:-](\d*))]$/.exec(term)) ?? [];
 	if (name === undefined) {
 		return {name: term};
 	}
 
 	// An end of 0 is taken for no range at all.
-	return only === undefined ? {name, first: Number(first), last: last ? Number(last) || undefined : Infinity} : {name, first: Number(only)};
+	return only === undefined
+		? {name, first: Number(first), last: last ? Number(last) || undefined : Infinity}
+		: {name, first: Number(only)};
 }
 
 function matchName(name: string, selections: Selections): readonly Host[] {
 	const isWild = /^~|[*?[]/.test(name);
-	const groups = isWild ? namesMatching(name, [...selections.roster.tree.groups.keys()], group => group) : [name];
-	const groupHosts = groups.map(group => selections.hostsOf(group)).filter(hosts => hosts !== undefined);
+	const groups = isWild
+		? namesMatching(name, [...selections.roster.tree.groups.keys()], group => group)
+		: [name];
+	const groupHosts = groups
+		.map(group => selections.hostsOf(group))
+		.filter(hosts => hosts !== undefined);
 	if (isWild) {
-		return [...groupHosts.flat(), ...namesMatching(name, selections.roster.hosts, host => host.name)];
+		return [
+			...groupHosts.flat(),
+			...namesMatching(name, selections.roster.hosts, host => host.name),
+		];
 	}
 
 	const host = selections.roster.named(name) ?? selections.roster.localhost(name);
 	// A host is hidden by a group of its name, unless that name holds a dot.
-	return host && (!groupHosts[0] || name.includes('.')) ? [...groupHosts.flat(), host] : groupHosts[0] ?? [];
+	return host && (!groupHosts[0] || name.includes('.'))
+		? [...groupHosts.flat(), host]
+		: (groupHosts[0] ?? []);
 }
 
 function matchTerm(term: string, selections: Selections): readonly Host[] {
@@ -50,7 +65,9 @@ function matchTerm(term: string, selections: Selections): readonly Host[] {
 
 	const host = hosts.at(first);
 	if (!host) {
-		throw new InputError(`No host matches ${term}: ${name} has only ${hosts.length}.`, {hint: 'Subscripts count from 0.'});
+		throw new InputError(`No host matches ${term}: ${name} has only ${hosts.length}.`, {
+			hint: 'Subscripts count from 0.',
+		});
 	}
 
 	return [host];
@@ -66,7 +83,10 @@ export function matchTerms(terms: readonly string[], selections: Selections): re
 	});
 	const isOneGroup = parts.length === 1 && parts[0] === selections.hostsOf(plain[0] ?? 'all');
 	let hosts = isOneGroup ? parts[0]! : [...new Set(parts.flat())];
-	const marked = (sign: string) => distinct.filter(term => term.startsWith(sign)).map(term => matchTerm(term.slice(1), selections));
+	const marked = (sign: string) =>
+		distinct
+			.filter(term => term.startsWith(sign))
+			.map(term => matchTerm(term.slice(1), selections));
 	for (const named of marked('&').map(hosts => new Set(hosts))) {
 		hosts = hosts.filter(host => named.has(host));
 	}

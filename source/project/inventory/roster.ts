@@ -12,7 +12,10 @@ export const localNames = new Set(['localhost', '127.0.0.1', '::1']);
 
 export const isController = ({name}: Host): boolean => localNames.has(name);
 const outside = new Membership();
-const localVariables: Variables = new Map([['ansible_connection', 'local'], ['ansible_python_interpreter', '/usr/bin/python3']]);
+const localVariables: Variables = new Map([
+	['ansible_connection', 'local'],
+	['ansible_python_interpreter', '/usr/bin/python3'],
+]);
 
 /** What the inventory's sources say: its hosts and groups, and the variables written there. */
 export class Roster {
@@ -57,7 +60,9 @@ export class Roster {
 			return undefined;
 		}
 
-		const named = [...localNames].flatMap(other => this.byName.get(other) ?? []).sort((a, b) => a.id - b.id);
+		const named = [...localNames]
+			.flatMap(other => this.byName.get(other) ?? [])
+			.sort((a, b) => a.id - b.id);
 		return named.find(host => this.has(host)) ?? named[0] ?? this.host(name);
 	}
 
@@ -70,9 +75,15 @@ export class Roster {
 	}
 
 	/** Adds what is said of a host. Only its first mention gives the port and the source. */
-	define(name: string, group: string | undefined, {variables, port, source}: {variables: Variables; port?: number; source?: string}) {
+	define(
+		name: string,
+		group: string | undefined,
+		{variables, port, source}: {variables: Variables; port?: number; source?: string},
+	) {
 		if (name.length > limits.hostNameLength) {
-			throw new LimitError(`The name of a host is longer than the limit of ${limits.hostNameLength} characters.`);
+			throw new LimitError(
+				`The name of a host is longer than the limit of ${limits.hostNameLength} characters.`,
+			);
 		}
 
 		const host = this.host(name);
@@ -92,7 +103,9 @@ export class Roster {
 		// A short file of ranges that name the same hosts again and again could otherwise take hours.
 		this.mentions += 1 + (earlier && variables.size > 0 ? earlier.size : 0);
 		if (this.mentions > limits.hostMentions) {
-			throw new LimitError(`The inventory repeats its hosts and their variables more than the limit of ${limits.hostMentions} times.`);
+			throw new LimitError(
+				`The inventory repeats its hosts and their variables more than the limit of ${limits.hostMentions} times.`,
+			);
 		}
 
 		this.variables[host.id] = earlier ? this.reader.combine(earlier, variables) : variables;

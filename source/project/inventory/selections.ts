@@ -11,12 +11,16 @@ export class Selections {
 	constructor(readonly roster: Roster) {}
 
 	get groups(): ReadonlyMap<string, readonly Host[]> {
-		this.everyGroup ??= new Map([...this.roster.tree.groups.keys()].map(name => [name, this.hostsOf(name)!]));
+		this.everyGroup ??= new Map(
+			[...this.roster.tree.groups.keys()].map(name => [name, this.hostsOf(name)!]),
+		);
 		return this.everyGroup;
 	}
 
 	hostsOf(group: string): readonly Host[] | undefined {
 		const {tree} = this.roster;
-		return tree.groups.has(group) ? cached(this.members, group, () => tree.hostsOf(group)) : undefined;
+		return tree.groups.has(group)
+			? cached(this.members, group, () => tree.hostsOf(group))
+			: undefined;
 	}
 }

@@ -10,7 +10,7 @@ export function shellWords(line: string): string[] {
 
 	const words: string[] = [];
 	let word: string | undefined;
-	for (const piece of [...line.match(pieces) ?? [], ' ']) {
+	for (const piece of [...(line.match(pieces) ?? []), ' ']) {
 		if (/^[ \t#]/.test(piece)) {
 			if (word !== undefined) {
 				words.push(word);
@@ -27,12 +27,16 @@ export function shellWords(line: string): string[] {
 
 function unquote(piece: string): string {
 	if (/^["'\\]$/.test(piece)) {
-		throw parseError(piece === '\\' ? 'This line ends in a backslash.' : `This line lacks a closing ${piece}.`, undefined, 'A host and its variables go on one line.');
+		throw parseError(
+			piece === '\\' ? 'This line ends in a backslash.' : `This line lacks a closing ${piece}.`,
+			undefined,
+			'A host and its variables go on one line.',
+		);
 	}
 
 	if (piece.startsWith('"')) {
 		return piece.slice(1, -1).replaceAll(/\\(["\\])/g, '$1');
 	}
 
-	return piece.startsWith('\'') ? piece.slice(1, -1) : piece.replace(/^\\/, '');
+	return piece.startsWith("'") ? piece.slice(1, -1) : piece.replace(/^\\/, '');
 }

@@ -13,10 +13,26 @@ import type {Roster} from './roster.js';
 import {readYamlInventory} from './yaml.js';
 
 const ignoredNames = /^(?:\.|(?:group_vars|host_vars|vars_plugins)$)/;
-const ignoredExtensions = ['.pyc', '.pyo', '.swp', '.bak', '~', '.rpm', '.md', '.txt', '.rst', '.orig', '.cfg', '.retry'];
+const ignoredExtensions = [
+	'.pyc',
+	'.pyo',
+	'.swp',
+	'.bak',
+	'~',
+	'.rpm',
+	'.md',
+	'.txt',
+	'.rst',
+	'.orig',
+	'.cfg',
+	'.retry',
+];
 
 /** Whether the first line that says anything could open a YAML mapping or list. */
-const opensAsYaml = (text: string) => /^(?:---|[{%]|- )|^[^=]*:(?:\s|$)/.test(/^[ \t]*([^\s#].*)/m.exec(text)?.[1]?.replace(/^[;[].*|\s#.*/, '') ?? '');
+const opensAsYaml = (text: string) =>
+	/^(?:---|[{%]|- )|^[^=]*:(?:\s|$)/.test(
+		/^[ \t]*([^\s#].*)/m.exec(text)?.[1]?.replace(/^[;[].*|\s#.*/, '') ?? '',
+	);
 
 /** Ansible tries YAML before INI. A file that is neither is explained as the one that it looks like. */
 function asYaml(file: SourceFile): YamlNode | undefined {
@@ -37,7 +53,10 @@ export class SourceReader {
 	/** Sources that only Ansible can turn into hosts. */
 	readonly declined: Notice[] = [];
 
-	constructor(private readonly reader: Reader, private readonly roster: Roster) {}
+	constructor(
+		private readonly reader: Reader,
+		private readonly roster: Roster,
+	) {}
 
 	/** Whether any of it could be read. As in Ansible, a source that cannot is a warning, and what came before the fault stays. */
 	readSource(source: string): boolean {
@@ -48,13 +67,20 @@ export class SourceReader {
 		}
 
 		if (!source.includes(',')) {
-			const hint = didYouMean(path.basename(location), disk.list(path.dirname(location))) ?? 'A list of hosts needs a comma, even with one host.';
+			const hint =
+				didYouMean(path.basename(location), disk.list(path.dirname(location))) ??
+				'A list of hosts needs a comma, even with one host.';
 			this.reader.warn({message: `Cannot find the inventory ${disk.nameOf(location)}.`, hint});
 			return false;
 		}
 
-		for (const entry of source.split(',').map(entry => entry.trim()).filter(Boolean)) {
-			const {name, port} = (entry.includes('[') && !entry.startsWith('[') ? undefined : parseAddress(entry)) ?? {name: entry};
+		for (const entry of source
+			.split(',')
+			.map(entry => entry.trim())
+			.filter(Boolean)) {
+			const {name, port} = (entry.includes('[') && !entry.startsWith('[')
+				? undefined
+				: parseAddress(entry)) ?? {name: entry};
 			this.roster.define(name, 'ungrouped', {variables: noVariables, port, source});
 		}
 
@@ -70,21 +96,29 @@ export class SourceReader {
 
 		const real = disk.realPath(location);
 		const endings = config.ignoredInventoryExtensions ?? ignoredExtensions;
-		return !enclosing.includes(real) && disk.list(location)
-			.filter(name => !ignoredNames.test(name) && !endings.some(ending => name.endsWith(ending)))
-			.map(name => this.readPath(path.join(location, name), [...enclosing, real]))
-			.includes(true);
+		return (
+			!enclosing.includes(real) &&
+			disk
+				.list(location)
+				.filter(name => !ignoredNames.test(name) && !endings.some(ending => name.endsWith(ending)))
+				.map(name => this.readPath(path.join(location, name), [...enclosing, real]))
+				.includes(true)
+		);
 	}
 
 	private tryFile(location: string): boolean {
 		try {
 			return this.readFile(this.reader.text(location));
 		} catch (error) {
-			if (!(error instanceof InputError) || (error.exitCode !== exitCodes.parseError)) {
+			if (!(error instanceof InputError) || error.exitCode !== exitCodes.parseError) {
 				throw error;
 			}
 
-			this.reader.warn({message: `Ansible gives up on this inventory here and goes on without the rest. ${error.message}`, at: error.at, hint: error.hint});
+			this.reader.warn({
+				message: `Ansible gives up on this inventory here and goes on without the rest. ${error.message}`,
+				at: error.at,
+				hint: error.hint,
+			});
 			return false;
 		}
 	}
@@ -113,7 +147,10 @@ export class SourceReader {
 
 		const plugin = root.get('plugin')?.value;
 		if (typeof plugin === 'string') {
-			return this.decline(file, `a configuration for the inventory plugin ${plugin}, which rollscope never runs`);
+			return this.decline(
+				file,
+				`a configuration for the inventory plugin ${plugin}, which rollscope never runs`,
+			);
 		}
 
 		if (file.text.trimStart().startsWith('{') && isListing(root.value)) {

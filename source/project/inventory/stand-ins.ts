@@ -15,7 +15,12 @@ function groupIn(term: string): string | undefined {
 `--hosts N`: fills each empty group that the patterns name. An `&` group gets the hosts of the groups beside it.
 A group that only templates mention, such as that of the load balancers, gets one host. `source` stands for `inventory_file`.
 */
-export function addStandIns(roster: Roster, {count, source}: {count: number; source: string}, patterns: readonly string[], mentioned: readonly string[]) {
+export function addStandIns(
+	roster: Roster,
+	{count, source}: {count: number; source: string},
+	patterns: readonly string[],
+	mentioned: readonly string[],
+) {
 	if (count > limits.hosts) {
 		throw tooManyHosts();
 	}
@@ -28,25 +33,44 @@ export function addStandIns(roster: Roster, {count, source}: {count: number; sou
 
 	const hostsIn = (terms: readonly string[]) => matchTerms(terms, new Selections(roster));
 	const isEmpty = (group: string) => !roster.named(group) && hostsIn([group]).length === 0;
-	const numbered = (prefix: string, length: number) => Array.from({length}, (_, index) => prefix + String(index + 1).padStart(Math.max(2, String(length).length), '0'));
-	const groupsIn = (terms: readonly string[]) => [...new Set(terms.flatMap(term => groupIn(term) ?? []))];
+	const numbered = (prefix: string, length: number) =>
+		Array.from(
+			{length},
+			(_, index) => prefix + String(index + 1).padStart(Math.max(2, String(length).length), '0'),
+		);
+	const groupsIn = (terms: readonly string[]) => [
+		...new Set(terms.flatMap(term => groupIn(term) ?? [])),
+	];
 	const termLists = patterns.map(pattern => splitPattern(pattern));
-	const named = groupsIn(termLists.flat().filter(term => !term.startsWith('&'))).filter(group => isEmpty(group));
+	const named = groupsIn(termLists.flat().filter(term => !term.startsWith('&'))).filter(group =>
+		isEmpty(group),
+	);
 	const groups = named.length > 1 ? named.filter(group => group !== 'all') : named;
 	for (const group of groups) {
-		fill(group === 'all' ? 'ungrouped' : group, numbered(groups.length > 1 ? group.replace(/\d$/, '$&-') : 'h', count));
+		fill(
+			group === 'all' ? 'ungrouped' : group,
+			numbered(groups.length > 1 ? group.replace(/\d$/, '$&-') : 'h', count),
+		);
 	}
 
 	roster.settle();
 	for (const terms of termLists) {
-		for (const group of groupsIn(terms.filter(term => term.startsWith('&'))).filter(group => !groups.includes(group) && isEmpty(group))) {
-			fill(group, hostsIn(terms.filter(term => !/^[&!]/.test(term))).map(host => host.name));
+		for (const group of groupsIn(terms.filter(term => term.startsWith('&'))).filter(
+			group => !groups.includes(group) && isEmpty(group),
+		)) {
+			fill(
+				group,
+				hostsIn(terms.filter(term => !/^[&!]/.test(term))).map(host => host.name),
+			);
 		}
 	}
 
 	for (const group of mentioned.filter(group => !roster.tree.groups.has(group))) {
 		// A new host would join a rollout over `all`.
-		fill(group, named.includes('all') ? roster.hosts.slice(0, 1).map(host => host.name) : numbered(group, 1));
+		fill(
+			group,
+			named.includes('all') ? roster.hosts.slice(0, 1).map(host => host.name) : numbered(group, 1),
+		);
 	}
 
 	roster.settle();

@@ -1,8 +1,6 @@
 import type {YamlEntry, YamlNode} from '../../template/yaml-node.js';
 import {noVariables} from '../combine.js';
-import {
-	describe, isEmpty, located, parseError, sourceText, variablesOf,
-} from '../nodes.js';
+import {describe, isEmpty, located, parseError, sourceText, variablesOf} from '../nodes.js';
 import type {Reader} from '../reader.js';
 import {expandHosts} from './addresses.js';
 import type {Roster} from './roster.js';
@@ -11,7 +9,7 @@ const sections = new Set(['hosts', 'vars', 'children']);
 
 /** The entries under `hosts` or `children`. A lone name may stand for a mapping with that one key. */
 function entriesOf(node: YamlNode): Array<{key: YamlNode; node?: YamlNode}> {
-	return typeof node.value === 'string' ? [{key: node}] : [...node.entries?.values() ?? []];
+	return typeof node.value === 'string' ? [{key: node}] : [...(node.entries?.values() ?? [])];
 }
 
 function nameOf(key: YamlNode, what: string): string {
@@ -28,7 +26,8 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 	function readHosts(group: string, hosts: YamlNode) {
 		for (const {key, node} of entriesOf(hosts)) {
 			const {names, port} = located(key, () => expandHosts(nameOf(key, 'host')));
-			const variables = node && !isEmpty(node) ? variablesOf(node, 'A host\'s variables') : noVariables;
+			const variables =
+				node && !isEmpty(node) ? variablesOf(node, "A host's variables") : noVariables;
 			for (const name of names) {
 				roster.define(name, group, {variables, port, source});
 			}
@@ -38,11 +37,18 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 	function readSection(group: string, {key, node}: YamlEntry) {
 		const section = sourceText(key.value) ?? '';
 		if (!sections.has(section)) {
-			reader.warn({message: `Ansible skips "${section}" in the group ${group}.`, at: key.at, hint: 'A group holds only hosts, vars and children.'});
+			reader.warn({
+				message: `Ansible skips "${section}" in the group ${group}.`,
+				at: key.at,
+				hint: 'A group holds only hosts, vars and children.',
+			});
 		} else if (section === 'hosts') {
 			readHosts(group, node);
 		} else if (section === 'vars') {
-			roster.setGroupVariables(group, typeof node.value === 'string' ? new Map([[node.value, null]]) : variablesOf(node, 'vars'));
+			roster.setGroupVariables(
+				group,
+				typeof node.value === 'string' ? new Map([[node.value, null]]) : variablesOf(node, 'vars'),
+			);
 		} else {
 			for (const child of entriesOf(node)) {
 				const name = readGroup(child.key, child.node);
@@ -54,7 +60,11 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 	function readGroup(key: YamlNode, body?: YamlNode): string {
 		const group = nameOf(key, 'group');
 		if (body && body.value !== null && !body.entries) {
-			reader.warn({message: `Ansible skips ${group}: a group must be a mapping, but this is ${describe(body)}.`, at: key.at, hint: 'Put its hosts under "hosts:".'});
+			reader.warn({
+				message: `Ansible skips ${group}: a group must be a mapping, but this is ${describe(body)}.`,
+				at: key.at,
+				hint: 'Put its hosts under "hosts:".',
+			});
 			return group;
 		}
 
@@ -62,7 +72,11 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 		for (const section of sections) {
 			const node = body?.get(section);
 			if (node && node.value !== null && !node.entries && typeof node.value !== 'string') {
-				throw parseError(`The ${section} of ${group} must be a mapping, but this is ${describe(node)}.`, node.at, 'Write "name:" on each line, with no "- " before it.');
+				throw parseError(
+					`The ${section} of ${group} must be a mapping, but this is ${describe(node)}.`,
+					node.at,
+					'Write "name:" on each line, with no "- " before it.',
+				);
 			}
 		}
 
@@ -74,7 +88,10 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 	}
 
 	if (!root.entries) {
-		throw parseError(`A YAML inventory must be a mapping of groups, but this is ${describe(root)}.`, root.at);
+		throw parseError(
+			`A YAML inventory must be a mapping of groups, but this is ${describe(root)}.`,
+			root.at,
+		);
 	}
 
 	for (const {key, node} of root.entries.values()) {

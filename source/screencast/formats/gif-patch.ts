@@ -15,16 +15,26 @@ export const transparent = 0;
 /** Draws each character once, as the shade of each of its pixels. */
 export function stampsFor(page: Page): (cell: Cell) => Uint8Array {
 	const stamps = new Map<string, Uint8Array>();
-	return cell => cached(stamps, `${cell.pen.isBold} ${cell.pen.isUnderlined} ${cell.text}`, () => {
-		const box = {
-			x: 0, y: 0, width: page.cell.width * cell.width, height: page.cell.height,
-		};
-		const pixels = rasterize(`${svgTag(box)}${drawInk(cell, box, page, 0)}</svg>`, image => image.pixels);
-		return Uint8Array.from({length: pixels.length / 4}, (_, index) => Math.round(pixels[(index * 4) + 3]! * fullShade / 255));
-	});
+	return cell =>
+		cached(stamps, `${cell.pen.isBold} ${cell.pen.isUnderlined} ${cell.text}`, () => {
+			const box = {
+				x: 0,
+				y: 0,
+				width: page.cell.width * cell.width,
+				height: page.cell.height,
+			};
+			const pixels = rasterize(
+				`${svgTag(box)}${drawInk(cell, box, page, 0)}</svg>`,
+				image => image.pixels,
+			);
+			return Uint8Array.from({length: pixels.length / 4}, (_, index) =>
+				Math.round((pixels[index * 4 + 3]! * fullShade) / 255),
+			);
+		});
 }
 
-const distance = (a: Colour, b: Colour) => channelsOf(a).reduce((sum, channel, index) => sum + Math.abs(channel - channelsOf(b)[index]!), 0);
+const distance = (a: Colour, b: Colour) =>
+	channelsOf(a).reduce((sum, channel, index) => sum + Math.abs(channel - channelsOf(b)[index]!), 0);
 
 /** A part of the picture to lay over the last one, with a palette of its own. It is transparent until drawn on. */
 export class Patch {
@@ -38,7 +48,10 @@ export class Patch {
 
 	/** A GIF's has two, four, eight, ... colours. */
 	get palette(): Colour[] {
-		return Array.from({length: 2 ** Math.max(1, Math.ceil(Math.log2(this.#colours.length)))}, (_, index) => this.#colours[index] ?? 0);
+		return Array.from(
+			{length: 2 ** Math.max(1, Math.ceil(Math.log2(this.#colours.length)))},
+			(_, index) => this.#colours[index] ?? 0,
+		);
 	}
 
 	fill(box: Box, colour: Colour): this {
@@ -56,7 +69,7 @@ export class Patch {
 		for (let y = 0; y < box.height; y++) {
 			const start = this.#offset(box, y);
 			for (let x = 0; x < box.width; x++) {
-				this.pixels[start + x] = ramp[shades[(y * box.width) + x]!]!;
+				this.pixels[start + x] = ramp[shades[y * box.width + x]!]!;
 			}
 		}
 	}
@@ -64,11 +77,13 @@ export class Patch {
 	/** The palette's entry for each shade of one colour on another. */
 	#rampOf(front: Colour, back: Colour): number[] {
 		const indexOfShade = (shade: number) => this.#indexOf(blend(back, front, shade / fullShade));
-		return cached(this.#ramps, (front * 0x1_00_00_00) + back, () => Array.from({length: fullShade + 1}, (_, shade) => indexOfShade(shade)));
+		return cached(this.#ramps, front * 0x1_00_00_00 + back, () =>
+			Array.from({length: fullShade + 1}, (_, shade) => indexOfShade(shade)),
+		);
 	}
 
 	#offset({x, y}: Box, row: number): number {
-		return ((y + row - this.box.y) * this.box.width) + x - this.box.x;
+		return (y + row - this.box.y) * this.box.width + x - this.box.x;
 	}
 
 	#indexOf(colour: Colour): number {
@@ -81,7 +96,9 @@ export class Patch {
 			return this.#colours.push(colour) - 1;
 		}
 
-		const distances = this.#colours.map((each, index) => index === transparent ? Infinity : distance(each, colour));
+		const distances = this.#colours.map((each, index) =>
+			index === transparent ? Infinity : distance(each, colour),
+		);
 		return distances.indexOf(Math.min(...distances));
 	}
 }

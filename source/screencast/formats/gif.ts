@@ -1,11 +1,7 @@
 import {GifWriter} from 'omggif';
-import type {
-	Encoder, Film, Frame, Write,
-} from '../film.js';
+import type {Encoder, Film, Frame, Write} from '../film.js';
 import {isSamePen, readCells, type Cell} from '../picture/cells.js';
-import {
-	boxOf, layOutPage, type Box, type Page,
-} from '../picture/page.js';
+import {boxOf, layOutPage, type Box, type Page} from '../picture/page.js';
 import {Patch, stampsFor, transparent} from './gif-patch.js';
 
 type Change = {readonly cell: Cell; readonly box: Box};
@@ -18,21 +14,32 @@ const progressInterval = 50;
 const isBlank = ({text, pen}: Cell) => text === ' ' && !pen.isUnderlined;
 
 /** A blank looks the same whatever its pen would write in. */
-const looksSame = (a: Cell, b?: Cell) => a.text === b?.text && (isBlank(a) && isBlank(b) ? a.pen.back === b.pen.back : isSamePen(a.pen, b.pen));
+const looksSame = (a: Cell, b?: Cell) =>
+	a.text === b?.text &&
+	(isBlank(a) && isBlank(b) ? a.pen.back === b.pen.back : isSamePen(a.pen, b.pen));
 
 function around(changes: readonly Change[], page: Page): Box {
 	const first = changes[0]?.box ?? page.cell;
 	const last = changes.at(-1)?.box ?? page.cell;
 	const x = Math.min(first.x, ...new Set(changes.map(({box}) => box.x)));
-	const right = Math.max(first.x + first.width, ...new Set(changes.map(({box}) => box.x + box.width)));
+	const right = Math.max(
+		first.x + first.width,
+		...new Set(changes.map(({box}) => box.x + box.width)),
+	);
 	return {
-		x, y: first.y, width: right - x, height: last.y + last.height - first.y,
+		x,
+		y: first.y,
+		width: right - x,
+		height: last.y + last.height - first.y,
 	};
 }
 
 function blankPage({width, height, paper}: Page): Patch {
 	const inset = (by: number) => ({
-		x: by, y: by, width: width - (by * 2), height: height - (by * 2),
+		x: by,
+		y: by,
+		width: width - by * 2,
+		height: height - by * 2,
 	});
 	return new Patch(inset(0)).fill(inset(0), paper.edge).fill(inset(1), paper.background);
 }
@@ -46,7 +53,10 @@ class GifEncoder implements Encoder {
 	readonly #shown: Array<{line: string; cells: Map<number, Cell>}> = [];
 	#progress = 0;
 
-	constructor(private readonly film: Film, private readonly write: Write) {
+	constructor(
+		private readonly film: Film,
+		private readonly write: Write,
+	) {
 		this.#page = layOutPage(film, film.scale);
 		this.#stampOf = stampsFor(this.#page);
 		const {width, height} = this.#page;
@@ -60,15 +70,23 @@ class GifEncoder implements Encoder {
 		const {paper} = this.#page;
 		const patch = start === 0 ? blankPage(this.#page) : new Patch(around(changes, this.#page));
 		for (const {cell, box} of changes) {
-			patch.stamp(box, this.#stampOf(cell), cell.pen.front ?? paper.text, cell.pen.back ?? paper.background);
+			patch.stamp(
+				box,
+				this.#stampOf(cell),
+				cell.pen.front ?? paper.text,
+				cell.pen.back ?? paper.background,
+			);
 		}
 
 		// The progress line moves in patches of its own, so that it does not stretch those of the screen down to it.
 		const length = (end - start) / 10;
 		const parts = Math.max(2, Math.round(length / progressInterval));
-		const timeOf = (part: number) => (start / 10) + Math.round(length * part / parts);
+		const timeOf = (part: number) => start / 10 + Math.round((length * part) / parts);
 		for (let part = 0; part < parts; part++) {
-			this.#writePatch(part === 0 ? patch : this.#advanceTo(timeOf(part + 1) * 10), timeOf(part + 1) - timeOf(part));
+			this.#writePatch(
+				part === 0 ? patch : this.#advanceTo(timeOf(part + 1) * 10),
+				timeOf(part + 1) - timeOf(part),
+			);
 		}
 	}
 
@@ -86,13 +104,15 @@ class GifEncoder implements Encoder {
 		this.#shown[row] = {line, cells: new Map(cells.map(cell => [cell.column, cell]))};
 		const isNew = cells.map(cell => !looksSame(cell, before?.cells.get(cell.column)));
 		// A lone transparent cell takes more bytes than drawing it again.
-		const drawn = cells.filter((_, index) => isNew[index]! || (isNew[index - 1] && isNew[index + 1]));
+		const drawn = cells.filter(
+			(_, index) => isNew[index]! || (isNew[index - 1] && isNew[index + 1]),
+		);
 		return drawn.map(cell => ({cell, box: boxOf(this.#page, row, cell.column, cell.width)}));
 	}
 
 	#advanceTo(time: number): Patch {
 		const {progress} = this.#page;
-		const reached = Math.ceil(progress.width * time / this.film.milliseconds);
+		const reached = Math.ceil((progress.width * time) / this.film.milliseconds);
 		const from = Math.min(this.#progress, reached - 1);
 		this.#progress = reached;
 		const box = {...progress, x: progress.x + from, width: reached - from};
@@ -101,9 +121,14 @@ class GifEncoder implements Encoder {
 
 	#writePatch({box, pixels, palette}: Patch, delay: number): void {
 		// Its types ask for an array, but it only indexes.
-		this.#flush(this.#writer.addFrame(box.x, box.y, box.width, box.height, pixels as unknown as number[], {
-			palette, delay, transparent, disposal: keepPicture,
-		}));
+		this.#flush(
+			this.#writer.addFrame(box.x, box.y, box.width, box.height, pixels as unknown as number[], {
+				palette,
+				delay,
+				transparent,
+				disposal: keepPicture,
+			}),
+		);
 	}
 
 	#flush(length: number): void {

@@ -9,10 +9,23 @@ export default function encodePng(film: Film, write: Write): Encoder {
 	const page = layOutPage(film, film.scale);
 	return {
 		add({lines}) {
-			const cells = lines.flatMap((line, row) => readCells(line, film.columns).map(cell => ({cell, box: boxOf(page, row, cell.column, cell.width)})));
-			const backs = cells.map(({cell: {pen}, box}) => pen.back === undefined ? '' : filledBox(box, pen.back));
-			const inks = cells.map(({cell, box}) => drawInk(cell, box, page, cell.pen.front ?? page.paper.text));
-			write(rasterize([svgTag(page), drawPaper(page), ...backs, ...inks, '</svg>'].join(''), image => image.asPng()));
+			const cells = lines.flatMap((line, row) =>
+				readCells(line, film.columns).map(cell => ({
+					cell,
+					box: boxOf(page, row, cell.column, cell.width),
+				})),
+			);
+			const backs = cells.map(({cell: {pen}, box}) =>
+				pen.back === undefined ? '' : filledBox(box, pen.back),
+			);
+			const inks = cells.map(({cell, box}) =>
+				drawInk(cell, box, page, cell.pen.front ?? page.paper.text),
+			);
+			write(
+				rasterize([svgTag(page), drawPaper(page), ...backs, ...inks, '</svg>'].join(''), image =>
+					image.asPng(),
+				),
+			);
 		},
 		end: () => undefined,
 	};

@@ -3,9 +3,7 @@ import {cached} from '../../base/cached.js';
 import type {Encoder, Film, Write} from '../film.js';
 import {readCells} from '../picture/cells.js';
 import {toHex} from '../picture/colours.js';
-import {
-	bold, fontFamily, metrics, type Typeface,
-} from '../picture/font.js';
+import {bold, fontFamily, metrics, type Typeface} from '../picture/font.js';
 import {drawPaper, escapeXml, svgTag} from '../picture/markup.js';
 import {layOutPage, type Page} from '../picture/page.js';
 import {subsetOf} from '../picture/subset.js';
@@ -16,16 +14,21 @@ function styleSheet({cell}: Page, used: ReadonlyMap<Typeface, ReadonlySet<string
 		const data = Buffer.from(subsetOf(typeface.bytes, characters)).toString('base64');
 		return `@font-face{font-family:screen;font-weight:${typeface === bold ? 700 : 400};src:url(data:font/ttf;base64,${data})}\n`;
 	});
-	const font = `${(cell.width * metrics.em / metrics.advance).toFixed(3)}px screen,"${fontFamily}",Menlo,Consolas,monospace`;
+	const font = `${((cell.width * metrics.em) / metrics.advance).toFixed(3)}px screen,"${fontFamily}",Menlo,Consolas,monospace`;
 	return `<style>\n${faces.join('')}text{font:${font};font-variant-ligatures:none;text-rendering:geometricPrecision;unicode-bidi:bidi-override}.b{font-weight:700}\n</style>\n`;
 }
 
-const timing = ({milliseconds, loops}: Film) => `dur="${milliseconds}ms" ${loops ? 'repeatCount="indefinite"' : 'fill="freeze"'}`;
+const timing = ({milliseconds, loops}: Film) =>
+	`dur="${milliseconds}ms" ${loops ? 'repeatCount="indefinite"' : 'fill="freeze"'}`;
 
 /** What stays to the end needs no animation to be seen, so a viewer that cannot play shows the last frame. */
 function showBetween(film: Film, start: number, end: number, pieces: readonly string[]): string {
 	const stays = end === film.milliseconds;
-	const changes = [...start > 0 ? [[0, 'hidden'] as const] : [], [start, 'visible'] as const, ...stays ? [] : [[end, 'hidden'] as const]];
+	const changes = [
+		...(start > 0 ? [[0, 'hidden'] as const] : []),
+		[start, 'visible'] as const,
+		...(stays ? [] : [[end, 'hidden'] as const]),
+	];
 	const times = changes.map(([time]) => Number((time / film.milliseconds).toFixed(8)));
 	const values = changes.map(([, value]) => value);
 	const animation = `<animate attributeName="visibility" values="${values.join(';')}" keyTimes="${times.join(';')}" calcMode="discrete" ${timing(film)}/>`;
@@ -35,9 +38,11 @@ function showBetween(film: Film, start: number, end: number, pieces: readonly st
 /** It moves in steps, since a smooth one would have the browser draw the whole picture sixty times a second. */
 function drawProgress(film: Film, {progress: {x, y, width, height, colour}}: Page): string {
 	const steps = Math.min(200, Math.ceil(film.milliseconds / 500));
-	const widths = Array.from({length: steps}, (_, step) => Math.round(width * (step + 1) / steps));
-	return `<rect x="${x}" y="${y}" width="0" height="${height}" fill="${toHex(colour)}">`
-		+ `<animate attributeName="width" values="${widths.join(';')}" calcMode="discrete" ${timing(film)}/></rect>\n`;
+	const widths = Array.from({length: steps}, (_, step) => Math.round((width * (step + 1)) / steps));
+	return (
+		`<rect x="${x}" y="${y}" width="0" height="${height}" fill="${toHex(colour)}">` +
+		`<animate attributeName="width" values="${widths.join(';')}" calcMode="discrete" ${timing(film)}/></rect>\n`
+	);
 }
 
 /** Each piece of the screen is written once, when it goes, with the time that it was on show. */
@@ -64,8 +69,14 @@ export default function encodeSvg(film: Film, write: Write): Encoder {
 		write([...gone].map(([since, group]) => showBetween(film, since, now, group)).join(''));
 	};
 
-	const size = {width: Math.round(page.width * film.scale), height: Math.round(page.height * film.scale)};
-	const opening = svgTag(size, ` viewBox="0 0 ${page.width} ${page.height}" fill="${toHex(page.paper.text)}" role="img"`);
+	const size = {
+		width: Math.round(page.width * film.scale),
+		height: Math.round(page.height * film.scale),
+	};
+	const opening = svgTag(
+		size,
+		` viewBox="0 0 ${page.width} ${page.height}" fill="${toHex(page.paper.text)}" role="img"`,
+	);
 	write(`${opening}\n<title>${escapeXml(film.title)}</title>\n${drawPaper(page)}\n`);
 	return {
 		add({lines, start}) {

@@ -16,18 +16,25 @@ export const bold = load('DejaVuSansMono-Bold.ttf');
 /** In the font's own units. */
 export const metrics = {em: 2048, advance: 1233, xHeight: 1120};
 
-const glyphOf = ({font}: Typeface, character: string) => font.nominalGlyph(character.codePointAt(0)!);
+const glyphOf = ({font}: Typeface, character: string) =>
+	font.nominalGlyph(character.codePointAt(0)!);
 
 /** What shows of a text: joiners and variation selectors have no picture of their own. */
-const visible = (text: string) => [...text.normalize().replaceAll(/\p{Default_Ignorable_Code_Point}/gu, '')];
+const visible = (text: string) => [
+	...text.normalize().replaceAll(/\p{Default_Ignorable_Code_Point}/gu, ''),
+];
 
-export const lackingIn = (text: string, typeface = regular): string[] => visible(text).filter(character => !glyphOf(typeface, character));
+export const lackingIn = (text: string, typeface = regular): string[] =>
+	visible(text).filter(character => !glyphOf(typeface, character));
 
 /** The bold face has fewer characters. */
-export const typefaceFor = (text: string, isBold = false): Typeface => isBold && lackingIn(text, bold).length === 0 ? bold : regular;
+export const typefaceFor = (text: string, isBold = false): Typeface =>
+	isBold && lackingIn(text, bold).length === 0 ? bold : regular;
 
 /** One character with its accents as an SVG path, in the font's units. One that the font lacks is an empty box. */
 export function outlineOf(text: string, isBold?: boolean): string {
 	const typeface = typefaceFor(text, isBold);
-	return visible(text).map(character => typeface.font.glyphToPath(glyphOf(typeface, character) ?? 0)).join('');
+	return visible(text)
+		.map(character => typeface.font.glyphToPath(glyphOf(typeface, character) ?? 0))
+		.join('');
 }

@@ -9,13 +9,18 @@ function drawGlyph({text, pen}: Cell, box: Box, {cell, baseline}: Page, colour: 
 	const across = cell.width / metrics.advance;
 	// Small letters that end on a pixel's edge look sharp without hinting.
 	const up = Math.round(metrics.xHeight * across) / metrics.xHeight;
-	const x = box.x + ((box.width - cell.width) / 2);
+	const x = box.x + (box.width - cell.width) / 2;
 	return `<path d="${outlineOf(text, pen.isBold)}" transform="matrix(${across} 0 0 ${-up} ${x} ${box.y + baseline})" fill="${toHex(colour)}"/>`;
 }
 
 /** What a cell shows on its background, as outlines that need no font. */
 export function drawInk(cell: Cell, box: Box, page: Page, colour: Colour): string {
 	const shape = shapes.get(cell.text);
-	const character = shape ? drawShape(shape, box, page, colour) : drawGlyph(cell, box, page, colour);
-	return (cell.text === ' ' ? '' : character) + (cell.pen.isUnderlined ? drawUnderline(box, page, colour) : '');
+	const character = shape
+		? drawShape(shape, box, page, colour)
+		: drawGlyph(cell, box, page, colour);
+	return (
+		(cell.text === ' ' ? '' : character) +
+		(cell.pen.isUnderlined ? drawUnderline(box, page, colour) : '')
+	);
 }

@@ -9,10 +9,14 @@ export type Shape = {
 	path(box: Box, stroke: number): string;
 };
 
-export const rectangle = ({x, y, width, height}: Box): string => `M${x} ${y}h${width}v${height}h${-width}z`;
+export const rectangle = ({x, y, width, height}: Box): string =>
+	`M${x} ${y}h${width}v${height}h${-width}z`;
 
 /** Where lines of a thickness run through a box. */
-const crossing = ({x, y, width, height}: Box, thickness: number) => ({left: x + Math.floor((width - thickness) / 2), top: y + Math.floor((height - thickness) / 2)});
+const crossing = ({x, y, width, height}: Box, thickness: number) => ({
+	left: x + Math.floor((width - thickness) / 2),
+	top: y + Math.floor((height - thickness) / 2),
+});
 
 /** `arms` holds a letter for each edge that the line reaches: up, down, left, right. */
 function line(arms: string, weight: number): Shape {
@@ -22,8 +26,14 @@ function line(arms: string, weight: number): Shape {
 		path(box, stroke) {
 			const thickness = stroke * weight;
 			const {left, top} = crossing(box, thickness);
-			const [x, right] = [arms.includes('l') ? box.x : left, arms.includes('r') ? box.x + box.width : left + thickness];
-			const [y, bottom] = [arms.includes('u') ? box.y : top, arms.includes('d') ? box.y + box.height : top + thickness];
+			const [x, right] = [
+				arms.includes('l') ? box.x : left,
+				arms.includes('r') ? box.x + box.width : left + thickness,
+			];
+			const [y, bottom] = [
+				arms.includes('u') ? box.y : top,
+				arms.includes('d') ? box.y + box.height : top + thickness,
+			];
 			const across = `M${x} ${top}H${right}v${thickness}H${x}z`;
 			const down = `M${left} ${y}h${thickness}V${bottom}H${left}z`;
 			return (/[lr]/.test(arms) ? across : '') + (/[ud]/.test(arms) ? down : '');
@@ -40,10 +50,15 @@ function roundCorner(across: 1 | -1, down: 1 | -1): Shape {
 			const inner = Math.floor((box.width - stroke) / 2);
 			const outer = inner + stroke;
 			const outside = {x: across === 1 ? left : left + stroke, y: down === 1 ? top : top + stroke};
-			const edge = {x: across === 1 ? box.x + box.width : box.x, y: down === 1 ? box.y + box.height : box.y};
+			const edge = {
+				x: across === 1 ? box.x + box.width : box.x,
+				y: down === 1 ? box.y + box.height : box.y,
+			};
 			const sweep = across === down ? 1 : 0;
-			return `M${outside.x} ${edge.y}V${outside.y + (down * outer)}a${outer} ${outer} 0 0 ${sweep} ${across * outer} ${-down * outer}H${edge.x}`
-				+ `v${down * stroke}H${outside.x + (across * outer)}a${inner} ${inner} 0 0 ${1 - sweep} ${-across * inner} ${down * inner}V${edge.y}z`;
+			return (
+				`M${outside.x} ${edge.y}V${outside.y + down * outer}a${outer} ${outer} 0 0 ${sweep} ${across * outer} ${-down * outer}H${edge.x}` +
+				`v${down * stroke}H${outside.x + across * outer}a${inner} ${inner} 0 0 ${1 - sweep} ${-across * inner} ${down * inner}V${edge.y}z`
+			);
 		},
 	};
 }
@@ -55,7 +70,7 @@ function block(from: number, to: number, opacity?: number): Shape {
 		stretches: 'across',
 		opacity,
 		path(box) {
-			const at = (eighths: number) => Math.round(box.height * eighths / 8);
+			const at = (eighths: number) => Math.round((box.height * eighths) / 8);
 			return rectangle({...box, y: box.y + at(from), height: at(to) - at(from)});
 		},
 	};
@@ -64,7 +79,9 @@ function block(from: number, to: number, opacity?: number): Shape {
 const armsInOrder = ['lr', 'ud', 'dr', 'dl', 'ur', 'ul', 'udr', 'udl', 'dlr', 'ulr', 'udlr'];
 
 export const shapes: ReadonlyMap<string, Shape> = new Map([
-	...['─│┌┐└┘├┤┬┴┼', '━┃┏┓┗┛┣┫┳┻╋'].flatMap((glyphs, heavy) => armsInOrder.map((arms, index) => [glyphs[index]!, line(arms, heavy + 1)] as const)),
+	...['─│┌┐└┘├┤┬┴┼', '━┃┏┓┗┛┣┫┳┻╋'].flatMap((glyphs, heavy) =>
+		armsInOrder.map((arms, index) => [glyphs[index]!, line(arms, heavy + 1)] as const),
+	),
 	['╭', roundCorner(1, 1)],
 	['╮', roundCorner(-1, 1)],
 	['╰', roundCorner(1, -1)],

@@ -2,8 +2,20 @@ import {readPackageFile} from './package-file.js';
 
 /** HarfBuzz's subsetter comes as bare WebAssembly, with C's interface: every number is an address or a length. */
 type Subsetter = {readonly memory: {readonly buffer: ArrayBuffer}} & Record<
-	| '_initialize' | 'malloc' | 'hb_blob_create' | 'hb_blob_get_data' | 'hb_blob_get_length' | 'hb_face_create' | 'hb_face_reference_blob'
-	| 'hb_set_add' | 'hb_set_clear' | 'hb_subset_input_create_or_fail' | 'hb_subset_input_set' | 'hb_subset_input_set_flags' | 'hb_subset_input_unicode_set' | 'hb_subset_or_fail',
+	| '_initialize'
+	| 'malloc'
+	| 'hb_blob_create'
+	| 'hb_blob_get_data'
+	| 'hb_blob_get_length'
+	| 'hb_face_create'
+	| 'hb_face_reference_blob'
+	| 'hb_set_add'
+	| 'hb_set_clear'
+	| 'hb_subset_input_create_or_fail'
+	| 'hb_subset_input_set'
+	| 'hb_subset_input_set_flags'
+	| 'hb_subset_input_unicode_set'
+	| 'hb_subset_or_fail',
 	(...values: number[]) => number
 >;
 
@@ -26,7 +38,10 @@ export function subsetOf(font: Uint8Array, characters: Iterable<string>): Uint8A
 	harfbuzz._initialize();
 	const address = harfbuzz.malloc(font.length);
 	new Uint8Array(harfbuzz.memory.buffer).set(font, address);
-	const face = harfbuzz.hb_face_create(harfbuzz.hb_blob_create(address, font.length, writableMemory, 0, 0), 0);
+	const face = harfbuzz.hb_face_create(
+		harfbuzz.hb_blob_create(address, font.length, writableMemory, 0, 0),
+		0,
+	);
 
 	const input = harfbuzz.hb_subset_input_create_or_fail();
 	harfbuzz.hb_subset_input_set_flags(input, noHinting + keepMissingGlyphBox);
@@ -37,5 +52,9 @@ export function subsetOf(font: Uint8Array, characters: Iterable<string>): Uint8A
 	}
 
 	const blob = harfbuzz.hb_face_reference_blob(harfbuzz.hb_subset_or_fail(face, input));
-	return new Uint8Array(harfbuzz.memory.buffer, harfbuzz.hb_blob_get_data(blob, 0), harfbuzz.hb_blob_get_length(blob));
+	return new Uint8Array(
+		harfbuzz.memory.buffer,
+		harfbuzz.hb_blob_get_data(blob, 0),
+		harfbuzz.hb_blob_get_length(blob),
+	);
 }

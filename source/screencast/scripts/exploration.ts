@@ -10,7 +10,7 @@ const longestIdle = 1500;
 
 const isAction = ({event}: Logged) => event.kind === 'key' || event.kind === 'tick';
 
-function * turnsOf(opening: Session, log: readonly Logged[]): Generator<Turn> {
+function* turnsOf(opening: Session, log: readonly Logged[]): Generator<Turn> {
 	const times = log.filter(entry => isAction(entry)).map(({at}) => at);
 	let [session, done] = [opening, 0];
 	yield firstTurn(opening);
@@ -21,11 +21,18 @@ function * turnsOf(opening: Session, log: readonly Logged[]): Generator<Turn> {
 		if (isAction(entry) && !dialogOf(before)?.isOffRecord && !dialogOf(session)?.isOffRecord) {
 			const pause = (times[done] ?? Infinity) - entry.at;
 			yield {
-				before, after: session, event: entry.event, hold: needed => Math.min(pause, Math.max(longestIdle, needed)),
+				before,
+				after: session,
+				event: entry.event,
+				hold: needed => Math.min(pause, Math.max(longestIdle, needed)),
 			};
 		}
 	}
 }
 
 /** A live session again, at the pace that it had but for its idle time. */
-export const explorationScript = (title: string, opening: Session, log: readonly Logged[]): Script => ({title, shots: () => shotsOfTurns(turnsOf(opening, log))});
+export const explorationScript = (
+	title: string,
+	opening: Session,
+	log: readonly Logged[],
+): Script => ({title, shots: () => shotsOfTurns(turnsOf(opening, log))});

@@ -15,7 +15,12 @@ export type Press = {readonly key: Key; readonly wait?: number};
 export type Keys = {readonly openingWait?: number; readonly presses: readonly Press[]};
 
 /** What an event did. `hold` turns the time that a viewer needs to take it in into the time that it gets. */
-export type Turn = {readonly before: Session; readonly after: Session; readonly event?: Event; hold(needed: number): number};
+export type Turn = {
+	readonly before: Session;
+	readonly after: Session;
+	readonly event?: Event;
+	hold(needed: number): number;
+};
 
 const mostKeys = 6;
 
@@ -25,7 +30,11 @@ const typingTime = 120;
 const pageTime = 5000;
 
 /** Only a lesson's caption holds up the first key. */
-export const firstTurn = (session: Session, wait?: number): Turn => ({before: session, after: session, hold: needed => wait ?? (session.guide ? needed : keyTime * 2)});
+export const firstTurn = (session: Session, wait?: number): Turn => ({
+	before: session,
+	after: session,
+	hold: needed => wait ?? (session.guide ? needed : keyTime * 2),
+});
 
 /** It shows in its prompt, where a secret is hidden. */
 function isTyping({before, after}: Turn): boolean {
@@ -39,34 +48,58 @@ function timeNeeded(turn: Turn): number {
 		return typingTime;
 	}
 
-	const hasMoved = !event || after.position !== before.position || after.showsRecap !== before.showsRecap || after.guide?.note !== before.guide?.note;
-	const hasOpened = after.view !== before.view || (after.overlay?.kind === 'page' && after.overlay !== before.overlay);
+	const hasMoved =
+		!event ||
+		after.position !== before.position ||
+		after.showsRecap !== before.showsRecap ||
+		after.guide?.note !== before.guide?.note;
+	const hasOpened =
+		after.view !== before.view ||
+		(after.overlay?.kind === 'page' && after.overlay !== before.overlay);
 	const hasAsked = dialogOf(after) && dialogOf(after)!.title !== dialogOf(before)?.title;
-	return Math.max(keyTime, hasMoved ? timeToRead(after) : 0, hasOpened ? pageTime : 0, hasAsked ? keyTime * 2 : 0, after.message ? readingTime(after.message.text) : 0);
+	return Math.max(
+		keyTime,
+		hasMoved ? timeToRead(after) : 0,
+		hasOpened ? pageTime : 0,
+		hasAsked ? keyTime * 2 : 0,
+		after.message ? readingTime(after.message.text) : 0,
+	);
 }
 
 function withKey(keys: NonNullable<Shot['keys']>, key: Key): NonNullable<Shot['keys']> {
 	const last = keys.at(-1);
-	return last?.key === key ? keys.with(-1, {key, times: last.times + 1}) : [...keys.slice(1 - mostKeys), {key, times: 1}];
+	return last?.key === key
+		? keys.with(-1, {key, times: last.times + 1})
+		: [...keys.slice(1 - mostKeys), {key, times: 1}];
 }
 
 /** Shows each turn with the keys so far, and marks where a beat or a batch is entered. */
-export function * shotsOfTurns(turns: Iterable<Turn>): Generator<Shot> {
+export function* shotsOfTurns(turns: Iterable<Turn>): Generator<Shot> {
 	let keys: NonNullable<Shot['keys']> = [];
 	let chapter: string | undefined;
 	for (const turn of turns) {
 		const {after: session, event} = turn;
 		const {batch} = momentOf(session);
 		const previous = chapter;
-		chapter = session.guide?.note ? `Beat ${session.guide.note}` : batch && describeBatch(session.timeline, batch);
+		chapter = session.guide?.note
+			? `Beat ${session.guide.note}`
+			: batch && describeBatch(session.timeline, batch);
 		keys = event?.kind === 'key' && !isTyping(turn) ? withKey(keys, event.key) : keys;
 		yield {
-			session, keys, milliseconds: turn.hold(timeNeeded(turn)), place: {step: session.position}, marker: chapter === previous ? undefined : chapter,
+			session,
+			keys,
+			milliseconds: turn.hold(timeNeeded(turn)),
+			place: {step: session.position},
+			marker: chapter === previous ? undefined : chapter,
 		};
 	}
 }
 
-function * turnsOf(opening: Session, {openingWait, presses}: Keys, display: Display): Generator<Turn> {
+function* turnsOf(
+	opening: Session,
+	{openingWait, presses}: Keys,
+	display: Display,
+): Generator<Turn> {
 	let session = opening;
 	yield firstTurn(opening, openingWait);
 	for (const {key, wait} of presses) {
@@ -77,7 +110,10 @@ function * turnsOf(opening: Session, {openingWait, presses}: Keys, display: Disp
 			session = advance(finishWork(before), event, {...display, rows: display.rows - keyRows});
 			const time = session.isPlaying ? Math.min(left, 1000 / session.speed) : left;
 			yield {
-				before, after: session, event, hold: needed => time === Infinity ? needed : time,
+				before,
+				after: session,
+				event,
+				hold: needed => (time === Infinity ? needed : time),
 			};
 			left = session.isPlaying ? left - time : 0;
 			event = {kind: 'tick'};
@@ -86,5 +122,9 @@ function * turnsOf(opening: Session, {openingWait, presses}: Keys, display: Disp
 }
 
 /** Keys pressed at a viewer's pace. One that starts the run playing is followed by the next when its wait is over, or else at the end of the run. */
-export const keysScript = (title: string, opening: Session, keys: Keys, display: Display): Script =>
-	({title, shots: () => shotsOfTurns(turnsOf(opening, keys, display))});
+export const keysScript = (
+	title: string,
+	opening: Session,
+	keys: Keys,
+	display: Display,
+): Script => ({title, shots: () => shotsOfTurns(turnsOf(opening, keys, display))});

@@ -15,22 +15,38 @@ const beatOf = ({lesson}: Session) => lesson!.stops[lesson!.index]?.beat;
 /** How many positions lie between two beats. A comparison and the recap are of whole runs. */
 function distance(before: Session | undefined, beat: Session): number {
 	const isOfWholeRun = beat.view === 'compare' || beat.view === 'recap';
-	return !before || isOfWholeRun ? 0 : Math.max(0, beat.position - (beatOf(beat)?.restarts ? 0 : before.position + 1));
+	return !before || isOfWholeRun
+		? 0
+		: Math.max(0, beat.position - (beatOf(beat)?.restarts ? 0 : before.position + 1));
 }
 
 /** A caption is true only at its own place, so none is shown on the way there. But a question stays until it is answered. */
-function * travel(before: Session, beat: Session, most: number): Generator<Pick<Shot, 'session' | 'milliseconds'>> {
+function* travel(
+	before: Session,
+	beat: Session,
+	most: number,
+): Generator<Pick<Shot, 'session' | 'milliseconds'>> {
 	const steps = distance(before, beat);
 	const shown = Math.min(steps, most);
-	const guide = {...beat.guide!, hosts: undefined, paragraphs: beatOf(before)?.kind === 'question' ? before.guide!.paragraphs : []};
+	const guide = {
+		...beat.guide!,
+		hosts: undefined,
+		paragraphs: beatOf(before)?.kind === 'question' ? before.guide!.paragraphs : [],
+	};
 	for (let left = shown; left > 0; left--) {
-		yield {session: goTo({...beat, guide}, beat.position - Math.round(left * steps / shown)), milliseconds: glance * squeeze(shown, glance, longestTravel)};
+		yield {
+			session: goTo({...beat, guide}, beat.position - Math.round((left * steps) / shown)),
+			milliseconds: glance * squeeze(shown, glance, longestTravel),
+		};
 	}
 }
 
-function * shotsOf(beats: readonly Session[]): Generator<Shot> {
+function* shotsOf(beats: readonly Session[]): Generator<Shot> {
 	const distances = beats.map((beat, index) => distance(beats[index - 1], beat));
-	const most = choices.find(each => distances.reduce((sum, steps) => sum + Math.min(steps, each), 0) <= stepsInAll) ?? choices.at(-1)!;
+	const most =
+		choices.find(
+			each => distances.reduce((sum, steps) => sum + Math.min(steps, each), 0) <= stepsInAll,
+		) ?? choices.at(-1)!;
 	for (const [index, session] of beats.entries()) {
 		const place = {beat: index + 1};
 		for (const shot of index > 0 ? travel(beats[index - 1]!, session, most) : []) {
@@ -39,10 +55,16 @@ function * shotsOf(beats: readonly Session[]): Generator<Shot> {
 
 		const caption = say(session.timeline, session.guide!.paragraphs.join(' ').replaceAll('`', ''));
 		yield {
-			session, milliseconds: timeToRead(session), place, marker: `${index + 1}. ${shorten(caption, 60)}`,
+			session,
+			milliseconds: timeToRead(session),
+			place,
+			marker: `${index + 1}. ${shorten(caption, 60)}`,
 		};
 	}
 }
 
 /** A lesson beat by beat, with each caption held long enough to read. */
-export const lessonScript = (title: string, beats: readonly Session[]): Script => ({title, shots: () => shotsOf(beats)});
+export const lessonScript = (title: string, beats: readonly Session[]): Script => ({
+	title,
+	shots: () => shotsOf(beats),
+});

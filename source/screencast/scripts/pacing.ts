@@ -8,10 +8,12 @@ import {momentOf, type Session} from '../../session/session.js';
 export const glance = 700;
 
 /** A moment to find the text, then about 17 characters a second, as for subtitles. */
-export const readingTime = (text: string): number => 1000 + (60 * text.length);
+export const readingTime = (text: string): number => 1000 + 60 * text.length;
 
 export const isEventful = ({fired, decisions, outcomes}: Step): boolean =>
-	fired.some(({kind}) => kind !== 'slow') || decisions.some(({rule}) => rule !== 'budget') || outcomes.some(outcome => isTrouble(outcome));
+	fired.some(({kind}) => kind !== 'slow') ||
+	decisions.some(({rule}) => rule !== 'budget') ||
+	outcomes.some(outcome => isTrouble(outcome));
 
 /** No more of an explanation than this fits on the screen. */
 const longestTold = 300;
@@ -25,11 +27,21 @@ export function timeToRead(session: Session): number {
 	}
 
 	if (moment.isEnd && session.showsRecap) {
-		return readingTime(whatRecapHides(session.timeline).map(({text}) => text).join(' ').slice(0, longestTold / 2)) + recapTime;
+		return (
+			readingTime(
+				whatRecapHides(session.timeline)
+					.map(({text}) => text)
+					.join(' ')
+					.slice(0, longestTold / 2),
+			) + recapTime
+		);
 	}
 
-	return !moment.step || isEventful(moment.step) ? readingTime(describeMoment(moment).slice(0, longestTold)) : 0;
+	return !moment.step || isEventful(moment.step)
+		? readingTime(describeMoment(moment).slice(0, longestTold))
+		: 0;
 }
 
 /** What to multiply the times of many shots by, so that together they stay within a budget. */
-export const squeeze = (shots: number, each: number, budget: number): number => Math.min(1, budget / (shots * each));
+export const squeeze = (shots: number, each: number, budget: number): number =>
+	Math.min(1, budget / (shots * each));

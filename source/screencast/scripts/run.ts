@@ -4,18 +4,17 @@ import type {Batch} from '../../engine/steps.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/travel.js';
 import type {Script, Shot} from '../script.js';
-import {
-	glance, isEventful, squeeze, timeToRead,
-} from './pacing.js';
+import {glance, isEventful, squeeze, timeToRead} from './pacing.js';
 
 /** A long run plays faster, so that its quiet steps and its eventful ones each take about this long. */
 const budget = 60_000;
 const typicalReading = 8000;
 const shortestStep = 50;
 
-export const describeBatch = (timeline: Timeline, {play, number}: Batch): string => say(timeline, `${play.name}: batch ${number + 1} of ${play.batches.length}`);
+export const describeBatch = (timeline: Timeline, {play, number}: Batch): string =>
+	say(timeline, `${play.name}: batch ${number + 1} of ${play.batches.length}`);
 
-function * shotsOf(opening: Session): Generator<Shot> {
+function* shotsOf(opening: Session): Generator<Shot> {
 	const {timeline} = opening;
 	const last = timeline.finish();
 	const eventful = timeline.steps.filter(step => isEventful(step)).length;
@@ -43,4 +42,7 @@ function * shotsOf(opening: Session): Generator<Shot> {
 }
 
 /** A run from its start to its recap, pausing where something goes wrong. */
-export const runScript = (title: string, opening: Session): Script => ({title, shots: () => shotsOf(opening)});
+export const runScript = (title: string, opening: Session): Script => ({
+	title,
+	shots: () => shotsOf(opening),
+});

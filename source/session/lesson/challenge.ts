@@ -10,9 +10,7 @@ import type {Binding} from '../binding.js';
 import {change} from '../changes.js';
 import {offerSettings} from '../menus/settings.js';
 import {offer} from '../overlay.js';
-import {
-	momentOf, openView, say, type Session,
-} from '../session.js';
+import {momentOf, openView, say, type Session} from '../session.js';
 import {goTo} from '../travel.js';
 import {sessionAt, type Lesson} from './lesson.js';
 import {leads} from './narration.js';
@@ -20,10 +18,16 @@ import {leads} from './narration.js';
 function showSolution(session: Session): Session {
 	const {setup: start, challenge} = session.lesson!.scenario;
 	const {setup} = challenge!.solution;
-	const faults = setup.faults.filter(fault => !start.faults.includes(fault)).map(fault => formatFault(fault).join(' '));
-	const settings = Object.entries(setup.options.set ?? {}).map(([keyword, value]) => `${keyword} ${JSON.stringify(value).replaceAll('"', '')}`);
+	const faults = setup.faults
+		.filter(fault => !start.faults.includes(fault))
+		.map(fault => formatFault(fault).join(' '));
+	const settings = Object.entries(setup.options.set ?? {}).map(
+		([keyword, value]) => `${keyword} ${JSON.stringify(value).replaceAll('"', '')}`,
+	);
 	const solved = goTo(openView(change(session, setup, 'The solution'), 'hosts'), Infinity);
-	return faults.length + settings.length > 0 ? say(solved, `One solution: ${joinWords([...faults, ...settings])}.`) : solved;
+	return faults.length + settings.length > 0
+		? say(solved, `One solution: ${joinWords([...faults, ...settings])}.`)
+		: solved;
 }
 
 function offerHints(session: Session): Session {
@@ -31,7 +35,10 @@ function offerHints(session: Session): Session {
 	return offer(session, {
 		title: 'Stuck?',
 		items: [
-			...hints.map((hint, index) => ({label: `Hint ${index + 1}`, choose: (current: Session) => say(current, hint)})),
+			...hints.map((hint, index) => ({
+				label: `Hint ${index + 1}`,
+				choose: (current: Session) => say(current, hint),
+			})),
 			{label: 'Show a solution', choose: showSolution},
 		],
 	});
@@ -39,13 +46,16 @@ function offerHints(session: Session): Session {
 
 const bindings: readonly Binding[] = [
 	{
-		label: 'H', help: 'hints, and a solution', actions: {H: offerHints}, hint: {keys: 'H', text: 'hint', rank: 0},
+		label: 'H',
+		help: 'hints, and a solution',
+		actions: {H: offerHints},
+		hint: {keys: 'H', text: 'hint', rank: 0},
 	},
 	{
 		label: 'G',
 		help: 'run to the end, and be judged',
 		actions: {G: session => goTo(session, Infinity)},
-		hint: session => momentOf(session).isEnd ? undefined : {keys: 'G', text: 'judge', rank: 0},
+		hint: session => (momentOf(session).isEnd ? undefined : {keys: 'G', text: 'judge', rank: 0}),
 	},
 	{
 		label: 'w',
@@ -57,45 +67,62 @@ const bindings: readonly Binding[] = [
 ];
 
 const faultKeys = [
-	['fail', '`f` fails it'], ['unreachable', '`u` takes it down'], ['meta', '`m` injects a meta verb'], ['slow', '`i` slows a task'],
+	['fail', '`f` fails it'],
+	['unreachable', '`u` takes it down'],
+	['meta', '`m` injects a meta verb'],
+	['slow', '`i` slows a task'],
 ] as const;
 
 /** The keys that the rules leave to the learner. */
 function describeTools({allow: {faults, settings}}: Challenge): string {
 	const keys = faultKeys.filter(([kind]) => faults.includes(kind)).map(([, text]) => text);
 	return [
-		...keys.length > 0 ? [`\`n\` steps, the arrows select a host, ${joinWords(keys)}.`] : [],
-		...settings.length > 0 ? [`With \`w\` you may change ${joinWords(settings)}.`] : [],
+		...(keys.length > 0 ? [`\`n\` steps, the arrows select a host, ${joinWords(keys)}.`] : []),
+		...(settings.length > 0 ? [`With \`w\` you may change ${joinWords(settings)}.`] : []),
 		'`z` undoes, and `G` has the run judged.',
 	].join(' ');
 }
 
 const judgements = new WeakMap<Timeline, Judgement>();
 
-const judgementOf = ({timeline, lesson}: Session) => cached(judgements, timeline, () => judge(lesson!.scenario.challenge!, lesson!.scenario.setup, timeline));
+const judgementOf = ({timeline, lesson}: Session) =>
+	cached(judgements, timeline, () =>
+		judge(lesson!.scenario.challenge!, lesson!.scenario.setup, timeline),
+	);
 
-export const isInChallenge = ({lesson}: Session): boolean => lesson !== undefined && lesson.index === lesson.stops.length;
+export const isInChallenge = ({lesson}: Session): boolean =>
+	lesson !== undefined && lesson.index === lesson.stops.length;
 
-export const isSolved = (session: Session): boolean => isInChallenge(session) && judgementOf(session).kind === 'won';
+export const isSolved = (session: Session): boolean =>
+	isInChallenge(session) && judgementOf(session).kind === 'won';
 
 function paragraphsOf(session: Session): string[] {
 	const challenge = session.lesson!.scenario.challenge!;
 	const moment = momentOf(session);
 	const goal = `${leads.goal} ${challenge.goal}`;
 	if (!moment.isEnd && session.view !== 'compare') {
-		return [goal, moment.position === 0 && !session.message ? describeTools(challenge) : describeMoment(moment)];
+		return [
+			goal,
+			moment.position === 0 && !session.message ? describeTools(challenge) : describeMoment(moment),
+		];
 	}
 
 	const judgement = judgementOf(session);
-	return judgement.kind === 'won' ? [`${leads.won} ${challenge.solution.text}`] : [`${leads[judgement.kind]} ${judgement.reason}`, goal];
+	return judgement.kind === 'won'
+		? [`${leads.won} ${challenge.solution.text}`]
+		: [`${leads[judgement.kind]} ${judgement.reason}`, goal];
 }
 
 /** Keeps the goal in sight, and judges each run that is taken to its end. */
 export const withGoal = (session: Session): Session => ({
-	...session, guide: {title: session.lesson!.scenario.title, paragraphs: paragraphsOf(session), bindings},
+	...session,
+	guide: {title: session.lesson!.scenario.title, paragraphs: paragraphsOf(session), bindings},
 });
 
 export function startChallenge(lesson: Lesson, previous?: Session): Session {
 	const {scenario, stops} = lesson;
-	return withGoal({...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup)), previous), lesson: {...lesson, index: stops.length}});
+	return withGoal({
+		...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup)), previous),
+		lesson: {...lesson, index: stops.length},
+	});
 }

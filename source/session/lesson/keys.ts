@@ -5,7 +5,8 @@ import {isInChallenge, isSolved, withGoal} from './challenge.js';
 import {askToRecord, askToSave} from './saving.js';
 import {isAtStop, leaveScript, rejoinScript} from './walkthrough.js';
 
-const isOnScript = (session: Session) => session.lesson !== undefined && session.guide !== undefined && !isInChallenge(session);
+const isOnScript = (session: Session) =>
+	session.lesson !== undefined && session.guide !== undefined && !isInChallenge(session);
 const isOffScript = ({lesson, guide}: Session) => lesson !== undefined && guide === undefined;
 
 /** After each event: a key that moves or changes the run leaves the script, so that no narration stands under a run that it is not true of. */
@@ -21,37 +22,70 @@ export function followLesson(session: Session): Session {
 	// A learner who sets to work at the beat that introduces a challenge has started it.
 	const lesson = session.lesson!;
 	const {scenario, stops, index} = lesson;
-	const hasStarted = scenario.challenge !== undefined && index === stops.length - 1 && stops[index]!.beat.setup === scenario.setup;
-	return hasStarted ? withGoal({...session, lesson: {...lesson, index: stops.length}}) : leaveScript(session);
+	const hasStarted =
+		scenario.challenge !== undefined &&
+		index === stops.length - 1 &&
+		stops[index]!.beat.setup === scenario.setup;
+	return hasStarted
+		? withGoal({...session, lesson: {...lesson, index: stops.length}})
+		: leaveScript(session);
 }
 
 /** A clicker has no L, so one click past the recap goes back to the script. */
-export const orRejoin = (step: Action): Action => (session, viewport) => isOffScript(session) && session.showsRecap ? rejoinScript(session) : step(session, viewport);
+export const orRejoin =
+	(step: Action): Action =>
+	(session, viewport) =>
+		isOffScript(session) && session.showsRecap ? rejoinScript(session) : step(session, viewport);
 
-const leave = (session: Session): Session => ({...session, request: {kind: 'picker', isDone: isSolved(session)}});
+const leave = (session: Session): Session => ({
+	...session,
+	request: {kind: 'picker', isDone: isSolved(session)},
+});
 
-const toPicker: Action = session => session.undo.length === 0 || isSolved(session)
-	? leave(session)
-	: offer(session, {title: 'Leave, and lose your changes?', items: [{label: 'Stay', detail: 's saves them', choose: close}, {label: 'Back to the lessons', choose: leave}]});
+const toPicker: Action = session =>
+	session.undo.length === 0 || isSolved(session)
+		? leave(session)
+		: offer(session, {
+				title: 'Leave, and lose your changes?',
+				items: [
+					{label: 'Stay', detail: 's saves them', choose: close},
+					{label: 'Back to the lessons', choose: leave},
+				],
+			});
 
 export const lessonBindings: readonly Binding[] = [
 	{
-		label: 's', help: 'save this run as a scenario', actions: {s: askToSave},
+		label: 's',
+		help: 'save this run as a scenario',
+		actions: {s: askToSave},
 	},
 	{
-		label: 'R', help: 'save your keys as a screencast', actions: {R: askToRecord},
+		label: 'R',
+		help: 'save your keys as a screencast',
+		actions: {R: askToRecord},
 	},
 	{
-		label: 'L', help: 'leave a lesson\'s script, to try something', actions: {L: leaveScript}, hint: {keys: 'L', text: 'explore', rank: 0}, when: isOnScript,
+		label: 'L',
+		help: "leave a lesson's script, to try something",
+		actions: {L: leaveScript},
+		hint: {keys: 'L', text: 'explore', rank: 0},
+		when: isOnScript,
 	},
 	{
-		label: 'L', help: 'go back to the script', actions: {L: rejoinScript}, hint: {keys: 'L', text: 'lesson', rank: 0}, when: isOffScript,
+		label: 'L',
+		help: 'go back to the script',
+		actions: {L: rejoinScript},
+		hint: {keys: 'L', text: 'lesson', rank: 0},
+		when: isOffScript,
 	},
 	{
 		label: 'Esc',
 		help: 'back to the list of lessons',
 		actions: {Esc: toPicker},
 		hint: {keys: 'Esc', text: 'lessons', rank: 0},
-		when: session => session.hasPicker === true && !session.overlay && (session.view === 'hosts' || isOnScript(session)),
+		when: session =>
+			session.hasPicker === true &&
+			!session.overlay &&
+			(session.view === 'hosts' || isOnScript(session)),
 	},
 ];

@@ -4,14 +4,28 @@ import {openSession, type Session} from '../session.js';
 import {goTo} from '../travel.js';
 
 /** A scenario's script, and how far into it the session is. A challenge comes after the last stop. */
-export type Lesson = {readonly scenario: Scenario; readonly stops: readonly Stop[]; readonly index: number};
+export type Lesson = {
+	readonly scenario: Scenario;
+	readonly stops: readonly Stop[];
+	readonly index: number;
+};
 
 /** A fresh session on a scene, with what `previous` had of the user's own choices. */
-export function sessionAt({timeline, position, view = 'hosts', hosts}: Staged, previous?: Session): Session {
+export function sessionAt(
+	{timeline, position, view = 'hosts', hosts}: Staged,
+	previous?: Session,
+): Session {
 	const {isThemeSwapped = false, hasPicker} = previous ?? {};
-	const session = goTo({
-		...openSession(timeline), view, isThemeSwapped, hasPicker,
-	}, position);
-	const selected = hosts && [...timeline.fleet, ...timeline.others].find(({name}) => hosts.has(name));
+	const session = goTo(
+		{
+			...openSession(timeline),
+			view,
+			isThemeSwapped,
+			hasPicker,
+		},
+		position,
+	);
+	const selected =
+		hosts && [...timeline.fleet, ...timeline.others].find(({name}) => hosts.has(name));
 	return selected ? {...session, selected} : session;
 }

@@ -14,12 +14,17 @@ export const leads = {
 } as const;
 
 /** What is said at a stop. Text between backticks is code. */
-export function narrationOf({beat: {kind, text}, result, untrue}: Stop, isAltered = false): string[] {
+export function narrationOf(
+	{beat: {kind, text}, result, untrue}: Stop,
+	isAltered = false,
+): string[] {
 	const lead = kind === 'question' || kind === 'takeaway' ? `${leads[kind]} ` : '';
 	const told = text ? [lead + text] : [];
 	return [
 		// With flags added, the learner knows that the run is not the one that the text was written for.
-		...isAltered ? [] : untrue.slice(0, 1).map(({message}) => `${leads.untrue} ${message}.`),
-		...kind === 'answer' ? [`${leads.answer} ${result}`, ...told] : [...told, ...result ? [`${leads.attempt} ${result}`] : []],
+		...(isAltered ? [] : untrue.slice(0, 1).map(({message}) => `${leads.untrue} ${message}.`)),
+		...(kind === 'answer'
+			? [`${leads.answer} ${result}`, ...told]
+			: [...told, ...(result ? [`${leads.attempt} ${result}`] : [])]),
 	];
 }

@@ -16,17 +16,22 @@ export function beatSessions(scenario: Scenario): Session[] {
 /** The same, and then a challenge's goal: all that can be shown without a learner. */
 export function scriptedSessions(scenario: Scenario): Session[] {
 	const beats = beatSessions(scenario);
-	return scenario.challenge && beats.length > 0 ? [...beats, startChallenge(beats[0]!.lesson!)] : beats;
+	return scenario.challenge && beats.length > 0
+		? [...beats, startChallenge(beats[0]!.lesson!)]
+		: beats;
 }
 
 /** The session that a scenario opens on: its first beat, its challenge, or else its run. */
 export function openScenario(scenario: Scenario, hasPicker = false): Session {
 	const lesson = {scenario, stops: playScript(scenario), index: 0};
 	if (lesson.stops.length > 0 || scenario.challenge) {
-		return {...lesson.stops.length > 0 ? showStop(lesson, 0) : startChallenge(lesson), hasPicker};
+		return {...(lesson.stops.length > 0 ? showStop(lesson, 0) : startChallenge(lesson)), hasPicker};
 	}
 
-	const session = {...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup))), hasPicker};
+	const session = {
+		...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup))),
+		hasPicker,
+	};
 	return scenario.summary ? say(session, scenario.summary.replaceAll('`', '')) : session;
 }
 
@@ -34,9 +39,14 @@ export function openScenario(scenario: Scenario, hasPicker = false): Session {
 export function resumeIn(opened: Session, before: Session): Session {
 	const {lesson} = opened;
 	if (!lesson) {
-		return goTo({...opened, hasPicker: before.hasPicker, isThemeSwapped: before.isThemeSwapped}, before.showsRecap ? Infinity : before.position);
+		return goTo(
+			{...opened, hasPicker: before.hasPicker, isThemeSwapped: before.isThemeSwapped},
+			before.showsRecap ? Infinity : before.position,
+		);
 	}
 
 	const index = before.lesson?.index ?? 0;
-	return index >= lesson.stops.length && lesson.scenario.challenge ? startChallenge(lesson, before) : showStop(lesson, Math.min(index, lesson.stops.length - 1), before);
+	return index >= lesson.stops.length && lesson.scenario.challenge
+		? startChallenge(lesson, before)
+		: showStop(lesson, Math.min(index, lesson.stops.length - 1), before);
 }

@@ -16,26 +16,53 @@ export type Picker = {
 	readonly request?: 'open' | 'quit' | 'interrupt' | 'suspend' | 'redraw';
 };
 
-export const openPicker = (entries: readonly Entry[]): Picker => ({entries, cursor: 0, done: new Set()});
+export const openPicker = (entries: readonly Entry[]): Picker => ({
+	entries,
+	cursor: 0,
+	done: new Set(),
+});
 
 /** Each word may be anywhere in the heading. Failing that, anywhere in the file. */
 export function entriesOnShow({entries, search = ''}: Picker): readonly Entry[] {
 	const words = search.toLowerCase().split(' ');
-	const matching = (textOf: (entry: Entry) => string) => entries.filter(entry => words.every(word => textOf(entry).toLowerCase().includes(word)));
-	const byHeading = matching(({name, title, summary, chapter}) => [name, title, summary, chapter].join(' '));
+	const matching = (textOf: (entry: Entry) => string) =>
+		entries.filter(entry => words.every(word => textOf(entry).toLowerCase().includes(word)));
+	const byHeading = matching(({name, title, summary, chapter}) =>
+		[name, title, summary, chapter].join(' '),
+	);
 	return byHeading.length > 0 ? byHeading : matching(({file}) => file.text);
 }
 
 export const entryOf = (picker: Picker): Entry | undefined => entriesOnShow(picker)[picker.cursor];
 
-const move = (by: number) => (picker: Picker): Picker => ({...picker, cursor: clamp(picker.cursor + by, 0, entriesOnShow(picker).length - 1)});
-const request = (kind: Picker['request']) => (picker: Picker): Picker => ({...picker, request: kind});
-const searchFor = (picker: Picker, search: string): Picker => ({...picker, search: search.slice(0, 60), cursor: 0});
-const endSearch = (picker: Picker): Picker => ({...picker, search: undefined, cursor: Math.max(0, picker.entries.indexOf(entryOf(picker)!))});
+const move =
+	(by: number) =>
+	(picker: Picker): Picker => ({
+		...picker,
+		cursor: clamp(picker.cursor + by, 0, entriesOnShow(picker).length - 1),
+	});
+const request =
+	(kind: Picker['request']) =>
+	(picker: Picker): Picker => ({...picker, request: kind});
+const searchFor = (picker: Picker, search: string): Picker => ({
+	...picker,
+	search: search.slice(0, 60),
+	cursor: 0,
+});
+const endSearch = (picker: Picker): Picker => ({
+	...picker,
+	search: undefined,
+	cursor: Math.max(0, picker.entries.indexOf(entryOf(picker)!)),
+});
 
 function moveByChapter(picker: Picker, direction: 1 | -1): Picker {
-	const starts = entriesOnShow(picker).flatMap(({chapter}, index, entries) => chapter === entries[index - 1]?.chapter ? [] : [index]);
-	const start = direction === 1 ? starts.find(index => index > picker.cursor) : starts.findLast(index => index < picker.cursor);
+	const starts = entriesOnShow(picker).flatMap(({chapter}, index, entries) =>
+		chapter === entries[index - 1]?.chapter ? [] : [index],
+	);
+	const start =
+		direction === 1
+			? starts.find(index => index > picker.cursor)
+			: starts.findLast(index => index < picker.cursor);
 	return {...picker, cursor: start ?? picker.cursor};
 }
 
@@ -51,7 +78,7 @@ const always: Actions = new Map([
 	['End', move(Infinity)],
 	['Right', picker => moveByChapter(picker, 1)],
 	['Left', picker => moveByChapter(picker, -1)],
-	['Enter', picker => entryOf(picker) ? {...picker, request: 'open'} : picker],
+	['Enter', picker => (entryOf(picker) ? {...picker, request: 'open'} : picker)],
 	['Esc', endSearch],
 	['Ctrl+C', request('interrupt')],
 	['Ctrl+Z', request('suspend')],
@@ -71,25 +98,41 @@ const browsing: Actions = new Map([
 
 const searching: Actions = new Map([
 	['Space', picker => searchFor(picker, `${picker.search} `)],
-	['Backspace', picker => picker.search ? searchFor(picker, [...picker.search].slice(0, -1).join('')) : endSearch(picker)],
+	[
+		'Backspace',
+		picker =>
+			picker.search
+				? searchFor(picker, [...picker.search].slice(0, -1).join(''))
+				: endSearch(picker),
+	],
 	['Ctrl+U', picker => searchFor(picker, '')],
 ]);
 
 export function pressInPicker(before: Picker, key: Key): Picker {
 	const picker = {
-		...before, complaint: undefined, request: undefined, isNextReady: false,
+		...before,
+		complaint: undefined,
+		request: undefined,
+		isNextReady: false,
 	};
 	if (before.isNextReady && (key === 'n' || key === 'PageDown')) {
 		return {...picker, request: 'open'};
 	}
 
 	const action = always.get(key) ?? (picker.search === undefined ? browsing : searching).get(key);
-	return action?.(picker) ?? (picker.search !== undefined && [...key].length === 1 ? searchFor(picker, picker.search + key) : picker);
+	return (
+		action?.(picker) ??
+		(picker.search !== undefined && [...key].length === 1
+			? searchFor(picker, picker.search + key)
+			: picker)
+	);
 }
 
 /** Back from the chosen entry. After a lesson's last beat or a solved challenge, the next one is ready. */
 export function returnTo(picker: Picker, isDone: boolean): Picker {
 	const back = {...endSearch(picker), request: undefined};
 	const isNextReady = back.cursor + 1 < back.entries.length;
-	return isDone ? move(1)({...back, isNextReady, done: new Set([...picker.done, entryOf(picker)!.name])}) : back;
+	return isDone
+		? move(1)({...back, isNextReady, done: new Set([...picker.done, entryOf(picker)!.name])})
+		: back;
 }

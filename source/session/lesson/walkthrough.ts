@@ -11,7 +11,10 @@ export function showStop(lesson: Lesson, index: number, previous?: Session): Ses
 	const stop = stops[index]!;
 	return {
 		...sessionAt(stop, previous),
-		...stop.comparedWith && {view: 'compare', previous: {timeline: stop.comparedWith, change: 'The lesson changed the run'}},
+		...(stop.comparedWith && {
+			view: 'compare',
+			previous: {timeline: stop.comparedWith, change: 'The lesson changed the run'},
+		}),
 		lesson: {...lesson, index},
 		guide: {
 			title: scenario.title,
@@ -42,24 +45,40 @@ const nextBeat: Action = session => {
 		return startChallenge(lesson, session);
 	}
 
-	return session.hasPicker ? {...session, request: {kind: 'picker', isDone: true}} : say(session, 'That was the last beat. L explores, and q quits.');
+	return session.hasPicker
+		? {...session, request: {kind: 'picker', isDone: true}}
+		: say(session, 'That was the last beat. L explores, and q quits.');
 };
 
-const previousBeat: Action = session => showStop(session.lesson!, Math.max(0, session.lesson!.index - 1), session);
+const previousBeat: Action = session =>
+	showStop(session.lesson!, Math.max(0, session.lesson!.index - 1), session);
 
 const beatBindings = (onward: string): Binding[] => [
 	{
-		label: 'n', help: 'next beat', actions: {n: nextBeat, PageDown: nextBeat}, hint: {keys: 'n', text: onward, rank: 0},
+		label: 'n',
+		help: 'next beat',
+		actions: {n: nextBeat, PageDown: nextBeat},
+		hint: {keys: 'n', text: onward, rank: 0},
 	},
 	{
-		label: 'p', help: 'previous beat', actions: {p: previousBeat, PageUp: previousBeat}, hint: {keys: 'p', text: 'back', rank: 0},
+		label: 'p',
+		help: 'previous beat',
+		actions: {p: previousBeat, PageUp: previousBeat},
+		hint: {keys: 'p', text: 'back', rank: 0},
 	},
 ];
 
 export function leaveScript(session: Session): Session {
 	const {message} = session;
 	const note = 'L goes back to the lesson.';
-	return {...session, guide: undefined, message: {text: `${message?.text ?? 'Off the script: n and p now move by tasks.'} ${note}`, isError: message?.isError ?? false}};
+	return {
+		...session,
+		guide: undefined,
+		message: {
+			text: `${message?.text ?? 'Off the script: n and p now move by tasks.'} ${note}`,
+			isError: message?.isError ?? false,
+		},
+	};
 }
 
 export function rejoinScript(session: Session): Session {
@@ -67,7 +86,11 @@ export function rejoinScript(session: Session): Session {
 	const index = Math.min(lesson.index, lesson.stops.length - 1);
 	// The project is another if its files were saved meanwhile.
 	const isStale = !lesson.stops.some(({timeline}) => timeline.project === session.timeline.project);
-	return showStop(isStale ? {...lesson, stops: playScript(lesson.scenario)} : lesson, index, session);
+	return showStop(
+		isStale ? {...lesson, stops: playScript(lesson.scenario)} : lesson,
+		index,
+		session,
+	);
 }
 
 /** Whether the screen still shows the moment that the narration speaks of. */

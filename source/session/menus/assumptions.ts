@@ -9,26 +9,44 @@ import {patternOf, targetsOf} from '../selection.js';
 import type {Session} from '../session.js';
 import {shown} from '../task-label.js';
 
-const answerText = ({timeline}: Session, answer: Answer) => shown(timeline, formatAnswer(answer).join(' '));
+const answerText = ({timeline}: Session, answer: Answer) =>
+	shown(timeline, formatAnswer(answer).join(' '));
 
 function give(session: Session, answer: Answer): Session {
-	return change(session, {answers: [...session.timeline.setup.answers, answer]}, `Answered: ${answerText(session, answer)}`);
+	return change(
+		session,
+		{answers: [...session.timeline.setup.answers, answer]},
+		`Answered: ${answerText(session, answer)}`,
+	);
 }
 
 /** The answers to one assumption: for every host, or for those of a pattern. */
-function answerItems({at, assumption: {assumed}}: AssumptionGroup, detail: string, host?: string): Item[] {
-	const answer = (session: Session, value: Json) => give(session, {
-		kind: 'assumption', at, value, ...host !== undefined && {host},
-	});
+function answerItems(
+	{at, assumption: {assumed}}: AssumptionGroup,
+	detail: string,
+	host?: string,
+): Item[] {
+	const answer = (session: Session, value: Json) =>
+		give(session, {
+			kind: 'assumption',
+			at,
+			value,
+			...(host !== undefined && {host}),
+		});
 	if (typeof assumed === 'boolean') {
-		return [!assumed, assumed].map(value => ({label: String(value), detail, choose: session => answer(session, value)}));
+		return [!assumed, assumed].map(value => ({
+			label: String(value),
+			detail,
+			choose: session => answer(session, value),
+		}));
 	}
 
-	const askForValue = (session: Session) => ask(session, {
-		title: 'Its value',
-		help: 'Text, a number, or a list such as [a, b].',
-		submit: (current, text) => answer(current, parseValue(text)),
-	});
+	const askForValue = (session: Session) =>
+		ask(session, {
+			title: 'Its value',
+			help: 'Text, a number, or a list such as [a, b].',
+			submit: (current, text) => answer(current, parseValue(text)),
+		});
 	return [{label: 'Give a value…', detail, choose: askForValue}];
 }
 
@@ -39,7 +57,9 @@ function offerAnswers(session: Session, group: AssumptionGroup): Session {
 		help: shown(session.timeline, describeAssumption(group)),
 		items: [
 			...answerItems(group, 'on every host'),
-			...targets.length > 0 ? answerItems(group, `on ${listHosts(targets, 2)} only`, patternOf(targets)) : [],
+			...(targets.length > 0
+				? answerItems(group, `on ${listHosts(targets, 2)} only`, patternOf(targets))
+				: []),
 		],
 	});
 }
@@ -57,12 +77,21 @@ function assumptionItem({timeline}: Session, group: AssumptionGroup): Item {
 function takeBackItem(session: Session, answer: Answer): Item {
 	const label = answerText(session, answer);
 	const answers = session.timeline.setup.answers.filter(other => other !== answer);
-	return {label, detail: 'take back', choose: current => change(current, {answers}, `Took back: ${label}`)};
+	return {
+		label,
+		detail: 'take back',
+		choose: current => change(current, {answers}, `Took back: ${label}`),
+	};
 }
 
 const outright = (kind: 'fact' | 'result', help: string): Item => ({
 	label: `Give a ${kind}…`,
-	choose: session => ask(session, {title: `Give a ${kind}`, help, submit: (current, text) => give(current, parseAnswer(kind, text))}),
+	choose: session =>
+		ask(session, {
+			title: `Give a ${kind}`,
+			help,
+			submit: (current, text) => give(current, parseAnswer(kind, text)),
+		}),
 });
 
 /** Lists the assumptions of the whole run, and the answers given. */
@@ -70,7 +99,10 @@ export function offerAssumptions(session: Session): Session {
 	const groups = assumptionsAt(session.timeline.at(Infinity));
 	return offer(session, {
 		title: 'Assumptions',
-		help: groups.length > 0 ? 'What was taken for things that only a real run could know.' : 'This run rests on no assumption.',
+		help:
+			groups.length > 0
+				? 'What was taken for things that only a real run could know.'
+				: 'This run rests on no assumption.',
 		verb: 'answer',
 		isSearchable: true,
 		cursor: groups.findIndex(group => group.position >= session.position),

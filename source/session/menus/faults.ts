@@ -11,19 +11,27 @@ import type {Batch} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
 import {reachOf, stepsFrom} from '../aim.js';
 import {
-	inject, injectNow, isBatchWide, removeFaults, runIsOver, type Mishap, type Targets,
+	inject,
+	injectNow,
+	isBatchWide,
+	removeFaults,
+	runIsOver,
+	type Mishap,
+	type Targets,
 } from '../inject.js';
 import {ask, offer, type Item} from '../overlay.js';
 import {targetsOf} from '../selection.js';
-import {
-	momentOf, refuse, type Session, type Update,
-} from '../session.js';
+import {momentOf, refuse, type Session, type Update} from '../session.js';
 import {eachOnce, shown, taskItem} from '../task-label.js';
 import {offerTargets} from './targets.js';
 
 type Choice = {readonly label: string; readonly detail: string; readonly mishap: Mishap};
 
-const verb = (name: MetaVerb, detail: string): Choice => ({label: name, detail, mishap: {kind: 'meta', verb: name}});
+const verb = (name: MetaVerb, detail: string): Choice => ({
+	label: name,
+	detail,
+	mishap: {kind: 'meta', verb: name},
+});
 
 const interventions: readonly Choice[] = [
 	verb('end_host', 'the host leaves the play'),
@@ -36,7 +44,10 @@ const interventions: readonly Choice[] = [
 
 const failure: Choice = {label: 'Fail', detail: 'a task fails', mishap: {kind: 'fail'}};
 
-const unlessOver = (update: Update): Update => session => momentOf(session).isEnd ? runIsOver(session) : update(session);
+const unlessOver =
+	(update: Update): Update =>
+	session =>
+		momentOf(session).isEnd ? runIsOver(session) : update(session);
 
 /** The tasks that lie ahead of some hosts, then those of their plays that this run does not take them to. */
 function tasksAhead(timeline: Timeline, from: number, mishap: Mishap, {hosts}: Targets): Task[] {
@@ -45,14 +56,24 @@ function tasksAhead(timeline: Timeline, from: number, mishap: Mishap, {hosts}: T
 	const steps = theirs.filter(({index}) => index >= from);
 	const run = new Set(theirs.map(({task}) => placeOf(task)));
 	const plays = [...new Set(steps.map(({batch}) => batch.play))];
-	const unreached = plays.flatMap(({blocks}) => tasksOf(blocks)).filter(task => !run.has(placeOf(task)));
+	const unreached = plays
+		.flatMap(({blocks}) => tasksOf(blocks))
+		.filter(task => !run.has(placeOf(task)));
 	return eachOnce([...steps.map(({task}) => task), ...unreached]);
 }
 
 /** Asks for a task from here on, or from the start of a later batch. */
-function offerTasks(session: Session, {label, mishap}: Choice, targets: Targets, batch?: Batch): Session {
+function offerTasks(
+	session: Session,
+	{label, mishap}: Choice,
+	targets: Targets,
+	batch?: Batch,
+): Session {
 	const from = batch?.firstStep ?? session.position;
-	const at = (task?: Task): Update => current => inject(current, mishap, targets, {task, from});
+	const at =
+		(task?: Task): Update =>
+		current =>
+			inject(current, mishap, targets, {task, from});
 	const tasks = tasksAhead(session.timeline, from, mishap, targets);
 	if (tasks.length === 0) {
 		return at()(session);
@@ -73,13 +94,22 @@ function offerTasks(session: Session, {label, mishap}: Choice, targets: Targets,
 function offerWhen(session: Session, choice: Choice, targets: Targets): Session {
 	const {timeline, position} = session;
 	const moment = momentOf(session);
-	const isForAll = triggerOf(choice.mishap) === 'batch' && !targets.hosts.some(host => moment.isInFleet(host));
-	const later = isForAll ? timeline.simulation.batches.filter(({firstStep, play}) => firstStep >= position && play.batches.length > 1) : [];
+	const isForAll =
+		triggerOf(choice.mishap) === 'batch' && !targets.hosts.some(host => moment.isInFleet(host));
+	const later = isForAll
+		? timeline.simulation.batches.filter(
+				({firstStep, play}) => firstStep >= position && play.batches.length > 1,
+			)
+		: [];
 	if (later.length === 0) {
 		return offerTasks(session, choice, targets);
 	}
 
-	const item = (label: string, detail: string, batch?: Batch): Item => ({label, detail, choose: current => offerTasks(current, choice, targets, batch)});
+	const item = (label: string, detail: string, batch?: Batch): Item => ({
+		label,
+		detail,
+		choose: current => offerTasks(current, choice, targets, batch),
+	});
 	return offer(session, {
 		title: `${choice.label}: ${listHosts(targets.hosts, 2)}, in which batch?`,
 		isSearchable: true,
@@ -95,23 +125,28 @@ function offerWhere(session: Session, choice: Choice): Session {
 	const title = `${choice.label}: ${isWide ? 'in the batch of' : 'on'} which hosts?`;
 	const suitsDelegates = choice.mishap.kind === 'unreachable' || choice.mishap.kind === 'reachable';
 	// One host carries what acts on its whole batch.
-	return offerTargets(session, title, suitsDelegates, (current, targets) => offerWhen(current, choice, isWide ? {hosts: targets.hosts.slice(0, 1)} : targets));
+	return offerTargets(session, title, suitsDelegates, (current, targets) =>
+		offerWhen(current, choice, isWide ? {hosts: targets.hosts.slice(0, 1)} : targets),
+	);
 }
 
-const askHowSlow: Update = session => ask(session, {
-	title: 'How slow?',
-	help: 'The seconds that the task takes. Others take one.',
-	submit(current, text) {
-		const seconds = Number(text);
-		if (!(seconds > 0 && seconds <= 1e6)) {
-			throw new InputError('Give a number of seconds, such as 30.');
-		}
+const askHowSlow: Update = session =>
+	ask(session, {
+		title: 'How slow?',
+		help: 'The seconds that the task takes. Others take one.',
+		submit(current, text) {
+			const seconds = Number(text);
+			if (!(seconds > 0 && seconds <= 1e6)) {
+				throw new InputError('Give a number of seconds, such as 30.');
+			}
 
-		return offerWhere(current, {label: 'Slow', detail: '', mishap: {kind: 'slow', seconds}});
-	},
-});
+			return offerWhere(current, {label: 'Slow', detail: '', mishap: {kind: 'slow', seconds}});
+		},
+	});
 
-export const offerFailure = unlessOver(session => offerTasks(session, failure, {hosts: targetsOf(session)}));
+export const offerFailure = unlessOver(session =>
+	offerTasks(session, failure, {hosts: targetsOf(session)}),
+);
 
 export const offerInterventions = unlessOver(session => {
 	const targets = listHosts(targetsOf(session), 2);
@@ -119,18 +154,27 @@ export const offerInterventions = unlessOver(session => {
 		title: `Step in before "${shown(session.timeline, momentOf(session).next!.name)}"`,
 		verb: 'arm',
 		items: interventions.map(({label, detail, mishap}) => ({
-			label, detail: detail.replace('the host', () => targets), choose: current => injectNow(current, mishap),
+			label,
+			detail: detail.replace('the host', () => targets),
+			choose: current => injectNow(current, mishap),
 		})),
 	});
 });
 
 export const offerInjections = unlessOver(session => {
-	const item = (choice: Choice): Item => ({...choice, choose: current => offerWhere(current, choice)});
+	const item = (choice: Choice): Item => ({
+		...choice,
+		choose: current => offerWhere(current, choice),
+	});
 	return offer(session, {
 		title: 'Inject what?',
 		items: [
 			item(failure),
-			item({label: 'Unreachable', detail: 'a host or delegate goes down', mishap: {kind: 'unreachable'}}),
+			item({
+				label: 'Unreachable',
+				detail: 'a host or delegate goes down',
+				mishap: {kind: 'unreachable'},
+			}),
 			item({label: 'Reachable', detail: 'it comes back', mishap: {kind: 'reachable'}}),
 			{label: 'Slow', detail: 'a task takes longer', choose: askHowSlow},
 			...interventions.map(choice => item(choice)),

@@ -5,9 +5,7 @@ import {writtenText} from '../../engine/task-reference.js';
 import {simulatedRelease} from '../../engine/variables/magic.js';
 import {change} from '../changes.js';
 import {ask, offer, type Item} from '../overlay.js';
-import {
-	momentOf, openView, say, type Session,
-} from '../session.js';
+import {momentOf, openView, say, type Session} from '../session.js';
 import {shown} from '../task-label.js';
 import {offerAssumptions} from './assumptions.js';
 import {offerPairs} from './tasks.js';
@@ -25,8 +23,11 @@ type Setting = {
 export function keywordText(session: Session, name: SettableKeyword): string | undefined {
 	const given = session.timeline.setup.options.set?.[name];
 	const written = momentOf(session).rollout?.keywords[name]?.value;
-	const asWritten = written === undefined ? undefined : writtenText(written).replace(/^(True|False)$/, word => word.toLowerCase());
-	const text = given === undefined ? asWritten : (given === null ? undefined : formatValue(given));
+	const asWritten =
+		written === undefined
+			? undefined
+			: writtenText(written).replace(/^(True|False)$/, word => word.toLowerCase());
+	const text = given === undefined ? asWritten : given === null ? undefined : formatValue(given);
 	return text?.replaceAll(/["']/g, '');
 }
 
@@ -45,12 +46,18 @@ const tags = (name: string, option: 'tags' | 'skipTags'): Setting => ({
 	name,
 	takes: 'Tags, with commas between them.',
 	current: ({timeline}) => timeline.setup.options[option]?.join(','),
-	apply: (options, text) => ({...options, [option]: text === '' ? undefined : text.split(',').map(tag => tag.trim())}),
+	apply: (options, text) => ({
+		...options,
+		[option]: text === '' ? undefined : text.split(',').map(tag => tag.trim()),
+	}),
 });
 
 const forms = {
 	forks: {pattern: /^[1-9]\d{0,5}$/, complaint: 'forks is a whole number from 1.'},
-	release: {pattern: /^\d+(?:\.\d+){0,2}$/, complaint: 'A release is numbers and dots, such as 2.18.6.'},
+	release: {
+		pattern: /^\d+(?:\.\d+){0,2}$/,
+		complaint: 'A release is numbers and dots, such as 2.18.6.',
+	},
 };
 
 function checked(text: string, {pattern, complaint}: {pattern: RegExp; complaint: string}): string {
@@ -74,7 +81,10 @@ const settings: readonly Setting[] = [
 		name: 'forks',
 		takes: 'How many hosts Ansible works on at once.',
 		current: ({timeline}) => String(timeline.setup.options.forks ?? timeline.project.config.forks),
-		apply: (options, text) => ({...options, forks: text === '' ? undefined : Number(checked(text, forms.forks))}),
+		apply: (options, text) => ({
+			...options,
+			forks: text === '' ? undefined : Number(checked(text, forms.forks)),
+		}),
 	},
 	keyword('throttle', 'The most hosts that run a task at once. "none" removes it.'),
 	tags('tags', 'tags'),
@@ -95,18 +105,35 @@ const settings: readonly Setting[] = [
 		name: 'ansible-version',
 		takes: 'The release that ansible_version reports, such as 2.18.6.',
 		current: ({timeline}) => timeline.setup.options.ansibleVersion ?? simulatedRelease,
-		apply: (options, text) => ({...options, ansibleVersion: text === '' ? undefined : checked(text, forms.release)}),
+		apply: (options, text) => ({
+			...options,
+			ansibleVersion: text === '' ? undefined : checked(text, forms.release),
+		}),
 	},
 ];
 
-const valueOf = (session: Session, {current}: Setting) => shown(session.timeline, current(session) ?? 'not set');
+const valueOf = (session: Session, {current}: Setting) =>
+	shown(session.timeline, current(session) ?? 'not set');
 
 /** The options that are given, in one order, so that two sets of them can be compared. */
 const summaryOf = ({set = {}, ...others}: RunOptions) =>
-	JSON.stringify([others, set].map(part => Object.entries(part).filter(([, value]) => value !== undefined).sort(([a], [b]) => a.localeCompare(b))));
+	JSON.stringify(
+		[others, set].map(part =>
+			Object.entries(part)
+				.filter(([, value]) => value !== undefined)
+				.sort(([a], [b]) => a.localeCompare(b)),
+		),
+	);
 
 /** Whether the setting has a value of the user's that can be taken back. */
-function isOverridden({timeline: {setup: {options}}}: Session, {apply}: Setting): boolean {
+function isOverridden(
+	{
+		timeline: {
+			setup: {options},
+		},
+	}: Session,
+	{apply}: Setting,
+): boolean {
 	return summaryOf(apply(options, '')) !== summaryOf(options);
 }
 
@@ -118,9 +145,15 @@ function set(session: Session, setting: Setting, text: string): Session {
 	}
 
 	// The same value still counts, since other plays may have another.
-	const given = text === now ? `Set ${setting.name} to ${now}` : `Changed ${setting.name} from ${now} to ${shown(timeline, text)}`;
+	const given =
+		text === now
+			? `Set ${setting.name} to ${now}`
+			: `Changed ${setting.name} from ${now} to ${shown(timeline, text)}`;
 	const label = text === '' ? `Took back ${setting.name} ${now}` : given;
-	return openView(change(session, {options: setting.apply(timeline.setup.options, text)}, label), 'compare');
+	return openView(
+		change(session, {options: setting.apply(timeline.setup.options, text)}, label),
+		'compare',
+	);
 }
 
 function offerValues(session: Session, setting: Setting): Session {
@@ -134,19 +167,28 @@ function offerValues(session: Session, setting: Setting): Session {
 	}
 
 	const item = (value: string): Item => ({
-		label: value || 'As the project has it', detail: value === now ? 'now' : undefined, choose: current => set(current, setting, value),
+		label: value || 'As the project has it',
+		detail: value === now ? 'now' : undefined,
+		choose: current => set(current, setting, value),
 	});
 	const values = canTakeBack ? [...takes, ''] : takes;
-	return offer(session, {title, cursor: takes.findIndex(value => value !== now), items: values.map(value => item(value))});
+	return offer(session, {
+		title,
+		cursor: takes.findIndex(value => value !== now),
+		items: values.map(value => item(value)),
+	});
 }
 
-export const offerSettings = (session: Session): Session => offer(session, {
-	title: 'What if…',
-	items: [
-		...settings.map((setting): Item => ({
-			label: setting.name, detail: valueOf(session, setting), choose: current => offerValues(current, setting),
-		})),
-		{label: 'Answer an assumption…', choose: offerAssumptions},
-		{label: 'Mark a drain or return step…', choose: offerPairs},
-	],
-});
+export const offerSettings = (session: Session): Session =>
+	offer(session, {
+		title: 'What if…',
+		items: [
+			...settings.map((setting): Item => ({
+				label: setting.name,
+				detail: valueOf(session, setting),
+				choose: current => offerValues(current, setting),
+			})),
+			{label: 'Answer an assumption…', choose: offerAssumptions},
+			{label: 'Mark a drain or return step…', choose: offerPairs},
+		],
+	});

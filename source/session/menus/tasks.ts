@@ -27,21 +27,38 @@ export function offerJump(session: Session): Session {
 		isSearchable: true,
 		cursor: step && [...targets.keys()].indexOf(placeOf(step.task)),
 		verb: 'go',
-		items: [...targets.values()].map(({task, position}) => ({...taskItem(timeline, task), choose: current => goTo(current, position)})),
+		items: [...targets.values()].map(({task, position}) => ({
+			...taskItem(timeline, task),
+			choose: current => goTo(current, position),
+		})),
 	});
 }
 
-type Role = {readonly kind?: keyof PairMarks; readonly label: string; readonly detail: string; readonly result: string};
+type Role = {
+	readonly kind?: keyof PairMarks;
+	readonly label: string;
+	readonly detail: string;
+	readonly result: string;
+};
 
 const roles: readonly Role[] = [
 	{
-		kind: 'drain', label: 'Drain step', detail: 'takes a host out of service', result: 'is now a drain step',
+		kind: 'drain',
+		label: 'Drain step',
+		detail: 'takes a host out of service',
+		result: 'is now a drain step',
 	},
 	{
-		kind: 'return', label: 'Return step', detail: 'puts it back', result: 'is now a return step',
+		kind: 'return',
+		label: 'Return step',
+		detail: 'puts it back',
+		result: 'is now a return step',
 	},
 	{
-		kind: 'notPair', label: 'Neither', detail: 'whatever it looks like', result: 'is now an ordinary task',
+		kind: 'notPair',
+		label: 'Neither',
+		detail: 'whatever it looks like',
+		result: 'is now an ordinary task',
 	},
 	{label: 'As recognised', detail: 'from its module or name', result: 'is no longer marked'},
 ];
@@ -50,22 +67,32 @@ function mark(session: Session, task: Task, role: Role): Session {
 	const {timeline} = session;
 	const marksAs = (kind: keyof PairMarks) => [
 		...timeline.setup.pairs[kind].filter(reference => !refersTo(reference, task)),
-		...kind === role.kind ? [referenceTo(timeline, task)] : [],
+		...(kind === role.kind ? [referenceTo(timeline, task)] : []),
 	];
 	const pairs = {drain: marksAs('drain'), return: marksAs('return'), notPair: marksAs('notPair')};
 	return change(session, {pairs}, `"${taskItem(timeline, task).label}" ${role.result}`);
 }
 
-const offerRoles = (session: Session, task: Task) => offer(session, {
-	title: taskItem(session.timeline, task).label,
-	items: roles.map(role => ({label: role.label, detail: role.detail, choose: current => mark(current, task, role)})),
-});
+const offerRoles = (session: Session, task: Task) =>
+	offer(session, {
+		title: taskItem(session.timeline, task).label,
+		items: roles.map(role => ({
+			label: role.label,
+			detail: role.detail,
+			choose: current => mark(current, task, role),
+		})),
+	});
 
 export function offerPairs(session: Session): Session {
 	const {timeline} = session;
 	const {project} = timeline;
-	const written = project.plays.flatMap(play => [...outlinedTasks(project, play), ...play.handlers]);
-	const tasks = eachOnce([...written, ...timeline.steps.map(({task}) => task)].filter(task => !task.implicit));
+	const written = project.plays.flatMap(play => [
+		...outlinedTasks(project, play),
+		...play.handlers,
+	]);
+	const tasks = eachOnce(
+		[...written, ...timeline.steps.map(({task}) => task)].filter(task => !task.implicit),
+	);
 	const {step, next} = momentOf(session);
 	const here = step ?? next;
 	return offer(session, {
@@ -76,7 +103,11 @@ export function offerPairs(session: Session): Session {
 		items: tasks.map(task => {
 			const {label, detail} = taskItem(timeline, task);
 			const pair = timeline.pairs.of(task);
-			return {label: pair ? `${label} (${pair.direction})` : label, detail, choose: current => offerRoles(current, task)};
+			return {
+				label: pair ? `${label} (${pair.direction})` : label,
+				detail,
+				choose: current => offerRoles(current, task),
+			};
 		}),
 	});
 }

@@ -1,6 +1,13 @@
 import {allowDepth, spend} from '../budget.js';
 import {
-	Callable, type Datum, type Items, type Keywords, UnknownMember, fail, isGap, tuple,
+	Callable,
+	type Datum,
+	type Items,
+	type Keywords,
+	UnknownMember,
+	fail,
+	isGap,
+	tuple,
 } from '../datum.js';
 import {type Evaluator, type Frame, undefinedValue} from '../frame.js';
 import {textOf} from '../python/text.js';
@@ -13,7 +20,10 @@ export type CompiledArgument = {readonly name: string | undefined; readonly valu
 
 const noArguments: Items = [];
 
-function evaluateArguments(args: readonly CompiledArgument[], frame: Frame): [Items, Keywords | undefined] {
+function evaluateArguments(
+	args: readonly CompiledArgument[],
+	frame: Frame,
+): [Items, Keywords | undefined] {
 	let positional: Datum[] = [];
 	const named = new Map<string, Datum>();
 	for (const {name, value} of args) {
@@ -47,13 +57,21 @@ function evaluateArguments(args: readonly CompiledArgument[], frame: Frame): [It
 	return [positional, named.size > 0 ? named : undefined];
 }
 
-export function compileCall(call: Call, subject: Evaluator, args: readonly CompiledArgument[]): Evaluator {
+export function compileCall(
+	call: Call,
+	subject: Evaluator,
+	args: readonly CompiledArgument[],
+): Evaluator {
 	if (args.length === 0) {
 		return frame => call(subject(frame), noArguments);
 	}
 
 	if (args.every(({name}) => name === undefined)) {
-		return frame => call(subject(frame), args.map(({value}) => value(frame)));
+		return frame =>
+			call(
+				subject(frame),
+				args.map(({value}) => value(frame)),
+			);
 	}
 
 	return frame => call(subject(frame), ...evaluateArguments(args, frame));
@@ -61,31 +79,52 @@ export function compileCall(call: Call, subject: Evaluator, args: readonly Compi
 
 export const callValue: Call = (callee, positional, named) => {
 	if (isGap(callee)) {
-		return callee instanceof Unknown ? new UnknownMember(callee.cause, callee.subject.replace(/\.\w+$/, ''), true) : callee;
+		return callee instanceof Unknown
+			? new UnknownMember(callee.cause, callee.subject.replace(/\.\w+$/, ''), true)
+			: callee;
 	}
 
-	return callee instanceof Callable ? callee.call(positional, named) : fail(`'${typeOf(callee)}' object is not callable`);
+	return callee instanceof Callable
+		? callee.call(positional, named)
+		: fail(`'${typeOf(callee)}' object is not callable`);
 };
 
 export type Macro = {
 	readonly name: string;
-	readonly parameters: ReadonlyArray<{readonly name: string; readonly fallback: Evaluator | undefined}>;
+	readonly parameters: ReadonlyArray<{
+		readonly name: string;
+		readonly fallback: Evaluator | undefined;
+	}>;
 	/** Which of `varargs`, `kwargs` and `caller` the body reads. */
 	readonly extras: ReadonlySet<string>;
 	readonly body: Evaluator;
 };
 
-function bindParameters(frame: Frame, macro: Macro, positional: Items, named: Keywords | undefined): void {
+function bindParameters(
+	frame: Frame,
+	macro: Macro,
+	positional: Items,
+	named: Keywords | undefined,
+): void {
 	const {names} = frame.locals!;
 	const others = new Map(named);
-	for (const [index, {name, fallback = () => undefinedValue(name)}] of [...macro.parameters, {name: 'caller', fallback: undefined}].entries()) {
-		const given = index < Math.min(positional.length, macro.parameters.length) ? positional[index] : others.get(name);
+	for (const [index, {name, fallback = () => undefinedValue(name)}] of [
+		...macro.parameters,
+		{name: 'caller', fallback: undefined},
+	].entries()) {
+		const given =
+			index < Math.min(positional.length, macro.parameters.length)
+				? positional[index]
+				: others.get(name);
 		names.set(name, given === undefined ? fallback(frame) : given);
 		others.delete(name);
 	}
 
 	const rest = positional.slice(macro.parameters.length);
-	if ((rest.length > 0 && !macro.extras.has('varargs')) || (others.size > 0 && !macro.extras.has('kwargs'))) {
+	if (
+		(rest.length > 0 && !macro.extras.has('varargs')) ||
+		(others.size > 0 && !macro.extras.has('kwargs'))
+	) {
 		fail(`The macro '${macro.name}' was given an argument that it does not take`);
 	}
 
@@ -95,12 +134,18 @@ function bindParameters(frame: Frame, macro: Macro, positional: Items, named: Ke
 export function defineMacro(frame: Frame, macro: Macro): Callable {
 	const {locals} = frame;
 	let depth = 0;
-	return new Callable('Macro', (positional, named) => inBlock(frame, () => {
-		spend(20);
-		allowDepth(++depth);
-		bindParameters(frame, macro, positional, named);
-		const result = macro.body(frame);
-		depth--;
-		return result;
-	}, locals));
+	return new Callable('Macro', (positional, named) =>
+		inBlock(
+			frame,
+			() => {
+				spend(20);
+				allowDepth(++depth);
+				bindParameters(frame, macro, positional, named);
+				const result = macro.body(frame);
+				depth--;
+				return result;
+			},
+			locals,
+		),
+	);
 }

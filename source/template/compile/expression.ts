@@ -1,7 +1,5 @@
 import {hasMarkers} from '../convert.js';
-import {
-	type Datum, gapFrom, nothing, tuple, unknownFrom, unknownMember,
-} from '../datum.js';
+import {type Datum, gapFrom, nothing, tuple, unknownFrom, unknownMember} from '../datum.js';
 import {pluginCaller, pluginNamed} from '../filters/registry.js';
 import type {Evaluator} from '../frame.js';
 import {bind, resolve} from '../lazy.js';
@@ -19,17 +17,30 @@ import {concatenate} from './output.js';
 
 type Compiler<Kind extends Expression['kind']> = (node: Node<Kind>, context: Context) => Evaluator;
 
-const mayBePending = new Set<Expression['kind']>(['name', 'attribute', 'item', 'call', 'filter', 'conditional', 'capture']);
+const mayBePending = new Set<Expression['kind']>([
+	'name',
+	'attribute',
+	'item',
+	'call',
+	'filter',
+	'conditional',
+	'capture',
+]);
 
 /** The value may be a pending container, of which only a member is wanted. */
-export const compileLazily = (node: Expression, context: Context): Evaluator => (compilers[node.kind] as Compiler<Expression['kind']>)(node, context);
+export const compileLazily = (node: Expression, context: Context): Evaluator =>
+	(compilers[node.kind] as Compiler<Expression['kind']>)(node, context);
 
 export function compileExpression(node: Expression, context: Context): Evaluator {
 	const lazy = compileLazily(node, context);
 	return mayBePending.has(node.kind) ? frame => resolve(lazy(frame)) : lazy;
 }
 
-function compileAll(nodes: readonly Expression[], context: Context, build: (values: Datum[]) => Datum): Evaluator {
+function compileAll(
+	nodes: readonly Expression[],
+	context: Context,
+	build: (values: Datum[]) => Datum,
+): Evaluator {
 	const evaluators = nodes.map(node => compileExpression(node, context));
 	return frame => {
 		const values = evaluators.map(evaluator => evaluator(frame));
@@ -48,7 +59,12 @@ function pathOf(node: Expression): string {
 	}
 
 	if (node.kind === 'item') {
-		return pathOf(node.subject) + (node.key.kind === 'constant' && typeof node.key.value === 'string' ? `.${node.key.value}` : '[...]');
+		return (
+			pathOf(node.subject) +
+			(node.key.kind === 'constant' && typeof node.key.value === 'string'
+				? `.${node.key.value}`
+				: '[...]')
+		);
 	}
 
 	return node.kind === 'name' ? node.name : '(...)';
@@ -56,15 +72,22 @@ function pathOf(node: Expression): string {
 
 /** For the test `defined`, to which a member that is only presumed is unknown. */
 const memberIfSure: typeof memberOf = (subject, key, otherwise) =>
-	subject instanceof OpenDict && subject.presumed === key ? unknownMember(subject.rest, key) : memberOf(subject, key, otherwise);
+	subject instanceof OpenDict && subject.presumed === key
+		? unknownMember(subject.rest, key)
+		: memberOf(subject, key, otherwise);
 
-function compileMember(node: Node<'attribute' | 'item'>, context: Context, read = memberOf): Evaluator {
+function compileMember(
+	node: Node<'attribute' | 'item'>,
+	context: Context,
+	read = memberOf,
+): Evaluator {
 	const owner = compileLazily(node.subject, context);
 	const path = pathOf(node.subject);
 	const missing = (subject: Datum, key: Datum) => missingMember(subject, key, path);
 	if (node.kind === 'item') {
 		// With brackets a member comes before a method of the same name. With a dot it is the other way round.
-		const methodOrMissing = (subject: Datum, key: Datum) => (typeof key === 'string' ? methodFinder(key)?.(subject) : undefined) ?? missing(subject, key);
+		const methodOrMissing = (subject: Datum, key: Datum) =>
+			(typeof key === 'string' ? methodFinder(key)?.(subject) : undefined) ?? missing(subject, key);
 		const index = compileExpression(node.key, context);
 		return frame => read(owner(frame), index(frame), methodOrMissing);
 	}
@@ -83,10 +106,19 @@ const compileApp: Compiler<'filter' | 'test'> = (node, context) => {
 	}
 
 	const compile = builtin?.needs === 'nothing' ? compileLazily : compileExpression;
-	const args = node.args.map(({name, value}) => ({name, value: (name?.startsWith('*') ? compileExpression : compile)(value, context)}));
+	const args = node.args.map(({name, value}) => ({
+		name,
+		value: (name?.startsWith('*') ? compileExpression : compile)(value, context),
+	}));
 	const {kind, name, subject} = node;
-	const asksForMember = (name === 'defined' || name === 'undefined') && (subject.kind === 'attribute' || subject.kind === 'item');
-	return compileCall(pluginCaller(kind, name), asksForMember ? compileMember(subject, context, memberIfSure) : compile(subject, context), args);
+	const asksForMember =
+		(name === 'defined' || name === 'undefined') &&
+		(subject.kind === 'attribute' || subject.kind === 'item');
+	return compileCall(
+		pluginCaller(kind, name),
+		asksForMember ? compileMember(subject, context, memberIfSure) : compile(subject, context),
+		args,
+	);
 };
 
 function slice([subject = null, ...bounds]: Datum[]): Datum {
@@ -112,13 +144,23 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 	list: ({items}, context) => compileAll(items, context, values => values),
 	tuple: ({items}, context) => compileAll(items, context, tuple),
 	concat: ({items}, context) => compileAll(items, context, concatenate),
-	dict: ({entries}, context) => compileAll(entries.flat(), context, values => dictOf(entries.map((_, index) => [values[2 * index]!, values[(2 * index) + 1]!]))),
+	dict: ({entries}, context) =>
+		compileAll(entries.flat(), context, values =>
+			dictOf(entries.map((_, index) => [values[2 * index]!, values[2 * index + 1]!])),
+		),
 	slice: ({subject, bounds}, context) => compileAll([subject, ...bounds], context, slice),
 	attribute: compileMember,
 	item: compileMember,
 	call({subject, args}, context) {
-		const inner = subject.kind === 'name' && lookupNames.has(subject.name) ? {...context, rendersConstants: true} : context;
-		return compileCall(callValue, compileLazily(subject, context), args.map(({name, value}) => ({name, value: compileExpression(value, inner)})));
+		const inner =
+			subject.kind === 'name' && lookupNames.has(subject.name)
+				? {...context, rendersConstants: true}
+				: context;
+		return compileCall(
+			callValue,
+			compileLazily(subject, context),
+			args.map(({name, value}) => ({name, value: compileExpression(value, inner)})),
+		);
 	},
 	filter: compileApp,
 	test: compileApp,
@@ -126,16 +168,32 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 		const value = compileLazily(operand, context);
 		return frame => negation(truthOf(value(frame)));
 	},
-	negative: ({operand}, context) => compileAll([operand], context, ([value = null]) => negate(value)),
-	positive: ({operand}, context) => compileAll([operand], context, ([value = null]) => negate(negate(value))),
-	and: ({left, right}, context) => logic(false, compileExpression(left, context), compileExpression(right, context)),
-	or: ({left, right}, context) => logic(true, compileExpression(left, context), compileExpression(right, context)),
-	arithmetic: ({operator, left, right}, context) => binary(arithmetic[operator], compileExpression(left, context), compileExpression(right, context)),
-	comparison: ({operator, left, right}, context) => binary(comparisons[operator], compileExpression(left, context), compileExpression(right, context)),
+	negative: ({operand}, context) =>
+		compileAll([operand], context, ([value = null]) => negate(value)),
+	positive: ({operand}, context) =>
+		compileAll([operand], context, ([value = null]) => negate(negate(value))),
+	and: ({left, right}, context) =>
+		logic(false, compileExpression(left, context), compileExpression(right, context)),
+	or: ({left, right}, context) =>
+		logic(true, compileExpression(left, context), compileExpression(right, context)),
+	arithmetic: ({operator, left, right}, context) =>
+		binary(
+			arithmetic[operator],
+			compileExpression(left, context),
+			compileExpression(right, context),
+		),
+	comparison: ({operator, left, right}, context) =>
+		binary(
+			comparisons[operator],
+			compileExpression(left, context),
+			compileExpression(right, context),
+		),
 	conditional(node, context) {
 		const test = compileLazily(node.test, underIf(context));
 		const consequent = compileLazily(node.consequent, underIf(context));
-		const alternative = node.alternative ? compileLazily(node.alternative, underIf(context)) : () => nothing;
+		const alternative = node.alternative
+			? compileLazily(node.alternative, underIf(context))
+			: () => nothing;
 		return frame => {
 			const truth = truthOf(test(frame));
 			return truth instanceof Unknown ? truth : (truth ? consequent : alternative)(frame);
@@ -145,8 +203,11 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 	macro({name, parameters, body}, context) {
 		const macro = {
 			name,
-			parameters: parameters.map(({name, fallback}) => ({name, fallback: fallback && compileExpression(fallback, context)})),
-			extras: new Set(nodesIn(body).map(node => node.kind === 'name' ? node.name : '')),
+			parameters: parameters.map(({name, fallback}) => ({
+				name,
+				fallback: fallback && compileExpression(fallback, context),
+			})),
+			extras: new Set(nodesIn(body).map(node => (node.kind === 'name' ? node.name : ''))),
 			body: context.capture(body, context),
 		};
 		return frame => defineMacro(frame, macro);

@@ -8,7 +8,8 @@ import {type Expression, nodesIn} from '../syntax/nodes.js';
 import {LazyDict, type Scope, type Value} from '../values.js';
 import type {Context} from './context.js';
 
-const namesIn = (tree: unknown): string[] => nodesIn(tree).flatMap(node => node.kind === 'name' ? [node.name] : []);
+const namesIn = (tree: unknown): string[] =>
+	nodesIn(tree).flatMap(node => (node.kind === 'name' ? [node.name] : []));
 
 /** The variable that a value is taken from: `a` in `a.b[c].items()`. */
 function rootOf(node: Expression): string[] {
@@ -27,13 +28,25 @@ export function analyzeNames(tree: unknown): Pick<Context, 'locals' | 'changed'>
 		if (node.kind === 'set' || node.kind === 'for') {
 			for (const name of namesIn(node.target)) {
 				locals.add(name).add('loop');
-				sources.set(name, [...sources.get(name) ?? [], ...rootOf(node.kind === 'set' ? node.value : node.items)]);
+				sources.set(name, [
+					...(sources.get(name) ?? []),
+					...rootOf(node.kind === 'set' ? node.value : node.items),
+				]);
 			}
 		} else if (node.kind === 'macro') {
-			for (const name of [...node.parameters.map(({name}) => name), 'caller', 'varargs', 'kwargs']) {
+			for (const name of [
+				...node.parameters.map(({name}) => name),
+				'caller',
+				'varargs',
+				'kwargs',
+			]) {
 				locals.add(name);
 			}
-		} else if (node.kind === 'call' && node.subject.kind === 'attribute' && changingMethods.has(node.subject.name)) {
+		} else if (
+			node.kind === 'call' &&
+			node.subject.kind === 'attribute' &&
+			changingMethods.has(node.subject.name)
+		) {
 			changed.push(...rootOf(node.subject));
 		}
 	}
@@ -88,7 +101,7 @@ export function compileName(name: string, {locals, changed}: Context): Evaluator
 	const global = globals.get(name);
 	const fromScope: Evaluator = ({scope}) => {
 		const value = name === 'vars' ? new AllVariables(scope) : scope.get(name);
-		return value === undefined ? global ?? undefinedValue(name) : bind(value, scope);
+		return value === undefined ? (global ?? undefinedValue(name)) : bind(value, scope);
 	};
 
 	if (!locals.has(name) && !changed.has(name)) {
@@ -106,7 +119,11 @@ export function compileName(name: string, {locals, changed}: Context): Evaluator
 }
 
 /** Runs `evaluator` with a block of its own for the names that it sets. */
-export function inBlock<Result>(frame: Frame, evaluator: Evaluator<Result>, outer = frame.locals): Result {
+export function inBlock<Result>(
+	frame: Frame,
+	evaluator: Evaluator<Result>,
+	outer = frame.locals,
+): Result {
 	const {locals} = frame;
 	frame.locals = {names: new Map(), outer};
 	try {

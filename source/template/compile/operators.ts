@@ -1,6 +1,4 @@
-import {
-	type Datum, Undefined, derived, present, unknownFrom,
-} from '../datum.js';
+import {type Datum, Undefined, derived, present, unknownFrom} from '../datum.js';
 import type {Evaluator, Frame} from '../frame.js';
 import type {Operation} from '../python/arithmetic.js';
 import {isTruthy} from '../python/types.js';
@@ -64,7 +62,9 @@ export function logic(settledBy: boolean, left: Evaluator, right: Evaluator): Ev
 			return settledBy;
 		}
 
-		const error = [value, other].map(side => side instanceof NeverTrue ? side.error : side).find(side => side instanceof TemplateError);
+		const error = [value, other]
+			.map(side => (side instanceof NeverTrue ? side.error : side))
+			.find(side => side instanceof TemplateError);
 		return error && !settledBy ? new NeverTrue(truth, error) : truth;
 	};
 }

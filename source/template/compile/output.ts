@@ -1,8 +1,6 @@
 import {allowText} from '../budget.js';
 import {unknownText} from '../convert.js';
-import {
-	type Datum, type Items, PartlyUnknown, derived, omit, unknownFrom,
-} from '../datum.js';
+import {type Datum, type Items, PartlyUnknown, derived, omit, unknownFrom} from '../datum.js';
 import {finish} from '../finish.js';
 import {textOf} from '../python/text.js';
 import {Unknown} from '../values.js';
@@ -16,7 +14,10 @@ function partText(part: Datum, write: (part: Datum) => string): string | Unknown
 }
 
 /** The parts as one string, which keeps what is known of it when a part is unknown. */
-export function concatenate(parts: Items, write: (part: Datum) => string = textOf): string | Unknown {
+export function concatenate(
+	parts: Items,
+	write: (part: Datum) => string = textOf,
+): string | Unknown {
 	let text = '';
 	let unknown: Unknown | undefined;
 	for (const part of parts) {
@@ -33,7 +34,8 @@ export function concatenate(parts: Items, write: (part: Datum) => string = textO
 	return unknown ? new PartlyUnknown(unknown, text) : text;
 }
 
-const printed = (part: Datum): string => part === omit ? '' : textOf(finish(part, 'printing'));
+const printed = (part: Datum): string => (part === omit ? '' : textOf(finish(part, 'printing')));
 
 /** What a template gives for all that it printed: a lone value keeps its type. */
-export const assemble = (output: Items): Datum => output.length > 1 ? concatenate(output, printed) : output[0] ?? null;
+export const assemble = (output: Items): Datum =>
+	output.length > 1 ? concatenate(output, printed) : (output[0] ?? null);

@@ -17,11 +17,12 @@ export type Dialect = 'template' | 'file' | 'expression' | 'conditional';
 
 function capture(body: Body, context: Context): Evaluator {
 	const write = compileBody(body, context);
-	return frame => inBlock(frame, () => {
-		const output: Datum[] = [];
-		write(frame, output);
-		return resolve(assemble(output));
-	});
+	return frame =>
+		inBlock(frame, () => {
+			const output: Datum[] = [];
+			write(frame, output);
+			return resolve(assemble(output));
+		});
 }
 
 function compileOutput(body: Body, context: Context): Evaluator {
@@ -55,7 +56,10 @@ function compileTree(body: Body, rendersConstants: boolean): Evaluator {
 	const foreign: PluginCall[] = [];
 	const names = analyzeNames(body);
 	const evaluate = compileOutput(body, {
-		...names, rendersConstants, foreign, capture,
+		...names,
+		rendersConstants,
+		foreign,
+		capture,
 	});
 	if (foreign.length + names.locals.size + names.changed.size === 0) {
 		return evaluate;
@@ -88,7 +92,10 @@ function compileTemplate(written: string, keepsBackslashes: boolean): Evaluator 
 		trimBlocks: !/\btrim_blocks\s*:\s*False/.test(header),
 		lstripBlocks: /\blstrip_blocks\s*:\s*["']?True/.test(header),
 	};
-	const evaluate = compileTree(parseTemplate(source.slice(header.length).replace(/\n$/, ''), options), false);
+	const evaluate = compileTree(
+		parseTemplate(source.slice(header.length).replace(/\n$/, ''), options),
+		false,
+	);
 	// Jinja drops the last newline, and Ansible gives a string back as many as its source had.
 	const newlines = countEndingNewlines(source);
 	if (newlines === 0) {
@@ -97,21 +104,30 @@ function compileTemplate(written: string, keepsBackslashes: boolean): Evaluator 
 
 	return frame => {
 		const result = evaluate(frame);
-		return typeof result === 'string' ? result + '\n'.repeat(Math.max(0, newlines - countEndingNewlines(result))) : result;
+		return typeof result === 'string'
+			? result + '\n'.repeat(Math.max(0, newlines - countEndingNewlines(result)))
+			: result;
 	};
 }
 
 const programs: Readonly<Record<Dialect, Map<string, Evaluator>>> = {
-	template: new Map(), file: new Map(), expression: new Map(), conditional: new Map(),
+	template: new Map(),
+	file: new Map(),
+	expression: new Map(),
+	conditional: new Map(),
 };
 
 /** Each source is parsed and compiled once. */
 export function programFor(source: string, dialect: Dialect): Evaluator {
 	let program = programs[dialect].get(source);
 	if (!program) {
-		program = dialect === 'template' || dialect === 'file'
-			? compileTemplate(source, dialect === 'template')
-			: compileTree([{kind: 'print', value: parseBareExpression(source)}], dialect === 'conditional');
+		program =
+			dialect === 'template' || dialect === 'file'
+				? compileTemplate(source, dialect === 'template')
+				: compileTree(
+						[{kind: 'print', value: parseBareExpression(source)}],
+						dialect === 'conditional',
+					);
 		programs[dialect].set(source, program);
 	}
 

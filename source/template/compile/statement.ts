@@ -1,14 +1,10 @@
 import {allowDepth, spend} from '../budget.js';
-import {
-	type Datum, UnknownUsed, derived, fail, present,
-} from '../datum.js';
+import {type Datum, UnknownUsed, derived, fail, present} from '../datum.js';
 import type {Evaluator, Frame} from '../frame.js';
 import {Loop, Namespace} from '../python/objects.js';
 import {own, snapshot} from '../python/ownership.js';
 import {isTruthy, itemsOf} from '../python/types.js';
-import {
-	type Body, type Expression, type Node, type Statement, nodesIn,
-} from '../syntax/nodes.js';
+import {type Body, type Expression, type Node, type Statement, nodesIn} from '../syntax/nodes.js';
 import {Unknown} from '../values.js';
 import {type Context, underIf} from './context.js';
 import {compileExpression, compileLazily} from './expression.js';
@@ -29,7 +25,10 @@ function compileTarget(target: Expression, context: Context): Assigner {
 		const owner = compileExpression(target.subject, context);
 		return (frame, value) => {
 			const namespace = present(owner(frame));
-			(namespace instanceof Namespace ? namespace : fail('Cannot assign an attribute on a non-namespace object')).set(target.name, value);
+			(namespace instanceof Namespace
+				? namespace
+				: fail('Cannot assign an attribute on a non-namespace object')
+			).set(target.name, value);
 		};
 	}
 
@@ -74,20 +73,26 @@ function compileFor(node: Node<'for'>, context: Context): Writer {
 	const body = compileBody(node.body, context);
 	const otherwise = compileBody(node.otherwise, context);
 	const skip = undecided(node, context);
-	const cost = 1 + (nodesIn(node).length / 4);
+	const cost = 1 + nodesIn(node).length / 4;
 
-	const withItem = <Result>(frame: Frame, item: Datum, evaluator: Evaluator<Result>) => inBlock(frame, () => {
-		spend(cost);
-		assign(frame, item);
-		return evaluator(frame);
-	});
+	const withItem = <Result>(frame: Frame, item: Datum, evaluator: Evaluator<Result>) =>
+		inBlock(frame, () => {
+			spend(cost);
+			assign(frame, item);
+			return evaluator(frame);
+		});
 
 	function repeat(frame: Frame, output: Datum[], value: Datum, depth: number): void {
 		allowDepth(depth);
 		const items = itemsOf(value).filter(item => !filter || isTruthy(withItem(frame, item, filter)));
 		const loop = new Loop(items, depth, ([inner = null]) => {
 			const nested: Datum[] = [];
-			repeat(frame, nested, node.isRecursive ? inner : fail('The loop is not marked as recursive'), depth + 1);
+			repeat(
+				frame,
+				nested,
+				node.isRecursive ? inner : fail('The loop is not marked as recursive'),
+				depth + 1,
+			);
 			return assemble(nested);
 		});
 		for (const item of items) {

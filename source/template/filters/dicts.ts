@@ -1,6 +1,16 @@
 import {allowItems, spend} from '../budget.js';
 import {
-	type Datum, type Entries, Instance, type Items, type Keywords, fail, isEntries, isItems, isMapping, present, tuple,
+	type Datum,
+	type Entries,
+	Instance,
+	type Items,
+	type Keywords,
+	fail,
+	isEntries,
+	isItems,
+	isMapping,
+	present,
+	tuple,
 } from '../datum.js';
 import {emptyLike, resolve} from '../lazy.js';
 import {dictOf, indexIn, keyIn} from '../python/compare.js';
@@ -8,16 +18,23 @@ import {entriesFrom, pairsOf} from '../python/container-methods.js';
 import {findMember, missingMember} from '../python/member.js';
 import {methodFinder} from '../python/methods.js';
 import {repr, textOf} from '../python/text.js';
-import {
-	asEntries, asList, asString, expected, isTruthy,
-} from '../python/types.js';
+import {asEntries, asList, asString, expected, isTruthy} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {OpenDict} from '../values.js';
 import {flatten} from './combinations.js';
 import {keyReader, sortBy} from './lists.js';
 
-export function dictToItems(dict: Datum, keyName: Datum = 'key', valueName: Datum = 'value'): Items {
-	return [...asEntries(dict)].map(([key, value]) => dictOf([[keyName, key], [valueName, value]]));
+export function dictToItems(
+	dict: Datum,
+	keyName: Datum = 'key',
+	valueName: Datum = 'value',
+): Items {
+	return [...asEntries(dict)].map(([key, value]) =>
+		dictOf([
+			[keyName, key],
+			[valueName, value],
+		]),
+	);
 }
 
 function requiredMember(dict: Datum, key: Datum): Datum {
@@ -39,7 +56,7 @@ const listMerges = new Map<string, ListMerge>([
 ]);
 
 /** Combining keeps what is known of an open dict, and leaves it open. */
-const knownEntries = (dict: Datum): Entries => dict instanceof OpenDict ? dict : asEntries(dict);
+const knownEntries = (dict: Datum): Entries => (dict instanceof OpenDict ? dict : asEntries(dict));
 
 function merge(dicts: Items, isRecursive: boolean, mergeLists: ListMerge): Entries {
 	const merged = emptyLike(dicts.find(dict => dict instanceof OpenDict) ?? null);
@@ -65,20 +82,27 @@ function merge(dicts: Items, isRecursive: boolean, mergeLists: ListMerge): Entri
 function combine(first: Datum, others: Items, options: Keywords): Datum {
 	const stray = [...options.keys()].find(name => name !== 'recursive' && name !== 'list_merge');
 	if (stray) {
-		fail('\'recursive\' and \'list_merge\' are the only options of combine');
+		fail("'recursive' and 'list_merge' are the only options of combine");
 	}
 
 	const dicts = flatten([first, ...others], 1);
-	const mergeLists = listMerges.get(textOf(options.get('list_merge') ?? 'replace')) ?? fail(`list_merge must be one of ${[...listMerges.keys()].join(', ')}`);
-	return dicts.length === 1 ? dicts[0]! : merge(dicts, isTruthy(options.get('recursive') ?? false), mergeLists);
+	const mergeLists =
+		listMerges.get(textOf(options.get('list_merge') ?? 'replace')) ??
+		fail(`list_merge must be one of ${[...listMerges.keys()].join(', ')}`);
+	return dicts.length === 1
+		? dicts[0]!
+		: merge(dicts, isTruthy(options.get('recursive') ?? false), mergeLists);
 }
 
-const valuesOf = (value: Datum): Items => isMapping(value) ? [...asEntries(value).values()] : asList(value);
+const valuesOf = (value: Datum): Items =>
+	isMapping(value) ? [...asEntries(value).values()] : asList(value);
 
 function rekey(value: Datum, key: Datum, duplicates: Datum = 'error'): Entries {
 	const items = valuesOf(value);
 	const dict = dictOf(items.map(item => [requiredMember(item, key), item]));
-	return dict.size < items.length && duplicates !== 'overwrite' ? fail(`The key ${repr(key)} is not unique`) : dict;
+	return dict.size < items.length && duplicates !== 'overwrite'
+		? fail(`The key ${repr(key)} is not unique`)
+		: dict;
 }
 
 function subelements(value: Datum, path: Datum, skipsMissing: Datum = false): Items {
@@ -98,20 +122,35 @@ function subelements(value: Datum, path: Datum, skipsMissing: Datum = false): It
 	});
 }
 
-function dictSort(dict: Datum, isCaseSensitive?: Datum, by: Datum = 'key', isReversed?: Datum): Items {
+function dictSort(
+	dict: Datum,
+	isCaseSensitive?: Datum,
+	by: Datum = 'key',
+	isReversed?: Datum,
+): Items {
 	const position = ['key', 'value'].indexOf(textOf(by));
-	return position === -1 ? fail('dictsort sorts by "key" or "value"') : sortBy(pairsOf(dict), keyReader(position, isCaseSensitive), isReversed);
+	return position === -1
+		? fail('dictsort sorts by "key" or "value"')
+		: sortBy(pairsOf(dict), keyReader(position, isCaseSensitive), isReversed);
 }
 
 function attribute(subject: Datum, name: Datum): Datum {
-	const found = subject instanceof Instance ? subject.attribute(asString(name)) : methodFinder(asString(name))?.(subject);
+	const found =
+		subject instanceof Instance
+			? subject.attribute(asString(name))
+			: methodFinder(asString(name))?.(subject);
 	return found === undefined ? missingMember(subject, name) : found;
 }
 
 export const dictFilters: Builtins = {
 	dict2items: define('key_name? value_name?', dictToItems),
-	items2dict: define('key_name? value_name?', (items: Datum, keyName: Datum = 'key', valueName: Datum = 'value') =>
-		dictOf(asList(items).map(item => [requiredMember(item, keyName), requiredMember(item, valueName)]))),
+	items2dict: define(
+		'key_name? value_name?',
+		(items: Datum, keyName: Datum = 'key', valueName: Datum = 'value') =>
+			dictOf(
+				asList(items).map(item => [requiredMember(item, keyName), requiredMember(item, valueName)]),
+			),
+	),
 	'community.general.dict': define('', (pairs: Datum) => dictOf(entriesFrom(pairs, new Map()))),
 	items: define('', pairsOf),
 	dictsort: define('case_sensitive? by? reverse?', dictSort),

@@ -1,9 +1,5 @@
-import {
-	allowDepth, joinEach, repeatText, spend,
-} from '../budget.js';
-import {
-	type Datum, fail, isItems, isMapping, refuse,
-} from '../datum.js';
+import {allowDepth, joinEach, repeatText, spend} from '../budget.js';
+import {type Datum, fail, isItems, isMapping, refuse} from '../datum.js';
 import {parseInteger} from '../python/numbers.js';
 import {floatText} from '../python/text.js';
 import {Moment} from '../python/time.js';
@@ -19,11 +15,14 @@ export type JsonStyle = {
 	readonly colon: string;
 };
 
-export const unicodeEscape = (unit: string): string => `\\u${unit.codePointAt(0)!.toString(16).padStart(4, '0')}`;
+export const unicodeEscape = (unit: string): string =>
+	`\\u${unit.codePointAt(0)!.toString(16).padStart(4, '0')}`;
 
 function scalarText(value: Datum, style: JsonStyle): string {
 	if (typeof value === 'string') {
-		return style.isAscii ? JSON.stringify(value).replaceAll(/[^ -\u007F]/g, unit => unicodeEscape(unit)) : JSON.stringify(value);
+		return style.isAscii
+			? JSON.stringify(value).replaceAll(/[^ -\u007F]/g, unit => unicodeEscape(unit))
+			: JSON.stringify(value);
 	}
 
 	if (value instanceof Float) {
@@ -34,15 +33,30 @@ function scalarText(value: Datum, style: JsonStyle): string {
 		return `"${value.iso()}"`;
 	}
 
-	return value === null || isNumeric(value) ? String(value) : refuse(value, `An object of type '${typeOf(value)}' is not JSON serializable`);
+	return value === null || isNumeric(value)
+		? String(value)
+		: refuse(value, `An object of type '${typeOf(value)}' is not JSON serializable`);
 }
 
 /** Python's `json.dumps`. */
 export function writeJson(value: Datum, style: JsonStyle, depth = 0): string {
 	spend(1);
-	function enclose<Member>(brackets: string, members: readonly Member[], write: (member: Member) => string): string {
-		const newline = (level: number) => style.indent === undefined || members.length === 0 ? '' : `\n${repeatText(style.indent, level)}`;
-		return brackets[0]! + newline(depth + 1) + joinEach(members, write, style.comma + newline(depth + 1)) + newline(depth) + brackets[1]!;
+	function enclose<Member>(
+		brackets: string,
+		members: readonly Member[],
+		write: (member: Member) => string,
+	): string {
+		const newline = (level: number) =>
+			style.indent === undefined || members.length === 0
+				? ''
+				: `\n${repeatText(style.indent, level)}`;
+		return (
+			brackets[0]! +
+			newline(depth + 1) +
+			joinEach(members, write, style.comma + newline(depth + 1)) +
+			newline(depth) +
+			brackets[1]!
+		);
 	}
 
 	if (isItems(value)) {
@@ -51,8 +65,13 @@ export function writeJson(value: Datum, style: JsonStyle, depth = 0): string {
 
 	if (isMapping(value)) {
 		const entries = [...asEntries(value)];
-		const keyText = (key: Datum) => scalarText(typeof key === 'string' ? key : scalarText(key, style), style);
-		return enclose('{}', style.sortsKeys ? sortBy(entries, ([key]) => key) : entries, ([key, member]) => keyText(key) + style.colon + writeJson(member, style, depth + 1));
+		const keyText = (key: Datum) =>
+			scalarText(typeof key === 'string' ? key : scalarText(key, style), style);
+		return enclose(
+			'{}',
+			style.sortsKeys ? sortBy(entries, ([key]) => key) : entries,
+			([key, member]) => keyText(key) + style.colon + writeJson(member, style, depth + 1),
+		);
 	}
 
 	return scalarText(value, style);
@@ -69,7 +88,12 @@ export function readJson(text: string): Datum {
 		while (token !== closer) {
 			read(token);
 			const separator = next();
-			token = separator === ',' ? next().replace(/^[\]}]$/, invalid) : (separator === closer ? closer : invalid());
+			token =
+				separator === ','
+					? next().replace(/^[\]}]$/, invalid)
+					: separator === closer
+						? closer
+						: invalid();
 		}
 	}
 
@@ -80,7 +104,7 @@ export function readJson(text: string): Datum {
 
 		try {
 			const value: unknown = /^(?:NaN|-?Infinity)$/.test(token) ? Number(token) : JSON.parse(token);
-			return typeof value === 'number' ? new Float(value) : value as Datum;
+			return typeof value === 'number' ? new Float(value) : (value as Datum);
 		} catch {
 			return invalid();
 		}
@@ -97,7 +121,11 @@ export function readJson(text: string): Datum {
 
 		if (token === '{') {
 			const entries = new Map<Datum, Datum>();
-			members('}', key => key.startsWith('"') && next() === ':' ? entries.set(scalar(key), value(next(), depth + 1)) : invalid());
+			members('}', key =>
+				key.startsWith('"') && next() === ':'
+					? entries.set(scalar(key), value(next(), depth + 1))
+					: invalid(),
+			);
 			return entries;
 		}
 

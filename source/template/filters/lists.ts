@@ -1,15 +1,11 @@
 import {joinEach, spend} from '../budget.js';
-import {
-	type Datum, type Items, fail, isItems, kindOf, namedTuple,
-} from '../datum.js';
+import {type Datum, type Items, fail, isItems, kindOf, namedTuple} from '../datum.js';
 import {isOwned, undefinedValue} from '../frame.js';
 import {arithmetic} from '../python/arithmetic.js';
 import {areEqual, compare} from '../python/compare.js';
 import {pathReader, sliceOf} from '../python/member.js';
 import {textOf} from '../python/text.js';
-import {
-	isTruthy, itemsOf, iterate, lengthOf,
-} from '../python/types.js';
+import {isTruthy, itemsOf, iterate, lengthOf} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {filterBy, inSetOrder, unique} from './sets.js';
 
@@ -26,19 +22,33 @@ export function keyReader(attribute: Datum = null, isCaseSensitive: Datum = fals
 	};
 }
 
-export function sortBy<Item extends Datum>(items: readonly Item[], keyOf: (item: Item) => Datum, isReversed: Datum = false): Item[] {
+export function sortBy<Item extends Datum>(
+	items: readonly Item[],
+	keyOf: (item: Item) => Datum,
+	isReversed: Datum = false,
+): Item[] {
 	const sign = isTruthy(isReversed) ? -1 : 1;
 	spend(items.length * 2);
-	return items.map(item => ({item, key: keyOf(item)})).sort((a, b) => sign * compare(a.key, b.key)).map(({item}) => item);
+	return items
+		.map(item => ({item, key: keyOf(item)}))
+		.sort((a, b) => sign * compare(a.key, b.key))
+		.map(({item}) => item);
 }
 
 function sort(value: Datum, isReversed?: Datum, isCaseSensitive?: Datum, attribute?: Datum): Items {
-	const keys = (typeof attribute === 'string' ? attribute.split(',') : [attribute]).map(path => keyReader(path, isCaseSensitive));
+	const keys = (typeof attribute === 'string' ? attribute.split(',') : [attribute]).map(path =>
+		keyReader(path, isCaseSensitive),
+	);
 	return sortBy(iterate(value), item => keys.map(keyOf => keyOf(item)), isReversed);
 }
 
 /** In Ansible, the `default` of groupby is accepted and never used. */
-function groupBy(value: Datum, attribute: Datum, _fallback?: Datum, isCaseSensitive?: Datum): Items {
+function groupBy(
+	value: Datum,
+	attribute: Datum,
+	_fallback?: Datum,
+	isCaseSensitive?: Datum,
+): Items {
 	const keyOf = keyReader(attribute, isCaseSensitive);
 	const groups: Datum[][] = [];
 	for (const item of sortBy(iterate(value), keyOf)) {
@@ -53,17 +63,22 @@ function groupBy(value: Datum, attribute: Datum, _fallback?: Datum, isCaseSensit
 	return groups.map(group => namedTuple({grouper: pathReader(attribute)(group[0]!), list: group}));
 }
 
-const orUndefined = (item: Datum | undefined, which: string): Datum => item === undefined ? undefinedValue(which, `No ${which} item: the sequence was empty`) : item;
+const orUndefined = (item: Datum | undefined, which: string): Datum =>
+	item === undefined ? undefinedValue(which, `No ${which} item: the sequence was empty`) : item;
 
-const extreme = (which: string, sign: number) => define('case_sensitive? attribute?', (value: Datum, isCaseSensitive?: Datum, attribute?: Datum) => {
-	const keyOf = keyReader(attribute, isCaseSensitive);
-	let best: Datum | undefined;
-	for (const item of iterate(value)) {
-		best = best === undefined || sign * compare(keyOf(item), keyOf(best)) > 0 ? item : best;
-	}
+const extreme = (which: string, sign: number) =>
+	define(
+		'case_sensitive? attribute?',
+		(value: Datum, isCaseSensitive?: Datum, attribute?: Datum) => {
+			const keyOf = keyReader(attribute, isCaseSensitive);
+			let best: Datum | undefined;
+			for (const item of iterate(value)) {
+				best = best === undefined || sign * compare(keyOf(item), keyOf(best)) > 0 ? item : best;
+			}
 
-	return orUndefined(best, which);
-});
+			return orUndefined(best, which);
+		},
+	);
 
 function sum(value: Datum, attribute: Datum = null, start: Datum = 0): Datum {
 	const read = pathReader(attribute);
@@ -76,15 +91,20 @@ function sum(value: Datum, attribute: Datum = null, start: Datum = 0): Datum {
 }
 
 const length = define('', lengthOf, 'arguments');
-const setOperation = (operate: (a: Items, b: Items) => Items) => define('b', (a: Datum, b: Datum) => inSetOrder(operate(iterate(a), iterate(b))));
+const setOperation = (operate: (a: Items, b: Items) => Items) =>
+	define('b', (a: Datum, b: Datum) => inSetOrder(operate(iterate(a), iterate(b))));
 
 export const listFilters: Builtins = {
 	length,
 	count: length,
 	first: define('', (value: Datum) => orUndefined(itemsOf(value)[0], 'first'), 'arguments'),
 	last: define('', (value: Datum) => orUndefined(itemsOf(value).at(-1), 'last'), 'arguments'),
-	list: define('', (value: Datum) => isItems(value) && kindOf(value) === 'list' && !isOwned(value) ? value : [...itemsOf(value)]),
-	reverse: define('', (value: Datum) => typeof value === 'string' ? sliceOf(value, [null, null, -1]) : itemsOf(value).toReversed()),
+	list: define('', (value: Datum) =>
+		isItems(value) && kindOf(value) === 'list' && !isOwned(value) ? value : [...itemsOf(value)],
+	),
+	reverse: define('', (value: Datum) =>
+		typeof value === 'string' ? sliceOf(value, [null, null, -1]) : itemsOf(value).toReversed(),
+	),
 	join: define('d? attribute?', (value: Datum, separator: Datum = '', attribute: Datum = null) => {
 		const read = pathReader(attribute);
 		return joinEach(iterate(value), item => textOf(read(item)), textOf(separator));
@@ -94,9 +114,16 @@ export const listFilters: Builtins = {
 	min: extreme('least', -1),
 	max: extreme('greatest', 1),
 	sum: define('attribute? start?', sum),
-	unique: define('case_sensitive? attribute?', (value: Datum, isCaseSensitive?: Datum, attribute?: Datum) => unique(iterate(value), keyReader(attribute, isCaseSensitive))),
+	unique: define(
+		'case_sensitive? attribute?',
+		(value: Datum, isCaseSensitive?: Datum, attribute?: Datum) =>
+			unique(iterate(value), keyReader(attribute, isCaseSensitive)),
+	),
 	union: setOperation((a, b) => unique([...a, ...b])),
 	intersect: setOperation((a, b) => filterBy(a, b, true)),
 	difference: setOperation((a, b) => filterBy(a, b, false)),
-	symmetric_difference: setOperation((a, b) => [...filterBy(a, b, false), ...filterBy(b, a, false)]),
+	symmetric_difference: setOperation((a, b) => [
+		...filterBy(a, b, false),
+		...filterBy(b, a, false),
+	]),
 };

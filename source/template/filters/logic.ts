@@ -1,17 +1,15 @@
-import {
-	type Datum, Undefined, UnknownMember, derived, fail, isGap, nothing,
-} from '../datum.js';
+import {type Datum, Undefined, UnknownMember, derived, fail, isGap, nothing} from '../datum.js';
 import {textOf} from '../python/text.js';
-import {
-	isNumeric, isTruthy, numberOf, typeOf,
-} from '../python/types.js';
+import {isNumeric, isTruthy, numberOf, typeOf} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {Unknown} from '../values.js';
 
 /** A vaulted value or a lookup's answer is there, whatever it is. A fact or a field of a result may not be. */
 export function isDefined(value: Datum): boolean | Unknown {
 	if (value instanceof Unknown) {
-		const mayBeAbsent = value instanceof UnknownMember || (value === derived(value) && (value.cause === 'fact' || value.cause === 'result'));
+		const mayBeAbsent =
+			value instanceof UnknownMember ||
+			(value === derived(value) && (value.cause === 'fact' || value.cause === 'result'));
 		return mayBeAbsent ? value : true;
 	}
 
@@ -22,13 +20,19 @@ export function isDefined(value: Datum): boolean | Unknown {
 	return !(value instanceof Undefined) && value !== nothing;
 }
 
-const fallBack = define('default_value? boolean?', (value: Datum, fallback: Datum = '', onFalse: Datum = false) => {
-	if (value instanceof Unknown) {
-		return value;
-	}
+const fallBack = define(
+	'default_value? boolean?',
+	(value: Datum, fallback: Datum = '', onFalse: Datum = false) => {
+		if (value instanceof Unknown) {
+			return value;
+		}
 
-	return (value === nothing || isDefined(value)) && (!isTruthy(onFalse) || isTruthy(value)) ? value : fallback;
-}, 'nothing');
+		return (value === nothing || isDefined(value)) && (!isTruthy(onFalse) || isTruthy(value))
+			? value
+			: fallback;
+	},
+	'nothing',
+);
 
 function ternary(value: Datum, whenTrue: Datum, whenFalse: Datum, whenNone: Datum = null): Datum {
 	if (isGap(value)) {
@@ -57,6 +61,17 @@ export const logicFilters: Builtins = {
 	d: fallBack,
 	ternary: define('true_val false_val none_val?', ternary, 'nothing'),
 	mandatory: define('msg?', mandatory, 'nothing'),
-	bool: define('', (value: Datum) => typeof value === 'string' ? trueWords.has(value.toLowerCase()) : isNumeric(value) && numberOf(value) === 1, 'arguments'),
-	type_debug: define('', (value: Datum) => value instanceof Unknown ? derived(value) : typeOf(value), 'nothing'),
+	bool: define(
+		'',
+		(value: Datum) =>
+			typeof value === 'string'
+				? trueWords.has(value.toLowerCase())
+				: isNumeric(value) && numberOf(value) === 1,
+		'arguments',
+	),
+	type_debug: define(
+		'',
+		(value: Datum) => (value instanceof Unknown ? derived(value) : typeOf(value)),
+		'nothing',
+	),
 };

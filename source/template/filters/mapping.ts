@@ -1,6 +1,4 @@
-import {
-	type Datum, type Items, type Keywords, Undefined, fail, present,
-} from '../datum.js';
+import {type Datum, type Items, type Keywords, Undefined, fail, present} from '../datum.js';
 import {resolve} from '../lazy.js';
 import {memberAt, pathReader} from '../python/member.js';
 import {asString, isTruthy, iterate} from '../python/types.js';
@@ -9,11 +7,15 @@ import {type Builtins, type Call, define} from '../signature.js';
 type CallerFinder = (kind: 'filter' | 'test', name: string) => Call;
 
 /** Jinja takes anything false for an empty list here. */
-const itemsOrNone = (value: Datum): Items => isTruthy(value) ? iterate(value) : [];
+const itemsOrNone = (value: Datum): Items => (isTruthy(value) ? iterate(value) : []);
 
 /** The filters that apply another filter or a test to each item. */
 export function mappingFilters(callerFor: CallerFinder): Builtins {
-	function applier(kind: 'filter' | 'test', [name = null, ...positional]: Items, named: Keywords): (item: Datum) => Datum {
+	function applier(
+		kind: 'filter' | 'test',
+		[name = null, ...positional]: Items,
+		named: Keywords,
+	): (item: Datum) => Datum {
 		const call = callerFor(kind, asString(name));
 		const options = named.size > 0 ? named : undefined;
 		return item => resolve(call(item, positional, options));
@@ -33,13 +35,29 @@ export function mappingFilters(callerFor: CallerFinder): Builtins {
 		});
 	}
 
-	function select(value: Datum, wanted: boolean, read: (item: Datum) => Datum, [args, named]: [Items, Keywords]): Items {
+	function select(
+		value: Datum,
+		wanted: boolean,
+		read: (item: Datum) => Datum,
+		[args, named]: [Items, Keywords],
+	): Items {
 		const test = args.length > 0 ? applier('test', args, named) : present;
 		return itemsOrNone(value).filter(item => isTruthy(test(read(item))) === wanted);
 	}
 
-	const byItem = (wanted: boolean) => define('* **', (value: Datum, ...test: [Items, Keywords]) => select(value, wanted, item => item, test), 'arguments');
-	const byAttribute = (wanted: boolean) => define('attr * **', (value: Datum, path: Datum, ...test: [Items, Keywords]) => select(value, wanted, pathReader(path), test), 'arguments');
+	const byItem = (wanted: boolean) =>
+		define(
+			'* **',
+			(value: Datum, ...test: [Items, Keywords]) => select(value, wanted, item => item, test),
+			'arguments',
+		);
+	const byAttribute = (wanted: boolean) =>
+		define(
+			'attr * **',
+			(value: Datum, path: Datum, ...test: [Items, Keywords]) =>
+				select(value, wanted, pathReader(path), test),
+			'arguments',
+		);
 
 	return {
 		map: define('* **', map, 'arguments'),
@@ -47,6 +65,11 @@ export function mappingFilters(callerFor: CallerFinder): Builtins {
 		reject: byItem(false),
 		selectattr: byAttribute(true),
 		rejectattr: byAttribute(false),
-		extract: define('container morekeys?', (key: Datum, container: Datum, more: Datum = null) => memberAt(container, [key, ...more === null ? [] : [more].flat() as Items]), 'arguments'),
+		extract: define(
+			'container morekeys?',
+			(key: Datum, container: Datum, more: Datum = null) =>
+				memberAt(container, [key, ...(more === null ? [] : ([more].flat() as Items))]),
+			'arguments',
+		),
 	};
 }

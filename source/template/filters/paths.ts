@@ -1,18 +1,15 @@
 import {posix} from 'node:path';
 import {allowText} from '../budget.js';
-import {
-	type Datum, fail, isItems, tuple,
-} from '../datum.js';
+import {type Datum, fail, isItems, tuple} from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {glob} from '../lookups/files.js';
 import {strip} from '../python/strings.js';
 import {asList, asString} from '../python/types.js';
-import {
-	type Builtins, aliases, define, unknowable,
-} from '../signature.js';
+import {type Builtins, aliases, define, unknowable} from '../signature.js';
 import {Unknown} from '../values.js';
 
-const onPath = (run: (path: string, ...values: Datum[]) => Datum, signature = '') => define(signature, (path: Datum, ...values: Datum[]) => run(asString(path), ...values));
+const onPath = (run: (path: string, ...values: Datum[]) => Datum, signature = '') =>
+	define(signature, (path: Datum, ...values: Datum[]) => run(asString(path), ...values));
 
 /** A path's folder and name, cut as Python cuts them: a last slash leaves an empty name. */
 function cut(path: string, slashes: string): [string, string] {
@@ -35,7 +32,10 @@ function splitExtension(path: string): Datum {
 function join(value: Datum): string {
 	let joined = '';
 	for (const part of (isItems(value) ? value : [value]).map(item => asString(item))) {
-		joined = part.startsWith('/') || joined === '' ? part : joined + (joined.endsWith('/') ? '' : '/') + part;
+		joined =
+			part.startsWith('/') || joined === ''
+				? part
+				: joined + (joined.endsWith('/') ? '' : '/') + part;
 		allowText(joined.length);
 	}
 
@@ -44,10 +44,14 @@ function join(value: Datum): string {
 
 function commonPath(value: Datum): string {
 	const paths = asList(value).map(path => asString(path));
-	const roots = new Set(paths.map(path => path.startsWith('/') ? '/' : ''));
-	const [first = [], ...others] = paths.map(path => path.split('/').filter(part => part !== '' && part !== '.'));
+	const roots = new Set(paths.map(path => (path.startsWith('/') ? '/' : '')));
+	const [first = [], ...others] = paths.map(path =>
+		path.split('/').filter(part => part !== '' && part !== '.'),
+	);
 	const end = first.findIndex((part, index) => others.some(other => other[index] !== part));
-	return roots.size === 1 ? [...roots][0]! + first.slice(0, end === -1 ? undefined : end).join('/') : fail('commonpath needs paths that are all absolute or all relative');
+	return roots.size === 1
+		? [...roots][0]! + first.slice(0, end === -1 ? undefined : end).join('/')
+		: fail('commonpath needs paths that are all absolute or all relative');
 }
 
 const normalize = (path: string) => posix.normalize(path).replace(/(?<=.)\/$/, '');
@@ -55,7 +59,9 @@ const onController = (path: string) => new Unknown('filter', `where ${path} is o
 
 function relative(path: string, start: Datum = '.'): Datum {
 	const from = asString(start);
-	return path.startsWith('/') === from.startsWith('/') && !from.startsWith('..') ? posix.relative(`/-/${from}`, `/-/${path}`) || '.' : onController(path);
+	return path.startsWith('/') === from.startsWith('/') && !from.startsWith('..')
+		? posix.relative(`/-/${from}`, `/-/${path}`) || '.'
+		: onController(path);
 }
 
 export const pathFilters: Builtins = {
@@ -67,9 +73,9 @@ export const pathFilters: Builtins = {
 	splitext: onPath(splitExtension),
 	normpath: onPath(normalize),
 	relpath: onPath(relative, 'start?'),
-	realpath: onPath(path => path.startsWith('/') ? normalize(path) : onController(path)),
-	expanduser: onPath(path => path.startsWith('~') ? onController(path) : path),
-	expandvars: onPath(path => path.includes('$') ? onController(path) : path),
+	realpath: onPath(path => (path.startsWith('/') ? normalize(path) : onController(path))),
+	expanduser: onPath(path => (path.startsWith('~') ? onController(path) : path)),
+	expandvars: onPath(path => (path.includes('$') ? onController(path) : path)),
 	fileglob: onPath(glob),
 	path_join: define('', join),
 	commonpath: define('', commonPath),
@@ -87,10 +93,20 @@ function isFile(path: string): boolean | Unknown {
 }
 
 export const pathTests: Builtins = {
-	...aliases('abs is_abs', onPath(path => path.startsWith('/'))),
+	...aliases(
+		'abs is_abs',
+		onPath(path => path.startsWith('/')),
+	),
 	...aliases('exists link_exists', onPath(exists)),
 	...aliases('file is_file', onPath(isFile)),
-	...aliases('directory is_dir', onPath(path => exists(path) === true ? !isFile(path) : exists(path))),
+	...aliases(
+		'directory is_dir',
+		onPath(path => (exists(path) === true ? !isFile(path) : exists(path))),
+	),
 	...unknowable('link is_link mount is_mount same_file is_same_file vaulted_file'),
-	vault_encrypted: define('', (value: Datum) => value instanceof Unknown && value.cause === 'vault', 'nothing'),
+	vault_encrypted: define(
+		'',
+		(value: Datum) => value instanceof Unknown && value.cause === 'vault',
+		'nothing',
+	),
 };

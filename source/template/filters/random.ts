@@ -2,9 +2,7 @@ import {Buffer} from 'node:buffer';
 import {spend} from '../budget.js';
 import {type Datum, fail} from '../datum.js';
 import {Random} from '../python/random.js';
-import {
-	asInteger, asString, isInteger, isTruthy, itemsOf, iterate,
-} from '../python/types.js';
+import {asInteger, asString, isInteger, isTruthy, itemsOf, iterate} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {Unknown} from '../values.js';
 import {digest} from './encodings.js';
@@ -19,8 +17,10 @@ function seeded(seed: Datum): Random {
 	}
 
 	const text = asString(seed);
-	spend((text.length ** 2) / 1000);
-	return new Random(BigInt(`0x${Buffer.from(text).toString('hex')}${digest('sha512', text).toString('hex')}`));
+	spend(text.length ** 2 / 1000);
+	return new Random(
+		BigInt(`0x${Buffer.from(text).toString('hex')}${digest('sha512', text).toString('hex')}`),
+	);
 }
 
 function random(value: Datum, start: Datum = null, step: Datum = null, seed: Datum = null): Datum {
@@ -34,10 +34,13 @@ function random(value: Datum, start: Datum = null, step: Datum = null, seed: Dat
 
 	if (isInteger(value)) {
 		const [first, stride] = [asInteger(start ?? 0), asInteger(step ?? 1) || 1];
-		return pick(Math.ceil((asInteger(value) - first) / stride), index => first + (index * stride));
+		return pick(Math.ceil((asInteger(value) - first) / stride), index => first + index * stride);
 	}
 
-	const items = isTruthy(start) || isTruthy(step) ? fail('start and step can only be used with a number') : itemsOf(value);
+	const items =
+		isTruthy(start) || isTruthy(step)
+			? fail('start and step can only be used with a number')
+			: itemsOf(value);
 	return pick(items.length, index => items[index]!);
 }
 

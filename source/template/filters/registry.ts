@@ -1,7 +1,5 @@
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
-import {
-	type Builtin, type Builtins, type Call, callerOf,
-} from '../signature.js';
+import {type Builtin, type Builtins, type Call, callerOf} from '../signature.js';
 import {combinationFilters} from './combinations.js';
 import {dictFilters} from './dicts.js';
 import {encodingFilters} from './encodings.js';

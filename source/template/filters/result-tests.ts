@@ -1,6 +1,4 @@
-import {
-	type Datum, isEntries, isItems, isMapping, refuse,
-} from '../datum.js';
+import {type Datum, isEntries, isItems, isMapping, refuse} from '../datum.js';
 import {findMember} from '../python/member.js';
 import {isTruthy} from '../python/types.js';
 import {type Builtins, aliases, define} from '../signature.js';
@@ -17,10 +15,14 @@ function flagOf(result: Datum, name: string): boolean | undefined {
 
 function hasChanged(result: Datum): boolean {
 	const items = isEntries(result) ? result.get('results') : undefined;
-	return flagOf(result, 'changed') ?? (isItems(items) && items.some(item => isMapping(item) && flagOf(item, 'changed')));
+	return (
+		flagOf(result, 'changed') ??
+		(isItems(items) && items.some(item => isMapping(item) && flagOf(item, 'changed')))
+	);
 }
 
-const whenFlag = (name: string, wanted: boolean, otherwise = false) => define('', (result: Datum) => (flagOf(result, name) ?? otherwise) === wanted, 'arguments');
+const whenFlag = (name: string, wanted: boolean, otherwise = false) =>
+	define('', (result: Datum) => (flagOf(result, name) ?? otherwise) === wanted, 'arguments');
 
 export const resultTests: Builtins = {
 	...aliases('failed failure', whenFlag('failed', true)),

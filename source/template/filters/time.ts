@@ -8,6 +8,16 @@ import {type Builtins, define} from '../signature.js';
 
 export const timeFilters: Builtins = {
 	strftime: define('second? utc?', (format: Datum, seconds: Datum = null) =>
-		strftime(asString(format), seconds === null ? currentFrame().scope.surroundings.now() : parseReal(seconds) ?? fail('Invalid value for the time in seconds'))),
-	to_datetime: define('format?', (text: Datum, format: Datum = '%Y-%m-%d %H:%M:%S') => new Moment(strptime(asString(text), asString(format)))),
+		strftime(
+			asString(format),
+			seconds === null
+				? currentFrame().scope.surroundings.now()
+				: (parseReal(seconds) ?? fail('Invalid value for the time in seconds')),
+		),
+	),
+	to_datetime: define(
+		'format?',
+		(text: Datum, format: Datum = '%Y-%m-%d %H:%M:%S') =>
+			new Moment(strptime(asString(text), asString(format))),
+	),
 };

@@ -1,7 +1,5 @@
 import {allowText, repeatText, spend} from '../budget.js';
-import {
-	type Datum, isItems, isMapping, refuse,
-} from '../datum.js';
+import {type Datum, isItems, isMapping, refuse} from '../datum.js';
 import {floatText, textOf} from '../python/text.js';
 import {Moment} from '../python/time.js';
 import {asEntries, isNumeric, typeOf} from '../python/types.js';
@@ -20,17 +18,24 @@ export type YamlStyle = {
 const isCollection = (value: Datum) => isItems(value) || isMapping(value);
 
 function isPlain(text: string, isInFlow: boolean): boolean {
-	const looksLikeSyntax = /^(?:$|[\s#,[\]{}&*!|>'"%@`]|[-?:](?:\s|$)|---|\.\.\.|(?:=|<<)$|\d{4}-\d\d-\d\d(?:$|[ Tt]\d))|\s$|:(?:\s|$)|\s#|\n/.test(text);
+	const looksLikeSyntax =
+		/^(?:$|[\s#,[\]{}&*!|>'"%@`]|[-?:](?:\s|$)|---|\.\.\.|(?:=|<<)$|\d{4}-\d\d-\d\d(?:$|[ Tt]\d))|\s$|:(?:\s|$)|\s#|\n/.test(
+			text,
+		);
 	return !looksLikeSyntax && !(isInFlow && /[,?[\]{}:]/.test(text)) && plainScalar(text) === text;
 }
 
 function nonStringText(value: Datum): string {
 	if (value instanceof Float) {
-		return floatText(value.value).replace(/^(-?\d+)e/, '$1.0e').replace(/inf|nan/, '.$&');
+		return floatText(value.value)
+			.replace(/^(-?\d+)e/, '$1.0e')
+			.replace(/inf|nan/, '.$&');
 	}
 
 	const isWritable = value === null || isNumeric(value) || value instanceof Moment;
-	return isWritable ? textOf(value ?? 'null').toLowerCase() : refuse(value, `Cannot represent an object of type '${typeOf(value)}' in YAML`);
+	return isWritable
+		? textOf(value ?? 'null').toLowerCase()
+		: refuse(value, `Cannot represent an object of type '${typeOf(value)}' in YAML`);
 }
 
 /** Lays a value out as PyYAML does. */
@@ -56,7 +61,11 @@ class YamlWriter {
 			this.flow(members, isItems(value) ? '[]' : '{}', inner);
 		} else {
 			// A list under a key is not indented.
-			this.block(members, place === 'root' || (place === 'value' && isItems(value)) ? margin : inner, place === 'value');
+			this.block(
+				members,
+				place === 'root' || (place === 'value' && isItems(value)) ? margin : inner,
+				place === 'value',
+			);
 		}
 	}
 
@@ -66,11 +75,16 @@ class YamlWriter {
 		}
 
 		const entries = [...asEntries(value)];
-		const isSortable = this.style.sortsKeys && new Set(entries.map(([key]) => typeof key)).size === 1;
+		const isSortable =
+			this.style.sortsKeys && new Set(entries.map(([key]) => typeof key)).size === 1;
 		return isSortable ? sortBy(entries, ([key]) => key) : entries;
 	}
 
-	private block(members: Array<[Datum | undefined, Datum]>, margin: number, startsBelow: boolean): void {
+	private block(
+		members: Array<[Datum | undefined, Datum]>,
+		margin: number,
+		startsBelow: boolean,
+	): void {
 		for (const [index, [key, member]] of members.entries()) {
 			if (index > 0 || startsBelow) {
 				this.newline(margin);
@@ -115,10 +129,15 @@ class YamlWriter {
 			return;
 		}
 
-		const [first = '', ...rest] = (isPlain(value, isInFlow) ? value : `'${value.replaceAll('\'', '\'\'')}'`).split(/(\n+|(?<=\S) (?=\S))/);
+		const [first = '', ...rest] = (
+			isPlain(value, isInFlow) ? value : `'${value.replaceAll("'", "''")}'`
+		).split(/(\n+|(?<=\S) (?=\S))/);
 		this.word(first);
 		for (const piece of rest) {
-			if (margin !== undefined && (piece.startsWith('\n') || (piece === ' ' && this.column > this.style.width))) {
+			if (
+				margin !== undefined &&
+				(piece.startsWith('\n') || (piece === ' ' && this.column > this.style.width))
+			) {
 				this.write(piece.replace(' ', ''));
 				this.newline(margin);
 			} else {

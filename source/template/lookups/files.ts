@@ -2,28 +2,32 @@ import path from 'node:path';
 import {allowText} from '../budget.js';
 import {findUnknown, unknownMark, unknownText} from '../convert.js';
 import {
-	type Datum, type Items, type Keywords, UnknownFile, fail, isItems, isMapping, present,
+	type Datum,
+	type Items,
+	type Keywords,
+	UnknownFile,
+	fail,
+	isItems,
+	isMapping,
+	present,
 } from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {resolve} from '../lazy.js';
 import {compilePattern, globSource} from '../python/regex.js';
 import {splitLines} from '../python/strings.js';
 import {textOf} from '../python/text.js';
-import {
-	asEntries, asString, isTruthy,
-} from '../python/types.js';
+import {asEntries, asString, isTruthy} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
-import {
-	type Scope, Template, Unknown, type Value,
-} from '../values.js';
+import {type Scope, Template, Unknown, type Value} from '../values.js';
 
 /** A name that leads out of the project makes the whole lookup unknown. */
 function findFile(name: string, subfolder = 'files'): string | undefined {
 	const found = currentFrame().scope.surroundings.findFile(name, subfolder);
-	return found && present(found) as string;
+	return found && (present(found) as string);
 }
 
-const locate = (name: string, subfolder?: string): string => findFile(name, subfolder) ?? fail(`Unable to find the file '${name}'`);
+const locate = (name: string, subfolder?: string): string =>
+	findFile(name, subfolder) ?? fail(`Unable to find the file '${name}'`);
 const read = (file: string): string => currentFrame().scope.surroundings.readFile(file);
 
 function readText(term: Datum, options: Keywords): string {
@@ -38,7 +42,9 @@ export function glob(pattern: string): string[] {
 	const wanted = path.posix.basename(pattern);
 	const matcher = compilePattern(globSource(wanted));
 	const names = folder === undefined ? [] : currentFrame().scope.surroundings.listFiles(folder);
-	return names.filter(name => matcher.search(name) && (!name.startsWith('.') || wanted.startsWith('.'))).map(name => path.join(folder!, name));
+	return names
+		.filter(name => matcher.search(name) && (!name.startsWith('.') || wanted.startsWith('.')))
+		.map(name => path.join(folder!, name));
 }
 
 function namesIn(value: Datum, separators: RegExp): string[] {
@@ -46,26 +52,41 @@ function namesIn(value: Datum, separators: RegExp): string[] {
 		return value.flatMap(item => namesIn(item, separators));
 	}
 
-	return (value instanceof Unknown ? unknownText(value) : asString(value)).split(separators).filter(Boolean);
+	return (value instanceof Unknown ? unknownText(value) : asString(value))
+		.split(separators)
+		.filter(Boolean);
 }
 
-function * candidates(term: Datum, options: ReadonlyMap<Datum, Datum>): Generator<string> {
+function* candidates(term: Datum, options: ReadonlyMap<Datum, Datum>): Generator<string> {
 	if (isItems(term)) {
 		for (const item of term) {
-			yield * candidates(item, options);
+			yield* candidates(item, options);
 		}
 	} else if (isMapping(term)) {
-		yield * candidates(asEntries(term).get('files') ?? [], new Map([...options, ...asEntries(term)]));
+		yield* candidates(
+			asEntries(term).get('files') ?? [],
+			new Map([...options, ...asEntries(term)]),
+		);
 	} else {
 		const folders = namesIn(options.get('paths') ?? [], /[,:;]/);
 		const files = namesIn(term, /[,;]/);
-		yield * folders.length > 0 ? folders.flatMap(folder => files.map(file => file.startsWith('/') ? file : `${folder}/${file}`)) : files;
+		yield* folders.length > 0
+			? folders.flatMap(folder =>
+					files.map(file => (file.startsWith('/') ? file : `${folder}/${file}`)),
+				)
+			: files;
 	}
 }
 
 function firstFound(terms: Items, options: Keywords): Items {
-	const names = [...candidates(terms.length > 0 ? terms : options.get('files') ?? [], options)];
-	const skips = [options, ...terms.flat().filter(term => isMapping(term)).map(term => asEntries(term))].some(settings => isTruthy(settings.get('skip') ?? false));
+	const names = [...candidates(terms.length > 0 ? terms : (options.get('files') ?? []), options)];
+	const skips = [
+		options,
+		...terms
+			.flat()
+			.filter(term => isMapping(term))
+			.map(term => asEntries(term)),
+	].some(settings => isTruthy(settings.get('skip') ?? false));
 	for (const [index, name] of names.entries()) {
 		const unknown = name.includes(unknownMark) && findUnknown([terms, options] as Value);
 		if (unknown) {
@@ -85,9 +106,13 @@ function renderFile(term: Datum, options: Keywords): Datum {
 	const {scope, run} = currentFrame();
 	const file = locate(asString(term), 'templates');
 	const given = asEntries(options.get('template_vars') ?? new Map());
-	const added = new Map([['ansible_managed', scope.get('ansible_managed') ?? 'Ansible managed'], ['template_path', file], ...given]) as Map<string, Value>;
+	const added = new Map([
+		['ansible_managed', scope.get('ansible_managed') ?? 'Ansible managed'],
+		['template_path', file],
+		...given,
+	]) as Map<string, Value>;
 	const inner: Scope = {
-		get: name => added.has(name) ? added.get(name) : scope.get(name),
+		get: name => (added.has(name) ? added.get(name) : scope.get(name)),
 		names: () => [...scope.names(), ...added.keys()],
 		surroundings: scope.surroundings,
 		hasOldTemplating: scope.hasOldTemplating,
@@ -96,10 +121,16 @@ function renderFile(term: Datum, options: Keywords): Datum {
 }
 
 /** Reads `key name=value ...`, whose settings win over the lookup's options. */
-function withSettings(term: Datum, options: Keywords): [string, (name: string, otherwise: Datum) => Datum] {
+function withSettings(
+	term: Datum,
+	options: Keywords,
+): [string, (name: string, otherwise: Datum) => Datum] {
 	const [key = '', ...written] = textOf(term).split(/\s(?=\w+=)/);
-	const settings = new Map([...options, ...written.map(setting => setting.split(/=(.*)/s, 2) as [string, string])]);
-	return [key.trim(), (name, otherwise) => settings.has(name) ? settings.get(name)! : otherwise];
+	const settings = new Map([
+		...options,
+		...written.map(setting => setting.split(/=(.*)/s, 2) as [string, string]),
+	]);
+	return [key.trim(), (name, otherwise) => (settings.has(name) ? settings.get(name)! : otherwise)];
 }
 
 function iniValues(term: Datum, options: Keywords): Items {
@@ -122,7 +153,9 @@ function iniValues(term: Datum, options: Keywords): Items {
 	}
 
 	if (/^(?:true|yes)$/i.test(textOf(setting('re', false)))) {
-		return [...values].filter(([name]) => compilePattern(key, {anchor: 'start'}).search(name)).map(([, value]) => value);
+		return [...values]
+			.filter(([name]) => compilePattern(key, {anchor: 'start'}).search(name))
+			.map(([, value]) => value);
 	}
 
 	return [values.get(key.toLowerCase()) ?? setting('default', '')];
@@ -145,17 +178,29 @@ function csvValues(term: Datum, options: Keywords): Items {
 	const [key, setting] = withSettings(term, options);
 	const delimiter = textOf(setting('delimiter', 'TAB')).replace(/^(?:TAB|\\t)$/, '\t');
 	const column = (name: string, otherwise: number) => Number(textOf(setting(name, otherwise)));
-	const rows = splitLines(read(locate(asString(setting('file', 'ansible.csv'))))).map(line => csvFields(line, delimiter));
+	const rows = splitLines(read(locate(asString(setting('file', 'ansible.csv'))))).map(line =>
+		csvFields(line, delimiter),
+	);
 	const row = rows.find(fields => fields.at(column('keycol', 0)) === key);
-	const value = row ? row.at(column('col', 1)) ?? fail('The row has no such column') : setting('default', null);
+	const value = row
+		? (row.at(column('col', 1)) ?? fail('The row has no such column'))
+		: setting('default', null);
 	return value === null ? [] : [value];
 }
 
 export const fileLookups: Builtins = {
-	file: define('**', (terms: Items, options: Keywords) => terms.map(term => readText(term, options))),
+	file: define('**', (terms: Items, options: Keywords) =>
+		terms.map(term => readText(term, options)),
+	),
 	fileglob: define('**', (terms: Items) => terms.flatMap(term => glob(asString(term)))),
 	first_found: define('**', firstFound),
-	template: define('**', (terms: Items, options: Keywords) => terms.map(term => renderFile(term, options))),
-	ini: define('**', (terms: Items, options: Keywords) => terms.flatMap(term => iniValues(term, options))),
-	csvfile: define('**', (terms: Items, options: Keywords) => terms.flatMap(term => csvValues(term, options))),
+	template: define('**', (terms: Items, options: Keywords) =>
+		terms.map(term => renderFile(term, options)),
+	),
+	ini: define('**', (terms: Items, options: Keywords) =>
+		terms.flatMap(term => iniValues(term, options)),
+	),
+	csvfile: define('**', (terms: Items, options: Keywords) =>
+		terms.flatMap(term => csvValues(term, options)),
+	),
 };

@@ -1,6 +1,14 @@
 import {joinText} from '../budget.js';
 import {
-	type Datum, type Items, type Keywords, Undefined, derived, isEntries, isItems, kindOf, omit,
+	type Datum,
+	type Items,
+	type Keywords,
+	Undefined,
+	derived,
+	isEntries,
+	isItems,
+	kindOf,
+	omit,
 } from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {bind, resolve} from '../lazy.js';
@@ -16,28 +24,39 @@ import {variableLookups} from './variables.js';
 const unknowable = ['config', 'env', 'lines', 'password', 'pipe', 'unvault', 'url'];
 
 function unknownLookup(name: string, [term]: Items): Unknown {
-	return new Unknown('lookup', name === 'env' && typeof term === 'string' ? `lookup('env', '${term}')` : `lookup('${name}')`);
+	return new Unknown(
+		'lookup',
+		name === 'env' && typeof term === 'string' ? `lookup('env', '${term}')` : `lookup('${name}')`,
+	);
 }
 
 const lookups: Builtins = {
 	...listLookups,
 	...fileLookups,
 	...variableLookups,
-	...Object.fromEntries(unknowable.map(name => [name, define('**', (terms: Items) => unknownLookup(name, terms))])),
+	...Object.fromEntries(
+		unknowable.map(name => [name, define('**', (terms: Items) => unknownLookup(name, terms))]),
+	),
 };
 
 /** A lookup's subject is its list of terms, and its options are its named arguments. It gives a list or a gap. */
 function runLookup(name: string, terms: Items, options?: Keywords): Datum {
 	const builtin = builtinPlugin(lookups, name);
-	return builtin ? callerOf(name, builtin)(terms, [], options) : foreignPlugin('lookup', name, lookups);
+	return builtin
+		? callerOf(name, builtin)(terms, [], options)
+		: foreignPlugin('lookup', name, lookups);
 }
 
 function attempt(name: string, terms: Items, named: Keywords): Datum {
-	const options = new Map([...named].filter(([option]) => !['errors', 'wantlist', 'allow_unsafe'].includes(option)));
+	const options = new Map(
+		[...named].filter(([option]) => !['errors', 'wantlist', 'allow_unsafe'].includes(option)),
+	);
 	try {
 		return runLookup(name, terms, options);
 	} catch (error) {
-		const isForgiven = ['ignore', 'warn'].includes(named.get('errors') as string) && builtinPlugin(lookups, name) !== undefined;
+		const isForgiven =
+			['ignore', 'warn'].includes(named.get('errors') as string) &&
+			builtinPlugin(lookups, name) !== undefined;
 		if (isForgiven && error instanceof TemplateError) {
 			return null;
 		}
@@ -51,17 +70,27 @@ function collapse(results: Items): Datum {
 		return results.length === 1 ? results[0]! : results;
 	}
 
-	return results.every(result => typeof result === 'string' || result instanceof Unknown) ? joinText(results.map(result => asString(result)), ',') : results;
+	return results.every(result => typeof result === 'string' || result instanceof Unknown)
+		? joinText(
+				results.map(result => asString(result)),
+				',',
+			)
+		: results;
 }
 
-const lookupFunction = (wantsList: boolean) => define('name * **', (_: null, name: Datum, terms: Items, named: Keywords) => {
-	const results = attempt(asString(name), terms, named);
-	if (wantsList || isTruthy(named.get('wantlist') ?? false)) {
-		return results ?? [];
-	}
+const lookupFunction = (wantsList: boolean) =>
+	define(
+		'name * **',
+		(_: null, name: Datum, terms: Items, named: Keywords) => {
+			const results = attempt(asString(name), terms, named);
+			if (wantsList || isTruthy(named.get('wantlist') ?? false)) {
+				return results ?? [];
+			}
 
-	return isItems(results) ? collapse(results) : results;
-}, 'nothing');
+			return isItems(results) ? collapse(results) : results;
+		},
+		'nothing',
+	);
 
 export const lookup = lookupFunction(false);
 export const query = lookupFunction(true);
@@ -73,13 +102,21 @@ function withoutUndefined(value: Datum): Datum {
 		return value.filter(item => !isMissing(item)).map(item => withoutUndefined(item));
 	}
 
-	return isEntries(value) ? new Map([...value].map(([key, member]) => [key, isMissing(member) ? [] : withoutUndefined(member)])) : value;
+	return isEntries(value)
+		? new Map(
+				[...value].map(([key, member]) => [key, isMissing(member) ? [] : withoutUndefined(member)]),
+			)
+		: value;
 }
 
 /** Unlike the lookup, `with_first_found` passes over a name that is undefined, and also looks in the folder that suits the module. */
 function firstFound(terms: Items, module: string): Datum {
 	const kind = ['template', 'var'].find(word => module.includes(word)) ?? 'file';
-	return runLookup('first_found', withoutUndefined(terms) as Items, new Map([['_subdir', `${kind}s`]]));
+	return runLookup(
+		'first_found',
+		withoutUndefined(terms) as Items,
+		new Map([['_subdir', `${kind}s`]]),
+	);
 }
 
 export function loopItems(name: string, written: Value, module: string): Datum {
@@ -88,6 +125,8 @@ export function loopItems(name: string, written: Value, module: string): Datum {
 		return derived(value);
 	}
 
-	const terms = (isItems(value) && kindOf(value) === 'list' ? value : [value]).filter(term => term !== omit);
+	const terms = (isItems(value) && kindOf(value) === 'list' ? value : [value]).filter(
+		term => term !== omit,
+	);
 	return name.endsWith('first_found') ? firstFound(terms, module) : runLookup(name, terms);
 }

@@ -16,10 +16,21 @@ function variable(name: string, fallback: Datum = null): Datum {
 }
 
 export const variableLookups: Builtins = {
-	vars: define('**', (terms: Items, options: Keywords) => terms.map(term => variable(asString(term), options.get('default')))),
-	varnames: define('**', (terms: Items) => terms.flatMap(term => {
-		const pattern = compilePattern(asString(term));
-		return [...currentFrame().scope.names()].filter(name => pattern.search(name) !== undefined);
-	})),
-	inventory_hostnames: define('**', (terms: Items) => currentFrame().scope.surroundings.matchHosts(terms.flat().map(term => asString(term)).join(','))),
+	vars: define('**', (terms: Items, options: Keywords) =>
+		terms.map(term => variable(asString(term), options.get('default'))),
+	),
+	varnames: define('**', (terms: Items) =>
+		terms.flatMap(term => {
+			const pattern = compilePattern(asString(term));
+			return [...currentFrame().scope.names()].filter(name => pattern.search(name) !== undefined);
+		}),
+	),
+	inventory_hostnames: define('**', (terms: Items) =>
+		currentFrame().scope.surroundings.matchHosts(
+			terms
+				.flat()
+				.map(term => asString(term))
+				.join(','),
+		),
+	),
 };

@@ -1,14 +1,10 @@
 import {allowItems, allowText, repeatText} from '../budget.js';
-import {
-	type Datum, fail, isItems, kindOf, present, sameKind,
-} from '../datum.js';
+import {type Datum, fail, isItems, kindOf, present, sameKind} from '../datum.js';
 import {Float} from '../values.js';
 import {allowDigits} from './numbers.js';
 import {percentFormat} from './percent-format.js';
 import {Timed} from './time.js';
-import {
-	expected, integer, isInteger, isNumeric, numberOf, typeOf,
-} from './types.js';
+import {expected, integer, isInteger, isNumeric, numberOf, typeOf} from './types.js';
 
 export type Operation = (a: Datum, b: Datum) => Datum;
 
@@ -31,15 +27,22 @@ function operation(symbol: string, {real, whole, other}: Rules): Operation {
 		}
 
 		if (isNumeric(a) && isNumeric(b)) {
-			const exact = a instanceof Float || b instanceof Float ? undefined : whole(BigInt(a), BigInt(b));
+			const exact =
+				a instanceof Float || b instanceof Float ? undefined : whole(BigInt(a), BigInt(b));
 			return exact === undefined ? new Float(real(numberOf(a), numberOf(b))) : integer(exact);
 		}
 
-		return other?.(a, b) ?? fail(`Unsupported operand types for ${symbol}: '${typeOf(present(a))}' and '${typeOf(present(b))}'`);
+		return (
+			other?.(a, b) ??
+			fail(
+				`Unsupported operand types for ${symbol}: '${typeOf(present(a))}' and '${typeOf(present(b))}'`,
+			)
+		);
 	};
 }
 
-const divisor = <T extends number | bigint>(value: T): T => Number(value) === 0 ? fail('Division by zero') : value;
+const divisor = <T extends number | bigint>(value: T): T =>
+	Number(value) === 0 ? fail('Division by zero') : value;
 const digitsOf = (value: bigint): number => value.toString().length;
 const wholeModulo = (a: bigint, b: bigint): bigint => ((a % divisor(b)) + b) % b;
 
@@ -68,12 +71,19 @@ function repeat(sequence: Datum, times: Datum): Datum | undefined {
 
 	const length = sequence.length * Math.max(0, Number(times));
 	allowItems(length);
-	return sameKind(sequence, Array.from({length}, (_, index) => sequence[index % sequence.length]!));
+	return sameKind(
+		sequence,
+		Array.from({length}, (_, index) => sequence[index % sequence.length]!),
+	);
 }
 
 export const arithmetic = {
 	'+': operation('+', {real: (a, b) => a + b, whole: (a, b) => a + b, other: concatenate}),
-	'-': operation('-', {real: (a, b) => a - b, whole: (a, b) => a - b, other: (a, b) => a instanceof Timed ? a.plus(b, -1) : undefined}),
+	'-': operation('-', {
+		real: (a, b) => a - b,
+		whole: (a, b) => a - b,
+		other: (a, b) => (a instanceof Timed ? a.plus(b, -1) : undefined),
+	}),
 	'*': operation('*', {
 		real: (a, b) => a * b,
 		whole(a, b) {
@@ -83,14 +93,17 @@ export const arithmetic = {
 		other: (a, b) => repeat(a, b) ?? repeat(b, a),
 	}),
 	'/': operation('/', {real: (a, b) => a / divisor(b), whole: () => undefined}),
-	'//': operation('//', {real: (a, b) => Math.floor(a / divisor(b)), whole: (a, b) => (a - wholeModulo(a, b)) / b}),
+	'//': operation('//', {
+		real: (a, b) => Math.floor(a / divisor(b)),
+		whole: (a, b) => (a - wholeModulo(a, b)) / b,
+	}),
 	'%': operation('%', {
 		real(a, b) {
 			const remainder = a % divisor(b);
-			return remainder !== 0 && (remainder < 0) !== (b < 0) ? remainder + b : remainder;
+			return remainder !== 0 && remainder < 0 !== b < 0 ? remainder + b : remainder;
 		},
 		whole: wholeModulo,
-		other: (a, b) => typeof a === 'string' ? percentFormat(a, b) : undefined,
+		other: (a, b) => (typeof a === 'string' ? percentFormat(a, b) : undefined),
 	}),
 	'**': operation('**', {
 		real: (a, b) => (b < 0 ? divisor(a) : a) ** b,

@@ -1,16 +1,24 @@
 import {spend} from '../budget.js';
 import {
-	type Datum, type Entries, type Items, fail, isEntries, isItems, isMapping, kindOf, openMember, present, refuse, unknownFrom,
+	type Datum,
+	type Entries,
+	type Items,
+	fail,
+	isEntries,
+	isItems,
+	isMapping,
+	kindOf,
+	openMember,
+	present,
+	refuse,
+	unknownFrom,
 } from '../datum.js';
-import {
-	Float, LazyDict, Template, type Unknown,
-} from '../values.js';
+import {Float, LazyDict, Template, type Unknown} from '../values.js';
 import {Timed} from './time.js';
-import {
-	type Numeric, entriesOf, isNumeric, itemsOf, typeOf,
-} from './types.js';
+import {type Numeric, entriesOf, isNumeric, itemsOf, typeOf} from './types.js';
 
-const magnitude = (value: Numeric): number | bigint => value instanceof Float ? value.value : (typeof value === 'boolean' ? Number(value) : value);
+const magnitude = (value: Numeric): number | bigint =>
+	value instanceof Float ? value.value : typeof value === 'boolean' ? Number(value) : value;
 
 function order<T extends string | number | bigint>(a: T, b: T): number {
 	if (a < b) {
@@ -18,15 +26,18 @@ function order<T extends string | number | bigint>(a: T, b: T): number {
 	}
 
 	// Not a number is neither less, more nor the same.
-	return a > b ? 1 : (a >= b ? 0 : Number.NaN);
+	return a > b ? 1 : a >= b ? 0 : Number.NaN;
 }
 
 function equalEntries(a: Entries, b: Entries): boolean {
 	spend(a.size);
-	return a.size === b.size && [...a].every(([key, member]) => {
-		const other = b.get(keyIn(b, key));
-		return other !== undefined && areEqual(member, other);
-	});
+	return (
+		a.size === b.size &&
+		[...a].every(([key, member]) => {
+			const other = b.get(keyIn(b, key));
+			return other !== undefined && areEqual(member, other);
+		})
+	);
 }
 
 function equalItems(a: Items, b: Items): boolean {
@@ -60,7 +71,10 @@ export function areEqual(a: Datum, b: Datum): boolean {
 		return a.source === b.source;
 	}
 
-	return ((isNumeric(a) && isNumeric(b)) || (a instanceof Timed && typeOf(a) === typeOf(b))) && compare(a, b) === 0;
+	return (
+		((isNumeric(a) && isNumeric(b)) || (a instanceof Timed && typeOf(a) === typeOf(b))) &&
+		compare(a, b) === 0
+	);
 }
 
 /** Python's `<`, as a sign. */
@@ -83,7 +97,9 @@ export function compare(a: Datum, b: Datum): number {
 		return order(a.seconds, b.seconds);
 	}
 
-	return fail(`'<' is not supported between instances of '${typeOf(present(a))}' and '${typeOf(present(b))}'`);
+	return fail(
+		`'<' is not supported between instances of '${typeOf(present(a))}' and '${typeOf(present(b))}'`,
+	);
 }
 
 /** The key under which a dict holds `key`, or would: Python takes 1, 1.0 and True for one key. */
@@ -92,7 +108,10 @@ export function keyIn(dict: Entries, key: Datum): Datum {
 		return key;
 	}
 
-	if (typeof present(key) === 'object' && !(key === null || key instanceof Float || key instanceof Timed)) {
+	if (
+		typeof present(key) === 'object' &&
+		!(key === null || key instanceof Float || key instanceof Timed)
+	) {
 		fail(`Cannot use '${typeOf(key)}' as a dict key`);
 	}
 
@@ -126,7 +145,9 @@ function positionsIn(items: Items): ReadonlyMap<Datum, number> | undefined {
 		positions.set(items, 'searched once');
 	} else if (known === 'searched once') {
 		const isText = items.every(item => typeof item === 'string');
-		known = isText ? new Map(items.map((item, index) => [item, index] as const).reverse()) : 'mixed';
+		known = isText
+			? new Map(items.map((item, index) => [item, index] as const).reverse())
+			: 'mixed';
 		positions.set(items, known);
 	}
 
@@ -158,7 +179,9 @@ function listContains(items: Items, wanted: Datum): boolean | Unknown {
 export function contains(container: Datum, wanted: Datum): boolean | Unknown {
 	if (typeof container === 'string') {
 		spend(container.length / 32);
-		return typeof wanted === 'string' ? container.includes(wanted) : refuse(wanted, `'in <string>' requires a string on its left, not '${typeOf(wanted)}'`);
+		return typeof wanted === 'string'
+			? container.includes(wanted)
+			: refuse(wanted, `'in <string>' requires a string on its left, not '${typeOf(wanted)}'`);
 	}
 
 	if (container instanceof LazyDict) {
@@ -172,7 +195,8 @@ export function contains(container: Datum, wanted: Datum): boolean | Unknown {
 	return listContains(itemsOf(container), wanted);
 }
 
-export const negation = (truth: boolean | Unknown): boolean | Unknown => typeof truth === 'boolean' ? !truth : truth;
+export const negation = (truth: boolean | Unknown): boolean | Unknown =>
+	typeof truth === 'boolean' ? !truth : truth;
 
 export const comparisons = {
 	'==': areEqual,

@@ -1,27 +1,39 @@
 import {allowItems, allowLength, spend} from '../budget.js';
 import {
-	type Datum, type Entries, type Items, type Keywords, fail, isMapping, tuple,
+	type Datum,
+	type Entries,
+	type Items,
+	type Keywords,
+	fail,
+	isMapping,
+	tuple,
 } from '../datum.js';
 import {Pending} from '../lazy.js';
 import {type Builtins, define} from '../signature.js';
-import {
-	areEqual, compare, indexIn, keyIn,
-} from './compare.js';
+import {areEqual, compare, indexIn, keyIn} from './compare.js';
 import {findMember} from './member.js';
 import {changeableDict, changeableList, own} from './ownership.js';
 import {repr} from './text.js';
-import {
-	asEntries, asInteger, isTruthy, itemsOf, iterate,
-} from './types.js';
+import {asEntries, asInteger, isTruthy, itemsOf, iterate} from './types.js';
 
 export function pairsOf(dict: Datum): Items[] {
 	return [...asEntries(dict)].map(pair => tuple(pair));
 }
 
 /** What `dict(source, **named)` holds. */
-export function entriesFrom(source: Datum | undefined, named: Keywords): Array<readonly [Datum, Datum]> {
-	const pairs = source === undefined ? [] : (isMapping(source) ? pairsOf(source) : iterate(source).map(pair => itemsOf(pair)));
-	return [...pairs, ...named].map(pair => pair.length === 2 ? [pair[0]!, pair[1]!] : fail('A dictionary is made from pairs'));
+export function entriesFrom(
+	source: Datum | undefined,
+	named: Keywords,
+): Array<readonly [Datum, Datum]> {
+	const pairs =
+		source === undefined
+			? []
+			: isMapping(source)
+				? pairsOf(source)
+				: iterate(source).map(pair => itemsOf(pair));
+	return [...pairs, ...named].map(pair =>
+		pair.length === 2 ? [pair[0]!, pair[1]!] : fail('A dictionary is made from pairs'),
+	);
 }
 
 function positionOf(items: Items, wanted: Datum): number {
@@ -42,60 +54,130 @@ function insert(items: Items, index: number, added: Items): null {
 }
 
 /** A method that changes its list and, as in Python, gives None. */
-const changing = (signature: string, change: (list: Datum[], ...values: Datum[]) => unknown) => define(signature, (items: Items, ...values: Datum[]) => {
-	spend(items.length / 8);
-	change(changeableList(items), ...values);
-	return null;
-}, 'arguments');
+const changing = (signature: string, change: (list: Datum[], ...values: Datum[]) => unknown) =>
+	define(
+		signature,
+		(items: Items, ...values: Datum[]) => {
+			spend(items.length / 8);
+			change(changeableList(items), ...values);
+			return null;
+		},
+		'arguments',
+	);
 
 export const listMethods: Builtins = {
 	index: define('value', positionOf, 'arguments'),
-	count: define('value', (items: Items, wanted: Datum) => iterate(items).filter(item => areEqual(item, wanted)).length),
+	count: define(
+		'value',
+		(items: Items, wanted: Datum) => iterate(items).filter(item => areEqual(item, wanted)).length,
+	),
 	copy: define('', (items: Items) => [...items]),
-	append: define('object', (items: Items, item: Datum) => insert(items, items.length, [item]), 'arguments'),
-	extend: define('iterable', (items: Items, added: Datum) => insert(items, items.length, [...itemsOf(added)]), 'arguments'),
-	insert: define('index object', (items: Items, index: Datum, item: Datum) => insert(items, asInteger(index), [item]), 'arguments'),
-	pop: define('index?', (items: Items, index: Datum = -1) => {
-		const [item] = items.at(asInteger(index)) === undefined ? fail('pop index out of range') : changeableList(items).splice(asInteger(index), 1);
-		return item!;
-	}, 'arguments'),
+	append: define(
+		'object',
+		(items: Items, item: Datum) => insert(items, items.length, [item]),
+		'arguments',
+	),
+	extend: define(
+		'iterable',
+		(items: Items, added: Datum) => insert(items, items.length, [...itemsOf(added)]),
+		'arguments',
+	),
+	insert: define(
+		'index object',
+		(items: Items, index: Datum, item: Datum) => insert(items, asInteger(index), [item]),
+		'arguments',
+	),
+	pop: define(
+		'index?',
+		(items: Items, index: Datum = -1) => {
+			const [item] =
+				items.at(asInteger(index)) === undefined
+					? fail('pop index out of range')
+					: changeableList(items).splice(asInteger(index), 1);
+			return item!;
+		},
+		'arguments',
+	),
 	remove: changing('value', (list, item) => list.splice(positionOf([...list], item), 1)),
 	clear: changing('', list => list.splice(0)),
 	reverse: changing('', list => list.reverse()),
-	sort: changing('reverse?', (list, isReversed = false) => list.sort((a, b) => isTruthy(isReversed) ? compare(b, a) : compare(a, b))),
+	sort: changing('reverse?', (list, isReversed = false) =>
+		list.sort((a, b) => (isTruthy(isReversed) ? compare(b, a) : compare(a, b))),
+	),
 };
 
 export const dictMethods: Builtins = {
-	get: define('key default?', (dict: Datum, key: Datum, fallback: Datum = null) => {
-		const member = findMember(dict, key);
-		return member === undefined ? fallback : member;
-	}, 'arguments'),
-	keys: define('', (dict: Datum) => itemsOf(dict instanceof Pending ? dict.container : dict), 'arguments'),
+	get: define(
+		'key default?',
+		(dict: Datum, key: Datum, fallback: Datum = null) => {
+			const member = findMember(dict, key);
+			return member === undefined ? fallback : member;
+		},
+		'arguments',
+	),
+	keys: define(
+		'',
+		(dict: Datum) => itemsOf(dict instanceof Pending ? dict.container : dict),
+		'arguments',
+	),
 	values: define('', (dict: Datum) => [...asEntries(dict).values()]),
 	items: define('', pairsOf),
 	copy: define('', (dict: Datum) => new Map(asEntries(dict)), 'arguments'),
-	update: define('other? **', (entries: Entries, source: Datum | undefined, named: Keywords) => {
-		const dict = changeableDict(entries);
-		for (const [key, value] of entriesFrom(source, named)) {
-			dict.set(keyIn(dict, key), own(value));
-		}
+	update: define(
+		'other? **',
+		(entries: Entries, source: Datum | undefined, named: Keywords) => {
+			const dict = changeableDict(entries);
+			for (const [key, value] of entriesFrom(source, named)) {
+				dict.set(keyIn(dict, key), own(value));
+			}
 
-		allowLength(dict.size);
-		return null;
-	}, 'arguments'),
-	setdefault: define('key default?', (entries: Entries, key: Datum, fallback: Datum = null) => {
-		const dict = changeableDict(entries);
-		return (dict.has(keyIn(dict, key)) ? dict : dict.set(key, own(fallback))).get(keyIn(dict, key))!;
-	}, 'arguments'),
-	pop: define('key default?', (entries: Entries, key: Datum, fallback?: Datum) => {
-		const member = findMember(entries, key);
-		changeableDict(entries).delete(keyIn(entries, key));
-		return member === undefined ? (fallback === undefined ? fail(`No key ${repr(key)} to pop`) : fallback) : member;
-	}, 'arguments'),
-	clear: define('', (entries: Entries) => {
-		changeableDict(entries).clear();
-		return null;
-	}, 'arguments'),
+			allowLength(dict.size);
+			return null;
+		},
+		'arguments',
+	),
+	setdefault: define(
+		'key default?',
+		(entries: Entries, key: Datum, fallback: Datum = null) => {
+			const dict = changeableDict(entries);
+			return (dict.has(keyIn(dict, key)) ? dict : dict.set(key, own(fallback))).get(
+				keyIn(dict, key),
+			)!;
+		},
+		'arguments',
+	),
+	pop: define(
+		'key default?',
+		(entries: Entries, key: Datum, fallback?: Datum) => {
+			const member = findMember(entries, key);
+			changeableDict(entries).delete(keyIn(entries, key));
+			return member === undefined
+				? fallback === undefined
+					? fail(`No key ${repr(key)} to pop`)
+					: fallback
+				: member;
+		},
+		'arguments',
+	),
+	clear: define(
+		'',
+		(entries: Entries) => {
+			changeableDict(entries).clear();
+			return null;
+		},
+		'arguments',
+	),
 };
 
-export const changingMethods: ReadonlySet<string> = new Set(['append', 'extend', 'insert', 'pop', 'remove', 'clear', 'reverse', 'sort', 'update', 'setdefault']);
+export const changingMethods: ReadonlySet<string> = new Set([
+	'append',
+	'extend',
+	'insert',
+	'pop',
+	'remove',
+	'clear',
+	'reverse',
+	'sort',
+	'update',
+	'setdefault',
+]);

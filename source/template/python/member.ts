@@ -1,11 +1,23 @@
 import {spend} from '../budget.js';
 import {
-	type Datum, Instance, Undefined, fail, fieldOf, isContainer, isEntries, isGap, isItems, nothing, omit, openMember, present, sameKind, unknownMember,
+	type Datum,
+	Instance,
+	Undefined,
+	fail,
+	fieldOf,
+	isContainer,
+	isEntries,
+	isGap,
+	isItems,
+	nothing,
+	omit,
+	openMember,
+	present,
+	sameKind,
+	unknownMember,
 } from '../datum.js';
 import {undefinedValue} from '../frame.js';
-import {
-	Pending, bind, resolve, scopeOf,
-} from '../lazy.js';
+import {Pending, bind, resolve, scopeOf} from '../lazy.js';
 import {LazyDict, Unknown} from '../values.js';
 import {keyIn} from './compare.js';
 import {repr, textOf} from './text.js';
@@ -14,7 +26,10 @@ import {asInteger, characters, typeOf} from './types.js';
 /** `subject[key]`, if there is such a member. It may be pending. */
 export function findMember(subject: Datum, key: Datum): Datum | undefined {
 	if (isEntries(subject)) {
-		const member = isContainer(key) || key instanceof LazyDict || key === omit ? undefined : subject.get(keyIn(subject, key));
+		const member =
+			isContainer(key) || key instanceof LazyDict || key === omit
+				? undefined
+				: subject.get(keyIn(subject, key));
 		return member === undefined ? openMember(subject, key) : member;
 	}
 
@@ -37,20 +52,33 @@ export function findMember(subject: Datum, key: Datum): Datum | undefined {
 		return member === undefined ? undefined : bind(member, subject.scope);
 	}
 
-	return subject instanceof Instance && typeof key === 'string' ? subject.attribute(key) : undefined;
+	return subject instanceof Instance && typeof key === 'string'
+		? subject.attribute(key)
+		: undefined;
 }
 
 /** `owner` is the subject as the template writes it. */
-export function missingMember(subject: Datum, key: Datum, owner = subject instanceof LazyDict ? 'hostvars[...]' : '(...)'): Undefined {
+export function missingMember(
+	subject: Datum,
+	key: Datum,
+	owner = subject instanceof LazyDict ? 'hostvars[...]' : '(...)',
+): Undefined {
 	if (subject === nothing) {
 		fail('An inline if with no else gave nothing');
 	}
 
-	return undefinedValue(typeof key === 'string' ? `${owner}.${key}` : `${owner}[${textOf(key)}]`, `object of type '${typeOf(subject)}' has no attribute ${repr(key)}`);
+	return undefinedValue(
+		typeof key === 'string' ? `${owner}.${key}` : `${owner}[${textOf(key)}]`,
+		`object of type '${typeOf(subject)}' has no attribute ${repr(key)}`,
+	);
 }
 
 /** `subject[key]`, which is a gap if either is. */
-export function memberOf(subject: Datum, key: Datum, otherwise: (subject: Datum, key: Datum) => Datum = missingMember): Datum {
+export function memberOf(
+	subject: Datum,
+	key: Datum,
+	otherwise: (subject: Datum, key: Datum) => Datum = missingMember,
+): Datum {
 	if (isGap(subject)) {
 		return subject instanceof Unknown ? unknownMember(subject, key) : subject;
 	}
@@ -65,8 +93,11 @@ export function memberOf(subject: Datum, key: Datum, otherwise: (subject: Datum,
 
 /** Reads an `attribute=` of a filter, such as `home.dir` or `ports.0`. */
 export function pathReader(path: Datum): (subject: Datum) => Datum {
-	const keys = typeof path === 'string' ? path.split('.').map(key => /^\d+$/.test(key) ? Number(key) : key) : [path];
-	return subject => path === null ? subject : memberAt(subject, keys);
+	const keys =
+		typeof path === 'string'
+			? path.split('.').map(key => (/^\d+$/.test(key) ? Number(key) : key))
+			: [path];
+	return subject => (path === null ? subject : memberAt(subject, keys));
 }
 
 export function memberAt(subject: Datum, keys: readonly Datum[]): Datum {
@@ -78,10 +109,14 @@ export function memberAt(subject: Datum, keys: readonly Datum[]): Datum {
 	return resolve(member);
 }
 
-function sliceIndices(length: number, [start = null, stop = null, stride = null]: readonly Datum[]): number[] {
+function sliceIndices(
+	length: number,
+	[start = null, stop = null, stride = null]: readonly Datum[],
+): number[] {
 	const step = stride === null ? 1 : asInteger(stride) || fail('The slice step cannot be zero');
 	const [lowest, highest] = step > 0 ? [0, length] : [-1, length - 1];
-	const clamp = (index: number) => Math.min(highest, Math.max(lowest, index < 0 ? index + length : index));
+	const clamp = (index: number) =>
+		Math.min(highest, Math.max(lowest, index < 0 ? index + length : index));
 	const first = start === null ? (step > 0 ? lowest : highest) : clamp(asInteger(start));
 	const end = stop === null ? (step > 0 ? highest : lowest) : clamp(asInteger(stop));
 	const indices = [];
@@ -97,7 +132,9 @@ function sliceIndices(length: number, [start = null, stop = null, stride = null]
 export function sliceOf(subject: Datum, bounds: readonly Datum[]): Datum {
 	if (typeof subject === 'string') {
 		const letters = characters(subject);
-		return sliceIndices(letters.length, bounds).map(index => letters[index]).join('');
+		return sliceIndices(letters.length, bounds)
+			.map(index => letters[index])
+			.join('');
 	}
 
 	if (isItems(subject)) {
@@ -105,5 +142,7 @@ export function sliceOf(subject: Datum, bounds: readonly Datum[]): Datum {
 		return sameKind(subject, items);
 	}
 
-	return subject instanceof Undefined ? subject : fail(`'${typeOf(present(subject))}' object cannot be sliced`);
+	return subject instanceof Undefined
+		? subject
+		: fail(`'${typeOf(present(subject))}' object cannot be sliced`);
 }

@@ -1,10 +1,6 @@
-import {
-	Callable, type Datum, isEntries, isItems, kindOf,
-} from '../datum.js';
+import {Callable, type Datum, isEntries, isItems, kindOf} from '../datum.js';
 import {Pending, resolve} from '../lazy.js';
-import {
-	type Builtins, type Call, builtinNamed, callerOf,
-} from '../signature.js';
+import {type Builtins, type Call, builtinNamed, callerOf} from '../signature.js';
 import {LazyDict} from '../values.js';
 import {changingMethods, dictMethods, listMethods} from './container-methods.js';
 import {stringMethods} from './string-methods.js';
@@ -18,7 +14,9 @@ export function methodFinder(name: string): MethodFinder | undefined {
 		return builtin && callerOf(name, builtin);
 	};
 
-	const [onString, onList, onDict] = [stringMethods, listMethods, dictMethods].map(methods => callIn(methods));
+	const [onString, onList, onDict] = [stringMethods, listMethods, dictMethods].map(methods =>
+		callIn(methods),
+	);
 	const changes = changingMethods.has(name);
 	const staysPending = name === 'get' || name === 'keys';
 
@@ -34,8 +32,16 @@ export function methodFinder(name: string): MethodFinder | undefined {
 		return typeof subject === 'string' ? onString : undefined;
 	}
 
-	return (onString ?? onList ?? onDict) && (subject => {
-		const call = callFor(subject instanceof Pending ? subject.container : subject);
-		return call && new Callable('method', (positional, named) => call(staysPending ? subject : resolve(subject), positional, named));
-	});
+	return (
+		(onString ?? onList ?? onDict) &&
+		(subject => {
+			const call = callFor(subject instanceof Pending ? subject.container : subject);
+			return (
+				call &&
+				new Callable('method', (positional, named) =>
+					call(staysPending ? subject : resolve(subject), positional, named),
+				)
+			);
+		})
+	);
 }

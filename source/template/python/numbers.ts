@@ -10,7 +10,11 @@ export function allowDigits(digits: number): void {
 	}
 }
 
-const prefixBases = new Map([['0x', 16], ['0o', 8], ['0b', 2]]);
+const prefixBases = new Map([
+	['0x', 16],
+	['0o', 8],
+	['0b', 2],
+]);
 
 /** Python's `int(text, base)`. With base 0, the prefix decides. */
 export function parseInteger(text: string, base = 10): number | bigint | undefined {
@@ -34,7 +38,7 @@ export function parseInteger(text: string, base = 10): number | bigint | undefin
 			return undefined;
 		}
 
-		total = (total * BigInt(radix)) + BigInt(digit);
+		total = total * BigInt(radix) + BigInt(digit);
 	}
 
 	return integer(sign === '-' ? -total : total);
@@ -46,7 +50,10 @@ export function parseReal(value: Datum): number | undefined {
 		return isNumeric(value) ? numberOf(value) : undefined;
 	}
 
-	const text = value.trim().toLowerCase().replaceAll(/(?<=\d)_(?=\d)/g, '');
+	const text = value
+		.trim()
+		.toLowerCase()
+		.replaceAll(/(?<=\d)_(?=\d)/g, '');
 	if (/^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$|^[+-]?nan$/.test(text)) {
 		return Number(text);
 	}
@@ -55,7 +62,9 @@ export function parseReal(value: Datum): number | undefined {
 }
 
 export function truncate(value: number): number | bigint {
-	return Number.isFinite(value) ? integer(BigInt(Math.trunc(value))) : fail('Cannot convert infinity or NaN to an integer');
+	return Number.isFinite(value)
+		? integer(BigInt(Math.trunc(value)))
+		: fail('Cannot convert infinity or NaN to an integer');
 }
 
 /** As `toFixed`, but a tie goes to the even digit, and large numbers get no exponent. */
@@ -80,4 +89,5 @@ export function roundHalfEven(value: number, places = 0): number {
 	return places >= 0 ? Number(fixedText(value, places)) : roundHalfEven(value / unit) * unit;
 }
 
-export const floatOrInteger = (value: number, isFloat: boolean): Datum => isFloat ? new Float(value) : truncate(value);
+export const floatOrInteger = (value: number, isFloat: boolean): Datum =>
+	isFloat ? new Float(value) : truncate(value);

@@ -1,6 +1,4 @@
-import {
-	Callable, type Datum, Instance, type Items, fail,
-} from '../datum.js';
+import {Callable, type Datum, Instance, type Items, fail} from '../datum.js';
 import {areEqual} from './compare.js';
 import {own} from './ownership.js';
 
@@ -43,28 +41,37 @@ export class Cycler extends Instance {
 	}
 }
 
-const loopAttributes = new Map<string, (loop: Loop) => Datum | undefined>(Object.entries({
-	index: ({index}) => index + 1,
-	index0: ({index}) => index,
-	revindex: ({index, items}) => items.length - index,
-	revindex0: ({index, items}) => items.length - index - 1,
-	first: ({index}) => index === 0,
-	last: ({index, items}) => index === items.length - 1,
-	length: ({items}) => items.length,
-	previtem: ({index, items}) => items[index - 1],
-	nextitem: ({index, items}) => items[index + 1],
-	depth: ({depth}) => depth + 1,
-	depth0: ({depth}) => depth,
-	cycle: ({index}) => new Callable('method', choices => choices.length > 0 ? choices[index % choices.length]! : fail('No items to cycle through')),
-	changed: loop => new Callable('method', values => loop.hasChanged(values)),
-} satisfies Record<string, (loop: Loop) => Datum | undefined>));
+const loopAttributes = new Map<string, (loop: Loop) => Datum | undefined>(
+	Object.entries({
+		index: ({index}) => index + 1,
+		index0: ({index}) => index,
+		revindex: ({index, items}) => items.length - index,
+		revindex0: ({index, items}) => items.length - index - 1,
+		first: ({index}) => index === 0,
+		last: ({index, items}) => index === items.length - 1,
+		length: ({items}) => items.length,
+		previtem: ({index, items}) => items[index - 1],
+		nextitem: ({index, items}) => items[index + 1],
+		depth: ({depth}) => depth + 1,
+		depth0: ({depth}) => depth,
+		cycle: ({index}) =>
+			new Callable('method', choices =>
+				choices.length > 0 ? choices[index % choices.length]! : fail('No items to cycle through'),
+			),
+		changed: loop => new Callable('method', values => loop.hasChanged(values)),
+	} satisfies Record<string, (loop: Loop) => Datum | undefined>),
+);
 
 /** The `loop` of a `for`. Calling it runs a recursive loop again. */
 export class Loop extends Callable {
 	index = 0;
 	private last: Items | undefined;
 
-	constructor(readonly items: Items, readonly depth: number, recurse: Callable['call']) {
+	constructor(
+		readonly items: Items,
+		readonly depth: number,
+		recurse: Callable['call'],
+	) {
 		super('LoopContext', recurse);
 	}
 

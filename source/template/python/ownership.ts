@@ -1,7 +1,5 @@
 import {spend} from '../budget.js';
-import {
-	type Datum, type Entries, type Items, isContainer, isItems, sameKind,
-} from '../datum.js';
+import {type Datum, type Entries, type Items, isContainer, isItems, sameKind} from '../datum.js';
 import {currentFrame, isOwned} from '../frame.js';
 import {mapMembers, sizeOf} from '../lazy.js';
 import {forgetPositions} from './compare.js';
@@ -25,11 +23,13 @@ export function own(value: Datum): Datum {
 }
 
 /** The value as it is now, whatever is done to it later. */
-export const snapshot = (value: Datum): Datum => isContainer(value) && isOwned(value) ? copy(value, snapshot) : value;
+export const snapshot = (value: Datum): Datum =>
+	isContainer(value) && isOwned(value) ? copy(value, snapshot) : value;
 
 export function changeableList(items: Items): Datum[] {
 	forgetPositions(items);
 	return (isOwned(items) ? items : copy(items, own)) as Datum[];
 }
 
-export const changeableDict = (entries: Entries) => (isOwned(entries) ? entries : copy(entries, own)) as Map<Datum, Datum>;
+export const changeableDict = (entries: Entries) =>
+	(isOwned(entries) ? entries : copy(entries, own)) as Map<Datum, Datum>;

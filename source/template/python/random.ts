@@ -9,9 +9,9 @@ export class Random {
 	private index = 0;
 
 	constructor(seed: bigint) {
-		const key = [Number(seed & 0xFF_FF_FF_FFn)];
+		const key = [Number(seed & 0xff_ff_ff_ffn)];
 		for (let rest = seed >> 32n; rest > 0n; rest >>= 32n) {
-			key.push(Number(rest & 0xFF_FF_FF_FFn));
+			key.push(Number(rest & 0xff_ff_ff_ffn));
 		}
 
 		const {state} = this;
@@ -24,8 +24,10 @@ export class Random {
 		for (let round = 0; round < keyRounds + size - 1; round++) {
 			const index = (round % (size - 1)) + 1;
 			const isKeyRound = round < keyRounds;
-			const mixed = state[index]! ^ scramble(state[index - 1]!, isKeyRound ? 1_664_525 : 1_566_083_941);
-			state[index] = mixed + (isKeyRound ? key[round % key.length]! + (round % key.length) : -index);
+			const mixed =
+				state[index]! ^ scramble(state[index - 1]!, isKeyRound ? 1_664_525 : 1_566_083_941);
+			state[index] =
+				mixed + (isKeyRound ? key[round % key.length]! + (round % key.length) : -index);
 			if (index === size - 1) {
 				state[0] = state[index]!;
 			}
@@ -39,7 +41,10 @@ export class Random {
 		const bits = limit.toString(2).length;
 		let drawn;
 		do {
-			drawn = bits <= 32 ? this.word() >>> (32 - bits) : this.word() + ((this.word() >>> (64 - bits)) * (2 ** 32));
+			drawn =
+				bits <= 32
+					? this.word() >>> (32 - bits)
+					: this.word() + (this.word() >>> (64 - bits)) * 2 ** 32;
 		} while (drawn >= limit);
 
 		return drawn;
@@ -48,12 +53,12 @@ export class Random {
 	private word(): number {
 		const {state, index} = this;
 		this.index = (index + 1) % size;
-		const joined = (state[index]! & 0x80_00_00_00) | (state[this.index]! & 0x7F_FF_FF_FF);
-		let word = state[(index + 397) % size]! ^ (joined >>> 1) ^ (joined & 1 ? 0x99_08_B0_DF : 0);
+		const joined = (state[index]! & 0x80_00_00_00) | (state[this.index]! & 0x7f_ff_ff_ff);
+		let word = state[(index + 397) % size]! ^ (joined >>> 1) ^ (joined & 1 ? 0x99_08_b0_df : 0);
 		state[index] = word;
 		word ^= word >>> 11;
-		word ^= (word << 7) & 0x9D_2C_56_80;
-		word ^= (word << 15) & 0xEF_C6_00_00;
+		word ^= (word << 7) & 0x9d_2c_56_80;
+		word ^= (word << 15) & 0xef_c6_00_00;
 		return (word ^ (word >>> 18)) >>> 0;
 	}
 }

@@ -6,12 +6,27 @@ export type Translation = {
 	readonly cost: (length: number) => number;
 };
 
-export type Modes = {readonly multiline: boolean; readonly dotAll: boolean; readonly verbose: boolean; readonly ascii: boolean; readonly ignoreCase?: boolean};
+export type Modes = {
+	readonly multiline: boolean;
+	readonly dotAll: boolean;
+	readonly verbose: boolean;
+	readonly ascii: boolean;
+	readonly ignoreCase?: boolean;
+};
 
 const word = String.raw`\p{L}\p{N}_`;
 const boundary = `(?:(?<=[${word}])(?![${word}])|(?<![${word}])(?=[${word}]))`;
-const wordEscapes = new Map([['w', `[${word}]`], ['W', `[^${word}]`], ['b', boundary], ['B', `(?!${boundary})`]]);
-const anchors = new Map([['A', '(?<![^])'], ['Z', '(?![^])'], ['z', '(?![^])']]);
+const wordEscapes = new Map([
+	['w', `[${word}]`],
+	['W', `[^${word}]`],
+	['b', boundary],
+	['B', `(?!${boundary})`],
+]);
+const anchors = new Map([
+	['A', '(?<![^])'],
+	['Z', '(?![^])'],
+	['z', '(?![^])'],
+]);
 
 const literal = (character: string) => `\\u{${character.codePointAt(0)!.toString(16)}}`;
 
@@ -34,10 +49,17 @@ function translateEscape(escape: string, isInSet: boolean, {ascii}: Modes): stri
 
 const escapes = /\\(?:0[0-7]{0,2}|[0-7]{3}|[^]?)/u.source;
 const setPieces = new RegExp(`${escapes}|[\\][]`, 'gu');
-const pieces = new RegExp(String.raw`${escapes}|\[\^?\]?(?:[^\]\\]|\\[^])*\]|\(\?#[^)]*\)|\(\?P=\w+\)|\((?:\?(?:P<\w+>|[ims]+:|[:=!>]|<[=!]))?|(?:[*+?]|\{(?:\d+,?\d*|,\d*)\})[?+]?|[^]`, 'gu');
+const pieces = new RegExp(
+	String.raw`${escapes}|\[\^?\]?(?:[^\]\\]|\\[^])*\]|\(\?#[^)]*\)|\(\?P=\w+\)|\((?:\?(?:P<\w+>|[ims]+:|[:=!>]|<[=!]))?|(?:[*+?]|\{(?:\d+,?\d*|,\d*)\})[?+]?|[^]`,
+	'gu',
+);
 
 function translateSet(set: string, modes: Modes): string {
-	const inside = set.slice(1, -1).replaceAll(setPieces, piece => piece.startsWith('\\') ? translateEscape(piece, true, modes) : literal(piece));
+	const inside = set
+		.slice(1, -1)
+		.replaceAll(setPieces, piece =>
+			piece.startsWith('\\') ? translateEscape(piece, true, modes) : literal(piece),
+		);
 	return `[${inside}]`;
 }
 
@@ -61,7 +83,12 @@ function translatePiece(piece: string, modes: Modes): string {
 		return translateSet(piece, modes);
 	}
 
-	return piece.replace(/^\(\?#.*/s, '').replace(/^\(\?P=(\w+)\)/, String.raw`\k<$1>`).replace('(?P<', '(?<').replace('{,', '{0,').replace(/(?<=.)\+$/, '');
+	return piece
+		.replace(/^\(\?#.*/s, '')
+		.replace(/^\(\?P=(\w+)\)/, String.raw`\k<$1>`)
+		.replace('(?P<', '(?<')
+		.replace('{,', '{0,')
+		.replace(/(?<=.)\+$/, '');
 }
 
 function withoutLayout(parts: readonly string[]): string[] {
@@ -75,9 +102,14 @@ function withoutLayout(parts: readonly string[]): string[] {
 function costOf(parts: readonly string[]): Translation['cost'] {
 	const repeats = parts.filter(part => /^(?:[*+]|{.)/.test(part)).length;
 	const choices = parts.filter(part => part === '|' || part.startsWith('?')).length;
-	const repeatsGroup = parts.some((part, index) => part === ')' && /^[*+{]/.test(parts[index + 1] ?? ''));
+	const repeatsGroup = parts.some(
+		(part, index) => part === ')' && /^[*+{]/.test(parts[index + 1] ?? ''),
+	);
 	// A repeated group may split the text at any of its places, in any of its ways.
-	return length => repeatsGroup && repeats + choices > 1 ? (repeats + choices + 1) ** length : ((length + 1) ** (repeats + 1)) * (2 ** choices);
+	return length =>
+		repeatsGroup && repeats + choices > 1
+			? (repeats + choices + 1) ** length
+			: (length + 1) ** (repeats + 1) * 2 ** choices;
 }
 
 /** JavaScript has no `(?i:...)`, so inside one each letter is given both its cases. */
@@ -93,19 +125,24 @@ export function translatePattern(pattern: string, modes: Modes): Translation {
 	const written = pattern.match(pieces) ?? [];
 	const parts = modes.verbose ? withoutLayout(written) : written;
 	const groups: Modes[] = [];
-	const source = parts.map(part => {
-		const outer = groups.at(-1) ?? modes;
-		const flags = /^\(\?([ims]+):/.exec(part)?.[1] ?? '';
-		if (part === ')') {
-			groups.pop();
-		} else if (part.startsWith('(') && !part.endsWith(')')) {
-			const isOn = (flag: string, before = false) => before || flags.includes(flag);
-			groups.push({
-				...outer, ignoreCase: isOn('i', outer.ignoreCase), multiline: isOn('m', outer.multiline), dotAll: isOn('s', outer.dotAll),
-			});
-		}
+	const source = parts
+		.map(part => {
+			const outer = groups.at(-1) ?? modes;
+			const flags = /^\(\?([ims]+):/.exec(part)?.[1] ?? '';
+			if (part === ')') {
+				groups.pop();
+			} else if (part.startsWith('(') && !part.endsWith(')')) {
+				const isOn = (flag: string, before = false) => before || flags.includes(flag);
+				groups.push({
+					...outer,
+					ignoreCase: isOn('i', outer.ignoreCase),
+					multiline: isOn('m', outer.multiline),
+					dotAll: isOn('s', outer.dotAll),
+				});
+			}
 
-		return flags ? '(?:' : translatePiece(outer.ignoreCase ? inBothCases(part) : part, outer);
-	}).join('');
+			return flags ? '(?:' : translatePiece(outer.ignoreCase ? inBothCases(part) : part, outer);
+		})
+		.join('');
 	return {source, cost: costOf(parts)};
 }

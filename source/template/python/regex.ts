@@ -5,7 +5,11 @@ import {fail} from '../datum.js';
 import {loadModule} from '../../base/node-modules.js';
 import {translatePattern} from './regex-syntax.js';
 
-export type PatternOptions = {readonly ignoreCase?: boolean; readonly multiline?: boolean; readonly anchor?: 'start' | 'both'};
+export type PatternOptions = {
+	readonly ignoreCase?: boolean;
+	readonly multiline?: boolean;
+	readonly anchor?: 'start' | 'both';
+};
 
 export type Pattern = {
 	search(text: string): RegExpExecArray | undefined;
@@ -24,10 +28,14 @@ function watched<Result>(search: () => Result): Result {
 	watcher.context.search = search;
 	const start = performance.now();
 	try {
-		return watcher.script.runInContext(watcher.context, {timeout: limits.regexMilliseconds}) as Result;
+		return watcher.script.runInContext(watcher.context, {
+			timeout: limits.regexMilliseconds,
+		}) as Result;
 	} catch (error) {
 		const hasTimedOut = (error as {code?: string}).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-		throw hasTimedOut ? new LimitError(`A regular expression took more than ${limits.regexMilliseconds} ms.`) : error;
+		throw hasTimedOut
+			? new LimitError(`A regular expression took more than ${limits.regexMilliseconds} ms.`)
+			: error;
 	} finally {
 		watcher.context.search = undefined;
 		spendTime(performance.now() - start);
@@ -50,29 +58,39 @@ function allMatches(text: string, expression: RegExp): RegExpExecArray[] {
 	return matches;
 }
 
-function build(written: string, {ignoreCase = false, multiline = false, anchor}: PatternOptions): Pattern {
+function build(
+	written: string,
+	{ignoreCase = false, multiline = false, anchor}: PatternOptions,
+): Pattern {
 	const [prefix = '', flags = ''] = /^\(\?([aimsux]+)\)/.exec(written) ?? [];
 	const {source, cost} = translatePattern(written.slice(prefix.length), {
-		multiline: multiline || flags.includes('m'), dotAll: flags.includes('s'), verbose: flags.includes('x'), ascii: flags.includes('a'),
+		multiline: multiline || flags.includes('m'),
+		dotAll: flags.includes('s'),
+		verbose: flags.includes('x'),
+		ascii: flags.includes('a'),
 	});
 	let expression: RegExp;
 	try {
-		expression = new RegExp(source, `u${anchor ? 'y' : 'g'}${ignoreCase || flags.includes('i') ? 'i' : ''}`);
+		expression = new RegExp(
+			source,
+			`u${anchor ? 'y' : 'g'}${ignoreCase || flags.includes('i') ? 'i' : ''}`,
+		);
 		expression = anchor === 'both' ? new RegExp(`(?:${source})$`, expression.flags) : expression;
 	} catch (error) {
 		fail(`Invalid regular expression '${written}': ${(error as Error).message.split(': ').at(-1)}`);
 	}
 
 	function guarded<Result>(text: string, search: () => Result): Result {
-		spend(1 + (text.length / 16));
+		spend(1 + text.length / 16);
 		return cost(text.length) <= harmlessCost ? search() : watched(search);
 	}
 
 	return {
-		search: text => guarded(text, () => {
-			expression.lastIndex = 0;
-			return expression.exec(text) ?? undefined;
-		}),
+		search: text =>
+			guarded(text, () => {
+				expression.lastIndex = 0;
+				return expression.exec(text) ?? undefined;
+			}),
 		searchAll: text => guarded(text, () => allMatches(text, expression)),
 	};
 }
@@ -97,9 +115,13 @@ export function compilePattern(written: string, options: PatternOptions = {}): P
 	return pattern;
 }
 
-export const escapePattern = (text: string): string => text.replaceAll(/[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g, String.raw`\$&`);
+export const escapePattern = (text: string): string =>
+	text.replaceAll(/[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g, String.raw`\$&`);
 
 export function globSource(glob: string): string {
-	const wildcards = new Map([['*', '.*'], ['?', '.']]);
+	const wildcards = new Map([
+		['*', '.*'],
+		['?', '.'],
+	]);
 	return `^${glob.replaceAll(/\[[^\]]+]|[^]/g, piece => wildcards.get(piece) ?? (piece.length > 1 ? piece.replace('[!', '[^') : escapePattern(piece)))}\\Z`;
 }

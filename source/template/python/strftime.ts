@@ -1,12 +1,25 @@
 import {fail} from '../datum.js';
 
-const months = 'January February March April May June July August September October November December'.split(' ');
+const months =
+	'January February March April May June July August September October November December'.split(
+		' ',
+	);
 const weekdays = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
-const shorthands = new Map([['F', '%Y-%m-%d'], ['T', '%H:%M:%S'], ['X', '%H:%M:%S'], ['R', '%H:%M'], ['D', '%m/%d/%y'], ['x', '%m/%d/%y'], ['c', '%a %b %e %H:%M:%S %Y']]);
+const shorthands = new Map([
+	['F', '%Y-%m-%d'],
+	['T', '%H:%M:%S'],
+	['X', '%H:%M:%S'],
+	['R', '%H:%M'],
+	['D', '%m/%d/%y'],
+	['x', '%m/%d/%y'],
+	['c', '%a %b %e %H:%M:%S %Y'],
+]);
 
-const expand = (format: string) => format.replaceAll(/%(.)/g, (whole, code: string) => shorthands.get(code) ?? whole);
+const expand = (format: string) =>
+	format.replaceAll(/%(.)/g, (whole, code: string) => shorthands.get(code) ?? whole);
 const digits = (value: number, count = 2) => String(value).padStart(count, '0');
-const dayOfYear = (date: Date) => Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0)) / 86_400_000);
+const dayOfYear = (date: Date) =>
+	Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0)) / 86_400_000);
 
 const writers: Readonly<Record<string, (date: Date, seconds: number) => string>> = {
 	Y: date => String(date.getUTCFullYear()),
@@ -24,8 +37,8 @@ const writers: Readonly<Record<string, (date: Date, seconds: number) => string>>
 	U: date => digits(Math.floor((dayOfYear(date) + 7 - date.getUTCDay()) / 7)),
 	W: date => digits(Math.floor((dayOfYear(date) + 7 - ((date.getUTCDay() + 6) % 7)) / 7)),
 	H: date => digits(date.getUTCHours()),
-	I: date => digits((date.getUTCHours() % 12) || 12),
-	p: date => date.getUTCHours() < 12 ? 'AM' : 'PM',
+	I: date => digits(date.getUTCHours() % 12 || 12),
+	p: date => (date.getUTCHours() < 12 ? 'AM' : 'PM'),
 	M: date => digits(date.getUTCMinutes()),
 	S: date => digits(date.getUTCSeconds()),
 	f: (_, seconds) => digits(Math.round((seconds - Math.floor(seconds)) * 1e6), 6),
@@ -60,13 +73,22 @@ function secondsFrom(fields: Readonly<Record<string, string | undefined>>): numb
 	const number = (code: string, otherwise = 0) => Number(fields[code] ?? otherwise);
 	const monthName = (fields.b ?? fields.B)?.toLowerCase();
 	const year = fields.y ? number('y') + (number('y') < 69 ? 2000 : 1900) : number('Y', 1900);
-	const month = monthName ? months.findIndex(name => name.toLowerCase().startsWith(monthName)) : number('m', 1) - 1;
-	const hour = fields.I ? (number('I') % 12) + (fields.p?.toLowerCase() === 'pm' ? 12 : 0) : number('H');
-	const date = new Date(Date.UTC(year, month, number('d', number('e', 1)), hour, number('M'), number('S')));
+	const month = monthName
+		? months.findIndex(name => name.toLowerCase().startsWith(monthName))
+		: number('m', 1) - 1;
+	const hour = fields.I
+		? (number('I') % 12) + (fields.p?.toLowerCase() === 'pm' ? 12 : 0)
+		: number('H');
+	const date = new Date(
+		Date.UTC(year, month, number('d', number('e', 1)), hour, number('M'), number('S')),
+	);
 	const [, sign = '+', hours = 0, minutes = 0] = /([+-])(\d\d):?(\d\d)/.exec(fields.z ?? '') ?? [];
-	const offset = Number(`${sign}1`) * ((Number(hours) * 3600) + (Number(minutes) * 60));
-	const exists = date.getUTCMonth() === month && date.getUTCHours() === hour && date.getUTCMinutes() === number('M');
-	return exists ? (date.getTime() / 1000) + Number(`0.${fields.f ?? 0}`) - offset : Number.NaN;
+	const offset = Number(`${sign}1`) * (Number(hours) * 3600 + Number(minutes) * 60);
+	const exists =
+		date.getUTCMonth() === month &&
+		date.getUTCHours() === hour &&
+		date.getUTCMinutes() === number('M');
+	return exists ? date.getTime() / 1000 + Number(`0.${fields.f ?? 0}`) - offset : Number.NaN;
 }
 
 /** The time in `text`, as seconds since 1970. */
@@ -83,5 +105,7 @@ export function strptime(text: string, format: string): number {
 	});
 	const match = new RegExp(`^${source}$`, 'i').exec(text);
 	const seconds = match ? secondsFrom(match.groups ?? {}) : Number.NaN;
-	return Number.isNaN(seconds) ? fail(`The time '${text}' does not match the format '${format}'`) : seconds;
+	return Number.isNaN(seconds)
+		? fail(`The time '${text}' does not match the format '${format}'`)
+		: seconds;
 }

@@ -1,7 +1,5 @@
 import {joinEach} from '../budget.js';
-import {
-	type Datum, type Items, Instance, isItems, isMapping, kindOf, present,
-} from '../datum.js';
+import {type Datum, type Items, Instance, isItems, isMapping, kindOf, present} from '../datum.js';
 import {Float, Template} from '../values.js';
 import {asEntries} from './types.js';
 
@@ -10,7 +8,7 @@ export const padExponent = (text: string): string => text.replace(/e([+-])(\d)$/
 
 export function floatText(value: number): string {
 	if (!Number.isFinite(value)) {
-		return Number.isNaN(value) ? 'nan' : (value > 0 ? 'inf' : '-inf');
+		return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
 	}
 
 	const size = Math.abs(value);
@@ -21,23 +19,31 @@ export function floatText(value: number): string {
 	return Number.isInteger(value) ? `${Object.is(value, -0) ? '-0' : value}.0` : String(value);
 }
 
-const shortEscapes = new Map([['\n', String.raw`\n`], ['\r', String.raw`\r`], ['\t', String.raw`\t`], ['\\', '\\\\'], [' ', ' ']]);
+const shortEscapes = new Map([
+	['\n', String.raw`\n`],
+	['\r', String.raw`\r`],
+	['\t', String.raw`\t`],
+	['\\', '\\\\'],
+	[' ', ' '],
+]);
 
 function escapeCharacter(character: string): string {
 	const code = character.codePointAt(0)!;
-	const [letter, digits] = code < 0x1_00 ? ['x', 2] : (code < 0x1_00_00 ? ['u', 4] : ['U', 8]);
+	const [letter, digits] = code < 0x1_00 ? ['x', 2] : code < 0x1_00_00 ? ['u', 4] : ['U', 8];
 	return shortEscapes.get(character) ?? `\\${letter}${code.toString(16).padStart(digits, '0')}`;
 }
 
 function quote(text: string): string {
 	const escaped = text.replaceAll(/[\\\p{C}\p{Z}]/gu, character => escapeCharacter(character));
-	return text.includes('\'') && !text.includes('"') ? `"${escaped}"` : `'${escaped.replaceAll('\'', String.raw`\'`)}'`;
+	return text.includes("'") && !text.includes('"')
+		? `"${escaped}"`
+		: `'${escaped.replaceAll("'", String.raw`\'`)}'`;
 }
 
 function rangeText(items: readonly number[]): string {
 	const [first = 0, second = first + 1] = items;
 	const step = second - first;
-	return `range(${first}, ${first + (step * items.length)}${step === 1 ? '' : `, ${step}`})`;
+	return `range(${first}, ${first + step * items.length}${step === 1 ? '' : `, ${step}`})`;
 }
 
 function itemsText(items: Items): string {
@@ -50,7 +56,8 @@ function itemsText(items: Items): string {
 }
 
 /** Python's `repr`. */
-export const repr = (value: Datum): string => typeof value === 'string' || value instanceof Template ? quote(textOf(value)) : textOf(value);
+export const repr = (value: Datum): string =>
+	typeof value === 'string' || value instanceof Template ? quote(textOf(value)) : textOf(value);
 
 /** Python's `str`. */
 export function textOf(value: Datum): string {

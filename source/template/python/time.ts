@@ -1,15 +1,18 @@
-import {
-	Callable, type Datum, Instance, fail,
-} from '../datum.js';
+import {Callable, type Datum, Instance, fail} from '../datum.js';
 import {Float} from '../values.js';
 import {strftime} from './strftime.js';
 
-const method = (run: (argument: Datum | undefined) => Datum) => new Callable('method', ([argument]) => run(argument));
+const method = (run: (argument: Datum | undefined) => Datum) =>
+	new Callable('method', ([argument]) => run(argument));
 const microsecondsOf = (seconds: number) => Math.round((seconds - Math.floor(seconds)) * 1e6);
-const fraction = (seconds: number) => microsecondsOf(seconds) === 0 ? '' : `.${String(microsecondsOf(seconds)).padStart(6, '0')}`;
+const fraction = (seconds: number) =>
+	microsecondsOf(seconds) === 0 ? '' : `.${String(microsecondsOf(seconds)).padStart(6, '0')}`;
 
 export abstract class Timed extends Instance {
-	constructor(type: string, readonly seconds: number) {
+	constructor(
+		type: string,
+		readonly seconds: number,
+	) {
 		super(type);
 	}
 
@@ -24,14 +27,16 @@ export class Duration extends Timed {
 	}
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {
-		return other instanceof Duration ? new Duration(this.seconds + (sign * other.seconds)) : undefined;
+		return other instanceof Duration
+			? new Duration(this.seconds + sign * other.seconds)
+			: undefined;
 	}
 
 	override attribute(name: string): Datum | undefined {
 		const days = Math.floor(this.seconds / 86_400);
 		return new Map<string, Datum>([
 			['days', days],
-			['seconds', Math.floor(this.seconds - (days * 86_400))],
+			['seconds', Math.floor(this.seconds - days * 86_400)],
 			['microseconds', microsecondsOf(this.seconds)],
 			['total_seconds', method(() => new Float(this.seconds))],
 		]).get(name);
@@ -44,7 +49,15 @@ export class Duration extends Timed {
 	}
 }
 
-const fieldCodes = new Map([['year', '%Y'], ['month', '%m'], ['day', '%d'], ['hour', '%H'], ['minute', '%M'], ['second', '%S'], ['microsecond', '%f']]);
+const fieldCodes = new Map([
+	['year', '%Y'],
+	['month', '%m'],
+	['day', '%d'],
+	['hour', '%H'],
+	['minute', '%M'],
+	['second', '%S'],
+	['microsecond', '%f'],
+]);
 
 /** Python's datetime or date. The simulated controller keeps UTC, so that a run is the same everywhere. */
 export class Moment extends Timed {
@@ -54,10 +67,12 @@ export class Moment extends Timed {
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {
 		if (other instanceof Duration) {
-			return new Moment(this.seconds + (sign * other.seconds), this.type);
+			return new Moment(this.seconds + sign * other.seconds, this.type);
 		}
 
-		return other instanceof Moment && sign === -1 ? new Duration(this.seconds - other.seconds) : undefined;
+		return other instanceof Moment && sign === -1
+			? new Duration(this.seconds - other.seconds)
+			: undefined;
 	}
 
 	override attribute(name: string): Datum | undefined {
@@ -66,14 +81,21 @@ export class Moment extends Timed {
 		return code
 			? field(code)
 			: new Map<string, Datum>([
-				['strftime', method(format => typeof format === 'string' ? strftime(format, this.seconds) : fail('strftime() needs a format'))],
-				['isoformat', method(() => this.iso())],
-				['timestamp', method(() => new Float(this.seconds))],
-				['weekday', method(() => field('%u') - 1)],
-				['isoweekday', method(() => field('%u'))],
-				['date', method(() => new Moment(Math.floor(this.seconds / 86_400) * 86_400, 'date'))],
-				['time', method(() => strftime('%T', this.seconds))],
-			]).get(name);
+					[
+						'strftime',
+						method(format =>
+							typeof format === 'string'
+								? strftime(format, this.seconds)
+								: fail('strftime() needs a format'),
+						),
+					],
+					['isoformat', method(() => this.iso())],
+					['timestamp', method(() => new Float(this.seconds))],
+					['weekday', method(() => field('%u') - 1)],
+					['isoweekday', method(() => field('%u'))],
+					['date', method(() => new Moment(Math.floor(this.seconds / 86_400) * 86_400, 'date'))],
+					['time', method(() => strftime('%T', this.seconds))],
+				]).get(name);
 	}
 
 	iso(): string {
@@ -91,5 +113,7 @@ const timestampForm = /^(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|
 export function parseTimestamp(text: string): Moment | undefined {
 	const [, day, clock, zone = 'Z'] = timestampForm.exec(text) ?? [];
 	const milliseconds = day ? Date.parse(`${day}T${clock ?? '00:00:00'}${zone}`) : Number.NaN;
-	return Number.isNaN(milliseconds) ? undefined : new Moment(milliseconds / 1000, clock ? 'datetime' : 'date');
+	return Number.isNaN(milliseconds)
+		? undefined
+		: new Moment(milliseconds / 1000, clock ? 'datetime' : 'date');
 }

@@ -1,22 +1,37 @@
 import {allowItems, spend} from '../budget.js';
 import {
-	type Datum, type Entries, type Items, Instance, Undefined, UnknownUsed, isEntries, isItems, kindOf, nothing, present, refuse,
+	type Datum,
+	type Entries,
+	type Items,
+	Instance,
+	Undefined,
+	UnknownUsed,
+	isEntries,
+	isItems,
+	kindOf,
+	nothing,
+	present,
+	refuse,
 } from '../datum.js';
 import {lazyEntries} from '../lazy.js';
 import {Float, LazyDict, OpenDict} from '../values.js';
 
 export type Numeric = boolean | number | bigint | Float;
 
-export const isInteger = (value: Datum): value is number | bigint => typeof value === 'number' || typeof value === 'bigint';
-export const isNumeric = (value: Datum): value is Numeric => isInteger(value) || typeof value === 'boolean' || value instanceof Float;
-export const numberOf = (value: Numeric): number => value instanceof Float ? value.value : Number(value);
+export const isInteger = (value: Datum): value is number | bigint =>
+	typeof value === 'number' || typeof value === 'bigint';
+export const isNumeric = (value: Datum): value is Numeric =>
+	isInteger(value) || typeof value === 'boolean' || value instanceof Float;
+export const numberOf = (value: Numeric): number =>
+	value instanceof Float ? value.value : Number(value);
 
 /** An int is a number wherever that is exact. */
-export const integer = (value: bigint): number | bigint => Number.isSafeInteger(Number(value)) ? Number(value) : value;
+export const integer = (value: bigint): number | bigint =>
+	Number.isSafeInteger(Number(value)) ? Number(value) : value;
 
 export function typeOf(value: Datum): string {
 	if (typeof value !== 'object') {
-		return typeof value === 'string' ? 'str' : (typeof value === 'boolean' ? 'bool' : 'int');
+		return typeof value === 'string' ? 'str' : typeof value === 'boolean' ? 'bool' : 'int';
 	}
 
 	if (isItems(value)) {
@@ -31,15 +46,21 @@ export function typeOf(value: Datum): string {
 		return 'UndefinedMarker';
 	}
 
-	return value === null ? 'NoneType' : (value instanceof Float ? 'float' : 'dict');
+	return value === null ? 'NoneType' : value instanceof Float ? 'float' : 'dict';
 }
 
-export const expected = (what: string, value: Datum): never => refuse(value, `Expected ${what}, not '${typeOf(value)}'`);
+export const expected = (what: string, value: Datum): never =>
+	refuse(value, `Expected ${what}, not '${typeOf(value)}'`);
 
-export const asString = (value: Datum): string => typeof value === 'string' ? value : expected('a string', value);
-export const asNumber = (value: Datum): number => isNumeric(value) ? numberOf(value) : expected('a number', value);
-export const asInteger = (value: Datum): number => typeof value === 'number' || typeof value === 'boolean' ? Number(value) : expected('an integer of at most 53 bits', value);
-export const asList = (value: Datum): Items => isItems(value) ? value : expected('a list', value);
+export const asString = (value: Datum): string =>
+	typeof value === 'string' ? value : expected('a string', value);
+export const asNumber = (value: Datum): number =>
+	isNumeric(value) ? numberOf(value) : expected('a number', value);
+export const asInteger = (value: Datum): number =>
+	typeof value === 'number' || typeof value === 'boolean'
+		? Number(value)
+		: expected('an integer of at most 53 bits', value);
+export const asList = (value: Datum): Items => (isItems(value) ? value : expected('a list', value));
 
 /** All of a dict. That of an open one is unknown. */
 export function entriesOf(value: Datum): Entries {
@@ -70,7 +91,8 @@ export function asEntries(value: Datum): Entries {
 const surrogates = /[\uD800-\uDFFF]/;
 
 /** A string that can be indexed by code point, as Python's are. */
-export const characters = (text: string): string | string[] => surrogates.test(text) ? [...text] : text;
+export const characters = (text: string): string | string[] =>
+	surrogates.test(text) ? [...text] : text;
 
 /** What a `for` would go through, without the cost of going through it. */
 export function itemsOf(value: Datum): Items {

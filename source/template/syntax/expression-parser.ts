@@ -2,15 +2,25 @@ import {parseInteger} from '../python/numbers.js';
 import {Float} from '../values.js';
 import type {Cursor} from './cursor.js';
 import {syntaxError} from './lexer.js';
-import type {
-	Argument, ArithmeticOperator, ComparisonOperator, Expression,
-} from './nodes.js';
+import type {Argument, ArithmeticOperator, ComparisonOperator, Expression} from './nodes.js';
 
-const constants = new Map([['true', true], ['True', true], ['false', false], ['False', false], ['none', null], ['None', null]]);
+const constants = new Map([
+	['true', true],
+	['True', true],
+	['false', false],
+	['False', false],
+	['none', null],
+	['None', null],
+]);
 const none: Expression = {kind: 'constant', value: null};
 
 /** Loosest first. Unlike Python's, Jinja's `**` groups to the left and binds less tightly than a sign. */
-const levels: ReadonlyArray<ReadonlyArray<ArithmeticOperator | '~'>> = [['+', '-'], ['~'], ['*', '/', '//', '%'], ['**']];
+const levels: ReadonlyArray<ReadonlyArray<ArithmeticOperator | '~'>> = [
+	['+', '-'],
+	['~'],
+	['*', '/', '//', '%'],
+	['**'],
+];
 
 export function parseExpression(cursor: Cursor): Expression {
 	return cursor.nested(() => {
@@ -19,7 +29,10 @@ export function parseExpression(cursor: Cursor): Expression {
 			const test = parseOr(cursor);
 			const alternative = cursor.accept('else') && parseExpression(cursor);
 			result = {
-				kind: 'conditional', test, consequent: result, alternative,
+				kind: 'conditional',
+				test,
+				consequent: result,
+				alternative,
 			};
 		}
 
@@ -42,7 +55,11 @@ export function parseTuple(cursor: Cursor, parseItem = parseExpression): Express
 	return {kind: 'tuple', items};
 }
 
-function parseLogic(cursor: Cursor, kind: 'and' | 'or', parseOperand: (cursor: Cursor) => Expression): Expression {
+function parseLogic(
+	cursor: Cursor,
+	kind: 'and' | 'or',
+	parseOperand: (cursor: Cursor) => Expression,
+): Expression {
 	let left = parseOperand(cursor);
 	while (cursor.accept(kind)) {
 		left = {kind, left, right: parseOperand(cursor)};
@@ -53,7 +70,10 @@ function parseLogic(cursor: Cursor, kind: 'and' | 'or', parseOperand: (cursor: C
 
 export const parseOr = (cursor: Cursor): Expression => parseLogic(cursor, 'or', parseAnd);
 const parseAnd = (cursor: Cursor): Expression => parseLogic(cursor, 'and', parseNot);
-const parseNot = (cursor: Cursor): Expression => cursor.accept('not') ? {kind: 'not', operand: cursor.nested(() => parseNot(cursor))} : parseComparison(cursor);
+const parseNot = (cursor: Cursor): Expression =>
+	cursor.accept('not')
+		? {kind: 'not', operand: cursor.nested(() => parseNot(cursor))}
+		: parseComparison(cursor);
 
 function acceptComparison(cursor: Cursor): ComparisonOperator | undefined {
 	if (cursor.sees('in', 1) && cursor.accept('not')) {
@@ -71,7 +91,10 @@ function parseComparison(cursor: Cursor): Expression {
 	for (let operator = acceptComparison(cursor); operator; operator = acceptComparison(cursor)) {
 		const right = parseArithmetic(cursor);
 		const link: Expression = {
-			kind: 'comparison', operator, left, right,
+			kind: 'comparison',
+			operator,
+			left,
+			right,
 		};
 		chain = chain ? {kind: 'and', left: chain, right: link} : link;
 		left = right;
@@ -87,13 +110,21 @@ function parseArithmetic(cursor: Cursor, level = 0): Expression {
 	}
 
 	let left = parseArithmetic(cursor, level + 1);
-	for (let operator = cursor.accept(...operators); operator; operator = cursor.accept(...operators)) {
+	for (
+		let operator = cursor.accept(...operators);
+		operator;
+		operator = cursor.accept(...operators)
+	) {
 		const right = parseArithmetic(cursor, level + 1);
-		left = operator === '~'
-			? {kind: 'concat', items: [left, right]}
-			: {
-				kind: 'arithmetic', operator, left, right,
-			};
+		left =
+			operator === '~'
+				? {kind: 'concat', items: [left, right]}
+				: {
+						kind: 'arithmetic',
+						operator,
+						left,
+						right,
+					};
 	}
 
 	return left;
@@ -102,7 +133,10 @@ function parseArithmetic(cursor: Cursor, level = 0): Expression {
 function parseSigned(cursor: Cursor): Expression {
 	const sign = cursor.accept('-', '+');
 	return sign
-		? {kind: sign === '-' ? 'negative' : 'positive', operand: cursor.nested(() => parseSigned(cursor))}
+		? {
+				kind: sign === '-' ? 'negative' : 'positive',
+				operand: cursor.nested(() => parseSigned(cursor)),
+			}
 		: parseAccesses(cursor, parsePrimary(cursor));
 }
 
@@ -147,7 +181,10 @@ export function parsePrimary(cursor: Cursor): Expression {
 		}
 
 		case 'integer': {
-			return {kind: 'constant', value: parseInteger(cursor.next().text, 0) ?? syntaxError('the number is too long')};
+			return {
+				kind: 'constant',
+				value: parseInteger(cursor.next().text, 0) ?? syntaxError('the number is too long'),
+			};
 		}
 
 		case 'float': {
@@ -167,7 +204,9 @@ function parseSubscript(cursor: Cursor, subject: Expression): Expression {
 	}
 
 	cursor.expect(']');
-	return bounds.length === 1 ? {kind: 'item', subject, key: bounds[0]!} : {kind: 'slice', subject, bounds};
+	return bounds.length === 1
+		? {kind: 'item', subject, key: bounds[0]!}
+		: {kind: 'slice', subject, bounds};
 }
 
 function parseAccesses(cursor: Cursor, primary: Expression): Expression {
@@ -178,7 +217,10 @@ function parseAccesses(cursor: Cursor, primary: Expression): Expression {
 		} else if (symbol === '[') {
 			subject = parseSubscript(cursor, subject);
 		} else {
-			subject = cursor.peek().kind === 'integer' ? {kind: 'item', subject, key: parsePrimary(cursor)} : {kind: 'attribute', subject, name: cursor.name()};
+			subject =
+				cursor.peek().kind === 'integer'
+					? {kind: 'item', subject, key: parsePrimary(cursor)}
+					: {kind: 'attribute', subject, name: cursor.name()};
 		}
 	}
 
@@ -195,7 +237,9 @@ function parseArguments(cursor: Cursor): Argument[] {
 			hasKeyword = true;
 		}
 
-		return hasKeyword && !name ? syntaxError('a positional argument follows a keyword argument') : {name, value: parseExpression(cursor)};
+		return hasKeyword && !name
+			? syntaxError('a positional argument follows a keyword argument')
+			: {name, value: parseExpression(cursor)};
 	});
 }
 
@@ -210,7 +254,10 @@ function parseDottedName(cursor: Cursor): string {
 
 export function parseFilter(cursor: Cursor, subject: Expression): Expression {
 	return {
-		kind: 'filter', subject, name: parseDottedName(cursor), args: cursor.accept('(') ? parseArguments(cursor) : [],
+		kind: 'filter',
+		subject,
+		name: parseDottedName(cursor),
+		args: cursor.accept('(') ? parseArguments(cursor) : [],
 	};
 }
 
@@ -221,14 +268,20 @@ function parseTestArguments(cursor: Cursor): Argument[] {
 	}
 
 	const {kind, text} = cursor.peek();
-	const startsValue = kind === 'symbol' ? text === '[' || text === '{' : kind !== 'end' && !['else', 'or', 'and'].some(word => cursor.sees(word));
+	const startsValue =
+		kind === 'symbol'
+			? text === '[' || text === '{'
+			: kind !== 'end' && !['else', 'or', 'and'].some(word => cursor.sees(word));
 	return startsValue ? [{value: parseAccesses(cursor, parsePrimary(cursor))}] : [];
 }
 
 function parseTest(cursor: Cursor, subject: Expression): Expression {
 	const isNegated = cursor.accept('not');
 	const test: Expression = {
-		kind: 'test', subject, name: parseDottedName(cursor), args: parseTestArguments(cursor),
+		kind: 'test',
+		subject,
+		name: parseDottedName(cursor),
+		args: parseTestArguments(cursor),
 	};
 	return isNegated ? {kind: 'not', operand: test} : test;
 }

@@ -1,7 +1,10 @@
 import {spend} from '../budget.js';
 import {fail} from '../datum.js';
 
-export type Token = {readonly kind: 'text' | 'name' | 'string' | 'integer' | 'float' | 'symbol' | 'end'; readonly text: string};
+export type Token = {
+	readonly kind: 'text' | 'name' | 'string' | 'integer' | 'float' | 'symbol' | 'end';
+	readonly text: string;
+};
 
 export type LexerOptions = {
 	/** Ansible keeps backslashes as written inside `{{ }}` in a playbook, but not in `{% %}`, conditionals or template files. */
@@ -25,23 +28,38 @@ const spaces = /\s*/y;
 const closers = {'}}': /-?}}/y, '%}': /[-+]?%}/y};
 const rawOpening = /\s*raw\s*(?:-%}\s*|%})/y;
 
-const letterEscapes = new Map([...'\n\\\'"abfnrtv'].map((letter, index) => [letter, ['', ...'\\\'"\u0007\b\f\n\r\t\v'][index]!]));
+const letterEscapes = new Map(
+	[...'\n\\\'"abfnrtv'].map((letter, index) => [
+		letter,
+		['', ...'\\\'"\u0007\b\f\n\r\t\v'][index]!,
+	]),
+);
 
 function unescape(text: string): string {
-	return text.replaceAll(/\\(?:([0-7]{1,3})|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5})|(.))/gs, (whole, octal?: string, hex?: string, letter?: string) => {
-		if (letter === undefined) {
-			return String.fromCodePoint(hex ? Number.parseInt(hex.slice(1), 16) : Number.parseInt(octal!, 8));
-		}
+	return text.replaceAll(
+		/\\(?:([0-7]{1,3})|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5})|(.))/gs,
+		(whole, octal?: string, hex?: string, letter?: string) => {
+			if (letter === undefined) {
+				return String.fromCodePoint(
+					hex ? Number.parseInt(hex.slice(1), 16) : Number.parseInt(octal!, 8),
+				);
+			}
 
-		return 'xuUN'.includes(letter) ? syntaxError(`truncated ${whole} escape`) : letterEscapes.get(letter) ?? whole;
-	});
+			return 'xuUN'.includes(letter)
+				? syntaxError(`truncated ${whole} escape`)
+				: (letterEscapes.get(letter) ?? whole);
+		},
+	);
 }
 
 class Lexer {
 	readonly tokens: Token[] = [];
 	private index = 0;
 
-	constructor(private readonly source: string, private readonly options: LexerOptions) {}
+	constructor(
+		private readonly source: string,
+		private readonly options: LexerOptions,
+	) {}
 
 	readTemplate(): void {
 		while (this.index < this.source.length) {
@@ -49,7 +67,10 @@ class Lexer {
 			if (opener === '{#') {
 				this.afterTag(this.find(/[-+]?#}/g)?.[0] ?? syntaxError('missing end of comment tag'));
 			} else if (opener === '{%' && this.take(rawOpening)) {
-				this.afterTag(this.readText(/{%([-+]?)\s*endraw\s*[-+]?%}/g) ?? syntaxError('missing end of raw directive'));
+				this.afterTag(
+					this.readText(/{%([-+]?)\s*endraw\s*[-+]?%}/g) ??
+						syntaxError('missing end of raw directive'),
+				);
 			} else if (opener) {
 				this.tokens.push({kind: 'symbol', text: opener});
 				this.readWords(opener === '{{' ? '}}' : '%}');
@@ -115,7 +136,12 @@ class Lexer {
 	private afterTag(tag: string): void {
 		if (tag.at(-3) === '-') {
 			this.take(spaces);
-		} else if (this.options.trimBlocks && tag.at(-3) !== '+' && !tag.endsWith('}}') && this.source[this.index] === '\n') {
+		} else if (
+			this.options.trimBlocks &&
+			tag.at(-3) !== '+' &&
+			!tag.endsWith('}}') &&
+			this.source[this.index] === '\n'
+		) {
 			this.index++;
 		}
 	}
@@ -142,7 +168,11 @@ export function lexTemplate(source: string, options: LexerOptions): Token[] {
 }
 
 export function lexExpression(source: string): Token[] {
-	const lexer = new Lexer(source, {keepsBackslashes: false, trimBlocks: false, lstripBlocks: false});
+	const lexer = new Lexer(source, {
+		keepsBackslashes: false,
+		trimBlocks: false,
+		lstripBlocks: false,
+	});
 	lexer.readWords();
 	return lexer.tokens;
 }

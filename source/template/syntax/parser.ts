@@ -1,13 +1,14 @@
 import {Cursor} from './cursor.js';
 import {
-	parsePluginCalls, parseExpression, parseFilter, parseOr, parsePrimary, parseTuple,
+	parsePluginCalls,
+	parseExpression,
+	parseFilter,
+	parseOr,
+	parsePrimary,
+	parseTuple,
 } from './expression-parser.js';
-import {
-	type LexerOptions, lexExpression, lexTemplate, syntaxError,
-} from './lexer.js';
-import type {
-	Body, Expression, Parameter, Statement,
-} from './nodes.js';
+import {type LexerOptions, lexExpression, lexTemplate, syntaxError} from './lexer.js';
+import type {Body, Expression, Parameter, Statement} from './nodes.js';
 
 /** Reads statements up to one of the given tags, and stops before its name. */
 function parseBody(cursor: Cursor, ...closers: string[]): Body {
@@ -22,7 +23,9 @@ function parseBody(cursor: Cursor, ...closers: string[]): Body {
 			}
 
 			const tag = cursor.name();
-			body.push(cursor.nested(() => (tags.get(tag) ?? syntaxError(`unknown tag '${tag}'`))(cursor, tag)));
+			body.push(
+				cursor.nested(() => (tags.get(tag) ?? syntaxError(`unknown tag '${tag}'`))(cursor, tag)),
+			);
 			cursor.expect('%}');
 		} else {
 			body.push({kind: 'text', text: cursor.next().text});
@@ -44,8 +47,10 @@ function parseClosedBlock(cursor: Cursor, closer: string): Body {
 	return body;
 }
 
-const parseElse = (cursor: Cursor, closer: string): Body => cursor.next().text === 'else' ? parseClosedBlock(cursor, closer) : [];
-const isTarget = (node: Expression): boolean => node.kind === 'name' || (node.kind === 'tuple' && node.items.every(item => isTarget(item)));
+const parseElse = (cursor: Cursor, closer: string): Body =>
+	cursor.next().text === 'else' ? parseClosedBlock(cursor, closer) : [];
+const isTarget = (node: Expression): boolean =>
+	node.kind === 'name' || (node.kind === 'tuple' && node.items.every(item => isTarget(item)));
 
 function parseTarget(cursor: Cursor): Expression {
 	const target = parseTuple(cursor, parsePrimary);
@@ -56,7 +61,10 @@ function parseIf(cursor: Cursor): Statement {
 	const test = parseTuple(cursor, parseOr);
 	const body = parseBlock(cursor, 'elif', 'else', 'endif');
 	return {
-		kind: 'if', test, body, otherwise: cursor.accept('elif') ? [parseIf(cursor)] : parseElse(cursor, 'endif'),
+		kind: 'if',
+		test,
+		body,
+		otherwise: cursor.accept('elif') ? [parseIf(cursor)] : parseElse(cursor, 'endif'),
 	};
 }
 
@@ -75,7 +83,11 @@ function parseFor(cursor: Cursor): Statement {
 }
 
 /** A block's filters are written before the body that they apply to. */
-function parseCapture(cursor: Cursor, closer: string, parseFilters: (cursor: Cursor, subject: Expression) => Expression): Expression {
+function parseCapture(
+	cursor: Cursor,
+	closer: string,
+	parseFilters: (cursor: Cursor, subject: Expression) => Expression,
+): Expression {
 	const capture = {kind: 'capture' as const, body: [] as Body};
 	const value = parseFilters(cursor, capture);
 	capture.body = parseClosedBlock(cursor, closer);
@@ -88,7 +100,13 @@ function parseSet(cursor: Cursor): Statement {
 		target = {kind: 'attribute', subject: target, name: cursor.name()};
 	}
 
-	return {kind: 'set', target, value: cursor.accept('=') ? parseTuple(cursor) : parseCapture(cursor, 'endset', parsePluginCalls)};
+	return {
+		kind: 'set',
+		target,
+		value: cursor.accept('=')
+			? parseTuple(cursor)
+			: parseCapture(cursor, 'endset', parsePluginCalls),
+	};
 }
 
 function parseWith(cursor: Cursor): Statement {
@@ -107,13 +125,20 @@ function parseAssignment(cursor: Cursor): Statement {
 	return {kind: 'set', target, value: parseExpression(cursor)};
 }
 
-const parseParameters = (cursor: Cursor): Parameter[] => cursor.separated(')', () => ({name: cursor.name(), fallback: cursor.accept('=') && parseExpression(cursor)}));
+const parseParameters = (cursor: Cursor): Parameter[] =>
+	cursor.separated(')', () => ({
+		name: cursor.name(),
+		fallback: cursor.accept('=') && parseExpression(cursor),
+	}));
 
 function parseMacro(cursor: Cursor): Statement {
 	const name = cursor.name();
 	cursor.expect('(');
 	const value: Expression = {
-		kind: 'macro', name, parameters: parseParameters(cursor), body: parseClosedBlock(cursor, 'endmacro'),
+		kind: 'macro',
+		name,
+		parameters: parseParameters(cursor),
+		body: parseClosedBlock(cursor, 'endmacro'),
 	};
 	return {kind: 'set', target: {kind: 'name', name}, value};
 }
@@ -122,9 +147,14 @@ function parseCall(cursor: Cursor): Statement {
 	const parameters = cursor.accept('(') ? parseParameters(cursor) : [];
 	const call = parseExpression(cursor);
 	const caller: Expression = {
-		kind: 'macro', name: 'caller', parameters, body: parseClosedBlock(cursor, 'endcall'),
+		kind: 'macro',
+		name: 'caller',
+		parameters,
+		body: parseClosedBlock(cursor, 'endcall'),
 	};
-	return call.kind === 'call' ? {kind: 'print', value: {...call, args: [...call.args, {name: 'caller', value: caller}]}} : syntaxError('expected a call');
+	return call.kind === 'call'
+		? {kind: 'print', value: {...call, args: [...call.args, {name: 'caller', value: caller}]}}
+		: syntaxError('expected a call');
 }
 
 function parseNamedBlock(cursor: Cursor): Statement {
@@ -151,11 +181,20 @@ const tags = new Map<string, (cursor: Cursor, tag: string) => Statement>([
 	['macro', parseMacro],
 	['call', parseCall],
 	['block', parseNamedBlock],
-	['filter', cursor => ({kind: 'print', value: parseCapture(cursor, 'endfilter', (_, subject) => parsePluginCalls(cursor, parseFilter(cursor, subject)))})],
+	[
+		'filter',
+		cursor => ({
+			kind: 'print',
+			value: parseCapture(cursor, 'endfilter', (_, subject) =>
+				parsePluginCalls(cursor, parseFilter(cursor, subject)),
+			),
+		}),
+	],
 	...['include', 'import', 'from', 'extends'].map(tag => [tag, parseLoad] as const),
 ]);
 
-export const parseTemplate = (source: string, options: LexerOptions): Body => parseBody(new Cursor(lexTemplate(source, options)));
+export const parseTemplate = (source: string, options: LexerOptions): Body =>
+	parseBody(new Cursor(lexTemplate(source, options)));
 
 /** An expression with no `{{ }}` around it, such as a conditional. */
 export function parseBareExpression(source: string): Expression {

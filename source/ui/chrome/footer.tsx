@@ -3,9 +3,7 @@ import {activeBindings} from '../../session/keys.js';
 import type {Session} from '../../session/session.js';
 import {Lines} from '../lines.js';
 import type {Scene} from '../sheet.js';
-import {
-	bold, fit, join, restyle, space, span, spread, widthOf, type Line,
-} from '../text/line.js';
+import {bold, fit, join, restyle, space, span, spread, widthOf, type Line} from '../text/line.js';
 import {messageLine} from './sentences.js';
 
 /** The hints of the keys that apply. None is given for a key that an earlier binding has taken. */
@@ -19,11 +17,15 @@ export function hintsOf(session: Session): Hint[] {
 			taken.add(key);
 		}
 
-		return isShadowed ? [] : offered ?? [];
+		return isShadowed ? [] : (offered ?? []);
 	});
 }
 
-const draw = (hints: readonly Hint[]): Line => join(hints.map(({keys, text}) => [bold(keys, 'accent'), span(` ${text}`)]), space(2));
+const draw = (hints: readonly Hint[]): Line =>
+	join(
+		hints.map(({keys, text}) => [bold(keys, 'accent'), span(` ${text}`)]),
+		space(2),
+	);
 
 /** Help and quit keep to the right, where they are always found. */
 export const isFixed = ({keys}: Hint) => keys === '?' || keys === 'q';
@@ -39,12 +41,16 @@ function hintsLine(session: Session, width: number): Line {
 	}
 
 	const shown = hints.filter(hint => kept.includes(hint));
-	return spread(draw(shown.filter(hint => !isFixed(hint))), draw(shown.filter(hint => isFixed(hint))), width);
+	return spread(
+		draw(shown.filter(hint => !isFixed(hint))),
+		draw(shown.filter(hint => isFixed(hint))),
+		width,
+	);
 }
 
 export function Footer({scene, width}: {readonly scene: Scene; readonly width: number}) {
 	// A page covers the sentences, where messages otherwise go.
 	const message = scene.session.overlay?.kind === 'page' ? messageLine(scene) : undefined;
-	const line = fit([space(1), ...message ?? hintsLine(scene.session, width - 2)], width);
-	return <Lines width={width} lines={[restyle(line, {fill: 'surface'})]}/>;
+	const line = fit([space(1), ...(message ?? hintsLine(scene.session, width - 2))], width);
+	return <Lines width={width} lines={[restyle(line, {fill: 'surface'})]} />;
 }

@@ -1,16 +1,35 @@
 import {formatNumber} from '../../analysis/sentences/words.js';
 import {budgetAt} from '../../analysis/tallies.js';
 import type {Scene} from '../sheet.js';
-import {
-	bold, muted, span, widthOf, type Line,
-} from '../text/line.js';
+import {bold, muted, span, widthOf, type Line} from '../text/line.js';
 import {meter} from '../text/meter.js';
 
-export function gaugeLine({moment: {gauge: {total, serving, failedServing}}}: Scene, barWidth: number): Line {
-	const bar = meter([{value: serving, tone: 'in-service'}, {value: failedServing, tone: 'failed'}], Math.max(1, total), barWidth);
+export function gaugeLine(
+	{
+		moment: {
+			gauge: {total, serving, failedServing},
+		},
+	}: Scene,
+	barWidth: number,
+): Line {
+	const bar = meter(
+		[
+			{value: serving, tone: 'in-service'},
+			{value: failedServing, tone: 'failed'},
+		],
+		Math.max(1, total),
+		barWidth,
+	);
 	const figure = formatNumber(serving).padStart(formatNumber(total).length);
-	const failed = failedServing > 0 ? [span(` +${formatNumber(failedServing)} failed`, 'failed')] : [];
-	return [muted('serving '), ...bar, bold(` ${figure}`), muted(` of ${formatNumber(total)}`), ...failed];
+	const failed =
+		failedServing > 0 ? [span(` +${formatNumber(failedServing)} failed`, 'failed')] : [];
+	return [
+		muted('serving '),
+		...bar,
+		bold(` ${figure}`),
+		muted(` of ${formatNumber(total)}`),
+		...failed,
+	];
 }
 
 /** The batch's failures against max_fail_percentage, in the fullest wording that fits. */
@@ -22,11 +41,15 @@ export function budgetLine({moment}: Scene, width: number): Line {
 	}
 
 	const {failed, size, limit, exceeded} = budget;
-	const share = size === 0 ? 0 : failed * 100 / size;
-	const bar = (cells: number) => meter([{value: share, tone: exceeded ? 'failed' : 'drained'}], limit || 1, cells);
+	const share = size === 0 ? 0 : (failed * 100) / size;
+	const bar = (cells: number) =>
+		meter([{value: share, tone: exceeded ? 'failed' : 'drained'}], limit || 1, cells);
 	// Close to the limit, a third digit tells which side of it the share is on.
 	const digits = share === 100 || Math.round(share) === limit ? 3 : 2;
-	const figure = [bold(` ${Number(share.toPrecision(digits))}%`, exceeded ? 'failed' : undefined), muted(` of ${limit}%`)];
+	const figure = [
+		bold(` ${Number(share.toPrecision(digits))}%`, exceeded ? 'failed' : undefined),
+		muted(` of ${limit}%`),
+	];
 	const wordings = [
 		[muted('failure budget '), ...bar(10), ...figure],
 		[muted('failure budget '), ...bar(5), ...figure],

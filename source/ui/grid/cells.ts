@@ -1,7 +1,5 @@
 import {hostStates, type HostState} from '../../analysis/states.js';
-import {
-	fit, restyle, space, span, type Line, type Span,
-} from '../text/line.js';
+import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
 import {stateGlyphs, type Style} from '../theme.js';
 import type {Cell} from './plans.js';
 
@@ -19,12 +17,20 @@ export type Look = {
 	readonly isCurrent: boolean;
 };
 
-export const glyphOf = (state: HostState): Span => ({text: stateGlyphs[state], tone: state, isBold: state !== 'pending'});
+export const glyphOf = (state: HostState): Span => ({
+	text: stateGlyphs[state],
+	tone: state,
+	isBold: state !== 'pending',
+});
 
-export const isInTrouble = ({state}: Look) => state === 'unreachable' || state === 'failed' || state === 'stranded';
+export const isInTrouble = ({state}: Look) =>
+	state === 'unreachable' || state === 'failed' || state === 'stranded';
 
 const styleOf = (look: Look): Style => ({
-	tone: look.state, fill: look.isCurrent ? 'surface' : undefined, isBold: look.isSelected || isInTrouble(look), isUnderlined: look.isArmed,
+	tone: look.state,
+	fill: look.isCurrent ? 'surface' : undefined,
+	isBold: look.isSelected || isInTrouble(look),
+	isUnderlined: look.isArmed,
 });
 
 /** Trouble is filled in. A mark lies on the name alone, so that the glyph keeps its state's colour. */
@@ -32,10 +38,15 @@ export function nameCell(look: Look, width: number): Line {
 	const style = styleOf(look);
 	const own: Style = isInTrouble(look) ? {...style, tone: undefined, fill: look.state} : style;
 	const name: Style = look.isMarked ? {...own, tone: undefined, fill: 'accent'} : own;
-	return [{...own, text: `${stateGlyphs[look.state]} `, isUnderlined: false}, ...fit([{...name, text: look.name}], width - 2)];
+	return [
+		{...own, text: `${stateGlyphs[look.state]} `, isUnderlined: false},
+		...fit([{...name, text: look.name}], width - 2),
+	];
 }
 
-const plainGlyphs = Object.fromEntries(hostStates.map((state): [HostState, Line] => [state, [span(stateGlyphs[state], state)]]));
+const plainGlyphs = Object.fromEntries(
+	hostStates.map((state): [HostState, Line] => [state, [span(stateGlyphs[state], state)]]),
+);
 
 /** Trouble is filled in, so that one such cell stands out among thousands. */
 export function glyphCell(look: Look): Line {
@@ -45,10 +56,14 @@ export function glyphCell(look: Look): Line {
 	}
 
 	if (look.isMarked) {
-		return [look.state === 'pending' ? {text, tone: 'pending', fill: 'ahead'} : {text, fill: look.state}];
+		return [
+			look.state === 'pending' ? {text, tone: 'pending', fill: 'ahead'} : {text, fill: look.state},
+		];
 	}
 
-	return look.isCurrent || look.isArmed || look.isSelected ? [{...styleOf(look), text}] : plainGlyphs[look.state]!;
+	return look.isCurrent || look.isArmed || look.isSelected
+		? [{...styleOf(look), text}]
+		: plainGlyphs[look.state]!;
 }
 
 /** Joins neighbours of one style, so that a row of a thousand cells is a few spans. */
@@ -67,16 +82,42 @@ function merged(cells: readonly Line[]): Line {
 }
 
 /** Cells in a row, each after a gap that holds the selection's brackets. */
-export function cellRow(looks: readonly Look[], cell: Cell, draw: (look: Look) => Line, contentWidth: number): Line {
+export function cellRow(
+	looks: readonly Look[],
+	cell: Cell,
+	draw: (look: Look) => Line,
+	contentWidth: number,
+): Line {
 	const gap = cell.width - contentWidth;
 	if (gap === 0) {
-		const selected = (look: Look) => restyle(draw(look), {tone: undefined, fill: isInTrouble(look) ? look.state : 'accent', isUnderlined: true});
-		return [space(1), ...merged(looks.map(look => look.isSelected ? selected(look) : draw(look)))];
+		const selected = (look: Look) =>
+			restyle(draw(look), {
+				tone: undefined,
+				fill: isInTrouble(look) ? look.state : 'accent',
+				isUnderlined: true,
+			});
+		return [
+			space(1),
+			...merged(looks.map(look => (look.isSelected ? selected(look) : draw(look)))),
+		];
 	}
 
 	const bracket = (text: string): Span => ({text, isBold: true});
-	const blank = (index: number): Span => ({text: ' ', fill: gap === 1 && looks[index]?.isCurrent && looks[index - 1]?.isCurrent ? 'surface' : undefined});
-	const before = (index: number) => looks[index]?.isSelected ? bracket('[') : (gap === 1 && looks[index - 1]?.isSelected ? bracket(']') : blank(index));
-	const after = (look: Look) => gap === 1 ? [] : [look.isSelected ? bracket(']') : space(1), space(gap - 2)];
-	return [...looks.flatMap((look, index) => [before(index), ...draw(look), ...after(look)]), before(looks.length)];
+	const blank = (index: number): Span => ({
+		text: ' ',
+		fill:
+			gap === 1 && looks[index]?.isCurrent && looks[index - 1]?.isCurrent ? 'surface' : undefined,
+	});
+	const before = (index: number) =>
+		looks[index]?.isSelected
+			? bracket('[')
+			: gap === 1 && looks[index - 1]?.isSelected
+				? bracket(']')
+				: blank(index);
+	const after = (look: Look) =>
+		gap === 1 ? [] : [look.isSelected ? bracket(']') : space(1), space(gap - 2)];
+	return [
+		...looks.flatMap((look, index) => [before(index), ...draw(look), ...after(look)]),
+		before(looks.length),
+	];
 }

@@ -18,21 +18,42 @@ const longestLabel = 14;
 
 /** Names that are not cut count most, then the size of the cells, then the shape of the groups. */
 function meritOf({layout: {cell, flows, breaksGroups}, nameWidth}: Grid): number {
-	const merits = cell.kind === 'glyph' ? [] : [true, nameWidth < longestName, cell.kind === 'tile', !flows, !breaksGroups];
-	return merits.reduce((sum, merit) => (sum * 2) + Number(merit), 0);
+	const merits =
+		cell.kind === 'glyph'
+			? []
+			: [true, nameWidth < longestName, cell.kind === 'tile', !flows, !breaksGroups];
+	return merits.reduce((sum, merit) => sum * 2 + Number(merit), 0);
 }
 
 /** Whole names, unless the grid gains by leaving out the domain, or also the start, that all of them share. */
-export const fitGrid = remember((arrangement: Arrangement, width: number, height: number, zoom: number): Grid => {
-	const {groups, prefix, suffix} = arrangement;
-	const labelWidth = (key: 'label' | 'shortLabel') => Math.min(longestLabel, largest(groups, group => stringWidth(group[key]))) + 2;
-	const fleet = {sizes: groups.map(({hosts}) => hosts.length), labelWidths: [labelWidth('label'), labelWidth('shortLabel')] as const};
-	const grids = [['', ''], ['', suffix], [prefix.length > 2 ? prefix : '', suffix]].map(([start = '', end = '']): Grid => {
-		const nameWidth = Math.min(longestName, arrangement.nameWidth - start.length - end.length);
-		const layout = layOutGrid({...fleet, nameWidth}, {width, height}, zoom);
-		return {
-			start, end, nameWidth, layout, hasFullLabels: layout.labelWidth === fleet.labelWidths[0],
+export const fitGrid = remember(
+	(arrangement: Arrangement, width: number, height: number, zoom: number): Grid => {
+		const {groups, prefix, suffix} = arrangement;
+		const labelWidth = (key: 'label' | 'shortLabel') =>
+			Math.min(
+				longestLabel,
+				largest(groups, group => stringWidth(group[key])),
+			) + 2;
+		const fleet = {
+			sizes: groups.map(({hosts}) => hosts.length),
+			labelWidths: [labelWidth('label'), labelWidth('shortLabel')] as const,
 		};
-	});
-	return grids.toSorted((a, b) => meritOf(b) - meritOf(a))[0]!;
-}, 6);
+		const grids = [
+			['', ''],
+			['', suffix],
+			[prefix.length > 2 ? prefix : '', suffix],
+		].map(([start = '', end = '']): Grid => {
+			const nameWidth = Math.min(longestName, arrangement.nameWidth - start.length - end.length);
+			const layout = layOutGrid({...fleet, nameWidth}, {width, height}, zoom);
+			return {
+				start,
+				end,
+				nameWidth,
+				layout,
+				hasFullLabels: layout.labelWidth === fleet.labelWidths[0],
+			};
+		});
+		return grids.toSorted((a, b) => meritOf(b) - meritOf(a))[0]!;
+	},
+	6,
+);

@@ -7,7 +7,11 @@ import type {Session} from '../../session/session.js';
 import {largest} from '../largest.js';
 import {remember} from '../remember.js';
 
-export type Group = {readonly label: string; readonly shortLabel: string; readonly hosts: readonly Host[]};
+export type Group = {
+	readonly label: string;
+	readonly shortLabel: string;
+	readonly hosts: readonly Host[];
+};
 
 /** The fleet in the order that the grid shows it. */
 export type Arrangement = {
@@ -21,7 +25,10 @@ export type Arrangement = {
 	readonly nameWidth: number;
 };
 
-function sharedStart(names: readonly string[], part: (name: string, length: number) => string): string {
+function sharedStart(
+	names: readonly string[],
+	part: (name: string, length: number) => string,
+): string {
 	let shared = names[0] ?? '';
 	for (const name of names) {
 		while (part(name, shared.length) !== shared) {
@@ -43,36 +50,67 @@ function arrange(groups: readonly Group[]): Arrangement {
 	}
 
 	const names = order.length > 1 ? order.map(({name}) => name) : [];
-	const suffix = /\.[a-z][\w.-]*$/i.exec(sharedStart(names, (name, length) => name.slice(name.length - length)))?.[0] ?? '';
+	const suffix =
+		/\.[a-z][\w.-]*$/i.exec(
+			sharedStart(names, (name, length) => name.slice(name.length - length)),
+		)?.[0] ?? '';
 	const start = /^[\w.-]*/.exec(sharedStart(names, (name, length) => name.slice(0, length)))![0];
 	const leavesNothing = names.some(name => name.length <= start.length + suffix.length);
 	return {
-		groups: kept, order, places, suffix, nameWidth, prefix: leavesNothing ? '' : start,
+		groups: kept,
+		order,
+		places,
+		suffix,
+		nameWidth,
+		prefix: leavesNothing ? '' : start,
 	};
 }
 
 function withRest(groups: readonly Group[], fleet: readonly Host[], label: string): Group[] {
 	const unplaced = new Set(fleet);
-	const claimed = groups.map(group => ({...group, hosts: group.hosts.filter(host => unplaced.delete(host))}));
+	const claimed = groups.map(group => ({
+		...group,
+		hosts: group.hosts.filter(host => unplaced.delete(host)),
+	}));
 	return [...claimed, {label, shortLabel: label, hosts: [...unplaced]}];
 }
 
 const byBatch = remember((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) => {
-	const groups = (batches ?? []).map((hosts, index) => ({label: `batch ${index + 1}`, shortLabel: String(index + 1), hosts}));
+	const groups = (batches ?? []).map((hosts, index) => ({
+		label: `batch ${index + 1}`,
+		shortLabel: String(index + 1),
+		hosts,
+	}));
 	return arrange(withRest(groups, fleet, batches ? 'rest' : 'all'));
 }, 3);
 
 /** A host is shown once, in the smallest group that has it. */
 const byGroup = remember((fleet: readonly Host[], inventory: Inventory) => {
-	const named = [...inventory.groups()].filter(([name]) => name !== 'all').map(([name, hosts]) => ({label: printable(name), shortLabel: printable(name), hosts}));
-	const groups = withRest(named.toSorted((a, b) => a.hosts.length - b.hosts.length), fleet, 'all');
+	const named = [...inventory.groups()]
+		.filter(([name]) => name !== 'all')
+		.map(([name, hosts]) => ({label: printable(name), shortLabel: printable(name), hosts}));
+	const groups = withRest(
+		named.toSorted((a, b) => a.hosts.length - b.hosts.length),
+		fleet,
+		'all',
+	);
 	const places = new Map(named.map(({label}, index) => [label, index]));
-	return arrange(groups.toSorted((a, b) => (places.get(a.label) ?? Infinity) - (places.get(b.label) ?? Infinity)));
+	return arrange(
+		groups.toSorted(
+			(a, b) => (places.get(a.label) ?? Infinity) - (places.get(b.label) ?? Infinity),
+		),
+	);
 }, 2);
 
-export function arrangementOf({timeline, rollout}: Moment, grouping: Session['grouping']): Arrangement {
-	return grouping === 'batch' ? byBatch(timeline.fleet, rollout?.batches) : byGroup(timeline.fleet, timeline.simulation.inventory);
+export function arrangementOf(
+	{timeline, rollout}: Moment,
+	grouping: Session['grouping'],
+): Arrangement {
+	return grouping === 'batch'
+		? byBatch(timeline.fleet, rollout?.batches)
+		: byGroup(timeline.fleet, timeline.simulation.inventory);
 }
 
 /** A host's place in the order, or -1. */
-export const indexOfHost = ({places}: Arrangement, host: Host | undefined): number => host ? (places[host.id] ?? 0) - 1 : -1;
+export const indexOfHost = ({places}: Arrangement, host: Host | undefined): number =>
+	host ? (places[host.id] ?? 0) - 1 : -1;

@@ -1,10 +1,22 @@
 import type {Size} from '../sheet.js';
 import {
-	breaksGroups, groupGap, sum, zoomLevels, type Cell, type Fleet, type Plan,
+	breaksGroups,
+	groupGap,
+	sum,
+	zoomLevels,
+	type Cell,
+	type Fleet,
+	type Plan,
 } from './plans.js';
 
 /** Hosts `start` to `end` of the grid's order, side by side from column `x`. `group` is the first that `opens` among them, or else the one that they are all in. */
-export type Run = {readonly group: number; readonly start: number; readonly end: number; readonly x: number; readonly opens: boolean};
+export type Run = {
+	readonly group: number;
+	readonly start: number;
+	readonly end: number;
+	readonly x: number;
+	readonly opens: boolean;
+};
 
 export type GridLayout = {
 	readonly cell: Cell;
@@ -27,10 +39,13 @@ function runsOf({cell, perRow, flows}: Plan, sizes: readonly number[]): Array<Om
 			groupStart += sizes[group++]!;
 		}
 
-		const end = Math.min(start + (perRow * cell.hosts), flows ? total : groupStart + sizes[group]!);
+		const end = Math.min(start + perRow * cell.hosts, flows ? total : groupStart + sizes[group]!);
 		const opensNext = start > groupStart && groupStart + sizes[group]! < end;
 		runs.push({
-			group: group + Number(opensNext), start, end, opens: opensNext || start === groupStart,
+			group: group + Number(opensNext),
+			start,
+			end,
+			opens: opensNext || start === groupStart,
 		});
 		start = end;
 	}
@@ -43,24 +58,38 @@ function place(plan: Plan, sizes: readonly number[], room: Size): GridLayout {
 	const runs = runsOf(plan, sizes);
 	const columnWidth = Math.floor((room.width + groupGap) / across);
 	const count = Math.ceil(runs.length / across);
-	const placed = runs.map((run, index) => ({...run, x: ((index % across) * columnWidth) + labelWidth}));
-	const rowsOfRuns = Array.from({length: count}, (_, row) => placed.slice(row * across, (row + 1) * across));
+	const placed = runs.map((run, index) => ({
+		...run,
+		x: (index % across) * columnWidth + labelWidth,
+	}));
+	const rowsOfRuns = Array.from({length: count}, (_, row) =>
+		placed.slice(row * across, (row + 1) * across),
+	);
 	const breaks = rowsOfRuns.filter(row => row[0]!.opens).length - 1;
 	const isBroken = breaksGroups(plan, sizes);
 	const wantsGap = cell.kind === 'tile' ? isBroken : !plan.flows;
-	const gap = wantsGap && (count * cell.height) + breaks <= room.height ? 1 : 0;
+	const gap = wantsGap && count * cell.height + breaks <= room.height ? 1 : 0;
 	let y = 0;
 	const rows = rowsOfRuns.map((row, index) => {
 		y += index === 0 ? 0 : cell.height + (row[0]!.opens ? gap : 0);
 		return {y, runs: row};
 	});
 	return {
-		cell, labelWidth, rows, height: y + cell.height, flows: plan.flows, breaksGroups: isBroken,
+		cell,
+		labelWidth,
+		rows,
+		height: y + cell.height,
+		flows: plan.flows,
+		breaksGroups: isBroken,
 	};
 }
 
 /** Fits a fleet into `room`. At `zoom` 0 all of it is in sight; each step up gives larger cells, which scroll. */
-export function layOutGrid(fleet: Fleet, room: Size, zoom: number): GridLayout & {readonly mostZoom: number} {
+export function layOutGrid(
+	fleet: Fleet,
+	room: Size,
+	zoom: number,
+): GridLayout & {readonly mostZoom: number} {
 	const levels = zoomLevels(fleet, room);
 	const mostZoom = levels.length - 1;
 	return {...place(levels[Math.max(0, mostZoom - zoom)]!, fleet.sizes, room), mostZoom};

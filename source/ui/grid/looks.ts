@@ -10,28 +10,49 @@ import type {Look} from './cells.js';
 import type {Grid} from './fitting.js';
 import {indexOfHost, type Arrangement} from './groups.js';
 
-const ranks = Object.fromEntries(hostStates.map((state, rank) => [state, rank])) as Record<HostState, number>;
+const ranks = Object.fromEntries(hostStates.map((state, rank) => [state, rank])) as Record<
+	HostState,
+	number
+>;
 
-const hostsOfFaults = remember((inventory: Inventory, ...faults: Fault[]) => new Set(faults.flatMap(fault => hostsNamed(fault.host, inventory))));
+const hostsOfFaults = remember(
+	(inventory: Inventory, ...faults: Fault[]) =>
+		new Set(faults.flatMap(fault => hostsNamed(fault.host, inventory))),
+);
 
 /** The hosts that a fault is waiting for. */
 export function armedHosts({moment}: Scene): ReadonlySet<Host> {
 	const armed = armedFaults(moment).filter(({kind}) => kind !== 'slow');
-	return armed.length === 0 ? new Set() : hostsOfFaults(moment.timeline.simulation.inventory, ...armed);
+	return armed.length === 0
+		? new Set()
+		: hostsOfFaults(moment.timeline.simulation.inventory, ...armed);
 }
 
 /** The place among the groups of the batch that is running, or that the run stopped in. */
-export function runningGroup({session, moment: {batch, rollout, isEnd, timeline}}: Scene): number | undefined {
+export function runningGroup({
+	session,
+	moment: {batch, rollout, isEnd, timeline},
+}: Scene): number | undefined {
 	const isOver = isEnd && !timeline.ending?.stop;
-	return session.grouping === 'batch' && batch?.play.index === rollout?.index && !isOver ? batch?.number : undefined;
+	return session.grouping === 'batch' && batch?.play.index === rollout?.index && !isOver
+		? batch?.number
+		: undefined;
 }
 
 /** Tells how the hosts from one place in the order to another look as one cell. */
-export function looksIn(scene: Scene, arrangement: Arrangement, {layout, start, end}: Grid, pointedAt?: ReadonlySet<string>): (from: number, to: number) => Look {
-	const {session: {marked, selected}, moment} = scene;
+export function looksIn(
+	scene: Scene,
+	arrangement: Arrangement,
+	{layout, start, end}: Grid,
+	pointedAt?: ReadonlySet<string>,
+): (from: number, to: number) => Look {
+	const {
+		session: {marked, selected},
+		moment,
+	} = scene;
 	const armed = armedHosts(scene);
 	const selectedPlace = indexOfHost(arrangement, selected);
-	const running = layout.flows ? arrangement.groups[runningGroup(scene) ?? -1]?.hosts ?? [] : [];
+	const running = layout.flows ? (arrangement.groups[runningGroup(scene) ?? -1]?.hosts ?? []) : [];
 	const firstRunning = indexOfHost(arrangement, running[0]);
 	return (from, to) => {
 		let state: HostState = 'pending';
@@ -47,7 +68,10 @@ export function looksIn(scene: Scene, arrangement: Arrangement, {layout, start, 
 
 		const first = arrangement.order[from]!;
 		return {
-			name: layout.cell.kind === 'glyph' ? '' : printable(first.name.slice(start.length, first.name.length - end.length)),
+			name:
+				layout.cell.kind === 'glyph'
+					? ''
+					: printable(first.name.slice(start.length, first.name.length - end.length)),
 			state,
 			isArmed,
 			isMarked,

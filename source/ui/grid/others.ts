@@ -2,9 +2,7 @@ import stringWidth from 'string-width';
 import {printable} from '../../base/printable.js';
 import type {Host} from '../../project/project.js';
 import type {Scene} from '../sheet.js';
-import {
-	bold, muted, space, type Line,
-} from '../text/line.js';
+import {bold, muted, space, type Line} from '../text/line.js';
 import {glyphOf} from './cells.js';
 import {armedHosts} from './looks.js';
 
@@ -31,9 +29,22 @@ export function othersRow(scene: Scene, width: number): Line {
 		const state = moment.isDown(host) ? 'unreachable' : moment.stateOf(host);
 		const isWell = state === 'pending' || state === 'in-service';
 		const [open = ' ', close = ' '] = host === session.selected ? '[]' : '';
-		const name = {text: ` ${printable(host.name)}`, tone: isWell ? undefined : state, isUnderlined: armed.has(host)};
+		const name = {
+			text: ` ${printable(host.name)}`,
+			tone: isWell ? undefined : state,
+			isUnderlined: armed.has(host),
+		};
 		const isMarked = session.marked.has(host) || session.guide?.hosts?.has(host.name);
-		return [bold(open), isWell ? muted('◇') : glyphOf(state), isMarked ? {text: name.text, fill: 'accent'} : name, bold(close)];
+		return [
+			bold(open),
+			isWell ? muted('◇') : glyphOf(state),
+			isMarked ? {text: name.text, fill: 'accent'} : name,
+			bold(close),
+		];
 	});
-	return [label, ...cells, shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0)];
+	return [
+		label,
+		...cells,
+		shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0),
+	];
 }

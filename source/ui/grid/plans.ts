@@ -2,7 +2,12 @@ import {largest} from '../largest.js';
 import type {Size} from '../sheet.js';
 
 /** How one cell is drawn. A `glyph` cell may stand for several hosts. */
-export type Cell = {readonly kind: 'tile' | 'name' | 'glyph'; readonly width: number; readonly height: number; readonly hosts: number};
+export type Cell = {
+	readonly kind: 'tile' | 'name' | 'glyph';
+	readonly width: number;
+	readonly height: number;
+	readonly hosts: number;
+};
 
 export type Fleet = {
 	/** How many hosts each group has. */
@@ -13,7 +18,13 @@ export type Fleet = {
 };
 
 /** `across` groups share a row. A plan that `flows` lets the groups run on, since they are too many for each to start a row. */
-export type Plan = {readonly cell: Cell; readonly labelWidth: number; readonly perRow: number; readonly across: number; readonly flows: boolean};
+export type Plan = {
+	readonly cell: Cell;
+	readonly labelWidth: number;
+	readonly perRow: number;
+	readonly across: number;
+	readonly flows: boolean;
+};
 
 /** A fleet, and the room that it has to fit. */
 type Job = Fleet & {readonly room: Size; readonly total: number; readonly widest: number};
@@ -25,11 +36,15 @@ export const groupGap = 1;
 /** Rows of their own are worth this many times the hosts in a cell. */
 const worthOfRows = 3;
 
-export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+export const sum = (numbers: readonly number[]): number =>
+	numbers.reduce((total, number) => total + number, 0);
 const upTo = (last: number) => Array.from({length: last}, (_, index) => index + 1);
 
 const flatCell = (kind: Cell['kind'], width: number, hosts = 1): Cell => ({
-	kind, width, height: 1, hosts,
+	kind,
+	width,
+	height: 1,
+	hosts,
 });
 
 function rowCount({cell, perRow, across, flows}: Plan, {sizes, total}: Job): number {
@@ -41,66 +56,113 @@ function rowCount({cell, perRow, across, flows}: Plan, {sizes, total}: Job): num
 export const breaksGroups = ({cell, perRow, flows}: Plan, sizes: readonly number[]): boolean =>
 	flows || (sizes.length > 1 && sizes.some(size => size > perRow * cell.hosts));
 
-function tilePlan(job: Job, {perRow, across}: Pick<Plan, 'perRow' | 'across'>, labelWidth: number): Plan {
+function tilePlan(
+	job: Job,
+	{perRow, across}: Pick<Plan, 'perRow' | 'across'>,
+	labelWidth: number,
+): Plan {
 	const {room} = job;
-	const width = Math.min(largestTile.width, Math.floor((((room.width + groupGap) / across) - groupGap - labelWidth) / perRow));
+	const width = Math.min(
+		largestTile.width,
+		Math.floor(((room.width + groupGap) / across - groupGap - labelWidth) / perRow),
+	);
 	const plan = {
-		cell: flatCell('tile', width), labelWidth, perRow, across, flows: false,
+		cell: flatCell('tile', width),
+		labelWidth,
+		perRow,
+		across,
+		flows: false,
 	};
 	// A tile never stands on end, and has a second line only if a state's name fits there.
 	const tallest = width < ' unreachable '.length + 1 ? 3 : Math.floor(width / 2.5);
-	const height = Math.min(largestTile.height, tallest, Math.floor(room.height / rowCount(plan, job)));
+	const height = Math.min(
+		largestTile.height,
+		tallest,
+		Math.floor(room.height / rowCount(plan, job)),
+	);
 	return {...plan, cell: {...plan.cell, height}};
 }
 
 /** The arrangement with the largest tiles, if any has room for names. */
 function planTiles(job: Job): Plan | undefined {
 	const {sizes, widest, nameWidth, labelWidths} = job;
-	const shapes = [...upTo(widest).map(perRow => ({perRow, across: 1})), ...upTo(sizes.length).map(across => ({perRow: widest, across}))];
-	const plans = shapes.flatMap(shape => labelWidths.map(labelWidth => tilePlan(job, shape, labelWidth)));
+	const shapes = [
+		...upTo(widest).map(perRow => ({perRow, across: 1})),
+		...upTo(sizes.length).map(across => ({perRow: widest, across})),
+	];
+	const plans = shapes.flatMap(shape =>
+		labelWidths.map(labelWidth => tilePlan(job, shape, labelWidth)),
+	);
 
 	// A tile looks best about four times as wide as high. Whole labels and a row for each group are worth some size.
 	const appeal = (plan: Plan) => {
 		const {cell, labelWidth, across} = plan;
-		const size = Math.min(cell.width, cell.height * 5, nameWidth + 22) * (cell.height ** 0.3);
-		return size * (labelWidth === labelWidths[0] ? 1.3 : 1) * (across === 1 ? 1.3 : 1) * (breaksGroups(plan, sizes) ? 0.4 : 1);
+		const size = Math.min(cell.width, cell.height * 5, nameWidth + 22) * cell.height ** 0.3;
+		return (
+			size *
+			(labelWidth === labelWidths[0] ? 1.3 : 1) *
+			(across === 1 ? 1.3 : 1) *
+			(breaksGroups(plan, sizes) ? 0.4 : 1)
+		);
 	};
 
-	return plans.filter(({cell}) => cell.width >= nameWidth + 5 && cell.height >= 2).toSorted((a, b) => appeal(b) - appeal(a))[0];
+	return plans
+		.filter(({cell}) => cell.width >= nameWidth + 5 && cell.height >= 2)
+		.toSorted((a, b) => appeal(b) - appeal(a))[0];
 }
 
 /** One column is left for the bracket that closes the selection. */
-const cellsPerRow = ({room}: Job, cell: Cell, labelWidth: number) => Math.max(1, Math.floor((room.width - labelWidth - 1) / cell.width));
+const cellsPerRow = ({room}: Job, cell: Cell, labelWidth: number) =>
+	Math.max(1, Math.floor((room.width - labelWidth - 1) / cell.width));
 
 /** The ways to give each group rows of its own, the best first. */
 function groupedPlans(job: Job, cell: Cell): Plan[] {
 	const widest = Math.ceil(job.widest / cell.hosts);
 	return job.labelWidths.flatMap(labelWidth => {
-		const mostAcross = Math.floor((job.room.width + groupGap) / (labelWidth + (widest * cell.width) + 1 + groupGap));
+		const mostAcross = Math.floor(
+			(job.room.width + groupGap) / (labelWidth + widest * cell.width + 1 + groupGap),
+		);
 		return upTo(Math.max(1, mostAcross)).map(across => ({
-			cell, labelWidth, perRow: Math.min(cellsPerRow(job, cell, labelWidth), widest), across, flows: false,
+			cell,
+			labelWidth,
+			perRow: Math.min(cellsPerRow(job, cell, labelWidth), widest),
+			across,
+			flows: false,
 		}));
 	});
 }
 
 const flowingPlan = (job: Job, cell: Cell): Plan => ({
-	cell, labelWidth: job.labelWidths[1], perRow: cellsPerRow(job, cell, job.labelWidths[1]), across: 1, flows: true,
+	cell,
+	labelWidth: job.labelWidths[1],
+	perRow: cellsPerRow(job, cell, job.labelWidths[1]),
+	across: 1,
+	flows: true,
 });
 
 /** The same rows, with the hosts of the largest group spread evenly over them. */
 function evenedOut(plan: Plan, job: Job): Plan {
 	const cells = Math.ceil((plan.flows ? job.total : job.widest) / plan.cell.hosts);
-	const even = {...plan, perRow: Math.max(1, Math.ceil(cells / Math.max(1, Math.ceil(cells / plan.perRow))))};
+	const even = {
+		...plan,
+		perRow: Math.max(1, Math.ceil(cells / Math.max(1, Math.ceil(cells / plan.perRow)))),
+	};
 	return rowCount(even, job) === rowCount(plan, job) ? even : plan;
 }
 
 /** The best plan that shows the whole fleet in one of these cells. */
 function fitting(job: Job, ...cells: Cell[]): Plan | undefined {
 	const {room, sizes} = job;
-	const fits = (plan: Plan) => plan.labelWidth + plan.cell.width < room.width && rowCount(plan, job) <= room.height;
-	const grouped = cells.flatMap(cell => groupedPlans(job, cell)).filter(plan => sizes.length <= plan.across * room.height && fits(plan));
+	const fits = (plan: Plan) =>
+		plan.labelWidth + plan.cell.width < room.width && rowCount(plan, job) <= room.height;
+	const grouped = cells
+		.flatMap(cell => groupedPlans(job, cell))
+		.filter(plan => sizes.length <= plan.across * room.height && fits(plan));
 	const flowing = sizes.length > room.height ? cells.map(cell => flowingPlan(job, cell)) : [];
-	const best = grouped.find(plan => !breaksGroups(plan, sizes)) ?? grouped[0] ?? flowing.find(plan => fits(plan));
+	const best =
+		grouped.find(plan => !breaksGroups(plan, sizes)) ??
+		grouped[0] ??
+		flowing.find(plan => fits(plan));
 	return best && evenedOut(best, job);
 }
 
@@ -111,7 +173,7 @@ function scrolling(job: Job, cell: Cell): Plan {
 
 /** Up to a number that is easy to reckon with. */
 function roundUp(number: number): number {
-	const unit = number > 20 ? 5 * (10 ** (Math.floor(Math.log10(number / 2)) - 1)) : 1;
+	const unit = number > 20 ? 5 * 10 ** (Math.floor(Math.log10(number / 2)) - 1) : 1;
 	return Math.ceil(number / unit) * unit;
 }
 
@@ -129,22 +191,37 @@ function planShared(job: Job): Plan {
 		best ??= plan;
 	}
 
-	return best ?? fitting(job, flatCell('glyph', 1, hosts)) ?? flowingPlan(job, flatCell('glyph', 1, hosts));
+	return (
+		best ??
+		fitting(job, flatCell('glyph', 1, hosts)) ??
+		flowingPlan(job, flatCell('glyph', 1, hosts))
+	);
 }
 
 /** From the largest cells to the first that show the whole fleet at once. Zooming in goes back up this list. */
 export function zoomLevels(fleet: Fleet, room: Size): Plan[] {
 	const job = {
-		...fleet, room, total: sum(fleet.sizes), widest: Math.max(1, largest(fleet.sizes, size => size)),
+		...fleet,
+		room,
+		total: sum(fleet.sizes),
+		widest: Math.max(
+			1,
+			largest(fleet.sizes, size => size),
+		),
 	};
 	const nameCell = (gap: number) => flatCell('name', fleet.nameWidth + 2 + gap);
-	const named = (job.total <= mostTiles ? planTiles(job) : undefined) ?? fitting(job, nameCell(2), nameCell(1));
+	const named =
+		(job.total <= mostTiles ? planTiles(job) : undefined) ?? fitting(job, nameCell(2), nameCell(1));
 	if (named) {
 		return [named];
 	}
 
 	const whole = fitting(job, flatCell('glyph', 2), flatCell('glyph', 1)) ?? planShared(job);
 	const {hosts} = whole.cell;
-	const closer = [nameCell(2), ...hosts > 1 ? [flatCell('glyph', 1)] : [], ...hosts > 20 ? [flatCell('glyph', 1, 10)] : []];
+	const closer = [
+		nameCell(2),
+		...(hosts > 1 ? [flatCell('glyph', 1)] : []),
+		...(hosts > 20 ? [flatCell('glyph', 1, 10)] : []),
+	];
 	return [...closer.map(cell => scrolling(job, cell)), whole];
 }

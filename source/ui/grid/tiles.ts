@@ -1,8 +1,6 @@
 import stringWidth from 'string-width';
 import type {Size} from '../sheet.js';
-import {
-	fit, restyle, space, span, type Line, type Span,
-} from '../text/line.js';
+import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
 import {stateGlyphs, type Style, type Theme} from '../theme.js';
 import {isInTrouble, type Look} from './cells.js';
 import type {Cell} from './plans.js';
@@ -10,7 +8,8 @@ import type {Cell} from './plans.js';
 const spellsState = ({height}: Cell) => height > 3;
 
 /** The line of a cell that has the host's name. */
-export const nameLineOf = (cell: Cell): number => Math.floor((cell.height - (spellsState(cell) ? 2 : 1)) / 2);
+export const nameLineOf = (cell: Cell): number =>
+	Math.floor((cell.height - (spellsState(cell) ? 2 : 1)) / 2);
 
 /** What the state alone does not tell. */
 function remarkOn({state, isArmed, isDown, isServing}: Look): string | undefined {
@@ -29,10 +28,19 @@ function remarkOn({state, isArmed, isDown, isServing}: Look): string | undefined
 function faceOf(look: Look, cell: Cell, {width, height}: Size): Line[] {
 	const label = `${stateGlyphs[look.state]} ${look.name}`;
 	const remark = remarkOn(look);
-	const fullest = (wordings: readonly string[]) => wordings.find(text => stringWidth(text) <= width);
+	const fullest = (wordings: readonly string[]) =>
+		wordings.find(text => stringWidth(text) <= width);
 	const lines = [
-		[{text: fullest(look.isSelected ? [`[${label}]`] : []) ?? label, isBold: true, isUnderlined: look.isArmed}],
-		...spellsState(cell) ? [[span(fullest([...remark ? [`${look.state}, ${remark}`] : [], look.state]) ?? '')]] : [],
+		[
+			{
+				text: fullest(look.isSelected ? [`[${label}]`] : []) ?? label,
+				isBold: true,
+				isUnderlined: look.isArmed,
+			},
+		],
+		...(spellsState(cell)
+			? [[span(fullest([...(remark ? [`${look.state}, ${remark}`] : []), look.state]) ?? '')]]
+			: []),
 	];
 	const above = Math.floor((height - lines.length) / 2);
 	return Array.from({length: height}, (_, row) => fit(lines[row - above] ?? [], width, 'centre'));
@@ -47,21 +55,33 @@ function styleOf(look: Look, {hasColour}: Theme): Style {
 }
 
 function framed({isSelected, isMarked}: Look, face: readonly Line[], width: number): Line[] {
-	const [topLeft, topRight, bottomLeft, bottomRight, across = '', down = ''] = isSelected || isMarked ? '┏┓┗┛━┃' : '╭╮╰╯─│';
-	const frame = (text: string) => span(text, isMarked ? 'accent' : (isSelected ? undefined : 'faint'));
+	const [topLeft, topRight, bottomLeft, bottomRight, across = '', down = ''] =
+		isSelected || isMarked ? '┏┓┗┛━┃' : '╭╮╰╯─│';
+	const frame = (text: string) =>
+		span(text, isMarked ? 'accent' : isSelected ? undefined : 'faint');
 	const bar = across.repeat(width - 2);
-	return [[frame(topLeft + bar + topRight)], ...face.map(line => [frame(down), ...line, frame(down)]), [frame(bottomLeft + bar + bottomRight)]];
+	return [
+		[frame(topLeft + bar + topRight)],
+		...face.map(line => [frame(down), ...line, frame(down)]),
+		[frame(bottomLeft + bar + bottomRight)],
+	];
 }
 
 /** A block of the state's colour. Without colour, and for the selected or a marked host, it has a frame. */
 export function tile(look: Look, cell: Cell, theme: Theme): Line[] {
 	const width = cell.width - 1;
 	const style = styleOf(look, theme);
-	const face = (size: Size, shown = look) => faceOf(shown, cell, size).map(line => restyle(line, style));
+	const face = (size: Size, shown = look) =>
+		faceOf(shown, cell, size).map(line => restyle(line, style));
 	if (cell.height < 3) {
 		// A flat tile has its mark at its two ends, which then are the selection's brackets too.
-		const [left, right] = [...look.isSelected ? '[]' : '┃┃'].map((text): Span => ({text, fill: 'accent'}));
-		const line = look.isMarked ? [left!, ...face({width: width - 2, height: 1}, {...look, isSelected: false})[0]!, right!] : face({width, height: 1})[0]!;
+		const [left, right] = [...(look.isSelected ? '[]' : '┃┃')].map((text): Span => ({
+			text,
+			fill: 'accent',
+		}));
+		const line = look.isMarked
+			? [left!, ...face({width: width - 2, height: 1}, {...look, isSelected: false})[0]!, right!]
+			: face({width, height: 1})[0]!;
 		return [[space(1), ...line], [space(cell.width)]];
 	}
 
@@ -69,7 +89,13 @@ export function tile(look: Look, cell: Cell, theme: Theme): Line[] {
 	const spare = spellsState(cell) && cell.height % 2 === 1 ? [[space(width)]] : [];
 	const height = cell.height - spare.length;
 	const edge = (glyph: string) => [span(glyph.repeat(width), style.fill)];
-	const block = () => spare.length > 0 ? face({width, height}) : [edge('▄'), ...face({width, height: height - 2}), edge('▀')];
+	const block = () =>
+		spare.length > 0
+			? face({width, height})
+			: [edge('▄'), ...face({width, height: height - 2}), edge('▀')];
 	const hasFrame = look.isSelected || look.isMarked || !theme.hasColour || theme.isAscii;
-	return [...hasFrame ? framed(look, face({width: width - 2, height: height - 2}), width) : block(), ...spare].map(line => [space(1), ...line]);
+	return [
+		...(hasFrame ? framed(look, face({width: width - 2, height: height - 2}), width) : block()),
+		...spare,
+	].map(line => [space(1), ...line]);
 }

@@ -10,8 +10,18 @@ import {renderFrame} from '../render-frame.js';
 import type {Theme} from '../theme.js';
 
 /** Text that Markdown shows as it is, but for `code`. */
-const prose = (text: string) => printable(text).split(/(`[^`]+`)/)
-	.map((part, index) => index % 2 === 1 ? part : part.replaceAll(/[\\`*[\]<>&|~$#]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=^\d+)[.)]/g, String.raw`\$&`)).join('');
+const prose = (text: string) =>
+	printable(text)
+		.split(/(`[^`]+`)/)
+		.map((part, index) =>
+			index % 2 === 1
+				? part
+				: part.replaceAll(
+						/[\\`*[\]<>&|~$#]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=^\d+)[.)]/g,
+						String.raw`\$&`,
+					),
+		)
+		.join('');
 
 function fenced(lines: readonly string[], language: string): string {
 	const longest = Math.max(2, ...(lines.join('\n').match(/`+/g) ?? []).map(({length}) => length));
@@ -27,29 +37,49 @@ function paragraph(text: string): string {
 /** The screen above its narration. */
 function frameOf(session: Session, display: Display): string {
 	const {sentenceHeight} = layOutScreen(sceneOf(session, display), display);
-	return fenced(stripVTControlCharacters(renderFrame(session, display)).split('\n').slice(0, -sentenceHeight - 1), 'text');
+	return fenced(
+		stripVTControlCharacters(renderFrame(session, display))
+			.split('\n')
+			.slice(0, -sentenceHeight - 1),
+		'text',
+	);
 }
 
 function beatParts(sessions: readonly Session[], display: Display): string[] {
 	const frames = sessions.map(session => frameOf(session, display));
 	return sessions.flatMap(({guide}, index) => [
 		`## Beat ${index + 1}`,
-		...frames[index] === frames[index - 1] ? [] : [frames[index]!],
+		...(frames[index] === frames[index - 1] ? [] : [frames[index]!]),
 		...guide!.paragraphs.map(text => paragraph(text)),
 	]);
 }
 
 const challengeParts = ({goal, hints, solution}: Challenge) => [
-	'## The challenge', paragraph(`${leads.goal} ${goal}`), ...hints.map((hint, index) => `**Hint ${index + 1}:** ${prose(hint)}`), `**Solution:** ${prose(solution.text)}`,
+	'## The challenge',
+	paragraph(`${leads.goal} ${goal}`),
+	...hints.map((hint, index) => `**Hint ${index + 1}:** ${prose(hint)}`),
+	`**Solution:** ${prose(solution.text)}`,
 ];
 
 /** Each playbook that the lesson runs, once. */
 function playbookParts(sessions: readonly Session[]): string[] {
 	const listings = new Map<string, string>();
-	for (const [index, {timeline: {project, simulation}}] of sessions.entries()) {
+	for (const [
+		index,
+		{
+			timeline: {project, simulation},
+		},
+	] of sessions.entries()) {
 		for (const file of new Set(project.plays.map(({at}) => at.file))) {
-			const listing = fenced(maskedLines(project, file).map(line => printable(simulation.redact(line))), 'yaml');
-			listings.set(listing, listings.get(listing) ?? `${prose(file.name)}${listings.size > 0 ? `, from beat ${index + 1}` : ''}:`);
+			const listing = fenced(
+				maskedLines(project, file).map(line => printable(simulation.redact(line))),
+				'yaml',
+			);
+			listings.set(
+				listing,
+				listings.get(listing) ??
+					`${prose(file.name)}${listings.size > 0 ? `, from beat ${index + 1}` : ''}:`,
+			);
 		}
 	}
 
@@ -63,10 +93,10 @@ export function handoutOf(scenario: Scenario, theme: Theme): string {
 	const others = beats.length === 0 ? [openScenario(scenario)] : [];
 	return `${[
 		`# ${prose(scenario.title)}`,
-		...scenario.summary ? [prose(scenario.summary)] : [],
+		...(scenario.summary ? [prose(scenario.summary)] : []),
 		...beatParts(beats, display),
 		...others.map(session => frameOf(session, display)),
-		...scenario.challenge ? challengeParts(scenario.challenge) : [],
+		...(scenario.challenge ? challengeParts(scenario.challenge) : []),
 		...playbookParts([...beats, ...others]),
 	].join('\n\n')}\n`;
 }

@@ -10,13 +10,23 @@ import {refuse, say, type Session} from '../../session/session.js';
 import {isTaken, locate} from '../destination.js';
 import {maskedLines} from '../panes/masking.js';
 
-function write({timeline, position, showsRecap, view}: Session, file: string, name: string): boolean {
+function write(
+	{timeline, position, showsRecap, view}: Session,
+	file: string,
+	name: string,
+): boolean {
 	if (timeline.project.filesRead().some(each => each.path === file)) {
-		throw new InputError(`Not saved: ${name} is a file of the project.`, {hint: 'Choose another name.'});
+		throw new InputError(`Not saved: ${name} is a file of the project.`, {
+			hint: 'Choose another name.',
+		});
 	}
 
-	const open = {to: showsRecap ? 'end' : (position > 0 ? `step ${position}` : undefined), show: sceneViews.find(each => each === view && each !== 'hosts')};
-	const holdsSecrets = (each: SourceFile) => maskedLines(timeline.project, each).join('\n') !== each.text.replace(/\n$/, '');
+	const open = {
+		to: showsRecap ? 'end' : position > 0 ? `step ${position}` : undefined,
+		show: sceneViews.find(each => each === view && each !== 'hosts'),
+	};
+	const holdsSecrets = (each: SourceFile) =>
+		maskedLines(timeline.project, each).join('\n') !== each.text.replace(/\n$/, '');
 	const {text, hidesSecrets} = scenarioText(timeline, {file, open, holdsSecrets});
 	writeWhole(file, text, name);
 	return hidesSecrets;
@@ -32,7 +42,10 @@ export function saveSession(session: Session, request: SaveRequest, folder: stri
 	try {
 		const hidesSecrets = write(session, file, request.file);
 		const word = shellWord(request.file.startsWith('~/') ? file : request.file);
-		return say(session, `Saved. Open it with: rollscope ${word}${hidesSecrets ? '  Secret values are left out; give them again with -e.' : ''}`);
+		return say(
+			session,
+			`Saved. Open it with: rollscope ${word}${hidesSecrets ? '  Secret values are left out; give them again with -e.' : ''}`,
+		);
 	} catch (error) {
 		if (error instanceof InputError) {
 			return refuse(session, noticeInBrief(error));

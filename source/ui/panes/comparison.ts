@@ -10,12 +10,8 @@ import {sweepsToCompare} from '../../session/work.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {remember} from '../remember.js';
-import {
-	rowsOf, type Pane, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	bold, fit, muted, restyle, space, span, widthOf, type Line,
-} from '../text/line.js';
+import {rowsOf, type Pane, type Scene, type Sheet, type Size} from '../sheet.js';
+import {bold, fit, muted, restyle, space, span, widthOf, type Line} from '../text/line.js';
 import {centred, spaced, wrap} from '../text/wrap.js';
 import {stateGlyphs} from '../theme.js';
 import {capacityPane} from './capacity.js';
@@ -30,43 +26,73 @@ const comparisonOf = remember((before: Timeline, after: Timeline) => {
 		cached(moves, `${before} ${after}`, () => ({before, after, hosts: []})).hosts.push(host);
 	}
 
-	const isEmptyState = ({label, before, differs}: typeof rows[number]) => label in stateGlyphs && before === '0' && !differs;
-	return {rows: rows.filter(row => !isEmptyState(row)), moves: [...moves.values()], names: new Set(changed.map(({host}) => host.name))};
+	const isEmptyState = ({label, before, differs}: (typeof rows)[number]) =>
+		label in stateGlyphs && before === '0' && !differs;
+	return {
+		rows: rows.filter(row => !isEmptyState(row)),
+		moves: [...moves.values()],
+		names: new Set(changed.map(({host}) => host.name)),
+	};
 });
 
-const comparisonIn = ({session}: Scene) => comparisonOf(session.previous!.timeline, session.timeline);
+const comparisonIn = ({session}: Scene) =>
+	comparisonOf(session.previous!.timeline, session.timeline);
 
 /** The end of one of the two runs, with nothing selected. */
 function endOf(scene: Scene, side: Side): Scene {
 	const {session} = scene;
 	const unmarked = {
-		...session, selected: undefined, marked: new Set<Host>(), zoom: 0,
+		...session,
+		selected: undefined,
+		marked: new Set<Host>(),
+		zoom: 0,
 	};
-	return {...scene, session: unmarked, moment: (side === 'Before' ? session.previous!.timeline : session.timeline).at(Infinity)};
+	return {
+		...scene,
+		session: unmarked,
+		moment: (side === 'Before' ? session.previous!.timeline : session.timeline).at(Infinity),
+	};
 }
 
-export const endGridPane = (side: Side): Pane => (scene, room) => ({
-	...hostsPane(endOf(scene, side), room, side === 'After' ? comparisonIn(scene).names : new Set()),
-	title: `${side}, at the end`,
-	neighbour: undefined,
-	mostZoom: undefined,
-});
+export const endGridPane =
+	(side: Side): Pane =>
+	(scene, room) => ({
+		...hostsPane(
+			endOf(scene, side),
+			room,
+			side === 'After' ? comparisonIn(scene).names : new Set(),
+		),
+		title: `${side}, at the end`,
+		neighbour: undefined,
+		mostZoom: undefined,
+	});
 
-export const endCapacityPane = (side: Side): Pane => (scene, room) => capacityPane(endOf(scene, side), room, true);
+export const endCapacityPane =
+	(side: Side): Pane =>
+	(scene, room) =>
+		capacityPane(endOf(scene, side), room, true);
 
 const gap = 2;
 
 /** Two columns where both values fit, or else one after the other. */
-function tableRow({label, before, after, differs}: ComparisonRow, labelWidth: number, width: number): Line[] {
+function tableRow(
+	{label, before, after, differs}: ComparisonRow,
+	labelWidth: number,
+	width: number,
+): Line[] {
 	const cellWidth = Math.min(16, Math.floor((width - labelWidth + gap) / 2));
 	const name = differs ? [bold('◆ ', 'accent'), span(label)] : [muted(`  ${label}`)];
-	const [old, now] = differs ? [span(before), bold(after, 'accent')] : [muted(before), muted(after)];
+	const [old, now] = differs
+		? [span(before), bold(after, 'accent')]
+		: [muted(before), muted(after)];
 	if (Math.max(widthOf([old]), widthOf([now])) + gap <= cellWidth) {
 		return [[...fit(name, labelWidth), ...fit([old], cellWidth), now]];
 	}
 
 	const values = differs ? [old, muted(' → '), now] : [now];
-	return widthOf(values) <= width - labelWidth ? [[...fit(name, labelWidth), ...values]] : [name, ...wrap([space(4), ...values], width, 4)];
+	return widthOf(values) <= width - labelWidth
+		? [[...fit(name, labelWidth), ...values]]
+		: [name, ...wrap([space(4), ...values], width, 4)];
 }
 
 /** For each kind of harm, the most hosts that any one fault does it to. */
@@ -75,13 +101,18 @@ function risksOf(sweeps: readonly Check[]): ComparisonRow[] {
 		const [before = '', after = ''] = sweeps.map(({findings}) => {
 			const found = findings.filter(finding => finding.kind === kind);
 			const most = largest(found, ({mostHosts}) => mostHosts);
-			return found.length === 0 ? 'none' : (most === 0 ? 'yes' : count(most, 'host'));
+			return found.length === 0 ? 'none' : most === 0 ? 'yes' : count(most, 'host');
 		});
 		return before === 'none' && after === 'none'
 			? []
-			: [{
-				label: kind, before, after, differs: before !== after,
-			}];
+			: [
+					{
+						label: kind,
+						before,
+						after,
+						differs: before !== after,
+					},
+				];
 	});
 }
 
@@ -91,9 +122,17 @@ function riskLines({session}: Scene, draw: (row: ComparisonRow) => Line[]): Line
 		return [];
 	}
 
-	const risks = sweeps.every(({isFinished}) => isFinished) ? risksOf(sweeps).flatMap(row => draw(row)) : [[muted('  Trying every fault…')]];
-	const caveat = session.timeline.pairs.hasDrain ? [] : [[span('  No drain step is recognised.', 'drained')]];
-	return [[bold('The worst that one fault does')], ...risks.length > 0 ? risks : [[muted('  No harm is found in either.')]], ...caveat];
+	const risks = sweeps.every(({isFinished}) => isFinished)
+		? risksOf(sweeps).flatMap(row => draw(row))
+		: [[muted('  Trying every fault…')]];
+	const caveat = session.timeline.pairs.hasDrain
+		? []
+		: [[span('  No drain step is recognised.', 'drained')]];
+	return [
+		[bold('The worst that one fault does')],
+		...(risks.length > 0 ? risks : [[muted('  No harm is found in either.')]]),
+		...caveat,
+	];
 }
 
 export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
@@ -101,28 +140,68 @@ export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
 	const labelWidth = largest(rows, ({label}) => label.length) + 2 + gap;
 	const draw = (row: ComparisonRow) => tableRow(row, labelWidth, width);
 	const hosts = moves.flatMap(({before, after, hosts}) =>
-		wrap([glyphOf(before), muted(' → '), glyphOf(after), span(` ${listHosts(hosts)}: `), span(before, before), muted(', now '), span(after, after)], width, 6));
+		wrap(
+			[
+				glyphOf(before),
+				muted(' → '),
+				glyphOf(after),
+				span(` ${listHosts(hosts)}: `),
+				span(before, before),
+				muted(', now '),
+				span(after, after),
+			],
+			width,
+			6,
+		),
+	);
 	const risks = riskLines(scene, draw);
-	const note = wrap([muted(`${scene.session.previous!.change}.${hosts.length > 0 ? '' : ' Every host ends as it did before.'}`)], width);
+	const note = wrap(
+		[
+			muted(
+				`${scene.session.previous!.change}.${hosts.length > 0 ? '' : ' Every host ends as it did before.'}`,
+			),
+		],
+		width,
+	);
 	const table = rows.flatMap(row => draw(row));
 	const differing = rows.filter(({differs}) => differs).flatMap(row => draw(row));
 
 	// Where room is short, what is the same in both runs goes.
-	const briefest = spaced([differing.length > 0 ? differing : [[muted('  The two runs end alike.')]], hosts, risks]);
-	const lines = [spaced([table, hosts, risks, note]), spaced([table, hosts, risks])].find(({length}) => length < height) ?? briefest;
+	const briefest = spaced([
+		differing.length > 0 ? differing : [[muted('  The two runs end alike.')]],
+		hosts,
+		risks,
+	]);
+	const lines =
+		[spaced([table, hosts, risks, note]), spaced([table, hosts, risks])].find(
+			({length}) => length < height,
+		) ?? briefest;
 	const head = draw({
-		label: '', before: 'before', after: 'after', differs: false,
+		label: '',
+		before: 'before',
+		after: 'after',
+		differs: false,
 	});
-	return {title: 'Differences', head: head.map(line => restyle(line, {tone: undefined, isBold: true})), ...rowsOf(lines)};
+	return {
+		title: 'Differences',
+		head: head.map(line => restyle(line, {tone: undefined, isBold: true})),
+		...rowsOf(lines),
+	};
 }
 
 export function nothingToComparePane({session}: Scene, room: Size): Sheet {
 	const paragraphs: Line[] = session.previous
 		? [[muted('Simulating both runs to their end…')]]
 		: [
-			[bold('Nothing has changed yet.')],
-			[span('Press '), bold('w', 'accent'), span(' to try another setting or '), bold('f', 'accent'), span(' to fail a host, or save the playbook in your editor.')],
-			[muted('The runs before and after the change then show here, side by side.')],
-		];
+				[bold('Nothing has changed yet.')],
+				[
+					span('Press '),
+					bold('w', 'accent'),
+					span(' to try another setting or '),
+					bold('f', 'accent'),
+					span(' to fail a host, or save the playbook in your editor.'),
+				],
+				[muted('The runs before and after the change then show here, side by side.')],
+			];
 	return {title: 'Compare', ...rowsOf(centred(paragraphs, room))};
 }

@@ -1,18 +1,12 @@
 import {hostStates, type HostState} from '../../analysis/states.js';
 import {isActive, type Binding} from '../../session/binding.js';
-import {
-	keyTable, sweepSection, type Section,
-} from '../../session/keys.js';
+import {keyTable, sweepSection, type Section} from '../../session/keys.js';
 import {close} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
-import {
-	rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	bold, fit, muted, space, span, type Line,
-} from '../text/line.js';
+import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {bold, fit, muted, space, span, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 
 const labelWidth = 8;
@@ -41,31 +35,52 @@ function bindingRows({label, help}: Pick<Binding, 'label' | 'help'>, width: numb
 		: [keys, ...lines.map(line => [space(labelWidth), ...line])];
 }
 
-const stateRow = (state: HostState): Line => [glyphOf(state), span(` ${state.padEnd(13)}`, state), span(meanings[state])];
+const stateRow = (state: HostState): Line => [
+	glyphOf(state),
+	span(` ${state.padEnd(13)}`, state),
+	span(meanings[state]),
+];
 
 /** The keys of what lies beneath the help come first. */
 function sectionsFor(session: Session): Section[] {
-	const applies = (binding: Binding) => isActive(binding, session) || isActive(binding, close(session));
+	const applies = (binding: Binding) =>
+		isActive(binding, session) || isActive(binding, close(session));
 	return [
-		...session.view === 'sweep' ? [sweepSection] : [],
-		...session.guide ? [{title: 'In this lesson', bindings: session.guide.bindings}] : [],
-		...keyTable.map(({title, bindings}) => ({title, bindings: bindings.filter(binding => applies(binding))})),
+		...(session.view === 'sweep' ? [sweepSection] : []),
+		...(session.guide ? [{title: 'In this lesson', bindings: session.guide.bindings}] : []),
+		...keyTable.map(({title, bindings}) => ({
+			title,
+			bindings: bindings.filter(binding => applies(binding)),
+		})),
 	];
 }
 
 /** The key table in as many columns as fit. Each section goes to the shortest, so that the first ones are in sight. */
 export function helpPane({session}: Scene, {width}: Size): Sheet {
-	const columns = Array.from({length: Math.max(1, Math.floor(width / columnWidth))}, (): Line[] => []);
+	const columns = Array.from(
+		{length: Math.max(1, Math.floor(width / columnWidth))},
+		(): Line[] => [],
+	);
 	const each = Math.floor(width / columns.length);
 	const blocks: Line[][] = [
-		...[...sectionsFor(session), {title: 'Things to try', bindings: thingsToTry}].map(({title, bindings}) =>
-			[[bold(title)], ...bindings.flatMap(binding => bindingRows(binding, each))]),
+		...[...sectionsFor(session), {title: 'Things to try', bindings: thingsToTry}].map(
+			({title, bindings}) => [
+				[bold(title)],
+				...bindings.flatMap(binding => bindingRows(binding, each)),
+			],
+		),
 		[[bold('Host states')], ...hostStates.toReversed().map(state => stateRow(state))],
 	];
 	for (const block of blocks) {
 		columns.toSorted((a, b) => a.length - b.length)[0]!.push(...block, []);
 	}
 
-	const lines = Array.from({length: largest(columns, ({length}) => length) - 1}, (_, row) => columns.flatMap(column => fit(column[row] ?? [], each)));
-	return {title: 'Keys', note: [muted('PageDown and PageUp work as n and p, hjkl as the arrows')], ...rowsOf(lines)};
+	const lines = Array.from({length: largest(columns, ({length}) => length) - 1}, (_, row) =>
+		columns.flatMap(column => fit(column[row] ?? [], each)),
+	);
+	return {
+		title: 'Keys',
+		note: [muted('PageDown and PageUp work as n and p, hjkl as the arrows')],
+		...rowsOf(lines),
+	};
 }

@@ -1,7 +1,5 @@
 import {formatNumber} from '../../analysis/sentences/words.js';
-import {
-	cellRow, glyphCell, nameCell, type Look,
-} from '../grid/cells.js';
+import {cellRow, glyphCell, nameCell, type Look} from '../grid/cells.js';
 import {fitGrid, type Grid} from '../grid/fitting.js';
 import {arrangementOf, indexOfHost, type Group} from '../grid/groups.js';
 import type {Run} from '../grid/layout.js';
@@ -11,21 +9,25 @@ import {othersRow} from '../grid/others.js';
 import type {Cell} from '../grid/plans.js';
 import {nameLineOf, tile} from '../grid/tiles.js';
 import {largest} from '../largest.js';
-import {
-	rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	bold, fit, muted, space, widthOf, type Line,
-} from '../text/line.js';
+import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {bold, fit, muted, space, widthOf, type Line} from '../text/line.js';
 import {centred} from '../text/wrap.js';
 
-function cellLines({theme}: Scene, {layout: {cell}, nameWidth}: Grid, looks: readonly Look[]): Line[] {
+function cellLines(
+	{theme}: Scene,
+	{layout: {cell}, nameWidth}: Grid,
+	looks: readonly Look[],
+): Line[] {
 	if (cell.kind === 'tile') {
 		const tiles = looks.map(look => tile(look, cell, theme));
 		return Array.from({length: cell.height}, (_, line) => tiles.flatMap(lines => lines[line]!));
 	}
 
-	return [cell.kind === 'name' ? cellRow(looks, cell, look => nameCell(look, nameWidth + 2), nameWidth + 2) : cellRow(looks, cell, glyphCell, 1)];
+	return [
+		cell.kind === 'name'
+			? cellRow(looks, cell, look => nameCell(look, nameWidth + 2), nameWidth + 2)
+			: cellRow(looks, cell, glyphCell, 1),
+	];
 }
 
 function labelOf(scene: Scene, grid: Grid, run: Run, {label, shortLabel}: Group): Line {
@@ -33,7 +35,7 @@ function labelOf(scene: Scene, grid: Grid, run: Run, {label, shortLabel}: Group)
 	return runningGroup(scene) === run.group ? [bold(`► ${text}`, 'accent')] : [muted(`  ${text}`)];
 }
 
-const rightEdgeOf = ({x, start, end}: Run, cell: Cell) => x + ((end - start) * cell.width);
+const rightEdgeOf = ({x, start, end}: Run, cell: Cell) => x + (end - start) * cell.width;
 
 function noteOf({layout: {cell}, start, end}: Grid): string {
 	if (cell.kind === 'glyph') {
@@ -46,8 +48,13 @@ function noteOf({layout: {cell}, start, end}: Grid): string {
 /** The lines that the grid takes of those offered. Tiles stretch to fill them all. */
 export function gridHeight({session, moment}: Scene, {width, height}: Size): number | undefined {
 	const foot = Math.sign(moment.timeline.others.length);
-	const {layout} = fitGrid(arrangementOf(moment, session.grouping), width, height - foot, session.zoom);
-	return layout.cell.kind === 'tile' ? undefined : Math.min(height, layout.height + (foot * 3));
+	const {layout} = fitGrid(
+		arrangementOf(moment, session.grouping),
+		width,
+		height - foot,
+		session.zoom,
+	);
+	return layout.cell.kind === 'tile' ? undefined : Math.min(height, layout.height + foot * 3);
 }
 
 /** The grid. With `pointedAt`, it is the fleet alone, with those hosts highlighted. */
@@ -66,20 +73,35 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 	const {cell, rows, labelWidth} = layout;
 	const lookOf = looksIn(scene, arrangement, grid, pointedAt ?? session.guide?.hosts);
 	const margin = Math.max(0, Math.floor((height - layout.height) / 2));
-	const indent = cell.kind === 'tile' ? Math.floor((room.width - largest(rows, ({runs}) => rightEdgeOf(runs.at(-1)!, cell))) / 2) : 0;
+	const indent =
+		cell.kind === 'tile'
+			? Math.floor((room.width - largest(rows, ({runs}) => rightEdgeOf(runs.at(-1)!, cell))) / 2)
+			: 0;
 	const labelLine = nameLineOf(cell);
 
 	const drawRun = (run: Run, isFirstInSight: boolean): Line[] => {
-		const starts = Array.from({length: Math.ceil((run.end - run.start) / cell.hosts)}, (_, column) => run.start + (column * cell.hosts));
-		const label = run.opens || isFirstInSight ? labelOf(scene, grid, run, arrangement.groups[run.group]!) : [];
-		return cellLines(scene, grid, starts.map(start => lookOf(start, Math.min(run.end, start + cell.hosts))))
-			.map((cells, line) => [...fit(line === labelLine ? label : [], labelWidth), ...cells]);
+		const starts = Array.from(
+			{length: Math.ceil((run.end - run.start) / cell.hosts)},
+			(_, column) => run.start + column * cell.hosts,
+		);
+		const label =
+			run.opens || isFirstInSight ? labelOf(scene, grid, run, arrangement.groups[run.group]!) : [];
+		return cellLines(
+			scene,
+			grid,
+			starts.map(start => lookOf(start, Math.min(run.end, start + cell.hosts))),
+		).map((cells, line) => [...fit(line === labelLine ? label : [], labelWidth), ...cells]);
 	};
 
 	const drawRow = (runs: readonly Run[], isFirstInSight: boolean): Line[] => {
 		const drawn = runs.map(run => drawRun(run, isFirstInSight));
-		const gapBefore = (column: number, line: number) => column === 0 ? indent : runs[column]!.x - runs[column - 1]!.x - widthOf(drawn[column - 1]![line]!);
-		return Array.from({length: cell.height}, (_, line) => drawn.flatMap((lines, column) => [space(gapBefore(column, line)), ...lines[line]!]));
+		const gapBefore = (column: number, line: number) =>
+			column === 0
+				? indent
+				: runs[column]!.x - runs[column - 1]!.x - widthOf(drawn[column - 1]![line]!);
+		return Array.from({length: cell.height}, (_, line) =>
+			drawn.flatMap((lines, column) => [space(gapBefore(column, line)), ...lines[line]!]),
+		);
 	};
 
 	return {
@@ -91,8 +113,14 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 		mostZoom: layout.mostZoom,
 		neighbour: (host, direction) => neighbourIn({arrangement, layout, others}, host, direction),
 		rows(top, count) {
-			const inSight = rows.filter(({y}) => y + margin + cell.height > top && y + margin < top + count);
-			const lines = new Map(inSight.flatMap(({y, runs}, row) => drawRow(runs, row === 0).map((line, index) => [y + margin + index - top, line] as const)));
+			const inSight = rows.filter(
+				({y}) => y + margin + cell.height > top && y + margin < top + count,
+			);
+			const lines = new Map(
+				inSight.flatMap(({y, runs}, row) =>
+					drawRow(runs, row === 0).map((line, index) => [y + margin + index - top, line] as const),
+				),
+			);
 			return Array.from({length: count}, (_, index) => lines.get(index) ?? []);
 		},
 	};

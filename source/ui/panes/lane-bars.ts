@@ -8,34 +8,47 @@ import type {Host} from '../../project/project.js';
 import {shown} from '../../session/task-label.js';
 import {remember} from '../remember.js';
 import type {Scene} from '../sheet.js';
-import {
-	space, span, type Line, type Span,
-} from '../text/line.js';
+import {space, span, type Line, type Span} from '../text/line.js';
 import {statusTones} from '../theme.js';
 
-export type Bar = {readonly step: Step; readonly status: Status; readonly start: number; readonly end: number};
+export type Bar = {
+	readonly step: Step;
+	readonly status: Status;
+	readonly start: number;
+	readonly end: number;
+};
 
 /** When each host ran what: in the whole run, or in one play. `known` is how many steps have been simulated. */
-export const barsOf = remember((timeline: Timeline, known: number, play: PlayRun | undefined, ...hosts: Host[]): Bar[][] => {
-	const lanes = hosts.map((): Bar[] => []);
-	const theirs = timeline.simulation.batches.filter(batch => (!play || batch.play === play) && hosts.some(host => placeIn(batch.hosts, host) >= 0));
-	const batches = new Set(theirs.map(({index}) => index));
-	for (const step of timeline.steps.slice(0, known).filter(({batch, kind}) => batches.has(batch.index) && kind !== 'meta')) {
-		const places = hosts.map(host => placeIn(step.hosts, host));
-		const spans = places.some(place => place >= 0) ? spansOf(step) : [];
-		for (const [lane, place] of places.entries()) {
-			const status = step.outcomes[place]?.status;
-			lanes[lane]!.push(...status && status !== 'skipped' ? [{step, status, ...spans[place]!}] : []);
+export const barsOf = remember(
+	(timeline: Timeline, known: number, play: PlayRun | undefined, ...hosts: Host[]): Bar[][] => {
+		const lanes = hosts.map((): Bar[] => []);
+		const theirs = timeline.simulation.batches.filter(
+			batch =>
+				(!play || batch.play === play) && hosts.some(host => placeIn(batch.hosts, host) >= 0),
+		);
+		const batches = new Set(theirs.map(({index}) => index));
+		for (const step of timeline.steps
+			.slice(0, known)
+			.filter(({batch, kind}) => batches.has(batch.index) && kind !== 'meta')) {
+			const places = hosts.map(host => placeIn(step.hosts, host));
+			const spans = places.some(place => place >= 0) ? spansOf(step) : [];
+			for (const [lane, place] of places.entries()) {
+				const status = step.outcomes[place]?.status;
+				lanes[lane]!.push(
+					...(status && status !== 'skipped' ? [{step, status, ...spans[place]!}] : []),
+				);
+			}
 		}
-	}
 
-	return lanes;
-});
+		return lanes;
+	},
+);
 
 /** The seconds from `from` to `to`, over `width` columns. */
 export type Scale = {readonly width: number; readonly from: number; readonly to: number};
 
-export const columnOf = ({width, from, to}: Scale, seconds: number): number => Math.round((seconds - from) / (to - from) * width);
+export const columnOf = ({width, from, to}: Scale, seconds: number): number =>
+	Math.round(((seconds - from) / (to - from)) * width);
 
 const marks: Partial<Record<Status, string>> = {failed: '×', unreachable: '?'};
 
@@ -46,11 +59,21 @@ const shortestLabel = 6;
 function labelOf(moment: Moment, {step, status}: Bar, size: number): string {
 	const name = size >= shortestLabel ? shown(moment.timeline, step.name).replace(/^.* : /, '') : '';
 	const mark = step.index < moment.position ? marks[status] : undefined;
-	const words = [...mark ? [mark] : [], ...stringWidth(name) === name.length && !/[\uD800-\uDFFF]/.test(name) ? name.split(' ') : []];
-	const wordings = words.map((_, dropped) => words.slice(0, words.length - dropped).join(' ').trim());
+	const words = [
+		...(mark ? [mark] : []),
+		...(stringWidth(name) === name.length && !/[\uD800-\uDFFF]/.test(name) ? name.split(' ') : []),
+	];
+	const wordings = words.map((_, dropped) =>
+		words
+			.slice(0, words.length - dropped)
+			.join(' ')
+			.trim(),
+	);
 	// "Drain from the" says less than "Drain".
-	const endsWell = (text: string, dropped: number) => dropped === 0 || !/ \W*[a-z]{0,4}$/.test(text);
-	const label = wordings.find((text, dropped) => text.length <= size && endsWell(text, dropped)) ?? '';
+	const endsWell = (text: string, dropped: number) =>
+		dropped === 0 || !/ \W*[a-z]{0,4}$/.test(text);
+	const label =
+		wordings.find((text, dropped) => text.length <= size && endsWell(text, dropped)) ?? '';
 	return label.padStart(Math.floor((size + label.length) / 2));
 }
 
@@ -59,21 +82,33 @@ function barCells({moment, theme}: Scene, bar: Bar, size: number, isThin: boolea
 	const isDone = bar.step.index < moment.position;
 	const tone = statusTones[bar.status];
 	if (isDone ? isThin && !(bar.status in marks) : isThin || !theme.hasColour) {
-		return Array.from({length: size}, () => isDone ? span('▆', tone) : span(theme.hasColour && !theme.isAscii ? '▆' : '░', 'ahead'));
+		return Array.from({length: size}, () =>
+			isDone ? span('▆', tone) : span(theme.hasColour && !theme.isAscii ? '▆' : '░', 'ahead'),
+		);
 	}
 
 	const label = labelOf(moment, bar, size);
-	return Array.from({length: size}, (_, offset) => ({text: label[offset] ?? ' ', ...isDone ? {fill: tone} : {fill: 'surface', tone: 'muted'}}));
+	return Array.from({length: size}, (_, offset) => ({
+		text: label[offset] ?? ' ',
+		...(isDone ? {fill: tone} : {fill: 'surface', tone: 'muted'}),
+	}));
 }
 
 /** A host's tasks along the clock, one span for each column. */
 export function drawLane(scene: Scene, bars: readonly Bar[], scale: Scale, isThin: boolean): Line {
 	const {width} = scale;
-	const [first, last] = [columnOf(scale, bars[0]?.start ?? Infinity), columnOf(scale, bars.at(-1)?.end ?? 0)];
-	const cells = Array.from({length: width}, (_, column) => span(column >= first && column < last ? '─' : ' ', 'faint'));
+	const [first, last] = [
+		columnOf(scale, bars[0]?.start ?? Infinity),
+		columnOf(scale, bars.at(-1)?.end ?? 0),
+	];
+	const cells = Array.from({length: width}, (_, column) =>
+		span(column >= first && column < last ? '─' : ' ', 'faint'),
+	);
 	const inSight = bars.filter(({start, end}) => end > scale.from && start < scale.to);
 	// What went wrong is drawn last, so that it is not covered.
-	for (const bar of inSight.sort((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status))) {
+	for (const bar of inSight.sort(
+		(a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status),
+	)) {
 		const from = Math.max(0, Math.min(width - 1, columnOf(scale, bar.start)));
 		const length = Math.max(1, Math.min(width, columnOf(scale, bar.end)) - from);
 		const gap = length > 2 ? [space(1)] : [];

@@ -8,26 +8,43 @@ import {remember} from '../remember.js';
 
 /** Task keywords that steer a run and hold no argument. */
 const openKeywords = new Set([
-	'name', 'no_log', 'when', 'register', 'delegate_to', 'run_once', 'notify', 'tags', 'become', 'ignore_errors', 'any_errors_fatal', 'throttle', 'retries', 'delay', 'listen',
+	'name',
+	'no_log',
+	'when',
+	'register',
+	'delegate_to',
+	'run_once',
+	'notify',
+	'tags',
+	'become',
+	'ignore_errors',
+	'any_errors_fatal',
+	'throttle',
+	'retries',
+	'delay',
+	'listen',
 ]);
 
-const linesOfTask = ({at, lastLine}: Task, lines: readonly string[]) => lines.slice(at.line - 1, lastLine);
+const linesOfTask = ({at, lastLine}: Task, lines: readonly string[]) =>
+	lines.slice(at.line - 1, lastLine);
 const split = (file: SourceFile) => file.text.replace(/\n$/, '').split('\n');
 
-const blank = (line: string) => line.trim() === '' ? line : line.slice(0, indentOf(line)) + mask;
+const blank = (line: string) => (line.trim() === '' ? line : line.slice(0, indentOf(line)) + mask);
 
 /** Keeps a task's keys and its steering keywords, and hides all else. */
 function maskTask(lines: readonly string[]): string[] {
 	const depth = indentOf(lines[0] ?? '');
 	let isOpen = false;
 	return lines.map(line => {
-		const [head, key = ''] = indentOf(line) === depth ? /^[\s-]*([\w.]+):(?= |$)/.exec(line) ?? [] : [];
-		isOpen = head === undefined ? isOpen && !line.trimStart().startsWith('#') : openKeywords.has(key);
+		const [head, key = ''] =
+			indentOf(line) === depth ? (/^[\s-]*([\w.]+):(?= |$)/.exec(line) ?? []) : [];
+		isOpen =
+			head === undefined ? isOpen && !line.trimStart().startsWith('#') : openKeywords.has(key);
 		if (isOpen) {
 			return line;
 		}
 
-		return head === undefined ? blank(line) : (line.trimEnd() === head ? head : `${head} ${mask}`);
+		return head === undefined ? blank(line) : line.trimEnd() === head ? head : `${head} ${mask}`;
 	});
 }
 
@@ -40,9 +57,13 @@ function maskValues(lines: readonly string[], isSecret: (key: string) => boolean
 			return blank(line);
 		}
 
-		const match = [...line.matchAll(/(?<![\w.-])["']?(\w+)["']?(?::(?= |$)|=(?!=))/g)].find(([, key]) => isSecret(key!));
+		const match = [...line.matchAll(/(?<![\w.-])["']?(\w+)["']?(?::(?= |$)|=(?!=))/g)].find(
+			([, key]) => isSecret(key!),
+		);
 		hiddenBelow = match ? indentOf(line) : Infinity;
-		return match ? `${line.slice(0, match.index + match[0].length)}${match[0].endsWith('=') ? '' : ' '}${mask}` : line;
+		return match
+			? `${line.slice(0, match.index + match[0].length)}${match[0].endsWith('=') ? '' : ' '}${mask}`
+			: line;
 	});
 }
 
@@ -58,7 +79,9 @@ export const maskedLines = remember((project: Project, file: SourceFile): string
 
 	let isInVault = false;
 	return masked.map((line, index) => {
-		isInVault = lines[index]!.includes('$ANSIBLE_VAULT;') || (isInVault && /^\s*[\da-f]+["']?\s*$/.test(lines[index]!));
+		isInVault =
+			lines[index]!.includes('$ANSIBLE_VAULT;') ||
+			(isInVault && /^\s*[\da-f]+["']?\s*$/.test(lines[index]!));
 		return isInVault ? line.replace(/\$ANSIBLE_VAULT;.*|(?<=^\s*)[\da-f]+["']?\s*$/, mask) : line;
 	});
 }, 4);

@@ -2,12 +2,8 @@ import {outputOf, recapLines, type OutputLine} from '../../analysis/playbook-out
 import type {Moment} from '../../analysis/moment.js';
 import {shown} from '../../session/task-label.js';
 import {remember} from '../remember.js';
-import {
-	rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	bold, muted, span, type Line,
-} from '../text/line.js';
+import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {bold, muted, span, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
 import {printsRecap} from './recap.js';
@@ -16,12 +12,20 @@ import {printsRecap} from './recap.js';
 const mostLines = 200;
 const maxHosts = 12;
 
-const styled = ({text, tone}: OutputLine): Line => [tone === 'heading' ? bold(text) : (tone === 'plain' ? muted(text) : span(text, statusTones[tone]))];
+const styled = ({text, tone}: OutputLine): Line => [
+	tone === 'heading' ? bold(text) : tone === 'plain' ? muted(text) : span(text, statusTones[tone]),
+];
 
 /** A line that is too long loses its padding first, which is enough for the recap. */
 function fitted(line: OutputLine, width: number): Line[] {
 	const isShort = line.text.length <= width || line.tone === 'heading';
-	return isShort ? [styled(line)] : wrap(styled({...line, text: line.text.slice(0, width * 4).replaceAll(/(?<=\S) {2,}/g, ' ')}), width, 2);
+	return isShort
+		? [styled(line)]
+		: wrap(
+				styled({...line, text: line.text.slice(0, width * 4).replaceAll(/(?<=\S) {2,}/g, ' ')}),
+				width,
+				2,
+			);
 }
 
 /** The recap, or else what ended the run before it. */

@@ -8,21 +8,21 @@ import {viewNames} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {remember} from '../remember.js';
-import {
-	rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	fit, muted, span, widthOf, type Line,
-} from '../text/line.js';
+import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {fit, muted, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones, type Tone} from '../theme.js';
 
-type Column = typeof recapColumns[number];
+type Column = (typeof recapColumns)[number];
 
-const columnTones: Record<Column, Tone> = {...statusTones, rescued: 'in-service', ignored: 'stranded'};
+const columnTones: Record<Column, Tone> = {
+	...statusTones,
+	rescued: 'in-service',
+	ignored: 'stranded',
+};
 
 const tableOf = remember((moment: Moment) => {
-	const rows = [...moment.recap()].sort(([a], [b]) => a.name < b.name ? -1 : 1);
+	const rows = [...moment.recap()].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
 	return {
 		rows,
 		used: new Set(recapColumns.filter(column => rows.some(([, recap]) => recap[column] > 0))),
@@ -32,30 +32,41 @@ const tableOf = remember((moment: Moment) => {
 });
 
 /** Ansible prints none when it is interrupted or dies. */
-export const printsRecap = ({ending}: Timeline): boolean => ending?.stop?.rule !== 'signal' && ending?.stop?.rule !== 'error';
+export const printsRecap = ({ending}: Timeline): boolean =>
+	ending?.stop?.rule !== 'signal' && ending?.stop?.rule !== 'error';
 
 /** Ansible's recap as a table. Where room is short, the columns that are all zeros go. */
 export function recapPane({moment}: Scene, {width}: Size): Sheet {
 	const {rows, used, nameWidth, firstTrouble} = tableOf(moment);
 	const cellWidth = (column: Column) => Math.max(3, column.length) + 1;
-	const widthFor = (columns: readonly Column[]) => columns.reduce((sum, column) => sum + cellWidth(column), 0);
+	const widthFor = (columns: readonly Column[]) =>
+		columns.reduce((sum, column) => sum + cellWidth(column), 0);
 	const choices = [
 		recapColumns,
 		recapColumns.filter((column, index) => index < 4 || used.has(column)),
 		recapColumns.filter(column => column === 'failed' || used.has(column)),
 	];
-	const columns = choices.find(choice => nameWidth + widthFor(choice) <= width) ?? choices[2]!.filter(column => ['ok', 'unreachable', 'failed'].includes(column));
+	const columns =
+		choices.find(choice => nameWidth + widthFor(choice) <= width) ??
+		choices[2]!.filter(column => ['ok', 'unreachable', 'failed'].includes(column));
 	const firstWidth = Math.max(4, Math.min(nameWidth + 2, width - widthFor(columns)));
-	const extra = Math.max(0, Math.min(3, Math.floor((width - firstWidth - widthFor(columns)) / columns.length)));
+	const extra = Math.max(
+		0,
+		Math.min(3, Math.floor((width - firstWidth - widthFor(columns)) / columns.length)),
+	);
 	const cell = (column: Column, text: string) => text.padStart(cellWidth(column) + extra);
 	const draw = (name: string, recap: Recap): Line => [
 		...fit([span(printable(name), statusTones[recapTone(recap)])], firstWidth),
-		...columns.map(column => span(cell(column, String(recap[column])), recap[column] > 0 ? columnTones[column] : 'faint')),
+		...columns.map(column =>
+			span(cell(column, String(recap[column])), recap[column] > 0 ? columnTones[column] : 'faint'),
+		),
 	];
 	return {
-		title: moment.isEnd && printsRecap(moment.timeline) ? 'Ansible\'s recap' : 'Recap so far',
+		title: moment.isEnd && printsRecap(moment.timeline) ? "Ansible's recap" : 'Recap so far',
 		note: moment.isEnd && !printsRecap(moment.timeline) ? [muted('never printed')] : [],
-		head: [[...fit([muted('host')], firstWidth), ...columns.map(column => muted(cell(column, column)))]],
+		head: [
+			[...fit([muted('host')], firstWidth), ...columns.map(column => muted(cell(column, column)))],
+		],
 		length: rows.length,
 		focus: firstTrouble,
 		rows: (top, count) => rows.slice(top, top + count).map(([{name}, recap]) => draw(name, recap)),
@@ -70,24 +81,52 @@ const bullets: Partial<Record<Hidden['kind'], Line>> = {
 };
 
 /** Where not all fit, these get what room the others leave, in this order: the grid and the reminders show them too. */
-const minor: ReadonlyArray<Hidden['kind']> = ['unreached', 'failed-serving', 'play-not-started', 'lost-handler', 'partial', 'guard-off', 'left-out', 'no-hosts'];
+const minor: ReadonlyArray<Hidden['kind']> = [
+	'unreached',
+	'failed-serving',
+	'play-not-started',
+	'lost-handler',
+	'partial',
+	'guard-off',
+	'left-out',
+	'no-hosts',
+];
 
 const hiddenItems = remember((timeline: Timeline, width: number) =>
-	whatRecapHides(timeline).map(({kind, text}) => ({kind, lines: wrap([...bullets[kind] ?? [span('◆', 'drained')], span(` ${text}`)], width, 2)})));
+	whatRecapHides(timeline).map(({kind, text}) => ({
+		kind,
+		lines: wrap([...(bullets[kind] ?? [span('◆', 'drained')]), span(` ${text}`)], width, 2),
+	})),
+);
 
-const allIsWell = (width: number) => wrap([glyphOf('in-service'), span(' Nothing: every host got the whole rollout, and is in service.')], width, 2);
+const allIsWell = (width: number) =>
+	wrap(
+		[glyphOf('in-service'), span(' Nothing: every host got the whole rollout, and is in service.')],
+		width,
+		2,
+	);
 
 export const hiddenHeight = (timeline: Timeline, width: number): number =>
-	Math.max(hiddenItems(timeline, width).flatMap(({lines}) => lines).length, allIsWell(width).length);
+	Math.max(
+		hiddenItems(timeline, width).flatMap(({lines}) => lines).length,
+		allIsWell(width).length,
+	);
 
 export function hiddenPane({moment, session}: Scene, {width, height}: Size): Sheet {
 	const title = 'What the recap hides';
 	const items = moment.isEnd ? hiddenItems(moment.timeline, width) : [];
 	if (items.length === 0) {
-		return {title, ...rowsOf(moment.isEnd ? allIsWell(width) : wrap([muted('This shows once the run has ended. G goes to the end.')], width))};
+		return {
+			title,
+			...rowsOf(
+				moment.isEnd
+					? allIsWell(width)
+					: wrap([muted('This shows once the run has ended. G goes to the end.')], width),
+			),
+		};
 	}
 
-	const fitting = new Set<typeof items[number]>();
+	const fitting = new Set<(typeof items)[number]>();
 	let room = height;
 	for (const item of items.toSorted((a, b) => minor.indexOf(a.kind) - minor.indexOf(b.kind))) {
 		if (item.lines.length <= room || fitting.size === 0) {
@@ -97,6 +136,12 @@ export function hiddenPane({moment, session}: Scene, {width, height}: Size): She
 	}
 
 	const kept = items.filter(item => fitting.has(item));
-	const where = session.view === 'recap' ? 'on quitting' : `in view ${viewNames.indexOf('recap') + 1}`;
-	return {title, footnote: kept.length < items.length ? [muted(`${items.length - kept.length} more ${where}`)] : [], ...rowsOf(kept.flatMap(({lines}) => lines))};
+	const where =
+		session.view === 'recap' ? 'on quitting' : `in view ${viewNames.indexOf('recap') + 1}`;
+	return {
+		title,
+		footnote:
+			kept.length < items.length ? [muted(`${items.length - kept.length} more ${where}`)] : [],
+		...rowsOf(kept.flatMap(({lines}) => lines)),
+	};
 }

@@ -1,12 +1,8 @@
 import {formatPosition, type Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {shown} from '../../session/task-label.js';
-import {
-	lazyRows, rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	fit, muted, restyle, span, widthOf, type Line,
-} from '../text/line.js';
+import {lazyRows, rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {fit, muted, restyle, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {maskedLines} from './masking.js';
 
@@ -19,20 +15,41 @@ function highlight(text: string): Line {
 		return [muted(text)];
 	}
 
-	return [muted(start), span(key, 'accent'), ...rest.split(/({{.*?}})/).map((part, index) => span(part, index % 2 === 1 ? 'drained' : undefined))];
+	return [
+		muted(start),
+		span(key, 'accent'),
+		...rest
+			.split(/({{.*?}})/)
+			.map((part, index) => span(part, index % 2 === 1 ? 'drained' : undefined)),
+	];
 }
 
 /** A file with some of its lines pointed out. */
-export function passageSheet({moment: {timeline}}: Scene, {width, height}: Size, {at, lastLine = at.line}: Passage, title = 'Source'): Sheet {
+export function passageSheet(
+	{moment: {timeline}}: Scene,
+	{width, height}: Size,
+	{at, lastLine = at.line}: Passage,
+	title = 'Source',
+): Sheet {
 	const lines = maskedLines(timeline.project, at.file);
 	const gutter = String(lines.length).length;
 	const margin = (number: number, isPointedAt: boolean) =>
-		span(`${number === at.line ? '►' : ' '} ${String(number || '').padStart(gutter)} `, isPointedAt ? 'accent' : 'faint');
-	const code = (number: number) => highlight(shown(timeline, (lines[number - 1] ?? '').slice(0, 2000)));
+		span(
+			`${number === at.line ? '►' : ' '} ${String(number || '').padStart(gutter)} `,
+			isPointedAt ? 'accent' : 'faint',
+		);
+	const code = (number: number) =>
+		highlight(shown(timeline, (lines[number - 1] ?? '').slice(0, 2000)));
 	// Only the lines pointed at are wrapped. The others are there for their shape.
-	const passage = Array.from({length: Math.min(lastLine, lines.length) - at.line + 1}, (_, index) => at.line + index).flatMap(number =>
-		wrap(code(number), width - gutter - 3, lines[number - 1]!.search(/\S|$/) + 2)
-			.map((line, part) => restyle(fit([margin(part === 0 ? number : 0, true), ...line], width), {fill: 'surface'})));
+	const passage = Array.from(
+		{length: Math.min(lastLine, lines.length) - at.line + 1},
+		(_, index) => at.line + index,
+	).flatMap(number =>
+		wrap(code(number), width - gutter - 3, lines[number - 1]!.search(/\S|$/) + 2).map(
+			(line, part) =>
+				restyle(fit([margin(part === 0 ? number : 0, true), ...line], width), {fill: 'surface'}),
+		),
+	);
 	const added = Math.max(0, passage.length - (lastLine - at.line + 1));
 	const draw = (row: number): Line => {
 		const number = row < at.line ? row + 1 : row + 1 - added;
@@ -50,8 +67,12 @@ export function passageSheet({moment: {timeline}}: Scene, {width, height}: Size,
 }
 
 /** The lines that a lesson points at, or else the task just done. */
-function currentPassage({session: {guide}, moment: {step, next, timeline}}: Scene): Passage | undefined {
-	const file = guide?.source && timeline.project.filesRead().find(({name}) => name === guide.source!.file);
+function currentPassage({
+	session: {guide},
+	moment: {step, next, timeline},
+}: Scene): Passage | undefined {
+	const file =
+		guide?.source && timeline.project.filesRead().find(({name}) => name === guide.source!.file);
 	if (file) {
 		return {at: {file, line: guide.source.from, column: 1}, lastLine: guide.source.to};
 	}
@@ -66,7 +87,16 @@ function excerptOf(sheet: Sheet, {width, height}: Size): Sheet {
 	const cuts = [...rows.keys()].filter(row => widthOf(rows[row]!) > width);
 	const focus = sheet.focus! - top;
 	const start = (cuts.findLast(row => row < focus) ?? -1) + 1;
-	return {...sheet, ...rowsOf(rows.slice(start, cuts.find(row => row > focus))), focus: focus - start};
+	return {
+		...sheet,
+		...rowsOf(
+			rows.slice(
+				start,
+				cuts.find(row => row > focus),
+			),
+		),
+		focus: focus - start,
+	};
 }
 
 export function sourcePane(scene: Scene, room: Size): Sheet {
@@ -76,5 +106,7 @@ export function sourcePane(scene: Scene, room: Size): Sheet {
 		return excerptOf(passageSheet(scene, room, passage), room);
 	}
 
-	return passage ? passageSheet(scene, room, passage) : {title: 'Source', ...rowsOf([[muted('The playbook has no plays.')]])};
+	return passage
+		? passageSheet(scene, room, passage)
+		: {title: 'Source', ...rowsOf([[muted('The playbook has no plays.')]])};
 }

@@ -8,25 +8,32 @@ import {printable} from '../../base/printable.js';
 import {checkOf, sweepViewOf, type SweepView} from '../../session/sweeping.js';
 import {largest} from '../largest.js';
 import {remember} from '../remember.js';
+import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
 import {
-	rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	bold, cursor, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
+	bold,
+	cursor,
+	fit,
+	join,
+	muted,
+	restyle,
+	space,
+	span,
+	spread,
+	widthOf,
+	type Line,
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
-import {
-	centred, limitLines, spaced, wrap,
-} from '../text/wrap.js';
+import {centred, limitLines, spaced, wrap} from '../text/wrap.js';
 import {passageSheet, sourcePane} from './source.js';
 import {kindLabel} from './sweep-map.js';
 
 const caveatsIn = remember(caveatsOf);
 
 const placeOf = ({lines}: Finding) => printable(formatPosition(lines[0]!.at));
-const possible = ({assumptions}: Finding) => assumptions.length > 0 ? [muted(' possible')] : [];
+const possible = ({assumptions}: Finding) => (assumptions.length > 0 ? [muted(' possible')] : []);
 
-const indented = (lines: readonly Line[], width: number) => lines.map(line => fit([space(2), ...line], width));
+const indented = (lines: readonly Line[], width: number) =>
+	lines.map(line => fit([space(2), ...line], width));
 
 /** With no rows for its title, a finding is told by its place. */
 function findingLines(finding: Finding, width: number, titleRows: number): Line[] {
@@ -36,7 +43,9 @@ function findingLines(finding: Finding, width: number, titleRows: number): Line[
 		return [fit(label, width), ...indented([[muted(shortPlace)]], width)];
 	}
 
-	const place = [placeOf(finding), shortPlace].find(text => widthOf([...label, span(text)]) + 2 <= width);
+	const place = [placeOf(finding), shortPlace].find(
+		text => widthOf([...label, span(text)]) + 2 <= width,
+	);
 	const title = limitLines(wrap([span(printable(finding.title))], width - 2), width - 2, titleRows);
 	return [spread(label, place ? [muted(place)] : [], width), ...indented(title, width)];
 }
@@ -46,15 +55,29 @@ function findingBlocks(findings: readonly Finding[], {width, height}: Size): Lin
 	const spare = Math.floor(height / findings.length) - 1;
 	const titleRows = width < 28 && spare < 2 ? 0 : Math.max(spare, 1);
 	const brief = findings.map(finding => findingLines(finding, width, titleRows));
-	const full = brief.map((lines, index) => [...lines, ...indented(wrap([muted(findings[index]!.why)], width - 2), width)]);
+	const full = brief.map((lines, index) => [
+		...lines,
+		...indented(wrap([muted(findings[index]!.why)], width - 2), width),
+	]);
 	return spaced(full).length <= height ? full : brief;
 }
 
 export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
-	const {check: {findings, isFinished, healthy, progress}, finding: chosen, cursor: {finding: last}} = sweepViewOf(session);
+	const {
+		check: {findings, isFinished, healthy, progress},
+		finding: chosen,
+		cursor: {finding: last},
+	} = sweepViewOf(session);
 	if (!isFinished) {
-		const bar = meter([{value: progress.done, tone: 'accent'}], Math.max(progress.total, 1), Math.min(width, 30));
-		return {title: 'Findings', ...rowsOf(centred([[muted('Trying every fault…')], bar], {width, height}))};
+		const bar = meter(
+			[{value: progress.done, tone: 'accent'}],
+			Math.max(progress.total, 1),
+			Math.min(width, 30),
+		);
+		return {
+			title: 'Findings',
+			...rowsOf(centred([[muted('Trying every fault…')], bar], {width, height})),
+		};
 	}
 
 	if (findings.length === 0) {
@@ -63,19 +86,26 @@ export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
 		return {title: 'Findings', ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
 
-	const blocks = findingBlocks(findings, {width: width - 2, height}).map((lines, place) => findings[place] === chosen
-		? lines.map((line, index) => restyle([cursor(index === 0), ...line], {fill: 'surface'}))
-		: lines.map(line => [space(2), ...line]));
-	const stack = (some: Line[][]) => spaced(blocks).length <= height ? spaced(some) : some.flat();
+	const blocks = findingBlocks(findings, {width: width - 2, height}).map((lines, place) =>
+		findings[place] === chosen
+			? lines.map((line, index) => restyle([cursor(index === 0), ...line], {fill: 'surface'}))
+			: lines.map(line => [space(2), ...line]),
+	);
+	const stack = (some: Line[][]) => (spaced(blocks).length <= height ? spaced(some) : some.flat());
 	return {
-		title: 'Findings', note: [muted(formatNumber(findings.length))], ...rowsOf(stack(blocks)), focus: stack(blocks.slice(0, last)).length,
+		title: 'Findings',
+		note: [muted(formatNumber(findings.length))],
+		...rowsOf(stack(blocks)),
+		focus: stack(blocks.slice(0, last)).length,
 	};
 }
 
 /** The chosen finding, or else the worst one of the chosen cell. */
 function findingIn({check, cell, finding}: SweepView): Finding | undefined {
 	const worst = cell && damageOf(cell)?.verdict[0];
-	return finding ?? check.findings.find(({kind, cause}) => kind === worst?.kind && cause === worst.cause);
+	return (
+		finding ?? check.findings.find(({kind, cause}) => kind === worst?.kind && cause === worst.cause)
+	);
 }
 
 /** The line to mend, or else the chosen task. */
@@ -83,17 +113,31 @@ export function causePane(scene: Scene, room: Size): Sheet {
 	const view = sweepViewOf(scene.session);
 	const line = findingIn(view)?.lines[0];
 	const task = view.rows[view.cursor.row]?.step.task;
-	return line ? passageSheet(scene, room, {at: line.at}, 'The line to mend') : (task ? passageSheet(scene, room, task) : sourcePane(scene, room));
+	return line
+		? passageSheet(scene, room, {at: line.at}, 'The line to mend')
+		: task
+			? passageSheet(scene, room, task)
+			: sourcePane(scene, room);
 }
 
-const fixLines = (finding: Finding, width: number) => spaced([wrap([span(finding.fix)], width), wrap([bold('The catch: ', 'drained'), span(finding.catch)], width)]);
+const fixLines = (finding: Finding, width: number) =>
+	spaced([
+		wrap([span(finding.fix)], width),
+		wrap([bold('The catch: ', 'drained'), span(finding.catch)], width),
+	]);
 
 /** Room for the longest, so that the layout holds still. */
-export const fixHeight = ({session}: Scene, width: number): number => Math.max(2, largest(checkOf(session).findings, finding => fixLines(finding, width).length));
+export const fixHeight = ({session}: Scene, width: number): number =>
+	Math.max(
+		2,
+		largest(checkOf(session).findings, finding => fixLines(finding, width).length),
+	);
 
 export function fixPane({session}: Scene, {width}: Size): Sheet {
 	const finding = findingIn(sweepViewOf(session));
-	const lines = finding ? fixLines(finding, width) : wrap([muted('Choose a finding, or a cell that does harm.')], width);
+	const lines = finding
+		? fixLines(finding, width)
+		: wrap([muted('Choose a finding, or a cell that does harm.')], width);
 	return {title: 'The usual fix', note: finding && [kindLabel(finding.kind)], ...rowsOf(lines)};
 }
 
@@ -102,23 +146,43 @@ export function sweepSentences({session}: Scene): Line[] {
 	const view = sweepViewOf(session);
 	const {check, cell, finding} = view;
 	if (finding) {
-		return [[span(finding.why)], ...finding.assumptions.slice(0, 1).map(text => [muted(`Only possible. ${text}`)]), [bold('Fix: '), span(finding.fix)]];
+		return [
+			[span(finding.why)],
+			...finding.assumptions.slice(0, 1).map(text => [muted(`Only possible. ${text}`)]),
+			[bold('Fix: '), span(finding.fix)],
+		];
 	}
 
-	const caveats = check.isFinished ? caveatsIn(check.healthy).map(({text}) => [span(text, 'drained')]) : [];
+	const caveats = check.isFinished
+		? caveatsIn(check.healthy).map(({text}) => [span(text, 'drained')])
+		: [];
 	const damage = cell && damageOf(cell);
 	if (!damage) {
-		return check.isFinished ? caveats : [[muted('Failing each task, and taking each host and delegate down, at every step of the healthy run.')]];
+		return check.isFinished
+			? caveats
+			: [
+					[
+						muted(
+							'Failing each task, and taking each host and delegate down, at every step of the healthy run.',
+						),
+					],
+				];
 	}
 
 	const {worst, verdict} = damage;
-	const harms = verdict.map(({kind, count: hosts}) => [kindLabel(kind), span(hosts > 0 ? ` ${count(hosts, 'host')}` : '')]);
+	const harms = verdict.map(({kind, count: hosts}) => [
+		kindLabel(kind),
+		span(hosts > 0 ? ` ${count(hosts, 'host')}` : ''),
+	]);
 	const title = findingIn(view)?.title;
 	const premise = `if ${describeHit(check.healthy, worst)}`;
 	return [
-		[bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `), span(harms.length > 0 ? `${premise}:` : `${premise}, no harm comes of it.`)],
-		...harms.length > 0 ? [join(harms)] : [],
-		...title ? [[muted(printable(`Why: ${title}.`))]] : [],
+		[
+			bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `),
+			span(harms.length > 0 ? `${premise}:` : `${premise}, no harm comes of it.`),
+		],
+		...(harms.length > 0 ? [join(harms)] : []),
+		...(title ? [[muted(printable(`Why: ${title}.`))]] : []),
 		...caveats,
 	];
 }

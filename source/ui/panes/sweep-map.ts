@@ -1,6 +1,10 @@
 import stringWidth from 'string-width';
 import {
-	batchesPerColumn, damageOf, mapSides, type Cell, type MapRow,
+	batchesPerColumn,
+	damageOf,
+	mapSides,
+	type Cell,
+	type MapRow,
 } from '../../analysis/check/damage-map.js';
 import {bareName} from '../../analysis/sentences/results.js';
 import {formatNumber} from '../../analysis/sentences/words.js';
@@ -12,7 +16,17 @@ import {shown} from '../../session/task-label.js';
 import {largest} from '../largest.js';
 import type {Scene, Sheet, Size} from '../sheet.js';
 import {
-	bold, cursor, firstThatFits, fit, muted, restyle, space, span, widthOf, type Line, type Span,
+	bold,
+	cursor,
+	firstThatFits,
+	fit,
+	muted,
+	restyle,
+	space,
+	span,
+	widthOf,
+	type Line,
+	type Span,
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
 import {thicken} from '../text/thicken.js';
@@ -32,71 +46,148 @@ const looks: Readonly<Record<FindingKind, Look>> = {
 	'lost-handler': {glyph: '~', tone: 'accent'},
 };
 
-export const kindLabel = (kind: FindingKind): Span => bold(`${looks[kind].glyph} ${kind}`, looks[kind].tone);
+export const kindLabel = (kind: FindingKind): Span =>
+	bold(`${looks[kind].glyph} ${kind}`, looks[kind].tone);
 
-const sideTitles = {fail: ['the task fails', 'it fails', 'fails'], unreachable: ['a host goes down', 'host down', 'down']};
+const sideTitles = {
+	fail: ['the task fails', 'it fails', 'fails'],
+	unreachable: ['a host goes down', 'host down', 'down'],
+};
 const gap = 2;
 const widestCell = 19;
 
 /** A play's name, or the place of a task's row on the map. */
 type Entry = {readonly row: MapRow; readonly index?: number};
-type Outline = {readonly entries: readonly Entry[]; readonly columns: number; readonly nameWidth: number};
-type Measures = {readonly columns: number; readonly cell: number; readonly side: number; readonly label: number};
+type Outline = {
+	readonly entries: readonly Entry[];
+	readonly columns: number;
+	readonly nameWidth: number;
+};
+type Measures = {
+	readonly columns: number;
+	readonly cell: number;
+	readonly side: number;
+	readonly label: number;
+};
 
 const outlines = new WeakMap<readonly MapRow[], Outline>();
 
-const outlineOf = (rows: readonly MapRow[]) => cached(outlines, rows, () => ({
-	entries: rows.flatMap((row, index) => [...row.step.batch.play.index === rows[index - 1]?.step.batch.play.index ? [] : [{row}], {row, index}]),
-	columns: Math.max(1, largest(rows, ({cells}) => largest(cells, ({column}) => column + 1))),
-	nameWidth: largest(rows, ({step}) => Math.max(stringWidth(bareName(step)) + 2, stringWidth(step.batch.play.name))),
-}));
+const outlineOf = (rows: readonly MapRow[]) =>
+	cached(outlines, rows, () => ({
+		entries: rows.flatMap((row, index) => [
+			...(row.step.batch.play.index === rows[index - 1]?.step.batch.play.index ? [] : [{row}]),
+			{row, index},
+		]),
+		columns: Math.max(
+			1,
+			largest(rows, ({cells}) => largest(cells, ({column}) => column + 1)),
+		),
+		nameWidth: largest(rows, ({step}) =>
+			Math.max(stringWidth(bareName(step)) + 2, stringWidth(step.batch.play.name)),
+		),
+	}));
 
 function measure({columns, nameWidth}: Outline, width: number): Measures {
-	const cellBeside = (label: number) => Math.floor((width - Math.min(nameWidth, label) - (gap * 2)) / 2 / columns);
+	const cellBeside = (label: number) =>
+		Math.floor((width - Math.min(nameWidth, label) - gap * 2) / 2 / columns);
 	// Names are cut before the cells touch.
-	const cell = clamp(cellBeside(clamp(Math.round(width * 0.4), 16, 60)), cellBeside(20) >= 2 ? 2 : 1, widestCell);
+	const cell = clamp(
+		cellBeside(clamp(Math.round(width * 0.4), 16, 60)),
+		cellBeside(20) >= 2 ? 2 : 1,
+		widestCell,
+	);
 	const side = Math.max(columns * cell, width < 60 ? 9 : 16);
 	return {
-		columns, cell, side, label: Math.min(Math.max(nameWidth, 16), width - ((side + gap) * 2)),
+		columns,
+		cell,
+		side,
+		label: Math.min(Math.max(nameWidth, 16), width - (side + gap) * 2),
 	};
 }
 
 /** What a cell's colour fills: an odd width, which centres the glyph. The rest parts it from the next. */
-const bodyOf = ({cell}: Measures) => cell > 3 ? cell - 1 - (cell % 2) : cell;
+const bodyOf = ({cell}: Measures) => (cell > 3 ? cell - 1 - (cell % 2) : cell);
 
 /** With a finding chosen, only the cells that bring it about keep their colour. */
 function drawCell(cell: Cell, {cell: chosen, finding, check}: SweepView, measures: Measures): Line {
 	const damage = damageOf(cell);
-	const kind = finding ? (damage?.causes.has(`${finding.kind} ${finding.cause}`) ? finding.kind : undefined) : damage?.verdict[0]?.kind;
-	const quiet: Look = {glyph: damage ? '·' : ' ', tone: damage && !finding ? 'in-service' : 'faint'};
+	const kind = finding
+		? damage?.causes.has(`${finding.kind} ${finding.cause}`)
+			? finding.kind
+			: undefined
+		: damage?.verdict[0]?.kind;
+	const quiet: Look = {
+		glyph: damage ? '·' : ' ',
+		tone: damage && !finding ? 'in-service' : 'faint',
+	};
 	const {glyph, tone, isSolid} = kind ? looks[kind] : quiet;
 	const body = bodyOf(measures);
-	const hasWords = check.isFinished && check.findings.every(({kind}) => widthOf([kindLabel(kind)]) <= body);
+	const hasWords =
+		check.isFinished && check.findings.every(({kind}) => widthOf([kindLabel(kind)]) <= body);
 	const text = kind && hasWords ? kindLabel(kind).text : glyph;
-	const draw = (face: string, style: Style) => fit(restyle(fit([span(face)], body, 'centre'), style), measures.cell);
+	const draw = (face: string, style: Style) =>
+		fit(restyle(fit([span(face)], body, 'centre'), style), measures.cell);
 	if (cell === chosen && !finding) {
-		return draw([`[${text}]`, `[${hasWords ? kind ?? glyph : glyph}]`, '◆'].find(({length}) => length <= body)!, {fill: 'accent', isBold: true});
+		return draw(
+			[`[${text}]`, `[${hasWords ? (kind ?? glyph) : glyph}]`, '◆'].find(
+				({length}) => length <= body,
+			)!,
+			{fill: 'accent', isBold: true},
+		);
 	}
 
-	return draw(text, isSolid ? {fill: tone, isBold: true} : {tone, fill: measures.cell > 3 ? 'surface' : undefined, isBold: kind !== undefined});
+	return draw(
+		text,
+		isSolid
+			? {fill: tone, isBold: true}
+			: {tone, fill: measures.cell > 3 ? 'surface' : undefined, isBold: kind !== undefined},
+	);
 }
 
-const inColumns = ({columns, side}: Measures, draw: (side: Cell['side'], column: number) => Line): Line =>
-	mapSides.flatMap(name => [space(gap), ...fit(Array.from({length: columns}, (_, column) => draw(name, column)).flat(), side)]);
+const inColumns = (
+	{columns, side}: Measures,
+	draw: (side: Cell['side'], column: number) => Line,
+): Line =>
+	mapSides.flatMap(name => [
+		space(gap),
+		...fit(Array.from({length: columns}, (_, column) => draw(name, column)).flat(), side),
+	]);
 
 /** Each column's first batch, or only the range where the numbers would run together. */
-function playRow({session}: Scene, {step: {batch: {play}}}: MapRow, measures: Measures): Line {
+function playRow(
+	{session}: Scene,
+	{
+		step: {
+			batch: {play},
+		},
+	}: MapRow,
+	measures: Measures,
+): Line {
 	const size = batchesPerColumn(play);
 	const total = play.batches.length;
 	const word = measures.cell > 10 ? 'batch ' : '';
-	const numberAt = (column: number) => fit(column * size < total && total > 1 ? [muted(`${word}${(column * size) + 1}`)] : [], bodyOf(measures), 'centre');
-	const ruler = String(total).length < measures.cell || total === 1
-		? inColumns(measures, (_, column) => fit(numberAt(column), measures.cell))
-		: mapSides.flatMap(() => [space(gap), ...fit([muted(`1 to ${formatNumber(total)}`)], measures.side)]);
+	const numberAt = (column: number) =>
+		fit(
+			column * size < total && total > 1 ? [muted(`${word}${column * size + 1}`)] : [],
+			bodyOf(measures),
+			'centre',
+		);
+	const ruler =
+		String(total).length < measures.cell || total === 1
+			? inColumns(measures, (_, column) => fit(numberAt(column), measures.cell))
+			: mapSides.flatMap(() => [
+					space(gap),
+					...fit([muted(`1 to ${formatNumber(total)}`)], measures.side),
+				]);
 	return [...fit([bold(shown(session.timeline, play.name))], measures.label), ...ruler];
 }
 
-function taskRow({session}: Scene, view: SweepView, {row: {step, cells}, index}: Entry, measures: Measures): Line {
+function taskRow(
+	{session}: Scene,
+	view: SweepView,
+	{row: {step, cells}, index}: Entry,
+	measures: Measures,
+): Line {
 	const isChosen = index === view.cursor.row && !view.finding;
 	const name = shown(session.timeline, bareName(step));
 	const grid = inColumns(measures, (side, column) => {
@@ -114,16 +205,20 @@ function progressNote({check}: SweepView): Line {
 
 	return check.isFinished
 		? [muted(`${formatNumber(total)} faults`)]
-		: [...meter([{value: done, tone: 'accent'}], Math.max(total, 1), 10), muted(` ${formatNumber(done)} of ${formatNumber(total)}`)];
+		: [
+				...meter([{value: done, tone: 'accent'}], Math.max(total, 1), 10),
+				muted(` ${formatNumber(done)} of ${formatNumber(total)}`),
+			];
 }
 
 /** Rows grow where the map has the room. */
-const pitchOf = ({entries}: Outline, height: number) => clamp(Math.floor(height / Math.max(1, entries.length)), 1, 3);
+const pitchOf = ({entries}: Outline, height: number) =>
+	clamp(Math.floor(height / Math.max(1, entries.length)), 1, 3);
 
 /** The lines that the map takes of those offered. */
 export function mapHeight({session}: Scene, height: number): number {
 	const outline = outlineOf(sweepViewOf(session).rows);
-	return Math.min(height, (outline.entries.length * pitchOf(outline, height - 1)) + 1);
+	return Math.min(height, outline.entries.length * pitchOf(outline, height - 1) + 1);
 }
 
 /** Tasks against batches, coloured by the worst that a fault there does. */
@@ -132,11 +227,25 @@ export function sweepMapPane(scene: Scene, {width, height}: Size): Sheet {
 	const outline = outlineOf(view.rows);
 	const {entries} = outline;
 	const measures = measure(outline, width);
-	const titles = mapSides.flatMap(side => [space(gap), ...fit(firstThatFits(sideTitles[side].map(title => [bold(title)]), measures.side), measures.side)]);
+	const titles = mapSides.flatMap(side => [
+		space(gap),
+		...fit(
+			firstThatFits(
+				sideTitles[side].map(title => [bold(title)]),
+				measures.side,
+			),
+			measures.side,
+		),
+	]);
 	const example = view.finding?.example;
-	const focus = example ? view.rows.findIndex(({cells}) => cells.some(({trials}) => trials.includes(example.trials))) : view.cursor.row;
+	const focus = example
+		? view.rows.findIndex(({cells}) => cells.some(({trials}) => trials.includes(example.trials)))
+		: view.cursor.row;
 	const pitch = pitchOf(outline, height - 1);
-	const draw = (entry: Entry) => entry.index === undefined ? playRow(scene, entry.row, measures) : taskRow(scene, view, entry, measures);
+	const draw = (entry: Entry) =>
+		entry.index === undefined
+			? playRow(scene, entry.row, measures)
+			: taskRow(scene, view, entry, measures);
 	return {
 		title: 'Sweep',
 		note: progressNote(view),
@@ -144,7 +253,8 @@ export function sweepMapPane(scene: Scene, {width, height}: Size): Sheet {
 		head: [[...fit([muted('task, by batch')], measures.label), ...titles]],
 		length: entries.length * pitch,
 		// A map with thick rows never scrolls.
-		rows: (top, count) => entries.slice(top, top + count).flatMap(entry => thicken(draw(entry), pitch, scene.theme)),
+		rows: (top, count) =>
+			entries.slice(top, top + count).flatMap(entry => thicken(draw(entry), pitch, scene.theme)),
 		focus: entries.findIndex(({index}) => index === focus),
 	};
 }

@@ -7,7 +7,11 @@ import {remember} from '../remember.js';
 import {taskRunsIn, type TaskRun} from './task-runs.js';
 
 /** A task of the current batch, with its run if it has started. */
-export type Entry = {readonly task: Task; readonly section?: 'rescue' | 'always'; readonly run?: TaskRun};
+export type Entry = {
+	readonly task: Task;
+	readonly section?: 'rescue' | 'always';
+	readonly run?: TaskRun;
+};
 
 /** `current` is the place of the entry that ran last, or -1. */
 export type TaskList = {readonly entries: readonly Entry[]; readonly current: number};
@@ -18,7 +22,11 @@ function flatten(nodes: readonly Node[], section?: Entry['section']): Entry[] {
 			return isMarker(node) ? [] : [{task: node, section}];
 		}
 
-		return [...flatten(node.tasks, section), ...flatten(node.rescue, 'rescue'), ...flatten(node.always, section ?? 'always')];
+		return [
+			...flatten(node.tasks, section),
+			...flatten(node.rescue, 'rescue'),
+			...flatten(node.always, section ?? 'always'),
+		];
 	});
 }
 
@@ -55,11 +63,17 @@ export const taskListOf = remember((moment: Moment): TaskList => {
 	for (const run of runs) {
 		const {task} = run.first;
 		const place = written.places.get(task) ?? -1;
-		entries.push(...written.entries.slice(next, Math.max(next, place)), {task, section: written.entries[place]?.section, run});
+		entries.push(...written.entries.slice(next, Math.max(next, place)), {
+			task,
+			section: written.entries[place]?.section,
+			run,
+		});
 		next = Math.max(next, isInjected(run.first) ? place : place + 1);
 	}
 
-	const started = new Set(runs.filter(({first}) => !isInjected(first)).map(({first}) => first.task));
+	const started = new Set(
+		runs.filter(({first}) => !isInjected(first)).map(({first}) => first.task),
+	);
 	return {
 		entries: [...entries, ...includedAhead(moment, started), ...written.entries.slice(next)],
 		current: entries.findIndex(({run}) => run?.last.index === position - 1),

@@ -2,11 +2,17 @@ import type {Entry, TaskList} from './task-list.js';
 
 export type Row =
 	| {readonly kind: 'task'; readonly entry: Entry; readonly index: number}
-	| {readonly kind: 'role'; readonly label: string; readonly entries: readonly Entry[]; readonly isOpen: boolean}
+	| {
+			readonly kind: 'role';
+			readonly label: string;
+			readonly entries: readonly Entry[];
+			readonly isOpen: boolean;
+	  }
 	| {readonly kind: 'idle'; readonly size: number}
 	| {readonly kind: 'play'; readonly name: string; readonly status?: string};
 
-export const didNotRun = ({run}: Entry): boolean => !run || Object.entries(run.counts).every(([status, size]) => status === 'skipped' || size === 0);
+export const didNotRun = ({run}: Entry): boolean =>
+	!run || Object.entries(run.counts).every(([status, size]) => status === 'skipped' || size === 0);
 
 /** Tasks under the heading of their role. Folded, only the current role is open, and a run of skipped tasks is one row. */
 export function taskRows({entries, current}: TaskList, isFolded: boolean): Row[] {
@@ -32,7 +38,10 @@ export function taskRows({entries, current}: TaskList, isFolded: boolean): Row[]
 		const isOpen = !isFolded || label === undefined || (current < end && current + 1 >= start);
 		if (label !== undefined) {
 			rows.push({
-				kind: 'role', label, isOpen, entries: entries.slice(start, end),
+				kind: 'role',
+				label,
+				isOpen,
+				entries: entries.slice(start, end),
 			});
 		}
 

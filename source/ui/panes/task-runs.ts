@@ -11,10 +11,16 @@ export type Counts = Readonly<Record<Status, number>>;
 export type TaskRun = {readonly first: Step; readonly last: Step; readonly counts: Counts};
 
 export const addCounts = (parts: readonly Counts[]): Counts =>
-	Object.fromEntries(statuses.map(status => [status, parts.reduce((sum, counts) => sum + counts[status], 0)])) as Counts;
+	Object.fromEntries(
+		statuses.map(status => [status, parts.reduce((sum, counts) => sum + counts[status], 0)]),
+	) as Counts;
 
 /** Each task's run as it stood after each of its steps, so that no step is counted twice however the user moves. */
-const historyOf = remember((_: Timeline, {firstStep}: Batch) => ({runs: [] as TaskRun[][], open: new Map<Task, TaskRun[]>(), read: firstStep}));
+const historyOf = remember((_: Timeline, {firstStep}: Batch) => ({
+	runs: [] as TaskRun[][],
+	open: new Map<Task, TaskRun[]>(),
+	read: firstStep,
+}));
 
 /** The tasks that a batch has started before a position, in that order. */
 export function taskRunsIn(timeline: Timeline, batch: Batch, position: number): TaskRun[] {
@@ -24,7 +30,11 @@ export function taskRunsIn(timeline: Timeline, batch: Batch, position: number): 
 		const isAlone = batch.play.strategy === 'linear' || isInjected(step);
 		const states = (isAlone ? undefined : history.open.get(step.task)) ?? [];
 		const before = states.at(-1);
-		states.push({first: before?.first ?? step, last: step, counts: before ? addCounts([before.counts, countStatuses(step)]) : countStatuses(step)});
+		states.push({
+			first: before?.first ?? step,
+			last: step,
+			counts: before ? addCounts([before.counts, countStatuses(step)]) : countStatuses(step),
+		});
 		if (!before) {
 			history.runs.push(states);
 		}
@@ -34,5 +44,7 @@ export function taskRunsIn(timeline: Timeline, batch: Batch, position: number): 
 		}
 	}
 
-	return history.runs.flatMap(states => states[0]!.first.index < position ? states.findLast(({last}) => last.index < position)! : []);
+	return history.runs.flatMap(states =>
+		states[0]!.first.index < position ? states.findLast(({last}) => last.index < position)! : [],
+	);
 }

@@ -7,11 +7,19 @@ import {ownName, refersTo} from '../../engine/task-reference.js';
 import {isInjected} from '../../session/aim.js';
 import {armedFaults} from '../../session/inject.js';
 import {shown} from '../../session/task-label.js';
+import {lazyRows, rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
 import {
-	lazyRows, rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	bold, cursor, fit, join, muted, restyle, space, span, spread, widthOf, type Line,
+	bold,
+	cursor,
+	fit,
+	join,
+	muted,
+	restyle,
+	space,
+	span,
+	spread,
+	widthOf,
+	type Line,
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
@@ -26,8 +34,14 @@ const mostUnfolded = 60;
 type Parts = {readonly left: Line; readonly rights: readonly Line[]};
 
 function tallies(counts: Counts): Line[] {
-	const parts = statuses.map(status => ({status, size: counts[status]})).filter(({size}) => size > 0);
-	const wording = (kept: typeof parts) => join(kept.map(({status, size}) => [span(`${formatNumber(size)} ${status}`, statusTones[status])]), muted(', '));
+	const parts = statuses
+		.map(status => ({status, size: counts[status]}))
+		.filter(({size}) => size > 0);
+	const wording = (kept: typeof parts) =>
+		join(
+			kept.map(({status, size}) => [span(`${formatNumber(size)} ${status}`, statusTones[status])]),
+			muted(', '),
+		);
 	const worst = parts.filter(({status}) => status !== 'skipped' || parts.length === 1).slice(-1);
 	return [wording(parts), wording(worst)];
 }
@@ -35,7 +49,7 @@ function tallies(counts: Counts): Line[] {
 function tagOf({timeline}: Moment, {task, section}: Entry): Line {
 	const pair = timeline.pairs.of(task);
 	if (!pair) {
-		return [muted(task.isHandler ? 'handler' : section ?? '')];
+		return [muted(task.isHandler ? 'handler' : (section ?? ''))];
 	}
 
 	return [span(pairMark(pair), 'accent')];
@@ -44,10 +58,14 @@ function tagOf({timeline}: Moment, {task, section}: Entry): Line {
 /** What is to be said of a task that has not run. */
 function prospectOf(moment: Moment, {task, section}: Entry, isPassed: boolean): Line {
 	if (section !== 'rescue' && (isPassed || moment.next?.batch.index !== moment.batch?.index)) {
-		return [span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'stranded' : 'muted')];
+		return [
+			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'stranded' : 'muted'),
+		];
 	}
 
-	const armed = armedFaults(moment).filter(fault => fault.task !== undefined && refersTo(fault.task, task));
+	const armed = armedFaults(moment).filter(
+		fault => fault.task !== undefined && refersTo(fault.task, task),
+	);
 	if (armed.some(({kind}) => kind !== 'slow')) {
 		return [bold('◆ armed', 'failed')];
 	}
@@ -59,21 +77,41 @@ function taskParts(moment: Moment, entry: Entry, index: number): Parts {
 	const {current} = taskListOf(moment);
 	const {task, run} = entry;
 	const step = run?.first;
-	const verb = step?.kind === 'meta' ? step.decisions.find(decision => decision.rule === 'meta')?.verb : undefined;
+	const verb =
+		step?.kind === 'meta'
+			? step.decisions.find(decision => decision.rule === 'meta')?.verb
+			: undefined;
 	const named = (name: string): Line => [
 		cursor(index === current),
 		space(task.role ? 1 : 0),
-		{text: shown(moment.timeline, name), tone: didNotRun(entry) ? 'muted' : undefined, isBold: index === current},
+		{
+			text: shown(moment.timeline, name),
+			tone: didNotRun(entry) ? 'muted' : undefined,
+			isBold: index === current,
+		},
 	];
 	if (step && isInjected(step)) {
 		return {left: named(`meta: ${verb ?? 'noop'}`), rights: [[span('injected', 'failed')]]};
 	}
 
 	const unnamedVerb = task.name === undefined ? verbOf(task) : undefined;
-	const results = verb ? [[span(unnamedVerb ? 'acted' : verb, 'accent')]] : (run ? tallies(run.counts) : [prospectOf(moment, entry, index < current)]);
+	const results = verb
+		? [[span(unnamedVerb ? 'acted' : verb, 'accent')]]
+		: run
+			? tallies(run.counts)
+			: [prospectOf(moment, entry, index < current)];
 	return {
-		left: named(unnamedVerb ? `meta: ${unnamedVerb}` : step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
-		rights: results.map(result => join([tagOf(moment, entry), result].filter(part => widthOf(part) > 0), space(1))),
+		left: named(
+			unnamedVerb
+				? `meta: ${unnamedVerb}`
+				: (step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
+		),
+		rights: results.map(result =>
+			join(
+				[tagOf(moment, entry), result].filter(part => widthOf(part) > 0),
+				space(1),
+			),
+		),
 	};
 }
 
@@ -86,9 +124,16 @@ function partsOf(moment: Moment, row: Row): Parts {
 		case 'role': {
 			const runs = row.entries.flatMap(({run}) => run ?? []);
 			const counts = addCounts(runs.map(run => run.counts));
-			const trouble = counts.failed + counts.unreachable > 0 ? [...tallies(counts).at(-1)!, muted(', ')] : [];
-			const left = [muted(row.isOpen ? '▾ ' : '▸ '), span(shown(moment.timeline, row.label), row.isOpen || runs.length > 0 ? 'accent' : 'muted')];
-			return {left, rights: [row.isOpen ? [] : [...trouble, muted(count(row.entries.length, 'task'))]]};
+			const trouble =
+				counts.failed + counts.unreachable > 0 ? [...tallies(counts).at(-1)!, muted(', ')] : [];
+			const left = [
+				muted(row.isOpen ? '▾ ' : '▸ '),
+				span(shown(moment.timeline, row.label), row.isOpen || runs.length > 0 ? 'accent' : 'muted'),
+			];
+			return {
+				left,
+				rights: [row.isOpen ? [] : [...trouble, muted(count(row.entries.length, 'task'))]],
+			};
 		}
 
 		case 'idle': {
@@ -96,22 +141,32 @@ function partsOf(moment: Moment, row: Row): Parts {
 		}
 
 		case 'play': {
-			const rights = row.status ? [[span(row.status, 'stranded')]] : [[span('later play', 'faint')], []];
+			const rights = row.status
+				? [[span(row.status, 'stranded')]]
+				: [[span('later play', 'faint')], []];
 			return {left: [span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], rights};
 		}
 	}
 }
 
-const isCurrent = (moment: Moment, row: Row) => row.kind === 'task' && row.index === taskListOf(moment).current;
+const isCurrent = (moment: Moment, row: Row) =>
+	row.kind === 'task' && row.index === taskListOf(moment).current;
 
 /** A row on one line, or on as many as its name needs if it may wrap. */
 function drawRow(moment: Moment, row: Row, width: number, mayWrap: boolean): Line[] {
 	const {left, rights} = partsOf(moment, row);
-	const right = rights.find(wording => widthOf(left) + widthOf(wording) + 2 <= width) ?? rights[mayWrap ? 0 : rights.length - 1]!;
+	const right =
+		rights.find(wording => widthOf(left) + widthOf(wording) + 2 <= width) ??
+		rights[mayWrap ? 0 : rights.length - 1]!;
 	const names = mayWrap ? wrap(left, width, 4) : [left];
-	const hasRoom = !mayWrap || widthOf(right) === 0 || widthOf(names.at(-1)!) + widthOf(right) + 2 <= width;
-	const lines = hasRoom ? names.with(-1, spread(names.at(-1)!, right, width)) : [...names, spread([], right, width)];
-	return isCurrent(moment, row) ? lines.map(line => restyle(fit(line, width), {fill: 'surface'})) : lines;
+	const hasRoom =
+		!mayWrap || widthOf(right) === 0 || widthOf(names.at(-1)!) + widthOf(right) + 2 <= width;
+	const lines = hasRoom
+		? names.with(-1, spread(names.at(-1)!, right, width))
+		: [...names, spread([], right, width)];
+	return isCurrent(moment, row)
+		? lines.map(line => restyle(fit(line, width), {fill: 'surface'}))
+		: lines;
 }
 
 const isLong = (moment: Moment) => taskListOf(moment).entries.length > mostUnfolded;
@@ -119,7 +174,9 @@ const isLong = (moment: Moment) => taskListOf(moment).entries.length > mostUnfol
 function rowsIn({session, moment}: Scene): Row[] {
 	const {timeline, batch, isEnd} = moment;
 	const status = isEnd ? (timeline.ending?.stop ? 'never starts' : 'no hosts') : undefined;
-	const later = timeline.plays.slice((batch?.play.index ?? -1) + 1).map(({name}): Row => ({kind: 'play', name, status}));
+	const later = timeline.plays
+		.slice((batch?.play.index ?? -1) + 1)
+		.map(({name}): Row => ({kind: 'play', name, status}));
 	return [...taskRows(taskListOf(moment), isLong(moment) && session.isFolded), ...later];
 }
 
@@ -127,7 +184,11 @@ function rowsIn({session, moment}: Scene): Row[] {
 export function tasksHeight(scene: Scene, width: number): number {
 	const {moment} = scene;
 	const resultWidth = ` ${formatNumber(moment.batch?.hosts.length ?? 0)} changed`.length;
-	const heightOf = (row: Row) => row.kind === 'task' && widthOf(partsOf(moment, row).left) + widthOf(tagOf(moment, row.entry)) + resultWidth + 2 > width ? 2 : 1;
+	const heightOf = (row: Row) =>
+		row.kind === 'task' &&
+		widthOf(partsOf(moment, row).left) + widthOf(tagOf(moment, row.entry)) + resultWidth + 2 > width
+			? 2
+			: 1;
 	return isLong(moment) ? Infinity : rowsIn(scene).reduce((sum, row) => sum + heightOf(row), 0);
 }
 
@@ -139,7 +200,8 @@ export function tasksPane(scene: Scene, {width, height}: Size): Sheet {
 		note: isLong(moment) ? [muted(session.isFolded ? 'folded: o opens' : 'o folds')] : [],
 		footnote: moment.timeline.pairs.hasDrain ? [] : [span('no drain step recognised', 'drained')],
 	};
-	const whole = rows.length <= height ? rows.flatMap(row => drawRow(moment, row, width, true)) : undefined;
+	const whole =
+		rows.length <= height ? rows.flatMap(row => drawRow(moment, row, width, true)) : undefined;
 	if (whole && whole.length <= height) {
 		return {...frame, ...rowsOf(whole)};
 	}
@@ -148,11 +210,16 @@ export function tasksPane(scene: Scene, {width, height}: Size): Sheet {
 	const focus = rows.findIndex(row => isCurrent(moment, row));
 	const current = focus === -1 ? [] : drawRow(moment, rows[focus]!, width, true);
 	const added = Math.max(0, current.length - 1);
-	const lineAt = (index: number) => current[index - focus] ?? drawRow(moment, rows[index > focus ? index - added : index]!, width, false)[0]!;
+	const lineAt = (index: number) =>
+		current[index - focus] ??
+		drawRow(moment, rows[index > focus ? index - added : index]!, width, false)[0]!;
 	// The role's own heading may have scrolled out of sight.
 	const role = isLong(moment) ? moment.step?.task.role?.label : undefined;
 	const title = role === undefined ? frame.title : `Tasks of ${shown(moment.timeline, role)}`;
 	return {
-		...frame, title, focus, ...lazyRows(rows.length + added, lineAt),
+		...frame,
+		title,
+		focus,
+		...lazyRows(rows.length + added, lineAt),
 	};
 }

@@ -12,12 +12,8 @@ import type {Host} from '../../project/project.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {remember} from '../remember.js';
-import {
-	rowsOf, type Scene, type Sheet, type Size,
-} from '../sheet.js';
-import {
-	bold, muted, span, type Line,
-} from '../text/line.js';
+import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {bold, muted, span, type Line} from '../text/line.js';
 import {limitLines, spaced, wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
 import type {Passage} from './source.js';
@@ -33,7 +29,9 @@ function passageOf(decision: Decision | Stop): Passage | undefined {
 		}
 
 		case 'budget': {
-			return decision.at && decision.failed + decision.deferred.length > 0 ? {at: decision.at} : undefined;
+			return decision.at && decision.failed + decision.deferred.length > 0
+				? {at: decision.at}
+				: undefined;
 		}
 
 		case 'meta':
@@ -54,23 +52,37 @@ function passageOf(decision: Decision | Stop): Passage | undefined {
 /** The playbook's lines that last decided a host's fate, or with no host the run's. */
 export function decidingPassage(moment: Moment, host?: Host): Passage | undefined {
 	const {chronicle} = moment.timeline;
-	const mishap = host && chronicle.mishaps.get(host)?.findLast(({step}) => step.index < moment.position);
-	const concerns = ({rule, hosts}: Decision) => !host || placeIn(hosts, host) >= 0 || (rule === 'stop' && moment.progressOf(host) !== 'complete');
-	const ruling = chronicle.rulings.findLast(({step, decision}) => step.index < moment.position && passageOf(decision) !== undefined && concerns(decision));
+	const mishap =
+		host && chronicle.mishaps.get(host)?.findLast(({step}) => step.index < moment.position);
+	const concerns = ({rule, hosts}: Decision) =>
+		!host ||
+		placeIn(hosts, host) >= 0 ||
+		(rule === 'stop' && moment.progressOf(host) !== 'complete');
+	const ruling = chronicle.rulings.findLast(
+		({step, decision}) =>
+			step.index < moment.position && passageOf(decision) !== undefined && concerns(decision),
+	);
 	return mishap?.step.task ?? (ruling && passageOf(ruling.decision));
 }
 
 const storyLines = remember((moment: Moment, host: Host, width: number): Line[] => {
 	const story = hostStory(moment, host);
-	const clockOf = (position: number) => formatClock(moment.timeline.steps[position - 1]?.start ?? 0);
+	const clockOf = (position: number) =>
+		formatClock(moment.timeline.steps[position - 1]?.start ?? 0);
 	const clockWidth = clockOf(story.at(-1)?.position ?? 0).length;
 	const told = story.filter(({status}) => status !== 'skipped' || story.length < 60);
 	const statusWidth = largest(told, ({status = ''}) => status.length + 2);
-	return told.flatMap(({position, text, status}) => wrap([
-		muted(`${clockOf(position).padStart(clockWidth)}  `),
-		span((status ?? '').padEnd(statusWidth), status && statusTones[status]),
-		status ? span(text, status === 'skipped' ? 'muted' : undefined) : span(text, 'accent'),
-	], width, clockWidth + 2 + statusWidth));
+	return told.flatMap(({position, text, status}) =>
+		wrap(
+			[
+				muted(`${clockOf(position).padStart(clockWidth)}  `),
+				span((status ?? '').padEnd(statusWidth), status && statusTones[status]),
+				status ? span(text, status === 'skipped' ? 'muted' : undefined) : span(text, 'accent'),
+			],
+			width,
+			clockWidth + 2 + statusWidth,
+		),
+	);
 });
 
 export function storyPane({session: {selected}, moment}: Scene, {width, height}: Size): Sheet {
@@ -79,7 +91,11 @@ export function storyPane({session: {selected}, moment}: Scene, {width, height}:
 	}
 
 	const lines = storyLines(moment, selected, width);
-	const summary = wrap([glyphOf(moment.stateOf(selected)), bold(` ${explainHost(moment, selected)}`)], width, 2);
+	const summary = wrap(
+		[glyphOf(moment.stateOf(selected)), bold(` ${explainHost(moment, selected)}`)],
+		width,
+		2,
+	);
 	return {
 		title: `The story of ${printable(selected.name)}`,
 		note: [muted('← → other hosts')],
@@ -96,11 +112,16 @@ export function whyPane({moment}: Scene, {width}: Size): Sheet {
 	const sections: Array<[string, readonly string[]]> = [
 		['How it ended', isEnd ? [describeOutcome(timeline)] : []],
 		['Why it stopped', stop ? [stop] : []],
-		[isEnd ? 'Why it went on' : 'Why it goes on', goingOn.length === 0 && !stop ? ['Nothing has happened that a stop rule weighs.'] : goingOn],
+		[
+			isEnd ? 'Why it went on' : 'Why it goes on',
+			goingOn.length === 0 && !stop ? ['Nothing has happened that a stop rule weighs.'] : goingOn,
+		],
 		['What may mend it', isEnd ? suggestAnswers(timeline) : []],
 		['How hosts leave service', [describePairs(timeline)]],
 	];
 	const paragraph = (text: string) => wrap([span(`  ${text}`)], Math.min(width, 110), 2);
-	const blocks = sections.filter(([, texts]) => texts.length > 0).map(([title, texts]) => [[bold(title)], ...texts.flatMap(text => paragraph(text))]);
+	const blocks = sections
+		.filter(([, texts]) => texts.length > 0)
+		.map(([title, texts]) => [[bold(title)], ...texts.flatMap(text => paragraph(text))]);
 	return {title: 'Why', ...rowsOf(spaced(blocks))};
 }

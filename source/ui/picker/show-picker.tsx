@@ -8,7 +8,10 @@ import {entryOf, pressInPicker, type Picker} from '../../session/lesson/picker.j
 import type {Display} from '../layout.js';
 import {keysIn} from '../terminal/key-names.js';
 import {
-	signalCodes, withTerminal, type Controls, type ScreenOptions,
+	signalCodes,
+	withTerminal,
+	type Controls,
+	type ScreenOptions,
 } from '../terminal/with-terminal.js';
 import {PickerScreen} from './picker-screen.js';
 
@@ -20,7 +23,11 @@ class PickerStore<Opened> {
 	#shown: Shown;
 	#listener?: () => void;
 
-	constructor(picker: Picker, private readonly controls: Controls, private readonly open: (entry: Entry) => Promise<Opened>) {
+	constructor(
+		picker: Picker,
+		private readonly controls: Controls,
+		private readonly open: (entry: Entry) => Promise<Opened>,
+	) {
 		this.#shown = {picker, display: controls.display()};
 	}
 
@@ -74,15 +81,19 @@ function PickerApp({store}: {readonly store: PickerStore<unknown>}) {
 			store.press(name);
 		}
 	});
-	return <PickerScreen {...useSyncExternalStore(store.subscribe, store.snapshot)}/>;
+	return <PickerScreen {...useSyncExternalStore(store.subscribe, store.snapshot)} />;
 }
 
 /** Shows the picker until the user opens an entry or leaves. */
-export async function showPicker<Opened>(picker: Picker, options: ScreenOptions, open: (entry: Entry) => Promise<Opened>): Promise<{picker: Picker; chosen?: Opened; exitCode: number}> {
+export async function showPicker<Opened>(
+	picker: Picker,
+	options: ScreenOptions,
+	open: (entry: Entry) => Promise<Opened>,
+): Promise<{picker: Picker; chosen?: Opened; exitCode: number}> {
 	let store: PickerStore<Opened> | undefined;
 	const exitCode = await withTerminal(options, controls => {
 		store = new PickerStore(picker, controls, open);
-		return {tree: <PickerApp store={store}/>, onRedraw: display => store?.show({display})};
+		return {tree: <PickerApp store={store} />, onRedraw: display => store?.show({display})};
 	});
 	return {picker: store!.snapshot().picker, chosen: store!.chosen, exitCode};
 }

@@ -18,11 +18,25 @@ const namedKeys: ReadonlyArray<readonly [keyof InkKey, Key]> = [
 	['delete', 'Backspace'],
 ];
 
-const namedCharacters = new Map([[' ', 'Space'], ['\r', 'Enter'], ['\n', 'Enter'], ['\t', 'Tab'], ['\b', 'Backspace'], ['\u007F', 'Backspace'], ['\u001B', 'Esc']]);
+const namedCharacters = new Map([
+	[' ', 'Space'],
+	['\r', 'Enter'],
+	['\n', 'Enter'],
+	['\t', 'Tab'],
+	['\b', 'Backspace'],
+	['\u007F', 'Backspace'],
+	['\u001B', 'Esc'],
+]);
 
-export const keyNames: ReadonlySet<Key> = new Set([...namedKeys.map(([, name]) => name), ...namedCharacters.values(), 'Shift+Tab']);
+export const keyNames: ReadonlySet<Key> = new Set([
+	...namedKeys.map(([, name]) => name),
+	...namedCharacters.values(),
+	'Shift+Tab',
+]);
 
-const nameOf = (character: string): Key => namedCharacters.get(character) ?? (character < ' ' ? `Ctrl+${String.fromCodePoint(character.codePointAt(0)! + 64)}` : character);
+const nameOf = (character: string): Key =>
+	namedCharacters.get(character) ??
+	(character < ' ' ? `Ctrl+${String.fromCodePoint(character.codePointAt(0)! + 64)}` : character);
 
 /** The keys in one report from Ink. Those held down or pasted come as one string. */
 export function keysIn(input: string, key: InkKey): Key[] {
@@ -41,5 +55,8 @@ export function keysIn(input: string, key: InkKey): Key[] {
 	}
 
 	// Esc and a quick next key look like that key with Alt.
-	return [...key.meta ? ['Esc'] : [], ...[...input.replaceAll('\r\n', '\r')].map(character => nameOf(character))];
+	return [
+		...(key.meta ? ['Esc'] : []),
+		...[...input.replaceAll('\r\n', '\r')].map(character => nameOf(character)),
+	];
 }

@@ -7,9 +7,7 @@ import {App} from '../app.js';
 import {watchScenario} from '../lesson/watch-scenario.js';
 import {Store} from '../store.js';
 import {watchProject} from './watch.js';
-import {
-	signalCodes, withTerminal, type Controls, type ScreenOptions,
-} from './with-terminal.js';
+import {signalCodes, withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
 
 /** Screencasts are made a layer above this one. */
 export type Recorder = (store: Store, request: SaveRequest) => void;
@@ -55,7 +53,12 @@ function serve(request: Request, controls: Controls, store: Store, record: Recor
 }
 
 /** Shows a session on the terminal until the user leaves, and follows its files as they are saved. */
-export async function showLive(opening: Session, options: ScreenOptions, record: Recorder, scenario?: Scenario): Promise<{session: Session; exitCode: number}> {
+export async function showLive(
+	opening: Session,
+	options: ScreenOptions,
+	record: Recorder,
+	scenario?: Scenario,
+): Promise<{session: Session; exitCode: number}> {
 	let store: Store | undefined;
 	let stopsWatching: Array<() => void> = [];
 	try {
@@ -63,8 +66,11 @@ export async function showLive(opening: Session, options: ScreenOptions, record:
 			store = new Store(opening, controls.display(), (request, from) => {
 				serve(request, controls, from, record);
 			});
-			stopsWatching = [watchProject(store), ...scenario?.reread ? [watchScenario(store, scenario)] : []];
-			return {tree: <App store={store}/>, onRedraw: display => store?.show({display})};
+			stopsWatching = [
+				watchProject(store),
+				...(scenario?.reread ? [watchScenario(store, scenario)] : []),
+			];
+			return {tree: <App store={store} />, onRedraw: display => store?.show({display})};
 		});
 		return {session: store!.snapshot().session, exitCode};
 	} finally {

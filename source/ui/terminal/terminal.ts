@@ -21,7 +21,10 @@ export class Terminal extends Writable {
 	#isOpen = false;
 
 	/** A screen reader gets the changed rows as ordinary output, with no cursor movement. */
-	constructor(private readonly output: WriteStream, private readonly isForScreenReader: boolean) {
+	constructor(
+		private readonly output: WriteStream,
+		private readonly isForScreenReader: boolean,
+	) {
 		super({decodeStrings: false});
 	}
 
@@ -65,12 +68,20 @@ export class Terminal extends Writable {
 	}
 
 	#newRows(rows: readonly string[]): string {
-		return rows.filter(row => !this.#shown.includes(row)).map(row => `${row}\n`).join('');
+		return rows
+			.filter(row => !this.#shown.includes(row))
+			.map(row => `${row}\n`)
+			.join('');
 	}
 
 	#changedRows(rows: readonly string[]): string {
-		const changes = rows.map((row, index) => row === this.#shown[index] ? '' : escapes.eraseRow(index) + row).join('');
-		return changes && `${escapes.beginFrame}${this.#shown.length === 0 ? escapes.clear : ''}${changes}${escapes.endFrame}`;
+		const changes = rows
+			.map((row, index) => (row === this.#shown[index] ? '' : escapes.eraseRow(index) + row))
+			.join('');
+		return (
+			changes &&
+			`${escapes.beginFrame}${this.#shown.length === 0 ? escapes.clear : ''}${changes}${escapes.endFrame}`
+		);
 	}
 
 	#control(sequence: string): void {

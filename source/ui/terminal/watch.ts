@@ -38,10 +38,13 @@ export function watchProject(store: Store): () => void {
 	let next = 0;
 	const look = () => {
 		const {session} = store.snapshot();
-		const files = [...session.timeline.project.filesRead(), ...session.brokenSave?.at ? [session.brokenSave.at.file] : []];
+		const files = [
+			...session.timeline.project.filesRead(),
+			...(session.brokenSave?.at ? [session.brokenSave.at.file] : []),
+		];
 		next = next < files.length ? next : 0;
 		let isChanged = false;
-		for (const {path} of files.slice(next, next += filesPerLook)) {
+		for (const {path} of files.slice(next, (next += filesPerLook))) {
 			const stamp = stampOf(path);
 			isChanged ||= (stamps.get(path) ?? stamp) !== stamp;
 			stamps.set(path, stamp);

@@ -23,7 +23,10 @@ export type Program = {readonly tree: ReactNode; readonly onRedraw: (display: Di
 export const signalCodes = {SIGHUP: 129, SIGINT: 130, SIGTERM: exitCodes.killed} as const;
 
 /** Runs an Ink tree on the alternate screen, and gives the terminal back as it was, whatever happens. Resolves to the exit code. */
-export async function withTerminal(options: ScreenOptions, start: (controls: Controls) => Program): Promise<number> {
+export async function withTerminal(
+	options: ScreenOptions,
+	start: (controls: Controls) => Program,
+): Promise<number> {
 	const {stdin, stdout, env} = process;
 	const isScreenReaderEnabled = options.screenReader === true || env.INK_SCREEN_READER === 'true';
 	const terminal = new Terminal(stdout, isScreenReaderEnabled);
@@ -54,14 +57,20 @@ export async function withTerminal(options: ScreenOptions, start: (controls: Con
 	const program = start(controls);
 	const listeners = [
 		[stdout, 'resize', controls.redraw],
-		...Object.entries(signalCodes).map(([signal, code]) => [process, signal, controls.leave.bind(controls, code)] as const),
+		...Object.entries(signalCodes).map(
+			([signal, code]) => [process, signal, controls.leave.bind(controls, code)] as const,
+		),
 	] as const satisfies ReadonlyArray<readonly [NodeJS.EventEmitter, string, () => void]>;
 	// Keys typed from now on are not echoed over the first frame.
 	stdin.setRawMode(true);
 	terminal.open();
 	const ink = render(program.tree, {
 		// In debug mode Ink hands over each whole frame at once, which is what `Terminal` takes.
-		stdout: terminal as unknown as NodeJS.WriteStream, debug: true, exitOnCtrlC: false, patchConsole: false, isScreenReaderEnabled,
+		stdout: terminal as unknown as NodeJS.WriteStream,
+		debug: true,
+		exitOnCtrlC: false,
+		patchConsole: false,
+		isScreenReaderEnabled,
 	});
 	for (const [emitter, event, listener] of listeners) {
 		(emitter as NodeJS.EventEmitter).on(event, listener);

@@ -13,10 +13,12 @@ export const space = (width: number): Span => ({text: ' '.repeat(Math.max(0, wid
 export const cursor = (isHere: boolean): Span => bold(isHere ? '► ' : '  ', 'accent');
 export const separator: Span = muted(' · ');
 
-export const widthOf = (line: Line): number => line.reduce((sum, {text}) => sum + stringWidth(text), 0);
+export const widthOf = (line: Line): number =>
+	line.reduce((sum, {text}) => sum + stringWidth(text), 0);
 export const textOf = (line: Line): string => line.map(({text}) => text).join('');
 export const restyle = (line: Line, style: Style): Line => line.map(part => ({...part, ...style}));
-export const join = (parts: readonly Line[], between: Span = separator): Line => parts.flatMap((part, index) => index === 0 ? part : [between, ...part]);
+export const join = (parts: readonly Line[], between: Span = separator): Line =>
+	parts.flatMap((part, index) => (index === 0 ? part : [between, ...part]));
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -72,13 +74,23 @@ export function fit(line: Line, width: number, align: 'left' | 'centre' | 'right
 export function spread(left: Line, right: Line, width: number): Line {
 	const tail = clip(right, width);
 	const tailWidth = widthOf(tail);
-	return tailWidth === 0 ? fit(left, width) : [...fit(clip(left, width - tailWidth - 2), width - tailWidth), ...tail];
+	return tailWidth === 0
+		? fit(left, width)
+		: [...fit(clip(left, width - tailWidth - 2), width - tailWidth), ...tail];
 }
 
 /** The first of several wordings that fits, or else the last one, cut. */
-export const firstThatFits = (wordings: readonly Line[], width: number): Line => wordings.find(line => widthOf(line) <= width) ?? clip(wordings.at(-1) ?? [], width);
+export const firstThatFits = (wordings: readonly Line[], width: number): Line =>
+	wordings.find(line => widthOf(line) <= width) ?? clip(wordings.at(-1) ?? [], width);
 
 /** As many whole parts as fit, from the first. */
-export function joinWhatFits(parts: readonly Line[], width: number, between: Span = separator): Line {
-	return firstThatFits(parts.map((_, dropped) => join(parts.slice(0, parts.length - dropped), between)), width);
+export function joinWhatFits(
+	parts: readonly Line[],
+	width: number,
+	between: Span = separator,
+): Line {
+	return firstThatFits(
+		parts.map((_, dropped) => join(parts.slice(0, parts.length - dropped), between)),
+		width,
+	);
 }

@@ -2,13 +2,17 @@ import type {Tone} from '../theme.js';
 import {span, type Line} from './line.js';
 
 /** A bar of `width` cells. A part that is not zero gets a cell, and so does what is missing from the whole. */
-export function meter(parts: ReadonlyArray<{readonly value: number; readonly tone: Tone}>, total: number, width: number): Line {
+export function meter(
+	parts: ReadonlyArray<{readonly value: number; readonly tone: Tone}>,
+	total: number,
+	width: number,
+): Line {
 	const shown = parts.filter(part => part.value > 0);
 	const isFull = shown.reduce((sum, part) => sum + part.value, 0) >= total;
 	let room = isFull ? width : width - 1;
 	const bar = shown.map(({value, tone}, index) => {
 		const later = shown.length - 1 - index;
-		const wanted = isFull && later === 0 ? room : Math.max(1, Math.round(value / total * width));
+		const wanted = isFull && later === 0 ? room : Math.max(1, Math.round((value / total) * width));
 		const cells = Math.max(0, Math.min(wanted, room - later));
 		room -= cells;
 		return span('■'.repeat(cells), tone);

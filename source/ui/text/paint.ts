@@ -3,10 +3,32 @@ import {separator, type Line, type Span} from './line.js';
 
 /** Every glyph that the screen draws, by its stand-in in ASCII mode. */
 const glyphsByAscii = {
-	x: '×', '!': '▲', o: '○', '#': '●█▇▆■', '.': '·░▁▂□', '-': '─–', '=': '━▒▅▄▃', '|': '│┃┊', '+': '╭╮╰╯┏┓┗┛┤└', '>': '►▸→', '<': '←', '^': '↑', v: '↓▾▼', '~': '…', '*': '◆', '@': '◇',
+	x: '×',
+	'!': '▲',
+	o: '○',
+	'#': '●█▇▆■',
+	'.': '·░▁▂□',
+	'-': '─–',
+	'=': '━▒▅▄▃',
+	'|': '│┃┊',
+	'+': '╭╮╰╯┏┓┗┛┤└',
+	'>': '►▸→',
+	'<': '←',
+	'^': '↑',
+	v: '↓▾▼',
+	'~': '…',
+	'*': '◆',
+	'@': '◇',
 };
-const asciiOf = new Map(Object.entries(glyphsByAscii).flatMap(([ascii, glyphs]) => [...glyphs].map(glyph => [glyph, ascii])));
-const toAscii = ({text}: Span) => text === separator.text ? ' | ' : text.replaceAll(/[^ -~]/g, glyph => asciiOf.get(glyph) ?? glyph);
+const asciiOf = new Map(
+	Object.entries(glyphsByAscii).flatMap(([ascii, glyphs]) =>
+		[...glyphs].map(glyph => [glyph, ascii]),
+	),
+);
+const toAscii = ({text}: Span) =>
+	text === separator.text
+		? ' | '
+		: text.replaceAll(/[^ -~]/g, glyph => asciiOf.get(glyph) ?? glyph);
 
 function codesOf({tone, fill, isBold, isUnderlined}: Style, theme: Theme): string {
 	const emphasis = `${isBold ? ';1' : ''}${isUnderlined ? ';4' : ''}`;

@@ -1,13 +1,22 @@
 import {space, type Line, type Span} from './line.js';
 
 /** Labels at their columns. One that would touch an earlier one in the list, or pass the edge, is left out. */
-export function ruler(marks: ReadonlyArray<{readonly at: number; readonly label: Span}>, width: number): Line {
+export function ruler(
+	marks: ReadonlyArray<{readonly at: number; readonly label: Span}>,
+	width: number,
+): Line {
 	const taken = new Uint8Array(width + 1);
-	const kept = marks.filter(({at, label}) => {
-		const end = at + label.text.length;
-		const isFree = at >= 0 && end <= width && !taken.subarray(Math.max(0, at - 1), end + 1).includes(1);
-		taken.fill(1, at, isFree ? end : at);
-		return isFree;
-	}).sort((a, b) => a.at - b.at);
-	return kept.flatMap(({at, label}, index) => [space(at - (index > 0 ? kept[index - 1]!.at + kept[index - 1]!.label.text.length : 0)), label]);
+	const kept = marks
+		.filter(({at, label}) => {
+			const end = at + label.text.length;
+			const isFree =
+				at >= 0 && end <= width && !taken.subarray(Math.max(0, at - 1), end + 1).includes(1);
+			taken.fill(1, at, isFree ? end : at);
+			return isFree;
+		})
+		.sort((a, b) => a.at - b.at);
+	return kept.flatMap(({at, label}, index) => [
+		space(at - (index > 0 ? kept[index - 1]!.at + kept[index - 1]!.label.text.length : 0)),
+		label,
+	]);
 }

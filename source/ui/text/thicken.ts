@@ -7,10 +7,16 @@ export const middleOf = (height: number): number => Math.floor((height - 1) / 2)
 
 /** A line as `height` rows. Its filled spans grow into blocks, centred on their text, with a row's gap to the next line's. */
 export function thicken(line: Line, height: number, {hasColour, isAscii}: Theme): Line[] {
-	const edge = (glyph: string): Line => line.map(({text, fill}) =>
-		fill && hasColour && !isAscii ? span(glyph.repeat(stringWidth(text)), fill) : space(stringWidth(text)));
+	const edge = (glyph: string): Line =>
+		line.map(({text, fill}) =>
+			fill && hasColour && !isAscii
+				? span(glyph.repeat(stringWidth(text)), fill)
+				: space(stringWidth(text)),
+		);
 	const solid = line.map(({text, fill}) => ({...space(stringWidth(text)), fill}));
 	const [top, bottom] = height % 2 === 1 ? [edge('▄'), edge('▀')] : [solid, edge(' ')];
-	const rows = Array.from({length: height}, (_, row) => row === 0 ? top : (row === height - 1 ? bottom : solid));
+	const rows = Array.from({length: height}, (_, row) =>
+		row === 0 ? top : row === height - 1 ? bottom : solid,
+	);
 	return rows.with(middleOf(height), line);
 }

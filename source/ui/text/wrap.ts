@@ -1,7 +1,5 @@
 import stringWidth from 'string-width';
-import {
-	clip, fit, space, takeCells, widthOf, type Line, type Span,
-} from './line.js';
+import {clip, fit, space, takeCells, widthOf, type Line, type Span} from './line.js';
 
 /** Cuts a line into words, each with the spaces after it. A word may change style in the middle. */
 function wordsOf(line: Line): Line[] {
@@ -18,7 +16,10 @@ function wordsOf(line: Line): Line[] {
 	return words;
 }
 
-const withoutTrailingSpace = (word: Line): Line => word.map((part, index) => index === word.length - 1 ? {...part, text: part.text.trimEnd()} : part);
+const withoutTrailingSpace = (word: Line): Line =>
+	word.map((part, index) =>
+		index === word.length - 1 ? {...part, text: part.text.trimEnd()} : part,
+	);
 
 /** Breaks between words, and inside one only if it is wider than a line. Later lines start `indent` cells in. */
 export function wrap(line: Line, room: number, indent = 0): Line[] {
@@ -60,14 +61,24 @@ export function limitLines(lines: readonly Line[], width: number, height: number
 		return lines;
 	}
 
-	return lines.slice(0, height).map((line, index) => index === height - 1 ? clip([...line, {text: ' …', tone: 'muted'}], width) : line);
+	return lines
+		.slice(0, height)
+		.map((line, index) =>
+			index === height - 1 ? clip([...line, {text: ' …', tone: 'muted'}], width) : line,
+		);
 }
 
 /** Paragraphs in the middle of a room. */
-export function centred(paragraphs: readonly Line[], {width, height}: {readonly width: number; readonly height: number}): Line[] {
-	const lines = paragraphs.flatMap(line => wrap(line, width)).map(line => fit(line, width, 'centre'));
+export function centred(
+	paragraphs: readonly Line[],
+	{width, height}: {readonly width: number; readonly height: number},
+): Line[] {
+	const lines = paragraphs
+		.flatMap(line => wrap(line, width))
+		.map(line => fit(line, width, 'centre'));
 	return [...Array.from({length: Math.max(0, (height - lines.length) / 2)}, () => []), ...lines];
 }
 
 /** Blocks of lines, with a blank one between those that have any. */
-export const spaced = (blocks: ReadonlyArray<readonly Line[]>): Line[] => blocks.flatMap(block => block.length > 0 ? [[], ...block] : []).slice(1);
+export const spaced = (blocks: ReadonlyArray<readonly Line[]>): Line[] =>
+	blocks.flatMap(block => (block.length > 0 ? [[], ...block] : [])).slice(1);

@@ -21,11 +21,16 @@ export class Dice {
 
 	/** Calls one of the makers, each as often as its weight says. */
 	weighted<Item>(makers: ReadonlyArray<readonly [weight: number, make: () => Item]>): Item {
-		return this.pick(makers.flatMap(([weight, make]) => Array.from({length: weight}, () => make)))();
+		return this.pick(
+			makers.flatMap(([weight, make]) => Array.from({length: weight}, () => make)),
+		)();
 	}
 
 	shuffle<Item>(items: readonly Item[]): Item[] {
-		return items.map(item => ({item, rank: this.#roll()})).sort((a, b) => a.rank - b.rank).map(({item}) => item);
+		return items
+			.map(item => ({item, rank: this.#roll()}))
+			.sort((a, b) => a.rank - b.rank)
+			.map(({item}) => item);
 	}
 
 	/** At least one of the items. */
@@ -38,6 +43,8 @@ export class Dice {
 	}
 
 	#roll(): number {
-		return createHash('sha256').update(`${this.seed}/${this.#rolls++}`).digest().readUInt32BE() / (2 ** 32);
+		return (
+			createHash('sha256').update(`${this.seed}/${this.#rolls++}`).digest().readUInt32BE() / 2 ** 32
+		);
 	}
 }

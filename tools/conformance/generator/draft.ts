@@ -51,7 +51,17 @@ export type Place = {
 	readonly round?: string;
 };
 
-const verbs = ['Configure', 'Install', 'Migrate', 'Probe', 'Prune', 'Record', 'Stage', 'Verify', 'Warm'];
+const verbs = [
+	'Configure',
+	'Install',
+	'Migrate',
+	'Probe',
+	'Prune',
+	'Record',
+	'Stage',
+	'Verify',
+	'Warm',
+];
 
 /** A project in the making. */
 export class Draft {
@@ -77,8 +87,15 @@ export class Draft {
 
 	constructor(seed: number) {
 		this.dice = new Dice(seed);
-		this.#features = new Set(Object.entries(featureOdds).filter(([, odds]) => this.dice.chance(odds)).map(([feature]) => feature));
-		this.hosts = Array.from({length: this.dice.pick([2, 3, 3, 4, 4, 5, 5, 6, 7])}, (_, index) => `h0${index + 1}`);
+		this.#features = new Set(
+			Object.entries(featureOdds)
+				.filter(([, odds]) => this.dice.chance(odds))
+				.map(([feature]) => feature),
+		);
+		this.hosts = Array.from(
+			{length: this.dice.pick([2, 3, 3, 4, 4, 5, 5, 6, 7])},
+			(_, index) => `h0${index + 1}`,
+		);
 		this.tasksLeft = this.dice.pick([5, 7, 9, 11, 13, 16, 20]);
 	}
 
@@ -118,7 +135,11 @@ export class Draft {
 	}
 
 	write(file: string, content: unknown): string {
-		this.files[file] = stringify(content, {version: '1.1', lineWidth: 0, aliasDuplicateObjects: false});
+		this.files[file] = stringify(content, {
+			version: '1.1',
+			lineWidth: 0,
+			aliasDuplicateObjects: false,
+		});
 		return file;
 	}
 }

@@ -8,21 +8,39 @@ import {tasks} from './tasks.js';
 function handler(draft: Draft, name: string, place: Place): Entry {
 	const plain = () => {
 		draft.targets.push({name, place});
-		return {...command, notify: notify(draft, place, 0.3), ...draft.sometimes(0.3, () => inherited(draft))};
+		return {
+			...command,
+			notify: notify(draft, place, 0.3),
+			...draft.sometimes(0.3, () => inherited(draft)),
+		};
 	};
 
-	const included = () => ({'ansible.builtin.include_tasks': draft.write(`handler${draft.number()}.yml`, tasks(draft, {...place, depth: 3}, 2))});
-	const meta = () => ({'ansible.builtin.meta': draft.isLockstep ? draft.dice.pick(['end_host', 'end_batch', 'clear_host_errors']) : 'end_host'});
+	const included = () => ({
+		'ansible.builtin.include_tasks': draft.write(
+			`handler${draft.number()}.yml`,
+			tasks(draft, {...place, depth: 3}, 2),
+		),
+	});
+	const meta = () => ({
+		'ansible.builtin.meta': draft.isLockstep
+			? draft.dice.pick(['end_host', 'end_batch', 'clear_host_errors'])
+			: 'end_host',
+	});
 	return {
 		name,
 		when: when(draft, place, 0.12),
-		...draft.dice.weighted<Entry>([[14, plain], [draft.weight('includes', 2), included], [draft.weight('meta', 1), meta]]),
+		...draft.dice.weighted<Entry>([
+			[14, plain],
+			[draft.weight('includes', 2), included],
+			[draft.weight('meta', 1), meta],
+		]),
 	};
 }
 
 /** Handlers, and the names and topics that notify them. A handler notifies only those made before it, so no chain is endless. */
 export function handlers(draft: Draft, place: Place): {list: Entry[]; topics: string[]} {
-	const topic = place.role && draft.dice.chance(0.5) ? `${path.basename(place.role)} changed` : 'services';
+	const topic =
+		place.role && draft.dice.chance(0.5) ? `${path.basename(place.role)} changed` : 'services';
 	const names: string[] = [];
 	const list = draft.dice.times(1, place.role ? 2 : 3, () => {
 		const name = `${draft.dice.pick(['Restart', 'Reload', 'Announce'])} ${draft.number()}`;

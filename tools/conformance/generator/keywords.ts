@@ -3,7 +3,9 @@ import type {Draft, Entry} from './draft.js';
 export const tagNames = ['config', 'deploy', 'lb'];
 
 export function tags(draft: Draft, odds: number): string[] | undefined {
-	return draft.maybe('tags', odds, () => draft.dice.several([...tagNames, ...tagNames, 'always', 'never'], 2));
+	return draft.maybe('tags', odds, () =>
+		draft.dice.several([...tagNames, ...tagNames, 'always', 'never'], 2),
+	);
 }
 
 /** One variable is set at every level of precedence, each time to a number of its own. */
@@ -12,7 +14,14 @@ export function tier(draft: Draft, odds: number): Entry | undefined {
 }
 
 function delegate(draft: Draft): string {
-	return draft.dice.pick(['lb1', 'lb1', 'localhost', '{{ groups.lb[0] }}', '{{ groups.web | last }}', draft.dice.pick(draft.hosts)]);
+	return draft.dice.pick([
+		'lb1',
+		'lb1',
+		'localhost',
+		'{{ groups.lb[0] }}',
+		'{{ groups.web | last }}',
+		draft.dice.pick(draft.hosts),
+	]);
 }
 
 /** What a task has for itself, and a block, a role or an import passes on. */

@@ -1,6 +1,4 @@
-import {
-	aboutSurvivors, condition, someHosts, when,
-} from './conditions.js';
+import {aboutSurvivors, condition, someHosts, when} from './conditions.js';
 import type {Draft, Entry, Place} from './draft.js';
 import {inherited, tags, tier} from './keywords.js';
 
@@ -19,7 +17,13 @@ const otherModules: readonly Entry[] = [
 
 function setFact(draft: Draft): Entry {
 	const name = `mark${draft.number()}`;
-	draft.questions.push(draft.dice.pick([`${name} is defined`, `${name} | default('') == inventory_hostname`, `${name} != 'h01'`]));
+	draft.questions.push(
+		draft.dice.pick([
+			`${name} is defined`,
+			`${name} | default('') == inventory_hostname`,
+			`${name} != 'h01'`,
+		]),
+	);
 	const delegate_facts = draft.isLockstep ? draft.maybe('delegation', 0.3, () => true) : undefined;
 	// Of the hosts that write to one delegate, any may come last.
 	const value = delegate_facts ? draft.dice.pick(draft.hosts) : '{{ inventory_hostname }}';
@@ -29,13 +33,17 @@ function setFact(draft: Draft): Entry {
 function newGroup(draft: Draft): Entry {
 	if (draft.isLockstep && draft.dice.chance(0.5)) {
 		draft.newGroups.push('added', 'web:added');
-		const name = draft.dice.pick(['extra1', 'extra_{{ inventory_hostname }}', draft.dice.pick(draft.hosts)]);
+		const name = draft.dice.pick([
+			'extra1',
+			'extra_{{ inventory_hostname }}',
+			draft.dice.pick(draft.hosts),
+		]);
 		return {'ansible.builtin.add_host': {name, groups: 'added', ...tier(draft, 0.5)}};
 	}
 
 	// Hosts join a group in the order that their results arrive, so `web` gives the order.
 	draft.newGroups.push('web:&shard_0', 'web:&shard_1', 'web:!shard_1');
-	draft.questions.push('\'shard_1\' in group_names');
+	draft.questions.push("'shard_1' in group_names");
 	return {'ansible.builtin.group_by': {key: 'shard_{{ shard | default(0) }}'}};
 }
 
@@ -43,12 +51,12 @@ function newGroup(draft: Draft): Entry {
 function mistake(draft: Draft): Entry {
 	const orBroken = (value: string) => `{{ misspelt if ${someHosts(draft)} else ${value} }}`;
 	return draft.dice.pick<Entry>([
-		{'ansible.builtin.command': orBroken('\'/bin/true\'')},
+		{'ansible.builtin.command': orBroken("'/bin/true'")},
 		{when: `${someHosts(draft)} or misspelt`},
 		{failed_when: `${someHosts(draft)} and misspelt`},
-		{loop: orBroken('[\'a\']')},
-		{delegate_to: orBroken('\'lb1\'')},
-		{become_user: orBroken('\'app\'')},
+		{loop: orBroken("['a']")},
+		{delegate_to: orBroken("'lb1'")},
+		{become_user: orBroken("'app'")},
 		{environment: {STAGE: orBroken('1')}},
 	]);
 }
@@ -58,12 +66,26 @@ function action(draft: Draft, place: Place): Entry {
 	return dice.weighted<Entry>([
 		[28, () => command],
 		[3, () => dice.pick(otherModules)],
-		[draft.isLockstep ? draft.weight('runOnce', 2) : 0, () => ({'ansible.builtin.pause': {seconds: 5}})],
+		[
+			draft.isLockstep ? draft.weight('runOnce', 2) : 0,
+			() => ({'ansible.builtin.pause': {seconds: 5}}),
+		],
 		[4, () => ({'ansible.builtin.debug': {msg: 'On {{ inventory_hostname }}'}})],
 		[1, () => ({'ansible.builtin.assert': {that: condition(draft, place)}})],
-		[place.isRescue ? 6 : 1, () => ({'ansible.builtin.fail': {msg: 'Giving up'}, when: when(draft, place, 0.7)})],
+		[
+			place.isRescue ? 6 : 1,
+			() => ({'ansible.builtin.fail': {msg: 'Giving up'}, when: when(draft, place, 0.7)}),
+		],
 		[draft.weight('registers', 6) + draft.weight('variables', 3), () => setFact(draft)],
-		[draft.weight('variables', 3), () => ({'ansible.builtin.include_vars': draft.write(`vars/extra${draft.number()}.yml`, tier(draft, 1))})],
+		[
+			draft.weight('variables', 3),
+			() => ({
+				'ansible.builtin.include_vars': draft.write(
+					`vars/extra${draft.number()}.yml`,
+					tier(draft, 1),
+				),
+			}),
+		],
 		[draft.weight('mistakes', 6), () => ({...command, ...mistake(draft)})],
 		[draft.weight('facts', 4), () => ({'ansible.builtin.setup': null})],
 		[draft.weight('newGroups', 10), () => newGroup(draft)],
@@ -77,20 +99,25 @@ function loop(draft: Draft): Entry {
 		{loop: ['a', 'b', 'c']},
 		{loop: []},
 		{with_items: [['a'], 'b']},
-		dice.pick([{with_dict: {a: 1}}, {with_sequence: 'count=2'}, {with_nested: [['a'], ['a', 'b']]}, {with_together: [['a'], []]}]),
-		{loop: '{{ [\'a\', \'b\'][:shard | default(0) | int] }}'},
-		{loop: ['a', 'b'], loop_control: {break_when: 'item == \'a\''}},
+		dice.pick([
+			{with_dict: {a: 1}},
+			{with_sequence: 'count=2'},
+			{with_nested: [['a'], ['a', 'b']]},
+			{with_together: [['a'], []]},
+		]),
+		{loop: "{{ ['a', 'b'][:shard | default(0) | int] }}"},
+		{loop: ['a', 'b'], loop_control: {break_when: "item == 'a'"}},
 	]);
 	return {
 		...source,
 		...dice.pick<Entry>([
 			{},
 			{},
-			{when: 'item == \'b\''},
+			{when: "item == 'b'"},
 			{when: `item == 'a' and ${someHosts(draft)}`},
 			{failed_when: `item == 'a' and ${someHosts(draft)}`},
-			{changed_when: 'item == \'b\''},
-			{delegate_to: '{{ \'lb1\' if item == \'a\' else inventory_hostname }}'},
+			{changed_when: "item == 'b'"},
+			{delegate_to: "{{ 'lb1' if item == 'a' else inventory_hostname }}"},
 		]),
 	};
 }
@@ -98,32 +125,62 @@ function loop(draft: Draft): Entry {
 function register(draft: Draft, name: string, isCommand: boolean): string {
 	const {dice} = draft;
 	const variable = `result${draft.number()}`;
-	const tests = ['changed', 'failed', 'skipped', 'succeeded', 'unreachable'].map(test => `${variable} is defined and ${variable} is ${test}`);
-	draft.questions.push(dice.pick(tests), dice.pick([...tests, `${variable} is not changed`, `${variable} is defined`]));
+	const tests = ['changed', 'failed', 'skipped', 'succeeded', 'unreachable'].map(
+		test => `${variable} is defined and ${variable} is ${test}`,
+	);
+	draft.questions.push(
+		dice.pick(tests),
+		dice.pick([...tests, `${variable} is not changed`, `${variable} is defined`]),
+	);
 	if (isCommand) {
 		draft.questions.push(dice.pick([`${variable}.rc == 0`, `${variable}.rc | default(2) == 1`]));
 	}
 
 	if (isCommand && draft.has('givenResults')) {
-		const fields = dice.pick([{stdout: 'v2'}, {stdout: 'v1', changed: false}, {stdout: 'v2', rc: 3}, {stdout: 'v2', failed: true}]);
-		draft.args.push('--result', `all@${name}={"stdout":"v1"}`, '--result', `${dice.pick(draft.hosts)}@${name}=${JSON.stringify(fields)}`);
+		const fields = dice.pick([
+			{stdout: 'v2'},
+			{stdout: 'v1', changed: false},
+			{stdout: 'v2', rc: 3},
+			{stdout: 'v2', failed: true},
+		]);
+		draft.args.push(
+			'--result',
+			`all@${name}={"stdout":"v1"}`,
+			'--result',
+			`${dice.pick(draft.hosts)}@${name}=${JSON.stringify(fields)}`,
+		);
 		// The output of an injected failure is unknown.
 		const hasOutput = `${variable}.rc | default(1) != 1`;
-		draft.questions.push(`${hasOutput} and ${variable}.stdout == 'v2'`, `${hasOutput} and 'v1' in ${variable}.stdout_lines`);
+		draft.questions.push(
+			`${hasOutput} and ${variable}.stdout == 'v2'`,
+			`${hasOutput} and 'v1' in ${variable}.stdout_lines`,
+		);
 	}
 
 	return variable;
 }
 
 function retries(draft: Draft, place: Place): Entry {
-	const until = draft.dice.pick([undefined, 'attempt is succeeded', 'attempt.attempts | default(0) >= 2', condition(draft, place)]);
+	const until = draft.dice.pick([
+		undefined,
+		'attempt is succeeded',
+		'attempt.attempts | default(0) >= 2',
+		condition(draft, place),
+	]);
 	return {
-		register: 'attempt', until, retries: draft.dice.between(1, 2), delay: 0,
+		register: 'attempt',
+		until,
+		retries: draft.dice.between(1, 2),
+		delay: 0,
 	};
 }
 
 export function notify(draft: Draft, {topics}: Place, odds: number): string | string[] | undefined {
-	return topics.length > 0 ? draft.sometimes(odds, () => draft.dice.chance(0.7) ? draft.dice.pick(topics) : draft.dice.several(topics, 2)) : undefined;
+	return topics.length > 0
+		? draft.sometimes(odds, () =>
+				draft.dice.chance(0.7) ? draft.dice.pick(topics) : draft.dice.several(topics, 2),
+			)
+		: undefined;
 }
 
 export function moduleTask(draft: Draft, place: Place): Entry {
@@ -132,7 +189,9 @@ export function moduleTask(draft: Draft, place: Place): Entry {
 	// Conditions come first, so that they ask only about earlier tasks.
 	const keywords = {
 		when: when(draft, place, draft.questions.length > 0 ? 0.4 : 0.22),
-		changed_when: draft.sometimes(place.topics.length > 0 ? 0.15 : 0.04, () => condition(draft, place)),
+		changed_when: draft.sometimes(place.topics.length > 0 ? 0.15 : 0.04, () =>
+			condition(draft, place),
+		),
 		failed_when: draft.sometimes(0.04, () => condition(draft, place)),
 		notify: notify(draft, place, 0.45),
 		vars: tier(draft, 0.1),
@@ -140,7 +199,9 @@ export function moduleTask(draft: Draft, place: Place): Entry {
 	};
 	const repeats = draft.maybe('retries', 0.35, () => retries(draft, place));
 	const module = action(draft, place);
-	const isRegistered = !repeats && draft.dice.chance((draft.weight('registers', 4) + draft.weight('givenResults', 4)) / 10);
+	const isRegistered =
+		!repeats &&
+		draft.dice.chance((draft.weight('registers', 4) + draft.weight('givenResults', 4)) / 10);
 	return {
 		name,
 		...module,

@@ -9,7 +9,9 @@ const deepest = 4;
 export function metaVerbsFor(draft: Draft, place: Place): string[] {
 	return [
 		'end_host',
-		...(draft.isLockstep ? ['end_batch', 'end_play', 'clear_host_errors', 'clear_host_errors'] : []),
+		...(draft.isLockstep
+			? ['end_batch', 'end_play', 'clear_host_errors', 'clear_host_errors']
+			: []),
 		...(place.role && !place.isHandler ? ['end_role', 'end_role'] : []),
 		...(draft.has('handlers') && !place.isHandler ? ['flush_handlers'] : []),
 	];
@@ -25,7 +27,11 @@ function meta(draft: Draft, place: Place, verb: string): Entry {
 }
 
 /** `first` opens its body and `last` closes its always, as a drain step and a return step do. */
-export function block(draft: Draft, place: Place, {first = [], last = []}: {first?: Entry[]; last?: Entry[]} = {}): Entry {
+export function block(
+	draft: Draft,
+	place: Place,
+	{first = [], last = []}: {first?: Entry[]; last?: Entry[]} = {},
+): Entry {
 	const inner = {...place, depth: place.depth + 1};
 	const keywords = {
 		when: when(draft, place, 0.1),
@@ -35,9 +41,15 @@ export function block(draft: Draft, place: Place, {first = [], last = []}: {firs
 	};
 	const body = [...first, ...tasks(draft, inner, 3)];
 	const rescue = draft.sometimes(0.5, () => tasks(draft, {...inner, isRescue: true}, 2));
-	const always = [...draft.sometimes(last.length > 0 ? 0.2 : 0.5, () => tasks(draft, inner, 2)) ?? [], ...last];
+	const always = [
+		...(draft.sometimes(last.length > 0 ? 0.2 : 0.5, () => tasks(draft, inner, 2)) ?? []),
+		...last,
+	];
 	return {
-		...keywords, block: body, rescue, always: always.length > 0 ? always : undefined,
+		...keywords,
+		block: body,
+		rescue,
+		always: always.length > 0 ? always : undefined,
 	};
 }
 
@@ -52,7 +64,10 @@ export function task(draft: Draft, place: Place): Entry {
 	return draft.dice.weighted([
 		[20, leaf(() => moduleTask(draft, place))],
 		[1 + draft.weight('variables', 9), leaf(() => probe(draft))],
-		[draft.weight('meta', 6), leaf(() => meta(draft, place, draft.dice.pick(['noop', ...metaVerbsFor(draft, place)])))],
+		[
+			draft.weight('meta', 6),
+			leaf(() => meta(draft, place, draft.dice.pick(['noop', ...metaVerbsFor(draft, place)]))),
+		],
 		[canFlush ? 3 : 0, leaf(() => meta(draft, place, 'flush_handlers'))],
 		[place.role && !place.isHandler ? 2 : 0, leaf(() => meta(draft, place, 'end_role'))],
 		[nests ? draft.weight('blocks', 9) : 0, () => block(draft, place)],
