@@ -5,31 +5,42 @@ const layers = [
 	'ui',
 	'session',
 	'scenario',
-	'analysis',
+	'check',
+	'explain',
+	'timeline',
+	'pairs',
+	'setup',
 	'engine',
 	'project',
 	'template',
+	'yaml',
 	'base',
 ];
 
-const layerRules = layers.map((layer, depth) => ({
+const isBelow = (layer, other) => layers.indexOf(layer) > layers.indexOf(other);
+
+function forbiddenImports(layer) {
+	const patterns = layers
+		.filter(other => isBelow(layer, other))
+		.map(above => ({regex: `^(\\.\\./)+${above}/`, message: `${layer}/ sits below ${above}/.`}));
+
+	if (isBelow(layer, 'ui')) {
+		patterns.push({regex: '^(react|ink)($|/)', message: 'Nothing below ui/ imports React.'});
+	}
+
+	if (isBelow('engine', layer)) {
+		patterns.push({
+			regex: String.raw`^(\.\./)+engine/(?!index\.js$)`,
+			message: 'The engine has one entry: engine/index.ts.',
+		});
+	}
+
+	return patterns;
+}
+
+const layerRules = layers.map(layer => ({
 	files: [`source/${layer}/**`],
-	rules: {
-		'no-restricted-imports': [
-			'error',
-			{
-				patterns: [
-					...layers.slice(0, depth).map(above => ({
-						regex: `^(\\.\\./)+${above}/`,
-						message: `${layer}/ sits below ${above}/.`,
-					})),
-					...(depth > layers.indexOf('ui')
-						? [{regex: '^(react|ink)($|/)', message: 'Nothing below ui/ imports React.'}]
-						: []),
-				],
-			},
-		],
-	},
+	rules: {'no-restricted-imports': ['error', {patterns: forbiddenImports(layer)}]},
 }));
 
 const config = [

@@ -16,7 +16,7 @@ import path from 'node:path';
 import {writeError} from './write-error.js';
 
 /** A file that is written beside its place, and takes that place only once it is whole. */
-export class Draft {
+export class PendingFile {
 	#target: string;
 	#temporary?: string;
 	#descriptor?: number;
@@ -90,7 +90,7 @@ export class Draft {
 }
 
 export function writeWhole(file: string, content: string | Uint8Array, name = file): void {
-	const draft = new Draft(file, name);
+	const draft = new PendingFile(file, name);
 	draft.write(content);
 	draft.commit();
 }

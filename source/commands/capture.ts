@@ -1,4 +1,4 @@
-import type {Context} from './context.js';
+import type {CommandContext} from './context.js';
 import {main} from './main.js';
 
 export type Captured = {
@@ -10,7 +10,7 @@ export type Captured = {
 /** Runs a command line inside this process, with no terminal, and keeps what it prints. */
 export async function capture(
 	argv: readonly string[],
-	place: Pick<Context, 'folder' | 'files'>,
+	place: Pick<CommandContext, 'folder' | 'files'>,
 ): Promise<Captured> {
 	let stdout = '';
 	let stderr = '';

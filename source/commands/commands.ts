@@ -1,4 +1,4 @@
-import type {Context} from './context.js';
+import type {CommandContext} from './context.js';
 import {
 	checkFlags,
 	expectFlags,
@@ -8,8 +8,8 @@ import {
 	screenFlags,
 	setupFlags,
 	type FlagGroup,
-} from './flags.js';
-import type {Arguments} from './parse-arguments.js';
+} from './arguments/flags.js';
+import type {Arguments} from './arguments/parse-arguments.js';
 
 export type Command = {
 	readonly usage: string;
@@ -17,7 +17,7 @@ export type Command = {
 	readonly examples: ReadonlyArray<readonly [about: string, line: string]>;
 	readonly flags: readonly FlagGroup[];
 	/** Imports the command's file, so that none pays for another's libraries. */
-	load(): Promise<{default: (args: Arguments, context: Context) => Promise<number>}>;
+	load(): Promise<{default: (args: Arguments, context: CommandContext) => Promise<number>}>;
 };
 
 /** What `rollscope` does when its first word is no command. */
@@ -31,7 +31,7 @@ export const defaultCommand: Command = {
 		['With no inventory', 'site.yml --hosts 12 --set serial=3'],
 	],
 	flags: [screenFlags, jsonFlags, ...setupFlags],
-	load: async () => import('./open.js'),
+	load: async () => import('./open/open.js'),
 };
 
 export const commands = new Map<string, Command>([
@@ -52,7 +52,7 @@ export const commands = new Map<string, Command>([
 				['Test that a scenario still ends as it expects', 'run any-errors-fatal --expect'],
 			],
 			flags: [jsonFlags, expectFlags, ...setupFlags, screenFlags],
-			load: async () => import('./run.js'),
+			load: async () => import('./run/run.js'),
 		},
 	],
 	[
@@ -68,7 +68,7 @@ export const commands = new Map<string, Command>([
 				],
 			],
 			flags: [checkFlags, ...setupFlags],
-			load: async () => import('./check.js'),
+			load: async () => import('./check/check.js'),
 		},
 	],
 	[
@@ -84,7 +84,7 @@ export const commands = new Map<string, Command>([
 				],
 			],
 			flags: [recordFlags, ...setupFlags],
-			load: async () => import('./record.js'),
+			load: async () => import('./record/record.js'),
 		},
 	],
 	[
@@ -97,7 +97,7 @@ export const commands = new Map<string, Command>([
 				['The same, for a script', 'lessons --json'],
 			],
 			flags: [jsonFlags],
-			load: async () => import('./lessons.js'),
+			load: async () => import('./lessons/lessons.js'),
 		},
 	],
 	[
@@ -107,7 +107,7 @@ export const commands = new Map<string, Command>([
 			summary: 'write a lesson as Markdown',
 			examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
 			flags: [handoutFlags],
-			load: async () => import('./handout.js'),
+			load: async () => import('./handout/handout.js'),
 		},
 	],
 ]);

@@ -4,7 +4,7 @@ import {InputError} from '../base/input-error.js';
 import {writeError} from '../base/write-error.js';
 
 /** All that a command knows of the world outside, so that it can run inside another program. */
-export type Context = {
+export type CommandContext = {
 	readonly folder: string;
 	/** Files by relative name that stand in for the disk. */
 	readonly files?: Readonly<Record<string, string>>;
@@ -67,7 +67,7 @@ async function print(pieces: Iterable<string>): Promise<void> {
 	}
 }
 
-export function processContext(): Context {
+export function processContext(): CommandContext {
 	// A failed write is also an event, which would otherwise end the process with a stack trace.
 	for (const stream of [process.stdout, process.stderr]) {
 		stream.on('error', () => undefined);

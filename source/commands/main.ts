@@ -1,15 +1,15 @@
 import manifest from '../../package.json' with {type: 'json'};
-import {formatNotice} from '../analysis/sentences/notice.js';
+import {formatNotice} from '../explain/notice.js';
 import {InputError} from '../base/input-error.js';
 import {explainExhaustion} from '../base/memory.js';
-import {chooseCommand} from './choose-command.js';
-import type {Context} from './context.js';
-import {placeInScenario} from './find-target.js';
+import {chooseCommand} from './arguments/choose-command.js';
+import type {CommandContext} from './context.js';
+import {placeInScenario} from './arguments/find-target.js';
 
-async function dispatch(argv: readonly string[], context: Context): Promise<number> {
+async function dispatch(argv: readonly string[], context: CommandContext): Promise<number> {
 	const {command, args} = chooseCommand(argv, context);
 	if (args.has('help')) {
-		const {helpFor} = await import('./help.js');
+		const {helpFor} = await import('./arguments/help.js');
 		await context.print([helpFor(command)]);
 		return 0;
 	}
@@ -28,7 +28,7 @@ async function dispatch(argv: readonly string[], context: Context): Promise<numb
 }
 
 /** Runs a command line, and gives its exit code. */
-export async function main(argv: readonly string[], context: Context): Promise<number> {
+export async function main(argv: readonly string[], context: CommandContext): Promise<number> {
 	try {
 		return await dispatch(argv, context);
 	} catch (error) {

@@ -1,6 +1,6 @@
-import type {Context} from './context.js';
+import type {CommandContext} from './context.js';
 
-export type Progress = {show(share: number): void; clear(): void};
+export type ProgressBar = {show(share: number): void; clear(): void};
 
 /** In milliseconds. Work that ends sooner needs no bar. */
 const patience = 500;
@@ -10,7 +10,7 @@ export const barOf = (label: string, share: number): string =>
 	`${label} ${'■'.repeat(Math.floor(share * width)).padEnd(width, '□')} ${Math.floor(share * 100)}%`;
 
 /** A bar for long work, on the terminal's last line. */
-export function progressBar(label: string, context: Context): Progress {
+export function progressBar(label: string, context: CommandContext): ProgressBar {
 	const start = performance.now();
 	let shown = '';
 	const draw = (text: string) => {

@@ -1,12 +1,12 @@
-import {formatNotice} from '../analysis/sentences/notice.js';
-import {count} from '../analysis/sentences/words.js';
-import type {Timeline} from '../analysis/timeline.js';
+import {formatNotice} from '../explain/notice.js';
+import {count} from '../explain/words.js';
+import type {Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
 import type {Notice} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
 import type {Project} from '../project/project.js';
 import {maskedLines} from '../ui/panes/masking.js';
-import type {Context} from './context.js';
+import type {CommandContext} from './context.js';
 
 const mostWarnings = 20;
 
@@ -34,7 +34,7 @@ function told(notice: Notice, subject?: Subject): string {
 
 export function warnOf(
 	warnings: readonly Notice[],
-	context: Pick<Context, 'warn'>,
+	context: Pick<CommandContext, 'warn'>,
 	subject?: Subject,
 ): void {
 	const alike = new Map<string, Notice[]>();

@@ -1,12 +1,12 @@
 import type {Outcome, Step} from './steps.js';
 
-export type Span = {readonly start: number; readonly end: number};
+export type TimeSpan = {readonly start: number; readonly end: number};
 
 /** When a run starts unless it says otherwise: a Tuesday night. */
 export const defaultClock = '2026-01-06T22:00:00Z';
 
 /** Hands each host in turn to the worker that is free first. */
-function schedule(outcomes: readonly Outcome[], start: number, width: number): Span[] {
+function schedule(outcomes: readonly Outcome[], start: number, width: number): TimeSpan[] {
 	// When each worker is free, earliest first from `first` on.
 	const free = Array.from({length: Math.min(width, outcomes.length)}, () => start);
 	return outcomes.map(({seconds}, first) => {
@@ -22,7 +22,8 @@ function schedule(outcomes: readonly Outcome[], start: number, width: number): S
 }
 
 /** When each of a step's hosts starts and ends, given forks and throttle. */
-export const spansOf = ({outcomes, start, width}: Step): Span[] => schedule(outcomes, start, width);
+export const spansOf = ({outcomes, start, width}: Step): TimeSpan[] =>
+	schedule(outcomes, start, width);
 
 export function durationOf(outcomes: readonly Outcome[], width: number): number {
 	const seconds = outcomes[0]?.seconds ?? 0;

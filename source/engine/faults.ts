@@ -2,7 +2,7 @@ import {cached} from '../base/cached.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import type {Fault} from './inputs.js';
-import type {Ledger} from './ledger.js';
+import type {StepDecisions} from './play/step-decisions.js';
 import {membersOf} from './members.js';
 import type {BatchState} from './play/batch-state.js';
 import type {Runner} from './play/runner.js';
@@ -38,9 +38,9 @@ export type Due = {
 };
 
 /** Whether a fault acts when its task runs on the host, or when the task starts in the host's batch. */
-export type Trigger = 'host' | 'batch';
+export type FaultReach = 'host' | 'batch';
 
-export const triggerOf = ({kind}: {kind: string}): Trigger =>
+export const triggerOf = ({kind}: {kind: string}): FaultReach =>
 	kind === 'fail' || kind === 'slow' ? 'host' : 'batch';
 
 const nothingDue: Due = {onHosts: []};
@@ -70,7 +70,7 @@ export class Faults {
 	constructor(private readonly faults: readonly Fault[]) {}
 
 	/** Takes down the hosts that are down from the start. */
-	open(world: World, ledger: Ledger): void {
+	open(world: World, ledger: StepDecisions): void {
 		for (const fault of this.faults.filter(({task}) => task === undefined)) {
 			this.#connect(fault, hostsNamed(fault.host, world.inventory), world, ledger);
 		}
@@ -88,7 +88,7 @@ export class Faults {
 	}
 
 	/** Notes that a task starts: hosts go down or come back now, and the rest is for the task to act on. */
-	start(arrival: Arrival, batch: BatchState, ledger: Ledger): Due {
+	start(arrival: Arrival, batch: BatchState, ledger: StepDecisions): Due {
 		const matching = this.faults.filter(
 			({task}) => task !== undefined && refersTo(task, arrival.task, arrival.name),
 		);
@@ -151,7 +151,7 @@ export class Faults {
 		}
 	}
 
-	#connect(fault: Fault, named: readonly Host[], {down}: World, ledger: Ledger): void {
+	#connect(fault: Fault, named: readonly Host[], {down}: World, ledger: StepDecisions): void {
 		const spent = cached(this.#spent, faultKey(fault), () => new Set<Host>());
 		const hosts = named.filter(host => !spent.has(host));
 		const isUp = fault.kind === 'reachable';

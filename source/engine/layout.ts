@@ -1,5 +1,5 @@
 import type {Position} from '../base/position.js';
-import {blockOf, everyTask} from '../project/load-blocks.js';
+import {blockOf, everyTask} from '../project/playbook/load-blocks.js';
 import type {Block, Node, Play, Role, Task} from '../project/playbook.js';
 import {writtenArgument, writtenText} from './task-reference.js';
 

@@ -10,7 +10,7 @@ const loners = new WeakMap<Host, readonly Host[]>();
 export const membersOf = (hosts: readonly Host[]): ReadonlySet<Host> =>
 	cached(sets, hosts, () => new Set(hosts));
 
-export const namesOf = (hosts: readonly Host[]): readonly string[] =>
+export const hostNames = (hosts: readonly Host[]): readonly string[] =>
 	cached(nameLists, hosts, () => hosts.map(host => host.name));
 
 export const alone = (host: Host): readonly Host[] => cached(loners, host, () => [host]);

@@ -1,11 +1,11 @@
 import {InputError} from '../base/input-error.js';
-import {sectionsOf} from '../project/load-blocks.js';
+import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import {Assumptions} from './assumptions.js';
 import type {RunOptions} from './inputs.js';
 import {keepTasks, tasksOf} from './layout.js';
-import {tagFilter, tagsOf} from './play/script.js';
+import {tagFilter, taskTags} from './play/compile-play.js';
 import {checkLimit, matchHosts, openPlay} from './play/start-play.js';
 import {Program} from './program.js';
 import {renderTags} from './tags.js';
@@ -35,7 +35,7 @@ function previewPlay(play: Play, world: World): PlayPreview {
 		name,
 		pattern: patterns.join(','),
 		hosts: matchHosts(patterns, world),
-		tasks: tasksOf(kept).map(task => ({task, name: taskName(task), tags: tagsOf(task, scope)})),
+		tasks: tasksOf(kept).map(task => ({task, name: taskName(task), tags: taskTags(task, scope)})),
 		tags: renderTags(play.tags, scope),
 	};
 }

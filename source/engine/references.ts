@@ -1,11 +1,11 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
-import {sectionsOf} from '../project/load-blocks.js';
+import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Task} from '../project/playbook.js';
 import type {Host, Inventory, Project} from '../project/project.js';
 import {hasTemplates} from '../template/render.js';
 import {tasksOf} from './layout.js';
-import {alone, namesOf} from './members.js';
+import {alone, hostNames} from './members.js';
 import {couldRenderAs, makesGroups, ownName, refersTo, splitOccurrence} from './task-reference.js';
 
 const plainName = /^[^\s!&*,:?[~]+$/;
@@ -50,7 +50,7 @@ export function checkHost(pattern: string, project: Project): void {
 	if (inventory.match(pattern).length === 0 && !couldAppear(pattern, project)) {
 		throw new InputError(`There is no host "${pattern}".`, {
 			hint:
-				didYouMean(pattern, [...namesOf(inventory.hosts), ...inventory.groups().keys()]) ??
+				didYouMean(pattern, [...hostNames(inventory.hosts), ...inventory.groups().keys()]) ??
 				'Give a host, a group or a pattern from the inventory.',
 			exitCode: exitCodes.badOption,
 		});

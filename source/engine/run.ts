@@ -4,7 +4,7 @@ import {watchMemory} from '../base/memory.js';
 import {TemplateError} from '../template/values.js';
 import {Faults} from './faults.js';
 import type {Fault} from './inputs.js';
-import {Ledger} from './ledger.js';
+import {StepDecisions} from './play/step-decisions.js';
 import type {BatchState} from './play/batch-state.js';
 import {endBatch, lossesOf, recallUnreachable, type Losses} from './play/end-batch.js';
 import {none} from './play/runner.js';
@@ -14,7 +14,7 @@ import type {Program} from './program.js';
 import type {Batch, Decision, Ending, PlayRun, Step, Stop} from './steps.js';
 import {Free} from './strategies/free.js';
 import {Linear} from './strategies/linear.js';
-import type {Draft, Scheduler} from './strategies/strategy.js';
+import type {StepDraft, Scheduler} from './strategies/strategy.js';
 import {World} from './world.js';
 
 /** What a run has produced so far. */
@@ -54,7 +54,7 @@ export class Run {
 			lossesBefore: lossesOf(world),
 			exitCode: exitCodes.ok,
 		});
-		const ledger = new Ledger();
+		const ledger = new StepDecisions();
 		run.faults.open(world, ledger);
 		run.#guard(ledger, () => {
 			run.#prepare(journal, ledger, 0);
@@ -80,8 +80,8 @@ export class Run {
 	step(journal: Journal): void {
 		const {batch, scheduler} = this.#current!;
 		const index = journal.steps.length;
-		const ledger = new Ledger();
-		const draft: Draft = {
+		const ledger = new StepDecisions();
+		const draft: StepDraft = {
 			kind: 'task',
 			name: '',
 			hosts: [],
@@ -138,7 +138,7 @@ export class Run {
 	}
 
 	/** Where Ansible would die, the run ends and keeps what it has. */
-	#guard(ledger: Ledger, work: () => void): void {
+	#guard(ledger: StepDecisions, work: () => void): void {
 		try {
 			work();
 		} catch (error) {
@@ -154,13 +154,13 @@ export class Run {
 		}
 	}
 
-	#stop(cause: Stop, exitCode: number, ledger: Ledger): void {
+	#stop(cause: Stop, exitCode: number, ledger: StepDecisions): void {
 		ledger.decide({rule: 'stop', hosts: this.#current?.batch.record.hosts ?? [], cause});
 		this.ending = {exitCode, stop: cause};
 		this.#current = undefined;
 	}
 
-	#prepare(journal: Journal, ledger: Ledger, firstStep: number): void {
+	#prepare(journal: Journal, ledger: StepDecisions, firstStep: number): void {
 		while (!this.ending && !this.#current?.scheduler.prepare(ledger)) {
 			const {play, nextBatch} = this.place;
 			if (this.#current) {
@@ -173,7 +173,7 @@ export class Run {
 		}
 	}
 
-	#startPlay(journal: Journal, ledger: Ledger): void {
+	#startPlay(journal: Journal, ledger: StepDecisions): void {
 		const {plays} = this.world.program.project;
 		const {nextPlay, exitCode, breach} = this.place;
 		if (breach) {
@@ -235,7 +235,7 @@ export class Run {
 		};
 	}
 
-	#endBatch(batch: BatchState, ledger: Ledger): void {
+	#endBatch(batch: BatchState, ledger: StepDecisions): void {
 		const {exitCode, stop} = endBatch(batch, this.place.lossesBefore, ledger);
 		this.place = batch.endsPlay
 			? {...this.place, exitCode, play: undefined}

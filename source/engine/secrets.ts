@@ -3,7 +3,7 @@ import {TextFinder} from '../base/text-finder.js';
 import type {Project} from '../project/project.js';
 import {isDict, isList, toBoolean, toText} from '../template/convert.js';
 import type {Dict, List, Value} from '../template/values.js';
-import {namesOf} from './members.js';
+import {hostNames} from './members.js';
 import {ownName, taskName, variablesSetBy, writtenText} from './task-reference.js';
 
 export const mask = '********';
@@ -22,7 +22,7 @@ function vocabularyOf(project: Project) {
 			...tasks.flatMap(task => [ownName(task), taskName(task)]),
 			...project.plays.map(play => writtenText(play.name ?? play.hosts.value)),
 			...project.filesRead().map(({name}) => name),
-			...namesOf(project.inventory.hosts),
+			...hostNames(project.inventory.hosts),
 			...project.inventory.groups().keys(),
 		]),
 	];

@@ -1,22 +1,22 @@
-import path from 'node:path';
+import {path} from '../base/platform.js';
 import {isDict} from '../template/convert.js';
 import {Template, type Dict, type Value} from '../template/values.js';
-import type {Context, Loader} from './context.js';
-import {findRole, roleFolders} from './find-role.js';
-import {isDynamicInclude, targetOf} from './include-arguments.js';
-import type {Includes} from './includes.js';
+import type {LoadContext, Loader} from './playbook/context.js';
+import {findRole, roleFolders} from './playbook/find-role.js';
+import {isDynamicInclude, includeTarget} from './playbook/include-arguments.js';
+import type {Includes} from './playbook/includes.js';
 import {namesMatching} from './inventory/name-matching.js';
-import {everyTask, sectionsOf, taskFolders} from './load-blocks.js';
-import {sourceText, unlessBroken} from './nodes.js';
+import {everyTask, sectionsOf, taskFolders} from './playbook/load-blocks.js';
+import {sourceText, unlessBroken} from './playbook/nodes.js';
 import type {Play, Task} from './playbook.js';
-import {isVaultText} from './reader.js';
+import {isVaultText} from './files/reader.js';
 
 const deepestFolder = 3;
 const notTasks =
 	/^(?:\..*|roles|collections|node_modules|group_vars|host_vars|vars|defaults|meta|files|templates|molecule)$/;
 
 /** The YAML files under a folder that could hold tasks, by relative name. */
-function yamlFiles(folder: string, context: Context, depth = 0): string[] {
+function yamlFiles(folder: string, context: LoadContext, depth = 0): string[] {
 	const {disk} = context.loader.reader;
 	return disk
 		.list(folder)
@@ -34,7 +34,7 @@ function yamlFiles(folder: string, context: Context, depth = 0): string[] {
 }
 
 /** The roles in a folder, and those that it keeps one level down, as in `engines/containerd`. */
-function roleNames(folder: string, context: Context): string[] {
+function roleNames(folder: string, context: LoadContext): string[] {
 	const {disk} = context.loader.reader;
 	const isRole = (name: string) => disk.kindOf(path.join(folder, name, 'tasks')) === 'folder';
 	return disk.list(folder).flatMap(name => [
@@ -60,18 +60,18 @@ function possibleNames(written: Value | undefined, choices: () => string[]): str
 	return namesMatching(wildcard, [...new Set(choices())], name => name);
 }
 
-function possibleArguments(task: Task, args: Dict, context: Context): Dict[] {
+function possibleArguments(task: Task, args: Dict, context: LoadContext): Dict[] {
 	if (task.module === 'include_tasks') {
 		const folders = taskFolders(context, true).filter(folder =>
 			folder.startsWith(context.role?.path ?? ''),
 		);
-		return possibleNames(targetOf(args), () =>
+		return possibleNames(includeTarget(args), () =>
 			folders.flatMap(folder => yamlFiles(folder, context)),
 		).map(file => new Map([['file', file]]));
 	}
 
 	const fixed = [...args].filter(([, value]) => !(value instanceof Template));
-	return possibleNames(targetOf(args), () =>
+	return possibleNames(includeTarget(args), () =>
 		roleFolders(context)
 			.slice(0, -1)
 			.flatMap(folder => roleNames(folder, context)),

@@ -1,6 +1,6 @@
-import path from 'node:path';
-import {sourceText} from './nodes.js';
-import type {Reader} from './reader.js';
+import {path} from '../base/platform.js';
+import {sourceText} from './playbook/nodes.js';
+import type {Reader} from './files/reader.js';
 
 function* ancestors(folder: string) {
 	for (let inner = folder; inner !== path.dirname(inner); inner = path.dirname(inner)) {

@@ -1,9 +1,9 @@
 import {homedir} from 'node:os';
-import path from 'node:path';
 import {exitCodes, InputError, type Notice} from '../base/input-error.js';
+import {path} from '../base/platform.js';
 import type {Position, SourceFile} from '../base/position.js';
 import {toBoolean} from '../template/convert.js';
-import type {Disk} from './disk.js';
+import type {Disk} from './files/disk.js';
 import type {Config} from './project.js';
 
 type Option = {text: string; readonly at: Position};

@@ -1,10 +1,10 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import {textValue} from '../template/convert.js';
 import type {Variables} from '../template/values.js';
-import type {YamlNode} from '../template/yaml-node.js';
-import {parseKeyValues} from './key-value.js';
-import {describe, variablesOf} from './nodes.js';
-import {parseYaml, type Reader} from './reader.js';
+import type {YamlNode} from '../yaml/node.js';
+import {parseKeyValues} from './playbook/key-value.js';
+import {describe, variablesOf} from './playbook/nodes.js';
+import {parseYaml, type Reader} from './files/reader.js';
 
 function mappingIn(node: YamlNode): Variables {
 	if (!node.entries) {

@@ -1,22 +1,22 @@
-import path from 'node:path';
 import {cached} from '../base/cached.js';
+import {path} from '../base/platform.js';
 import {allTasks} from './all-tasks.js';
 import {readConfig} from './config.js';
-import {playContext, type Loader} from './context.js';
-import {Disk} from './disk.js';
-import {earlyPatterns} from './early-rendering.js';
+import {playContext, type Loader} from './playbook/context.js';
+import {Disk} from './files/disk.js';
+import {earlyPatterns} from './playbook/early-rendering.js';
 import {readExtraVariables} from './extra-vars.js';
-import {Includes} from './includes.js';
+import {Includes} from './playbook/includes.js';
 import {HostInventory} from './inventory/host-inventory.js';
 import {inventoryFolders, loadRoster} from './inventory/load-inventory.js';
 import {addStandIns} from './inventory/stand-ins.js';
 import {VarsFolders} from './inventory/vars-folders.js';
-import {findPlaybook, loadPlaybook} from './load-playbook.js';
+import {findPlaybook, loadPlaybook} from './playbook/load-playbook.js';
 import type {Task} from './playbook.js';
-import {fileAccess, searchPathOf, type FileAccess} from './project-files.js';
+import {fileAccess, searchPathOf, type FileAccess} from './files/project-files.js';
 import type {Project, ProjectSources} from './project.js';
-import {Reader} from './reader.js';
-import {writtenFiles} from './written-files.js';
+import {Reader} from './files/reader.js';
+import {writtenFiles} from './files/written-files.js';
 
 /** The groups that templates in the files read so far look up by name. */
 const mentionedGroups = (disk: Disk) =>

@@ -1,5 +1,5 @@
-import {isDeepStrictEqual} from 'node:util';
-import type {Setup} from '../analysis/setup.js';
+import {isDeepStrictEqual} from '../base/platform.js';
+import type {Setup} from '../setup/setup.js';
 import {cached} from '../base/cached.js';
 import type {Scenario} from './scenario.js';
 

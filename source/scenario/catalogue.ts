@@ -5,15 +5,15 @@ import type {Heading} from './scenario.js';
 
 export const entryKinds = ['lesson', 'challenge', 'run'] as const;
 
-export type Entry = Heading & {
+export type CatalogueEntry = Heading & {
 	readonly file: SourceFile;
 	readonly chapter: string;
 	readonly kind: (typeof entryKinds)[number];
 };
 
-function entryOf(file: SourceFile): Entry {
+function entryOf(file: SourceFile): CatalogueEntry {
 	const name = nameOf(file.path);
-	const plain: Entry = {
+	const plain: CatalogueEntry = {
 		name,
 		title: name,
 		chapter: 'Scenarios',
@@ -43,7 +43,7 @@ function entryOf(file: SourceFile): Entry {
 }
 
 /** Headings by chapter, and by `order` and then name within each. A broken file is listed too, and complains when it is opened. */
-export function catalogueOf(files: readonly SourceFile[]): Entry[] {
+export function catalogueOf(files: readonly SourceFile[]): CatalogueEntry[] {
 	const entries = files
 		.map(file => entryOf(file))
 		.toSorted((a, b) => (a.order ?? Number.MAX_VALUE) - (b.order ?? Number.MAX_VALUE));

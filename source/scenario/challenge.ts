@@ -1,8 +1,8 @@
-import {isDeepStrictEqual} from 'node:util';
-import {count, joinWords, say} from '../analysis/sentences/words.js';
-import type {Setup} from '../analysis/setup.js';
-import type {Timeline} from '../analysis/timeline.js';
-import {hostsNamed} from '../engine/references.js';
+import {isDeepStrictEqual} from '../base/platform.js';
+import {count, joinWords, say} from '../explain/words.js';
+import type {Setup} from '../setup/setup.js';
+import type {Timeline} from '../timeline/timeline.js';
+import {hostsNamed} from '../engine/index.js';
 import {missesAt} from './expectations.js';
 import {report} from './readings.js';
 import type {Challenge} from './scenario.js';
@@ -66,7 +66,7 @@ function overspending(
 }
 
 /** Judges an attempt by its whole run. */
-export function judge(challenge: Challenge, start: Setup, attempt: Timeline): Judgement {
+export function judgeAttempt(challenge: Challenge, start: Setup, attempt: Timeline): Judgement {
 	const foul = foulIn(attempt.setup, start, challenge) ?? overspending(attempt, start, challenge);
 	if (foul) {
 		return {kind: 'foul', reason: foul};

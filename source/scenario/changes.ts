@@ -1,10 +1,10 @@
-import {parseAnswer, type AnswerFlag} from '../analysis/answer-flags.js';
-import {parseFault, splitHost} from '../analysis/fault-flags.js';
-import {parseClock, parseVersion} from '../analysis/option-values.js';
-import type {Setup} from '../analysis/setup.js';
+import {parseAnswer, type AnswerFlag} from '../setup/answer-flags.js';
+import {parseFault, splitHost} from '../setup/fault-flags.js';
+import {parseClock, parseVersion} from '../setup/option-values.js';
+import type {Setup} from '../setup/setup.js';
 import {InputError} from '../base/input-error.js';
-import type {Fault, RunOptions} from '../engine/inputs.js';
-import {Disk} from '../project/disk.js';
+import type {Fault, RunOptions} from '../engine/index.js';
+import {Disk} from '../project/files/disk.js';
 import type {ProjectSources} from '../project/project.js';
 import {blaming, type Document, type Path} from './document.js';
 import {replaceLines} from './edits.js';
@@ -18,7 +18,7 @@ const inlineNames = {playbook: 'site.yml', inventory: 'hosts'} as const;
 
 const isInline = (value: unknown): value is string =>
 	typeof value === 'string' && value.includes('\n');
-export const listOf = (value: string | readonly string[] = []): readonly string[] =>
+export const asList = (value: string | readonly string[] = []): readonly string[] =>
 	typeof value === 'string' ? [value] : value;
 
 const within = <Result>({document, route}: Omit<Source, 'data'>, inner: Path, work: () => Result) =>
@@ -61,10 +61,10 @@ function changeSources(sources: ProjectSources, source: Source): ProjectSources 
 		{
 			...sources,
 			...(playbook !== undefined && {
-				playbooks: isInline(playbook) ? [inlineNames.playbook] : listOf(playbook),
+				playbooks: isInline(playbook) ? [inlineNames.playbook] : asList(playbook),
 			}),
 			...((inventory ?? hosts) !== undefined && {
-				inventories: isInline(inventory) ? [inlineNames.inventory] : listOf(inventory),
+				inventories: isInline(inventory) ? [inlineNames.inventory] : asList(inventory),
 				hostCount: hosts,
 			}),
 			...(variables && {
@@ -84,7 +84,7 @@ function changeOptions(base: RunOptions, source: Source): RunOptions {
 
 	const tags = (value?: string | string[] | null) =>
 		value &&
-		listOf(value)
+		asList(value)
 			.flatMap(list => list.split(','))
 			.map(tag => tag.trim());
 	const given: {[Key in keyof RunOptions]: RunOptions[Key] | null | ''} = {
@@ -170,7 +170,7 @@ export function applyChanges(
 				)
 			: setup.answers,
 		pairs: pairs
-			? {drain: listOf(pairs.drain), return: listOf(pairs.return), notPair: listOf(pairs.not_pair)}
+			? {drain: asList(pairs.drain), return: asList(pairs.return), notPair: asList(pairs.not_pair)}
 			: setup.pairs,
 	};
 }

@@ -1,10 +1,10 @@
-import path from 'node:path';
-import {parseValue} from '../analysis/answer-flags.js';
+import {path} from '../base/platform.js';
+import {parseValue} from '../setup/answer-flags.js';
 import {InputError} from '../base/input-error.js';
 import type {Position, SourceFile} from '../base/position.js';
-import type {Json} from '../engine/inputs.js';
-import type {YamlNode} from '../template/yaml-node.js';
-import {parseYamlTree, type ScalarReader} from '../template/yaml-tree.js';
+import type {Json} from '../engine/index.js';
+import type {YamlNode} from '../yaml/node.js';
+import {parseYamlTree, type ScalarReader} from '../yaml/tree.js';
 import type {Placed} from './scenario.js';
 
 export type Path = readonly PropertyKey[];

@@ -1,16 +1,16 @@
-import {isDeepStrictEqual} from 'node:util';
-import type {Moment} from '../analysis/moment.js';
-import {count, say} from '../analysis/sentences/words.js';
+import {isDeepStrictEqual} from '../base/platform.js';
+import type {Moment} from '../timeline/moment.js';
+import {count, say} from '../explain/words.js';
 import type {Notice} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {blaming} from './document.js';
-import {measureOf, type Query, type Reading} from './measures.js';
+import {measureOf, type Query, type MeasureValue} from './measures.js';
 import {read, tell} from './readings.js';
 
 export type Bounds = {readonly at_least?: number; readonly at_most?: number};
 
 /** Of hosts or a list, a number or bounds say how many. */
-export type Wanted = Reading | Bounds;
+export type Wanted = MeasureValue | Bounds;
 
 export type Expectation = {readonly query: Query; readonly wanted: Wanted; readonly at: Position};
 
@@ -50,7 +50,7 @@ function describe(moment: Moment, query: Query, value: Wanted): string {
 }
 
 /** An expectation that is not met, and what was read instead. */
-export type Miss = Expectation & {readonly reading: Reading};
+export type Miss = Expectation & {readonly reading: MeasureValue};
 
 export const missesAt = (moment: Moment, expectations: readonly Expectation[]): Miss[] =>
 	expectations

@@ -1,9 +1,9 @@
-import path from 'node:path';
 import {InputError} from '../base/input-error.js';
+import {path} from '../base/platform.js';
 import type {SourceFile} from '../base/position.js';
 import {nearest} from '../base/suggest.js';
 import {bundledFolder} from '../bundled.js';
-import {Disk} from '../project/disk.js';
+import {Disk} from '../project/files/disk.js';
 
 export type Found =
 	| {readonly kind: 'file'; readonly file: SourceFile}

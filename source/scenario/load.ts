@@ -1,8 +1,8 @@
-import path from 'node:path';
-import {noMarks, type Setup} from '../analysis/setup.js';
+import {path} from '../base/platform.js';
+import {noMarks, type Setup} from '../setup/setup.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
-import {Disk} from '../project/disk.js';
+import {Disk} from '../project/files/disk.js';
 import {applyChanges} from './changes.js';
 import {Document, nameOf} from './document.js';
 import {flow, readBeats, readExpectations, readScene} from './read-beats.js';

@@ -1,15 +1,12 @@
-import type {Moment} from '../analysis/moment.js';
-import {count, formatClock, formatNumber} from '../analysis/sentences/words.js';
-import type {HostState} from '../analysis/states.js';
-import {Sweep} from '../analysis/sweep/sweep.js';
-import type {Timeline} from '../analysis/timeline.js';
-import {namesOf} from '../engine/members.js';
-import {hostsNamed} from '../engine/references.js';
-import type {Step} from '../engine/steps.js';
-import {ownName, refersTo} from '../engine/task-reference.js';
+import type {Moment} from '../timeline/moment.js';
+import {count, formatClock, formatNumber} from '../explain/words.js';
+import type {HostState} from '../timeline/host-states.js';
+import {Sweep} from '../check/sweep/sweep.js';
+import type {Timeline} from '../timeline/timeline.js';
+import {hostNames, hostsNamed, ownName, refersTo, type Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 
-export type Reading = number | boolean | readonly string[];
+export type MeasureValue = number | boolean | readonly string[];
 
 /** Something that a run can be asked: the one table behind `expect`, a prediction's answer and a challenge's goal. */
 export type Measure = {
@@ -18,7 +15,7 @@ export type Measure = {
 	readonly kind: 'number' | 'truth' | 'hosts' | 'list';
 	/** What it is asked about, if anything. */
 	readonly subject?: 'task' | 'host';
-	read(moment: Moment, subject: string): Reading;
+	read(moment: Moment, subject: string): MeasureValue;
 	/** A number in words. */
 	tell?(value: number, moment: Moment): string;
 };
@@ -30,7 +27,7 @@ const hostsWhere = (about: string, pick: (moment: Moment) => (host: Host) => boo
 	kind: 'hosts',
 	read(moment) {
 		const isPicked = pick(moment);
-		return namesOf(moment.timeline.fleet.filter(host => isPicked(host)));
+		return hostNames(moment.timeline.fleet.filter(host => isPicked(host)));
 	},
 });
 
@@ -150,7 +147,7 @@ export const measures = {
 		about: 'The hosts that ran a task',
 		kind: 'hosts',
 		subject: 'task',
-		read: (moment, task) => distinct(runsOf(moment, task).flatMap(step => namesOf(ranOn(step)))),
+		read: (moment, task) => distinct(runsOf(moment, task).flatMap(step => hostNames(ranOn(step)))),
 	},
 	times: {
 		about: 'How many times a task started, for one host or a whole batch',

@@ -1,7 +1,6 @@
-import {splitHost} from '../analysis/fault-flags.js';
-import type {Timeline} from '../analysis/timeline.js';
-import {checkHost, checkTask, hostsNamed} from '../engine/references.js';
-import {refersTo, splitOccurrence} from '../engine/task-reference.js';
+import {splitHost} from '../setup/fault-flags.js';
+import type {Timeline} from '../timeline/timeline.js';
+import {checkHost, checkTask, hostsNamed, refersTo, splitOccurrence} from '../engine/index.js';
 
 function afterTask(timeline: Timeline, point: string): number | undefined {
 	const {host, rest} = splitHost(point);

@@ -1,10 +1,10 @@
-import type {Setup} from '../analysis/setup.js';
+import type {Setup} from '../setup/setup.js';
 import {InputError} from '../base/input-error.js';
-import {applyChanges, listOf, readFaults} from './changes.js';
+import {applyChanges, asList, readFaults} from './changes.js';
 import type {Document, Path} from './document.js';
 import type {Expectation, Wanted} from './expectations.js';
 import {measureOf, type MeasureName, type Query} from './measures.js';
-import type {Beat, Scene} from './scenario.js';
+import type {Beat, ScenarioBeat} from './scenario.js';
 import type {BeatData, ExpectData} from './schema.js';
 
 export function readExpectations(
@@ -30,12 +30,12 @@ export function readScene(
 	document: Document,
 	route: Path,
 	{to, show, highlight, lines}: BeatData = {},
-): Scene {
+): ScenarioBeat {
 	return {
 		to: document.placed([...route, 'to'], to),
 		show,
-		highlight: document.placed([...route, 'highlight'], highlight && listOf(highlight).join(',')),
-		lines: document.placed([...route, 'lines'], lines === undefined ? undefined : listOf(lines)),
+		highlight: document.placed([...route, 'highlight'], highlight && asList(highlight).join(',')),
+		lines: document.placed([...route, 'lines'], lines === undefined ? undefined : asList(lines)),
 	};
 }
 

@@ -1,12 +1,11 @@
-import {isDeepStrictEqual} from 'node:util';
-import type {Moment} from '../analysis/moment.js';
-import {count, formatNumber, joinWords} from '../analysis/sentences/words.js';
-import {namesOf} from '../engine/members.js';
-import {checkHost, checkTask} from '../engine/references.js';
-import {measureOf, type MeasureName, type Query, type Reading} from './measures.js';
+import {isDeepStrictEqual} from '../base/platform.js';
+import type {Moment} from '../timeline/moment.js';
+import {count, formatNumber, joinWords} from '../explain/words.js';
+import {checkHost, checkTask, hostNames} from '../engine/index.js';
+import {measureOf, type MeasureName, type Query, type MeasureValue} from './measures.js';
 
 /** Throws an InputError if the subject does not exist: it would read as "none", and pass for true. */
-export function read(moment: Moment, {measure, subject = ''}: Query): Reading {
+export function read(moment: Moment, {measure, subject = ''}: Query): MeasureValue {
 	const kind = measureOf(measure).subject;
 	if (kind) {
 		(kind === 'task' ? checkTask : checkHost)(subject, moment.timeline.project);
@@ -18,7 +17,7 @@ export function read(moment: Moment, {measure, subject = ''}: Query): Reading {
 const mostTold = 12;
 
 /** A reading in words. */
-export function tell(moment: Moment, {measure}: Query, reading: Reading): string {
+export function tell(moment: Moment, {measure}: Query, reading: MeasureValue): string {
 	if (typeof reading === 'boolean') {
 		return reading ? 'yes' : 'no';
 	}
@@ -31,7 +30,7 @@ export function tell(moment: Moment, {measure}: Query, reading: Reading): string
 	if (
 		isHosts &&
 		reading.length > 3 &&
-		isDeepStrictEqual(new Set(reading), new Set(namesOf(moment.timeline.fleet)))
+		isDeepStrictEqual(new Set(reading), new Set(hostNames(moment.timeline.fleet)))
 	) {
 		return `all ${count(reading.length, 'host')}`;
 	}
@@ -75,5 +74,5 @@ const sentences: Readonly<Record<MeasureName, (told: string, subject: string) =>
 };
 
 /** A reading as a clause that says what happened. */
-export const report = (moment: Moment, query: Query, reading: Reading): string =>
+export const report = (moment: Moment, query: Query, reading: MeasureValue): string =>
 	sentences[query.measure](tell(moment, query, reading), query.subject ?? '');

@@ -1,9 +1,8 @@
-import path from 'node:path';
 import process from 'node:process';
-import {isDeepStrictEqual} from 'node:util';
-import {asTyped, setupWithoutSecrets, shellWord, toArguments} from '../analysis/command-line.js';
-import type {Setup} from '../analysis/setup.js';
-import type {Timeline} from '../analysis/timeline.js';
+import {isDeepStrictEqual, path} from '../base/platform.js';
+import {asTyped, setupWithoutSecrets, shellWord, toArguments} from '../explain/command-line.js';
+import type {Setup} from '../setup/setup.js';
+import type {Timeline} from '../timeline/timeline.js';
 import type {SourceFile} from '../base/position.js';
 import {bundledFolder} from '../bundled.js';
 import {nameOf} from './document.js';

@@ -1,22 +1,22 @@
-import path from 'node:path';
 import {stringify} from 'yaml';
-import {formatAnswer} from '../analysis/answer-flags.js';
-import {setupWithoutSecrets} from '../analysis/command-line.js';
-import {formatFault} from '../analysis/fault-flags.js';
-import type {Setup} from '../analysis/setup.js';
-import type {Timeline} from '../analysis/timeline.js';
+import {path} from '../base/platform.js';
+import {formatAnswer} from '../setup/answer-flags.js';
+import {setupWithoutSecrets} from '../explain/command-line.js';
+import {formatFault} from '../setup/fault-flags.js';
+import type {Setup} from '../setup/setup.js';
+import type {Timeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import {bundledFolder} from '../bundled.js';
-import {Disk} from '../project/disk.js';
+import {Disk} from '../project/files/disk.js';
 import type {MeasureName} from './measures.js';
 import {read} from './readings.js';
-import {formatVersion, type Scene} from './scenario.js';
+import {formatVersion, type ScenarioBeat} from './scenario.js';
 
 export type Saving = {
 	/** Where the scenario will lie. Its paths are counted from there. */
 	readonly file: string;
-	readonly open: {readonly to?: string; readonly show?: Scene['show']};
+	readonly open: {readonly to?: string; readonly show?: ScenarioBeat['show']};
 	readonly holdsSecrets: (file: SourceFile) => boolean;
 };
 

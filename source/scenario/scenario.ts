@@ -1,6 +1,6 @@
-import type {Setup} from '../analysis/setup.js';
+import type {Setup} from '../setup/setup.js';
 import type {Position, SourceFile} from '../base/position.js';
-import type {Fault} from '../engine/inputs.js';
+import type {Fault} from '../engine/index.js';
 import type {Expectation} from './expectations.js';
 import type {Query} from './measures.js';
 
@@ -12,7 +12,7 @@ export const sceneViews = ['hosts', 'source', 'timeline', 'capacity', 'output', 
 export type Placed<Value = string> = {readonly value: Value; readonly at: Position};
 
 /** What is on screen. */
-export type Scene = {
+export type ScenarioBeat = {
 	readonly to?: Placed;
 	readonly show?: (typeof sceneViews)[number];
 	readonly highlight?: Placed;
@@ -20,7 +20,7 @@ export type Scene = {
 };
 
 /** One press of the clicker. A question and its answer are two. */
-export type Beat = Scene & {
+export type Beat = ScenarioBeat & {
 	readonly kind: 'say' | 'question' | 'answer' | 'takeaway';
 	readonly text?: string;
 	readonly setup: Setup;
@@ -59,7 +59,7 @@ export type Scenario = Heading & {
 	readonly setup: Setup;
 	readonly expect: readonly Expectation[];
 	/** Where a scenario with no beats opens. */
-	readonly opening: Scene;
+	readonly opening: ScenarioBeat;
 	readonly beats: readonly Beat[];
 	readonly challenge?: Challenge;
 	/** Whether flags have changed its runs, so that a beat may point at a task that is no longer reached. */

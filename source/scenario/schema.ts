@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import {answerForms} from '../analysis/answer-flags.js';
-import {faultForms} from '../analysis/fault-flags.js';
+import {answerForms} from '../setup/answer-flags.js';
+import {faultForms} from '../setup/fault-flags.js';
 import {limits} from '../base/limits.js';
-import {factProfiles, settableKeywords, type Fault} from '../engine/inputs.js';
+import {factProfiles, settableKeywords, type Fault} from '../engine/index.js';
 import {measures, type Measure, type MeasureName} from './measures.js';
 import {formatVersion, sceneViews} from './scenario.js';
 

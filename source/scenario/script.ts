@@ -1,29 +1,29 @@
-import {say} from '../analysis/sentences/words.js';
-import type {Setup} from '../analysis/setup.js';
-import {openTimeline, type Timeline} from '../analysis/timeline.js';
+import {say} from '../explain/words.js';
+import type {Setup} from '../setup/setup.js';
+import {openTimeline, type Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
 import {InputError, type Notice} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
-import {checkHost, hostsNamed} from '../engine/references.js';
+import {checkHost, hostsNamed} from '../engine/index.js';
 import {blaming} from './document.js';
 import {unmet} from './expectations.js';
 import {findPassage, type Passage} from './passages.js';
 import {positionOf} from './points.js';
 import {read, tell} from './readings.js';
-import type {Beat, Placed, Scenario, Scene} from './scenario.js';
+import type {Beat, Placed, Scenario, ScenarioBeat} from './scenario.js';
 
 /** A scene, found in a run. */
 export type Staged = {
 	readonly timeline: Timeline;
 	/** Infinity is the end, with the recap. */
 	readonly position: number;
-	readonly view?: Scene['show'];
+	readonly view?: ScenarioBeat['show'];
 	readonly hosts?: ReadonlySet<string>;
 	readonly source?: Passage;
 };
 
 /** A beat as it plays. */
-export type Stop = Staged & {
+export type StagedBeat = Staged & {
 	readonly beat: Beat;
 	readonly comparedWith?: Timeline;
 	/** What the engine says: the answer to the question, or why an attempt was refused. */
@@ -37,7 +37,12 @@ const resolve = <Value, Result>(
 	work: (value: Value) => Result,
 ) => placed && blaming(placed.at, () => work(placed.value));
 
-export function stage(scenario: Scenario, scene: Scene, timeline: Timeline, position = 0): Staged {
+export function stage(
+	scenario: Scenario,
+	scene: ScenarioBeat,
+	timeline: Timeline,
+	position = 0,
+): Staged {
 	const reached = resolve(scene.to, point => {
 		const found = positionOf(timeline, point);
 		if (found === undefined && !scenario.isAltered) {
@@ -83,7 +88,7 @@ function refusalOf(setup: Setup): string {
 }
 
 /** Simulates each beat's run, and finds its place and its answer. Throws an InputError for a beat that names nothing. */
-export function playScript(scenario: Scenario): Stop[] {
+export function playScript(scenario: Scenario): StagedBeat[] {
 	const timelines = new Map<Setup, Timeline>();
 	let latest: Timeline | undefined;
 	const timelineOf = (setup: Setup) =>

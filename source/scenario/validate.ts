@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import {parseValue} from '../analysis/answer-flags.js';
+import {parseValue} from '../setup/answer-flags.js';
 import {InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
 import type {Document, Path} from './document.js';

@@ -1,4 +1,4 @@
-import {usageError} from '../analysis/fault-flags.js';
+import {usageError} from '../setup/fault-flags.js';
 import type {Session} from '../session/session.js';
 import {narrationLine} from '../ui/lesson/narration.js';
 import type {Display} from '../ui/layout.js';

@@ -1,6 +1,6 @@
-import {usageError} from '../analysis/fault-flags.js';
-import {count} from '../analysis/sentences/words.js';
-import type {Script, Shot, Unit} from './script.js';
+import {usageError} from '../setup/fault-flags.js';
+import {count} from '../explain/words.js';
+import type {Storyboard, Shot, Unit} from './script.js';
 
 /** Without `to`, it runs to the end. */
 export type Range = {readonly unit: Unit; readonly from: number; readonly to?: number};
@@ -15,7 +15,7 @@ function tooFar(unit: Unit, wanted: number, highest: number) {
 }
 
 /** The indexes of the first and the last shot in a range, and the highest number that there is. */
-function survey(script: Script, {unit, from, to = Infinity}: Range) {
+function survey(script: Storyboard, {unit, from, to = Infinity}: Range) {
 	let [index, first, last, highest] = [0, Infinity, -1, 0];
 	for (const {
 		place: {[unit]: number},
@@ -49,7 +49,7 @@ function* between(shots: Iterable<Shot>, first: number, last: number): Generator
 }
 
 /** What comes before the first beat or batch goes with it, and so does what follows the last. */
-export function cut(script: Script, range: Range): Script {
+export function cut(script: Storyboard, range: Range): Storyboard {
 	const {first, last, highest} = survey(script, range);
 	return {
 		...script,
@@ -63,7 +63,7 @@ export function cut(script: Script, range: Range): Script {
 }
 
 /** The shot that a beat, a batch or a step ends on. */
-export function lastShotOf(script: Script, unit: Unit, number: number): Shot {
+export function lastShotOf(script: Storyboard, unit: Unit, number: number): Shot {
 	const {last} = survey(script, {unit, from: number, to: number});
 	return [...between(script.shots(), last, last)][0]!;
 }

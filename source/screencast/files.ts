@@ -2,24 +2,24 @@ import {Buffer} from 'node:buffer';
 import {createHash} from 'node:crypto';
 import {createReadStream, statSync} from 'node:fs';
 import path from 'node:path';
-import {formatClock, formatNumber} from '../analysis/sentences/words.js';
+import {formatClock, formatNumber} from '../explain/words.js';
 import {InputError} from '../base/input-error.js';
-import {Draft} from '../base/write-whole.js';
+import {PendingFile} from '../base/write-whole.js';
 import {formatOf, type Format} from './formats.js';
-import {record, type Direction, type Result, type Watcher} from './record.js';
-import type {Script} from './script.js';
+import {recordScreencast, type RecordOptions, type Result, type Watcher} from './record.js';
+import type {Storyboard} from './script.js';
 
 /** `name` is how the user wrote it. */
 export type Target = {readonly name: string; readonly file: string; readonly format: Format};
 
 /** `warning` tells of characters that the font lacks. */
-export type Report = {
+export type FileReport = {
 	readonly isCurrent: boolean;
 	readonly text: string;
 	readonly warning?: string;
 };
 
-export const targetOf = (name: string, folder: string): Target => ({
+export const outputFileOf = (name: string, folder: string): Target => ({
 	name,
 	file: path.resolve(folder, name),
 	format: formatOf(name),
@@ -42,19 +42,19 @@ function warningFor({name, format}: Target, {lacking}: Result): string | undefin
 
 /** No file is touched until all of them are whole. */
 export async function writeFiles(
-	script: Script,
-	direction: Direction,
+	script: Storyboard,
+	direction: RecordOptions,
 	targets: readonly Target[],
 	watcher: Watcher,
-): Promise<Report[]> {
-	const drafts: Draft[] = [];
+): Promise<FileReport[]> {
+	const drafts: PendingFile[] = [];
 	try {
 		const outputs = targets.map(({name, file, format}) => {
-			const draft = new Draft(file, name);
+			const draft = new PendingFile(file, name);
 			drafts.push(draft);
 			return {format, write: draft.write.bind(draft)};
 		});
-		const results = await record(script, direction, outputs, watcher);
+		const results = await recordScreencast(script, direction, outputs, watcher);
 		return targets.map((target, index) => {
 			drafts[index]!.commit();
 			const {film} = results[index]!;
@@ -93,13 +93,13 @@ async function digestOf({name, file, format}: Target): Promise<string | undefine
 
 /** Says whether each file is what `writeFiles` would write, and writes nothing. */
 export async function verifyFiles(
-	script: Script,
-	direction: Direction,
+	script: Storyboard,
+	direction: RecordOptions,
 	targets: readonly Target[],
 	watcher: Watcher,
-): Promise<Report[]> {
+): Promise<FileReport[]> {
 	const hashes = targets.map(() => createHash('sha256'));
-	const results = await record(
+	const results = await recordScreencast(
 		script,
 		direction,
 		targets.map(({format}, index) => ({format, write: chunk => hashes[index]!.update(chunk)})),

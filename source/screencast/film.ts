@@ -20,7 +20,7 @@ export type Frame = {
 	readonly markers: readonly string[];
 };
 
-export type Write = (chunk: string | Uint8Array) => void;
+export type WriteChunk = (chunk: string | Uint8Array) => void;
 
 /** Takes frames in order and writes as it goes. It keeps no more than the last one, so length costs no memory. */
 export type Encoder = {add(frame: Frame): void; end(): void};

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import {usageError} from '../analysis/fault-flags.js';
+import {usageError} from '../setup/fault-flags.js';
 import {didYouMean} from '../base/suggest.js';
-import type {Encoder, Film, Write} from './film.js';
+import type {Encoder, Film, WriteChunk} from './film.js';
 
 export type Format = {
 	readonly moves: boolean;
@@ -10,7 +10,7 @@ export type Format = {
 	/** What becomes of a character that the font lacks, in a format that uses the font. */
 	readonly withoutGlyph?: string;
 	/** Imports the encoder, so that none pays for another's libraries. */
-	load(): Promise<{default: (film: Film, write: Write) => Encoder}>;
+	load(): Promise<{default: (film: Film, write: WriteChunk) => Encoder}>;
 };
 
 const emptyBox = 'shows an empty box';

@@ -1,20 +1,20 @@
 import {setImmediate} from 'node:timers/promises';
 import type {Display} from '../ui/layout.js';
 import {drawShot} from './draw-shot.js';
-import type {Encoder, Film, Write} from './film.js';
+import type {Encoder, Film, WriteChunk} from './film.js';
 import type {Format} from './formats.js';
 import {schedule, shotAt, showingAt, type Instant, type Pace, type Showing} from './schedule.js';
-import type {Script} from './script.js';
+import type {Storyboard} from './script.js';
 
 /** `at` is the moment that stills show. With it, an SVG is a still too. */
-export type Direction = Pace & {
+export type RecordOptions = Pace & {
 	readonly display: Display;
 	readonly scale: number;
 	readonly loops: boolean;
 	readonly at?: Instant;
 };
 
-export type Output = {readonly format: Format; readonly write: Write};
+export type Output = {readonly format: Format; readonly write: WriteChunk};
 
 export type Watcher = {readonly signal?: AbortSignal; onProgress(share: number): void};
 
@@ -68,9 +68,9 @@ async function play(
 }
 
 /** Plays a script on a virtual clock into each output. Gives a result for each. */
-export async function record(
-	script: Script,
-	direction: Direction,
+export async function recordScreencast(
+	script: Storyboard,
+	direction: RecordOptions,
 	outputs: readonly Output[],
 	watcher: Watcher,
 ): Promise<Result[]> {

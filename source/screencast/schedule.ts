@@ -1,6 +1,6 @@
-import {usageError} from '../analysis/fault-flags.js';
+import {usageError} from '../setup/fault-flags.js';
 import {lastShotOf} from './cut.js';
-import type {Script, Shot, Unit} from './script.js';
+import type {Storyboard, Shot, Unit} from './script.js';
 
 /** `hold` is in milliseconds, whatever the speed. */
 export type Pace = {readonly speed: number; readonly hold?: number};
@@ -24,7 +24,7 @@ const shortestFrame = 40;
 
 const shortestDefaultHold = 3000;
 
-export function* schedule(script: Script, {speed, hold}: Pace): Generator<Showing> {
+export function* schedule(script: Storyboard, {speed, hold}: Pace): Generator<Showing> {
 	let [start, clock] = [0, 0];
 	let markers: string[] = [];
 	let waiting: Shot | undefined;
@@ -55,7 +55,7 @@ export function* schedule(script: Script, {speed, hold}: Pace): Generator<Showin
 }
 
 /** The showing that is on at a time, or else the last. */
-export function showingAt(script: Script, pace: Pace, milliseconds: number): Showing {
+export function showingAt(script: Storyboard, pace: Pace, milliseconds: number): Showing {
 	let found: Showing | undefined;
 	for (found of schedule(script, pace)) {
 		if (found.end > milliseconds) {
@@ -66,7 +66,7 @@ export function showingAt(script: Script, pace: Pace, milliseconds: number): Sho
 	return found!;
 }
 
-export function shotAt(script: Script, pace: Pace, instant: Instant): Shot {
+export function shotAt(script: Storyboard, pace: Pace, instant: Instant): Shot {
 	if (instant.kind !== 'time' && instant.kind !== 'end') {
 		return lastShotOf(script, instant.kind, instant.number);
 	}

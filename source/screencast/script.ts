@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type {Setup} from '../analysis/setup.js';
+import type {Setup} from '../setup/setup.js';
 import {printable} from '../base/printable.js';
 import type {Scenario} from '../scenario/scenario.js';
 import type {Key} from '../session/binding.js';
@@ -24,7 +24,7 @@ export type Shot = {
 };
 
 /** What a screencast shows. `shots` is gone through more than once, and makes them anew each time, so none is kept. */
-export type Script = {readonly title: string; shots(): Iterable<Shot>};
+export type Storyboard = {readonly title: string; shots(): Iterable<Shot>};
 
 export const titleOf = ({sources}: Setup, scenario?: Scenario): string =>
 	printable(scenario?.title ?? sources.playbooks.map(name => path.basename(name)).join(' '));

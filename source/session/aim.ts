@@ -1,11 +1,9 @@
-import {fromStart, referenceTo} from '../analysis/reference.js';
-import {Starts} from '../analysis/starts.js';
-import {hostsThatRan, placeIn} from '../analysis/tallies.js';
-import type {Timeline} from '../analysis/timeline.js';
+import {fromStart, referenceTo} from '../timeline/name-task.js';
+import {Starts} from '../timeline/task-starts.js';
+import {hostsThatRan, placeIn} from '../timeline/step-counts.js';
+import type {Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
-import type {Trigger} from '../engine/faults.js';
-import type {PlayRun, Step} from '../engine/steps.js';
-import {refersTo} from '../engine/task-reference.js';
+import {refersTo, type FaultReach, type PlayRun, type Step} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 
@@ -13,7 +11,7 @@ import type {Host} from '../project/project.js';
 export type Aim = {readonly hosts: readonly Host[]; readonly reference: string};
 
 /** Without a `task`, each host's next one is meant. */
-type Wanted = {readonly hosts: readonly Host[]; readonly trigger: Trigger; readonly task?: Task};
+type Wanted = {readonly hosts: readonly Host[]; readonly trigger: FaultReach; readonly task?: Task};
 
 const cannotFail = new Set(['meta', 'include_tasks', 'include_role']);
 
@@ -34,7 +32,7 @@ A host outside the play, such as a delegate, is every batch's business.
 */
 export function reachOf(
 	hosts: ReadonlySet<Host>,
-	trigger: Trigger,
+	trigger: FaultReach,
 ): (step: Step) => readonly Host[] {
 	const outsiders = new Map<PlayRun, Host[]>();
 	const byBatch = new Map<number, Host[]>();

@@ -15,11 +15,11 @@ export type Viewport = {
 };
 
 /** With `needsWholeRun`, the live screen simulates to the end first, and says so if that takes long. */
-export type Action = ((session: Session, viewport: Viewport) => Session) & {
+export type KeyAction = ((session: Session, viewport: Viewport) => Session) & {
 	readonly needsWholeRun?: true;
 };
 
-export const onWholeRun = (update: Update): Action =>
+export const onWholeRun = (update: Update): KeyAction =>
 	Object.assign((session: Session) => update(session), {needsWholeRun: true} as const);
 
 /** A key as the footer offers it. Where room is short, those of the lowest rank stay. */
@@ -27,7 +27,7 @@ export type Hint = {readonly keys: string; readonly text: string; readonly rank:
 
 /** One row of the key table. */
 export type Binding = {
-	readonly actions: Readonly<Record<Key, Action>>;
+	readonly actions: Readonly<Record<Key, KeyAction>>;
 	/** The keys as the help names them, and what they do. */
 	readonly label: string;
 	readonly help: string;
@@ -43,7 +43,7 @@ export const actionFor = (
 	bindings: readonly Binding[],
 	session: Session,
 	key: Key,
-): Action | undefined =>
+): KeyAction | undefined =>
 	bindings.find(binding => Object.hasOwn(binding.actions, key) && isActive(binding, session))
 		?.actions[key];
 

@@ -1,10 +1,9 @@
-import {placeOf} from '../analysis/outline.js';
-import type {Setup} from '../analysis/setup.js';
-import type {Timeline} from '../analysis/timeline.js';
-import type {Step} from '../engine/steps.js';
+import {placeOf, type Step} from '../engine/index.js';
+import type {Setup} from '../setup/setup.js';
+import type {Timeline} from '../timeline/timeline.js';
 import type {Host} from '../project/project.js';
 import {everyHost} from './selection.js';
-import {refuse, say, type Revision, type Session} from './session.js';
+import {withError, withMessage, type Revision, type Session} from './session.js';
 import {goTo} from './travel.js';
 
 const mostRevisions = 200;
@@ -69,7 +68,7 @@ export function switchTo(session: Session, timeline: Timeline, change: string): 
 export function change(session: Session, changes: Partial<Setup>, label: string): Session {
 	const {setup} = session.timeline;
 	const changed = switchTo(session, session.timeline.withSetup({...setup, ...changes}), label);
-	return say(
+	return withMessage(
 		{...changed, undo: [...session.undo, {setup, label}].slice(-mostRevisions), redo: []},
 		`${label}.`,
 	);
@@ -78,13 +77,13 @@ export function change(session: Session, changes: Partial<Setup>, label: string)
 function restore(session: Session, from: 'undo' | 'redo', to: 'undo' | 'redo'): Session {
 	const revision = session[from].at(-1);
 	if (!revision) {
-		return refuse(session, `Nothing to ${from}.`);
+		return withError(session, `Nothing to ${from}.`);
 	}
 
 	const wayBack: Revision = {setup: session.timeline.setup, label: revision.label};
 	const label = `${from === 'undo' ? 'Undone' : 'Redone'}. ${revision.label}`;
 	const restored = switchTo(session, session.timeline.withSetup(revision.setup), label);
-	return say(
+	return withMessage(
 		{...restored, [from]: session[from].slice(0, -1), [to]: [...session[to], wayBack]},
 		`${label}.`,
 	);

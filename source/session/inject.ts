@@ -1,18 +1,17 @@
-import {faultStatuses} from '../analysis/faults.js';
-import type {Moment} from '../analysis/moment.js';
-import {describeFault} from '../analysis/sentences/inputs.js';
-import {listHosts} from '../analysis/sentences/words.js';
-import {faultKey, triggerOf} from '../engine/faults.js';
-import type {Fault, MetaVerb} from '../engine/inputs.js';
+import {faultStatuses} from '../timeline/fault-status.js';
+import type {Moment} from '../timeline/moment.js';
+import {describeFault} from '../explain/inputs.js';
+import {listHosts} from '../explain/words.js';
+import {faultKey, triggerOf, type Fault, type MetaVerb} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import {aim} from './aim.js';
 import {change} from './changes.js';
 import {patternOf, targetsOf} from './selection.js';
-import {momentOf, refuse, type Session, type Update} from './session.js';
+import {momentOf, withError, type Session, type Update} from './session.js';
 
 /** A fault without its host and task. */
-export type Mishap =
+export type FaultChoice =
 	| {readonly kind: 'fail' | 'unreachable' | 'reachable' | 'interrupt' | 'kill'}
 	| {readonly kind: 'meta'; readonly verb: MetaVerb}
 	| {readonly kind: 'slow'; readonly seconds: number};
@@ -24,7 +23,7 @@ export type Targets = {readonly hosts: readonly Host[]; readonly pattern?: strin
 export type When = {readonly task?: Task; readonly from?: number};
 
 /** Whether it acts on a whole batch or more, so that any host of the batch can carry it. */
-export function isBatchWide(mishap: Mishap): boolean {
+export function isBatchWide(mishap: FaultChoice): boolean {
 	return mishap.kind === 'meta'
 		? !['end_host', 'end_role'].includes(mishap.verb)
 		: ['interrupt', 'kill'].includes(mishap.kind);
@@ -36,7 +35,7 @@ export const armedFaults = (moment: Moment): Fault[] =>
 		.map(({fault}) => fault);
 
 export const runIsOver: Update = session =>
-	refuse(session, 'The run is over. To inject a fault, step back with p or start again with g.');
+	withError(session, 'The run is over. To inject a fault, step back with p or start again with g.');
 
 const describeAll = (faults: readonly Fault[]) =>
 	faults.length <= 2
@@ -48,13 +47,13 @@ export function removeFaults(session: Session, removed: readonly Fault[]): Sessi
 	return change(session, {faults}, `Removed: ${describeAll(removed)}`);
 }
 
-function nothingToAimAt(session: Session, {kind}: Mishap, hosts: readonly Host[]): Session {
+function nothingToAimAt(session: Session, {kind}: FaultChoice, hosts: readonly Host[]): Session {
 	if (hosts.length === 0) {
-		return refuse(session, 'No host is selected.');
+		return withError(session, 'No host is selected.');
 	}
 
 	const isDelegate = kind === 'fail' && hosts.some(host => !momentOf(session).isInFleet(host));
-	return refuse(
+	return withError(
 		session,
 		`This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`,
 	);
@@ -63,7 +62,7 @@ function nothingToAimAt(session: Session, {kind}: Mishap, hosts: readonly Host[]
 /** Arms a fault on each target. */
 export function inject(
 	session: Session,
-	mishap: Mishap,
+	mishap: FaultChoice,
 	{hosts, pattern}: Targets,
 	{task, from = session.position}: When = {},
 ): Session {
@@ -86,7 +85,7 @@ export function inject(
 		}))
 		.filter(fault => !known.has(faultKey(fault)));
 	return faults.length === 0
-		? refuse(session, 'That fault is armed already. z undoes it, and I lists every fault.')
+		? withError(session, 'That fault is armed already. z undoes it, and I lists every fault.')
 		: change(
 				session,
 				{faults: [...timeline.setup.faults, ...faults]},
@@ -122,7 +121,7 @@ function carrierOf(session: Session): Host[] {
 		: hosts.slice(0, 1);
 }
 
-export function injectNow(session: Session, mishap: Mishap): Session {
+export function injectNow(session: Session, mishap: FaultChoice): Session {
 	return inject(session, mishap, {
 		hosts: isBatchWide(mishap) ? carrierOf(session) : targetsOf(session),
 	});

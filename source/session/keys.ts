@@ -1,4 +1,4 @@
-import {isActive, onWholeRun, type Action, type Binding} from './binding.js';
+import {isActive, onWholeRun, type KeyAction, type Binding} from './binding.js';
 import {redo, undo} from './changes.js';
 import {dialogBindings} from './dialog-keys.js';
 import {hints} from './hints.js';
@@ -31,7 +31,7 @@ import {
 	zoom,
 } from './viewing.js';
 
-export type Section = {readonly title: string; readonly bindings: readonly Binding[]};
+export type KeySection = {readonly title: string; readonly bindings: readonly Binding[]};
 
 const row = (
 	label: string,
@@ -46,13 +46,13 @@ const row = (
 });
 
 const request =
-	(kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'): Action =>
+	(kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'): KeyAction =>
 	session => ({...session, request: {kind}});
-const next: Action = session => stepBy(session, 1);
-const previous: Action = session => stepBy(session, -1);
-const toStart: Action = session => goTo(session, 0);
+const next: KeyAction = session => stepBy(session, 1);
+const previous: KeyAction = session => stepBy(session, -1);
+const toStart: KeyAction = session => goTo(session, 0);
 const toEnd = onWholeRun(session => goTo(session, Infinity));
-const back: Action = session => (session.overlay ? close(session) : openView(session, 'hosts'));
+const back: KeyAction = session => (session.overlay ? close(session) : openView(session, 'hosts'));
 const viewsByNumber = Object.fromEntries(
 	viewNames.map((view, index) => [index + 1, (session: Session) => openView(session, view)]),
 );
@@ -65,7 +65,7 @@ const terminalKeys = [
 ];
 
 /** The one table of keys. The reducer, the footer, the help and docs/keys.md all read it. */
-export const keyTable: readonly Section[] = [
+export const keyTable: readonly KeySection[] = [
 	{
 		title: 'Move through the run',
 		bindings: [
@@ -185,8 +185,8 @@ export const keyTable: readonly Section[] = [
 	},
 ];
 
-export const sweepSection: Section = {title: 'On the map of the sweep', bindings: sweepBindings};
-export const dialogSection: Section = {title: 'In a menu or a prompt', bindings: dialogBindings};
+export const sweepSection: KeySection = {title: 'On the map of the sweep', bindings: sweepBindings};
+export const dialogSection: KeySection = {title: 'In a menu or a prompt', bindings: dialogBindings};
 
 /** The keys that apply now, in the order that they are tried. */
 export function activeBindings(session: Session): Binding[] {

@@ -20,7 +20,7 @@ export type Menu = {
 };
 
 /** `submit` may throw an InputError, which is shown in the prompt. */
-export type Prompt = {
+export type InputDialog = {
 	readonly kind: 'prompt';
 	readonly title: string;
 	readonly help: string;
@@ -30,7 +30,7 @@ export type Prompt = {
 	readonly parent?: Dialog;
 };
 
-export type Dialog = Menu | Prompt;
+export type Dialog = Menu | InputDialog;
 
 /** Text to read, over the view. The run can still be stepped beneath it. ui/views.ts says how each is drawn. */
 export type PageName = 'help' | 'host' | 'why';
@@ -58,7 +58,7 @@ export function offer(
 
 export function ask(
 	session: Session,
-	prompt: Omit<Prompt, 'kind' | 'text'> & {readonly text?: string},
+	prompt: Omit<InputDialog, 'kind' | 'text'> & {readonly text?: string},
 ): Session {
 	return {
 		...session,

@@ -6,7 +6,7 @@ import {type} from './dialog-keys.js';
 import {activeBindings} from './keys.js';
 import {followLesson} from './lesson/keys.js';
 import {reload} from './reload.js';
-import {refuse, type Session, type Update} from './session.js';
+import {withError, type Session, type Update} from './session.js';
 import {tick} from './travel.js';
 
 export type Event =
@@ -59,6 +59,8 @@ export function reduce(session: Session, event: Event, viewport: Viewport): Sess
 		}
 
 		const complaint = printable([error.message, error.hint].filter(Boolean).join(' '));
-		return event.kind === 'reloaded' ? {...settled, brokenSave: error} : refuse(settled, complaint);
+		return event.kind === 'reloaded'
+			? {...settled, brokenSave: error}
+			: withError(settled, complaint);
 	}
 }

@@ -1,17 +1,22 @@
-import {fromStart} from '../analysis/reference.js';
-import {describeFault} from '../analysis/sentences/inputs.js';
-import {noticeInBrief} from '../analysis/sentences/notice.js';
-import type {Setup} from '../analysis/setup.js';
-import {openTimeline} from '../analysis/timeline.js';
+import {fromStart} from '../timeline/name-task.js';
+import {describeFault} from '../explain/inputs.js';
+import {noticeInBrief} from '../explain/notice.js';
+import type {Setup} from '../setup/setup.js';
+import {openTimeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
-import type {Fault} from '../engine/inputs.js';
-import {checkHost, checkTask} from '../engine/references.js';
-import {pointsAt, splitOccurrence, taskName} from '../engine/task-reference.js';
+import {
+	checkHost,
+	checkTask,
+	pointsAt,
+	splitOccurrence,
+	taskName,
+	type Fault,
+} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {switchTo} from './changes.js';
-import {refuse, say, viewNames, type Revision, type Session} from './session.js';
+import {withError, withMessage, viewNames, type Revision, type Session} from './session.js';
 
 /** The lines of the tasks of this one's name in its file. */
 function linesOfNamesakes(task: Task, project: Project): number[] {
@@ -97,9 +102,9 @@ export function reload(session: Session, project: Project): Session {
 		({message}) => !timeline.project.warnings.some(known => known.message === message),
 	);
 	return warning
-		? refuse(
+		? withError(
 				reloaded,
 				`Reloaded, with a warning: ${noticeInBrief(warning)}${dropped.length > 0 ? ` ${news}` : ''}`,
 			)
-		: say(reloaded, `Reloaded. ${news}`);
+		: withMessage(reloaded, `Reloaded. ${news}`);
 }

@@ -1,10 +1,10 @@
-import {count} from '../analysis/sentences/words.js';
-import type {Timeline} from '../analysis/timeline.js';
+import {count} from '../explain/words.js';
+import type {Timeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
 import type {Host} from '../project/project.js';
 import {ask} from './overlay.js';
-import {momentOf, refuse, say, type Session, type Update} from './session.js';
+import {momentOf, withError, withMessage, type Session, type Update} from './session.js';
 
 export const everyHost = (timeline: Timeline): Host[] => [...timeline.fleet, ...timeline.others];
 
@@ -36,7 +36,7 @@ export function toggleMark(session: Session): Session {
 	}
 
 	const advice = marked.size > 0 ? ': f, u and i act on the marked hosts. V unmarks them' : '';
-	return say({...session, marked}, `${count(marked.size, 'host')} marked${advice}.`);
+	return withMessage({...session, marked}, `${count(marked.size, 'host')} marked${advice}.`);
 }
 
 export const unmarkAll: Update = session => ({...session, marked: new Set()});
@@ -63,7 +63,7 @@ export const selectTrouble =
 		const host = nextWhere(session, direction === 1 ? hosts : hosts.toReversed(), isInTrouble);
 		return host
 			? select(session, host)
-			: refuse(session, 'No host is failed, stranded or unreachable at this point.');
+			: withError(session, 'No host is failed, stranded or unreachable at this point.');
 	};
 
 function findHost(session: Session, text: string): Session {

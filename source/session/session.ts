@@ -1,6 +1,6 @@
-import type {Moment} from '../analysis/moment.js';
-import type {Setup} from '../analysis/setup.js';
-import type {Timeline} from '../analysis/timeline.js';
+import type {Moment} from '../timeline/moment.js';
+import type {Setup} from '../setup/setup.js';
+import type {Timeline} from '../timeline/timeline.js';
 import type {Notice} from '../base/input-error.js';
 import type {Host} from '../project/project.js';
 import type {Binding} from './binding.js';
@@ -118,11 +118,11 @@ export function momentOf({timeline, position}: Session): Moment {
 	return moment;
 }
 
-export const say = (session: Session, text: string): Session => ({
+export const withMessage = (session: Session, text: string): Session => ({
 	...session,
 	message: {text, isError: false},
 });
-export const refuse = (session: Session, text: string): Session => ({
+export const withError = (session: Session, text: string): Session => ({
 	...session,
 	message: {text, isError: true},
 });

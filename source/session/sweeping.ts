@@ -1,20 +1,20 @@
-import {Check} from '../analysis/check/check.js';
-import {damageOf, mapOf, type Cell, type MapRow} from '../analysis/check/damage-map.js';
-import {describeHit, type Hit} from '../analysis/check/examples.js';
-import type {Finding} from '../analysis/check/findings.js';
-import type {Basis} from '../analysis/ledger.js';
-import type {Sweep} from '../analysis/sweep/sweep.js';
-import {faultOf} from '../analysis/sweep/trials.js';
+import {Check} from '../check/check.js';
+import {damageOf, mapOf, type MapCell, type MapRow} from '../check/damage-map.js';
+import {describeHit, type Hit} from '../check/examples.js';
+import type {Finding} from '../check/findings.js';
+import type {RolloutModel} from '../timeline/state-log.js';
+import type {Sweep} from '../check/sweep/sweep.js';
+import {faultOf} from '../check/sweep/trials.js';
 import {cached} from '../base/cached.js';
 import type {Host} from '../project/project.js';
 import {clamp, type Binding} from './binding.js';
 import {change} from './changes.js';
 import {select} from './selection.js';
-import {openView, refuse, type Session, type Update} from './session.js';
+import {openView, withError, type Session, type Update} from './session.js';
 import {goTo} from './travel.js';
 
 /** Where the user is on the map, and in the list of findings. */
-export type SweepCursor = Pick<Cell, 'side' | 'column'> & {
+export type SweepCursor = Pick<MapCell, 'side' | 'column'> & {
 	readonly row: number;
 	readonly finding: number;
 	readonly isOnFindings: boolean;
@@ -28,14 +28,14 @@ const start: SweepCursor = {
 	isOnFindings: false,
 };
 
-const checks = new WeakMap<Basis, Check>();
+const checks = new WeakMap<RolloutModel, Check>();
 const maps = new WeakMap<Sweep, readonly MapRow[]>();
 
 /** The sweep of the run without its faults. It outlives a change of faults, so coming back to the map costs nothing. */
 export const checkOf = ({timeline}: Pick<Session, 'timeline'>): Check =>
 	cached(
 		checks,
-		timeline.basis,
+		timeline.model,
 		() => new Check(timeline.setup.faults.length > 0 ? timeline.withFaults([]) : timeline),
 	);
 
@@ -43,7 +43,7 @@ export type SweepView = {
 	readonly check: Check;
 	readonly rows: readonly MapRow[];
 	readonly cursor: SweepCursor;
-	readonly cell?: Cell;
+	readonly cell?: MapCell;
 	/** Set while the cursor is in the list of findings. */
 	readonly finding?: Finding;
 };
@@ -54,7 +54,7 @@ function placeOfFinding(
 	finding: Finding | undefined,
 ): SweepCursor | undefined {
 	const trials = finding?.example?.trials;
-	const holdsIt = (cell: Cell) => trials !== undefined && cell.trials.includes(trials);
+	const holdsIt = (cell: MapCell) => trials !== undefined && cell.trials.includes(trials);
 	const row = rows.findIndex(({cells}) => cells.some(cell => holdsIt(cell)));
 	const cell = rows[row]?.cells.find(cell => holdsIt(cell));
 	return (
@@ -79,7 +79,7 @@ export function sweepViewOf(session: Session): SweepView {
 		finding: clamp(wanted.finding, 0, findings.length - 1),
 		isOnFindings: wanted.isOnFindings && findings.length > 0,
 	};
-	const distance = ({side, column}: Cell) =>
+	const distance = ({side, column}: MapCell) =>
 		side === cursor.side ? Math.abs(column - cursor.column) : Number.MAX_SAFE_INTEGER;
 	const cell = rows[cursor.row]?.cells.toSorted((a, b) => distance(a) - distance(b))[0];
 	return {
@@ -130,7 +130,7 @@ function openChosen(session: Session): Session {
 	const worst = cell && damageOf(cell)?.worst;
 	return worst
 		? openRun(session, worst, worst.host)
-		: refuse(session, 'The sweep has no verdict here yet.');
+		: withError(session, 'The sweep has no verdict here yet.');
 }
 
 export const toggleSweep: Update = session => ({

@@ -1,8 +1,7 @@
-import {placeOf} from '../analysis/outline.js';
-import type {Timeline} from '../analysis/timeline.js';
+import {ownName, placeOf} from '../engine/index.js';
+import type {Timeline} from '../timeline/timeline.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
-import {ownName} from '../engine/task-reference.js';
 import type {Task} from '../project/playbook.js';
 
 /** Text from the project, fit for the screen. */

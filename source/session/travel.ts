@@ -1,7 +1,7 @@
-import {count} from '../analysis/sentences/words.js';
-import type {Step} from '../engine/steps.js';
+import {count} from '../explain/words.js';
+import type {Step} from '../engine/index.js';
 import {clamp} from './binding.js';
-import {momentOf, say, type Session, type Update} from './session.js';
+import {momentOf, withMessage, type Session, type Update} from './session.js';
 
 const speeds = [0.5, 1, 2, 4, 8, 16, 32, 64];
 
@@ -75,7 +75,7 @@ export const changeSpeed =
 		const speed = speeds[clamp(speeds.indexOf(session.speed) + by, 0, speeds.length - 1)]!;
 		const pace =
 			speed < 1 ? `a task every ${1 / speed} seconds` : `${count(speed, 'task')} a second`;
-		return say({...session, speed}, `Plays ${pace}.`);
+		return withMessage({...session, speed}, `Plays ${pace}.`);
 	};
 
 /** One beat of playing. */

@@ -1,6 +1,13 @@
-import {clamp, type Action, type Direction} from './binding.js';
+import {clamp, type KeyAction, type Direction} from './binding.js';
 import {select} from './selection.js';
-import {openView, refuse, viewNames, type Session, type Update, type ViewName} from './session.js';
+import {
+	openView,
+	withError,
+	viewNames,
+	type Session,
+	type Update,
+	type ViewName,
+} from './session.js';
 
 const viewsOfHosts = new Set<ViewName>(['hosts', 'timeline', 'capacity']);
 
@@ -9,17 +16,17 @@ export const arrowsScroll = ({overlay, view}: Session): boolean =>
 	overlay !== undefined || !viewsOfHosts.has(view);
 
 const scrollBy =
-	(rows: (height: number) => number): Action =>
+	(rows: (height: number) => number): KeyAction =>
 	(session, viewport) => {
 		const {top, lastTop, height} = viewport.scrolling();
 		return {...session, scroll: clamp(top + rows(height), 0, lastTop)};
 	};
 
-export const scrollPage = (direction: 1 | -1): Action =>
+export const scrollPage = (direction: 1 | -1): KeyAction =>
 	scrollBy(height => direction * Math.max(1, height - 1));
 
 export const arrow =
-	(direction: Direction): Action =>
+	(direction: Direction): KeyAction =>
 	(session, viewport) => {
 		const isVertical = direction === 'up' || direction === 'down';
 		if (isVertical && arrowsScroll(session)) {
@@ -39,14 +46,14 @@ const zoomLimits = {
 
 /** Zooms the timeline where that is on show, and otherwise the grid. */
 export const zoom =
-	(by: 1 | -1): Action =>
+	(by: 1 | -1): KeyAction =>
 	(session, viewport) => {
 		const field = session.view === 'timeline' && !session.overlay ? 'timeZoom' : 'zoom';
 		const most = viewport.mostZoom();
 		const current = Math.min(session[field], most);
 		const level = clamp(current + by, 0, most);
 		return level === current
-			? refuse(session, zoomLimits[field][by === 1 ? 1 : 0])
+			? withError(session, zoomLimits[field][by === 1 ? 1 : 0])
 			: {...session, [field]: level};
 	};
 

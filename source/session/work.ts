@@ -1,5 +1,5 @@
-import type {Check} from '../analysis/check/check.js';
-import type {Timeline} from '../analysis/timeline.js';
+import type {Check} from '../check/check.js';
+import type {Timeline} from '../timeline/timeline.js';
 import type {Session} from './session.js';
 import {checkOf} from './sweeping.js';
 
@@ -9,7 +9,7 @@ const isQuickToSweep = ({isFinished, steps, fleet}: Timeline) =>
 
 /** The sweeps before and after a change to the playbook or its settings, which tell whether it is safer. */
 export function sweepsToCompare({previous, timeline, guide}: Session): [Check, Check] | undefined {
-	const isWanted = previous && !guide && previous.timeline.basis !== timeline.basis;
+	const isWanted = previous && !guide && previous.timeline.model !== timeline.model;
 	return isWanted && isQuickToSweep(previous.timeline) && isQuickToSweep(timeline)
 		? [checkOf(previous), checkOf({timeline})]
 		: undefined;

@@ -1,7 +1,7 @@
 import {truthOf} from './compile/operators.js';
 import {programFor} from './compile/program.js';
 import {type Datum, Undefined, derived, fail} from './datum.js';
-import type {Frame} from './frame.js';
+import type {RenderState} from './frame.js';
 import {runTemplate} from './interpreter.js';
 import {typeOf} from './python/types.js';
 import {NeverTrue, Unknown} from './values.js';
@@ -25,7 +25,7 @@ function isTrusted(expression: string, source: string): boolean {
 
 /** The value of a conditional, before it is held to being a boolean. Undefined if it is empty. */
 export function evaluateConditional(
-	frame: Frame,
+	frame: RenderState,
 	dialect: 'conditional' | 'expression',
 ): Datum | undefined {
 	const source = frame.template.source.trim();

@@ -8,7 +8,7 @@ import {type Scope, type Template, TemplateError} from './values.js';
 export type Locals = {readonly names: Map<string, Datum>; readonly outer: Locals | undefined};
 
 /** One template being rendered. Filters find it through `currentFrame`, which keeps their signatures Python's. */
-export type Frame = {
+export type RenderState = {
 	readonly template: Template;
 	readonly scope: Scope;
 	/** Renders another template: variables are rendered as they are read. */
@@ -18,11 +18,11 @@ export type Frame = {
 	owned: Set<Datum> | undefined;
 };
 
-export type Evaluator<Result = Datum> = (frame: Frame) => Result;
+export type Evaluator<Result = Datum> = (frame: RenderState) => Result;
 
-const frames: Frame[] = [];
+const frames: RenderState[] = [];
 
-export const currentFrame = (): Frame => frames.at(-1)!;
+export const currentFrame = (): RenderState => frames.at(-1)!;
 
 export const isOwned = (value: Datum): boolean => frames.at(-1)?.owned?.has(value) ?? false;
 
@@ -46,7 +46,7 @@ function located(error: unknown, at: Position | undefined): unknown {
 	return error;
 }
 
-export function inFrame<Result>(frame: Frame, evaluator: Evaluator<Result>): Result {
+export function inFrame<Result>(frame: RenderState, evaluator: Evaluator<Result>): Result {
 	if (frames.length === 0) {
 		setCounting(true);
 	} else {

@@ -7,7 +7,7 @@ import {entriesFrom} from './python/container-methods.js';
 import {Cycler, Namespace} from './python/objects.js';
 import {strftime} from './python/strftime.js';
 import {textOf} from './python/text.js';
-import {Moment} from './python/time.js';
+import {DateTime} from './python/time.js';
 import {asInteger, asString} from './python/types.js';
 import {type Builtins, callerOf, define} from './signature.js';
 import {Unknown} from './values.js';
@@ -44,7 +44,7 @@ const functions: Builtins = {
 	lipsum: define('* **', () => new Unknown('filter', 'lipsum()')),
 	now: define('utc? fmt?', (_: null, _utc?: Datum, format: Datum = null) => {
 		const seconds = currentFrame().scope.surroundings.now();
-		return format === null ? new Moment(seconds) : strftime(asString(format), seconds);
+		return format === null ? new DateTime(seconds) : strftime(asString(format), seconds);
 	}),
 	undef: define('hint?', (_: null, hint: Datum = null) =>
 		undefinedValue(

@@ -3,7 +3,7 @@ import {dictOf} from './python/compare.js';
 import {fail} from './datum.js';
 import {lexExpression} from './syntax/lexer.js';
 import type {Expression} from './syntax/nodes.js';
-import {Cursor} from './syntax/cursor.js';
+import {TokenReader} from './syntax/token-reader.js';
 import {parseTuple} from './syntax/expression-parser.js';
 import {TemplateError, type Value} from './values.js';
 import {spend, withBudget} from './budget.js';
@@ -49,7 +49,7 @@ function readLiteral(source: string, words: ReadonlyMap<string, string>): Value 
 				? {...token, text: words.get(token.text) ?? fail('Not a literal')}
 				: token,
 		);
-		const cursor = new Cursor([...tokens, {kind: 'symbol', text: '}}'}]);
+		const cursor = new TokenReader([...tokens, {kind: 'symbol', text: '}}'}]);
 		const node = parseTuple(cursor);
 		return cursor.sees('}}') ? valueOf(node) : undefined;
 	} catch (error) {

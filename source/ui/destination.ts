@@ -1,6 +1,6 @@
 import {lstatSync} from 'node:fs';
 import {homedir} from 'node:os';
-import path from 'node:path';
+import {path} from '../base/platform.js';
 
 /** Where a name that was typed into a prompt leads. No shell has seen it. */
 export const locate = (name: string, folder: string): string =>

@@ -2,7 +2,7 @@ import {Box} from 'ink';
 import stringWidth from 'string-width';
 import {printable} from '../base/printable.js';
 import {clamp} from '../session/binding.js';
-import {itemsOnShow, type Menu, type Prompt} from '../session/overlay.js';
+import {itemsOnShow, type Menu, type InputDialog} from '../session/overlay.js';
 import {largest} from './largest.js';
 import {Panel} from './panel.js';
 import {lazyRows, rowsOf, type Scene, type Sheet, type Size} from './sheet.js';
@@ -76,7 +76,11 @@ function menuSheet(menu: Menu, width: number): Sheet {
 	};
 }
 
-function dialogSheet({session: {message}}: Scene, dialog: Menu | Prompt, width: number): Sheet {
+function dialogSheet(
+	{session: {message}}: Scene,
+	dialog: Menu | InputDialog,
+	width: number,
+): Sheet {
 	if (dialog.kind === 'menu') {
 		return menuSheet(dialog, width);
 	}
@@ -92,11 +96,11 @@ function dialogSheet({session: {message}}: Scene, dialog: Menu | Prompt, width: 
 }
 
 /** A menu or a prompt, in the middle of `size` and over what is there. */
-export function Dialog({
+export function DialogBox({
 	scene,
 	dialog,
 	...size
-}: Size & {readonly scene: Scene; readonly dialog: Menu | Prompt}) {
+}: Size & {readonly scene: Scene; readonly dialog: Menu | InputDialog}) {
 	const items = dialog.kind === 'menu' ? dialog.items : [];
 	const [labels, details] = dialog.kind === 'menu' ? columnWidths(dialog) : [0, 0];
 	const wanted = Math.max(labels + details + 6, dialog.title.length + 8);

@@ -5,7 +5,7 @@ import {narrationLine} from './lesson/narration.js';
 import {inside, scrollingOf, type Scene, type Size} from './sheet.js';
 import {wrap} from './text/wrap.js';
 import type {Theme} from './theme.js';
-import {pages, views, type Slot} from './views.js';
+import {pages, views, type PaneSlot} from './views.js';
 
 /** `compact` is the grid and a caption only, for a narrow column in a document. `captionRows` fixes the room for a lesson's narration. */
 export type Display = {
@@ -49,13 +49,13 @@ function share(sizes: ReadonlyArray<number | undefined>, total: number): number[
 	});
 }
 
-export type Placed = Slot & Size;
+export type PlacedPane = PaneSlot & Size;
 
 /** Where the panes of the open page or view go. */
 export function layOutScreen(
 	scene: Scene,
 	display: Display,
-): {body: Size; columns: Placed[][]; sentenceHeight: number} {
+): {body: Size; columns: PlacedPane[][]; sentenceHeight: number} {
 	const {columns: width, rows} = display;
 	const {overlay, view, guide} = scene.session;
 	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(display, guide) + 1;

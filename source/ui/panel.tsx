@@ -1,5 +1,5 @@
 import {Lines} from './lines.js';
-import {inside, linesOf, type Sheet, type Size} from './sheet.js';
+import {inside, visibleLines, type Sheet, type Size} from './sheet.js';
 import {bold, clip, fit, space, span, widthOf, type Line} from './text/line.js';
 import type {Tone} from './theme.js';
 
@@ -23,7 +23,7 @@ export function Panel({
 	...size
 }: Size & {readonly sheet: Sheet; readonly scroll?: number; readonly tone?: Tone}) {
 	const room = inside(size);
-	const {lines, more} = linesOf(sheet, room, scroll);
+	const {lines, more} = visibleLines(sheet, room, scroll);
 	const framed = [
 		[
 			span('╭', tone),

@@ -6,14 +6,14 @@ import {Header, progressParts} from './chrome/header.js';
 import {Legend, legendHeight} from './chrome/legend.js';
 import {gaugeLine} from './chrome/meters.js';
 import {Sentences} from './chrome/sentences.js';
-import {Dialog, faded} from './dialog.js';
+import {DialogBox, faded} from './dialog.js';
 import {
 	layOutScreen,
 	sceneOf,
 	sentenceRows,
 	smallest,
 	type Display,
-	type Placed,
+	type PlacedPane,
 } from './layout.js';
 import {Lines, PaintContext} from './lines.js';
 import {Panel} from './panel.js';
@@ -25,7 +25,7 @@ import {centred} from './text/wrap.js';
 
 type Props = {readonly scene: Scene; readonly display: Display};
 
-function Panes({scene, columns}: {readonly scene: Scene; readonly columns: Placed[][]}) {
+function Panes({scene, columns}: {readonly scene: Scene; readonly columns: PlacedPane[][]}) {
 	return columns.map((slots, column) => (
 		<Box key={column} flexDirection="column">
 			{slots.map(({pane, scrolls, ...size}, row) => (
@@ -51,7 +51,7 @@ function FullScreen({scene, display}: Props) {
 				<PaintContext value={line => paint(dialog ? faded(line) : line, scene.theme)}>
 					<Panes scene={scene} columns={columns} />
 				</PaintContext>
-				{dialog && <Dialog scene={scene} dialog={dialog} {...body} />}
+				{dialog && <DialogBox scene={scene} dialog={dialog} {...body} />}
 			</Box>
 			<Legend scene={scene} width={width} />
 			{sentenceHeight > 0 && <Sentences scene={scene} width={width} height={sentenceHeight} />}

@@ -1,4 +1,4 @@
-import type {Moment} from '../analysis/moment.js';
+import type {Moment} from '../timeline/moment.js';
 import type {Host} from '../project/project.js';
 import {clamp, type Direction} from '../session/binding.js';
 import type {Session} from '../session/session.js';
@@ -58,7 +58,11 @@ export function scrollingOf(
 }
 
 /** The lines that fill `room`, and a note of how many rows lie above and below them. */
-export function linesOf(sheet: Sheet, room: Size, scroll?: number): {lines: Line[]; more: Line} {
+export function visibleLines(
+	sheet: Sheet,
+	room: Size,
+	scroll?: number,
+): {lines: Line[]; more: Line} {
 	const {top, lastTop, height} = scrollingOf(sheet, room, scroll);
 	const rows = sheet.rows(top, Math.min(height, sheet.length - top));
 	return {

@@ -1,13 +1,13 @@
 import {Text} from 'ink';
-import {hostStates} from '../analysis/states.js';
+import {hostStates} from '../timeline/host-states.js';
 import {dialogOf, itemsOnShow} from '../session/overlay.js';
 import type {Session} from '../session/session.js';
 import {hintsOf, isFixed} from './chrome/footer.js';
 import {progressParts} from './chrome/header.js';
 import {paragraphsOf, reminders} from './chrome/sentences.js';
 import {layOutScreen, sceneOf, type Display} from './layout.js';
-import {inside, linesOf, type Scene} from './sheet.js';
-import {textOf} from './text/line.js';
+import {inside, visibleLines, type Scene} from './sheet.js';
+import {lineText} from './text/line.js';
 
 function dialogText({session}: Scene): string[] {
 	const dialog = dialogOf(session);
@@ -38,7 +38,10 @@ function paneText(scene: Scene, display: Display): string[] {
 	}
 
 	const sheet = slot.pane(scene, inside(slot));
-	return [sheet.title, ...linesOf(sheet, inside(slot), scroll).lines.map(line => textOf(line))];
+	return [
+		sheet.title,
+		...visibleLines(sheet, inside(slot), scroll).lines.map(line => lineText(line)),
+	];
 }
 
 /** The session in words, for a screen reader. */
@@ -56,15 +59,15 @@ export function SpokenScreen({
 	const lines = [
 		[
 			...(batch ? [`play ${batch.play.index + 1}`] : []),
-			...progressParts(scene).map(part => textOf(part).trim()),
+			...progressParts(scene).map(part => lineText(part).trim()),
 		].join(', '),
-		...paragraphsOf(scene).map(({line}) => textOf(line)),
+		...paragraphsOf(scene).map(({line}) => lineText(line)),
 		`${hostStates
 			.toReversed()
 			.map(state => `${state} ${counts[state]}`)
 			.join(', ')}. Serving ${gauge.serving} of ${gauge.total}.`,
 		reminders(scene)
-			.map(line => textOf(line))
+			.map(line => lineText(line))
 			.join(', '),
 		...(dialogOf(session) ? dialogText(scene) : paneText(scene, display)),
 		...(session.position === 0 ? ['Press n for the next task.'] : []),

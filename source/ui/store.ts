@@ -1,7 +1,7 @@
 import {actionFor, type Key} from '../session/binding.js';
 import {activeBindings} from '../session/keys.js';
 import {reduce, type Event} from '../session/reduce.js';
-import {say, type Request, type Session} from '../session/session.js';
+import {withMessage, type Request, type Session} from '../session/session.js';
 import {nextJob, work} from '../session/work.js';
 import {viewportOf, type Display} from './layout.js';
 
@@ -65,7 +65,7 @@ export class Store {
 			session.timeline.work(longestSilence)
 		) {
 			this.#held.push(key);
-			this.show({session: say(session, 'Simulating the rest of the run…')});
+			this.show({session: withMessage(session, 'Simulating the rest of the run…')});
 		} else {
 			this.send({kind: 'key', key});
 		}

@@ -1,5 +1,5 @@
-import type {HostState} from '../analysis/states.js';
-import type {Status} from '../engine/steps.js';
+import type {HostState} from '../timeline/host-states.js';
+import type {Status} from '../engine/index.js';
 
 /** What a colour means. `surface` is the quiet background of a highlighted row. `area` is the body of a chart, and `ahead` what of it is still to come. */
 export type Tone = HostState | 'accent' | 'muted' | 'faint' | 'surface' | 'area' | 'ahead';

@@ -13,7 +13,7 @@ import {gridHeight, hostsPane} from './panes/hosts.js';
 import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
-import {passageSheet, sourcePane, type Passage} from './panes/source.js';
+import {passageSheet, sourcePane, type SourceRange} from './panes/source.js';
 import {causePane, findingsPane, fixHeight, fixPane} from './panes/sweep-findings.js';
 import {mapHeight, sweepMapPane} from './panes/sweep-map.js';
 import {tasksHeight, tasksPane} from './panes/tasks.js';
@@ -21,8 +21,8 @@ import {decidingPassage, storyPane, whyPane} from './panes/why.js';
 import {inside, type Pane, type Scene, type Size} from './sheet.js';
 
 /** A pane in its column. Those with no height share what the others leave. One slot of a view takes the scrolling keys. */
-export type Slot = {readonly pane: Pane; readonly height?: number; readonly scrolls?: true};
-export type Column = {readonly width?: number; readonly slots: readonly Slot[]};
+export type PaneSlot = {readonly pane: Pane; readonly height?: number; readonly scrolls?: true};
+export type Column = {readonly width?: number; readonly slots: readonly PaneSlot[]};
 export type View = (scene: Scene, size: Size) => readonly Column[];
 
 /** Under this width, a table takes the whole screen. */
@@ -35,13 +35,13 @@ const sideWidth = ({width}: Size) =>
 const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 
 const decidingPane =
-	(passage: Passage): Pane =>
+	(passage: SourceRange): Pane =>
 	(scene, room) =>
 		passageSheet(scene, room, passage, 'What decided it');
 
 /** What the recap hides gets the lines that it needs. What a short recap leaves goes to the line that decided the run. */
-function endSlots({moment}: Scene, width: number, height: number): Slot[] {
-	const recap: Slot = {pane: recapPane, scrolls: true};
+function endSlots({moment}: Scene, width: number, height: number): PaneSlot[] {
+	const recap: PaneSlot = {pane: recapPane, scrolls: true};
 	const spare = height - 3 - moment.recap().size;
 	const wanted = hiddenHeight(moment.timeline, width - 4) + 2;
 	const passage = decidingPassage(moment);
@@ -55,7 +55,7 @@ function endSlots({moment}: Scene, width: number, height: number): Slot[] {
 }
 
 /** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
-function gridSlots(scene: Scene, size: Size): Slot[] {
+function gridSlots(scene: Scene, size: Size): PaneSlot[] {
 	const taken = gridHeight(scene, inside({...size, height: size.height - 6}));
 	const height =
 		taken === undefined
@@ -64,7 +64,7 @@ function gridSlots(scene: Scene, size: Size): Slot[] {
 	return [{pane: hostsPane}, {pane: capacityPane, height}];
 }
 
-function sideSlots(scene: Scene, size: Size): Slot[] {
+function sideSlots(scene: Scene, size: Size): PaneSlot[] {
 	const {session, moment} = scene;
 	const width = sideWidth(size);
 	const showsRecap = moment.isEnd && session.showsRecap;
@@ -106,7 +106,7 @@ function sweepColumns(scene: Scene, size: Size): Column[] {
 		pane: fixPane,
 		height: Math.min(fixHeight(scene, width - 4) + 2, Math.round(size.height / 2)),
 	};
-	const findings: Slot[] = [{pane: findingsPane}, ...(isTall(size) ? [fix] : [])];
+	const findings: PaneSlot[] = [{pane: findingsPane}, ...(isTall(size) ? [fix] : [])];
 	if (size.width < narrow) {
 		return [scene.session.sweepCursor?.isOnFindings ? {slots: findings} : only(sweepMapPane)];
 	}
@@ -158,7 +158,7 @@ export const views: Readonly<Record<ViewName, View>> = {
 	sweep: sweepColumns,
 	timeline: () => [only(lanesPane)],
 	capacity(_, size) {
-		const chart: Slot = {pane: (scene, room) => capacityPane(scene, room, true)};
+		const chart: PaneSlot = {pane: (scene, room) => capacityPane(scene, room, true)};
 		return [
 			{
 				slots: isTall(size)
@@ -181,7 +181,12 @@ export const views: Readonly<Record<ViewName, View>> = {
 };
 
 /** An explanation above the playbook's lines that it rests on and, where there is room, beside the grid and the tasks. */
-function explained(pane: Pane, scene: Scene, size: Size, passage: Passage | undefined): Column[] {
+function explained(
+	pane: Pane,
+	scene: Scene,
+	size: Size,
+	passage: SourceRange | undefined,
+): Column[] {
 	const context: Column = {
 		width: sideWidth(size),
 		slots: [{pane: hostsPane}, {pane: tasksPane, height: Math.round(size.height * 0.4)}],

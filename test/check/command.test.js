@@ -4,7 +4,7 @@ import path from 'node:path';
 import Ajv from 'ajv';
 import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
-import {check, deploy, filesOf, play, rollout, task, toYaml} from '../analysis/fixtures.js';
+import {check, deploy, filesOf, play, rollout, task, toYaml} from '../helpers/fixtures.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {checked, command, drain, giveBack} from './helpers.js';
 

@@ -10,7 +10,7 @@ import {
 	play,
 	rollout,
 	task,
-} from '../analysis/fixtures.js';
+} from '../helpers/fixtures.js';
 import {checked, command, drain, giveBack, hostsWhere, kindsIn, ran, titlesIn} from './helpers.js';
 
 // CHECK_SEEDS=300 makes a long run of it.

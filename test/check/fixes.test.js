@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {check, deploy, play, rollout, task} from '../analysis/fixtures.js';
+import {check, deploy, play, rollout, task} from '../helpers/fixtures.js';
 import {
 	checked,
 	drain,

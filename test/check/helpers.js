@@ -1,5 +1,5 @@
 import {capture} from '../../source/commands/capture.js';
-import {filesOf, task} from '../analysis/fixtures.js';
+import {filesOf, task} from '../helpers/fixtures.js';
 
 /** Unlike those of the other fixtures, these need no delegate, so that one hazard can be looked at alone. */
 export const drain = task('Drain from the load balancer');

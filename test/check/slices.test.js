@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {deploy, rollout, task, toYaml} from '../analysis/fixtures.js';
+import {deploy, rollout, task, toYaml} from '../helpers/fixtures.js';
 import {checked, command, drain, giveBack, ran} from './helpers.js';
 
 const plays = rollout({gather_facts: true, handlers: [task('Restart')]}, [

@@ -1,15 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
-import {
-	check,
-	deploy,
-	drain,
-	filesOf,
-	giveBack,
-	play,
-	rollout,
-	task,
-} from '../analysis/fixtures.js';
+import {check, deploy, drain, filesOf, giveBack, play, rollout, task} from '../helpers/fixtures.js';
 import {rollscope, temporaryProject} from '../helpers/cli.js';
 
 const files = filesOf([

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
 import {commands, defaultCommand} from '../../source/commands/commands.js';
-import {generalFlags} from '../../source/commands/flags.js';
+import {generalFlags} from '../../source/commands/arguments/flags.js';
 import {inShell, temporaryProject} from '../helpers/cli.js';
 
 /** The project that the examples speak of. */

@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {deploy, play, rollout, task} from '../analysis/fixtures.js';
+import {deploy, play, rollout, task} from '../helpers/fixtures.js';
 import {checked, command, ran} from '../check/helpers.js';
 
 const probe = task('Probe', {register: 'probe'});

@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {check, deploy, play, task} from '../analysis/fixtures.js';
+import {check, deploy, play, task} from '../helpers/fixtures.js';
 import {run, tasksOf} from './run.js';
 
 async function secondsOf(keywords, tasks, ...flags) {

@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {check, deploy, drain, giveBack, play, rollout, task} from '../analysis/fixtures.js';
+import {check, deploy, drain, giveBack, play, rollout, task} from '../helpers/fixtures.js';
 import {historyOf, hostsIn, run, tasksOf} from './run.js';
 
 const fired = ({faults}) => faults.map(fault => fault.fired);

@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
-import {openTimeline} from '../../source/analysis/timeline.js';
+import {openTimeline} from '../../source/timeline/timeline.js';
 import {generate} from '../../tools/conformance/generator/generate.js';
-import {setupOf} from '../analysis/fixtures.js';
+import {setupOf} from '../helpers/fixtures.js';
 
 const trials = Array.from({length: 100}, (_, seed) => [seed, generate(seed)]);
 

@@ -8,7 +8,7 @@ import {
 	rollout,
 	task,
 	toYaml,
-} from '../analysis/fixtures.js';
+} from '../helpers/fixtures.js';
 import {command, historyOf, hostsIn, run} from './run.js';
 
 const sizesOf = ({batches}) => batches.map(({hosts}) => hosts.length);

@@ -1,5 +1,5 @@
 import {capture} from '../../source/commands/capture.js';
-import {filesOf} from '../analysis/fixtures.js';
+import {filesOf} from '../helpers/fixtures.js';
 
 export const command = (args, files) => capture(['run', ...args], {folder: '/project', files});
 

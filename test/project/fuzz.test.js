@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {InputError} from '../../source/base/input-error.js';
-import {parseKeyValues} from '../../source/project/key-value.js';
+import {parseKeyValues} from '../../source/project/playbook/key-value.js';
 import {fuzzSettings, fuzzTimeout} from '../helpers/fuzz.js';
 import {load, names, play} from './load.js';
 

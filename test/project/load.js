@@ -1,5 +1,5 @@
 import {loadProject} from '../../source/project/load-project.js';
-import {everyTask} from '../../source/project/load-blocks.js';
+import {everyTask} from '../../source/project/playbook/load-blocks.js';
 import {toJson} from '../../source/template/convert.js';
 
 export const play = (tasks, head = '') =>

@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {toJson} from '../../source/template/convert.js';
-import {everyTask} from '../../source/project/load-blocks.js';
+import {everyTask} from '../../source/project/playbook/load-blocks.js';
 import {faultOf, firstTask, load, names, play, tasksOf} from './load.js';
 
 const conditions = task => task.when.map(({value}) => value);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {faultForms} from '../../source/analysis/fault-flags.js';
+import {faultForms} from '../../source/setup/fault-flags.js';
 import {capture} from '../../source/commands/capture.js';
 import {fuzzSettings, fuzzTimeout} from '../helpers/fuzz.js';
 

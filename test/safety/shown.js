@@ -1,7 +1,7 @@
 import {readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect} from 'vitest';
-import {commandLine} from '../../source/analysis/command-line.js';
+import {commandLine} from '../../source/explain/command-line.js';
 import {capture} from '../../source/commands/capture.js';
 import {saveSession} from '../../source/ui/lesson/save.js';
 import {renderFrame} from '../../source/ui/render-frame.js';

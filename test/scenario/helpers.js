@@ -1,4 +1,4 @@
-import {formatNotice} from '../../source/analysis/sentences/notice.js';
+import {formatNotice} from '../../source/explain/notice.js';
 import {capture} from '../../source/commands/capture.js';
 import {findScenario} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';

@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
-import {openTimeline} from '../../source/analysis/timeline.js';
+import {openTimeline} from '../../source/timeline/timeline.js';
 import {InputError} from '../../source/base/input-error.js';
-import {runAsJson} from '../../source/commands/run-json.js';
+import {runAsJson} from '../../source/commands/run/json.js';
 import {differenceBetween} from '../../tools/conformance/compare.js';
 import {bundledScenarios, readRecordings, runsOf} from '../../tools/course/runs.js';
 

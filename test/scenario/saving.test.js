@@ -2,7 +2,7 @@ import {mkdirSync, readdirSync, readFileSync, renameSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
-import {runAsJson} from '../../source/commands/run-json.js';
+import {runAsJson} from '../../source/commands/run/json.js';
 import {findScenario} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import {openScenario} from '../../source/session/lesson/open.js';

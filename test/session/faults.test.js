@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {toArguments} from '../../source/analysis/command-line.js';
-import {formatFault} from '../../source/analysis/fault-flags.js';
+import {toArguments} from '../../source/explain/command-line.js';
+import {formatFault} from '../../source/setup/fault-flags.js';
 import {fatalRollout, frame, legendOf, open, press} from '../helpers/screen.js';
 
 const start = await open({files: fatalRollout});

@@ -1,12 +1,12 @@
 import process from 'node:process';
 import {describe, expect, test} from 'vitest';
-import {harmsIn} from '../../source/analysis/sweep/harms.js';
-import {Sweep} from '../../source/analysis/sweep/sweep.js';
-import {faultOf} from '../../source/analysis/sweep/trials.js';
-import {openTimeline} from '../../source/analysis/timeline.js';
-import {setupFlags} from '../../source/commands/flags.js';
-import {parseArguments} from '../../source/commands/parse-arguments.js';
-import {readSetup} from '../../source/commands/read-setup.js';
+import {harmsIn} from '../../source/check/sweep/harms.js';
+import {Sweep} from '../../source/check/sweep/sweep.js';
+import {faultOf} from '../../source/check/sweep/trials.js';
+import {openTimeline} from '../../source/timeline/timeline.js';
+import {setupFlags} from '../../source/commands/arguments/flags.js';
+import {parseArguments} from '../../source/commands/arguments/parse-arguments.js';
+import {readSetup} from '../../source/commands/arguments/read-setup.js';
 import {generate} from '../../tools/conformance/generator/generate.js';
 import {entangled} from './entangled.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {layOutGrid} from '../../source/ui/grid/layout.js';
-import {fit, textOf, widthOf} from '../../source/ui/text/line.js';
+import {fit, lineText, widthOf} from '../../source/ui/text/line.js';
 import {meter} from '../../source/ui/text/meter.js';
 import {wrap} from '../../source/ui/text/wrap.js';
 
@@ -68,17 +68,17 @@ test('fit gives exactly the width, and wrap loses no character', () => {
 			expect(wrapped.filter(row => widthOf(row) > width)).toEqual([]);
 			expect(
 				wrapped
-					.map(row => textOf(row))
+					.map(row => lineText(row))
 					.join('')
 					.replaceAll(' ', ''),
-			).toBe(textOf(line).replaceAll(' ', ''));
+			).toBe(lineText(line).replaceAll(' ', ''));
 		}),
 		{seed: 4, numRuns: 300},
 	);
 });
 
 test('a meter is neither full nor empty unless that is so', () => {
-	const bar = value => textOf(meter([{value, tone: 'in-service'}], 10_000, 5));
+	const bar = value => lineText(meter([{value, tone: 'in-service'}], 10_000, 5));
 	expect([0, 1, 9999, 10_000].map(value => bar(value))).toEqual([
 		'□□□□□',
 		'■□□□□',

@@ -1,5 +1,5 @@
-import {parseAnswer} from '../../source/analysis/answer-flags.js';
-import {parseFault} from '../../source/analysis/fault-flags.js';
+import {parseAnswer} from '../../source/setup/answer-flags.js';
+import {parseFault} from '../../source/setup/fault-flags.js';
 import {InputError} from '../../source/base/input-error.js';
 import type {Answer, Fault} from '../../source/engine/inputs.js';
 

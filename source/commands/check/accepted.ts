@@ -1,12 +1,12 @@
 import {existsSync, readFileSync, statSync} from 'node:fs';
 import path from 'node:path';
-import type {Finding} from '../../analysis/check/findings.js';
+import type {Finding} from '../../check/findings.js';
 import {InputError} from '../../base/input-error.js';
 import {limits} from '../../base/limits.js';
 import {formatPosition, type SourceFile} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {writeWhole} from '../../base/write-whole.js';
-import type {Context} from '../context.js';
+import type {CommandContext} from '../context.js';
 import type {CheckRequest} from './options.js';
 
 /** A file with a finding's id at the start of each line. The rest of a line is the team's own. */
@@ -50,7 +50,7 @@ function idsIn(file: SourceFile): string[] {
 
 export function readAccepted(
 	{acceptedFile: name, acceptsAll}: CheckRequest,
-	{folder}: Context,
+	{folder}: CommandContext,
 ): Accepted | undefined {
 	if (name === undefined) {
 		return undefined;

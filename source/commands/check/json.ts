@@ -1,8 +1,8 @@
-import type {Timeline} from '../../analysis/timeline.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import type {InputError} from '../../base/input-error.js';
 import {formatPosition} from '../../base/position.js';
-import {toJson} from '../run-json.js';
-import {quotedLine, refusalSummary, type Judged, type Report} from './report.js';
+import {printableJson} from '../run/json.js';
+import {quotedLine, refusalSummary, type Judged, type CheckReport} from './report.js';
 
 function findingOf(finding: Judged, healthy: Timeline): Record<string, unknown> {
 	const {
@@ -50,8 +50,8 @@ export function checkAsJson({
 	status,
 	summary,
 	exitCode,
-}: Report): string {
-	return `${toJson({
+}: CheckReport): string {
+	return `${printableJson({
 		status,
 		exitCode,
 		summary,
@@ -69,7 +69,7 @@ export function checkAsJson({
 
 export function refusalAsJson(error: InputError): string {
 	const {message, at, hint, exitCode} = error;
-	return `${toJson({
+	return `${printableJson({
 		status: 'unreadable',
 		exitCode,
 		summary: refusalSummary(error),

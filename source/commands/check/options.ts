@@ -1,8 +1,8 @@
-import type {CheckOptions} from '../../analysis/check/check.js';
-import {usageError} from '../../analysis/fault-flags.js';
-import {findingKinds} from '../../analysis/sweep/harms.js';
+import type {CheckOptions} from '../../check/check.js';
+import {usageError} from '../../setup/fault-flags.js';
+import {findingKinds} from '../../check/sweep/harms.js';
 import {didYouMean} from '../../base/suggest.js';
-import type {Arguments} from '../parse-arguments.js';
+import type {Arguments} from '../arguments/parse-arguments.js';
 
 const sliceFailures = ['fails', 'strands', 'empty', 'incomplete'] as const;
 const failures = [...findingKinds, 'no-drain', ...sliceFailures] as const;

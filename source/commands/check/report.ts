@@ -1,10 +1,10 @@
-import type {Caveat} from '../../analysis/check/caveats.js';
-import type {Check} from '../../analysis/check/check.js';
-import type {Finding} from '../../analysis/check/findings.js';
-import {flagWords} from '../../analysis/command-line.js';
-import {formatFault} from '../../analysis/fault-flags.js';
-import {count, formatNumber, joinSentences} from '../../analysis/sentences/words.js';
-import type {Timeline} from '../../analysis/timeline.js';
+import type {Caveat} from '../../check/caveats.js';
+import type {Check} from '../../check/check.js';
+import type {Finding} from '../../check/findings.js';
+import {flagWords} from '../../explain/command-line.js';
+import {formatFault} from '../../setup/fault-flags.js';
+import {count, formatNumber, joinSentences} from '../../explain/words.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {exitCodes, type InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
@@ -18,7 +18,7 @@ export type Judged = Finding & {
 };
 
 /** A finished check, and what it means for the build. */
-export type Report = {
+export type CheckReport = {
 	readonly check: Check;
 	readonly findings: readonly Judged[];
 	readonly caveats: readonly Caveat[];
@@ -89,7 +89,7 @@ function summarise(
 	]);
 }
 
-export function reportOn(check: Check, policy: Policy): Report {
+export function reportOn(check: Check, policy: Policy): CheckReport {
 	const {caveats, accepted, failOn} = policy;
 	const findings = check.findings.map(finding => {
 		const isAccepted = accepted?.ids.has(finding.id) ?? false;

@@ -2,14 +2,14 @@ import path from 'node:path';
 import {pathToFileURL} from 'node:url';
 import type {Invocation, Location, Log, ReportingDescriptor, Result} from 'sarif';
 import manifest from '../../../package.json' with {type: 'json'};
-import {kindMeanings} from '../../analysis/check/advice.js';
-import {sliceMeanings} from '../../analysis/check/slice-judge.js';
-import {asTyped} from '../../analysis/command-line.js';
-import {joinSentences} from '../../analysis/sentences/words.js';
+import {kindMeanings} from '../../check/advice.js';
+import {sliceMeanings} from '../../check/slices/slice-verdicts.js';
+import {asTyped} from '../../explain/command-line.js';
+import {joinSentences} from '../../explain/words.js';
 import type {InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
-import {toJson} from '../run-json.js';
-import type {Judged, Report} from './report.js';
+import {printableJson} from '../run/json.js';
+import type {Judged, CheckReport} from './report.js';
 
 const rules: ReportingDescriptor[] = [
 	...Object.entries(kindMeanings),
@@ -81,11 +81,11 @@ function logOf(invocation: Invocation, results: Result[] | undefined, folder: st
 			},
 		],
 	};
-	return `${toJson(log)}\n`;
+	return `${printableJson(log)}\n`;
 }
 
 export function checkAsSarif(
-	{check: {slices, healthy}, findings, caveats, exitCode, failOn}: Report,
+	{check: {slices, healthy}, findings, caveats, exitCode, failOn}: CheckReport,
 	folder: string,
 ): string {
 	const ofSlices = slices

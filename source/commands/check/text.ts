@@ -1,26 +1,19 @@
-import type {Caveat} from '../../analysis/check/caveats.js';
-import {sliceVerdicts} from '../../analysis/check/slice-judge.js';
-import type {Slice} from '../../analysis/check/slices.js';
-import {describeReach, describeTriggers} from '../../analysis/check/triggers.js';
-import {asTyped} from '../../analysis/command-line.js';
-import {isPoolDrain} from '../../analysis/pairs/pairs.js';
-import {describePairs} from '../../analysis/sentences/inputs.js';
-import {
-	count,
-	formatNumber,
-	joinSentences,
-	listNames,
-	say,
-	shorten,
-} from '../../analysis/sentences/words.js';
-import type {Timeline} from '../../analysis/timeline.js';
+import type {Caveat} from '../../check/caveats.js';
+import {sliceVerdicts} from '../../check/slices/slice-verdicts.js';
+import type {Slice} from '../../check/slices/slices.js';
+import {describeReach, describeTriggers} from '../../check/triggers.js';
+import {asTyped} from '../../explain/command-line.js';
+import {isPoolDrain} from '../../pairs/pairs.js';
+import {describePairs} from '../../explain/inputs.js';
+import {count, formatNumber, joinSentences, listNames, say, shorten} from '../../explain/words.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {textOf} from '../../ui/text/line.js';
+import {lineText} from '../../ui/text/line.js';
 import {wrap} from '../../ui/text/wrap.js';
-import type {TextOptions} from '../run-text.js';
-import {quotedLine, type Judged, type Report} from './report.js';
+import type {TextOptions} from '../run/text.js';
+import {quotedLine, type Judged, type CheckReport} from './report.js';
 
 const width = 100;
 const labelWidth = 12;
@@ -38,7 +31,7 @@ const styles = {
 type Paint = (text: string, style: keyof typeof styles) => string;
 
 const wrapped = (text: string, room = width - labelWidth) =>
-	wrap([{text}], room).map(line => textOf(line));
+	wrap([{text}], room).map(line => lineText(line));
 
 /** Rows under one label, which only the first shows. */
 const field = (label: string, rows: readonly string[], paint: Paint) =>
@@ -173,7 +166,7 @@ function sliceRows(slices: readonly Slice[], isVerbose: boolean, paint: Paint): 
 }
 
 export function checkAsText(
-	{check: {healthy, slices}, findings, caveats, summary}: Report,
+	{check: {healthy, slices}, findings, caveats, summary}: CheckReport,
 	{isVerbose, hasColour}: TextOptions,
 ): string[] {
 	const paint: Paint = (text, style) =>

@@ -3,7 +3,7 @@ import type {Attempt, Evaluation} from '../task/execution.js';
 import {validateArguments} from './argument-spec.js';
 import {includeVariables} from './include-vars.js';
 import {addHost, groupBy} from './inventory.js';
-import {assert, debug, fail} from './messages.js';
+import {assert, debug, failAction} from './messages.js';
 import {setFact} from './set-fact.js';
 
 function setStats(evaluation: Evaluation): Attempt {
@@ -16,7 +16,7 @@ export const controllerActions: ReadonlyMap<string, (evaluation: Evaluation) => 
 	['add_host', addHost],
 	['assert', assert],
 	['debug', debug],
-	['fail', fail],
+	['fail', failAction],
 	['group_by', groupBy],
 	['include_vars', includeVariables],
 	['set_fact', setFact],

@@ -1,4 +1,4 @@
-import path from 'node:path';
+import {path} from '../../base/platform.js';
 import {toText, unknownMark} from '../../template/convert.js';
 import {UnknownFile} from '../../template/datum.js';
 import {Unknown, type Value} from '../../template/values.js';

@@ -1,5 +1,5 @@
-import path from 'node:path';
 import {InputError} from '../../base/input-error.js';
+import {path} from '../../base/platform.js';
 import {combineVariables} from '../../project/combine.js';
 import {toText} from '../../template/convert.js';
 import {holds} from '../../template/render.js';

@@ -100,7 +100,7 @@ export function debug(evaluation: Evaluation): Attempt {
 	return {status: 'ok', message: show(message), fields: [['msg', message]]};
 }
 
-export const fail = (evaluation: Evaluation): Attempt => ({
+export const failAction = (evaluation: Evaluation): Attempt => ({
 	status: 'failed',
 	failure: {cause: 'fail'},
 	message: show(

@@ -1,4 +1,4 @@
-import {isVariableName} from '../../project/nodes.js';
+import {isVariableName} from '../../project/playbook/nodes.js';
 import {isDict, textValue, toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';

@@ -1,5 +1,5 @@
 import type {Host} from '../../project/project.js';
-import {namesOf} from '../members.js';
+import {hostNames} from '../members.js';
 import type {Batch, Decision} from '../steps.js';
 import type {JoinedRoles} from '../variables/role-variables.js';
 import type {World} from '../world.js';
@@ -93,12 +93,12 @@ export class BatchState {
 	}
 
 	allInPlay(): readonly string[] {
-		this.#active.all ??= namesOf(this.#withAdded());
+		this.#active.all ??= hostNames(this.#withAdded());
 		return this.#active.all;
 	}
 
 	activeInPlay(): readonly string[] {
-		this.#active.inPlay ??= namesOf(this.#hostsInPlay());
+		this.#active.inPlay ??= hostNames(this.#hostsInPlay());
 		return this.#active.inPlay;
 	}
 

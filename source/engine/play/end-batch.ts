@@ -1,5 +1,5 @@
 import {exitCodes} from '../../base/input-error.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from './step-decisions.js';
 import type {Stop} from '../steps.js';
 import type {World} from '../world.js';
 import type {BatchState} from './batch-state.js';
@@ -37,7 +37,7 @@ function settleFailures({world, runners, counted}: BatchState): number {
 export function endBatch(
 	batch: BatchState,
 	before: Losses,
-	ledger: Ledger,
+	ledger: StepDecisions,
 ): {exitCode: number; stop?: Stop} {
 	const {world, runners} = batch;
 	const rescuedButCounted = settleFailures(batch);
@@ -85,7 +85,10 @@ export function endBatch(
 }
 
 /** A host that ended a batch unreachable is so again in every later play, even if its errors were cleared in between (meta-a027). */
-export function recallUnreachable({unreachable, onceUnreachable}: World, ledger: Ledger): void {
+export function recallUnreachable(
+	{unreachable, onceUnreachable}: World,
+	ledger: StepDecisions,
+): void {
 	for (const host of onceUnreachable) {
 		if (!unreachable.has(host)) {
 			unreachable.add(host);

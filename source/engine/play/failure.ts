@@ -1,4 +1,4 @@
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from './step-decisions.js';
 import type {BatchState} from './batch-state.js';
 import type {Runner} from './runner.js';
 
@@ -19,7 +19,7 @@ export function markFailed(runner: Runner, batch: BatchState): void {
 }
 
 /** Says where a failure has sent a host, if that is to a rescue or an always. */
-export function reportDiversion(runner: Runner, batch: BatchState, ledger: Ledger): void {
+export function reportDiversion(runner: Runner, batch: BatchState, ledger: StepDecisions): void {
 	const ahead = batch.cursorAhead(runner);
 	const diversion =
 		runner.isUnreachable || !ahead.slot || ahead.slot.isMarker ? undefined : ahead.diversion;
@@ -33,14 +33,14 @@ export function reportDiversion(runner: Runner, batch: BatchState, ledger: Ledge
 }
 
 /** Says that a host's own failure has taken it out, once it has nothing left to run. */
-export function reportDeparture(runner: Runner, batch: BatchState, ledger: Ledger): void {
+export function reportDeparture(runner: Runner, batch: BatchState, ledger: StepDecisions): void {
 	if (runner.isDoomed && batch.cursorAhead(runner).hasFailed) {
 		runner.isDoomed = false;
 		ledger.decideFor(runner.host, 'host-failed', hosts => ({rule: 'host-failed', hosts}));
 	}
 }
 
-export function markUnreachable(runner: Runner, batch: BatchState, ledger: Ledger): void {
+export function markUnreachable(runner: Runner, batch: BatchState, ledger: StepDecisions): void {
 	runner.isUnreachable = true;
 	batch.world.unreachable.add(runner.host);
 	batch.setRemoved(runner, true);

@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Block, Task} from '../../project/playbook.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from './step-decisions.js';
 import {renderName} from '../names.js';
 import {VariableScope} from '../variables/scope.js';
 import type {BatchState} from './batch-state.js';
@@ -115,7 +115,7 @@ export function startFlush(runner: Runner, batch: BatchState): void {
 	runner.nextFlushStart = 0;
 }
 
-export function reportLostHandlers(batch: BatchState, ledger: Ledger): void {
+export function reportLostHandlers(batch: BatchState, ledger: StepDecisions): void {
 	for (const {host, notified, notifications} of batch.runners) {
 		for (const {task: handler} of withHandlers(notified, notifications, batch)) {
 			ledger.decideFor(host, handler, hosts => ({rule: 'handler-lost', hosts, handler}));

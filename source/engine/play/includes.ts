@@ -1,6 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Notice} from '../../base/input-error.js';
-import {handlersIn} from '../../project/load-blocks.js';
+import {handlersIn} from '../../project/playbook/load-blocks.js';
 import type {Included} from '../../project/playbook.js';
 import {toJson} from '../../template/convert.js';
 import {keepTasks} from '../layout.js';

@@ -3,7 +3,7 @@ import {didYouMean} from '../../base/suggest.js';
 import type {Condition} from '../../project/playbook.js';
 import {TemplateError} from '../../template/values.js';
 import {metaVerbs, type Fault, type MetaVerb} from '../inputs.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from './step-decisions.js';
 import type {Outcome} from '../steps.js';
 import {skippingCondition} from '../task/conditions.js';
 import {evaluationOf} from '../task/evaluate.js';
@@ -188,7 +188,7 @@ export function sayVerb(
 	call: MetaCall,
 	runner: Runner,
 	batch: BatchState,
-	ledger: Ledger,
+	ledger: StepDecisions,
 ): Outcome {
 	const {
 		verb,

@@ -7,7 +7,7 @@ import {exportedDefaults, exportedVariables, roleNameLevel} from '../variables/r
 import type {VariableSource} from '../variables/scope.js';
 import {hostPrecedence, taskPrecedence} from '../variables/task-precedence.js';
 import {varsFileLevel} from '../variables/vars-files.js';
-import type {Script} from './script.js';
+import type {CompiledPlay} from './compile-play.js';
 
 export type PublicRoles = {readonly defaults: Variables; readonly vars: Variables};
 
@@ -39,7 +39,7 @@ export class PlayContext {
 	/** The last file first. */
 	readonly varsFiles: Level[] = [];
 	readonly hostSource: VariableSource;
-	script: Script | undefined;
+	script: CompiledPlay | undefined;
 
 	constructor(
 		readonly program: Program,

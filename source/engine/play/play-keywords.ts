@@ -77,7 +77,7 @@ export function renderSetting(
 }
 
 /** The play's keywords with `--set` applied, and those that are the play's own rendered. */
-export function playKeywords(
+export function effectivePlayKeywords(
 	play: Play,
 	program: Program,
 	scope: VariableScope,

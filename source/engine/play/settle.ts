@@ -3,7 +3,7 @@ import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {OpenDict, Unknown, type Dict, type Value} from '../../template/values.js';
 import {isInclude} from '../actions/include.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from './step-decisions.js';
 import type {Outcome} from '../steps.js';
 import {ownName} from '../task-reference.js';
 import type {Execution} from '../task/execution.js';
@@ -43,7 +43,7 @@ export class Settlement {
 	constructor(
 		private readonly performance: Performance,
 		private readonly batch: BatchState,
-		private readonly ledger: Ledger,
+		private readonly ledger: StepDecisions,
 	) {}
 
 	settle(): void {

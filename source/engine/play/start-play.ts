@@ -14,14 +14,20 @@ import {VariableScope} from '../variables/scope.js';
 import type {World} from '../world.js';
 import {inOrder} from './order.js';
 import type {PlayContext} from './play-context.js';
-import {booleanOf, percentageOf, playKeywords, renderSetting, strategyOf} from './play-keywords.js';
-import {writeScript, type Script} from './script.js';
+import {
+	booleanOf,
+	percentageOf,
+	effectivePlayKeywords,
+	renderSetting,
+	strategyOf,
+} from './play-keywords.js';
+import {writeScript, type CompiledPlay} from './compile-play.js';
 import {cutBatches} from './serial.js';
 
 export type StartedPlay = {
 	readonly run: PlayRun;
 	readonly context: PlayContext;
-	readonly script: Script;
+	readonly script: CompiledPlay;
 	/** Its hosts before `order`. */
 	readonly matched: readonly Host[];
 	/** With `gathering = smart`, a host's facts are gathered only once. */
@@ -116,7 +122,7 @@ export function startPlay(index: number, world: World): StartedPlay {
 		renderSetting('name', {value: play.name, at: play.at}, scope, new Assumptions());
 	}
 
-	const keywords = playKeywords(play, program, scope, assumptions);
+	const keywords = effectivePlayKeywords(play, program, scope, assumptions);
 	const matched = matchHosts(patterns, world);
 	for (const notice of world.inventory.unmatched(patterns)) {
 		program.warn({...notice, at: play.hosts.at});

@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import type {Faults} from '../faults.js';
-import {Ledger} from '../ledger.js';
+import {StepDecisions} from '../play/step-decisions.js';
 import type {BatchState} from '../play/batch-state.js';
 import {reportDeparture} from '../play/failure.js';
 import {actsOnBatch, sayVerb, type MetaCall} from '../play/meta.js';
@@ -12,8 +12,8 @@ import {withRole} from '../task-reference.js';
 import {reportIgnoredKeywords} from './ignored-keywords.js';
 import {meetInjectedVerb} from './injected-verbs.js';
 import {ReadyQueue} from './ready-queue.js';
-import {arrivalAt, bypassesHosts, executeOn, sharesResult, widthOf} from './start-task.js';
-import type {Draft, Scheduler} from './strategy.js';
+import {arrivalAt, bypassesHosts, executeOn, sharesResult, parallelLimit} from './start-task.js';
+import type {StepDraft, Scheduler} from './strategy.js';
 
 /** Hosts that started a task together and will finish it together. */
 type Flight = Performance & {
@@ -45,7 +45,7 @@ export class Free implements Scheduler {
 		return !this.#hasStarted;
 	}
 
-	prepare(ledger: Ledger): boolean {
+	prepare(ledger: StepDecisions): boolean {
 		const {runners, world} = this.batch;
 		for (const runner of this.#landed) {
 			this.#queue(runner, ledger);
@@ -70,7 +70,7 @@ export class Free implements Scheduler {
 		return false;
 	}
 
-	perform(draft: Draft, faults: Faults, ledger: Ledger): void {
+	perform(draft: StepDraft, faults: Faults, ledger: StepDecisions): void {
 		this.#hasStarted = true;
 		// All that finish at one moment free their forks before any host starts again.
 		if (!this.#flights.some(({end}) => end <= this.batch.world.clock)) {
@@ -94,11 +94,11 @@ export class Free implements Scheduler {
 		const fork = new Free(batch, this.isPinned);
 		fork.#landed = batch.runners.slice(0, this.#admitted);
 		fork.#admitted = this.#admitted;
-		fork.prepare(new Ledger());
+		fork.prepare(new StepDecisions());
 		return fork;
 	}
 
-	#queue(runner: Runner, ledger: Ledger): void {
+	#queue(runner: Runner, ledger: StepDecisions): void {
 		const {batch} = this;
 		let slot = runner.isUnreachable ? undefined : batch.upcoming(runner);
 		while (slot?.isMarker) {
@@ -123,7 +123,7 @@ export class Free implements Scheduler {
 				0,
 			);
 		const hasRoom = (slot: Slot, runner: Runner) =>
-			running(slot) + (starting.get(slot)?.length ?? 0) < widthOf(slot, runner, this.batch);
+			running(slot) + (starting.get(slot)?.length ?? 0) < parallelLimit(slot, runner, this.batch);
 		for (let free = this.batch.world.program.forks - running(); free > 0; free--) {
 			const next = this.#ready.shift(hasRoom);
 			if (!next) {
@@ -139,7 +139,7 @@ export class Free implements Scheduler {
 	#launch(
 		slot: Slot,
 		arriving: readonly Runner[],
-		{draft, faults, ledger}: {draft: Draft; faults: Faults; ledger: Ledger},
+		{draft, faults, ledger}: {draft: StepDraft; faults: Faults; ledger: StepDecisions},
 	): void {
 		const {batch} = this;
 		const start = batch.world.clock;
@@ -198,7 +198,7 @@ export class Free implements Scheduler {
 		}
 	}
 
-	#land(flight: Flight, draft: Draft, ledger: Ledger): void {
+	#land(flight: Flight, draft: StepDraft, ledger: StepDecisions): void {
 		const {batch} = this;
 		const {slot, name, start, runners, executions, call} = flight;
 		batch.world.clock = flight.end;

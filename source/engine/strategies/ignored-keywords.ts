@@ -1,4 +1,4 @@
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from '../play/step-decisions.js';
 import type {BatchState} from '../play/batch-state.js';
 import type {Performance} from '../play/settle.js';
 import {isTruthyAsWritten, settingOf} from '../task/keywords.js';
@@ -7,7 +7,7 @@ import {isTruthyAsWritten, settingOf} from '../task/keywords.js';
 export function reportIgnoredKeywords(
 	{slot: {task}, runners, executions, isShared}: Performance,
 	{play: {run}}: BatchState,
-	ledger: Ledger,
+	ledger: StepDecisions,
 ): void {
 	const failed = runners.filter(
 		(_runner, index) =>

@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import {durationOf} from '../clock.js';
 import type {Faults} from '../faults.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from '../play/step-decisions.js';
 import type {BatchState} from '../play/batch-state.js';
 import {reportDeparture} from '../play/failure.js';
 import {actsOnBatch, sayVerb, type MetaCall} from '../play/meta.js';
@@ -10,9 +10,9 @@ import {Settlement} from '../play/settle.js';
 import type {Slot} from '../play/slot.js';
 import {withRole} from '../task-reference.js';
 import {meetInjectedVerb, pastInjectedVerbs} from './injected-verbs.js';
-import {arrivalAt, executeOn, lastToStart, sharesResult, widthOf} from './start-task.js';
-import {applyBudget, applyFatal, type Round} from './stop-rules.js';
-import type {Draft, Scheduler} from './strategy.js';
+import {arrivalAt, executeOn, lastToStart, sharesResult, parallelLimit} from './start-task.js';
+import {applyBudget, applyFatal, type FinishedTask} from './stop-rules.js';
+import type {StepDraft, Scheduler} from './strategy.js';
 
 /**
 Hosts go through the play in step. The batch moves down the play's tasks in the order written and runs each
@@ -34,7 +34,7 @@ export class Linear implements Scheduler {
 		return true;
 	}
 
-	prepare(ledger: Ledger): boolean {
+	prepare(ledger: StepDecisions): boolean {
 		while (!this.#isCutShort && this.#findNext(ledger)) {
 			const slot = this.order[this.place]!;
 			if (!slot.isMarker) {
@@ -54,7 +54,7 @@ export class Linear implements Scheduler {
 		return false;
 	}
 
-	perform(draft: Draft, faults: Faults, ledger: Ledger): void {
+	perform(draft: StepDraft, faults: Faults, ledger: StepDecisions): void {
 		const {batch} = this;
 		const slot = this.order[this.place]!;
 		const arrival = arrivalAt(slot, this.#waiting, batch);
@@ -88,7 +88,7 @@ export class Linear implements Scheduler {
 		const ranOnce = last >= 0;
 		const runners = ranOnce ? this.#waiting.slice(0, last + 1) : this.#waiting;
 		const isShared = ranOnce && sharesResult(slot, runners.at(-1)!, batch);
-		draft.width = widthOf(slot, runners[0]!, batch);
+		draft.width = parallelLimit(slot, runners[0]!, batch);
 		const executions = executeOn(slot, runners, due, {batch, ledger});
 		draft.hosts =
 			runners.length === batch.runners.length ? batch.record.hosts : runners.map(({host}) => host);
@@ -141,7 +141,7 @@ export class Linear implements Scheduler {
 		return fork;
 	}
 
-	#findNext(ledger: Ledger): boolean {
+	#findNext(ledger: StepDecisions): boolean {
 		const {batch, order} = this;
 		const queues = new Map<Slot, Runner[]>();
 		let last: {slot: Slot; queue: Runner[]} | undefined;
@@ -186,8 +186,8 @@ export class Linear implements Scheduler {
 	#say(
 		call: MetaCall,
 		waiting: readonly Runner[],
-		ledger: Ledger,
-	): Pick<Round, 'hosts' | 'outcomes' | 'ranOnce'> {
+		ledger: StepDecisions,
+	): Pick<FinishedTask, 'hosts' | 'outcomes' | 'ranOnce'> {
 		const ranOnce = actsOnBatch(call.verb);
 		const runners = ranOnce ? waiting.slice(0, 1) : waiting;
 		const said = {
@@ -204,7 +204,7 @@ export class Linear implements Scheduler {
 	}
 
 	/** Once the budget is blown and every host is counted, not even an always runs. */
-	#testBudget(round: Round, ledger: Ledger): void {
+	#testBudget(round: FinishedTask, ledger: StepDecisions): void {
 		applyBudget(round, this.batch, ledger);
 		this.#isCutShort =
 			this.batch.breach !== undefined && this.batch.counted.size >= round.present.length;

@@ -4,13 +4,13 @@ import {hasMarkers} from '../../template/convert.js';
 import {isTruthy} from '../../template/python/types.js';
 import {Template, TemplateError} from '../../template/values.js';
 import type {Arrival, Due} from '../faults.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from '../play/step-decisions.js';
 import {renderName} from '../names.js';
 import type {BatchState} from '../play/batch-state.js';
 import type {Runner} from '../play/runner.js';
 import type {Slot} from '../play/slot.js';
 import {ownName} from '../task-reference.js';
-import {evaluate, evaluationOf} from '../task/evaluate.js';
+import {evaluateTask, evaluationOf} from '../task/evaluate.js';
 import type {Evaluation, Execution} from '../task/execution.js';
 import {inherited, isOn, settingOf, toNumber} from '../task/keywords.js';
 import {withModuleRendered} from '../task/module-name.js';
@@ -83,7 +83,7 @@ export function lastToStart(slot: Slot, waiting: readonly Runner[], batch: Batch
 }
 
 /** How many hosts may run the task at once. */
-export function widthOf(slot: Slot, first: Runner, batch: BatchState): number {
+export function parallelLimit(slot: Slot, first: Runner, batch: BatchState): number {
 	const {forks} = batch.world.program;
 	if (!settingOf('throttle', slot.task, batch.play.run)) {
 		return forks;
@@ -102,7 +102,7 @@ export function executeOn(
 	slot: Slot,
 	runners: readonly Runner[],
 	{onHosts}: Due,
-	{batch, ledger}: {batch: BatchState; ledger: Ledger},
+	{batch, ledger}: {batch: BatchState; ledger: StepDecisions},
 ): Execution[] {
 	for (const runner of hasMarkers(slot.task.action) ? runners : []) {
 		readAtStart(slot, runner, batch, withModuleRendered);
@@ -113,12 +113,12 @@ export function executeOn(
 	}
 
 	if (onHosts.length === 0) {
-		return runners.map(({host}) => evaluate(slot, batch, host, undefined));
+		return runners.map(({host}) => evaluateTask(slot, batch, host, undefined));
 	}
 
 	return runners.map(({host}) => {
 		const faults = onHosts.filter(({hosts}) => hosts.has(host)).map(({fault}) => fault);
-		const execution = evaluate(
+		const execution = evaluateTask(
 			slot,
 			batch,
 			host,

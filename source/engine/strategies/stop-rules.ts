@@ -1,5 +1,5 @@
 import type {Host} from '../../project/project.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from '../play/step-decisions.js';
 import type {BatchState} from '../play/batch-state.js';
 import {markFailed, reportDiversion} from '../play/failure.js';
 import type {Runner} from '../play/runner.js';
@@ -8,7 +8,7 @@ import type {Outcome} from '../steps.js';
 import {isTruthyAsWritten, settingOf} from '../task/keywords.js';
 
 /** A task that the linear strategy has just run. `present` were reachable when it started. */
-export type Round = {
+export type FinishedTask = {
 	readonly slot: Slot;
 	readonly present: readonly Runner[];
 	readonly hosts: readonly Host[];
@@ -16,11 +16,11 @@ export type Round = {
 	readonly ranOnce: boolean;
 };
 
-const hostsThat = ({hosts, outcomes}: Round, status: Outcome['status']) =>
+const hostsThat = ({hosts, outcomes}: FinishedTask, status: Outcome['status']) =>
 	hosts.filter((_host, index) => outcomes[index]!.status === status);
 
 /** Fails and counts every host but those that failed this task, even one that has a rescue. Gives the ones that were healthy. */
-function failTheRest(round: Round, batch: BatchState): Runner[] {
+function failTheRest(round: FinishedTask, batch: BatchState): Runner[] {
 	const failed = new Set(hostsThat(round, 'failed'));
 	const rest = round.present.filter(({host}) => !failed.has(host));
 	const healthy = rest.filter(
@@ -40,7 +40,7 @@ function failTheRest(round: Round, batch: BatchState): Runner[] {
 }
 
 /** any_errors_fatal, which run_once implies. An unreachable host sets it off too, even an ignored one. */
-export function applyFatal(round: Round, batch: BatchState, ledger: Ledger): void {
+export function applyFatal(round: FinishedTask, batch: BatchState, ledger: StepDecisions): void {
 	const {
 		slot: {task},
 		outcomes,
@@ -77,7 +77,7 @@ export function applyFatal(round: Round, batch: BatchState, ledger: Ledger): voi
 }
 
 /** max_fail_percentage, tested after every task against the failures counted in this batch. */
-export function applyBudget(round: Round, batch: BatchState, ledger: Ledger): void {
+export function applyBudget(round: FinishedTask, batch: BatchState, ledger: StepDecisions): void {
 	const {maxFailPercentage: limit, keywords} = batch.play.run;
 	const size = batch.runners.length;
 	if (limit === undefined || batch.world.isolate(1 / size > limit / 100 ? batch.counted : [])) {

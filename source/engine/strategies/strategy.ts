@@ -1,13 +1,13 @@
 import type {Host} from '../../project/project.js';
 import type {Faults} from '../faults.js';
 import type {Fault} from '../inputs.js';
-import type {Ledger} from '../ledger.js';
+import type {StepDecisions} from '../play/step-decisions.js';
 import type {BatchState} from '../play/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import type {Outcome, Step} from '../steps.js';
 
 /** A step as it is being made. If Ansible dies part-way, what is there by then is shown. */
-export type Draft = {
+export type StepDraft = {
 	slot?: Slot;
 	kind: Step['kind'];
 	name: string;
@@ -24,8 +24,8 @@ export type Scheduler = {
 	/** Whether `fork` may be called now. */
 	readonly canFork: boolean;
 	/** Does all that comes before the next step, without a look at the faults. False once the batch is over. */
-	prepare(ledger: Ledger): boolean;
+	prepare(ledger: StepDecisions): boolean;
 	/** Makes the next step, and moves the clock to its end. */
-	perform(draft: Draft, faults: Faults, ledger: Ledger): void;
+	perform(draft: StepDraft, faults: Faults, ledger: StepDecisions): void;
 	fork(batch: BatchState): Scheduler;
 };

@@ -10,12 +10,12 @@ import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
 import {Connection} from './connection.js';
 import type {Attempt, Evaluation} from './execution.js';
-import {checkKeywords} from './keyword-check.js';
+import {renderEveryKeyword} from './keyword-check.js';
 import {flag, inherited, isOn, isTruthyAsWritten, settingOf} from './keywords.js';
 import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
 import {standIn, unreachable} from './stand-in.js';
-import {judge} from './verdict.js';
+import {applyResultConditions} from './result-conditions.js';
 
 const excuses: Partial<Record<Attempt['status'], InheritedKeyword>> = {
 	failed: 'ignore_errors',
@@ -96,7 +96,7 @@ function run(evaluation: Evaluation, delegate: Host | undefined, item: Value | u
 
 		const notify = notificationsOf(evaluation);
 		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} =
-			judge(runModule(withModuleRendered(evaluation), delegate, item), evaluation);
+			applyResultConditions(runModule(withModuleRendered(evaluation), delegate, item), evaluation);
 		const target = delegate && writes && flag('delegate_facts', evaluation) ? delegate : undefined;
 		// Spelt out, since a spread here costs a tenth of a large run.
 		return {
@@ -133,7 +133,7 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 			throw misuse(evaluation.task.refusal, evaluation);
 		}
 
-		checkKeywords(evaluation);
+		renderEveryKeyword(evaluation);
 		const attempt = run(evaluation, delegate, item);
 		const excuse = excuses[attempt.status];
 		return excuse && isOn(excuse, evaluation) ? {...attempt, isIgnored: true} : attempt;

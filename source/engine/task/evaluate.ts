@@ -94,7 +94,7 @@ const meetsOutage = ({world: {down}}: BatchState, host: Host, {outcome}: Executi
 	(down.has(host) || (outcome.delegates?.some(delegate => down.has(delegate)) ?? false));
 
 /** What a slot's task comes to on a host: from the memo where an earlier host read the same, otherwise worked out. */
-export function evaluate(
+export function evaluateTask(
 	slot: Slot,
 	batch: BatchState,
 	host: Host,

@@ -2,16 +2,16 @@ import {isInclude} from '../actions/include.js';
 import {alone} from '../members.js';
 import type {Outcome} from '../steps.js';
 import {attemptTask} from './attempt.js';
-import {combineRounds, delegatesOf, itemsOf, loopResult} from './combine-rounds.js';
+import {combineRounds, delegatesOf, itemStatuses, loopResult} from './combine-items.js';
 import type {Attempt, Evaluation, Execution} from './execution.js';
 import {isOn} from './keywords.js';
-import {runLoop, type Round} from './loop.js';
-import {assumeInUnreadFile, assumeSkipped} from './second-thoughts.js';
+import {runLoop, type LoopItemRun} from './loop.js';
+import {assumeInUnreadFile, assumeSkipped} from './revise-guesses.js';
 import {resultOf, statusOf} from './result.js';
 
 function conclude(
 	attempt: Attempt,
-	rounds: readonly Round[] | undefined,
+	rounds: readonly LoopItemRun[] | undefined,
 	evaluation: Evaluation,
 ): Execution {
 	const {task, assumptions} = evaluation;
@@ -26,7 +26,7 @@ function conclude(
 		skippedBy: attempt.skippedBy,
 		message: isHidden ? undefined : attempt.message,
 		delegates: rounds ? delegatesOf(rounds) : attempt.delegate && alone(attempt.delegate),
-		items: rounds && itemsOf(rounds, isHidden),
+		items: rounds && itemStatuses(rounds, isHidden),
 		effects: (rounds ?? isOk) ? attempt.effects : undefined,
 		notified: undefined,
 		assumptions: assumptions.made.length > 0 ? assumptions.made : undefined,

@@ -1,5 +1,5 @@
 import {cached} from '../../base/cached.js';
-import {flagKeywords, inheritedKeywords} from '../../project/keywords.js';
+import {flagKeywords, inheritedKeywords} from '../../project/playbook/keywords.js';
 import type {InheritedKeyword, Setting, Task} from '../../project/playbook.js';
 import {hasTemplates, renderOptional} from '../../template/render.js';
 import {TemplateError, Unknown} from '../../template/values.js';
@@ -34,7 +34,7 @@ const isExcused = (keyword: InheritedKeyword, error: unknown, {module}: Task) =>
 	error.details.undefinedName === 'ansible_env';
 
 /** Ansible renders every keyword of a task that is not skipped, used or not, and fails the task if it cannot (found-broken-keywords). */
-export function checkKeywords(evaluation: Evaluation): void {
+export function renderEveryKeyword(evaluation: Evaluation): void {
 	const {task, play, scope} = evaluation;
 	const byTask = cached(doubtful, play, () => new WeakMap<Task, readonly Doubtful[]>());
 	for (const [keyword, setting] of cached(byTask, task, () => doubtfulIn(task, play))) {

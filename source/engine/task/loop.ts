@@ -1,5 +1,5 @@
 import {LimitError, limits} from '../../base/limits.js';
-import {isVariableName} from '../../project/nodes.js';
+import {isVariableName} from '../../project/playbook/nodes.js';
 import type {Loop} from '../../project/playbook.js';
 import {operationsSoFar, spend} from '../../template/budget.js';
 import {fromJson, isList, toBoolean, toText} from '../../template/convert.js';
@@ -16,9 +16,9 @@ import {attemptTask, earlyFailure} from './attempt.js';
 import {firstFalse, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {failureOf} from './result.js';
-import {operationsPerAttempt, seeing} from './verdict.js';
+import {operationsPerAttempt, seeing} from './result-conditions.js';
 
-export type Round = {
+export type LoopItemRun = {
 	readonly attempt: Attempt;
 	readonly variables: Variables;
 	readonly label: Value;
@@ -85,7 +85,7 @@ function supersedes(later: Attempt, earlier: Attempt): boolean {
 }
 
 /** Adds a round. A list that grows by an item in each is kept once, not at each of its lengths. */
-function keep(round: Round, rounds: Round[], {task}: Evaluation): void {
+function keep(round: LoopItemRun, rounds: LoopItemRun[], {task}: Evaluation): void {
 	const place =
 		round.attempt.writes && !task.register
 			? rounds.findLastIndex(({attempt}) => attempt.writes)
@@ -101,7 +101,7 @@ function keep(round: Round, rounds: Round[], {task}: Evaluation): void {
 	rounds.push(round);
 }
 
-function runItems(loop: Loop, items: List, start: Evaluation): Round[] {
+function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 	const control = (name: string) =>
 		loop.control.has(name) ? render(loop.control.get(name)!, start.scope) : undefined;
 	const itemName = toText(control('loop_var') ?? 'item');
@@ -111,7 +111,7 @@ function runItems(loop: Loop, items: List, start: Evaluation): Round[] {
 
 	const indexName = control('index_var');
 	const isExtended = toBoolean(control('extended') ?? false);
-	const rounds: Round[] = [];
+	const rounds: LoopItemRun[] = [];
 	const mostOperations = operationsSoFar() + limits.loopOperations;
 	let evaluation = start;
 	for (const [index, item] of items.entries()) {
@@ -172,7 +172,7 @@ function excuse(failed: Attempt, evaluation: Evaluation): Attempt {
 }
 
 /** A round for each item, or a single attempt if the loop itself cannot be worked out. */
-export function runLoop(loop: Loop, evaluation: Evaluation): Round[] | Attempt {
+export function runLoop(loop: Loop, evaluation: Evaluation): LoopItemRun[] | Attempt {
 	try {
 		return runItems(loop, itemsOf(loop, evaluation), evaluation);
 	} catch (error) {

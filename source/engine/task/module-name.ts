@@ -1,5 +1,5 @@
 import {cached} from '../../base/cached.js';
-import {shortName} from '../../project/action.js';
+import {shortName} from '../../project/playbook/action.js';
 import type {Task} from '../../project/playbook.js';
 import {hasMarkers} from '../../template/convert.js';
 import {render} from '../../template/render.js';

@@ -1,6 +1,6 @@
 import {localNames} from '../../project/inventory/roster.js';
 import {LazyDict, type Scope, type Value} from '../../template/values.js';
-import {namesOf} from '../members.js';
+import {hostNames} from '../members.js';
 import type {World} from '../world.js';
 import {VariableScope, type VariableSource} from './scope.js';
 
@@ -38,6 +38,6 @@ export class Hostvars extends LazyDict {
 	}
 
 	keys(): Iterable<string> {
-		return namesOf(this.world.inventory.hosts);
+		return hostNames(this.world.inventory.hosts);
 	}
 }

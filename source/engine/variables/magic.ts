@@ -1,8 +1,8 @@
-import path from 'node:path';
 import {cached} from '../../base/cached.js';
+import {path} from '../../base/platform.js';
 import type {Host, Inventory} from '../../project/project.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
-import {namesOf} from '../members.js';
+import {hostNames} from '../members.js';
 import type {RunOptions} from '../inputs.js';
 import type {TagSelection} from '../tags.js';
 import type {LiveLevel, Viewpoint} from './precedence.js';
@@ -30,7 +30,7 @@ function groupsOf(inventory: Inventory): Dict {
 	return cached(
 		groupDicts,
 		groups,
-		() => new Map([...groups].map(([name, hosts]) => [name, namesOf(hosts)])),
+		() => new Map([...groups].map(([name, hosts]) => [name, hostNames(hosts)])),
 	);
 }
 

@@ -1,7 +1,7 @@
 import type {Project} from '../../project/project.js';
 import {spend} from '../../template/budget.js';
 import type {Scope, Surroundings, Value, Variables} from '../../template/values.js';
-import {namesOf} from '../members.js';
+import {hostNames} from '../members.js';
 import type {Precedence, Viewpoint} from './precedence.js';
 
 /** The variables that an evaluation read, in order, and what it found. */
@@ -32,7 +32,7 @@ export class VariableScope implements Scope {
 			...this.source.files,
 			matchHosts: pattern => {
 				this.get('groups');
-				return namesOf(this.viewpoint.world.inventory.match(pattern));
+				return hostNames(this.viewpoint.world.inventory.match(pattern));
 			},
 			now: () => this.get(clockVariable) as number,
 		};

@@ -1,5 +1,5 @@
 import type {Play, Task} from '../../project/playbook.js';
-import {searchPathOf} from '../../project/project-files.js';
+import {searchPathOf} from '../../project/files/project-files.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {PlayContext} from '../play/play-context.js';
 import type {Program} from '../program.js';

@@ -1,6 +1,6 @@
 import {isIPv6} from 'node:net';
 import {LimitError, limits} from '../../base/limits.js';
-import {parseError} from '../nodes.js';
+import {parseError} from '../playbook/nodes.js';
 
 export type Address = {readonly name: string; readonly port?: number};
 

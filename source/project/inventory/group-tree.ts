@@ -3,7 +3,7 @@ import {LimitError, limits} from '../../base/limits.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
-import {parseError} from '../nodes.js';
+import {parseError} from '../playbook/nodes.js';
 import type {Host} from '../project.js';
 import {Membership} from './membership.js';
 

@@ -4,7 +4,7 @@ import {didYouMean} from '../../base/suggest.js';
 import {equal} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
 import type {Host, Inventory} from '../project.js';
-import type {Reader} from '../reader.js';
+import type {Reader} from '../files/reader.js';
 import {InventoryVariables} from './inventory-variables.js';
 import {termsOf} from './limit-file.js';
 import type {Membership} from './membership.js';

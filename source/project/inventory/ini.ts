@@ -5,7 +5,7 @@ import type {Value} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {watchMemory} from '../../base/memory.js';
 import {noVariables} from '../combine.js';
-import {located, parseError, withTemplates} from '../nodes.js';
+import {located, parseError, withTemplates} from '../playbook/nodes.js';
 import {expandHosts} from './addresses.js';
 import type {Roster} from './roster.js';
 import {shellWords} from './shell-words.js';

@@ -2,7 +2,7 @@ import type {SourceFile} from '../../base/position.js';
 import {isDict, isList} from '../../template/convert.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
 import {noVariables} from '../combine.js';
-import {sourceText} from '../nodes.js';
+import {sourceText} from '../playbook/nodes.js';
 import type {Roster} from './roster.js';
 
 const field = (value: Value | undefined, key: string) =>

@@ -1,6 +1,6 @@
-import path from 'node:path';
 import {InputError} from '../../base/input-error.js';
-import type {Reader} from '../reader.js';
+import {path} from '../../base/platform.js';
+import type {Reader} from '../files/reader.js';
 import {Roster} from './roster.js';
 import {SourceReader} from './sources.js';
 

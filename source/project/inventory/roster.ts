@@ -1,9 +1,9 @@
 import {LimitError, limits} from '../../base/limits.js';
 import type {Variables} from '../../template/values.js';
 import {noVariables} from '../combine.js';
-import {parseError, sourceText} from '../nodes.js';
+import {parseError, sourceText} from '../playbook/nodes.js';
 import type {Host} from '../project.js';
-import type {Reader} from '../reader.js';
+import type {Reader} from '../files/reader.js';
 import {tooManyHosts} from './addresses.js';
 import {GroupTree} from './group-tree.js';
 import {Membership} from './membership.js';

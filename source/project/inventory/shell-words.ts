@@ -1,4 +1,4 @@
-import {parseError} from '../nodes.js';
+import {parseError} from '../playbook/nodes.js';
 
 const pieces = /[ \t]+|#.*|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^ \t#'"\\]+|./gs;
 

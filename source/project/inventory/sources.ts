@@ -1,11 +1,11 @@
-import path from 'node:path';
 import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
+import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
-import type {YamlNode} from '../../template/yaml-node.js';
+import type {YamlNode} from '../../yaml/node.js';
 import {noVariables} from '../combine.js';
-import {unlessBroken} from '../nodes.js';
-import {parseYaml, yamlExtensions, type Reader} from '../reader.js';
+import {unlessBroken} from '../playbook/nodes.js';
+import {parseYaml, yamlExtensions, type Reader} from '../files/reader.js';
 import {parseAddress} from './addresses.js';
 import {readIniInventory} from './ini.js';
 import {isListing, readListing} from './listing.js';

@@ -1,8 +1,8 @@
-import path from 'node:path';
+import {path} from '../../base/platform.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine.js';
-import {yamlExtensions, type Reader} from '../reader.js';
+import {yamlExtensions, type Reader} from '../files/reader.js';
 
 type Kind = 'group_vars' | 'host_vars';
 type Folder = {

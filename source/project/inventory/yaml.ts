@@ -1,7 +1,14 @@
-import type {YamlEntry, YamlNode} from '../../template/yaml-node.js';
+import type {YamlEntry, YamlNode} from '../../yaml/node.js';
 import {noVariables} from '../combine.js';
-import {describe, isEmpty, located, parseError, sourceText, variablesOf} from '../nodes.js';
-import type {Reader} from '../reader.js';
+import {
+	describe,
+	isEmpty,
+	located,
+	parseError,
+	sourceText,
+	variablesOf,
+} from '../playbook/nodes.js';
+import type {Reader} from '../files/reader.js';
 import {expandHosts} from './addresses.js';
 import type {Roster} from './roster.js';
 

@@ -1,4 +1,4 @@
-import type {Encoder, Film, Write} from '../film.js';
+import type {Encoder, Film, WriteChunk} from '../film.js';
 import {papers, toHex} from '../picture/colours.js';
 
 const csi = '\u001B[';
@@ -9,7 +9,7 @@ const basicColours = '#000000:#cd0000:#00cd00:#cdcd00:#0000ee:#cd00cd:#00cdcd:#e
 /** Asciicast v2. It has no timestamp, and nothing of the environment. */
 export default function encodeCast(
 	{title, columns, rows, theme, milliseconds}: Film,
-	write: Write,
+	write: WriteChunk,
 ): Encoder {
 	const writeLine = (value: unknown) => {
 		write(`${JSON.stringify(value)}\n`);

@@ -1,9 +1,9 @@
 import {cached} from '../../base/cached.js';
 import type {Cell} from '../picture/cells.js';
 import {blend, channelsOf, type Colour} from '../picture/colours.js';
-import {drawInk} from '../picture/ink.js';
+import {drawInk} from '../picture/cell-outlines.js';
 import {svgTag} from '../picture/markup.js';
-import type {Box, Page} from '../picture/page.js';
+import type {Box, PictureLayout} from '../picture/layout.js';
 import {rasterize} from '../picture/rasterize.js';
 
 /** The shade of full ink. More shades smooth an edge no further, and make a larger file. */
@@ -13,7 +13,7 @@ const mostColours = 256;
 export const transparent = 0;
 
 /** Draws each character once, as the shade of each of its pixels. */
-export function stampsFor(page: Page): (cell: Cell) => Uint8Array {
+export function stampsFor(page: PictureLayout): (cell: Cell) => Uint8Array {
 	const stamps = new Map<string, Uint8Array>();
 	return cell =>
 		cached(stamps, `${cell.pen.isBold} ${cell.pen.isUnderlined} ${cell.text}`, () => {

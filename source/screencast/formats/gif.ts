@@ -1,7 +1,7 @@
 import {GifWriter} from 'omggif';
-import type {Encoder, Film, Frame, Write} from '../film.js';
+import type {Encoder, Film, Frame, WriteChunk} from '../film.js';
 import {isSamePen, readCells, type Cell} from '../picture/cells.js';
-import {boxOf, layOutPage, type Box, type Page} from '../picture/page.js';
+import {boxOf, layOutPage, type Box, type PictureLayout} from '../picture/layout.js';
 import {Patch, stampsFor, transparent} from './gif-patch.js';
 
 type Change = {readonly cell: Cell; readonly box: Box};
@@ -18,7 +18,7 @@ const looksSame = (a: Cell, b?: Cell) =>
 	a.text === b?.text &&
 	(isBlank(a) && isBlank(b) ? a.pen.back === b.pen.back : isSamePen(a.pen, b.pen));
 
-function around(changes: readonly Change[], page: Page): Box {
+function around(changes: readonly Change[], page: PictureLayout): Box {
 	const first = changes[0]?.box ?? page.cell;
 	const last = changes.at(-1)?.box ?? page.cell;
 	const x = Math.min(first.x, ...new Set(changes.map(({box}) => box.x)));
@@ -34,7 +34,7 @@ function around(changes: readonly Change[], page: Page): Box {
 	};
 }
 
-function blankPage({width, height, paper}: Page): Patch {
+function blankPage({width, height, paper}: PictureLayout): Patch {
 	const inset = (by: number) => ({
 		x: by,
 		y: by,
@@ -46,7 +46,7 @@ function blankPage({width, height, paper}: Page): Patch {
 
 /** After the first frame, only the cells that changed are drawn. */
 class GifEncoder implements Encoder {
-	readonly #page: Page;
+	readonly #page: PictureLayout;
 	readonly #stampOf: (cell: Cell) => Uint8Array;
 	readonly #buffer: Uint8Array;
 	readonly #writer: GifWriter;
@@ -55,7 +55,7 @@ class GifEncoder implements Encoder {
 
 	constructor(
 		private readonly film: Film,
-		private readonly write: Write,
+		private readonly write: WriteChunk,
 	) {
 		this.#page = layOutPage(film, film.scale);
 		this.#stampOf = stampsFor(this.#page);
@@ -137,6 +137,6 @@ class GifEncoder implements Encoder {
 	}
 }
 
-export default function encodeGif(film: Film, write: Write): Encoder {
+export default function encodeGif(film: Film, write: WriteChunk): Encoder {
 	return new GifEncoder(film, write);
 }

@@ -1,11 +1,11 @@
-import type {Encoder, Film, Write} from '../film.js';
+import type {Encoder, Film, WriteChunk} from '../film.js';
 import {readCells} from '../picture/cells.js';
-import {drawInk} from '../picture/ink.js';
+import {drawInk} from '../picture/cell-outlines.js';
 import {drawPaper, filledBox, svgTag} from '../picture/markup.js';
-import {boxOf, layOutPage} from '../picture/page.js';
+import {boxOf, layOutPage} from '../picture/layout.js';
 import {rasterize} from '../picture/rasterize.js';
 
-export default function encodePng(film: Film, write: Write): Encoder {
+export default function encodePng(film: Film, write: WriteChunk): Encoder {
 	const page = layOutPage(film, film.scale);
 	return {
 		add({lines}) {

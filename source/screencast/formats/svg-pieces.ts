@@ -1,8 +1,8 @@
 import {isSamePen, runsOf, type Cell} from '../picture/cells.js';
 import {toHex} from '../picture/colours.js';
-import {bold, lackingIn, typefaceFor, type Typeface} from '../picture/font.js';
+import {boldFont, lackingIn, typefaceFor, type Typeface} from '../picture/font.js';
 import {drawShape, drawUnderline, escapeXml, filledBox} from '../picture/markup.js';
-import {boxOf, type Page} from '../picture/page.js';
+import {boxOf, type PictureLayout} from '../picture/layout.js';
 import {shapes} from '../picture/shapes.js';
 
 type Run = readonly Cell[];
@@ -35,7 +35,7 @@ const isUpright = ({text, pen}: Cell) =>
 /** Draws frames as pieces of markup that do not overlap, so that each can come and go by itself, in any order. */
 export class PieceMaker {
 	constructor(
-		private readonly page: Page,
+		private readonly page: PictureLayout,
 		private readonly onText: OnText,
 	) {}
 
@@ -99,7 +99,7 @@ export class PieceMaker {
 		const typeface = typefaceFor(text, first.pen.isBold);
 		this.onText(text, typeface);
 		const fill = first.pen.front === undefined ? '' : ` fill="${toHex(first.pen.front)}"`;
-		return `<text x="${box.x}" y="${box.y + this.page.baseline}" textLength="${box.width}"${fill}${typeface === bold ? ' class="b"' : ''}>${escapeXml(text)}</text>`;
+		return `<text x="${box.x}" y="${box.y + this.page.baseline}" textLength="${box.width}"${fill}${typeface === boldFont ? ' class="b"' : ''}>${escapeXml(text)}</text>`;
 	}
 
 	/** A line down several rows is one shape, or it would show a seam at each when the picture is scaled. */

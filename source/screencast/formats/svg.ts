@@ -1,18 +1,21 @@
 import {Buffer} from 'node:buffer';
 import {cached} from '../../base/cached.js';
-import type {Encoder, Film, Write} from '../film.js';
+import type {Encoder, Film, WriteChunk} from '../film.js';
 import {readCells} from '../picture/cells.js';
 import {toHex} from '../picture/colours.js';
-import {bold, fontFamily, metrics, type Typeface} from '../picture/font.js';
+import {boldFont, fontFamily, metrics, type Typeface} from '../picture/font.js';
 import {drawPaper, escapeXml, svgTag} from '../picture/markup.js';
-import {layOutPage, type Page} from '../picture/page.js';
+import {layOutPage, type PictureLayout} from '../picture/layout.js';
 import {subsetOf} from '../picture/subset.js';
 import {PieceMaker} from './svg-pieces.js';
 
-function styleSheet({cell}: Page, used: ReadonlyMap<Typeface, ReadonlySet<string>>): string {
+function styleSheet(
+	{cell}: PictureLayout,
+	used: ReadonlyMap<Typeface, ReadonlySet<string>>,
+): string {
 	const faces = [...used].map(([typeface, characters]) => {
 		const data = Buffer.from(subsetOf(typeface.bytes, characters)).toString('base64');
-		return `@font-face{font-family:screen;font-weight:${typeface === bold ? 700 : 400};src:url(data:font/ttf;base64,${data})}\n`;
+		return `@font-face{font-family:screen;font-weight:${typeface === boldFont ? 700 : 400};src:url(data:font/ttf;base64,${data})}\n`;
 	});
 	const font = `${((cell.width * metrics.em) / metrics.advance).toFixed(3)}px screen,"${fontFamily}",Menlo,Consolas,monospace`;
 	return `<style>\n${faces.join('')}text{font:${font};font-variant-ligatures:none;text-rendering:geometricPrecision;unicode-bidi:bidi-override}.b{font-weight:700}\n</style>\n`;
@@ -36,7 +39,10 @@ function showBetween(film: Film, start: number, end: number, pieces: readonly st
 }
 
 /** It moves in steps, since a smooth one would have the browser draw the whole picture sixty times a second. */
-function drawProgress(film: Film, {progress: {x, y, width, height, colour}}: Page): string {
+function drawProgress(
+	film: Film,
+	{progress: {x, y, width, height, colour}}: PictureLayout,
+): string {
 	const steps = Math.min(200, Math.ceil(film.milliseconds / 500));
 	const widths = Array.from({length: steps}, (_, step) => Math.round((width * (step + 1)) / steps));
 	return (
@@ -46,7 +52,7 @@ function drawProgress(film: Film, {progress: {x, y, width, height, colour}}: Pag
 }
 
 /** Each piece of the screen is written once, when it goes, with the time that it was on show. */
-export default function encodeSvg(film: Film, write: Write): Encoder {
+export default function encodeSvg(film: Film, write: WriteChunk): Encoder {
 	const page = layOutPage(film, 1);
 	const used = new Map<Typeface, Set<string>>();
 	const maker = new PieceMaker(page, (text, typeface) => {

@@ -10,8 +10,8 @@ function load(file: string): Typeface {
 	return {bytes, font: new Font(new Face(new Blob(bytes)))};
 }
 
-export const regular = load('DejaVuSansMono.ttf');
-export const bold = load('DejaVuSansMono-Bold.ttf');
+export const regularFont = load('DejaVuSansMono.ttf');
+export const boldFont = load('DejaVuSansMono-Bold.ttf');
 
 /** In the font's own units. */
 export const metrics = {em: 2048, advance: 1233, xHeight: 1120};
@@ -24,12 +24,12 @@ const visible = (text: string) => [
 	...text.normalize().replaceAll(/\p{Default_Ignorable_Code_Point}/gu, ''),
 ];
 
-export const lackingIn = (text: string, typeface = regular): string[] =>
+export const lackingIn = (text: string, typeface = regularFont): string[] =>
 	visible(text).filter(character => !glyphOf(typeface, character));
 
 /** The bold face has fewer characters. */
 export const typefaceFor = (text: string, isBold = false): Typeface =>
-	isBold && lackingIn(text, bold).length === 0 ? bold : regular;
+	isBold && lackingIn(text, boldFont).length === 0 ? boldFont : regularFont;
 
 /** One character with its accents as an SVG path, in the font's units. One that the font lacks is an empty box. */
 export function outlineOf(text: string, isBold?: boolean): string {

@@ -1,5 +1,5 @@
 import {toHex, type Colour} from './colours.js';
-import type {Box, Page} from './page.js';
+import type {Box, PictureLayout} from './layout.js';
 import {rectangle, type Shape} from './shapes.js';
 
 const entities: Readonly<Record<string, string>> = {'&': '&amp;', '<': '&lt;', '>': '&gt;'};
@@ -15,14 +15,17 @@ export const svgTag = ({width, height}: Pick<Box, 'width' | 'height'>, more = ''
 export const filledBox = (box: Box, colour: Colour): string =>
 	`<path d="${rectangle(box)}" fill="${toHex(colour)}" shape-rendering="crispEdges"/>`;
 
-export function drawShape(shape: Shape, box: Box, {stroke}: Page, colour: Colour): string {
+export function drawShape(shape: Shape, box: Box, {stroke}: PictureLayout, colour: Colour): string {
 	const opacity = shape.opacity ? ` opacity="${shape.opacity}"` : '';
 	return `<path d="${shape.path(box, stroke)}" fill="${toHex(colour)}"${opacity}${shape.kind === 'block' ? ' shape-rendering="crispEdges"' : ''}/>`;
 }
 
-export const drawUnderline = (box: Box, {underline, stroke}: Page, colour: Colour): string =>
-	filledBox({...box, y: box.y + underline, height: stroke}, colour);
+export const drawUnderline = (
+	box: Box,
+	{underline, stroke}: PictureLayout,
+	colour: Colour,
+): string => filledBox({...box, y: box.y + underline, height: stroke}, colour);
 
-export function drawPaper({width, height, paper, cell}: Page): string {
+export function drawPaper({width, height, paper, cell}: PictureLayout): string {
 	return `<rect x=".5" y=".5" width="${width - 1}" height="${height - 1}" rx="${cell.width}" fill="${toHex(paper.background)}" stroke="${toHex(paper.edge)}"/>`;
 }

@@ -1,5 +1,5 @@
 // Lines and blocks are drawn to the edges of their cells. A font's own would leave gaps between rows.
-import type {Box} from './page.js';
+import type {Box} from './layout.js';
 
 /** `stretches` is the direction in which a run of the character can be drawn as one shape. */
 export type Shape = {

@@ -2,7 +2,7 @@ import {dialogOf} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
 import {finishWork} from '../../ui/render-frame.js';
 import {advance, type Logged} from '../../ui/store.js';
-import type {Script} from '../script.js';
+import type {Storyboard} from '../script.js';
 import {firstTurn, shotsOfTurns, type Turn} from './keys.js';
 
 /** In milliseconds. A longer pause is cut to this, or to the time that what is new on screen takes to read. */
@@ -35,4 +35,4 @@ export const explorationScript = (
 	title: string,
 	opening: Session,
 	log: readonly Logged[],
-): Script => ({title, shots: () => shotsOfTurns(turnsOf(opening, log))});
+): Storyboard => ({title, shots: () => shotsOfTurns(turnsOf(opening, log))});

@@ -5,9 +5,9 @@ import {momentOf, type Session} from '../../session/session.js';
 import type {Display} from '../../ui/layout.js';
 import {finishWork} from '../../ui/render-frame.js';
 import {advance} from '../../ui/store.js';
-import {keyRows, type Script, type Shot} from '../script.js';
+import {keyRows, type Storyboard, type Shot} from '../script.js';
 import {readingTime, timeToRead} from './pacing.js';
-import {describeBatch} from './run.js';
+import {batchCaption} from './run.js';
 
 /** A key, and the milliseconds until the next one, where those are given. */
 export type Press = {readonly key: Key; readonly wait?: number};
@@ -83,7 +83,7 @@ export function* shotsOfTurns(turns: Iterable<Turn>): Generator<Shot> {
 		const previous = chapter;
 		chapter = session.guide?.note
 			? `Beat ${session.guide.note}`
-			: batch && describeBatch(session.timeline, batch);
+			: batch && batchCaption(session.timeline, batch);
 		keys = event?.kind === 'key' && !isTyping(turn) ? withKey(keys, event.key) : keys;
 		yield {
 			session,
@@ -127,4 +127,4 @@ export const keysScript = (
 	opening: Session,
 	keys: Keys,
 	display: Display,
-): Script => ({title, shots: () => shotsOfTurns(turnsOf(opening, keys, display))});
+): Storyboard => ({title, shots: () => shotsOfTurns(turnsOf(opening, keys, display))});

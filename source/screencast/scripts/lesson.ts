@@ -1,7 +1,7 @@
-import {say, shorten} from '../../analysis/sentences/words.js';
+import {say, shorten} from '../../explain/words.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/travel.js';
-import type {Script, Shot} from '../script.js';
+import type {Storyboard, Shot} from '../script.js';
 import {glance, squeeze, timeToRead} from './pacing.js';
 
 /** A lesson that goes through many runs shows fewer steps of each, so that about this many lie between its beats. */
@@ -64,7 +64,7 @@ function* shotsOf(beats: readonly Session[]): Generator<Shot> {
 }
 
 /** A lesson beat by beat, with each caption held long enough to read. */
-export const lessonScript = (title: string, beats: readonly Session[]): Script => ({
+export const lessonScript = (title: string, beats: readonly Session[]): Storyboard => ({
 	title,
 	shots: () => shotsOf(beats),
 });

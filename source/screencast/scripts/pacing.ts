@@ -1,7 +1,7 @@
-import {isTrouble} from '../../analysis/chronicle.js';
-import {whatRecapHides} from '../../analysis/sentences/outcome.js';
-import {describeMoment} from '../../analysis/sentences/step.js';
-import type {Step} from '../../engine/steps.js';
+import {isTrouble} from '../../timeline/event-index.js';
+import {whatRecapHides} from '../../explain/outcome.js';
+import {describeMoment} from '../../explain/step.js';
+import type {Step} from '../../engine/index.js';
 import {momentOf, type Session} from '../../session/session.js';
 
 /** In milliseconds: long enough to see what changed in the grid. */

@@ -1,9 +1,9 @@
-import {say} from '../../analysis/sentences/words.js';
-import type {Timeline} from '../../analysis/timeline.js';
-import type {Batch} from '../../engine/steps.js';
+import {say} from '../../explain/words.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import type {Batch} from '../../engine/index.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/travel.js';
-import type {Script, Shot} from '../script.js';
+import type {Storyboard, Shot} from '../script.js';
 import {glance, isEventful, squeeze, timeToRead} from './pacing.js';
 
 /** A long run plays faster, so that its quiet steps and its eventful ones each take about this long. */
@@ -11,7 +11,7 @@ const budget = 60_000;
 const typicalReading = 8000;
 const shortestStep = 50;
 
-export const describeBatch = (timeline: Timeline, {play, number}: Batch): string =>
+export const batchCaption = (timeline: Timeline, {play, number}: Batch): string =>
 	say(timeline, `${play.name}: batch ${number + 1} of ${play.batches.length}`);
 
 function* shotsOf(opening: Session): Generator<Shot> {
@@ -33,7 +33,7 @@ function* shotsOf(opening: Session): Generator<Shot> {
 			session,
 			milliseconds: Math.max(quietTime, timeToRead(session) * readingShare),
 			place: {step: index + 1, batch: isRollout ? rolloutBatches : undefined},
-			marker: opensBatch ? describeBatch(timeline, batch) : undefined,
+			marker: opensBatch ? batchCaption(timeline, batch) : undefined,
 		};
 	}
 
@@ -42,7 +42,7 @@ function* shotsOf(opening: Session): Generator<Shot> {
 }
 
 /** A run from its start to its recap, pausing where something goes wrong. */
-export const runScript = (title: string, opening: Session): Script => ({
+export const runScript = (title: string, opening: Session): Storyboard => ({
 	title,
 	shots: () => shotsOf(opening),
 });

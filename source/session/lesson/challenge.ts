@@ -1,16 +1,16 @@
-import {formatFault} from '../../analysis/fault-flags.js';
-import {describeMoment} from '../../analysis/sentences/step.js';
-import {joinWords} from '../../analysis/sentences/words.js';
-import {openTimeline, type Timeline} from '../../analysis/timeline.js';
+import {formatFault} from '../../setup/fault-flags.js';
+import {describeMoment} from '../../explain/step.js';
+import {joinWords} from '../../explain/words.js';
+import {openTimeline, type Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
-import {judge, type Judgement} from '../../scenario/challenge.js';
+import {judgeAttempt, type Judgement} from '../../scenario/challenge.js';
 import type {Challenge} from '../../scenario/scenario.js';
 import {stage} from '../../scenario/script.js';
 import type {Binding} from '../binding.js';
 import {change} from '../changes.js';
 import {offerSettings} from '../menus/settings.js';
 import {offer} from '../overlay.js';
-import {momentOf, openView, say, type Session} from '../session.js';
+import {momentOf, openView, withMessage, type Session} from '../session.js';
 import {goTo} from '../travel.js';
 import {sessionAt, type Lesson} from './lesson.js';
 import {leads} from './narration.js';
@@ -26,7 +26,7 @@ function showSolution(session: Session): Session {
 	);
 	const solved = goTo(openView(change(session, setup, 'The solution'), 'hosts'), Infinity);
 	return faults.length + settings.length > 0
-		? say(solved, `One solution: ${joinWords([...faults, ...settings])}.`)
+		? withMessage(solved, `One solution: ${joinWords([...faults, ...settings])}.`)
 		: solved;
 }
 
@@ -37,7 +37,7 @@ function offerHints(session: Session): Session {
 		items: [
 			...hints.map((hint, index) => ({
 				label: `Hint ${index + 1}`,
-				choose: (current: Session) => say(current, hint),
+				choose: (current: Session) => withMessage(current, hint),
 			})),
 			{label: 'Show a solution', choose: showSolution},
 		],
@@ -87,7 +87,7 @@ const judgements = new WeakMap<Timeline, Judgement>();
 
 const judgementOf = ({timeline, lesson}: Session) =>
 	cached(judgements, timeline, () =>
-		judge(lesson!.scenario.challenge!, lesson!.scenario.setup, timeline),
+		judgeAttempt(lesson!.scenario.challenge!, lesson!.scenario.setup, timeline),
 	);
 
 export const isInChallenge = ({lesson}: Session): boolean =>

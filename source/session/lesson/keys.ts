@@ -1,4 +1,4 @@
-import type {Action, Binding} from '../binding.js';
+import type {KeyAction, Binding} from '../binding.js';
 import {close, offer} from '../overlay.js';
 import type {Session} from '../session.js';
 import {isInChallenge, isSolved, withGoal} from './challenge.js';
@@ -33,7 +33,7 @@ export function followLesson(session: Session): Session {
 
 /** A clicker has no L, so one click past the recap goes back to the script. */
 export const orRejoin =
-	(step: Action): Action =>
+	(step: KeyAction): KeyAction =>
 	(session, viewport) =>
 		isOffScript(session) && session.showsRecap ? rejoinScript(session) : step(session, viewport);
 
@@ -42,7 +42,7 @@ const leave = (session: Session): Session => ({
 	request: {kind: 'picker', isDone: isSolved(session)},
 });
 
-const toPicker: Action = session =>
+const toPicker: KeyAction = session =>
 	session.undo.length === 0 || isSolved(session)
 		? leave(session)
 		: offer(session, {

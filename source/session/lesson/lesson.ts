@@ -1,12 +1,12 @@
 import type {Scenario} from '../../scenario/scenario.js';
-import type {Staged, Stop} from '../../scenario/script.js';
+import type {Staged, StagedBeat} from '../../scenario/script.js';
 import {openSession, type Session} from '../session.js';
 import {goTo} from '../travel.js';
 
 /** A scenario's script, and how far into it the session is. A challenge comes after the last stop. */
 export type Lesson = {
 	readonly scenario: Scenario;
-	readonly stops: readonly Stop[];
+	readonly stops: readonly StagedBeat[];
 	readonly index: number;
 };
 

@@ -1,4 +1,4 @@
-import type {Stop} from '../../scenario/script.js';
+import type {StagedBeat} from '../../scenario/script.js';
 
 /** The words that open a paragraph of narration, and stand out on screen. */
 export const leads = {
@@ -15,7 +15,7 @@ export const leads = {
 
 /** What is said at a stop. Text between backticks is code. */
 export function narrationOf(
-	{beat: {kind, text}, result, untrue}: Stop,
+	{beat: {kind, text}, result, untrue}: StagedBeat,
 	isAltered = false,
 ): string[] {
 	const lead = kind === 'question' || kind === 'takeaway' ? `${leads[kind]} ` : '';

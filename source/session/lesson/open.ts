@@ -1,7 +1,7 @@
-import {openTimeline} from '../../analysis/timeline.js';
+import {openTimeline} from '../../timeline/timeline.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {playScript, stage} from '../../scenario/script.js';
-import {say, type Session} from '../session.js';
+import {withMessage, type Session} from '../session.js';
 import {goTo} from '../travel.js';
 import {startChallenge} from './challenge.js';
 import {sessionAt} from './lesson.js';
@@ -32,7 +32,7 @@ export function openScenario(scenario: Scenario, hasPicker = false): Session {
 		...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup))),
 		hasPicker,
 	};
-	return scenario.summary ? say(session, scenario.summary.replaceAll('`', '')) : session;
+	return scenario.summary ? withMessage(session, scenario.summary.replaceAll('`', '')) : session;
 }
 
 /** A scenario that was opened anew, moved to the beat or the step that the session before it had reached. */

@@ -1,8 +1,8 @@
-import type {Entry} from '../../scenario/catalogue.js';
+import type {CatalogueEntry} from '../../scenario/catalogue.js';
 import {clamp, type Key} from '../binding.js';
 
 export type Picker = {
-	readonly entries: readonly Entry[];
+	readonly entries: readonly CatalogueEntry[];
 	/** A place among the entries on show. */
 	readonly cursor: number;
 	/** Undefined until `/` starts a search. */
@@ -16,16 +16,16 @@ export type Picker = {
 	readonly request?: 'open' | 'quit' | 'interrupt' | 'suspend' | 'redraw';
 };
 
-export const openPicker = (entries: readonly Entry[]): Picker => ({
+export const openPicker = (entries: readonly CatalogueEntry[]): Picker => ({
 	entries,
 	cursor: 0,
 	done: new Set(),
 });
 
 /** Each word may be anywhere in the heading. Failing that, anywhere in the file. */
-export function entriesOnShow({entries, search = ''}: Picker): readonly Entry[] {
+export function entriesOnShow({entries, search = ''}: Picker): readonly CatalogueEntry[] {
 	const words = search.toLowerCase().split(' ');
-	const matching = (textOf: (entry: Entry) => string) =>
+	const matching = (textOf: (entry: CatalogueEntry) => string) =>
 		entries.filter(entry => words.every(word => textOf(entry).toLowerCase().includes(word)));
 	const byHeading = matching(({name, title, summary, chapter}) =>
 		[name, title, summary, chapter].join(' '),
@@ -33,7 +33,8 @@ export function entriesOnShow({entries, search = ''}: Picker): readonly Entry[] 
 	return byHeading.length > 0 ? byHeading : matching(({file}) => file.text);
 }
 
-export const entryOf = (picker: Picker): Entry | undefined => entriesOnShow(picker)[picker.cursor];
+export const entryOf = (picker: Picker): CatalogueEntry | undefined =>
+	entriesOnShow(picker)[picker.cursor];
 
 const move =
 	(by: number) =>

@@ -1,6 +1,6 @@
 import {playScript} from '../../scenario/script.js';
-import type {Action, Binding} from '../binding.js';
-import {say, type Session} from '../session.js';
+import type {KeyAction, Binding} from '../binding.js';
+import {withMessage, type Session} from '../session.js';
 import {startChallenge} from './challenge.js';
 import {sessionAt, type Lesson} from './lesson.js';
 import {narrationOf} from './narration.js';
@@ -35,7 +35,7 @@ function onwardWord({scenario, stops}: Lesson, index: number): string {
 	return stops[index]!.beat.kind === 'question' ? 'reveal' : 'next';
 }
 
-const nextBeat: Action = session => {
+const nextBeat: KeyAction = session => {
 	const lesson = session.lesson!;
 	if (lesson.index + 1 < lesson.stops.length) {
 		return showStop(lesson, lesson.index + 1, session);
@@ -47,10 +47,10 @@ const nextBeat: Action = session => {
 
 	return session.hasPicker
 		? {...session, request: {kind: 'picker', isDone: true}}
-		: say(session, 'That was the last beat. L explores, and q quits.');
+		: withMessage(session, 'That was the last beat. L explores, and q quits.');
 };
 
-const previousBeat: Action = session =>
+const previousBeat: KeyAction = session =>
 	showStop(session.lesson!, Math.max(0, session.lesson!.index - 1), session);
 
 const beatBindings = (onward: string): Binding[] => [

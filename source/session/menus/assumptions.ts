@@ -1,8 +1,8 @@
-import {formatAnswer, parseAnswer, parseValue} from '../../analysis/answer-flags.js';
-import {assumptionsAt, type AssumptionGroup} from '../../analysis/assumptions.js';
-import {describeAssumption} from '../../analysis/sentences/inputs.js';
-import {listHosts} from '../../analysis/sentences/words.js';
-import type {Answer, Json} from '../../engine/inputs.js';
+import {formatAnswer, parseAnswer, parseValue} from '../../setup/answer-flags.js';
+import {assumptionsAt, type AssumptionGroup} from '../../timeline/assumptions.js';
+import {describeAssumption} from '../../explain/inputs.js';
+import {listHosts} from '../../explain/words.js';
+import type {Answer, Json} from '../../engine/index.js';
 import {change} from '../changes.js';
 import {ask, offer, type Item} from '../overlay.js';
 import {patternOf, targetsOf} from '../selection.js';

@@ -1,13 +1,9 @@
-import {faultStatuses} from '../../analysis/faults.js';
-import {placeOf} from '../../analysis/outline.js';
-import {describeFault} from '../../analysis/sentences/inputs.js';
-import {listHosts} from '../../analysis/sentences/words.js';
-import type {Timeline} from '../../analysis/timeline.js';
+import {faultStatuses} from '../../timeline/fault-status.js';
+import {placeOf, tasksOf, triggerOf, type Batch, type MetaVerb} from '../../engine/index.js';
+import {describeFault} from '../../explain/inputs.js';
+import {listHosts} from '../../explain/words.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {InputError} from '../../base/input-error.js';
-import {triggerOf} from '../../engine/faults.js';
-import type {MetaVerb} from '../../engine/inputs.js';
-import {tasksOf} from '../../engine/layout.js';
-import type {Batch} from '../../engine/steps.js';
 import type {Task} from '../../project/playbook.js';
 import {reachOf, stepsFrom} from '../aim.js';
 import {
@@ -16,16 +12,16 @@ import {
 	isBatchWide,
 	removeFaults,
 	runIsOver,
-	type Mishap,
+	type FaultChoice,
 	type Targets,
 } from '../inject.js';
 import {ask, offer, type Item} from '../overlay.js';
 import {targetsOf} from '../selection.js';
-import {momentOf, refuse, type Session, type Update} from '../session.js';
+import {momentOf, withError, type Session, type Update} from '../session.js';
 import {eachOnce, shown, taskItem} from '../task-label.js';
 import {offerTargets} from './targets.js';
 
-type Choice = {readonly label: string; readonly detail: string; readonly mishap: Mishap};
+type Choice = {readonly label: string; readonly detail: string; readonly mishap: FaultChoice};
 
 const verb = (name: MetaVerb, detail: string): Choice => ({
 	label: name,
@@ -50,7 +46,12 @@ const unlessOver =
 		momentOf(session).isEnd ? runIsOver(session) : update(session);
 
 /** The tasks that lie ahead of some hosts, then those of their plays that this run does not take them to. */
-function tasksAhead(timeline: Timeline, from: number, mishap: Mishap, {hosts}: Targets): Task[] {
+function tasksAhead(
+	timeline: Timeline,
+	from: number,
+	mishap: FaultChoice,
+	{hosts}: Targets,
+): Task[] {
 	const reach = reachOf(new Set(hosts), triggerOf(mishap));
 	const theirs = [...stepsFrom(timeline, 0)].filter(step => reach(step).length > 0);
 	const steps = theirs.filter(({index}) => index >= from);
@@ -187,7 +188,7 @@ export const offerInjections = unlessOver(session => {
 export function offerFaultList(session: Session, cursor = 0): Session {
 	const statuses = faultStatuses(momentOf(session));
 	if (statuses.length === 0) {
-		return refuse(session, 'No fault is set. f, u, m and i inject one.');
+		return withError(session, 'No fault is set. f, u, m and i inject one.');
 	}
 
 	return offer(session, {

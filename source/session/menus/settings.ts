@@ -1,11 +1,15 @@
-import {formatValue, parseSetting} from '../../analysis/answer-flags.js';
+import {formatAnswerValue, parseSetting} from '../../setup/answer-flags.js';
 import {InputError} from '../../base/input-error.js';
-import {factProfiles, type RunOptions, type SettableKeyword} from '../../engine/inputs.js';
-import {writtenText} from '../../engine/task-reference.js';
-import {simulatedRelease} from '../../engine/variables/magic.js';
+import {
+	factProfiles,
+	simulatedRelease,
+	writtenText,
+	type RunOptions,
+	type SettableKeyword,
+} from '../../engine/index.js';
 import {change} from '../changes.js';
 import {ask, offer, type Item} from '../overlay.js';
-import {momentOf, openView, say, type Session} from '../session.js';
+import {momentOf, openView, withMessage, type Session} from '../session.js';
 import {shown} from '../task-label.js';
 import {offerAssumptions} from './assumptions.js';
 import {offerPairs} from './tasks.js';
@@ -27,7 +31,8 @@ export function keywordText(session: Session, name: SettableKeyword): string | u
 		written === undefined
 			? undefined
 			: writtenText(written).replace(/^(True|False)$/, word => word.toLowerCase());
-	const text = given === undefined ? asWritten : given === null ? undefined : formatValue(given);
+	const text =
+		given === undefined ? asWritten : given === null ? undefined : formatAnswerValue(given);
 	return text?.replaceAll(/["']/g, '');
 }
 
@@ -141,7 +146,7 @@ function set(session: Session, setting: Setting, text: string): Session {
 	const {timeline} = session;
 	const now = valueOf(session, setting);
 	if (text === '' && !isOverridden(session, setting)) {
-		return say(session, `${setting.name} is still ${now}.`);
+		return withMessage(session, `${setting.name} is still ${now}.`);
 	}
 
 	// The same value still counts, since other plays may have another.

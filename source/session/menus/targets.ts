@@ -1,4 +1,4 @@
-import {count, listHosts} from '../../analysis/sentences/words.js';
+import {count, listHosts} from '../../explain/words.js';
 import {InputError} from '../../base/input-error.js';
 import {printable} from '../../base/printable.js';
 import {didYouMean} from '../../base/suggest.js';
@@ -104,7 +104,7 @@ export function offerTargets(
 			...others.map(host =>
 				these(
 					printable(host.name),
-					timeline.chronicle.delegates.has(host) ? 'a delegate' : 'outside the rollout',
+					timeline.events.delegates.has(host) ? 'a delegate' : 'outside the rollout',
 					[host],
 				),
 			),

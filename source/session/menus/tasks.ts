@@ -1,8 +1,7 @@
-import type {PairMarks} from '../../analysis/setup.js';
-import {outlinedTasks, placeOf} from '../../analysis/outline.js';
-import {referenceTo} from '../../analysis/reference.js';
-import {describePairs} from '../../analysis/sentences/inputs.js';
-import {refersTo} from '../../engine/task-reference.js';
+import type {PairMarks} from '../../setup/setup.js';
+import {outlinedTasks, placeOf, refersTo} from '../../engine/index.js';
+import {referenceTo} from '../../timeline/name-task.js';
+import {describePairs} from '../../explain/inputs.js';
 import type {Task} from '../../project/playbook.js';
 import {stepsFrom} from '../aim.js';
 import {change} from '../changes.js';

@@ -9,7 +9,7 @@ import {
 	isGap,
 	tuple,
 } from '../datum.js';
-import {type Evaluator, type Frame, undefinedValue} from '../frame.js';
+import {type Evaluator, type RenderState, undefinedValue} from '../frame.js';
 import {textOf} from '../python/text.js';
 import {asEntries, iterate, typeOf} from '../python/types.js';
 import type {Call} from '../signature.js';
@@ -22,7 +22,7 @@ const noArguments: Items = [];
 
 function evaluateArguments(
 	args: readonly CompiledArgument[],
-	frame: Frame,
+	frame: RenderState,
 ): [Items, Keywords | undefined] {
 	let positional: Datum[] = [];
 	const named = new Map<string, Datum>();
@@ -101,7 +101,7 @@ export type Macro = {
 };
 
 function bindParameters(
-	frame: Frame,
+	frame: RenderState,
 	macro: Macro,
 	positional: Items,
 	named: Keywords | undefined,
@@ -131,7 +131,7 @@ function bindParameters(
 	names.set('varargs', tuple(rest)).set('kwargs', others);
 }
 
-export function defineMacro(frame: Frame, macro: Macro): Callable {
+export function defineMacro(frame: RenderState, macro: Macro): Callable {
 	const {locals} = frame;
 	let depth = 0;
 	return new Callable('Macro', (positional, named) =>

@@ -2,7 +2,7 @@ import type {Evaluator} from '../frame.js';
 import type {PluginCall, Body} from '../syntax/nodes.js';
 
 /** What the parts of the compiler know of the template as a whole. */
-export type Context = {
+export type CompileContext = {
 	/** Names that the template sets anywhere. Any other name goes straight to the scope. */
 	readonly locals: ReadonlySet<string>;
 	/** Names whose lists or dicts the template may change in place. */
@@ -12,7 +12,10 @@ export type Context = {
 	/** Filters and tests that are not built in. Jinja refuses one even where it is never reached, unless it stands under an `if`. */
 	readonly foreign: PluginCall[] | undefined;
 	/** Compiles a block to what it prints. */
-	readonly capture: (body: Body, context: Context) => Evaluator;
+	readonly capture: (body: Body, context: CompileContext) => Evaluator;
 };
 
-export const underIf = (context: Context): Context => ({...context, foreign: undefined});
+export const underIf = (context: CompileContext): CompileContext => ({
+	...context,
+	foreign: undefined,
+});

@@ -7,15 +7,18 @@ import {arithmetic, negate} from '../python/arithmetic.js';
 import {comparisons, dictOf, negation} from '../python/compare.js';
 import {memberOf, missingMember, sliceOf} from '../python/member.js';
 import {methodFinder} from '../python/methods.js';
-import {type Expression, type Node, nodesIn} from '../syntax/nodes.js';
+import {type Expression, type SyntaxNode, nodesIn} from '../syntax/nodes.js';
 import {OpenDict, Template, Unknown} from '../values.js';
 import {callValue, compileCall, defineMacro} from './calls.js';
-import {type Context, underIf} from './context.js';
+import {type CompileContext, underIf} from './context.js';
 import {compileName} from './names.js';
 import {binary, logic, truthOf} from './operators.js';
 import {concatenate} from './output.js';
 
-type Compiler<Kind extends Expression['kind']> = (node: Node<Kind>, context: Context) => Evaluator;
+type Compiler<Kind extends Expression['kind']> = (
+	node: SyntaxNode<Kind>,
+	context: CompileContext,
+) => Evaluator;
 
 const mayBePending = new Set<Expression['kind']>([
 	'name',
@@ -28,17 +31,17 @@ const mayBePending = new Set<Expression['kind']>([
 ]);
 
 /** The value may be a pending container, of which only a member is wanted. */
-export const compileLazily = (node: Expression, context: Context): Evaluator =>
+export const compileLazily = (node: Expression, context: CompileContext): Evaluator =>
 	(compilers[node.kind] as Compiler<Expression['kind']>)(node, context);
 
-export function compileExpression(node: Expression, context: Context): Evaluator {
+export function compileExpression(node: Expression, context: CompileContext): Evaluator {
 	const lazy = compileLazily(node, context);
 	return mayBePending.has(node.kind) ? frame => resolve(lazy(frame)) : lazy;
 }
 
 function compileAll(
 	nodes: readonly Expression[],
-	context: Context,
+	context: CompileContext,
 	build: (values: Datum[]) => Datum,
 ): Evaluator {
 	const evaluators = nodes.map(node => compileExpression(node, context));
@@ -77,8 +80,8 @@ const memberIfSure: typeof memberOf = (subject, key, otherwise) =>
 		: memberOf(subject, key, otherwise);
 
 function compileMember(
-	node: Node<'attribute' | 'item'>,
-	context: Context,
+	node: SyntaxNode<'attribute' | 'item'>,
+	context: CompileContext,
 	read = memberOf,
 ): Evaluator {
 	const owner = compileLazily(node.subject, context);

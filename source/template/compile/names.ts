@@ -1,12 +1,12 @@
 import type {Datum} from '../datum.js';
-import {type Evaluator, type Frame, undefinedValue} from '../frame.js';
+import {type Evaluator, type RenderState, undefinedValue} from '../frame.js';
 import {globals} from '../globals.js';
 import {bind, resolve} from '../lazy.js';
 import {changingMethods} from '../python/container-methods.js';
 import {own} from '../python/ownership.js';
 import {type Expression, nodesIn} from '../syntax/nodes.js';
 import {LazyDict, type Scope, type Value} from '../values.js';
-import type {Context} from './context.js';
+import type {CompileContext} from './context.js';
 
 const namesIn = (tree: unknown): string[] =>
 	nodesIn(tree).flatMap(node => (node.kind === 'name' ? [node.name] : []));
@@ -20,7 +20,7 @@ function rootOf(node: Expression): string[] {
 	return 'subject' in node ? rootOf(node.subject) : [];
 }
 
-export function analyzeNames(tree: unknown): Pick<Context, 'locals' | 'changed'> {
+export function analyzeNames(tree: unknown): Pick<CompileContext, 'locals' | 'changed'> {
 	const locals = new Set<string>();
 	const changed: string[] = [];
 	const sources = new Map<string, string[]>();
@@ -62,7 +62,7 @@ export function analyzeNames(tree: unknown): Pick<Context, 'locals' | 'changed'>
 	return {locals, changed: reached};
 }
 
-function localValue({locals}: Frame, name: string): Datum | undefined {
+function localValue({locals}: RenderState, name: string): Datum | undefined {
 	let block = locals;
 	while (block && !block.names.has(name)) {
 		block = block.outer;
@@ -71,7 +71,7 @@ function localValue({locals}: Frame, name: string): Datum | undefined {
 	return block?.names.get(name);
 }
 
-function keepCopy(frame: Frame, name: string, value: Datum): Datum {
+function keepCopy(frame: RenderState, name: string, value: Datum): Datum {
 	let block = frame.locals!;
 	while (block.outer) {
 		block = block.outer;
@@ -97,7 +97,7 @@ class AllVariables extends LazyDict {
 	}
 }
 
-export function compileName(name: string, {locals, changed}: Context): Evaluator {
+export function compileName(name: string, {locals, changed}: CompileContext): Evaluator {
 	const global = globals.get(name);
 	const fromScope: Evaluator = ({scope}) => {
 		const value = name === 'vars' ? new AllVariables(scope) : scope.get(name);
@@ -120,7 +120,7 @@ export function compileName(name: string, {locals, changed}: Context): Evaluator
 
 /** Runs `evaluator` with a block of its own for the names that it sets. */
 export function inBlock<Result>(
-	frame: Frame,
+	frame: RenderState,
 	evaluator: Evaluator<Result>,
 	outer = frame.locals,
 ): Result {

@@ -1,5 +1,5 @@
 import {type Datum, Undefined, derived, present, unknownFrom} from '../datum.js';
-import type {Evaluator, Frame} from '../frame.js';
+import type {Evaluator, RenderState} from '../frame.js';
 import type {Operation} from '../python/arithmetic.js';
 import {isTruthy} from '../python/types.js';
 import {NeverTrue, TemplateError, Unknown} from '../values.js';
@@ -35,7 +35,7 @@ export function binary(operate: Operation, left: Evaluator, right: Evaluator): E
 }
 
 /** A real run might never get as far as this operand, so an error in it proves nothing. */
-function perhaps(operand: Evaluator, frame: Frame): Datum | TemplateError {
+function perhaps(operand: Evaluator, frame: RenderState): Datum | TemplateError {
 	try {
 		const value = operand(frame);
 		return value instanceof Undefined ? value.toError() : value;

@@ -6,7 +6,7 @@ import {readBack} from '../literal.js';
 import type {LexerOptions} from '../syntax/lexer.js';
 import type {PluginCall, Body} from '../syntax/nodes.js';
 import {parseBareExpression, parseTemplate} from '../syntax/parser.js';
-import type {Context} from './context.js';
+import type {CompileContext} from './context.js';
 import {compileLazily} from './expression.js';
 import {analyzeNames, inBlock} from './names.js';
 import {assemble} from './output.js';
@@ -15,7 +15,7 @@ import {compileBody} from './statement.js';
 /** Where a source was written decides how it is read. */
 export type Dialect = 'template' | 'file' | 'expression' | 'conditional';
 
-function capture(body: Body, context: Context): Evaluator {
+function capture(body: Body, context: CompileContext): Evaluator {
 	const write = compileBody(body, context);
 	return frame =>
 		inBlock(frame, () => {
@@ -25,7 +25,7 @@ function capture(body: Body, context: Context): Evaluator {
 		});
 }
 
-function compileOutput(body: Body, context: Context): Evaluator {
+function compileOutput(body: Body, context: CompileContext): Evaluator {
 	const [first] = body;
 	if (body.length === 1 && first?.kind === 'print') {
 		const evaluate = compileLazily(first.value, context);

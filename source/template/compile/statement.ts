@@ -1,21 +1,27 @@
 import {allowDepth, spend} from '../budget.js';
 import {type Datum, UnknownUsed, derived, fail, present} from '../datum.js';
-import type {Evaluator, Frame} from '../frame.js';
-import {Loop, Namespace} from '../python/objects.js';
+import type {Evaluator, RenderState} from '../frame.js';
+import {LoopVariable, Namespace} from '../python/objects.js';
 import {own, snapshot} from '../python/ownership.js';
 import {isTruthy, itemsOf} from '../python/types.js';
-import {type Body, type Expression, type Node, type Statement, nodesIn} from '../syntax/nodes.js';
+import {
+	type Body,
+	type Expression,
+	type SyntaxNode,
+	type Statement,
+	nodesIn,
+} from '../syntax/nodes.js';
 import {Unknown} from '../values.js';
-import {type Context, underIf} from './context.js';
+import {type CompileContext, underIf} from './context.js';
 import {compileExpression, compileLazily} from './expression.js';
 import {inBlock} from './names.js';
 import {truthOf} from './operators.js';
 import {assemble} from './output.js';
 
-type Writer = (frame: Frame, output: Datum[]) => void;
-type Assigner = (frame: Frame, value: Datum) => void;
+type Writer = (frame: RenderState, output: Datum[]) => void;
+type Assigner = (frame: RenderState, value: Datum) => void;
 
-function compileTarget(target: Expression, context: Context): Assigner {
+function compileTarget(target: Expression, context: CompileContext): Assigner {
 	if (target.kind === 'name') {
 		const isChanged = context.changed.has(target.name);
 		return (frame, value) => frame.locals!.names.set(target.name, isChanged ? own(value) : value);
@@ -32,7 +38,7 @@ function compileTarget(target: Expression, context: Context): Assigner {
 		};
 	}
 
-	const assigners = (target as Node<'tuple'>).items.map(item => compileTarget(item, context));
+	const assigners = (target as SyntaxNode<'tuple'>).items.map(item => compileTarget(item, context));
 	return (frame, value) => {
 		const items = itemsOf(value);
 		if (items.length !== assigners.length) {
@@ -46,12 +52,15 @@ function compileTarget(target: Expression, context: Context): Assigner {
 }
 
 /** Stands in for an `if` or `for` that an unknown decides. If it could set something, the rest of the template is unknown too. */
-function undecided(node: Statement, context: Context): (unknown: Unknown, output: Datum[]) => void {
+function undecided(
+	node: Statement,
+	context: CompileContext,
+): (unknown: Unknown, output: Datum[]) => void {
 	const hasEffects = context.changed.size > 0 || nodesIn(node).some(({kind}) => kind === 'set');
 	return (unknown, output) => output.push(hasEffects ? present(unknown) : derived(unknown));
 }
 
-function compileIf(node: Node<'if'>, context: Context): Writer {
+function compileIf(node: SyntaxNode<'if'>, context: CompileContext): Writer {
 	const test = compileLazily(node.test, context);
 	const body = compileBody(node.body, context);
 	const otherwise = compileBody(node.otherwise, context);
@@ -66,7 +75,7 @@ function compileIf(node: Node<'if'>, context: Context): Writer {
 	};
 }
 
-function compileFor(node: Node<'for'>, context: Context): Writer {
+function compileFor(node: SyntaxNode<'for'>, context: CompileContext): Writer {
 	const source = compileExpression(node.items, context);
 	const assign = compileTarget(node.target, context);
 	const filter = node.filter && compileExpression(node.filter, context);
@@ -75,17 +84,17 @@ function compileFor(node: Node<'for'>, context: Context): Writer {
 	const skip = undecided(node, context);
 	const cost = 1 + nodesIn(node).length / 4;
 
-	const withItem = <Result>(frame: Frame, item: Datum, evaluator: Evaluator<Result>) =>
+	const withItem = <Result>(frame: RenderState, item: Datum, evaluator: Evaluator<Result>) =>
 		inBlock(frame, () => {
 			spend(cost);
 			assign(frame, item);
 			return evaluator(frame);
 		});
 
-	function repeat(frame: Frame, output: Datum[], value: Datum, depth: number): void {
+	function repeat(frame: RenderState, output: Datum[], value: Datum, depth: number): void {
 		allowDepth(depth);
 		const items = itemsOf(value).filter(item => !filter || isTruthy(withItem(frame, item, filter)));
-		const loop = new Loop(items, depth, ([inner = null]) => {
+		const loop = new LoopVariable(items, depth, ([inner = null]) => {
 			const nested: Datum[] = [];
 			repeat(
 				frame,
@@ -118,7 +127,7 @@ function compileFor(node: Node<'for'>, context: Context): Writer {
 	};
 }
 
-function compileStatement(node: Statement, context: Context): Writer {
+function compileStatement(node: Statement, context: CompileContext): Writer {
 	switch (node.kind) {
 		case 'text': {
 			return (_, output) => output.push(node.text);
@@ -168,7 +177,7 @@ function compileStatement(node: Statement, context: Context): Writer {
 	}
 }
 
-export function compileBody(body: Body, context: Context): Writer {
+export function compileBody(body: Body, context: CompileContext): Writer {
 	const writers = body.map(statement => compileStatement(statement, context));
 	return (frame, output) => {
 		for (const write of writers) {

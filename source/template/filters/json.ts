@@ -2,7 +2,7 @@ import {allowDepth, joinEach, repeatText, spend} from '../budget.js';
 import {type Datum, fail, isItems, isMapping, refuse} from '../datum.js';
 import {parseInteger} from '../python/numbers.js';
 import {floatText} from '../python/text.js';
-import {Moment} from '../python/time.js';
+import {DateTime} from '../python/time.js';
 import {asEntries, isNumeric, typeOf} from '../python/types.js';
 import {Float} from '../values.js';
 import {sortBy} from './lists.js';
@@ -29,7 +29,7 @@ function scalarText(value: Datum, style: JsonStyle): string {
 		return Number.isFinite(value.value) ? floatText(value.value) : String(value.value);
 	}
 
-	if (value instanceof Moment) {
+	if (value instanceof DateTime) {
 		return `"${value.iso()}"`;
 	}
 

@@ -11,13 +11,13 @@ import {numberFilters} from './numbers.js';
 import {pathFilters, pathTests} from './paths.js';
 import {randomFilters} from './random.js';
 import {regexFilters, regexTests} from './regex.js';
-import {resultTests} from './result-tests.js';
+import {resultTests} from '../jinja-tests/results.js';
 import {serialFilters} from './serialization.js';
 import {textFilters} from './text.js';
 import {timeFilters} from './time.js';
 import {urlFilters, urlTests} from './urls.js';
-import {valueTests} from './value-tests.js';
-import {versionTests} from './version.js';
+import {valueTests} from '../jinja-tests/values.js';
+import {versionTests} from '../jinja-tests/version.js';
 
 type Kind = 'filter' | 'test';
 

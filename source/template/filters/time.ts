@@ -2,7 +2,7 @@ import {type Datum, fail} from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {parseReal} from '../python/numbers.js';
 import {strftime, strptime} from '../python/strftime.js';
-import {Moment} from '../python/time.js';
+import {DateTime} from '../python/time.js';
 import {asString} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 
@@ -18,6 +18,6 @@ export const timeFilters: Builtins = {
 	to_datetime: define(
 		'format?',
 		(text: Datum, format: Datum = '%Y-%m-%d %H:%M:%S') =>
-			new Moment(strptime(asString(text), asString(format))),
+			new DateTime(strptime(asString(text), asString(format))),
 	),
 };

@@ -1,10 +1,10 @@
 import {allowText, repeatText, spend} from '../budget.js';
 import {type Datum, isItems, isMapping, refuse} from '../datum.js';
 import {floatText, textOf} from '../python/text.js';
-import {Moment} from '../python/time.js';
+import {DateTime} from '../python/time.js';
 import {asEntries, isNumeric, typeOf} from '../python/types.js';
 import {Float} from '../values.js';
-import {plainScalar} from '../yaml-schema.js';
+import {plainScalar} from '../../yaml/schema.js';
 import {sortBy} from './lists.js';
 
 export type YamlStyle = {
@@ -32,7 +32,7 @@ function nonStringText(value: Datum): string {
 			.replace(/inf|nan/, '.$&');
 	}
 
-	const isWritable = value === null || isNumeric(value) || value instanceof Moment;
+	const isWritable = value === null || isNumeric(value) || value instanceof DateTime;
 	return isWritable
 		? textOf(value ?? 'null').toLowerCase()
 		: refuse(value, `Cannot represent an object of type '${typeOf(value)}' in YAML`);

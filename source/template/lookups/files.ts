@@ -1,4 +1,4 @@
-import path from 'node:path';
+import {path} from '../../base/platform.js';
 import {allowText} from '../budget.js';
 import {findUnknown, unknownMark, unknownText} from '../convert.js';
 import {

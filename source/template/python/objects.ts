@@ -41,7 +41,7 @@ export class Cycler extends Instance {
 	}
 }
 
-const loopAttributes = new Map<string, (loop: Loop) => Datum | undefined>(
+const loopAttributes = new Map<string, (loop: LoopVariable) => Datum | undefined>(
 	Object.entries({
 		index: ({index}) => index + 1,
 		index0: ({index}) => index,
@@ -59,11 +59,11 @@ const loopAttributes = new Map<string, (loop: Loop) => Datum | undefined>(
 				choices.length > 0 ? choices[index % choices.length]! : fail('No items to cycle through'),
 			),
 		changed: loop => new Callable('method', values => loop.hasChanged(values)),
-	} satisfies Record<string, (loop: Loop) => Datum | undefined>),
+	} satisfies Record<string, (loop: LoopVariable) => Datum | undefined>),
 );
 
 /** The `loop` of a `for`. Calling it runs a recursive loop again. */
-export class Loop extends Callable {
+export class LoopVariable extends Callable {
 	index = 0;
 	private last: Items | undefined;
 

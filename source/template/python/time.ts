@@ -60,17 +60,17 @@ const fieldCodes = new Map([
 ]);
 
 /** Python's datetime or date. The simulated controller keeps UTC, so that a run is the same everywhere. */
-export class Moment extends Timed {
+export class DateTime extends Timed {
 	constructor(seconds: number, type = 'datetime') {
 		super(type, seconds);
 	}
 
 	plus(other: Datum, sign: 1 | -1): Datum | undefined {
 		if (other instanceof Duration) {
-			return new Moment(this.seconds + sign * other.seconds, this.type);
+			return new DateTime(this.seconds + sign * other.seconds, this.type);
 		}
 
-		return other instanceof Moment && sign === -1
+		return other instanceof DateTime && sign === -1
 			? new Duration(this.seconds - other.seconds)
 			: undefined;
 	}
@@ -93,7 +93,7 @@ export class Moment extends Timed {
 					['timestamp', method(() => new Float(this.seconds))],
 					['weekday', method(() => field('%u') - 1)],
 					['isoweekday', method(() => field('%u'))],
-					['date', method(() => new Moment(Math.floor(this.seconds / 86_400) * 86_400, 'date'))],
+					['date', method(() => new DateTime(Math.floor(this.seconds / 86_400) * 86_400, 'date'))],
 					['time', method(() => strftime('%T', this.seconds))],
 				]).get(name);
 	}
@@ -110,10 +110,10 @@ export class Moment extends Timed {
 const timestampForm = /^(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|[+-]\d\d:\d\d)?)?$/;
 
 /** What YAML makes of an unquoted date or time. */
-export function parseTimestamp(text: string): Moment | undefined {
+export function parseTimestamp(text: string): DateTime | undefined {
 	const [, day, clock, zone = 'Z'] = timestampForm.exec(text) ?? [];
 	const milliseconds = day ? Date.parse(`${day}T${clock ?? '00:00:00'}${zone}`) : Number.NaN;
 	return Number.isNaN(milliseconds)
 		? undefined
-		: new Moment(milliseconds / 1000, clock ? 'datetime' : 'date');
+		: new DateTime(milliseconds / 1000, clock ? 'datetime' : 'date');
 }

@@ -1,6 +1,6 @@
 import {parseInteger} from '../python/numbers.js';
 import {Float} from '../values.js';
-import type {Cursor} from './cursor.js';
+import type {TokenReader} from './token-reader.js';
 import {syntaxError} from './lexer.js';
 import type {Argument, ArithmeticOperator, ComparisonOperator, Expression} from './nodes.js';
 
@@ -22,7 +22,7 @@ const levels: ReadonlyArray<ReadonlyArray<ArithmeticOperator | '~'>> = [
 	['**'],
 ];
 
-export function parseExpression(cursor: Cursor): Expression {
+export function parseExpression(cursor: TokenReader): Expression {
 	return cursor.nested(() => {
 		let result = parseOr(cursor);
 		while (cursor.accept('if')) {
@@ -41,7 +41,7 @@ export function parseExpression(cursor: Cursor): Expression {
 }
 
 /** One expression, or several with commas and no brackets. */
-export function parseTuple(cursor: Cursor, parseItem = parseExpression): Expression {
+export function parseTuple(cursor: TokenReader, parseItem = parseExpression): Expression {
 	const first = parseItem(cursor);
 	if (!cursor.sees(',')) {
 		return first;
@@ -56,9 +56,9 @@ export function parseTuple(cursor: Cursor, parseItem = parseExpression): Express
 }
 
 function parseLogic(
-	cursor: Cursor,
+	cursor: TokenReader,
 	kind: 'and' | 'or',
-	parseOperand: (cursor: Cursor) => Expression,
+	parseOperand: (cursor: TokenReader) => Expression,
 ): Expression {
 	let left = parseOperand(cursor);
 	while (cursor.accept(kind)) {
@@ -68,14 +68,14 @@ function parseLogic(
 	return left;
 }
 
-export const parseOr = (cursor: Cursor): Expression => parseLogic(cursor, 'or', parseAnd);
-const parseAnd = (cursor: Cursor): Expression => parseLogic(cursor, 'and', parseNot);
-const parseNot = (cursor: Cursor): Expression =>
+export const parseOr = (cursor: TokenReader): Expression => parseLogic(cursor, 'or', parseAnd);
+const parseAnd = (cursor: TokenReader): Expression => parseLogic(cursor, 'and', parseNot);
+const parseNot = (cursor: TokenReader): Expression =>
 	cursor.accept('not')
 		? {kind: 'not', operand: cursor.nested(() => parseNot(cursor))}
 		: parseComparison(cursor);
 
-function acceptComparison(cursor: Cursor): ComparisonOperator | undefined {
+function acceptComparison(cursor: TokenReader): ComparisonOperator | undefined {
 	if (cursor.sees('in', 1) && cursor.accept('not')) {
 		cursor.next();
 		return 'not in';
@@ -85,7 +85,7 @@ function acceptComparison(cursor: Cursor): ComparisonOperator | undefined {
 }
 
 /** `a < b < c` is read as `a < b and b < c`. */
-function parseComparison(cursor: Cursor): Expression {
+function parseComparison(cursor: TokenReader): Expression {
 	let left = parseArithmetic(cursor);
 	let chain: Expression | undefined;
 	for (let operator = acceptComparison(cursor); operator; operator = acceptComparison(cursor)) {
@@ -103,7 +103,7 @@ function parseComparison(cursor: Cursor): Expression {
 	return chain ?? left;
 }
 
-function parseArithmetic(cursor: Cursor, level = 0): Expression {
+function parseArithmetic(cursor: TokenReader, level = 0): Expression {
 	const operators = levels[level];
 	if (!operators) {
 		return parsePluginCalls(cursor, parseSigned(cursor));
@@ -130,7 +130,7 @@ function parseArithmetic(cursor: Cursor, level = 0): Expression {
 	return left;
 }
 
-function parseSigned(cursor: Cursor): Expression {
+function parseSigned(cursor: TokenReader): Expression {
 	const sign = cursor.accept('-', '+');
 	return sign
 		? {
@@ -140,7 +140,7 @@ function parseSigned(cursor: Cursor): Expression {
 		: parseAccesses(cursor, parsePrimary(cursor));
 }
 
-function parseBrackets(cursor: Cursor): Expression {
+function parseBrackets(cursor: TokenReader): Expression {
 	if (cursor.accept('[')) {
 		return {kind: 'list', items: cursor.separated(']', () => parseExpression(cursor))};
 	}
@@ -163,7 +163,7 @@ function parseBrackets(cursor: Cursor): Expression {
 	return inside;
 }
 
-export function parsePrimary(cursor: Cursor): Expression {
+export function parsePrimary(cursor: TokenReader): Expression {
 	switch (cursor.peek().kind) {
 		case 'name': {
 			const name = cursor.name();
@@ -197,7 +197,7 @@ export function parsePrimary(cursor: Cursor): Expression {
 	}
 }
 
-function parseSubscript(cursor: Cursor, subject: Expression): Expression {
+function parseSubscript(cursor: TokenReader, subject: Expression): Expression {
 	const bounds = [cursor.sees(':') ? none : parseTuple(cursor)];
 	while (bounds.length < 3 && cursor.accept(':')) {
 		bounds.push(cursor.sees(':') || cursor.sees(']') ? none : parseExpression(cursor));
@@ -209,7 +209,7 @@ function parseSubscript(cursor: Cursor, subject: Expression): Expression {
 		: {kind: 'slice', subject, bounds};
 }
 
-function parseAccesses(cursor: Cursor, primary: Expression): Expression {
+function parseAccesses(cursor: TokenReader, primary: Expression): Expression {
 	let subject = primary;
 	for (let symbol = cursor.accept('.', '[', '('); symbol; symbol = cursor.accept('.', '[', '(')) {
 		if (symbol === '(') {
@@ -227,7 +227,7 @@ function parseAccesses(cursor: Cursor, primary: Expression): Expression {
 	return subject;
 }
 
-function parseArguments(cursor: Cursor): Argument[] {
+function parseArguments(cursor: TokenReader): Argument[] {
 	let hasKeyword = false;
 	return cursor.separated(')', () => {
 		let name: string | undefined = cursor.accept('*', '**');
@@ -243,7 +243,7 @@ function parseArguments(cursor: Cursor): Argument[] {
 	});
 }
 
-function parseDottedName(cursor: Cursor): string {
+function parseDottedName(cursor: TokenReader): string {
 	let name = cursor.name();
 	while (cursor.accept('.')) {
 		name += `.${cursor.name()}`;
@@ -252,7 +252,7 @@ function parseDottedName(cursor: Cursor): string {
 	return name;
 }
 
-export function parseFilter(cursor: Cursor, subject: Expression): Expression {
+export function parseFilter(cursor: TokenReader, subject: Expression): Expression {
 	return {
 		kind: 'filter',
 		subject,
@@ -262,7 +262,7 @@ export function parseFilter(cursor: Cursor, subject: Expression): Expression {
 }
 
 /** A test takes one argument without brackets, as in `is divisibleby 3`. */
-function parseTestArguments(cursor: Cursor): Argument[] {
+function parseTestArguments(cursor: TokenReader): Argument[] {
 	if (cursor.accept('(')) {
 		return parseArguments(cursor);
 	}
@@ -275,7 +275,7 @@ function parseTestArguments(cursor: Cursor): Argument[] {
 	return startsValue ? [{value: parseAccesses(cursor, parsePrimary(cursor))}] : [];
 }
 
-function parseTest(cursor: Cursor, subject: Expression): Expression {
+function parseTest(cursor: TokenReader, subject: Expression): Expression {
 	const isNegated = cursor.accept('not');
 	const test: Expression = {
 		kind: 'test',
@@ -286,7 +286,7 @@ function parseTest(cursor: Cursor, subject: Expression): Expression {
 	return isNegated ? {kind: 'not', operand: test} : test;
 }
 
-export function parsePluginCalls(cursor: Cursor, operand: Expression): Expression {
+export function parsePluginCalls(cursor: TokenReader, operand: Expression): Expression {
 	let subject = operand;
 	for (let symbol = cursor.accept('|', 'is', '('); symbol; symbol = cursor.accept('|', 'is', '(')) {
 		if (symbol === '(') {

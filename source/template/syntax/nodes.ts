@@ -74,7 +74,7 @@ export type Statement =
 
 export type Body = readonly Statement[];
 
-export type Node<Kind extends (Expression | Statement)['kind']> = (Expression | Statement) & {
+export type SyntaxNode<Kind extends (Expression | Statement)['kind']> = (Expression | Statement) & {
 	readonly kind: Kind;
 };
 

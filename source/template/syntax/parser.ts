@@ -1,4 +1,4 @@
-import {Cursor} from './cursor.js';
+import {TokenReader} from './token-reader.js';
 import {
 	parsePluginCalls,
 	parseExpression,
@@ -11,7 +11,7 @@ import {type LexerOptions, lexExpression, lexTemplate, syntaxError} from './lexe
 import type {Body, Expression, Parameter, Statement} from './nodes.js';
 
 /** Reads statements up to one of the given tags, and stops before its name. */
-function parseBody(cursor: Cursor, ...closers: string[]): Body {
+function parseBody(cursor: TokenReader, ...closers: string[]): Body {
 	const body: Statement[] = [];
 	while (cursor.peek().kind !== 'end') {
 		if (cursor.accept('{{')) {
@@ -35,29 +35,29 @@ function parseBody(cursor: Cursor, ...closers: string[]): Body {
 	return closers.length > 0 ? cursor.unexpected(`'${closers.at(-1)}'`) : body;
 }
 
-function parseBlock(cursor: Cursor, ...closers: string[]): Body {
+function parseBlock(cursor: TokenReader, ...closers: string[]): Body {
 	cursor.accept(':');
 	cursor.expect('%}');
 	return parseBody(cursor, ...closers);
 }
 
-function parseClosedBlock(cursor: Cursor, closer: string): Body {
+function parseClosedBlock(cursor: TokenReader, closer: string): Body {
 	const body = parseBlock(cursor, closer);
 	cursor.next();
 	return body;
 }
 
-const parseElse = (cursor: Cursor, closer: string): Body =>
+const parseElse = (cursor: TokenReader, closer: string): Body =>
 	cursor.next().text === 'else' ? parseClosedBlock(cursor, closer) : [];
 const isTarget = (node: Expression): boolean =>
 	node.kind === 'name' || (node.kind === 'tuple' && node.items.every(item => isTarget(item)));
 
-function parseTarget(cursor: Cursor): Expression {
+function parseTarget(cursor: TokenReader): Expression {
 	const target = parseTuple(cursor, parsePrimary);
 	return isTarget(target) ? target : syntaxError('only a name can be assigned to');
 }
 
-function parseIf(cursor: Cursor): Statement {
+function parseIf(cursor: TokenReader): Statement {
 	const test = parseTuple(cursor, parseOr);
 	const body = parseBlock(cursor, 'elif', 'else', 'endif');
 	return {
@@ -68,7 +68,7 @@ function parseIf(cursor: Cursor): Statement {
 	};
 }
 
-function parseFor(cursor: Cursor): Statement {
+function parseFor(cursor: TokenReader): Statement {
 	const target = parseTarget(cursor);
 	cursor.expect('in');
 	return {
@@ -84,9 +84,9 @@ function parseFor(cursor: Cursor): Statement {
 
 /** A block's filters are written before the body that they apply to. */
 function parseCapture(
-	cursor: Cursor,
+	cursor: TokenReader,
 	closer: string,
-	parseFilters: (cursor: Cursor, subject: Expression) => Expression,
+	parseFilters: (cursor: TokenReader, subject: Expression) => Expression,
 ): Expression {
 	const capture = {kind: 'capture' as const, body: [] as Body};
 	const value = parseFilters(cursor, capture);
@@ -94,7 +94,7 @@ function parseCapture(
 	return value;
 }
 
-function parseSet(cursor: Cursor): Statement {
+function parseSet(cursor: TokenReader): Statement {
 	let target = parseTarget(cursor);
 	if (cursor.accept('.')) {
 		target = {kind: 'attribute', subject: target, name: cursor.name()};
@@ -109,7 +109,7 @@ function parseSet(cursor: Cursor): Statement {
 	};
 }
 
-function parseWith(cursor: Cursor): Statement {
+function parseWith(cursor: TokenReader): Statement {
 	const assignments: Statement[] = [];
 	while (!cursor.sees('%}')) {
 		assignments.push(parseAssignment(cursor));
@@ -119,19 +119,19 @@ function parseWith(cursor: Cursor): Statement {
 	return {kind: 'block', body: [...assignments, ...parseClosedBlock(cursor, 'endwith')]};
 }
 
-function parseAssignment(cursor: Cursor): Statement {
+function parseAssignment(cursor: TokenReader): Statement {
 	const target = parseTarget(cursor);
 	cursor.expect('=');
 	return {kind: 'set', target, value: parseExpression(cursor)};
 }
 
-const parseParameters = (cursor: Cursor): Parameter[] =>
+const parseParameters = (cursor: TokenReader): Parameter[] =>
 	cursor.separated(')', () => ({
 		name: cursor.name(),
 		fallback: cursor.accept('=') && parseExpression(cursor),
 	}));
 
-function parseMacro(cursor: Cursor): Statement {
+function parseMacro(cursor: TokenReader): Statement {
 	const name = cursor.name();
 	cursor.expect('(');
 	const value: Expression = {
@@ -143,7 +143,7 @@ function parseMacro(cursor: Cursor): Statement {
 	return {kind: 'set', target: {kind: 'name', name}, value};
 }
 
-function parseCall(cursor: Cursor): Statement {
+function parseCall(cursor: TokenReader): Statement {
 	const parameters = cursor.accept('(') ? parseParameters(cursor) : [];
 	const call = parseExpression(cursor);
 	const caller: Expression = {
@@ -157,14 +157,14 @@ function parseCall(cursor: Cursor): Statement {
 		: syntaxError('expected a call');
 }
 
-function parseNamedBlock(cursor: Cursor): Statement {
+function parseNamedBlock(cursor: TokenReader): Statement {
 	const name = cursor.name();
 	const body = parseClosedBlock(cursor, 'endblock');
 	cursor.accept(name);
 	return {kind: 'block', body};
 }
 
-function parseLoad(cursor: Cursor, tag: string): Statement {
+function parseLoad(cursor: TokenReader, tag: string): Statement {
 	while (!cursor.sees('%}') && cursor.peek().kind !== 'end') {
 		cursor.next();
 	}
@@ -172,7 +172,7 @@ function parseLoad(cursor: Cursor, tag: string): Statement {
 	return {kind: 'load', tag};
 }
 
-const tags = new Map<string, (cursor: Cursor, tag: string) => Statement>([
+const tags = new Map<string, (cursor: TokenReader, tag: string) => Statement>([
 	['if', parseIf],
 	['for', parseFor],
 	['set', parseSet],
@@ -194,11 +194,11 @@ const tags = new Map<string, (cursor: Cursor, tag: string) => Statement>([
 ]);
 
 export const parseTemplate = (source: string, options: LexerOptions): Body =>
-	parseBody(new Cursor(lexTemplate(source, options)));
+	parseBody(new TokenReader(lexTemplate(source, options)));
 
 /** An expression with no `{{ }}` around it, such as a conditional. */
 export function parseBareExpression(source: string): Expression {
-	const cursor = new Cursor(lexExpression(source));
+	const cursor = new TokenReader(lexExpression(source));
 	const expression = parseExpression(cursor);
 	return cursor.peek().kind === 'end' ? expression : cursor.unexpected('the end of the expression');
 }

@@ -1,6 +1,6 @@
-import path from 'node:path';
-import type {Moment} from '../../analysis/moment.js';
-import {formatClock, formatNumber} from '../../analysis/sentences/words.js';
+import {path} from '../../base/platform.js';
+import type {Moment} from '../../timeline/moment.js';
+import {formatClock, formatNumber} from '../../explain/words.js';
 import {printable} from '../../base/printable.js';
 import {clamp} from '../../session/binding.js';
 import {keywordText} from '../../session/menus/settings.js';

@@ -1,5 +1,5 @@
-import {formatNumber} from '../../analysis/sentences/words.js';
-import {hostStates, type HostState} from '../../analysis/states.js';
+import {formatNumber} from '../../explain/words.js';
+import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {glyphOf} from '../grid/cells.js';
 import {Lines} from '../lines.js';
 import type {Scene} from '../sheet.js';

@@ -1,5 +1,5 @@
-import {formatNumber} from '../../analysis/sentences/words.js';
-import {budgetAt} from '../../analysis/tallies.js';
+import {formatNumber} from '../../explain/words.js';
+import {budgetAt} from '../../timeline/step-counts.js';
 import type {Scene} from '../sheet.js';
 import {bold, muted, span, widthOf, type Line} from '../text/line.js';
 import {meter} from '../text/meter.js';

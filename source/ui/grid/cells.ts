@@ -1,7 +1,7 @@
-import {hostStates, type HostState} from '../../analysis/states.js';
+import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
 import {stateGlyphs, type Style} from '../theme.js';
-import type {Cell} from './plans.js';
+import type {TileShape} from './plans.js';
 
 /** How a host, or the worst of the hosts that share a cell, is to be shown. */
 export type Look = {
@@ -84,7 +84,7 @@ function merged(cells: readonly Line[]): Line {
 /** Cells in a row, each after a gap that holds the selection's brackets. */
 export function cellRow(
 	looks: readonly Look[],
-	cell: Cell,
+	cell: TileShape,
 	draw: (look: Look) => Line,
 	contentWidth: number,
 ): Line {

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import {largest} from '../largest.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import type {Arrangement} from './groups.js';
 import {layOutGrid, type GridLayout} from './layout.js';
 
@@ -26,7 +26,7 @@ function meritOf({layout: {cell, flows, breaksGroups}, nameWidth}: Grid): number
 }
 
 /** Whole names, unless the grid gains by leaving out the domain, or also the start, that all of them share. */
-export const fitGrid = remember(
+export const fitGrid = memoizeRecent(
 	(arrangement: Arrangement, width: number, height: number, zoom: number): Grid => {
 		const {groups, prefix, suffix} = arrangement;
 		const labelWidth = (key: 'label' | 'shortLabel') =>

@@ -1,13 +1,13 @@
 import stringWidth from 'string-width';
-import type {Moment} from '../../analysis/moment.js';
+import type {Moment} from '../../timeline/moment.js';
 import {printable} from '../../base/printable.js';
-import type {PlayRun} from '../../engine/steps.js';
+import type {PlayRun} from '../../engine/index.js';
 import type {Host, Inventory} from '../../project/project.js';
 import type {Session} from '../../session/session.js';
 import {largest} from '../largest.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 
-export type Group = {
+export type TileGroup = {
 	readonly label: string;
 	readonly shortLabel: string;
 	readonly hosts: readonly Host[];
@@ -15,7 +15,7 @@ export type Group = {
 
 /** The fleet in the order that the grid shows it. */
 export type Arrangement = {
-	readonly groups: readonly Group[];
+	readonly groups: readonly TileGroup[];
 	readonly order: readonly Host[];
 	/** Each host's place in `order` plus one, by its id. */
 	readonly places: Int32Array;
@@ -39,7 +39,7 @@ function sharedStart(
 	return shared;
 }
 
-function arrange(groups: readonly Group[]): Arrangement {
+function arrange(groups: readonly TileGroup[]): Arrangement {
 	const kept = groups.filter(({hosts}) => hosts.length > 0);
 	const order = kept.flatMap(({hosts}) => hosts);
 	const places = new Int32Array(largest(order, ({id}) => id + 1));
@@ -66,7 +66,11 @@ function arrange(groups: readonly Group[]): Arrangement {
 	};
 }
 
-function withRest(groups: readonly Group[], fleet: readonly Host[], label: string): Group[] {
+function withRest(
+	groups: readonly TileGroup[],
+	fleet: readonly Host[],
+	label: string,
+): TileGroup[] {
 	const unplaced = new Set(fleet);
 	const claimed = groups.map(group => ({
 		...group,
@@ -75,7 +79,7 @@ function withRest(groups: readonly Group[], fleet: readonly Host[], label: strin
 	return [...claimed, {label, shortLabel: label, hosts: [...unplaced]}];
 }
 
-const byBatch = remember((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) => {
+const byBatch = memoizeRecent((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) => {
 	const groups = (batches ?? []).map((hosts, index) => ({
 		label: `batch ${index + 1}`,
 		shortLabel: String(index + 1),
@@ -85,7 +89,7 @@ const byBatch = remember((fleet: readonly Host[], batches: PlayRun['batches'] | 
 }, 3);
 
 /** A host is shown once, in the smallest group that has it. */
-const byGroup = remember((fleet: readonly Host[], inventory: Inventory) => {
+const byGroup = memoizeRecent((fleet: readonly Host[], inventory: Inventory) => {
 	const named = [...inventory.groups()]
 		.filter(([name]) => name !== 'all')
 		.map(([name, hosts]) => ({label: printable(name), shortLabel: printable(name), hosts}));

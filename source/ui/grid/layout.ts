@@ -4,13 +4,13 @@ import {
 	groupGap,
 	sum,
 	zoomLevels,
-	type Cell,
+	type TileShape,
 	type Fleet,
-	type Plan,
+	type GridPlan,
 } from './plans.js';
 
 /** Hosts `start` to `end` of the grid's order, side by side from column `x`. `group` is the first that `opens` among them, or else the one that they are all in. */
-export type Run = {
+export type TileRun = {
 	readonly group: number;
 	readonly start: number;
 	readonly end: number;
@@ -19,17 +19,20 @@ export type Run = {
 };
 
 export type GridLayout = {
-	readonly cell: Cell;
+	readonly cell: TileShape;
 	readonly labelWidth: number;
 	/** Each row of cells, and the line that it starts on. */
-	readonly rows: ReadonlyArray<{readonly y: number; readonly runs: readonly Run[]}>;
+	readonly rows: ReadonlyArray<{readonly y: number; readonly runs: readonly TileRun[]}>;
 	readonly height: number;
 	/** There are too many groups for each to start a row. */
 	readonly flows: boolean;
 	readonly breaksGroups: boolean;
 };
 
-function runsOf({cell, perRow, flows}: Plan, sizes: readonly number[]): Array<Omit<Run, 'x'>> {
+function runsOf(
+	{cell, perRow, flows}: GridPlan,
+	sizes: readonly number[],
+): Array<Omit<TileRun, 'x'>> {
 	const runs = [];
 	const total = sum(sizes);
 	let group = 0;
@@ -53,7 +56,7 @@ function runsOf({cell, perRow, flows}: Plan, sizes: readonly number[]): Array<Om
 	return runs;
 }
 
-function place(plan: Plan, sizes: readonly number[], room: Size): GridLayout {
+function place(plan: GridPlan, sizes: readonly number[], room: Size): GridLayout {
 	const {cell, labelWidth, across} = plan;
 	const runs = runsOf(plan, sizes);
 	const columnWidth = Math.floor((room.width + groupGap) / across);

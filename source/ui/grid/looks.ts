@@ -1,10 +1,9 @@
-import {hostStates, type HostState} from '../../analysis/states.js';
+import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {printable} from '../../base/printable.js';
-import type {Fault} from '../../engine/inputs.js';
-import {hostsNamed} from '../../engine/references.js';
+import {hostsNamed, type Fault} from '../../engine/index.js';
 import type {Host, Inventory} from '../../project/project.js';
 import {armedFaults} from '../../session/inject.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import type {Scene} from '../sheet.js';
 import type {Look} from './cells.js';
 import type {Grid} from './fitting.js';
@@ -15,7 +14,7 @@ const ranks = Object.fromEntries(hostStates.map((state, rank) => [state, rank]))
 	number
 >;
 
-const hostsOfFaults = remember(
+const hostsOfFaults = memoizeRecent(
 	(inventory: Inventory, ...faults: Fault[]) =>
 		new Set(faults.flatMap(fault => hostsNamed(fault.host, inventory))),
 );

@@ -2,7 +2,7 @@ import {largest} from '../largest.js';
 import type {Size} from '../sheet.js';
 
 /** How one cell is drawn. A `glyph` cell may stand for several hosts. */
-export type Cell = {
+export type TileShape = {
 	readonly kind: 'tile' | 'name' | 'glyph';
 	readonly width: number;
 	readonly height: number;
@@ -18,8 +18,8 @@ export type Fleet = {
 };
 
 /** `across` groups share a row. A plan that `flows` lets the groups run on, since they are too many for each to start a row. */
-export type Plan = {
-	readonly cell: Cell;
+export type GridPlan = {
+	readonly cell: TileShape;
 	readonly labelWidth: number;
 	readonly perRow: number;
 	readonly across: number;
@@ -40,27 +40,27 @@ export const sum = (numbers: readonly number[]): number =>
 	numbers.reduce((total, number) => total + number, 0);
 const upTo = (last: number) => Array.from({length: last}, (_, index) => index + 1);
 
-const flatCell = (kind: Cell['kind'], width: number, hosts = 1): Cell => ({
+const flatCell = (kind: TileShape['kind'], width: number, hosts = 1): TileShape => ({
 	kind,
 	width,
 	height: 1,
 	hosts,
 });
 
-function rowCount({cell, perRow, across, flows}: Plan, {sizes, total}: Job): number {
+function rowCount({cell, perRow, across, flows}: GridPlan, {sizes, total}: Job): number {
 	const rowsFor = (hosts: number) => Math.ceil(hosts / cell.hosts / perRow);
 	return flows ? rowsFor(total) : Math.ceil(sum(sizes.map(size => rowsFor(size))) / across);
 }
 
 /** Whether the shape of the groups is lost, because one of them takes several rows. */
-export const breaksGroups = ({cell, perRow, flows}: Plan, sizes: readonly number[]): boolean =>
+export const breaksGroups = ({cell, perRow, flows}: GridPlan, sizes: readonly number[]): boolean =>
 	flows || (sizes.length > 1 && sizes.some(size => size > perRow * cell.hosts));
 
 function tilePlan(
 	job: Job,
-	{perRow, across}: Pick<Plan, 'perRow' | 'across'>,
+	{perRow, across}: Pick<GridPlan, 'perRow' | 'across'>,
 	labelWidth: number,
-): Plan {
+): GridPlan {
 	const {room} = job;
 	const width = Math.min(
 		largestTile.width,
@@ -84,7 +84,7 @@ function tilePlan(
 }
 
 /** The arrangement with the largest tiles, if any has room for names. */
-function planTiles(job: Job): Plan | undefined {
+function planTiles(job: Job): GridPlan | undefined {
 	const {sizes, widest, nameWidth, labelWidths} = job;
 	const shapes = [
 		...upTo(widest).map(perRow => ({perRow, across: 1})),
@@ -95,7 +95,7 @@ function planTiles(job: Job): Plan | undefined {
 	);
 
 	// A tile looks best about four times as wide as high. Whole labels and a row for each group are worth some size.
-	const appeal = (plan: Plan) => {
+	const appeal = (plan: GridPlan) => {
 		const {cell, labelWidth, across} = plan;
 		const size = Math.min(cell.width, cell.height * 5, nameWidth + 22) * cell.height ** 0.3;
 		return (
@@ -112,11 +112,11 @@ function planTiles(job: Job): Plan | undefined {
 }
 
 /** One column is left for the bracket that closes the selection. */
-const cellsPerRow = ({room}: Job, cell: Cell, labelWidth: number) =>
+const cellsPerRow = ({room}: Job, cell: TileShape, labelWidth: number) =>
 	Math.max(1, Math.floor((room.width - labelWidth - 1) / cell.width));
 
 /** The ways to give each group rows of its own, the best first. */
-function groupedPlans(job: Job, cell: Cell): Plan[] {
+function groupedPlans(job: Job, cell: TileShape): GridPlan[] {
 	const widest = Math.ceil(job.widest / cell.hosts);
 	return job.labelWidths.flatMap(labelWidth => {
 		const mostAcross = Math.floor(
@@ -132,7 +132,7 @@ function groupedPlans(job: Job, cell: Cell): Plan[] {
 	});
 }
 
-const flowingPlan = (job: Job, cell: Cell): Plan => ({
+const flowingPlan = (job: Job, cell: TileShape): GridPlan => ({
 	cell,
 	labelWidth: job.labelWidths[1],
 	perRow: cellsPerRow(job, cell, job.labelWidths[1]),
@@ -141,7 +141,7 @@ const flowingPlan = (job: Job, cell: Cell): Plan => ({
 });
 
 /** The same rows, with the hosts of the largest group spread evenly over them. */
-function evenedOut(plan: Plan, job: Job): Plan {
+function evenedOut(plan: GridPlan, job: Job): GridPlan {
 	const cells = Math.ceil((plan.flows ? job.total : job.widest) / plan.cell.hosts);
 	const even = {
 		...plan,
@@ -151,9 +151,9 @@ function evenedOut(plan: Plan, job: Job): Plan {
 }
 
 /** The best plan that shows the whole fleet in one of these cells. */
-function fitting(job: Job, ...cells: Cell[]): Plan | undefined {
+function fitting(job: Job, ...cells: TileShape[]): GridPlan | undefined {
 	const {room, sizes} = job;
-	const fits = (plan: Plan) =>
+	const fits = (plan: GridPlan) =>
 		plan.labelWidth + plan.cell.width < room.width && rowCount(plan, job) <= room.height;
 	const grouped = cells
 		.flatMap(cell => groupedPlans(job, cell))
@@ -166,7 +166,7 @@ function fitting(job: Job, ...cells: Cell[]): Plan | undefined {
 	return best && evenedOut(best, job);
 }
 
-function scrolling(job: Job, cell: Cell): Plan {
+function scrolling(job: Job, cell: TileShape): GridPlan {
 	const [grouped, flowing] = [groupedPlans(job, cell).at(-1)!, flowingPlan(job, cell)];
 	return rowCount(grouped, job) > rowCount(flowing, job) * 2 ? flowing : grouped;
 }
@@ -178,9 +178,9 @@ function roundUp(number: number): number {
 }
 
 /** The plan with the fewest hosts in a cell that shows them all. */
-function planShared(job: Job): Plan {
+function planShared(job: Job): GridPlan {
 	const {total, room} = job;
-	let best: Plan | undefined;
+	let best: GridPlan | undefined;
 	let hosts = roundUp(Math.max(2, Math.floor(total / room.width / room.height)));
 	for (; hosts < (best ? best.cell.hosts * worthOfRows : total); hosts = roundUp(hosts + 1)) {
 		const plan = fitting(job, flatCell('glyph', 1, hosts));
@@ -199,7 +199,7 @@ function planShared(job: Job): Plan {
 }
 
 /** From the largest cells to the first that show the whole fleet at once. Zooming in goes back up this list. */
-export function zoomLevels(fleet: Fleet, room: Size): Plan[] {
+export function zoomLevels(fleet: Fleet, room: Size): GridPlan[] {
 	const job = {
 		...fleet,
 		room,

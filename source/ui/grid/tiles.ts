@@ -3,12 +3,12 @@ import type {Size} from '../sheet.js';
 import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
 import {stateGlyphs, type Style, type Theme} from '../theme.js';
 import {isInTrouble, type Look} from './cells.js';
-import type {Cell} from './plans.js';
+import type {TileShape} from './plans.js';
 
-const spellsState = ({height}: Cell) => height > 3;
+const spellsState = ({height}: TileShape) => height > 3;
 
 /** The line of a cell that has the host's name. */
-export const nameLineOf = (cell: Cell): number =>
+export const nameLineOf = (cell: TileShape): number =>
 	Math.floor((cell.height - (spellsState(cell) ? 2 : 1)) / 2);
 
 /** What the state alone does not tell. */
@@ -25,7 +25,7 @@ function remarkOn({state, isArmed, isDown, isServing}: Look): string | undefined
 }
 
 /** `height` lines with the name, and the state where there is room, in their middle. */
-function faceOf(look: Look, cell: Cell, {width, height}: Size): Line[] {
+function faceOf(look: Look, cell: TileShape, {width, height}: Size): Line[] {
 	const label = `${stateGlyphs[look.state]} ${look.name}`;
 	const remark = remarkOn(look);
 	const fullest = (wordings: readonly string[]) =>
@@ -68,7 +68,7 @@ function framed({isSelected, isMarked}: Look, face: readonly Line[], width: numb
 }
 
 /** A block of the state's colour. Without colour, and for the selected or a marked host, it has a frame. */
-export function tile(look: Look, cell: Cell, theme: Theme): Line[] {
+export function tile(look: Look, cell: TileShape, theme: Theme): Line[] {
 	const width = cell.width - 1;
 	const style = styleOf(look, theme);
 	const face = (size: Size, shown = look) =>

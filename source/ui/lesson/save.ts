@@ -1,12 +1,12 @@
-import {shellWord} from '../../analysis/command-line.js';
-import {noticeInBrief} from '../../analysis/sentences/notice.js';
+import {shellWord} from '../../explain/command-line.js';
+import {noticeInBrief} from '../../explain/notice.js';
 import {InputError} from '../../base/input-error.js';
 import type {SourceFile} from '../../base/position.js';
 import {writeWhole} from '../../base/write-whole.js';
 import {scenarioText} from '../../scenario/save.js';
 import {sceneViews} from '../../scenario/scenario.js';
 import {askToReplace, type SaveRequest} from '../../session/lesson/saving.js';
-import {refuse, say, type Session} from '../../session/session.js';
+import {withError, withMessage, type Session} from '../../session/session.js';
 import {isTaken, locate} from '../destination.js';
 import {maskedLines} from '../panes/masking.js';
 
@@ -42,13 +42,13 @@ export function saveSession(session: Session, request: SaveRequest, folder: stri
 	try {
 		const hidesSecrets = write(session, file, request.file);
 		const word = shellWord(request.file.startsWith('~/') ? file : request.file);
-		return say(
+		return withMessage(
 			session,
 			`Saved. Open it with: rollscope ${word}${hidesSecrets ? '  Secret values are left out; give them again with -e.' : ''}`,
 		);
 	} catch (error) {
 		if (error instanceof InputError) {
-			return refuse(session, noticeInBrief(error));
+			return withError(session, noticeInBrief(error));
 		}
 
 		throw error;

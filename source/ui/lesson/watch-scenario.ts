@@ -1,20 +1,20 @@
 import {unwatchFile, watchFile} from 'node:fs';
-import {noticeInBrief} from '../../analysis/sentences/notice.js';
+import {noticeInBrief} from '../../explain/notice.js';
 import {InputError} from '../../base/input-error.js';
 import {inScenario} from '../../scenario/relocate.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {openScenario, resumeIn} from '../../session/lesson/open.js';
-import {refuse, say, type Update} from '../../session/session.js';
+import {withError, withMessage, type Update} from '../../session/session.js';
 import type {Store} from '../store.js';
 
 function updateFrom({reread}: Scenario): Update {
 	try {
 		const scenario = reread!();
 		const fresh = inScenario(scenario.file, () => openScenario(scenario));
-		return session => say(resumeIn(fresh, session), 'Reloaded.');
+		return session => withMessage(resumeIn(fresh, session), 'Reloaded.');
 	} catch (error) {
 		if (error instanceof InputError) {
-			return session => refuse(session, `Not reloaded. ${noticeInBrief(error)}`);
+			return session => withError(session, `Not reloaded. ${noticeInBrief(error)}`);
 		}
 
 		throw error;

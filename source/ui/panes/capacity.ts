@@ -1,9 +1,9 @@
-import {formatNumber} from '../../analysis/sentences/words.js';
-import type {Timeline} from '../../analysis/timeline.js';
+import {formatNumber} from '../../explain/words.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {clamp} from '../../session/binding.js';
 import {armedFaults} from '../../session/inject.js';
 import {runningGroup} from '../grid/looks.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
 import {bold, fit, muted, space, span, type Line} from '../text/line.js';
 import {ruler} from '../text/ruler.js';
@@ -55,7 +55,7 @@ function leastIn(capacity: readonly number[], from: number, to: number): number 
 }
 
 /** The least that served in each column's stretch of the run, so that no dip is lost. */
-const columnsOf = remember(
+const columnsOf = memoizeRecent(
 	(capacity: readonly number[], known: number, length: number, width: number) =>
 		Array.from({length: Math.ceil((known * width) / length)}, (_, column) => {
 			const from = Math.floor((column * length) / width);

@@ -1,15 +1,15 @@
-import type {Check} from '../../analysis/check/check.js';
-import {compare, type ComparisonRow} from '../../analysis/compare.js';
-import {count, listHosts} from '../../analysis/sentences/words.js';
-import type {HostState} from '../../analysis/states.js';
-import {findingKinds} from '../../analysis/sweep/harms.js';
-import type {Timeline} from '../../analysis/timeline.js';
+import type {Check} from '../../check/check.js';
+import {compareRuns, type ComparisonRow} from '../../explain/comparison.js';
+import {count, listHosts} from '../../explain/words.js';
+import type {HostState} from '../../timeline/host-states.js';
+import {findingKinds} from '../../check/sweep/harms.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
 import {sweepsToCompare} from '../../session/work.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Pane, type Scene, type Sheet, type Size} from '../sheet.js';
 import {bold, fit, muted, restyle, space, span, widthOf, type Line} from '../text/line.js';
 import {centred, spaced, wrap} from '../text/wrap.js';
@@ -19,8 +19,8 @@ import {hostsPane} from './hosts.js';
 
 type Side = 'Before' | 'After';
 
-const comparisonOf = remember((before: Timeline, after: Timeline) => {
-	const {rows, changed} = compare(before, after);
+const comparisonOf = memoizeRecent((before: Timeline, after: Timeline) => {
+	const {rows, changed} = compareRuns(before, after);
 	const moves = new Map<string, {before: HostState; after: HostState; hosts: Host[]}>();
 	for (const {host, before, after} of changed) {
 		cached(moves, `${before} ${after}`, () => ({before, after, hosts: []})).hosts.push(host);

@@ -1,6 +1,6 @@
-import {hostStates, type HostState} from '../../analysis/states.js';
+import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {isActive, type Binding} from '../../session/binding.js';
-import {keyTable, sweepSection, type Section} from '../../session/keys.js';
+import {keyTable, sweepSection, type KeySection} from '../../session/keys.js';
 import {close} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
@@ -42,7 +42,7 @@ const stateRow = (state: HostState): Line => [
 ];
 
 /** The keys of what lies beneath the help come first. */
-function sectionsFor(session: Session): Section[] {
+function sectionsFor(session: Session): KeySection[] {
 	const applies = (binding: Binding) =>
 		isActive(binding, session) || isActive(binding, close(session));
 	return [

@@ -1,12 +1,12 @@
-import {formatNumber} from '../../analysis/sentences/words.js';
+import {formatNumber} from '../../explain/words.js';
 import {cellRow, glyphCell, nameCell, type Look} from '../grid/cells.js';
 import {fitGrid, type Grid} from '../grid/fitting.js';
-import {arrangementOf, indexOfHost, type Group} from '../grid/groups.js';
-import type {Run} from '../grid/layout.js';
+import {arrangementOf, indexOfHost, type TileGroup} from '../grid/groups.js';
+import type {TileRun} from '../grid/layout.js';
 import {looksIn, runningGroup} from '../grid/looks.js';
 import {neighbourIn, rowOf} from '../grid/navigation.js';
 import {othersRow} from '../grid/others.js';
-import type {Cell} from '../grid/plans.js';
+import type {TileShape} from '../grid/plans.js';
 import {nameLineOf, tile} from '../grid/tiles.js';
 import {largest} from '../largest.js';
 import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
@@ -30,12 +30,12 @@ function cellLines(
 	];
 }
 
-function labelOf(scene: Scene, grid: Grid, run: Run, {label, shortLabel}: Group): Line {
+function labelOf(scene: Scene, grid: Grid, run: TileRun, {label, shortLabel}: TileGroup): Line {
 	const text = grid.hasFullLabels ? label : shortLabel;
 	return runningGroup(scene) === run.group ? [bold(`► ${text}`, 'accent')] : [muted(`  ${text}`)];
 }
 
-const rightEdgeOf = ({x, start, end}: Run, cell: Cell) => x + (end - start) * cell.width;
+const rightEdgeOf = ({x, start, end}: TileRun, cell: TileShape) => x + (end - start) * cell.width;
 
 function noteOf({layout: {cell}, start, end}: Grid): string {
 	if (cell.kind === 'glyph') {
@@ -79,7 +79,7 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 			: 0;
 	const labelLine = nameLineOf(cell);
 
-	const drawRun = (run: Run, isFirstInSight: boolean): Line[] => {
+	const drawRun = (run: TileRun, isFirstInSight: boolean): Line[] => {
 		const starts = Array.from(
 			{length: Math.ceil((run.end - run.start) / cell.hosts)},
 			(_, column) => run.start + column * cell.hosts,
@@ -93,7 +93,7 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 		).map((cells, line) => [...fit(line === labelLine ? label : [], labelWidth), ...cells]);
 	};
 
-	const drawRow = (runs: readonly Run[], isFirstInSight: boolean): Line[] => {
+	const drawRow = (runs: readonly TileRun[], isFirstInSight: boolean): Line[] => {
 		const drawn = runs.map(run => drawRun(run, isFirstInSight));
 		const gapBefore = (column: number, line: number) =>
 			column === 0

@@ -1,12 +1,11 @@
 import stringWidth from 'string-width';
-import type {Moment} from '../../analysis/moment.js';
-import {placeIn, statuses} from '../../analysis/tallies.js';
-import type {Timeline} from '../../analysis/timeline.js';
-import {spansOf} from '../../engine/clock.js';
-import type {PlayRun, Status, Step} from '../../engine/steps.js';
+import type {Moment} from '../../timeline/moment.js';
+import {placeIn, statuses} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {spansOf, type PlayRun, type Status, type Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {shown} from '../../session/task-label.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import type {Scene} from '../sheet.js';
 import {space, span, type Line, type Span} from '../text/line.js';
 import {statusTones} from '../theme.js';
@@ -19,7 +18,7 @@ export type Bar = {
 };
 
 /** When each host ran what: in the whole run, or in one play. `known` is how many steps have been simulated. */
-export const barsOf = remember(
+export const barsOf = memoizeRecent(
 	(timeline: Timeline, known: number, play: PlayRun | undefined, ...hosts: Host[]): Bar[][] => {
 		const lanes = hosts.map((): Bar[] => []);
 		const theirs = timeline.simulation.batches.filter(

@@ -1,4 +1,4 @@
-import {count, formatClock, formatNumber} from '../../analysis/sentences/words.js';
+import {count, formatClock, formatNumber} from '../../explain/words.js';
 import {printable} from '../../base/printable.js';
 import type {Host} from '../../project/project.js';
 import {clamp} from '../../session/binding.js';

@@ -1,10 +1,10 @@
-import {guardedIn} from '../../analysis/secret-names.js';
-import {indentOf} from '../../analysis/secret-text.js';
+import {guardedIn} from '../../explain/secrets/secret-names.js';
+import {indentOf} from '../../explain/secrets/secret-text.js';
 import type {SourceFile} from '../../base/position.js';
-import {mask} from '../../engine/secrets.js';
+import {mask} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 
 /** Task keywords that steer a run and hold no argument. */
 const openKeywords = new Set([
@@ -68,7 +68,7 @@ function maskValues(lines: readonly string[], isSecret: (key: string) => boolean
 }
 
 /** A file's lines without vaulted text, the arguments of no_log tasks, or the variables that those read. */
-export const maskedLines = remember((project: Project, file: SourceFile): string[] => {
+export const maskedLines = memoizeRecent((project: Project, file: SourceFile): string[] => {
 	const lines = split(file);
 	const guarded = guardedIn(project);
 	const masked = maskValues(lines, key => !openKeywords.has(key) && guarded.hasName(key));

@@ -1,7 +1,7 @@
-import {outputOf, recapLines, type OutputLine} from '../../analysis/playbook-output.js';
-import type {Moment} from '../../analysis/moment.js';
+import {outputOf, recapLines, type OutputLine} from '../../explain/playbook-output.js';
+import type {Moment} from '../../timeline/moment.js';
 import {shown} from '../../session/task-label.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
 import {bold, muted, span, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
@@ -39,7 +39,7 @@ function lastLines(moment: Moment, options: Parameters<typeof recapLines>[1]): O
 	return printsRecap(timeline) ? recapLines(moment.recap(), options) : [];
 }
 
-const outputUpTo = remember((moment: Moment, width: number): Line[] => {
+const outputUpTo = memoizeRecent((moment: Moment, width: number): Line[] => {
 	const {timeline, position, isEnd} = moment;
 	const options = {width, maxHosts};
 	let lines = isEnd ? lastLines(moment, options) : [];

@@ -1,13 +1,13 @@
-import type {Moment} from '../../analysis/moment.js';
-import {recapColumns, recapTone} from '../../analysis/playbook-output.js';
-import {whatRecapHides, type Hidden} from '../../analysis/sentences/outcome.js';
-import type {Timeline} from '../../analysis/timeline.js';
+import type {Moment} from '../../timeline/moment.js';
+import {recapColumns, recapTone} from '../../explain/playbook-output.js';
+import {whatRecapHides, type Hidden} from '../../explain/outcome.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {printable} from '../../base/printable.js';
-import type {Recap} from '../../engine/steps.js';
+import type {Recap} from '../../engine/index.js';
 import {viewNames} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
 import {fit, muted, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
@@ -21,7 +21,7 @@ const columnTones: Record<Column, Tone> = {
 	ignored: 'stranded',
 };
 
-const tableOf = remember((moment: Moment) => {
+const tableOf = memoizeRecent((moment: Moment) => {
 	const rows = [...moment.recap()].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
 	return {
 		rows,
@@ -92,7 +92,7 @@ const minor: ReadonlyArray<Hidden['kind']> = [
 	'no-hosts',
 ];
 
-const hiddenItems = remember((timeline: Timeline, width: number) =>
+const hiddenItems = memoizeRecent((timeline: Timeline, width: number) =>
 	whatRecapHides(timeline).map(({kind, text}) => ({
 		kind,
 		lines: wrap([...(bullets[kind] ?? [span('◆', 'drained')]), span(` ${text}`)], width, 2),

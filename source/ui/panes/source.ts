@@ -6,7 +6,7 @@ import {fit, muted, restyle, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {maskedLines} from './masking.js';
 
-export type Passage = {readonly at: Position; readonly lastLine?: number};
+export type SourceRange = {readonly at: Position; readonly lastLine?: number};
 
 /** Enough colour to read YAML by: keys, comments and templates. */
 function highlight(text: string): Line {
@@ -28,7 +28,7 @@ function highlight(text: string): Line {
 export function passageSheet(
 	{moment: {timeline}}: Scene,
 	{width, height}: Size,
-	{at, lastLine = at.line}: Passage,
+	{at, lastLine = at.line}: SourceRange,
 	title = 'Source',
 ): Sheet {
 	const lines = maskedLines(timeline.project, at.file);
@@ -70,7 +70,7 @@ export function passageSheet(
 function currentPassage({
 	session: {guide},
 	moment: {step, next, timeline},
-}: Scene): Passage | undefined {
+}: Scene): SourceRange | undefined {
 	const file =
 		guide?.source && timeline.project.filesRead().find(({name}) => name === guide.source!.file);
 	if (file) {

@@ -1,13 +1,13 @@
-import {caveatsOf} from '../../analysis/check/caveats.js';
-import {damageOf} from '../../analysis/check/damage-map.js';
-import {describeHit} from '../../analysis/check/examples.js';
-import type {Finding} from '../../analysis/check/findings.js';
-import {count, formatNumber} from '../../analysis/sentences/words.js';
+import {caveatsOf} from '../../check/caveats.js';
+import {damageOf} from '../../check/damage-map.js';
+import {describeHit} from '../../check/examples.js';
+import type {Finding} from '../../check/findings.js';
+import {count, formatNumber} from '../../explain/words.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {checkOf, sweepViewOf, type SweepView} from '../../session/sweeping.js';
 import {largest} from '../largest.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
 import {
 	bold,
@@ -27,7 +27,7 @@ import {centred, limitLines, spaced, wrap} from '../text/wrap.js';
 import {passageSheet, sourcePane} from './source.js';
 import {kindLabel} from './sweep-map.js';
 
-const caveatsIn = remember(caveatsOf);
+const caveatsIn = memoizeRecent(caveatsOf);
 
 const placeOf = ({lines}: Finding) => printable(formatPosition(lines[0]!.at));
 const possible = ({assumptions}: Finding) => (assumptions.length > 0 ? [muted(' possible')] : []);

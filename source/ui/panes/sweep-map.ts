@@ -3,12 +3,12 @@ import {
 	batchesPerColumn,
 	damageOf,
 	mapSides,
-	type Cell,
+	type MapCell,
 	type MapRow,
-} from '../../analysis/check/damage-map.js';
-import {bareName} from '../../analysis/sentences/results.js';
-import {formatNumber} from '../../analysis/sentences/words.js';
-import type {FindingKind} from '../../analysis/sweep/harms.js';
+} from '../../check/damage-map.js';
+import {bareName} from '../../explain/results.js';
+import {formatNumber} from '../../explain/words.js';
+import type {FindingKind} from '../../check/sweep/harms.js';
 import {cached} from '../../base/cached.js';
 import {clamp} from '../../session/binding.js';
 import {sweepViewOf, type SweepView} from '../../session/sweeping.js';
@@ -109,7 +109,11 @@ function measure({columns, nameWidth}: Outline, width: number): Measures {
 const bodyOf = ({cell}: Measures) => (cell > 3 ? cell - 1 - (cell % 2) : cell);
 
 /** With a finding chosen, only the cells that bring it about keep their colour. */
-function drawCell(cell: Cell, {cell: chosen, finding, check}: SweepView, measures: Measures): Line {
+function drawCell(
+	cell: MapCell,
+	{cell: chosen, finding, check}: SweepView,
+	measures: Measures,
+): Line {
 	const damage = damageOf(cell);
 	const kind = finding
 		? damage?.causes.has(`${finding.kind} ${finding.cause}`)
@@ -146,7 +150,7 @@ function drawCell(cell: Cell, {cell: chosen, finding, check}: SweepView, measure
 
 const inColumns = (
 	{columns, side}: Measures,
-	draw: (side: Cell['side'], column: number) => Line,
+	draw: (side: MapCell['side'], column: number) => Line,
 ): Line =>
 	mapSides.flatMap(name => [
 		space(gap),

@@ -1,22 +1,21 @@
-import type {Moment} from '../../analysis/moment.js';
-import {placeOf} from '../../analysis/outline.js';
-import {isMarker} from '../../engine/layout.js';
+import type {Moment} from '../../timeline/moment.js';
+import {isMarker, placeOf} from '../../engine/index.js';
 import type {Block, Node, Task} from '../../project/playbook.js';
 import {isInjected} from '../../session/aim.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import {taskRunsIn, type TaskRun} from './task-runs.js';
 
 /** A task of the current batch, with its run if it has started. */
-export type Entry = {
+export type TaskListEntry = {
 	readonly task: Task;
 	readonly section?: 'rescue' | 'always';
 	readonly run?: TaskRun;
 };
 
 /** `current` is the place of the entry that ran last, or -1. */
-export type TaskList = {readonly entries: readonly Entry[]; readonly current: number};
+export type TaskList = {readonly entries: readonly TaskListEntry[]; readonly current: number};
 
-function flatten(nodes: readonly Node[], section?: Entry['section']): Entry[] {
+function flatten(nodes: readonly Node[], section?: TaskListEntry['section']): TaskListEntry[] {
 	return nodes.flatMap(node => {
 		if (node.kind === 'task') {
 			return isMarker(node) ? [] : [{task: node, section}];
@@ -30,14 +29,17 @@ function flatten(nodes: readonly Node[], section?: Entry['section']): Entry[] {
 	});
 }
 
-const writtenOf = remember((blocks: readonly Block[]) => {
+const writtenOf = memoizeRecent((blocks: readonly Block[]) => {
 	const entries = flatten(blocks);
 	return {entries, places: new Map(entries.map(({task}, index) => [task, index]))};
 });
 
 /** What an include that has run still holds. The steps ahead tell, since only a run loads it. */
-function includedAhead({timeline, position, batch}: Moment, seen: ReadonlySet<Task>): Entry[] {
-	const ahead = new Map<string, Entry>();
+function includedAhead(
+	{timeline, position, batch}: Moment,
+	seen: ReadonlySet<Task>,
+): TaskListEntry[] {
+	const ahead = new Map<string, TaskListEntry>();
 	for (let index = position; index < position + 200 && timeline.reach(index + 1) > index; index++) {
 		const step = timeline.steps[index]!;
 		const {task} = step;
@@ -54,10 +56,10 @@ function includedAhead({timeline, position, batch}: Moment, seen: ReadonlySet<Ta
 }
 
 /** The batch's steps so far, set among the play's tasks as written. What lies ahead is the playbook's, so no armed fault shows. */
-export const taskListOf = remember((moment: Moment): TaskList => {
+export const taskListOf = memoizeRecent((moment: Moment): TaskList => {
 	const {batch, timeline, position} = moment;
 	const written = writtenOf(batch?.play.blocks ?? []);
-	const entries: Entry[] = [];
+	const entries: TaskListEntry[] = [];
 	const runs = batch ? taskRunsIn(timeline, batch, position) : [];
 	let next = 0;
 	for (const run of runs) {

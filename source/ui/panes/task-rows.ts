@@ -1,17 +1,17 @@
-import type {Entry, TaskList} from './task-list.js';
+import type {TaskListEntry, TaskList} from './task-list.js';
 
 export type Row =
-	| {readonly kind: 'task'; readonly entry: Entry; readonly index: number}
+	| {readonly kind: 'task'; readonly entry: TaskListEntry; readonly index: number}
 	| {
 			readonly kind: 'role';
 			readonly label: string;
-			readonly entries: readonly Entry[];
+			readonly entries: readonly TaskListEntry[];
 			readonly isOpen: boolean;
 	  }
 	| {readonly kind: 'idle'; readonly size: number}
 	| {readonly kind: 'play'; readonly name: string; readonly status?: string};
 
-export const didNotRun = ({run}: Entry): boolean =>
+export const didNotRun = ({run}: TaskListEntry): boolean =>
 	!run || Object.entries(run.counts).every(([status, size]) => status === 'skipped' || size === 0);
 
 /** Tasks under the heading of their role. Folded, only the current role is open, and a run of skipped tasks is one row. */

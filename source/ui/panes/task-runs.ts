@@ -1,9 +1,9 @@
-import {countStatuses, statuses} from '../../analysis/tallies.js';
-import type {Timeline} from '../../analysis/timeline.js';
-import type {Batch, Status, Step} from '../../engine/steps.js';
+import {countStatuses, statuses} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import type {Batch, Status, Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import {isInjected} from '../../session/aim.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 
 export type Counts = Readonly<Record<Status, number>>;
 
@@ -16,7 +16,7 @@ export const addCounts = (parts: readonly Counts[]): Counts =>
 	) as Counts;
 
 /** Each task's run as it stood after each of its steps, so that no step is counted twice however the user moves. */
-const historyOf = remember((_: Timeline, {firstStep}: Batch) => ({
+const historyOf = memoizeRecent((_: Timeline, {firstStep}: Batch) => ({
 	runs: [] as TaskRun[][],
 	open: new Map<Task, TaskRun[]>(),
 	read: firstStep,

@@ -1,9 +1,8 @@
-import type {Moment} from '../../analysis/moment.js';
-import {pairMark} from '../../analysis/pairs/half.js';
-import {count, formatClock, formatNumber} from '../../analysis/sentences/words.js';
-import {statuses} from '../../analysis/tallies.js';
-import {verbOf} from '../../engine/layout.js';
-import {ownName, refersTo} from '../../engine/task-reference.js';
+import type {Moment} from '../../timeline/moment.js';
+import {pairMark} from '../../pairs/half.js';
+import {count, formatClock, formatNumber} from '../../explain/words.js';
+import {statuses} from '../../timeline/step-counts.js';
+import {ownName, refersTo, verbOf} from '../../engine/index.js';
 import {isInjected} from '../../session/aim.js';
 import {armedFaults} from '../../session/inject.js';
 import {shown} from '../../session/task-label.js';
@@ -23,7 +22,7 @@ import {
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
-import {taskListOf, type Entry} from './task-list.js';
+import {taskListOf, type TaskListEntry} from './task-list.js';
 import {didNotRun, taskRows, type Row} from './task-rows.js';
 import {addCounts, type Counts} from './task-runs.js';
 
@@ -46,7 +45,7 @@ function tallies(counts: Counts): Line[] {
 	return [wording(parts), wording(worst)];
 }
 
-function tagOf({timeline}: Moment, {task, section}: Entry): Line {
+function tagOf({timeline}: Moment, {task, section}: TaskListEntry): Line {
 	const pair = timeline.pairs.of(task);
 	if (!pair) {
 		return [muted(task.isHandler ? 'handler' : (section ?? ''))];
@@ -56,7 +55,7 @@ function tagOf({timeline}: Moment, {task, section}: Entry): Line {
 }
 
 /** What is to be said of a task that has not run. */
-function prospectOf(moment: Moment, {task, section}: Entry, isPassed: boolean): Line {
+function prospectOf(moment: Moment, {task, section}: TaskListEntry, isPassed: boolean): Line {
 	if (section !== 'rescue' && (isPassed || moment.next?.batch.index !== moment.batch?.index)) {
 		return [
 			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'stranded' : 'muted'),
@@ -73,7 +72,7 @@ function prospectOf(moment: Moment, {task, section}: Entry, isPassed: boolean): 
 	return armed[0]?.kind === 'slow' ? [muted(`takes ${formatClock(armed[0].seconds)}`)] : [];
 }
 
-function taskParts(moment: Moment, entry: Entry, index: number): Parts {
+function taskParts(moment: Moment, entry: TaskListEntry, index: number): Parts {
 	const {current} = taskListOf(moment);
 	const {task, run} = entry;
 	const step = run?.first;

@@ -1,24 +1,24 @@
-import type {Moment} from '../../analysis/moment.js';
-import {suggestAnswers} from '../../analysis/sentences/hints.js';
-import {explainHost} from '../../analysis/sentences/host.js';
-import {describePairs} from '../../analysis/sentences/inputs.js';
-import {describeOutcome, explainGoingOn, explainStop} from '../../analysis/sentences/outcome.js';
-import {hostStory} from '../../analysis/sentences/story.js';
-import {formatClock} from '../../analysis/sentences/words.js';
-import {placeIn} from '../../analysis/tallies.js';
+import type {Moment} from '../../timeline/moment.js';
+import {suggestAnswers} from '../../explain/hints.js';
+import {explainHost} from '../../explain/host.js';
+import {describePairs} from '../../explain/inputs.js';
+import {describeOutcome, explainGoingOn, explainStop} from '../../explain/outcome.js';
+import {hostStory} from '../../explain/host-history.js';
+import {formatClock} from '../../explain/words.js';
+import {placeIn} from '../../timeline/step-counts.js';
 import {printable} from '../../base/printable.js';
-import type {Decision, Stop} from '../../engine/steps.js';
+import type {Decision, Stop} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
-import {remember} from '../remember.js';
+import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
 import {bold, muted, span, type Line} from '../text/line.js';
 import {limitLines, spaced, wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
-import type {Passage} from './source.js';
+import type {SourceRange} from './source.js';
 
-function passageOf(decision: Decision | Stop): Passage | undefined {
+function passageOf(decision: Decision | Stop): SourceRange | undefined {
 	switch (decision.rule) {
 		case 'stop': {
 			return passageOf(decision.cause);
@@ -50,22 +50,22 @@ function passageOf(decision: Decision | Stop): Passage | undefined {
 }
 
 /** The playbook's lines that last decided a host's fate, or with no host the run's. */
-export function decidingPassage(moment: Moment, host?: Host): Passage | undefined {
-	const {chronicle} = moment.timeline;
+export function decidingPassage(moment: Moment, host?: Host): SourceRange | undefined {
+	const {events: chronicle} = moment.timeline;
 	const mishap =
-		host && chronicle.mishaps.get(host)?.findLast(({step}) => step.index < moment.position);
+		host && chronicle.hostFailures.get(host)?.findLast(({step}) => step.index < moment.position);
 	const concerns = ({rule, hosts}: Decision) =>
 		!host ||
 		placeIn(hosts, host) >= 0 ||
 		(rule === 'stop' && moment.progressOf(host) !== 'complete');
-	const ruling = chronicle.rulings.findLast(
+	const ruling = chronicle.decisions.findLast(
 		({step, decision}) =>
 			step.index < moment.position && passageOf(decision) !== undefined && concerns(decision),
 	);
 	return mishap?.step.task ?? (ruling && passageOf(ruling.decision));
 }
 
-const storyLines = remember((moment: Moment, host: Host, width: number): Line[] => {
+const storyLines = memoizeRecent((moment: Moment, host: Host, width: number): Line[] => {
 	const story = hostStory(moment, host);
 	const clockOf = (position: number) =>
 		formatClock(moment.timeline.steps[position - 1]?.start ?? 0);

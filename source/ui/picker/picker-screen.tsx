@@ -1,8 +1,8 @@
 import {Box, Text, useIsScreenReaderEnabled} from 'ink';
-import {shellWord} from '../../analysis/command-line.js';
-import {count, joinWords} from '../../analysis/sentences/words.js';
+import {shellWord} from '../../explain/command-line.js';
+import {count, joinWords} from '../../explain/words.js';
 import {printable} from '../../base/printable.js';
-import {entryKinds, type Entry} from '../../scenario/catalogue.js';
+import {entryKinds, type CatalogueEntry} from '../../scenario/catalogue.js';
 import {entriesOnShow, entryOf, type Picker} from '../../session/lesson/picker.js';
 import type {Display} from '../layout.js';
 import {narrationLine} from '../lesson/narration.js';
@@ -19,7 +19,7 @@ import {
 	restyle,
 	space,
 	span,
-	textOf,
+	lineText,
 	widthOf,
 	type Line,
 	type Span,
@@ -30,7 +30,7 @@ import {limitLines, wrap} from '../text/wrap.js';
 const aboutHeight = 2;
 
 /** What the list holds, since a small screen shows only its top. */
-function describeContents(entries: readonly Entry[]): string {
+function describeContents(entries: readonly CatalogueEntry[]): string {
 	const sizes = entryKinds
 		.map(kind => ({kind, size: entries.filter(entry => entry.kind === kind).length}))
 		.filter(({size}) => size > 0);
@@ -41,7 +41,7 @@ function describeContents(entries: readonly Entry[]): string {
 
 function listSheet(picker: Picker, width: number): Sheet {
 	const entries = entriesOnShow(picker);
-	const widest = (pick: (entry: Entry) => string) =>
+	const widest = (pick: (entry: CatalogueEntry) => string) =>
 		Math.max(...picker.entries.map(entry => widthOf([span(printable(pick(entry)))]))) + 2;
 	const titleWidth = Math.min(
 		widest(({title}) => title),
@@ -52,7 +52,7 @@ function listSheet(picker: Picker, width: number): Sheet {
 		width - titleWidth - 4,
 	);
 	const summaryWidth = width - 4 - titleWidth - nameWidth;
-	const rowOf = (entry: Entry): Line => {
+	const rowOf = (entry: CatalogueEntry): Line => {
 		const isCurrent = entry === entries[picker.cursor];
 		const line = fit(
 			[
@@ -67,7 +67,7 @@ function listSheet(picker: Picker, width: number): Sheet {
 		return isCurrent ? restyle(line, {fill: 'surface'}) : line;
 	};
 
-	const headingAbove = ({chapter}: Entry, before?: Entry): Line[] =>
+	const headingAbove = ({chapter}: CatalogueEntry, before?: CatalogueEntry): Line[] =>
 		chapter === before?.chapter
 			? []
 			: [...(before ? [[]] : []), [bold(printable(chapter), 'accent')]];
@@ -118,9 +118,11 @@ function SpokenPicker({picker}: {readonly picker: Picker}) {
 		: 'Nothing matches.';
 	return (
 		<Text>
-			{[printable(place), textOf(aboutLine(picker)), `Keys: ${textOf(footerLine(picker))}`].join(
-				'\n',
-			)}
+			{[
+				printable(place),
+				lineText(aboutLine(picker)),
+				`Keys: ${lineText(footerLine(picker))}`,
+			].join('\n')}
 		</Text>
 	);
 }

@@ -1,8 +1,8 @@
 import {useInput} from 'ink';
 import {useSyncExternalStore} from 'react';
-import {noticeInBrief} from '../../analysis/sentences/notice.js';
+import {noticeInBrief} from '../../explain/notice.js';
 import {exitCodes, InputError} from '../../base/input-error.js';
-import type {Entry} from '../../scenario/catalogue.js';
+import type {CatalogueEntry} from '../../scenario/catalogue.js';
 import type {Key} from '../../session/binding.js';
 import {entryOf, pressInPicker, type Picker} from '../../session/lesson/picker.js';
 import type {Display} from '../layout.js';
@@ -26,7 +26,7 @@ class PickerStore<Opened> {
 	constructor(
 		picker: Picker,
 		private readonly controls: Controls,
-		private readonly open: (entry: Entry) => Promise<Opened>,
+		private readonly open: (entry: CatalogueEntry) => Promise<Opened>,
 	) {
 		this.#shown = {picker, display: controls.display()};
 	}
@@ -88,7 +88,7 @@ function PickerApp({store}: {readonly store: PickerStore<unknown>}) {
 export async function showPicker<Opened>(
 	picker: Picker,
 	options: ScreenOptions,
-	open: (entry: Entry) => Promise<Opened>,
+	open: (entry: CatalogueEntry) => Promise<Opened>,
 ): Promise<{picker: Picker; chosen?: Opened; exitCode: number}> {
 	let store: PickerStore<Opened> | undefined;
 	const exitCode = await withTerminal(options, controls => {

@@ -17,7 +17,7 @@ export type Controls = {
 };
 
 /** `onRedraw` is called when the terminal has changed size or lost its picture. */
-export type Program = {readonly tree: ReactNode; readonly onRedraw: (display: Display) => void};
+export type InkProgram = {readonly tree: ReactNode; readonly onRedraw: (display: Display) => void};
 
 /** As a shell reports a process that the signal ended. */
 export const signalCodes = {SIGHUP: 129, SIGINT: 130, SIGTERM: exitCodes.killed} as const;
@@ -25,7 +25,7 @@ export const signalCodes = {SIGHUP: 129, SIGINT: 130, SIGTERM: exitCodes.killed}
 /** Runs an Ink tree on the alternate screen, and gives the terminal back as it was, whatever happens. Resolves to the exit code. */
 export async function withTerminal(
 	options: ScreenOptions,
-	start: (controls: Controls) => Program,
+	start: (controls: Controls) => InkProgram,
 ): Promise<number> {
 	const {stdin, stdout, env} = process;
 	const isScreenReaderEnabled = options.screenReader === true || env.INK_SCREEN_READER === 'true';

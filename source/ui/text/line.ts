@@ -15,7 +15,7 @@ export const separator: Span = muted(' · ');
 
 export const widthOf = (line: Line): number =>
 	line.reduce((sum, {text}) => sum + stringWidth(text), 0);
-export const textOf = (line: Line): string => line.map(({text}) => text).join('');
+export const lineText = (line: Line): string => line.map(({text}) => text).join('');
 export const restyle = (line: Line, style: Style): Line => line.map(part => ({...part, ...style}));
 export const join = (parts: readonly Line[], between: Span = separator): Line =>
 	parts.flatMap((part, index) => (index === 0 ? part : [between, ...part]));

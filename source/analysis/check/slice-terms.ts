@@ -1,7 +1,0 @@
-import {taskName} from '../../engine/task-reference.js';
-import type {Task} from '../../project/playbook.js';
-import {quote, withPlace} from '../sentences/words.js';
-
-export const plainTags = ({tags}: Task): string[] => tags.filter(tag => typeof tag === 'string');
-
-export const named = (task: Task): string => withPlace(quote(taskName(task)), task.at);

@@ -1,0 +1,40 @@
+import {createHash} from 'node:crypto';
+import {path} from '../base/platform.js';
+import {lineAt, type Position} from '../base/position.js';
+import {writtenText} from '../engine/index.js';
+import type {Project} from '../project/project.js';
+import type {Finding} from './findings.js';
+
+/** Names findings by what their lines say and not by where they stand, so that a name outlasts edits elsewhere. */
+export class Fingerprints {
+	readonly #seen = new Map<string, number>();
+
+	constructor(private readonly project: Project) {}
+
+	next({kind, cause, lines: [line]}: Omit<Finding, 'id'>): string {
+		const place = /:\d+$/.test(cause) || kind === 'guard-off' ? this.#describe(line!.at) : [];
+		const key = JSON.stringify([
+			kind,
+			cause.replace(` ${line!.at.file.name}:${line!.at.line}`, ''),
+			...place,
+		]);
+		const twins = this.#seen.get(key) ?? 0;
+		this.#seen.set(key, twins + 1);
+		return createHash('sha256').update(`${key}${twins}`).digest('hex').slice(0, 12);
+	}
+
+	/** The file, the play that the line stands in, and the line's name or else its keyword. */
+	#describe(at: Position): string[] {
+		const {plays, sources} = this.project;
+		const home = path.dirname(path.resolve(sources.folder, sources.playbooks[0]!));
+		const play = plays.findLast(
+			play => play.at.file.path === at.file.path && play.at.line <= at.line,
+		);
+		const text = lineAt(at).trim().replace(/^- +/, '');
+		return [
+			path.relative(home, at.file.path).replaceAll(path.sep, '/'),
+			play ? writtenText(play.name ?? play.hosts.value) : '',
+			text.startsWith('name:') ? text : text.split(':')[0]!,
+		];
+	}
+}

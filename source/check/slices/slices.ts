@@ -1,0 +1,108 @@
+import {cached} from '../../base/cached.js';
+import {isInclude, ownName, placeOf, taskName, type RunOptions} from '../../engine/index.js';
+import {flagWords} from '../../explain/command-line.js';
+import {joinSentences, say} from '../../explain/words.js';
+import {openTimeline, type Timeline} from '../../timeline/timeline.js';
+import {SliceJudge, type SliceVerdict} from './slice-verdicts.js';
+import {plainTags} from './slice-words.js';
+
+/** The flag that makes a run partial. */
+export type Cut = {
+	readonly flag: '--tags' | '--skip-tags' | '--start-at-task';
+	readonly value: string;
+};
+
+export type Slice = Cut &
+	Pick<SliceVerdict, 'verdict' | 'why' | 'at' | 'missed'> & {
+		readonly args: readonly string[];
+		/** With this tag as well, it completes. */
+		readonly addTag?: string;
+	};
+
+/** Past this many tags, only those of the task that is missed are tried as a cure. */
+const mostTagsTried = 16;
+
+function tagsIn({project, plays}: Timeline): string[] {
+	const rendered = plays.flatMap(({tasks}) =>
+		tasks.flatMap(({task, tags}) => (task.implicit ? [] : tags)),
+	);
+	return [
+		...new Set([
+			...rendered,
+			...project.allTasks().flatMap(task => (task.implicit ? [] : plainTags(task))),
+		]),
+	].sort();
+}
+
+/** Ansible starts at the first task of that name, and cannot see into a dynamic include. */
+function startsIn({plays, steps}: Timeline): string[] {
+	const reached = new Set(steps.map(({task}) => placeOf(task)));
+	const names = new Map<string, string>();
+	const taken = new Set<string>();
+	for (const {task} of plays
+		.flatMap(({tasks}) => tasks)
+		.filter(({task}) => !task.implicit && reached.has(placeOf(task)))) {
+		if (task.name !== undefined || !isInclude(task.module)) {
+			cached(names, taskName(task), () =>
+				taken.has(ownName(task)) ? taskName(task) : ownName(task),
+			);
+			taken.add(ownName(task));
+		}
+	}
+
+	return [...new Set(names.values())];
+}
+
+export const listSlices = (full: Timeline): Cut[] => [
+	...(['--tags', '--skip-tags'] as const).flatMap(flag =>
+		tagsIn(full).map(value => ({flag, value})),
+	),
+	...startsIn(full).map(value => ({flag: '--start-at-task' as const, value})),
+];
+
+/** As if the flag were added to the command line. */
+function withCut(options: RunOptions, {flag, value}: Cut): RunOptions {
+	if (flag === '--start-at-task') {
+		return {...options, startAtTask: value};
+	}
+
+	const key = flag === '--tags' ? 'tags' : 'skipTags';
+	return {...options, [key]: [...(options[key] ?? []), value]};
+}
+
+export function* judgeSlices(full: Timeline, cuts: readonly Cut[]): Generator<Slice> {
+	const {setup, project} = full;
+	const judge = new SliceJudge(full);
+	const tags = cuts.filter(({flag}) => flag === '--tags').map(({value}) => value);
+	const rule = (cut: Cut, options = setup.options) =>
+		judge.rule(openTimeline({...setup, options: withCut(options, cut)}, project), cut);
+	const rulings = new Map<string, SliceVerdict>();
+	const completesWith = (cut: Cut, tag: string) =>
+		cached(rulings, [cut.value, tag].sort().join(','), () =>
+			rule(cut, withCut(setup.options, {flag: '--tags', value: tag})),
+		).verdict === 'completes';
+	for (const cut of cuts) {
+		const {verdict, why, at, missed} = rule(cut);
+		const isCurable = cut.flag === '--tags' && (verdict === 'fails' || verdict === 'strands');
+		// A task's own tags come after those that it inherits, and bring in less.
+		const candidates = isCurable
+			? new Set([
+					...(missed ? plainTags(missed).reverse() : []),
+					...(tags.length > mostTagsTried ? [] : tags),
+				])
+			: [];
+		const addTag = [...candidates].find(tag => tag !== cut.value && completesWith(cut, tag));
+		yield {
+			...cut,
+			args: flagWords([cut.flag, cut.value]),
+			verdict,
+			at,
+			missed,
+			addTag,
+			why: say(
+				full,
+				joinSentences([why, addTag && `It completes with --tags ${cut.value},${addTag}.`]),
+			),
+		};
+	}
+}

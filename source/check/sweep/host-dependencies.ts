@@ -1,0 +1,162 @@
+import {
+	controllerActions,
+	isInclude,
+	makesGroups,
+	placeOf,
+	settingOf,
+	type Sense,
+	type Step,
+} from '../../engine/index.js';
+import type {Task} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+import {isDict, toText} from '../../template/convert.js';
+import type {Timeline} from '../../timeline/timeline.js';
+
+/** How the project's text can mention each thing, and the mentions that cannot steer a task when they stand in its arguments. */
+const mentions: Record<Sense, {any: RegExp; idle: RegExp}> = {
+	'play-hosts': {
+		any: /ansible_play_hosts\b/g,
+		idle: /{{ *ansible_play_hosts *\| *(length|count|join\([^(){}]*\)) *}}/g,
+	},
+	'batch-hosts': {
+		any: /\b(ansible_play_batch|play_hosts)\b/g,
+		idle: /{{ *(ansible_play_batch|play_hosts) *\| *(length|count|join\([^(){}]*\)) *}}/g,
+	},
+	clock: {
+		any: /date_time|\bnow *\(|strftime/g,
+		idle: /{{ *(ansible_date_time|ansible_facts\.date_time)\.\w+ *}}/g,
+	},
+};
+
+const countIn = (texts: readonly string[], pattern: RegExp) =>
+	texts.reduce((sum, text) => sum + (text.match(pattern)?.length ?? 0), 0);
+
+const onlyPassesArguments = ({module, register}: Task) =>
+	module === 'debug' ? !register : !controllerActions.has(module) && !isInclude(module);
+
+function sensesThatSteer({project}: Timeline): Set<Sense> {
+	const tasks = new Map(
+		project
+			.allTasks()
+			.filter(task => onlyPassesArguments(task))
+			.map(task => [placeOf(task), task]),
+	);
+	const inArguments = [...tasks.values()].map(({args}) =>
+		isDict(args) ? [...args.values()].map(value => toText(value)).join('\n') : '',
+	);
+	const inFiles = [...project.filesRead().map(({text}) => text), ...project.sources.extraVars];
+	return new Set(
+		(Object.keys(mentions) as Sense[]).filter(
+			sense => countIn(inFiles, mentions[sense].any) > countIn(inArguments, mentions[sense].idle),
+		),
+	);
+}
+
+/**
+The ways in which one host's fate can reach another's, apart from the stop rules.
+A step *singles out* a host if it could matter that this very host is missing. It *couples* hosts if it could matter that any is.
+*/
+export class HostDependencies {
+	readonly #steering: ReadonlySet<Sense>;
+	readonly #peeked: ReadonlySet<string>;
+	/** The last step of the healthy run that does each. */
+	readonly #singledOutUntil: number[] = [];
+	readonly #allSingledOutUntil: number = -1;
+	readonly #coupledUntil: number = -1;
+
+	constructor(private readonly healthy: Timeline) {
+		this.#steering = sensesThatSteer(healthy);
+		this.#peeked = new Set(healthy.simulation.peekedNames);
+		for (const step of healthy.steps) {
+			const singled = this.#singledOutBy(step);
+			this.#allSingledOutUntil = singled === 'all' ? step.index : this.#allSingledOutUntil;
+			this.#coupledUntil = this.#couples(step) ? step.index : this.#coupledUntil;
+			for (const {id} of singled === 'all' ? [] : singled) {
+				this.#singledOutUntil[id] = step.index;
+			}
+		}
+	}
+
+	/** Some run has read a variable of another host that none had read before. */
+	get isOutdated(): boolean {
+		return this.healthy.simulation.peekedNames.length > this.#peeked.size;
+	}
+
+	isSingledOut(host: Host, from: Step): boolean {
+		return Math.max(this.#allSingledOutUntil, this.#singledOutUntil[host.id] ?? -1) >= from.index;
+	}
+
+	areCoupled(from: Step): boolean {
+		return this.#coupledUntil >= from.index;
+	}
+
+	/** Whether these steps of a faulty run single out a host that `matters`. */
+	singleOut(steps: readonly Step[], matters: (host: Host, step: Step) => boolean): boolean {
+		return (
+			this.isOutdated ||
+			steps.some(step => {
+				const singled = this.#singledOutBy(step);
+				return singled === 'all' || singled.some(host => matters(host, step));
+			})
+		);
+	}
+
+	couple(steps: readonly Step[]): boolean {
+		return steps.some(step => this.#couples(step));
+	}
+
+	#senses({sensed}: Step, sense: Sense): boolean {
+		return sensed.includes(sense) && this.#steering.has(sense);
+	}
+
+	#couples(step: Step): boolean {
+		return (
+			this.#senses(step, 'clock') ||
+			step.decisions.some(
+				decision => decision.rule === 'meta' && decision.verb === 'clear_host_errors',
+			) ||
+			this.healthy.pairs.of(step.task)?.affects === 'fleet-guard'
+		);
+	}
+
+	#singledOutBy(step: Step): readonly Host[] | 'all' {
+		if (this.#senses(step, 'play-hosts')) {
+			return 'all';
+		}
+
+		const outcomes = [...new Set(step.outcomes)];
+		const targets = outcomes.flatMap(({effects = []}) =>
+			effects.flatMap(({target}) =>
+				target === undefined ? [] : this.healthy.project.inventory.host(target),
+			),
+		);
+		const actsForOthers = step.ranOnce || targets.length > 0 || this.#writesWhatOthersRead(step);
+		return [
+			...(this.#senses(step, 'batch-hosts') ? step.batch.hosts : actsForOthers ? step.hosts : []),
+			...targets,
+			...outcomes.flatMap(({delegates = []}) => delegates),
+		];
+	}
+
+	#writesWhatOthersRead({task, batch}: Step): boolean {
+		const {module, register, args} = task;
+		if (makesGroups(task) || settingOf('delegate_facts', task, batch.play)) {
+			return true;
+		}
+
+		const peeked = this.#peeked;
+		const isPeeked = (name: unknown) =>
+			typeof name === 'string' ? peeked.has(name) || peeked.has('*') : peeked.size > 0;
+		const isPeekedLike = (pattern: RegExp) =>
+			[...peeked].some(name => name === '*' || pattern.test(name));
+		return (
+			(register !== undefined && isPeeked(register)) ||
+			(module === 'set_fact' &&
+				(isDict(args) ? [...args.keys()] : [args]).some(name => isPeeked(name))) ||
+			(module === 'include_vars' && peeked.size > 0) ||
+			(/(setup|getent|_facts)$/.test(module) &&
+				isPeekedLike(/^(ansible_|services$|packages$|getent_)/)) ||
+			isPeekedLike(/^ansible_failed_/)
+		);
+	}
+}

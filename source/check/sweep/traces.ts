@@ -1,0 +1,78 @@
+import {cached} from '../../base/cached.js';
+import {placeOf, type Outcome, type Step} from '../../engine/index.js';
+import type {Task} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+
+/** All that a host has done, as far as it bears on the run: which tasks, and how each went. Equal traces are one object. */
+export class Trace {
+	readonly #next = new Map<Task | Step, Map<string, Trace>>();
+
+	constructor(private readonly earlier?: Trace) {}
+
+	/** Whether `other` is this trace, or this one carried on. */
+	leadsTo(other: Trace | undefined): boolean {
+		let trace = other;
+		while (trace && trace !== this) {
+			trace = trace.earlier;
+		}
+
+		return trace === this;
+	}
+
+	after(event: Task | Step, signature: string): Trace {
+		return cached(
+			cached(this.#next, event, () => new Map<string, Trace>()),
+			signature,
+			() => new Trace(this),
+		);
+	}
+}
+
+const signatureOf = ({status, handled, changed, delegates, effects, notified, seconds}: Outcome) =>
+	[
+		status,
+		handled,
+		changed,
+		seconds,
+		delegates !== undefined,
+		effects?.map(({pair, direction}) => `${pair} ${direction}`),
+		notified?.map(handler => placeOf(handler)),
+	].join('|');
+
+/**
+Each host's trace through some steps, by its id. Traces by task can be compared between runs.
+Traces by step are equal only for hosts that went side by side in one run.
+*/
+export function tracesThrough(
+	steps: readonly Step[],
+	root: Trace,
+	by: 'task' | 'step',
+	isWanted: (host: Host) => boolean,
+): Array<Trace | undefined> {
+	const traces: Trace[] = [];
+	for (const step of steps) {
+		const signatures = new Map<Outcome, string>();
+		let last: {outcome: Outcome; before: Trace; after: Trace} | undefined;
+		for (let index = 0; index < step.hosts.length; index++) {
+			const host = step.hosts[index]!;
+			if (isWanted(host)) {
+				const outcome = step.outcomes[index]!;
+				const before = traces[host.id] ?? root;
+				if (last?.outcome !== outcome || last.before !== before) {
+					last = {
+						outcome,
+						before,
+						after: before.after(
+							by === 'task' ? step.task : step,
+							cached(signatures, outcome, () => signatureOf(outcome)),
+						),
+					};
+				}
+
+				traces[host.id] = last.after;
+			}
+		}
+	}
+
+	return traces;
+}

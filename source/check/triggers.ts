@@ -1,0 +1,85 @@
+import {cached} from '../base/cached.js';
+import type {Position} from '../base/position.js';
+import type {Step} from '../engine/index.js';
+import {bareName} from '../explain/results.js';
+import {capitalise, count, formatNumber, joinWords, quote, say, shorten} from '../explain/words.js';
+import type {TrialKind, Trials} from './sweep/trials.js';
+import type {Timeline} from '../timeline/timeline.js';
+import type {Hit} from './examples.js';
+import type {Finding} from './findings.js';
+
+/** A kind of fault at a task that brings a finding about, in one batch or more. */
+export type Trigger = {
+	readonly fault: TrialKind;
+	readonly task: string;
+	readonly bareName: string;
+	readonly at: Position;
+};
+
+/** A task that only a later batch runs still takes its place among those of the first. */
+export const inPlayOrder = (a: Step, b: Step): number =>
+	a.batch.play.index - b.batch.play.index ||
+	a.index - a.batch.firstStep - (b.index - b.batch.firstStep);
+
+export function triggersOf({simulation}: Timeline, hits: readonly Hit[]): Trigger[] {
+	const firsts = new Map<string, Trials>();
+	for (const {trials} of hits) {
+		cached(firsts, `${trials.kind} ${trials.reference}`, () => trials);
+	}
+
+	return [...firsts.values()]
+		.sort((a, b) => inPlayOrder(a.step, b.step))
+		.map(({kind, step}) => ({
+			fault: kind,
+			task: simulation.redact(step.name),
+			bareName: simulation.redact(bareName(step)),
+			at: step.task.at,
+		}));
+}
+
+const faultWords: Readonly<Record<TrialKind, string>> = {
+	fail: 'a failure',
+	unreachable: 'a host going down',
+	end_host: 'end_host',
+	end_batch: 'end_batch',
+	end_play: 'end_play',
+	interrupt: 'Ctrl+C',
+	release: 'a failure on every host',
+};
+
+const either = (words: readonly string[]) => joinWords(words, 'or');
+
+function listTasks(names: readonly string[], isVerbose: boolean): string {
+	const quoted = names.map(name => quote(isVerbose ? name : shorten(name, 60)));
+	return isVerbose || names.length <= 3
+		? either(quoted)
+		: `any of ${formatNumber(names.length)} tasks, from ${quoted[0]} to ${quoted.at(-1)}`;
+}
+
+/** A sentence for each kind of fault that brings a finding about. */
+export function describeTriggers(
+	timeline: Timeline,
+	{kind, triggers}: Finding,
+	isVerbose = false,
+): string[] {
+	const faultsByTasks = new Map<string, string[]>();
+	for (const [fault, words] of Object.entries(
+		kind === 'left-out' ? {...faultWords, unreachable: 'a delegate going down'} : faultWords,
+	)) {
+		const tasks = triggers
+			.filter(trigger => trigger.fault === fault)
+			.map(trigger => (isVerbose ? trigger.task : trigger.bareName));
+		if (tasks.length > 0) {
+			cached(faultsByTasks, listTasks(tasks, isVerbose), (): string[] => []).push(words);
+		}
+	}
+
+	return [...faultsByTasks].map(([tasks, faults]) =>
+		say(timeline, `${capitalise(either(faults))} at ${tasks}.`),
+	);
+}
+
+export function describeReach({faults, mostHosts}: Finding): string[] {
+	const harm = mostHosts > 1 ? `; the worst affects ${count(mostHosts, 'host')}` : '';
+	return faults > 0 ? [`${count(faults, 'fault')} in all${harm}.`] : [];
+}

@@ -1,0 +1,180 @@
+import {answerForms} from '../../setup/answer-flags.js';
+import {faultForms} from '../../setup/fault-flags.js';
+
+/** A flag with `value` takes one, and may be repeated. One without `help` is accepted but not listed. */
+export type Flag = {
+	readonly short?: string;
+	readonly aliases?: readonly string[];
+	readonly value?: string;
+	readonly help?: string;
+};
+export type FlagGroup = {readonly title: string; readonly flags: Readonly<Record<string, Flag>>};
+
+const ansibleFlags: FlagGroup = {
+	title: 'As in ansible-playbook',
+	flags: {
+		inventory: {
+			short: 'i',
+			aliases: ['inventory-file'],
+			value: 'PATH',
+			help: 'an inventory file or folder, or a list such as web1,web2,',
+		},
+		limit: {short: 'l', value: 'PATTERN', help: 'only these hosts'},
+		'extra-vars': {short: 'e', value: 'VARS', help: 'key=value, JSON or @FILE'},
+		tags: {short: 't', value: 'TAGS', help: 'only tasks with these tags'},
+		'skip-tags': {value: 'TAGS', help: 'no tasks with these tags'},
+		'start-at-task': {value: 'TASK', help: 'skip the tasks before this one'},
+		forks: {short: 'f', value: 'N', help: 'how many hosts run at once'},
+		'force-handlers': {help: 'run handlers on failed hosts too'},
+		check: {short: 'C', help: 'check mode'},
+		step: {help: 'open the screen'},
+		'list-hosts': {help: "list each play's hosts, and run nothing"},
+		'list-tasks': {help: "list each play's tasks, and run nothing"},
+		'list-tags': {help: "list each play's tags, and run nothing"},
+		'syntax-check': {help: 'only read the playbook'},
+		verbose: {short: 'v', help: 'print every host of a large fleet'},
+	},
+};
+
+const value = 'VALUE';
+
+/** These say how to connect, so they change nothing in a simulation. */
+export const connectionFlags: FlagGroup = {
+	title: 'Connection',
+	flags: {
+		user: {short: 'u', value},
+		connection: {short: 'c', value},
+		timeout: {short: 'T', value},
+		'private-key': {aliases: ['key-file'], value},
+		'ssh-common-args': {value},
+		'ssh-extra-args': {value},
+		'sftp-extra-args': {value},
+		'scp-extra-args': {value},
+		'ask-pass': {short: 'k'},
+		'connection-password-file': {aliases: ['conn-pass-file'], value},
+		become: {short: 'b'},
+		'become-method': {value},
+		'become-user': {value},
+		'ask-become-pass': {short: 'K'},
+		'become-password-file': {aliases: ['become-pass-file'], value},
+		'vault-id': {value},
+		'ask-vault-password': {short: 'J', aliases: ['ask-vault-pass']},
+		'vault-password-file': {aliases: ['vault-pass-file'], value},
+		'module-path': {short: 'M', value},
+		diff: {short: 'D'},
+		'flush-cache': {},
+	},
+};
+
+export const faultFlags: FlagGroup = {
+	title: 'Faults (HOST is a host or a pattern; TASK is a name or FILE:LINE)',
+	flags: {
+		fail: {value: faultForms.fail, help: 'TASK fails on HOST'},
+		unreachable: {value: faultForms.unreachable, help: 'HOST is down, from the start or from TASK'},
+		reachable: {value: faultForms.reachable, help: 'HOST is up again from TASK'},
+		meta: {value: faultForms.meta, help: 'as if meta: VERB stood before TASK'},
+		interrupt: {value: faultForms.interrupt, help: "Ctrl+C as TASK starts in HOST's batch"},
+		kill: {value: faultForms.kill, help: 'SIGTERM, likewise'},
+		slow: {value: faultForms.slow, help: 'TASK takes that long on HOST'},
+	},
+};
+
+const whatIfFlags: FlagGroup = {
+	title: 'What if',
+	flags: {
+		set: {value: 'KEYWORD=VALUE', help: 'override serial, strategy, ... in the rollout plays'},
+		hosts: {value: 'N', help: 'no inventory: put N hosts in each group'},
+		drain: {value: 'TASK', help: 'TASK takes a host out of service'},
+		return: {value: 'TASK', help: 'TASK puts a host back in service'},
+		'not-pair': {value: 'TASK', help: 'TASK does neither'},
+	},
+};
+
+export const answerFlags: FlagGroup = {
+	title: 'Answers, for what a simulation cannot know',
+	flags: {
+		assume: {value: answerForms.assume, help: 'decide the assumption at that line'},
+		result: {value: answerForms.result, help: "fields of a task's result"},
+		fact: {value: answerForms.fact, help: 'one fact'},
+		facts: {value: 'PROFILE', help: 'ubuntu (the default), debian or redhat'},
+		'ansible-version': {
+			value: 'VERSION',
+			help: 'what ansible_version reports; under 2.19, the old templating',
+		},
+		clock: {value: 'TIME', help: 'when the run starts, in ISO 8601'},
+	},
+};
+
+export const screenFlags: FlagGroup = {
+	title: 'Screen',
+	flags: {
+		theme: {value: 'dark|light', help: "colours for the terminal's background"},
+		ascii: {help: 'draw with ASCII only'},
+		'screen-reader': {help: 'words in place of pictures'},
+	},
+};
+
+export const recordFlags: FlagGroup = {
+	title: 'Recording',
+	flags: {
+		output: {
+			short: 'o',
+			value: 'FILE',
+			help: 'a .gif, .svg, .cast or .png to write; repeat it for several',
+		},
+		verify: {help: 'write nothing, and exit 1 unless the files are current'},
+		beats: {value: 'FROM-TO', help: 'only these beats of a lesson'},
+		batches: {value: 'FROM-TO', help: 'only these batches of the run, without narration'},
+		keys: {value: 'KEYS', help: "press these keys, and show them: 'n n f G 3s Enter'"},
+		at: {value: 'MOMENT', help: 'a still of start, end, beat:N, batch:N, step:N or 12.5s'},
+		size: {value: 'COLUMNSxROWS', help: '90x28 by default, and 60x24 with --compact'},
+		compact: {help: 'the grid and the caption only, for a narrow column'},
+		theme: {value: 'dark|light', help: 'dark by default'},
+		ascii: screenFlags.flags.ascii!,
+		scale: {value: 'FACTOR', help: 'more or fewer pixels; at 1 a character is 10 by 22'},
+		speed: {value: 'FACTOR', help: 'play faster or slower'},
+		hold: {value: 'SECONDS', help: 'how long the last frame stays'},
+		once: {help: 'play once, instead of looping'},
+	},
+};
+
+export const jsonFlags: FlagGroup = {title: 'Output', flags: {json: {help: 'print JSON'}}};
+
+export const expectFlags: FlagGroup = {
+	title: 'Scenarios',
+	flags: {
+		expect: {help: 'exit 0 if the outcome is the one that the scenario expects, and 1 if not'},
+	},
+};
+
+export const handoutFlags: FlagGroup = {
+	title: 'Handout',
+	flags: {
+		output: {short: 'o', value: 'FILE.md', help: 'write here, not to standard output'},
+		ascii: {help: 'draw the frames with ASCII only'},
+	},
+};
+
+export const checkFlags: FlagGroup = {
+	title: 'Checking',
+	flags: {
+		slices: {help: 'also judge --tags, --skip-tags and --start-at-task'},
+		'min-serving': {value: 'N|N%', help: 'report it if fewer hosts ever serve'},
+		'with-meta': {help: 'also try end_host, end_batch and end_play'},
+		'with-interrupts': {help: 'also try Ctrl+C'},
+		'bad-release': {help: 'also fail each task on every host at once'},
+		'fail-on': {value: 'KINDS', help: 'exit 1 only for these kinds, or none'},
+		accepted: {value: 'FILE', help: 'findings that do not fail the build'},
+		'accept-all': {help: 'add every finding to that file'},
+		...jsonFlags.flags,
+		sarif: {help: 'print SARIF 2.1.0'},
+	},
+};
+
+export const generalFlags: FlagGroup = {
+	title: 'General',
+	flags: {help: {short: 'h', help: 'show this help'}, version: {help: 'show the version'}},
+};
+
+/** All that make up a Setup. */
+export const setupFlags = [faultFlags, whatIfFlags, answerFlags, ansibleFlags, connectionFlags];

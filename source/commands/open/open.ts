@@ -1,0 +1,48 @@
+import {bundledFolder} from '../../bundled.js';
+import {scenariosIn} from '../../scenario/find.js';
+import {commands, defaultCommand} from '../commands.js';
+import type {CommandContext} from '../context.js';
+import {findTarget, readScenario} from '../arguments/find-target.js';
+import type {Arguments} from '../arguments/parse-arguments.js';
+import {readChoice, readSetup} from '../arguments/read-setup.js';
+
+export const listingFlags = ['list-hosts', 'list-tasks', 'list-tags', 'syntax-check'];
+
+/** `rollscope PLAYBOOK`, a scenario or a folder of them: the screen, where there is a terminal for it. */
+export default async function open(args: Arguments, context: CommandContext): Promise<number> {
+	const screen = {
+		theme: readChoice(args, 'theme', ['dark', 'light']),
+		ascii: args.has('ascii'),
+		screenReader: args.has('screen-reader'),
+	};
+	const isBare = args.positionals.length === 0 && !args.has('inventory');
+	if (isBare && !context.isInteractive) {
+		const {helpFor} = await import('../arguments/help.js');
+		await context.print([helpFor(defaultCommand)]);
+		return 0;
+	}
+
+	const target = findTarget(args, context);
+	if (!wantsScreen(args, context)) {
+		const {default: perform} = await commands
+			.get(target?.kind === 'folder' ? 'lessons' : 'run')!
+			.load();
+		return perform(args, context);
+	}
+
+	if (isBare || target?.kind === 'folder') {
+		const {pick} = await import('./picker.js');
+		return pick(
+			target?.kind === 'folder' ? target.files : scenariosIn(bundledFolder),
+			args,
+			context,
+			screen,
+		);
+	}
+
+	const {explore} = await import('./show-session.js');
+	return explore((await readScenario(args, context)) ?? (await readSetup(args, context)), screen);
+}
+
+export const wantsScreen = (args: Arguments, context: CommandContext): boolean =>
+	context.isInteractive && !['json', ...listingFlags].some(flag => args.has(flag));

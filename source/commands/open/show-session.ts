@@ -1,0 +1,99 @@
+import process from 'node:process';
+import {commandLine, rerunLimit} from '../../explain/command-line.js';
+import {describeOutcome, explainStop, whatRecapHides} from '../../explain/outcome.js';
+import {count} from '../../explain/words.js';
+import type {Setup} from '../../setup/setup.js';
+import {openTimeline, type Timeline} from '../../timeline/timeline.js';
+import {warningsAt} from '../../timeline/warnings.js';
+import {exitCodes} from '../../base/input-error.js';
+import type {Scenario} from '../../scenario/scenario.js';
+import {openScenario} from '../../session/lesson/open.js';
+import {openSession, type Session} from '../../session/session.js';
+import {showLive} from '../../ui/terminal/live.js';
+import type {ScreenOptions} from '../../ui/terminal/with-terminal.js';
+import {warnOf} from '../warnings.js';
+
+/** What stays on the terminal after the screen has gone. */
+function farewell(timeline: Timeline, command: string | undefined): string {
+	const {stranded, pending} = timeline.at(Infinity).counts;
+	const limit =
+		rerunLimit(timeline, 1000) ??
+		`--limit @FILE, with the ${count(stranded + pending, 'host')} that \`--json\` lists as stranded or pending`;
+	const paragraphs = [
+		[
+			describeOutcome(timeline),
+			explainStop(timeline),
+			...whatRecapHides(timeline).map(({text}) => `  ${text}`),
+		],
+		command ? ['To reproduce this run:', `  ${command}`] : [],
+		stranded + pending > 0 ? ['To rerun the stranded and unreached hosts:', `  ${limit}`] : [],
+	];
+	return paragraphs
+		.filter(lines => lines.length > 0)
+		.map(lines => `${lines.filter(Boolean).join('\n')}\n`)
+		.join('\n');
+}
+
+/** The files that a scenario has inline are on no disk, so its run is reproduced through the scenario. */
+async function commandFor(timeline: Timeline, scenario?: Scenario): Promise<string | undefined> {
+	if (!scenario) {
+		return commandLine(timeline);
+	}
+
+	const {scenarioCommand} = await import('../../scenario/reproduce.js');
+	return (
+		scenarioCommand(scenario.file, timeline) ??
+		(timeline.setup.sources.files ? undefined : commandLine(timeline))
+	);
+}
+
+/** Shows a session until the user leaves. A lesson that was only followed leaves nothing behind. */
+export async function showSession(
+	opening: Session,
+	options: ScreenOptions,
+	scenario?: Scenario,
+): Promise<{session: Session; exitCode: number}> {
+	const recordings: Array<Promise<string>> = [];
+	const cancel = new AbortController();
+	const {session, exitCode} = await showLive(
+		opening,
+		options,
+		(store, request) => {
+			// More keys may come while the encoders load.
+			const exploration = {...store.snapshot(), opening: store.opening, log: [...store.log]};
+			const record = async () => {
+				const {recordLive} = await import('../record/live.js');
+				return recordLive(store, exploration, request, cancel.signal);
+			};
+
+			recordings.push(record());
+		},
+		scenario,
+	);
+	// A screencast that is being written is finished after q, but not after Ctrl+C.
+	if (exitCode !== exitCodes.ok) {
+		cancel.abort();
+	}
+
+	const reports = await Promise.all(recordings);
+	process.stdout.write(reports.join(''));
+	const {timeline, request, lesson, undo} = session;
+	if (exitCode === exitCodes.ok && request?.kind !== 'picker' && !(lesson && undo.length === 0)) {
+		warnOf(
+			warningsAt(timeline.at(Infinity)),
+			{warn: text => process.stderr.write(`${text}\n`)},
+			timeline,
+		);
+		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));
+	}
+
+	return {session, exitCode};
+}
+
+/** Steps through a run, or a scenario, on the terminal. */
+export async function explore(subject: Setup | Scenario, options: ScreenOptions): Promise<number> {
+	const {exitCode} = await ('beats' in subject
+		? showSession(openScenario(subject), options, subject)
+		: showSession(openSession(openTimeline(subject)), options));
+	return exitCode;
+}

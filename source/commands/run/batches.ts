@@ -1,0 +1,194 @@
+import {isTrouble} from '../../timeline/event-index.js';
+import {pairMark} from '../../pairs/half.js';
+import type {OutputLine} from '../../explain/playbook-output.js';
+import {explainAside} from '../../explain/decisions.js';
+import {
+	decisionsToTell,
+	describeBatches,
+	describeCounts,
+	describeTrouble,
+	explainStep,
+} from '../../explain/step.js';
+import {count, formatNumber, listHosts, say, shorten} from '../../explain/words.js';
+import {countStatuses} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {cached} from '../../base/cached.js';
+import type {Batch, Decision, Outcome, Step} from '../../engine/index.js';
+
+/** A task in a batch. Outside the linear strategy it is many steps. */
+type Row = {readonly steps: Step[]};
+
+/** Of the columns for a task's name and its mark. */
+type Widths = {readonly name: number; readonly mark: number};
+
+const widestName = 72;
+/** After this many eventful batches, a play's others get one line. */
+const mostBatches = 12;
+
+const titleOf = ({kind, name}: Step) => (kind === 'handler' ? `${name} (handler)` : name);
+
+function markOf({pairs}: Timeline, {task}: Step): string {
+	const pair = pairs.of(task);
+	return pair ? pairMark(pair) : '';
+}
+
+export const plain = (text: string): OutputLine => ({text, tone: 'plain'});
+
+/** Whether it is more than a healthy batch's routine. */
+function isEvent(decision: Decision): boolean {
+	const isRoutine =
+		decision.rule === 'meta' &&
+		!decision.fault &&
+		(decision.verb === 'flush_handlers' || decision.hosts.length === 0);
+	return !isRoutine && decision.rule !== 'meta-declined' && decision.rule !== 'no-hosts';
+}
+
+const isEventful = (step: Step) =>
+	step.fired.length > 0 ||
+	step.decisions.some(decision => isEvent(decision)) ||
+	step.outcomes.some(outcome => isTrouble(outcome));
+
+function rowsOf(steps: readonly Step[]): Row[] {
+	const rows = new Map<unknown, Row>();
+	for (const step of steps) {
+		const key = step.batch.play.strategy === 'linear' ? step : step.task;
+		cached(rows, key, () => ({steps: []})).steps.push(step);
+	}
+
+	return [...rows.values()];
+}
+
+function* rowLines(
+	timeline: Timeline,
+	{steps}: Row,
+	widths: Widths,
+	isVerbose: boolean,
+): Generator<OutputLine> {
+	const first = steps[0]!;
+	const outcomes: readonly Outcome[] =
+		steps.length === 1 ? first.outcomes : steps.flatMap(step => step.outcomes);
+	const counts = countStatuses({outcomes});
+	const told = isVerbose ? steps : steps.filter(step => isEventful(step));
+	const notes = [
+		...new Set(
+			told.flatMap(step =>
+				explainStep(
+					timeline,
+					step,
+					describeTrouble(timeline, step),
+					decisionsToTell(step).filter(decision => isVerbose || isEvent(decision)),
+				),
+			),
+		),
+	];
+	if (
+		first.kind !== 'meta' &&
+		(isVerbose ||
+			notes.length > 0 ||
+			counts.skipped < outcomes.length ||
+			timeline.pairs.of(first.task))
+	) {
+		const mark = markOf(timeline, first).padEnd(widths.mark);
+		const name = say(timeline, titleOf(first));
+		const tone =
+			(['unreachable', 'failed', 'changed', 'ok'] as const).find(status => counts[status] > 0) ??
+			'skipped';
+		yield {
+			text: `    ${(isVerbose ? name : shorten(name, widestName)).padEnd(widths.name)}  ${mark}  ${describeCounts({outcomes}) || 'cut off'}`,
+			tone,
+		};
+	}
+
+	for (const note of isVerbose ? notes : notes.slice(0, 8)) {
+		yield plain(`      > ${note}`);
+	}
+}
+
+function summarise(batches: readonly Batch[], isQuiet: boolean): OutputLine[] {
+	const [first] = batches;
+	if (!first) {
+		return [];
+	}
+
+	const span =
+		batches.length === 1
+			? `Batch ${formatNumber(first.number + 1)}`
+			: `Batches ${formatNumber(first.number + 1)} to ${formatNumber(batches.at(-1)!.number + 1)}`;
+	const hosts = batches.flatMap(batch => batch.hosts);
+	return [
+		plain(
+			`  ${span}: ${hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts)}, ${isQuiet ? 'with no failure' : 'printed under -v'}`,
+		),
+	];
+}
+
+function* playLines(
+	timeline: Timeline,
+	batches: readonly Batch[],
+	isVerbose: boolean,
+): Generator<OutputLine> {
+	const {play} = batches[0]!;
+	yield plain('');
+	yield {
+		text: say(
+			timeline,
+			`Play ${play.index + 1} of ${timeline.plays.length}: ${play.name} (${describeBatches(play)})`,
+		),
+		tone: 'heading',
+	};
+	const widest = (textOf: (step: Step) => string) =>
+		Math.max(4, ...new Set(timeline.stepsOf(batches[0]!).map(step => textOf(step).length)));
+	const widths = {
+		name: Math.min(widestName, widest(titleOf)),
+		mark: widest(step => markOf(timeline, step)),
+	};
+	let folded: Batch[] = [];
+	let isQuiet = true;
+	let shown = 0;
+	for (const batch of batches) {
+		const steps = timeline.stepsOf(batch);
+		const hasEvent = steps.some(step => isEventful(step));
+		const isLastStraw = hasEvent && batch === batches.at(-1);
+		if (!isVerbose && batch !== batches[0] && !isLastStraw && (!hasEvent || shown >= mostBatches)) {
+			folded.push(batch);
+			isQuiet &&= !hasEvent;
+			continue;
+		}
+
+		yield* summarise(folded, isQuiet);
+		[folded, isQuiet] = [[], true];
+		shown++;
+		if (play.batches.length > 1) {
+			yield plain(
+				`  Batch ${formatNumber(batch.number + 1)} of ${formatNumber(play.batches.length)}: ${listHosts(batch.hosts, 6)}`,
+			);
+		}
+
+		const rows = rowsOf(steps).map(row => ({
+			row,
+			lines: [...rowLines(timeline, row, widths, isVerbose)],
+		}));
+		const skipped = rows.filter(
+			({row, lines}) => lines.length === 0 && row.steps[0]!.kind !== 'meta',
+		).length;
+		yield* rows.flatMap(({lines}) => lines);
+		yield* skipped > 0 ? [plain(`    (${count(skipped, 'task')} skipped on every host)`)] : [];
+	}
+
+	yield* summarise(folded, isQuiet);
+}
+
+/** The run, play by play. A play's first batch is printed in full, and so is any in which something went wrong. */
+export function* batchLines(timeline: Timeline, isVerbose: boolean): Generator<OutputLine> {
+	const {opening, batches} = timeline.simulation;
+	yield* opening
+		.filter(({rule}) => rule === 'connection')
+		.flatMap(decision => explainAside(decision) ?? [])
+		.map(text => plain(say(timeline, text)));
+	const starts = batches.filter(
+		(batch, index) => batch.play.index !== batches[index - 1]?.play.index,
+	);
+	for (const [place, {index}] of starts.entries()) {
+		yield* playLines(timeline, batches.slice(index, starts[place + 1]?.index), isVerbose);
+	}
+}

@@ -1,0 +1,60 @@
+import {formatNotice} from '../../explain/notice.js';
+import {openTimeline} from '../../timeline/timeline.js';
+import {warningsAt} from '../../timeline/warnings.js';
+import {loadProject} from '../../project/load-project.js';
+import type {CommandContext} from '../context.js';
+import {findTarget, readScenario} from '../arguments/find-target.js';
+import open, {listingFlags, wantsScreen} from '../open/open.js';
+import type {Arguments} from '../arguments/parse-arguments.js';
+import {readSetup} from '../arguments/read-setup.js';
+import {runAsJson} from './json.js';
+import {runAsText} from './text.js';
+import {warnOf} from '../warnings.js';
+
+/** `rollscope run`: the whole run, then Ansible's exit code. */
+export default async function run(args: Arguments, context: CommandContext): Promise<number> {
+	if (args.has('step') && wantsScreen(args, context)) {
+		return open(args, context);
+	}
+
+	const target = findTarget(args, context);
+	if (target?.kind === 'folder') {
+		const {runFolder} = await import('./expectations.js');
+		return runFolder(target.files, args, context);
+	}
+
+	const setup = await readSetup(args, context);
+	const project = loadProject(setup.sources);
+	const early = new Set(project.warnings);
+	warnOf([...early], context, {project});
+	if (listingFlags.some(flag => args.has(flag))) {
+		const {listing} = await import('./listing.js');
+		await context.print(listing(project, setup.options, args));
+		return 0;
+	}
+
+	const timeline = openTimeline(setup, project);
+	timeline.finish();
+	const {simulation} = timeline;
+	const {exitCode, stop} = timeline.ending!;
+	warnOf(
+		warningsAt(timeline.at(Infinity)).filter(warning => !early.has(warning)),
+		context,
+		timeline,
+	);
+	await context.print(
+		args.has('json')
+			? runAsJson(timeline)
+			: runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}),
+	);
+	if (stop?.rule === 'error') {
+		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));
+	}
+
+	if (target ?? args.has('expect')) {
+		const {holdToExpectations} = await import('./expectations.js');
+		return holdToExpectations(await readScenario(args, context), timeline, args, context);
+	}
+
+	return exitCode;
+}

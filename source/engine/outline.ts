@@ -1,0 +1,85 @@
+import {InputError} from '../base/input-error.js';
+import {LimitError} from '../base/limits.js';
+import {isInclude} from './actions/include.js';
+import {withIncludes} from './task-reference.js';
+import {everyTask, sectionsOf} from '../project/playbook/load-blocks.js';
+import type {Node, Play, Task} from '../project/playbook.js';
+import type {Project} from '../project/project.js';
+import {Template, type Dict} from '../template/values.js';
+
+export type OutlineEntry = {
+	readonly task: Task;
+	/** In a rescue or an always. */
+	readonly isRecovery: boolean;
+	/** A dynamic include whose file only a run can tell. */
+	readonly isOpaque: boolean;
+};
+
+/** The same for a task however often its file is loaded. */
+export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.column}`;
+
+/** Whether it stands in the always of a block, itself or by an include. */
+export function isInAlways({plays}: Project, task?: Task): boolean {
+	const inAlways = (nodes: readonly Node[]): Task[] =>
+		nodes.flatMap(node =>
+			node.kind === 'block'
+				? [...inAlways([...node.tasks, ...node.rescue]), ...everyTask(node.always)]
+				: [],
+		);
+	const places = new Set(
+		plays.flatMap(play => inAlways(sectionsOf(play))).map(each => placeOf(each)),
+	);
+	return withIncludes(task).some(each => places.has(placeOf(each)));
+}
+
+function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
+	if (
+		!(task.args instanceof Map) ||
+		[...(task.args as Dict).values()].some(value => value instanceof Template)
+	) {
+		return undefined;
+	}
+
+	try {
+		const included = project.include(play, task, task.args as Dict);
+		return 'blocks' in included ? included.blocks : [];
+	} catch (error) {
+		// A broken file is the run's to report, if it gets that far.
+		if (error instanceof InputError && !(error instanceof LimitError)) {
+			return [];
+		}
+
+		throw error;
+	}
+}
+
+/** A play's tasks in the order written, with what its dynamic includes plainly name. */
+export function outline(project: Project, play: Play, nodes: readonly Node[]): OutlineEntry[] {
+	const entries: OutlineEntry[] = [];
+	const entered = new Set<string>();
+	const visit = (list: readonly Node[], isRecovery: boolean) => {
+		for (const node of list) {
+			if (node.kind === 'block') {
+				visit(node.tasks, isRecovery);
+				visit([...node.rescue, ...node.always], true);
+			} else if (isInclude(node.module)) {
+				const place = placeOf(node);
+				const inner = entered.has(place) ? undefined : includedBy(project, play, node);
+				entries.push({task: node, isRecovery, isOpaque: inner === undefined});
+				if (inner) {
+					entered.add(place);
+					visit(inner, isRecovery);
+					entered.delete(place);
+				}
+			} else {
+				entries.push({task: node, isRecovery, isOpaque: false});
+			}
+		}
+	};
+
+	visit(nodes, false);
+	return entries;
+}
+
+export const outlinedTasks = (project: Project, play: Play): Task[] =>
+	outline(project, play, sectionsOf(play)).map(({task}) => task);

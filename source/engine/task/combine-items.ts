@@ -1,0 +1,91 @@
+import type {Task} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+import {toText} from '../../template/convert.js';
+import {Unknown, type Dict, type Value} from '../../template/values.js';
+import type {Outcome} from '../steps.js';
+import type {Attempt} from './execution.js';
+import type {LoopItemRun} from './loop.js';
+import {resultOf, statusOf} from './result.js';
+
+function gather<Item>(
+	rounds: readonly LoopItemRun[],
+	pick: (round: LoopItemRun) => readonly Item[] | undefined,
+): Item[] | undefined {
+	const all = rounds.flatMap(round => pick(round) ?? []);
+	return all.length > 0 ? all : undefined;
+}
+
+/** One failed item fails the task, one changed item changes it, and it is skipped only if all are. Each item has its own ignore_errors (found-ignore-by-item). */
+export function combineRounds(rounds: readonly LoopItemRun[]): Attempt {
+	const attempts = rounds.map(({attempt}) => attempt);
+	const first = (status: Attempt['status']) => attempts.find(attempt => attempt.status === status);
+	const {status, failure, fault, skippedBy, message} = first('failed') ??
+		first('unreachable') ??
+		first('ok') ??
+		first('skipped') ?? {status: 'skipped'};
+	return {
+		status,
+		failure,
+		fault: fault ?? attempts.find(attempt => attempt.fault)?.fault,
+		skippedBy,
+		message,
+		isIgnored:
+			attempts.length > 0 &&
+			attempts.every(attempt => attempt.status !== status || attempt.isIgnored),
+		isChanged: attempts.some(attempt => attempt.isChanged),
+		seconds: attempts.find(attempt => attempt.seconds !== undefined)?.seconds,
+		effects: gather(rounds, ({attempt}) => (attempt.status === 'ok' ? attempt.effects : undefined)),
+		writes: gather(rounds, ({attempt}) => attempt.writes),
+		notify: gather(rounds, ({attempt}) => attempt.notify),
+		includes: gather(rounds, ({attempt, variables}) =>
+			attempt.includes?.map(({args}) => ({args, loopVariables: variables})),
+		),
+	};
+}
+
+/** Each once, with any that was down last. */
+export function delegatesOf(rounds: readonly LoopItemRun[]): Host[] | undefined {
+	const isDown = ({attempt}: LoopItemRun) => Number(attempt.status === 'unreachable');
+	const delegates = gather(
+		rounds.toSorted((first, second) => isDown(first) - isDown(second)),
+		({attempt}) => attempt.delegate && [attempt.delegate],
+	);
+	return delegates && [...new Set(delegates)];
+}
+
+export const itemStatuses = (rounds: readonly LoopItemRun[], isHidden: boolean): Outcome['items'] =>
+	rounds.map(({attempt, label}) => ({
+		status: statusOf(attempt),
+		// Few labels are ever shown, and an item can be large.
+		get label() {
+			return isHidden
+				? '(censored due to no_log)'
+				: label instanceof Unknown
+					? '<unknown>'
+					: toText(label);
+		},
+	}));
+
+export function loopResult(
+	rounds: readonly LoopItemRun[],
+	{status, isChanged = false}: Attempt,
+	task: Task,
+): Dict {
+	const result = new Map<Value, Value>([
+		[
+			'results',
+			rounds.map(({attempt, variables}) =>
+				resultOf({...attempt, fields: [...(attempt.fields ?? []), ...variables]}, task),
+			),
+		],
+		['changed', isChanged],
+		['skipped', status === 'skipped'],
+		[
+			'msg',
+			status === 'failed'
+				? 'One or more items failed'
+				: `All items ${status === 'skipped' ? 'skipped' : 'completed'}`,
+		],
+	]);
+	return status === 'failed' || status === 'unreachable' ? result.set(status, true) : result;
+}

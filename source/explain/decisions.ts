@@ -1,0 +1,113 @@
+import {formatPosition} from '../base/position.js';
+import {taskName, type Decision, type Step} from '../engine/index.js';
+import {explainBudget, explainTally, fatalKeyword, stopSentence, type Rule} from './stops.js';
+import {
+	capitalise,
+	count,
+	hostsDo,
+	joinSentences,
+	listHosts,
+	quote,
+	shorten,
+	withPlace,
+} from './words.js';
+
+export const verbName = ({verb, fault, at}: Rule<'meta'>): string =>
+	fault ? `the injected ${verb}` : withPlace(verb, at);
+
+function explainVerb(decision: Rule<'meta'>, step: Step): string | undefined {
+	const verb = capitalise(verbName(decision));
+	const hosts = listHosts(decision.hosts);
+	const asked =
+		decision.asked &&
+		step.task.when.length > 0 &&
+		!decision.fault &&
+		step.batch.hosts.length > 1 &&
+		`Its condition was asked of ${decision.asked.name} alone.`;
+	const {number, play} = step.batch;
+	const later = play.batches.length - number - 1;
+	const sentences = {
+		end_host: `${verb} ends the play for ${hosts}, with no failure and no always.`,
+		end_role: `${verb} ends the role for ${hosts}.`,
+		end_batch: `${verb} ends this batch for ${hosts}${later > 0 ? '; the next batch still runs' : ''}.`,
+		end_play: `${verb} ends the play for ${hosts}${later > 0 ? `, and ${count(later, 'later batch never starts', 'later batches never start')}` : ''}.`,
+		clear_host_errors:
+			decision.hosts.length > 0
+				? `${verb} forgets the errors of ${hosts}.`
+				: `${verb} has no errors to clear.`,
+		flush_handlers: `${verb} runs any notified handlers now.`,
+		noop: `${verb} does nothing.`,
+	};
+	return joinSentences([sentences[decision.verb], asked]);
+}
+
+/** A decision as sentences that stand alone. */
+export function explainDecision(decision: Decision, step: Step): string | undefined {
+	const {hosts} = decision;
+	switch (decision.rule) {
+		case 'diverted': {
+			return `${hostsDo(hosts, 'goes', 'go')} to the ${decision.to} of the block at ${formatPosition(decision.block.at)}.`;
+		}
+
+		case 'host-failed':
+		case 'host-unreachable': {
+			return `${hostsDo(hosts, 'drops', 'drop')} out of the run.`;
+		}
+
+		case 'fatal': {
+			return hosts.length > 0
+				? `${fatalKeyword(decision)} treats ${listHosts(hosts)} as failed too.`
+				: undefined;
+		}
+
+		case 'budget': {
+			return explainBudget(decision);
+		}
+
+		case 'meta': {
+			return explainVerb(decision, step);
+		}
+
+		case 'meta-declined': {
+			const others = hosts.length > 1 ? ', and Ansible asks no other host' : '';
+			return `${withPlace(decision.verb, decision.at)} does nothing: its condition is false on ${decision.asked.name}${others}.`;
+		}
+
+		case 'handler-lost': {
+			return `${hostsDo(hosts, 'was', 'were')} due to run the handler ${quote(taskName(decision.handler))}, and never will.`;
+		}
+
+		case 'batch-tally': {
+			return decision.stops ? undefined : explainTally(decision, step);
+		}
+
+		case 'unreachable-again': {
+			return `${hostsDo(hosts, 'is', 'are')} left out again: clear_host_errors readmits a host that ended a batch unreachable for one play only.`;
+		}
+
+		case 'stop': {
+			return stopSentence(decision.cause, step);
+		}
+
+		case 'keyword-ignored': {
+			return `The ${decision.strategy} strategy ignores ${withPlace(decision.keyword, decision.at)}.`;
+		}
+
+		default: {
+			return explainAside(decision);
+		}
+	}
+}
+
+/** The decisions that need no step, and so can open a run. */
+export function explainAside(decision: Decision): string | undefined {
+	if (decision.rule === 'no-hosts') {
+		return `The play at ${formatPosition(decision.play.at)} is skipped: no host ${decision.isLimited ? 'within --limit ' : ''}matches ${quote(shorten(decision.pattern))}.`;
+	}
+
+	if (decision.rule === 'connection') {
+		return `${hostsDo(decision.hosts, 'is', 'are')} ${decision.isUp ? 'up again' : 'down'}.`;
+	}
+
+	return decision.rule === 'stop' ? stopSentence(decision.cause) : undefined;
+}

@@ -1,0 +1,251 @@
+import {cached} from '../base/cached.js';
+import {formatPosition} from '../base/position.js';
+import {printable} from '../base/printable.js';
+import {
+	factProfiles,
+	hasTask,
+	ownName,
+	placeOf,
+	setsVariable,
+	simulatedRelease,
+	sourceOf,
+	withIncludes,
+	writtenText,
+	type Assumption,
+	type RunOptions,
+	type Step,
+} from '../engine/index.js';
+import {isVariableName} from '../project/playbook/nodes.js';
+import {groupGuesses} from '../timeline/assumptions.js';
+import type {HostFailure} from '../timeline/event-index.js';
+import {shellWord} from './command-line.js';
+import {openTimeline, type Timeline} from '../timeline/timeline.js';
+import {quote, say} from './words.js';
+
+// The flags are there to be pasted, and hold no value that could be secret.
+
+const mostHints = 3;
+/** 2.18 comes first, since its templating accepts all that 2.19's does. */
+const olderReleases = [18, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9].map(minor => `2.${minor}`);
+
+/** What may mend a failure, as words that follow the task's name. */
+type Hinter = (mishap: HostFailure, timeline: Timeline) => string | undefined | false;
+
+const assumeFlag = ({at}: Assumption, value: string) =>
+	`--assume ${shellWord(`${formatPosition(at)}=${value}`)}`;
+const isLetRun = ({kind, assumed}: Assumption) => kind === 'when' && assumed === true;
+
+/** Whether a run with other options gets the host through the task, as many times as it came to it here. */
+function passesWith(
+	options: Partial<RunOptions>,
+	{step: failed, host}: HostFailure,
+	{setup, project, steps}: Timeline,
+): boolean {
+	const outcomeAt = (step?: Step) =>
+		step && placeOf(step.task) === placeOf(failed.task)
+			? step.outcomes[step.hosts.findIndex(({name}) => name === host.name)]
+			: undefined;
+	let turnsLeft = steps.slice(0, failed.index + 1).filter(step => outcomeAt(step)).length;
+	const {simulation} = openTimeline({...setup, options: {...setup.options, ...options}}, project);
+	for (let index = 0; index < simulation.steps.length || simulation.advance();) {
+		const step = simulation.steps[index];
+		const outcome = outcomeAt(step);
+		if (outcome && --turnsLeft === 0) {
+			return outcome.status !== 'failed';
+		}
+
+		index += step ? 1 : 0;
+	}
+
+	return simulation.ending!.exitCode === 0;
+}
+
+const otherRelease: Hinter = (mishap, timeline) => {
+	const {
+		step: {task},
+		outcome: {failure},
+	} = mishap;
+	const isOdd = failure?.cause === 'template' && !isVariableName(failure.undefinedName ?? '');
+	const releases = sourceOf(task).includes('ansible_version')
+		? olderReleases
+		: isOdd
+			? olderReleases.slice(0, 1)
+			: [];
+	const release = releases.find(ansibleVersion => passesWith({ansibleVersion}, mishap, timeline));
+	return (
+		release &&
+		`fails under Ansible ${timeline.setup.options.ansibleVersion ?? simulatedRelease} and passes under ${release}. If the project runs on that, add --ansible-version ${release}`
+	);
+};
+
+const otherSystem: Hinter = (mishap, timeline) => {
+	const profile =
+		mishap.outcome.assumptions?.some(({kind}) => kind === 'fact') &&
+		factProfiles.find(facts => facts !== 'ubuntu' && passesWith({facts}, mishap, timeline));
+	return profile && `fails on the ubuntu profile of facts and passes with --facts ${profile}`;
+};
+
+/** The unknown `when` that let the task run: its own, or that of an include which led to it. */
+const wrongGuess: Hinter = ({step, outcome}, {events: chronicle}) => {
+	const includes = withIncludes(step.task.includedBy);
+	const inherited = chronicle.assumed
+		.filter(event => includes.includes(event.step.task))
+		.map(({assumption}) => assumption);
+	const guess = [...inherited, ...(outcome.assumptions ?? [])].findLast(assumption =>
+		isLetRun(assumption),
+	);
+	return (
+		guess && `ran only on an assumption. If it would be skipped, add ${assumeFlag(guess, 'false')}`
+	);
+};
+
+const guessedFlag: Hinter = ({step}, {events: chronicle}) => {
+	const words = sourceOf(step.task).match(/\w+/g) ?? [];
+	const flagSetAt = ({task}: Step) =>
+		task.module === 'set_fact' ? words.find(word => setsVariable(task, word)) : undefined;
+	const event = chronicle.assumed.findLast(
+		each => each.step.index < step.index && isLetRun(each.assumption) && flagSetAt(each.step),
+	);
+	return (
+		event &&
+		`reads ${flagSetAt(event.step)}, which was set only on an assumption. If it would not be, add ${assumeFlag(event.assumption, 'false')}`
+	);
+};
+
+const unansweredPrompt: Hinter = ({step: {task, batch}}) => {
+	const source = sourceOf(task);
+	const name = batch.play.assumptions.find(
+		({kind, expression}) => kind === 'prompt' && source.includes(expression),
+	)?.expression;
+	const isPrivate = batch.play.play.prompts.some(
+		prompt => prompt.name === name && prompt.isPrivate,
+	);
+	const wanted =
+		name && !isPrivate
+			? /^[\s|a-z]*[!=]=\s*["'](\w+)["']/.exec(
+					source.slice(source.lastIndexOf(name) + name.length),
+				)?.[1]
+			: undefined;
+	return (
+		name &&
+		`reads ${name}, which is typed at a prompt. Answer it with -e ${shellWord(`${name}=${wanted ?? 'VALUE'}`)}`
+	);
+};
+
+const missingLimit: Hinter = ({step: {task}}, {setup}) =>
+	setup.options.limit === undefined &&
+	sourceOf(task).includes('ansible_limit') &&
+	'reads ansible_limit. For the whole inventory, add --limit all';
+
+const missingGroup: Hinter = ({step}, {events: chronicle}) => {
+	const guess =
+		/\bgroups\b/.test(sourceOf(step.task)) &&
+		chronicle.assumed.findLast(
+			event => event.assumption.kind === 'group' && event.step.index < step.index,
+		)?.assumption;
+	return (
+		guess &&
+		`reads the groups, and the name of one is unknown. Give it with ${assumeFlag(guess, 'GROUP')}`
+	);
+};
+
+/** The variable that a template lacked, or whose absence is all that an assert or a fail tests for. */
+function lackedBy({step: {task}, outcome: {failure}}: HostFailure): string | undefined {
+	switch (failure?.cause) {
+		case 'template': {
+			return isVariableName(failure.undefinedName ?? '') ? failure.undefinedName : undefined;
+		}
+
+		case 'assert': {
+			return /^(\w+) is defined$/.exec(failure.expression ?? '')?.[1];
+		}
+
+		case 'fail': {
+			return /^(\w+) is (?:not |un)defined$/.exec(writtenText(task.when.at(-1)?.value ?? ''))?.[1];
+		}
+
+		default: {
+			return undefined;
+		}
+	}
+}
+
+const missingFact: Hinter = (mishap, {steps}) => {
+	const name = lackedBy(mishap);
+	const isFact =
+		/^ansible_(?:distribution|os_family|hostname|fqdn|default_ipv|date_time|architecture|env$)/.test(
+			name ?? '',
+		);
+	return (
+		isFact &&
+		!steps.some(
+			({index, task}) => index < mishap.step.index && /^(?:setup|gather_facts)$/.test(task.module),
+		) &&
+		`reads ${name}, and no facts have been gathered.`
+	);
+};
+
+const missingVariable: Hinter = (mishap, {project}) => {
+	const name = lackedBy(mishap);
+	return (
+		name &&
+		!hasTask(project, task => setsVariable(task, name)) &&
+		`needs ${name}. If a real run is given that, give it here too: -e ${name}=VALUE`
+	);
+};
+
+function hintFor(mishap: HostFailure, timeline: Timeline): string[] {
+	for (const hinter of [
+		otherRelease,
+		otherSystem,
+		unansweredPrompt,
+		missingLimit,
+		missingGroup,
+		wrongGuess,
+		guessedFlag,
+		missingFact,
+		missingVariable,
+	]) {
+		const words = hinter(mishap, timeline);
+		if (words) {
+			return [`${quote(say(timeline, mishap.step.name))} ${words}`];
+		}
+	}
+
+	return [];
+}
+
+/** A guess is the same for every host, so it cannot tell a leader from its followers. */
+function groupHints(timeline: Timeline): string[] {
+	return timeline.simulation.plays
+		.flatMap(play => groupGuesses(timeline, play))
+		.flatMap(({unknown: {subject}}) => {
+			const [variable, ...keys] = /^[\w.]*/.exec(subject)![0].split('.');
+			const source =
+				keys.length > 0 && timeline.steps.find(({task}) => task.register === variable)?.task;
+			const fields = `${keys.map(key => `{"${key}": `).join('')}VALUE${'}'.repeat(keys.length)}`;
+			return source
+				? `Which hosts a play runs on is a guess, for want of ${subject}. Give it for each host: --result ${shellWord(`HOST@${ownName(source)}=${fields}`)}`
+				: [];
+		});
+}
+
+function hintsFor(timeline: Timeline): string[] {
+	timeline.finish();
+	const own = [...timeline.events.hostFailures.values()]
+		.flat()
+		.filter(({outcome}) => outcome.status === 'failed' && !outcome.fault);
+	const byTask = new Map(own.map(mishap => [mishap.step.task, mishap]));
+	const hints = [...byTask.values()]
+		.slice(0, mostHints)
+		.flatMap(mishap => hintFor(mishap, timeline));
+	return [...new Set([...hints, ...groupHints(timeline)])]
+		.slice(0, mostHints)
+		.map(text => printable(text));
+}
+
+const hintsByRun = new WeakMap<Timeline, string[]>();
+
+/** The answers that may mend a run which fails with no fault injected, or which had to guess at its plays' hosts. */
+export const suggestAnswers = (timeline: Timeline): string[] =>
+	cached(hintsByRun, timeline, () => hintsFor(timeline));

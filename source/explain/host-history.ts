@@ -1,0 +1,77 @@
+import type {Decision, Status, Step} from '../engine/index.js';
+import type {Host} from '../project/project.js';
+import {isTrouble} from '../timeline/event-index.js';
+import type {Moment} from '../timeline/moment.js';
+import {outcomeOf, placeIn} from '../timeline/step-counts.js';
+import type {Timeline} from '../timeline/timeline.js';
+import {resultClause} from './results.js';
+import {explainAside} from './decisions.js';
+import {decisionsToTell, describeTrouble, explainStep} from './step.js';
+import {capitalise, describeBatch, quote, say} from './words.js';
+
+/** `position` is just after the step that it tells of. */
+export type StoryLine = {
+	readonly position: number;
+	readonly text: string;
+	readonly status?: Status;
+};
+
+/** The step's decisions that bear on the host. One for the whole batch is told as it was. */
+function decisionsOn(host: Host, step: Step, isMember: boolean): Decision[] {
+	return decisionsToTell(step).flatMap((decision): Decision[] => {
+		if (
+			decision.rule === 'stop' ||
+			(isMember && (decision.rule === 'budget' || decision.rule === 'batch-tally'))
+		) {
+			return [decision];
+		}
+
+		return placeIn(decision.hosts, host) === -1
+			? []
+			: ['asked' in decision ? decision : {...decision, hosts: [host]}];
+	});
+}
+
+function stepLines(timeline: Timeline, step: Step, host: Host, isMember: boolean): StoryLine[] {
+	const outcome = isMember && step.kind !== 'meta' ? outcomeOf(step, host) : undefined;
+	const decisions = decisionsOn(host, step, isMember);
+	const own = outcome ? [say(timeline, `${capitalise(resultClause(step, outcome, [host]))}.`)] : [];
+	const others =
+		isMember && decisions.length > 0 && !(outcome && isTrouble(outcome))
+			? describeTrouble(timeline, step)
+			: [];
+	const place = describeBatch(step.batch);
+	const start =
+		isMember && step.index === step.batch.firstStep
+			? [say(timeline, `${quote(step.batch.play.name)} starts${place ? ` ${place}` : ''}.`)]
+			: [];
+	return [...start, ...explainStep(timeline, step, [...own, ...others], decisions)].map(text => ({
+		position: step.index + 1,
+		text,
+		status: text === own[0] ? outcome?.status : undefined,
+	}));
+}
+
+/** All that befell a host up to the moment, with the rules that decided it. */
+export function hostStory(moment: Moment, host: Host): StoryLine[] {
+	const {timeline} = moment;
+	const strandedAt = moment.stateOf(host) === 'stranded' ? moment.lossOf(host)?.step : undefined;
+	const lines: StoryLine[] = timeline.simulation.opening
+		.flatMap(decision =>
+			decision.hosts.includes(host) ? (explainAside({...decision, hosts: [host]}) ?? []) : [],
+		)
+		.map(text => ({position: 0, text: say(timeline, text)}));
+	for (let index = 0; index < moment.position; index++) {
+		const step = timeline.steps[index]!;
+		const isMember = placeIn(step.batch.hosts, host) !== -1;
+		if (isMember || step.decisions.length > 0) {
+			lines.push(...stepLines(timeline, step, host, isMember));
+		}
+
+		if (step === strandedAt) {
+			lines.push({position: index + 1, text: say(timeline, `${host.name} is stranded.`)});
+		}
+	}
+
+	return lines;
+}

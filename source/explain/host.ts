@@ -1,0 +1,136 @@
+import {cached} from '../base/cached.js';
+import {printable} from '../base/printable.js';
+import type {Host} from '../project/project.js';
+import type {DecisionEvent} from '../timeline/event-index.js';
+import type {Moment} from '../timeline/moment.js';
+import {pairLabel, parsePair} from '../pairs/half.js';
+import {placeIn} from '../timeline/step-counts.js';
+import {cutClause, explainLoss} from './strandings.js';
+import {downDelegate, mishapClause, stepName} from './results.js';
+import {verbName} from './decisions.js';
+import {stopClause} from './stops.js';
+import {capitalise, formatNumber, joinSentences, joinWords, say} from './words.js';
+
+function explainMishap(moment: Moment, host: Host): string {
+	const {step, outcome} = moment.timeline.events.hostFailures
+		.get(host)!
+		.findLast(
+			({step, outcome}) => step.index < moment.position && outcome.status === moment.stateOf(host),
+		)!;
+	const delegate = downDelegate(outcome, host.name);
+	const cause =
+		delegate === undefined
+			? mishapClause(step, outcome, '', host.name)
+			: ` is marked unreachable, though it was its delegate ${delegate} that ${stepName(step)} could not reach`;
+	if (!moment.isInFleet(host) || moment.isDown(host)) {
+		return `${cause}.${moment.isServing(host) ? '' : ' It is out of service.'}`;
+	}
+
+	return `${cause}. ${moment.isServing(host) ? 'It is still in service.' : 'It is out of service.'}`;
+}
+
+/** The last decision before the moment that cut this host's rollout short. */
+function cutOf({timeline, position}: Moment, host: Host): DecisionEvent | undefined {
+	return timeline.events
+		.cutsOf(host)
+		.findLast(({step}) => step.index < position && timeline.pairs.isRollout(step.batch.play.play));
+}
+
+function explainPending(moment: Moment, host: Host): string {
+	const {rollout, timeline} = moment;
+	const cut = cutOf(moment, host);
+	if (cut) {
+		return ` is untouched. ${capitalise(cutClause(cut.decision, cut.step, host)!)} before any task runs on it.`;
+	}
+
+	if (!moment.isEnd) {
+		const number = rollout?.batches.findIndex(batch => placeIn(batch, host) >= 0) ?? -1;
+		return ` is pending${number >= 0 && rollout!.batches.length > 1 ? `: it is in batch ${formatNumber(number + 1)} of ${formatNumber(rollout!.batches.length)}` : ''}.`;
+	}
+
+	const ended = timeline.events.endedPlay;
+	const stop = timeline.ending?.stop;
+	const cause =
+		ended?.decision.rule === 'meta' && placeIn(ended.step.batch.play.hosts, host) >= 0
+			? `${verbName(ended.decision)} ends the play`
+			: stop && stopClause(stop);
+	return cause
+		? ` was never reached. Before its turn, ${cause}.`
+		: ' was never reached: no task of the rollout applies to it.';
+}
+
+function explainInService(moment: Moment, host: Host): string {
+	if (moment.progressOf(host) === 'complete') {
+		return ' is in service, and got the whole rollout.';
+	}
+
+	const cut = cutOf(moment, host);
+	const mishap = moment.timeline.events.hostFailures
+		.get(host)
+		?.findLast(({step}) => step.index < moment.position);
+	if (mishap) {
+		return ` is in service, but got only part of the rollout. ${capitalise(mishapClause(mishap.step, mishap.outcome, 'it', host.name))}, and clear_host_errors readmitted it.`;
+	}
+
+	const stop = moment.isEnd ? moment.timeline.ending?.stop : undefined;
+	const cause = cut ? cutClause(cut.decision, cut.step, host) : stop && stopClause(stop);
+	if (cause === undefined && !moment.isEnd) {
+		return ' is in service, partway through the rollout.';
+	}
+
+	return joinSentences([
+		' is in service, but got only part of the rollout.',
+		cause && `${capitalise(cause)}.`,
+	]);
+}
+
+function explainState(moment: Moment, host: Host): string {
+	switch (moment.stateOf(host)) {
+		case 'unreachable':
+		case 'failed': {
+			return explainMishap(moment, host);
+		}
+
+		case 'stranded': {
+			return ` is stranded. ${explainLoss(moment, moment.lossOf(host)!)}`;
+		}
+
+		case 'drained': {
+			const open = moment
+				.openPairsOf(host)
+				.filter(({affects}) => affects === 'serving')
+				.map(({pair}) => parsePair(pair));
+			const ways = open.map(pair =>
+				pair.family === 'service'
+					? `${pairLabel(pair)} is stopped`
+					: `it is out of ${pairLabel(pair)}`,
+			);
+			return ` is drained: ${joinWords(ways)}, and its return is still ahead.`;
+		}
+
+		case 'in-service': {
+			return explainInService(moment, host);
+		}
+
+		case 'pending': {
+			return moment.isInFleet(host) ? explainPending(moment, host) : ' is not part of the rollout.';
+		}
+	}
+}
+
+const said = new WeakMap<Moment, Map<string, string>>();
+
+/** Why a host is in its state. */
+export function explainHost(moment: Moment, host: Host): string {
+	const isUnnoticed = moment.isDown(host) && moment.stateOf(host) !== 'unreachable';
+	const text = explainState(moment, host) + (isUnnoticed ? ' It is down.' : '');
+	// Most hosts of a large fleet share their reason.
+	return (
+		printable(host.name) +
+		cached(
+			cached(said, moment, () => new Map<string, string>()),
+			text,
+			() => say(moment.timeline, text),
+		)
+	);
+}

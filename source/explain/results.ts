@@ -1,0 +1,137 @@
+import {formatPosition} from '../base/position.js';
+import type {Effect, Outcome, Step} from '../engine/index.js';
+import type {Host} from '../project/project.js';
+import {isTrouble} from '../timeline/event-index.js';
+import {pairLabel, parsePair} from '../pairs/half.js';
+import {listHosts, quote, shorten, withPlace} from './words.js';
+
+/** As Ansible prints it, without the role. */
+export const bareName = ({name, task}: Step): string =>
+	task.role ? name.replace(`${task.role.label} : `, '') : name;
+
+export const stepName = (step: Step): string =>
+	step.kind === 'handler' ? `the handler ${quote(step.name)}` : quote(step.name);
+
+/** Why a task failed, as a clause, where there is more to say than that it did. */
+export function failureReason({failure, message}: Outcome): string | undefined {
+	const said = message ? shorten(message.trim().replace(/\.$/, '')) : undefined;
+	switch (failure?.cause) {
+		case 'injected': {
+			return 'an injected fault';
+		}
+
+		case 'given': {
+			return 'the result that was given for it';
+		}
+
+		case 'assert': {
+			const isOwnMessage = said && !said.startsWith('Assertion failed');
+			return `the assertion at ${formatPosition(failure.at)} is false${isOwnMessage ? ` (${quote(said)})` : ''}`;
+		}
+
+		case 'failed_when': {
+			return `${withPlace('failed_when', failure.at)} is true`;
+		}
+
+		case 'until': {
+			return `${withPlace('until', failure.at)} was still false after the last retry`;
+		}
+
+		case 'template': {
+			return withPlace(
+				failure.undefinedName
+					? `${failure.undefinedName} is undefined`
+					: (said ?? 'a template could not be rendered'),
+				failure.at,
+			);
+		}
+
+		case 'fail': {
+			return said && quote(said);
+		}
+
+		default: {
+			return said;
+		}
+	}
+}
+
+/** The delegate that could not be reached, if it was not the host itself. */
+export function downDelegate(outcome: Outcome, hostName: string): string | undefined {
+	const name = outcome.status === 'unreachable' ? outcome.delegates?.at(-1)?.name : undefined;
+	return name === hostName ? undefined : name;
+}
+
+/** What a pair's half does to `whom`, after the task's name. */
+function effectClause(effect: Effect, whom: string): string {
+	const pair = parsePair(effect.pair);
+	const label = pairLabel(pair);
+	const isOut = effect.direction === 'out';
+	if (effect.affects === 'serving') {
+		if (pair.family === 'service') {
+			return `${isOut ? 'stopped' : 'started'} ${label} on ${whom}`;
+		}
+
+		return isOut ? `took ${whom} out of ${label}` : `put ${whom} back in ${label}`;
+	}
+
+	if (pair.family === 'ceph') {
+		return `${isOut ? 'set' : 'unset'} ${label}`;
+	}
+
+	return `turned ${label} ${isOut ? 'off' : 'back on'}${effect.affects === 'guard' ? ` for ${whom}` : ''}`;
+}
+
+/** A failure or an unreachable, as a clause whose subject is `who`. */
+export function mishapClause(step: Step, outcome: Outcome, who: string, hostName: string): string {
+	if (outcome.status === 'failed') {
+		const reason = failureReason(outcome);
+		return `${who} failed ${stepName(step)}${reason ? (outcome.failure?.cause === 'injected' ? ' (injected)' : `: ${reason}`) : ''}`;
+	}
+
+	const delegate = downDelegate(outcome, hostName);
+	return delegate === undefined
+		? `${who} could not be reached for ${stepName(step)}`
+		: `${stepName(step)} could not reach ${delegate}, so Ansible marks ${who} unreachable`;
+}
+
+/** What a step did on hosts that fared alike, as a clause. `whom` stands for them. */
+export function resultClause(
+	step: Step,
+	outcome: Outcome,
+	hosts: readonly Host[],
+	whom = listHosts(hosts),
+): string {
+	const name = stepName(step);
+	if (isTrouble(outcome)) {
+		const keyword = outcome.status === 'failed' ? 'ignore_errors' : 'ignore_unreachable';
+		const place = (step.task.keywords[keyword] ?? step.batch.play.keywords[keyword])?.at;
+		return (
+			mishapClause(step, outcome, whom, hosts[0]!.name) +
+			(outcome.handled === 'ignored' ? `, but ${withPlace(keyword, place)} lets that pass` : '')
+		);
+	}
+
+	if (outcome.status === 'skipped') {
+		return `${name} skipped ${whom}${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}`;
+	}
+
+	const effect = outcome.effects?.[0];
+	if (effect) {
+		const targets = outcome.effects.flatMap(({target}) =>
+			target === undefined ? [] : [{name: target}],
+		);
+		return `${name} ${effectClause(effect, targets.length > 0 && hosts.length === 1 ? listHosts(targets) : whom)}`;
+	}
+
+	if (outcome.message && step.task.module === 'debug') {
+		return `${name} printed ${quote(shorten(outcome.message, 80))} for ${whom}`;
+	}
+
+	const delegates = outcome.delegates?.filter(delegate => !hosts.includes(delegate)) ?? [];
+	if (delegates.length > 0) {
+		return `${name} ran on ${listHosts(delegates)} for ${whom}`;
+	}
+
+	return outcome.status === 'changed' ? `${name} changed ${whom}` : `${name} was ok on ${whom}`;
+}

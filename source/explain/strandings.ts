@@ -1,0 +1,124 @@
+import {cached} from '../base/cached.js';
+import {taskName, type Decision, type Step} from '../engine/index.js';
+import type {Host} from '../project/project.js';
+import {isTrouble} from '../timeline/event-index.js';
+import type {Stranding} from '../timeline/state-log.js';
+import type {Moment} from '../timeline/moment.js';
+import {pairLabel, parsePair} from '../pairs/half.js';
+import {outcomeOf, placeIn} from '../timeline/step-counts.js';
+import {mishapClause, stepName} from './results.js';
+import {verbName} from './decisions.js';
+import {budgetSum, fatalKeyword, stopClause} from './stops.js';
+import {capitalise, listHosts, quote, withPlace} from './words.js';
+
+const culpritsOf = new WeakMap<Step, readonly Host[]>();
+
+/** "It passed X, but h03 failed it, and ", where a batch-mate's failure in this step is what set things off. */
+function blame(step: Step, host: Host): string {
+	const culprits = cached(culpritsOf, step, () =>
+		step.hosts.filter(
+			(_, index) => isTrouble(step.outcomes[index]!) && step.outcomes[index]!.handled !== 'ignored',
+		),
+	);
+	if (culprits.length === 0 || placeIn(culprits, host) >= 0) {
+		return '';
+	}
+
+	const status = outcomeOf(step, host)?.status;
+	const deed =
+		outcomeOf(step, culprits[0]!)!.status === 'unreachable' ? 'could not be reached for' : 'failed';
+	return status === 'ok' || status === 'changed'
+		? `It passed ${stepName(step)}, but ${listHosts(culprits)} ${deed} it, and `
+		: `${listHosts(culprits)} ${deed} ${stepName(step)}, and `;
+}
+
+/** How a decision cut a host's run short, as a clause. */
+export function cutClause(decision: Decision, step: Step, host: Host): string | undefined {
+	const stop = step.decisions.find(other => other.rule === 'stop');
+	switch (decision.rule) {
+		case 'fatal': {
+			return (
+				blame(step, host) +
+				(stop?.cause === decision
+					? stopClause(decision)
+					: `${fatalKeyword(decision)} ends the play for the whole batch`)
+			);
+		}
+
+		case 'budget': {
+			const cut = `${withPlace('max_fail_percentage', decision.at)} ends its batch (${budgetSum(decision)})`;
+			return blame(step, host) + (stop?.cause === decision ? stopClause(decision) : cut);
+		}
+
+		case 'stop': {
+			return blame(step, host) + stopClause(decision.cause);
+		}
+
+		case 'meta': {
+			const reach =
+				{end_host: 'the play for it', end_batch: 'its batch', end_play: 'the play'}[
+					decision.verb as string
+				] ?? 'the role for it';
+			return decision.verb.startsWith('end_') ? `${verbName(decision)} ends ${reach}` : undefined;
+		}
+
+		case 'diverted': {
+			const fatal = step.decisions.find(other => other.rule === 'fatal');
+			const cause = blame(step, host);
+			return `${cause && fatal ? `${cause}${fatalKeyword(fatal)}` : `its failure at ${stepName(step)}`} sends it to ${withPlace(`the block's ${decision.to}`, decision.block.at)}`;
+		}
+
+		case 'unreachable-again': {
+			return 'it ended a batch unreachable, and clear_host_errors readmitted it for one play only';
+		}
+
+		case 'handler-lost': {
+			return `its run ends before the handler ${quote(taskName(decision.handler))}`;
+		}
+
+		case 'host-failed':
+		case 'host-unreachable': {
+			return `it dropped out at ${stepName(step)}, and clear_host_errors readmits it only to later plays`;
+		}
+
+		default: {
+			return undefined;
+		}
+	}
+}
+
+export function explainLoss({timeline}: Moment, {host, out, step, setback}: Stranding): string {
+	const task = timeline.model.wayBack.returnAfter(step, out);
+	const back = task ? quote(taskName(task)) : 'the return step';
+	switch (setback.kind) {
+		case 'drained': {
+			const reason = task
+				? `this run does not include ${back} after it`
+				: 'no step after it puts it back';
+			return `${capitalise(stepName(step))} took it out, and ${reason}.`;
+		}
+
+		case 'attempt': {
+			const {outcome} = setback;
+			if (outcome.status === 'skipped') {
+				return `${capitalise(stepName(step))} skipped it${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}.`;
+			}
+
+			if (isTrouble(outcome)) {
+				return `${capitalise(mishapClause(step, outcome, 'it', host.name))}, and the run went on without trying again.`;
+			}
+
+			return outcome.fault
+				? `${capitalise(stepName(step))} failed on it, but ${withPlace('failed_when', step.task.failedWhen[0]?.at)} lets that pass.`
+				: `${capitalise(stepName(step))} ran, but did not undo what took it out of ${pairLabel(parsePair(out.pair))}.`;
+		}
+
+		case 'decision': {
+			return `${capitalise(cutClause(setback.decision, step, host) ?? 'its part in the play ends')}, so ${back} never runs.`;
+		}
+
+		case 'ended': {
+			return `Its part in the run ended before ${back} ran on it.`;
+		}
+	}
+}

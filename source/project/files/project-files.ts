@@ -1,0 +1,139 @@
+import {homedir} from 'node:os';
+import {InputError} from '../../base/input-error.js';
+import {path} from '../../base/platform.js';
+import {TemplateError, Unknown, type Surroundings} from '../../template/values.js';
+import {cached} from '../../base/cached.js';
+import {usesCollection} from '../collections.js';
+import type {Loader} from '../playbook/context.js';
+import type {Disk} from './disk.js';
+import type {Play, Role, Task} from '../playbook.js';
+import {isVaultText} from './reader.js';
+
+export type FileAccess = Omit<Surroundings, 'matchHosts' | 'now'>;
+
+/** A role and those that led to it, nearest first. */
+export const roleChain = (role: Role | undefined): Role[] =>
+	role ? [role, ...roleChain(role.parent)] : [];
+
+/** Where the files that a task or a play names are looked for. */
+export const searchPathOf = (play: Play, task?: Task): string[] => [
+	...new Set([
+		...roleChain(task?.role).map(role => role.path),
+		...(task ? [path.dirname(task.at.file.path)] : []),
+		play.folder,
+	]),
+];
+
+/** The checkout that a folder lies in. A home folder that is kept in git is no project. */
+function checkoutAround(folder: string, disk: Disk): string[] {
+	if (folder === path.dirname(folder) || folder === homedir()) {
+		return [];
+	}
+
+	return disk.kindOf(path.join(folder, '.git'))
+		? [folder]
+		: checkoutAround(path.dirname(folder), disk);
+}
+
+const isUnder = (folder: string, location: string) =>
+	(location + path.sep).startsWith(path.join(folder, path.sep));
+
+/** The environment can be read from /proc, and keys lie in a home's hidden folders. Such a folder belongs only to a playbook or a role that lies in it. */
+function isPrivate(location: string, codeFolders: readonly string[], disk: Disk): boolean {
+	const home = disk.realPath(homedir());
+	const [entry = ''] = isUnder(home, location) ? path.relative(home, location).split(path.sep) : [];
+	const isHidden =
+		entry.startsWith('.') &&
+		!codeFolders.some(
+			folder => !disk.isGiven(folder) && isUnder(path.join(home, entry), disk.realPath(folder)),
+		);
+	return (
+		(isHidden && !disk.isGiven(location) && disk.kindOf(location) !== undefined) ||
+		isUnder('/proc', location) ||
+		isUnder('/sys', location)
+	);
+}
+
+/** What lookups may see of the disk: the project, and nothing that a path or a symbolic link leads to outside it. */
+export function fileAccess(
+	{reader, roots, codeFolders}: Loader,
+	searchPath: readonly string[],
+	isWritten: (name: string) => boolean = () => false,
+): FileAccess {
+	const {disk, config} = reader;
+	const found = new Map<string, {file: string | Unknown | undefined}>();
+	const ownFolders = searchPath.filter(folder => codeFolders.has(folder));
+	const bounds = [
+		...roots,
+		...roots.flatMap(root => checkoutAround(root, disk)),
+		...ownFolders.map(folder => disk.realPath(folder)),
+	];
+	const isInside = (location: string) => {
+		const real = disk.realPath(location);
+		return bounds.some(root => isUnder(root, real)) && !isPrivate(real, ownFolders, disk);
+	};
+
+	function readFile(location: string): string {
+		if (!isInside(location) || disk.kindOf(location) !== 'file') {
+			throw new TemplateError(`${disk.nameOf(location)} is not a file of the project.`);
+		}
+
+		try {
+			return disk.read(location).text;
+		} catch (error) {
+			throw error instanceof InputError ? new TemplateError(error.message) : error;
+		}
+	}
+
+	function findFile(name: string, subfolder: string): string | Unknown | undefined {
+		const candidates = searchPath.flatMap(folder => [
+			path.resolve(folder, subfolder, name),
+			path.resolve(folder, name),
+		]);
+		const location = candidates.find(candidate => disk.kindOf(candidate));
+		const isOutside =
+			name.startsWith('~') ||
+			!(location === undefined ? candidates : [location]).some(candidate => isInside(candidate));
+		if (isOutside || (location === undefined && isWritten(name))) {
+			if (subfolder === 'vars' && !reader.unreadFiles.includes(name)) {
+				reader.unreadFiles.push(name);
+				const reason = isOutside ? 'lies outside the project' : 'is only written by the run';
+				reader.warn({
+					message: `${name} ${reason}, so its variables are unknown.`,
+					hint: 'If they steer the run, pass the file with -e @FILE.',
+				});
+			}
+
+			return new Unknown('lookup', `the file ${name}`);
+		}
+
+		// A vaulted file of variables is left to readVariables, which notes it.
+		const isVaulted =
+			location !== undefined &&
+			subfolder !== 'vars' &&
+			disk.kindOf(location) === 'file' &&
+			isVaultText(readFile(location));
+		return isVaulted ? new Unknown('vault', `the file ${name}`) : location;
+	}
+
+	return {
+		findFile: (name, subfolder) =>
+			cached(found, `${subfolder}\0${name}`, () => ({file: findFile(name, subfolder)})).file,
+		readFile,
+		listFiles: folder =>
+			isInside(folder) ? disk.list(folder).filter(name => isInside(path.join(folder, name))) : [],
+		hasPlugin(kind, name) {
+			if (name.split('.').length > 2) {
+				return usesCollection(reader, searchPath.at(-1)!, name.split('.', 2).join('.'));
+			}
+
+			const folders = [...codeFolders].map(folder => path.join(folder, `${kind}_plugins`));
+			// A file of filters or tests may define any name, but a lookup is named after its file.
+			return [...folders, ...config.pluginPaths[kind]].some(folder =>
+				disk
+					.list(folder)
+					.some(file => (kind === 'lookup' ? file === `${name}.py` : file.endsWith('.py'))),
+			);
+		},
+	};
+}

@@ -1,0 +1,192 @@
+import {exitCodes, InputError} from '../../base/input-error.js';
+import {LimitError, limits} from '../../base/limits.js';
+import type {Position} from '../../base/position.js';
+import type {Value, Variables} from '../../template/values.js';
+import type {YamlNode} from '../../yaml/node.js';
+import {combineVariables, noVariables} from '../combine.js';
+import {checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf} from './keywords.js';
+import {
+	conditionsOf,
+	describe,
+	isText,
+	isVariableName,
+	oneOrMany,
+	parseError,
+	sourceText,
+	variableNameHint,
+	variablesOf,
+} from './nodes.js';
+import type {Play, Role, Task} from '../playbook.js';
+import type {Reader} from '../files/reader.js';
+
+/** What all of a project's loading shares. */
+export type Loader = {
+	readonly reader: Reader;
+	readonly extraVars: Variables;
+	/** The real paths of the folders that count as the project. */
+	readonly roots: readonly string[];
+	/** How each task was written and what stood around it, for its includes and its search path. */
+	readonly origins: WeakMap<
+		Task,
+		{readonly context: LoadContext; readonly node: YamlNode; readonly apply?: YamlNode}
+	>;
+	/** The folders of the playbooks and roles met so far, which count as the project too, and may hold Python plugins. */
+	readonly codeFolders: Set<string>;
+	loadedCount: number;
+};
+
+/** Where in a play something is being loaded, and what it inherits there. */
+export type LoadContext = Pick<
+	Task,
+	| 'keywords'
+	| 'when'
+	| 'tags'
+	| 'vars'
+	| 'includeParameters'
+	| 'role'
+	| 'isHandler'
+	| 'includedBy'
+	| 'refusal'
+> & {
+	readonly loader: Loader;
+	readonly play: Pick<Play, 'folder' | 'vars' | 'varsFiles' | 'roles'>;
+	/** Collects the roles that are imported on the way, and their handlers. */
+	readonly imported: {readonly roles: Role[]; readonly handlers: Task[]};
+	readonly moduleDefaults: readonly Value[];
+	readonly collections: readonly string[];
+	/** Where the name of a file of tasks is looked for first, nearest first. */
+	readonly folders: readonly string[];
+	readonly depth: number;
+};
+
+export const playContext = (
+	loader: Loader,
+	play: LoadContext['play'],
+	imported?: LoadContext['imported'],
+): LoadContext => ({
+	loader,
+	play,
+	imported: imported ?? {roles: [], handlers: []},
+	keywords: {},
+	when: [],
+	tags: [],
+	vars: noVariables,
+	includeParameters: noVariables,
+	moduleDefaults: [],
+	collections: [],
+	folders: [],
+	refusal: undefined,
+	isHandler: false,
+	depth: 0,
+});
+
+export function tagsOf(node: YamlNode): Value[] {
+	const tags = node.get('tags');
+	if (typeof tags?.value === 'string') {
+		return tags.value.split(',').map(tag => tag.trim());
+	}
+
+	if (tags && !tags.items && !isText(tags.value)) {
+		throw new InputError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, {
+			at: tags.at,
+		});
+	}
+
+	const nested = tags?.items?.find(tag => tag.parts);
+	if (nested) {
+		throw new InputError(`A tag must be a name, but this is ${describe(nested)}.`, {
+			at: nested.at,
+			exitCode: exitCodes.unexpected,
+		});
+	}
+
+	return oneOrMany(tags).map(tag => tag.value);
+}
+
+/** The `vars` of a play, role, block or task. Only there does Ansible insist on names that Jinja could use. */
+export function varsOf(node: YamlNode): Variables {
+	for (const {key} of node.get('vars')?.entries?.values() ?? []) {
+		if (!isVariableName(key.value)) {
+			throw new InputError(`"${sourceText(key.value)}" cannot be the name of a variable.`, {
+				at: key.at,
+				hint: variableNameHint,
+			});
+		}
+	}
+
+	return variablesOf(node.get('vars'), 'vars');
+}
+
+export const namesOf = (node: YamlNode | undefined): string[] =>
+	oneOrMany(node).flatMap(item => sourceText(item.value) ?? []);
+
+function moduleDefaultsOf(node: YamlNode): Value[] {
+	return oneOrMany(node.get('module_defaults')).map(item => {
+		if (!item.entries) {
+			throw parseError(
+				`module_defaults must map modules to their arguments, but this is ${describe(item)}.`,
+				item.at,
+			);
+		}
+
+		return item.value;
+	});
+}
+
+/** A keyword that is left empty cancels the inherited one. */
+function keywordsWithin(inherited: Task['keywords'], node: YamlNode): Task['keywords'] {
+	const own = inheritedKeywords.filter(keyword => node.get(keyword));
+	return own.length === 0
+		? inherited
+		: {
+				...Object.fromEntries(Object.entries(inherited).filter(([keyword]) => !node.get(keyword))),
+				...settingsOf(node, own),
+			};
+}
+
+const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) =>
+	own.length > 0 ? [...inherited, ...own] : inherited;
+
+/** The context inside a role's entry, a block, an import or a task. */
+export function within(context: LoadContext, node: YamlNode): LoadContext {
+	checkTextKeywords(node);
+	return {
+		...context,
+		keywords: keywordsWithin(context.keywords, node),
+		when: extended(context.when, conditionsOf(node.get('when'))),
+		tags: extended(
+			context.tags,
+			tagsOf(node).filter(tag => !context.tags.includes(tag)),
+		),
+		vars: combineVariables([context.vars, varsOf(node)]),
+		refusal: flagRefusal(node) ?? context.refusal,
+		moduleDefaults: extended(context.moduleDefaults, moduleDefaultsOf(node)),
+		collections: node.get('collections') ? namesOf(node.get('collections')) : context.collections,
+	};
+}
+
+/** The context inside a file or a role that `at` brings in. */
+export function deeper(
+	context: LoadContext,
+	at: Position,
+	folders: readonly string[],
+): LoadContext {
+	if (context.depth >= limits.includeDepth) {
+		throw new LimitError(
+			`Includes, imports and roles are nested more than ${limits.includeDepth} deep.`,
+			{at, hint: 'Does a file or a role bring in itself, with no condition to end it?'},
+		);
+	}
+
+	return {...context, folders: [...new Set(folders)], depth: context.depth + 1};
+}
+
+/** Files that each import the next twice would otherwise fill the memory. */
+export function countLoaded(loader: Loader, at: Position) {
+	if (++loader.loadedCount > limits.tasks) {
+		throw new LimitError(
+			`With its imports written out, this project has more than the limit of ${limits.tasks} tasks.`,
+			{at},
+		);
+	}
+}

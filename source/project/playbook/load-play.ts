@@ -1,0 +1,119 @@
+import {path} from '../../base/platform.js';
+import {toBoolean} from '../../template/convert.js';
+import type {Variables} from '../../template/values.js';
+import type {YamlNode} from '../../yaml/node.js';
+import {playArgumentCheck} from './argument-check.js';
+import {combineVariables, noVariables} from '../combine.js';
+import {playContext, varsOf, within, type LoadContext, type Loader} from './context.js';
+import {checkKeywords, playKeywords, readSetting, settingsOf} from './keywords.js';
+import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
+import {handlersOf, loadRoleEntry} from './load-role.js';
+import {bareTask} from './load-task.js';
+import {given, isText, listOf, oneOrMany, parseError, sourceText} from './nodes.js';
+import type {Play, Prompt, Setting} from '../playbook.js';
+
+/** What the import_playbook entries around a play hand down to it. */
+export type Handed = Pick<LoadContext, 'when' | 'tags'> & {
+	readonly vars: Variables;
+	readonly playbook: number;
+};
+
+function readHosts(node: YamlNode): Setting {
+	const hosts = readSetting(node, 'hosts');
+	const patterns = oneOrMany(node.get('hosts'));
+	if (!hosts || patterns.length === 0 || hosts.value === '') {
+		throw parseError(
+			'This play names no hosts.',
+			node.entries?.get('hosts')?.key.at ?? node.at,
+			'Give it a group, as in "hosts: web".',
+		);
+	}
+
+	const odd = patterns.find(pattern => !isText(pattern.value));
+	if (odd) {
+		throw parseError('hosts must be a pattern or a list of patterns.', odd.at, 'Put it in quotes.');
+	}
+
+	return hosts;
+}
+
+function readVarsFile({value, at, items}: YamlNode): Setting {
+	if (!items && !isText(value)) {
+		throw parseError(
+			'Each entry of vars_files must be the name of a file, or a list of names.',
+			at,
+		);
+	}
+
+	return {value, at};
+}
+
+function readPrompt(node: YamlNode): Prompt {
+	checkKeywords(node, 'prompt');
+	const name = sourceText(node.get('name')?.value);
+	if (name === undefined) {
+		throw parseError('This prompt has no name.', node.at);
+	}
+
+	return {
+		name,
+		at: node.at,
+		default: given(node, 'default')?.value,
+		isPrivate: toBoolean(node.get('private')?.value) ?? true,
+	};
+}
+
+export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
+	checkKeywords(node, 'play');
+	if (node.get('user') && node.get('remote_user')) {
+		throw parseError(
+			'"user" is the old name of "remote_user", and this play has both.',
+			node.get('user')!.at,
+		);
+	}
+
+	const hosts = readHosts(node);
+	const imported: LoadContext['imported'] = {roles: [], handlers: []};
+	const setting = {
+		roles: imported.roles,
+		folder: path.dirname(node.at.file.path),
+		vars: combineVariables([varsOf(node), handed.vars]),
+		varsFiles: oneOrMany(node.get('vars_files')).map(entry => readVarsFile(entry)),
+	};
+	const outer = {...playContext(loader, setting, imported), when: handed.when, tags: handed.tags};
+	const context = {...within(outer, node), keywords: {}, vars: noVariables};
+	const roles = listOf(node.get('roles'), 'roles').map(entry => loadRoleEntry(entry, context));
+	imported.roles.unshift(...roles.map(({role}) => role));
+	const handlers = listHandlers(
+		loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}),
+	);
+	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles that they import.
+	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(
+		section => loadBlocks(node.get(section), section, context),
+	);
+	const check = playArgumentCheck(node, context);
+	return {
+		...setting,
+		at: node.at,
+		name: given(node, 'name')?.value,
+		hosts,
+		keywords: settingsOf(node, playKeywords),
+		tags: context.tags,
+		prompts: oneOrMany(node.get('vars_prompt')).map(prompt => readPrompt(prompt)),
+		playbook: handed.playbook,
+		gatherFacts: {
+			...bareTask(context, readSetting(node, 'gather_facts')?.at ?? node.at, {
+				action: 'gather_facts',
+				module: 'gather_facts',
+				args: new Map(),
+			}),
+			name: 'Gathering Facts',
+			tags: context.tags.length > 0 ? context.tags : ['always'],
+			implicit: true,
+		},
+		preTasks: check ? [blockOf('tasks', check.at, [check]), ...preTasks] : preTasks,
+		tasks: [...roles, ...tasks],
+		postTasks,
+		handlers: [...roles.flatMap(({role}) => handlersOf(role)), ...handlers, ...imported.handlers],
+	};
+}

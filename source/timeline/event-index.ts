@@ -1,0 +1,144 @@
+import {formatPosition} from '../base/position.js';
+import {
+	faultKey,
+	type Assumption,
+	type Decision,
+	type Outcome,
+	type Step,
+} from '../engine/index.js';
+import type {Host} from '../project/project.js';
+
+type Event = {readonly step: Step};
+export type HostFailure = Event & {readonly host: Host; readonly outcome: Outcome};
+export type DecisionEvent = Event & {readonly decision: Decision};
+type Assumed = Event & {
+	readonly assumption: Assumption;
+	readonly key: string;
+	readonly hosts: Host[];
+};
+
+/** The rare things in a run, in order, so that nothing has to search all its steps for them. */
+export class EventIndex {
+	/** Each with the first step that it was used or fired in. */
+	delegates = new Map<Host, Step>();
+	fired = new Map<string, Step>();
+	/** The failures and unreachables that the recap counts. */
+	hostFailures = new Map<Host, readonly HostFailure[]>();
+	decisions: DecisionEvent[] = [];
+	assumed: Assumed[] = [];
+	private readonly cuts = new Map<Host, DecisionEvent[]>();
+	private cutsRead = 0;
+	private lastEndPlay?: DecisionEvent;
+
+	/** The latest end_play. */
+	get endedPlay(): DecisionEvent | undefined {
+		this.readCuts();
+		return this.lastEndPlay;
+	}
+
+	/** The decisions that ended a play early for a host. */
+	cutsOf(host: Host): readonly DecisionEvent[] {
+		this.readCuts();
+		return this.cuts.get(host) ?? [];
+	}
+
+	/** A chronicle of the first `length` steps. */
+	fork(length: number): EventIndex {
+		const isKept = ({step}: Event) => step.index < length;
+		const fork = new EventIndex();
+		fork.delegates = new Map([...this.delegates].filter(([, step]) => isKept({step})));
+		fork.fired = new Map([...this.fired].filter(([, step]) => isKept({step})));
+		fork.hostFailures = new Map(
+			[...this.hostFailures].map(([host, mishaps]) => [
+				host,
+				mishaps.filter(mishap => isKept(mishap)),
+			]),
+		);
+		fork.decisions = this.decisions.filter(ruling => isKept(ruling));
+		fork.assumed = this.assumed.filter(event => isKept(event));
+		return fork;
+	}
+
+	add(step: Step): void {
+		for (const fault of step.fired) {
+			this.fired.set(faultKey(fault), this.fired.get(faultKey(fault)) ?? step);
+		}
+
+		for (const decision of step.decisions) {
+			this.decisions.push({step, decision});
+		}
+
+		const firstOfStep = this.assumed.length;
+		for (let index = 0; index < step.outcomes.length; index++) {
+			const outcome = step.outcomes[index]!;
+			const host = step.hosts[index]!;
+			if (outcome.delegates && outcome !== step.outcomes[index - 1]) {
+				for (const delegate of outcome.delegates.filter(
+					delegate => !this.delegates.has(delegate),
+				)) {
+					this.delegates.set(delegate, step);
+				}
+			}
+
+			if (isHostFailure(outcome)) {
+				this.hostFailures.set(host, [
+					...(this.hostFailures.get(host) ?? []),
+					{step, host, outcome},
+				]);
+			}
+
+			if (outcome.assumptions) {
+				this.addAssumptions(step, host, outcome.assumptions, firstOfStep);
+			}
+		}
+	}
+
+	private readCuts(): void {
+		for (; this.cutsRead < this.decisions.length; this.cutsRead++) {
+			const ruling = this.decisions[this.cutsRead]!;
+			const {decision} = ruling;
+			if (decision.rule === 'meta' && decision.verb === 'end_play') {
+				this.lastEndPlay = ruling;
+			}
+
+			for (const host of endsPlay(decision) ? decision.hosts : []) {
+				this.cuts.set(host, [...(this.cuts.get(host) ?? []), ruling]);
+			}
+		}
+	}
+
+	private addAssumptions(
+		step: Step,
+		host: Host,
+		assumptions: readonly Assumption[],
+		firstOfStep: number,
+	): void {
+		for (const assumption of assumptions) {
+			const key = assumptionKey(assumption);
+			const event = this.assumed.slice(firstOfStep).find(event => event.key === key);
+			if (!event) {
+				this.assumed.push({
+					step,
+					assumption,
+					key,
+					hosts: [host],
+				});
+			} else if (event.hosts.at(-1) !== host) {
+				event.hosts.push(host);
+			}
+		}
+	}
+}
+
+export const assumptionKey = ({at, kind, expression, assumed}: Assumption): string =>
+	`${formatPosition(at)} ${kind} ${expression} ${assumed === false}`;
+
+export const isTrouble = ({status}: Outcome): boolean =>
+	status === 'failed' || status === 'unreachable';
+export const isHostFailure = (outcome: Outcome): boolean => !outcome.handled && isTrouble(outcome);
+
+/** Whether its hosts, healthy or not, miss the rest of the play. */
+export const endsPlay = (decision: Decision): boolean =>
+	decision.rule === 'fatal' ||
+	(decision.rule === 'budget' && decision.exceeded) ||
+	(decision.rule === 'meta' && ['end_host', 'end_batch', 'end_play'].includes(decision.verb));

@@ -1,0 +1,136 @@
+import type {Host} from '../project/project.js';
+import {hostStates, type HostState, type HostProgress} from './host-states.js';
+
+/* eslint-disable no-bitwise -- A host is one 32-bit word, so that 100,000 of them can be stepped through within a frame. */
+
+const flagBits = 10;
+const flagMask = (1 << flagBits) - 1;
+
+export const flags = {
+	/** A rollout play matches it. */
+	member: 1,
+	touched: 2,
+	failed: 4,
+	unreachable: 8,
+	down: 16,
+	/** It missed part of a rollout play, and it got to the end of the last. */
+	cutShort: 32,
+	finished: 64,
+	/** It is not serving, and it has lost its way back. */
+	out: 128,
+	lost: 256,
+	/** It has started its current batch. Kept only where no drain step tells. */
+	entered: 512,
+} as const;
+
+export const has = (word: number, flag: number): boolean => (word & flag) !== 0;
+export const withFlag = (word: number, flag: number, isSet = true): number =>
+	isSet ? word | flag : word & ~flag;
+export const openPairsOf = (word: number): number => word >>> flagBits;
+export const withOpenPairs = (word: number, set: number): number =>
+	(word & flagMask) | (set << flagBits);
+
+/** Slot 0 holds the fleet-wide guards. */
+export const fleetSlot = 0;
+export const slotOf = (host: Host): number => host.id + 1;
+
+const stateFlags = [flags.unreachable, flags.failed, flags.lost, flags.out, flags.touched];
+const stateIndexes = Uint8Array.from({length: flagMask + 1}, (_, word) => {
+	const index = stateFlags.findIndex(flag => has(word, flag));
+	return index === -1 ? stateFlags.length : index;
+});
+
+export const stateOfWord = (word: number): HostState => hostStates[stateIndexes[word & flagMask]!]!;
+export const isBroken = (word: number): boolean => has(word, flags.failed | flags.unreachable);
+
+export function progressOfWord(word: number): HostProgress {
+	if (!has(word, flags.touched)) {
+		return 'untouched';
+	}
+
+	return has(word, flags.finished) && !has(word, flags.cutShort) ? 'complete' : 'partial';
+}
+
+/** Every host's word at one point of a log of changes, with running totals. A change is a slot and the bits that flip, so it undoes itself. */
+export class FleetState {
+	/** The fleet's hosts in each of `hostStates`. */
+	counts = new Int32Array(hostStates.length);
+	serving = 0;
+	failedServing = 0;
+	/** How many hosts, in the fleet or not, are healthy and have lost their way back. */
+	lost = 0;
+	private words = new Uint32Array(64);
+	private offset = 0;
+
+	get size(): number {
+		return this.words.length;
+	}
+
+	get(slot: number): number {
+		return this.words[slot] ?? 0;
+	}
+
+	/** Changes a word, and adds the change to the end of the log. */
+	set(log: number[], slot: number, word: number): void {
+		const flipped = word ^ this.get(slot);
+		if (flipped !== 0) {
+			this.offset = log.push(slot, flipped);
+			this.flip(slot, flipped);
+		}
+	}
+
+	seek(log: readonly number[], offset: number): void {
+		for (
+			let index = Math.min(offset, this.offset), end = Math.max(offset, this.offset);
+			index < end;
+			index += 2
+		) {
+			this.flip(log[index]!, log[index + 1]!);
+		}
+
+		this.offset = offset;
+	}
+
+	clone(): FleetState {
+		return Object.assign(new FleetState(), this, {
+			words: new Uint32Array(this.words),
+			counts: new Int32Array(this.counts),
+		});
+	}
+
+	private flip(slot: number, flipped: number): void {
+		if (slot >= this.words.length) {
+			const words = new Uint32Array(slot * 2);
+			words.set(this.words);
+			this.words = words;
+		}
+
+		const before = this.words[slot]!;
+		this.words[slot] = before ^ flipped;
+		this.count(before, -1);
+		this.count(before ^ flipped, 1);
+	}
+
+	private count(word: number, change: number): void {
+		if (has(word, flags.lost) && !isBroken(word)) {
+			this.lost += change;
+		}
+
+		if (!has(word, flags.member)) {
+			return;
+		}
+
+		this.counts[stateIndexes[word & flagMask]!]! += change;
+		if (has(word, flags.out | flags.down)) {
+			return;
+		}
+
+		if (isBroken(word)) {
+			this.failedServing += change;
+		} else {
+			this.serving += change;
+		}
+	}
+}
+
+/* eslint-enable no-bitwise */

@@ -1,0 +1,153 @@
+import {
+	recapOf,
+	type Batch,
+	type Effect,
+	type PlayRun,
+	type Recap,
+	type Step,
+} from '../engine/index.js';
+import type {Host} from '../project/project.js';
+import {
+	flags,
+	has,
+	isBroken,
+	openPairsOf,
+	progressOfWord,
+	slotOf,
+	stateOfWord,
+} from './fleet-state.js';
+import {guardsOffAt} from './guards.js';
+import type {Stranding} from './state-log.js';
+import {
+	hostStates,
+	type Gauge,
+	type GuardOff,
+	type HostState,
+	type HostProgress,
+	type StateCounts,
+} from './host-states.js';
+import type {Timeline} from './timeline.js';
+
+/** The fleet at one position of a timeline. */
+export class Moment {
+	readonly counts: StateCounts;
+	readonly gauge: Gauge;
+	/** Hosts that seem to have lost their way back here, but that the run does return. */
+	private readonly reprieved: ReadonlySet<Host>;
+	private recaps?: Map<Host, Recap>;
+
+	constructor(
+		readonly timeline: Timeline,
+		readonly position: number,
+	) {
+		const state = timeline.stateAt(position);
+		const reprieves = timeline.stateLog.reprieves.filter(
+			({host, step, until}) =>
+				step.index < position && position < until! && !isBroken(state.get(slotOf(host))),
+		);
+		const counts = Object.fromEntries(
+			hostStates.map((name, index) => [name, state.counts[index]!]),
+		) as Record<HostState, number>;
+		const inFleet = reprieves.filter(({host}) => has(state.get(slotOf(host)), flags.member)).length;
+		this.reprieved = new Set(reprieves.map(({host}) => host));
+		this.counts = {
+			...counts,
+			stranded: counts.stranded - inFleet,
+			drained: counts.drained + inFleet,
+		};
+		this.gauge = {
+			total: timeline.fleet.length,
+			serving: state.serving,
+			failedServing: state.failedServing,
+		};
+	}
+
+	/** The step just done. */
+	get step(): Step | undefined {
+		return this.timeline.steps[this.position - 1];
+	}
+
+	get next(): Step | undefined {
+		return this.timeline.steps[this.position];
+	}
+
+	get batch(): Batch | undefined {
+		return (this.step ?? this.next)?.batch;
+	}
+
+	/** The rollout play to group the fleet by. */
+	get rollout(): PlayRun | undefined {
+		return this.timeline.rolloutNear(this.batch?.play.index ?? 0);
+	}
+
+	get seconds(): number {
+		return this.step?.end ?? 0;
+	}
+
+	get isEnd(): boolean {
+		return this.next === undefined;
+	}
+
+	stateOf(host: Host): HostState {
+		const state = stateOfWord(this.wordOf(host));
+		return state === 'stranded' && this.reprieved.has(host) ? 'drained' : state;
+	}
+
+	isInFleet(host: Host): boolean {
+		return has(this.wordOf(host), flags.member);
+	}
+
+	isServing(host: Host): boolean {
+		return !has(this.wordOf(host), flags.out);
+	}
+
+	isDown(host: Host): boolean {
+		return has(this.wordOf(host), flags.down);
+	}
+
+	progressOf(host: Host): HostProgress {
+		return progressOfWord(this.wordOf(host));
+	}
+
+	hostsIn(state: HostState): Host[] {
+		return this.counts[state] === 0
+			? []
+			: this.timeline.fleet.filter(host => this.stateOf(host) === state);
+	}
+
+	/** The out steps that are still in force on a host. */
+	openPairsOf(host: Host): readonly Effect[] {
+		return this.timeline.model.openPairs.get(openPairsOf(this.wordOf(host)));
+	}
+
+	/** How a host came to be out of service for good. */
+	lossOf(host: Host): Stranding | undefined {
+		const loss = this.timeline.stateLog.losses.get(host);
+		return loss && loss.step.index < this.position ? loss : undefined;
+	}
+
+	/** The hosts that the step just done has stranded. */
+	newlyStranded(): Host[] {
+		const hosts = [];
+		for (const {host, step} of this.timeline.stateLog.losses.values()) {
+			if (step === this.step && this.stateOf(host) === 'stranded') {
+				hosts.push(host);
+			}
+		}
+
+		return hosts;
+	}
+
+	guardsOff(): readonly GuardOff[] {
+		return guardsOffAt(this.timeline, this.position);
+	}
+
+	recap(): Map<Host, Recap> {
+		this.recaps ??= recapOf(this.timeline.steps.slice(0, this.position));
+		return this.recaps;
+	}
+
+	private wordOf(host: Host): number {
+		return this.timeline.stateAt(this.position).get(slotOf(host));
+	}
+}

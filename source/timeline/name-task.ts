@@ -1,0 +1,30 @@
+import {formatPosition} from '../base/position.js';
+import {ownName, placeOf, refersTo, splitOccurrence, taskName} from '../engine/index.js';
+import type {Task} from '../project/playbook.js';
+import {Template} from '../template/values.js';
+import type {Timeline} from './timeline.js';
+
+/** A task's name where that means no other task, or else FILE:LINE. */
+export function referenceTo(timeline: Timeline, task: Task): string {
+	const isPlain = (name: string) =>
+		splitOccurrence(name).name === name &&
+		!/[@=]/.test(name) &&
+		timeline.simulation.redact(name) === name;
+	// What Ansible adds by itself has no line of its own, so all such tasks of one name go by that name.
+	const isSame = (other: Task) =>
+		placeOf(other) === placeOf(task) || (task.implicit && other.implicit);
+	const isItsOwn = (name: string) => {
+		const named = timeline.project.allTasks().filter(other => refersTo(name, other));
+		return named.length > 0 && named.every(other => isSame(other));
+	};
+
+	const names =
+		task.name instanceof Template
+			? []
+			: [...(task.implicit ? [] : [ownName(task)]), taskName(task)];
+	return names.find(name => isPlain(name) && isItsOwn(name)) ?? formatPosition(task.at);
+}
+
+/** A reference to one start of a task, and those after it. */
+export const fromStart = (reference: string, start: number): string =>
+	start > 1 ? `${reference}#${start}` : reference;

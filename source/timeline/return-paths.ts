@@ -1,0 +1,209 @@
+import {
+	keepTasks,
+	outline,
+	tasksOf,
+	withIncludes,
+	type Decision,
+	type Effect,
+	type Outcome,
+	type OutlineEntry,
+	type Step,
+} from '../engine/index.js';
+import {sectionsOf} from '../project/playbook/load-blocks.js';
+import type {Play, Task} from '../project/playbook.js';
+import type {Host, Project} from '../project/project.js';
+import type {RolloutPlan} from './rollout-plan.js';
+import {canClose, pairKey, parsePair} from '../pairs/half.js';
+import type {Pairs} from '../pairs/pairs.js';
+
+/** Something that befalls a host while it is out of service, and may take away its way back. */
+export type ReturnObstacle =
+	/** The drain step itself, if no return step follows. */
+	| {readonly kind: 'drained'}
+	/** A return step was skipped or failed on it. */
+	| {readonly kind: 'attempt'; readonly outcome: Outcome}
+	| {readonly kind: 'decision'; readonly decision: Decision}
+	/** Its batch, or the run, ended. */
+	| {readonly kind: 'ended'};
+
+type Return = OutlineEntry & {readonly order: number};
+type Layout = {
+	readonly entries: readonly OutlineEntry[];
+	readonly order: ReadonlyMap<Task, number>;
+	readonly returns: Map<string, readonly Return[]>;
+};
+
+/** Tells from the playbook's text whether a return step is still ahead of a host. In doubt it says yes, so that no host is called stranded early. */
+export class ReturnPaths {
+	private readonly layouts = new Map<Play, Layout>();
+
+	constructor(
+		private readonly project: Project,
+		private readonly pairs: Pairs,
+		private readonly plan: RolloutPlan,
+	) {}
+
+	isReturn(task: Task, out: Effect): boolean {
+		const {family} = parsePair(out.pair);
+		return this.pairs
+			.halvesOf(task)
+			.some(half => half.direction === 'back' && canClose(half.family, family));
+	}
+
+	/** The return step that the playbook has for this pair after the step, tags aside. */
+	returnAfter(step: Step, out: Effect): Task | undefined {
+		const playOf = (play?: Play) => (play ? this.project.plays.indexOf(play) : Infinity);
+		const all = this.pairs.recognised.filter(
+			({task, play}) => this.isReturn(task, out) && playOf(play) >= step.batch.play.index,
+		);
+		const below = all.filter(
+			({task: {at}}) => at.file === step.task.at.file && at.line > step.task.at.line,
+		);
+		const tasks = [
+			...(step.task.includedBy ? below : []),
+			...this.ahead(step, out).filter(({isOpaque}) => !isOpaque),
+			...all.toReversed(),
+		].map(({task}) => task);
+		// Of several services or flags, the one that was taken away.
+		return (
+			tasks.find(task =>
+				this.pairs
+					.halvesOf(task)
+					.some(
+						half =>
+							half.direction === 'back' && half.detail !== undefined && pairKey(half) === out.pair,
+					),
+			) ?? tasks[0]
+		);
+	}
+
+	/** Whether no task of the play's own is left after the step. */
+	isLast(step: Step): boolean {
+		const order = this.orderOf(step);
+		return (
+			order >=
+				this.layoutOf(step.batch.play.play).entries.findLastIndex(
+					({task}) => !task.implicit && !task.isHandler,
+				) && step.kind !== 'meta'
+		);
+	}
+
+	remains(host: Host, out: Effect, step: Step, setback: ReturnObstacle): boolean {
+		if (setback.kind === 'decision') {
+			return this.remainsAfter(host, out, step, setback.decision);
+		}
+
+		return (
+			(setback.kind !== 'ended' && this.ahead(step, out).length > 0) ||
+			this.isInLaterPlay(host, out, step)
+		);
+	}
+
+	private remainsAfter(host: Host, out: Effect, step: Step, decision: Decision): boolean {
+		const ahead = this.ahead(step, out);
+		switch (decision.rule) {
+			case 'diverted': {
+				if (decision.to === 'always') {
+					return ahead.some(({isRecovery}) => isRecovery);
+				}
+
+				const skipped = new Set(tasksOf(decision.block.tasks));
+				const isSkipped = (task: Task) => withIncludes(task).some(each => skipped.has(each));
+				return ahead.some(({task}) => !isSkipped(task)) || this.isInLaterPlay(host, out, step);
+			}
+
+			case 'meta': {
+				const {role} = step.task;
+				const staysInPlay =
+					decision.verb === 'end_role' &&
+					ahead.some(({task}) => task.role?.identity !== role?.identity);
+				return staysInPlay || this.isInLaterPlay(host, out, step);
+			}
+
+			case 'budget': {
+				// They count as failed, but may still get an always.
+				return (
+					ahead.some(({isRecovery}) => isRecovery) &&
+					!step.decisions.some(({rule}) => rule === 'stop')
+				);
+			}
+
+			default: {
+				return false;
+			}
+		}
+	}
+
+	private isInLaterPlay(host: Host, out: Effect, step: Step): boolean {
+		const {plays} = this.project;
+		for (let index = step.batch.play.index + 1; index < plays.length; index++) {
+			if (this.returnsIn(plays[index]!, out).length > 0 && this.plan.mayActOn(index, host)) {
+				return true;
+			}
+		}
+
+		return false;
+	}
+
+	private ahead(step: Step, out: Effect): readonly Return[] {
+		const order = this.orderOf(step);
+		// Handlers run at each flush, wherever they are written, and an include that is under way may hold the return yet.
+		const isPending = (entry: Return) =>
+			entry.task.isHandler ||
+			(entry.isOpaque && entry.order === order && !this.isReturn(step.task, out));
+		return this.returnsIn(step.batch.play.play, out).filter(
+			entry =>
+				(entry.order > order || isPending(entry)) &&
+				(entry.task !== step.task || step.kind === 'meta'),
+		);
+	}
+
+	private orderOf(step: Step): number {
+		const {order} = this.layoutOf(step.batch.play.play);
+		let task: Task | undefined = step.kind === 'handler' ? undefined : step.task;
+		while (task && !order.has(task)) {
+			task = task.includedBy;
+		}
+
+		// An injected verb stands just before its task.
+		return task
+			? order.get(task)! - (step.kind === 'meta' && step.task.module !== 'meta' ? 0.5 : 0)
+			: -1;
+	}
+
+	private returnsIn(play: Play, out: Effect): readonly Return[] {
+		const {entries, returns} = this.layoutOf(play);
+		if (!returns.has(out.pair)) {
+			const mayBeHidden = this.pairs.recognised.some(
+				({task}) => this.isReturn(task, out) && !entries.some(entry => entry.task === task),
+			);
+			returns.set(
+				out.pair,
+				entries
+					.map((entry, order) => ({...entry, order}))
+					.filter(({task, isOpaque}) => (isOpaque ? mayBeHidden : this.isReturn(task, out))),
+			);
+		}
+
+		return returns.get(out.pair)!;
+	}
+
+	private layoutOf(play: Play): Layout {
+		if (!this.layouts.has(play)) {
+			const preview = this.plan.plays.find(each => each.play === play)!;
+			const tagged = new Set(preview.tasks.map(({task}) => task));
+			const kept = keepTasks(
+				sectionsOf(play),
+				task => preview.error !== undefined || tagged.has(task),
+			);
+			const entries = outline(this.project, play, [...kept, ...play.handlers]);
+			this.layouts.set(play, {
+				entries,
+				order: new Map(entries.map(({task}, order) => [task, order])),
+				returns: new Map(),
+			});
+		}
+
+		return this.layouts.get(play)!;
+	}
+}

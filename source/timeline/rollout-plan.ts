@@ -1,0 +1,106 @@
+import {
+	membersOf,
+	outlinedTasks,
+	previewPlays,
+	writtenText,
+	type PlayPreview,
+	type RunOptions,
+	type Simulation,
+} from '../engine/index.js';
+import {isController} from '../project/inventory/roster.js';
+import type {Host, Project} from '../project/project.js';
+import type {Pairs} from '../pairs/pairs.js';
+
+/** Which hosts each play is for, as far as can be told before it starts. */
+export class RolloutPlan {
+	readonly plays: readonly PlayPreview[];
+	/** Whether an earlier play may change who a rollout play is for. */
+	readonly isLate: boolean;
+	private readonly rollouts: readonly number[];
+
+	constructor(
+		private readonly project: Project,
+		options: RunOptions,
+		pairs: Pairs,
+	) {
+		this.plays = previewPlays(project, options);
+		this.rollouts = project.plays.flatMap((play, index) => (pairs.isRollout(play) ? [index] : []));
+		const earlier = new Set(
+			project.plays
+				.slice(0, this.rollouts.at(-1))
+				.flatMap(play => outlinedTasks(project, play).map(task => task.module)),
+		);
+		const startsEmpty = this.rollouts.some(
+			index => index > 0 && this.plays[index]!.hosts.length === 0,
+		);
+		this.isLate =
+			earlier.has('add_host') ||
+			((startsEmpty || earlier.has('group_by')) &&
+				!(options.limit === undefined && this.takesEveryHost()));
+	}
+
+	/** A play with no hosts yet may get them from add_host or group_by, and a play on a controller acts on others. */
+	mayActOn(index: number, host: Host): boolean {
+		const {hosts} = this.plays[index]!;
+		return (
+			this.matches(index, host) ||
+			hosts.length === 0 ||
+			(hosts.length === 1 && isController(hosts[0]!))
+		);
+	}
+
+	hasRolloutAfter(index: number, host: Host): boolean {
+		return this.rollouts.some(
+			later => later > index && this.plays[later]!.tasks.length > 0 && this.matches(later, host),
+		);
+	}
+
+	/** The hosts that a rollout play matches. Where groups are built at run time, that takes a run as far as the last such play. */
+	fleetOf(simulation: Simulation): Host[] {
+		const last = this.rollouts.at(-1) ?? -1;
+		if (this.isLate) {
+			while ((simulation.plays.at(-1)?.index ?? -1) < last && simulation.advance()) {
+				// Each step may change the groups.
+			}
+		}
+
+		const started = new Map(this.isLate ? simulation.plays.map(run => [run.index, run.hosts]) : []);
+		const fleet = new Set<Host>();
+		for (const index of this.rollouts) {
+			for (const host of started.get(index) ?? this.plays[index]!.hosts) {
+				fleet.add(host);
+			}
+		}
+
+		return [...fleet];
+	}
+
+	/** The hosts of the plays that are no rollout, and the delegates that are named outright. */
+	bystanders(): Host[] {
+		const {project} = this;
+		const delegates = project.plays
+			.flatMap(play => outlinedTasks(project, play))
+			.map(task => task.keywords.delegate_to?.value)
+			.filter(name => typeof name === 'string' && name !== '');
+		return [
+			...this.plays.flatMap(({hosts}, index) => (this.rollouts.includes(index) ? [] : hosts)),
+			...delegates.map(name => project.inventory.host(name as string)),
+		];
+	}
+
+	/** Whether the rollouts match the whole inventory, by patterns that a larger group cannot narrow. */
+	private takesEveryHost(): boolean {
+		const steady = this.rollouts
+			.map(index => this.plays[index]!)
+			.filter(({play}) => !/[![{]/.test(writtenText(play.hosts.value)));
+		const {hosts} = this.project.inventory;
+		return (
+			hosts.length > 0 &&
+			hosts.every(host => steady.some(preview => membersOf(preview.hosts).has(host)))
+		);
+	}
+
+	private matches(index: number, host: Host): boolean {
+		return membersOf(this.plays[index]!.hosts).has(host);
+	}
+}

@@ -1,0 +1,223 @@
+import {
+	Simulation,
+	type Batch,
+	type Ending,
+	type Fault,
+	type PlayRun,
+	type Step,
+} from '../engine/index.js';
+import {loadProject} from '../project/load-project.js';
+import type {Host, Project} from '../project/project.js';
+import {EventIndex} from './event-index.js';
+import {FleetState} from './fleet-state.js';
+import {StateLog, type RolloutModel} from './state-log.js';
+import {Moment} from './moment.js';
+import {OpenPairs} from '../pairs/open-pairs.js';
+import {Pairs} from '../pairs/pairs.js';
+import {RolloutPlan} from './rollout-plan.js';
+import {applyStep} from './apply-step.js';
+import type {Setup} from '../setup/setup.js';
+import {ReturnPaths} from './return-paths.js';
+
+export function openTimeline(setup: Setup, project = loadProject(setup.sources)): Timeline {
+	const {options, faults, answers} = setup;
+	const pairs = new Pairs(project, setup.pairs);
+	const simulation = new Simulation(project, {
+		options,
+		faults,
+		answers,
+		pairing: pairs,
+	});
+	const plan = new RolloutPlan(project, options, pairs);
+	return new Timeline(setup, simulation, {
+		project,
+		pairs,
+		plan,
+		wayBack: new ReturnPaths(project, pairs, plan),
+		openPairs: new OpenPairs(),
+	});
+}
+
+function sharedLength<T>(a: readonly T[], b: readonly T[]): number {
+	const index = a.findIndex((item, index) => item !== b[index]);
+	return index === -1 ? a.length : index;
+}
+
+/** A run that can be looked at from any position, where position p means that p steps are done. It simulates only as far as it is asked. */
+export class Timeline {
+	/** The hosts that a rollout play matches, reached or not. */
+	readonly fleet: readonly Host[];
+	readonly stateLog: StateLog;
+	readonly events: EventIndex;
+	private readonly cursor: FleetState;
+	private latest?: Moment;
+	private othersSoFar?: {readonly delegates: number; readonly hosts: readonly Host[]};
+
+	constructor(
+		readonly setup: Setup,
+		readonly simulation: Simulation,
+		readonly model: RolloutModel,
+		parent?: Timeline,
+	) {
+		const fleet = parent && !model.plan.isLate ? parent.fleet : model.plan.fleetOf(simulation);
+		const isSameFleet =
+			parent !== undefined &&
+			(fleet === parent.fleet ||
+				sharedLength(fleet, parent.fleet) === Math.max(fleet.length, parent.fleet.length));
+		// A step's entry depends on whether the next step is in its batch.
+		const shared = isSameFleet
+			? Math.min(sharedLength(simulation.steps, parent.steps) - 1, parent.stateLog.length)
+			: 0;
+		this.fleet = isSameFleet ? parent.fleet : fleet;
+		const source = shared > 0 ? parent : undefined;
+		this.cursor = source?.stateAt(shared).clone() ?? new FleetState();
+		this.stateLog = source?.stateLog.fork(shared, this.cursor.clone()) ?? new StateLog(model);
+		this.events = source?.events.fork(shared) ?? new EventIndex();
+	}
+
+	get project(): Project {
+		return this.model.project;
+	}
+
+	get pairs(): Pairs {
+		return this.model.pairs;
+	}
+
+	/** Every play, started or not. */
+	get plays(): RolloutPlan['plays'] {
+		return this.model.plan.plays;
+	}
+
+	/** Hosts outside the fleet: those of other plays, and the delegates known so far. */
+	get others(): readonly Host[] {
+		const {delegates} = this.events;
+		if (this.othersSoFar?.delegates !== delegates.size) {
+			const fleet = new Set(this.fleet);
+			const hosts = new Set(
+				[...this.model.plan.bystanders(), ...delegates.keys()].filter(host => !fleet.has(host)),
+			);
+			this.othersSoFar = {delegates: delegates.size, hosts: [...hosts].sort((a, b) => a.id - b.id)};
+		}
+
+		return this.othersSoFar.hosts;
+	}
+
+	/** Those simulated so far. */
+	get steps(): readonly Step[] {
+		return this.simulation.steps;
+	}
+
+	get ending(): Ending | undefined {
+		return this.simulation.ending;
+	}
+
+	get isFinished(): boolean {
+		return this.ending !== undefined && this.stateLog.length === this.steps.length;
+	}
+
+	/** Simulates up to a position, and gives the nearest one that the run has. */
+	reach(position: number): number {
+		const {stateLog: ledger, simulation} = this;
+		while (ledger.length < Math.max(position, 0) && !this.isFinished) {
+			while (simulation.steps.length < ledger.length + 2 && simulation.advance()) {
+				// One step ahead tells where a batch ends.
+			}
+
+			if (ledger.length < 0) {
+				ledger.open(this.fleet, simulation.opening);
+			} else {
+				this.events.add(this.steps[ledger.length]!);
+				applyStep(ledger, this.steps[ledger.length]!, this.steps[ledger.length + 1]);
+			}
+		}
+
+		return Math.max(0, Math.min(position, ledger.length));
+	}
+
+	finish(): number {
+		return this.reach(Infinity);
+	}
+
+	/** Simulates for about that long. True while more is left. */
+	work(milliseconds: number): boolean {
+		const deadline = performance.now() + milliseconds;
+		do {
+			this.reach(this.stateLog.length + 1);
+		} while (!this.isFinished && performance.now() < deadline);
+
+		return !this.isFinished;
+	}
+
+	at(position: number): Moment {
+		const reached = this.reach(position);
+		// Only the rest of the run can confirm that a host has no way back.
+		if (this.stateAt(reached).lost > 0) {
+			this.finish();
+		}
+
+		this.latest = this.latest?.position === reached ? this.latest : new Moment(this, reached);
+		return this.latest;
+	}
+
+	/** For Moment. The state is shared, and holds only until the next call. */
+	stateAt(position: number): FleetState {
+		this.cursor.seek(this.stateLog.log, this.stateLog.offsets[position]!);
+		return this.cursor;
+	}
+
+	withFaults(faults: readonly Fault[]): Timeline {
+		return new Timeline(
+			{...this.setup, faults},
+			this.simulation.withFaults(faults),
+			this.model,
+			this,
+		);
+	}
+
+	/** The timeline of another setup, with all that can be kept of this one. */
+	withSetup(setup: Setup): Timeline {
+		const isSame = (key: keyof Setup) => setup[key] === this.setup[key];
+		if (isSame('sources') && isSame('options') && isSame('answers') && isSame('pairs')) {
+			return isSame('faults') ? this : this.withFaults(setup.faults);
+		}
+
+		return openTimeline(setup, isSame('sources') ? this.project : undefined);
+	}
+
+	/** How many hosts serve at each position so far. */
+	capacity(): readonly number[] {
+		return this.stateLog.serving;
+	}
+
+	/** Where the batch ends that the next step belongs to. */
+	nextBatch(position: number): number {
+		const start = this.reach(position);
+		const batch = this.steps[start]?.batch;
+		return batch ? batch.firstStep + this.stepsOf(batch).length : start;
+	}
+
+	/** Where the batch starts that the last step belongs to. */
+	previousBatch(position: number): number {
+		return this.steps[this.reach(position) - 1]?.batch.firstStep ?? 0;
+	}
+
+	stepsOf(batch: Batch): readonly Step[] {
+		let end = batch.firstStep;
+		while (this.reach(end) === end && this.steps[end]?.batch.index === batch.index) {
+			end++;
+		}
+
+		return this.steps.slice(batch.firstStep, end);
+	}
+
+	/** The rollout play at a step of the play with this index: that one, or else the last before it, or else the next. */
+	rolloutNear(index: number): PlayRun | undefined {
+		const started = () =>
+			this.simulation.plays.filter(run => this.pairs.isRollout(run.play) && run.hosts.length > 0);
+		while (started().length === 0 && this.simulation.advance()) {
+			// Its batches are cut when it starts.
+		}
+
+		return started().findLast(run => run.index <= index) ?? started()[0];
+	}
+}

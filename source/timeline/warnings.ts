@@ -1,0 +1,72 @@
+import type {Notice} from '../base/input-error.js';
+import {didYouMean} from '../base/suggest.js';
+import {hasTask, ownName, refersTo} from '../engine/index.js';
+import type {Moment} from './moment.js';
+import type {Timeline} from './timeline.js';
+
+const specialTags = new Set(['all', 'always', 'never', 'tagged', 'untagged']);
+
+/** Ansible takes a mistyped tag in silence, and then runs nothing, or everything. */
+function strayTags({setup: {options}, project}: Timeline): Notice[] {
+	// A tag that is a template could be any.
+	const isStray = (tag: string) =>
+		!specialTags.has(tag) &&
+		!hasTask(project, ({tags}) => tags.some(each => each === tag || typeof each !== 'string'));
+	return [...(options.tags ?? []), ...(options.skipTags ?? [])]
+		.filter(tag => isStray(tag))
+		.map(tag => ({
+			message: `No task has the tag "${tag}".`,
+			hint: didYouMean(
+				tag,
+				project.allTasks().flatMap(({tags}) => tags as string[]),
+			),
+		}));
+}
+
+function strayStart(timeline: Timeline): Notice[] {
+	const {
+		setup: {
+			options: {startAtTask: name, tags, skipTags},
+		},
+		project,
+		fleet,
+	} = timeline;
+	if (name === undefined || fleet.length === 0 || !timeline.at(0).isEnd || timeline.ending!.stop) {
+		return [];
+	}
+
+	const hint = hasTask(project, task => refersTo(name, task))
+		? `Ansible cannot start at a handler, or inside an include_tasks or include_role${(tags ?? skipTags) ? ', or at a task that the tags leave out' : ''}.`
+		: didYouMean(
+				name,
+				project.allTasks().map(task => ownName(task)),
+			);
+	return [{message: `--start-at-task finds no task "${name}", so nothing runs.`, hint}];
+}
+
+const skippedAlways = ({setup: {options}, project}: Timeline): Notice[] =>
+	options.skipTags?.includes('always') && hasTask(project, task => task.isHandler)
+		? [
+				{
+					message:
+						"--skip-tags always also skips Ansible's own flush of handlers, so only a meta: flush_handlers runs them.",
+				},
+			]
+		: [];
+
+const unusedAnswers = ({simulation}: Timeline): Notice[] =>
+	simulation.unusedAnswers.map(at => ({
+		message: `The answer for ${at} is not used: this run assumes nothing there.`,
+		hint: 'Give FILE:LINE as the list of assumptions prints it.',
+	}));
+
+/** What the user should know of their files and flags. Those that the run itself raises come only at its end. */
+export function warningsAt({timeline, isEnd}: Moment): Notice[] {
+	const {project, simulation} = timeline;
+	const ofFlags = [...strayTags(timeline), ...strayStart(timeline), ...skippedAlways(timeline)];
+	return [
+		...project.warnings,
+		...ofFlags,
+		...(isEnd ? [...simulation.warnings, ...unusedAnswers(timeline)] : []),
+	];
+}

@@ -1,0 +1,117 @@
+import {Buffer} from 'node:buffer';
+import {InputError} from '../base/input-error.js';
+import {Float, TemplateError, Unknown, type Value} from '../template/values.js';
+import {parseYamlTree, type YamlScalar} from './tree.js';
+
+const spellings = (word: string) => [
+	word,
+	word.toUpperCase(),
+	word[0]!.toUpperCase() + word.slice(1),
+];
+
+const words = new Map<string, Value>([
+	...['', '~', ...spellings('null')].map(word => [word, null] as const),
+	...['yes', 'true', 'on'].flatMap(word => spellings(word)).map(word => [word, true] as const),
+	...['no', 'false', 'off'].flatMap(word => spellings(word)).map(word => [word, false] as const),
+	...spellings('inf').flatMap(word => [
+		[`.${word}`, new Float(Infinity)] as const,
+		[`+.${word}`, new Float(Infinity)] as const,
+		[`-.${word}`, new Float(-Infinity)] as const,
+	]),
+	...['.nan', '.NaN', '.NAN'].map(word => [word, new Float(Number.NaN)] as const),
+]);
+
+/** Python converts no more digits than this. */
+const longestNumber = 4300;
+const integerForm = /^[-+]?(?:0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*(?::[0-5]?\d)*)$/;
+const floatForm =
+	/^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
+
+/** The sign, and the places of a base-60 number such as 1:30. An ordinary number has one place. */
+function placesOf(text: string) {
+	return {isNegative: text.startsWith('-'), places: text.replaceAll(/^[-+]|_/g, '').split(':')};
+}
+
+function toInteger(text: string): number | bigint {
+	const {isNegative, places} = placesOf(text);
+	let size = 0n;
+	for (const place of places) {
+		const isOctal = places.length === 1 && /^0\d/.test(place);
+		size = size * 60n + BigInt(isOctal ? `0o${place}` : place.replace(/^0[bx]$/, '0'));
+	}
+
+	const value = isNegative ? -size : size;
+	return size <= Number.MAX_SAFE_INTEGER ? Number(value) : value;
+}
+
+function toFloat(text: string): Float {
+	const {isNegative, places} = placesOf(text);
+	let size = 0;
+	for (const place of places) {
+		size = size * 60 + Number(place);
+	}
+
+	return new Float(isNegative ? -size : size);
+}
+
+/** An unquoted scalar as PyYAML reads it: `y`, `089`, `0:30` and `1e3` are text, while `yes`, `010` and `1:30` are not. Dates stay text. */
+export function plainScalar(text: string): Value {
+	const word = text.length <= 5 ? words.get(text) : undefined;
+	if (word !== undefined) {
+		return word;
+	}
+
+	if (text.length > longestNumber) {
+		return text;
+	}
+
+	if (integerForm.test(text)) {
+		return toInteger(text);
+	}
+
+	return floatForm.test(text) ? toFloat(text) : text;
+}
+
+/** The value of a scalar, with strings left as plain text. */
+export function scalarValue({text, isPlain, tag}: YamlScalar): Value {
+	switch (tag) {
+		case '!vault':
+		case '!vault-encrypted': {
+			return new Unknown('vault', 'a vaulted value');
+		}
+
+		case '!!str':
+		case '!!timestamp':
+		case '!!python/unicode': {
+			return text;
+		}
+
+		case '!!binary': {
+			return Buffer.from(text, 'base64').toString();
+		}
+
+		case '!!float': {
+			const value = plainScalar(text);
+			return value instanceof Float ? value : toFloat(text);
+		}
+
+		case '!!int':
+		case '!!bool':
+		case '!!null': {
+			return plainScalar(text);
+		}
+
+		default: {
+			return isPlain ? plainScalar(text) : text;
+		}
+	}
+}
+
+/** YAML from a value, as for `from_yaml`. Its strings are never templates. */
+export function parseYamlText(text: string): Value {
+	try {
+		return parseYamlTree({name: 'text', path: '', text}, scalarValue).value;
+	} catch (error) {
+		throw error instanceof InputError ? new TemplateError(error.message) : error;
+	}
+}

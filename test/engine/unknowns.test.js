@@ -1,0 +1,309 @@
+import {describe, expect, test} from 'vitest';
+import {capture} from '../../source/commands/capture.js';
+import {checked, command, ran} from '../check/helpers.js';
+import {filesOf, play, rollout, task, toYaml} from '../helpers/fixtures.js';
+
+const probe = task('Probe', {register: 'probe'});
+const ifOdd = {when: 'probe.stdout == "odd"'};
+const statusOf = (run, name) =>
+	run.batches.flatMap(({tasks}) => tasks).find(each => each.name === name)?.results.h01;
+
+describe('a guess does not break a healthy run', () => {
+	test.each([
+		['an assert that is false', {name: 'Odd', assert: {that: 'port is defined'}, ...ifOdd}],
+		['an assert in a block', {block: [{name: 'Odd', assert: {that: 'port is defined'}}], ...ifOdd}],
+		['an undefined variable', task('Odd', {command: 'open {{ port }}', ...ifOdd})],
+		['an undefined variable in an include', {include_tasks: 'odd.yml', ...ifOdd}],
+		['a fail in a block', {block: [task('Tell'), {name: 'Odd', fail: {}}], ...ifOdd}],
+	])('%s', async (_, odd) => {
+		const run = await ran(play({}, [probe, odd]), [], {
+			'odd.yml': toYaml([task('Odd', {command: 'open {{ port }}'})]),
+		});
+		expect([run.exitCode, statusOf(run, 'Odd')]).toEqual([0, 'skipped']);
+		expect(run.assumptions).toContainEqual(
+			expect.objectContaining({expression: ifOdd.when, assumed: false}),
+		);
+	});
+
+	test('unless it is answered', async () => {
+		const files = {'odd.yml': '- command: open {{ port }}\n'};
+		const run = await ran(
+			play({}, [probe, {include_tasks: 'odd.yml', ...ifOdd}]),
+			['--assume', 'odd.yml:1=true'],
+			files,
+		);
+		expect(run.exitCode).toBe(2);
+	});
+
+	test('a loop that is taken to be skipped still has results', async () => {
+		const loop = task('Odd', {
+			command: 'open {{ port }}',
+			loop: [1, 2],
+			register: 'opened',
+			...ifOdd,
+		});
+		expect(
+			await ran(play({}, [probe, loop, {assert: {that: 'opened.results | length == 2'}}])),
+		).toMatchObject({exitCode: 0});
+	});
+
+	test.each([
+		['dnf', 'job.results | length > 0'],
+		['async_status', 'job.finished'],
+	])('what %s returns is unknown, not undefined', async (module, until) => {
+		expect(await ran(play({}, [{[module]: 'x=1', register: 'job', until}]))).toMatchObject({
+			exitCode: 0,
+			assumptions: [{kind: 'until'}],
+		});
+	});
+
+	test('a file that the run fetches or writes on the controller is unknown, and any other is missing', async () => {
+		const writers = [
+			{fetch: {src: '/etc/token', dest: 'keys/{{ inventory_hostname }}.txt', flat: true}},
+			{template: {src: 'a.j2', dest: 'made.yml'}, delegate_to: 'localhost'},
+		];
+		const join = name => task('Join', {command: `join {{ lookup("file", "${name}") }}`});
+		expect(
+			await ran(
+				play({}, [
+					...writers,
+					join('keys/h01.txt'),
+					{include_vars: 'made.yml'},
+					task('Use', {command: 'use {{ made }}'}),
+				]),
+			),
+		).toMatchObject({exitCode: 0});
+		expect(await ran(play({}, [...writers, join('keys/h01.pem')]))).toMatchObject({exitCode: 2});
+	});
+
+	test("a filter of the team's own collection is unknown, if the project asks for that", async () => {
+		const plays = play({}, [{assert: {that: '1 | acme.tools.is_sound'}}]);
+		expect(await ran(plays, [], {'requirements.yml': 'collections: [acme.tools]'})).toMatchObject({
+			exitCode: 0,
+		});
+		expect(
+			await ran(plays, [], {'collections/ansible_collections/acme/tools/plugins/filter/a.py': ''}),
+		).toMatchObject({exitCode: 0});
+		expect(await ran(plays)).toMatchObject({
+			exitCode: 2,
+			stop: expect.stringContaining('requirements.yml'),
+		});
+	});
+
+	test('only a command is sure to have an rc', async () => {
+		const tasks = module => [
+			{[module]: 'x=1', register: 'disk'},
+			{assert: {that: 'disk.rc == 0'}},
+			{fail: {}, when: 'disk.rc is defined'},
+		];
+		expect(await ran(play({}, tasks('community.general.parted')))).toMatchObject({
+			exitCode: 0,
+			assumptions: [{unknown: 'disk.rc', assumed: false}],
+		});
+		expect(await ran(play({}, tasks('command')))).toMatchObject({exitCode: 2, assumptions: []});
+	});
+});
+
+describe('a guess does not swallow a failure', () => {
+	const deploy = task('Deploy', {register: 'deployed', ignore_errors: true});
+
+	test.each([
+		[
+			'a fail in a rescue',
+			{block: [task('Deploy')], rescue: [task('Roll back'), {name: 'Give up', fail: {}}]},
+		],
+		[
+			'a fail on a result',
+			{block: [deploy, {name: 'Give up', fail: {}, when: 'deployed is failed'}]},
+		],
+		[
+			'an assert on a result',
+			{block: [deploy, {name: 'Give up', assert: {that: 'deployed is succeeded'}}]},
+		],
+	])('%s', async (_, block) => {
+		const plays = play({}, [probe, {...block, ...ifOdd}]);
+		expect(statusOf(await ran(plays, ['--fail', 'h01@Deploy']), 'Give up')).toBe('failed');
+		expect(await ran(plays)).toMatchObject({exitCode: 0});
+	});
+});
+
+describe('an include whose name is unknown', () => {
+	const files = Object.fromEntries(
+		['alpine', 'default', 'redhat', 'ubuntu'].map(name => [
+			`tasks/${name}.yml`,
+			toYaml([task(name)]),
+		]),
+	);
+	const firstFound = (names, skip = false) => ({
+		include_tasks: '{{ item }}',
+		with_first_found: [{files: names, paths: ['tasks'], skip}],
+	});
+
+	test.each([
+		[{include_tasks: 'tasks/{{ probe.stdout }}.yml'}, [], 'ubuntu'],
+		[{include_tasks: 'tasks/{{ probe.stdout }}.yml'}, ['--facts', 'debian'], 'alpine'],
+		[
+			firstFound(['{{ probe.stdout }}-{{ probe.stderr }}.yml', '{{ probe.stdout }}.yml']),
+			['--facts', 'redhat'],
+			'redhat',
+		],
+		[firstFound(['{{ probe.stdout }}.yml', 'default.yml']), ['--facts', 'debian'], 'default'],
+		[firstFound(['{{ probe.stdout }}.yml'], true), ['--facts', 'debian'], 'Include'],
+		[
+			{include_tasks: '{{ lookup("first_found", ["tasks/" ~ probe.stdout ~ ".yml"]) }}'},
+			[],
+			'ubuntu',
+		],
+	])('takes the likeliest file (%#)', async (include, flags, last) => {
+		const {batches, assumptions} = await ran(
+			play({}, [probe, {name: 'Include', ...include}]),
+			flags,
+			files,
+		);
+		expect(batches[0].tasks.at(-1).name).toBe(last);
+		expect(assumptions.map(({kind}) => kind)).toEqual(['include']);
+	});
+});
+
+describe('a run that fails by itself names the flag that mends it', () => {
+	const confirm = {vars_prompt: [{name: 'sure', default: 'no', private: false}]};
+
+	test.each([
+		[
+			'--ansible-version 2.16',
+			{},
+			[
+				{
+					assert: {
+						that: 'ansible_version.string is version("2.16.0", ">=") and ansible_version.minor < 17',
+					},
+				},
+			],
+		],
+		[
+			'--ansible-version 2.18',
+			{vars: {ports: '[{{ 80 }}]'}},
+			[task('Open', {loop: '{{ ports }}'})],
+		],
+		['--facts redhat', {gather_facts: true}, [{assert: {that: 'ansible_os_family == "RedHat"'}}]],
+		['-e sure=yes', confirm, [{fail: {}, when: "sure != 'yes'"}]],
+		['--limit all', {}, [{fail: {}, when: 'ansible_limit is undefined'}]],
+		['-e release=VALUE', {}, [task('Deploy', {command: 'deploy {{ release }}'})]],
+		['--assume site.yml:9=false', {}, [probe, {include_tasks: 'odd.yml', ...ifOdd}]],
+		[
+			'--assume site.yml:10=false',
+			{},
+			[probe, {set_fact: {alert: true}, ...ifOdd}, {fail: {}, when: 'alert is defined'}],
+		],
+		[
+			'--assume site.yml:8=GROUP',
+			{},
+			[probe, {group_by: {key: '{{ probe.stdout }}'}}, {assert: {that: '"GROUP" in groups'}}],
+		],
+	])('%s', async (flag, keywords, tasks) => {
+		const files = {'odd.yml': '- fail: msg=no\n'};
+		const {hints} = await ran(play(keywords, tasks), [], files);
+		expect(hints.map(hint => hint.slice(-flag.length))).toEqual([flag]);
+		expect(await ran(play(keywords, tasks), flag.split(' '), files)).toMatchObject({
+			exitCode: 0,
+			hints: [],
+		});
+	});
+
+	test('but none for an injected failure, or for a key that a dict lacks', async () => {
+		expect(await ran(rollout(), ['--fail', 'all@Deploy'])).toMatchObject({hints: []});
+		const run = await ran(
+			play({vars: {app: {}}}, [task('Deploy', {command: 'deploy {{ app["release"] }}'})]),
+		);
+		expect(run).toMatchObject({
+			hints: [],
+			stop: expect.stringContaining('app.release is undefined'),
+		});
+	});
+});
+
+test('a play whose hosts are guessed asks for the result, and its findings are only possible', async () => {
+	const plays = [
+		play({}, [
+			probe,
+			{
+				add_host: {name: '{{ item }}', groups: 'replicas'},
+				loop: '{{ groups.web }}',
+				when: 'hostvars[item].probe.status != 200',
+			},
+		]),
+		rollout({hosts: 'replicas', any_errors_fatal: true}),
+	];
+	const {hints} = await ran(plays);
+	expect(hints).toEqual([expect.stringContaining('--result \'HOST@Probe={"status": VALUE}\'')]);
+	const possible = async flags => {
+		const {findings} = await checked(plays, flags);
+		return [...new Set(findings.map(({possible}) => possible))];
+	};
+
+	expect(await possible([])).toEqual([true]);
+	expect(await possible(['--result', 'Probe={"status": 503}'])).toEqual([false]);
+});
+
+test('`vars` holds every variable', async () => {
+	const that = [
+		'vars["web_" ~ "port"] == 81',
+		'vars.absent is undefined',
+		'vars.keys() | select("match", "web_") | list == ["web_port"]',
+	];
+	expect(await ran(play({vars: {web_port: '{{ 80 + 1 }}'}}, [{assert: {that}}]))).toMatchObject({
+		exitCode: 0,
+	});
+});
+
+test('the configuration and the search path are variables, and made-up hosts have an inventory folder', async () => {
+	const that = [
+		'ansible_config_file is none',
+		'ansible_search_path == [playbook_dir]',
+		'inventory_dir == playbook_dir',
+	];
+	const {exitCode} = await capture(['run', 'site.yml', '--hosts', '1'], {
+		folder: '/project',
+		files: filesOf(play({}, [{assert: {that}}])),
+	});
+	expect(exitCode).toBe(0);
+});
+
+test('a warning that many lines earn is given once', async () => {
+	const {stderr} = await command(
+		'run',
+		[1, 2, 3].map(() => play({hosts: 'web:spare'})),
+	);
+	expect(stderr.match(/^warning.*/gm)).toEqual([
+		'warning: No host or group matches "spare". Likewise at 2 more lines.',
+	]);
+});
+
+describe('what no_log hides', () => {
+	const printed = async (vars, noLog = true) => {
+		const tasks = [
+			task('Log in', {command: 'login {{ user }} {{ password }}', no_log: noLog}),
+			{name: 'Restart postgres', fail: {msg: 'as {{ user }} with {{ password }}'}},
+		];
+		const {stop} = await ran(play({vars}, tasks));
+		return /failed (".*")\./.exec(stop)[1];
+	};
+
+	test("leaves the words of the project's own names", async () => {
+		expect(await printed({user: 'postgres', password: 'hunter2'})).toBe(
+			'"Restart postgres": "as postgres with ********"',
+		);
+	});
+
+	test('hides a password that is such a word, but not inside a name', async () => {
+		expect(await printed({user: 'alice', password: 'postgres'})).toBe(
+			'"Restart postgres": "as ******** with ********"',
+		);
+	});
+
+	test('stays hidden where no_log is unknown', async () => {
+		expect(
+			await printed({user: 'postgres', password: 'hunter2'}, '{{ lookup("env", "CI") == "" }}'),
+		).not.toContain('hunter2');
+	});
+});
