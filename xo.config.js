@@ -2,6 +2,8 @@
 const layers = [
 	'commands',
 	'screencast',
+	'terminal',
+	'disk',
 	'ui',
 	'session',
 	'scenario',

@@ -1,7 +1,7 @@
 import {fstatSync, writeFileSync} from 'node:fs';
 import process from 'node:process';
 import {InputError} from '../base/input-error.js';
-import {writeError} from '../base/write-error.js';
+import {writeError} from '../disk/write-error.js';
 
 /** All that a command knows of the world outside, so that it can run inside another program. */
 export type CommandContext = {

@@ -4,7 +4,7 @@ import {createReadStream, statSync} from 'node:fs';
 import path from 'node:path';
 import {formatClock, formatNumber} from '../explain/words.js';
 import {InputError} from '../base/input-error.js';
-import {PendingFile} from '../base/write-whole.js';
+import {PendingFile} from '../disk/write-whole.js';
 import {formatOf, type Format} from './formats.js';
 import {recordScreencast, type RecordOptions, type Result, type Watcher} from './record.js';
 import type {Storyboard} from './script.js';

@@ -3,7 +3,7 @@ import {useCallback, useSyncExternalStore} from 'react';
 import {Screen} from './screen.js';
 import {SpokenScreen} from './spoken-screen.js';
 import type {Store} from './store.js';
-import {keysIn} from './terminal/key-names.js';
+import {keysIn} from './key-names.js';
 
 /** The live screen: draws the store's session, and sends it keys. */
 export function App({store}: {readonly store: Store}) {

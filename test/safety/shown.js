@@ -3,7 +3,7 @@ import path from 'node:path';
 import {expect} from 'vitest';
 import {commandLine} from '../../source/explain/command-line.js';
 import {capture} from '../../source/commands/capture.js';
-import {saveSession} from '../../source/ui/lesson/save.js';
+import {saveSession} from '../../source/terminal/save-session.js';
 import {renderFrame} from '../../source/ui/render-frame.js';
 import {displayOf, open, press} from '../helpers/screen.js';
 

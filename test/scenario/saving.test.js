@@ -6,7 +6,7 @@ import {runAsJson} from '../../source/commands/run/json.js';
 import {findScenario} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import {openScenario} from '../../source/session/lesson/open.js';
-import {saveSession} from '../../source/ui/lesson/save.js';
+import {saveSession} from '../../source/terminal/save-session.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {defaultArguments, fatalRollout, open, press} from '../helpers/screen.js';
 import {bundled, reportOf, scenarioOf} from './helpers.js';

@@ -5,7 +5,7 @@ import {InputError} from '../../base/input-error.js';
 import {limits} from '../../base/limits.js';
 import {formatPosition, type SourceFile} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {writeWhole} from '../../base/write-whole.js';
+import {writeWhole} from '../../disk/write-whole.js';
 import type {CommandContext} from '../context.js';
 import type {CheckRequest} from './options.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {usageError} from '../../setup/fault-flags.js';
-import {writeWhole} from '../../base/write-whole.js';
+import {writeWhole} from '../../disk/write-whole.js';
 import {handoutOf} from '../../ui/lesson/handout.js';
 import {chooseTheme} from '../../ui/theme.js';
 import type {CommandContext} from '../context.js';

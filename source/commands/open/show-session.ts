@@ -9,8 +9,8 @@ import {exitCodes} from '../../base/input-error.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {openScenario} from '../../session/lesson/open.js';
 import {openSession, type Session} from '../../session/session.js';
-import {showLive} from '../../ui/terminal/live.js';
-import type {ScreenOptions} from '../../ui/terminal/with-terminal.js';
+import {showLive} from '../../terminal/live.js';
+import type {ScreenOptions} from '../../terminal/with-terminal.js';
 import {warnOf} from '../warnings.js';
 
 /** What stays on the terminal after the screen has gone. */

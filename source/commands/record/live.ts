@@ -8,7 +8,7 @@ import {keyRows, titleOf} from '../../screencast/script.js';
 import {explorationScript} from '../../screencast/scripts/exploration.js';
 import {askToReplace, type SaveRequest} from '../../session/lesson/saving.js';
 import {withError, withMessage, type Update} from '../../session/session.js';
-import {isTaken, locate} from '../../ui/destination.js';
+import {isTaken, locate} from '../../disk/destination.js';
 import {sceneOf, smallest} from '../../ui/layout.js';
 import type {Snapshot, Store} from '../../ui/store.js';
 import {barOf} from '../progress.js';

@@ -1,12 +1,12 @@
 import process from 'node:process';
-import {exitCodes} from '../../base/input-error.js';
-import type {Scenario} from '../../scenario/scenario.js';
-import type {SaveRequest} from '../../session/lesson/saving.js';
-import type {Request, Session} from '../../session/session.js';
-import {App} from '../app.js';
-import {watchScenario} from '../lesson/watch-scenario.js';
-import {Store} from '../store.js';
-import {watchProject} from './watch.js';
+import {exitCodes} from '../base/input-error.js';
+import type {Scenario} from '../scenario/scenario.js';
+import type {SaveRequest} from '../session/lesson/saving.js';
+import type {Request, Session} from '../session/session.js';
+import {App} from '../ui/app.js';
+import {watchScenario} from './watch-scenario.js';
+import {Store} from '../ui/store.js';
+import {watchProject} from './watch-project.js';
 import {signalCodes, withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
 
 /** Screencasts are made a layer above this one. */
@@ -15,7 +15,7 @@ export type Recorder = (store: Store, request: SaveRequest) => void;
 /** The YAML writer is loaded only for this. */
 async function saveFrom(store: Store, request: SaveRequest): Promise<void> {
 	const {session} = store.snapshot();
-	const {saveSession} = await import('../lesson/save.js');
+	const {saveSession} = await import('./save-session.js');
 	const {message, overlay} = saveSession(session, request, process.cwd());
 	store.send({kind: 'answer', update: current => ({...current, message, overlay})});
 }

@@ -1,4 +1,4 @@
-import {InputError} from './input-error.js';
+import {InputError} from '../base/input-error.js';
 
 const reasons: Readonly<Record<string, string>> = {
 	ENOSPC: 'the disk is full',

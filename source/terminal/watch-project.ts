@@ -1,9 +1,9 @@
 import {statSync} from 'node:fs';
-import {InputError} from '../../base/input-error.js';
-import {loadProject} from '../../project/load-project.js';
-import type {Event} from '../../session/reduce.js';
-import type {Session} from '../../session/session.js';
-import type {Store} from '../store.js';
+import {InputError} from '../base/input-error.js';
+import {loadProject} from '../project/load-project.js';
+import type {Event} from '../session/reduce.js';
+import type {Session} from '../session/session.js';
+import type {Store} from '../ui/store.js';
 
 /** Polling sees every way that editors save, also by renaming, and on any file system. */
 const interval = 250;

@@ -1,9 +1,9 @@
 import process from 'node:process';
 import {render} from 'ink';
 import type {ReactNode} from 'react';
-import {exitCodes} from '../../base/input-error.js';
-import type {Display} from '../layout.js';
-import {chooseTheme, type ThemeOptions} from '../theme.js';
+import {exitCodes} from '../base/input-error.js';
+import type {Display} from '../ui/layout.js';
+import {chooseTheme, type ThemeOptions} from '../ui/theme.js';
 import {Terminal} from './terminal.js';
 
 export type ScreenOptions = ThemeOptions & {readonly screenReader?: boolean};

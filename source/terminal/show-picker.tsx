@@ -1,19 +1,14 @@
 import {useInput} from 'ink';
 import {useSyncExternalStore} from 'react';
-import {noticeInBrief} from '../../explain/notice.js';
-import {exitCodes, InputError} from '../../base/input-error.js';
-import type {CatalogueEntry} from '../../scenario/catalogue.js';
-import type {Key} from '../../session/binding.js';
-import {entryOf, pressInPicker, type Picker} from '../../session/lesson/picker.js';
-import type {Display} from '../layout.js';
-import {keysIn} from '../terminal/key-names.js';
-import {
-	signalCodes,
-	withTerminal,
-	type Controls,
-	type ScreenOptions,
-} from '../terminal/with-terminal.js';
-import {PickerScreen} from './picker-screen.js';
+import {noticeInBrief} from '../explain/notice.js';
+import {exitCodes, InputError} from '../base/input-error.js';
+import type {CatalogueEntry} from '../scenario/catalogue.js';
+import type {Key} from '../session/binding.js';
+import {entryOf, pressInPicker, type Picker} from '../session/lesson/picker.js';
+import type {Display} from '../ui/layout.js';
+import {keysIn} from '../ui/key-names.js';
+import {signalCodes, withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
+import {PickerScreen} from '../ui/picker/picker-screen.js';
 
 type Shown = {readonly picker: Picker; readonly display: Display};
 

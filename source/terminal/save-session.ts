@@ -1,14 +1,14 @@
-import {shellWord} from '../../explain/command-line.js';
-import {noticeInBrief} from '../../explain/notice.js';
-import {InputError} from '../../base/input-error.js';
-import type {SourceFile} from '../../base/position.js';
-import {writeWhole} from '../../base/write-whole.js';
-import {scenarioText} from '../../scenario/save.js';
-import {sceneViews} from '../../scenario/scenario.js';
-import {askToReplace, type SaveRequest} from '../../session/lesson/saving.js';
-import {withError, withMessage, type Session} from '../../session/session.js';
-import {isTaken, locate} from '../destination.js';
-import {maskedLines} from '../panes/masking.js';
+import {shellWord} from '../explain/command-line.js';
+import {noticeInBrief} from '../explain/notice.js';
+import {InputError} from '../base/input-error.js';
+import type {SourceFile} from '../base/position.js';
+import {writeWhole} from '../disk/write-whole.js';
+import {scenarioText} from '../scenario/save.js';
+import {sceneViews} from '../scenario/scenario.js';
+import {askToReplace, type SaveRequest} from '../session/lesson/saving.js';
+import {withError, withMessage, type Session} from '../session/session.js';
+import {isTaken, locate} from '../disk/destination.js';
+import {maskedLines} from '../ui/panes/masking.js';
 
 function write(
 	{timeline, position, showsRecap, view}: Session,

@@ -1,11 +1,11 @@
 import {unwatchFile, watchFile} from 'node:fs';
-import {noticeInBrief} from '../../explain/notice.js';
-import {InputError} from '../../base/input-error.js';
-import {inScenario} from '../../scenario/relocate.js';
-import type {Scenario} from '../../scenario/scenario.js';
-import {openScenario, resumeIn} from '../../session/lesson/open.js';
-import {withError, withMessage, type Update} from '../../session/session.js';
-import type {Store} from '../store.js';
+import {noticeInBrief} from '../explain/notice.js';
+import {InputError} from '../base/input-error.js';
+import {inScenario} from '../scenario/relocate.js';
+import type {Scenario} from '../scenario/scenario.js';
+import {openScenario, resumeIn} from '../session/lesson/open.js';
+import {withError, withMessage, type Update} from '../session/session.js';
+import type {Store} from '../ui/store.js';
 
 function updateFrom({reread}: Scenario): Update {
 	try {
