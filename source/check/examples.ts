@@ -19,7 +19,7 @@ export const describeHit = (timeline: Timeline, {trials, host}: Hit): string =>
 		timeline,
 		describeFault(
 			faultOf(
-				{...trials, reference: timeline.simulation.redact(bareName(trials.step)), start: 1},
+				{...trials, reference: timeline.source.redact(bareName(trials.step)), start: 1},
 				host.name,
 			),
 		),

@@ -28,20 +28,20 @@ const likewise = (hosts: readonly Host[]) =>
 
 /** Why the run did no more for a host, as a clause. */
 function cutOff(end: Moment, hosts: readonly Host[]): string | undefined {
-	const {events: chronicle, ending} = end.timeline;
+	const {events, ending} = end.timeline;
 	const host = hosts.find(host => !['failed', 'unreachable'].includes(end.stateOf(host)));
 	if (!host && hosts.length > 0) {
 		return `${hostsDo(hosts, 'drops', 'drop')} out of the run`;
 	}
 
-	const cut = host ? chronicle.cutsOf(host).at(-1) : chronicle.endedPlay;
+	const cut = host ? events.cutsOf(host).at(-1) : events.endedPlay;
 	return ending!.stop
 		? stopClause(ending!.stop)
 		: cut && cutClause(cut.decision, cut.step, host ?? cut.decision.hosts[0]!);
 }
 
 function explainStranded(end: Moment, {hosts, step, reason}: Harm, example?: Hit): string {
-	const loss = end.lossOf(hosts[0]!)!;
+	const loss = end.strandingOf(hosts[0]!)!;
 	// Told of the culprit, a stop comes without the blame, which the premise has given already.
 	const isBlameTold =
 		['any_errors_fatal', 'max_fail_percentage', 'run_once'].includes(reason) &&
@@ -72,7 +72,7 @@ function explainRunaway(run: Timeline, {step, reason}: Harm): string {
 			: rulings.find(
 					({step, decision}) => step.batch.index === batch.index && decision.rule === 'batch-tally',
 				);
-	const later = run.simulation.batches.filter(
+	const later = run.source.batches.filter(
 		({index, play}) => index > batch.index && play.index === batch.play.index,
 	);
 	const hosts = later.flatMap(({hosts}) => hosts);

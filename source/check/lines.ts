@@ -36,13 +36,13 @@ function missingPair(end: Moment, {guard, hosts: [host]}: Missing): (effect: Eff
 
 /** The return step that the harm came about at, or else the next one. */
 function returnFor(
-	{model: {wayBack}}: Timeline,
+	{model: {returnPaths}}: Timeline,
 	step: Step | undefined,
 	{step: out, effect}: {step: Step; effect: Effect},
 ): Task | undefined {
-	return step && wayBack.isReturn(step.task, effect)
+	return step && returnPaths.isReturn(step.task, effect)
 		? step.task
-		: wayBack.returnAfter(step ?? out, effect);
+		: returnPaths.returnAfter(step ?? out, effect);
 }
 
 /** The step that took away what a harm leaves missing, and the task that was to give it back. */
@@ -66,8 +66,8 @@ export function openPairOf(run: Timeline, harm: Missing): OpenPair | undefined {
 	return taken && {out: taken.step, back: returnFor(run, harm.step, taken)};
 }
 
-export const handlersLostOn = ({events: chronicle}: Timeline, host: Host): Task[] =>
-	chronicle.decisions.flatMap(({decision}) =>
+export const handlersLostOn = ({events}: Timeline, host: Host): Task[] =>
+	events.decisions.flatMap(({decision}) =>
 		decision.rule === 'handler-lost' && decision.hosts.includes(host) ? [decision.handler] : [],
 	);
 

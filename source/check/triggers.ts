@@ -21,7 +21,7 @@ export const inPlayOrder = (a: Step, b: Step): number =>
 	a.batch.play.index - b.batch.play.index ||
 	a.index - a.batch.firstStep - (b.index - b.batch.firstStep);
 
-export function triggersOf({simulation}: Timeline, hits: readonly Hit[]): Trigger[] {
+export function triggersOf({source}: Timeline, hits: readonly Hit[]): Trigger[] {
 	const firsts = new Map<string, Trials>();
 	for (const {trials} of hits) {
 		cached(firsts, `${trials.kind} ${trials.reference}`, () => trials);
@@ -31,8 +31,8 @@ export function triggersOf({simulation}: Timeline, hits: readonly Hit[]): Trigge
 		.sort((a, b) => inPlayOrder(a.step, b.step))
 		.map(({kind, step}) => ({
 			fault: kind,
-			task: simulation.redact(step.name),
-			bareName: simulation.redact(bareName(step)),
+			task: source.redact(step.name),
+			bareName: source.redact(bareName(step)),
 			at: step.task.at,
 		}));
 }

@@ -20,7 +20,7 @@ function merged(notices: readonly Notice[]): Notice {
 }
 
 /** What the warnings are about, so that they can keep its secrets. */
-type Subject = {readonly project: Project; readonly simulation?: Timeline['simulation']};
+type Subject = {readonly project: Project; readonly source?: Timeline['source']};
 
 function told(notice: Notice, subject?: Subject): string {
 	const at = subject &&
@@ -29,7 +29,7 @@ function told(notice: Notice, subject?: Subject): string {
 			file: {...notice.at.file, text: maskedLines(subject.project, notice.at.file).join('\n')},
 		};
 	const text = formatNotice({...notice, at: at ?? notice.at}, 'warning').join('\n');
-	return subject?.simulation?.redact(text) ?? text;
+	return subject?.source?.redact(text) ?? text;
 }
 
 export function warnOf(

@@ -67,9 +67,9 @@ export const asTyped = (words: readonly string[]): string =>
 	words.map(word => shellWord(word)).join(' ');
 
 /** Extra variables without the values that a no_log task reads, whether or not this run got as far as that task. */
-function withoutSecrets({project, simulation}: Timeline, text: string): string {
+function withoutSecrets({project, source}: Timeline, text: string): string {
 	const isSecret = (name: string) =>
-		simulation.secretNames.has(name) || guardedIn(project).hasName(name);
+		source.secretNames.has(name) || guardedIn(project).hasName(name);
 	if (/^\s*{/.test(text)) {
 		const isHidden = (name: string, value: unknown) =>
 			isSecret(name) ||
@@ -91,7 +91,7 @@ function withoutSecrets({project, simulation}: Timeline, text: string): string {
 	);
 }
 
-function withoutSecretAnswer({project, simulation}: Timeline, answer: Answer): Answer {
+function withoutSecretAnswer({project, source}: Timeline, answer: Answer): Answer {
 	if (answer.kind === 'result') {
 		const isGuarded = guardedIn(project).tasks.some(task => refersTo(answer.task, task));
 		return isGuarded
@@ -111,7 +111,7 @@ function withoutSecretAnswer({project, simulation}: Timeline, answer: Answer): A
 		answer.kind === 'assumption' &&
 		privatePrompts(project).some(prompt => pointsAt(answer.at, prompt));
 	const text = formatAnswerValue(answer.value);
-	return isPrivate || simulation.redact(text) !== text ? {...answer, value: mask} : answer;
+	return isPrivate || source.redact(text) !== text ? {...answer, value: mask} : answer;
 }
 
 /** A run's setup, with secrets left for the user to fill in. */
@@ -128,7 +128,7 @@ export function setupWithoutSecrets(timeline: Timeline): Setup {
 	} = setup;
 	for (const run of runs) {
 		run.finish();
-		extraVars = extraVars.map(text => run.simulation.redact(withoutSecrets(run, text)));
+		extraVars = extraVars.map(text => run.source.redact(withoutSecrets(run, text)));
 		answers = answers.map(answer => withoutSecretAnswer(run, answer));
 	}
 

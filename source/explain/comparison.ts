@@ -32,8 +32,8 @@ const stopNames = {
 function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 	const end = timeline.at(Infinity);
 	const {exitCode, stop} = timeline.ending!;
-	const rollouts = timeline.simulation.plays.filter(run => timeline.pairs.isRollout(run.play));
-	const started = timeline.simulation.batches.filter(batch => rollouts.includes(batch.play)).length;
+	const rollouts = timeline.source.plays.filter(run => timeline.pairs.isRollout(run.play));
+	const started = timeline.source.batches.filter(batch => rollouts.includes(batch.play)).length;
 	let lowest = Infinity;
 	for (const serving of timeline.capacity()) {
 		lowest = Math.min(lowest, serving);

@@ -46,9 +46,9 @@ function passesWith(
 			? step.outcomes[step.hosts.findIndex(({name}) => name === host.name)]
 			: undefined;
 	let turnsLeft = steps.slice(0, failed.index + 1).filter(step => outcomeAt(step)).length;
-	const {simulation} = openTimeline({...setup, options: {...setup.options, ...options}}, project);
-	for (let index = 0; index < simulation.steps.length || simulation.advance();) {
-		const step = simulation.steps[index];
+	const {source} = openTimeline({...setup, options: {...setup.options, ...options}}, project);
+	for (let index = 0; index < source.steps.length || source.advance();) {
+		const step = source.steps[index];
 		const outcome = outcomeAt(step);
 		if (outcome && --turnsLeft === 0) {
 			return outcome.status !== 'failed';
@@ -57,7 +57,7 @@ function passesWith(
 		index += step ? 1 : 0;
 	}
 
-	return simulation.ending!.exitCode === 0;
+	return source.ending!.exitCode === 0;
 }
 
 const otherRelease: Hinter = (mishap, timeline) => {
@@ -86,9 +86,9 @@ const otherSystem: Hinter = (mishap, timeline) => {
 };
 
 /** The unknown `when` that let the task run: its own, or that of an include which led to it. */
-const wrongGuess: Hinter = ({step, outcome}, {events: chronicle}) => {
+const wrongGuess: Hinter = ({step, outcome}, {events}) => {
 	const includes = withIncludes(step.task.includedBy);
-	const inherited = chronicle.assumed
+	const inherited = events.assumed
 		.filter(event => includes.includes(event.step.task))
 		.map(({assumption}) => assumption);
 	const guess = [...inherited, ...(outcome.assumptions ?? [])].findLast(assumption =>
@@ -99,11 +99,11 @@ const wrongGuess: Hinter = ({step, outcome}, {events: chronicle}) => {
 	);
 };
 
-const guessedFlag: Hinter = ({step}, {events: chronicle}) => {
+const guessedFlag: Hinter = ({step}, {events}) => {
 	const words = sourceOf(step.task).match(/\w+/g) ?? [];
 	const flagSetAt = ({task}: Step) =>
 		task.module === 'set_fact' ? words.find(word => setsVariable(task, word)) : undefined;
-	const event = chronicle.assumed.findLast(
+	const event = events.assumed.findLast(
 		each => each.step.index < step.index && isLetRun(each.assumption) && flagSetAt(each.step),
 	);
 	return (
@@ -137,10 +137,10 @@ const missingLimit: Hinter = ({step: {task}}, {setup}) =>
 	sourceOf(task).includes('ansible_limit') &&
 	'reads ansible_limit. For the whole inventory, add --limit all';
 
-const missingGroup: Hinter = ({step}, {events: chronicle}) => {
+const missingGroup: Hinter = ({step}, {events}) => {
 	const guess =
 		/\bgroups\b/.test(sourceOf(step.task)) &&
-		chronicle.assumed.findLast(
+		events.assumed.findLast(
 			event => event.assumption.kind === 'group' && event.step.index < step.index,
 		)?.assumption;
 	return (
@@ -217,7 +217,7 @@ function hintFor(mishap: HostFailure, timeline: Timeline): string[] {
 
 /** A guess is the same for every host, so it cannot tell a leader from its followers. */
 function groupHints(timeline: Timeline): string[] {
-	return timeline.simulation.plays
+	return timeline.source.plays
 		.flatMap(play => groupGuesses(timeline, play))
 		.flatMap(({unknown: {subject}}) => {
 			const [variable, ...keys] = /^[\w.]*/.exec(subject)![0].split('.');

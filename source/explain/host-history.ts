@@ -55,8 +55,9 @@ function stepLines(timeline: Timeline, step: Step, host: Host, isMember: boolean
 /** All that befell a host up to the moment, with the rules that decided it. */
 export function hostStory(moment: Moment, host: Host): StoryLine[] {
 	const {timeline} = moment;
-	const strandedAt = moment.stateOf(host) === 'stranded' ? moment.lossOf(host)?.step : undefined;
-	const lines: StoryLine[] = timeline.simulation.opening
+	const strandedAt =
+		moment.stateOf(host) === 'stranded' ? moment.strandingOf(host)?.step : undefined;
+	const lines: StoryLine[] = timeline.source.opening
 		.flatMap(decision =>
 			decision.hosts.includes(host) ? (explainAside({...decision, hosts: [host]}) ?? []) : [],
 		)

@@ -92,7 +92,7 @@ function explainState(moment: Moment, host: Host): string {
 		}
 
 		case 'stranded': {
-			return ` is stranded. ${explainLoss(moment, moment.lossOf(host)!)}`;
+			return ` is stranded. ${explainLoss(moment, moment.strandingOf(host)!)}`;
 		}
 
 		case 'drained': {

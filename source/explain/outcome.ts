@@ -110,8 +110,8 @@ export type Hidden = {
 
 /** Healthy hosts that a stop rule counted as failed, and that a later play therefore left out. */
 function droppedHosts(end: Moment): Host[] {
-	const {events: chronicle, steps} = end.timeline;
-	const counted = chronicle.decisions.filter(
+	const {events, steps} = end.timeline;
+	const counted = events.decisions.filter(
 		({decision}) => decision.rule === 'fatal' || decision.rule === 'budget',
 	);
 	const last = steps.at(-1)?.batch.play;
@@ -189,15 +189,14 @@ function hiddenHandlers({timeline}: Moment): Hidden[] {
 }
 
 function hiddenPlays(end: Moment): Hidden[] {
-	const {simulation, events: chronicle, plays, ending} = end.timeline;
+	const {source, events, plays, ending} = end.timeline;
 	const unstarted = ending!.stop
-		? plays.slice((simulation.plays.at(-1)?.index ?? -1) + 1).map(({name}) => name)
+		? plays.slice((source.plays.at(-1)?.index ?? -1) + 1).map(({name}) => name)
 		: [];
 	const names = listNames(unstarted);
-	const empty = [
-		...simulation.opening,
-		...chronicle.decisions.map(({decision}) => decision),
-	].filter(decision => decision.rule === 'no-hosts');
+	const empty = [...source.opening, ...events.decisions.map(({decision}) => decision)].filter(
+		decision => decision.rule === 'no-hosts',
+	);
 	const skips =
 		empty.length > 2
 			? [

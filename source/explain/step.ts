@@ -151,7 +151,7 @@ function describeOpening({timeline, rollout, isEnd}: Moment): string {
 		joinSentences([
 			isEnd ? 'No task runs.' : 'Nothing has run yet.',
 			plan,
-			...timeline.simulation.opening.map(decision => explainAside(decision)),
+			...timeline.source.opening.map(decision => explainAside(decision)),
 		]),
 	);
 }

@@ -87,10 +87,10 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 	}
 }
 
-export function explainLoss({timeline}: Moment, {host, out, step, setback}: Stranding): string {
-	const task = timeline.model.wayBack.returnAfter(step, out);
+export function explainLoss({timeline}: Moment, {host, out, step, obstacle}: Stranding): string {
+	const task = timeline.model.returnPaths.returnAfter(step, out);
 	const back = task ? quote(taskName(task)) : 'the return step';
-	switch (setback.kind) {
+	switch (obstacle.kind) {
 		case 'drained': {
 			const reason = task
 				? `this run does not include ${back} after it`
@@ -99,7 +99,7 @@ export function explainLoss({timeline}: Moment, {host, out, step, setback}: Stra
 		}
 
 		case 'attempt': {
-			const {outcome} = setback;
+			const {outcome} = obstacle;
 			if (outcome.status === 'skipped') {
 				return `${capitalise(stepName(step))} skipped it${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}.`;
 			}
@@ -114,7 +114,7 @@ export function explainLoss({timeline}: Moment, {host, out, step, setback}: Stra
 		}
 
 		case 'decision': {
-			return `${capitalise(cutClause(setback.decision, step, host) ?? 'its part in the play ends')}, so ${back} never runs.`;
+			return `${capitalise(cutClause(obstacle.decision, step, host) ?? 'its part in the play ends')}, so ${back} never runs.`;
 		}
 
 		case 'ended': {

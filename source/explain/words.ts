@@ -75,8 +75,7 @@ export const withPlace = (word: string, at?: Position): string =>
 	at ? `${word} (${formatPosition(at)})` : word;
 
 /** Every sentence leaves through here: without secrets, and safe for a terminal. */
-export const say = ({simulation}: Timeline, text: string): string =>
-	printable(simulation.redact(text));
+export const say = ({source}: Timeline, text: string): string => printable(source.redact(text));
 
 export const joinSentences = (sentences: ReadonlyArray<string | undefined | false>): string =>
 	sentences.filter(Boolean).join(' ');

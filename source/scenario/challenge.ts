@@ -54,12 +54,12 @@ function foulIn(attempt: Setup, start: Setup, {allow}: Challenge): string | unde
 
 /** A fault on several hosts is one for each. */
 function overspending(
-	{setup, simulation}: Timeline,
+	{setup, source}: Timeline,
 	start: Setup,
 	{allow: {mostFaults = Infinity}}: Challenge,
 ): string | undefined {
 	const sizeOf = ({faults}: Setup) =>
-		faults.flatMap(({host}) => hostsNamed(host, simulation.inventory)).length;
+		faults.flatMap(({host}) => hostsNamed(host, source.inventory)).length;
 	return sizeOf(setup) - sizeOf(start) > mostFaults
 		? `You have ${count(mostFaults, 'fault')} to spend, on one host each. z takes one back.`
 		: undefined;

@@ -171,7 +171,7 @@ export const measures = {
 		kind: 'list',
 		subject: 'host',
 		read(moment, name) {
-			const [host] = hostsNamed(name, moment.timeline.simulation.inventory);
+			const [host] = hostsNamed(name, moment.timeline.source.inventory);
 			return distinct(
 				tasksRun(moment)
 					.filter(step => ranOn(step).includes(host!))

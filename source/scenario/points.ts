@@ -11,7 +11,7 @@ function afterTask(timeline: Timeline, point: string): number | undefined {
 		checkHost(pattern, timeline.project);
 	}
 
-	const hosts = pattern && new Set(hostsNamed(pattern, timeline.simulation.inventory));
+	const hosts = pattern && new Set(hostsNamed(pattern, timeline.source.inventory));
 	// Under free, a batch has a step for each host that finishes the task.
 	const steps = timeline.steps.filter(
 		step =>
@@ -36,9 +36,9 @@ export function positionOf(timeline: Timeline, point: string): number | undefine
 	const last = timeline.finish();
 	const [, unit, number] = /^(batch|step) (\d+)$/.exec(point) ?? [];
 	if (unit === 'batch') {
-		const batch = timeline.simulation.batches.filter(({play}) =>
-			timeline.pairs.isRollout(play.play),
-		)[Number(number) - 1];
+		const batch = timeline.source.batches.filter(({play}) => timeline.pairs.isRollout(play.play))[
+			Number(number) - 1
+		];
 		return batch && batch.firstStep + timeline.stepsOf(batch).length;
 	}
 

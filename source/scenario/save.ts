@@ -47,7 +47,7 @@ function outcomeOf(timeline: Timeline): Record<string, unknown> {
 
 /** The user's files are named by path. Those of a bundled scenario are copied, since they move with the package. */
 function projectOf(
-	{setup: {sources}, project, simulation}: Timeline,
+	{setup: {sources}, project, source}: Timeline,
 	{file, holdsSecrets}: Saving,
 ): Record<string, unknown> {
 	const disk = new Disk(sources.folder, sources.files);
@@ -58,9 +58,7 @@ function projectOf(
 		...Object.keys(sources.files ?? {}).map(name => disk.read(disk.resolve(name))),
 		...project.filesRead().filter(each => isBundled(each.path)),
 	];
-	const secret = copied.find(
-		each => holdsSecrets(each) || simulation.redact(each.text) !== each.text,
-	);
+	const secret = copied.find(each => holdsSecrets(each) || source.redact(each.text) !== each.text);
 	if (secret) {
 		throw new InputError(
 			`Not saved: ${secret.name} is written inside the scenario, and holds no_log or vaulted values.`,

@@ -60,7 +60,7 @@ export function stage(
 			checkHost(part, timeline.project);
 		}
 
-		return new Set(hostsNamed(pattern, timeline.simulation.inventory).map(({name}) => name));
+		return new Set(hostsNamed(pattern, timeline.source.inventory).map(({name}) => name));
 	});
 	return {
 		timeline,

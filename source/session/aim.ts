@@ -1,5 +1,5 @@
 import {fromStart, referenceTo} from '../timeline/name-task.js';
-import {Starts} from '../timeline/task-starts.js';
+import {TaskStarts} from '../timeline/task-starts.js';
 import {hostsThatRan, placeIn} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
@@ -69,7 +69,7 @@ export function aim(timeline: Timeline, position: number, {hosts, trigger, task}
 	const names = new Map<Task, string>();
 	const add = (found: readonly Host[], target: Task, {index}: Step) => {
 		const name = cached(names, target, () => referenceTo(timeline, target));
-		const starts = new Starts();
+		const starts = new TaskStarts();
 		for (const step of timeline.steps
 			.slice(0, index)
 			.filter(step => !isInjected(step) && refersTo(name, step.task))) {

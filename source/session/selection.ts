@@ -72,7 +72,7 @@ function findHost(session: Session, text: string): Session {
 	const host =
 		hosts.find(({name}) => name === text) ??
 		nextWhere(session, hosts, ({name}) => name.toLowerCase().includes(wanted)) ??
-		session.timeline.simulation.inventory
+		session.timeline.source.inventory
 			.match(text)
 			.slice(0, 1)
 			.find(match => hosts.includes(match));

@@ -6,7 +6,7 @@ import type {Task} from '../project/playbook.js';
 
 /** Text from the project, fit for the screen. */
 export const shown = (timeline: Timeline, text: string): string =>
-	printable(timeline.simulation.redact(text));
+	printable(timeline.source.redact(text));
 
 /** One task for each place in the playbook, however often it is included. */
 export const eachOnce = (tasks: readonly Task[]): Task[] => [

@@ -7,43 +7,43 @@ import type {StateLog} from './state-log.js';
 const impliedDrain: Effect = {pair: 'named', direction: 'out', affects: 'serving'};
 
 /** Where a playbook has a return step and no drain step, a host is drained from its batch's first task. */
-function drainUnasked(ledger: StateLog, step: Step): void {
-	const {pairs, wayBack} = ledger.basis;
+function drainUnasked(stateLog: StateLog, step: Step): void {
+	const {pairs, returnPaths} = stateLog.model;
 	const isReturnHere = pairs.hasReturnIn(step.batch.play.play);
-	for (const host of step.hosts.filter(host => !has(ledger.wordOf(host), flags.entered))) {
-		ledger.mark([host], flags.entered);
-		if (isReturnHere || wayBack.remains(host, impliedDrain, step, {kind: 'drained'})) {
-			ledger.addEffect(step, host, impliedDrain);
+	for (const host of step.hosts.filter(host => !has(stateLog.wordOf(host), flags.entered))) {
+		stateLog.mark([host], flags.entered);
+		if (isReturnHere || returnPaths.remains(host, impliedDrain, step, {kind: 'drained'})) {
+			stateLog.addEffect(step, host, impliedDrain);
 		}
 	}
 }
 
-function postOutcomes(ledger: StateLog, step: Step): void {
-	const {pairs, project} = ledger.basis;
+function postOutcomes(stateLog: StateLog, step: Step): void {
+	const {pairs, project} = stateLog.model;
 	const isRollout = pairs.isRollout(step.batch.play.play);
 	const isReturn = pairs.halvesOf(step.task).some(half => half.direction === 'back');
 	if (isRollout && pairs.hasOnlyReturn) {
-		drainUnasked(ledger, step);
+		drainUnasked(stateLog, step);
 	}
 
 	for (let index = 0; index < step.hosts.length; index++) {
 		const host = step.hosts[index]!;
 		const outcome = step.outcomes[index]!;
 		if (isRollout) {
-			ledger.setWord(
+			stateLog.setWord(
 				host,
-				withFlag(withFlag(ledger.wordOf(host), flags.touched), flags.finished, false),
+				withFlag(withFlag(stateLog.wordOf(host), flags.touched), flags.finished, false),
 			);
 		}
 
 		if (isHostFailure(outcome)) {
-			ledger.mark([host], outcome.status === 'failed' ? flags.failed : flags.unreachable);
-			ledger.mark(isRollout ? [host] : [], flags.cutShort);
+			stateLog.mark([host], outcome.status === 'failed' ? flags.failed : flags.unreachable);
+			stateLog.mark(isRollout ? [host] : [], flags.cutShort);
 		}
 
 		if (outcome.effects) {
 			for (const effect of outcome.effects) {
-				ledger.addEffect(
+				stateLog.addEffect(
 					step,
 					effect.target === undefined ? host : project.inventory.host(effect.target),
 					effect,
@@ -51,37 +51,41 @@ function postOutcomes(ledger: StateLog, step: Step): void {
 			}
 		}
 
-		if (isReturn && has(ledger.wordOf(host), flags.out)) {
-			ledger.setBack([host], step, {kind: 'attempt', outcome});
+		if (isReturn && has(stateLog.wordOf(host), flags.out)) {
+			stateLog.checkForStranding([host], step, {kind: 'attempt', outcome});
 		}
 	}
 }
 
-function cutShort(ledger: StateLog, hosts: readonly Host[], step: Step): void {
-	const {pairs, wayBack} = ledger.basis;
-	if (pairs.isRollout(step.batch.play.play) && !wayBack.isLast(step)) {
-		ledger.mark(hosts, flags.cutShort);
+function cutShort(stateLog: StateLog, hosts: readonly Host[], step: Step): void {
+	const {pairs, returnPaths} = stateLog.model;
+	if (pairs.isRollout(step.batch.play.play) && !returnPaths.isLast(step)) {
+		stateLog.mark(hosts, flags.cutShort);
 	}
 }
 
-function postVerb(ledger: StateLog, step: Step, decision: Extract<Decision, {rule: 'meta'}>): void {
+function postVerb(
+	stateLog: StateLog,
+	step: Step,
+	decision: Extract<Decision, {rule: 'meta'}>,
+): void {
 	const {verb, hosts} = decision;
 	if (verb === 'clear_host_errors') {
 		// A host that was only unreachable resumes this play.
-		for (const host of hosts.filter(host => has(ledger.wordOf(host), flags.unreachable))) {
-			ledger.reprieve(host, step);
+		for (const host of hosts.filter(host => has(stateLog.wordOf(host), flags.unreachable))) {
+			stateLog.withdrawStranding(host, step);
 		}
 
-		ledger.mark(hosts, flags.failed, false);
-		ledger.mark(hosts, flags.unreachable, false);
+		stateLog.mark(hosts, flags.failed, false);
+		stateLog.mark(hosts, flags.unreachable, false);
 	} else if (verb.startsWith('end_')) {
-		cutShort(ledger, verb === 'end_role' ? [] : hosts, step);
-		ledger.setBack(hosts, step, {kind: 'decision', decision});
+		cutShort(stateLog, verb === 'end_role' ? [] : hosts, step);
+		stateLog.checkForStranding(hosts, step, {kind: 'decision', decision});
 	}
 }
 
 /** any_errors_fatal or the budget counts healthy hosts as failed. Even one that a rescue then catches misses the later plays. */
-function postStopRule(ledger: StateLog, step: Step, decision: Decision): void {
+function postStopRule(stateLog: StateLog, step: Step, decision: Decision): void {
 	const notSentTo = (...sections: string[]) => {
 		const diverted = new Set(
 			step.decisions.flatMap(other =>
@@ -91,42 +95,42 @@ function postStopRule(ledger: StateLog, step: Step, decision: Decision): void {
 		return decision.hosts.filter(host => !diverted.has(host));
 	};
 
-	ledger.mark(
-		decision.hosts.filter(host => ledger.basis.plan.hasRolloutAfter(step.batch.play.index, host)),
+	stateLog.mark(
+		decision.hosts.filter(host => stateLog.model.plan.hasRolloutAfter(step.batch.play.index, host)),
 		flags.cutShort,
 	);
-	cutShort(ledger, notSentTo('rescue'), step);
-	ledger.setBack(notSentTo('rescue', 'always'), step, {kind: 'decision', decision});
+	cutShort(stateLog, notSentTo('rescue'), step);
+	stateLog.checkForStranding(notSentTo('rescue', 'always'), step, {kind: 'decision', decision});
 }
 
-function postDecision(ledger: StateLog, step: Step, decision: Decision): void {
-	const {pairs, project} = ledger.basis;
-	const setback = {kind: 'decision', decision} as const;
+function postDecision(stateLog: StateLog, step: Step, decision: Decision): void {
+	const {pairs, project} = stateLog.model;
+	const obstacle = {kind: 'decision', decision} as const;
 	const inRollout = pairs.isRollout(step.batch.play.play) ? decision.hosts : [];
 	switch (decision.rule) {
 		case 'connection': {
-			ledger.mark(decision.hosts, flags.down, !decision.isUp);
+			stateLog.mark(decision.hosts, flags.down, !decision.isUp);
 			break;
 		}
 
 		case 'meta': {
-			postVerb(ledger, step, decision);
+			postVerb(stateLog, step, decision);
 			break;
 		}
 
 		case 'handler-lost': {
-			ledger.mark(inRollout, flags.cutShort);
-			ledger.setBack(
+			stateLog.mark(inRollout, flags.cutShort);
+			stateLog.checkForStranding(
 				pairs.halvesOf(decision.handler).length > 0 ? decision.hosts : [],
 				step,
-				setback,
+				obstacle,
 			);
 			break;
 		}
 
 		case 'fatal':
 		case 'budget': {
-			postStopRule(ledger, step, decision);
+			postStopRule(stateLog, step, decision);
 			break;
 		}
 
@@ -134,16 +138,16 @@ function postDecision(ledger: StateLog, step: Step, decision: Decision): void {
 		case 'unreachable-again':
 		case 'host-failed':
 		case 'host-unreachable': {
-			ledger.setBack(decision.hosts, step, setback);
+			stateLog.checkForStranding(decision.hosts, step, obstacle);
 			break;
 		}
 
 		case 'stop': {
-			ledger.mark(
+			stateLog.mark(
 				decision.cause.rule === 'signal' || decision.cause.rule === 'error' ? inRollout : [],
 				flags.cutShort,
 			);
-			ledger.setBack(project.inventory.known, step, setback, true);
+			stateLog.checkForStranding(project.inventory.known, step, obstacle, true);
 			break;
 		}
 
@@ -151,39 +155,39 @@ function postDecision(ledger: StateLog, step: Step, decision: Decision): void {
 	}
 }
 
-function postBatchEnd(ledger: StateLog, step: Step): void {
-	const {pairs, plan} = ledger.basis;
+function postBatchEnd(stateLog: StateLog, step: Step): void {
+	const {pairs, plan} = stateLog.model;
 	const {hosts, play} = step.batch;
 	if (pairs.isRollout(play.play)) {
-		ledger.mark(
+		stateLog.mark(
 			hosts.filter(
-				host => !isBroken(ledger.wordOf(host)) && !plan.hasRolloutAfter(play.index, host),
+				host => !isBroken(stateLog.wordOf(host)) && !plan.hasRolloutAfter(play.index, host),
 			),
 			flags.finished,
 		);
-		ledger.mark(hosts, flags.entered, false);
+		stateLog.mark(hosts, flags.entered, false);
 	}
 
-	ledger.setBack(hosts, step, {kind: 'ended'});
+	stateLog.checkForStranding(hosts, step, {kind: 'ended'});
 }
 
 /** Enters what a step does to its hosts. Without `next`, the run ends with it. */
-export function applyStep(ledger: StateLog, step: Step, next?: Step): void {
+export function applyStep(stateLog: StateLog, step: Step, next?: Step): void {
 	if (step.kind !== 'meta') {
-		postOutcomes(ledger, step);
+		postOutcomes(stateLog, step);
 	}
 
 	for (const decision of step.decisions) {
-		postDecision(ledger, step, decision);
+		postDecision(stateLog, step, decision);
 	}
 
 	if (next?.batch.index !== step.batch.index) {
-		postBatchEnd(ledger, step);
+		postBatchEnd(stateLog, step);
 	}
 
 	if (!next) {
-		ledger.setBack(ledger.basis.project.inventory.known, step, {kind: 'ended'}, true);
+		stateLog.checkForStranding(stateLog.model.project.inventory.known, step, {kind: 'ended'}, true);
 	}
 
-	ledger.close();
+	stateLog.close();
 }

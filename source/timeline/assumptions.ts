@@ -39,11 +39,8 @@ export const fillsGroupOf = (pattern: string, task: Task): boolean =>
 	});
 
 /** The unknown conditions under which hosts were put in a group that the play runs on. */
-export const groupGuesses = (
-	{events: chronicle}: Timeline,
-	{pattern, index}: PlayRun,
-): Assumption[] =>
-	chronicle.assumed
+export const groupGuesses = ({events}: Timeline, {pattern, index}: PlayRun): Assumption[] =>
+	events.assumed
 		.filter(
 			({step: {task, batch}, assumption}) =>
 				assumption.kind === 'when' && batch.play.index < index && fillsGroupOf(pattern, task),
@@ -60,15 +57,14 @@ export function assumptionsAt({timeline, position, next}: Moment): AssumptionGro
 	};
 
 	// A play's keywords and prompts are settled before its first step.
-	for (const run of timeline.simulation.plays.filter(
+	for (const run of timeline.source.plays.filter(
 		({index}) => index <= (next?.batch.play.index ?? Infinity),
 	)) {
 		for (const assumption of run.assumptions) {
 			add(
 				assumptionKey(assumption),
 				assumption,
-				timeline.simulation.batches.find(({play}) => play.index >= run.index)?.firstStep ??
-					position,
+				timeline.source.batches.find(({play}) => play.index >= run.index)?.firstStep ?? position,
 				run.hosts,
 			);
 		}

@@ -9,9 +9,9 @@ export type FaultStatus = {
 };
 
 export function faultStatuses(moment: Moment): FaultStatus[] {
-	const {setup, events: chronicle} = moment.timeline;
+	const {setup, events} = moment.timeline;
 	return setup.faults.map(fault => {
-		const firstStep = chronicle.fired.get(faultKey(fault));
+		const firstStep = events.fired.get(faultKey(fault));
 		const position = fault.task === undefined ? 0 : firstStep && firstStep.index + 1;
 		if (position !== undefined && position <= moment.position) {
 			return {fault, status: 'fired', position};

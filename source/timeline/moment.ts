@@ -41,7 +41,7 @@ export class Moment {
 		readonly position: number,
 	) {
 		const state = timeline.stateAt(position);
-		const reprieves = timeline.stateLog.reprieves.filter(
+		const reprieves = timeline.stateLog.falseStrandings.filter(
 			({host, step, until}) =>
 				step.index < position && position < until! && !isBroken(state.get(slotOf(host))),
 		);
@@ -121,15 +121,15 @@ export class Moment {
 	}
 
 	/** How a host came to be out of service for good. */
-	lossOf(host: Host): Stranding | undefined {
-		const loss = this.timeline.stateLog.losses.get(host);
+	strandingOf(host: Host): Stranding | undefined {
+		const loss = this.timeline.stateLog.strandings.get(host);
 		return loss && loss.step.index < this.position ? loss : undefined;
 	}
 
 	/** The hosts that the step just done has stranded. */
 	newlyStranded(): Host[] {
 		const hosts = [];
-		for (const {host, step} of this.timeline.stateLog.losses.values()) {
+		for (const {host, step} of this.timeline.stateLog.strandings.values()) {
 			if (step === this.step && this.stateOf(host) === 'stranded') {
 				hosts.push(host);
 			}

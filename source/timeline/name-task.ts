@@ -9,7 +9,7 @@ export function referenceTo(timeline: Timeline, task: Task): string {
 	const isPlain = (name: string) =>
 		splitOccurrence(name).name === name &&
 		!/[@=]/.test(name) &&
-		timeline.simulation.redact(name) === name;
+		timeline.source.redact(name) === name;
 	// What Ansible adds by itself has no line of its own, so all such tasks of one name go by that name.
 	const isSame = (other: Task) =>
 		placeOf(other) === placeOf(task) || (task.implicit && other.implicit);

@@ -88,13 +88,13 @@ export class ReturnPaths {
 		);
 	}
 
-	remains(host: Host, out: Effect, step: Step, setback: ReturnObstacle): boolean {
-		if (setback.kind === 'decision') {
-			return this.remainsAfter(host, out, step, setback.decision);
+	remains(host: Host, out: Effect, step: Step, obstacle: ReturnObstacle): boolean {
+		if (obstacle.kind === 'decision') {
+			return this.remainsAfter(host, out, step, obstacle.decision);
 		}
 
 		return (
-			(setback.kind !== 'ended' && this.ahead(step, out).length > 0) ||
+			(obstacle.kind !== 'ended' && this.ahead(step, out).length > 0) ||
 			this.isInLaterPlay(host, out, step)
 		);
 	}

@@ -5,11 +5,11 @@ import {
 	writtenText,
 	type PlayPreview,
 	type RunOptions,
-	type Simulation,
 } from '../engine/index.js';
 import {isController} from '../project/inventory/roster.js';
 import type {Host, Project} from '../project/project.js';
 import type {Pairs} from '../pairs/pairs.js';
+import type {StepSource} from './step-source.js';
 
 /** Which hosts each play is for, as far as can be told before it starts. */
 export class RolloutPlan {
@@ -56,15 +56,15 @@ export class RolloutPlan {
 	}
 
 	/** The hosts that a rollout play matches. Where groups are built at run time, that takes a run as far as the last such play. */
-	fleetOf(simulation: Simulation): Host[] {
+	fleetOf(source: StepSource): Host[] {
 		const last = this.rollouts.at(-1) ?? -1;
 		if (this.isLate) {
-			while ((simulation.plays.at(-1)?.index ?? -1) < last && simulation.advance()) {
+			while ((source.plays.at(-1)?.index ?? -1) < last && source.advance()) {
 				// Each step may change the groups.
 			}
 		}
 
-		const started = new Map(this.isLate ? simulation.plays.map(run => [run.index, run.hosts]) : []);
+		const started = new Map(this.isLate ? source.plays.map(run => [run.index, run.hosts]) : []);
 		const fleet = new Set<Host>();
 		for (const index of this.rollouts) {
 			for (const host of started.get(index) ?? this.plays[index]!.hosts) {

@@ -20,7 +20,7 @@ export type RolloutModel = {
 	readonly project: Project;
 	readonly pairs: Pairs;
 	readonly plan: RolloutPlan;
-	readonly wayBack: ReturnPaths;
+	readonly returnPaths: ReturnPaths;
 	readonly openPairs: OpenPairs;
 };
 
@@ -29,25 +29,25 @@ export type Stranding = {
 	readonly host: Host;
 	readonly out: Effect;
 	readonly step: Step;
-	readonly setback: ReturnObstacle;
+	readonly obstacle: ReturnObstacle;
 	readonly until?: number;
 };
 
 /** The log of changes to the hosts' words, as far as steps have been posted to it. */
 export class StateLog {
-	log: number[] = [];
+	changes: number[] = [];
 	/** By position: where the log stands, and how many hosts serve. */
 	offsets: number[] = [];
 	serving: number[] = [];
 	/** By position: how many guard steps have acted, so that equal counts mean the same guards are off. */
 	guardCounts: number[] = [];
-	losses = new Map<Host, Stranding>();
+	strandings = new Map<Host, Stranding>();
 	/** The losses that the run made good later. */
-	reprieves: Stranding[] = [];
+	falseStrandings: Stranding[] = [];
 	private head = new FleetState();
 	private guardCount = 0;
 
-	constructor(readonly basis: RolloutModel) {}
+	constructor(readonly model: RolloutModel) {}
 
 	/** How many steps it holds. */
 	get length(): number {
@@ -65,26 +65,26 @@ export class StateLog {
 		this.close();
 	}
 
-	/** A ledger of the first `length` steps, to go on differently from `state`, which is where they leave the fleet. */
+	/** A stateLog of the first `length` steps, to go on differently from `state`, which is where they leave the fleet. */
 	fork(length: number, state: FleetState): StateLog {
-		const fork = new StateLog(this.basis);
-		fork.log = this.log.slice(0, this.offsets[length]);
+		const fork = new StateLog(this.model);
+		fork.changes = this.changes.slice(0, this.offsets[length]);
 		fork.offsets = this.offsets.slice(0, length + 1);
 		fork.serving = this.serving.slice(0, length + 1);
 		fork.guardCounts = this.guardCounts.slice(0, length + 1);
 		fork.guardCount = this.guardCounts[length]!;
-		fork.reprieves = this.reprieves.filter(({until}) => until! <= length);
-		const open = [...this.losses.values(), ...this.reprieves].filter(
+		fork.falseStrandings = this.falseStrandings.filter(({until}) => until! <= length);
+		const open = [...this.strandings.values(), ...this.falseStrandings].filter(
 			({step, until}) => step.index < length && (until ?? Infinity) > length,
 		);
-		fork.losses = new Map(open.map(loss => [loss.host, {...loss, until: undefined}]));
+		fork.strandings = new Map(open.map(loss => [loss.host, {...loss, until: undefined}]));
 		fork.head = state;
 		return fork;
 	}
 
 	/** Ends the entry of a step. */
 	close(): void {
-		this.offsets.push(this.log.length);
+		this.offsets.push(this.changes.length);
 		this.serving.push(this.head.serving);
 		this.guardCounts.push(this.guardCount);
 	}
@@ -94,7 +94,7 @@ export class StateLog {
 	}
 
 	setWord(host: Host, word: number): void {
-		this.head.set(this.log, slotOf(host), word);
+		this.head.set(this.changes, slotOf(host), word);
 	}
 
 	mark(hosts: readonly Host[], flag: number, isSet = true): void {
@@ -104,13 +104,13 @@ export class StateLog {
 	}
 
 	addEffect(step: Step, host: Host, effect: Effect): void {
-		const {openPairs} = this.basis;
+		const {openPairs} = this.model;
 		const slot = effect.affects === 'fleet-guard' ? fleetSlot : slotOf(host);
 		const word = this.head.get(slot);
 		const set = openPairs.after(openPairsOf(word), effect);
 		const open = openPairs.get(set);
 		this.head.set(
-			this.log,
+			this.changes,
 			slot,
 			withFlag(
 				withOpenPairs(word, set),
@@ -124,18 +124,23 @@ export class StateLog {
 		}
 
 		if (effect.direction === 'out') {
-			this.setBack([host], step, {kind: 'drained'});
+			this.checkForStranding([host], step, {kind: 'drained'});
 		} else if (
 			has(word, flags.lost) &&
-			!open.some(({pair}) => pair === this.losses.get(host)?.out.pair)
+			!open.some(({pair}) => pair === this.strandings.get(host)?.out.pair)
 		) {
-			this.reprieve(host, step);
+			this.withdrawStranding(host, step);
 		}
 	}
 
 	/** Notes a loss for each host that is out and has no way back after this. `isFinal` says that none has. */
-	setBack(hosts: readonly Host[], step: Step, setback: ReturnObstacle, isFinal = false): void {
-		const {openPairs, wayBack} = this.basis;
+	checkForStranding(
+		hosts: readonly Host[],
+		step: Step,
+		obstacle: ReturnObstacle,
+		isFinal = false,
+	): void {
+		const {openPairs, returnPaths} = this.model;
 		for (const host of hosts) {
 			const word = this.wordOf(host);
 			if (has(word, flags.out) && !has(word, flags.lost)) {
@@ -143,14 +148,15 @@ export class StateLog {
 					.get(openPairsOf(word))
 					.find(
 						out =>
-							out.affects === 'serving' && (isFinal || !wayBack.remains(host, out, step, setback)),
+							out.affects === 'serving' &&
+							(isFinal || !returnPaths.remains(host, out, step, obstacle)),
 					);
 				if (out) {
-					this.losses.set(host, {
+					this.strandings.set(host, {
 						host,
 						out,
 						step,
-						setback,
+						obstacle,
 					});
 					this.mark([host], flags.lost);
 				}
@@ -158,11 +164,11 @@ export class StateLog {
 		}
 	}
 
-	reprieve(host: Host, step: Step): void {
-		const loss = this.losses.get(host);
+	withdrawStranding(host: Host, step: Step): void {
+		const loss = this.strandings.get(host);
 		if (loss) {
-			this.losses.delete(host);
-			this.reprieves.push({...loss, until: step.index + 1});
+			this.strandings.delete(host);
+			this.falseStrandings.push({...loss, until: step.index + 1});
 			this.mark([host], flags.lost, false);
 		}
 	}

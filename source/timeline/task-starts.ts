@@ -2,7 +2,7 @@ import {membersOf, type FaultReach, type PlayRun, type Step} from '../engine/ind
 import type {Host} from '../project/project.js';
 
 /** The starts of one task so far, counted as the engine counts them for `TASK#N`. */
-export class Starts {
+export class TaskStarts {
 	/** By host id. */
 	readonly #counts: Record<FaultReach, number[]> = {host: [], batch: []};
 	readonly #byPlay = new Map<PlayRun, number>();

@@ -1,3 +1,4 @@
+import {InputError} from '../base/input-error.js';
 import {
 	Simulation,
 	type Batch,
@@ -18,23 +19,45 @@ import {RolloutPlan} from './rollout-plan.js';
 import {applyStep} from './apply-step.js';
 import type {Setup} from '../setup/setup.js';
 import {ReturnPaths} from './return-paths.js';
+import type {StepSource} from './step-source.js';
 
-export function openTimeline(setup: Setup, project = loadProject(setup.sources)): Timeline {
-	const {options, faults, answers} = setup;
+/** Makes the source of a timeline's steps, given the paired steps that it should report. */
+type SourceMaker = (pairs: Pairs) => StepSource;
+
+/** A timeline of the steps of any source. `project` holds the plays and hosts that they name. */
+export function timelineOf(setup: Setup, project: Project, makeSource: SourceMaker): Timeline {
 	const pairs = new Pairs(project, setup.pairs);
-	const simulation = new Simulation(project, {
-		options,
-		faults,
-		answers,
-		pairing: pairs,
-	});
-	const plan = new RolloutPlan(project, options, pairs);
-	return new Timeline(setup, simulation, {
+	const source = makeSource(pairs);
+	const plan = new RolloutPlan(project, setup.options, pairs);
+	return new Timeline(setup, source, {
 		project,
 		pairs,
 		plan,
-		wayBack: new ReturnPaths(project, pairs, plan),
+		returnPaths: new ReturnPaths(project, pairs, plan),
 		openPairs: new OpenPairs(),
+	});
+}
+
+/** The timeline of a simulated run. */
+export function openTimeline(setup: Setup, project = loadProject(setup.sources)): Timeline {
+	const {options, faults, answers} = setup;
+	return timelineOf(
+		setup,
+		project,
+		pairing => new Simulation(project, {options, faults, answers, pairing}),
+	);
+}
+
+export const isSimulated = ({source}: Timeline): boolean => source instanceof Simulation;
+
+/** The simulation behind a timeline, for what only it can do: run again in another way. */
+export function simulationOf({source}: Timeline): Simulation {
+	if (source instanceof Simulation) {
+		return source;
+	}
+
+	throw new InputError('A log alone cannot be run in another way.', {
+		hint: 'Give its playbook too.',
 	});
 }
 
@@ -55,24 +78,24 @@ export class Timeline {
 
 	constructor(
 		readonly setup: Setup,
-		readonly simulation: Simulation,
+		readonly source: StepSource,
 		readonly model: RolloutModel,
 		parent?: Timeline,
 	) {
-		const fleet = parent && !model.plan.isLate ? parent.fleet : model.plan.fleetOf(simulation);
+		const fleet = parent && !model.plan.isLate ? parent.fleet : model.plan.fleetOf(source);
 		const isSameFleet =
 			parent !== undefined &&
 			(fleet === parent.fleet ||
 				sharedLength(fleet, parent.fleet) === Math.max(fleet.length, parent.fleet.length));
 		// A step's entry depends on whether the next step is in its batch.
 		const shared = isSameFleet
-			? Math.min(sharedLength(simulation.steps, parent.steps) - 1, parent.stateLog.length)
+			? Math.min(sharedLength(source.steps, parent.steps) - 1, parent.stateLog.length)
 			: 0;
 		this.fleet = isSameFleet ? parent.fleet : fleet;
-		const source = shared > 0 ? parent : undefined;
-		this.cursor = source?.stateAt(shared).clone() ?? new FleetState();
-		this.stateLog = source?.stateLog.fork(shared, this.cursor.clone()) ?? new StateLog(model);
-		this.events = source?.events.fork(shared) ?? new EventIndex();
+		const kept = shared > 0 ? parent : undefined;
+		this.cursor = kept?.stateAt(shared).clone() ?? new FleetState();
+		this.stateLog = kept?.stateLog.fork(shared, this.cursor.clone()) ?? new StateLog(model);
+		this.events = kept?.events.fork(shared) ?? new EventIndex();
 	}
 
 	get project(): Project {
@@ -104,11 +127,11 @@ export class Timeline {
 
 	/** Those simulated so far. */
 	get steps(): readonly Step[] {
-		return this.simulation.steps;
+		return this.source.steps;
 	}
 
 	get ending(): Ending | undefined {
-		return this.simulation.ending;
+		return this.source.ending;
 	}
 
 	get isFinished(): boolean {
@@ -117,21 +140,21 @@ export class Timeline {
 
 	/** Simulates up to a position, and gives the nearest one that the run has. */
 	reach(position: number): number {
-		const {stateLog: ledger, simulation} = this;
-		while (ledger.length < Math.max(position, 0) && !this.isFinished) {
-			while (simulation.steps.length < ledger.length + 2 && simulation.advance()) {
+		const {stateLog, source} = this;
+		while (stateLog.length < Math.max(position, 0) && !this.isFinished) {
+			while (source.steps.length < stateLog.length + 2 && source.advance()) {
 				// One step ahead tells where a batch ends.
 			}
 
-			if (ledger.length < 0) {
-				ledger.open(this.fleet, simulation.opening);
+			if (stateLog.length < 0) {
+				stateLog.open(this.fleet, source.opening);
 			} else {
-				this.events.add(this.steps[ledger.length]!);
-				applyStep(ledger, this.steps[ledger.length]!, this.steps[ledger.length + 1]);
+				this.events.add(this.steps[stateLog.length]!);
+				applyStep(stateLog, this.steps[stateLog.length]!, this.steps[stateLog.length + 1]);
 			}
 		}
 
-		return Math.max(0, Math.min(position, ledger.length));
+		return Math.max(0, Math.min(position, stateLog.length));
 	}
 
 	finish(): number {
@@ -161,14 +184,14 @@ export class Timeline {
 
 	/** For Moment. The state is shared, and holds only until the next call. */
 	stateAt(position: number): FleetState {
-		this.cursor.seek(this.stateLog.log, this.stateLog.offsets[position]!);
+		this.cursor.seek(this.stateLog.changes, this.stateLog.offsets[position]!);
 		return this.cursor;
 	}
 
 	withFaults(faults: readonly Fault[]): Timeline {
 		return new Timeline(
 			{...this.setup, faults},
-			this.simulation.withFaults(faults),
+			simulationOf(this).withFaults(faults),
 			this.model,
 			this,
 		);
@@ -213,8 +236,8 @@ export class Timeline {
 	/** The rollout play at a step of the play with this index: that one, or else the last before it, or else the next. */
 	rolloutNear(index: number): PlayRun | undefined {
 		const started = () =>
-			this.simulation.plays.filter(run => this.pairs.isRollout(run.play) && run.hosts.length > 0);
-		while (started().length === 0 && this.simulation.advance()) {
+			this.source.plays.filter(run => this.pairs.isRollout(run.play) && run.hosts.length > 0);
+		while (started().length === 0 && this.source.advance()) {
 			// Its batches are cut when it starts.
 		}
 

@@ -54,19 +54,19 @@ const skippedAlways = ({setup: {options}, project}: Timeline): Notice[] =>
 			]
 		: [];
 
-const unusedAnswers = ({simulation}: Timeline): Notice[] =>
-	simulation.unusedAnswers.map(at => ({
+const unusedAnswers = ({source}: Timeline): Notice[] =>
+	source.unusedAnswers.map(at => ({
 		message: `The answer for ${at} is not used: this run assumes nothing there.`,
 		hint: 'Give FILE:LINE as the list of assumptions prints it.',
 	}));
 
 /** What the user should know of their files and flags. Those that the run itself raises come only at its end. */
 export function warningsAt({timeline, isEnd}: Moment): Notice[] {
-	const {project, simulation} = timeline;
+	const {project, source} = timeline;
 	const ofFlags = [...strayTags(timeline), ...strayStart(timeline), ...skippedAlways(timeline)];
 	return [
 		...project.warnings,
 		...ofFlags,
-		...(isEnd ? [...simulation.warnings, ...unusedAnswers(timeline)] : []),
+		...(isEnd ? [...source.warnings, ...unusedAnswers(timeline)] : []),
 	];
 }

@@ -31,8 +31,8 @@ describe('resuming gives the run that simulating afresh does', () => {
 		'when the faults of seed %i come and go',
 		async (_, {files, args}) => {
 			const setup = await setupOf(args, withMoreHosts(files));
-			const {project, simulation: faulty} = openTimeline(setup);
-			const healthy = openTimeline({...setup, faults: []}, project).simulation;
+			const {project, source: faulty} = openTimeline(setup);
+			const healthy = openTimeline({...setup, faults: []}, project).source;
 			const expected = {faulty: essenceOf(faulty), healthy: essenceOf(healthy)};
 			expect(essenceOf(healthy.withFaults(setup.faults))).toEqual(expected.faulty);
 			expect(essenceOf(faulty.withFaults([]))).toEqual(expected.healthy);
@@ -43,7 +43,9 @@ describe('resuming gives the run that simulating afresh does', () => {
 		const files = {
 			'site.yml': '- {hosts: web, serial: 100, tasks: [{name: Deploy, command: step}]}',
 		};
-		const {simulation} = openTimeline(await setupOf(['site.yml', '--hosts', '1000'], files));
+		const {source: simulation} = openTimeline(
+			await setupOf(['site.yml', '--hosts', '1000'], files),
+		);
 		simulation.finish();
 		const resumed = simulation.withFaults([{kind: 'fail', host: 'h1000', task: 'Deploy'}]);
 		expect(resumed.finish().exitCode).toBe(2);
@@ -53,7 +55,7 @@ describe('resuming gives the run that simulating afresh does', () => {
 
 describe("out of lockstep, what a host does depends on no other's pace", () => {
 	async function historiesOf(files, args) {
-		const {simulation} = openTimeline(await setupOf(args, files));
+		const {source: simulation} = openTimeline(await setupOf(args, files));
 		simulation.finish();
 		const results = simulation.steps.flatMap(({task, hosts, outcomes}) =>
 			hosts.map(({name}, index) => [

@@ -35,7 +35,7 @@ function inEmptiedPlay(
 	tagged: readonly Step[],
 ): Cause | undefined {
 	const emptied = new Set(
-		slice.simulation.plays.filter(({hosts}) => hosts.length === 0).map(({index}) => index),
+		slice.source.plays.filter(({hosts}) => hosts.length === 0).map(({index}) => index),
 	);
 	const play = tagged.find(({batch}) => emptied.has(batch.play.index))?.batch.play;
 	if (!play) {

@@ -149,7 +149,7 @@ export class SliceJudge {
 			return undefined;
 		}
 
-		const {step, out} = end.lossOf(host)!;
+		const {step, out} = end.strandingOf(host)!;
 		const why = joinSentences([
 			explainHost(end, host),
 			rest.length > 0 && `The same goes for ${listHosts(rest)}.`,
@@ -159,7 +159,7 @@ export class SliceJudge {
 			verdict: 'strands',
 			why,
 			at: step.task.at,
-			missed: slice.model.wayBack.returnAfter(step, out),
+			missed: slice.model.returnPaths.returnAfter(step, out),
 		};
 	}
 

@@ -10,7 +10,7 @@ import {
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {isDict, toText} from '../../template/convert.js';
-import type {Timeline} from '../../timeline/timeline.js';
+import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 
 /** How the project's text can mention each thing, and the mentions that cannot steer a task when they stand in its arguments. */
 const mentions: Record<Sense, {any: RegExp; idle: RegExp}> = {
@@ -66,7 +66,7 @@ export class HostDependencies {
 
 	constructor(private readonly healthy: Timeline) {
 		this.#steering = sensesThatSteer(healthy);
-		this.#peeked = new Set(healthy.simulation.peekedNames);
+		this.#peeked = new Set(simulationOf(healthy).peekedNames);
 		for (const step of healthy.steps) {
 			const singled = this.#singledOutBy(step);
 			this.#allSingledOutUntil = singled === 'all' ? step.index : this.#allSingledOutUntil;
@@ -79,7 +79,7 @@ export class HostDependencies {
 
 	/** Some run has read a variable of another host that none had read before. */
 	get isOutdated(): boolean {
-		return this.healthy.simulation.peekedNames.length > this.#peeked.size;
+		return simulationOf(this.healthy).peekedNames.length > this.#peeked.size;
 	}
 
 	isSingledOut(host: Host, from: Step): boolean {

@@ -103,29 +103,29 @@ function originOf(decision: Decision | Stop): Origin {
 	}
 }
 
-function originOfLoss({setback, step}: Stranding): Origin {
-	if (setback.kind === 'decision') {
-		return originOf(setback.decision);
+function originOfLoss({obstacle, step}: Stranding): Origin {
+	if (obstacle.kind === 'decision') {
+		return originOf(obstacle.decision);
 	}
 
-	if (setback.kind === 'attempt') {
+	if (obstacle.kind === 'attempt') {
 		const reason =
-			isTrouble(setback.outcome) || setback.outcome.fault
+			isTrouble(obstacle.outcome) || obstacle.outcome.fault
 				? 'return-failed'
-				: setback.outcome.status === 'skipped'
+				: obstacle.outcome.status === 'skipped'
 					? 'return-skipped'
 					: 'return-differs';
 		return {reason, at: step.task.at};
 	}
 
-	return setback.kind === 'drained'
+	return obstacle.kind === 'drained'
 		? {reason: 'no-return', at: step.task.at}
 		: {reason: 'cut-short'};
 }
 
 export const stranded = (end: Moment): Injury[] =>
 	end.hostsIn('stranded').map(host => {
-		const loss = end.lossOf(host)!;
+		const loss = end.strandingOf(host)!;
 		const {reason, at} = originOfLoss(loss);
 		return {
 			kind: 'stranded',
@@ -164,7 +164,7 @@ function overrun({host, step}: HostFailure, fellows: readonly HostFailure[]): In
 
 /** A batch that only starts in order to stop the run does not count. */
 function goesOnAfter(
-	{simulation: {batches, steps, ending}}: Timeline,
+	{source: {batches, steps, ending}}: Timeline,
 	{index, play, hosts}: Batch,
 ): boolean {
 	const next = batches[index + 1];
@@ -235,9 +235,9 @@ export function lostHandlers(end: Moment): Injury[] {
 }
 
 export function silentStop(end: Moment): Injury[] {
-	const {events: chronicle, ending} = end.timeline;
+	const {events, ending} = end.timeline;
 	return end.hostsIn('pending').map(host => {
-		const cut = chronicle.cutsOf(host).at(-1) ?? chronicle.endedPlay;
+		const cut = events.cutsOf(host).at(-1) ?? events.endedPlay;
 		const decision = cut?.decision ?? ending!.stop;
 		const {reason, at}: Origin = decision ? originOf(decision) : {reason: 'untouched'};
 		return {

@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
-import type {Timeline} from '../../timeline/timeline.js';
+import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 import {harmsIn, type Harm, type Standard} from './harms.js';
 import type {HostDependencies} from './host-dependencies.js';
 import {type Trace, tracesThrough} from './traces.js';
@@ -60,7 +60,7 @@ export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, So
 
 	const fault = faultOf(group[0]!, [...faultedAt.keys()].map(({name}) => name).join(','));
 	const timeline = healthy.withFaults([...healthy.setup.faults, fault]);
-	const stoppers = timeline.simulation.isolateHosts();
+	const stoppers = simulationOf(timeline).isolateHosts();
 	timeline.finish();
 
 	const firedAt = timeline.steps.filter(({fired}) => fired.includes(fault));

@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
 import {endsPlay} from '../../timeline/event-index.js';
-import {Timeline} from '../../timeline/timeline.js';
+import {simulationOf, Timeline} from '../../timeline/timeline.js';
 import {harmsIn, type Standard} from './harms.js';
 import {probe, type Solo} from './probe.js';
 import {HostDependencies} from './host-dependencies.js';
@@ -37,7 +37,7 @@ export class TrialRunner {
 		all: readonly Trials[],
 		private readonly standard: Standard,
 	) {
-		healthy.simulation.expectRepeats();
+		simulationOf(healthy).expectRepeats();
 		this.#ties = new HostDependencies(healthy);
 		this.#healthyTraces = tracesThrough(healthy.steps, this.#root, 'task', everyone);
 		this.#company = tracesThrough(healthy.steps, new Trace(), 'step', everyone);
@@ -45,7 +45,7 @@ export class TrialRunner {
 		const hasSpare =
 			known.some(({kind}) => kind === 'capacity') ||
 			healthy.capacity().every(serving => minServing === 0 || serving > minServing);
-		const isLockstep = healthy.simulation.plays.every(({strategy}) => strategy === 'linear');
+		const isLockstep = healthy.source.plays.every(({strategy}) => strategy === 'linear');
 		this.#trustsSolos =
 			hasSpare &&
 			(isLockstep || minServing === 0) &&
@@ -116,7 +116,7 @@ export class TrialRunner {
 			step.batch.play.strategy === 'linear' && kind !== 'release'
 				? new Timeline(
 						{...healthy.setup, faults},
-						healthy.simulation.branchAt(step, faultOf({...trials, start: 1}, host.name)),
+						simulationOf(healthy).branchAt(step, faultOf({...trials, start: 1}, host.name)),
 						healthy.model,
 						healthy,
 					)

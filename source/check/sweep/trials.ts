@@ -4,7 +4,7 @@ import {isController} from '../../project/inventory/roster.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {fromStart, referenceTo} from '../../timeline/name-task.js';
-import {Starts} from '../../timeline/task-starts.js';
+import {TaskStarts} from '../../timeline/task-starts.js';
 import {hostsThatRan} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Verdict} from './verdict.js';
@@ -81,7 +81,7 @@ function kindsAt(step: Step, widening: Widening): {eachHost: TrialKind[]; once: 
 function trialsAt(
 	step: Step,
 	reference: string,
-	starts: Starts,
+	starts: TaskStarts,
 	{
 		kind,
 		hosts,
@@ -108,13 +108,13 @@ function trialsAt(
 /** Every fault to try, in the order of the healthy run. */
 export function listTrials(healthy: Timeline, widening: Widening): Trials[] {
 	const references = new Map<Task, string>();
-	const allStarts = new Map<string, Starts>();
+	const allStarts = new Map<string, TaskStarts>();
 	const delegates = [...healthy.events.delegates.keys()].filter(host => !isController(host));
 	return healthy.steps
 		.filter(({kind}) => kind !== 'meta')
 		.flatMap(step => {
 			const reference = cached(references, step.task, () => referenceTo(healthy, step.task));
-			const starts = cached(allStarts, reference, () => new Starts());
+			const starts = cached(allStarts, reference, () => new TaskStarts());
 			const hosts = hostsThatRan(step);
 			const outside =
 				hosts.length > 0

@@ -39,13 +39,13 @@ async function examine(
 ): Promise<CheckReport> {
 	const listed = readAccepted(request, context);
 	const healthy = openTimeline(await readSetup(args, context));
-	const {simulation} = healthy;
+	const {source} = healthy;
 	healthy.finish();
 	// Faulty runs would add warnings about paths that the user never asked for.
 	warnOf(warningsAt(healthy.at(Infinity)), context, healthy);
 	const {stop} = healthy.ending!;
 	if (stop?.rule === 'error') {
-		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));
+		context.warn(source.redact(formatNotice(stop.error).join('\n')));
 	}
 
 	const check = new Check(healthy, sweepOptionsFor(request, healthy.fleet.length));

@@ -29,8 +29,8 @@ export type CheckReport = {
 };
 
 /** A line of the playbook, without what no_log hides. */
-export const quotedLine = ({project, simulation}: Timeline, {file, line}: Position): string =>
-	simulation.redact(maskedLines(project, file)[line - 1]?.trim() ?? '');
+export const quotedLine = ({project, source}: Timeline, {file, line}: Position): string =>
+	source.redact(maskedLines(project, file)[line - 1]?.trim() ?? '');
 
 type Policy = {
 	readonly caveats: readonly Caveat[];

@@ -180,7 +180,7 @@ function* playLines(
 
 /** The run, play by play. A play's first batch is printed in full, and so is any in which something went wrong. */
 export function* batchLines(timeline: Timeline, isVerbose: boolean): Generator<OutputLine> {
-	const {opening, batches} = timeline.simulation;
+	const {opening, batches} = timeline.source;
 	yield* opening
 		.filter(({rule}) => rule === 'connection')
 		.flatMap(decision => explainAside(decision) ?? [])

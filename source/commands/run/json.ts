@@ -27,7 +27,7 @@ const namesOf = (hosts: readonly Host[]) => hosts.map(({name}) => name);
 
 function summaryOf(end: Moment): Record<string, unknown> {
 	const {timeline} = end;
-	const {simulation, pairs} = timeline;
+	const {source, pairs} = timeline;
 	const roles = new Map(
 		pairs.recognised.map(({task}) => [
 			formatPosition(task.at),
@@ -54,14 +54,14 @@ function summaryOf(end: Moment): Record<string, unknown> {
 		assumptions: assumptionsAt(end).map(group => ({
 			at: group.at,
 			kind: group.assumption.kind,
-			expression: simulation.redact(group.assumption.expression),
+			expression: source.redact(group.assumption.expression),
 			unknown: group.assumption.unknown.subject,
 			assumed:
 				typeof group.assumption.assumed === 'string'
-					? simulation.redact(group.assumption.assumed)
+					? source.redact(group.assumption.assumed)
 					: group.assumption.assumed,
 			hosts: namesOf(group.hosts),
-			why: simulation.redact(describeAssumption(group)),
+			why: source.redact(describeAssumption(group)),
 		})),
 	};
 }
@@ -104,13 +104,13 @@ class HostWriter {
 	}
 }
 
-function* batchesOf({simulation}: Timeline, writer: HostWriter): Generator<string> {
-	const {steps, batches} = simulation;
+function* batchesOf({source}: Timeline, writer: HostWriter): Generator<string> {
+	const {steps, batches} = source;
 	const names = new Map<string, string>();
 	// Only a template can carry a secret into a name.
 	const nameOf = (name: string, written?: Value) =>
 		cached(names, name, () =>
-			printableJson(written instanceof Template ? simulation.redact(name) : name),
+			printableJson(written instanceof Template ? source.redact(name) : name),
 		);
 	for (const batch of batches) {
 		yield `${batch.index > 0 ? ',' : ''}\n{"play":${nameOf(batch.play.name, batch.play.play.name)},"hosts":[${writer.list(batch.hosts).join(',')}],"tasks":[`;
@@ -136,7 +136,7 @@ export function* runAsJson(timeline: Timeline): Generator<string> {
 	yield* batchesOf(timeline, writer);
 	yield '],\n"recap":{';
 	yield* writer.entries(
-		timeline.simulation.recap(),
+		timeline.source.recap(),
 		recap => `{${recapColumns.map(column => `"${column}":${recap[column]}`).join(',')}}`,
 	);
 	yield '},\n"hosts":{';

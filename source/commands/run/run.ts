@@ -35,7 +35,7 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 
 	const timeline = openTimeline(setup, project);
 	timeline.finish();
-	const {simulation} = timeline;
+	const {source} = timeline;
 	const {exitCode, stop} = timeline.ending!;
 	warnOf(
 		warningsAt(timeline.at(Infinity)).filter(warning => !early.has(warning)),
@@ -48,7 +48,7 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 			: runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}),
 	);
 	if (stop?.rule === 'error') {
-		context.warn(simulation.redact(formatNotice(stop.error).join('\n')));
+		context.warn(source.redact(formatNotice(stop.error).join('\n')));
 	}
 
 	if (target ?? args.has('expect')) {

@@ -67,7 +67,7 @@ function stateLabel(end: Moment, host: Host): string {
 }
 
 function recapRows(end: Moment, isVerbose: boolean): Row[] {
-	const recaps = end.timeline.simulation.recap();
+	const recaps = end.timeline.source.recap();
 	const hosts = [...end.timeline.fleet, ...[...recaps.keys()].filter(host => !end.isInFleet(host))];
 	const isMerged = !isVerbose && hosts.length > most.hosts;
 	const rows = new Map<string | Host, Row>();

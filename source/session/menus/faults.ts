@@ -98,7 +98,7 @@ function offerWhen(session: Session, choice: Choice, targets: Targets): Session 
 	const isForAll =
 		triggerOf(choice.mishap) === 'batch' && !targets.hosts.some(host => moment.isInFleet(host));
 	const later = isForAll
-		? timeline.simulation.batches.filter(
+		? timeline.source.batches.filter(
 				({firstStep, play}) => firstStep >= position && play.batches.length > 1,
 			)
 		: [];

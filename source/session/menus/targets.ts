@@ -37,7 +37,7 @@ function randomShare(hosts: readonly Host[], text: string): Host[] {
 }
 
 function matching({timeline}: Session, pattern: string): Targets {
-	const {inventory} = timeline.simulation;
+	const {inventory} = timeline.source;
 	const hosts = pattern === '' ? [] : inventory.match(pattern);
 	if (hosts.length === 0) {
 		const names = [...inventory.groups().keys(), ...inventory.hosts.map(({name}) => name)];

@@ -112,7 +112,7 @@ export function arrangementOf(
 ): Arrangement {
 	return grouping === 'batch'
 		? byBatch(timeline.fleet, rollout?.batches)
-		: byGroup(timeline.fleet, timeline.simulation.inventory);
+		: byGroup(timeline.fleet, timeline.source.inventory);
 }
 
 /** A host's place in the order, or -1. */

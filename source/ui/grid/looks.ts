@@ -22,9 +22,7 @@ const hostsOfFaults = memoizeRecent(
 /** The hosts that a fault is waiting for. */
 export function armedHosts({moment}: Scene): ReadonlySet<Host> {
 	const armed = armedFaults(moment).filter(({kind}) => kind !== 'slow');
-	return armed.length === 0
-		? new Set()
-		: hostsOfFaults(moment.timeline.simulation.inventory, ...armed);
+	return armed.length === 0 ? new Set() : hostsOfFaults(moment.timeline.source.inventory, ...armed);
 }
 
 /** The place among the groups of the batch that is running, or that the run stopped in. */

@@ -67,12 +67,12 @@ function playbookParts(sessions: readonly Session[]): string[] {
 	for (const [
 		index,
 		{
-			timeline: {project, simulation},
+			timeline: {project, source},
 		},
 	] of sessions.entries()) {
 		for (const file of new Set(project.plays.map(({at}) => at.file))) {
 			const listing = fenced(
-				maskedLines(project, file).map(line => printable(simulation.redact(line))),
+				maskedLines(project, file).map(line => printable(source.redact(line))),
 				'yaml',
 			);
 			listings.set(

@@ -14,10 +14,10 @@ const eighths = ' ▁▂▃▄▅▆▇█';
 type Extent = {readonly length: number; readonly known: number; readonly excuse?: string};
 
 /** How long the run would be with nothing going wrong, as far as the playbook tells. */
-const plannedLength = ({plays, simulation}: Timeline) =>
+const plannedLength = ({plays, source}: Timeline) =>
 	plays.reduce(
 		(sum, {tasks}, index) =>
-			sum + tasks.length * (simulation.plays.find(run => run.index === index)?.batches.length ?? 1),
+			sum + tasks.length * (source.plays.find(run => run.index === index)?.batches.length ?? 1),
 		1,
 	);
 
@@ -79,7 +79,7 @@ function batchAxis(
 	const planned = rollout?.batches.length ?? 0;
 	const stride = Math.ceil(planned / width);
 	const running = runningGroup(scene);
-	const marks = timeline.simulation.batches
+	const marks = timeline.source.batches
 		.filter(
 			({firstStep, play}) => planned > 1 && play.index === rollout?.index && firstStep + 1 < known,
 		)

@@ -21,7 +21,7 @@ export type Bar = {
 export const barsOf = memoizeRecent(
 	(timeline: Timeline, known: number, play: PlayRun | undefined, ...hosts: Host[]): Bar[][] => {
 		const lanes = hosts.map((): Bar[] => []);
-		const theirs = timeline.simulation.batches.filter(
+		const theirs = timeline.source.batches.filter(
 			batch =>
 				(!play || batch.play === play) && hosts.some(host => placeIn(batch.hosts, host) >= 0),
 		);

@@ -51,14 +51,14 @@ function passageOf(decision: Decision | Stop): SourceRange | undefined {
 
 /** The playbook's lines that last decided a host's fate, or with no host the run's. */
 export function decidingPassage(moment: Moment, host?: Host): SourceRange | undefined {
-	const {events: chronicle} = moment.timeline;
+	const {events} = moment.timeline;
 	const mishap =
-		host && chronicle.hostFailures.get(host)?.findLast(({step}) => step.index < moment.position);
+		host && events.hostFailures.get(host)?.findLast(({step}) => step.index < moment.position);
 	const concerns = ({rule, hosts}: Decision) =>
 		!host ||
 		placeIn(hosts, host) >= 0 ||
 		(rule === 'stop' && moment.progressOf(host) !== 'complete');
-	const ruling = chronicle.decisions.findLast(
+	const ruling = events.decisions.findLast(
 		({step, decision}) =>
 			step.index < moment.position && passageOf(decision) !== undefined && concerns(decision),
 	);
