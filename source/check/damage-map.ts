@@ -1,5 +1,6 @@
 import {cached} from '../base/cached.js';
-import {placeOf, type PlayRun, type Step} from '../engine/index.js';
+import {placeOf} from '../project/tasks/outline.js';
+import type {PlayRun, Step} from '../engine/index.js';
 import {findingKinds} from './sweep/harms.js';
 import type {Sweep} from './sweep/sweep.js';
 import type {Trials} from './sweep/trials.js';

@@ -1,5 +1,6 @@
 import {formatPosition} from '../base/position.js';
-import {withIncludes, type Step} from '../engine/index.js';
+import {withIncludes} from '../project/tasks/as-written.js';
+import type {Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {groupGuesses, steers} from '../timeline/assumptions.js';
 import {describeAssumption} from '../explain/inputs.js';

@@ -1,4 +1,5 @@
-import {ownName, placeOf, taskName} from '../engine/index.js';
+import {ownName, taskName} from '../project/tasks/as-written.js';
+import {placeOf} from '../project/tasks/outline.js';
 import type {Host} from '../project/project.js';
 import type {Moment} from '../timeline/moment.js';
 import {cutClause, explainLoss} from '../explain/strandings.js';

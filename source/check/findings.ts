@@ -1,5 +1,6 @@
 import {cached} from '../base/cached.js';
-import {isInAlways, type Fault} from '../engine/index.js';
+import {isInAlways} from '../project/tasks/outline.js';
+import type {Fault} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {say} from '../explain/words.js';
 import {findingKinds, harmsIn, type FindingKind, type Harm} from './sweep/harms.js';

@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto';
 import {path} from '../base/platform.js';
 import {lineAt, type Position} from '../base/position.js';
-import {writtenText} from '../engine/index.js';
+import {writtenText} from '../project/tasks/as-written.js';
 import type {Project} from '../project/project.js';
 import type {Finding} from './findings.js';
 

@@ -6,10 +6,11 @@ import type {Host, Project} from '../project/project.js';
 import {fromJson} from '../template/convert.js';
 import type {Dict} from '../template/values.js';
 import type {Answer, Json} from './inputs.js';
-import {membersOf} from './members.js';
-import {checkHost, checkTask, hostsNamed} from './references.js';
+import {membersOf} from '../project/inventory/host-lists.js';
+import {checkHost, checkTask, hostsNamed} from '../project/check-references.js';
 import type {Assumption} from './steps.js';
-import {pointsAt, refersTo, writtenText} from './task-reference.js';
+import {pointsAt, refersTo} from '../project/tasks/references.js';
+import {writtenText} from '../project/tasks/as-written.js';
 import {factName} from './variables/facts.js';
 import type {VariableScope} from './variables/scope.js';
 

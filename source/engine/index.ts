@@ -1,55 +1,30 @@
-// The engine's one entry. The layers above import nothing else from engine/.
-export {controllerActions} from './actions/actions.js';
-export {isInclude} from './actions/include.js';
-export {spansOf} from './clock.js';
-export {faultKey, triggerOf, type FaultReach} from './faults.js';
-export {
-	factProfiles,
-	metaVerbs,
-	settableKeywords,
-	type Answer,
-	type FactProfile,
-	type Fault,
-	type Json,
-	type MetaVerb,
-	type Pairing,
-	type RunOptions,
-	type SettableKeyword,
-} from './inputs.js';
-export {isMarker, keepTasks, tasksOf, verbOf} from './layout.js';
-export {hostNames, membersOf} from './members.js';
-export {isInAlways, outline, outlinedTasks, placeOf, type OutlineEntry} from './outline.js';
+/**
+ * The engine turns a project into the steps that ansible-playbook would take.
+ *
+ *     const simulation = simulate(project, {options, faults, answers, pairing});
+ *     const {exitCode} = simulation.finish();
+ *     for (const {name, hosts, outcomes} of simulation.steps) { ... }
+ *
+ * A run is a pure function of the project and the inputs. This file is the engine's one entry: the
+ * layers above import nothing else from engine/.
+ */
+
+// Running a project, or listing its plays without running them.
+export {simulate, Simulation} from './simulation.js';
 export {previewPlays, type PlayPreview} from './preview.js';
-export {emptyRecap, recapOf} from './recap.js';
-export {checkHost, checkTask, hasTask, hostsNamed} from './references.js';
-export {mask} from './secrets.js';
-export {Simulation} from './simulation.js';
-export type {
-	Assumption,
-	Batch,
-	Decision,
-	Effect,
-	Ending,
-	Outcome,
-	PlayRun,
-	Recap,
-	Sense,
-	Status,
-	Step,
-	Stop,
-} from './steps.js';
-export {
-	makesGroups,
-	ownName,
-	pointsAt,
-	refersTo,
-	setsVariable,
-	sourceOf,
-	splitOccurrence,
-	taskName,
-	withIncludes,
-	writtenArgument,
-	writtenText,
-} from './task-reference.js';
-export {isTruthyAsWritten, settingOf} from './task/keywords.js';
+
+// What goes in: options, faults and answers.
+export * from './inputs.js';
+export {faultKey, triggerOf, type FaultReach} from './faults.js';
 export {simulatedRelease} from './variables/magic.js';
+
+// What comes out: steps, and the figures that are read off them.
+export type * from './steps.js';
+export {emptyRecap, recapOf} from './recap.js';
+export {spansOf} from './clock.js';
+export {mask} from './secrets.js';
+
+// Ansible's rules about a single task, for code that reasons about a playbook without running it.
+export {controllerActions} from './actions/actions.js';
+export {isMarker, keepTasks, tasksOf, verbOf} from './play/layout.js';
+export {isTruthyAsWritten, settingOf} from './task/keywords.js';

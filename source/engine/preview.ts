@@ -4,13 +4,13 @@ import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import {Assumptions} from './assumptions.js';
 import type {RunOptions} from './inputs.js';
-import {keepTasks, tasksOf} from './layout.js';
+import {keepTasks, tasksOf} from './play/layout.js';
 import {tagFilter, taskTags} from './play/compile-play.js';
 import {checkLimit, matchHosts, openPlay} from './play/start-play.js';
-import {Program} from './program.js';
-import {renderTags} from './tags.js';
-import {taskName, writtenText} from './task-reference.js';
-import {World} from './world.js';
+import {Program} from './run/program.js';
+import {renderTags} from './play/tags.js';
+import {taskName, writtenText} from '../project/tasks/as-written.js';
+import {World} from './run/world.js';
 
 export type PlayPreview = {
 	readonly play: Play;

@@ -1,5 +1,5 @@
 import type {Host} from '../project/project.js';
-import {isInclude} from './actions/include.js';
+import {isInclude} from '../project/tasks/as-written.js';
 import type {Outcome, Recap, Step} from './steps.js';
 
 export const emptyRecap = (): Recap => ({

@@ -3,8 +3,8 @@ import {TextFinder} from '../base/text-finder.js';
 import type {Project} from '../project/project.js';
 import {isDict, isList, toBoolean, toText} from '../template/convert.js';
 import type {Dict, List, Value} from '../template/values.js';
-import {hostNames} from './members.js';
-import {ownName, taskName, variablesSetBy, writtenText} from './task-reference.js';
+import {hostNames} from '../project/inventory/host-lists.js';
+import {ownName, taskName, variablesSetBy, writtenText} from '../project/tasks/as-written.js';
 
 export const mask = '********';
 

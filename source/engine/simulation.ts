@@ -1,15 +1,15 @@
 import type {Notice} from '../base/input-error.js';
 import type {Host, Inventory, Project} from '../project/project.js';
-import {checkpointOf, resume, type Checkpoint, type Thread} from './checkpoints.js';
+import {checkpointOf, resume, type Checkpoint, type Thread} from './run/checkpoints.js';
 import {faultKey, hostsConcerned} from './faults.js';
 import type {Fault, RunInputs} from './inputs.js';
 import {checkLimit} from './play/start-play.js';
-import {Program} from './program.js';
+import {Program} from './run/program.js';
 import {recapOf} from './recap.js';
-import {checkHost, checkTask, hostsNamed} from './references.js';
-import {Run, type Journal} from './run.js';
+import {checkHost, checkTask, hostsNamed} from '../project/check-references.js';
+import {Run, type Journal} from './run/run.js';
 import type {Batch, Decision, Ending, PlayRun, Recap, Step} from './steps.js';
-import {couldRenderAs, refersTo} from './task-reference.js';
+import {couldRenderAs, refersTo} from '../project/tasks/references.js';
 
 type Origin = {
 	readonly program: Program;
@@ -20,6 +20,27 @@ type Origin = {
 /** A checkpoint costs time in the fleet's size, so one is taken only after that many results, or this many at least. */
 const leastWorkBetweenCheckpoints = 500;
 const mostRemembered = 500_000;
+
+function checkFaults(faults: readonly Fault[], project: Project): void {
+	for (const {host, task} of faults) {
+		checkHost(host, project);
+		if (task !== undefined) {
+			checkTask(task, project);
+		}
+	}
+}
+
+/**
+ * Starts a run of a project. Throws an `InputError` if an input names a host or a task that the
+ * project lacks. An error that Ansible would meet on the way is not thrown: it ends the run.
+ */
+export function simulate(project: Project, inputs: RunInputs): Simulation {
+	const program = new Program(project, inputs);
+	checkLimit(program);
+	checkFaults(inputs.faults, project);
+	const thread = Run.open(program, inputs.faults);
+	return new Simulation(project, inputs, {program, checkpoints: [], thread});
+}
 
 /** One run of a project. It is lazy: steps are simulated as they are asked for, and never change afterwards. */
 export class Simulation {
@@ -34,17 +55,12 @@ export class Simulation {
 	constructor(
 		readonly project: Project,
 		readonly inputs: RunInputs,
-		origin?: Origin,
+		{program, checkpoints, thread}: Origin,
 	) {
-		this.#program = origin?.program ?? new Program(project, inputs);
-		this.#checkpoints = origin?.checkpoints ?? [];
-		if (!origin) {
-			checkLimit(this.#program);
-			this.#check(inputs.faults);
-		}
-
-		({run: this.#run, journal: this.#journal} =
-			origin?.thread ?? Run.open(this.#program, inputs.faults));
+		this.#program = program;
+		this.#checkpoints = checkpoints;
+		this.#run = thread.run;
+		this.#journal = thread.journal;
 	}
 
 	get steps(): readonly Step[] {
@@ -134,7 +150,7 @@ export class Simulation {
 		};
 
 		const added = lacking(faults, this.inputs.faults);
-		this.#check(added);
+		checkFaults(added, this.project);
 		const affected = Math.min(
 			...[...added, ...lacking(this.inputs.faults, faults)].map(fault =>
 				this.#firstAffected(fault),
@@ -182,15 +198,6 @@ export class Simulation {
 	isolateHosts(): ReadonlySet<Host> {
 		this.#run.world.isolation = new Set();
 		return this.#run.world.isolation;
-	}
-
-	#check(faults: readonly Fault[]): void {
-		for (const {host, task} of faults) {
-			checkHost(host, this.project);
-			if (task !== undefined) {
-				checkTask(task, this.project);
-			}
-		}
 	}
 
 	/** The first step at which a fault could act or start counting. */

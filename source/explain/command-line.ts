@@ -1,7 +1,8 @@
 import process from 'node:process';
 import {path} from '../base/platform.js';
 import {printable} from '../base/printable.js';
-import {mask, pointsAt, refersTo, type Answer} from '../engine/index.js';
+import {mask, type Answer} from '../engine/index.js';
+import {pointsAt, refersTo} from '../project/tasks/references.js';
 import {isController} from '../project/inventory/roster.js';
 import {formatAnswer, formatAnswerValue, parseValue} from '../setup/answer-flags.js';
 import {formatFault} from '../setup/fault-flags.js';

@@ -1,5 +1,6 @@
 import {formatPosition} from '../base/position.js';
-import {taskName, type Decision, type Step} from '../engine/index.js';
+import {taskName} from '../project/tasks/as-written.js';
+import type {Decision, Step} from '../engine/index.js';
 import {explainBudget, explainTally, fatalKeyword, stopSentence, type Rule} from './stops.js';
 import {
 	capitalise,

@@ -3,18 +3,20 @@ import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
 import {
 	factProfiles,
-	hasTask,
-	ownName,
-	placeOf,
-	setsVariable,
 	simulatedRelease,
-	sourceOf,
-	withIncludes,
-	writtenText,
 	type Assumption,
 	type RunOptions,
 	type Step,
 } from '../engine/index.js';
+import {hasTask} from '../project/check-references.js';
+import {
+	ownName,
+	setsVariable,
+	sourceOf,
+	withIncludes,
+	writtenText,
+} from '../project/tasks/as-written.js';
+import {placeOf} from '../project/tasks/outline.js';
 import {isVariableName} from '../project/playbook/nodes.js';
 import {groupGuesses} from '../timeline/assumptions.js';
 import type {HostFailure} from '../timeline/event-index.js';

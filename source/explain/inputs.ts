@@ -1,13 +1,8 @@
 import {printable} from '../base/printable.js';
-import {
-	factProfiles,
-	placeOf,
-	splitOccurrence,
-	taskName,
-	type Assumption,
-	type FactProfile,
-	type Fault,
-} from '../engine/index.js';
+import {factProfiles, type Assumption, type FactProfile, type Fault} from '../engine/index.js';
+import {placeOf} from '../project/tasks/outline.js';
+import {splitOccurrence} from '../project/tasks/references.js';
+import {taskName} from '../project/tasks/as-written.js';
 import type {Task} from '../project/playbook.js';
 import type {Unknown} from '../template/values.js';
 import type {AssumptionGroup} from '../timeline/assumptions.js';

@@ -1,5 +1,6 @@
 import {cached} from '../base/cached.js';
-import {taskName, type Decision} from '../engine/index.js';
+import {taskName} from '../project/tasks/as-written.js';
+import type {Decision} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {assumptionsAt} from '../timeline/assumptions.js';
 import type {Moment} from '../timeline/moment.js';

@@ -1,12 +1,5 @@
-import {
-	isInclude,
-	writtenArgument,
-	writtenText,
-	type Outcome,
-	type Recap,
-	type Status,
-	type Step,
-} from '../engine/index.js';
+import {isInclude, writtenArgument, writtenText} from '../project/tasks/as-written.js';
+import type {Outcome, Recap, Status, Step} from '../engine/index.js';
 import {printable} from '../base/printable.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';

@@ -1,5 +1,6 @@
 import {cached} from '../base/cached.js';
-import {taskName, type Decision, type Outcome, type PlayRun, type Step} from '../engine/index.js';
+import {taskName} from '../project/tasks/as-written.js';
+import type {Decision, Outcome, PlayRun, Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';

@@ -1,5 +1,6 @@
 import {cached} from '../base/cached.js';
-import {taskName, type Decision, type Step} from '../engine/index.js';
+import {taskName} from '../project/tasks/as-written.js';
+import type {Decision, Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import type {Stranding} from '../timeline/state-log.js';

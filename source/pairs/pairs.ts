@@ -1,6 +1,7 @@
 import {cached} from '../base/cached.js';
 import {printable} from '../base/printable.js';
-import {placeOf, type Effect, type Pairing} from '../engine/index.js';
+import {placeOf} from '../project/tasks/outline.js';
+import type {Effect, Pairing} from '../engine/index.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import type {Dict, Value} from '../template/values.js';

@@ -1,6 +1,8 @@
 import {didYouMean} from '../base/suggest.js';
 import {InputError} from '../base/input-error.js';
-import {outline, placeOf, refersTo, taskName} from '../engine/index.js';
+import {outline, placeOf} from '../project/tasks/outline.js';
+import {refersTo} from '../project/tasks/references.js';
+import {taskName} from '../project/tasks/as-written.js';
 import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';

@@ -1,5 +1,5 @@
 import {cached} from '../base/cached.js';
-import {placeOf} from '../engine/index.js';
+import {placeOf} from '../project/tasks/outline.js';
 import {pairKey, type Family, type Half} from './half.js';
 import type {Sighting} from './survey.js';
 

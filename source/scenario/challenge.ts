@@ -2,7 +2,7 @@ import {isDeepStrictEqual} from '../base/platform.js';
 import {count, joinWords, say} from '../explain/words.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {hostsNamed} from '../engine/index.js';
+import {hostsNamed} from '../project/check-references.js';
 import {missesAt} from './expectations.js';
 import {report} from './readings.js';
 import type {Challenge} from './scenario.js';

@@ -3,7 +3,11 @@ import {count, formatClock, formatNumber} from '../explain/words.js';
 import type {HostState} from '../timeline/host-states.js';
 import {Sweep} from '../check/sweep/sweep.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {hostNames, hostsNamed, ownName, refersTo, type Step} from '../engine/index.js';
+import {hostNames} from '../project/inventory/host-lists.js';
+import {hostsNamed} from '../project/check-references.js';
+import {ownName} from '../project/tasks/as-written.js';
+import {refersTo} from '../project/tasks/references.js';
+import type {Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 
 export type MeasureValue = number | boolean | readonly string[];

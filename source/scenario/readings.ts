@@ -1,7 +1,8 @@
 import {isDeepStrictEqual} from '../base/platform.js';
 import type {Moment} from '../timeline/moment.js';
 import {count, formatNumber, joinWords} from '../explain/words.js';
-import {checkHost, checkTask, hostNames} from '../engine/index.js';
+import {checkHost, checkTask} from '../project/check-references.js';
+import {hostNames} from '../project/inventory/host-lists.js';
 import {measureOf, type MeasureName, type Query, type MeasureValue} from './measures.js';
 
 /** Throws an InputError if the subject does not exist: it would read as "none", and pass for true. */

@@ -4,7 +4,7 @@ import {openTimeline, type Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
 import {InputError, type Notice} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
-import {checkHost, hostsNamed} from '../engine/index.js';
+import {checkHost, hostsNamed} from '../project/check-references.js';
 import {blaming} from './document.js';
 import {unmet} from './expectations.js';
 import {findPassage, type Passage} from './passages.js';

@@ -3,7 +3,8 @@ import {TaskStarts} from '../timeline/task-starts.js';
 import {hostsThatRan, placeIn} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
-import {refersTo, type FaultReach, type PlayRun, type Step} from '../engine/index.js';
+import {refersTo} from '../project/tasks/references.js';
+import type {FaultReach, PlayRun, Step} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 

@@ -1,4 +1,5 @@
-import {placeOf, type Step} from '../engine/index.js';
+import {placeOf} from '../project/tasks/outline.js';
+import type {Step} from '../engine/index.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import type {Host} from '../project/project.js';

@@ -5,14 +5,10 @@ import type {Setup} from '../setup/setup.js';
 import {openTimeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
-import {
-	checkHost,
-	checkTask,
-	pointsAt,
-	splitOccurrence,
-	taskName,
-	type Fault,
-} from '../engine/index.js';
+import {checkHost, checkTask} from '../project/check-references.js';
+import {pointsAt, splitOccurrence} from '../project/tasks/references.js';
+import {taskName} from '../project/tasks/as-written.js';
+import type {Fault} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {switchTo} from './changes.js';

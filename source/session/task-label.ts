@@ -1,4 +1,5 @@
-import {ownName, placeOf} from '../engine/index.js';
+import {ownName} from '../project/tasks/as-written.js';
+import {placeOf} from '../project/tasks/outline.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';

@@ -1,12 +1,7 @@
 import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
-import {
-	makesGroups,
-	writtenArgument,
-	writtenText,
-	type Assumption,
-	type PlayRun,
-} from '../engine/index.js';
+import {makesGroups, writtenArgument, writtenText} from '../project/tasks/as-written.js';
+import type {Assumption, PlayRun} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import {assumptionKey} from './event-index.js';

@@ -1,5 +1,7 @@
 import {formatPosition} from '../base/position.js';
-import {ownName, placeOf, refersTo, splitOccurrence, taskName} from '../engine/index.js';
+import {ownName, taskName} from '../project/tasks/as-written.js';
+import {placeOf} from '../project/tasks/outline.js';
+import {refersTo, splitOccurrence} from '../project/tasks/references.js';
 import type {Task} from '../project/playbook.js';
 import {Template} from '../template/values.js';
 import type {Timeline} from './timeline.js';

@@ -1,14 +1,13 @@
 import {
 	keepTasks,
-	outline,
 	tasksOf,
-	withIncludes,
 	type Decision,
 	type Effect,
 	type Outcome,
-	type OutlineEntry,
 	type Step,
 } from '../engine/index.js';
+import {outline, type OutlineEntry} from '../project/tasks/outline.js';
+import {withIncludes} from '../project/tasks/as-written.js';
 import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';

@@ -1,11 +1,7 @@
-import {
-	membersOf,
-	outlinedTasks,
-	previewPlays,
-	writtenText,
-	type PlayPreview,
-	type RunOptions,
-} from '../engine/index.js';
+import {membersOf} from '../project/inventory/host-lists.js';
+import {outlinedTasks} from '../project/tasks/outline.js';
+import {previewPlays, type PlayPreview, type RunOptions} from '../engine/index.js';
+import {writtenText} from '../project/tasks/as-written.js';
 import {isController} from '../project/inventory/roster.js';
 import type {Host, Project} from '../project/project.js';
 import type {Pairs} from '../pairs/pairs.js';

@@ -1,4 +1,5 @@
-import {membersOf, type FaultReach, type PlayRun, type Step} from '../engine/index.js';
+import {membersOf} from '../project/inventory/host-lists.js';
+import type {FaultReach, PlayRun, Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 
 /** The starts of one task so far, counted as the engine counts them for `TASK#N`. */

@@ -1,5 +1,6 @@
 import {InputError} from '../base/input-error.js';
 import {
+	simulate,
 	Simulation,
 	type Batch,
 	type Ending,
@@ -41,10 +42,8 @@ export function timelineOf(setup: Setup, project: Project, makeSource: SourceMak
 /** The timeline of a simulated run. */
 export function openTimeline(setup: Setup, project = loadProject(setup.sources)): Timeline {
 	const {options, faults, answers} = setup;
-	return timelineOf(
-		setup,
-		project,
-		pairing => new Simulation(project, {options, faults, answers, pairing}),
+	return timelineOf(setup, project, pairing =>
+		simulate(project, {options, faults, answers, pairing}),
 	);
 }
 

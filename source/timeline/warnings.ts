@@ -1,6 +1,8 @@
 import type {Notice} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
-import {hasTask, ownName, refersTo} from '../engine/index.js';
+import {hasTask} from '../project/check-references.js';
+import {ownName} from '../project/tasks/as-written.js';
+import {refersTo} from '../project/tasks/references.js';
 import type {Moment} from './moment.js';
 import type {Timeline} from './timeline.js';
 

@@ -1,7 +1,7 @@
 import {appendFileSync, readdirSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import type {Recap, Status} from '../../source/engine/steps.js';
+import type {Recap, Status} from '../../source/engine/index.js';
 
 export type Files = Readonly<Record<string, string>>;
 

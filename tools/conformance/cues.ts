@@ -1,7 +1,7 @@
 import {parseAnswer} from '../../source/setup/answer-flags.js';
 import {parseFault} from '../../source/setup/fault-flags.js';
 import {InputError} from '../../source/base/input-error.js';
-import type {Answer, Fault} from '../../source/engine/inputs.js';
+import type {Answer, Fault} from '../../source/engine/index.js';
 
 const faultKinds = ['fail', 'unreachable', 'reachable', 'meta'] as const;
 const answerFlags = ['fact', 'result'] as const;

@@ -1,5 +1,5 @@
 import {isMap, parseDocument, visit, type YAMLMap} from 'yaml';
-import type {Fault} from '../../source/engine/inputs.js';
+import type {Fault} from '../../source/engine/index.js';
 import type {Files} from './case.js';
 
 type MetaFault = Extract<Fault, {kind: 'meta'}>;

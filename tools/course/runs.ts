@@ -6,7 +6,7 @@ import {toArguments} from '../../source/explain/command-line.js';
 import type {Setup} from '../../source/setup/setup.js';
 import {openTimeline, type Timeline} from '../../source/timeline/timeline.js';
 import {bundledFolder} from '../../source/bundled.js';
-import type {Answer} from '../../source/engine/inputs.js';
+import type {Answer} from '../../source/engine/index.js';
 import {scenariosIn} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import type {Scenario} from '../../source/scenario/scenario.js';

@@ -1,5 +1,7 @@
 import {formatPosition} from '../../base/position.js';
-import {isInclude, makesGroups, placeOf, type Step} from '../../engine/index.js';
+import {isInclude, makesGroups} from '../../project/tasks/as-written.js';
+import {placeOf} from '../../project/tasks/outline.js';
+import type {Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import {fillsGroupOf} from '../../timeline/assumptions.js';
 import {quote} from '../../explain/words.js';

@@ -1,6 +1,8 @@
 import {cached} from '../../base/cached.js';
 import type {Position} from '../../base/position.js';
-import {makesGroups, placeOf, setsVariable, taskName, type Step} from '../../engine/index.js';
+import {makesGroups, setsVariable, taskName} from '../../project/tasks/as-written.js';
+import {placeOf} from '../../project/tasks/outline.js';
+import type {Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {explainHost} from '../../explain/host.js';

@@ -1,4 +1,4 @@
-import {taskName} from '../../engine/index.js';
+import {taskName} from '../../project/tasks/as-written.js';
 import type {Task} from '../../project/playbook.js';
 import {quote, withPlace} from '../../explain/words.js';
 

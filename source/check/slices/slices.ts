@@ -1,5 +1,7 @@
 import {cached} from '../../base/cached.js';
-import {isInclude, ownName, placeOf, taskName, type RunOptions} from '../../engine/index.js';
+import {isInclude, ownName, taskName} from '../../project/tasks/as-written.js';
+import {placeOf} from '../../project/tasks/outline.js';
+import type {RunOptions} from '../../engine/index.js';
 import {flagWords} from '../../explain/command-line.js';
 import {joinSentences, say} from '../../explain/words.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';

@@ -1,12 +1,6 @@
-import {
-	controllerActions,
-	isInclude,
-	makesGroups,
-	placeOf,
-	settingOf,
-	type Sense,
-	type Step,
-} from '../../engine/index.js';
+import {controllerActions, settingOf, type Sense, type Step} from '../../engine/index.js';
+import {isInclude, makesGroups} from '../../project/tasks/as-written.js';
+import {placeOf} from '../../project/tasks/outline.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {isDict, toText} from '../../template/convert.js';

@@ -1,5 +1,6 @@
 import {cached} from '../../base/cached.js';
-import {controllerActions, isInclude, type Step} from '../../engine/index.js';
+import {controllerActions, type Step} from '../../engine/index.js';
+import {isInclude} from '../../project/tasks/as-written.js';
 import type {Host} from '../../project/project.js';
 import type {Trials} from './trials.js';
 

@@ -1,5 +1,6 @@
 import {cached} from '../../base/cached.js';
-import {placeOf, type Outcome, type Step} from '../../engine/index.js';
+import {placeOf} from '../../project/tasks/outline.js';
+import type {Outcome, Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 

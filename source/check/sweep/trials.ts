@@ -1,5 +1,7 @@
 import {cached} from '../../base/cached.js';
-import {isInclude, membersOf, triggerOf, type Fault, type Step} from '../../engine/index.js';
+import {isInclude} from '../../project/tasks/as-written.js';
+import {membersOf} from '../../project/inventory/host-lists.js';
+import {triggerOf, type Fault, type Step} from '../../engine/index.js';
 import {isController} from '../../project/inventory/roster.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';

@@ -11,7 +11,8 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {taskName, type Step} from '../../engine/index.js';
+import {taskName} from '../../project/tasks/as-written.js';
+import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {Template, type Value} from '../../template/values.js';
 

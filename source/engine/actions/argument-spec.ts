@@ -1,7 +1,7 @@
 import {equal, findUnknown, isDict, isList, toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import type {Dict, Value} from '../../template/values.js';
-import {writtenArgument} from '../task-reference.js';
+import {writtenArgument} from '../../project/tasks/as-written.js';
 import {toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 

@@ -3,9 +3,6 @@ import type {Attempt, Evaluation} from '../task/execution.js';
 import {includedName} from './candidates.js';
 import {misuse} from './messages.js';
 
-export const isInclude = (module: string): boolean =>
-	module === 'include_tasks' || module === 'include_role';
-
 /** Works out what include_tasks or include_role names. The batch loads it afterwards, for all hosts together. */
 export function include(evaluation: Evaluation): Attempt {
 	const args = new Map(renderArguments(evaluation));

@@ -2,7 +2,7 @@ import {parseAddress} from '../../project/inventory/addresses.js';
 import {toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
-import {writtenArgument, writtenText} from '../task-reference.js';
+import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 import {argument, renderArguments, toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {misuse} from './messages.js';

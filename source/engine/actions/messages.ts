@@ -9,7 +9,7 @@ import {
 	type Dict,
 	type Value,
 } from '../../template/values.js';
-import {writtenText} from '../task-reference.js';
+import {writtenText} from '../../project/tasks/as-written.js';
 import {argument, renderArguments} from '../task/arguments.js';
 import {firstFalse} from '../task/conditions.js';
 import type {Attempt, Evaluation} from '../task/execution.js';

@@ -2,7 +2,7 @@ import {isVariableName} from '../../project/playbook/nodes.js';
 import {isDict, textValue, toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
-import {writtenArgument} from '../task-reference.js';
+import {writtenArgument} from '../../project/tasks/as-written.js';
 import {renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {misuse} from './messages.js';

@@ -1,7 +1,7 @@
 import {combineVariables} from '../../project/combine.js';
 import type {Play, Role} from '../../project/playbook.js';
 import type {Value, Variables} from '../../template/values.js';
-import type {Program} from '../program.js';
+import type {Program} from '../run/program.js';
 import type {Level, LiveLevel} from '../variables/precedence.js';
 import {exportedDefaults, exportedVariables, roleNameLevel} from '../variables/role-variables.js';
 import type {VariableSource} from '../variables/scope.js';

@@ -5,9 +5,9 @@ import {findUnknown, fromJson, toBoolean, toText} from '../../template/convert.j
 import {renderOptional} from '../../template/render.js';
 import {TemplateError} from '../../template/values.js';
 import type {Assumptions} from '../assumptions.js';
-import type {Program} from '../program.js';
+import type {Program} from '../run/program.js';
 import type {Strategy} from '../steps.js';
-import {writtenText} from '../task-reference.js';
+import {writtenText} from '../../project/tasks/as-written.js';
 import type {VariableScope} from '../variables/scope.js';
 
 /** These are rendered once for the play. The others are handed down as written, for each task to render. */

@@ -1,6 +1,6 @@
 import type {Block, Node, Task} from '../../project/playbook.js';
 import type {Variables} from '../../template/values.js';
-import {isMarker, verbOf} from '../layout.js';
+import {isMarker, verbOf} from './layout.js';
 import {Memo} from '../task/memo.js';
 import type {Execution} from '../task/execution.js';
 import type {Precedence} from '../variables/precedence.js';

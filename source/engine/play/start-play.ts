@@ -5,13 +5,13 @@ import {fromJson, isList, toJson, toText} from '../../template/convert.js';
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
 import type {Json} from '../inputs.js';
-import {membersOf} from '../members.js';
-import {renderName} from '../names.js';
-import type {Program} from '../program.js';
+import {membersOf} from '../../project/inventory/host-lists.js';
+import {renderName} from '../render-name.js';
+import type {Program} from '../run/program.js';
 import type {PlayRun} from '../steps.js';
 import {isTruthyAsWritten} from '../task/keywords.js';
 import {VariableScope} from '../variables/scope.js';
-import type {World} from '../world.js';
+import type {World} from '../run/world.js';
 import {inOrder} from './order.js';
 import type {PlayContext} from './play-context.js';
 import {

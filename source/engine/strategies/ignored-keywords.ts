@@ -1,6 +1,6 @@
-import type {StepDecisions} from '../play/step-decisions.js';
-import type {BatchState} from '../play/batch-state.js';
-import type {Performance} from '../play/settle.js';
+import type {StepDecisions} from '../batch/step-decisions.js';
+import type {BatchState} from '../batch/batch-state.js';
+import type {Performance} from '../batch/settle.js';
 import {isTruthyAsWritten, settingOf} from '../task/keywords.js';
 
 /** Says which keywords would have acted on this task under the linear strategy. */

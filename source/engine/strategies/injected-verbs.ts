@@ -1,11 +1,11 @@
 import type {Task} from '../../project/playbook.js';
 import type {Arrival, Faults} from '../faults.js';
-import {membersOf} from '../members.js';
-import type {BatchState} from '../play/batch-state.js';
-import type {MetaCall} from '../play/meta.js';
-import {nextHandlerIndex, type Runner} from '../play/runner.js';
+import {membersOf} from '../../project/inventory/host-lists.js';
+import type {BatchState} from '../batch/batch-state.js';
+import type {MetaCall} from '../batch/meta.js';
+import {nextHandlerIndex, type Runner} from '../batch/runner.js';
 import type {Slot} from '../play/slot.js';
-import {hostsNamed} from '../references.js';
+import {hostsNamed} from '../../project/check-references.js';
 
 /** A verb written in the task's place would inherit the conditions of its blocks, but not the task's own. */
 const inheritedConditions = ({when, at, lastLine}: Task) =>

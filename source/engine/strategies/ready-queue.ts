@@ -1,5 +1,5 @@
 import {cached} from '../../base/cached.js';
-import type {Runner} from '../play/runner.js';
+import type {Runner} from '../batch/runner.js';
 import type {Slot} from '../play/slot.js';
 
 type Line = {entries: Array<{runner: Runner; ticket: number}>; head: number};

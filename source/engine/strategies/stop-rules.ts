@@ -1,8 +1,8 @@
 import type {Host} from '../../project/project.js';
-import type {StepDecisions} from '../play/step-decisions.js';
-import type {BatchState} from '../play/batch-state.js';
-import {markFailed, reportDiversion} from '../play/failure.js';
-import type {Runner} from '../play/runner.js';
+import type {StepDecisions} from '../batch/step-decisions.js';
+import type {BatchState} from '../batch/batch-state.js';
+import {markFailed, reportDiversion} from '../batch/failure.js';
+import type {Runner} from '../batch/runner.js';
 import type {Slot} from '../play/slot.js';
 import type {Outcome} from '../steps.js';
 import {isTruthyAsWritten, settingOf} from '../task/keywords.js';

@@ -1,8 +1,8 @@
 import type {Host} from '../../project/project.js';
 import type {Faults} from '../faults.js';
 import type {Fault} from '../inputs.js';
-import type {StepDecisions} from '../play/step-decisions.js';
-import type {BatchState} from '../play/batch-state.js';
+import type {StepDecisions} from '../batch/step-decisions.js';
+import type {BatchState} from '../batch/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import type {Outcome, Step} from '../steps.js';
 

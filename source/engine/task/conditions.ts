@@ -2,10 +2,11 @@ import {formatPosition, type Position} from '../../base/position.js';
 import type {Condition} from '../../project/playbook.js';
 import {holds} from '../../template/render.js';
 import {NeverTrue, TemplateError, type Unknown} from '../../template/values.js';
-import {verbOf} from '../layout.js';
-import {hasTask} from '../references.js';
+import {verbOf} from '../play/layout.js';
+import {hasTask} from '../../project/check-references.js';
 import type {Assumption} from '../steps.js';
-import {pointsAt, setsVariable, sourceOf, writtenText} from '../task-reference.js';
+import {pointsAt} from '../../project/tasks/references.js';
+import {setsVariable, sourceOf, writtenText} from '../../project/tasks/as-written.js';
 import type {Evaluation} from './execution.js';
 
 type Guess = boolean | ((condition: Condition) => boolean);

@@ -2,7 +2,7 @@ import type {Host} from '../../project/project.js';
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
 import type {Fault} from '../inputs.js';
-import type {BatchState} from '../play/batch-state.js';
+import type {BatchState} from '../batch/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import {profiles} from '../variables/fact-profiles.js';
 import {factName} from '../variables/facts.js';

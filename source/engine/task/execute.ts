@@ -1,5 +1,5 @@
-import {isInclude} from '../actions/include.js';
-import {alone} from '../members.js';
+import {isInclude} from '../../project/tasks/as-written.js';
+import {alone} from '../../project/inventory/host-lists.js';
 import type {Outcome} from '../steps.js';
 import {attemptTask} from './attempt.js';
 import {combineRounds, delegatesOf, itemStatuses, loopResult} from './combine-items.js';

@@ -5,7 +5,7 @@ import type {Assumptions} from '../assumptions.js';
 import type {Fault} from '../inputs.js';
 import type {Effect, Outcome, PlayRun} from '../steps.js';
 import type {VariableScope} from '../variables/scope.js';
-import type {World} from '../world.js';
+import type {World} from '../run/world.js';
 
 /** A task being worked out for one host. It reads the world and changes nothing. */
 export type Evaluation = {

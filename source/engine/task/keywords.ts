@@ -2,7 +2,7 @@ import type {InheritedKeyword, Setting, Task} from '../../project/playbook.js';
 import {toBoolean, toText} from '../../template/convert.js';
 import {renderOptional} from '../../template/render.js';
 import {TemplateError, Unknown, type Value} from '../../template/values.js';
-import {writtenText} from '../task-reference.js';
+import {writtenText} from '../../project/tasks/as-written.js';
 import type {PlayRun} from '../steps.js';
 import type {Evaluation} from './execution.js';
 

@@ -11,7 +11,7 @@ import {
 	type Value,
 	type Variables,
 } from '../../template/values.js';
-import {writtenText} from '../task-reference.js';
+import {writtenText} from '../../project/tasks/as-written.js';
 import {attemptTask, earlyFailure} from './attempt.js';
 import {firstFalse, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';

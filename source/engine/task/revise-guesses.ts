@@ -1,9 +1,9 @@
 import {isVariableName} from '../../project/playbook/nodes.js';
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
-import {hasTask} from '../references.js';
+import {hasTask} from '../../project/check-references.js';
 import type {Assumption} from '../steps.js';
-import {setsVariable, withIncludes} from '../task-reference.js';
+import {setsVariable, withIncludes} from '../../project/tasks/as-written.js';
 import {firstFalse, isActedOn} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {settingOf} from './keywords.js';

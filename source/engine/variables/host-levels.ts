@@ -1,5 +1,5 @@
 import {Unknown, type Value} from '../../template/values.js';
-import type {World} from '../world.js';
+import type {World} from '../run/world.js';
 import type {Columns} from './columns.js';
 import {factLevel, unknownFactLevel} from './facts.js';
 import {liveLevel, type Level, type LiveLevel} from './precedence.js';

@@ -1,7 +1,7 @@
 import {localNames} from '../../project/inventory/roster.js';
 import {LazyDict, type Scope, type Value} from '../../template/values.js';
-import {hostNames} from '../members.js';
-import type {World} from '../world.js';
+import {hostNames} from '../../project/inventory/host-lists.js';
+import type {World} from '../run/world.js';
 import {VariableScope, type VariableSource} from './scope.js';
 
 /** One host's variables as others see them: without those of the play, its roles and its tasks. */

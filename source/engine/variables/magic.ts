@@ -2,9 +2,9 @@ import {cached} from '../../base/cached.js';
 import {path} from '../../base/platform.js';
 import type {Host, Inventory} from '../../project/project.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
-import {hostNames} from '../members.js';
+import {hostNames} from '../../project/inventory/host-lists.js';
 import type {RunOptions} from '../inputs.js';
-import type {TagSelection} from '../tags.js';
+import type {TagSelection} from '../play/tags.js';
 import type {LiveLevel, Viewpoint} from './precedence.js';
 import {clockVariable} from './scope.js';
 

@@ -1,8 +1,8 @@
 import type {Config, Host} from '../../project/project.js';
 import {isDict, mergeDicts} from '../../template/convert.js';
 import type {Value, Variables} from '../../template/values.js';
-import type {BatchState} from '../play/batch-state.js';
-import type {World} from '../world.js';
+import type {BatchState} from '../batch/batch-state.js';
+import type {World} from '../run/world.js';
 
 /** Who is asking. A play's own keywords are rendered with no host and no batch. */
 export type Viewpoint = {readonly world: World; readonly batch?: BatchState; readonly host?: Host};

@@ -1,7 +1,7 @@
 import type {Project} from '../../project/project.js';
 import {spend} from '../../template/budget.js';
 import type {Scope, Surroundings, Value, Variables} from '../../template/values.js';
-import {hostNames} from '../members.js';
+import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Precedence, Viewpoint} from './precedence.js';
 
 /** The variables that an evaluation read, in order, and what it found. */

@@ -2,7 +2,7 @@ import type {Play, Task} from '../../project/playbook.js';
 import {searchPathOf} from '../../project/files/project-files.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {PlayContext} from '../play/play-context.js';
-import type {Program} from '../program.js';
+import type {Program} from '../run/program.js';
 import {inventoryLevels, runtimeLevels, unknownLevels} from './host-levels.js';
 import {hostMagic, magicLevel, playMagic} from './magic.js';
 import {liveLevel, Precedence, type Level} from './precedence.js';

@@ -1,5 +1,6 @@
 import {cached} from '../../base/cached.js';
-import {outlinedTasks, sourceOf} from '../../engine/index.js';
+import {outlinedTasks} from '../../project/tasks/outline.js';
+import {sourceOf} from '../../project/tasks/as-written.js';
 import type {Prompt, Task} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
 import {definitionsIn, isPasswordName, namesReadIn} from './secret-text.js';

@@ -1,5 +1,6 @@
 import {faultStatuses} from '../../timeline/fault-status.js';
-import {placeOf, tasksOf, triggerOf, type Batch, type MetaVerb} from '../../engine/index.js';
+import {placeOf} from '../../project/tasks/outline.js';
+import {tasksOf, triggerOf, type Batch, type MetaVerb} from '../../engine/index.js';
 import {describeFault} from '../../explain/inputs.js';
 import {listHosts} from '../../explain/words.js';
 import type {Timeline} from '../../timeline/timeline.js';

@@ -3,10 +3,10 @@ import {InputError} from '../../base/input-error.js';
 import {
 	factProfiles,
 	simulatedRelease,
-	writtenText,
 	type RunOptions,
 	type SettableKeyword,
 } from '../../engine/index.js';
+import {writtenText} from '../../project/tasks/as-written.js';
 import {change} from '../changes.js';
 import {ask, offer, type Item} from '../overlay.js';
 import {momentOf, openView, withMessage, type Session} from '../session.js';

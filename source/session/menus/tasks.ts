@@ -1,5 +1,6 @@
 import type {PairMarks} from '../../setup/setup.js';
-import {outlinedTasks, placeOf, refersTo} from '../../engine/index.js';
+import {outlinedTasks, placeOf} from '../../project/tasks/outline.js';
+import {refersTo} from '../../project/tasks/references.js';
 import {referenceTo} from '../../timeline/name-task.js';
 import {describePairs} from '../../explain/inputs.js';
 import type {Task} from '../../project/playbook.js';

@@ -1,6 +1,7 @@
 import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {printable} from '../../base/printable.js';
-import {hostsNamed, type Fault} from '../../engine/index.js';
+import {hostsNamed} from '../../project/check-references.js';
+import type {Fault} from '../../engine/index.js';
 import type {Host, Inventory} from '../../project/project.js';
 import {armedFaults} from '../../session/inject.js';
 import {memoizeRecent} from '../memoize-recent.js';

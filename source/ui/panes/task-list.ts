@@ -1,5 +1,6 @@
 import type {Moment} from '../../timeline/moment.js';
-import {isMarker, placeOf} from '../../engine/index.js';
+import {isMarker} from '../../engine/index.js';
+import {placeOf} from '../../project/tasks/outline.js';
 import type {Block, Node, Task} from '../../project/playbook.js';
 import {isInjected} from '../../session/aim.js';
 import {memoizeRecent} from '../memoize-recent.js';

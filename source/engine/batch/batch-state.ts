@@ -1,14 +1,14 @@
 import type {Host} from '../../project/project.js';
-import {hostNames} from '../members.js';
+import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Batch, Decision} from '../steps.js';
 import type {JoinedRoles} from '../variables/role-variables.js';
-import type {World} from '../world.js';
+import type {World} from '../run/world.js';
 import type {Cursor} from './cursor.js';
-import {noPublicRoles} from './play-context.js';
+import {noPublicRoles} from '../play/play-context.js';
 import {RoleProgress} from './role-progress.js';
 import {nextHandlerIndex, type Runner} from './runner.js';
-import type {Slot} from './slot.js';
-import type {StartedPlay} from './start-play.js';
+import type {Slot} from '../play/slot.js';
+import type {StartedPlay} from '../play/start-play.js';
 
 /** One batch as it runs: where each host is, and what it would do next. */
 export class BatchState {

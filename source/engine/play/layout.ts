@@ -1,7 +1,7 @@
-import type {Position} from '../base/position.js';
-import {blockOf, everyTask} from '../project/playbook/load-blocks.js';
-import type {Block, Node, Play, Role, Task} from '../project/playbook.js';
-import {writtenArgument, writtenText} from './task-reference.js';
+import type {Position} from '../../base/position.js';
+import {blockOf, everyTask} from '../../project/playbook/load-blocks.js';
+import type {Block, Node, Play, Role, Task} from '../../project/playbook.js';
+import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 
 export type TaskFilter = (task: Task) => boolean;
 

@@ -3,7 +3,7 @@ import type {Host} from '../../project/project.js';
 import {OpenDict, type Dict, type Variables} from '../../template/values.js';
 import type {Write} from '../task/execution.js';
 import {unknownFacts} from '../variables/facts.js';
-import type {World} from '../world.js';
+import type {World} from '../run/world.js';
 import type {BatchState} from './batch-state.js';
 
 const noFacts: Dict = new Map();

@@ -1,6 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Block} from '../../project/playbook.js';
-import {Slot, type Section, type Stage} from './slot.js';
+import {Slot, type Section, type Stage} from '../play/slot.js';
 
 type Phase = 'tasks' | 'rescue' | 'always' | 'over';
 

@@ -1,20 +1,20 @@
-import {exitCodes, InputError} from '../base/input-error.js';
-import {LimitError, limits} from '../base/limits.js';
-import {watchMemory} from '../base/memory.js';
-import {TemplateError} from '../template/values.js';
-import {Faults} from './faults.js';
-import type {Fault} from './inputs.js';
-import {StepDecisions} from './play/step-decisions.js';
-import type {BatchState} from './play/batch-state.js';
-import {endBatch, lossesOf, recallUnreachable, type Losses} from './play/end-batch.js';
-import {none} from './play/runner.js';
-import {findStart, startBatch} from './play/start-batch.js';
-import {startPlay, type StartedPlay} from './play/start-play.js';
+import {exitCodes, InputError} from '../../base/input-error.js';
+import {LimitError, limits} from '../../base/limits.js';
+import {watchMemory} from '../../base/memory.js';
+import {TemplateError} from '../../template/values.js';
+import {Faults} from '../faults.js';
+import type {Fault} from '../inputs.js';
+import {StepDecisions} from '../batch/step-decisions.js';
+import type {BatchState} from '../batch/batch-state.js';
+import {endBatch, lossesOf, recallUnreachable, type Losses} from '../batch/end-batch.js';
+import {none} from '../batch/runner.js';
+import {findStart, startBatch} from '../batch/start-batch.js';
+import {startPlay, type StartedPlay} from '../play/start-play.js';
 import type {Program} from './program.js';
-import type {Batch, Decision, Ending, PlayRun, Step, Stop} from './steps.js';
-import {Free} from './strategies/free.js';
-import {Linear} from './strategies/linear.js';
-import type {StepDraft, Scheduler} from './strategies/strategy.js';
+import type {Batch, Decision, Ending, PlayRun, Step, Stop} from '../steps.js';
+import {Free} from '../strategies/free.js';
+import {Linear} from '../strategies/linear.js';
+import type {StepDraft, Scheduler} from '../strategies/strategy.js';
 import {World} from './world.js';
 
 /** What a run has produced so far. */

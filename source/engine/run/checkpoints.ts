@@ -1,4 +1,4 @@
-import type {Fault} from './inputs.js';
+import type {Fault} from '../inputs.js';
 import type {Journal, Run} from './run.js';
 
 /** A run frozen between two steps, with the length that its journal had. */

@@ -1,15 +1,15 @@
 import type {Host} from '../../project/project.js';
 import {compilePattern, globSource} from '../../template/python/regex.js';
 import type {Dict} from '../../template/values.js';
-import {ownName, taskName} from '../task-reference.js';
+import {ownName, taskName} from '../../project/tasks/as-written.js';
 import type {Batch} from '../steps.js';
 import {gatheredMark} from '../variables/facts.js';
 import {lineageOf} from '../variables/role-variables.js';
-import type {World} from '../world.js';
+import type {World} from '../run/world.js';
 import {BatchState} from './batch-state.js';
 import {Cursor} from './cursor.js';
 import {newRunner} from './runner.js';
-import type {StartedPlay} from './start-play.js';
+import type {StartedPlay} from '../play/start-play.js';
 
 /**
 The place just before the first task that --start-at-task names, with facts still to be gathered. It cannot see into includes.

@@ -1,8 +1,8 @@
-import type {Config} from '../project/project.js';
-import {isList, toText} from '../template/convert.js';
-import {render} from '../template/render.js';
-import type {Scope, Value} from '../template/values.js';
-import type {RunOptions} from './inputs.js';
+import type {Config} from '../../project/project.js';
+import {isList, toText} from '../../template/convert.js';
+import {render} from '../../template/render.js';
+import type {Scope, Value} from '../../template/values.js';
+import type {RunOptions} from '../inputs.js';
 
 export type TagSelection = {readonly only: ReadonlySet<string>; readonly skip: ReadonlySet<string>};
 

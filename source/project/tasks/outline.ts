@@ -1,11 +1,10 @@
-import {InputError} from '../base/input-error.js';
-import {LimitError} from '../base/limits.js';
-import {isInclude} from './actions/include.js';
-import {withIncludes} from './task-reference.js';
-import {everyTask, sectionsOf} from '../project/playbook/load-blocks.js';
-import type {Node, Play, Task} from '../project/playbook.js';
-import type {Project} from '../project/project.js';
-import {Template, type Dict} from '../template/values.js';
+import {InputError} from '../../base/input-error.js';
+import {LimitError} from '../../base/limits.js';
+import {isInclude, withIncludes} from './as-written.js';
+import {everyTask, sectionsOf} from '../playbook/load-blocks.js';
+import type {Node, Play, Task} from '../playbook.js';
+import type {Project} from '../project.js';
+import {Template, type Dict} from '../../template/values.js';
 
 export type OutlineEntry = {
 	readonly task: Task;

@@ -10,7 +10,7 @@ import {evaluationOf} from '../task/evaluate.js';
 import type {BatchState} from './batch-state.js';
 import {startFlush} from './handlers.js';
 import type {Runner} from './runner.js';
-import type {Slot} from './slot.js';
+import type {Slot} from '../play/slot.js';
 
 /** A verb that some hosts have come to: written in the playbook, or injected before `slot`. */
 export type MetaCall = {

@@ -1,17 +1,17 @@
-import {cached} from '../base/cached.js';
-import {exitCodes, InputError, type Notice} from '../base/input-error.js';
-import type {Play} from '../project/playbook.js';
-import type {Project} from '../project/project.js';
-import type {Variables} from '../template/values.js';
-import {Answers} from './answers.js';
-import {defaultClock} from './clock.js';
-import type {Pairing, RunInputs, RunOptions} from './inputs.js';
-import {PlayContext} from './play/play-context.js';
-import {Secrets} from './secrets.js';
-import {selectTags, type TagSelection} from './tags.js';
-import {Interner} from './variables/interner.js';
-import {optionVariables} from './variables/magic.js';
-import type {Reads} from './variables/scope.js';
+import {cached} from '../../base/cached.js';
+import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
+import type {Play} from '../../project/playbook.js';
+import type {Project} from '../../project/project.js';
+import type {Variables} from '../../template/values.js';
+import {Answers} from '../answers.js';
+import {defaultClock} from '../clock.js';
+import type {Pairing, RunInputs, RunOptions} from '../inputs.js';
+import {PlayContext} from '../play/play-context.js';
+import {Secrets} from '../secrets.js';
+import {selectTags, type TagSelection} from '../play/tags.js';
+import {Interner} from '../variables/interner.js';
+import {optionVariables} from '../variables/magic.js';
+import type {Reads} from '../variables/scope.js';
 
 function parseClock(clock: string): number {
 	const milliseconds = Date.parse(

@@ -1,12 +1,12 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
-import {sectionsOf} from '../project/playbook/load-blocks.js';
-import type {Task} from '../project/playbook.js';
-import type {Host, Inventory, Project} from '../project/project.js';
+import {everyTask, sectionsOf} from './playbook/load-blocks.js';
+import type {Task} from './playbook.js';
+import type {Host, Inventory, Project} from './project.js';
 import {hasTemplates} from '../template/render.js';
-import {tasksOf} from './layout.js';
-import {alone, hostNames} from './members.js';
-import {couldRenderAs, makesGroups, ownName, refersTo, splitOccurrence} from './task-reference.js';
+import {alone, hostNames} from './inventory/host-lists.js';
+import {couldRenderAs, refersTo, splitOccurrence} from './tasks/references.js';
+import {makesGroups, ownName} from './tasks/as-written.js';
 
 const plainName = /^[^\s!&*,:?[~]+$/;
 
@@ -17,7 +17,7 @@ export function hostsNamed(pattern: string, inventory: Inventory): readonly Host
 }
 
 const staticTasks = ({plays}: Project) =>
-	plays.flatMap(play => [play.gatherFacts, ...tasksOf(sectionsOf(play)), ...play.handlers]);
+	plays.flatMap(play => [play.gatherFacts, ...everyTask(sectionsOf(play)), ...play.handlers]);
 
 /** Tries the plays' own tasks before reading every file that they could include. */
 export const hasTask = (project: Project, isWanted: (task: Task) => boolean): boolean =>

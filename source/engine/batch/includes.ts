@@ -3,12 +3,12 @@ import type {Notice} from '../../base/input-error.js';
 import {handlersIn} from '../../project/playbook/load-blocks.js';
 import type {Included} from '../../project/playbook.js';
 import {toJson} from '../../template/convert.js';
-import {keepTasks} from '../layout.js';
+import {keepTasks} from '../play/layout.js';
 import type {Execution, IncludeRequest} from '../task/execution.js';
 import type {BatchState} from './batch-state.js';
-import {withRoles} from './play-context.js';
+import {withRoles} from '../play/play-context.js';
 import type {Runner} from './runner.js';
-import {Slot, slotsOf, toStages, type Stage} from './slot.js';
+import {Slot, slotsOf, toStages, type Stage} from '../play/slot.js';
 
 /** What one include, with one loop item, brings in. Hosts that ask for the same run it together. */
 type Inclusion = {

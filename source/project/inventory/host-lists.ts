@@ -1,5 +1,5 @@
-import {cached} from '../base/cached.js';
-import type {Host} from '../project/project.js';
+import {cached} from '../../base/cached.js';
+import type {Host} from '../project.js';
 
 const sets = new WeakMap<readonly Host[], ReadonlySet<Host>>();
 const nameLists = new WeakMap<readonly Host[], readonly string[]>();

@@ -3,11 +3,11 @@ import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Block, Task} from '../../project/playbook.js';
 import type {StepDecisions} from './step-decisions.js';
-import {renderName} from '../names.js';
+import {renderName} from '../render-name.js';
 import {VariableScope} from '../variables/scope.js';
 import type {BatchState} from './batch-state.js';
 import {none, type Runner} from './runner.js';
-import type {Slot} from './slot.js';
+import type {Slot} from '../play/slot.js';
 
 const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
 

@@ -1,10 +1,10 @@
-import type {Play} from '../project/playbook.js';
-import type {Host, Inventory} from '../project/project.js';
-import type {Slot} from './play/slot.js';
+import type {Play} from '../../project/playbook.js';
+import type {Host, Inventory} from '../../project/project.js';
+import type {Slot} from '../play/slot.js';
 import type {Program} from './program.js';
-import type {Sense} from './steps.js';
-import {Columns} from './variables/columns.js';
-import {Hostvars} from './variables/hostvars.js';
+import type {Sense} from '../steps.js';
+import {Columns} from '../variables/columns.js';
+import {Hostvars} from '../variables/hostvars.js';
 
 /** What outlasts a batch. */
 export class World {

@@ -2,10 +2,9 @@ import {cached} from '../../base/cached.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {OpenDict, Unknown, type Dict, type Value} from '../../template/values.js';
-import {isInclude} from '../actions/include.js';
+import {isInclude, ownName} from '../../project/tasks/as-written.js';
 import type {StepDecisions} from './step-decisions.js';
 import type {Outcome} from '../steps.js';
-import {ownName} from '../task-reference.js';
 import type {Execution} from '../task/execution.js';
 import type {BatchState} from './batch-state.js';
 import {markFailed, markUnreachable, reportDiversion} from './failure.js';
@@ -13,7 +12,7 @@ import {notifiedBy, notify} from './handlers.js';
 import {enterInclude, loadIncludes, type Loaded} from './includes.js';
 import {OutcomePool} from './outcome-pool.js';
 import type {Runner} from './runner.js';
-import type {Slot} from './slot.js';
+import type {Slot} from '../play/slot.js';
 import {applyWrites, withChanges} from './writes.js';
 
 /** A task that some hosts have run, with what it came to on each. */
