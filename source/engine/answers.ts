@@ -33,10 +33,13 @@ function isFor(
 
 /** What the user has told the simulation. Of two answers to one question the later wins. */
 export class Answers {
-	/** An answer to a `when` holds wherever the same words stand, so that drain and return agree. */
-	readonly #conditions = new Map<Answer, string>();
-	readonly #used = new Set<Answer>();
-	readonly #results = new Map<Task, Array<Answer & {kind: 'result'}>>();
+	/**
+	The text of the `when` that each answer points at. The answer holds for every `when` with that
+	text, so that a drain and its return agree.
+	*/
+	private readonly conditions = new Map<Answer, string>();
+	private readonly used = new Set<Answer>();
+	private readonly results = new Map<Task, Array<Answer & {kind: 'result'}>>();
 
 	constructor(
 		private readonly answers: readonly Answer[],
@@ -50,7 +53,7 @@ export class Answers {
 			if (answer.kind === 'result') {
 				checkTask(answer.task, project);
 			} else if (answer.kind === 'assumption') {
-				this.#locate(answer, project);
+				this.locate(answer, project);
 			}
 		}
 	}
@@ -62,13 +65,13 @@ export class Answers {
 	): Json | undefined {
 		const isAsked = (answer: Answer & {at: string}) =>
 			pointsAt(answer.at, {at}) ||
-			(kind === 'when' && this.#conditions.get(answer) === expression) ||
+			(kind === 'when' && this.conditions.get(answer) === expression) ||
 			(task !== undefined && pointsAt(answer.at, {at: task.at}));
 		const asked = this.answers
 			.filter(answer => answer.kind === 'assumption')
 			.filter(answer => isAsked(answer));
 		for (const answer of asked) {
-			this.#used.add(answer);
+			this.used.add(answer);
 		}
 
 		return asked.findLast(answer => isFor(answer, scope))?.value;
@@ -77,13 +80,13 @@ export class Answers {
 	/** The lines of the answers that no run has asked for yet. */
 	unused(): string[] {
 		return this.answers.flatMap(answer =>
-			answer.kind === 'assumption' && !this.#used.has(answer) ? answer.at : [],
+			answer.kind === 'assumption' && !this.used.has(answer) ? answer.at : [],
 		);
 	}
 
 	/** The fields that a task is said to return, if any are. */
 	resultOf(task: Task, scope: VariableScope): Dict | undefined {
-		const answers = cached(this.#results, task, () =>
+		const answers = cached(this.results, task, () =>
 			this.answers
 				.filter(answer => answer.kind === 'result')
 				.filter(answer => refersTo(answer.task, task)),
@@ -99,7 +102,10 @@ export class Answers {
 				) as Dict);
 	}
 
-	/** A delegated task finds its delegate's (found-delegated-setup). */
+	/**
+	The facts that the user gave. A delegated task gathers those of its delegate
+	(found-delegated-setup).
+	*/
 	facts(scope: VariableScope, delegate?: Host): Array<[string, Json]> {
 		return this.answers.flatMap((answer): Array<[string, Json]> =>
 			answer.kind === 'fact' && isFor(answer, scope, delegate)
@@ -108,22 +114,17 @@ export class Answers {
 		);
 	}
 
-	#locate(answer: Answer & {kind: 'assumption'}, project: Project): void {
+	private locate(answer: Answer & {kind: 'assumption'}, project: Project): void {
 		const isHere = ({at}: {at: Position}) => pointsAt(answer.at, {at});
 		const condition = project
 			.allTasks()
 			.flatMap(task => task.when)
 			.find(when => isHere(when));
+		const holdsLine = (file: Position['file']) =>
+			pointsAt(answer.at, {at: {file, line: 1, column: 1}, lastLine: file.text.split('\n').length});
 		if (condition) {
-			this.#conditions.set(answer, writtenText(condition.value));
-		} else if (
-			!project.filesRead().some(file =>
-				pointsAt(answer.at, {
-					at: {file, line: 1, column: 1},
-					lastLine: file.text.split('\n').length,
-				}),
-			)
-		) {
+			this.conditions.set(answer, writtenText(condition.value));
+		} else if (!project.filesRead().some(file => holdsLine(file))) {
 			throw new InputError(`There is no line ${answer.at} to answer.`, {
 				hint: 'Give FILE:LINE as the list of assumptions prints it.',
 				exitCode: exitCodes.badOption,

@@ -9,18 +9,19 @@ export class Assumptions {
 
 	constructor(private readonly task?: Task) {}
 
-	/** The user's answer if there is one, and otherwise what the assumption says, on the record. */
+	/**
+	Gives the user's answer if there is one. Otherwise records the assumption and gives its value.
+	*/
 	settle(assumption: Assumption, scope: VariableScope): Json {
 		const answer = scope.viewpoint.world.program.answers.toAssumption(assumption, scope, this.task);
 		if (answer !== undefined) {
 			return answer;
 		}
 
-		if (
-			!this.made.some(
-				({at, expression}) => at === assumption.at && expression === assumption.expression,
-			)
-		) {
+		const isRecorded = this.made.some(
+			({at, expression}) => at === assumption.at && expression === assumption.expression,
+		);
+		if (!isRecorded) {
 			this.made.push(assumption);
 		}
 

@@ -1,3 +1,4 @@
+import {isCommandModule} from '../project/playbook/module-names.js';
 import {halvesOfCommand, mentionsTool} from './commands.js';
 import type {Family, Half} from './half.js';
 
@@ -111,9 +112,6 @@ const rules: readonly Rule[] = [
 ];
 
 const rulesByModule = new Map(rules.flatMap(rule => rule.modules.map(module => [module, rule])));
-const commandModules = new Set(['command', 'shell', 'raw', 'win_command', 'win_shell']);
-
-export const bareModuleName = (module: string): string => module.slice(module.lastIndexOf('.') + 1);
 
 const commandOf = (read: ReadArgument) => read('_raw_params') ?? read('cmd') ?? read('argv') ?? '';
 
@@ -121,7 +119,7 @@ const commandOf = (read: ReadArgument) => read('_raw_params') ?? read('cmd') ?? 
 export function mayBeHalf(module: string, read: ReadArgument): boolean {
 	return (
 		rulesByModule.has(module) ||
-		(commandModules.has(module) && mentionsTool(commandOf(read))) ||
+		(isCommandModule(module) && mentionsTool(commandOf(read))) ||
 		(module === 'uri' && /allocation|pause/.test(read('body') ?? ''))
 	);
 }
@@ -189,7 +187,7 @@ export function halvesOfModule(module: string, read: ReadArgument): Half[] {
 	const rule = rulesByModule.get(module);
 	const halves = rule
 		? halvesOfRule(rule, read)
-		: commandModules.has(module)
+		: isCommandModule(module)
 			? halvesOfCommand(commandOf(read))
 			: [];
 	return halves.flatMap(half => withServiceMeaning(half));

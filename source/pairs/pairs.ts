@@ -1,3 +1,4 @@
+import {bareModuleName} from '../project/playbook/module-names.js';
 import {cached} from '../base/cached.js';
 import {printable} from '../base/printable.js';
 import {placeOf} from '../project/tasks/outline.js';
@@ -8,7 +9,7 @@ import type {Dict, Value} from '../template/values.js';
 import type {PairMarks} from '../setup/setup.js';
 import {renderedArguments, searchableText} from './arguments.js';
 import {families, pairKey, pairLabel, type Half} from './half.js';
-import {halvesOfModule, bareModuleName} from './modules.js';
+import {halvesOfModule} from './modules.js';
 import {findUnpaired} from './unpaired.js';
 import {readTask, survey, type TaskHalves, type Sighting} from './survey.js';
 

@@ -1,3 +1,4 @@
+import {bareModuleName} from '../project/playbook/module-names.js';
 import {didYouMean} from '../base/suggest.js';
 import {InputError} from '../base/input-error.js';
 import {outline, placeOf} from '../project/tasks/outline.js';
@@ -9,7 +10,7 @@ import type {Project} from '../project/project.js';
 import type {PairMarks} from '../setup/setup.js';
 import {searchableText, writtenArguments} from './arguments.js';
 import type {Half} from './half.js';
-import {halvesOfModule, mayBeHalf, bareModuleName} from './modules.js';
+import {halvesOfModule, mayBeHalf} from './modules.js';
 import {halfOfName} from './names.js';
 
 /** What a task does to pairs, as far as its text tells. */

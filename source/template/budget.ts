@@ -2,7 +2,10 @@ import {LimitError, limits} from '../base/limits.js';
 import {watchMemory} from '../base/memory.js';
 import {TemplateError} from './values.js';
 
-/** One unit is about one item handled. This allows a few dozen passes over the longest list, in about a second. */
+/**
+One unit is about one item handled. This allows a few dozen passes over the longest list, in about a
+second.
+*/
 const allowance = limits.templateOperations;
 const budget = {remaining: Infinity, spent: 0};
 
@@ -30,13 +33,13 @@ export function allowLength(count: number): void {
 	}
 }
 
-/** Call it before building a list of that length. */
+/** Checks the limits before a list of that length is built. */
 export function allowItems(count: number): void {
 	allowLength(count);
 	spend(count / 8);
 }
 
-/** Call it before building a string of that length, or adding to one. */
+/** Checks the limits before a string of that length is built or added to. */
 export function allowText(length: number, added = length): void {
 	if (length > limits.stringLength) {
 		throw new LimitError(
@@ -80,7 +83,9 @@ export function repeatText(text: string, times: number): string {
 	return text === '' ? '' : text.repeat(Math.max(0, times));
 }
 
-/** Counts work that is done outside a template, such as matching a host pattern against every name. */
+/**
+Counts work that is done outside a template, such as matching a host pattern against every name.
+*/
 export function withBudget<Result>(work: () => Result): Result {
 	const wasCounting = budget.remaining !== Infinity;
 	budget.remaining = Math.min(budget.remaining, allowance);

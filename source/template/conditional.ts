@@ -6,10 +6,15 @@ import {runTemplate} from './interpreter.js';
 import {typeOf} from './python/types.js';
 import {NeverTrue, Unknown} from './values.js';
 
-/** Ansible takes a conditional that is all delimiters for a template, and any other for an expression. */
+/**
+Ansible takes a conditional that is all delimiters for a template, and any other for an expression.
+*/
 const isAllTemplate = (source: string) => /^{[{%]/.test(source) && /[}%]}$/.test(source);
 
-/** A template may name an expression that is written elsewhere, but not build one: text that a template makes is never trusted. */
+/**
+A template may name an expression that is written elsewhere, but not build one: text that a template
+makes is never trusted.
+*/
 function isTrusted(expression: string, source: string): boolean {
 	const isLone = source.startsWith('{{') && !/{[{%]/.test(source.slice(2));
 	const makesText = /[~+]|\|(?!\s*(?:d|default|ternary|first|last|mandatory|string)\b)/.test(
@@ -48,7 +53,10 @@ export function evaluateConditional(
 		: fail('Encountered untrusted template or expression: write the conditional without {{ }}');
 }
 
-export function verdictOf(value: Datum | undefined, allowsBroken: boolean): boolean | Unknown {
+export function toConditionResult(
+	value: Datum | undefined,
+	allowsBroken: boolean,
+): boolean | Unknown {
 	if (typeof value === 'boolean') {
 		return value;
 	}

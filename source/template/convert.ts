@@ -46,7 +46,9 @@ export const unknownText = (unknown: Unknown): string =>
 const entriesOf = (dict: Dict | LazyDict): Array<readonly [Value, Value]> =>
 	isDict(dict) ? [...dict] : [...dict.keys()].map(key => [key, dict.get(key) ?? null]);
 
-/** Plain data for `JSON.stringify`. A template is its source, and an unknown the text `<unknown>`. */
+/**
+Plain data for `JSON.stringify`. A template is its source, and an unknown the text `<unknown>`.
+*/
 export function toJson(value: Value): unknown {
 	spend(1);
 	if (isList(value)) {
@@ -69,14 +71,18 @@ export function toJson(value: Value): unknown {
 const memberText = (member: Value): string =>
 	typeof member === 'string' || member instanceof Template ? repr(member) : toText(member);
 
-/** Python's `str`, for showing a value: it renders nothing, and writes `<unknown>` where it must. */
+/**
+Python's `str`, for showing a value: it renders nothing, and writes `<unknown>` where it must.
+*/
 export function toText(value: Value): string {
 	if (isList(value)) {
 		return `[${joinEach(value, item => memberText(item), ', ')}]`;
 	}
 
 	if (isDict(value) || value instanceof LazyDict) {
-		return `{${joinEach(entriesOf(value), ([key, member]) => `${memberText(key)}: ${memberText(member)}`, ', ')}}`;
+		const entryText = ([key, member]: readonly [Value, Value]) =>
+			`${memberText(key)}: ${memberText(member)}`;
+		return `{${joinEach(entriesOf(value), entryText, ', ')}}`;
 	}
 
 	return value instanceof Unknown ? unknownText(value) : textOf(value);

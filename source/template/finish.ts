@@ -21,7 +21,10 @@ What a result is for.
 */
 export type Purpose = 'printing' | 'storing' | 'showing';
 
-/** Makes a result final: tuples become lists, members that are `omit` go, and an undefined one is an error at last. */
+/**
+Makes a result final: tuples become lists, members that are `omit` go, and an undefined one is an
+error at last.
+*/
 export function finish(value: Datum, purpose: Purpose, depth = 0): Datum {
 	if (typeof value !== 'object' || value === omit || findUnfinished(value) === undefined) {
 		return value;

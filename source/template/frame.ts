@@ -7,7 +7,10 @@ import {type Scope, type Template, TemplateError} from './values.js';
 /** The names that a template has set, innermost block first. */
 export type Locals = {readonly names: Map<string, Datum>; readonly outer: Locals | undefined};
 
-/** One template being rendered. Filters find it through `currentFrame`, which keeps their signatures Python's. */
+/**
+One template being rendered. Filters find it through `currentFrame`, which keeps their signatures
+Python's.
+*/
 export type RenderState = {
 	readonly template: Template;
 	readonly scope: Scope;

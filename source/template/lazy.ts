@@ -13,7 +13,10 @@ import {currentFrame} from './frame.js';
 import {findTemplate} from './plain.js';
 import {type LazyDict, OpenDict, type Scope, Template, TemplateError} from './values.js';
 
-/** A list or dict whose templates are not rendered yet, so that one member can be read without the others. */
+/**
+A list or dict whose templates are not rendered yet, so that one member can be read without the
+others.
+*/
 export class Pending extends Instance {
 	constructor(
 		readonly container: Items | Entries,

@@ -35,7 +35,10 @@ function valueOf(node: Expression): Value {
 	}
 }
 
-/** Most values in an inventory are words or addresses. These are told apart without the cost of a failed parse. */
+/**
+Most values in an inventory are words or addresses. These are told apart without the cost of a
+failed parse.
+*/
 const mayBeLiteral = /^\s*(?:[[({'"]|True|False|None|[+-]?[\d.](?![\d.]*\.\d+\.))/;
 
 const pythonWords = new Map(['True', 'False', 'None'].map(word => [word, word]));

@@ -13,7 +13,10 @@ import {isOwned} from './frame.js';
 import {Timed} from './python/time.js';
 import {Template} from './values.js';
 
-/** A deep search that keeps its verdict on each container that took `worthKeeping` steps. Smaller ones are quicker to walk again. */
+/**
+A deep search that caches its answer for each container that took `worthKeeping` steps. Smaller ones
+are quicker to walk again.
+*/
 export function deepSearch<Found extends Datum>(
 	matches: (value: Datum) => Found | undefined,
 	worthKeeping = 64,

@@ -7,26 +7,33 @@ export type PluginKind = 'filter' | 'test' | 'lookup';
 
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
-/** The namespaces of the collections that come with the `ansible` package, and a few others in wide use. */
+/**
+The namespaces of the collections that come with the `ansible` package, and a few others in wide
+use.
+*/
 const namespaces = words(`
-	amazon ansible arista awx azure check_point chocolatey cisco cloud cloudscale_ch community confluent containers cyberark debops dellemc
-	f5networks fortinet freeipa google grafana hetzner hitachivantara ibm ieisystem infinidat infoblox inspur junipernetworks kaytus
-	kubernetes kubevirt lowlydba microsoft netapp netapp_eseries netbox ngine_io openstack openvswitch ovirt prometheus purestorage
-	redhat sensu splunk telekom_mms theforeman vmware vultr vyos wti
+	amazon ansible arista awx azure check_point chocolatey cisco cloud cloudscale_ch community
+	confluent containers cyberark debops dellemc f5networks fortinet freeipa google grafana
+	hetzner hitachivantara ibm ieisystem infinidat infoblox inspur junipernetworks kaytus
+	kubernetes kubevirt lowlydba microsoft netapp netapp_eseries netbox ngine_io openstack
+	openvswitch ovirt prometheus purestorage redhat sensu splunk telekom_mms theforeman vmware
+	vultr vyos wti
 `);
 
 /** Short names that Ansible sends on to a collection. */
 const redirected: Readonly<Record<PluginKind, ReadonlySet<string>>> = {
 	filter: words(`
-		cidr_merge comp_type5 gcp_kms_decrypt gcp_kms_encrypt hash_salt hwaddr ip4_hex ipaddr ipmath ipsubnet ipv4 ipv6 ipwrap json_query
-		k8s_config_resource_name macaddr network_in_network network_in_usable next_nth_usable nthhost parse_cli parse_cli_textfsm parse_xml
+		cidr_merge comp_type5 gcp_kms_decrypt gcp_kms_encrypt hash_salt hwaddr ip4_hex ipaddr ipmath
+		ipsubnet ipv4 ipv6 ipwrap json_query k8s_config_resource_name macaddr network_in_network
+		network_in_usable next_nth_usable nthhost parse_cli parse_cli_textfsm parse_xml
 		previous_nth_usable random_mac reduce_on_network slaac type5_pw vlan_parser
 	`),
 	test: new Set(),
 	lookup: words(`
-		aws_account_attribute aws_secret aws_service_ip_ranges aws_ssm chef_databag conjur_variable consul_kv credstash cyberarkpassword dig
-		dnstxt etcd filetree hashi_vault hiera k8s keyring lastpass lmdb_kv manifold mongodb nios onepassword onepassword_raw openshift
-		passwordstore rabbitmq redis shelvefile
+		aws_account_attribute aws_secret aws_service_ip_ranges aws_ssm chef_databag conjur_variable
+		consul_kv credstash cyberarkpassword dig dnstxt etcd filetree hashi_vault hiera k8s keyring
+		lastpass lmdb_kv manifold mongodb nios onepassword onepassword_raw openshift passwordstore
+		rabbitmq redis shelvefile
 	`),
 };
 
@@ -37,7 +44,9 @@ const shortName = (name: string) => name.replace(/^ansible\.(?:builtin|legacy)\.
 export const builtinPlugin = (builtins: Builtins, name: string): Builtin | undefined =>
 	builtinNamed(builtins, shortName(name));
 
-/** What a plugin that is not built in gives: unknown if it may be installed, and otherwise an error. */
+/**
+What a plugin that is not built in gives: unknown if it may be installed, and otherwise an error.
+*/
 export function foreignPlugin(kind: PluginKind, name: string, builtins: Builtins): Unknown {
 	const short = shortName(name);
 	const parts = short.split('.');

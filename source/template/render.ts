@@ -1,6 +1,6 @@
 import type {Position} from '../base/position.js';
 import {programFor} from './compile/program.js';
-import {evaluateConditional, verdictOf} from './conditional.js';
+import {evaluateConditional, toConditionResult} from './conditional.js';
 import {type Datum, isContainer, omit} from './datum.js';
 import {type Purpose, finish} from './finish.js';
 import type {Evaluator} from './frame.js';
@@ -49,7 +49,10 @@ function required(result: Datum, value: Value): Value {
 	return result as Value;
 }
 
-/** Renders every template in the value, and drops the members that are `omit`. A string with an unknown part is unknown. */
+/**
+Renders every template in the value, and drops the members that are `omit`. A string with an unknown
+part is unknown.
+*/
 export const render = (value: Value, scope: Scope): Value =>
 	required(renderFully(value, scope), value);
 
@@ -59,7 +62,10 @@ export function renderOptional(value: Value, scope: Scope): Value | undefined {
 	return result === omit ? undefined : (result as Value);
 }
 
-/** As `render`, but an unknown part of a longer string becomes the text `<unknown>`. For module arguments and messages. */
+/**
+As `render`, but an unknown part of a longer string becomes the text `<unknown>`. For module
+arguments and messages.
+*/
 export const renderPartly = (value: Value, scope: Scope): Value =>
 	required(renderShowingParts(value, scope), value);
 
@@ -87,18 +93,18 @@ export function holds(
 	if (condition instanceof Template) {
 		const template = condition.at ? condition : new Template(condition.source, options?.at);
 		return interpret(template, scope, frame =>
-			verdictOf(evaluateConditional(frame, 'conditional'), allowsBroken),
+			toConditionResult(evaluateConditional(frame, 'conditional'), allowsBroken),
 		);
 	}
 
 	if (typeof condition === 'string') {
 		return interpret(new Template(condition, options?.at), scope, frame =>
-			verdictOf(evaluateConditional(frame, 'expression'), allowsBroken),
+			toConditionResult(evaluateConditional(frame, 'expression'), allowsBroken),
 		);
 	}
 
 	return interpret(new Template('', options?.at), scope, () =>
-		verdictOf(condition ?? undefined, allowsBroken),
+		toConditionResult(condition ?? undefined, allowsBroken),
 	);
 }
 

@@ -13,7 +13,8 @@ import {findUnfinished} from './plain.js';
 import {Unknown} from './values.js';
 
 /**
-How much of its arguments a function looks at. A gap in that much of them is its result.
+How much of its arguments a function looks at. If it meets a gap there (an unknown or undefined
+value), that gap is its result.
 - `members`: the arguments, and the items of those that are lists.
 - `arguments`: not their items, as `length`.
 - `nothing`: it deals with gaps itself, as `default`.
@@ -58,7 +59,7 @@ export const unknowable = (names: string): Builtins =>
 			.map(name => [name, define('* **', () => new Unknown('filter', `the result of ${name}`))]),
 	);
 
-/** Own keys only: `constructor` is no filter. */
+/** Looks at own keys only, so that `constructor` is not taken for a filter. */
 export const builtinNamed = (builtins: Builtins, name: string): Builtin | undefined =>
 	Object.hasOwn(builtins, name) ? builtins[name] : undefined;
 

@@ -1,3 +1,4 @@
+import {isCommandModule} from '../../project/playbook/module-names.js';
 import {cached} from '../../base/cached.js';
 import {
 	controllerActions,
@@ -108,9 +109,7 @@ function afterReturn(
 
 /** Ansible reports every command as a change. One that is registered ahead of the drain is there to read something. */
 const onlyReads = ({module, register, changedWhen}: Task) =>
-	['command', 'shell', 'raw'].includes(module) &&
-	register !== undefined &&
-	changedWhen.length === 0;
+	isCommandModule(module) && register !== undefined && changedWhen.length === 0;
 
 function halfChanged(
 	timeline: Timeline,

@@ -10,7 +10,7 @@ const isNumeric = (value: Value) =>
 	(toText(value).trim() !== '' && !Number.isNaN(Number(toText(value))));
 
 /** Whether Ansible can convert a value to each type. Every value converts to the others. */
-const convertible = new Map<Value | undefined, (value: Value) => boolean>([
+const conversionChecks = new Map<Value | undefined, (value: Value) => boolean>([
 	['bool', value => toBoolean(value) !== undefined],
 	[
 		'int',
@@ -42,19 +42,17 @@ function problemWith(
 	const misfit = [
 		[type, value],
 		...elements.map(element => [specification.get('elements'), element]),
-	].find(([wanted, given]) => convertible.get(wanted)?.(given!) === false);
+	].find(([wanted, given]) => conversionChecks.get(wanted)?.(given!) === false);
 	if (misfit) {
 		return `argument '${name}' cannot be converted to ${toText(misfit[0]!)}`;
 	}
 
 	const values = isList(value) ? value : [value];
 	const choices = specification.get('choices') ?? null;
-	if (
-		isList(choices) &&
-		!values.every(given =>
-			choices.some(choice => equal(choice, given) || toText(choice) === toText(given)),
-		)
-	) {
+	const isAllowed = (given: Value) =>
+		!isList(choices) ||
+		choices.some(choice => equal(choice, given) || toText(choice) === toText(given));
+	if (!values.every(given => isAllowed(given))) {
 		return `value of ${name} must be one of: ${toText(choices)}`;
 	}
 
@@ -86,7 +84,10 @@ function problemsWith(options: Dict, given: Dict): string[] {
 	];
 }
 
-/** The check that a role with argument_specs starts with. It refuses a role's parameter that has no specification (found-role-unknown-parameter). */
+/**
+The check that a role with argument_specs starts with. It refuses a role's parameter that has no
+specification (found-role-unknown-parameter).
+*/
 export function validateArguments({task, scope}: Evaluation): Attempt {
 	const dictIn = (name: string): Dict => {
 		const value = render(writtenArgument(task, name) ?? null, scope);

@@ -5,8 +5,12 @@ import {Unknown, type Value} from '../../template/values.js';
 import type {Evaluation} from '../task/execution.js';
 import {profiles} from '../variables/fact-profiles.js';
 
-/** The names of the files that fit around the unknown parts of a name. */
-function fitting(name: string, subfolder: string, {scope: {surroundings}}: Evaluation): string[] {
+/** The project's files that match a name in which some parts are unknown. */
+function filesMatching(
+	name: string,
+	subfolder: string,
+	{scope: {surroundings}}: Evaluation,
+): string[] {
 	const folder = path.posix.dirname(name);
 	const parts = path.posix.basename(name).split(unknownMark);
 	const folders = [
@@ -26,8 +30,11 @@ function fitting(name: string, subfolder: string, {scope: {surroundings}}: Evalu
 		.filter(file => typeof surroundings.findFile(file, subfolder) === 'string');
 }
 
-/** Such files are mostly one for each operating system, so that of the fact profile comes before any other. */
-function likeliest(
+/**
+Files with a computed name are mostly one for each operating system, so the one for the fact profile
+is preferred.
+*/
+function likeliestFile(
 	names: readonly string[],
 	isOptional: boolean,
 	subfolder: string,
@@ -40,7 +47,7 @@ function likeliest(
 	} = profiles[evaluation.world.program.options.facts ?? 'ubuntu'];
 	const choices = names
 		.filter(name => name !== unknownMark)
-		.map(name => ({name, files: fitting(name, subfolder, evaluation)}));
+		.map(name => ({name, files: filesMatching(name, subfolder, evaluation)}));
 	const suiting = choices.flatMap(({name, files}) =>
 		([distribution, family, packager] as string[]).flatMap(word =>
 			files.filter(
@@ -53,7 +60,10 @@ function likeliest(
 	return suiting[0] ?? (isOptional ? undefined : choices.flatMap(({files}) => files)[0]);
 }
 
-/** The name of what to include. One with an unknown part takes the likeliest file that exists, if there is any. */
+/**
+The name of what to include. One with an unknown part takes the likeliest file that exists, if there
+is any.
+*/
 export function includedName(
 	name: Value,
 	subfolder: string,
@@ -73,7 +83,7 @@ export function includedName(
 			at: task.at,
 			expression: text,
 			unknown: name instanceof Unknown ? name : new Unknown('result', text),
-			assumed: likeliest(names, isOptional, subfolder, evaluation) ?? null,
+			assumed: likeliestFile(names, isOptional, subfolder, evaluation) ?? null,
 		},
 		scope,
 	);

@@ -8,7 +8,7 @@ import {argument, renderArguments, toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {toNumber} from '../task/keywords.js';
 import {includedName} from './candidates.js';
-import {misuse} from './messages.js';
+import {taskError} from './messages.js';
 
 /** A folder's files in order of name, then those of its subfolders. */
 function filesUnder(folder: string, depth: number, surroundings: Surroundings): string[] {
@@ -58,7 +58,7 @@ function read(files: readonly string[], evaluation: Evaluation): Variables {
 	try {
 		return combineVariables(files.map(file => project.readVariables(file)));
 	} catch (error) {
-		throw error instanceof InputError ? misuse(error.message, evaluation) : error;
+		throw error instanceof InputError ? taskError(error.message, evaluation) : error;
 	}
 }
 
@@ -67,7 +67,7 @@ export function includeVariables(evaluation: Evaluation): Attempt {
 	const args = renderArguments(evaluation);
 	const written = argument(args, 'dir', 'file', '_raw_params');
 	if (written === undefined) {
-		throw misuse('include_vars needs a file or a dir', evaluation);
+		throw taskError('include_vars needs a file or a dir', evaluation);
 	}
 
 	const name = includedName(written, 'vars', evaluation);

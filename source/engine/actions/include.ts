@@ -1,9 +1,12 @@
 import {argument, renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {includedName} from './candidates.js';
-import {misuse} from './messages.js';
+import {taskError} from './messages.js';
 
-/** Works out what include_tasks or include_role names. The batch loads it afterwards, for all hosts together. */
+/**
+Works out what include_tasks or include_role names. The batch loads it afterwards, for all hosts
+together.
+*/
 export function include(evaluation: Evaluation): Attempt {
 	const args = new Map(renderArguments(evaluation));
 	const keys =
@@ -11,7 +14,7 @@ export function include(evaluation: Evaluation): Attempt {
 			? ['name', 'role', 'tasks_from']
 			: ['_raw_params', 'file'];
 	if (argument(args, ...keys) === undefined) {
-		throw misuse(`${evaluation.task.action} names nothing to include`, evaluation);
+		throw taskError(`${evaluation.task.action} names nothing to include`, evaluation);
 	}
 
 	for (const key of keys.filter(key => args.has(key))) {

@@ -5,13 +5,15 @@ import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 import {argument, renderArguments, toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
-import {misuse} from './messages.js';
+import {taskError} from './messages.js';
 
 const nameArguments = ['name', 'hostname', 'host'];
 const groupArguments = ['groups', 'groupname', 'group'];
 
-/** An unknown name puts no host anywhere, unless it is answered. */
-function known(
+/**
+The value if it is known, or else the user's answer. With neither, the inventory is left as it is.
+*/
+function knownOrAnswered(
 	value: Value | undefined,
 	names: string[],
 	{task, scope, assumptions}: Evaluation,
@@ -37,10 +39,10 @@ function known(
 export function addHost(evaluation: Evaluation): Attempt {
 	const args = renderArguments(evaluation, render);
 	if (argument(args, ...nameArguments) === undefined) {
-		throw misuse('add_host needs a name', evaluation);
+		throw taskError('add_host needs a name', evaluation);
 	}
 
-	const address = known(argument(args, ...nameArguments), nameArguments, evaluation);
+	const address = knownOrAnswered(argument(args, ...nameArguments), nameArguments, evaluation);
 	if (address === undefined) {
 		return {status: 'ok'};
 	}
@@ -55,7 +57,9 @@ export function addHost(evaluation: Evaluation): Attempt {
 		variables.set('ansible_ssh_port', port).set('ansible_port', port);
 	}
 
-	const groups = toNames(known(argument(args, ...groupArguments), groupArguments, evaluation));
+	const groups = toNames(
+		knownOrAnswered(argument(args, ...groupArguments), groupArguments, evaluation),
+	);
 	return {
 		status: 'ok',
 		writes: [
@@ -72,14 +76,14 @@ export function addHost(evaluation: Evaluation): Attempt {
 export function groupBy(evaluation: Evaluation): Attempt {
 	const args = renderArguments(evaluation, render);
 	if (!args.has('key')) {
-		throw misuse('group_by needs a key', evaluation);
+		throw taskError('group_by needs a key', evaluation);
 	}
 
-	const key = known(args.get('key'), ['key'], evaluation);
+	const key = knownOrAnswered(args.get('key'), ['key'], evaluation);
 	const toGroup = (name: string) => name.replaceAll(' ', '-');
-	const parents = toNames(known(args.get('parents'), ['parents'], evaluation) ?? 'all').map(name =>
-		toGroup(name),
-	);
+	const parents = toNames(
+		knownOrAnswered(args.get('parents'), ['parents'], evaluation) ?? 'all',
+	).map(name => toGroup(name));
 	return key === undefined
 		? {status: 'ok'}
 		: {status: 'ok', writes: [{kind: 'group_by', group: toGroup(toText(key)), parents}]};

@@ -11,14 +11,14 @@ import {
 } from '../../template/values.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import {argument, renderArguments} from '../task/arguments.js';
-import {firstFalse} from '../task/conditions.js';
+import {firstFalseCondition} from '../task/conditions.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {toNumber} from '../task/keywords.js';
 
 const longestMessage = 2000;
 
-/** As much of a value as could show in a message. The whole may be all of `hostvars`, for each host. */
-function opening(value: Value, room: {left: number}): Value {
+/** Cuts a value to what could fit in a message. The whole might be all of `hostvars`. */
+function leadingPart(value: Value, room: {left: number}): Value {
 	if (!isList(value) && !isDict(value) && !(value instanceof LazyDict)) {
 		room.left -= typeof value === 'string' ? value.length + 1 : 1;
 		return typeof value === 'string' ? value.slice(0, longestMessage) : value;
@@ -33,7 +33,7 @@ function opening(value: Value, room: {left: number}): Value {
 
 		members.set(
 			key,
-			opening((isList(value) ? value[key as number] : value.get(key as string)) ?? null, room),
+			leadingPart((isList(value) ? value[key as number] : value.get(key as string)) ?? null, room),
 		);
 	}
 
@@ -48,18 +48,18 @@ function show(value: Value): string {
 	const room = {left: longestMessage};
 	const text =
 		isDict(value) || isList(value)
-			? JSON.stringify(toJson(opening(value, room)))
-			: toText(value instanceof LazyDict ? opening(value, room) : value);
+			? JSON.stringify(toJson(leadingPart(value, room)))
+			: toText(value instanceof LazyDict ? leadingPart(value, room) : value);
 	return text.length > longestMessage ? `${text.slice(0, longestMessage)}…` : text;
 }
 
-export const misuse = (message: string, {task}: Evaluation): TemplateError =>
+export const taskError = (message: string, {task}: Evaluation): TemplateError =>
 	new TemplateError(message, {at: task.at});
 
 function checkNames(args: Dict, known: readonly string[], evaluation: Evaluation): Dict {
 	const stray = [...args.keys()].find(name => !known.includes(name as string));
 	if (stray !== undefined) {
-		throw misuse(
+		throw taskError(
 			`${evaluation.task.action} has no argument "${toText(stray)}". It takes ${known.join(', ')}`,
 			evaluation,
 		);
@@ -85,7 +85,7 @@ export function debug(evaluation: Evaluation): Attempt {
 	const args = checkNames(renderArguments(evaluation), ['msg', 'var', 'verbosity'], evaluation);
 	const variable = args.get('var');
 	if (variable !== undefined && args.has('msg')) {
-		throw misuse('debug takes msg or var, not both', evaluation);
+		throw taskError('debug takes msg or var, not both', evaluation);
 	}
 
 	if ((toNumber('verbosity', args.get('verbosity'), evaluation) ?? 0) > 0) {
@@ -136,10 +136,10 @@ export function assert(evaluation: Evaluation): Attempt {
 	);
 	const that = argument(args, 'that');
 	if (that === undefined) {
-		throw misuse('assert needs "that"', evaluation);
+		throw taskError('assert needs "that"', evaluation);
 	}
 
-	const broken = firstFalse(conditionsIn(that, evaluation), 'assert', true, evaluation);
+	const broken = firstFalseCondition(conditionsIn(that, evaluation), 'assert', true, evaluation);
 	if (!broken) {
 		return {status: 'ok', message: show(args.get('success_msg') ?? 'All assertions passed')};
 	}

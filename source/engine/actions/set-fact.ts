@@ -5,13 +5,13 @@ import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument} from '../../project/tasks/as-written.js';
 import {renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
-import {misuse} from './messages.js';
+import {taskError} from './messages.js';
 
 export function setFact(evaluation: Evaluation): Attempt {
 	const args = renderArguments(evaluation, render);
 	const variables = new Map<string, Value>();
 	for (const [key, value] of args) {
-		// The one place where a key is a template, if the playbook itself wrote it.
+		// Only set_fact renders the keys of its arguments, and only those written in the playbook.
 		const name =
 			typeof key === 'string' && writtenArgument(evaluation.task, key) !== undefined
 				? render(textValue(key), evaluation.scope)
@@ -21,14 +21,14 @@ export function setFact(evaluation: Evaluation): Attempt {
 		}
 
 		if (typeof name !== 'string' || !isVariableName(name)) {
-			throw misuse(`"${toText(name)}" is not a valid variable name`, evaluation);
+			throw taskError(`"${toText(name)}" is not a valid variable name`, evaluation);
 		}
 
 		variables.set(name, value);
 	}
 
 	if (args.size === 0 && isDict(evaluation.task.args)) {
-		throw misuse('set_fact is given no variable', evaluation);
+		throw taskError('set_fact is given no variable', evaluation);
 	}
 
 	const isCacheable = args.has('cacheable') && toBoolean(args.get('cacheable'));

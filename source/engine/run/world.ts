@@ -3,15 +3,15 @@ import type {Host, Inventory} from '../../project/project.js';
 import type {Slot} from '../play/slot.js';
 import type {Program} from './program.js';
 import type {Sense} from '../steps.js';
-import {Columns} from '../variables/columns.js';
+import {VariableColumns} from '../variables/columns.js';
 import {Hostvars} from '../variables/hostvars.js';
 
 /** What outlasts a batch. */
 export class World {
 	inventory: Inventory;
-	setVariables = new Columns();
-	includedVariables = new Columns();
-	facts = new Columns();
+	setVariables = new VariableColumns();
+	includedVariables = new VariableColumns();
+	facts = new VariableColumns();
 	/** Hosts that Ansible has given up on. One can be in both. */
 	failed = new Set<Host>();
 	unreachable = new Set<Host>();

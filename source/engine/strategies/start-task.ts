@@ -12,7 +12,7 @@ import type {Slot} from '../play/slot.js';
 import {ownName} from '../../project/tasks/as-written.js';
 import {evaluateTask, evaluationOf} from '../task/evaluate.js';
 import type {Evaluation, Execution} from '../task/execution.js';
-import {inherited, isOn, settingOf, toNumber} from '../task/keywords.js';
+import {inheritedValue, isOnOrBroken, settingOf, toNumber} from '../task/keywords.js';
 import {withModuleRendered} from '../task/module-name.js';
 
 /** A templated name is rendered for the first host to start it, and keeps that text from then on (variables-templated-names). */
@@ -56,7 +56,8 @@ const runOnceOf = ({task}: Slot, {play: {run}}: BatchState) =>
 
 /** Whether this host's result is the whole batch's. */
 export const sharesResult = (slot: Slot, runner: Runner, batch: BatchState): boolean =>
-	runOnceOf(slot, batch) !== undefined && isOn('run_once', evaluationOf(slot, batch, runner.host));
+	runOnceOf(slot, batch) !== undefined &&
+	isOnOrBroken('run_once', evaluationOf(slot, batch, runner.host));
 
 /** These run once a batch by their nature. */
 export const bypassesHosts = ({task: {module}}: Slot): boolean =>
@@ -77,7 +78,7 @@ export function lastToStart(slot: Slot, waiting: readonly Runner[], batch: Batch
 
 	return waiting.findIndex(runner =>
 		readAtStart(slot, runner, batch, evaluation =>
-			isTruthy(inherited('run_once', evaluation) ?? false),
+			isTruthy(inheritedValue('run_once', evaluation) ?? false),
 		),
 	);
 }
@@ -91,7 +92,7 @@ export function parallelLimit(slot: Slot, first: Runner, batch: BatchState): num
 
 	const throttle = Math.trunc(
 		readAtStart(slot, first, batch, evaluation =>
-			toNumber('throttle', inherited('throttle', evaluation), evaluation),
+			toNumber('throttle', inheritedValue('throttle', evaluation), evaluation),
 		) ?? 0,
 	);
 	return throttle > 0 ? Math.min(throttle, forks) : forks;

@@ -3,7 +3,9 @@ import {renderPartly} from '../../template/render.js';
 import {TemplateError, Unknown, type Dict, type Scope, type Value} from '../../template/values.js';
 import type {Evaluation} from './execution.js';
 
-/** A task's arguments for one host. `renderer` decides what becomes of text with an unknown part. */
+/**
+A task's arguments for one host. `renderer` decides what becomes of text with an unknown part.
+*/
 export function renderArguments(
 	{task, scope}: Evaluation,
 	renderer: (value: Value, scope: Scope) => Value = renderPartly,
@@ -27,11 +29,11 @@ export function renderArguments(
 	);
 }
 
-/** The first of an argument's names that is given. */
+/** The value of an argument that has several spellings: the first of `names` that is given. */
 export const argument = (args: Dict, ...names: string[]): Value | undefined =>
 	names.map(name => args.get(name) ?? undefined).find(value => value !== undefined);
 
-/** A list, or text with commas. */
+/** The names in an argument that is either a list or comma-separated text. */
 export function toNames(value: Value = []): string[] {
 	return (isList(value) ? value : toText(value).split(','))
 		.map(name => toText(name).trim())

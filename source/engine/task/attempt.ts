@@ -6,19 +6,25 @@ import {Unknown, type Value} from '../../template/values.js';
 import {controllerActions} from '../actions/actions.js';
 import {include} from '../actions/include.js';
 import {isInclude} from '../../project/tasks/as-written.js';
-import {misuse} from '../actions/messages.js';
+import {taskError} from '../actions/messages.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
 import {Connection} from './connection.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {renderEveryKeyword} from './keyword-check.js';
-import {flag, inherited, isOn, isTruthyAsWritten, settingOf} from './keywords.js';
+import {
+	inheritedFlag,
+	inheritedValue,
+	isOnOrBroken,
+	isTruthyAsWritten,
+	settingOf,
+} from './keywords.js';
 import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
 import {standIn, unreachable} from './stand-in.js';
 import {applyResultConditions} from './result-conditions.js';
 
-const excuses: Partial<Record<Attempt['status'], InheritedKeyword>> = {
+const ignoringKeywords: Partial<Record<Attempt['status'], InheritedKeyword>> = {
 	failed: 'ignore_errors',
 	unreachable: 'ignore_unreachable',
 };
@@ -30,13 +36,10 @@ function delegateOf(evaluation: Evaluation): Host | undefined {
 		return undefined;
 	}
 
-	const name = inherited('delegate_to', evaluation);
-	if (
-		name === undefined
-			? renderOptional(setting.value, scope) === null
-			: name === '' || isList(name) || isDict(name)
-	) {
-		throw misuse(
+	const name = inheritedValue('delegate_to', evaluation);
+	const isNone = name === undefined && renderOptional(setting.value, scope) === null;
+	if (isNone || name === '' || isList(name) || isDict(name)) {
+		throw taskError(
 			`delegate_to must be the name of a host, not "${toText(name ?? null)}"`,
 			evaluation,
 		);
@@ -75,7 +78,7 @@ function runModule(
 }
 
 function notificationsOf(evaluation: Evaluation): string[] | undefined {
-	const names = inherited('notify', evaluation);
+	const names = inheritedValue('notify', evaluation);
 	return names === undefined
 		? undefined
 		: (isList(names) ? names : [names])
@@ -83,7 +86,10 @@ function notificationsOf(evaluation: Evaluation): string[] | undefined {
 				.map(name => toText(name));
 }
 
-/** Until a task's keywords are rendered, any template in ignore_errors counts as true (found-ignore-template-false-when). */
+/**
+A failure that comes before the task's keywords are rendered. Ansible then reads ignore_errors as
+written, so any template in it counts as true (found-ignore-template-false-when).
+*/
 export const earlyFailure = (error: unknown, {task, play}: Evaluation): Attempt => ({
 	...failureOf(error),
 	isIgnored: isTruthyAsWritten(settingOf('ignore_errors', task, play)?.value),
@@ -98,8 +104,9 @@ function run(evaluation: Evaluation, delegate: Host | undefined, item: Value | u
 		const notify = notificationsOf(evaluation);
 		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} =
 			applyResultConditions(runModule(withModuleRendered(evaluation), delegate, item), evaluation);
-		const target = delegate && writes && flag('delegate_facts', evaluation) ? delegate : undefined;
-		// Spelt out, since a spread here costs a tenth of a large run.
+		const target =
+			delegate && writes && inheritedFlag('delegate_facts', evaluation) ? delegate : undefined;
+		// The fields are listed because an object spread here costs a tenth of a large run.
 		return {
 			status,
 			isChanged,
@@ -131,13 +138,13 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 		}
 
 		if (evaluation.task.refusal) {
-			throw misuse(evaluation.task.refusal, evaluation);
+			throw taskError(evaluation.task.refusal, evaluation);
 		}
 
 		renderEveryKeyword(evaluation);
 		const attempt = run(evaluation, delegate, item);
-		const excuse = excuses[attempt.status];
-		return excuse && isOn(excuse, evaluation) ? {...attempt, isIgnored: true} : attempt;
+		const keyword = ignoringKeywords[attempt.status];
+		return keyword && isOnOrBroken(keyword, evaluation) ? {...attempt, isIgnored: true} : attempt;
 	} catch (error) {
 		return earlyFailure(error, evaluation);
 	}

@@ -7,17 +7,20 @@ import type {Attempt} from './execution.js';
 import type {LoopItemRun} from './loop.js';
 import {resultOf, statusOf} from './result.js';
 
-function gather<Item>(
-	rounds: readonly LoopItemRun[],
-	pick: (round: LoopItemRun) => readonly Item[] | undefined,
+function collect<Item>(
+	itemRuns: readonly LoopItemRun[],
+	pick: (itemRun: LoopItemRun) => readonly Item[] | undefined,
 ): Item[] | undefined {
-	const all = rounds.flatMap(round => pick(round) ?? []);
+	const all = itemRuns.flatMap(itemRun => pick(itemRun) ?? []);
 	return all.length > 0 ? all : undefined;
 }
 
-/** One failed item fails the task, one changed item changes it, and it is skipped only if all are. Each item has its own ignore_errors (found-ignore-by-item). */
-export function combineRounds(rounds: readonly LoopItemRun[]): Attempt {
-	const attempts = rounds.map(({attempt}) => attempt);
+/**
+One failed item fails the task, one changed item changes it, and it is skipped only if all are. Each
+item has its own ignore_errors (found-ignore-by-item).
+*/
+export function combineItems(itemRuns: readonly LoopItemRun[]): Attempt {
+	const attempts = itemRuns.map(({attempt}) => attempt);
 	const first = (status: Attempt['status']) => attempts.find(attempt => attempt.status === status);
 	const {status, failure, fault, skippedBy, message} = first('failed') ??
 		first('unreachable') ??
@@ -34,27 +37,32 @@ export function combineRounds(rounds: readonly LoopItemRun[]): Attempt {
 			attempts.every(attempt => attempt.status !== status || attempt.isIgnored),
 		isChanged: attempts.some(attempt => attempt.isChanged),
 		seconds: attempts.find(attempt => attempt.seconds !== undefined)?.seconds,
-		effects: gather(rounds, ({attempt}) => (attempt.status === 'ok' ? attempt.effects : undefined)),
-		writes: gather(rounds, ({attempt}) => attempt.writes),
-		notify: gather(rounds, ({attempt}) => attempt.notify),
-		includes: gather(rounds, ({attempt, variables}) =>
+		effects: collect(itemRuns, ({attempt}) =>
+			attempt.status === 'ok' ? attempt.effects : undefined,
+		),
+		writes: collect(itemRuns, ({attempt}) => attempt.writes),
+		notify: collect(itemRuns, ({attempt}) => attempt.notify),
+		includes: collect(itemRuns, ({attempt, variables}) =>
 			attempt.includes?.map(({args}) => ({args, loopVariables: variables})),
 		),
 	};
 }
 
-/** Each once, with any that was down last. */
-export function delegatesOf(rounds: readonly LoopItemRun[]): Host[] | undefined {
+/** The distinct delegates of a loop's items. Any that was unreachable comes last. */
+export function delegatesOf(itemRuns: readonly LoopItemRun[]): Host[] | undefined {
 	const isDown = ({attempt}: LoopItemRun) => Number(attempt.status === 'unreachable');
-	const delegates = gather(
-		rounds.toSorted((first, second) => isDown(first) - isDown(second)),
+	const delegates = collect(
+		itemRuns.toSorted((first, second) => isDown(first) - isDown(second)),
 		({attempt}) => attempt.delegate && [attempt.delegate],
 	);
 	return delegates && [...new Set(delegates)];
 }
 
-export const itemStatuses = (rounds: readonly LoopItemRun[], isHidden: boolean): Outcome['items'] =>
-	rounds.map(({attempt, label}) => ({
+export const itemStatuses = (
+	itemRuns: readonly LoopItemRun[],
+	isHidden: boolean,
+): Outcome['items'] =>
+	itemRuns.map(({attempt, label}) => ({
 		status: statusOf(attempt),
 		// Few labels are ever shown, and an item can be large.
 		get label() {
@@ -67,14 +75,14 @@ export const itemStatuses = (rounds: readonly LoopItemRun[], isHidden: boolean):
 	}));
 
 export function loopResult(
-	rounds: readonly LoopItemRun[],
+	itemRuns: readonly LoopItemRun[],
 	{status, isChanged = false}: Attempt,
 	task: Task,
 ): Dict {
 	const result = new Map<Value, Value>([
 		[
 			'results',
-			rounds.map(({attempt, variables}) =>
+			itemRuns.map(({attempt, variables}) =>
 				resultOf({...attempt, fields: [...(attempt.fields ?? []), ...variables]}, task),
 			),
 		],

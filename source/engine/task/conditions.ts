@@ -11,7 +11,9 @@ import type {Evaluation} from './execution.js';
 
 type Guess = boolean | ((condition: Condition) => boolean);
 
-/** Whether a partial run has left out the task that sets the variable. */
+/**
+Whether the undefined variable is set by a task that tags or --start-at-task may have left out.
+*/
 function isLeftUnset(
 	{details: {undefinedName: name}}: TemplateError,
 	{
@@ -26,8 +28,11 @@ function isLeftUnset(
 	return isPartial && name !== undefined && hasTask(project, task => setsVariable(task, name));
 }
 
-/** The first condition that does not hold. Unknown ones are assumed only when no known one settles the matter. */
-export function firstFalse(
+/**
+The first condition that does not hold. Conditions with an unknown result are guessed only when
+every known one holds.
+*/
+export function firstFalseCondition(
 	conditions: readonly Condition[],
 	kind: Assumption['kind'],
 	assumed: Guess,
@@ -86,8 +91,8 @@ export function firstFalse(
 }
 
 /**
-Whether the task answers to what other tasks did under the unknown condition of the block around them: it follows a rescued failure,
-or reads what one of them set. The guess that let them run must then hold for it too, or their failure would vanish.
+Whether the task depends on other tasks under the same unknown block condition: it follows a rescued
+failure, or reads what one of them set. The guess that let them run must then hold for it too.
 */
 export function isActedOn(condition: Position, {task, scope, world}: Evaluation): boolean {
 	if (pointsAt(formatPosition(condition), task)) {
@@ -106,7 +111,9 @@ export function isActedOn(condition: Position, {task, scope, world}: Evaluation)
 	);
 }
 
-/** The `when` that skips the task. Unknown never ends a host or a play. */
+/**
+The `when` that skips the task. A guess skips `fail` and the `end_*` verbs, and runs the rest.
+*/
 export function skippingCondition(
 	evaluation: Evaluation,
 	when = evaluation.task.when,
@@ -117,5 +124,10 @@ export function skippingCondition(
 	}
 
 	const aborts = task.module === 'fail' || verbOf(task)?.startsWith('end_');
-	return firstFalse(when, 'when', !aborts || (({at}) => isActedOn(at, evaluation)), evaluation);
+	return firstFalseCondition(
+		when,
+		'when',
+		!aborts || (({at}) => isActedOn(at, evaluation)),
+		evaluation,
+	);
 }

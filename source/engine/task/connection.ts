@@ -7,9 +7,9 @@ import {settingOf} from './keywords.js';
 const unknownUser = new Unknown('fact', 'ansible_user');
 
 /** Each has an older spelling, `ansible_ssh_host` and so on, and either sets both. */
-const spelledTwice = /^ansible_(?:ssh_)?(host|port|user)$/;
+const connectionVariable = /^ansible_(?:ssh_)?(host|port|user)$/;
 
-/** From the command line, the environment or a part of ansible.cfg that is not read. */
+/** Connection settings whose values come from sources that rollscope does not read. */
 const settings = new Map(
 	['timeout', 'pipelining', 'shell_executable', 'module_compression'].map(name => [
 		`ansible_${name}`,
@@ -17,7 +17,9 @@ const settings = new Map(
 	]),
 );
 
-/** What a task's connection gives the variables that nothing else defines (found-connection-variables). */
+/**
+The variables that a task's connection defines when nothing else does (found-connection-variables).
+*/
 export class Connection {
 	constructor(
 		private readonly evaluation: Evaluation,
@@ -25,32 +27,32 @@ export class Connection {
 	) {}
 
 	get(name: string): Value | undefined {
-		const part = spelledTwice.exec(name)?.[1];
+		const part = connectionVariable.exec(name)?.[1];
 		if (!part) {
-			return name === 'ansible_connection' ? this.#type() : settings.get(name);
+			return name === 'ansible_connection' ? this.type() : settings.get(name);
 		}
 
 		const names = [`ansible_${part}`, `ansible_ssh_${part}`];
-		const own = this.#ofTarget(names);
+		const own = this.ofTarget(names);
 		if (own !== undefined || part === 'port') {
 			return own;
 		}
 
 		return part === 'host'
 			? (this.delegate?.name ?? this.evaluation.scope.get('inventory_hostname'))
-			: this.#fromKeyword('remote_user', names, unknownUser);
+			: this.fromKeyword('remote_user', names, unknownUser);
 	}
 
-	#type(): Value {
+	private type(): Value {
 		const names = ['ansible_connection'];
-		const own = this.#ofTarget(names);
-		const type = own ?? this.#fromKeyword('connection', names, 'ssh');
+		const own = this.ofTarget(names);
+		const type = own ?? this.fromKeyword('connection', names, 'ssh');
 		// With a delegate, the variable does not tell of `connection: local`.
 		return own === undefined && this.delegate && type === 'local' ? 'ssh' : type;
 	}
 
-	/** What the machine that the task connects to has under any of the names. */
-	#ofTarget(names: readonly string[]): Value | undefined {
+	/** The first of these variables that is set on the host that the task connects to. */
+	private ofTarget(names: readonly string[]): Value | undefined {
 		const {
 			delegate,
 			evaluation: {scope},
@@ -63,8 +65,10 @@ export class Connection {
 		return value === undefined ? undefined : renderOptional(value, view?.scope ?? scope);
 	}
 
-	/** The keyword may be written in terms of the very variable that it sets, which then has its default. */
-	#fromKeyword(
+	/**
+	The keyword may be written in terms of the very variable that it sets, which then has its default.
+	*/
+	private fromKeyword(
 		keyword: 'connection' | 'remote_user',
 		names: readonly string[],
 		fallback: Value,

@@ -9,11 +9,15 @@ import {factName} from '../variables/facts.js';
 import {VariableScope, type Reads} from '../variables/scope.js';
 import {execute} from './execute.js';
 import type {Evaluation, Execution} from './execution.js';
-import {isOn} from './keywords.js';
+import {isOnOrBroken} from './keywords.js';
 
 const factProfile = new Unknown('fact', 'the operating system');
-const notSecret =
-	/^(ansible_(?!.*(pass|key|token))|inventory_|group_names$|groups$|hostvars$|play_hosts$|playbook_dir$|role_(name|path)$|the clock$)/;
+const harmlessNames = [
+	'ansible_(?!.*(pass|key|token))',
+	'inventory_',
+	'(group_names|groups|hostvars|play_hosts|playbook_dir|role_name|role_path|the clock)$',
+];
+const notSecret = new RegExp(`^(${harmlessNames.join('|')})`);
 
 export function evaluationOf(
 	slot: Slot,
@@ -55,7 +59,7 @@ function keepSecrets(
 	}
 }
 
-/** The default profile is a guess, and shows as one as soon as a task leans on it. */
+/** Records that the default fact profile is an assumption, if the task read a fact from it. */
 function withProfileAssumption(
 	execution: Execution,
 	reads: Reads,
@@ -64,11 +68,9 @@ function withProfileAssumption(
 	const isProfileFact = (name: string) =>
 		name === 'ansible_facts' ||
 		(name.startsWith('ansible_') && Object.hasOwn(profiles.ubuntu, factName(name)));
-	if (
-		world.program.options.facts ??
-		(world.facts.get('ansible_facts', host) === undefined ||
-			![...reads.keys()].some(name => isProfileFact(name)))
-	) {
+	const usesDefaultProfile =
+		!world.program.options.facts && world.facts.get('ansible_facts', host) !== undefined;
+	if (!usesDefaultProfile || ![...reads.keys()].some(name => isProfileFact(name))) {
 		return execution;
 	}
 
@@ -88,12 +90,14 @@ function withProfileAssumption(
 	};
 }
 
-/** Being down is no variable, so the memo knows nothing of it. */
-const meetsOutage = ({world: {down}}: BatchState, host: Host, {outcome}: Execution) =>
+/** Whether a host is down is not a variable, so the memo cannot tell such hosts apart. */
+const involvesDownHost = ({world: {down}}: BatchState, host: Host, {outcome}: Execution) =>
 	down.size > 0 &&
 	(down.has(host) || (outcome.delegates?.some(delegate => down.has(delegate)) ?? false));
 
-/** What a slot's task comes to on a host: from the memo where an earlier host read the same, otherwise worked out. */
+/**
+Evaluates a slot's task for a host, or reuses the result of a host that read the same variables.
+*/
 export function evaluateTask(
 	slot: Slot,
 	batch: BatchState,
@@ -102,23 +106,23 @@ export function evaluateTask(
 ): Execution {
 	const {world} = batch;
 	const recalled = fault ? undefined : slot.memo.recall(slot.precedence, {world, batch, host});
-	if (recalled && !meetsOutage(batch, host, recalled)) {
+	if (recalled && !involvesDownHost(batch, host, recalled)) {
 		return recalled;
 	}
 
 	const reads: Reads = new Map();
 	const evaluation = evaluationOf(slot, batch, host, {reads, fault});
 	const execution = withProfileAssumption(execute(evaluation), reads, evaluation);
-	if (isOn('no_log', evaluation)) {
+	if (isOnOrBroken('no_log', evaluation)) {
 		keepSecrets(evaluation, reads, execution);
 	}
 
-	// What is true of one host alone is worth keeping only if there is room for every host.
+	// A result that is specific to one host is kept only if the memo has room for every host.
 	const {memoSize} = world.program;
 	const isWorthKeeping =
 		slot.memo.size < memoSize &&
 		(world.inventory.hosts.length * 2 <= memoSize || !reads.has('inventory_hostname'));
-	if (isWorthKeeping && !fault && !meetsOutage(batch, host, execution)) {
+	if (isWorthKeeping && !fault && !involvesDownHost(batch, host, execution)) {
 		slot.memo.remember(reads, execution);
 	}
 

@@ -40,7 +40,7 @@ export type IncludeRequest = {readonly args: Dict; readonly loopVariables: Varia
 export type Attempt = Pick<Outcome, 'failure' | 'skippedBy' | 'message' | 'fault'> & {
 	readonly status: 'ok' | 'failed' | 'skipped' | 'unreachable';
 	readonly isChanged?: boolean;
-	/** By ignore_errors or ignore_unreachable. */
+	/** Whether ignore_errors or ignore_unreachable lets the host go on. */
 	readonly isIgnored?: boolean;
 	/** What `register` holds beyond the status. With `isOpen`, all other fields are unknown. */
 	readonly fields?: ReadonlyArray<readonly [string, Value]>;
@@ -53,7 +53,7 @@ export type Attempt = Pick<Outcome, 'failure' | 'skippedBy' | 'message' | 'fault
 	readonly includes?: readonly IncludeRequest[];
 };
 
-/** What a task came to on a host, before the run acts on it. */
+/** The result of a task on one host, before the run applies it. */
 export type Execution = Pick<Attempt, 'writes' | 'notify' | 'includes'> & {
 	readonly outcome: Outcome;
 	/** For `register`, and for `ansible_failed_result`. */

@@ -7,13 +7,16 @@ import type {PlayRun} from '../steps.js';
 import type {Evaluation} from './execution.js';
 import {settingOf, toFlag, toInteger} from './keywords.js';
 
-type Doubtful = readonly [InheritedKeyword, Setting];
+type FallibleSetting = readonly [InheritedKeyword, Setting];
 
 const integerKeywords = new Set<InheritedKeyword>(['port', 'throttle', 'timeout']);
-const doubtful = new WeakMap<PlayRun, WeakMap<Task, readonly Doubtful[]>>();
+const fallibleSettings = new WeakMap<PlayRun, WeakMap<Task, readonly FallibleSetting[]>>();
 
-/** The settings that could turn out wrong. A play's environment counts beside the task's own. */
-function doubtfulIn(task: Task, play: PlayRun): Doubtful[] {
+/**
+The keywords of a task whose values can fail to render or convert. A play's environment counts
+beside the task's own.
+*/
+function fallibleSettingsOf(task: Task, play: PlayRun): FallibleSetting[] {
 	const settings = inheritedKeywords.map(
 		keyword => [keyword, settingOf(keyword, task, play)] as const,
 	);
@@ -21,23 +24,33 @@ function doubtfulIn(task: Task, play: PlayRun): Doubtful[] {
 		...settings,
 		...(task.keywords.environment ? [['environment', play.keywords.environment] as const] : []),
 	].filter(
-		(entry): entry is Doubtful =>
+		(entry): entry is FallibleSetting =>
 			entry[1] !== undefined && (integerKeywords.has(entry[0]) || hasTemplates(entry[1].value)),
 	);
 }
 
-/** A play's environment may build on `ansible_env` while that is being gathered (found-environment-facts). */
-const isExcused = (keyword: InheritedKeyword, error: unknown, {module}: Task) =>
+/**
+A play's environment may build on `ansible_env` while that is being gathered
+(found-environment-facts).
+*/
+const isGatheringEnvironment = (keyword: InheritedKeyword, error: unknown, {module}: Task) =>
 	keyword === 'environment' &&
 	(module === 'gather_facts' || module === 'setup') &&
 	error instanceof TemplateError &&
 	error.details.undefinedName === 'ansible_env';
 
-/** Ansible renders every keyword of a task that is not skipped, used or not, and fails the task if it cannot (found-broken-keywords). */
+/**
+Ansible renders every keyword of a task that is not skipped, used or not, and fails the task if it
+cannot (found-broken-keywords).
+*/
 export function renderEveryKeyword(evaluation: Evaluation): void {
 	const {task, play, scope} = evaluation;
-	const byTask = cached(doubtful, play, () => new WeakMap<Task, readonly Doubtful[]>());
-	for (const [keyword, setting] of cached(byTask, task, () => doubtfulIn(task, play))) {
+	const byTask = cached(
+		fallibleSettings,
+		play,
+		() => new WeakMap<Task, readonly FallibleSetting[]>(),
+	);
+	for (const [keyword, setting] of cached(byTask, task, () => fallibleSettingsOf(task, play))) {
 		try {
 			const value = renderOptional(setting.value, scope) ?? undefined;
 			if (flagKeywords.includes(keyword) && !(value instanceof Unknown)) {
@@ -46,7 +59,7 @@ export function renderEveryKeyword(evaluation: Evaluation): void {
 				toInteger(keyword, value, evaluation);
 			}
 		} catch (error) {
-			if (!isExcused(keyword, error, task)) {
+			if (!isGatheringEnvironment(keyword, error, task)) {
 				throw error;
 			}
 		}

@@ -12,10 +12,16 @@ export const settingOf = (
 	play: PlayRun,
 ): Setting | undefined => task.keywords[keyword] ?? play.keywords[keyword];
 
-/** Ansible's stop rules test some keywords before rendering them, so any template counts as true (variables-templated-fatal-false). */
+/**
+Ansible's stop rules test some keywords before rendering them, so any template counts as true
+(variables-templated-fatal-false).
+*/
 export const isTruthyAsWritten = Boolean;
 
-/** A keyword's value for this host. Nothing if it is unset, `omit`, none, or unknown and unanswered. */
+/**
+A keyword's value for this host. It is undefined if the keyword is unset, `omit`, none, or unknown
+with no answer from the user.
+*/
 export function renderKeyword(
 	keyword: string,
 	setting: Setting | undefined,
@@ -26,7 +32,7 @@ export function renderKeyword(
 		return value ?? undefined;
 	}
 
-	// What may be secret is kept so.
+	// An unknown no_log counts as true, so that a possible secret stays hidden.
 	const answer = assumptions.settle(
 		{
 			kind: 'keyword',
@@ -40,7 +46,10 @@ export function renderKeyword(
 	return typeof answer === 'object' ? undefined : answer;
 }
 
-export const inherited = (keyword: InheritedKeyword, evaluation: Evaluation): Value | undefined =>
+export const inheritedValue = (
+	keyword: InheritedKeyword,
+	evaluation: Evaluation,
+): Value | undefined =>
 	renderKeyword(keyword, settingOf(keyword, evaluation.task, evaluation.play), evaluation);
 
 export function toFlag(
@@ -58,13 +67,18 @@ export function toFlag(
 	return truth;
 }
 
-export const flag = (keyword: InheritedKeyword, evaluation: Evaluation): boolean | undefined =>
-	toFlag(keyword, inherited(keyword, evaluation), evaluation);
+export const inheritedFlag = (
+	keyword: InheritedKeyword,
+	evaluation: Evaluation,
+): boolean | undefined => toFlag(keyword, inheritedValue(keyword, evaluation), evaluation);
 
-/** For a keyword that is read whatever became of the task. One that cannot be rendered counts as written, and so as true (found-ignore-errors-undefined). */
-export function isOn(keyword: InheritedKeyword, evaluation: Evaluation): boolean {
+/**
+Reads a boolean keyword without failing. Ansible treats one that cannot be rendered as its written
+text, which is true (found-ignore-errors-undefined).
+*/
+export function isOnOrBroken(keyword: InheritedKeyword, evaluation: Evaluation): boolean {
 	try {
-		return flag(keyword, evaluation) ?? false;
+		return inheritedFlag(keyword, evaluation) ?? false;
 	} catch (error) {
 		if (error instanceof TemplateError) {
 			return true;

@@ -13,10 +13,10 @@ import {
 } from '../../template/values.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import {attemptTask, earlyFailure} from './attempt.js';
-import {firstFalse, skippingCondition} from './conditions.js';
+import {firstFalseCondition, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {failureOf} from './result.js';
-import {operationsPerAttempt, seeing} from './result-conditions.js';
+import {operationsPerAttempt, withResultInScope} from './result-conditions.js';
 
 export type LoopItemRun = {
 	readonly attempt: Attempt;
@@ -71,34 +71,37 @@ function extendedDetails(items: List, index: number): Value {
 	]);
 }
 
-const onlySet = ({writes}: Attempt) =>
+const variablesSetBy = ({writes}: Attempt) =>
 	writes?.length === 1 && writes[0]!.kind === 'set' && !writes[0]!.target
 		? writes[0]!.variables
 		: undefined;
 
 /** Whether the later item sets again all that the earlier one set. */
 function supersedes(later: Attempt, earlier: Attempt): boolean {
-	const [now, before] = [onlySet(later), onlySet(earlier)];
+	const [now, before] = [variablesSetBy(later), variablesSetBy(earlier)];
 	return (
 		now !== undefined && before !== undefined && [...before.keys()].every(name => now.has(name))
 	);
 }
 
-/** Adds a round. A list that grows by an item in each is kept once, not at each of its lengths. */
-function keep(round: LoopItemRun, rounds: LoopItemRun[], {task}: Evaluation): void {
+/**
+Adds an item's run, and drops the variables of the one before if they are all set again. A list that
+grows by one element for each item is then stored once, not at every length.
+*/
+function addItemRun(itemRun: LoopItemRun, itemRuns: LoopItemRun[], {task}: Evaluation): void {
 	const place =
-		round.attempt.writes && !task.register
-			? rounds.findLastIndex(({attempt}) => attempt.writes)
+		itemRun.attempt.writes && !task.register
+			? itemRuns.findLastIndex(({attempt}) => attempt.writes)
 			: -1;
-	const earlier = rounds[place];
-	if (earlier && supersedes(round.attempt, earlier.attempt)) {
-		rounds[place] = {
+	const earlier = itemRuns[place];
+	if (earlier && supersedes(itemRun.attempt, earlier.attempt)) {
+		itemRuns[place] = {
 			...earlier,
 			attempt: {...earlier.attempt, writes: undefined, fields: undefined},
 		};
 	}
 
-	rounds.push(round);
+	itemRuns.push(itemRun);
 }
 
 function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
@@ -111,7 +114,7 @@ function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 
 	const indexName = control('index_var');
 	const isExtended = toBoolean(control('extended') ?? false);
-	const rounds: LoopItemRun[] = [];
+	const itemRuns: LoopItemRun[] = [];
 	const mostOperations = operationsSoFar() + limits.loopOperations;
 	let evaluation = start;
 	for (const [index, item] of items.entries()) {
@@ -137,8 +140,8 @@ function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 		evaluation = {...evaluation, scope: evaluation.scope.with(variables)};
 		const attempt = attemptTask(evaluation, item);
 		// Each item sees what the ones before it set and registered.
-		evaluation = seeing(attempt, evaluation);
-		keep(
+		evaluation = withResultInScope(attempt, evaluation);
+		addItemRun(
 			{
 				attempt,
 				variables,
@@ -146,19 +149,22 @@ function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 					? renderPartly(loop.control.get('label')!, evaluation.scope)
 					: item,
 			},
-			rounds,
+			itemRuns,
 			evaluation,
 		);
-		if (loop.breakWhen.length > 0 && !firstFalse(loop.breakWhen, 'when', false, evaluation)) {
+		if (
+			loop.breakWhen.length > 0 &&
+			!firstFalseCondition(loop.breakWhen, 'when', false, evaluation)
+		) {
 			break;
 		}
 	}
 
-	return rounds;
+	return itemRuns;
 }
 
-/** A loop over something undefined is excused by a `when` that is false without an item. */
-function excuse(failed: Attempt, evaluation: Evaluation): Attempt {
+/** Ansible skips a loop over something undefined if `when` is false even without an item. */
+function skipIfWhenIsFalse(failed: Attempt, evaluation: Evaluation): Attempt {
 	try {
 		const skipping =
 			failed.failure?.cause === 'template' &&
@@ -171,11 +177,11 @@ function excuse(failed: Attempt, evaluation: Evaluation): Attempt {
 	}
 }
 
-/** A round for each item, or a single attempt if the loop itself cannot be worked out. */
+/** Runs each item. Gives a single attempt instead if the list of items cannot be rendered. */
 export function runLoop(loop: Loop, evaluation: Evaluation): LoopItemRun[] | Attempt {
 	try {
 		return runItems(loop, itemsOf(loop, evaluation), evaluation);
 	} catch (error) {
-		return excuse(earlyFailure(error, evaluation), evaluation);
+		return skipIfWhenIsFalse(earlyFailure(error, evaluation), evaluation);
 	}
 }

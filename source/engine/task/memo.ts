@@ -3,26 +3,26 @@ import type {Precedence, Viewpoint} from '../variables/precedence.js';
 import type {Reads} from '../variables/scope.js';
 
 /** A finished result, or the variable to read next and a branch for each value that it has had. */
-type Node<Result> = {
+type MemoNode<Result> = {
 	result?: Result;
 	name?: string;
-	branches?: Map<Value | undefined, Node<Result>>;
+	branches?: Map<Value | undefined, MemoNode<Result>>;
 };
 
 /**
-Remembers what a task came to by the variables that it read. Evaluation depends on nothing else,
-so any host that reads the same values in the same order gets the same result without evaluating.
+Remembers a task's result by the variables that it read. Evaluation depends on nothing else, so any
+host that reads the same values in the same order gets the same result without evaluating.
 */
 export class Memo<Result> {
-	#root: Node<Result> = {};
-	#size = 0;
+	private root: MemoNode<Result> = {};
+	private count = 0;
 
 	get size(): number {
-		return this.#size;
+		return this.count;
 	}
 
 	recall(precedence: Precedence, viewpoint: Viewpoint): Result | undefined {
-		let node: Node<Result> | undefined = this.#root;
+		let node: MemoNode<Result> | undefined = this.root;
 		while (node?.name !== undefined) {
 			node = node.branches!.get(precedence.read(node.name, viewpoint));
 		}
@@ -31,7 +31,7 @@ export class Memo<Result> {
 	}
 
 	remember(reads: Reads, result: Result): void {
-		let node = this.#root;
+		let node = this.root;
 		for (const [name, value] of reads) {
 			node.name = name;
 			node.branches ??= new Map();
@@ -41,11 +41,11 @@ export class Memo<Result> {
 		}
 
 		node.result = result;
-		this.#size++;
+		this.count++;
 	}
 
 	clear(): void {
-		this.#root = {};
-		this.#size = 0;
+		this.root = {};
+		this.count = 0;
 	}
 }

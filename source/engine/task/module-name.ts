@@ -8,7 +8,10 @@ import type {Evaluation} from './execution.js';
 
 const variants = new WeakMap<Task, Map<string, Task>>();
 
-/** `action: "{{ name }}"` calls the module that it renders as. Any other task is left as it is, and so is one whose module is unknown. */
+/**
+`action: "{{ name }}"` calls the module that it renders as. Any other task is left as it is, and so
+is one whose module is unknown.
+*/
 export function withModuleRendered(evaluation: Evaluation): Evaluation {
 	const {task, scope} = evaluation;
 	const action = hasMarkers(task.action)

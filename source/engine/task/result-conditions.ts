@@ -1,15 +1,18 @@
 import {limits} from '../../base/limits.js';
 import {spend} from '../../template/budget.js';
 import type {Value} from '../../template/values.js';
-import {firstFalse} from './conditions.js';
+import {firstFalseCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {renderKeyword, toInteger, toNumber} from './keywords.js';
 import {failureOf, resultOf} from './result.js';
 
-/** What trying a task once costs, beside its templates. */
+/** What one attempt costs against the operations budget, apart from its templates. */
 export const operationsPerAttempt = 50;
 
-/** A module's own conditions see the facts that it has just found, though not yet under `ansible_facts` (found-conditions-see-new-facts). */
+/**
+A module's own conditions see the facts that it has just found, though not yet under `ansible_facts`
+(found-conditions-see-new-facts).
+*/
 function foundFacts({writes = [], isOpen}: Attempt, {world}: Evaluation): Array<[string, Value]> {
 	const found =
 		isOpen && world.program.project.config.injectFactsAsVars
@@ -19,7 +22,7 @@ function foundFacts({writes = [], isOpen}: Attempt, {world}: Evaluation): Array<
 }
 
 /** The evaluation as it looks with the attempt's result registered and its facts set. */
-export function seeing(attempt: Attempt, evaluation: Evaluation): Evaluation {
+export function withResultInScope(attempt: Attempt, evaluation: Evaluation): Evaluation {
 	const {task, scope} = evaluation;
 	const locals = (attempt.writes ?? []).flatMap(write =>
 		(write.kind === 'set' || write.kind === 'include') && !write.target ? [...write.variables] : [],
@@ -44,12 +47,22 @@ function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attemp
 		if (changedWhen.length > 0) {
 			judged = {
 				...judged,
-				isChanged: !firstFalse(changedWhen, 'changed_when', true, seeing(judged, evaluation)),
+				isChanged: !firstFalseCondition(
+					changedWhen,
+					'changed_when',
+					true,
+					withResultInScope(judged, evaluation),
+				),
 			};
 		}
 
 		if (failedWhen.length > 0) {
-			const isFailed = !firstFalse(failedWhen, 'failed_when', false, seeing(judged, evaluation));
+			const isFailed = !firstFalseCondition(
+				failedWhen,
+				'failed_when',
+				false,
+				withResultInScope(judged, evaluation),
+			);
 			const failure = isFailed
 				? (judged.failure ?? ({cause: 'failed_when', at: failedWhen[0]!.at} as const))
 				: undefined;
@@ -66,7 +79,10 @@ function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attemp
 	}
 }
 
-/** A stand-in answers the same each time, so only the count of attempts can change the verdict. */
+/**
+Applies `until` and `retries`. A simulated module gives the same result on each try, so only
+`attempts` can change whether the condition holds.
+*/
 function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 	const {task} = evaluation;
 	const setting = (name: 'retries' | 'delay') => renderKeyword(name, task[name], evaluation);
@@ -87,7 +103,12 @@ function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 		spend(operationsPerAttempt);
 		const isDone =
 			task.until.length > 0
-				? !firstFalse(task.until, 'until', true, seeing(after(attempts), evaluation))
+				? !firstFalseCondition(
+						task.until,
+						'until',
+						true,
+						withResultInScope(after(attempts), evaluation),
+					)
 				: attempt.status !== 'failed';
 		if (isDone) {
 			return after(attempts);
@@ -96,7 +117,7 @@ function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 
 	// The last try counts only if it succeeds (found-until-sees-last-attempt).
 	const exhausted = withField(after(retries + 1), 'attempts', retries);
-	// Whatever failed_when said outranks running out of retries (jinja-result-conditions).
+	// With failed_when, running out of retries does not fail the task (jinja-result-conditions).
 	return task.failedWhen.length > 0 || attempt.status === 'failed'
 		? withField(exhausted, 'failed', true)
 		: {...exhausted, status: 'failed', failure: {cause: 'until', at: task.until[0]!.at}};

@@ -3,8 +3,11 @@ import {OpenDict, TemplateError, Unknown, type Dict, type Value} from '../../tem
 import type {Status} from '../steps.js';
 import type {Attempt} from './execution.js';
 
-/** Keys that Ansible itself puts in a result, or does not: never a module's secret. */
-const bookkeeping = new Set([
+/**
+Result keys that Ansible's controller sets, never a module. If one is missing here, it is undefined
+and not unknown.
+*/
+const controllerKeys = new Set([
 	'skipped',
 	'skip_reason',
 	'unreachable',
@@ -14,11 +17,14 @@ const bookkeeping = new Set([
 	'item',
 ]);
 
-/** These report `results` without a loop. */
+/** Package modules return `results` even without a loop. */
 const packageModules = /(?:^|\.)(?:dnf5?|yum|package)$/;
-const packageBookkeeping = new Set([...bookkeeping].filter(key => key !== 'results'));
+const packageControllerKeys = new Set([...controllerKeys].filter(key => key !== 'results'));
 
-/** Most modules return no `rc` when they succeed, and some playbooks tell a failure by its being there. */
+/**
+The `rc` of a module that is not a command. Most return none when they succeed, and some playbooks
+detect a failure by `rc is defined`, so that test stays unknown.
+*/
 export const presumedSuccess = ['rc', 0] as const;
 
 export const statusOf = ({status, isChanged}: Attempt): Status =>
@@ -45,7 +51,7 @@ export function resultOf(
 	entries.push(...fields);
 	const presumed =
 		fields.findLast(([name]) => name === 'rc') === presumedSuccess ? 'rc' : undefined;
-	const absent = packageModules.test(task.module) ? packageBookkeeping : bookkeeping;
+	const absent = packageModules.test(task.module) ? packageControllerKeys : controllerKeys;
 	return isOpen
 		? new OpenDict(
 				new Unknown('result', task.register ?? 'ansible_failed_result'),
@@ -56,7 +62,7 @@ export function resultOf(
 		: new Map(entries);
 }
 
-/** A template that cannot be rendered fails the host. Any other error is not the task's. */
+/** Turns a template error into a failed attempt. Any other error is thrown on. */
 export function failureOf(error: unknown): Attempt {
 	if (!(error instanceof TemplateError)) {
 		throw error;

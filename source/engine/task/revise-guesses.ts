@@ -4,19 +4,22 @@ import {Assumptions} from '../assumptions.js';
 import {hasTask} from '../../project/check-references.js';
 import type {Assumption} from '../steps.js';
 import {setsVariable, withIncludes} from '../../project/tasks/as-written.js';
-import {firstFalse, isActedOn} from './conditions.js';
+import {firstFalseCondition, isActedOn} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {settingOf} from './keywords.js';
 import {failureOf} from './result.js';
 
-// Unknown never aborts. These take back a failure that only a guess brought about.
+// A guess must not abort the run, so these functions undo a failure that only a guess caused.
 
 const undefinedVariable = ({failure}: Attempt) =>
 	failure?.cause === 'template' && isVariableName(failure.undefinedName ?? '')
 		? failure.undefinedName
 		: undefined;
 
-/** Any name at all may stand in a file that is vaulted or could not be read. Gives the evaluation to try instead. */
+/**
+An undefined variable may be defined in a file that is vaulted or could not be read. Gives an
+evaluation in which it is unknown, to run instead.
+*/
 export function assumeInUnreadFile(
 	attempt: Attempt,
 	evaluation: Evaluation,
@@ -44,12 +47,15 @@ export function assumeInUnreadFile(
 	return {...evaluation, scope: scope.with([[name, unknown]])};
 }
 
-/** The conditions of the includes that led to a task are not among its own, so they are asked again. */
+/**
+The first guess in the `when` of an include that led to the task. A task does not inherit those
+conditions, so they are evaluated again.
+*/
 function guessAbove(evaluation: Evaluation): Assumption | undefined {
 	for (const include of withIncludes(evaluation.task.includedBy)) {
 		const assumptions = new Assumptions(include);
 		try {
-			firstFalse(include.when, 'when', true, {...evaluation, assumptions});
+			firstFalseCondition(include.when, 'when', true, {...evaluation, assumptions});
 		} catch (error) {
 			failureOf(error);
 		}
@@ -74,7 +80,8 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 			: undefined;
 	}
 
-	// A variable that another task should have set stays an error, since that is how a partial run breaks.
+	// A variable that another task should have set stays an error, since that is how a partial run
+	// breaks.
 	const guess =
 		guesses[0] ??
 		(attempt.failure.undefinedName === undefined ? undefined : guessAbove(evaluation));
@@ -84,7 +91,10 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 		: guess;
 }
 
-/** A task that cannot be rendered, or an assert that is false, under a `when` that was only assumed, is taken to be one that real runs skip. */
+/**
+A task that cannot be rendered, or an assert that is false, under a `when` that was only assumed, is
+taken to be one that real runs skip.
+*/
 export function assumeSkipped(attempt: Attempt, evaluation: Evaluation): Attempt | undefined {
 	const {
 		task,

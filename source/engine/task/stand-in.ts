@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import {bareModuleName, isCommandModule} from '../../project/playbook/module-names.js';
 import type {Host} from '../../project/project.js';
 import {fromJson, isDict, toBoolean, toText} from '../../template/convert.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
@@ -7,33 +8,18 @@ import {factName, gatheredMark} from '../variables/facts.js';
 import {clockVariable} from '../variables/scope.js';
 import {argument} from './arguments.js';
 import type {Attempt, Evaluation} from './execution.js';
-import {flag, inherited, toNumber} from './keywords.js';
+import {inheritedFlag, inheritedValue, toNumber} from './keywords.js';
 import {presumedSuccess} from './result.js';
 
 const readOnly =
 	/^(find|gather_facts|getent|pause|ping|setup|slurp|stat|uri|wait_for|wait_for_connection|.*_info|.*_facts)$/;
 const gathersFacts = new Set(['gather_facts', 'setup']);
 const addsFacts = /^(getent|.*_facts)$/;
-const commands = new Set([
-	'command',
-	'shell',
-	'script',
-	'raw',
-	'expect',
-	'win_command',
-	'win_shell',
-]);
-const withoutCheckMode = new Set([
-	...commands,
-	'uri',
-	'wait_for',
-	'wait_for_connection',
-	'tempfile',
-]);
+const withoutCheckMode = new Set(['uri', 'wait_for', 'wait_for_connection', 'tempfile']);
 const success = [['rc', 0]] as const;
 
 function traitsOf(fullName: string) {
-	const module = fullName.slice(fullName.lastIndexOf('.') + 1);
+	const module = bareModuleName(fullName);
 	return {
 		module,
 		isReadOnly: readOnly.test(module),
@@ -49,7 +35,7 @@ export function unreachable(evaluation: Evaluation, target: Host): Attempt | und
 	if (
 		!world.down.has(target) ||
 		task.module === 'pause' ||
-		inherited('connection', evaluation) === 'local'
+		inheritedValue('connection', evaluation) === 'local'
 	) {
 		return undefined;
 	}
@@ -98,7 +84,7 @@ function effectsOf(
 ): Attempt['effects'] {
 	const effects = world.program.pairing.readerFor(task)?.(args, host.name, item);
 	if (effects) {
-		// Whose effect it is depends on the host, and the memo must know.
+		// The effect names the host. Reading the name tells the memo not to share this result.
 		scope.get('inventory_hostname');
 	}
 
@@ -143,16 +129,16 @@ export function standIn(
 		world: {program},
 	} = evaluation;
 	const {module, isReadOnly, findsFacts} = cached(traits, task.module, () => traitsOf(task.module));
-	const isCheck = flag('check_mode', evaluation) ?? program.options.check;
+	const isCheck = inheritedFlag('check_mode', evaluation) ?? program.options.check;
 	if (
 		isCheck &&
-		withoutCheckMode.has(module) &&
+		(isCommandModule(module) || withoutCheckMode.has(module)) &&
 		argument(args, 'creates', 'removes') === undefined
 	) {
 		return {
 			status: 'skipped',
 			message: 'It would have run, if not in check mode',
-			isOpen: commands.has(module),
+			isOpen: isCommandModule(module),
 		};
 	}
 
@@ -161,7 +147,7 @@ export function standIn(
 	const attempt: Attempt = {
 		status: 'ok',
 		isChanged: !isReadOnly,
-		fields: commands.has(module) ? success : [presumedSuccess],
+		fields: isCommandModule(module) ? success : [presumedSuccess],
 		isOpen: true,
 		seconds: module === 'pause' ? pauseSeconds(args, evaluation) : undefined,
 		effects: isCheck ? undefined : effectsOf(args, evaluation, item),

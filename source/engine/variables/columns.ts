@@ -3,9 +3,11 @@ import type {Value} from '../../template/values.js';
 
 type Column = {readonly owner: symbol; readonly values: Array<Value | undefined>};
 
-/** Variables that hosts gain during a run: one array a name, copied only when a fork writes to it. */
-export class Columns {
-	#owner = Symbol('owner');
+/**
+Variables that hosts gain during a run: one array a name, copied only when a fork writes to it.
+*/
+export class VariableColumns {
+	private owner = Symbol('owner');
 
 	constructor(private readonly columns = new Map<string, Column>()) {}
 
@@ -19,16 +21,16 @@ export class Columns {
 
 	set(name: string, host: Host, value: Value | undefined): void {
 		let column = this.columns.get(name);
-		if (column?.owner !== this.#owner) {
-			column = {owner: this.#owner, values: column?.values.slice() ?? []};
+		if (column?.owner !== this.owner) {
+			column = {owner: this.owner, values: column?.values.slice() ?? []};
 			this.columns.set(name, column);
 		}
 
 		column.values[host.id] = value;
 	}
 
-	fork(): Columns {
-		this.#owner = Symbol('owner');
-		return new Columns(new Map(this.columns));
+	fork(): VariableColumns {
+		this.owner = Symbol('owner');
+		return new VariableColumns(new Map(this.columns));
 	}
 }

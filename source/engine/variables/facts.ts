@@ -17,11 +17,12 @@ const notFacts = new RegExp(
 		'.*_interpreter',
 		'.*_(pass|password|timeout|executable)',
 		'(winrm|psrp|httpapi|network|shell|sudo|su|role|parent_role|failed|delegated|collection)_.*',
-		'host|port|user|connection|limit|loop|loop_var|index_var|private_key_file|remote_tmp|pipelining|config_file|group_priority|managed',
+		'host|port|user|connection|private_key_file|remote_tmp|pipelining',
+		'limit|loop|loop_var|index_var|config_file|group_priority|managed',
 	].join('|')})$`,
 );
 
-/** What gather_facts, and no other module, leaves among the facts for `gathering = smart`. */
+/** The fact that only gather_facts sets. `gathering = smart` looks for it. */
 export const gatheredMark = '_ansible_facts_gathered';
 
 export const factName = (name: string): string =>

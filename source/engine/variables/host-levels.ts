@@ -1,10 +1,10 @@
 import {Unknown, type Value} from '../../template/values.js';
 import type {World} from '../run/world.js';
-import type {Columns} from './columns.js';
+import type {VariableColumns} from './columns.js';
 import {factLevel, unknownFactLevel} from './facts.js';
 import {liveLevel, type Level, type LiveLevel} from './precedence.js';
 
-const columnLevel = (columnsOf: (world: World) => Columns): LiveLevel => ({
+const columnLevel = (columnsOf: (world: World) => VariableColumns): LiveLevel => ({
 	readerOf:
 		name =>
 		({world, host}) =>
@@ -25,7 +25,7 @@ export const inventoryLevels = (folder: string, injectsFacts: boolean): Level[] 
 	liveLevel(({world, host}) => host && world.inventory.groupVariables(host, folder)),
 ];
 
-/** By convention these stand in a vault, which may be a file that is not even checked in. */
+/** By convention, `vault_*` variables are defined in a vault, which may not even be checked in. */
 const vaultedNames: LiveLevel = {
 	readerOf(name) {
 		const unknown: Value = new Unknown('vault', name);
@@ -36,6 +36,6 @@ const vaultedNames: LiveLevel = {
 	names: () => [],
 };
 
-/** Below every definition: names that a real run may well have. */
+/** The weakest levels: names that nothing defines here, but that a real run may well have. */
 export const unknownLevels = (injectsFacts: boolean): Level[] =>
 	injectsFacts ? [unknownFactLevel, vaultedNames] : [vaultedNames];

@@ -20,7 +20,10 @@ class HostView extends LazyDict {
 	}
 }
 
-/** `hostvars`. The world makes a new one after each change, so that the same object always gives the same answers. */
+/**
+`hostvars`. The world makes a new one after each change, so that the same object always gives the
+same answers.
+*/
 export class Hostvars extends LazyDict {
 	constructor(
 		private readonly world: World,

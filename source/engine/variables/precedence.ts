@@ -4,21 +4,23 @@ import type {Value, Variables} from '../../template/values.js';
 import type {BatchState} from '../batch/batch-state.js';
 import type {World} from '../run/world.js';
 
-/** Who is asking. A play's own keywords are rendered with no host and no batch. */
+/**
+The host and batch that variables are read for. A play's own keywords are rendered with neither.
+*/
 export type Viewpoint = {readonly world: World; readonly batch?: BatchState; readonly host?: Host};
 
 type Reader = (viewpoint: Viewpoint) => Value | undefined;
 
 /** A level whose variables depend on the host or on the run so far. */
 export type LiveLevel = {
-	/** Nothing if the name can never be on this level. */
+	/** Gives undefined if this level can never hold the name. */
 	readerOf(name: string): Reader | undefined;
 	names(viewpoint: Viewpoint): Iterable<string>;
 };
 
 export type Level = Variables | LiveLevel;
 
-/** A level that is one map or another, depending on who asks. */
+/** A level whose map of variables depends on the host or the batch. */
 export const liveLevel = (
 	variablesOf: (viewpoint: Viewpoint) => Variables | undefined,
 ): LiveLevel => ({
@@ -26,27 +28,29 @@ export const liveLevel = (
 	names: viewpoint => variablesOf(viewpoint)?.keys() ?? [],
 });
 
-/** Levels of variables, strongest first. For each name it works out once which levels are worth asking. */
+/**
+Levels of variables, strongest first. For each name it works out once which levels are worth asking.
+*/
 export class Precedence {
-	readonly #readers = new Map<string, readonly Reader[]>();
-	readonly #merges: boolean;
+	private readonly readers = new Map<string, readonly Reader[]>();
+	private readonly merges: boolean;
 
 	constructor(
 		private readonly levels: readonly Level[],
 		{hashBehaviour}: Config,
 	) {
-		this.#merges = hashBehaviour === 'merge';
+		this.merges = hashBehaviour === 'merge';
 	}
 
 	read(name: string, viewpoint: Viewpoint): Value | undefined {
 		let found: Value | undefined;
-		for (const reader of this.#readers.get(name) ?? this.#findReaders(name)) {
+		for (const reader of this.readers.get(name) ?? this.findReaders(name)) {
 			const value = reader(viewpoint);
 			if (value === undefined) {
 				continue;
 			}
 
-			if (!this.#merges || !isDict(value)) {
+			if (!this.merges || !isDict(value)) {
 				return found ?? value;
 			}
 
@@ -64,7 +68,7 @@ export class Precedence {
 		);
 	}
 
-	#findReaders(name: string): Reader[] {
+	private findReaders(name: string): Reader[] {
 		const readers = this.levels.flatMap(level => {
 			if ('readerOf' in level) {
 				return level.readerOf(name) ?? [];
@@ -73,7 +77,7 @@ export class Precedence {
 			const value = level.get(name);
 			return value === undefined ? [] : () => value;
 		});
-		this.#readers.set(name, readers);
+		this.readers.set(name, readers);
 		return readers;
 	}
 }

@@ -68,7 +68,10 @@ const roleNames = (listed: readonly Role[], joined?: JoinedRoles): RoleNames =>
 		return {direct, dependent, all: [...new Set([...direct, ...dependent])]};
 	});
 
-/** An included role counts from its include to the end of the batch, public or not (found-included-role-names). */
+/**
+An included role counts from its include to the end of the batch, public or not
+(found-included-role-names).
+*/
 export function roleNameLevel(listed: readonly Role[]): LiveLevel {
 	const reader =
 		(kind: keyof RoleNames) =>

@@ -7,7 +7,10 @@ import type {Precedence, Viewpoint} from './precedence.js';
 /** The variables that an evaluation read, in order, and what it found. */
 export type Reads = Map<string, Value | undefined>;
 
-/** Reading this stands for reading the clock. No variable can have the name. */
+/**
+A pseudo-variable for the clock, so that the memo sees reads of the time. No real variable can have
+this name.
+*/
 export const clockVariable = 'the clock';
 
 export type VariableSource = {
@@ -15,9 +18,14 @@ export type VariableSource = {
 	readonly files: ReturnType<Project['filesFor']>;
 };
 
-/** What templates see. `locals` are a loop's item and a task's own results, which beat every level. */
+/**
+What templates see. `locals` are a loop's item and a task's own results, which beat every level.
+*/
 export class VariableScope implements Scope {
-	/** Answers for a name that nothing defines. It must read what it depends on through this scope. */
+	/**
+	Gives the value of a name that nothing defines. It must read its inputs through this scope, so
+	that the memo sees them.
+	*/
 	fallback: Pick<Scope, 'get'> | undefined;
 
 	constructor(

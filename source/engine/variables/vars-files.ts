@@ -20,7 +20,10 @@ function renderName(name: Value, scope: Scope): Value {
 	}
 }
 
-/** One entry of `vars_files`. `source` is what its name may refer to. Ansible says nothing of a file that is missing. */
+/**
+One entry of `vars_files`. `source` is what its name may refer to. Ansible says nothing of a file
+that is missing.
+*/
 export function varsFileLevel(
 	{value, at}: Setting,
 	project: Project,

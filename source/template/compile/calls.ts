@@ -121,10 +121,9 @@ function bindParameters(
 	}
 
 	const rest = positional.slice(macro.parameters.length);
-	if (
-		(rest.length > 0 && !macro.extras.has('varargs')) ||
-		(others.size > 0 && !macro.extras.has('kwargs'))
-	) {
+	const hasStrayPositional = rest.length > 0 && !macro.extras.has('varargs');
+	const hasStrayNamed = others.size > 0 && !macro.extras.has('kwargs');
+	if (hasStrayPositional || hasStrayNamed) {
 		fail(`The macro '${macro.name}' was given an argument that it does not take`);
 	}
 

@@ -7,9 +7,14 @@ export type CompileContext = {
 	readonly locals: ReadonlySet<string>;
 	/** Names whose lists or dicts the template may change in place. */
 	readonly changed: ReadonlySet<string>;
-	/** Whether a string constant is itself a template, as in a conditional or the terms of a lookup. */
+	/**
+	Whether a string constant is itself a template, as in a conditional or the terms of a lookup.
+	*/
 	readonly rendersConstants: boolean;
-	/** Filters and tests that are not built in. Jinja refuses one even where it is never reached, unless it stands under an `if`. */
+	/**
+	Filters and tests that are not built in. Jinja refuses one even where it is never reached, unless
+	it stands under an `if`.
+	*/
 	readonly foreign: PluginCall[] | undefined;
 	/** Compiles a block to what it prints. */
 	readonly capture: (body: Body, context: CompileContext) => Evaluator;

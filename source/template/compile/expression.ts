@@ -12,7 +12,7 @@ import {OpenDict, Template, Unknown} from '../values.js';
 import {callValue, compileCall, defineMacro} from './calls.js';
 import {type CompileContext, underIf} from './context.js';
 import {compileName} from './names.js';
-import {binary, logic, truthOf} from './operators.js';
+import {binary, shortCircuit, truthOf} from './operators.js';
 import {concatenate} from './output.js';
 
 type Compiler<Kind extends Expression['kind']> = (
@@ -73,7 +73,10 @@ function pathOf(node: Expression): string {
 	return node.kind === 'name' ? node.name : '(...)';
 }
 
-/** For the test `defined`, to which a member that is only presumed is unknown. */
+/**
+Reads a member for the test `defined`. A key that a result is only presumed to have is unknown
+there.
+*/
 const memberIfSure: typeof memberOf = (subject, key, otherwise) =>
 	subject instanceof OpenDict && subject.presumed === key
 		? unknownMember(subject.rest, key)
@@ -88,7 +91,8 @@ function compileMember(
 	const path = pathOf(node.subject);
 	const missing = (subject: Datum, key: Datum) => missingMember(subject, key, path);
 	if (node.kind === 'item') {
-		// With brackets a member comes before a method of the same name. With a dot it is the other way round.
+		// With brackets a member comes before a method of the same name. With a dot it is the other way
+		// round.
 		const methodOrMissing = (subject: Datum, key: Datum) =>
 			(typeof key === 'string' ? methodFinder(key)?.(subject) : undefined) ?? missing(subject, key);
 		const index = compileExpression(node.key, context);
@@ -102,7 +106,7 @@ function compileMember(
 	};
 }
 
-const compileApp: Compiler<'filter' | 'test'> = (node, context) => {
+const compilePluginCall: Compiler<'filter' | 'test'> = (node, context) => {
 	const builtin = pluginNamed(node.kind, node.name);
 	if (!builtin) {
 		context.foreign?.push(node);
@@ -165,8 +169,8 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 			args.map(({name, value}) => ({name, value: compileExpression(value, inner)})),
 		);
 	},
-	filter: compileApp,
-	test: compileApp,
+	filter: compilePluginCall,
+	test: compilePluginCall,
 	not({operand}, context) {
 		const value = compileLazily(operand, context);
 		return frame => negation(truthOf(value(frame)));
@@ -176,9 +180,9 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 	positive: ({operand}, context) =>
 		compileAll([operand], context, ([value = null]) => negate(negate(value))),
 	and: ({left, right}, context) =>
-		logic(false, compileExpression(left, context), compileExpression(right, context)),
+		shortCircuit(false, compileExpression(left, context), compileExpression(right, context)),
 	or: ({left, right}, context) =>
-		logic(true, compileExpression(left, context), compileExpression(right, context)),
+		shortCircuit(true, compileExpression(left, context), compileExpression(right, context)),
 	arithmetic: ({operator, left, right}, context) =>
 		binary(
 			arithmetic[operator],

@@ -51,7 +51,8 @@ export function analyzeNames(tree: unknown): Pick<CompileContext, 'locals' | 'ch
 		}
 	}
 
-	// A change to a loop's item, or to another name for a list, shows in the variable that it came from.
+	// A change to a loop's item, or to another name for a list, shows in the variable that it came
+	// from.
 	const reached = new Set(changed);
 	for (const name of reached) {
 		for (const source of sources.get(name) ?? []) {

@@ -4,7 +4,7 @@ import type {Operation} from '../python/arithmetic.js';
 import {isTruthy} from '../python/types.js';
 import {NeverTrue, TemplateError, Unknown} from '../values.js';
 
-/** Three-valued truth. */
+/** Python's truth of a value, or the unknown that it depends on. */
 export function truthOf(value: Datum): boolean | Unknown {
 	if (typeof value === 'boolean') {
 		return value;
@@ -34,8 +34,8 @@ export function binary(operate: Operation, left: Evaluator, right: Evaluator): E
 	};
 }
 
-/** A real run might never get as far as this operand, so an error in it proves nothing. */
-function perhaps(operand: Evaluator, frame: RenderState): Datum | TemplateError {
+/** Evaluates an operand that a real run might never reach, so an error is returned, not thrown. */
+function valueOrError(operand: Evaluator, frame: RenderState): Datum | TemplateError {
 	try {
 		const value = operand(frame);
 		return value instanceof Undefined ? value.toError() : value;
@@ -49,7 +49,7 @@ function perhaps(operand: Evaluator, frame: RenderState): Datum | TemplateError 
 }
 
 /** `or` is settled by a true operand and `and` by a false one, whichever side is unknown. */
-export function logic(settledBy: boolean, left: Evaluator, right: Evaluator): Evaluator {
+export function shortCircuit(settledBy: boolean, left: Evaluator, right: Evaluator): Evaluator {
 	return frame => {
 		const value = left(frame);
 		const truth = truthOf(value);
@@ -57,7 +57,7 @@ export function logic(settledBy: boolean, left: Evaluator, right: Evaluator): Ev
 			return truth === settledBy ? value : right(frame);
 		}
 
-		const other = perhaps(right, frame);
+		const other = valueOrError(right, frame);
 		if (other === settledBy) {
 			return settledBy;
 		}

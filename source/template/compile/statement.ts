@@ -51,8 +51,11 @@ function compileTarget(target: Expression, context: CompileContext): Assigner {
 	};
 }
 
-/** Stands in for an `if` or `for` that an unknown decides. If it could set something, the rest of the template is unknown too. */
-function undecided(
+/**
+The output of an `if` or `for` that depends on an unknown. If the statement could set a variable,
+the rest of the template is unknown too.
+*/
+function unknownOutputOf(
 	node: Statement,
 	context: CompileContext,
 ): (unknown: Unknown, output: Datum[]) => void {
@@ -64,7 +67,7 @@ function compileIf(node: SyntaxNode<'if'>, context: CompileContext): Writer {
 	const test = compileLazily(node.test, context);
 	const body = compileBody(node.body, context);
 	const otherwise = compileBody(node.otherwise, context);
-	const skip = undecided(node, context);
+	const skip = unknownOutputOf(node, context);
 	return (frame, output) => {
 		const truth = truthOf(test(frame));
 		if (truth instanceof Unknown) {
@@ -81,7 +84,7 @@ function compileFor(node: SyntaxNode<'for'>, context: CompileContext): Writer {
 	const filter = node.filter && compileExpression(node.filter, context);
 	const body = compileBody(node.body, context);
 	const otherwise = compileBody(node.otherwise, context);
-	const skip = undecided(node, context);
+	const skip = unknownOutputOf(node, context);
 	const cost = 1 + nodesIn(node).length / 4;
 
 	const withItem = <Result>(frame: RenderState, item: Datum, evaluator: Evaluator<Result>) =>

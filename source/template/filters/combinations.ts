@@ -12,7 +12,10 @@ import {
 import {asInteger, isTruthy, iterate} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 
-/** An item that is not to be flattened. An unknown may be a list of any length, unless it is known to be a string. */
+/**
+An item that is not to be flattened. An unknown may be a list of any length, unless it is known to
+be a string.
+*/
 export const single = (item: Datum): Datum =>
 	item instanceof PartlyUnknown ? item : present(item);
 

@@ -18,7 +18,7 @@ import {entriesFrom, pairsOf} from '../python/container-methods.js';
 import {findMember, missingMember} from '../python/member.js';
 import {methodFinder} from '../python/methods.js';
 import {repr, textOf} from '../python/text.js';
-import {asEntries, asList, asString, expected, isTruthy} from '../python/types.js';
+import {asEntries, expectList, asString, expected, isTruthy} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {OpenDict} from '../values.js';
 import {flatten} from './combinations.js';
@@ -95,7 +95,7 @@ function combine(first: Datum, others: Items, options: Keywords): Datum {
 }
 
 const valuesOf = (value: Datum): Items =>
-	isMapping(value) ? [...asEntries(value).values()] : asList(value);
+	isMapping(value) ? [...asEntries(value).values()] : expectList(value);
 
 function rekey(value: Datum, key: Datum, duplicates: Datum = 'error'): Entries {
 	const items = valuesOf(value);
@@ -117,8 +117,8 @@ function subelements(value: Datum, path: Datum, skipsMissing: Datum = false): It
 			member = requiredMember(member, key);
 		}
 
-		spend(asList(member).length);
-		return asList(member).map(item => tuple([element, item]));
+		spend(expectList(member).length);
+		return expectList(member).map(item => tuple([element, item]));
 	});
 }
 
@@ -148,7 +148,10 @@ export const dictFilters: Builtins = {
 		'key_name? value_name?',
 		(items: Datum, keyName: Datum = 'key', valueName: Datum = 'value') =>
 			dictOf(
-				asList(items).map(item => [requiredMember(item, keyName), requiredMember(item, valueName)]),
+				expectList(items).map(item => [
+					requiredMember(item, keyName),
+					requiredMember(item, valueName),
+				]),
 			),
 	),
 	'community.general.dict': define('', (pairs: Datum) => dictOf(entriesFrom(pairs, new Map()))),

@@ -77,7 +77,9 @@ export function writeJson(value: Datum, style: JsonStyle, depth = 0): string {
 	return scalarText(value, style);
 }
 
-/** Python's `json.loads`. `JSON.parse` would lose floats, large ints and the order of numeric keys. */
+/**
+Python's `json.loads`. `JSON.parse` would lose floats, large ints and the order of numeric keys.
+*/
 export function readJson(text: string): Datum {
 	const tokens = /\s*([[\]{}:,]|"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\w]+|$)/y;
 	const invalid = () => fail('The text is not valid JSON');

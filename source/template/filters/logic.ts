@@ -4,7 +4,10 @@ import {isNumeric, isTruthy, numberOf, typeOf} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {Unknown} from '../values.js';
 
-/** A vaulted value or a lookup's answer is there, whatever it is. A fact or a field of a result may not be. */
+/**
+A vaulted value or a lookup's answer is there, whatever it is. A fact or a field of a result may not
+be.
+*/
 export function isDefined(value: Datum): boolean | Unknown {
 	if (value instanceof Unknown) {
 		const mayBeAbsent =

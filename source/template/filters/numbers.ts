@@ -78,7 +78,8 @@ function fileSize(value: Datum, isBinary: Datum = false): string {
 		return size === 1 ? '1 Byte' : `${Math.trunc(size)} Bytes`;
 	}
 
-	return `${fixedText(size / base ** power, 1)} ${base === 1024 ? `${prefixes[power]}i` : prefixes[power]!.replace('K', 'k')}B`;
+	const prefix = base === 1024 ? `${prefixes[power]}i` : prefixes[power]!.replace('K', 'k');
+	return `${fixedText(size / base ** power, 1)} ${prefix}B`;
 }
 
 export const numberFilters: Builtins = {

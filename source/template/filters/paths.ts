@@ -4,7 +4,7 @@ import {type Datum, fail, isItems, tuple} from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {glob} from '../lookups/files.js';
 import {strip} from '../python/strings.js';
-import {asList, asString} from '../python/types.js';
+import {expectList, asString} from '../python/types.js';
 import {type Builtins, aliases, define, unknowable} from '../signature.js';
 import {Unknown} from '../values.js';
 
@@ -43,7 +43,7 @@ function join(value: Datum): string {
 }
 
 function commonPath(value: Datum): string {
-	const paths = asList(value).map(path => asString(path));
+	const paths = expectList(value).map(path => asString(path));
 	const roots = new Set(paths.map(path => (path.startsWith('/') ? '/' : '')));
 	const [first = [], ...others] = paths.map(path =>
 		path.split('/').filter(part => part !== '' && part !== '.'),

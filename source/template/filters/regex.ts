@@ -62,7 +62,8 @@ function regexReplace(
 		.slice(0, asInteger(count) || undefined);
 	if (isTruthy(mandatoryCount) && matches.length !== asInteger(mandatoryCount)) {
 		fail(
-			`'${textOf(pattern)}' should match ${textOf(mandatoryCount)} times, but matches ${matches.length} times`,
+			`'${textOf(pattern)}' should match ${textOf(mandatoryCount)} times, ` +
+				`but matches ${matches.length} times`,
 		);
 	}
 

@@ -1,7 +1,7 @@
 import {repeatText, spend} from '../budget.js';
 import type {Datum, Items, Keywords} from '../datum.js';
 import {repr} from '../python/text.js';
-import {asInteger, asList, asString, isTruthy} from '../python/types.js';
+import {asInteger, expectList, asString, isTruthy} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {parseYamlText} from '../../yaml/schema.js';
 import {readJson, unicodeEscape, writeJson} from './json.js';
@@ -9,7 +9,7 @@ import {writeYaml} from './yaml-writer.js';
 
 function toJson(value: Datum, options: Keywords): string {
 	const indent = options.get('indent') ?? null;
-	const [comma = '', colon = ''] = asList(
+	const [comma = '', colon = ''] = expectList(
 		options.get('separators') ?? [indent === null ? ', ' : ',', ': '],
 	).map(separator => asString(separator));
 	return writeJson(value, {

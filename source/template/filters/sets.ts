@@ -2,7 +2,9 @@ import {type Datum, type Items, present} from '../datum.js';
 import {indexIn} from '../python/compare.js';
 import {isNumeric, numberOf} from '../python/types.js';
 
-/** A set by Python's equality. Strings and numbers are hashed, and anything else is searched for. */
+/**
+A set by Python's equality. Strings and numbers are hashed, and anything else is searched for.
+*/
 class ValueSet {
 	private readonly hashed = new Set<string | number>();
 	private readonly others: Datum[] = [];
@@ -46,8 +48,8 @@ export function unique(items: Items, keyOf: (item: Datum) => Datum = item => ite
 }
 
 /**
-A set operation gives the order of a Python set. Ints come by their place in its table, which grows fourfold.
-Strings come in a new order with each run, so theirs is left as it is.
+A set operation gives the order of a Python set. Ints come by their place in its table, which grows
+fourfold. Strings come in a new order with each run, so theirs is kept.
 */
 export function inSetOrder(items: Items): Items {
 	if (!items.every(item => typeof item === 'number')) {

@@ -114,7 +114,8 @@ function comment(value: Datum, style: Datum = 'plain', options: Keywords = new M
 		);
 	const [beginning, end] = [option('beginning', opening), option('end', closing)];
 	const prefix = option('prefix', decoration.trimEnd()) === '' ? '' : border('prefix');
-	const text = `${beginning && beginning + newline}${prefix}${joinText(lines, newline)}${newline}${border('postfix')}`;
+	const head = (beginning && beginning + newline) + prefix;
+	const text = head + joinText(lines, newline) + newline + border('postfix');
 	return end === '' ? text.slice(0, text.length - newline.length) : text + end;
 }
 

@@ -18,10 +18,11 @@ export type YamlStyle = {
 const isCollection = (value: Datum) => isItems(value) || isMapping(value);
 
 function isPlain(text: string, isInFlow: boolean): boolean {
-	const looksLikeSyntax =
-		/^(?:$|[\s#,[\]{}&*!|>'"%@`]|[-?:](?:\s|$)|---|\.\.\.|(?:=|<<)$|\d{4}-\d\d-\d\d(?:$|[ Tt]\d))|\s$|:(?:\s|$)|\s#|\n/.test(
-			text,
-		);
+	const startsLikeSyntax = /^(?:$|[\s#,[\]{}&*!|>'"%@`]|[-?:](?:\s|$)|---|\.\.\.|(?:=|<<)$)/.test(
+		text,
+	);
+	const startsLikeDate = /^\d{4}-\d\d-\d\d(?:$|[ Tt]\d)/.test(text);
+	const looksLikeSyntax = startsLikeSyntax || startsLikeDate || /\s$|:(?:\s|$)|\s#|\n/.test(text);
 	return !looksLikeSyntax && !(isInFlow && /[,?[\]{}:]/.test(text)) && plainScalar(text) === text;
 }
 

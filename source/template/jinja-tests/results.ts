@@ -3,7 +3,9 @@ import {findMember} from '../python/member.js';
 import {isTruthy} from '../python/types.js';
 import {type Builtins, aliases, define} from '../signature.js';
 
-/** The engine decides these flags itself, so one that an open result lacks is absent, not unknown. */
+/**
+The engine decides these flags itself, so one that an open result lacks is absent, not unknown.
+*/
 function flagOf(result: Datum, name: string): boolean | undefined {
 	if (!isMapping(result)) {
 		refuse(result, `The '${name}' test expects a dictionary`);

@@ -12,7 +12,7 @@ import {filterBy} from '../filters/sets.js';
 
 const is = (test: (value: Datum) => boolean) => define('', test, 'arguments');
 const against = (test: (value: Datum, other: Datum) => Datum) => define('other', test, 'arguments');
-const leaves = (value: Datum, divisor: Datum, remainder: number) =>
+const hasRemainder = (value: Datum, divisor: Datum, remainder: number) =>
 	areEqual(arithmetic['%'](value, divisor), remainder);
 const isIterable = (value: Datum) =>
 	typeof value === 'string' || isItems(value) || isMapping(value) || value === nothing;
@@ -41,13 +41,13 @@ export const valueTests = (
 	escaped: is(() => false),
 	lower: is(value => isLower(textOf(value))),
 	upper: is(value => isUpper(textOf(value))),
-	even: is(value => leaves(value, 2, 0)),
-	odd: is(value => leaves(value, 2, 1)),
+	even: is(value => hasRemainder(value, 2, 0)),
+	odd: is(value => hasRemainder(value, 2, 1)),
 	filter: is(value => pluginNamed('filter', textOf(value)) !== undefined),
 	test: is(value => pluginNamed('test', textOf(value)) !== undefined),
 	any: is(value => iterate(value).some(item => isTruthy(item))),
 	all: is(value => iterate(value).every(item => isTruthy(item))),
-	divisibleby: define('num', (value: Datum, divisor: Datum) => leaves(value, divisor, 0)),
+	divisibleby: define('num', (value: Datum, divisor: Datum) => hasRemainder(value, divisor, 0)),
 	truthy: define('convert_bool?', truthy, 'arguments'),
 	falsy: define(
 		'convert_bool?',

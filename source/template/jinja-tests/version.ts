@@ -10,7 +10,9 @@ type Scheme = (text: string) => Items | undefined;
 const isDigits = (text: string) => /^\d+$/.test(text);
 const numbersFirst = (part: string): Items => (isDigits(part) ? [0, Number(part)] : [1, part]);
 
-/** A number and a word at the same place cannot be compared, and that is an error in Ansible too. */
+/**
+A number and a word at the same place cannot be compared, and that is an error in Ansible too.
+*/
 const loose: Scheme = text =>
 	text
 		.split(/(\d+|[a-z]+|\.)/)

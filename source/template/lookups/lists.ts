@@ -17,7 +17,7 @@ import {findMember} from '../python/member.js';
 import {parseInteger} from '../python/numbers.js';
 import {percentFormat} from '../python/percent-format.js';
 import {textOf} from '../python/text.js';
-import {asEntries, asList, asString, expected, isTruthy, itemsOf} from '../python/types.js';
+import {asEntries, expectList, asString, expected, isTruthy, itemsOf} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {Unknown} from '../values.js';
 
@@ -95,7 +95,7 @@ function subelementsOf(element: Datum, path: readonly string[], skipsMissing: bo
 		value = member;
 	}
 
-	return asList(value);
+	return expectList(value);
 }
 
 function subelements([elements = null, path = null, flags = new Map()]: Items): Items {
@@ -105,7 +105,7 @@ function subelements([elements = null, path = null, flags = new Map()]: Items): 
 	}
 
 	const keys = asString(path).split('.');
-	return (isMapping(elements) ? [...asEntries(elements).values()] : asList(elements)).flatMap(
+	return (isMapping(elements) ? [...asEntries(elements).values()] : expectList(elements)).flatMap(
 		element => {
 			if (!isEntries(element)) {
 				return expected('a dictionary', element);
@@ -120,7 +120,7 @@ function subelements([elements = null, path = null, flags = new Map()]: Items): 
 	);
 }
 
-/** The lookup takes the list out of the element that it came from. */
+/** Unlike the filter, the subelements lookup removes the list from the element that holds it. */
 function without(element: Datum, [key = '', ...rest]: readonly string[]): Datum {
 	if (!isEntries(element)) {
 		return element;

@@ -39,7 +39,10 @@ const lookups: Builtins = {
 	),
 };
 
-/** A lookup's subject is its list of terms, and its options are its named arguments. It gives a list or a gap. */
+/**
+A lookup's subject is its list of terms, and its options are its named arguments. It gives a list or
+a gap.
+*/
 function runLookup(name: string, terms: Items, options?: Keywords): Datum {
 	const builtin = builtinPlugin(lookups, name);
 	return builtin
@@ -47,7 +50,7 @@ function runLookup(name: string, terms: Items, options?: Keywords): Datum {
 		: foreignPlugin('lookup', name, lookups);
 }
 
-function attempt(name: string, terms: Items, named: Keywords): Datum {
+function runUnlessErrorsIgnored(name: string, terms: Items, named: Keywords): Datum {
 	const options = new Map(
 		[...named].filter(([option]) => !['errors', 'wantlist', 'allow_unsafe'].includes(option)),
 	);
@@ -82,7 +85,7 @@ const lookupFunction = (wantsList: boolean) =>
 	define(
 		'name * **',
 		(_: null, name: Datum, terms: Items, named: Keywords) => {
-			const results = attempt(asString(name), terms, named);
+			const results = runUnlessErrorsIgnored(asString(name), terms, named);
 			if (wantsList || isTruthy(named.get('wantlist') ?? false)) {
 				return results ?? [];
 			}
@@ -109,7 +112,10 @@ function withoutUndefined(value: Datum): Datum {
 		: value;
 }
 
-/** Unlike the lookup, `with_first_found` passes over a name that is undefined, and also looks in the folder that suits the module. */
+/**
+Unlike the lookup, `with_first_found` passes over a name that is undefined, and also looks in the
+folder that suits the module.
+*/
 function firstFound(terms: Items, module: string): Datum {
 	const kind = ['template', 'var'].find(word => module.includes(word)) ?? 'file';
 	return runLookup(

@@ -35,7 +35,8 @@ function operation(symbol: string, {real, whole, other}: Rules): Operation {
 		return (
 			other?.(a, b) ??
 			fail(
-				`Unsupported operand types for ${symbol}: '${typeOf(present(a))}' and '${typeOf(present(b))}'`,
+				`Unsupported operand types for ${symbol}: ` +
+					`'${typeOf(present(a))}' and '${typeOf(present(b))}'`,
 			)
 		);
 	};

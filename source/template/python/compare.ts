@@ -71,10 +71,9 @@ export function areEqual(a: Datum, b: Datum): boolean {
 		return a.source === b.source;
 	}
 
-	return (
-		((isNumeric(a) && isNumeric(b)) || (a instanceof Timed && typeOf(a) === typeOf(b))) &&
-		compare(a, b) === 0
-	);
+	const areNumbers = isNumeric(a) && isNumeric(b);
+	const areTimes = a instanceof Timed && typeOf(a) === typeOf(b);
+	return (areNumbers || areTimes) && compare(a, b) === 0;
 }
 
 /** Python's `<`, as a sign. */
@@ -97,9 +96,8 @@ export function compare(a: Datum, b: Datum): number {
 		return order(a.seconds, b.seconds);
 	}
 
-	return fail(
-		`'<' is not supported between instances of '${typeOf(present(a))}' and '${typeOf(present(b))}'`,
-	);
+	const types = `'${typeOf(present(a))}' and '${typeOf(present(b))}'`;
+	return fail(`'<' is not supported between instances of ${types}`);
 }
 
 /** The key under which a dict holds `key`, or would: Python takes 1, 1.0 and True for one key. */
@@ -108,10 +106,8 @@ export function keyIn(dict: Entries, key: Datum): Datum {
 		return key;
 	}
 
-	if (
-		typeof present(key) === 'object' &&
-		!(key === null || key instanceof Float || key instanceof Timed)
-	) {
+	const isHashableObject = key === null || key instanceof Float || key instanceof Timed;
+	if (typeof present(key) === 'object' && !isHashableObject) {
 		fail(`Cannot use '${typeOf(key)}' as a dict key`);
 	}
 
@@ -132,7 +128,10 @@ export function dictOf(entries: Iterable<readonly [Datum, Datum]>): Map<Datum, D
 	return dict;
 }
 
-/** Where each string first stands in a long list of strings, such as a group. It is built when a list is searched a second time. */
+/**
+Where each string first stands in a long list of strings, such as a group. It is built when a list
+is searched a second time.
+*/
 const positions = new WeakMap<Items, ReadonlyMap<Datum, number> | 'searched once' | 'mixed'>();
 
 export function forgetPositions(items: Items): void {

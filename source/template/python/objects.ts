@@ -2,7 +2,7 @@ import {Callable, type Datum, Instance, type Items, fail} from '../datum.js';
 import {areEqual} from './compare.js';
 import {own} from './ownership.js';
 
-/** Jinja's `namespace()`: the one thing that a loop can set for good. */
+/** Jinja's `namespace()`: the only way to set something in a loop and read it afterwards. */
 export class Namespace extends Instance {
 	private readonly members = new Map<string, Datum>();
 

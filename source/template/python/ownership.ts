@@ -10,7 +10,10 @@ function copy(container: Items | Entries, copyMember: (member: Datum) => Datum):
 	return isItems(container) ? sameKind(container, result as Datum[]) : result;
 }
 
-/** A deep copy that the current template may change in place, so that `list.append(x)` never reaches a stored value. */
+/**
+A deep copy that the current template may change in place, so that `list.append(x)` never reaches a
+stored value.
+*/
 export function own(value: Datum): Datum {
 	const {owned} = currentFrame();
 	if (!owned || !isContainer(value) || owned.has(value)) {
@@ -22,7 +25,7 @@ export function own(value: Datum): Datum {
 	return result;
 }
 
-/** The value as it is now, whatever is done to it later. */
+/** A copy that later changes to the value do not reach. */
 export const snapshot = (value: Datum): Datum =>
 	isContainer(value) && isOwned(value) ? copy(value, snapshot) : value;
 

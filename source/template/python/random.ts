@@ -3,7 +3,10 @@ const size = 624;
 
 const scramble = (word: number, factor: number) => Math.imul(word ^ (word >>> 30), factor);
 
-/** The Mersenne Twister, seeded and drawn from as Python does, so that `random(seed=...)` picks what Ansible would. */
+/**
+The Mersenne Twister, seeded and drawn from as Python does, so that `random(seed=...)` picks what
+Ansible would.
+*/
 export class Random {
 	private readonly state = new Uint32Array(size);
 	private index = 0;

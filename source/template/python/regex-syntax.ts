@@ -50,7 +50,16 @@ function translateEscape(escape: string, isInSet: boolean, {ascii}: Modes): stri
 const escapes = /\\(?:0[0-7]{0,2}|[0-7]{3}|[^]?)/u.source;
 const setPieces = new RegExp(`${escapes}|[\\][]`, 'gu');
 const pieces = new RegExp(
-	String.raw`${escapes}|\[\^?\]?(?:[^\]\\]|\\[^])*\]|\(\?#[^)]*\)|\(\?P=\w+\)|\((?:\?(?:P<\w+>|[ims]+:|[:=!>]|<[=!]))?|(?:[*+?]|\{(?:\d+,?\d*|,\d*)\})[?+]?|[^]`,
+	[
+		escapes,
+		// A set, a comment, a reference to a named group, the start of a group, and a quantifier.
+		String.raw`\[\^?\]?(?:[^\]\\]|\\[^])*\]`,
+		String.raw`\(\?#[^)]*\)`,
+		String.raw`\(\?P=\w+\)`,
+		String.raw`\((?:\?(?:P<\w+>|[ims]+:|[:=!>]|<[=!]))?`,
+		String.raw`(?:[*+?]|\{(?:\d+,?\d*|,\d*)\})[?+]?`,
+		'[^]',
+	].join('|'),
 	'gu',
 );
 
@@ -116,7 +125,8 @@ function costOf(parts: readonly string[]): Translation['cost'] {
 function inBothCases(piece: string): string {
 	const isSet = /^\[[^\\]+]$/.test(piece);
 	const letters = isSet ? piece.replaceAll(/^\[\^?|]$/g, '') : piece;
-	const both = `${letters.toLowerCase().replace(/-$/, String.raw`\-`)}${letters.toUpperCase().replace(/^-/, '')}`;
+	const lower = letters.toLowerCase().replace(/-$/, String.raw`\-`);
+	const both = lower + letters.toUpperCase().replace(/^-/, '');
 	return isSet || /^\p{L}$/u.test(piece) ? `[${piece.startsWith('[^') ? '^' : ''}${both}]` : piece;
 }
 

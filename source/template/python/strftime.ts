@@ -101,7 +101,9 @@ export function strptime(text: string, format: string): number {
 
 		const pattern = seen.has(code) ? undefined : patterns[code];
 		seen.add(code);
-		return `(?<${code}>${pattern ?? fail(`'%${code}' is a bad directive in the format '${format}'`)})`;
+		return pattern === undefined
+			? fail(`'%${code}' is a bad directive in the format '${format}'`)
+			: `(?<${code}>${pattern})`;
 	});
 	const match = new RegExp(`^${source}$`, 'i').exec(text);
 	const seconds = match ? secondsFrom(match.groups ?? {}) : Number.NaN;

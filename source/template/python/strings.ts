@@ -13,7 +13,7 @@ export const isLower = (text: string): boolean =>
 export const isUpper = (text: string): boolean =>
 	text === text.toUpperCase() && text !== text.toLowerCase();
 
-/** Of an odd width, Python puts the spare place on the left. */
+/** When the width is odd, Python puts the spare padding on the left. */
 export function center(text: string, width: number, fill = ' '): string {
 	const room = width - characters(text).length;
 	return room > 0 && room % 2 === 1 && width % 2 === 1

@@ -74,7 +74,8 @@ export function textOf(value: Datum): string {
 	}
 
 	if (isMapping(value)) {
-		return `{${joinEach([...asEntries(value)], ([key, member]) => `${repr(key)}: ${repr(member)}`, ', ')}}`;
+		const entryText = ([key, member]: [Datum, Datum]) => `${repr(key)}: ${repr(member)}`;
+		return `{${joinEach([...asEntries(value)], entryText, ', ')}}`;
 	}
 
 	if (value instanceof Float) {

@@ -59,7 +59,9 @@ const fieldCodes = new Map([
 	['microsecond', '%f'],
 ]);
 
-/** Python's datetime or date. The simulated controller keeps UTC, so that a run is the same everywhere. */
+/**
+Python's datetime or date. The simulated controller keeps UTC, so that a run is the same everywhere.
+*/
 export class DateTime extends Timed {
 	constructor(seconds: number, type = 'datetime') {
 		super(type, seconds);

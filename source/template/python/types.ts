@@ -25,7 +25,7 @@ export const isNumeric = (value: Datum): value is Numeric =>
 export const numberOf = (value: Numeric): number =>
 	value instanceof Float ? value.value : Number(value);
 
-/** An int is a number wherever that is exact. */
+/** A Python int is a JavaScript number where that is exact, and otherwise a bigint. */
 export const integer = (value: bigint): number | bigint =>
 	Number.isSafeInteger(Number(value)) ? Number(value) : value;
 
@@ -60,9 +60,10 @@ export const asInteger = (value: Datum): number =>
 	typeof value === 'number' || typeof value === 'boolean'
 		? Number(value)
 		: expected('an integer of at most 53 bits', value);
-export const asList = (value: Datum): Items => (isItems(value) ? value : expected('a list', value));
+export const expectList = (value: Datum): Items =>
+	isItems(value) ? value : expected('a list', value);
 
-/** All of a dict. That of an open one is unknown. */
+/** All the entries of a dict. Those of an open dict are unknown. */
 export function entriesOf(value: Datum): Entries {
 	if (value instanceof OpenDict) {
 		throw new UnknownUsed(value.rest);
@@ -75,7 +76,7 @@ export function entriesOf(value: Datum): Entries {
 	return isEntries(value) ? value : expected('a dictionary', value);
 }
 
-/** The same, for an operation that reads each value. */
+/** As `entriesOf`, for an operation that reads each value. */
 export function asEntries(value: Datum): Entries {
 	const entries = entriesOf(value);
 	spend(entries.size);

@@ -14,7 +14,9 @@ const constants = new Map([
 ]);
 const none: Expression = {kind: 'constant', value: null};
 
-/** Loosest first. Unlike Python's, Jinja's `**` groups to the left and binds less tightly than a sign. */
+/**
+Loosest first. Unlike Python's, Jinja's `**` groups to the left and binds less tightly than a sign.
+*/
 const levels: ReadonlyArray<ReadonlyArray<ArithmeticOperator | '~'>> = [
 	['+', '-'],
 	['~'],

@@ -7,7 +7,10 @@ export type Token = {
 };
 
 export type LexerOptions = {
-	/** Ansible keeps backslashes as written inside `{{ }}` in a playbook, but not in `{% %}`, conditionals or template files. */
+	/**
+	Ansible keeps backslashes as written inside `{{ }}` in a playbook, but not in `{% %}`,
+	conditionals or template files.
+	*/
 	readonly keepsBackslashes: boolean;
 	readonly trimBlocks: boolean;
 	readonly lstripBlocks: boolean;
@@ -22,7 +25,7 @@ const wordPatterns: ReadonlyArray<readonly [Token['kind'], RegExp]> = [
 	['string', /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"/sy],
 	['symbol', /\/\/|\*\*|[=!<>]=|[-+/*%~[\](){}<>=.:|,;]/y],
 ];
-/** A word's token, node and closure cost as much as several list items. */
+/** What one token costs against the operations budget, with its node and compiled closure. */
 const operationsPerWord = 20;
 const spaces = /\s*/y;
 const closers = {'}}': /-?}}/y, '%}': /[-+]?%}/y};
