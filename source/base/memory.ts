@@ -1,5 +1,5 @@
-import {getHeapStatistics} from 'node:v8';
 import {InputError} from './input-error.js';
+import {heapShareInUse} from './platform.js';
 
 /** Garbage alone never fills this much of the heap, and from four fifths on V8 may give up. */
 const fullShare = 0.7;
@@ -15,8 +15,7 @@ export function watchMemory(units: number): void {
 	work += units;
 	if (work >= workBetweenLooks) {
 		work = 0;
-		const {used_heap_size: used, heap_size_limit: size} = getHeapStatistics();
-		if (used > size * fullShare) {
+		if (heapShareInUse() > fullShare) {
 			throw new MemoryError('This run needs more memory than Node allows it.');
 		}
 	}

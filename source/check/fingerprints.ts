@@ -1,5 +1,4 @@
-import {createHash} from 'node:crypto';
-import {path} from '../base/platform.js';
+import {hexDigest, path} from '../base/platform.js';
 import {lineAt, type Position} from '../base/position.js';
 import {writtenText} from '../project/tasks/as-written.js';
 import type {Project} from '../project/project.js';
@@ -20,7 +19,7 @@ export class Fingerprints {
 		]);
 		const twins = this.#seen.get(key) ?? 0;
 		this.#seen.set(key, twins + 1);
-		return createHash('sha256').update(`${key}${twins}`).digest('hex').slice(0, 12);
+		return hexDigest('sha256', `${key}${twins}`).slice(0, 12);
 	}
 
 	/** The file, the play that the line stands in, and the line's name or else its keyword. */

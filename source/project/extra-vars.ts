@@ -1,7 +1,7 @@
 import {exitCodes, InputError} from '../base/input-error.js';
 import {textValue} from '../template/convert.js';
 import type {Variables} from '../template/values.js';
-import type {YamlNode} from '../yaml/node.js';
+import type {YamlNode} from '../template/yaml-values.js';
 import {parseKeyValues} from './playbook/key-value.js';
 import {describe, variablesOf} from './playbook/nodes.js';
 import {parseYaml, type Reader} from './files/reader.js';

@@ -3,8 +3,7 @@ import {parseValue} from '../setup/answer-flags.js';
 import {InputError} from '../base/input-error.js';
 import type {Position, SourceFile} from '../base/position.js';
 import type {Json} from '../engine/index.js';
-import type {YamlNode} from '../yaml/node.js';
-import {parseYamlTree, type ScalarReader} from '../yaml/tree.js';
+import {parseYamlValues, type ScalarReader, type YamlNode} from '../template/yaml-values.js';
 import type {Placed} from './scenario.js';
 
 export type Path = readonly PropertyKey[];
@@ -65,7 +64,7 @@ export class Document {
 	readonly data: Json;
 
 	constructor(readonly file: SourceFile) {
-		this.root = parseYamlTree(file, readScalar);
+		this.root = parseYamlValues(file, readScalar);
 		this.data = toData(this.root);
 	}
 

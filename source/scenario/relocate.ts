@@ -1,6 +1,6 @@
 import {InputError} from '../base/input-error.js';
 import type {Position, SourceFile} from '../base/position.js';
-import type {YamlNode} from '../yaml/node.js';
+import type {YamlNode} from '../template/yaml-values.js';
 import {Document} from './document.js';
 
 const spoken = new Set(['title', 'summary', 'say', 'ask', 'takeaway', 'goal', 'hints']);

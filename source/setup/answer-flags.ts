@@ -1,7 +1,7 @@
 import {didYouMean} from '../base/suggest.js';
 import {settableKeywords, type Answer, type Json, type SettableKeyword} from '../engine/index.js';
 import {toJson} from '../template/convert.js';
-import {parseYamlText} from '../yaml/schema.js';
+import {parseYamlText} from '../template/yaml-values.js';
 import {escapeHost, splitHost, usageError} from './fault-flags.js';
 
 export const answerForms = {

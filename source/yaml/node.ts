@@ -1,15 +1,15 @@
 import type {Position} from '../base/position.js';
-import type {Value} from '../template/values.js';
 import type {YamlSyntax} from './syntax.js';
 
-export type YamlEntry = {readonly key: YamlNode; readonly node: YamlNode};
+export type TreeEntry<Value> = {readonly key: TreeNode<Value>; readonly node: TreeNode<Value>};
 
-/** A value with its place in the file, and those of its parts. */
-export class YamlNode {
-	value: Value = null;
+/** A value in a YAML file, with its place there and the nodes of its parts. */
+export class TreeNode<Value> {
+	/** Set as soon as the node's parts are known. */
+	value!: Value;
 	/** A list's items, or a mapping's keys and values in turn. */
-	parts?: YamlNode[];
-	private byKey?: Map<Value, YamlEntry>;
+	parts?: Array<TreeNode<Value>>;
+	private byKey?: Map<Value | string, TreeEntry<Value>>;
 
 	constructor(
 		private readonly syntax: YamlSyntax,
@@ -22,18 +22,17 @@ export class YamlNode {
 	}
 
 	get lastLine(): number {
-		// A block of text ends with the blank lines after it.
-		return this.syntax.positionOf(
-			this.start + Math.max(0, this.syntax.text.slice(this.start, this.end).trimEnd().length - 1),
-		).line;
+		// The range of a block scalar takes in the blank lines after it.
+		const {length} = this.syntax.text.slice(this.start, this.end).trimEnd();
+		return this.syntax.positionOf(this.start + Math.max(0, length - 1)).line;
 	}
 
-	get items(): readonly YamlNode[] | undefined {
+	get items(): ReadonlyArray<TreeNode<Value>> | undefined {
 		return Array.isArray(this.value) ? this.parts : undefined;
 	}
 
 	/** Made on first use: most mappings are only data, whose places nobody asks for. */
-	get entries(): ReadonlyMap<Value, YamlEntry> | undefined {
+	get entries(): ReadonlyMap<Value | string, TreeEntry<Value>> | undefined {
 		if (!this.byKey && this.parts && this.value instanceof Map) {
 			this.byKey = new Map();
 			for (let index = 0; index < this.parts.length; index += 2) {
@@ -45,7 +44,7 @@ export class YamlNode {
 		return this.byKey;
 	}
 
-	get(key: string): YamlNode | undefined {
+	get(key: string): TreeNode<Value> | undefined {
 		return this.entries?.get(key)?.node;
 	}
 }

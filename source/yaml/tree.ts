@@ -10,9 +10,7 @@ import {
 import {limits} from '../base/limits.js';
 import {watchMemory} from '../base/memory.js';
 import type {SourceFile} from '../base/position.js';
-import {tuple} from '../template/datum.js';
-import type {Value} from '../template/values.js';
-import {YamlNode} from './node.js';
+import {TreeNode} from './node.js';
 import {quoteHint, YamlSyntax} from './syntax.js';
 
 export type YamlScalar = {
@@ -23,15 +21,32 @@ export type YamlScalar = {
 	readonly isInert: boolean;
 };
 
-export type ScalarReader = (scalar: YamlScalar, node: YamlNode) => Value;
+/** Makes the values of a tree. A list must be an array, and a mapping a `Map`. */
+export type YamlSchema<Value> = {
+	readonly scalar: (scalar: YamlScalar, node: TreeNode<Value>) => Value;
+	readonly list: (items: Value[]) => Value;
+	/** `parts` are keys and values in turn. */
+	readonly mapping: (parts: ReadonlyArray<TreeNode<Value>>) => Value;
+	/** An entry of `!!omap` or `!!pairs`. */
+	readonly pair: (key: Value, value: Value) => Value;
+};
 
-const knownTags =
-	/^(?:!|!unsafe|!vault|!vault-encrypted|!!(?:str|int|float|bool|null|binary|timestamp|map|seq|set|omap|pairs|merge|python\/(?:unicode|dict)))$/;
+/** `size` counts the nodes that it stands for once aliases are written out, `height` their depth. */
+type Anchor<Value> = {
+	readonly node: TreeNode<Value>;
+	readonly size: number;
+	readonly height: number;
+};
 
-class TreeBuilder {
-	/** With how many nodes each stands for once aliases are written out, and how deep they go. */
-	private readonly anchors = new Map<string, {node: YamlNode; size: number; height: number}>();
-	/** Last first, so that each is let go as it is used. */
+const standardTags = 'str int float bool null binary timestamp map seq set omap pairs merge';
+const knownTags = new Set([
+	...'! !unsafe !vault !vault-encrypted !!python/unicode !!python/dict'.split(' '),
+	...standardTags.split(' ').map(name => `!!${name}`),
+]);
+
+class TreeBuilder<Value> {
+	private readonly anchors = new Map<string, Anchor<Value>>();
+	/** In reverse, so that each can be popped and its memory freed. */
 	private readonly events: Event[];
 	private written = 0;
 	private aliased = 0;
@@ -40,13 +55,13 @@ class TreeBuilder {
 
 	constructor(
 		private readonly syntax: YamlSyntax,
-		private readonly readScalar: ScalarReader,
+		private readonly schema: YamlSchema<Value>,
 	) {
 		this.events = syntax.parse().reverse();
 	}
 
-	buildDocument(): YamlNode {
-		const root = this.events.pop() ? this.build(false, 0) : new YamlNode(this.syntax, 0, 0);
+	buildDocument(): TreeNode<Value> {
+		const root = this.events.pop() ? this.build(false, 0) : this.emptyDocument();
 		if (this.events.length > 1) {
 			const marker = this.syntax.text.indexOf('\n---', root.end - 1) + 1;
 			throw this.syntax.error(
@@ -59,7 +74,13 @@ class TreeBuilder {
 		return root;
 	}
 
-	private build(isInert: boolean, depth: number): YamlNode {
+	private emptyDocument(): TreeNode<Value> {
+		const node = new TreeNode<Value>(this.syntax, 0, 0);
+		node.value = this.schema.scalar({text: '', isPlain: true, isInert: false}, node);
+		return node;
+	}
+
+	private build(isInert: boolean, depth: number): TreeNode<Value> {
 		watchMemory(10);
 		const event = this.events.pop() as Exclude<
 			Event,
@@ -76,7 +97,7 @@ class TreeBuilder {
 
 		const tag =
 			event.tagStart < 0 ? undefined : this.syntax.text.slice(event.tagStart, event.tagEnd);
-		if (tag && !knownTags.test(tag)) {
+		if (tag && !knownTags.has(tag)) {
 			throw this.syntax.error(
 				`${tag} is not a YAML tag that Ansible knows.`,
 				event.tagStart,
@@ -109,7 +130,7 @@ class TreeBuilder {
 		return node;
 	}
 
-	private follow(anchor: string, offset: number, depth: number): YamlNode {
+	private follow(anchor: string, offset: number, depth: number): TreeNode<Value> {
 		const target = this.anchors.get(anchor);
 		if (!target) {
 			throw this.syntax.error(
@@ -135,15 +156,15 @@ class TreeBuilder {
 		return target.node;
 	}
 
-	private buildScalar(event: ScalarEvent, isInert: boolean, tag?: string): YamlNode {
+	private buildScalar(event: ScalarEvent, isInert: boolean, tag?: string): TreeNode<Value> {
 		const isPlain = event.style === SCALAR_STYLE.PLAIN;
-		const node = new YamlNode(
+		const node = new TreeNode<Value>(
 			this.syntax,
 			this.startOf(event),
 			Math.max(event.valueEnd, this.offset),
 		);
 		this.offset = node.end;
-		node.value = this.readScalar(
+		node.value = this.schema.scalar(
 			{
 				text: getScalarValue(this.syntax.text, event),
 				isPlain,
@@ -155,7 +176,7 @@ class TreeBuilder {
 		return node;
 	}
 
-	/** Events point at a scalar's content. It starts at its quote, or at the `|` or `>` on the line above. */
+	/** An event points at a scalar's content, but the scalar starts at its quote, `|` or `>`. */
 	private startOf({valueStart, style}: ScalarEvent): number {
 		if (valueStart < 0 || style === SCALAR_STYLE.PLAIN) {
 			return Math.max(valueStart, this.offset);
@@ -174,10 +195,10 @@ class TreeBuilder {
 		event: MappingEvent | SequenceEvent,
 		isInert: boolean,
 		depth: number,
-	): YamlNode {
+	): TreeNode<Value> {
 		const isMapping = event.type === EVENT_ID.MAPPING;
-		const node = new YamlNode(this.syntax, event.start, event.start);
-		const parts: YamlNode[] = [];
+		const node = new TreeNode<Value>(this.syntax, event.start, event.start);
+		const parts: Array<TreeNode<Value>> = [];
 		this.offset = event.start;
 		while (this.events.at(-1)!.type !== EVENT_ID.POP) {
 			parts.push(this.build(isInert || (isMapping && parts.length % 2 === 0), depth + 1));
@@ -186,12 +207,17 @@ class TreeBuilder {
 		this.events.pop();
 		node.end = this.offset;
 		node.parts = isMapping ? this.withMerges(parts) : parts;
-		node.value = isMapping ? mappingOf(node.parts) : parts.map(part => part.value);
+		node.value = isMapping
+			? this.schema.mapping(node.parts)
+			: this.schema.list(parts.map(part => part.value));
 		return node;
 	}
 
-	/** `!!omap` and `!!pairs` make a list of (key, value) out of a list of mappings. `!!set` keeps a mapping's keys. */
-	private reshape(node: YamlNode, tag?: string) {
+	/**
+	 * `!!omap` and `!!pairs` make a list of (key, value) out of a list of mappings. `!!set` keeps a
+	 * mapping's keys.
+	 */
+	private reshape(node: TreeNode<Value>, tag?: string) {
 		if (tag === '!!omap' || tag === '!!pairs') {
 			if (!node.items?.every(item => item.entries?.size === 1)) {
 				throw this.syntax.error(
@@ -201,20 +227,24 @@ class TreeBuilder {
 				);
 			}
 
-			node.value = node.items.map(
-				item => tuple(item.parts!.slice(-2).map(part => part.value)) as Value,
+			const pairs = node.items.map(({parts}) =>
+				this.schema.pair(parts!.at(-2)!.value, parts!.at(-1)!.value),
 			);
+			node.value = this.schema.list(pairs);
 		} else if (tag === '!!set' && node.entries) {
 			const keys = [...node.entries.values()].map(({key}) => key);
 			node.parts = keys;
-			node.value = keys.map(key => key.value);
+			node.value = this.schema.list(keys.map(key => key.value));
 		}
 	}
 
-	/** What `<<` brings goes first, so that a mapping's own keys win. Of several mappings under one `<<`, the first wins. */
-	private withMerges(parts: YamlNode[]): YamlNode[] {
-		const merged: YamlNode[][] = [];
-		const own: YamlNode[] = [];
+	/**
+	 * What `<<` brings goes first, so that a mapping's own keys win. Of several mappings under one
+	 * `<<`, the first wins.
+	 */
+	private withMerges(parts: Array<TreeNode<Value>>): Array<TreeNode<Value>> {
+		const merged: Array<Array<TreeNode<Value>>> = [];
+		const own: Array<TreeNode<Value>> = [];
 		for (let index = 0; index < parts.length; index += 2) {
 			const key = parts[index]!;
 			const part = parts[index + 1]!;
@@ -238,24 +268,7 @@ class TreeBuilder {
 	}
 }
 
-/** Keys that are one and the same to Python. */
-const twins = new Map<Value, Value>([
-	[true, 1],
-	[1, true],
-	[false, 0],
-	[0, false],
-]);
-
-function mappingOf(parts: readonly YamlNode[]): Value {
-	const mapping = new Map<Value, Value>();
-	for (let index = 0; index < parts.length; index += 2) {
-		const key = parts[index]!.value;
-		const twin = twins.get(key);
-		mapping.set(twin !== undefined && mapping.has(twin) ? twin : key, parts[index + 1]!.value);
-	}
-
-	return mapping;
-}
-
-export const parseYamlTree = (file: SourceFile, readScalar: ScalarReader): YamlNode =>
-	new TreeBuilder(new YamlSyntax(file), readScalar).buildDocument();
+export const parseYamlTree = <Value>(
+	file: SourceFile,
+	schema: YamlSchema<Value>,
+): TreeNode<Value> => new TreeBuilder(new YamlSyntax(file), schema).buildDocument();

@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {toJson} from '../../source/template/convert.js';
 import {Float, Template, Unknown} from '../../source/template/values.js';
-import {parseYamlText} from '../../source/yaml/schema.js';
+import {parseYamlText} from '../../source/template/yaml-values.js';
 import {faultOf, load, play, tasksOf, variablesOf} from './load.js';
 
 const read = text => load({'v.yml': text}).readVariables('/no/such/project/v.yml');

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {textValue} from '../../source/template/convert.js';
 import {TemplateError, Unknown} from '../../source/template/values.js';
-import {parseYamlText} from '../../source/yaml/schema.js';
+import {parseYamlText} from '../../source/template/yaml-values.js';
 
 export const tables = path.join(import.meta.dirname, 'tables');
 

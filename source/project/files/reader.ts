@@ -4,9 +4,12 @@ import type {SourceFile} from '../../base/position.js';
 import {textValue} from '../../template/convert.js';
 import {Float, type Variables} from '../../template/values.js';
 import {parseTimestamp} from '../../template/python/time.js';
-import {scalarValue} from '../../yaml/schema.js';
-import type {YamlNode} from '../../yaml/node.js';
-import {parseYamlTree, type ScalarReader} from '../../yaml/tree.js';
+import {
+	parseYamlValues,
+	scalarValue,
+	type ScalarReader,
+	type YamlNode,
+} from '../../template/yaml-values.js';
 import {cached} from '../../base/cached.js';
 import {combineVariables, noVariables} from '../combine.js';
 import type {Disk} from './disk.js';
@@ -43,8 +46,8 @@ const withTags = (json: string) =>
 
 export const parseYaml = (file: SourceFile): YamlNode =>
 	isJson(file.text)
-		? parseYamlTree({...file, text: withTags(file.text)}, readJsonScalar)
-		: parseYamlTree(file, readScalar);
+		? parseYamlValues({...file, text: withTags(file.text)}, readJsonScalar)
+		: parseYamlValues(file, readScalar);
 
 /** Reads the project's YAML files, each once, and keeps what there is to say about them. */
 export class Reader {

@@ -1,4 +1,3 @@
-import {isIPv6} from 'node:net';
 import {LimitError, limits} from '../../base/limits.js';
 import {parseError} from '../playbook/nodes.js';
 
@@ -7,9 +6,14 @@ export type Address = {readonly name: string; readonly port?: number};
 const range = /\[(?:\d+:\d+|[a-z]:[a-z])(?::\d+)?]/gi;
 const label = /^[\p{L}\p{N}_](?:[\p{L}\p{N}_-]*[\p{L}\p{N}])?$/u;
 
+function isIpV6(text: string): boolean {
+	const address = /^([\da-f:.]+)(?:%[\w.:-]+)?$/i.exec(text)?.[1];
+	return address !== undefined && URL.canParse(`http://[${address}]`);
+}
+
 function isAddress(name: string): boolean {
 	const plain = name.replaceAll(range, '0');
-	return plain.split('.').every(part => label.test(part)) || isIPv6(plain);
+	return plain.split('.').every(part => label.test(part)) || isIpV6(plain);
 }
 
 /** A host name or IP address, which may hold ranges, and the port after it. Anything else gives nothing. */

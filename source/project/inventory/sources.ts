@@ -2,7 +2,7 @@ import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {noVariables} from '../combine.js';
 import {unlessBroken} from '../playbook/nodes.js';
 import {parseYaml, yamlExtensions, type Reader} from '../files/reader.js';

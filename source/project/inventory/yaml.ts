@@ -1,4 +1,4 @@
-import type {YamlEntry, YamlNode} from '../../yaml/node.js';
+import type {YamlEntry, YamlNode} from '../../template/yaml-values.js';
 import {noVariables} from '../combine.js';
 import {
 	describe,

@@ -1,7 +1,7 @@
 import type {Position} from '../../base/position.js';
 import {hasMarkers, isDict, textValue} from '../../template/convert.js';
 import {Template, type Dict, type Value} from '../../template/values.js';
-import type {YamlEntry, YamlNode} from '../../yaml/node.js';
+import type {YamlEntry, YamlNode} from '../../template/yaml-values.js';
 import {parseKeyValues} from './key-value.js';
 import {keywordHint, keywordsOf, removalHint} from './keywords.js';
 import {describe, given, isText, parseError, sourceText} from './nodes.js';

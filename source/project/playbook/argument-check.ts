@@ -1,6 +1,6 @@
 import {toBoolean} from '../../template/convert.js';
 import type {Value} from '../../template/values.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import type {LoadContext} from './context.js';
 import {findRoleFile} from './find-role.js';
 import {bareTask} from './load-task.js';

@@ -2,7 +2,7 @@ import {exitCodes, InputError} from '../../base/input-error.js';
 import {LimitError, limits} from '../../base/limits.js';
 import type {Position} from '../../base/position.js';
 import type {Value, Variables} from '../../template/values.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {combineVariables, noVariables} from '../combine.js';
 import {checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf} from './keywords.js';
 import {

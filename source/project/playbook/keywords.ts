@@ -1,7 +1,7 @@
 import {formatPosition} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {toBoolean} from '../../template/convert.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {describe, parseError, sourceText} from './nodes.js';
 import type {InheritedKeyword, PlayKeyword, Setting} from '../playbook.js';
 

@@ -4,7 +4,7 @@ import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {isDict} from '../../template/convert.js';
 import type {Dict} from '../../template/values.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {readAction} from './action.js';
 import {countLoaded, deeper, within, type LoadContext} from './context.js';
 import {renderEarly} from './early-rendering.js';

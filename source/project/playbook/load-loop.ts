@@ -1,6 +1,6 @@
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import type {Loader} from './context.js';
 import {checkKeywords} from './keywords.js';
 import {conditionsOf, given, parseError, sourceText, variablesOf} from './nodes.js';

@@ -1,7 +1,7 @@
 import {path} from '../../base/platform.js';
 import {toBoolean} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {playArgumentCheck} from './argument-check.js';
 import {combineVariables, noVariables} from '../combine.js';
 import {playContext, varsOf, within, type LoadContext, type Loader} from './context.js';

@@ -2,7 +2,7 @@ import {exitCodes, InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {shortName} from './action.js';
 import {inCollections} from '../collections.js';
 import {

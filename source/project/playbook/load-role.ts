@@ -4,7 +4,7 @@ import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {isDict, isList, toBoolean} from '../../template/convert.js';
 import type {Dict, List, Value, Variables} from '../../template/values.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {argumentCheck} from './argument-check.js';
 import {noVariables} from '../combine.js';
 import {countLoaded, deeper, namesOf, tagsOf, varsOf, within, type LoadContext} from './context.js';

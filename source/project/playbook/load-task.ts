@@ -1,7 +1,7 @@
 import {InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
 import type {Value} from '../../template/values.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {defaultsFor, mergeArguments, refusalOf, type Action} from './action.js';
 import {combineVariables} from '../combine.js';
 import {namesOf, varsOf, within, type LoadContext} from './context.js';

@@ -2,7 +2,7 @@ import {exitCodes, InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
 import {isDict, isList, textValue, toText} from '../../template/convert.js';
 import {Template, Unknown, type Value, type Variables} from '../../template/values.js';
-import type {YamlNode} from '../../yaml/node.js';
+import type {YamlNode} from '../../template/yaml-values.js';
 import {noVariables} from '../combine.js';
 import type {Condition} from '../playbook.js';
 

@@ -1,4 +1,4 @@
-import {posix} from 'node:path';
+import {path as platformPath} from '../../base/platform.js';
 import {allowText} from '../budget.js';
 import {type Datum, fail, isItems, tuple} from '../datum.js';
 import {currentFrame} from '../frame.js';
@@ -54,13 +54,13 @@ function commonPath(value: Datum): string {
 		: fail('commonpath needs paths that are all absolute or all relative');
 }
 
-const normalize = (path: string) => posix.normalize(path).replace(/(?<=.)\/$/, '');
+const normalize = (path: string) => platformPath.posix.normalize(path).replace(/(?<=.)\/$/, '');
 const onController = (path: string) => new Unknown('filter', `where ${path} is on the controller`);
 
 function relative(path: string, start: Datum = '.'): Datum {
 	const from = asString(start);
 	return path.startsWith('/') === from.startsWith('/') && !from.startsWith('..')
-		? posix.relative(`/-/${from}`, `/-/${path}`) || '.'
+		? platformPath.posix.relative(`/-/${from}`, `/-/${path}`) || '.'
 		: onController(path);
 }
 

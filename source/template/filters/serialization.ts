@@ -3,7 +3,7 @@ import type {Datum, Items, Keywords} from '../datum.js';
 import {repr} from '../python/text.js';
 import {asInteger, expectList, asString, isTruthy} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
-import {parseYamlText} from '../../yaml/schema.js';
+import {parseYamlText} from '../yaml-values.js';
 import {readJson, unicodeEscape, writeJson} from './json.js';
 import {writeYaml} from './yaml-writer.js';
 

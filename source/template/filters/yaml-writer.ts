@@ -4,7 +4,7 @@ import {floatText, textOf} from '../python/text.js';
 import {DateTime} from '../python/time.js';
 import {asEntries, isNumeric, typeOf} from '../python/types.js';
 import {Float} from '../values.js';
-import {plainScalar} from '../../yaml/schema.js';
+import {plainScalar} from '../yaml-values.js';
 import {sortBy} from './lists.js';
 
 export type YamlStyle = {

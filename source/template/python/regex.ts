@@ -1,8 +1,7 @@
-import type {Context, Script} from 'node:vm';
 import {LimitError, limits} from '../../base/limits.js';
+import {withTimeLimit} from '../../base/platform.js';
 import {allowLength, spend} from '../budget.js';
 import {fail} from '../datum.js';
-import {loadModule} from '../../base/node-modules.js';
 import {translatePattern} from './regex-syntax.js';
 
 export type PatternOptions = {
@@ -19,27 +18,16 @@ export type Pattern = {
 /** A search that cannot take more steps than this runs unwatched. */
 const harmlessCost = 2e7;
 
-let watcher: {script: Script; context: Context} | undefined;
-
-/** Only the timeout of a script can stop a runaway match. The script is this one call, never text of the user's. */
+/** Stops a search that runs away. */
 function watched<Result>(search: () => Result): Result {
-	const vm = loadModule('node:vm');
-	watcher ??= {script: new vm.Script('search()'), context: vm.createContext()};
-	watcher.context.search = search;
 	const start = performance.now();
-	try {
-		return watcher.script.runInContext(watcher.context, {
-			timeout: limits.regexMilliseconds,
-		}) as Result;
-	} catch (error) {
-		const hasTimedOut = (error as {code?: string}).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-		throw hasTimedOut
-			? new LimitError(`A regular expression took more than ${limits.regexMilliseconds} ms.`)
-			: error;
-	} finally {
-		watcher.context.search = undefined;
-		spendTime(performance.now() - start);
+	const finished = withTimeLimit(limits.regexMilliseconds, search);
+	spendTime(performance.now() - start);
+	if (!finished) {
+		throw new LimitError(`A regular expression took more than ${limits.regexMilliseconds} ms.`);
 	}
+
+	return finished.result;
 }
 
 /** Many slow searches count as one long one. The watch itself takes a moment, which is free. */

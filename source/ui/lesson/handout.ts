@@ -1,4 +1,4 @@
-import {stripVTControlCharacters} from 'node:util';
+import {stripVTControlCharacters} from '../../base/platform.js';
 import {printable} from '../../base/printable.js';
 import type {Challenge, Scenario} from '../../scenario/scenario.js';
 import {leads} from '../../session/lesson/narration.js';

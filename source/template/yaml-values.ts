@@ -1,7 +1,15 @@
-import {Buffer} from 'node:buffer';
+import {fromBase64, utf8} from '../base/bytes.js';
 import {InputError} from '../base/input-error.js';
-import {Float, TemplateError, Unknown, type Value} from '../template/values.js';
-import {parseYamlTree, type YamlScalar} from './tree.js';
+import type {SourceFile} from '../base/position.js';
+import type {TreeEntry, TreeNode} from '../yaml/node.js';
+import {parseYamlTree, type YamlScalar, type YamlSchema} from '../yaml/tree.js';
+import {tuple} from './datum.js';
+import {Float, TemplateError, Unknown, type Value} from './values.js';
+
+/** A Python value with its place in a YAML file. */
+export type YamlNode = TreeNode<Value>;
+export type YamlEntry = TreeEntry<Value>;
+export type ScalarReader = YamlSchema<Value>['scalar'];
 
 const spellings = (word: string) => [
 	word,
@@ -27,7 +35,7 @@ const integerForm = /^[-+]?(?:0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*(?::[0
 const floatForm =
 	/^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
 
-/** The sign, and the places of a base-60 number such as 1:30. An ordinary number has one place. */
+/** The sign, and the places of a base-60 number such as 1:30. Other numbers have one place. */
 function placesOf(text: string) {
 	return {isNegative: text.startsWith('-'), places: text.replaceAll(/^[-+]|_/g, '').split(':')};
 }
@@ -54,7 +62,10 @@ function toFloat(text: string): Float {
 	return new Float(isNegative ? -size : size);
 }
 
-/** An unquoted scalar as PyYAML reads it: `y`, `089`, `0:30` and `1e3` are text, while `yes`, `010` and `1:30` are not. Dates stay text. */
+/**
+ * An unquoted scalar as PyYAML reads it: `y`, `089`, `0:30` and `1e3` are text, while `yes`, `010`
+ * and `1:30` are not. Dates stay text.
+ */
 export function plainScalar(text: string): Value {
 	const word = text.length <= 5 ? words.get(text) : undefined;
 	if (word !== undefined) {
@@ -87,7 +98,7 @@ export function scalarValue({text, isPlain, tag}: YamlScalar): Value {
 		}
 
 		case '!!binary': {
-			return Buffer.from(text, 'base64').toString();
+			return utf8.decode(fromBase64(text));
 		}
 
 		case '!!float': {
@@ -107,10 +118,41 @@ export function scalarValue({text, isPlain, tag}: YamlScalar): Value {
 	}
 }
 
+/** Keys that are equal in Python, where `True == 1`. */
+const equalKeys = new Map<Value, Value>([
+	[true, 1],
+	[1, true],
+	[false, 0],
+	[0, false],
+]);
+
+function mappingOf(parts: readonly YamlNode[]): Value {
+	const mapping = new Map<Value, Value>();
+	for (let index = 0; index < parts.length; index += 2) {
+		const key = parts[index]!.value;
+		const equalKey = equalKeys.get(key);
+		mapping.set(
+			equalKey !== undefined && mapping.has(equalKey) ? equalKey : key,
+			parts[index + 1]!.value,
+		);
+	}
+
+	return mapping;
+}
+
+/** A file's tree, whose lists and mappings are Python's. */
+export const parseYamlValues = (file: SourceFile, scalar: ScalarReader): YamlNode =>
+	parseYamlTree<Value>(file, {
+		scalar,
+		list: items => items,
+		mapping: mappingOf,
+		pair: (key, value) => tuple([key, value]) as Value,
+	});
+
 /** YAML from a value, as for `from_yaml`. Its strings are never templates. */
 export function parseYamlText(text: string): Value {
 	try {
-		return parseYamlTree({name: 'text', path: '', text}, scalarValue).value;
+		return parseYamlValues({name: 'text', path: '', text}, scalarValue).value;
 	} catch (error) {
 		throw error instanceof InputError ? new TemplateError(error.message) : error;
 	}
