@@ -8,7 +8,7 @@ import type {FaultReach, PlayRun, Step} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 
-/** Hosts that one fault can cover, and how that fault names its task. */
+/** Hosts that one fault can cover, with the task reference that the fault is given. */
 export type Aim = {readonly hosts: readonly Host[]; readonly reference: string};
 
 /** Without a `task`, each host's next one is meant. */
@@ -23,13 +23,16 @@ export function* stepsFrom(timeline: Timeline, position: number): Generator<Step
 	}
 }
 
-/** An injected verb has no task of its own: it borrows the one that it stands before. */
+/**
+Whether a step is a meta verb that the user injected. Such a step has no task of its own, so its
+`task` is the one that comes after it.
+*/
 export const isInjected = ({kind, task}: Step): boolean =>
 	kind === 'meta' && task.module !== 'meta';
 
 /**
-Tells which of some hosts a fault at a step would act on.
-A host outside the play, such as a delegate, is every batch's business.
+Makes a function that tells which of `hosts` a fault at a step would act on. A host outside the
+play, such as a delegate, can be reached in every batch.
 */
 export function reachOf(
 	hosts: ReadonlySet<Host>,
@@ -60,8 +63,8 @@ function canFailOn(step: Step): Set<Host> {
 }
 
 /**
-Names the next task of each host, or the next start of the task given, so that a fault there acts from `position` on and no earlier.
-A host with no task left is in no aim.
+Finds where to put a fault so that it acts at `position` or later: at each host's next task, or
+at the next start of the task given. Hosts that have no task left are left out.
 */
 export function aim(timeline: Timeline, position: number, {hosts, trigger, task}: Wanted): Aim[] {
 	const reach = reachOf(new Set(hosts), trigger);

@@ -14,7 +14,10 @@ export type Viewport = {
 	scrolling(): {readonly top: number; readonly lastTop: number; readonly height: number};
 };
 
-/** With `needsWholeRun`, the live screen simulates to the end first, and says so if that takes long. */
+/**
+What a key does. One with `needsWholeRun` waits until the run is simulated to its end, and the
+screen says so if that takes long.
+*/
 export type KeyAction = ((session: Session, viewport: Viewport) => Session) & {
 	readonly needsWholeRun?: true;
 };

@@ -9,7 +9,10 @@ import {goTo} from './travel.js';
 
 const mostRevisions = 200;
 
-/** The position in another run that is most like this one: the same task in the same batch, or else that batch's start. */
+/**
+The position in another run that is most like this step's: the same task in the same batch, or
+else the start of that batch.
+*/
 function samePlace(step: Step | undefined, timeline: Timeline): number {
 	if (!step) {
 		return 0;
@@ -65,7 +68,10 @@ export function switchTo(session: Session, timeline: Timeline, change: string): 
 	return moved.position === session.position ? {...moved, selected} : moved;
 }
 
-/** Makes a change that can be undone. Throws an InputError if the setup names something that does not exist. */
+/**
+Changes the setup in a way that can be undone. Throws an InputError if the new setup names
+something that does not exist.
+*/
 export function change(session: Session, changes: Partial<Setup>, label: string): Session {
 	const {setup} = session.timeline;
 	const changed = switchTo(session, session.timeline.withSetup({...setup, ...changes}), label);

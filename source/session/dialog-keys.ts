@@ -56,7 +56,7 @@ const edit =
 	};
 
 /** Adds a typed character to the open prompt or filter. */
-export function type(session: Session, key: Key): Session {
+export function typeCharacter(session: Session, key: Key): Session {
 	const character = key === 'Space' ? ' ' : key;
 	return takesText(session) && [...character].length === 1
 		? edit(text => text + character)(session)

@@ -53,10 +53,8 @@ function nothingToAimAt(session: Session, {kind}: FaultChoice, hosts: readonly H
 	}
 
 	const isDelegate = kind === 'fail' && hosts.some(host => !momentOf(session).isInFleet(host));
-	return withError(
-		session,
-		`This run has no task left for ${listHosts(hosts)}.${isDelegate ? ' u takes a delegate down.' : ''}`,
-	);
+	const advice = isDelegate ? ' u takes a delegate down.' : '';
+	return withError(session, `This run has no task left for ${listHosts(hosts)}.${advice}`);
 }
 
 /** Arms a fault on each target. */

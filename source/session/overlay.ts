@@ -2,7 +2,10 @@ import type {Session, Update} from './session.js';
 
 export type Item = {readonly label: string; readonly detail?: string; readonly choose: Update};
 
-/** A list to choose from. A searchable one takes typed text as its filter; the others take a digit as a choice. */
+/**
+A list to choose from. In a searchable one, typing filters the list. In the others, a digit
+chooses an item.
+*/
 export type Menu = {
 	readonly kind: 'menu';
 	readonly title: string;
@@ -32,7 +35,10 @@ export type InputDialog = {
 
 export type Dialog = Menu | InputDialog;
 
-/** Text to read, over the view. The run can still be stepped beneath it. ui/views.ts says how each is drawn. */
+/**
+A page is text to read, shown over the view. The run can still be stepped while it is open.
+ui/views.ts says how each is drawn.
+*/
 export type PageName = 'help' | 'host' | 'why';
 export type Page = {readonly kind: 'page'; readonly name: PageName};
 
@@ -76,7 +82,10 @@ export function togglePage(session: Session, name: PageName): Session {
 export const dialogOf = ({overlay}: Session): Dialog | undefined =>
 	overlay?.kind === 'page' ? undefined : overlay;
 
-/** The items whose label has the filter as typed, or else those that have each of its words anywhere. */
+/**
+The items whose label contains the filter. If there are none, the items that have each word of
+the filter somewhere in their label or detail.
+*/
 export function itemsOnShow({items, text}: Menu): readonly Item[] {
 	const wanted = text.toLowerCase();
 	const hasEachWord = ({label, detail = ''}: Item) =>

@@ -1,19 +1,26 @@
 import {InputError, type Notice} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
 import type {Project} from '../project/project.js';
+import type {Scenario} from '../scenario/scenario.js';
 import {actionFor, type Key, type Viewport} from './binding.js';
-import {type} from './dialog-keys.js';
+import {typeCharacter} from './dialog-keys.js';
 import {activeBindings} from './keys.js';
 import {followLesson} from './lesson/keys.js';
+import {reloadScenario} from './lesson/open.js';
+import {askToReplace, type SaveRequest} from './lesson/saving.js';
 import {reload} from './reload.js';
-import {withError, type Session, type Update} from './session.js';
+import {withError, type Session} from './session.js';
 import {tick} from './travel.js';
 
+/** All that can happen to a session. Events are plain data, so that they can be replayed. */
 export type Event =
 	| {readonly kind: 'key'; readonly key: Key}
 	| {readonly kind: 'tick'}
-	/** What came of a request. */
-	| {readonly kind: 'answer'; readonly update: Update}
+	/** News from the program around the reducer, such as how a save went. */
+	| {readonly kind: 'message'; readonly text: string; readonly isError: boolean}
+	/** A save was not made, because it would replace a file. */
+	| {readonly kind: 'file-exists'; readonly request: SaveRequest}
+	| {readonly kind: 'scenario-saved'; readonly scenario: Scenario}
 	/** The project's files were saved, and load or do not. */
 	| {readonly kind: 'reloaded'; readonly project: Project}
 	| {readonly kind: 'broken'; readonly notice: Notice};
@@ -21,7 +28,7 @@ export type Event =
 function press(session: Session, key: Key, viewport: Viewport): Session {
 	const quiet = {...session, message: undefined};
 	const action = actionFor(activeBindings(session), session, key);
-	return action ? action(quiet, viewport) : type(quiet, key);
+	return action ? action(quiet, viewport) : typeCharacter(quiet, key);
 }
 
 function apply(session: Session, event: Event, viewport: Viewport): Session {
@@ -34,8 +41,16 @@ function apply(session: Session, event: Event, viewport: Viewport): Session {
 			return tick(session);
 		}
 
-		case 'answer': {
-			return event.update(session);
+		case 'message': {
+			return {...session, message: {text: event.text, isError: event.isError}};
+		}
+
+		case 'file-exists': {
+			return askToReplace(session, event.request);
+		}
+
+		case 'scenario-saved': {
+			return reloadScenario(session, event.scenario);
 		}
 
 		case 'reloaded': {

@@ -14,7 +14,7 @@ import type {Project} from '../project/project.js';
 import {switchTo} from './changes.js';
 import {withError, withMessage, viewNames, type Revision, type Session} from './session.js';
 
-/** The lines of the tasks of this one's name in its file. */
+/** The line numbers of the tasks in the same file that have this task's name. */
 function linesOfNamesakes(task: Task, project: Project): number[] {
 	const namesakes = project
 		.allTasks()
@@ -24,7 +24,10 @@ function linesOfNamesakes(task: Task, project: Project): number[] {
 	return [...new Set(namesakes.map(({at}) => at.line))].sort((a, b) => a - b);
 }
 
-/** An edit moves lines. The task that FILE:LINE meant is found again by its name, and its turn among its namesakes. */
+/**
+Updates a FILE:LINE reference after an edit has moved lines. The task is found again by its name,
+and by its place among the tasks of that name.
+*/
 function follow(reference: string, before: Project, after: Project): string {
 	const {name, from} = splitOccurrence(reference);
 	const task = before.allTasks().find(each => !each.implicit && pointsAt(name, each));
@@ -33,7 +36,8 @@ function follow(reference: string, before: Project, after: Project): string {
 	}
 
 	const line = linesOfNamesakes(task, after)[linesOfNamesakes(task, before).indexOf(task.at.line)];
-	// A task that is gone keeps its name, so that the fault is dropped rather than moved to whatever is on that line now.
+	// A task that is gone is referred to by name, so that its fault is dropped and does not move to
+	// whatever is on that line now.
 	return fromStart(line === undefined ? taskName(task) : formatPosition({...task.at, line}), from);
 }
 
@@ -90,17 +94,16 @@ export function reload(session: Session, project: Project): Session {
 		overlay: session.overlay?.kind === 'page' ? session.overlay : undefined,
 		brokenSave: undefined,
 	};
+	const droppedList = dropped.map(fault => describeFault(fault)).join('; ');
 	const news =
 		dropped.length > 0
-			? `Dropped, since its host or task is gone: ${dropped.map(fault => describeFault(fault)).join('; ')}.`
+			? `Dropped, since its host or task is gone: ${droppedList}.`
 			: `Press ${viewNames.indexOf('compare') + 1} to see what the edit changed.`;
 	const warning = project.warnings.find(
 		({message}) => !timeline.project.warnings.some(known => known.message === message),
 	);
+	const losses = dropped.length > 0 ? ` ${news}` : '';
 	return warning
-		? withError(
-				reloaded,
-				`Reloaded, with a warning: ${noticeInBrief(warning)}${dropped.length > 0 ? ` ${news}` : ''}`,
-			)
+		? withError(reloaded, `Reloaded, with a warning: ${noticeInBrief(warning)}${losses}`)
 		: withMessage(reloaded, `Reloaded. ${news}`);
 }

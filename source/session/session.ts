@@ -20,19 +20,22 @@ export const viewNames = [
 	'recap',
 ] as const;
 
-/** The sweep has a key of its own and no tab, so that paging through the views does not set it going. */
+/** The sweep is not in `viewNames`, so that paging through the views with Tab does not start it. */
 export type ViewName = (typeof viewNames)[number] | 'sweep';
 
 /** A setup that undo or redo leads to, and the change that lies between. */
 export type Revision = {readonly setup: Setup; readonly label: string};
 
-/** What only the program around the reducer can do. */
+/** An effect that the reducer asks the program around it for, such as quitting or saving. */
 export type Request =
 	| {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'}
 	| {readonly kind: 'picker'; readonly isDone: boolean}
 	| SaveRequest;
 
-/** A walkthrough laid over the session. Its text takes the place of the sentences, and its keys come before all others. */
+/**
+What a lesson adds to the screen. Its text replaces the usual sentences, and its keys are tried
+before all others.
+*/
 export type Guide = {
 	readonly title: string;
 	readonly note?: string;
@@ -51,21 +54,21 @@ export type Session = {
 	readonly redo: readonly Revision[];
 	/** How many steps are done. */
 	readonly position: number;
-	/** Set by going to the end or past it. The last step alone still shows its tasks. */
+	/** Set by going past the last step. At the last step itself the tasks are still shown. */
 	readonly showsRecap: boolean;
 	readonly isPlaying: boolean;
 	/** Steps a second. */
 	readonly speed: number;
 	readonly selected?: Host;
 	readonly followsBatch: boolean;
-	/** What the user last moved. Where room is short, its sentence is the one told in full. */
+	/** What the user last moved. Where room is short, the sentence about it is kept whole. */
 	readonly attention: 'run' | 'host';
 	readonly marked: ReadonlySet<Host>;
 	readonly view: ViewName;
 	/** The first row on show, once the user has scrolled. */
 	readonly scroll?: number;
 	readonly grouping: 'batch' | 'group';
-	/** Steps in from the whole fleet on the grid, and from the whole run on the timeline. */
+	/** How many times the grid and the timeline have been zoomed in. */
 	readonly zoom: number;
 	readonly timeZoom: number;
 	/** Whether a long list of tasks is folded. */

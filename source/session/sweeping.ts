@@ -31,7 +31,10 @@ const start: SweepCursor = {
 const checks = new WeakMap<RolloutModel, Check>();
 const maps = new WeakMap<Sweep, readonly MapRow[]>();
 
-/** The sweep of the run without its faults. It outlives a change of faults, so coming back to the map costs nothing. */
+/**
+The sweep of the run without its faults. It is kept when the faults change, so that coming back
+to the map costs nothing.
+*/
 export const checkOf = ({timeline}: Pick<Session, 'timeline'>): Check =>
 	cached(
 		checks,
@@ -67,7 +70,10 @@ function placeOfFinding(
 	);
 }
 
-/** Until the user moves it, the cursor is on the worst finding. It is kept within the map, which a change of settings replaces. */
+/**
+What the sweep view shows. The cursor starts on the worst finding. It is clamped, because a
+change of settings can make the map smaller.
+*/
 export function sweepViewOf(session: Session): SweepView {
 	const check = checkOf(session);
 	const {sweep, findings} = check;

@@ -8,9 +8,10 @@ const speeds = [0.5, 1, 2, 4, 8, 16, 32, 64];
 /** Keeps the selection in the current batch until the user moves it. */
 function follow(session: Session, batch = momentOf(session).batch): Session {
 	const hosts = batch?.play.index === momentOf(session).rollout?.index ? batch?.hosts : undefined;
-	const isLeftBehind =
-		session.followsBatch && hosts?.[0] && !(session.selected && hosts.includes(session.selected));
-	return isLeftBehind ? {...session, selected: hosts[0]} : session;
+	const isInBatch = session.selected !== undefined && hosts?.includes(session.selected);
+	return session.followsBatch && hosts?.[0] && !isInBatch
+		? {...session, selected: hosts[0]}
+		: session;
 }
 
 /** A position past the last one opens the recap. */
@@ -28,7 +29,10 @@ export function goTo(session: Session, wanted: number): Session {
 export const stepBy = (session: Session, steps: number): Session =>
 	goTo(session, session.position + steps);
 
-/** Between two batches, the selection goes to the one that is about to start, where a fault would act. */
+/**
+Goes to the border between two batches, and selects a host of the one about to start, because
+that is where a fault would act.
+*/
 function goToBoundary(session: Session, position: number): Session {
 	const moved = goTo(session, position);
 	return follow(moved, momentOf(moved).next?.batch);
@@ -78,7 +82,7 @@ export const changeSpeed =
 		return withMessage({...session, speed}, `Plays ${pace}.`);
 	};
 
-/** One beat of playing. */
+/** Moves one step on, while the run is playing. */
 export function tick(session: Session): Session {
 	if (!session.isPlaying) {
 		return session;

@@ -7,7 +7,7 @@ import {checkOf} from './sweeping.js';
 const isQuickToSweep = ({isFinished, steps, fleet}: Timeline) =>
 	isFinished && steps.length <= 1000 && fleet.length <= 1000;
 
-/** The sweeps before and after a change to the playbook or its settings, which tell whether it is safer. */
+/** The sweeps before and after a change of playbook or settings, to tell whether it is safer. */
 export function sweepsToCompare({previous, timeline, guide}: Session): [Check, Check] | undefined {
 	const isWanted = previous && !guide && previous.timeline.model !== timeline.model;
 	return isWanted && isQuickToSweep(previous.timeline) && isQuickToSweep(timeline)

@@ -16,8 +16,7 @@ export type Recorder = (store: Store, request: SaveRequest) => void;
 async function saveFrom(store: Store, request: SaveRequest): Promise<void> {
 	const {session} = store.snapshot();
 	const {saveSession} = await import('./save-session.js');
-	const {message, overlay} = saveSession(session, request, process.cwd());
-	store.send({kind: 'answer', update: current => ({...current, message, overlay})});
+	store.send(saveSession(session, request, process.cwd()));
 }
 
 /** Does what the reducer asks for and cannot do itself. */
@@ -52,7 +51,7 @@ function serve(request: Request, controls: Controls, store: Store, record: Recor
 	}
 }
 
-/** Shows a session on the terminal until the user leaves, and follows its files as they are saved. */
+/** Shows a session on the terminal until the user leaves, reloading its files as they are saved. */
 export async function showLive(
 	opening: Session,
 	options: ScreenOptions,

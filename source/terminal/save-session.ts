@@ -5,8 +5,9 @@ import type {SourceFile} from '../base/position.js';
 import {writeWhole} from '../disk/write-whole.js';
 import {scenarioText} from '../scenario/save.js';
 import {sceneViews} from '../scenario/scenario.js';
-import {askToReplace, type SaveRequest} from '../session/lesson/saving.js';
-import {withError, withMessage, type Session} from '../session/session.js';
+import type {SaveRequest} from '../session/lesson/saving.js';
+import type {Event} from '../session/reduce.js';
+import type {Session} from '../session/session.js';
 import {isTaken, locate} from '../disk/destination.js';
 import {maskedLines} from '../ui/panes/masking.js';
 
@@ -32,23 +33,25 @@ function write(
 	return hidesSecrets;
 }
 
-/** Serves the `s` key: writes the session's run as a scenario, or asks before replacing a file. */
-export function saveSession(session: Session, request: SaveRequest, folder: string): Session {
+/** Serves the `s` key: writes the session's run as a scenario, and tells how that went. */
+export function saveSession(session: Session, request: SaveRequest, folder: string): Event {
 	const file = locate(request.file, folder);
 	if (!request.mayReplace && isTaken(file)) {
-		return askToReplace(session, request);
+		return {kind: 'file-exists', request};
 	}
 
 	try {
 		const hidesSecrets = write(session, file, request.file);
 		const word = shellWord(request.file.startsWith('~/') ? file : request.file);
-		return withMessage(
-			session,
-			`Saved. Open it with: rollscope ${word}${hidesSecrets ? '  Secret values are left out; give them again with -e.' : ''}`,
-		);
+		const advice = hidesSecrets ? '  Secret values are left out; give them again with -e.' : '';
+		return {
+			kind: 'message',
+			text: `Saved. Open it with: rollscope ${word}${advice}`,
+			isError: false,
+		};
 	} catch (error) {
 		if (error instanceof InputError) {
-			return withError(session, noticeInBrief(error));
+			return {kind: 'message', text: noticeInBrief(error), isError: true};
 		}
 
 		throw error;

@@ -12,43 +12,46 @@ import {PickerScreen} from '../ui/picker/picker-screen.js';
 
 type Shown = {readonly picker: Picker; readonly display: Display};
 
-/** Holds the live picker. An entry is opened while the picker is still up, so that a broken one can say why there. */
+/**
+Holds the live picker. An entry is opened while the picker is still on screen, so that a broken
+one can say why there.
+*/
 class PickerStore<Opened> {
 	chosen?: Opened;
-	#shown: Shown;
-	#listener?: () => void;
+	private shown: Shown;
+	private listener?: () => void;
 
 	constructor(
 		picker: Picker,
 		private readonly controls: Controls,
 		private readonly open: (entry: CatalogueEntry) => Promise<Opened>,
 	) {
-		this.#shown = {picker, display: controls.display()};
+		this.shown = {picker, display: controls.display()};
 	}
 
-	readonly snapshot = () => this.#shown;
+	readonly snapshot = () => this.shown;
 
 	readonly subscribe = (listener: () => void) => {
-		this.#listener = listener;
+		this.listener = listener;
 		return () => {
-			this.#listener = undefined;
+			this.listener = undefined;
 		};
 	};
 
 	show(changes: Partial<Shown>): void {
-		this.#shown = {...this.#shown, ...changes};
-		this.#listener?.();
+		this.shown = {...this.shown, ...changes};
+		this.listener?.();
 	}
 
 	press(key: Key): void {
-		if (this.#shown.picker.request === 'open') {
+		if (this.shown.picker.request === 'open') {
 			return;
 		}
 
-		const picker = pressInPicker(this.#shown.picker, key);
+		const picker = pressInPicker(this.shown.picker, key);
 		this.show({picker});
 		if (picker.request === 'open') {
-			void this.#choose(picker);
+			void this.choose(picker);
 		} else if (picker.request === 'quit' || picker.request === 'interrupt') {
 			this.controls.leave(picker.request === 'quit' ? exitCodes.ok : signalCodes.SIGINT);
 		} else if (picker.request) {
@@ -56,7 +59,7 @@ class PickerStore<Opened> {
 		}
 	}
 
-	async #choose(picker: Picker): Promise<void> {
+	private async choose(picker: Picker): Promise<void> {
 		try {
 			this.chosen = await this.open(entryOf(picker)!);
 			this.controls.leave(exitCodes.ok);

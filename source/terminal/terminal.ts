@@ -13,12 +13,13 @@ const escapes = {
 };
 
 /**
-The stream that Ink draws to. It takes whole frames, and sends the terminal only the rows that changed.
-Ink's own writer redraws every row, wipes the scrollback for a frame of full height, and is silent under CI=true.
+The stream that Ink draws to. It takes whole frames, and sends the terminal only the rows that
+changed. Ink's own writer redraws every row, wipes the scrollback for a frame of full height, and
+is silent under CI=true.
 */
 export class Terminal extends Writable {
-	#shown: readonly string[] = [];
-	#isOpen = false;
+	private shown: readonly string[] = [];
+	private isOpen = false;
 
 	/** A screen reader gets the changed rows as ordinary output, with no cursor movement. */
 	constructor(
@@ -37,54 +38,52 @@ export class Terminal extends Writable {
 	}
 
 	open(): void {
-		this.#isOpen = true;
+		this.isOpen = true;
 		process.on('exit', this.close);
-		this.#control(escapes.enter);
+		this.control(escapes.enter);
 		this.forget();
 	}
 
 	readonly close = (): void => {
-		if (this.#isOpen) {
-			this.#isOpen = false;
+		if (this.isOpen) {
+			this.isOpen = false;
 			process.off('exit', this.close);
-			this.#control(escapes.leave);
+			this.control(escapes.leave);
 		}
 	};
 
 	/** Makes the next frame a whole one, for when the terminal no longer shows the last. */
 	forget(): void {
-		this.#shown = [];
+		this.shown = [];
 	}
 
 	override _write(frame: string, _encoding: string, done: () => void): void {
-		if (this.#isOpen && frame !== '') {
+		if (this.isOpen && frame !== '') {
 			const rows = frame.split('\n');
-			const update = this.isForScreenReader ? this.#newRows(rows) : this.#changedRows(rows);
-			this.#shown = rows;
+			const update = this.isForScreenReader ? this.newRows(rows) : this.changedRows(rows);
+			this.shown = rows;
 			this.output.write(update);
 		}
 
 		done();
 	}
 
-	#newRows(rows: readonly string[]): string {
+	private newRows(rows: readonly string[]): string {
 		return rows
-			.filter(row => !this.#shown.includes(row))
+			.filter(row => !this.shown.includes(row))
 			.map(row => `${row}\n`)
 			.join('');
 	}
 
-	#changedRows(rows: readonly string[]): string {
+	private changedRows(rows: readonly string[]): string {
 		const changes = rows
-			.map((row, index) => (row === this.#shown[index] ? '' : escapes.eraseRow(index) + row))
+			.map((row, index) => (row === this.shown[index] ? '' : escapes.eraseRow(index) + row))
 			.join('');
-		return (
-			changes &&
-			`${escapes.beginFrame}${this.#shown.length === 0 ? escapes.clear : ''}${changes}${escapes.endFrame}`
-		);
+		const clear = this.shown.length === 0 ? escapes.clear : '';
+		return changes && escapes.beginFrame + clear + changes + escapes.endFrame;
 	}
 
-	#control(sequence: string): void {
+	private control(sequence: string): void {
 		if (!this.isForScreenReader) {
 			this.output.write(sequence);
 		}

@@ -22,7 +22,10 @@ export type InkProgram = {readonly tree: ReactNode; readonly onRedraw: (display:
 /** As a shell reports a process that the signal ended. */
 export const signalCodes = {SIGHUP: 129, SIGINT: 130, SIGTERM: exitCodes.killed} as const;
 
-/** Runs an Ink tree on the alternate screen, and gives the terminal back as it was, whatever happens. Resolves to the exit code. */
+/**
+Runs an Ink tree on the alternate screen, and restores the terminal whatever happens. Resolves to
+the exit code.
+*/
 export async function withTerminal(
 	options: ScreenOptions,
 	start: (controls: Controls) => InkProgram,

@@ -14,7 +14,10 @@ const blankIfWide = (run: string) =>
 		? ' '.repeat(stringWidth(run))
 		: run;
 
-/** A line behind a dialog. Wide characters are blanked, since the dialog's edge would cut one in two. */
+/**
+Dims a line that lies behind a dialog. Wide characters are blanked, since the dialog's edge could
+cut one in two.
+*/
 export const faded = (line: Line): Line =>
 	line.map(({text, fill, tone}) => ({
 		text: text.replaceAll(/[^ -~]+/g, run => blankIfWide(run)),

@@ -49,7 +49,7 @@ export function keysIn(input: string, key: InkKey): Key[] {
 		return [`Ctrl+${input.toUpperCase()}`];
 	}
 
-	// The sequence of a key that Ink does not know arrives without its escape, and must not be read as typing.
+	// Ink strips the escape from a sequence that it does not know. The rest is not typing.
 	if (/^(?:\[[\d;?<>]*[A-Za-z~]|O[A-Z])$/.test(input)) {
 		return [];
 	}

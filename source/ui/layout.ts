@@ -7,7 +7,10 @@ import {wrap} from './text/wrap.js';
 import type {Theme} from './theme.js';
 import {pages, views, type PaneSlot} from './views.js';
 
-/** `compact` is the grid and a caption only, for a narrow column in a document. `captionRows` fixes the room for a lesson's narration. */
+/**
+The size and look of the screen. The `compact` layout is only the grid and a caption, for a
+narrow column in a document. `captionRows` fixes the room for a lesson's narration.
+*/
 export type Display = {
 	readonly columns: number;
 	readonly rows: number;

@@ -7,8 +7,8 @@ import {fit, type Line} from './text/line.js';
 export const PaintContext = createContext<(line: Line) => string>(() => '');
 
 /**
-Styled lines in a box of a fixed size, which they can never leave.
-Ink lays out a blank placeholder, since it would measure, and keep for good, every text that it is given.
+Styled lines in a box of a fixed size. Ink lays out a blank placeholder, and the lines are put in
+afterwards, because Ink measures and caches for ever each text that it is given.
 */
 export function Lines({
 	lines,

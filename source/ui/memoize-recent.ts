@@ -1,4 +1,7 @@
-/** Keeps a function's last few results, by the identity of its arguments. Most of a frame is the same as the one before. */
+/**
+Remembers a function's last few results, by the identity of its arguments. This pays because most
+of a frame is the same as in the one before.
+*/
 export function memoizeRecent<Arguments extends readonly unknown[], Result>(
 	make: (...inputs: Arguments) => Result,
 	most = 1,

@@ -3,7 +3,7 @@ import {inside, visibleLines, type Sheet, type Size} from './sheet.js';
 import {bold, clip, fit, space, span, widthOf, type Line} from './text/line.js';
 import type {Tone} from './theme.js';
 
-/** A horizontal rule with words set into it at either end. Where both do not fit, `right` is left out. */
+/** A horizontal rule with words at either end. Where both do not fit, `right` is left out. */
 export function rule(left: Line, right: Line, width: number, tone: Tone = 'faint'): Line {
 	const inset = (words: Line): Line =>
 		widthOf(words) > 0 ? [span('─', tone), space(1), ...words, space(1), span('─', tone)] : [];

@@ -4,13 +4,16 @@ import {work} from '../session/work.js';
 import type {Display} from './layout.js';
 import {Screen} from './screen.js';
 
-/** The live screen draws, and its keys act on, what has been simulated so far, which depends on time. */
+/**
+Simulates all that the session's view needs. Without this, a frame would depend on how far the
+work in the background had got.
+*/
 export function finishWork(session: Session): Session {
 	work(session, Infinity);
 	return session;
 }
 
-/** A frame as text with colour codes, with no terminal and no clock. The same session and display give the same text. */
+/** A frame as text with colour codes. The same session and display always give the same text. */
 export function renderFrame(session: Session, display: Display): string {
 	finishWork(session);
 	return renderToString(<Screen session={session} display={display} />, {columns: display.columns});

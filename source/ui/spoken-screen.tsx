@@ -33,7 +33,8 @@ function paneText(scene: Scene, display: Display): string[] {
 	const slot = layOutScreen(scene, {...display, columns: 100, rows: 50})
 		.columns.flat()
 		.find(({scrolls}) => scrolls);
-	if (!slot || (overlay?.kind !== 'page' && (view === 'hosts' || view === 'timeline'))) {
+	const isPicture = overlay?.kind !== 'page' && (view === 'hosts' || view === 'timeline');
+	if (!slot || isPicture) {
 		return [];
 	}
 

@@ -5,7 +5,7 @@ import {withMessage, type Request, type Session} from '../session/session.js';
 import {nextJob, work} from '../session/work.js';
 import {viewportOf, type Display} from './layout.js';
 
-/** A key, or a beat of playing, the milliseconds from the start to it, and the display that it met. */
+/** An event, with its time in milliseconds and the display that it happened on. */
 export type Logged = {readonly at: number; readonly event: Event; readonly display: Display};
 
 export type Snapshot = {readonly session: Session; readonly display: Display};
@@ -14,7 +14,10 @@ export type Snapshot = {readonly session: Session; readonly display: Display};
 export const advance = (session: Session, event: Event, display: Display): Session =>
 	reduce(session, event, viewportOf(session, display));
 
-/** In milliseconds: a slice of simulation is too short to hold up a key, and starts only once keys have paused. */
+/**
+In milliseconds. The run is simulated ahead in slices that are too short to hold up a key, and
+only once the keys have paused.
+*/
 const slice = 4;
 const pause = 40;
 const longestSilence = 100;
@@ -22,18 +25,18 @@ const betweenProgressFrames = 150;
 
 const mostLogged = 20_000;
 
-/** Holds the live session, and does all that takes a clock: playing, and simulating ahead between keys. */
+/** Holds the live session, and does what needs a clock: playing, and simulating between keys. */
 export class Store {
 	/** The session that the log starts from. A reload starts it anew. */
 	opening: Session;
 	log: Logged[] = [];
-	#snapshot: Snapshot;
-	#beat?: NodeJS.Timeout;
-	#chore?: NodeJS.Timeout;
-	#shownAt = 0;
+	private current: Snapshot;
+	private playTimer?: NodeJS.Timeout;
+	private workTimer?: NodeJS.Timeout;
+	private shownAt = 0;
 	/** Keys that wait, in order, for the run to be simulated to its end. */
-	readonly #held: Key[] = [];
-	readonly #listeners = new Set<() => void>();
+	private readonly heldKeys: Key[] = [];
+	private readonly listeners = new Set<() => void>();
 
 	constructor(
 		session: Session,
@@ -41,30 +44,30 @@ export class Store {
 		private readonly serve: (request: Request, store: Store) => void = () => undefined,
 	) {
 		this.opening = session;
-		this.#snapshot = {session, display};
-		this.#finishIfShort();
+		this.current = {session, display};
+		this.finishIfShort();
 	}
 
-	readonly snapshot = (): Snapshot => this.#snapshot;
+	readonly snapshot = (): Snapshot => this.current;
 
 	readonly subscribe = (listener: () => void): (() => void) => {
-		this.#listeners.add(listener);
-		this.#schedule();
+		this.listeners.add(listener);
+		this.schedule();
 		return () => {
-			this.#listeners.delete(listener);
-			this.#schedule();
+			this.listeners.delete(listener);
+			this.schedule();
 		};
 	};
 
 	press(key: Key): void {
-		const {session} = this.#snapshot;
-		if (this.#held.length > 0 && key !== 'Ctrl+C') {
-			this.#held.push(key);
+		const {session} = this.current;
+		if (this.heldKeys.length > 0 && key !== 'Ctrl+C') {
+			this.heldKeys.push(key);
 		} else if (
 			actionFor(activeBindings(session), session, key)?.needsWholeRun &&
 			session.timeline.work(longestSilence)
 		) {
-			this.#held.push(key);
+			this.heldKeys.push(key);
 			this.show({session: withMessage(session, 'Simulating the rest of the run…')});
 		} else {
 			this.send({kind: 'key', key});
@@ -72,7 +75,7 @@ export class Store {
 	}
 
 	send(event: Event): void {
-		const {session: before, display} = this.#snapshot;
+		const {session: before, display} = this.current;
 		const session = advance(before, event, display);
 		if (event.kind === 'reloaded' || this.log.length >= mostLogged) {
 			this.opening = session;
@@ -89,64 +92,64 @@ export class Store {
 
 	/** Draws again, with whatever has changed. */
 	show(changes: Partial<Snapshot> = {}): void {
-		const {session: before} = this.#snapshot;
-		this.#snapshot = {...this.#snapshot, ...changes};
-		this.#shownAt = performance.now();
-		const {timeline, view} = this.#snapshot.session;
+		const {session: before} = this.current;
+		this.current = {...this.current, ...changes};
+		this.shownAt = performance.now();
+		const {timeline, view} = this.current.session;
 		if (timeline !== before.timeline || view !== before.view) {
-			this.#finishIfShort();
+			this.finishIfShort();
 		}
 
-		this.#schedule();
-		for (const listener of this.#listeners) {
+		this.schedule();
+		for (const listener of this.listeners) {
 			listener();
 		}
 	}
 
 	/** Most runs of a small fleet finish in this time, and so are never drawn half simulated. */
-	#finishIfShort(): void {
-		const {session} = this.#snapshot;
+	private finishIfShort(): void {
+		const {session} = this.current;
 		if (session.timeline.fleet.length <= 100) {
 			work(session, slice * 2);
 		}
 	}
 
-	#workOneSlice(): void {
-		const job = nextJob(this.#snapshot.session);
+	private workOneSlice(): void {
+		const job = nextJob(this.current.session);
 		job?.work(slice);
-		for (const key of this.#snapshot.session.timeline.isFinished ? this.#held.splice(0) : []) {
+		for (const key of this.current.session.timeline.isFinished ? this.heldKeys.splice(0) : []) {
 			this.press(key);
 		}
 
 		const showsProgress =
-			this.#snapshot.session.view === 'sweep' &&
-			performance.now() - this.#shownAt > betweenProgressFrames;
+			this.current.session.view === 'sweep' &&
+			performance.now() - this.shownAt > betweenProgressFrames;
 		if (showsProgress || job?.isFinished) {
 			this.show();
 		}
 
-		this.#schedule(0);
+		this.schedule(0);
 	}
 
-	#schedule(delay = pause): void {
-		const {session} = this.#snapshot;
+	private schedule(delay = pause): void {
+		const {session} = this.current;
 		const {isPlaying, speed} = session;
-		const isLive = this.#listeners.size > 0;
-		clearTimeout(this.#chore);
-		if (isLive && (this.#held.length > 0 || nextJob(session))) {
-			this.#chore = setTimeout(() => {
-				this.#workOneSlice();
+		const isLive = this.listeners.size > 0;
+		clearTimeout(this.workTimer);
+		if (isLive && (this.heldKeys.length > 0 || nextJob(session))) {
+			this.workTimer = setTimeout(() => {
+				this.workOneSlice();
 			}, delay);
 		}
 
 		if (isLive && isPlaying) {
-			this.#beat ??= setTimeout(() => {
-				this.#beat = undefined;
+			this.playTimer ??= setTimeout(() => {
+				this.playTimer = undefined;
 				this.send({kind: 'tick'});
 			}, 1000 / speed);
 		} else {
-			clearTimeout(this.#beat);
-			this.#beat = undefined;
+			clearTimeout(this.playTimer);
+			this.playTimer = undefined;
 		}
 	}
 }

@@ -1,7 +1,10 @@
 import type {HostState} from '../timeline/host-states.js';
 import type {Status} from '../engine/index.js';
 
-/** What a colour means. `surface` is the quiet background of a highlighted row. `area` is the body of a chart, and `ahead` what of it is still to come. */
+/**
+A colour, named by its meaning. `surface` is the background of a highlighted row, `area` the body
+of a chart, and `ahead` the part of a chart that is still to come.
+*/
 export type Tone = HostState | 'accent' | 'muted' | 'faint' | 'surface' | 'area' | 'ahead';
 
 /** With a `fill` and no `tone`, text takes the colour that reads best on that fill. */

@@ -20,7 +20,10 @@ import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
 import {inside, type Pane, type Scene, type Size} from './sheet.js';
 
-/** A pane in its column. Those with no height share what the others leave. One slot of a view takes the scrolling keys. */
+/**
+A pane's place in a column. Slots with no height share the rows that the others leave. The slot
+that `scrolls` takes the scrolling keys.
+*/
 export type PaneSlot = {readonly pane: Pane; readonly height?: number; readonly scrolls?: true};
 export type Column = {readonly width?: number; readonly slots: readonly PaneSlot[]};
 export type View = (scene: Scene, size: Size) => readonly Column[];
@@ -39,7 +42,10 @@ const decidingPane =
 	(scene, room) =>
 		passageSheet(scene, room, passage, 'What decided it');
 
-/** What the recap hides gets the lines that it needs. What a short recap leaves goes to the line that decided the run. */
+/**
+The panes for the end of a run. What the recap hides gets the rows that it needs. If the recap is
+short, the spare rows show the playbook line that decided the run.
+*/
 function endSlots({moment}: Scene, width: number, height: number): PaneSlot[] {
 	const recap: PaneSlot = {pane: recapPane, scrolls: true};
 	const spare = height - 3 - moment.recap().size;
@@ -180,7 +186,10 @@ export const views: Readonly<Record<ViewName, View>> = {
 	},
 };
 
-/** An explanation above the playbook's lines that it rests on and, where there is room, beside the grid and the tasks. */
+/**
+Lays out an explanation above the playbook lines that it rests on. A large screen keeps the grid
+and the tasks beside it.
+*/
 function explained(
 	pane: Pane,
 	scene: Scene,

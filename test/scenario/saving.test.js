@@ -6,12 +6,13 @@ import {runAsJson} from '../../source/commands/run/json.js';
 import {findScenario} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import {openScenario} from '../../source/session/lesson/open.js';
+import {reduce} from '../../source/session/reduce.js';
 import {saveSession} from '../../source/terminal/save-session.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {defaultArguments, fatalRollout, open, press} from '../helpers/screen.js';
 import {bundled, reportOf, scenarioOf} from './helpers.js';
 
-const serve = (session, folder) => saveSession(session, session.request, folder);
+const serve = (session, folder) => reduce(session, saveSession(session, session.request, folder));
 const save = (session, name, folder) => serve(press(session, `s Ctrl+U "${name}" Enter`), folder);
 const reopen = file => openScenario(loadScenario(findScenario(file, '/nowhere').file));
 

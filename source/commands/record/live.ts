@@ -6,8 +6,7 @@ import {formatOf} from '../../screencast/formats.js';
 import type {RecordOptions, Watcher} from '../../screencast/record.js';
 import {keyRows, titleOf} from '../../screencast/script.js';
 import {explorationScript} from '../../screencast/scripts/exploration.js';
-import {askToReplace, type SaveRequest} from '../../session/lesson/saving.js';
-import {withError, withMessage, type Update} from '../../session/session.js';
+import type {SaveRequest} from '../../session/lesson/saving.js';
 import {isTaken, locate} from '../../disk/destination.js';
 import {sceneOf, smallest} from '../../ui/layout.js';
 import type {Snapshot, Store} from '../../ui/store.js';
@@ -36,7 +35,7 @@ function progressOn(store: Store): Watcher['onProgress'] {
 		const bar = barOf('Recording', share);
 		if (bar !== shown) {
 			shown = bar;
-			store.send({kind: 'answer', update: session => withMessage(session, bar)});
+			store.send({kind: 'message', text: bar, isError: false});
 		}
 	};
 }
@@ -59,9 +58,9 @@ export async function recordLive(
 	request: SaveRequest,
 	cancelled: AbortSignal,
 ): Promise<string> {
-	const answer = (update: Update, text?: string) => {
-		store.send({kind: 'answer', update});
-		return text ? `${printable(text)}\n` : '';
+	const report = (text: string, isError = false) => {
+		store.send({kind: 'message', text, isError});
+		return `${printable(text)}\n`;
 	};
 
 	try {
@@ -71,7 +70,8 @@ export async function recordLive(
 			format: formatOf(request.file),
 		};
 		if (!request.mayReplace && isTaken(target.file)) {
-			return answer(session => askToReplace(session, request));
+			store.send({kind: 'file-exists', request});
+			return '';
 		}
 
 		const text = await untilSignal(async signal =>
@@ -80,10 +80,10 @@ export async function recordLive(
 				onProgress: progressOn(store),
 			}),
 		);
-		return typeof text === 'string' ? answer(session => withMessage(session, text), text) : '';
+		return typeof text === 'string' ? report(text) : '';
 	} catch (error) {
 		if (error instanceof InputError) {
-			return answer(session => withError(session, error.message), error.message);
+			return report(error.message, true);
 		}
 
 		if (cancelled.aborted) {

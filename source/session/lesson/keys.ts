@@ -9,7 +9,10 @@ const isOnScript = (session: Session) =>
 	session.lesson !== undefined && session.guide !== undefined && !isInChallenge(session);
 const isOffScript = ({lesson, guide}: Session) => lesson !== undefined && guide === undefined;
 
-/** After each event: a key that moves or changes the run leaves the script, so that no narration stands under a run that it is not true of. */
+/**
+Runs after each event. A key that moves or changes the run leaves the lesson's script, so that
+narration never stands under a run that it is not true of.
+*/
 export function followLesson(session: Session): Session {
 	if (isInChallenge(session)) {
 		return withGoal(session);

@@ -3,7 +3,7 @@ import type {Staged, StagedBeat} from '../../scenario/script.js';
 import {openSession, type Session} from '../session.js';
 import {goTo} from '../travel.js';
 
-/** A scenario's script, and how far into it the session is. A challenge comes after the last stop. */
+/** A scenario's beats, and which one is on show. A challenge comes after the last beat. */
 export type Lesson = {
 	readonly scenario: Scenario;
 	readonly stops: readonly StagedBeat[];

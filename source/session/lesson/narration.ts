@@ -21,7 +21,7 @@ export function narrationOf(
 	const lead = kind === 'question' || kind === 'takeaway' ? `${leads[kind]} ` : '';
 	const told = text ? [lead + text] : [];
 	return [
-		// With flags added, the learner knows that the run is not the one that the text was written for.
+		// A learner who added flags knows that the text was written for another run.
 		...(isAltered ? [] : untrue.slice(0, 1).map(({message}) => `${leads.untrue} ${message}.`)),
 		...(kind === 'answer'
 			? [`${leads.answer} ${result}`, ...told]

@@ -1,13 +1,16 @@
+import {InputError} from '../../base/input-error.js';
+import {noticeInBrief} from '../../explain/notice.js';
+import {inScenario} from '../../scenario/relocate.js';
 import {openTimeline} from '../../timeline/timeline.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {playScript, stage} from '../../scenario/script.js';
-import {withMessage, type Session} from '../session.js';
+import {withError, withMessage, type Session} from '../session.js';
 import {goTo} from '../travel.js';
 import {startChallenge} from './challenge.js';
 import {sessionAt} from './lesson.js';
 import {showStop} from './walkthrough.js';
 
-/** The session of each beat in turn, with its captions in `guide.paragraphs`. It takes no terminal and no clock. */
+/** The session of each beat, with its captions in `guide.paragraphs`. */
 export function beatSessions(scenario: Scenario): Session[] {
 	const lesson = {scenario, stops: playScript(scenario), index: 0};
 	return lesson.stops.map((_, index) => showStop(lesson, index));
@@ -35,8 +38,8 @@ export function openScenario(scenario: Scenario, hasPicker = false): Session {
 	return scenario.summary ? withMessage(session, scenario.summary.replaceAll('`', '')) : session;
 }
 
-/** A scenario that was opened anew, moved to the beat or the step that the session before it had reached. */
-export function resumeIn(opened: Session, before: Session): Session {
+/** Moves a reloaded scenario to the beat or step that the user had reached before. */
+function resumeIn(opened: Session, before: Session): Session {
 	const {lesson} = opened;
 	if (!lesson) {
 		return goTo(
@@ -50,3 +53,19 @@ export function resumeIn(opened: Session, before: Session): Session {
 		? startChallenge(lesson, before)
 		: showStop(lesson, Math.min(index, lesson.stops.length - 1), before);
 }
+
+/** Shows an author the scenario as it was just saved, at the beat that is on screen. */
+export function reloadScenario(session: Session, scenario: Scenario): Session {
+	try {
+		const opened = inScenario(scenario.file, () => openScenario(scenario));
+		return withMessage(resumeIn(opened, session), 'Reloaded.');
+	} catch (error) {
+		if (error instanceof InputError) {
+			return withError(session, notReloaded(error));
+		}
+
+		throw error;
+	}
+}
+
+export const notReloaded = (error: InputError): string => `Not reloaded. ${noticeInBrief(error)}`;

@@ -9,7 +9,10 @@ export type Picker = {
 	readonly search?: string;
 	/** The names of the lessons that were taken to their end, and the challenges that were solved. */
 	readonly done: ReadonlySet<string>;
-	/** Just after a lesson, the key that finished it opens the next one, so that a clicker can teach the whole course. */
+	/**
+	Set just after a lesson. The key that finished it then opens the next one, so that a clicker
+	can go through the whole course.
+	*/
 	readonly isNextReady?: boolean;
 	/** Why the last choice did not open. */
 	readonly complaint?: string;
@@ -129,7 +132,7 @@ export function pressInPicker(before: Picker, key: Key): Picker {
 	);
 }
 
-/** Back from the chosen entry. After a lesson's last beat or a solved challenge, the next one is ready. */
+/** The picker after leaving an entry. If the entry was finished, the cursor moves to the next. */
 export function returnTo(picker: Picker, isDone: boolean): Picker {
 	const back = {...endSearch(picker), request: undefined};
 	const isNextReady = back.cursor + 1 < back.entries.length;

@@ -12,7 +12,9 @@ export type SaveRequest = {
 export const askToSave = (session: Session): Session =>
 	ask(session, {
 		title: 'Save as a scenario',
-		help: 'It keeps the faults, settings, answers and this place, and expects this outcome. A path starts at the working folder.',
+		help:
+			'It keeps the faults, settings, answers and this place, and expects this outcome. ' +
+			'A path starts at the working folder.',
 		text: 'scenario.yml',
 		isOffRecord: true,
 		submit(current, text) {
@@ -34,7 +36,9 @@ export const askToSave = (session: Session): Session =>
 export const askToRecord = (session: Session): Session =>
 	ask(session, {
 		title: 'Save as a screencast',
-		help: 'It replays your keys so far, without the idle time. End the name in .gif, .svg or .cast, or in .png for this moment alone.',
+		help:
+			'It replays your keys so far, without the idle time. ' +
+			'End the name in .gif, .svg or .cast, or in .png for this moment alone.',
 		text: 'screencast.gif',
 		isOffRecord: true,
 		submit: (current, file) => ({...current, request: {kind: 'record', file, mayReplace: false}}),

@@ -46,7 +46,10 @@ const unlessOver =
 	session =>
 		momentOf(session).isEnd ? runIsOver(session) : update(session);
 
-/** The tasks that lie ahead of some hosts, then those of their plays that this run does not take them to. */
+/**
+The tasks that the hosts have still to run, followed by the tasks of their plays that this run
+never takes them to.
+*/
 function tasksAhead(
 	timeline: Timeline,
 	from: number,
@@ -92,7 +95,9 @@ function offerTasks(
 	});
 }
 
-/** A delegate serves every batch, so a task alone does not say when. */
+/**
+Asks for the batch first where the target is a delegate, which runs the same task in every batch.
+*/
 function offerWhen(session: Session, choice: Choice, targets: Targets): Session {
 	const {timeline, position} = session;
 	const moment = momentOf(session);
@@ -126,7 +131,7 @@ function offerWhere(session: Session, choice: Choice): Session {
 	const isWide = isBatchWide(choice.mishap);
 	const title = `${choice.label}: ${isWide ? 'in the batch of' : 'on'} which hosts?`;
 	const suitsDelegates = choice.mishap.kind === 'unreachable' || choice.mishap.kind === 'reachable';
-	// One host carries what acts on its whole batch.
+	// A fault that acts on a whole batch is set on just one of its hosts.
 	return offerTargets(session, title, suitsDelegates, (current, targets) =>
 		offerWhen(current, choice, isWide ? {hosts: targets.hosts.slice(0, 1)} : targets),
 	);

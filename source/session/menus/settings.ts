@@ -167,7 +167,8 @@ function offerValues(session: Session, setting: Setting): Session {
 	const now = valueOf(session, setting);
 	const canTakeBack = isOverridden(session, setting);
 	if (typeof takes === 'string') {
-		const help = `It is ${now} now. ${takes}${canTakeBack ? ' Left empty, it is as the project has it.' : ''}`;
+		const ifEmpty = canTakeBack ? ' Left empty, it is as the project has it.' : '';
+		const help = `It is ${now} now. ${takes}${ifEmpty}`;
 		return ask(session, {title, help, submit: (current, text) => set(current, setting, text)});
 	}
 

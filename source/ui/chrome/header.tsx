@@ -25,7 +25,10 @@ import {
 import {legendHeight} from './legend.js';
 import {budgetLine, gaugeLine} from './meters.js';
 
-/** A play's name is cut down to this many cells before its number is left out, and to half of that before the brand is. */
+/**
+A play's name is cut to this many cells before its number is left out, and to half as many before
+the program's name is.
+*/
 const leastOfName = 30;
 
 const outOf = (word: string, part: number, whole: number): Line => [
@@ -130,7 +133,10 @@ const tabs = [
 	{name: 'sweep', key: 'x'},
 ];
 
-/** Where room is short the sweep's tab goes unless it is open, then the tabs close up, and then all but the open one lose their names. */
+/**
+The tabs. As room gets short, the sweep's tab goes unless it is open, then the tabs close up, and
+then only the open one keeps its name.
+*/
 function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
 	const open = overlay?.kind === 'page' ? undefined : view;
 	const draw = (label: (name: string) => string, kept = tabs) =>

@@ -41,7 +41,7 @@ function urgentLines(scene: Scene): Line[] {
 	return [warning, said].filter(line => line !== undefined);
 }
 
-/** Before the first task and beside the recap. There is room for one, so the others wait for the terminal. */
+/** The run's first warning. There is room for only one, so the others are printed on quitting. */
 function warningLines({moment}: Scene): Line[] {
 	const [first, ...rest] = warningsAt(moment);
 	const label = rest.length > 0 ? `Warning 1 of ${rest.length + 1} (q prints all): ` : 'Warning: ';
@@ -94,7 +94,10 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 	];
 }
 
-/** As many whole sentences as fit. A paragraph that comes first by rank is cut rather than left out. */
+/**
+As many whole sentences of a paragraph as fit. The most important paragraph is cut short instead,
+so that it is never left out.
+*/
 function fitParagraph(line: Line, {width, height}: Size, isFirst: boolean): readonly Line[] {
 	const last = line.at(-1)!;
 	const sentences = last.text.split(/(?<=\.) /);

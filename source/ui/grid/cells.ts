@@ -33,7 +33,7 @@ const styleOf = (look: Look): Style => ({
 	isUnderlined: look.isArmed,
 });
 
-/** Trouble is filled in. A mark lies on the name alone, so that the glyph keeps its state's colour. */
+/** A glyph and a name. A mark colours only the name, so that the glyph still shows the state. */
 export function nameCell(look: Look, width: number): Line {
 	const style = styleOf(look);
 	const own: Style = isInTrouble(look) ? {...style, tone: undefined, fill: look.state} : style;

@@ -25,7 +25,10 @@ function meritOf({layout: {cell, flows, breaksGroups}, nameWidth}: Grid): number
 	return merits.reduce((sum, merit) => sum * 2 + Number(merit), 0);
 }
 
-/** Whole names, unless the grid gains by leaving out the domain, or also the start, that all of them share. */
+/**
+Fits the fleet into a room. Names stay whole unless the tiles get better by leaving out the
+domain, or also the start, that all names share.
+*/
 export const fitGrid = memoizeRecent(
 	(arrangement: Arrangement, width: number, height: number, zoom: number): Grid => {
 		const {groups, prefix, suffix} = arrangement;

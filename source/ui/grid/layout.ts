@@ -9,7 +9,10 @@ import {
 	type GridPlan,
 } from './plans.js';
 
-/** Hosts `start` to `end` of the grid's order, side by side from column `x`. `group` is the first that `opens` among them, or else the one that they are all in. */
+/**
+The hosts from `start` to `end` in the grid's order, side by side from column `x`. If a group
+starts among them, `opens` is set and `group` is that one. Otherwise it is the one they are in.
+*/
 export type TileRun = {
 	readonly group: number;
 	readonly start: number;
@@ -87,7 +90,9 @@ function place(plan: GridPlan, sizes: readonly number[], room: Size): GridLayout
 	};
 }
 
-/** Fits a fleet into `room`. At `zoom` 0 all of it is in sight; each step up gives larger cells, which scroll. */
+/**
+Fits a fleet into `room`. At zoom 0 all is in sight. Higher zooms have larger cells, and scroll.
+*/
 export function layOutGrid(
 	fleet: Fleet,
 	room: Size,

@@ -7,7 +7,10 @@ import type {GridLayout} from './layout.js';
 export const rowOf = ({rows}: GridLayout, index: number): number =>
 	rows.findIndex(({runs}) => index < runs.at(-1)!.end);
 
-/** The host next to another on screen. Left and right go on into the next row, and the other hosts come after the fleet. */
+/**
+The host next to another on screen. Left and right go on into the next row. Hosts outside the
+rollout come after the fleet.
+*/
 export function neighbourIn(
 	grid: {arrangement: Arrangement; layout: GridLayout; others: readonly Host[]},
 	host: Host,

@@ -6,7 +6,7 @@ import {bold, muted, space, type Line} from '../text/line.js';
 import {glyphOf} from './cells.js';
 import {armedHosts} from './looks.js';
 
-/** The row of delegates and other hosts outside the rollout. It slides to keep the selected one in sight. */
+/** The row of delegates and other hosts outside the rollout. It scrolls to the selected one. */
 export function othersRow(scene: Scene, width: number): Line {
 	const {session, moment} = scene;
 	const armed = armedHosts(scene);

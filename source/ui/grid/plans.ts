@@ -17,7 +17,10 @@ export type Fleet = {
 	readonly labelWidths: readonly [number, number];
 };
 
-/** `across` groups share a row. A plan that `flows` lets the groups run on, since they are too many for each to start a row. */
+/**
+One way to arrange the grid. `across` groups share a row. In a plan that `flows`, a group starts
+where the last one ended, because there are too many for each to start a row.
+*/
 export type GridPlan = {
 	readonly cell: TileShape;
 	readonly labelWidth: number;
@@ -33,7 +36,7 @@ const largestTile = {width: 38, height: 9};
 const mostTiles = 120;
 export const groupGap = 1;
 
-/** Rows of their own are worth this many times the hosts in a cell. */
+/** To give each group its own row, a cell may hold up to this many times as many hosts. */
 const worthOfRows = 3;
 
 export const sum = (numbers: readonly number[]): number =>
@@ -94,7 +97,8 @@ function planTiles(job: Job): GridPlan | undefined {
 		labelWidths.map(labelWidth => tilePlan(job, shape, labelWidth)),
 	);
 
-	// A tile looks best about four times as wide as high. Whole labels and a row for each group are worth some size.
+	// A tile looks best about four times as wide as high. Whole labels, and a row for each group, are
+	// worth somewhat smaller tiles.
 	const appeal = (plan: GridPlan) => {
 		const {cell, labelWidth, across} = plan;
 		const size = Math.min(cell.width, cell.height * 5, nameWidth + 22) * cell.height ** 0.3;
@@ -198,7 +202,7 @@ function planShared(job: Job): GridPlan {
 	);
 }
 
-/** From the largest cells to the first that show the whole fleet at once. Zooming in goes back up this list. */
+/** A plan for each zoom, from the largest cells down to the first that show the whole fleet. */
 export function zoomLevels(fleet: Fleet, room: Size): GridPlan[] {
 	const job = {
 		...fleet,

@@ -67,7 +67,7 @@ function framed({isSelected, isMarked}: Look, face: readonly Line[], width: numb
 	];
 }
 
-/** A block of the state's colour. Without colour, and for the selected or a marked host, it has a frame. */
+/** A block of the state's colour. It is framed if selected or marked, or if there is no colour. */
 export function tile(look: Look, cell: TileShape, theme: Theme): Line[] {
 	const width = cell.width - 1;
 	const style = styleOf(look, theme);
@@ -85,7 +85,7 @@ export function tile(look: Look, cell: TileShape, theme: Theme): Line[] {
 		return [[space(1), ...line], [space(cell.width)]];
 	}
 
-	// Two lines are centred in an even height only. A spare row parts the tiles, as their half-row edges do otherwise.
+	// Two lines of text can be centred only in an even height, so an odd one leaves a row spare.
 	const spare = spellsState(cell) && cell.height % 2 === 1 ? [[space(width)]] : [];
 	const height = cell.height - spare.length;
 	const edge = (glyph: string) => [span(glyph.repeat(width), style.fill)];

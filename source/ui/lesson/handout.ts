@@ -86,7 +86,7 @@ function playbookParts(sessions: readonly Session[]): string[] {
 	return ['## The playbook', ...[...listings].flatMap(([listing, title]) => [title, listing])];
 }
 
-/** A lesson as Markdown: each beat's frame and narration, its questions and their answers, and its playbooks. */
+/** A lesson as Markdown: each beat's frame and narration, and then the playbooks. */
 export function handoutOf(scenario: Scenario, theme: Theme): string {
 	const display = {columns: 80, rows: 24, theme};
 	const beats = beatSessions(scenario);

@@ -10,7 +10,7 @@ import {ruler} from '../text/ruler.js';
 
 const eighths = ' ▁▂▃▄▅▆▇█';
 
-/** The positions that the chart has room for, how many of them it shows, and why no more. */
+/** The chart has room for `length` positions and shows `known`. `excuse` says why no more. */
 type Extent = {readonly length: number; readonly known: number; readonly excuse?: string};
 
 /** How long the run would be with nothing going wrong, as far as the playbook tells. */
@@ -21,7 +21,10 @@ const plannedLength = ({plays, source}: Timeline) =>
 		1,
 	);
 
-/** Unless `showsAhead`, the chart ends at the position while a fault is armed or a lesson is told. */
+/**
+How much of the run the chart shows. Unless `showsAhead`, it ends at the position while a fault
+is armed or a lesson is told, so that it does not give the outcome away.
+*/
 function extentOf({session, moment}: Scene, showsAhead: boolean): Extent {
 	const {timeline, position, isEnd} = moment;
 	const upTo = (known: number, excuse?: string) => ({
@@ -157,13 +160,10 @@ export function capacityPane(scene: Scene, room: Size, showsAhead = false): Shee
 	});
 
 	const isNarrow = room.width < 50;
+	const soFar = showsAhead || moment.isEnd || isNarrow ? '' : ' so far';
 	return {
 		title: isNarrow ? 'Capacity' : 'Serving capacity',
-		note: [
-			muted(
-				`lowest${showsAhead || moment.isEnd || isNarrow ? '' : ' so far'} ${formatNumber(lowest)} of ${formatNumber(total)}`,
-			),
-		],
+		note: [muted(`lowest${soFar} ${formatNumber(lowest)} of ${formatNumber(total)}`)],
 		...rowsOf([...chart, [space(axisWidth), ...batchAxis(scene, extent, columnOf, width)]]),
 	};
 }

@@ -155,14 +155,8 @@ export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
 		),
 	);
 	const risks = riskLines(scene, draw);
-	const note = wrap(
-		[
-			muted(
-				`${scene.session.previous!.change}.${hosts.length > 0 ? '' : ' Every host ends as it did before.'}`,
-			),
-		],
-		width,
-	);
+	const sameEnd = hosts.length > 0 ? '' : ' Every host ends as it did before.';
+	const note = wrap([muted(`${scene.session.previous!.change}.${sameEnd}`)], width);
 	const table = rows.flatMap(row => draw(row));
 	const differing = rows.filter(({differs}) => differs).flatMap(row => draw(row));
 

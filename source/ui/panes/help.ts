@@ -55,7 +55,10 @@ function sectionsFor(session: Session): KeySection[] {
 	];
 }
 
-/** The key table in as many columns as fit. Each section goes to the shortest, so that the first ones are in sight. */
+/**
+The key table in as many columns as fit. Each section goes into the shortest column, so that the
+first sections are in sight without scrolling.
+*/
 export function helpPane({session}: Scene, {width}: Size): Sheet {
 	const columns = Array.from(
 		{length: Math.max(1, Math.floor(width / columnWidth))},

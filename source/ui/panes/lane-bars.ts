@@ -17,7 +17,10 @@ export type Bar = {
 	readonly end: number;
 };
 
-/** When each host ran what: in the whole run, or in one play. `known` is how many steps have been simulated. */
+/**
+When each host ran each task, in one play or in the whole run. `known` is how many steps have
+been simulated.
+*/
 export const barsOf = memoizeRecent(
 	(timeline: Timeline, known: number, play: PlayRun | undefined, ...hosts: Host[]): Bar[][] => {
 		const lanes = hosts.map((): Bar[] => []);
@@ -54,7 +57,10 @@ const marks: Partial<Record<Status, string>> = {failed: '×', unreachable: '?'};
 /** In a shorter bar so few names would fit that they would look like a mark. */
 const shortestLabel = 6;
 
-/** As many words of the task's name as fit, centred. A lane is drawn a character a cell, so a name with wide ones is left out. */
+/**
+As many words of the task's name as fit, centred. A name with wide characters is left out,
+because a lane is drawn with one character in each cell.
+*/
 function labelOf(moment: Moment, {step, status}: Bar, size: number): string {
 	const name = size >= shortestLabel ? shown(moment.timeline, step.name).replace(/^.* : /, '') : '';
 	const mark = step.index < moment.position ? marks[status] : undefined;
@@ -80,7 +86,8 @@ function labelOf(moment: Moment, {step, status}: Bar, size: number): string {
 function barCells({moment, theme}: Scene, bar: Bar, size: number, isThin: boolean): Span[] {
 	const isDone = bar.step.index < moment.position;
 	const tone = statusTones[bar.status];
-	if (isDone ? isThin && !(bar.status in marks) : isThin || !theme.hasColour) {
+	const hasNoLabel = isDone ? isThin && !(bar.status in marks) : isThin || !theme.hasColour;
+	if (hasNoLabel) {
 		return Array.from({length: size}, () =>
 			isDone ? span('▆', tone) : span(theme.hasColour && !theme.isAscii ? '▆' : '░', 'ahead'),
 		);

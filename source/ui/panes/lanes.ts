@@ -37,7 +37,10 @@ const colourKey = (['ok', 'changed', 'failed', 'unreachable'] as const).map(stat
 	muted(` ${status}`),
 ]);
 
-/** The place of the first host on show. The selected host's batch is in the middle, or is paged from its start. */
+/**
+The index of the first host on show. The selected host's batch is centred or, if it is too long
+for that, shown a page at a time.
+*/
 function firstOnShow(arrangement: Arrangement, selected: Host | undefined, size: number): number {
 	const place = Math.max(0, indexOfHost(arrangement, selected));
 	const batch =
@@ -93,7 +96,7 @@ export function lanesPane(scene: Scene, room: Size): Sheet {
 	const nameWidth = Math.min(arrangement.nameWidth, 20) + 5;
 	const ownBar = lanes[hosts.indexOf(selected!)]?.find(({step}) => step === moment.step);
 	const scale = scaleOf(lanes, room.width - nameWidth, timeZoom, ownBar?.end ?? moment.seconds);
-	// An even pitch ends in a gap, which the last lane can do without.
+	// `pitch` is the rows for each lane. An even one ends in a gap, which the last lane can omit.
 	const pitch =
 		[5, 4, 3, 2].find(rows => rows * order.length - Number(rows % 2 === 0) <= height) ?? 1;
 	const now = columnOf(scale, moment.seconds);
@@ -120,7 +123,8 @@ export function lanesPane(scene: Scene, room: Size): Sheet {
 		})
 		.slice(0, height);
 	const margin = Array.from({length: (height - lines.length) / 2}, (): Line => []);
-	const page = `hosts ${formatNumber(top + 1)} to ${formatNumber(top + hosts.length)} of ${formatNumber(order.length)}`;
+	const range = `${formatNumber(top + 1)} to ${formatNumber(top + hosts.length)}`;
+	const page = `hosts ${range} of ${formatNumber(order.length)}`;
 	return {
 		title: order.length > height ? `Timeline, ${page}` : 'Timeline',
 		note: [

@@ -102,7 +102,8 @@ function excerptOf(sheet: Sheet, {width, height}: Size): Sheet {
 export function sourcePane(scene: Scene, room: Size): Sheet {
 	const passage = currentPassage(scene);
 	// Beside the grid, a lesson quotes its lines with no clipped ones around them.
-	if (passage && scene.session.guide?.source && scene.session.view === 'hosts' && room.width < 60) {
+	const isQuote = scene.session.guide?.source !== undefined && scene.session.view === 'hosts';
+	if (passage && isQuote && room.width < 60) {
 		return excerptOf(passageSheet(scene, room, passage), room);
 	}
 

@@ -50,7 +50,10 @@ function findingLines(finding: Finding, width: number, titleRows: number): Line[
 	return [spread(label, place ? [muted(place)] : [], width), ...indented(title, width)];
 }
 
-/** Titles get the rows that are spare, and then the examples do. In a narrow pane, one row would hold too little of a title. */
+/**
+The lines of each finding. Spare rows go first to the titles and then to the examples. A narrow
+pane shows places instead, as one row would hold too little of a title.
+*/
 function findingBlocks(findings: readonly Finding[], {width, height}: Size): Line[][] {
 	const spare = Math.floor(height / findings.length) - 1;
 	const titleRows = width < 28 && spare < 2 ? 0 : Math.max(spare, 1);
@@ -163,7 +166,8 @@ export function sweepSentences({session}: Scene): Line[] {
 			: [
 					[
 						muted(
-							'Failing each task, and taking each host and delegate down, at every step of the healthy run.',
+							'Failing each task, and taking each host and delegate down, ' +
+								'at every step of the healthy run.',
 						),
 					],
 				];

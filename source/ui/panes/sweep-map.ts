@@ -105,7 +105,7 @@ function measure({columns, nameWidth}: Outline, width: number): Measures {
 	};
 }
 
-/** What a cell's colour fills: an odd width, which centres the glyph. The rest parts it from the next. */
+/** The coloured part of a cell. Its width is odd, to centre the glyph, and leaves a gap. */
 const bodyOf = ({cell}: Measures) => (cell > 3 ? cell - 1 - (cell % 2) : cell);
 
 /** With a finding chosen, only the cells that bring it about keep their colour. */

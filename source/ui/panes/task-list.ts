@@ -44,11 +44,13 @@ function includedAhead(
 	for (let index = position; index < position + 200 && timeline.reach(index + 1) > index; index++) {
 		const step = timeline.steps[index]!;
 		const {task} = step;
-		if (step.batch.index !== batch?.index || (!task.includedBy && !task.isHandler)) {
+		const isPastInclude = !task.includedBy && !task.isHandler;
+		if (step.batch.index !== batch?.index || isPastInclude) {
 			break;
 		}
 
-		if (task.includedBy && seen.has(task.includedBy) && !seen.has(task) && !task.isHandler) {
+		const isFromStartedInclude = task.includedBy !== undefined && seen.has(task.includedBy);
+		if (isFromStartedInclude && !seen.has(task) && !task.isHandler) {
 			ahead.set(placeOf(task), {task});
 		}
 	}
@@ -56,7 +58,10 @@ function includedAhead(
 	return [...ahead.values()];
 }
 
-/** The batch's steps so far, set among the play's tasks as written. What lies ahead is the playbook's, so no armed fault shows. */
+/**
+The batch's steps so far, set among the play's tasks as written. The tasks ahead come from the
+playbook and not from the run, so that they do not give away what a fault will do.
+*/
 export const taskListOf = memoizeRecent((moment: Moment): TaskList => {
 	const {batch, timeline, position} = moment;
 	const written = writtenOf(batch?.play.blocks ?? []);

@@ -14,7 +14,10 @@ export type Row =
 export const didNotRun = ({run}: TaskListEntry): boolean =>
 	!run || Object.entries(run.counts).every(([status, size]) => status === 'skipped' || size === 0);
 
-/** Tasks under the heading of their role. Folded, only the current role is open, and a run of skipped tasks is one row. */
+/**
+Puts tasks under the heading of their role. When folded, only the current role is open, and
+skipped tasks in a row are one line.
+*/
 export function taskRows({entries, current}: TaskList, isFolded: boolean): Row[] {
 	const roleOf = (index: number) => entries[index]!.task.role?.label;
 	const rows: Row[] = [];

@@ -7,7 +7,10 @@ import {memoizeRecent} from '../memoize-recent.js';
 
 export type Counts = Readonly<Record<Status, number>>;
 
-/** One start of a task in a batch. Outside lockstep it is many steps, one for each moment that some hosts finish it. */
+/**
+One start of a task in a batch. Under the free strategy it is made of many steps, one for each
+moment at which some hosts finish it.
+*/
 export type TaskRun = {readonly first: Step; readonly last: Step; readonly counts: Counts};
 
 export const addCounts = (parts: readonly Counts[]): Counts =>
@@ -15,7 +18,7 @@ export const addCounts = (parts: readonly Counts[]): Counts =>
 		statuses.map(status => [status, parts.reduce((sum, counts) => sum + counts[status], 0)]),
 	) as Counts;
 
-/** Each task's run as it stood after each of its steps, so that no step is counted twice however the user moves. */
+/** Keeps each task's counts after each of its steps, so that no step is counted twice. */
 const historyOf = memoizeRecent((_: Timeline, {firstStep}: Batch) => ({
 	runs: [] as TaskRun[][],
 	open: new Map<Task, TaskRun[]>(),

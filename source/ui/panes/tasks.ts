@@ -58,7 +58,8 @@ function tagOf({timeline}: Moment, {task, section}: TaskListEntry): Line {
 
 /** What is to be said of a task that has not run. */
 function prospectOf(moment: Moment, {task, section}: TaskListEntry, isPassed: boolean): Line {
-	if (section !== 'rescue' && (isPassed || moment.next?.batch.index !== moment.batch?.index)) {
+	const isBatchOver = moment.next?.batch.index !== moment.batch?.index;
+	if (section !== 'rescue' && (isPassed || isBatchOver)) {
 		return [
 			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'stranded' : 'muted'),
 		];
@@ -181,7 +182,7 @@ function rowsIn({session, moment}: Scene): Row[] {
 	return [...taskRows(taskListOf(moment), isLong(moment) && session.isFolded), ...later];
 }
 
-/** The lines that the list would take. It allows for results still to come, so that the layout holds still. */
+/** The rows that the list needs, with room for results to come so that the layout holds still. */
 export function tasksHeight(scene: Scene, width: number): number {
 	const {moment} = scene;
 	const resultWidth = ` ${formatNumber(moment.batch?.hosts.length ?? 0)} changed`.length;

@@ -1,7 +1,10 @@
 import type {Tone} from '../theme.js';
 import {span, type Line} from './line.js';
 
-/** A bar of `width` cells. A part that is not zero gets a cell, and so does what is missing from the whole. */
+/**
+A bar of `width` cells. Each part that is not zero gets at least one cell, and so does any
+shortfall from the total, so that a small loss is never rounded away.
+*/
 export function meter(
 	parts: ReadonlyArray<{readonly value: number; readonly tone: Tone}>,
 	total: number,

@@ -39,7 +39,9 @@ function codesOf({tone, fill, isBold, isUnderlined}: Style, theme: Theme): strin
 
 	const palette = palettes[theme.name];
 	const front = tone ?? (isSolid ? 'onFill' : undefined);
-	return `${emphasis}${front ? `;38;5;${palette[front]}` : ''}${fill ? `;48;5;${palette[fill]}` : ''}`;
+	const foreground = front ? `;38;5;${palette[front]}` : '';
+	const background = fill ? `;48;5;${palette[fill]}` : '';
+	return emphasis + foreground + background;
 }
 
 /** A line as a terminal takes it. */

@@ -1,6 +1,9 @@
 import {space, type Line, type Span} from './line.js';
 
-/** Labels at their columns. One that would touch an earlier one in the list, or pass the edge, is left out. */
+/**
+Puts labels at their columns. A label is left out if it would pass the edge, or touch one that
+comes earlier in the list.
+*/
 export function ruler(
 	marks: ReadonlyArray<{readonly at: number; readonly label: Span}>,
 	width: number,

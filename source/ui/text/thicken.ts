@@ -5,7 +5,10 @@ import {space, span, type Line} from './line.js';
 /** The row of a thickened line that holds its text. */
 export const middleOf = (height: number): number => Math.floor((height - 1) / 2);
 
-/** A line as `height` rows. Its filled spans grow into blocks, centred on their text, with a row's gap to the next line's. */
+/**
+Draws a line `height` rows high. Spans with a background grow into blocks with their text in the
+middle. One row in all is left as a gap to the next line's blocks.
+*/
 export function thicken(line: Line, height: number, {hasColour, isAscii}: Theme): Line[] {
 	const edge = (glyph: string): Line =>
 		line.map(({text, fill}) =>

@@ -21,7 +21,10 @@ const withoutTrailingSpace = (word: Line): Line =>
 		index === word.length - 1 ? {...part, text: part.text.trimEnd()} : part,
 	);
 
-/** Breaks between words, and inside one only if it is wider than a line. Later lines start `indent` cells in. */
+/**
+Wraps a line between words, and inside a word only if that is wider than the room. Every line but
+the first is indented by `indent` cells.
+*/
 export function wrap(line: Line, room: number, indent = 0): Line[] {
 	// Any character then fits beside the margin.
 	const width = Math.max(room, 4);
