@@ -1,4 +1,4 @@
-import {fromStart, referenceTo} from '../timeline/name-task.js';
+import {fromStart, referenceTo} from '../timeline/task-references.js';
 import {TaskStarts} from '../timeline/task-starts.js';
 import {hostsThatRan, placeIn} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';

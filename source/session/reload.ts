@@ -1,4 +1,4 @@
-import {fromStart} from '../timeline/name-task.js';
+import {fromStart} from '../timeline/task-references.js';
 import {describeFault} from '../explain/inputs.js';
 import {noticeInBrief} from '../explain/notice.js';
 import type {Setup} from '../setup/setup.js';

@@ -10,7 +10,7 @@ import {
 	withFlag,
 	withOpenPairs,
 } from './fleet-state.js';
-import type {OpenPairs} from '../pairs/open-pairs.js';
+import type {OpenPairs} from './open-pairs.js';
 import type {Pairs} from '../pairs/pairs.js';
 import type {RolloutPlan} from './rollout-plan.js';
 import type {ReturnObstacle, ReturnPaths} from './return-paths.js';

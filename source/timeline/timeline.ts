@@ -14,7 +14,7 @@ import {EventIndex} from './event-index.js';
 import {FleetState} from './fleet-state.js';
 import {StateLog, type RolloutModel} from './state-log.js';
 import {Moment} from './moment.js';
-import {OpenPairs} from '../pairs/open-pairs.js';
+import {OpenPairs} from './open-pairs.js';
 import {Pairs} from '../pairs/pairs.js';
 import {RolloutPlan} from './rollout-plan.js';
 import {applyStep} from './apply-step.js';

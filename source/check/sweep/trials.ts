@@ -5,7 +5,7 @@ import {triggerOf, type Fault, type Step} from '../../engine/index.js';
 import {isController} from '../../project/inventory/roster.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {fromStart, referenceTo} from '../../timeline/name-task.js';
+import {fromStart, referenceTo} from '../../timeline/task-references.js';
 import {TaskStarts} from '../../timeline/task-starts.js';
 import {hostsThatRan} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';

@@ -1,7 +1,7 @@
 import type {PairMarks} from '../../setup/setup.js';
 import {outlinedTasks, placeOf} from '../../project/tasks/outline.js';
 import {refersTo} from '../../project/tasks/references.js';
-import {referenceTo} from '../../timeline/name-task.js';
+import {referenceTo} from '../../timeline/task-references.js';
 import {describePairs} from '../../explain/inputs.js';
 import type {Task} from '../../project/playbook.js';
 import {stepsFrom} from '../aim.js';

@@ -1,5 +1,5 @@
 import type {Effect} from '../engine/index.js';
-import {closes} from './half.js';
+import {closes} from '../pairs/half.js';
 
 /** Numbers each set of open pairs, so that a host's set fits in its word. 0 is the empty set. */
 export class OpenPairs {
