@@ -1,5 +1,5 @@
 import {clamp, type Binding, type Key} from './binding.js';
-import {close, dialogOf, itemsOnShow, type Menu} from './overlay.js';
+import {closeOverlay, dialogOf, itemsOnShow, type Menu} from './overlay.js';
 import type {Session, Update} from './session.js';
 
 const longestText = 500;
@@ -22,7 +22,7 @@ const moveCursor = (by: number) =>
 
 /** Answers the open dialog. If that only leads to another question, Esc will lead back. */
 function answer(session: Session, update: Update): Session {
-	const answered = update(close(session));
+	const answered = update(closeOverlay(session));
 	const next = dialogOf(answered);
 	const isFollowUp = next && answered.timeline === session.timeline;
 	return isFollowUp ? {...answered, overlay: {...next, parent: dialogOf(session)}} : answered;
@@ -42,7 +42,7 @@ const confirm: Update = session => {
 		: choose()(session);
 };
 
-const goBack: Update = session => ({...close(session), overlay: dialogOf(session)?.parent});
+const goBack: Update = session => ({...closeOverlay(session), overlay: dialogOf(session)?.parent});
 
 const edit =
 	(change: (text: string) => string): Update =>
@@ -89,7 +89,7 @@ export const dialogBindings: readonly Binding[] = [
 		actions: {
 			j: moveCursor(1),
 			k: moveCursor(-1),
-			q: close,
+			q: closeOverlay,
 			...choicesByNumber,
 		},
 	},

@@ -5,8 +5,8 @@ import {listHosts} from '../explain/words.js';
 import {faultKey, triggerOf, type Fault, type MetaVerb} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
-import {aim} from './aim.js';
-import {change} from './changes.js';
+import {placeFault} from './fault-placement.js';
+import {changeSetup} from './change-setup.js';
 import {patternOf, targetsOf} from './selection.js';
 import {momentOf, withError, type Session, type Update} from './session.js';
 
@@ -23,10 +23,10 @@ export type Targets = {readonly hosts: readonly Host[]; readonly pattern?: strin
 export type When = {readonly task?: Task; readonly from?: number};
 
 /** Whether it acts on a whole batch or more, so that any host of the batch can carry it. */
-export function isBatchWide(mishap: FaultChoice): boolean {
-	return mishap.kind === 'meta'
-		? !['end_host', 'end_role'].includes(mishap.verb)
-		: ['interrupt', 'kill'].includes(mishap.kind);
+export function isBatchWide(choice: FaultChoice): boolean {
+	return choice.kind === 'meta'
+		? !['end_host', 'end_role'].includes(choice.verb)
+		: ['interrupt', 'kill'].includes(choice.kind);
 }
 
 export const armedFaults = (moment: Moment): Fault[] =>
@@ -44,10 +44,10 @@ const describeAll = (faults: readonly Fault[]) =>
 
 export function removeFaults(session: Session, removed: readonly Fault[]): Session {
 	const faults = session.timeline.setup.faults.filter(fault => !removed.includes(fault));
-	return change(session, {faults}, `Removed: ${describeAll(removed)}`);
+	return changeSetup(session, {faults}, `Removed: ${describeAll(removed)}`);
 }
 
-function nothingToAimAt(session: Session, {kind}: FaultChoice, hosts: readonly Host[]): Session {
+function noTaskLeft(session: Session, {kind}: FaultChoice, hosts: readonly Host[]): Session {
 	if (hosts.length === 0) {
 		return withError(session, 'No host is selected.');
 	}
@@ -60,7 +60,7 @@ function nothingToAimAt(session: Session, {kind}: FaultChoice, hosts: readonly H
 /** Arms a fault on each target. */
 export function inject(
 	session: Session,
-	mishap: FaultChoice,
+	choice: FaultChoice,
 	{hosts, pattern}: Targets,
 	{task, from = session.position}: When = {},
 ): Session {
@@ -69,22 +69,22 @@ export function inject(
 		return runIsOver(session);
 	}
 
-	const aims = aim(timeline, from, {hosts, task, trigger: triggerOf(mishap)});
-	if (aims.length === 0) {
-		return nothingToAimAt(session, mishap, hosts);
+	const placements = placeFault(timeline, from, {hosts, task, trigger: triggerOf(choice)});
+	if (placements.length === 0) {
+		return noTaskLeft(session, choice, hosts);
 	}
 
 	const known = new Set(timeline.setup.faults.map(fault => faultKey(fault)));
-	const faults = aims
+	const faults = placements
 		.map((each): Fault => ({
-			...mishap,
-			host: pattern && aims.length === 1 ? pattern : patternOf(each.hosts),
+			...choice,
+			host: pattern && placements.length === 1 ? pattern : patternOf(each.hosts),
 			task: each.reference,
 		}))
 		.filter(fault => !known.has(faultKey(fault)));
 	return faults.length === 0
 		? withError(session, 'That fault is armed already. z undoes it, and I lists every fault.')
-		: change(
+		: changeSetup(
 				session,
 				{faults: [...timeline.setup.faults, ...faults]},
 				`Armed: ${describeAll(faults)}`,
@@ -119,9 +119,9 @@ function carrierOf(session: Session): Host[] {
 		: hosts.slice(0, 1);
 }
 
-export function injectNow(session: Session, mishap: FaultChoice): Session {
-	return inject(session, mishap, {
-		hosts: isBatchWide(mishap) ? carrierOf(session) : targetsOf(session),
+export function injectNow(session: Session, choice: FaultChoice): Session {
+	return inject(session, choice, {
+		hosts: isBatchWide(choice) ? carrierOf(session) : targetsOf(session),
 	});
 }
 

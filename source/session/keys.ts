@@ -1,17 +1,17 @@
 import {isActive, onWholeRun, type KeyAction, type Binding} from './binding.js';
-import {redo, undo} from './changes.js';
+import {redo, undo} from './change-setup.js';
 import {dialogBindings} from './dialog-keys.js';
-import {hints} from './hints.js';
+import {hints} from './key-hints.js';
 import {clearErrors, failTargets, toggleReachable} from './inject.js';
 import {lessonBindings, orRejoin} from './lesson/keys.js';
 import {offerAssumptions} from './menus/assumptions.js';
 import {offerFailure, offerFaultList, offerInjections, offerInterventions} from './menus/faults.js';
 import {offerSettings} from './menus/settings.js';
 import {offerJump, offerPairs} from './menus/tasks.js';
-import {close, dialogOf, togglePage} from './overlay.js';
+import {closeOverlay, dialogOf, togglePage} from './overlay.js';
 import {askForHost, selectTrouble, toggleMark, unmarkAll} from './selection.js';
 import {openView, viewNames, type Session} from './session.js';
-import {sweepBindings, toggleSweep} from './sweeping.js';
+import {sweepBindings, toggleSweep} from './sweep-view.js';
 import {
 	changeSpeed,
 	goTo,
@@ -20,7 +20,7 @@ import {
 	skipIdle,
 	stepBy,
 	togglePlaying,
-} from './travel.js';
+} from './stepping.js';
 import {
 	arrow,
 	cycleView,
@@ -29,7 +29,7 @@ import {
 	toggleGrouping,
 	toggleTheme,
 	zoom,
-} from './viewing.js';
+} from './view-keys.js';
 
 export type KeySection = {readonly title: string; readonly bindings: readonly Binding[]};
 
@@ -52,7 +52,8 @@ const next: KeyAction = session => stepBy(session, 1);
 const previous: KeyAction = session => stepBy(session, -1);
 const toStart: KeyAction = session => goTo(session, 0);
 const toEnd = onWholeRun(session => goTo(session, Infinity));
-const back: KeyAction = session => (session.overlay ? close(session) : openView(session, 'hosts'));
+const back: KeyAction = session =>
+	session.overlay ? closeOverlay(session) : openView(session, 'hosts');
 const viewsByNumber = Object.fromEntries(
 	viewNames.map((view, index) => [index + 1, (session: Session) => openView(session, view)]),
 );

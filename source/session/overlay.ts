@@ -1,6 +1,6 @@
 import type {Session, Update} from './session.js';
 
-export type Item = {readonly label: string; readonly detail?: string; readonly choose: Update};
+export type MenuItem = {readonly label: string; readonly detail?: string; readonly choose: Update};
 
 /**
 A list to choose from. In a searchable one, typing filters the list. In the others, a digit
@@ -10,7 +10,7 @@ export type Menu = {
 	readonly kind: 'menu';
 	readonly title: string;
 	readonly help?: string;
-	readonly items: readonly Item[];
+	readonly items: readonly MenuItem[];
 	readonly isSearchable?: boolean;
 	/** It is about a file on this machine, so a screencast leaves it out. */
 	readonly isOffRecord?: boolean;
@@ -44,9 +44,13 @@ export type Page = {readonly kind: 'page'; readonly name: PageName};
 
 export type Overlay = Dialog | Page;
 
-export const close: Update = session => ({...session, overlay: undefined, scroll: undefined});
+export const closeOverlay: Update = session => ({
+	...session,
+	overlay: undefined,
+	scroll: undefined,
+});
 
-export function offer(
+export function openMenu(
 	session: Session,
 	menu: Omit<Menu, 'kind' | 'cursor' | 'text'> & {readonly cursor?: number},
 ): Session {
@@ -62,7 +66,7 @@ export function offer(
 	};
 }
 
-export function ask(
+export function openPrompt(
 	session: Session,
 	prompt: Omit<InputDialog, 'kind' | 'text'> & {readonly text?: string},
 ): Session {
@@ -75,7 +79,9 @@ export function ask(
 
 export function togglePage(session: Session, name: PageName): Session {
 	const isOpen = session.overlay?.kind === 'page' && session.overlay.name === name;
-	return isOpen ? close(session) : {...session, scroll: undefined, overlay: {kind: 'page', name}};
+	return isOpen
+		? closeOverlay(session)
+		: {...session, scroll: undefined, overlay: {kind: 'page', name}};
 }
 
 /** The menu or prompt that has the keys to itself, if one is open. */
@@ -86,9 +92,9 @@ export const dialogOf = ({overlay}: Session): Dialog | undefined =>
 The items whose label contains the filter. If there are none, the items that have each word of
 the filter somewhere in their label or detail.
 */
-export function itemsOnShow({items, text}: Menu): readonly Item[] {
+export function itemsOnShow({items, text}: Menu): readonly MenuItem[] {
 	const wanted = text.toLowerCase();
-	const hasEachWord = ({label, detail = ''}: Item) =>
+	const hasEachWord = ({label, detail = ''}: MenuItem) =>
 		wanted.split(' ').every(word => `${label} ${detail}`.toLowerCase().includes(word));
 	const exact = items.filter(({label}) => label.toLowerCase().includes(wanted));
 	return exact.length > 0 ? exact : items.filter(item => hasEachWord(item));

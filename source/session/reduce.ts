@@ -10,7 +10,7 @@ import {reloadScenario} from './lesson/open.js';
 import {askToReplace, type SaveRequest} from './lesson/saving.js';
 import {reload} from './reload.js';
 import {withError, type Session} from './session.js';
-import {tick} from './travel.js';
+import {tick} from './stepping.js';
 
 /** All that can happen to a session. Events are plain data, so that they can be replayed. */
 export type Event =

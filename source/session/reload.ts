@@ -11,7 +11,7 @@ import {taskName} from '../project/tasks/as-written.js';
 import type {Fault} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
-import {switchTo} from './changes.js';
+import {switchTo} from './change-setup.js';
 import {withError, withMessage, viewNames, type Revision, type Session} from './session.js';
 
 /** The line numbers of the tasks in the same file that have this task's name. */

@@ -3,7 +3,7 @@ import type {Timeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
 import type {Host} from '../project/project.js';
-import {ask} from './overlay.js';
+import {openPrompt} from './overlay.js';
 import {momentOf, withError, withMessage, type Session, type Update} from './session.js';
 
 export const everyHost = (timeline: Timeline): Host[] => [...timeline.fleet, ...timeline.others];
@@ -89,7 +89,7 @@ function findHost(session: Session, text: string): Session {
 }
 
 export const askForHost = (session: Session): Session =>
-	ask(session, {
+	openPrompt(session, {
 		title: 'Find a host',
 		help: 'A name, part of a name, or a pattern.',
 		submit: (current, text) => (text === '' ? current : findHost(current, text)),

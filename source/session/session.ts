@@ -7,7 +7,7 @@ import type {Binding} from './binding.js';
 import type {Lesson} from './lesson/lesson.js';
 import type {SaveRequest} from './lesson/saving.js';
 import type {Overlay} from './overlay.js';
-import type {SweepCursor} from './sweeping.js';
+import type {SweepCursor} from './sweep-view.js';
 
 /** In the order of their tabs and number keys. ui/views.ts says how each is drawn. */
 export const viewNames = [

@@ -5,7 +5,7 @@ import {clamp} from '../session/binding.js';
 import {itemsOnShow, type Menu, type InputDialog} from '../session/overlay.js';
 import {largest} from './largest.js';
 import {Panel} from './panel.js';
-import {lazyRows, rowsOf, type Scene, type Sheet, type Size} from './sheet.js';
+import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from './pane.js';
 import {bold, cursor, fit, muted, restyle, span, type Line} from './text/line.js';
 import {limitLines, wrap} from './text/wrap.js';
 
@@ -46,7 +46,7 @@ const columnWidths = ({items}: Menu): [number, number] => [
 	largest(items, ({detail = ''}) => stringWidth(detail)),
 ];
 
-function menuSheet(menu: Menu, width: number): Sheet {
+function menuContent(menu: Menu, width: number): PaneContent {
 	const items = itemsOnShow(menu);
 	const [labels, details] = columnWidths(menu);
 	const labelWidth = Math.min(labels, Math.max(Math.floor(width * 0.6), width - details - 2));
@@ -79,13 +79,13 @@ function menuSheet(menu: Menu, width: number): Sheet {
 	};
 }
 
-function dialogSheet(
+function dialogContent(
 	{session: {message}}: Scene,
 	dialog: Menu | InputDialog,
 	width: number,
-): Sheet {
+): PaneContent {
 	if (dialog.kind === 'menu') {
-		return menuSheet(dialog, width);
+		return menuContent(dialog, width);
 	}
 
 	return {
@@ -108,12 +108,12 @@ export function DialogBox({
 	const [labels, details] = dialog.kind === 'menu' ? columnWidths(dialog) : [0, 0];
 	const wanted = Math.max(labels + details + 6, dialog.title.length + 8);
 	const width = Math.min(clamp(wanted, 60, 130), size.width - 4);
-	const sheet = dialogSheet(scene, dialog, width - 4);
+	const content = dialogContent(scene, dialog, width - 4);
 	// A menu keeps its height while it is filtered.
 	const height = Math.min(
 		size.height,
 		34,
-		(sheet.head?.length ?? 0) + Math.max(items.length, sheet.length) + 2,
+		(content.head?.length ?? 0) + Math.max(items.length, content.length) + 2,
 	);
 	return (
 		<Box
@@ -121,7 +121,7 @@ export function DialogBox({
 			marginLeft={Math.floor((size.width - width) / 2)}
 			marginTop={Math.floor((size.height - height) / 2)}
 		>
-			<Panel sheet={sheet} width={width} height={height} tone="accent" />
+			<Panel content={content} width={width} height={height} tone="accent" />
 		</Box>
 	);
 }

@@ -2,7 +2,7 @@ import type {Viewport} from '../session/binding.js';
 import {momentOf, openView, type Guide, type Session} from '../session/session.js';
 import {legendHeight} from './chrome/legend.js';
 import {narrationLine} from './lesson/narration.js';
-import {inside, scrollingOf, type Scene, type Size} from './sheet.js';
+import {inside, scrollingOf, type Scene, type Size} from './pane.js';
 import {wrap} from './text/wrap.js';
 import type {Theme} from './theme.js';
 import {pages, views, type PaneSlot} from './views.js';
@@ -95,23 +95,24 @@ export function viewportOf(session: Session, display: Display): Viewport {
 		columns: Math.max(display.columns, smallest.width),
 		rows: Math.max(display.rows, smallest.height),
 	};
-	const sheetsOf = (shown: Session) => {
+	const contentsOf = (shown: Session) => {
 		const scene = sceneOf(shown, roomy);
 		return layOutScreen(scene, roomy)
 			.columns.flat()
-			.map(slot => ({slot, sheet: slot.pane(scene, inside(slot))}));
+			.map(slot => ({slot, content: slot.pane(scene, inside(slot))}));
 	};
 
-	const hostSheetOf = (shown: Session) => sheetsOf(shown).find(({sheet}) => sheet.neighbour)?.sheet;
+	const hostContentOf = (shown: Session) =>
+		contentsOf(shown).find(({content}) => content.neighbour)?.content;
 	// Where no pane shows hosts, they are in the order of the main view's grid.
-	const hostSheet = () => hostSheetOf(session) ?? hostSheetOf(openView(session, 'hosts'));
+	const hostContent = () => hostContentOf(session) ?? hostContentOf(openView(session, 'hosts'));
 	return {
-		neighbour: (host, direction) => hostSheet()?.neighbour?.(host, direction),
-		mostZoom: () => hostSheet()?.mostZoom ?? 0,
+		neighbour: (host, direction) => hostContent()?.neighbour?.(host, direction),
+		mostZoom: () => hostContent()?.mostZoom ?? 0,
 		scrolling() {
-			const found = sheetsOf(session).find(({slot}) => slot.scrolls);
+			const found = contentsOf(session).find(({slot}) => slot.scrolls);
 			return found
-				? scrollingOf(found.sheet, inside(found.slot), session.scroll)
+				? scrollingOf(found.content, inside(found.slot), session.scroll)
 				: {top: 0, lastTop: 0, height: 0};
 		},
 	};

@@ -1,6 +1,6 @@
 import {Box, Transform} from 'ink';
 import {createContext, useContext} from 'react';
-import type {Size} from './sheet.js';
+import type {Size} from './pane.js';
 import {fit, type Line} from './text/line.js';
 
 /** Turns a line into what the terminal is sent. */

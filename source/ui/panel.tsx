@@ -1,5 +1,5 @@
 import {Lines} from './lines.js';
-import {inside, visibleLines, type Sheet, type Size} from './sheet.js';
+import {inside, visibleLines, type PaneContent, type Size} from './pane.js';
 import {bold, clip, fit, space, span, widthOf, type Line} from './text/line.js';
 import type {Tone} from './theme.js';
 
@@ -17,23 +17,23 @@ export function rule(left: Line, right: Line, width: number, tone: Tone = 'faint
 }
 
 export function Panel({
-	sheet,
+	content,
 	scroll,
 	tone = 'faint',
 	...size
-}: Size & {readonly sheet: Sheet; readonly scroll?: number; readonly tone?: Tone}) {
+}: Size & {readonly content: PaneContent; readonly scroll?: number; readonly tone?: Tone}) {
 	const room = inside(size);
-	const {lines, more} = visibleLines(sheet, room, scroll);
+	const {lines, more} = visibleLines(content, room, scroll);
 	const framed = [
 		[
 			span('╭', tone),
-			...rule([bold(sheet.title, 'accent')], sheet.note ?? [], size.width - 2, tone),
+			...rule([bold(content.title, 'accent')], content.note ?? [], size.width - 2, tone),
 			span('╮', tone),
 		],
 		...lines
 			.slice(0, room.height)
 			.map(line => [span('│ ', tone), ...fit(line, room.width), span(' │', tone)]),
-		[span('╰', tone), ...rule(sheet.footnote ?? [], more, size.width - 2, tone), span('╯', tone)],
+		[span('╰', tone), ...rule(content.footnote ?? [], more, size.width - 2, tone), span('╯', tone)],
 	];
 	return <Lines lines={framed} {...size} />;
 }

@@ -1,6 +1,6 @@
 import {renderToString} from 'ink';
 import type {Session} from '../session/session.js';
-import {work} from '../session/work.js';
+import {work} from '../session/background-work.js';
 import type {Display} from './layout.js';
 import {Screen} from './screen.js';
 

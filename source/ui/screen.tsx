@@ -18,7 +18,7 @@ import {
 import {Lines, PaintContext} from './lines.js';
 import {Panel} from './panel.js';
 import {hostsPane} from './panes/hosts.js';
-import {inside, type Scene} from './sheet.js';
+import {inside, type Scene} from './pane.js';
 import {bold, joinWhatFits, muted} from './text/line.js';
 import {paint} from './text/paint.js';
 import {centred} from './text/wrap.js';
@@ -31,7 +31,7 @@ function Panes({scene, columns}: {readonly scene: Scene; readonly columns: Place
 			{slots.map(({pane, scrolls, ...size}, row) => (
 				<Panel
 					key={row}
-					sheet={pane(scene, inside(size))}
+					content={pane(scene, inside(size))}
 					scroll={scrolls && scene.session.scroll}
 					{...size}
 				/>
@@ -64,14 +64,14 @@ function CompactScreen({scene, display}: Props) {
 	const {columns: width, rows} = display;
 	const caption = {width, height: sentenceRows(display, scene.session.guide) + 1};
 	const size = {width, height: rows - legendHeight(scene, width) - caption.height};
-	const sheet = {
+	const content = {
 		...hostsPane(scene, inside(size)),
 		note: joinWhatFits(progressParts(scene), width - 16),
 		footnote: gaugeLine(scene, 10),
 	};
 	return (
 		<>
-			<Panel sheet={sheet} {...size} />
+			<Panel content={content} {...size} />
 			<Legend scene={scene} width={width} />
 			<Sentences scene={scene} {...caption} />
 		</>

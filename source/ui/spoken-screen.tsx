@@ -6,7 +6,7 @@ import {hintsOf, isFixed} from './chrome/footer.js';
 import {progressParts} from './chrome/header.js';
 import {paragraphsOf, reminders} from './chrome/sentences.js';
 import {layOutScreen, sceneOf, type Display} from './layout.js';
-import {inside, visibleLines, type Scene} from './sheet.js';
+import {inside, visibleLines, type Scene} from './pane.js';
 import {lineText} from './text/line.js';
 
 function dialogText({session}: Scene): string[] {
@@ -38,10 +38,10 @@ function paneText(scene: Scene, display: Display): string[] {
 		return [];
 	}
 
-	const sheet = slot.pane(scene, inside(slot));
+	const content = slot.pane(scene, inside(slot));
 	return [
-		sheet.title,
-		...visibleLines(sheet, inside(slot), scroll).lines.map(line => lineText(line)),
+		content.title,
+		...visibleLines(content, inside(slot), scroll).lines.map(line => lineText(line)),
 	];
 }
 

@@ -2,11 +2,11 @@ import {actionFor, type Key} from '../session/binding.js';
 import {activeBindings} from '../session/keys.js';
 import {reduce, type Event} from '../session/reduce.js';
 import {withMessage, type Request, type Session} from '../session/session.js';
-import {nextJob, work} from '../session/work.js';
+import {nextJob, work} from '../session/background-work.js';
 import {viewportOf, type Display} from './layout.js';
 
 /** An event, with its time in milliseconds and the display that it happened on. */
-export type Logged = {readonly at: number; readonly event: Event; readonly display: Display};
+export type LoggedEvent = {readonly at: number; readonly event: Event; readonly display: Display};
 
 export type Snapshot = {readonly session: Session; readonly display: Display};
 
@@ -29,7 +29,7 @@ const mostLogged = 20_000;
 export class Store {
 	/** The session that the log starts from. A reload starts it anew. */
 	opening: Session;
-	log: Logged[] = [];
+	log: LoggedEvent[] = [];
 	private current: Snapshot;
 	private playTimer?: NodeJS.Timeout;
 	private workTimer?: NodeJS.Timeout;

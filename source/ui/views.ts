@@ -13,12 +13,12 @@ import {gridHeight, hostsPane} from './panes/hosts.js';
 import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
-import {passageSheet, sourcePane, type SourceRange} from './panes/source.js';
+import {passageContent, sourcePane, type SourceRange} from './panes/source.js';
 import {causePane, findingsPane, fixHeight, fixPane} from './panes/sweep-findings.js';
 import {mapHeight, sweepMapPane} from './panes/sweep-map.js';
 import {tasksHeight, tasksPane} from './panes/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
-import {inside, type Pane, type Scene, type Size} from './sheet.js';
+import {inside, type Pane, type Scene, type Size} from './pane.js';
 
 /**
 A pane's place in a column. Slots with no height share the rows that the others leave. The slot
@@ -40,7 +40,7 @@ const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 const decidingPane =
 	(passage: SourceRange): Pane =>
 	(scene, room) =>
-		passageSheet(scene, room, passage, 'What decided it');
+		passageContent(scene, room, passage, 'What decided it');
 
 /**
 The panes for the end of a run. What the recap hides gets the rows that it needs. If the recap is

@@ -1,5 +1,5 @@
 import {afterEach, expect, test, vi} from 'vitest';
-import {checkOf} from '../../source/session/sweeping.js';
+import {checkOf} from '../../source/session/sweep-view.js';
 import {Store} from '../../source/ui/store.js';
 import {displayOf, fatalRollout, frame, legendOf, open, press} from '../helpers/screen.js';
 

@@ -1,16 +1,16 @@
 import {dialogOf} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
 import {finishWork} from '../../ui/render-frame.js';
-import {advance, type Logged} from '../../ui/store.js';
+import {advance, type LoggedEvent} from '../../ui/store.js';
 import type {Storyboard} from '../script.js';
 import {firstTurn, shotsOfTurns, type Turn} from './keys.js';
 
 /** In milliseconds. A longer pause is cut to this, or to the time that what is new on screen takes to read. */
 const longestIdle = 1500;
 
-const isAction = ({event}: Logged) => event.kind === 'key' || event.kind === 'tick';
+const isAction = ({event}: LoggedEvent) => event.kind === 'key' || event.kind === 'tick';
 
-function* turnsOf(opening: Session, log: readonly Logged[]): Generator<Turn> {
+function* turnsOf(opening: Session, log: readonly LoggedEvent[]): Generator<Turn> {
 	const times = log.filter(entry => isAction(entry)).map(({at}) => at);
 	let [session, done] = [opening, 0];
 	yield firstTurn(opening);
@@ -34,5 +34,5 @@ function* turnsOf(opening: Session, log: readonly Logged[]): Generator<Turn> {
 export const explorationScript = (
 	title: string,
 	opening: Session,
-	log: readonly Logged[],
+	log: readonly LoggedEvent[],
 ): Storyboard => ({title, shots: () => shotsOfTurns(turnsOf(opening, log))});

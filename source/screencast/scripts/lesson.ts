@@ -1,6 +1,6 @@
 import {say, shorten} from '../../explain/words.js';
 import type {Session} from '../../session/session.js';
-import {goTo} from '../../session/travel.js';
+import {goTo} from '../../session/stepping.js';
 import type {Storyboard, Shot} from '../script.js';
 import {glance, squeeze, timeToRead} from './pacing.js';
 

@@ -2,7 +2,7 @@ import {say} from '../../explain/words.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Batch} from '../../engine/index.js';
 import type {Session} from '../../session/session.js';
-import {goTo} from '../../session/travel.js';
+import {goTo} from '../../session/stepping.js';
 import type {Storyboard, Shot} from '../script.js';
 import {glance, isEventful, squeeze, timeToRead} from './pacing.js';
 

@@ -7,11 +7,11 @@ import {judgeAttempt, type Judgement} from '../../scenario/challenge.js';
 import type {Challenge} from '../../scenario/scenario.js';
 import {stage} from '../../scenario/script.js';
 import type {Binding} from '../binding.js';
-import {change} from '../changes.js';
+import {changeSetup} from '../change-setup.js';
 import {offerSettings} from '../menus/settings.js';
-import {offer} from '../overlay.js';
+import {openMenu} from '../overlay.js';
 import {momentOf, openView, withMessage, type Session} from '../session.js';
-import {goTo} from '../travel.js';
+import {goTo} from '../stepping.js';
 import {sessionAt, type Lesson} from './lesson.js';
 import {leads} from './narration.js';
 
@@ -24,7 +24,7 @@ function showSolution(session: Session): Session {
 	const settings = Object.entries(setup.options.set ?? {}).map(
 		([keyword, value]) => `${keyword} ${JSON.stringify(value).replaceAll('"', '')}`,
 	);
-	const solved = goTo(openView(change(session, setup, 'The solution'), 'hosts'), Infinity);
+	const solved = goTo(openView(changeSetup(session, setup, 'The solution'), 'hosts'), Infinity);
 	return faults.length + settings.length > 0
 		? withMessage(solved, `One solution: ${joinWords([...faults, ...settings])}.`)
 		: solved;
@@ -32,7 +32,7 @@ function showSolution(session: Session): Session {
 
 function offerHints(session: Session): Session {
 	const {hints} = session.lesson!.scenario.challenge!;
-	return offer(session, {
+	return openMenu(session, {
 		title: 'Stuck?',
 		items: [
 			...hints.map((hint, index) => ({

@@ -1,5 +1,5 @@
 import type {KeyAction, Binding} from '../binding.js';
-import {close, offer} from '../overlay.js';
+import {closeOverlay, openMenu} from '../overlay.js';
 import type {Session} from '../session.js';
 import {isInChallenge, isSolved, withGoal} from './challenge.js';
 import {askToRecord, askToSave} from './saving.js';
@@ -48,10 +48,10 @@ const leave = (session: Session): Session => ({
 const toPicker: KeyAction = session =>
 	session.undo.length === 0 || isSolved(session)
 		? leave(session)
-		: offer(session, {
+		: openMenu(session, {
 				title: 'Leave, and lose your changes?',
 				items: [
-					{label: 'Stay', detail: 's saves them', choose: close},
+					{label: 'Stay', detail: 's saves them', choose: closeOverlay},
 					{label: 'Back to the lessons', choose: leave},
 				],
 			});

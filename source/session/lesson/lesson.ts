@@ -1,7 +1,7 @@
 import type {Scenario} from '../../scenario/scenario.js';
 import type {Staged, StagedBeat} from '../../scenario/script.js';
 import {openSession, type Session} from '../session.js';
-import {goTo} from '../travel.js';
+import {goTo} from '../stepping.js';
 
 /** A scenario's beats, and which one is on show. A challenge comes after the last beat. */
 export type Lesson = {

@@ -5,7 +5,7 @@ import {openTimeline} from '../../timeline/timeline.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {playScript, stage} from '../../scenario/script.js';
 import {withError, withMessage, type Session} from '../session.js';
-import {goTo} from '../travel.js';
+import {goTo} from '../stepping.js';
 import {startChallenge} from './challenge.js';
 import {sessionAt} from './lesson.js';
 import {showStop} from './walkthrough.js';

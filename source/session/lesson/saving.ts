@@ -1,6 +1,6 @@
 import {InputError} from '../../base/input-error.js';
 import {printable} from '../../base/printable.js';
-import {ask, close, offer} from '../overlay.js';
+import {openPrompt, closeOverlay, openMenu} from '../overlay.js';
 import type {Session} from '../session.js';
 
 export type SaveRequest = {
@@ -10,7 +10,7 @@ export type SaveRequest = {
 };
 
 export const askToSave = (session: Session): Session =>
-	ask(session, {
+	openPrompt(session, {
 		title: 'Save as a scenario',
 		help:
 			'It keeps the faults, settings, answers and this place, and expects this outcome. ' +
@@ -34,7 +34,7 @@ export const askToSave = (session: Session): Session =>
 	});
 
 export const askToRecord = (session: Session): Session =>
-	ask(session, {
+	openPrompt(session, {
 		title: 'Save as a screencast',
 		help:
 			'It replays your keys so far, without the idle time. ' +
@@ -45,11 +45,11 @@ export const askToRecord = (session: Session): Session =>
 	});
 
 export const askToReplace = (session: Session, request: SaveRequest): Session =>
-	offer(session, {
+	openMenu(session, {
 		title: `${printable(request.file)} exists`,
 		isOffRecord: true,
 		items: [
-			{label: 'Keep it', choose: close},
+			{label: 'Keep it', choose: closeOverlay},
 			{label: 'Save under another name', choose: request.kind === 'save' ? askToSave : askToRecord},
 			{
 				label: 'Replace it',

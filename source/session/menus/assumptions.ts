@@ -3,8 +3,8 @@ import {assumptionsAt, type AssumptionGroup} from '../../timeline/assumptions.js
 import {describeAssumption} from '../../explain/inputs.js';
 import {listHosts} from '../../explain/words.js';
 import type {Answer, Json} from '../../engine/index.js';
-import {change} from '../changes.js';
-import {ask, offer, type Item} from '../overlay.js';
+import {changeSetup} from '../change-setup.js';
+import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {patternOf, targetsOf} from '../selection.js';
 import type {Session} from '../session.js';
 import {shown} from '../task-label.js';
@@ -13,7 +13,7 @@ const answerText = ({timeline}: Session, answer: Answer) =>
 	shown(timeline, formatAnswer(answer).join(' '));
 
 function give(session: Session, answer: Answer): Session {
-	return change(
+	return changeSetup(
 		session,
 		{answers: [...session.timeline.setup.answers, answer]},
 		`Answered: ${answerText(session, answer)}`,
@@ -25,7 +25,7 @@ function answerItems(
 	{at, assumption: {assumed}}: AssumptionGroup,
 	detail: string,
 	host?: string,
-): Item[] {
+): MenuItem[] {
 	const answer = (session: Session, value: Json) =>
 		give(session, {
 			kind: 'assumption',
@@ -42,7 +42,7 @@ function answerItems(
 	}
 
 	const askForValue = (session: Session) =>
-		ask(session, {
+		openPrompt(session, {
 			title: 'Its value',
 			help: 'Text, a number, or a list such as [a, b].',
 			submit: (current, text) => answer(current, parseValue(text)),
@@ -52,7 +52,7 @@ function answerItems(
 
 function offerAnswers(session: Session, group: AssumptionGroup): Session {
 	const targets = targetsOf(session);
-	return offer(session, {
+	return openMenu(session, {
 		title: 'What is it really?',
 		help: shown(session.timeline, describeAssumption(group)),
 		items: [
@@ -64,7 +64,7 @@ function offerAnswers(session: Session, group: AssumptionGroup): Session {
 	});
 }
 
-function assumptionItem({timeline}: Session, group: AssumptionGroup): Item {
+function assumptionItem({timeline}: Session, group: AssumptionGroup): MenuItem {
 	const {kind, expression, assumed} = group.assumption;
 	const guess = typeof assumed === 'boolean' ? String(assumed) : '?';
 	return {
@@ -74,20 +74,20 @@ function assumptionItem({timeline}: Session, group: AssumptionGroup): Item {
 	};
 }
 
-function takeBackItem(session: Session, answer: Answer): Item {
+function takeBackItem(session: Session, answer: Answer): MenuItem {
 	const label = answerText(session, answer);
 	const answers = session.timeline.setup.answers.filter(other => other !== answer);
 	return {
 		label,
 		detail: 'take back',
-		choose: current => change(current, {answers}, `Took back: ${label}`),
+		choose: current => changeSetup(current, {answers}, `Took back: ${label}`),
 	};
 }
 
-const outright = (kind: 'fact' | 'result', help: string): Item => ({
+const outright = (kind: 'fact' | 'result', help: string): MenuItem => ({
 	label: `Give a ${kind}…`,
 	choose: session =>
-		ask(session, {
+		openPrompt(session, {
 			title: `Give a ${kind}`,
 			help,
 			submit: (current, text) => give(current, parseAnswer(kind, text)),
@@ -97,7 +97,7 @@ const outright = (kind: 'fact' | 'result', help: string): Item => ({
 /** Lists the assumptions of the whole run, and the answers given. */
 export function offerAssumptions(session: Session): Session {
 	const groups = assumptionsAt(session.timeline.at(Infinity));
-	return offer(session, {
+	return openMenu(session, {
 		title: 'Assumptions',
 		help:
 			groups.length > 0

@@ -6,7 +6,7 @@ import {listHosts} from '../../explain/words.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {InputError} from '../../base/input-error.js';
 import type {Task} from '../../project/playbook.js';
-import {reachOf, stepsFrom} from '../aim.js';
+import {reachOf, stepsFrom} from '../fault-placement.js';
 import {
 	inject,
 	injectNow,
@@ -16,18 +16,18 @@ import {
 	type FaultChoice,
 	type Targets,
 } from '../inject.js';
-import {ask, offer, type Item} from '../overlay.js';
+import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {targetsOf} from '../selection.js';
 import {momentOf, withError, type Session, type Update} from '../session.js';
 import {eachOnce, shown, taskItem} from '../task-label.js';
 import {offerTargets} from './targets.js';
 
-type Choice = {readonly label: string; readonly detail: string; readonly mishap: FaultChoice};
+type Choice = {readonly label: string; readonly detail: string; readonly fault: FaultChoice};
 
 const verb = (name: MetaVerb, detail: string): Choice => ({
 	label: name,
 	detail,
-	mishap: {kind: 'meta', verb: name},
+	fault: {kind: 'meta', verb: name},
 });
 
 const interventions: readonly Choice[] = [
@@ -36,10 +36,10 @@ const interventions: readonly Choice[] = [
 	verb('end_play', 'no more batches of this play run'),
 	verb('end_role', 'the host skips the rest of the role'),
 	verb('flush_handlers', 'notified handlers run now'),
-	{label: 'Ctrl+C', detail: 'the operator interrupts: exit 99', mishap: {kind: 'interrupt'}},
+	{label: 'Ctrl+C', detail: 'the operator interrupts: exit 99', fault: {kind: 'interrupt'}},
 ];
 
-const failure: Choice = {label: 'Fail', detail: 'a task fails', mishap: {kind: 'fail'}};
+const failure: Choice = {label: 'Fail', detail: 'a task fails', fault: {kind: 'fail'}};
 
 const unlessOver =
 	(update: Update): Update =>
@@ -53,10 +53,10 @@ never takes them to.
 function tasksAhead(
 	timeline: Timeline,
 	from: number,
-	mishap: FaultChoice,
+	fault: FaultChoice,
 	{hosts}: Targets,
 ): Task[] {
-	const reach = reachOf(new Set(hosts), triggerOf(mishap));
+	const reach = reachOf(new Set(hosts), triggerOf(fault));
 	const theirs = [...stepsFrom(timeline, 0)].filter(step => reach(step).length > 0);
 	const steps = theirs.filter(({index}) => index >= from);
 	const run = new Set(theirs.map(({task}) => placeOf(task)));
@@ -70,7 +70,7 @@ function tasksAhead(
 /** Asks for a task from here on, or from the start of a later batch. */
 function offerTasks(
 	session: Session,
-	{label, mishap}: Choice,
+	{label, fault}: Choice,
 	targets: Targets,
 	batch?: Batch,
 ): Session {
@@ -78,13 +78,13 @@ function offerTasks(
 	const at =
 		(task?: Task): Update =>
 		current =>
-			inject(current, mishap, targets, {task, from});
-	const tasks = tasksAhead(session.timeline, from, mishap, targets);
+			inject(current, fault, targets, {task, from});
+	const tasks = tasksAhead(session.timeline, from, fault, targets);
 	if (tasks.length === 0) {
 		return at()(session);
 	}
 
-	return offer(session, {
+	return openMenu(session, {
 		title: `${label}: ${listHosts(targets.hosts, 2)}, at which task?`,
 		verb: 'arm',
 		isSearchable: true,
@@ -102,7 +102,7 @@ function offerWhen(session: Session, choice: Choice, targets: Targets): Session 
 	const {timeline, position} = session;
 	const moment = momentOf(session);
 	const isForAll =
-		triggerOf(choice.mishap) === 'batch' && !targets.hosts.some(host => moment.isInFleet(host));
+		triggerOf(choice.fault) === 'batch' && !targets.hosts.some(host => moment.isInFleet(host));
 	const later = isForAll
 		? timeline.source.batches.filter(
 				({firstStep, play}) => firstStep >= position && play.batches.length > 1,
@@ -112,12 +112,12 @@ function offerWhen(session: Session, choice: Choice, targets: Targets): Session 
 		return offerTasks(session, choice, targets);
 	}
 
-	const item = (label: string, detail: string, batch?: Batch): Item => ({
+	const item = (label: string, detail: string, batch?: Batch): MenuItem => ({
 		label,
 		detail,
 		choose: current => offerTasks(current, choice, targets, batch),
 	});
-	return offer(session, {
+	return openMenu(session, {
 		title: `${choice.label}: ${listHosts(targets.hosts, 2)}, in which batch?`,
 		isSearchable: true,
 		items: [
@@ -128,9 +128,9 @@ function offerWhen(session: Session, choice: Choice, targets: Targets): Session 
 }
 
 function offerWhere(session: Session, choice: Choice): Session {
-	const isWide = isBatchWide(choice.mishap);
+	const isWide = isBatchWide(choice.fault);
 	const title = `${choice.label}: ${isWide ? 'in the batch of' : 'on'} which hosts?`;
-	const suitsDelegates = choice.mishap.kind === 'unreachable' || choice.mishap.kind === 'reachable';
+	const suitsDelegates = choice.fault.kind === 'unreachable' || choice.fault.kind === 'reachable';
 	// A fault that acts on a whole batch is set on just one of its hosts.
 	return offerTargets(session, title, suitsDelegates, (current, targets) =>
 		offerWhen(current, choice, isWide ? {hosts: targets.hosts.slice(0, 1)} : targets),
@@ -138,7 +138,7 @@ function offerWhere(session: Session, choice: Choice): Session {
 }
 
 const askHowSlow: Update = session =>
-	ask(session, {
+	openPrompt(session, {
 		title: 'How slow?',
 		help: 'The seconds that the task takes. Others take one.',
 		submit(current, text) {
@@ -147,7 +147,7 @@ const askHowSlow: Update = session =>
 				throw new InputError('Give a number of seconds, such as 30.');
 			}
 
-			return offerWhere(current, {label: 'Slow', detail: '', mishap: {kind: 'slow', seconds}});
+			return offerWhere(current, {label: 'Slow', detail: '', fault: {kind: 'slow', seconds}});
 		},
 	});
 
@@ -157,36 +157,36 @@ export const offerFailure = unlessOver(session =>
 
 export const offerInterventions = unlessOver(session => {
 	const targets = listHosts(targetsOf(session), 2);
-	return offer(session, {
+	return openMenu(session, {
 		title: `Step in before "${shown(session.timeline, momentOf(session).next!.name)}"`,
 		verb: 'arm',
-		items: interventions.map(({label, detail, mishap}) => ({
+		items: interventions.map(({label, detail, fault}) => ({
 			label,
 			detail: detail.replace('the host', () => targets),
-			choose: current => injectNow(current, mishap),
+			choose: current => injectNow(current, fault),
 		})),
 	});
 });
 
 export const offerInjections = unlessOver(session => {
-	const item = (choice: Choice): Item => ({
+	const item = (choice: Choice): MenuItem => ({
 		...choice,
 		choose: current => offerWhere(current, choice),
 	});
-	return offer(session, {
+	return openMenu(session, {
 		title: 'Inject what?',
 		items: [
 			item(failure),
 			item({
 				label: 'Unreachable',
 				detail: 'a host or delegate goes down',
-				mishap: {kind: 'unreachable'},
+				fault: {kind: 'unreachable'},
 			}),
-			item({label: 'Reachable', detail: 'it comes back', mishap: {kind: 'reachable'}}),
+			item({label: 'Reachable', detail: 'it comes back', fault: {kind: 'reachable'}}),
 			{label: 'Slow', detail: 'a task takes longer', choose: askHowSlow},
 			...interventions.map(choice => item(choice)),
 			item(verb('clear_host_errors', 'readmits failed and unreachable hosts')),
-			item({label: 'SIGTERM', detail: 'the job is killed: exit 143', mishap: {kind: 'kill'}}),
+			item({label: 'SIGTERM', detail: 'the job is killed: exit 143', fault: {kind: 'kill'}}),
 		],
 	});
 });
@@ -197,7 +197,7 @@ export function offerFaultList(session: Session, cursor = 0): Session {
 		return withError(session, 'No fault is set. f, u, m and i inject one.');
 	}
 
-	return offer(session, {
+	return openMenu(session, {
 		title: 'Faults',
 		verb: 'remove',
 		cursor: Math.min(cursor, statuses.length - 1),

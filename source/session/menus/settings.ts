@@ -7,8 +7,8 @@ import {
 	type SettableKeyword,
 } from '../../engine/index.js';
 import {writtenText} from '../../project/tasks/as-written.js';
-import {change} from '../changes.js';
-import {ask, offer, type Item} from '../overlay.js';
+import {changeSetup} from '../change-setup.js';
+import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {momentOf, openView, withMessage, type Session} from '../session.js';
 import {shown} from '../task-label.js';
 import {offerAssumptions} from './assumptions.js';
@@ -156,7 +156,7 @@ function set(session: Session, setting: Setting, text: string): Session {
 			: `Changed ${setting.name} from ${now} to ${shown(timeline, text)}`;
 	const label = text === '' ? `Took back ${setting.name} ${now}` : given;
 	return openView(
-		change(session, {options: setting.apply(timeline.setup.options, text)}, label),
+		changeSetup(session, {options: setting.apply(timeline.setup.options, text)}, label),
 		'compare',
 	);
 }
@@ -169,16 +169,20 @@ function offerValues(session: Session, setting: Setting): Session {
 	if (typeof takes === 'string') {
 		const ifEmpty = canTakeBack ? ' Left empty, it is as the project has it.' : '';
 		const help = `It is ${now} now. ${takes}${ifEmpty}`;
-		return ask(session, {title, help, submit: (current, text) => set(current, setting, text)});
+		return openPrompt(session, {
+			title,
+			help,
+			submit: (current, text) => set(current, setting, text),
+		});
 	}
 
-	const item = (value: string): Item => ({
+	const item = (value: string): MenuItem => ({
 		label: value || 'As the project has it',
 		detail: value === now ? 'now' : undefined,
 		choose: current => set(current, setting, value),
 	});
 	const values = canTakeBack ? [...takes, ''] : takes;
-	return offer(session, {
+	return openMenu(session, {
 		title,
 		cursor: takes.findIndex(value => value !== now),
 		items: values.map(value => item(value)),
@@ -186,10 +190,10 @@ function offerValues(session: Session, setting: Setting): Session {
 }
 
 export const offerSettings = (session: Session): Session =>
-	offer(session, {
+	openMenu(session, {
 		title: 'What if…',
 		items: [
-			...settings.map((setting): Item => ({
+			...settings.map((setting): MenuItem => ({
 				label: setting.name,
 				detail: valueOf(session, setting),
 				choose: current => offerValues(current, setting),

@@ -4,7 +4,7 @@ import {printable} from '../../base/printable.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Host} from '../../project/project.js';
 import type {Targets} from '../inject.js';
-import {ask, offer, type Item} from '../overlay.js';
+import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {momentOf, type Session} from '../session.js';
 
 type Next = (session: Session, targets: Targets) => Session;
@@ -49,7 +49,7 @@ function matching({timeline}: Session, pattern: string): Targets {
 
 function offerBatches(session: Session, next: Next): Session {
 	const batches = momentOf(session).rollout?.batches ?? [];
-	return offer(session, {
+	return openMenu(session, {
 		title: 'Which batch?',
 		isSearchable: true,
 		cursor: batches.findIndex(hosts => hosts.includes(session.selected!)),
@@ -62,14 +62,14 @@ function offerBatches(session: Session, next: Next): Session {
 }
 
 const askForPattern = (session: Session, next: Next) =>
-	ask(session, {
+	openPrompt(session, {
 		title: 'Which hosts?',
 		help: 'A group, a host or a pattern, as --limit takes it.',
 		submit: (current, text) => next(current, matching(current, text)),
 	});
 
 const askForShare = (session: Session, next: Next) =>
-	ask(session, {
+	openPrompt(session, {
 		title: 'How many hosts?',
 		help: 'A share or a number: "10%", "3" or "10% seed 7".',
 		submit: (current, text) => next(current, {hosts: randomShare(current.timeline.fleet, text)}),
@@ -89,12 +89,12 @@ export function offerTargets(
 	const others = withOthers
 		? timeline.others.filter(host => host !== selected).slice(0, mostOthers)
 		: [];
-	const these = (label: string, detail: string, hosts: Host[]): Item => ({
+	const these = (label: string, detail: string, hosts: Host[]): MenuItem => ({
 		label,
 		detail,
 		choose: current => next(current, {hosts}),
 	});
-	return offer(session, {
+	return openMenu(session, {
 		title,
 		items: [
 			...(marked.size > 0

@@ -4,12 +4,12 @@ import {refersTo} from '../../project/tasks/references.js';
 import {referenceTo} from '../../timeline/task-references.js';
 import {describePairs} from '../../explain/inputs.js';
 import type {Task} from '../../project/playbook.js';
-import {stepsFrom} from '../aim.js';
-import {change} from '../changes.js';
-import {offer} from '../overlay.js';
+import {stepsFrom} from '../fault-placement.js';
+import {changeSetup} from '../change-setup.js';
+import {openMenu} from '../overlay.js';
 import {momentOf, type Session} from '../session.js';
 import {eachOnce, taskItem} from '../task-label.js';
-import {goTo} from '../travel.js';
+import {goTo} from '../stepping.js';
 
 /** Lists each task of the run once. Choosing one goes to its next start, or else to its last. */
 export function offerJump(session: Session): Session {
@@ -22,7 +22,7 @@ export function offerJump(session: Session): Session {
 	}
 
 	const {step} = momentOf(session);
-	return offer(session, {
+	return openMenu(session, {
 		title: 'Go to a task',
 		isSearchable: true,
 		cursor: step && [...targets.keys()].indexOf(placeOf(step.task)),
@@ -70,11 +70,11 @@ function mark(session: Session, task: Task, role: Role): Session {
 		...(kind === role.kind ? [referenceTo(timeline, task)] : []),
 	];
 	const pairs = {drain: marksAs('drain'), return: marksAs('return'), notPair: marksAs('notPair')};
-	return change(session, {pairs}, `"${taskItem(timeline, task).label}" ${role.result}`);
+	return changeSetup(session, {pairs}, `"${taskItem(timeline, task).label}" ${role.result}`);
 }
 
 const offerRoles = (session: Session, task: Task) =>
-	offer(session, {
+	openMenu(session, {
 		title: taskItem(session.timeline, task).label,
 		items: roles.map(role => ({
 			label: role.label,
@@ -95,7 +95,7 @@ export function offerPairs(session: Session): Session {
 	);
 	const {step, next} = momentOf(session);
 	const here = step ?? next;
-	return offer(session, {
+	return openMenu(session, {
 		title: 'Mark a drain or return step',
 		help: describePairs(timeline),
 		isSearchable: true,

@@ -2,7 +2,7 @@ import type {Hint} from '../../session/binding.js';
 import {activeBindings} from '../../session/keys.js';
 import type {Session} from '../../session/session.js';
 import {Lines} from '../lines.js';
-import type {Scene} from '../sheet.js';
+import type {Scene} from '../pane.js';
 import {bold, fit, join, restyle, space, span, spread, widthOf, type Line} from '../text/line.js';
 import {messageLine} from './sentences.js';
 

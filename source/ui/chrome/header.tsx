@@ -8,7 +8,7 @@ import {viewNames} from '../../session/session.js';
 import {shown} from '../../session/task-label.js';
 import {Lines} from '../lines.js';
 import {progressIn, taskListOf} from '../panes/task-list.js';
-import type {Scene} from '../sheet.js';
+import type {Scene} from '../pane.js';
 import {
 	bold,
 	clip,

@@ -2,7 +2,7 @@ import {formatNumber} from '../../explain/words.js';
 import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {glyphOf} from '../grid/cells.js';
 import {Lines} from '../lines.js';
-import type {Scene} from '../sheet.js';
+import type {Scene} from '../pane.js';
 import {fit, space, spread, widthOf, type Line} from '../text/line.js';
 import {budgetLine} from './meters.js';
 

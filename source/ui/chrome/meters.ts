@@ -1,6 +1,6 @@
 import {formatNumber} from '../../explain/words.js';
 import {budgetAt} from '../../timeline/step-counts.js';
-import type {Scene} from '../sheet.js';
+import type {Scene} from '../pane.js';
 import {bold, muted, span, widthOf, type Line} from '../text/line.js';
 import {meter} from '../text/meter.js';
 

@@ -15,7 +15,7 @@ import {narrationLine} from '../lesson/narration.js';
 import {Lines} from '../lines.js';
 import {rule} from '../panel.js';
 import {sweepSentences} from '../panes/sweep-findings.js';
-import type {Scene, Size} from '../sheet.js';
+import type {Scene, Size} from '../pane.js';
 import {bold, joinWhatFits, muted, space, span, widthOf, type Line} from '../text/line.js';
 import {limitLines, wrap} from '../text/wrap.js';
 

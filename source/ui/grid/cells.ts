@@ -4,7 +4,7 @@ import {stateGlyphs, type Style} from '../theme.js';
 import type {TileShape} from './plans.js';
 
 /** How a host, or the worst of the hosts that share a cell, is to be shown. */
-export type Look = {
+export type HostLook = {
 	readonly name: string;
 	readonly state: HostState;
 	readonly isSelected: boolean;
@@ -23,10 +23,10 @@ export const glyphOf = (state: HostState): Span => ({
 	isBold: state !== 'pending',
 });
 
-export const isInTrouble = ({state}: Look) =>
+export const isInTrouble = ({state}: HostLook) =>
 	state === 'unreachable' || state === 'failed' || state === 'stranded';
 
-const styleOf = (look: Look): Style => ({
+const styleOf = (look: HostLook): Style => ({
 	tone: look.state,
 	fill: look.isCurrent ? 'surface' : undefined,
 	isBold: look.isSelected || isInTrouble(look),
@@ -34,7 +34,7 @@ const styleOf = (look: Look): Style => ({
 });
 
 /** A glyph and a name. A mark colours only the name, so that the glyph still shows the state. */
-export function nameCell(look: Look, width: number): Line {
+export function nameCell(look: HostLook, width: number): Line {
 	const style = styleOf(look);
 	const own: Style = isInTrouble(look) ? {...style, tone: undefined, fill: look.state} : style;
 	const name: Style = look.isMarked ? {...own, tone: undefined, fill: 'accent'} : own;
@@ -49,7 +49,7 @@ const plainGlyphs = Object.fromEntries(
 );
 
 /** Trouble is filled in, so that one such cell stands out among thousands. */
-export function glyphCell(look: Look): Line {
+export function glyphCell(look: HostLook): Line {
 	const text = stateGlyphs[look.state];
 	if (isInTrouble(look)) {
 		return [{text, fill: look.state, isBold: true}];
@@ -83,14 +83,14 @@ function merged(cells: readonly Line[]): Line {
 
 /** Cells in a row, each after a gap that holds the selection's brackets. */
 export function cellRow(
-	looks: readonly Look[],
+	looks: readonly HostLook[],
 	cell: TileShape,
-	draw: (look: Look) => Line,
+	draw: (look: HostLook) => Line,
 	contentWidth: number,
 ): Line {
 	const gap = cell.width - contentWidth;
 	if (gap === 0) {
-		const selected = (look: Look) =>
+		const selected = (look: HostLook) =>
 			restyle(draw(look), {
 				tone: undefined,
 				fill: isInTrouble(look) ? look.state : 'accent',
@@ -114,7 +114,7 @@ export function cellRow(
 			: gap === 1 && looks[index - 1]?.isSelected
 				? bracket(']')
 				: blank(index);
-	const after = (look: Look) =>
+	const after = (look: HostLook) =>
 		gap === 1 ? [] : [look.isSelected ? bracket(']') : space(1), space(gap - 2)];
 	return [
 		...looks.flatMap((look, index) => [before(index), ...draw(look), ...after(look)]),

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import type {Arrangement} from './groups.js';
+import type {Arrangement} from './arrangement.js';
 import {layOutGrid, type GridLayout} from './layout.js';
 
 /** A layout, and what is left out at the start and the end of every name to make it fit. */

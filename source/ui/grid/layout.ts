@@ -1,4 +1,4 @@
-import type {Size} from '../sheet.js';
+import type {Size} from '../pane.js';
 import {
 	breaksGroups,
 	groupGap,

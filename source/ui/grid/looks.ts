@@ -5,10 +5,10 @@ import type {Fault} from '../../engine/index.js';
 import type {Host, Inventory} from '../../project/project.js';
 import {armedFaults} from '../../session/inject.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import type {Scene} from '../sheet.js';
-import type {Look} from './cells.js';
+import type {Scene} from '../pane.js';
+import type {HostLook} from './cells.js';
 import type {Grid} from './fitting.js';
-import {indexOfHost, type Arrangement} from './groups.js';
+import {indexOfHost, type Arrangement} from './arrangement.js';
 
 const ranks = Object.fromEntries(hostStates.map((state, rank) => [state, rank])) as Record<
 	HostState,
@@ -43,7 +43,7 @@ export function looksIn(
 	arrangement: Arrangement,
 	{layout, start, end}: Grid,
 	pointedAt?: ReadonlySet<string>,
-): (from: number, to: number) => Look {
+): (from: number, to: number) => HostLook {
 	const {
 		session: {marked, selected},
 		moment,

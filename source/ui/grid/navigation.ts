@@ -1,6 +1,6 @@
 import type {Host} from '../../project/project.js';
 import {clamp, type Direction} from '../../session/binding.js';
-import {indexOfHost, type Arrangement} from './groups.js';
+import {indexOfHost, type Arrangement} from './arrangement.js';
 import type {GridLayout} from './layout.js';
 
 /** The row that holds a place in the order. */

@@ -1,5 +1,5 @@
 import {largest} from '../largest.js';
-import type {Size} from '../sheet.js';
+import type {Size} from '../pane.js';
 
 /** How one cell is drawn. A `glyph` cell may stand for several hosts. */
 export type TileShape = {
@@ -30,7 +30,7 @@ export type GridPlan = {
 };
 
 /** A fleet, and the room that it has to fit. */
-type Job = Fleet & {readonly room: Size; readonly total: number; readonly widest: number};
+type FleetInRoom = Fleet & {readonly room: Size; readonly total: number; readonly widest: number};
 
 const largestTile = {width: 38, height: 9};
 const mostTiles = 120;
@@ -50,7 +50,7 @@ const flatCell = (kind: TileShape['kind'], width: number, hosts = 1): TileShape 
 	hosts,
 });
 
-function rowCount({cell, perRow, across, flows}: GridPlan, {sizes, total}: Job): number {
+function rowCount({cell, perRow, across, flows}: GridPlan, {sizes, total}: FleetInRoom): number {
 	const rowsFor = (hosts: number) => Math.ceil(hosts / cell.hosts / perRow);
 	return flows ? rowsFor(total) : Math.ceil(sum(sizes.map(size => rowsFor(size))) / across);
 }
@@ -60,7 +60,7 @@ export const breaksGroups = ({cell, perRow, flows}: GridPlan, sizes: readonly nu
 	flows || (sizes.length > 1 && sizes.some(size => size > perRow * cell.hosts));
 
 function tilePlan(
-	job: Job,
+	job: FleetInRoom,
 	{perRow, across}: Pick<GridPlan, 'perRow' | 'across'>,
 	labelWidth: number,
 ): GridPlan {
@@ -87,7 +87,7 @@ function tilePlan(
 }
 
 /** The arrangement with the largest tiles, if any has room for names. */
-function planTiles(job: Job): GridPlan | undefined {
+function planTiles(job: FleetInRoom): GridPlan | undefined {
 	const {sizes, widest, nameWidth, labelWidths} = job;
 	const shapes = [
 		...upTo(widest).map(perRow => ({perRow, across: 1})),
@@ -116,11 +116,11 @@ function planTiles(job: Job): GridPlan | undefined {
 }
 
 /** One column is left for the bracket that closes the selection. */
-const cellsPerRow = ({room}: Job, cell: TileShape, labelWidth: number) =>
+const cellsPerRow = ({room}: FleetInRoom, cell: TileShape, labelWidth: number) =>
 	Math.max(1, Math.floor((room.width - labelWidth - 1) / cell.width));
 
 /** The ways to give each group rows of its own, the best first. */
-function groupedPlans(job: Job, cell: TileShape): GridPlan[] {
+function groupedPlans(job: FleetInRoom, cell: TileShape): GridPlan[] {
 	const widest = Math.ceil(job.widest / cell.hosts);
 	return job.labelWidths.flatMap(labelWidth => {
 		const mostAcross = Math.floor(
@@ -136,7 +136,7 @@ function groupedPlans(job: Job, cell: TileShape): GridPlan[] {
 	});
 }
 
-const flowingPlan = (job: Job, cell: TileShape): GridPlan => ({
+const flowingPlan = (job: FleetInRoom, cell: TileShape): GridPlan => ({
 	cell,
 	labelWidth: job.labelWidths[1],
 	perRow: cellsPerRow(job, cell, job.labelWidths[1]),
@@ -145,7 +145,7 @@ const flowingPlan = (job: Job, cell: TileShape): GridPlan => ({
 });
 
 /** The same rows, with the hosts of the largest group spread evenly over them. */
-function evenedOut(plan: GridPlan, job: Job): GridPlan {
+function evenedOut(plan: GridPlan, job: FleetInRoom): GridPlan {
 	const cells = Math.ceil((plan.flows ? job.total : job.widest) / plan.cell.hosts);
 	const even = {
 		...plan,
@@ -155,7 +155,7 @@ function evenedOut(plan: GridPlan, job: Job): GridPlan {
 }
 
 /** The best plan that shows the whole fleet in one of these cells. */
-function fitting(job: Job, ...cells: TileShape[]): GridPlan | undefined {
+function fitting(job: FleetInRoom, ...cells: TileShape[]): GridPlan | undefined {
 	const {room, sizes} = job;
 	const fits = (plan: GridPlan) =>
 		plan.labelWidth + plan.cell.width < room.width && rowCount(plan, job) <= room.height;
@@ -170,7 +170,7 @@ function fitting(job: Job, ...cells: TileShape[]): GridPlan | undefined {
 	return best && evenedOut(best, job);
 }
 
-function scrolling(job: Job, cell: TileShape): GridPlan {
+function scrolling(job: FleetInRoom, cell: TileShape): GridPlan {
 	const [grouped, flowing] = [groupedPlans(job, cell).at(-1)!, flowingPlan(job, cell)];
 	return rowCount(grouped, job) > rowCount(flowing, job) * 2 ? flowing : grouped;
 }
@@ -182,7 +182,7 @@ function roundUp(number: number): number {
 }
 
 /** The plan with the fewest hosts in a cell that shows them all. */
-function planShared(job: Job): GridPlan {
+function planShared(job: FleetInRoom): GridPlan {
 	const {total, room} = job;
 	let best: GridPlan | undefined;
 	let hosts = roundUp(Math.max(2, Math.floor(total / room.width / room.height)));

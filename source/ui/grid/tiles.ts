@@ -1,8 +1,8 @@
 import stringWidth from 'string-width';
-import type {Size} from '../sheet.js';
+import type {Size} from '../pane.js';
 import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
 import {stateGlyphs, type Style, type Theme} from '../theme.js';
-import {isInTrouble, type Look} from './cells.js';
+import {isInTrouble, type HostLook} from './cells.js';
 import type {TileShape} from './plans.js';
 
 const spellsState = ({height}: TileShape) => height > 3;
@@ -12,7 +12,7 @@ export const nameLineOf = (cell: TileShape): number =>
 	Math.floor((cell.height - (spellsState(cell) ? 2 : 1)) / 2);
 
 /** What the state alone does not tell. */
-function remarkOn({state, isArmed, isDown, isServing}: Look): string | undefined {
+function remarkOn({state, isArmed, isDown, isServing}: HostLook): string | undefined {
 	if (isArmed) {
 		return 'armed';
 	}
@@ -25,7 +25,7 @@ function remarkOn({state, isArmed, isDown, isServing}: Look): string | undefined
 }
 
 /** `height` lines with the name, and the state where there is room, in their middle. */
-function faceOf(look: Look, cell: TileShape, {width, height}: Size): Line[] {
+function faceOf(look: HostLook, cell: TileShape, {width, height}: Size): Line[] {
 	const label = `${stateGlyphs[look.state]} ${look.name}`;
 	const remark = remarkOn(look);
 	const fullest = (wordings: readonly string[]) =>
@@ -46,7 +46,7 @@ function faceOf(look: Look, cell: TileShape, {width, height}: Size): Line[] {
 	return Array.from({length: height}, (_, row) => fit(lines[row - above] ?? [], width, 'centre'));
 }
 
-function styleOf(look: Look, {hasColour}: Theme): Style {
+function styleOf(look: HostLook, {hasColour}: Theme): Style {
 	if (!hasColour) {
 		return {fill: isInTrouble(look) ? look.state : undefined};
 	}
@@ -54,7 +54,7 @@ function styleOf(look: Look, {hasColour}: Theme): Style {
 	return look.state === 'pending' ? {fill: 'surface', tone: 'muted'} : {fill: look.state};
 }
 
-function framed({isSelected, isMarked}: Look, face: readonly Line[], width: number): Line[] {
+function framed({isSelected, isMarked}: HostLook, face: readonly Line[], width: number): Line[] {
 	const [topLeft, topRight, bottomLeft, bottomRight, across = '', down = ''] =
 		isSelected || isMarked ? '┏┓┗┛━┃' : '╭╮╰╯─│';
 	const frame = (text: string) =>
@@ -68,7 +68,7 @@ function framed({isSelected, isMarked}: Look, face: readonly Line[], width: numb
 }
 
 /** A block of the state's colour. It is framed if selected or marked, or if there is no colour. */
-export function tile(look: Look, cell: TileShape, theme: Theme): Line[] {
+export function tile(look: HostLook, cell: TileShape, theme: Theme): Line[] {
 	const width = cell.width - 1;
 	const style = styleOf(look, theme);
 	const face = (size: Size, shown = look) =>

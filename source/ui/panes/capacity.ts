@@ -4,14 +4,14 @@ import {clamp} from '../../session/binding.js';
 import {armedFaults} from '../../session/inject.js';
 import {runningGroup} from '../grid/looks.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, fit, muted, space, span, type Line} from '../text/line.js';
 import {ruler} from '../text/ruler.js';
 
 const eighths = ' ▁▂▃▄▅▆▇█';
 
-/** The chart has room for `length` positions and shows `known`. `excuse` says why no more. */
-type Extent = {readonly length: number; readonly known: number; readonly excuse?: string};
+/** The chart has room for `length` positions and shows `known`. `reason` says why no more. */
+type Extent = {readonly length: number; readonly known: number; readonly reason?: string};
 
 /** How long the run would be with nothing going wrong, as far as the playbook tells. */
 const plannedLength = ({plays, source}: Timeline) =>
@@ -27,9 +27,9 @@ is armed or a lesson is told, so that it does not give the outcome away.
 */
 function extentOf({session, moment}: Scene, showsAhead: boolean): Extent {
 	const {timeline, position, isEnd} = moment;
-	const upTo = (known: number, excuse?: string) => ({
+	const upTo = (known: number, reason?: string) => ({
 		known,
-		excuse,
+		reason,
 		length: Math.max(known + 1, plannedLength(timeline)),
 	});
 	if (!showsAhead && armedFaults(moment).length > 0) {
@@ -100,7 +100,7 @@ function batchAxis(
 }
 
 /** How many hosts serve, over the run. The column of the position is the bright one. */
-export function capacityPane(scene: Scene, room: Size, showsAhead = false): Sheet {
+export function capacityPane(scene: Scene, room: Size, showsAhead = false): PaneContent {
 	const {moment, theme} = scene;
 	const {
 		timeline,
@@ -108,7 +108,7 @@ export function capacityPane(scene: Scene, room: Size, showsAhead = false): Shee
 		gauge: {total},
 	} = moment;
 	const extent = extentOf(scene, showsAhead);
-	const {known, length, excuse = ''} = extent;
+	const {known, length, reason = ''} = extent;
 	const lowest = leastIn(timeline.capacity(), 0, showsAhead ? known : position + 1);
 	const axisWidth = formatNumber(total).length + 2;
 	const width = room.width - axisWidth;
@@ -149,8 +149,8 @@ export function capacityPane(scene: Scene, room: Size, showsAhead = false): Shee
 		const tick = ticks.get(row);
 		const spare = width - bars.length;
 		const words =
-			row === Math.floor(height / 2) && excuse.length + 2 <= spare
-				? fit([muted(excuse)], spare, 'centre')
+			row === Math.floor(height / 2) && reason.length + 2 <= spare
+				? fit([muted(reason)], spare, 'centre')
 				: [];
 		const axis =
 			tick === undefined

@@ -6,11 +6,11 @@ import {findingKinds} from '../../check/sweep/harms.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
-import {sweepsToCompare} from '../../session/work.js';
+import {sweepsToCompare} from '../../session/background-work.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import {rowsOf, type Pane, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Pane, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, fit, muted, restyle, space, span, widthOf, type Line} from '../text/line.js';
 import {centred, spaced, wrap} from '../text/wrap.js';
 import {stateGlyphs} from '../theme.js';
@@ -135,7 +135,7 @@ function riskLines({session}: Scene, draw: (row: ComparisonRow) => Line[]): Line
 	];
 }
 
-export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
+export function differencesPane(scene: Scene, {width, height}: Size): PaneContent {
 	const {rows, moves} = comparisonIn(scene);
 	const labelWidth = largest(rows, ({label}) => label.length) + 2 + gap;
 	const draw = (row: ComparisonRow) => tableRow(row, labelWidth, width);
@@ -183,7 +183,7 @@ export function differencesPane(scene: Scene, {width, height}: Size): Sheet {
 	};
 }
 
-export function nothingToComparePane({session}: Scene, room: Size): Sheet {
+export function nothingToComparePane({session}: Scene, room: Size): PaneContent {
 	const paragraphs: Line[] = session.previous
 		? [[muted('Simulating both runs to their end…')]]
 		: [

@@ -1,11 +1,11 @@
 import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {isActive, type Binding} from '../../session/binding.js';
 import {keyTable, sweepSection, type KeySection} from '../../session/keys.js';
-import {close} from '../../session/overlay.js';
+import {closeOverlay} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, fit, muted, space, span, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 
@@ -44,7 +44,7 @@ const stateRow = (state: HostState): Line => [
 /** The keys of what lies beneath the help come first. */
 function sectionsFor(session: Session): KeySection[] {
 	const applies = (binding: Binding) =>
-		isActive(binding, session) || isActive(binding, close(session));
+		isActive(binding, session) || isActive(binding, closeOverlay(session));
 	return [
 		...(session.view === 'sweep' ? [sweepSection] : []),
 		...(session.guide ? [{title: 'In this lesson', bindings: session.guide.bindings}] : []),
@@ -59,7 +59,7 @@ function sectionsFor(session: Session): KeySection[] {
 The key table in as many columns as fit. Each section goes into the shortest column, so that the
 first sections are in sight without scrolling.
 */
-export function helpPane({session}: Scene, {width}: Size): Sheet {
+export function helpPane({session}: Scene, {width}: Size): PaneContent {
 	const columns = Array.from(
 		{length: Math.max(1, Math.floor(width / columnWidth))},
 		(): Line[] => [],

@@ -1,22 +1,22 @@
 import {formatNumber} from '../../explain/words.js';
-import {cellRow, glyphCell, nameCell, type Look} from '../grid/cells.js';
+import {cellRow, glyphCell, nameCell, type HostLook} from '../grid/cells.js';
 import {fitGrid, type Grid} from '../grid/fitting.js';
-import {arrangementOf, indexOfHost, type TileGroup} from '../grid/groups.js';
+import {arrangementOf, indexOfHost, type TileGroup} from '../grid/arrangement.js';
 import type {TileRun} from '../grid/layout.js';
 import {looksIn, runningGroup} from '../grid/looks.js';
 import {neighbourIn, rowOf} from '../grid/navigation.js';
-import {othersRow} from '../grid/others.js';
+import {othersRow} from '../grid/other-hosts.js';
 import type {TileShape} from '../grid/plans.js';
 import {nameLineOf, tile} from '../grid/tiles.js';
 import {largest} from '../largest.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, fit, muted, space, widthOf, type Line} from '../text/line.js';
 import {centred} from '../text/wrap.js';
 
 function cellLines(
 	{theme}: Scene,
 	{layout: {cell}, nameWidth}: Grid,
-	looks: readonly Look[],
+	looks: readonly HostLook[],
 ): Line[] {
 	if (cell.kind === 'tile') {
 		const tiles = looks.map(look => tile(look, cell, theme));
@@ -58,7 +58,7 @@ export function gridHeight({session, moment}: Scene, {width, height}: Size): num
 }
 
 /** The grid. With `pointedAt`, it is the fleet alone, with those hosts highlighted. */
-export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<string>): Sheet {
+export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<string>): PaneContent {
 	const {session, moment} = scene;
 	const others = pointedAt ? [] : moment.timeline.others;
 	const arrangement = arrangementOf(moment, session.grouping);

@@ -6,7 +6,7 @@ import {spansOf, type PlayRun, type Status, type Step} from '../../engine/index.
 import type {Host} from '../../project/project.js';
 import {shown} from '../../session/task-label.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import type {Scene} from '../sheet.js';
+import type {Scene} from '../pane.js';
 import {space, span, type Line, type Span} from '../text/line.js';
 import {statusTones} from '../theme.js';
 

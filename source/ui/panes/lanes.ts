@@ -3,8 +3,8 @@ import {printable} from '../../base/printable.js';
 import type {Host} from '../../project/project.js';
 import {clamp} from '../../session/binding.js';
 import {glyphOf} from '../grid/cells.js';
-import {arrangementOf, indexOfHost, type Arrangement} from '../grid/groups.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {arrangementOf, indexOfHost, type Arrangement} from '../grid/arrangement.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {cursor, fit, join, muted, separator, space, span, type Line} from '../text/line.js';
 import {ruler} from '../text/ruler.js';
 import {middleOf, thicken} from '../text/thicken.js';
@@ -75,7 +75,7 @@ function scaleOf(
 }
 
 /** A lane for each host on the virtual clock, a page of hosts at a time. */
-export function lanesPane(scene: Scene, room: Size): Sheet {
+export function lanesPane(scene: Scene, room: Size): PaneContent {
 	const {
 		session: {selected, timeZoom},
 		moment,

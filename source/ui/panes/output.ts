@@ -2,7 +2,7 @@ import {outputOf, recapLines, type OutputLine} from '../../explain/playbook-outp
 import type {Moment} from '../../timeline/moment.js';
 import {shown} from '../../session/task-label.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, muted, span, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
@@ -51,7 +51,7 @@ const outputUpTo = memoizeRecent((moment: Moment, width: number): Line[] => {
 	return [...prompt, ...lines.flatMap(line => fitted(line, width))];
 });
 
-export function outputPane({moment}: Scene, {width}: Size): Sheet {
+export function outputPane({moment}: Scene, {width}: Size): PaneContent {
 	const lines = outputUpTo(moment, width);
 	return {title: 'As ansible-playbook prints it', focus: lines.length, ...rowsOf(lines)};
 }

@@ -8,7 +8,7 @@ import {viewNames} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {fit, muted, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones, type Tone} from '../theme.js';
@@ -36,7 +36,7 @@ export const printsRecap = ({ending}: Timeline): boolean =>
 	ending?.stop?.rule !== 'signal' && ending?.stop?.rule !== 'error';
 
 /** Ansible's recap as a table. Where room is short, the columns that are all zeros go. */
-export function recapPane({moment}: Scene, {width}: Size): Sheet {
+export function recapPane({moment}: Scene, {width}: Size): PaneContent {
 	const {rows, used, nameWidth, firstTrouble} = tableOf(moment);
 	const cellWidth = (column: Column) => Math.max(3, column.length) + 1;
 	const widthFor = (columns: readonly Column[]) =>
@@ -112,7 +112,7 @@ export const hiddenHeight = (timeline: Timeline, width: number): number =>
 		allIsWell(width).length,
 	);
 
-export function hiddenPane({moment, session}: Scene, {width, height}: Size): Sheet {
+export function hiddenPane({moment, session}: Scene, {width, height}: Size): PaneContent {
 	const title = 'What the recap hides';
 	const items = moment.isEnd ? hiddenItems(moment.timeline, width) : [];
 	if (items.length === 0) {

@@ -1,7 +1,7 @@
 import {formatPosition, type Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {shown} from '../../session/task-label.js';
-import {lazyRows, rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {fit, muted, restyle, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {maskedLines} from './masking.js';
@@ -25,12 +25,12 @@ function highlight(text: string): Line {
 }
 
 /** A file with some of its lines pointed out. */
-export function passageSheet(
+export function passageContent(
 	{moment: {timeline}}: Scene,
 	{width, height}: Size,
 	{at, lastLine = at.line}: SourceRange,
 	title = 'Source',
-): Sheet {
+): PaneContent {
 	const lines = maskedLines(timeline.project, at.file);
 	const gutter = String(lines.length).length;
 	const margin = (number: number, isPointedAt: boolean) =>
@@ -81,14 +81,14 @@ function currentPassage({
 }
 
 /** The rows around the focus, as far as they fit whole. */
-function excerptOf(sheet: Sheet, {width, height}: Size): Sheet {
-	const top = Math.max(0, sheet.focus! - height);
-	const rows = sheet.rows(top, Math.min(height * 2, sheet.length - top));
+function excerptOf(content: PaneContent, {width, height}: Size): PaneContent {
+	const top = Math.max(0, content.focus! - height);
+	const rows = content.rows(top, Math.min(height * 2, content.length - top));
 	const cuts = [...rows.keys()].filter(row => widthOf(rows[row]!) > width);
-	const focus = sheet.focus! - top;
+	const focus = content.focus! - top;
 	const start = (cuts.findLast(row => row < focus) ?? -1) + 1;
 	return {
-		...sheet,
+		...content,
 		...rowsOf(
 			rows.slice(
 				start,
@@ -99,15 +99,15 @@ function excerptOf(sheet: Sheet, {width, height}: Size): Sheet {
 	};
 }
 
-export function sourcePane(scene: Scene, room: Size): Sheet {
+export function sourcePane(scene: Scene, room: Size): PaneContent {
 	const passage = currentPassage(scene);
 	// Beside the grid, a lesson quotes its lines with no clipped ones around them.
 	const isQuote = scene.session.guide?.source !== undefined && scene.session.view === 'hosts';
 	if (passage && isQuote && room.width < 60) {
-		return excerptOf(passageSheet(scene, room, passage), room);
+		return excerptOf(passageContent(scene, room, passage), room);
 	}
 
 	return passage
-		? passageSheet(scene, room, passage)
+		? passageContent(scene, room, passage)
 		: {title: 'Source', ...rowsOf([[muted('The playbook has no plays.')]])};
 }

@@ -5,10 +5,10 @@ import type {Finding} from '../../check/findings.js';
 import {count, formatNumber} from '../../explain/words.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {checkOf, sweepViewOf, type SweepView} from '../../session/sweeping.js';
+import {checkOf, sweepViewOf, type SweepView} from '../../session/sweep-view.js';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {
 	bold,
 	cursor,
@@ -24,7 +24,7 @@ import {
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
 import {centred, limitLines, spaced, wrap} from '../text/wrap.js';
-import {passageSheet, sourcePane} from './source.js';
+import {passageContent, sourcePane} from './source.js';
 import {kindLabel} from './sweep-map.js';
 
 const caveatsIn = memoizeRecent(caveatsOf);
@@ -65,7 +65,7 @@ function findingBlocks(findings: readonly Finding[], {width, height}: Size): Lin
 	return spaced(full).length <= height ? full : brief;
 }
 
-export function findingsPane({session}: Scene, {width, height}: Size): Sheet {
+export function findingsPane({session}: Scene, {width, height}: Size): PaneContent {
 	const {
 		check: {findings, isFinished, healthy, progress},
 		finding: chosen,
@@ -112,14 +112,14 @@ function findingIn({check, cell, finding}: SweepView): Finding | undefined {
 }
 
 /** The line to mend, or else the chosen task. */
-export function causePane(scene: Scene, room: Size): Sheet {
+export function causePane(scene: Scene, room: Size): PaneContent {
 	const view = sweepViewOf(scene.session);
 	const line = findingIn(view)?.lines[0];
 	const task = view.rows[view.cursor.row]?.step.task;
 	return line
-		? passageSheet(scene, room, {at: line.at}, 'The line to mend')
+		? passageContent(scene, room, {at: line.at}, 'The line to mend')
 		: task
-			? passageSheet(scene, room, task)
+			? passageContent(scene, room, task)
 			: sourcePane(scene, room);
 }
 
@@ -136,7 +136,7 @@ export const fixHeight = ({session}: Scene, width: number): number =>
 		largest(checkOf(session).findings, finding => fixLines(finding, width).length),
 	);
 
-export function fixPane({session}: Scene, {width}: Size): Sheet {
+export function fixPane({session}: Scene, {width}: Size): PaneContent {
 	const finding = findingIn(sweepViewOf(session));
 	const lines = finding
 		? fixLines(finding, width)

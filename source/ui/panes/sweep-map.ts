@@ -11,10 +11,10 @@ import {formatNumber} from '../../explain/words.js';
 import type {FindingKind} from '../../check/sweep/harms.js';
 import {cached} from '../../base/cached.js';
 import {clamp} from '../../session/binding.js';
-import {sweepViewOf, type SweepView} from '../../session/sweeping.js';
+import {sweepViewOf, type SweepView} from '../../session/sweep-view.js';
 import {shown} from '../../session/task-label.js';
 import {largest} from '../largest.js';
-import type {Scene, Sheet, Size} from '../sheet.js';
+import type {Scene, PaneContent, Size} from '../pane.js';
 import {
 	bold,
 	cursor,
@@ -226,7 +226,7 @@ export function mapHeight({session}: Scene, height: number): number {
 }
 
 /** Tasks against batches, coloured by the worst that a fault there does. */
-export function sweepMapPane(scene: Scene, {width, height}: Size): Sheet {
+export function sweepMapPane(scene: Scene, {width, height}: Size): PaneContent {
 	const view = sweepViewOf(scene.session);
 	const outline = outlineOf(view.rows);
 	const {entries} = outline;

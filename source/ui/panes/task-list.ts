@@ -2,7 +2,7 @@ import type {Moment} from '../../timeline/moment.js';
 import {isMarker} from '../../engine/index.js';
 import {placeOf} from '../../project/tasks/outline.js';
 import type {Block, Node, Task} from '../../project/playbook.js';
-import {isInjected} from '../../session/aim.js';
+import {isInjected} from '../../session/fault-placement.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import {taskRunsIn, type TaskRun} from './task-runs.js';
 

@@ -1,6 +1,6 @@
 import type {TaskListEntry, TaskList} from './task-list.js';
 
-export type Row =
+export type TaskRow =
 	| {readonly kind: 'task'; readonly entry: TaskListEntry; readonly index: number}
 	| {
 			readonly kind: 'role';
@@ -18,9 +18,9 @@ export const didNotRun = ({run}: TaskListEntry): boolean =>
 Puts tasks under the heading of their role. When folded, only the current role is open, and
 skipped tasks in a row are one line.
 */
-export function taskRows({entries, current}: TaskList, isFolded: boolean): Row[] {
+export function taskRows({entries, current}: TaskList, isFolded: boolean): TaskRow[] {
 	const roleOf = (index: number) => entries[index]!.task.role?.label;
-	const rows: Row[] = [];
+	const rows: TaskRow[] = [];
 	const addTask = (index: number) => {
 		const last = rows.at(-1);
 		if (!isFolded || index >= current || !didNotRun(entries[index]!)) {

@@ -2,7 +2,7 @@ import {countStatuses, statuses} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Batch, Status, Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
-import {isInjected} from '../../session/aim.js';
+import {isInjected} from '../../session/fault-placement.js';
 import {memoizeRecent} from '../memoize-recent.js';
 
 export type Counts = Readonly<Record<Status, number>>;

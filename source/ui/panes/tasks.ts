@@ -5,10 +5,10 @@ import {statuses} from '../../timeline/step-counts.js';
 import {ownName} from '../../project/tasks/as-written.js';
 import {refersTo} from '../../project/tasks/references.js';
 import {verbOf} from '../../engine/index.js';
-import {isInjected} from '../../session/aim.js';
+import {isInjected} from '../../session/fault-placement.js';
 import {armedFaults} from '../../session/inject.js';
 import {shown} from '../../session/task-label.js';
-import {lazyRows, rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {
 	bold,
 	cursor,
@@ -25,7 +25,7 @@ import {
 import {wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
 import {taskListOf, type TaskListEntry} from './task-list.js';
-import {didNotRun, taskRows, type Row} from './task-rows.js';
+import {didNotRun, taskRows, type TaskRow} from './task-rows.js';
 import {addCounts, type Counts} from './task-runs.js';
 
 /** A list longer than this is folded. */
@@ -117,7 +117,7 @@ function taskParts(moment: Moment, entry: TaskListEntry, index: number): Parts {
 	};
 }
 
-function partsOf(moment: Moment, row: Row): Parts {
+function partsOf(moment: Moment, row: TaskRow): Parts {
 	switch (row.kind) {
 		case 'task': {
 			return taskParts(moment, row.entry, row.index);
@@ -151,11 +151,11 @@ function partsOf(moment: Moment, row: Row): Parts {
 	}
 }
 
-const isCurrent = (moment: Moment, row: Row) =>
+const isCurrent = (moment: Moment, row: TaskRow) =>
 	row.kind === 'task' && row.index === taskListOf(moment).current;
 
 /** A row on one line, or on as many as its name needs if it may wrap. */
-function drawRow(moment: Moment, row: Row, width: number, mayWrap: boolean): Line[] {
+function drawRow(moment: Moment, row: TaskRow, width: number, mayWrap: boolean): Line[] {
 	const {left, rights} = partsOf(moment, row);
 	const right =
 		rights.find(wording => widthOf(left) + widthOf(wording) + 2 <= width) ??
@@ -173,12 +173,12 @@ function drawRow(moment: Moment, row: Row, width: number, mayWrap: boolean): Lin
 
 const isLong = (moment: Moment) => taskListOf(moment).entries.length > mostUnfolded;
 
-function rowsIn({session, moment}: Scene): Row[] {
+function rowsIn({session, moment}: Scene): TaskRow[] {
 	const {timeline, batch, isEnd} = moment;
 	const status = isEnd ? (timeline.ending?.stop ? 'never starts' : 'no hosts') : undefined;
 	const later = timeline.plays
 		.slice((batch?.play.index ?? -1) + 1)
-		.map(({name}): Row => ({kind: 'play', name, status}));
+		.map(({name}): TaskRow => ({kind: 'play', name, status}));
 	return [...taskRows(taskListOf(moment), isLong(moment) && session.isFolded), ...later];
 }
 
@@ -186,7 +186,7 @@ function rowsIn({session, moment}: Scene): Row[] {
 export function tasksHeight(scene: Scene, width: number): number {
 	const {moment} = scene;
 	const resultWidth = ` ${formatNumber(moment.batch?.hosts.length ?? 0)} changed`.length;
-	const heightOf = (row: Row) =>
+	const heightOf = (row: TaskRow) =>
 		row.kind === 'task' &&
 		widthOf(partsOf(moment, row).left) + widthOf(tagOf(moment, row.entry)) + resultWidth + 2 > width
 			? 2
@@ -194,7 +194,7 @@ export function tasksHeight(scene: Scene, width: number): number {
 	return isLong(moment) ? Infinity : rowsIn(scene).reduce((sum, row) => sum + heightOf(row), 0);
 }
 
-export function tasksPane(scene: Scene, {width, height}: Size): Sheet {
+export function tasksPane(scene: Scene, {width, height}: Size): PaneContent {
 	const {session, moment} = scene;
 	const rows = rowsIn(scene);
 	const frame = {

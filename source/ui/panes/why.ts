@@ -12,7 +12,7 @@ import type {Host} from '../../project/project.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
-import {rowsOf, type Scene, type Sheet, type Size} from '../sheet.js';
+import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, muted, span, type Line} from '../text/line.js';
 import {limitLines, spaced, wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
@@ -52,17 +52,17 @@ function passageOf(decision: Decision | Stop): SourceRange | undefined {
 /** The playbook's lines that last decided a host's fate, or with no host the run's. */
 export function decidingPassage(moment: Moment, host?: Host): SourceRange | undefined {
 	const {events} = moment.timeline;
-	const mishap =
+	const failure =
 		host && events.hostFailures.get(host)?.findLast(({step}) => step.index < moment.position);
 	const concerns = ({rule, hosts}: Decision) =>
 		!host ||
 		placeIn(hosts, host) >= 0 ||
 		(rule === 'stop' && moment.progressOf(host) !== 'complete');
-	const ruling = events.decisions.findLast(
+	const deciding = events.decisions.findLast(
 		({step, decision}) =>
 			step.index < moment.position && passageOf(decision) !== undefined && concerns(decision),
 	);
-	return mishap?.step.task ?? (ruling && passageOf(ruling.decision));
+	return failure?.step.task ?? (deciding && passageOf(deciding.decision));
 }
 
 const storyLines = memoizeRecent((moment: Moment, host: Host, width: number): Line[] => {
@@ -85,7 +85,10 @@ const storyLines = memoizeRecent((moment: Moment, host: Host, width: number): Li
 	);
 });
 
-export function storyPane({session: {selected}, moment}: Scene, {width, height}: Size): Sheet {
+export function storyPane(
+	{session: {selected}, moment}: Scene,
+	{width, height}: Size,
+): PaneContent {
 	if (!selected) {
 		return {title: 'No host', ...rowsOf([[muted('This run has no hosts.')]])};
 	}
@@ -105,7 +108,7 @@ export function storyPane({session: {selected}, moment}: Scene, {width, height}:
 	};
 }
 
-export function whyPane({moment}: Scene, {width}: Size): Sheet {
+export function whyPane({moment}: Scene, {width}: Size): PaneContent {
 	const {timeline, isEnd} = moment;
 	const stop = isEnd ? explainStop(timeline) : undefined;
 	const goingOn = explainGoingOn(moment);

@@ -8,7 +8,7 @@ import type {Display} from '../layout.js';
 import {narrationLine} from '../lesson/narration.js';
 import {Lines, PaintContext} from '../lines.js';
 import {Panel} from '../panel.js';
-import {rowsOf, type Sheet} from '../sheet.js';
+import {rowsOf, type PaneContent} from '../pane.js';
 import {
 	bold,
 	cursor,
@@ -39,7 +39,7 @@ function describeContents(entries: readonly CatalogueEntry[]): string {
 	);
 }
 
-function listSheet(picker: Picker, width: number): Sheet {
+function listContent(picker: Picker, width: number): PaneContent {
 	const entries = entriesOnShow(picker);
 	const widest = (pick: (entry: CatalogueEntry) => string) =>
 		Math.max(...picker.entries.map(entry => widthOf([span(printable(pick(entry)))]))) + 2;
@@ -156,7 +156,7 @@ export function PickerScreen({
 			<Box flexDirection="column" width={width} height={rows} overflow="hidden">
 				<Lines width={width} lines={[heading]} />
 				<Panel
-					sheet={listSheet(picker, width - 4)}
+					content={listContent(picker, width - 4)}
 					width={width}
 					height={Math.max(3, rows - aboutHeight - 2)}
 				/>

@@ -8,10 +8,10 @@ import {faultOf} from '../check/sweep/trials.js';
 import {cached} from '../base/cached.js';
 import type {Host} from '../project/project.js';
 import {clamp, type Binding} from './binding.js';
-import {change} from './changes.js';
+import {changeSetup} from './change-setup.js';
 import {select} from './selection.js';
 import {openView, withError, type Session, type Update} from './session.js';
-import {goTo} from './travel.js';
+import {goTo} from './stepping.js';
 
 /** Where the user is on the map, and in the list of findings. */
 export type SweepCursor = Pick<MapCell, 'side' | 'column'> & {
@@ -119,7 +119,7 @@ const across = (by: 1 | -1) =>
 
 function openRun(session: Session, hit: Hit | undefined, host?: Host): Session {
 	const faults = hit ? [faultOf(hit.trials, hit.host.name)] : [];
-	const changed = change(
+	const changed = changeSetup(
 		session,
 		{faults},
 		`From the sweep: ${hit ? describeHit(session.timeline, hit) : 'the run with no fault'}`,

@@ -5,7 +5,7 @@ import type {Timeline} from '../timeline/timeline.js';
 import type {Host} from '../project/project.js';
 import {everyHost} from './selection.js';
 import {withError, withMessage, type Revision, type Session} from './session.js';
-import {goTo} from './travel.js';
+import {goTo} from './stepping.js';
 
 const mostRevisions = 200;
 
@@ -72,7 +72,7 @@ export function switchTo(session: Session, timeline: Timeline, change: string): 
 Changes the setup in a way that can be undone. Throws an InputError if the new setup names
 something that does not exist.
 */
-export function change(session: Session, changes: Partial<Setup>, label: string): Session {
+export function changeSetup(session: Session, changes: Partial<Setup>, label: string): Session {
 	const {setup} = session.timeline;
 	const changed = switchTo(session, session.timeline.withSetup({...setup, ...changes}), label);
 	return withMessage(

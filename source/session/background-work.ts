@@ -1,7 +1,7 @@
 import type {Check} from '../check/check.js';
 import type {Timeline} from '../timeline/timeline.js';
 import type {Session} from './session.js';
-import {checkOf} from './sweeping.js';
+import {checkOf} from './sweep-view.js';
 
 /** A run up to this size is swept in seconds, so nobody has to ask. */
 const isQuickToSweep = ({isFinished, steps, fleet}: Timeline) =>

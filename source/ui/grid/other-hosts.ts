@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import {printable} from '../../base/printable.js';
 import type {Host} from '../../project/project.js';
-import type {Scene} from '../sheet.js';
+import type {Scene} from '../pane.js';
 import {bold, muted, space, type Line} from '../text/line.js';
 import {glyphOf} from './cells.js';
 import {armedHosts} from './looks.js';

@@ -1,6 +1,6 @@
 import type {Hint} from './binding.js';
 import {momentOf, type Session} from './session.js';
-import {arrowsScroll} from './viewing.js';
+import {arrowsScroll} from './view-keys.js';
 
 /** What the user is about, which decides the keys that the footer offers. */
 type Situation = 'stepping' | 'changed' | 'playing' | 'ended' | 'reading' | 'sweeping';

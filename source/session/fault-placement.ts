@@ -9,7 +9,7 @@ import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 
 /** Hosts that one fault can cover, with the task reference that the fault is given. */
-export type Aim = {readonly hosts: readonly Host[]; readonly reference: string};
+export type Placement = {readonly hosts: readonly Host[]; readonly reference: string};
 
 /** Without a `task`, each host's next one is meant. */
 type Wanted = {readonly hosts: readonly Host[]; readonly trigger: FaultReach; readonly task?: Task};
@@ -66,10 +66,14 @@ function canFailOn(step: Step): Set<Host> {
 Finds where to put a fault so that it acts at `position` or later: at each host's next task, or
 at the next start of the task given. Hosts that have no task left are left out.
 */
-export function aim(timeline: Timeline, position: number, {hosts, trigger, task}: Wanted): Aim[] {
+export function placeFault(
+	timeline: Timeline,
+	position: number,
+	{hosts, trigger, task}: Wanted,
+): Placement[] {
 	const reach = reachOf(new Set(hosts), trigger);
 	const waiting = new Set(hosts);
-	const aims = new Map<string, Aim & {hosts: Host[]}>();
+	const placements = new Map<string, Placement & {hosts: Host[]}>();
 	const names = new Map<Task, string>();
 	const add = (found: readonly Host[], target: Task, {index}: Step) => {
 		const name = cached(names, target, () => referenceTo(timeline, target));
@@ -82,7 +86,7 @@ export function aim(timeline: Timeline, position: number, {hosts, trigger, task}
 
 		for (const host of found) {
 			const reference = fromStart(name, starts.next(host, trigger));
-			cached(aims, reference, () => ({hosts: [], reference})).hosts.push(host);
+			cached(placements, reference, () => ({hosts: [], reference})).hosts.push(host);
 			waiting.delete(host);
 		}
 	};
@@ -101,5 +105,5 @@ export function aim(timeline: Timeline, position: number, {hosts, trigger, task}
 		}
 	}
 
-	return [...aims.values()];
+	return [...placements.values()];
 }

@@ -11,7 +11,7 @@ export type Size = {readonly width: number; readonly height: number};
 export type Scene = {readonly session: Session; readonly moment: Moment; readonly theme: Theme};
 
 /** What a panel holds: rows that may scroll, between a head and a foot that stay. */
-export type Sheet = {
+export type PaneContent = {
 	readonly title: string;
 	/** At the right of the upper edge, and at the left of the lower one. */
 	readonly note?: Line;
@@ -23,14 +23,14 @@ export type Sheet = {
 	readonly rows: (top: number, count: number) => readonly Line[];
 	/** The row to keep in sight until the user scrolls. */
 	readonly focus?: number;
-	/** For a sheet of hosts. */
+	/** For a pane of hosts. */
 	readonly neighbour?: (host: Host, direction: Direction) => Host | undefined;
 	readonly mostZoom?: number;
 };
 
-export type Pane = (scene: Scene, room: Size) => Sheet;
+export type Pane = (scene: Scene, room: Size) => PaneContent;
 
-export const rowsOf = (lines: readonly Line[]): Pick<Sheet, 'length' | 'rows'> => ({
+export const rowsOf = (lines: readonly Line[]): Pick<PaneContent, 'length' | 'rows'> => ({
 	length: lines.length,
 	rows: (top, count) => lines.slice(top, top + count),
 });
@@ -39,7 +39,7 @@ export const rowsOf = (lines: readonly Line[]): Pick<Sheet, 'length' | 'rows'> =
 export const lazyRows = (
 	length: number,
 	draw: (row: number) => Line,
-): Pick<Sheet, 'length' | 'rows'> => ({
+): Pick<PaneContent, 'length' | 'rows'> => ({
 	length,
 	rows: (top, count) => Array.from({length: count}, (_, row) => draw(top + row)),
 });
@@ -48,7 +48,7 @@ export const lazyRows = (
 export const inside = ({width, height}: Size): Size => ({width: width - 4, height: height - 2});
 
 export function scrollingOf(
-	{head = [], foot = [], length, focus = 0}: Sheet,
+	{head = [], foot = [], length, focus = 0}: PaneContent,
 	room: Size,
 	scroll?: number,
 ): {top: number; lastTop: number; height: number} {
@@ -59,17 +59,17 @@ export function scrollingOf(
 
 /** The lines that fill `room`, and a note of how many rows lie above and below them. */
 export function visibleLines(
-	sheet: Sheet,
+	content: PaneContent,
 	room: Size,
 	scroll?: number,
 ): {lines: Line[]; more: Line} {
-	const {top, lastTop, height} = scrollingOf(sheet, room, scroll);
-	const rows = sheet.rows(top, Math.min(height, sheet.length - top));
+	const {top, lastTop, height} = scrollingOf(content, room, scroll);
+	const rows = content.rows(top, Math.min(height, content.length - top));
 	return {
 		lines: [
-			...(sheet.head ?? []),
+			...(content.head ?? []),
 			...Array.from({length: height}, (_, index) => rows[index] ?? []),
-			...(sheet.foot ?? []),
+			...(content.foot ?? []),
 		],
 		more: [
 			muted(
