@@ -1,6 +1,6 @@
 import {deepStrictEqual} from 'node:assert';
 import process from 'node:process';
-import {readFiles} from '../tools/conformance/folders.js';
+import {readProject} from '../tools/conformance/folders.js';
 import {installationFor} from '../tools/conformance/installation.js';
 import {runAnsible} from '../tools/conformance/resident.js';
 import type {Row} from './row.js';
@@ -14,7 +14,7 @@ const sampleSize = 100;
 async function secondsOfAnsible(hosts: number): Promise<number> {
 	const {python} = installationFor([]);
 	const job = {
-		files: readFiles(fleet),
+		files: readProject(fleet),
 		args: ['-e', 'ansible_connection=local', ...onFleet(hosts)],
 		cues: [],
 	};

@@ -1,4 +1,4 @@
-import {scratchFolder, writeFiles} from '../tools/conformance/folders.js';
+import {scratchFolder, writeProject} from '../tools/conformance/folders.js';
 import type {Row} from './row.js';
 import {shapes, type Shape} from './shapes.js';
 import {fleet, onFleet, peakMemory, rollscope, sideBySide} from './timing.js';
@@ -24,7 +24,7 @@ function* growth(label: string, small: Job, large: Job): Generator<Row> {
 
 function jobOf(shape: Shape, size: number): Job {
 	const folder = scratchFolder();
-	writeFiles(folder, shape.make(size));
+	writeProject(folder, shape.make(size));
 	return {args: ['run', 'site.yml', '-i', 'hosts.ini'], folder};
 }
 

@@ -32,11 +32,8 @@ export function durationOf(outcomes: readonly Outcome[], width: number): number 
 	}
 
 	let end = 0;
-	for (const span of schedule(
-		outcomes.filter(outcome => outcome.seconds > 0),
-		0,
-		width,
-	)) {
+	const timed = outcomes.filter(outcome => outcome.seconds > 0);
+	for (const span of schedule(timed, 0, width)) {
 		end = Math.max(end, span.end);
 	}
 

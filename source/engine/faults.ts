@@ -37,7 +37,9 @@ export type Due = {
 	readonly onHosts: ReadonlyArray<{readonly fault: Fault; readonly hosts: ReadonlySet<Host>}>;
 };
 
-/** Whether a fault acts when its task runs on the host, or when the task starts in the host's batch. */
+/**
+ * Whether a fault acts when its task runs on the host, or when the task starts in the host's batch.
+ */
 export type FaultReach = 'host' | 'batch';
 
 export const triggerOf = ({kind}: {kind: string}): FaultReach =>
@@ -47,7 +49,10 @@ const nothingDue: Due = {onHosts: []};
 
 const outsiders = new WeakMap<PlayRun, WeakMap<readonly Host[], readonly Host[]>>();
 
-/** Which of a fault's hosts are this batch's business: its own, and any outside the play, such as a delegate. */
+/**
+ * The hosts of a fault that it can act on during this batch: those in the batch, and those outside
+ * the play, such as a delegate.
+ */
 export function hostsConcerned(
 	named: readonly Host[],
 	{hosts, play}: Batch,
@@ -63,16 +68,16 @@ export function hostsConcerned(
 /** Decides when each fault acts. */
 export class Faults {
 	/** How often a fault's task has started for each host, for faults that wait for a later start. */
-	#starts = new Map<string, Map<Host, number>>();
+	private starts = new Map<string, Map<Host, number>>();
 	/** The hosts that each fault has already taken down or brought back. */
-	#spent = new Map<string, Set<Host>>();
+	private spent = new Map<string, Set<Host>>();
 
 	constructor(private readonly faults: readonly Fault[]) {}
 
 	/** Takes down the hosts that are down from the start. */
-	open(world: World, ledger: StepDecisions): void {
+	open(world: World, decisions: StepDecisions): void {
 		for (const fault of this.faults.filter(({task}) => task === undefined)) {
-			this.#connect(fault, hostsNamed(fault.host, world.inventory), world, ledger);
+			this.connect(fault, hostsNamed(fault.host, world.inventory), world, decisions);
 		}
 	}
 
@@ -83,12 +88,15 @@ export class Faults {
 				fault.kind === 'meta' &&
 				(fault.verb !== 'end_role' || arrival.task.role !== undefined) &&
 				refersTo(fault.task, arrival.task, arrival.name) &&
-				this.#dueHosts(fault, arrival, batch).some(host => membersOf(batch.record.hosts).has(host)),
+				this.dueHosts(fault, arrival, batch).some(host => membersOf(batch.record.hosts).has(host)),
 		);
 	}
 
-	/** Notes that a task starts: hosts go down or come back now, and the rest is for the task to act on. */
-	start(arrival: Arrival, batch: BatchState, ledger: StepDecisions): Due {
+	/**
+	 * Notes that a task starts: hosts go down or come back now, and the rest is for the task to act
+	 * on.
+	 */
+	start(arrival: Arrival, batch: BatchState, decisions: StepDecisions): Due {
 		const matching = this.faults.filter(
 			({task}) => task !== undefined && refersTo(task, arrival.task, arrival.name),
 		);
@@ -99,60 +107,65 @@ export class Faults {
 		let signal: Fault | undefined;
 		const onHosts: Array<Due['onHosts'][number]> = [];
 		for (const fault of matching) {
-			const hosts = this.#dueHosts(fault, arrival, batch);
+			const hosts = this.dueHosts(fault, arrival, batch);
 			if (fault.kind === 'fail' || fault.kind === 'slow') {
 				onHosts.push({fault, hosts: membersOf(hosts)});
 			} else if (fault.kind === 'unreachable' || fault.kind === 'reachable') {
-				this.#connect(fault, hosts, batch.world, ledger);
+				this.connect(fault, hosts, batch.world, decisions);
 			} else if (fault.kind !== 'meta' && hosts.length > 0) {
 				signal ??= fault;
 			}
 
-			this.#countStart(fault, arrival, batch);
+			this.countStart(fault, arrival, batch);
 		}
 
 		return {signal, onHosts};
 	}
 
-	/** What has happened so far, with other faults to come. */
+	/** A copy that remembers what has happened so far, and may have other faults to come. */
 	fork(faults = this.faults): Faults {
 		const fork = new Faults(faults);
-		fork.#starts = new Map([...this.#starts].map(([key, starts]) => [key, new Map(starts)]));
-		fork.#spent = new Map([...this.#spent].map(([key, hosts]) => [key, new Set(hosts)]));
+		fork.starts = new Map([...this.starts].map(([key, starts]) => [key, new Map(starts)]));
+		fork.spent = new Map([...this.spent].map(([key, hosts]) => [key, new Set(hosts)]));
 		return fork;
 	}
 
-	#firstStart({task: reference = ''}: Fault, {task, name}: Arrival): number {
+	/** The start of its task from which a fault acts: 2 for `TASK#2`, and otherwise 1. */
+	private firstStart({task: reference = ''}: Fault, {task, name}: Arrival): number {
 		const {from} = splitOccurrence(reference);
 		return from > 1 && !namesTask(reference, task, name) ? from : 1;
 	}
 
-	/** The hosts that a fault names, of those that it is time for. */
-	#dueHosts(fault: Fault, arrival: Arrival, {world, record}: BatchState): readonly Host[] {
+	/** The hosts that a fault names, less those for which its task has not started often enough. */
+	private dueHosts(fault: Fault, arrival: Arrival, {world, record}: BatchState): readonly Host[] {
 		const {inBatch, outside} = hostsConcerned(hostsNamed(fault.host, world.inventory), record);
-		const from = this.#firstStart(fault, arrival);
-		const starts = this.#starts.get(faultKey(fault));
+		const from = this.firstStart(fault, arrival);
+		const starts = this.starts.get(faultKey(fault));
 		return [...inBatch, ...outside].filter(host => (starts?.get(host) ?? 0) + 1 >= from);
 	}
 
-	/** Where hosts do not go in step, a batch has no start of its own, so each host counts its own. */
-	#countStart(fault: Fault, arrival: Arrival, {world, record}: BatchState): void {
-		if (this.#firstStart(fault, arrival) === 1) {
+	/** Under linear, a task starts for the whole batch. Under free, it starts for each host apart. */
+	private countStart(fault: Fault, arrival: Arrival, {world, record}: BatchState): void {
+		if (this.firstStart(fault, arrival) === 1) {
 			return;
 		}
 
-		const starts = cached(this.#starts, faultKey(fault), () => new Map<Host, number>());
+		const starts = cached(this.starts, faultKey(fault), () => new Map<Host, number>());
 		const {inBatch, outside} = hostsConcerned(hostsNamed(fault.host, world.inventory), record);
 		const own = arrival.runners.map(({host}) => host);
-		for (const host of triggerOf(fault) === 'host'
-			? own
-			: [...(record.play.strategy === 'linear' ? inBatch : own), ...outside]) {
+		const starting = record.play.strategy === 'linear' ? inBatch : own;
+		for (const host of triggerOf(fault) === 'host' ? own : [...starting, ...outside]) {
 			starts.set(host, (starts.get(host) ?? 0) + 1);
 		}
 	}
 
-	#connect(fault: Fault, named: readonly Host[], {down}: World, ledger: StepDecisions): void {
-		const spent = cached(this.#spent, faultKey(fault), () => new Set<Host>());
+	private connect(
+		fault: Fault,
+		named: readonly Host[],
+		{down}: World,
+		decisions: StepDecisions,
+	): void {
+		const spent = cached(this.spent, faultKey(fault), () => new Set<Host>());
 		const hosts = named.filter(host => !spent.has(host));
 		const isUp = fault.kind === 'reachable';
 		for (const host of hosts) {
@@ -161,8 +174,8 @@ export class Faults {
 		}
 
 		if (hosts.length > 0) {
-			ledger.fire(fault);
-			ledger.decide({
+			decisions.fire(fault);
+			decisions.decide({
 				rule: 'connection',
 				hosts,
 				isUp,

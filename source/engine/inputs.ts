@@ -14,9 +14,9 @@ export const metaVerbs = [
 export type MetaVerb = (typeof metaVerbs)[number];
 
 /**
-`host` is a host or a pattern. `task` is a name, with or without its role, or FILE:LINE;
-`#2` after either means from its second start, counting those at which the fault would otherwise act.
-*/
+ * `host` is a host or a pattern. `task` is a name, with or without its role, or FILE:LINE; `#2`
+ * after either means from its second start, counting those at which the fault would otherwise act.
+ */
 export type Fault =
 	| {
 			readonly kind: 'fail' | 'reachable' | 'interrupt' | 'kill';
@@ -30,7 +30,9 @@ export type Fault =
 export type Json =
 	null | boolean | number | string | readonly Json[] | {readonly [key: string]: Json};
 
-/** What the user tells the simulation that it cannot know. Without `host` it holds for every host. */
+/**
+ * What the user tells the simulation that it cannot know. Without `host` it holds for every host.
+ */
 export type Answer =
 	/** Decides the assumption at FILE:LINE: a truth value, a loop's items, or a value. */
 	| {readonly kind: 'assumption'; readonly at: string; readonly value: Json; readonly host?: string}
@@ -81,9 +83,9 @@ export type RunOptions = {
 export type Pairing = {
 	isRollout(play: Play): boolean;
 	/**
-	Gives a reader for the rendered arguments of a task that could be half of a pair. Equal effects are
-	the same array, so that hosts can share an outcome. `item` is the loop's item.
-	*/
+	 * Gives a reader for the rendered arguments of a task that could be half of a pair. Equal effects
+	 * are the same array, so that hosts can share an outcome. `item` is the loop's item.
+	 */
 	readerFor(
 		task: Task,
 	): ((args: Dict, host: string, item?: Value) => readonly Effect[] | undefined) | undefined;

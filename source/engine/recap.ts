@@ -1,6 +1,6 @@
 import type {Host} from '../project/project.js';
 import {isInclude} from '../project/tasks/as-written.js';
-import type {Outcome, Recap, Step} from './steps.js';
+import type {Outcome, Recap, Status, Step} from './steps.js';
 
 export const emptyRecap = (): Recap => ({
 	ok: 0,
@@ -12,15 +12,13 @@ export const emptyRecap = (): Recap => ({
 	ignored: 0,
 });
 
+const loadedFiles = ({task}: Step, status: Status) => status === 'ok' && isInclude(task.module);
+
 function countOutcome(
 	recap: Recap,
 	step: Step,
 	{status, handled, changed, items, failure}: Outcome,
 ): void {
-	if (step.kind === 'meta') {
-		return;
-	}
-
 	if (handled === 'rescued') {
 		recap.rescued++;
 	} else if (handled === 'ignored') {
@@ -30,11 +28,9 @@ function countOutcome(
 	} else if (status === 'changed') {
 		recap.ok++;
 		recap.changed++;
-	} else if (
-		items &&
-		(status === 'ok' ? isInclude(step.task.module) : failure?.cause === 'include')
-	) {
-		// A looped include counts once for each file that it loads, or misses (found-looped-missing-include).
+	} else if (items && (failure?.cause === 'include' || loadedFiles(step, status))) {
+		// A looped include counts once for each file that it loads, or misses
+		// (found-looped-missing-include).
 		recap[status] += items.filter(item => item.status === 'ok').length;
 	} else {
 		recap[status]++;

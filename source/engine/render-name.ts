@@ -15,7 +15,10 @@ function attempt(template: Template, scope: Scope): string | TemplateError {
 	}
 }
 
-/** A play's or a task's name. It never fails: an expression that does is marked in place, as Ansible marks it. */
+/**
+ * A play's or a task's name. It never fails: an expression that does is marked in place, as Ansible
+ * marks it.
+ */
 export function renderName(name: Value, scope: Scope): string {
 	if (!(name instanceof Template)) {
 		return toText(name).trim();

@@ -1,6 +1,6 @@
 import type {Notice} from '../base/input-error.js';
 import type {Host, Inventory, Project} from '../project/project.js';
-import {checkpointOf, resume, type Checkpoint, type Thread} from './run/checkpoints.js';
+import {checkpointOf, resume, type Checkpoint, type OpenRun} from './run/checkpoints.js';
 import {faultKey, hostsConcerned} from './faults.js';
 import type {Fault, RunInputs} from './inputs.js';
 import {checkLimit} from './play/start-play.js';
@@ -11,14 +11,19 @@ import {Run, type Journal} from './run/run.js';
 import type {Batch, Decision, Ending, PlayRun, Recap, Step} from './steps.js';
 import {couldRenderAs, refersTo} from '../project/tasks/references.js';
 
+/** Where a simulation starts: at the top of the playbook, or at a checkpoint of another. */
 type Origin = {
 	readonly program: Program;
 	readonly checkpoints: Checkpoint[];
-	readonly thread: Thread;
+	readonly openRun: OpenRun;
 };
 
-/** A checkpoint costs time in the fleet's size, so one is taken only after that many results, or this many at least. */
+/**
+ * A checkpoint costs time in proportion to the fleet. So one is taken only after as many results as
+ * there are hosts, and never after fewer than this.
+ */
 const leastWorkBetweenCheckpoints = 500;
+/** The most results, over all hosts and tasks, that `expectRepeats` may keep in memory. */
 const mostRemembered = 500_000;
 
 function checkFaults(faults: readonly Fault[], project: Project): void {
@@ -38,76 +43,79 @@ export function simulate(project: Project, inputs: RunInputs): Simulation {
 	const program = new Program(project, inputs);
 	checkLimit(program);
 	checkFaults(inputs.faults, project);
-	const thread = Run.open(program, inputs.faults);
-	return new Simulation(project, inputs, {program, checkpoints: [], thread});
+	const openRun = Run.open(program, inputs.faults);
+	return new Simulation(project, inputs, {program, checkpoints: [], openRun});
 }
 
-/** One run of a project. It is lazy: steps are simulated as they are asked for, and never change afterwards. */
+/**
+ * One run of a project. It is lazy: steps are simulated as they are asked for, and never change
+ * afterwards.
+ */
 export class Simulation {
-	readonly #program: Program;
-	readonly #journal: Journal;
-	readonly #checkpoints: Checkpoint[];
-	readonly #run: Run;
-	#workSinceCheckpoint = 0;
+	private readonly program: Program;
+	private readonly journal: Journal;
+	private readonly checkpoints: Checkpoint[];
+	private readonly run: Run;
+	private workSinceCheckpoint = 0;
 	/** The same run again, kept at the step that was last branched from. */
-	#replay: Thread | undefined;
+	private replay: OpenRun | undefined;
 
 	constructor(
 		readonly project: Project,
 		readonly inputs: RunInputs,
-		{program, checkpoints, thread}: Origin,
+		{program, checkpoints, openRun}: Origin,
 	) {
-		this.#program = program;
-		this.#checkpoints = checkpoints;
-		this.#run = thread.run;
-		this.#journal = thread.journal;
+		this.program = program;
+		this.checkpoints = checkpoints;
+		this.run = openRun.run;
+		this.journal = openRun.journal;
 	}
 
 	get steps(): readonly Step[] {
-		return this.#journal.steps;
+		return this.journal.steps;
 	}
 
 	get batches(): readonly Batch[] {
-		return this.#journal.batches;
+		return this.journal.batches;
 	}
 
 	get plays(): readonly PlayRun[] {
-		return this.#journal.plays;
+		return this.journal.plays;
 	}
 
 	/** What was decided before the first step. */
 	get opening(): readonly Decision[] {
-		return this.#journal.opening;
+		return this.journal.opening;
 	}
 
 	get ending(): Ending | undefined {
-		return this.#run.ending;
+		return this.run.ending;
 	}
 
 	get inventory(): Inventory {
-		return this.#run.world.inventory;
+		return this.run.world.inventory;
 	}
 
 	get warnings(): readonly Notice[] {
-		return this.#program.warnings;
+		return this.program.warnings;
 	}
 
 	get unusedAnswers(): readonly string[] {
-		return this.#program.answers.unused();
+		return this.program.answers.unused();
 	}
 
 	/** The variables that no_log tasks have used or set. */
 	get secretNames(): ReadonlySet<string> {
-		return this.#program.secrets.names;
+		return this.program.secrets.names;
 	}
 
 	/** The variables that have been read through `hostvars`. `*` stands for all. */
 	get peekedNames(): readonly string[] {
-		return [...this.#program.peeked.keys()];
+		return [...this.program.peeked.keys()];
 	}
 
 	redact(text: string): string {
-		return this.#program.secrets.redact(text);
+		return this.program.secrets.redact(text);
 	}
 
 	/** Simulates one more step. False once the run has ended. */
@@ -116,17 +124,14 @@ export class Simulation {
 			return false;
 		}
 
-		if (
-			this.#run.canFork &&
-			this.#workSinceCheckpoint >=
-				Math.max(leastWorkBetweenCheckpoints, this.inventory.hosts.length)
-		) {
-			this.#checkpoints.push(checkpointOf(this.#run.fork(), this.#journal));
-			this.#workSinceCheckpoint = 0;
+		const interval = Math.max(leastWorkBetweenCheckpoints, this.inventory.hosts.length);
+		if (this.run.canFork && this.workSinceCheckpoint >= interval) {
+			this.checkpoints.push(checkpointOf(this.run.fork(), this.journal));
+			this.workSinceCheckpoint = 0;
 		}
 
-		this.#run.step(this.#journal);
-		this.#workSinceCheckpoint += this.steps.at(-1)!.hosts.length;
+		this.run.step(this.journal);
+		this.workSinceCheckpoint += this.steps.at(-1)!.hosts.length;
 		return true;
 	}
 
@@ -142,7 +147,10 @@ export class Simulation {
 		return recapOf(this.steps);
 	}
 
-	/** The same run with other faults. It resumes from the last checkpoint that the change cannot affect. */
+	/**
+	 * The same run with other faults. It resumes from the last checkpoint that the change cannot
+	 * affect.
+	 */
 	withFaults(faults: readonly Fault[]): Simulation {
 		const lacking = (these: readonly Fault[], others: readonly Fault[]) => {
 			const keys = new Set(others.map(fault => faultKey(fault)));
@@ -152,64 +160,72 @@ export class Simulation {
 		const added = lacking(faults, this.inputs.faults);
 		checkFaults(added, this.project);
 		const affected = Math.min(
-			...[...added, ...lacking(this.inputs.faults, faults)].map(fault =>
-				this.#firstAffected(fault),
-			),
+			...[...added, ...lacking(this.inputs.faults, faults)].map(fault => this.firstAffected(fault)),
 		);
-		const checkpoints = this.#checkpoints.filter(({steps}) => steps <= affected);
+		const checkpoints = this.checkpoints.filter(({steps}) => steps <= affected);
 		const last = checkpoints.at(-1);
-		const thread = last ? resume(last, this.#journal, faults) : Run.open(this.#program, faults);
+		const openRun = last ? resume(last, this.journal, faults) : Run.open(this.program, faults);
 		return new Simulation(
 			this.project,
 			{...this.inputs, faults},
-			{program: this.#program, checkpoints, thread},
+			{program: this.program, checkpoints, openRun},
 		);
 	}
 
-	/** With one more fault, which acts from a step of a linear play on. Quick when asked for steps in order. */
+	/**
+	 * With one more fault, which acts from a step of a linear play on. Quick when asked for steps in
+	 * order.
+	 */
 	branchAt({index}: Step, fault: Fault): Simulation {
-		if (!this.#replay || this.#replay.journal.steps.length > index) {
-			this.#replay = Run.open(this.#program, this.inputs.faults);
+		if (!this.replay || this.replay.journal.steps.length > index) {
+			this.replay = Run.open(this.program, this.inputs.faults);
 		}
 
-		const {run, journal} = this.#replay;
+		const {run, journal} = this.replay;
 		while (journal.steps.length < index) {
 			run.step(journal);
 		}
 
 		const faults = [...this.inputs.faults, fault];
-		const thread = resume(checkpointOf(run, journal), this.#journal, faults);
+		const openRun = resume(checkpointOf(run, journal), this.journal, faults);
 		return new Simulation(
 			this.project,
 			{...this.inputs, faults},
-			{program: this.#program, checkpoints: [], thread},
+			{program: this.program, checkpoints: [], openRun},
 		);
 	}
 
-	/** Trades memory for speed where the same hosts will run the same tasks many times, if the run is small enough. */
+	/**
+	 * Trades memory for speed where the same hosts will run the same tasks many times, if the run is
+	 * small enough.
+	 */
 	expectRepeats(): void {
 		const {length} = this.inventory.hosts;
 		if (length * new Set(this.steps.map(({task}) => task)).size <= mostRemembered) {
-			this.#program.memoSize = Math.max(this.#program.memoSize, length * 4);
+			this.program.memoSize = Math.max(this.program.memoSize, length * 4);
 		}
 	}
 
-	/** Holds off the stop rules from here on, so that each host fares as if no other had failed. Gives the hosts that would set one off. */
+	/**
+	 * Holds off the stop rules from here on, so that each host fares as if no other had failed. Gives
+	 * the hosts that would set one off.
+	 */
 	isolateHosts(): ReadonlySet<Host> {
-		this.#run.world.isolation = new Set();
-		return this.#run.world.isolation;
+		this.run.world.isolation = new Set();
+		return this.run.world.isolation;
 	}
 
 	/** The first step at which a fault could act or start counting. */
-	#firstAffected({host, task: reference}: Fault): number {
+	private firstAffected({host, task: reference}: Fault): number {
 		if (reference === undefined) {
 			return -1;
 		}
 
 		const hosts = hostsNamed(host, this.inventory);
-		const isSettled = this.inventory === this.project.inventory;
+		const hasInventoryChanged = this.inventory !== this.project.inventory;
 		const concerns = (batch: Batch) =>
-			!isSettled || Object.values(hostsConcerned(hosts, batch)).some(some => some.length > 0);
+			hasInventoryChanged ||
+			Object.values(hostsConcerned(hosts, batch)).some(some => some.length > 0);
 		const step = this.steps.find(
 			({task, batch}) =>
 				(refersTo(reference, task) || couldRenderAs(reference, task)) && concerns(batch),

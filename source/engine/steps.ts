@@ -51,7 +51,10 @@ export type Failure =
 /** What a task did on a host. Hosts that fared alike share one object. */
 export type Outcome = {
 	readonly status: Status;
-	/** A failure or an unreachable that ignore_errors or ignore_unreachable let pass, or that a rescue caught. */
+	/**
+	 * A failure or an unreachable that ignore_errors or ignore_unreachable let pass, or that a rescue
+	 * caught.
+	 */
 	readonly handled?: 'ignored' | 'rescued';
 	readonly failure?: Failure;
 	/** It failed, but changed something too. */
@@ -60,7 +63,9 @@ export type Outcome = {
 	readonly skippedBy?: Position;
 	/** What debug, assert, fail or an error printed. Never under no_log. */
 	readonly message?: string;
-	/** Where it ran, if not on the host. With `unreachable`, the delegate that was down comes last. */
+	/**
+	 * Where it ran, if not on the host. With `unreachable`, the delegate that was down comes last.
+	 */
 	readonly delegates?: readonly Host[];
 	readonly items?: ReadonlyArray<{readonly label: string; readonly status: Status}>;
 	readonly effects?: readonly Effect[];
@@ -83,9 +88,15 @@ export type Decision =
 			readonly to: 'rescue' | 'always';
 			readonly block: Block;
 	  }
-	/** They failed with nothing left to run, or could not be reached, and are out of this play and later ones. */
+	/**
+	 * They failed with nothing left to run, or could not be reached, and are out of this play and
+	 * later ones.
+	 */
 	| {readonly rule: 'host-failed' | 'host-unreachable'; readonly hosts: readonly Host[]}
-	/** clear_host_errors readmitted them for one play only, since they had ended an earlier batch unreachable. */
+	/**
+	 * clear_host_errors readmitted them for one play only, since they had ended an earlier batch
+	 * unreachable.
+	 */
 	| {readonly rule: 'unreachable-again'; readonly hosts: readonly Host[]}
 	/** `culprits` failed a fatal task, so its healthy `hosts` are failed too. */
 	| {
@@ -95,7 +106,10 @@ export type Decision =
 			readonly keyword: 'any_errors_fatal' | 'run_once';
 			readonly at?: Position;
 	  }
-	/** max_fail_percentage was tested with `failed` of `size`. `deferred` failed too, but have a rescue or an always left. */
+	/**
+	 * max_fail_percentage was tested with `failed` of `size`. `deferred` failed too, but have a
+	 * rescue or an always left.
+	 */
 	| {
 			readonly rule: 'budget';
 			readonly hosts: readonly Host[];
@@ -124,7 +138,10 @@ export type Decision =
 			readonly at: Position;
 	  }
 	| {readonly rule: 'handler-lost'; readonly hosts: readonly Host[]; readonly handler: Task}
-	/** The count after a batch with new failures: the playbook stops if `failed` and `unreachable` add up to exactly `size`. */
+	/**
+	 * The count after a batch with new failures: the playbook stops if `failed` and `unreachable` add
+	 * up to exactly `size`.
+	 */
 	| {
 			readonly rule: 'batch-tally';
 			readonly hosts: readonly Host[];
@@ -165,7 +182,10 @@ export type Stop =
 	| {readonly rule: 'signal'; readonly fault: Fault}
 	| {readonly rule: 'error'; readonly error: InputError};
 
-/** A play as it started: its hosts cut into batches, and its keywords rendered, with `--set` applied. */
+/**
+ * A play as it started: its hosts cut into batches, and its keywords rendered, with `--set`
+ * applied.
+ */
 export type PlayRun = {
 	/** Its place in `project.plays`. */
 	readonly index: number;
@@ -181,29 +201,35 @@ export type PlayRun = {
 	readonly maxFailPercentage?: number;
 	readonly anyErrorsFatal: boolean;
 	readonly forceHandlers: boolean;
-	/** About its keywords and prompts. */
+	/** What was assumed to render its keywords and to answer its prompts. */
 	readonly assumptions: readonly Assumption[];
-	/** The tasks that tags leave, as Ansible lays them out: fact gathering, the three sections and their flushes. */
+	/**
+	 * The tasks that tags leave, as Ansible lays them out: fact gathering, the three sections and
+	 * their flushes.
+	 */
 	readonly blocks: readonly Block[];
 };
 
 export type Batch = {
-	/** Its place among the run's batches, and among its play's. */
+	/** Its place among the run's batches. */
 	readonly index: number;
+	/** Its place among its play's batches. */
 	readonly number: number;
 	readonly play: PlayRun;
-	/** Those that failed earlier too. */
+	/** Its hosts, including those that failed before it started. */
 	readonly hosts: readonly Host[];
 	/** The index that its first step has, or would have had. */
 	readonly firstStep: number;
 };
 
+/** Something that a template can read, and that changes when another host fails or is slow. */
 export type Sense = 'play-hosts' | 'batch-hosts' | 'clock';
 
 /**
-One task on the hosts that ran it together: under linear the batch, otherwise those that finish it at one moment.
-`outcomes[i]` belongs to `hosts[i]`. A step that a signal or an error cut off has no hosts.
-*/
+ * One task on the hosts that ran it together: under linear the batch, otherwise those that finish
+ * it at one moment. `outcomes[i]` belongs to `hosts[i]`. A step that a signal or an error cut off
+ * has no hosts.
+ */
 export type Step = {
 	readonly index: number;
 	readonly batch: Batch;

@@ -10,7 +10,9 @@ import {makesGroups, ownName} from './tasks/as-written.js';
 
 const plainName = /^[^\s!&*,:?[~]+$/;
 
-/** The hosts that a fault or an answer names. A plain name may be a delegate outside the inventory. */
+/**
+ * The hosts that a fault or an answer names. A plain name may be a delegate outside the inventory.
+ */
 export function hostsNamed(pattern: string, inventory: Inventory): readonly Host[] {
 	const matched = inventory.match(pattern);
 	return matched.length > 0 || !plainName.test(pattern) ? matched : alone(inventory.host(pattern));

@@ -5,7 +5,7 @@ import {differenceBetween} from '../../tools/conformance/compare.js';
 import {splitCues} from '../../tools/conformance/cues.js';
 import {generate} from '../../tools/conformance/generator/generate.js';
 import {shrink} from '../../tools/conformance/shrink.js';
-import {simulate} from '../../tools/conformance/simulate.js';
+import {runRollscope} from '../../tools/conformance/run-rollscope.js';
 import {twinOf} from '../../tools/conformance/twin.js';
 
 const seeds = Array.from({length: 150}, (_, index) => index);
@@ -31,7 +31,7 @@ describe('the generator', () => {
 	});
 
 	test.each(seeds.slice(0, 40))('seed %i gives a playbook that rollscope runs', async seed => {
-		const {report, message} = await simulate(generate(seed));
+		const {report, message} = await runRollscope(generate(seed));
 		expect(report, message).toBeDefined();
 	});
 });
@@ -69,7 +69,7 @@ describe('the comparison', () => {
 			/^stranded/,
 		],
 	])('notices %s', async (_, spoil, difference) => {
-		const got = await simulate(fatal);
+		const got = await runRollscope(fatal);
 		spoil(got.report);
 		expect(differenceBetween(fatal, fatal.expect, got)).toMatch(difference);
 	});

@@ -1,9 +1,9 @@
-import {keepCase, type Trial} from './case.js';
+import {keepCase, type Invocation} from './case.js';
 import {differenceBetween, type Simulated} from './compare.js';
 import {generate} from './generator/generate.js';
 import {record} from './record.js';
 import {shrink} from './shrink.js';
-import {simulate} from './simulate.js';
+import {runRollscope} from './run-rollscope.js';
 
 export type Campaign = {
 	readonly seed: number;
@@ -17,19 +17,22 @@ export type Campaign = {
 
 const progressInterval = 50;
 
-async function differenceIn(trial: Trial): Promise<string | undefined> {
-	return differenceBetween(trial, await record(trial), await simulate(trial));
+async function differenceIn(invocation: Invocation): Promise<string | undefined> {
+	return differenceBetween(invocation, await record(invocation), await runRollscope(invocation));
 }
 
 const guesses = ({report}: Simulated) => report?.assumptions.length ?? 0;
 
-/** A cut that breaks the playbook, or takes a given fact away, would trade the difference for another. */
-async function shrinkDifference(trial: Trial): Promise<Trial> {
-	const original = {want: await record(trial), got: await simulate(trial)};
+/**
+ * A cut that breaks the playbook, or takes a given fact away, would trade the difference for
+ * another.
+ */
+async function shrinkDifference(invocation: Invocation): Promise<Invocation> {
+	const original = {want: await record(invocation), got: await runRollscope(invocation)};
 	const drains =
-		differenceBetween({...trial, drains: false}, original.want, original.got) === undefined;
-	return shrink({...trial, drains}, async candidate => {
-		const got = await simulate(candidate);
+		differenceBetween({...invocation, drains: false}, original.want, original.got) === undefined;
+	return shrink({...invocation, drains}, async candidate => {
+		const got = await runRollscope(candidate);
 		if (
 			Boolean(got.report) !== Boolean(original.got.report) ||
 			guesses(got) > guesses(original.got)
@@ -45,23 +48,25 @@ async function shrinkDifference(trial: Trial): Promise<Trial> {
 	});
 }
 
-async function describe(trial: Trial): Promise<string> {
-	const files = Object.entries(trial.files).map(([name, text]) => `--- ${name}\n${text}`);
-	const words = trial.args.map(word => (/^[\w./-]+$/.test(word) ? word : `'${word}'`));
-	return [...files, `$ rollscope run ${words.join(' ')}`, await differenceIn(trial), ''].join('\n');
+async function describe(invocation: Invocation): Promise<string> {
+	const files = Object.entries(invocation.files).map(([name, text]) => `--- ${name}\n${text}`);
+	const words = invocation.args.map(word => (/^[\w./-]+$/.test(word) ? word : `'${word}'`));
+	return [...files, `$ rollscope run ${words.join(' ')}`, await differenceIn(invocation), ''].join(
+		'\n',
+	);
 }
 
 /** Whether Ansible and rollscope agree on the playbook of one seed. */
 async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
-	const trial = generate(seed);
-	const difference = await differenceIn(trial);
+	const invocation = generate(seed);
+	const difference = await differenceIn(invocation);
 	if (difference === undefined) {
 		return true;
 	}
 
 	console.log(`Seed ${seed} differs. ${difference}`);
 	if (campaign.shrink) {
-		const small = await shrinkDifference(trial);
+		const small = await shrinkDifference(invocation);
 		console.log(await describe(small));
 		if (campaign.keep) {
 			const {files, args, lockstep, drains} = small;

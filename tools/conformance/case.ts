@@ -6,7 +6,7 @@ import type {Recap, Status} from '../../source/engine/index.js';
 export type Files = Readonly<Record<string, string>>;
 
 /** A project, and the arguments of `rollscope run`. */
-export type Trial = {
+export type Invocation = {
 	readonly files: Files;
 	readonly args: readonly string[];
 	/** False under free and host_pinned, where tasks are compared host by host. */
@@ -33,7 +33,7 @@ export type CompletedRun = {
 /** `error` is what Ansible printed as it died. Kept cases only say that it did. */
 export type Recording = CompletedRun | {readonly exitCode: number; readonly error: string | true};
 
-export type Case = Trial & {
+export type Case = Invocation & {
 	readonly name: string;
 	readonly about: string;
 	readonly expect: Recording;

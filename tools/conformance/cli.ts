@@ -3,7 +3,7 @@ import process from 'node:process';
 import meow from 'meow';
 import {InputError} from '../../source/base/input-error.js';
 import {runCampaign} from './campaign.js';
-import {readFiles} from './folders.js';
+import {readProject} from './folders.js';
 import {record} from './record.js';
 
 const help = `
@@ -23,7 +23,7 @@ const help = `
 
 async function main([command, folder = '.', ...args]: string[]): Promise<number> {
 	if (command === 'record') {
-		console.log(JSON.stringify(await record({files: readFiles(folder), args}), undefined, '\t'));
+		console.log(JSON.stringify(await record({files: readProject(folder), args}), undefined, '\t'));
 		return 0;
 	}
 

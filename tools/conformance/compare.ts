@@ -5,10 +5,13 @@ import {
 	type CompletedRun,
 	type RecordedBatch,
 	type Recording,
-	type Trial,
+	type Invocation,
 } from './case.js';
 
-/** What `rollscope run --json` gave: its exit status, its standard error and, unless it refused the input, its report. */
+/**
+ * What `rollscope run --json` gave: its exit status, its standard error and, unless it refused the
+ * input, its report.
+ */
 export type Simulated = {
 	readonly exitCode: number;
 	readonly message: string;
@@ -85,7 +88,7 @@ function outOfService(run: CompletedRun): string[] {
 }
 
 function* statePoints(
-	{files, args}: Trial,
+	{files, args}: Invocation,
 	want: CompletedRun,
 	got: NonNullable<Simulated['report']>,
 ): Generator<Point> {
@@ -116,13 +119,13 @@ function* statePoints(
 	}
 }
 
-function* points(trial: Trial, want: Recording, got: Simulated): Generator<Point> {
+function* points(invocation: Invocation, want: Recording, got: Simulated): Generator<Point> {
 	if ('error' in want) {
 		yield ['a message on standard error', true, got.message.trim() !== ''];
 	} else if (got.report) {
-		yield* runPoints(want, got.report, trial.lockstep ?? true);
-		if (trial.drains) {
-			yield* statePoints(trial, want, got.report);
+		yield* runPoints(want, got.report, invocation.lockstep ?? true);
+		if (invocation.drains) {
+			yield* statePoints(invocation, want, got.report);
 		}
 	} else {
 		yield ['outcome', 'a run', got.message];
@@ -131,15 +134,17 @@ function* points(trial: Trial, want: Recording, got: Simulated): Generator<Point
 	yield ['exit status', want.exitCode, got.exitCode];
 }
 
+const show = (value: unknown) => JSON.stringify(value) ?? 'none';
+
 /** The first way in which a simulated run differs from Ansible's, in words. */
 export function differenceBetween(
-	trial: Trial,
+	invocation: Invocation,
 	want: Recording,
 	got: Simulated,
 ): string | undefined {
-	for (const [what, wanted, gotten] of points(trial, want, got)) {
+	for (const [what, wanted, gotten] of points(invocation, want, got)) {
 		if (!isDeepStrictEqual(wanted, gotten)) {
-			return `${what}: Ansible has ${JSON.stringify(wanted) ?? 'none'}, rollscope ${JSON.stringify(gotten) ?? 'none'}`;
+			return `${what}: Ansible has ${show(wanted)}, rollscope ${show(gotten)}`;
 		}
 	}
 

@@ -16,7 +16,10 @@ const unrecordableFlags = new Set([
 	'--facts',
 ]);
 
-/** Parts the arguments of `rollscope run` into what the callback acts out and what ansible-playbook takes. */
+/**
+ * Splits the arguments of `rollscope run` into what the callback acts out and what ansible-playbook
+ * takes.
+ */
 export function splitCues(args: readonly string[]): {
 	faults: Fault[];
 	answers: Answer[];

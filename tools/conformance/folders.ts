@@ -28,7 +28,7 @@ export function scratchFolder(): string {
 	return mkdtempSync(root + path.sep);
 }
 
-export function writeFiles(folder: string, files: Files): void {
+export function writeProject(folder: string, files: Files): void {
 	for (const [name, text] of Object.entries(files)) {
 		const file = path.join(folder, name);
 		mkdirSync(path.dirname(file), {recursive: true});
@@ -37,7 +37,7 @@ export function writeFiles(folder: string, files: Files): void {
 }
 
 /** Everything under a folder, but for hidden files such as .git. */
-export function readFiles(folder: string): Files {
+export function readProject(folder: string): Files {
 	const names = readdirSync(folder, {recursive: true, withFileTypes: true})
 		.filter(entry => entry.isFile())
 		.map(entry => path.relative(folder, path.join(entry.parentPath, entry.name)))

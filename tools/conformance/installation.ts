@@ -41,7 +41,10 @@ export function installationFor(args: readonly string[]): Installation {
 	return installation;
 }
 
-/** Puts an empty module where Ansible finds it by that name. The callback stands in for it, as for any other. */
+/**
+ * Puts an empty module where Ansible finds it by that name. The callback stands in for it, as for
+ * any other.
+ */
 export function installEmptyModule(name: string): void {
 	const parts = name.split('.');
 	const [namespace = '', collection = '', ...rest] = parts;

@@ -2,9 +2,9 @@ import {createHash} from 'node:crypto';
 import {existsSync, readFileSync, renameSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import type {Recording, Trial} from './case.js';
+import type {Recording, Invocation} from './case.js';
 import {splitCues} from './cues.js';
-import {writeFiles} from './folders.js';
+import {writeProject} from './folders.js';
 import {cacheFolder, installationFor, installEmptyModule} from './installation.js';
 import {callbackFile, runAnsible, type Job} from './resident.js';
 import {twinOf} from './twin.js';
@@ -29,10 +29,11 @@ async function recordAfresh(
 }
 
 /**
-What real ansible-playbook does with a project and the arguments of `rollscope run`. Recordings are kept under .cache/.
-Record only what you trust: the stand-ins stop modules and lookups, but not a project's own plugins.
-*/
-export async function record({files, args}: Trial): Promise<Recording> {
+ * What real ansible-playbook does with a project and the arguments of `rollscope run`. Recordings
+ * are kept under .cache/. Record only what you trust: the stand-ins stop modules and lookups, but
+ * not a project's own plugins.
+ */
+export async function record({files, args}: Invocation): Promise<Recording> {
 	const {version, python} = installationFor(args);
 	const {faults, answers, rest} = splitCues(args);
 	const job: Job = {
@@ -50,7 +51,7 @@ export async function record({files, args}: Trial): Promise<Recording> {
 	if (!existsSync(file)) {
 		// Another recorder may be reading the cache.
 		const draft = `${digest}.${process.pid}`;
-		writeFiles(folder, {[draft]: JSON.stringify(await recordAfresh(python, job))});
+		writeProject(folder, {[draft]: JSON.stringify(await recordAfresh(python, job))});
 		renameSync(path.join(folder, draft), file);
 	}
 

@@ -1,5 +1,5 @@
 import {parse, stringify} from 'yaml';
-import type {Files, Trial} from './case.js';
+import type {Files, Invocation} from './case.js';
 
 type Tree = unknown;
 
@@ -91,36 +91,39 @@ function* withoutKeywords(tree: Tree): Generator {
 }
 
 function inEachFile(reduce: (tree: Tree, files: Files) => Iterable<Tree>) {
-	return function* (trial: Trial): Generator<Trial> {
-		const names = Object.keys(trial.files)
+	return function* (invocation: Invocation): Generator<Invocation> {
+		const names = Object.keys(invocation.files)
 			.filter(name => name.endsWith('.yml'))
 			.sort((a, b) => Number(b === 'site.yml') - Number(a === 'site.yml'));
 		for (const name of names) {
-			for (const smaller of reduce(parse(trial.files[name]!, {version: '1.1'}), trial.files)) {
+			for (const smaller of reduce(
+				parse(invocation.files[name]!, {version: '1.1'}),
+				invocation.files,
+			)) {
 				yield {
-					...trial,
-					files: {...trial.files, [name]: stringify(smaller, {version: '1.1', lineWidth: 0})},
+					...invocation,
+					files: {...invocation.files, [name]: stringify(smaller, {version: '1.1', lineWidth: 0})},
 				};
 			}
 		}
 	};
 }
 
-function* withoutFlags(trial: Trial): Generator<Trial> {
+function* withoutFlags(invocation: Invocation): Generator<Invocation> {
 	// Where a fact is not given, Ansible has none and rollscope has its profile's.
-	const asksFacts = /\bansible_(?!play_|failed_)/.test(Object.values(trial.files).join('\n'));
-	for (const [index, word] of trial.args.entries()) {
+	const asksFacts = /\bansible_(?!play_|failed_)/.test(Object.values(invocation.files).join('\n'));
+	for (const [index, word] of invocation.args.entries()) {
 		if (word.startsWith('-') && word !== '-i' && !(word === '--fact' && asksFacts)) {
 			yield {
-				...trial,
-				args: trial.args.toSpliced(index, trial.args[index + 1]?.startsWith('-') ? 1 : 2),
+				...invocation,
+				args: invocation.args.toSpliced(index, invocation.args[index + 1]?.startsWith('-') ? 1 : 2),
 			};
 		}
 	}
 }
 
-function* withoutHosts(trial: Trial): Generator<Trial> {
-	const lines = trial.files['hosts.ini']?.split('\n') ?? [];
+function* withoutHosts(invocation: Invocation): Generator<Invocation> {
+	const lines = invocation.files['hosts.ini']?.split('\n') ?? [];
 	const hostOn = (line: string) => /^\w+(?= |$)/.exec(line)?.[0];
 	for (const host of new Set(
 		lines
@@ -129,35 +132,41 @@ function* withoutHosts(trial: Trial): Generator<Trial> {
 			.reverse(),
 	)) {
 		yield {
-			...trial,
-			files: {...trial.files, 'hosts.ini': lines.filter(line => hostOn(line) !== host).join('\n')},
+			...invocation,
+			files: {
+				...invocation.files,
+				'hosts.ini': lines.filter(line => hostOn(line) !== host).join('\n'),
+			},
 		};
 	}
 }
 
-function* withoutFiles(trial: Trial): Generator<Trial> {
-	for (const name of Object.keys(trial.files).filter(name =>
+function* withoutFiles(invocation: Invocation): Generator<Invocation> {
+	for (const name of Object.keys(invocation.files).filter(name =>
 		/^ansible\.cfg|_vars\/|role\d+\/(?!tasks)/.test(name),
 	)) {
-		yield {...trial, files: filesWhere(trial.files, other => other !== name)};
+		yield {...invocation, files: filesWhere(invocation.files, other => other !== name)};
 	}
 }
 
 /** Without the task files, variable files and roles that nothing names any more. */
-export function pruned(trial: Trial): Trial {
-	const text = Object.values(trial.files).join('\n');
+export function pruned(invocation: Invocation): Invocation {
+	const text = Object.values(invocation.files).join('\n');
 	const isNamed = (file: string) =>
 		[...file.matchAll(/\b(?:part|handler|extra|play|role)\d+|^rollout\.yml/g)].every(([name]) =>
 			new RegExp(String.raw`\b${name}\b`).test(text),
 		);
-	const files = filesWhere(trial.files, isNamed);
-	return Object.keys(files).length < Object.keys(trial.files).length
-		? pruned({...trial, files})
-		: trial;
+	const files = filesWhere(invocation.files, isNamed);
+	return Object.keys(files).length < Object.keys(invocation.files).length
+		? pruned({...invocation, files})
+		: invocation;
 }
 
-/** Each lists the trials that are one cut smaller. Those that save the most recording time come first. */
-export const reductions: ReadonlyArray<(trial: Trial) => Iterable<Trial>> = [
+/**
+ * Each lists the invocations that are one cut smaller. Those that save the most recording time come
+ * first.
+ */
+export const reductions: ReadonlyArray<(invocation: Invocation) => Iterable<Invocation>> = [
 	withoutFlags,
 	withoutHosts,
 	inEachFile(withoutEntries),

@@ -7,7 +7,7 @@ import {createInterface} from 'node:readline';
 import type {Readable, Writable} from 'node:stream';
 import {fileURLToPath} from 'node:url';
 import type {CompletedRun, Files} from './case.js';
-import {scratchFolder, writeFiles} from './folders.js';
+import {scratchFolder, writeProject} from './folders.js';
 import {ansibleHome, cacheFolder} from './installation.js';
 
 export type Job = {
@@ -15,7 +15,7 @@ export type Job = {
 	readonly args: readonly string[];
 	readonly cues: readonly unknown[];
 };
-export type Result = {
+export type JobResult = {
 	readonly exitCode: number;
 	readonly log: string;
 	readonly run?: Omit<CompletedRun, 'exitCode'>;
@@ -40,40 +40,43 @@ const environment = {
 	PYTHONPYCACHEPREFIX: path.join(cacheFolder, 'bytecode'),
 };
 
-/** A Python that has imported Ansible, and so has read one ansible.cfg for good. It runs one job at a time. */
+/**
+ * A Python that has imported Ansible, and so has read one ansible.cfg for good. It runs one job at
+ * a time.
+ */
 class Resident {
-	readonly #scratch = scratchFolder();
-	readonly #project = path.join(this.#scratch, 'project');
-	readonly #child: ChildProcessByStdio<Writable, Readable, null>;
-	readonly #answers: AsyncIterator<string, undefined>;
+	private readonly scratch = scratchFolder();
+	private readonly project = path.join(this.scratch, 'project');
+	private readonly child: ChildProcessByStdio<Writable, Readable, null>;
+	private readonly answers: AsyncIterator<string, undefined>;
 
 	constructor(python: string, config: string) {
 		// Even an empty one keeps Ansible from the user's own.
-		writeFiles(this.#project, {'ansible.cfg': config});
+		writeProject(this.project, {'ansible.cfg': config});
 		const script = fileURLToPath(new URL('resident.py', import.meta.url));
 		const env = {
 			...environment,
-			ANSIBLE_CONFIG: path.join(this.#project, 'ansible.cfg'),
-			ANSIBLE_LOCAL_TEMP: path.join(this.#scratch, 'tmp'),
+			ANSIBLE_CONFIG: path.join(this.project, 'ansible.cfg'),
+			ANSIBLE_LOCAL_TEMP: path.join(this.scratch, 'tmp'),
 		};
-		this.#child = spawn(python, [script], {
-			cwd: this.#project,
+		this.child = spawn(python, [script], {
+			cwd: this.project,
 			env,
 			stdio: ['pipe', 'pipe', 'ignore'],
 		});
-		this.#answers = createInterface(this.#child.stdout)[Symbol.asyncIterator]();
+		this.answers = createInterface(this.child.stdout)[Symbol.asyncIterator]();
 		// It ends with its standard input, when this process does.
-		this.#child.unref();
+		this.child.unref();
 	}
 
-	async run({files, args, cues}: Job): Promise<Result> {
-		const output = path.join(this.#scratch, 'run.json');
-		const log = path.join(this.#scratch, 'log');
+	async run({files, args, cues}: Job): Promise<JobResult> {
+		const output = path.join(this.scratch, 'run.json');
+		const log = path.join(this.scratch, 'log');
 		rmSync(output, {force: true});
-		this.#replaceProject(files);
+		this.replaceProject(files);
 
 		const env = {RECORDING_CUES: JSON.stringify(cues), RECORDING_OUTPUT: output};
-		const exitCode = await this.#ask({
+		const exitCode = await this.ask({
 			args,
 			env,
 			log,
@@ -81,18 +84,18 @@ class Resident {
 		});
 		return {
 			exitCode,
-			log: readFileSync(log, 'utf8').replaceAll(this.#project, '.'),
+			log: readFileSync(log, 'utf8').replaceAll(this.project, '.'),
 			run: existsSync(output)
-				? (JSON.parse(readFileSync(output, 'utf8')) as Result['run'])
+				? (JSON.parse(readFileSync(output, 'utf8')) as JobResult['run'])
 				: undefined,
 		};
 	}
 
-	async #ask(request: unknown): Promise<number> {
-		const pipe = this.#child.stdout as Socket;
+	private async ask(request: unknown): Promise<number> {
+		const pipe = this.child.stdout as Socket;
 		pipe.ref();
-		this.#child.stdin.write(JSON.stringify(request) + '\n');
-		const {value: answer} = await this.#answers.next();
+		this.child.stdin.write(JSON.stringify(request) + '\n');
+		const {value: answer} = await this.answers.next();
 		pipe.unref();
 		if (answer === undefined) {
 			throw new Error('Ansible did not start. Is its ansible.cfg valid?');
@@ -102,20 +105,20 @@ class Resident {
 	}
 
 	/** The folder and its ansible.cfg stay, since Python may be starting in it. */
-	#replaceProject(files: Files): void {
+	private replaceProject(files: Files): void {
 		const isReplaced = (name: string) => name !== 'ansible.cfg';
-		for (const name of readdirSync(this.#project).filter(name => isReplaced(name))) {
-			rmSync(path.join(this.#project, name), {recursive: true});
+		for (const name of readdirSync(this.project).filter(name => isReplaced(name))) {
+			rmSync(path.join(this.project, name), {recursive: true});
 		}
 
-		writeFiles(
-			this.#project,
+		writeProject(
+			this.project,
 			Object.fromEntries(Object.entries(files).filter(([name]) => isReplaced(name))),
 		);
 	}
 }
 
-async function runUntilDone(resident: Resident, job: Job, tries: number): Promise<Result> {
+async function runUntilDone(resident: Resident, job: Job, tries: number): Promise<JobResult> {
 	const result = await resident.run(job);
 	if (result.exitCode >= 0) {
 		return result;
@@ -132,7 +135,7 @@ async function runUntilDone(resident: Resident, job: Job, tries: number): Promis
 
 const idle = new Map<string, Resident[]>();
 
-export async function runAnsible(python: string, job: Job): Promise<Result> {
+export async function runAnsible(python: string, job: Job): Promise<JobResult> {
 	const config = job.files['ansible.cfg'] ?? '';
 	const key = JSON.stringify([python, config]);
 	const residents = idle.get(key) ?? [];

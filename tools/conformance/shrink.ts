@@ -1,14 +1,15 @@
-import type {Trial} from './case.js';
+import type {Invocation} from './case.js';
 import {pruned, reductions} from './reductions.js';
 
-/** Cuts a trial down for as long as it stays interesting. */
+/** Cuts an invocation down for as long as it stays interesting. */
 export async function shrink(
-	trial: Trial,
-	isInteresting: (trial: Trial) => Promise<boolean>,
-): Promise<Trial> {
-	let smallest = trial;
+	invocation: Invocation,
+	isInteresting: (invocation: Invocation) => Promise<boolean>,
+): Promise<Invocation> {
+	let smallest = invocation;
 	for (const reduce of reductions) {
-		// After a cut, the next candidate has the place of the one that was made, so those before it are not tried again.
+		// After a cut, the next candidate has the place of the one that was made, so those before it
+		// are not tried again.
 		let index = 0;
 		let candidates = [...reduce(smallest)];
 		while (index < candidates.length) {
@@ -23,5 +24,5 @@ export async function shrink(
 		}
 	}
 
-	return smallest === trial ? trial : shrink(smallest, isInteresting);
+	return smallest === invocation ? invocation : shrink(smallest, isInteresting);
 }

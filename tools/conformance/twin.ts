@@ -34,7 +34,10 @@ function writeIn(fault: MetaFault, text: string): string {
 	return isChanged ? document.toString() : text;
 }
 
-/** Ansible has no `--meta`, so it runs the project's twin, which has each verb written in before its task. */
+/**
+ * Ansible has no `--meta`, so it runs the project's twin, which has each verb written in before its
+ * task.
+ */
 export function twinOf(files: Files, faults: readonly Fault[]): Files {
 	const twin = {...files};
 	for (const fault of faults.filter(fault => fault.kind === 'meta')) {

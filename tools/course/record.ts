@@ -1,11 +1,11 @@
 // Has real ansible-playbook make each run of the bundled scenarios that has no recording yet, or with --all every one.
 import {writeFileSync} from 'node:fs';
 import process from 'node:process';
-import type {Trial} from '../conformance/case.js';
+import type {Invocation} from '../conformance/case.js';
 import {record} from '../conformance/record.js';
 import {bundledScenarios, readRecordings, recordingsFile, runsOf} from './runs.js';
 
-async function recordRun(name: string, trial: Trial) {
+async function recordRun(name: string, trial: Invocation) {
 	const recording = await record(trial);
 	console.log(`${name}: exit ${recording.exitCode}`);
 	return 'error' in recording ? {...recording, error: true} : recording;

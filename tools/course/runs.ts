@@ -10,11 +10,11 @@ import type {Answer} from '../../source/engine/index.js';
 import {scenariosIn} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import type {Scenario} from '../../source/scenario/scenario.js';
-import type {Files, Trial} from '../conformance/case.js';
-import {readFiles} from '../conformance/folders.js';
+import type {Files, Invocation} from '../conformance/case.js';
+import {readProject} from '../conformance/folders.js';
 
 /** A run that a bundled scenario shows, and how to have Ansible make it. */
-export type ShownRun = {readonly name: string; readonly setup: Setup; readonly trial: Trial};
+export type ShownRun = {readonly name: string; readonly setup: Setup; readonly trial: Invocation};
 
 export const recordingsFile = fileURLToPath(
 	new URL('../../test/scenario/recordings.jsonl', import.meta.url),
@@ -70,9 +70,9 @@ function clockFacts(timeline: Timeline): Answer[] {
 		);
 }
 
-function trialOf(setup: Setup): Trial {
+function trialOf(setup: Setup): Invocation {
 	const {set, clock, ...options} = setup.options;
-	const files = setup.sources.files ?? readFiles(setup.sources.folder);
+	const files = setup.sources.files ?? readProject(setup.sources.folder);
 	return {
 		files: set ? withKeywords(files, openTimeline(setup)) : files,
 		args: toArguments({

@@ -16,15 +16,20 @@ export class BatchState {
 	publicRoles = noPublicRoles;
 	joinedRoles: JoinedRoles | undefined;
 	roles: RoleProgress;
-	/** The failures that the stop rules count. */
+	/** The failed hosts that max_fail_percentage counts. They stay failed after the batch. */
 	counted = new Set<Host>();
-	/** From add_host, which puts them in `ansible_play_hosts` but not in the play. */
+	/** Hosts from add_host, which puts them in `ansible_play_hosts` but not in the play. */
 	added: readonly Host[] = [];
 	fatal: Extract<Decision, {rule: 'fatal'}> | undefined;
-	breach: Extract<Decision, {rule: 'budget'}> | undefined;
+	blownBudget: Extract<Decision, {rule: 'budget'}> | undefined;
 	endsPlay = false;
-	#withHandlersDue = 0;
-	#active: {inBatch?: readonly string[]; inPlay?: readonly string[]; all?: readonly string[]} = {};
+	/** How many hosts have a notified handler yet to run. */
+	private withHandlersDue = 0;
+	private active: {
+		inBatch?: readonly string[];
+		inPlay?: readonly string[];
+		all?: readonly string[];
+	} = {};
 
 	constructor(
 		readonly world: World,
@@ -32,27 +37,30 @@ export class BatchState {
 		readonly record: Batch,
 		readonly runners: readonly Runner[],
 	) {
-		this.handlers = play.script.handlers;
+		this.handlers = play.compiled.handlers;
 		this.roles = new RoleProgress(runners.length);
 	}
 
-	/** The task that it would take next. */
+	/** The task or handler that a host would take next. */
 	upcoming(runner: Runner): Slot | undefined {
 		const index = nextHandlerIndex(runner);
 		return index < 0 ? this.cursorAhead(runner).slot : runner.flush!.handlers[index];
 	}
 
-	/** Passes over a role that has run already, and a section's flush when no host has anything to flush. */
+	/**
+	 * Where a host's next task would take it. That passes over a role that has run already, and over
+	 * a section's flush when no host has anything to flush.
+	 */
 	cursorAhead(runner: Runner): Cursor {
 		let cursor = runner.cursor.next;
-		while (cursor.slot && this.#isPassedOver(cursor.slot, runner)) {
+		while (cursor.slot && this.isPassedOver(cursor.slot, runner)) {
 			cursor = cursor.next;
 		}
 
 		return cursor;
 	}
 
-	/** Moves each past the task that it would take next. */
+	/** Moves each host past the task that it would take next. */
 	take(runners: readonly Runner[]): void {
 		for (const runner of runners) {
 			const index = nextHandlerIndex(runner);
@@ -71,35 +79,35 @@ export class BatchState {
 	}
 
 	setNotified(runner: Runner, notified: readonly Slot[]): void {
-		this.#withHandlersDue += Math.sign(notified.length) - Math.sign(runner.notified.length);
+		this.withHandlersDue += Math.sign(notified.length) - Math.sign(runner.notified.length);
 		runner.notified = notified;
 	}
 
 	setRemoved(runner: Runner, isRemoved: boolean): void {
 		runner.isRemoved = isRemoved;
-		this.#active = {};
+		this.active = {};
 	}
 
 	addToPlayHosts(hosts: readonly Host[]): void {
 		this.added = [...this.added, ...hosts];
-		this.#active = {};
+		this.active = {};
 	}
 
 	activeInBatch(): readonly string[] {
-		this.#active.inBatch ??= this.runners
+		this.active.inBatch ??= this.runners
 			.filter(runner => !runner.isRemoved)
 			.map(runner => runner.host.name);
-		return this.#active.inBatch;
+		return this.active.inBatch;
 	}
 
 	allInPlay(): readonly string[] {
-		this.#active.all ??= hostNames(this.#withAdded());
-		return this.#active.all;
+		this.active.all ??= hostNames(this.withAdded());
+		return this.active.all;
 	}
 
 	activeInPlay(): readonly string[] {
-		this.#active.inPlay ??= hostNames(this.#hostsInPlay());
-		return this.#active.inPlay;
+		this.active.inPlay ??= hostNames(this.hostsInPlay());
+		return this.active.inPlay;
 	}
 
 	fork(world: World): BatchState {
@@ -109,8 +117,8 @@ export class BatchState {
 			this.record,
 			this.runners.map(runner => ({...runner})),
 		);
-		fork.#withHandlersDue = this.#withHandlersDue;
-		fork.#active = {...this.#active};
+		fork.withHandlersDue = this.withHandlersDue;
+		fork.active = {...this.active};
 		return Object.assign(fork, {
 			handlers: this.handlers,
 			publicRoles: this.publicRoles,
@@ -119,36 +127,36 @@ export class BatchState {
 			counted: new Set(this.counted),
 			added: this.added,
 			fatal: this.fatal,
-			breach: this.breach,
+			blownBudget: this.blownBudget,
 			endsPlay: this.endsPlay,
 		});
 	}
 
-	#isPassedOver({isMarker, verb, task: {role}}: Slot, runner: Runner): boolean {
+	private isPassedOver({isMarker, verb, task: {role}}: Slot, runner: Runner): boolean {
 		if (!isMarker || verb !== 'flush_handlers') {
 			return role !== undefined && this.roles.isDone(role, runner);
 		}
 
-		// Out of lockstep, what a host does next must not change while it waits for a fork (found-free-passes-flush).
-		const due =
-			this.play.run.strategy === 'linear' ? this.#withHandlersDue : runner.notified.length;
+		// Out of lockstep, what a host does next must not change while it waits for a fork
+		// (found-free-passes-flush).
+		const due = this.play.run.strategy === 'linear' ? this.withHandlersDue : runner.notified.length;
 		return due === 0 && runner.notifications.length === 0;
 	}
 
-	#withAdded(): readonly Host[] {
+	private withAdded(): readonly Host[] {
 		return this.added.length === 0
 			? this.play.matched
 			: [...new Set([...this.play.matched, ...this.added])];
 	}
 
-	#hostsInPlay(): readonly Host[] {
+	private hostsInPlay(): readonly Host[] {
 		const {failed, unreachable} = this.world;
 		const removed = new Set(
 			this.runners.filter(runner => runner.isRemoved).map(runner => runner.host),
 		);
 		return removed.size + failed.size + unreachable.size + this.added.length === 0
 			? this.play.matched
-			: this.#withAdded().filter(
+			: this.withAdded().filter(
 					host => !removed.has(host) && !failed.has(host) && !unreachable.has(host),
 				);
 	}

@@ -16,24 +16,25 @@ type Frame = {
 };
 
 /**
-A host's place in a play: just after the last task that it took, and still inside that task's blocks.
-A failure moves only the innermost block, and reaches the outer ones when the host goes on.
-
-Cursors never change and each remembers where it leads, so hosts that fare alike share them.
-*/
+ * A host's place in a play: just after the last task that it took, and still inside that task's
+ * blocks. A failure moves only the innermost block, and reaches the outer ones when the host goes
+ * on.
+ *
+ * Cursors never change and each remembers where it leads, so hosts that fare alike share them.
+ */
 export class Cursor {
 	static atStart(stages: readonly Stage[]): Cursor {
-		return Cursor.#enter({tasks: stages, rescue: [], always: []});
+		return Cursor.enter({tasks: stages, rescue: [], always: []});
 	}
 
 	/** The start of a play that takes one slot and then goes on from `sequel`. */
 	static detour(slot: Slot, sequel: Cursor): Cursor {
 		const start = Cursor.atStart([slot]);
-		start.next.#next = sequel.next;
+		start.next.cachedNext = sequel.next;
 		return start;
 	}
 
-	static #enter(section: Section, outer?: Cursor): Cursor {
+	private static enter(section: Section, outer?: Cursor): Cursor {
 		return new Cursor({
 			section,
 			phase: 'tasks',
@@ -44,81 +45,85 @@ export class Cursor {
 		});
 	}
 
-	static #walk(from: Cursor): Cursor {
+	private static walk(from: Cursor): Cursor {
 		let cursor = from;
-		while (cursor.#frame.outer ?? cursor.#frame.phase !== 'over') {
-			const frame = cursor.#frame;
+		while (cursor.frame.outer ?? cursor.frame.phase !== 'over') {
+			const frame = cursor.frame;
 			const stage = frame.stages[frame.index];
 			if (stage instanceof Slot) {
 				return new Cursor({...frame, index: frame.index + 1}, stage);
 			}
 
 			cursor = stage
-				? Cursor.#enter(stage, new Cursor({...frame, index: frame.index + 1}))
-				: cursor.#leave();
+				? Cursor.enter(stage, new Cursor({...frame, index: frame.index + 1}))
+				: cursor.leave();
 		}
 
 		return cursor;
 	}
 
-	readonly #frame: Frame;
-	#next: Cursor | undefined;
-	#failed: Cursor | undefined;
-	#included: WeakMap<readonly Stage[], Cursor> | undefined;
+	private readonly frame: Frame;
+	private cachedNext: Cursor | undefined;
+	private cachedFailed: Cursor | undefined;
+	private cachedIncluding: WeakMap<readonly Stage[], Cursor> | undefined;
 
 	/** `slot` is the task that was taken to get here. */
 	private constructor(
 		frame: Frame,
 		readonly slot?: Slot,
 	) {
-		this.#frame = frame;
+		this.frame = frame;
 	}
 
 	/** The place after the next task. At the play's end it has no slot. */
 	get next(): Cursor {
-		this.#next ??= Cursor.#walk(this);
-		return this.#next;
+		this.cachedNext ??= Cursor.walk(this);
+		return this.cachedNext;
 	}
 
 	/** The place after a failure here. */
 	get failed(): Cursor {
-		const {section, phase} = this.#frame;
+		const {section, phase} = this.frame;
 		if (phase === 'over') {
 			return this;
 		}
 
 		const toRescue = phase === 'tasks' && section.rescue.length > 0;
 		const toAlways = phase !== 'always' && section.always.length > 0;
-		this.#failed ??= this.#inPhase(toRescue ? 'rescue' : toAlways ? 'always' : 'over', true);
-		return this.#failed;
+		const withoutRescue = toAlways ? 'always' : 'over';
+		this.cachedFailed ??= this.inPhase(toRescue ? 'rescue' : withoutRescue, true);
+		return this.cachedFailed;
 	}
 
 	/** Whether a failure here would be caught. */
 	get hasRescue(): boolean {
-		const {section, phase, outer} = this.#frame;
+		const {section, phase, outer} = this.frame;
 		return (phase === 'tasks' && section.rescue.length > 0) || (outer?.hasRescue ?? false);
 	}
 
 	/** Whether the top-level block around this place has a rescue, even one that lies behind. */
 	get isUnderRescuedBlock(): boolean {
-		return this.#topLevel().#frame.section.rescue.length > 0;
+		return this.topLevel().frame.section.rescue.length > 0;
 	}
 
 	/** Failed, and neither running a rescue or an always nor about to be rescued. */
 	get hasFailed(): boolean {
-		const {phase, isFailing, outer} = this.#frame;
+		const {phase, isFailing, outer} = this.frame;
 		return phase === 'over' && isFailing && !outer?.hasRescue;
 	}
 
-	/** Whether it has a failure that no rescue has finished with, even one that has yet to leave its block. */
+	/**
+	 * Whether it has a failure that no rescue has finished with, even one that has yet to leave its
+	 * block.
+	 */
 	get isFailing(): boolean {
-		const {isFailing, outer} = this.#frame;
+		const {isFailing, outer} = this.frame;
 		return isFailing || (outer?.isFailing ?? false);
 	}
 
 	/** Whether such a failure has reached the top-level block around this place. */
 	get isFailingAtTop(): boolean {
-		return this.#topLevel().#frame.isFailing;
+		return this.topLevel().frame.isFailing;
 	}
 
 	/** The rescue or always that a failure has brought the host to. */
@@ -128,7 +133,7 @@ export class Cursor {
 			phase,
 			isFailing,
 			outer,
-		} = this.#frame;
+		} = this.frame;
 		return isFailing && block && (phase === 'rescue' || phase === 'always')
 			? {to: phase, block}
 			: outer?.diversion;
@@ -136,41 +141,45 @@ export class Cursor {
 
 	/** Just before the task that was taken to get here, inside its blocks. */
 	before(): Cursor {
-		return new Cursor({...this.#frame, index: this.#frame.index - 1});
+		return new Cursor({...this.frame, index: this.frame.index - 1});
 	}
 
 	/** With the stages of an include to come first. */
 	including(stages: readonly Stage[]): Cursor {
-		const frame = this.#frame;
-		this.#included ??= new WeakMap();
+		const frame = this.frame;
+		this.cachedIncluding ??= new WeakMap();
 		return cached(
-			this.#included,
+			this.cachedIncluding,
 			stages,
 			() =>
 				new Cursor({...frame, stages: [...stages, ...frame.stages.slice(frame.index)], index: 0}),
 		);
 	}
 
-	/** With failures forgotten. A host that failed in a nested block goes on after it; one that failed at the top stays ended. */
+	/**
+	 * With failures forgotten. A host that failed in a nested block goes on after it; one that failed
+	 * at the top stays ended.
+	 */
 	cleared(): Cursor {
-		return new Cursor({...this.#frame, isFailing: false, outer: this.#frame.outer?.cleared()});
+		return new Cursor({...this.frame, isFailing: false, outer: this.frame.outer?.cleared()});
 	}
 
 	/**
-	At the play's end. Only a failure that has reached a top-level block is still one there,
-	and a host that stands right in a rescue counts as rescued (found-end-play-in-rescue, found-end-host-in-always).
-	*/
+	 * At the play's end. Only a failure that has reached a top-level block is still one there, and a
+	 * host that stands right in a rescue counts as rescued (found-end-play-in-rescue,
+	 * found-end-host-in-always).
+	 */
 	halted(): Cursor {
-		return this.#topLevel().#inPhase('over', this.isFailingAtTop && this.#frame.phase !== 'rescue');
+		return this.topLevel().inPhase('over', this.isFailingAtTop && this.frame.phase !== 'rescue');
 	}
 
-	#topLevel(): Cursor {
-		const {outer} = this.#frame;
-		return outer && outer.#frame.outer ? outer.#topLevel() : this;
+	private topLevel(): Cursor {
+		const {outer} = this.frame;
+		return outer?.frame.outer ? outer.topLevel() : this;
 	}
 
-	#inPhase(phase: Phase, isFailing: boolean): Cursor {
-		const {section, outer} = this.#frame;
+	private inPhase(phase: Phase, isFailing: boolean): Cursor {
+		const {section, outer} = this.frame;
 		return new Cursor({
 			section,
 			phase,
@@ -178,26 +187,26 @@ export class Cursor {
 			index: 0,
 			isFailing,
 			outer,
-		}).#settled();
+		}).settled();
 	}
 
 	/** A top-level block that is cut short ends the play at once. */
-	#settled(): Cursor {
-		const {phase, outer} = this.#frame;
-		return phase === 'over' && outer && !outer.#frame.outer
-			? new Cursor({...this.#frame, outer: undefined})
+	private settled(): Cursor {
+		const {phase, outer} = this.frame;
+		return phase === 'over' && outer && !outer.frame.outer
+			? new Cursor({...this.frame, outer: undefined})
 			: this;
 	}
 
 	/** Where the host goes when this phase has no stage left. */
-	#leave(): Cursor {
-		const {phase, isFailing, outer} = this.#frame;
+	private leave(): Cursor {
+		const {phase, isFailing, outer} = this.frame;
 		if (phase === 'tasks' || phase === 'rescue') {
-			return this.#inPhase('always', false);
+			return this.inPhase('always', false);
 		}
 
 		if (!outer) {
-			return this.#inPhase('over', isFailing);
+			return this.inPhase('over', isFailing);
 		}
 
 		return isFailing ? outer.failed : outer;

@@ -5,6 +5,7 @@ import type {World} from '../run/world.js';
 import type {BatchState} from './batch-state.js';
 import {reportLostHandlers} from './handlers.js';
 
+/** How many hosts the run has given up on so far. */
 export type Losses = {readonly failed: number; readonly unreachable: number};
 
 export const lossesOf = ({failed, unreachable}: World): Losses => ({
@@ -13,16 +14,16 @@ export const lossesOf = ({failed, unreachable}: World): Losses => ({
 });
 
 /**
-Makes a batch's failures final. A host that a stop rule counted stays failed even if it was then rescued,
-but it is not in this batch's exit code. Gives the number of those.
-*/
+ * Makes a batch's failures final. A host that a stop rule counted stays failed even if it was then
+ * rescued, but it is not in this batch's exit code. Gives the number of those.
+ */
 function settleFailures({world, runners, counted}: BatchState): number {
 	let rescuedButCounted = 0;
 	for (const {host, cursor, flush} of runners) {
-		// A rescue or an always excuses a failure only while it runs, and a host that is lost in a flush is in neither (found-lost-in-flush-rescue).
-		const hasFailed =
-			cursor.hasFailed ||
-			(flush !== undefined && world.unreachable.has(host) && cursor.isFailingAtTop);
+		// A rescue or an always excuses a failure only while it runs, and a host that is lost in a
+		// flush is in neither (found-lost-in-flush-rescue).
+		const isLostInFlush = flush !== undefined && world.unreachable.has(host);
+		const hasFailed = cursor.hasFailed || (isLostInFlush && cursor.isFailingAtTop);
 		if (hasFailed || counted.has(host)) {
 			world.failed.add(host);
 			rescuedButCounted += hasFailed ? 0 : 1;
@@ -37,11 +38,11 @@ function settleFailures({world, runners, counted}: BatchState): number {
 export function endBatch(
 	batch: BatchState,
 	before: Losses,
-	ledger: StepDecisions,
+	decisions: StepDecisions,
 ): {exitCode: number; stop?: Stop} {
 	const {world, runners} = batch;
 	const rescuedButCounted = settleFailures(batch);
-	// A play's first batch also notes those that an end_play left unnoted.
+	// A batch that end_play cuts off does not note its unreachable hosts. The next play's first does.
 	const unreached =
 		batch.record.number === 0
 			? world.unreachable
@@ -50,30 +51,26 @@ export function endBatch(
 		world.onceUnreachable.add(host);
 	}
 
-	reportLostHandlers(batch, ledger);
-	const hostsCode =
-		world.unreachable.size > 0
-			? exitCodes.hostsUnreachable
-			: world.failed.size > rescuedButCounted
-				? exitCodes.hostsFailed
-				: exitCodes.ok;
-	// After end_play, a blown budget shows as Ansible's inner code for it (found-budget-end-play-plain).
-	const breachCode = batch.endsPlay ? exitCodes.playBroken : exitCodes.hostsFailed;
-	const exitCode = batch.breach ? breachCode : hostsCode;
+	reportLostHandlers(batch, decisions);
+	const failuresCode = world.failed.size > rescuedButCounted ? exitCodes.hostsFailed : exitCodes.ok;
+	const hostsCode = world.unreachable.size > 0 ? exitCodes.hostsUnreachable : failuresCode;
+	// After end_play, a blown budget shows as Ansible's inner code for it
+	// (found-budget-end-play-plain).
+	const blownBudgetCode = batch.endsPlay ? exitCodes.playBroken : exitCodes.hostsFailed;
+	const exitCode = batch.blownBudget ? blownBudgetCode : hostsCode;
 	const failed = world.failed.size - before.failed;
 	const unreachable = world.unreachable.size - before.unreachable;
-	// One host can count twice, and so fill a batch of two.
-	if (
-		batch.endsPlay ||
-		(failed === 0 && unreachable === 0) ||
-		world.isolate(runners.length <= 2 ? batch.record.hosts : [])
-	) {
+	const hasNewLosses = failed !== 0 || unreachable !== 0;
+	// One host can count twice, so it alone can stop the playbook in a batch of two.
+	const couldStopAlone = runners.length <= 2 ? batch.record.hosts : [];
+	if (batch.endsPlay || !hasNewLosses || world.isolate(couldStopAlone)) {
 		return {exitCode};
 	}
 
-	// A host that is both failed and unreachable counts twice, so the sum can overshoot (documented-fatal-unreachable).
+	// A host that is both failed and unreachable counts twice, so the sum can overshoot
+	// (documented-fatal-unreachable).
 	const stops = failed + unreachable === runners.length;
-	const tally = ledger.decide({
+	const tally = decisions.decide({
 		rule: 'batch-tally',
 		hosts: batch.record.hosts,
 		failed,
@@ -81,18 +78,21 @@ export function endBatch(
 		size: runners.length,
 		stops,
 	});
-	return {exitCode, stop: stops ? (batch.fatal ?? batch.breach ?? tally) : undefined};
+	return {exitCode, stop: stops ? (batch.fatal ?? batch.blownBudget ?? tally) : undefined};
 }
 
-/** A host that ended a batch unreachable is so again in every later play, even if its errors were cleared in between (meta-a027). */
+/**
+ * A host that ended a batch unreachable is so again in every later play, even if its errors were
+ * cleared in between (meta-a027).
+ */
 export function recallUnreachable(
 	{unreachable, onceUnreachable}: World,
-	ledger: StepDecisions,
+	decisions: StepDecisions,
 ): void {
 	for (const host of onceUnreachable) {
 		if (!unreachable.has(host)) {
 			unreachable.add(host);
-			ledger.decideFor(host, 'unreachable-again', hosts => ({rule: 'unreachable-again', hosts}));
+			decisions.decideFor(host, 'unreachable-again', hosts => ({rule: 'unreachable-again', hosts}));
 		}
 	}
 }

@@ -2,7 +2,10 @@ import type {StepDecisions} from './step-decisions.js';
 import type {BatchState} from './batch-state.js';
 import type {Runner} from './runner.js';
 
-/** Sends a host down its failure path. A failure among the handlers ends the flush, and counts as one in the block that flushed. */
+/**
+ * Sends a host down its failure path. A failure among the handlers ends the flush, and counts as
+ * one in the block that flushed.
+ */
 export function markFailed(runner: Runner, batch: BatchState): void {
 	if (runner.flush) {
 		runner.nextFlushStart = runner.flush.index;
@@ -19,12 +22,12 @@ export function markFailed(runner: Runner, batch: BatchState): void {
 }
 
 /** Says where a failure has sent a host, if that is to a rescue or an always. */
-export function reportDiversion(runner: Runner, batch: BatchState, ledger: StepDecisions): void {
+export function reportDiversion(runner: Runner, batch: BatchState, decisions: StepDecisions): void {
 	const ahead = batch.cursorAhead(runner);
 	const diversion =
 		runner.isUnreachable || !ahead.slot || ahead.slot.isMarker ? undefined : ahead.diversion;
 	if (diversion) {
-		ledger.decideFor(runner.host, diversion.block[diversion.to], hosts => ({
+		decisions.decideFor(runner.host, diversion.block[diversion.to], hosts => ({
 			rule: 'diverted',
 			hosts,
 			...diversion,
@@ -33,16 +36,19 @@ export function reportDiversion(runner: Runner, batch: BatchState, ledger: StepD
 }
 
 /** Says that a host's own failure has taken it out, once it has nothing left to run. */
-export function reportDeparture(runner: Runner, batch: BatchState, ledger: StepDecisions): void {
-	if (runner.isDoomed && batch.cursorAhead(runner).hasFailed) {
-		runner.isDoomed = false;
-		ledger.decideFor(runner.host, 'host-failed', hosts => ({rule: 'host-failed', hosts}));
+export function reportDeparture(runner: Runner, batch: BatchState, decisions: StepDecisions): void {
+	if (runner.isLeaving && batch.cursorAhead(runner).hasFailed) {
+		runner.isLeaving = false;
+		decisions.decideFor(runner.host, 'host-failed', hosts => ({rule: 'host-failed', hosts}));
 	}
 }
 
-export function markUnreachable(runner: Runner, batch: BatchState, ledger: StepDecisions): void {
+export function markUnreachable(runner: Runner, batch: BatchState, decisions: StepDecisions): void {
 	runner.isUnreachable = true;
 	batch.world.unreachable.add(runner.host);
 	batch.setRemoved(runner, true);
-	ledger.decideFor(runner.host, 'host-unreachable', hosts => ({rule: 'host-unreachable', hosts}));
+	decisions.decideFor(runner.host, 'host-unreachable', hosts => ({
+		rule: 'host-unreachable',
+		hosts,
+	}));
 }

@@ -15,6 +15,10 @@ const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
 const nameOf = (handler: Slot, batch: BatchState) =>
 	renderName(handler.task.name ?? '', new VariableScope(handler, {world: batch.world, batch}));
 
+/** A handler answers to its name alone, or after its role's full or short name. */
+const spellingsOf = (name: string, {role}: Task) =>
+	role ? [name, `${role.label} : ${name}`, `${role.name.split('.').at(-1)} : ${name}`] : [name];
+
 function search(notification: string, batch: BatchState): Slot[] {
 	const blocks = new Map<Block | undefined, Slot[]>();
 	for (const slot of batch.handlers) {
@@ -26,16 +30,7 @@ function search(notification: string, batch: BatchState): Slot[] {
 		.flat()
 		.map(slot => ({slot, name: nameOf(slot, batch)}));
 	const named = latestFirst.find(
-		({
-			slot: {
-				task: {role},
-			},
-			name,
-		}) =>
-			name !== '' &&
-			[name, `${role?.label} : ${name}`, `${role?.name.split('.').at(-1)} : ${name}`].includes(
-				notification,
-			),
+		({slot, name}) => name !== '' && spellingsOf(name, slot.task).includes(notification),
 	);
 	const listening = latestFirst.filter(({slot}) => slot.task.listen.includes(notification));
 	const distinct = listening.filter(
@@ -44,7 +39,10 @@ function search(notification: string, batch: BatchState): Slot[] {
 	return [...new Set([...(named ? [named] : []), ...distinct].map(({slot}) => slot))];
 }
 
-/** The handler of that name, and all that listen to it. Of two with one name, the later block's wins, and within a block the first (found-handlers-of-one-name). */
+/**
+ * The handler of that name, and all that listen to it. Of two with one name, the later block's
+ * wins, and within a block the first (found-handlers-of-one-name).
+ */
 function handlersFor(notification: string, batch: BatchState): readonly Slot[] {
 	const known = cached(matches, batch.handlers, () => new Map<string, readonly Slot[]>());
 	return cached(known, notification, () => search(notification, batch));
@@ -115,10 +113,10 @@ export function startFlush(runner: Runner, batch: BatchState): void {
 	runner.nextFlushStart = 0;
 }
 
-export function reportLostHandlers(batch: BatchState, ledger: StepDecisions): void {
+export function reportLostHandlers(batch: BatchState, decisions: StepDecisions): void {
 	for (const {host, notified, notifications} of batch.runners) {
 		for (const {task: handler} of withHandlers(notified, notifications, batch)) {
-			ledger.decideFor(host, handler, hosts => ({rule: 'handler-lost', hosts, handler}));
+			decisions.decideFor(host, handler, hosts => ({rule: 'handler-lost', hosts, handler}));
 		}
 	}
 }

@@ -36,7 +36,7 @@ function build(
 	// Among handlers, rescue and always are dropped (report-rescue-inside-included-handler).
 	const nodes = slot.task.isHandler
 		? handlersIn(included.blocks)
-		: keepTasks(included.blocks, batch.play.script.keep);
+		: keepTasks(included.blocks, batch.play.compiled.keep);
 	return {
 		included,
 		stages: toStages(nodes, slot.context, loopVariables),
@@ -54,8 +54,9 @@ function inclusionsFor(
 	const found: Inclusion[] = [];
 	for (const request of requests) {
 		const item = JSON.stringify(toJson(request.loopVariables));
-		// Each item of a loop is a use of its own, so none is another's duplicate (found-looped-role-is-no-duplicate).
-		// Where duplicates are allowed, the items can share one, as long as it is no plain use (found-looped-role-then-import).
+		// Each item of a loop is a use of its own, so none is another's duplicate
+		// (found-looped-role-is-no-duplicate). Where duplicates are allowed, the items can share one,
+		// as long as it is no plain use (found-looped-role-then-import).
 		const use = request.args.has('allow_duplicates') ? item : 'any';
 		const args =
 			request.loopVariables.size > 0 && slot.task.module === 'include_role'
@@ -76,7 +77,10 @@ function inclusionsFor(
 	return {found};
 }
 
-/** Loads what the hosts asked for, in the order first asked, and lets its roles and handlers join the batch. */
+/**
+ * Loads what the hosts asked for, in the order first asked, and lets its roles and handlers join
+ * the batch.
+ */
 export function loadIncludes(
 	slot: Slot,
 	executions: readonly Execution[],

@@ -20,7 +20,7 @@ export type MetaCall = {
 	readonly fault?: Fault;
 };
 
-/** What a verb does when `runner` says it. It gives back the hosts that it acted on. */
+/** What a verb does when `runner` runs it. It returns the hosts that it acted on. */
 type Verb = (runner: Runner, batch: BatchState, slot: Slot) => readonly Runner[];
 
 function halt(runner: Runner): void {
@@ -38,7 +38,10 @@ const endBatch: Verb = (_runner, batch) => {
 	return running;
 };
 
-/** It skips to the next end of any role, so a role imported further down stops it short (found-end-role-before-import). */
+/**
+ * end_role skips to the next end of any role, so a role imported further down stops it short
+ * (found-end-role-before-import).
+ */
 const endRole: Verb = (runner, batch, {task}) => {
 	if (!task.role || task.isHandler) {
 		throw new InputError(
@@ -72,7 +75,7 @@ const clearHostErrors: Verb = (_runner, batch) => {
 	const troubled = batch.runners.filter(
 		runner =>
 			runner.isUnreachable ||
-			runner.isDoomed ||
+			runner.isLeaving ||
 			runner.cursor.hasFailed ||
 			batch.counted.has(runner.host),
 	);
@@ -83,7 +86,7 @@ const clearHostErrors: Verb = (_runner, batch) => {
 
 	for (const runner of troubled) {
 		runner.isUnreachable = false;
-		runner.isDoomed = false;
+		runner.isLeaving = false;
 		batch.world.unreachable.delete(runner.host);
 		batch.counted.delete(runner.host);
 	}
@@ -93,7 +96,7 @@ const clearHostErrors: Verb = (_runner, batch) => {
 
 const nothing: Verb = () => [];
 
-/** Each host says these for itself. */
+/** Each host runs these verbs for itself. */
 const hostVerbs = new Map<string, Verb>([
 	['noop', nothing],
 	['reset_connection', nothing],
@@ -126,7 +129,7 @@ const hostVerbs = new Map<string, Verb>([
 	],
 ]);
 
-/** One host says these for the whole batch. */
+/** One host runs these verbs for the whole batch. */
 const batchVerbs = new Map<string, Verb>([
 	['end_batch', endBatch],
 	[
@@ -183,21 +186,15 @@ function ask({slot, when}: MetaCall, runner: Runner, batch: BatchState): Outcome
 	}
 }
 
-/** Has one host say a verb, if its `when` holds there. */
-export function sayVerb(
+/** Runs a verb on one host, if its `when` holds there. */
+export function runVerb(
 	call: MetaCall,
 	runner: Runner,
 	batch: BatchState,
-	ledger: StepDecisions,
+	decisions: StepDecisions,
 ): Outcome {
-	const {
-		verb,
-		fault,
-		slot,
-		slot: {
-			task: {at},
-		},
-	} = call;
+	const {verb, fault, slot} = call;
+	const {at} = slot.task;
 	const act = hostVerbs.get(verb) ?? batchVerbs.get(verb);
 	if (!act) {
 		throw new InputError(`There is no meta verb "${verb}".`, {
@@ -214,12 +211,12 @@ export function sayVerb(
 	}
 
 	if (hosts && fault) {
-		ledger.fire(fault);
+		decisions.fire(fault);
 	}
 
 	if (!actsOnBatch(verb)) {
 		for (const host of hosts ?? []) {
-			ledger.decideFor(host, call, all => ({
+			decisions.decideFor(host, call, all => ({
 				rule: 'meta',
 				hosts: all,
 				verb,
@@ -228,7 +225,7 @@ export function sayVerb(
 			}));
 		}
 	} else if (hosts) {
-		ledger.decide({
+		decisions.decide({
 			rule: 'meta',
 			hosts,
 			verb,
@@ -237,7 +234,7 @@ export function sayVerb(
 			at,
 		});
 	} else if (batch.play.run.strategy === 'linear') {
-		ledger.decide({
+		decisions.decide({
 			rule: 'meta-declined',
 			hosts: batch.record.hosts,
 			verb,

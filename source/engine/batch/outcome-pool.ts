@@ -17,19 +17,22 @@ const isSame = (first: Outcome, second: Outcome) =>
 	first.fault === second.fault &&
 	first.seconds === second.seconds;
 
-/** Lets the hosts of a step that fared alike share one outcome, which is most of a large run's memory. */
+/**
+ * Lets the hosts of a step that fared alike share one outcome, which is most of a large run's
+ * memory.
+ */
 export class OutcomePool {
-	readonly #recent: Outcome[] = [];
-	#count = 0;
+	private readonly recent: Outcome[] = [];
+	private count = 0;
 
 	share(outcome: Outcome): Outcome {
-		for (const earlier of this.#recent) {
+		for (const earlier of this.recent) {
 			if (earlier === outcome || isSame(earlier, outcome)) {
 				return earlier;
 			}
 		}
 
-		this.#recent[this.#count++ % recentOutcomes] = outcome;
+		this.recent[this.count++ % recentOutcomes] = outcome;
 		return outcome;
 	}
 }

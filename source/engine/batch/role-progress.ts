@@ -12,19 +12,19 @@ export class RoleProgress {
 		private readonly roles = new Map<string, Uint8Array>(),
 	) {}
 
-	noteTaskRan(role: Role, {seat}: Runner): void {
-		cached(this.roles, role.identity, () => new Uint8Array(this.size))[seat] ||= started;
+	noteTaskRan(role: Role, {batchIndex}: Runner): void {
+		cached(this.roles, role.identity, () => new Uint8Array(this.size))[batchIndex] ||= started;
 	}
 
-	noteEnd(role: Role, {seat}: Runner): void {
+	noteEnd(role: Role, {batchIndex}: Runner): void {
 		const progress = this.roles.get(role.identity);
-		if (progress?.[seat]) {
-			progress[seat] = completed;
+		if (progress?.[batchIndex]) {
+			progress[batchIndex] = completed;
 		}
 	}
 
-	isDone(role: Role, {seat}: Runner): boolean {
-		return !role.allowDuplicates && this.roles.get(role.identity)?.[seat] === completed;
+	isDone(role: Role, {batchIndex}: Runner): boolean {
+		return !role.allowDuplicates && this.roles.get(role.identity)?.[batchIndex] === completed;
 	}
 
 	fork(): RoleProgress {

@@ -5,33 +5,42 @@ import type {Slot} from '../play/slot.js';
 /** Going through the handlers: `index` of them lie behind. */
 export type Flush = {readonly handlers: readonly Slot[]; readonly index: number};
 
-/** A host in its batch. Every field is replaced, never changed, so a shallow copy is a fork. */
+/**
+ * A host's progress through its batch. Every field is replaced, never changed, so a shallow copy is
+ * a fork.
+ */
 export type Runner = {
 	readonly host: Host;
 	/** Its place among the batch's hosts. */
-	readonly seat: number;
+	readonly batchIndex: number;
 	cursor: Cursor;
 	flush: Flush | undefined;
-	/** After a failure has cut a flush off, the next one passes over as many handlers as lay behind, included ones too (found-flush-resumes-after-failure). */
+	/**
+	 * After a failure has cut a flush off, the next one passes over as many handlers as lay behind,
+	 * included ones too (found-flush-resumes-after-failure).
+	 */
 	nextFlushStart: number;
-	/** Names that it has notified. They are matched to handlers at the next flush, so a handler included later still counts. */
+	/**
+	 * Names that it has notified. They are matched to handlers at the next flush, so a handler
+	 * included later still counts.
+	 */
 	notifications: readonly string[];
 	/** Handlers that it has yet to run. */
 	notified: readonly Slot[];
 	isUnreachable: boolean;
 	/** Out of `ansible_play_hosts`. */
 	isRemoved: boolean;
-	/** It failed a task of its own, and still has an always to run. */
-	isDoomed: boolean;
+	/** It failed a task that nothing rescues, and will leave the play after any always. */
+	isLeaving: boolean;
 	/** How many injected verbs it has met before this slot. */
 	injected: {readonly slot: Slot; readonly count: number} | undefined;
 };
 
 export const none: readonly never[] = [];
 
-export const newRunner = (host: Host, seat: number, cursor: Cursor): Runner => ({
+export const newRunner = (host: Host, batchIndex: number, cursor: Cursor): Runner => ({
 	host,
-	seat,
+	batchIndex,
 	cursor,
 	flush: undefined,
 	nextFlushStart: 0,
@@ -39,7 +48,7 @@ export const newRunner = (host: Host, seat: number, cursor: Cursor): Runner => (
 	notified: none,
 	isUnreachable: false,
 	isRemoved: false,
-	isDoomed: false,
+	isLeaving: false,
 	injected: undefined,
 });
 

@@ -4,24 +4,24 @@ import type {Decision} from '../steps.js';
 
 /** What is decided between the start of one step and the next. */
 export class StepDecisions {
-	readonly decisions: Decision[] = [];
+	readonly made: Decision[] = [];
 	readonly fired: Fault[] = [];
-	#groups: Map<unknown, Host[]> | undefined;
+	private groups: Map<unknown, Host[]> | undefined;
 
 	decide<Made extends Decision>(decision: Made): Made {
-		this.decisions.push(decision);
+		this.made.push(decision);
 		return decision;
 	}
 
 	/** Hosts with the same `topic` share one decision. */
 	decideFor(host: Host, topic: unknown, describe: (hosts: readonly Host[]) => Decision): void {
-		this.#groups ??= new Map();
-		const hosts = this.#groups.get(topic);
+		this.groups ??= new Map();
+		const hosts = this.groups.get(topic);
 		if (hosts) {
 			hosts.push(host);
 		} else {
-			this.#groups.set(topic, [host]);
-			this.decide(describe(this.#groups.get(topic)!));
+			this.groups.set(topic, [host]);
+			this.decide(describe(this.groups.get(topic)!));
 		}
 	}
 

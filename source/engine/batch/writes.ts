@@ -37,9 +37,9 @@ function setVariables(
 }
 
 /**
-Carries out what a task on `host` asked for. `sharers` are the hosts that its variables go to: the batch, under run_once.
-Says of each add_host and group_by whether it changed the inventory.
-*/
+ * Carries out what a task on `host` asked for. `sharers` are the hosts that its variables go to:
+ * the batch, under run_once. Says of each add_host and group_by whether it changed the inventory.
+ */
 export function applyWrites(
 	writes: readonly Write[],
 	host: Host,
@@ -70,7 +70,9 @@ export function applyWrites(
 	return changes;
 }
 
-/** The result of add_host or group_by, once it is known which of its items changed the inventory. */
+/**
+ * The result of add_host or group_by, once it is known which of its items changed the inventory.
+ */
 export function withChanges(result: Dict, changes: readonly boolean[]): Dict {
 	const left = changes.values();
 	const items = (result.get('results') as Dict[] | undefined)?.map(item =>

@@ -7,7 +7,7 @@ import {Cursor} from '../batch/cursor.js';
 import type {PlayContext} from './play-context.js';
 import {Slot, slotsOf, toStages} from './slot.js';
 
-/** A play ready to be run: every batch starts from the same script. */
+/** A play ready to be run: every batch starts from the same one. */
 export type CompiledPlay = {
 	readonly blocks: readonly Block[];
 	readonly start: Cursor;
@@ -37,7 +37,7 @@ export const tagFilter =
 	task =>
 		isSelected(taskTags(task, scope), selection);
 
-export function writeScript(
+export function compilePlay(
 	context: PlayContext,
 	scope: Scope,
 	settings: Parameters<typeof layOut>[2],

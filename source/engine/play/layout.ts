@@ -5,14 +5,15 @@ import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 
 export type TaskFilter = (task: Task) => boolean;
 
-/** The verb of a meta task. */
+/** The verb of a meta task. Other tasks have none. */
 export const verbOf = (task: Task): string | undefined =>
 	task.module === 'meta' ? writtenText(writtenArgument(task, '_raw_params') ?? '') : undefined;
 
 /**
-The flush after a section and the mark at a role's end: they hold a place in the order, but make no step.
-They are tagged `always`, so skipping that tag loses every handler (found-skipping-always-loses-handlers).
-*/
+ * Whether this is one of the meta tasks that Ansible adds by itself: the flush after a section, or
+ * the mark at a role's end. They hold a place in the order, but make no step. They are tagged
+ * `always`, so skipping that tag loses every handler (found-skipping-always-loses-handlers).
+ */
 export const isMarker = (task: Task): boolean => task.implicit === true && task.module === 'meta';
 
 function marker(
@@ -47,7 +48,10 @@ const plainBlock = (at: Position, tasks: readonly Node[], always: readonly Node[
 	always,
 });
 
-/** Drops the tasks that are not kept and the blocks left empty. A role becomes its blocks and a mark at its end. */
+/**
+ * Drops the tasks that are not kept and the blocks left empty. A role becomes its blocks and a mark
+ * at its end.
+ */
 export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
 	return nodes.flatMap((node): Node[] => {
 		if (node.kind === 'task') {
@@ -77,7 +81,10 @@ export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
 	});
 }
 
-/** Where a play's tags drop its fact gathering, Ansible runs an empty argument check in its place (found-check-in-place-of-facts). */
+/**
+ * Where a play's tags drop its fact gathering, Ansible runs an empty argument check in its place
+ * (found-check-in-place-of-facts).
+ */
 function opening({gatherFacts}: Play, keep: TaskFilter): Task | undefined {
 	const check = {
 		...gatherFacts,
@@ -99,7 +106,8 @@ export function layOut(
 		const blocks = keepTasks(section, keep).map(node =>
 			node.kind === 'block' ? node : plainBlock(node.at, [node]),
 		);
-		// In a block of its own, so that a host which fails there can be readmitted (found-cleared-after-forced-flush).
+		// In a block of its own, so that a host which fails there can be readmitted
+		// (found-cleared-after-forced-flush).
 		const flush = plainBlock(play.at, keepTasks([marker('flush_handlers', play.at)], keep));
 		// force_handlers is nothing but the flush moved into an `always` around the section.
 		return forceHandlers

@@ -39,7 +39,7 @@ export class PlayContext {
 	/** The last file first. */
 	readonly varsFiles: Level[] = [];
 	readonly hostSource: VariableSource;
-	script: CompiledPlay | undefined;
+	compiled: CompiledPlay | undefined;
 
 	constructor(
 		readonly program: Program,

@@ -10,7 +10,10 @@ import type {Strategy} from '../steps.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import type {VariableScope} from '../variables/scope.js';
 
-/** These are rendered once for the play. The others are handed down as written, for each task to render. */
+/**
+ * These are rendered once for the play. The others are handed down as written, for each task to
+ * render.
+ */
 const ownKeywords = [
 	'serial',
 	'order',

@@ -22,7 +22,10 @@ function sizeOf(value: Value, total: number, {at}: Setting): number {
 	return size > 0 ? size : total;
 }
 
-/** Cuts hosts into batches. The last size repeats, and a size of zero or less takes all that are left. */
+/**
+ * Cuts hosts into batches. The last size repeats, and a size of zero or less takes all that are
+ * left.
+ */
 export function cutBatches(
 	hosts: readonly Host[],
 	serial: Setting | undefined,

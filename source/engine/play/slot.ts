@@ -13,7 +13,7 @@ export class Slot implements VariableSource {
 	readonly verb: string | undefined;
 	readonly isMarker: boolean;
 	readonly memo = new Memo<Execution>();
-	#precedence: Precedence | undefined;
+	private cachedPrecedence: Precedence | undefined;
 
 	/** `loopVariables` are those of the looped includes that led here. */
 	constructor(
@@ -26,8 +26,8 @@ export class Slot implements VariableSource {
 	}
 
 	get precedence(): Precedence {
-		this.#precedence ??= taskPrecedence(this.context, this.task, this.loopVariables);
-		return this.#precedence;
+		this.cachedPrecedence ??= taskPrecedence(this.context, this.task, this.loopVariables);
+		return this.cachedPrecedence;
 	}
 
 	get files(): VariableSource['files'] {
@@ -43,6 +43,7 @@ export type Section = {
 	readonly always: readonly Stage[];
 };
 
+/** An entry in a list of tasks: one task, or a block of them. */
 export type Stage = Slot | Section;
 
 export function toStages(

@@ -21,13 +21,13 @@ import {
 	renderSetting,
 	strategyOf,
 } from './play-keywords.js';
-import {writeScript, type CompiledPlay} from './compile-play.js';
+import {compilePlay, type CompiledPlay} from './compile-play.js';
 import {cutBatches} from './serial.js';
 
 export type StartedPlay = {
 	readonly run: PlayRun;
 	readonly context: PlayContext;
-	readonly script: CompiledPlay;
+	readonly compiled: CompiledPlay;
 	/** Its hosts before `order`. */
 	readonly matched: readonly Host[];
 	/** With `gathering = smart`, a host's facts are gathered only once. */
@@ -133,13 +133,13 @@ export function startPlay(index: number, world: World): StartedPlay {
 		booleanOf('force_handlers', keywords) ??
 		(Boolean(program.options.forceHandlers) || config.forceHandlers);
 	const gatherFacts = booleanOf('gather_facts', keywords);
-	const script =
-		context.script ??
-		writeScript(context, scope, {
+	const compiled =
+		context.compiled ??
+		compilePlay(context, scope, {
 			gathers: gatherFacts ?? config.gathering !== 'explicit',
 			forceHandlers,
 		});
-	context.script = script;
+	context.compiled = compiled;
 	const run: PlayRun = {
 		index,
 		play,
@@ -155,12 +155,12 @@ export function startPlay(index: number, world: World): StartedPlay {
 		anyErrorsFatal: isTruthyAsWritten(keywords.any_errors_fatal?.value ?? config.anyErrorsFatal),
 		forceHandlers,
 		assumptions: assumptions.made,
-		blocks: script.blocks,
+		blocks: compiled.blocks,
 	};
 	return {
 		run,
 		context,
-		script,
+		compiled,
 		matched,
 		gathersOnce: config.gathering === 'smart',
 	};

@@ -10,7 +10,7 @@ export type Checkpoint = {
 };
 
 /** A run that can go on, and what it has produced so far. */
-export type Thread = {readonly run: Run; readonly journal: Journal};
+export type OpenRun = {readonly run: Run; readonly journal: Journal};
 
 export const checkpointOf = (run: Run, {steps, batches, plays}: Journal): Checkpoint => ({
 	run,
@@ -24,7 +24,7 @@ export const resume = (
 	checkpoint: Checkpoint,
 	{opening, plays, batches, steps}: Journal,
 	faults?: readonly Fault[],
-): Thread => ({
+): OpenRun => ({
 	run: checkpoint.run.fork(faults),
 	journal: {
 		opening,

@@ -14,9 +14,8 @@ import {optionVariables} from '../variables/magic.js';
 import type {Reads} from '../variables/scope.js';
 
 function parseClock(clock: string): number {
-	const milliseconds = Date.parse(
-		/(Z|[+-]\d\d:?\d\d)$/.test(clock) || !clock.includes(':') ? clock : `${clock}Z`,
-	);
+	const lacksZone = clock.includes(':') && !/(Z|[+-]\d\d:?\d\d)$/.test(clock);
+	const milliseconds = Date.parse(lacksZone ? `${clock}Z` : clock);
 	if (Number.isNaN(milliseconds)) {
 		throw new InputError(`The clock cannot start at "${clock}".`, {
 			hint: `Write a time such as ${defaultClock}.`,
@@ -27,7 +26,7 @@ function parseClock(clock: string): number {
 	return Math.floor(milliseconds / 1000);
 }
 
-/** All that runs with different faults have in common. */
+/** The project with its options and answers: what all its runs share, whatever their faults. */
 export class Program {
 	readonly options: RunOptions;
 	readonly pairing: Pairing;
@@ -36,7 +35,10 @@ export class Program {
 	readonly forks: number;
 	readonly startTime: number;
 	readonly optionVariables: Variables;
-	/** Before 2.19 any value could be a condition, and text that looked like a Python literal became one. */
+	/**
+	 * Before 2.19 any value could be a condition, and text that looked like a Python literal became
+	 * one.
+	 */
 	readonly hasOldTemplating: boolean;
 	readonly interner = new Interner();
 	readonly secrets: Secrets;
@@ -45,7 +47,7 @@ export class Program {
 	readonly warnings: Notice[] = [];
 	/** How many results each task remembers. */
 	memoSize = 128;
-	readonly #contexts = new Map<Play, PlayContext>();
+	private readonly contexts = new Map<Play, PlayContext>();
 
 	constructor(
 		readonly project: Project,
@@ -70,7 +72,7 @@ export class Program {
 	}
 
 	contextOf(play: Play): PlayContext {
-		return cached(this.#contexts, play, () => new PlayContext(this, play));
+		return cached(this.contexts, play, () => new PlayContext(this, play));
 	}
 
 	warn(notice: Notice): void {

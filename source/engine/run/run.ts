@@ -25,19 +25,26 @@ export type Journal = {
 	readonly steps: Step[];
 };
 
+/** How far through the playbook a run is. */
 type Place = {
 	readonly play?: StartedPlay;
 	readonly nextPlay: number;
 	readonly nextBatch: number;
-	/** Until --start-at-task is found. It then holds for one batch only. */
+	/** The task of --start-at-task, until a batch finds it. Later batches start from the top. */
 	readonly startAt?: string;
 	readonly lossesBefore: Losses;
-	/** A blown budget stops the playbook only once its play is over, if the tally has not stopped it sooner (blocks-a017). */
-	readonly breach?: Stop;
+	/**
+	 * An exceeded max_fail_percentage. It stops the playbook once its play is over, unless a whole
+	 * failed batch has stopped it sooner (blocks-a017).
+	 */
+	readonly blownBudget?: Stop;
 	readonly exitCode: number;
 };
 
-/** The state of a playbook between two steps: it goes from play to play and batch to batch, until something stops it. */
+/**
+ * The state of a playbook between two steps: it goes from play to play and batch to batch, until
+ * something stops it.
+ */
 export class Run {
 	static open(program: Program, faults: readonly Fault[]): {run: Run; journal: Journal} {
 		const journal: Journal = {
@@ -54,17 +61,17 @@ export class Run {
 			lossesBefore: lossesOf(world),
 			exitCode: exitCodes.ok,
 		});
-		const ledger = new StepDecisions();
-		run.faults.open(world, ledger);
-		run.#guard(ledger, () => {
-			run.#prepare(journal, ledger, 0);
+		const decisions = new StepDecisions();
+		run.faults.open(world, decisions);
+		run.guard(decisions, () => {
+			run.prepare(journal, decisions, 0);
 		});
-		journal.opening.push(...ledger.decisions);
+		journal.opening.push(...decisions.made);
 		return {run, journal};
 	}
 
 	ending: Ending | undefined;
-	#current: {batch: BatchState; scheduler: Scheduler} | undefined;
+	private current: {batch: BatchState; scheduler: Scheduler} | undefined;
 
 	private constructor(
 		readonly world: World,
@@ -73,14 +80,14 @@ export class Run {
 	) {}
 
 	get canFork(): boolean {
-		return this.#current?.scheduler.canFork ?? false;
+		return this.current?.scheduler.canFork ?? false;
 	}
 
 	/** Makes one step, and does all that comes before the next. */
 	step(journal: Journal): void {
-		const {batch, scheduler} = this.#current!;
+		const {batch, scheduler} = this.current!;
 		const index = journal.steps.length;
-		const ledger = new StepDecisions();
+		const decisions = new StepDecisions();
 		const draft: StepDraft = {
 			kind: 'task',
 			name: '',
@@ -90,14 +97,14 @@ export class Run {
 			width: 1,
 			ranOnce: false,
 		};
-		this.#guard(ledger, () => {
-			scheduler.perform(draft, this.faults, ledger);
+		this.guard(decisions, () => {
+			scheduler.perform(draft, this.faults, decisions);
 			if (draft.signal) {
-				ledger.fire(draft.signal);
-				this.#stop(
+				decisions.fire(draft.signal);
+				this.stop(
 					{rule: 'signal', fault: draft.signal},
 					draft.signal.kind === 'kill' ? exitCodes.killed : exitCodes.interrupted,
-					ledger,
+					decisions,
 				);
 			} else if (index >= limits.steps) {
 				throw new LimitError(`The run has more than ${limits.steps} steps.`, {
@@ -105,10 +112,10 @@ export class Run {
 				});
 			}
 
-			this.#prepare(journal, ledger, index + 1);
+			this.prepare(journal, decisions, index + 1);
 		});
 		const {kind, name, hosts, outcomes, start, width, ranOnce} = draft;
-		const {decisions, fired} = ledger;
+
 		const {clock: end, sensed} = this.world;
 		journal.steps.push({
 			index,
@@ -118,8 +125,8 @@ export class Run {
 			name,
 			hosts,
 			outcomes,
-			decisions,
-			fired,
+			decisions: decisions.made,
+			fired: decisions.fired,
 			ranOnce,
 			sensed,
 			start,
@@ -132,13 +139,13 @@ export class Run {
 
 	fork(faults?: readonly Fault[]): Run {
 		const fork = new Run(this.world.fork(), this.faults.fork(faults), this.place);
-		const batch = this.#current!.batch.fork(fork.world);
-		fork.#current = {batch, scheduler: this.#current!.scheduler.fork(batch)};
+		const batch = this.current!.batch.fork(fork.world);
+		fork.current = {batch, scheduler: this.current!.scheduler.fork(batch)};
 		return fork;
 	}
 
 	/** Where Ansible would die, the run ends and keeps what it has. */
-	#guard(ledger: StepDecisions, work: () => void): void {
+	private guard(decisions: StepDecisions, work: () => void): void {
 		try {
 			work();
 		} catch (error) {
@@ -150,43 +157,41 @@ export class Run {
 				throw fatal;
 			}
 
-			this.#stop({rule: 'error', error: fatal}, fatal.exitCode, ledger);
+			this.stop({rule: 'error', error: fatal}, fatal.exitCode, decisions);
 		}
 	}
 
-	#stop(cause: Stop, exitCode: number, ledger: StepDecisions): void {
-		ledger.decide({rule: 'stop', hosts: this.#current?.batch.record.hosts ?? [], cause});
+	private stop(cause: Stop, exitCode: number, decisions: StepDecisions): void {
+		decisions.decide({rule: 'stop', hosts: this.current?.batch.record.hosts ?? [], cause});
 		this.ending = {exitCode, stop: cause};
-		this.#current = undefined;
+		this.current = undefined;
 	}
 
-	#prepare(journal: Journal, ledger: StepDecisions, firstStep: number): void {
-		while (!this.ending && !this.#current?.scheduler.prepare(ledger)) {
+	private prepare(journal: Journal, decisions: StepDecisions, firstStep: number): void {
+		while (!this.ending && !this.current?.scheduler.prepare(decisions)) {
 			const {play, nextBatch} = this.place;
-			if (this.#current) {
-				this.#endBatch(this.#current.batch, ledger);
+			if (this.current) {
+				this.endBatch(this.current.batch, decisions);
 			} else if (play && nextBatch < play.run.batches.length) {
-				this.#startBatch(play, journal, firstStep);
+				this.startBatch(play, journal, firstStep);
 			} else {
-				this.#startPlay(journal, ledger);
+				this.startPlay(journal, decisions);
 			}
 		}
 	}
 
-	#startPlay(journal: Journal, ledger: StepDecisions): void {
+	private startPlay(journal: Journal, decisions: StepDecisions): void {
 		const {plays} = this.world.program.project;
-		const {nextPlay, exitCode, breach} = this.place;
-		if (breach) {
-			this.#stop(breach, exitCode, ledger);
+		const {nextPlay, exitCode, blownBudget} = this.place;
+		const startsPlaybook = plays[nextPlay]?.playbook !== plays[nextPlay - 1]?.playbook;
+		if (blownBudget) {
+			this.stop(blownBudget, exitCode, decisions);
 		} else if (nextPlay === plays.length) {
 			this.ending = {exitCode};
-		} else if (
-			exitCode !== exitCodes.ok &&
-			plays[nextPlay]!.playbook !== plays[nextPlay - 1]?.playbook
-		) {
-			this.#stop({rule: 'playbook-failed'}, exitCode, ledger);
+		} else if (startsPlaybook && exitCode !== exitCodes.ok) {
+			this.stop({rule: 'playbook-failed'}, exitCode, decisions);
 		} else {
-			recallUnreachable(this.world, ledger);
+			recallUnreachable(this.world, decisions);
 			const play = startPlay(nextPlay, this.world);
 			journal.plays.push(play.run);
 			this.place = {
@@ -196,7 +201,7 @@ export class Run {
 				nextBatch: 0,
 			};
 			if (play.run.hosts.length === 0) {
-				ledger.decide({
+				decisions.decide({
 					rule: 'no-hosts',
 					hosts: [],
 					play: play.run.play,
@@ -207,9 +212,9 @@ export class Run {
 		}
 	}
 
-	#startBatch(play: StartedPlay, journal: Journal, firstStep: number): void {
+	private startBatch(play: StartedPlay, journal: Journal, firstStep: number): void {
 		const {nextBatch: number, startAt} = this.place;
-		const {run, script} = play;
+		const {run, compiled} = play;
 		const record = {
 			index: journal.batches.length,
 			number,
@@ -218,9 +223,9 @@ export class Run {
 			firstStep,
 		};
 		journal.batches.push(record);
-		const start = startAt === undefined ? script.start : findStart(startAt, play);
-		const batch = startBatch(this.world, play, record, start ?? script.start.halted());
-		this.#current = {
+		const start = startAt === undefined ? compiled.start : findStart(startAt, play);
+		const batch = startBatch(this.world, play, record, start ?? compiled.start.halted());
+		this.current = {
 			batch,
 			scheduler:
 				run.strategy === 'linear'
@@ -235,15 +240,15 @@ export class Run {
 		};
 	}
 
-	#endBatch(batch: BatchState, ledger: StepDecisions): void {
-		const {exitCode, stop} = endBatch(batch, this.place.lossesBefore, ledger);
+	private endBatch(batch: BatchState, decisions: StepDecisions): void {
+		const {exitCode, stop} = endBatch(batch, this.place.lossesBefore, decisions);
 		this.place = batch.endsPlay
 			? {...this.place, exitCode, play: undefined}
-			: {...this.place, exitCode, breach: this.place.breach ?? batch.breach};
+			: {...this.place, exitCode, blownBudget: this.place.blownBudget ?? batch.blownBudget};
 		if (stop) {
-			this.#stop(stop, exitCode, ledger);
+			this.stop(stop, exitCode, decisions);
 		}
 
-		this.#current = undefined;
+		this.current = undefined;
 	}
 }

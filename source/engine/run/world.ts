@@ -6,7 +6,7 @@ import type {Sense} from '../steps.js';
 import {VariableColumns} from '../variables/columns.js';
 import {Hostvars} from '../variables/hostvars.js';
 
-/** What outlasts a batch. */
+/** The state that outlasts a batch: the inventory, hosts' variables, failures and the clock. */
 export class World {
 	inventory: Inventory;
 	setVariables = new VariableColumns();
@@ -15,34 +15,39 @@ export class World {
 	/** Hosts that Ansible has given up on. One can be in both. */
 	failed = new Set<Host>();
 	unreachable = new Set<Host>();
+	/** Hosts that have ended a batch unreachable. Each later play counts them so again. */
 	onceUnreachable = new Set<Host>();
 	/** Hosts that would not answer, whether or not a task has noticed. */
 	down = new Set<Host>();
 	/** Templated task names, which keep what they first rendered as. */
 	taskNames = new Map<Slot, string>();
 	clock = 0;
-	/** Since the last step. */
+	/** What templates have read since the last step that depends on how other hosts fared. */
 	sensed: readonly Sense[] = [];
-	/** Set for a run in which each host is to fare as if no other had failed. */
+	/**
+	 * Present in a run whose stop rules are held off, so that each host fares as if no other had
+	 * failed. It collects the hosts that would have set one off.
+	 */
 	isolation: Set<Host> | undefined;
-	#ownsInventory = false;
-	#hostvars: {folder: string; value: Hostvars} | undefined;
+	private ownsInventory = false;
+	private cachedHostvars: {folder: string; value: Hostvars} | undefined;
 
 	constructor(readonly program: Program) {
 		this.inventory = program.project.inventory;
 	}
 
 	hostvars(play: Play): Hostvars {
-		if (this.#hostvars?.folder !== play.folder) {
-			this.#hostvars = {
+		if (this.cachedHostvars?.folder !== play.folder) {
+			this.cachedHostvars = {
 				folder: play.folder,
 				value: new Hostvars(this, this.program.contextOf(play).hostSource),
 			};
 		}
 
-		return this.#hostvars.value;
+		return this.cachedHostvars.value;
 	}
 
+	/** Notes that a template has read something that depends on other hosts, and passes it on. */
 	sense<Reading>(sense: Sense, reading: Reading): Reading {
 		if (!this.sensed.includes(sense)) {
 			this.sensed = [...this.sensed, sense];
@@ -62,20 +67,21 @@ export class World {
 
 	/** To be called whenever a host's variables change. */
 	touch(): void {
-		this.#hostvars = undefined;
+		this.cachedHostvars = undefined;
 	}
 
+	/** The inventory, copied first if another run shares it. */
 	editInventory(): Inventory {
-		if (!this.#ownsInventory) {
+		if (!this.ownsInventory) {
 			this.inventory = this.inventory.clone();
-			this.#ownsInventory = true;
+			this.ownsInventory = true;
 		}
 
 		return this.inventory;
 	}
 
 	fork(): World {
-		this.#ownsInventory = false;
+		this.ownsInventory = false;
 		return Object.assign(new World(this.program), {
 			inventory: this.inventory,
 			setVariables: this.setVariables.fork(),

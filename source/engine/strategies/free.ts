@@ -4,9 +4,9 @@ import type {Faults} from '../faults.js';
 import {StepDecisions} from '../batch/step-decisions.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {reportDeparture} from '../batch/failure.js';
-import {actsOnBatch, sayVerb, type MetaCall} from '../batch/meta.js';
+import {actsOnBatch, runVerb, type MetaCall} from '../batch/meta.js';
 import type {Runner} from '../batch/runner.js';
-import {Settlement, type Performance} from '../batch/settle.js';
+import {ResultProcessor, type TaskRun} from '../batch/process-results.js';
 import type {Slot} from '../play/slot.js';
 import {withRole} from '../../project/tasks/as-written.js';
 import {reportIgnoredKeywords} from './ignored-keywords.js';
@@ -16,7 +16,7 @@ import {arrivalAt, bypassesHosts, executeOn, sharesResult, parallelLimit} from '
 import type {StepDraft, Scheduler} from './strategy.js';
 
 /** Hosts that started a task together and will finish it together. */
-type Flight = Performance & {
+type RunningTask = TaskRun & {
 	readonly name: string;
 	readonly start: number;
 	readonly end: number;
@@ -24,17 +24,19 @@ type Flight = Performance & {
 };
 
 /**
-Each host goes at its own pace, on the virtual clock, as forks come free.
-When pinned, a host keeps its fork until it is through the play, and only then does the next one start.
-*/
+ * Each host goes at its own pace, on the virtual clock, as forks come free. When pinned, a host
+ * keeps its fork until it is through the play, and only then does the next one start.
+ */
 export class Free implements Scheduler {
-	readonly #ready = new ReadyQueue();
-	readonly #flights: Flight[] = [];
-	/** Those between two tasks, and those that have nothing to do unless errors are cleared. */
-	#landed: readonly Runner[] = [];
-	#idle: Runner[] = [];
-	#admitted = 0;
-	#hasStarted = false;
+	private readonly ready = new ReadyQueue();
+	private readonly running: RunningTask[] = [];
+	/** Hosts between two tasks, which have yet to queue for the next. */
+	private between: readonly Runner[] = [];
+	/** Hosts that have nothing to do unless their errors are cleared. */
+	private idle: Runner[] = [];
+	/** How many hosts have entered the play. Under host_pinned the rest wait for a fork. */
+	private admitted = 0;
+	private hasStarted = false;
 
 	constructor(
 		private readonly batch: BatchState,
@@ -42,24 +44,22 @@ export class Free implements Scheduler {
 	) {}
 
 	get canFork(): boolean {
-		return !this.#hasStarted;
+		return !this.hasStarted;
 	}
 
-	prepare(ledger: StepDecisions): boolean {
+	prepare(decisions: StepDecisions): boolean {
 		const {runners, world} = this.batch;
-		for (const runner of this.#landed) {
-			this.#queue(runner, ledger);
+		for (const runner of this.between) {
+			this.queue(runner, decisions);
 		}
 
-		this.#landed = [];
-		while (
-			this.#admitted < runners.length &&
-			(!this.isPinned || this.#admitted - this.#idle.length < world.program.forks)
-		) {
-			this.#queue(runners[this.#admitted++]!, ledger);
+		this.between = [];
+		const hasFreeFork = () => this.admitted - this.idle.length < world.program.forks;
+		while (this.admitted < runners.length && (!this.isPinned || hasFreeFork())) {
+			this.queue(runners[this.admitted++]!, decisions);
 		}
 
-		if (!this.#ready.isEmpty || this.#flights.length > 0) {
+		if (!this.ready.isEmpty || this.running.length > 0) {
 			return true;
 		}
 
@@ -70,62 +70,62 @@ export class Free implements Scheduler {
 		return false;
 	}
 
-	perform(draft: StepDraft, faults: Faults, ledger: StepDecisions): void {
-		this.#hasStarted = true;
+	perform(draft: StepDraft, faults: Faults, decisions: StepDecisions): void {
+		this.hasStarted = true;
 		// All that finish at one moment free their forks before any host starts again.
-		if (!this.#flights.some(({end}) => end <= this.batch.world.clock)) {
-			for (const [slot, runners] of this.#fillForks()) {
-				this.#launch(slot, runners, {draft, faults, ledger});
+		if (!this.running.some(({end}) => end <= this.batch.world.clock)) {
+			for (const [slot, runners] of this.fillForks()) {
+				this.start(slot, runners, {draft, faults, decisions});
 				if (draft.signal) {
 					return;
 				}
 			}
 		}
 
-		const soonest = Math.min(...this.#flights.map(({end}) => end));
-		const [flight] = this.#flights.splice(
-			this.#flights.findIndex(({end}) => end === soonest),
+		const soonest = Math.min(...this.running.map(({end}) => end));
+		const [started] = this.running.splice(
+			this.running.findIndex(({end}) => end === soonest),
 			1,
 		);
-		this.#land(flight!, draft, ledger);
+		this.finish(started!, draft, decisions);
 	}
 
 	fork(batch: BatchState): Free {
 		const fork = new Free(batch, this.isPinned);
-		fork.#landed = batch.runners.slice(0, this.#admitted);
-		fork.#admitted = this.#admitted;
+		fork.between = batch.runners.slice(0, this.admitted);
+		fork.admitted = this.admitted;
 		fork.prepare(new StepDecisions());
 		return fork;
 	}
 
-	#queue(runner: Runner, ledger: StepDecisions): void {
+	private queue(runner: Runner, decisions: StepDecisions): void {
 		const {batch} = this;
 		let slot = runner.isUnreachable ? undefined : batch.upcoming(runner);
 		while (slot?.isMarker) {
 			batch.take([runner]);
-			sayVerb({slot, verb: slot.verb!, when: []}, runner, batch, ledger);
+			runVerb({slot, verb: slot.verb!, when: []}, runner, batch, decisions);
 			slot = batch.upcoming(runner);
 		}
 
 		if (slot) {
-			this.#ready.push(runner, slot);
+			this.ready.push(runner, slot);
 		} else {
-			this.#idle.push(runner);
-			reportDeparture(runner, batch, ledger);
+			this.idle.push(runner);
+			reportDeparture(runner, batch, decisions);
 		}
 	}
 
-	#fillForks(): Map<Slot, Runner[]> {
+	private fillForks(): Map<Slot, Runner[]> {
 		const starting = new Map<Slot, Runner[]>();
 		const running = (slot?: Slot) =>
-			this.#flights.reduce(
-				(sum, flight) => sum + (!slot || flight.slot === slot ? flight.runners.length : 0),
+			this.running.reduce(
+				(sum, started) => sum + (!slot || started.slot === slot ? started.runners.length : 0),
 				0,
 			);
 		const hasRoom = (slot: Slot, runner: Runner) =>
 			running(slot) + (starting.get(slot)?.length ?? 0) < parallelLimit(slot, runner, this.batch);
 		for (let free = this.batch.world.program.forks - running(); free > 0; free--) {
-			const next = this.#ready.shift(hasRoom);
+			const next = this.ready.shift(hasRoom);
 			if (!next) {
 				break;
 			}
@@ -136,16 +136,16 @@ export class Free implements Scheduler {
 		return starting;
 	}
 
-	#launch(
+	private start(
 		slot: Slot,
 		arriving: readonly Runner[],
-		{draft, faults, ledger}: {draft: StepDraft; faults: Faults; ledger: StepDecisions},
+		{draft, faults, decisions}: {draft: StepDraft; faults: Faults; decisions: StepDecisions},
 	): void {
 		const {batch} = this;
 		const start = batch.world.clock;
 		const arrival = arrivalAt(slot, arriving, batch);
 		const name = withRole(slot.task, arrival.name);
-		const flight = {
+		const started = {
 			slot,
 			name,
 			start,
@@ -156,15 +156,15 @@ export class Free implements Scheduler {
 		Object.assign(draft, {slot, name});
 		const injected = meetInjectedVerb(slot, arrival, faults, batch);
 		if (injected) {
-			this.#flights.push({...flight, ...injected, name: `meta: ${injected.call.verb}`});
-			this.#landed = [
-				...this.#landed,
+			this.running.push({...started, ...injected, name: `meta: ${injected.call.verb}`});
+			this.between = [
+				...this.between,
 				...arriving.filter(runner => !injected.runners.includes(runner)),
 			];
 			return;
 		}
 
-		const due = faults.start(arrival, batch, ledger);
+		const due = faults.start(arrival, batch, decisions);
 		draft.signal = due.signal;
 		if (bypassesHosts(slot)) {
 			throw new InputError(
@@ -175,21 +175,21 @@ export class Free implements Scheduler {
 
 		batch.take(arriving);
 		if (slot.verb !== undefined) {
-			this.#flights.push({
-				...flight,
+			this.running.push({
+				...started,
 				runners: arriving,
 				call: {slot, verb: slot.verb, when: slot.task.when},
 			});
 			return;
 		}
 
-		const executions = executeOn(slot, arriving, due, {batch, ledger});
+		const executions = executeOn(slot, arriving, due, {batch, decisions});
 		const isShared = sharesResult(slot, arriving[0]!, batch);
 		for (const seconds of new Set(executions.map(({outcome}) => outcome.seconds))) {
 			const takingThatLong = <Item>(items: readonly Item[]) =>
 				items.filter((_item, index) => executions[index]!.outcome.seconds === seconds);
-			this.#flights.push({
-				...flight,
+			this.running.push({
+				...started,
 				end: start + seconds,
 				isShared,
 				runners: takingThatLong(arriving),
@@ -198,10 +198,10 @@ export class Free implements Scheduler {
 		}
 	}
 
-	#land(flight: Flight, draft: StepDraft, ledger: StepDecisions): void {
+	private finish(started: RunningTask, draft: StepDraft, decisions: StepDecisions): void {
 		const {batch} = this;
-		const {slot, name, start, runners, executions, call} = flight;
-		batch.world.clock = flight.end;
+		const {slot, name, start, runners, executions, call} = started;
+		batch.world.clock = started.end;
 		Object.assign(draft, {
 			slot,
 			name,
@@ -210,22 +210,22 @@ export class Free implements Scheduler {
 			kind: call ? 'meta' : slot.task.isHandler ? 'handler' : 'task',
 		});
 		const outcomes = call
-			? runners.map(runner => sayVerb(call, runner, batch, ledger))
+			? runners.map(runner => runVerb(call, runner, batch, decisions))
 			: executions.map(({outcome}) => outcome);
 		Object.assign(draft, {hosts: runners.map(({host}) => host), outcomes});
 		if (!call) {
-			const settlement = new Settlement(flight, batch, ledger);
-			settlement.settle();
-			draft.outcomes = settlement.outcomes;
-			reportIgnoredKeywords(flight, batch, ledger);
+			const processor = new ResultProcessor(started, batch, decisions);
+			processor.settle();
+			draft.outcomes = processor.outcomes;
+			reportIgnoredKeywords(started, batch, decisions);
 		}
 
-		this.#landed = [...this.#landed, ...runners];
+		this.between = [...this.between, ...runners];
 		// What one host did to the whole batch may have changed what the others are waiting for.
-		draft.ranOnce = call ? actsOnBatch(call.verb) : flight.isShared;
+		draft.ranOnce = call ? actsOnBatch(call.verb) : started.isShared;
 		if (draft.ranOnce && outcomes.some(({status}) => status === (call ? 'ok' : 'failed'))) {
-			this.#landed = [...this.#ready.drain(), ...this.#idle, ...this.#landed];
-			this.#idle = [];
+			this.between = [...this.ready.drain(), ...this.idle, ...this.between];
+			this.idle = [];
 		}
 	}
 }

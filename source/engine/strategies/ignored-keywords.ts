@@ -1,13 +1,13 @@
 import type {StepDecisions} from '../batch/step-decisions.js';
 import type {BatchState} from '../batch/batch-state.js';
-import type {Performance} from '../batch/settle.js';
+import type {TaskRun} from '../batch/process-results.js';
 import {isTruthyAsWritten, settingOf} from '../task/keywords.js';
 
 /** Says which keywords would have acted on this task under the linear strategy. */
 export function reportIgnoredKeywords(
-	{slot: {task}, runners, executions, isShared}: Performance,
+	{slot: {task}, runners, executions, isShared}: TaskRun,
 	{play: {run}}: BatchState,
-	ledger: StepDecisions,
+	decisions: StepDecisions,
 ): void {
 	const failed = runners.filter(
 		(_runner, index) =>
@@ -30,7 +30,7 @@ export function reportIgnoredKeywords(
 	for (const [keyword, affected, setting] of ignored.filter(
 		([, affected]) => affected.length > 0,
 	)) {
-		ledger.decide({
+		decisions.decide({
 			rule: 'keyword-ignored',
 			hosts: affected.map(({host}) => host),
 			keyword,

@@ -7,7 +7,10 @@ import {nextHandlerIndex, type Runner} from '../batch/runner.js';
 import type {Slot} from '../play/slot.js';
 import {hostsNamed} from '../../project/check-references.js';
 
-/** A verb written in the task's place would inherit the conditions of its blocks, but not the task's own. */
+/**
+ * A verb written in the task's place would inherit the conditions of its blocks, but not the task's
+ * own.
+ */
 const inheritedConditions = ({when, at, lastLine}: Task) =>
 	when.filter(
 		condition =>
@@ -17,14 +20,20 @@ const inheritedConditions = ({when, at, lastLine}: Task) =>
 const metBefore = (slot: Slot, {injected}: Runner) =>
 	injected?.slot === slot ? injected.count : 0;
 
-/** A host that comes back after the others have met a verb has that verb before it, so they go on without it (found-late-for-injected-verb). */
+/**
+ * A host that comes back after the others have met a verb has that verb before it, so they go on
+ * without it (found-late-for-injected-verb).
+ */
 export function pastInjectedVerbs(slot: Slot, waiting: readonly Runner[]): readonly Runner[] {
 	return waiting.some(runner => metBefore(slot, runner) > 0)
 		? waiting.filter(runner => metBefore(slot, runner) > 0)
 		: waiting;
 }
 
-/** The next injected verb that stands between these hosts and the task, if any. The hosts that meet it are moved up to the task. */
+/**
+ * The next injected verb that stands between these hosts and the task, if any. The hosts that meet
+ * it are moved up to the task.
+ */
 export function meetInjectedVerb(
 	slot: Slot,
 	arrival: Arrival,

@@ -4,9 +4,9 @@ import type {Faults} from '../faults.js';
 import type {StepDecisions} from '../batch/step-decisions.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {reportDeparture} from '../batch/failure.js';
-import {actsOnBatch, sayVerb, type MetaCall} from '../batch/meta.js';
+import {actsOnBatch, runVerb, type MetaCall} from '../batch/meta.js';
 import type {Runner} from '../batch/runner.js';
-import {Settlement} from '../batch/settle.js';
+import {ResultProcessor} from '../batch/process-results.js';
 import type {Slot} from '../play/slot.js';
 import {withRole} from '../../project/tasks/as-written.js';
 import {meetInjectedVerb, pastInjectedVerbs} from './injected-verbs.js';
@@ -15,18 +15,21 @@ import {applyBudget, applyFatal, type FinishedTask} from './stop-rules.js';
 import type {StepDraft, Scheduler} from './strategy.js';
 
 /**
-Hosts go through the play in step. The batch moves down the play's tasks in the order written and runs each
-on the hosts that are waiting for it. A host that was left behind gets its turn once the others have finished.
-*/
+ * Hosts go through the play in step. The batch moves down the play's tasks in the order written and
+ * runs each on the hosts that are waiting for it. A host that was left behind gets its turn once
+ * the others have finished.
+ */
 export class Linear implements Scheduler {
 	/** The hosts that are waiting for the task at `place`. */
-	#waiting: readonly Runner[] = [];
-	#present: readonly Runner[] = [];
-	#isCutShort = false;
+	private waiting: readonly Runner[] = [];
+	/** The hosts that were reachable when that task was found. */
+	private present: readonly Runner[] = [];
+	/** The batch ends at once, whatever its hosts have left to run. */
+	private isCutShort = false;
 
 	constructor(
 		private readonly batch: BatchState,
-		private order = batch.play.script.order,
+		private order = batch.play.compiled.order,
 		private place = 0,
 	) {}
 
@@ -34,66 +37,67 @@ export class Linear implements Scheduler {
 		return true;
 	}
 
-	prepare(ledger: StepDecisions): boolean {
-		while (!this.#isCutShort && this.#findNext(ledger)) {
+	prepare(decisions: StepDecisions): boolean {
+		while (!this.isCutShort && this.findNext(decisions)) {
 			const slot = this.order[this.place]!;
 			if (!slot.isMarker) {
 				return true;
 			}
 
-			this.batch.take(this.#waiting);
+			this.batch.take(this.waiting);
 			this.place++;
-			this.#say({slot, verb: slot.verb!, when: []}, this.#waiting, ledger);
+			this.runVerb({slot, verb: slot.verb!, when: []}, this.waiting, decisions);
 		}
 
-		// Those that got to the end leave their last blocks, which is when a failure there becomes final.
-		for (const runner of this.#isCutShort ? [] : this.#present) {
+		// Those that got to the end leave their last blocks, which is when a failure there becomes
+		// final.
+		for (const runner of this.isCutShort ? [] : this.present) {
 			runner.cursor = this.batch.cursorAhead(runner);
 		}
 
 		return false;
 	}
 
-	perform(draft: StepDraft, faults: Faults, ledger: StepDecisions): void {
+	perform(draft: StepDraft, faults: Faults, decisions: StepDecisions): void {
 		const {batch} = this;
 		const slot = this.order[this.place]!;
-		const arrival = arrivalAt(slot, this.#waiting, batch);
+		const arrival = arrivalAt(slot, this.waiting, batch);
 		draft.slot = slot;
 		const injected = meetInjectedVerb(slot, arrival, faults, batch);
 		if (injected) {
 			Object.assign(draft, {kind: 'meta', name: `meta: ${injected.call.verb}`});
-			Object.assign(draft, this.#say(injected.call, injected.runners, ledger));
+			Object.assign(draft, this.runVerb(injected.call, injected.runners, decisions));
 			return;
 		}
 
 		draft.kind = slot.verb === undefined ? (slot.task.isHandler ? 'handler' : 'task') : 'meta';
 		draft.name = withRole(slot.task, arrival.name);
-		const due = faults.start(arrival, batch, ledger);
+		const due = faults.start(arrival, batch, decisions);
 		draft.signal = due.signal;
 		if (due.signal) {
 			return;
 		}
 
-		batch.take(this.#waiting);
+		batch.take(this.waiting);
 		this.place++;
 		if (slot.verb !== undefined) {
 			Object.assign(
 				draft,
-				this.#say({slot, verb: slot.verb, when: slot.task.when}, this.#waiting, ledger),
+				this.runVerb({slot, verb: slot.verb, when: slot.task.when}, this.waiting, decisions),
 			);
 			return;
 		}
 
-		const last = lastToStart(slot, this.#waiting, batch);
+		const last = lastToStart(slot, this.waiting, batch);
 		const ranOnce = last >= 0;
-		const runners = ranOnce ? this.#waiting.slice(0, last + 1) : this.#waiting;
+		const runners = ranOnce ? this.waiting.slice(0, last + 1) : this.waiting;
 		const isShared = ranOnce && sharesResult(slot, runners.at(-1)!, batch);
 		draft.width = parallelLimit(slot, runners[0]!, batch);
-		const executions = executeOn(slot, runners, due, {batch, ledger});
+		const executions = executeOn(slot, runners, due, {batch, decisions});
 		draft.hosts =
 			runners.length === batch.runners.length ? batch.record.hosts : runners.map(({host}) => host);
 		draft.ranOnce = ranOnce;
-		const settlement = new Settlement(
+		const processor = new ResultProcessor(
 			{
 				slot,
 				runners,
@@ -101,14 +105,14 @@ export class Linear implements Scheduler {
 				isShared,
 			},
 			batch,
-			ledger,
+			decisions,
 		);
 		try {
-			settlement.settle();
+			processor.settle();
 		} finally {
 			draft.outcomes =
-				settlement.outcomes.length === runners.length
-					? settlement.outcomes
+				processor.outcomes.length === runners.length
+					? processor.outcomes
 					: executions.map(({outcome}) => outcome);
 			batch.world.clock += durationOf(draft.outcomes, draft.width);
 		}
@@ -122,37 +126,37 @@ export class Linear implements Scheduler {
 			}
 		}
 
-		this.#insert(settlement.included);
-		const round = {
+		this.insert(processor.included);
+		const finished = {
 			slot,
-			present: this.#present,
+			present: this.present,
 			hosts: draft.hosts,
 			outcomes: draft.outcomes,
 			ranOnce,
 		};
-		applyFatal(round, batch, ledger);
-		this.#testBudget(round, ledger);
+		applyFatal(finished, batch, decisions);
+		this.testBudget(finished, decisions);
 	}
 
 	fork(batch: BatchState): Linear {
 		const fork = new Linear(batch, this.order, this.place);
-		fork.#waiting = this.#waiting.map(({seat}) => batch.runners[seat]!);
-		fork.#present = this.#present.map(({seat}) => batch.runners[seat]!);
+		fork.waiting = this.waiting.map(({batchIndex}) => batch.runners[batchIndex]!);
+		fork.present = this.present.map(({batchIndex}) => batch.runners[batchIndex]!);
 		return fork;
 	}
 
-	#findNext(ledger: StepDecisions): boolean {
+	private findNext(decisions: StepDecisions): boolean {
 		const {batch, order} = this;
 		const queues = new Map<Slot, Runner[]>();
 		let last: {slot: Slot; queue: Runner[]} | undefined;
-		this.#present =
+		this.present =
 			batch.world.unreachable.size === 0
 				? batch.runners
 				: batch.runners.filter(runner => !runner.isUnreachable);
-		for (const runner of this.#present) {
+		for (const runner of this.present) {
 			const slot = batch.upcoming(runner);
 			if (!slot) {
-				reportDeparture(runner, batch, ledger);
+				reportDeparture(runner, batch, decisions);
 				continue;
 			}
 
@@ -168,7 +172,7 @@ export class Linear implements Scheduler {
 			const waiting = queues.get(order[place]!);
 			if (waiting) {
 				this.place = place;
-				this.#waiting = pastInjectedVerbs(order[place]!, waiting);
+				this.waiting = pastInjectedVerbs(order[place]!, waiting);
 				return true;
 			}
 		}
@@ -176,37 +180,37 @@ export class Linear implements Scheduler {
 		return false;
 	}
 
-	#insert(slots: readonly Slot[]): void {
+	private insert(slots: readonly Slot[]): void {
 		if (slots.length > 0) {
 			this.order = [...this.order.slice(0, this.place), ...slots, ...this.order.slice(this.place)];
 		}
 	}
 
 	/** A verb for the whole batch is asked of the first host only. */
-	#say(
+	private runVerb(
 		call: MetaCall,
 		waiting: readonly Runner[],
-		ledger: StepDecisions,
+		decisions: StepDecisions,
 	): Pick<FinishedTask, 'hosts' | 'outcomes' | 'ranOnce'> {
 		const ranOnce = actsOnBatch(call.verb);
 		const runners = ranOnce ? waiting.slice(0, 1) : waiting;
-		const said = {
+		const ran = {
 			hosts: runners.map(({host}) => host),
-			outcomes: runners.map(runner => sayVerb(call, runner, this.batch, ledger)),
+			outcomes: runners.map(runner => runVerb(call, runner, this.batch, decisions)),
 			ranOnce,
 		};
 		if (call.verb === 'flush_handlers') {
-			this.#insert(this.batch.handlers);
+			this.insert(this.batch.handlers);
 		}
 
-		this.#testBudget({...said, slot: call.slot, present: this.#present}, ledger);
-		return said;
+		this.testBudget({...ran, slot: call.slot, present: this.present}, decisions);
+		return ran;
 	}
 
 	/** Once the budget is blown and every host is counted, not even an always runs. */
-	#testBudget(round: FinishedTask, ledger: StepDecisions): void {
-		applyBudget(round, this.batch, ledger);
-		this.#isCutShort =
-			this.batch.breach !== undefined && this.batch.counted.size >= round.present.length;
+	private testBudget(finished: FinishedTask, decisions: StepDecisions): void {
+		applyBudget(finished, this.batch, decisions);
+		this.isCutShort =
+			this.batch.blownBudget !== undefined && this.batch.counted.size >= finished.present.length;
 	}
 }

@@ -15,7 +15,10 @@ import type {Evaluation, Execution} from '../task/execution.js';
 import {inheritedValue, isOnOrBroken, settingOf, toNumber} from '../task/keywords.js';
 import {withModuleRendered} from '../task/module-name.js';
 
-/** A templated name is rendered for the first host to start it, and keeps that text from then on (variables-templated-names). */
+/**
+ * A templated name is rendered for the first host to start it, and keeps that text from then on
+ * (variables-templated-names).
+ */
 function nameOf(slot: Slot, first: Runner, batch: BatchState): string {
 	const {name} = slot.task;
 	return name instanceof Template
@@ -31,7 +34,10 @@ export const arrivalAt = (slot: Slot, runners: readonly Runner[], batch: BatchSt
 	runners,
 });
 
-/** For what the strategy renders itself, before any `when`. Ansible dies if it cannot (found-throttle-undefined). */
+/**
+ * Reads a keyword that the strategy renders itself, before any `when`. Ansible dies if it cannot
+ * (found-throttle-undefined).
+ */
 function readAtStart<Reading>(
 	slot: Slot,
 	runner: Runner,
@@ -59,14 +65,15 @@ export const sharesResult = (slot: Slot, runner: Runner, batch: BatchState): boo
 	runOnceOf(slot, batch) !== undefined &&
 	isOnOrBroken('run_once', evaluationOf(slot, batch, runner.host));
 
-/** These run once a batch by their nature. */
+/** Whether the action runs once for the batch, with or without run_once. */
 export const bypassesHosts = ({task: {module}}: Slot): boolean =>
 	module === 'add_host' || module === 'pause';
 
 /**
-Linear starts the task on one host after another, until it has started it on one that runs it for all. Gives that host's index, or -1.
-It takes any text for true, even "false" (found-run-once-template).
-*/
+ * Linear starts the task on one host after another, until it has started it on one that runs it for
+ * all. Gives that host's index, or -1. It takes any text for true, even "false"
+ * (found-run-once-template).
+ */
 export function lastToStart(slot: Slot, waiting: readonly Runner[], batch: BatchState): number {
 	if (bypassesHosts(slot)) {
 		return 0;
@@ -103,7 +110,7 @@ export function executeOn(
 	slot: Slot,
 	runners: readonly Runner[],
 	{onHosts}: Due,
-	{batch, ledger}: {batch: BatchState; ledger: StepDecisions},
+	{batch, decisions}: {batch: BatchState; decisions: StepDecisions},
 ): Execution[] {
 	for (const runner of hasMarkers(slot.task.action) ? runners : []) {
 		readAtStart(slot, runner, batch, withModuleRendered);
@@ -130,7 +137,7 @@ export function executeOn(
 			return execution;
 		}
 
-		ledger.fire(slow);
+		decisions.fire(slow);
 		return {...execution, outcome: {...execution.outcome, seconds: slow.seconds}};
 	});
 }

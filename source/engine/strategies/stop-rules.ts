@@ -19,18 +19,21 @@ export type FinishedTask = {
 const hostsThat = ({hosts, outcomes}: FinishedTask, status: Outcome['status']) =>
 	hosts.filter((_host, index) => outcomes[index]!.status === status);
 
-/** Fails and counts every host but those that failed this task, even one that has a rescue. Gives the ones that were healthy. */
-function failTheRest(round: FinishedTask, batch: BatchState): Runner[] {
-	const failed = new Set(hostsThat(round, 'failed'));
-	const rest = round.present.filter(({host}) => !failed.has(host));
+/**
+ * Fails and counts every host but those that failed this task, even one that has a rescue. Gives
+ * the ones that were healthy.
+ */
+function failTheRest(finished: FinishedTask, batch: BatchState): Runner[] {
+	const failed = new Set(hostsThat(finished, 'failed'));
+	const rest = finished.present.filter(({host}) => !failed.has(host));
 	const healthy = rest.filter(
 		runner =>
 			!runner.isUnreachable &&
-			!runner.isDoomed &&
+			!runner.isLeaving &&
 			!batch.counted.has(runner.host) &&
 			!batch.world.failed.has(runner.host),
 	);
-	const stillIn = healthy.filter(runner => !runner.cursor.hasFailed || round.ranOnce);
+	const stillIn = healthy.filter(runner => !runner.cursor.hasFailed || finished.ranOnce);
 	for (const runner of rest) {
 		batch.counted.add(runner.host);
 		markFailed(runner, batch);
@@ -39,32 +42,37 @@ function failTheRest(round: FinishedTask, batch: BatchState): Runner[] {
 	return stillIn;
 }
 
-/** any_errors_fatal, which run_once implies. An unreachable host sets it off too, even an ignored one. */
-export function applyFatal(round: FinishedTask, batch: BatchState, ledger: StepDecisions): void {
+/**
+ * any_errors_fatal, which run_once implies. An unreachable host sets it off too, even an ignored
+ * one.
+ */
+export function applyFatal(
+	finished: FinishedTask,
+	batch: BatchState,
+	decisions: StepDecisions,
+): void {
 	const {
 		slot: {task},
 		outcomes,
 		ranOnce,
-	} = round;
+	} = finished;
 	const {run} = batch.play;
 	const setting = settingOf('any_errors_fatal', task, run);
 	const isFatal = setting ? isTruthyAsWritten(setting.value) : run.anyErrorsFatal;
 	const isTrouble = ({status}: Outcome) => status === 'failed' || status === 'unreachable';
-	if (
-		!(isFatal || ranOnce) ||
-		isTruthyAsWritten(settingOf('ignore_errors', task, run)?.value) ||
-		!outcomes.some(outcome => isTrouble(outcome))
-	) {
+	const ignoresErrors = isTruthyAsWritten(settingOf('ignore_errors', task, run)?.value);
+	const stopsOnError = (isFatal || ranOnce) && !ignoresErrors;
+	if (!stopsOnError || !outcomes.some(outcome => isTrouble(outcome))) {
 		return;
 	}
 
-	const culprits = [...hostsThat(round, 'failed'), ...hostsThat(round, 'unreachable')];
+	const culprits = [...hostsThat(finished, 'failed'), ...hostsThat(finished, 'unreachable')];
 	if (batch.world.isolate(culprits)) {
 		return;
 	}
 
-	const healthy = failTheRest(round, batch);
-	batch.fatal = ledger.decide({
+	const healthy = failTheRest(finished, batch);
+	batch.fatal = decisions.decide({
 		rule: 'fatal',
 		hosts: healthy.map(({host}) => host),
 		culprits,
@@ -72,21 +80,30 @@ export function applyFatal(round: FinishedTask, batch: BatchState, ledger: StepD
 		at: isFatal ? setting?.at : (settingOf('run_once', task, run)?.at ?? task.at),
 	});
 	for (const runner of healthy) {
-		reportDiversion(runner, batch, ledger);
+		reportDiversion(runner, batch, decisions);
 	}
 }
 
 /** max_fail_percentage, tested after every task against the failures counted in this batch. */
-export function applyBudget(round: FinishedTask, batch: BatchState, ledger: StepDecisions): void {
+export function applyBudget(
+	finished: FinishedTask,
+	batch: BatchState,
+	decisions: StepDecisions,
+): void {
 	const {maxFailPercentage: limit, keywords} = batch.play.run;
 	const size = batch.runners.length;
-	if (limit === undefined || batch.world.isolate(1 / size > limit / 100 ? batch.counted : [])) {
+	if (limit === undefined) {
+		return;
+	}
+
+	const isOneTooMany = 1 / size > limit / 100;
+	if (batch.world.isolate(isOneTooMany ? batch.counted : [])) {
 		return;
 	}
 
 	const failed = batch.counted.size;
 	const exceeded = failed / size > limit / 100;
-	const isNews = round.outcomes.some(
+	const isNews = finished.outcomes.some(
 		({status, handled}) =>
 			(status === 'failed' || status === 'unreachable') && handled !== 'ignored',
 	);
@@ -94,10 +111,10 @@ export function applyBudget(round: FinishedTask, batch: BatchState, ledger: Step
 		return;
 	}
 
-	const deferred = hostsThat(round, 'failed').filter(host => !batch.counted.has(host));
-	const healthy = exceeded ? failTheRest(round, batch) : [];
-	if (!batch.breach) {
-		const decision = ledger.decide({
+	const deferred = hostsThat(finished, 'failed').filter(host => !batch.counted.has(host));
+	const healthy = exceeded ? failTheRest(finished, batch) : [];
+	if (!batch.blownBudget) {
+		const decision = decisions.decide({
 			rule: 'budget',
 			hosts: healthy.map(({host}) => host),
 			failed,
@@ -107,6 +124,6 @@ export function applyBudget(round: FinishedTask, batch: BatchState, ledger: Step
 			deferred,
 			at: keywords.max_fail_percentage?.at,
 		});
-		batch.breach = exceeded ? decision : undefined;
+		batch.blownBudget = exceeded ? decision : undefined;
 	}
 }

@@ -23,9 +23,12 @@ export type StepDraft = {
 export type Scheduler = {
 	/** Whether `fork` may be called now. */
 	readonly canFork: boolean;
-	/** Does all that comes before the next step, without a look at the faults. False once the batch is over. */
-	prepare(ledger: StepDecisions): boolean;
+	/**
+	 * Does all that comes before the next step, without a look at the faults. False once the batch is
+	 * over.
+	 */
+	prepare(decisions: StepDecisions): boolean;
 	/** Makes the next step, and moves the clock to its end. */
-	perform(draft: StepDraft, faults: Faults, ledger: StepDecisions): void;
+	perform(draft: StepDraft, faults: Faults, decisions: StepDecisions): void;
 	fork(batch: BatchState): Scheduler;
 };

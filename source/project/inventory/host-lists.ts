@@ -3,9 +3,9 @@ import type {Host} from '../project.js';
 
 const sets = new WeakMap<readonly Host[], ReadonlySet<Host>>();
 const nameLists = new WeakMap<readonly Host[], readonly string[]>();
-const loners = new WeakMap<Host, readonly Host[]>();
+const singletons = new WeakMap<Host, readonly Host[]>();
 
-// Each gives the same object for the same argument, which templates, the memo and shared outcomes rely on.
+// Each function gives the same object for the same argument, so callers can compare by identity.
 
 export const membersOf = (hosts: readonly Host[]): ReadonlySet<Host> =>
 	cached(sets, hosts, () => new Set(hosts));
@@ -13,4 +13,4 @@ export const membersOf = (hosts: readonly Host[]): ReadonlySet<Host> =>
 export const hostNames = (hosts: readonly Host[]): readonly string[] =>
 	cached(nameLists, hosts, () => hosts.map(host => host.name));
 
-export const alone = (host: Host): readonly Host[] => cached(loners, host, () => [host]);
+export const alone = (host: Host): readonly Host[] => cached(singletons, host, () => [host]);

@@ -13,7 +13,10 @@ export const splitOccurrence = (reference: string): {name: string; from: number}
 		return match ? {name: match[1]!, from: Number(match[2])} : {name: reference, from: 1};
 	});
 
-/** Whether FILE:LINE, with as much of the file's path as the user cares to give, points into these lines. */
+/**
+ * Whether FILE:LINE, with as much of the file's path as the user cares to give, points into these
+ * lines.
+ */
 export function pointsAt(
 	reference: string,
 	{at, lastLine = at.line}: Pick<Task, 'at'> & {lastLine?: number},
@@ -32,13 +35,18 @@ export function pointsAt(
 const isCalled = (reference: string, task: Task, name: string) =>
 	reference.endsWith(name) && (reference === name || reference === withRole(task, name));
 
-/** Whether the reference is exactly this task's name or place. `rendered` is its own name once templates are filled in. */
+/**
+ * Whether the reference is exactly this task's name or place. `rendered` is its own name once
+ * templates are filled in.
+ */
 export const namesTask = (reference: string, task: Task, rendered?: string): boolean =>
 	isCalled(reference, task, ownName(task)) ||
 	(rendered !== undefined && isCalled(reference, task, rendered)) ||
 	pointsAt(reference, task);
 
-/** Whether a name, with or without its role, or FILE:LINE means this task. Any `#N` is set aside. */
+/**
+ * Whether a name, with or without its role, or FILE:LINE means this task. Any `#N` is set aside.
+ */
 export const refersTo = (reference: string, task: Task, rendered?: string): boolean =>
 	namesTask(reference, task, rendered) ||
 	(reference.includes('#') && namesTask(splitOccurrence(reference).name, task, rendered));

@@ -18,7 +18,10 @@ function aboutTheRun({dice, hosts}: Draft): string {
 	]);
 }
 
-/** These shrink as hosts fail. Only a task that cannot fail may ask, or it would race with its own failures. */
+/**
+ * These shrink as hosts fail. Only a task that cannot fail may ask, or it would race with its own
+ * failures.
+ */
 export function aboutSurvivors({dice, hosts}: Draft): string {
 	return dice.pick([
 		`'${dice.pick(hosts)}' in ansible_play_hosts`,

@@ -2,17 +2,17 @@ import {createHash} from 'node:crypto';
 
 /** Random choices that depend on the seed alone. */
 export class Dice {
-	#rolls = 0;
+	private rolls = 0;
 
 	constructor(private readonly seed: number) {}
 
 	chance(odds: number): boolean {
-		return this.#roll() < odds;
+		return this.roll() < odds;
 	}
 
 	/** Both ends are included. */
 	between(low: number, high: number): number {
-		return low + Math.floor(this.#roll() * (high - low + 1));
+		return low + Math.floor(this.roll() * (high - low + 1));
 	}
 
 	pick<Item>(items: readonly Item[]): Item {
@@ -28,7 +28,7 @@ export class Dice {
 
 	shuffle<Item>(items: readonly Item[]): Item[] {
 		return items
-			.map(item => ({item, rank: this.#roll()}))
+			.map(item => ({item, rank: this.roll()}))
 			.sort((a, b) => a.rank - b.rank)
 			.map(({item}) => item);
 	}
@@ -42,9 +42,9 @@ export class Dice {
 		return Array.from({length: this.between(low, high)}, make);
 	}
 
-	#roll(): number {
+	private roll(): number {
 		return (
-			createHash('sha256').update(`${this.seed}/${this.#rolls++}`).digest().readUInt32BE() / 2 ** 32
+			createHash('sha256').update(`${this.seed}/${this.rolls++}`).digest().readUInt32BE() / 2 ** 32
 		);
 	}
 }

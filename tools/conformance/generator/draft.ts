@@ -4,7 +4,10 @@ import {Dice} from './dice.js';
 /** A play, a block, a task or a file of variables. A key that is undefined is not written. */
 export type Entry = Record<string, unknown>;
 
-/** How often a playbook has each feature. One with a few, used densely, finds more than one with a trace of all. */
+/**
+ * How often a playbook has each feature. One with a few, used densely, finds more than one with a
+ * trace of all.
+ */
 const featureOdds = {
 	budgets: 0.5,
 	fatal: 0.5,
@@ -75,19 +78,19 @@ export class Draft {
 	readonly roles = new Map<string, string>();
 	/** Lines of ansible.cfg. */
 	readonly settings = new Set<string>();
-	/** Conditions on what earlier tasks have set. */
+	/** Conditions that a later task may use, about what earlier tasks have set. */
 	readonly questions: string[] = [];
 	/** Patterns for the groups that tasks make. */
 	readonly newGroups: string[] = [];
 	/** What notifies the handlers of the rollout play. */
 	playTopics: readonly string[] = [];
 	tasksLeft: number;
-	readonly #features: ReadonlySet<string>;
-	#count = 0;
+	private readonly features: ReadonlySet<string>;
+	private count = 0;
 
 	constructor(seed: number) {
 		this.dice = new Dice(seed);
-		this.#features = new Set(
+		this.features = new Set(
 			Object.entries(featureOdds)
 				.filter(([, odds]) => this.dice.chance(odds))
 				.map(([feature]) => feature),
@@ -100,7 +103,7 @@ export class Draft {
 	}
 
 	has(feature: Feature): boolean {
-		return this.#features.has(feature);
+		return this.features.has(feature);
 	}
 
 	/** The value, as often as the odds say, in a playbook with that feature. */
@@ -112,12 +115,18 @@ export class Draft {
 		return this.dice.chance(odds) ? make() : undefined;
 	}
 
-	/** Under free and host_pinned, whatever lets one host see another would make the outcome a matter of timing. */
+	/**
+	 * Under free and host_pinned, whatever lets one host see another would make the outcome a matter
+	 * of timing.
+	 */
 	get isLockstep(): boolean {
 		return !this.has('free');
 	}
 
-	/** Under free and host_pinned, Ansible can crash if one host is lost while another waits for its turn. */
+	/**
+	 * Under free and host_pinned, Ansible can crash if one host is lost while another waits for its
+	 * turn.
+	 */
 	get mayQueue(): boolean {
 		return this.isLockstep || !this.has('unreachable');
 	}
@@ -127,7 +136,7 @@ export class Draft {
 	}
 
 	number(): number {
-		return ++this.#count;
+		return ++this.count;
 	}
 
 	taskName(): string {

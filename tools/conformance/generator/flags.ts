@@ -2,7 +2,10 @@ import type {Draft} from './draft.js';
 import {tagNames} from './keywords.js';
 import {metaVerbsFor} from './tasks.js';
 
-/** A fault at the top level mostly just ends the run, so those inside blocks, includes and handlers come up more often. */
+/**
+ * A fault at the top level mostly just ends the run, so those inside blocks, includes and handlers
+ * come up more often.
+ */
 function target({dice, targets}: Draft): string {
 	return dice.weighted(
 		targets.map(({name, place}) => [place.depth > 0 || place.isHandler ? 4 : 1, () => name]),
@@ -31,7 +34,9 @@ function outage(draft: Draft): string[] {
 	return ['--unreachable', down, ...(up === undefined || up === down ? [] : ['--reachable', up])];
 }
 
-/** None stands before the task that the run starts at, since Ansible would start past the twin's. */
+/**
+ * None stands before the task that the run starts at, since Ansible would start past the twin's.
+ */
 function injectedMeta(draft: Draft): string[] {
 	const {name, place} = draft.dice.pick(draft.targets.filter(target => !target.place.isHandler));
 	return draft.args.includes(name)
@@ -42,7 +47,7 @@ function injectedMeta(draft: Draft): string[] {
 			];
 }
 
-export function faultFlags(draft: Draft): string[] {
+export function someFaults(draft: Draft): string[] {
 	return [
 		...draft.dice.times(draft.dice.chance(0.85) ? 1 : 0, 3, () => failure(draft)).flat(),
 		...(draft.maybe('unreachable', 1, () =>
@@ -52,7 +57,7 @@ export function faultFlags(draft: Draft): string[] {
 	];
 }
 
-export function optionFlags(draft: Draft): string[] {
+export function someOptions(draft: Draft): string[] {
 	const {dice, hosts} = draft;
 	const someTags = (special: string[]) =>
 		dice.several([...tagNames, ...tagNames, ...special], 2).join(',');

@@ -1,10 +1,10 @@
-import type {Trial} from '../case.js';
+import type {Invocation} from '../case.js';
 import {Draft} from './draft.js';
-import {faultFlags, optionFlags} from './flags.js';
+import {someFaults, someOptions} from './flags.js';
 import {writeConfig, writeInventory} from './inventory.js';
 import {writePlaybook} from './plays.js';
 
-export type Generated = Trial & {
+export type Generated = Invocation & {
 	/** `args` without the fault flags. */
 	readonly healthyArgs: readonly string[];
 };
@@ -15,10 +15,10 @@ export function generate(seed: number): Generated {
 	writeInventory(draft);
 	writePlaybook(draft);
 	writeConfig(draft);
-	draft.args.push(...optionFlags(draft));
+	draft.args.push(...someOptions(draft));
 	return {
 		files: draft.files,
-		args: [...draft.args, ...faultFlags(draft)],
+		args: [...draft.args, ...someFaults(draft)],
 		healthyArgs: draft.args,
 		lockstep: draft.isLockstep,
 		drains: true,

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import {when} from './conditions.js';
 import type {Draft, Entry, Place} from './draft.js';
-import {inherited} from './keywords.js';
-import {command, notify} from './modules.js';
+import {inheritedKeywords} from './keywords.js';
+import {command, someNotify} from './modules.js';
 import {tasks} from './tasks.js';
 
 function handler(draft: Draft, name: string, place: Place): Entry {
@@ -10,8 +10,8 @@ function handler(draft: Draft, name: string, place: Place): Entry {
 		draft.targets.push({name, place});
 		return {
 			...command,
-			notify: notify(draft, place, 0.3),
-			...draft.sometimes(0.3, () => inherited(draft)),
+			notify: someNotify(draft, place, 0.3),
+			...draft.sometimes(0.3, () => inheritedKeywords(draft)),
 		};
 	};
 
@@ -37,7 +37,10 @@ function handler(draft: Draft, name: string, place: Place): Entry {
 	};
 }
 
-/** Handlers, and the names and topics that notify them. A handler notifies only those made before it, so no chain is endless. */
+/**
+ * Handlers, and the names and topics that notify them. A handler notifies only those made before
+ * it, so no chain is endless.
+ */
 export function handlers(draft: Draft, place: Place): {list: Entry[]; topics: string[]} {
 	const topic =
 		place.role && draft.dice.chance(0.5) ? `${path.basename(place.role)} changed` : 'services';

@@ -25,7 +25,7 @@ function delegate(draft: Draft): string {
 }
 
 /** What a task has for itself, and a block, a role or an import passes on. */
-export function inherited(draft: Draft, {fatalOdds = 0.08} = {}): Entry {
+export function inheritedKeywords(draft: Draft, {fatalOdds = 0.08} = {}): Entry {
 	const {dice} = draft;
 	return {
 		any_errors_fatal: draft.maybe('fatal', fatalOdds, () => dice.chance(0.85)),

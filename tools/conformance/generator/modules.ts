@@ -1,6 +1,6 @@
 import {aboutSurvivors, condition, someHosts, when} from './conditions.js';
 import type {Draft, Entry, Place} from './draft.js';
-import {inherited, tags, tier} from './keywords.js';
+import {inheritedKeywords, tags, tier} from './keywords.js';
 
 export const command = {'ansible.builtin.command': '/usr/local/bin/step'};
 
@@ -175,7 +175,11 @@ function retries(draft: Draft, place: Place): Entry {
 	};
 }
 
-export function notify(draft: Draft, {topics}: Place, odds: number): string | string[] | undefined {
+export function someNotify(
+	draft: Draft,
+	{topics}: Place,
+	odds: number,
+): string | string[] | undefined {
 	return topics.length > 0
 		? draft.sometimes(odds, () =>
 				draft.dice.chance(0.7) ? draft.dice.pick(topics) : draft.dice.several(topics, 2),
@@ -193,9 +197,9 @@ export function moduleTask(draft: Draft, place: Place): Entry {
 			condition(draft, place),
 		),
 		failed_when: draft.sometimes(0.04, () => condition(draft, place)),
-		notify: notify(draft, place, 0.45),
+		notify: someNotify(draft, place, 0.45),
 		vars: tier(draft, 0.1),
-		...inherited(draft),
+		...inheritedKeywords(draft),
 	};
 	const repeats = draft.maybe('retries', 0.35, () => retries(draft, place));
 	const module = action(draft, place);
@@ -214,10 +218,11 @@ export function moduleTask(draft: Draft, place: Place): Entry {
 }
 
 /** A task that cannot fail, and shows in its name or its status what it sees. */
-export function probe(draft: Draft): Entry {
+export function variableProbe(draft: Draft): Entry {
+	const showsTier = draft.isLockstep && draft.has('variables');
 	const seesOthers = draft.isLockstep && !draft.has('variables');
 	return {
-		name: `${draft.taskName()}${draft.isLockstep && draft.has('variables') ? ' at tier {{ tier | default(0) }}' : ''}`,
+		name: `${draft.taskName()}${showsTier ? ' at tier {{ tier | default(0) }}' : ''}`,
 		'ansible.builtin.debug': {msg: 'Looking'},
 		changed_when: seesOthers ? aboutSurvivors(draft) : 'tier | default(0) | int is odd',
 		vars: tier(draft, 0.1),

@@ -2,7 +2,7 @@ import {drainTask, returnTask} from '../case.js';
 import type {Draft, Entry, Place} from './draft.js';
 import {handlers} from './handlers.js';
 import {tags, tier} from './keywords.js';
-import {command, probe} from './modules.js';
+import {command, variableProbe} from './modules.js';
 import {roleEntry} from './reuse.js';
 import {block, task, tasks} from './tasks.js';
 
@@ -78,7 +78,10 @@ function body(draft: Draft, place: Place): Entry[] {
 	return list;
 }
 
-/** The sections of the rollout, with its drain and return steps in one of the places where people put them. */
+/**
+ * The sections of the rollout, with its drain and return steps in one of the places where people
+ * put them.
+ */
 function sections(draft: Draft, place: Place): Entry {
 	const first = [step(draft, drainTask, {delegate_to: 'lb1'})];
 	const last = [step(draft, returnTask, {delegate_to: 'lb1'})];
@@ -123,7 +126,10 @@ function rollout(draft: Draft): Entry {
 	};
 }
 
-/** A short play before or after the rollout, which shows what carries over from one play to the next. */
+/**
+ * A short play before or after the rollout, which shows what carries over from one play to the
+ * next.
+ */
 function sidePlay(draft: Draft, name: string, patterns: readonly string[]): Entry {
 	const {dice} = draft;
 	const roles =
@@ -137,7 +143,7 @@ function sidePlay(draft: Draft, name: string, patterns: readonly string[]): Entr
 		roles,
 		tasks: [
 			...(draft.sometimes(0.3, () => tasks(draft, {depth: 3, topics: []}, 1)) ?? []),
-			draft.has('variables') ? probe(draft) : step(draft, draft.taskName()),
+			draft.has('variables') ? variableProbe(draft) : step(draft, draft.taskName()),
 		],
 	};
 }

@@ -1,7 +1,7 @@
 import {when} from './conditions.js';
 import type {Draft, Entry, Place} from './draft.js';
 import {handlers} from './handlers.js';
-import {inherited, tags, tier} from './keywords.js';
+import {inheritedKeywords, tags, tier} from './keywords.js';
 import {tasks} from './tasks.js';
 
 /** The keywords of a dynamic include, what goes among its arguments, and the place of its tasks. */
@@ -14,7 +14,7 @@ function dynamic(draft: Draft, place: Place): {keywords: Entry; apply?: Entry; i
 		[],
 	]);
 	// Ansible refuses the others on an include.
-	const {ignore_errors, run_once} = draft.sometimes(0.4, () => inherited(draft)) ?? {};
+	const {ignore_errors, run_once} = draft.sometimes(0.4, () => inheritedKeywords(draft)) ?? {};
 	const inner = {...place, round: round ?? place.round};
 	return {
 		keywords: {
@@ -26,7 +26,7 @@ function dynamic(draft: Draft, place: Place): {keywords: Entry; apply?: Entry; i
 			...(round ? {loop: items, loop_control: {loop_var: round}} : {}),
 		},
 		apply: draft.sometimes(0.3, () => ({
-			...inherited(draft, {fatalOdds: 0.3}),
+			...inheritedKeywords(draft, {fatalOdds: 0.3}),
 			when: when(draft, place, 0.2),
 		})),
 		inner,
@@ -37,7 +37,7 @@ function fixed(draft: Draft, place: Place): Entry {
 	return {
 		when: when(draft, place, 0.3),
 		vars: tier(draft, 0.3),
-		...draft.sometimes(0.6, () => inherited(draft, {fatalOdds: 0.2})),
+		...draft.sometimes(0.6, () => inheritedKeywords(draft, {fatalOdds: 0.2})),
 	};
 }
 

@@ -1,7 +1,7 @@
 import {when} from './conditions.js';
 import type {Draft, Entry, Place} from './draft.js';
-import {inherited, tags, tier} from './keywords.js';
-import {moduleTask, notify, probe} from './modules.js';
+import {inheritedKeywords, tags, tier} from './keywords.js';
+import {moduleTask, someNotify, variableProbe} from './modules.js';
 import {roleTask, taskFile} from './reuse.js';
 
 const deepest = 4;
@@ -35,9 +35,9 @@ export function block(
 	const inner = {...place, depth: place.depth + 1};
 	const keywords = {
 		when: when(draft, place, 0.1),
-		notify: notify(draft, place, 0.05),
+		notify: someNotify(draft, place, 0.05),
 		vars: tier(draft, 0.3),
-		...(draft.dice.chance(0.6) ? inherited(draft, {fatalOdds: 0.35}) : {}),
+		...(draft.dice.chance(0.6) ? inheritedKeywords(draft, {fatalOdds: 0.35}) : {}),
 	};
 	const body = [...first, ...tasks(draft, inner, 3)];
 	const rescue = draft.sometimes(0.5, () => tasks(draft, {...inner, isRescue: true}, 2));
@@ -63,7 +63,7 @@ export function task(draft: Draft, place: Place): Entry {
 	const canFlush = place.topics.length > 0 && !place.isHandler;
 	return draft.dice.weighted([
 		[20, leaf(() => moduleTask(draft, place))],
-		[1 + draft.weight('variables', 9), leaf(() => probe(draft))],
+		[1 + draft.weight('variables', 9), leaf(() => variableProbe(draft))],
 		[
 			draft.weight('meta', 6),
 			leaf(() => meta(draft, place, draft.dice.pick(['noop', ...metaVerbsFor(draft, place)]))),

@@ -16,7 +16,7 @@ import type {Slot} from '../play/slot.js';
 import {applyWrites, withChanges} from './writes.js';
 
 /** A task that some hosts have run, with what it came to on each. */
-export type Performance = {
+export type TaskRun = {
 	readonly slot: Slot;
 	readonly runners: readonly Runner[];
 	readonly executions: readonly Execution[];
@@ -31,46 +31,46 @@ const describeTask = (task: Task) =>
 	]);
 
 /** Acts on a task's results: failures, variables, notifications and includes. */
-export class Settlement {
+export class ResultProcessor {
 	readonly outcomes: Outcome[] = [];
 	/** The slots that an include brought in. */
 	included: readonly Slot[] = [];
-	readonly #pool = new OutcomePool();
-	readonly #notified = new Map<string, readonly Task[]>();
-	#loaded: Loaded | undefined;
+	private readonly pool = new OutcomePool();
+	private readonly notified = new Map<string, readonly Task[]>();
+	private loaded: Loaded | undefined;
 
 	constructor(
-		private readonly performance: Performance,
+		private readonly taskRun: TaskRun,
 		private readonly batch: BatchState,
-		private readonly ledger: StepDecisions,
+		private readonly decisions: StepDecisions,
 	) {}
 
 	settle(): void {
-		const {slot, runners, executions} = this.performance;
+		const {slot, runners, executions} = this.taskRun;
 		if (isInclude(slot.task.module)) {
-			this.#loaded = loadIncludes(slot, executions, this.batch);
-			this.included = this.#loaded.slots;
+			this.loaded = loadIncludes(slot, executions, this.batch);
+			this.included = this.loaded.slots;
 		}
 
 		let index = 0;
 		for (const runner of runners) {
-			this.outcomes.push(this.#pool.share(this.#settleHost(runner, executions[index++]!)));
+			this.outcomes.push(this.pool.share(this.settleHost(runner, executions[index++]!)));
 		}
 	}
 
-	/** The hosts that a result is for. */
-	#sharers(runner: Runner): readonly Runner[] {
-		return this.performance.isShared
+	/** The hosts that a result is for: under run_once, the whole batch. */
+	private sharers(runner: Runner): readonly Runner[] {
+		return this.taskRun.isShared
 			? this.batch.runners.filter(other => !other.isUnreachable || other === runner)
 			: [runner];
 	}
 
-	#settleHost(runner: Runner, execution: Execution): Outcome {
-		const {task} = this.performance.slot;
+	private settleHost(runner: Runner, execution: Execution): Outcome {
+		const {task} = this.taskRun.slot;
 		const {outcome, result} = execution;
-		this.#register(runner, result);
+		this.register(runner, result);
 		if (outcome.fault) {
-			this.ledger.fire(outcome.fault);
+			this.decisions.fire(outcome.fault);
 		}
 
 		if (task.role && outcome.status !== 'skipped' && outcome.status !== 'unreachable') {
@@ -82,46 +82,39 @@ export class Settlement {
 		}
 
 		if (outcome.status === 'unreachable') {
-			markUnreachable(runner, this.batch, this.ledger);
+			markUnreachable(runner, this.batch, this.decisions);
 			return outcome;
 		}
 
 		if (outcome.status === 'failed') {
-			return this.#fail(runner, execution);
+			return this.fail(runner, execution);
 		}
 
-		return this.#loaded
-			? this.#include(runner, execution, this.#loaded)
-			: this.#succeed(runner, execution);
+		return this.loaded
+			? this.include(runner, execution, this.loaded)
+			: this.succeed(runner, execution);
 	}
 
-	#register(runner: Runner, result: Value | undefined): void {
-		const {register} = this.performance.slot.task;
+	private register(runner: Runner, result: Value | undefined): void {
+		const {register} = this.taskRun.slot.task;
 		if (register && result !== undefined) {
-			for (const {host} of this.#sharers(runner)) {
-				this.#set(register, host, result);
+			for (const {host} of this.sharers(runner)) {
+				this.set(register, host, result);
 			}
 		}
 	}
 
-	#set(name: string, host: Host, value: Value): void {
+	private set(name: string, host: Host, value: Value): void {
 		this.batch.world.setVariables.set(name, host, value);
 		this.batch.world.touch();
 	}
 
-	#fail(runner: Runner, {outcome, result}: Execution): Outcome {
-		const {
-			batch,
-			performance: {
-				slot: {task},
-			},
-		} = this;
-		const {
-			isRemoved,
-			flush,
-			cursor: {hasRescue, isUnderRescuedBlock},
-		} = runner;
-		for (const sharer of this.#sharers(runner)) {
+	private fail(runner: Runner, {outcome, result}: Execution): Outcome {
+		const {batch} = this;
+		const {task} = this.taskRun.slot;
+		const {isRemoved, flush} = runner;
+		const {hasRescue, isUnderRescuedBlock} = runner.cursor;
+		for (const sharer of this.sharers(runner)) {
 			markFailed(sharer, batch);
 		}
 
@@ -130,21 +123,25 @@ export class Settlement {
 			batch.counted.add(runner.host);
 		}
 
-		runner.isDoomed = !hasRescue;
-		reportDiversion(runner, batch, this.ledger);
-		// A handler flushed in a rescue or an always counts as rescued, though nothing catches it (found-handler-fails-in-rescue).
+		runner.isLeaving = !hasRescue;
+		reportDiversion(runner, batch, this.decisions);
+		// A handler flushed in a rescue or an always counts as rescued, though nothing catches it
+		// (found-handler-fails-in-rescue).
 		if (!hasRescue && !(flush && isUnderRescuedBlock)) {
 			return outcome;
 		}
 
 		batch.setRemoved(runner, isRemoved);
-		this.#set('ansible_failed_task', runner.host, describeTask(task));
-		this.#set('ansible_failed_result', runner.host, result ?? null);
+		this.set('ansible_failed_task', runner.host, describeTask(task));
+		this.set('ansible_failed_result', runner.host, result ?? null);
 		return {...outcome, handled: 'rescued'};
 	}
 
-	/** A missing file fails the host for good, whatever rescue or ignore_errors say (errors-missing-include). */
-	#include(runner: Runner, execution: Execution, {missing, stagesFor}: Loaded): Outcome {
+	/**
+	 * A missing file fails the host for good, whatever rescue or ignore_errors say
+	 * (errors-missing-include).
+	 */
+	private include(runner: Runner, execution: Execution, {missing, stagesFor}: Loaded): Outcome {
 		const notice = missing.get(execution);
 		if (!notice) {
 			enterInclude(runner, stagesFor.get(execution)!, this.batch);
@@ -153,8 +150,8 @@ export class Settlement {
 
 		markFailed(runner, this.batch);
 		this.batch.counted.add(runner.host);
-		runner.isDoomed = true;
-		reportDiversion(runner, this.batch, this.ledger);
+		runner.isLeaving = true;
+		reportDiversion(runner, this.batch, this.decisions);
 		return {
 			...execution.outcome,
 			status: 'failed',
@@ -163,42 +160,42 @@ export class Settlement {
 		};
 	}
 
-	#succeed(runner: Runner, {outcome, result, writes, notify: notifications}: Execution): Outcome {
-		const {
-			batch,
-			performance: {
-				slot: {task},
-			},
-		} = this;
+	private succeed(
+		runner: Runner,
+		{outcome, result, writes, notify: notifications}: Execution,
+	): Outcome {
+		const {batch} = this;
+		const {task} = this.taskRun.slot;
 		const changes =
 			writes &&
 			applyWrites(
 				writes,
 				runner.host,
-				this.#sharers(runner).map(({host}) => host),
+				this.sharers(runner).map(({host}) => host),
 				batch,
 			);
 		if (!changes?.includes(true) || task.changedWhen.length > 0) {
-			return outcome.status === 'changed' ? this.#notify(runner, outcome, notifications) : outcome;
+			return outcome.status === 'changed' ? this.notify(runner, outcome, notifications) : outcome;
 		}
 
-		this.#register(runner, result && withChanges(result as Dict, changes));
-		// add_host and group_by learn of a change too late to notify, but in time for a further item (found-looped-group-by-notifies).
-		return this.#notify(
+		this.register(runner, result && withChanges(result as Dict, changes));
+		// add_host and group_by learn of a change too late to notify, but in time for a further item
+		// (found-looped-group-by-notifies).
+		return this.notify(
 			runner,
 			{...outcome, status: 'changed'},
 			changes.slice(0, -1).includes(true) ? notifications : undefined,
 		);
 	}
 
-	#notify(runner: Runner, outcome: Outcome, notifications: Execution['notify']): Outcome {
+	private notify(runner: Runner, outcome: Outcome, notifications: Execution['notify']): Outcome {
 		if (!notifications) {
 			return outcome;
 		}
 
 		const key = notifications.length === 1 ? notifications[0]! : notifications.join('\n');
-		const notified = cached(this.#notified, key, () =>
-			notifiedBy(this.performance.slot.task, notifications, this.batch),
+		const notified = cached(this.notified, key, () =>
+			notifiedBy(this.taskRun.slot.task, notifications, this.batch),
 		);
 		notify(runner, notifications, this.batch);
 		return {...outcome, notified};

@@ -1,13 +1,16 @@
 import {rmSync} from 'node:fs';
 import {capture} from '../../source/commands/capture.js';
-import type {Trial} from './case.js';
+import type {Invocation} from './case.js';
 import type {Simulated} from './compare.js';
-import {scratchFolder, writeFiles} from './folders.js';
+import {scratchFolder, writeProject} from './folders.js';
 
-/** `rollscope run --json` on a trial, in this process. The files are real, as they are for Ansible. */
-export async function simulate({files, args}: Trial): Promise<Simulated> {
+/**
+ * `rollscope run --json` on an invocation, in this process. The files are real, as they are for
+ * Ansible.
+ */
+export async function runRollscope({files, args}: Invocation): Promise<Simulated> {
 	const folder = scratchFolder();
-	writeFiles(folder, files);
+	writeProject(folder, files);
 	const {exitCode, stdout, stderr} = await capture(['run', ...args, '--json'], {folder});
 	rmSync(folder, {recursive: true});
 	return {
