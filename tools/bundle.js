@@ -1,24 +1,15 @@
 // Bundles source/ into dist/, or into the folder given.
-import {spawnSync} from 'node:child_process';
 import {chmodSync, copyFileSync, rmSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {build} from 'esbuild';
 import {asScript} from './bundling/as-script.js';
-import {leanMeow} from './bundling/lean-meow.js';
+import {buildBytecodeCaches} from './bundling/bytecode.js';
 import {notices} from './bundling/notices.js';
 import {fastInk} from './fast-ink/plugin.js';
 
 const folder = path.resolve(process.argv[2] ?? 'dist');
 const launcher = path.join(folder, 'cli.js');
-
-const project = ['bench/fleet/site.yml', '-i', 'bench/fleet/hosts-12.ini'];
-/** Between them, these run most of the code that any command starts with. */
-const warmUps = [
-	['run', ...project],
-	['check', ...project],
-	['handout', 'any-errors-fatal'],
-];
 
 /** Ink imports these only under DEV=true. */
 const withoutDevtools = {
@@ -43,16 +34,10 @@ await build({
 	minifySyntax: true,
 	minifyWhitespace: true,
 	define: {'process.env.NODE_ENV': '"production"'},
-	plugins: [asScript, withoutDevtools, fastInk, leanMeow, notices],
+	plugins: [asScript, withoutDevtools, fastInk, notices],
 	logLevel: 'warning',
 });
 writeFileSync(path.join(folder, 'package.json'), '{"type": "commonjs"}\n');
 copyFileSync('tools/bundling/launcher.cjs', launcher);
 chmodSync(launcher, 0o755);
-for (const args of warmUps) {
-	spawnSync(
-		process.execPath,
-		['--require', './tools/bundling/save-bytecode.cjs', launcher, ...args],
-		{stdio: 'ignore'},
-	);
-}
+buildBytecodeCaches(launcher);

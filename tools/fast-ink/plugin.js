@@ -4,41 +4,60 @@ import {fileURLToPath} from 'node:url';
 
 const folder = path.dirname(fileURLToPath(import.meta.url));
 
-/** Ink wraps and cuts only text that is given to it as such, which a full screen has none of. */
-const loadedWhenCalled = name =>
-	`export default (...inputs) => require(${JSON.stringify(name)}).default(...inputs);`;
+/** Most of a frame goes to measuring and tokenizing text. This folder has a quick form of each. */
+const replaced = ['string-width', '@alcalzone/ansi-tokenize'];
 
-/** Takes Ink's costliest work off the way to a frame. test/ui/terminal.test.js holds the output to that of plain Ink. */
+/** Loading these builds Unicode tables, and Ink calls them for no text that a full screen has. */
+const deferred = ['slice-ansi', 'wrap-ansi', 'cli-truncate'];
+
+const yoga = 'yoga-wasm-base64-esm.js';
+
+const anyOf = names => new RegExp(`^(${names.join('|')})$`);
+const isInk = file => /node_modules.ink.build/.test(file);
+
+/**
+ * Takes Ink's costliest work off the way to a frame, and fails the build if a newer Ink no longer
+ * imports what it replaces. test/ui/terminal.test.js holds the output to that of plain Ink.
+ */
 export const fastInk = {
 	name: 'fast-ink',
 	setup(bundler) {
-		// Most of a frame goes to measuring and tokenizing text.
-		bundler.onResolve(
-			{filter: /^(string-width|@alcalzone\/ansi-tokenize)$/},
-			({path: name, importer}) => ({
-				path:
-					path.dirname(importer) === folder
-						? fileURLToPath(import.meta.resolve(name))
-						: path.join(folder, `${path.basename(name)}.js`),
-			}),
-		);
+		const unapplied = new Set([...replaced, ...deferred, yoga]);
 
-		// Loading these builds Unicode tables.
-		bundler.onResolve(
-			{filter: /^(slice-ansi|wrap-ansi|cli-truncate)$/, namespace: 'file'},
-			({path: name, importer, resolveDir}) =>
-				/node_modules.ink.build/.test(importer)
-					? {path: name, namespace: 'deferred', pluginData: resolveDir}
-					: undefined,
-		);
-		bundler.onLoad({filter: /./, namespace: 'deferred'}, ({path: name, pluginData}) => ({
-			contents: loadedWhenCalled(name),
-			resolveDir: pluginData,
-		}));
+		bundler.onResolve({filter: anyOf(replaced)}, ({path: name, importer}) => {
+			if (isInk(importer)) {
+				unapplied.delete(name);
+			}
 
-		// Given `fetch`, Yoga reads its own inline WebAssembly with it, which loads a whole HTTP client.
-		bundler.onLoad({filter: /yoga-wasm-base64-esm\.js$/}, async ({path: file}) => ({
-			contents: `const fetch = undefined;\n${await readFile(file, 'utf8')}`,
+			// The quick forms fall back on the libraries themselves.
+			return path.dirname(importer) === folder
+				? {path: fileURLToPath(import.meta.resolve(name))}
+				: {path: path.join(folder, `${path.basename(name)}.js`)};
+		});
+
+		bundler.onResolve({filter: anyOf(deferred), namespace: 'file'}, request =>
+			isInk(request.importer)
+				? {path: request.path, namespace: 'deferred', pluginData: request.resolveDir}
+				: undefined,
+		);
+		bundler.onLoad({filter: /./, namespace: 'deferred'}, ({path: name, pluginData}) => {
+			unapplied.delete(name);
+			return {
+				contents: `export default (...inputs) => require('${name}').default(...inputs);`,
+				resolveDir: pluginData,
+			};
+		});
+
+		// Given `fetch`, Yoga reads its inline WebAssembly with it, which loads a whole HTTP client.
+		bundler.onLoad({filter: new RegExp(`${yoga}$`)}, async ({path: file}) => {
+			unapplied.delete(yoga);
+			return {contents: `const fetch = undefined;\n${await readFile(file, 'utf8')}`};
+		});
+
+		bundler.onEnd(() => ({
+			errors: [...unapplied].map(name => ({
+				text: `Ink no longer imports ${name}, so tools/fast-ink must be brought up to date.`,
+			})),
 		}));
 	},
 };
