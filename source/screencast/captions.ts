@@ -3,7 +3,7 @@ import type {Session} from '../session/session.js';
 import {narrationLine} from '../ui/lesson/narration.js';
 import type {Display} from '../ui/layout.js';
 import {wrap} from '../ui/text/wrap.js';
-import {keyRows} from './script.js';
+import {keyRows} from './storyboard.js';
 
 /** What each layout needs besides the caption: its chrome, and a few rows of hosts. */
 const otherRows = {full: 13, compact: 10};
@@ -11,7 +11,10 @@ const otherRows = {full: 13, compact: 10};
 /** A key may be answered with a message above the caption. */
 const messageRows = 2;
 
-/** Every caption gets the rows of the longest, so that the picture holds still and none is cut: a viewer cannot scroll. */
+/**
+ * Every caption gets the rows of the longest, so that the picture holds still and none is cut: a
+ * viewer cannot scroll.
+ */
 export function withRoomForCaptions(
 	display: Display,
 	beats: readonly Session[],
@@ -32,7 +35,8 @@ export function withRoomForCaptions(
 	const needed = captionRows + otherRows[layout] + (showsKeys ? keyRows : 0);
 	if (needed > rows) {
 		throw usageError(
-			`At ${columns} columns the longest caption takes ${longest} rows, and ${columns}x${rows} has no room for it.`,
+			`At ${columns} columns the longest caption takes ${longest} rows, ` +
+				`and ${columns}x${rows} has no room for it.`,
 			`Use --size ${columns}x${needed}, or more columns.`,
 		);
 	}

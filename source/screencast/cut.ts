@@ -1,21 +1,19 @@
 import {usageError} from '../setup/fault-flags.js';
 import {count} from '../explain/words.js';
-import type {Storyboard, Shot, Unit} from './script.js';
+import type {Storyboard, Shot, Unit} from './storyboard.js';
 
-/** Without `to`, it runs to the end. */
-export type Range = {readonly unit: Unit; readonly from: number; readonly to?: number};
+/** Some beats, batches or steps, both ends included. Without `to`, it runs to the end. */
+export type ShotRange = {readonly unit: Unit; readonly from: number; readonly to?: number};
 
-function tooFar(unit: Unit, wanted: number, highest: number) {
+function outOfRange(unit: Unit, wanted: number, highest: number) {
 	const hint =
 		unit === 'batch' ? 'Only the batches of rollout plays that start are counted.' : undefined;
-	return usageError(
-		`There is no ${unit} ${wanted}: this has ${count(highest, unit, unit === 'batch' ? 'batches' : undefined)}.`,
-		hint,
-	);
+	const total = count(highest, unit, unit === 'batch' ? 'batches' : undefined);
+	return usageError(`There is no ${unit} ${wanted}: this has ${total}.`, hint);
 }
 
 /** The indexes of the first and the last shot in a range, and the highest number that there is. */
-function survey(script: Storyboard, {unit, from, to = Infinity}: Range) {
+function locate(script: Storyboard, {unit, from, to = Infinity}: ShotRange) {
 	let [index, first, last, highest] = [0, Infinity, -1, 0];
 	for (const {
 		place: {[unit]: number},
@@ -29,7 +27,7 @@ function survey(script: Storyboard, {unit, from, to = Infinity}: Range) {
 	}
 
 	if (last === -1 || (to !== Infinity && to > highest)) {
-		throw tooFar(unit, last === -1 ? from : to, highest);
+		throw outOfRange(unit, last === -1 ? from : to, highest);
 	}
 
 	return {first, last, highest};
@@ -48,9 +46,12 @@ function* between(shots: Iterable<Shot>, first: number, last: number): Generator
 	}
 }
 
-/** What comes before the first beat or batch goes with it, and so does what follows the last. */
-export function cut(script: Storyboard, range: Range): Storyboard {
-	const {first, last, highest} = survey(script, range);
+/**
+ * Keeps only the shots of a range. The opening shots go with the first beat or batch, and the
+ * closing ones with the last.
+ */
+export function cut(script: Storyboard, range: ShotRange): Storyboard {
+	const {first, last, highest} = locate(script, range);
 	return {
 		...script,
 		shots: () =>
@@ -64,6 +65,6 @@ export function cut(script: Storyboard, range: Range): Storyboard {
 
 /** The shot that a beat, a batch or a step ends on. */
 export function lastShotOf(script: Storyboard, unit: Unit, number: number): Shot {
-	const {last} = survey(script, {unit, from: number, to: number});
+	const {last} = locate(script, {unit, from: number, to: number});
 	return [...between(script.shots(), last, last)][0]!;
 }

@@ -3,7 +3,7 @@ import type {Display} from '../ui/layout.js';
 import {renderFrame} from '../ui/render-frame.js';
 import {firstThatFits, fit, muted, span, type Line} from '../ui/text/line.js';
 import {paint} from '../ui/text/paint.js';
-import {keyRows, type Shot} from './script.js';
+import {keyRows, type Shot} from './storyboard.js';
 
 const arrows: Readonly<Record<string, string>> = {
 	Up: '↑',

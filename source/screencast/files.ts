@@ -6,20 +6,25 @@ import {formatClock, formatNumber} from '../explain/words.js';
 import {InputError} from '../base/input-error.js';
 import {PendingFile} from '../disk/write-whole.js';
 import {formatOf, type Format} from './formats.js';
-import {recordScreencast, type RecordOptions, type Result, type Watcher} from './record.js';
-import type {Storyboard} from './script.js';
+import {
+	recordScreencast,
+	type RecordOptions,
+	type Recorded,
+	type ProgressWatcher,
+} from './record.js';
+import type {Storyboard} from './storyboard.js';
 
-/** `name` is how the user wrote it. */
-export type Target = {readonly name: string; readonly file: string; readonly format: Format};
+/** A file to write. `name` is how the user wrote it, and `file` is its full path. */
+export type OutputFile = {readonly name: string; readonly file: string; readonly format: Format};
 
-/** `warning` tells of characters that the font lacks. */
+/** What became of one file. `warning` names the characters that the font lacks. */
 export type FileReport = {
 	readonly isCurrent: boolean;
 	readonly text: string;
 	readonly warning?: string;
 };
 
-export const outputFileOf = (name: string, folder: string): Target => ({
+export const outputFileOf = (name: string, folder: string): OutputFile => ({
 	name,
 	file: path.resolve(folder, name),
 	format: formatOf(name),
@@ -27,13 +32,13 @@ export const outputFileOf = (name: string, folder: string): Target => ({
 
 const mostNamed = 8;
 
-function warningFor({name, format}: Target, {lacking}: Result): string | undefined {
+const codePointOf = (character: string) =>
+	`U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;
+
+function warningFor({name, format}: OutputFile, {lacking}: Recorded): string | undefined {
 	const named = lacking
 		.slice(0, mostNamed)
-		.map(
-			character =>
-				`${character} (U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')})`,
-		);
+		.map(character => `${character} (${codePointOf(character)})`);
 	const rest = lacking.length > mostNamed ? ` and ${lacking.length - mostNamed} more` : '';
 	return format.withoutGlyph && lacking.length > 0
 		? `The bundled font lacks ${named.join(', ')}${rest}. There ${name} ${format.withoutGlyph}.`
@@ -43,20 +48,20 @@ function warningFor({name, format}: Target, {lacking}: Result): string | undefin
 /** No file is touched until all of them are whole. */
 export async function writeFiles(
 	script: Storyboard,
-	direction: RecordOptions,
-	targets: readonly Target[],
-	watcher: Watcher,
+	options: RecordOptions,
+	targets: readonly OutputFile[],
+	watcher: ProgressWatcher,
 ): Promise<FileReport[]> {
-	const drafts: PendingFile[] = [];
+	const pendingFiles: PendingFile[] = [];
 	try {
 		const outputs = targets.map(({name, file, format}) => {
-			const draft = new PendingFile(file, name);
-			drafts.push(draft);
-			return {format, write: draft.write.bind(draft)};
+			const pending = new PendingFile(file, name);
+			pendingFiles.push(pending);
+			return {format, write: pending.write.bind(pending)};
 		});
-		const results = await recordScreencast(script, direction, outputs, watcher);
+		const results = await recordScreencast(script, options, outputs, watcher);
 		return targets.map((target, index) => {
-			drafts[index]!.commit();
+			pendingFiles[index]!.commit();
 			const {film} = results[index]!;
 			const kilobytes = formatNumber(Math.ceil(statSync(target.file).size / 1000));
 			const length = film.isStill ? 'a still' : formatClock(film.milliseconds / 1000);
@@ -67,13 +72,13 @@ export async function writeFiles(
 			};
 		});
 	} finally {
-		for (const draft of drafts) {
-			draft.discard();
+		for (const pending of pendingFiles) {
+			pending.discard();
 		}
 	}
 }
 
-async function digestOf({name, file, format}: Target): Promise<string | undefined> {
+async function digestOf({name, file, format}: OutputFile): Promise<string | undefined> {
 	const hash = createHash('sha256');
 	try {
 		if (!statSync(file, {throwIfNoEntry: false})?.isFile()) {
@@ -94,14 +99,14 @@ async function digestOf({name, file, format}: Target): Promise<string | undefine
 /** Says whether each file is what `writeFiles` would write, and writes nothing. */
 export async function verifyFiles(
 	script: Storyboard,
-	direction: RecordOptions,
-	targets: readonly Target[],
-	watcher: Watcher,
+	options: RecordOptions,
+	targets: readonly OutputFile[],
+	watcher: ProgressWatcher,
 ): Promise<FileReport[]> {
 	const hashes = targets.map(() => createHash('sha256'));
 	const results = await recordScreencast(
 		script,
-		direction,
+		options,
 		targets.map(({format}, index) => ({format, write: chunk => hashes[index]!.update(chunk)})),
 		watcher,
 	);

@@ -22,5 +22,8 @@ export type Frame = {
 
 export type WriteChunk = (chunk: string | Uint8Array) => void;
 
-/** Takes frames in order and writes as it goes. It keeps no more than the last one, so length costs no memory. */
+/**
+ * Takes frames in order and writes as it goes. It keeps no more than the last one, so length costs
+ * no memory.
+ */
 export type Encoder = {add(frame: Frame): void; end(): void};

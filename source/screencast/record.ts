@@ -4,7 +4,7 @@ import {drawShot} from './draw-shot.js';
 import type {Encoder, Film, WriteChunk} from './film.js';
 import type {Format} from './formats.js';
 import {schedule, shotAt, showingAt, type Instant, type Pace, type Showing} from './schedule.js';
-import type {Storyboard} from './script.js';
+import type {Storyboard} from './storyboard.js';
 
 /** `at` is the moment that stills show. With it, an SVG is a still too. */
 export type RecordOptions = Pace & {
@@ -16,20 +16,20 @@ export type RecordOptions = Pace & {
 
 export type Output = {readonly format: Format; readonly write: WriteChunk};
 
-export type Watcher = {readonly signal?: AbortSignal; onProgress(share: number): void};
+export type ProgressWatcher = {readonly signal?: AbortSignal; onProgress(share: number): void};
 
-/** `lacking` holds the characters on screen that the font does not have. */
-export type Result = {readonly film: Film; readonly lacking: readonly string[]};
+/** What was recorded. `lacking` holds the characters on screen that the font does not have. */
+export type Recorded = {readonly film: Film; readonly lacking: readonly string[]};
 
-/** In milliseconds. Keys and signals are answered this often. */
-const slice = 20;
+/** How many milliseconds may pass before the event loop gets a turn, for keys and signals. */
+const longestBusySpell = 20;
 
 async function play(
 	showings: Iterable<Showing>,
 	film: Film,
 	outputs: readonly Output[],
-	{display, signal, onProgress}: Watcher & {display: Display},
-): Promise<Result> {
+	{display, signal, onProgress}: ProgressWatcher & {display: Display},
+): Promise<Recorded> {
 	const encoders: Encoder[] = await Promise.all(
 		outputs.map(async ({format, write}) => {
 			const {default: encode} = await format.load();
@@ -40,7 +40,7 @@ async function play(
 		? await import('./picture/font.js')
 		: undefined;
 	const characters = new Set<string>();
-	let rested = performance.now();
+	let lastPause = performance.now();
 	for (const {shot, ...timing} of showings) {
 		const lines = drawShot(shot, display);
 		for (const character of font ? (lines.join('').match(/\P{ASCII}/gu) ?? []) : []) {
@@ -51,12 +51,12 @@ async function play(
 			encoder.add({lines, ...timing});
 		}
 
-		if (performance.now() - rested > slice) {
+		if (performance.now() - lastPause > longestBusySpell) {
 			onProgress(timing.end / film.milliseconds);
 			// eslint-disable-next-line no-await-in-loop -- It gives the event loop a turn.
 			await setImmediate();
 			signal?.throwIfAborted();
-			rested = performance.now();
+			lastPause = performance.now();
 		}
 	}
 
@@ -70,11 +70,11 @@ async function play(
 /** Plays a script on a virtual clock into each output. Gives a result for each. */
 export async function recordScreencast(
 	script: Storyboard,
-	direction: RecordOptions,
+	options: RecordOptions,
 	outputs: readonly Output[],
-	watcher: Watcher,
-): Promise<Result[]> {
-	const {display, scale, loops, at} = direction;
+	watcher: ProgressWatcher,
+): Promise<Recorded[]> {
+	const {display, scale, loops, at} = options;
 	const isStill = ({format}: Output) => format.canBeStill && (at !== undefined || !format.moves);
 	const filmOf = (milliseconds: number, isStill: boolean): Film => ({
 		title: script.title,
@@ -90,7 +90,7 @@ export async function recordScreencast(
 		play(
 			[
 				{
-					shot: shotAt(script, direction, at ?? {kind: 'end'}),
+					shot: shotAt(script, options, at ?? {kind: 'end'}),
 					start: 0,
 					end: 1,
 					markers: [],
@@ -102,8 +102,8 @@ export async function recordScreencast(
 		);
 	const takeFilm = async (moving: Output[]) =>
 		play(
-			schedule(script, direction),
-			filmOf(showingAt(script, direction, Infinity).end, false),
+			schedule(script, options),
+			filmOf(showingAt(script, options, Infinity).end, false),
 			moving,
 			{...watcher, display},
 		);

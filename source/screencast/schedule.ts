@@ -1,6 +1,6 @@
 import {usageError} from '../setup/fault-flags.js';
 import {lastShotOf} from './cut.js';
-import type {Storyboard, Shot, Unit} from './script.js';
+import type {Storyboard, Shot, Unit} from './storyboard.js';
 
 /** `hold` is in milliseconds, whatever the speed. */
 export type Pace = {readonly speed: number; readonly hold?: number};
@@ -18,7 +18,9 @@ export type Instant =
 	| {readonly kind: 'end'}
 	| {readonly kind: Unit; readonly number: number};
 
-/** A GIF counts in hundredths of a second, and browsers slow down frames that are shorter than two. */
+/**
+ * A GIF counts in hundredths of a second, and browsers slow down frames that are shorter than two.
+ */
 const onClock = (milliseconds: number) => Math.round(milliseconds / 10) * 10;
 const shortestFrame = 40;
 

@@ -27,7 +27,10 @@ function parseFlow(text: string): Json | undefined {
 	}
 }
 
-/** A value as typed: a truth value, a number, JSON or its YAML shorthand, or else text. 22.10 and 007 stay text. */
+/**
+ * A value as typed: a truth value, a number, JSON or its YAML shorthand, or else text. 22.10 and
+ * 007 stay text.
+ */
 export function parseValue(text: string): Json {
 	if (/^["'[{]/.test(text)) {
 		return parseFlow(text) ?? text;

@@ -15,7 +15,10 @@ export const faultForms = {
 export const usageError = (message: string, hint?: string): InputError =>
 	new InputError(message, {hint, exitCode: exitCodes.usage});
 
-/** Splits at the first `@`, so that a task's name may hold any. One in a host's name is written `\@`. */
+/**
+ * Splits HOST@REST at the first `@`, so that a task's name may hold more. An `@` in a host's name
+ * is written `\@`.
+ */
 export function splitHost(text: string): {host: string; rest?: string} {
 	const at = text.search(/(?<!\\)@/);
 	const host = (at === -1 ? text : text.slice(0, at)).replaceAll(String.raw`\@`, '@');
@@ -25,7 +28,7 @@ export function splitHost(text: string): {host: string; rest?: string} {
 export const escapeHost = (host: string): string => host.replaceAll('@', String.raw`\@`);
 
 export function parseFault(kind: Fault['kind'], text: string): Fault {
-	const misfit = (hint?: string) =>
+	const formError = (hint?: string) =>
 		usageError(
 			`--${kind} takes ${faultForms[kind]}, not "${text}".`,
 			hint ??
@@ -34,7 +37,7 @@ export function parseFault(kind: Fault['kind'], text: string): Fault {
 	const place = (part: string) => {
 		const {host, rest} = splitHost(part);
 		if (!host || !rest) {
-			throw misfit();
+			throw formError();
 		}
 
 		return {host, task: rest};
@@ -44,7 +47,7 @@ export function parseFault(kind: Fault['kind'], text: string): Fault {
 		const [word = '', ...rest] = text.split(':');
 		const verb = metaVerbs.find(each => each === word);
 		if (!verb) {
-			throw misfit(didYouMean(word, metaVerbs) ?? `VERB is one of ${metaVerbs.join(', ')}.`);
+			throw formError(didYouMean(word, metaVerbs) ?? `VERB is one of ${metaVerbs.join(', ')}.`);
 		}
 
 		return {kind, verb, ...place(rest.join(':'))};
@@ -59,7 +62,7 @@ export function parseFault(kind: Fault['kind'], text: string): Fault {
 				.trim() || Number.NaN,
 		);
 		if (equals === -1 || !Number.isFinite(seconds) || seconds < 0) {
-			throw misfit('SECONDS is a number, as in --slow "web1@Deploy=30".');
+			throw formError('SECONDS is a number, as in --slow "web1@Deploy=30".');
 		}
 
 		return {kind, seconds, ...place(text.slice(0, equals))};
@@ -72,8 +75,7 @@ export function parseFault(kind: Fault['kind'], text: string): Fault {
 
 export function formatFault(fault: Fault): [flag: string, value: string] {
 	const place = escapeHost(fault.host) + (fault.task === undefined ? '' : `@${fault.task}`);
-	return [
-		`--${fault.kind}`,
-		`${fault.kind === 'meta' ? `${fault.verb}:` : ''}${place}${fault.kind === 'slow' ? `=${fault.seconds}` : ''}`,
-	];
+	const verb = fault.kind === 'meta' ? `${fault.verb}:` : '';
+	const seconds = fault.kind === 'slow' ? `=${fault.seconds}` : '';
+	return [`--${fault.kind}`, verb + place + seconds];
 }

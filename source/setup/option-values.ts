@@ -10,7 +10,9 @@ export function parseClock(text?: string): string | undefined {
 		/^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ??
 		[];
 	const date = new Date(`${day}T${time}${zone}`);
-	if (Number.isNaN(date.getTime()) || !new Date(`${day}T00:00Z`).toISOString().startsWith(day!)) {
+	// Date reads 30 February as a day in March.
+	const isRealDay = () => new Date(`${day}T00:00Z`).toISOString().startsWith(day!);
+	if (Number.isNaN(date.getTime()) || !isRealDay()) {
 		throw usageError(`--clock takes a time such as 2026-03-01T22:30, not "${text}".`);
 	}
 

@@ -6,8 +6,11 @@ import type {StateLog} from './state-log.js';
 
 const impliedDrain: Effect = {pair: 'named', direction: 'out', affects: 'serving'};
 
-/** Where a playbook has a return step and no drain step, a host is drained from its batch's first task. */
-function drainUnasked(stateLog: StateLog, step: Step): void {
+/**
+ * Where a playbook has a return step and no drain step, a host is drained from its batch's first
+ * task.
+ */
+function applyImpliedDrain(stateLog: StateLog, step: Step): void {
 	const {pairs, returnPaths} = stateLog.model;
 	const isReturnHere = pairs.hasReturnIn(step.batch.play.play);
 	for (const host of step.hosts.filter(host => !has(stateLog.wordOf(host), flags.entered))) {
@@ -18,12 +21,12 @@ function drainUnasked(stateLog: StateLog, step: Step): void {
 	}
 }
 
-function postOutcomes(stateLog: StateLog, step: Step): void {
+function applyOutcomes(stateLog: StateLog, step: Step): void {
 	const {pairs, project} = stateLog.model;
 	const isRollout = pairs.isRollout(step.batch.play.play);
 	const isReturn = pairs.halvesOf(step.task).some(half => half.direction === 'back');
 	if (isRollout && pairs.hasOnlyReturn) {
-		drainUnasked(stateLog, step);
+		applyImpliedDrain(stateLog, step);
 	}
 
 	for (let index = 0; index < step.hosts.length; index++) {
@@ -57,14 +60,15 @@ function postOutcomes(stateLog: StateLog, step: Step): void {
 	}
 }
 
-function cutShort(stateLog: StateLog, hosts: readonly Host[], step: Step): void {
+/** Marks hosts as having missed part of a rollout, unless the play had no task left. */
+function markCutShort(stateLog: StateLog, hosts: readonly Host[], step: Step): void {
 	const {pairs, returnPaths} = stateLog.model;
 	if (pairs.isRollout(step.batch.play.play) && !returnPaths.isLast(step)) {
 		stateLog.mark(hosts, flags.cutShort);
 	}
 }
 
-function postVerb(
+function applyVerb(
 	stateLog: StateLog,
 	step: Step,
 	decision: Extract<Decision, {rule: 'meta'}>,
@@ -79,13 +83,16 @@ function postVerb(
 		stateLog.mark(hosts, flags.failed, false);
 		stateLog.mark(hosts, flags.unreachable, false);
 	} else if (verb.startsWith('end_')) {
-		cutShort(stateLog, verb === 'end_role' ? [] : hosts, step);
+		markCutShort(stateLog, verb === 'end_role' ? [] : hosts, step);
 		stateLog.checkForStranding(hosts, step, {kind: 'decision', decision});
 	}
 }
 
-/** any_errors_fatal or the budget counts healthy hosts as failed. Even one that a rescue then catches misses the later plays. */
-function postStopRule(stateLog: StateLog, step: Step, decision: Decision): void {
+/**
+ * any_errors_fatal and max_fail_percentage count healthy hosts as failed. Even a host that a rescue
+ * then catches misses the later plays.
+ */
+function applyStopRule(stateLog: StateLog, step: Step, decision: Decision): void {
 	const notSentTo = (...sections: string[]) => {
 		const diverted = new Set(
 			step.decisions.flatMap(other =>
@@ -99,11 +106,11 @@ function postStopRule(stateLog: StateLog, step: Step, decision: Decision): void 
 		decision.hosts.filter(host => stateLog.model.plan.hasRolloutAfter(step.batch.play.index, host)),
 		flags.cutShort,
 	);
-	cutShort(stateLog, notSentTo('rescue'), step);
+	markCutShort(stateLog, notSentTo('rescue'), step);
 	stateLog.checkForStranding(notSentTo('rescue', 'always'), step, {kind: 'decision', decision});
 }
 
-function postDecision(stateLog: StateLog, step: Step, decision: Decision): void {
+function applyDecision(stateLog: StateLog, step: Step, decision: Decision): void {
 	const {pairs, project} = stateLog.model;
 	const obstacle = {kind: 'decision', decision} as const;
 	const inRollout = pairs.isRollout(step.batch.play.play) ? decision.hosts : [];
@@ -114,7 +121,7 @@ function postDecision(stateLog: StateLog, step: Step, decision: Decision): void 
 		}
 
 		case 'meta': {
-			postVerb(stateLog, step, decision);
+			applyVerb(stateLog, step, decision);
 			break;
 		}
 
@@ -130,7 +137,7 @@ function postDecision(stateLog: StateLog, step: Step, decision: Decision): void 
 
 		case 'fatal':
 		case 'budget': {
-			postStopRule(stateLog, step, decision);
+			applyStopRule(stateLog, step, decision);
 			break;
 		}
 
@@ -143,10 +150,8 @@ function postDecision(stateLog: StateLog, step: Step, decision: Decision): void 
 		}
 
 		case 'stop': {
-			stateLog.mark(
-				decision.cause.rule === 'signal' || decision.cause.rule === 'error' ? inRollout : [],
-				flags.cutShort,
-			);
+			const isAbrupt = decision.cause.rule === 'signal' || decision.cause.rule === 'error';
+			stateLog.mark(isAbrupt ? inRollout : [], flags.cutShort);
 			stateLog.checkForStranding(project.inventory.known, step, obstacle, true);
 			break;
 		}
@@ -155,7 +160,7 @@ function postDecision(stateLog: StateLog, step: Step, decision: Decision): void 
 	}
 }
 
-function postBatchEnd(stateLog: StateLog, step: Step): void {
+function applyBatchEnd(stateLog: StateLog, step: Step): void {
 	const {pairs, plan} = stateLog.model;
 	const {hosts, play} = step.batch;
 	if (pairs.isRollout(play.play)) {
@@ -171,18 +176,20 @@ function postBatchEnd(stateLog: StateLog, step: Step): void {
 	stateLog.checkForStranding(hosts, step, {kind: 'ended'});
 }
 
-/** Enters what a step does to its hosts. Without `next`, the run ends with it. */
+/**
+ * Writes what a step does to its hosts into the log. Without `next`, the run ends with this step.
+ */
 export function applyStep(stateLog: StateLog, step: Step, next?: Step): void {
 	if (step.kind !== 'meta') {
-		postOutcomes(stateLog, step);
+		applyOutcomes(stateLog, step);
 	}
 
 	for (const decision of step.decisions) {
-		postDecision(stateLog, step, decision);
+		applyDecision(stateLog, step, decision);
 	}
 
 	if (next?.batch.index !== step.batch.index) {
-		postBatchEnd(stateLog, step);
+		applyBatchEnd(stateLog, step);
 	}
 
 	if (!next) {

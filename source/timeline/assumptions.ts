@@ -8,7 +8,7 @@ import {assumptionKey} from './event-index.js';
 import type {Moment} from './moment.js';
 import type {Timeline} from './timeline.js';
 
-/** The decisions made on an unknown value at one place in the playbook. `position` is just after the first. */
+/** The guesses made at one place in the playbook. `position` is just after the first of them. */
 export type AssumptionGroup = {
 	readonly assumption: Assumption;
 	readonly at: string;
@@ -16,13 +16,16 @@ export type AssumptionGroup = {
 	readonly hosts: readonly Host[];
 };
 
-/** Whether it chose the run's path. The others only let the healthy run pass. */
+/** Whether an assumption chose the run's path. The other kinds only let a healthy run pass. */
 export const steers = ({kind}: Assumption): boolean =>
 	!['assert', 'until', 'failed_when', 'fact', 'loop'].includes(kind);
 
 const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 
-/** Whether it names a group of the pattern, in full or as in `web_{{ colour }}`. */
+/**
+ * Whether a task adds hosts to a group that a play's pattern names, in full or as in `web_{{ colour
+ * }}`.
+ */
 export const fillsGroupOf = (pattern: string, task: Task): boolean =>
 	makesGroups(task) &&
 	['groups', 'groupname', 'group', 'key'].some(name => {

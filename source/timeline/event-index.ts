@@ -8,24 +8,28 @@ import {
 } from '../engine/index.js';
 import type {Host} from '../project/project.js';
 
-type Event = {readonly step: Step};
-export type HostFailure = Event & {readonly host: Host; readonly outcome: Outcome};
-export type DecisionEvent = Event & {readonly decision: Decision};
-type Assumed = Event & {
+type AtStep = {readonly step: Step};
+export type HostFailure = AtStep & {readonly host: Host; readonly outcome: Outcome};
+export type DecisionEvent = AtStep & {readonly decision: Decision};
+type AssumptionEvent = AtStep & {
 	readonly assumption: Assumption;
 	readonly key: string;
 	readonly hosts: Host[];
 };
 
-/** The rare things in a run, in order, so that nothing has to search all its steps for them. */
+/**
+ * A run's failures, decisions and assumptions in order, so that nothing has to search all its steps
+ * for them.
+ */
 export class EventIndex {
-	/** Each with the first step that it was used or fired in. */
+	/** Each delegate, with the first step that used it. */
 	delegates = new Map<Host, Step>();
+	/** The key of each fault that has acted, with the first step in which it did. */
 	fired = new Map<string, Step>();
-	/** The failures and unreachables that the recap counts. */
+	/** The failed and unreachable results that the recap counts. */
 	hostFailures = new Map<Host, readonly HostFailure[]>();
 	decisions: DecisionEvent[] = [];
-	assumed: Assumed[] = [];
+	assumed: AssumptionEvent[] = [];
 	private readonly cuts = new Map<Host, DecisionEvent[]>();
 	private cutsRead = 0;
 	private lastEndPlay?: DecisionEvent;
@@ -42,19 +46,19 @@ export class EventIndex {
 		return this.cuts.get(host) ?? [];
 	}
 
-	/** A chronicle of the first `length` steps. */
+	/** An index of the first `length` steps. */
 	fork(length: number): EventIndex {
-		const isKept = ({step}: Event) => step.index < length;
+		const isKept = ({step}: AtStep) => step.index < length;
 		const fork = new EventIndex();
 		fork.delegates = new Map([...this.delegates].filter(([, step]) => isKept({step})));
 		fork.fired = new Map([...this.fired].filter(([, step]) => isKept({step})));
 		fork.hostFailures = new Map(
-			[...this.hostFailures].map(([host, mishaps]) => [
+			[...this.hostFailures].map(([host, failures]) => [
 				host,
-				mishaps.filter(mishap => isKept(mishap)),
+				failures.filter(failure => isKept(failure)),
 			]),
 		);
-		fork.decisions = this.decisions.filter(ruling => isKept(ruling));
+		fork.decisions = this.decisions.filter(event => isKept(event));
 		fork.assumed = this.assumed.filter(event => isKept(event));
 		return fork;
 	}
@@ -95,14 +99,14 @@ export class EventIndex {
 
 	private readCuts(): void {
 		for (; this.cutsRead < this.decisions.length; this.cutsRead++) {
-			const ruling = this.decisions[this.cutsRead]!;
-			const {decision} = ruling;
+			const event = this.decisions[this.cutsRead]!;
+			const {decision} = event;
 			if (decision.rule === 'meta' && decision.verb === 'end_play') {
-				this.lastEndPlay = ruling;
+				this.lastEndPlay = event;
 			}
 
 			for (const host of endsPlay(decision) ? decision.hosts : []) {
-				this.cuts.set(host, [...(this.cuts.get(host) ?? []), ruling]);
+				this.cuts.set(host, [...(this.cuts.get(host) ?? []), event]);
 			}
 		}
 	}
@@ -137,7 +141,7 @@ export const isTrouble = ({status}: Outcome): boolean =>
 	status === 'failed' || status === 'unreachable';
 export const isHostFailure = (outcome: Outcome): boolean => !outcome.handled && isTrouble(outcome);
 
-/** Whether its hosts, healthy or not, miss the rest of the play. */
+/** Whether a decision makes its hosts, healthy or not, miss the rest of the play. */
 export const endsPlay = (decision: Decision): boolean =>
 	decision.rule === 'fatal' ||
 	(decision.rule === 'budget' && decision.exceeded) ||

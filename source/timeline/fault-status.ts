@@ -1,7 +1,7 @@
 import {faultKey, type Fault} from '../engine/index.js';
 import type {Moment} from './moment.js';
 
-/** `position` is just after the step that it first acted in. */
+/** Whether a fault has acted yet. `position` is just after the step in which it first did. */
 export type FaultStatus = {
 	readonly fault: Fault;
 	readonly status: 'armed' | 'fired' | 'never-fired';

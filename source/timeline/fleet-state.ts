@@ -1,25 +1,31 @@
 import type {Host} from '../project/project.js';
 import {hostStates, type HostState, type HostProgress} from './host-states.js';
 
-/* eslint-disable no-bitwise -- A host is one 32-bit word, so that 100,000 of them can be stepped through within a frame. */
+// A host's state is one 32-bit word, so that 100,000 hosts can be stepped through within a frame.
+// The low bits are flags. The rest number the set of pairs that are open on the host.
+/* eslint-disable no-bitwise */
 
 const flagBits = 10;
 const flagMask = (1 << flagBits) - 1;
 
 export const flags = {
-	/** A rollout play matches it. */
+	/** It is in the fleet: a rollout play matches it. */
 	member: 1,
+	/** A task of a rollout play has given it a result. */
 	touched: 2,
 	failed: 4,
 	unreachable: 8,
+	/** A fault has taken it off the network. */
 	down: 16,
-	/** It missed part of a rollout play, and it got to the end of the last. */
+	/** It missed part of a rollout play. */
 	cutShort: 32,
+	/** It got to the end of its last rollout play. */
 	finished: 64,
-	/** It is not serving, and it has lost its way back. */
+	/** It is not serving. */
 	out: 128,
-	lost: 256,
-	/** It has started its current batch. Kept only where no drain step tells. */
+	/** It is not serving, and no return step is left ahead of it. */
+	stranded: 256,
+	/** It has started its current batch. This is kept only where the drain is implied. */
 	entered: 512,
 } as const;
 
@@ -30,11 +36,11 @@ export const openPairsOf = (word: number): number => word >>> flagBits;
 export const withOpenPairs = (word: number, set: number): number =>
 	(word & flagMask) | (set << flagBits);
 
-/** Slot 0 holds the fleet-wide guards. */
+/** Each host has a slot for its word. Slot 0 is the whole fleet's, and holds its open guards. */
 export const fleetSlot = 0;
 export const slotOf = (host: Host): number => host.id + 1;
 
-const stateFlags = [flags.unreachable, flags.failed, flags.lost, flags.out, flags.touched];
+const stateFlags = [flags.unreachable, flags.failed, flags.stranded, flags.out, flags.touched];
 const stateIndexes = Uint8Array.from({length: flagMask + 1}, (_, word) => {
 	const index = stateFlags.findIndex(flag => has(word, flag));
 	return index === -1 ? stateFlags.length : index;
@@ -51,14 +57,17 @@ export function progressOfWord(word: number): HostProgress {
 	return has(word, flags.finished) && !has(word, flags.cutShort) ? 'complete' : 'partial';
 }
 
-/** Every host's word at one point of a log of changes, with running totals. A change is a slot and the bits that flip, so it undoes itself. */
+/**
+ * Every host's word at one point of a log of changes, with running totals. A change is a slot and
+ * the bits that flip, so it undoes itself.
+ */
 export class FleetState {
 	/** The fleet's hosts in each of `hostStates`. */
 	counts = new Int32Array(hostStates.length);
 	serving = 0;
 	failedServing = 0;
-	/** How many hosts, in the fleet or not, are healthy and have lost their way back. */
-	lost = 0;
+	/** How many healthy hosts are stranded, in the fleet or outside it. */
+	stranded = 0;
 	private words = new Uint32Array(64);
 	private offset = 0;
 
@@ -112,8 +121,8 @@ export class FleetState {
 	}
 
 	private count(word: number, change: number): void {
-		if (has(word, flags.lost) && !isBroken(word)) {
-			this.lost += change;
+		if (has(word, flags.stranded) && !isBroken(word)) {
+			this.stranded += change;
 		}
 
 		if (!has(word, flags.member)) {

@@ -34,7 +34,10 @@ const latest = new WeakMap<
 	{readonly count: number; readonly guards: readonly GuardOff[]}
 >();
 
-/** The fleet is searched again only when a guard step lies between this position and the last one asked for. */
+/**
+ * The guards that are off at a position. The fleet is searched again only when a guard step lies
+ * between this position and the last one asked for.
+ */
 export function guardsOffAt(timeline: Timeline, position: number): readonly GuardOff[] {
 	const count = timeline.stateLog.guardCounts[position]!;
 	if (latest.get(timeline)?.count !== count) {

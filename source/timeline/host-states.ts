@@ -22,7 +22,9 @@ export type Gauge = {
 	readonly failedServing: number;
 };
 
-/** A safeguard that a task turned off and none has turned on again. A fleet-wide one has no hosts. */
+/**
+ * A safeguard that a task turned off and none has turned on again. A fleet-wide one has no hosts.
+ */
 export type GuardOff = {
 	readonly name: string;
 	readonly isFleetWide: boolean;

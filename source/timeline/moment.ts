@@ -32,8 +32,8 @@ import type {Timeline} from './timeline.js';
 export class Moment {
 	readonly counts: StateCounts;
 	readonly gauge: Gauge;
-	/** Hosts that seem to have lost their way back here, but that the run does return. */
-	private readonly reprieved: ReadonlySet<Host>;
+	/** Hosts that look stranded at this position, but that the run does return later. */
+	private readonly returnedLater: ReadonlySet<Host>;
 	private recaps?: Map<Host, Recap>;
 
 	constructor(
@@ -41,15 +41,15 @@ export class Moment {
 		readonly position: number,
 	) {
 		const state = timeline.stateAt(position);
-		const reprieves = timeline.stateLog.falseStrandings.filter(
+		const mistaken = timeline.stateLog.falseStrandings.filter(
 			({host, step, until}) =>
 				step.index < position && position < until! && !isBroken(state.get(slotOf(host))),
 		);
 		const counts = Object.fromEntries(
 			hostStates.map((name, index) => [name, state.counts[index]!]),
 		) as Record<HostState, number>;
-		const inFleet = reprieves.filter(({host}) => has(state.get(slotOf(host)), flags.member)).length;
-		this.reprieved = new Set(reprieves.map(({host}) => host));
+		const inFleet = mistaken.filter(({host}) => has(state.get(slotOf(host)), flags.member)).length;
+		this.returnedLater = new Set(mistaken.map(({host}) => host));
 		this.counts = {
 			...counts,
 			stranded: counts.stranded - inFleet,
@@ -90,7 +90,7 @@ export class Moment {
 
 	stateOf(host: Host): HostState {
 		const state = stateOfWord(this.wordOf(host));
-		return state === 'stranded' && this.reprieved.has(host) ? 'drained' : state;
+		return state === 'stranded' && this.returnedLater.has(host) ? 'drained' : state;
 	}
 
 	isInFleet(host: Host): boolean {
@@ -122,8 +122,8 @@ export class Moment {
 
 	/** How a host came to be out of service for good. */
 	strandingOf(host: Host): Stranding | undefined {
-		const loss = this.timeline.stateLog.strandings.get(host);
-		return loss && loss.step.index < this.position ? loss : undefined;
+		const stranding = this.timeline.stateLog.strandings.get(host);
+		return stranding && stranding.step.index < this.position ? stranding : undefined;
 	}
 
 	/** The hosts that the step just done has stranded. */

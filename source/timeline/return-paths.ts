@@ -15,7 +15,10 @@ import type {RolloutPlan} from './rollout-plan.js';
 import {canClose, pairKey, parsePair} from '../pairs/half.js';
 import type {Pairs} from '../pairs/pairs.js';
 
-/** Something that befalls a host while it is out of service, and may take away its way back. */
+/**
+ * Something that happens to a host while it is out of service, and may keep it from its return
+ * step.
+ */
 export type ReturnObstacle =
 	/** The drain step itself, if no return step follows. */
 	| {readonly kind: 'drained'}
@@ -32,7 +35,10 @@ type Layout = {
 	readonly returns: Map<string, readonly Return[]>;
 };
 
-/** Tells from the playbook's text whether a return step is still ahead of a host. In doubt it says yes, so that no host is called stranded early. */
+/**
+ * Tells from the playbook's text whether a return step is still ahead of a host. In doubt it says
+ * yes, so that no host is called stranded too early.
+ */
 export class ReturnPaths {
 	private readonly layouts = new Map<Play, Layout>();
 
@@ -63,7 +69,7 @@ export class ReturnPaths {
 			...this.ahead(step, out).filter(({isOpaque}) => !isOpaque),
 			...all.toReversed(),
 		].map(({task}) => task);
-		// Of several services or flags, the one that was taken away.
+		// Where there are several services or flags, prefer the one that was taken away.
 		return (
 			tasks.find(task =>
 				this.pairs
@@ -78,15 +84,12 @@ export class ReturnPaths {
 
 	/** Whether no task of the play's own is left after the step. */
 	isLast(step: Step): boolean {
-		const order = this.orderOf(step);
-		return (
-			order >=
-				this.layoutOf(step.batch.play.play).entries.findLastIndex(
-					({task}) => !task.implicit && !task.isHandler,
-				) && step.kind !== 'meta'
-		);
+		const {entries} = this.layoutOf(step.batch.play.play);
+		const last = entries.findLastIndex(({task}) => !task.implicit && !task.isHandler);
+		return step.kind !== 'meta' && this.orderOf(step) >= last;
 	}
 
+	/** Whether a return step that undoes `out` is still ahead of the host, despite the obstacle. */
 	remains(host: Host, out: Effect, step: Step, obstacle: ReturnObstacle): boolean {
 		if (obstacle.kind === 'decision') {
 			return this.remainsAfter(host, out, step, obstacle.decision);
@@ -120,7 +123,7 @@ export class ReturnPaths {
 			}
 
 			case 'budget': {
-				// They count as failed, but may still get an always.
+				// Hosts that max_fail_percentage stops count as failed, but may still run an always.
 				return (
 					ahead.some(({isRecovery}) => isRecovery) &&
 					!step.decisions.some(({rule}) => rule === 'stop')
@@ -146,7 +149,8 @@ export class ReturnPaths {
 
 	private ahead(step: Step, out: Effect): readonly Return[] {
 		const order = this.orderOf(step);
-		// Handlers run at each flush, wherever they are written, and an include that is under way may hold the return yet.
+		// Handlers run at each flush, wherever they are written, and an include that is under way may
+		// hold the return yet.
 		const isPending = (entry: Return) =>
 			entry.task.isHandler ||
 			(entry.isOpaque && entry.order === order && !this.isReturn(step.task, out));

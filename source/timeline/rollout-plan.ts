@@ -10,8 +10,8 @@ import type {StepSource} from './step-source.js';
 /** Which hosts each play is for, as far as can be told before it starts. */
 export class RolloutPlan {
 	readonly plays: readonly PlayPreview[];
-	/** Whether an earlier play may change who a rollout play is for. */
-	readonly isLate: boolean;
+	/** Whether an earlier play may change which hosts a rollout play matches. */
+	readonly isFleetBuiltAtRunTime: boolean;
 	private readonly rollouts: readonly number[];
 
 	constructor(
@@ -29,13 +29,15 @@ export class RolloutPlan {
 		const startsEmpty = this.rollouts.some(
 			index => index > 0 && this.plays[index]!.hosts.length === 0,
 		);
-		this.isLate =
-			earlier.has('add_host') ||
-			((startsEmpty || earlier.has('group_by')) &&
-				!(options.limit === undefined && this.takesEveryHost()));
+		const mayRegroup = startsEmpty || earlier.has('group_by');
+		const hasEveryHost = () => options.limit === undefined && this.takesEveryHost();
+		this.isFleetBuiltAtRunTime = earlier.has('add_host') || (mayRegroup && !hasEveryHost());
 	}
 
-	/** A play with no hosts yet may get them from add_host or group_by, and a play on a controller acts on others. */
+	/**
+	 * Whether the play with this index could act on a host. A play with no hosts yet may get them
+	 * from add_host or group_by, and a play on the controller acts on others.
+	 */
 	mayActOn(index: number, host: Host): boolean {
 		const {hosts} = this.plays[index]!;
 		return (
@@ -51,16 +53,21 @@ export class RolloutPlan {
 		);
 	}
 
-	/** The hosts that a rollout play matches. Where groups are built at run time, that takes a run as far as the last such play. */
+	/**
+	 * The hosts that a rollout play matches. Where groups are built at run time, that takes a run as
+	 * far as the last such play.
+	 */
 	fleetOf(source: StepSource): Host[] {
 		const last = this.rollouts.at(-1) ?? -1;
-		if (this.isLate) {
+		if (this.isFleetBuiltAtRunTime) {
 			while ((source.plays.at(-1)?.index ?? -1) < last && source.advance()) {
 				// Each step may change the groups.
 			}
 		}
 
-		const started = new Map(this.isLate ? source.plays.map(run => [run.index, run.hosts]) : []);
+		const started = new Map(
+			this.isFleetBuiltAtRunTime ? source.plays.map(run => [run.index, run.hosts]) : [],
+		);
 		const fleet = new Set<Host>();
 		for (const index of this.rollouts) {
 			for (const host of started.get(index) ?? this.plays[index]!.hosts) {
@@ -72,7 +79,7 @@ export class RolloutPlan {
 	}
 
 	/** The hosts of the plays that are no rollout, and the delegates that are named outright. */
-	bystanders(): Host[] {
+	hostsOutsideRollouts(): Host[] {
 		const {project} = this;
 		const delegates = project.plays
 			.flatMap(play => outlinedTasks(project, play))
@@ -84,7 +91,9 @@ export class RolloutPlan {
 		];
 	}
 
-	/** Whether the rollouts match the whole inventory, by patterns that a larger group cannot narrow. */
+	/**
+	 * Whether the rollouts match the whole inventory, by patterns that a larger group cannot narrow.
+	 */
 	private takesEveryHost(): boolean {
 		const steady = this.rollouts
 			.map(index => this.plays[index]!)

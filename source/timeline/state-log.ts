@@ -24,7 +24,10 @@ export type RolloutModel = {
 	readonly openPairs: OpenPairs;
 };
 
-/** A host lost its way back from `out` at `step`. With `until`, it turned out to have one after all, by that position. */
+/**
+ * At `step`, a host that `out` took out of service had no return step left ahead of it. With
+ * `until`, the run did return it after all, by that position.
+ */
 export type Stranding = {
 	readonly host: Host;
 	readonly out: Effect;
@@ -33,16 +36,19 @@ export type Stranding = {
 	readonly until?: number;
 };
 
-/** The log of changes to the hosts' words, as far as steps have been posted to it. */
+/** The changes that the steps so far have made to each host's word, and what they add up to. */
 export class StateLog {
 	changes: number[] = [];
 	/** By position: where the log stands, and how many hosts serve. */
 	offsets: number[] = [];
 	serving: number[] = [];
-	/** By position: how many guard steps have acted, so that equal counts mean the same guards are off. */
+	/**
+	 * By position: how many guard steps have acted, so that equal counts mean the same guards are
+	 * off.
+	 */
 	guardCounts: number[] = [];
 	strandings = new Map<Host, Stranding>();
-	/** The losses that the run made good later. */
+	/** The strandings that the run went on to undo. */
 	falseStrandings: Stranding[] = [];
 	private head = new FleetState();
 	private guardCount = 0;
@@ -65,7 +71,10 @@ export class StateLog {
 		this.close();
 	}
 
-	/** A stateLog of the first `length` steps, to go on differently from `state`, which is where they leave the fleet. */
+	/**
+	 * A log of the first `length` steps, which can go on differently. `state` is where those steps
+	 * leave the fleet.
+	 */
 	fork(length: number, state: FleetState): StateLog {
 		const fork = new StateLog(this.model);
 		fork.changes = this.changes.slice(0, this.offsets[length]);
@@ -77,7 +86,9 @@ export class StateLog {
 		const open = [...this.strandings.values(), ...this.falseStrandings].filter(
 			({step, until}) => step.index < length && (until ?? Infinity) > length,
 		);
-		fork.strandings = new Map(open.map(loss => [loss.host, {...loss, until: undefined}]));
+		fork.strandings = new Map(
+			open.map(stranding => [stranding.host, {...stranding, until: undefined}]),
+		);
 		fork.head = state;
 		return fork;
 	}
@@ -126,14 +137,17 @@ export class StateLog {
 		if (effect.direction === 'out') {
 			this.checkForStranding([host], step, {kind: 'drained'});
 		} else if (
-			has(word, flags.lost) &&
+			has(word, flags.stranded) &&
 			!open.some(({pair}) => pair === this.strandings.get(host)?.out.pair)
 		) {
 			this.withdrawStranding(host, step);
 		}
 	}
 
-	/** Notes a loss for each host that is out and has no way back after this. `isFinal` says that none has. */
+	/**
+	 * Marks as stranded each of the hosts that is out and has no return step left after this
+	 * obstacle. `isFinal` says that the run is over, so none has.
+	 */
 	checkForStranding(
 		hosts: readonly Host[],
 		step: Step,
@@ -143,7 +157,7 @@ export class StateLog {
 		const {openPairs, returnPaths} = this.model;
 		for (const host of hosts) {
 			const word = this.wordOf(host);
-			if (has(word, flags.out) && !has(word, flags.lost)) {
+			if (has(word, flags.out) && !has(word, flags.stranded)) {
 				const out = openPairs
 					.get(openPairsOf(word))
 					.find(
@@ -158,18 +172,18 @@ export class StateLog {
 						step,
 						obstacle,
 					});
-					this.mark([host], flags.lost);
+					this.mark([host], flags.stranded);
 				}
 			}
 		}
 	}
 
 	withdrawStranding(host: Host, step: Step): void {
-		const loss = this.strandings.get(host);
-		if (loss) {
+		const stranding = this.strandings.get(host);
+		if (stranding) {
 			this.strandings.delete(host);
-			this.falseStrandings.push({...loss, until: step.index + 1});
-			this.mark([host], flags.lost, false);
+			this.falseStrandings.push({...stranding, until: step.index + 1});
+			this.mark([host], flags.stranded, false);
 		}
 	}
 }

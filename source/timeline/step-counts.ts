@@ -45,7 +45,10 @@ export const outcomeOf = (step: Step, host: Host): Outcome | undefined =>
 export const hostsThatRan = ({hosts, outcomes}: Step): Host[] =>
 	hosts.filter((_, index) => outcomes[index]!.status !== 'skipped');
 
-/** max_fail_percentage in the current batch. `allowed` is how many hosts may fail without tripping it. */
+/**
+ * max_fail_percentage in the current batch. `allowed` is how many hosts may fail without tripping
+ * it.
+ */
 export type Budget = {
 	readonly failed: number;
 	readonly size: number;

@@ -6,16 +6,17 @@ import type {Task} from '../project/playbook.js';
 import {Template} from '../template/values.js';
 import type {Timeline} from './timeline.js';
 
-/** A task's name where that means no other task, or else FILE:LINE. */
+/** How a flag can refer to a task: by its name if no other task has it, or else by FILE:LINE. */
 export function referenceTo(timeline: Timeline, task: Task): string {
 	const isPlain = (name: string) =>
 		splitOccurrence(name).name === name &&
 		!/[@=]/.test(name) &&
 		timeline.source.redact(name) === name;
-	// What Ansible adds by itself has no line of its own, so all such tasks of one name go by that name.
+	// What Ansible adds by itself has no line of its own, so all such tasks of one name go by that
+	// name.
 	const isSame = (other: Task) =>
 		placeOf(other) === placeOf(task) || (task.implicit && other.implicit);
-	const isItsOwn = (name: string) => {
+	const isUnique = (name: string) => {
 		const named = timeline.project.allTasks().filter(other => refersTo(name, other));
 		return named.length > 0 && named.every(other => isSame(other));
 	};
@@ -24,9 +25,9 @@ export function referenceTo(timeline: Timeline, task: Task): string {
 		task.name instanceof Template
 			? []
 			: [...(task.implicit ? [] : [ownName(task)]), taskName(task)];
-	return names.find(name => isPlain(name) && isItsOwn(name)) ?? formatPosition(task.at);
+	return names.find(name => isPlain(name) && isUnique(name)) ?? formatPosition(task.at);
 }
 
-/** A reference to one start of a task, and those after it. */
+/** Narrows a reference to the given start of its task and all later ones, as `TASK#N`. */
 export const fromStart = (reference: string, start: number): string =>
 	start > 1 ? `${reference}#${start}` : reference;

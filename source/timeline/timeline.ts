@@ -65,7 +65,10 @@ function sharedLength<T>(a: readonly T[], b: readonly T[]): number {
 	return index === -1 ? a.length : index;
 }
 
-/** A run that can be looked at from any position, where position p means that p steps are done. It simulates only as far as it is asked. */
+/**
+ * A run that can be looked at from any position. At position p, p steps are done. It takes steps
+ * from its source only as far as it is asked.
+ */
 export class Timeline {
 	/** The hosts that a rollout play matches, reached or not. */
 	readonly fleet: readonly Host[];
@@ -81,12 +84,13 @@ export class Timeline {
 		readonly model: RolloutModel,
 		parent?: Timeline,
 	) {
-		const fleet = parent && !model.plan.isLate ? parent.fleet : model.plan.fleetOf(source);
+		const fleet =
+			parent && !model.plan.isFleetBuiltAtRunTime ? parent.fleet : model.plan.fleetOf(source);
 		const isSameFleet =
 			parent !== undefined &&
 			(fleet === parent.fleet ||
 				sharedLength(fleet, parent.fleet) === Math.max(fleet.length, parent.fleet.length));
-		// A step's entry depends on whether the next step is in its batch.
+		// The last shared step is applied again, since it matters whether the next is in its batch.
 		const shared = isSameFleet
 			? Math.min(sharedLength(source.steps, parent.steps) - 1, parent.stateLog.length)
 			: 0;
@@ -116,7 +120,9 @@ export class Timeline {
 		if (this.othersSoFar?.delegates !== delegates.size) {
 			const fleet = new Set(this.fleet);
 			const hosts = new Set(
-				[...this.model.plan.bystanders(), ...delegates.keys()].filter(host => !fleet.has(host)),
+				[...this.model.plan.hostsOutsideRollouts(), ...delegates.keys()].filter(
+					host => !fleet.has(host),
+				),
 			);
 			this.othersSoFar = {delegates: delegates.size, hosts: [...hosts].sort((a, b) => a.id - b.id)};
 		}
@@ -124,7 +130,7 @@ export class Timeline {
 		return this.othersSoFar.hosts;
 	}
 
-	/** Those simulated so far. */
+	/** The steps taken from the source so far. */
 	get steps(): readonly Step[] {
 		return this.source.steps;
 	}
@@ -160,7 +166,7 @@ export class Timeline {
 		return this.reach(Infinity);
 	}
 
-	/** Simulates for about that long. True while more is left. */
+	/** Goes on for about that long, and says whether any steps are left. */
 	work(milliseconds: number): boolean {
 		const deadline = performance.now() + milliseconds;
 		do {
@@ -173,7 +179,7 @@ export class Timeline {
 	at(position: number): Moment {
 		const reached = this.reach(position);
 		// Only the rest of the run can confirm that a host has no way back.
-		if (this.stateAt(reached).lost > 0) {
+		if (this.stateAt(reached).stranded > 0) {
 			this.finish();
 		}
 
@@ -181,7 +187,7 @@ export class Timeline {
 		return this.latest;
 	}
 
-	/** For Moment. The state is shared, and holds only until the next call. */
+	/** The raw state at a position. The object is shared, and holds only until the next call. */
 	stateAt(position: number): FleetState {
 		this.cursor.seek(this.stateLog.changes, this.stateLog.offsets[position]!);
 		return this.cursor;
@@ -232,12 +238,15 @@ export class Timeline {
 		return this.steps.slice(batch.firstStep, end);
 	}
 
-	/** The rollout play at a step of the play with this index: that one, or else the last before it, or else the next. */
+	/**
+	 * The rollout play nearest to the play with this index: that play itself, or else the last one
+	 * before it, or else the next.
+	 */
 	rolloutNear(index: number): PlayRun | undefined {
 		const started = () =>
 			this.source.plays.filter(run => this.pairs.isRollout(run.play) && run.hosts.length > 0);
 		while (started().length === 0 && this.source.advance()) {
-			// Its batches are cut when it starts.
+			// A play is cut into batches only when it starts, so go on until one has.
 		}
 
 		return started().findLast(run => run.index <= index) ?? started()[0];

@@ -9,13 +9,13 @@ import type {Timeline} from './timeline.js';
 const specialTags = new Set(['all', 'always', 'never', 'tagged', 'untagged']);
 
 /** Ansible takes a mistyped tag in silence, and then runs nothing, or everything. */
-function strayTags({setup: {options}, project}: Timeline): Notice[] {
+function unknownTags({setup: {options}, project}: Timeline): Notice[] {
 	// A tag that is a template could be any.
-	const isStray = (tag: string) =>
+	const isUnknown = (tag: string) =>
 		!specialTags.has(tag) &&
 		!hasTask(project, ({tags}) => tags.some(each => each === tag || typeof each !== 'string'));
 	return [...(options.tags ?? []), ...(options.skipTags ?? [])]
-		.filter(tag => isStray(tag))
+		.filter(tag => isUnknown(tag))
 		.map(tag => ({
 			message: `No task has the tag "${tag}".`,
 			hint: didYouMean(
@@ -25,7 +25,7 @@ function strayTags({setup: {options}, project}: Timeline): Notice[] {
 		}));
 }
 
-function strayStart(timeline: Timeline): Notice[] {
+function unknownStartTask(timeline: Timeline): Notice[] {
 	const {
 		setup: {
 			options: {startAtTask: name, tags, skipTags},
@@ -33,12 +33,14 @@ function strayStart(timeline: Timeline): Notice[] {
 		project,
 		fleet,
 	} = timeline;
-	if (name === undefined || fleet.length === 0 || !timeline.at(0).isEnd || timeline.ending!.stop) {
+	const runsNothing = () => fleet.length > 0 && timeline.at(0).isEnd && !timeline.ending!.stop;
+	if (name === undefined || !runsNothing()) {
 		return [];
 	}
 
+	const byTags = (tags ?? skipTags) ? ', or at a task that the tags leave out' : '';
 	const hint = hasTask(project, task => refersTo(name, task))
-		? `Ansible cannot start at a handler, or inside an include_tasks or include_role${(tags ?? skipTags) ? ', or at a task that the tags leave out' : ''}.`
+		? `Ansible cannot start at a handler, or inside an include_tasks or include_role${byTags}.`
 		: didYouMean(
 				name,
 				project.allTasks().map(task => ownName(task)),
@@ -51,7 +53,8 @@ const skippedAlways = ({setup: {options}, project}: Timeline): Notice[] =>
 		? [
 				{
 					message:
-						"--skip-tags always also skips Ansible's own flush of handlers, so only a meta: flush_handlers runs them.",
+						"--skip-tags always also skips Ansible's own flush of handlers, " +
+						'so only a meta: flush_handlers runs them.',
 				},
 			]
 		: [];
@@ -62,10 +65,17 @@ const unusedAnswers = ({source}: Timeline): Notice[] =>
 		hint: 'Give FILE:LINE as the list of assumptions prints it.',
 	}));
 
-/** What the user should know of their files and flags. Those that the run itself raises come only at its end. */
+/**
+ * What the user should know of their files and flags. Those that the run itself raises come only at
+ * its end.
+ */
 export function warningsAt({timeline, isEnd}: Moment): Notice[] {
 	const {project, source} = timeline;
-	const ofFlags = [...strayTags(timeline), ...strayStart(timeline), ...skippedAlways(timeline)];
+	const ofFlags = [
+		...unknownTags(timeline),
+		...unknownStartTask(timeline),
+		...skippedAlways(timeline),
+	];
 	return [
 		...project.warnings,
 		...ofFlags,

@@ -1,10 +1,10 @@
 import process from 'node:process';
 import {InputError} from '../../base/input-error.js';
 import {printable} from '../../base/printable.js';
-import {writeFiles, type Target} from '../../screencast/files.js';
+import {writeFiles, type OutputFile} from '../../screencast/files.js';
 import {formatOf} from '../../screencast/formats.js';
-import type {RecordOptions, Watcher} from '../../screencast/record.js';
-import {keyRows, titleOf} from '../../screencast/script.js';
+import type {RecordOptions, ProgressWatcher} from '../../screencast/record.js';
+import {keyRows, titleOf} from '../../screencast/storyboard.js';
 import {explorationScript} from '../../screencast/scripts/exploration.js';
 import type {SaveRequest} from '../../session/lesson/saving.js';
 import {isTaken, locate} from '../../disk/destination.js';
@@ -29,7 +29,7 @@ function directionOf({session, display}: Snapshot): RecordOptions {
 	};
 }
 
-function progressOn(store: Store): Watcher['onProgress'] {
+function progressOn(store: Store): ProgressWatcher['onProgress'] {
 	let shown = '';
 	return share => {
 		const bar = barOf('Recording', share);
@@ -40,7 +40,11 @@ function progressOn(store: Store): Watcher['onProgress'] {
 	};
 }
 
-async function write(exploration: Exploration, target: Target, watcher: Watcher): Promise<string> {
+async function write(
+	exploration: Exploration,
+	target: OutputFile,
+	watcher: ProgressWatcher,
+): Promise<string> {
 	const {opening, log} = exploration;
 	const script = explorationScript(
 		titleOf(opening.timeline.setup, opening.lesson?.scenario),

@@ -1,8 +1,8 @@
 import {usageError} from '../../setup/fault-flags.js';
-import type {Range} from '../../screencast/cut.js';
+import type {ShotRange} from '../../screencast/cut.js';
 import type {RecordOptions} from '../../screencast/record.js';
 import type {Instant} from '../../screencast/schedule.js';
-import {keyRows, units} from '../../screencast/script.js';
+import {keyRows, units} from '../../screencast/storyboard.js';
 import type {Keys, Press} from '../../screencast/scripts/keys.js';
 import type {Key} from '../../session/binding.js';
 import {smallest} from '../../ui/layout.js';
@@ -110,7 +110,7 @@ export function readDirection(args: Arguments): RecordOptions {
 	};
 }
 
-export function readRange(args: Arguments): Range | undefined {
+export function readRange(args: Arguments): ShotRange | undefined {
 	const given = ['beats', 'batches', 'keys'].filter(flag => args.has(flag));
 	const [flag] = given;
 	if (given.length > 1) {

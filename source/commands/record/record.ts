@@ -5,16 +5,16 @@ import {warningsAt} from '../../timeline/warnings.js';
 import {exitCodes} from '../../base/input-error.js';
 import {printable} from '../../base/printable.js';
 import {withRoomForCaptions} from '../../screencast/captions.js';
-import {cut, type Range} from '../../screencast/cut.js';
+import {cut, type ShotRange} from '../../screencast/cut.js';
 import {
 	outputFileOf,
 	verifyFiles,
 	writeFiles,
 	type FileReport,
-	type Target,
+	type OutputFile,
 } from '../../screencast/files.js';
 import type {RecordOptions} from '../../screencast/record.js';
-import {titleOf, type Storyboard} from '../../screencast/script.js';
+import {titleOf, type Storyboard} from '../../screencast/storyboard.js';
 import {keysScript} from '../../screencast/scripts/keys.js';
 import {lessonScript} from '../../screencast/scripts/lesson.js';
 import {runScript} from '../../screencast/scripts/run.js';
@@ -30,7 +30,7 @@ import {readDirection, readKeys, readRange} from './options.js';
 import {untilSignal} from '../until-signal.js';
 import {warnOf} from '../warnings.js';
 
-function readTargets(args: Arguments, {folder}: CommandContext): Target[] {
+function readTargets(args: Arguments, {folder}: CommandContext): OutputFile[] {
 	const targets = [
 		...new Map(
 			args
@@ -66,7 +66,7 @@ async function readScript(
 	args: Arguments,
 	context: CommandContext,
 	{display, at}: RecordOptions,
-	range?: Range,
+	range?: ShotRange,
 ): Promise<{script: Storyboard; display: Display}> {
 	const scenario = await readScenario(args, context);
 	const setup = scenario?.setup ?? (await readSetup(args, context));

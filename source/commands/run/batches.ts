@@ -15,10 +15,10 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import type {Batch, Decision, Outcome, Step} from '../../engine/index.js';
 
-/** A task in a batch. Outside the linear strategy it is many steps. */
+/** The row of one task in a batch. Outside the linear strategy, a task is many steps. */
 type Row = {readonly steps: Step[]};
 
-/** Of the columns for a task's name and its mark. */
+/** The widths of the columns for a task's name and for its mark as a drain or return step. */
 type Widths = {readonly name: number; readonly mark: number};
 
 const widestName = 72;
@@ -34,7 +34,7 @@ function markOf({pairs}: Timeline, {task}: Step): string {
 
 export const plain = (text: string): OutputLine => ({text, tone: 'plain'});
 
-/** Whether it is more than a healthy batch's routine. */
+/** Whether a decision is worth telling: more than a healthy batch's routine. */
 function isEvent(decision: Decision): boolean {
 	const isRoutine =
 		decision.rule === 'meta' &&
@@ -81,22 +81,16 @@ function* rowLines(
 			),
 		),
 	];
-	if (
-		first.kind !== 'meta' &&
-		(isVerbose ||
-			notes.length > 0 ||
-			counts.skipped < outcomes.length ||
-			timeline.pairs.of(first.task))
-	) {
+	const hasRun = counts.skipped < outcomes.length;
+	const isWorthARow = isVerbose || notes.length > 0 || hasRun || timeline.pairs.of(first.task);
+	if (first.kind !== 'meta' && isWorthARow) {
 		const mark = markOf(timeline, first).padEnd(widths.mark);
 		const name = say(timeline, titleOf(first));
 		const tone =
 			(['unreachable', 'failed', 'changed', 'ok'] as const).find(status => counts[status] > 0) ??
 			'skipped';
-		yield {
-			text: `    ${(isVerbose ? name : shorten(name, widestName)).padEnd(widths.name)}  ${mark}  ${describeCounts({outcomes}) || 'cut off'}`,
-			tone,
-		};
+		const title = (isVerbose ? name : shorten(name, widestName)).padEnd(widths.name);
+		yield {text: `    ${title}  ${mark}  ${describeCounts({outcomes}) || 'cut off'}`, tone};
 	}
 
 	for (const note of isVerbose ? notes : notes.slice(0, 8)) {
@@ -115,11 +109,8 @@ function summarise(batches: readonly Batch[], isQuiet: boolean): OutputLine[] {
 			? `Batch ${formatNumber(first.number + 1)}`
 			: `Batches ${formatNumber(first.number + 1)} to ${formatNumber(batches.at(-1)!.number + 1)}`;
 	const hosts = batches.flatMap(batch => batch.hosts);
-	return [
-		plain(
-			`  ${span}: ${hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts)}, ${isQuiet ? 'with no failure' : 'printed under -v'}`,
-		),
-	];
+	const who = hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts);
+	return [plain(`  ${span}: ${who}, ${isQuiet ? 'with no failure' : 'printed under -v'}`)];
 }
 
 function* playLines(
@@ -148,8 +139,9 @@ function* playLines(
 	for (const batch of batches) {
 		const steps = timeline.stepsOf(batch);
 		const hasEvent = steps.some(step => isEventful(step));
-		const isLastStraw = hasEvent && batch === batches.at(-1);
-		if (!isVerbose && batch !== batches[0] && !isLastStraw && (!hasEvent || shown >= mostBatches)) {
+		const isEventfulEnd = hasEvent && batch === batches.at(-1);
+		const isAlwaysShown = isVerbose || batch === batches[0] || isEventfulEnd;
+		if (!isAlwaysShown && (!hasEvent || shown >= mostBatches)) {
 			folded.push(batch);
 			isQuiet &&= !hasEvent;
 			continue;
@@ -159,9 +151,8 @@ function* playLines(
 		[folded, isQuiet] = [[], true];
 		shown++;
 		if (play.batches.length > 1) {
-			yield plain(
-				`  Batch ${formatNumber(batch.number + 1)} of ${formatNumber(play.batches.length)}: ${listHosts(batch.hosts, 6)}`,
-			);
+			const place = `${formatNumber(batch.number + 1)} of ${formatNumber(play.batches.length)}`;
+			yield plain(`  Batch ${place}: ${listHosts(batch.hosts, 6)}`);
 		}
 
 		const rows = rowsOf(steps).map(row => ({
@@ -178,7 +169,10 @@ function* playLines(
 	yield* summarise(folded, isQuiet);
 }
 
-/** The run, play by play. A play's first batch is printed in full, and so is any in which something went wrong. */
+/**
+ * The run, play by play. A play's first batch is printed in full, and so is any in which something
+ * went wrong.
+ */
 export function* batchLines(timeline: Timeline, isVerbose: boolean): Generator<OutputLine> {
 	const {opening, batches} = timeline.source;
 	yield* opening

@@ -15,8 +15,10 @@ import type {Arguments} from '../arguments/parse-arguments.js';
 import {scenarioWithFlags} from '../arguments/read-scenario.js';
 import {printableJson} from './json.js';
 
-/** What a lesson's beats claim that is not so, and a challenge's solution that does not solve it. */
-function surprisesInScript(scenario: Scenario): Notice[] {
+/**
+ * What a lesson's beats claim that is not so, and a challenge's solution that does not solve it.
+ */
+function unmetInLesson(scenario: Scenario): Notice[] {
 	const {challenge, setup} = scenario;
 	const judgement =
 		challenge && judgeAttempt(challenge, setup, openTimeline(challenge.solution.setup));
@@ -28,16 +30,19 @@ function surprisesInScript(scenario: Scenario): Notice[] {
 	];
 }
 
-const surprisesIn = (scenario: Scenario, timeline: Timeline, isThorough: boolean) => [
+const unmetIn = (scenario: Scenario, timeline: Timeline, playsLesson: boolean) => [
 	...unmet(timeline.at(Infinity), scenario.expect),
-	...(isThorough ? surprisesInScript(scenario) : []),
+	...(playsLesson ? unmetInLesson(scenario) : []),
 ];
 const expectsNothing = ({expect, beats, challenge}: Scenario) =>
 	expect.length === 0 && !challenge && beats.every(beat => beat.expect.length === 0);
-const linesOf = (surprises: readonly Notice[]) =>
-	surprises.flatMap(notice => formatNotice(notice, 'not as expected'));
+const linesOf = (misses: readonly Notice[]) =>
+	misses.flatMap(notice => formatNotice(notice, 'not as expected'));
 
-/** Says where a run is not what its scenario expects. Gives the exit status: Ansible's, or under --expect whether all was as expected. */
+/**
+ * Says where a run is not what its scenario expects. Gives the exit status: Ansible's, or under
+ * --expect whether all was as expected.
+ */
 export function holdToExpectations(
 	scenario: Scenario | undefined,
 	timeline: Timeline,
@@ -52,37 +57,29 @@ export function holdToExpectations(
 		);
 	}
 
-	const surprises = surprisesIn(scenario, timeline, isTest);
-	if (surprises.length > 0 || isTest) {
+	const misses = unmetIn(scenario, timeline, isTest);
+	if (misses.length > 0 || isTest) {
 		context.warn(
-			surprises.length > 0 ? linesOf(surprises).join('\n') : 'The outcome is the expected one.',
+			misses.length > 0 ? linesOf(misses).join('\n') : 'The outcome is the expected one.',
 		);
 	}
 
-	return isTest ? Math.min(surprises.length, exitCodes.error) : timeline.ending!.exitCode;
+	return isTest ? Math.min(misses.length, exitCodes.error) : timeline.ending!.exitCode;
 }
 
-type Result = {
+type ScenarioResult = {
 	readonly file: string;
 	readonly status: 'as expected' | 'expects nothing' | 'not as expected' | 'does not load';
 	readonly lines: readonly string[];
 };
 
-function resultOf(file: SourceFile, args: Arguments, context: CommandContext): Result {
+function resultOf(file: SourceFile, args: Arguments, context: CommandContext): ScenarioResult {
 	try {
 		return inScenario(file, () => {
 			const scenario = scenarioWithFlags(file, args, context);
-			const lines = linesOf(surprisesIn(scenario, openTimeline(scenario.setup), true));
-			return {
-				file: file.name,
-				status:
-					lines.length > 0
-						? 'not as expected'
-						: expectsNothing(scenario)
-							? 'expects nothing'
-							: 'as expected',
-				lines,
-			};
+			const lines = linesOf(unmetIn(scenario, openTimeline(scenario.setup), true));
+			const passed = expectsNothing(scenario) ? 'expects nothing' : 'as expected';
+			return {file: file.name, status: lines.length > 0 ? 'not as expected' : passed, lines};
 		});
 	} catch (error) {
 		if (error instanceof InputError) {
@@ -93,7 +90,10 @@ function resultOf(file: SourceFile, args: Arguments, context: CommandContext): R
 	}
 }
 
-/** `rollscope run FOLDER`: a line for each scenario. No one exit code of Ansible's stands for them all, so the status is that of --expect. */
+/**
+ * `rollscope run FOLDER`: a line for each scenario. No one exit code of Ansible's stands for them
+ * all, so the status is that of --expect.
+ */
 export async function runFolder(
 	files: readonly SourceFile[],
 	args: Arguments,
@@ -105,10 +105,13 @@ export async function runFolder(
 		`${status.padEnd(15)}  ${printable(file)}`,
 		...lines.map(line => `    ${line}`),
 	]);
-	await context.print([
-		args.has('json')
-			? `${printableJson(results.map(({file, status, lines}) => ({file, status, message: lines.join('\n')})))}\n`
-			: `${[...lines, '', `${count(results.length, 'scenario')}, ${failures || 'none'} failed.`].join('\n')}\n`,
-	]);
+	const total = `${count(results.length, 'scenario')}, ${failures || 'none'} failed.`;
+	const reports = results.map(({file, status, lines}) => ({
+		file,
+		status,
+		message: lines.join('\n'),
+	}));
+	const text = args.has('json') ? printableJson(reports) : [...lines, '', total].join('\n');
+	await context.print([`${text}\n`]);
 	return Math.min(failures, exitCodes.error);
 }

@@ -16,7 +16,10 @@ import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {Template, type Value} from '../../template/values.js';
 
-/** JSON that is safe to show in a terminal too: it escapes the control codes that JSON.stringify lets through. */
+/**
+ * JSON that is safe to show in a terminal too: it escapes the control codes that JSON.stringify
+ * lets through.
+ */
 export const printableJson = (value: unknown): string =>
 	JSON.stringify(value).replaceAll(/[\u007F-\u009F\u2028-\u2069]/g, character =>
 		printable(character) === character
@@ -67,7 +70,10 @@ function summaryOf(end: Moment): Record<string, unknown> {
 	};
 }
 
-/** Objects keyed by host are written as text: it is quick, it keeps their order, and a host may be called `__proto__` or `10`. */
+/**
+ * Objects keyed by host are written as text: it is quick, it keeps their order, and a host may be
+ * called `__proto__` or `10`.
+ */
 class HostWriter {
 	private readonly names: string[] = [];
 	private last: {hosts: readonly Host[]; names: readonly string[]} = {hosts: [], names: []};
@@ -114,12 +120,15 @@ function* batchesOf({source}: Timeline, writer: HostWriter): Generator<string> {
 			printableJson(written instanceof Template ? source.redact(name) : name),
 		);
 	for (const batch of batches) {
-		yield `${batch.index > 0 ? ',' : ''}\n{"play":${nameOf(batch.play.name, batch.play.play.name)},"hosts":[${writer.list(batch.hosts).join(',')}],"tasks":[`;
+		const play = nameOf(batch.play.name, batch.play.play.name);
+		const hosts = writer.list(batch.hosts).join(',');
+		yield `${batch.index > 0 ? ',' : ''}\n{"play":${play},"hosts":[${hosts}],"tasks":[`;
 		let separator = '';
 		for (let index = batch.firstStep; steps[index]?.batch.index === batch.index; index++) {
 			const step = steps[index]!;
 			if (step.kind !== 'meta' && step.hosts.length > 0) {
-				yield `${separator}\n {"name":${nameOf(step.name, step.task.name)},"results":{${writer.results(step)}}}`;
+				const name = nameOf(step.name, step.task.name);
+				yield `${separator}\n {"name":${name},"results":{${writer.results(step)}}}`;
 				separator = ',';
 			}
 		}
@@ -132,7 +141,8 @@ export function* runAsJson(timeline: Timeline): Generator<string> {
 	const end = timeline.at(Infinity);
 	const writer = new HostWriter();
 	const stateOf = (host: Host) =>
-		`{"state":"${end.stateOf(host)}","serving":${end.isServing(host)},"progress":"${end.progressOf(host)}","why":${printableJson(explainHost(end, host))}}`;
+		`{"state":"${end.stateOf(host)}","serving":${end.isServing(host)},` +
+		`"progress":"${end.progressOf(host)}","why":${printableJson(explainHost(end, host))}}`;
 	yield `{"exitCode":${timeline.ending!.exitCode},\n"batches":[`;
 	yield* batchesOf(timeline, writer);
 	yield '],\n"recap":{';

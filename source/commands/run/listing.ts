@@ -21,10 +21,12 @@ function* playLines(
 		throw error;
 	}
 
-	yield `\n  play #${number} (${printable(pattern)}): ${printable(name)}\tTAGS: ${tagList(tags, ',')}\n`;
+	const title = `play #${number} (${printable(pattern)}): ${printable(name)}`;
+	yield `\n  ${title}\tTAGS: ${tagList(tags, ',')}\n`;
 	if (args.has('list-hosts')) {
 		const patterns = Array.isArray(play.hosts.value) ? pattern.split(',') : [pattern];
-		yield `    pattern: [${patterns.map(each => `'${printable(each)}'`).join(', ')}]\n    hosts (${hosts.length}):\n`;
+		yield `    pattern: [${patterns.map(each => `'${printable(each)}'`).join(', ')}]\n`;
+		yield `    hosts (${hosts.length}):\n`;
 		yield* hosts.map(host => `      ${printable(host.name)}\n`);
 	}
 
@@ -32,10 +34,10 @@ function* playLines(
 	const tasks = all.filter(({task}) => listed.has(task));
 	if (args.has('list-tasks')) {
 		yield '    tasks:\n';
-		yield* tasks.map(
-			task =>
-				`      ${printable(task.task.name === undefined ? task.task.action : task.name)}\tTAGS: ${tagList(task.tags)}\n`,
-		);
+		for (const {task, name, tags} of tasks) {
+			const title = printable(task.name === undefined ? task.action : name);
+			yield `      ${title}\tTAGS: ${tagList(tags)}\n`;
+		}
 	}
 
 	if (args.has('list-tags')) {

@@ -107,8 +107,9 @@ function recapTable(end: Moment, isVerbose: boolean): OutputLine[] {
 					.map(column => String(recap[column]).padStart(Math.max(3, column.length)))
 					.join(' ')
 			: 'not in the recap'.padStart(cells(emptyRecap()).length);
+	const columns = recapColumns.map(column => column.padStart(3)).join(' ');
 	const heading: OutputLine = {
-		text: `${'Recap'.padEnd(width + 2)} ${recapColumns.map(column => column.padStart(3)).join(' ')}  state`,
+		text: `${'Recap'.padEnd(width + 2)} ${columns}  state`,
 		tone: 'heading',
 	};
 	const lines = shown.map(({recap, state}, index): OutputLine => ({
@@ -140,7 +141,7 @@ function strandingReasons(end: Moment): string[] {
 /** A condition that stands on many tasks is told once, since one answer settles them all. */
 function assumptionTexts(end: Moment, isVerbose: boolean): string[] {
 	const alike = new Map<unknown, AssumptionGroup[]>();
-	// Those that chose a path matter more than those that let a check pass.
+	// Assumptions that chose a path matter more than those that let a check pass.
 	for (const group of assumptionsAt(end).sort(
 		(a, b) => Number(steers(b.assumption)) - Number(steers(a.assumption)),
 	)) {

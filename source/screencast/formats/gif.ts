@@ -1,7 +1,7 @@
 import {GifWriter} from 'omggif';
 import type {Encoder, Film, Frame, WriteChunk} from '../film.js';
 import {isSamePen, readCells, type Cell} from '../picture/cells.js';
-import {boxOf, layOutPage, type Box, type PictureLayout} from '../picture/layout.js';
+import {boxOf, layOutPicture, type Box, type PictureLayout} from '../picture/layout.js';
 import {Patch, stampsFor, transparent} from './gif-patch.js';
 
 type Change = {readonly cell: Cell; readonly box: Box};
@@ -13,7 +13,7 @@ const progressInterval = 50;
 
 const isBlank = ({text, pen}: Cell) => text === ' ' && !pen.isUnderlined;
 
-/** A blank looks the same whatever its pen would write in. */
+/** Whether two cells look the same. The colour and weight of a blank do not show. */
 const looksSame = (a: Cell, b?: Cell) =>
 	a.text === b?.text &&
 	(isBlank(a) && isBlank(b) ? a.pen.back === b.pen.back : isSamePen(a.pen, b.pen));
@@ -46,83 +46,84 @@ function blankPage({width, height, paper}: PictureLayout): Patch {
 
 /** After the first frame, only the cells that changed are drawn. */
 class GifEncoder implements Encoder {
-	readonly #page: PictureLayout;
-	readonly #stampOf: (cell: Cell) => Uint8Array;
-	readonly #buffer: Uint8Array;
-	readonly #writer: GifWriter;
-	readonly #shown: Array<{line: string; cells: Map<number, Cell>}> = [];
-	#progress = 0;
+	private readonly page: PictureLayout;
+	private readonly stampOf: (cell: Cell) => Uint8Array;
+	private readonly buffer: Uint8Array;
+	private readonly writer: GifWriter;
+	private readonly shown: Array<{line: string; cells: Map<number, Cell>}> = [];
+	private progress = 0;
 
 	constructor(
 		private readonly film: Film,
 		private readonly write: WriteChunk,
 	) {
-		this.#page = layOutPage(film, film.scale);
-		this.#stampOf = stampsFor(this.#page);
-		const {width, height} = this.#page;
+		this.page = layOutPicture(film, film.scale);
+		this.stampOf = stampsFor(this.page);
+		const {width, height} = this.page;
 		// At worst a pixel takes twelve bits.
-		this.#buffer = new Uint8Array(width * height * 2);
-		this.#writer = new GifWriter(this.#buffer, width, height, {loop: film.loops ? 0 : undefined});
+		this.buffer = new Uint8Array(width * height * 2);
+		this.writer = new GifWriter(this.buffer, width, height, {loop: film.loops ? 0 : undefined});
 	}
 
 	add({lines, start, end}: Frame): void {
-		const changes = lines.flatMap((line, row) => this.#changesIn(line, row));
-		const {paper} = this.#page;
-		const patch = start === 0 ? blankPage(this.#page) : new Patch(around(changes, this.#page));
+		const changes = lines.flatMap((line, row) => this.changesIn(line, row));
+		const {paper} = this.page;
+		const patch = start === 0 ? blankPage(this.page) : new Patch(around(changes, this.page));
 		for (const {cell, box} of changes) {
 			patch.stamp(
 				box,
-				this.#stampOf(cell),
+				this.stampOf(cell),
 				cell.pen.front ?? paper.text,
 				cell.pen.back ?? paper.background,
 			);
 		}
 
-		// The progress line moves in patches of its own, so that it does not stretch those of the screen down to it.
+		// The progress line moves in patches of its own, so that it does not stretch those of the
+		// screen down to it.
 		const length = (end - start) / 10;
 		const parts = Math.max(2, Math.round(length / progressInterval));
 		const timeOf = (part: number) => start / 10 + Math.round((length * part) / parts);
 		for (let part = 0; part < parts; part++) {
-			this.#writePatch(
-				part === 0 ? patch : this.#advanceTo(timeOf(part + 1) * 10),
+			this.writePatch(
+				part === 0 ? patch : this.advanceTo(timeOf(part + 1) * 10),
 				timeOf(part + 1) - timeOf(part),
 			);
 		}
 	}
 
 	end(): void {
-		this.#flush(this.#writer.end());
+		this.flush(this.writer.end());
 	}
 
-	#changesIn(line: string, row: number): Change[] {
-		const before = this.#shown[row];
+	private changesIn(line: string, row: number): Change[] {
+		const before = this.shown[row];
 		if (line === before?.line) {
 			return [];
 		}
 
 		const cells = readCells(line, this.film.columns);
-		this.#shown[row] = {line, cells: new Map(cells.map(cell => [cell.column, cell]))};
+		this.shown[row] = {line, cells: new Map(cells.map(cell => [cell.column, cell]))};
 		const isNew = cells.map(cell => !looksSame(cell, before?.cells.get(cell.column)));
 		// A lone transparent cell takes more bytes than drawing it again.
 		const drawn = cells.filter(
 			(_, index) => isNew[index]! || (isNew[index - 1] && isNew[index + 1]),
 		);
-		return drawn.map(cell => ({cell, box: boxOf(this.#page, row, cell.column, cell.width)}));
+		return drawn.map(cell => ({cell, box: boxOf(this.page, row, cell.column, cell.width)}));
 	}
 
-	#advanceTo(time: number): Patch {
-		const {progress} = this.#page;
+	private advanceTo(time: number): Patch {
+		const {progress} = this.page;
 		const reached = Math.ceil((progress.width * time) / this.film.milliseconds);
-		const from = Math.min(this.#progress, reached - 1);
-		this.#progress = reached;
+		const from = Math.min(this.progress, reached - 1);
+		this.progress = reached;
 		const box = {...progress, x: progress.x + from, width: reached - from};
 		return new Patch(box).fill(box, progress.colour);
 	}
 
-	#writePatch({box, pixels, palette}: Patch, delay: number): void {
-		// Its types ask for an array, but it only indexes.
-		this.#flush(
-			this.#writer.addFrame(box.x, box.y, box.width, box.height, pixels as unknown as number[], {
+	private writePatch({box, pixels, palette}: Patch, delay: number): void {
+		// omggif's types ask for an array, but it only indexes the pixels.
+		this.flush(
+			this.writer.addFrame(box.x, box.y, box.width, box.height, pixels as unknown as number[], {
 				palette,
 				delay,
 				transparent,
@@ -131,9 +132,9 @@ class GifEncoder implements Encoder {
 		);
 	}
 
-	#flush(length: number): void {
-		this.write(this.#buffer.subarray(0, length));
-		this.#writer.setOutputBufferPosition(0);
+	private flush(length: number): void {
+		this.write(this.buffer.subarray(0, length));
+		this.writer.setOutputBufferPosition(0);
 	}
 }
 

@@ -1,12 +1,12 @@
 import type {Encoder, Film, WriteChunk} from '../film.js';
 import {readCells} from '../picture/cells.js';
-import {drawInk} from '../picture/cell-outlines.js';
+import {drawCell} from '../picture/cell-outlines.js';
 import {drawPaper, filledBox, svgTag} from '../picture/markup.js';
-import {boxOf, layOutPage} from '../picture/layout.js';
+import {boxOf, layOutPicture} from '../picture/layout.js';
 import {rasterize} from '../picture/rasterize.js';
 
 export default function encodePng(film: Film, write: WriteChunk): Encoder {
-	const page = layOutPage(film, film.scale);
+	const page = layOutPicture(film, film.scale);
 	return {
 		add({lines}) {
 			const cells = lines.flatMap((line, row) =>
@@ -19,7 +19,7 @@ export default function encodePng(film: Film, write: WriteChunk): Encoder {
 				pen.back === undefined ? '' : filledBox(box, pen.back),
 			);
 			const inks = cells.map(({cell, box}) =>
-				drawInk(cell, box, page, cell.pen.front ?? page.paper.text),
+				drawCell(cell, box, page, cell.pen.front ?? page.paper.text),
 			);
 			write(
 				rasterize([svgTag(page), drawPaper(page), ...backs, ...inks, '</svg>'].join(''), image =>

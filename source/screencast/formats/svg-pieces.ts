@@ -10,12 +10,18 @@ type Run = readonly Cell[];
 /** Called for each text that is drawn, with the face that it is set in. */
 export type OnText = (text: string, typeface: Typeface) => void;
 
-/** A line reaches this far into the corner that it meets, or a scaled picture would show a nick there. */
+/**
+ * A line reaches this far into the corner that it meets, or a scaled picture would show a nick
+ * there.
+ */
 const overlap = 1;
 
 const isBlank = (cell: Cell | undefined) => cell === undefined || cell.text === ' ';
 
-/** A viewer takes what the font lacks from a font of its own, at a width of its own. */
+/**
+ * Whether a character is sure to be one cell wide. A browser takes what our font lacks from another
+ * font, at another width.
+ */
 const keepsToGrid = ({text, width}: Cell) =>
 	text <= '~' ? text.length === 1 : width === 1 && lackingIn(text).length === 0;
 
@@ -32,7 +38,10 @@ function belongs(cell: Cell, before: Cell): boolean {
 const isUpright = ({text, pen}: Cell) =>
 	shapes.get(text)?.stretches === 'down' && pen.back === undefined && !pen.isUnderlined;
 
-/** Draws frames as pieces of markup that do not overlap, so that each can come and go by itself, in any order. */
+/**
+ * Draws frames as pieces of markup that do not overlap, so that each can come and go by itself, in
+ * any order.
+ */
 export class PieceMaker {
 	constructor(
 		private readonly page: PictureLayout,
@@ -46,23 +55,23 @@ export class PieceMaker {
 				(cell, before) => cell.pen.back === before.pen.back,
 			).flatMap(run => {
 				const {back} = run[0]!.pen;
-				const inks = this.#inks(run, row);
-				return back === undefined ? inks : [filledBox(this.#boxOf(run, row), back) + inks.join('')];
+				const inks = this.inks(run, row);
+				return back === undefined ? inks : [filledBox(this.boxOf(run, row), back) + inks.join('')];
 			}),
 		);
-		return [...across, ...this.#uprights(rows)];
+		return [...across, ...this.uprights(rows)];
 	}
 
-	#boxOf(run: Run, row: number) {
+	private boxOf(run: Run, row: number) {
 		const [first, last] = [run[0]!, run.at(-1)!];
 		return boxOf(this.page, row, first.column, last.column + last.width - first.column);
 	}
 
-	#colourOf({pen}: Cell) {
+	private colourOf({pen}: Cell) {
 		return pen.front ?? this.page.paper.text;
 	}
 
-	#inks(cells: Run, row: number): string[] {
+	private inks(cells: Run, row: number): string[] {
 		// A single space between words is part of the text. Longer ones are gaps.
 		const shown = cells.filter(
 			(cell, index) => !isBlank(cell) || !(isBlank(cells[index - 1]) || isBlank(cells[index + 1])),
@@ -74,16 +83,16 @@ export class PieceMaker {
 			run => run[0]!.pen.isUnderlined,
 		);
 		return [
-			...words.map(run => this.#ink(run, row)),
+			...words.map(run => this.ink(run, row)),
 			...underlined.map(run =>
-				drawUnderline(this.#boxOf(run, row), this.page, this.#colourOf(run[0]!)),
+				drawUnderline(this.boxOf(run, row), this.page, this.colourOf(run[0]!)),
 			),
 		];
 	}
 
-	#ink(run: Run, row: number): string {
+	private ink(run: Run, row: number): string {
 		const first = run[0]!;
-		const box = this.#boxOf(run, row);
+		const box = this.boxOf(run, row);
 		const shape = shapes.get(first.text);
 		if (shape) {
 			const reach = shape.kind === 'line' && shape.stretches === 'across' ? overlap : 0;
@@ -91,7 +100,7 @@ export class PieceMaker {
 				shape,
 				{...box, x: box.x - reach, width: box.width + reach * 2},
 				this.page,
-				this.#colourOf(first),
+				this.colourOf(first),
 			);
 		}
 
@@ -99,11 +108,16 @@ export class PieceMaker {
 		const typeface = typefaceFor(text, first.pen.isBold);
 		this.onText(text, typeface);
 		const fill = first.pen.front === undefined ? '' : ` fill="${toHex(first.pen.front)}"`;
-		return `<text x="${box.x}" y="${box.y + this.page.baseline}" textLength="${box.width}"${fill}${typeface === boldFont ? ' class="b"' : ''}>${escapeXml(text)}</text>`;
+		const weight = typeface === boldFont ? ' class="b"' : '';
+		const place = `x="${box.x}" y="${box.y + this.page.baseline}" textLength="${box.width}"`;
+		return `<text ${place}${fill}${weight}>${escapeXml(text)}</text>`;
 	}
 
-	/** A line down several rows is one shape, or it would show a seam at each when the picture is scaled. */
-	#uprights(rows: readonly Run[]): string[] {
+	/**
+	 * A line down several rows is one shape, or it would show a seam at each when the picture is
+	 * scaled.
+	 */
+	private uprights(rows: readonly Run[]): string[] {
 		const found = rows
 			.flatMap((cells, row) => cells.filter(cell => isUpright(cell)).map(cell => ({cell, row})))
 			.sort((a, b) => a.cell.column - b.cell.column);
@@ -115,12 +129,12 @@ export class PieceMaker {
 		);
 		return lines.map(line => {
 			const {cell, row} = line[0]!;
-			const box = this.#boxOf([cell], row);
+			const box = this.boxOf([cell], row);
 			return drawShape(
 				shapes.get(cell.text)!,
 				{...box, y: box.y - overlap, height: box.height * line.length + overlap * 2},
 				this.page,
-				this.#colourOf(cell),
+				this.colourOf(cell),
 			);
 		});
 	}

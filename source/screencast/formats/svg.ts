@@ -5,7 +5,7 @@ import {readCells} from '../picture/cells.js';
 import {toHex} from '../picture/colours.js';
 import {boldFont, fontFamily, metrics, type Typeface} from '../picture/font.js';
 import {drawPaper, escapeXml, svgTag} from '../picture/markup.js';
-import {layOutPage, type PictureLayout} from '../picture/layout.js';
+import {layOutPicture, type PictureLayout} from '../picture/layout.js';
 import {subsetOf} from '../picture/subset.js';
 import {PieceMaker} from './svg-pieces.js';
 
@@ -15,16 +15,27 @@ function styleSheet(
 ): string {
 	const faces = [...used].map(([typeface, characters]) => {
 		const data = Buffer.from(subsetOf(typeface.bytes, characters)).toString('base64');
-		return `@font-face{font-family:screen;font-weight:${typeface === boldFont ? 700 : 400};src:url(data:font/ttf;base64,${data})}\n`;
+		const weight = typeface === boldFont ? 700 : 400;
+		const source = `url(data:font/ttf;base64,${data})`;
+		return `@font-face{font-family:screen;font-weight:${weight};src:${source}}\n`;
 	});
-	const font = `${((cell.width * metrics.em) / metrics.advance).toFixed(3)}px screen,"${fontFamily}",Menlo,Consolas,monospace`;
-	return `<style>\n${faces.join('')}text{font:${font};font-variant-ligatures:none;text-rendering:geometricPrecision;unicode-bidi:bidi-override}.b{font-weight:700}\n</style>\n`;
+	const size = ((cell.width * metrics.em) / metrics.advance).toFixed(3);
+	const textStyle = [
+		`font:${size}px screen,"${fontFamily}",Menlo,Consolas,monospace`,
+		'font-variant-ligatures:none',
+		'text-rendering:geometricPrecision',
+		'unicode-bidi:bidi-override',
+	].join(';');
+	return `<style>\n${faces.join('')}text{${textStyle}}.b{font-weight:700}\n</style>\n`;
 }
 
 const timing = ({milliseconds, loops}: Film) =>
 	`dur="${milliseconds}ms" ${loops ? 'repeatCount="indefinite"' : 'fill="freeze"'}`;
 
-/** What stays to the end needs no animation to be seen, so a viewer that cannot play shows the last frame. */
+/**
+ * What stays to the end needs no animation to be seen, so a viewer that cannot play shows the last
+ * frame.
+ */
 function showBetween(film: Film, start: number, end: number, pieces: readonly string[]): string {
 	const stays = end === film.milliseconds;
 	const changes = [
@@ -34,11 +45,17 @@ function showBetween(film: Film, start: number, end: number, pieces: readonly st
 	];
 	const times = changes.map(([time]) => Number((time / film.milliseconds).toFixed(8)));
 	const values = changes.map(([, value]) => value);
-	const animation = `<animate attributeName="visibility" values="${values.join(';')}" keyTimes="${times.join(';')}" calcMode="discrete" ${timing(film)}/>`;
-	return `<g${stays ? '' : ' visibility="hidden"'}>${changes.length > 1 ? animation : ''}${pieces.join('')}</g>\n`;
+	const animation =
+		`<animate attributeName="visibility" values="${values.join(';')}" ` +
+		`keyTimes="${times.join(';')}" calcMode="discrete" ${timing(film)}/>`;
+	const opening = stays ? '<g>' : '<g visibility="hidden">';
+	return `${opening}${changes.length > 1 ? animation : ''}${pieces.join('')}</g>\n`;
 }
 
-/** It moves in steps, since a smooth one would have the browser draw the whole picture sixty times a second. */
+/**
+ * The progress line. It moves in steps, since a smooth one would have the browser draw the whole
+ * picture sixty times a second.
+ */
 function drawProgress(
 	film: Film,
 	{progress: {x, y, width, height, colour}}: PictureLayout,
@@ -47,13 +64,14 @@ function drawProgress(
 	const widths = Array.from({length: steps}, (_, step) => Math.round((width * (step + 1)) / steps));
 	return (
 		`<rect x="${x}" y="${y}" width="0" height="${height}" fill="${toHex(colour)}">` +
-		`<animate attributeName="width" values="${widths.join(';')}" calcMode="discrete" ${timing(film)}/></rect>\n`
+		`<animate attributeName="width" values="${widths.join(';')}" ` +
+		`calcMode="discrete" ${timing(film)}/></rect>\n`
 	);
 }
 
 /** Each piece of the screen is written once, when it goes, with the time that it was on show. */
 export default function encodeSvg(film: Film, write: WriteChunk): Encoder {
-	const page = layOutPage(film, 1);
+	const page = layOutPicture(film, 1);
 	const used = new Map<Typeface, Set<string>>();
 	const maker = new PieceMaker(page, (text, typeface) => {
 		const characters = cached(used, typeface, () => new Set<string>());

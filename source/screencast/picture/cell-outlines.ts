@@ -15,11 +15,12 @@ function drawGlyph(
 	// Small letters that end on a pixel's edge look sharp without hinting.
 	const up = Math.round(metrics.xHeight * across) / metrics.xHeight;
 	const x = box.x + (box.width - cell.width) / 2;
-	return `<path d="${outlineOf(text, pen.isBold)}" transform="matrix(${across} 0 0 ${-up} ${x} ${box.y + baseline})" fill="${toHex(colour)}"/>`;
+	const matrix = `matrix(${across} 0 0 ${-up} ${x} ${box.y + baseline})`;
+	return `<path d="${outlineOf(text, pen.isBold)}" transform="${matrix}" fill="${toHex(colour)}"/>`;
 }
 
 /** What a cell shows on its background, as outlines that need no font. */
-export function drawInk(cell: Cell, box: Box, page: PictureLayout, colour: Colour): string {
+export function drawCell(cell: Cell, box: Box, page: PictureLayout, colour: Colour): string {
 	const shape = shapes.get(cell.text);
 	const character = shape
 		? drawShape(shape, box, page, colour)

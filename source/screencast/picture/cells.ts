@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import {xtermColour, type Colour} from './colours.js';
 
-/** Without a colour, the paper's own applies. */
+/** How a character is drawn. Where a colour is missing, the page's own applies. */
 export type Pen = {
 	readonly front?: Colour;
 	readonly back?: Colour;

@@ -3,7 +3,7 @@ import type {Theme} from '../../ui/theme.js';
 /** 0xRRGGBB. */
 export type Colour = number;
 
-/** What a terminal would bring to a theme. */
+/** The default colours that a terminal would supply for a theme. */
 export type Paper = {readonly background: Colour; readonly text: Colour; readonly edge: Colour};
 
 export const papers: Readonly<Record<Theme['name'], Paper>> = {
@@ -17,7 +17,10 @@ const fromChannels = (channels: readonly number[]): Colour =>
 export const channelsOf = (colour: Colour): number[] =>
 	[65_536, 256, 1].map(unit => Math.floor(colour / unit) % 256);
 
-/** An entry of the xterm palette from 16 up: a cube of six levels, then greys. Themes use no lower one, since terminals differ there. */
+/**
+ * An entry of the xterm palette from 16 up: a cube of six levels, then greys. Themes use no lower
+ * one, since terminals differ there.
+ */
 export function xtermColour(entry: number): Colour {
 	if (entry >= 232) {
 		return (8 + (entry - 232) * 10) * 0x01_01_01;

@@ -27,11 +27,14 @@ const visible = (text: string) => [
 export const lackingIn = (text: string, typeface = regularFont): string[] =>
 	visible(text).filter(character => !glyphOf(typeface, character));
 
-/** The bold face has fewer characters. */
+/** The face to set a text in. The bold one has fewer characters, so it cannot always be used. */
 export const typefaceFor = (text: string, isBold = false): Typeface =>
 	isBold && lackingIn(text, boldFont).length === 0 ? boldFont : regularFont;
 
-/** One character with its accents as an SVG path, in the font's units. One that the font lacks is an empty box. */
+/**
+ * One character with its accents as an SVG path, in the font's units. One that the font lacks is an
+ * empty box.
+ */
 export function outlineOf(text: string, isBold?: boolean): string {
 	const typeface = typefaceFor(text, isBold);
 	return visible(text)

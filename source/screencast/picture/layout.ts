@@ -27,7 +27,7 @@ export type PictureLayout = {
 
 const cellWidth = 10;
 
-export function layOutPage({columns, rows, theme}: Film, scale: number): PictureLayout {
+export function layOutPicture({columns, rows, theme}: Film, scale: number): PictureLayout {
 	const unit = Math.round(cellWidth * scale);
 	const cell = {
 		x: Math.round(unit * 1.6),

@@ -17,7 +17,8 @@ export const filledBox = (box: Box, colour: Colour): string =>
 
 export function drawShape(shape: Shape, box: Box, {stroke}: PictureLayout, colour: Colour): string {
 	const opacity = shape.opacity ? ` opacity="${shape.opacity}"` : '';
-	return `<path d="${shape.path(box, stroke)}" fill="${toHex(colour)}"${opacity}${shape.kind === 'block' ? ' shape-rendering="crispEdges"' : ''}/>`;
+	const edges = shape.kind === 'block' ? ' shape-rendering="crispEdges"' : '';
+	return `<path d="${shape.path(box, stroke)}" fill="${toHex(colour)}"${opacity}${edges}/>`;
 }
 
 export const drawUnderline = (
@@ -27,5 +28,8 @@ export const drawUnderline = (
 ): string => filledBox({...box, y: box.y + underline, height: stroke}, colour);
 
 export function drawPaper({width, height, paper, cell}: PictureLayout): string {
-	return `<rect x=".5" y=".5" width="${width - 1}" height="${height - 1}" rx="${cell.width}" fill="${toHex(paper.background)}" stroke="${toHex(paper.edge)}"/>`;
+	return (
+		`<rect x=".5" y=".5" width="${width - 1}" height="${height - 1}" rx="${cell.width}" ` +
+		`fill="${toHex(paper.background)}" stroke="${toHex(paper.edge)}"/>`
+	);
 }

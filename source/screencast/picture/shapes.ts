@@ -1,4 +1,5 @@
-// Lines and blocks are drawn to the edges of their cells. A font's own would leave gaps between rows.
+// Lines and blocks are drawn to the edges of their cells. A font's own would leave gaps between
+// rows.
 import type {Box} from './layout.js';
 
 /** `stretches` is the direction in which a run of the character can be drawn as one shape. */
@@ -56,8 +57,10 @@ function roundCorner(across: 1 | -1, down: 1 | -1): Shape {
 			};
 			const sweep = across === down ? 1 : 0;
 			return (
-				`M${outside.x} ${edge.y}V${outside.y + down * outer}a${outer} ${outer} 0 0 ${sweep} ${across * outer} ${-down * outer}H${edge.x}` +
-				`v${down * stroke}H${outside.x + across * outer}a${inner} ${inner} 0 0 ${1 - sweep} ${-across * inner} ${down * inner}V${edge.y}z`
+				`M${outside.x} ${edge.y}V${outside.y + down * outer}` +
+				`a${outer} ${outer} 0 0 ${sweep} ${across * outer} ${-down * outer}H${edge.x}` +
+				`v${down * stroke}H${outside.x + across * outer}` +
+				`a${inner} ${inner} 0 0 ${1 - sweep} ${-across * inner} ${down * inner}V${edge.y}z`
 			);
 		},
 	};

@@ -1,6 +1,9 @@
 import {readPackageFile} from './package-file.js';
 
-/** HarfBuzz's subsetter comes as bare WebAssembly, with C's interface: every number is an address or a length. */
+/**
+ * HarfBuzz's subsetter comes as bare WebAssembly, with C's interface: every number is an address or
+ * a length.
+ */
 type Subsetter = {readonly memory: {readonly buffer: ArrayBuffer}} & Record<
 	| '_initialize'
 	| 'malloc'
@@ -32,7 +35,10 @@ const layoutFeatureSet = 6;
 const noHinting = 0x01;
 const keepMissingGlyphBox = 0x40;
 
-/** A font cut down to some characters. Each call has an instance to itself, so nothing needs freeing. */
+/**
+ * A font cut down to some characters. Each call has an instance to itself, so nothing needs
+ * freeing.
+ */
 export function subsetOf(font: Uint8Array, characters: Iterable<string>): Uint8Array {
 	const {exports: harfbuzz} = new WebAssembly.Instance(subsetter);
 	harfbuzz._initialize();

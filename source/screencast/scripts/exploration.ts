@@ -2,10 +2,13 @@ import {dialogOf} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
 import {finishWork} from '../../ui/render-frame.js';
 import {advance, type LoggedEvent} from '../../ui/store.js';
-import type {Storyboard} from '../script.js';
+import type {Storyboard} from '../storyboard.js';
 import {firstTurn, shotsOfTurns, type Turn} from './keys.js';
 
-/** In milliseconds. A longer pause is cut to this, or to the time that what is new on screen takes to read. */
+/**
+ * In milliseconds. A longer pause is cut to this, or to the time that what is new on screen takes
+ * to read.
+ */
 const longestIdle = 1500;
 
 const isAction = ({event}: LoggedEvent) => event.kind === 'key' || event.kind === 'tick';
@@ -30,7 +33,7 @@ function* turnsOf(opening: Session, log: readonly LoggedEvent[]): Generator<Turn
 	}
 }
 
-/** A live session again, at the pace that it had but for its idle time. */
+/** Replays a live session at its own pace, with long pauses cut short. */
 export const explorationScript = (
 	title: string,
 	opening: Session,

@@ -5,7 +5,7 @@ import {momentOf, type Session} from '../../session/session.js';
 import type {Display} from '../../ui/layout.js';
 import {finishWork} from '../../ui/render-frame.js';
 import {advance} from '../../ui/store.js';
-import {keyRows, type Storyboard, type Shot} from '../script.js';
+import {keyRows, type Storyboard, type Shot} from '../storyboard.js';
 import {readingTime, timeToRead} from './pacing.js';
 import {batchCaption} from './run.js';
 
@@ -14,7 +14,10 @@ export type Press = {readonly key: Key; readonly wait?: number};
 
 export type Keys = {readonly openingWait?: number; readonly presses: readonly Press[]};
 
-/** What an event did. `hold` turns the time that a viewer needs to take it in into the time that it gets. */
+/**
+ * The session before and after one event. `hold` takes the milliseconds that a viewer needs to
+ * follow it, and gives how long it stays on screen.
+ */
 export type Turn = {
 	readonly before: Session;
 	readonly after: Session;
@@ -29,14 +32,16 @@ const keyTime = 900;
 const typingTime = 120;
 const pageTime = 5000;
 
-/** Only a lesson's caption holds up the first key. */
+/** The opening frame. It stays long enough to read only if it has a lesson's caption. */
 export const firstTurn = (session: Session, wait?: number): Turn => ({
 	before: session,
 	after: session,
 	hold: needed => wait ?? (session.guide ? needed : keyTime * 2),
 });
 
-/** It shows in its prompt, where a secret is hidden. */
+/**
+ * Whether a key typed text into a prompt. Such keys are not listed, as the text may be a secret.
+ */
 function isTyping({before, after}: Turn): boolean {
 	const [was, is] = [dialogOf(before), dialogOf(after)];
 	return was !== undefined && was.title === is?.title && was.text !== is.text;
@@ -121,7 +126,10 @@ function* turnsOf(
 	}
 }
 
-/** Keys pressed at a viewer's pace. One that starts the run playing is followed by the next when its wait is over, or else at the end of the run. */
+/**
+ * Keys pressed at a viewer's pace. One that starts the run playing is followed by the next when its
+ * wait is over, or else at the end of the run.
+ */
 export const keysScript = (
 	title: string,
 	opening: Session,

@@ -1,15 +1,18 @@
 import {say, shorten} from '../../explain/words.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/stepping.js';
-import type {Storyboard, Shot} from '../script.js';
+import type {Storyboard, Shot} from '../storyboard.js';
 import {glance, squeeze, timeToRead} from './pacing.js';
 
-/** A lesson that goes through many runs shows fewer steps of each, so that about this many lie between its beats. */
+/**
+ * A lesson that goes through many runs shows fewer steps of each, so that about this many lie
+ * between its beats.
+ */
 const stepsInAll = 18;
 const choices = [8, 7, 6, 5, 4, 3, 2];
 const longestTravel = 4000;
 
-/** A challenge's goal comes after the last beat, and has none. */
+/** The beat on show. A challenge's goal comes after the last beat, and is not one. */
 const beatOf = ({lesson}: Session) => lesson!.stops[lesson!.index]?.beat;
 
 /** How many positions lie between two beats. A comparison and the recap are of whole runs. */
@@ -20,7 +23,10 @@ function distance(before: Session | undefined, beat: Session): number {
 		: Math.max(0, beat.position - (beatOf(beat)?.restarts ? 0 : before.position + 1));
 }
 
-/** A caption is true only at its own place, so none is shown on the way there. But a question stays until it is answered. */
+/**
+ * The steps between two beats. They show no caption, since a caption is true only at its own
+ * position, but a question stays until it is answered.
+ */
 function* travel(
 	before: Session,
 	beat: Session,

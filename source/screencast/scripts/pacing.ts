@@ -10,7 +10,7 @@ export const glance = 700;
 /** A moment to find the text, then about 17 characters a second, as for subtitles. */
 export const readingTime = (text: string): number => 1000 + 60 * text.length;
 
-export const isEventful = ({fired, decisions, outcomes}: Step): boolean =>
+export const needsReading = ({fired, decisions, outcomes}: Step): boolean =>
 	fired.some(({kind}) => kind !== 'slow') ||
 	decisions.some(({rule}) => rule !== 'budget') ||
 	outcomes.some(outcome => isTrouble(outcome));
@@ -19,7 +19,9 @@ export const isEventful = ({fired, decisions, outcomes}: Step): boolean =>
 const longestTold = 300;
 const recapTime = 2000;
 
-/** How long the text under the grid takes to read. A step in which all went well needs no reading. */
+/**
+ * How long the text under the grid takes to read. A step in which all went well needs no reading.
+ */
 export function timeToRead(session: Session): number {
 	const moment = momentOf(session);
 	if (session.guide) {
@@ -37,7 +39,7 @@ export function timeToRead(session: Session): number {
 		);
 	}
 
-	return !moment.step || isEventful(moment.step)
+	return !moment.step || needsReading(moment.step)
 		? readingTime(describeMoment(moment).slice(0, longestTold))
 		: 0;
 }

@@ -3,10 +3,12 @@ import type {Timeline} from '../../timeline/timeline.js';
 import type {Batch} from '../../engine/index.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/stepping.js';
-import type {Storyboard, Shot} from '../script.js';
-import {glance, isEventful, squeeze, timeToRead} from './pacing.js';
+import type {Storyboard, Shot} from '../storyboard.js';
+import {glance, needsReading, squeeze, timeToRead} from './pacing.js';
 
-/** A long run plays faster, so that its quiet steps and its eventful ones each take about this long. */
+/**
+ * A long run plays faster, so that its quiet steps and its eventful ones each take about this long.
+ */
 const budget = 60_000;
 const typicalReading = 8000;
 const shortestStep = 50;
@@ -17,7 +19,7 @@ export const batchCaption = (timeline: Timeline, {play, number}: Batch): string 
 function* shotsOf(opening: Session): Generator<Shot> {
 	const {timeline} = opening;
 	const last = timeline.finish();
-	const eventful = timeline.steps.filter(step => isEventful(step)).length;
+	const eventful = timeline.steps.filter(step => needsReading(step)).length;
 	const quietTime = Math.max(shortestStep, glance * squeeze(last - eventful, glance, budget));
 	const readingShare = squeeze(eventful, typicalReading, budget);
 

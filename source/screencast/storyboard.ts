@@ -15,15 +15,18 @@ export const keyRows = 1;
 export type Shot = {
 	readonly session: Session;
 	readonly milliseconds: number;
-	/** Its numbers, by which a range or a moment is chosen. */
+	/** The beat, batch and step that it belongs to, by which a range or a still is chosen. */
 	readonly place: Readonly<Partial<Record<Unit, number>>>;
-	/** The chapter that it opens. */
+	/** The title of the chapter that starts with this shot. */
 	readonly marker?: string;
-	/** The last few that were pressed, oldest first. */
+	/** The last few keys that were pressed, oldest first. */
 	readonly keys?: ReadonlyArray<{readonly key: Key; readonly times: number}>;
 };
 
-/** What a screencast shows. `shots` is gone through more than once, and makes them anew each time, so none is kept. */
+/**
+ * What a screencast shows. `shots` is called more than once, and makes the shots anew each time, so
+ * that a long film takes no more memory than a short one.
+ */
 export type Storyboard = {readonly title: string; shots(): Iterable<Shot>};
 
 export const titleOf = ({sources}: Setup, scenario?: Scenario): string =>
