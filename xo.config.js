@@ -21,6 +21,14 @@ const layers = [
 
 const isBelow = (layer, other) => layers.indexOf(layer) > layers.indexOf(other);
 
+/** These layers also run in a browser, whose build swaps base/platform.ts for its own. */
+const needsNoNode = layer => layer === 'ui' || isBelow(layer, 'ui');
+const nodeAdvice = 'Use a web standard, the Machine that is given, or base/platform.ts.';
+const nodeGlobals = ['Buffer', 'process', 'global', 'require', 'setImmediate'].map(name => ({
+	name,
+	message: nodeAdvice,
+}));
+
 function forbiddenImports(layer) {
 	const patterns = layers
 		.filter(other => isBelow(layer, other))
@@ -28,6 +36,10 @@ function forbiddenImports(layer) {
 
 	if (isBelow(layer, 'ui')) {
 		patterns.push({regex: '^(react|ink)($|/)', message: 'Nothing below ui/ imports React.'});
+	}
+
+	if (needsNoNode(layer)) {
+		patterns.push({regex: String.raw`^node:|/bundled\.js$`, message: nodeAdvice});
 	}
 
 	if (isBelow('engine', layer)) {
@@ -42,7 +54,10 @@ function forbiddenImports(layer) {
 
 const layerRules = layers.map(layer => ({
 	files: [`source/${layer}/**`],
-	rules: {'no-restricted-imports': ['error', {patterns: forbiddenImports(layer)}]},
+	rules: {
+		'no-restricted-imports': ['error', {patterns: forbiddenImports(layer)}],
+		...(needsNoNode(layer) && {'no-restricted-globals': ['error', ...nodeGlobals]}),
+	},
 }));
 
 const config = [
@@ -69,6 +84,7 @@ const config = [
 		},
 	},
 	...layerRules,
+	{files: ['source/base/platform.ts'], rules: {'no-restricted-imports': 'off'}},
 	{prettier: true},
 ];
 

@@ -41,7 +41,6 @@ export const toHex = (bytes: Uint8Array): string =>
 export const fromHex = (hex: string): Uint8Array =>
 	Uint8Array.from(hex.match(/[\da-f]{2}/giy) ?? [], pair => Number.parseInt(pair, 16));
 
-// eslint-disable-next-line no-restricted-globals -- The rule would have Buffer, which is Node's.
 export const toBase64 = (bytes: Uint8Array): string => btoa(latin1.decode(bytes));
 
 /** Takes the URL-safe alphabet too, passes over other characters, and stops at the padding. */
@@ -52,6 +51,5 @@ export function fromBase64(encoded: string): Uint8Array {
 		.replaceAll('_', '/')
 		.replaceAll(/[^a-z\d+/]/gi, '');
 	const hasLoneDigit = digits.length % 4 === 1;
-	// eslint-disable-next-line no-restricted-globals -- As above.
 	return latin1.encode(atob(hasLoneDigit ? digits.slice(0, -1) : digits));
 }

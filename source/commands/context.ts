@@ -1,10 +1,12 @@
 import {fstatSync, writeFileSync} from 'node:fs';
 import process from 'node:process';
-import {InputError} from '../base/input-error.js';
+import type {Machine} from '../base/machine.js';
+import {thisMachine} from '../disk/this-machine.js';
 import {writeError} from '../disk/write-error.js';
 
 /** All that a command knows of the world outside, so that it can run inside another program. */
 export type CommandContext = {
+	readonly machine: Machine;
 	readonly folder: string;
 	/** Files by relative name that stand in for the disk. */
 	readonly files?: Readonly<Record<string, string>>;
@@ -75,12 +77,9 @@ export function processContext(): CommandContext {
 
 	const isTerminal = Boolean(process.stdout.isTTY) && process.env.TERM !== 'dumb';
 	return {
+		machine: thisMachine,
 		get folder() {
-			try {
-				return process.cwd();
-			} catch {
-				throw new InputError('The working folder no longer exists.');
-			}
+			return thisMachine.workingFolder;
 		},
 		isInteractive: isTerminal && Boolean(process.stdin.isTTY),
 		hasColour: isTerminal && !process.env.NO_COLOR,

@@ -1,4 +1,3 @@
-import process from 'node:process';
 import {path} from '../base/platform.js';
 import {printable} from '../base/printable.js';
 import {mask, type Answer} from '../engine/index.js';
@@ -140,7 +139,7 @@ export function setupWithoutSecrets(timeline: Timeline): Setup {
 export function commandLine(timeline: Timeline, command = 'run'): string {
 	const {setup} = timeline;
 	const words = toArguments(setupWithoutSecrets(timeline)).map(word => shellWord(word));
-	const isHere = path.resolve(setup.sources.folder) === process.cwd();
+	const isHere = path.resolve(setup.sources.folder) === setup.sources.machine.workingFolder;
 	return [
 		...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']),
 		'rollscope',

@@ -1,4 +1,3 @@
-import {homedir} from 'node:os';
 import {exitCodes, InputError, type Notice} from '../base/input-error.js';
 import {path} from '../base/platform.js';
 import type {Position, SourceFile} from '../base/position.js';
@@ -62,7 +61,7 @@ class Options {
 
 	constructor(
 		private readonly sections: Sections,
-		private readonly folder: string,
+		private readonly disk: Disk,
 	) {}
 
 	text(name: string, section = 'defaults'): string | undefined {
@@ -118,8 +117,10 @@ class Options {
 		const names = this.list(name, 'defaults', separator) ?? fallback;
 		return names.map(name =>
 			path.resolve(
-				this.folder,
-				name.replace(/^(?:~|\$HOME)(?=\/|$)/, homedir()).replace(/^(?:{{CWD}}|\$PWD)/, '.'),
+				this.disk.folder,
+				name
+					.replace(/^(?:~|\$HOME)(?=\/|$)/, this.disk.machine.homeFolder)
+					.replace(/^(?:{{CWD}}|\$PWD)/, '.'),
 			),
 		);
 	}
@@ -138,7 +139,7 @@ export function readConfig(disk: Disk): {config: Config; warnings: Notice[]} {
 	const file = disk.kindOf(location) === 'file' ? disk.read(location) : undefined;
 	const options = new Options(
 		file ? parseSections(file) : new Map<string, Map<string, Option>>(),
-		disk.folder,
+		disk,
 	);
 	if (file && disk.hadByteOrderMark(file)) {
 		options.warnings.push({

@@ -33,7 +33,7 @@ const standInSource = 'hosts';
 
 /** Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where Ansible would stop. */
 export function loadProject(sources: ProjectSources): Project {
-	const disk = new Disk(sources.folder, sources.files);
+	const disk = new Disk(sources);
 	const {config, warnings} = readConfig(disk);
 	const reader = new Reader(disk, config);
 	reader.warnings.push(...warnings);

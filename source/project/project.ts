@@ -1,3 +1,4 @@
+import type {Machine} from '../base/machine.js';
 import type {Notice} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import type {Dict, Surroundings, Variables} from '../template/values.js';
@@ -57,8 +58,9 @@ export type Config = {
 	readonly pluginPaths: Readonly<Record<'filter' | 'test' | 'lookup', readonly string[]>>;
 };
 
-/** Where a project comes from: plain data, as flags or a scenario give it. */
+/** Where a project comes from, as flags or a scenario give it. */
 export type ProjectSources = {
+	readonly machine: Machine;
 	/** Relative names start here. */
 	readonly folder: string;
 	readonly playbooks: readonly string[];

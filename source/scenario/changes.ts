@@ -27,7 +27,7 @@ const within = <Result>({document, route}: Omit<Source, 'data'>, inner: Path, wo
 function withEdits(sources: ProjectSources, source: Source): ProjectSources {
 	const files = {...sources.files};
 	for (const [index, edit] of (source.data.edit ?? []).entries()) {
-		const disk = new Disk(sources.folder, files);
+		const disk = new Disk({...sources, files});
 		const name = edit.file ?? sources.playbooks[0]!;
 		const {text} = within(source, ['edit', index, 'file'], () => disk.read(disk.resolve(name)));
 		files[name] = within(source, ['edit', index, 'replace'], () =>

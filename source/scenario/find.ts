@@ -1,9 +1,9 @@
+import type {Machine} from '../base/machine.js';
 import {InputError} from '../base/input-error.js';
 import {path} from '../base/platform.js';
 import type {SourceFile} from '../base/position.js';
 import {nearest} from '../base/suggest.js';
-import {bundledFolder} from '../bundled.js';
-import {Disk} from '../project/files/disk.js';
+import {Disk, type DiskView} from '../project/files/disk.js';
 
 export type Found =
 	| {readonly kind: 'file'; readonly file: SourceFile}
@@ -22,7 +22,7 @@ const isScenario = (file: SourceFile) =>
 const isYaml = (name: string) => /^[^.].*\.ya?ml$/.test(name);
 
 /** The scenarios directly in a folder, by name. */
-export function scenariosIn(folder: string, disk = new Disk(folder)): SourceFile[] {
+function scenariosIn(folder: string, disk: Disk): SourceFile[] {
 	return disk
 		.list(folder)
 		.filter(name => isYaml(name))
@@ -32,8 +32,11 @@ export function scenariosIn(folder: string, disk = new Disk(folder)): SourceFile
 		.filter(file => isScenario(file));
 }
 
-function findBundled(name: string, isMissing: boolean): Found | undefined {
-	const disk = new Disk(bundledFolder);
+export const bundledScenarioFiles = (machine: Machine): SourceFile[] =>
+	scenariosIn(machine.lessonsFolder, new Disk({machine, folder: machine.lessonsFolder}));
+
+function findBundled(name: string, isMissing: boolean, machine: Machine): Found | undefined {
+	const disk = new Disk({machine, folder: machine.lessonsFolder});
 	const names = disk
 		.list(disk.folder)
 		.filter(each => isYaml(each))
@@ -53,12 +56,8 @@ function findBundled(name: string, isMissing: boolean): Found | undefined {
 }
 
 /** What a word on the command line names, unless that is a playbook. What is on the disk comes before a bundled name. */
-export function findScenario(
-	word: string,
-	folder: string,
-	files?: Readonly<Record<string, string>>,
-): Found | undefined {
-	const disk = new Disk(folder, files);
+export function findScenario(word: string, view: DiskView): Found | undefined {
+	const disk = new Disk(view);
 	const location = disk.resolve(word);
 	const kind = disk.kindOf(location);
 	const file = kind === 'file' ? disk.read(location) : undefined;
@@ -72,5 +71,5 @@ export function findScenario(
 	}
 
 	// A role's `handlers` folder, or a `tags` file, does not hide the lesson of that name.
-	return /^[\w-]+$/.test(word) ? findBundled(word, kind === undefined) : undefined;
+	return /^[\w-]+$/.test(word) ? findBundled(word, kind === undefined, view.machine) : undefined;
 }

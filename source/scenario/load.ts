@@ -1,3 +1,4 @@
+import type {Machine} from '../base/machine.js';
 import {path} from '../base/platform.js';
 import {noMarks, type Setup} from '../setup/setup.js';
 import {InputError} from '../base/input-error.js';
@@ -10,14 +11,14 @@ import type {Challenge, Scenario} from './scenario.js';
 import type {ScenarioData} from './schema.js';
 import {validate} from './validate.js';
 
-function folderOf(document: Document, written: ScenarioData['folder']): string {
+function folderOf(document: Document, written: ScenarioData['folder'], machine: Machine): string {
 	const {path: file} = document.file;
 	if (written === false) {
 		// No such folder exists, so nothing on the disk can join the run.
 		return `${file}.inline`;
 	}
 
-	const disk = new Disk(path.dirname(file));
+	const disk = new Disk({machine, folder: path.dirname(file)});
 	const folder = path.resolve(path.dirname(disk.realPath(file)), written ?? '.');
 	if (written !== undefined && disk.kindOf(folder) !== 'folder') {
 		throw new InputError(`There is no folder ${folder}.`, {
@@ -51,11 +52,12 @@ function readChallenge(
 }
 
 /** Reads a scenario and none of the files that it names. Throws an InputError with the place of its first mistake. */
-export function loadScenario(file: SourceFile): Scenario {
+export function loadScenario(file: SourceFile, machine: Machine): Scenario {
 	const document = new Document(file);
 	const data = validate(document);
 	const sources = {
-		folder: folderOf(document, data.folder),
+		machine,
+		folder: folderOf(document, data.folder, machine),
 		playbooks: [],
 		inventories: [],
 		extraVars: [],

@@ -1,10 +1,8 @@
-import process from 'node:process';
 import {isDeepStrictEqual, path} from '../base/platform.js';
 import {asTyped, setupWithoutSecrets, shellWord, toArguments} from '../explain/command-line.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import type {SourceFile} from '../base/position.js';
-import {bundledFolder} from '../bundled.js';
 import {nameOf} from './document.js';
 import {loadScenario} from './load.js';
 
@@ -17,8 +15,8 @@ function flagsOf(setup: Setup): string[] {
 
 /** The command that gives a run from a scenario and more flags. Flags only add, so there is none once something was taken away. */
 export function scenarioCommand(file: SourceFile, timeline: Timeline): string | undefined {
-	const {setup} = loadScenario(file);
 	const {sources} = timeline.setup;
+	const {setup} = loadScenario(file, sources.machine);
 	const own = flagsOf(setup);
 	const given = new Set(flagsOf(timeline.setup));
 	const hasSameFiles = isDeepStrictEqual(
@@ -30,9 +28,9 @@ export function scenarioCommand(file: SourceFile, timeline: Timeline): string | 
 	}
 
 	const word =
-		path.dirname(file.path) === bundledFolder
+		path.dirname(file.path) === sources.machine.lessonsFolder
 			? nameOf(file.path)
-			: path.relative(process.cwd(), file.path);
+			: path.relative(sources.machine.workingFolder, file.path);
 	return [
 		'rollscope run',
 		shellWord(word),

@@ -7,7 +7,6 @@ import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
-import {bundledFolder} from '../bundled.js';
 import {Disk} from '../project/files/disk.js';
 import type {MeasureName} from './measures.js';
 import {read} from './readings.js';
@@ -50,9 +49,10 @@ function projectOf(
 	{setup: {sources}, project, source}: Timeline,
 	{file, holdsSecrets}: Saving,
 ): Record<string, unknown> {
-	const disk = new Disk(sources.folder, sources.files);
+	const disk = new Disk(sources);
+	const {lessonsFolder, fileSystem} = sources.machine;
 	const isBundled = (location: string) =>
-		(disk.realPath(location) + path.sep).startsWith(disk.realPath(bundledFolder) + path.sep);
+		(disk.realPath(location) + path.sep).startsWith(disk.realPath(lessonsFolder) + path.sep);
 	project.allTasks();
 	const copied = [
 		...Object.keys(sources.files ?? {}).map(name => disk.read(disk.resolve(name))),
@@ -66,8 +66,7 @@ function projectOf(
 		);
 	}
 
-	const isOnDisk =
-		!isBundled(disk.folder) && new Disk(disk.folder).kindOf(disk.folder) === 'folder';
+	const isOnDisk = !isBundled(disk.folder) && fileSystem.kindOf(disk.folder) === 'folder';
 	const folder = path
 		.relative(path.dirname(disk.realPath(file)), disk.realPath(disk.folder))
 		.replaceAll(path.sep, '/');

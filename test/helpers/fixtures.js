@@ -1,4 +1,5 @@
 import {stringify} from 'yaml';
+import {machine} from './machine.js';
 import {openTimeline} from '../../source/timeline/timeline.js';
 import {setupFlags} from '../../source/commands/arguments/flags.js';
 import {parseArguments} from '../../source/commands/arguments/parse-arguments.js';
@@ -27,7 +28,7 @@ export const filesOf = (plays, more = {}) => ({
 });
 
 export const setupOf = async (argv, files) =>
-	readSetup(parseArguments(argv, setupFlags), {folder: '/project', files});
+	readSetup(parseArguments(argv, setupFlags), {machine, folder: '/project', files});
 
 /** The timeline of these plays on h01 to h06, as the flags set it up. */
 export const open = async (plays, flags = [], files = {}) =>

@@ -1,4 +1,5 @@
 import {stripVTControlCharacters} from 'node:util';
+import {machine} from './machine.js';
 import {openTimeline} from '../../source/timeline/timeline.js';
 import {setupFlags} from '../../source/commands/arguments/flags.js';
 import {parseArguments} from '../../source/commands/arguments/parse-arguments.js';
@@ -41,7 +42,7 @@ export const defaultArguments = ['site.yml', '-i', 'hosts.ini'];
 /** A session on a project made of `files`, or on the one in `folder`. */
 export async function open({files, folder = '/project', args = defaultArguments}) {
 	return openSession(
-		openTimeline(await readSetup(parseArguments(args, setupFlags), {folder, files})),
+		openTimeline(await readSetup(parseArguments(args, setupFlags), {machine, folder, files})),
 	);
 }
 

@@ -1,3 +1,4 @@
+import {machine} from '../helpers/machine.js';
 import {loadProject} from '../../source/project/load-project.js';
 import {everyTask} from '../../source/project/playbook/load-blocks.js';
 import {toJson} from '../../source/template/convert.js';
@@ -8,6 +9,7 @@ export const play = (tasks, head = '') =>
 /** A project made only of those files. */
 export const load = (files, sources = {}) =>
 	loadProject({
+		machine,
 		folder: '/no/such/project',
 		playbooks: ['site.yml'],
 		inventories: ['hosts.ini'],

@@ -3,9 +3,8 @@ import {fileURLToPath} from 'node:url';
 import {expect, test} from 'vitest';
 import {parse} from 'yaml';
 import * as z from 'zod';
+import {scenarioNamed} from '../helpers/machine.js';
 import {capture} from '../../source/commands/capture.js';
-import {findScenario} from '../../source/scenario/find.js';
-import {loadScenario} from '../../source/scenario/load.js';
 import {scenarioSchema} from '../../source/scenario/schema.js';
 import {beatSessions} from '../../source/session/lesson/open.js';
 import {temporaryProject} from '../helpers/cli.js';
@@ -41,9 +40,7 @@ test('a lesson written in format 1, with every key, still plays as it did', asyn
 		folder: '/nowhere',
 	});
 	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
-	const sessions = beatSessions(
-		loadScenario(findScenario(frozen('written-in-format-1.yml'), '/nowhere').file),
-	);
+	const sessions = beatSessions(scenarioNamed(frozen('written-in-format-1.yml')));
 	expect(
 		sessions.map(({view, position, guide}) => [view, position, ...guide.paragraphs].join(' | ')),
 	).toEqual([

@@ -1,6 +1,6 @@
+import {machine, scenarioNamed} from '../helpers/machine.js';
 import {formatNotice} from '../../source/explain/notice.js';
 import {capture} from '../../source/commands/capture.js';
-import {findScenario} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import {openScenario} from '../../source/session/lesson/open.js';
 import {fatalRollout} from '../helpers/screen.js';
@@ -8,15 +8,18 @@ import {fatalRollout} from '../helpers/screen.js';
 /** The start of a scenario on the six hosts of `fatalRollout`. */
 export const head = 'rollscope: 1\nplaybook: site.yml\ninventory: hosts.ini\n';
 
-export const bundled = name => loadScenario(findScenario(name, '/nowhere').file);
+export const bundled = name => scenarioNamed(name);
 
 /** A scenario whose files lie beside it. */
 export function scenarioOf(text, files = fatalRollout) {
-	return loadScenario({
-		name: 'own.yml',
-		path: '/project/own.yml',
-		text: `${text}\nfiles: ${JSON.stringify(files)}\n`,
-	});
+	return loadScenario(
+		{
+			name: 'own.yml',
+			path: '/project/own.yml',
+			text: `${text}\nfiles: ${JSON.stringify(files)}\n`,
+		},
+		machine,
+	);
 }
 
 /** What opening a scenario complains of. */

@@ -1,9 +1,9 @@
 import {existsSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {bundledFolder} from '../../source/bundled.js';
+import {machine} from '../helpers/machine.js';
 import {catalogueOf} from '../../source/scenario/catalogue.js';
-import {scenariosIn} from '../../source/scenario/find.js';
+import {bundledScenarioFiles} from '../../source/scenario/find.js';
 import {
 	entriesOnShow,
 	entryOf,
@@ -16,7 +16,7 @@ import {inTerminal} from '../helpers/terminal.js';
 import {head} from './helpers.js';
 
 function after(...keys) {
-	let picker = openPicker(catalogueOf(scenariosIn(bundledFolder)));
+	let picker = openPicker(catalogueOf(bundledScenarioFiles(machine)));
 	for (const key of keys) {
 		picker = pressInPicker(picker, key);
 	}

@@ -1,10 +1,9 @@
 import {mkdirSync, readdirSync, readFileSync, renameSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
+import {scenarioNamed} from '../helpers/machine.js';
 import {capture} from '../../source/commands/capture.js';
 import {runAsJson} from '../../source/commands/run/json.js';
-import {findScenario} from '../../source/scenario/find.js';
-import {loadScenario} from '../../source/scenario/load.js';
 import {openScenario} from '../../source/session/lesson/open.js';
 import {reduce} from '../../source/session/reduce.js';
 import {saveSession} from '../../source/terminal/save-session.js';
@@ -14,7 +13,7 @@ import {bundled, reportOf, scenarioOf} from './helpers.js';
 
 const serve = (session, folder) => reduce(session, saveSession(session, session.request, folder));
 const save = (session, name, folder) => serve(press(session, `s Ctrl+U "${name}" Enter`), folder);
-const reopen = file => openScenario(loadScenario(findScenario(file, '/nowhere').file));
+const reopen = file => openScenario(scenarioNamed(file));
 
 function reportIn({timeline}) {
 	timeline.finish();

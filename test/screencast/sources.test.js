@@ -1,8 +1,7 @@
 import {readdirSync} from 'node:fs';
 import {expect, test} from 'vitest';
+import {scenarioNamed} from '../helpers/machine.js';
 import {bundledFolder} from '../../source/bundled.js';
-import {findScenario} from '../../source/scenario/find.js';
-import {loadScenario} from '../../source/scenario/load.js';
 import {beatSessions} from '../../source/session/lesson/open.js';
 import {explorationScript} from '../../source/screencast/scripts/exploration.js';
 import {Store} from '../../source/ui/store.js';
@@ -18,7 +17,7 @@ import {
 import {castOf, failingRun, flowed, record} from './helpers.js';
 
 const captionsOf = name =>
-	beatSessions(loadScenario(findScenario(name, bundledFolder).file)).map(({guide}) =>
+	beatSessions(scenarioNamed(name)).map(({guide}) =>
 		flowed(guide.paragraphs.join(' ')).replaceAll(' ', ''),
 	);
 const squashed = text => flowed(text).replaceAll(' ', '');

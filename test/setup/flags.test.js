@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {machine} from '../helpers/machine.js';
 import {parseAnswer, parseSetting, parseValue} from '../../source/setup/answer-flags.js';
 import {
 	commandLine,
@@ -75,6 +76,7 @@ test('any setup survives being written as flags and read back', async () => {
 		fc.asyncProperty(fault, answer, name, value, async (fault, answer, text, serial) => {
 			const setup = {
 				sources: {
+					machine,
 					folder: '/project',
 					playbooks: ['site.yml'],
 					inventories: [text],

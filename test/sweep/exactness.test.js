@@ -1,5 +1,6 @@
 import process from 'node:process';
 import {describe, expect, test} from 'vitest';
+import {machine} from '../helpers/machine.js';
 import {harmsIn} from '../../source/check/sweep/harms.js';
 import {Sweep} from '../../source/check/sweep/sweep.js';
 import {faultOf} from '../../source/check/sweep/trials.js';
@@ -31,6 +32,7 @@ describe.each([
 	test.each(seeds)('the sweep agrees with running each fault alone, seed %i', async seed => {
 		const {files, healthyArgs} = make(seed);
 		const setup = await readSetup(parseArguments(healthyArgs, setupFlags), {
+			machine,
 			folder: '/project',
 			files,
 		});

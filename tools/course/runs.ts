@@ -5,13 +5,15 @@ import {parseDocument} from 'yaml';
 import {toArguments} from '../../source/explain/command-line.js';
 import type {Setup} from '../../source/setup/setup.js';
 import {openTimeline, type Timeline} from '../../source/timeline/timeline.js';
-import {bundledFolder} from '../../source/bundled.js';
+import {neutralMachine} from '../../source/disk/this-machine.js';
 import type {Answer} from '../../source/engine/index.js';
-import {scenariosIn} from '../../source/scenario/find.js';
+import {bundledScenarioFiles} from '../../source/scenario/find.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import type {Scenario} from '../../source/scenario/scenario.js';
 import type {Files, Invocation} from '../conformance/case.js';
 import {readProject} from '../conformance/folders.js';
+
+const machine = neutralMachine('/');
 
 /** A run that a bundled scenario shows, and how to have Ansible make it. */
 export type ShownRun = {readonly name: string; readonly setup: Setup; readonly trial: Invocation};
@@ -30,7 +32,7 @@ export function readRecordings(): Map<string, unknown> {
 }
 
 export const bundledScenarios = (): Scenario[] =>
-	scenariosIn(bundledFolder).map(file => loadScenario(file));
+	bundledScenarioFiles(machine).map(file => loadScenario(file, machine));
 
 /** Ansible has no --set, so the keywords are written into the rollout plays. */
 function withKeywords(files: Files, {setup, project, pairs}: Timeline): Files {

@@ -8,10 +8,10 @@ import type {Arguments} from './parse-arguments.js';
 
 const targets = new WeakMap<Arguments, {found?: Found; scenario?: Scenario}>();
 
-function targetOf(args: Arguments, {folder, files}: CommandContext) {
+function targetOf(args: Arguments, context: CommandContext) {
 	const [word] = args.positionals;
 	return cached(targets, args, () => ({
-		found: word === undefined ? undefined : findScenario(word, folder, files),
+		found: word === undefined ? undefined : findScenario(word, context),
 	}));
 }
 

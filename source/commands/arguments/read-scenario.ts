@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type {Machine} from '../../base/machine.js';
 import {usageError} from '../../setup/fault-flags.js';
 import type {Setup} from '../../setup/setup.js';
 import type {SourceFile} from '../../base/position.js';
@@ -25,8 +26,8 @@ function withAbsolutePaths(args: Arguments, folder: string): Arguments {
 	return {...args, all, last: flag => all(flag).at(-1)};
 }
 
-export const readAgain = (file: SourceFile): SourceFile => ({
-	...new Disk(path.dirname(file.path)).read(file.path),
+export const readAgain = (file: SourceFile, machine: Machine): SourceFile => ({
+	...new Disk({machine, folder: path.dirname(file.path)}).read(file.path),
 	name: file.name,
 });
 
@@ -34,7 +35,7 @@ export const readAgain = (file: SourceFile): SourceFile => ({
 export function scenarioWithFlags(
 	file: SourceFile,
 	args: Arguments,
-	{folder}: CommandContext,
+	{folder, machine}: CommandContext,
 ): Scenario {
 	if (args.positionals.length > 1) {
 		throw usageError(
@@ -46,8 +47,8 @@ export function scenarioWithFlags(
 	const flags = withAbsolutePaths(args, folder);
 	const change = (setup: Setup) => withFlags(setup, flags);
 	const load = (source: SourceFile): Scenario => ({
-		...alterScenario(loadScenario(source), change),
-		reread: () => load(readAgain(source)),
+		...alterScenario(loadScenario(source, machine), change),
+		reread: () => load(readAgain(source, machine)),
 	});
 	return load(file);
 }

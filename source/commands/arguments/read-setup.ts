@@ -128,8 +128,9 @@ export async function readSetup(args: Arguments, context: CommandContext): Promi
 		return scenario.setup;
 	}
 
-	const {folder, files} = context;
+	const {machine, folder, files} = context;
 	const sources = {
+		machine,
 		folder,
 		files,
 		playbooks: args.positionals,

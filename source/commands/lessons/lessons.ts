@@ -1,8 +1,7 @@
 import {usageError} from '../../setup/fault-flags.js';
 import {printable} from '../../base/printable.js';
-import {bundledFolder} from '../../bundled.js';
 import {catalogueOf, type CatalogueEntry} from '../../scenario/catalogue.js';
-import {scenariosIn} from '../../scenario/find.js';
+import {bundledScenarioFiles} from '../../scenario/find.js';
 import type {CommandContext} from '../context.js';
 import {findTarget} from '../arguments/find-target.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
@@ -28,7 +27,9 @@ export default async function lessons(args: Arguments, context: CommandContext):
 		);
 	}
 
-	const entries = catalogueOf(found?.kind === 'folder' ? found.files : scenariosIn(bundledFolder));
+	const entries = catalogueOf(
+		found?.kind === 'folder' ? found.files : bundledScenarioFiles(context.machine),
+	);
 	await context.print([
 		args.has('json')
 			? `${printableJson(entries.map(({name, title}) => ({name, title})))}\n`

@@ -1,5 +1,4 @@
-import {bundledFolder} from '../../bundled.js';
-import {scenariosIn} from '../../scenario/find.js';
+import {bundledScenarioFiles} from '../../scenario/find.js';
 import {commands, defaultCommand} from '../commands.js';
 import type {CommandContext} from '../context.js';
 import {findTarget, readScenario} from '../arguments/find-target.js';
@@ -33,7 +32,7 @@ export default async function open(args: Arguments, context: CommandContext): Pr
 	if (isBare || target?.kind === 'folder') {
 		const {pick} = await import('./picker.js');
 		return pick(
-			target?.kind === 'folder' ? target.files : scenariosIn(bundledFolder),
+			target?.kind === 'folder' ? target.files : bundledScenarioFiles(context.machine),
 			args,
 			context,
 			screen,

@@ -19,7 +19,7 @@ export async function pick(
 	const open = async (entry: CatalogueEntry) => {
 		const {readAgain, scenarioWithFlags} = await import('../arguments/read-scenario.js');
 		// Its author may have mended it since the list was made.
-		const file = readAgain(entry.file);
+		const file = readAgain(entry.file, context.machine);
 		return inScenario(file, () => {
 			const scenario = scenarioWithFlags(file, args, context);
 			return {scenario, session: openScenario(scenario, true)};

@@ -1,47 +1,45 @@
-import {readdirSync, readFileSync, realpathSync, statSync} from 'node:fs';
-import {homedir} from 'node:os';
 import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import {LimitError, limits} from '../../base/limits.js';
+import type {EntryKind, Machine} from '../../base/machine.js';
 import {watchMemory} from '../../base/memory.js';
+import {MemoryFileSystem} from '../../base/memory-file-system.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {plainText} from './file-text.js';
 
-type Kind = 'file' | 'folder';
-
-/** The disk, under the files that a scenario brings along. Each file is read once. */
-export class Disk {
+/** A folder on a machine, and the files that a scenario lays over it, by relative name. */
+export type DiskView = {
+	readonly machine: Machine;
 	readonly folder: string;
-	private readonly givenFiles = new Map<string, string>();
-	private readonly givenFolders = new Map<string, Set<string>>();
-	private readonly files = new Map<string, SourceFile>();
-	private readonly kinds = new Map<string, Kind | false>();
-	private readonly markedFiles = new Set<SourceFile>();
+	readonly files?: Readonly<Record<string, string>>;
+};
 
-	constructor(folder: string, given: Readonly<Record<string, string>> = {}) {
-		this.folder = path.resolve(folder);
-		for (const [name, text] of Object.entries(given)) {
-			let inner = this.resolve(name);
-			this.givenFiles.set(inner, text);
-			for (
-				let outer = path.dirname(inner);
-				outer !== inner;
-				inner = outer, outer = path.dirname(outer)
-			) {
-				this.givenFolders.set(
-					outer,
-					(this.givenFolders.get(outer) ?? new Set<string>()).add(path.basename(inner)),
-				);
-			}
-		}
+/** A machine's files as a project sees them. Each is read once, and named from one folder. */
+export class Disk {
+	readonly machine: Machine;
+	readonly folder: string;
+	private readonly given: MemoryFileSystem;
+	private readonly files = new Map<string, SourceFile>();
+	private readonly kinds = new Map<string, EntryKind | false>();
+	private readonly filesWithByteOrderMark = new Set<SourceFile>();
+
+	constructor({machine, folder, files = {}}: DiskView) {
+		this.machine = machine;
+		this.folder = path.isAbsolute(folder)
+			? path.resolve(folder)
+			: path.resolve(machine.workingFolder, folder);
+		this.given = new MemoryFileSystem(
+			Object.entries(files).map(([name, text]) => [this.resolve(name), text]),
+		);
 	}
 
 	resolve(name: string): string {
-		// No shell expands the one in `-e @~/vars.yml`.
+		// No shell expands the tilde in `-e @~/vars.yml`.
+		const isInHome = name.startsWith('~/');
 		return path.resolve(
 			this.folder,
-			name.startsWith('~/') ? path.join(homedir(), name.slice(2)) : name,
+			isInHome ? path.join(this.machine.homeFolder, name.slice(2)) : name,
 		);
 	}
 
@@ -53,33 +51,30 @@ export class Disk {
 
 	/** Whether it is a file that a scenario brings along, or a folder around one. */
 	isGiven(location: string): boolean {
-		return this.givenFiles.has(location) || this.givenFolders.has(location);
+		return this.given.kindOf(location) !== undefined;
 	}
 
-	/** Devices and pipes are neither: reading one might never end. */
-	kindOf(location: string): Kind | undefined {
-		if (this.givenFiles.has(location)) {
-			return 'file';
+	kindOf(location: string): EntryKind | undefined {
+		const given = this.given.kindOf(location);
+		if (given === 'file') {
+			return given;
 		}
 
-		const onDisk = cached(this.kinds, location, () => {
-			const status = orNothing(() => statSync(location, {throwIfNoEntry: false}));
-			return status?.isFile() ? 'file' : Boolean(status?.isDirectory()) && 'folder';
-		});
-		return onDisk === false ? (this.givenFolders.has(location) ? 'folder' : undefined) : onDisk;
+		const {fileSystem} = this.machine;
+		const found = cached(this.kinds, location, () => fileSystem.kindOf(location) ?? false);
+		return found === false ? given : found;
 	}
 
 	/** The names in a folder, sorted. Anything but a folder has none. */
 	list(folder: string): string[] {
-		const onDisk = orNothing(() => readdirSync(folder)) ?? [];
-		return [...new Set([...onDisk, ...(this.givenFolders.get(folder) ?? [])])].sort();
+		const names = [...this.machine.fileSystem.list(folder), ...this.given.list(folder)];
+		return [...new Set(names)].sort();
 	}
 
-	/** Where a path leads once its symbolic links are followed. */
+	/** Where a path leads once its symbolic links are followed. It need not exist. */
 	realPath(location: string): string {
-		const real = this.givenFiles.has(location)
-			? undefined
-			: orNothing(() => realpathSync.native(location));
+		const isGivenFile = this.given.kindOf(location) === 'file';
+		const real = isGivenFile ? undefined : this.machine.fileSystem.realPath(location);
 		const parent = path.dirname(location);
 		return (
 			real ??
@@ -88,50 +83,41 @@ export class Disk {
 	}
 
 	read(location: string): SourceFile {
-		let file = this.files.get(location);
-		if (!file) {
-			const text = this.givenFiles.get(location) ?? this.readFromDisk(location);
-			file = {name: this.nameOf(location), path: location, text: plainText(text)};
-			this.files.set(location, file);
+		return cached(this.files, location, () => {
+			const text = this.textOf(location);
+			const file = {name: this.nameOf(location), path: location, text: plainText(text)};
 			watchMemory(text.length);
 			if (text.startsWith('\uFEFF')) {
-				this.markedFiles.add(file);
+				this.filesWithByteOrderMark.add(file);
 			}
-		}
 
-		return file;
+			return file;
+		});
 	}
 
 	hadByteOrderMark(file: SourceFile): boolean {
-		return this.markedFiles.has(file);
+		return this.filesWithByteOrderMark.has(file);
 	}
 
 	filesRead(): SourceFile[] {
 		return [...this.files.values()];
 	}
 
-	private readFromDisk(location: string): string {
+	private textOf(location: string): string {
+		const holder = this.given.kindOf(location) === 'file' ? this.given : this.machine.fileSystem;
+		const name = this.nameOf(location);
+		let text: string | undefined;
 		try {
-			if (statSync(location).size <= limits.fileBytes) {
-				return readFileSync(location, 'utf8');
-			}
+			text = holder.read(location, limits.fileBytes);
 		} catch (error) {
-			throw new InputError(
-				`Cannot read ${this.nameOf(location)} (${(error as NodeJS.ErrnoException).code}).`,
-			);
+			throw new InputError(`Cannot read ${name} (${(error as {code?: string}).code}).`);
 		}
 
-		throw new LimitError(
-			`${this.nameOf(location)} is larger than the limit of ${limits.fileBytes / 1024 / 1024} MB.`,
-		);
-	}
-}
+		if (text === undefined) {
+			const megabytes = limits.fileBytes / 1024 / 1024;
+			throw new LimitError(`${name} is larger than the limit of ${megabytes} MB.`);
+		}
 
-/** A path that cannot be looked at (too long, a loop of links, no permission) is as good as absent. */
-function orNothing<T>(look: () => T): T | undefined {
-	try {
-		return look();
-	} catch {
-		return undefined;
+		return text;
 	}
 }

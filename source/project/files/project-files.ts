@@ -1,4 +1,3 @@
-import {homedir} from 'node:os';
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import {TemplateError, Unknown, type Surroundings} from '../../template/values.js';
@@ -26,7 +25,7 @@ export const searchPathOf = (play: Play, task?: Task): string[] => [
 
 /** The checkout that a folder lies in. A home folder that is kept in git is no project. */
 function checkoutAround(folder: string, disk: Disk): string[] {
-	if (folder === path.dirname(folder) || folder === homedir()) {
+	if (folder === path.dirname(folder) || folder === disk.machine.homeFolder) {
 		return [];
 	}
 
@@ -40,7 +39,7 @@ const isUnder = (folder: string, location: string) =>
 
 /** The environment can be read from /proc, and keys lie in a home's hidden folders. Such a folder belongs only to a playbook or a role that lies in it. */
 function isPrivate(location: string, codeFolders: readonly string[], disk: Disk): boolean {
-	const home = disk.realPath(homedir());
+	const home = disk.realPath(disk.machine.homeFolder);
 	const [entry = ''] = isUnder(home, location) ? path.relative(home, location).split(path.sep) : [];
 	const isHidden =
 		entry.startsWith('.') &&
