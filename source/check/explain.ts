@@ -2,7 +2,7 @@ import {ownName, taskName} from '../project/tasks/as-written.js';
 import {placeOf} from '../project/tasks/outline.js';
 import type {Host} from '../project/project.js';
 import type {Moment} from '../timeline/moment.js';
-import {cutClause, explainLoss} from '../explain/strandings.js';
+import {cutClause, explainStranding} from '../explain/strandings.js';
 import {describeGuard} from '../explain/outcome.js';
 import {bareName, downDelegate, stepName} from '../explain/results.js';
 import {explainDecision} from '../explain/decisions.js';
@@ -47,7 +47,7 @@ function explainStranded(end: Moment, {hosts, step, reason}: Harm, example?: Hit
 	const isBlameTold =
 		['any_errors_fatal', 'max_fail_percentage', 'run_once'].includes(reason) &&
 		example?.trials.step.task === step!.task;
-	return `${hostsDo(hosts, 'is', 'are')} stranded. ${explainLoss(end, isBlameTold ? {...loss, host: example.host} : loss)}`;
+	return `${hostsDo(hosts, 'is', 'are')} stranded. ${explainStranding(end, isBlameTold ? {...loss, host: example.host} : loss)}`;
 }
 
 function explainLeftOut({hosts, step}: Harm): string {

@@ -67,7 +67,10 @@ function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 	];
 }
 
-/** Two runs side by side, as they end. Hosts are matched by name, since the project may have been read again. */
+/**
+ * Two runs side by side, as they end. Hosts are matched by name, since the project may have been
+ * read again.
+ */
 export function compareRuns(before: Timeline, after: Timeline): Comparison {
 	const earlier = figuresOf(before);
 	const rows = figuresOf(after).map(([label, value], index) => ({

@@ -1,7 +1,7 @@
 import {formatPosition} from '../base/position.js';
 import {taskName} from '../project/tasks/as-written.js';
 import type {Decision, Step} from '../engine/index.js';
-import {explainBudget, explainTally, fatalKeyword, stopSentence, type Rule} from './stops.js';
+import {explainBudget, explainTally, fatalKeyword, stopSentence, type DecisionOf} from './stops.js';
 import {
 	capitalise,
 	count,
@@ -13,25 +13,30 @@ import {
 	withPlace,
 } from './words.js';
 
-export const verbName = ({verb, fault, at}: Rule<'meta'>): string =>
+export const verbName = ({verb, fault, at}: DecisionOf<'meta'>): string =>
 	fault ? `the injected ${verb}` : withPlace(verb, at);
 
-function explainVerb(decision: Rule<'meta'>, step: Step): string | undefined {
+function explainVerb(decision: DecisionOf<'meta'>, step: Step): string | undefined {
 	const verb = capitalise(verbName(decision));
 	const hosts = listHosts(decision.hosts);
+	const wasConditional = step.task.when.length > 0 && !decision.fault;
 	const asked =
-		decision.asked &&
-		step.task.when.length > 0 &&
-		!decision.fault &&
+		wasConditional &&
 		step.batch.hosts.length > 1 &&
+		decision.asked &&
 		`Its condition was asked of ${decision.asked.name} alone.`;
 	const {number, play} = step.batch;
 	const later = play.batches.length - number - 1;
+	const nextBatch = later > 0 ? '; the next batch still runs' : '';
+	const laterBatches =
+		later > 0
+			? `, and ${count(later, 'later batch never starts', 'later batches never start')}`
+			: '';
 	const sentences = {
 		end_host: `${verb} ends the play for ${hosts}, with no failure and no always.`,
 		end_role: `${verb} ends the role for ${hosts}.`,
-		end_batch: `${verb} ends this batch for ${hosts}${later > 0 ? '; the next batch still runs' : ''}.`,
-		end_play: `${verb} ends the play for ${hosts}${later > 0 ? `, and ${count(later, 'later batch never starts', 'later batches never start')}` : ''}.`,
+		end_batch: `${verb} ends this batch for ${hosts}${nextBatch}.`,
+		end_play: `${verb} ends the play for ${hosts}${laterBatches}.`,
 		clear_host_errors:
 			decision.hosts.length > 0
 				? `${verb} forgets the errors of ${hosts}.`
@@ -47,7 +52,8 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 	const {hosts} = decision;
 	switch (decision.rule) {
 		case 'diverted': {
-			return `${hostsDo(hosts, 'goes', 'go')} to the ${decision.to} of the block at ${formatPosition(decision.block.at)}.`;
+			const block = formatPosition(decision.block.at);
+			return `${hostsDo(hosts, 'goes', 'go')} to the ${decision.to} of the block at ${block}.`;
 		}
 
 		case 'host-failed':
@@ -71,11 +77,13 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 
 		case 'meta-declined': {
 			const others = hosts.length > 1 ? ', and Ansible asks no other host' : '';
-			return `${withPlace(decision.verb, decision.at)} does nothing: its condition is false on ${decision.asked.name}${others}.`;
+			const verb = withPlace(decision.verb, decision.at);
+			return `${verb} does nothing: its condition is false on ${decision.asked.name}${others}.`;
 		}
 
 		case 'handler-lost': {
-			return `${hostsDo(hosts, 'was', 'were')} due to run the handler ${quote(taskName(decision.handler))}, and never will.`;
+			const handler = quote(taskName(decision.handler));
+			return `${hostsDo(hosts, 'was', 'were')} due to run the handler ${handler}, and never will.`;
 		}
 
 		case 'batch-tally': {
@@ -83,7 +91,10 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 		}
 
 		case 'unreachable-again': {
-			return `${hostsDo(hosts, 'is', 'are')} left out again: clear_host_errors readmits a host that ended a batch unreachable for one play only.`;
+			return (
+				`${hostsDo(hosts, 'is', 'are')} left out again: ` +
+				'clear_host_errors readmits a host that ended a batch unreachable for one play only.'
+			);
 		}
 
 		case 'stop': {
@@ -91,19 +102,23 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 		}
 
 		case 'keyword-ignored': {
-			return `The ${decision.strategy} strategy ignores ${withPlace(decision.keyword, decision.at)}.`;
+			const keyword = withPlace(decision.keyword, decision.at);
+			return `The ${decision.strategy} strategy ignores ${keyword}.`;
 		}
 
 		default: {
-			return explainAside(decision);
+			return explainWithoutStep(decision);
 		}
 	}
 }
 
-/** The decisions that need no step, and so can open a run. */
-export function explainAside(decision: Decision): string | undefined {
+/** Explains the decisions that belong to no step, such as those made before the first. */
+export function explainWithoutStep(decision: Decision): string | undefined {
 	if (decision.rule === 'no-hosts') {
-		return `The play at ${formatPosition(decision.play.at)} is skipped: no host ${decision.isLimited ? 'within --limit ' : ''}matches ${quote(shorten(decision.pattern))}.`;
+		return (
+			`The play at ${formatPosition(decision.play.at)} is skipped: ` +
+			`no host ${decision.isLimited ? 'within --limit ' : ''}matches ${quote(shorten(decision.pattern))}.`
+		);
 	}
 
 	if (decision.rule === 'connection') {

@@ -24,20 +24,23 @@ import {shellWord} from './command-line.js';
 import {openTimeline, type Timeline} from '../timeline/timeline.js';
 import {quote, say} from './words.js';
 
-// The flags are there to be pasted, and hold no value that could be secret.
+// The flags in these hints are meant to be pasted, so they hold no value that could be secret.
 
 const mostHints = 3;
 /** 2.18 comes first, since its templating accepts all that 2.19's does. */
 const olderReleases = [18, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9].map(minor => `2.${minor}`);
 
-/** What may mend a failure, as words that follow the task's name. */
-type Hinter = (mishap: HostFailure, timeline: Timeline) => string | undefined | false;
+/** Suggests what may mend one kind of failure, in words that follow the name of the task. */
+type Hinter = (hostFailure: HostFailure, timeline: Timeline) => string | undefined | false;
 
 const assumeFlag = ({at}: Assumption, value: string) =>
 	`--assume ${shellWord(`${formatPosition(at)}=${value}`)}`;
-const isLetRun = ({kind, assumed}: Assumption) => kind === 'when' && assumed === true;
+const letsTaskRun = ({kind, assumed}: Assumption) => kind === 'when' && assumed === true;
 
-/** Whether a run with other options gets the host through the task, as many times as it came to it here. */
+/**
+ * Whether a run with other options gets the host through the task, as many times as it came to it
+ * here.
+ */
 function passesWith(
 	options: Partial<RunOptions>,
 	{step: failed, host}: HostFailure,
@@ -62,28 +65,32 @@ function passesWith(
 	return source.ending!.exitCode === 0;
 }
 
-const otherRelease: Hinter = (mishap, timeline) => {
+const otherRelease: Hinter = (hostFailure, timeline) => {
 	const {
 		step: {task},
 		outcome: {failure},
-	} = mishap;
-	const isOdd = failure?.cause === 'template' && !isVariableName(failure.undefinedName ?? '');
+	} = hostFailure;
+	const isTemplatingError =
+		failure?.cause === 'template' && !isVariableName(failure.undefinedName ?? '');
 	const releases = sourceOf(task).includes('ansible_version')
 		? olderReleases
-		: isOdd
+		: isTemplatingError
 			? olderReleases.slice(0, 1)
 			: [];
-	const release = releases.find(ansibleVersion => passesWith({ansibleVersion}, mishap, timeline));
+	const release = releases.find(ansibleVersion =>
+		passesWith({ansibleVersion}, hostFailure, timeline),
+	);
 	return (
 		release &&
-		`fails under Ansible ${timeline.setup.options.ansibleVersion ?? simulatedRelease} and passes under ${release}. If the project runs on that, add --ansible-version ${release}`
+		`fails under Ansible ${timeline.setup.options.ansibleVersion ?? simulatedRelease} ` +
+			`and passes under ${release}. If the project runs on that, add --ansible-version ${release}`
 	);
 };
 
-const otherSystem: Hinter = (mishap, timeline) => {
+const otherSystem: Hinter = (hostFailure, timeline) => {
 	const profile =
-		mishap.outcome.assumptions?.some(({kind}) => kind === 'fact') &&
-		factProfiles.find(facts => facts !== 'ubuntu' && passesWith({facts}, mishap, timeline));
+		hostFailure.outcome.assumptions?.some(({kind}) => kind === 'fact') &&
+		factProfiles.find(facts => facts !== 'ubuntu' && passesWith({facts}, hostFailure, timeline));
 	return profile && `fails on the ubuntu profile of facts and passes with --facts ${profile}`;
 };
 
@@ -94,7 +101,7 @@ const wrongGuess: Hinter = ({step, outcome}, {events}) => {
 		.filter(event => includes.includes(event.step.task))
 		.map(({assumption}) => assumption);
 	const guess = [...inherited, ...(outcome.assumptions ?? [])].findLast(assumption =>
-		isLetRun(assumption),
+		letsTaskRun(assumption),
 	);
 	return (
 		guess && `ran only on an assumption. If it would be skipped, add ${assumeFlag(guess, 'false')}`
@@ -106,11 +113,12 @@ const guessedFlag: Hinter = ({step}, {events}) => {
 	const flagSetAt = ({task}: Step) =>
 		task.module === 'set_fact' ? words.find(word => setsVariable(task, word)) : undefined;
 	const event = events.assumed.findLast(
-		each => each.step.index < step.index && isLetRun(each.assumption) && flagSetAt(each.step),
+		each => each.step.index < step.index && letsTaskRun(each.assumption) && flagSetAt(each.step),
 	);
 	return (
 		event &&
-		`reads ${flagSetAt(event.step)}, which was set only on an assumption. If it would not be, add ${assumeFlag(event.assumption, 'false')}`
+		`reads ${flagSetAt(event.step)}, which was set only on an assumption. ` +
+			`If it would not be, add ${assumeFlag(event.assumption, 'false')}`
 	);
 };
 
@@ -130,7 +138,8 @@ const unansweredPrompt: Hinter = ({step: {task, batch}}) => {
 			: undefined;
 	return (
 		name &&
-		`reads ${name}, which is typed at a prompt. Answer it with -e ${shellWord(`${name}=${wanted ?? 'VALUE'}`)}`
+		`reads ${name}, which is typed at a prompt. ` +
+			`Answer it with -e ${shellWord(`${name}=${wanted ?? 'VALUE'}`)}`
 	);
 };
 
@@ -151,8 +160,10 @@ const missingGroup: Hinter = ({step}, {events}) => {
 	);
 };
 
-/** The variable that a template lacked, or whose absence is all that an assert or a fail tests for. */
-function lackedBy({step: {task}, outcome: {failure}}: HostFailure): string | undefined {
+/**
+ * The variable that a template lacked, or whose absence is all that an assert or a fail tests for.
+ */
+function missingNameOf({step: {task}, outcome: {failure}}: HostFailure): string | undefined {
 	switch (failure?.cause) {
 		case 'template': {
 			return isVariableName(failure.undefinedName ?? '') ? failure.undefinedName : undefined;
@@ -172,23 +183,23 @@ function lackedBy({step: {task}, outcome: {failure}}: HostFailure): string | und
 	}
 }
 
-const missingFact: Hinter = (mishap, {steps}) => {
-	const name = lackedBy(mishap);
-	const isFact =
-		/^ansible_(?:distribution|os_family|hostname|fqdn|default_ipv|date_time|architecture|env$)/.test(
-			name ?? '',
+const commonFact =
+	/^ansible_(?:distribution|os_family|hostname|fqdn|default_ipv|date_time|architecture|env$)/;
+
+const missingFact: Hinter = (hostFailure, {steps}) => {
+	const name = missingNameOf(hostFailure);
+	const hasFacts = () =>
+		steps.some(
+			({index, task}) =>
+				index < hostFailure.step.index && /^(?:setup|gather_facts)$/.test(task.module),
 		);
 	return (
-		isFact &&
-		!steps.some(
-			({index, task}) => index < mishap.step.index && /^(?:setup|gather_facts)$/.test(task.module),
-		) &&
-		`reads ${name}, and no facts have been gathered.`
+		commonFact.test(name ?? '') && !hasFacts() && `reads ${name}, and no facts have been gathered.`
 	);
 };
 
-const missingVariable: Hinter = (mishap, {project}) => {
-	const name = lackedBy(mishap);
+const missingVariable: Hinter = (hostFailure, {project}) => {
+	const name = missingNameOf(hostFailure);
 	return (
 		name &&
 		!hasTask(project, task => setsVariable(task, name)) &&
@@ -196,7 +207,7 @@ const missingVariable: Hinter = (mishap, {project}) => {
 	);
 };
 
-function hintFor(mishap: HostFailure, timeline: Timeline): string[] {
+function hintFor(hostFailure: HostFailure, timeline: Timeline): string[] {
 	for (const hinter of [
 		otherRelease,
 		otherSystem,
@@ -208,9 +219,9 @@ function hintFor(mishap: HostFailure, timeline: Timeline): string[] {
 		missingFact,
 		missingVariable,
 	]) {
-		const words = hinter(mishap, timeline);
+		const words = hinter(hostFailure, timeline);
 		if (words) {
-			return [`${quote(say(timeline, mishap.step.name))} ${words}`];
+			return [`${quote(say(timeline, hostFailure.step.name))} ${words}`];
 		}
 	}
 
@@ -227,7 +238,8 @@ function groupHints(timeline: Timeline): string[] {
 				keys.length > 0 && timeline.steps.find(({task}) => task.register === variable)?.task;
 			const fields = `${keys.map(key => `{"${key}": `).join('')}VALUE${'}'.repeat(keys.length)}`;
 			return source
-				? `Which hosts a play runs on is a guess, for want of ${subject}. Give it for each host: --result ${shellWord(`HOST@${ownName(source)}=${fields}`)}`
+				? `Which hosts a play runs on is a guess, for want of ${subject}. ` +
+						`Give it for each host: --result ${shellWord(`HOST@${ownName(source)}=${fields}`)}`
 				: [];
 		});
 }
@@ -237,10 +249,10 @@ function hintsFor(timeline: Timeline): string[] {
 	const own = [...timeline.events.hostFailures.values()]
 		.flat()
 		.filter(({outcome}) => outcome.status === 'failed' && !outcome.fault);
-	const byTask = new Map(own.map(mishap => [mishap.step.task, mishap]));
+	const byTask = new Map(own.map(hostFailure => [hostFailure.step.task, hostFailure]));
 	const hints = [...byTask.values()]
 		.slice(0, mostHints)
-		.flatMap(mishap => hintFor(mishap, timeline));
+		.flatMap(hostFailure => hintFor(hostFailure, timeline));
 	return [...new Set([...hints, ...groupHints(timeline)])]
 		.slice(0, mostHints)
 		.map(text => printable(text));
@@ -248,6 +260,9 @@ function hintsFor(timeline: Timeline): string[] {
 
 const hintsByRun = new WeakMap<Timeline, string[]>();
 
-/** The answers that may mend a run which fails with no fault injected, or which had to guess at its plays' hosts. */
+/**
+ * The answers that may mend a run which fails with no fault injected, or which had to guess at its
+ * plays' hosts.
+ */
 export const suggestAnswers = (timeline: Timeline): string[] =>
 	cached(hintsByRun, timeline, () => hintsFor(timeline));

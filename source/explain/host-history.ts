@@ -5,18 +5,21 @@ import type {Moment} from '../timeline/moment.js';
 import {outcomeOf, placeIn} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {resultClause} from './results.js';
-import {explainAside} from './decisions.js';
+import {explainWithoutStep} from './decisions.js';
 import {decisionsToTell, describeTrouble, explainStep} from './step.js';
 import {capitalise, describeBatch, quote, say} from './words.js';
 
-/** `position` is just after the step that it tells of. */
-export type StoryLine = {
+/** One line of a host's history. `position` is just after the step that it describes. */
+export type HistoryLine = {
 	readonly position: number;
 	readonly text: string;
 	readonly status?: Status;
 };
 
-/** The step's decisions that bear on the host. One for the whole batch is told as it was. */
+/**
+ * The step's decisions that bear on the host, narrowed to it. Those about the whole batch stay as
+ * they are.
+ */
 function decisionsOn(host: Host, step: Step, isMember: boolean): Decision[] {
 	return decisionsToTell(step).flatMap((decision): Decision[] => {
 		if (
@@ -32,7 +35,7 @@ function decisionsOn(host: Host, step: Step, isMember: boolean): Decision[] {
 	});
 }
 
-function stepLines(timeline: Timeline, step: Step, host: Host, isMember: boolean): StoryLine[] {
+function stepLines(timeline: Timeline, step: Step, host: Host, isMember: boolean): HistoryLine[] {
 	const outcome = isMember && step.kind !== 'meta' ? outcomeOf(step, host) : undefined;
 	const decisions = decisionsOn(host, step, isMember);
 	const own = outcome ? [say(timeline, `${capitalise(resultClause(step, outcome, [host]))}.`)] : [];
@@ -52,14 +55,14 @@ function stepLines(timeline: Timeline, step: Step, host: Host, isMember: boolean
 	}));
 }
 
-/** All that befell a host up to the moment, with the rules that decided it. */
-export function hostStory(moment: Moment, host: Host): StoryLine[] {
+/** All that has happened to a host up to the moment, with the rules that decided it. */
+export function hostHistory(moment: Moment, host: Host): HistoryLine[] {
 	const {timeline} = moment;
 	const strandedAt =
 		moment.stateOf(host) === 'stranded' ? moment.strandingOf(host)?.step : undefined;
-	const lines: StoryLine[] = timeline.source.opening
+	const lines: HistoryLine[] = timeline.source.opening
 		.flatMap(decision =>
-			decision.hosts.includes(host) ? (explainAside({...decision, hosts: [host]}) ?? []) : [],
+			decision.hosts.includes(host) ? (explainWithoutStep({...decision, hosts: [host]}) ?? []) : [],
 		)
 		.map(text => ({position: 0, text: say(timeline, text)}));
 	for (let index = 0; index < moment.position; index++) {

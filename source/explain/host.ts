@@ -5,13 +5,13 @@ import type {DecisionEvent} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
 import {placeIn} from '../timeline/step-counts.js';
-import {cutClause, explainLoss} from './strandings.js';
-import {downDelegate, mishapClause, stepName} from './results.js';
+import {cutClause, explainStranding} from './strandings.js';
+import {downDelegate, failureClause, stepName} from './results.js';
 import {verbName} from './decisions.js';
 import {stopClause} from './stops.js';
 import {capitalise, formatNumber, joinSentences, joinWords, say} from './words.js';
 
-function explainMishap(moment: Moment, host: Host): string {
+function explainFailure(moment: Moment, host: Host): string {
 	const {step, outcome} = moment.timeline.events.hostFailures
 		.get(host)!
 		.findLast(
@@ -20,13 +20,14 @@ function explainMishap(moment: Moment, host: Host): string {
 	const delegate = downDelegate(outcome, host.name);
 	const cause =
 		delegate === undefined
-			? mishapClause(step, outcome, '', host.name)
-			: ` is marked unreachable, though it was its delegate ${delegate} that ${stepName(step)} could not reach`;
+			? failureClause(step, outcome, '', host.name)
+			: ` is marked unreachable, ` +
+				`though it was its delegate ${delegate} that ${stepName(step)} could not reach`;
 	if (!moment.isInFleet(host) || moment.isDown(host)) {
 		return `${cause}.${moment.isServing(host) ? '' : ' It is out of service.'}`;
 	}
 
-	return `${cause}. ${moment.isServing(host) ? 'It is still in service.' : 'It is out of service.'}`;
+	return `${cause}. It is ${moment.isServing(host) ? 'still in' : 'out of'} service.`;
 }
 
 /** The last decision before the moment that cut this host's rollout short. */
@@ -40,12 +41,16 @@ function explainPending(moment: Moment, host: Host): string {
 	const {rollout, timeline} = moment;
 	const cut = cutOf(moment, host);
 	if (cut) {
-		return ` is untouched. ${capitalise(cutClause(cut.decision, cut.step, host)!)} before any task runs on it.`;
+		const cause = capitalise(cutClause(cut.decision, cut.step, host)!);
+		return ` is untouched. ${cause} before any task runs on it.`;
 	}
 
 	if (!moment.isEnd) {
 		const number = rollout?.batches.findIndex(batch => placeIn(batch, host) >= 0) ?? -1;
-		return ` is pending${number >= 0 && rollout!.batches.length > 1 ? `: it is in batch ${formatNumber(number + 1)} of ${formatNumber(rollout!.batches.length)}` : ''}.`;
+		const total = rollout?.batches.length ?? 0;
+		return number >= 0 && total > 1
+			? ` is pending: it is in batch ${formatNumber(number + 1)} of ${formatNumber(total)}.`
+			: ' is pending.';
 	}
 
 	const ended = timeline.events.endedPlay;
@@ -65,11 +70,15 @@ function explainInService(moment: Moment, host: Host): string {
 	}
 
 	const cut = cutOf(moment, host);
-	const mishap = moment.timeline.events.hostFailures
+	const failure = moment.timeline.events.hostFailures
 		.get(host)
 		?.findLast(({step}) => step.index < moment.position);
-	if (mishap) {
-		return ` is in service, but got only part of the rollout. ${capitalise(mishapClause(mishap.step, mishap.outcome, 'it', host.name))}, and clear_host_errors readmitted it.`;
+	if (failure) {
+		const cause = capitalise(failureClause(failure.step, failure.outcome, 'it', host.name));
+		return (
+			' is in service, but got only part of the rollout. ' +
+			`${cause}, and clear_host_errors readmitted it.`
+		);
 	}
 
 	const stop = moment.isEnd ? moment.timeline.ending?.stop : undefined;
@@ -88,11 +97,11 @@ function explainState(moment: Moment, host: Host): string {
 	switch (moment.stateOf(host)) {
 		case 'unreachable':
 		case 'failed': {
-			return explainMishap(moment, host);
+			return explainFailure(moment, host);
 		}
 
 		case 'stranded': {
-			return ` is stranded. ${explainLoss(moment, moment.strandingOf(host)!)}`;
+			return ` is stranded. ${explainStranding(moment, moment.strandingOf(host)!)}`;
 		}
 
 		case 'drained': {
@@ -118,19 +127,15 @@ function explainState(moment: Moment, host: Host): string {
 	}
 }
 
-const said = new WeakMap<Moment, Map<string, string>>();
+const reasonsByMoment = new WeakMap<Moment, Map<string, string>>();
 
-/** Why a host is in its state. */
-export function explainHost(moment: Moment, host: Host): string {
+/** Why a host is in its state, in words that follow its name. Hosts that fared alike share them. */
+export function reasonFor(moment: Moment, host: Host): string {
 	const isUnnoticed = moment.isDown(host) && moment.stateOf(host) !== 'unreachable';
 	const text = explainState(moment, host) + (isUnnoticed ? ' It is down.' : '');
-	// Most hosts of a large fleet share their reason.
-	return (
-		printable(host.name) +
-		cached(
-			cached(said, moment, () => new Map<string, string>()),
-			text,
-			() => say(moment.timeline, text),
-		)
-	);
+	const known = cached(reasonsByMoment, moment, () => new Map<string, string>());
+	return cached(known, text, () => say(moment.timeline, text));
 }
+
+export const explainHost = (moment: Moment, host: Host): string =>
+	printable(host.name) + reasonFor(moment, host);

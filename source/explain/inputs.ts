@@ -32,7 +32,8 @@ function faultText(fault: Fault): string {
 		}
 
 		case 'meta': {
-			return `${fault.verb} before ${task}, for ${host}${fault.verb === 'end_host' || fault.verb === 'end_role' ? '' : "'s batch"}`;
+			const isForOneHost = fault.verb === 'end_host' || fault.verb === 'end_role';
+			return `${fault.verb} before ${task}, for ${isForOneHost ? host : `${host}'s batch`}`;
 		}
 
 		case 'slow': {
@@ -74,19 +75,21 @@ function assumedClause({kind, expression, assumed}: Assumption): string {
 		}
 
 		default: {
-			return `${quote(written)} is ${assumed === null ? 'left out' : `taken as ${shorten(JSON.stringify(assumed), 60)}`}`;
+			const value = shorten(JSON.stringify(assumed), 60);
+			return `${quote(written)} is ${assumed === null ? 'left out' : `taken as ${value}`}`;
 		}
 	}
 }
 
 function origin({subject, cause}: Unknown): string {
 	const name = shorten(subject, 60);
+	const plugin = /the \S+ (?:filter|test)/.exec(subject)?.[0] ?? name;
 	return {
 		result: `only a real run can tell ${name}`,
 		fact: `${name} is not in the fact profile`,
 		vault: name.includes('vaulted') ? 'the value is vaulted' : `${name} is vaulted`,
 		lookup: `${name} is outside the simulation`,
-		filter: `it needs ${/the \S+ (?:filter|test)/.exec(subject)?.[0] ?? name}, which is not simulated`,
+		filter: `it needs ${plugin}, which is not simulated`,
 		prompt: `${name} is typed at a prompt`,
 	}[cause];
 }
@@ -99,7 +102,8 @@ export function describeAssumption({
 		assumption.kind === 'fact' && factProfiles.includes(assumption.assumed as FactProfile);
 	return printable(
 		isProfile
-			? `${at}: gathered facts are those of the ${assumption.assumed as string} profile; --facts and --fact change them.`
+			? `${at}: gathered facts are those of the ${assumption.assumed as string} profile; ` +
+					'--facts and --fact change them.'
 			: `${at}: ${assumedClause(assumption)}, since ${origin(assumption.unknown)}.`,
 	);
 }
@@ -109,7 +113,8 @@ export function describePairs(timeline: Timeline): string {
 	const {pairs} = timeline;
 	const named = (isWanted: (role: {direction: string; affects: string}) => boolean) => {
 		const tasks = pairs.recognised.map(({task}) => task).filter(task => isWanted(pairs.of(task)!));
-		// Of a long list only the start is told: those that ran, and pools before services.
+		// Only the start of a long list is shown, so steps that ran come first, and pools before
+		// services.
 		const places = new Set(tasks.map(task => placeOf(task)));
 		const ran =
 			tasks.length > 3
@@ -133,8 +138,10 @@ export function describePairs(timeline: Timeline): string {
 		return say(
 			timeline,
 			back
-				? `No drain step was recognised, so hosts count as drained from their batch's first task until ${back}.`
-				: 'No drain or return step was recognised, so no host can show as drained or stranded. Name them with --drain TASK and --return TASK.',
+				? 'No drain step was recognised, ' +
+						`so hosts count as drained from their batch's first task until ${back}.`
+				: 'No drain or return step was recognised, so no host can show as drained or stranded. ' +
+						'Name them with --drain TASK and --return TASK.',
 		);
 	}
 
@@ -142,6 +149,7 @@ export function describePairs(timeline: Timeline): string {
 		timeline,
 		back
 			? `Hosts leave service at ${out}, and return at ${back}.`
-			: `Hosts leave service at ${out}. No return step was recognised: name it with --return TASK.`,
+			: `Hosts leave service at ${out}. ` +
+					'No return step was recognised: name it with --return TASK.',
 	);
 }

@@ -7,7 +7,7 @@ import type {Moment} from '../timeline/moment.js';
 import {hostStates, type GuardOff, type StateCounts} from '../timeline/host-states.js';
 import {placeIn} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {explainAside, explainDecision} from './decisions.js';
+import {explainWithoutStep, explainDecision} from './decisions.js';
 import {describeTrouble} from './step.js';
 import {stopSentence} from './stops.js';
 import {
@@ -203,7 +203,7 @@ function hiddenPlays(end: Moment): Hidden[] {
 			? [
 					`${count(empty.length, 'play')} are skipped for want of hosts: those on ${listNames([...new Set(empty.map(({pattern}) => pattern))])}.`,
 				]
-			: empty.map(decision => explainAside(decision));
+			: empty.map(decision => explainWithoutStep(decision));
 	const guess = assumptionsAt(end).find(({assumption}) => assumption.kind === 'group');
 	const doubt =
 		guess &&

@@ -32,20 +32,24 @@ function resultLines(step: Step, host: Host, outcome: Outcome): OutputLine[] {
 			? `[${host.name} -> ${delegate.name}]`
 			: `[${host.name}]`;
 	const word = (each: Status) => (each === 'skipped' ? 'skipping' : each);
-	const lines: OutputLine[] = (items ?? []).map((item, index) => ({
-		text: `${word(item.status)}: ${where(delegates?.[delegates.length === items!.length ? index : 0])} ${item.status === 'failed' ? '' : '=> '}(item=${item.label})`,
-		tone: item.status,
-	}));
+	const lines = (items ?? []).map((item, index): OutputLine => {
+		const delegate = delegates?.[delegates.length === items!.length ? index : 0];
+		const arrow = item.status === 'failed' ? '' : '=> ';
+		return {
+			text: `${word(item.status)}: ${where(delegate)} ${arrow}(item=${item.label})`,
+			tone: item.status,
+		};
+	});
 	if (isTrouble(outcome)) {
-		const said = JSON.stringify(
+		const reason = JSON.stringify(
 			status === 'unreachable'
 				? 'Failed to connect to the host'
 				: (message ?? failureReason(outcome) ?? 'Task failed'),
 		);
 		const result =
 			status === 'unreachable'
-				? `UNREACHABLE! => {"changed": false, "msg": ${said}, "unreachable": true}`
-				: `FAILED! => {"changed": ${Boolean(outcome.changed)}, "msg": ${said}}`;
+				? `UNREACHABLE! => {"changed": false, "msg": ${reason}, "unreachable": true}`
+				: `FAILED! => {"changed": ${Boolean(outcome.changed)}, "msg": ${reason}}`;
 		lines.push(
 			{text: `fatal: ${where(delegates?.at(-1))}: ${result}`, tone: status},
 			...(outcome.handled === 'ignored' ? [{text: '...ignoring', tone: 'skipped'} as const] : []),
@@ -68,7 +72,11 @@ function resultLines(step: Step, host: Host, outcome: Outcome): OutputLine[] {
 }
 
 /** Up to `most` places in the list, in order, with those in trouble sure to be among them. */
-function choose(length: number, most: number, isUrgent: (index: number) => boolean): number[] {
+function indexesToShow(
+	length: number,
+	most: number,
+	isUrgent: (index: number) => boolean,
+): number[] {
 	const all = Array.from({length}, (_, index) => index);
 	return length <= most
 		? all
@@ -84,22 +92,19 @@ export function outputOf(
 	{width = 80, maxHosts = Infinity}: OutputOptions = {},
 ): OutputLine[] {
 	const before = timeline.steps[step.index - 1];
+	const isNewTask = step.batch.play.strategy === 'linear' || before?.task !== step.task;
 	const lines =
 		step.index === step.batch.firstStep ? banner(`PLAY [${step.batch.play.name}]`, width) : [];
 	if (step.kind === 'meta') {
 		lines.push(...banner(`TASK [${step.task.module === 'meta' ? step.name : 'meta'}]`, width));
-	} else if (
-		lines.length > 0 ||
-		step.batch.play.strategy === 'linear' ||
-		before?.task !== step.task
-	) {
+	} else if (lines.length > 0 || isNewTask) {
 		lines.push(
 			...banner(`${step.kind === 'handler' ? 'RUNNING HANDLER' : 'TASK'} [${step.name}]`, width),
 		);
 	}
 
 	const shown = new Set(
-		choose(step.hosts.length, maxHosts, index => isTrouble(step.outcomes[index]!)),
+		indexesToShow(step.hosts.length, maxHosts, index => isTrouble(step.outcomes[index]!)),
 	);
 	for (const index of shown) {
 		const outcome = step.outcomes[index]!;
@@ -111,17 +116,14 @@ export function outputOf(
 	}
 
 	if (shown.size < step.hosts.length && step.kind !== 'meta') {
-		lines.push({
-			text: `(and ${describeCounts({outcomes: step.outcomes.filter((_, index) => !shown.has(index))})})`,
-			tone: 'plain',
-		});
+		const outcomes = step.outcomes.filter((_, index) => !shown.has(index));
+		lines.push({text: `(and ${describeCounts({outcomes})})`, tone: 'plain'});
 	}
 
-	if (
-		step.decisions.some(
-			decision => decision.rule === 'stop' && ['fatal', 'budget'].includes(decision.cause.rule),
-		)
-	) {
+	const isStoppedByKeyword = step.decisions.some(
+		decision => decision.rule === 'stop' && ['fatal', 'budget'].includes(decision.cause.rule),
+	);
+	if (isStoppedByKeyword) {
 		lines.push(...banner('NO MORE HOSTS LEFT', width));
 	}
 
@@ -154,7 +156,7 @@ export function recapLines(
 	{width = 80, maxHosts = Infinity}: OutputOptions = {},
 ): OutputLine[] {
 	const rows = [...recaps].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
-	const shown = choose(
+	const shown = indexesToShow(
 		rows.length,
 		maxHosts,
 		index => rows[index]![1].failed + rows[index]![1].unreachable > 0,

@@ -5,7 +5,7 @@ import {isTrouble} from '../timeline/event-index.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
 import {listHosts, quote, shorten, withPlace} from './words.js';
 
-/** As Ansible prints it, without the role. */
+/** A step's name as Ansible prints it, without the role. */
 export const bareName = ({name, task}: Step): string =>
 	task.role ? name.replace(`${task.role.label} : `, '') : name;
 
@@ -14,7 +14,7 @@ export const stepName = (step: Step): string =>
 
 /** Why a task failed, as a clause, where there is more to say than that it did. */
 export function failureReason({failure, message}: Outcome): string | undefined {
-	const said = message ? shorten(message.trim().replace(/\.$/, '')) : undefined;
+	const printed = message ? shorten(message.trim().replace(/\.$/, '')) : undefined;
 	switch (failure?.cause) {
 		case 'injected': {
 			return 'an injected fault';
@@ -25,8 +25,9 @@ export function failureReason({failure, message}: Outcome): string | undefined {
 		}
 
 		case 'assert': {
-			const isOwnMessage = said && !said.startsWith('Assertion failed');
-			return `the assertion at ${formatPosition(failure.at)} is false${isOwnMessage ? ` (${quote(said)})` : ''}`;
+			const isOwnMessage = printed && !printed.startsWith('Assertion failed');
+			const detail = isOwnMessage ? ` (${quote(printed)})` : '';
+			return `the assertion at ${formatPosition(failure.at)} is false${detail}`;
 		}
 
 		case 'failed_when': {
@@ -41,17 +42,17 @@ export function failureReason({failure, message}: Outcome): string | undefined {
 			return withPlace(
 				failure.undefinedName
 					? `${failure.undefinedName} is undefined`
-					: (said ?? 'a template could not be rendered'),
+					: (printed ?? 'a template could not be rendered'),
 				failure.at,
 			);
 		}
 
 		case 'fail': {
-			return said && quote(said);
+			return printed && quote(printed);
 		}
 
 		default: {
-			return said;
+			return printed;
 		}
 	}
 }
@@ -79,14 +80,16 @@ function effectClause(effect: Effect, whom: string): string {
 		return `${isOut ? 'set' : 'unset'} ${label}`;
 	}
 
-	return `turned ${label} ${isOut ? 'off' : 'back on'}${effect.affects === 'guard' ? ` for ${whom}` : ''}`;
+	const scope = effect.affects === 'guard' ? ` for ${whom}` : '';
+	return `turned ${label} ${isOut ? 'off' : 'back on'}${scope}`;
 }
 
 /** A failure or an unreachable, as a clause whose subject is `who`. */
-export function mishapClause(step: Step, outcome: Outcome, who: string, hostName: string): string {
+export function failureClause(step: Step, outcome: Outcome, who: string, hostName: string): string {
 	if (outcome.status === 'failed') {
 		const reason = failureReason(outcome);
-		return `${who} failed ${stepName(step)}${reason ? (outcome.failure?.cause === 'injected' ? ' (injected)' : `: ${reason}`) : ''}`;
+		const detail = outcome.failure?.cause === 'injected' ? ' (injected)' : `: ${reason}`;
+		return `${who} failed ${stepName(step)}${reason ? detail : ''}`;
 	}
 
 	const delegate = downDelegate(outcome, hostName);
@@ -95,25 +98,30 @@ export function mishapClause(step: Step, outcome: Outcome, who: string, hostName
 		: `${stepName(step)} could not reach ${delegate}, so Ansible marks ${who} unreachable`;
 }
 
-/** What a step did on hosts that fared alike, as a clause. `whom` stands for them. */
+export function skipClause(name: string, {skippedBy}: Outcome, whom: string): string {
+	const reason = skippedBy ? `: ${withPlace('its condition', skippedBy)} is false` : '';
+	return `${name} skipped ${whom}${reason}`;
+}
+
+/** What a step did on hosts that fared alike, as a clause. `name` stands for the step. */
 export function resultClause(
 	step: Step,
 	outcome: Outcome,
 	hosts: readonly Host[],
-	whom = listHosts(hosts),
+	name = stepName(step),
 ): string {
-	const name = stepName(step);
+	const whom = listHosts(hosts);
 	if (isTrouble(outcome)) {
 		const keyword = outcome.status === 'failed' ? 'ignore_errors' : 'ignore_unreachable';
 		const place = (step.task.keywords[keyword] ?? step.batch.play.keywords[keyword])?.at;
 		return (
-			mishapClause(step, outcome, whom, hosts[0]!.name) +
+			failureClause(step, outcome, whom, hosts[0]!.name) +
 			(outcome.handled === 'ignored' ? `, but ${withPlace(keyword, place)} lets that pass` : '')
 		);
 	}
 
 	if (outcome.status === 'skipped') {
-		return `${name} skipped ${whom}${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}`;
+		return skipClause(name, outcome, whom);
 	}
 
 	const effect = outcome.effects?.[0];
@@ -121,7 +129,8 @@ export function resultClause(
 		const targets = outcome.effects.flatMap(({target}) =>
 			target === undefined ? [] : [{name: target}],
 		);
-		return `${name} ${effectClause(effect, targets.length > 0 && hosts.length === 1 ? listHosts(targets) : whom)}`;
+		const actsOnOthers = targets.length > 0 && hosts.length === 1;
+		return `${name} ${effectClause(effect, actsOnOthers ? listHosts(targets) : whom)}`;
 	}
 
 	if (outcome.message && step.task.module === 'debug') {

@@ -7,7 +7,7 @@ import type {Moment} from '../timeline/moment.js';
 import {countStatuses, statuses} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {resultClause, stepName} from './results.js';
-import {explainAside, explainDecision} from './decisions.js';
+import {explainWithoutStep, explainDecision} from './decisions.js';
 import {
 	capitalise,
 	count,
@@ -27,12 +27,12 @@ export function describeCounts(step: Pick<Step, 'outcomes'>): string {
 		.join(', ');
 }
 
-type Group = {readonly outcome: Outcome; readonly hosts: Host[]};
+type AlikeHosts = {readonly outcome: Outcome; readonly hosts: Host[]};
 
 /** A step's hosts by how they fared. */
-function groupsOf({hosts, outcomes}: Step): Group[] {
-	const groups = new Map<string, Group>();
-	let group: Group | undefined;
+function groupsOf({hosts, outcomes}: Step): AlikeHosts[] {
+	const groups = new Map<string, AlikeHosts>();
+	let group: AlikeHosts | undefined;
 	for (const [index, outcome] of outcomes.entries()) {
 		if (outcome !== outcomes[index - 1]) {
 			const delegate = outcome.delegates?.at(-1);
@@ -53,8 +53,8 @@ function groupsOf({hosts, outcomes}: Step): Group[] {
 	);
 }
 
-/** Hosts of one group may differ in what the sentence would quote. */
-function common(step: Step, {outcome}: Group): Outcome {
+/** One outcome for all the hosts of a group, without the details in which they differ. */
+function sharedOutcome(step: Step, {outcome}: AlikeHosts): Outcome {
 	const peers = step.outcomes.filter(({status}) => status === outcome.status);
 	const delegates =
 		outcome.status === 'unreachable' || !outcome.delegates
@@ -71,14 +71,14 @@ function describeResults(step: Step): string[] {
 	const groups = groupsOf(step);
 	const trouble = groups.filter(({outcome}) => isTrouble(outcome));
 	const told = trouble.length > 0 ? trouble.slice(0, 3) : groups.reverse();
-	const clauses = told.map(group => resultClause(step, common(step, group), group.hosts));
+	const clauses = told.map((group, index) => {
+		const name = index > 0 && trouble.length === 0 ? 'It' : undefined;
+		return resultClause(step, sharedOutcome(step, group), group.hosts, name);
+	});
 	const notified =
 		trouble.length > 0 ? undefined : step.outcomes.find(({notified}) => notified?.length)?.notified;
 	return [
-		...clauses.map(
-			(clause, index) =>
-				`${capitalise(index > 0 && trouble.length === 0 ? clause.replace(stepName(step), 'It') : clause)}.`,
-		),
+		...clauses.map(clause => `${capitalise(clause)}.`),
 		...(notified
 			? [`It notified ${joinWords(notified.slice(0, 3).map(handler => quote(taskName(handler))))}.`]
 			: []),
@@ -86,7 +86,7 @@ function describeResults(step: Step): string[] {
 }
 
 /** Causes before their effects. */
-const telling: ReadonlyArray<Decision['rule']> = [
+const causesFirst: ReadonlyArray<Decision['rule']> = [
 	'connection',
 	'fatal',
 	'diverted',
@@ -104,11 +104,14 @@ export function decisionsToTell({decisions}: Step): Decision[] {
 			: !stop ||
 				!['host-failed', 'host-unreachable', 'fatal', 'batch-tally'].includes(decision.rule);
 	const rank = ({rule}: Decision) =>
-		telling.includes(rule) ? telling.indexOf(rule) : telling.length;
+		causesFirst.includes(rule) ? causesFirst.indexOf(rule) : causesFirst.length;
 	return decisions.filter(decision => isNews(decision)).sort((a, b) => rank(a) - rank(b));
 }
 
-/** What was decided in a step, around what is said of its results. A host goes down before the task finds it so. */
+/**
+ * The sentences of a step's decisions, around those of its results. A host that goes down is told
+ * first, since that happens before the task finds it so.
+ */
 export function explainStep(
 	timeline: Timeline,
 	step: Step,
@@ -142,7 +145,9 @@ export function describeBatches({batches, hosts}: PlayRun): string {
 					.slice(0, 4)
 					.map(size => formatNumber(size))
 					.join(', ')} and so on`;
-	return `${count(hosts.length, 'host')} in ${formatNumber(sizes.length)} batches of ${isEven ? `${sizes.at(-1) === sizes[0] ? '' : 'up to '}${formatNumber(sizes[0]!)}` : ramp}`;
+	const size = `${sizes.at(-1) === sizes[0] ? '' : 'up to '}${formatNumber(sizes[0]!)}`;
+	const total = formatNumber(sizes.length);
+	return `${count(hosts.length, 'host')} in ${total} batches of ${isEven ? size : ramp}`;
 }
 
 function describeOpening({timeline, rollout, isEnd}: Moment): string {
@@ -152,7 +157,7 @@ function describeOpening({timeline, rollout, isEnd}: Moment): string {
 		joinSentences([
 			isEnd ? 'No task runs.' : 'Nothing has run yet.',
 			plan,
-			...timeline.source.opening.map(decision => explainAside(decision)),
+			...timeline.source.opening.map(decision => explainWithoutStep(decision)),
 		]),
 	);
 }

@@ -7,14 +7,17 @@ import type {Stranding} from '../timeline/state-log.js';
 import type {Moment} from '../timeline/moment.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
 import {outcomeOf, placeIn} from '../timeline/step-counts.js';
-import {mishapClause, stepName} from './results.js';
+import {failureClause, skipClause, stepName} from './results.js';
 import {verbName} from './decisions.js';
 import {budgetSum, fatalKeyword, stopClause} from './stops.js';
 import {capitalise, listHosts, quote, withPlace} from './words.js';
 
 const culpritsOf = new WeakMap<Step, readonly Host[]>();
 
-/** "It passed X, but h03 failed it, and ", where a batch-mate's failure in this step is what set things off. */
+/**
+ * Where another host's failure in this step set things off, the words that say so: "It passed X,
+ * but h03 failed it, and ".
+ */
 function blame(step: Step, host: Host): string {
 	const culprits = cached(culpritsOf, step, () =>
 		step.hosts.filter(
@@ -47,7 +50,8 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 		}
 
 		case 'budget': {
-			const cut = `${withPlace('max_fail_percentage', decision.at)} ends its batch (${budgetSum(decision)})`;
+			const keyword = withPlace('max_fail_percentage', decision.at);
+			const cut = `${keyword} ends its batch (${budgetSum(decision)})`;
 			return blame(step, host) + (stop?.cause === decision ? stopClause(decision) : cut);
 		}
 
@@ -66,7 +70,9 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 		case 'diverted': {
 			const fatal = step.decisions.find(other => other.rule === 'fatal');
 			const cause = blame(step, host);
-			return `${cause && fatal ? `${cause}${fatalKeyword(fatal)}` : `its failure at ${stepName(step)}`} sends it to ${withPlace(`the block's ${decision.to}`, decision.block.at)}`;
+			const subject =
+				cause && fatal ? cause + fatalKeyword(fatal) : `its failure at ${stepName(step)}`;
+			return `${subject} sends it to ${withPlace(`the block's ${decision.to}`, decision.block.at)}`;
 		}
 
 		case 'unreachable-again': {
@@ -79,7 +85,10 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 
 		case 'host-failed':
 		case 'host-unreachable': {
-			return `it dropped out at ${stepName(step)}, and clear_host_errors readmits it only to later plays`;
+			return (
+				`it dropped out at ${stepName(step)}, ` +
+				'and clear_host_errors readmits it only to later plays'
+			);
 		}
 
 		default: {
@@ -88,34 +97,41 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 	}
 }
 
-export function explainLoss({timeline}: Moment, {host, out, step, obstacle}: Stranding): string {
+export function explainStranding(
+	{timeline}: Moment,
+	{host, out, step, obstacle}: Stranding,
+): string {
 	const task = timeline.model.returnPaths.returnAfter(step, out);
 	const back = task ? quote(taskName(task)) : 'the return step';
+	const name = capitalise(stepName(step));
 	switch (obstacle.kind) {
 		case 'drained': {
 			const reason = task
 				? `this run does not include ${back} after it`
 				: 'no step after it puts it back';
-			return `${capitalise(stepName(step))} took it out, and ${reason}.`;
+			return `${name} took it out, and ${reason}.`;
 		}
 
 		case 'attempt': {
 			const {outcome} = obstacle;
 			if (outcome.status === 'skipped') {
-				return `${capitalise(stepName(step))} skipped it${outcome.skippedBy ? `: ${withPlace('its condition', outcome.skippedBy)} is false` : ''}.`;
+				return `${skipClause(name, outcome, 'it')}.`;
 			}
 
 			if (isTrouble(outcome)) {
-				return `${capitalise(mishapClause(step, outcome, 'it', host.name))}, and the run went on without trying again.`;
+				const failure = capitalise(failureClause(step, outcome, 'it', host.name));
+				return `${failure}, and the run went on without trying again.`;
 			}
 
+			const failedWhen = withPlace('failed_when', step.task.failedWhen[0]?.at);
 			return outcome.fault
-				? `${capitalise(stepName(step))} failed on it, but ${withPlace('failed_when', step.task.failedWhen[0]?.at)} lets that pass.`
-				: `${capitalise(stepName(step))} ran, but did not undo what took it out of ${pairLabel(parsePair(out.pair))}.`;
+				? `${name} failed on it, but ${failedWhen} lets that pass.`
+				: `${name} ran, but did not undo what took it out of ${pairLabel(parsePair(out.pair))}.`;
 		}
 
 		case 'decision': {
-			return `${capitalise(cutClause(obstacle.decision, step, host) ?? 'its part in the play ends')}, so ${back} never runs.`;
+			const cause = cutClause(obstacle.decision, step, host) ?? 'its part in the play ends';
+			return `${capitalise(cause)}, so ${back} never runs.`;
 		}
 
 		case 'ended': {

@@ -16,7 +16,7 @@ export const joinWords = (words: readonly string[], last = 'and'): string =>
 
 const longestList = 60;
 
-/** Up to `most` names, and fewer where they are long. */
+/** Up to `most` host names, or fewer where they are long, and then how many more there are. */
 export function listHosts(hosts: readonly Named[], most = 4): string {
 	const first = hosts.slice(0, most).map(({name}) => printable(name));
 	const fitting = Math.max(
@@ -40,7 +40,10 @@ export const listNames = (names: readonly string[]): string =>
 			)
 		: joinWords(names.map(name => quote(name)));
 
-/** The hosts with the form of a verb that agrees with them. */
+/**
+ * A list of hosts, followed by the form of a verb that agrees with it: "web1 is", "web1 and web2
+ * are".
+ */
 export const hostsDo = (hosts: readonly Named[], one: string, many: string): string =>
 	`${listHosts(hosts)} ${hosts.length === 1 ? one : many}`;
 
@@ -62,7 +65,10 @@ export function formatClock(seconds: number): string {
 export const shorten = (text: string, most = 120): string =>
 	text.length > most ? `${text.slice(0, most - 3)}...` : text;
 
-/** Opens a sentence with a clause, unless it starts with a name or a keyword. A host may be called "a". */
+/**
+ * Makes a clause the start of a sentence. Only an opening "the", "it", "its" or "a" gets a capital,
+ * since names and keywords keep their case, and a host may even be called "a".
+ */
 export const capitalise = (text: string): string =>
 	text.replace(
 		/^(?:the|its?|a(?! and | could | failed (?:"|the ))) /,

@@ -10,7 +10,7 @@ import {
 	whatRecapHides,
 } from '../../source/explain/outcome.js';
 import {describeMoment} from '../../source/explain/step.js';
-import {hostStory} from '../../source/explain/host-history.js';
+import {hostHistory} from '../../source/explain/host-history.js';
 import {
 	check,
 	deploy,
@@ -61,7 +61,7 @@ describe('a fatal failure', async () => {
 
 	test("as one host's story", () => {
 		expect(
-			hostStory(timeline.at(Infinity), hostOf(timeline, 'h04')).map(
+			hostHistory(timeline.at(Infinity), hostOf(timeline, 'h04')).map(
 				({position, text}) => `${position} ${text}`,
 			),
 		).toEqual([
@@ -232,7 +232,7 @@ test('no sentence shows a no_log value or a control code', async () => {
 		describeMoment(end),
 		explainHost(end, host),
 		explainStop(timeline),
-		...[...hostStory(end, host), ...outputOf(timeline, end.step)].map(({text}) => text),
+		...[...hostHistory(end, host), ...outputOf(timeline, end.step)].map(({text}) => text),
 	].join(' ');
 	expect(all).toContain('bad ********');
 	expect(all).not.toContain('hunter2');

@@ -6,7 +6,7 @@ import {parseFault} from '../../source/setup/fault-flags.js';
 import {faultStatuses} from '../../source/timeline/fault-status.js';
 import {explainHost} from '../../source/explain/host.js';
 import {describeMoment} from '../../source/explain/step.js';
-import {hostStory} from '../../source/explain/host-history.js';
+import {hostHistory} from '../../source/explain/host-history.js';
 import {hostStates} from '../../source/timeline/host-states.js';
 import {budgetAt} from '../../source/timeline/step-counts.js';
 import {openTimeline} from '../../source/timeline/timeline.js';
@@ -258,7 +258,10 @@ test('changing the faults midway gives the timeline that they give from the star
 				expect(picture(second)).toEqual(picture(openTimeline(second.setup, base.project)));
 				expect(gridAt(second)).not.toContain('o');
 				expect(
-					JSON.stringify([picture(second), hostStory(second.at(Infinity), hostOf(second, 'h03'))]),
+					JSON.stringify([
+						picture(second),
+						hostHistory(second.at(Infinity), hostOf(second, 'h03')),
+					]),
 				).not.toContain('undefined');
 			},
 		),

@@ -7,7 +7,7 @@ import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {explainHost} from '../../explain/host.js';
 import {explainStop} from '../../explain/outcome.js';
-import {mishapClause} from '../../explain/results.js';
+import {failureClause} from '../../explain/results.js';
 import {capitalise, count, joinSentences, listHosts, quote} from '../../explain/words.js';
 import {hostsThatRan, outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
@@ -131,7 +131,7 @@ export class SliceJudge {
 			skipped.find(task => names.some(name => provides(this.full, task, name)));
 		const out = slice.fleet.filter(host => !slice.at(Infinity).isServing(host));
 		const why = joinSentences([
-			`${capitalise(mishapClause(step, outcome, host.name, host.name))}.`,
+			`${capitalise(failureClause(step, outcome, host.name, host.name))}.`,
 			missed && `It is set by ${named(missed)}, which this run skips.`,
 			out.length > 0 && `That leaves ${listHosts(out)} out of service.`,
 			doubtOf(slice, step, host),

@@ -1,7 +1,7 @@
 import {isTrouble} from '../../timeline/event-index.js';
 import {pairMark} from '../../pairs/half.js';
 import type {OutputLine} from '../../explain/playbook-output.js';
-import {explainAside} from '../../explain/decisions.js';
+import {explainWithoutStep} from '../../explain/decisions.js';
 import {
 	decisionsToTell,
 	describeBatches,
@@ -177,7 +177,7 @@ export function* batchLines(timeline: Timeline, isVerbose: boolean): Generator<O
 	const {opening, batches} = timeline.source;
 	yield* opening
 		.filter(({rule}) => rule === 'connection')
-		.flatMap(decision => explainAside(decision) ?? [])
+		.flatMap(decision => explainWithoutStep(decision) ?? [])
 		.map(text => plain(say(timeline, text)));
 	const starts = batches.filter(
 		(batch, index) => batch.play.index !== batches[index - 1]?.play.index,

@@ -5,7 +5,7 @@ import {faultStatuses} from '../../timeline/fault-status.js';
 import type {Moment} from '../../timeline/moment.js';
 import {recapColumns, recapTone, type OutputLine} from '../../explain/playbook-output.js';
 import {suggestAnswers} from '../../explain/hints.js';
-import {explainHost} from '../../explain/host.js';
+import {explainHost, reasonFor} from '../../explain/host.js';
 import {describeAssumption, describePairs} from '../../explain/inputs.js';
 import {
 	describeOutcome,
@@ -17,7 +17,6 @@ import {count, joinSentences, listHosts, say} from '../../explain/words.js';
 import {hostStates} from '../../timeline/host-states.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
-import {printable} from '../../base/printable.js';
 import {emptyRecap, type Recap} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {batchLines, plain} from './batches.js';
@@ -127,7 +126,7 @@ function recapTable(end: Moment, isVerbose: boolean): OutputLine[] {
 function strandingReasons(end: Moment): string[] {
 	const alike = new Map<string, Host[]>();
 	for (const host of end.hostsIn('stranded')) {
-		cached(alike, explainHost(end, host).slice(printable(host.name).length), () => []).push(host);
+		cached(alike, reasonFor(end, host), () => []).push(host);
 	}
 
 	return [...alike.values()].map(([first, ...rest]) =>

@@ -3,7 +3,7 @@ import {suggestAnswers} from '../../explain/hints.js';
 import {explainHost} from '../../explain/host.js';
 import {describePairs} from '../../explain/inputs.js';
 import {describeOutcome, explainGoingOn, explainStop} from '../../explain/outcome.js';
-import {hostStory} from '../../explain/host-history.js';
+import {hostHistory} from '../../explain/host-history.js';
 import {formatClock} from '../../explain/words.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import {printable} from '../../base/printable.js';
@@ -66,7 +66,7 @@ export function decidingPassage(moment: Moment, host?: Host): SourceRange | unde
 }
 
 const storyLines = memoizeRecent((moment: Moment, host: Host, width: number): Line[] => {
-	const story = hostStory(moment, host);
+	const story = hostHistory(moment, host);
 	const clockOf = (position: number) =>
 		formatClock(moment.timeline.steps[position - 1]?.start ?? 0);
 	const clockWidth = clockOf(story.at(-1)?.position ?? 0).length;
