@@ -28,7 +28,10 @@ export type Items = readonly Datum[];
 export type Entries = ReadonlyMap<Datum, Datum>;
 export type Keywords = ReadonlyMap<string, Datum>;
 
-/** Stands for a missing value, and fails only when used. With no `name`, it holds another error, which `default` does not forgive. */
+/**
+Stands for a missing value, and fails only when used. With no `name`, it holds another error, which
+`default` does not forgive.
+*/
 export class Undefined {
 	static from({message, details}: TemplateError): Undefined {
 		return new Undefined(message, details.undefinedName, details.at);
@@ -55,7 +58,10 @@ export class PartlyUnknown extends Unknown {
 	}
 }
 
-/** The file that `first_found` finds, where a name has an unknown part. `names` are those from that one on, with `<unknown>` in them. */
+/**
+The file that `first_found` finds, where a name has an unknown part. `names` are those from that one
+on, with `<unknown>` in them.
+*/
 export class UnknownFile extends Unknown {
 	constructor(
 		part: Unknown,
@@ -66,7 +72,9 @@ export class UnknownFile extends Unknown {
 	}
 }
 
-/** Thrown from deep inside an operation that met an unknown, and caught where that operation returns. */
+/**
+Thrown from deep inside an operation that met an unknown, and caught where that operation returns.
+*/
 export class UnknownUsed extends Error {
 	constructor(readonly unknown: Unknown) {
 		super(`${unknown.subject} is unknown`);
@@ -101,7 +109,10 @@ class Singleton extends Instance {
 
 export const omit: Instance = new Singleton('_OmitType', '<<Omit>>');
 
-/** What `a if b` gives when `b` is false. It is not defined, yet it prints as nothing and `default` lets it through. */
+/**
+What `a if b` gives when `b` is false. It is not defined, yet it prints as nothing and `default`
+lets it through.
+*/
 export const nothing: Instance = new Singleton('Undefined', '');
 
 export class Callable extends Instance {
@@ -151,7 +162,9 @@ export function fail(message: string): never {
 	throw new TemplateError(message);
 }
 
-/** Refuses a value that an operation cannot take. A gap is no type error: it makes the result a gap. */
+/**
+Refuses a value that an operation cannot take. A gap is no type error: it makes the result a gap.
+*/
 export function refuse(value: Datum, message: string): never {
 	present(value);
 	return fail(message);

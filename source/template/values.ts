@@ -38,7 +38,9 @@ export class Template {
 
 export type UnknownCause = 'result' | 'fact' | 'vault' | 'lookup' | 'filter' | 'prompt';
 
-/** A value that only a real run could know. `subject` names it for the user, such as `health.status`. */
+/**
+A value that only a real run could know. `subject` names it for the user, such as `health.status`.
+*/
 export class Unknown {
 	constructor(
 		readonly cause: UnknownCause,
@@ -58,7 +60,8 @@ export class NeverTrue extends Unknown {
 
 /**
 A dict whose other keys are unknown instead of undefined: a module's result, or the gathered facts.
-Keys in `absent` are known not to be there. The key `presumed` has its value if it is there at all, which is unknown.
+Keys in `absent` are known not to be there. The key `presumed` has its value if it is there at all,
+which is unknown.
 */
 export class OpenDict extends Map<Value, Value> {
 	constructor(
@@ -81,7 +84,10 @@ export abstract class LazyDict {
 
 /** What lookups and a few filters may ask of the world. */
 export type Surroundings = {
-	/** The project's file of that name on the task's search path, or unknown where the name leads outside the project. */
+	/**
+	The project's file of that name on the task's search path, or unknown where the name leads outside
+	the project.
+	*/
 	findFile(name: string, subfolder: string): string | Unknown | undefined;
 	readFile(path: string): string;
 	/** The names in a folder that `findFile` gave. */
@@ -96,13 +102,19 @@ export type Surroundings = {
 /** Where an expression finds its variables. It may depend on nothing else. */
 export type Scope = {
 	readonly surroundings: Surroundings;
-	/** Before 2.19, Ansible read rendered text back as a list or dict, and rendered a conditional before it evaluated it. */
+	/**
+	Before 2.19, Ansible read rendered text back as a list or dict, and rendered a conditional before
+	it evaluated it.
+	*/
 	readonly hasOldTemplating?: boolean;
 	get(name: string): Value | undefined;
 	names(): Iterable<string>;
 };
 
-/** A template that cannot be rendered. In a task it fails the host. `undefinedName` is a variable, or a path such as `health.status`. */
+/**
+A template that cannot be rendered. In a task it fails the host. `undefinedName` is a variable, or a
+path such as `health.status`.
+*/
 export class TemplateError extends Error {
 	constructor(
 		message: string,

@@ -4,6 +4,7 @@ import {Template, type Dict, type Value} from '../../template/values.js';
 import type {YamlEntry, YamlNode} from '../../template/yaml-values.js';
 import {parseKeyValues} from './key-value.js';
 import {keywordHint, keywordsOf, removalHint} from './keywords.js';
+import {isFreeForm} from './module-names.js';
 import {describe, given, isText, parseError, sourceText} from './nodes.js';
 
 /** The module that a task calls, and its arguments from the weakest to the strongest: dicts, or templates of them. */
@@ -14,7 +15,6 @@ export type Action = {
 	readonly key: YamlNode;
 };
 
-const freeForm = /^(?:(?:ansible\.windows\.)?win_(?:command|shell)|command|shell|script|raw)$/;
 const takesBareWords =
 	/^(?:(?:include|import)_(?:tasks|role)|include_vars|add_host|group_by|set_fact|meta)$/;
 
@@ -22,7 +22,7 @@ export const shortName = (action: string) => action.replace(/^ansible\.(?:builti
 
 /** Text that held no markers, or was `!unsafe`, gives no templates. */
 function parseArguments(text: string, written: Value, module: string, at: Position): Value[] {
-	const pairs = parseKeyValues(text, {isFreeForm: freeForm.test(module), at});
+	const pairs = parseKeyValues(text, {isFreeForm: isFreeForm(module), at});
 	const args = new Map<Value, Value>(
 		[...pairs].map(([name, value]) => [
 			name,
@@ -33,7 +33,7 @@ function parseArguments(text: string, written: Value, module: string, at: Positi
 	if (
 		rest instanceof Template &&
 		rest.source.startsWith('{') &&
-		!freeForm.test(module) &&
+		!isFreeForm(module) &&
 		!takesBareWords.test(module)
 	) {
 		args.delete('_raw_params');
@@ -170,7 +170,7 @@ export function refusalOf(module: string, args: Value): string | undefined {
 	const isRefused =
 		isDict(args) &&
 		args.has('_raw_params') &&
-		!freeForm.test(module) &&
+		!isFreeForm(module) &&
 		!takesBareWords.test(module) &&
 		!hasMarkers(module);
 	return isRefused

@@ -53,7 +53,13 @@ function toUuid(text: string, namespace: Datum = '361E6D51-FAEC-444A-9079-341386
 
 	const hex = digest('sha1', Uint8Array.from([...prefix, ...utf8.encode(text)]));
 	const variant = '89ab'[Number.parseInt(hex[16]!, 16) % 4];
-	return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-5${hex.slice(13, 16)}-${variant}${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+	return [
+		hex.slice(0, 8),
+		hex.slice(8, 12),
+		`5${hex.slice(13, 16)}`,
+		variant + hex.slice(17, 20),
+		hex.slice(20, 32),
+	].join('-');
 }
 
 export const encodingFilters: Builtins = {

@@ -87,7 +87,8 @@ const patterns = new Map<string, Pattern>();
 
 /** A regular expression in Python's syntax, held to the time limit. */
 export function compilePattern(written: string, options: PatternOptions = {}): Pattern {
-	const key = `${options.ignoreCase ? 'i' : ''}${options.multiline ? 'm' : ''}${options.anchor ?? ''} ${written}`;
+	const flags = (options.ignoreCase ? 'i' : '') + (options.multiline ? 'm' : '');
+	const key = `${flags}${options.anchor ?? ''} ${written}`;
 	let pattern = patterns.get(key);
 	if (!pattern) {
 		spend(50 + written.length);
@@ -111,5 +112,7 @@ export function globSource(glob: string): string {
 		['*', '.*'],
 		['?', '.'],
 	]);
-	return `^${glob.replaceAll(/\[[^\]]+]|[^]/g, piece => wildcards.get(piece) ?? (piece.length > 1 ? piece.replace('[!', '[^') : escapePattern(piece)))}\\Z`;
+	const translate = (piece: string) =>
+		wildcards.get(piece) ?? (piece.length > 1 ? piece.replace('[!', '[^') : escapePattern(piece));
+	return `^${glob.replaceAll(/\[[^\]]+]|[^]/g, piece => translate(piece))}\\Z`;
 }
