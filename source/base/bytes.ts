@@ -34,17 +34,17 @@ export const latin1: TextCodec = {
 	decode: bytes => utf16le.decode(new Uint8Array(new Uint16Array(bytes).buffer)),
 };
 
-export const toHex = (bytes: Uint8Array): string =>
+export const hexOfBytes = (bytes: Uint8Array): string =>
 	Array.from(bytes, byte => byte.toString(16).padStart(2, '0')).join('');
 
 /** Reads pairs of digits, up to the first thing that is not one. */
-export const fromHex = (hex: string): Uint8Array =>
+export const bytesOfHex = (hex: string): Uint8Array =>
 	Uint8Array.from(hex.match(/[\da-f]{2}/giy) ?? [], pair => Number.parseInt(pair, 16));
 
-export const toBase64 = (bytes: Uint8Array): string => btoa(latin1.decode(bytes));
+export const base64OfBytes = (bytes: Uint8Array): string => btoa(latin1.decode(bytes));
 
 /** Takes the URL-safe alphabet too, passes over other characters, and stops at the padding. */
-export function fromBase64(encoded: string): Uint8Array {
+export function bytesOfBase64(encoded: string): Uint8Array {
 	const digits = encoded
 		.split('=', 1)[0]!
 		.replaceAll('-', '+')

@@ -22,7 +22,10 @@ export const limits = {
 	regexMilliseconds: 1000,
 } as const;
 
-/** A limit was passed. It ends the run: were it only to fail a host, a rescue would hide it, and the next host would pay for it again. */
+/**
+ * Input went past a limit. This ends the whole run: if it only failed one host, a rescue could hide
+ * it, and every later host would do the same costly work again.
+ */
 export class LimitError extends InputError {
 	constructor(message: string, {at, hint}: {at?: Position; hint?: string} = {}) {
 		super(message, {at, hint: hint ?? 'This is a limit of rollscope, not of Ansible.'});

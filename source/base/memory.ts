@@ -1,16 +1,19 @@
 import {InputError} from './input-error.js';
 import {heapShareInUse} from './platform.js';
 
-/** Garbage alone never fills this much of the heap, and from four fifths on V8 may give up. */
+/** Uncollected garbage never fills this much of the heap, and V8 may abort from 0.8 on. */
 const fullShare = 0.7;
 const workBetweenLooks = 100_000;
 
 let work = 0;
 
-/** No InputError, which would be caught to show the run so far: there is no room for that. */
+/** Not an InputError: those are caught to show the run so far, and there is no room for that. */
 class MemoryError extends Error {}
 
-/** Inputs that are each within their limit can still multiply. Call it as work is done: a unit is about one item handled. */
+/**
+ * Stops the run before the heap is full, since inputs that are each within their limit can still
+ * multiply. Call it as work is done, with about one unit for each item handled.
+ */
 export function watchMemory(units: number): void {
 	work += units;
 	if (work >= workBetweenLooks) {
@@ -21,11 +24,15 @@ export function watchMemory(units: number): void {
 	}
 }
 
-/** What to tell the user, if the error means that the heap, the stack or a string had no room left. */
+/**
+ * What to tell the user, if the error means that the heap, the stack or a string had no room left.
+ */
 export function explainExhaustion(error: unknown): InputError | undefined {
 	if (error instanceof MemoryError) {
 		return new InputError(error.message, {
-			hint: 'Run on fewer hosts with --limit, or allow more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.',
+			hint:
+				'Run on fewer hosts with --limit, ' +
+				'or allow more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.',
 		});
 	}
 

@@ -1,4 +1,6 @@
-/** A file that was read. `name` is how the user would write it: relative to the project's folder. */
+/**
+ * A file that was read. `name` is how the user would write it: relative to the project's folder.
+ */
 export type SourceFile = {readonly name: string; readonly path: string; readonly text: string};
 
 /** A place in a file. Lines and columns count from 1. */

@@ -12,15 +12,17 @@ import type {Play, Task} from './playbook.js';
 import {isVaultText} from './files/reader.js';
 
 const deepestFolder = 3;
-const notTasks =
-	/^(?:\..*|roles|collections|node_modules|group_vars|host_vars|vars|defaults|meta|files|templates|molecule)$/;
+const foldersWithoutTasks = new Set([
+	...'roles collections node_modules molecule'.split(' '),
+	...'group_vars host_vars vars defaults meta files templates'.split(' '),
+]);
 
 /** The YAML files under a folder that could hold tasks, by relative name. */
 function yamlFiles(folder: string, context: LoadContext, depth = 0): string[] {
 	const {disk} = context.loader.reader;
 	return disk
 		.list(folder)
-		.filter(name => !notTasks.test(name))
+		.filter(name => !name.startsWith('.') && !foldersWithoutTasks.has(name))
 		.flatMap(name => {
 			const location = path.join(folder, name);
 			if (disk.kindOf(location) === 'folder') {
@@ -90,7 +92,10 @@ function possibleArguments(task: Task, args: Dict, context: LoadContext): Dict[]
 	);
 }
 
-/** Every task of the plays and of whatever they could include. A file that several includes name is followed once. */
+/**
+ * Every task of the plays and of whatever they could include. A file that several includes name is
+ * followed once.
+ */
 export function allTasks(plays: readonly Play[], includes: Includes, loader: Loader): Task[] {
 	const tasks = plays.flatMap(play => [
 		play.gatherFacts,
@@ -116,9 +121,8 @@ export function allTasks(plays: readonly Play[], includes: Includes, loader: Loa
 				? undefined
 				: unlessBroken(() => includes.load(task, possible));
 			followed.add(key);
-			for (const inner of included && 'blocks' in included
-				? [...everyTask(included.blocks), ...included.handlers]
-				: []) {
+			const isLoaded = included && 'blocks' in included;
+			for (const inner of isLoaded ? [...everyTask(included.blocks), ...included.handlers] : []) {
 				tasks.push(inner);
 			}
 		}

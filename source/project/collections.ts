@@ -8,7 +8,10 @@ function* ancestors(folder: string) {
 	}
 }
 
-/** The collection that a folder lies in: an installed one, or the checkout of one, known by its galaxy.yml. */
+/**
+ * The collection that a folder lies in: an installed one, or the checkout of one, known by its
+ * galaxy.yml.
+ */
 export function enclosingCollection(
 	reader: Reader,
 	folder: string,

@@ -11,7 +11,10 @@ type Sections = Map<string, Map<string, Option>>;
 const badConfig = (message: string, at: Position, hint?: string) =>
 	new InputError(message, {at, hint, exitCode: exitCodes.badOption});
 
-/** The dialect of Python's configparser: `=` or `:`, indented continuation lines, and ` ;` before a comment. */
+/**
+ * The dialect of Python's configparser: `=` or `:`, indented continuation lines, and ` ;` before a
+ * comment.
+ */
 function parseSections(file: SourceFile): Sections {
 	const sections: Sections = new Map();
 	let section: Map<string, Option> | undefined;
@@ -133,7 +136,10 @@ class Options {
 	}
 }
 
-/** Only the ansible.cfg in the project's folder counts, so that the settings are the same on every machine. */
+/**
+ * Only the ansible.cfg in the project's folder counts, so that the settings are the same on every
+ * machine.
+ */
 export function readConfig(disk: Disk): {config: Config; warnings: Notice[]} {
 	const location = disk.resolve('ansible.cfg');
 	const file = disk.kindOf(location) === 'file' ? disk.read(location) : undefined;
@@ -144,7 +150,8 @@ export function readConfig(disk: Disk): {config: Config; warnings: Notice[]} {
 	if (file && disk.hadByteOrderMark(file)) {
 		options.warnings.push({
 			message:
-				'ansible.cfg starts with a byte order mark (BOM). It is read without it here, but Ansible itself refuses it.',
+				'ansible.cfg starts with a byte order mark (BOM). ' +
+				'It is read without it here, but Ansible itself refuses it.',
 			hint: 'Save it as UTF-8 without a BOM.',
 		});
 	}

@@ -3,12 +3,12 @@ import {textValue} from '../template/convert.js';
 import type {Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-values.js';
 import {parseKeyValues} from './playbook/key-value.js';
-import {describe, variablesOf} from './playbook/nodes.js';
+import {describeNode, variablesOf} from './playbook/nodes.js';
 import {parseYaml, type Reader} from './files/reader.js';
 
 function mappingIn(node: YamlNode): Variables {
 	if (!node.entries) {
-		throw new InputError(`Extra variables must be a mapping, but this is ${describe(node)}.`, {
+		throw new InputError(`Extra variables must be a mapping, but this is ${describeNode(node)}.`, {
 			at: node.at,
 			exitCode: exitCodes.badOption,
 		});

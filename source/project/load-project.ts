@@ -4,12 +4,12 @@ import {allTasks} from './all-tasks.js';
 import {readConfig} from './config.js';
 import {playContext, type Loader} from './playbook/context.js';
 import {Disk} from './files/disk.js';
-import {earlyPatterns} from './playbook/early-rendering.js';
+import {earlyPatterns} from './playbook/parse-time-rendering.js';
 import {readExtraVariables} from './extra-vars.js';
 import {Includes} from './playbook/includes.js';
 import {HostInventory} from './inventory/host-inventory.js';
 import {inventoryFolders, loadRoster} from './inventory/load-inventory.js';
-import {addStandIns} from './inventory/stand-ins.js';
+import {addMadeUpHosts} from './inventory/made-up-hosts.js';
 import {VarsFolders} from './inventory/vars-folders.js';
 import {findPlaybook, loadPlaybook} from './playbook/load-playbook.js';
 import type {Task} from './playbook.js';
@@ -29,9 +29,12 @@ const mentionedGroups = (disk: Disk) =>
 		);
 
 /** The file that made-up hosts seem to come from. */
-const standInSource = 'hosts';
+const madeUpSource = 'hosts';
 
-/** Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where Ansible would stop. */
+/**
+ * Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where
+ * Ansible would stop.
+ */
 export function loadProject(sources: ProjectSources): Project {
 	const disk = new Disk(sources);
 	const {config, warnings} = readConfig(disk);
@@ -39,10 +42,10 @@ export function loadProject(sources: ProjectSources): Project {
 	reader.warnings.push(...warnings);
 	const playbooks = sources.playbooks.map(name => findPlaybook(reader, name, disk.folder));
 	const extraVars = readExtraVariables(reader, sources.extraVars);
-	const hasStandIns = sources.hostCount !== undefined;
+	const hasMadeUpHosts = sources.hostCount !== undefined;
 	const inventories =
-		sources.inventories.length > 0 || hasStandIns ? sources.inventories : config.inventories;
-	const roster = loadRoster(reader, inventories, hasStandIns);
+		sources.inventories.length > 0 || hasMadeUpHosts ? sources.inventories : config.inventories;
+	const roster = loadRoster(reader, inventories, hasMadeUpHosts);
 	const roots = [
 		disk.folder,
 		...playbooks.map(location => path.dirname(location)),
@@ -59,9 +62,9 @@ export function loadProject(sources: ProjectSources): Project {
 	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
 	if (sources.hostCount !== undefined) {
 		const patterns = plays.flatMap(play => earlyPatterns(play, playContext(loader, play)));
-		addStandIns(
+		addMadeUpHosts(
 			roster,
-			{count: sources.hostCount, source: disk.resolve(standInSource)},
+			{count: sources.hostCount, source: disk.resolve(madeUpSource)},
 			patterns,
 			mentionedGroups(disk),
 		);
@@ -91,7 +94,7 @@ export function loadProject(sources: ProjectSources): Project {
 			reader,
 			new VarsFolders(reader, inventoryFolders(reader, inventories)),
 		),
-		inventorySources: [...inventories, ...(hasStandIns ? [standInSource] : [])].map(source =>
+		inventorySources: [...inventories, ...(hasMadeUpHosts ? [madeUpSource] : [])].map(source =>
 			source.includes(',') ? source : disk.resolve(source),
 		),
 		extraVars,

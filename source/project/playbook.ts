@@ -1,7 +1,10 @@
 import type {Position} from '../base/position.js';
 import type {Value, Variables} from '../template/values.js';
 
-/** A keyword's value as written, which may be a template, and where it stands. Without a position it came from a flag or ansible.cfg. */
+/**
+ * A keyword's value as written, which may be a template, and where it stands. Without a position it
+ * came from a flag or ansible.cfg.
+ */
 export type Setting = {readonly value: Value; readonly at?: Position};
 
 /** One expression of `when`, `until`, `changed_when` or `failed_when`. */
@@ -82,7 +85,10 @@ export type Task = {
 	/** The module as written, and without `ansible.builtin.` or `ansible.legacy.`. */
 	readonly action: string;
 	readonly module: string;
-	/** A dict, a template of one, or a list of those to merge, of which the last wins. Free-form text is under `_raw_params`. */
+	/**
+	 * A dict, a template of one, or a list of those to merge, of which the last wins. Free-form text
+	 * is under `_raw_params`.
+	 */
 	readonly args: Value;
 	/** Where set, it fails with this message on each host that does not skip it. */
 	readonly refusal?: string;
@@ -110,14 +116,19 @@ export type Task = {
 	readonly listedIn?: Block;
 	/** The dynamic include that loaded it. */
 	readonly includedBy?: Task;
-	/** Added by Ansible itself: fact gathering, a role's argument check, the flush after each section. */
+	/**
+	 * Added by Ansible itself: fact gathering, a role's argument check, the flush after each section.
+	 */
 	readonly implicit?: true;
 };
 
 export type Block = {
 	readonly kind: 'block';
 	readonly at: Position;
-	/** What it stands for: `block:`, a run of bare tasks, an imported file, or a role with its dependencies first. */
+	/**
+	 * What it stands for: `block:`, a run of bare tasks, an imported file, or a role with its
+	 * dependencies first.
+	 */
 	readonly origin: 'block' | 'tasks' | 'import' | 'role';
 	readonly name?: string;
 	/** With origin `role`. */

@@ -4,26 +4,34 @@ import type {SourceFile} from '../base/position.js';
 import type {Dict, Surroundings, Variables} from '../template/values.js';
 import type {Included, Play, Task} from './playbook.js';
 
-/** One object a name. Ids are dense from 0, so per-host data can live in arrays. */
+/** There is one object for each name. Ids count up from 0, so per-host data can live in arrays. */
 export type Host = {readonly id: number; readonly name: string};
 
 export type Inventory = {
 	/** In inventory order. */
 	readonly hosts: readonly Host[];
-	/** Every host named so far by id, also delegates and the implicit localhost. Shared with clones. */
+	/**
+	 * Every host named so far by id, also delegates and the implicit localhost. Shared with clones.
+	 */
 	readonly known: readonly Host[];
 	/** The host of that name, in the inventory or not. */
 	host(name: string): Host;
 	has(host: Host): boolean;
 	/** Hosts that an Ansible pattern selects, in Ansible's order. */
 	match(pattern: string | readonly string[], kind?: 'limit'): readonly Host[];
-	/** A warning for each name in a pattern that is neither a host nor a group, as Ansible gives when a play starts. */
+	/**
+	 * A warning for each name in a pattern that is neither a host nor a group, as Ansible gives when
+	 * a play starts.
+	 */
 	unmatched(pattern: string | readonly string[], kind?: 'limit'): Notice[];
 	/** Each group's hosts, those of its children included. */
 	groups(): ReadonlyMap<string, readonly Host[]>;
 	/** As `group_names`. Hosts in the same groups share one array. */
 	groupNames(host: Host): readonly string[];
-	/** What its groups give a host, in precedence order, for a playbook in `folder`. Hosts in the same groups share one map. */
+	/**
+	 * What its groups give a host, in precedence order, for a playbook in `folder`. Hosts in the same
+	 * groups share one map.
+	 */
 	groupVariables(host: Host, folder: string): Variables;
 	hostVariables(host: Host, folder: string): Variables;
 	/** The inventory file that names the host. */
@@ -85,14 +93,18 @@ export type Project = {
 	readonly warnings: readonly Notice[];
 	/** The wholly encrypted files met so far. With any, an undefined name may only be unknown. */
 	readonly vaultedFiles: readonly string[];
-	/** The files of variables that lie outside the project, or that only a real run writes. The same goes for these. */
+	/**
+	 * The files of variables that lie outside the project, or that only a real run writes. With any
+	 * of these too, an undefined name may only be unknown.
+	 */
 	readonly unreadFiles: readonly string[];
 	/** Every file read so far. */
 	filesRead(): readonly SourceFile[];
 	/**
-	Loads what an include_tasks or include_role names, given its rendered arguments. The same question gets the same objects.
-	A file or role that is missing, or a limit that is passed, gives a notice, since that only fails the host; a broken one throws an InputError.
-	*/
+	 * Loads what an include_tasks or include_role names, given its rendered arguments. The same
+	 * arguments always give the same objects. A missing file or role gives a notice, since that only
+	 * fails the host. A broken one throws an InputError.
+	 */
 	include(play: Play, task: Task, args: Dict): Included | {readonly missing: Notice};
 	/** Every task in any file that the plays could include, reached or not. */
 	allTasks(): readonly Task[];

@@ -42,7 +42,10 @@ function entryOf(file: SourceFile): CatalogueEntry {
 	}
 }
 
-/** Headings by chapter, and by `order` and then name within each. A broken file is listed too, and complains when it is opened. */
+/**
+ * Headings by chapter, and by `order` and then name within each. A broken file is listed too, and
+ * complains when it is opened.
+ */
 export function catalogueOf(files: readonly SourceFile[]): CatalogueEntry[] {
 	const entries = files
 		.map(file => entryOf(file))

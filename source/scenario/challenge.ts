@@ -4,7 +4,7 @@ import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {hostsNamed} from '../project/check-references.js';
 import {missesAt} from './expectations.js';
-import {report} from './readings.js';
+import {readingAsClause} from './readings.js';
 import type {Challenge} from './scenario.js';
 
 export type Judgement =
@@ -75,6 +75,6 @@ export function judgeAttempt(challenge: Challenge, start: Setup, attempt: Timeli
 	const end = attempt.at(Infinity);
 	const [miss] = missesAt(end, challenge.winsWhen);
 	return miss
-		? {kind: 'missed', reason: say(attempt, `${report(end, miss.query, miss.reading)}.`)}
+		? {kind: 'missed', reason: say(attempt, `${readingAsClause(end, miss.query, miss.reading)}.`)}
 		: {kind: 'won'};
 }

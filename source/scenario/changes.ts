@@ -6,14 +6,16 @@ import {InputError} from '../base/input-error.js';
 import type {Fault, RunOptions} from '../engine/index.js';
 import {Disk} from '../project/files/disk.js';
 import type {ProjectSources} from '../project/project.js';
-import {blaming, type Document, type Path} from './document.js';
+import {placingErrorsAt, type Document, type Path} from './document.js';
 import {replaceLines} from './edits.js';
 import type {ChangesData} from './schema.js';
 
 /** Some changes, and where they are written. */
 type Source = {readonly data: ChangesData; readonly document: Document; readonly route: Path};
 
-/** What a file that is written inline is called. An inventory with no extension may be INI or YAML. */
+/**
+ * What a file that is written inline is called. An inventory with no extension may be INI or YAML.
+ */
 const inlineNames = {playbook: 'site.yml', inventory: 'hosts'} as const;
 
 const isInline = (value: unknown): value is string =>
@@ -22,7 +24,7 @@ export const asList = (value: string | readonly string[] = []): readonly string[
 	typeof value === 'string' ? [value] : value;
 
 const within = <Result>({document, route}: Omit<Source, 'data'>, inner: Path, work: () => Result) =>
-	blaming(document.placeOf([...route, ...inner]), work);
+	placingErrorsAt(document.placeOf([...route, ...inner]), work);
 
 function withEdits(sources: ProjectSources, source: Source): ProjectSources {
 	const files = {...sources.files};
@@ -151,7 +153,10 @@ function changeFaults(faults: readonly Fault[], {data, document, route}: Source)
 	];
 }
 
-/** `files`, `options` and `set` add to a setup. Every other key replaces what it had. Parts that do not change stay the same objects. */
+/**
+ * `files`, `options` and `set` add to a setup. Every other key replaces what it had. Parts that do
+ * not change stay the same objects.
+ */
 export function applyChanges(
 	setup: Setup,
 	data: ChangesData,

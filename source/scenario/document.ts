@@ -33,9 +33,10 @@ const readScalar: ScalarReader = ({text, isPlain, isInert, tag}, node) => {
 function refuseRepeats(mapping: YamlNode): void {
 	const seen = new Set<unknown>();
 	// Keys that `<<` brought in stand elsewhere, and may be overridden.
-	for (const key of mapping.parts!.filter(
+	const ownKeys = mapping.parts!.filter(
 		({start}, index) => index % 2 === 0 && start >= mapping.start,
-	)) {
+	);
+	for (const key of ownKeys) {
 		if (seen.has(key.value)) {
 			throw new InputError(`"${key.value as string}" is given twice.`, {
 				at: key.at,
@@ -94,8 +95,11 @@ export class Document {
 	}
 }
 
-/** Gives a complaint that has no place of its own this one. A complaint about a flag is here about the key of that name. */
-export function blaming<Result>(at: Position, work: () => Result): Result {
+/**
+ * Does some work, and places any InputError that has no position at `at`. A message about a flag is
+ * reworded to be about the key of that name.
+ */
+export function placingErrorsAt<Result>(at: Position, work: () => Result): Result {
 	try {
 		return work();
 	} catch (error) {

@@ -3,7 +3,10 @@ import {didYouMean} from '../base/suggest.js';
 
 const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
 
-/** Replaces whole lines. They are matched without their indentation, and the new ones take that of the first. */
+/**
+ * Replaces whole lines. They are matched without their indentation, and the new ones take that of
+ * the first.
+ */
 export function replaceLines(name: string, text: string, old: string, replacement: string): string {
 	const lines = text.split('\n');
 	const bare = lines.map(line => line.trim());

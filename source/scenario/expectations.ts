@@ -3,9 +3,9 @@ import type {Moment} from '../timeline/moment.js';
 import {count, say} from '../explain/words.js';
 import type {Notice} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
-import {blaming} from './document.js';
+import {placingErrorsAt} from './document.js';
 import {measureOf, type Query, type MeasureValue} from './measures.js';
-import {read, tell} from './readings.js';
+import {readMeasure, readingInWords} from './readings.js';
 
 export type Bounds = {readonly at_least?: number; readonly at_most?: number};
 
@@ -41,7 +41,7 @@ function describe(moment: Moment, query: Query, value: Wanted): string {
 	}
 
 	if (isList(value)) {
-		return value.length > 0 ? tell(moment, query, value) : 'none';
+		return value.length > 0 ? readingInWords(moment, query, value) : 'none';
 	}
 
 	return Object.entries(value)
@@ -56,7 +56,7 @@ export const missesAt = (moment: Moment, expectations: readonly Expectation[]): 
 	expectations
 		.map(expectation => ({
 			...expectation,
-			reading: blaming(expectation.at, () => read(moment, expectation.query)),
+			reading: placingErrorsAt(expectation.at, () => readMeasure(moment, expectation.query)),
 		}))
 		.filter(each => !holds(each));
 

@@ -9,13 +9,16 @@ export type Found =
 	| {readonly kind: 'file'; readonly file: SourceFile}
 	| {readonly kind: 'folder'; readonly files: readonly SourceFile[]};
 
-/** A playbook is a list. */
+/** Whether the file is a YAML list, as a playbook is and a scenario is not. */
 function isList({text}: SourceFile): boolean {
 	const lines = text.split('\n', 2000).map(line => line.replace(/^\s*(?:---)?\s*/, ''));
 	return /^(?:-(?!--)|\[)/.test(lines.find(line => /^[^#%]/.test(line)) ?? '');
 }
 
-/** Tells without parsing it. One that forgot its version is still taken for a scenario, and told so. */
+/**
+ * Whether a file is a scenario, judged without parsing it. One that lacks its version still counts,
+ * so that the error can say what is missing.
+ */
 const isScenario = (file: SourceFile) =>
 	/(?:^|[{,])[ \t]*["']?(?:rollscope|playbook|beats)["']?[ \t]*:/m.test(file.text) && !isList(file);
 
@@ -55,7 +58,10 @@ function findBundled(name: string, isMissing: boolean, machine: Machine): Found 
 	return undefined;
 }
 
-/** What a word on the command line names, unless that is a playbook. What is on the disk comes before a bundled name. */
+/**
+ * What a word on the command line names, unless that is a playbook. What is on the disk comes
+ * before a bundled name.
+ */
 export function findScenario(word: string, view: DiskView): Found | undefined {
 	const disk = new Disk(view);
 	const location = disk.resolve(word);

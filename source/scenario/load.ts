@@ -6,7 +6,7 @@ import type {SourceFile} from '../base/position.js';
 import {Disk} from '../project/files/disk.js';
 import {applyChanges} from './changes.js';
 import {Document, nameOf} from './document.js';
-import {flow, readBeats, readExpectations, readScene} from './read-beats.js';
+import {asOneParagraph, readBeats, readExpectations, readScene} from './read-beats.js';
 import type {Challenge, Scenario} from './scenario.js';
 import type {ScenarioData} from './schema.js';
 import {validate} from './validate.js';
@@ -36,22 +36,25 @@ function readChallenge(
 	{goal, wins_when, allow, hints = [], solution}: NonNullable<ScenarioData['challenge']>,
 ): Challenge {
 	return {
-		goal: flow(goal),
+		goal: asOneParagraph(goal),
 		winsWhen: readExpectations(document, ['challenge', 'wins_when'], wins_when),
 		allow: {
 			faults: allow.faults ?? [],
 			mostFaults: allow.most_faults,
 			settings: allow.settings ?? [],
 		},
-		hints: hints.map(hint => flow(hint)),
+		hints: hints.map(hint => asOneParagraph(hint)),
 		solution: {
 			setup: applyChanges(setup, solution.change, document, ['challenge', 'solution', 'change']),
-			text: flow(solution.say),
+			text: asOneParagraph(solution.say),
 		},
 	};
 }
 
-/** Reads a scenario and none of the files that it names. Throws an InputError with the place of its first mistake. */
+/**
+ * Reads a scenario and none of the files that it names. Throws an InputError with the place of its
+ * first mistake.
+ */
 export function loadScenario(file: SourceFile, machine: Machine): Scenario {
 	const document = new Document(file);
 	const data = validate(document);

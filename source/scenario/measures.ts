@@ -12,7 +12,10 @@ import type {Host} from '../project/project.js';
 
 export type MeasureValue = number | boolean | readonly string[];
 
-/** Something that a run can be asked: the one table behind `expect`, a prediction's answer and a challenge's goal. */
+/**
+ * Something that a run can be asked: the one table behind `expect`, a prediction's answer and a
+ * challenge's goal.
+ */
 export type Measure = {
 	readonly about: string;
 	/** Hosts have no order. A list has. */

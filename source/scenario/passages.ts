@@ -14,7 +14,10 @@ function endOfNested(lines: readonly string[], start: number): number {
 	return lines.slice(0, after === -1 ? undefined : after).findLastIndex(line => line.trim() !== '');
 }
 
-/** The first line in the project's files that holds some text, down to the next that holds `last`, with all that is nested under it. */
+/**
+ * The first line in the project's files that holds some text, down to the next that holds `last`,
+ * with all that is nested under it.
+ */
 export function findPassage(
 	project: Project,
 	[first = '', last = first]: readonly string[],

@@ -40,7 +40,7 @@ export function readScene(
 }
 
 /** YAML keeps the line breaks of a block of text, which the screen makes for itself. */
-export const flow = (text: string): string => text.trim().replaceAll(/\s+/g, ' ');
+export const asOneParagraph = (text: string): string => text.trim().replaceAll(/\s+/g, ' ');
 
 function queryOf(answer: NonNullable<BeatData['answer']>): Query {
 	const [measure, subject] = typeof answer === 'string' ? [answer] : Object.entries(answer)[0]!;
@@ -105,7 +105,7 @@ export function readBeats(document: Document, own: Setup, written: readonly Beat
 		return {
 			...readScene(document, route, data),
 			kind,
-			text: text && flow(text),
+			text: text && asOneParagraph(text),
 			setup,
 			restarts: data.reset === true || data.change !== undefined,
 			comparedWith: data.compare ? comparedWith : undefined,

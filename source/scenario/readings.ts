@@ -5,8 +5,11 @@ import {checkHost, checkTask} from '../project/check-references.js';
 import {hostNames} from '../project/inventory/host-lists.js';
 import {measureOf, type MeasureName, type Query, type MeasureValue} from './measures.js';
 
-/** Throws an InputError if the subject does not exist: it would read as "none", and pass for true. */
-export function read(moment: Moment, {measure, subject = ''}: Query): MeasureValue {
+/**
+ * The value of a measure at a moment. A task or host that does not exist is an InputError: it would
+ * read as "none", and an expectation could pass by mistake.
+ */
+export function readMeasure(moment: Moment, {measure, subject = ''}: Query): MeasureValue {
 	const kind = measureOf(measure).subject;
 	if (kind) {
 		(kind === 'task' ? checkTask : checkHost)(subject, moment.timeline.project);
@@ -18,7 +21,7 @@ export function read(moment: Moment, {measure, subject = ''}: Query): MeasureVal
 const mostTold = 12;
 
 /** A reading in words. */
-export function tell(moment: Moment, {measure}: Query, reading: MeasureValue): string {
+export function readingInWords(moment: Moment, {measure}: Query, reading: MeasureValue): string {
 	if (typeof reading === 'boolean') {
 		return reading ? 'yes' : 'no';
 	}
@@ -28,11 +31,9 @@ export function tell(moment: Moment, {measure}: Query, reading: MeasureValue): s
 	}
 
 	const isHosts = measureOf(measure).kind === 'hosts';
-	if (
-		isHosts &&
-		reading.length > 3 &&
-		isDeepStrictEqual(new Set(reading), new Set(hostNames(moment.timeline.fleet)))
-	) {
+	const isWholeFleet = () =>
+		isDeepStrictEqual(new Set(reading), new Set(hostNames(moment.timeline.fleet)));
+	if (isHosts && reading.length > 3 && isWholeFleet()) {
 		return `all ${count(reading.length, 'host')}`;
 	}
 
@@ -75,5 +76,5 @@ const sentences: Readonly<Record<MeasureName, (told: string, subject: string) =>
 };
 
 /** A reading as a clause that says what happened. */
-export const report = (moment: Moment, query: Query, reading: MeasureValue): string =>
-	sentences[query.measure](tell(moment, query, reading), query.subject ?? '');
+export const readingAsClause = (moment: Moment, query: Query, reading: MeasureValue): string =>
+	sentences[query.measure](readingInWords(moment, query, reading), query.subject ?? '');

@@ -13,7 +13,10 @@ function flagsOf(setup: Setup): string[] {
 	return starts.map((start, index) => asTyped(words.slice(start, starts[index + 1])));
 }
 
-/** The command that gives a run from a scenario and more flags. Flags only add, so there is none once something was taken away. */
+/**
+ * The command that gives a run from a scenario and more flags. Flags only add, so there is none
+ * once something was taken away.
+ */
 export function scenarioCommand(file: SourceFile, timeline: Timeline): string | undefined {
 	const {sources} = timeline.setup;
 	const {setup} = loadScenario(file, sources.machine);

@@ -9,7 +9,7 @@ import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import {Disk} from '../project/files/disk.js';
 import type {MeasureName} from './measures.js';
-import {read} from './readings.js';
+import {readMeasure} from './readings.js';
 import {formatVersion, type ScenarioBeat} from './scenario.js';
 
 export type Saving = {
@@ -34,7 +34,7 @@ function outcomeOf(timeline: Timeline): Record<string, unknown> {
 	const end = timeline.at(Infinity);
 	const states: MeasureName[] = ['failed', 'unreachable', 'stranded', 'pending'];
 	const hosts = states.map(
-		measure => [measure, read(end, {measure}) as readonly string[]] as const,
+		measure => [measure, readMeasure(end, {measure}) as readonly string[]] as const,
 	);
 	return {
 		exit_code: timeline.ending!.exitCode,
@@ -44,7 +44,10 @@ function outcomeOf(timeline: Timeline): Record<string, unknown> {
 	};
 }
 
-/** The user's files are named by path. Those of a bundled scenario are copied, since they move with the package. */
+/**
+ * The user's files are named by path. Those of a bundled scenario are copied, since they move with
+ * the package.
+ */
 function projectOf(
 	{setup: {sources}, project, source}: Timeline,
 	{file, holdsSecrets}: Saving,
@@ -61,7 +64,8 @@ function projectOf(
 	const secret = copied.find(each => holdsSecrets(each) || source.redact(each.text) !== each.text);
 	if (secret) {
 		throw new InputError(
-			`Not saved: ${secret.name} is written inside the scenario, and holds no_log or vaulted values.`,
+			`Not saved: ${secret.name} is written inside the scenario, ` +
+				'and holds no_log or vaulted values.',
 			{hint: 'Move it to a file of its own first.'},
 		);
 	}
@@ -101,7 +105,10 @@ function runOf({sources, options, faults, answers, pairs}: Setup): Record<string
 	};
 }
 
-/** The library leaves these raw, and some would be read back as line ends. Only double quotes can hold their escapes. */
+/**
+ * The `yaml` package writes these characters raw, and some would be read back as line ends. They
+ * must be escaped, which only double quotes allow.
+ */
 const unwritable = /[\u007F-\u009F\u2028\u2029]/g;
 
 function yamlOf(data: unknown): string {
@@ -120,7 +127,10 @@ function yamlOf(data: unknown): string {
 	);
 }
 
-/** A scenario that opens to this run, and expects its outcome. Secret values are left for the user to give again with -e. */
+/**
+ * A scenario that opens to this run, and expects its outcome. Secret values are left for the user
+ * to give again with -e.
+ */
 export function scenarioText(
 	timeline: Timeline,
 	saving: Saving,

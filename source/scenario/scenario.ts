@@ -8,7 +8,9 @@ export const formatVersion = 1;
 
 export const sceneViews = ['hosts', 'source', 'timeline', 'capacity', 'output', 'recap'] as const;
 
-/** Text from a scenario that can be checked only against a run, with its place for the complaint. */
+/**
+ * Text from a scenario that can be checked only against a run, with its place for the complaint.
+ */
 export type Placed<Value = string> = {readonly value: Value; readonly at: Position};
 
 /** What is on screen. */
@@ -62,7 +64,10 @@ export type Scenario = Heading & {
 	readonly opening: ScenarioBeat;
 	readonly beats: readonly Beat[];
 	readonly challenge?: Challenge;
-	/** Whether flags have changed its runs, so that a beat may point at a task that is no longer reached. */
+	/**
+	 * Whether flags have changed its runs, so that a beat may point at a task that is no longer
+	 * reached.
+	 */
 	readonly isAltered?: boolean;
 	/** The same from its file as that is now, with the same flags. */
 	readonly reread?: () => Scenario;

@@ -48,11 +48,9 @@ function wantedBy(issue: Issue): string[] {
 }
 
 function hintForValue(route: Path, value: unknown, wanted: readonly string[]): string | undefined {
-	if (
-		typeof value === 'string' &&
-		['number', 'boolean'].includes(typeof parseValue(value)) &&
-		!wanted.includes('a list')
-	) {
+	const isQuotedScalar =
+		typeof value === 'string' && ['number', 'boolean'].includes(typeof parseValue(value));
+	if (isQuotedScalar && !wanted.includes('a list')) {
 		return 'Take its quotes off.';
 	}
 
@@ -71,7 +69,7 @@ function hintForValue(route: Path, value: unknown, wanted: readonly string[]): s
 		: undefined;
 }
 
-function complain(document: Document, issue: Issue, outer: Path = []): InputError {
+function errorFor(document: Document, issue: Issue, outer: Path = []): InputError {
 	const route = [...outer, ...issue.path];
 	const node = document.nodeAt(route);
 	const at = document.placeOf(route);
@@ -80,7 +78,7 @@ function complain(document: Document, issue: Issue, outer: Path = []): InputErro
 			? issue.errors.find(([first]) => !isWrongKind(first!, node?.value))
 			: undefined;
 	if (meant) {
-		return complain(document, firstOf(meant), route);
+		return errorFor(document, firstOf(meant), route);
 	}
 
 	if (!node || node.value === null) {
@@ -179,7 +177,7 @@ export function validate(document: Document): ScenarioData {
 				: undefined,
 	});
 	if (!result.success) {
-		throw complain(document, firstOf(result.error.issues));
+		throw errorFor(document, firstOf(result.error.issues));
 	}
 
 	return result.data;

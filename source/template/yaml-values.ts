@@ -1,4 +1,4 @@
-import {fromBase64, utf8} from '../base/bytes.js';
+import {bytesOfBase64, utf8} from '../base/bytes.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import type {TreeEntry, TreeNode} from '../yaml/node.js';
@@ -98,7 +98,7 @@ export function scalarValue({text, isPlain, tag}: YamlScalar): Value {
 		}
 
 		case '!!binary': {
-			return utf8.decode(fromBase64(text));
+			return utf8.decode(bytesOfBase64(text));
 		}
 
 		case '!!float': {

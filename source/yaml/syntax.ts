@@ -8,7 +8,7 @@ export const quoteHint =
 
 type Hints = ReadonlyArray<readonly [sign: RegExp, hint: string]>;
 
-/** What pasting leaves behind, which the parser may trip over only on the next line. */
+/** Leftovers of pasting from a web page. The parser may trip over them only on the next line. */
 const pasteHints: Hints = [
 	[
 		/\u00A0/,
@@ -34,9 +34,10 @@ const mendingBudget = 50_000_000;
 const padding = ' '.repeat(32);
 
 /**
-PyYAML takes two things that the YAML standard does not: quoted text or a bracketed list that goes on at any indentation,
-and a comment with no blank before it. Blanks at the fault mend both, and move nothing to another line.
-*/
+ * PyYAML takes two things that the YAML standard does not: quoted text or a bracketed list that
+ * goes on at any indentation, and a comment with no blank before it. Inserting blanks makes both
+ * valid, and moves nothing to another line.
+ */
 function mend(text: string, reason: string, offset: number): string | undefined {
 	const isOutdented = reason === 'deficient indentation' && offset < text.length;
 	if (!isOutdented && !/^["'\]}]#/.test(text.slice(offset - 1, offset + 1))) {
@@ -50,7 +51,12 @@ function mend(text: string, reason: string, offset: number): string | undefined 
 		: text.slice(0, place) + (isOutdented ? padding : ' ') + text.slice(place);
 }
 
-/** The YAML grammar for one file, with its faults as InputErrors. Offsets count in `text`. */
+/**
+ * Parses one file into events, and turns syntax errors into InputErrors. Offsets count in `text`.
+ * The parser is js-yaml, because it is several times faster than the `yaml` package on large
+ * inventories and gives exact offsets. It cannot write a file back with its comments, so `yaml`
+ * does all writing, and is loaded only then.
+ */
 export class YamlSyntax {
 	text: string;
 	private lineStarts?: number[];
@@ -70,7 +76,8 @@ export class YamlSyntax {
 					throw error;
 				}
 
-				// Where mending does not help, a quote or a bracket was left open, and the first fault is the nearest to it.
+				// Where mending does not help, a quote or a bracket was left open, and the first fault is
+				// the nearest to it.
 				const offset = error.mark?.position ?? 0;
 				firstFault ??= this.explain(error.reason, offset);
 				const mended = spent < mendingBudget ? mend(this.text, error.reason, offset) : undefined;

@@ -31,7 +31,9 @@ export type YamlSchema<Value> = {
 	readonly pair: (key: Value, value: Value) => Value;
 };
 
-/** `size` counts the nodes that it stands for once aliases are written out, `height` their depth. */
+/**
+ * `size` counts the nodes that it stands for once aliases are written out, `height` their depth.
+ */
 type Anchor<Value> = {
 	readonly node: TreeNode<Value>;
 	readonly size: number;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {alterScenario} from '../../source/scenario/alter.js';
+import {alterScenario} from '../../source/scenario/alter-runs.js';
 import {beatSessions, openScenario} from '../../source/session/lesson/open.js';
 import {displayOf, frame, legendOf, press} from '../helpers/screen.js';
 import {bundled, head, scenarioOf} from './helpers.js';

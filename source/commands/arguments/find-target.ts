@@ -50,6 +50,6 @@ export async function placeInScenario(error: unknown, args: Arguments): Promise<
 		return error;
 	}
 
-	const {relocate} = await import('../../scenario/relocate.js');
+	const {relocate} = await import('../../scenario/place-errors.js');
 	return relocate(error, scenario.file);
 }

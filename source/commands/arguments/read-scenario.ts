@@ -4,7 +4,7 @@ import {usageError} from '../../setup/fault-flags.js';
 import type {Setup} from '../../setup/setup.js';
 import type {SourceFile} from '../../base/position.js';
 import {Disk} from '../../project/files/disk.js';
-import {alterScenario} from '../../scenario/alter.js';
+import {alterScenario} from '../../scenario/alter-runs.js';
 import {loadScenario} from '../../scenario/load.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import type {CommandContext} from '../context.js';

@@ -1,6 +1,6 @@
 import type {SourceFile} from '../../base/position.js';
 import {catalogueOf, type CatalogueEntry} from '../../scenario/catalogue.js';
-import {inScenario} from '../../scenario/relocate.js';
+import {inScenario} from '../../scenario/place-errors.js';
 import {openScenario} from '../../session/lesson/open.js';
 import {openPicker, returnTo} from '../../session/lesson/picker.js';
 import {showPicker} from '../../terminal/show-picker.js';

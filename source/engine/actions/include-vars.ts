@@ -1,6 +1,6 @@
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
-import {combineVariables} from '../../project/combine.js';
+import {combineVariables} from '../../project/combine-variables.js';
 import {toText} from '../../template/convert.js';
 import {holds} from '../../template/render.js';
 import {Unknown, type Dict, type Surroundings, type Variables} from '../../template/values.js';

@@ -1,4 +1,4 @@
-import {combineVariables} from '../../project/combine.js';
+import {combineVariables} from '../../project/combine-variables.js';
 import type {Play, Role} from '../../project/playbook.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {Program} from '../run/program.js';

@@ -6,7 +6,10 @@ export function isJson(text: string): boolean {
 	}
 }
 
-/** Ansible ends a line at these too, in YAML and INI. Word processors put them in, unseen. In JSON they are text. */
+/**
+ * Invisible characters from word processors. Ansible takes them as line ends in YAML and INI, but
+ * as text in JSON.
+ */
 const unicodeLineEnds = /[\u0085\u2028\u2029]/g;
 
 /** With plain line ends and no byte order mark, not even one that joining two files left inside. */

@@ -37,7 +37,11 @@ function checkoutAround(folder: string, disk: Disk): string[] {
 const isUnder = (folder: string, location: string) =>
 	(location + path.sep).startsWith(path.join(folder, path.sep));
 
-/** The environment can be read from /proc, and keys lie in a home's hidden folders. Such a folder belongs only to a playbook or a role that lies in it. */
+/**
+ * Whether a lookup must not read a path even though it lies under the project. The environment can
+ * be read from /proc, and keys lie in the hidden folders of a home. A hidden folder is open only to
+ * a playbook or a role that lies in it.
+ */
 function isPrivate(location: string, codeFolders: readonly string[], disk: Disk): boolean {
 	const home = disk.realPath(disk.machine.homeFolder);
 	const [entry = ''] = isUnder(home, location) ? path.relative(home, location).split(path.sep) : [];
@@ -53,7 +57,10 @@ function isPrivate(location: string, codeFolders: readonly string[], disk: Disk)
 	);
 }
 
-/** What lookups may see of the disk: the project, and nothing that a path or a symbolic link leads to outside it. */
+/**
+ * What lookups may see of the disk: the project, and nothing that a path or a symbolic link leads
+ * to outside it.
+ */
 export function fileAccess(
 	{reader, roots, codeFolders}: Loader,
 	searchPath: readonly string[],

@@ -11,7 +11,7 @@ import {
 	type YamlNode,
 } from '../../template/yaml-values.js';
 import {cached} from '../../base/cached.js';
-import {combineVariables, noVariables} from '../combine.js';
+import {combineVariables, noVariables} from '../combine-variables.js';
 import type {Disk} from './disk.js';
 import {isJson} from './file-text.js';
 import {isEmpty, variablesOf} from '../playbook/nodes.js';

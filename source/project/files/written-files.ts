@@ -18,7 +18,10 @@ function targetsOf({module, args}: Task): string[][] {
 		.filter(parts => parts.some(Boolean));
 }
 
-/** Tells whether a file that is missing may be one that the run itself puts on the controller, as `fetch` does. */
+/**
+ * Tells whether a file that is missing may be one that the run itself puts on the controller, as
+ * `fetch` does.
+ */
 export function writtenFiles(
 	plays: readonly Play[],
 	tasks: readonly Task[],

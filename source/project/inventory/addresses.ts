@@ -16,7 +16,10 @@ function isAddress(name: string): boolean {
 	return plain.split('.').every(part => label.test(part)) || isIpV6(plain);
 }
 
-/** A host name or IP address, which may hold ranges, and the port after it. Anything else gives nothing. */
+/**
+ * A host name or IP address, which may hold ranges, and the port after it. Anything else gives
+ * nothing.
+ */
 export function parseAddress(text: string): Address | undefined {
 	const [, name = text, port] =
 		/^\[(.+)]:(\d+)$/.exec(text) ?? /^((?:[^:[\]]|\[[^\]]*])*):(\d+)$/.exec(text) ?? [];

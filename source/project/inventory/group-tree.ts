@@ -2,7 +2,7 @@ import {InputError} from '../../base/input-error.js';
 import {LimitError, limits} from '../../base/limits.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {parseError} from '../playbook/nodes.js';
 import type {Host} from '../project.js';
 import {Membership} from './membership.js';
@@ -68,10 +68,8 @@ export class GroupTree {
 			throw new InputError(`The group all cannot be a child of ${parent}.`);
 		}
 
-		if (
-			(parent === child || this.group(child).children.size > 0) &&
-			this.reach([parent], 'parents').has(child)
-		) {
+		const couldLoop = parent === child || this.group(child).children.size > 0;
+		if (couldLoop && this.reach([parent], 'parents').has(child)) {
 			throw parseError(`The group ${child} would contain itself through ${parent}.`);
 		}
 
@@ -118,7 +116,10 @@ export class GroupTree {
 		return hosts;
 	}
 
-	/** Every group that holds such a host but `all`, from the weakest claim on its variables to the strongest. */
+	/**
+	 * The groups of a host with this membership, without `all`, in the order of their precedence for
+	 * variables: the last wins.
+	 */
 	lineage(membership: Membership): Group[] {
 		const names = this.reach(
 			membership.groups.filter(name => name !== 'ungrouped' || !membership.isGrouped),

@@ -15,7 +15,10 @@ import type {VarsFolders} from './vars-folders.js';
 
 const mostWarnings = 5;
 
-/** Answers a run's questions about a roster, and remembers the answers until add_host or group_by changes it. */
+/**
+ * Answers a run's questions about a roster, and remembers the answers until add_host or group_by
+ * changes it.
+ */
 export class HostInventory implements Inventory {
 	private selections?: Selections;
 	private readonly names = new Map<Membership, readonly string[]>();

@@ -4,7 +4,7 @@ import {parseLiteral} from '../../template/literal.js';
 import type {Value} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {watchMemory} from '../../base/memory.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {located, parseError, withTemplates} from '../playbook/nodes.js';
 import {expandHosts} from './addresses.js';
 import type {Roster} from './roster.js';

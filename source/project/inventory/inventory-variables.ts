@@ -6,7 +6,10 @@ import type {Membership} from './membership.js';
 import type {Roster} from './roster.js';
 import type {VarsFolders} from './vars-folders.js';
 
-/** What the inventory gives each host under a playbook in `folder`. A run asks at every variable that it reads, so answers are kept by host id. */
+/**
+ * What the inventory gives each host under a playbook in `folder`. A run asks at every variable
+ * that it reads, so answers are kept by host id.
+ */
 export class InventoryVariables {
 	private readonly byMembership = new Map<Membership, Variables>();
 	private readonly fromGroups: Array<Variables | undefined>;
@@ -18,7 +21,8 @@ export class InventoryVariables {
 		private readonly folders: VarsFolders,
 		private readonly reader: Reader,
 	) {
-		// At full length from the start, since an array that is first filled far from its start becomes a slow dictionary.
+		// At full length from the start, since an array that is first filled far from its start becomes
+		// a slow dictionary.
 		this.fromGroups = roster.known.map(() => undefined);
 		this.own = [...this.fromGroups];
 	}

@@ -22,7 +22,10 @@ function termsInFile(name: string, reader: Reader): string[] {
 	return terms.length > 0 ? terms : ['all'];
 }
 
-/** The terms of a pattern or a list of them. In a limit, and nowhere else, `@file` stands for the file's lines, a term each. */
+/**
+ * The terms of a pattern or a list of them. In a limit, and nowhere else, `@file` stands for the
+ * file's lines, a term each.
+ */
 export const termsOf = (
 	pattern: string | readonly string[],
 	reader: Reader,

@@ -13,20 +13,20 @@ export const inventoryFolders = ({disk}: Reader, sources: readonly string[]): st
 			return kind ? [kind === 'folder' ? location : path.dirname(location)] : [];
 		});
 
-/** With `hasStandIns`, the caller fills in hosts, so that having none is no reason to stop. */
+/** With `hasMadeUpHosts`, the caller fills in hosts, so that having none is no reason to stop. */
 export function loadRoster(
 	reader: Reader,
 	sources: readonly string[],
-	hasStandIns: boolean,
+	hasMadeUpHosts: boolean,
 ): Roster {
 	const roster = new Roster(reader);
 	const sourceReader = new SourceReader(reader, roster);
 	const warningCount = reader.warnings.length;
 	if (sources.map(source => sourceReader.readSource(source)).includes(true)) {
-		roster.settle();
+		roster.adoptOrphans();
 	}
 
-	const isEmpty = roster.hosts.length === 0 && !hasStandIns;
+	const isEmpty = roster.hosts.length === 0 && !hasMadeUpHosts;
 	for (const notice of sourceReader.declined) {
 		if (isEmpty) {
 			throw new InputError(notice.message, notice);

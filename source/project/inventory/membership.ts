@@ -1,6 +1,9 @@
 import {LimitError, limits} from '../../base/limits.js';
 
-/** The groups that name a host, as a chain. Hosts with the same ones share one, and with it whatever is worked out from them. */
+/**
+ * The groups that list a host, as a linked chain. Hosts in the same groups share one object, so
+ * whatever is worked out from their groups is worked out once.
+ */
 export class Membership {
 	/** Whether any of them is a group of the user's. */
 	readonly isGrouped: boolean;

@@ -3,7 +3,10 @@ import {withBudget} from '../../template/budget.js';
 import {compilePattern, globSource} from '../../template/python/regex.js';
 import {TemplateError} from '../../template/values.js';
 
-/** In a wildcard, a range that runs backwards, such as the `:-1` of `web[0:-1]`, is empty and not an error. */
+/**
+ * In a wildcard, a range that runs backwards, such as the `:-1` of `web[0:-1]`, is empty and not an
+ * error.
+ */
 const withoutEmptyRanges = (wildcard: string) =>
 	wildcard.replaceAll(/\[[^[\]]+]/g, members =>
 		members.replaceAll(/([^[!])-([^\]])/g, (range, from: string, to: string) =>

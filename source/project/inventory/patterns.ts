@@ -4,7 +4,10 @@ import {parseAddress} from './addresses.js';
 import {namesMatching} from './name-matching.js';
 import type {Selections} from './selections.js';
 
-/** The terms of a pattern. Commas divide them; without any, blanks and the colons outside brackets and addresses do. */
+/**
+ * The terms of a pattern. Commas divide them; without any, blanks and the colons outside brackets
+ * and addresses do.
+ */
 export function splitPattern(pattern: string): string[] {
 	if (pattern.includes(',')) {
 		return pattern
@@ -73,7 +76,10 @@ function matchTerm(term: string, selections: Selections): readonly Host[] {
 	return [host];
 }
 
-/** The plain terms are joined in order; then `&` terms narrow the result and `!` terms take from it, wherever they stand. */
+/**
+ * The plain terms are joined in order; then `&` terms narrow the result and `!` terms take from it,
+ * wherever they stand.
+ */
 export function matchTerms(terms: readonly string[], selections: Selections): readonly Host[] {
 	const distinct = [...new Set(terms)];
 	const plain = distinct.filter(term => !/^[&!]/.test(term));

@@ -1,6 +1,6 @@
 import {LimitError, limits} from '../../base/limits.js';
 import type {Variables} from '../../template/values.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {parseError, sourceText} from '../playbook/nodes.js';
 import type {Host} from '../project.js';
 import type {Reader} from '../files/reader.js';
@@ -54,7 +54,10 @@ export class Roster {
 		return host && this.has(host) ? host : undefined;
 	}
 
-	/** Any of its names gives the one in the inventory, or else the implicit one under the name that was first asked for. */
+	/**
+	 * The controller, if `name` is one of its names: the host of the inventory if there is one, or
+	 * else the implicit localhost, under the name by which it was first asked for.
+	 */
 	localhost(name: string): Host | undefined {
 		if (!localNames.has(name)) {
 			return undefined;
@@ -104,7 +107,8 @@ export class Roster {
 		this.mentions += 1 + (earlier && variables.size > 0 ? earlier.size : 0);
 		if (this.mentions > limits.hostMentions) {
 			throw new LimitError(
-				`The inventory repeats its hosts and their variables more than the limit of ${limits.hostMentions} times.`,
+				`The inventory repeats its hosts and their variables ` +
+					`more than the limit of ${limits.hostMentions} times.`,
 			);
 		}
 
@@ -127,8 +131,11 @@ export class Roster {
 		group.variables = this.reader.combine(group.variables, others);
 	}
 
-	/** Once the sources are read: groups with no parent go under `all`, and hosts with no group into `ungrouped`. */
-	settle() {
+	/**
+	 * Once the sources are read: groups with no parent go under `all`, and hosts with no group into
+	 * `ungrouped`.
+	 */
+	adoptOrphans() {
 		for (const name of this.tree.groups.keys()) {
 			this.tree.adopt(name);
 		}

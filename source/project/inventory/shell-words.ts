@@ -2,7 +2,9 @@ import {parseError} from '../playbook/nodes.js';
 
 const pieces = /[ \t]+|#.*|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^ \t#'"\\]+|./gs;
 
-/** Splits a host's line as a POSIX shell would, except that "#" starts a comment even inside a word. */
+/**
+ * Splits a host's line as a POSIX shell would, except that "#" starts a comment even inside a word.
+ */
 export function shellWords(line: string): string[] {
 	if (!/["#'\\]/.test(line)) {
 		return line.split(/[ \t]+/);

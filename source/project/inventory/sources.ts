@@ -3,12 +3,13 @@ import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {unlessBroken} from '../playbook/nodes.js';
 import {parseYaml, yamlExtensions, type Reader} from '../files/reader.js';
 import {parseAddress} from './addresses.js';
 import {readIniInventory} from './ini.js';
-import {isListing, readListing} from './listing.js';
+import {isListing, readListing} from './json-listing.js';
+import {splitPattern} from './patterns.js';
 import type {Roster} from './roster.js';
 import {readYamlInventory} from './yaml.js';
 
@@ -28,13 +29,15 @@ const ignoredExtensions = [
 	'.retry',
 ];
 
-/** Whether the first line that says anything could open a YAML mapping or list. */
+/** Whether the first line that is not blank or a comment could open a YAML mapping or list. */
 const opensAsYaml = (text: string) =>
 	/^(?:---|[{%]|- )|^[^=]*:(?:\s|$)/.test(
 		/^[ \t]*([^\s#].*)/m.exec(text)?.[1]?.replace(/^[;[].*|\s#.*/, '') ?? '',
 	);
 
-/** Ansible tries YAML before INI. A file that is neither is explained as the one that it looks like. */
+/**
+ * Ansible tries YAML before INI. A file that is neither is explained as the one that it looks like.
+ */
 function asYaml(file: SourceFile): YamlNode | undefined {
 	if (!['', ...yamlExtensions].includes(path.extname(file.path))) {
 		return undefined;
@@ -58,7 +61,10 @@ export class SourceReader {
 		private readonly roster: Roster,
 	) {}
 
-	/** Whether any of it could be read. As in Ansible, a source that cannot is a warning, and what came before the fault stays. */
+	/**
+	 * Gives whether any of the source could be read. As in Ansible, a broken source is only a
+	 * warning, and the hosts before the error stay.
+	 */
 	readSource(source: string): boolean {
 		const {disk} = this.reader;
 		const location = disk.resolve(source);
@@ -74,13 +80,10 @@ export class SourceReader {
 			return false;
 		}
 
-		for (const entry of source
-			.split(',')
-			.map(entry => entry.trim())
-			.filter(Boolean)) {
-			const {name, port} = (entry.includes('[') && !entry.startsWith('[')
-				? undefined
-				: parseAddress(entry)) ?? {name: entry};
+		for (const entry of splitPattern(source)) {
+			// Ansible expands no ranges in a list of hosts.
+			const hasRange = entry.includes('[') && !entry.startsWith('[');
+			const {name, port} = (hasRange ? undefined : parseAddress(entry)) ?? {name: entry};
 			this.roster.define(name, 'ungrouped', {variables: noVariables, port, source});
 		}
 
@@ -115,7 +118,8 @@ export class SourceReader {
 			}
 
 			this.reader.warn({
-				message: `Ansible gives up on this inventory here and goes on without the rest. ${error.message}`,
+				message:
+					'Ansible gives up on this inventory here and goes on without the rest. ' + error.message,
 				at: error.at,
 				hint: error.hint,
 			});
@@ -136,7 +140,9 @@ export class SourceReader {
 		if (!root) {
 			if (this.reader.disk.hadByteOrderMark(file)) {
 				this.reader.warn({
-					message: `${file.name} starts with a byte order mark (BOM). It is read without it here, but Ansible itself would find no hosts in it.`,
+					message:
+						`${file.name} starts with a byte order mark (BOM). ` +
+						'It is read without it here, but Ansible itself would find no hosts in it.',
 					hint: 'Save it as UTF-8 without a BOM.',
 				});
 			}
@@ -165,7 +171,9 @@ export class SourceReader {
 	private decline(file: SourceFile, what: string): boolean {
 		this.declined.push({
 			message: `${file.name} is ${what}.`,
-			hint: 'Save what "ansible-inventory --list" prints for it as hosts.json and use -i hosts.json, or use --hosts N.',
+			hint:
+				'Save what "ansible-inventory --list" prints for it as hosts.json ' +
+				'and use -i hosts.json, or use --hosts N.',
 		});
 		return false;
 	}

@@ -1,7 +1,7 @@
 import {path} from '../../base/platform.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {yamlExtensions, type Reader} from '../files/reader.js';
 
 type Kind = 'group_vars' | 'host_vars';
@@ -13,7 +13,10 @@ type Folder = {
 
 const extensions = ['', ...yamlExtensions];
 
-/** The group_vars and host_vars folders. Each is listed once, so a host with no file costs no look at the disk. */
+/**
+ * The group_vars and host_vars folders. Each is listed once, so a host with no file costs no look
+ * at the disk.
+ */
 export class VarsFolders {
 	private readonly found = {
 		group_vars: new Map<string, Folder[]>(),
@@ -25,7 +28,10 @@ export class VarsFolders {
 		private readonly inventoryFolders: readonly string[],
 	) {}
 
-	/** The layers for those hosts or groups: all those beside the inventories, then all those beside the playbook. */
+	/**
+	 * The layers for those hosts or groups: all those beside the inventories, then all those beside
+	 * the playbook.
+	 */
 	layers(kind: Kind, names: readonly string[], playbookFolder: string): Variables[] {
 		const folders = cached(this.found[kind], playbookFolder, () =>
 			[...this.inventoryFolders, playbookFolder]

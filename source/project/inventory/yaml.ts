@@ -1,7 +1,7 @@
 import type {YamlEntry, YamlNode} from '../../template/yaml-values.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {
-	describe,
+	describeNode,
 	isEmpty,
 	located,
 	parseError,
@@ -14,7 +14,9 @@ import type {Roster} from './roster.js';
 
 const sections = new Set(['hosts', 'vars', 'children']);
 
-/** The entries under `hosts` or `children`. A lone name may stand for a mapping with that one key. */
+/**
+ * The entries under `hosts` or `children`. A lone name may stand for a mapping with that one key.
+ */
 function entriesOf(node: YamlNode): Array<{key: YamlNode; node?: YamlNode}> {
 	return typeof node.value === 'string' ? [{key: node}] : [...(node.entries?.values() ?? [])];
 }
@@ -68,7 +70,9 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 		const group = nameOf(key, 'group');
 		if (body && body.value !== null && !body.entries) {
 			reader.warn({
-				message: `Ansible skips ${group}: a group must be a mapping, but this is ${describe(body)}.`,
+				message:
+					`Ansible skips ${group}: a group must be a mapping, ` +
+					`but this is ${describeNode(body)}.`,
 				at: key.at,
 				hint: 'Put its hosts under "hosts:".',
 			});
@@ -80,7 +84,7 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 			const node = body?.get(section);
 			if (node && node.value !== null && !node.entries && typeof node.value !== 'string') {
 				throw parseError(
-					`The ${section} of ${group} must be a mapping, but this is ${describe(node)}.`,
+					`The ${section} of ${group} must be a mapping, but this is ${describeNode(node)}.`,
 					node.at,
 					'Write "name:" on each line, with no "- " before it.',
 				);
@@ -96,7 +100,7 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 
 	if (!root.entries) {
 		throw parseError(
-			`A YAML inventory must be a mapping of groups, but this is ${describe(root)}.`,
+			`A YAML inventory must be a mapping of groups, but this is ${describeNode(root)}.`,
 			root.at,
 		);
 	}

@@ -5,9 +5,12 @@ import type {YamlEntry, YamlNode} from '../../template/yaml-values.js';
 import {parseKeyValues} from './key-value.js';
 import {keywordHint, keywordsOf, removalHint} from './keywords.js';
 import {isFreeForm} from './module-names.js';
-import {describe, given, isText, parseError, sourceText} from './nodes.js';
+import {describeNode, given, isText, parseError, sourceText} from './nodes.js';
 
-/** The module that a task calls, and its arguments from the weakest to the strongest: dicts, or templates of them. */
+/**
+ * The module that a task calls, and its arguments from the weakest to the strongest: dicts, or
+ * templates of them.
+ */
 export type Action = {
 	readonly action: string;
 	readonly module: string;
@@ -17,6 +20,8 @@ export type Action = {
 
 const takesBareWords =
 	/^(?:(?:include|import)_(?:tasks|role)|include_vars|add_host|group_by|set_fact|meta)$/;
+
+const takesText = (module: string) => isFreeForm(module) || takesBareWords.test(module);
 
 export const shortName = (action: string) => action.replace(/^ansible\.(?:builtin|legacy)\./, '');
 
@@ -30,12 +35,8 @@ function parseArguments(text: string, written: Value, module: string, at: Positi
 		]),
 	);
 	const rest = args.get('_raw_params');
-	if (
-		rest instanceof Template &&
-		rest.source.startsWith('{') &&
-		!isFreeForm(module) &&
-		!takesBareWords.test(module)
-	) {
+	const isTemplateOfArguments = rest instanceof Template && rest.source.startsWith('{');
+	if (isTemplateOfArguments && !takesText(module)) {
 		args.delete('_raw_params');
 		return [rest, args];
 	}
@@ -50,7 +51,7 @@ function argumentsOf(node: YamlNode, module: string): Value[] {
 
 	if (node.value !== null && !node.entries) {
 		throw parseError(
-			`The arguments of ${module} must be a mapping or text, but this is ${describe(node)}.`,
+			`The arguments of ${module} must be a mapping or text, but this is ${describeNode(node)}.`,
 			node.at,
 			node.items ? undefined : 'Put it in quotes.',
 		);
@@ -89,7 +90,7 @@ function spelledOut({key, node}: YamlEntry): Action {
 const isKeyword = (name: string) => keywordsOf.handler.has(name) || name.startsWith('with_');
 
 /** How likely a key is a slip for a keyword, and not the module. */
-function suspicion({key, node}: YamlEntry): number {
+function typoScore({key, node}: YamlEntry): number {
 	const name = sourceText(key.value) ?? '';
 	if (removalHint(name)) {
 		return 2;
@@ -103,17 +104,18 @@ function suspicion({key, node}: YamlEntry): number {
 	return !looksLikeCall && keywordHint(name, 'task') ? 1 : 0;
 }
 
-function refuseSecond(candidates: readonly YamlEntry[]): never {
-	const [call, ...others] = candidates.toSorted((a, b) => suspicion(a) - suspicion(b));
-	const stray = others.find(other => suspicion(other) > 0) ?? others[0]!;
+function refuseSecondModule(candidates: readonly YamlEntry[]): never {
+	const [call, ...others] = candidates.toSorted((a, b) => typoScore(a) - typoScore(b));
+	const stray = others.find(other => typoScore(other) > 0) ?? others[0]!;
 	const [module, name] = [call!, stray].map(({key}) => sourceText(key.value) ?? '') as [
 		string,
 		string,
 	];
 	const hint =
-		suspicion(stray) > 0
+		typoScore(stray) > 0
 			? keywordHint(name, 'task')
-			: `If it is an argument, indent it under ${module}. If it is another task, start it with "- ".`;
+			: `If it is an argument, indent it under ${module}. ` +
+				'If it is another task, start it with "- ".';
 	throw parseError(
 		`This task already calls ${module}, so it cannot also have "${name}".`,
 		stray.key.at,
@@ -138,7 +140,7 @@ export function readAction(task: YamlNode): Action {
 	}
 
 	if (candidates.length > 1) {
-		refuseSecond(candidates);
+		refuseSecondModule(candidates);
 	}
 
 	const action = sourceText(entry.key.value) ?? '';
@@ -153,7 +155,7 @@ export function readAction(task: YamlNode): Action {
 	const extra = given(task, 'args');
 	if (extra && !extra.entries && !(extra.value instanceof Template)) {
 		throw parseError(
-			`args must be a mapping or a template of one, but this is ${describe(extra)}.`,
+			`args must be a mapping or a template of one, but this is ${describeNode(extra)}.`,
 			extra.at,
 		);
 	}
@@ -167,13 +169,8 @@ export function refusalOf(module: string, args: Value): string | undefined {
 		return 'import_playbook cannot be a task: put it at the top level, beside the plays.';
 	}
 
-	const isRefused =
-		isDict(args) &&
-		args.has('_raw_params') &&
-		!isFreeForm(module) &&
-		!takesBareWords.test(module) &&
-		!hasMarkers(module);
-	return isRefused
+	const hasText = isDict(args) && args.has('_raw_params');
+	return hasText && !takesText(module) && !hasMarkers(module)
 		? `${module} takes only name=value arguments, but it is given other text too.`
 		: undefined;
 }

@@ -47,7 +47,10 @@ export function argumentCheck(
 	return {...checkTask(title, spec, context, role.parameters), tags: [...context.tags, 'always']};
 }
 
-/** The task that `validate_argspec` opens a play with. Its spec stands beside the playbook, as site.meta.yml does for site.yml. */
+/**
+ * The task that `validate_argspec` opens a play with. Its spec stands beside the playbook, as
+ * site.meta.yml does for site.yml.
+ */
 export function playArgumentCheck(play: YamlNode, context: LoadContext): Task | undefined {
 	const setting = given(play, 'validate_argspec');
 	const isOn = toBoolean(setting?.value);

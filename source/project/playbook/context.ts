@@ -3,11 +3,11 @@ import {LimitError, limits} from '../../base/limits.js';
 import type {Position} from '../../base/position.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {combineVariables, noVariables} from '../combine.js';
+import {combineVariables, noVariables} from '../combine-variables.js';
 import {checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf} from './keywords.js';
 import {
 	conditionsOf,
-	describe,
+	describeNode,
 	isText,
 	isVariableName,
 	oneOrMany,
@@ -30,7 +30,10 @@ export type Loader = {
 		Task,
 		{readonly context: LoadContext; readonly node: YamlNode; readonly apply?: YamlNode}
 	>;
-	/** The folders of the playbooks and roles met so far, which count as the project too, and may hold Python plugins. */
+	/**
+	 * The folders of the playbooks and roles met so far, which count as the project too, and may hold
+	 * Python plugins.
+	 */
 	readonly codeFolders: Set<string>;
 	loadedCount: number;
 };
@@ -87,14 +90,17 @@ export function tagsOf(node: YamlNode): Value[] {
 	}
 
 	if (tags && !tags.items && !isText(tags.value)) {
-		throw new InputError(`tags must be a name or a list of names, but this is ${describe(tags)}.`, {
-			at: tags.at,
-		});
+		throw new InputError(
+			`tags must be a name or a list of names, but this is ${describeNode(tags)}.`,
+			{
+				at: tags.at,
+			},
+		);
 	}
 
 	const nested = tags?.items?.find(tag => tag.parts);
 	if (nested) {
-		throw new InputError(`A tag must be a name, but this is ${describe(nested)}.`, {
+		throw new InputError(`A tag must be a name, but this is ${describeNode(nested)}.`, {
 			at: nested.at,
 			exitCode: exitCodes.unexpected,
 		});
@@ -103,7 +109,10 @@ export function tagsOf(node: YamlNode): Value[] {
 	return oneOrMany(tags).map(tag => tag.value);
 }
 
-/** The `vars` of a play, role, block or task. Only there does Ansible insist on names that Jinja could use. */
+/**
+ * The `vars` of a play, role, block or task. Only there does Ansible insist on names that Jinja
+ * could use.
+ */
 export function varsOf(node: YamlNode): Variables {
 	for (const {key} of node.get('vars')?.entries?.values() ?? []) {
 		if (!isVariableName(key.value)) {
@@ -124,7 +133,7 @@ function moduleDefaultsOf(node: YamlNode): Value[] {
 	return oneOrMany(node.get('module_defaults')).map(item => {
 		if (!item.entries) {
 			throw parseError(
-				`module_defaults must map modules to their arguments, but this is ${describe(item)}.`,
+				`module_defaults must map modules to their arguments, but this is ${describeNode(item)}.`,
 				item.at,
 			);
 		}
@@ -148,7 +157,7 @@ const extended = <Item>(inherited: readonly Item[], own: readonly Item[]) =>
 	own.length > 0 ? [...inherited, ...own] : inherited;
 
 /** The context inside a role's entry, a block, an import or a task. */
-export function within(context: LoadContext, node: YamlNode): LoadContext {
+export function contextWithin(context: LoadContext, node: YamlNode): LoadContext {
 	checkTextKeywords(node);
 	return {
 		...context,
@@ -166,7 +175,7 @@ export function within(context: LoadContext, node: YamlNode): LoadContext {
 }
 
 /** The context inside a file or a role that `at` brings in. */
-export function deeper(
+export function contextInFile(
 	context: LoadContext,
 	at: Position,
 	folders: readonly string[],
@@ -185,7 +194,8 @@ export function deeper(
 export function countLoaded(loader: Loader, at: Position) {
 	if (++loader.loadedCount > limits.tasks) {
 		throw new LimitError(
-			`With its imports written out, this project has more than the limit of ${limits.tasks} tasks.`,
+			`With its imports written out, ` +
+				`this project has more than the limit of ${limits.tasks} tasks.`,
 			{at},
 		);
 	}

@@ -57,13 +57,17 @@ export function findRole(name: string, at: Position, context: LoadContext): Foun
 		) ??
 		(isQualified
 			? 'Install its collection with ansible-galaxy, or set collections_path in ansible.cfg.'
-			: `Put it in ${reader.disk.nameOf(folders[0]!)}/, install it with ansible-galaxy, or set roles_path in ansible.cfg.`);
+			: `Put it in ${reader.disk.nameOf(folders[0]!)}/, ` +
+				'install it with ansible-galaxy, or set roles_path in ansible.cfg.');
 	throw new InputError(`Cannot find the role ${name}.`, {at, hint});
 }
 
 export type RolePart = 'tasks' | 'handlers' | 'vars' | 'defaults' | 'meta';
 
-/** The file of a role that `tasks_from` or the like names, or else its main one. Variables may be a folder of files. */
+/**
+ * The file of a role that `tasks_from` or the like names, or else its main one. Variables may be a
+ * folder of files.
+ */
 export function findRoleFile(
 	{disk}: Reader,
 	role: FoundRole,

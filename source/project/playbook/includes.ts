@@ -2,37 +2,38 @@ import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
 import {LimitError} from '../../base/limits.js';
 import type {Dict} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
-import {combineVariables} from '../combine.js';
-import {varsOf, within, type LoadContext, type Loader} from './context.js';
+import {combineVariables} from '../combine-variables.js';
+import {varsOf, contextWithin, type LoadContext, type Loader} from './context.js';
 import {checkKeywords} from './keywords.js';
 import {loadTaskFile} from './load-blocks.js';
 import {loadCalledRole} from './load-role.js';
 import {sourceText} from './nodes.js';
 import type {Included, Task} from '../playbook.js';
 
-type Answer = Included | {readonly missing: Notice};
+type Loaded = Included | {readonly missing: Notice};
+
+/** Only a limit, and what Ansible counts as a parse error, end the whole run. */
+const failsOnlyTheHost = (error: unknown): error is InputError =>
+	error instanceof InputError &&
+	error.exitCode === exitCodes.error &&
+	!(error instanceof LimitError);
 
 /** Loads dynamic includes as the run reaches them. */
 export class Includes {
-	private readonly answers = new Map<Task, Map<string, Answer>>();
+	private readonly loaded = new Map<Task, Map<string, Loaded>>();
 
 	constructor(private readonly loader: Loader) {}
 
-	load(task: Task, args: Dict): Answer {
-		const question = JSON.stringify([...args].map(pair => pair.map(part => sourceText(part))));
+	load(task: Task, args: Dict): Loaded {
+		const key = JSON.stringify([...args].map(pair => pair.map(part => sourceText(part))));
 		return cached(
-			cached(this.answers, task, () => new Map<string, Answer>()),
-			question,
+			cached(this.loaded, task, () => new Map<string, Loaded>()),
+			key,
 			() => {
 				try {
 					return this.read(task, args);
 				} catch (error) {
-					// Only what Ansible counts as a parse error ends the run, and a limit.
-					if (
-						error instanceof InputError &&
-						error.exitCode === exitCodes.error &&
-						!(error instanceof LimitError)
-					) {
+					if (failsOnlyTheHost(error)) {
 						return {missing: error};
 					}
 
@@ -51,11 +52,11 @@ export class Includes {
 			vars: combineVariables([outer.vars, varsOf(node)]),
 			includeParameters: task.includeParameters,
 			includedBy: task,
-			collections: within(outer, node).collections,
+			collections: contextWithin(outer, node).collections,
 		};
 		if (apply?.entries) {
 			checkKeywords(apply, 'block');
-			context = within(context, apply);
+			context = contextWithin(context, apply);
 		}
 
 		const blocks =

@@ -9,7 +9,10 @@ const closers = new Map([
 	['{#', '#}'],
 ]);
 
-/** Splits at blanks that are outside quotes and Jinja markers. `gap` is the blank space before a word. */
+/**
+ * Splits at blanks that are outside quotes and Jinja markers. `gap` is the blank space before a
+ * word.
+ */
 function splitWords(text: string, at?: Position): Word[] {
 	const words: Word[] = [];
 	const open: string[] = [];

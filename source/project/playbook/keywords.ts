@@ -2,24 +2,28 @@ import {formatPosition} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {toBoolean} from '../../template/convert.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {describe, parseError, sourceText} from './nodes.js';
+import {describeNode, parseError, sourceText} from './nodes.js';
 import type {InheritedKeyword, PlayKeyword, Setting} from '../playbook.js';
 
 const words = (text: string) => text.split(' ');
 
 const everywhere = words(
-	'any_errors_fatal become become_exe become_flags become_method become_user check_mode collections connection debugger diff ' +
-		'environment ignore_errors ignore_unreachable module_defaults name no_log port remote_user run_once tags throttle timeout vars',
+	'any_errors_fatal become become_exe become_flags become_method become_user ' +
+		'check_mode collections connection debugger diff environment ignore_errors ' +
+		'ignore_unreachable module_defaults name no_log port remote_user run_once tags ' +
+		'throttle timeout vars',
 );
 const onRoles = [...everywhere, ...words('delegate_facts delegate_to when')];
 const onTasks = [
 	...onRoles,
 	...words(
-		'action args async changed_when delay failed_when local_action loop loop_control notify poll register retries until',
+		'action args async changed_when delay failed_when local_action loop loop_control ' +
+			'notify poll register retries until',
 	),
 ];
 const onIncludes = words(
-	'action args collections debugger ignore_errors loop loop_control name no_log register run_once tags timeout vars when',
+	'action args collections debugger ignore_errors loop loop_control name no_log register ' +
+		'run_once tags timeout vars when',
 );
 
 /** The keywords that each thing takes. */
@@ -27,7 +31,8 @@ export const keywordsOf = {
 	play: new Set([
 		...everywhere,
 		...words(
-			'fact_path force_handlers gather_facts gather_subset gather_timeout handlers hosts max_fail_percentage order post_tasks pre_tasks roles',
+			'fact_path force_handlers gather_facts gather_subset gather_timeout handlers hosts ' +
+				'max_fail_percentage order post_tasks pre_tasks roles',
 		),
 		...words('serial strategy tasks user validate_argspec vars_files vars_prompt'),
 	]),
@@ -133,8 +138,9 @@ export function keywordHint(keyword: string, owner: Owner): string | undefined {
 export function checkKeyword(key: YamlNode, owner: Owner) {
 	const keyword = sourceText(key.value) ?? '';
 	if (!keywordsOf[owner].has(keyword)) {
+		const article = owner === 'import_playbook' || owner === 'loop_control' ? '' : 'a ';
 		throw parseError(
-			`"${keyword}" is not a keyword of ${owner === 'import_playbook' || owner === 'loop_control' ? '' : 'a '}${owner}.`,
+			`"${keyword}" is not a keyword of ${article}${owner}.`,
 			key.at,
 			keywordHint(keyword, owner),
 		);
@@ -143,7 +149,7 @@ export function checkKeyword(key: YamlNode, owner: Owner) {
 
 export function checkKeywords(node: YamlNode, owner: Owner) {
 	if (!node.entries) {
-		throw parseError(`A ${owner} must be a mapping, but this is ${describe(node)}.`, node.at);
+		throw parseError(`A ${owner} must be a mapping, but this is ${describeNode(node)}.`, node.at);
 	}
 
 	for (const {key} of node.entries.values()) {
@@ -157,14 +163,17 @@ export function checkTextKeywords(node: YamlNode) {
 	const keyword = textKeywords.find(keyword => node.get(keyword)?.parts);
 	if (keyword) {
 		throw parseError(
-			`${keyword} must be text, but this is ${describe(node.get(keyword)!)}.`,
+			`${keyword} must be text, but this is ${describeNode(node.get(keyword)!)}.`,
 			node.get(keyword)!.at,
 			'Put it in quotes.',
 		);
 	}
 }
 
-/** Ansible notices a flag that is neither true nor false only when a task under it runs, and fails that task. */
+/**
+ * Ansible notices a flag that is neither true nor false only when a task under it runs, and fails
+ * that task.
+ */
 export function flagRefusal(node: YamlNode): string | undefined {
 	const keyword = flagKeywords.find(
 		keyword =>

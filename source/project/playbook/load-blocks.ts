@@ -6,13 +6,13 @@ import {isDict} from '../../template/convert.js';
 import type {Dict} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {readAction} from './action.js';
-import {countLoaded, deeper, within, type LoadContext} from './context.js';
-import {renderEarly} from './early-rendering.js';
+import {countLoaded, contextInFile, contextWithin, type LoadContext} from './context.js';
+import {renderEarly} from './parse-time-rendering.js';
 import {includeTarget} from './include-arguments.js';
 import {checkKeywords} from './keywords.js';
 import {loadCalledRole} from './load-role.js';
 import {loadTask} from './load-task.js';
-import {describe, given, isEmpty, listOf, parseError, sourceText} from './nodes.js';
+import {describeNode, given, isEmpty, listOf, parseError, sourceText} from './nodes.js';
 import type {Block, Node, Play, Task} from '../playbook.js';
 
 export const blockOf = (origin: Block['origin'], at: Position, tasks: readonly Node[]): Block => ({
@@ -35,7 +35,10 @@ export const everyTask = (nodes: readonly Node[]): Task[] =>
 		node.kind === 'task' ? [node] : everyTask([...node.tasks, ...node.rescue, ...node.always]),
 	);
 
-/** The handlers among those blocks. Ansible never runs the rescue or the always of a block of handlers. */
+/**
+ * The handlers among those blocks. Ansible never runs the rescue or the always of a block of
+ * handlers.
+ */
 export const handlersIn = (nodes: readonly Node[]): Task[] =>
 	nodes.flatMap(node => (node.kind === 'task' ? [node] : handlersIn(node.tasks)));
 
@@ -47,7 +50,10 @@ export const listHandlers = (blocks: readonly Block[]): Task[] =>
 const sections = ['block', 'rescue', 'always'];
 const isBlock = (node: YamlNode) => sections.some(keyword => node.entries?.has(keyword));
 
-/** Where a file of tasks is looked for. In a role, an import looks beside itself first, but an include in the role's own folder. */
+/**
+ * Where a file of tasks is looked for. In a role, an import looks beside itself first, but an
+ * include in the role's own folder.
+ */
 export function taskFolders(
 	{folders, role, play, isHandler}: LoadContext,
 	isDynamic: boolean,
@@ -88,7 +94,7 @@ export function loadTaskFile({module, at}: Task, args: Dict, context: LoadContex
 
 	const root = reader.document(location);
 	if (!isEmpty(root) && !root.items) {
-		throw new InputError(`A file of tasks must be a list, but this is ${describe(root)}.`, {
+		throw new InputError(`A file of tasks must be a list, but this is ${describeNode(root)}.`, {
 			at: root.at,
 			exitCode: isDynamic ? exitCodes.error : exitCodes.parseError,
 		});
@@ -97,7 +103,7 @@ export function loadTaskFile({module, at}: Task, args: Dict, context: LoadContex
 	return loadBlocks(
 		isEmpty(root) ? undefined : root,
 		'A file of tasks',
-		deeper(context, at, [path.dirname(location), ...context.folders]),
+		contextInFile(context, at, [path.dirname(location), ...context.folders]),
 	);
 }
 
@@ -110,7 +116,7 @@ function loadImport(task: Task, node: YamlNode, outer: LoadContext): Block {
 		);
 	}
 
-	const context = within(outer, node);
+	const context = contextWithin(outer, node);
 	const args = renderEarly(
 		task.args,
 		task.at,
@@ -146,7 +152,7 @@ function loadBlock(node: YamlNode, outer: LoadContext): Block {
 		throw parseError('A block of handlers cannot hold another block.', nested.at);
 	}
 
-	const context = within(outer, node);
+	const context = contextWithin(outer, node);
 	const [tasks = [], rescue = [], always = []] = sections.map(keyword =>
 		listOf(node.get(keyword), keyword).map(item => loadNode(item, context)),
 	);
@@ -170,7 +176,7 @@ function loadNode(node: YamlNode, context: LoadContext): Node {
 	countLoaded(context.loader, node.at);
 	if (!node.entries) {
 		throw parseError(
-			`A task must be a mapping, but this is ${describe(node)}.`,
+			`A task must be a mapping, but this is ${describeNode(node)}.`,
 			node.at,
 			'Write "- module:" and then its arguments.',
 		);
@@ -194,7 +200,10 @@ function loadNode(node: YamlNode, context: LoadContext): Node {
 		: task;
 }
 
-/** A section of a play, or a file. Each run of entries that are not blocks becomes a block of its own. */
+/**
+ * A section of a play, or a file. Each run of entries that are not blocks becomes a block of its
+ * own.
+ */
 export function loadBlocks(
 	list: YamlNode | undefined,
 	what: string,

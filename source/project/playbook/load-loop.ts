@@ -10,9 +10,11 @@ import {fileAccess} from '../files/project-files.js';
 /** Those of ansible.builtin, and the well-known ones that it sends on to a collection. */
 const loopKeywords = new Set(
 	(
-		'items list dict nested together subelements sequence indexed_items first_found fileglob file lines inventory_hostnames random_choice ' +
+		'items list dict nested together subelements sequence indexed_items ' +
+		'first_found fileglob file lines inventory_hostnames random_choice ' +
 		'config csvfile env ini password pipe template unvault url varnames vars ' +
-		'aws_ssm cartesian consul_kv dig dnstxt etcd filetree flattened hashi_vault k8s mongodb passwordstore redis'
+		'aws_ssm cartesian consul_kv dig dnstxt etcd filetree flattened ' +
+		'hashi_vault k8s mongodb passwordstore redis'
 	)
 		.split(' ')
 		.map(lookup => `with_${lookup}`),

@@ -3,8 +3,8 @@ import {toBoolean} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {playArgumentCheck} from './argument-check.js';
-import {combineVariables, noVariables} from '../combine.js';
-import {playContext, varsOf, within, type LoadContext, type Loader} from './context.js';
+import {combineVariables, noVariables} from '../combine-variables.js';
+import {playContext, varsOf, contextWithin, type LoadContext, type Loader} from './context.js';
 import {checkKeywords, playKeywords, readSetting, settingsOf} from './keywords.js';
 import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
 import {handlersOf, loadRoleEntry} from './load-role.js';
@@ -13,7 +13,7 @@ import {given, isText, listOf, oneOrMany, parseError, sourceText} from './nodes.
 import type {Play, Prompt, Setting} from '../playbook.js';
 
 /** What the import_playbook entries around a play hand down to it. */
-export type Handed = Pick<LoadContext, 'when' | 'tags'> & {
+export type InheritedByPlay = Pick<LoadContext, 'when' | 'tags'> & {
 	readonly vars: Variables;
 	readonly playbook: number;
 };
@@ -63,7 +63,7 @@ function readPrompt(node: YamlNode): Prompt {
 	};
 }
 
-export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
+export function loadPlay(node: YamlNode, handed: InheritedByPlay, loader: Loader): Play {
 	checkKeywords(node, 'play');
 	if (node.get('user') && node.get('remote_user')) {
 		throw parseError(
@@ -81,13 +81,14 @@ export function loadPlay(node: YamlNode, handed: Handed, loader: Loader): Play {
 		varsFiles: oneOrMany(node.get('vars_files')).map(entry => readVarsFile(entry)),
 	};
 	const outer = {...playContext(loader, setting, imported), when: handed.when, tags: handed.tags};
-	const context = {...within(outer, node), keywords: {}, vars: noVariables};
+	const context = {...contextWithin(outer, node), keywords: {}, vars: noVariables};
 	const roles = listOf(node.get('roles'), 'roles').map(entry => loadRoleEntry(entry, context));
 	imported.roles.unshift(...roles.map(({role}) => role));
 	const handlers = listHandlers(
 		loadBlocks(node.get('handlers'), 'handlers', {...context, when: [], isHandler: true}),
 	);
-	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles that they import.
+	// Ansible loads the sections in this order, which is thus the order of the handlers of the roles
+	// that they import.
 	const [preTasks = [], postTasks = [], tasks = []] = ['pre_tasks', 'post_tasks', 'tasks'].map(
 		section => loadBlocks(node.get(section), section, context),
 	);

@@ -7,16 +7,16 @@ import {shortName} from './action.js';
 import {inCollections} from '../collections.js';
 import {
 	countLoaded,
-	deeper,
+	contextInFile,
 	playContext,
-	within,
+	contextWithin,
 	type LoadContext,
 	type Loader,
 } from './context.js';
-import {renderEarly} from './early-rendering.js';
+import {renderEarly} from './parse-time-rendering.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
 import {loadPlay} from './load-play.js';
-import {describe, isEmpty, listOf, parseError, sourceText} from './nodes.js';
+import {describeNode, isEmpty, listOf, parseError, sourceText} from './nodes.js';
 import type {Play} from '../playbook.js';
 import type {Reader} from '../files/reader.js';
 
@@ -67,7 +67,11 @@ function loadEntry(node: YamlNode, playbook: number, outer: LoadContext): Play[]
 
 	checkKeywords(node, 'import_playbook');
 	const folder = path.dirname(node.at.file.path);
-	const context = deeper(within({...outer, play: {...outer.play, folder}}, node), node.at, []);
+	const context = contextInFile(
+		contextWithin({...outer, play: {...outer.play, folder}}, node),
+		node.at,
+		[],
+	);
 	const name = sourceText(
 		renderEarly(target.value, target.at, context, exitCodes.parseError),
 	)?.trim();
@@ -92,7 +96,7 @@ function loadFile(location: string, playbook: number, context: LoadContext): Pla
 
 	if (root.entries?.has('all') && !root.entries.has('hosts')) {
 		throw parseError(
-			`A playbook must be a list of plays, but this is ${describe(root)}.`,
+			`A playbook must be a list of plays, but this is ${describeNode(root)}.`,
 			root.at,
 			'Is it an inventory? That goes after -i.',
 		);

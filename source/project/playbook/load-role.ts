@@ -6,9 +6,17 @@ import {isDict, isList, toBoolean} from '../../template/convert.js';
 import type {Dict, List, Value, Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {argumentCheck} from './argument-check.js';
-import {noVariables} from '../combine.js';
-import {countLoaded, deeper, namesOf, tagsOf, varsOf, within, type LoadContext} from './context.js';
-import {renderEarly} from './early-rendering.js';
+import {noVariables} from '../combine-variables.js';
+import {
+	countLoaded,
+	contextInFile,
+	namesOf,
+	tagsOf,
+	varsOf,
+	contextWithin,
+	type LoadContext,
+} from './context.js';
+import {renderEarly} from './parse-time-rendering.js';
 import {findRole, findRoleFile, type FoundRole, type RolePart} from './find-role.js';
 import {includeTarget} from './include-arguments.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
@@ -60,12 +68,9 @@ function locatePart(
 	const from = sourceText(use.options?.get(`${part}_from`));
 	const location = findRoleFile(reader, found, part, from);
 	const folder = path.join(found.path, part);
+	const isInRole = location?.startsWith(found.path + path.sep);
 	// Where the whole folder is missing, Ansible does not mind.
-	if (
-		from !== undefined &&
-		reader.disk.kindOf(folder) &&
-		!location?.startsWith(found.path + path.sep)
-	) {
+	if (from !== undefined && !isInRole && reader.disk.kindOf(folder)) {
 		throw parseError(
 			`The role ${found.name} has no ${part}/${from}.`,
 			use.at,
@@ -118,7 +123,7 @@ function loadRole(use: RoleUse, outer: LoadContext): Block & {role: Role} {
 		handlers,
 	};
 	const context = {
-		...deeper(outer, use.at, []),
+		...contextInFile(outer, use.at, []),
 		role,
 		collections: [
 			...(found.collection ? [found.collection] : []),
@@ -178,7 +183,7 @@ export function loadRoleEntry(
 		parameters,
 		dependents,
 	};
-	return loadRole(use, {...within(outer, entry), vars: outer.vars});
+	return loadRole(use, {...contextWithin(outer, entry), vars: outer.vars});
 }
 
 /** The role of an import_role or an include_role, which joins the play with its handlers. */

@@ -3,8 +3,8 @@ import type {Position} from '../../base/position.js';
 import type {Value} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {defaultsFor, mergeArguments, refusalOf, type Action} from './action.js';
-import {combineVariables} from '../combine.js';
-import {namesOf, varsOf, within, type LoadContext} from './context.js';
+import {combineVariables} from '../combine-variables.js';
+import {namesOf, varsOf, contextWithin, type LoadContext} from './context.js';
 import {checkIncludeArguments, isDynamicInclude} from './include-arguments.js';
 import {checkKeyword, removalHint, readSetting} from './keywords.js';
 import {loadLoop} from './load-loop.js';
@@ -40,16 +40,18 @@ function checkTask(node: YamlNode, {module, key}: Action, context: LoadContext) 
 
 	const plain = context.isHandler ? 'handler' : 'task';
 	const include = context.isHandler ? 'dynamic include among handlers' : 'dynamic include';
-	for (const entry of context.loader.reader.config.invalidTaskAttributeFailed
-		? node.entries!.values()
-		: []) {
+	const {invalidTaskAttributeFailed} = context.loader.reader.config;
+	for (const entry of invalidTaskAttributeFailed ? node.entries!.values() : []) {
 		if (entry.key !== key && !sourceText(entry.key.value)?.startsWith('with_')) {
 			checkKeyword(entry.key, isDynamicInclude(module) ? include : plain);
 		}
 	}
 }
 
-/** A task with no keywords of its own, such as those that Ansible adds. It names every field, so that all tasks share one shape. */
+/**
+ * A task with no keywords of its own, such as those that Ansible adds. It names every field, so
+ * that all tasks share one shape.
+ */
 export const bareTask = (
 	context: LoadContext,
 	at: Position,
@@ -81,7 +83,7 @@ export const bareTask = (
 	includedBy: context.includedBy,
 });
 
-/** A role that brings in another lays its own parameters on top (found-role-parameters-beat-include-role-vars). */
+/** When a role imports or includes another, its own parameters beat the include's variables. */
 function includeParametersOf(
 	node: YamlNode,
 	module: string,
@@ -98,7 +100,7 @@ function includeParametersOf(
 export function loadTask(node: YamlNode, call: Action, outer: LoadContext): Task {
 	checkTask(node, call, outer);
 	const {action, module, key} = call;
-	const context = within(outer, node);
+	const context = contextWithin(outer, node);
 	const args = checkIncludeArguments(
 		module,
 		mergeArguments([...defaultsFor(module, context.moduleDefaults), ...call.layers]),

@@ -3,7 +3,7 @@ import type {Position} from '../../base/position.js';
 import {isDict, isList, textValue, toText} from '../../template/convert.js';
 import {Template, Unknown, type Value, type Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import type {Condition} from '../playbook.js';
 
 /** What Ansible refuses while it parses. */
@@ -23,7 +23,7 @@ export const sourceText = (value: Value | undefined): string | undefined =>
 export const isText = (value: Value | undefined): value is string | Template =>
 	typeof value === 'string' || value instanceof Template;
 
-export function describe({value, items, entries}: YamlNode): string {
+export function describeNode({value, items, entries}: YamlNode): string {
 	if (items ?? entries) {
 		return items ? 'a list' : 'a mapping';
 	}
@@ -58,7 +58,7 @@ export const oneOrMany = (node: YamlNode | undefined): readonly YamlNode[] =>
 export function listOf(node: YamlNode | undefined, what: string): readonly YamlNode[] {
 	if (node && node.value !== null && !node.items) {
 		throw parseError(
-			`${what} must be a list, but this is ${describe(node)}.`,
+			`${what} must be a list, but this is ${describeNode(node)}.`,
 			node.at,
 			'Start each entry with "- ".',
 		);
@@ -74,7 +74,7 @@ export function variablesOf(node: YamlNode | undefined, what: string): Variables
 
 	if (!isDict(node.value)) {
 		throw parseError(
-			`${what} must be a mapping, but this is ${describe(node)}.`,
+			`${what} must be a mapping, but this is ${describeNode(node)}.`,
 			node.at,
 			'Write one "name: value" on each line.',
 		);

@@ -5,7 +5,7 @@ import {openTimeline, type Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import {judgeAttempt, type Judgement} from '../../scenario/challenge.js';
 import type {Challenge} from '../../scenario/scenario.js';
-import {stage} from '../../scenario/script.js';
+import {stage} from '../../scenario/stage-beats.js';
 import type {Binding} from '../binding.js';
 import {changeSetup} from '../change-setup.js';
 import {offerSettings} from '../menus/settings.js';

@@ -1,9 +1,9 @@
 import {InputError} from '../../base/input-error.js';
 import {noticeInBrief} from '../../explain/notice.js';
-import {inScenario} from '../../scenario/relocate.js';
+import {inScenario} from '../../scenario/place-errors.js';
 import {openTimeline} from '../../timeline/timeline.js';
 import type {Scenario} from '../../scenario/scenario.js';
-import {playScript, stage} from '../../scenario/script.js';
+import {playScript, stage} from '../../scenario/stage-beats.js';
 import {withError, withMessage, type Session} from '../session.js';
 import {goTo} from '../stepping.js';
 import {startChallenge} from './challenge.js';

@@ -1,4 +1,4 @@
-import {fromBase64, fromHex, latin1, toBase64, utf8, utf16le} from '../../base/bytes.js';
+import {bytesOfBase64, bytesOfHex, latin1, base64OfBytes, utf8, utf16le} from '../../base/bytes.js';
 import {hexDigest} from '../../base/platform.js';
 import {spend} from '../budget.js';
 import {type Datum, fail} from '../datum.js';
@@ -32,7 +32,7 @@ const encodingOf = (name: Datum = 'utf8') =>
 	fail(`Unknown encoding '${textOf(name)}'`);
 
 function encodeBase64(text: string, encoding?: Datum, isUrlSafe?: Datum): string {
-	const encoded = toBase64(encodingOf(encoding).encode(text));
+	const encoded = base64OfBytes(encodingOf(encoding).encode(text));
 	return isUrlSafe === true ? encoded.replaceAll('+', '-').replaceAll('/', '_') : encoded;
 }
 
@@ -40,13 +40,13 @@ function decodeBase64(text: string, encoding?: Datum, isUrlSafe?: Datum): string
 	const encoded = text.replaceAll(isUrlSafe === true ? /[^\w+/=-]/g : /[^a-z\d+/=]/gi, '');
 	const isPadded = encoded.length % 4 === 0 || encoded.endsWith('==');
 	return isPadded
-		? encodingOf(encoding).decode(fromBase64(encoded))
+		? encodingOf(encoding).decode(bytesOfBase64(encoded))
 		: fail('Incorrect padding in base64');
 }
 
 /** A version 5 UUID, by default in Ansible's own namespace. */
 function toUuid(text: string, namespace: Datum = '361E6D51-FAEC-444A-9079-341386DA8E2E'): string {
-	const prefix = fromHex(textOf(namespace).replaceAll('-', ''));
+	const prefix = bytesOfHex(textOf(namespace).replaceAll('-', ''));
 	if (prefix.length !== 16) {
 		fail('The namespace is not a UUID');
 	}

@@ -1,4 +1,4 @@
-import {toHex, utf8} from '../../base/bytes.js';
+import {hexOfBytes, utf8} from '../../base/bytes.js';
 import {spend} from '../budget.js';
 import {type Datum, fail} from '../datum.js';
 import {Random} from '../python/random.js';
@@ -18,7 +18,7 @@ function seeded(seed: Datum): Random {
 
 	const text = asString(seed);
 	spend(text.length ** 2 / 1000);
-	return new Random(BigInt(`0x${toHex(utf8.encode(text))}${digest('sha512', text)}`));
+	return new Random(BigInt(`0x${hexOfBytes(utf8.encode(text))}${digest('sha512', text)}`));
 }
 
 function random(value: Datum, start: Datum = null, step: Datum = null, seed: Datum = null): Datum {

@@ -1,4 +1,4 @@
-import {fromHex, toHex, utf8} from '../../base/bytes.js';
+import {bytesOfHex, hexOfBytes, utf8} from '../../base/bytes.js';
 import {joinEach} from '../budget.js';
 import {type Datum, fail, isItems, isMapping} from '../datum.js';
 import {entriesFrom} from '../python/container-methods.js';
@@ -7,7 +7,9 @@ import {asString} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 
 const percentEncode = (text: string, unsafe: RegExp) =>
-	text.replaceAll(unsafe, run => toHex(utf8.encode(run)).toUpperCase().replaceAll(/../g, '%$&'));
+	text.replaceAll(unsafe, run =>
+		hexOfBytes(utf8.encode(run)).toUpperCase().replaceAll(/../g, '%$&'),
+	);
 const queryText = (value: Datum) =>
 	percentEncode(textOf(value), /[^\w.~ -]+/g).replaceAll(' ', '+');
 
@@ -24,7 +26,7 @@ function urlEncode(value: Datum): string {
 const urlDecode = (value: Datum) =>
 	asString(value)
 		.replaceAll('+', ' ')
-		.replaceAll(/(?:%[\da-f]{2})+/gi, run => utf8.decode(fromHex(run.replaceAll('%', ''))));
+		.replaceAll(/(?:%[\da-f]{2})+/gi, run => utf8.decode(bytesOfHex(run.replaceAll('%', ''))));
 
 /** Python's `urlsplit`, which unlike `URL` takes any text and changes none of it. */
 function urlParts(url: string): Map<Datum, Datum> {

@@ -1,7 +1,7 @@
 import type {SourceFile} from '../../base/position.js';
 import {isDict, isList} from '../../template/convert.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {sourceText} from '../playbook/nodes.js';
 import type {Roster} from './roster.js';
 
@@ -10,7 +10,10 @@ const field = (value: Value | undefined, key: string) =>
 const namesIn = (value: Value | undefined) =>
 	isList(value) ? value.flatMap(item => sourceText(item) ?? []) : [];
 
-/** Whether this is what `ansible-inventory --list` or an inventory script prints, with lists where a YAML inventory has mappings. */
+/**
+ * Whether this is what `ansible-inventory --list` or an inventory script prints, with lists where a
+ * YAML inventory has mappings.
+ */
 export const isListing = (value: Value): value is Dict =>
 	isDict(value) &&
 	(value.has('_meta') ||

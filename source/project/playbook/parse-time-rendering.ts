@@ -50,7 +50,10 @@ function attempt(value: Value, scope: Scope): Value {
 	}
 }
 
-/** The variables that exist before any host does. A vars_files entry that needs a host is passed over. */
+/**
+ * The variables that exist before any host does. A vars_files entry that needs a host is passed
+ * over.
+ */
 function earlyScope(context: LoadContext): Scope {
 	const {
 		play,
@@ -118,7 +121,8 @@ export function renderEarly(
 		return rendered;
 	} catch (error) {
 		const hint =
-			'An import is read before any host is, so it sees no inventory variables or facts. Use -e, or a dynamic include.';
+			'An import is read before any host is, so it sees no inventory variables or facts. ' +
+			'Use -e, or a dynamic include.';
 		throw error instanceof TemplateError
 			? new InputError(error.message, {at, hint, exitCode})
 			: error;

@@ -5,11 +5,11 @@ import {cached} from '../base/cached.js';
 import {InputError, type Notice} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
 import {checkHost, hostsNamed} from '../project/check-references.js';
-import {blaming} from './document.js';
+import {placingErrorsAt} from './document.js';
 import {unmet} from './expectations.js';
 import {findPassage, type Passage} from './passages.js';
-import {positionOf} from './points.js';
-import {read, tell} from './readings.js';
+import {positionOf} from './find-position.js';
+import {readMeasure, readingInWords} from './readings.js';
 import type {Beat, Placed, Scenario, ScenarioBeat} from './scenario.js';
 
 /** A scene, found in a run. */
@@ -35,7 +35,7 @@ export type StagedBeat = Staged & {
 const resolve = <Value, Result>(
 	placed: Placed<Value> | undefined,
 	work: (value: Value) => Result,
-) => placed && blaming(placed.at, () => work(placed.value));
+) => placed && placingErrorsAt(placed.at, () => work(placed.value));
 
 export function stage(
 	scenario: Scenario,
@@ -54,9 +54,8 @@ export function stage(
 		return found ?? Infinity;
 	});
 	const hosts = resolve(scene.highlight, pattern => {
-		for (const part of scenario.isAltered
-			? []
-			: pattern.split(',').filter(part => !/^[!&]/.test(part))) {
+		const named = pattern.split(',').filter(part => !/^[!&]/.test(part));
+		for (const part of scenario.isAltered ? [] : named) {
 			checkHost(part, timeline.project);
 		}
 
@@ -76,7 +75,8 @@ function refusalOf(setup: Setup): string {
 		openTimeline(setup);
 	} catch (error) {
 		if (error instanceof InputError) {
-			return `exit code ${error.exitCode}, before any task. ${error.at ? `${formatPosition(error.at)}: ` : ''}${error.message}`;
+			const place = error.at ? `${formatPosition(error.at)}: ` : '';
+			return `exit code ${error.exitCode}, before any task. ${place}${error.message}`;
 		}
 
 		throw error;
@@ -87,7 +87,10 @@ function refusalOf(setup: Setup): string {
 	});
 }
 
-/** Simulates each beat's run, and finds its place and its answer. Throws an InputError for a beat that names nothing. */
+/**
+ * Simulates each beat's run, and finds its place and its answer. Throws an InputError for a beat
+ * that names nothing.
+ */
 export function playScript(scenario: Scenario): StagedBeat[] {
 	const timelines = new Map<Setup, Timeline>();
 	let latest: Timeline | undefined;
@@ -110,8 +113,10 @@ export function playScript(scenario: Scenario): StagedBeat[] {
 		);
 		const moment = timeline.at(staged.position);
 		const result =
-			resolve(beat.answer, query => `${tell(moment, query, read(moment, query))}.`) ??
-			resolve(beat.attempt, refusalOf);
+			resolve(
+				beat.answer,
+				query => `${readingInWords(moment, query, readMeasure(moment, query))}.`,
+			) ?? resolve(beat.attempt, refusalOf);
 		// A highlight stays while the run stands still.
 		last = {
 			...staged,

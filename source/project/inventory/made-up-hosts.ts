@@ -1,5 +1,5 @@
 import {limits} from '../../base/limits.js';
-import {noVariables} from '../combine.js';
+import {noVariables} from '../combine-variables.js';
 import {tooManyHosts} from './addresses.js';
 import {matchTerms, splitPattern, splitSubscript} from './patterns.js';
 import {localNames, type Roster} from './roster.js';
@@ -12,10 +12,11 @@ function groupIn(term: string): string | undefined {
 }
 
 /**
-`--hosts N`: fills each empty group that the patterns name. An `&` group gets the hosts of the groups beside it.
-A group that only templates mention, such as that of the load balancers, gets one host. `source` stands for `inventory_file`.
-*/
-export function addStandIns(
+ * `--hosts N`: fills each empty group that the patterns name. An `&` group gets the hosts of the
+ * groups beside it. A group that only templates mention, such as that of the load balancers, gets
+ * one host. `source` stands for `inventory_file`.
+ */
+export function addMadeUpHosts(
 	roster: Roster,
 	{count, source}: {count: number; source: string},
 	patterns: readonly string[],
@@ -53,11 +54,10 @@ export function addStandIns(
 		);
 	}
 
-	roster.settle();
+	roster.adoptOrphans();
 	for (const terms of termLists) {
-		for (const group of groupsIn(terms.filter(term => term.startsWith('&'))).filter(
-			group => !groups.includes(group) && isEmpty(group),
-		)) {
+		const narrowing = groupsIn(terms.filter(term => term.startsWith('&')));
+		for (const group of narrowing.filter(group => !groups.includes(group) && isEmpty(group))) {
 			fill(
 				group,
 				hostsIn(terms.filter(term => !/^[&!]/.test(term))).map(host => host.name),
@@ -73,5 +73,5 @@ export function addStandIns(
 		);
 	}
 
-	roster.settle();
+	roster.adoptOrphans();
 }

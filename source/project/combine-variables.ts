@@ -4,7 +4,10 @@ import type {Config} from './project.js';
 
 export const noVariables: Variables = new Map();
 
-/** Later layers win. A layer that stands alone is returned as it is, so that hosts and tasks can share it. */
+/**
+ * Later layers win. A layer that stands alone is returned as it is, so that hosts and tasks can
+ * share it.
+ */
 export function combineVariables(
 	layers: readonly Variables[],
 	behaviour: Config['hashBehaviour'] = 'replace',

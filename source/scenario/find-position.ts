@@ -28,7 +28,10 @@ function afterTask(timeline: Timeline, point: string): number | undefined {
 	return step && step.index + 1;
 }
 
-/** The position that a point names, if the run gets there. `end` is Infinity, which is past the last task and shows the recap. */
+/**
+ * The position that a point names, if the run gets there. `end` is Infinity, which is past the last
+ * task and shows the recap.
+ */
 export function positionOf(timeline: Timeline, point: string): number | undefined {
 	if (point === 'start' || point === 'end') {
 		return point === 'start' ? 0 : Infinity;

@@ -40,7 +40,9 @@ function placeOfName(texts: readonly YamlNode[], message: string): Position | un
 	return oneLiners.find(({value}) => isNamed(value as string))?.at;
 }
 
-/** Points an error from a scenario's run at the line of the scenario that led to it, where one did. */
+/**
+ * Points an error from a scenario's run at the line of the scenario that led to it, where one did.
+ */
 export function relocate(error: InputError, file: SourceFile): InputError {
 	const texts = textsIn(new Document(file).root);
 	const at = error.at ? placeInBlock(texts, error.at) : placeOfName(texts, error.message);
