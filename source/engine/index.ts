@@ -16,7 +16,6 @@ export {previewPlays, type PlayPreview} from './preview.js';
 // What goes in: options, faults and answers.
 export * from './inputs.js';
 export {faultKey, triggerOf, type FaultReach} from './faults.js';
-export {simulatedRelease} from './variables/magic.js';
 
 // What comes out: steps, and the figures that are read off them.
 export type * from './steps.js';

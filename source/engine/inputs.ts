@@ -73,7 +73,7 @@ export type RunOptions = {
 	/** `--set`: overrides in the rollout plays. Null removes the keyword. */
 	readonly set?: Readonly<Partial<Record<SettableKeyword, Json>>>;
 	readonly facts?: FactProfile;
-	/** What `ansible_version` reports. */
+	/** The release to follow. The project is loaded for it, and the engine asks the project. */
 	readonly ansibleVersion?: string;
 	/** When the run starts, as ISO 8601 in UTC. */
 	readonly clock?: string;

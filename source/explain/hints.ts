@@ -1,13 +1,7 @@
 import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
-import {
-	factProfiles,
-	simulatedRelease,
-	type Assumption,
-	type RunOptions,
-	type Step,
-} from '../engine/index.js';
+import {factProfiles, type Assumption, type RunOptions, type Step} from '../engine/index.js';
 import {hasTask} from '../project/check-references.js';
 import {
 	ownName,
@@ -82,7 +76,7 @@ const otherRelease: Hinter = (hostFailure, timeline) => {
 	);
 	return (
 		release &&
-		`fails under Ansible ${timeline.setup.options.ansibleVersion ?? simulatedRelease} ` +
+		`fails under Ansible ${timeline.project.release.version} ` +
 			`and passes under ${release}. If the project runs on that, add --ansible-version ${release}`
 	);
 };

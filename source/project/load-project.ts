@@ -1,3 +1,4 @@
+import {releaseOf} from '../base/releases/release.js';
 import {cached} from '../base/cached.js';
 import {path} from '../base/platform.js';
 import {allTasks} from './all-tasks.js';
@@ -35,7 +36,8 @@ const madeUpSource = 'hosts';
  * Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where
  * Ansible would stop.
  */
-export function loadProject(sources: ProjectSources): Project {
+export function loadProject(sources: ProjectSources, statedVersion?: string): Project {
+	const release = releaseOf(statedVersion);
 	const disk = new Disk(sources);
 	const {config, warnings} = readConfig(disk);
 	const reader = new Reader(disk, config);
@@ -52,6 +54,7 @@ export function loadProject(sources: ProjectSources): Project {
 		...inventoryFolders(reader, sources.inventories),
 	].map(root => disk.realPath(root));
 	const loader: Loader = {
+		release,
 		reader,
 		extraVars,
 		roots,
@@ -87,6 +90,8 @@ export function loadProject(sources: ProjectSources): Project {
 
 	return {
 		sources,
+		release,
+		statedVersion,
 		config,
 		plays,
 		inventory: new HostInventory(

@@ -1,3 +1,4 @@
+import type {Release} from '../base/releases/release.js';
 import type {Machine} from '../base/machine.js';
 import type {Notice} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
@@ -83,6 +84,10 @@ export type ProjectSources = {
 
 export type Project = {
 	readonly sources: ProjectSources;
+	/** The release of Ansible that read the files, and that a run of them follows. */
+	readonly release: Release;
+	/** The version that the user asked for, if any. */
+	readonly statedVersion?: string;
 	readonly config: Config;
 	readonly plays: readonly Play[];
 	readonly inventory: Inventory;

@@ -1,5 +1,6 @@
 import type {Answer, Fault, RunOptions} from '../engine/index.js';
-import type {ProjectSources} from '../project/project.js';
+import {loadProject} from '../project/load-project.js';
+import type {Project, ProjectSources} from '../project/project.js';
 
 /** Tasks, each by name or FILE:LINE, that the user calls a drain step, a return step or neither. */
 export type PairMarks = {
@@ -18,3 +19,12 @@ export type Setup = {
 };
 
 export const noMarks: PairMarks = {drain: [], return: [], notPair: []};
+
+/**
+ * The project of a setup. One that is `loaded` from the same sources already will do, unless it was
+ * read as another release reads it.
+ */
+export const projectOf = ({sources, options}: Setup, loaded?: Project): Project =>
+	loaded && loaded.statedVersion === options.ansibleVersion
+		? loaded
+		: loadProject(sources, options.ansibleVersion);

@@ -34,7 +34,7 @@ export function evaluateConditional(
 	dialect: 'conditional' | 'expression',
 ): Datum | undefined {
 	const source = frame.template.source.trim();
-	const isOld = dialect === 'conditional' && frame.scope.hasOldTemplating === true;
+	const isOld = dialect === 'conditional' && frame.scope.release.has('oldTemplating');
 	if (dialect === 'expression' || !(isOld || isAllTemplate(source))) {
 		return source === '' ? undefined : programFor(source, dialect)(frame);
 	}

@@ -1,3 +1,4 @@
+import type {Release} from '../base/releases/release.js';
 import type {Position} from '../base/position.js';
 import type {Timed} from './python/time.js';
 
@@ -102,11 +103,8 @@ export type Surroundings = {
 /** Where an expression finds its variables. It may depend on nothing else. */
 export type Scope = {
 	readonly surroundings: Surroundings;
-	/**
-	Before 2.19, Ansible read rendered text back as a list or dict, and rendered a conditional before
-	it evaluated it.
-	*/
-	readonly hasOldTemplating?: boolean;
+	/** The release of Ansible whose templating applies. */
+	readonly release: Release;
 	get(name: string): Value | undefined;
 	names(): Iterable<string>;
 };

@@ -1,6 +1,6 @@
 import {statSync} from 'node:fs';
 import {InputError} from '../base/input-error.js';
-import {loadProject} from '../project/load-project.js';
+import {projectOf} from '../setup/setup.js';
 import type {Event} from '../session/reduce.js';
 import type {Session} from '../session/session.js';
 import type {Store} from '../ui/store.js';
@@ -22,7 +22,7 @@ function stampOf(path: string): string {
 
 function reload({timeline}: Session): Event {
 	try {
-		return {kind: 'reloaded', project: loadProject(timeline.setup.sources)};
+		return {kind: 'reloaded', project: projectOf(timeline.setup)};
 	} catch (error) {
 		if (error instanceof InputError) {
 			return {kind: 'broken', notice: error};

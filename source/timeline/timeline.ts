@@ -8,7 +8,6 @@ import {
 	type PlayRun,
 	type Step,
 } from '../engine/index.js';
-import {loadProject} from '../project/load-project.js';
 import type {Host, Project} from '../project/project.js';
 import {EventIndex} from './event-index.js';
 import {FleetState} from './fleet-state.js';
@@ -18,7 +17,7 @@ import {OpenPairs} from './open-pairs.js';
 import {Pairs} from '../pairs/pairs.js';
 import {RolloutPlan} from './rollout-plan.js';
 import {applyStep} from './apply-step.js';
-import type {Setup} from '../setup/setup.js';
+import {projectOf, type Setup} from '../setup/setup.js';
 import {ReturnPaths} from './return-paths.js';
 import type {StepSource} from './step-source.js';
 
@@ -40,7 +39,8 @@ export function timelineOf(setup: Setup, project: Project, makeSource: SourceMak
 }
 
 /** The timeline of a simulated run. */
-export function openTimeline(setup: Setup, project = loadProject(setup.sources)): Timeline {
+export function openTimeline(setup: Setup, loaded?: Project): Timeline {
+	const project = projectOf(setup, loaded);
 	const {options, faults, answers} = setup;
 	return timelineOf(setup, project, pairing =>
 		simulate(project, {options, faults, answers, pairing}),

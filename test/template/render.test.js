@@ -1,4 +1,5 @@
 import {expect, test} from 'vitest';
+import {releaseOf} from '../../source/base/releases/release.js';
 import {
 	equal,
 	fromJson,
@@ -160,7 +161,7 @@ test('converts, merges and compares values', () => {
 });
 
 test('before 2.19, rendered text is read back and a conditional is rendered first', () => {
-	const scope = {...scopeOf({port: 80}), hasOldTemplating: true};
+	const scope = {...scopeOf({port: 80}), release: releaseOf('2.18')};
 	expect(
 		toJson(
 			render(

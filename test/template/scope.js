@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {releaseOf} from '../../source/base/releases/release.js';
 import {textValue} from '../../source/template/convert.js';
 import {TemplateError, Unknown} from '../../source/template/values.js';
 import {parseYamlText} from '../../source/template/yaml-values.js';
@@ -31,7 +32,7 @@ const surroundings = {
 
 export function scopeOf(variables) {
 	const map = variables instanceof Map ? variables : new Map(Object.entries(variables));
-	return {get: name => map.get(name), names: () => map.keys(), surroundings};
+	return {get: name => map.get(name), names: () => map.keys(), surroundings, release: releaseOf()};
 }
 
 function withTemplates(value) {

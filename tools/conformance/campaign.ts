@@ -1,3 +1,4 @@
+import {releaseOf} from '../../source/base/releases/release.js';
 import {keepCase, type Invocation} from './case.js';
 import {differenceBetween, type Simulated} from './compare.js';
 import {generate} from './generator/generate.js';
@@ -10,6 +11,8 @@ export type Campaign = {
 	readonly count: number;
 	/** How many recordings run at once. */
 	readonly jobs: number;
+	/** The version of ansible-core, if not the default. */
+	readonly release?: string;
 	readonly shrink: boolean;
 	/** The name under which the first difference is kept. */
 	readonly keep?: string;
@@ -58,7 +61,7 @@ async function describe(invocation: Invocation): Promise<string> {
 
 /** Whether Ansible and rollscope agree on the playbook of one seed. */
 async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
-	const invocation = generate(seed);
+	const invocation = generate(seed, campaign.release);
 	const difference = await differenceIn(invocation);
 	if (difference === undefined) {
 		return true;
@@ -103,8 +106,9 @@ export async function runCampaign(campaign: Campaign): Promise<number> {
 		}),
 	);
 
+	const {version} = releaseOf(campaign.release);
 	console.log(
-		`${agreed} of ${campaign.count} playbooks from seed ${campaign.seed} agree with ansible-core.`,
+		`${agreed} of ${campaign.count} playbooks from seed ${campaign.seed} agree with ${version}.`,
 	);
 	return campaign.count - agreed;
 }

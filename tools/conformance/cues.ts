@@ -23,9 +23,12 @@ const unrecordableFlags = new Set([
 export function splitCues(args: readonly string[]): {
 	faults: Fault[];
 	answers: Answer[];
+	/** Of `--ansible-version`. */
+	version?: string;
 	rest: string[];
 } {
 	const cues = {faults: [] as Fault[], answers: [] as Answer[], rest: [] as string[]};
+	let version;
 	const words = [...args];
 	for (let word = words.shift(); word !== undefined; word = words.shift()) {
 		const faultKind = faultKinds.find(kind => word === `--${kind}`);
@@ -34,6 +37,8 @@ export function splitCues(args: readonly string[]): {
 			cues.faults.push(parseFault(faultKind, words.shift() ?? ''));
 		} else if (answerFlag) {
 			cues.answers.push(parseAnswer(answerFlag, words.shift() ?? ''));
+		} else if (word === '--ansible-version') {
+			version = words.shift();
 		} else if (idleFlags.has(word)) {
 			words.shift();
 		} else if (unrecordableFlags.has(word)) {
@@ -45,5 +50,5 @@ export function splitCues(args: readonly string[]): {
 		}
 	}
 
-	return cues;
+	return {...cues, version};
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {fileURLToPath} from 'node:url';
 import {InputError} from '../../source/base/input-error.js';
+import {defaultVersion, seriesOf} from '../../source/base/releases/release.js';
 
 export type Installation = {readonly version: string; readonly python: string};
 
@@ -31,13 +32,29 @@ function inspect(program: string, variable: string): Installation {
 	return {version, python};
 }
 
-/** 2.20.3 has a bug in --start-at-task (ansible/ansible#86268), so 2.19 records those runs. */
-export function installationFor(args: readonly string[]): Installation {
-	const resumes = args.some(word => word.startsWith('--start-at-task'));
-	const variable = resumes ? 'ANSIBLE_PLAYBOOK_2_19' : 'ANSIBLE_PLAYBOOK';
-	const program = process.env[variable] ?? (resumes ? 'ansible-playbook-2.19' : 'ansible-playbook');
+/** The series that a run is recorded with, unless it is the default one. */
+function seriesFor(args: readonly string[], version: string | undefined): string | undefined {
+	const series = seriesOf(version ?? defaultVersion);
+	if (series !== seriesOf(defaultVersion)) {
+		return series;
+	}
+
+	// 2.20.3 has a bug in --start-at-task (ansible/ansible#86268), so 2.19 records those runs.
+	return args.some(word => word.startsWith('--start-at-task')) ? '2.19' : undefined;
+}
+
+/** The ansible-playbook for a run: $ANSIBLE_PLAYBOOK, or for 2.16 $ANSIBLE_PLAYBOOK_2_16. */
+export function installationFor(args: readonly string[], version?: string): Installation {
+	const series = seriesFor(args, version);
+	const variable = series ? `ANSIBLE_PLAYBOOK_${series.replace('.', '_')}` : 'ANSIBLE_PLAYBOOK';
+	const program =
+		process.env[variable] ?? (series ? `ansible-playbook-${series}` : 'ansible-playbook');
 	const installation = known.get(program) ?? inspect(program, variable);
 	known.set(program, installation);
+	if (series && seriesOf(installation.version) !== series) {
+		throw new InputError(`${variable} names ansible-core ${installation.version}, not ${series}.`);
+	}
+
 	return installation;
 }
 

@@ -34,8 +34,8 @@ async function recordAfresh(
  * not a project's own plugins.
  */
 export async function record({files, args}: Invocation): Promise<Recording> {
-	const {version, python} = installationFor(args);
-	const {faults, answers, rest} = splitCues(args);
+	const {faults, answers, rest, version: wanted} = splitCues(args);
+	const {version, python} = installationFor(rest, wanted);
 	const job: Job = {
 		files: twinOf(files, faults),
 		args: ['-e', 'ansible_connection=local', ...rest],

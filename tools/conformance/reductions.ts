@@ -113,7 +113,8 @@ function* withoutFlags(invocation: Invocation): Generator<Invocation> {
 	// Where a fact is not given, Ansible has none and rollscope has its profile's.
 	const asksFacts = /\bansible_(?!play_|failed_)/.test(Object.values(invocation.files).join('\n'));
 	for (const [index, word] of invocation.args.entries()) {
-		if (word.startsWith('-') && word !== '-i' && !(word === '--fact' && asksFacts)) {
+		const isNeeded = ['-i', '--ansible-version'].includes(word) || (word === '--fact' && asksFacts);
+		if (word.startsWith('-') && !isNeeded) {
 			yield {
 				...invocation,
 				args: invocation.args.toSpliced(index, invocation.args[index + 1]?.startsWith('-') ? 1 : 2),

@@ -1,7 +1,7 @@
 import {formatNotice} from '../../explain/notice.js';
 import {openTimeline} from '../../timeline/timeline.js';
 import {warningsAt} from '../../timeline/warnings.js';
-import {loadProject} from '../../project/load-project.js';
+import {projectOf} from '../../setup/setup.js';
 import type {CommandContext} from '../context.js';
 import {findTarget, readScenario} from '../arguments/find-target.js';
 import open, {listingFlags, wantsScreen} from '../open/open.js';
@@ -24,7 +24,7 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 	}
 
 	const setup = await readSetup(args, context);
-	const project = loadProject(setup.sources);
+	const project = projectOf(setup);
 	const early = new Set(project.warnings);
 	warnOf([...early], context, {project});
 	if (listingFlags.some(flag => args.has(flag))) {

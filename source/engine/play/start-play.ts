@@ -117,7 +117,7 @@ export function startPlay(index: number, world: World): StartedPlay {
 	const play = plays[index]!;
 	const assumptions = new Assumptions();
 	const {context, scope, patterns, name} = openPlay(play, world, assumptions);
-	if (play.name && !program.hasOldTemplating) {
+	if (play.name && program.release.has('strictPlayNames')) {
 		// Unlike a task's name, a play's must render (found-play-name-undefined).
 		renderSetting('name', {value: play.name, at: play.at}, scope, new Assumptions());
 	}

@@ -1,3 +1,4 @@
+import type {Release} from '../../base/releases/release.js';
 import {cached} from '../../base/cached.js';
 import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
 import type {Play} from '../../project/playbook.js';
@@ -35,11 +36,7 @@ export class Program {
 	readonly forks: number;
 	readonly startTime: number;
 	readonly optionVariables: Variables;
-	/**
-	 * Before 2.19 any value could be a condition, and text that looked like a Python literal became
-	 * one.
-	 */
-	readonly hasOldTemplating: boolean;
+	readonly release: Release;
 	readonly interner = new Interner();
 	readonly secrets: Secrets;
 	/** The names that any run has read through `hostvars`. `*` stands for all. */
@@ -56,12 +53,13 @@ export class Program {
 		this.options = options;
 		this.pairing = pairing;
 		this.secrets = new Secrets(project);
-		this.hasOldTemplating = /^2\.(\d|1[0-8])(\.|$)/.test(options.ansibleVersion ?? '');
+		this.release = project.release;
 		this.answers = new Answers(answers, project);
 		this.tags = selectTags(options, project.config);
 		this.forks = options.forks ?? project.config.forks;
 		this.startTime = parseClock(options.clock ?? defaultClock);
 		this.optionVariables = optionVariables(options, {
+			version: this.release.version,
 			tags: this.tags,
 			forks: this.forks,
 			inventories: project.inventorySources,

@@ -40,7 +40,8 @@ export function firstFalseCondition(
 ): Condition | undefined {
 	const {scope, world, assumptions} = evaluation;
 	const allowBroken =
-		world.program.project.config.allowBrokenConditionals || world.program.hasOldTemplating;
+		world.program.project.config.allowBrokenConditionals ||
+		world.program.release.has('oldTemplating');
 	const open: Array<[Condition, Unknown]> = [];
 	const assume = (guess: Guess) =>
 		open.find(

@@ -8,8 +8,6 @@ import type {TagSelection} from '../play/tags.js';
 import type {LiveLevel, Viewpoint} from './precedence.js';
 import {clockVariable} from './scope.js';
 
-export const simulatedRelease = '2.20.3';
-
 type Magic = (viewpoint: Viewpoint) => Value | undefined;
 
 export function magicLevel(
@@ -70,8 +68,7 @@ export const playMagic = magicLevel({
 	play_hosts: ({world, batch}) => world.sense('batch-hosts', batch?.activeInBatch()),
 });
 
-function versionOf(given: string): Dict {
-	const full = /^\d+\.\d+$/.test(given) ? `${given}.0` : given;
+function versionOf(full: string): Dict {
 	const [major = 0, minor = 0, revision = 0] = full
 		.split('.')
 		.map(part => Number.parseInt(part, 10));
@@ -87,10 +84,15 @@ function versionOf(given: string): Dict {
 /** What the command line tells every play. */
 export function optionVariables(
 	options: RunOptions,
-	{tags, forks, inventories}: {tags: TagSelection; forks: number; inventories: readonly string[]},
+	{
+		version,
+		tags,
+		forks,
+		inventories,
+	}: {version: string; tags: TagSelection; forks: number; inventories: readonly string[]},
 ): Variables {
 	return new Map<string, Value>([
-		['ansible_version', versionOf(options.ansibleVersion ?? simulatedRelease)],
+		['ansible_version', versionOf(version)],
 		['ansible_check_mode', options.check ?? false],
 		['ansible_diff_mode', false],
 		['ansible_verbosity', 0],

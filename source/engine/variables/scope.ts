@@ -1,3 +1,4 @@
+import type {Release} from '../../base/releases/release.js';
 import type {Project} from '../../project/project.js';
 import {spend} from '../../template/budget.js';
 import type {Scope, Surroundings, Value, Variables} from '../../template/values.js';
@@ -46,8 +47,8 @@ export class VariableScope implements Scope {
 		};
 	}
 
-	get hasOldTemplating(): boolean {
-		return this.viewpoint.world.program.hasOldTemplating;
+	get release(): Release {
+		return this.viewpoint.world.program.release;
 	}
 
 	get(name: string): Value | undefined {

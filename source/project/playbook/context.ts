@@ -1,3 +1,4 @@
+import type {Release} from '../../base/releases/release.js';
 import {exitCodes, InputError} from '../../base/input-error.js';
 import {LimitError, limits} from '../../base/limits.js';
 import type {Position} from '../../base/position.js';
@@ -21,6 +22,7 @@ import type {Reader} from '../files/reader.js';
 
 /** What all of a project's loading shares. */
 export type Loader = {
+	readonly release: Release;
 	readonly reader: Reader;
 	readonly extraVars: Variables;
 	/** The real paths of the folders that count as the project. */

@@ -32,6 +32,7 @@ function scopeOf(layers: readonly Variables[], {loader, play}: LoadContext): Sco
 		new Map([['playbook_dir', play.folder]]),
 	);
 	return {
+		release: loader.release,
 		get: name => variables.get(name),
 		names: () => variables.keys(),
 		surroundings: {...fileAccess(loader, [play.folder]), matchHosts: () => [], now: () => 0},

@@ -1,11 +1,6 @@
 import {formatAnswerValue, parseSetting} from '../../setup/answer-flags.js';
 import {InputError} from '../../base/input-error.js';
-import {
-	factProfiles,
-	simulatedRelease,
-	type RunOptions,
-	type SettableKeyword,
-} from '../../engine/index.js';
+import {factProfiles, type RunOptions, type SettableKeyword} from '../../engine/index.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import {changeSetup} from '../change-setup.js';
 import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
@@ -109,7 +104,7 @@ const settings: readonly Setting[] = [
 	{
 		name: 'ansible-version',
 		takes: 'The release that ansible_version reports, such as 2.18.6.',
-		current: ({timeline}) => timeline.setup.options.ansibleVersion ?? simulatedRelease,
+		current: ({timeline}) => timeline.project.release.version,
 		apply: (options, text) => ({
 			...options,
 			ansibleVersion: text === '' ? undefined : checked(text, forms.release),

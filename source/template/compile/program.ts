@@ -48,7 +48,9 @@ function compileOutput(body: Body, context: CompileContext): Evaluator {
 		}
 
 		const result = assemble(output);
-		return typeof result === 'string' && frame.scope.hasOldTemplating ? readBack(result) : result;
+		return typeof result === 'string' && frame.scope.release.has('oldTemplating')
+			? readBack(result)
+			: result;
 	};
 }
 

@@ -115,7 +115,7 @@ function renderFile(term: Datum, options: Keywords): Datum {
 		get: name => (added.has(name) ? added.get(name) : scope.get(name)),
 		names: () => [...scope.names(), ...added.keys()],
 		surroundings: scope.surroundings,
-		hasOldTemplating: scope.hasOldTemplating,
+		release: scope.release,
 	};
 	return resolve(run(new Template(read(file)), inner, 'file'));
 }

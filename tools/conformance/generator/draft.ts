@@ -1,4 +1,5 @@
 import {stringify} from 'yaml';
+import type {Release} from '../../../source/base/releases/release.js';
 import {Dice} from './dice.js';
 
 /** A play, a block, a task or a file of variables. A key that is undefined is not written. */
@@ -88,7 +89,10 @@ export class Draft {
 	private readonly features: ReadonlySet<string>;
 	private count = 0;
 
-	constructor(seed: number) {
+	constructor(
+		seed: number,
+		readonly release: Release,
+	) {
 		this.dice = new Dice(seed);
 		this.features = new Set(
 			Object.entries(featureOdds)

@@ -1,3 +1,4 @@
+import {releaseOf} from '../../../source/base/releases/release.js';
 import type {Invocation} from '../case.js';
 import {Draft} from './draft.js';
 import {someFaults, someOptions} from './flags.js';
@@ -9,9 +10,13 @@ export type Generated = Invocation & {
 	readonly healthyArgs: readonly string[];
 };
 
-/** A small random rollout with faults, the same for the same seed. It needs no Ansible. */
-export function generate(seed: number): Generated {
-	const draft = new Draft(seed);
+/** A small random rollout with faults, the same for the same seed and version. It needs no Ansible. */
+export function generate(seed: number, version?: string): Generated {
+	const draft = new Draft(seed, releaseOf(version));
+	if (version) {
+		draft.args.push('--ansible-version', version);
+	}
+
 	writeInventory(draft);
 	writePlaybook(draft);
 	writeConfig(draft);

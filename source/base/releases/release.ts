@@ -1,0 +1,53 @@
+import {differences, type Difference, type DifferenceName} from './differences.js';
+
+/** The release that stands for each series whose behaviour is known, oldest first. */
+export const knownVersions = [
+	'2.14.18',
+	'2.15.2',
+	'2.16.3',
+	'2.17.6',
+	'2.18.6',
+	'2.19.3',
+	'2.20.3',
+] as const;
+
+/** What is simulated when nothing names a release. */
+export const defaultVersion = knownVersions.at(-1)!;
+
+/** A release of ansible-core, and what it does differently from others. */
+export type Release = {
+	/** As `ansible_version` reports it, such as 2.16.3. */
+	readonly version: string;
+	/** For a release outside the known series, the known one whose behaviour it is given. */
+	readonly nearest?: string;
+	has(difference: DifferenceName): boolean;
+};
+
+const numbersOf = (version: string) => version.split('.').map(part => Number.parseInt(part, 10));
+
+/** Negative if `first` is the earlier release. A missing number counts as 0. */
+export function compareVersions(first: string, second: string): number {
+	const [left, right] = [numbersOf(first), numbersOf(second)];
+	return [0, 1, 2].map(index => (left[index] ?? 0) - (right[index] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** 2.16 for 2.16.3. */
+export const seriesOf = (version: string): string => numbersOf(version).slice(0, 2).join('.');
+
+const holdsIn = (version: string, {from, before}: Difference) =>
+	(from === undefined || compareVersions(version, from) >= 0) &&
+	(before === undefined || compareVersions(version, before) < 0);
+
+/** The release of a version. A bare series, such as 2.16, means its known release. */
+export function releaseOf(given: string = defaultVersion): Release {
+	const known = knownVersions.find(version => seriesOf(version) === seriesOf(given));
+	const version = given === seriesOf(given) ? `${given}.0` : given;
+	const [oldest] = knownVersions;
+	const closest = compareVersions(version, oldest) < 0 ? oldest : defaultVersion;
+	const holding = new Set(
+		Object.entries(differences)
+			.filter(([, difference]) => holdsIn(version, difference))
+			.map(([name]) => name),
+	);
+	return {version, nearest: known ? undefined : closest, has: name => holding.has(name)};
+}
