@@ -5,21 +5,23 @@ import {explainStop} from '../explain/outcome.js';
 import {joinSentences} from '../explain/words.js';
 import type {Timeline} from '../timeline/timeline.js';
 
-/** A reason why a sweep with no findings would prove little. Any lines after the first hold a flag to paste. */
+/** A reason why a sweep with no findings proves little. Later lines of `text` hold flags to paste. */
 export type Caveat = {readonly kind: 'unhealthy' | 'no-drain'; readonly text: string};
 
 function unhealthy(healthy: Timeline): Caveat[] {
 	const {exitCode, stop} = healthy.ending!;
 	const end = healthy.at(Infinity);
-	const mishap = [...healthy.events.hostFailures.values()]
+	const failure = [...healthy.events.hostFailures.values()]
 		.flat()
 		.find(({outcome, host}) => !outcome.fault && end.stateOf(host) === 'failed');
-	if (exitCode === 0 || (!mishap && stop?.rule !== 'error')) {
+	if (exitCode === 0 || (!failure && stop?.rule !== 'error')) {
 		return [];
 	}
 
-	const reason = mishap ? explainHost(end, mishap.host) : explainStop(healthy);
-	const opening = `The run fails with no fault injected (exit code ${exitCode}), so the steps that it never reaches were not tried.`;
+	const reason = failure ? explainHost(end, failure.host) : explainStop(healthy);
+	const opening =
+		`The run fails with no fault injected (exit code ${exitCode}), ` +
+		'so the steps that it never reaches were not tried.';
 	return [
 		{
 			kind: 'unhealthy',

@@ -1,6 +1,6 @@
 import {Sweep, type SweepOptions} from './sweep/sweep.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {findingsOf, type Finding} from './findings.js';
+import {findingsOf, type Finding} from './finding.js';
 import {judgeSlices, listSlices, type Slice} from './slices/slices.js';
 import {finishing, type Work} from './work.js';
 
@@ -19,8 +19,8 @@ export class Check {
 	findings: readonly Finding[] = [];
 	readonly slices: Slice[] = [];
 	isFinished = false;
-	#sliceCount?: number;
-	readonly #work = this.#checkAll();
+	private sliceCount?: number;
+	private readonly job = this.checkAll();
 
 	constructor(
 		readonly healthy: Timeline,
@@ -28,31 +28,31 @@ export class Check {
 	) {}
 
 	get progress(): CheckProgress {
-		return this.#sliceCount === undefined
+		return this.sliceCount === undefined
 			? {unit: 'faults', done: this.sweep?.done ?? 0, total: this.sweep?.total ?? 0}
-			: {unit: 'slices', done: this.slices.length, total: this.#sliceCount};
+			: {unit: 'slices', done: this.slices.length, total: this.sliceCount};
 	}
 
 	/** Works for about that long. True while more is left. */
 	work(milliseconds = Infinity): boolean {
 		const deadline = performance.now() + milliseconds;
 		do {
-			this.isFinished = this.#work.next().done === true;
+			this.isFinished = this.job.next().done === true;
 		} while (!this.isFinished && performance.now() < deadline);
 
 		return !this.isFinished;
 	}
 
-	*#checkAll(): Work {
+	private *checkAll(): Work {
 		const {healthy, options} = this;
 		yield* finishing(healthy);
 		this.sweep = new Sweep(healthy, options);
 		yield* finishing(this.sweep);
 		this.findings = yield* findingsOf(this.sweep);
 		if (options.slices) {
-			const cuts = listSlices(healthy);
-			this.#sliceCount = cuts.length;
-			for (const slice of judgeSlices(healthy, cuts)) {
+			const sliceFlags = listSlices(healthy);
+			this.sliceCount = sliceFlags.length;
+			for (const slice of judgeSlices(healthy, sliceFlags)) {
 				this.slices.push(slice);
 				yield;
 			}

@@ -1,71 +1,58 @@
 import {formatPosition} from '../base/position.js';
 import {controllerActions} from '../engine/index.js';
-import type {Host} from '../project/project.js';
-import {bareName} from '../explain/results.js';
 import {describeFault} from '../explain/inputs.js';
+import {bareName} from '../explain/results.js';
 import {say} from '../explain/words.js';
-import {changes} from './sweep/casualties.js';
-import type {Harm} from './sweep/harms.js';
-import {faultOf, type Trials} from './sweep/trials.js';
 import {outcomeOf} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
+import {ruleOf} from './findings/index.js';
+import {changesHost} from './host-failures.js';
+import type {HarmCount} from './sweep/harm-counts.js';
+import {faultOf, type Trial} from './sweep/trials.js';
 
-/** One fault of a sweep. */
-export type Hit = {readonly trials: Trials; readonly host: Host};
-
-/** With the task's name, where a flag may need its line. */
-export const describeHit = (timeline: Timeline, {trials, host}: Hit): string =>
-	say(
-		timeline,
-		describeFault(
-			faultOf(
-				{...trials, reference: timeline.source.redact(bareName(trials.step)), start: 1},
-				host.name,
-			),
-		),
-	);
-
-type Subject = Pick<Harm, 'kind' | 'cause'>;
+/** The fault in words. It names the task, even where a flag would need the task's line. */
+export function describeTrial(timeline: Timeline, {trials, host}: Trial): string {
+	const reference = timeline.source.redact(bareName(trials.step));
+	return say(timeline, describeFault(faultOf({...trials, reference, start: 1}, host.name)));
+}
 
 /** What makes a fault a poor example, the gravest first. */
-function drawbacks(
-	{pairs}: Timeline,
-	{kind: finding, cause}: Subject,
-	{trials: {kind, step, start, reference, areOutside}, host}: Hit,
-): boolean[] {
-	const own = outcomeOf(step, host) ? host : step.hosts[0]!;
+function drawbacks({pairs}: Timeline, harm: HarmCount, {trials, host}: Trial): boolean[] {
+	const {blamesDelegate = false, prefersLateFault = false} = ruleOf(harm.kind);
+	const {kind, step, start, reference, areOutside} = trials;
 	const {play} = step.batch.play;
+	const runner = outcomeOf(step, host) ? host : step.hosts[0]!;
+	const direction = pairs.of(step.task)?.direction;
+
+	// A fault in an earlier play can set off a later play's keyword, but is harder to follow.
+	const isInPlayToMend = [play, ...Object.values(play.keywords)].some(
+		({at}) => at && harm.at && formatPosition(at) === formatPosition(harm.at),
+	);
+	const runsOnGuess = outcomeOf(step, runner)?.assumptions?.some(({kind}) => kind === 'when');
+	const isDelegate = step.outcomes.some(({delegates}) => delegates?.includes(host));
 	return [
 		kind !== 'fail' && kind !== 'unreachable',
-		// A fault in an earlier play can set off a later play's keyword, but is harder to follow.
-		![play, ...Object.values(play.keywords)].some(
-			({at}) => at && cause.endsWith(` ${formatPosition(at)}`),
-		),
+		!isInPlayToMend,
 		controllerActions.has(step.task.module),
-		outcomeOf(step, own)?.assumptions?.some(({kind}) => kind === 'when') ?? false,
-		kind !== (finding === 'left-out' ? 'unreachable' : 'fail'),
-		areOutside && finding !== 'left-out',
+		runsOnGuess === true,
+		kind !== (blamesDelegate ? 'unreachable' : 'fail'),
+		areOutside && !blamesDelegate,
 		!pairs.isRollout(play),
-		finding === 'left-out' && !step.outcomes.some(({delegates}) => delegates?.includes(host)),
-		finding === 'left-out'
-			? pairs.of(step.task)?.direction !== 'back'
-			: pairs.of(step.task) !== undefined,
+		blamesDelegate && !isDelegate,
+		blamesDelegate ? direction !== 'back' : direction !== undefined,
 		start > 1,
-		!changes(step, own) && finding !== 'failed-serving',
+		!changesHost(step, runner) && !prefersLateFault,
 		/:\d+$/.test(reference),
 	];
 }
 
 /** The fault that a reader would find the most natural, in the earliest batch. */
-export function plainest(healthy: Timeline, finding: Subject, hits: readonly Hit[]): Hit {
-	const ranked = hits.map(hit => ({
-		hit,
-		rank: drawbacks(healthy, finding, hit).map(Number).join(''),
-	}));
-	const [best] = [...new Set(ranked.map(({rank}) => rank))].sort();
-	const equals = ranked.filter(({rank}) => rank === best).map(({hit}) => hit);
-	// The later a host fails, the more plainly it is half changed.
-	return finding.kind === 'failed-serving'
-		? equals.findLast(({trials}) => trials.step.batch === equals[0]!.trials.step.batch)!
-		: equals[0]!;
+export function plainestTrial(healthy: Timeline, harm: HarmCount, all: readonly Trial[]): Trial {
+	const ranks = all.map(trial => drawbacks(healthy, harm, trial).map(Number).join(''));
+	const [best] = [...new Set(ranks)].sort();
+	const equals = all.filter((_, index) => ranks[index] === best);
+	const first = equals[0]!;
+	return ruleOf(harm.kind).prefersLateFault
+		? equals.findLast(({trials}) => trials.step.batch === first.trials.step.batch)!
+		: first;
 }

@@ -2,28 +2,25 @@ import {hexDigest, path} from '../base/platform.js';
 import {lineAt, type Position} from '../base/position.js';
 import {writtenText} from '../project/tasks/as-written.js';
 import type {Project} from '../project/project.js';
-import type {Finding} from './findings.js';
+import type {Finding} from './finding.js';
 
-/** Names findings by what their lines say and not by where they stand, so that a name outlasts edits elsewhere. */
+/** Gives findings ids by what their lines say, so that an id outlasts edits elsewhere in a file. */
 export class Fingerprints {
-	readonly #seen = new Map<string, number>();
+	private readonly seen = new Map<string, number>();
 
 	constructor(private readonly project: Project) {}
 
-	next({kind, cause, lines: [line]}: Omit<Finding, 'id'>): string {
-		const place = /:\d+$/.test(cause) || kind === 'guard-off' ? this.#describe(line!.at) : [];
-		const key = JSON.stringify([
-			kind,
-			cause.replace(` ${line!.at.file.name}:${line!.at.line}`, ''),
-			...place,
-		]);
-		const twins = this.#seen.get(key) ?? 0;
-		this.#seen.set(key, twins + 1);
+	/** Users store these ids, so what goes into one must never change. */
+	next({kind, reason, subject, at, lines}: Omit<Finding, 'id'>): string {
+		const place = (at ?? subject) ? this.describe(lines[0]!.at) : [];
+		const key = JSON.stringify([kind, subject ?? reason, ...place]);
+		const twins = this.seen.get(key) ?? 0;
+		this.seen.set(key, twins + 1);
 		return hexDigest('sha256', `${key}${twins}`).slice(0, 12);
 	}
 
 	/** The file, the play that the line stands in, and the line's name or else its keyword. */
-	#describe(at: Position): string[] {
+	private describe(at: Position): string[] {
 		const {plays, sources} = this.project;
 		const home = path.dirname(path.resolve(sources.folder, sources.playbooks[0]!));
 		const play = plays.findLast(

@@ -3,10 +3,10 @@ import type {Position} from '../base/position.js';
 import type {Step} from '../engine/index.js';
 import {bareName} from '../explain/results.js';
 import {capitalise, count, formatNumber, joinWords, quote, say, shorten} from '../explain/words.js';
-import type {TrialKind, Trials} from './sweep/trials.js';
+import type {Trial, TrialKind, Trials} from './sweep/trials.js';
 import type {Timeline} from '../timeline/timeline.js';
-import type {Hit} from './examples.js';
-import type {Finding} from './findings.js';
+import type {Finding} from './finding.js';
+import {ruleOf} from './findings/index.js';
 
 /** A kind of fault at a task that brings a finding about, in one batch or more. */
 export type Trigger = {
@@ -21,9 +21,9 @@ export const inPlayOrder = (a: Step, b: Step): number =>
 	a.batch.play.index - b.batch.play.index ||
 	a.index - a.batch.firstStep - (b.index - b.batch.firstStep);
 
-export function triggersOf({source}: Timeline, hits: readonly Hit[]): Trigger[] {
+export function triggersOf({source}: Timeline, all: readonly Trial[]): Trigger[] {
 	const firsts = new Map<string, Trials>();
-	for (const {trials} of hits) {
+	for (const {trials} of all) {
 		cached(firsts, `${trials.kind} ${trials.reference}`, () => trials);
 	}
 
@@ -63,9 +63,10 @@ export function describeTriggers(
 	isVerbose = false,
 ): string[] {
 	const faultsByTasks = new Map<string, string[]>();
-	for (const [fault, words] of Object.entries(
-		kind === 'left-out' ? {...faultWords, unreachable: 'a delegate going down'} : faultWords,
-	)) {
+	const wording = ruleOf(kind).blamesDelegate
+		? {...faultWords, unreachable: 'a delegate going down'}
+		: faultWords;
+	for (const [fault, words] of Object.entries(wording)) {
 		const tasks = triggers
 			.filter(trigger => trigger.fault === fault)
 			.map(trigger => (isVerbose ? trigger.task : trigger.bareName));

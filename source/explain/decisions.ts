@@ -1,7 +1,7 @@
 import {formatPosition} from '../base/position.js';
 import {taskName} from '../project/tasks/as-written.js';
 import type {Decision, Step} from '../engine/index.js';
-import {explainBudget, explainTally, fatalKeyword, stopSentence, type DecisionOf} from './stops.js';
+import {explainBudget, tallyClause, fatalKeyword, stopSentence, type DecisionOf} from './stops.js';
 import {
 	capitalise,
 	count,
@@ -47,6 +47,17 @@ function explainVerb(decision: DecisionOf<'meta'>, step: Step): string | undefin
 	return joinSentences([sentences[decision.verb], asked]);
 }
 
+/** Why a decision let the run go on where one might expect a stop, as a clause. */
+export function goingOnClause(decision: Decision, step: Step): string | undefined {
+	if (decision.rule === 'keyword-ignored') {
+		return `the ${decision.strategy} strategy ignores ${withPlace(decision.keyword, decision.at)}`;
+	}
+
+	return decision.rule === 'batch-tally' && !decision.stops
+		? tallyClause(decision, step)
+		: undefined;
+}
+
 /** A decision as sentences that stand alone. */
 export function explainDecision(decision: Decision, step: Step): string | undefined {
 	const {hosts} = decision;
@@ -86,8 +97,10 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 			return `${hostsDo(hosts, 'was', 'were')} due to run the handler ${handler}, and never will.`;
 		}
 
-		case 'batch-tally': {
-			return decision.stops ? undefined : explainTally(decision, step);
+		case 'batch-tally':
+		case 'keyword-ignored': {
+			const clause = goingOnClause(decision, step);
+			return clause && `${capitalise(clause)}.`;
 		}
 
 		case 'unreachable-again': {
@@ -99,11 +112,6 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 
 		case 'stop': {
 			return stopSentence(decision.cause, step);
-		}
-
-		case 'keyword-ignored': {
-			const keyword = withPlace(decision.keyword, decision.at);
-			return `The ${decision.strategy} strategy ignores ${keyword}.`;
 		}
 
 		default: {

@@ -94,7 +94,7 @@ function tallySum({failed, unreachable}: DecisionOf<'batch-tally'>): string {
 		.join(' + ');
 }
 
-export function explainTally(
+export function tallyClause(
 	tally: DecisionOf<'batch-tally'>,
 	{batch: {play}}: Step,
 ): string | undefined {
@@ -102,8 +102,8 @@ export function explainTally(
 	if (sum > tally.size) {
 		const arithmetic = `${tallySum(tally)} = ${formatNumber(sum)}, not ${formatNumber(tally.size)}`;
 		return (
-			"The run goes on: Ansible stops only if a batch's losses add up to exactly its size, " +
-			`and it counts an unreachable host as failed too (${arithmetic}).`
+			"the run goes on: Ansible stops only if a batch's losses add up to exactly its size, " +
+			`and it counts an unreachable host as failed too (${arithmetic})`
 		);
 	}
 
@@ -111,34 +111,34 @@ export function explainTally(
 	if (play.anyErrorsFatal && play.strategy === 'linear') {
 		const keyword = withPlace('any_errors_fatal', play.keywords.any_errors_fatal?.at);
 		return (
-			`The run goes on despite ${keyword}: ` +
-			`Ansible stops only if the batch ends with every host lost (${losses}).`
+			`the run goes on despite ${keyword}: ` +
+			`Ansible stops only if the batch ends with every host lost (${losses})`
 		);
 	}
 
 	if (play.strategy !== 'linear') {
 		return (
-			`The run goes on: under the ${play.strategy} strategy, ` +
-			`only the loss of a whole batch stops it (${losses}).`
+			`the run goes on: under the ${play.strategy} strategy, ` +
+			`only the loss of a whole batch stops it (${losses})`
 		);
 	}
 
 	if (play.maxFailPercentage === undefined) {
 		return (
-			'The run goes on: with no max_fail_percentage, ' +
-			`only the loss of a whole batch stops it (${losses}).`
+			'the run goes on: with no max_fail_percentage, ' +
+			`only the loss of a whole batch stops it (${losses})`
 		);
 	}
 
 	const budget = withPlace('max_fail_percentage', play.keywords.max_fail_percentage?.at);
 	if (tally.unreachable > 0) {
-		return `The run goes on: ${budget} does not count unreachable hosts (${losses}).`;
+		return `the run goes on: ${budget} does not count unreachable hosts (${losses})`;
 	}
 
 	// Within the budget there is nothing to add to its own sum.
 	return tally.failed / tally.size > play.maxFailPercentage / 100
-		? `The run goes on with ${losses}: ${budget} never counts a host that failed ` +
-				'with an always or a forced handler left to run.'
+		? `the run goes on with ${losses}: ${budget} never counts a host that failed ` +
+				'with an always or a forced handler left to run'
 		: undefined;
 }
 

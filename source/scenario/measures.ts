@@ -66,8 +66,8 @@ function strandingFailures(timeline: Timeline): number {
 	sweep.work();
 	return sweep.trials
 		.filter(({kind}) => kind === 'fail')
-		.flatMap(({verdicts}) => verdicts)
-		.filter(verdict => verdict?.some(({kind}) => kind === 'stranded')).length;
+		.flatMap(({harms}) => harms)
+		.filter(harms => harms?.some(({kind}) => kind === 'stranded')).length;
 }
 
 export const measures = {

@@ -1,10 +1,10 @@
 import {Check} from '../check/check.js';
-import {damageOf, mapOf, type MapCell, type MapRow} from '../check/damage-map.js';
-import {describeHit, type Hit} from '../check/examples.js';
-import type {Finding} from '../check/findings.js';
+import {harmsOfCell, mapOf, type MapCell, type MapRow} from '../check/sweep-map.js';
+import {describeTrial} from '../check/examples.js';
+import type {Finding} from '../check/finding.js';
 import type {RolloutModel} from '../timeline/state-log.js';
 import type {Sweep} from '../check/sweep/sweep.js';
-import {faultOf} from '../check/sweep/trials.js';
+import {faultOf, type Trial} from '../check/sweep/trials.js';
 import {cached} from '../base/cached.js';
 import type {Host} from '../project/project.js';
 import {clamp, type Binding} from './binding.js';
@@ -117,14 +117,17 @@ const across = (by: 1 | -1) =>
 		return next ? {side: next.side, column: next.column} : {isOnFindings: by === 1};
 	});
 
-function openRun(session: Session, hit: Hit | undefined, host?: Host): Session {
-	const faults = hit ? [faultOf(hit.trials, hit.host.name)] : [];
+function openRun(session: Session, trial: Trial | undefined, host?: Host): Session {
+	const faults = trial ? [faultOf(trial.trials, trial.host.name)] : [];
 	const changed = changeSetup(
 		session,
 		{faults},
-		`From the sweep: ${hit ? describeHit(session.timeline, hit) : 'the run with no fault'}`,
+		`From the sweep: ${trial ? describeTrial(session.timeline, trial) : 'the run with no fault'}`,
 	);
-	return select(goTo(openView(changed, 'hosts'), hit ? hit.trials.step.index + 1 : Infinity), host);
+	return select(
+		goTo(openView(changed, 'hosts'), trial ? trial.trials.step.index + 1 : Infinity),
+		host,
+	);
 }
 
 function openChosen(session: Session): Session {
@@ -133,7 +136,7 @@ function openChosen(session: Session): Session {
 		return openRun(session, finding.example, finding.hosts[0] ?? finding.example?.host);
 	}
 
-	const worst = cell && damageOf(cell)?.worst;
+	const worst = cell && harmsOfCell(cell)?.worst;
 	return worst
 		? openRun(session, worst, worst.host)
 		: withError(session, 'The sweep has no verdict here yet.');

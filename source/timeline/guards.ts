@@ -24,8 +24,18 @@ function findGuards(timeline: Timeline, position: number): GuardOff[] {
 
 	const nameOf = (pair: string) => printable(pairLabel(parsePair(pair)));
 	return [
-		...[...hostsByPair].map(([pair, hosts]) => ({name: nameOf(pair), isFleetWide: false, hosts})),
-		...openIn(fleetSlot).map(({pair}) => ({name: nameOf(pair), isFleetWide: true, hosts: []})),
+		...[...hostsByPair].map(([pair, hosts]) => ({
+			pair,
+			name: nameOf(pair),
+			isFleetWide: false,
+			hosts,
+		})),
+		...openIn(fleetSlot).map(({pair}) => ({
+			pair,
+			name: nameOf(pair),
+			isFleetWide: true,
+			hosts: [],
+		})),
 	];
 }
 

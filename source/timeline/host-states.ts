@@ -26,6 +26,7 @@ export type Gauge = {
  * A safeguard that a task turned off and none has turned on again. A fleet-wide one has no hosts.
  */
 export type GuardOff = {
+	readonly pair: string;
 	readonly name: string;
 	readonly isFleetWide: boolean;
 	readonly hosts: readonly Host[];

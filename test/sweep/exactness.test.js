@@ -1,7 +1,7 @@
 import process from 'node:process';
 import {describe, expect, test} from 'vitest';
 import {machine} from '../helpers/machine.js';
-import {harmsIn} from '../../source/check/sweep/harms.js';
+import {harmsIn} from '../../source/check/harms.js';
 import {Sweep} from '../../source/check/sweep/sweep.js';
 import {faultOf} from '../../source/check/sweep/trials.js';
 import {openTimeline} from '../../source/timeline/timeline.js';
@@ -14,8 +14,7 @@ import {entangled} from './entangled.js';
 // SWEEP_SEEDS=1000 makes a long run of it.
 const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 25)}, (_, index) => index + 1);
 
-const inWords = verdict =>
-	verdict.map(({kind, cause, count}) => `${kind} ${cause} ${count}`).sort();
+const inWords = harms => harms.map(({cause, count}) => `${cause} ${count}`).sort();
 
 function withLookAlikes(seed) {
 	const {files, healthyArgs} = generate(seed);
@@ -50,7 +49,7 @@ describe.each([
 			for (const [index, host] of trials.hosts.entries()) {
 				const fault = faultOf(trials, host.name);
 				const timeline = openTimeline({...setup, faults: [fault]}, healthy.project);
-				const harms = harmsIn(timeline, sweep.standard);
+				const harms = harmsIn(timeline, sweep.baseline);
 				if (trials.kind === 'unreachable' && trials.step.batch.play.strategy === 'linear') {
 					expect(
 						timeline.steps.findIndex(({fired}) => fired.includes(fault)),
@@ -58,7 +57,7 @@ describe.each([
 					).toBe(trials.step.index);
 				}
 
-				swept[JSON.stringify(fault)] = inWords(trials.verdicts[index]);
+				swept[JSON.stringify(fault)] = inWords(trials.harms[index]);
 				alone[JSON.stringify(fault)] = inWords(
 					harms.map(harm => ({...harm, count: harm.hosts.length})),
 				);

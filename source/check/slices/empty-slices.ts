@@ -17,7 +17,10 @@ function onIncludes(includes: readonly Step[], tag: string): Cause | undefined {
 	if (entered) {
 		return {
 			at: entered.at,
-			why: `The tag is on the include ${named(entered)} only, and the tasks inside do not inherit it. Give it to them with apply: {tags: ${tag}}, or import them.`,
+			why:
+				`The tag is on the include ${named(entered)} only, ` +
+				`and the tasks inside do not inherit it. ` +
+				`Give it to them with apply: {tags: ${tag}}, or import them.`,
 		};
 	}
 
@@ -55,7 +58,10 @@ function inEmptiedPlay(
 		missed && {
 			at: missed.at,
 			missed,
-			why: `The play on ${quote(play.pattern)} has no hosts, because this run skips ${named(missed)}. Tag that task always, and those that it depends on.`,
+			why:
+				`The play on ${quote(play.pattern)} has no hosts, ` +
+				`because this run skips ${named(missed)}. ` +
+				`Tag that task always, and those that it depends on.`,
 		}
 	);
 }
@@ -65,18 +71,20 @@ function insideInclude(tagged: readonly Step[]): Cause | undefined {
 	return (
 		include && {
 			at: include.at,
-			why: `The tag is inside the include ${named(include)}, which lacks it, so the file is never read. Tag the include too.`,
+			why:
+				`The tag is inside the include ${named(include)}, which lacks it, ` +
+				`so the file is never read. Tag the include too.`,
 		}
 	);
 }
 
-const unreached = (written?: Task): Cause => ({
-	at: written?.at,
-	why: `No task with this tag is reached on these hosts${written ? ` (one is at ${formatPosition(written.at)})` : ''}.`,
-});
+function unreached(written?: Task): Cause {
+	const place = written ? ` (one is at ${formatPosition(written.at)})` : '';
+	return {at: written?.at, why: `No task with this tag is reached on these hosts${place}.`};
+}
 
-/** Whether a `--tags` run does no work, and why. `kept` has the places of the tasks that it runs. */
-export function ruleEmpty(
+/** Why a `--tags` run does no work, if so. `kept` has the places of the tasks that it runs. */
+export function emptyVerdict(
 	full: Timeline,
 	slice: Timeline,
 	kept: ReadonlySet<string>,

@@ -12,10 +12,10 @@ import {capitalise, count, joinSentences, listHosts, quote} from '../../explain/
 import {hostsThatRan, outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {assumptionsDeciding} from '../deciding-assumptions.js';
-import {ruleEmpty} from './empty-slices.js';
-import {openPairOf} from '../lines.js';
+import {emptyVerdict} from './empty-slices.js';
+import {findOpenDrain} from '../open-pair.js';
 import {named} from './slice-words.js';
-import type {Cut} from './slices.js';
+import type {SliceFlag} from './slices.js';
 
 /** A slice gets the first that applies. */
 export const sliceVerdicts = ['fails', 'strands', 'empty', 'incomplete', 'completes'] as const;
@@ -35,13 +35,10 @@ export type SliceVerdict = {
 	readonly missed?: Task;
 };
 
-function doubtOf(run: Timeline, step: Step | undefined, host: Host): string | undefined {
+function assumptionNote(run: Timeline, step: Step | undefined, host: Host): string | undefined {
 	const [first] = assumptionsDeciding(run, step ? [step] : [], [host]);
 	return first && `This rests on an assumption at ${first}`;
 }
-
-const drainOf = (run: Timeline, host: Host) =>
-	openPairOf(run, {kind: 'stranded', hosts: [host]})?.out;
 
 /** The hosts that ran each handler, by its place. */
 function handlersRun({steps}: Timeline): Map<string, {task: Task; hosts: Set<Host>}> {
@@ -59,7 +56,7 @@ function handlersRun({steps}: Timeline): Map<string, {task: Task; hosts: Set<Hos
 	return handlers;
 }
 
-/** Whether it may be what gives a variable its value. */
+/** Whether a task that names no such variable may still be what gives it a value. */
 function provides({project}: Timeline, task: Task, name: string): boolean {
 	if (task.module === 'include_vars') {
 		return project
@@ -77,43 +74,43 @@ function provides({project}: Timeline, task: Task, name: string): boolean {
 
 /** Judges partial runs against the full one. */
 export class SliceJudge {
-	readonly #handlers: ReturnType<typeof handlersRun>;
+	private readonly handlers: ReturnType<typeof handlersRun>;
 
 	constructor(private readonly full: Timeline) {
-		this.#handlers = handlersRun(full);
+		this.handlers = handlersRun(full);
 	}
 
-	rule(slice: Timeline, cut: Cut): SliceVerdict {
+	judge(slice: Timeline, sliceFlag: SliceFlag): SliceVerdict {
 		slice.finish();
 		const tasks = new Set(
 			slice.steps.filter(({kind}) => kind !== 'meta').map(({task}) => placeOf(task)),
 		);
 		return (
-			this.#fails(slice, tasks) ??
-			this.#strands(slice) ??
-			(cut.flag === '--tags'
-				? ruleEmpty(this.full, slice, tasks, cut.value)
-				: this.#incomplete(slice)) ?? {
+			this.fails(slice, tasks) ??
+			this.strands(slice) ??
+			(sliceFlag.flag === '--tags'
+				? emptyVerdict(this.full, slice, tasks, sliceFlag.value)
+				: this.incomplete(slice)) ?? {
 				verdict: 'completes',
 				why: `It runs ${count(tasks.size, 'task')} and ends well.`,
 			}
 		);
 	}
 
-	#fails(slice: Timeline, kept: ReadonlySet<string>): SliceVerdict | undefined {
+	private fails(slice: Timeline, kept: ReadonlySet<string>): SliceVerdict | undefined {
 		if (slice.ending!.exitCode === 0) {
 			return undefined;
 		}
 
-		const mishap = [...slice.events.hostFailures.values()].at(0)?.at(0);
-		if (!mishap) {
+		const failure = [...slice.events.hostFailures.values()].at(0)?.at(0);
+		if (!failure) {
 			return {
 				verdict: 'fails',
 				why: explainStop(slice) ?? `Ansible exits with ${slice.ending!.exitCode}.`,
 			};
 		}
 
-		const {step, outcome, host} = mishap;
+		const {step, outcome, host} = failure;
 		// In `hostvars.db1.version` the variable is not the first word.
 		const path =
 			outcome.failure?.cause === 'template'
@@ -134,7 +131,7 @@ export class SliceJudge {
 			`${capitalise(failureClause(step, outcome, host.name, host.name))}.`,
 			missed && `It is set by ${named(missed)}, which this run skips.`,
 			out.length > 0 && `That leaves ${listHosts(out)} out of service.`,
-			doubtOf(slice, step, host),
+			assumptionNote(slice, step, host),
 		]);
 		return {
 			verdict: 'fails',
@@ -144,7 +141,7 @@ export class SliceJudge {
 		};
 	}
 
-	#strands(slice: Timeline): SliceVerdict | undefined {
+	private strands(slice: Timeline): SliceVerdict | undefined {
 		const end = slice.at(Infinity);
 		const [host, ...rest] = end.hostsIn('stranded');
 		if (!host) {
@@ -155,7 +152,7 @@ export class SliceJudge {
 		const why = joinSentences([
 			explainHost(end, host),
 			rest.length > 0 && `The same goes for ${listHosts(rest)}.`,
-			doubtOf(slice, drainOf(slice, host), host),
+			assumptionNote(slice, findOpenDrain(end, host)?.out, host),
 		]);
 		return {
 			verdict: 'strands',
@@ -165,20 +162,22 @@ export class SliceJudge {
 		};
 	}
 
-	#incomplete(slice: Timeline): SliceVerdict | undefined {
+	private incomplete(slice: Timeline): SliceVerdict | undefined {
 		const ran = handlersRun(slice);
-		for (const [place, {task, hosts}] of this.#handlers) {
+		for (const [place, {task, hosts}] of this.handlers) {
 			const missing = [...hosts].filter(host => !ran.get(place)?.hosts.has(host));
 			if (missing.length > 0) {
 				const notifier = this.full.steps.find(step =>
 					outcomeOf(step, missing[0]!)?.notified?.some(handler => placeOf(handler) === place),
 				);
 				const reason = notifier ? `: there, ${named(notifier.task)} notifies it` : '';
-				const loss = `The handler ${quote(taskName(task))} does not run on ${listHosts(missing)}, as it does in the full run${reason}.`;
+				const loss =
+					`The handler ${quote(taskName(task))} does not run on ${listHosts(missing)}, ` +
+					`as it does in the full run${reason}.`;
 				return {
 					verdict: 'incomplete',
 					at: task.at,
-					why: joinSentences([loss, doubtOf(this.full, notifier, missing[0]!)]),
+					why: joinSentences([loss, assumptionNote(this.full, notifier, missing[0]!)]),
 				};
 			}
 		}

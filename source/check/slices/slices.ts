@@ -9,12 +9,12 @@ import {SliceJudge, type SliceVerdict} from './slice-verdicts.js';
 import {plainTags} from './slice-words.js';
 
 /** The flag that makes a run partial. */
-export type Cut = {
+export type SliceFlag = {
 	readonly flag: '--tags' | '--skip-tags' | '--start-at-task';
 	readonly value: string;
 };
 
-export type Slice = Cut &
+export type Slice = SliceFlag &
 	Pick<SliceVerdict, 'verdict' | 'why' | 'at' | 'missed'> & {
 		readonly args: readonly string[];
 		/** With this tag as well, it completes. */
@@ -55,7 +55,7 @@ function startsIn({plays, steps}: Timeline): string[] {
 	return [...new Set(names.values())];
 }
 
-export const listSlices = (full: Timeline): Cut[] => [
+export const listSlices = (full: Timeline): SliceFlag[] => [
 	...(['--tags', '--skip-tags'] as const).flatMap(flag =>
 		tagsIn(full).map(value => ({flag, value})),
 	),
@@ -63,7 +63,7 @@ export const listSlices = (full: Timeline): Cut[] => [
 ];
 
 /** As if the flag were added to the command line. */
-function withCut(options: RunOptions, {flag, value}: Cut): RunOptions {
+function withSliceFlag(options: RunOptions, {flag, value}: SliceFlag): RunOptions {
 	if (flag === '--start-at-task') {
 		return {...options, startAtTask: value};
 	}
@@ -72,20 +72,23 @@ function withCut(options: RunOptions, {flag, value}: Cut): RunOptions {
 	return {...options, [key]: [...(options[key] ?? []), value]};
 }
 
-export function* judgeSlices(full: Timeline, cuts: readonly Cut[]): Generator<Slice> {
+export function* judgeSlices(full: Timeline, sliceFlags: readonly SliceFlag[]): Generator<Slice> {
 	const {setup, project} = full;
-	const judge = new SliceJudge(full);
-	const tags = cuts.filter(({flag}) => flag === '--tags').map(({value}) => value);
-	const rule = (cut: Cut, options = setup.options) =>
-		judge.rule(openTimeline({...setup, options: withCut(options, cut)}, project), cut);
-	const rulings = new Map<string, SliceVerdict>();
-	const completesWith = (cut: Cut, tag: string) =>
-		cached(rulings, [cut.value, tag].sort().join(','), () =>
-			rule(cut, withCut(setup.options, {flag: '--tags', value: tag})),
+	const sliceJudge = new SliceJudge(full);
+	const tags = sliceFlags.filter(({flag}) => flag === '--tags').map(({value}) => value);
+	const verdictOf = (sliceFlag: SliceFlag, options = setup.options) =>
+		sliceJudge.judge(
+			openTimeline({...setup, options: withSliceFlag(options, sliceFlag)}, project),
+			sliceFlag,
+		);
+	const verdicts = new Map<string, SliceVerdict>();
+	const completesWith = (sliceFlag: SliceFlag, tag: string) =>
+		cached(verdicts, [sliceFlag.value, tag].sort().join(','), () =>
+			verdictOf(sliceFlag, withSliceFlag(setup.options, {flag: '--tags', value: tag})),
 		).verdict === 'completes';
-	for (const cut of cuts) {
-		const {verdict, why, at, missed} = rule(cut);
-		const isCurable = cut.flag === '--tags' && (verdict === 'fails' || verdict === 'strands');
+	for (const sliceFlag of sliceFlags) {
+		const {verdict, why, at, missed} = verdictOf(sliceFlag);
+		const isCurable = sliceFlag.flag === '--tags' && (verdict === 'fails' || verdict === 'strands');
 		// A task's own tags come after those that it inherits, and bring in less.
 		const candidates = isCurable
 			? new Set([
@@ -93,17 +96,19 @@ export function* judgeSlices(full: Timeline, cuts: readonly Cut[]): Generator<Sl
 					...(tags.length > mostTagsTried ? [] : tags),
 				])
 			: [];
-		const addTag = [...candidates].find(tag => tag !== cut.value && completesWith(cut, tag));
+		const addTag = [...candidates].find(
+			tag => tag !== sliceFlag.value && completesWith(sliceFlag, tag),
+		);
 		yield {
-			...cut,
-			args: flagWords([cut.flag, cut.value]),
+			...sliceFlag,
+			args: flagWords([sliceFlag.flag, sliceFlag.value]),
 			verdict,
 			at,
 			missed,
 			addTag,
 			why: say(
 				full,
-				joinSentences([why, addTag && `It completes with --tags ${cut.value},${addTag}.`]),
+				joinSentences([why, addTag && `It completes with --tags ${sliceFlag.value},${addTag}.`]),
 			),
 		};
 	}

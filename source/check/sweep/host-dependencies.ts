@@ -6,7 +6,10 @@ import type {Host} from '../../project/project.js';
 import {isDict, toText} from '../../template/convert.js';
 import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 
-/** How the project's text can mention each thing, and the mentions that cannot steer a task when they stand in its arguments. */
+/**
+ * How a project's text can mention each value that another host's fate changes. A mention is `idle`
+ * if, in a module's arguments, it can only be passed on and cannot steer the run.
+ */
 const mentions: Record<Sense, {any: RegExp; idle: RegExp}> = {
 	'play-hosts': {
 		any: /ansible_play_hosts\b/g,
@@ -47,41 +50,42 @@ function sensesThatSteer({project}: Timeline): Set<Sense> {
 }
 
 /**
-The ways in which one host's fate can reach another's, apart from the stop rules.
-A step *singles out* a host if it could matter that this very host is missing. It *couples* hosts if it could matter that any is.
-*/
+ * The ways in which one host's fate can reach another's, apart from the stop rules. A step *singles
+ * out* a host if it could matter that this very host is missing, as a delegate is. It *couples*
+ * hosts if it could matter that any one is missing.
+ */
 export class HostDependencies {
-	readonly #steering: ReadonlySet<Sense>;
-	readonly #peeked: ReadonlySet<string>;
-	/** The last step of the healthy run that does each. */
-	readonly #singledOutUntil: number[] = [];
-	readonly #allSingledOutUntil: number = -1;
-	readonly #coupledUntil: number = -1;
+	private readonly steering: ReadonlySet<Sense>;
+	private readonly peeked: ReadonlySet<string>;
+	/** The last step of the healthy run that singles out each host, or all, or that couples them. */
+	private readonly singledOutUntil: number[] = [];
+	private readonly allSingledOutUntil: number = -1;
+	private readonly coupledUntil: number = -1;
 
 	constructor(private readonly healthy: Timeline) {
-		this.#steering = sensesThatSteer(healthy);
-		this.#peeked = new Set(simulationOf(healthy).peekedNames);
+		this.steering = sensesThatSteer(healthy);
+		this.peeked = new Set(simulationOf(healthy).peekedNames);
 		for (const step of healthy.steps) {
-			const singled = this.#singledOutBy(step);
-			this.#allSingledOutUntil = singled === 'all' ? step.index : this.#allSingledOutUntil;
-			this.#coupledUntil = this.#couples(step) ? step.index : this.#coupledUntil;
+			const singled = this.singledOutBy(step);
+			this.allSingledOutUntil = singled === 'all' ? step.index : this.allSingledOutUntil;
+			this.coupledUntil = this.couples(step) ? step.index : this.coupledUntil;
 			for (const {id} of singled === 'all' ? [] : singled) {
-				this.#singledOutUntil[id] = step.index;
+				this.singledOutUntil[id] = step.index;
 			}
 		}
 	}
 
 	/** Some run has read a variable of another host that none had read before. */
 	get isOutdated(): boolean {
-		return simulationOf(this.healthy).peekedNames.length > this.#peeked.size;
+		return simulationOf(this.healthy).peekedNames.length > this.peeked.size;
 	}
 
 	isSingledOut(host: Host, from: Step): boolean {
-		return Math.max(this.#allSingledOutUntil, this.#singledOutUntil[host.id] ?? -1) >= from.index;
+		return Math.max(this.allSingledOutUntil, this.singledOutUntil[host.id] ?? -1) >= from.index;
 	}
 
 	areCoupled(from: Step): boolean {
-		return this.#coupledUntil >= from.index;
+		return this.coupledUntil >= from.index;
 	}
 
 	/** Whether these steps of a faulty run single out a host that `matters`. */
@@ -89,23 +93,23 @@ export class HostDependencies {
 		return (
 			this.isOutdated ||
 			steps.some(step => {
-				const singled = this.#singledOutBy(step);
+				const singled = this.singledOutBy(step);
 				return singled === 'all' || singled.some(host => matters(host, step));
 			})
 		);
 	}
 
 	couple(steps: readonly Step[]): boolean {
-		return steps.some(step => this.#couples(step));
+		return steps.some(step => this.couples(step));
 	}
 
-	#senses({sensed}: Step, sense: Sense): boolean {
-		return sensed.includes(sense) && this.#steering.has(sense);
+	private senses({sensed}: Step, sense: Sense): boolean {
+		return sensed.includes(sense) && this.steering.has(sense);
 	}
 
-	#couples(step: Step): boolean {
+	private couples(step: Step): boolean {
 		return (
-			this.#senses(step, 'clock') ||
+			this.senses(step, 'clock') ||
 			step.decisions.some(
 				decision => decision.rule === 'meta' && decision.verb === 'clear_host_errors',
 			) ||
@@ -113,8 +117,8 @@ export class HostDependencies {
 		);
 	}
 
-	#singledOutBy(step: Step): readonly Host[] | 'all' {
-		if (this.#senses(step, 'play-hosts')) {
+	private singledOutBy(step: Step): readonly Host[] | 'all' {
+		if (this.senses(step, 'play-hosts')) {
 			return 'all';
 		}
 
@@ -124,33 +128,35 @@ export class HostDependencies {
 				target === undefined ? [] : this.healthy.project.inventory.host(target),
 			),
 		);
-		const actsForOthers = step.ranOnce || targets.length > 0 || this.#writesWhatOthersRead(step);
+		const actsForOthers = step.ranOnce || targets.length > 0 || this.writesWhatOthersRead(step);
+		const actors = actsForOthers ? step.hosts : [];
 		return [
-			...(this.#senses(step, 'batch-hosts') ? step.batch.hosts : actsForOthers ? step.hosts : []),
+			...(this.senses(step, 'batch-hosts') ? step.batch.hosts : actors),
 			...targets,
 			...outcomes.flatMap(({delegates = []}) => delegates),
 		];
 	}
 
-	#writesWhatOthersRead({task, batch}: Step): boolean {
+	private writesWhatOthersRead({task, batch}: Step): boolean {
 		const {module, register, args} = task;
 		if (makesGroups(task) || settingOf('delegate_facts', task, batch.play)) {
 			return true;
 		}
 
-		const peeked = this.#peeked;
+		const peeked = this.peeked;
 		const isPeeked = (name: unknown) =>
 			typeof name === 'string' ? peeked.has(name) || peeked.has('*') : peeked.size > 0;
 		const isPeekedLike = (pattern: RegExp) =>
 			[...peeked].some(name => name === '*' || pattern.test(name));
-		return (
+		const factNames = isDict(args) ? [...args.keys()] : [args];
+		const setsPeeked =
 			(register !== undefined && isPeeked(register)) ||
-			(module === 'set_fact' &&
-				(isDict(args) ? [...args.keys()] : [args]).some(name => isPeeked(name))) ||
-			(module === 'include_vars' && peeked.size > 0) ||
-			(/(setup|getent|_facts)$/.test(module) &&
-				isPeekedLike(/^(ansible_|services$|packages$|getent_)/)) ||
-			isPeekedLike(/^ansible_failed_/)
-		);
+			(module === 'set_fact' && factNames.some(name => isPeeked(name))) ||
+			(module === 'include_vars' && peeked.size > 0);
+		const gathersPeeked =
+			/(setup|getent|_facts)$/.test(module) &&
+			isPeekedLike(/^(ansible_|services$|packages$|getent_)/);
+		// Any task may fail, and so set ansible_failed_task.
+		return setsPeeked || gathersPeeked || isPeekedLike(/^ansible_failed_/);
 	}
 }

@@ -2,43 +2,40 @@ import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {harmsIn, type Harm, type Standard} from './harms.js';
+import {harmsIn, type Baseline} from '../harms.js';
+import {harmless, type HarmCounts} from './harm-counts.js';
+import {proxiesOfLostConnections} from './lost-connections.js';
+import {Scopes} from './scopes.js';
 import {TrialRunner} from './trial-runner.js';
-import {proxiesOfOutages} from './outages.js';
-import {listTrials, type Trials, type Widening} from './trials.js';
-import {harmless, type Verdict} from './verdict.js';
+import {listTrials, type ExtraFaults, type Trial, type Trials} from './trials.js';
 
-export type SweepOptions = Widening & {readonly minServing?: number};
+export type SweepOptions = ExtraFaults & {readonly minServing?: number};
 
-type Follower = {readonly trials: Trials; readonly host: Host};
-
-/** Tries every fault at every step of a healthy run. The verdicts are those of running each fault alone. */
+/** Tries every fault at every step of a healthy run. The harms are those of running each alone. */
 export class Sweep {
 	readonly trials: readonly Trials[];
 	readonly total: number;
-	/** What is wrong with no fault at all. */
-	readonly known: readonly Harm[];
-	readonly standard: Standard;
+	readonly baseline: Baseline;
 	done = 0;
-	readonly #work: Generator<void>;
-	readonly #followers = new Map<Trials, Follower[]>();
+	private readonly job: Generator<void>;
+	/** Faults that wait for the harms of a later one, which comes to the same. */
+	private readonly waiting = new Map<Trials, Trial[]>();
 
 	constructor(
 		readonly healthy: Timeline,
 		readonly options: SweepOptions = {},
 	) {
 		const {minServing} = options;
-		this.known = harmsIn(healthy, {known: [], minServing});
-		this.standard = {known: this.known, minServing};
+		this.baseline = {known: harmsIn(healthy, {known: [], minServing}), minServing};
 		this.trials = listTrials(healthy, options);
 		this.total = this.trials.reduce((sum, {hosts}) => sum + hosts.length, 0);
-		this.#work = this.#judgeAll();
+		this.job = this.tryAll();
 	}
 
 	/** Sweeps for about that long. True while more is left. */
 	work(milliseconds = Infinity): boolean {
 		const deadline = performance.now() + milliseconds;
-		while (!this.#work.next().done) {
+		while (!this.job.next().done) {
 			if (performance.now() >= deadline) {
 				return true;
 			}
@@ -47,53 +44,55 @@ export class Sweep {
 		return false;
 	}
 
-	#record(trials: Trials, host: Host, verdict: Verdict): void {
-		trials.verdicts[placeIn(trials.hosts, host)] = verdict;
+	private record({trials, host}: Trial, harms: HarmCounts): void {
+		trials.harms[placeIn(trials.hosts, host)] = harms;
 		this.done++;
 	}
 
-	/** Takes the verdict of a proxy, now or as soon as it has one. */
-	#follow(proxy: Trials | undefined, trials: Trials, host: Host): void {
-		const verdict = proxy ? proxy.verdicts[placeIn(proxy.hosts, host)] : harmless;
-		if (verdict) {
-			this.#record(trials, host, verdict);
+	/** Gives a fault the harms of its proxy, now or as soon as they are known. */
+	private follow(proxy: Trials | undefined, trial: Trial): void {
+		const harms = proxy ? proxy.harms[placeIn(proxy.hosts, trial.host)] : harmless;
+		if (harms) {
+			this.record(trial, harms);
 		} else {
-			cached(this.#followers, proxy!, (): Follower[] => []).push({trials, host});
+			cached(this.waiting, proxy!, (): Trial[] => []).push(trial);
 		}
 	}
 
-	*#judgeAll(): Generator<void> {
-		const {healthy} = this;
-		const judge = new TrialRunner(healthy, this.trials, this.standard);
-		// The gauge sees an outage at once, and so may a fault that the run already has.
+	private *tryAll(): Generator<void> {
+		const {healthy, baseline} = this;
+		const scopes = new Scopes(healthy, baseline);
+		const runner = new TrialRunner(healthy, this.trials, baseline, scopes);
+		// A fault that the run already has may notice a lost host sooner than a step would.
 		const proxies =
-			this.options.minServing === undefined && healthy.setup.faults.length === 0
-				? proxiesOfOutages(healthy.steps, this.trials)
+			healthy.setup.faults.length === 0
+				? proxiesOfLostConnections(healthy.steps, this.trials)
 				: undefined;
 		for (const trials of this.trials) {
 			const own: Host[] = [];
 			const answeredBy = proxies?.get(trials);
 			for (const [index, host] of trials.hosts.entries()) {
-				if (answeredBy && answeredBy[index] !== trials) {
-					this.#follow(answeredBy[index], trials, host);
+				const hasProxy = answeredBy !== undefined && answeredBy[index] !== trials;
+				if (hasProxy && scopes.canSpare(host, trials.step)) {
+					this.follow(answeredBy[index], {trials, host});
 				} else {
 					own.push(host);
 				}
 			}
 
-			for (const judged of own.length > 0 ? judge.judge(trials, own) : []) {
-				if (judged) {
-					this.#record(trials, ...judged);
+			for (const result of own.length > 0 ? runner.run(trials, own) : []) {
+				if (result) {
+					this.record({trials, host: result.host}, result.harms);
 				} else {
 					yield;
 				}
 			}
 
-			for (const follower of this.#followers.get(trials) ?? []) {
-				this.#follow(trials, follower.trials, follower.host);
+			for (const trial of this.waiting.get(trials) ?? []) {
+				this.follow(trials, trial);
 			}
 
-			this.#followers.delete(trials);
+			this.waiting.delete(trials);
 			yield;
 		}
 	}

@@ -4,9 +4,9 @@ import type {Outcome, Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 
-/** All that a host has done, as far as it bears on the run: which tasks, and how each went. Equal traces are one object. */
+/** Which tasks a host has run, and how each went. Equal traces are one object. */
 export class Trace {
-	readonly #next = new Map<Task | Step, Map<string, Trace>>();
+	private readonly next = new Map<Task | Step, Map<string, Trace>>();
 
 	constructor(private readonly earlier?: Trace) {}
 
@@ -22,7 +22,7 @@ export class Trace {
 
 	after(event: Task | Step, signature: string): Trace {
 		return cached(
-			cached(this.#next, event, () => new Map<string, Trace>()),
+			cached(this.next, event, () => new Map<string, Trace>()),
 			signature,
 			() => new Trace(this),
 		);
@@ -41,9 +41,9 @@ const signatureOf = ({status, handled, changed, delegates, effects, notified, se
 	].join('|');
 
 /**
-Each host's trace through some steps, by its id. Traces by task can be compared between runs.
-Traces by step are equal only for hosts that went side by side in one run.
-*/
+ * Each host's trace through some steps, by its id. Traces by task can be compared between runs.
+ * Traces by step are equal only for hosts that went side by side in one run.
+ */
 export function tracesThrough(
 	steps: readonly Step[],
 	root: Trace,

@@ -2,161 +2,163 @@ import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
 import {endsPlay} from '../../timeline/event-index.js';
 import {simulationOf, Timeline} from '../../timeline/timeline.js';
-import {harmsIn, type Standard} from './harms.js';
-import {probe, type Solo} from './probe.js';
+import {harmsIn, type Baseline} from '../harms.js';
+import {HarmCounter, type HarmCounts} from './harm-counts.js';
 import {HostDependencies} from './host-dependencies.js';
+import {probe, type ProbeResult} from './probe.js';
+import type {Scopes} from './scopes.js';
 import {Trace, tracesThrough} from './traces.js';
 import {faultOf, type Trials} from './trials.js';
-import {Verdicts, type Verdict} from './verdict.js';
 
-/** A host's verdict, or a pause between two simulations. */
-type Judged = Generator<readonly [Host, Verdict] | undefined>;
+/** The harms of each host's fault. Between two simulations it yields nothing, as a pause. */
+type Results = Generator<{readonly host: Host; readonly harms: HarmCounts} | undefined>;
 
-const everyone = () => true;
+/** Hosts that went side by side in the healthy run, and that have one trace under the fault. */
+type LookAlikes = {readonly hosts: Host[]; readonly faultyTrace: Trace | undefined};
+
+const everyHost = () => true;
 const isProbed = ({kind, areOutside}: Trials) =>
 	!areOutside && ['fail', 'unreachable', 'end_host'].includes(kind);
-const groupKey = ({kind, reference, start}: Trials) => `${kind} ${start} ${reference}`;
+const probeKey = ({kind, reference, start}: Trials) => `${kind} ${start} ${reference}`;
 
 /**
-Finds the verdicts of trials with as few simulations as it can prove enough:
-one probe for all the hosts whose fault stays their own, one run for hosts that are interchangeable, and otherwise a run each.
-*/
+ * Finds the harms of faults with as few simulations as it can prove enough: one probe for all the
+ * hosts whose fault stays their own, one run for hosts that are interchangeable, or else a run each.
+ */
 export class TrialRunner {
-	readonly #verdicts = new Verdicts();
-	readonly #root = new Trace();
-	readonly #groups = new Map<string, Trials[]>();
-	readonly #probes = new Map<string, ReadonlyMap<Host, Solo>>();
-	readonly #healthyTraces: ReadonlyArray<Trace | undefined>;
-	readonly #company: ReadonlyArray<Trace | undefined>;
-	/** Whether a fault that reaches no other host can be judged by its own host alone. */
-	readonly #trustsSolos: boolean;
-	#ties: HostDependencies;
+	private readonly counter = new HarmCounter();
+	private readonly root = new Trace();
+	private readonly probeGroups = new Map<string, Trials[]>();
+	private readonly probes = new Map<string, ReadonlyMap<Host, ProbeResult>>();
+	/** By host id: what it did in the healthy run, and in which steps. */
+	private readonly healthyTraces: ReadonlyArray<Trace | undefined>;
+	private readonly stepTraces: ReadonlyArray<Trace | undefined>;
+	/** With trouble in the run already, a fault on one host can add to it and stop others. */
+	private readonly isTroubleFree: boolean;
+	private dependencies: HostDependencies;
 
 	constructor(
 		private readonly healthy: Timeline,
 		all: readonly Trials[],
-		private readonly standard: Standard,
+		private readonly baseline: Baseline,
+		private readonly scopes: Scopes,
 	) {
+		const {steps, events, setup, ending} = healthy;
 		simulationOf(healthy).expectRepeats();
-		this.#ties = new HostDependencies(healthy);
-		this.#healthyTraces = tracesThrough(healthy.steps, this.#root, 'task', everyone);
-		this.#company = tracesThrough(healthy.steps, new Trace(), 'step', everyone);
-		const {minServing = 0, known} = standard;
-		const hasSpare =
-			known.some(({kind}) => kind === 'capacity') ||
-			healthy.capacity().every(serving => minServing === 0 || serving > minServing);
-		const isLockstep = healthy.source.plays.every(({strategy}) => strategy === 'linear');
-		this.#trustsSolos =
-			hasSpare &&
-			(isLockstep || minServing === 0) &&
-			healthy.setup.faults.length === 0 &&
-			healthy.events.hostFailures.size === 0 &&
-			!healthy.ending!.stop;
-		// A probe holds the stop rules off, and so strays from a run in which one acts with no fault at all.
-		const canProbe = !healthy.events.decisions.some(
+		this.dependencies = new HostDependencies(healthy);
+		this.healthyTraces = tracesThrough(steps, this.root, 'task', everyHost);
+		this.stepTraces = tracesThrough(steps, new Trace(), 'step', everyHost);
+		this.isTroubleFree = setup.faults.length + events.hostFailures.size === 0 && !ending!.stop;
+		// A probe holds the stop rules off, and so strays from a run in which one acts with no fault.
+		const hasStop = events.decisions.some(
 			({decision}) => decision.rule !== 'meta' && endsPlay(decision),
 		);
-		for (const trials of canProbe ? all.filter(trials => isProbed(trials)) : []) {
-			cached(this.#groups, groupKey(trials), (): Trials[] => []).push(trials);
+		for (const trials of hasStop ? [] : all.filter(trials => isProbed(trials))) {
+			cached(this.probeGroups, probeKey(trials), (): Trials[] => []).push(trials);
 		}
 	}
 
-	*judge(trials: Trials, hosts: readonly Host[]): Judged {
-		if (this.#ties.isOutdated) {
-			this.#ties = new HostDependencies(this.healthy);
+	*run(trials: Trials, hosts: readonly Host[]): Results {
+		if (this.dependencies.isOutdated) {
+			this.dependencies = new HostDependencies(this.healthy);
 		}
 
-		const solos = this.#solosFor(trials);
-		const classes = new Map<Trace | Host | undefined, Map<Trace | undefined, Host[]>>();
+		const probed = this.probeOf(trials);
+		const unsettled: Host[] = [];
 		for (const host of hosts) {
-			const solo = solos?.get(host);
-			if (solo?.verdict && this.#trustsSolos) {
-				yield [host, solo.verdict];
+			const harms = probed?.get(host)?.harms;
+			if (harms && this.isTroubleFree && this.scopes.canSpare(host, trials.step)) {
+				yield {host, harms};
 			} else {
-				const isInterchangeable =
-					solo !== undefined && trials.step.batch.play.strategy === 'linear';
-				const alongside = cached(
-					classes,
-					isInterchangeable ? this.#company[host.id] : host,
-					() => new Map<Trace | undefined, Host[]>(),
-				);
-				cached(alongside, solo?.trace, (): Host[] => []).push(host);
+				unsettled.push(host);
 			}
 		}
 
-		for (const [solo, members] of [...classes.values()].flatMap(alongside => [...alongside])) {
-			yield* this.#judgeAlike(trials, members, solo);
+		for (const lookAlikes of this.sortAlike(trials, unsettled, probed)) {
+			yield* this.runAlike(trials, lookAlikes);
 		}
 	}
 
-	#solosFor(trials: Trials): ReadonlyMap<Host, Solo> | undefined {
-		const group = isProbed(trials) ? this.#groups.get(groupKey(trials)) : undefined;
-		return (
-			group &&
-			cached(
-				this.#probes,
-				groupKey(trials),
-				() =>
-					probe(group, {
-						healthy: this.healthy,
-						ties: this.#ties,
-						standard: this.standard,
-						verdicts: this.#verdicts,
-						root: this.#root,
-					}) ?? new Map<Host, Solo>(),
-			)
-		);
+	private probeOf(trials: Trials): ReadonlyMap<Host, ProbeResult> | undefined {
+		const {healthy, dependencies, baseline, counter, root} = this;
+		const group = isProbed(trials) ? this.probeGroups.get(probeKey(trials)) : undefined;
+		const tools = {healthy, dependencies, baseline, counter, root};
+		return group && cached(this.probes, probeKey(trials), () => probe(group, tools));
 	}
 
-	#simulate(trials: Trials, host: Host): {timeline: Timeline; verdict: Verdict} {
+	private sortAlike(
+		{step}: Trials,
+		hosts: readonly Host[],
+		probed?: ReadonlyMap<Host, ProbeResult>,
+	): LookAlikes[] {
+		const numbers = new Map<unknown, number>();
+		const numberOf = (trait: unknown) => cached(numbers, trait, () => numbers.size);
+		const classes = new Map<string, LookAlikes>();
+		for (const host of hosts) {
+			const result = probed?.get(host);
+			const traits =
+				result && step.batch.play.strategy === 'linear'
+					? [this.stepTraces[host.id], result.trace, this.scopes.groupingOf(host)]
+					: [host];
+			const key = traits.map(trait => numberOf(trait)).join(' ');
+			const open = (): LookAlikes => ({hosts: [], faultyTrace: result?.trace});
+			cached(classes, key, open).hosts.push(host);
+		}
+
+		return [...classes.values()];
+	}
+
+	private simulate(trials: Trials, host: Host): Timeline {
 		const {healthy} = this;
 		const {step, kind} = trials;
 		const faults = [...healthy.setup.faults, faultOf(trials, host.name)];
-		const timeline =
-			step.batch.play.strategy === 'linear' && kind !== 'release'
-				? new Timeline(
-						{...healthy.setup, faults},
-						simulationOf(healthy).branchAt(step, faultOf({...trials, start: 1}, host.name)),
-						healthy.model,
-						healthy,
-					)
-				: healthy.withFaults(faults);
-		return {timeline, verdict: this.#verdicts.of(harmsIn(timeline, this.standard))};
+		if (step.batch.play.strategy !== 'linear' || kind === 'release') {
+			return healthy.withFaults(faults);
+		}
+
+		const branch = simulationOf(healthy).branchAt(step, faultOf({...trials, start: 1}, host.name));
+		return new Timeline({...healthy.setup, faults}, branch, healthy.model, healthy);
 	}
 
-	/** The one trace that all the members but the faulted one have in its run, if the run gives no sign that it matters which is which. */
-	#bystanderTrace(
-		timeline: Timeline,
+	/**
+	 * The one trace that all the look-alikes but the faulted one have in its run. Gives nothing if
+	 * the run shows any sign that it matters which of them is which.
+	 */
+	private bystanderTrace(
+		run: Timeline,
 		{step}: Trials,
-		{members, faulted, solo}: {members: readonly Host[]; faulted: Host; solo: Trace | undefined},
+		{hosts, faultyTrace}: LookAlikes,
+		faulted: Host,
 	): Trace | undefined {
-		const isMember = new Set(members);
-		const traces = tracesThrough(timeline.steps, this.#root, 'task', host => isMember.has(host));
-		const others = new Set(members.filter(host => host !== faulted).map(host => traces[host.id]));
+		const members = new Set(hosts);
+		const isMember = (host: Host) => members.has(host);
+		const traces = tracesThrough(run.steps, this.root, 'task', isMember);
+		const others = new Set(hosts.filter(host => host !== faulted).map(host => traces[host.id]));
 		const isSymmetric =
 			others.size === 1 &&
-			traces[faulted.id]?.leadsTo(solo) &&
-			!this.#ties.singleOut(timeline.steps.slice(step.index), host => isMember.has(host));
+			traces[faulted.id]?.leadsTo(faultyTrace) &&
+			!this.dependencies.singleOut(run.steps.slice(step.index), isMember);
 		return isSymmetric ? [...others][0] : undefined;
 	}
 
 	/**
-	The members went side by side in the healthy run, and fare alike under the fault. They are interchangeable if they also fare alike
-	as bystanders to it. The first one's run shows that of all the others, and the second one's shows it of the first.
-	*/
-	*#judgeAlike(trials: Trials, members: readonly Host[], solo: Trace | undefined): Judged {
+	 * Look-alikes are interchangeable if they also fare alike as bystanders to the fault. The first
+	 * one's run shows that of all the others, and the second one's run shows it of the first.
+	 */
+	private *runAlike(trials: Trials, lookAlikes: LookAlikes): Results {
+		const {hosts} = lookAlikes;
 		let firstTrace: Trace | undefined;
-		for (const [index, faulted] of members.entries()) {
-			const {timeline, verdict} = this.#simulate(trials, faulted);
-			const trace =
-				index < 2 && members.length > index + 1
-					? this.#bystanderTrace(timeline, trials, {members, faulted, solo})
-					: undefined;
+		for (const [index, faulted] of hosts.entries()) {
+			const run = this.simulate(trials, faulted);
+			const harms = this.counter.count(harmsIn(run, this.baseline));
+			const canProve = index < 2 && index + 1 < hosts.length;
+			const trace = canProve ? this.bystanderTrace(run, trials, lookAlikes, faulted) : undefined;
 			const isProven =
-				trace &&
-				(index === 0 ? trace.leadsTo(this.#healthyTraces[faulted.id]) : trace === firstTrace);
-			for (const host of isProven ? members.slice(index) : [faulted]) {
-				yield [host, verdict];
+				index === 0
+					? trace?.leadsTo(this.healthyTraces[faulted.id])
+					: trace !== undefined && trace === firstTrace;
+			for (const host of isProven ? hosts.slice(index) : [faulted]) {
+				yield {host, harms};
 			}
 
 			yield undefined;

@@ -9,13 +9,14 @@ import {fromStart, referenceTo} from '../../timeline/task-references.js';
 import {TaskStarts} from '../../timeline/task-starts.js';
 import {hostsThatRan} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import type {Verdict} from './verdict.js';
+import type {HarmCounts} from './harm-counts.js';
 
 /** `release` is a task failing on every host of its play. */
 export type TrialKind =
 	'fail' | 'unreachable' | 'end_host' | 'end_batch' | 'end_play' | 'interrupt' | 'release';
 
-export type Widening = {
+/** The kinds of fault to try beside failures and lost connections. */
+export type ExtraFaults = {
 	readonly meta?: boolean;
 	readonly interrupts?: boolean;
 	readonly badRelease?: boolean;
@@ -32,8 +33,11 @@ export type Trials = {
 	/** The hosts are delegates from outside the play. */
 	readonly areOutside: boolean;
 	/** One for each host, filled in as the sweep goes. */
-	readonly verdicts: Array<Verdict | undefined>;
+	readonly harms: Array<HarmCounts | undefined>;
 };
+
+/** One fault of a sweep. */
+export type Trial = {readonly trials: Trials; readonly host: Host};
 
 /** The fault as a flag would give it. */
 export function faultOf(
@@ -63,9 +67,9 @@ export function faultOf(
 	}
 }
 
-function kindsAt(step: Step, widening: Widening): {eachHost: TrialKind[]; once: TrialKind[]} {
+function kindsAt(step: Step, extra: ExtraFaults): {eachHost: TrialKind[]; once: TrialKind[]} {
 	const canFail = !isInclude(step.task.module);
-	const canPrecede = widening.meta && step.kind === 'task' && !step.task.implicit;
+	const canPrecede = extra.meta && step.kind === 'task' && !step.task.implicit;
 	return {
 		eachHost: [
 			...(canFail ? ['fail' as const] : []),
@@ -74,8 +78,8 @@ function kindsAt(step: Step, widening: Widening): {eachHost: TrialKind[]; once: 
 		],
 		once: [
 			...(canPrecede ? (['end_batch', 'end_play'] as const) : []),
-			...(widening.interrupts ? ['interrupt' as const] : []),
-			...(widening.badRelease && canFail && step.batch.number === 0 ? ['release' as const] : []),
+			...(extra.interrupts ? ['interrupt' as const] : []),
+			...(extra.badRelease && canFail && step.batch.number === 0 ? ['release' as const] : []),
 		],
 	};
 }
@@ -103,12 +107,12 @@ function trialsAt(
 		start,
 		hosts,
 		areOutside,
-		verdicts: hosts.map(() => undefined),
+		harms: hosts.map(() => undefined),
 	}));
 }
 
 /** Every fault to try, in the order of the healthy run. */
-export function listTrials(healthy: Timeline, widening: Widening): Trials[] {
+export function listTrials(healthy: Timeline, extra: ExtraFaults): Trials[] {
 	const references = new Map<Task, string>();
 	const allStarts = new Map<string, TaskStarts>();
 	const delegates = [...healthy.events.delegates.keys()].filter(host => !isController(host));
@@ -122,7 +126,7 @@ export function listTrials(healthy: Timeline, widening: Widening): Trials[] {
 				hosts.length > 0
 					? delegates.filter(host => !membersOf(step.batch.play.hosts).has(host))
 					: [];
-			const {eachHost, once} = kindsAt(step, widening);
+			const {eachHost, once} = kindsAt(step, extra);
 			const trials = [
 				...eachHost.map(kind => ({
 					kind,

@@ -1,6 +1,6 @@
 import {existsSync, readFileSync, statSync} from 'node:fs';
 import path from 'node:path';
-import type {Finding} from '../../check/findings.js';
+import type {Finding} from '../../check/finding.js';
 import {InputError} from '../../base/input-error.js';
 import {limits} from '../../base/limits.js';
 import {formatPosition, type SourceFile} from '../../base/position.js';
@@ -13,7 +13,8 @@ import type {CheckRequest} from './options.js';
 export type Accepted = {readonly file: SourceFile; readonly ids: ReadonlySet<string>};
 
 const heading =
-	'# Findings of `rollscope check` that do not fail the build. Only the id that starts a line is read.\n';
+	'# Findings of `rollscope check` that do not fail the build. ' +
+	'Only the id that starts a line is read.\n';
 
 function readText(name: string, file: string): string {
 	try {

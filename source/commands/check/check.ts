@@ -54,7 +54,7 @@ async function examine(
 	return reportOn(check, {caveats: caveatsOf(healthy), accepted, failOn: request.failOn});
 }
 
-/** `rollscope check`: 0 when clean, 1 on findings, and Ansible's own code for input that it could not run either. */
+/** `rollscope check`: 0 when clean, 1 on findings, and Ansible's own code for bad input. */
 export default async function check(args: Arguments, context: CommandContext): Promise<number> {
 	const request = readCheckOptions(args);
 	const {format} = request;

@@ -2,9 +2,9 @@ import type {Timeline} from '../../timeline/timeline.js';
 import type {InputError} from '../../base/input-error.js';
 import {formatPosition} from '../../base/position.js';
 import {printableJson} from '../run/json.js';
-import {quotedLine, refusalSummary, type Judged, type CheckReport} from './report.js';
+import {quotedLine, refusalSummary, type ReportedFinding, type CheckReport} from './report.js';
 
-function findingOf(finding: Judged, healthy: Timeline): Record<string, unknown> {
+function findingOf(finding: ReportedFinding, healthy: Timeline): Record<string, unknown> {
 	const {
 		id,
 		kind,

@@ -1,14 +1,13 @@
 import type {CheckOptions} from '../../check/check.js';
 import {usageError} from '../../setup/fault-flags.js';
-import {findingKinds} from '../../check/sweep/harms.js';
+import {findingKinds} from '../../check/findings/index.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 
 const sliceFailures = ['fails', 'strands', 'empty', 'incomplete'] as const;
-const failures = [...findingKinds, 'no-drain', ...sliceFailures] as const;
 
 /** What can fail the build: a kind of finding, a caveat, or a slice's verdict. */
-type Failure = (typeof failures)[number];
+const failures = [...findingKinds, 'no-drain', ...sliceFailures];
 
 export type CheckRequest = Omit<CheckOptions, 'minServing'> & {
 	readonly format: 'text' | 'json' | 'sarif';
@@ -34,8 +33,8 @@ function readMinServing(text?: string): CheckRequest['minServing'] {
 	return {amount, isPercentage};
 }
 
-function failuresNamed(word: string): readonly Failure[] {
-	const sets = new Map<string, readonly Failure[]>([
+function failuresNamed(word: string): readonly string[] {
+	const sets = new Map<string, readonly string[]>([
 		['findings', findingKinds],
 		['none', []],
 		...failures.map(name => [name, [name]] as const),

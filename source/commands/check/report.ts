@@ -1,6 +1,6 @@
 import type {Caveat} from '../../check/caveats.js';
 import type {Check} from '../../check/check.js';
-import type {Finding} from '../../check/findings.js';
+import type {Finding} from '../../check/finding.js';
 import {flagWords} from '../../explain/command-line.js';
 import {formatFault} from '../../setup/fault-flags.js';
 import {count, formatNumber, joinSentences} from '../../explain/words.js';
@@ -11,7 +11,7 @@ import {printable} from '../../base/printable.js';
 import {maskedLines} from '../../ui/panes/masking.js';
 import type {Accepted} from './accepted.js';
 
-export type Judged = Finding & {
+export type ReportedFinding = Finding & {
 	readonly isAccepted: boolean;
 	readonly failsBuild: boolean;
 	readonly reproduce: readonly string[];
@@ -20,7 +20,7 @@ export type Judged = Finding & {
 /** A finished check, and what it means for the build. */
 export type CheckReport = {
 	readonly check: Check;
-	readonly findings: readonly Judged[];
+	readonly findings: readonly ReportedFinding[];
 	readonly caveats: readonly Caveat[];
 	readonly failOn: ReadonlySet<string>;
 	readonly status: 'clean' | 'findings' | 'inconclusive';
@@ -40,7 +40,7 @@ type Policy = {
 
 function exitCodeOf(
 	{healthy, slices}: Check,
-	findings: readonly Judged[],
+	findings: readonly ReportedFinding[],
 	{caveats, failOn}: Policy,
 ): number {
 	const isFailed =
@@ -53,7 +53,7 @@ function exitCodeOf(
 	return isFailed && healthy.ending!.stop?.rule !== 'error' ? exitCodes.error : own;
 }
 
-function tally(findings: readonly Judged[], tried: string): string {
+function tally(findings: readonly ReportedFinding[], tried: string): string {
 	const accepted = findings.filter(({isAccepted}) => isAccepted).length;
 	const allowed = findings.filter(({isAccepted, failsBuild}) => !isAccepted && !failsBuild).length;
 	const excused = [
@@ -62,12 +62,13 @@ function tally(findings: readonly Judged[], tried: string): string {
 	]
 		.filter(Boolean)
 		.join(', ');
-	return `${findings.length === 0 ? 'No findings' : count(findings.length, 'finding')} in ${tried}${excused ? ` (${excused})` : ''}.`;
+	const found = findings.length === 0 ? 'No findings' : count(findings.length, 'finding');
+	return `${found} in ${tried}${excused ? ` (${excused})` : ''}.`;
 }
 
 function summarise(
 	{sweep, slices}: Check,
-	findings: readonly Judged[],
+	findings: readonly ReportedFinding[],
 	{caveats, accepted}: Policy,
 ): string {
 	const doubts = caveats

@@ -2,17 +2,17 @@ import path from 'node:path';
 import {pathToFileURL} from 'node:url';
 import type {Invocation, Location, Log, ReportingDescriptor, Result} from 'sarif';
 import manifest from '../../../package.json' with {type: 'json'};
-import {kindMeanings} from '../../check/advice.js';
+import {findingRules} from '../../check/findings/index.js';
 import {sliceMeanings} from '../../check/slices/slice-verdicts.js';
 import {asTyped} from '../../explain/command-line.js';
 import {joinSentences} from '../../explain/words.js';
 import type {InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
 import {printableJson} from '../run/json.js';
-import type {Judged, CheckReport} from './report.js';
+import type {ReportedFinding, CheckReport} from './report.js';
 
 const rules: ReportingDescriptor[] = [
-	...Object.entries(kindMeanings),
+	...findingRules.map(({kind, meaning}) => [kind, meaning] as const),
 	...Object.entries(sliceMeanings).map(([verdict, text]) => [`slice-${verdict}`, text] as const),
 ].map(([id, text]) => ({id, shortDescription: {text}}));
 
@@ -32,7 +32,7 @@ function locationOf({file, line}: Position, folder: string): Location {
 	};
 }
 
-function resultOf(finding: Judged, folder: string): Result {
+function resultOf(finding: ReportedFinding, folder: string): Result {
 	const {
 		id,
 		kind,

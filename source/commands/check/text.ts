@@ -13,7 +13,7 @@ import {printable} from '../../base/printable.js';
 import {lineText} from '../../ui/text/line.js';
 import {wrap} from '../../ui/text/wrap.js';
 import type {TextOptions} from '../run/text.js';
-import {quotedLine, type Judged, type CheckReport} from './report.js';
+import {quotedLine, type ReportedFinding, type CheckReport} from './report.js';
 
 const width = 100;
 const labelWidth = 12;
@@ -41,7 +41,7 @@ const field = (label: string, rows: readonly string[], paint: Paint) =>
 			row,
 	);
 
-function sourceRows(healthy: Timeline, {lines}: Judged): string[] {
+function sourceRows(healthy: Timeline, {lines}: ReportedFinding): string[] {
 	const places = lines.map(({at}) => formatPosition(at));
 	const placeWidth = Math.max(
 		0,
@@ -55,17 +55,22 @@ function sourceRows(healthy: Timeline, {lines}: Judged): string[] {
 	);
 }
 
-const headingOf = ({kind, assumptions}: Judged) =>
+const headingOf = ({kind, assumptions}: ReportedFinding) =>
 	`${assumptions.length > 0 ? 'possible ' : ''}${kind}`;
 
 /** The same hazard at another line needs no second telling. */
-function twinRows(healthy: Timeline, first: Judged, twins: readonly Judged[]): string[] {
+function twinRows(
+	healthy: Timeline,
+	first: ReportedFinding,
+	twins: readonly ReportedFinding[],
+): string[] {
 	const rows = twins
 		.slice(0, mostTwins)
 		.flatMap(({id, title, lines, assumptions, reproduce}) => [
 			say(
 				healthy,
-				`${title === first.title ? formatPosition(lines[0]!.at) : title} (${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`,
+				`${title === first.title ? formatPosition(lines[0]!.at) : title} ` +
+					`(${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`,
 			),
 			...(reproduce.length > 0 && asTyped(reproduce) !== asTyped(first.reproduce)
 				? [`  ${asTyped(reproduce)}`]
@@ -77,19 +82,23 @@ function twinRows(healthy: Timeline, first: Judged, twins: readonly Judged[]): s
 }
 
 /** Flags that one task sets are one hazard too. */
-const hazardOf = ({kind, title, lines}: Judged) =>
+const hazardOf = ({kind, title, lines}: ReportedFinding) =>
 	`${kind} ${kind === 'guard-off' ? formatPosition(lines[0]!.at) : title}`;
 
 function findingRows(
 	healthy: Timeline,
-	[first, ...twins]: readonly Judged[],
+	[first, ...twins]: readonly ReportedFinding[],
 	isVerbose: boolean,
 	paint: Paint,
 ): string[] {
 	const finding = first!;
 	const {id, title, why, fix, assumptions, reproduce, failsBuild, isAccepted} = finding;
 	return [
-		`${paint(`${headingOf(finding)}:`, failsBuild ? 'error' : 'warning')} ${paint(say(healthy, title), 'bold')} ${paint(`(id ${id}${isAccepted ? ', accepted' : ''})`, 'muted')}`,
+		[
+			paint(`${headingOf(finding)}:`, failsBuild ? 'error' : 'warning'),
+			paint(say(healthy, title), 'bold'),
+			paint(`(id ${id}${isAccepted ? ', accepted' : ''})`, 'muted'),
+		].join(' '),
 		...field('lines', sourceRows(healthy, finding), paint),
 		...field('why', wrapped(why), paint),
 		...field(
@@ -147,7 +156,8 @@ function sliceRows(slices: readonly Slice[], isVerbose: boolean, paint: Paint): 
 			const groups = [...alike.values()].slice(0, isVerbose ? undefined : mostSlices);
 			const hidden = [...alike.values()].slice(groups.length).flat().length;
 			const rows = groups.flatMap(([first, ...rest]) => [
-				`${paint(`  ${verdict}`.padEnd(labelWidth + 1), 'warning')}${paint(asTyped(first!.args), 'bold')}`,
+				paint(`  ${verdict}`.padEnd(labelWidth + 1), 'warning') +
+					paint(asTyped(first!.args), 'bold'),
 				...wrapped(
 					joinSentences([
 						first!.why,
@@ -171,9 +181,11 @@ export function checkAsText(
 ): string[] {
 	const paint: Paint = (text, style) =>
 		hasColour ? `\u001B[${styles[style]}m${text}\u001B[0m` : text;
-	const alike = new Map<string, Judged[]>();
+	const alike = new Map<string, ReportedFinding[]>();
 	for (const finding of findings.filter(({isAccepted}) => isVerbose || !isAccepted)) {
-		cached(alike, isVerbose ? finding.id : hazardOf(finding), (): Judged[] => []).push(finding);
+		cached(alike, isVerbose ? finding.id : hazardOf(finding), (): ReportedFinding[] => []).push(
+			finding,
+		);
 	}
 
 	const ofSlices = sliceRows(slices, isVerbose, paint);

@@ -1,6 +1,7 @@
 import process from 'node:process';
 import {commandLine, rerunLimit} from '../../explain/command-line.js';
-import {describeOutcome, explainStop, whatRecapHides} from '../../explain/outcome.js';
+import {whatRecapHides} from '../../check/recap.js';
+import {describeOutcome, explainStop} from '../../explain/outcome.js';
 import {count} from '../../explain/words.js';
 import type {Setup} from '../../setup/setup.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';

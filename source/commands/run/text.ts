@@ -7,12 +7,8 @@ import {recapColumns, recapTone, type OutputLine} from '../../explain/playbook-o
 import {suggestAnswers} from '../../explain/hints.js';
 import {explainHost, reasonFor} from '../../explain/host.js';
 import {describeAssumption, describePairs} from '../../explain/inputs.js';
-import {
-	describeOutcome,
-	explainGoingOn,
-	explainStop,
-	whatRecapHides,
-} from '../../explain/outcome.js';
+import {describeOutcome, explainGoingOn, explainStop} from '../../explain/outcome.js';
+import {whatRecapHides} from '../../check/recap.js';
 import {count, joinSentences, listHosts, say} from '../../explain/words.js';
 import {hostStates} from '../../timeline/host-states.js';
 import type {Timeline} from '../../timeline/timeline.js';

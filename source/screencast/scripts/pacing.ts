@@ -1,5 +1,5 @@
 import {isTrouble} from '../../timeline/event-index.js';
-import {whatRecapHides} from '../../explain/outcome.js';
+import {whatRecapHides} from '../../check/recap.js';
 import {describeMoment} from '../../explain/step.js';
 import type {Step} from '../../engine/index.js';
 import {momentOf, type Session} from '../../session/session.js';

@@ -2,7 +2,7 @@ import type {Check} from '../../check/check.js';
 import {compareRuns, type ComparisonRow} from '../../explain/comparison.js';
 import {count, listHosts} from '../../explain/words.js';
 import type {HostState} from '../../timeline/host-states.js';
-import {findingKinds} from '../../check/sweep/harms.js';
+import {findingKinds} from '../../check/findings/index.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';

@@ -1,6 +1,6 @@
 import type {Moment} from '../../timeline/moment.js';
 import {recapColumns, recapTone} from '../../explain/playbook-output.js';
-import {whatRecapHides, type Hidden} from '../../explain/outcome.js';
+import {whatRecapHides} from '../../check/recap.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {printable} from '../../base/printable.js';
 import type {Recap} from '../../engine/index.js';
@@ -73,7 +73,7 @@ export function recapPane({moment}: Scene, {width}: Size): PaneContent {
 	};
 }
 
-const bullets: Partial<Record<Hidden['kind'], Line>> = {
+const bullets: Partial<Record<string, Line>> = {
 	stranded: [glyphOf('stranded')],
 	'left-out': [glyphOf('failed')],
 	'failed-serving': [glyphOf('failed')],
@@ -81,7 +81,7 @@ const bullets: Partial<Record<Hidden['kind'], Line>> = {
 };
 
 /** Where not all fit, these get what room the others leave, in this order: the grid and the reminders show them too. */
-const minor: ReadonlyArray<Hidden['kind']> = [
+const minor: readonly string[] = [
 	'unreached',
 	'failed-serving',
 	'play-not-started',

@@ -1,7 +1,7 @@
 import {caveatsOf} from '../../check/caveats.js';
-import {damageOf} from '../../check/damage-map.js';
-import {describeHit} from '../../check/examples.js';
-import type {Finding} from '../../check/findings.js';
+import {harmsOfCell} from '../../check/sweep-map.js';
+import {describeTrial} from '../../check/examples.js';
+import type {Finding} from '../../check/finding.js';
 import {count, formatNumber} from '../../explain/words.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
@@ -105,10 +105,8 @@ export function findingsPane({session}: Scene, {width, height}: Size): PaneConte
 
 /** The chosen finding, or else the worst one of the chosen cell. */
 function findingIn({check, cell, finding}: SweepView): Finding | undefined {
-	const worst = cell && damageOf(cell)?.verdict[0];
-	return (
-		finding ?? check.findings.find(({kind, cause}) => kind === worst?.kind && cause === worst.cause)
-	);
+	const worst = cell && harmsOfCell(cell)?.harms[0];
+	return finding ?? check.findings.find(({cause}) => cause === worst?.cause);
 }
 
 /** The line to mend, or else the chosen task. */
@@ -159,8 +157,8 @@ export function sweepSentences({session}: Scene): Line[] {
 	const caveats = check.isFinished
 		? caveatsIn(check.healthy).map(({text}) => [span(text, 'drained')])
 		: [];
-	const damage = cell && damageOf(cell);
-	if (!damage) {
+	const cellHarms = cell && harmsOfCell(cell);
+	if (!cellHarms) {
 		return check.isFinished
 			? caveats
 			: [
@@ -173,13 +171,13 @@ export function sweepSentences({session}: Scene): Line[] {
 				];
 	}
 
-	const {worst, verdict} = damage;
-	const harms = verdict.map(({kind, count: hosts}) => [
+	const {worst} = cellHarms;
+	const harms = cellHarms.harms.map(({kind, count: hosts}) => [
 		kindLabel(kind),
 		span(hosts > 0 ? ` ${count(hosts, 'host')}` : ''),
 	]);
 	const title = findingIn(view)?.title;
-	const premise = `if ${describeHit(check.healthy, worst)}`;
+	const premise = `if ${describeTrial(check.healthy, worst)}`;
 	return [
 		[
 			bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `),

@@ -1,14 +1,14 @@
 import stringWidth from 'string-width';
 import {
 	batchesPerColumn,
-	damageOf,
+	harmsOfCell,
 	mapSides,
 	type MapCell,
 	type MapRow,
-} from '../../check/damage-map.js';
+} from '../../check/sweep-map.js';
 import {bareName} from '../../explain/results.js';
 import {formatNumber} from '../../explain/words.js';
-import type {FindingKind} from '../../check/sweep/harms.js';
+import {ruleOf} from '../../check/findings/index.js';
 import {cached} from '../../base/cached.js';
 import {clamp} from '../../session/binding.js';
 import {sweepViewOf, type SweepView} from '../../session/sweep-view.js';
@@ -34,20 +34,10 @@ import type {Style, Tone} from '../theme.js';
 
 type Look = {readonly glyph: string; readonly tone: Tone; readonly isSolid?: true};
 
-/** Only the worst kind is drawn solid, so that it stands out. */
-const looks: Readonly<Record<FindingKind, Look>> = {
-	stranded: {glyph: '▲', tone: 'stranded', isSolid: true},
-	'left-out': {glyph: '?', tone: 'unreachable'},
-	runaway: {glyph: '►', tone: 'failed'},
-	'failed-serving': {glyph: '×', tone: 'failed'},
-	'guard-off': {glyph: '◇', tone: 'drained'},
-	capacity: {glyph: '▼', tone: 'drained'},
-	'silent-stop': {glyph: '■', tone: 'stranded'},
-	'lost-handler': {glyph: '~', tone: 'accent'},
-};
-
-export const kindLabel = (kind: FindingKind): Span =>
-	bold(`${looks[kind].glyph} ${kind}`, looks[kind].tone);
+export function kindLabel(kind: string): Span {
+	const {glyph, tone} = ruleOf(kind).mark;
+	return bold(`${glyph} ${kind}`, tone);
+}
 
 const sideTitles = {
 	fail: ['the task fails', 'it fails', 'fails'],
@@ -114,17 +104,17 @@ function drawCell(
 	{cell: chosen, finding, check}: SweepView,
 	measures: Measures,
 ): Line {
-	const damage = damageOf(cell);
+	const cellHarms = harmsOfCell(cell);
 	const kind = finding
-		? damage?.causes.has(`${finding.kind} ${finding.cause}`)
+		? cellHarms?.causes.has(finding.cause)
 			? finding.kind
 			: undefined
-		: damage?.verdict[0]?.kind;
+		: cellHarms?.harms[0]?.kind;
 	const quiet: Look = {
-		glyph: damage ? '·' : ' ',
-		tone: damage && !finding ? 'in-service' : 'faint',
+		glyph: cellHarms ? '·' : ' ',
+		tone: cellHarms && !finding ? 'in-service' : 'faint',
 	};
-	const {glyph, tone, isSolid} = kind ? looks[kind] : quiet;
+	const {glyph, tone, isSolid} = kind ? ruleOf(kind).mark : quiet;
 	const body = bodyOf(measures);
 	const hasWords =
 		check.isFinished && check.findings.every(({kind}) => widthOf([kindLabel(kind)]) <= body);

@@ -15,11 +15,17 @@ function connectedBy({task: {module, loop}, hosts, outcomes}: Step): Host[] {
 		: [...delegates, ...hosts.filter((host, index) => isOwn(host, index))];
 }
 
-/** For each host of some trials, the trials that answer for it: these or others, or none if the fault can do no harm. */
+/**
+ * For each host of some trials, the trials whose fault comes to the same: these, later ones, or
+ * none if the fault can do no harm.
+ */
 type Proxies = ReadonlyMap<Trials, ReadonlyArray<Trials | undefined>>;
 
-/** Nobody can tell that a host is down until a step connects to it. So all its outages since the last such step come to the same, and the latest answers for them. */
-export function proxiesOfOutages(steps: readonly Step[], all: readonly Trials[]): Proxies {
+/**
+ * Ansible cannot tell that a host is down until a step connects to it. So it makes no difference
+ * when between two such steps the host goes down, and the latest moment stands for them all.
+ */
+export function proxiesOfLostConnections(steps: readonly Step[], all: readonly Trials[]): Proxies {
 	const actingAt = new Map<Step, Trials[]>();
 	for (const trials of all.filter(
 		({kind, step}) => kind === 'unreachable' && step.batch.play.strategy === 'linear',

@@ -1,11 +1,10 @@
 import {cached} from '../base/cached.js';
 import {placeOf} from '../project/tasks/outline.js';
 import type {PlayRun, Step} from '../engine/index.js';
-import {findingKinds} from './sweep/harms.js';
+import {findingKinds} from './findings/index.js';
 import type {Sweep} from './sweep/sweep.js';
-import type {Trials} from './sweep/trials.js';
-import {harmless, type Verdict} from './sweep/verdict.js';
-import type {Hit} from './examples.js';
+import type {Trial, Trials} from './sweep/trials.js';
+import {harmless, type HarmCount, type HarmCounts} from './sweep/harm-counts.js';
 import {inPlayOrder} from './triggers.js';
 
 export const mapSides = ['fail', 'unreachable'] as const;
@@ -23,10 +22,12 @@ export type MapCell = {
 /** A task, by the first step that ran it, with its cells from left to right. */
 export type MapRow = {readonly step: Step; readonly cells: MapCell[]};
 
-/** The worst fault of a cell with its harms, worst first, and the kind and cause of all that its faults do. */
-export type Damage = {
-	readonly worst: Hit;
-	readonly verdict: Verdict;
+/** What the faults of a cell do. */
+export type CellHarms = {
+	readonly worst: Trial;
+	/** Those of the worst fault, worst first. */
+	readonly harms: HarmCounts;
+	/** Those of all its faults. */
 	readonly causes: ReadonlySet<string>;
 };
 
@@ -61,37 +62,35 @@ export function mapOf({trials: all}: Sweep): MapRow[] {
 	return [...rows.values()].sort((a, b) => inPlayOrder(a.step, b.step));
 }
 
-type Entry = Verdict[number] | undefined;
-const rankOf = (entry: Entry) => (entry ? findingKinds.indexOf(entry.kind) : findingKinds.length);
-const worseFirst = (a: Entry, b: Entry) =>
+const rankOf = (harm?: HarmCount) => (harm ? findingKinds.indexOf(harm.kind) : findingKinds.length);
+const worseFirst = (a?: HarmCount, b?: HarmCount) =>
 	rankOf(a) - rankOf(b) || (b?.count ?? 0) - (a?.count ?? 0);
 
-function assess(cell: MapCell): Damage {
+function assess(cell: MapCell): CellHarms {
 	const causes = new Set<string>();
-	let worst: Hit = {trials: cell.trials[0]!, host: cell.trials[0]!.hosts[0]!};
-	let verdict = harmless;
+	let worst: Trial = {trials: cell.trials[0]!, host: cell.trials[0]!.hosts[0]!};
+	let harms = harmless;
 	for (const trials of cell.trials) {
-		for (const other of new Set(trials.verdicts)) {
-			const sorted = other!.toSorted(worseFirst);
-			if (worseFirst(sorted[0], verdict[0]) < 0) {
-				worst = {trials, host: trials.hosts[trials.verdicts.indexOf(other)]!};
-				verdict = sorted;
+		for (const others of new Set(trials.harms)) {
+			const sorted = others!.toSorted(worseFirst);
+			if (worseFirst(sorted[0], harms[0]) < 0) {
+				worst = {trials, host: trials.hosts[trials.harms.indexOf(others)]!};
+				harms = sorted;
 			}
 
-			for (const {kind, cause} of sorted) {
-				causes.add(`${kind} ${cause}`);
+			for (const {cause} of sorted) {
+				causes.add(cause);
 			}
 		}
 	}
 
-	return {worst, verdict, causes};
+	return {worst, harms, causes};
 }
 
-const damages = new WeakMap<MapCell, Damage>();
+const assessed = new WeakMap<MapCell, CellHarms>();
 
 /** Nothing until every fault of the cell has been tried. */
-export function damageOf(cell: MapCell): Damage | undefined {
-	const isTried =
-		damages.has(cell) || cell.trials.every(({verdicts}) => !verdicts.includes(undefined));
-	return isTried ? cached(damages, cell, () => assess(cell)) : undefined;
+export function harmsOfCell(cell: MapCell): CellHarms | undefined {
+	const isTried = assessed.has(cell) || cell.trials.every(({harms}) => !harms.includes(undefined));
+	return isTried ? cached(assessed, cell, () => assess(cell)) : undefined;
 }

@@ -1,0 +1,161 @@
+import {cached} from '../base/cached.js';
+import type {Fault} from '../engine/index.js';
+import {say} from '../explain/words.js';
+import type {Timeline} from '../timeline/timeline.js';
+import {assumptionsDeciding} from './deciding-assumptions.js';
+import {describeTrial, plainestTrial} from './examples.js';
+import type {Advice, Evidence, FindingLine, Harm, Incident} from './finding-rule.js';
+import {findingKinds, ruleOf} from './findings/index.js';
+import {Fingerprints} from './fingerprints.js';
+import {harmsIn} from './harms.js';
+import type {HarmCount} from './sweep/harm-counts.js';
+import type {Sweep} from './sweep/sweep.js';
+import {faultOf, type Trial} from './sweep/trials.js';
+import {triggersOf, type Trigger} from './triggers.js';
+import {finishing, type Work} from './work.js';
+
+/** One cause of harm, with all the faults that bring it about. Its harm is that of its example. */
+export type Finding = Harm &
+	Advice & {
+		/** The same from one edit of the playbook to the next. */
+		readonly id: string;
+		/** None if it needs no fault. */
+		readonly triggers: readonly Trigger[];
+		/** How many faults bring it about. */
+		readonly faults: number;
+		/** The most hosts that one of those faults harms. */
+		readonly mostHosts: number;
+		/** The line to mend comes first. */
+		readonly lines: readonly FindingLine[];
+		/** The fault that `why` tells of. */
+		readonly example?: Trial & {readonly fault: Fault};
+		readonly why: string;
+		/** Those that the example rests on. With any, the finding is only possible. */
+		readonly assumptions: readonly string[];
+	};
+
+type Unnamed = Omit<Finding, 'id'>;
+
+/** The faults of a sweep that do harm by one cause. `trials` has one of each set that fared alike. */
+type Cause = {
+	readonly harm: HarmCount;
+	readonly trials: Trial[];
+	faults: number;
+	mostHosts: number;
+};
+
+function* groupByCause(sweep: Sweep): Work<Cause[]> {
+	const causes = new Map<string, Cause>();
+	for (const trials of sweep.trials) {
+		for (const harms of new Set(trials.harms)) {
+			for (const harm of harms!) {
+				const open = (): Cause => ({harm, trials: [], faults: 0, mostHosts: 0});
+				const cause = cached(causes, harm.cause, open);
+				cause.trials.push({trials, host: trials.hosts[trials.harms.indexOf(harms)]!});
+				cause.faults += trials.harms.filter(other => other === harms).length;
+				cause.mostHosts = Math.max(cause.mostHosts, harm.count);
+			}
+		}
+
+		yield;
+	}
+
+	return [...causes.values()];
+}
+
+/** Each line once, and the one to mend first. */
+function linesOf({run, harm, example}: Incident, {lines = []}: Evidence): FindingLine[] {
+	const all: Array<Partial<FindingLine>> = [
+		{role: 'cause', at: harm.at},
+		...lines,
+		{role: 'fault', at: example?.trials.step.task.at},
+	];
+	const distinct = new Map<string, FindingLine>();
+	for (const line of all.filter((line): line is FindingLine => line.at !== undefined)) {
+		cached(distinct, `${line.at.file.path}:${line.at.line}`, () => line);
+	}
+
+	const play = harm.step?.batch.play.play ?? run.project.plays[0]!;
+	return distinct.size > 0 ? [...distinct.values()] : [{role: 'cause', at: play.at}];
+}
+
+/** The assumptions that decided whether the fault's step ran, or any step of the harm's story. */
+function assumptionsOf({run, harm, example}: Incident, {steps = []}: Evidence): string[] {
+	const story = [example?.trials.step, ...steps, harm.step].filter(step => step !== undefined);
+	const hosts = harm.hosts.length === 0 ? [] : [example?.host, ...harm.hosts];
+	return assumptionsDeciding(run, story, hosts);
+}
+
+function premiseOf({run, example}: Incident): string {
+	if (!example) {
+		return `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
+	}
+
+	const isClause = ['fail', 'unreachable', 'release'].includes(example.trials.kind);
+	return `${isClause ? 'If' : 'With'} ${describeTrial(run, example)},`;
+}
+
+function describe(
+	incident: Incident,
+): Omit<Unnamed, 'triggers' | 'faults' | 'mostHosts' | 'example'> {
+	const rule = ruleOf(incident.harm.kind);
+	const evidence = rule.evidence?.(incident) ?? {};
+	return {
+		...incident.harm,
+		...rule.advise(incident),
+		lines: linesOf(incident, evidence),
+		why: say(incident.run, `${premiseOf(incident)} ${rule.explain(incident)}`),
+		assumptions: assumptionsOf(incident, evidence),
+	};
+}
+
+const incidentIn = (run: Timeline, harm: Harm, {baseline}: Sweep): Incident => ({
+	run,
+	end: run.at(Infinity),
+	harm,
+	options: baseline,
+});
+
+/** The sweep only counted hosts, so one fault is run again for the names and the words. */
+function* findingOf(sweep: Sweep, {harm: wanted, trials, faults, mostHosts}: Cause): Work<Unnamed> {
+	const {healthy} = sweep;
+	const trial = plainestTrial(healthy, wanted, trials);
+	const example = {...trial, fault: faultOf(trial.trials, trial.host.name)};
+	const run = healthy.withFaults([...healthy.setup.faults, example.fault]);
+	yield* finishing(run);
+	const harm = harmsIn(run, sweep.baseline).find(({cause}) => cause === wanted.cause)!;
+	return {
+		...describe({...incidentIn(run, harm, sweep), example}),
+		example,
+		triggers: triggersOf(healthy, trials),
+		faults,
+		mostHosts,
+	};
+}
+
+const worstFirst = (a: Finding, b: Finding) =>
+	findingKinds.indexOf(a.kind) - findingKinds.indexOf(b.kind) ||
+	Number(a.assumptions.length > 0) - Number(b.assumptions.length > 0) ||
+	Number(a.example !== undefined) - Number(b.example !== undefined) ||
+	b.mostHosts - a.mostHosts;
+
+/** One finding for each cause in a finished sweep, worst first. */
+export function* findingsOf(sweep: Sweep): Work<Finding[]> {
+	const {healthy, baseline} = sweep;
+	const findings: Unnamed[] = baseline.known
+		.filter(harm => !ruleOf(harm.kind).isIntended?.(harm))
+		.map(harm => ({
+			...describe(incidentIn(healthy, harm, sweep)),
+			triggers: [],
+			faults: 0,
+			mostHosts: harm.hosts.length,
+		}));
+	for (const cause of yield* groupByCause(sweep)) {
+		if (!findings.some(finding => finding.cause === cause.harm.cause)) {
+			findings.push(yield* findingOf(sweep, cause));
+		}
+	}
+
+	const fingerprints = new Fingerprints(healthy.project);
+	return findings.map(finding => ({...finding, id: fingerprints.next(finding)})).sort(worstFirst);
+}

@@ -1,0 +1,190 @@
+import {cached} from '../../base/cached.js';
+import {controllerActions, type Batch, type Effect, type Step} from '../../engine/index.js';
+import {bareName, stepName} from '../../explain/results.js';
+import {joinSentences, listHosts, listNames} from '../../explain/words.js';
+import {closes, parsePair} from '../../pairs/half.js';
+import type {Task} from '../../project/playbook.js';
+import {isCommandModule} from '../../project/playbook/module-names.js';
+import type {Host} from '../../project/project.js';
+import type {HostFailure} from '../../timeline/event-index.js';
+import type {Moment} from '../../timeline/moment.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {openWith} from '../early-ends.js';
+import type {Advice, Detected, FindingRule, Incident} from '../finding-rule.js';
+import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
+
+type Reason = 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained';
+type Origin = Pick<Detected<Reason>, 'reason' | 'at'>;
+
+const takesTraffic = (end: Moment, host: Host) => end.isServing(host) && !end.isDown(host);
+
+const servingEffects = (step: Step, host: Host) =>
+	outcomeOf(step, host)?.effects?.filter(({affects}) => affects === 'serving') ?? [];
+
+/** The last step that put a host back. A start of a service that was not stopped does not count. */
+function lastReturn(steps: readonly Step[], host: Host): Step | undefined {
+	let open: Effect[] = [];
+	let returned: Step | undefined;
+	for (const step of steps) {
+		for (const effect of servingEffects(step, host)) {
+			if (effect.direction === 'out') {
+				open.push(effect);
+			} else if (effect.direction === 'back') {
+				const left = open.filter(out => !closes(effect, out));
+				const isReturn = left.length < open.length || parsePair(effect.pair).family !== 'service';
+				returned = isReturn ? step : returned;
+				open = left;
+			}
+		}
+	}
+
+	return returned;
+}
+
+const changesUpTo = (steps: readonly Step[], failed: Step, host: Host) =>
+	steps.filter(step => step.index <= failed.index && changesHost(step, host));
+
+function afterReturn({pairs}: Timeline, failure: HostFailure, returned: Task): Origin | undefined {
+	// The host has its update by now, so a failure in the bookkeeping does it no harm.
+	const {task} = failure.step;
+	const isBookkeeping =
+		pairs.of(task) !== undefined ||
+		failure.outcome.delegates !== undefined ||
+		controllerActions.has(task.module);
+	// The usual advice, to check before the return, is no use where the return starts the service.
+	const isStart = pairs.halvesOf(returned).some(({family}) => family === 'service');
+	return isBookkeeping
+		? undefined
+		: {reason: isStart ? 'after-start' : 'after-return', at: returned.at};
+}
+
+/** Ansible reports every command as a change, but one that is registered is there to read. */
+const onlyReads = ({module, register, changedWhen}: Task) =>
+	isCommandModule(module) && register !== undefined && changedWhen.length === 0;
+
+/** How a failed host comes to serve half changed, if it does. `steps` are those of its batch. */
+function originOf(run: Timeline, failure: HostFailure, steps: readonly Step[]): Origin | undefined {
+	const {host, step: failed} = failure;
+	const {play} = failed.batch.play;
+	const changes = changesUpTo(steps, failed, host);
+	const hasPool = run.pairs.hasPoolIn(play);
+	const returned = lastReturn(steps, host);
+	if (returned && returned.index > failed.index) {
+		// If it was the drain that failed, the host is as it was.
+		const wasOut =
+			!hasPool ||
+			steps.some(step => step.index < failed.index && servingEffects(step, host).length > 0);
+		return wasOut || changes.length > 0 ? {reason: 'returned', at: returned.task.at} : undefined;
+	}
+
+	if (returned) {
+		return changes.length > 0 ? afterReturn(run, failure, returned.task) : undefined;
+	}
+
+	const isChanged = changes.some(({task}) => !hasPool || !onlyReads(task));
+	return isChanged ? {reason: hasPool ? 'before-drain' : 'not-drained', at: play.at} : undefined;
+}
+
+function explainFirstHost(incident: Incident<Detected<Reason>>): string {
+	const {step: failed, reason, hosts} = incident.harm;
+	const host = hosts[0]!;
+	const steps = incident.run.stepsOf(failed!.batch);
+	const returned = lastReturn(steps, host);
+	if (returned) {
+		const outcome =
+			reason === 'returned'
+				? `still runs, and puts ${host.name} back in service`
+				: `has already put ${host.name} back, so it stays in service`;
+		return `${stepName(returned)} ${outcome} although it failed.`;
+	}
+
+	const changes = new Set(changesUpTo(steps, failed!, host).map(step => bareName(step)));
+	const exposure =
+		reason === 'before-drain'
+			? 'has not been drained yet'
+			: 'no known drain step keeps it out of service';
+	return joinSentences([
+		`${openWith(incident, [host], 'drops', 'drop')} out of the run`,
+		`half changed by ${listNames([...changes].reverse())}, and ${exposure}.`,
+	]);
+}
+
+const advice: Readonly<Record<Reason, Advice>> = {
+	returned: {
+		title: 'the return step puts a failed host back',
+		fix: 'Set a fact in the last task of the block, and return only the hosts that have it.',
+		catch:
+			'Under any_errors_fatal the healthy batch-mates do not get the fact either, ' +
+			'and are stranded.',
+	},
+	'after-return': {
+		title: 'a step can still fail after the host is back',
+		fix: 'Move the changes and checks ahead of the return step.',
+		catch:
+			'A failure there now keeps the host out, and under a stop policy strands its batch-mates.',
+	},
+	'after-start': {
+		title: 'a host that fails once its service is started stays up',
+		fix:
+			'Put the steps after the start in a block whose rescue stops the service and then fails, ' +
+			'or keep the host out of the pool until they pass.',
+		catch: 'Without the fail, the service stays stopped and Ansible exits with 0.',
+	},
+	'before-drain': {
+		title: 'hosts are changed before they are drained',
+		fix:
+			'Move the drain ahead of the first change. ' +
+			'Mark steps that only read with changed_when: false.',
+		catch: 'Hosts are out for longer, and under a stop policy more steps can strand a batch.',
+	},
+	'not-drained': {
+		title: 'hosts are changed while they serve',
+		fix:
+			'Drain each host before its first change, and return it after a health check. ' +
+			'If the play does that, name the steps with --drain and --return.',
+		catch: 'A failed host then stays out, and a stop policy strands its batch-mates.',
+	},
+};
+
+export const failedServing: FindingRule<Detected<Reason>> = {
+	kind: 'failed-serving',
+	meaning: 'A failed host is back in rotation, or still in it, half changed.',
+	scope: 'host',
+	mark: {glyph: '×', tone: 'failed'},
+	// The later a host fails, the more plainly it is half changed.
+	prefersLateFault: true,
+
+	detect(end) {
+		const {timeline: run} = end;
+		const stepsByBatch = new Map<Batch, readonly Step[]>();
+		const failedInRollout = ({host, step, outcome}: HostFailure) =>
+			outcome.status === 'failed' &&
+			end.isInFleet(host) &&
+			run.pairs.isRollout(step.batch.play.play);
+		return finalFailures(end)
+			.filter(failure => failedInRollout(failure) && end.isServing(failure.host))
+			.flatMap(failure => {
+				const {host, step} = failure;
+				const steps = cached(stepsByBatch, step.batch, () => run.stepsOf(step.batch));
+				const origin = originOf(run, failure, steps);
+				return origin ? [{...origin, step, hosts: [host]}] : [];
+			});
+	},
+
+	explain(incident) {
+		const others = incident.harm.hosts.slice(1);
+		return joinSentences([
+			explainFirstHost(incident),
+			others.length > 0 && `The same goes for ${listHosts(others)}.`,
+		]);
+	},
+
+	advise: ({harm}) => advice[harm.reason],
+
+	recap(end) {
+		const hosts = droppedOut(end).filter(host => takesTraffic(end, host));
+		const text = describeDroppedOut(hosts, 'but', 'in service');
+		return hosts.length > 0 ? [{kind: this.kind, hosts, text}] : [];
+	},
+};

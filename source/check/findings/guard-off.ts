@@ -1,0 +1,90 @@
+import {count, listHosts, quote} from '../../explain/words.js';
+import {parsePair} from '../../pairs/half.js';
+import {taskName} from '../../project/tasks/as-written.js';
+import {isInAlways, placeOf} from '../../project/tasks/outline.js';
+import type {GuardOff} from '../../timeline/host-states.js';
+import {earlyEndClause} from '../early-ends.js';
+import type {Detected, FindingRule, Incident} from '../finding-rule.js';
+import {findOpenPair, pairEvidence} from '../open-pair.js';
+
+type GuardHarm = Detected<'host-guard' | 'fleet-guard'> & {readonly guard: GuardOff};
+
+function describeGuard({name, pair, isFleetWide, hosts}: GuardOff): string {
+	const {family} = parsePair(pair);
+	if (family === 'alerts') {
+		const where = hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts);
+		return `Alerts are still silenced${isFleetWide ? '' : ` on ${where}`}.`;
+	}
+
+	return `${name[0]!.toUpperCase()}${name.slice(1)} is still ${family === 'ceph' ? 'set' : 'off'}.`;
+}
+
+const openPairIn = ({run, harm}: Incident<GuardHarm>) =>
+	findOpenPair(run, {pair: harm.guard.pair, host: harm.hosts[0]});
+
+const limitsOfAlways = 'always does not run on a host that is unreachable, or after Ctrl+C.';
+
+const remedies = {
+	'host-guard': {
+		fix: 'Give the silence an expiry, or lift it in the always of a block around the update.',
+		catch: `${limitsOfAlways} Only an expiry covers those.`,
+	},
+	'fleet-guard': {
+		fix: 'Restore it in the always of a block around the update, in the same play.',
+		catch: `It is then switched once a batch. ${limitsOfAlways}`,
+	},
+	'in-always': {
+		fix:
+			'The always cannot cover its own failure or an unreachable host. ' +
+			'Give the step retries, and repeat it outside Ansible after a run that fails.',
+		catch: 'That also happens while a host is still down, which is what it was switched off for.',
+	},
+};
+
+/** A fleet-wide guard is judged with the hosts too: the sweep knows that its steps couple them. */
+export const guardOff: FindingRule<GuardHarm> = {
+	kind: 'guard-off',
+	meaning: 'Alerts or a cluster flag are left off.',
+	scope: 'host',
+	mark: {glyph: '◇', tone: 'drained'},
+
+	detect: end =>
+		end.guardsOff().map(guard => ({
+			reason: guard.isFleetWide ? 'fleet-guard' : 'host-guard',
+			subject: guard.name,
+			hosts: guard.hosts,
+			guard,
+		})),
+
+	explain(incident) {
+		const {harm, example} = incident;
+		const state = describeGuard({...harm.guard, hosts: harm.hosts});
+		const back = openPairIn(incident)?.back;
+		if (!back) {
+			return `no later step undoes it. ${state}`;
+		}
+
+		if (example?.trials.kind === 'fail' && placeOf(example.trials.step.task) === placeOf(back)) {
+			return `nothing tries it again. ${state}`;
+		}
+
+		const cause = earlyEndClause(incident);
+		return `${cause ? `${cause}, so ` : ''}${quote(taskName(back))} does not happen. ${state}`;
+	},
+
+	advise(incident) {
+		const {guard, reason} = incident.harm;
+		const isCovered = isInAlways(incident.run.project, openPairIn(incident)?.back);
+		return {
+			title: `${guard.name} ${guard.isFleetWide ? 'not restored' : 'left off'} after a failure`,
+			...remedies[isCovered ? 'in-always' : reason],
+		};
+	},
+
+	evidence: incident => pairEvidence(openPairIn(incident)),
+
+	recap(end) {
+		const {kind} = this;
+		return end.guardsOff().map(guard => ({kind, hosts: guard.hosts, text: describeGuard(guard)}));
+	},
+};

@@ -1,0 +1,25 @@
+import type {FindingRule} from '../finding-rule.js';
+import {capacity} from './capacity.js';
+import {failedServing} from './failed-serving.js';
+import {guardOff} from './guard-off.js';
+import {leftOut} from './left-out.js';
+import {lostHandler} from './lost-handler.js';
+import {runaway} from './runaway.js';
+import {silentStop} from './silent-stop.js';
+import {stranded} from './stranded.js';
+
+/** Every kind of finding, worst first. */
+export const findingRules: readonly FindingRule[] = [
+	stranded,
+	leftOut,
+	runaway,
+	failedServing,
+	guardOff,
+	capacity,
+	silentStop,
+	lostHandler,
+];
+
+export const findingKinds: readonly string[] = findingRules.map(({kind}) => kind);
+
+export const ruleOf = (kind: string): FindingRule => findingRules[findingKinds.indexOf(kind)]!;

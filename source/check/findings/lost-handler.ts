@@ -1,0 +1,89 @@
+import {cached} from '../../base/cached.js';
+import type {Position} from '../../base/position.js';
+import type {Batch} from '../../engine/index.js';
+import {joinSentences, listHosts, listNames, quote} from '../../explain/words.js';
+import type {Host} from '../../project/project.js';
+import {ownName, taskName} from '../../project/tasks/as-written.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {earlyEndClause} from '../early-ends.js';
+import type {Detected, FindingRule} from '../finding-rule.js';
+
+type LostHandler = Detected<'forced' | 'unforced'> & {readonly batch: Batch};
+
+const lossesIn = ({events}: Timeline) =>
+	events.decisions.flatMap(({step: {batch}, decision}) =>
+		decision.rule === 'handler-lost' ? [{...decision, batch}] : [],
+	);
+
+const handlersLostOn = (run: Timeline, host: Host) =>
+	lossesIn(run).flatMap(({hosts, handler}) => (hosts.includes(host) ? [handler] : []));
+
+const advice = {
+	unforced: {
+		title: 'a failure comes between a change and its handler',
+		fix: 'Set force_handlers: true on the play, or put meta: flush_handlers right after the change.',
+		catch:
+			'force_handlers also restarts a host whose update failed, ' +
+			'and does nothing for one that is marked unreachable.',
+	},
+	forced: {
+		title: 'force_handlers does not save the handler',
+		fix: 'Put meta: flush_handlers right after the change.',
+		catch: 'The handler runs before the later changes, and again if they notify it.',
+	},
+};
+
+export const lostHandler: FindingRule<LostHandler> = {
+	kind: 'lost-handler',
+	meaning: 'A handler is notified and never runs.',
+	scope: 'host',
+	mark: {glyph: '~', tone: 'accent'},
+
+	/** A play's lost handlers have one fix, and so one cause. */
+	detect(end) {
+		const byPlay = new Map<Position, Map<Host, LostHandler>>();
+		for (const {batch, hosts} of lossesIn(end.timeline)) {
+			const {at} = batch.play.play;
+			const reason = batch.play.forceHandlers ? 'forced' : 'unforced';
+			const byHost = cached(byPlay, at, () => new Map<Host, LostHandler>());
+			// A host that is down could run no handler, however the playbook were written.
+			for (const host of hosts.filter(host => !end.isDown(host))) {
+				byHost.set(host, {reason, at, batch, hosts: [host]});
+			}
+		}
+
+		return [...byPlay.values()].flatMap(byHost => [...byHost.values()]);
+	},
+
+	explain(incident) {
+		const {hosts} = incident.harm;
+		const names = handlersLostOn(incident.run, hosts[0]!).map(handler => ownName(handler));
+		const [noun, verb] = names.length === 1 ? ['handler', 'runs'] : ['handlers', 'run'];
+		return joinSentences([
+			`${earlyEndClause(incident) ?? 'the play ends early'},`,
+			`so the notified ${noun} ${listNames(names)} never ${verb} on ${listHosts(hosts)}.`,
+			'A rerun finds nothing to change, and so notifies nothing.',
+		]);
+	},
+
+	advise: ({harm}) => advice[harm.reason],
+
+	evidence: ({run, harm: {batch, hosts}}) => ({
+		lines: [{role: 'handler', at: handlersLostOn(run, hosts[0]!)[0]?.at}],
+		steps: [run.stepsOf(batch).find(step => outcomeOf(step, hosts[0]!)?.notified?.length)],
+	}),
+
+	recap({timeline}) {
+		const byName = new Map<string, Array<readonly Host[]>>();
+		for (const {handler, hosts} of lossesIn(timeline)) {
+			cached(byName, taskName(handler), () => []).push(hosts);
+		}
+
+		return [...byName].map(([name, parts]) => {
+			const hosts = [...new Set(parts.flat())];
+			const notice = `The handler ${quote(name)} was notified on ${listHosts(hosts)}`;
+			return {kind: this.kind, hosts, text: `${notice}, but never ran there.`};
+		});
+	},
+};

@@ -1,0 +1,174 @@
+import {explainStranding} from '../../explain/strandings.js';
+import {hostsDo} from '../../explain/words.js';
+import {isTrouble} from '../../timeline/event-index.js';
+import type {Stranding} from '../../timeline/state-log.js';
+import {earlyEndOf, openWith, type EarlyEnd} from '../early-ends.js';
+import type {Advice, Detected, FindingRule} from '../finding-rule.js';
+import {findOpenDrain, pairEvidence} from '../open-pair.js';
+
+type Reason = EarlyEnd | 'no-return' | 'return-skipped' | 'return-failed' | 'return-differs';
+
+function originOf({obstacle, step}: Stranding): Pick<Detected<Reason>, 'reason' | 'at'> {
+	const {at} = step.task;
+	switch (obstacle.kind) {
+		case 'decision': {
+			return earlyEndOf(obstacle.decision);
+		}
+
+		case 'attempt': {
+			const {outcome} = obstacle;
+			if (isTrouble(outcome) || outcome.fault) {
+				return {reason: 'return-failed', at};
+			}
+
+			return {reason: outcome.status === 'skipped' ? 'return-skipped' : 'return-differs', at};
+		}
+
+		case 'drained': {
+			return {reason: 'no-return', at};
+		}
+
+		case 'ended': {
+			return {reason: 'cut-short'};
+		}
+	}
+}
+
+const returnInAlways = {
+	fix: 'Put the steps from the drain on in a block, and the return step in its always.',
+	catch:
+		'always returns the failed host too, and its batch-mates half updated. ' +
+		'With serial: 1 there are no batch-mates to strand.',
+};
+
+const returnFirst = (verb: string): Advice => ({
+	title: `${verb} skips the return step`,
+	fix: 'Move the verb ahead of the drain, or run the return step just before it.',
+	catch:
+		'An always is no help, since the verb skips it. ' +
+		'A host that is returned early serves with part of its update.',
+});
+
+const drainInBatch = {
+	fix: 'Drain and return each host within one batch of one play.',
+	catch: 'A stop policy then strands the batch-mates of a failed host.',
+};
+
+const advice: Readonly<Record<Reason, Advice>> = {
+	any_errors_fatal: {
+		title: 'any_errors_fatal stops the batch while it is drained',
+		...returnInAlways,
+	},
+	run_once: {
+		title: 'a failed run_once task stops the batch while it is drained',
+		fix:
+			'Move the task ahead of the drain, or into a play of its own. ' +
+			'An always is no help: only the host that ran the task gets there.',
+		catch: 'The task then runs while the hosts still serve the old release.',
+	},
+	max_fail_percentage: {
+		title: 'max_fail_percentage stops the batch while it is drained',
+		fix: returnInAlways.fix,
+		catch:
+			'always returns the failed host too, and hides its failure from the budget. To avoid both, ' +
+			'use a rescue that sets a fact, return the hosts without it, and fail on it last.',
+	},
+	end_host: returnFirst('end_host'),
+	end_batch: returnFirst('end_batch'),
+	end_play: returnFirst('end_play'),
+	end_role: returnFirst('end_role'),
+	diverted: {
+		title: 'a failure jumps over the return step',
+		fix:
+			'Move the return step out of the block: after it if there is a rescue, ' +
+			'or else into its always.',
+		catch: 'The host that failed is returned too, so have a rescue roll it back first.',
+	},
+	signal: {
+		title: 'Ctrl+C leaves the batch drained',
+		fix:
+			'No keyword helps, since Ansible runs nothing after a signal. ' +
+			'Tag the return step, and run it alone with --tags and --limit.',
+		catch: 'That returns hosts whose update was cut off, so check them first.',
+	},
+	error: {
+		title: 'Ansible dies of an error while hosts are drained',
+		fix:
+			'Mend the error. Import files rather than include them, ' +
+			'so that such errors show before any host is drained.',
+		catch: 'An import cannot loop, and its name cannot depend on a host.',
+	},
+	'batch-lost': {title: 'the playbook stops before the play that returns hosts', ...drainInBatch},
+	'cut-short': {title: 'the run ends for a host before its return step', ...drainInBatch},
+	'no-return': {
+		title: 'no return step follows the drain',
+		fix:
+			'Add the return step, with the same tags as the drain. ' +
+			'If there is one, name it with --return.',
+		catch: 'It runs only on hosts that get that far, so a stop policy can still strand others.',
+	},
+	'return-skipped': {
+		title: 'the return step is skipped',
+		fix: 'Give the return step the same condition as the drain, or fail the hosts that it skips.',
+		catch: 'With the same condition, a host whose failure was rescued or ignored is returned too.',
+	},
+	'return-failed': {
+		title: 'a failure of the return step is let pass',
+		fix:
+			'Take ignore_errors, ignore_unreachable, failed_when or the rescue off the return step, ' +
+			'so that the recap shows it.',
+		catch: 'The host is still out of service, and its failure now counts towards a stop.',
+	},
+	'return-differs': {
+		title: 'the return step does not undo the drain',
+		fix:
+			'Have it name the same pool or service as the drain. ' +
+			'If the first step is no drain at all, say so with --not-pair.',
+		catch: 'A step that is marked so can never show a host as stranded.',
+	},
+	'return-is-handler': {
+		title: 'the return step is a handler that never runs',
+		fix: 'Make the return step a task, in the always of a block that starts at the drain.',
+		catch: returnInAlways.catch,
+	},
+};
+
+const stopRules = new Set<Reason>(['any_errors_fatal', 'max_fail_percentage', 'run_once']);
+
+export const stranded: FindingRule<Detected<Reason>> = {
+	kind: 'stranded',
+	meaning: 'A healthy host is left out of service.',
+	scope: 'host',
+	mark: {glyph: '▲', tone: 'stranded', isSolid: true},
+
+	detect: end =>
+		end.hostsIn('stranded').map(host => {
+			const stranding = end.strandingOf(host)!;
+			return {...originOf(stranding), step: stranding.step, hosts: [host]};
+		}),
+
+	// A host that the healthy run strands is no news, however a fault then strands it.
+	repeats: () => true,
+
+	explain(incident) {
+		const {end, harm, example} = incident;
+		const stranding = end.strandingOf(harm.hosts[0]!)!;
+		// The premise has named the host that failed. Told of that host, the stop does not name it again.
+		const isBlameTold = stopRules.has(harm.reason) && example?.trials.step.task === harm.step!.task;
+		const story = explainStranding(
+			end,
+			isBlameTold ? {...stranding, host: example.host} : stranding,
+		);
+		return `${openWith(incident, harm.hosts, 'is', 'are')} stranded. ${story}`;
+	},
+
+	advise: ({harm}) => advice[harm.reason],
+
+	evidence: ({end, harm}) => pairEvidence(findOpenDrain(end, harm.hosts[0]!, harm.step)),
+
+	recap(end) {
+		const hosts = end.hostsIn('stranded');
+		const text = `${hostsDo(hosts, 'is', 'are')} stranded: healthy, but out of service.`;
+		return hosts.length > 0 ? [{kind: this.kind, hosts, text}] : [];
+	},
+};
