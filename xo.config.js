@@ -13,6 +13,7 @@ const layers = [
 	'pairs',
 	'setup',
 	'engine',
+	'secrets',
 	'project',
 	'template',
 	'yaml',

@@ -1,10 +1,10 @@
+import {printable} from '../base/printable.js';
 import {formatPosition} from '../base/position.js';
 import {withIncludes} from '../project/tasks/as-written.js';
 import type {Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {groupGuesses, steers} from '../timeline/assumptions.js';
 import {describeAssumption} from '../explain/inputs.js';
-import {say} from '../explain/words.js';
 import type {Timeline} from '../timeline/timeline.js';
 
 /** The assumptions that decided whether these steps ran: on any of the hosts, or else on any host. */
@@ -31,5 +31,5 @@ export function assumptionsDeciding(
 	const texts = [...ofPlays, ...ofTasks]
 		.filter(assumption => steers(assumption))
 		.map(assumption => describeAssumption({assumption, at: formatPosition(assumption.at)}));
-	return [...new Set(texts)].map(text => say(run, text));
+	return [...new Set(texts)].map(text => printable(text));
 }

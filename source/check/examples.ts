@@ -1,8 +1,8 @@
+import {printable} from '../base/printable.js';
 import {formatPosition} from '../base/position.js';
 import {controllerActions} from '../engine/index.js';
 import {describeFault} from '../explain/inputs.js';
 import {bareName} from '../explain/results.js';
-import {say} from '../explain/words.js';
 import {outcomeOf} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {ruleOf} from './findings/index.js';
@@ -11,9 +11,9 @@ import type {HarmCount} from './sweep/harm-counts.js';
 import {faultOf, type Trial} from './sweep/trials.js';
 
 /** The fault in words. It names the task, even where a flag would need the task's line. */
-export function describeTrial(timeline: Timeline, {trials, host}: Trial): string {
-	const reference = timeline.source.redact(bareName(trials.step));
-	return say(timeline, describeFault(faultOf({...trials, reference, start: 1}, host.name)));
+export function describeTrial({trials, host}: Trial): string {
+	const reference = bareName(trials.step);
+	return printable(describeFault(faultOf({...trials, reference, start: 1}, host.name)));
 }
 
 /** What makes a fault a poor example, the gravest first. */

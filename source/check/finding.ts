@@ -1,6 +1,6 @@
+import {printable} from '../base/printable.js';
 import {cached} from '../base/cached.js';
 import type {Fault} from '../engine/index.js';
-import {say} from '../explain/words.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {assumptionsDeciding} from './deciding-assumptions.js';
 import {describeTrial, plainestTrial} from './examples.js';
@@ -92,7 +92,7 @@ function premiseOf({run, example}: Incident): string {
 	}
 
 	const isClause = ['fail', 'unreachable', 'release'].includes(example.trials.kind);
-	return `${isClause ? 'If' : 'With'} ${describeTrial(run, example)},`;
+	return `${isClause ? 'If' : 'With'} ${describeTrial(example)},`;
 }
 
 function describe(
@@ -104,7 +104,7 @@ function describe(
 		...incident.harm,
 		...rule.advise(incident),
 		lines: linesOf(incident, evidence),
-		why: say(incident.run, `${premiseOf(incident)} ${rule.explain(incident)}`),
+		why: printable(`${premiseOf(incident)} ${rule.explain(incident)}`),
 		assumptions: assumptionsOf(incident, evidence),
 	};
 }
@@ -127,7 +127,7 @@ function* findingOf(sweep: Sweep, {harm: wanted, trials, faults, mostHosts}: Cau
 	return {
 		...describe({...incidentIn(run, harm, sweep), example}),
 		example,
-		triggers: triggersOf(healthy, trials),
+		triggers: triggersOf(trials),
 		faults,
 		mostHosts,
 	};

@@ -1,5 +1,6 @@
+import {printable} from '../base/printable.js';
 import {explainWithoutStep} from '../explain/decisions.js';
-import {count, hostsDo, joinSentences, listHosts, listNames, say} from '../explain/words.js';
+import {count, hostsDo, joinSentences, listHosts, listNames} from '../explain/words.js';
 import {assumptionsAt} from '../timeline/assumptions.js';
 import type {Moment} from '../timeline/moment.js';
 import {placeIn} from '../timeline/step-counts.js';
@@ -71,5 +72,5 @@ export function whatRecapHides(timeline: Timeline): RecapLine[] {
 		...ofFindings.filter(line => isMild(line)),
 		...unstartedPlays(timeline),
 		...playsWithNoHosts(end),
-	].map(line => ({...line, text: say(timeline, line.text)}));
+	].map(line => ({...line, text: printable(line.text)}));
 }

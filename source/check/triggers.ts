@@ -1,10 +1,10 @@
+import {printable} from '../base/printable.js';
 import {cached} from '../base/cached.js';
 import type {Position} from '../base/position.js';
 import type {Step} from '../engine/index.js';
 import {bareName} from '../explain/results.js';
-import {capitalise, count, formatNumber, joinWords, quote, say, shorten} from '../explain/words.js';
+import {capitalise, count, formatNumber, joinWords, quote, shorten} from '../explain/words.js';
 import type {Trial, TrialKind, Trials} from './sweep/trials.js';
-import type {Timeline} from '../timeline/timeline.js';
 import type {Finding} from './finding.js';
 import {ruleOf} from './findings/index.js';
 
@@ -21,7 +21,7 @@ export const inPlayOrder = (a: Step, b: Step): number =>
 	a.batch.play.index - b.batch.play.index ||
 	a.index - a.batch.firstStep - (b.index - b.batch.firstStep);
 
-export function triggersOf({source}: Timeline, all: readonly Trial[]): Trigger[] {
+export function triggersOf(all: readonly Trial[]): Trigger[] {
 	const firsts = new Map<string, Trials>();
 	for (const {trials} of all) {
 		cached(firsts, `${trials.kind} ${trials.reference}`, () => trials);
@@ -31,8 +31,8 @@ export function triggersOf({source}: Timeline, all: readonly Trial[]): Trigger[]
 		.sort((a, b) => inPlayOrder(a.step, b.step))
 		.map(({kind, step}) => ({
 			fault: kind,
-			task: source.redact(step.name),
-			bareName: source.redact(bareName(step)),
+			task: step.name,
+			bareName: bareName(step),
 			at: step.task.at,
 		}));
 }
@@ -57,11 +57,7 @@ function listTasks(names: readonly string[], isVerbose: boolean): string {
 }
 
 /** A sentence for each kind of fault that brings a finding about. */
-export function describeTriggers(
-	timeline: Timeline,
-	{kind, triggers}: Finding,
-	isVerbose = false,
-): string[] {
+export function describeTriggers({kind, triggers}: Finding, isVerbose = false): string[] {
 	const faultsByTasks = new Map<string, string[]>();
 	const wording = ruleOf(kind).blamesDelegate
 		? {...faultWords, unreachable: 'a delegate going down'}
@@ -76,7 +72,7 @@ export function describeTriggers(
 	}
 
 	return [...faultsByTasks].map(([tasks, faults]) =>
-		say(timeline, `${capitalise(either(faults))} at ${tasks}.`),
+		printable(`${capitalise(either(faults))} at ${tasks}.`),
 	);
 }
 

@@ -1,11 +1,8 @@
 import {formatNotice} from '../explain/notice.js';
 import {count} from '../explain/words.js';
-import type {Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
 import type {Notice} from '../base/input-error.js';
 import {formatPosition} from '../base/position.js';
-import type {Project} from '../project/project.js';
-import {maskedLines} from '../ui/panes/masking.js';
 import type {CommandContext} from './context.js';
 
 const mostWarnings = 20;
@@ -19,31 +16,14 @@ function merged(notices: readonly Notice[]): Notice {
 		: first;
 }
 
-/** What the warnings are about, so that they can keep its secrets. */
-type Subject = {readonly project: Project; readonly source?: Timeline['source']};
-
-function told(notice: Notice, subject?: Subject): string {
-	const at = subject &&
-		notice.at && {
-			...notice.at,
-			file: {...notice.at.file, text: maskedLines(subject.project, notice.at.file).join('\n')},
-		};
-	const text = formatNotice({...notice, at: at ?? notice.at}, 'warning').join('\n');
-	return subject?.source?.redact(text) ?? text;
-}
-
-export function warnOf(
-	warnings: readonly Notice[],
-	context: Pick<CommandContext, 'warn'>,
-	subject?: Subject,
-): void {
+export function warnOf(warnings: readonly Notice[], context: Pick<CommandContext, 'warn'>): void {
 	const alike = new Map<string, Notice[]>();
 	for (const warning of warnings) {
 		cached(alike, warning.message, (): Notice[] => []).push(warning);
 	}
 
 	for (const notices of [...alike.values()].slice(0, mostWarnings)) {
-		context.warn(told(merged(notices), subject));
+		context.warn(formatNotice(merged(notices), 'warning').join('\n'));
 	}
 
 	if (alike.size > mostWarnings) {

@@ -21,7 +21,6 @@ export {faultKey, triggerOf, type FaultReach} from './faults.js';
 export type * from './steps.js';
 export {emptyRecap, recapOf} from './recap.js';
 export {spansOf} from './clock.js';
-export {mask} from './secrets.js';
 
 // Ansible's rules about a single task, for code that reasons about a playbook without running it.
 export {controllerActions} from './actions/actions.js';

@@ -104,18 +104,9 @@ export class Simulation {
 		return this.program.answers.unused();
 	}
 
-	/** The variables that no_log tasks have used or set. */
-	get secretNames(): ReadonlySet<string> {
-		return this.program.secrets.names;
-	}
-
 	/** The variables that have been read through `hostvars`. `*` stands for all. */
 	get peekedNames(): readonly string[] {
 		return [...this.program.peeked.keys()];
-	}
-
-	redact(text: string): string {
-		return this.program.secrets.redact(text);
 	}
 
 	/** Simulates one more step. False once the run has ended. */

@@ -1,13 +1,11 @@
 import {path} from '../base/platform.js';
 import {printable} from '../base/printable.js';
-import {mask, type Answer} from '../engine/index.js';
-import {pointsAt, refersTo} from '../project/tasks/references.js';
 import {isController} from '../project/inventory/roster.js';
-import {formatAnswer, formatAnswerValue, parseValue} from '../setup/answer-flags.js';
+import {formatAnswer, formatAnswerValue} from '../setup/answer-flags.js';
 import {formatFault} from '../setup/fault-flags.js';
-import {guardedIn, privatePrompts} from './secrets/secret-names.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
+import {setupWithoutSecrets} from './masked-setup.js';
 
 /** A value that starts with a dash would be read as a flag if it stood apart. */
 export const flagWords = ([flag, value]: [string, string]): string[] =>
@@ -65,75 +63,6 @@ export function shellWord(word: string): string {
 
 export const asTyped = (words: readonly string[]): string =>
 	words.map(word => shellWord(word)).join(' ');
-
-/** Extra variables without the values that a no_log task reads, whether or not this run got as far as that task. */
-function withoutSecrets({project, source}: Timeline, text: string): string {
-	const isSecret = (name: string) =>
-		source.secretNames.has(name) || guardedIn(project).hasName(name);
-	if (/^\s*{/.test(text)) {
-		const isHidden = (name: string, value: unknown) =>
-			isSecret(name) ||
-			name === '__ansible_vault' ||
-			(typeof value === 'string' && value.startsWith('$ANSIBLE_VAULT'));
-		const hasSecret =
-			text.includes('$ANSIBLE_VAULT') ||
-			[...text.matchAll(/(\w+)["']?\s*:/g)].some(([, name]) => isSecret(name!));
-		const parsed = parseValue(text);
-		return hasSecret
-			? typeof parsed === 'object'
-				? JSON.stringify(parsed, (name, value: unknown) => (isHidden(name, value) ? mask : value))
-				: mask
-			: text;
-	}
-
-	return text.replaceAll(/(?<=^|\s)(\w+)=("[^"]*"|'[^']*'|\S*)/g, (whole, name: string) =>
-		isSecret(name) ? `${name}=${mask}` : whole,
-	);
-}
-
-function withoutSecretAnswer({project, source}: Timeline, answer: Answer): Answer {
-	if (answer.kind === 'result') {
-		const isGuarded = guardedIn(project).tasks.some(task => refersTo(answer.task, task));
-		return isGuarded
-			? {
-					...answer,
-					fields: Object.fromEntries(
-						Object.entries(answer.fields).map(([name, value]) => [
-							name,
-							typeof value === 'boolean' ? value : mask,
-						]),
-					),
-				}
-			: answer;
-	}
-
-	const isPrivate =
-		answer.kind === 'assumption' &&
-		privatePrompts(project).some(prompt => pointsAt(answer.at, prompt));
-	const text = formatAnswerValue(answer.value);
-	return isPrivate || source.redact(text) !== text ? {...answer, value: mask} : answer;
-}
-
-/** A run's setup, with secrets left for the user to fill in. */
-export function setupWithoutSecrets(timeline: Timeline): Setup {
-	const {setup} = timeline;
-	// A fault may have kept the run from the task that shows a value to be secret.
-	const runs =
-		setup.sources.extraVars.length + setup.answers.length > 0 && setup.faults.length > 0
-			? [timeline, timeline.withFaults([])]
-			: [timeline];
-	let {
-		answers,
-		sources: {extraVars},
-	} = setup;
-	for (const run of runs) {
-		run.finish();
-		extraVars = extraVars.map(text => run.source.redact(withoutSecrets(run, text)));
-		answers = answers.map(answer => withoutSecretAnswer(run, answer));
-	}
-
-	return {...setup, answers, sources: {...setup.sources, extraVars}};
-}
 
 /** The command that reproduces a run, quoted for the shell. */
 export function commandLine(timeline: Timeline, command = 'run'): string {

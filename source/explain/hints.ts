@@ -16,7 +16,7 @@ import {groupGuesses} from '../timeline/assumptions.js';
 import type {HostFailure} from '../timeline/event-index.js';
 import {shellWord} from './command-line.js';
 import {openTimeline, type Timeline} from '../timeline/timeline.js';
-import {quote, say} from './words.js';
+import {quote} from './words.js';
 
 // The flags in these hints are meant to be pasted, so they hold no value that could be secret.
 
@@ -215,7 +215,7 @@ function hintFor(hostFailure: HostFailure, timeline: Timeline): string[] {
 	]) {
 		const words = hinter(hostFailure, timeline);
 		if (words) {
-			return [`${quote(say(timeline, hostFailure.step.name))} ${words}`];
+			return [`${quote(printable(hostFailure.step.name))} ${words}`];
 		}
 	}
 

@@ -1,13 +1,13 @@
+import {printable} from '../base/printable.js';
 import type {Decision, Status, Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
 import {outcomeOf, placeIn} from '../timeline/step-counts.js';
-import type {Timeline} from '../timeline/timeline.js';
 import {resultClause} from './results.js';
 import {explainWithoutStep} from './decisions.js';
 import {decisionsToTell, describeTrouble, explainStep} from './step.js';
-import {capitalise, describeBatch, quote, say} from './words.js';
+import {capitalise, describeBatch, quote} from './words.js';
 
 /** One line of a host's history. `position` is just after the step that it describes. */
 export type HistoryLine = {
@@ -35,20 +35,20 @@ function decisionsOn(host: Host, step: Step, isMember: boolean): Decision[] {
 	});
 }
 
-function stepLines(timeline: Timeline, step: Step, host: Host, isMember: boolean): HistoryLine[] {
+function stepLines(step: Step, host: Host, isMember: boolean): HistoryLine[] {
 	const outcome = isMember && step.kind !== 'meta' ? outcomeOf(step, host) : undefined;
 	const decisions = decisionsOn(host, step, isMember);
-	const own = outcome ? [say(timeline, `${capitalise(resultClause(step, outcome, [host]))}.`)] : [];
+	const own = outcome ? [printable(`${capitalise(resultClause(step, outcome, [host]))}.`)] : [];
 	const others =
 		isMember && decisions.length > 0 && !(outcome && isTrouble(outcome))
-			? describeTrouble(timeline, step)
+			? describeTrouble(step)
 			: [];
 	const place = describeBatch(step.batch);
 	const start =
 		isMember && step.index === step.batch.firstStep
-			? [say(timeline, `${quote(step.batch.play.name)} starts${place ? ` ${place}` : ''}.`)]
+			? [printable(`${quote(step.batch.play.name)} starts${place ? ` ${place}` : ''}.`)]
 			: [];
-	return [...start, ...explainStep(timeline, step, [...own, ...others], decisions)].map(text => ({
+	return [...start, ...explainStep(step, [...own, ...others], decisions)].map(text => ({
 		position: step.index + 1,
 		text,
 		status: text === own[0] ? outcome?.status : undefined,
@@ -64,16 +64,16 @@ export function hostHistory(moment: Moment, host: Host): HistoryLine[] {
 		.flatMap(decision =>
 			decision.hosts.includes(host) ? (explainWithoutStep({...decision, hosts: [host]}) ?? []) : [],
 		)
-		.map(text => ({position: 0, text: say(timeline, text)}));
+		.map(text => ({position: 0, text: printable(text)}));
 	for (let index = 0; index < moment.position; index++) {
 		const step = timeline.steps[index]!;
 		const isMember = placeIn(step.batch.hosts, host) !== -1;
 		if (isMember || step.decisions.length > 0) {
-			lines.push(...stepLines(timeline, step, host, isMember));
+			lines.push(...stepLines(step, host, isMember));
 		}
 
 		if (step === strandedAt) {
-			lines.push({position: index + 1, text: say(timeline, `${host.name} is stranded.`)});
+			lines.push({position: index + 1, text: printable(`${host.name} is stranded.`)});
 		}
 	}
 

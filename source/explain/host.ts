@@ -9,7 +9,7 @@ import {cutClause, explainStranding} from './strandings.js';
 import {downDelegate, failureClause, stepName} from './results.js';
 import {verbName} from './decisions.js';
 import {stopClause} from './stops.js';
-import {capitalise, formatNumber, joinSentences, joinWords, say} from './words.js';
+import {capitalise, formatNumber, joinSentences, joinWords} from './words.js';
 
 function explainFailure(moment: Moment, host: Host): string {
 	const {step, outcome} = moment.timeline.events.hostFailures
@@ -134,7 +134,7 @@ export function reasonFor(moment: Moment, host: Host): string {
 	const isUnnoticed = moment.isDown(host) && moment.stateOf(host) !== 'unreachable';
 	const text = explainState(moment, host) + (isUnnoticed ? ' It is down.' : '');
 	const known = cached(reasonsByMoment, moment, () => new Map<string, string>());
-	return cached(known, text, () => say(moment.timeline, text));
+	return cached(known, text, () => printable(text));
 }
 
 export const explainHost = (moment: Moment, host: Host): string =>

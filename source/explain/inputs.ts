@@ -7,7 +7,7 @@ import type {Task} from '../project/playbook.js';
 import type {Unknown} from '../template/values.js';
 import type {AssumptionGroup} from '../timeline/assumptions.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {listNames, quote, say, shorten} from './words.js';
+import {listNames, quote, shorten} from './words.js';
 
 /** `Deploy#2` in words. */
 function taskText(reference: string): string {
@@ -135,8 +135,7 @@ export function describePairs(timeline: Timeline): string {
 	const out = named(({direction, affects}) => affects === 'serving' && direction === 'out');
 	const back = named(({direction, affects}) => affects === 'serving' && direction === 'back');
 	if (!out) {
-		return say(
-			timeline,
+		return printable(
 			back
 				? 'No drain step was recognised, ' +
 						`so hosts count as drained from their batch's first task until ${back}.`
@@ -145,8 +144,7 @@ export function describePairs(timeline: Timeline): string {
 		);
 	}
 
-	return say(
-		timeline,
+	return printable(
 		back
 			? `Hosts leave service at ${out}, and return at ${back}.`
 			: `Hosts leave service at ${out}. ` +

@@ -1,7 +1,8 @@
 import type {Notice} from '../base/input-error.js';
 import {formatPosition, lineAt} from '../base/position.js';
 import {printable} from '../base/printable.js';
-import {mayHoldSecret} from './secrets/secret-text.js';
+import {mayHoldSecret} from '../secrets/error-line.js';
+import {maskAssignments} from '../secrets/free-text.js';
 
 const shownColumns = 100;
 /** A message may quote a value of any length. */
@@ -9,7 +10,7 @@ const longestLine = 1000;
 
 /** A message with its file, line, a caret and the hint. */
 export function formatNotice({message, at, hint}: Notice, label = 'error'): string[] {
-	const lines = `${label}: ${message}`.split('\n');
+	const lines = `${label}: ${maskAssignments(message)}`.split('\n');
 	if (at) {
 		const gutter = ' '.repeat(String(at.line).length);
 		const source = lineAt(at);
@@ -23,11 +24,11 @@ export function formatNotice({message, at, hint}: Notice, label = 'error'): stri
 		}
 	}
 
-	return [...lines, ...(hint ? `hint: ${hint}`.split('\n') : [])].map(line =>
+	return [...lines, ...(hint ? `hint: ${maskAssignments(hint)}`.split('\n') : [])].map(line =>
 		printable(line.length > longestLine ? `${line.slice(0, longestLine)}…` : line),
 	);
 }
 
 /** The same for the screen, which has no room for the line itself. */
 export const noticeInBrief = ({at, message, hint}: Notice): string =>
-	[at && `${formatPosition(at)}:`, message, hint].filter(Boolean).join(' ');
+	maskAssignments([at && `${formatPosition(at)}:`, message, hint].filter(Boolean).join(' '));

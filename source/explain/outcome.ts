@@ -1,3 +1,4 @@
+import {printable} from '../base/printable.js';
 import type {Decision} from '../engine/index.js';
 import {hostStates, type StateCounts} from '../timeline/host-states.js';
 import type {Moment} from '../timeline/moment.js';
@@ -5,7 +6,7 @@ import type {Timeline} from '../timeline/timeline.js';
 import {explainDecision} from './decisions.js';
 import {describeTrouble} from './step.js';
 import {stopSentence} from './stops.js';
-import {describeBatch, formatNumber, joinSentences, quote, say} from './words.js';
+import {describeBatch, formatNumber, joinSentences, quote} from './words.js';
 
 const describeStates = (counts: StateCounts): string =>
 	hostStates
@@ -18,8 +19,7 @@ export function describeOutcome(timeline: Timeline): string {
 	const {exitCode, stop} = timeline.ending!;
 	const batch = step && describeBatch(step.batch);
 	const where = step ? ` in ${batch ? `${batch} of ` : ''}${quote(step.batch.play.name)}` : '';
-	return say(
-		timeline,
+	return printable(
 		`The run ${stop ? `stopped${where}` : 'ended'} with exit code ${exitCode}: ${describeStates(counts)}.`,
 	);
 }
@@ -33,10 +33,10 @@ export function explainStop(timeline: Timeline): string | undefined {
 
 	const ruled = timeline.events.decisions.find(({decision}) => decision === stop)?.step;
 	const before = ruled ? timeline.steps.slice(ruled.batch.firstStep, ruled.index + 1) : [];
-	const spark = before.findLast(step => describeTrouble(timeline, step).length > 0);
+	const spark = before.findLast(step => describeTrouble(step).length > 0);
 	return joinSentences([
-		...(spark ? describeTrouble(timeline, spark) : []),
-		say(timeline, stopSentence(stop, timeline.steps.at(-1))),
+		...(spark ? describeTrouble(spark) : []),
+		printable(stopSentence(stop, timeline.steps.at(-1))),
 	]);
 }
 
@@ -67,5 +67,5 @@ export function explainGoingOn({timeline, position}: Moment): string[] {
 	);
 	return [...latest.values()]
 		.flatMap(({step, decision}) => explainDecision(decision, step) ?? [])
-		.map(text => say(timeline, text));
+		.map(text => printable(text));
 }

@@ -6,7 +6,7 @@ import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import {describeCounts} from './step.js';
 import {failureReason} from './results.js';
-import {formatNumber, say} from './words.js';
+import {formatNumber} from './words.js';
 import type {Timeline} from '../timeline/timeline.js';
 
 export type OutputLine = {readonly text: string; readonly tone: 'heading' | 'plain' | Status};
@@ -127,7 +127,7 @@ export function outputOf(
 		lines.push(...banner('NO MORE HOSTS LEFT', width));
 	}
 
-	return lines.map(line => ({...line, text: say(timeline, line.text)}));
+	return lines.map(line => ({...line, text: printable(line.text)}));
 }
 
 export const recapColumns = [

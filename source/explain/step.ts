@@ -1,3 +1,4 @@
+import {printable} from '../base/printable.js';
 import {cached} from '../base/cached.js';
 import {taskName} from '../project/tasks/as-written.js';
 import type {Decision, Outcome, PlayRun, Step} from '../engine/index.js';
@@ -5,7 +6,6 @@ import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
 import {countStatuses, statuses} from '../timeline/step-counts.js';
-import type {Timeline} from '../timeline/timeline.js';
 import {resultClause, stepName} from './results.js';
 import {explainWithoutStep, explainDecision} from './decisions.js';
 import {
@@ -16,7 +16,6 @@ import {
 	joinSentences,
 	joinWords,
 	quote,
-	say,
 } from './words.js';
 
 export function describeCounts(step: Pick<Step, 'outcomes'>): string {
@@ -113,7 +112,6 @@ export function decisionsToTell({decisions}: Step): Decision[] {
  * first, since that happens before the task finds it so.
  */
 export function explainStep(
-	timeline: Timeline,
 	step: Step,
 	results: readonly string[],
 	decisions = decisionsToTell(step),
@@ -122,13 +120,13 @@ export function explainStep(
 		decisions
 			.filter(({rule}) => (rule === 'connection') === isBefore)
 			.flatMap(decision => explainDecision(decision, step) ?? []);
-	return [...explain(true), ...results, ...explain(false)].map(text => say(timeline, text));
+	return [...explain(true), ...results, ...explain(false)].map(text => printable(text));
 }
 
 /** What went wrong in a step, if anything did. */
-export const describeTrouble = (timeline: Timeline, step: Step): string[] =>
+export const describeTrouble = (step: Step): string[] =>
 	step.kind !== 'meta' && step.outcomes.some(outcome => isTrouble(outcome))
-		? describeResults(step).map(text => say(timeline, text))
+		? describeResults(step).map(text => printable(text))
 		: [];
 
 export function describeBatches({batches, hosts}: PlayRun): string {
@@ -152,8 +150,7 @@ export function describeBatches({batches, hosts}: PlayRun): string {
 
 function describeOpening({timeline, rollout, isEnd}: Moment): string {
 	const plan = rollout && `${quote(rollout.name)} takes ${describeBatches(rollout)}.`;
-	return say(
-		timeline,
+	return printable(
 		joinSentences([
 			isEnd ? 'No task runs.' : 'Nothing has run yet.',
 			plan,
@@ -164,7 +161,7 @@ function describeOpening({timeline, rollout, isEnd}: Moment): string {
 
 /** What just happened. */
 export function describeMoment(moment: Moment): string {
-	const {timeline, step} = moment;
+	const {step} = moment;
 	if (!step) {
 		return describeOpening(moment);
 	}
@@ -172,13 +169,12 @@ export function describeMoment(moment: Moment): string {
 	const isCutOff = step.hosts.length === 0 && step.kind !== 'meta';
 	const results = step.kind === 'meta' ? [] : describeResults(step);
 	const sentences = explainStep(
-		timeline,
 		step,
 		isCutOff ? [`${capitalise(stepName(step))} is cut off.`] : results,
 	);
 	const stranded = moment.counts.stranded > 0 ? moment.newlyStranded() : [];
 	return joinSentences([
-		...(sentences.length > 0 ? sentences : [say(timeline, `${quote(step.name)} did nothing.`)]),
+		...(sentences.length > 0 ? sentences : [printable(`${quote(step.name)} did nothing.`)]),
 		stranded.length > 0 && `${hostsDo(stranded, 'is', 'are')} stranded.`,
 	]);
 }

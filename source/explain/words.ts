@@ -1,7 +1,6 @@
 import {formatPosition, type Position} from '../base/position.js';
 import {printable} from '../base/printable.js';
 import type {Batch} from '../engine/index.js';
-import type {Timeline} from '../timeline/timeline.js';
 
 type Named = {readonly name: string};
 
@@ -79,9 +78,6 @@ export const quote = (name: string): string => `"${name}"`;
 
 export const withPlace = (word: string, at?: Position): string =>
 	at ? `${word} (${formatPosition(at)})` : word;
-
-/** Every sentence leaves through here: without secrets, and safe for a terminal. */
-export const say = ({source}: Timeline, text: string): string => printable(source.redact(text));
 
 export const joinSentences = (sentences: ReadonlyArray<string | undefined | false>): string =>
 	sentences.filter(Boolean).join(' ');

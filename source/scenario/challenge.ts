@@ -1,5 +1,6 @@
+import {printable} from '../base/printable.js';
 import {isDeepStrictEqual} from '../base/platform.js';
-import {count, joinWords, say} from '../explain/words.js';
+import {count, joinWords} from '../explain/words.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {hostsNamed} from '../project/check-references.js';
@@ -75,6 +76,6 @@ export function judgeAttempt(challenge: Challenge, start: Setup, attempt: Timeli
 	const end = attempt.at(Infinity);
 	const [miss] = missesAt(end, challenge.winsWhen);
 	return miss
-		? {kind: 'missed', reason: say(attempt, `${readingAsClause(end, miss.query, miss.reading)}.`)}
+		? {kind: 'missed', reason: printable(`${readingAsClause(end, miss.query, miss.reading)}.`)}
 		: {kind: 'won'};
 }

@@ -1,6 +1,7 @@
+import {printable} from '../base/printable.js';
 import {isDeepStrictEqual} from '../base/platform.js';
 import type {Moment} from '../timeline/moment.js';
-import {count, say} from '../explain/words.js';
+import {count} from '../explain/words.js';
 import type {Notice} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {placingErrorsAt} from './document.js';
@@ -72,10 +73,7 @@ export function unmet(moment: Moment, expectations: readonly Expectation[]): Not
 			isList(reading) && !isList(wanted) ? reading.length : reading,
 		);
 		return {
-			message: say(
-				moment.timeline,
-				`${label} should be ${describe(moment, query, wanted)}, not ${got}`,
-			),
+			message: printable(`${label} should be ${describe(moment, query, wanted)}, not ${got}`),
 			at,
 		};
 	});

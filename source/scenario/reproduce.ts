@@ -1,5 +1,6 @@
 import {isDeepStrictEqual, path} from '../base/platform.js';
-import {asTyped, setupWithoutSecrets, shellWord, toArguments} from '../explain/command-line.js';
+import {asTyped, shellWord, toArguments} from '../explain/command-line.js';
+import {setupWithoutSecrets} from '../explain/masked-setup.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import type {SourceFile} from '../base/position.js';

@@ -1,13 +1,13 @@
 import {stringify} from 'yaml';
 import {path} from '../base/platform.js';
 import {formatAnswer} from '../setup/answer-flags.js';
-import {setupWithoutSecrets} from '../explain/command-line.js';
+import {setupWithoutSecrets} from '../explain/masked-setup.js';
 import {formatFault} from '../setup/fault-flags.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
-import type {SourceFile} from '../base/position.js';
 import {Disk} from '../project/files/disk.js';
+import {holdsSecrets} from '../secrets/source-lines.js';
 import type {MeasureName} from './measures.js';
 import {readMeasure} from './readings.js';
 import {formatVersion, type ScenarioBeat} from './scenario.js';
@@ -16,7 +16,6 @@ export type Saving = {
 	/** Where the scenario will lie. Its paths are counted from there. */
 	readonly file: string;
 	readonly open: {readonly to?: string; readonly show?: ScenarioBeat['show']};
-	readonly holdsSecrets: (file: SourceFile) => boolean;
 };
 
 /** Past this, a count of hosts reads better than their names. */
@@ -48,10 +47,7 @@ function outcomeOf(timeline: Timeline): Record<string, unknown> {
  * The user's files are named by path. Those of a bundled scenario are copied, since they move with
  * the package.
  */
-function projectOf(
-	{setup: {sources}, project, source}: Timeline,
-	{file, holdsSecrets}: Saving,
-): Record<string, unknown> {
+function projectOf({setup: {sources}, project}: Timeline, {file}: Saving): Record<string, unknown> {
 	const disk = new Disk(sources);
 	const {lessonsFolder, fileSystem} = sources.machine;
 	const isBundled = (location: string) =>
@@ -61,11 +57,10 @@ function projectOf(
 		...Object.keys(sources.files ?? {}).map(name => disk.read(disk.resolve(name))),
 		...project.filesRead().filter(each => isBundled(each.path)),
 	];
-	const secret = copied.find(each => holdsSecrets(each) || source.redact(each.text) !== each.text);
+	const secret = copied.find(each => holdsSecrets(project, each));
 	if (secret) {
 		throw new InputError(
-			`Not saved: ${secret.name} is written inside the scenario, ` +
-				'and holds no_log or vaulted values.',
+			`Not saved: ${secret.name} is written inside the scenario, ` + 'and holds secrets.',
 			{hint: 'Move it to a file of its own first.'},
 		);
 	}

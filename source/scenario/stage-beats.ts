@@ -1,4 +1,4 @@
-import {say} from '../explain/words.js';
+import {printable} from '../base/printable.js';
 import type {Setup} from '../setup/setup.js';
 import {openTimeline, type Timeline} from '../timeline/timeline.js';
 import {cached} from '../base/cached.js';
@@ -128,7 +128,7 @@ export function playScript(scenario: Scenario): StagedBeat[] {
 			...last,
 			beat,
 			comparedWith,
-			result: result && say(timeline, result),
+			result: result && printable(result),
 			untrue: unmet(moment, beat.expect),
 		};
 	});

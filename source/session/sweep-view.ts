@@ -122,7 +122,7 @@ function openRun(session: Session, trial: Trial | undefined, host?: Host): Sessi
 	const changed = changeSetup(
 		session,
 		{faults},
-		`From the sweep: ${trial ? describeTrial(session.timeline, trial) : 'the run with no fault'}`,
+		`From the sweep: ${trial ? describeTrial(trial) : 'the run with no fault'}`,
 	);
 	return select(
 		goTo(openView(changed, 'hosts'), trial ? trial.trials.step.index + 1 : Infinity),

@@ -27,6 +27,8 @@ const frames: RenderState[] = [];
 
 export const currentFrame = (): RenderState => frames.at(-1)!;
 
+export const outermostScope = (): Scope | undefined => frames[0]?.scope;
+
 export const isOwned = (value: Datum): boolean => frames.at(-1)?.owned?.has(value) ?? false;
 
 export const undefinedValue = (name: string, message = `'${name}' is undefined`): Undefined =>

@@ -11,6 +11,7 @@ import {
 } from './datum.js';
 import {findUnfinished} from './plain.js';
 import {Unknown} from './values.js';
+import {watchedResult} from './watch-secrets.js';
 
 /**
 How much of its arguments a function looks at. If it meets a gap there (an unknown or undefined
@@ -157,7 +158,7 @@ export function callerOf(name: string, builtin: Builtin): Call {
 				allowItems(result.length);
 			}
 
-			return result;
+			return watchedResult(subject, result);
 		} catch (error) {
 			return gapFrom(error);
 		}

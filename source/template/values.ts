@@ -1,6 +1,7 @@
 import type {Release} from '../base/releases/release.js';
 import type {Position} from '../base/position.js';
 import type {Timed} from './python/time.js';
+import type {SecretWatcher} from './watch-secrets.js';
 
 /**
 Python's values. A JavaScript number is always an int, and a JavaScript string is always inert text:
@@ -105,6 +106,7 @@ export type Scope = {
 	readonly surroundings: Surroundings;
 	/** The release of Ansible whose templating applies. */
 	readonly release: Release;
+	readonly secrets?: SecretWatcher;
 	get(name: string): Value | undefined;
 	names(): Iterable<string>;
 };

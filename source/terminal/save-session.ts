@@ -1,7 +1,6 @@
 import {shellWord} from '../explain/command-line.js';
 import {noticeInBrief} from '../explain/notice.js';
 import {InputError} from '../base/input-error.js';
-import type {SourceFile} from '../base/position.js';
 import {writeWhole} from '../disk/write-whole.js';
 import {scenarioText} from '../scenario/save.js';
 import {sceneViews} from '../scenario/scenario.js';
@@ -9,7 +8,6 @@ import type {SaveRequest} from '../session/lesson/saving.js';
 import type {Event} from '../session/reduce.js';
 import type {Session} from '../session/session.js';
 import {isTaken, locate} from '../disk/destination.js';
-import {maskedLines} from '../ui/panes/masking.js';
 
 function write(
 	{timeline, position, showsRecap, view}: Session,
@@ -26,9 +24,7 @@ function write(
 		to: showsRecap ? 'end' : position > 0 ? `step ${position}` : undefined,
 		show: sceneViews.find(each => each === view && each !== 'hosts'),
 	};
-	const holdsSecrets = (each: SourceFile) =>
-		maskedLines(timeline.project, each).join('\n') !== each.text.replace(/\n$/, '');
-	const {text, hidesSecrets} = scenarioText(timeline, {file, open, holdsSecrets});
+	const {text, hidesSecrets} = scenarioText(timeline, {file, open});
 	writeWhole(file, text, name);
 	return hidesSecrets;
 }

@@ -19,11 +19,7 @@ export type StepSource = {
 	readonly warnings: readonly Notice[];
 	/** The FILE:LINE of each answer that the run had no use for. */
 	readonly unusedAnswers: readonly string[];
-	/** The variables that no_log tasks have used or set. */
-	readonly secretNames: ReadonlySet<string>;
 	/** Adds one step. Gives false when there is none to add. */
 	advance(): boolean;
 	recap(): Map<Host, Recap>;
-	/** Masks the secrets that the run has seen. */
-	redact(text: string): string;
 };

@@ -4,6 +4,7 @@ import {placeOf} from '../project/tasks/outline.js';
 import {refersTo, splitOccurrence} from '../project/tasks/references.js';
 import type {Task} from '../project/playbook.js';
 import {Template} from '../template/values.js';
+import {secretsOf} from '../secrets/secrets.js';
 import type {Timeline} from './timeline.js';
 
 /** How a flag can refer to a task: by its name if no other task has it, or else by FILE:LINE. */
@@ -11,7 +12,7 @@ export function referenceTo(timeline: Timeline, task: Task): string {
 	const isPlain = (name: string) =>
 		splitOccurrence(name).name === name &&
 		!/[@=]/.test(name) &&
-		timeline.source.redact(name) === name;
+		secretsOf(timeline.project).mask(name) === name;
 	// What Ansible adds by itself has no line of its own, so all such tasks of one name go by that
 	// name.
 	const isSame = (other: Task) =>

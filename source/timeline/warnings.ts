@@ -3,6 +3,7 @@ import {didYouMean} from '../base/suggest.js';
 import {hasTask} from '../project/check-references.js';
 import {ownName} from '../project/tasks/as-written.js';
 import {refersTo} from '../project/tasks/references.js';
+import {maskNotice} from '../secrets/source-lines.js';
 import type {Moment} from './moment.js';
 import type {Timeline} from './timeline.js';
 
@@ -76,9 +77,10 @@ export function warningsAt({timeline, isEnd}: Moment): Notice[] {
 		...unknownStartTask(timeline),
 		...skippedAlways(timeline),
 	];
-	return [
+	const notices = [
 		...project.warnings,
 		...ofFlags,
 		...(isEnd ? [...source.warnings, ...unusedAnswers(timeline)] : []),
 	];
+	return notices.map(notice => maskNotice(project, notice));
 }

@@ -155,6 +155,6 @@ test('an inline file with a secret in it is not copied', () => {
 		'mine',
 		folder,
 	);
-	expect(message.text).toContain('holds no_log or vaulted values');
+	expect(message.text).toContain('holds secrets');
 	expect(readdirSync(folder)).toEqual([]);
 });

@@ -1,9 +1,10 @@
+import {printable} from '../../base/printable.js';
 import {cached} from '../../base/cached.js';
 import {isInclude, ownName, taskName} from '../../project/tasks/as-written.js';
 import {placeOf} from '../../project/tasks/outline.js';
 import type {RunOptions} from '../../engine/index.js';
 import {flagWords} from '../../explain/command-line.js';
-import {joinSentences, say} from '../../explain/words.js';
+import {joinSentences} from '../../explain/words.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';
 import {SliceJudge, type SliceVerdict} from './slice-verdicts.js';
 import {plainTags} from './slice-words.js';
@@ -106,8 +107,7 @@ export function* judgeSlices(full: Timeline, sliceFlags: readonly SliceFlag[]): 
 			at,
 			missed,
 			addTag,
-			why: say(
-				full,
+			why: printable(
 				joinSentences([why, addTag && `It completes with --tags ${sliceFlag.value},${addTag}.`]),
 			),
 		};

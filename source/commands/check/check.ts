@@ -39,13 +39,12 @@ async function examine(
 ): Promise<CheckReport> {
 	const listed = readAccepted(request, context);
 	const healthy = openTimeline(await readSetup(args, context));
-	const {source} = healthy;
 	healthy.finish();
 	// Faulty runs would add warnings about paths that the user never asked for.
-	warnOf(warningsAt(healthy.at(Infinity)), context, healthy);
+	warnOf(warningsAt(healthy.at(Infinity)), context);
 	const {stop} = healthy.ending!;
 	if (stop?.rule === 'error') {
-		context.warn(source.redact(formatNotice(stop.error).join('\n')));
+		context.warn(formatNotice(stop.error).join('\n'));
 	}
 
 	const check = new Check(healthy, sweepOptionsFor(request, healthy.fleet.length));

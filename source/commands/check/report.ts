@@ -8,7 +8,7 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {exitCodes, type InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {maskedLines} from '../../ui/panes/masking.js';
+import {maskedLines} from '../../secrets/source-lines.js';
 import type {Accepted} from './accepted.js';
 
 export type ReportedFinding = Finding & {
@@ -29,8 +29,8 @@ export type CheckReport = {
 };
 
 /** A line of the playbook, without what no_log hides. */
-export const quotedLine = ({project, source}: Timeline, {file, line}: Position): string =>
-	source.redact(maskedLines(project, file)[line - 1]?.trim() ?? '');
+export const quotedLine = ({project}: Timeline, {file, line}: Position): string =>
+	maskedLines(project, file)[line - 1]?.trim() ?? '';
 
 type Policy = {
 	readonly caveats: readonly Caveat[];

@@ -5,7 +5,7 @@ import {describeReach, describeTriggers} from '../../check/triggers.js';
 import {asTyped} from '../../explain/command-line.js';
 import {isPoolDrain} from '../../pairs/pairs.js';
 import {describePairs} from '../../explain/inputs.js';
-import {count, formatNumber, joinSentences, listNames, say, shorten} from '../../explain/words.js';
+import {count, formatNumber, joinSentences, listNames, shorten} from '../../explain/words.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
@@ -48,8 +48,7 @@ function sourceRows(healthy: Timeline, {lines}: ReportedFinding): string[] {
 		...places.map(({length}) => length).filter(length => length <= widestPlace),
 	);
 	return lines.map(({at}, index) =>
-		say(
-			healthy,
+		printable(
 			`${places[index]!.padEnd(placeWidth)}  ${shorten(quotedLine(healthy, at), longestSource)}`,
 		),
 	);
@@ -59,16 +58,11 @@ const headingOf = ({kind, assumptions}: ReportedFinding) =>
 	`${assumptions.length > 0 ? 'possible ' : ''}${kind}`;
 
 /** The same hazard at another line needs no second telling. */
-function twinRows(
-	healthy: Timeline,
-	first: ReportedFinding,
-	twins: readonly ReportedFinding[],
-): string[] {
+function twinRows(first: ReportedFinding, twins: readonly ReportedFinding[]): string[] {
 	const rows = twins
 		.slice(0, mostTwins)
 		.flatMap(({id, title, lines, assumptions, reproduce}) => [
-			say(
-				healthy,
+			printable(
 				`${title === first.title ? formatPosition(lines[0]!.at) : title} ` +
 					`(${assumptions.length > 0 ? 'possible, ' : ''}id ${id})`,
 			),
@@ -96,7 +90,7 @@ function findingRows(
 	return [
 		[
 			paint(`${headingOf(finding)}:`, failsBuild ? 'error' : 'warning'),
-			paint(say(healthy, title), 'bold'),
+			paint(printable(title), 'bold'),
 			paint(`(id ${id}${isAccepted ? ', accepted' : ''})`, 'muted'),
 		].join(' '),
 		...field('lines', sourceRows(healthy, finding), paint),
@@ -109,12 +103,12 @@ function findingRows(
 		...field('reproduce', reproduce.length > 0 ? [asTyped(reproduce)] : [], paint),
 		...field(
 			'triggers',
-			[...describeTriggers(healthy, finding, isVerbose), ...describeReach(finding)].flatMap(text =>
+			[...describeTriggers(finding, isVerbose), ...describeReach(finding)].flatMap(text =>
 				wrapped(text),
 			),
 			paint,
 		),
-		...field('likewise', twinRows(healthy, finding, twins), paint),
+		...field('likewise', twinRows(finding, twins), paint),
 		...field('fix', wrapped(fix), paint),
 		...field('catch', wrapped(finding.catch), paint),
 	];
@@ -198,7 +192,7 @@ export function checkAsText(
 		findings
 			.filter(({isAccepted}) => isAccepted && !isVerbose)
 			.map(({kind, title, id}) =>
-				paint(say(healthy, `accepted ${kind}: ${title} (id ${id})`), 'muted'),
+				paint(printable(`accepted ${kind}: ${title} (id ${id})`), 'muted'),
 			),
 		ofSlices.length > 0 ? [paint('Partial runs', 'bold'), ...ofSlices] : [],
 		[paint(summary, 'bold')],

@@ -80,11 +80,7 @@ export async function showSession(
 	process.stdout.write(reports.join(''));
 	const {timeline, request, lesson, undo} = session;
 	if (exitCode === exitCodes.ok && request?.kind !== 'picker' && !(lesson && undo.length === 0)) {
-		warnOf(
-			warningsAt(timeline.at(Infinity)),
-			{warn: text => process.stderr.write(`${text}\n`)},
-			timeline,
-		);
+		warnOf(warningsAt(timeline.at(Infinity)), {warn: text => process.stderr.write(`${text}\n`)});
 		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));
 	}
 

@@ -58,7 +58,7 @@ function readTargets(args: Arguments, {folder}: CommandContext): OutputFile[] {
 
 function openRun(setup: Setup, context: CommandContext): Session {
 	const timeline = openTimeline(setup);
-	warnOf(warningsAt(timeline.at(Infinity)), context, timeline);
+	warnOf(warningsAt(timeline.at(Infinity)), context);
 	return openSession(timeline);
 }
 

@@ -1,3 +1,4 @@
+import {printable} from '../../base/printable.js';
 import {isTrouble} from '../../timeline/event-index.js';
 import {pairMark} from '../../pairs/half.js';
 import type {OutputLine} from '../../explain/playbook-output.js';
@@ -9,7 +10,7 @@ import {
 	describeTrouble,
 	explainStep,
 } from '../../explain/step.js';
-import {count, formatNumber, listHosts, say, shorten} from '../../explain/words.js';
+import {count, formatNumber, listHosts, shorten} from '../../explain/words.js';
 import {countStatuses} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
@@ -73,9 +74,8 @@ function* rowLines(
 		...new Set(
 			told.flatMap(step =>
 				explainStep(
-					timeline,
 					step,
-					describeTrouble(timeline, step),
+					describeTrouble(step),
 					decisionsToTell(step).filter(decision => isVerbose || isEvent(decision)),
 				),
 			),
@@ -85,7 +85,7 @@ function* rowLines(
 	const isWorthARow = isVerbose || notes.length > 0 || hasRun || timeline.pairs.of(first.task);
 	if (first.kind !== 'meta' && isWorthARow) {
 		const mark = markOf(timeline, first).padEnd(widths.mark);
-		const name = say(timeline, titleOf(first));
+		const name = printable(titleOf(first));
 		const tone =
 			(['unreachable', 'failed', 'changed', 'ok'] as const).find(status => counts[status] > 0) ??
 			'skipped';
@@ -121,8 +121,7 @@ function* playLines(
 	const {play} = batches[0]!;
 	yield plain('');
 	yield {
-		text: say(
-			timeline,
+		text: printable(
 			`Play ${play.index + 1} of ${timeline.plays.length}: ${play.name} (${describeBatches(play)})`,
 		),
 		tone: 'heading',
@@ -178,7 +177,7 @@ export function* batchLines(timeline: Timeline, isVerbose: boolean): Generator<O
 	yield* opening
 		.filter(({rule}) => rule === 'connection')
 		.flatMap(decision => explainWithoutStep(decision) ?? [])
-		.map(text => plain(say(timeline, text)));
+		.map(text => plain(printable(text)));
 	const starts = batches.filter(
 		(batch, index) => batch.play.index !== batches[index - 1]?.play.index,
 	);

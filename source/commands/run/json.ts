@@ -15,7 +15,6 @@ import {printable} from '../../base/printable.js';
 import {taskName} from '../../project/tasks/as-written.js';
 import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
-import {Template, type Value} from '../../template/values.js';
 
 /**
  * JSON that is safe to show in a terminal too: it escapes the control codes that JSON.stringify
@@ -32,7 +31,7 @@ const namesOf = (hosts: readonly Host[]) => hosts.map(({name}) => name);
 
 function summaryOf(end: Moment): Record<string, unknown> {
 	const {timeline} = end;
-	const {source, pairs} = timeline;
+	const {pairs} = timeline;
 	const roles = new Map(
 		pairs.recognised.map(({task}) => [
 			formatPosition(task.at),
@@ -59,14 +58,11 @@ function summaryOf(end: Moment): Record<string, unknown> {
 		assumptions: assumptionsAt(end).map(group => ({
 			at: group.at,
 			kind: group.assumption.kind,
-			expression: source.redact(group.assumption.expression),
+			expression: group.assumption.expression,
 			unknown: group.assumption.unknown.subject,
-			assumed:
-				typeof group.assumption.assumed === 'string'
-					? source.redact(group.assumption.assumed)
-					: group.assumption.assumed,
+			assumed: group.assumption.assumed,
 			hosts: namesOf(group.hosts),
-			why: source.redact(describeAssumption(group)),
+			why: describeAssumption(group),
 		})),
 	};
 }
@@ -115,20 +111,16 @@ class HostWriter {
 function* batchesOf({source}: Timeline, writer: HostWriter): Generator<string> {
 	const {steps, batches} = source;
 	const names = new Map<string, string>();
-	// Only a template can carry a secret into a name.
-	const nameOf = (name: string, written?: Value) =>
-		cached(names, name, () =>
-			printableJson(written instanceof Template ? source.redact(name) : name),
-		);
+	const nameOf = (name: string) => cached(names, name, () => printableJson(name));
 	for (const batch of batches) {
-		const play = nameOf(batch.play.name, batch.play.play.name);
+		const play = nameOf(batch.play.name);
 		const hosts = writer.list(batch.hosts).join(',');
 		yield `${batch.index > 0 ? ',' : ''}\n{"play":${play},"hosts":[${hosts}],"tasks":[`;
 		let separator = '';
 		for (let index = batch.firstStep; steps[index]?.batch.index === batch.index; index++) {
 			const step = steps[index]!;
 			if (step.kind !== 'meta' && step.hosts.length > 0) {
-				const name = nameOf(step.name, step.task.name);
+				const name = nameOf(step.name);
 				yield `${separator}\n {"name":${name},"results":{${writer.results(step)}}}`;
 				separator = ',';
 			}

@@ -10,6 +10,7 @@ import {readSetup} from '../arguments/read-setup.js';
 import {runAsJson} from './json.js';
 import {runAsText} from './text.js';
 import {warnOf} from '../warnings.js';
+import {maskNotice} from '../../secrets/source-lines.js';
 
 /** `rollscope run`: the whole run, then Ansible's exit code. */
 export default async function run(args: Arguments, context: CommandContext): Promise<number> {
@@ -25,8 +26,8 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 
 	const setup = await readSetup(args, context);
 	const project = projectOf(setup);
-	const early = new Set(project.warnings);
-	warnOf([...early], context, {project});
+	const early = new Set(project.warnings.map(notice => maskNotice(project, notice)));
+	warnOf([...early], context);
 	if (listingFlags.some(flag => args.has(flag))) {
 		const {listing} = await import('./listing.js');
 		await context.print(listing(project, setup.options, args));
@@ -35,12 +36,10 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 
 	const timeline = openTimeline(setup, project);
 	timeline.finish();
-	const {source} = timeline;
 	const {exitCode, stop} = timeline.ending!;
 	warnOf(
 		warningsAt(timeline.at(Infinity)).filter(warning => !early.has(warning)),
 		context,
-		timeline,
 	);
 	await context.print(
 		args.has('json')
@@ -48,7 +47,7 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 			: runAsText(timeline, {isVerbose: args.has('verbose'), hasColour: context.hasColour}),
 	);
 	if (stop?.rule === 'error') {
-		context.warn(source.redact(formatNotice(stop.error).join('\n')));
+		context.warn(formatNotice(stop.error).join('\n'));
 	}
 
 	if (target ?? args.has('expect')) {

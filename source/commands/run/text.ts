@@ -1,3 +1,4 @@
+import {printable} from '../../base/printable.js';
 import {assumptionsAt, steers, type AssumptionGroup} from '../../timeline/assumptions.js';
 import {asTyped, rerunLimit} from '../../explain/command-line.js';
 import {formatFault} from '../../setup/fault-flags.js';
@@ -9,7 +10,7 @@ import {explainHost, reasonFor} from '../../explain/host.js';
 import {describeAssumption, describePairs} from '../../explain/inputs.js';
 import {describeOutcome, explainGoingOn, explainStop} from '../../explain/outcome.js';
 import {whatRecapHides} from '../../check/recap.js';
-import {count, joinSentences, listHosts, say} from '../../explain/words.js';
+import {count, joinSentences, listHosts} from '../../explain/words.js';
 import {hostStates} from '../../timeline/host-states.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
@@ -151,8 +152,7 @@ function assumptionTexts(end: Moment, isVerbose: boolean): string[] {
 	}
 
 	return [...alike.values()].map(([first, ...rest]) =>
-		say(
-			end.timeline,
+		printable(
 			joinSentences([
 				describeAssumption(first!),
 				rest.length > 0 && `Likewise at ${count(rest.length, 'more line')}.`,

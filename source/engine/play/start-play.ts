@@ -7,6 +7,7 @@ import {Assumptions} from '../assumptions.js';
 import type {Json} from '../inputs.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import {renderName} from '../render-name.js';
+import {maskPlay} from '../run/masking.js';
 import type {Program} from '../run/program.js';
 import type {PlayRun} from '../steps.js';
 import {isTruthyAsWritten} from '../task/keywords.js';
@@ -76,7 +77,7 @@ function answerPrompts(
 		const value = answer === assumed ? (prompt.default ?? unknown) : fromJson(answer);
 		prompted.set(prompt.name, value);
 		if (prompt.isPrivate) {
-			program.secrets.add(prompt.name, value, true);
+			program.secrets.noteVariable(prompt.name, value);
 		}
 	}
 }
@@ -158,7 +159,7 @@ export function startPlay(index: number, world: World): StartedPlay {
 		blocks: compiled.blocks,
 	};
 	return {
-		run,
+		run: maskPlay(run, program.secrets),
 		context,
 		compiled,
 		matched,

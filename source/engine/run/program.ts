@@ -8,7 +8,7 @@ import {Answers} from '../answers.js';
 import {defaultClock} from '../clock.js';
 import type {Pairing, RunInputs, RunOptions} from '../inputs.js';
 import {PlayContext} from '../play/play-context.js';
-import {Secrets} from '../secrets.js';
+import {secretsOf, type Secrets} from '../../secrets/secrets.js';
 import {selectTags, type TagSelection} from '../play/tags.js';
 import {Interner} from '../variables/interner.js';
 import {optionVariables} from '../variables/magic.js';
@@ -52,7 +52,7 @@ export class Program {
 	) {
 		this.options = options;
 		this.pairing = pairing;
-		this.secrets = new Secrets(project);
+		this.secrets = secretsOf(project);
 		this.release = project.release;
 		this.answers = new Answers(answers, project);
 		this.tags = selectTags(options, project.config);

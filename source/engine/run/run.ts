@@ -1,6 +1,7 @@
 import {exitCodes, InputError} from '../../base/input-error.js';
 import {LimitError, limits} from '../../base/limits.js';
 import {watchMemory} from '../../base/memory.js';
+import {maskNotice} from '../../secrets/source-lines.js';
 import {TemplateError} from '../../template/values.js';
 import {Faults} from '../faults.js';
 import type {Fault} from '../inputs.js';
@@ -10,6 +11,7 @@ import {endBatch, lossesOf, recallUnreachable, type Losses} from '../batch/end-b
 import {none} from '../batch/runner.js';
 import {findStart, startBatch} from '../batch/start-batch.js';
 import {startPlay, type StartedPlay} from '../play/start-play.js';
+import {maskStep} from './masking.js';
 import type {Program} from './program.js';
 import type {Batch, Decision, Ending, PlayRun, Step, Stop} from '../steps.js';
 import {Free} from '../strategies/free.js';
@@ -117,7 +119,7 @@ export class Run {
 		const {kind, name, hosts, outcomes, start, width, ranOnce} = draft;
 
 		const {clock: end, sensed} = this.world;
-		journal.steps.push({
+		const step = {
 			index,
 			batch: batch.record,
 			kind,
@@ -132,7 +134,8 @@ export class Run {
 			start,
 			end,
 			width,
-		});
+		};
+		journal.steps.push(maskStep(step, this.world.program.secrets));
 		this.world.sensed = none;
 		watchMemory(20 + hosts.length);
 	}
@@ -157,7 +160,8 @@ export class Run {
 				throw fatal;
 			}
 
-			this.stop({rule: 'error', error: fatal}, fatal.exitCode, decisions);
+			const masked = Object.assign(fatal, maskNotice(this.world.program.project, fatal));
+			this.stop({rule: 'error', error: masked}, fatal.exitCode, decisions);
 		}
 	}
 

@@ -12,12 +12,6 @@ import type {Evaluation, Execution} from './execution.js';
 import {isOnOrBroken} from './keywords.js';
 
 const factProfile = new Unknown('fact', 'the operating system');
-const harmlessNames = [
-	'ansible_(?!.*(pass|key|token))',
-	'inventory_',
-	'(group_names|groups|hostvars|play_hosts|playbook_dir|role_name|role_path|the clock)$',
-];
-const notSecret = new RegExp(`^(${harmlessNames.join('|')})`);
 
 export function evaluationOf(
 	slot: Slot,
@@ -53,8 +47,8 @@ function keepSecrets(
 			write.kind === 'set' || write.kind === 'include' ? [...write.variables] : [],
 		),
 	]) {
-		if (value !== undefined && !notSecret.test(name)) {
-			secrets.add(name, value);
+		if (value !== undefined) {
+			secrets.noteNoLog(name, value);
 		}
 	}
 }

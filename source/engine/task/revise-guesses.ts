@@ -112,9 +112,7 @@ export function assumeSkipped(attempt: Attempt, evaluation: Evaluation): Attempt
 		...guess,
 		assumed: false,
 	});
-	const reason = settingOf('no_log', task, play)
-		? '.'
-		: `: ${program.secrets.redact(attempt.message ?? '')}`;
+	const reason = settingOf('no_log', task, play) ? '.' : `: ${attempt.message ?? ''}`;
 	program.warn({
 		message: `This task is assumed to be skipped. It would fail if its condition held${reason}`,
 		at: task.at,

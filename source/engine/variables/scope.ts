@@ -51,6 +51,10 @@ export class VariableScope implements Scope {
 		return this.viewpoint.world.program.release;
 	}
 
+	get secrets(): Scope['secrets'] {
+		return this.viewpoint.world.program.secrets;
+	}
+
 	get(name: string): Value | undefined {
 		const value = this.defined(name);
 		return value === undefined ? this.fallback?.get(name) : value;

@@ -23,6 +23,7 @@ export class Disk {
 	private readonly files = new Map<string, SourceFile>();
 	private readonly kinds = new Map<string, EntryKind | false>();
 	private readonly filesWithByteOrderMark = new Set<SourceFile>();
+	private listed: readonly SourceFile[] = [];
 
 	constructor({machine, folder, files = {}}: DiskView) {
 		this.machine = machine;
@@ -99,8 +100,12 @@ export class Disk {
 		return this.filesWithByteOrderMark.has(file);
 	}
 
-	filesRead(): SourceFile[] {
-		return [...this.files.values()];
+	filesRead(): readonly SourceFile[] {
+		if (this.listed.length !== this.files.size) {
+			this.listed = [...this.files.values()];
+		}
+
+		return this.listed;
 	}
 
 	private textOf(location: string): string {

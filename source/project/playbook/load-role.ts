@@ -3,7 +3,7 @@ import {path} from '../../base/platform.js';
 import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {isDict, isList, toBoolean} from '../../template/convert.js';
-import type {Dict, List, Value, Variables} from '../../template/values.js';
+import type {Dict, Value, Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {argumentCheck} from './argument-check.js';
 import {noVariables} from '../combine-variables.js';

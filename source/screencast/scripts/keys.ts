@@ -86,9 +86,7 @@ export function* shotsOfTurns(turns: Iterable<Turn>): Generator<Shot> {
 		const {after: session, event} = turn;
 		const {batch} = momentOf(session);
 		const previous = chapter;
-		chapter = session.guide?.note
-			? `Beat ${session.guide.note}`
-			: batch && batchCaption(session.timeline, batch);
+		chapter = session.guide?.note ? `Beat ${session.guide.note}` : batch && batchCaption(batch);
 		keys = event?.kind === 'key' && !isTyping(turn) ? withKey(keys, event.key) : keys;
 		yield {
 			session,

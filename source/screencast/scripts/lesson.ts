@@ -1,4 +1,5 @@
-import {say, shorten} from '../../explain/words.js';
+import {printable} from '../../base/printable.js';
+import {shorten} from '../../explain/words.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/stepping.js';
 import type {Storyboard, Shot} from '../storyboard.js';
@@ -59,7 +60,7 @@ function* shotsOf(beats: readonly Session[]): Generator<Shot> {
 			yield {...shot, place};
 		}
 
-		const caption = say(session.timeline, session.guide!.paragraphs.join(' ').replaceAll('`', ''));
+		const caption = printable(session.guide!.paragraphs.join(' ').replaceAll('`', ''));
 		yield {
 			session,
 			milliseconds: timeToRead(session),

@@ -1,5 +1,4 @@
-import {say} from '../../explain/words.js';
-import type {Timeline} from '../../timeline/timeline.js';
+import {printable} from '../../base/printable.js';
 import type {Batch} from '../../engine/index.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/stepping.js';
@@ -13,8 +12,8 @@ const budget = 60_000;
 const typicalReading = 8000;
 const shortestStep = 50;
 
-export const batchCaption = (timeline: Timeline, {play, number}: Batch): string =>
-	say(timeline, `${play.name}: batch ${number + 1} of ${play.batches.length}`);
+export const batchCaption = ({play, number}: Batch): string =>
+	printable(`${play.name}: batch ${number + 1} of ${play.batches.length}`);
 
 function* shotsOf(opening: Session): Generator<Shot> {
 	const {timeline} = opening;
@@ -35,7 +34,7 @@ function* shotsOf(opening: Session): Generator<Shot> {
 			session,
 			milliseconds: Math.max(quietTime, timeToRead(session) * readingShare),
 			place: {step: index + 1, batch: isRollout ? rolloutBatches : undefined},
-			marker: opensBatch ? batchCaption(timeline, batch) : undefined,
+			marker: opensBatch ? batchCaption(batch) : undefined,
 		};
 	}
 

@@ -1,3 +1,4 @@
+import {printable} from '../../base/printable.js';
 import {formatAnswer, parseAnswer, parseValue} from '../../setup/answer-flags.js';
 import {assumptionsAt, type AssumptionGroup} from '../../timeline/assumptions.js';
 import {describeAssumption} from '../../explain/inputs.js';
@@ -7,10 +8,10 @@ import {changeSetup} from '../change-setup.js';
 import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {patternOf, targetsOf} from '../selection.js';
 import type {Session} from '../session.js';
-import {shown} from '../task-label.js';
+import {maskAnswer} from '../../explain/masked-setup.js';
 
 const answerText = ({timeline}: Session, answer: Answer) =>
-	shown(timeline, formatAnswer(answer).join(' '));
+	printable(formatAnswer(maskAnswer(answer, timeline.project)).join(' '));
 
 function give(session: Session, answer: Answer): Session {
 	return changeSetup(
@@ -54,7 +55,7 @@ function offerAnswers(session: Session, group: AssumptionGroup): Session {
 	const targets = targetsOf(session);
 	return openMenu(session, {
 		title: 'What is it really?',
-		help: shown(session.timeline, describeAssumption(group)),
+		help: printable(describeAssumption(group)),
 		items: [
 			...answerItems(group, 'on every host'),
 			...(targets.length > 0
@@ -64,12 +65,12 @@ function offerAnswers(session: Session, group: AssumptionGroup): Session {
 	});
 }
 
-function assumptionItem({timeline}: Session, group: AssumptionGroup): MenuItem {
+function assumptionItem(group: AssumptionGroup): MenuItem {
 	const {kind, expression, assumed} = group.assumption;
 	const guess = typeof assumed === 'boolean' ? String(assumed) : '?';
 	return {
-		label: shown(timeline, `${guess.padEnd(5)}  ${kind}: ${expression}`),
-		detail: shown(timeline, group.at),
+		label: printable(`${guess.padEnd(5)}  ${kind}: ${expression}`),
+		detail: printable(group.at),
 		choose: current => offerAnswers(current, group),
 	};
 }
@@ -107,7 +108,7 @@ export function offerAssumptions(session: Session): Session {
 		isSearchable: true,
 		cursor: groups.findIndex(group => group.position >= session.position),
 		items: [
-			...groups.map(group => assumptionItem(session, group)),
+			...groups.map(group => assumptionItem(group)),
 			...session.timeline.setup.answers.map(answer => takeBackItem(session, answer)),
 			outright('fact', 'NAME=VALUE or HOST@NAME=VALUE, such as distribution=Debian.'),
 			outright('result', 'TASK=JSON or HOST@TASK=JSON, such as Health check={status: 503}.'),

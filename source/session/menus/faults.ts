@@ -1,3 +1,4 @@
+import {printable} from '../../base/printable.js';
 import {faultStatuses} from '../../timeline/fault-status.js';
 import {placeOf} from '../../project/tasks/outline.js';
 import {tasksOf, triggerOf, type Batch, type MetaVerb} from '../../engine/index.js';
@@ -19,7 +20,7 @@ import {
 import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {targetsOf} from '../selection.js';
 import {momentOf, withError, type Session, type Update} from '../session.js';
-import {eachOnce, shown, taskItem} from '../task-label.js';
+import {eachOnce, taskItem} from '../task-label.js';
 import {offerTargets} from './targets.js';
 
 type Choice = {readonly label: string; readonly detail: string; readonly fault: FaultChoice};
@@ -90,7 +91,7 @@ function offerTasks(
 		isSearchable: true,
 		items: [
 			{label: batch ? `As batch ${batch.number + 1} starts` : 'The next task', choose: at()},
-			...tasks.map(task => ({...taskItem(session.timeline, task), choose: at(task)})),
+			...tasks.map(task => ({...taskItem(task), choose: at(task)})),
 		],
 	});
 }
@@ -158,7 +159,7 @@ export const offerFailure = unlessOver(session =>
 export const offerInterventions = unlessOver(session => {
 	const targets = listHosts(targetsOf(session), 2);
 	return openMenu(session, {
-		title: `Step in before "${shown(session.timeline, momentOf(session).next!.name)}"`,
+		title: `Step in before "${printable(momentOf(session).next!.name)}"`,
 		verb: 'arm',
 		items: interventions.map(({label, detail, fault}) => ({
 			label,

@@ -1,3 +1,4 @@
+import {printable} from '../../base/printable.js';
 import {formatAnswerValue, parseSetting} from '../../setup/answer-flags.js';
 import {InputError} from '../../base/input-error.js';
 import {factProfiles, type RunOptions, type SettableKeyword} from '../../engine/index.js';
@@ -5,7 +6,6 @@ import {writtenText} from '../../project/tasks/as-written.js';
 import {changeSetup} from '../change-setup.js';
 import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {momentOf, openView, withMessage, type Session} from '../session.js';
-import {shown} from '../task-label.js';
 import {offerAssumptions} from './assumptions.js';
 import {offerPairs} from './tasks.js';
 
@@ -112,8 +112,7 @@ const settings: readonly Setting[] = [
 	},
 ];
 
-const valueOf = (session: Session, {current}: Setting) =>
-	shown(session.timeline, current(session) ?? 'not set');
+const valueOf = (session: Session, {current}: Setting) => printable(current(session) ?? 'not set');
 
 /** The options that are given, in one order, so that two sets of them can be compared. */
 const summaryOf = ({set = {}, ...others}: RunOptions) =>
@@ -148,7 +147,7 @@ function set(session: Session, setting: Setting, text: string): Session {
 	const given =
 		text === now
 			? `Set ${setting.name} to ${now}`
-			: `Changed ${setting.name} from ${now} to ${shown(timeline, text)}`;
+			: `Changed ${setting.name} from ${now} to ${printable(text)}`;
 	const label = text === '' ? `Took back ${setting.name} ${now}` : given;
 	return openView(
 		changeSetup(session, {options: setting.apply(timeline.setup.options, text)}, label),

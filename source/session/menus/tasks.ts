@@ -28,7 +28,7 @@ export function offerJump(session: Session): Session {
 		cursor: step && [...targets.keys()].indexOf(placeOf(step.task)),
 		verb: 'go',
 		items: [...targets.values()].map(({task, position}) => ({
-			...taskItem(timeline, task),
+			...taskItem(task),
 			choose: current => goTo(current, position),
 		})),
 	});
@@ -70,12 +70,12 @@ function mark(session: Session, task: Task, role: Role): Session {
 		...(kind === role.kind ? [referenceTo(timeline, task)] : []),
 	];
 	const pairs = {drain: marksAs('drain'), return: marksAs('return'), notPair: marksAs('notPair')};
-	return changeSetup(session, {pairs}, `"${taskItem(timeline, task).label}" ${role.result}`);
+	return changeSetup(session, {pairs}, `"${taskItem(task).label}" ${role.result}`);
 }
 
 const offerRoles = (session: Session, task: Task) =>
 	openMenu(session, {
-		title: taskItem(session.timeline, task).label,
+		title: taskItem(task).label,
 		items: roles.map(role => ({
 			label: role.label,
 			detail: role.detail,
@@ -101,7 +101,7 @@ export function offerPairs(session: Session): Session {
 		isSearchable: true,
 		cursor: here && tasks.findIndex(task => placeOf(task) === placeOf(here.task)),
 		items: tasks.map(task => {
-			const {label, detail} = taskItem(timeline, task);
+			const {label, detail} = taskItem(task);
 			const pair = timeline.pairs.of(task);
 			return {
 				label: pair ? `${label} (${pair.direction})` : label,

@@ -9,6 +9,7 @@ import {memberOf, missingMember, sliceOf} from '../python/member.js';
 import {methodFinder} from '../python/methods.js';
 import {type Expression, type SyntaxNode, nodesIn} from '../syntax/nodes.js';
 import {OpenDict, Template, Unknown} from '../values.js';
+import {watchedResult} from '../watch-secrets.js';
 import {callValue, compileCall, defineMacro} from './calls.js';
 import {type CompileContext, underIf} from './context.js';
 import {compileName} from './names.js';
@@ -130,7 +131,7 @@ const compilePluginCall: Compiler<'filter' | 'test'> = (node, context) => {
 
 function slice([subject = null, ...bounds]: Datum[]): Datum {
 	try {
-		return sliceOf(subject, bounds);
+		return watchedResult(subject, sliceOf(subject, bounds));
 	} catch (error) {
 		return gapFrom(error);
 	}

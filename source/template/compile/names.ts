@@ -6,6 +6,7 @@ import {changingMethods} from '../python/container-methods.js';
 import {own} from '../python/ownership.js';
 import {type Expression, nodesIn} from '../syntax/nodes.js';
 import {LazyDict, type Scope, type Value} from '../values.js';
+import {watchedVariable} from '../watch-secrets.js';
 import type {CompileContext} from './context.js';
 
 const namesIn = (tree: unknown): string[] =>
@@ -102,7 +103,9 @@ export function compileName(name: string, {locals, changed}: CompileContext): Ev
 	const global = globals.get(name);
 	const fromScope: Evaluator = ({scope}) => {
 		const value = name === 'vars' ? new AllVariables(scope) : scope.get(name);
-		return value === undefined ? (global ?? undefinedValue(name)) : bind(value, scope);
+		return value === undefined
+			? (global ?? undefinedValue(name))
+			: watchedVariable(name, bind(value, scope));
 	};
 
 	if (!locals.has(name) && !changed.has(name)) {

@@ -19,6 +19,7 @@ import {
 import {undefinedValue} from '../frame.js';
 import {Pending, bind, resolve, scopeOf} from '../lazy.js';
 import {LazyDict, Unknown} from '../values.js';
+import {watchedMember} from '../watch-secrets.js';
 import {keyIn} from './compare.js';
 import {repr, textOf} from './text.js';
 import {asInteger, characters, typeOf} from './types.js';
@@ -88,7 +89,7 @@ export function memberOf(
 	}
 
 	const member = findMember(subject, present(key));
-	return member === undefined ? otherwise(subject, key) : member;
+	return member === undefined ? otherwise(subject, key) : watchedMember(key, member);
 }
 
 /** Reads an `attribute=` of a filter, such as `home.dir` or `ports.0`. */

@@ -5,7 +5,6 @@ import {printable} from '../../base/printable.js';
 import {clamp} from '../../session/binding.js';
 import {keywordText} from '../../session/menus/settings.js';
 import {viewNames} from '../../session/session.js';
-import {shown} from '../../session/task-label.js';
 import {Lines} from '../lines.js';
 import {progressIn, taskListOf} from '../panes/task-list.js';
 import type {Scene} from '../pane.js';
@@ -77,7 +76,7 @@ function titleLine(scene: Scene, width: number): Line {
 	const file = [
 		muted(printable(timeline.setup.sources.playbooks.map(name => path.basename(name)).join(' '))),
 	];
-	const play = [bold(shown(timeline, batch?.play.name ?? 'no play'))];
+	const play = [bold(printable(batch?.play.name ?? 'no play'))];
 	const place =
 		batch && timeline.plays.length > 1
 			? [muted(` (play ${batch.play.index + 1} of ${timeline.plays.length})`)]
@@ -104,7 +103,7 @@ function titleLine(scene: Scene, width: number): Line {
 function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 	const {set = {}, forks, limit, tags, skipTags, check, startAtTask} = timeline.setup.options;
 	const part = (text: string | false | undefined, isChanged: boolean): Line[] =>
-		text ? [[span(shown(timeline, text), isChanged ? 'accent' : 'muted')]] : [];
+		text ? [[span(printable(text), isChanged ? 'accent' : 'muted')]] : [];
 	const serial = keywordText(session, 'serial');
 	const flags = Object.entries({
 		limit,

@@ -9,7 +9,6 @@ import {describeMoment} from '../../explain/step.js';
 import {count} from '../../explain/words.js';
 import {warningsAt} from '../../timeline/warnings.js';
 import {printable} from '../../base/printable.js';
-import {shown} from '../../session/task-label.js';
 import {glyphOf} from '../grid/cells.js';
 import {narrationLine} from '../lesson/narration.js';
 import {Lines} from '../lines.js';
@@ -22,20 +21,18 @@ import {limitLines, wrap} from '../text/wrap.js';
 /** Where room is short, the paragraphs of the lowest rank get theirs first. */
 type Paragraph = {readonly line: Line; readonly rank: number};
 
-export function messageLine({session: {message, timeline}}: Scene): Line | undefined {
-	return (
-		message && [bold(`→ ${shown(timeline, message.text)}`, message.isError ? 'failed' : 'accent')]
-	);
+export function messageLine({session: {message}}: Scene): Line | undefined {
+	return message && [bold(`→ ${printable(message.text)}`, message.isError ? 'failed' : 'accent')];
 }
 
 function urgentLines(scene: Scene): Line[] {
-	const {brokenSave, overlay, timeline} = scene.session;
+	const {brokenSave, overlay} = scene.session;
 	const said = overlay?.kind === 'prompt' ? undefined : messageLine(scene);
 	const broken = brokenSave && noticeInBrief(brokenSave);
 	const warning = broken
 		? [
 				bold('× The save does not load, so this is the last good run. ', 'failed'),
-				span(shown(timeline, broken), 'failed'),
+				span(printable(broken), 'failed'),
 			]
 		: undefined;
 	return [warning, said].filter(line => line !== undefined);
@@ -45,9 +42,7 @@ function urgentLines(scene: Scene): Line[] {
 function warningLines({moment}: Scene): Line[] {
 	const [first, ...rest] = warningsAt(moment);
 	const label = rest.length > 0 ? `Warning 1 of ${rest.length + 1} (q prints all): ` : 'Warning: ';
-	return first
-		? [[bold(label, 'drained'), span(shown(moment.timeline, noticeInBrief(first)), 'drained')]]
-		: [];
+	return first ? [[bold(label, 'drained'), span(printable(noticeInBrief(first)), 'drained')]] : [];
 }
 
 export function paragraphsOf(scene: Scene): Paragraph[] {

@@ -5,7 +5,7 @@ import {leads} from '../../session/lesson/narration.js';
 import {beatSessions, openScenario} from '../../session/lesson/open.js';
 import type {Session} from '../../session/session.js';
 import {layOutScreen, sceneOf, type Display} from '../layout.js';
-import {maskedLines} from '../panes/masking.js';
+import {maskedLines} from '../../secrets/source-lines.js';
 import {renderFrame} from '../render-frame.js';
 import type {Theme} from '../theme.js';
 
@@ -67,12 +67,12 @@ function playbookParts(sessions: readonly Session[]): string[] {
 	for (const [
 		index,
 		{
-			timeline: {project, source},
+			timeline: {project},
 		},
 	] of sessions.entries()) {
 		for (const file of new Set(project.plays.map(({at}) => at.file))) {
 			const listing = fenced(
-				maskedLines(project, file).map(line => printable(source.redact(line))),
+				maskedLines(project, file).map(line => printable(line)),
 				'yaml',
 			);
 			listings.set(

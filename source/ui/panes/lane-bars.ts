@@ -1,10 +1,10 @@
 import stringWidth from 'string-width';
+import {printable} from '../../base/printable.js';
 import type {Moment} from '../../timeline/moment.js';
 import {placeIn, statuses} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {spansOf, type PlayRun, type Status, type Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
-import {shown} from '../../session/task-label.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import type {Scene} from '../pane.js';
 import {space, span, type Line, type Span} from '../text/line.js';
@@ -62,7 +62,7 @@ As many words of the task's name as fit, centred. A name with wide characters is
 because a lane is drawn with one character in each cell.
 */
 function labelOf(moment: Moment, {step, status}: Bar, size: number): string {
-	const name = size >= shortestLabel ? shown(moment.timeline, step.name).replace(/^.* : /, '') : '';
+	const name = size >= shortestLabel ? printable(step.name).replace(/^.* : /, '') : '';
 	const mark = step.index < moment.position ? marks[status] : undefined;
 	const words = [
 		...(mark ? [mark] : []),

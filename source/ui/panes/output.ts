@@ -1,6 +1,6 @@
+import {printable} from '../../base/printable.js';
 import {outputOf, recapLines, type OutputLine} from '../../explain/playbook-output.js';
 import type {Moment} from '../../timeline/moment.js';
-import {shown} from '../../session/task-label.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, muted, span, type Line} from '../text/line.js';
@@ -33,7 +33,7 @@ function lastLines(moment: Moment, options: Parameters<typeof recapLines>[1]): O
 	const {timeline} = moment;
 	const stop = timeline.ending?.stop;
 	if (stop?.rule === 'error') {
-		return [{text: `[ERROR]: ${shown(timeline, stop.error.message)}`, tone: 'failed'}];
+		return [{text: `[ERROR]: ${printable(stop.error.message)}`, tone: 'failed'}];
 	}
 
 	return printsRecap(timeline) ? recapLines(moment.recap(), options) : [];

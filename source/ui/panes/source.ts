@@ -1,10 +1,9 @@
 import {formatPosition, type Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {shown} from '../../session/task-label.js';
 import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {fit, muted, restyle, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
-import {maskedLines} from './masking.js';
+import {maskedLines} from '../../secrets/source-lines.js';
 
 export type SourceRange = {readonly at: Position; readonly lastLine?: number};
 
@@ -38,8 +37,7 @@ export function passageContent(
 			`${number === at.line ? '►' : ' '} ${String(number || '').padStart(gutter)} `,
 			isPointedAt ? 'accent' : 'faint',
 		);
-	const code = (number: number) =>
-		highlight(shown(timeline, (lines[number - 1] ?? '').slice(0, 2000)));
+	const code = (number: number) => highlight(printable((lines[number - 1] ?? '').slice(0, 2000)));
 	// Only the lines pointed at are wrapped. The others are there for their shape.
 	const passage = Array.from(
 		{length: Math.min(lastLine, lines.length) - at.line + 1},

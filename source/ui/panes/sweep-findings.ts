@@ -177,7 +177,7 @@ export function sweepSentences({session}: Scene): Line[] {
 		span(hosts > 0 ? ` ${count(hosts, 'host')}` : ''),
 	]);
 	const title = findingIn(view)?.title;
-	const premise = `if ${describeTrial(check.healthy, worst)}`;
+	const premise = `if ${describeTrial(worst)}`;
 	return [
 		[
 			bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `),

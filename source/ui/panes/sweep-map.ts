@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import {printable} from '../../base/printable.js';
 import {
 	batchesPerColumn,
 	harmsOfCell,
@@ -12,7 +13,6 @@ import {ruleOf} from '../../check/findings/index.js';
 import {cached} from '../../base/cached.js';
 import {clamp} from '../../session/binding.js';
 import {sweepViewOf, type SweepView} from '../../session/sweep-view.js';
-import {shown} from '../../session/task-label.js';
 import {largest} from '../largest.js';
 import type {Scene, PaneContent, Size} from '../pane.js';
 import {
@@ -149,7 +149,6 @@ const inColumns = (
 
 /** Each column's first batch, or only the range where the numbers would run together. */
 function playRow(
-	{session}: Scene,
 	{
 		step: {
 			batch: {play},
@@ -173,17 +172,12 @@ function playRow(
 					space(gap),
 					...fit([muted(`1 to ${formatNumber(total)}`)], measures.side),
 				]);
-	return [...fit([bold(shown(session.timeline, play.name))], measures.label), ...ruler];
+	return [...fit([bold(printable(play.name))], measures.label), ...ruler];
 }
 
-function taskRow(
-	{session}: Scene,
-	view: SweepView,
-	{row: {step, cells}, index}: Entry,
-	measures: Measures,
-): Line {
+function taskRow(view: SweepView, {row: {step, cells}, index}: Entry, measures: Measures): Line {
 	const isChosen = index === view.cursor.row && !view.finding;
-	const name = shown(session.timeline, bareName(step));
+	const name = printable(bareName(step));
 	const grid = inColumns(measures, (side, column) => {
 		const cell = cells.find(cell => cell.side === side && cell.column === column);
 		return cell ? drawCell(cell, view, measures) : [space(measures.cell)];
@@ -237,9 +231,7 @@ export function sweepMapPane(scene: Scene, {width, height}: Size): PaneContent {
 		: view.cursor.row;
 	const pitch = pitchOf(outline, height - 1);
 	const draw = (entry: Entry) =>
-		entry.index === undefined
-			? playRow(scene, entry.row, measures)
-			: taskRow(scene, view, entry, measures);
+		entry.index === undefined ? playRow(entry.row, measures) : taskRow(view, entry, measures);
 	return {
 		title: 'Sweep',
 		note: progressNote(view),

@@ -1,3 +1,4 @@
+import {printable} from '../../base/printable.js';
 import type {Moment} from '../../timeline/moment.js';
 import {pairMark} from '../../pairs/half.js';
 import {count, formatClock, formatNumber} from '../../explain/words.js';
@@ -7,7 +8,6 @@ import {refersTo} from '../../project/tasks/references.js';
 import {verbOf} from '../../engine/index.js';
 import {isInjected} from '../../session/fault-placement.js';
 import {armedFaults} from '../../session/inject.js';
-import {shown} from '../../session/task-label.js';
 import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {
 	bold,
@@ -87,7 +87,7 @@ function taskParts(moment: Moment, entry: TaskListEntry, index: number): Parts {
 		cursor(index === current),
 		space(task.role ? 1 : 0),
 		{
-			text: shown(moment.timeline, name),
+			text: printable(name),
 			tone: didNotRun(entry) ? 'muted' : undefined,
 			isBold: index === current,
 		},
@@ -130,7 +130,7 @@ function partsOf(moment: Moment, row: TaskRow): Parts {
 				counts.failed + counts.unreachable > 0 ? [...tallies(counts).at(-1)!, muted(', ')] : [];
 			const left = [
 				muted(row.isOpen ? '▾ ' : '▸ '),
-				span(shown(moment.timeline, row.label), row.isOpen || runs.length > 0 ? 'accent' : 'muted'),
+				span(printable(row.label), row.isOpen || runs.length > 0 ? 'accent' : 'muted'),
 			];
 			return {
 				left,
@@ -146,7 +146,7 @@ function partsOf(moment: Moment, row: TaskRow): Parts {
 			const rights = row.status
 				? [[span(row.status, 'stranded')]]
 				: [[span('later play', 'faint')], []];
-			return {left: [span('→ ', 'faint'), muted(shown(moment.timeline, row.name))], rights};
+			return {left: [span('→ ', 'faint'), muted(printable(row.name))], rights};
 		}
 	}
 }
@@ -217,7 +217,7 @@ export function tasksPane(scene: Scene, {width, height}: Size): PaneContent {
 		drawRow(moment, rows[index > focus ? index - added : index]!, width, false)[0]!;
 	// The role's own heading may have scrolled out of sight.
 	const role = isLong(moment) ? moment.step?.task.role?.label : undefined;
-	const title = role === undefined ? frame.title : `Tasks of ${shown(moment.timeline, role)}`;
+	const title = role === undefined ? frame.title : `Tasks of ${printable(role)}`;
 	return {
 		...frame,
 		title,
