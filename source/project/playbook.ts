@@ -110,6 +110,8 @@ export type Task = {
 	readonly until: readonly Condition[];
 	readonly retries?: Setting;
 	readonly delay?: Setting;
+	readonly async?: Setting;
+	readonly poll?: Setting;
 	readonly isHandler: boolean;
 	readonly listen: readonly string[];
 	/** A handler's top-level block, or the run of bare handlers that it stands in. */

@@ -23,6 +23,7 @@ describe('the generator', () => {
 			clear_host_errors flush_handlers run_once delegate_to ignore_errors ignore_unreachable loop: until register set_fact
 			dependencies import_role include_role import_tasks include_tasks import_playbook apply order add_host group_by include_vars
 			roles_path ansible_collections vars_prompt pause throttle delegate_facts local_action with_dict --forks
+			ansible_delegated_vars extended_allitems given_arguments attempts async
 			group_vars host_pinned --fail --unreachable --reachable --meta --tags --skip-tags --start-at-task --limit --fact --result
 		`
 			.trim()

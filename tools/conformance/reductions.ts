@@ -113,7 +113,9 @@ function* withoutFlags(invocation: Invocation): Generator<Invocation> {
 	// Where a fact is not given, Ansible has none and rollscope has its profile's.
 	const asksFacts = /\bansible_(?!play_|failed_)/.test(Object.values(invocation.files).join('\n'));
 	for (const [index, word] of invocation.args.entries()) {
-		const isNeeded = ['-i', '--ansible-version'].includes(word) || (word === '--fact' && asksFacts);
+		const isFirstInventory = index === invocation.args.indexOf('-i');
+		const isNeeded =
+			isFirstInventory || word === '--ansible-version' || (word === '--fact' && asksFacts);
 		if (word.startsWith('-') && !isNeeded) {
 			yield {
 				...invocation,
@@ -144,7 +146,7 @@ function* withoutHosts(invocation: Invocation): Generator<Invocation> {
 
 function* withoutFiles(invocation: Invocation): Generator<Invocation> {
 	for (const name of Object.keys(invocation.files).filter(name =>
-		/^ansible\.cfg|_vars\/|role\d+\/(?!tasks)/.test(name),
+		/^ansible\.cfg|^sites\/|_vars\/|role\d+\/(?!tasks)/.test(name),
 	)) {
 		yield {...invocation, files: filesWhere(invocation.files, other => other !== name)};
 	}

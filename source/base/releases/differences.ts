@@ -15,6 +15,8 @@ export type Difference = {
  * itself. The table in docs/releases.md is made from this one.
  */
 export const differences = {
+	endRole: {area: 'syntax', from: '2.18', says: 'There is `meta: end_role`.'},
+	breakWhen: {area: 'syntax', from: '2.18', says: '`loop_control` takes `break_when`.'},
 	oldTemplating: {
 		area: 'templating',
 		before: '2.19',

@@ -41,7 +41,7 @@ const holdsIn = (version: string, {from, before}: Difference) =>
 /** The release of a version. A bare series, such as 2.16, means its known release. */
 export function releaseOf(given: string = defaultVersion): Release {
 	const known = knownVersions.find(version => seriesOf(version) === seriesOf(given));
-	const version = given === seriesOf(given) ? `${given}.0` : given;
+	const version = given === seriesOf(given) ? (known ?? `${given}.0`) : given;
 	const [oldest] = knownVersions;
 	const closest = compareVersions(version, oldest) < 0 ? oldest : defaultVersion;
 	const holding = new Set(

@@ -99,7 +99,7 @@ export const answerFlags: FlagGroup = {
 		facts: {value: 'PROFILE', help: 'ubuntu (the default), debian or redhat'},
 		'ansible-version': {
 			value: 'VERSION',
-			help: 'what ansible_version reports; under 2.19, the old templating',
+			help: 'the release of ansible-core to follow, such as 2.16',
 		},
 		clock: {value: 'TIME', help: 'when the run starts, in ISO 8601'},
 	},

@@ -1,3 +1,4 @@
+import type {Value} from '../../template/values.js';
 import {renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {validateArguments} from './argument-spec.js';
@@ -7,8 +8,12 @@ import {assert, debug, failAction} from './messages.js';
 import {setFact} from './set-fact.js';
 
 function setStats(evaluation: Evaluation): Attempt {
-	renderArguments(evaluation);
-	return {status: 'ok'};
+	const stats = new Map<Value, Value>([
+		['per_host', false],
+		['aggregate', true],
+		...renderArguments(evaluation),
+	]);
+	return {status: 'ok', fields: [['ansible_stats', stats]]};
 }
 
 /** The modules that act on the controller alone. They work for real, and connect to no host. */

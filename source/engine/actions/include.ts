@@ -26,5 +26,13 @@ export function include(evaluation: Evaluation): Attempt {
 		args.set(key, name);
 	}
 
-	return {status: 'ok', seconds: 0, includes: [{args, loopVariables: new Map()}]};
+	const file = argument(args, '_raw_params', 'file');
+	const fields: Attempt['fields'] =
+		file === undefined
+			? [['include_args', args]]
+			: [
+					['include', file],
+					['include_args', new Map()],
+				];
+	return {status: 'ok', seconds: 0, fields, includes: [{args, loopVariables: new Map()}]};
 }

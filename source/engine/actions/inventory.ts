@@ -62,6 +62,16 @@ export function addHost(evaluation: Evaluation): Attempt {
 	);
 	return {
 		status: 'ok',
+		fields: [
+			[
+				'add_host',
+				new Map<Value, Value>([
+					['host_name', name],
+					['groups', groups],
+					['host_vars', variables],
+				]),
+			],
+		],
 		writes: [
 			{
 				kind: 'add_host',
@@ -84,7 +94,17 @@ export function groupBy(evaluation: Evaluation): Attempt {
 	const parents = toNames(
 		knownOrAnswered(args.get('parents'), ['parents'], evaluation) ?? 'all',
 	).map(name => toGroup(name));
-	return key === undefined
-		? {status: 'ok'}
-		: {status: 'ok', writes: [{kind: 'group_by', group: toGroup(toText(key)), parents}]};
+	if (key === undefined) {
+		return {status: 'ok'};
+	}
+
+	const group = toGroup(toText(key));
+	return {
+		status: 'ok',
+		fields: [
+			['add_group', group],
+			['parent_groups', parents],
+		],
+		writes: [{kind: 'group_by', group, parents}],
+	};
 }

@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
-import type {Block, Task} from '../../project/playbook.js';
+import type {Task} from '../../project/playbook.js';
 import type {StepDecisions} from './step-decisions.js';
 import {renderName} from '../render-name.js';
 import {VariableScope} from '../variables/scope.js';
@@ -15,24 +15,36 @@ const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
 const nameOf = (handler: Slot, batch: BatchState) =>
 	renderName(handler.task.name ?? '', new VariableScope(handler, {world: batch.world, batch}));
 
-/** A handler answers to its name alone, or after its role's full or short name. */
+/** A handler answers to its name or its topic alone, or after its role's full or short name. */
 const spellingsOf = (name: string, {role}: Task) =>
 	role ? [name, `${role.label} : ${name}`, `${role.name.split('.').at(-1)} : ${name}`] : [name];
 
-function search(notification: string, batch: BatchState): Slot[] {
-	const blocks = new Map<Block | undefined, Slot[]>();
-	for (const slot of batch.handlers) {
-		cached(blocks, slot.task.listedIn, (): Slot[] => []).push(slot);
+/** Handlers by the block that lists them. Each item of a looped include_role brings its own. */
+function inBlocks(handlers: readonly Slot[]): Slot[][] {
+	const blocks: Slot[][] = [];
+	for (const slot of handlers) {
+		const first = blocks.at(-1)?.[0]!.task;
+		if (first && first !== slot.task && first.listedIn === slot.task.listedIn) {
+			blocks.at(-1)!.push(slot);
+		} else {
+			blocks.push([slot]);
+		}
 	}
 
-	const latestFirst = [...blocks.values()]
+	return blocks;
+}
+
+function search(notification: string, batch: BatchState): Slot[] {
+	const latestFirst = inBlocks(batch.handlers)
 		.reverse()
 		.flat()
 		.map(slot => ({slot, name: nameOf(slot, batch)}));
 	const named = latestFirst.find(
 		({slot, name}) => name !== '' && spellingsOf(name, slot.task).includes(notification),
 	);
-	const listening = latestFirst.filter(({slot}) => slot.task.listen.includes(notification));
+	const listening = latestFirst.filter(({slot: {task}}) =>
+		task.listen.some(topic => spellingsOf(topic, task).includes(notification)),
+	);
 	const distinct = listening.filter(
 		({name}, index) => name === '' || listening.findIndex(other => other.name === name) === index,
 	);

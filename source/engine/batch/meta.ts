@@ -1,4 +1,5 @@
 import {exitCodes, InputError} from '../../base/input-error.js';
+import {differences} from '../../base/releases/differences.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Condition} from '../../project/playbook.js';
 import {TemplateError} from '../../template/values.js';
@@ -195,6 +196,14 @@ export function runVerb(
 ): Outcome {
 	const {verb, fault, slot} = call;
 	const {at} = slot.task;
+	const {release} = batch.world.program;
+	if (verb === 'end_role' && !release.has('endRole')) {
+		throw new InputError(`ansible-core ${release.version} has no meta verb "end_role".`, {
+			at,
+			hint: `It is new in ${differences.endRole.from}. Put a \`when\` on the role's later tasks.`,
+		});
+	}
+
 	const act = hostVerbs.get(verb) ?? batchVerbs.get(verb);
 	if (!act) {
 		throw new InputError(`There is no meta verb "${verb}".`, {

@@ -1,8 +1,8 @@
 import {InputError} from '../../base/input-error.js';
-import type {Play} from '../../project/playbook.js';
+import type {Play, Prompt} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {fromJson, isList, toJson, toText} from '../../template/convert.js';
-import {Unknown} from '../../template/values.js';
+import {Unknown, type Value} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
 import type {Json} from '../inputs.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
@@ -36,10 +36,8 @@ export type StartedPlay = {
 };
 
 export function checkLimit(program: Program): void {
-	const {
-		options: {limit},
-		project: {inventory},
-	} = program;
+	const {limit} = program;
+	const {inventory} = program.project;
 	if (!limit || inventory.hosts.length === 0) {
 		return;
 	}
@@ -52,6 +50,13 @@ export function checkLimit(program: Program): void {
 	for (const notice of notices) {
 		program.warn(notice);
 	}
+}
+
+/** An answer is text, whatever the type of the default (found-prompt-defaults). */
+function defaultAnswer({default: written, at}: Prompt, scope: VariableScope): Value | undefined {
+	const setting = written === undefined ? undefined : {value: written, at};
+	const value = setting && renderSetting('default', setting, scope, new Assumptions())?.value;
+	return value === undefined ? undefined : toText(value);
 }
 
 /** Nobody is at the keyboard: a prompt gives its default, or else is unknown. */
@@ -74,7 +79,8 @@ function answerPrompts(
 			},
 			scope,
 		);
-		const value = answer === assumed ? (prompt.default ?? unknown) : fromJson(answer);
+		const value =
+			answer === assumed ? (defaultAnswer(prompt, scope) ?? unknown) : toText(fromJson(answer));
 		prompted.set(prompt.name, value);
 		if (prompt.isPrivate) {
 			program.secrets.noteVariable(prompt.name, value);
@@ -84,12 +90,7 @@ function answerPrompts(
 
 export function matchHosts(
 	patterns: readonly string[],
-	{
-		inventory,
-		program: {
-			options: {limit},
-		},
-	}: World,
+	{inventory, program: {limit}}: World,
 ): readonly Host[] {
 	const hosts = patterns.length > 0 ? inventory.match(patterns) : [];
 	const allowed = limit ? membersOf(inventory.match(limit, 'limit')) : undefined;

@@ -34,6 +34,8 @@ export class Program {
 	readonly answers: Answers;
 	readonly tags: TagSelection;
 	readonly forks: number;
+	/** `--limit`, unless it holds no pattern, as when it is a lone comma. */
+	readonly limit: string | undefined;
 	readonly startTime: number;
 	readonly optionVariables: Variables;
 	readonly release: Release;
@@ -56,6 +58,7 @@ export class Program {
 		this.release = project.release;
 		this.answers = new Answers(answers, project);
 		this.tags = selectTags(options, project.config);
+		this.limit = /[^\s,]/.test(options.limit ?? '') ? options.limit : undefined;
 		this.forks = options.forks ?? project.config.forks;
 		this.startTime = parseClock(options.clock ?? defaultClock);
 		this.optionVariables = optionVariables(options, {

@@ -210,7 +210,7 @@ export class Run {
 					hosts: [],
 					play: play.run.play,
 					pattern: play.run.pattern,
-					isLimited: Boolean(this.world.program.options.limit),
+					isLimited: Boolean(this.world.program.limit),
 				});
 			}
 		}

@@ -5,7 +5,7 @@ import {renderOptional} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {controllerActions} from '../actions/actions.js';
 import {include} from '../actions/include.js';
-import {isInclude} from '../../project/tasks/as-written.js';
+import {isInclude, writtenText} from '../../project/tasks/as-written.js';
 import {taskError} from '../actions/messages.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
@@ -17,7 +17,9 @@ import {
 	inheritedValue,
 	isOnOrBroken,
 	isTruthyAsWritten,
+	renderKeyword,
 	settingOf,
+	toInteger,
 } from './keywords.js';
 import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
@@ -58,11 +60,27 @@ const injectedFailure = ({fault}: Evaluation): Attempt | undefined =>
 		fault,
 	};
 
+/** The modules that do part of their work on the controller. */
+const withoutAsync = new Set(
+	'assemble copy fetch pause reboot template unarchive wait_for_connection'.split(' '),
+);
+
+/** What runs on the controller cannot be sent to the background (found-async-actions). */
+function refuseAsync(evaluation: Evaluation): void {
+	const {task} = evaluation;
+	const isRefused =
+		task.async && (controllerActions.has(task.module) || withoutAsync.has(task.module));
+	if (isRefused && toInteger('async', renderKeyword('async', task.async, evaluation), evaluation)) {
+		throw taskError(`${task.action} does not support async`, evaluation);
+	}
+}
+
 function runModule(
 	evaluation: Evaluation,
 	delegate: Host | undefined,
 	item: Value | undefined,
 ): Attempt {
+	refuseAsync(evaluation);
 	const action = controllerActions.get(evaluation.task.module);
 	if (action) {
 		const attempt = action(evaluation);
@@ -134,7 +152,9 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 		evaluation.scope.fallback = new Connection(evaluation, delegate);
 		const skipping = skippingCondition(evaluation);
 		if (skipping) {
-			return {status: 'skipped', skippedBy: skipping.at};
+			const written =
+				typeof skipping.value === 'boolean' ? skipping.value : writtenText(skipping.value);
+			return {status: 'skipped', skippedBy: skipping.at, fields: [['false_condition', written]]};
 		}
 
 		if (evaluation.task.refusal) {

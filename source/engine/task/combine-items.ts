@@ -26,6 +26,8 @@ export function combineItems(itemRuns: readonly LoopItemRun[]): Attempt {
 		first('unreachable') ??
 		first('ok') ??
 		first('skipped') ?? {status: 'skipped'};
+	const seconds = attempts.find(attempt => attempt.seconds !== undefined)?.seconds;
+	const pauses = itemRuns.reduce((sum, {pause}) => sum + pause, 0);
 	return {
 		status,
 		failure,
@@ -36,7 +38,7 @@ export function combineItems(itemRuns: readonly LoopItemRun[]): Attempt {
 			attempts.length > 0 &&
 			attempts.every(attempt => attempt.status !== status || attempt.isIgnored),
 		isChanged: attempts.some(attempt => attempt.isChanged),
-		seconds: attempts.find(attempt => attempt.seconds !== undefined)?.seconds,
+		seconds: pauses > 0 ? pauses + (seconds ?? 1) : seconds,
 		effects: collect(itemRuns, ({attempt}) =>
 			attempt.status === 'ok' ? attempt.effects : undefined,
 		),

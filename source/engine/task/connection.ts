@@ -1,6 +1,7 @@
 import type {Host} from '../../project/project.js';
 import {renderOptional} from '../../template/render.js';
 import {Unknown, type LazyDict, type Value} from '../../template/values.js';
+import {HostView} from '../variables/hostvars.js';
 import type {Evaluation} from './execution.js';
 import {settingOf} from './keywords.js';
 
@@ -27,6 +28,10 @@ export class Connection {
 	) {}
 
 	get(name: string): Value | undefined {
+		if (name === 'ansible_delegated_vars') {
+			return this.delegate && new Map([[this.delegate.name, this.variablesOn(this.delegate)]]);
+		}
+
 		const part = connectionVariable.exec(name)?.[1];
 		if (!part) {
 			return name === 'ansible_connection' ? this.type() : settings.get(name);
@@ -41,6 +46,13 @@ export class Connection {
 		return part === 'host'
 			? (this.delegate?.name ?? this.evaluation.scope.get('inventory_hostname'))
 			: this.fromKeyword('remote_user', names, unknownUser);
+	}
+
+	/** The task's variables as they are on a delegate, but for the name (found-delegated-vars). */
+	private variablesOn(delegate: Host): LazyDict {
+		const {scope} = this.evaluation;
+		const ownName = scope.get('inventory_hostname')!;
+		return new HostView(scope.on(delegate).with([['inventory_hostname', ownName]]));
 	}
 
 	private type(): Value {

@@ -5,11 +5,12 @@ import {hasTemplates, renderOptional} from '../../template/render.js';
 import {TemplateError, Unknown} from '../../template/values.js';
 import type {PlayRun} from '../steps.js';
 import type {Evaluation} from './execution.js';
-import {settingOf, toFlag, toInteger} from './keywords.js';
+import {renderKeyword, settingOf, toFlag, toInteger} from './keywords.js';
 
 type FallibleSetting = readonly [InheritedKeyword, Setting];
 
 const integerKeywords = new Set<InheritedKeyword>(['port', 'throttle', 'timeout']);
+const asyncKeywords = ['async', 'poll'] as const;
 const fallibleSettings = new WeakMap<PlayRun, WeakMap<Task, readonly FallibleSetting[]>>();
 
 /**
@@ -45,6 +46,10 @@ cannot (found-broken-keywords).
 */
 export function renderEveryKeyword(evaluation: Evaluation): void {
 	const {task, play, scope} = evaluation;
+	for (const keyword of (task.async ?? task.poll) ? asyncKeywords : []) {
+		toInteger(keyword, renderKeyword(keyword, task[keyword], evaluation), evaluation);
+	}
+
 	const byTask = cached(
 		fallibleSettings,
 		play,

@@ -2,7 +2,7 @@ import {LimitError, limits} from '../../base/limits.js';
 import {isVariableName} from '../../project/playbook/nodes.js';
 import type {Loop} from '../../project/playbook.js';
 import {operationsSoFar, spend} from '../../template/budget.js';
-import {fromJson, isList, toBoolean, toText} from '../../template/convert.js';
+import {fromJson, isList, toText} from '../../template/convert.js';
 import {lookUp, render, renderPartly} from '../../template/render.js';
 import {
 	TemplateError,
@@ -12,9 +12,11 @@ import {
 	type Variables,
 } from '../../template/values.js';
 import {writtenText} from '../../project/tasks/as-written.js';
+import {clockVariable} from '../variables/scope.js';
 import {attemptTask, earlyFailure} from './attempt.js';
 import {firstFalseCondition, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
+import {toFlag, toNumber} from './keywords.js';
 import {failureOf} from './result.js';
 import {operationsPerAttempt, withResultInScope} from './result-conditions.js';
 
@@ -22,6 +24,8 @@ export type LoopItemRun = {
 	readonly attempt: Attempt;
 	readonly variables: Variables;
 	readonly label: Value;
+	/** The seconds of `loop_control.pause` that passed before it. */
+	readonly pause: number;
 };
 
 function itemsOf({lookup, items}: Loop, {task, scope, assumptions}: Evaluation): List {
@@ -55,10 +59,10 @@ function itemsOf({lookup, items}: Loop, {task, scope, assumptions}: Evaluation):
 	return found;
 }
 
-function extendedDetails(items: List, index: number): Value {
+function extendedDetails(items: List, index: number, listsItems: boolean): Value {
 	const left = items.length - index;
 	return new Map<Value, Value>([
-		['allitems', items],
+		...(listsItems ? [['allitems', items] as const] : []),
 		['index', index + 1],
 		['index0', index],
 		['first', index === 0],
@@ -104,6 +108,21 @@ function addItemRun(itemRun: LoopItemRun, itemRuns: LoopItemRun[], {task}: Evalu
 	itemRuns.push(itemRun);
 }
 
+/** A label that cannot be rendered fails its item, after the item has run (found-loop-labels). */
+function withLabel(itemRun: LoopItemRun, {control}: Loop, evaluation: Evaluation): LoopItemRun {
+	const label = control.get('label');
+	try {
+		return label === undefined
+			? itemRun
+			: {...itemRun, label: renderPartly(label, evaluation.scope)};
+	} catch (error) {
+		const {attempt} = itemRun;
+		const skipped = attempt.status === 'skipped' ? [['skipped', true] as const] : [];
+		const fields = [...(attempt.fields ?? []), ...skipped];
+		return {...itemRun, attempt: {...attempt, ...earlyFailure(error, evaluation), fields}};
+	}
+}
+
 function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 	const control = (name: string) =>
 		loop.control.has(name) ? render(loop.control.get(name)!, start.scope) : undefined;
@@ -113,7 +132,9 @@ function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 	}
 
 	const indexName = control('index_var');
-	const isExtended = toBoolean(control('extended') ?? false);
+	const isExtended = toFlag('extended', control('extended'), start);
+	const listsItems = toFlag('extended_allitems', control('extended_allitems'), start) ?? true;
+	const pause = toNumber('pause', control('pause'), start) ?? 0;
 	const itemRuns: LoopItemRun[] = [];
 	const mostOperations = operationsSoFar() + limits.loopOperations;
 	let evaluation = start;
@@ -134,24 +155,21 @@ function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 		}
 
 		if (isExtended) {
-			variables.set('ansible_loop', extendedDetails(items, index));
+			variables.set('ansible_loop', extendedDetails(items, index, listsItems));
 		}
 
 		evaluation = {...evaluation, scope: evaluation.scope.with(variables)};
+		if (pause > 0 && index > 0) {
+			const {scope} = evaluation;
+			const later = (scope.get(clockVariable) as number) + pause;
+			evaluation = {...evaluation, scope: scope.with([[clockVariable, later]])};
+		}
+
 		const attempt = attemptTask(evaluation, item);
 		// Each item sees what the ones before it set and registered.
 		evaluation = withResultInScope(attempt, evaluation);
-		addItemRun(
-			{
-				attempt,
-				variables,
-				label: loop.control.has('label')
-					? renderPartly(loop.control.get('label')!, evaluation.scope)
-					: item,
-			},
-			itemRuns,
-			evaluation,
-		);
+		const itemRun = {attempt, variables, label: item, pause: index > 0 ? pause : 0};
+		addItemRun(withLabel(itemRun, loop, evaluation), itemRuns, evaluation);
 		if (
 			loop.breakWhen.length > 0 &&
 			!firstFalseCondition(loop.breakWhen, 'when', false, evaluation)

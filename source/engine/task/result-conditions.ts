@@ -79,11 +79,19 @@ function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attemp
 	}
 }
 
+/** Whether a try is the last: `until` holds, or without one the try has not failed. */
+function endsRetries(attempt: Attempt, evaluation: Evaluation): boolean {
+	const {until} = evaluation.task;
+	return until.length > 0
+		? !firstFalseCondition(until, 'until', true, withResultInScope(attempt, evaluation))
+		: attempt.status !== 'failed';
+}
+
 /**
-Applies `until` and `retries`. A simulated module gives the same result on each try, so only
-`attempts` can change whether the condition holds.
-*/
-function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
+ * Makes the tries that `until` and `retries` ask for. A simulated module gives the same result each
+ * time, but all conditions are judged anew and may read `attempts` (found-conditions-on-each-try).
+ */
+function retry(reported: Attempt, evaluation: Evaluation): Attempt {
 	const {task} = evaluation;
 	const setting = (name: 'retries' | 'delay') => renderKeyword(name, task[name], evaluation);
 	const retries = Math.min(
@@ -92,31 +100,23 @@ function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 	);
 	const delay = toNumber('delay', setting('delay'), evaluation) ?? 5;
 	if (retries <= 0) {
-		return attempt;
+		return applyChangedAndFailed(reported, evaluation);
 	}
 
-	const after = (attempts: number) => ({
-		...withField(attempt, 'attempts', attempts),
-		seconds: attempts + (attempts - 1) * delay,
-	});
+	let attempt = reported;
 	for (let attempts = 1; attempts <= retries + 1; attempts++) {
 		spend(operationsPerAttempt);
-		const isDone =
-			task.until.length > 0
-				? !firstFalseCondition(
-						task.until,
-						'until',
-						true,
-						withResultInScope(after(attempts), evaluation),
-					)
-				: attempt.status !== 'failed';
-		if (isDone) {
-			return after(attempts);
+		attempt = {
+			...applyChangedAndFailed(withField(reported, 'attempts', attempts), evaluation),
+			seconds: attempts + (attempts - 1) * delay,
+		};
+		if (endsRetries(attempt, evaluation)) {
+			return attempt;
 		}
 	}
 
 	// The last try counts only if it succeeds (found-until-sees-last-attempt).
-	const exhausted = withField(after(retries + 1), 'attempts', retries);
+	const exhausted = withField(attempt, 'attempts', retries);
 	// With failed_when, running out of retries does not fail the task (jinja-result-conditions).
 	return task.failedWhen.length > 0 || attempt.status === 'failed'
 		? withField(exhausted, 'failed', true)
@@ -126,6 +126,6 @@ function retry(attempt: Attempt, evaluation: Evaluation): Attempt {
 /** Applies changed_when, failed_when and until to what the module reported. */
 export function applyResultConditions(attempt: Attempt, evaluation: Evaluation): Attempt {
 	return attempt.status === 'ok' || attempt.status === 'failed'
-		? retry(applyChangedAndFailed(attempt, evaluation), evaluation)
+		? retry(attempt, evaluation)
 		: attempt;
 }

@@ -5,7 +5,7 @@ import type {World} from '../run/world.js';
 import {VariableScope, type VariableSource} from './scope.js';
 
 /** One host's variables as others see them: without those of the play, its roles and its tasks. */
-class HostView extends LazyDict {
+export class HostView extends LazyDict {
 	constructor(override readonly scope: Scope) {
 		super();
 	}

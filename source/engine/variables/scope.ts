@@ -1,5 +1,5 @@
 import type {Release} from '../../base/releases/release.js';
-import type {Project} from '../../project/project.js';
+import type {Host, Project} from '../../project/project.js';
 import {spend} from '../../template/budget.js';
 import type {Scope, Surroundings, Value, Variables} from '../../template/values.js';
 import {hostNames} from '../../project/inventory/host-lists.js';
@@ -79,6 +79,14 @@ export class VariableScope implements Scope {
 			...this.source.precedence.names(this.viewpoint),
 			...(this.locals?.keys() ?? []),
 		]);
+	}
+
+	/** What the same task would see on another host. */
+	on(host: Host): VariableScope {
+		// Reading `hostvars` tells the memo that the result depends on other hosts' variables.
+		this.get('hostvars');
+		const {peeked} = this.viewpoint.world.program;
+		return new VariableScope(this.source, {...this.viewpoint, host}, peeked, this.locals);
 	}
 
 	with(locals: Iterable<readonly [string, Value]>): VariableScope {

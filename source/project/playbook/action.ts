@@ -36,7 +36,8 @@ function parseArguments(text: string, written: Value, module: string, at: Positi
 	);
 	const rest = args.get('_raw_params');
 	const isTemplateOfArguments = rest instanceof Template && rest.source.startsWith('{');
-	if (isTemplateOfArguments && !takesText(module)) {
+	// Of the actions that take text, only add_host takes a template for its whole dict of arguments.
+	if (isTemplateOfArguments && (module === 'add_host' || !takesText(module))) {
 		args.delete('_raw_params');
 		return [rest, args];
 	}

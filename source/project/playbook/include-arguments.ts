@@ -2,7 +2,7 @@ import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {isDict} from '../../template/convert.js';
 import type {Dict, Value} from '../../template/values.js';
-import {parseError, sourceText} from './nodes.js';
+import {isText, parseError, sourceText} from './nodes.js';
 
 const forTasks = ['file', '_raw_params'];
 const forRoles = [
@@ -60,6 +60,11 @@ export function checkIncludeArguments(module: string, args: Value, at: Position)
 
 	if (!includeTarget(args)) {
 		throw parseError(`${module} names no ${isRole ? 'role' : 'file'}.`, at);
+	}
+
+	const odd = forRoles.find(name => name.endsWith('_from') && !isText(args.get(name) ?? ''));
+	if (odd) {
+		throw parseError(`${odd} must be the name of one file.`, at);
 	}
 
 	if (!isDict(args.get('apply') ?? new Map())) {

@@ -69,6 +69,8 @@ export const bareTask = (
 	loop: undefined,
 	retries: undefined,
 	delay: undefined,
+	async: undefined,
+	poll: undefined,
 	keywords: context.keywords,
 	when: context.when,
 	tags: context.tags,
@@ -123,6 +125,8 @@ export function loadTask(node: YamlNode, call: Action, outer: LoadContext): Task
 		until: conditionsOf(node.get('until')),
 		retries: readSetting(node, 'retries'),
 		delay: readSetting(node, 'delay'),
+		async: readSetting(node, 'async'),
+		poll: readSetting(node, 'poll'),
 		listen: namesOf(node.get('listen')),
 	};
 	const apply = node.entries!.get(key.value)!.node.get('apply') ?? node.get('args')?.get('apply');

@@ -51,9 +51,15 @@ export function handlers(draft: Draft, place: Place): {list: Entry[]; topics: st
 		names.push(name);
 		return {...entry, listen: draft.sometimes(0.5, () => topic)};
 	});
+	const isHeard = list.some(entry => entry.listen);
+	const unnamed = draft.sometimes(isHeard ? 0.2 : 0, () => ({...command, listen: topic}));
+	const all = unnamed ? [...list, unnamed] : list;
+	const plain = isHeard ? [...names, topic] : names;
+	const withRole = (name: string) => `${path.basename(place.role!)} : ${name}`;
+	const qualified = draft.sometimes(place.role ? 0.4 : 0, () => plain.map(name => withRole(name)));
 	// Mostly a handler stands before those that it notifies.
 	return {
-		list: draft.dice.chance(0.7) ? list.toReversed() : draft.dice.shuffle(list),
-		topics: list.some(entry => entry.listen) ? [...names, topic] : names,
+		list: draft.dice.chance(0.7) ? all.toReversed() : draft.dice.shuffle(all),
+		topics: [...plain, ...(qualified ?? [])],
 	};
 }

@@ -15,6 +15,23 @@ const otherModules: readonly Entry[] = [
 	{'acme.fleet.release_info': {channel: 'stable'}},
 ];
 
+/** A call whose arguments all come from one variable. */
+const asOneTemplate = (module: string, args: Entry): Entry => ({
+	[`ansible.builtin.${module}`]: '{{ given_arguments }}',
+	vars: {given_arguments: args},
+});
+
+/** A task that passes or fails by what it can read of its delegate. */
+const delegateCheck = ({dice}: Draft): Entry => ({
+	'ansible.builtin.assert': {
+		that: dice.pick([
+			'ansible_delegated_vars is defined',
+			"'lb1' in ansible_delegated_vars | default({})",
+			"'web' in (ansible_delegated_vars.values() | first).group_names",
+		]),
+	},
+});
+
 function setFact(draft: Draft): Entry {
 	const name = `mark${draft.number()}`;
 	draft.questions.push(
@@ -38,7 +55,10 @@ function newGroup(draft: Draft): Entry {
 			'extra_{{ inventory_hostname }}',
 			draft.dice.pick(draft.hosts),
 		]);
-		return {'ansible.builtin.add_host': {name, groups: 'added', ...tier(draft, 0.5)}};
+		const args = {name, groups: 'added', ...tier(draft, 0.5)};
+		return draft.dice.chance(0.3)
+			? asOneTemplate('add_host', args)
+			: {'ansible.builtin.add_host': args};
 	}
 
 	// Hosts join a group in the order that their results arrive, so `web` gives the order.
@@ -58,6 +78,8 @@ function mistake(draft: Draft): Entry {
 		{delegate_to: orBroken("'lb1'")},
 		{become_user: orBroken("'app'")},
 		{environment: {STAGE: orBroken('1')}},
+		{async: orBroken('0')},
+		{loop: ['a', 'b'], loop_control: {label: orBroken('item')}},
 	]);
 }
 
@@ -71,6 +93,9 @@ function action(draft: Draft, place: Place): Entry {
 			() => ({'ansible.builtin.pause': {seconds: 5}}),
 		],
 		[4, () => ({'ansible.builtin.debug': {msg: 'On {{ inventory_hostname }}'}})],
+		[1, () => asOneTemplate('debug', {msg: 'Hello'})],
+		[draft.weight('delegation', 3), () => delegateCheck(draft)],
+		[draft.weight('mistakes', 1), () => ({'ansible.builtin.debug': null, async: 5})],
 		[1, () => ({'ansible.builtin.assert': {that: condition(draft, place)}})],
 		[
 			place.isRescue ? 6 : 1,
@@ -92,6 +117,13 @@ function action(draft: Draft, place: Place): Entry {
 	]);
 }
 
+const loopControl = ({dice, release}: Draft): Entry =>
+	dice.pick([
+		{label: '{{ item | upper }}'},
+		{pause: 0.01, index_var: 'position'},
+		...(release.has('breakWhen') ? [{break_when: "item == 'a'"}] : []),
+	]);
+
 function loop(draft: Draft): Entry {
 	const {dice} = draft;
 	const source = dice.pick<Entry>([
@@ -106,7 +138,12 @@ function loop(draft: Draft): Entry {
 			{with_together: [['a'], []]},
 		]),
 		{loop: "{{ ['a', 'b'][:shard | default(0) | int] }}"},
-		{loop: ['a', 'b'], loop_control: {break_when: "item == 'a'"}},
+		{loop: ['a', 'b'], loop_control: loopControl(draft)},
+		{
+			loop: ['a', 'b'],
+			loop_control: {extended: true, extended_allitems: dice.chance(0.5)},
+			changed_when: 'ansible_loop.last and ansible_loop.allitems is defined',
+		},
 	]);
 	return {
 		...source,
@@ -122,8 +159,18 @@ function loop(draft: Draft): Entry {
 	};
 }
 
-function register(draft: Draft, name: string, isCommand: boolean): string {
+/** A field that only the result of that action has. */
+const resultFields = new Map([
+	['ansible.builtin.add_host', 'add_host.host_name'],
+	['ansible.builtin.group_by', 'add_group'],
+	['ansible.builtin.set_fact', 'ansible_facts'],
+	['ansible.builtin.include_vars', 'ansible_included_var_files'],
+	['ansible.builtin.assert', 'assertion'],
+]);
+
+function register(draft: Draft, name: string, module: Entry): string {
 	const {dice} = draft;
+	const isCommand = module === command;
 	const variable = `result${draft.number()}`;
 	const tests = ['changed', 'failed', 'skipped', 'succeeded', 'unreachable'].map(
 		test => `${variable} is defined and ${variable} is ${test}`,
@@ -132,6 +179,13 @@ function register(draft: Draft, name: string, isCommand: boolean): string {
 		dice.pick(tests),
 		dice.pick([...tests, `${variable} is not changed`, `${variable} is defined`]),
 	);
+	const field = resultFields.get(Object.keys(module)[0]!);
+	if (field) {
+		// The fields of an injected failure are unknown.
+		const isInjected = `${variable}.rc | default(0) == 1`;
+		draft.questions.push(`${isInjected} or ${variable}.${field} is defined`);
+	}
+
 	if (isCommand) {
 		draft.questions.push(dice.pick([`${variable}.rc == 0`, `${variable}.rc | default(2) == 1`]));
 	}
@@ -172,6 +226,10 @@ function retries(draft: Draft, place: Place): Entry {
 		until,
 		retries: draft.dice.between(1, 2),
 		delay: 0,
+		...draft.sometimes(0.4, () => ({
+			[draft.dice.pick(['changed_when', 'failed_when'])]:
+				`attempt.attempts | default(0) == ${draft.dice.between(1, 3)}`,
+		})),
 	};
 }
 
@@ -213,7 +271,7 @@ export function moduleTask(draft: Draft, place: Place): Entry {
 		...module,
 		...repeats,
 		...draft.maybe('loops', 0.3, () => loop(draft)),
-		...(isRegistered ? {register: register(draft, name, module === command)} : {}),
+		...(isRegistered ? {register: register(draft, name, module)} : {}),
 	};
 }
 

@@ -29,8 +29,11 @@ const serials = [
 
 function prompts(draft: Draft): Entry[] {
 	const name = draft.has('variables') ? 'tier' : `answer${draft.number()}`;
-	draft.questions.push(`${name} | default(0) | int is odd`);
-	return [{name, default: String(draft.number()), private: false}];
+	draft.questions.push(`${name} | default(0) | int is odd`, `${name} | default(0) is string`);
+	const number = draft.number();
+	return [
+		{name, default: draft.dice.pick([String(number), number, `{{ ${number} }}`]), private: false},
+	];
 }
 
 function policy(draft: Draft, odds: number): Entry {

@@ -6,13 +6,16 @@ import {roleTask, taskFile} from './reuse.js';
 
 const deepest = 4;
 
+const mayEndRole = ({release}: Draft, {role, isHandler}: Place) =>
+	release.has('endRole') && role !== undefined && !isHandler;
+
 export function metaVerbsFor(draft: Draft, place: Place): string[] {
 	return [
 		'end_host',
 		...(draft.isLockstep
 			? ['end_batch', 'end_play', 'clear_host_errors', 'clear_host_errors']
 			: []),
-		...(place.role && !place.isHandler ? ['end_role', 'end_role'] : []),
+		...(mayEndRole(draft, place) ? ['end_role', 'end_role'] : []),
 		...(draft.has('handlers') && !place.isHandler ? ['flush_handlers'] : []),
 	];
 }
@@ -69,7 +72,7 @@ export function task(draft: Draft, place: Place): Entry {
 			leaf(() => meta(draft, place, draft.dice.pick(['noop', ...metaVerbsFor(draft, place)]))),
 		],
 		[canFlush ? 3 : 0, leaf(() => meta(draft, place, 'flush_handlers'))],
-		[place.role && !place.isHandler ? 2 : 0, leaf(() => meta(draft, place, 'end_role'))],
+		[mayEndRole(draft, place) ? 2 : 0, leaf(() => meta(draft, place, 'end_role'))],
 		[nests ? draft.weight('blocks', 9) : 0, () => block(draft, place)],
 		[nests ? draft.weight('includes', 7) : 0, () => taskFile(draft, place)],
 		[nests && !place.isHandler ? draft.weight('roles', 5) : 0, () => roleTask(draft, place)],
