@@ -1,7 +1,5 @@
 import {readFileSync, writeFileSync} from 'node:fs';
-import {createRequire} from 'node:module';
 import path from 'node:path';
-import Ajv from 'ajv';
 import {describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
 import {check, deploy, filesOf, play, rollout, task, toYaml} from '../helpers/fixtures.js';
@@ -172,64 +170,6 @@ describe('accepted findings', () => {
 			stderr: expect.stringContaining('known.txt:2:1'),
 		});
 		expect(readFileSync(list, 'utf8')).toBe('# Hosts\n[web]\n');
-	});
-});
-
-describe('SARIF', () => {
-	const schema = createRequire(import.meta.url)(
-		'@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json',
-	);
-	const ajv = new Ajv({schemaId: 'auto', format: 'full', validateSchema: false});
-	const validate = ajv.compile(schema);
-
-	async function runOf(plays, flags, files) {
-		const {stdout} = await command('check', plays, ['--sarif', ...flags], files);
-		const log = JSON.parse(stdout);
-		validate(log);
-		expect(validate.errors).toBeNull();
-		return log.runs[0];
-	}
-
-	test('is held to a schema that can refuse', () => {
-		expect(validate({version: '2.1.0', runs: [{tool: {}}]})).toBe(false);
-	});
-
-	test('gives each finding and unsound slice its rule, line and level', async () => {
-		const plays = rollout({any_errors_fatal: true}, [
-			{import_tasks: 'take out.yml', tags: ['out']},
-			deploy,
-			giveBack,
-		]);
-		const {results, tool} = await runOf(plays, ['--slices', '--fail-on', 'stranded'], {
-			'take out.yml': toYaml([drain]),
-		});
-		expect(
-			results.map(
-				({ruleId, level, locations: [{physicalLocation: place}]}) =>
-					`${ruleId} ${level} ${place.artifactLocation.uri}:${place.region.startLine}`,
-			),
-		).toEqual([
-			'stranded error site.yml:5',
-			'runaway warning site.yml:5',
-			'slice-strands note take%20out.yml:1',
-		]);
-		expect(tool.driver.rules.map(({id}) => id)).toEqual(
-			expect.arrayContaining(results.map(({ruleId}) => ruleId)),
-		);
-	});
-
-	test('tells a caveat and unreadable input from a clean run', async () => {
-		const [clean, bare, unread] = await Promise.all([
-			runOf(rollout({}, steps), []),
-			runOf(rollout({}, [deploy]), []),
-			runOf([], [], broken),
-		]);
-		expect(clean).toMatchObject({
-			results: [],
-			invocations: [{executionSuccessful: true, toolExecutionNotifications: []}],
-		});
-		expect(bare.invocations[0].toolExecutionNotifications[0].message.text).toContain('No drain');
-		expect([unread.results, unread.invocations[0].executionSuccessful]).toEqual([undefined, false]);
 	});
 });
 

@@ -69,7 +69,11 @@ export default async function check(args: Arguments, context: CommandContext): P
 		await context.print(
 			format === 'text'
 				? []
-				: [format === 'json' ? refusalAsJson(error) : refusalAsSarif(error, context.folder)],
+				: [
+						format === 'json'
+							? refusalAsJson(error)
+							: refusalAsSarif(error, context, args.positionals[0]),
+					],
 		);
 		return error.exitCode;
 	}
@@ -79,9 +83,7 @@ export default async function check(args: Arguments, context: CommandContext): P
 			checkAsText(report, {isVerbose: args.has('verbose'), hasColour: context.hasColour}),
 		);
 	} else {
-		await context.print([
-			format === 'json' ? checkAsJson(report) : checkAsSarif(report, context.folder),
-		]);
+		await context.print([format === 'json' ? checkAsJson(report) : checkAsSarif(report, context)]);
 		context.warn([...report.caveats.map(({text}) => text), report.summary].join('\n'));
 	}
 

@@ -2,6 +2,7 @@ import type {Timeline} from '../../timeline/timeline.js';
 import type {InputError} from '../../base/input-error.js';
 import {formatPosition} from '../../base/position.js';
 import {printableJson} from '../run/json.js';
+import {maskAssignments} from '../../secrets/free-text.js';
 import {quotedLine, refusalSummary, type ReportedFinding, type CheckReport} from './report.js';
 
 function findingOf(finding: ReportedFinding, healthy: Timeline): Record<string, unknown> {
@@ -73,6 +74,10 @@ export function refusalAsJson(error: InputError): string {
 		status: 'unreadable',
 		exitCode,
 		summary: refusalSummary(error),
-		error: {message, at: at && formatPosition(at), hint},
+		error: {
+			message: maskAssignments(message),
+			at: at && formatPosition(at),
+			hint: hint && maskAssignments(hint),
+		},
 	})}\n`;
 }

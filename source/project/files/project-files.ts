@@ -24,7 +24,7 @@ export const searchPathOf = (play: Play, task?: Task): string[] => [
 ];
 
 /** The checkout that a folder lies in. A home folder that is kept in git is no project. */
-function checkoutAround(folder: string, disk: Disk): string[] {
+export function checkoutAround(folder: string, disk: Disk): string[] {
 	if (folder === path.dirname(folder) || folder === disk.machine.homeFolder) {
 		return [];
 	}
