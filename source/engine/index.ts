@@ -20,7 +20,7 @@ export {faultKey, triggerOf, type FaultReach} from './faults.js';
 // What comes out: steps, and the figures that are read off them.
 export type * from './steps.js';
 export {emptyRecap, recapOf} from './recap.js';
-export {spansOf} from './clock.js';
+export {spansOf, type TimeSpan} from './clock.js';
 
 // Ansible's rules about a single task, for code that reasons about a playbook without running it.
 export {controllerActions} from './actions/actions.js';

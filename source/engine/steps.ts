@@ -12,7 +12,7 @@ export type Strategy = 'linear' | 'free' | 'host_pinned';
 export type Effect = {
 	/** The same for both halves. */
 	readonly pair: string;
-	readonly direction: 'out' | 'back';
+	readonly direction: 'out' | 'back' | 'restart';
 	readonly affects: 'serving' | 'guard' | 'fleet-guard';
 	/** The host that it acts on, where that is not the one that runs the task. */
 	readonly target?: string;

@@ -6,13 +6,15 @@ import {formatFault} from '../setup/fault-flags.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {setupWithoutSecrets} from './masked-setup.js';
+import {formatFloor} from '../setup/floors.js';
 
 /** A value that starts with a dash would be read as a flag if it stood apart. */
 export const flagWords = ([flag, value]: [string, string]): string[] =>
 	value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
 
 /** The arguments of `rollscope run` that give this setup, from its own folder. */
-export function toArguments({sources, options, faults, answers, pairs}: Setup): string[] {
+export function toArguments(setup: Setup): string[] {
+	const {sources, options, faults, answers, pairs} = setup;
 	const each = (flag: string, values: ReadonlyArray<string | number | undefined> = []) =>
 		values.flatMap(value => (value === undefined ? [] : flagWords([flag, String(value)])));
 	return [
@@ -39,6 +41,12 @@ export function toArguments({sources, options, faults, answers, pairs}: Setup): 
 		...each('--drain', pairs.drain),
 		...each('--return', pairs.return),
 		...each('--not-pair', pairs.notPair),
+		...each('--service', setup.services),
+		...each(
+			'--min-serving',
+			setup.minServing?.map(floor => formatFloor(floor)),
+		),
+		...each('--drained', setup.drained),
 		...answers.flatMap(answer => flagWords(formatAnswer(answer))),
 		...faults.flatMap(fault => flagWords(formatFault(fault))),
 	];

@@ -10,6 +10,7 @@ import {downDelegate, failureClause, stepName} from './results.js';
 import {verbName} from './decisions.js';
 import {stopClause} from './stops.js';
 import {capitalise, formatNumber, joinSentences, joinWords} from './words.js';
+import type {OpenPair} from '../timeline/open-pairs.js';
 
 function explainFailure(moment: Moment, host: Host): string {
 	const {step, outcome} = moment.timeline.events.hostFailures
@@ -93,6 +94,17 @@ function explainInService(moment: Moment, host: Host): string {
 	]);
 }
 
+function wayOut(out: OpenPair): string {
+	const pair = parsePair(out.pair);
+	if (out.cause === 'failed-restart') {
+		return 'its restart failed';
+	}
+
+	return pair.family === 'service'
+		? `${pairLabel(pair)} is stopped`
+		: `it is out of ${pairLabel(pair)}`;
+}
+
 function explainState(moment: Moment, host: Host): string {
 	switch (moment.stateOf(host)) {
 		case 'unreachable':
@@ -105,15 +117,12 @@ function explainState(moment: Moment, host: Host): string {
 		}
 
 		case 'drained': {
-			const open = moment
-				.openPairsOf(host)
-				.filter(({affects}) => affects === 'serving')
-				.map(({pair}) => parsePair(pair));
-			const ways = open.map(pair =>
-				pair.family === 'service'
-					? `${pairLabel(pair)} is stopped`
-					: `it is out of ${pairLabel(pair)}`,
-			);
+			const open = moment.openPairsOf(host).filter(({affects}) => affects === 'serving');
+			if (open.every(({cause}) => cause === 'inherited')) {
+				return ' is drained: it has been out of service since before the run.';
+			}
+
+			const ways = open.filter(({cause}) => cause !== 'inherited').map(out => wayOut(out));
 			return ` is drained: ${joinWords(ways)}, and its return is still ahead.`;
 		}
 

@@ -17,6 +17,7 @@ import {
 	joinWords,
 	quote,
 } from './words.js';
+import {describeNewShortfalls} from './services.js';
 
 export function describeCounts(step: Pick<Step, 'outcomes'>): string {
 	const counts = countStatuses(step);
@@ -175,6 +176,7 @@ export function describeMoment(moment: Moment): string {
 	const stranded = moment.counts.stranded > 0 ? moment.newlyStranded() : [];
 	return joinSentences([
 		...(sentences.length > 0 ? sentences : [printable(`${quote(step.name)} did nothing.`)]),
+		...describeNewShortfalls(moment.timeline, step),
 		stranded.length > 0 && `${hostsDo(stranded, 'is', 'are')} stranded.`,
 	]);
 }

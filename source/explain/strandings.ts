@@ -97,11 +97,17 @@ export function cutClause(decision: Decision, step: Step, host: Host): string | 
 	}
 }
 
-export function explainStranding(
-	{timeline}: Moment,
-	{host, out, step, obstacle}: Stranding,
-): string {
+export function explainStranding({timeline}: Moment, stranding: Stranding): string {
+	const {host, out, step, obstacle} = stranding;
+	if (out.cause === 'failed-restart') {
+		return 'Its restart failed, and no later step starts it again.';
+	}
+
 	const task = timeline.model.returnPaths.returnAfter(step, out);
+	if (stranding.isInherited && (!task || obstacle.kind === 'ended')) {
+		return 'It was out of service before the run, and no step puts it back.';
+	}
+
 	const back = task ? quote(taskName(task)) : 'the return step';
 	const name = capitalise(stepName(step));
 	switch (obstacle.kind) {

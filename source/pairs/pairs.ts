@@ -104,6 +104,16 @@ export class Pairs implements Pairing {
 		);
 	}
 
+	/** The restarts that a task's text shows, for when it fails and so has no effects. */
+	restartsOf(_task: Task): readonly Effect[] {
+		return [];
+	}
+
+	/** The pair keys of the services that a task starts. */
+	startsOf(_task: Task): readonly string[] {
+		return [];
+	}
+
 	readerFor(task: Task): Reader {
 		if (!this.readers.has(task)) {
 			this.readers.set(task, this.makeReader(task));

@@ -27,6 +27,8 @@ export type Inventory = {
 	unmatched(pattern: string | readonly string[], kind?: 'limit'): Notice[];
 	/** Each group's hosts, those of its children included. */
 	groups(): ReadonlyMap<string, readonly Host[]>;
+	/** The groups directly under a group. */
+	childrenOf(group: string): readonly string[];
 	/** As `group_names`. Hosts in the same groups share one array. */
 	groupNames(host: Host): readonly string[];
 	/**

@@ -15,6 +15,9 @@ function settingsOf({
 	options: {set, skipTags, ...others},
 	answers,
 	pairs,
+	services,
+	minServing,
+	drained,
 }: Setup): Record<string, unknown> {
 	return {
 		...others,
@@ -22,6 +25,9 @@ function settingsOf({
 		skip_tags: skipTags,
 		answers,
 		pairs,
+		services,
+		minServing,
+		drained,
 	};
 }
 

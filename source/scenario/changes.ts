@@ -9,6 +9,7 @@ import type {ProjectSources} from '../project/project.js';
 import {placingErrorsAt, type Document, type Path} from './document.js';
 import {replaceLines} from './edits.js';
 import type {ChangesData} from './schema.js';
+import {changeServices} from './service-changes.js';
 
 /** Some changes, and where they are written. */
 type Source = {readonly data: ChangesData; readonly document: Document; readonly route: Path};
@@ -166,6 +167,8 @@ export function applyChanges(
 	const source = {data, document, route};
 	const {answers, pairs} = data;
 	return {
+		...setup,
+		...changeServices(setup, data, (inner, work) => within(source, inner, work)),
 		sources: changeSources(setup.sources, source),
 		options: changeOptions(setup.options, source),
 		faults: changeFaults(setup.faults, source),

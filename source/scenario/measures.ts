@@ -9,6 +9,8 @@ import {ownName} from '../project/tasks/as-written.js';
 import {refersTo} from '../project/tasks/references.js';
 import type {Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
+import {serviceNamed} from '../timeline/services/find-services.js';
+import {isOutage, isShort, type ServiceLevel} from '../timeline/services/service.js';
 
 export type MeasureValue = number | boolean | readonly string[];
 
@@ -21,10 +23,10 @@ export type Measure = {
 	/** Hosts have no order. A list has. */
 	readonly kind: 'number' | 'truth' | 'hosts' | 'list';
 	/** What it is asked about, if anything. */
-	readonly subject?: 'task' | 'host';
+	readonly subject?: 'task' | 'host' | 'service';
 	read(moment: Moment, subject: string): MeasureValue;
 	/** A number in words. */
-	tell?(value: number, moment: Moment): string;
+	tell?(value: number, moment: Moment, subject: string): string;
 };
 
 const distinct = (texts: readonly string[]) => [...new Set(texts)];
@@ -43,6 +45,15 @@ const inState = (state: HostState) =>
 		`The hosts that are ${state.replace('-', ' ')}`,
 		moment => host => moment.stateOf(host) === state,
 	);
+
+const servicesWhere = (about: string, isPicked: (lowest: ServiceLevel) => boolean): Measure => ({
+	about,
+	kind: 'list',
+	read: ({timeline, position}) =>
+		timeline.services
+			.filter(service => isPicked(timeline.lowestOf(service, position)))
+			.map(({name}) => name),
+});
 
 function endingOf({timeline}: Moment) {
 	timeline.finish();
@@ -117,6 +128,18 @@ export const measures = {
 				.slice(0, position + 1)
 				.toSorted((a, b) => a - b)[0]!,
 		tell: (serving, {gauge}) => `${formatNumber(serving)} of ${formatNumber(gauge.total)}`,
+	},
+	services: servicesWhere('The groups that are taken for services', () => true),
+	outages: servicesWhere('The services that have been down, or have lost their quorum', isOutage),
+	shortfalls: servicesWhere('The services that have had fewer hosts than they need', isShort),
+	lowest: {
+		about: 'The fewest hosts of a service that served at any moment',
+		kind: 'number',
+		subject: 'service',
+		read: ({timeline, position}, name) =>
+			timeline.lowestOf(serviceNamed(timeline.services, name), position).counted,
+		tell: (serving, {timeline}, name) =>
+			`${formatNumber(serving)} of ${formatNumber(serviceNamed(timeline.services, name).hosts.length)}`,
 	},
 	batches: {
 		about: 'How many batches of the rollout started',

@@ -11,7 +11,7 @@ import {measureOf, type MeasureName, type Query, type MeasureValue} from './meas
  */
 export function readMeasure(moment: Moment, {measure, subject = ''}: Query): MeasureValue {
 	const kind = measureOf(measure).subject;
-	if (kind) {
+	if (kind === 'task' || kind === 'host') {
 		(kind === 'task' ? checkTask : checkHost)(subject, moment.timeline.project);
 	}
 
@@ -21,13 +21,17 @@ export function readMeasure(moment: Moment, {measure, subject = ''}: Query): Mea
 const mostTold = 12;
 
 /** A reading in words. */
-export function readingInWords(moment: Moment, {measure}: Query, reading: MeasureValue): string {
+export function readingInWords(
+	moment: Moment,
+	{measure, subject = ''}: Query,
+	reading: MeasureValue,
+): string {
 	if (typeof reading === 'boolean') {
 		return reading ? 'yes' : 'no';
 	}
 
 	if (typeof reading === 'number') {
-		return measureOf(measure).tell?.(reading, moment) ?? formatNumber(reading);
+		return measureOf(measure).tell?.(reading, moment, subject) ?? formatNumber(reading);
 	}
 
 	const isHosts = measureOf(measure).kind === 'hosts';
@@ -63,6 +67,10 @@ const sentences: Readonly<Record<MeasureName, (told: string, subject: string) =>
 	unguarded: told => `${told} ended with a guard off`,
 	not_in_recap: told => `the recap left out ${told}`,
 	lowest_serving: told => `the fewest hosts serving at once was ${told}`,
+	services: told => `the services were ${told}`,
+	outages: told => `the services that went down were ${told}`,
+	shortfalls: told => `the services that ran short were ${told}`,
+	lowest: (told, service) => `at its lowest, ${service} had ${told} serving`,
 	batches: told => `the rollout took ${told}`,
 	batch_sizes: told => `the sizes of the batches were ${told}`,
 	plays: told => `the plays that ran were ${told}`,

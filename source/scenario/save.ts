@@ -11,6 +11,7 @@ import {holdsSecrets} from '../secrets/source-lines.js';
 import type {MeasureName} from './measures.js';
 import {readMeasure} from './readings.js';
 import {formatVersion, type ScenarioBeat} from './scenario.js';
+import {formatFloor} from '../setup/floors.js';
 
 export type Saving = {
 	/** Where the scenario will lie. Its paths are counted from there. */
@@ -35,8 +36,10 @@ function outcomeOf(timeline: Timeline): Record<string, unknown> {
 	const hosts = states.map(
 		measure => [measure, readMeasure(end, {measure}) as readonly string[]] as const,
 	);
+	const outages = readMeasure(end, {measure: 'outages'}) as readonly string[];
 	return {
 		exit_code: timeline.ending!.exitCode,
+		...(outages.length > 0 && {outages}),
 		...Object.fromEntries(
 			hosts.map(([measure, names]) => [measure, names.length > mostNamed ? names.length : names]),
 		),
@@ -75,7 +78,8 @@ function projectOf({setup: {sources}, project}: Timeline, {file}: Saving): Recor
 	};
 }
 
-function runOf({sources, options, faults, answers, pairs}: Setup): Record<string, unknown> {
+function runOf(setup: Setup): Record<string, unknown> {
+	const {sources, options, faults, answers, pairs} = setup;
 	return {
 		playbook: oneOrMore(sources.playbooks),
 		inventory: oneOrMore(sources.inventories),
@@ -91,7 +95,13 @@ function runOf({sources, options, faults, answers, pairs}: Setup): Record<string
 			check: options.check,
 			facts: options.facts,
 			ansible_version: options.ansibleVersion,
+			min_serving: setup.minServing?.map(floor => formatFloor(floor)),
+			drained: setup.drained,
 		}),
+		services: setup.services,
+		left_open: setup.leftOpen?.map(({host, effect: {pair, affects}}) =>
+			compact({host, pair, affects}),
+		),
 		set: options.set,
 		clock: options.clock,
 		pairs: compact({drain: pairs.drain, return: pairs.return, not_pair: pairs.notPair}),

@@ -5,6 +5,7 @@ import {limits} from '../base/limits.js';
 import {factProfiles, settableKeywords, type Fault} from '../engine/index.js';
 import {measures, type Measure, type MeasureName} from './measures.js';
 import {formatVersion, sceneViews} from './scenario.js';
+import {floorForm} from '../setup/floors.js';
 
 const text = z.string().min(1);
 const oneOrMore = z.union([text, z.array(text)]);
@@ -57,6 +58,8 @@ const query = z.union([
 	).refine(given => Object.keys(given).length === 1, 'Give one measure, such as {ran: TASK}.'),
 ]);
 
+const floor = z.union([text, whole]);
+
 const options = some({
 	limit: text.nullable(),
 	tags: oneOrMore.nullable(),
@@ -67,6 +70,11 @@ const options = some({
 	check: z.boolean(),
 	facts: z.enum(factProfiles),
 	ansible_version: z.union([text, z.number()]),
+	min_serving: z
+		.union([floor, z.array(floor), z.record(text, floor)])
+		.nullable()
+		.describe(floorForm),
+	drained: oneOrMore.nullable().describe('Hosts that are out of service when the run starts'),
 }).meta({id: 'options'});
 
 const run = {
@@ -93,6 +101,18 @@ const run = {
 	pairs: some({drain: oneOrMore, return: oneOrMore, not_pair: oneOrMore}).describe(
 		'Tasks that take a host out of service, put it back, or do neither',
 	),
+	services: z
+		.union([z.array(text), z.record(text, floor.nullable())])
+		.describe('The groups that are services; as a mapping, each with the hosts that it needs'),
+	left_open: z
+		.array(
+			z.strictObject({
+				host: text.optional(),
+				pair: text,
+				affects: z.enum(['serving', 'guard', 'fleet-guard']),
+			}),
+		)
+		.describe('The drains and guards that an earlier run left in force'),
 	durations: z.record(text, z.number().min(0)).describe('Seconds, by [HOST@]TASK'),
 	clock: text.describe('When the run starts, in ISO 8601'),
 };

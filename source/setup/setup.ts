@@ -1,6 +1,7 @@
-import type {Answer, Fault, RunOptions} from '../engine/index.js';
 import {loadProject} from '../project/load-project.js';
 import type {Project, ProjectSources} from '../project/project.js';
+import type {Answer, Effect, Fault, RunOptions} from '../engine/index.js';
+import type {Floor} from './floors.js';
 
 /** Tasks, each by name or FILE:LINE, that the user calls a drain step, a return step or neither. */
 export type PairMarks = {
@@ -9,6 +10,9 @@ export type PairMarks = {
 	readonly notPair: readonly string[];
 };
 
+/** A drain or a guard that an earlier run left in force. A fleet-wide guard has no host. */
+export type LeftOpen = {readonly host?: string; readonly effect: Effect};
+
 /** Everything that decides a run, as plain data. Flags, keys and scenario files all set this. */
 export type Setup = {
 	readonly sources: ProjectSources;
@@ -16,6 +20,12 @@ export type Setup = {
 	readonly faults: readonly Fault[];
 	readonly answers: readonly Answer[];
 	readonly pairs: PairMarks;
+	/** The groups to take for services, in place of those that would be found. */
+	readonly services?: readonly string[];
+	readonly minServing?: readonly Floor[];
+	/** Hosts or patterns that are out of service when the run starts. */
+	readonly drained?: readonly string[];
+	readonly leftOpen?: readonly LeftOpen[];
 };
 
 export const noMarks: PairMarks = {drain: [], return: [], notPair: []};

@@ -3,6 +3,7 @@ import type {Host} from '../project/project.js';
 import {isHostFailure} from './event-index.js';
 import {flags, has, isBroken, withFlag} from './fleet-state.js';
 import type {StateLog} from './state-log.js';
+import {StepRestarts} from './restarts.js';
 
 const impliedDrain: Effect = {pair: 'named', direction: 'out', affects: 'serving'};
 
@@ -21,7 +22,7 @@ function applyImpliedDrain(stateLog: StateLog, step: Step): void {
 	}
 }
 
-function applyOutcomes(stateLog: StateLog, step: Step): void {
+function applyOutcomes(stateLog: StateLog, step: Step, restarts: StepRestarts): void {
 	const {pairs, project} = stateLog.model;
 	const isRollout = pairs.isRollout(step.batch.play.play);
 	const isReturn = pairs.halvesOf(step.task).some(half => half.direction === 'back');
@@ -44,6 +45,7 @@ function applyOutcomes(stateLog: StateLog, step: Step): void {
 			stateLog.mark(isRollout ? [host] : [], flags.cutShort);
 		}
 
+		restarts.apply(index);
 		if (outcome.effects) {
 			for (const effect of outcome.effects) {
 				stateLog.addEffect(
@@ -180,8 +182,9 @@ function applyBatchEnd(stateLog: StateLog, step: Step): void {
  * Writes what a step does to its hosts into the log. Without `next`, the run ends with this step.
  */
 export function applyStep(stateLog: StateLog, step: Step, next?: Step): void {
+	const restarts = new StepRestarts(stateLog, step);
 	if (step.kind !== 'meta') {
-		applyOutcomes(stateLog, step);
+		applyOutcomes(stateLog, step, restarts);
 	}
 
 	for (const decision of step.decisions) {
@@ -196,5 +199,5 @@ export function applyStep(stateLog: StateLog, step: Step, next?: Step): void {
 		stateLog.checkForStranding(stateLog.model.project.inventory.known, step, {kind: 'ended'}, true);
 	}
 
-	stateLog.close();
+	stateLog.close(step, restarts.restarts);
 }

@@ -49,6 +49,8 @@ const stateIndexes = Uint8Array.from({length: flagMask + 1}, (_, word) => {
 export const stateOfWord = (word: number): HostState => hostStates[stateIndexes[word & flagMask]!]!;
 export const isBroken = (word: number): boolean => has(word, flags.failed | flags.unreachable);
 
+export const isServingWord = (word: number): boolean => !has(word, flags.out | flags.down);
+
 export function progressOfWord(word: number): HostProgress {
 	if (!has(word, flags.touched)) {
 		return 'untouched';
@@ -130,7 +132,7 @@ export class FleetState {
 		}
 
 		this.counts[stateIndexes[word & flagMask]!]! += change;
-		if (has(word, flags.out | flags.down)) {
+		if (!isServingWord(word)) {
 			return;
 		}
 

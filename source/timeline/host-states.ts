@@ -20,6 +20,8 @@ export type Gauge = {
 	readonly total: number;
 	readonly serving: number;
 	readonly failedServing: number;
+	/** The fewest that served at once during the step just done, given its restarts. */
+	readonly least: number;
 };
 
 /**

@@ -1,16 +1,10 @@
-import {
-	recapOf,
-	type Batch,
-	type Effect,
-	type PlayRun,
-	type Recap,
-	type Step,
-} from '../engine/index.js';
+import {recapOf, type Batch, type PlayRun, type Recap, type Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {
 	flags,
 	has,
 	isBroken,
+	isServingWord,
 	openPairsOf,
 	progressOfWord,
 	slotOf,
@@ -27,6 +21,9 @@ import {
 	type StateCounts,
 } from './host-states.js';
 import type {Timeline} from './timeline.js';
+import {membersOf} from '../project/inventory/host-lists.js';
+import type {OpenPair} from './open-pairs.js';
+import {worstFirst, type Service, type ServiceLevel} from './services/service.js';
 
 /** The fleet at one position of a timeline. */
 export class Moment {
@@ -59,6 +56,7 @@ export class Moment {
 			total: timeline.fleet.length,
 			serving: state.serving,
 			failedServing: state.failedServing,
+			least: timeline.capacity()[position]!,
 		};
 	}
 
@@ -105,6 +103,35 @@ export class Moment {
 		return has(this.wordOf(host), flags.down);
 	}
 
+	/** Whether the host restarted or rebooted in the step just done, or tried to. */
+	isRestarting(host: Host): boolean {
+		const restarted = this.timeline.stateLog.restarted.get(this.position);
+		return restarted !== undefined && membersOf(restarted).has(host);
+	}
+
+	levelOf(service: Service): ServiceLevel {
+		return this.timeline.stateLog.services.levelAt(service, this.position);
+	}
+
+	/** The level of each service, worst first. */
+	levels(): ServiceLevel[] {
+		return this.timeline.services.map(service => this.levelOf(service)).sort(worstFirst);
+	}
+
+	/** The hosts that the service lacked when it was at its least, during the step just done. */
+	missingFrom(service: Service): Host[] {
+		const {restarting, least, serving} = this.levelOf(service);
+		const isOut = (host: Host) => !isServingWord(this.wordOf(host));
+		// A restart that fails later in the step had not yet begun at the bottom of the dip.
+		const wentOutLater = (host: Host) =>
+			least < serving &&
+			this.isRestarting(host) &&
+			isServingWord(this.timeline.stateAt(this.position - 1).get(slotOf(host)));
+		return service.hosts.filter(
+			host => membersOf(restarting).has(host) || (isOut(host) && !wentOutLater(host)),
+		);
+	}
+
 	progressOf(host: Host): HostProgress {
 		return progressOfWord(this.wordOf(host));
 	}
@@ -116,7 +143,7 @@ export class Moment {
 	}
 
 	/** The out steps that are still in force on a host. */
-	openPairsOf(host: Host): readonly Effect[] {
+	openPairsOf(host: Host): readonly OpenPair[] {
 		return this.timeline.model.openPairs.get(openPairsOf(this.wordOf(host)));
 	}
 
@@ -143,7 +170,9 @@ export class Moment {
 	}
 
 	recap(): Map<Host, Recap> {
-		this.recaps ??= recapOf(this.timeline.steps.slice(0, this.position));
+		const {source, steps} = this.timeline;
+		// A log's own recap counts results that the log does not show.
+		this.recaps ??= this.isEnd ? source.recap() : recapOf(steps.slice(0, this.position));
 		return this.recaps;
 	}
 

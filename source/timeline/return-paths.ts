@@ -1,11 +1,4 @@
-import {
-	keepTasks,
-	tasksOf,
-	type Decision,
-	type Effect,
-	type Outcome,
-	type Step,
-} from '../engine/index.js';
+import {keepTasks, tasksOf, type Decision, type Outcome, type Step} from '../engine/index.js';
 import {outline, type OutlineEntry} from '../project/tasks/outline.js';
 import {withIncludes} from '../project/tasks/as-written.js';
 import {sectionsOf} from '../project/playbook/load-blocks.js';
@@ -14,6 +7,7 @@ import type {Host, Project} from '../project/project.js';
 import type {RolloutPlan} from './rollout-plan.js';
 import {canClose, pairKey, parsePair} from '../pairs/half.js';
 import type {Pairs} from '../pairs/pairs.js';
+import {mendsFailedRestart, type OpenPair} from './open-pairs.js';
 
 /**
  * Something that happens to a host while it is out of service, and may keep it from its return
@@ -48,7 +42,11 @@ export class ReturnPaths {
 		private readonly plan: RolloutPlan,
 	) {}
 
-	isReturn(task: Task, out: Effect): boolean {
+	isReturn(task: Task, out: OpenPair): boolean {
+		if (out.cause === 'failed-restart') {
+			return this.mendsRestart(task, out);
+		}
+
 		const {family} = parsePair(out.pair);
 		return this.pairs
 			.halvesOf(task)
@@ -56,7 +54,7 @@ export class ReturnPaths {
 	}
 
 	/** The return step that the playbook has for this pair after the step, tags aside. */
-	returnAfter(step: Step, out: Effect): Task | undefined {
+	returnAfter(step: Step, out: OpenPair): Task | undefined {
 		const playOf = (play?: Play) => (play ? this.project.plays.indexOf(play) : Infinity);
 		const all = this.pairs.recognised.filter(
 			({task, play}) => this.isReturn(task, out) && playOf(play) >= step.batch.play.index,
@@ -90,7 +88,7 @@ export class ReturnPaths {
 	}
 
 	/** Whether a return step that undoes `out` is still ahead of the host, despite the obstacle. */
-	remains(host: Host, out: Effect, step: Step, obstacle: ReturnObstacle): boolean {
+	remains(host: Host, out: OpenPair, step: Step, obstacle: ReturnObstacle): boolean {
 		if (obstacle.kind === 'decision') {
 			return this.remainsAfter(host, out, step, obstacle.decision);
 		}
@@ -101,7 +99,16 @@ export class ReturnPaths {
 		);
 	}
 
-	private remainsAfter(host: Host, out: Effect, step: Step, decision: Decision): boolean {
+	private mendsRestart(task: Task, out: OpenPair): boolean {
+		const {pairs} = this;
+		const starts = [...pairs.startsOf(task), ...pairs.restartsOf(task).map(({pair}) => pair)];
+		const role = pairs.of(task);
+		const isReturnStep =
+			role?.direction === 'back' && role.affects === 'serving' && starts.length === 0;
+		return isReturnStep || starts.some(pair => mendsFailedRestart({pair, affects: 'serving'}, out));
+	}
+
+	private remainsAfter(host: Host, out: OpenPair, step: Step, decision: Decision): boolean {
 		const ahead = this.ahead(step, out);
 		switch (decision.rule) {
 			case 'diverted': {
@@ -136,7 +143,7 @@ export class ReturnPaths {
 		}
 	}
 
-	private isInLaterPlay(host: Host, out: Effect, step: Step): boolean {
+	private isInLaterPlay(host: Host, out: OpenPair, step: Step): boolean {
 		const {plays} = this.project;
 		for (let index = step.batch.play.index + 1; index < plays.length; index++) {
 			if (this.returnsIn(plays[index]!, out).length > 0 && this.plan.mayActOn(index, host)) {
@@ -147,7 +154,7 @@ export class ReturnPaths {
 		return false;
 	}
 
-	private ahead(step: Step, out: Effect): readonly Return[] {
+	private ahead(step: Step, out: OpenPair): readonly Return[] {
 		const order = this.orderOf(step);
 		// Handlers run at each flush, wherever they are written, and an include that is under way may
 		// hold the return yet.
@@ -174,21 +181,24 @@ export class ReturnPaths {
 			: -1;
 	}
 
-	private returnsIn(play: Play, out: Effect): readonly Return[] {
+	private returnsIn(play: Play, out: OpenPair): readonly Return[] {
 		const {entries, returns} = this.layoutOf(play);
-		if (!returns.has(out.pair)) {
-			const mayBeHidden = this.pairs.recognised.some(
-				({task}) => this.isReturn(task, out) && !entries.some(entry => entry.task === task),
-			);
+		const key = `${out.pair} ${out.cause ?? ''}`;
+		if (!returns.has(key)) {
+			const mayBeHidden =
+				out.cause === 'failed-restart' ||
+				this.pairs.recognised.some(
+					({task}) => this.isReturn(task, out) && !entries.some(entry => entry.task === task),
+				);
 			returns.set(
-				out.pair,
+				key,
 				entries
 					.map((entry, order) => ({...entry, order}))
 					.filter(({task, isOpaque}) => (isOpaque ? mayBeHidden : this.isReturn(task, out))),
 			);
 		}
 
-		return returns.get(out.pair)!;
+		return returns.get(key)!;
 	}
 
 	private layoutOf(play: Play): Layout {

@@ -1,19 +1,23 @@
-import type {Decision, Effect, Step} from '../engine/index.js';
+import type {Decision, Step} from '../engine/index.js';
 import type {Host, Project} from '../project/project.js';
 import {
 	flags,
 	FleetState,
 	fleetSlot,
 	has,
+	isServingWord,
 	openPairsOf,
 	slotOf,
 	withFlag,
 	withOpenPairs,
 } from './fleet-state.js';
-import type {OpenPairs} from './open-pairs.js';
+import type {OpenPair, OpenPairs} from './open-pairs.js';
 import type {Pairs} from '../pairs/pairs.js';
 import type {RolloutPlan} from './rollout-plan.js';
 import type {ReturnObstacle, ReturnPaths} from './return-paths.js';
+import {swingsOf, type Restart} from './services/downtime.js';
+import type {ServiceLog} from './services/service-log.js';
+import type {Inherited} from './starting-state.js';
 
 /** What all the timelines of one setup share, whatever their faults. */
 export type RolloutModel = {
@@ -22,6 +26,8 @@ export type RolloutModel = {
 	readonly plan: RolloutPlan;
 	readonly returnPaths: ReturnPaths;
 	readonly openPairs: OpenPairs;
+	/** Under --check no module acts, so a restart that fails has stopped nothing. */
+	readonly isCheckMode: boolean;
 };
 
 /**
@@ -30,7 +36,9 @@ export type RolloutModel = {
  */
 export type Stranding = {
 	readonly host: Host;
-	readonly out: Effect;
+	readonly out: OpenPair;
+	/** It was out of service from the start, and this run never took it out. */
+	readonly isInherited: boolean;
 	readonly step: Step;
 	readonly obstacle: ReturnObstacle;
 	readonly until?: number;
@@ -39,7 +47,7 @@ export type Stranding = {
 /** The changes that the steps so far have made to each host's word, and what they add up to. */
 export class StateLog {
 	changes: number[] = [];
-	/** By position: where the log stands, and how many hosts serve. */
+	/** By position: where the log stands, and the fewest of the fleet that served in that step. */
 	offsets: number[] = [];
 	serving: number[] = [];
 	/**
@@ -50,18 +58,31 @@ export class StateLog {
 	strandings = new Map<Host, Stranding>();
 	/** The strandings that the run went on to undo. */
 	falseStrandings: Stranding[] = [];
+	/** The hosts that restart in a step, by the position after it. */
+	restarted = new Map<number, readonly Host[]>();
 	private head = new FleetState();
 	private guardCount = 0;
 
-	constructor(readonly model: RolloutModel) {}
+	constructor(
+		readonly model: RolloutModel,
+		readonly services: ServiceLog,
+	) {}
 
 	/** How many steps it holds. */
 	get length(): number {
 		return this.offsets.length - 1;
 	}
 
-	open(fleet: readonly Host[], decisions: readonly Decision[]): void {
+	open(
+		fleet: readonly Host[],
+		decisions: readonly Decision[],
+		inherited: readonly Inherited[],
+	): void {
 		this.mark(fleet, flags.member);
+		for (const {host, out} of inherited) {
+			this.changePairs(host, out);
+		}
+
 		for (const decision of decisions) {
 			if (decision.rule === 'connection') {
 				this.mark(decision.hosts, flags.down, !decision.isUp);
@@ -76,7 +97,8 @@ export class StateLog {
 	 * leave the fleet.
 	 */
 	fork(length: number, state: FleetState): StateLog {
-		const fork = new StateLog(this.model);
+		const fork = new StateLog(this.model, this.services.fork(length));
+		fork.restarted = new Map([...this.restarted].filter(([position]) => position <= length));
 		fork.changes = this.changes.slice(0, this.offsets[length]);
 		fork.offsets = this.offsets.slice(0, length + 1);
 		fork.serving = this.serving.slice(0, length + 1);
@@ -93,10 +115,25 @@ export class StateLog {
 		return fork;
 	}
 
-	/** Ends the entry of a step. */
-	close(): void {
+	/** Ends the entry of a step, or with none that of the start. */
+	close(step?: Step, restarts: readonly Restart[] = []): void {
+		const position = this.offsets.length;
+		let dip = 0;
+		if (step && restarts.length > 0) {
+			const swings = swingsOf(restarts, host => isServingWord(this.wordOf(host)), step.end);
+			this.restarted.set(
+				position,
+				restarts.map(({host}) => host),
+			);
+			this.services.close(position, step, swings);
+			const {serving, least} = this.services.levelAt(this.services.fleet, position);
+			dip = serving - least;
+		} else {
+			this.services.close(position, step);
+		}
+
 		this.offsets.push(this.changes.length);
-		this.serving.push(this.head.serving);
+		this.serving.push(Math.max(0, this.head.serving - dip));
 		this.guardCounts.push(this.guardCount);
 	}
 
@@ -105,6 +142,7 @@ export class StateLog {
 	}
 
 	setWord(host: Host, word: number): void {
+		this.services.count(host, this.wordOf(host), word);
 		this.head.set(this.changes, slotOf(host), word);
 	}
 
@@ -114,32 +152,21 @@ export class StateLog {
 		}
 	}
 
-	addEffect(step: Step, host: Host, effect: Effect): void {
-		const {openPairs} = this.model;
-		const slot = effect.affects === 'fleet-guard' ? fleetSlot : slotOf(host);
-		const word = this.head.get(slot);
-		const set = openPairs.after(openPairsOf(word), effect);
-		const open = openPairs.get(set);
-		this.head.set(
-			this.changes,
-			slot,
-			withFlag(
-				withOpenPairs(word, set),
-				flags.out,
-				open.some(({affects}) => affects === 'serving'),
-			),
-		);
+	addEffect(step: Step, host: Host, effect: OpenPair): void {
+		const open = this.changePairs(host, effect);
 		if (effect.affects !== 'serving') {
-			this.guardCount++;
 			return;
 		}
 
+		const stranding = this.strandings.get(host);
 		if (effect.direction === 'out') {
+			// A host that came in stranded is now this run's to return.
+			if (stranding?.isInherited) {
+				this.withdrawStranding(host, step);
+			}
+
 			this.checkForStranding([host], step, {kind: 'drained'});
-		} else if (
-			has(word, flags.stranded) &&
-			!open.some(({pair}) => pair === this.strandings.get(host)?.out.pair)
-		) {
+		} else if (stranding && !open.some(({pair}) => pair === stranding.out.pair)) {
 			this.withdrawStranding(host, step);
 		}
 	}
@@ -158,20 +185,13 @@ export class StateLog {
 		for (const host of hosts) {
 			const word = this.wordOf(host);
 			if (has(word, flags.out) && !has(word, flags.stranded)) {
-				const out = openPairs
-					.get(openPairsOf(word))
-					.find(
-						out =>
-							out.affects === 'serving' &&
-							(isFinal || !returnPaths.remains(host, out, step, obstacle)),
-					);
+				const open = openPairs.get(openPairsOf(word)).filter(({affects}) => affects === 'serving');
+				const own = open.filter(({cause}) => cause !== 'inherited');
+				const out = [...own, ...open].find(
+					out => isFinal || !returnPaths.remains(host, out, step, obstacle),
+				);
 				if (out) {
-					this.strandings.set(host, {
-						host,
-						out,
-						step,
-						obstacle,
-					});
+					this.strandings.set(host, {host, out, step, obstacle, isInherited: own.length === 0});
 					this.mark([host], flags.stranded);
 				}
 			}
@@ -185,5 +205,24 @@ export class StateLog {
 			this.falseStrandings.push({...stranding, until: step.index + 1});
 			this.mark([host], flags.stranded, false);
 		}
+	}
+
+	/** Opens or closes pairs on a host, or on the fleet, and gives those that are then open. */
+	private changePairs(host: Host | undefined, effect: OpenPair): readonly OpenPair[] {
+		const {openPairs} = this.model;
+		const owner = effect.affects === 'fleet-guard' ? undefined : host;
+		const word = this.head.get(owner ? slotOf(owner) : fleetSlot);
+		const set = openPairs.after(openPairsOf(word), effect);
+		const open = openPairs.get(set);
+		const isOut = open.some(({affects}) => affects === 'serving');
+		const changed = withFlag(withOpenPairs(word, set), flags.out, isOut);
+		if (owner) {
+			this.setWord(owner, changed);
+		} else {
+			this.head.set(this.changes, fleetSlot, changed);
+		}
+
+		this.guardCount += effect.affects === 'serving' ? 0 : 1;
+		return open;
 	}
 }

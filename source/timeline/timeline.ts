@@ -20,6 +20,12 @@ import {applyStep} from './apply-step.js';
 import {projectOf, type Setup} from '../setup/setup.js';
 import {ReturnPaths} from './return-paths.js';
 import type {StepSource} from './step-source.js';
+import {fleetAsService, findServices} from './services/find-services.js';
+import {ServiceLog} from './services/service-log.js';
+import type {Service, ServiceLevel} from './services/service.js';
+import {lowestAmong} from './services/shortfalls.js';
+import {startingStateOf, type Inherited} from './starting-state.js';
+import {cached} from '../base/cached.js';
 
 /** Makes the source of a timeline's steps, given the paired steps that it should report. */
 type SourceMaker = (pairs: Pairs) => StepSource;
@@ -35,6 +41,7 @@ export function timelineOf(setup: Setup, project: Project, makeSource: SourceMak
 		plan,
 		returnPaths: new ReturnPaths(project, pairs, plan),
 		openPairs: new OpenPairs(),
+		isCheckMode: setup.options.check ?? false,
 	});
 }
 
@@ -72,9 +79,13 @@ function sharedLength<T>(a: readonly T[], b: readonly T[]): number {
 export class Timeline {
 	/** The hosts that a rollout play matches, reached or not. */
 	readonly fleet: readonly Host[];
+	readonly services: readonly Service[];
+	/** What is out of service, and which guards are off, before the first step. */
+	readonly inherited: readonly Inherited[];
 	readonly stateLog: StateLog;
 	readonly events: EventIndex;
 	private readonly cursor: FleetState;
+	private readonly series = new Map<Service, number[]>();
 	private latest?: Moment;
 	private othersSoFar?: {readonly delegates: number; readonly hosts: readonly Host[]};
 
@@ -95,9 +106,13 @@ export class Timeline {
 			? Math.min(sharedLength(source.steps, parent.steps) - 1, parent.stateLog.length)
 			: 0;
 		this.fleet = isSameFleet ? parent.fleet : fleet;
+		this.services = isSameFleet ? parent.services : findServices(setup, source, model, fleet);
+		this.inherited = parent?.inherited ?? startingStateOf(setup, model);
 		const kept = shared > 0 ? parent : undefined;
 		this.cursor = kept?.stateAt(shared).clone() ?? new FleetState();
-		this.stateLog = kept?.stateLog.fork(shared, this.cursor.clone()) ?? new StateLog(model);
+		this.stateLog =
+			kept?.stateLog.fork(shared, this.cursor.clone()) ??
+			new StateLog(model, new ServiceLog(this.services, fleetAsService(this.fleet)));
 		this.events = kept?.events.fork(shared) ?? new EventIndex();
 	}
 
@@ -152,7 +167,7 @@ export class Timeline {
 			}
 
 			if (stateLog.length < 0) {
-				stateLog.open(this.fleet, source.opening);
+				stateLog.open(this.fleet, source.opening, this.inherited);
 			} else {
 				this.events.add(this.steps[stateLog.length]!);
 				applyStep(stateLog, this.steps[stateLog.length]!, this.steps[stateLog.length + 1]);
@@ -206,15 +221,42 @@ export class Timeline {
 	withSetup(setup: Setup): Timeline {
 		const isSame = (key: keyof Setup) => setup[key] === this.setup[key];
 		if (isSame('sources') && isSame('options') && isSame('answers') && isSame('pairs')) {
-			return isSame('faults') ? this : this.withFaults(setup.faults);
+			const run = isSame('faults') ? this : this.withFaults(setup.faults);
+			// These change how the steps are counted, and not the steps themselves.
+			const countsAlike = (['services', 'minServing', 'drained', 'leftOpen'] as const).every(key =>
+				isSame(key),
+			);
+			return countsAlike ? run : new Timeline(setup, run.source, this.model);
 		}
 
 		return openTimeline(setup, isSame('sources') ? this.project : undefined);
 	}
 
-	/** How many hosts serve at each position so far. */
+	/** At each position so far, the fewest of the fleet's healthy hosts that served in that step. */
 	capacity(): readonly number[] {
 		return this.stateLog.serving;
+	}
+
+	/** A service's level at the start, and at each position so far where a step touched it. */
+	levelsOf(service: Service): readonly ServiceLevel[] {
+		this.reach(0);
+		return this.stateLog.services.levelsOf(service);
+	}
+
+	/** A service's lowest level up to a position, or so far. */
+	lowestOf(service: Service, position = Infinity): ServiceLevel {
+		return lowestAmong(this.levelsOf(service).filter(level => level.position <= position));
+	}
+
+	/** At each position so far, the count that a service's need is held against. */
+	seriesOf(service: Service): readonly number[] {
+		this.reach(0);
+		const series = cached(this.series, service, (): number[] => []);
+		while (series.length <= this.stateLog.length) {
+			series.push(this.stateLog.services.levelAt(service, series.length).counted);
+		}
+
+		return series;
 	}
 
 	/** Where the batch ends that the next step belongs to. */

@@ -1,4 +1,4 @@
-import {readFileSync} from 'node:fs';
+import {readdirSync, readFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import {expect, test} from 'vitest';
 import {parse} from 'yaml';
@@ -55,7 +55,14 @@ test('a lesson written in format 1, with every key, still plays as it did', asyn
 	]);
 });
 
-test('the frozen lesson uses every key of the format', () => {
+const frozenNames = readdirSync(frozen(''));
+
+test.each(frozenNames)('%s ends as it expects', async name => {
+	const {exitCode} = await capture(['run', frozen(name), '--expect'], {folder: '/nowhere'});
+	expect(exitCode).toBe(0);
+});
+
+test('the frozen scenarios use every key of the format', () => {
 	const keysIn = value =>
 		typeof value === 'object' && value !== null
 			? Object.entries(value).flatMap(([key, inner]) => [key, ...keysIn(inner)])
@@ -67,7 +74,9 @@ test('the frozen lesson uses every key of the format', () => {
 					...Object.values(node).flatMap(inner => propertiesIn(inner)),
 				]
 			: [];
-	const used = new Set(keysIn(parse(readFileSync(frozen('written-in-format-1.yml'), 'utf8'))));
+	const used = new Set(
+		frozenNames.flatMap(name => keysIn(parse(readFileSync(frozen(name), 'utf8')))),
+	);
 	expect(
 		[...new Set(propertiesIn(z.toJSONSchema(scenarioSchema)))].filter(key => !used.has(key)),
 	).toEqual([]);

@@ -87,7 +87,7 @@ describe('a host turns stranded at the step that takes its way back away', () =>
 			failCheck,
 		);
 		expect(film(timeline).join('')).not.toContain('!');
-		expect(timeline.at(Infinity).gauge).toEqual({total: 6, serving: 5, failedServing: 1});
+		expect(timeline.at(Infinity).gauge).toMatchObject({total: 6, serving: 5, failedServing: 1});
 	});
 
 	test('never, when the return is in a file that a template names', async () => {

@@ -1,5 +1,6 @@
 import {answerForms} from '../../setup/answer-flags.js';
 import {faultForms} from '../../setup/fault-flags.js';
+import {floorForm} from '../../setup/floors.js';
 
 /** A flag with `value` takes one, and may be repeated. One without `help` is accepted but not listed. */
 export type Flag = {
@@ -90,6 +91,15 @@ const whatIfFlags: FlagGroup = {
 	},
 };
 
+const serviceFlags: FlagGroup = {
+	title: 'Services',
+	flags: {
+		'min-serving': {value: floorForm, help: 'how many hosts must keep serving'},
+		service: {value: 'GROUP', help: 'take only these groups for services'},
+		drained: {value: 'HOST', help: 'HOST is out of service when the run starts'},
+	},
+};
+
 export const answerFlags: FlagGroup = {
 	title: 'Answers, for what a simulation cannot know',
 	flags: {
@@ -159,7 +169,6 @@ export const checkFlags: FlagGroup = {
 	title: 'Checking',
 	flags: {
 		slices: {help: 'also judge --tags, --skip-tags and --start-at-task'},
-		'min-serving': {value: 'N|N%', help: 'report it if fewer hosts ever serve'},
 		'with-meta': {help: 'also try end_host, end_batch and end_play'},
 		'with-interrupts': {help: 'also try Ctrl+C'},
 		'bad-release': {help: 'also fail each task on every host at once'},
@@ -177,4 +186,11 @@ export const generalFlags: FlagGroup = {
 };
 
 /** All that make up a Setup. */
-export const setupFlags = [faultFlags, whatIfFlags, answerFlags, ansibleFlags, connectionFlags];
+export const setupFlags = [
+	faultFlags,
+	whatIfFlags,
+	serviceFlags,
+	answerFlags,
+	ansibleFlags,
+	connectionFlags,
+];

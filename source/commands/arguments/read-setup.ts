@@ -9,6 +9,7 @@ import {factProfiles, type Fault, type RunOptions} from '../../engine/index.js';
 import type {CommandContext} from '../context.js';
 import {readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
+import {parseFloor} from '../../setup/floors.js';
 
 function readCount(
 	args: Arguments,
@@ -75,10 +76,8 @@ function readOptions(args: Arguments, base: RunOptions): RunOptions {
 }
 
 /** Flags add to a setup's lists, and replace its single values. */
-export function withFlags(
-	{sources, options, faults, answers, pairs}: Setup,
-	args: Arguments,
-): Setup {
+export function withFlags(setup: Setup, args: Arguments): Setup {
+	const {sources, options, faults, answers, pairs, minServing = [], drained = []} = setup;
 	const hostCount = readCount(args, 'hosts', limits.hosts);
 	if (hostCount !== undefined && args.has('inventory')) {
 		throw usageError(
@@ -91,7 +90,12 @@ export function withFlags(
 		hostCount !== undefined || args.has('inventory')
 			? {inventories: args.all('inventory'), hostCount}
 			: {};
+	const floors = args.all('min-serving').map(text => parseFloor(text));
 	return {
+		...setup,
+		...(args.has('service') && {services: args.all('service')}),
+		...(floors.length > 0 && {minServing: [...minServing, ...floors]}),
+		...(args.has('drained') && {drained: [...drained, ...args.all('drained')]}),
 		sources: {...sources, ...fleet, extraVars: [...sources.extraVars, ...args.all('extra-vars')]},
 		options: readOptions(args, options),
 		faults: [

@@ -74,7 +74,7 @@ export function readCheckOptions(args: Arguments): CheckRequest {
 		meta: args.has('with-meta'),
 		interrupts: args.has('with-interrupts'),
 		badRelease: args.has('bad-release'),
-		minServing: readMinServing(args.last('min-serving')),
+		minServing: readMinServing(args.all('min-serving').findLast(text => /^[\d. %]+$/.test(text))),
 		failOn,
 		acceptedFile: args.last('accepted'),
 		acceptsAll: args.has('accept-all'),

@@ -15,6 +15,8 @@ import {countStatuses} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import type {Batch, Decision, Outcome, Step} from '../../engine/index.js';
+import {describeNewShortfalls} from '../../explain/services.js';
+import {isShort} from '../../timeline/services/service.js';
 
 /** The row of one task in a batch. Outside the linear strategy, a task is many steps. */
 type Row = {readonly steps: Step[]};
@@ -30,7 +32,11 @@ const titleOf = ({kind, name}: Step) => (kind === 'handler' ? `${name} (handler)
 
 function markOf({pairs}: Timeline, {task}: Step): string {
 	const pair = pairs.of(task);
-	return pair ? pairMark(pair) : '';
+	if (pair) {
+		return pairMark(pair);
+	}
+
+	return pairs.restartsOf(task).length > 0 ? 'restart' : '';
 }
 
 export const plain = (text: string): OutputLine => ({text, tone: 'plain'});
@@ -96,6 +102,10 @@ function* rowLines(
 	for (const note of isVerbose ? notes : notes.slice(0, 8)) {
 		yield plain(`      > ${note}`);
 	}
+
+	for (const text of new Set(steps.flatMap(step => describeNewShortfalls(timeline, step)))) {
+		yield {text: `      ! ${text}`, tone: 'failed'};
+	}
 }
 
 function summarise(batches: readonly Batch[], isQuiet: boolean): OutputLine[] {
@@ -132,12 +142,18 @@ function* playLines(
 		name: Math.min(widestName, widest(titleOf)),
 		mark: widest(step => markOf(timeline, step)),
 	};
+	const worstPositions = new Set(
+		timeline.services
+			.map(service => timeline.lowestOf(service))
+			.filter(level => isShort(level))
+			.map(({position}) => position),
+	);
 	let folded: Batch[] = [];
 	let isQuiet = true;
 	let shown = 0;
 	for (const batch of batches) {
 		const steps = timeline.stepsOf(batch);
-		const hasEvent = steps.some(step => isEventful(step));
+		const hasEvent = steps.some(step => isEventful(step) || worstPositions.has(step.index + 1));
 		const isEventfulEnd = hasEvent && batch === batches.at(-1);
 		const isAlwaysShown = isVerbose || batch === batches[0] || isEventfulEnd;
 		if (!isAlwaysShown && (!hasEvent || shown >= mostBatches)) {

@@ -44,6 +44,12 @@ function summaryOf(end: Moment): Record<string, unknown> {
 		hints: suggestAnswers(timeline),
 		seconds: end.seconds,
 		counts: end.counts,
+		services: timeline.services.map(service => ({
+			name: service.name,
+			hosts: namesOf(service.hosts),
+			needs: service.needs,
+			lowest: timeline.lowestOf(service).counted,
+		})),
 		hidden: whatRecapHides(timeline).map(({kind, hosts, text}) => ({
 			kind,
 			hosts: namesOf(hosts),

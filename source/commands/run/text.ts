@@ -17,6 +17,8 @@ import {cached} from '../../base/cached.js';
 import {emptyRecap, type Recap} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {batchLines, plain} from './batches.js';
+import {describeServices} from '../../explain/services.js';
+import {serviceAlarms, serviceTable} from './services.js';
 
 export type TextOptions = {readonly isVerbose: boolean; readonly hasColour: boolean};
 
@@ -211,10 +213,12 @@ export function* runAsText(
 ): Generator<string> {
 	const end = timeline.at(Infinity);
 	for (const lines of [
-		[plain(describePairs(timeline))],
+		[plain(describePairs(timeline)), plain(describeServices(timeline))],
 		batchLines(timeline, isVerbose),
 		recapTable(end, isVerbose),
+		serviceTable(timeline, isVerbose),
 		closingLines(end, isVerbose),
+		serviceAlarms(timeline),
 	]) {
 		for (const {text, tone} of lines) {
 			yield hasColour && tone !== 'plain'

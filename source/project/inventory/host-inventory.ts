@@ -76,6 +76,10 @@ export class HostInventory implements Inventory {
 		return this.selected().groups;
 	}
 
+	childrenOf(group: string): readonly string[] {
+		return [...(this.roster.tree.groups.get(group)?.children ?? [])];
+	}
+
 	groupNames(host: Host): readonly string[] {
 		const membership = this.roster.membershipOf(host);
 		return cached(this.names, membership, () =>

@@ -8,6 +8,7 @@ import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
 import {momentOf, openView, withMessage, type Session} from '../session.js';
 import {offerAssumptions} from './assumptions.js';
 import {offerPairs} from './tasks.js';
+import {offerServices} from './services.js';
 
 type Setting = {
 	readonly name: string;
@@ -194,5 +195,6 @@ export const offerSettings = (session: Session): Session =>
 			})),
 			{label: 'Answer an assumption…', choose: offerAssumptions},
 			{label: 'Mark a drain or return step…', choose: offerPairs},
+			{label: 'Services, floors and drained hosts…', choose: offerServices},
 		],
 	});
