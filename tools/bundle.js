@@ -1,5 +1,5 @@
 // Bundles source/ into dist/, or into the folder given.
-import {chmodSync, copyFileSync, rmSync, writeFileSync} from 'node:fs';
+import {chmodSync, copyFileSync, rmSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {build} from 'esbuild';
@@ -37,7 +37,6 @@ await build({
 	plugins: [asScript, withoutDevtools, fastInk, notices],
 	logLevel: 'warning',
 });
-writeFileSync(path.join(folder, 'package.json'), '{"type": "commonjs"}\n');
 copyFileSync('tools/bundling/launcher.cjs', launcher);
 chmodSync(launcher, 0o755);
 buildBytecodeCaches(launcher);

@@ -36,6 +36,12 @@ export function explainExhaustion(error: unknown): InputError | undefined {
 		});
 	}
 
+	if (error instanceof Error && /out of memory|allocation failed/i.test(error.message)) {
+		return new InputError('There is not enough memory.', {
+			hint: 'Pictures and the screen use WebAssembly, which cannot start under "ulimit -v".',
+		});
+	}
+
 	return error instanceof RangeError && /call stack|string length/.test(error.message)
 		? new InputError('The input is too large, or nested too deeply, to simulate.', {
 				hint: 'Does a file, a role or a variable hold itself?',

@@ -121,7 +121,7 @@ test('the tarball holds the product alone, with the notices of the libraries tha
 		readdirSync(unpacked)
 			.filter(name => !name.endsWith('.md'))
 			.sort(),
-	).toEqual(['dist', 'docs', 'license', 'node_modules', 'package.json', 'scenarios']);
+	).toEqual(['bin', 'dist', 'docs', 'license', 'node_modules', 'package.json', 'scenarios']);
 	const notices = readFileSync(path.join(unpacked, 'dist/licenses.txt'), 'utf8');
 	const credited = notices
 		.split(/^-{80}\n\n/m)

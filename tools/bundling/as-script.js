@@ -6,7 +6,11 @@ const installed = new Set(['harfbuzzjs', '@resvg/resvg-wasm']);
 
 /** A module that takes its exports from the real one, when it is first needed. */
 async function standInFor(name) {
-	const exports = Object.keys(await import(name)).filter(key => key !== 'default');
+	// A library that imports a whole module makes every export be read. Node 24 warns of reading
+	// numbers such as fs.F_OK, which nothing imports by name.
+	const exports = Object.entries(await import(name))
+		.filter(([key, value]) => key !== 'default' && typeof value !== 'number')
+		.map(([key]) => key);
 	return [
 		`const loaded = ${isBuiltin(name) ? 'require' : 'await importPackage'}('${name}');`,
 		'export default loaded;',

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// Starts the program from the bytecode that the build left, if that was for this very Node. It halves the time of a small run.
+// Starts the program from cached bytecode, which halves the time of a small run. A cache serves one
+// release of Node: the build leaves one for its own, and user-cache.cjs makes those for others.
 const {existsSync, readFileSync} = require('node:fs');
 const path = require('node:path');
 const {arch, argv, platform, version} = require('node:process');
@@ -7,18 +8,25 @@ const {pathToFileURL} = require('node:url');
 const {Script} = require('node:vm');
 
 const filename = path.join(__dirname, 'program.js');
+const node = `node-${version}-${platform}-${arch}`;
 // `run` has a cache of its own, which is half the size without the screen.
-const cacheFile = path.join(
-	__dirname,
-	`${argv[2] === 'run' ? 'run' : 'all'}-node-${version}-${platform}-${arch}.cache`,
-);
+const builtCache = path.join(__dirname, `${argv[2] === 'run' ? 'run' : 'all'}-${node}.cache`);
+const userCache = existsSync(builtCache)
+	? undefined
+	: require('./user-cache.cjs').userCacheFor(argv[2], node);
+
 const script = new Script(readFileSync(filename, 'utf8'), {
 	filename,
-	cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined,
+	cachedData: userCache ? userCache.bytecode : readFileSync(builtCache),
 });
 script.runInThisContext()(require, name => import(name), {url: pathToFileURL(filename).href});
 
-// With less inlining the optimiser is done before a short run is. This comes last, as V8 drops caches that were made under other flags.
-require('node:v8').setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+if (userCache && !(userCache.isFull && script.cachedDataRejected === false)) {
+	userCache.saveAtExit(script);
+} else {
+	// With less inlining the optimiser is done before a short run is. V8 refuses a cache that was
+	// made under other flags, so this comes after one is read, and never before one is written.
+	require('node:v8').setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+}
 
-module.exports = {script, cacheFile};
+module.exports = {script, builtCache};

@@ -7,6 +7,6 @@ const v8 = require('node:v8');
 v8.setFlagsFromString = () => undefined;
 
 process.on('exit', () => {
-	const {script, cacheFile} = require(process.argv[1]);
-	writeFileSync(cacheFile, script.createCachedData());
+	const {script, builtCache} = require(process.argv[1]);
+	writeFileSync(builtCache, script.createCachedData());
 });
