@@ -6,7 +6,7 @@ import type {SourceFile} from '../base/position.js';
 import {Disk} from '../project/files/disk.js';
 import {applyChanges} from './changes.js';
 import {Document, nameOf} from './document.js';
-import {asOneParagraph, readBeats, readExpectations, readScene} from './read-beats.js';
+import {asOneParagraph, readBeats, readExpectations, readScene} from './course/read-beats.js';
 import type {Challenge, Scenario} from './scenario.js';
 import type {ScenarioData} from './schema.js';
 import {validate} from './validate.js';

@@ -2,7 +2,7 @@ import {useInput} from 'ink';
 import {useSyncExternalStore} from 'react';
 import {noticeInBrief} from '../explain/notice.js';
 import {exitCodes, InputError} from '../base/input-error.js';
-import type {CatalogueEntry} from '../scenario/catalogue.js';
+import type {CatalogueEntry} from '../scenario/course/catalogue.js';
 import type {Key} from '../session/binding.js';
 import {entryOf, pressInPicker, type Picker} from '../session/lesson/picker.js';
 import type {Display} from '../ui/layout.js';

@@ -2,7 +2,7 @@ import {existsSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {machine} from '../helpers/machine.js';
-import {catalogueOf} from '../../source/scenario/catalogue.js';
+import {catalogueOf} from '../../source/scenario/course/catalogue.js';
 import {bundledScenarioFiles} from '../../source/scenario/find.js';
 import {
 	entriesOnShow,

@@ -1,6 +1,6 @@
 import {usageError} from '../../setup/fault-flags.js';
 import {printable} from '../../base/printable.js';
-import {catalogueOf, type CatalogueEntry} from '../../scenario/catalogue.js';
+import {catalogueOf, type CatalogueEntry} from '../../scenario/course/catalogue.js';
 import {bundledScenarioFiles} from '../../scenario/find.js';
 import type {CommandContext} from '../context.js';
 import {findTarget} from '../arguments/find-target.js';

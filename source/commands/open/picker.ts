@@ -1,5 +1,5 @@
 import type {SourceFile} from '../../base/position.js';
-import {catalogueOf, type CatalogueEntry} from '../../scenario/catalogue.js';
+import {catalogueOf, type CatalogueEntry} from '../../scenario/course/catalogue.js';
 import {inScenario} from '../../scenario/place-errors.js';
 import {openScenario} from '../../session/lesson/open.js';
 import {openPicker, returnTo} from '../../session/lesson/picker.js';

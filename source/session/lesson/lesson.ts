@@ -1,5 +1,5 @@
 import type {Scenario} from '../../scenario/scenario.js';
-import type {Staged, StagedBeat} from '../../scenario/stage-beats.js';
+import type {Staged, StagedBeat} from '../../scenario/course/stage-beats.js';
 import {openSession, type Session} from '../session.js';
 import {goTo} from '../stepping.js';
 

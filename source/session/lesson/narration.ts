@@ -1,4 +1,4 @@
-import type {StagedBeat} from '../../scenario/stage-beats.js';
+import type {StagedBeat} from '../../scenario/course/stage-beats.js';
 
 /** The words that open a paragraph of narration, and stand out on screen. */
 export const leads = {

@@ -3,7 +3,7 @@ import {noticeInBrief} from '../../explain/notice.js';
 import {inScenario} from '../../scenario/place-errors.js';
 import {openTimeline} from '../../timeline/timeline.js';
 import type {Scenario} from '../../scenario/scenario.js';
-import {playScript, stage} from '../../scenario/stage-beats.js';
+import {playScript, stage} from '../../scenario/course/stage-beats.js';
 import {withError, withMessage, type Session} from '../session.js';
 import {goTo} from '../stepping.js';
 import {startChallenge} from './challenge.js';

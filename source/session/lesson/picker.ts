@@ -1,4 +1,4 @@
-import type {CatalogueEntry} from '../../scenario/catalogue.js';
+import type {CatalogueEntry} from '../../scenario/course/catalogue.js';
 import {clamp, type Key} from '../binding.js';
 
 export type Picker = {

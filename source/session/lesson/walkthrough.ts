@@ -1,4 +1,4 @@
-import {playScript} from '../../scenario/stage-beats.js';
+import {playScript} from '../../scenario/course/stage-beats.js';
 import type {KeyAction, Binding} from '../binding.js';
 import {withMessage, type Session} from '../session.js';
 import {startChallenge} from './challenge.js';

@@ -2,7 +2,7 @@ import {Box, Text, useIsScreenReaderEnabled} from 'ink';
 import {shellWord} from '../../explain/command-line.js';
 import {count, joinWords} from '../../explain/words.js';
 import {printable} from '../../base/printable.js';
-import {entryKinds, type CatalogueEntry} from '../../scenario/catalogue.js';
+import {entryKinds, type CatalogueEntry} from '../../scenario/course/catalogue.js';
 import {entriesOnShow, entryOf, type Picker} from '../../session/lesson/picker.js';
 import type {Display} from '../layout.js';
 import {narrationLine} from '../lesson/narration.js';

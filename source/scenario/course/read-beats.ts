@@ -1,11 +1,11 @@
-import type {Setup} from '../setup/setup.js';
-import {InputError} from '../base/input-error.js';
-import {applyChanges, asList, readFaults} from './changes.js';
-import type {Document, Path} from './document.js';
-import type {Expectation, Wanted} from './expectations.js';
-import {measureOf, type MeasureName, type Query} from './measures.js';
-import type {Beat, ScenarioBeat} from './scenario.js';
-import type {BeatData, ExpectData} from './schema.js';
+import type {Setup} from '../../setup/setup.js';
+import {InputError} from '../../base/input-error.js';
+import {applyChanges, asList, readFaults} from '../changes.js';
+import type {Document, Path} from '../document.js';
+import type {Expectation, Wanted} from '../expectations.js';
+import {measureOf, type MeasureName, type Query} from '../measures.js';
+import type {Beat, ScenarioBeat} from '../scenario.js';
+import type {BeatData, ExpectData} from '../schema.js';
 
 export function readExpectations(
 	document: Document,

@@ -1,6 +1,6 @@
-import {InputError} from '../base/input-error.js';
-import {didYouMean} from '../base/suggest.js';
-import type {Project} from '../project/project.js';
+import {InputError} from '../../base/input-error.js';
+import {didYouMean} from '../../base/suggest.js';
+import type {Project} from '../../project/project.js';
 
 export type Passage = {readonly file: string; readonly from: number; readonly to: number};
 

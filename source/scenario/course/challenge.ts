@@ -1,12 +1,12 @@
-import {printable} from '../base/printable.js';
-import {isDeepStrictEqual} from '../base/platform.js';
-import {count, joinWords} from '../explain/words.js';
-import type {Setup} from '../setup/setup.js';
-import type {Timeline} from '../timeline/timeline.js';
-import {hostsNamed} from '../project/check-references.js';
-import {missesAt} from './expectations.js';
-import {readingAsClause} from './readings.js';
-import type {Challenge} from './scenario.js';
+import {printable} from '../../base/printable.js';
+import {isDeepStrictEqual} from '../../base/platform.js';
+import {count, joinWords} from '../../explain/words.js';
+import type {Setup} from '../../setup/setup.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {hostsNamed} from '../../project/check-references.js';
+import {missesAt} from '../expectations.js';
+import {readingAsClause} from '../readings.js';
+import type {Challenge} from '../scenario.js';
 
 export type Judgement =
 	{readonly kind: 'won'} | {readonly kind: 'foul' | 'missed'; readonly reason: string};

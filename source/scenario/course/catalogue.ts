@@ -1,7 +1,7 @@
-import {InputError} from '../base/input-error.js';
-import type {SourceFile} from '../base/position.js';
-import {Document, nameOf} from './document.js';
-import type {Heading} from './scenario.js';
+import {InputError} from '../../base/input-error.js';
+import type {SourceFile} from '../../base/position.js';
+import {Document, nameOf} from '../document.js';
+import type {Heading} from '../scenario.js';
 
 export const entryKinds = ['lesson', 'challenge', 'run'] as const;
 

@@ -1,16 +1,16 @@
-import {printable} from '../base/printable.js';
-import type {Setup} from '../setup/setup.js';
-import {openTimeline, type Timeline} from '../timeline/timeline.js';
-import {cached} from '../base/cached.js';
-import {InputError, type Notice} from '../base/input-error.js';
-import {formatPosition} from '../base/position.js';
-import {checkHost, hostsNamed} from '../project/check-references.js';
-import {placingErrorsAt} from './document.js';
-import {unmet} from './expectations.js';
+import {printable} from '../../base/printable.js';
+import type {Setup} from '../../setup/setup.js';
+import {openTimeline, type Timeline} from '../../timeline/timeline.js';
+import {cached} from '../../base/cached.js';
+import {InputError, type Notice} from '../../base/input-error.js';
+import {formatPosition} from '../../base/position.js';
+import {checkHost, hostsNamed} from '../../project/check-references.js';
+import {placingErrorsAt} from '../document.js';
+import {unmet} from '../expectations.js';
 import {findPassage, type Passage} from './passages.js';
 import {positionOf} from './find-position.js';
-import {readMeasure, readingInWords} from './readings.js';
-import type {Beat, Placed, Scenario, ScenarioBeat} from './scenario.js';
+import {readMeasure, readingInWords} from '../readings.js';
+import type {Beat, Placed, Scenario, ScenarioBeat} from '../scenario.js';
 
 /** A scene, found in a run. */
 export type Staged = {

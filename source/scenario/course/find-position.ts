@@ -1,7 +1,7 @@
-import {splitHost} from '../setup/fault-flags.js';
-import type {Timeline} from '../timeline/timeline.js';
-import {checkHost, checkTask, hostsNamed} from '../project/check-references.js';
-import {refersTo, splitOccurrence} from '../project/tasks/references.js';
+import {splitHost} from '../../setup/fault-flags.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {checkHost, checkTask, hostsNamed} from '../../project/check-references.js';
+import {refersTo, splitOccurrence} from '../../project/tasks/references.js';
 
 function afterTask(timeline: Timeline, point: string): number | undefined {
 	const {host, rest} = splitHost(point);
