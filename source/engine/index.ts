@@ -12,6 +12,7 @@
 // Running a project, or listing its plays without running them.
 export {simulate, Simulation} from './simulation.js';
 export {previewPlays, type PlayPreview} from './preview.js';
+export {previewScopes} from './preview-scopes.js';
 
 // What goes in: options, faults and answers.
 export * from './inputs.js';

@@ -79,16 +79,22 @@ export type RunOptions = {
 	readonly clock?: string;
 };
 
-/** What the engine asks about paired steps, which are no concern of Ansible's. */
+/** One run of a task: for a host, or for one item of its loop. */
+export type TaskUse = {
+	/** The host's name. Effects that do not ask for it can be shared between hosts. */
+	readonly host: () => string;
+	readonly item?: Value;
+	readonly delegate?: string;
+};
+
+/** Equal effects are the same array, so that hosts can share an outcome. */
+export type EffectReader = (args: Dict, use: TaskUse) => readonly Effect[] | undefined;
+
+/** What the engine asks about paired steps and restarts, which are no concern of Ansible's. */
 export type Pairing = {
 	isRollout(play: Play): boolean;
-	/**
-	 * Gives a reader for the rendered arguments of a task that could be half of a pair. Equal effects
-	 * are the same array, so that hosts can share an outcome. `item` is the loop's item.
-	 */
-	readerFor(
-		task: Task,
-	): ((args: Dict, host: string, item?: Value) => readonly Effect[] | undefined) | undefined;
+	/** Gives a reader for the rendered arguments of a task that could have effects. */
+	readerFor(task: Task): EffectReader | undefined;
 };
 
 export type RunInputs = {

@@ -40,15 +40,18 @@ function previewPlay(play: Play, world: World): PlayPreview {
 	};
 }
 
-/** The plays as they look before anything has run. */
-export function previewPlays(project: Project, options: RunOptions): PlayPreview[] {
-	const world = new World(
+export const previewWorld = (project: Project, options: RunOptions): World =>
+new World(
 		new Program(project, {
 			options,
 			answers: [],
 			pairing: {isRollout: () => false, readerFor: () => undefined},
 		}),
 	);
+
+/** The plays as they look before anything has run. */
+export function previewPlays(project: Project, options: RunOptions): PlayPreview[] {
+	const world = previewWorld(project, options);
 	checkLimit(world.program);
 	return project.plays.map(play => {
 		try {

@@ -12,6 +12,7 @@ export type Strategy = 'linear' | 'free' | 'host_pinned';
 export type Effect = {
 	/** The same for both halves. */
 	readonly pair: string;
+	/** A restart opens and closes no pair. Where it also ends a stop, a `back` effect follows it. */
 	readonly direction: 'out' | 'back' | 'restart';
 	readonly affects: 'serving' | 'guard' | 'fleet-guard';
 	/** The host that it acts on, where that is not the one that runs the task. */

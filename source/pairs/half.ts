@@ -1,70 +1,86 @@
 import type {Effect} from '../engine/index.js';
+import type {Action, Rule} from '../setup/rules.js';
 
-/** What a pair acts on. `named` is a step known only by its name or by the user's mark. */
-export const families = {
-	named: {affects: 'serving', label: 'service'},
-	haproxy: {affects: 'serving', label: 'haproxy'},
-	netscaler: {affects: 'serving', label: 'NetScaler'},
-	f5: {affects: 'serving', label: 'the F5 pool'},
-	aws: {affects: 'serving', label: 'the AWS load balancer'},
-	kubernetes: {affects: 'serving', label: 'Kubernetes scheduling'},
-	consul: {affects: 'serving', label: 'Consul'},
-	cassandra: {affects: 'serving', label: 'the Cassandra ring'},
-	rabbitmq: {affects: 'serving', label: 'the RabbitMQ cluster'},
-	service: {affects: 'serving', label: 'a stopped service'},
-	alerts: {affects: 'guard', label: 'alerts'},
-	ceph: {affects: 'fleet-guard', label: 'Ceph'},
-	shards: {affects: 'fleet-guard', label: 'shard allocation'},
-	patroni: {affects: 'fleet-guard', label: 'Patroni failover'},
-} as const satisfies Record<string, {affects: Effect['affects']; label: string}>;
-
-export type Family = keyof typeof families;
-
-/** Half of a pair, as read from a task. */
+/** Something that a task does to a pair, as read from its arguments, its name or a mark. */
 export type Half = {
-	readonly family: Family;
-	readonly direction: Effect['direction'];
+	/**
+	 * A rule's `pair`. Three have a meaning of their own: `service`, `host` for a reboot, and
+	 * `named` for a step that is known only by its name or by the user's mark.
+	 */
+	readonly family: string;
+	readonly direction: Action;
+	readonly affects: Effect['affects'];
 	/** Which of the family it is: a backend, a service, a flag. */
 	readonly detail?: string;
+	readonly alone?: Rule['alone'];
+	/** A side effect, such as a reboot's start of services. It ends a pair, but makes none. */
+	readonly isIncidental?: boolean;
 	/** A service that is disabled as well as stopped. */
 	readonly isRetired?: boolean;
-	/** Words among its arguments that may name the host that it acts on. */
-	readonly subjects?: ReadonlyArray<string | undefined>;
+	/** The path of the program, where a command did it. */
+	readonly program?: string;
+	/** Words among its arguments that may name the hosts that it acts on. */
+	readonly subjects?: readonly string[];
 };
+
+type Kind = Pick<Half, 'family' | 'affects'>;
 
 /** What stands beside its task in a list. */
 export const pairMark = ({affects, direction}: Pick<Effect, 'affects' | 'direction'>): string =>
 	affects === 'serving' ? direction : `guard ${direction === 'out' ? 'off' : 'on'}`;
 
-export const pairKey = ({family, detail}: Half): string =>
+export const pairKey = ({family, detail}: Pick<Half, 'family' | 'detail'>): string =>
 	detail ? `${family}:${detail}` : family;
 
 export function parsePair(pair: string): Pick<Half, 'family' | 'detail'> {
-	const [family, ...rest] = pair.split(':');
-	return {family: family as Family, detail: rest.join(':') || undefined};
+	const [family = '', ...rest] = pair.split(':');
+	return {family, detail: rest.join(':') || undefined};
 }
 
-/** A step known by name pairs with any balancer's, but neither stops nor starts a service. */
-export function canClose(back: Family, out: Family): boolean {
-	const isBalancer = (family: Family) =>
-		family !== 'service' && families[family].affects === 'serving';
-	return (
-		back === out || ((back === 'named' || out === 'named') && isBalancer(back) && isBalancer(out))
-	);
+export const isPairHalf = ({direction}: Half): boolean =>
+	direction === 'out' || direction === 'back';
+
+/** Whether it is about a load balancer's pool or a cluster, as against a service on the host. */
+export const isPool = ({family, affects}: Kind): boolean =>
+	affects === 'serving' && family !== 'service' && family !== 'host';
+
+export const isPoolDrain = (half: Half): boolean => half.direction === 'out' && isPool(half);
+
+/** A step known by name pairs with any pool's, but neither stops nor starts a service. */
+export function canClose(back: Kind, out: Effect): boolean {
+	const {family} = parsePair(out.pair);
+	const isEitherNamed = back.family === 'named' || family === 'named';
+	return back.family === family || (isEitherNamed && isPool(back) && isPool({...out, family}));
 }
 
 export function closes(back: Effect, out: Effect): boolean {
 	const giver = parsePair(back.pair);
 	const taker = parsePair(out.pair);
-	const isOtherOfFamily =
-		giver.family === taker.family && giver.detail && taker.detail && giver.detail !== taker.detail;
-	return canClose(giver.family, taker.family) && !isOtherOfFamily;
+	const areBothNamed = giver.family === taker.family && giver.detail && taker.detail;
+	const isAnother = Boolean(areBothNamed) && giver.detail !== taker.detail;
+	return canClose({family: giver.family, affects: back.affects}, out) && !isAnother;
 }
 
 export function pairLabel({family, detail}: Pick<Half, 'family' | 'detail'>): string {
-	if (detail && family === 'service') {
-		return `the ${detail} service`;
-	}
+	switch (family) {
+		case 'service': {
+			return detail ? `the ${detail} service` : 'a stopped service';
+		}
 
-	return detail && family === 'ceph' ? `Ceph ${detail}` : families[family].label;
+		case 'named': {
+			return 'service';
+		}
+
+		case 'host': {
+			return 'the host';
+		}
+
+		case 'Ceph': {
+			return detail ? `Ceph ${detail}` : family;
+		}
+
+		default: {
+			return family;
+		}
+	}
 }

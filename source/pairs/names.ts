@@ -1,56 +1,101 @@
+import {isInclude} from '../project/tasks/as-written.js';
+import {bareModuleName} from '../project/playbook/module-names.js';
 import type {Half} from './half.js';
 
-// Most names with "enable" or "disable" are no such step, so a name must say all of it: the verb first, then a host, then the place.
-// The groups capture, since V8 unrolls those that do not, and compiling them would be a sixth of a small run.
-const host = String.raw`((the|this|each|a) )?([\w-]+ ){0,2}?((web|app)?(host|node|server|instance|backend|member|machine|worker|target)s?( @)?|it|@)`;
-const balancer = String.raw`((the|its|our) )?([\w@-]+ ){0,2}?(load[ -]?balanc(er|ing)|balancer|[aen]?lb|haproxy|f5|netscaler|pool|rotation|target group)s?\b(?! (group|config))`;
-const alerts = String.raw`((the|all) )?([\w@-]+ )?(alerts?|alerting|alarms|monitoring)( (for|on|in|during|again|while|before|after)\b.*)?$`;
+// Most names with "enable" or "disable" are no such step, so a name that counts by itself must say
+// all of it: the verb first, then a host, then the place. That takes more than a rule's phrases can
+// say. The groups capture, since V8 unrolls those that do not, which is slow to compile.
+const article = '((the|this|each|a|its|our|all) )?';
+const hostNoun = '(web|app)?(host|node|server|instance|backend|member|machine|worker|target)s?';
+const host = String.raw`${article}([\w-]+ ){0,2}?(${hostNoun}( @)?|it|@)`;
+const balancerNoun =
+	'load[ -]?balanc(er|ing)|balancer|[aen]?lb|haproxy|f5|netscaler|pool|rotation|target group';
+const balancer = String.raw`${article}([\w@-]+ ){0,2}?(${balancerNoun})s?\b(?! (group|config))`;
+const occasion = String.raw`( (for|on|in|during|again|while|before|after)\b.*)?$`;
+const alerts = String.raw`${article}([\w@-]+ )?(alerts?|alerting|alarms|monitoring)${occasion}`;
 
-const rules: ReadonlyArray<readonly [Half, RegExp]> = [
+const drain = `(drain|cordon)( and (drain|cordon))?( ${host}| traffic| connections)?`;
+const remove = '(remove|take|pull|disable|de-?register|unregister|detach|drop)';
+const restore = '(return|put|bring|restore|(re-?)?(add|enable|register|attach|join))';
+
+const pool = {family: 'named', affects: 'serving', alone: 'both'} as const;
+const guard = {family: 'alerts', affects: 'guard', alone: 'neither'} as const;
+const plainNames: ReadonlyArray<readonly [Half, RegExp]> = [
 	[
-		{family: 'named', direction: 'out'},
+		{...pool, direction: 'out'},
 		new RegExp(
 			[
-				`^(drain|cordon)( and (drain|cordon))?( ${host}| traffic| connections)?($| (from|in|on|at) (${balancer}|${host}$)| (before|for) )`,
-				`^(remove|take|pull|disable|de-?register|unregister|detach|drop)( ${host})? (from|out of|off|in|on) ${balancer}`,
+				`^${drain}($| (from|in|on|at) (${balancer}|${host}$)| (before|for) )`,
+				`^${remove}( ${host})? (from|out of|off|in|on) ${balancer}`,
 				`^(remove|take|pull)( ${host})? (from|out of) service$`,
 			].join('|'),
 		),
 	],
 	[
-		{family: 'named', direction: 'back'},
+		{...pool, direction: 'back'},
 		new RegExp(
 			[
 				`^(undrain|uncordon)( ${host})?($| (in|on|at|after) )`,
-				`^(return|put|bring|restore|(re-?)?(add|enable|register|attach|join))( ${host})?( back)?( ${host})? (to|in|into|on|with) (${balancer}|service$)`,
+				`^${restore}( ${host})?( back)?( ${host})? (to|in|into|on|with) (${balancer}|service$)`,
 			].join('|'),
 		),
 	],
 	[
-		{family: 'alerts', direction: 'out'},
+		{...guard, direction: 'out'},
 		new RegExp(`^(silence|mute|disable|suppress|pause|snooze|turn off) ${alerts}`),
 	],
 	[
-		{family: 'alerts', direction: 'back'},
+		{...guard, direction: 'back'},
 		new RegExp(`^(un-?silence|un-?mute|unpause|(re-?)?enable|resume|restore|turn on) ${alerts}`),
 	],
 ];
 
-/** These look, wait or steer, whatever they are called. */
-const bystanders =
-	/^(?:wait_for.*|pause|set_fact|assert|fail|meta|stat|slurp|add_host|group_by|setup|gather_facts|(?:include|import).*|.*_(?:info|facts))$/;
+const bystanders = new Set(
+	`add_host assert debug fail gather_facts group_by include_vars meta pause ping set_fact set_stats
+	setup slurp stat validate_argument_spec`.split(/\s+/),
+);
 
-export function halfOfName(name: string, module: string): Half | undefined {
-	if (name.length > 200 || bystanders.test(module)) {
-		return undefined;
+/** Whether the module only looks, waits or steers, whatever its task is called. */
+export function isBystander(module: string): boolean {
+	const bare = bareModuleName(module);
+	return bystanders.has(bare) || isInclude(bare) || /wait_for|_(?:info|facts)$/.test(bare);
+}
+
+const longestName = 200;
+
+/** A name in lower case, without its prefix or its asides, and with `@` for each template. */
+export const plainWords = (name: string): string =>
+	name.length > longestName
+		? ''
+		: name
+				.replaceAll(/{{.*?}}/g, '@')
+				.replace(/^.*[|:] /, '')
+				.replaceAll(/\(.*?\)|["'.!]/g, '')
+				.replaceAll(/\s+/g, ' ')
+				.trim()
+				.toLowerCase();
+
+export const halfOfPlainName = (words: string): Half | undefined =>
+	plainNames.find(([, pattern]) => pattern.test(words))?.[0];
+
+const serviceVerbs = {stop: ['out'], start: ['back'], restart: ['restart', 'back']} as const;
+
+/**
+ * A service's own control script is known to no rule. It counts where the task's name and its
+ * command use the same verb, as "Restart the shop" and `/opt/shop/bin/restart.sh` do.
+ */
+export function halvesOfControlScript(words: string, command: string): Half[] {
+	const [, verb, object = ''] = /^(stop|start|restart)\b ?(.*)/.exec(words) ?? [];
+	if (!verb || !command.toLowerCase().split(/[^a-z]+/).includes(verb)) {
+		return [];
 	}
 
-	const words = name
-		.replaceAll(/{{.*?}}/g, '@')
-		.replace(/^.*[|:] /, '')
-		.replaceAll(/\(.*?\)|["'.!]/g, '')
-		.replaceAll(/\s+/g, ' ')
-		.trim()
-		.toLowerCase();
-	return rules.find(([, pattern]) => pattern.test(words))?.[0];
+	const detail = object.replaceAll(/\b(?:the|services?)\b|@| (?:by|with|on|if|after|before) .*/g, '');
+	return serviceVerbs[verb as keyof typeof serviceVerbs].map(direction => ({
+		family: 'service',
+		direction,
+		affects: 'serving',
+		detail: detail.replaceAll(/\s+/g, ' ').trim() || undefined,
+		alone: 'neither',
+	}));
 }

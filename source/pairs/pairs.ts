@@ -1,74 +1,78 @@
-import {bareModuleName} from '../project/playbook/module-names.js';
 import {cached} from '../base/cached.js';
 import {printable} from '../base/printable.js';
-import {placeOf} from '../project/tasks/outline.js';
-import type {Effect, Pairing} from '../engine/index.js';
+import type {Effect, EffectReader, Pairing} from '../engine/index.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
-import type {Dict, Value} from '../template/values.js';
-import type {PairMarks} from '../setup/setup.js';
-import {renderedArguments, searchableText} from './arguments.js';
-import {families, pairKey, pairLabel, type Half} from './half.js';
-import {halvesOfModule} from './modules.js';
-import {findUnpaired} from './unpaired.js';
-import {readTask, survey, type TaskHalves, type Sighting} from './survey.js';
+import {Effects, reachOf} from './effects.js';
+import {isPairHalf, isPool, isPoolDrain, pairKey, pairLabel, type Half} from './half.js';
+import {Call, searchableText} from './matching/call.js';
+import type {Reading} from './recogniser.js';
+import {isHousekeeping} from './services.js';
+import {Survey, type PairSettings, type Sighting} from './survey.js';
+import {Partners, standsAlone} from './unpaired.js';
 
 /** A task's part in a pair. */
-export type PairRole = Pick<Effect, 'direction' | 'affects'> &
-	Pick<TaskHalves, 'source'> & {readonly label: string};
+export type PairRole = Pick<Effect, 'affects'> &
+	Pick<Reading, 'source'> & {readonly direction: 'out' | 'back'; readonly label: string};
 
-type Reader = ReturnType<Pairing['readerFor']>;
+/** A reading, set against the rest of the playbook. */
+type Settled = Reading & {
+	/** The halves that count: restarts, and those of a pair. */
+	readonly kept: readonly Half[];
+	readonly paired: readonly Half[];
+};
 
-const isServing = (half: Half, direction: Half['direction']) =>
-	half.direction === direction &&
-	families[half.family].affects === 'serving' &&
-	// A service that is merely started was not out before.
-	(direction === 'out' || half.family !== 'service');
+const nothing: Settled = {source: 'module', halves: [], needsArguments: false, kept: [], paired: []};
 
-/** Whether it takes a host out of a pool or a cluster, and does not merely stop a service. */
-export const isPoolDrain = (half: Half): boolean =>
-	isServing(half, 'out') && half.family !== 'service';
+/** A service that a delegate runs says nothing about whether the host serves. */
+function isDelegatedService({keywords}: Task, {family, direction, alone}: Half): boolean {
+	const delegate = searchableText(keywords.delegate_to?.value ?? undefined);
+	const isElsewhere = delegate !== '' && !/^{{\s*inventory_hostname\s*}}$/.test(delegate);
+	return isElsewhere && family === 'service' && direction !== 'restart' && alone !== 'both';
+}
 
-/** The paired steps of a project. */
+/** The paired steps and the restarts of a project. */
 export class Pairs implements Pairing {
-	/** The tasks that were recognised, in the playbook's order. */
+	/** The tasks that are half of a pair, in the playbook's order. */
 	readonly recognised: readonly Sighting[];
 	readonly hasDrain: boolean;
 	readonly hasOnlyReturn: boolean;
-	private readonly readings = new WeakMap<Task, TaskHalves | undefined>();
-	private readonly readers = new WeakMap<Task, Reader>();
-	private readonly effects = new Map<string, readonly Effect[]>();
-	private readonly sightings: ReadonlyMap<string, Sighting>;
-	private readonly loners: ReadonlyMap<string, ReadonlySet<string>>;
+	private readonly survey: Survey;
+	private readonly partners: Partners;
+	private readonly effects: Effects;
+	private readonly settled = new WeakMap<Task, Settled>();
+	private readonly readers = new WeakMap<Task, {reader?: EffectReader}>();
+	private readonly restarts = new WeakMap<Task, readonly Effect[]>();
 	private readonly rollouts: ReadonlySet<Play>;
 	private readonly returning: ReadonlySet<Play | undefined>;
-	private hostNames?: ReadonlySet<string>;
+	private readonly pooled: ReadonlySet<Play | undefined>;
 
-	constructor(
-		private readonly project: Project,
-		private readonly marks: PairMarks,
-	) {
-		const sightings = survey(project, marks);
-		this.sightings = new Map(sightings.map(sighting => [placeOf(sighting.task), sighting]));
-		this.loners = findUnpaired(sightings);
-		for (const {task, reading} of sightings) {
-			this.readings.set(task, reading);
+	constructor(project: Project, settings: PairSettings) {
+		this.survey = new Survey(project, settings);
+		const {sightings} = this.survey;
+		this.partners = new Partners(sightings);
+		this.effects = new Effects(project);
+		for (const [index, {task, play, reading}] of sightings.entries()) {
+			this.settled.set(task, this.settle(task, reading, play && index));
 		}
 
 		this.recognised = sightings.filter(({task}) => this.halvesOf(task).length > 0);
-		const playsThat = (direction: Half['direction']) =>
+		const playsWith = (test: (half: Half) => boolean) =>
 			new Set(
 				this.recognised
-					.filter(({task}) => this.halvesOf(task).some(half => isServing(half, direction)))
+					.filter(({task}) => this.halvesOf(task).some(half => test(half)))
 					.map(({play}) => play),
 			);
-		const draining = playsThat('out');
+		const draining = playsWith(half => half.direction === 'out' && half.affects === 'serving');
 		const rollouts = project.plays.filter(
 			play => play.keywords.serial !== undefined || draining.has(play),
 		);
 		this.hasDrain = draining.size > 0;
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);
-		this.returning = playsThat('back');
+		this.pooled = playsWith(half => isPoolDrain(half));
+		// A playbook that rolls nothing, and adds hosts to a pool, is setting them up.
+		const mayReturn = ({family}: Half) => rollouts.length > 0 || family === 'named';
+		this.returning = playsWith(half => half.direction === 'back' && isPool(half) && mayReturn(half));
 		this.hasOnlyReturn = !this.hasDrain && this.returning.size > 0;
 	}
 
@@ -77,146 +81,107 @@ export class Pairs implements Pairing {
 	}
 
 	hasPoolIn(play: Play): boolean {
-		return this.recognised.some(
-			sighting =>
-				sighting.play === play && this.halvesOf(sighting.task).some(half => isPoolDrain(half)),
-		);
+		return this.pooled.has(play);
 	}
 
 	hasReturnIn(play: Play): boolean {
 		return this.returning.has(play);
 	}
 
+	/** The task's `out` and `back` halves. */
 	halvesOf(task: Task): readonly Half[] {
-		const halves = this.readingOf(task)?.halves;
-		return halves ? this.withoutLoners(task, halves) : [];
+		return this.settledOf(task).paired;
 	}
 
 	of(task: Task): PairRole | undefined {
-		const half = this.halvesOf(task).at(0);
+		const {paired, source} = this.settledOf(task);
+		const half = paired.at(0);
 		return (
 			half && {
-				direction: half.direction,
-				affects: this.reachOf(task, half),
+				direction: half.direction === 'out' ? 'out' : 'back',
+				affects: reachOf(task, half),
 				label: printable(pairLabel(half)),
-				source: this.readingOf(task)!.source,
+				source,
 			}
 		);
 	}
 
-	/** The restarts that a task's text shows, for when it fails and so has no effects. */
-	restartsOf(_task: Task): readonly Effect[] {
-		return [];
+	/** What the task restarts by its text, for when it fails and so has no effects. */
+	restartsOf(task: Task): readonly Effect[] {
+		return cached(this.restarts, task, () => {
+			const halves = this.settledOf(task).kept.filter(({direction}) => direction === 'restart');
+			return this.effects.untargeted(task, halves);
+		});
 	}
 
-	/** The pair keys of the services that a task starts. */
-	startsOf(_task: Task): readonly string[] {
-		return [];
-	}
-
-	readerFor(task: Task): Reader {
-		if (!this.readers.has(task)) {
-			this.readers.set(task, this.makeReader(task));
-		}
-
-		return this.readers.get(task);
-	}
-
-	private readingOf(task: Task): TaskHalves | undefined {
-		if (!this.readings.has(task)) {
-			this.readings.set(task, readTask(task, this.marks, this.sightings.get(placeOf(task))?.play));
-		}
-
-		return this.readings.get(task);
-	}
-
-	private withoutLoners(task: Task, halves: readonly Half[]): readonly Half[] {
-		const loners = this.loners.get(placeOf(task));
-		// A service that a delegate runs says nothing about whether the host serves.
-		const isDelegated = task.keywords.delegate_to !== undefined;
-		return halves.filter(
-			half =>
-				!loners?.has(pairKey(half)) &&
-				!(isDelegated && half.family === 'service' && half.detail !== undefined),
+	/** The keys of the services that it starts, whether or not the playbook stopped them. */
+	startsOf(task: Task): readonly string[] {
+		const starts = this.settledOf(task).halves.filter(
+			half => half.family === 'service' && half.direction === 'back' && !isDelegatedService(task, half),
 		);
+		return this.effects.untargeted(task, starts).map(({pair}) => pair);
 	}
 
-	private reachOf(task: Task, half: Half): Effect['affects'] {
-		const {affects} = families[half.family];
-		return affects === 'guard' && task.keywords.run_once?.value === true && !task.loop
-			? 'fleet-guard'
-			: affects;
+	/** Whether it only touches time, cron, ssh, logging, exporters or the like. */
+	isHousekeeping(task: Task): boolean {
+		return this.settledOf(task).isHousekeeping ?? false;
 	}
 
-	private makeReader(task: Task): Reader {
-		const reading = this.readingOf(task);
-		const written = this.halvesOf(task);
-		if (!reading || (written.length === 0 && reading.halves.length > 0)) {
-			return undefined;
+	isReload(task: Task): boolean {
+		const does = (action: string) =>
+			this.settledOf(task).halves.some(({direction}) => direction === action);
+		return does('reload') && !does('restart');
+	}
+
+	readerFor(task: Task): EffectReader | undefined {
+		return cached(this.readers, task, () => ({reader: this.makeReader(task)})).reader;
+	}
+
+	private settledOf(task: Task): Settled {
+		return cached(this.settled, task, () => {
+			const reading = this.survey.hasRead(task) ? undefined : this.survey.read(task);
+			return reading ? this.settle(task, reading) : nothing;
+		});
+	}
+
+	private settle(task: Task, reading: Reading, position?: number): Settled {
+		const kept = reading.halves.filter(
+			half =>
+				half.direction !== 'reload' &&
+				this.partners.isPaired(half, position) &&
+				!isDelegatedService(task, half),
+		);
+		return {...reading, kept, paired: kept.filter(half => isPairHalf(half))};
+	}
+
+	private makeReader(task: Task): EffectReader | undefined {
+		const {halves, kept, needsArguments} = this.settledOf(task);
+		if (!needsArguments) {
+			return kept.length > 0 ? (_args, use) => this.effects.of(task, kept, use) : undefined;
 		}
 
-		const loopsOverHosts =
-			task.keywords.run_once?.value === true &&
-			!searchableText(task.keywords.delegate_to?.value)?.includes('item');
-		if (!reading.needsArguments) {
-			const effects = this.effectsOf(task, written, '');
-			return (_args, host, item) =>
-				loopsOverHosts && typeof item === 'string'
-					? this.effectsOf(task, written, host, item)
-					: effects;
-		}
-
-		const module = bareModuleName(task.module);
-		return (args: Dict, host: string, item?: Value) => {
-			const read = renderedArguments(args);
-			const rendered = halvesOfModule(module, read);
+		const sameAs = (half: Half) => (other: Half) =>
+			other.family === half.family && other.direction === half.direction;
+		const dropped = halves.filter(half => !kept.includes(half));
+		// A host may name another service than the first host did. That one is taken to be paired too.
+		const counts = (half: Half) =>
+			standsAlone(half) ||
+			(!dropped.some(other => sameAs(half)(other) && pairKey(other) === pairKey(half)) &&
+				(kept.some(other => sameAs(half)(other)) || this.partners.isPaired(half)));
+		return (args, use) => {
+			const call = new Call(task.module, name => args.get(name));
+			const rendered = this.survey.recogniser.halvesOfCall(call);
 			const isUnreadable =
 				rendered.length === 0 &&
-				[...args.keys()].some(name => typeof name === 'string' && read(name) === undefined);
-			// A stop that the text did not show has no known start, so it is no pair.
-			const halves = isUnreadable
-				? written
-				: this.withoutLoners(task, rendered).filter(
-						half => written.length > 0 || half.family !== 'service' || half.direction === 'back',
-					);
-			return this.effectsOf(
-				task,
-				halves,
-				host,
-				loopsOverHosts && typeof item === 'string' ? item : undefined,
+				[...args.values()].some(value => searchableText(value).includes('{{'));
+			const found = rendered.filter(
+				half =>
+					half.direction !== 'reload' &&
+					!isHousekeeping(half) &&
+					!isDelegatedService(task, half) &&
+					counts(half),
 			);
+			return this.effects.of(task, isUnreadable ? kept : found, use);
 		};
-	}
-
-	private effectsOf(
-		task: Task,
-		halves: readonly Half[],
-		host: string,
-		item?: string,
-	): readonly Effect[] | undefined {
-		if (halves.length === 0) {
-			return undefined;
-		}
-
-		const effects = halves.map(half => ({
-			pair: pairKey(half),
-			direction: half.direction,
-			affects: this.reachOf(task, half),
-			target: this.targetAmong([...(half.subjects ?? []), item], host),
-		}));
-		const key = effects
-			.map(effect => `${effect.pair} ${effect.direction} ${effect.affects} ${effect.target ?? ''}`)
-			.join('\n');
-		return cached(this.effects, key, () => effects);
-	}
-
-	/** Balancers often know a host by another name; then the step is taken to act on the host that runs it. */
-	private targetAmong(words: ReadonlyArray<string | undefined>, host: string): string | undefined {
-		if (words.includes(host) || words.every(word => word === undefined)) {
-			return undefined;
-		}
-
-		this.hostNames ??= new Set(this.project.inventory.hosts.map(({name}) => name));
-		return words.find(word => word !== undefined && this.hostNames!.has(word));
 	}
 }

@@ -1,106 +1,62 @@
-import {bareModuleName} from '../project/playbook/module-names.js';
-import {didYouMean} from '../base/suggest.js';
-import {InputError} from '../base/input-error.js';
-import {outline, placeOf} from '../project/tasks/outline.js';
-import {refersTo} from '../project/tasks/references.js';
-import {taskName} from '../project/tasks/as-written.js';
 import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
-import type {PairMarks} from '../setup/setup.js';
-import {searchableText, writtenArguments} from './arguments.js';
-import type {Half} from './half.js';
-import {halvesOfModule, mayBeHalf} from './modules.js';
-import {halfOfName} from './names.js';
-
-/** What a task does to pairs, as far as its text tells. */
-export type TaskHalves = {
-	readonly source: 'module' | 'name' | 'marked';
-	readonly halves: readonly Half[];
-	/** Whether its rendered arguments may tell more. */
-	readonly needsArguments: boolean;
-};
+import {withIncludes} from '../project/tasks/as-written.js';
+import {outline, placeOf} from '../project/tasks/outline.js';
+import type {Setup} from '../setup/setup.js';
+import {EarlyArguments} from './arguments.js';
+import {Marks} from './marks.js';
+import {Recogniser, type Reading} from './recogniser.js';
 
 /** Without `play`, it is in a file that only a templated include names. */
-export type Sighting = {readonly task: Task; readonly play?: Play; readonly reading: TaskHalves};
+export type Sighting = {readonly task: Task; readonly play?: Play; readonly reading: Reading};
 
-/** A bare "Re-enable" takes its object from its play's name. */
-function nameOf(task: Task, play?: Play): string {
-	const name = searchableText(task.name) ?? '';
-	const playName = searchableText(play?.name) ?? '';
-	return name !== '' && playName.startsWith(`${name} `) && !name.includes(' ') ? playName : name;
-}
+export type PairSettings = Pick<Setup, 'pairs' | 'rules' | 'options'>;
 
-export function readTask(task: Task, marks: PairMarks, play?: Play): TaskHalves | undefined {
-	const isMarked = (references: readonly string[]) =>
-		references.some(reference => refersTo(reference, task));
-	if (task.implicit ?? isMarked(marks.notPair)) {
-		return undefined;
-	}
+/** Reads every task of a project, in the order that the playbook has them. */
+export class Survey {
+	readonly sightings: Sighting[] = [];
+	readonly recogniser: Recogniser;
+	private readonly marks: Marks;
+	private readonly plays: ReadonlyMap<Task, Play>;
 
-	if (isMarked(marks.drain)) {
-		return {source: 'marked', halves: [{family: 'named', direction: 'out'}], needsArguments: false};
-	}
+	constructor(
+		private readonly project: Project,
+		{pairs, rules = [], options}: PairSettings,
+	) {
+		const entries = project.plays.flatMap(play =>
+			outline(project, play, [...sectionsOf(play), ...play.handlers]).map(entry => ({
+				...entry,
+				play,
+			})),
+		);
+		const early = new EarlyArguments(project, options);
+		this.recogniser = new Recogniser(rules, early);
+		this.marks = new Marks(project, pairs, entries);
+		this.plays = new Map(entries.map(({task, play}) => [task, play]));
 
-	const module = bareModuleName(task.module);
-	const variants = writtenArguments(task, play).filter(read => mayBeHalf(module, read));
-	const halves = variants.flatMap(read => halvesOfModule(module, read));
-	if (isMarked(marks.return)) {
-		return {
-			source: 'marked',
-			halves: [
-				{family: 'named', direction: 'back'},
-				{family: 'service', direction: 'back'},
-			],
-			needsArguments: false,
-		};
-	}
-
-	const named = halves.length === 0 ? halfOfName(nameOf(task, play), module) : undefined;
-	if (named) {
-		return {source: 'name', halves: [named], needsArguments: false};
-	}
-
-	return variants.length > 0 ? {source: 'module', halves, needsArguments: true} : undefined;
-}
-
-function checkMarks(project: Project, marks: PairMarks): void {
-	for (const reference of [...marks.drain, ...marks.return, ...marks.notPair]) {
-		const tasks = project.allTasks();
-		if (!tasks.some(task => refersTo(reference, task))) {
-			throw new InputError(
-				`There is no task "${reference}" to mark as a drain step, a return step or neither.`,
-				{
-					hint:
-						didYouMean(
-							reference,
-							tasks.map(task => taskName(task)),
-						) ?? 'Name a task as --list-tasks does, or as FILE:LINE.',
-				},
-			);
+		const places = new Set(entries.map(({task}) => placeOf(task)));
+		const mayHide = entries.some(({isOpaque, task}) => isOpaque || task.module === 'include_role');
+		const hidden = mayHide ? project.allTasks().filter(task => !places.has(placeOf(task))) : [];
+		for (const task of [...this.plays.keys(), ...hidden]) {
+			const reading = this.read(task);
+			early.pass(task);
+			if (reading) {
+				this.sightings.push({task, play: this.plays.get(task), reading});
+			}
 		}
 	}
-}
 
-/** Every task that may be half of a pair, in the order that the playbook has them. */
-export function survey(project: Project, marks: PairMarks): Sighting[] {
-	checkMarks(project, marks);
-	const entries = project.plays.flatMap(play =>
-		outline(project, play, [...sectionsOf(play), ...play.handlers]).map(entry => ({
-			...entry,
-			play,
-		})),
-	);
-	const places = new Set(entries.map(({task}) => placeOf(task)));
-	const mayHide = entries.some(({isOpaque, task}) => isOpaque || task.module === 'include_role');
-	const hidden = mayHide
-		? project
-				.allTasks()
-				.filter(task => !places.has(placeOf(task)))
-				.map(task => ({task, play: undefined}))
-		: [];
-	return [...entries, ...hidden].flatMap(({task, play}) => {
-		const reading = readTask(task, marks, play);
-		return reading ? [{task, play, reading}] : [];
-	});
+	/** Whether the task stands in the playbook's outline, and so was read in its turn. */
+	hasRead(task: Task): boolean {
+		return this.plays.has(task);
+	}
+
+	read(task: Task): Reading | undefined {
+		const play =
+			withIncludes(task)
+				.map(each => this.plays.get(each))
+				.find(Boolean) ?? this.project.plays[0];
+		return play && this.recogniser.read(task, play, this.marks.of(task));
+	}
 }

@@ -1,80 +1,96 @@
-import {cached} from '../base/cached.js';
-import {placeOf} from '../project/tasks/outline.js';
-import {pairKey, type Family, type Half} from './half.js';
+import {isPairHalf, isPool, pairKey, type Half} from './half.js';
 import type {Sighting} from './survey.js';
 
-type Sighted = Pick<Sighting, 'task' | 'play'> & {readonly half: Half};
+const anyService = 'any service';
+const anyPool = 'any pool';
 
-/** Of these, only the out half means anything alone. */
-const oneWay = new Set<Family>(['cassandra', 'rabbitmq', 'ceph', 'shards', 'patroni']);
-
-function standsAlone({family, direction, detail}: Half): boolean {
-	if (family === 'service') {
-		// Only a marked return step names no service.
-		return direction === 'back' && detail === undefined;
+/**
+ * The names under which a half offers itself as a partner. A service whose name is an expression
+ * may be any that the expression quotes: `{{ is_server | ternary('k3s', 'k3s-agent') }}`.
+ */
+function ownKeys(half: Half): string[] {
+	if (half.alone === 'mirrored') {
+		return [`mirrored ${pairKey(half)}`];
 	}
 
-	return family !== 'alerts' && (direction === 'out' || !oneWay.has(family));
-}
-
-/** A service whose name is an expression may be any that the expression quotes: `{{ is_server | ternary('k3s', 'k3s-agent') }}`. */
-function kinshipsOf(half: Half): string[] {
 	if (half.family !== 'service') {
 		return [half.family];
 	}
 
-	const quoted = half.detail?.startsWith('{{')
-		? [...half.detail.matchAll(/["']([\w@.-]+)["']/g)]
-		: [];
-	return [pairKey(half), ...quoted.map(([, detail]) => pairKey({...half, detail}))];
+	const quoted = half.detail?.startsWith('{{') ? half.detail.matchAll(/["']([\w@.-]+)["']/g) : [];
+	return [pairKey(half), ...[...quoted].map(([, detail]) => pairKey({...half, detail}))];
 }
 
-/** Those that have their other half among their kin. A service must be started after it is stopped, where the order is known. */
-function partnered(all: readonly Sighted[]): Sighted[] {
-	const isOut = ({half}: Sighted) => half.direction === 'out';
-	// An uninstall stops and disables a service, and neither a restart handler nor a role that may never be included is a sign that it comes back.
-	const isStartedAfter = (stop: Sighted) =>
-		all.some(
-			each =>
-				!isOut(each) &&
-				!each.task.isHandler &&
-				(each.play !== undefined || stop.play === undefined),
-		);
-	const kin = all.filter(each => !isOut(each) || !each.half.isRetired || isStartedAfter(each));
-	const firstOut = kin.findIndex(each => isOut(each));
-	const lastBack = kin.findLastIndex(each => !isOut(each));
-	if (firstOut === -1 || lastBack === -1) {
-		return [];
+function offeredKeys(half: Half): string[] {
+	const isAnyService = half.family === 'service' && !half.isRetired;
+	return [...ownKeys(half), ...(isAnyService ? [anyService] : isPool(half) ? [anyPool] : [])];
+}
+
+/** A service pairs with a step on all services, and a pool with a step that is known by name. */
+function wantedKeys(half: Half): string[] {
+	const own = ownKeys(half);
+	if (half.family === 'service') {
+		return [...own, half.detail === undefined ? anyService : 'service'];
 	}
 
-	const isOrdered = kin.every(({half, play}) => half.family === 'service' && play !== undefined);
-	return kin.filter(
-		(each, index) => !isOrdered || (isOut(each) ? index < lastBack : index > firstOut),
-	);
+	// A mirrored name may also end a drain that was plain to see, but needs its mirror to start one.
+	if (half.alone === 'mirrored') {
+		return half.direction === 'back' && isPool(half) ? [...own, anyPool] : own;
+	}
+
+	const pairsByName = isPool(half) && !half.isIncidental;
+	return pairsByName ? [...own, half.family === 'named' ? anyPool : 'named'] : own;
 }
 
-/**
-The halves, by their task's place, that are no part of a pair after all: a service that is stopped for good or merely started,
-a guard that is only ever turned on, and alerts that are left to come back by themselves.
-*/
-export function findUnpaired(sightings: readonly Sighting[]): Map<string, Set<string>> {
-	const kin = new Map<string, Sighted[]>();
-	const loners = new Map<string, Set<string>>();
-	for (const {task, play, reading} of sightings) {
-		for (const half of reading.halves) {
-			for (const key of kinshipsOf(half)) {
-				cached(kin, key, () => []).push({task, play, half});
-			}
+export const standsAlone = (half: Half): boolean =>
+	!isPairHalf(half) || half.alone === 'both' || (half.alone === 'out' && half.direction === 'out');
 
-			if (!standsAlone(half)) {
-				cached(loners, placeOf(task), () => new Set<string>()).add(pairKey(half));
+/**
+ * Tells the halves that are part of a pair from those that are not after all: a service that is
+ * stopped for good or merely started, a guard that is only ever turned on, and alerts that are left
+ * to come back by themselves.
+ */
+export class Partners {
+	/** By key, the position in the playbook of the last back half and of the first out half. */
+	private readonly lastBacks = new Map<string, number>();
+	private readonly lastSureBacks = new Map<string, number>();
+	private readonly firstOuts = new Map<string, number>();
+
+	constructor(sightings: readonly Sighting[]) {
+		const sighted = sightings.flatMap(({task, play, reading}, index) =>
+			reading.halves.map(half => ({half, task, position: play ? index : undefined})),
+		);
+		for (const {half, task, position} of sighted) {
+			for (const key of half.direction === 'back' && !half.isIncidental ? offeredKeys(half) : []) {
+				this.lastBacks.set(key, position ?? Infinity);
+				if (!task.isHandler && position !== undefined) {
+					this.lastSureBacks.set(key, position);
+				}
+			}
+		}
+
+		for (const {half, position} of sighted) {
+			const isDrain = half.direction === 'out' && this.isPaired(half, position);
+			for (const key of isDrain ? offeredKeys(half) : []) {
+				this.firstOuts.set(key, Math.min(this.firstOuts.get(key) ?? Infinity, position ?? -1));
 			}
 		}
 	}
 
-	for (const {task, half} of [...kin.values()].flatMap(list => partnered(list))) {
-		loners.get(placeOf(task))?.delete(pairKey(half));
-	}
+	/** `position` is its task's among the sightings, where the playbook's order tells it. */
+	isPaired(half: Half, position?: number): boolean {
+		if (standsAlone(half)) {
+			return true;
+		}
 
-	return loners;
+		if (half.direction === 'back') {
+			const before = position ?? Infinity;
+			return wantedKeys(half).some(key => (this.firstOuts.get(key) ?? Infinity) <= before && this.firstOuts.has(key));
+		}
+
+		// An uninstall stops and disables a service. Neither a restart handler nor a role that may
+		// never be included is a sign that it comes back.
+		const backs = half.isRetired && position !== undefined ? this.lastSureBacks : this.lastBacks;
+		return wantedKeys(half).some(key => (backs.get(key) ?? -2) >= (position ?? -1));
+	}
 }

@@ -2,6 +2,7 @@ import {loadProject} from '../project/load-project.js';
 import type {Project, ProjectSources} from '../project/project.js';
 import type {Answer, Effect, Fault, RunOptions} from '../engine/index.js';
 import type {Floor} from './floors.js';
+import type {Rule} from './rules.js';
 
 /** Tasks, each by name or FILE:LINE, that the user calls a drain step, a return step or neither. */
 export type PairMarks = {
@@ -20,6 +21,8 @@ export type Setup = {
 	readonly faults: readonly Fault[];
 	readonly answers: readonly Answer[];
 	readonly pairs: PairMarks;
+	/** The user's own rules, which come before the catalogue's. */
+	readonly rules?: readonly Rule[];
 	/** The groups to take for services, in place of those that would be found. */
 	readonly services?: readonly string[];
 	readonly minServing?: readonly Floor[];

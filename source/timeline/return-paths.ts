@@ -47,10 +47,9 @@ export class ReturnPaths {
 			return this.mendsRestart(task, out);
 		}
 
-		const {family} = parsePair(out.pair);
 		return this.pairs
 			.halvesOf(task)
-			.some(half => half.direction === 'back' && canClose(half.family, family));
+			.some(half => half.direction === 'back' && canClose(half, out));
 	}
 
 	/** The return step that the playbook has for this pair after the step, tags aside. */

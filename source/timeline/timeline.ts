@@ -32,7 +32,7 @@ type SourceMaker = (pairs: Pairs) => StepSource;
 
 /** A timeline of the steps of any source. `project` holds the plays and hosts that they name. */
 export function timelineOf(setup: Setup, project: Project, makeSource: SourceMaker): Timeline {
-	const pairs = new Pairs(project, setup.pairs);
+	const pairs = new Pairs(project, setup);
 	const source = makeSource(pairs);
 	const plan = new RolloutPlan(project, setup.options, pairs);
 	return new Timeline(setup, source, {
@@ -220,7 +220,7 @@ export class Timeline {
 	/** The timeline of another setup, with all that can be kept of this one. */
 	withSetup(setup: Setup): Timeline {
 		const isSame = (key: keyof Setup) => setup[key] === this.setup[key];
-		if (isSame('sources') && isSame('options') && isSame('answers') && isSame('pairs')) {
+		if ((['sources', 'options', 'answers', 'pairs', 'rules'] as const).every(key => isSame(key))) {
 			const run = isSame('faults') ? this : this.withFaults(setup.faults);
 			// These change how the steps are counted, and not the steps themselves.
 			const countsAlike = (['services', 'minServing', 'drained', 'leftOpen'] as const).every(key =>

@@ -3,7 +3,7 @@ import {sliceVerdicts} from '../../check/slices/slice-verdicts.js';
 import type {Slice} from '../../check/slices/slices.js';
 import {describeReach, describeTriggers} from '../../check/triggers.js';
 import {asTyped} from '../../explain/command-line.js';
-import {isPoolDrain} from '../../pairs/pairs.js';
+import {isPoolDrain} from '../../pairs/half.js';
 import {describePairs} from '../../explain/inputs.js';
 import {count, formatNumber, joinSentences, listNames, shorten} from '../../explain/words.js';
 import type {Timeline} from '../../timeline/timeline.js';

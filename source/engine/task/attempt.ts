@@ -10,6 +10,7 @@ import {taskError} from '../actions/messages.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
 import {Connection} from './connection.js';
+import {effectsOf} from './effects.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {renderEveryKeyword} from './keyword-check.js';
 import {
@@ -75,6 +76,8 @@ function refuseAsync(evaluation: Evaluation): void {
 	}
 }
 
+const noArguments = new Map<Value, Value>();
+
 function runModule(
 	evaluation: Evaluation,
 	delegate: Host | undefined,
@@ -84,7 +87,9 @@ function runModule(
 	const action = controllerActions.get(evaluation.task.module);
 	if (action) {
 		const attempt = action(evaluation);
-		return injectedFailure(evaluation) ?? attempt;
+		// A `debug` that stands in for a real step can be marked as one.
+		const effects = effectsOf(noArguments, evaluation, item, delegate);
+		return injectedFailure(evaluation) ?? (effects ? {...attempt, effects} : attempt);
 	}
 
 	const args = renderArguments(evaluation);

@@ -7,6 +7,7 @@ import {dateTimeFacts, profiles} from '../variables/fact-profiles.js';
 import {factName, gatheredMark} from '../variables/facts.js';
 import {clockVariable} from '../variables/scope.js';
 import {argument} from './arguments.js';
+import {effectsOf} from './effects.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {inheritedFlag, inheritedValue, toNumber} from './keywords.js';
 import {presumedSuccess} from './result.js';
@@ -77,20 +78,6 @@ function pauseSeconds(args: Dict, evaluation: Evaluation): number | undefined {
 	return (amount('seconds') ?? (amount('minutes') ?? 0) * 60) || undefined;
 }
 
-function effectsOf(
-	args: Dict,
-	{task, host, world, scope}: Evaluation,
-	item: Value | undefined,
-): Attempt['effects'] {
-	const effects = world.program.pairing.readerFor(task)?.(args, host.name, item);
-	if (effects) {
-		// The effect names the host. Reading the name tells the memo not to share this result.
-		scope.get('inventory_hostname');
-	}
-
-	return effects;
-}
-
 /** Ansible splits a module's output into lines by itself. */
 const outputLines = (given: Dict) =>
 	['stdout', 'stderr'].flatMap(name => {
@@ -150,7 +137,7 @@ export function standIn(
 		fields: isCommandModule(module) ? success : [presumedSuccess],
 		isOpen: true,
 		seconds: module === 'pause' ? pauseSeconds(args, evaluation) : undefined,
-		effects: isCheck ? undefined : effectsOf(args, evaluation, item),
+		effects: isCheck ? undefined : effectsOf(args, evaluation, item, delegate),
 		writes:
 			findsFacts || isDict(returned)
 				? [{kind: 'facts', variables: factsFrom(module, returned, evaluation, delegate)}]

@@ -2,7 +2,7 @@ import {InputError} from '../../base/input-error.js';
 import {LimitError} from '../../base/limits.js';
 import {isInclude, withIncludes} from './as-written.js';
 import {everyTask, sectionsOf} from '../playbook/load-blocks.js';
-import type {Node, Play, Task} from '../playbook.js';
+import type {Block, Node, Play, Task} from '../playbook.js';
 import type {Project} from '../project.js';
 import {Template, type Dict} from '../../template/values.js';
 
@@ -12,6 +12,8 @@ export type OutlineEntry = {
 	readonly isRecovery: boolean;
 	/** A dynamic include whose file only a run can tell. */
 	readonly isOpaque: boolean;
+	/** The blocks, imports and roles around it, outermost first. */
+	readonly enclosing: readonly Block[];
 };
 
 /** The same for a task however often its file is loaded. */
@@ -56,27 +58,28 @@ function includedBy(project: Project, play: Play, task: Task): readonly Node[] |
 export function outline(project: Project, play: Play, nodes: readonly Node[]): OutlineEntry[] {
 	const entries: OutlineEntry[] = [];
 	const entered = new Set<string>();
-	const visit = (list: readonly Node[], isRecovery: boolean) => {
+	const visit = (list: readonly Node[], isRecovery: boolean, enclosing: readonly Block[]) => {
 		for (const node of list) {
 			if (node.kind === 'block') {
-				visit(node.tasks, isRecovery);
-				visit([...node.rescue, ...node.always], true);
+				const around = [...enclosing, node];
+visit(node.tasks, isRecovery, around);
+				visit([...node.rescue, ...node.always], true, around);
 			} else if (isInclude(node.module)) {
 				const place = placeOf(node);
 				const inner = entered.has(place) ? undefined : includedBy(project, play, node);
-				entries.push({task: node, isRecovery, isOpaque: inner === undefined});
+				entries.push({task: node, isRecovery, isOpaque: inner === undefined, enclosing});
 				if (inner) {
 					entered.add(place);
-					visit(inner, isRecovery);
+					visit(inner, isRecovery, enclosing);
 					entered.delete(place);
 				}
 			} else {
-				entries.push({task: node, isRecovery, isOpaque: false});
+				entries.push({task: node, isRecovery, isOpaque: false, enclosing});
 			}
 		}
 	};
 
-	visit(nodes, false);
+	visit(nodes, false, []);
 	return entries;
 }
 

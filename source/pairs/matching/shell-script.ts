@@ -1,0 +1,90 @@
+/** One program with its arguments. */
+export type Command = {
+	/** As written, with its folder. */
+	readonly path: string;
+	/** In lower case, without its folder or `.exe`. */
+	readonly program: string;
+	readonly words: readonly string[];
+};
+
+export type Script = {
+	readonly commands: readonly Command[];
+	/** The bodies of its here-documents. */
+	readonly input: string;
+};
+
+/** A template, or a command's output: one piece of a word, whatever it holds. */
+const opaque = String.raw`\{\{[^]{0,400}?\}\}|\$\([^()]{0,400}\)|\$\{\w+\}`;
+const quoted = String.raw`"(?:\\[^]|[^"\\])*"|'[^']*'`;
+const word = String.raw`(?:${opaque}|${quoted}|[^\s;&|()<>])+`;
+const token = new RegExp(
+	String.raw`#.*|\d?[<>]+&?[ \t]*(?:${word})?|(?<end>[;&|()\n])|(?<word>${word})`,
+	'g',
+);
+const wordPiece = new RegExp(`${opaque}|(${quoted})`, 'g');
+const hereDocument = /(<<-?\s*["']?(\w+)["']?.*\n)([^]{0,10000}?)^\s*\2$/gm;
+
+const keywords = new Set(['if', 'then', 'elif', 'else', 'do', 'while', 'until', '!', '{', 'try']);
+/** Programs that run the rest of their line on the same host. */
+const wrappers = new Set(['sudo', 'doas', 'env', 'exec', 'nice', 'nohup', 'setsid', 'time', 'timeout', 'xargs', 'systemd-run']);
+const shells = new Set(['sh', 'bash', 'dash', 'zsh', 'su', 'runuser', 'cmd', 'powershell', 'pwsh']);
+const deepestShell = 3;
+
+const unquote = (text: string) =>
+	text.replaceAll(wordPiece, (piece, inQuotes?: string) =>
+		inQuotes === undefined ? piece : piece.slice(1, -1).replaceAll(String.raw`\"`, '"'),
+	);
+
+export function commandOf([path = '', ...words]: readonly string[]): Command {
+	const initScript = /\/(?:init|rc)\.d\/(.+)/.exec(path)?.[1];
+	if (initScript) {
+		return {path, program: 'service', words: [initScript, ...words]};
+	}
+
+	const base = path.endsWith('}}') ? path.slice(path.lastIndexOf('{{')) : path.split(/[/\\]/).at(-1)!;
+	return {path, program: base.toLowerCase().replace(/\.(?:exe|bat)$/, ''), words};
+}
+
+/** The words from the program on: without keywords, assignments, `sudo` and the like. */
+function unwrap(words: readonly string[]): readonly string[] {
+	let isWrapped = false;
+	const start = words.findIndex((each, index) => {
+		const isWrapper = wrappers.has(commandOf([each]).program);
+		const isSetting = /^[-\d]/.test(each) || /^-[ug]$/.test(words[index - 1] ?? '');
+		isWrapped ||= isWrapper;
+		return !(isWrapper || (isWrapped && isSetting) || keywords.has(each) || /^\w+=/.test(each));
+	});
+	return start === -1 ? [] : words.slice(start);
+}
+
+/** The commands of one list of words, which are several where it hands a script to a shell. */
+export function commandsOfWords(words: readonly string[], depth = 0): Command[] {
+	const command = commandOf(unwrap(words));
+	const flag = command.words.findIndex(each => /^(?:-l?c|\/c|-command)$/i.test(each));
+	if (shells.has(command.program) && flag !== -1 && depth < deepestShell) {
+		return [...parseScript(command.words.slice(flag + 1).join(' '), depth + 1).commands];
+	}
+
+	return command.path === '' ? [] : [command];
+}
+
+/** Splits a shell or PowerShell script into commands. It follows no branch and expands nothing. */
+export function parseScript(text: string, depth = 0): Script {
+	let input = '';
+	const script = text
+		.replaceAll(/[\\`]\r?\n|{%[^]{0,400}?%}/g, ' ')
+		.replaceAll(hereDocument, (_, opening: string, _end, body: string) => {
+			input += body;
+			return opening;
+		});
+	const lists: string[][] = [[]];
+	for (const {groups} of script.matchAll(token)) {
+		if (groups!.end !== undefined || groups!.word === '{') {
+			lists.push([]);
+		} else if (groups!.word !== undefined) {
+			lists.at(-1)!.push(unquote(groups!.word));
+		}
+	}
+
+	return {commands: lists.flatMap(words => commandsOfWords(words, depth)), input};
+}

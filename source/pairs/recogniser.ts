@@ -1,0 +1,142 @@
+import type {Play, Task} from '../project/playbook.js';
+import type {Rule} from '../setup/rules.js';
+import {toBoolean} from '../template/convert.js';
+import {hasTemplates} from '../template/render.js';
+import type {EarlyArguments} from './arguments.js';
+import {catalogue} from './catalogue/index.js';
+import {isPairHalf, type Half} from './half.js';
+import type {MarkKind} from './marks.js';
+import {Call, searchableText} from './matching/call.js';
+import {RuleBook} from './matching/rule-book.js';
+import {halfOfPlainName, halvesOfControlScript, isBystander, plainWords} from './names.js';
+import {isHousekeeping, namesHousekeeping, withServiceMeaning} from './services.js';
+
+/** What a task does to pairs, as far as can be told before the run. */
+export type Reading = {
+	readonly source: 'module' | 'name' | 'marked';
+	readonly halves: readonly Half[];
+	/** Whether its arguments may tell more once they are rendered for a host. */
+	readonly needsArguments: boolean;
+	/** Whether it only touches services that a host can do without. */
+	readonly isHousekeeping?: boolean;
+};
+
+const marked = {family: 'named', affects: 'serving', alone: 'both'} as const;
+const markedHalves: Record<MarkKind, readonly Half[]> = {
+	drain: [{...marked, direction: 'out'}],
+	return: [
+		{...marked, direction: 'back'},
+		{...marked, family: 'service', direction: 'back', isIncidental: true},
+	],
+	notPair: [],
+};
+
+let builtIn: RuleBook | undefined;
+
+/** A bare "Re-enable" takes its object from its play's name. */
+function nameOf(task: Task, play: Play): string {
+	const name = searchableText(task.name ?? undefined);
+	const playName = searchableText(play.name ?? undefined);
+	const isBare = name !== '' && !name.includes(' ') && playName.startsWith(`${name} `);
+	return plainWords(isBare ? playName : name);
+}
+
+/** Reads tasks by the user's rules, then by the catalogue, and failing both by their names. */
+export class Recogniser {
+	private readonly books: readonly RuleBook[];
+	private readonly own?: RuleBook;
+
+	constructor(
+		rules: readonly Rule[],
+		private readonly early: EarlyArguments,
+	) {
+		builtIn ??= new RuleBook(catalogue);
+		this.own = rules.length > 0 ? new RuleBook(rules) : undefined;
+		this.books = this.own ? [this.own, builtIn] : [builtIn];
+	}
+
+	/** The first book that has anything to say of the call decides. */
+	halvesOfCall(call: Call): Half[] {
+		for (const book of this.books) {
+			const halves = book.halvesOfCall(call);
+			if (halves.length > 0) {
+				return withServiceMeaning(halves, this.books);
+			}
+		}
+
+		return [];
+	}
+
+	read(task: Task, play: Play, mark?: MarkKind): Reading | undefined {
+		if (task.implicit ?? mark === 'notPair') {
+			return undefined;
+		}
+
+		const reading = isBystander(task.module) ? undefined : this.readUnmarked(task, play);
+		if (!mark) {
+			return reading;
+		}
+
+		const restarts = reading?.halves.filter(half => !isPairHalf(half)) ?? [];
+		return {source: 'marked', halves: [...restarts, ...markedHalves[mark]], needsArguments: false};
+	}
+
+	private readUnmarked(task: Task, play: Play): Reading | undefined {
+		const name = nameOf(task, play);
+		const byOwnName = this.own?.halvesOfName(name) ?? [];
+		if (byOwnName.length > 0) {
+			return this.byName(byOwnName);
+		}
+
+		const calls = this.books.some(book => book.reads(task.module))
+			? this.early.of(task, play).map(read => new Call(task.module, read))
+			: [];
+		const found = calls.flatMap(call =>
+			this.halvesOfCall(call).map(half => (isRetirement(half, call) ? {...half, isRetired: true} : half)),
+		);
+		const byName = found.length === 0 ? this.halvesOfName(name, task, calls) : [];
+		if (byName.length > 0) {
+			return this.byName(byName);
+		}
+
+		// Where only the run can name the service, the task's name may: "Restart NTP".
+		const isUnnamed = ({detail, isIncidental}: Half) => isIncidental ?? detail?.startsWith('{{');
+		const isChore = found.every(half => isUnnamed(half)) && namesHousekeeping(name);
+		const halves = isChore ? [] : found.filter(half => !isHousekeeping(half));
+		if (found.length > 0 && halves.length === 0) {
+			return {source: 'module', halves, needsArguments: false, isHousekeeping: true};
+		}
+
+		const needsArguments =
+			hasTemplates(task.args) &&
+			(found.length > 0 || calls.some(call => this.books.some(book => book.mayMatch(call))));
+		return needsArguments || found.length > 0
+			? {source: 'module', halves, needsArguments}
+			: undefined;
+	}
+
+	private halvesOfName(name: string, task: Task, calls: readonly Call[]): Half[] {
+		const plain = halfOfPlainName(name);
+		if (plain) {
+			return [plain];
+		}
+
+		// What runs once for a whole batch takes no one host out.
+		const isForAll = task.keywords.run_once?.value === true && !task.loop;
+		const mirrored = builtIn!
+			.halvesOfName(name)
+			.filter(({affects}) => !isForAll || affects !== 'serving');
+		const script = calls.find(call => call.commands.length > 0 && !builtIn!.knows(call));
+		return mirrored.length === 0 && script ? halvesOfControlScript(name, script.text) : mirrored;
+	}
+
+	private byName(found: readonly Half[]): Reading {
+		const halves = withServiceMeaning(found, this.books).filter(half => !isHousekeeping(half));
+		return {source: 'name', halves, needsArguments: false, isHousekeeping: halves.length === 0};
+	}
+}
+
+const isRetirement = ({family, direction}: Half, {read, text}: Call) =>
+	family === 'service' &&
+	direction === 'out' &&
+	(toBoolean(read('enabled') ?? true) === false || /\bsystemctl (?:\S+ )?disable\b/.test(text));

@@ -1,0 +1,85 @@
+import type {Half} from './half.js';
+import type {RuleBook} from './matching/rule-book.js';
+
+/** A host serves just as well while these are stopped or restarted. */
+const housekeepingNames = {
+	time: 'ntp(?:d|sec|date)?|chronyd?|timesyncd|w32time',
+	schedulers: 'crond?|anacron|atd|timer|unattended-upgrades|apt-daily|dnf-automatic|wuauserv',
+	access: 'sshd?|winrm|sssd|nscd|nslcd|fail2ban|firewalld|ufw|auditd',
+	system: 'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat',
+	agents: 'puppet|chef-client|salt-minion|ossec|(?:datadog|zabbix|wazuh|ssm|guest)[_-]agent2?',
+	logging: 'r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder|\\w+beat',
+	metrics: '\\w*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node',
+};
+let housekeeping: RegExp | undefined;
+
+export function namesHousekeeping(text: string): boolean {
+	housekeeping ??= new RegExp(
+		String.raw`(?:^|[\W_])(?!heartbeat)(?:${Object.values(housekeepingNames).join('|')})(?:$|[\W_])`,
+		'i',
+	);
+	return housekeeping.test(text);
+}
+
+export const isHousekeeping = ({family, detail = '', program = ''}: Half): boolean =>
+	family === 'service' && namesHousekeeping(`${detail} ${program}`);
+
+/**
+ * One name for all the spellings of a service, or none for all services. The instances of a unit
+ * are mostly named by what only a real run knows, so they count as one.
+ */
+function serviceName(written = 'all'): string | undefined {
+	const name = written
+		.toLowerCase()
+		.replace(/\.service$/, '')
+		.replace(/^([\w.-]+)[@:].*/s, '$1')
+		.replaceAll(/(?<={{)\s+|\s+(?=}})/g, '');
+	return name === 'all' ? undefined : name;
+}
+
+/** A script that stops a service and starts it again has restarted it. */
+function withStopAndStartAsRestart(halves: readonly Half[]): Half[] {
+	const lastStarts = new Map(
+		halves.flatMap(({family, direction, detail}, index) =>
+			family === 'service' && direction === 'back' ? [[detail, index]] : [],
+		),
+	);
+	return halves.map((half, index) => {
+		const isStop = half.family === 'service' && half.direction === 'out';
+		const isStartedAgain = isStop && (lastStarts.get(half.detail) ?? -1) > index;
+		return isStartedAgain ? {...half, direction: 'restart'} : half;
+	});
+}
+
+/** Adds what follows from a start or a reboot: either ends a drain of Cassandra, for one. */
+function withConsequences(half: Half, books: readonly RuleBook[]): Half[] {
+	const isReboot = half.family === 'host' && half.direction === 'restart';
+	const isStart = half.family === 'service' && half.direction === 'back';
+	if (!isReboot && !isStart) {
+		return [half];
+	}
+
+	const isNamed = isStart && !half.detail?.startsWith('{{');
+	const ended = books.flatMap(book => book.endedBy(isNamed ? half.detail : undefined));
+	const families = new Set([...(isReboot ? ['service'] : []), ...ended.map(({pair}) => pair)]);
+	return [
+		half,
+		...[...families].map((family): Half => ({
+			family,
+			direction: 'back',
+			affects: 'serving',
+			alone: 'neither',
+			isIncidental: true,
+		})),
+	];
+}
+
+/** Applies what is known of services in general to the halves that one call matched. */
+export function withServiceMeaning(halves: readonly Half[], books: readonly RuleBook[]): Half[] {
+	const named = halves.map(half =>
+		half.family === 'service' ? {...half, detail: serviceName(half.detail)} : half,
+	);
+	return withStopAndStartAsRestart(named).flatMap(half =>
+		isHousekeeping(half) ? half : withConsequences(half, books),
+	);
+}
