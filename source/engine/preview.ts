@@ -41,7 +41,7 @@ function previewPlay(play: Play, world: World): PlayPreview {
 }
 
 export const previewWorld = (project: Project, options: RunOptions): World =>
-new World(
+	new World(
 		new Program(project, {
 			options,
 			answers: [],

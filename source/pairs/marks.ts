@@ -52,7 +52,10 @@ function usesOf(name: string, entries: readonly OutlineEntry[]): Map<Task | Bloc
 			withIncludes(entry.task).find(task => !task.implicit && namesTask(name, task)) ??
 			entry.enclosing.findLast(block => namesBlock(name, block));
 		if (use) {
-			uses.set(use, uses.get(use) ?? []).get(use)!.push(entry);
+			uses
+				.set(use, uses.get(use) ?? [])
+				.get(use)!
+				.push(entry);
 		}
 	}
 
@@ -156,7 +159,10 @@ export class Marks {
 		]);
 		return new InputError(
 			`There is no task "${reference}" to mark as a drain step, a return step or neither.`,
-			{hint: didYouMean(reference, [...names]) ?? 'Name a task as --list-tasks does, or as FILE:LINE.'},
+			{
+				hint:
+					didYouMean(reference, [...names]) ?? 'Name a task as --list-tasks does, or as FILE:LINE.',
+			},
 		);
 	}
 }

@@ -86,11 +86,20 @@ const serviceVerbs = {stop: ['out'], start: ['back'], restart: ['restart', 'back
  */
 export function halvesOfControlScript(words: string, command: string): Half[] {
 	const [, verb, object = ''] = /^(stop|start|restart)\b ?(.*)/.exec(words) ?? [];
-	if (!verb || !command.toLowerCase().split(/[^a-z]+/).includes(verb)) {
+	if (
+		!verb ||
+		!command
+			.toLowerCase()
+			.split(/[^a-z]+/)
+			.includes(verb)
+	) {
 		return [];
 	}
 
-	const detail = object.replaceAll(/\b(?:the|services?)\b|@| (?:by|with|on|if|after|before) .*/g, '');
+	const detail = object.replaceAll(
+		/\b(?:the|services?)\b|@| (?:by|with|on|if|after|before) .*/g,
+		'',
+	);
 	return serviceVerbs[verb as keyof typeof serviceVerbs].map(direction => ({
 		family: 'service',
 		direction,

@@ -22,7 +22,13 @@ type Settled = Reading & {
 	readonly paired: readonly Half[];
 };
 
-const nothing: Settled = {source: 'module', halves: [], needsArguments: false, kept: [], paired: []};
+const nothing: Settled = {
+	source: 'module',
+	halves: [],
+	needsArguments: false,
+	kept: [],
+	paired: [],
+};
 
 /** A service that a delegate runs says nothing about whether the host serves. */
 function isDelegatedService({keywords}: Task, {family, direction, alone}: Half): boolean {
@@ -72,7 +78,9 @@ export class Pairs implements Pairing {
 		this.pooled = playsWith(half => isPoolDrain(half));
 		// A playbook that rolls nothing, and adds hosts to a pool, is setting them up.
 		const mayReturn = ({family}: Half) => rollouts.length > 0 || family === 'named';
-		this.returning = playsWith(half => half.direction === 'back' && isPool(half) && mayReturn(half));
+		this.returning = playsWith(
+			half => half.direction === 'back' && isPool(half) && mayReturn(half),
+		);
 		this.hasOnlyReturn = !this.hasDrain && this.returning.size > 0;
 	}
 
@@ -117,7 +125,8 @@ export class Pairs implements Pairing {
 	/** The keys of the services that it starts, whether or not the playbook stopped them. */
 	startsOf(task: Task): readonly string[] {
 		const starts = this.settledOf(task).halves.filter(
-			half => half.family === 'service' && half.direction === 'back' && !isDelegatedService(task, half),
+			half =>
+				half.family === 'service' && half.direction === 'back' && !isDelegatedService(task, half),
 		);
 		return this.effects.untargeted(task, starts).map(({pair}) => pair);
 	}

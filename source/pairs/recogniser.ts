@@ -92,7 +92,9 @@ export class Recogniser {
 			? this.early.of(task, play).map(read => new Call(task.module, read))
 			: [];
 		const found = calls.flatMap(call =>
-			this.halvesOfCall(call).map(half => (isRetirement(half, call) ? {...half, isRetired: true} : half)),
+			this.halvesOfCall(call).map(half =>
+				isRetirement(half, call) ? {...half, isRetired: true} : half,
+			),
 		);
 		const byName = found.length === 0 ? this.halvesOfName(name, task, calls) : [];
 		if (byName.length > 0) {

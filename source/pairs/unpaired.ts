@@ -85,7 +85,9 @@ export class Partners {
 
 		if (half.direction === 'back') {
 			const before = position ?? Infinity;
-			return wantedKeys(half).some(key => (this.firstOuts.get(key) ?? Infinity) <= before && this.firstOuts.has(key));
+			return wantedKeys(half).some(
+				key => (this.firstOuts.get(key) ?? Infinity) <= before && this.firstOuts.has(key),
+			);
 		}
 
 		// An uninstall stops and disables a service. Neither a restart handler nor a role that may

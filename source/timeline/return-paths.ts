@@ -5,7 +5,7 @@ import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import type {RolloutPlan} from './rollout-plan.js';
-import {canClose, pairKey, parsePair} from '../pairs/half.js';
+import {canClose, pairKey} from '../pairs/half.js';
 import type {Pairs} from '../pairs/pairs.js';
 import {mendsFailedRestart, type OpenPair} from './open-pairs.js';
 
@@ -47,9 +47,7 @@ export class ReturnPaths {
 			return this.mendsRestart(task, out);
 		}
 
-		return this.pairs
-			.halvesOf(task)
-			.some(half => half.direction === 'back' && canClose(half, out));
+		return this.pairs.halvesOf(task).some(half => half.direction === 'back' && canClose(half, out));
 	}
 
 	/** The return step that the playbook has for this pair after the step, tags aside. */

@@ -10,7 +10,10 @@ export type CommandArguments = {
 	readonly options: ReadonlyMap<string, string>;
 };
 
-export type CommandMatch = {readonly which: readonly string[]; readonly subjects: readonly string[]};
+export type CommandMatch = {
+	readonly which: readonly string[];
+	readonly subjects: readonly string[];
+};
 
 /** `--name`, `-name`, Windows' `/name`, or any of these or a bare name with `=value`. */
 function optionOf(word: string): {name: string; value?: string} | undefined {

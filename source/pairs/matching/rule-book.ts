@@ -55,13 +55,15 @@ function settle(hits: readonly Hit[]): Hit[] {
 		.flatMap(byIndex => [...byIndex.values()])
 		.flatMap(rivals => {
 			const ranked = rivals.toSorted((a, b) => b.weight - a.weight);
-			const wanted: Action[] = ranked[0]!.action === 'out' ? ['out'] : ['restart', 'reload', 'back'];
+			const wanted: Action[] =
+				ranked[0]!.action === 'out' ? ['out'] : ['restart', 'reload', 'back'];
 			return wanted.flatMap(action => ranked.find(hit => hit.action === action) ?? []);
 		})
 		.sort((a, b) => (a.index ?? 0) - (b.index ?? 0));
 }
 
-const splitList = (text: string) => (text.includes('{{') ? [text] : text.split(',').filter(Boolean));
+const splitList = (text: string) =>
+	text.includes('{{') ? [text] : text.split(',').filter(Boolean);
 
 function halvesOf(hits: readonly Hit[]): Half[] {
 	return settle(hits).flatMap(({rule, action, which = [], subjects, program}) => {
@@ -167,7 +169,10 @@ export class RuleBook {
 
 	private holds(conditions: Conditions, read: ReadArgument): boolean {
 		return Object.entries(conditions).every(([names, choices]) => {
-			const [value] = names.split('|').flatMap(name => (read(name) === null ? [] : [read(name)])).filter(each => each !== undefined);
+			const [value] = names
+				.split('|')
+				.flatMap(name => (read(name) === null ? [] : [read(name)]))
+				.filter(each => each !== undefined);
 			return listOf(choices).some(wanted => {
 				if (wanted === null || value === undefined) {
 					return wanted === null && value === undefined;
@@ -201,18 +206,21 @@ export class RuleBook {
 	}
 
 	private phraseHits(clauses: ReadonlyArray<Clause<string>>, text: string): Hit[] {
-		const isRuledOut = ({unless}: Rule) => listOf(unless).some(each => this.phrase(each).isIn(text));
+		const isRuledOut = ({unless}: Rule) =>
+			listOf(unless).some(each => this.phrase(each).isIn(text));
 		return clauses.flatMap(({rule, action, pattern}) => {
 			const phrase = this.phrase(pattern);
 			const matches = phrase.find(text);
-			return (matches.length > 0 && isRuledOut(rule) ? [] : matches).map(({index, which, host}) => ({
-				rule,
-				action,
-				weight: phrase.weight,
-				index,
-				which: listOf(which),
-				subjects: listOf(host),
-			}));
+			return (matches.length > 0 && isRuledOut(rule) ? [] : matches).map(
+				({index, which, host}) => ({
+					rule,
+					action,
+					weight: phrase.weight,
+					index,
+					which: listOf(which),
+					subjects: listOf(host),
+				}),
+			);
 		});
 	}
 
@@ -247,7 +255,9 @@ export class RuleBook {
 		}
 
 		const valuesOf = (options?: OneOrMore<string>) =>
-			listOf(options).flatMap(name => given.options.get(name.replace(/^-+/, '').toLowerCase()) ?? []);
+			listOf(options).flatMap(
+				name => given.options.get(name.replace(/^-+/, '').toLowerCase()) ?? [],
+			);
 		return clauses.flatMap(({rule, action, pattern: source}) => {
 			const pattern = cached(this.commandPatterns, source, () => new CommandPattern(source));
 			const match = pattern.match(given);

@@ -26,7 +26,19 @@ const hereDocument = /(<<-?\s*["']?(\w+)["']?.*\n)([^]{0,10000}?)^\s*\2$/gm;
 
 const keywords = new Set(['if', 'then', 'elif', 'else', 'do', 'while', 'until', '!', '{', 'try']);
 /** Programs that run the rest of their line on the same host. */
-const wrappers = new Set(['sudo', 'doas', 'env', 'exec', 'nice', 'nohup', 'setsid', 'time', 'timeout', 'xargs', 'systemd-run']);
+const wrappers = new Set([
+	'sudo',
+	'doas',
+	'env',
+	'exec',
+	'nice',
+	'nohup',
+	'setsid',
+	'time',
+	'timeout',
+	'xargs',
+	'systemd-run',
+]);
 const shells = new Set(['sh', 'bash', 'dash', 'zsh', 'su', 'runuser', 'cmd', 'powershell', 'pwsh']);
 const deepestShell = 3;
 
@@ -41,7 +53,9 @@ export function commandOf([path = '', ...words]: readonly string[]): Command {
 		return {path, program: 'service', words: [initScript, ...words]};
 	}
 
-	const base = path.endsWith('}}') ? path.slice(path.lastIndexOf('{{')) : path.split(/[/\\]/).at(-1)!;
+	const base = path.endsWith('}}')
+		? path.slice(path.lastIndexOf('{{'))
+		: path.split(/[/\\]/).at(-1)!;
 	return {path, program: base.toLowerCase().replace(/\.(?:exe|bat)$/, ''), words};
 }
 

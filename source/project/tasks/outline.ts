@@ -62,7 +62,7 @@ export function outline(project: Project, play: Play, nodes: readonly Node[]): O
 		for (const node of list) {
 			if (node.kind === 'block') {
 				const around = [...enclosing, node];
-visit(node.tasks, isRecovery, around);
+				visit(node.tasks, isRecovery, around);
 				visit([...node.rescue, ...node.always], true, around);
 			} else if (isInclude(node.module)) {
 				const place = placeOf(node);
