@@ -1,4 +1,5 @@
 import type {Play, Task} from '../project/playbook.js';
+import type {Secrets} from '../secrets/secrets.js';
 import type {Rule} from '../setup/rules.js';
 import {toBoolean} from '../template/convert.js';
 import {hasTemplates} from '../template/render.js';
@@ -49,6 +50,7 @@ export class Recogniser {
 	constructor(
 		rules: readonly Rule[],
 		private readonly early: EarlyArguments,
+		private readonly secrets: Secrets,
 	) {
 		builtIn ??= new RuleBook(catalogue);
 		this.own = rules.length > 0 ? new RuleBook(rules) : undefined;
@@ -60,7 +62,11 @@ export class Recogniser {
 		for (const book of this.books) {
 			const halves = book.halvesOfCall(call);
 			if (halves.length > 0) {
-				return withServiceMeaning(halves, this.books);
+				// A detail is shown, and a stray operand of a command may be a password.
+				const masked = halves.map(half =>
+					half.detail ? {...half, detail: this.secrets.mask(half.detail)} : half,
+				);
+				return withServiceMeaning(masked, this.books);
 			}
 		}
 

@@ -3,6 +3,7 @@ import type {Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {withIncludes} from '../project/tasks/as-written.js';
 import {outline, placeOf} from '../project/tasks/outline.js';
+import {secretsOf} from '../secrets/secrets.js';
 import type {Setup} from '../setup/setup.js';
 import {EarlyArguments} from './arguments.js';
 import {Marks} from './marks.js';
@@ -31,7 +32,7 @@ export class Survey {
 			})),
 		);
 		const early = new EarlyArguments(project, options);
-		this.recogniser = new Recogniser(rules, early);
+		this.recogniser = new Recogniser(rules, early, secretsOf(project));
 		this.marks = new Marks(project, pairs, entries);
 		this.plays = new Map(entries.map(({task, play}) => [task, play]));
 

@@ -1,3 +1,4 @@
+import type {Task} from '../project/playbook.js';
 import {isPairHalf, isPool, pairKey, type Half} from './half.js';
 import type {Sighting} from './survey.js';
 
@@ -42,6 +43,13 @@ function wantedKeys(half: Half): string[] {
 	return pairsByName ? [...own, half.family === 'named' ? anyPool : 'named'] : own;
 }
 
+const isPlainStop = ({family, direction, isRetired}: Half) =>
+	family === 'service' && direction === 'out' && !isRetired;
+
+/** Such a task often lists every name that a service may have. */
+const toleratesFailure = ({keywords, failedWhen}: Task) =>
+	keywords.ignore_errors !== undefined || failedWhen.length > 0;
+
 export const standsAlone = (half: Half): boolean =>
 	!isPairHalf(half) || half.alone === 'both' || (half.alone === 'out' && half.direction === 'out');
 
@@ -55,6 +63,8 @@ export class Partners {
 	private readonly lastBacks = new Map<string, number>();
 	private readonly lastSureBacks = new Map<string, number>();
 	private readonly firstOuts = new Map<string, number>();
+	/** Stops of services that the same task stops along with one that is started again. */
+	private readonly forgotten = new Set<Half>();
 
 	constructor(sightings: readonly Sighting[]) {
 		const sighted = sightings.flatMap(({task, play, reading}, index) =>
@@ -69,6 +79,15 @@ export class Partners {
 			}
 		}
 
+		for (const [index, {task, play, reading}] of sightings.entries()) {
+			const stops = reading.halves.filter(half => isPlainStop(half));
+			if (!toleratesFailure(task) && stops.some(half => this.isPaired(half, play && index))) {
+				for (const half of stops) {
+					this.forgotten.add(half);
+				}
+			}
+		}
+
 		for (const {half, position} of sighted) {
 			const isDrain = half.direction === 'out' && this.isPaired(half, position);
 			for (const key of isDrain ? offeredKeys(half) : []) {
@@ -79,7 +98,7 @@ export class Partners {
 
 	/** `position` is its task's among the sightings, where the playbook's order tells it. */
 	isPaired(half: Half, position?: number): boolean {
-		if (standsAlone(half)) {
+		if (standsAlone(half) || this.forgotten.has(half)) {
 			return true;
 		}
 

@@ -180,5 +180,6 @@ export function applyChanges(
 		pairs: pairs
 			? {drain: asList(pairs.drain), return: asList(pairs.return), notPair: asList(pairs.not_pair)}
 			: setup.pairs,
+		rules: data.rules ?? setup.rules,
 	};
 }

@@ -105,6 +105,7 @@ function runOf(setup: Setup): Record<string, unknown> {
 		set: options.set,
 		clock: options.clock,
 		pairs: compact({drain: pairs.drain, return: pairs.return, not_pair: pairs.notPair}),
+		rules: setup.rules,
 		answers: answers.map(answer => asItem(formatAnswer(answer))),
 		faults: faults.map(fault => asItem(formatFault(fault))),
 	};

@@ -4,6 +4,7 @@ import {faultForms} from '../setup/fault-flags.js';
 import {limits} from '../base/limits.js';
 import {factProfiles, settableKeywords, type Fault} from '../engine/index.js';
 import {measures, type Measure, type MeasureName} from './measures.js';
+import {rulesSchema} from './rule-schema.js';
 import {formatVersion, sceneViews} from './scenario.js';
 import {floorForm} from '../setup/floors.js';
 
@@ -113,6 +114,7 @@ const run = {
 			}),
 		)
 		.describe('The drains and guards that an earlier run left in force'),
+	rules: rulesSchema.describe('Rules that recognise your own drain, return and restart steps'),
 	durations: z.record(text, z.number().min(0)).describe('Seconds, by [HOST@]TASK'),
 	clock: text.describe('When the run starts, in ISO 8601'),
 };

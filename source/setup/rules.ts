@@ -1,4 +1,4 @@
-import type {Effect} from '../engine/index.js';
+import type {Effect, Json} from '../engine/index.js';
 
 export type OneOrMore<Item> = Item | readonly Item[];
 
@@ -40,7 +40,7 @@ export type Rule = {
 	/** The services whose start also ends it, as a phrase. A reboot then ends it too. */
 	readonly ended_by?: string;
 	/** Arguments, a command line or a name, which the rule must match. */
-	readonly example?: ByAction<string | Readonly<Record<string, unknown>>>;
+	readonly example?: ByAction<string | Readonly<Record<string, Json>>>;
 	/** The documentation that it was checked against. */
 	readonly docs?: OneOrMore<string>;
 };

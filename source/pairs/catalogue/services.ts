@@ -223,7 +223,8 @@ export const services: readonly Rule[] = [
 			restart: ['iisreset /restart', 'iisreset !/stop !/start !/status'],
 		},
 		example: {out: 'iisreset /stop', back: 'iisreset.exe /start', restart: 'iisreset /noforce'},
-		docs: github('strontic/xcyclopedia', ''),
+		// A copy of what `iisreset /?` prints.
+		docs: 'https://pastebin.com/175dD64C',
 	},
 	{
 		pair: 'host',
