@@ -1,3 +1,4 @@
+import type {Release} from '../base/releases/release.js';
 import type {Host} from '../project/project.js';
 import {isInclude} from '../project/tasks/as-written.js';
 import type {Outcome, Recap, Status, Step} from './steps.js';
@@ -38,10 +39,11 @@ function countOutcome(
 }
 
 /** Ansible's recap, which has no line for a host that ran nothing. */
-export function recapOf(steps: readonly Step[]): Map<Host, Recap> {
+export function recapOf(steps: readonly Step[], release: Release): Map<Host, Recap> {
 	const recaps = new Map<Host, Recap>();
 	const byId: Recap[] = [];
 	for (const step of steps.filter(({kind}) => kind !== 'meta')) {
+		const isUncounted = step.task.module === 'include_role' && release.has('includeRoleUncounted');
 		let index = 0;
 		for (const host of step.hosts) {
 			let recap = byId[host.id];
@@ -51,7 +53,10 @@ export function recapOf(steps: readonly Step[]): Map<Host, Recap> {
 				recaps.set(host, recap);
 			}
 
-			countOutcome(recap, step, step.outcomes[index++]!);
+			const outcome = step.outcomes[index++]!;
+			if (!isUncounted || outcome.status !== 'ok') {
+				countOutcome(recap, step, outcome);
+			}
 		}
 	}
 

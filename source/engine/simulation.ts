@@ -135,7 +135,7 @@ export class Simulation {
 	}
 
 	recap(): Map<Host, Recap> {
-		return recapOf(this.steps);
+		return recapOf(this.steps, this.project.release);
 	}
 
 	/**

@@ -107,6 +107,14 @@ export type Decision =
 			readonly keyword: 'any_errors_fatal' | 'run_once';
 			readonly at?: Position;
 	  }
+	/** They failed a fatal task, but this release lets that pass for a host with a rescue or an always. */
+	| {
+			readonly rule: 'fatal-spared';
+			readonly hosts: readonly Host[];
+			readonly keyword: 'any_errors_fatal' | 'run_once';
+			readonly version: string;
+			readonly at?: Position;
+	  }
 	/**
 	 * max_fail_percentage was tested with `failed` of `size`. `deferred` failed too, but have a
 	 * rescue or an always left.

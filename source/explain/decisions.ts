@@ -78,6 +78,13 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 				: undefined;
 		}
 
+		case 'fatal-spared': {
+			return (
+				`In ${decision.version}, ${withPlace(decision.keyword, decision.at)} lets the run go on: ` +
+				`${hostsDo(hosts, 'has', 'have')} a rescue or an always left to run.`
+			);
+		}
+
 		case 'budget': {
 			return explainBudget(decision);
 		}

@@ -170,9 +170,11 @@ export class Moment {
 	}
 
 	recap(): Map<Host, Recap> {
-		const {source, steps} = this.timeline;
+		const {source, steps, project} = this.timeline;
 		// A log's own recap counts results that the log does not show.
-		this.recaps ??= this.isEnd ? source.recap() : recapOf(steps.slice(0, this.position));
+		this.recaps ??= this.isEnd
+			? source.recap()
+			: recapOf(steps.slice(0, this.position), project.release);
 		return this.recaps;
 	}
 

@@ -15,8 +15,16 @@ from ansible.cli.playbook import main
 
 # Ansible loads these for every run.
 import ansible.executor.process.worker
+import ansible.plugins.action.normal
 import ansible.plugins.connection.local
+import ansible.plugins.filter.core
+import ansible.plugins.filter.mathstuff
 import ansible.plugins.strategy.linear
+import ansible.plugins.test.core
+import jinja2
+
+# Jinja compiles its lexer on first use, which would otherwise be in every worker.
+jinja2.Environment(trim_blocks=True).from_string("{% if a | b %}{{ 'c' }}{% endif %}")
 
 
 def give_up(death: threading.ExceptHookArgs) -> None:

@@ -1,3 +1,4 @@
+import type {Release} from '../../base/releases/release.js';
 import type {Host} from '../../project/project.js';
 import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Batch, Decision} from '../steps.js';
@@ -21,7 +22,8 @@ export class BatchState {
 	/** Hosts from add_host, which puts them in `ansible_play_hosts` but not in the play. */
 	added: readonly Host[] = [];
 	fatal: Extract<Decision, {rule: 'fatal'}> | undefined;
-	blownBudget: Extract<Decision, {rule: 'budget'}> | undefined;
+	/** The stop rule that has broken the play, so that no later play starts. */
+	brokenBy: Extract<Decision, {rule: 'budget' | 'fatal'}> | undefined;
 	endsPlay = false;
 	/** How many hosts have a notified handler yet to run. */
 	private withHandlersDue = 0;
@@ -39,6 +41,10 @@ export class BatchState {
 	) {
 		this.handlers = play.compiled.handlers;
 		this.roles = new RoleProgress(runners.length);
+	}
+
+	get release(): Release {
+		return this.world.program.release;
 	}
 
 	/** The task or handler that a host would take next. */
@@ -66,6 +72,7 @@ export class BatchState {
 			const index = nextHandlerIndex(runner);
 			if (index < 0) {
 				runner.cursor = this.cursorAhead(runner);
+				runner.handlersPassed = runner.flush?.handlers.length ?? runner.handlersPassed;
 				runner.flush = undefined;
 			} else {
 				const {handlers} = runner.flush!;
@@ -127,7 +134,7 @@ export class BatchState {
 			counted: new Set(this.counted),
 			added: this.added,
 			fatal: this.fatal,
-			blownBudget: this.blownBudget,
+			brokenBy: this.brokenBy,
 			endsPlay: this.endsPlay,
 		});
 	}
@@ -135,6 +142,10 @@ export class BatchState {
 	private isPassedOver({isMarker, verb, task: {role}}: Slot, runner: Runner): boolean {
 		if (!isMarker || verb !== 'flush_handlers') {
 			return role !== undefined && this.roles.isDone(role, runner);
+		}
+
+		if (this.release.has('flushesAlways')) {
+			return false;
 		}
 
 		// Out of lockstep, what a host does next must not change while it waits for a fork

@@ -95,6 +95,25 @@ export class Cursor {
 		return this.cachedFailed;
 	}
 
+	/** The place after a failure that only the top-level block around this place hears of. */
+	failedAtTop(): Cursor {
+		const top = this.topLevel();
+		const {phase, section} = top.frame;
+		if (phase === 'tasks' || phase === 'over') {
+			return top.failed;
+		}
+
+		// A rescue or an always that is under way goes on from where it is.
+		return this.withFailingAtTop(phase === 'rescue' || section.rescue.length === 0);
+	}
+
+	/** Whether a block inside the top-level one would catch a failure here. */
+	get hasInnerRescue(): boolean {
+		const {section, phase, outer} = this.frame;
+		const catches = phase === 'tasks' && section.rescue.length > 0;
+		return this !== this.topLevel() && (catches || outer!.hasInnerRescue);
+	}
+
 	/** Whether a failure here would be caught. */
 	get hasRescue(): boolean {
 		const {section, phase, outer} = this.frame;
@@ -124,6 +143,11 @@ export class Cursor {
 	/** Whether such a failure has reached the top-level block around this place. */
 	get isFailingAtTop(): boolean {
 		return this.topLevel().frame.isFailing;
+	}
+
+	/** Whether the task that was taken to get here stands directly in a rescue or an always. */
+	get isInRecovery(): boolean {
+		return this.frame.phase === 'rescue' || this.frame.phase === 'always';
 	}
 
 	/** The rescue or always that a failure has brought the host to. */
@@ -169,8 +193,15 @@ export class Cursor {
 	 * host that stands right in a rescue counts as rescued (found-end-play-in-rescue,
 	 * found-end-host-in-always).
 	 */
-	halted(): Cursor {
-		return this.topLevel().inPhase('over', this.isFailingAtTop && this.frame.phase !== 'rescue');
+	halted(keepsFailure = false): Cursor {
+		const isRescued = !keepsFailure && this.frame.phase === 'rescue';
+		return this.topLevel().inPhase('over', this.isFailingAtTop && !isRescued);
+	}
+
+	private withFailingAtTop(isFailing: boolean): Cursor {
+		return this === this.topLevel()
+			? new Cursor({...this.frame, isFailing})
+			: new Cursor({...this.frame, outer: this.frame.outer!.withFailingAtTop(isFailing)});
 	}
 
 	private topLevel(): Cursor {

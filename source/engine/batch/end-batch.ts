@@ -56,8 +56,8 @@ export function endBatch(
 	const hostsCode = world.unreachable.size > 0 ? exitCodes.hostsUnreachable : failuresCode;
 	// After end_play, a blown budget shows as Ansible's inner code for it
 	// (found-budget-end-play-plain).
-	const blownBudgetCode = batch.endsPlay ? exitCodes.playBroken : exitCodes.hostsFailed;
-	const exitCode = batch.blownBudget ? blownBudgetCode : hostsCode;
+	const brokenCode = batch.endsPlay ? exitCodes.playBroken : exitCodes.hostsFailed;
+	const exitCode = batch.brokenBy ? brokenCode : hostsCode;
 	const failed = world.failed.size - before.failed;
 	const unreachable = world.unreachable.size - before.unreachable;
 	const hasNewLosses = failed !== 0 || unreachable !== 0;
@@ -78,7 +78,7 @@ export function endBatch(
 		size: runners.length,
 		stops,
 	});
-	return {exitCode, stop: stops ? (batch.fatal ?? batch.blownBudget ?? tally) : undefined};
+	return {exitCode, stop: stops ? (batch.fatal ?? batch.brokenBy ?? tally) : undefined};
 }
 
 /**

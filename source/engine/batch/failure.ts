@@ -7,8 +7,10 @@ import type {Runner} from './runner.js';
  * one in the block that flushed.
  */
 export function markFailed(runner: Runner, batch: BatchState): void {
+	const skipsInnerBlocks = runner.flush && batch.release.has('handlerFailureSkipsInnerBlocks');
 	if (runner.flush) {
-		runner.nextFlushStart = runner.flush.index;
+		runner.handlersPassed = runner.flush.index;
+		runner.nextFlushStart = batch.release.has('flushResumes') ? runner.flush.index : 0;
 		// What a handler included goes with the flush (found-included-handlers-die-with-flush).
 		batch.setNotified(
 			runner,
@@ -17,7 +19,7 @@ export function markFailed(runner: Runner, batch: BatchState): void {
 	}
 
 	runner.flush = undefined;
-	runner.cursor = runner.cursor.failed;
+	runner.cursor = skipsInnerBlocks ? runner.cursor.failedAtTop() : runner.cursor.failed;
 	batch.setRemoved(runner, true);
 }
 

@@ -43,7 +43,9 @@ function search(notification: string, batch: BatchState): Slot[] {
 		({slot, name}) => name !== '' && spellingsOf(name, slot.task).includes(notification),
 	);
 	const listening = latestFirst.filter(({slot: {task}}) =>
-		task.listen.some(topic => spellingsOf(topic, task).includes(notification)),
+		batch.release.has('topicsWithRole')
+			? task.listen.some(topic => spellingsOf(topic, task).includes(notification))
+			: task.listen.includes(notification),
 	);
 	const distinct = listening.filter(
 		({name}, index) => name === '' || listening.findIndex(other => other.name === name) === index,

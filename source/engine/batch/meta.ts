@@ -24,8 +24,8 @@ export type MetaCall = {
 /** What a verb does when `runner` runs it. It returns the hosts that it acted on. */
 type Verb = (runner: Runner, batch: BatchState, slot: Slot) => readonly Runner[];
 
-function halt(runner: Runner): void {
-	runner.cursor = runner.cursor.halted();
+function halt(runner: Runner, {release}: BatchState): void {
+	runner.cursor = runner.cursor.halted(release.has('endHostKeepsFailure'));
 	runner.flush = undefined;
 }
 
@@ -33,7 +33,7 @@ const endBatch: Verb = (_runner, batch) => {
 	const reachable = batch.runners.filter(runner => !runner.isUnreachable);
 	const running = reachable.filter(runner => !runner.cursor.hasFailed);
 	for (const runner of reachable) {
-		halt(runner);
+		halt(runner, batch);
 	}
 
 	return running;
@@ -105,7 +105,7 @@ const hostVerbs = new Map<string, Verb>([
 	[
 		'end_host',
 		(runner, batch) => {
-			halt(runner);
+			halt(runner, batch);
 			batch.setRemoved(runner, true);
 			return [runner];
 		},
@@ -196,7 +196,7 @@ export function runVerb(
 ): Outcome {
 	const {verb, fault, slot} = call;
 	const {at} = slot.task;
-	const {release} = batch.world.program;
+	const {release} = batch;
 	if (verb === 'end_role' && !release.has('endRole')) {
 		throw new InputError(`ansible-core ${release.version} has no meta verb "end_role".`, {
 			at,

@@ -30,6 +30,19 @@ const describeTask = (task: Task) =>
 		['action', task.action],
 	]);
 
+/** Whether the recap would count a failure of the host's present task as rescued. */
+function countsAsRescued({cursor, flush}: Runner, {release}: BatchState): boolean {
+	if (!flush) {
+		return cursor.hasRescue;
+	}
+
+	// A handler flushed in a rescue or an always can count as rescued, though nothing catches it
+	// (found-handler-fails-in-rescue).
+	return release.has('handlerFailureNotRescued')
+		? cursor.hasInnerRescue
+		: cursor.hasRescue || cursor.isUnderRescuedBlock;
+}
+
 /** Acts on a task's results: failures, variables, notifications and includes. */
 export class ResultProcessor {
 	readonly outcomes: Outcome[] = [];
@@ -112,8 +125,9 @@ export class ResultProcessor {
 	private fail(runner: Runner, {outcome, result}: Execution): Outcome {
 		const {batch} = this;
 		const {task} = this.taskRun.slot;
-		const {isRemoved, flush} = runner;
-		const {hasRescue, isUnderRescuedBlock} = runner.cursor;
+		const {isRemoved} = runner;
+		const {hasRescue} = runner.cursor;
+		const isRescued = countsAsRescued(runner, batch);
 		for (const sharer of this.sharers(runner)) {
 			markFailed(sharer, batch);
 		}
@@ -125,9 +139,7 @@ export class ResultProcessor {
 
 		runner.isLeaving = !hasRescue;
 		reportDiversion(runner, batch, this.decisions);
-		// A handler flushed in a rescue or an always counts as rescued, though nothing catches it
-		// (found-handler-fails-in-rescue).
-		if (!hasRescue && !(flush && isUnderRescuedBlock)) {
+		if (!isRescued) {
 			return outcome;
 		}
 

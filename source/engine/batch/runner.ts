@@ -20,6 +20,8 @@ export type Runner = {
 	 * included ones too (found-flush-resumes-after-failure).
 	 */
 	nextFlushStart: number;
+	/** How far its last flush got through the handlers. */
+	handlersPassed: number;
 	/**
 	 * Names that it has notified. They are matched to handlers at the next flush, so a handler
 	 * included later still counts.
@@ -44,6 +46,7 @@ export const newRunner = (host: Host, batchIndex: number, cursor: Cursor): Runne
 	cursor,
 	flush: undefined,
 	nextFlushStart: 0,
+	handlersPassed: 0,
 	notifications: none,
 	notified: none,
 	isUnreachable: false,
@@ -51,6 +54,10 @@ export const newRunner = (host: Host, batchIndex: number, cursor: Cursor): Runne
 	isLeaving: false,
 	injected: undefined,
 });
+
+/** A rescue or an always excuses a failure only while it runs, and in a flush neither does. */
+export const standsFailed = ({cursor, flush}: Runner): boolean =>
+	flush ? cursor.isFailingAtTop : cursor.hasFailed;
 
 /** Where its next notified handler stands in the flush, or -1. */
 export function nextHandlerIndex({flush, notified}: Runner): number {

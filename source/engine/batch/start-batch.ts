@@ -18,11 +18,11 @@ import type {StartedPlay} from '../play/start-play.js';
  */
 export function findStart(
 	wanted: string,
-	{compiled: {start, gathering}}: StartedPlay,
+	{compiled: {start, gathering}, context}: StartedPlay,
 ): Cursor | undefined {
 	const pattern = compilePattern(globSource(wanted));
 	const isWanted = (name: string) => name === wanted || pattern.search(name);
-	let isFirst = true;
+	let isFirst = context.program.release.has('startAtFirstTaskGathers');
 	for (let cursor = start; cursor.next.slot; cursor = cursor.next) {
 		const {task, isMarker, verb} = cursor.next.slot;
 		if (!isMarker && (isWanted(ownName(task)) || isWanted(taskName(task)))) {

@@ -36,10 +36,10 @@ type Place = {
 	readonly startAt?: string;
 	readonly lossesBefore: Losses;
 	/**
-	 * An exceeded max_fail_percentage. It stops the playbook once its play is over, unless a whole
+	 * The stop rule that broke a play. It stops the playbook once its play is over, unless a whole
 	 * failed batch has stopped it sooner (blocks-a017).
 	 */
-	readonly blownBudget?: Stop;
+	readonly brokenBy?: Stop;
 	readonly exitCode: number;
 };
 
@@ -186,10 +186,10 @@ export class Run {
 
 	private startPlay(journal: Journal, decisions: StepDecisions): void {
 		const {plays} = this.world.program.project;
-		const {nextPlay, exitCode, blownBudget} = this.place;
+		const {nextPlay, exitCode, brokenBy} = this.place;
 		const startsPlaybook = plays[nextPlay]?.playbook !== plays[nextPlay - 1]?.playbook;
-		if (blownBudget) {
-			this.stop(blownBudget, exitCode, decisions);
+		if (brokenBy) {
+			this.stop(brokenBy, exitCode, decisions);
 		} else if (nextPlay === plays.length) {
 			this.ending = {exitCode};
 		} else if (startsPlaybook && exitCode !== exitCodes.ok) {
@@ -248,7 +248,7 @@ export class Run {
 		const {exitCode, stop} = endBatch(batch, this.place.lossesBefore, decisions);
 		this.place = batch.endsPlay
 			? {...this.place, exitCode, play: undefined}
-			: {...this.place, exitCode, blownBudget: this.place.blownBudget ?? batch.blownBudget};
+			: {...this.place, exitCode, brokenBy: this.place.brokenBy ?? batch.brokenBy};
 		if (stop) {
 			this.stop(stop, exitCode, decisions);
 		}

@@ -9,6 +9,7 @@ import type {Runner} from '../batch/runner.js';
 import {ResultProcessor} from '../batch/process-results.js';
 import type {Slot} from '../play/slot.js';
 import {withRole} from '../../project/tasks/as-written.js';
+import {handlerRound, type Turn} from './handler-round.js';
 import {meetInjectedVerb, pastInjectedVerbs} from './injected-verbs.js';
 import {arrivalAt, executeOn, lastToStart, sharesResult, parallelLimit} from './start-task.js';
 import {applyBudget, applyFatal, type FinishedTask} from './stop-rules.js';
@@ -20,9 +21,11 @@ import type {StepDraft, Scheduler} from './strategy.js';
  * the others have finished.
  */
 export class Linear implements Scheduler {
-	/** The hosts that are waiting for the task at `place`. */
-	private waiting: readonly Runner[] = [];
-	/** The hosts that were reachable when that task was found. */
+	/** What runs next. There is more than one turn only in a `handlerRound`. */
+	private turns: readonly Turn[] = [];
+	/** Whether the next turn is that of the task at `place`. */
+	private isAtPlace = false;
+	/** The hosts that were reachable when those turns were found. */
 	private present: readonly Runner[] = [];
 	/** The batch ends at once, whatever its hosts have left to run. */
 	private isCutShort = false;
@@ -39,14 +42,13 @@ export class Linear implements Scheduler {
 
 	prepare(decisions: StepDecisions): boolean {
 		while (!this.isCutShort && this.findNext(decisions)) {
-			const slot = this.order[this.place]!;
+			const {slot, runners} = this.turns[0]!;
 			if (!slot.isMarker) {
 				return true;
 			}
 
-			this.batch.take(this.waiting);
-			this.place++;
-			this.runVerb({slot, verb: slot.verb!, when: []}, this.waiting, decisions);
+			this.takeTurn();
+			this.runVerb({slot, verb: slot.verb!, when: []}, runners, decisions);
 		}
 
 		// Those that got to the end leave their last blocks, which is when a failure there becomes
@@ -60,11 +62,12 @@ export class Linear implements Scheduler {
 
 	perform(draft: StepDraft, faults: Faults, decisions: StepDecisions): void {
 		const {batch} = this;
-		const slot = this.order[this.place]!;
-		const arrival = arrivalAt(slot, this.waiting, batch);
+		const {slot, runners: waiting} = this.turns[0]!;
+		const arrival = arrivalAt(slot, waiting, batch);
 		draft.slot = slot;
 		const injected = meetInjectedVerb(slot, arrival, faults, batch);
 		if (injected) {
+			this.turns = this.turns.slice(1);
 			Object.assign(draft, {kind: 'meta', name: `meta: ${injected.call.verb}`});
 			Object.assign(draft, this.runVerb(injected.call, injected.runners, decisions));
 			return;
@@ -78,19 +81,18 @@ export class Linear implements Scheduler {
 			return;
 		}
 
-		batch.take(this.waiting);
-		this.place++;
+		this.takeTurn();
 		if (slot.verb !== undefined) {
 			Object.assign(
 				draft,
-				this.runVerb({slot, verb: slot.verb, when: slot.task.when}, this.waiting, decisions),
+				this.runVerb({slot, verb: slot.verb, when: slot.task.when}, waiting, decisions),
 			);
 			return;
 		}
 
-		const last = lastToStart(slot, this.waiting, batch);
+		const last = lastToStart(slot, waiting, batch);
 		const ranOnce = last >= 0;
-		const runners = ranOnce ? this.waiting.slice(0, last + 1) : this.waiting;
+		const runners = ranOnce ? waiting.slice(0, last + 1) : waiting;
 		const isShared = ranOnce && sharesResult(slot, runners.at(-1)!, batch);
 		draft.width = parallelLimit(slot, runners[0]!, batch);
 		const executions = executeOn(slot, runners, due, {batch, decisions});
@@ -133,20 +135,31 @@ export class Linear implements Scheduler {
 			hosts: draft.hosts,
 			outcomes: draft.outcomes,
 			ranOnce,
+			isVerb: false,
 		};
-		applyFatal(finished, batch, decisions);
-		this.testBudget(finished, decisions);
+		this.applyStopRules(finished, decisions);
 	}
 
 	fork(batch: BatchState): Linear {
 		const fork = new Linear(batch, this.order, this.place);
-		fork.waiting = this.waiting.map(({batchIndex}) => batch.runners[batchIndex]!);
-		fork.present = this.present.map(({batchIndex}) => batch.runners[batchIndex]!);
+		const forked = (runners: readonly Runner[]) =>
+			runners.map(({batchIndex}) => batch.runners[batchIndex]!);
+		fork.turns = this.turns.map(({slot, runners}) => ({slot, runners: forked(runners)}));
+		fork.isAtPlace = this.isAtPlace;
+		fork.present = forked(this.present);
 		return fork;
 	}
 
 	private findNext(decisions: StepDecisions): boolean {
 		const {batch, order} = this;
+		// A verb for the whole batch may have taken the rest of a round away.
+		this.turns = this.turns.filter(({slot, runners}) =>
+			runners.every(runner => batch.upcoming(runner) === slot),
+		);
+		if (this.turns.length > 0) {
+			return true;
+		}
+
 		const queues = new Map<Slot, Runner[]>();
 		let last: {slot: Slot; queue: Runner[]} | undefined;
 		this.present =
@@ -167,17 +180,30 @@ export class Linear implements Scheduler {
 			last.queue.push(runner);
 		}
 
+		this.turns = batch.release.has('handlersOutOfStep') ? handlerRound(this.present, batch) : [];
+		this.isAtPlace = this.turns.length === 0;
+		if (!this.isAtPlace) {
+			return true;
+		}
+
 		for (let ahead = 0; queues.size > 0 && ahead < order.length; ahead++) {
 			const place = (this.place + ahead) % order.length;
 			const waiting = queues.get(order[place]!);
 			if (waiting) {
 				this.place = place;
-				this.waiting = pastInjectedVerbs(order[place]!, waiting);
+				this.turns = [{slot: order[place]!, runners: pastInjectedVerbs(order[place]!, waiting)}];
 				return true;
 			}
 		}
 
 		return false;
+	}
+
+	/** Moves the hosts of the next turn past their task. */
+	private takeTurn(): void {
+		this.batch.take(this.turns[0]!.runners);
+		this.turns = this.turns.slice(1);
+		this.place += this.isAtPlace ? 1 : 0;
 	}
 
 	private insert(slots: readonly Slot[]): void {
@@ -203,14 +229,15 @@ export class Linear implements Scheduler {
 			this.insert(this.batch.handlers);
 		}
 
-		this.testBudget({...ran, slot: call.slot, present: this.present}, decisions);
+		this.applyStopRules({...ran, slot: call.slot, isVerb: true, present: this.present}, decisions);
 		return ran;
 	}
 
-	/** Once the budget is blown and every host is counted, not even an always runs. */
-	private testBudget(finished: FinishedTask, decisions: StepDecisions): void {
+	/** Once a stop rule has broken the play and every host is counted, not even an always runs. */
+	private applyStopRules(finished: FinishedTask, decisions: StepDecisions): void {
+		applyFatal(finished, this.batch, decisions);
 		applyBudget(finished, this.batch, decisions);
-		this.isCutShort =
-			this.batch.blownBudget !== undefined && this.batch.counted.size >= finished.present.length;
+		const isAllCounted = this.batch.counted.size >= finished.present.length;
+		this.isCutShort = this.turns.length === 0 && this.batch.brokenBy !== undefined && isAllCounted;
 	}
 }

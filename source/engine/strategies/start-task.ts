@@ -21,11 +21,14 @@ import {withModuleRendered} from '../task/module-name.js';
  */
 function nameOf(slot: Slot, first: Runner, batch: BatchState): string {
 	const {name} = slot.task;
-	return name instanceof Template
-		? cached(batch.world.taskNames, slot, () =>
-				renderName(name, evaluationOf(slot, batch, first.host).scope),
-			)
-		: ownName(slot.task);
+	if (!(name instanceof Template)) {
+		return ownName(slot.task);
+	}
+
+	const render = () => renderName(name, evaluationOf(slot, batch, first.host).scope);
+	return batch.release.has('namesRenderedOnce')
+		? cached(batch.world.taskNames, slot, render)
+		: render();
 }
 
 export const arrivalAt = (slot: Slot, runners: readonly Runner[], batch: BatchState): Arrival => ({

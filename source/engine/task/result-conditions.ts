@@ -99,7 +99,8 @@ function retry(reported: Attempt, evaluation: Evaluation): Attempt {
 		limits.loopItems,
 	);
 	const delay = toNumber('delay', setting('delay'), evaluation) ?? 5;
-	if (retries <= 0) {
+	const isRetried = task.until.length > 0 || evaluation.scope.release.has('retriesWithoutUntil');
+	if (retries <= 0 || !isRetried) {
 		return applyChangedAndFailed(reported, evaluation);
 	}
 

@@ -16,6 +16,8 @@ from ansible.executor.task_queue_manager import TaskQueueManager
 from ansible.plugins.action import ActionBase
 from ansible.plugins.callback import CallbackBase
 from ansible.plugins.loader import lookup_loader
+from ansible.plugins.strategy import StrategyBase
+from ansible.template import Templar
 
 CONTROLLER_ACTIONS = {
     "add_host", "assert", "debug", "fail", "group_by", "include_vars",
@@ -164,13 +166,34 @@ class CallbackModule(CallbackBase):
     def __init__(self) -> None:
         super().__init__()
         self.open: dict[str, dict] = {}
+        self.started: set[str] = set()
         patch()
+        self.watch_queue()
+
+    def watch_queue(self) -> None:
+        """Releases before 2.17 can start tasks beside a handler, and announce only the first."""
+        real_queue = StrategyBase._queue_task
+
+        def queue(strategy, host, task, task_vars, play_context):
+            if task._uuid not in self.started:
+                templar = Templar(loader=strategy._loader, variables=task_vars)
+                self.start(task, templar.template(task.get_name(), fail_on_undefined=False))
+            return real_queue(strategy, host, task, task_vars, play_context)
+
+        StrategyBase._queue_task = queue
+
+    def start(self, task, name: str) -> None:
+        switch_connections(task)
+        self.started.add(task._uuid)
+        self.open[task._uuid] = {"name": str(name).strip(), "results": {}}
+        batches[-1]["tasks"].append(self.open[task._uuid])
 
     def v2_playbook_on_task_start(self, task, is_conditional=False) -> None:
-        switch_connections(task)
-        if short(task.action) != "meta":
-            self.open[task._uuid] = {"name": str(task.get_name()).strip(), "results": {}}
-            batches[-1]["tasks"].append(self.open[task._uuid])
+        if short(task.action) == "meta":
+            switch_connections(task)
+        else:
+            self.started.clear()
+            self.start(task, task.get_name())
 
     v2_playbook_on_handler_task_start = v2_playbook_on_task_start
 
