@@ -29,6 +29,10 @@ export function renderName(name: Value, scope: Scope): string {
 		return whole.trim();
 	}
 
+	if (!scope.release.has('marksErrorsInNames')) {
+		return name.source.trim();
+	}
+
 	let errors = 0;
 	return name.source
 		.replaceAll(/{{.*?}}/gs, expression => {

@@ -44,6 +44,11 @@ export class TreeNode<Value> {
 		return this.byKey;
 	}
 
+	/** A node with other contents that stands in the same place of the file. */
+	holding(value: Value, parts?: Array<TreeNode<Value>>): TreeNode<Value> {
+		return Object.assign(new TreeNode<Value>(this.syntax, this.start, this.end), {value, parts});
+	}
+
 	get(key: string): TreeNode<Value> | undefined {
 		return this.entries?.get(key)?.node;
 	}

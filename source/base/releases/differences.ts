@@ -44,7 +44,7 @@ export const differences = {
 	},
 	handlerFailureNotRescued: {
 		area: 'handlers',
-		before: '2.17',
+		before: '2.19',
 		says:
 			"A handler's failure that a top-level block rescues counts as `failed` in the recap, " +
 			'not as `rescued`.',
@@ -68,10 +68,71 @@ export const differences = {
 			"After a handler fails, the host's next flush passes over the handlers that stand " +
 			'before it.',
 	},
+	markersIgnoreTags: {
+		area: 'handlers',
+		before: '2.20',
+		says: '`--skip-tags always` does not drop the flush after each section.',
+	},
+	listenersOfOneName: {
+		area: 'handlers',
+		before: '2.15.4',
+		says: 'Listeners that share a name all run.',
+	},
+	handlerNotifiesFirstOnly: {
+		area: 'handlers',
+		from: '2.15',
+		before: '2.16.3',
+		says: 'A handler that notifies a topic reaches only its first listener.',
+	},
+	runOnceHandlerStaysDue: {
+		area: 'handlers',
+		before: '2.15.6',
+		says:
+			'After a `run_once` handler has run, it is still due on the other hosts that notified ' +
+			'it.',
+	},
 	includeRoleUncounted: {
 		area: 'roles and includes',
 		before: '2.17',
-		says: '`include_role` does not count as `ok` in the recap.',
+		says: '`include_role` is not in the recap, and shows as `ok` even if the role is missing.',
+	},
+	firstUseDecidesDuplicates: {
+		area: 'roles and includes',
+		from: '2.15',
+		before: '2.16.6',
+		says: "`allow_duplicates` of a role's first use holds for all its uses.",
+	},
+	latestUseDecidesDuplicates: {
+		area: 'roles and includes',
+		before: '2.15',
+		says: '`allow_duplicates` of the use that was loaded last holds for all uses of a role.',
+	},
+	exportsEntryVars: {
+		area: 'roles and includes',
+		before: '2.15',
+		says:
+			'The `vars` that a role is called with are seen by the whole play, and lose to the ' +
+			"role's own.",
+	},
+	exportsAfterRole: {
+		area: 'roles and includes',
+		from: '2.15',
+		before: '2.15.6',
+		says:
+			'A host sees the variables of an imported or a public role only once it has run the ' +
+			'role.',
+	},
+	skippedRoleCounts: {
+		area: 'roles and includes',
+		from: '2.15',
+		before: '2.15.5',
+		says: 'A role whose tasks were all skipped counts as run, so it is not run again.',
+	},
+	weakRoleParameters: {
+		area: 'roles and includes',
+		from: '2.15',
+		before: '2.15.7',
+		says: "A role's parameters lose to `set_fact`, `register` and `include_vars`.",
 	},
 	retriesWithoutUntil: {
 		area: 'tasks',
@@ -85,12 +146,56 @@ export const differences = {
 	},
 	startAtFirstTaskGathers: {
 		area: 'tasks',
-		from: '2.18',
+		from: '2.17',
 		says:
 			"`--start-at-task` at a play's first task gathers facts, whatever `gather_facts` " + 'says.',
 	},
+	emptyDelegateIsNone: {
+		area: 'tasks',
+		before: '2.15.9',
+		says: 'A `delegate_to` that renders empty means no delegate, and is no error.',
+	},
+	skipsBeforeDelegating: {
+		area: 'tasks',
+		before: '2.19',
+		says: 'A `delegate_to` that is undefined does not fail a task that `when` skips.',
+	},
 	endRole: {area: 'syntax', from: '2.18', says: 'There is `meta: end_role`.'},
 	breakWhen: {area: 'syntax', from: '2.18', says: '`loop_control` takes `break_when`.'},
+	playArgumentCheck: {
+		area: 'syntax',
+		from: '2.20',
+		says:
+			'A play takes `validate_argspec`. Where tags drop its fact gathering, an empty check ' +
+			'runs instead.',
+	},
+	publicImports: {
+		area: 'syntax',
+		from: '2.17',
+		says: '`import_role` takes `public`.',
+	},
+	listVars: {
+		area: 'syntax',
+		before: '2.18',
+		says: '`vars` may be a list of mappings.',
+	},
+	includeKeyword: {
+		area: 'syntax',
+		before: '2.16',
+		says:
+			'`include` brings in tasks: as an import, unless it loops, has a template in its name ' +
+			'or is itself included.',
+	},
+	includesPlaybooks: {
+		area: 'syntax',
+		before: '2.12',
+		says: '`include` also brings in playbooks, and takes `static`.',
+	},
+	sudo: {
+		area: 'syntax',
+		before: '2.9',
+		says: '`sudo` and `su` stand for `become`, `sudo_user` for `become_user`, and so on.',
+	},
 	oldTemplating: {
 		area: 'templating',
 		before: '2.19',
@@ -102,6 +207,13 @@ export const differences = {
 		area: 'templating',
 		from: '2.19',
 		says: "A play's name that cannot be rendered ends the run.",
+	},
+	marksErrorsInNames: {
+		area: 'templating',
+		from: '2.19',
+		says:
+			"A task's name that cannot be rendered shows the error in its place, and not the " +
+			'template.',
 	},
 } as const satisfies Record<string, Difference>;
 

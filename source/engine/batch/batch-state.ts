@@ -7,6 +7,7 @@ import type {World} from '../run/world.js';
 import type {Cursor} from './cursor.js';
 import {noPublicRoles} from '../play/play-context.js';
 import {RoleProgress} from './role-progress.js';
+import {mayRepeat} from './role-uses.js';
 import {nextHandlerIndex, type Runner} from './runner.js';
 import type {Slot} from '../play/slot.js';
 import type {StartedPlay} from '../play/start-play.js';
@@ -141,7 +142,7 @@ export class BatchState {
 
 	private isPassedOver({isMarker, verb, task: {role}}: Slot, runner: Runner): boolean {
 		if (!isMarker || verb !== 'flush_handlers') {
-			return role !== undefined && this.roles.isDone(role, runner);
+			return role !== undefined && this.roles.isDone(role, runner) && !mayRepeat(role, this);
 		}
 
 		if (this.release.has('flushesAlways')) {

@@ -48,7 +48,10 @@ function search(notification: string, batch: BatchState): Slot[] {
 			: task.listen.includes(notification),
 	);
 	const distinct = listening.filter(
-		({name}, index) => name === '' || listening.findIndex(other => other.name === name) === index,
+		({name}, index) =>
+			name === '' ||
+			batch.release.has('listenersOfOneName') ||
+			listening.findIndex(other => other.name === name) === index,
 	);
 	return [...new Set([...(named ? [named] : []), ...distinct].map(({slot}) => slot))];
 }
@@ -112,7 +115,9 @@ function withHandlers(
 /** During a flush a handler is marked at once, and runs in this flush if it stands further on. */
 export function notify(runner: Runner, notifications: readonly string[], batch: BatchState): void {
 	if (runner.flush) {
-		batch.setNotified(runner, withHandlers(runner.notified, notifications, batch));
+		const most = batch.release.has('handlerNotifiesFirstOnly') ? 1 : undefined;
+		const found = notifications.flatMap(name => handlersFor(name, batch).slice(0, most));
+		batch.setNotified(runner, [...new Set([...runner.notified, ...found])]);
 	} else if (runner.notifications.length === 0) {
 		runner.notifications = notifications;
 	} else if (notifications.some(notification => !runner.notifications.includes(notification))) {
@@ -125,6 +130,19 @@ export function startFlush(runner: Runner, batch: BatchState): void {
 	runner.notifications = none;
 	runner.flush = {handlers: batch.handlers, index: runner.nextFlushStart};
 	runner.nextFlushStart = 0;
+}
+
+/** A handler that one host has run for all is no longer due on any. `passed` were about to run it. */
+export function settleRunOnceHandler(
+	handler: Slot,
+	passed: readonly Runner[],
+	batch: BatchState,
+): void {
+	const staysDue = batch.release.has('runOnceHandlerStaysDue');
+	for (const runner of staysDue ? passed : batch.runners) {
+		const others = runner.notified.filter(other => other !== handler);
+		batch.setNotified(runner, staysDue ? [...others, handler] : others);
+	}
 }
 
 export function reportLostHandlers(batch: BatchState, decisions: StepDecisions): void {

@@ -124,6 +124,10 @@ const hostVerbs = new Map<string, Verb>([
 	[
 		'role_complete',
 		(runner, batch, {task}) => {
+			if (batch.release.has('skippedRoleCounts')) {
+				batch.roles.noteTaskRan(task.role!, runner);
+			}
+
 			batch.roles.noteEnd(task.role!, runner);
 			return [];
 		},

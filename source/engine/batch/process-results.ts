@@ -160,14 +160,16 @@ export class ResultProcessor {
 			return execution.outcome;
 		}
 
+		const showsAsOk =
+			this.taskRun.slot.task.module === 'include_role' &&
+			this.batch.release.has('includeRoleUncounted');
 		markFailed(runner, this.batch);
 		this.batch.counted.add(runner.host);
 		runner.isLeaving = true;
 		reportDiversion(runner, this.batch, this.decisions);
 		return {
 			...execution.outcome,
-			status: 'failed',
-			failure: {cause: 'include'},
+			...(showsAsOk ? {} : {status: 'failed', failure: {cause: 'include'}}),
 			message: [notice.message, notice.hint].filter(Boolean).join(' '),
 		};
 	}

@@ -24,7 +24,7 @@ export class RoleProgress {
 	}
 
 	isDone(role: Role, {batchIndex}: Runner): boolean {
-		return !role.allowDuplicates && this.roles.get(role.identity)?.[batchIndex] === completed;
+		return this.roles.get(role.identity)?.[batchIndex] === completed;
 	}
 
 	fork(): RoleProgress {

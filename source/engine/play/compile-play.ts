@@ -1,7 +1,7 @@
 import {exitCodes, InputError} from '../../base/input-error.js';
 import type {Block, Task} from '../../project/playbook.js';
 import {TemplateError, type Scope} from '../../template/values.js';
-import {layOut, type TaskFilter} from './layout.js';
+import {isMarker, layOut, type TaskFilter} from './layout.js';
 import {isSelected, renderTags, type TagSelection} from './tags.js';
 import {Cursor} from '../batch/cursor.js';
 import type {PlayContext} from './play-context.js';
@@ -40,11 +40,13 @@ export const tagFilter =
 export function compilePlay(
 	context: PlayContext,
 	scope: Scope,
-	settings: Parameters<typeof layOut>[2],
+	settings: {gathers: boolean; forceHandlers: boolean},
 ): CompiledPlay {
 	const {play, program} = context;
-	const keep = tagFilter(program.tags, scope);
-	const blocks = layOut(play, keep, settings);
+	const isTagSelected = tagFilter(program.tags, scope);
+	const keepsMarkers = program.release.has('markersIgnoreTags');
+	const keep: TaskFilter = task => (keepsMarkers && isMarker(task)) || isTagSelected(task);
+	const blocks = layOut(play, keep, {...settings, release: program.release});
 	const stages = toStages(blocks, context, new Map());
 	const slotOf = (task: Task) => new Slot(task, context, new Map());
 	const order = [

@@ -1,4 +1,5 @@
 import type {Position} from '../../base/position.js';
+import type {Release} from '../../base/releases/release.js';
 import {blockOf, everyTask} from '../../project/playbook/load-blocks.js';
 import type {Block, Node, Play, Role, Task} from '../../project/playbook.js';
 import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
@@ -85,7 +86,7 @@ export function keepTasks(nodes: readonly Node[], keep: TaskFilter): Node[] {
  * Where a play's tags drop its fact gathering, Ansible runs an empty argument check in its place
  * (found-check-in-place-of-facts).
  */
-function opening({gatherFacts}: Play, keep: TaskFilter): Task | undefined {
+function opening({gatherFacts}: Play, keep: TaskFilter, release: Release): Task | undefined {
 	const check = {
 		...gatherFacts,
 		name: 'Validating arguments against arg spec None',
@@ -93,14 +94,16 @@ function opening({gatherFacts}: Play, keep: TaskFilter): Task | undefined {
 		module: 'validate_argument_spec',
 		tags: [...gatherFacts.tags, 'always'],
 	};
-	return [gatherFacts, check].find(task => keep(task));
+	return [gatherFacts, ...(release.has('playArgumentCheck') ? [check] : [])].find(task =>
+		keep(task),
+	);
 }
 
 /** A play's blocks in the order that they run, each section followed by a flush. */
 export function layOut(
 	play: Play,
 	keep: TaskFilter,
-	{gathers, forceHandlers}: {gathers: boolean; forceHandlers: boolean},
+	{gathers, forceHandlers, release}: {gathers: boolean; forceHandlers: boolean; release: Release},
 ): Block[] {
 	const sections = [play.preTasks, play.tasks, play.postTasks].flatMap(section => {
 		const blocks = keepTasks(section, keep).map(node =>
@@ -120,7 +123,7 @@ export function layOut(
 				]
 			: [...blocks, flush];
 	});
-	const first = gathers ? opening(play, keep) : undefined;
+	const first = gathers ? opening(play, keep, release) : undefined;
 	return first ? [plainBlock(play.at, [first]), ...sections] : sections;
 }
 

@@ -17,7 +17,7 @@ export const noPublicRoles: PublicRoles = {defaults: new Map(), vars: new Map()}
 export function withRoles(
 	earlier: PublicRoles,
 	roles: readonly Role[],
-	{project: {config}}: Program,
+	{project: {config}, release}: Program,
 ): PublicRoles {
 	const add = (base: Variables, levelsOf: (role: Role) => Variables[]) =>
 		combineVariables(
@@ -26,7 +26,7 @@ export function withRoles(
 		);
 	return {
 		defaults: add(earlier.defaults, exportedDefaults),
-		vars: add(earlier.vars, exportedVariables),
+		vars: add(earlier.vars, role => exportedVariables(role, release)),
 	};
 }
 
@@ -45,7 +45,12 @@ export class PlayContext {
 		readonly program: Program,
 		readonly play: Play,
 	) {
-		this.roles = withRoles(noPublicRoles, play.roles, program);
+		const isSeenAtOnce = (role: Role) => role.isListed || !program.release.has('exportsAfterRole');
+		this.roles = withRoles(
+			noPublicRoles,
+			play.roles.filter(role => isSeenAtOnce(role)),
+			program,
+		);
 		this.roleNames = roleNameLevel(play.roles);
 		this.hostSource = {
 			precedence: hostPrecedence(program, play),

@@ -4,6 +4,7 @@ import type {Faults} from '../faults.js';
 import type {StepDecisions} from '../batch/step-decisions.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {reportDeparture} from '../batch/failure.js';
+import {settleRunOnceHandler} from '../batch/handlers.js';
 import {actsOnBatch, runVerb, type MetaCall} from '../batch/meta.js';
 import type {Runner} from '../batch/runner.js';
 import {ResultProcessor} from '../batch/process-results.js';
@@ -120,12 +121,7 @@ export class Linear implements Scheduler {
 		}
 
 		if (ranOnce && slot.task.isHandler) {
-			for (const runner of batch.runners) {
-				batch.setNotified(
-					runner,
-					runner.notified.filter(handler => handler !== slot),
-				);
-			}
+			settleRunOnceHandler(slot, waiting.slice(runners.length), batch);
 		}
 
 		this.insert(processor.included);

@@ -2,7 +2,7 @@ import type {InheritedKeyword} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {isDict, isList, toText} from '../../template/convert.js';
 import {renderOptional} from '../../template/render.js';
-import {Unknown, type Value} from '../../template/values.js';
+import {TemplateError, Unknown, type Value} from '../../template/values.js';
 import {controllerActions} from '../actions/actions.js';
 import {include} from '../actions/include.js';
 import {isInclude, writtenText} from '../../project/tasks/as-written.js';
@@ -41,6 +41,10 @@ function delegateOf(evaluation: Evaluation): Host | undefined {
 
 	const name = inheritedValue('delegate_to', evaluation);
 	const isNone = name === undefined && renderOptional(setting.value, scope) === null;
+	if ((isNone || name === '') && scope.release.has('emptyDelegateIsNone')) {
+		return undefined;
+	}
+
 	if (isNone || name === '' || isList(name) || isDict(name)) {
 		throw taskError(
 			`delegate_to must be the name of a host, not "${toText(name ?? null)}"`,
@@ -49,6 +53,21 @@ function delegateOf(evaluation: Evaluation): Host | undefined {
 	}
 
 	return name === undefined ? undefined : world.inventory.host(toText(name));
+}
+
+/** Older releases hold back the error of an undefined delegate until they know that the task runs. */
+function delegateUnlessSkipped(evaluation: Evaluation): Host | undefined {
+	try {
+		return delegateOf(evaluation);
+	} catch (error) {
+		const isUndefined = error instanceof TemplateError && error.details.undefinedName !== undefined;
+		const isHeldBack = isUndefined && evaluation.scope.release.has('skipsBeforeDelegating');
+		if (isHeldBack && skippingCondition(evaluation)) {
+			return undefined;
+		}
+
+		throw error;
+	}
 }
 
 const injectedFailure = ({fault}: Evaluation): Attempt | undefined =>
@@ -153,7 +172,7 @@ function run(evaluation: Evaluation, delegate: Host | undefined, item: Value | u
 export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 	try {
 		// delegate_to is rendered first, so it can fail a task that `when` would skip.
-		const delegate = delegateOf(evaluation);
+		const delegate = delegateUnlessSkipped(evaluation);
 		evaluation.scope.fallback = new Connection(evaluation, delegate);
 		const skipping = skippingCondition(evaluation);
 		if (skipping) {

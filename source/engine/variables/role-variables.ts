@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import type {Release} from '../../base/releases/release.js';
 import type {Role} from '../../project/playbook.js';
 import {Unknown, type Value, type Variables} from '../../template/values.js';
 import {magicLevel} from './magic.js';
@@ -12,20 +13,25 @@ export const lineageOf = (role: Role | undefined): Role[] =>
 const dependenciesOf = (role: Role): Role[] =>
 	role.dependencies.toReversed().flatMap(dependency => [dependency, ...dependenciesOf(dependency)]);
 
+export const withDependencies = (roles: readonly Role[]): Role[] =>
+	roles.flatMap(role => [...dependenciesOf(role).reverse(), role]);
+
 // Each list of levels has the strongest first.
 
 export const exportedDefaults = (role: Role): Variables[] =>
 	[role, ...dependenciesOf(role)].map(({defaults}) => defaults);
 
-export const exportedVariables = (role: Role): Variables[] =>
-	[role, ...dependenciesOf(role)].map(({vars}) => vars);
+export const exportedVariables = (role: Role, release: Release): Variables[] =>
+	[role, ...dependenciesOf(role)].flatMap(({vars, entryVars}) =>
+		release.has('exportsEntryVars') ? [vars, entryVars] : [vars],
+	);
 
 export const ownDefaults = (role: Role): Variables[] =>
 	[...lineageOf(role), ...dependenciesOf(role)].map(({defaults}) => defaults);
 
-export const ownVariables = (role: Role): Variables[] => [
-	role.entryVars,
-	...exportedVariables(role),
+export const ownVariables = (role: Role, release: Release): Variables[] => [
+	...(release.has('exportsEntryVars') ? [] : [role.entryVars]),
+	...exportedVariables(role, release),
 	...lineageOf(role.parent).flatMap(({entryVars, vars}) => [vars, entryVars]),
 ];
 
@@ -49,18 +55,23 @@ export function roleMagic(role: Role): Variables {
 /** The roles that dynamic includes have brought into a batch, the latest first. */
 export type JoinedRoles = {readonly roles: readonly Role[]; readonly earlier?: JoinedRoles};
 
+/** The play's own roles and then those that have joined, in the order that they were loaded. */
+export function rolesSoFar(listed: readonly Role[], joined?: JoinedRoles): Role[] {
+	const included: Array<readonly Role[]> = [];
+	for (let link = joined; link; link = link.earlier) {
+		included.push(link.roles);
+	}
+
+	return [...listed, ...included.reverse().flat()];
+}
+
 type RoleNames = Record<'direct' | 'dependent' | 'all', readonly string[]>;
 
 const knownNames = new WeakMap<JoinedRoles | readonly Role[], RoleNames>();
 
 const roleNames = (listed: readonly Role[], joined?: JoinedRoles): RoleNames =>
 	cached(knownNames, joined ?? listed, () => {
-		const included: Array<readonly Role[]> = [];
-		for (let link = joined; link; link = link.earlier) {
-			included.push(link.roles);
-		}
-
-		const roles = [...listed, ...included.reverse().flat()];
+		const roles = rolesSoFar(listed, joined);
 		const direct = roles.map(({label}) => label);
 		const dependent = [
 			...new Set(roles.flatMap(role => dependenciesOf(role)).map(({label}) => label)),

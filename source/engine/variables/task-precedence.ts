@@ -1,6 +1,7 @@
 import type {Play, Task} from '../../project/playbook.js';
 import {searchPathOf} from '../../project/files/project-files.js';
 import type {Value, Variables} from '../../template/values.js';
+import {joinedVariables} from '../batch/role-uses.js';
 import type {PlayContext} from '../play/play-context.js';
 import type {Program} from '../run/program.js';
 import {inventoryLevels, runtimeLevels, unknownLevels} from './host-levels.js';
@@ -49,6 +50,8 @@ export function taskPrecedence(
 	const {program, play} = context;
 	const {config} = program.project;
 	const role = task?.role;
+	const parameters = lineageOf(role).map(({parameters}) => parameters);
+	const hasWeakParameters = program.release.has('weakRoleParameters');
 	const levels = [
 		role && roleMagic(role),
 		playMagic,
@@ -57,18 +60,19 @@ export function taskPrecedence(
 		...strongestLevels(program, play),
 		loopVariables,
 		task?.includeParameters,
-		...lineageOf(role).map(({parameters}) => parameters),
+		...(hasWeakParameters ? [] : parameters),
 		...runtimeLevels,
 		task?.vars,
-		...(role ? ownVariables(role) : []),
-		liveLevel(({batch}) => batch?.publicRoles.vars),
+		...(hasWeakParameters ? [role?.entryVars, ...parameters] : []),
+		...(role ? ownVariables(role, program.release) : []),
+		liveLevel(({batch, host}) => batch && joinedVariables(batch, host).vars),
 		context.roles.vars,
 		...context.varsFiles,
 		context.prompted,
 		play.vars,
 		...inventoryLevels(play.folder, config.injectFactsAsVars),
 		...(role ? ownDefaults(role) : []),
-		liveLevel(({batch}) => batch?.publicRoles.defaults),
+		liveLevel(({batch, host}) => batch && joinedVariables(batch, host).defaults),
 		context.roles.defaults,
 		...unknownLevels(config.injectFactsAsVars),
 	];

@@ -13,6 +13,7 @@ import {checkKeywords} from './keywords.js';
 import {loadCalledRole} from './load-role.js';
 import {loadTask} from './load-task.js';
 import {describeNode, given, isEmpty, listOf, parseError, sourceText} from './nodes.js';
+import {inLatestSyntax} from './release-syntax.js';
 import type {Block, Node, Play, Task} from '../playbook.js';
 
 export const blockOf = (origin: Block['origin'], at: Position, tasks: readonly Node[]): Block => ({
@@ -172,7 +173,8 @@ function loadBlock(node: YamlNode, outer: LoadContext): Block {
 	};
 }
 
-function loadNode(node: YamlNode, context: LoadContext): Node {
+function loadNode(written: YamlNode, context: LoadContext): Node {
+	const node = inLatestSyntax(written, 'task', context);
 	countLoaded(context.loader, node.at);
 	if (!node.entries) {
 		throw parseError(

@@ -17,6 +17,7 @@ import {renderEarly} from './parse-time-rendering.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
 import {loadPlay} from './load-play.js';
 import {describeNode, isEmpty, listOf, parseError, sourceText} from './nodes.js';
+import {inLatestSyntax} from './release-syntax.js';
 import type {Play} from '../playbook.js';
 import type {Reader} from '../files/reader.js';
 
@@ -44,7 +45,8 @@ export function findPlaybook(reader: Reader, name: string, folder: string, at?: 
 	});
 }
 
-function loadEntry(node: YamlNode, playbook: number, outer: LoadContext): Play[] {
+function loadEntry(written: YamlNode, playbook: number, outer: LoadContext): Play[] {
+	const node = inLatestSyntax(written, 'play', outer);
 	countLoaded(outer.loader, node.at);
 	const entries = [...(node.entries?.values() ?? [])];
 	const target = entries.find(

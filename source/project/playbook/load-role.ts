@@ -22,6 +22,7 @@ import {includeTarget} from './include-arguments.js';
 import {checkKeywords, keywordsOf} from './keywords.js';
 import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
 import {given, isEmpty, listOf, parseError, sourceText, variablesOf} from './nodes.js';
+import {inLatestSyntax} from './release-syntax.js';
 import type {Block, Role, Task} from '../playbook.js';
 
 /** How a role is asked for. */
@@ -154,10 +155,11 @@ function loadRole(use: RoleUse, outer: LoadContext): Block & {role: Role} {
 
 /** An entry under `roles` or `dependencies`. Whatever in it is not a keyword is a parameter. */
 export function loadRoleEntry(
-	entry: YamlNode,
+	node: YamlNode,
 	outer: LoadContext,
 	dependents: readonly string[] = [],
 ): Block & {role: Role} {
+	const entry = inLatestSyntax(node, 'role', outer);
 	const written = entry.entries
 		? (given(entry, 'role') ?? given(entry, 'name') ?? (outer.role && given(entry, 'src')))
 		: entry;
@@ -200,7 +202,7 @@ export function loadCalledRole(task: Task, options: Dict, context: LoadContext):
 			isPublic:
 				toBoolean(options.get('public')) ??
 				(task.module === 'import_role' && !context.loader.reader.config.privateRoleVars),
-			entryVars: noVariables,
+			entryVars: context.loader.release.has('exportsEntryVars') ? varsOf(node) : noVariables,
 			parameters: noVariables,
 			options,
 			dependents: [],
