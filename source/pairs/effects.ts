@@ -56,6 +56,10 @@ export class Effects {
 		const {host, item, delegate} = use;
 		const orOwn = (name: string) => (name === host() ? undefined : name);
 		const named = (half.subjects ?? []).filter(word => this.isHost(word));
+		if (half.guests) {
+			return half.guests.filter(name => this.isHost(name)).map(name => orOwn(name));
+		}
+
 		const isLocal = half.family === 'service' || half.family === 'host' || half.isIncidental;
 		if (isLocal && half.alone !== 'both') {
 			if (delegate === undefined) {

@@ -21,6 +21,8 @@ export type Half = {
 	readonly program?: string;
 	/** Words among its arguments that may name the hosts that it acts on. */
 	readonly subjects?: readonly string[];
+	/** The containers that it stops or starts as a whole. Only those in the inventory matter. */
+	readonly guests?: readonly string[];
 };
 
 type Kind = Pick<Half, 'family' | 'affects'>;
@@ -64,7 +66,7 @@ export function closes(back: Effect, out: Effect): boolean {
 export function pairLabel({family, detail}: Pick<Half, 'family' | 'detail'>): string {
 	switch (family) {
 		case 'service': {
-			return detail ? `the ${detail} service` : 'a stopped service';
+			return detail && !detail.includes('{{') ? `the ${detail} service` : 'a service';
 		}
 
 		case 'named': {

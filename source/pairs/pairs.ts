@@ -9,7 +9,7 @@ import {Call, searchableText} from './matching/call.js';
 import type {Reading} from './recogniser.js';
 import {isHousekeeping} from './services.js';
 import {Survey, type PairSettings, type Sighting} from './survey.js';
-import {Partners, standsAlone} from './unpaired.js';
+import {isDelegatedService, Partners, standsAlone} from './unpaired.js';
 
 /** A task's part in a pair. */
 export type PairRole = Pick<Effect, 'affects'> &
@@ -29,13 +29,6 @@ const nothing: Settled = {
 	kept: [],
 	paired: [],
 };
-
-/** A service that a delegate runs says nothing about whether the host serves. */
-function isDelegatedService({keywords}: Task, {family, direction, alone}: Half): boolean {
-	const delegate = searchableText(keywords.delegate_to?.value ?? undefined);
-	const isElsewhere = delegate !== '' && !/^{{\s*inventory_hostname\s*}}$/.test(delegate);
-	return isElsewhere && family === 'service' && direction !== 'restart' && alone !== 'both';
-}
 
 /** The paired steps and the restarts of a project. */
 export class Pairs implements Pairing {

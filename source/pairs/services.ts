@@ -53,7 +53,8 @@ function withStopAndStartAsRestart(halves: readonly Half[]): Half[] {
 
 /** Adds what follows from a start or a reboot: either ends a drain of Cassandra, for one. */
 function withConsequences(half: Half, books: readonly RuleBook[]): Half[] {
-	const isReboot = half.family === 'host' && half.direction === 'restart';
+	const isReboot =
+		half.family === 'host' && (half.direction === 'restart' || half.direction === 'back');
 	const isStart = half.family === 'service' && half.direction === 'back';
 	if (!isReboot && !isStart) {
 		return [half];
@@ -70,6 +71,7 @@ function withConsequences(half: Half, books: readonly RuleBook[]): Half[] {
 			affects: 'serving',
 			alone: 'neither',
 			isIncidental: true,
+			guests: half.guests,
 		})),
 	];
 }

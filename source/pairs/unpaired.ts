@@ -1,5 +1,6 @@
 import type {Task} from '../project/playbook.js';
 import {isPairHalf, isPool, pairKey, type Half} from './half.js';
+import {searchableText} from './matching/call.js';
 import type {Sighting} from './survey.js';
 
 const anyService = 'any service';
@@ -50,6 +51,17 @@ const isPlainStop = ({family, direction, isRetired}: Half) =>
 const toleratesFailure = ({keywords, failedWhen}: Task) =>
 	keywords.ignore_errors !== undefined || failedWhen.length > 0;
 
+/** A service that a delegate runs says nothing about whether the host serves. */
+export function isDelegatedService(
+	{keywords}: Task,
+	{family, direction, alone, guests}: Half,
+): boolean {
+	const delegate = searchableText(keywords.delegate_to?.value ?? undefined);
+	const isElsewhere = delegate !== '' && !/^{{\s*inventory_hostname\s*}}$/.test(delegate);
+	const isOwn = alone === 'both' || guests !== undefined;
+	return isElsewhere && family === 'service' && direction !== 'restart' && !isOwn;
+}
+
 export const standsAlone = (half: Half): boolean =>
 	!isPairHalf(half) || half.alone === 'both' || (half.alone === 'out' && half.direction === 'out');
 
@@ -68,7 +80,9 @@ export class Partners {
 
 	constructor(sightings: readonly Sighting[]) {
 		const sighted = sightings.flatMap(({task, play, reading}, index) =>
-			reading.halves.map(half => ({half, task, position: play ? index : undefined})),
+			reading.halves
+				.filter(half => !isDelegatedService(task, half))
+				.map(half => ({half, task, position: play ? index : undefined})),
 		);
 		for (const {half, task, position} of sighted) {
 			for (const key of half.direction === 'back' && !half.isIncidental ? offeredKeys(half) : []) {

@@ -64,6 +64,17 @@ describe('the end of a run', () => {
 		expect(gridAt(await open(rollout({hosts: 'h01'}, tasks)))).toBe(state);
 	});
 
+	test('starting the container that a host is starts its services', async () => {
+		const container = state => ({lxc_container: {name: me, state}, delegate_to: 'lb1'});
+		const tasks = [
+			service('mariadb', 'stopped'),
+			container('stopped'),
+			container('started'),
+			service('mariadb', 'started', {when: false}),
+		];
+		expect(film(await open(rollout({hosts: 'h01'}, tasks))).join('')).toBe('.oo##');
+	});
+
 	test('a playbook that only adds hosts to a pool drains none', async () => {
 		const timeline = await open(play({}, [deploy, {haproxy: {state: 'enabled', host: me}}]));
 		expect(film(timeline).join('')).not.toContain('o');

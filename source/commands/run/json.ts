@@ -34,7 +34,8 @@ function summaryOf(end: Moment): Record<string, unknown> {
 	const {pairs} = timeline;
 	const roles = new Map(
 		pairs.recognised.map(({task}) => [
-			formatPosition(task.at),
+			// A file that is used twice may drain in one use and return in the other.
+			`${formatPosition(task.at)} ${pairs.of(task)!.direction}`,
 			{task: taskName(task), at: formatPosition(task.at), ...pairs.of(task)},
 		]),
 	);

@@ -212,7 +212,7 @@ export const balancers: readonly Rule[] = [
 			out: 'aws autoscaling enter-standby --instance-ids i-1',
 			back: 'aws autoscaling exit-standby --instance-ids i-1',
 		},
-		docs: awsCli('autoscaling/enter-standby'),
+		docs: [awsCli('autoscaling/enter-standby'), awsCli('autoscaling/exit-standby')],
 	},
 	{
 		pair: 'the Azure load balancer',

@@ -273,6 +273,38 @@ export const clusters: readonly Rule[] = [
 		docs: rabbitmq('man/rabbitmqctl.8'),
 	},
 	{
+		pair: 'the RabbitMQ cluster',
+		module: 'kolla_toolbox',
+		arguments: {
+			out: {module_name: 'rabbitmq_upgrade', module_args: 'action drain'},
+			back: {module_name: 'rabbitmq_upgrade', module_args: 'action revive'},
+		},
+		ended_by: '*rabbit*',
+		example: {
+			out: {module_name: 'community.rabbitmq.rabbitmq_upgrade', module_args: {action: 'drain'}},
+			back: {module_name: 'community.rabbitmq.rabbitmq_upgrade', module_args: {action: 'revive'}},
+		},
+		docs: github('openstack/kolla-ansible', 'ansible/library/kolla_toolbox.py'),
+	},
+	{
+		pair: 'TiKV leadership',
+		text: {
+			out: [
+				'POST ... schedulers ... evict-leader-scheduler',
+				'scheduler add evict-leader-scheduler',
+			],
+			back: [
+				'DELETE ... schedulers evict-leader-scheduler',
+				'scheduler remove evict-leader-scheduler',
+			],
+		},
+		example: {
+			out: 'pd-ctl scheduler add evict-leader-scheduler 4',
+			back: 'curl -X DELETE pd:2379/pd/api/v1/schedulers/evict-leader-scheduler-4',
+		},
+		docs: github('pingcap/tidb-ansible', 'common_tasks/add_evict_leader_scheduler.yml'),
+	},
+	{
 		pair: 'the Splunk cluster',
 		command: {out: 'splunk offline'},
 		ended_by: '*splunk*',

@@ -48,9 +48,10 @@ export const guards: readonly Rule[] = [
 		],
 		...presence,
 		docs: [
-			...['icinga2_downtime', 'datadog_downtime', 'sensu_silence'].map(name =>
+			...['icinga2_downtime', 'datadog_downtime'].map(name =>
 				collection('community.general', name),
 			),
+			collection('community.general', 'sensu_silence', '6.6.2'),
 			collection('community.zabbix', 'zabbix_maintenance'),
 			collection('community.grafana', 'grafana_silence'),
 			github('sensu/sensu-go-ansible', 'plugins/modules/silence.py'),

@@ -3,8 +3,8 @@ export const github = (repository: string, file: string, commit = 'HEAD'): strin
 	`https://github.com/${repository}/blob/${commit}/${file}`;
 
 /** A module of the ansible-collections organisation, whose file holds its documentation. */
-export const collection = (name: string, module: string): string =>
-	github(`ansible-collections/${name}`, `plugins/modules/${module}.py`);
+export const collection = (name: string, module: string, tag?: string): string =>
+	github(`ansible-collections/${name}`, `plugins/modules/${module}.py`, tag);
 
 export const builtin = (module: string): string =>
 	github('ansible/ansible', `lib/ansible/modules/${module}.py`);

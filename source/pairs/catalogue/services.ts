@@ -134,6 +134,22 @@ export const services: readonly Rule[] = [
 		docs: github('docker/cli', 'docs/reference/commandline/container_run.md'),
 	},
 	{
+		...service,
+		module: ['kolla_container', 'kolla_docker'],
+		arguments: {
+			out: {action: 'stop_container*'},
+			back: {action: 'start_container|*restart_container'},
+			restart: {action: '*restart_container'},
+		},
+		which: 'name',
+		example: {
+			out: {action: 'stop_container'},
+			back: {action: 'start_container'},
+			restart: {action: 'recreate_or_restart_container'},
+		},
+		docs: github('openstack/kolla-ansible', 'ansible/library/kolla_container.py'),
+	},
+	{
 		...compose,
 		module: ['docker_compose_v2', 'docker_compose'],
 		arguments: {
@@ -168,7 +184,9 @@ export const services: readonly Rule[] = [
 			back: 'docker-compose up -d',
 			restart: 'docker compose restart',
 		},
-		docs: github('docker/compose', 'docs/reference/compose.md'),
+		docs: ['compose', 'compose_up'].map(page =>
+			github('docker/compose', `docs/reference/${page}.md`),
+		),
 	},
 	{
 		...service,
@@ -232,6 +250,19 @@ export const services: readonly Rule[] = [
 		arguments: {restart: {}},
 		example: {restart: {reboot_timeout: 600}},
 		docs: [builtin('reboot'), collection('ansible.windows', 'win_reboot')],
+	},
+	{
+		pair: 'host',
+		module: ['lxc_container', 'lxd_container'],
+		arguments: states.arguments,
+		host: 'name',
+		alone: 'neither',
+		example: {
+			out: {name: 'h01', state: 'stopped'},
+			back: {name: 'h01', state: 'started'},
+			restart: {name: 'h01', state: 'restarted'},
+		},
+		docs: ['lxc_container', 'lxd_container'].map(name => collection('community.general', name)),
 	},
 	{
 		pair: 'host',

@@ -77,6 +77,7 @@ function halvesOf(hits: readonly Hit[]): Half[] {
 			alone: rule.alone ?? 'out',
 			program,
 			subjects: subjects?.flatMap(text => splitList(text)),
+			guests: family === 'host' && rule.host ? subjects : undefined,
 		}));
 	});
 }
