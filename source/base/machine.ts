@@ -8,6 +8,8 @@ export type FileSystem = {
 	list(folder: string): readonly string[];
 	/** Where a path that exists leads, once its symbolic links are followed. */
 	realPath(location: string): string | undefined;
+	/** Whether anyone may write to a folder. A file system with no permissions leaves this out. */
+	isWorldWritable?(folder: string): boolean;
 	/** A file's text, or nothing if it is too large. Throws an error with a `code`, as Node does. */
 	read(location: string, mostBytes: number): string | undefined;
 };

@@ -1,4 +1,4 @@
-import {readdirSync, readFileSync, realpathSync, statSync} from 'node:fs';
+import {constants, readdirSync, readFileSync, realpathSync, statSync} from 'node:fs';
 import {homedir} from 'node:os';
 import process from 'node:process';
 import {InputError} from '../base/input-error.js';
@@ -25,6 +25,12 @@ const realFileSystem: FileSystem = {
 	},
 	list: folder => orNothing(() => readdirSync(folder)) ?? [],
 	realPath: location => orNothing(() => realpathSync.native(location)),
+	isWorldWritable(folder) {
+		const mode = orNothing(() => statSync(folder).mode) ?? 0;
+		// Windows has no such permission, and Node reports every folder there as open to all.
+		// eslint-disable-next-line no-bitwise -- A mode is a set of bits.
+		return process.platform !== 'win32' && (mode & constants.S_IWOTH) !== 0;
+	},
 	read: (location, mostBytes) =>
 		statSync(location).size <= mostBytes ? readFileSync(location, 'utf8') : undefined,
 };
@@ -44,9 +50,15 @@ export const thisMachine: Machine = {
 	environment: process.env,
 };
 
-/** The real disk, with an empty home and environment: a run gives the same for every user. */
+const systemFolders = /^\/(?:etc|usr\/share)\/ansible\b/;
+
+/** The real disk with no home, no environment and no Ansible: a run is the same on any machine. */
 export const neutralMachine = (workingFolder: string): Machine => ({
-	fileSystem: realFileSystem,
+	fileSystem: {
+		...realFileSystem,
+		kindOf: location =>
+			systemFolders.test(location) ? undefined : realFileSystem.kindOf(location),
+	},
 	workingFolder,
 	homeFolder: '/nonexistent',
 	lessonsFolder: bundledFolder,

@@ -1,5 +1,4 @@
 import {cached} from '../base/cached.js';
-import {exitCodes, InputError} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import type {Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
@@ -7,7 +6,7 @@ import {fromJson} from '../template/convert.js';
 import type {Dict} from '../template/values.js';
 import type {Answer, Json} from './inputs.js';
 import {membersOf} from '../project/inventory/host-lists.js';
-import {checkHost, checkTask, hostsNamed} from '../project/check-references.js';
+import {checkHost, checkLine, checkTask, hostsNamed} from '../project/check-references.js';
 import type {Assumption} from './steps.js';
 import {pointsAt, refersTo} from '../project/tasks/references.js';
 import {writtenText} from '../project/tasks/as-written.js';
@@ -120,15 +119,10 @@ export class Answers {
 			.allTasks()
 			.flatMap(task => task.when)
 			.find(when => isHere(when));
-		const holdsLine = (file: Position['file']) =>
-			pointsAt(answer.at, {at: {file, line: 1, column: 1}, lastLine: file.text.split('\n').length});
 		if (condition) {
 			this.conditions.set(answer, writtenText(condition.value));
-		} else if (!project.filesRead().some(file => holdsLine(file))) {
-			throw new InputError(`There is no line ${answer.at} to answer.`, {
-				hint: 'Give FILE:LINE as the list of assumptions prints it.',
-				exitCode: exitCodes.badOption,
-			});
+		} else {
+			checkLine(answer.at, project);
 		}
 	}
 }

@@ -45,7 +45,7 @@ export type Answer =
 	/** `name` is with or without `ansible_`. */
 	| {readonly kind: 'fact'; readonly name: string; readonly value: Json; readonly host?: string};
 
-export const factProfiles = ['ubuntu', 'debian', 'redhat'] as const;
+export const factProfiles = ['ubuntu', 'debian', 'redhat', 'windows'] as const;
 export type FactProfile = (typeof factProfiles)[number];
 
 export const settableKeywords = [

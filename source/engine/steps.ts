@@ -32,6 +32,7 @@ export type Assumption = {
 		| 'group'
 		| 'keyword'
 		| 'prompt'
+		| 'stand-in'
 		| 'fact';
 	/** An answer names it by this position. */
 	readonly at: Position;

@@ -1,3 +1,4 @@
+import {settingRules} from '../project/config/settings.js';
 import {path} from '../base/platform.js';
 import {printable} from '../base/printable.js';
 import {isController} from '../project/inventory/roster.js';
@@ -35,7 +36,8 @@ export function toArguments(setup: Setup): string[] {
 				([keyword, value]) => `${keyword}=${formatAnswerValue(value)}`,
 			),
 		),
-		...each('--facts', [options.facts]),
+		...each('--facts', [options.facts, sources.factCache]),
+		...each('--roles-path', sources.rolesPath),
 		...each('--ansible-version', [options.ansibleVersion]),
 		...each('--clock', [options.clock]),
 		...each('--drain', pairs.drain),
@@ -72,13 +74,50 @@ export function shellWord(word: string): string {
 export const asTyped = (words: readonly string[]): string =>
 	words.map(word => shellWord(word)).join(' ');
 
+/** What the project file gives is not repeated, and a run that dropped some of it does without it. */
+function argumentsBeyondProjectFile(setup: Setup, masked: Setup): string[] {
+	const given = setup.projectFile?.given;
+	if (!given) {
+		return toArguments(masked);
+	}
+
+	const entriesOf = ({answers, pairs, options}: Setup) => [
+		...answers,
+		...Object.values(pairs).flat(),
+		...Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : `--${name}`)),
+	];
+	const present = new Set(entriesOf(setup));
+	if (!entriesOf(given).every(entry => present.has(entry))) {
+		return [...toArguments(masked), '--no-project-file'];
+	}
+
+	const extraVars = masked.sources.extraVars.slice(given.sources.extraVars.length);
+	const answers = masked.answers.slice(given.answers.length);
+	return toArguments({...masked, answers, sources: {...masked.sources, extraVars}});
+}
+
+/** The variables that gave a run its settings, which the next shell may not have. */
+function environmentOf({setup: {sources}, project: {config}}: Timeline): string[] {
+	const named = sources.sealedConfig
+		? sources.sealedConfig.file
+		: sources.machine.environment.ANSIBLE_CONFIG;
+	const variables = config.changed
+		.filter(({at}) => !at)
+		.map(({key, variable, text}) => [variable ?? settingRules[key].variables[0]!, text] as const);
+	const all = new Map([...(named ? [['ANSIBLE_CONFIG', named] as const] : []), ...variables]);
+	return [...all].map(([name, text]) => `${name}=${shellWord(text)}`);
+}
+
 /** The command that reproduces a run, quoted for the shell. */
 export function commandLine(timeline: Timeline, command = 'run'): string {
 	const {setup} = timeline;
-	const words = toArguments(setupWithoutSecrets(timeline)).map(word => shellWord(word));
+	const words = argumentsBeyondProjectFile(setup, setupWithoutSecrets(timeline)).map(word =>
+		shellWord(word),
+	);
 	const isHere = path.resolve(setup.sources.folder) === setup.sources.machine.workingFolder;
 	return [
 		...(isHere ? [] : ['cd', shellWord(path.resolve(setup.sources.folder)), '&&']),
+		...environmentOf(timeline),
 		'rollscope',
 		command,
 		...words,

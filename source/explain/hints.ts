@@ -24,11 +24,33 @@ const mostHints = 3;
 /** 2.18 comes first, since its templating accepts all that 2.19's does. */
 const olderReleases = [18, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9].map(minor => `2.${minor}`);
 
-/** Suggests what may mend one kind of failure, in words that follow the name of the task. */
-type Hinter = (hostFailure: HostFailure, timeline: Timeline) => string | undefined | false;
+/** A flag that may mend a run. Where it `lacks` something, its value holds a word in capitals. */
+export type Remedy = {
+	readonly flag: '-e' | '--assume' | '--result' | '--facts' | '--limit' | '--ansible-version';
+	readonly value: string;
+	/** What the user has to type. */
+	readonly lacks?: string;
+};
 
-const assumeFlag = ({at}: Assumption, value: string) =>
-	`--assume ${shellWord(`${formatPosition(at)}=${value}`)}`;
+/** Advice for a run that fails with no fault. The text ends with its remedy, if it has one. */
+export type AnswerHint = {readonly text: string; readonly remedy?: Remedy};
+
+/** Suggests what may mend one kind of failure, in words that follow the name of the task. */
+type Hinter = (hostFailure: HostFailure, timeline: Timeline) => AnswerHint | undefined | false | '';
+
+const advise = (words: string, remedy: Remedy): AnswerHint => ({
+	text: `${words} ${remedy.flag} ${shellWord(remedy.value)}`,
+	remedy,
+});
+const assume = ({at}: Assumption, value: string): Remedy => ({
+	flag: '--assume',
+	value: `${formatPosition(at)}=${value}`,
+});
+const variable = (name: string, value?: string): Remedy => ({
+	flag: '-e',
+	value: `${name}=${value ?? 'VALUE'}`,
+	lacks: value === undefined ? 'The value that a real run is given.' : undefined,
+});
 const letsTaskRun = ({kind, assumed}: Assumption) => kind === 'when' && assumed === true;
 
 /**
@@ -76,8 +98,11 @@ const otherRelease: Hinter = (hostFailure, timeline) => {
 	);
 	return (
 		release &&
-		`fails under Ansible ${timeline.project.release.version} ` +
-			`and passes under ${release}. If the project runs on that, add --ansible-version ${release}`
+		advise(
+			`fails under Ansible ${timeline.project.release.version} ` +
+				`and passes under ${release}. If the project runs on that, add`,
+			{flag: '--ansible-version', value: release},
+		)
 	);
 };
 
@@ -85,7 +110,13 @@ const otherSystem: Hinter = (hostFailure, timeline) => {
 	const profile =
 		hostFailure.outcome.assumptions?.some(({kind}) => kind === 'fact') &&
 		factProfiles.find(facts => facts !== 'ubuntu' && passesWith({facts}, hostFailure, timeline));
-	return profile && `fails on the ubuntu profile of facts and passes with --facts ${profile}`;
+	return (
+		profile &&
+		advise('fails on the ubuntu profile of facts and passes with', {
+			flag: '--facts',
+			value: profile,
+		})
+	);
 };
 
 /** The unknown `when` that let the task run: its own, or that of an include which led to it. */
@@ -98,7 +129,8 @@ const wrongGuess: Hinter = ({step, outcome}, {events}) => {
 		letsTaskRun(assumption),
 	);
 	return (
-		guess && `ran only on an assumption. If it would be skipped, add ${assumeFlag(guess, 'false')}`
+		guess &&
+		advise('ran only on an assumption. If it would be skipped, add', assume(guess, 'false'))
 	);
 };
 
@@ -111,8 +143,11 @@ const guessedFlag: Hinter = ({step}, {events}) => {
 	);
 	return (
 		event &&
-		`reads ${flagSetAt(event.step)}, which was set only on an assumption. ` +
-			`If it would not be, add ${assumeFlag(event.assumption, 'false')}`
+		advise(
+			`reads ${flagSetAt(event.step)}, which was set only on an assumption. ` +
+				'If it would not be, add',
+			assume(event.assumption, 'false'),
+		)
 	);
 };
 
@@ -132,15 +167,14 @@ const unansweredPrompt: Hinter = ({step: {task, batch}}) => {
 			: undefined;
 	return (
 		name &&
-		`reads ${name}, which is typed at a prompt. ` +
-			`Answer it with -e ${shellWord(`${name}=${wanted ?? 'VALUE'}`)}`
+		advise(`reads ${name}, which is typed at a prompt. Answer it with`, variable(name, wanted))
 	);
 };
 
 const missingLimit: Hinter = ({step: {task}}, {setup}) =>
 	setup.options.limit === undefined &&
 	sourceOf(task).includes('ansible_limit') &&
-	'reads ansible_limit. For the whole inventory, add --limit all';
+	advise('reads ansible_limit. For the whole inventory, add', {flag: '--limit', value: 'all'});
 
 const missingGroup: Hinter = ({step}, {events}) => {
 	const guess =
@@ -150,7 +184,10 @@ const missingGroup: Hinter = ({step}, {events}) => {
 		)?.assumption;
 	return (
 		guess &&
-		`reads the groups, and the name of one is unknown. Give it with ${assumeFlag(guess, 'GROUP')}`
+		advise('reads the groups, and the name of one is unknown. Give it with', {
+			...assume(guess, 'GROUP'),
+			lacks: 'The name of the group.',
+		})
 	);
 };
 
@@ -188,7 +225,8 @@ const missingFact: Hinter = (hostFailure, {steps}) => {
 				index < hostFailure.step.index && /^(?:setup|gather_facts)$/.test(task.module),
 		);
 	return (
-		commonFact.test(name ?? '') && !hasFacts() && `reads ${name}, and no facts have been gathered.`
+		commonFact.test(name ?? '') &&
+		!hasFacts() && {text: `reads ${name}, and no facts have been gathered.`}
 	);
 };
 
@@ -197,11 +235,11 @@ const missingVariable: Hinter = (hostFailure, {project}) => {
 	return (
 		name &&
 		!hasTask(project, task => setsVariable(task, name)) &&
-		`needs ${name}. If a real run is given that, give it here too: -e ${name}=VALUE`
+		advise(`needs ${name}. If a real run is given that, give it here too:`, variable(name))
 	);
 };
 
-function hintFor(hostFailure: HostFailure, timeline: Timeline): string[] {
+function hintFor(hostFailure: HostFailure, timeline: Timeline): AnswerHint[] {
 	for (const hinter of [
 		otherRelease,
 		otherSystem,
@@ -213,9 +251,9 @@ function hintFor(hostFailure: HostFailure, timeline: Timeline): string[] {
 		missingFact,
 		missingVariable,
 	]) {
-		const words = hinter(hostFailure, timeline);
-		if (words) {
-			return [`${quote(printable(hostFailure.step.name))} ${words}`];
+		const advice = hinter(hostFailure, timeline);
+		if (advice) {
+			return [{...advice, text: `${quote(printable(hostFailure.step.name))} ${advice.text}`}];
 		}
 	}
 
@@ -223,22 +261,29 @@ function hintFor(hostFailure: HostFailure, timeline: Timeline): string[] {
 }
 
 /** A guess is the same for every host, so it cannot tell a leader from its followers. */
-function groupHints(timeline: Timeline): string[] {
+function groupHints(timeline: Timeline): AnswerHint[] {
 	return timeline.source.plays
 		.flatMap(play => groupGuesses(timeline, play))
 		.flatMap(({unknown: {subject}}) => {
-			const [variable, ...keys] = /^[\w.]*/.exec(subject)![0].split('.');
+			const [registered, ...keys] = /^[\w.]*/.exec(subject)![0].split('.');
 			const source =
-				keys.length > 0 && timeline.steps.find(({task}) => task.register === variable)?.task;
+				keys.length > 0 && timeline.steps.find(({task}) => task.register === registered)?.task;
 			const fields = `${keys.map(key => `{"${key}": `).join('')}VALUE${'}'.repeat(keys.length)}`;
 			return source
-				? `Which hosts a play runs on is a guess, for want of ${subject}. ` +
-						`Give it for each host: --result ${shellWord(`HOST@${ownName(source)}=${fields}`)}`
+				? advise(
+						`Which hosts a play runs on is a guess, for want of ${subject}. ` +
+							'Give it for each host:',
+						{
+							flag: '--result',
+							value: `HOST@${ownName(source)}=${fields}`,
+							lacks: 'Put a host or a pattern in place of HOST, and JSON in place of VALUE.',
+						},
+					)
 				: [];
 		});
 }
 
-function hintsFor(timeline: Timeline): string[] {
+function hintsFor(timeline: Timeline): AnswerHint[] {
 	timeline.finish();
 	const own = [...timeline.events.hostFailures.values()]
 		.flat()
@@ -247,16 +292,20 @@ function hintsFor(timeline: Timeline): string[] {
 	const hints = [...byTask.values()]
 		.slice(0, mostHints)
 		.flatMap(hostFailure => hintFor(hostFailure, timeline));
-	return [...new Set([...hints, ...groupHints(timeline)])]
+	const byText = new Map([...hints, ...groupHints(timeline)].map(each => [each.text, each]));
+	return [...byText.values()]
 		.slice(0, mostHints)
-		.map(text => printable(text));
+		.map(each => ({...each, text: printable(each.text)}));
 }
 
-const hintsByRun = new WeakMap<Timeline, string[]>();
+const hintsByRun = new WeakMap<Timeline, AnswerHint[]>();
 
 /**
  * The answers that may mend a run which fails with no fault injected, or which had to guess at its
  * plays' hosts.
  */
-export const suggestAnswers = (timeline: Timeline): string[] =>
+export const hintsOf = (timeline: Timeline): AnswerHint[] =>
 	cached(hintsByRun, timeline, () => hintsFor(timeline));
+
+export const suggestAnswers = (timeline: Timeline): string[] =>
+	hintsOf(timeline).map(({text}) => text);

@@ -98,6 +98,12 @@ export function describeAssumption({
 	assumption,
 	at,
 }: Pick<AssumptionGroup, 'assumption' | 'at'>): string {
+	if (assumption.kind === 'stand-in') {
+		return printable(
+			`${at}: ${assumption.expression} is not installed, so it is taken as one step that leaves the host in service.`,
+		);
+	}
+
 	const isProfile =
 		assumption.kind === 'fact' && factProfiles.includes(assumption.assumed as FactProfile);
 	return printable(

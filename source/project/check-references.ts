@@ -1,3 +1,4 @@
+import type {SourceFile} from '../base/position.js';
 import {exitCodes, InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
 import {everyTask, sectionsOf} from './playbook/load-blocks.js';
@@ -5,7 +6,7 @@ import type {Task} from './playbook.js';
 import type {Host, Inventory, Project} from './project.js';
 import {hasTemplates} from '../template/render.js';
 import {alone, hostNames} from './inventory/host-lists.js';
-import {couldRenderAs, refersTo, splitOccurrence} from './tasks/references.js';
+import {couldRenderAs, pointsAt, refersTo, splitOccurrence} from './tasks/references.js';
 import {makesGroups, ownName} from './tasks/as-written.js';
 
 const plainName = /^[^\s!&*,:?[~]+$/;
@@ -54,6 +55,19 @@ export function checkHost(pattern: string, project: Project): void {
 			hint:
 				didYouMean(pattern, [...hostNames(inventory.hosts), ...inventory.groups().keys()]) ??
 				'Give a host, a group or a pattern from the inventory.',
+			exitCode: exitCodes.badOption,
+		});
+	}
+}
+
+/** Throws unless FILE:LINE is a line of a file that a run could read. */
+export function checkLine(reference: string, project: Project): void {
+	const holdsLine = (file: SourceFile) =>
+		pointsAt(reference, {at: {file, line: 1, column: 1}, lastLine: file.text.split('\n').length});
+	project.allTasks();
+	if (!project.filesRead().some(file => holdsLine(file))) {
+		throw new InputError(`There is no line ${reference} to answer.`, {
+			hint: 'Give FILE:LINE as the list of assumptions prints it.',
 			exitCode: exitCodes.badOption,
 		});
 	}

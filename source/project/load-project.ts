@@ -1,8 +1,15 @@
+import {openFactCache} from './fact-cache.js';
+import {versionChecks, type VersionCheck} from './release/version-checks.js';
+import {findRelease} from './release/find-release.js';
+import {readRequirements, type Requirements} from './galaxy/requirements.js';
+import {projectFolders} from './files/project-folders.js';
+import {unfollowedSettings} from './config/unfollowed.js';
+import {SettingSources} from './config/setting-sources.js';
 import {releaseOf} from '../base/releases/release.js';
 import {cached} from '../base/cached.js';
 import {path} from '../base/platform.js';
 import {allTasks} from './all-tasks.js';
-import {readConfig} from './config.js';
+import {readConfig} from './config/read-config.js';
 import {playContext, type Loader} from './playbook/context.js';
 import {Disk} from './files/disk.js';
 import {earlyPatterns} from './playbook/parse-time-rendering.js';
@@ -32,26 +39,45 @@ const mentionedGroups = (disk: Disk) =>
 /** The file that made-up hosts seem to come from. */
 const madeUpSource = 'hosts';
 
-/**
- * Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where
- * Ansible would stop.
- */
-export function loadProject(sources: ProjectSources, statedVersion?: string): Project {
-	const release = releaseOf(statedVersion);
+type LoadedProject = {
+	readonly project: Omit<Project, 'releaseOrigin' | 'statedVersion'>;
+	versionChecks(): VersionCheck[];
+};
+
+/** The folders around the first playbook, and the working folder. */
+function foldersOf({playbooks, sealedConfig}: ProjectSources, disk: Disk): string[] {
+	const playbookFolder = path.dirname(disk.resolve(playbooks[0] ?? 'site.yml'));
+	return [
+		...new Set([...projectFolders(playbookFolder, disk, Boolean(sealedConfig)), disk.folder]),
+	];
+}
+
+function loadUnder(sources: ProjectSources, version: string): LoadedProject {
+	const release = releaseOf(version);
 	const disk = new Disk(sources);
-	const {config, warnings} = readConfig(disk);
+	const settings = new SettingSources(disk, sources.sealedConfig);
+	const config = readConfig(settings, disk, sources);
 	const reader = new Reader(disk, config);
-	reader.warnings.push(...warnings);
 	const playbooks = sources.playbooks.map(name => findPlaybook(reader, name, disk.folder));
 	const extraVars = readExtraVariables(reader, sources.extraVars);
 	const hasMadeUpHosts = sources.hostCount !== undefined;
 	const inventories =
 		sources.inventories.length > 0 || hasMadeUpHosts ? sources.inventories : config.inventories;
 	const roster = loadRoster(reader, inventories, hasMadeUpHosts);
+	const unfollowed = unfollowedSettings({
+		sources: settings,
+		release,
+		disk,
+		hosts: roster.hosts,
+		hasFactCache: sources.factCache !== undefined,
+	});
+	reader.warnings.unshift(...settings.warnings, ...unfollowed);
+	const folders = foldersOf(sources, disk);
+	let requirements: Requirements | undefined;
 	const roots = [
 		disk.folder,
 		...playbooks.map(location => path.dirname(location)),
-		...inventoryFolders(reader, sources.inventories),
+		...inventoryFolders(reader, sources.isInventoryImplicit ? [] : sources.inventories),
 	].map(root => disk.realPath(root));
 	const loader: Loader = {
 		release,
@@ -60,6 +86,11 @@ export function loadProject(sources: ProjectSources, statedVersion?: string): Pr
 		roots,
 		origins: new WeakMap(),
 		codeFolders: new Set(),
+		folders,
+		requirements() {
+			requirements ??= readRequirements(folders, disk);
+			return requirements;
+		},
 		loadedCount: 0,
 	};
 	const plays = playbooks.flatMap((location, index) => loadPlaybook(location, index, loader));
@@ -88,10 +119,9 @@ export function loadProject(sources: ProjectSources, statedVersion?: string): Pr
 		return written(name);
 	}
 
-	return {
+	const project: LoadedProject['project'] = {
 		sources,
 		release,
-		statedVersion,
 		config,
 		plays,
 		inventory: new HostInventory(
@@ -106,6 +136,7 @@ export function loadProject(sources: ProjectSources, statedVersion?: string): Pr
 		warnings: reader.warnings,
 		vaultedFiles: reader.vaultedFiles,
 		unreadFiles: reader.unreadFiles,
+		factCache: openFactCache(sources, reader, roster.hosts),
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),
 		allTasks: everyTask,
@@ -118,4 +149,20 @@ export function loadProject(sources: ProjectSources, statedVersion?: string): Pr
 			);
 		},
 	};
+	return {project, versionChecks: () => versionChecks(everyTask(), loader)};
+}
+
+/**
+ * Reads a project as ansible-playbook would, and runs none of it. Throws an InputError where
+ * Ansible would stop. Without a stated version, the project itself says which release reads it.
+ */
+export function loadProject(sources: ProjectSources, statedVersion?: string): Project {
+	const load = (version: string) => loadUnder(sources, version);
+	if (statedVersion !== undefined) {
+		return {...load(statedVersion).project, statedVersion, releaseOrigin: {kind: 'stated'}};
+	}
+
+	const disk = new Disk(sources);
+	const {loaded, origin} = findRelease(foldersOf(sources, disk), disk, load);
+	return {...loaded.project, releaseOrigin: origin};
 }

@@ -122,6 +122,8 @@ export type Task = {
 	 * Added by Ansible itself: fact gathering, a role's argument check, the flush after each section.
 	 */
 	readonly implicit?: true;
+	/** The role or playbook that it takes the place of, which is not installed. */
+	readonly standsInFor?: string;
 };
 
 export type Block = {

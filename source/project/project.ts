@@ -1,3 +1,6 @@
+import type {FactCache} from './fact-cache.js';
+import type {ReleaseOrigin} from './release/find-release.js';
+import type {Config} from './config/read-config.js';
 import type {Release} from '../base/releases/release.js';
 import type {Machine} from '../base/machine.js';
 import type {Notice} from '../base/input-error.js';
@@ -45,30 +48,6 @@ export type Inventory = {
 	addToGroup(host: Host, group: string, parents: readonly string[]): boolean;
 };
 
-/** The settings of ansible.cfg that change a run. */
-export type Config = {
-	readonly path?: string;
-	readonly forks: number;
-	readonly strategy: string;
-	readonly anyErrorsFatal: boolean;
-	readonly forceHandlers: boolean;
-	readonly gathering: 'implicit' | 'explicit' | 'smart';
-	readonly hashBehaviour: 'replace' | 'merge';
-	readonly errorOnMissingHandler: boolean;
-	readonly injectFactsAsVars: boolean;
-	readonly allowBrokenConditionals: boolean;
-	readonly tags: readonly string[];
-	readonly skipTags: readonly string[];
-	readonly privateRoleVars: boolean;
-	readonly invalidTaskAttributeFailed: boolean;
-	readonly ignoredInventoryExtensions?: readonly string[];
-	/** These and the other paths are absolute. */
-	readonly inventories: readonly string[];
-	readonly rolesPath: readonly string[];
-	readonly collectionsPath: readonly string[];
-	readonly pluginPaths: Readonly<Record<'filter' | 'test' | 'lookup', readonly string[]>>;
-};
-
 /** Where a project comes from, as flags or a scenario give it. */
 export type ProjectSources = {
 	readonly machine: Machine;
@@ -76,10 +55,21 @@ export type ProjectSources = {
 	readonly folder: string;
 	readonly playbooks: readonly string[];
 	readonly inventories: readonly string[];
+	/** Whether the project named them itself. Their folders are then not opened to lookups. */
+	readonly isInventoryImplicit?: boolean;
 	/** `--hosts N`. */
 	readonly hostCount?: number;
 	/** Each as `-e` takes it. */
 	readonly extraVars: readonly string[];
+	/** `--facts FOLDER`. */
+	readonly factCache?: string;
+	/** `--roles-path`: folders to look in before those of `roles_path`. */
+	readonly rolesPath?: readonly string[];
+	/**
+	 * Set for a scenario, which takes no settings from the environment or the home folder. These, by
+	 * name, win over the ansible.cfg in its folder, and `file` names another to read in its place.
+	 */
+	readonly sealedConfig?: Readonly<Record<string, string>>;
 	/** Files by relative name that stand in for the disk, from a scenario. */
 	readonly files?: Readonly<Record<string, string>>;
 };
@@ -88,6 +78,7 @@ export type Project = {
 	readonly sources: ProjectSources;
 	/** The release of Ansible that read the files, and that a run of them follows. */
 	readonly release: Release;
+	readonly releaseOrigin: ReleaseOrigin;
 	/** The version that the user asked for, if any. */
 	readonly statedVersion?: string;
 	readonly config: Config;
@@ -96,13 +87,14 @@ export type Project = {
 	/** From `-i` or ansible.cfg: full paths, and lists of hosts as given. */
 	readonly inventorySources: readonly string[];
 	readonly extraVars: Variables;
+	readonly factCache?: FactCache;
 	/** Grows as files are read: group_vars, host_vars and includes are read when first needed. */
 	readonly warnings: readonly Notice[];
 	/** The wholly encrypted files met so far. With any, an undefined name may only be unknown. */
 	readonly vaultedFiles: readonly string[];
 	/**
-	 * The files of variables that lie outside the project, or that only a real run writes. With any
-	 * of these too, an undefined name may only be unknown.
+	 * The files of variables that lie outside the project, or that only a real run writes, and the
+	 * roles that are not installed. With any of these too, an undefined name may only be unknown.
 	 */
 	readonly unreadFiles: readonly string[];
 	/** Every file read so far. */

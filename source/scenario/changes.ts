@@ -1,6 +1,7 @@
+import {pathSeparatorOf} from '../project/config/settings.js';
 import {parseAnswer, type AnswerFlag} from '../setup/answer-flags.js';
 import {parseFault, splitHost} from '../setup/fault-flags.js';
-import {parseClock, parseVersion} from '../setup/option-values.js';
+import {factCacheNamed, parseClock, parseVersion, profileNamed} from '../setup/option-values.js';
 import type {Setup} from '../setup/setup.js';
 import {InputError} from '../base/input-error.js';
 import type {Fault, RunOptions} from '../engine/index.js';
@@ -79,6 +80,25 @@ function changeSources(sources: ProjectSources, source: Source): ProjectSources 
 	);
 }
 
+/** Where settings, roles and facts are found. */
+function changeLookup(sources: ProjectSources, source: Source): ProjectSources {
+	const {config, options: {facts, roles_path: rolesPath} = {}} = source.data;
+	const factCache = within(source, ['options', 'facts'], () => factCacheNamed(facts, sources));
+	if ((config ?? factCache ?? rolesPath) === undefined) {
+		return sources;
+	}
+
+	const texts = Object.entries(config ?? {}).map(
+		([name, value]) => [name, [value].flat().join(pathSeparatorOf(name) ?? ',')] as const,
+	);
+	return {
+		...sources,
+		...(config && {sealedConfig: {...sources.sealedConfig, ...Object.fromEntries(texts)}}),
+		...(factCache && {factCache}),
+		...(rolesPath && {rolesPath: asList(rolesPath)}),
+	};
+}
+
 function changeOptions(base: RunOptions, source: Source): RunOptions {
 	const {options, set, clock} = source.data;
 	if ((options ?? set ?? clock) === undefined) {
@@ -98,7 +118,7 @@ function changeOptions(base: RunOptions, source: Source): RunOptions {
 		forks: options?.forks,
 		forceHandlers: options?.force_handlers,
 		check: options?.check,
-		facts: options?.facts,
+		facts: profileNamed(options?.facts),
 		ansibleVersion: within(source, ['options', 'ansible_version'], () =>
 			parseVersion(options?.ansible_version?.toString()),
 		),
@@ -169,7 +189,7 @@ export function applyChanges(
 	return {
 		...setup,
 		...changeServices(setup, data, (inner, work) => within(source, inner, work)),
-		sources: changeSources(setup.sources, source),
+		sources: changeLookup(changeSources(setup.sources, source), source),
 		options: changeOptions(setup.options, source),
 		faults: changeFaults(setup.faults, source),
 		answers: answers

@@ -14,7 +14,7 @@ export const nameOf = (file: string): string =>
 /** Unquoted values read as they do in a flag, so 2.20 and 22:30 stay text. */
 const readScalar: ScalarReader = ({text, isPlain, isInert, tag}, node) => {
 	if (tag?.startsWith('!vault')) {
-		throw new InputError('A scenario holds no vaulted values.', {
+		throw new InputError('A scenario or a project file holds no vaulted values.', {
 			at: node.at,
 			hint: 'Keep it in a file of variables, and name that under extra_vars as "@FILE".',
 		});
@@ -30,21 +30,13 @@ const readScalar: ScalarReader = ({text, isPlain, isInert, tag}, node) => {
 };
 
 /** YAML lets the last of two equal keys win, which would drop the first without a word. */
-function refuseRepeats(mapping: YamlNode): void {
-	const seen = new Set<unknown>();
-	// Keys that `<<` brought in stand elsewhere, and may be overridden.
-	const ownKeys = mapping.parts!.filter(
-		({start}, index) => index % 2 === 0 && start >= mapping.start,
-	);
-	for (const key of ownKeys) {
-		if (seen.has(key.value)) {
-			throw new InputError(`"${key.value as string}" is given twice.`, {
-				at: key.at,
-				hint: 'Merge the two. If this starts a new item of a list, put "- " before it.',
-			});
-		}
-
-		seen.add(key.value);
+function refuseRepeats(root: YamlNode): void {
+	const key = root.repeatedKey();
+	if (key) {
+		throw new InputError(`"${key.value as string}" is given twice.`, {
+			at: key.at,
+			hint: 'Merge the two. If this starts a new item of a list, put "- " before it.',
+		});
 	}
 }
 
@@ -53,7 +45,6 @@ function toData(node: YamlNode): Json {
 		return node.items?.map(item => toData(item)) ?? (node.value as Json);
 	}
 
-	refuseRepeats(node);
 	return Object.fromEntries(
 		[...node.entries].map(([key, entry]) => [key as string, toData(entry.node)]),
 	);
@@ -66,6 +57,7 @@ export class Document {
 
 	constructor(readonly file: SourceFile) {
 		this.root = parseYamlValues(file, readScalar);
+		refuseRepeats(this.root);
 		this.data = toData(this.root);
 	}
 

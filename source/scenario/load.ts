@@ -64,6 +64,7 @@ export function loadScenario(file: SourceFile, machine: Machine): Scenario {
 		playbooks: [],
 		inventories: [],
 		extraVars: [],
+		sealedConfig: {},
 	};
 	const setup = applyChanges(
 		{

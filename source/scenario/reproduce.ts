@@ -24,8 +24,8 @@ export function scenarioCommand(file: SourceFile, timeline: Timeline): string | 
 	const own = flagsOf(setup);
 	const given = new Set(flagsOf(timeline.setup));
 	const hasSameFiles = isDeepStrictEqual(
-		[sources.playbooks, sources.files],
-		[setup.sources.playbooks, setup.sources.files],
+		[sources.playbooks, sources.files, sources.sealedConfig],
+		[setup.sources.playbooks, setup.sources.files, setup.sources.sealedConfig],
 	);
 	if (!hasSameFiles || !own.every(flag => given.has(flag))) {
 		return undefined;

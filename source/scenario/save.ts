@@ -1,4 +1,5 @@
 import {stringify} from 'yaml';
+import {sealedConfigOf} from '../project/config/seal-config.js';
 import {path} from '../base/platform.js';
 import {formatAnswer} from '../setup/answer-flags.js';
 import {setupWithoutSecrets} from '../explain/masked-setup.js';
@@ -93,7 +94,8 @@ function runOf(setup: Setup): Record<string, unknown> {
 			forks: options.forks,
 			force_handlers: options.forceHandlers,
 			check: options.check,
-			facts: options.facts,
+			facts: sources.factCache ?? options.facts,
+			roles_path: sources.rolesPath,
 			ansible_version: options.ansibleVersion,
 			min_serving: setup.minServing?.map(floor => formatFloor(floor)),
 			drained: setup.drained,
@@ -142,18 +144,23 @@ export function scenarioText(
 	saving: Saving,
 ): {text: string; hidesSecrets: boolean} {
 	timeline.finish();
-	const run = runOf(setupWithoutSecrets(timeline));
+	const {release, releaseOrigin} = timeline.project;
+	// A release that was found is written down, since what it was found from may change.
+	const ansibleVersion = releaseOrigin.at ? release.version : timeline.setup.options.ansibleVersion;
+	const withRelease = (setup: Setup) => ({...setup, options: {...setup.options, ansibleVersion}});
+	const run = runOf(withRelease(setupWithoutSecrets(timeline)));
 	const {folder, files} = projectOf(timeline, saving);
 	const data = compact({
 		rollscope: formatVersion,
 		folder,
 		...run,
+		config: sealedConfigOf(timeline.project),
 		expect: outcomeOf(timeline),
 		open: compact(saving.open),
 		files,
 	});
 	return {
 		text: yamlOf(data),
-		hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(timeline.setup)),
+		hidesSecrets: JSON.stringify(run) !== JSON.stringify(runOf(withRelease(timeline.setup))),
 	};
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {settingNames} from '../project/config/settings.js';
 import {answerForms} from '../setup/answer-flags.js';
 import {faultForms} from '../setup/fault-flags.js';
 import {limits} from '../base/limits.js';
@@ -69,7 +70,8 @@ const options = some({
 	forks: z.int().min(1).nullable(),
 	force_handlers: z.boolean(),
 	check: z.boolean(),
-	facts: z.enum(factProfiles),
+	facts: text.describe(`${factProfiles.join(', ')}, or the folder of a fact cache`),
+	roles_path: oneOrMore.describe('Folders to look for roles in first'),
 	ansible_version: z.union([text, z.number()]),
 	min_serving: z
 		.union([floor, z.array(floor), z.record(text, floor)])
@@ -77,6 +79,8 @@ const options = some({
 		.describe(floorForm),
 	drained: oneOrMore.nullable().describe('Hosts that are out of service when the run starts'),
 }).meta({id: 'options'});
+
+const settingValue = z.union([z.string(), z.number(), z.boolean(), z.array(text)]);
 
 const run = {
 	playbook: oneOrMore.describe('A path, several, or the playbook itself as a block of text'),
@@ -94,6 +98,9 @@ const run = {
 		.union([z.record(text, z.json()), z.array(text)])
 		.describe('Variables, or a list of what -e takes'),
 	options: options.describe('Flags of ansible-playbook, and what the hosts report'),
+	config: some(
+		Object.fromEntries(['file', ...settingNames].map(name => [name, settingValue])),
+	).describe("Ansible's settings, over those of the folder's ansible.cfg, or of `file`"),
 	set: some(Object.fromEntries(settableKeywords.map(keyword => [keyword, z.json()]))).describe(
 		'Keywords to override in the rollout plays; null removes one',
 	),
@@ -119,7 +126,7 @@ const run = {
 	clock: text.describe('When the run starts, in ISO 8601'),
 };
 
-const changes = some(run).meta({id: 'changes'});
+export const changesSchema = some(run).meta({id: 'changes'});
 
 const scene = {
 	to: text.describe('start, end, batch N, step N, or just after [HOST@]TASK'),
@@ -134,7 +141,7 @@ const telling = {
 	...scene,
 	say: narration.describe('The narration'),
 	reset: z.boolean().describe("Go back to the scenario's own run first"),
-	change: changes.describe('Start a new run, with these changed'),
+	change: changesSchema.describe('Start a new run, with these changed'),
 	inject: faults.describe('Add these faults, and stay in place'),
 	compare: z
 		.union([z.boolean(), z.literal('scenario')])
@@ -144,7 +151,7 @@ const telling = {
 
 const beat = some({
 	...telling,
-	attempt: changes.describe('Try a run that Ansible refuses to start, and show its message'),
+	attempt: changesSchema.describe('Try a run that Ansible refuses to start, and show its message'),
 	ask: narration.describe('A question for the room'),
 	answer: query.describe('The measure that answers it'),
 	reveal: z.union([narration, some(telling)]).describe('What goes with the answer'),
@@ -160,7 +167,7 @@ const challenge = z.strictObject({
 		settings: z.array(z.enum([...settableKeywords, 'forks', 'limit', 'tags', 'skip_tags'])),
 	}),
 	hints: z.array(narration).optional(),
-	solution: z.strictObject({say: narration, change: changes}),
+	solution: z.strictObject({say: narration, change: changesSchema}),
 });
 
 export const scenarioSchema = z
@@ -188,6 +195,6 @@ export const scenarioSchema = z
 	.meta({title: 'rollscope scenario'});
 
 export type ScenarioData = z.infer<typeof scenarioSchema>;
-export type ChangesData = z.infer<typeof changes>;
+export type ChangesData = z.infer<typeof changesSchema>;
 export type BeatData = z.infer<typeof beat>;
 export type ExpectData = z.infer<typeof expect>;

@@ -149,27 +149,34 @@ function hintForKey(key: string, known: readonly string[]): string {
 		: (didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`);
 }
 
-function checkVersion(document: Document): void {
+/** A kind of file that is checked against a schema. */
+type Format<Data> = {
+	readonly schema: z.ZodType<Data>;
+	readonly noun: string;
+	readonly version: number;
+};
+
+function checkVersion(document: Document, {noun, version: newest}: Format<unknown>): void {
 	const version = document.nodeAt(['rollscope']);
 	if (!version) {
-		throw new InputError('A scenario names the version of its format.', {
+		throw new InputError(`A ${noun} names the version of its format.`, {
 			at: document.root.at,
-			hint: `Put "rollscope: ${formatVersion}" on its first line.`,
+			hint: `Put "rollscope: ${newest}" on its first line.`,
 		});
 	}
 
-	if (typeof version.value === 'number' && version.value > formatVersion) {
+	if (typeof version.value === 'number' && version.value > newest) {
 		throw new InputError(
-			`This scenario is in format ${version.value}, and this release reads up to ${formatVersion}.`,
+			`This ${noun} is in format ${version.value}, ` + `and this release reads up to ${newest}.`,
 			{at: version.at, hint: 'Update rollscope.'},
 		);
 	}
 }
 
 /** The document's data, or an InputError for its first mistake. */
-export function validate(document: Document): ScenarioData {
-	checkVersion(document);
-	const result = scenarioSchema.safeParse(document.data, {
+export function validateAs<Data>(document: Document, format: Format<Data>): Data {
+	checkVersion(document, format);
+	const result = format.schema.safeParse(document.data, {
 		// Only here does zod say which object it was checking.
 		error: issue =>
 			issue.code === 'unrecognized_keys'
@@ -182,3 +189,6 @@ export function validate(document: Document): ScenarioData {
 
 	return result.data;
 }
+
+export const validate = (document: Document): ScenarioData =>
+	validateAs(document, {schema: scenarioSchema, noun: 'scenario', version: formatVersion});

@@ -1,3 +1,4 @@
+import {offersHint} from './answering.js';
 import type {Hint} from './binding.js';
 import {momentOf, type Session} from './session.js';
 import {arrowsScroll} from './view-keys.js';
@@ -83,6 +84,7 @@ export const hints = {
 	undo: only(({undo}) => undo.length > 0, hint('z', 'undo', onRun(2))),
 	story: hint('Enter', 'why', {...midRun(7), ended: 1}),
 	why: only(hasStopped, hint('y', 'why it stopped', {ended: 5})),
+	applyHint: only(offersHint, hint('A', 'apply the hint', {ended: 0})),
 	whatIf: hint('w', 'what if', {...midRun(9), ended: 3}),
 	sweep: hint('x', 'try every fault', {...midRun(14), ended: 7}),
 	arrows: either(

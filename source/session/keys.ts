@@ -1,3 +1,4 @@
+import {applyHint, askToSaveAnswers} from './answering.js';
 import {isActive, onWholeRun, type KeyAction, type Binding} from './binding.js';
 import {redo, undo} from './change-setup.js';
 import {dialogBindings} from './dialog-keys.js';
@@ -129,6 +130,8 @@ export const keyTable: readonly KeySection[] = [
 			row('y', 'why it stopped, or went on', {y: session => togglePage(session, 'why')}, hints.why),
 			row('w', 'change a setting, compare', {w: offerSettings}, hints.whatIf),
 			row('a', 'list and answer assumptions', {a: onWholeRun(offerAssumptions)}),
+			row('A', 'apply the hint of a failing run', {A: onWholeRun(applyHint)}, hints.applyHint),
+			row('S', 'save answers to .rollscope.yml', {S: askToSaveAnswers}),
 			row('d', 'mark a drain or return step', {d: offerPairs}),
 			row('x', 'try every fault, as a map', {x: toggleSweep}, hints.sweep),
 		],

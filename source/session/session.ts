@@ -30,6 +30,7 @@ export type Revision = {readonly setup: Setup; readonly label: string};
 export type Request =
 	| {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'}
 	| {readonly kind: 'picker'; readonly isDone: boolean}
+	| {readonly kind: 'save-answers'}
 	| SaveRequest;
 
 /**

@@ -1,3 +1,6 @@
+import {didYouMean} from '../base/suggest.js';
+import {factProfiles, type FactProfile} from '../engine/index.js';
+import {Disk, type DiskView} from '../project/files/disk.js';
 import {usageError} from './fault-flags.js';
 
 /** A time with no zone is in UTC, so that a run is the same on every machine. */
@@ -22,6 +25,26 @@ export function parseClock(text?: string): string | undefined {
 export function parseVersion(text?: string): string | undefined {
 	if (text !== undefined && !/^\d+\.\d+(\.\d+\w*)?$/.test(text)) {
 		throw usageError(`--ansible-version takes a release such as 2.18.6, not "${text}".`);
+	}
+
+	return text;
+}
+
+export const profileNamed = (text?: string): FactProfile | undefined =>
+	factProfiles.find(profile => profile === text?.toLowerCase());
+
+/** What `--facts` names, if that is no profile. It must then be a folder. */
+export function factCacheNamed(text: string | undefined, view: DiskView): string | undefined {
+	if (text === undefined || profileNamed(text)) {
+		return undefined;
+	}
+
+	const disk = new Disk(view);
+	if (disk.kindOf(disk.resolve(text)) !== 'folder') {
+		throw usageError(
+			`--facts takes ${factProfiles.join(', ')} or the folder of a fact cache, not "${text}".`,
+			didYouMean(text, factProfiles),
+		);
 	}
 
 	return text;

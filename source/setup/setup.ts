@@ -1,3 +1,4 @@
+import type {SourceFile} from '../base/position.js';
 import {loadProject} from '../project/load-project.js';
 import type {Project, ProjectSources} from '../project/project.js';
 import type {Answer, Effect, Fault, RunOptions} from '../engine/index.js';
@@ -21,6 +22,8 @@ export type Setup = {
 	readonly faults: readonly Fault[];
 	readonly answers: readonly Answer[];
 	readonly pairs: PairMarks;
+	/** The project file that some of this came from. */
+	readonly projectFile?: ProjectFile;
 	/** The user's own rules, which come before the catalogue's. */
 	readonly rules?: readonly Rule[];
 	/** The groups to take for services, in place of those that would be found. */
@@ -31,7 +34,30 @@ export type Setup = {
 	readonly leftOpen?: readonly LeftOpen[];
 };
 
+/** A `.rollscope.yml`. */
+export type ProjectFile = {
+	readonly file: SourceFile;
+	/** The setup that it gives before any flag. */
+	readonly given: Setup;
+	/** The findings that do not fail the build, or the file that lists them. */
+	readonly accepted?: {readonly ids: readonly string[]} | {readonly path: string};
+};
+
 export const noMarks: PairMarks = {drain: [], return: [], notPair: []};
+
+/** A run of some playbooks, with nothing else given. */
+export const bareSetup = ({
+	machine,
+	folder,
+	files,
+	playbooks,
+}: Pick<ProjectSources, 'machine' | 'folder' | 'files' | 'playbooks'>): Setup => ({
+	sources: {machine, folder, files, playbooks, inventories: [], extraVars: []},
+	options: {},
+	faults: [],
+	answers: [],
+	pairs: noMarks,
+});
 
 /**
  * The project of a setup. One that is `loaded` from the same sources already will do, unless it was

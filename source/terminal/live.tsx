@@ -19,6 +19,12 @@ async function saveFrom(store: Store, request: SaveRequest): Promise<void> {
 	store.send(saveSession(session, request, process.cwd()));
 }
 
+async function saveAnswersFrom(store: Store): Promise<void> {
+	const {session} = store.snapshot();
+	const {saveAnswers} = await import('./save-answers.js');
+	store.send(saveAnswers(session));
+}
+
 /** Does what the reducer asks for and cannot do itself. */
 function serve(request: Request, controls: Controls, store: Store, record: Recorder): void {
 	switch (request.kind) {
@@ -29,6 +35,11 @@ function serve(request: Request, controls: Controls, store: Store, record: Recor
 
 		case 'save': {
 			void saveFrom(store, request);
+			break;
+		}
+
+		case 'save-answers': {
+			void saveAnswersFrom(store);
 			break;
 		}
 

@@ -49,6 +49,29 @@ export class TreeNode<Value> {
 		return Object.assign(new TreeNode<Value>(this.syntax, this.start, this.end), {value, parts});
 	}
 
+	/** The first key at or under this node that its mapping already has. YAML lets the last win. */
+	repeatedKey(): TreeNode<Value> | undefined {
+		const keys = new Set<Value>();
+		for (const [index, part] of (this.parts ?? []).entries()) {
+			// What an alias or `<<` brings in stands elsewhere, and may be overridden.
+			if (part.start < this.start) {
+				continue;
+			}
+
+			const isKey = this.value instanceof Map && index % 2 === 0;
+			const repeated = isKey && keys.has(part.value) ? part : part.repeatedKey();
+			if (repeated) {
+				return repeated;
+			}
+
+			if (isKey) {
+				keys.add(part.value);
+			}
+		}
+
+		return undefined;
+	}
+
 	get(key: string): TreeNode<Value> | undefined {
 		return this.entries?.get(key)?.node;
 	}

@@ -7,6 +7,14 @@ import {onTestFinished} from 'vitest';
 
 export const cliPath = path.resolve(process.env.ROLLSCOPE_CLI ?? 'dist/cli.js');
 
+/** Ansible's settings on this machine must not reach the binary. */
+export const cleanEnvironment = {
+	...Object.fromEntries(
+		Object.entries(process.env).filter(([name]) => !name.startsWith('ANSIBLE_')),
+	),
+	HOME: '/nonexistent',
+};
+
 /** Writes files, by relative name, into a folder that is removed when the test ends. */
 export function temporaryProject(files = {}) {
 	const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'rollscope-')));
@@ -27,7 +35,7 @@ export function inShell(script, folder) {
 	const {status, stdout, stderr} = spawnSync(
 		'bash',
 		['-c', lines.join('\n'), 'bash', process.execPath, cliPath],
-		{cwd: folder, encoding: 'utf8', maxBuffer: Infinity},
+		{cwd: folder, encoding: 'utf8', maxBuffer: Infinity, env: cleanEnvironment},
 	);
 	return {exitCode: status, stdout, stderr};
 }
@@ -38,6 +46,7 @@ export function rollscope(args, {files, folder = temporaryProject(files), ...opt
 		cwd: folder,
 		encoding: 'utf8',
 		maxBuffer: Infinity,
+		env: cleanEnvironment,
 		...options,
 	});
 	return {exitCode: status, stdout, stderr};

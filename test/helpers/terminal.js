@@ -2,7 +2,7 @@ import process from 'node:process';
 import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 import {onTestFinished, vi} from 'vitest';
-import {cliPath} from './cli.js';
+import {cleanEnvironment, cliPath} from './cli.js';
 
 /** Runs a program, by default the bundled binary, in a real pseudo-terminal, and shows what a user would see. */
 export function inTerminal(
@@ -14,7 +14,7 @@ export function inTerminal(
 		cols: columns,
 		rows,
 		cwd: folder,
-		env: {PATH: process.env.PATH, TERM: 'xterm-256color', ...env},
+		env: {PATH: process.env.PATH, HOME: cleanEnvironment.HOME, TERM: 'xterm-256color', ...env},
 	});
 	let output = '';
 	let hasExited = false;

@@ -3,7 +3,7 @@ import {cpSync, readdirSync, statSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {expect, test} from 'vitest';
-import {cliPath, temporaryProject} from '../helpers/cli.js';
+import {cleanEnvironment, cliPath, temporaryProject} from '../helpers/cli.js';
 
 const run = ['run', 'bench/fleet/site.yml', '-i', 'bench/fleet/hosts-12.ini'];
 
@@ -22,7 +22,7 @@ function builtElsewhere() {
 const start = (folder, args, {cache = path.join(folder, 'cache'), node = []} = {}) =>
 	spawnSync(process.execPath, [...node, path.join(folder, 'bin/rollscope.cjs'), ...args], {
 		encoding: 'utf8',
-		env: {...process.env, XDG_CACHE_HOME: cache},
+		env: {...cleanEnvironment, XDG_CACHE_HOME: cache},
 	});
 
 test('on another Node it keeps bytecode in the cache folder, until a whole run has filled it', () => {

@@ -1,8 +1,7 @@
 import {readFileSync} from 'node:fs';
-import process from 'node:process';
 import {describe, expect, test} from 'vitest';
 import {limits} from '../../source/base/limits.js';
-import {rollscope} from '../helpers/cli.js';
+import {cleanEnvironment, rollscope} from '../helpers/cli.js';
 
 const times = (count, write) => Array.from({length: count}, (_, index) => write(index));
 const playOf = (tasks, keywords) => ({
@@ -29,7 +28,7 @@ const doubling = module => ({
 });
 
 function runInSmallHeap(files, {command = 'run', megabytes = 512} = {}) {
-	const env = {...process.env, NODE_OPTIONS: `--max-old-space-size=${megabytes}`};
+	const env = {...cleanEnvironment, NODE_OPTIONS: `--max-old-space-size=${megabytes}`};
 	return rollscope([command, 'site.yml', '-i', 'hosts.ini'], {
 		files: {...fleet(2), ...playOf([{ping: null}]), ...files},
 		env,

@@ -2,7 +2,7 @@ import {chmodSync, readdirSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
-import {rollscope, temporaryProject} from '../helpers/cli.js';
+import {cleanEnvironment, rollscope, temporaryProject} from '../helpers/cli.js';
 import {everythingShown, linesMatching, patiently} from './shown.js';
 
 const playOf = tasks => JSON.stringify([{hosts: 'all', gather_facts: false, tasks}], undefined, 1);
@@ -136,7 +136,7 @@ describe('no lookup shows the environment or a file outside the project', () => 
 	const shownFrom = (folder, args, homeFolder) =>
 		rollscope(['run', ...args], {
 			folder,
-			env: {...process.env, HOME: homeFolder, PRIVATE: 'OUTSIDE'},
+			env: {...cleanEnvironment, HOME: homeFolder, PRIVATE: 'OUTSIDE'},
 		}).stdout;
 
 	test.each([

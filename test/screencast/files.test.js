@@ -14,7 +14,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {expect, test, vi} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
-import {cliPath, rollscope, temporaryProject} from '../helpers/cli.js';
+import {cleanEnvironment, cliPath, rollscope, temporaryProject} from '../helpers/cli.js';
 import {defaultArguments, fatalRollout} from '../helpers/screen.js';
 import {inTerminal} from '../helpers/terminal.js';
 import {failingRun, playCast, record} from './helpers.js';
@@ -119,7 +119,10 @@ test.each([
 	['SIGTERM', 143],
 ])('%s leaves no file behind', async (signal, exitCode) => {
 	const folder = temporaryProject(fatalRollout);
-	const child = spawn(process.execPath, [cliPath, 'record', ...longRun], {cwd: folder});
+	const child = spawn(process.execPath, [cliPath, 'record', ...longRun], {
+		cwd: folder,
+		env: cleanEnvironment,
+	});
 	const exit = once(child, 'exit');
 	await vi.waitUntil(() => extraFiles(folder).length > 0, {timeout: 50_000});
 	child.kill(signal);

@@ -51,3 +51,9 @@ export function releaseOf(given: string = defaultVersion): Release {
 	);
 	return {version, nearest: known ? undefined : closest, has: name => holding.has(name)};
 }
+
+/** What the variable `ansible_version` holds. */
+export function versionVariable(full: string): Record<string, string | number> {
+	const [major = 0, minor = 0, revision = 0] = numbersOf(full);
+	return {string: full, full, major, minor, revision};
+}

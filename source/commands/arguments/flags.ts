@@ -106,12 +106,14 @@ export const answerFlags: FlagGroup = {
 		assume: {value: answerForms.assume, help: 'decide the assumption at that line'},
 		result: {value: answerForms.result, help: "fields of a task's result"},
 		fact: {value: answerForms.fact, help: 'one fact'},
-		facts: {value: 'PROFILE', help: 'ubuntu (the default), debian or redhat'},
+		facts: {value: 'PROFILE|FOLDER', help: 'ubuntu, debian, redhat, windows, or a fact cache'},
+		'roles-path': {value: 'FOLDER', help: 'look for roles here too'},
 		'ansible-version': {
 			value: 'VERSION',
 			help: 'the release of ansible-core to follow, such as 2.16',
 		},
 		clock: {value: 'TIME', help: 'when the run starts, in ISO 8601'},
+		'no-project-file': {help: 'do not read .rollscope.yml'},
 	},
 };
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {profileNamed} from '../../setup/option-values.js';
 import type {Machine} from '../../base/machine.js';
 import {usageError} from '../../setup/fault-flags.js';
 import type {Setup} from '../../setup/setup.js';
@@ -15,6 +16,13 @@ import {withFlags} from './read-setup.js';
 function withAbsolutePaths(args: Arguments, folder: string): Arguments {
 	const all = (flag: string) =>
 		args.all(flag).map(value => {
+			if (flag === 'roles-path' || (flag === 'facts' && !profileNamed(value))) {
+				return value
+					.split(path.delimiter)
+					.map(name => path.resolve(folder, name))
+					.join(path.delimiter);
+			}
+
 			if (flag === 'inventory') {
 				return value.includes(',') ? value : path.resolve(folder, value);
 			}

@@ -1,11 +1,15 @@
+import {path} from '../../base/platform.js';
+import type {ProjectSources} from '../../project/project.js';
+import {findProjectFile} from '../../scenario/project-file/find.js';
+import {warnOf} from '../warnings.js';
 import {parseAnswer, parseSetting} from '../../setup/answer-flags.js';
 import {faultForms, parseFault, usageError} from '../../setup/fault-flags.js';
-import {parseClock, parseVersion} from '../../setup/option-values.js';
+import {factCacheNamed, parseClock, parseVersion, profileNamed} from '../../setup/option-values.js';
 import {joinWords} from '../../explain/words.js';
-import {noMarks, type Setup} from '../../setup/setup.js';
+import {bareSetup, type Setup} from '../../setup/setup.js';
 import {limits} from '../../base/limits.js';
 import {didYouMean} from '../../base/suggest.js';
-import {factProfiles, type Fault, type RunOptions} from '../../engine/index.js';
+import {type Fault, type RunOptions} from '../../engine/index.js';
 import type {CommandContext} from '../context.js';
 import {readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
@@ -65,13 +69,29 @@ function readOptions(args: Arguments, base: RunOptions): RunOptions {
 		set: args.has('set')
 			? {...base.set, ...Object.fromEntries(args.all('set').map(text => parseSetting(text)))}
 			: undefined,
-		facts: readChoice(args, 'facts', factProfiles),
+		facts: args
+			.all('facts')
+			.map(text => profileNamed(text))
+			.findLast(Boolean),
 		ansibleVersion: parseVersion(args.last('ansible-version')),
 		clock: parseClock(args.last('clock')),
 	};
 	return {
 		...base,
 		...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+	};
+}
+
+/** Where roles and facts are found. A profile alone takes the place of an earlier fact cache. */
+function lookupFlags(sources: ProjectSources, args: Arguments): Partial<ProjectSources> {
+	const factCache = args
+		.all('facts')
+		.map(text => factCacheNamed(text, sources))
+		.findLast(Boolean);
+	const rolesPath = args.all('roles-path').flatMap(list => list.split(path.delimiter));
+	return {
+		...(args.has('facts') && (factCache ?? sources.factCache) && {factCache}),
+		...(rolesPath.length > 0 && {rolesPath: [...rolesPath, ...(sources.rolesPath ?? [])]}),
 	};
 }
 
@@ -88,15 +108,26 @@ export function withFlags(setup: Setup, args: Arguments): Setup {
 
 	const fleet =
 		hostCount !== undefined || args.has('inventory')
-			? {inventories: args.all('inventory'), hostCount}
+			? {
+					inventories: args.all('inventory'),
+					hostCount,
+					...(sources.isInventoryImplicit && {isInventoryImplicit: false}),
+				}
 			: {};
+	const marked = new Set(['drain', 'return', 'not-pair'].flatMap(flag => args.all(flag)));
+	const unmarked = (tasks: readonly string[]) => tasks.filter(task => !marked.has(task));
 	const floors = args.all('min-serving').map(text => parseFloor(text));
 	return {
 		...setup,
 		...(args.has('service') && {services: args.all('service')}),
 		...(floors.length > 0 && {minServing: [...minServing, ...floors]}),
 		...(args.has('drained') && {drained: [...drained, ...args.all('drained')]}),
-		sources: {...sources, ...fleet, extraVars: [...sources.extraVars, ...args.all('extra-vars')]},
+		sources: {
+			...sources,
+			...fleet,
+			...lookupFlags(sources, args),
+			extraVars: [...sources.extraVars, ...args.all('extra-vars')],
+		},
 		options: readOptions(args, options),
 		faults: [
 			...faults,
@@ -111,9 +142,9 @@ export function withFlags(setup: Setup, args: Arguments): Setup {
 			),
 		],
 		pairs: {
-			drain: [...pairs.drain, ...args.all('drain')],
-			return: [...pairs.return, ...args.all('return')],
-			notPair: [...pairs.notPair, ...args.all('not-pair')],
+			drain: [...unmarked(pairs.drain), ...args.all('drain')],
+			return: [...unmarked(pairs.return), ...args.all('return')],
+			notPair: [...unmarked(pairs.notPair), ...args.all('not-pair')],
 		},
 	};
 }
@@ -133,22 +164,17 @@ export async function readSetup(args: Arguments, context: CommandContext): Promi
 	}
 
 	const {machine, folder, files} = context;
-	const sources = {
-		machine,
-		folder,
-		files,
-		playbooks: args.positionals,
-		inventories: [],
-		extraVars: [],
-	};
-	return withFlags(
-		{
-			sources,
-			options: {},
-			faults: [],
-			answers: [],
-			pairs: noMarks,
-		},
-		args,
-	);
+	const bare = bareSetup({machine, folder, files, playbooks: args.positionals});
+	const {disk, root, location, exists} = findProjectFile(bare.sources);
+	if (!exists || args.has('no-project-file')) {
+		return withFlags(bare, args);
+	}
+
+	// Only now is the schema library loaded.
+	const {withProjectFile} = await import('../../scenario/project-file/load.js');
+	const {withApplicableEntries} = await import('../../scenario/project-file/applicable.js');
+	const given = withProjectFile(bare, disk.read(location), root);
+	const {setup, warnings} = withApplicableEntries(withFlags(given, args));
+	warnOf(warnings, context);
+	return setup;
 }

@@ -1,5 +1,6 @@
 import {existsSync, readFileSync, statSync} from 'node:fs';
 import path from 'node:path';
+import type {ProjectFile} from '../../setup/setup.js';
 import type {Finding} from '../../check/finding.js';
 import {InputError} from '../../base/input-error.js';
 import {limits} from '../../base/limits.js';
@@ -49,12 +50,17 @@ function idsIn(file: SourceFile): string[] {
 	});
 }
 
+/** The findings that a flag or the project file accepts. The flag wins if both name a file. */
 export function readAccepted(
-	{acceptedFile: name, acceptsAll}: CheckRequest,
+	{acceptedFile, acceptsAll}: CheckRequest,
 	{folder}: CommandContext,
+	projectFile?: ProjectFile,
 ): Accepted | undefined {
+	const own = projectFile?.accepted;
+	const ownIds = own && 'ids' in own ? own.ids : [];
+	const name = acceptedFile ?? (own && 'path' in own ? path.relative(folder, own.path) : undefined);
 	if (name === undefined) {
-		return undefined;
+		return own && {file: projectFile.file, ids: new Set(ownIds)};
 	}
 
 	const place = path.resolve(folder, name);
@@ -63,7 +69,7 @@ export function readAccepted(
 		path: place,
 		text: acceptsAll && !existsSync(place) ? heading : readText(name, place),
 	};
-	return {file, ids: new Set(idsIn(file))};
+	return {file, ids: new Set([...ownIds, ...idsIn(file)])};
 }
 
 /** Adds to the file, and keeps all that it says. */

@@ -37,8 +37,9 @@ async function examine(
 	args: Arguments,
 	context: CommandContext,
 ): Promise<CheckReport> {
-	const listed = readAccepted(request, context);
-	const healthy = openTimeline(await readSetup(args, context));
+	const setup = await readSetup(args, context);
+	const listed = readAccepted(request, context, setup.projectFile);
+	const healthy = openTimeline(setup);
 	healthy.finish();
 	// Faulty runs would add warnings about paths that the user never asked for.
 	warnOf(warningsAt(healthy.at(Infinity)), context);

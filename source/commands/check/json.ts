@@ -1,3 +1,4 @@
+import {ansibleAsJson} from '../../explain/ansible-in-use.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {InputError} from '../../base/input-error.js';
 import {formatPosition} from '../../base/position.js';
@@ -56,6 +57,7 @@ export function checkAsJson({
 		status,
 		exitCode,
 		summary,
+		...ansibleAsJson(healthy),
 		caveats,
 		faultsTried: sweep!.total,
 		findings: findings.map(finding => findingOf(finding, healthy)),

@@ -3,7 +3,7 @@ import {pathToFileURL} from 'node:url';
 import type {Location, Run} from 'sarif';
 import {lineAt, type Position} from '../../base/position.js';
 import {Disk} from '../../project/files/disk.js';
-import {checkoutAround} from '../../project/files/project-files.js';
+import {checkoutAround} from '../../project/files/project-folders.js';
 import type {CommandContext} from '../context.js';
 
 /** Places as GitHub wants them: from the checkout's root, with symbolic links followed. */
@@ -15,7 +15,7 @@ export class SarifLocations {
 	constructor(context: CommandContext, playbook = '.') {
 		this.disk = new Disk(context);
 		const starts = [this.disk.resolve(playbook), this.disk.folder];
-		const [checkout] = starts.flatMap(start => checkoutAround(start, this.disk));
+		const [checkout] = starts.flatMap(start => checkoutAround(start, this.disk) ?? []);
 		this.root = this.disk.realPath(checkout ?? this.disk.folder);
 	}
 

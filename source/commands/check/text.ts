@@ -1,3 +1,4 @@
+import {describeAnsible} from '../../explain/ansible-in-use.js';
 import type {Caveat} from '../../check/caveats.js';
 import {sliceVerdicts} from '../../check/slices/slice-verdicts.js';
 import type {Slice} from '../../check/slices/slices.js';
@@ -185,6 +186,7 @@ export function checkAsText(
 	const ofSlices = sliceRows(slices, isVerbose, paint);
 	const paragraphs = [
 		[
+			...describeAnsible(healthy).flatMap(text => wrapped(text, width)),
 			...(healthy.pairs.hasDrain ? wrapped(describeDrains(healthy), width) : []),
 			...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning')),
 		],

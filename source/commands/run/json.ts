@@ -1,3 +1,4 @@
+import {ansibleAsJson} from '../../explain/ansible-in-use.js';
 import {assumptionsAt} from '../../timeline/assumptions.js';
 import {formatFault} from '../../setup/fault-flags.js';
 import {faultStatuses} from '../../timeline/fault-status.js';
@@ -40,6 +41,7 @@ function summaryOf(end: Moment): Record<string, unknown> {
 		]),
 	);
 	return {
+		...ansibleAsJson(timeline),
 		outcome: describeOutcome(timeline),
 		stop: explainStop(timeline),
 		hints: suggestAnswers(timeline),

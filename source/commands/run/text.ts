@@ -1,3 +1,4 @@
+import {describeAnsible} from '../../explain/ansible-in-use.js';
 import {printable} from '../../base/printable.js';
 import {assumptionsAt, steers, type AssumptionGroup} from '../../timeline/assumptions.js';
 import {asTyped, rerunLimit} from '../../explain/command-line.js';
@@ -213,6 +214,7 @@ export function* runAsText(
 ): Generator<string> {
 	const end = timeline.at(Infinity);
 	for (const lines of [
+		describeAnsible(timeline).map(text => plain(text)),
 		[plain(describePairs(timeline)), plain(describeServices(timeline))],
 		batchLines(timeline, isVerbose),
 		recapTable(end, isVerbose),

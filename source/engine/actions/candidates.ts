@@ -1,3 +1,4 @@
+import {profileOf} from '../variables/gathered-facts.js';
 import {path} from '../../base/platform.js';
 import {toText, unknownMark} from '../../template/convert.js';
 import {UnknownFile} from '../../template/datum.js';
@@ -44,12 +45,12 @@ function likeliestFile(
 		distribution,
 		os_family: family,
 		pkg_mgr: packager,
-	} = profiles[evaluation.world.program.options.facts ?? 'ubuntu'];
+	} = profiles[profileOf(evaluation.scope)];
 	const choices = names
 		.filter(name => name !== unknownMark)
 		.map(name => ({name, files: filesMatching(name, subfolder, evaluation)}));
 	const suiting = choices.flatMap(({name, files}) =>
-		([distribution, family, packager] as string[]).flatMap(word =>
+		([distribution, family, packager].filter(Boolean) as string[]).flatMap(word =>
 			files.filter(
 				file =>
 					file.toLowerCase() ===

@@ -88,7 +88,8 @@ export function debug(evaluation: Evaluation): Attempt {
 		throw taskError('debug takes msg or var, not both', evaluation);
 	}
 
-	if ((toNumber('verbosity', args.get('verbosity'), evaluation) ?? 0) > 0) {
+	const {verbosity} = evaluation.world.program.project.config;
+	if ((toNumber('verbosity', args.get('verbosity'), evaluation) ?? 0) > verbosity) {
 		return {status: 'skipped'};
 	}
 

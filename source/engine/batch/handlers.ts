@@ -53,7 +53,10 @@ function search(notification: string, batch: BatchState): Slot[] {
 			batch.release.has('listenersOfOneName') ||
 			listening.findIndex(other => other.name === name) === index,
 	);
-	return [...new Set([...(named ? [named] : []), ...distinct].map(({slot}) => slot))];
+	const found = [...(named ? [named] : []), ...distinct];
+	// A role that is not installed may well have the handler that is missing.
+	const standIn = latestFirst.filter(({slot}) => slot.task.standsInFor).slice(0, 1);
+	return [...new Set((found.length > 0 ? found : standIn).map(({slot}) => slot))];
 }
 
 /**

@@ -1,4 +1,4 @@
-import type {Config} from '../../project/project.js';
+import type {Config} from '../../project/config/read-config.js';
 import {isList, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import type {Scope, Value} from '../../template/values.js';

@@ -66,6 +66,7 @@ export class Program {
 			tags: this.tags,
 			forks: this.forks,
 			inventories: project.inventorySources,
+			config: project.config,
 		});
 		if (this.forks < 1) {
 			throw new InputError('There must be at least one fork.', {exitCode: exitCodes.usage});

@@ -1,3 +1,4 @@
+import {loadCachedFacts} from '../variables/gathered-facts.js';
 import {exitCodes, InputError} from '../../base/input-error.js';
 import {LimitError, limits} from '../../base/limits.js';
 import {watchMemory} from '../../base/memory.js';
@@ -56,6 +57,7 @@ export class Run {
 			steps: [],
 		};
 		const world = new World(program);
+		loadCachedFacts(world);
 		const run = new Run(world, new Faults(faults), {
 			nextPlay: 0,
 			nextBatch: 0,

@@ -1,3 +1,4 @@
+import {profileOf} from '../variables/gathered-facts.js';
 import type {Host} from '../../project/project.js';
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
@@ -57,13 +58,15 @@ function keepSecrets(
 function withProfileAssumption(
 	execution: Execution,
 	reads: Reads,
-	{world, host, play}: Evaluation,
+	{world, host, play, scope}: Evaluation,
 ): Execution {
 	const isProfileFact = (name: string) =>
 		name === 'ansible_facts' ||
 		(name.startsWith('ansible_') && Object.hasOwn(profiles.ubuntu, factName(name)));
 	const usesDefaultProfile =
-		!world.program.options.facts && world.facts.get('ansible_facts', host) !== undefined;
+		!world.program.options.facts &&
+		world.facts.get('ansible_facts', host) !== undefined &&
+		!world.program.project.factCache?.factsOf(host);
 	if (!usesDefaultProfile || ![...reads.keys()].some(name => isProfileFact(name))) {
 		return execution;
 	}
@@ -73,7 +76,7 @@ function withProfileAssumption(
 		at: play.play.at,
 		expression: 'gathered facts',
 		unknown: factProfile,
-		assumed: 'ubuntu',
+		assumed: profileOf(scope),
 	} as const;
 	return {
 		...execution,

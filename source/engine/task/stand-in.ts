@@ -1,9 +1,10 @@
+import {gatheredFacts} from '../variables/gathered-facts.js';
 import {cached} from '../../base/cached.js';
 import {bareModuleName, isCommandModule} from '../../project/playbook/module-names.js';
 import type {Host} from '../../project/project.js';
 import {fromJson, isDict, toBoolean, toText} from '../../template/convert.js';
-import type {Dict, Value, Variables} from '../../template/values.js';
-import {dateTimeFacts, profiles} from '../variables/fact-profiles.js';
+import {Unknown, type Dict, type Value, type Variables} from '../../template/values.js';
+import {dateTimeFacts} from '../variables/fact-profiles.js';
 import {factName, gatheredMark} from '../variables/facts.js';
 import {clockVariable} from '../variables/scope.js';
 import {argument} from './arguments.js';
@@ -53,19 +54,17 @@ export function unreachable(evaluation: Evaluation, target: Host): Attempt | und
 function factsFrom(
 	module: string,
 	returned: Value | undefined,
-	{world: {program}, scope}: Evaluation,
+	{world: {program}, scope, host}: Evaluation,
 	delegate?: Host,
 ): Variables {
-	const profile = gathersFacts.has(module)
-		? {
-				...profiles[program.options.facts ?? 'ubuntu'],
-				date_time: dateTimeFacts(scope.get(clockVariable) as number),
-			}
-		: {};
+	const now = () => fromJson(dateTimeFacts(scope.get(clockVariable) as number));
 	return new Map([
-		...[...Object.entries(profile), ...program.answers.facts(scope, delegate)].map(
-			([name, value]) => [name, fromJson(value)] as const,
-		),
+		...(gathersFacts.has(module)
+			? [...gatheredFacts(scope, delegate ?? host), ['date_time', now()] as const]
+			: []),
+		...program.answers
+			.facts(scope, delegate)
+			.map(([name, value]) => [name, fromJson(value)] as const),
 		...(module === 'gather_facts' ? [[gatheredMark, true] as const] : []),
 		...(isDict(returned)
 			? [...returned].map(([name, value]) => [factName(name as string), value] as const)
@@ -127,6 +126,18 @@ export function standIn(
 			message: 'It would have run, if not in check mode',
 			isOpen: isCommandModule(module),
 		};
+	}
+
+	if (task.standsInFor) {
+		const unknown = new Unknown('lookup', task.standsInFor);
+		const assumption = {
+			kind: 'stand-in',
+			at: task.at,
+			expression: task.standsInFor,
+			unknown,
+			assumed: 'one step',
+		} as const;
+		evaluation.assumptions.settle(assumption, scope);
 	}
 
 	const given = program.answers.resultOf(task, scope);

@@ -43,6 +43,20 @@ export const profiles: Record<FactProfile, Readonly<Record<string, Json>>> = {
 		distribution_file_variety: 'RedHat',
 		pkg_mgr: 'dnf',
 	},
+	windows: {
+		system: 'Win32NT',
+		architecture: '64-bit',
+		architecture2: 'x86_64',
+		os_family: 'Windows',
+		os_name: 'Microsoft Windows Server 2022 Standard',
+		os_product_type: 'server',
+		os_installation_type: 'Server',
+		distribution: 'Microsoft Windows Server 2022 Standard',
+		distribution_version: '10.0.20348.0',
+		distribution_major_version: '10',
+		kernel: '10.0.20348.0',
+		powershell_version: 5,
+	},
 };
 
 const weekdays = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];

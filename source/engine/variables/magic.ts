@@ -1,3 +1,6 @@
+import type {Config} from '../../project/config/read-config.js';
+import {fromJson} from '../../template/convert.js';
+import {versionVariable} from '../../base/releases/release.js';
 import {cached} from '../../base/cached.js';
 import {path} from '../../base/platform.js';
 import type {Host, Inventory} from '../../project/project.js';
@@ -68,19 +71,6 @@ export const playMagic = magicLevel({
 	play_hosts: ({world, batch}) => world.sense('batch-hosts', batch?.activeInBatch()),
 });
 
-function versionOf(full: string): Dict {
-	const [major = 0, minor = 0, revision = 0] = full
-		.split('.')
-		.map(part => Number.parseInt(part, 10));
-	return new Map<Value, Value>([
-		['string', full],
-		['full', full],
-		['major', major],
-		['minor', minor],
-		['revision', revision],
-	]);
-}
-
 /** What the command line tells every play. */
 export function optionVariables(
 	options: RunOptions,
@@ -89,13 +79,20 @@ export function optionVariables(
 		tags,
 		forks,
 		inventories,
-	}: {version: string; tags: TagSelection; forks: number; inventories: readonly string[]},
+		config,
+	}: {
+		config: Config;
+		version: string;
+		tags: TagSelection;
+		forks: number;
+		inventories: readonly string[];
+	},
 ): Variables {
 	return new Map<string, Value>([
-		['ansible_version', versionOf(version)],
+		['ansible_version', fromJson(versionVariable(version))],
 		['ansible_check_mode', options.check ?? false],
-		['ansible_diff_mode', false],
-		['ansible_verbosity', 0],
+		['ansible_diff_mode', config.alwaysDiffs],
+		['ansible_verbosity', config.verbosity],
 		['ansible_forks', forks],
 		['ansible_run_tags', [...tags.only]],
 		['ansible_skip_tags', [...tags.skip]],

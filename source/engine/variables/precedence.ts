@@ -1,4 +1,5 @@
-import type {Config, Host} from '../../project/project.js';
+import type {Config} from '../../project/config/read-config.js';
+import type {Host} from '../../project/project.js';
 import {isDict, mergeDicts} from '../../template/convert.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {BatchState} from '../batch/batch-state.js';

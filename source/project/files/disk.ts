@@ -96,6 +96,11 @@ export class Disk {
 		});
 	}
 
+	/** Reads a file that only describes the project, and so is not among the files of a run. */
+	peek(location: string): SourceFile {
+		return {name: this.nameOf(location), path: location, text: plainText(this.textOf(location))};
+	}
+
 	hadByteOrderMark(file: SourceFile): boolean {
 		return this.filesWithByteOrderMark.has(file);
 	}

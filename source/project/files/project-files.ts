@@ -1,8 +1,8 @@
+import {checkoutAround, isUnder} from './project-folders.js';
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import {TemplateError, Unknown, type Surroundings} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
-import {usesCollection} from '../collections.js';
 import type {Loader} from '../playbook/context.js';
 import type {Disk} from './disk.js';
 import type {Play, Role, Task} from '../playbook.js';
@@ -22,20 +22,6 @@ export const searchPathOf = (play: Play, task?: Task): string[] => [
 		play.folder,
 	]),
 ];
-
-/** The checkout that a folder lies in. A home folder that is kept in git is no project. */
-export function checkoutAround(folder: string, disk: Disk): string[] {
-	if (folder === path.dirname(folder) || folder === disk.machine.homeFolder) {
-		return [];
-	}
-
-	return disk.kindOf(path.join(folder, '.git'))
-		? [folder]
-		: checkoutAround(path.dirname(folder), disk);
-}
-
-const isUnder = (folder: string, location: string) =>
-	(location + path.sep).startsWith(path.join(folder, path.sep));
 
 /**
  * Whether a lookup must not read a path even though it lies under the project. The environment can
@@ -71,7 +57,7 @@ export function fileAccess(
 	const ownFolders = searchPath.filter(folder => codeFolders.has(folder));
 	const bounds = [
 		...roots,
-		...roots.flatMap(root => checkoutAround(root, disk)),
+		...roots.flatMap(root => checkoutAround(root, disk) ?? []),
 		...ownFolders.map(folder => disk.realPath(folder)),
 	];
 	const isInside = (location: string) => {
@@ -130,12 +116,13 @@ export function fileAccess(
 			isInside(folder) ? disk.list(folder).filter(name => isInside(path.join(folder, name))) : [],
 		hasPlugin(kind, name) {
 			if (name.split('.').length > 2) {
-				return usesCollection(reader, searchPath.at(-1)!, name.split('.', 2).join('.'));
+				// Any collection but Ansible's own may be installed where the project is really run.
+				return !/^ansible\.(?:builtin|legacy)\./.test(name);
 			}
 
 			const folders = [...codeFolders].map(folder => path.join(folder, `${kind}_plugins`));
 			// A file of filters or tests may define any name, but a lookup is named after its file.
-			return [...folders, ...config.pluginPaths[kind]].some(folder =>
+			return [...folders, ...config[`${kind}Plugins`]].some(folder =>
 				disk
 					.list(folder)
 					.some(file => (kind === 'lookup' ? file === `${name}.py` : file.endsWith('.py'))),

@@ -1,3 +1,4 @@
+import type {Config} from '../config/read-config.js';
 import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
@@ -14,8 +15,7 @@ import {cached} from '../../base/cached.js';
 import {combineVariables, noVariables} from '../combine-variables.js';
 import type {Disk} from './disk.js';
 import {isJson} from './file-text.js';
-import {isEmpty, variablesOf} from '../playbook/nodes.js';
-import type {Config} from '../project.js';
+import {isEmpty, parseError, sourceText, variablesOf} from '../playbook/nodes.js';
 
 export const yamlExtensions = ['.yml', '.yaml', '.json'];
 
@@ -111,12 +111,12 @@ export class Reader {
 	}
 
 	document(location: string): YamlNode {
-		return cached(this.documents, location, () => parseYaml(this.text(location)));
+		return cached(this.documents, location, () => this.parse(location));
 	}
 
 	variables(location: string): Variables {
 		return cached(this.variableFiles, location, () => {
-			const node = this.documents.get(location) ?? parseYaml(this.text(location));
+			const node = this.documents.get(location) ?? this.parse(location);
 			return isEmpty(node) ? noVariables : variablesOf(node, 'A file of variables');
 		});
 	}
@@ -139,6 +139,17 @@ export class Reader {
 		);
 	}
 
+	private parse(location: string): YamlNode {
+		const root = parseYaml(this.text(location));
+		const key = this.config.duplicateKeys === 'error' ? root.repeatedKey() : undefined;
+		if (key) {
+			const hint = 'duplicate_dict_key makes this an error. Remove one of the two.';
+			throw parseError(`"${sourceText(key.value)}" is given twice.`, key.at, hint);
+		}
+
+		return root;
+	}
+
 	private variableFilesUnder(location: string, enclosing: readonly string[]): string[] {
 		const kind = this.disk.kindOf(location);
 		if (kind !== 'folder') {
@@ -151,7 +162,7 @@ export class Reader {
 			const extension = path.extname(name);
 			const isRead =
 				extension === '' ||
-				(yamlExtensions.includes(extension) && this.disk.kindOf(inner) === 'file');
+				(this.config.yamlExtensions.includes(extension) && this.disk.kindOf(inner) === 'file');
 			return isRead && !name.startsWith('.') && !name.endsWith('~')
 				? this.variableFilesUnder(inner, [...enclosing, real])
 				: [];

@@ -1,5 +1,5 @@
 import {cached} from '../../base/cached.js';
-import type {Notice} from '../../base/input-error.js';
+import {InputError, type Notice} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import {equal} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
@@ -62,7 +62,8 @@ export class HostInventory implements Inventory {
 
 	unmatched(pattern: string | readonly string[], kind?: 'limit'): Notice[] {
 		const {groups} = this.roster.tree;
-		return termsOf(pattern, this.reader, kind)
+		const {hostPatternMismatch} = this.reader.config;
+		const notices = termsOf(pattern, this.reader, kind)
 			.map(term => splitSubscript(term.replace(/^[&!]/, '')).name)
 			.filter(name => !groups.has(name) && matchTerms([name], this.selected()).length === 0)
 			.slice(0, mostWarnings)
@@ -70,6 +71,12 @@ export class HostInventory implements Inventory {
 				message: `No host or group matches "${name}".`,
 				hint: didYouMean(name, [...groups.keys(), ...this.hosts.map(host => host.name)]),
 			}));
+		if (hostPatternMismatch === 'error' && notices[0]) {
+			const {message, hint = 'host_pattern_mismatch makes this an error.'} = notices[0];
+			throw new InputError(message, {hint});
+		}
+
+		return hostPatternMismatch === 'ignore' ? [] : notices;
 	}
 
 	groups(): ReadonlyMap<string, readonly Host[]> {
@@ -117,7 +124,9 @@ export class HostInventory implements Inventory {
 		return isNew || isAltered || joined.length > 0;
 	}
 
-	addToGroup(host: Host, group: string, parents: readonly string[]): boolean {
+	addToGroup(host: Host, name: string, parentNames: readonly string[]): boolean {
+		const group = this.roster.groupName(name);
+		const parents = parentNames.map(parent => this.roster.groupName(parent));
 		const {tree} = this.roster;
 		const isFresh = !tree.groups.has(group);
 		// The group is made before its parents, which shows in the order of `groups`.

@@ -40,7 +40,8 @@ class IniReader {
 			? /^\[([^\s:\]]+)(?::(\w+))?]\s*(?:#.*)?$/.exec(line)
 			: undefined;
 		if (header) {
-			this.open(header[1]!, header[2] ?? 'hosts', at);
+			// Ansible renames a section's group, but not the children that a section lists.
+			this.open(this.roster.groupName(header[1]!), header[2] ?? 'hosts', at);
 		} else if (line.startsWith('[') && line.endsWith(']')) {
 			throw parseError(`${line} is not a valid section.`, at, "A group's name cannot hold blanks.");
 		} else if (this.section === 'hosts') {

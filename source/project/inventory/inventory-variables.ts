@@ -35,6 +35,7 @@ export class InventoryVariables {
 	ofHost(host: Host): Variables {
 		this.own[host.id] ??= this.reader.combine(
 			this.roster.variablesOf(host),
+			...this.folders.layers('host_vars', [host.name]),
 			...this.folders.layers('host_vars', [host.name], this.folder),
 		);
 		return this.own[host.id]!;
@@ -45,21 +46,22 @@ export class InventoryVariables {
 		this.own[host.id] = undefined;
 	}
 
-	/** Files beat the inventory itself, and among files any group beats `all`. */
+	/** By default files beat the inventory itself, and among files any group beats `all`. */
 	private combineGroups(membership: Membership): Variables {
 		const {tree} = this.roster;
 		return cached(this.byMembership, membership, () => {
 			const groups = tree.lineage(membership);
-			return this.reader.combine(
-				tree.group('all').variables,
-				...groups.map(group => group.variables),
-				...this.folders.layers('group_vars', ['all'], this.folder),
-				...this.folders.layers(
-					'group_vars',
-					groups.map(group => group.name),
-					this.folder,
-				),
-			);
+			const names = groups.map(group => group.name);
+			const layers = new Map<string, () => Variables[]>([
+				['all_inventory', () => [tree.group('all').variables]],
+				['groups_inventory', () => groups.map(group => group.variables)],
+				['all_plugins_inventory', () => this.folders.layers('group_vars', ['all'])],
+				['all_plugins_play', () => this.folders.layers('group_vars', ['all'], this.folder)],
+				['groups_plugins_inventory', () => this.folders.layers('group_vars', names)],
+				['groups_plugins_play', () => this.folders.layers('group_vars', names, this.folder)],
+			]);
+			const {precedence} = this.reader.config;
+			return this.reader.combine(...precedence.flatMap(name => layers.get(name)?.() ?? []));
 		});
 	}
 }

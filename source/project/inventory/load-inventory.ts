@@ -2,7 +2,7 @@ import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {Reader} from '../files/reader.js';
 import {Roster} from './roster.js';
-import {SourceReader} from './sources.js';
+import {SourceReader, unparsedError} from './sources.js';
 
 /** The folders that hold those sources, or are them. A list of hosts has none. */
 export const inventoryFolders = ({disk}: Reader, sources: readonly string[]): string[] =>
@@ -24,6 +24,12 @@ export function loadRoster(
 	const warningCount = reader.warnings.length;
 	if (sources.map(source => sourceReader.readSource(source)).includes(true)) {
 		roster.adoptOrphans();
+	} else if (
+		reader.config.unparsedIsFailed &&
+		!hasMadeUpHosts &&
+		sourceReader.declined.length === 0
+	) {
+		throw unparsedError('No inventory can be read', 'unparsed_is_failed', reader);
 	}
 
 	const isEmpty = roster.hosts.length === 0 && !hasMadeUpHosts;

@@ -41,6 +41,12 @@ export class Roster {
 		return host;
 	}
 
+	/** The name that a group gets, which `force_valid_group_names` may make fit for a variable. */
+	groupName(written: string): string {
+		const isForced = ['always', 'silently'].includes(this.reader.config.forceValidGroupNames);
+		return isForced ? written.replaceAll(/^\d|[^\p{L}\p{N}_]/gu, '_') : written;
+	}
+
 	has(host: Host): boolean {
 		return this.tree.membershipOf(host) !== undefined;
 	}

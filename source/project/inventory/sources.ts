@@ -1,3 +1,5 @@
+import type {Config} from '../config/read-config.js';
+import {namesMatching} from './name-matching.js';
 import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
@@ -5,7 +7,7 @@ import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {noVariables} from '../combine-variables.js';
 import {unlessBroken} from '../playbook/nodes.js';
-import {parseYaml, yamlExtensions, type Reader} from '../files/reader.js';
+import {parseYaml, type Reader} from '../files/reader.js';
 import {parseAddress} from './addresses.js';
 import {readIniInventory} from './ini.js';
 import {isListing, readListing} from './json-listing.js';
@@ -14,20 +16,13 @@ import type {Roster} from './roster.js';
 import {readYamlInventory} from './yaml.js';
 
 const ignoredNames = /^(?:\.|(?:group_vars|host_vars|vars_plugins)$)/;
-const ignoredExtensions = [
-	'.pyc',
-	'.pyo',
-	'.swp',
-	'.bak',
-	'~',
-	'.rpm',
-	'.md',
-	'.txt',
-	'.rst',
-	'.orig',
-	'.cfg',
-	'.retry',
-];
+
+const isIgnored = (name: string, config: Config) =>
+	ignoredNames.test(name) ||
+	config.ignoredInventoryExtensions.some(ending => name.endsWith(ending)) ||
+	config.ignoredInventoryPatterns.some(
+		pattern => namesMatching(`~.*?(?:${pattern})`, [name], each => each).length > 0,
+	);
 
 /** Whether the first line that is not blank or a comment could open a YAML mapping or list. */
 const opensAsYaml = (text: string) =>
@@ -38,7 +33,7 @@ const opensAsYaml = (text: string) =>
 /**
  * Ansible tries YAML before INI. A file that is neither is explained as the one that it looks like.
  */
-function asYaml(file: SourceFile): YamlNode | undefined {
+function asYaml(file: SourceFile, {yamlExtensions}: Config): YamlNode | undefined {
 	if (!['', ...yamlExtensions].includes(path.extname(file.path))) {
 		return undefined;
 	}
@@ -51,10 +46,21 @@ function asYaml(file: SourceFile): YamlNode | undefined {
 	return root?.entries && root;
 }
 
+/** The error for an inventory that a setting makes fatal. The last warning holds the cause. */
+export function unparsedError(problem: string, setting: string, {warnings}: Reader): InputError {
+	const cause = warnings.at(-1);
+	const hint = [cause?.message, cause?.hint].filter(Boolean).join(' ');
+	return new InputError(`${problem}, and ${setting} makes that an error.`, {
+		at: cause?.at,
+		hint: hint || 'Name one with -i.',
+	});
+}
+
 /** Reads what `-i` names into a roster. */
 export class SourceReader {
 	/** Sources that only Ansible can turn into hosts. */
 	readonly declined: Notice[] = [];
+	private readonly declinedNames = new Set<string>();
 
 	constructor(
 		private readonly reader: Reader,
@@ -77,7 +83,11 @@ export class SourceReader {
 				didYouMean(path.basename(location), disk.list(path.dirname(location))) ??
 				'A list of hosts needs a comma, even with one host.';
 			this.reader.warn({message: `Cannot find the inventory ${disk.nameOf(location)}.`, hint});
-			return false;
+			return this.noting(disk.nameOf(location), false);
+		}
+
+		if (!this.isEnabled('host_list')) {
+			return this.noting(source, this.refuseDisabled(source));
 		}
 
 		for (const entry of splitPattern(source)) {
@@ -90,20 +100,45 @@ export class SourceReader {
 		return true;
 	}
 
+	/** Passes on whether a source could be read. One that is only declined here may suit Ansible. */
+	private noting(name: string, isRead: boolean): boolean {
+		const isDeclined = this.declinedNames.has(name);
+		if (!isRead && !isDeclined && this.reader.config.anyUnparsedIsFailed) {
+			throw unparsedError(
+				`The inventory ${name} cannot be read`,
+				'any_unparsed_is_failed',
+				this.reader,
+			);
+		}
+
+		return isRead;
+	}
+
+	private isEnabled(plugin: string): boolean {
+		return this.reader.config.inventoryPlugins.some(name => name.split('.').at(-1) === plugin);
+	}
+
+	private refuseDisabled(name: string): boolean {
+		this.reader.warn({
+			message: `Ansible does not read the inventory ${name}.`,
+			hint: 'The plugin for it is missing from enable_plugins.',
+		});
+		return false;
+	}
+
 	private readPath(location: string, enclosing: readonly string[]): boolean {
 		const {disk, config} = this.reader;
 		const kind = disk.kindOf(location);
 		if (kind !== 'folder') {
-			return kind === 'file' && this.tryFile(location);
+			return kind === 'file' && this.noting(disk.nameOf(location), this.tryFile(location));
 		}
 
 		const real = disk.realPath(location);
-		const endings = config.ignoredInventoryExtensions ?? ignoredExtensions;
 		return (
 			!enclosing.includes(real) &&
 			disk
 				.list(location)
-				.filter(name => !ignoredNames.test(name) && !endings.some(ending => name.endsWith(ending)))
+				.filter(name => !isIgnored(name, config))
 				.map(name => this.readPath(path.join(location, name), [...enclosing, real]))
 				.includes(true)
 		);
@@ -136,7 +171,11 @@ export class SourceReader {
 			return this.decline(file, 'a TOML inventory, which rollscope does not read');
 		}
 
-		const root = asYaml(file);
+		const root = this.isEnabled('yaml') ? asYaml(file, this.reader.config) : undefined;
+		if (!root && !this.isEnabled('ini')) {
+			return this.refuseDisabled(file.name);
+		}
+
 		if (!root) {
 			if (this.reader.disk.hadByteOrderMark(file)) {
 				this.reader.warn({
@@ -169,6 +208,7 @@ export class SourceReader {
 	}
 
 	private decline(file: SourceFile, what: string): boolean {
+		this.declinedNames.add(file.name);
 		this.declined.push({
 			message: `${file.name} is ${what}.`,
 			hint:

@@ -2,7 +2,7 @@ import {path} from '../../base/platform.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine-variables.js';
-import {yamlExtensions, type Reader} from '../files/reader.js';
+import type {Reader} from '../files/reader.js';
 
 type Kind = 'group_vars' | 'host_vars';
 type Folder = {
@@ -11,16 +11,14 @@ type Folder = {
 	readonly variables: Map<string, Variables>;
 };
 
-const extensions = ['', ...yamlExtensions];
-
 /**
  * The group_vars and host_vars folders. Each is listed once, so a host with no file costs no look
  * at the disk.
  */
 export class VarsFolders {
 	private readonly found = {
-		group_vars: new Map<string, Folder[]>(),
-		host_vars: new Map<string, Folder[]>(),
+		group_vars: new Map<string | undefined, Folder[]>(),
+		host_vars: new Map<string | undefined, Folder[]>(),
 	};
 
 	constructor(
@@ -28,16 +26,17 @@ export class VarsFolders {
 		private readonly inventoryFolders: readonly string[],
 	) {}
 
-	/**
-	 * The layers for those hosts or groups: all those beside the inventories, then all those beside
-	 * the playbook.
-	 */
-	layers(kind: Kind, names: readonly string[], playbookFolder: string): Variables[] {
-		const folders = cached(this.found[kind], playbookFolder, () =>
-			[...this.inventoryFolders, playbookFolder]
+	/** The layers for those hosts or groups beside the inventories, or else beside a playbook. */
+	layers(kind: Kind, names: readonly string[], playbookFolder?: string): Variables[] {
+		const folders = cached(this.found[kind], playbookFolder, () => {
+			const isEnabled = this.reader.config.varsPlugins.some(name =>
+				name.endsWith('host_group_vars'),
+			);
+			const parents = playbookFolder === undefined ? this.inventoryFolders : [playbookFolder];
+			return (isEnabled ? parents : [])
 				.map(parent => this.list(path.join(parent, kind)))
-				.filter(folder => folder.names.size > 0),
-		);
+				.filter(folder => folder.names.size > 0);
+		});
 		return folders.flatMap(folder => names.map(name => this.read(folder, name)));
 	}
 
@@ -47,7 +46,9 @@ export class VarsFolders {
 
 	/** Only the first of `web`, `web.yml`, `web.yaml` and `web.json` is read. */
 	private read(folder: Folder, name: string): Variables {
-		const extension = extensions.find(extension => folder.names.has(name + extension));
+		const extension = ['', ...this.reader.config.yamlExtensions].find(extension =>
+			folder.names.has(name + extension),
+		);
 		return extension === undefined
 			? noVariables
 			: cached(folder.variables, name, () =>

@@ -67,7 +67,7 @@ export function readYamlInventory(root: YamlNode, roster: Roster, reader: Reader
 	}
 
 	function readGroup(key: YamlNode, body?: YamlNode): string {
-		const group = nameOf(key, 'group');
+		const group = roster.groupName(nameOf(key, 'group'));
 		if (body && body.value !== null && !body.entries) {
 			reader.warn({
 				message:

@@ -1,3 +1,4 @@
+import type {Requirements} from '../galaxy/requirements.js';
 import type {Release} from '../../base/releases/release.js';
 import {exitCodes, InputError} from '../../base/input-error.js';
 import {LimitError, limits} from '../../base/limits.js';
@@ -37,6 +38,9 @@ export type Loader = {
 	 * Python plugins.
 	 */
 	readonly codeFolders: Set<string>;
+	/** Where the files that describe the project lie, from the playbook's folder outwards. */
+	readonly folders: readonly string[];
+	readonly requirements: () => Requirements;
 	loadedCount: number;
 };
 

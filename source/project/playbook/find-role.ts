@@ -1,15 +1,20 @@
+import {distance} from 'fastest-levenshtein';
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
-import {enclosingCollection, inCollections} from '../collections.js';
-import type {LoadContext} from './context.js';
+import {ancestorsOf, isUnder} from '../files/project-folders.js';
 import {yamlExtensions, type Reader} from '../files/reader.js';
+import {enclosingCollection, inCollections, isInstalled} from '../galaxy/collections.js';
+import {ownRole} from '../galaxy/own-role.js';
+import type {LoadContext, Loader} from './context.js';
 
 export type FoundRole = {
 	readonly name: string;
 	readonly path: string;
 	readonly collection?: string;
+	/** It is not installed, and nothing lies at its path. */
+	readonly isStandIn?: boolean;
 };
 
 export function roleFolders({loader: {reader}, play, role}: LoadContext): string[] {
@@ -23,43 +28,148 @@ export function roleFolders({loader: {reader}, play, role}: LoadContext): string
 	];
 }
 
-export function findRole(name: string, at: Position, context: LoadContext): FoundRole {
+const isQualified = (name: string) => /^\w+\.\w+\.[\w.]+$/.test(name);
+const collectionOf = (name: string) => name.split('.', 2).join('.');
+const nameInCollection = (fullName: string) => ({
+	name: fullName.split('.').slice(2).join('.'),
+	collection: collectionOf(fullName),
+});
+
+/** Where Ansible looks for a role, in order, and then in the collection that is checked out. */
+function candidatesFor(name: string, context: LoadContext): FoundRole[] {
 	const {reader} = context.loader;
 	const inCollection = (fullName: string) =>
 		inCollections(reader, context.play.folder, 'roles', fullName).map(location => ({
-			name: fullName.split('.').slice(2).join('.'),
+			...nameInCollection(fullName),
 			path: location,
-			collection: fullName.split('.', 2).join('.'),
 		}));
 	const own = enclosingCollection(reader, context.play.folder);
-	const isQualified = name.split('.').length > 2;
 	const collections = [...(own?.isInstalled ? [own.name] : []), ...context.collections];
-	const folders = roleFolders(context);
-	const candidates: FoundRole[] = [
-		...(isQualified
+	return [
+		...(isQualified(name)
 			? inCollection(name)
 			: collections.flatMap(collection => inCollection(`${collection}.${name}`))),
-		...folders.map(folder => ({name, path: path.resolve(folder, name)})),
+		...roleFolders(context).map(folder => ({name, path: path.resolve(folder, name)})),
 		{name: path.basename(name), path: reader.disk.resolve(name)},
-		...(own && !isQualified ? inCollection(`${own.name}.${name}`) : []),
+		...(own && !isQualified(name) ? inCollection(`${own.name}.${name}`) : []),
 	];
-	const found = candidates.find(
-		candidate => name !== '' && reader.disk.kindOf(candidate.path) === 'folder',
-	);
-	if (found) {
-		return found;
+}
+
+/** The folders that `roles_path` names outside the project, and that this machine lacks. */
+function foreignFolders({reader: {config, disk}, folders}: Loader): string[] {
+	const isForeign = (folder: string) =>
+		!disk.kindOf(folder) && !folders.some(own => isUnder(own, folder));
+	return config.changed.some(({key}) => key === 'rolesPath')
+		? config.rolesPath.filter(folder => isForeign(folder))
+		: [];
+}
+
+/**
+ * `/home/kim/shop/roles` may be `shop/roles` or `roles` here: the longest ending is tried first.
+ */
+function sameFoldersHere(foreign: string, {folders}: Loader): string[] {
+	const endings = ancestorsOf(foreign).map(each => path.relative(path.dirname(each), foreign));
+	return endings.reverse().flatMap(ending => folders.map(folder => path.join(folder, ending)));
+}
+
+/**
+ * A role that Ansible would find only where the project is really run, but whose files are here.
+ */
+function findElsewhere(name: string, at: Position, context: LoadContext): FoundRole | undefined {
+	const {loader} = context;
+	const {reader} = loader;
+	for (const foreign of foreignFolders(loader)) {
+		const folder = sameFoldersHere(foreign, loader).find(
+			each => reader.disk.kindOf(path.join(each, name)) === 'folder',
+		);
+		if (folder) {
+			const here = reader.disk.nameOf(folder);
+			const message =
+				`roles_path names ${foreign}, which is not here, ` + `so roles come from ${here}/.`;
+			reader.warn({message});
+			return {name, path: path.join(folder, name)};
+		}
 	}
 
-	const hint =
-		didYouMean(
-			name,
-			folders.slice(0, -1).flatMap(folder => reader.disk.list(folder)),
-		) ??
-		(isQualified
-			? 'Install its collection with ansible-galaxy, or set collections_path in ansible.cfg.'
-			: `Put it in ${reader.disk.nameOf(folders[0]!)}/, ` +
-				'install it with ansible-galaxy, or set roles_path in ansible.cfg.');
-	throw new InputError(`Cannot find the role ${name}.`, {at, hint});
+	// A role often depends on another author's role of the same name.
+	const own = ownRole(name, loader.folders, reader);
+	const isDependency =
+		own === context.role?.path && at.file.path.includes(`${path.sep}meta${path.sep}`);
+	return own === undefined || isDependency ? undefined : {name, path: own};
+}
+
+/** Whether a role that is missing is one that a real run would have installed. */
+function isInstalledElsewhere(name: string, localNames: readonly string[], context: LoadContext) {
+	const {loader, play} = context;
+	const isMissing = (collection: string) =>
+		!collection.startsWith('ansible.') && !isInstalled(loader.reader, play.folder, collection);
+	const {roles, collections} = loader.requirements();
+	if (roles.has(name) || (collections.has(collectionOf(name)) && isMissing(collectionOf(name)))) {
+		return true;
+	}
+
+	const mostSlips = name.length > 4 ? 2 : 1;
+	if ([...localNames, ...roles].some(other => distance(name, other) <= mostSlips)) {
+		return false;
+	}
+
+	if (isQualified(name)) {
+		return isMissing(collectionOf(name));
+	}
+
+	const hasNamespace = /^[\w-]+\.[\w-]+$/.test(name);
+	const isPlain = /^[\w-]+$/.test(name);
+	const mayLieElsewhere = () =>
+		context.collections.some(each => isMissing(each)) || foreignFolders(loader).length > 0;
+	return hasNamespace || (isPlain && mayLieElsewhere());
+}
+
+function hintForMissing(name: string, localNames: readonly string[], context: LoadContext): string {
+	const {reader, folders} = context.loader;
+	const holder = folders
+		.flatMap(folder => [path.join(folder, 'roles'), folder])
+		.find(folder => reader.disk.kindOf(path.join(folder, name, 'tasks')) === 'folder');
+	if (holder && /^[\w./-]+$/.test(reader.disk.nameOf(holder))) {
+		const here = reader.disk.nameOf(holder);
+		return `It lies in ${here}/, where Ansible does not look. Add --roles-path ${here}`;
+	}
+
+	return (
+		didYouMean(name, [...localNames, ...context.loader.requirements().roles]) ??
+		(isQualified(name)
+			? 'Its collection is here, but has no role of that name.'
+			: `Put it in ${reader.disk.nameOf(roleFolders(context)[0]!)}/, ` +
+				'list it in requirements.yml, or name its folder with --roles-path.')
+	);
+}
+
+export function findRole(name: string, at: Position, context: LoadContext): FoundRole {
+	const {disk} = context.loader.reader;
+	const found = candidatesFor(name, context).find(
+		candidate => name !== '' && disk.kindOf(candidate.path) === 'folder',
+	);
+	if (found) {
+		// A git submodule that was never fetched is an empty folder.
+		const isEmpty = disk.list(found.path).length === 0;
+		return {...found, isStandIn: isEmpty && context.loader.requirements().roles.has(name)};
+	}
+
+	const elsewhere = name === '' ? undefined : findElsewhere(name, at, context);
+	if (elsewhere) {
+		return elsewhere;
+	}
+
+	const folders = roleFolders(context);
+	const localNames = folders.slice(0, -1).flatMap(folder => disk.list(folder));
+	if (isInstalledElsewhere(name, localNames, context)) {
+		const naming = isQualified(name) ? nameInCollection(name) : {name};
+		return {...naming, path: path.join(folders[0]!, name), isStandIn: true};
+	}
+
+	throw new InputError(`Cannot find the role ${name}.`, {
+		at,
+		hint: hintForMissing(name, localNames, context),
+	});
 }
 
 export type RolePart = 'tasks' | 'handlers' | 'vars' | 'defaults' | 'meta';

@@ -1,3 +1,4 @@
+import type {Config} from '../config/read-config.js';
 import {path} from '../../base/platform.js';
 import {toBoolean} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
@@ -63,6 +64,14 @@ function readPrompt(node: YamlNode): Prompt {
 	};
 }
 
+/** The keywords whose defaults the settings change. */
+const configuredKeywords = (config: Config): Play['keywords'] => ({
+	...(config.noLog && {no_log: {value: true}}),
+	...(config.taskTimeout > 0 && {timeout: {value: config.taskTimeout}}),
+	...(config.remoteUser !== '' && {remote_user: {value: config.remoteUser}}),
+	...(!['ssh', 'smart'].includes(config.transport) && {connection: {value: config.transport}}),
+});
+
 export function loadPlay(node: YamlNode, handed: InheritedByPlay, loader: Loader): Play {
 	checkKeywords(node, 'play');
 	if (node.get('user') && node.get('remote_user')) {
@@ -98,7 +107,7 @@ export function loadPlay(node: YamlNode, handed: InheritedByPlay, loader: Loader
 		at: node.at,
 		name: given(node, 'name')?.value,
 		hosts,
-		keywords: settingsOf(node, playKeywords),
+		keywords: {...configuredKeywords(loader.reader.config), ...settingsOf(node, playKeywords)},
 		tags: context.tags,
 		prompts: oneOrMany(node.get('vars_prompt')).map(prompt => readPrompt(prompt)),
 		playbook: handed.playbook,

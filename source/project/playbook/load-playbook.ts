@@ -1,10 +1,11 @@
+import {standInPlay} from '../galaxy/stand-ins.js';
 import {exitCodes, InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {shortName} from './action.js';
-import {inCollections} from '../collections.js';
+import {inCollections, isInstalled} from '../galaxy/collections.js';
 import {
 	countLoaded,
 	contextInFile,
@@ -81,7 +82,14 @@ function loadEntry(written: YamlNode, playbook: number, outer: LoadContext): Pla
 		throw parseError('import_playbook takes the name of one file.', target.at);
 	}
 
-	return loadFile(findPlaybook(outer.loader.reader, name, folder, target.at), playbook, context);
+	const {reader} = outer.loader;
+	const collection = /^(\w+\.\w+)\.\w+$/.exec(name.replace(/\.ya?ml$/, ''))?.[1];
+	const isLocal = reader.disk.kindOf(path.resolve(folder, name));
+	if (collection && !isLocal && !isInstalled(reader, folder, collection)) {
+		return [standInPlay(name, target.at, playbook, context)];
+	}
+
+	return loadFile(findPlaybook(reader, name, folder, target.at), playbook, context);
 }
 
 function loadFile(location: string, playbook: number, context: LoadContext): Play[] {

@@ -1,3 +1,5 @@
+import {installedName} from '../galaxy/requirements.js';
+import {standInBlock} from '../galaxy/stand-ins.js';
 import {exitCodes, InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {Position} from '../../base/position.js';
@@ -144,12 +146,12 @@ function loadRole(use: RoleUse, outer: LoadContext): Block & {role: Role} {
 		toBoolean(use.options?.get('rolespec_validate')) === false
 			? undefined
 			: argumentCheck(meta, sourceText(use.options?.get('tasks_from')) ?? 'main', context);
-	const blocks = loadBlocks(read(tasksFile), "A role's tasks", inFile('tasks', tasksFile), check);
-	handlers.push(
-		...listHandlers(
-			loadBlocks(read(handlersFile), "A role's handlers", inFile('handlers', handlersFile)),
-		),
-	);
+	const loadPart = (part: 'tasks' | 'handlers', location?: string, opening?: Task) =>
+		found.isStandIn
+			? [standInBlock(`the role ${role.label}`, use.at, inFile(part))]
+			: loadBlocks(read(location), `A role's ${part}`, inFile(part, location), opening);
+	const blocks = loadPart('tasks', tasksFile, check);
+	handlers.push(...listHandlers(loadPart('handlers', handlersFile)));
 	return {...blockOf('role', use.at, [...needed, ...blocks]), name: role.label, role};
 }
 
@@ -163,7 +165,9 @@ export function loadRoleEntry(
 	const written = entry.entries
 		? (given(entry, 'role') ?? given(entry, 'name') ?? (outer.role && given(entry, 'src')))
 		: entry;
-	const name = written && sourceText(renderEarly(written.value, entry.at, outer, exitCodes.error));
+	const text = written && sourceText(renderEarly(written.value, entry.at, outer, exitCodes.error));
+	// A dependency may be written as its source, as in a requirements file.
+	const name = text && outer.role ? installedName(text) : text;
 	if (!name) {
 		throw new InputError('This entry names no role.', {
 			at: entry.at,

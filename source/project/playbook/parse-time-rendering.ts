@@ -55,7 +55,7 @@ function attempt(value: Value, scope: Scope): Value {
  * The variables that exist before any host does. A vars_files entry that needs a host is passed
  * over.
  */
-function earlyScope(context: LoadContext): Scope {
+export function earlyScope(context: LoadContext): Scope {
 	const {
 		play,
 		loader: {reader},

@@ -176,6 +176,11 @@ const tags = new Map<string, (cursor: TokenReader, tag: string) => Statement>([
 	['if', parseIf],
 	['for', parseFor],
 	['set', parseSet],
+	// The extension `do` evaluates an expression for its effect, as setting an unused name does.
+	[
+		'do',
+		cursor => ({kind: 'set', target: {kind: 'name', name: ' do'}, value: parseExpression(cursor)}),
+	],
 	['with', parseWith],
 	['print', cursor => ({kind: 'print', value: parseExpression(cursor)})],
 	['macro', parseMacro],

@@ -1,3 +1,4 @@
+import {describeAnsible} from '../../explain/ansible-in-use.js';
 import type {Moment} from '../../timeline/moment.js';
 import {suggestAnswers} from '../../explain/hints.js';
 import {explainHost} from '../../explain/host.js';
@@ -121,6 +122,7 @@ export function whyPane({moment}: Scene, {width}: Size): PaneContent {
 		],
 		['What may mend it', isEnd ? suggestAnswers(timeline) : []],
 		['How hosts leave service', [describePairs(timeline)]],
+		['Which Ansible', describeAnsible(timeline)],
 	];
 	const paragraph = (text: string) => wrap([span(`  ${text}`)], Math.min(width, 110), 2);
 	const blocks = sections

@@ -1,12 +1,7 @@
-import {path} from '../base/platform.js';
-import {sourceText} from './playbook/nodes.js';
-import type {Reader} from './files/reader.js';
-
-function* ancestors(folder: string) {
-	for (let inner = folder; inner !== path.dirname(inner); inner = path.dirname(inner)) {
-		yield inner;
-	}
-}
+import {ancestorsOf} from '../files/project-folders.js';
+import {path} from '../../base/platform.js';
+import {sourceText} from '../playbook/nodes.js';
+import type {Reader} from '../files/reader.js';
 
 /**
  * The collection that a folder lies in: an installed one, or the checkout of one, known by its
@@ -16,7 +11,7 @@ export function enclosingCollection(
 	reader: Reader,
 	folder: string,
 ): {name: string; path: string; isInstalled: boolean} | undefined {
-	for (const root of ancestors(folder)) {
+	for (const root of ancestorsOf(folder)) {
 		const [marker, ...names] = root.split(path.sep).slice(-3);
 		if (marker === 'ansible_collections') {
 			return {name: names.join('.'), path: root, isInstalled: true};
@@ -36,30 +31,21 @@ export function enclosingCollection(
 	return undefined;
 }
 
-/** Whether a project has a collection, or asks Galaxy for it. */
-export function usesCollection(reader: Reader, folder: string, name: string): boolean {
-	const {disk} = reader;
-	const lists = [folder, disk.folder].flatMap(root =>
-		['requirements.yml', 'collections/requirements.yml', 'galaxy.yml'].map(file =>
-			path.join(root, file),
-		),
-	);
-	return (
-		inCollections(reader, folder, 'plugins', name).some(location => disk.kindOf(location)) ||
-		lists.some(
-			location => disk.kindOf(location) === 'file' && disk.read(location).text.includes(name),
-		)
-	);
-}
+/** Whether `namespace.collection` is installed, or is the checkout around the playbook. */
+export const isInstalled = (reader: Reader, folder: string, name: string): boolean =>
+	inCollections(reader, folder, '.', name).some(location => reader.disk.kindOf(location));
 
-/** Where `namespace.collection.name` could lie, for a playbook in `folder`. */
+/**
+ * Where `namespace.collection.name` could lie, for a playbook in `folder`. `.` is the collection
+ * itself.
+ */
 export function inCollections(
 	reader: Reader,
 	folder: string,
-	kind: 'roles' | 'playbooks' | 'plugins',
+	kind: 'roles' | 'playbooks' | '.',
 	fullName: string,
 ): string[] {
-	if (!(kind === 'plugins' ? /^\w+\.\w+$/ : /^\w+\.\w+\.[\w.]+$/).test(fullName)) {
+	if (!(kind === '.' ? /^\w+\.\w+$/ : /^\w+\.\w+\.[\w.]+$/).test(fullName)) {
 		return [];
 	}
 

@@ -1,0 +1,107 @@
+import {InputError} from '../../base/input-error.js';
+import {LimitError} from '../../base/limits.js';
+import type {Position} from '../../base/position.js';
+import {differences, type DifferenceName} from '../../base/releases/differences.js';
+import {defaultVersion, releaseOf, seriesOf} from '../../base/releases/release.js';
+import type {Disk} from '../files/disk.js';
+import {unlessBroken} from '../playbook/nodes.js';
+import {declaredPin, testedPin, type Pin} from './pins.js';
+import {candidateVersions} from './specifiers.js';
+import type {VersionCheck} from './version-checks.js';
+
+/** Why a run follows its release. */
+export type ReleaseOrigin =
+	| {readonly kind: 'stated' | 'default'; readonly at?: undefined}
+	/** A requirement, the playbook's own version check, or the project's continuous integration. */
+	| {readonly kind: 'pin' | 'check' | 'tested'; readonly at: Position};
+
+type Loaded = {versionChecks(): VersionCheck[]};
+
+const syntaxDifferences = (Object.keys(differences) as DifferenceName[]).filter(
+	name => (differences[name].area as string) === 'syntax',
+);
+
+/** The newest release for each set of syntax that is older than that of `version`. */
+function olderSyntaxes(version: string): string[] {
+	const syntaxOf = (each: string) =>
+		syntaxDifferences.filter(name => releaseOf(each).has(name)).join(' ');
+	const all = candidateVersions([version]);
+	const older = all.slice(all.indexOf(version));
+	return older.filter((each, index) => index > 0 && syntaxOf(each) !== syntaxOf(older[index - 1]!));
+}
+
+function withReleaseHint({message, at, hint, exitCode}: InputError, version: string): InputError {
+	const series = seriesOf(version);
+	const advice = `If the project runs on Ansible ${series}, add --ansible-version ${series}`;
+	return new InputError(message, {at, exitCode, hint: hint ? `${hint} ${advice}` : advice});
+}
+
+/**
+ * Loads under a release. Where only an older one can read the files, gives what that one loads,
+ * along with the error, so that the project can still say which release it is for.
+ */
+function loadLeniently<Result>(
+	version: string,
+	load: (version: string) => Result,
+): {loaded: Result; error?: InputError} {
+	try {
+		return {loaded: load(version)};
+	} catch (error) {
+		if (!(error instanceof InputError) || error instanceof LimitError || !error.at) {
+			throw error;
+		}
+
+		for (const older of olderSyntaxes(version)) {
+			const loaded = unlessBroken(() => load(older));
+			if (loaded) {
+				return {loaded, error: withReleaseHint(error, older)};
+			}
+		}
+
+		throw error;
+	}
+}
+
+function choose(
+	pin: Pin | undefined,
+	checks: readonly VersionCheck[],
+	findTested: () => Pin | undefined,
+): {version: string; origin: ReleaseOrigin} {
+	const isAccepted = (version: string) => checks.every(check => check.accepts(version));
+	if (pin) {
+		const version = pin.versions.find(each => isAccepted(each)) ?? pin.versions[0]!;
+		return {version, origin: {kind: 'pin', at: pin.at}};
+	}
+
+	const objection = checks.find(check => !check.accepts(defaultVersion));
+	const named = checks.flatMap(check => [...check.named]);
+	const accepted = objection && candidateVersions(named).find(each => isAccepted(each));
+	if (accepted) {
+		return {version: accepted, origin: {kind: 'check', at: objection.at}};
+	}
+
+	const tested = findTested();
+	const version = tested?.versions.find(each => isAccepted(each));
+	return tested && version
+		? {version, origin: {kind: 'tested', at: tested.at}}
+		: {version: defaultVersion, origin: {kind: 'default'}};
+}
+
+/** Loads a project under the release that it pins, checks for or tests with, in that order. */
+export function findRelease<Result extends Loaded>(
+	folders: readonly string[],
+	disk: Disk,
+	load: (version: string) => Result,
+): {loaded: Result; origin: ReleaseOrigin} {
+	const pin = declaredPin(folders, disk);
+	const preferred = pin?.versions[0] ?? defaultVersion;
+	const first = loadLeniently(preferred, load);
+	const checks = first.loaded.versionChecks();
+	const {version, origin} = choose(pin, checks, () => testedPin(folders, disk));
+	const {loaded, error} = version === preferred ? first : loadLeniently(version, load);
+	if (error) {
+		throw error;
+	}
+
+	return {loaded, origin};
+}

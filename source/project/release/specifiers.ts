@@ -1,0 +1,95 @@
+import {
+	compareVersions,
+	defaultVersion,
+	knownVersions,
+	seriesOf,
+} from '../../base/releases/release.js';
+
+/** The last release of each series that has ended, newest first. */
+const finalVersions = [
+	...'2.17.14 2.16.14 2.15.13 2.14.18 2.13.13 2.12.10 2.11.12 2.10.17 2.9.27 2.8.20'.split(' '),
+	...'2.7.18 2.6.20 2.5.15 2.4.6 2.3.3 2.2.3 2.1.6 2.0.2 1.9.6'.split(' '),
+];
+
+export const versionsIn = (text: string): string[] => text.match(/\b\d+\.\d+\.\d+\b/g) ?? [];
+
+/**
+ * The releases to try, newest series first. Within a series, the release that was recorded comes
+ * first, then the last one, then any that the project itself names.
+ */
+export function candidateVersions(named: readonly string[] = []): string[] {
+	const bySeries = (first: string, second: string) =>
+		compareVersions(seriesOf(second), seriesOf(first));
+	const versions = [...knownVersions, ...finalVersions];
+	const series = new Set(versions.map(version => seriesOf(version)));
+	const own = named.filter(version => series.has(seriesOf(version)));
+	return [...new Set([...versions, ...own])].sort(bySeries);
+}
+
+type Clause = {readonly operator: string; readonly version: string};
+
+/** The clauses of a requirement such as `>=2.15,<2.17`, in the syntax of pip or of Poetry. */
+function clausesOf(specifier: string): Clause[] {
+	const clause = /(===?|!=|<=?|>=?|~=?|\^|)\s*(\d+(?:\.\d+)*)(?:(?:a|b|rc)\d+)?/g;
+	return [...specifier.matchAll(clause)].map(([, operator, version]) => ({
+		operator: operator === '' || operator === '===' ? '==' : operator!,
+		version: version!,
+	}));
+}
+
+function meets(candidate: string, {operator, version}: Clause): boolean {
+	const numbers = version.split('.');
+	const order = compareVersions(candidate, version);
+	const sharesFirst = (count: number) =>
+		numbers.slice(0, count).every((number, index) => number === candidate.split('.')[index]);
+	// "==2.16" counts as "==2.16.*", which is what people mean by it.
+	const isEqual = sharesFirst(3);
+	const verdicts: Record<string, boolean> = {
+		'==': isEqual,
+		'!=': !isEqual,
+		'<': order < 0,
+		'<=': order <= 0,
+		'>': order > 0,
+		'>=': order >= 0,
+		'~=': order >= 0 && sharesFirst(Math.min(2, numbers.length - 1)),
+		'~': order >= 0 && sharesFirst(2),
+		'^': order >= 0 && sharesFirst(1),
+	};
+	return verdicts[operator]!;
+}
+
+/**
+ * The releases of the `ansible` package that install a core. From 3 on it has numbers of its own:
+ * 3 holds core 2.10, and 13 holds 2.20. `named` are those that a requirement mentions.
+ */
+function packagesHolding(core: string, named: readonly string[]): string[] {
+	if (compareVersions(core, '2.10') < 0) {
+		return [core];
+	}
+
+	const major = Number(core.split('.')[1]) - 7;
+	const prefixes = major === 3 ? ['2.10.', '3.'] : [`${major}.`];
+	return prefixes.flatMap(prefix => [
+		...Array.from({length: 20}, (_, index) => `${prefix}${index}.0`),
+		...named.filter(version => version.startsWith(prefix)),
+	]);
+}
+
+/**
+ * The releases of ansible-core that a requirement allows, in the order of `candidateVersions`.
+ * Gives nothing if it does not bound them from above, since it then says nothing of what is run.
+ */
+export function versionsAllowed(isCore: boolean, specifier: string): string[] | undefined {
+	const clauses = clausesOf(specifier);
+	const isMet = (version: string) => clauses.every(clause => meets(version, clause));
+	const named = versionsIn(specifier);
+	// The `ansible` package never had a 2.11 or later, so such a number can only mean its core.
+	const meansCore = isCore || clauses.every(({version}) => /^2\.(?:1[1-9]|[2-9]\d)/.test(version));
+	const allowed = candidateVersions(named).filter(core =>
+		meansCore ? isMet(core) : packagesHolding(core, named).some(version => isMet(version)),
+	);
+	const isExact = clauses.some(({operator}) => operator === '==');
+	const hasCeiling = clauses.some(({operator}) => !['>', '>=', '!='].includes(operator));
+	const isBounded = isExact || (hasCeiling && !allowed.includes(defaultVersion));
+	return isBounded && allowed.length > 0 ? allowed : undefined;
+}

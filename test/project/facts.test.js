@@ -1,0 +1,48 @@
+import {expect, test} from 'vitest';
+import {ran, runWith, site} from './run-in-memory.js';
+
+const on = (family, head = '') =>
+	`- hosts: web\n  ${head}\n  tasks:\n    - {name: Only, ping: , when: "ansible_os_family == '${family}'"}`;
+const suse = {ansible_os_family: 'Suse', ansible_motd: '{{ broken'};
+const tagged = {ansible_os_family: {value: 'Suse', tags: [], __ansible_type: '_AnsibleTaggedStr'}};
+
+test.each([
+	['h2', JSON.stringify(suse)],
+	['h2', '\uFEFFansible_os_family: Suse\r\n'],
+	['h2.json', JSON.stringify({ansible_facts: suse, changed: false})],
+	['s1_h2', JSON.stringify({__payload__: JSON.stringify(tagged)})],
+])('--facts reads %s from a cache, and other hosts keep the profile: %#', async (name, text) => {
+	const {report} = await runWith(
+		{'site.yml': on('Suse'), [`cache/${name}`]: text},
+		`${site} --facts cache`,
+	);
+	expect(ran(report).Only).toEqual(['h2']);
+	expect(report.assumptions).toMatchObject([{kind: 'fact', hosts: ['h1']}]);
+});
+
+test.each([
+	['memory', 2],
+	['jsonfile', 0],
+])('with fact_caching = %s, a play that gathers nothing ends with %i', async (plugin, exitCode) => {
+	const files = {'site.yml': on('Suse', 'gather_facts: false'), 'cache/p_h1': JSON.stringify(suse)};
+	const environment = {ANSIBLE_CACHE_PLUGIN: plugin, ANSIBLE_CACHE_PLUGIN_PREFIX: 'p_'};
+	const result = await runWith(files, `${site} --facts cache -l h1`, {environment});
+	expect(result.exitCode).toBe(exitCode);
+});
+
+test.each([
+	['windos', {}, 'Did you mean "windows"'],
+	['cache', {'cache/other': '{}'}, 'no file for any host'],
+	['cache', {'cache/h1': 'text'}, 'cache/h1 holds no facts'],
+])('--facts %s says what is wrong with %j', async (name, files, said) => {
+	const {stderr} = await runWith({...files, 'site.yml': on('Suse')}, `${site} --facts ${name}`);
+	expect(stderr).toContain(said);
+});
+
+test('the Windows profile is chosen by a flag, or by the connection', async () => {
+	const files = {'site.yml': on('Windows'), 'hosts.ini': '[web]\nh1\nh2 ansible_connection=winrm'};
+	const results = await Promise.all(
+		[site, `${site} --facts windows`].map(line => runWith(files, line)),
+	);
+	expect(results.map(({report}) => ran(report).Only)).toEqual([['h2'], ['h1', 'h2']]);
+});

@@ -1,0 +1,86 @@
+import {expect, test} from 'vitest';
+import {runWith, site, twoTasks} from './run-in-memory.js';
+
+async function releaseWith(files, line = site) {
+	const {report} = await runWith(files, line);
+	const {version, origin, at} = report.ansible;
+	return [version, origin, at].filter(Boolean).join(' ');
+}
+
+const check = (task, head = '') => `- hosts: web\n  ${head}\n  tasks:\n    - ${task}\n`;
+
+test.each([
+	['requirements.txt', 'jinja2\nansible-core==2.16.14  # ours\n', '2.16.14', 2],
+	['requirements.txt', '\uFEFFansible-core >= 2.15, < 2.17, != 2.9.10\r\n', '2.16.3', 1],
+	['requirements.txt', 'ansible==10.5.0\nansible-core==2.17.14', '2.17.14', 2],
+	['requirements.txt', 'ansible-lint==6.1\nansible==11.13.0', '2.18.6', 2],
+	['requirements.txt', 'ansible>=8,<10', '2.16.3', 1],
+	['requirements.txt', 'ansible==2.9.6', '2.9.6', 1],
+	['requirements.txt', 'ansible==2.10.7', '2.10.17', 1],
+	['requirements.txt', 'ansible~=2.7.0', '2.7.18', 1],
+	['requirements.txt', 'ansible<2.15; python_version<"3.9"\nansible==10.*', '2.17.6', 2],
+	['requirements-dev.txt', 'ansible_core~=2.16.5', '2.16.14', 1],
+	['pyproject.toml', 'dependencies = [\n  "ansible-core<2.19",\n]', '2.18.6', 2],
+	['pyproject.toml', 'ansible = {version = "^9.1"}', '2.16.3', 1],
+	['Pipfile', '[packages]\nansible-core = "==2.15.8"', '2.15.8', 2],
+	['execution-environment.yml', 'ansible_core:\n  package_pip: ansible-core==2.15.*', '2.15.2', 2],
+	['meta/runtime.yml', 'requires_ansible: ">=2.14.0,<2.18.0"', '2.17.6', 1],
+])('%s with %j pins %s', async (name, text, version, line) => {
+	expect(await releaseWith({[name]: text})).toBe(`${version} pin ${name}:${line}`);
+});
+
+test.each([
+	['requirements.txt', 'ansible>=2.9\n# ansible==2.9\nmolecule-ansible==1.0'],
+	['requirements.txt', 'ansible-core<3'],
+	['meta/runtime.yml', 'requires_ansible: ">=2.14.0"'],
+	['.github/workflows/test.yml', 'ansible: [stable-2.16, devel]'],
+	['/requirements.txt', 'ansible==2.9'],
+])('%s with %j pins nothing', async (name, text) => {
+	expect(await releaseWith({[name]: text})).toBe('2.20.3 default');
+});
+
+test.each([
+	[
+		check(`assert: {that: "ansible_version.full is version('2.17', '<')"}`),
+		'2.16.3 check site.yml:4',
+	],
+	[check('{fail: , when: "ansible_version.minor not in [14, 15]"}'), '2.15.2 check site.yml:4'],
+	[
+		check(
+			`assert: {that: ["ansible_version.string is version(exactly, '==')"]}`,
+			'vars: {exactly: 2.17.3}',
+		),
+		'2.17.3 check site.yml:4',
+	],
+	[check(`assert: {that: "ansible_version.full is version('2.10', '>=')"}`), '2.20.3 default'],
+	[check('{fail: , when: [ansible_version.minor > 16, false]}'), '2.20.3 default'],
+	[check('{fail: , when: ansible_version.minor > 16, ignore_errors: true}'), '2.20.3 default'],
+])("a playbook's own check: %#", async (playbook, expected) => {
+	expect(await releaseWith({'site.yml': playbook})).toBe(expected);
+});
+
+test('each source of the release gives way to the one before it', async () => {
+	const sources = [
+		['.rollscope.yml', 'rollscope: 1\noptions: {ansible_version: 2.15}', '2.15.2 project-file'],
+		['requirements.txt', 'ansible-core==2.16.1', '2.16.1 pin requirements.txt:1'],
+		['site.yml', check('assert: {that: ansible_version.minor < 18}'), '2.17.6 check site.yml:4'],
+		['.gitlab-ci.yml', 'script: pip install ansible==11.*', '2.18.6 tested .gitlab-ci.yml:1'],
+	];
+	const found = await Promise.all(
+		sources.map((_, index) => releaseWith(Object.fromEntries(sources.slice(index)))),
+	);
+	expect(found).toEqual(sources.map(source => source[2]));
+	expect(await releaseWith(Object.fromEntries(sources), `${site} --ansible-version 2.14`)).toBe(
+		'2.14.18 stated',
+	);
+});
+
+test('run and check both say which release they follow, and when that is only the nearest', async () => {
+	const files = {'requirements.txt': 'ansible==2.9.27', 'deep/site.yml': twoTasks};
+	const said = 'Ansible 2.9.27, as pinned at requirements.txt:1. The run follows 2.14, the nearest';
+	for (const result of await Promise.all(
+		['run', 'check'].map(name => runWith(files, `${name} deep/site.yml --hosts 2`)),
+	)) {
+		expect(result.stdout).toContain(said);
+	}
+});

@@ -1,0 +1,80 @@
+import {expect, test} from 'vitest';
+import {ran, runWith, site} from './run-in-memory.js';
+
+const using = (role, rest = '') =>
+	`- hosts: web\n  gather_facts: false\n  roles: [${role}]\n${rest}`;
+const tasks = '- {name: Real, command: x}';
+
+test.each([
+	['acme.nginx', {}],
+	['acme.web.nginx', {}],
+	['nginx', {'requirements.yml': '- {src: "https://example.com/r.git", name: nginx}'}],
+	['nginx', {'roles/requirements.yml': 'roles:\n  - src: git+https://example.com/nginx.git'}],
+	['nginx', {'.gitmodules': '[submodule "n"]\n\tpath = roles/nginx\n'}],
+	['nginx', {'ansible.cfg': '[defaults]\nroles_path = /opt/team/roles'}],
+	['acme.php', {'requirements.yml': '- acme.php', 'roles/acme.pip/tasks/main.yml': tasks}],
+])('%s is a stand-in with %j', async (name, files) => {
+	const {report} = await runWith({...files, 'site.yml': using(name)}, site);
+	expect(ran(report)).toEqual({[`${name} : (not installed)`]: ['h1', 'h2']});
+	expect(report.assumptions).toMatchObject([
+		{kind: 'stand-in', at: 'site.yml:3', why: expect.stringContaining(`${name} is not installed`)},
+	]);
+});
+
+test.each([
+	['ngnix', {'roles/nginx/tasks/main.yml': tasks}, '"nginx"'],
+	['acme.wbe', {'roles/acme.web/tasks/main.yml': tasks}, '"acme.web"'],
+	['acme.ngnix', {'requirements.yml': '- acme.nginx'}, '"acme.nginx"'],
+	['acme.web.gone', {'galaxy.yml': 'namespace: acme\nname: web'}, 'Its collection is here'],
+	['nginx', {}, 'requirements.yml'],
+])('%s stays an error with %j', async (name, files, hint) => {
+	const result = await runWith({...files, 'site.yml': using(name)}, site);
+	expect(result).toMatchObject({exitCode: 1, stderr: expect.stringContaining(hint)});
+});
+
+test('a stand-in may fail, and may have the variables and handlers that others use', async () => {
+	const rest = '  tasks:\n    - {name: Use, command: "{{ nginx_port }}", notify: restart nginx}';
+	const files = {'site.yml': using('acme.nginx', rest)};
+	const {report} = await runWith(files, [...site.split(' '), '--fail', 'h1@site.yml:3']);
+	expect(ran(report)).toMatchObject({Use: ['h2'], 'acme.nginx : handler (not installed)': ['h2']});
+});
+
+test('a playbook and a filter of a missing collection are assumptions too', async () => {
+	const text =
+		'- import_playbook: acme.web.prepare\n- hosts: web\n  tasks: [{ping: , when: 1 | acme.web.odd}]';
+	const {report} = await runWith({'site.yml': text}, site);
+	expect([report.exitCode, report.assumptions.map(({kind}) => kind)]).toEqual([
+		0,
+		['stand-in', 'when'],
+	]);
+});
+
+test.each([
+	['shop', ''],
+	['ansible-role-shop', ''],
+	['kim.shop', ''],
+	['acme.web_app', 'galaxy_info: {namespace: acme, role_name: web_app}'],
+])('a checkout that is a role answers to %s', async (name, meta) => {
+	const files = {'tasks/main.yml': tasks, 'meta/main.yml': meta, 'tests/test.yml': using(name)};
+	const {report} = await runWith(files, 'run tests/test.yml -i hosts.ini --json');
+	expect(Object.keys(ran(report))).toEqual([`${name} : Real`]);
+});
+
+test('the roles_path of another machine leads to the same folder here', async () => {
+	const files = {
+		'ansible.cfg': '[defaults]\nroles_path = /home/kim/src/shop/ops/roles',
+		'ops/roles/app/tasks/main.yml': tasks,
+		'site.yml': using('app'),
+	};
+	const {report, stderr} = await runWith(files, site);
+	expect(ran(report)).toHaveProperty(['app : Real']);
+	expect(stderr).toContain('roles come from ops/roles/');
+});
+
+test('a role where Ansible does not look gets the flag that finds it', async () => {
+	const files = {'roles/app/tasks/main.yml': tasks, 'plays/site.yml': using('app')};
+	const line = 'run plays/site.yml --hosts 1';
+	const {stderr} = await runWith(files, line);
+	const {stdout} = await runWith(files, `${line} ${/--roles-path \w+/.exec(stderr)[0]}`);
+	expect(stdout).toContain('app : Real');
+});
