@@ -30,7 +30,7 @@ export const differences = {
 	},
 	flushesAlways: {
 		area: 'handlers',
-		before: '2.18',
+		before: '2.17.6',
 		says:
 			'The flush after each section is a task even when nothing is notified, so under ' +
 			'`force_handlers` a failed host never counts against `max_fail_percentage`.',
