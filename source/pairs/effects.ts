@@ -6,6 +6,8 @@ import {pairKey, type Half} from './half.js';
 import {searchableText} from './matching/call.js';
 
 const runsOnce = (task: Task) => task.keywords.run_once?.value === true;
+const delegatesToItem = (task: Task) =>
+	searchableText(task.keywords.delegate_to?.value).includes('item');
 
 /** A guard that is turned off once for all hosts is off for the fleet. */
 export const reachOf = (task: Task, {affects}: Half): Effect['affects'] =>
@@ -17,14 +19,20 @@ const isOpenName = (detail = '') => /{{|[$*]/.test(detail);
 /** Turns halves into the engine's effects. Equal lists are one array, which hosts can share. */
 export class Effects {
 	private readonly lists = new Map<string, readonly Effect[]>();
+	private readonly onOwnHost = new WeakMap<readonly Half[], readonly Effect[]>();
 	private hostNames?: ReadonlySet<string>;
 
 	constructor(private readonly project: Project) {}
 
 	/** The effects of one run of a task, on whichever hosts it names. */
 	of(task: Task, halves: readonly Half[], use: TaskUse): readonly Effect[] | undefined {
-		const effects = halves.flatMap(half =>
-			this.targetsOf(task, half, use).map(target => effectOf(task, half, target)),
+		const targets = halves.map(half => this.targetsOf(task, half, use));
+		if (halves.length > 0 && targets.every(list => list.length === 1 && list[0] === undefined)) {
+			return cached(this.onOwnHost, halves, () => this.untargeted(task, halves));
+		}
+
+		const effects = halves.flatMap((half, index) =>
+			targets[index]!.map(target => effectOf(task, half, target)),
 		);
 		return effects.length > 0 ? this.shared(effects) : undefined;
 	}
@@ -73,9 +81,8 @@ export class Effects {
 			return named.map(name => orOwn(name));
 		}
 
-		const delegatesToItem = searchableText(task.keywords.delegate_to?.value).includes('item');
-		const isItemHost = runsOnce(task) && !delegatesToItem && typeof item === 'string';
-		return [isItemHost && this.isHost(item) ? orOwn(item) : undefined];
+		const isItemHost = typeof item === 'string' && runsOnce(task) && this.isHost(item);
+		return [isItemHost && !delegatesToItem(task) ? orOwn(item) : undefined];
 	}
 }
 

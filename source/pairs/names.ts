@@ -1,3 +1,4 @@
+import {cached} from '../base/cached.js';
 import {isInclude} from '../project/tasks/as-written.js';
 import {bareModuleName} from '../project/playbook/module-names.js';
 import type {Half} from './half.js';
@@ -14,41 +15,44 @@ const balancer = String.raw`${article}([\w@-]+ ){0,2}?(${balancerNoun})s?\b(?! (
 const occasion = String.raw`( (for|on|in|during|again|while|before|after)\b.*)?$`;
 const alerts = String.raw`${article}([\w@-]+ )?(alerts?|alerting|alarms|monitoring)${occasion}`;
 
-const drain = `(drain|cordon)( and (drain|cordon))?( ${host}| traffic| connections)?`;
-const remove = '(remove|take|pull|disable|de-?register|unregister|detach|drop)';
-const restore = '(return|put|bring|restore|(re-?)?(add|enable|register|attach|join))';
+/** A kind of name: one of some verbs, and then the rest. It is compiled when a verb is met. */
+function plainName(half: Half, verbs: string, rest: string) {
+	return {half, verbs: verbs.split('|'), source: `^(${verbs})${rest}`};
+}
 
 const pool = {family: 'named', affects: 'serving', alone: 'both'} as const;
 const guard = {family: 'alerts', affects: 'guard', alone: 'neither'} as const;
-const plainNames: ReadonlyArray<readonly [Half, RegExp]> = [
-	[
+const drained = `( and (drain|cordon))?( ${host}| traffic| connections)?`;
+const plainNames = [
+	plainName(
 		{...pool, direction: 'out'},
-		new RegExp(
-			[
-				`^${drain}($| (from|in|on|at) (${balancer}|${host}$)| (before|for) )`,
-				`^${remove}( ${host})? (from|out of|off|in|on) ${balancer}`,
-				`^(remove|take|pull)( ${host})? (from|out of) service$`,
-			].join('|'),
-		),
-	],
-	[
+		'drain|cordon',
+		`${drained}($| (from|in|on|at) (${balancer}|${host}$)| (before|for) )`,
+	),
+	plainName(
+		{...pool, direction: 'out'},
+		'remove|take|pull|disable|deregister|de-register|unregister|detach|drop',
+		`( ${host})? ((from|out of|off|in|on) ${balancer}|(from|out of) service$)`,
+	),
+	plainName({...pool, direction: 'back'}, 'undrain|uncordon', `( ${host})?($| (in|on|at|after) )`),
+	plainName(
 		{...pool, direction: 'back'},
-		new RegExp(
-			[
-				`^(undrain|uncordon)( ${host})?($| (in|on|at|after) )`,
-				`^${restore}( ${host})?( back)?( ${host})? (to|in|into|on|with) (${balancer}|service$)`,
-			].join('|'),
-		),
-	],
-	[
+		'return|put|bring|restore|add|enable|register|attach|join|' +
+			're-add|re-enable|re-register|re-attach|re-join|readd|reenable|reregister|reattach|rejoin',
+		`( ${host})?( back)?( ${host})? (to|in|into|on|with) (${balancer}|service$)`,
+	),
+	plainName(
 		{...guard, direction: 'out'},
-		new RegExp(`^(silence|mute|disable|suppress|pause|snooze|turn off) ${alerts}`),
-	],
-	[
+		'silence|mute|disable|suppress|pause|snooze|turn off',
+		` ${alerts}`,
+	),
+	plainName(
 		{...guard, direction: 'back'},
-		new RegExp(`^(un-?silence|un-?mute|unpause|(re-?)?enable|resume|restore|turn on) ${alerts}`),
-	],
+		'unsilence|un-silence|unmute|un-mute|unpause|enable|re-enable|reenable|resume|restore|turn on',
+		` ${alerts}`,
+	),
 ];
+const compiled = new Map<string, RegExp>();
 
 const bystanders = new Set(
 	`add_host assert debug fail gather_facts group_by include_vars meta pause ping set_fact set_stats
@@ -76,7 +80,11 @@ export const plainWords = (name: string): string =>
 				.toLowerCase();
 
 export const halfOfPlainName = (words: string): Half | undefined =>
-	plainNames.find(([, pattern]) => pattern.test(words))?.[0];
+	plainNames.find(
+		({verbs, source}) =>
+			verbs.some(verb => words.startsWith(verb)) &&
+			cached(compiled, source, () => new RegExp(source)).test(words),
+	)?.half;
 
 const serviceVerbs = {stop: ['out'], start: ['back'], restart: ['restart', 'back']} as const;
 

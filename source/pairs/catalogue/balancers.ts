@@ -63,7 +63,10 @@ export const balancers: readonly Rule[] = [
 			out: `curl -X PATCH -d '{"down": true}' http://lb1/api/9/http/upstreams/shop/servers/0`,
 			back: `curl -X PATCH -d '{"down": false}' http://lb1/api/9/http/upstreams/shop/servers/0`,
 		},
-		docs: nginx('dynamic-configuration-api'),
+		docs: [
+			nginx('dynamic-configuration-api'),
+			github('nginx/documentation', 'content/nginx/admin-guide/yaml/v1/nginx_api.yaml'),
+		],
 	},
 	{
 		pair: 'the NGINX upstream',

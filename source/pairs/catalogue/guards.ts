@@ -82,6 +82,7 @@ export const guards: readonly Rule[] = [
 		example: {out: 'amtool silence add instance=h01', back: 'amtool silence expire b3ede22e'},
 		docs: [
 			github('prometheus/alertmanager', 'README.md'),
+			github('sensu/sensu-go', 'cli/commands/silenced/delete.go', '259b2c8d29'),
 			github(
 				'sensu/sensu-docs',
 				'content/sensu-go/6.9/observability-pipeline/observe-process/plan-maintenance.md',

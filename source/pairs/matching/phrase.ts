@@ -36,13 +36,18 @@ function wordSource(word: string): string {
 export class Phrase {
 	/** How much it asks for. Of two that match in one place, the one that asks for more wins. */
 	readonly weight: number;
-	/** Its longest plain word. Most texts lack it, and then nothing need be compiled. */
+	/** For each word, what a text must hold one of. Most do not, and then nothing is compiled. */
+	private readonly stems: readonly string[][];
+	/** Its longest plain word. */
 	private readonly keyword: string;
 	private stretches?: readonly RegExp[];
 
 	constructor(private readonly source: string) {
 		const words = wordsOf(source.toLowerCase());
 		this.weight = words.length;
+		this.stems = words
+			.filter(word => !/^!|<|\.{3}/.test(word))
+			.map(word => word.replaceAll('*', '').split('|'));
 		const plain = words.filter(word => /^[\w-]+$/.test(word));
 		this.keyword = plain.sort((a, b) => b.length - a.length)[0] ?? '';
 	}
@@ -53,11 +58,13 @@ export class Phrase {
 	}
 
 	isIn(text: string): boolean {
-		return this.find(text).length > 0;
+		const isOneWord = this.weight === 1 && this.stems[0]?.includes(text) === true;
+		return isOneWord || this.find(text).length > 0;
 	}
 
 	find(text: string): PhraseMatch[] {
-		if (!this.isHintedAt(text)) {
+		const lower = text.toLowerCase();
+		if (!this.stems.every(choices => choices.some(stem => lower.includes(stem)))) {
 			return [];
 		}
 

@@ -15,14 +15,14 @@ export type Script = {
 
 /** A template, or a command's output: one piece of a word, whatever it holds. */
 const opaque = String.raw`\{\{[^]{0,400}?\}\}|\$\([^()]{0,400}\)|\$\{\w+\}`;
-const quoted = String.raw`"(?:\\[^]|[^"\\])*"|'[^']*'`;
-const word = String.raw`(?:${opaque}|${quoted}|[^\s;&|()<>])+`;
+/** A quote that is never closed runs to the end, so that the text is read only once. */
+const quoted = String.raw`"(?:\\[^]|[^"\\])*"?|'[^']*'?`;
+const word = String.raw`(?:${opaque}|${quoted}|\\["']|[^\s;&|()<>])+`;
 const token = new RegExp(
 	String.raw`#.*|\d?[<>]+&?[ \t]*(?:${word})?|(?<end>[;&|()\n])|(?<word>${word})`,
 	'g',
 );
 const wordPiece = new RegExp(`${opaque}|(${quoted})`, 'g');
-const hereDocument = /(<<-?\s*["']?(\w+)["']?.*\n)([^]{0,10000}?)^\s*\2$/gm;
 
 const keywords = new Set(['if', 'then', 'elif', 'else', 'do', 'while', 'until', '!', '{', 'try']);
 /** Programs that run the rest of their line on the same host. */
@@ -44,7 +44,9 @@ const deepestShell = 3;
 
 const unquote = (text: string) =>
 	text.replaceAll(wordPiece, (piece, inQuotes?: string) =>
-		inQuotes === undefined ? piece : piece.slice(1, -1).replaceAll(String.raw`\"`, '"'),
+		inQuotes === undefined
+			? piece
+			: piece.replaceAll(/^["']|["']$/g, '').replaceAll(String.raw`\"`, '"'),
 	);
 
 export function commandOf([path = '', ...words]: readonly string[]): Command {
@@ -82,15 +84,27 @@ export function commandsOfWords(words: readonly string[], depth = 0): Command[] 
 	return command.path === '' ? [] : [command];
 }
 
+function withoutHereDocuments(text: string): {script: string; input: string} {
+	const script: string[] = [];
+	const input: string[] = [];
+	let delimiter: string | undefined;
+	for (const line of text.split('\n')) {
+		if (delimiter === undefined) {
+			script.push(line);
+			delimiter = /(?<!<)<<-? ?["']?([a-z_]\w*)/i.exec(line)?.[1];
+		} else if (line.trim() === delimiter) {
+			delimiter = undefined;
+		} else {
+			input.push(line);
+		}
+	}
+
+	return {script: script.join('\n'), input: input.join('\n')};
+}
+
 /** Splits a shell or PowerShell script into commands. It follows no branch and expands nothing. */
 export function parseScript(text: string, depth = 0): Script {
-	let input = '';
-	const script = text
-		.replaceAll(/[\\`]\r?\n|{%[^]{0,400}?%}/g, ' ')
-		.replaceAll(hereDocument, (_, opening: string, _end, body: string) => {
-			input += body;
-			return opening;
-		});
+	const {script, input} = withoutHereDocuments(text.replaceAll(/[\\`]\r?\n|{%[^]{0,400}?%}/g, ' '));
 	const lists: string[][] = [[]];
 	for (const {groups} of script.matchAll(token)) {
 		if (groups!.end !== undefined || groups!.word === '{') {
