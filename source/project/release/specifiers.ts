@@ -5,8 +5,9 @@ import {
 	seriesOf,
 } from '../../base/releases/release.js';
 
-/** The last release of each series that has ended, newest first. */
-const finalVersions = [
+/** A late release of each series, newest first: its last one, where the series has ended. */
+const lateVersions = [
+	'2.18.6',
 	...'2.17.14 2.16.14 2.15.13 2.14.18 2.13.13 2.12.10 2.11.12 2.10.17 2.9.27 2.8.20'.split(' '),
 	...'2.7.18 2.6.20 2.5.15 2.4.6 2.3.3 2.2.3 2.1.6 2.0.2 1.9.6'.split(' '),
 ];
@@ -15,12 +16,12 @@ export const versionsIn = (text: string): string[] => text.match(/\b\d+\.\d+\.\d
 
 /**
  * The releases to try, newest series first. Within a series, the release that was recorded comes
- * first, then the last one, then any that the project itself names.
+ * first, then a late one, then any that the project itself names.
  */
 export function candidateVersions(named: readonly string[] = []): string[] {
 	const bySeries = (first: string, second: string) =>
 		compareVersions(seriesOf(second), seriesOf(first));
-	const versions = [...knownVersions, ...finalVersions];
+	const versions = [...knownVersions, ...lateVersions];
 	const series = new Set(versions.map(version => seriesOf(version)));
 	const own = named.filter(version => series.has(seriesOf(version)));
 	return [...new Set([...versions, ...own])].sort(bySeries);
