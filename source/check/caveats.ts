@@ -2,11 +2,17 @@ import {suggestAnswers} from '../explain/hints.js';
 import {explainHost} from '../explain/host.js';
 import {describePairs} from '../explain/inputs.js';
 import {explainStop} from '../explain/outcome.js';
-import {joinSentences} from '../explain/words.js';
+import {printable} from '../base/printable.js';
+import {joinSentences, listNames} from '../explain/words.js';
 import type {Timeline} from '../timeline/timeline.js';
+import type {Sweep} from './sweep/sweep.js';
 
-/** A reason why a sweep with no findings proves little. Later lines of `text` hold flags to paste. */
-export type Caveat = {readonly kind: 'unhealthy' | 'no-drain'; readonly text: string};
+/** A reason why a sweep with no findings proves little. */
+export type Caveat = {
+	readonly kind: 'nothing-tried' | 'unhealthy' | 'no-drain' | 'assumed';
+	/** Any lines after the first hold flags to paste. */
+	readonly text: string;
+};
 
 function unhealthy(healthy: Timeline): Caveat[] {
 	const {exitCode, stop} = healthy.ending!;
@@ -48,7 +54,29 @@ function noDrain(healthy: Timeline): Caveat[] {
 	return drains ? [] : [{kind: 'no-drain', text: `${reason}, so none can be stranded.`}];
 }
 
-export const caveatsOf = (healthy: Timeline): Caveat[] => [
-	...unhealthy(healthy),
-	...noDrain(healthy),
-];
+/** With a mistyped inventory, a play on localhost still runs. That is no check of the rollout. */
+function nothingTried({healthy, trials}: Sweep): Caveat[] {
+	const {pairs, project, source, plays} = healthy;
+	const lacksHosts =
+		source.inventory.hosts.length === 0 && plays.some(({hosts}) => hosts.length === 0);
+	const isRolloutTried = trials.some(({step}) => pairs.isRollout(step.batch.play.play));
+	if (isRolloutTried && !lacksHosts) {
+		return [];
+	}
+
+	const patterns = plays.filter(({play}) => pairs.isRollout(play)).map(({pattern}) => pattern);
+	const reasons: Array<[boolean, string]> = [
+		[lacksHosts, 'the inventory has no hosts. Check the path given to -i'],
+		[project.plays.length === 0, 'the playbook has no plays'],
+		[healthy.fleet.length === 0, `no host matches ${listNames([...new Set(patterns)])}`],
+		[true, 'none of its tasks runs on any host. Check the tags and the conditions'],
+	];
+	const [, reason] = reasons.find(([applies]) => applies)!;
+	return [{kind: 'nothing-tried', text: printable(`No fault was tried in a rollout: ${reason}.`)}];
+}
+
+export function caveatsOf(sweep: Sweep): Caveat[] {
+	const failing = unhealthy(sweep.healthy);
+	const untried = failing.length > 0 ? [] : nothingTried(sweep);
+	return untried.length > 0 ? untried : [...failing, ...noDrain(sweep.healthy)];
+}

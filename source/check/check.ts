@@ -1,10 +1,12 @@
-import {Sweep, type SweepOptions} from './sweep/sweep.js';
+import {Sweep} from './sweep/sweep.js';
+import type {ExtraFaults} from './sweep/trials.js';
 import type {Timeline} from '../timeline/timeline.js';
+import {caveatsOf, type Caveat} from './caveats.js';
 import {findingsOf, type Finding} from './finding.js';
 import {judgeSlices, listSlices, type Slice} from './slices/slices.js';
 import {finishing, type Work} from './work.js';
 
-export type CheckOptions = SweepOptions & {readonly slices?: boolean};
+export type CheckOptions = ExtraFaults & {readonly slices?: boolean};
 
 export type CheckProgress = {
 	readonly unit: 'faults' | 'slices';
@@ -17,6 +19,7 @@ export class Check {
 	sweep?: Sweep;
 	/** Worst first. Empty until the sweep is done. */
 	findings: readonly Finding[] = [];
+	caveats: readonly Caveat[] = [];
 	readonly slices: Slice[] = [];
 	isFinished = false;
 	private sliceCount?: number;
@@ -49,6 +52,7 @@ export class Check {
 		this.sweep = new Sweep(healthy, options);
 		yield* finishing(this.sweep);
 		this.findings = yield* findingsOf(this.sweep);
+		this.caveats = caveatsOf(this.sweep);
 		if (options.slices) {
 			const sliceFlags = listSlices(healthy);
 			this.sliceCount = sliceFlags.length;

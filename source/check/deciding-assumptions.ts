@@ -7,7 +7,7 @@ import {groupGuesses, steers} from '../timeline/assumptions.js';
 import {describeAssumption} from '../explain/inputs.js';
 import type {Timeline} from '../timeline/timeline.js';
 
-/** The assumptions that decided whether these steps ran: on any of the hosts, or else on any host. */
+/** The assumptions that decided whether these steps ran on the hosts, or with none, on any. */
 export function assumptionsDeciding(
 	run: Timeline,
 	steps: readonly Step[],

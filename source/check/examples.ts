@@ -3,6 +3,7 @@ import {formatPosition} from '../base/position.js';
 import {controllerActions} from '../engine/index.js';
 import {describeFault} from '../explain/inputs.js';
 import {bareName} from '../explain/results.js';
+import {quote} from '../explain/words.js';
 import {outcomeOf} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {ruleOf} from './findings/index.js';
@@ -13,6 +14,13 @@ import {faultOf, type Trial} from './sweep/trials.js';
 /** The fault in words. It names the task, even where a flag would need the task's line. */
 export function describeTrial({trials, host}: Trial): string {
 	const reference = bareName(trials.step);
+	if (trials.kind === 'release') {
+		const {pattern} = trials.step.batch.play;
+		return printable(
+			`${quote(reference)} fails on every host${pattern === 'all' ? '' : ` of ${pattern}`}`,
+		);
+	}
+
 	return printable(describeFault(faultOf({...trials, reference, start: 1}, host.name)));
 }
 
@@ -33,8 +41,8 @@ function drawbacks({pairs}: Timeline, harm: HarmCount, {trials, host}: Trial): b
 	return [
 		kind !== 'fail' && kind !== 'unreachable',
 		!isInPlayToMend,
-		controllerActions.has(step.task.module),
 		runsOnGuess === true,
+		controllerActions.has(step.task.module),
 		kind !== (blamesDelegate ? 'unreachable' : 'fail'),
 		areOutside && !blamesDelegate,
 		!pairs.isRollout(play),

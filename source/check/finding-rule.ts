@@ -10,35 +10,41 @@ import type {Trial} from './sweep/trials.js';
  * What a rule must see in order to judge a run. It decides which short cuts the sweep may take.
  *
  * - `host`: what happened to each host, taken alone. One run can then try a fault on many hosts.
- * - `service`: how the hosts of a group fare together. Only hosts in the same groups count as alike.
- * - `fleet`: how all hosts fare together, whichever groups they are in.
+ * - `service`: how the hosts of a service fare together. Only hosts of the same ones are alike.
+ * - `fleet`: how all hosts fare together, whichever services they are in.
  */
 export type Scope = 'host' | 'service' | 'fleet';
 
 /** Something that went wrong in one run, as its rule reports it. */
-export type Detected<Reason extends string = string> = {
-	/** The way in which it came about. Each reason has its own advice. */
-	readonly reason: Reason;
-	/** The guard or service that it concerns. Harms with different subjects are different findings. */
+export type Detected = {
+	/** The way in which it came about, where a kind has several. Each has its own advice. */
+	readonly reason?: string;
+	/** The guard or service that it concerns. Each subject makes a finding of its own. */
 	readonly subject?: string;
 	/** The line to mend. */
 	readonly at?: Position;
 	/** The step at which it came about, for the first of its hosts. */
 	readonly step?: Step;
 	readonly hosts: readonly Host[];
+	/** A lesser case of its cause. A finding tells of a graver one if any fault brings that about. */
+	readonly isMild?: boolean;
 };
+
+export type DetectedFor<Reason extends string> = Detected & {readonly reason: Reason};
 
 /** All that one cause did wrong in one run. The harms of one cause, in all runs, make a finding. */
 export type Harm<Details extends Detected = Detected> = Details & {
 	readonly kind: string;
-	/** Identifies its kind, subject or reason, and line. */
+	/** Identifies its kind, subject, reason and line. */
 	readonly cause: string;
 };
 
 export type DetectOptions = {
-	readonly minServing?: number;
-	/** Many hosts had the fault, and each is to be judged as if it were the only one. */
-	readonly isIsolated?: boolean;
+	/**
+	 * Present if many hosts had the fault, and each is to be judged as if it were the only one. It is
+	 * the healthy run, which shows what the others would then have done.
+	 */
+	readonly isolatedFrom?: Timeline;
 };
 
 /** A harm with the run that shows it. Without `example`, that run needed no fault. */
@@ -47,11 +53,16 @@ export type Incident<Details extends Detected = Detected> = {
 	readonly end: Moment;
 	readonly harm: Harm<Details>;
 	readonly example?: Trial;
-	readonly options: DetectOptions;
 };
 
 /** A finding in one line, its usual fix, and what that fix costs. */
-export type Advice = {readonly title: string; readonly fix: string; readonly catch: string};
+export type Advice = {
+	readonly title: string;
+	readonly fix: string;
+	readonly catch: string;
+	/** Why it is a note and does not fail the build: it harms no service, or nothing can prevent it. */
+	readonly note?: string;
+};
 
 /** A line of the playbook, and its part in a finding. */
 export type FindingLine = {
@@ -92,6 +103,8 @@ export type FindingRule<Details extends Detected = Detected> = {
 	readonly blamesDelegate?: true;
 	/** Its best example is the last fault of a batch, and not the first. */
 	readonly prefersLateFault?: true;
+	/** For a scope wider than `host`: a host that is down counts only once a task has missed it. */
+	readonly overlooksUnnoticedLoss?: true;
 
 	/** Looks at a run that has ended. What it gives with the same cause is merged into one harm. */
 	detect(end: Moment, options: DetectOptions): readonly Details[];
@@ -99,9 +112,9 @@ export type FindingRule<Details extends Detected = Detected> = {
 	explain(incident: Incident<Details>): string;
 	advise(incident: Incident<Details>): Advice;
 	evidence?(incident: Incident<Details>): Evidence;
-	/** What `run` says of it under "What the recap hides", whether or not the playbook is to blame. */
+	/** Its lines of "What the recap hides", whether or not the playbook is to blame. */
 	recap?(end: Moment): readonly RecapLine[];
-	/** Whether a harm of the healthy run makes this one no news. By default, if the cause is the same. */
+	/** Whether a harm of the healthy run makes this one no news. By default, one of its cause does. */
 	repeats?(harm: Harm<Details>, known: Harm<Details>): boolean;
 	/** Whether a run with no fault is meant to end like this. */
 	isIntended?(harm: Harm<Details>): boolean;
@@ -112,7 +125,6 @@ export type FindingRule<Details extends Detected = Detected> = {
 	 */
 	canSpare?(
 		healthy: Timeline,
-		options: DetectOptions,
 		known: ReadonlyArray<Harm<Details>>,
 	): (host: Host, from: Step) => boolean;
 };

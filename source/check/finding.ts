@@ -36,10 +36,12 @@ export type Finding = Harm &
 
 type Unnamed = Omit<Finding, 'id'>;
 
-/** The faults of a sweep that do harm by one cause. `trials` has one of each set that fared alike. */
+/** The faults of a sweep that do harm by one cause. */
 type Cause = {
 	readonly harm: HarmCount;
+	/** One of each set of faults that fared alike, and those among them whose harm is not mild. */
 	readonly trials: Trial[];
+	readonly graveTrials: Trial[];
 	faults: number;
 	mostHosts: number;
 };
@@ -49,9 +51,11 @@ function* groupByCause(sweep: Sweep): Work<Cause[]> {
 	for (const trials of sweep.trials) {
 		for (const harms of new Set(trials.harms)) {
 			for (const harm of harms!) {
-				const open = (): Cause => ({harm, trials: [], faults: 0, mostHosts: 0});
+				const open = (): Cause => ({harm, trials: [], graveTrials: [], faults: 0, mostHosts: 0});
 				const cause = cached(causes, harm.cause, open);
-				cause.trials.push({trials, host: trials.hosts[trials.harms.indexOf(harms)]!});
+				const trial = {trials, host: trials.hosts[trials.harms.indexOf(harms)]!};
+				cause.trials.push(trial);
+				cause.graveTrials.push(...(harm.isMild ? [] : [trial]));
 				cause.faults += trials.harms.filter(other => other === harms).length;
 				cause.mostHosts = Math.max(cause.mostHosts, harm.count);
 			}
@@ -100,32 +104,31 @@ function describe(
 ): Omit<Unnamed, 'triggers' | 'faults' | 'mostHosts' | 'example'> {
 	const rule = ruleOf(incident.harm.kind);
 	const evidence = rule.evidence?.(incident) ?? {};
+	const advice = rule.advise(incident);
+	const assumptions = assumptionsOf(incident, evidence);
 	return {
 		...incident.harm,
-		...rule.advise(incident),
+		...advice,
+		note: advice.note ?? (assumptions.length > 0 ? 'It rests on an assumption.' : undefined),
 		lines: linesOf(incident, evidence),
 		why: printable(`${premiseOf(incident)} ${rule.explain(incident)}`),
-		assumptions: assumptionsOf(incident, evidence),
+		assumptions,
 	};
 }
 
-const incidentIn = (run: Timeline, harm: Harm, {baseline}: Sweep): Incident => ({
-	run,
-	end: run.at(Infinity),
-	harm,
-	options: baseline,
-});
+const incidentIn = (run: Timeline, harm: Harm): Incident => ({run, end: run.at(Infinity), harm});
 
 /** The sweep only counted hosts, so one fault is run again for the names and the words. */
-function* findingOf(sweep: Sweep, {harm: wanted, trials, faults, mostHosts}: Cause): Work<Unnamed> {
+function* findingOf(sweep: Sweep, cause: Cause): Work<Unnamed> {
+	const {harm: wanted, trials, graveTrials, faults, mostHosts} = cause;
 	const {healthy} = sweep;
-	const trial = plainestTrial(healthy, wanted, trials);
+	const trial = plainestTrial(healthy, wanted, graveTrials.length > 0 ? graveTrials : trials);
 	const example = {...trial, fault: faultOf(trial.trials, trial.host.name)};
 	const run = healthy.withFaults([...healthy.setup.faults, example.fault]);
 	yield* finishing(run);
 	const harm = harmsIn(run, sweep.baseline).find(({cause}) => cause === wanted.cause)!;
 	return {
-		...describe({...incidentIn(run, harm, sweep), example}),
+		...describe({...incidentIn(run, harm), example}),
 		example,
 		triggers: triggersOf(trials),
 		faults,
@@ -134,9 +137,11 @@ function* findingOf(sweep: Sweep, {harm: wanted, trials, faults, mostHosts}: Cau
 }
 
 const worstFirst = (a: Finding, b: Finding) =>
+	Number(a.note !== undefined) - Number(b.note !== undefined) ||
 	findingKinds.indexOf(a.kind) - findingKinds.indexOf(b.kind) ||
 	Number(a.assumptions.length > 0) - Number(b.assumptions.length > 0) ||
 	Number(a.example !== undefined) - Number(b.example !== undefined) ||
+	Number(a.isMild ?? false) - Number(b.isMild ?? false) ||
 	b.mostHosts - a.mostHosts;
 
 /** One finding for each cause in a finished sweep, worst first. */
@@ -145,7 +150,7 @@ export function* findingsOf(sweep: Sweep): Work<Finding[]> {
 	const findings: Unnamed[] = baseline.known
 		.filter(harm => !ruleOf(harm.kind).isIntended?.(harm))
 		.map(harm => ({
-			...describe(incidentIn(healthy, harm, sweep)),
+			...describe(incidentIn(healthy, harm)),
 			triggers: [],
 			faults: 0,
 			mostHosts: harm.hosts.length,

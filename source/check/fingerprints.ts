@@ -13,7 +13,7 @@ export class Fingerprints {
 	/** Users store these ids, so what goes into one must never change. */
 	next({kind, reason, subject, at, lines}: Omit<Finding, 'id'>): string {
 		const place = (at ?? subject) ? this.describe(lines[0]!.at) : [];
-		const key = JSON.stringify([kind, subject ?? reason, ...place]);
+		const key = JSON.stringify([kind, ...[subject, reason].filter(Boolean), ...place]);
 		const twins = this.seen.get(key) ?? 0;
 		this.seen.set(key, twins + 1);
 		return hexDigest('sha256', `${key}${twins}`).slice(0, 12);

@@ -13,7 +13,7 @@ export type Baseline = DetectOptions & {
 };
 
 const causeOf = (kind: string, {reason, subject, at}: Detected) =>
-	`${kind} ${subject ?? reason}${at ? ` ${formatPosition(at)}` : ''}`;
+	[kind, subject, reason, at && formatPosition(at)].filter(Boolean).join(' ');
 
 /** The part of a harm that the healthy run does not have too. */
 function newsIn(harm: Harm, rule: FindingRule, known: readonly Harm[]): Harm | undefined {
@@ -27,27 +27,35 @@ function newsIn(harm: Harm, rule: FindingRule, known: readonly Harm[]): Harm | u
 	return hosts.length > 0 ? {...harm, hosts} : undefined;
 }
 
-/** Runs a timeline to its end, and gives one harm for each cause that is new to the baseline. */
-export function harmsIn(
+/** Runs a timeline to its end, and gives what each rule finds there that is new to the baseline. */
+export function detectHarms(
 	timeline: Timeline,
 	baseline: Baseline,
 	rules: readonly FindingRule[] = findingRules,
 ): Harm[] {
 	const end = timeline.at(Infinity);
-	const harms = new Map<string, Harm & {hosts: Host[]}>();
-	for (const rule of rules) {
+	return rules.flatMap(rule => {
 		const {kind} = rule;
 		const known = baseline.known.filter(harm => harm.kind === kind);
-		for (const detected of rule.detect(end, baseline)) {
-			const harm = newsIn({...detected, kind, cause: causeOf(kind, detected)}, rule, known);
-			if (harm) {
-				const {hosts} = cached(harms, harm.cause, () => ({...harm, hosts: []}));
-				for (const host of harm.hosts) {
-					hosts.push(host);
-				}
-			}
-		}
+		return rule
+			.detect(end, baseline)
+			.flatMap(part => newsIn({...part, kind, cause: causeOf(kind, part)}, rule, known) ?? []);
+	});
+}
+
+/** Makes one harm of those with the same cause. Its first host has a graver case, if any has. */
+export function mergeByCause(parts: readonly Harm[]): Harm[] {
+	const byCause = new Map<string, Harm[]>();
+	for (const part of parts) {
+		cached(byCause, part.cause, (): Harm[] => []).push(part);
 	}
 
-	return [...harms.values()];
+	return [...byCause.values()].map(alike => {
+		const sorted = alike.toSorted((a, b) => Number(a.isMild ?? false) - Number(b.isMild ?? false));
+		return {...sorted[0]!, hosts: sorted.flatMap(({hosts}) => hosts)};
+	});
 }
+
+/** One harm for each cause that is new to the baseline. */
+export const harmsIn = (timeline: Timeline, baseline: Baseline): Harm[] =>
+	mergeByCause(detectHarms(timeline, baseline));

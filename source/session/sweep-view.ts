@@ -2,6 +2,7 @@ import {Check} from '../check/check.js';
 import {harmsOfCell, mapOf, type MapCell, type MapRow} from '../check/sweep-map.js';
 import {describeTrial} from '../check/examples.js';
 import type {Finding} from '../check/finding.js';
+import {countsAlike} from '../setup/setup.js';
 import type {RolloutModel} from '../timeline/state-log.js';
 import type {Sweep} from '../check/sweep/sweep.js';
 import {faultOf, type Trial} from '../check/sweep/trials.js';
@@ -28,19 +29,25 @@ const start: SweepCursor = {
 	isOnFindings: false,
 };
 
-const checks = new WeakMap<RolloutModel, Check>();
+const checks = new WeakMap<RolloutModel, Check[]>();
 const maps = new WeakMap<Sweep, readonly MapRow[]>();
 
 /**
 The sweep of the run without its faults. It is kept when the faults change, so that coming back
 to the map costs nothing.
 */
-export const checkOf = ({timeline}: Pick<Session, 'timeline'>): Check =>
-	cached(
-		checks,
-		timeline.model,
-		() => new Check(timeline.setup.faults.length > 0 ? timeline.withFaults([]) : timeline),
-	);
+export function checkOf({timeline}: Pick<Session, 'timeline'>): Check {
+	const {model, setup} = timeline;
+	const known = cached(checks, model, (): Check[] => []);
+	const check =
+		known.find(({healthy}) => countsAlike(healthy.setup, setup)) ??
+		new Check(setup.faults.length > 0 ? timeline.withFaults([]) : timeline);
+	if (!known.includes(check)) {
+		known.push(check);
+	}
+
+	return check;
+}
 
 export type SweepView = {
 	readonly check: Check;

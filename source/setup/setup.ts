@@ -43,6 +43,10 @@ export type ProjectFile = {
 	readonly accepted?: {readonly ids: readonly string[]} | {readonly path: string};
 };
 
+/** Whether two setups agree in what changes how steps are counted, and not the steps themselves. */
+export const countsAlike = (a: Setup, b: Setup): boolean =>
+	(['services', 'minServing', 'drained', 'leftOpen'] as const).every(key => a[key] === b[key]);
+
 export const noMarks: PairMarks = {drain: [], return: [], notPair: []};
 
 /** A run of some playbooks, with nothing else given. */

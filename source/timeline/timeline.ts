@@ -17,7 +17,7 @@ import {OpenPairs} from './open-pairs.js';
 import {Pairs} from '../pairs/pairs.js';
 import {RolloutPlan} from './rollout-plan.js';
 import {applyStep} from './apply-step.js';
-import {projectOf, type Setup} from '../setup/setup.js';
+import {countsAlike, projectOf, type Setup} from '../setup/setup.js';
 import {ReturnPaths} from './return-paths.js';
 import type {StepSource} from './step-source.js';
 import {fleetAsService, findServices} from './services/find-services.js';
@@ -222,11 +222,7 @@ export class Timeline {
 		const isSame = (key: keyof Setup) => setup[key] === this.setup[key];
 		if ((['sources', 'options', 'answers', 'pairs', 'rules'] as const).every(key => isSame(key))) {
 			const run = isSame('faults') ? this : this.withFaults(setup.faults);
-			// These change how the steps are counted, and not the steps themselves.
-			const countsAlike = (['services', 'minServing', 'drained', 'leftOpen'] as const).every(key =>
-				isSame(key),
-			);
-			return countsAlike ? run : new Timeline(setup, run.source, this.model);
+			return countsAlike(setup, this.setup) ? run : new Timeline(setup, run.source, this.model);
 		}
 
 		return openTimeline(setup, isSame('sources') ? this.project : undefined);

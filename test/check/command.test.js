@@ -31,7 +31,7 @@ describe('the exit code and the summary', () => {
 		expect(await checked(rollout({}, steps))).toMatchObject({
 			status: 'clean',
 			exitCode: 0,
-			summary: 'No findings in 48 faults. Exit code 0.',
+			summary: 'No findings in 52 faults. Exit code 0.',
 		});
 	});
 
@@ -136,7 +136,7 @@ describe('accepted findings', () => {
 		edit([fatal, {...fatal, name: 'Another rollout'}]);
 		expect(await check()).toMatchObject({
 			exitCode: 1,
-			stdout: expect.stringContaining('4 findings in 96 faults (2 accepted)'),
+			stdout: expect.stringContaining('4 findings in 104 faults (2 accepted)'),
 		});
 		edit([rollout({}, steps)]);
 		expect(await check()).toMatchObject({
@@ -158,7 +158,7 @@ describe('accepted findings', () => {
 		});
 		await check('--accept-all');
 		expect(readFileSync(list, 'utf8').replace(notes, '')).toMatch(
-			/^\r\n[\da-f]{12} {2}runaway: .*\r\n$/,
+			/^\r\n[\da-f]{12} while=needs-fault {2}runaway: .*\r\n$/,
 		);
 	});
 

@@ -23,6 +23,7 @@ const hidden = (run, kind) =>
 
 /** Whether `run` shows, of every host of a finding, what its kind says. */
 const shows = {
+	outage: run => run.services.some(({lowest, needs}) => lowest < needs),
 	stranded: (run, host) => run.hosts[host].state === 'stranded',
 	'left-out': (run, host) =>
 		hidden(run, 'left-out').includes(host) || run.others[host] !== undefined,
@@ -38,13 +39,13 @@ test('a finding gives its triggers, lines, hosts, reason, flags and fix', async 
 		faultsTried,
 		findings: [finding],
 	} = await checked(fatal);
-	expect(faultsTried).toBe(6 * 4 * 2);
+	expect(faultsTried).toBe(6 * 4 * 2 + 4);
 	expect(finding).toMatchObject({
 		kind: 'stranded',
 		hosts: ['h02'],
 		reproduce: ['--fail', 'h01@Deploy'],
 		why: 'If h01 fails "Deploy", h02 is stranded. any_errors_fatal (site.yml:5) stops the whole playbook, so "Return to service" never runs.',
-		fix: expect.stringMatching(/always.*The catch: /),
+		fix: expect.stringMatching(/rescue.*The catch: /),
 		possible: false,
 	});
 	expect(finding.lines.map(({text}) => text)).toEqual([
@@ -101,13 +102,7 @@ test.each(seeds)('the findings of generated playbook %i reproduce on the same li
 		return JSON.parse(stdout);
 	};
 
-	const {findings} = await json(
-		'check',
-		'--with-meta',
-		'--with-interrupts',
-		'--bad-release',
-		'--slices',
-	);
+	const {findings} = await json('check', '--with-meta', '--with-interrupts', '--slices');
 	const runs = await Promise.all(findings.map(async ({reproduce}) => json('run', ...reproduce)));
 	expect(
 		findings.flatMap(({kind, hosts}, index) =>
@@ -126,7 +121,7 @@ test('findings come worst first, one for each cause however many hosts there are
 		task('Unsilence alerts'),
 	]);
 	const {findings} = await checked(plays, [], {'hosts.ini': '[web]\nh[001:200]\n'});
-	expect(findings.map(({kind}) => kind)).toEqual(['stranded', 'left-out', 'runaway', 'guard-off']);
+	expect(findings.map(({kind}) => kind)).toEqual(['stranded', 'runaway', 'guard-off', 'left-out']);
 });
 
 test('two plays that each lean on a delegate are two findings, each with an example of its own', async () => {
@@ -191,12 +186,10 @@ test('a finding that rests on an assumption is possible, until that is answered'
 		deploy,
 		giveBack,
 	]);
-	const {
-		findings: [finding],
-	} = await checked(plays);
-	expect(finding).toMatchObject({
-		kind: 'stranded',
+	const {findings} = await checked(plays);
+	expect(findings.find(({kind}) => kind === 'stranded')).toMatchObject({
 		possible: true,
+		failsBuild: false,
 		assumptions: [expect.stringContaining('asked.stdout')],
 	});
 	const {
@@ -218,7 +211,7 @@ describe('--min-serving', () => {
 		const {
 			findings: [{why, hosts, reproduce}],
 		} = await checked(plays, ['--min-serving', '4']);
-		expect(why).toContain('only 3 of 6 hosts serve');
+		expect(why).toContain('3 of 6 serve, and it needs 4');
 		expect(hosts).toEqual(['h01', 'h03', 'h04']);
 		expect(hostsWhere(await ran(plays, reproduce), ({serving}) => !serving)).toEqual(['h01']);
 	});
@@ -250,8 +243,8 @@ describe('a wider sweep', () => {
 			giveBack,
 		]);
 		const least = ['--min-serving', '3'];
-		expect(await kindsIn(forgiving, least)).not.toContain('capacity');
-		const {findings} = await checked(forgiving, [...least, '--bad-release']);
+		expect(await kindsIn(forgiving, [...least, '--no-bad-release'])).not.toContain('capacity');
+		const {findings} = await checked(forgiving, least);
 		expect(findings.find(({kind}) => kind === 'capacity')).toMatchObject({
 			reproduce: ['--fail', 'web@Deploy'],
 			mostHosts: 6,
@@ -279,7 +272,8 @@ test('a task in a nested role that is included by a templated name can be tried 
 });
 
 test('a return step whose failure failed_when lets pass is told as such', async () => {
-	const {findings} = await checked(rollout({}, [drain, deploy, {...giveBack, failed_when: false}]));
+	const plays = rollout({}, [drain, deploy, {...giveBack, failed_when: false}]);
+	const {findings} = await checked(plays, ['--no-bad-release']);
 	expect(findings).toMatchObject([
 		{
 			title: 'a failure of the return step is let pass',

@@ -48,15 +48,24 @@ async function expectMended(title, before, after, flags = []) {
 }
 
 describe('stranded', () => {
-	test('by any_errors_fatal: always returns the batch, the failed host too, and serial 1 strands nobody', async () => {
-		await expectMended(
-			'stranded: any_errors_fatal',
-			rollout(fatal, steps),
-			rollout(fatal, inAlways),
-		);
-		const {hosts} = await ran(rollout(fatal, inAlways), failDeploy);
-		expect(hosts.h01).toMatchObject({state: 'failed', serving: true});
-		expect(hosts.h02).toMatchObject({state: 'in-service', progress: 'partial'});
+	test.each(['2.16', '2.20'])(
+		'by any_errors_fatal: on %s, a failure that is held back returns only the healthy, and stops the run',
+		async version => {
+			const flags = ['--ansible-version', version];
+			const [block, ...after] = failingLast;
+			const mended = rollout(fatal, [{...block, any_errors_fatal: false}, ...after]);
+			await expectMended('stranded', rollout(fatal, steps), mended, flags);
+			const {hosts, exitCode} = await ran(mended, [...flags, ...failDeploy]);
+			expect(exitCode).not.toBe(0);
+			expect([hosts.h01, hosts.h02, hosts.h03]).toMatchObject([
+				{state: 'failed', serving: false},
+				{state: 'in-service'},
+				{state: 'pending'},
+			]);
+		},
+	);
+
+	test('by any_errors_fatal: serial 1 strands nobody', async () => {
 		expect(await kindsIn(rollout({...fatal, serial: 1}, steps))).not.toContain('stranded');
 	});
 
@@ -103,12 +112,12 @@ describe('stranded', () => {
 		},
 	);
 
-	test('by a rescue: a return after the block is reached, by the host that failed too', async () => {
+	test('by a rescue: it ends with a fail or a return, since a return after it takes a broken host too', async () => {
 		const rollBack = task('Roll back');
 		await expectMended(
 			'stranded: a failure jumps',
 			rollout({}, [{block: steps, rescue: [rollBack]}]),
-			rollout({}, rescued(rollBack)),
+			rollout({}, [{block: steps, rescue: [rollBack, {fail: {msg: 'Rolled back'}}]}]),
 		);
 		expect(ranOn(await ran(rollout({}, rescued(rollBack)), failDeploy), giveBack.name)).toContain(
 			'h01',
@@ -151,7 +160,7 @@ describe('stranded', () => {
 		await expectMended(
 			'stranded: the return step is skipped',
 			rollout({}, [drain, probe, {...giveBack, when: 'probe is succeeded'}]),
-			rollout({}, [drain, probe, giveBack]),
+			rollout({}, [drain, probe, {fail: {msg: 'Sick'}, when: 'probe is failed'}, giveBack]),
 		);
 		await expectMended(
 			'stranded: a failure of the return step',
@@ -161,7 +170,7 @@ describe('stranded', () => {
 		await expectMended(
 			'stranded',
 			rollout({...fatal, handlers: [giveBack]}, [{...drain, notify: giveBack.name}, deploy]),
-			rollout(fatal, inAlways),
+			clean,
 		);
 		expect(await kindsIn(clean)).toEqual([]);
 	});
@@ -272,19 +281,17 @@ describe('failed-serving', () => {
 		await expectMended(`failed-serving: ${title}`, rollout({}, tasks), rollout({}, steps));
 	});
 
-	test('a rescue that stops the service keeps a failed host out, in silence unless it fails too', async () => {
+	test('a host that fails after its start is kept out by a pool, and never stopped', async () => {
 		const service = state => ({name: `The app is ${state}`, service: {name: 'app', state}});
-		const restarting = (...rescue) =>
-			rollout({}, [service('stopped'), deploy, service('started'), {block: [check], rescue}]);
+		const restarting = [service('stopped'), deploy, service('started'), check];
 		await expectMended(
 			'failed-serving: a host that fails once',
-			restarting(),
-			restarting(service('stopped'), {fail: {msg: 'Unhealthy'}}),
+			rollout({}, restarting),
+			rollout({}, [drain, ...restarting, giveBack]),
 		);
-		const run = await ran(restarting(service('stopped')), ['--fail', 'h01@Health check']);
-		expect([run.exitCode, run.batches[0].tasks.at(-1)]).toEqual([
-			0,
-			{name: 'The app is stopped', results: {h01: 'changed'}},
+		const {findings} = await checked(rollout({}, restarting));
+		expect(findings).toMatchObject([
+			{failsBuild: false, fix: expect.stringContaining('Do not stop the service')},
 		]);
 	});
 

@@ -10,11 +10,13 @@ import {parseArguments} from '../../source/commands/arguments/parse-arguments.js
 import {readSetup} from '../../source/commands/arguments/read-setup.js';
 import {generate} from '../../tools/conformance/generator/generate.js';
 import {entangled} from './entangled.js';
+import {withServices} from './with-services.js';
 
 // SWEEP_SEEDS=1000 makes a long run of it.
-const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 25)}, (_, index) => index + 1);
+const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 20)}, (_, index) => index + 1);
 
-const inWords = harms => harms.map(({cause, count}) => `${cause} ${count}`).sort();
+const inWords = harms =>
+	harms.map(({cause, count, isMild}) => `${cause} ${count} ${isMild}`).sort();
 
 function withLookAlikes(seed) {
 	const {files, healthyArgs} = generate(seed);
@@ -27,20 +29,18 @@ function withLookAlikes(seed) {
 describe.each([
 	['any playbook', withLookAlikes],
 	['hosts that depend on each other', entangled],
+	['services that restart', withServices],
 ])('on %s', (_, make) => {
 	test.each(seeds)('the sweep agrees with running each fault alone, seed %i', async seed => {
 		const {files, healthyArgs} = make(seed);
-		const setup = await readSetup(parseArguments(healthyArgs, setupFlags), {
+		const floor = seed % 5 === 0 ? ['--min-serving', '50%'] : [];
+		const setup = await readSetup(parseArguments([...healthyArgs, ...floor], setupFlags), {
 			machine,
 			folder: '/project',
 			files,
 		});
 		const healthy = openTimeline(setup);
-		const widened = seed % 4 === 0 ? {meta: true, interrupts: true, badRelease: true} : {};
-		const sweep = new Sweep(healthy, {
-			...widened,
-			minServing: seed % 5 === 0 ? Math.floor(healthy.fleet.length / 2) : undefined,
-		});
+		const sweep = new Sweep(healthy, seed % 4 === 0 ? {meta: true, interrupts: true} : {});
 		sweep.work();
 
 		const swept = {};

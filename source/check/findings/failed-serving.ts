@@ -11,11 +11,12 @@ import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {openWith} from '../early-ends.js';
-import type {Advice, Detected, FindingRule, Incident} from '../finding-rule.js';
+import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
+import {isHealthCheck} from '../health-checks.js';
 import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
 
 type Reason = 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained';
-type Origin = Pick<Detected<Reason>, 'reason' | 'at'>;
+type Origin = Pick<DetectedFor<Reason>, 'reason' | 'at'>;
 
 const takesTraffic = (end: Moment, host: Host) => end.isServing(host) && !end.isDown(host);
 
@@ -48,10 +49,8 @@ const changesUpTo = (steps: readonly Step[], failed: Step, host: Host) =>
 function afterReturn({pairs}: Timeline, failure: HostFailure, returned: Task): Origin | undefined {
 	// The host has its update by now, so a failure in the bookkeeping does it no harm.
 	const {task} = failure.step;
-	const isBookkeeping =
-		pairs.of(task) !== undefined ||
-		failure.outcome.delegates !== undefined ||
-		controllerActions.has(task.module);
+	const isElsewhere = failure.outcome.delegates !== undefined || controllerActions.has(task.module);
+	const isBookkeeping = pairs.of(task) !== undefined || (isElsewhere && !isHealthCheck(task));
 	// The usual advice, to check before the return, is no use where the return starts the service.
 	const isStart = pairs.halvesOf(returned).some(({family}) => family === 'service');
 	return isBookkeeping
@@ -86,7 +85,7 @@ function originOf(run: Timeline, failure: HostFailure, steps: readonly Step[]): 
 	return isChanged ? {reason: hasPool ? 'before-drain' : 'not-drained', at: play.at} : undefined;
 }
 
-function explainFirstHost(incident: Incident<Detected<Reason>>): string {
+function explainFirstHost(incident: Incident<DetectedFor<Reason>>): string {
 	const {step: failed, reason, hosts} = incident.harm;
 	const host = hosts[0]!;
 	const steps = incident.run.stepsOf(failed!.batch);
@@ -113,10 +112,12 @@ function explainFirstHost(incident: Incident<Detected<Reason>>): string {
 const advice: Readonly<Record<Reason, Advice>> = {
 	returned: {
 		title: 'the return step puts a failed host back',
-		fix: 'Set a fact in the last task of the block, and return only the hosts that have it.',
+		fix:
+			'Swap the always for a rescue that sets a fact. After the block, return the hosts without ' +
+			'that fact, and then fail those with it.',
 		catch:
-			'Under any_errors_fatal the healthy batch-mates do not get the fact either, ' +
-			'and are stranded.',
+			'Under any_errors_fatal, give the block any_errors_fatal: false. ' +
+			'Otherwise the healthy batch-mates go to the rescue too.',
 	},
 	'after-return': {
 		title: 'a step can still fail after the host is back',
@@ -127,9 +128,11 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	'after-start': {
 		title: 'a host that fails once its service is started stays up',
 		fix:
-			'Put the steps after the start in a block whose rescue stops the service and then fails, ' +
-			'or keep the host out of the pool until they pass.',
-		catch: 'Without the fail, the service stays stopped and Ansible exits with 0.',
+			'If a pool sends it traffic, drain it from the pool until its checks pass. ' +
+			'Either way, see that the failure stops the rollout.',
+		catch:
+			'Do not stop the service in a rescue. A check of the whole cluster can fail on a sound ' +
+			'host, and the cluster would then lose that one too.',
 	},
 	'before-drain': {
 		title: 'hosts are changed before they are drained',
@@ -147,7 +150,7 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	},
 };
 
-export const failedServing: FindingRule<Detected<Reason>> = {
+export const failedServing: FindingRule<DetectedFor<Reason>> = {
 	kind: 'failed-serving',
 	meaning: 'A failed host is back in rotation, or still in it, half changed.',
 	scope: 'host',
@@ -180,7 +183,11 @@ export const failedServing: FindingRule<Detected<Reason>> = {
 		]);
 	},
 
-	advise: ({harm}) => advice[harm.reason],
+	advise({run, harm}) {
+		const hasPool = run.pairs.hasPoolIn(harm.step!.batch.play.play);
+		const note = hasPool ? undefined : 'The play has no pool to keep a host out of.';
+		return {...advice[harm.reason], note};
+	},
 
 	recap(end) {
 		const hosts = droppedOut(end).filter(host => takesTraffic(end, host));

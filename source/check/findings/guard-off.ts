@@ -1,13 +1,14 @@
-import {count, listHosts, quote} from '../../explain/words.js';
+import {count, joinSentences, listHosts, quote} from '../../explain/words.js';
 import {parsePair} from '../../pairs/half.js';
 import {taskName} from '../../project/tasks/as-written.js';
 import {isInAlways, placeOf} from '../../project/tasks/outline.js';
 import type {GuardOff} from '../../timeline/host-states.js';
 import {earlyEndClause} from '../early-ends.js';
 import type {Detected, FindingRule, Incident} from '../finding-rule.js';
+import {alwaysOnOldReleases} from '../old-releases.js';
 import {findOpenPair, pairEvidence} from '../open-pair.js';
 
-type GuardHarm = Detected<'host-guard' | 'fleet-guard'> & {readonly guard: GuardOff};
+type GuardHarm = Detected & {readonly guard: GuardOff};
 
 function describeGuard({name, pair, isFleetWide, hosts}: GuardOff): string {
 	const {family} = parsePair(pair);
@@ -16,7 +17,7 @@ function describeGuard({name, pair, isFleetWide, hosts}: GuardOff): string {
 		return `Alerts are still silenced${isFleetWide ? '' : ` on ${where}`}.`;
 	}
 
-	return `${name[0]!.toUpperCase()}${name.slice(1)} is still ${family === 'ceph' ? 'set' : 'off'}.`;
+	return `${name[0]!.toUpperCase()}${name.slice(1)} is still ${family === 'Ceph' ? 'set' : 'off'}.`;
 }
 
 const openPairIn = ({run, harm}: Incident<GuardHarm>) =>
@@ -25,19 +26,20 @@ const openPairIn = ({run, harm}: Incident<GuardHarm>) =>
 const limitsOfAlways = 'always does not run on a host that is unreachable, or after Ctrl+C.';
 
 const remedies = {
-	'host-guard': {
+	host: {
 		fix: 'Give the silence an expiry, or lift it in the always of a block around the update.',
 		catch: `${limitsOfAlways} Only an expiry covers those.`,
 	},
-	'fleet-guard': {
+	fleet: {
 		fix: 'Restore it in the always of a block around the update, in the same play.',
-		catch: `It is then switched once a batch. ${limitsOfAlways}`,
+		catch: `It is then switched once a batch, also while a failed host is down. ${limitsOfAlways}`,
 	},
-	'in-always': {
+	inAlways: {
 		fix:
 			'The always cannot cover its own failure or an unreachable host. ' +
 			'Give the step retries, and repeat it outside Ansible after a run that fails.',
 		catch: 'That also happens while a host is still down, which is what it was switched off for.',
+		note: 'The step that restores it is in an always already.',
 	},
 };
 
@@ -50,7 +52,6 @@ export const guardOff: FindingRule<GuardHarm> = {
 
 	detect: end =>
 		end.guardsOff().map(guard => ({
-			reason: guard.isFleetWide ? 'fleet-guard' : 'host-guard',
 			subject: guard.name,
 			hosts: guard.hosts,
 			guard,
@@ -73,11 +74,13 @@ export const guardOff: FindingRule<GuardHarm> = {
 	},
 
 	advise(incident) {
-		const {guard, reason} = incident.harm;
+		const {guard} = incident.harm;
 		const isCovered = isInAlways(incident.run.project, openPairIn(incident)?.back);
+		const remedy = remedies[isCovered ? 'inAlways' : guard.isFleetWide ? 'fleet' : 'host'];
 		return {
 			title: `${guard.name} ${guard.isFleetWide ? 'not restored' : 'left off'} after a failure`,
-			...remedies[isCovered ? 'in-always' : reason],
+			...remedy,
+			catch: joinSentences([remedy.catch, !isCovered && alwaysOnOldReleases(incident)]),
 		};
 	},
 

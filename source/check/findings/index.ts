@@ -4,18 +4,20 @@ import {failedServing} from './failed-serving.js';
 import {guardOff} from './guard-off.js';
 import {leftOut} from './left-out.js';
 import {lostHandler} from './lost-handler.js';
+import {outage} from './outage.js';
 import {runaway} from './runaway.js';
 import {silentStop} from './silent-stop.js';
 import {stranded} from './stranded.js';
 
 /** Every kind of finding, worst first. */
 export const findingRules: readonly FindingRule[] = [
+	outage,
 	stranded,
+	capacity,
 	leftOut,
 	runaway,
 	failedServing,
 	guardOff,
-	capacity,
 	silentStop,
 	lostHandler,
 ];

@@ -1,13 +1,17 @@
 import {downDelegate, stepName} from '../../explain/results.js';
 import {capitalise, joinSentences, listHosts} from '../../explain/words.js';
+import {isPoolDrain, parsePair} from '../../pairs/half.js';
 import {isController} from '../../project/inventory/roster.js';
 import type {HostFailure} from '../../timeline/event-index.js';
+import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {openWith} from '../early-ends.js';
-import type {FindingRule} from '../finding-rule.js';
-import {describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
+import type {DetectedFor, FindingRule} from '../finding-rule.js';
+import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
 import {findOpenDrain, pairEvidence} from '../open-pair.js';
+
+type LeftOut = DetectedFor<'delegate' | 'failed-drain'>;
 
 /**
  * A delegated check may fail because the host itself is broken. So a delegate is to blame only if
@@ -19,40 +23,33 @@ function isDelegatesFault({pairs}: Timeline, {host, step, outcome}: HostFailure)
 	return hasDelegate === true && (outcome.status === 'unreachable' || isReturn);
 }
 
-export const leftOut: FindingRule = {
-	kind: 'left-out',
-	meaning: 'A host that is itself fine is left out of service because its delegate failed.',
-	scope: 'host',
-	mark: {glyph: '?', tone: 'unreachable'},
-	blamesDelegate: true,
+/** A drain of two steps, such as cordon and evict, failed at its second. The host is as it was. */
+function isHalfDrained(end: Moment, {host, step, outcome}: HostFailure): boolean {
+	const {timeline: run} = end;
+	const families = new Set(end.openPairsOf(host).map(({pair}) => parsePair(pair).family));
+	const goesOnDraining = run.pairs
+		.halvesOf(step.task)
+		.some(half => isPoolDrain(half) && families.has(half.family));
+	if (outcome.status !== 'failed' || !goesOnDraining) {
+		return false;
+	}
 
-	detect: end =>
-		finalFailures(end)
-			.filter(({host}) => !end.isServing(host) && !end.isDown(host))
-			.filter(failure => isDelegatesFault(end.timeline, failure))
-			.map(({host, step}) => ({
-				reason: 'delegate',
-				at: step.batch.play.play.at,
-				step,
-				hosts: [host],
-			})),
+	return !run.stepsOf(step.batch).some(each => changesHost(each, host));
+}
 
-	explain(incident) {
-		const {hosts, step} = incident.harm;
-		const outcome = outcomeOf(step!, hosts[0]!)!;
-		const delegate = downDelegate(outcome, hosts[0]!.name);
-		const trouble =
-			delegate === undefined
-				? `fails on ${listHosts(outcome.delegates!)}`
-				: `cannot reach ${delegate}`;
-		return joinSentences([
-			`${openWith(incident, hosts, 'stays', 'stay')} out of service, though healthy.`,
-			`${capitalise(stepName(step!))} ${trouble},`,
-			`and Ansible marks the host ${outcome.status} and drops it.`,
-		]);
-	},
+function harmOf(end: Moment, failure: HostFailure): LeftOut[] {
+	const {host, step} = failure;
+	if (isDelegatesFault(end.timeline, failure)) {
+		return [{reason: 'delegate', at: step.batch.play.play.at, step, hosts: [host]}];
+	}
 
-	advise: () => ({
+	return isHalfDrained(end, failure)
+		? [{reason: 'failed-drain', at: step.task.at, step, hosts: [host]}]
+		: [];
+}
+
+const advice = {
+	delegate: {
 		title: 'a delegate fails before it can return the host',
 		fix:
 			'Let the delegated steps after the drain fall back on a second delegate ' +
@@ -60,7 +57,49 @@ export const leftOut: FindingRule = {
 		catch:
 			'ignore_unreachable with no fallback is worse: ' +
 			'the host is stranded and Ansible exits with 0.',
-	}),
+		note: 'It takes a delegate that fails for good.',
+	},
+	'failed-drain': {
+		title: 'a drain that fails half way is not undone',
+		fix: 'Put the drain steps in a block whose rescue runs the return step and then fails.',
+		catch: 'Without the fail, Ansible goes on to update a host that is back in service.',
+	},
+};
+
+export const leftOut: FindingRule<LeftOut> = {
+	kind: 'left-out',
+	meaning:
+		'A host that is itself fine is left out of service, as its delegate or its drain failed.',
+	scope: 'host',
+	mark: {glyph: '?', tone: 'unreachable'},
+	blamesDelegate: true,
+
+	detect: end =>
+		finalFailures(end)
+			.filter(({host}) => !end.isServing(host) && !end.isDown(host))
+			.flatMap(failure => harmOf(end, failure)),
+
+	explain(incident) {
+		const {hosts, step, reason} = incident.harm;
+		const opening = `${openWith(incident, hosts, 'stays', 'stay')} out of service, though healthy.`;
+		if (reason === 'failed-drain') {
+			return `${opening} Nothing was changed on it, but no step undoes the first part of the drain.`;
+		}
+
+		const outcome = outcomeOf(step!, hosts[0]!)!;
+		const delegate = downDelegate(outcome, hosts[0]!.name);
+		const trouble =
+			delegate === undefined
+				? `fails on ${listHosts(outcome.delegates!)}`
+				: `cannot reach ${delegate}`;
+		return joinSentences([
+			opening,
+			`${capitalise(stepName(step!))} ${trouble},`,
+			`and Ansible marks the host ${outcome.status} and drops it.`,
+		]);
+	},
+
+	advise: ({harm}) => advice[harm.reason],
 
 	evidence: ({end, harm}) => pairEvidence(findOpenDrain(end, harm.hosts[0]!, harm.step)),
 

@@ -7,9 +7,9 @@ import {ownName, taskName} from '../../project/tasks/as-written.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {earlyEndClause} from '../early-ends.js';
-import type {Detected, FindingRule} from '../finding-rule.js';
+import type {DetectedFor, FindingRule} from '../finding-rule.js';
 
-type LostHandler = Detected<'forced' | 'unforced'> & {readonly batch: Batch};
+type LostHandler = DetectedFor<'forced' | 'unforced'> & {readonly batch: Batch};
 
 const lossesIn = ({events}: Timeline) =>
 	events.decisions.flatMap(({step: {batch}, decision}) =>
@@ -22,10 +22,10 @@ const handlersLostOn = (run: Timeline, host: Host) =>
 const advice = {
 	unforced: {
 		title: 'a failure comes between a change and its handler',
-		fix: 'Set force_handlers: true on the play, or put meta: flush_handlers right after the change.',
+		fix: 'Put meta: flush_handlers right after the change, or run the handler as an ordinary task.',
 		catch:
-			'force_handlers also restarts a host whose update failed, ' +
-			'and does nothing for one that is marked unreachable.',
+			'The handler then runs before the later changes. force_handlers: true would run it last, ' +
+			'but would also restart a host whose update failed.',
 	},
 	forced: {
 		title: 'force_handlers does not save the handler',
@@ -43,13 +43,15 @@ export const lostHandler: FindingRule<LostHandler> = {
 	/** A play's lost handlers have one fix, and so one cause. */
 	detect(end) {
 		const byPlay = new Map<Position, Map<Host, LostHandler>>();
-		for (const {batch, hosts} of lossesIn(end.timeline)) {
+		for (const {batch, hosts, handler} of lossesIn(end.timeline)) {
 			const {at} = batch.play.play;
 			const reason = batch.play.forceHandlers ? 'forced' : 'unforced';
 			const byHost = cached(byPlay, at, () => new Map<Host, LostHandler>());
+			const isHousekeeping = end.timeline.pairs.isHousekeeping(handler);
 			// A host that is down could run no handler, however the playbook were written.
 			for (const host of hosts.filter(host => !end.isDown(host))) {
-				byHost.set(host, {reason, at, batch, hosts: [host]});
+				const isMild = isHousekeeping && (byHost.get(host)?.isMild ?? true);
+				byHost.set(host, {reason, at, batch, hosts: [host], isMild});
 			}
 		}
 
@@ -67,7 +69,10 @@ export const lostHandler: FindingRule<LostHandler> = {
 		]);
 	},
 
-	advise: ({harm}) => advice[harm.reason],
+	advise: ({harm}) => ({
+		...advice[harm.reason],
+		note: harm.isMild ? 'The handler only does housekeeping.' : undefined,
+	}),
 
 	evidence: ({run, harm: {batch, hosts}}) => ({
 		lines: [{role: 'handler', at: handlersLostOn(run, hosts[0]!)[0]?.at}],

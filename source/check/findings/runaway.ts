@@ -1,13 +1,18 @@
 import {cached} from '../../base/cached.js';
-import {isTruthyAsWritten, settingOf, type Batch} from '../../engine/index.js';
+import {isTruthyAsWritten, settingOf, type Batch, type PlayRun} from '../../engine/index.js';
 import {goingOnClause} from '../../explain/decisions.js';
-import {count, joinSentences} from '../../explain/words.js';
+import {count, quote} from '../../explain/words.js';
 import type {DecisionEvent, HostFailure} from '../../timeline/event-index.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import type {Advice, Detected, FindingRule, Harm} from '../finding-rule.js';
+import type {Advice, DetectedFor, FindingRule, Harm} from '../finding-rule.js';
+import {countBeforeNextPlay, countLosses} from '../loss-guards.js';
+import {alwaysHidesFailure} from '../old-releases.js';
+import {lastTakeOutBesides} from '../take-outs.js';
 
 type Reason = `${'fatal' | 'budget'}-${'unreachable' | 'always'}` | 'strategy';
-type Runaway = Detected<Reason>;
+
+/** `laterPlay` is set where the failure's own play does no more, and that one goes on. */
+type Runaway = DetectedFor<Reason> & {readonly laterPlay?: PlayRun};
 
 /**
  * Gives nothing unless a stop policy covers the failure. `together` are the failures of its batch
@@ -30,7 +35,7 @@ function missedStop({host, step}: HostFailure, together: readonly HostFailure[])
 	return [{reason: play.strategy === 'linear' ? loophole : 'strategy', at, step, hosts: [host]}];
 }
 
-function goesOnAfter({source, steps, ending}: Timeline, {index, play, hosts}: Batch): boolean {
+function playGoesOn({source, steps, ending}: Timeline, {index, play, hosts}: Batch): boolean {
 	const next = source.batches[index + 1];
 	if (next?.play.index !== play.index) {
 		return play.strategy !== 'linear' && hosts.length > 1;
@@ -46,6 +51,13 @@ function goesOnAfter({source, steps, ending}: Timeline, {index, play, hosts}: Ba
 	);
 }
 
+/** The later play that takes another host out, if the run gets to one after a rollout's failure. */
+function laterPlayAfter(run: Timeline, {host, step}: HostFailure): PlayRun | undefined {
+	const {play, index} = step.batch.play;
+	const later = run.pairs.isRollout(play) ? lastTakeOutBesides(run, host)?.batch.play : undefined;
+	return later && later.index > index ? later : undefined;
+}
+
 /** The decision that let the run go on. */
 function decisionBehind(run: Timeline, {reason, step}: Harm<Runaway>): DecisionEvent | undefined {
 	const {batch} = step!;
@@ -59,13 +71,13 @@ function decisionBehind(run: Timeline, {reason, step}: Harm<Runaway>): DecisionE
 	});
 }
 
-const countLosses = {
+const failLast = {
 	fix:
-		'Start the play with assert: {that: ansible_play_hosts == ansible_play_hosts_all}, ' +
-		'so that the next batch stops the run.',
+		'Swap the always for a rescue that sets a fact, return the hosts without it, ' +
+		"and fail on it in the play's last task.",
 	catch:
-		'That stops at the first lost host whatever the budget, and marks the next batch failed. ' +
-		'Nothing checks the last batch.',
+		'Under force_handlers a notified handler hides even that failure: ' +
+		'use meta: flush_handlers in its place.',
 };
 
 const advice: Readonly<Record<Reason, Advice>> = {
@@ -80,12 +92,7 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	},
 	'budget-always': {
 		title: 'an always or a forced handler hides a failure from max_fail_percentage',
-		fix:
-			'Swap the always for a rescue that sets a fact, return the hosts without it, ' +
-			"and fail on it in the play's last task.",
-		catch:
-			'Under force_handlers a notified handler hides even that failure: ' +
-			'use meta: flush_handlers in its place.',
+		...failLast,
 	},
 	strategy: {
 		title: 'the strategy ignores the stop policy',
@@ -100,7 +107,7 @@ export const runaway: FindingRule<Runaway> = {
 	scope: 'host',
 	mark: {glyph: '►', tone: 'failed'},
 
-	detect({timeline}, {isIsolated}) {
+	detect({timeline}, {isolatedFrom}) {
 		const byBatch = new Map<number, HostFailure[]>();
 		for (const [first] of timeline.events.hostFailures.values()) {
 			if (first) {
@@ -108,11 +115,15 @@ export const runaway: FindingRule<Runaway> = {
 			}
 		}
 
-		return [...byBatch.values()]
-			.filter(failures => goesOnAfter(timeline, failures[0]!.step.batch))
-			.flatMap(failures =>
-				failures.flatMap(failure => missedStop(failure, isIsolated ? [failure] : failures)),
+		return [...byBatch.values()].flatMap(failures => {
+			const goesOn = playGoesOn(timeline, failures[0]!.step.batch);
+			return failures.flatMap(failure =>
+				missedStop(failure, isolatedFrom ? [failure] : failures).flatMap(harm => {
+					const laterPlay = goesOn ? undefined : laterPlayAfter(isolatedFrom ?? timeline, failure);
+					return goesOn || laterPlay ? [{...harm, laterPlay}] : [];
+				}),
 			);
+		});
 	},
 
 	explain({run, harm}) {
@@ -122,13 +133,24 @@ export const runaway: FindingRule<Runaway> = {
 		const reached = run.source.batches
 			.filter(({index, play}) => index > batch.index && play.index === batch.play.index)
 			.flatMap(({hosts}) => hosts);
-		return joinSentences([
-			`${clause ?? 'the stop policy does not stop the run'}.`,
-			reached.length > 0
-				? `The rollout reaches ${count(reached.length, 'more host')}.`
-				: 'The other hosts carry on.',
-		]);
+		const opening = `${clause ?? 'the stop policy does not stop the run'}.`;
+		if (harm.laterPlay) {
+			return `${opening} The later play ${quote(harm.laterPlay.name)} takes out more hosts.`;
+		}
+
+		return reached.length > 0
+			? `${opening} The rollout reaches ${count(reached.length, 'more host')}.`
+			: `${opening} The other hosts carry on.`;
 	},
 
-	advise: ({harm}) => advice[harm.reason],
+	advise({run, harm: {reason, laterPlay}}) {
+		const hidesInAlways = reason === 'fatal-always' && alwaysHidesFailure(run);
+		if (hidesInAlways) {
+			return {...advice[reason], ...failLast};
+		}
+
+		return laterPlay ? {...advice[reason], ...countBeforeNextPlay} : advice[reason];
+	},
+
+	evidence: ({harm}) => ({lines: [{role: 'out', at: harm.laterPlay?.play.at}]}),
 };

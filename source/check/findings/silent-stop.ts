@@ -1,17 +1,17 @@
 import {capitalise, hostsDo, joinSentences} from '../../explain/words.js';
 import {earlyEndClause, earlyEndOf, type EarlyEnd} from '../early-ends.js';
-import type {Detected, FindingRule} from '../finding-rule.js';
+import type {DetectedFor, FindingRule} from '../finding-rule.js';
 
-export const silentStop: FindingRule<Detected<EarlyEnd | 'untouched'>> = {
+export const silentStop: FindingRule<DetectedFor<EarlyEnd | 'untouched'>> = {
 	kind: 'silent-stop',
 	meaning: 'Ansible exits with 0 although some hosts are untouched.',
 	scope: 'host',
 	mark: {glyph: '■', tone: 'stranded'},
 
-	detect(end, {isIsolated}) {
+	detect(end, {isolatedFrom}) {
 		const {events, ending} = end.timeline;
 		// In an isolated run the exit code comes from the faults of other hosts, and says nothing.
-		if (!isIsolated && ending!.exitCode !== 0) {
+		if (!isolatedFrom && ending!.exitCode !== 0) {
 			return [];
 		}
 

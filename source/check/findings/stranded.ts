@@ -1,14 +1,17 @@
 import {explainStranding} from '../../explain/strandings.js';
 import {hostsDo} from '../../explain/words.js';
+import {parsePair} from '../../pairs/half.js';
 import {isTrouble} from '../../timeline/event-index.js';
 import type {Stranding} from '../../timeline/state-log.js';
 import {earlyEndOf, openWith, type EarlyEnd} from '../early-ends.js';
-import type {Advice, Detected, FindingRule} from '../finding-rule.js';
+import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
+import {changesHost} from '../host-failures.js';
 import {findOpenDrain, pairEvidence} from '../open-pair.js';
 
-type Reason = EarlyEnd | 'no-return' | 'return-skipped' | 'return-failed' | 'return-differs';
+type Reason =
+	EarlyEnd | 'no-return' | 'return-skipped' | 'return-failed' | 'return-differs' | 'restart-failed';
 
-function originOf({obstacle, step}: Stranding): Pick<Detected<Reason>, 'reason' | 'at'> {
+function originOf({obstacle, step, out}: Stranding): Pick<DetectedFor<Reason>, 'reason' | 'at'> {
 	const {at} = step.task;
 	switch (obstacle.kind) {
 		case 'decision': {
@@ -25,7 +28,7 @@ function originOf({obstacle, step}: Stranding): Pick<Detected<Reason>, 'reason' 
 		}
 
 		case 'drained': {
-			return {reason: 'no-return', at};
+			return {reason: out.cause === 'failed-restart' ? 'restart-failed' : 'no-return', at};
 		}
 
 		case 'ended': {
@@ -34,12 +37,15 @@ function originOf({obstacle, step}: Stranding): Pick<Detected<Reason>, 'reason' 
 	}
 }
 
-const returnInAlways = {
-	fix: 'Put the steps from the drain on in a block, and the return step in its always.',
+/** An always would be shorter, but would put the failed host back, and its batch-mates half done. */
+const holdFailureBack = (block: string) => ({
+	fix:
+		`Put the steps from the drain to the last check in ${block}, with a rescue that sets a fact. ` +
+		'After the block, return the hosts without that fact, and then fail those with it.',
 	catch:
-		'always returns the failed host too, and its batch-mates half updated. ' +
-		'With serial: 1 there are no batch-mates to strand.',
-};
+		'The rest of the batch finishes its update before the rollout stops, and the failed host ' +
+		'stays out. With serial: 1 there are no batch-mates to strand.',
+});
 
 const returnFirst = (verb: string): Advice => ({
 	title: `${verb} skips the return step`,
@@ -57,7 +63,7 @@ const drainInBatch = {
 const advice: Readonly<Record<Reason, Advice>> = {
 	any_errors_fatal: {
 		title: 'any_errors_fatal stops the batch while it is drained',
-		...returnInAlways,
+		...holdFailureBack('a block that has any_errors_fatal: false'),
 	},
 	run_once: {
 		title: 'a failed run_once task stops the batch while it is drained',
@@ -68,10 +74,7 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	},
 	max_fail_percentage: {
 		title: 'max_fail_percentage stops the batch while it is drained',
-		fix: returnInAlways.fix,
-		catch:
-			'always returns the failed host too, and hides its failure from the budget. To avoid both, ' +
-			'use a rescue that sets a fact, return the hosts without it, and fail on it last.',
+		...holdFailureBack('a block'),
 	},
 	end_host: returnFirst('end_host'),
 	end_batch: returnFirst('end_batch'),
@@ -80,9 +83,9 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	diverted: {
 		title: 'a failure jumps over the return step',
 		fix:
-			'Move the return step out of the block: after it if there is a rescue, ' +
-			'or else into its always.',
-		catch: 'The host that failed is returned too, so have a rescue roll it back first.',
+			'If the rescue rolls the host back, check it there and repeat the return step. ' +
+			'If it does not, end the rescue with a fail task, so that the run shows the loss.',
+		catch: 'A return step after the block, or in its always, would put a broken host back too.',
 	},
 	signal: {
 		title: 'Ctrl+C leaves the batch drained',
@@ -90,6 +93,7 @@ const advice: Readonly<Record<Reason, Advice>> = {
 			'No keyword helps, since Ansible runs nothing after a signal. ' +
 			'Tag the return step, and run it alone with --tags and --limit.',
 		catch: 'That returns hosts whose update was cut off, so check them first.',
+		note: 'No change to the playbook can prevent it.',
 	},
 	error: {
 		title: 'Ansible dies of an error while hosts are drained',
@@ -109,8 +113,10 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	},
 	'return-skipped': {
 		title: 'the return step is skipped',
-		fix: 'Give the return step the same condition as the drain, or fail the hosts that it skips.',
-		catch: 'With the same condition, a host whose failure was rescued or ignored is returned too.',
+		fix:
+			'If its condition keeps a broken host out, fail the hosts that it skips, so that the run ' +
+			'shows the loss. Otherwise give it the same condition as the drain.',
+		catch: 'Taking a check of health out of the condition would put broken hosts back.',
 	},
 	'return-failed': {
 		title: 'a failure of the return step is let pass',
@@ -126,26 +132,49 @@ const advice: Readonly<Record<Reason, Advice>> = {
 			'If the first step is no drain at all, say so with --not-pair.',
 		catch: 'A step that is marked so can never show a host as stranded.',
 	},
+	'restart-failed': {
+		title: 'a restart that fails is let pass',
+		fix:
+			'Take ignore_errors, failed_when or the rescue off the restart, or follow it with a check ' +
+			'that fails. If the service may not be installed, test for that with when.',
+		catch: 'The service is still stopped, and the failure now counts towards a stop.',
+	},
 	'return-is-handler': {
 		title: 'the return step is a handler that never runs',
-		fix: 'Make the return step a task, in the always of a block that starts at the drain.',
-		catch: returnInAlways.catch,
+		fix: 'Make the return step an ordinary task, after the last check.',
+		catch: 'force_handlers would run it too, but also on a host that failed.',
 	},
 };
 
+/** A cordon, or a drain that ends a host's run, with no return step anywhere in the project. */
+function isOutOnPurpose({run, end, harm}: Incident<DetectedFor<Reason>>): boolean {
+	const host = harm.hosts[0]!;
+	const {out, step} = end.strandingOf(host)!;
+	const hasReturn = run.pairs.recognised.some(({task}) =>
+		run.model.returnPaths.isReturn(task, out),
+	);
+	if (harm.reason !== 'no-return' || hasReturn) {
+		return false;
+	}
+
+	const isUpdatedAfter = run.steps.slice(step.index + 1).some(later => changesHost(later, host));
+	return parsePair(out.pair).family === 'Kubernetes scheduling' || !isUpdatedAfter;
+}
+
 const stopRules = new Set<Reason>(['any_errors_fatal', 'max_fail_percentage', 'run_once']);
 
-export const stranded: FindingRule<Detected<Reason>> = {
+export const stranded: FindingRule<DetectedFor<Reason>> = {
 	kind: 'stranded',
 	meaning: 'A healthy host is left out of service.',
 	scope: 'host',
 	mark: {glyph: '▲', tone: 'stranded', isSolid: true},
 
 	detect: end =>
-		end.hostsIn('stranded').map(host => {
-			const stranding = end.strandingOf(host)!;
-			return {...originOf(stranding), step: stranding.step, hosts: [host]};
-		}),
+		end
+			.hostsIn('stranded')
+			.map(host => end.strandingOf(host)!)
+			.filter(({isInherited}) => !isInherited)
+			.map(stranding => ({...originOf(stranding), step: stranding.step, hosts: [stranding.host]})),
 
 	// A host that the healthy run strands is no news, however a fault then strands it.
 	repeats: () => true,
@@ -153,7 +182,7 @@ export const stranded: FindingRule<Detected<Reason>> = {
 	explain(incident) {
 		const {end, harm, example} = incident;
 		const stranding = end.strandingOf(harm.hosts[0]!)!;
-		// The premise has named the host that failed. Told of that host, the stop does not name it again.
+		// The premise has named the host that failed. Told of that host, the stop leaves it out.
 		const isBlameTold = stopRules.has(harm.reason) && example?.trials.step.task === harm.step!.task;
 		const story = explainStranding(
 			end,
@@ -162,7 +191,10 @@ export const stranded: FindingRule<Detected<Reason>> = {
 		return `${openWith(incident, harm.hosts, 'is', 'are')} stranded. ${story}`;
 	},
 
-	advise: ({harm}) => advice[harm.reason],
+	advise(incident) {
+		const note = isOutOnPurpose(incident) ? 'No step was ever meant to undo it.' : undefined;
+		return {note, ...advice[incident.harm.reason]};
+	},
 
 	evidence: ({end, harm}) => pairEvidence(findOpenDrain(end, harm.hosts[0]!, harm.step)),
 

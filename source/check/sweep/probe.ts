@@ -3,7 +3,7 @@ import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 import type {Harm} from '../finding-rule.js';
-import {harmsIn, type Baseline} from '../harms.js';
+import {detectHarms, mergeByCause, type Baseline} from '../harms.js';
 import type {HarmCounter, HarmCounts} from './harm-counts.js';
 import type {HostDependencies} from './host-dependencies.js';
 import {hostRules} from './scopes.js';
@@ -26,15 +26,16 @@ export type ProbeTools = {
 	readonly root: Trace;
 };
 
-function harmsByHost(run: Timeline, {baseline, counter}: ProbeTools): (host: Host) => HarmCounts {
+function harmsByHost(run: Timeline, tools: ProbeTools): (host: Host) => HarmCounts {
+	const {healthy, baseline, counter} = tools;
 	const byHost = new Map<Host, Harm[]>();
-	for (const harm of harmsIn(run, {...baseline, isIsolated: true}, hostRules)) {
+	for (const harm of detectHarms(run, {...baseline, isolatedFrom: healthy}, hostRules)) {
 		for (const host of harm.hosts) {
 			cached(byHost, host, (): Harm[] => []).push(harm);
 		}
 	}
 
-	return host => counter.count(byHost.get(host) ?? [], () => 1);
+	return host => counter.count(mergeByCause(byHost.get(host) ?? []), () => 1);
 }
 
 /**
@@ -44,7 +45,7 @@ function harmsByHost(run: Timeline, {baseline, counter}: ProbeTools): (host: Hos
  */
 export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, ProbeResult> {
 	const {healthy, dependencies, root} = tools;
-	// Where hosts do not go in step, a fault can act as soon as any host of the batch starts its task.
+	// Where hosts do not go in step, a fault can act once any host of the batch starts its task.
 	const earliest = (step: Step) =>
 		step.batch.play.strategy === 'linear' ? step : healthy.steps[step.batch.firstStep]!;
 	const faultedAt = new Map<Host, Step>(

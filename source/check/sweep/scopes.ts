@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import type {Timeline} from '../../timeline/timeline.js';
@@ -7,20 +8,43 @@ import type {Baseline} from '../harms.js';
 /** The rules that can judge each host of a run alone. */
 export const hostRules = findingRules.filter(({scope}) => scope === 'host');
 
-/** What the rules of a wider scope leave of the sweep's short cuts. */
+const widerRules = findingRules.filter(({scope}) => scope !== 'host');
+const seesServices = widerRules.some(({scope}) => scope === 'service');
+
+/** The last step at which more hosts are to restart than can do so at once. */
+function lastRestartInWaves(healthy: Timeline): number {
+	const levels = healthy.services.flatMap(service => healthy.levelsOf(service));
+	let last = -1;
+	for (const {position} of levels.filter(({restarting}) => restarting.length > 0)) {
+		const {index, hosts, width} = healthy.steps[position - 1]!;
+		last = hosts.length > width ? Math.max(last, index) : last;
+	}
+
+	return last;
+}
+
+/** What the rules of a wider scope than `host` leave of the sweep's short cuts. */
 export class Scopes {
 	private readonly spareTests: ReadonlyArray<(host: Host, from: Step) => boolean>;
+	private readonly memberships = new Map<Host, string>();
+	private readonly wavesUntil: number;
 
-	constructor(
-		private readonly healthy: Timeline,
-		baseline: Baseline,
-	) {
-		this.spareTests = findingRules
-			.filter(({scope}) => scope !== 'host')
-			.map(rule => {
-				const known = baseline.known.filter(({kind}) => kind === rule.kind);
-				return rule.canSpare?.(healthy, baseline, known) ?? (() => false);
-			});
+	constructor(healthy: Timeline, baseline: Baseline) {
+		this.spareTests = widerRules.map(rule => {
+			const known = baseline.known.filter(({kind}) => kind === rule.kind);
+			return rule.canSpare?.(healthy, known) ?? (() => false);
+		});
+		this.wavesUntil = lastRestartInWaves(healthy);
+		for (const [index, {hosts}] of seesServices ? healthy.services.entries() : []) {
+			const extended = new Map<string, string>();
+			for (const host of hosts) {
+				const before = this.memberships.get(host) ?? '';
+				this.memberships.set(
+					host,
+					cached(extended, before, () => `${before} ${index}`),
+				);
+			}
+		}
 	}
 
 	/** Whether only the rules of host scope care that this one host is lost from the step on. */
@@ -28,9 +52,16 @@ export class Scopes {
 		return this.spareTests.every(test => test(host, from));
 	}
 
-	/** The same object for hosts that no rule can tell apart by their groups. */
-	groupingOf(host: Host): unknown {
-		const seesGroups = findingRules.some(({scope}) => scope === 'service');
-		return seesGroups ? this.healthy.source.inventory.groupNames(host) : undefined;
+	/** Whether a host that goes down at this step may as well do so when a task next connects. */
+	canDelayLoss(host: Host, from: Step): boolean {
+		return widerRules.every(
+			(rule, index) => rule.overlooksUnnoticedLoss ?? this.spareTests[index]!(host, from),
+		);
+	}
+
+	/** The same for hosts that no rule can tell apart by their services, or their turn to restart. */
+	standingOf(host: Host, from: Step): Host | string | undefined {
+		const isTurnFelt = from.index <= this.wavesUntil && !this.canSpare(host, from);
+		return isTurnFelt ? host : this.memberships.get(host);
 	}
 }

@@ -9,8 +9,6 @@ import {Scopes} from './scopes.js';
 import {TrialRunner} from './trial-runner.js';
 import {listTrials, type ExtraFaults, type Trial, type Trials} from './trials.js';
 
-export type SweepOptions = ExtraFaults & {readonly minServing?: number};
-
 /** Tries every fault at every step of a healthy run. The harms are those of running each alone. */
 export class Sweep {
 	readonly trials: readonly Trials[];
@@ -23,10 +21,9 @@ export class Sweep {
 
 	constructor(
 		readonly healthy: Timeline,
-		readonly options: SweepOptions = {},
+		readonly options: ExtraFaults = {},
 	) {
-		const {minServing} = options;
-		this.baseline = {known: harmsIn(healthy, {known: [], minServing}), minServing};
+		this.baseline = {known: harmsIn(healthy, {known: []})};
 		this.trials = listTrials(healthy, options);
 		this.total = this.trials.reduce((sum, {hosts}) => sum + hosts.length, 0);
 		this.job = this.tryAll();
@@ -73,7 +70,7 @@ export class Sweep {
 			const answeredBy = proxies?.get(trials);
 			for (const [index, host] of trials.hosts.entries()) {
 				const hasProxy = answeredBy !== undefined && answeredBy[index] !== trials;
-				if (hasProxy && scopes.canSpare(host, trials.step)) {
+				if (hasProxy && scopes.canDelayLoss(host, trials.step)) {
 					this.follow(answeredBy[index], {trials, host});
 				} else {
 					own.push(host);

@@ -23,7 +23,7 @@ const probeKey = ({kind, reference, start}: Trials) => `${kind} ${start} ${refer
 
 /**
  * Finds the harms of faults with as few simulations as it can prove enough: one probe for all the
- * hosts whose fault stays their own, one run for hosts that are interchangeable, or else a run each.
+ * hosts whose fault stays their own, one run for interchangeable hosts, or else a run each.
  */
 export class TrialRunner {
 	private readonly counter = new HarmCounter();
@@ -98,7 +98,7 @@ export class TrialRunner {
 			const result = probed?.get(host);
 			const traits =
 				result && step.batch.play.strategy === 'linear'
-					? [this.stepTraces[host.id], result.trace, this.scopes.groupingOf(host)]
+					? [this.stepTraces[host.id], result.trace, this.scopes.standingOf(host, step)]
 					: [host];
 			const key = traits.map(trait => numberOf(trait)).join(' ');
 			const open = (): LookAlikes => ({hosts: [], faultyTrace: result?.trace});
@@ -112,7 +112,9 @@ export class TrialRunner {
 		const {healthy} = this;
 		const {step, kind} = trials;
 		const faults = [...healthy.setup.faults, faultOf(trials, host.name)];
-		if (step.batch.play.strategy !== 'linear' || kind === 'release') {
+		// A bad release also acts wherever its hosts ran the task before.
+		const actsEarlier = kind === 'release' && !trials.isFirstStart;
+		if (step.batch.play.strategy !== 'linear' || actsEarlier) {
 			return healthy.withFaults(faults);
 		}
 

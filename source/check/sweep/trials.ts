@@ -1,13 +1,14 @@
 import {cached} from '../../base/cached.js';
 import {isInclude} from '../../project/tasks/as-written.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
-import {triggerOf, type Fault, type Step} from '../../engine/index.js';
+import {triggerOf, type Fault, type PlayRun, type Step} from '../../engine/index.js';
 import {isController} from '../../project/inventory/roster.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {fromStart, referenceTo} from '../../timeline/task-references.js';
 import {TaskStarts} from '../../timeline/task-starts.js';
 import {hostsThatRan} from '../../timeline/step-counts.js';
+import {toText} from '../../template/convert.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {HarmCounts} from './harm-counts.js';
 
@@ -19,6 +20,7 @@ export type TrialKind =
 export type ExtraFaults = {
 	readonly meta?: boolean;
 	readonly interrupts?: boolean;
+	/** True unless it is set to false. */
 	readonly badRelease?: boolean;
 };
 
@@ -29,6 +31,8 @@ export type Trials = {
 	readonly reference: string;
 	/** Which start of the task this is for these hosts. */
 	readonly start: number;
+	/** No host has started the task before this step. */
+	readonly isFirstStart: boolean;
 	readonly hosts: readonly Host[];
 	/** The hosts are delegates from outside the play. */
 	readonly areOutside: boolean;
@@ -38,6 +42,8 @@ export type Trials = {
 
 /** One fault of a sweep. */
 export type Trial = {readonly trials: Trials; readonly host: Host};
+
+type Target = Pick<Trials, 'kind' | 'hosts'> & {readonly areOutside?: true};
 
 /** The fault as a flag would give it. */
 export function faultOf(
@@ -67,75 +73,83 @@ export function faultOf(
 	}
 }
 
-function kindsAt(step: Step, extra: ExtraFaults): {eachHost: TrialKind[]; once: TrialKind[]} {
-	const canFail = !isInclude(step.task.module);
-	const canPrecede = extra.meta && step.kind === 'task' && !step.task.implicit;
-	return {
-		eachHost: [
-			...(canFail ? ['fail' as const] : []),
-			'unreachable',
-			...(canPrecede ? ['end_host' as const] : []),
-		],
-		once: [
-			...(canPrecede ? (['end_batch', 'end_play'] as const) : []),
-			...(extra.interrupts ? ['interrupt' as const] : []),
-			...(extra.badRelease && canFail && step.batch.number === 0 ? ['release' as const] : []),
-		],
-	};
+/** A task that only prints or sets what is written in it has no way to fail. */
+function canFail({module, args, failedWhen, until}: Task): boolean {
+	const isInert = module === 'debug' || (module === 'set_fact' && !/{[{%]/.test(toText(args)));
+	return !isInclude(module) && (!isInert || failedWhen.length + until.length > 0);
 }
 
-function trialsAt(
-	step: Step,
-	reference: string,
-	starts: TaskStarts,
-	{
-		kind,
-		hosts,
-		areOutside = false,
-	}: {kind: TrialKind; hosts: readonly Host[]; areOutside?: boolean},
-): Trials[] {
-	const trigger = kind === 'release' ? 'host' : triggerOf({kind});
-	const byStart = new Map<number, Host[]>();
-	for (const host of hosts) {
-		cached(byStart, starts.next(host, trigger), (): Host[] => []).push(host);
+/** Lists the faults to try, step by step through the healthy run. */
+class TrialLister {
+	private readonly references = new Map<Task, string>();
+	private readonly starts = new Map<string, TaskStarts>();
+	/** By reference, the last play in which a host ran the task. */
+	private readonly lastPlays = new Map<string, PlayRun>();
+	private readonly delegates: readonly Host[];
+
+	constructor(
+		private readonly healthy: Timeline,
+		private readonly extra: ExtraFaults,
+	) {
+		this.delegates = [...healthy.events.delegates.keys()].filter(host => !isController(host));
 	}
 
-	return [...byStart].map(([start, hosts]) => ({
-		step,
-		kind,
-		reference,
-		start,
-		hosts,
-		areOutside,
-		harms: hosts.map(() => undefined),
-	}));
+	trialsAt(step: Step): Trials[] {
+		const {task, batch} = step;
+		const reference = cached(this.references, task, () => referenceTo(this.healthy, task));
+		const starts = cached(this.starts, reference, () => new TaskStarts());
+		const hosts = hostsThatRan(step);
+		const lastPlay = this.lastPlays.get(reference);
+		const isFirstStart = lastPlay === undefined;
+		const trials = this.targetsAt(step, hosts, lastPlay !== batch.play).flatMap(target => {
+			const {kind, hosts, areOutside = false} = target;
+			const byStart = new Map<number, Host[]>();
+			for (const host of hosts) {
+				const start = starts.next(host, kind === 'release' ? 'host' : triggerOf({kind}));
+				cached(byStart, start, (): Host[] => []).push(host);
+			}
+
+			return [...byStart].map(([start, hosts]): Trials => {
+				const harms = hosts.map(() => undefined);
+				return {step, kind, reference, start, isFirstStart, hosts, areOutside, harms};
+			});
+		});
+		starts.add(step);
+		if (hosts.length > 0) {
+			this.lastPlays.set(reference, batch.play);
+		}
+
+		return trials;
+	}
+
+	private targetsAt(step: Step, hosts: readonly Host[], isNewToPlay: boolean): Target[] {
+		const {meta, interrupts, badRelease = true} = this.extra;
+		const {task, batch} = step;
+		if (hosts.length === 0) {
+			return [];
+		}
+
+		const canPrecede = meta && step.kind === 'task' && !task.implicit;
+		// Gathering facts comes before any release. With one host, a failure on all is tried already.
+		const hasRelease =
+			badRelease && isNewToPlay && canFail(task) && !task.implicit && batch.play.hosts.length > 1;
+		const outside = this.delegates.filter(host => !membersOf(batch.play.hosts).has(host));
+		const first = hosts.slice(0, 1);
+		return [
+			{kind: 'fail', hosts: canFail(task) ? hosts : []},
+			{kind: 'unreachable', hosts: hosts.filter(host => !isController(host))},
+			{kind: 'end_host', hosts: canPrecede ? hosts : []},
+			{kind: 'unreachable', hosts: outside, areOutside: true},
+			{kind: 'end_batch', hosts: canPrecede ? first : []},
+			{kind: 'end_play', hosts: canPrecede ? first : []},
+			{kind: 'interrupt', hosts: interrupts ? first : []},
+			{kind: 'release', hosts: hasRelease ? first : []},
+		];
+	}
 }
 
 /** Every fault to try, in the order of the healthy run. */
 export function listTrials(healthy: Timeline, extra: ExtraFaults): Trials[] {
-	const references = new Map<Task, string>();
-	const allStarts = new Map<string, TaskStarts>();
-	const delegates = [...healthy.events.delegates.keys()].filter(host => !isController(host));
-	return healthy.steps
-		.filter(({kind}) => kind !== 'meta')
-		.flatMap(step => {
-			const reference = cached(references, step.task, () => referenceTo(healthy, step.task));
-			const starts = cached(allStarts, reference, () => new TaskStarts());
-			const hosts = hostsThatRan(step);
-			const outside =
-				hosts.length > 0
-					? delegates.filter(host => !membersOf(step.batch.play.hosts).has(host))
-					: [];
-			const {eachHost, once} = kindsAt(step, extra);
-			const trials = [
-				...eachHost.map(kind => ({
-					kind,
-					hosts: kind === 'unreachable' ? hosts.filter(host => !isController(host)) : hosts,
-				})),
-				{kind: 'unreachable' as const, hosts: outside, areOutside: true},
-				...once.map(kind => ({kind, hosts: hosts.slice(0, 1)})),
-			].flatMap(subjects => trialsAt(step, reference, starts, subjects));
-			starts.add(step);
-			return trials;
-		});
+	const lister = new TrialLister(healthy, extra);
+	return healthy.steps.flatMap(step => (step.kind === 'meta' ? [] : lister.trialsAt(step)));
 }

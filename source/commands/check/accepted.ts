@@ -10,12 +10,40 @@ import {writeWhole} from '../../disk/write-whole.js';
 import type {CommandContext} from '../context.js';
 import type {CheckRequest} from './options.js';
 
-/** A file with a finding's id at the start of each line. The rest of a line is the team's own. */
-export type Accepted = {readonly file: SourceFile; readonly ids: ReadonlySet<string>};
+/** What keeps a finding from being worse. It stays accepted for as long as those it had hold. */
+const limitsOfHarm = {
+	note: {holds: ({note}: Finding) => note !== undefined, outgrown: 'it is no longer a note'},
+	'needs-fault': {holds: ({faults}: Finding) => faults > 0, outgrown: 'it now needs no fault'},
+	mild: {holds: ({isMild}: Finding) => isMild === true, outgrown: 'its harm is now total'},
+};
+
+type HarmLimit = keyof typeof limitsOfHarm;
+const harmLimits = Object.keys(limitsOfHarm) as HarmLimit[];
+
+type Entry = {readonly id: string; readonly harmLimits: readonly HarmLimit[]};
+
+/**
+ * A file with a finding's id at the start of each line. In format 2, `while=LIMIT,...` may follow
+ * the id. The rest of a line is the team's own, so a file of format 1 is one of format 2 as well.
+ */
+export type Accepted = {readonly file: SourceFile; readonly entries: readonly Entry[]};
 
 const heading =
-	'# Findings of `rollscope check` that do not fail the build. ' +
-	'Only the id that starts a line is read.\n';
+	'# Findings of `rollscope check` that do not fail the build (format 2).\n' +
+	'# Only the id that starts a line is read, and a while=... right after it.\n';
+
+/** Whether the file accepts a finding. `outgrown` says why not, if it did accept a lesser one. */
+export function acceptanceOf(
+	finding: Finding,
+	accepted?: Accepted,
+): {isAccepted: boolean; outgrown?: string} {
+	const broken = (accepted?.entries ?? [])
+		.filter(({id}) => id === finding.id)
+		.map(entry => entry.harmLimits.find(limit => !limitsOfHarm[limit].holds(finding)));
+	const isAccepted = broken.includes(undefined);
+	const [first] = isAccepted ? [] : broken;
+	return {isAccepted, outgrown: first && limitsOfHarm[first].outgrown};
+}
 
 function readText(name: string, file: string): string {
 	try {
@@ -36,17 +64,27 @@ function readText(name: string, file: string): string {
 	}
 }
 
-function idsIn(file: SourceFile): string[] {
+function entriesIn(file: SourceFile): Entry[] {
 	return file.text.split(/\r\n?|\n/).flatMap((line, index) => {
-		const [word = ''] = line.trim().split(/[\s#]/, 1);
-		if (word && !/^[\da-f]{12}$/.test(word)) {
+		const [id = '', next = ''] = line.split('#')[0]!.trim().split(/\s+/);
+		const at = {file, line: index + 1, column: 1};
+		if (id && !/^[\da-f]{12}$/.test(id)) {
 			throw new InputError('This line does not start with the id of a finding.', {
-				at: {file, line: index + 1, column: 1},
+				at,
 				hint: 'An id is the 12 characters beside "id" in the report. A comment starts with #.',
 			});
 		}
 
-		return word || [];
+		const words = /^while=(.*)/.exec(next)?.[1]!.split(',') ?? [];
+		const unknown = words.find(word => !Object.hasOwn(limitsOfHarm, word));
+		if (unknown !== undefined) {
+			throw new InputError(`while= does not know "${unknown}".`, {
+				at,
+				hint: `It takes a list of ${harmLimits.join(', ')}, with commas and no spaces.`,
+			});
+		}
+
+		return id ? [{id, harmLimits: words as HarmLimit[]}] : [];
 	});
 }
 
@@ -57,10 +95,10 @@ export function readAccepted(
 	projectFile?: ProjectFile,
 ): Accepted | undefined {
 	const own = projectFile?.accepted;
-	const ownIds = own && 'ids' in own ? own.ids : [];
+	const ownEntries = (own && 'ids' in own ? own.ids : []).map(id => ({id, harmLimits: []}));
 	const name = acceptedFile ?? (own && 'path' in own ? path.relative(folder, own.path) : undefined);
 	if (name === undefined) {
-		return own && {file: projectFile.file, ids: new Set(ownIds)};
+		return own && {file: projectFile.file, entries: ownEntries};
 	}
 
 	const place = path.resolve(folder, name);
@@ -69,21 +107,24 @@ export function readAccepted(
 		path: place,
 		text: acceptsAll && !existsSync(place) ? heading : readText(name, place),
 	};
-	return {file, ids: new Set([...ownIds, ...idsIn(file)])};
+	return {file, entries: [...ownEntries, ...entriesIn(file)]};
+}
+
+function lineFor(finding: Finding): string {
+	const {id, kind, title, lines} = finding;
+	const held = harmLimits.filter(limit => limitsOfHarm[limit].holds(finding));
+	const condition = held.length > 0 ? ` while=${held.join(',')}` : '';
+	return printable(`${id}${condition}  ${kind}: ${title} (${formatPosition(lines[0]!.at)})`);
 }
 
 /** Adds to the file, and keeps all that it says. */
-export function acceptAll({file, ids}: Accepted, findings: readonly Finding[]): Accepted {
+export function acceptAll(accepted: Accepted, findings: readonly Finding[]): Accepted {
+	const {file} = accepted;
 	const lineEnd = file.text.includes('\r\n') ? '\r\n' : '\n';
-	const added = findings.filter(({id}) => !ids.has(id));
-	const lines = added.map(
-		({id, kind, title, lines}) =>
-			printable(`${id}  ${kind}: ${title} (${formatPosition(lines[0]!.at)})`) + lineEnd,
-	);
-	writeWhole(
-		file.path,
-		[file.text, /[^\n]$/.test(file.text) ? lineEnd : '', ...lines].join(''),
-		file.name,
-	);
-	return {file, ids: new Set([...ids, ...added.map(({id}) => id)])};
+	const lines = findings
+		.filter(finding => !acceptanceOf(finding, accepted).isAccepted)
+		.map(finding => lineFor(finding) + lineEnd);
+	const text = [file.text, /[^\n]$/.test(file.text) ? lineEnd : '', ...lines].join('');
+	writeWhole(file.path, text, file.name);
+	return {file, entries: [...accepted.entries, ...entriesIn({...file, text})]};
 }

@@ -1,4 +1,3 @@
-import {caveatsOf} from '../../check/caveats.js';
 import {Check} from '../../check/check.js';
 import {formatNotice} from '../../explain/notice.js';
 import {openTimeline} from '../../timeline/timeline.js';
@@ -6,7 +5,7 @@ import {warningsAt} from '../../timeline/warnings.js';
 import {InputError} from '../../base/input-error.js';
 import {acceptAll, readAccepted} from './accepted.js';
 import {checkAsJson, refusalAsJson} from './json.js';
-import {readCheckOptions, sweepOptionsFor, type CheckRequest} from './options.js';
+import {readCheckOptions, type CheckRequest} from './options.js';
 import {refusalSummary, reportOn, type CheckReport} from './report.js';
 import {checkAsSarif, refusalAsSarif} from './sarif.js';
 import {checkAsText} from './text.js';
@@ -48,10 +47,10 @@ async function examine(
 		context.warn(formatNotice(stop.error).join('\n'));
 	}
 
-	const check = new Check(healthy, sweepOptionsFor(request, healthy.fleet.length));
+	const check = new Check(healthy, request);
 	workWithProgress(check, context);
 	const accepted = request.acceptsAll ? acceptAll(listed!, check.findings) : listed;
-	return reportOn(check, {caveats: caveatsOf(healthy), accepted, failOn: request.failOn});
+	return reportOn(check, {accepted, failOn: request.failOn});
 }
 
 /** `rollscope check`: 0 when clean, 1 on findings, and Ansible's own code for bad input. */

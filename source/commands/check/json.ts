@@ -40,7 +40,9 @@ function findingOf(finding: ReportedFinding, healthy: Timeline): Record<string, 
 		assumptions,
 		faults,
 		mostHosts,
+		note: finding.note ?? null,
 		accepted: finding.isAccepted,
+		outgrown: finding.outgrown,
 		failsBuild: finding.failsBuild,
 	};
 }

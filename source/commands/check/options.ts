@@ -7,35 +7,20 @@ import type {Arguments} from '../arguments/parse-arguments.js';
 const sliceFailures = ['fails', 'strands', 'empty', 'incomplete'] as const;
 
 /** What can fail the build: a kind of finding, a caveat, or a slice's verdict. */
-const failures = [...findingKinds, 'no-drain', ...sliceFailures];
+const failures = [...findingKinds, 'no-drain', 'assumed', ...sliceFailures];
 
-export type CheckRequest = Omit<CheckOptions, 'minServing'> & {
+export type CheckRequest = CheckOptions & {
 	readonly format: 'text' | 'json' | 'sarif';
-	readonly minServing?: {readonly amount: number; readonly isPercentage: boolean};
+	/** `findings` stands for all that are not notes. A kind stands for its notes too. */
 	readonly failOn: ReadonlySet<string>;
 	readonly acceptedFile?: string;
 	readonly acceptsAll: boolean;
 };
 
-function readMinServing(text?: string): CheckRequest['minServing'] {
-	if (text === undefined) {
-		return undefined;
-	}
-
-	const isPercentage = text.trim().endsWith('%');
-	const amount = Number.parseFloat(text);
-	if (!/^(?:\d+|\d+(?:\.\d+)? ?%)$/.test(text.trim()) || (isPercentage && amount > 100)) {
-		throw usageError(
-			`--min-serving takes a number of hosts or a percentage up to 100%, not "${text}".`,
-		);
-	}
-
-	return {amount, isPercentage};
-}
-
 function failuresNamed(word: string): readonly string[] {
 	const sets = new Map<string, readonly string[]>([
-		['findings', findingKinds],
+		['findings', ['findings']],
+		['notes', ['notes']],
 		['none', []],
 		...failures.map(name => [name, [name]] as const),
 	]);
@@ -64,6 +49,10 @@ export function readCheckOptions(args: Arguments): CheckRequest {
 		throw usageError('--json and --sarif both go to standard output, so give one of them.');
 	}
 
+	if (args.has('bad-release') && args.has('no-bad-release')) {
+		throw usageError('Give one of --bad-release and --no-bad-release.');
+	}
+
 	if (args.has('accept-all') && !args.has('accepted')) {
 		throw usageError('--accept-all needs a file to write to.', 'Add --accepted FILE.');
 	}
@@ -73,26 +62,9 @@ export function readCheckOptions(args: Arguments): CheckRequest {
 		slices: args.has('slices'),
 		meta: args.has('with-meta'),
 		interrupts: args.has('with-interrupts'),
-		badRelease: args.has('bad-release'),
-		minServing: readMinServing(args.all('min-serving').findLast(text => /^[\d. %]+$/.test(text))),
+		badRelease: !args.has('no-bad-release'),
 		failOn,
 		acceptedFile: args.last('accepted'),
 		acceptsAll: args.has('accept-all'),
-	};
-}
-
-export function sweepOptionsFor(
-	{slices, meta, interrupts, badRelease, minServing: least}: CheckRequest,
-	fleetSize: number,
-): CheckOptions {
-	const minServing = least?.isPercentage
-		? Math.ceil((least.amount * fleetSize) / 100)
-		: least?.amount;
-	return {
-		slices,
-		meta,
-		interrupts,
-		badRelease,
-		minServing,
 	};
 }

@@ -9,10 +9,12 @@ import {exitCodes, type InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {maskedLines} from '../../secrets/source-lines.js';
-import type {Accepted} from './accepted.js';
+import {acceptanceOf, type Accepted} from './accepted.js';
 
 export type ReportedFinding = Finding & {
 	readonly isAccepted: boolean;
+	/** How its harm has grown since it was accepted. */
+	readonly outgrown?: string;
 	readonly failsBuild: boolean;
 	readonly reproduce: readonly string[];
 };
@@ -33,20 +35,19 @@ export const quotedLine = ({project}: Timeline, {file, line}: Position): string 
 	maskedLines(project, file)[line - 1]?.trim() ?? '';
 
 type Policy = {
-	readonly caveats: readonly Caveat[];
 	readonly accepted?: Accepted;
 	readonly failOn: ReadonlySet<string>;
 };
 
 function exitCodeOf(
-	{healthy, slices}: Check,
+	{healthy, slices, caveats}: Check,
 	findings: readonly ReportedFinding[],
-	{caveats, failOn}: Policy,
+	{failOn}: Policy,
 ): number {
 	const isFailed =
 		findings.some(({failsBuild}) => failsBuild) ||
 		slices.some(({verdict}) => failOn.has(verdict)) ||
-		caveats.some(({kind}) => failOn.has(kind));
+		caveats.some(({kind}) => kind === 'nothing-tried' || failOn.has(kind));
 	const own = caveats.some(({kind}) => kind === 'unhealthy')
 		? healthy.ending!.exitCode
 		: exitCodes.ok;
@@ -55,8 +56,11 @@ function exitCodeOf(
 
 function tally(findings: readonly ReportedFinding[], tried: string): string {
 	const accepted = findings.filter(({isAccepted}) => isAccepted).length;
-	const allowed = findings.filter(({isAccepted, failsBuild}) => !isAccepted && !failsBuild).length;
+	const passing = findings.filter(({isAccepted, failsBuild}) => !isAccepted && !failsBuild);
+	const notes = passing.filter(({note}) => note !== undefined).length;
+	const allowed = passing.length - notes;
 	const excused = [
+		notes > 0 && count(notes, 'note'),
 		accepted > 0 && `${formatNumber(accepted)} accepted`,
 		allowed > 0 && `${formatNumber(allowed)} let pass by --fail-on`,
 	]
@@ -66,19 +70,21 @@ function tally(findings: readonly ReportedFinding[], tried: string): string {
 	return `${found} in ${tried}${excused ? ` (${excused})` : ''}.`;
 }
 
+const doubtWords: Readonly<Record<Caveat['kind'], string>> = {
+	'nothing-tried': 'no rollout was examined',
+	unhealthy: 'the run fails with no fault',
+	'no-drain': 'no drain step was seen to run',
+	assumed: 'it rests on guesses that could not be turned over',
+};
+
 function summarise(
-	{sweep, slices}: Check,
+	{sweep, slices, caveats}: Check,
 	findings: readonly ReportedFinding[],
-	{caveats, accepted}: Policy,
+	{accepted}: Policy,
 ): string {
-	const doubts = caveats
-		.map(({kind}) =>
-			kind === 'unhealthy' ? 'the run fails with no fault' : 'no drain step was seen to run',
-		)
-		.join(', and ');
-	const stale = [...(accepted?.ids ?? [])].filter(
-		id => !findings.some(finding => finding.id === id),
-	);
+	const doubts = [...new Set(caveats.map(({kind}) => doubtWords[kind]))].join(', and ');
+	const listed = new Set(accepted?.entries.map(({id}) => id));
+	const stale = [...listed].filter(id => !findings.some(finding => finding.id === id));
 	const unsound = slices.filter(({verdict}) => verdict !== 'completes').length;
 	return joinSentences([
 		tally(findings, count(sweep!.total, 'fault')),
@@ -91,13 +97,15 @@ function summarise(
 }
 
 export function reportOn(check: Check, policy: Policy): CheckReport {
-	const {caveats, accepted, failOn} = policy;
+	const {caveats} = check;
+	const {accepted, failOn} = policy;
 	const findings = check.findings.map(finding => {
-		const isAccepted = accepted?.ids.has(finding.id) ?? false;
+		const acceptance = acceptanceOf(finding, accepted);
+		const isChosen = failOn.has(finding.kind) || failOn.has(finding.note ? 'notes' : 'findings');
 		return {
 			...finding,
-			isAccepted,
-			failsBuild: !isAccepted && failOn.has(finding.kind),
+			...acceptance,
+			failsBuild: isChosen && !acceptance.isAccepted,
 			reproduce: finding.example ? flagWords(formatFault(finding.example.fault)) : [],
 		};
 	});

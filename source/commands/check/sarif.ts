@@ -52,6 +52,7 @@ const fingerprintsOfWords = (...words: readonly string[]) =>
 function findingResult(finding: ReportedFinding, places: SarifLocations, top: Position): Result {
 	const {id, kind, title, why, fix, reproduce, assumptions, lines, failsBuild} = finding;
 	const inside = lines.filter(({at}) => places.isInside(at));
+	const passingLevel = finding.note ? 'note' : 'warning';
 	const related = inside.slice(1);
 	const text = joinSentences([
 		`${assumptions.length > 0 ? 'Possible: ' : ''}${title}.`,
@@ -63,7 +64,7 @@ function findingResult(finding: ReportedFinding, places: SarifLocations, top: Po
 	const links = related.map(({role}, index) => `[${role}](${index + 1})`).join(', ');
 	return {
 		ruleId: kind,
-		level: failsBuild ? 'error' : 'warning',
+		level: failsBuild ? 'error' : passingLevel,
 		message: {text: escaped(text) + (links && `\nRelated lines: ${links}.`)},
 		locations: [places.of(inside[0]?.at ?? top)],
 		relatedLocations: related.map(({at, role}, index) => ({
@@ -121,7 +122,8 @@ export function checkAsSarif(report: CheckReport, context: CommandContext): stri
 			locations: [at && places.isInside(at) ? places.of(at) : atTop],
 			partialFingerprints: fingerprintsOfWords(verdict, ...args),
 		}));
-	const isExamined = check.healthy.ending!.exitCode === 0 && check.sweep!.total > 0;
+	const isExamined =
+		check.healthy.ending!.exitCode === 0 && !caveats.some(({kind}) => kind === 'nothing-tried');
 	const invocation: Invocation = {
 		executionSuccessful: isExamined,
 		exitCode,

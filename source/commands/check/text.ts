@@ -76,9 +76,30 @@ function twinRows(first: ReportedFinding, twins: readonly ReportedFinding[]): st
 		: rows;
 }
 
-/** Flags that one task sets are one hazard too. */
-const hazardOf = ({kind, title, lines}: ReportedFinding) =>
-	`${kind} ${kind === 'guard-off' ? formatPosition(lines[0]!.at) : title}`;
+/** The guards that one task sets are one hazard, and so are the services that one line harms. */
+const hazardOf = ({kind, subject, reason, title, lines, failsBuild}: ReportedFinding) =>
+	[kind, failsBuild, ...(subject ? [reason, formatPosition(lines[0]!.at)] : [title])].join(' ');
+
+function groupTwins(findings: readonly ReportedFinding[], isVerbose: boolean): ReportedFinding[][] {
+	const alike = new Map<string, ReportedFinding[]>();
+	for (const finding of findings) {
+		const key = isVerbose ? finding.id : hazardOf(finding);
+		cached(alike, key, (): ReportedFinding[] => []).push(finding);
+	}
+
+	return [...alike.values()];
+}
+
+/** A line for each hazard. */
+function noteRows(notes: readonly ReportedFinding[], paint: Paint): string[] {
+	const rows = groupTwins(notes, false).map(([first, ...twins]) => {
+		const more = twins.length > 0 ? ` and ${formatNumber(twins.length)} more` : '';
+		const place = printable(`(${formatPosition(first!.lines[0]!.at)}${more})`);
+		return `  ${headingOf(first!)}: ${printable(first!.title)} ${paint(place, 'muted')}`;
+	});
+	const hint = paint('do not fail the build; -v tells each in full.', 'muted');
+	return rows.length > 0 ? [`${paint('Notes', 'bold')} ${hint}`, ...rows] : [];
+}
 
 function findingRows(
 	healthy: Timeline,
@@ -87,13 +108,16 @@ function findingRows(
 	paint: Paint,
 ): string[] {
 	const finding = first!;
-	const {id, title, why, fix, assumptions, reproduce, failsBuild, isAccepted} = finding;
+	const {id, title, why, fix, assumptions, reproduce, failsBuild, isAccepted, outgrown, note} =
+		finding;
 	return [
 		[
 			paint(`${headingOf(finding)}:`, failsBuild ? 'error' : 'warning'),
 			paint(printable(title), 'bold'),
 			paint(`(id ${id}${isAccepted ? ', accepted' : ''})`, 'muted'),
 		].join(' '),
+		...field('grown', outgrown ? wrapped(`It was accepted, but ${outgrown}.`) : [], paint),
+		...field('note', note && !failsBuild ? wrapped(note) : [], paint),
 		...field('lines', sourceRows(healthy, finding), paint),
 		...field('why', wrapped(why), paint),
 		...field(
@@ -176,13 +200,10 @@ export function checkAsText(
 ): string[] {
 	const paint: Paint = (text, style) =>
 		hasColour ? `\u001B[${styles[style]}m${text}\u001B[0m` : text;
-	const alike = new Map<string, ReportedFinding[]>();
-	for (const finding of findings.filter(({isAccepted}) => isVerbose || !isAccepted)) {
-		cached(alike, isVerbose ? finding.id : hazardOf(finding), (): ReportedFinding[] => []).push(
-			finding,
-		);
-	}
-
+	const open = findings.filter(({isAccepted}) => isVerbose || !isAccepted);
+	const isFolded = ({note, failsBuild}: ReportedFinding) => !isVerbose && note && !failsBuild;
+	const told = open.filter(finding => !isFolded(finding));
+	const notes = open.filter(finding => isFolded(finding));
 	const ofSlices = sliceRows(slices, isVerbose, paint);
 	const paragraphs = [
 		[
@@ -190,7 +211,8 @@ export function checkAsText(
 			...(healthy.pairs.hasDrain ? wrapped(describeDrains(healthy), width) : []),
 			...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning')),
 		],
-		...[...alike.values()].map(twins => findingRows(healthy, twins, isVerbose, paint)),
+		...groupTwins(told, isVerbose).map(twins => findingRows(healthy, twins, isVerbose, paint)),
+		noteRows(notes, paint),
 		findings
 			.filter(({isAccepted}) => isAccepted && !isVerbose)
 			.map(({kind, title, id}) =>

@@ -1,4 +1,3 @@
-import {caveatsOf} from '../../check/caveats.js';
 import {harmsOfCell} from '../../check/sweep-map.js';
 import {describeTrial} from '../../check/examples.js';
 import type {Finding} from '../../check/finding.js';
@@ -7,7 +6,6 @@ import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {checkOf, sweepViewOf, type SweepView} from '../../session/sweep-view.js';
 import {largest} from '../largest.js';
-import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {
 	bold,
@@ -27,17 +25,16 @@ import {centred, limitLines, spaced, wrap} from '../text/wrap.js';
 import {passageContent, sourcePane} from './source.js';
 import {kindLabel} from './sweep-map.js';
 
-const caveatsIn = memoizeRecent(caveatsOf);
-
 const placeOf = ({lines}: Finding) => printable(formatPosition(lines[0]!.at));
-const possible = ({assumptions}: Finding) => (assumptions.length > 0 ? [muted(' possible')] : []);
+const standing = ({assumptions, note}: Finding) =>
+	note ? [muted(assumptions.length > 0 ? ' possible' : ' note')] : [];
 
 const indented = (lines: readonly Line[], width: number) =>
 	lines.map(line => fit([space(2), ...line], width));
 
 /** With no rows for its title, a finding is told by its place. */
 function findingLines(finding: Finding, width: number, titleRows: number): Line[] {
-	const label = [kindLabel(finding.kind), ...possible(finding)];
+	const label = [kindLabel(finding.kind), ...standing(finding)];
 	const shortPlace = placeOf(finding).split('/').at(-1)!;
 	if (titleRows === 0) {
 		return [fit(label, width), ...indented([[muted(shortPlace)]], width)];
@@ -67,7 +64,7 @@ function findingBlocks(findings: readonly Finding[], {width, height}: Size): Lin
 
 export function findingsPane({session}: Scene, {width, height}: Size): PaneContent {
 	const {
-		check: {findings, isFinished, healthy, progress},
+		check: {findings, isFinished, caveats, progress},
 		finding: chosen,
 		cursor: {finding: last},
 	} = sweepViewOf(session);
@@ -84,8 +81,8 @@ export function findingsPane({session}: Scene, {width, height}: Size): PaneConte
 	}
 
 	if (findings.length === 0) {
-		const caveats = caveatsIn(healthy).map(({text}) => span(text, 'drained'));
-		const texts = caveats.length > 0 ? caveats : [span('No single fault does harm.', 'in-service')];
+		const doubts = caveats.map(({text}) => span(text, 'drained'));
+		const texts = doubts.length > 0 ? doubts : [span('No single fault does harm.', 'in-service')];
 		return {title: 'Findings', ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
 
@@ -154,9 +151,7 @@ export function sweepSentences({session}: Scene): Line[] {
 		];
 	}
 
-	const caveats = check.isFinished
-		? caveatsIn(check.healthy).map(({text}) => [span(text, 'drained')])
-		: [];
+	const caveats = check.caveats.map(({text}) => [span(text, 'drained')]);
 	const cellHarms = cell && harmsOfCell(cell);
 	if (!cellHarms) {
 		return check.isFinished

@@ -1,0 +1,50 @@
+import {serviceName} from '../../explain/services.js';
+import {isOutage} from '../../timeline/services/service.js';
+import type {FindingRule} from '../finding-rule.js';
+import {adviseOnShortfall} from '../shortfall-advice.js';
+import {
+	detectShortfalls,
+	explainShortfallHarm,
+	isSamePlayAndService,
+	recapShortfalls,
+	shortfallEvidence,
+	spareTest,
+	type Need,
+	type ShortfallHarm,
+} from '../shortfalls.js';
+
+/** A drain with no return step is either meant to last, or is reported as `stranded`. */
+const need: Need = {
+	of: ({defaultNeed}) => defaultNeed,
+	countsFailed: true,
+	countsNeverReturned: true,
+};
+
+export const outage: FindingRule<ShortfallHarm> = {
+	kind: 'outage',
+	meaning: 'The rollout takes a service down, or below its quorum.',
+	scope: 'service',
+	mark: {glyph: '!', tone: 'failed', isSolid: true},
+	overlooksUnnoticedLoss: true,
+
+	detect: ({timeline}) => detectShortfalls(timeline, need),
+	repeats: isSamePlayAndService,
+	canSpare: (healthy, known) => spareTest(healthy, need, known),
+	explain: explainShortfallHarm,
+	evidence: ({harm}) => shortfallEvidence(harm),
+
+	advise(incident) {
+		const {level, isMild} = incident.harm;
+		const {service} = level;
+		const outcome = `${serviceName(service)} ${isMild ? 'loses its quorum' : 'goes down'}`;
+		const isUnavoidable = service.defaultNeed >= service.hosts.length;
+		return {
+			...adviseOnShortfall(incident, outcome, service.defaultNeed),
+			note: isUnavoidable ? 'No change to the playbook can prevent it.' : undefined,
+		};
+	},
+
+	recap({timeline}) {
+		return recapShortfalls(timeline, this.kind, isOutage);
+	},
+};

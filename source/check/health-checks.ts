@@ -1,0 +1,24 @@
+import type {Task} from '../project/playbook.js';
+import {ownName, writtenArgument, writtenText} from '../project/tasks/as-written.js';
+
+const waits = /^(?:.*\.)?(?:win_)?(?:wait_for\w*|ping)$/;
+const requests = /^(?:.*\.)?(?:win_)?uri$/;
+const checkingName = /\b(?:health\w*|checks?|verify|validate|smoke|tests?|wait|probe)\b/i;
+
+/** Whether the task is there to find out that something works, as far as its text shows. */
+export function isHealthCheck(task: Task): boolean {
+	const {module, until, failedWhen} = task;
+	if (requests.test(module)) {
+		// Any other method tells someone of the rollout.
+		return /^(?:get|head)$/i.test(writtenText(writtenArgument(task, 'method') ?? 'GET'));
+	}
+
+	const judgesResult = until.length > 0 || failedWhen.some(({value}) => value !== false);
+	return (
+		judgesResult ||
+		waits.test(module) ||
+		module === 'assert' ||
+		module === 'fail' ||
+		checkingName.test(ownName(task))
+	);
+}

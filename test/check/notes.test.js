@@ -1,0 +1,139 @@
+import {readFileSync, writeFileSync} from 'node:fs';
+import path from 'node:path';
+import {describe, expect, test} from 'vitest';
+import {capture} from '../../source/commands/capture.js';
+import {temporaryProject} from '../helpers/cli.js';
+import {check, deploy, filesOf, play, rollout, task, toYaml} from '../helpers/fixtures.js';
+import {checked, command, drain, giveBack, titlesIn} from './helpers.js';
+
+const steps = [drain, deploy, check, giveBack];
+const kubectl = verb => ({name: verb, command: `kubectl ${verb} {{ inventory_hostname }}`});
+const notifying = name =>
+	rollout({handlers: [{name: 'Restart', service: {name, state: 'restarted'}}]}, [
+		drain,
+		{...deploy, notify: 'Restart'},
+		check,
+		{meta: 'flush_handlers'},
+		giveBack,
+	]);
+
+test.each([
+	['failed-serving', 'a play with no drain', rollout({}, [deploy, check])],
+	['lost-handler', 'a housekeeping handler', notifying('chronyd')],
+	['stranded', 'a cordon that is meant to last', rollout({}, [kubectl('cordon')])],
+	['left-out', 'a delegate that dies', rollout({}, [drain, {...giveBack, delegate_to: 'lb1'}])],
+])('%s is a note for %s, unless --fail-on asks for it', async (kind, _, plays) => {
+	expect(await checked(plays)).toMatchObject({
+		exitCode: 0,
+		findings: [{kind, failsBuild: false, note: expect.any(String)}],
+	});
+	expect(await checked(plays, ['--fail-on', kind])).toMatchObject({exitCode: 1});
+	expect(await checked(plays, ['--fail-on', 'notes'])).toMatchObject({exitCode: 1});
+});
+
+test.each([
+	['lost-handler', notifying('app')],
+	['left-out', rollout({}, [kubectl('cordon'), kubectl('drain'), deploy, kubectl('uncordon')])],
+	[
+		'failed-serving',
+		rollout({}, [drain, deploy, giveBack, {uri: {url: 'x'}, delegate_to: 'localhost'}]),
+	],
+])('%s fails the build where it harms a service', async (kind, plays) => {
+	expect(await checked(plays)).toMatchObject({exitCode: 1, findings: [{kind, failsBuild: true}]});
+});
+
+test('a drain that fails half way is mended by a rescue that returns the host and fails', async () => {
+	const draining = {
+		block: [kubectl('cordon'), kubectl('drain')],
+		rescue: [kubectl('uncordon'), {fail: {msg: 'The drain failed'}}],
+	};
+	expect(await titlesIn(rollout({}, [draining, deploy, kubectl('uncordon')]))).toEqual([]);
+});
+
+test('what only prints or tells others is not taken to fail', async () => {
+	const announce = {uri: {url: 'x', method: 'POST'}, delegate_to: 'localhost'};
+	expect(await titlesIn(rollout({}, [...steps, announce]))).toEqual([]);
+	expect(await titlesIn(rollout({}, [deploy, {debug: {msg: 'Done'}}]))).toEqual([]);
+});
+
+test('the text folds notes into a line each, and -v tells them in full', async () => {
+	const plays = rollout({}, [deploy, check]);
+	const [brief, full] = await Promise.all([
+		command('check', plays),
+		command('check', plays, ['-v']),
+	]);
+	expect(brief.stdout).toMatch(/^Notes .*\n {2}failed-serving: .*\(site.yml:1\)\n\n.*\(1 note\)/m);
+	expect(full.stdout).toMatch(/note +The play has no pool[^]*reproduce/);
+});
+
+test.each([
+	['a mistyped inventory', ['-i', 'host.ini'], /inventory has no hosts/],
+	['a group that is not there', ['-i', 'other.ini'], /no host matches "web"/],
+	['tags that select nothing', ['-i', 'hosts.ini', '--tags', 'nothing'], /Check the tags/],
+])('with %s, no fault is tried and the exit code is not 0', async (_, flags, reason) => {
+	const plays = [play({hosts: 'localhost'}, [task('Announce')]), rollout({}, steps)];
+	const {stdout} = await capture(['check', 'site.yml', ...flags, '--json', '--fail-on', 'none'], {
+		folder: '/project',
+		files: filesOf(plays, {'other.ini': '[db]\nd1\n'}),
+	});
+	expect(JSON.parse(stdout)).toMatchObject({
+		exitCode: 1,
+		status: 'inconclusive',
+		caveats: [{kind: 'nothing-tried', text: expect.stringMatching(reason)}],
+	});
+});
+
+describe('an accepted finding', () => {
+	const restart = {service: {name: 'app', state: 'restarted'}};
+	const onEtcd = serial => play({hosts: 'etcd', serial}, [restart]);
+	const returningWhen = when =>
+		rollout({}, [drain, {...check, register: 'probe', ignore_errors: true}, {...giveBack, when}]);
+
+	function project(plays) {
+		const folder = temporaryProject(
+			filesOf(plays, {'hosts.ini': '[web]\nh[01:06]\n[etcd]\ne[1:3]'}),
+		);
+		const words = ['check', 'site.yml', '-i', 'hosts.ini', '--accepted', 'known.txt'];
+		return {
+			list: path.join(folder, 'known.txt'),
+			edit: plays => writeFileSync(path.join(folder, 'site.yml'), toYaml([plays].flat())),
+			check: async (...flags) => capture([...words, ...flags], {folder}),
+		};
+	}
+
+	test.each([
+		['its harm is now total', onEtcd(2), onEtcd(3)],
+		['it now needs no fault', returningWhen('probe is success'), returningWhen('false')],
+		['it is no longer a note', notifying('chronyd'), notifying('app')],
+	])('fails again when %s, and not the other way round', async (growth, lesser, greater) => {
+		const {edit, check} = project(lesser);
+		await check('--accept-all');
+		edit(greater);
+		expect(await check()).toMatchObject({exitCode: 1, stdout: expect.stringContaining(growth)});
+		expect(await check('--accept-all')).toMatchObject({exitCode: 0});
+		edit(lesser);
+		expect(await check()).toMatchObject({exitCode: 0});
+	});
+
+	test('is read from a file of the first release', async () => {
+		const {list, check} = project(rollout({any_errors_fatal: true}, steps));
+		const text = [
+			'# Findings of `rollscope check` that do not fail the build.',
+			'0fe1022c0c33  stranded: any_errors_fatal stops the batch while it is drained (site.yml:5)',
+			'e59bd997bd38  runaway: any_errors_fatal does not stop the rollout (site.yml:5)\n',
+		].join('\n');
+		writeFileSync(list, text);
+		expect(await check('--accept-all')).toMatchObject({exitCode: 0});
+		expect(readFileSync(list, 'utf8')).toBe(text);
+	});
+});
+
+test.each([
+	[[], /On Ansible 2.16 and older, an always hides/],
+	[['--ansible-version', '2.15'], /On Ansible 2.15, an always hides/],
+	[['--ansible-version', '2.20'], /covers those\.$/],
+])('with %j, advice to use an always says where that is unsafe', async (flags, words) => {
+	const tasks = [task('Silence alerts'), ...steps, task('Unsilence alerts')];
+	const {findings} = await checked(rollout({any_errors_fatal: true}, tasks), flags);
+	expect(findings.find(({kind}) => kind === 'guard-off').fix).toMatch(words);
+});
