@@ -1,13 +1,14 @@
 import type {Play, Task} from '../project/playbook.js';
 import type {Secrets} from '../secrets/secrets.js';
 import type {Rule} from '../setup/rules.js';
-import {toBoolean} from '../template/convert.js';
+import {isDict, toBoolean} from '../template/convert.js';
 import {hasTemplates} from '../template/render.js';
+import {Template} from '../template/values.js';
 import type {EarlyArguments} from './arguments.js';
 import {catalogue} from './catalogue/index.js';
 import {isPairHalf, type Half} from './half.js';
 import type {MarkKind} from './marks.js';
-import {Call, searchableText} from './matching/call.js';
+import {Call, runsCommands, searchableText} from './matching/call.js';
 import {RuleBook} from './matching/rule-book.js';
 import {halfOfPlainName, halvesOfControlScript, isBystander, plainWords} from './names.js';
 import {isHousekeeping, namesHousekeeping, withServiceMeaning} from './services.js';
@@ -94,9 +95,7 @@ export class Recogniser {
 			return this.byName(byOwnName);
 		}
 
-		const calls = this.books.some(book => book.reads(task.module))
-			? this.early.of(task, play).map(read => new Call(task.module, read))
-			: [];
+		const calls = this.callsOf(task, play);
 		const found = calls.flatMap(call =>
 			this.halvesOfCall(call).map(half =>
 				isRetirement(half, call) ? {...half, isRetired: true} : half,
@@ -116,11 +115,29 @@ export class Recogniser {
 		}
 
 		const needsArguments =
-			hasTemplates(task.args) &&
-			(found.length > 0 || calls.some(call => this.books.some(book => book.mayMatch(call))));
+			hasTemplates(task.args) && (found.length > 0 || calls.some(call => this.mayMatch(call)));
 		return needsArguments || found.length > 0
 			? {source: 'module', halves, needsArguments}
 			: undefined;
+	}
+
+	private mayMatch(call: Call): boolean {
+		return this.books.some(book => book.mayMatch(call));
+	}
+
+	private callsOf(task: Task, play: Play): Call[] {
+		const {module, args} = task;
+		if (!this.books.some(book => book.reads(module))) {
+			return [];
+		}
+
+		// Most commands plainly run some other program, and are not worth rendering.
+		const isCommand =
+			runsCommands(module) && isDict(args) && !(args.get('argv') instanceof Template);
+		const written = isCommand ? new Call(module, name => args.get(name)) : undefined;
+		return written && !(hasTemplates(args) && this.mayMatch(written))
+			? [written]
+			: this.early.of(task, play).map(read => new Call(module, read));
 	}
 
 	private halvesOfName(name: string, task: Task, calls: readonly Call[]): Half[] {

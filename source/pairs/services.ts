@@ -7,6 +7,7 @@ const housekeepingNames = {
 	schedulers: 'crond?|anacron|atd|timer|unattended-upgrades|apt-daily|dnf-automatic|wuauserv',
 	access: 'sshd?|winrm|sssd|nscd|nslcd|fail2ban|firewalld|ufw|auditd',
 	system: 'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat',
+	network: 'networkmanager|networkd|networking',
 	agents: 'puppet|chef-client|salt-minion|ossec|(?:datadog|zabbix|wazuh|ssm|guest)[_-]agent2?',
 	logging: 'r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder|\\w+beat',
 	metrics: '\\w*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node',
@@ -36,6 +37,12 @@ function serviceName(written = 'all'): string | undefined {
 		.replaceAll(/(?<={{)\s+|\s+(?=}})/g, '');
 	return name === 'all' ? undefined : name;
 }
+
+/** These manage containers or machines that keep running while their manager restarts. */
+const managers = new Set(['kubelet', 'containerd', 'crio', 'cri-dockerd', 'libvirtd']);
+
+const isHarmless = ({family, direction, detail = ''}: Half) =>
+	family === 'service' && direction === 'restart' && managers.has(detail);
 
 /** A script that stops a service and starts it again has restarted it. */
 function withStopAndStartAsRestart(halves: readonly Half[]): Half[] {
@@ -81,7 +88,7 @@ export function withServiceMeaning(halves: readonly Half[], books: readonly Rule
 	const named = halves.map(half =>
 		half.family === 'service' ? {...half, detail: serviceName(half.detail)} : half,
 	);
-	return withStopAndStartAsRestart(named).flatMap(half =>
-		isHousekeeping(half) ? half : withConsequences(half, books),
-	);
+	return withStopAndStartAsRestart(named)
+		.filter(half => !isHarmless(half))
+		.flatMap(half => (isHousekeeping(half) ? half : withConsequences(half, books)));
 }

@@ -106,6 +106,7 @@ describe('restarts', () => {
 		service('shop', 'reloaded'),
 		service('node_exporter', 'restarted'),
 		service('sshd', 'restarted'),
+		service('kubelet', 'restarted'),
 		service('shop', 'restarted', {delegate_to: 'localhost'}),
 		{name: 'Restart NTP', ...service('{{ lookup("pipe", "which-ntp") }}', 'restarted')},
 		{name: 'Restart nginx', command: 'nginx -s reload'},

@@ -36,6 +36,9 @@ const clausesOf = <Pattern>(rule: Rule, patterns?: ByAction<OneOrMore<Pattern>>)
 /** Programs that run a command somewhere else, or under another name. */
 const carriers = /^(?:ssh|docker|podman|cephadm|k[03]s|microk8s|lxc|nsenter|{{.*}})$/;
 
+/** Programs that send their text to a server. */
+const senders = /^(?:socat|nc|ncat|netcat|curl|mysql)$/;
+
 /** Small words that two mirrored names need not share. */
 const fillers = wordsOf('a an the this to from in into on off of out for back again mode re');
 
@@ -126,7 +129,7 @@ export class RuleBook {
 	mayMatch(call: Call): boolean {
 		return (
 			this.knows(call) ||
-			call.commands.some(({program}) => carriers.test(program)) ||
+			call.commands.some(({program}) => carriers.test(program) || senders.test(program)) ||
 			this.texts.some(({pattern}) => this.phrase(pattern).isHintedAt(call.text))
 		);
 	}
