@@ -53,10 +53,10 @@ function foldersOf({playbooks, sealedConfig}: ProjectSources, disk: Disk): strin
 }
 
 function loadUnder(sources: ProjectSources, version: string): LoadedProject {
-	const release = releaseOf(version);
 	const disk = new Disk(sources);
 	const settings = new SettingSources(disk, sources.sealedConfig);
 	const config = readConfig(settings, disk, sources);
+	const release = releaseOf(version, config.jinja2Native ? ['textResults'] : []);
 	const reader = new Reader(disk, config);
 	const playbooks = sources.playbooks.map(name => findPlaybook(reader, name, disk.folder));
 	const extraVars = readExtraVariables(reader, sources.extraVars);

@@ -1,9 +1,14 @@
 import {programFor} from './compile/program.js';
 import type {Datum} from './datum.js';
 import {type Evaluator, inFrame} from './frame.js';
+import {asTextResult} from './text-results.js';
 import type {Scope, Template} from './values.js';
 
-export const runTemplate: Evaluator = frame => programFor(frame.template.source, 'template')(frame);
+export const runTemplate: Evaluator = frame => {
+	const result = programFor(frame.template.source, 'template')(frame);
+	return frame.scope.release.has('textResults') ? asTextResult(result, frame) : result;
+};
+
 const runFile: Evaluator = frame => programFor(frame.template.source, 'file')(frame);
 
 const run = (template: Template, scope: Scope, dialect?: 'file'): Datum =>

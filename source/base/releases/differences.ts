@@ -49,13 +49,6 @@ export const differences = {
 			"A handler's failure that a top-level block rescues counts as `failed` in the recap, " +
 			'not as `rescued`.',
 	},
-	handlerFailureSkipsInnerBlocks: {
-		area: 'handlers',
-		before: '2.15.7',
-		says:
-			"A handler's failure goes straight to the outermost block, past any inner `rescue` or " +
-			'`always`.',
-	},
 	topicsWithRole: {
 		area: 'handlers',
 		from: '2.17',
@@ -90,6 +83,13 @@ export const differences = {
 		says:
 			'After a `run_once` handler has run, it is still due on the other hosts that notified ' +
 			'it.',
+	},
+	handlerFailureSkipsInnerBlocks: {
+		area: 'handlers',
+		before: '2.15.7',
+		says:
+			"A handler's failure goes straight to the outermost block, past any inner `rescue` or " +
+			'`always`. A flush that comes before it is rescued ends the play for the host.',
 	},
 	includeRoleUncounted: {
 		area: 'roles and includes',
@@ -143,12 +143,6 @@ export const differences = {
 		area: 'tasks',
 		from: '2.16.9',
 		says: 'A templated task name keeps what it first rendered as, in later batches too.',
-	},
-	startAtFirstTaskGathers: {
-		area: 'tasks',
-		from: '2.17',
-		says:
-			"`--start-at-task` at a play's first task gathers facts, whatever `gather_facts` " + 'says.',
 	},
 	emptyDelegateIsNone: {
 		area: 'tasks',
@@ -214,6 +208,14 @@ export const differences = {
 		says:
 			"A task's name that cannot be rendered shows the error in its place, and not the " +
 			'template.',
+	},
+	textResults: {
+		area: 'templating',
+		before: '2.19',
+		says:
+			"Unless `jinja2_native` is set, a template gives text: `{{ 1 + 1 }}` is `'2'`, and " +
+			'none is empty. A template that is only a variable keeps its number. ' +
+			'`set_fact` makes booleans of `yes`, `no`, `true` and `false`.',
 	},
 } as const satisfies Record<string, Difference>;
 

@@ -38,8 +38,14 @@ const holdsIn = (version: string, {from, before}: Difference) =>
 	(from === undefined || compareVersions(version, from) >= 0) &&
 	(before === undefined || compareVersions(version, before) < 0);
 
-/** The release of a version. A bare series, such as 2.16, means its known release. */
-export function releaseOf(given: string = defaultVersion): Release {
+/**
+ * The release of a version. A bare series, such as 2.16, means its known release. `turnedOff` are
+ * the differences that a setting undoes.
+ */
+export function releaseOf(
+	given: string = defaultVersion,
+	turnedOff: readonly DifferenceName[] = [],
+): Release {
 	const known = knownVersions.find(version => seriesOf(version) === seriesOf(given));
 	const version = given === seriesOf(given) ? (known ?? `${given}.0`) : given;
 	const [oldest] = knownVersions;
@@ -49,6 +55,10 @@ export function releaseOf(given: string = defaultVersion): Release {
 			.filter(([, difference]) => holdsIn(version, difference))
 			.map(([name]) => name),
 	);
+	for (const name of turnedOff) {
+		holding.delete(name);
+	}
+
 	return {version, nearest: known ? undefined : closest, has: name => holding.has(name)};
 }
 

@@ -7,6 +7,10 @@ import {renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {taskError} from './messages.js';
 
+/** Where templates give text, set_fact makes booleans of four words (2.16.3-types-of-results). */
+const wordAsBoolean = (value: Value): Value =>
+	typeof value === 'string' && /^(?:true|false|yes|no)$/i.test(value) ? toBoolean(value)! : value;
+
 export function setFact(evaluation: Evaluation): Attempt {
 	const args = renderArguments(evaluation, render);
 	const variables = new Map<string, Value>();
@@ -24,7 +28,7 @@ export function setFact(evaluation: Evaluation): Attempt {
 			throw taskError(`"${toText(name)}" is not a valid variable name`, evaluation);
 		}
 
-		variables.set(name, value);
+		variables.set(name, evaluation.scope.release.has('textResults') ? wordAsBoolean(value) : value);
 	}
 
 	if (args.size === 0 && isDict(evaluation.task.args)) {

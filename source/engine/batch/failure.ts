@@ -8,6 +8,8 @@ import type {Runner} from './runner.js';
  */
 export function markFailed(runner: Runner, batch: BatchState): void {
 	const skipsInnerBlocks = runner.flush && batch.release.has('handlerFailureSkipsInnerBlocks');
+	runner.hasFailedHandler =
+		Boolean(runner.flush) || (runner.hasFailedHandler && runner.cursor.isFailingAtTop);
 	if (runner.flush) {
 		runner.handlersPassed = runner.flush.index;
 		runner.nextFlushStart = batch.release.has('flushResumes') ? runner.flush.index : 0;

@@ -117,7 +117,13 @@ const hostVerbs = new Map<string, Verb>([
 				throw new InputError('flush_handlers cannot be a handler.', {at: task.at});
 			}
 
-			startFlush(runner, batch);
+			const isStillFailing = runner.hasFailedHandler && runner.cursor.isFailingAtTop;
+			if (isStillFailing && batch.release.has('handlerFailureSkipsInnerBlocks')) {
+				halt(runner, batch);
+			} else {
+				startFlush(runner, batch);
+			}
+
 			return [runner];
 		},
 	],

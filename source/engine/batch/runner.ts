@@ -22,6 +22,8 @@ export type Runner = {
 	nextFlushStart: number;
 	/** How far its last flush got through the handlers. */
 	handlersPassed: number;
+	/** Whether a handler's failure is among those that it has yet to be rescued from. */
+	hasFailedHandler: boolean;
 	/**
 	 * Names that it has notified. They are matched to handlers at the next flush, so a handler
 	 * included later still counts.
@@ -47,6 +49,7 @@ export const newRunner = (host: Host, batchIndex: number, cursor: Cursor): Runne
 	flush: undefined,
 	nextFlushStart: 0,
 	handlersPassed: 0,
+	hasFailedHandler: false,
 	notifications: none,
 	notified: none,
 	isUnreachable: false,

@@ -22,7 +22,8 @@ export function findStart(
 ): Cursor | undefined {
 	const pattern = compilePattern(globSource(wanted));
 	const isWanted = (name: string) => name === wanted || pattern.search(name);
-	let isFirst = context.program.release.has('startAtFirstTaskGathers');
+	const passesFlushes = !context.program.release.has('flushesAlways');
+	let isFirst = true;
 	for (let cursor = start; cursor.next.slot; cursor = cursor.next) {
 		const {task, isMarker, verb} = cursor.next.slot;
 		if (!isMarker && (isWanted(ownName(task)) || isWanted(taskName(task)))) {
@@ -31,7 +32,7 @@ export function findStart(
 				: cursor;
 		}
 
-		isFirst &&= isMarker && verb === 'flush_handlers';
+		isFirst &&= passesFlushes && isMarker && verb === 'flush_handlers';
 	}
 
 	return undefined;

@@ -74,11 +74,6 @@ const checks: readonly Check[] = [
 		'An undefined variable fails its task, where Ansible would leave the template as text.',
 	),
 	check(
-		plainRule('jinja2_native', flagType),
-		(isNative, circumstances) => isNative && isOld(circumstances),
-		'A template may give text where Ansible would keep a number or none.',
-	),
-	check(
 		plainRule('jinja2_extensions', listType),
 		names => names.some(name => name !== 'jinja2.ext.do'),
 		'A template that uses any extension but "do" fails.',
