@@ -81,6 +81,7 @@ function describeRelease(timeline: Timeline): string {
 		default: ', since the project names no release',
 		pin: `, as pinned at ${place}`,
 		check: `, the newest that the check at ${place} accepts`,
+		syntax: `, the newest that can read ${place}`,
 		tested: `, the newest that ${place} tests with`,
 	}[releaseOrigin.kind];
 	return joinSentences([

@@ -1,3 +1,4 @@
+import {expectedVariables} from './inventory/expected-variables.js';
 import {openFactCache} from './fact-cache.js';
 import {versionChecks, type VersionCheck} from './release/version-checks.js';
 import {findRelease} from './release/find-release.js';
@@ -107,6 +108,7 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 	const includes = new Includes(loader);
 	const accesses = new Map<string, FileAccess>();
 	let tasks: Task[] | undefined;
+	let expected: ReturnType<typeof expectedVariables> | undefined;
 	let written: ReturnType<typeof writtenFiles> | undefined;
 
 	function everyTask(): Task[] {
@@ -137,6 +139,10 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 		vaultedFiles: reader.vaultedFiles,
 		unreadFiles: reader.unreadFiles,
 		factCache: openFactCache(sources, reader, roster.hosts),
+		whoExpects(variable) {
+			expected ??= hasMadeUpHosts ? expectedVariables(loader, roster) : undefined;
+			return expected?.(variable);
+		},
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),
 		allTasks: everyTask,

@@ -97,6 +97,8 @@ export type Project = {
 	 * roles that are not installed. With any of these too, an undefined name may only be unknown.
 	 */
 	readonly unreadFiles: readonly string[];
+	/** With made-up hosts: the file of the project which shows that a real inventory sets this. */
+	whoExpects(variable: string): string | undefined;
 	/** Every file read so far. */
 	filesRead(): readonly SourceFile[];
 	/**

@@ -84,3 +84,27 @@ test('run and check both say which release they follow, and when that is only th
 		expect(result.stdout).toContain(said);
 	}
 });
+
+test.each([
+	[{}, undefined],
+	[{'README.md': 'Needs Ansible 2.2 or later.'}, '2.8.20'],
+	[{'roles/r/meta/main.yml': 'galaxy_info:\n  min_ansible_version: 1.2'}, '2.8.20'],
+	[
+		{
+			'README.md': 'Needs ansible-core >= 2.15',
+			'roles/r/meta/main.yml': 'galaxy_info:\n  min_ansible_version: 1.2',
+		},
+		undefined,
+	],
+])(
+	'old syntax chooses a release only if the project claims to run on it: %j',
+	async (files, version) => {
+		const old = {
+			'site.yml': '- {hosts: web, sudo: yes, roles: [r]}',
+			'roles/r/tasks/main.yml': '- ping:',
+		};
+		const {report, stderr} = await runWith({...old, ...files}, site);
+		expect(report?.ansible.version).toBe(version);
+		expect(stderr.includes('add --ansible-version 2.8')).toBe(version === undefined);
+	},
+);

@@ -1,3 +1,5 @@
+import type {Project} from '../project.js';
+import {claimsToRunOn} from './claimed-support.js';
 import {InputError} from '../../base/input-error.js';
 import {LimitError} from '../../base/limits.js';
 import type {Position} from '../../base/position.js';
@@ -13,9 +15,14 @@ import type {VersionCheck} from './version-checks.js';
 export type ReleaseOrigin =
 	| {readonly kind: 'stated' | 'default'; readonly at?: undefined}
 	/** A requirement, the playbook's own version check, or the project's continuous integration. */
-	| {readonly kind: 'pin' | 'check' | 'tested'; readonly at: Position};
+	| {readonly kind: 'pin' | 'check' | 'tested'; readonly at: Position}
+	/** Newer releases refuse the syntax at `at`, and the project says that it runs on this one. */
+	| {readonly kind: 'syntax'; readonly at: Position};
 
-type Loaded = {versionChecks(): VersionCheck[]};
+type Loaded = {
+	readonly project: Pick<Project, 'release' | 'filesRead'>;
+	versionChecks(): VersionCheck[];
+};
 
 const syntaxDifferences = (Object.keys(differences) as DifferenceName[]).filter(
 	name => (differences[name].area as string) === 'syntax',
@@ -87,7 +94,10 @@ function choose(
 		: {version: defaultVersion, origin: {kind: 'default'}};
 }
 
-/** Loads a project under the release that it pins, checks for or tests with, in that order. */
+/**
+ * Loads a project under the release that it pins, checks for, tests with or was written for, in
+ * that order.
+ */
 export function findRelease<Result extends Loaded>(
 	folders: readonly string[],
 	disk: Disk,
@@ -99,9 +109,17 @@ export function findRelease<Result extends Loaded>(
 	const checks = first.loaded.versionChecks();
 	const {version, origin} = choose(pin, checks, () => testedPin(folders, disk));
 	const {loaded, error} = version === preferred ? first : loadLeniently(version, load);
-	if (error) {
+	if (!error) {
+		return {loaded, origin};
+	}
+
+	// Old syntax alone may be a slip in a project that runs on the latest release.
+	const {release, filesRead} = loaded.project;
+	const isClaimed =
+		origin.kind === 'default' && claimsToRunOn(release.version, filesRead(), folders, disk);
+	if (!isClaimed) {
 		throw error;
 	}
 
-	return {loaded, origin};
+	return {loaded, origin: {kind: 'syntax', at: error.at!}};
 }

@@ -4,40 +4,19 @@ import type {SourceFile} from '../../base/position.js';
 import type {Answer} from '../../engine/index.js';
 import {checkHost, checkLine, checkTask} from '../../project/check-references.js';
 import {Disk} from '../../project/files/disk.js';
-import {unlessBroken} from '../../project/playbook/nodes.js';
+import {filesUnder} from '../../project/files/search-project.js';
 import type {Project} from '../../project/project.js';
 import {splitOccurrence} from '../../project/tasks/references.js';
 import {projectOf, type Setup} from '../../setup/setup.js';
 import {relocate} from '../place-errors.js';
 
-/** How much of a project is searched for a name before it is taken for a slip. */
-const most = {depth: 6, files: 5000};
-
-/** The texts of a project's playbooks and inventories. */
-function textsUnder(root: string, disk: Disk): string[] {
-	const texts: string[] = [];
-	const visit = (folder: string, depth: number) => {
-		for (const name of disk.list(folder).filter(name => !/^\.|^node_modules$/.test(name))) {
-			const location = path.join(folder, name);
-			if (disk.kindOf(location) === 'folder') {
-				if (depth < most.depth && texts.length < most.files) {
-					visit(location, depth + 1);
-				}
-			} else if (disk.kindOf(location) && /^[^.]*$|\.(?:ya?ml|ini)$/.test(name)) {
-				texts.push(unlessBroken(() => disk.peek(location).text) ?? '');
-			}
-		}
-	};
-
-	visit(root, 0);
-	return texts;
-}
+const playbookOrInventory = /(?:^|\/)[^./]*$|\.(?:ya?ml|ini)$/;
 
 /** Tells which entries of a project file are about one playbook and inventory. */
 class Relevance {
 	readonly warnings: Notice[] = [];
 	private readonly disk: Disk;
-	private texts?: string[];
+	private others?: SourceFile[];
 
 	constructor(
 		private readonly project: Project,
@@ -90,9 +69,9 @@ class Relevance {
 			return !isRead && disk.kindOf(location) === 'file';
 		}
 
-		this.texts ??= textsUnder(path.dirname(this.file.path), disk);
+		this.others ??= filesUnder(path.dirname(this.file.path), playbookOrInventory, disk);
 		const bare = name.split(' : ').at(-1)!;
-		return this.texts.some(text => text.includes(bare));
+		return this.others.some(({text}) => text.includes(bare));
 	}
 }
 

@@ -1,0 +1,32 @@
+import type {SourceFile} from '../../base/position.js';
+import {compareVersions} from '../../base/releases/release.js';
+import type {Disk} from '../files/disk.js';
+import {filesIn} from '../files/project-folders.js';
+import {unlessBroken} from '../playbook/nodes.js';
+
+const inMetaFile = /^\s*(?:min_ansible_version|requires_ansible):[\s"'>=]*(\d\.\d+)/;
+const inReadme = /\bansible(?:[ -]core)?(?: version)?[\s:*`(>=v]{1,8}([12]\.\d+)/i;
+
+const claimsIn = ({text}: SourceFile, form: RegExp) =>
+	text.split('\n').flatMap(line => form.exec(line)?.[1] ?? []);
+
+/**
+ * Whether a project says that it runs on a release no newer than `version`: in its readme, or in
+ * the roles that it uses. One role or readme that asks for a newer release speaks against it.
+ */
+export function claimsToRunOn(
+	version: string,
+	filesRead: readonly SourceFile[],
+	folders: readonly string[],
+	disk: Disk,
+): boolean {
+	const readmes = folders
+		.flatMap(folder => filesIn(folder, /^readme(?:\.\w+)?$/i, disk))
+		.flatMap(location => unlessBroken(() => disk.peek(location)) ?? []);
+	const metaFiles = filesRead.filter(file => /[/\\]meta[/\\]\w+\.ya?ml$/.test(file.path));
+	const claims = [
+		...readmes.flatMap(file => claimsIn(file, inReadme)),
+		...metaFiles.flatMap(file => claimsIn(file, inMetaFile)),
+	];
+	return claims.length > 0 && claims.every(claim => compareVersions(claim, version) <= 0);
+}
