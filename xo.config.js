@@ -7,6 +7,7 @@ const layers = [
 	'ui',
 	'session',
 	'scenario',
+	'replay',
 	'check',
 	'explain',
 	'timeline',

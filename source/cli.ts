@@ -14,3 +14,10 @@ try {
 	);
 	process.exitCode = exitCodes.unexpected;
 }
+
+// A real run may be writing to our standard input, and no mistake of ours may cut it off.
+const isOnPipe = process.argv[2] === 'replay' && process.argv.includes('-');
+if (isOnPipe && process.exitCode !== exitCodes.ok) {
+	const {copyRestOfPipe} = await import('./commands/replay/pipe.js');
+	await copyRestOfPipe();
+}

@@ -4,6 +4,7 @@ import type {Position} from './position.js';
 /** Input past one of these is refused. docs/limits.md lists them. */
 export const limits = {
 	fileBytes: 32 * 1024 * 1024,
+	logBytes: 2 ** 30,
 	nesting: 200,
 	aliasNodes: 1_000_000,
 	yamlEntries: 1_000_000,

@@ -5,6 +5,7 @@ import {
 	handoutFlags,
 	jsonFlags,
 	recordFlags,
+	replayFlags,
 	screenFlags,
 	setupFlags,
 	type FlagGroup,
@@ -69,6 +70,19 @@ export const commands = new Map<string, Command>([
 			],
 			flags: [checkFlags, ...setupFlags],
 			load: async () => import('./check/check.js'),
+		},
+	],
+	[
+		'replay',
+		{
+			usage: 'replay LOG|- [PLAYBOOK] [flags]',
+			summary: 'show a real run from its log, and plan the recovery',
+			examples: [
+				['See who a run left out of service', 'replay run.log'],
+				['Ask why, and what is safe to run next', 'replay run.log site.yml -i hosts.ini'],
+			],
+			flags: [replayFlags, jsonFlags, screenFlags, ...setupFlags],
+			load: async () => import('./replay/replay.js'),
 		},
 	],
 	[

@@ -1,5 +1,6 @@
 import {fstatSync, writeFileSync} from 'node:fs';
 import process from 'node:process';
+import {isatty} from 'node:tty';
 import type {Machine} from '../base/machine.js';
 import {thisMachine} from '../disk/this-machine.js';
 import {writeError} from '../disk/write-error.js';
@@ -12,6 +13,8 @@ export type CommandContext = {
 	readonly files?: Readonly<Record<string, string>>;
 	/** Whether someone is there to press keys. */
 	readonly isInteractive: boolean;
+	/** Whether standard output is a terminal, even if standard input is a pipe. */
+	readonly hasTerminal?: boolean;
 	readonly hasColour: boolean;
 	/** Rewrites the terminal's last line, where standard error has one. */
 	readonly status?: (text: string) => void;
@@ -81,7 +84,8 @@ export function processContext(): CommandContext {
 		get folder() {
 			return thisMachine.workingFolder;
 		},
-		isInteractive: isTerminal && Boolean(process.stdin.isTTY),
+		isInteractive: isTerminal && isatty(0),
+		hasTerminal: isTerminal,
 		hasColour: isTerminal && !process.env.NO_COLOR,
 		print,
 		warn(text) {

@@ -42,7 +42,7 @@ export type Assumption = {
 };
 
 export type Failure =
-	| {readonly cause: 'injected' | 'given' | 'fail' | 'timeout' | 'include'}
+	| {readonly cause: 'injected' | 'given' | 'fail' | 'timeout' | 'include' | 'logged'}
 	| {
 			readonly cause: 'assert' | 'failed_when' | 'until';
 			readonly at: Position;
@@ -190,6 +190,12 @@ export type Stop =
 	/** One of several playbooks on the command line ended with a status other than 0. */
 	| {readonly rule: 'playbook-failed'}
 	| {readonly rule: 'signal'; readonly fault: Fault}
+	/** A real run, whose log shows how it ended, or that it is still running, but not why. */
+	| {
+			readonly rule: 'logged';
+			readonly how: 'out-of-hosts' | 'interrupted' | 'error' | 'cut' | 'running';
+			readonly message?: string;
+	  }
 	| {readonly rule: 'error'; readonly error: InputError};
 
 /**
@@ -274,4 +280,9 @@ export type Recap = {
 	ignored: number;
 };
 
-export type Ending = {readonly exitCode: number; readonly stop?: Stop};
+export type Ending = {
+	readonly exitCode: number;
+	readonly stop?: Stop;
+	/** No log holds an exit code, so that of a real run is only a guess, and is not shown. */
+	readonly isExitCodeUnknown?: true;
+};

@@ -1,7 +1,6 @@
 import {settingRules} from '../project/config/settings.js';
 import {path} from '../base/platform.js';
 import {printable} from '../base/printable.js';
-import {isController} from '../project/inventory/roster.js';
 import {formatAnswer, formatAnswerValue} from '../setup/answer-flags.js';
 import {formatFault} from '../setup/fault-flags.js';
 import type {Setup} from '../setup/setup.js';
@@ -124,24 +123,4 @@ export function commandLine(timeline: Timeline, command = 'run'): string {
 	]
 		.filter(Boolean)
 		.join(' ');
-}
-
-/** The `--limit` that reruns the stranded hosts and those never reached. Past `most` of them, it is too long to paste. */
-export function rerunLimit(timeline: Timeline, most = 200): string | undefined {
-	const end = timeline.at(Infinity);
-	const hosts = timeline.fleet.filter(
-		host => end.stateOf(host) === 'stranded' || end.stateOf(host) === 'pending',
-	);
-	if (hosts.length === 0 || hosts.length > most) {
-		return undefined;
-	}
-
-	// A limit that left the controller out would skip its plays, which often prepare the rollout.
-	const controllers = timeline.plays
-		.flatMap(play => (play.hosts.length === 1 ? play.hosts : []))
-		.filter(host => isController(host));
-	const names = [...new Set([...hosts, ...controllers])].map(({name}) => name);
-	// With a comma, Ansible does not split the pattern at colons or spaces.
-	const pattern = names.join(',');
-	return `--limit ${shellWord(names.length === 1 && /[\s:]/.test(pattern) ? `${pattern},` : pattern)}`;
 }

@@ -25,13 +25,14 @@ const stopNames = {
 	budget: 'max_fail_percentage',
 	'batch-tally': 'a lost batch',
 	signal: 'a signal',
+	logged: 'the end of the log',
 	error: 'an error',
 	'playbook-failed': 'a failed playbook',
 };
 
 function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 	const end = timeline.at(Infinity);
-	const {exitCode, stop} = timeline.ending!;
+	const {exitCode, stop, isExitCodeUnknown} = timeline.ending!;
 	const rollouts = timeline.source.plays.filter(run => timeline.pairs.isRollout(run.play));
 	const started = timeline.source.batches.filter(batch => rollouts.includes(batch.play)).length;
 	let lowest = Infinity;
@@ -42,7 +43,7 @@ function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 	const ofFleet = (hosts: number) =>
 		`${formatNumber(hosts)} of ${formatNumber(timeline.fleet.length)}`;
 	return [
-		['exit code', String(exitCode)],
+		['exit code', isExitCodeUnknown ? 'not known' : String(exitCode)],
 		[
 			'stopped by',
 			stop ? (stop.rule === 'fatal' ? stop.keyword : stopNames[stop.rule]) : 'nothing',

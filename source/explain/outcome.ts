@@ -16,12 +16,17 @@ const describeStates = (counts: StateCounts): string =>
 
 export function describeOutcome(timeline: Timeline): string {
 	const {counts, step} = timeline.at(Infinity);
-	const {exitCode, stop} = timeline.ending!;
+	const {exitCode, stop, isExitCodeUnknown} = timeline.ending!;
 	const batch = step && describeBatch(step.batch);
 	const where = step ? ` in ${batch ? `${batch} of ` : ''}${quote(step.batch.play.name)}` : '';
-	return printable(
-		`The run ${stop ? `stopped${where}` : 'ended'} with exit code ${exitCode}: ${describeStates(counts)}.`,
-	);
+	const logged: Partial<Record<string, string>> = {
+		running: `The run is under way${where}`,
+		cut: `The log ends${where}`,
+	};
+	const how = stop?.rule === 'logged' ? logged[stop.how] : undefined;
+	const fate = how ?? `The run ${stop ? `stopped${where}` : 'ended'}`;
+	const code = isExitCodeUnknown ? '' : ` with exit code ${exitCode}`;
+	return printable(`${fate}${code}: ${describeStates(counts)}.`);
 }
 
 export function explainStop(timeline: Timeline): string | undefined {
@@ -31,7 +36,10 @@ export function explainStop(timeline: Timeline): string | undefined {
 		return undefined;
 	}
 
-	const ruled = timeline.events.decisions.find(({decision}) => decision === stop)?.step;
+	const ruled =
+		stop.rule === 'logged' && stop.how === 'out-of-hosts'
+			? timeline.steps.at(-1)
+			: timeline.events.decisions.find(({decision}) => decision === stop)?.step;
 	const before = ruled ? timeline.steps.slice(ruled.batch.firstStep, ruled.index + 1) : [];
 	const spark = before.findLast(step => describeTrouble(step).length > 0);
 	return joinSentences([

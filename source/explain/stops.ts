@@ -18,6 +18,14 @@ export function budgetSum({failed, size, limit, exceeded}: DecisionOf<'budget'>)
 
 export const fatalKeyword = ({keyword, at}: DecisionOf<'fatal'>): string => withPlace(keyword, at);
 
+const loggedStops = {
+	'out-of-hosts': 'Ansible stops with no hosts left in the batch',
+	interrupted: 'Ctrl+C stops Ansible at once, with no rescue, always or handler',
+	error: 'Ansible dies of an error',
+	cut: 'the log ends with no recap, as when it is cut short or Ansible is killed',
+	running: 'the log has no more yet',
+};
+
 /** What stopped the playbook, as a clause. */
 export function stopClause(stop: Stop): string {
 	switch (stop.rule) {
@@ -38,6 +46,10 @@ export function stopClause(stop: Stop): string {
 
 		case 'playbook-failed': {
 			return 'Ansible starts no further playbook after one that lost a host';
+		}
+
+		case 'logged': {
+			return loggedStops[stop.how];
 		}
 
 		case 'signal': {
@@ -74,6 +86,7 @@ export function stopSentence(stop: Stop, step?: Step): string {
 	return joinSentences([
 		`${capitalise(stopClause(stop))}.`,
 		stop.rule === 'error' && shorten(stop.error.message, 200),
+		stop.rule === 'logged' && stop.message && shorten(stop.message, 200),
 	]);
 }
 

@@ -5,7 +5,9 @@ import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import {Disk} from '../project/files/disk.js';
 import {applyChanges} from './changes.js';
-import {Document, nameOf} from './document.js';
+import {readLog} from '../replay/log/log-reader.js';
+import {replay} from '../replay/replay.js';
+import {Document, nameOf, placingErrorsAt} from './document.js';
 import {asOneParagraph, readBeats, readExpectations, readScene} from './course/read-beats.js';
 import type {Challenge, Scenario} from './scenario.js';
 import type {ScenarioData} from './schema.js';
@@ -51,8 +53,19 @@ function readChallenge(
 	};
 }
 
+/** The setup that stands for a real run. With a playbook, it has the faults that retrace the log. */
+function replayed(log: string, setup: Setup, document: Document): Setup {
+	return placingErrorsAt(document.placeOf(['log']), () => {
+		const disk = new Disk(setup.sources);
+		const {name, text} = log.includes('\n')
+			? {name: 'the log', text: log}
+			: disk.read(disk.resolve(log));
+		return replay(readLog(name, text), setup).setup;
+	});
+}
+
 /**
- * Reads a scenario and none of the files that it names. Throws an InputError with the place of its
+ * Reads a scenario. It reads the files that it names only to replay a log. Throws an InputError with the place of its
  * first mistake.
  */
 export function loadScenario(file: SourceFile, machine: Machine): Scenario {
@@ -66,7 +79,7 @@ export function loadScenario(file: SourceFile, machine: Machine): Scenario {
 		extraVars: [],
 		sealedConfig: {},
 	};
-	const setup = applyChanges(
+	const written = applyChanges(
 		{
 			sources,
 			options: {},
@@ -78,6 +91,7 @@ export function loadScenario(file: SourceFile, machine: Machine): Scenario {
 		document,
 		[],
 	);
+	const setup = data.log === undefined ? written : replayed(data.log, written, document);
 	const name = nameOf(file.path);
 	return {
 		name,

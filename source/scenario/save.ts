@@ -9,6 +9,8 @@ import type {Timeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
 import {Disk} from '../project/files/disk.js';
 import {holdsSecrets} from '../secrets/source-lines.js';
+import {unseenReturn} from '../replay/alone/skeleton.js';
+import {transcriptOf} from '../replay/transcript.js';
 import type {MeasureName} from './measures.js';
 import {readMeasure} from './readings.js';
 import {formatVersion, type ScenarioBeat} from './scenario.js';
@@ -39,7 +41,7 @@ function outcomeOf(timeline: Timeline): Record<string, unknown> {
 	);
 	const outages = readMeasure(end, {measure: 'outages'}) as readonly string[];
 	return {
-		exit_code: timeline.ending!.exitCode,
+		...(!timeline.ending!.isExitCodeUnknown && {exit_code: timeline.ending!.exitCode}),
 		...(outages.length > 0 && {outages}),
 		...Object.fromEntries(
 			hosts.map(([measure, names]) => [measure, names.length > mostNamed ? names.length : names]),
@@ -135,6 +137,23 @@ function yamlOf(data: unknown): string {
 	);
 }
 
+/** A log alone has no project to name, so the scenario holds what the log showed. */
+function logScenario(timeline: Timeline, {open}: Saving): Record<string, unknown> {
+	const {pairs} = timeline.setup;
+	const own = {...pairs, return: pairs.return.filter(name => name !== unseenReturn)};
+	const {pairs: marks, rules, left_open} = runOf({...timeline.setup, pairs: own});
+	return compact({
+		rollscope: formatVersion,
+		folder: false,
+		pairs: marks,
+		rules,
+		left_open,
+		expect: outcomeOf(timeline),
+		open: compact(open),
+		log: transcriptOf(timeline),
+	});
+}
+
 /**
  * A scenario that opens to this run, and expects its outcome. Secret values are left for the user
  * to give again with -e.
@@ -144,6 +163,10 @@ export function scenarioText(
 	saving: Saving,
 ): {text: string; hidesSecrets: boolean} {
 	timeline.finish();
+	if (timeline.setup.isLogAlone) {
+		return {text: yamlOf(logScenario(timeline, saving)), hidesSecrets: false};
+	}
+
 	const {release, releaseOrigin} = timeline.project;
 	// A release that was found is written down, since what it was found from may change.
 	const ansibleVersion = releaseOrigin.at ? release.version : timeline.setup.options.ansibleVersion;

@@ -185,14 +185,14 @@ export const scenarioSchema = z
 					"Where paths start, from this file's folder; false for no files but those written here",
 				),
 			...run,
+			log: text.describe('The log of a real run to replay: a path, or the log as a block of text'),
 			expect: expect.describe('The outcome'),
 			open: some(scene).describe('Where a scenario with no beats opens'),
 			beats: z.array(beat).describe('A walkthrough'),
 			challenge: challenge.describe('A goal for the learner to reach'),
 		}).shape,
-		playbook: run.playbook,
 	})
-	.meta({title: 'rollscope scenario'});
+	.meta({title: 'rollscope scenario', anyOf: [{required: ['playbook']}, {required: ['log']}]});
 
 export type ScenarioData = z.infer<typeof scenarioSchema>;
 export type ChangesData = z.infer<typeof changesSchema>;

@@ -190,5 +190,9 @@ export function validateAs<Data>(document: Document, format: Format<Data>): Data
 	return result.data;
 }
 
-export const validate = (document: Document): ScenarioData =>
-	validateAs(document, {schema: scenarioSchema, noun: 'scenario', version: formatVersion});
+export function validate(document: Document): ScenarioData {
+	// Only a log can do without a playbook.
+	const hasLog = Object.keys(document.data ?? {}).includes('log');
+	const schema = hasLog ? scenarioSchema : scenarioSchema.required({playbook: true});
+	return validateAs<ScenarioData>(document, {schema, noun: 'scenario', version: formatVersion});
+}

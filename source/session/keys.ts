@@ -9,6 +9,7 @@ import {offerAssumptions} from './menus/assumptions.js';
 import {offerFailure, offerFaultList, offerInjections, offerInterventions} from './menus/faults.js';
 import {offerSettings} from './menus/settings.js';
 import {offerJump, offerPairs} from './menus/tasks.js';
+import {logAloneBindings} from './real-run.js';
 import {closeOverlay, dialogOf, togglePage} from './overlay.js';
 import {askForHost, selectTrouble, toggleMark, unmarkAll} from './selection.js';
 import {openView, viewNames, type Session} from './session.js';
@@ -197,6 +198,7 @@ export function activeBindings(session: Session): Binding[] {
 	const bindings = dialogOf(session)
 		? [...dialogBindings, ...terminalKeys]
 		: [
+				...logAloneBindings,
 				...sweepBindings,
 				...(session.guide?.bindings ?? []),
 				...keyTable.flatMap(section => section.bindings),

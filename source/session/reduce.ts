@@ -8,6 +8,8 @@ import {activeBindings} from './keys.js';
 import {followLesson} from './lesson/keys.js';
 import {reloadScenario} from './lesson/open.js';
 import {askToReplace, type SaveRequest} from './lesson/saving.js';
+import type {Timeline} from '../timeline/timeline.js';
+import {logGrew} from './real-run.js';
 import {reload} from './reload.js';
 import {withError, type Session} from './session.js';
 import {tick} from './stepping.js';
@@ -23,7 +25,9 @@ export type Event =
 	| {readonly kind: 'scenario-saved'; readonly scenario: Scenario}
 	/** The project's files were saved, and load or do not. */
 	| {readonly kind: 'reloaded'; readonly project: Project}
-	| {readonly kind: 'broken'; readonly notice: Notice};
+	| {readonly kind: 'broken'; readonly notice: Notice}
+	/** More has come of the log of a run that is under way. */
+	| {readonly kind: 'log-grew'; readonly timeline: Timeline};
 
 function press(session: Session, key: Key, viewport: Viewport): Session {
 	const quiet = {...session, message: undefined};
@@ -55,6 +59,10 @@ function apply(session: Session, event: Event, viewport: Viewport): Session {
 
 		case 'reloaded': {
 			return reload(session, event.project);
+		}
+
+		case 'log-grew': {
+			return logGrew(session, event.timeline);
 		}
 
 		case 'broken': {

@@ -32,6 +32,9 @@ const start: SweepCursor = {
 const checks = new WeakMap<RolloutModel, Check[]>();
 const maps = new WeakMap<Sweep, readonly MapRow[]>();
 
+const isFaultless = ({setup, source}: Session['timeline']) =>
+	setup.faults.length === 0 && !source.log;
+
 /**
 The sweep of the run without its faults. It is kept when the faults change, so that coming back
 to the map costs nothing.
@@ -41,7 +44,7 @@ export function checkOf({timeline}: Pick<Session, 'timeline'>): Check {
 	const known = cached(checks, model, (): Check[] => []);
 	const check =
 		known.find(({healthy}) => countsAlike(healthy.setup, setup)) ??
-		new Check(setup.faults.length > 0 ? timeline.withFaults([]) : timeline);
+		new Check(isFaultless(timeline) ? timeline : timeline.withFaults([]));
 	if (!known.includes(check)) {
 		known.push(check);
 	}

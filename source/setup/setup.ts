@@ -32,6 +32,8 @@ export type Setup = {
 	/** Hosts or patterns that are out of service when the run starts. */
 	readonly drained?: readonly string[];
 	readonly leftOpen?: readonly LeftOpen[];
+	/** Its project was rebuilt from a log, and holds too little to be simulated. */
+	readonly isLogAlone?: true;
 };
 
 /** A `.rollscope.yml`. */

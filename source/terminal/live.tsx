@@ -2,6 +2,7 @@ import process from 'node:process';
 import {exitCodes} from '../base/input-error.js';
 import type {Scenario} from '../scenario/scenario.js';
 import type {SaveRequest} from '../session/lesson/saving.js';
+import type {Event} from '../session/reduce.js';
 import type {Request, Session} from '../session/session.js';
 import {App} from '../ui/app.js';
 import {watchScenario} from './watch-scenario.js';
@@ -11,6 +12,11 @@ import {signalCodes, withTerminal, type Controls, type ScreenOptions} from './wi
 
 /** Screencasts are made a layer above this one. */
 export type Recorder = (store: Store, request: SaveRequest) => void;
+
+/** Sends a session events from outside, until the function that it gives is called. */
+export type Feed = (send: (event: Event) => void, controls: Controls) => () => void;
+
+export type LiveOptions = ScreenOptions & {readonly feed?: Feed};
 
 /** The YAML writer is loaded only for this. */
 async function saveFrom(store: Store, request: SaveRequest): Promise<void> {
@@ -65,7 +71,7 @@ function serve(request: Request, controls: Controls, store: Store, record: Recor
 /** Shows a session on the terminal until the user leaves, reloading its files as they are saved. */
 export async function showLive(
 	opening: Session,
-	options: ScreenOptions,
+	options: LiveOptions,
 	record: Recorder,
 	scenario?: Scenario,
 ): Promise<{session: Session; exitCode: number}> {
@@ -78,6 +84,7 @@ export async function showLive(
 			});
 			stopsWatching = [
 				watchProject(store),
+				...(options.feed ? [options.feed(event => store!.send(event), controls)] : []),
 				...(scenario?.reread ? [watchScenario(store, scenario)] : []),
 			];
 			return {tree: <App store={store} />, onRedraw: display => store?.show({display})};

@@ -6,7 +6,11 @@ import type {Display} from '../ui/layout.js';
 import {chooseTheme, type ThemeOptions} from '../ui/theme.js';
 import {Terminal} from './terminal.js';
 
-export type ScreenOptions = ThemeOptions & {readonly screenReader?: boolean};
+export type ScreenOptions = ThemeOptions & {
+	readonly screenReader?: boolean;
+	/** Where keys come from, if standard input is taken by a pipe. */
+	readonly keys?: NodeJS.ReadStream;
+};
 
 /** What a program on the screen can do with the terminal. */
 export type Controls = {
@@ -30,7 +34,8 @@ export async function withTerminal(
 	options: ScreenOptions,
 	start: (controls: Controls) => InkProgram,
 ): Promise<number> {
-	const {stdin, stdout, env} = process;
+	const {stdout, env} = process;
+	const stdin = options.keys ?? process.stdin;
 	const isScreenReaderEnabled = options.screenReader === true || env.INK_SCREEN_READER === 'true';
 	const terminal = new Terminal(stdout, isScreenReaderEnabled);
 	const theme = chooseTheme(options, env);
@@ -70,6 +75,7 @@ export async function withTerminal(
 	const ink = render(program.tree, {
 		// In debug mode Ink hands over each whole frame at once, which is what `Terminal` takes.
 		stdout: terminal as unknown as NodeJS.WriteStream,
+		stdin,
 		debug: true,
 		exitOnCtrlC: false,
 		patchConsole: false,

@@ -152,7 +152,7 @@ function applyDecision(stateLog: StateLog, step: Step, decision: Decision): void
 		}
 
 		case 'stop': {
-			const isAbrupt = decision.cause.rule === 'signal' || decision.cause.rule === 'error';
+			const isAbrupt = ['signal', 'error', 'logged'].includes(decision.cause.rule);
 			stateLog.mark(isAbrupt ? inRollout : [], flags.cutShort);
 			stateLog.checkForStranding(project.inventory.known, step, obstacle, true);
 			break;

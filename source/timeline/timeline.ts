@@ -19,7 +19,7 @@ import {RolloutPlan} from './rollout-plan.js';
 import {applyStep} from './apply-step.js';
 import {countsAlike, projectOf, type Setup} from '../setup/setup.js';
 import {ReturnPaths} from './return-paths.js';
-import type {StepSource} from './step-source.js';
+import {isRunning, type StepSource} from './step-source.js';
 import {fleetAsService, findServices} from './services/find-services.js';
 import {ServiceLog} from './services/service-log.js';
 import type {Service, ServiceLevel} from './services/service.js';
@@ -29,6 +29,17 @@ import {cached} from '../base/cached.js';
 
 /** Makes the source of a timeline's steps, given the paired steps that it should report. */
 type SourceMaker = (pairs: Pairs) => StepSource;
+
+/**
+ * The timelines of real runs, by the very setup that stands for each, so that undo leads back to
+ * the log. Any change makes another setup, which is simulated.
+ */
+const realRuns = new WeakMap<Setup, Timeline>();
+
+export const needsPlaybook = (): InputError =>
+	new InputError('A log alone cannot be run in another way.', {
+		hint: 'That takes a playbook which does what the log shows.',
+	});
 
 /** A timeline of the steps of any source. `project` holds the plays and hosts that they name. */
 export function timelineOf(setup: Setup, project: Project, makeSource: SourceMaker): Timeline {
@@ -45,8 +56,16 @@ export function timelineOf(setup: Setup, project: Project, makeSource: SourceMak
 	});
 }
 
-/** The timeline of a simulated run. */
+/** The timeline of a simulated run, or of the real one that a setup stands for. */
 export function openTimeline(setup: Setup, loaded?: Project): Timeline {
+	if (realRuns.has(setup)) {
+		return realRuns.get(setup)!;
+	}
+
+	if (setup.isLogAlone) {
+		throw needsPlaybook();
+	}
+
 	const project = projectOf(setup, loaded);
 	const {options, faults, answers} = setup;
 	return timelineOf(setup, project, pairing =>
@@ -62,9 +81,7 @@ export function simulationOf({source}: Timeline): Simulation {
 		return source;
 	}
 
-	throw new InputError('A log alone cannot be run in another way.', {
-		hint: 'Give its playbook too.',
-	});
+	throw needsPlaybook();
 }
 
 function sharedLength<T>(a: readonly T[], b: readonly T[]): number {
@@ -95,6 +112,10 @@ export class Timeline {
 		readonly model: RolloutModel,
 		parent?: Timeline,
 	) {
+		if (source.log) {
+			realRuns.set(setup, this);
+		}
+
 		const fleet =
 			parent && !model.plan.isFleetBuiltAtRunTime ? parent.fleet : model.plan.fleetOf(source);
 		const isSameFleet =
@@ -169,8 +190,11 @@ export class Timeline {
 			if (stateLog.length < 0) {
 				stateLog.open(this.fleet, source.opening, this.inherited);
 			} else {
-				this.events.add(this.steps[stateLog.length]!);
-				applyStep(stateLog, this.steps[stateLog.length]!, this.steps[stateLog.length + 1]);
+				const step = this.steps[stateLog.length]!;
+				// In a run that goes on, the latest step ends neither its batch nor the run.
+				const next = this.steps[stateLog.length + 1] ?? (isRunning(source) ? step : undefined);
+				this.events.add(step);
+				applyStep(stateLog, step, next);
 			}
 		}
 
@@ -209,6 +233,10 @@ export class Timeline {
 	}
 
 	withFaults(faults: readonly Fault[]): Timeline {
+		if (this.source.log) {
+			return openTimeline({...this.setup, faults}, this.project);
+		}
+
 		return new Timeline(
 			{...this.setup, faults},
 			simulationOf(this).withFaults(faults),
@@ -220,7 +248,9 @@ export class Timeline {
 	/** The timeline of another setup, with all that can be kept of this one. */
 	withSetup(setup: Setup): Timeline {
 		const isSame = (key: keyof Setup) => setup[key] === this.setup[key];
-		if ((['sources', 'options', 'answers', 'pairs', 'rules'] as const).every(key => isSame(key))) {
+		const isSimulation = !this.source.log && !realRuns.has(setup);
+		const inputs = ['sources', 'options', 'answers', 'pairs', 'rules'] as const;
+		if (isSimulation && inputs.every(key => isSame(key))) {
 			const run = isSame('faults') ? this : this.withFaults(setup.faults);
 			return countsAlike(setup, this.setup) ? run : new Timeline(setup, run.source, this.model);
 		}

@@ -77,7 +77,7 @@ export class Store {
 	send(event: Event): void {
 		const {session: before, display} = this.current;
 		const session = advance(before, event, display);
-		if (event.kind === 'reloaded' || this.log.length >= mostLogged) {
+		if (event.kind === 'reloaded' || event.kind === 'log-grew' || this.log.length >= mostLogged) {
 			this.opening = session;
 			this.log = [];
 		} else {

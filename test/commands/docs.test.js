@@ -22,6 +22,18 @@ const files = {
     - import_role: {name: edge, tasks_from: up}
     - {name: Return to service, command: step, delegate_to: lb1}
 `,
+	'run.log': `PLAY [Rollout] ***
+TASK [Drain from the load balancer] ***
+changed: [web1 -> lb1]
+changed: [web2 -> lb1]
+TASK [Call the edge API] ***
+changed: [web1]
+fatal: [web2]: FAILED! => {"msg": "timed out"}
+NO MORE HOSTS LEFT ***
+PLAY RECAP ***
+web1 : ok=2 changed=2 unreachable=0 failed=0 skipped=0 rescued=0 ignored=0
+web2 : ok=1 changed=1 unreachable=0 failed=1 skipped=0 rescued=0 ignored=0
+`,
 	'roles/edge/tasks/up.yml': '---\n\n- {name: Call the edge API again, command: step}\n',
 };
 

@@ -3,12 +3,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {machine} from '../helpers/machine.js';
 import {parseAnswer, parseSetting, parseValue} from '../../source/setup/answer-flags.js';
-import {
-	commandLine,
-	rerunLimit,
-	shellWord,
-	toArguments,
-} from '../../source/explain/command-line.js';
+import {commandLine, shellWord, toArguments} from '../../source/explain/command-line.js';
 import {faultForms, parseFault} from '../../source/setup/fault-flags.js';
 import {InputError} from '../../source/base/input-error.js';
 import {printable} from '../../source/base/printable.js';
@@ -139,21 +134,11 @@ test('a shell reads back each quoted word, and no control code is printed', () =
 	).toEqual(words);
 });
 
-test('a run gives its command line, and the limit that reruns what it missed', async () => {
+test('a run gives its command line', async () => {
 	const timeline = await open(rollout({any_errors_fatal: true}), ['--fail', 'h03@Health check']);
 	expect(commandLine(timeline)).toBe(
 		"cd /project && rollscope run site.yml -i hosts.ini --fail 'h03@Health check'",
 	);
-	expect(rerunLimit(timeline)).toBe('--limit h04,h05,h06');
-});
-
-test('the limit keeps the plays of the controller', async () => {
-	const preflight = {hosts: 'localhost', gather_facts: false, tasks: [task('Build')]};
-	const timeline = await open(
-		[preflight, rollout({any_errors_fatal: true})],
-		['--fail', 'h03@Health check'],
-	);
-	expect(rerunLimit(timeline)).toBe('--limit h04,h05,h06,localhost');
 });
 
 test('the command line hides what a no_log task reads, even before that task runs', async () => {

@@ -53,7 +53,7 @@ test('q leaves the outcome, the command that reproduces it and the hosts to reru
 	expectRestored(screen);
 	expect(screen.text()).toMatch(/^The run stopped .* exit code 2/);
 	expect(screen.text()).toContain("rollscope run site.yml -i hosts.ini --fail 'h01@Health check'");
-	expect(screen.text()).toContain('--limit h02,h03,h04,h05,h06');
+	expect(screen.text()).toContain('--limit h01,h02,h03,h04,h05,h06');
 });
 
 test.each([

@@ -10,7 +10,7 @@ import {findOpenPair, pairEvidence} from '../open-pair.js';
 
 type GuardHarm = Detected & {readonly guard: GuardOff};
 
-function describeGuard({name, pair, isFleetWide, hosts}: GuardOff): string {
+export function describeGuard({name, pair, isFleetWide, hosts}: GuardOff): string {
 	const {family} = parsePair(pair);
 	if (family === 'alerts') {
 		const where = hosts.length > 4 ? count(hosts.length, 'host') : listHosts(hosts);

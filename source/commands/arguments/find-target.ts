@@ -39,7 +39,15 @@ export async function readScenario(
 	}
 
 	const {scenarioWithFlags} = await import('./read-scenario.js');
-	target.scenario ??= scenarioWithFlags(files[0]!, args, context);
+	if (!target.scenario) {
+		target.scenario = scenarioWithFlags(files[0]!, args, context);
+		if (args.has('after')) {
+			const {readLeftOpen} = await import('../replay/read-replay.js');
+			const leftOpen = await readLeftOpen(target.scenario.setup, args, context);
+			target.scenario = scenarioWithFlags(files[0]!, args, context, {leftOpen});
+		}
+	}
+
 	return target.scenario;
 }
 

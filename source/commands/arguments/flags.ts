@@ -85,6 +85,8 @@ const whatIfFlags: FlagGroup = {
 	flags: {
 		set: {value: 'KEYWORD=VALUE', help: 'override serial, strategy, ... in the rollout plays'},
 		hosts: {value: 'N', help: 'no inventory: put N hosts in each group'},
+		after: {value: 'LOG|SCENARIO', help: 'start from where that run left the fleet'},
+		run: {value: 'N', help: 'which run of a log to read; the last by default'},
 		drain: {value: 'TASK', help: 'TASK takes a host out of service'},
 		return: {value: 'TASK', help: 'TASK puts a host back in service'},
 		'not-pair': {value: 'TASK', help: 'TASK does neither'},
@@ -148,6 +150,11 @@ export const recordFlags: FlagGroup = {
 		hold: {value: 'SECONDS', help: 'how long the last frame stays'},
 		once: {help: 'play once, instead of looping'},
 	},
+};
+
+export const replayFlags: FlagGroup = {
+	title: 'Logs (- reads a pipe, as in ansible-playbook site.yml | rollscope replay -)',
+	flags: {follow: {help: 'keep reading LOG as it grows'}},
 };
 
 export const jsonFlags: FlagGroup = {title: 'Output', flags: {json: {help: 'print JSON'}}};

@@ -44,6 +44,7 @@ export function scenarioWithFlags(
 	file: SourceFile,
 	args: Arguments,
 	{folder, machine}: CommandContext,
+	after: Pick<Setup, 'leftOpen'> = {},
 ): Scenario {
 	if (args.positionals.length > 1) {
 		throw usageError(
@@ -53,7 +54,7 @@ export function scenarioWithFlags(
 	}
 
 	const flags = withAbsolutePaths(args, folder);
-	const change = (setup: Setup) => withFlags(setup, flags);
+	const change = (setup: Setup) => ({...withFlags(setup, flags), ...after});
 	const load = (source: SourceFile): Scenario => ({
 		...alterScenario(loadScenario(source, machine), change),
 		reread: () => load(readAgain(source, machine)),

@@ -15,7 +15,7 @@ import {readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
 import {parseFloor} from '../../setup/floors.js';
 
-function readCount(
+export function readCount(
 	args: Arguments,
 	flag: string,
 	most = Number.MAX_SAFE_INTEGER,
@@ -163,8 +163,48 @@ export async function readSetup(args: Arguments, context: CommandContext): Promi
 		return scenario.setup;
 	}
 
+	return setupOf(args.positionals, args, context);
+}
+
+/** The setup of these playbooks with a command's flags. */
+export async function setupOf(
+	playbooks: readonly string[],
+	args: Arguments,
+	context: CommandContext,
+): Promise<Setup> {
+	const setup = await withProjectDefaults(playbooks, args, context);
+	if (!args.has('after')) {
+		return setup;
+	}
+
+	const {readLeftOpen} = await import('../replay/read-replay.js');
+	return {...setup, leftOpen: await readLeftOpen(setup, args, context)};
+}
+
+/** Whether a command's first argument is a log. Most are YAML files, which costs nothing to see. */
+export async function namesLog(
+	{positionals: [name]}: Arguments,
+	context: CommandContext,
+): Promise<boolean> {
+	if (name === undefined || /\.ya?ml$/.test(name)) {
+		return false;
+	}
+
+	const {isLogFile} = await import('../replay/log-file.js');
+	return isLogFile(name, context);
+}
+
+async function withProjectDefaults(
+	playbooks: readonly string[],
+	args: Arguments,
+	context: CommandContext,
+): Promise<Setup> {
 	const {machine, folder, files} = context;
-	const bare = bareSetup({machine, folder, files, playbooks: args.positionals});
+	const bare = bareSetup({machine, folder, files, playbooks});
+	if (playbooks.length === 0) {
+		return withFlags(bare, args);
+	}
+
 	const {disk, root, location, exists} = findProjectFile(bare.sources);
 	if (!exists || args.has('no-project-file')) {
 		return withFlags(bare, args);

@@ -3,17 +3,19 @@ import {commands, defaultCommand} from '../commands.js';
 import type {CommandContext} from '../context.js';
 import {findTarget, readScenario} from '../arguments/find-target.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
-import {readChoice, readSetup} from '../arguments/read-setup.js';
+import type {ScreenOptions} from '../../terminal/with-terminal.js';
+import {namesLog, readChoice, readSetup} from '../arguments/read-setup.js';
 
 export const listingFlags = ['list-hosts', 'list-tasks', 'list-tags', 'syntax-check'];
 
 /** `rollscope PLAYBOOK`, a scenario or a folder of them: the screen, where there is a terminal for it. */
 export default async function open(args: Arguments, context: CommandContext): Promise<number> {
-	const screen = {
-		theme: readChoice(args, 'theme', ['dark', 'light']),
-		ascii: args.has('ascii'),
-		screenReader: args.has('screen-reader'),
-	};
+	if (await namesLog(args, context)) {
+		const {default: replay} = await commands.get('replay')!.load();
+		return replay(args, context);
+	}
+
+	const screen = readScreenOptions(args);
 	const isBare = args.positionals.length === 0 && !args.has('inventory');
 	if (isBare && !context.isInteractive) {
 		const {helpFor} = await import('../arguments/help.js');
@@ -42,6 +44,12 @@ export default async function open(args: Arguments, context: CommandContext): Pr
 	const {explore} = await import('./show-session.js');
 	return explore((await readScenario(args, context)) ?? (await readSetup(args, context)), screen);
 }
+
+export const readScreenOptions = (args: Arguments): ScreenOptions => ({
+	theme: readChoice(args, 'theme', ['dark', 'light']),
+	ascii: args.has('ascii'),
+	screenReader: args.has('screen-reader'),
+});
 
 export const wantsScreen = (args: Arguments, context: CommandContext): boolean =>
 	context.isInteractive && !['json', ...listingFlags].some(flag => args.has(flag));

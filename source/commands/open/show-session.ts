@@ -1,8 +1,10 @@
 import process from 'node:process';
-import {commandLine, rerunLimit} from '../../explain/command-line.js';
+import {commandLine} from '../../explain/command-line.js';
 import {whatRecapHides} from '../../check/recap.js';
 import {describeOutcome, explainStop} from '../../explain/outcome.js';
-import {count} from '../../explain/words.js';
+import {logNotes} from '../../explain/log.js';
+import {adviceLines, adviseRecovery} from '../../replay/recovery/advice.js';
+import {isRunning} from '../../timeline/step-source.js';
 import type {Setup} from '../../setup/setup.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';
 import {warningsAt} from '../../timeline/warnings.js';
@@ -10,24 +12,24 @@ import {exitCodes} from '../../base/input-error.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {openScenario} from '../../session/lesson/open.js';
 import {openSession, type Session} from '../../session/session.js';
-import {showLive} from '../../terminal/live.js';
+import {showLive, type LiveOptions} from '../../terminal/live.js';
 import type {ScreenOptions} from '../../terminal/with-terminal.js';
 import {warnOf} from '../warnings.js';
 
 /** What stays on the terminal after the screen has gone. */
 function farewell(timeline: Timeline, command: string | undefined): string {
-	const {stranded, pending} = timeline.at(Infinity).counts;
-	const limit =
-		rerunLimit(timeline, 1000) ??
-		`--limit @FILE, with the ${count(stranded + pending, 'host')} that \`--json\` lists as stranded or pending`;
+	const advice = adviseRecovery(timeline);
+	const {log} = timeline.source;
+	const indented = (texts: readonly string[]) => texts.map(text => `  ${text}`);
 	const paragraphs = [
 		[
 			describeOutcome(timeline),
 			explainStop(timeline),
 			...whatRecapHides(timeline).map(({text}) => `  ${text}`),
 		],
+		log ? logNotes(log) : [],
 		command ? ['To reproduce this run:', `  ${command}`] : [],
-		stranded + pending > 0 ? ['To rerun the stranded and unreached hosts:', `  ${limit}`] : [],
+		advice ? ['To recover:', ...indented(adviceLines(advice))] : [],
 	];
 	return paragraphs
 		.filter(lines => lines.length > 0)
@@ -37,6 +39,10 @@ function farewell(timeline: Timeline, command: string | undefined): string {
 
 /** The files that a scenario has inline are on no disk, so its run is reproduced through the scenario. */
 async function commandFor(timeline: Timeline, scenario?: Scenario): Promise<string | undefined> {
+	if (timeline.setup.isLogAlone) {
+		return undefined;
+	}
+
 	if (!scenario) {
 		return commandLine(timeline);
 	}
@@ -51,7 +57,7 @@ async function commandFor(timeline: Timeline, scenario?: Scenario): Promise<stri
 /** Shows a session until the user leaves. A lesson that was only followed leaves nothing behind. */
 export async function showSession(
 	opening: Session,
-	options: ScreenOptions,
+	options: LiveOptions,
 	scenario?: Scenario,
 ): Promise<{session: Session; exitCode: number}> {
 	const recordings: Array<Promise<string>> = [];
@@ -79,7 +85,8 @@ export async function showSession(
 	const reports = await Promise.all(recordings);
 	process.stdout.write(reports.join(''));
 	const {timeline, request, lesson, undo} = session;
-	if (exitCode === exitCodes.ok && request?.kind !== 'picker' && !(lesson && undo.length === 0)) {
+	const hasNothingToSay = request?.kind === 'picker' || (lesson && undo.length === 0);
+	if (exitCode === exitCodes.ok && !hasNothingToSay && !isRunning(timeline)) {
 		warnOf(warningsAt(timeline.at(Infinity)), {warn: text => process.stderr.write(`${text}\n`)});
 		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));
 	}

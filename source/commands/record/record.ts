@@ -25,7 +25,8 @@ import type {CommandContext} from '../context.js';
 import {readScenario} from '../arguments/find-target.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import {progressBar} from '../progress.js';
-import {readSetup} from '../arguments/read-setup.js';
+import {namesLog, readSetup} from '../arguments/read-setup.js';
+import {readLoggedSetup} from '../replay/read-replay.js';
 import {readDirection, readKeys, readRange} from './options.js';
 import {untilSignal} from '../until-signal.js';
 import {warnOf} from '../warnings.js';
@@ -68,9 +69,10 @@ async function readScript(
 	{display, at}: RecordOptions,
 	range?: ShotRange,
 ): Promise<{script: Storyboard; display: Display}> {
-	const scenario = await readScenario(args, context);
-	const setup = scenario?.setup ?? (await readSetup(args, context));
-	const title = titleOf(setup, scenario);
+	const isLog = await namesLog(args, context);
+	const scenario = isLog ? undefined : await readScenario(args, context);
+	const setup = scenario?.setup ?? (await (isLog ? readLoggedSetup : readSetup)(args, context));
+	const title = isLog ? printable(args.positionals[0]!) : titleOf(setup, scenario);
 	const run = () => openView(openRun(setup, context), scenario?.opening.show ?? 'hosts');
 	// A lesson may go through several runs, so its batches and steps are those of the run that it opens with.
 	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';

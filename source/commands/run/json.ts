@@ -139,13 +139,17 @@ function* batchesOf({source}: Timeline, writer: HostWriter): Generator<string> {
 	}
 }
 
-export function* runAsJson(timeline: Timeline): Generator<string> {
+export function* runAsJson(
+	timeline: Timeline,
+	additions: Record<string, unknown> = {},
+): Generator<string> {
 	const end = timeline.at(Infinity);
 	const writer = new HostWriter();
 	const stateOf = (host: Host) =>
 		`{"state":"${end.stateOf(host)}","serving":${end.isServing(host)},` +
 		`"progress":"${end.progressOf(host)}","why":${printableJson(explainHost(end, host))}}`;
-	yield `{"exitCode":${timeline.ending!.exitCode},\n"batches":[`;
+	const {exitCode, isExitCodeUnknown} = timeline.ending!;
+	yield `{"exitCode":${isExitCodeUnknown ? null : exitCode},\n"batches":[`;
 	yield* batchesOf(timeline, writer);
 	yield '],\n"recap":{';
 	yield* writer.entries(
@@ -163,7 +167,7 @@ export function* runAsJson(timeline: Timeline): Generator<string> {
 		host => printableJson({down: end.isDown(host), why: explainHost(end, host)}),
 	);
 	yield '}';
-	for (const [key, value] of Object.entries(summaryOf(end))) {
+	for (const [key, value] of Object.entries({...summaryOf(end), ...additions})) {
 		yield `,\n"${key}":${printableJson(value ?? null)}`;
 	}
 

@@ -1,7 +1,9 @@
 import {describeAnsible} from '../../explain/ansible-in-use.js';
 import {printable} from '../../base/printable.js';
 import {assumptionsAt, steers, type AssumptionGroup} from '../../timeline/assumptions.js';
-import {asTyped, rerunLimit} from '../../explain/command-line.js';
+import {asTyped} from '../../explain/command-line.js';
+import {logNotes} from '../../explain/log.js';
+import {adviceLines, adviseRecovery} from '../../replay/recovery/advice.js';
 import {formatFault} from '../../setup/fault-flags.js';
 import {faultStatuses} from '../../timeline/fault-status.js';
 import type {Moment} from '../../timeline/moment.js';
@@ -172,8 +174,9 @@ function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
 		.map(({fault}) => asTyped(formatFault(fault)));
 	const hints = suggestAnswers(timeline);
 	// A run that only lacks an answer needs no rerun.
-	const limit =
-		hints.length > 0 && timeline.setup.faults.length === 0 ? undefined : rerunLimit(timeline, 50);
+	const {log} = timeline.source;
+	const lacksAnswer = hints.length > 0 && timeline.setup.faults.length === 0 && !log;
+	const advice = lacksAnswer ? undefined : adviseRecovery(timeline);
 	const stop = explainStop(timeline);
 	return [
 		...section(
@@ -190,11 +193,10 @@ function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
 			limited(assumptions, isVerbose ? Infinity : most.assumptions, 'assumption'),
 		),
 		...section('Faults that never fired', idle),
+		...section('About the log', log ? logNotes(log) : []),
+		...section('To recover', advice ? adviceLines(advice) : []),
 		plain(''),
 		{text: describeOutcome(timeline), tone: 'heading'},
-		...(limit
-			? [plain(`To rerun the hosts that are stranded or were never reached: ${limit}`)]
-			: []),
 	];
 }
 
@@ -214,7 +216,7 @@ export function* runAsText(
 ): Generator<string> {
 	const end = timeline.at(Infinity);
 	for (const lines of [
-		describeAnsible(timeline).map(text => plain(text)),
+		timeline.setup.isLogAlone ? [] : describeAnsible(timeline).map(text => plain(text)),
 		[plain(describePairs(timeline)), plain(describeServices(timeline))],
 		batchLines(timeline, isVerbose),
 		recapTable(end, isVerbose),
