@@ -57,23 +57,18 @@ export class Answers {
 		}
 	}
 
-	toAssumption(
-		{kind, at, expression}: Question,
-		scope: VariableScope,
-		task?: Task,
-	): Json | undefined {
-		const isAsked = (answer: Answer & {at: string}) =>
-			pointsAt(answer.at, {at}) ||
-			(kind === 'when' && this.conditions.get(answer) === expression) ||
-			(task !== undefined && pointsAt(answer.at, {at: task.at}));
-		const asked = this.answers
-			.filter(answer => answer.kind === 'assumption')
-			.filter(answer => isAsked(answer));
+	toAssumption(question: Question, scope: VariableScope, task?: Task): Json | undefined {
+		const asked = this.answering(question, task);
 		for (const answer of asked) {
 			this.used.add(answer);
 		}
 
 		return asked.findLast(answer => isFor(answer, scope))?.value;
+	}
+
+	/** The answer to a question that the run has not come to, and may never. */
+	peek(question: Question, scope: VariableScope, task?: Task): Json | undefined {
+		return this.answering(question, task).findLast(answer => isFor(answer, scope))?.value;
 	}
 
 	/** The lines of the answers that no run has asked for yet. */
@@ -111,6 +106,19 @@ export class Answers {
 				? [[factName(answer.name), answer.value]]
 				: [],
 		);
+	}
+
+	private answering(
+		{kind, at, expression}: Question,
+		task?: Task,
+	): Array<Answer & {kind: 'assumption'}> {
+		const isAsked = (answer: Answer & {at: string}) =>
+			pointsAt(answer.at, {at}) ||
+			(kind === 'when' && this.conditions.get(answer) === expression) ||
+			(task !== undefined && pointsAt(answer.at, {at: task.at}));
+		return this.answers
+			.filter(answer => answer.kind === 'assumption')
+			.filter(answer => isAsked(answer));
 	}
 
 	private locate(answer: Answer & {kind: 'assumption'}, project: Project): void {

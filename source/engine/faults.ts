@@ -21,6 +21,7 @@ export const faultKey = (fault: Fault): string =>
 			fault.task,
 			'verb' in fault && fault.verb,
 			'seconds' in fault && fault.seconds,
+			...(fault.kind === 'fail' && fault.code !== undefined ? [fault.code] : []),
 		]),
 	);
 

@@ -18,8 +18,10 @@ export type MetaVerb = (typeof metaVerbs)[number];
  * after either means from its second start, counting those at which the fault would otherwise act.
  */
 export type Fault =
+	/** `code` is the `rc` that the module fails with, or the HTTP status if it makes a request. */
+	| {readonly kind: 'fail'; readonly host: string; readonly task: string; readonly code?: number}
 	| {
-			readonly kind: 'fail' | 'reachable' | 'interrupt' | 'kill';
+			readonly kind: 'reachable' | 'interrupt' | 'kill';
 			readonly host: string;
 			readonly task: string;
 	  }
@@ -103,3 +105,7 @@ export type RunInputs = {
 	readonly answers: readonly Answer[];
 	readonly pairing: Pairing;
 };
+
+/** Whether tags or --start-at-task leave tasks out. */
+export const isPartialRun = ({tags, skipTags, startAtTask}: RunOptions): boolean =>
+	[tags, skipTags, startAtTask].some(given => given !== undefined && given.length > 0);

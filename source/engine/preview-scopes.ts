@@ -13,7 +13,7 @@ import {taskPrecedence} from './variables/task-precedence.js';
 
 function firstHostOf(play: Play, world: World): readonly Host[] {
 	try {
-		return matchHosts(openPlay(play, world, new Assumptions()).patterns, world).slice(0, 1);
+		return matchHosts(openPlay(play, world, new Assumptions(play)).patterns, world).slice(0, 1);
 	} catch (error) {
 		// Earlier plays may yet set what the pattern lacks.
 		if (error instanceof InputError) {

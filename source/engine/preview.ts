@@ -28,7 +28,7 @@ export type PlayPreview = {
 };
 
 function previewPlay(play: Play, world: World): PlayPreview {
-	const {scope, patterns, name} = openPlay(play, world, new Assumptions());
+	const {scope, patterns, name} = openPlay(play, world, new Assumptions(play));
 	const kept = keepTasks(sectionsOf(play), tagFilter(world.program.tags, scope));
 	return {
 		play,

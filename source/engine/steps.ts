@@ -33,12 +33,18 @@ export type Assumption = {
 		| 'keyword'
 		| 'prompt'
 		| 'stand-in'
+		| 'env'
+		| 'role'
 		| 'fact';
 	/** An answer names it by this position. */
 	readonly at: Position;
 	readonly expression: string;
 	readonly unknown: Unknown;
 	readonly assumed: Json;
+	/** Earlier guesses or answers about the same unknown left no choice. */
+	readonly isImplied?: boolean;
+	/** It reads a failed result, and so went the unhealthy way. */
+	readonly followsFailure?: boolean;
 };
 
 export type Failure =
@@ -49,6 +55,14 @@ export type Failure =
 			readonly expression?: string;
 	  }
 	| {readonly cause: 'template'; readonly at?: Position; readonly undefinedName?: string};
+
+/** What kept a module's failure from failing its task: a failed_when, or `poll: 0`. */
+export type Absorption = {
+	readonly by: 'failed_when' | 'poll';
+	readonly at: Position;
+	/** A `code` for the fault that this failed_when would not let pass. */
+	readonly failingCode?: number;
+};
 
 /** What a task did on a host. Hosts that fared alike share one object. */
 export type Outcome = {
@@ -76,6 +90,8 @@ export type Outcome = {
 	readonly assumptions?: readonly Assumption[];
 	/** The fault that caused it. */
 	readonly fault?: Fault;
+	/** The module failed as the fault asked, but the task did not. */
+	readonly absorbed?: Absorption;
 	readonly seconds: number;
 };
 

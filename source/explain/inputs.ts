@@ -20,7 +20,7 @@ function faultText(fault: Fault): string {
 	const task = taskText(fault.task ?? '');
 	switch (fault.kind) {
 		case 'fail': {
-			return `${host} fails ${task}`;
+			return `${host} fails ${task}${fault.code === undefined ? '' : ` with code ${fault.code}`}`;
 		}
 
 		case 'unreachable': {
@@ -61,11 +61,22 @@ function assumedClause({kind, expression, assumed}: Assumption): string {
 		}
 
 		case 'loop': {
-			return `the loop over ${quote(written)} is taken to run once`;
+			const times = typeof assumed === 'number' ? `${assumed} times` : 'once';
+			return `the loop over ${quote(written)} is taken to run ${times}`;
 		}
 
 		case 'group': {
-			return `no group or host is made from ${quote(written)}`;
+			return typeof assumed === 'string'
+				? `${quote(written)} is taken to be the group ${assumed}`
+				: `no group or host is made from ${quote(written)}`;
+		}
+
+		case 'env': {
+			return 'an environment variable is taken to be unset, so that its default applies';
+		}
+
+		case 'role': {
+			return `${assumed as string} is taken to be the leader, and the other hosts to follow it`;
 		}
 
 		case 'include': {

@@ -124,6 +124,15 @@ export function resultClause(
 		return skipClause(name, outcome, whom);
 	}
 
+	if (outcome.absorbed) {
+		const {by, at} = outcome.absorbed;
+		const reason =
+			by === 'poll'
+				? `${withPlace('poll: 0', at)} does not wait for it`
+				: `${withPlace(by, at)} lets it pass`;
+		return `${name} absorbed the failure of ${whom}: ${reason}`;
+	}
+
 	const effect = outcome.effects?.[0];
 	if (effect) {
 		const targets = outcome.effects.flatMap(({target}) =>

@@ -131,6 +131,7 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 			reader,
 			new VarsFolders(reader, inventoryFolders(reader, inventories)),
 		),
+		hasMadeUpHosts,
 		inventorySources: [...inventories, ...(hasMadeUpHosts ? [madeUpSource] : [])].map(source =>
 			source.includes(',') ? source : disk.resolve(source),
 		),

@@ -86,6 +86,8 @@ export type Project = {
 	readonly inventory: Inventory;
 	/** From `-i` or ansible.cfg: full paths, and lists of hosts as given. */
 	readonly inventorySources: readonly string[];
+	/** The hosts come from `--hosts`, and so lack whatever variables a real inventory gives. */
+	readonly hasMadeUpHosts?: boolean;
 	readonly extraVars: Variables;
 	readonly factCache?: FactCache;
 	/** Grows as files are read: group_vars, host_vars and includes are read when first needed. */

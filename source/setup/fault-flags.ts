@@ -68,6 +68,11 @@ export function parseFault(kind: Fault['kind'], text: string): Fault {
 		return {kind, seconds, ...place(text.slice(0, equals))};
 	}
 
+	const coded = kind === 'fail' ? /^(.+)=rc:(-?\d{1,9})$/s.exec(text) : null;
+	if (coded) {
+		return {kind: 'fail', ...place(coded[1]!), code: Number(coded[2])};
+	}
+
 	return kind === 'unreachable' && text && splitHost(text).rest === undefined
 		? {kind, host: splitHost(text).host}
 		: {kind, ...place(text)};
@@ -77,5 +82,6 @@ export function formatFault(fault: Fault): [flag: string, value: string] {
 	const place = escapeHost(fault.host) + (fault.task === undefined ? '' : `@${fault.task}`);
 	const verb = fault.kind === 'meta' ? `${fault.verb}:` : '';
 	const seconds = fault.kind === 'slow' ? `=${fault.seconds}` : '';
-	return [`--${fault.kind}`, verb + place + seconds];
+	const code = fault.kind === 'fail' && fault.code !== undefined ? `=rc:${fault.code}` : '';
+	return [`--${fault.kind}`, verb + place + seconds + code];
 }

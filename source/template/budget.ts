@@ -6,15 +6,15 @@ import {TemplateError} from './values.js';
 One unit is about one item handled. This allows a few dozen passes over the longest list, in about a
 second.
 */
-const allowance = limits.templateOperations;
-const budget = {remaining: Infinity, spent: 0};
+const allowance: number = limits.templateOperations;
+const budget = {remaining: Infinity, spent: 0, allowance};
 
 /** A running total, for work that spans many templates. */
 export const operationsSoFar = (): number => budget.spent;
 
 /** Work is counted only while a template is being rendered. */
 export function setCounting(isCounting: boolean): void {
-	budget.remaining = isCounting ? allowance : Infinity;
+	budget.remaining = isCounting ? budget.allowance : Infinity;
 }
 
 export function spend(units: number): void {
@@ -93,5 +93,15 @@ export function withBudget<Result>(work: () => Result): Result {
 		return work();
 	} finally {
 		budget.remaining = wasCounting ? budget.remaining : Infinity;
+	}
+}
+
+/** Holds the templates that `work` renders to fewer operations than usual. */
+export function withAllowance<Result>(units: number, work: () => Result): Result {
+	budget.allowance = Math.min(units, allowance);
+	try {
+		return work();
+	} finally {
+		budget.allowance = allowance;
 	}
 }

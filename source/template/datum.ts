@@ -1,13 +1,5 @@
 import type {Position} from '../base/position.js';
-import {
-	type Float,
-	LazyDict,
-	NeverTrue,
-	OpenDict,
-	type Template,
-	TemplateError,
-	Unknown,
-} from './values.js';
+import {type Float, LazyDict, NeverTrue, type Template, TemplateError, Unknown} from './values.js';
 
 /** What an expression works with: a `Value`, or one of the things that never leave a template. */
 export type Datum =
@@ -51,10 +43,10 @@ export class Undefined {
 /** A string of which only some parts are unknown. */
 export class PartlyUnknown extends Unknown {
 	constructor(
-		readonly part: Unknown,
+		readonly whole: Unknown,
 		readonly text: string,
 	) {
-		super(part.cause, part.subject);
+		super(whole.cause, whole.subject, whole.term);
 	}
 }
 
@@ -68,7 +60,7 @@ export class UnknownFile extends Unknown {
 		readonly names: readonly string[],
 		readonly isOptional: boolean,
 	) {
-		super(part.cause, part.subject);
+		super(part.cause, part.subject, part.term);
 	}
 }
 
@@ -150,10 +142,10 @@ export const fieldOf = (items: Marked, name: Datum): Datum | undefined =>
 	items[items[fields]?.indexOf(name) ?? -1];
 export const range = (items: number[]): Items => Object.assign(items, {[kind]: 'range'});
 
-/** What an operation on an unknown gives: the known parts of a string do not survive it. */
+/** The same unknown, without the known parts of a string or the error behind a guard. */
 export const derived = (unknown: Unknown): Unknown =>
 	unknown instanceof PartlyUnknown
-		? unknown.part
+		? unknown.whole
 		: unknown instanceof NeverTrue
 			? unknown.guard
 			: unknown;
@@ -197,33 +189,4 @@ export function gapFrom(error: unknown): Unknown | Undefined {
 	return error instanceof TemplateError && error.details.undefinedName !== undefined
 		? Undefined.from(error)
 		: unknownFrom(error);
-}
-
-/** A member of something unknown. Unlike a vaulted value, it may not even be defined. */
-export class UnknownMember extends Unknown {
-	/** `isComputed`: a method made it out of `subject`, so that its own members have no path. */
-	constructor(
-		cause: Unknown['cause'],
-		subject: string,
-		readonly isComputed = false,
-	) {
-		super(cause, subject);
-	}
-}
-
-export function unknownMember(owner: Unknown, key: Datum): Unknown {
-	if (owner instanceof UnknownMember && owner.isComputed) {
-		return owner;
-	}
-
-	const {cause, subject} = owner;
-	const step = typeof key === 'string' ? `.${key}` : typeof key === 'number' ? `[${key}]` : '';
-	return new UnknownMember(cause, subject + step);
-}
-
-/** What a dict gives for a key that it does not hold, if that is anything but undefined. */
-export function openMember(dict: Entries, key: Datum): Unknown | undefined {
-	return dict instanceof OpenDict && typeof key === 'string' && !dict.absent?.has(key)
-		? unknownMember(dict.rest, key)
-		: undefined;
 }

@@ -10,6 +10,8 @@ import {
 	isItems,
 } from './datum.js';
 import {findUnfinished} from './plain.js';
+import {identityKey} from './symbolic/constants.js';
+import {applied, opaque} from './symbolic/operations.js';
 import {Unknown} from './values.js';
 import {watchedResult} from './watch-secrets.js';
 
@@ -55,9 +57,11 @@ export const aliases = (names: string, builtin: Builtin): Builtins =>
 /** Filters or tests whose answer only the real controller has. */
 export const unknowable = (names: string): Builtins =>
 	Object.fromEntries(
-		names
-			.split(' ')
-			.map(name => [name, define('* **', () => new Unknown('filter', `the result of ${name}`))]),
+		names.split(' ').map(name => {
+			const model = new Unknown('filter', `the result of ${name}`);
+			const run = (subject: Datum, others: Items) => opaque(model, name, [subject, ...others]);
+			return [name, define('* **', run)];
+		}),
 	);
 
 /** Looks at own keys only, so that `constructor` is not taken for a filter. */
@@ -130,12 +134,23 @@ function firstGap(
 	return gap;
 }
 
+/**
+The filters, tests and methods that a guess is followed through, back to the value it is about.
+*/
+const followed = new Set(
+	`abs bool count float int length lower string trim upper regex_search
+	boolean integer mapping none number true false truthy falsy even odd
+	== != < <= > >= eq equalto ne lt lessthan le gt greaterthan ge in contains
+	match regex search version version_compare
+	endswith find isdigit lstrip rstrip splitlines startswith strip`.split(/\s+/),
+);
+
 export type Call = (subject: Datum, positional: Items, named?: Keywords) => Datum;
 
 export function callerOf(name: string, builtin: Builtin): Call {
 	const {parameters, required, isVariadic, needs} = builtin;
 	const run = builtin.run as (...values: unknown[]) => Datum;
-	return (subject, positional, named) => {
+	const call: Call = (subject, positional, named) => {
 		const fits =
 			!named &&
 			!isVariadic &&
@@ -143,7 +158,7 @@ export function callerOf(name: string, builtin: Builtin): Call {
 			positional.length <= parameters.length;
 		const gap = firstGap(subject, positional, named, needs);
 		if (gap) {
-			return gap;
+			return gap instanceof Unknown ? onUnknown(gap, [subject, ...positional], named) : gap;
 		}
 
 		try {
@@ -160,7 +175,27 @@ export function callerOf(name: string, builtin: Builtin): Call {
 
 			return watchedResult(subject, result);
 		} catch (error) {
-			return gapFrom(error);
+			const met = gapFrom(error);
+			return met instanceof Unknown ? onUnknown(met, [subject, ...positional], named) : met;
 		}
 	};
+
+	function onUnknown(model: Unknown, values: Items, named: Keywords | undefined): Unknown {
+		const names = [...(named?.keys() ?? [])];
+		const operands = [...values, ...(named?.values() ?? [])];
+		const label = `${name}${identityKey(builtin)} ${names.join(' ')}`;
+		if (!followed.has(name.slice(name.lastIndexOf('.') + 1))) {
+			return opaque(model, label, operands);
+		}
+
+		const apply = (subject: Datum, ...others: Datum[]) => {
+			const keywords = others.splice(values.length - 1);
+			const byName = new Map(names.map((each, index) => [each, keywords[index]!]));
+			return call(subject, others, named && byName);
+		};
+
+		return applied(model, {name, label, apply}, operands);
+	}
+
+	return call;
 }

@@ -2,6 +2,7 @@ import type {Release} from '../base/releases/release.js';
 import type {Position} from '../base/position.js';
 import type {Timed} from './python/time.js';
 import type {SecretWatcher} from './watch-secrets.js';
+import {controller, leafTerm, type Term} from './symbolic/term.js';
 
 /**
 Python's values. A JavaScript number is always an int, and a JavaScript string is always inert text:
@@ -41,12 +42,18 @@ export class Template {
 export type UnknownCause = 'result' | 'fact' | 'vault' | 'lookup' | 'filter' | 'prompt';
 
 /**
-A value that only a real run could know. `subject` names it for the user, such as `health.status`.
+A value that only a real run could know. `subject` names it for the user, such as `health.status`,
+and `term` says how it is related to other unknowns.
 */
 export class Unknown {
 	constructor(
 		readonly cause: UnknownCause,
 		readonly subject: string,
+		readonly term: Term = leafTerm({
+			id: `${cause} ${subject}`,
+			owner: cause === 'result' || cause === 'fact' ? undefined : controller,
+			mayBeAbsent: cause === 'result' || cause === 'fact',
+		}),
 	) {}
 }
 
@@ -56,7 +63,7 @@ export class NeverTrue extends Unknown {
 		readonly guard: Unknown,
 		readonly error: TemplateError,
 	) {
-		super(guard.cause, guard.subject);
+		super(guard.cause, guard.subject, guard.term);
 	}
 }
 
@@ -107,6 +114,8 @@ export type Scope = {
 	/** The release of Ansible whose templating applies. */
 	readonly release: Release;
 	readonly secrets?: SecretWatcher;
+	/** The value that an environment variable with a default is taken to have, if it is given one. */
+	assumeEnvironment?(variable: Unknown, at: Position | undefined): string | undefined;
 	get(name: string): Value | undefined;
 	names(): Iterable<string>;
 };

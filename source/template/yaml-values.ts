@@ -1,3 +1,5 @@
+import {constant} from './symbolic/constants.js';
+import {opaqueLeaf} from './symbolic/operations.js';
 import {bytesOfBase64, utf8} from '../base/bytes.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
@@ -88,7 +90,7 @@ export function scalarValue({text, isPlain, tag}: YamlScalar): Value {
 	switch (tag) {
 		case '!vault':
 		case '!vault-encrypted': {
-			return new Unknown('vault', 'a vaulted value');
+			return new Unknown('vault', 'a vaulted value', opaqueLeaf('vault', [constant(text)]));
 		}
 
 		case '!!str':

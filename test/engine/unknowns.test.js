@@ -193,7 +193,11 @@ describe('a run that fails by itself names the flag that mends it', () => {
 		[
 			'--assume site.yml:10=false',
 			{},
-			[probe, {set_fact: {alert: true}, ...ifOdd}, {fail: {}, when: 'alert is defined'}],
+			[
+				probe,
+				{set_fact: {alert: true}, ...ifOdd},
+				{fail: {}, when: 'vars["al" ~ "ert"] is defined', name: 'alert'},
+			],
 		],
 		[
 			'--assume site.yml:8=GROUP',

@@ -4,6 +4,7 @@ import {formatFault} from '../../setup/fault-flags.js';
 import {faultStatuses} from '../../timeline/fault-status.js';
 import type {Moment} from '../../timeline/moment.js';
 import {recapColumns} from '../../explain/playbook-output.js';
+import {absorbedFailures} from '../../explain/absorbed.js';
 import {suggestAnswers} from '../../explain/hints.js';
 import {explainHost} from '../../explain/host.js';
 import {describeAssumption} from '../../explain/inputs.js';
@@ -14,7 +15,7 @@ import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {taskName} from '../../project/tasks/as-written.js';
-import type {Step} from '../../engine/index.js';
+import {faultKey, type Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 
 /**
@@ -40,6 +41,7 @@ function summaryOf(end: Moment): Record<string, unknown> {
 			{task: taskName(task), at: formatPosition(task.at), ...pairs.of(task)},
 		]),
 	);
+	const absorbed = new Set(absorbedFailures(timeline).map(({outcome}) => faultKey(outcome.fault!)));
 	return {
 		...ansibleAsJson(timeline),
 		outcome: describeOutcome(timeline),
@@ -63,6 +65,7 @@ function summaryOf(end: Moment): Record<string, unknown> {
 		faults: faultStatuses(end).map(({fault, status}) => ({
 			args: formatFault(fault),
 			fired: status === 'fired',
+			absorbed: absorbed.has(faultKey(fault)) || undefined,
 		})),
 		assumptions: assumptionsAt(end).map(group => ({
 			at: group.at,

@@ -8,6 +8,7 @@ import {formatFault} from '../../setup/fault-flags.js';
 import {faultStatuses} from '../../timeline/fault-status.js';
 import type {Moment} from '../../timeline/moment.js';
 import {recapColumns, recapTone, type OutputLine} from '../../explain/playbook-output.js';
+import {describeAbsorbed} from '../../explain/absorbed.js';
 import {suggestAnswers} from '../../explain/hints.js';
 import {explainHost, reasonFor} from '../../explain/host.js';
 import {describeAssumption, describePairs} from '../../explain/inputs.js';
@@ -185,6 +186,7 @@ function closingLines(end: Moment, isVerbose: boolean): OutputLine[] {
 		),
 		...section('Why', [
 			...(stop ? [stop] : explainGoingOn(end)),
+			...describeAbsorbed(timeline),
 			...limited(strandingReasons(end), isVerbose ? Infinity : most.reasons, 'reason'),
 		]),
 		...section('What may help', hints),

@@ -3,6 +3,8 @@ import {toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
+import {equalTo} from '../assumptions.js';
+import {assumeGroup} from '../guesses/values.js';
 import {argument, renderArguments, toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {taskError} from './messages.js';
@@ -10,29 +12,31 @@ import {taskError} from './messages.js';
 const nameArguments = ['name', 'hostname', 'host'];
 const groupArguments = ['groups', 'groupname', 'group'];
 
-/**
-The value if it is known, or else the user's answer. With neither, the inventory is left as it is.
-*/
+/** The value if it is known, or else the user's answer or a guess. With none, nothing is added. */
 function knownOrAnswered(
 	value: Value | undefined,
 	names: string[],
-	{task, scope, assumptions}: Evaluation,
+	evaluation: Evaluation,
 ): Value | undefined {
+	const {task, scope, assumptions} = evaluation;
 	if (!(value instanceof Unknown)) {
 		return value;
 	}
 
 	const written = names.map(name => writtenArgument(task, name)).find(Boolean) ?? value.subject;
-	const answer = assumptions.settle(
-		{
-			kind: 'group',
-			at: task.at,
-			expression: writtenText(written),
-			unknown: value,
-			assumed: null,
-		},
-		scope,
-	);
+	const query = {
+		kind: 'group',
+		at: task.at,
+		expression: writtenText(written),
+		unknown: value,
+	} as const;
+	const isOpenKey = names.includes('key') && assumptions.answerTo(query, scope) === undefined;
+	const assumed = isOpenKey ? assumeGroup(query, evaluation) : undefined;
+	const answer = assumptions.settle({...query, assumed: assumed ?? null}, scope);
+	if (typeof answer === 'string' && !isOpenKey) {
+		assumptions.accept(query, equalTo(value, answer), true, scope);
+	}
+
 	return typeof answer === 'string' ? answer : undefined;
 }
 

@@ -1,6 +1,7 @@
 import {isVariableName} from '../../project/playbook/nodes.js';
 import {isDict, textValue, toBoolean, toText} from '../../template/convert.js';
 import {render} from '../../template/render.js';
+import {asStored} from '../../template/symbolic/operations.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument} from '../../project/tasks/as-written.js';
 import {renderArguments} from '../task/arguments.js';
@@ -28,7 +29,11 @@ export function setFact(evaluation: Evaluation): Attempt {
 			throw taskError(`"${toText(name)}" is not a valid variable name`, evaluation);
 		}
 
-		variables.set(name, evaluation.scope.release.has('textResults') ? wordAsBoolean(value) : value);
+		const stored = value instanceof Unknown ? asStored(value) : value;
+		variables.set(
+			name,
+			evaluation.scope.release.has('textResults') ? wordAsBoolean(stored) : stored,
+		);
 	}
 
 	if (args.size === 0 && isDict(evaluation.task.args)) {

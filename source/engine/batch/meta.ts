@@ -6,6 +6,7 @@ import {TemplateError} from '../../template/values.js';
 import {metaVerbs, type Fault, type MetaVerb} from '../inputs.js';
 import type {StepDecisions} from './step-decisions.js';
 import type {Outcome} from '../steps.js';
+import {keepGuesses} from '../guesses/store.js';
 import {skippingCondition} from '../task/conditions.js';
 import {evaluationOf} from '../task/evaluate.js';
 import type {BatchState} from './batch-state.js';
@@ -180,7 +181,8 @@ function ask({slot, when}: MetaCall, runner: Runner, batch: BatchState): Outcome
 	const evaluation = evaluationOf(slot, batch, runner.host);
 	try {
 		const skipping = skippingCondition(evaluation, when);
-		const {made} = evaluation.assumptions;
+		const {made, guesses = []} = evaluation.assumptions;
+		keepGuesses(guesses, evaluation.scope.viewpoint);
 		return {
 			status: skipping ? 'skipped' : 'ok',
 			skippedBy: skipping?.at,

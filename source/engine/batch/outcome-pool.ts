@@ -15,6 +15,7 @@ const isSame = (first: Outcome, second: Outcome) =>
 	first.notified === second.notified &&
 	first.assumptions === second.assumptions &&
 	first.fault === second.fault &&
+	first.absorbed === second.absorbed &&
 	first.seconds === second.seconds;
 
 /**

@@ -1,6 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
+import {ownedBy} from '../../template/symbolic/owners.js';
 import {OpenDict, Unknown, type Dict, type Value} from '../../template/values.js';
 import {isInclude, ownName} from '../../project/tasks/as-written.js';
 import type {StepDecisions} from './step-decisions.js';
@@ -111,8 +112,9 @@ export class ResultProcessor {
 	private register(runner: Runner, result: Value | undefined): void {
 		const {register} = this.taskRun.slot.task;
 		if (register && result !== undefined) {
+			const value = this.taskRun.isShared ? ownedBy(result, runner.host.name) : result;
 			for (const {host} of this.sharers(runner)) {
-				this.set(register, host, result);
+				this.set(register, host, value);
 			}
 		}
 	}

@@ -1,32 +1,44 @@
 import {cached} from '../../base/cached.js';
 import type {Host} from '../../project/project.js';
+import {ownedBy} from '../../template/symbolic/owners.js';
 import {OpenDict, type Dict, type Variables} from '../../template/values.js';
 import type {Write} from '../task/execution.js';
-import {unknownFacts} from '../variables/facts.js';
+import {unknownFacts, unlistedFactsMark} from '../variables/facts.js';
 import type {World} from '../run/world.js';
 import type {BatchState} from './batch-state.js';
 
-const noFacts: Dict = new Map();
+type VariableWrite = Write & {kind: 'set' | 'include' | 'facts'};
+
+const noFacts: Variables = new Map();
 const merged = new WeakMap<Variables, WeakMap<Dict, Dict>>();
 
 /** Hosts that had the same facts and gain the same share the outcome. */
-function addFacts(variables: Variables, host: Host, {facts}: World): void {
+function addFacts(
+	{variables, byOwnName = noFacts, rest}: VariableWrite,
+	host: Host,
+	{facts}: World,
+): void {
 	const earlier = (facts.get('ansible_facts', host) as Dict | undefined) ?? noFacts;
 	const byEarlier = cached(merged, variables, () => new WeakMap<Dict, Dict>());
-	facts.set(
-		'ansible_facts',
-		host,
-		cached(byEarlier, earlier, () => new OpenDict(unknownFacts, [...earlier, ...variables])),
-	);
+	const merge = () => {
+		const named = [...byOwnName].filter(([name]) => name !== unlistedFactsMark);
+		const others = rest ?? (earlier instanceof OpenDict ? earlier.rest : unknownFacts);
+		return new OpenDict(others, [...earlier, ...named, ...variables]);
+	};
+
+	facts.set('ansible_facts', host, cached(byEarlier, earlier, merge));
+	for (const [name, value] of byOwnName) {
+		facts.set(name, host, value);
+	}
 }
 
-function setVariables(
-	{kind, variables}: Write & {kind: 'set' | 'include' | 'facts'},
-	host: Host,
-	world: World,
-): void {
+const ownedVariables = (variables: Variables, {name}: Host) =>
+	ownedBy(variables, name) as Variables;
+
+function setVariables(write: VariableWrite, host: Host, world: World): void {
+	const {kind, variables} = write;
 	if (kind === 'facts') {
-		addFacts(variables, host, world);
+		addFacts(write, host, world);
 		return;
 	}
 
@@ -51,13 +63,20 @@ export function applyWrites(
 	const changes: boolean[] = [];
 	for (const write of writes) {
 		if (write.kind === 'add_host') {
-			changes.push(world.editInventory().addHost(write.name, write.groups, write.variables));
+			const variables = ownedVariables(write.variables, host);
+			changes.push(world.editInventory().addHost(write.name, write.groups, variables));
 			added.push(world.inventory.host(write.name));
 		} else if (write.kind === 'group_by') {
 			changes.push(world.editInventory().addToGroup(host, write.group, write.parents));
 		} else {
+			// What is passed on to other hosts is still this host's unknown. Gathered facts are the
+			// target's own.
+			const isPassedOn = write.kind !== 'facts' && (write.target ?? sharers.length > 1);
+			const passed = isPassedOn
+				? {...write, variables: ownedVariables(write.variables, host)}
+				: write;
 			for (const target of write.target ? [write.target] : sharers) {
-				setVariables(write, target, world);
+				setVariables(passed, target, world);
 			}
 		}
 	}

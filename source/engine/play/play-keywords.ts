@@ -45,7 +45,9 @@ export function renderSetting(
 	assumptions: Assumptions,
 ): Setting | undefined {
 	try {
-		let value = renderOptional(setting.value, scope) ?? null;
+		let value =
+			assumptions.renderAnswerable(setting.at, scope, () => renderOptional(setting.value, scope)) ??
+			null;
 		const unknown = findUnknown(value);
 		if (unknown && setting.at) {
 			value = fromJson(

@@ -4,6 +4,7 @@ import type {Host} from '../../project/project.js';
 import {fromJson, isList, toJson, toText} from '../../template/convert.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
+import {keepGuesses} from '../guesses/store.js';
 import type {Json} from '../inputs.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import {renderName} from '../render-name.js';
@@ -53,9 +54,13 @@ export function checkLimit(program: Program): void {
 }
 
 /** An answer is text, whatever the type of the default (found-prompt-defaults). */
-function defaultAnswer({default: written, at}: Prompt, scope: VariableScope): Value | undefined {
+function defaultAnswer(
+	{default: written, at}: Prompt,
+	play: Play,
+	scope: VariableScope,
+): Value | undefined {
 	const setting = written === undefined ? undefined : {value: written, at};
-	const value = setting && renderSetting('default', setting, scope, new Assumptions())?.value;
+	const value = setting && renderSetting('default', setting, scope, new Assumptions(play))?.value;
 	return value === undefined ? undefined : toText(value);
 }
 
@@ -80,7 +85,9 @@ function answerPrompts(
 			scope,
 		);
 		const value =
-			answer === assumed ? (defaultAnswer(prompt, scope) ?? unknown) : toText(fromJson(answer));
+			answer === assumed
+				? (defaultAnswer(prompt, play, scope) ?? unknown)
+				: toText(fromJson(answer));
 		prompted.set(prompt.name, value);
 		if (prompt.isPrivate) {
 			program.secrets.noteVariable(prompt.name, value);
@@ -102,6 +109,7 @@ export function openPlay(play: Play, world: World, assumptions: Assumptions) {
 	const context = world.program.contextOf(play);
 	answerPrompts(context, new VariableScope(context.playSource(), {world}), assumptions);
 	const scope = new VariableScope(context.playSource(), {world});
+	scope.assumptions = assumptions;
 	const hosts = renderSetting('hosts', play.hosts, scope, assumptions)?.value ?? [];
 	const patterns = (isList(hosts) ? hosts : [hosts]).map(pattern => toText(pattern));
 	const name = renderName(play.name ?? '', scope) || patterns.join(',');
@@ -117,14 +125,15 @@ export function startPlay(index: number, world: World): StartedPlay {
 	const {program} = world;
 	const {config, plays} = program.project;
 	const play = plays[index]!;
-	const assumptions = new Assumptions();
+	const assumptions = new Assumptions(play);
 	const {context, scope, patterns, name} = openPlay(play, world, assumptions);
 	if (play.name && program.release.has('strictPlayNames')) {
 		// Unlike a task's name, a play's must render (found-play-name-undefined).
-		renderSetting('name', {value: play.name, at: play.at}, scope, new Assumptions());
+		renderSetting('name', {value: play.name, at: play.at}, scope, new Assumptions(play));
 	}
 
 	const keywords = effectivePlayKeywords(play, program, scope, assumptions);
+	keepGuesses(assumptions.guesses ?? [], {world});
 	const matched = matchHosts(patterns, world);
 	for (const notice of world.inventory.unmatched(patterns)) {
 		program.warn({...notice, at: play.hosts.at});

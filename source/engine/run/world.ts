@@ -1,5 +1,6 @@
 import type {Play} from '../../project/playbook.js';
 import type {Host, Inventory} from '../../project/project.js';
+import type {Narrowed} from '../../template/symbolic/narrowed.js';
 import type {Slot} from '../play/slot.js';
 import type {Program} from './program.js';
 import type {Sense} from '../steps.js';
@@ -12,6 +13,8 @@ export class World {
 	setVariables = new VariableColumns();
 	includedVariables = new VariableColumns();
 	facts = new VariableColumns();
+	/** What has been guessed of each unknown, on each host. */
+	guesses = new VariableColumns<Narrowed>();
 	/** Hosts that Ansible has given up on. One can be in both. */
 	failed = new Set<Host>();
 	unreachable = new Set<Host>();
@@ -87,6 +90,7 @@ export class World {
 			setVariables: this.setVariables.fork(),
 			includedVariables: this.includedVariables.fork(),
 			facts: this.facts.fork(),
+			guesses: this.guesses.fork(),
 			failed: new Set(this.failed),
 			unreachable: new Set(this.unreachable),
 			onceUnreachable: new Set(this.onceUnreachable),

@@ -124,23 +124,24 @@ export function executeOn(
 	}
 
 	if (onHosts.length === 0) {
-		return runners.map(({host}) => evaluateTask(slot, batch, host, undefined));
+		return runners.map(({host}) => evaluateTask(slot, batch, host));
 	}
 
+	const hasTimeLimit = slot.task.async ?? settingOf('timeout', slot.task, batch.play.run)?.value;
 	return runners.map(({host}) => {
 		const faults = onHosts.filter(({hosts}) => hosts.has(host)).map(({fault}) => fault);
-		const execution = evaluateTask(
-			slot,
-			batch,
-			host,
-			faults.find(fault => fault.kind === 'fail'),
-		);
 		const slow = faults.findLast(fault => fault.kind === 'slow');
+		const execution = evaluateTask(slot, batch, host, {
+			fault: faults.find(fault => fault.kind === 'fail'),
+			slow: hasTimeLimit ? slow : undefined,
+		});
 		if (!slow || execution.outcome.status === 'skipped') {
 			return execution;
 		}
 
 		decisions.fire(slow);
-		return {...execution, outcome: {...execution.outcome, seconds: slow.seconds}};
+		return execution.isTimed
+			? execution
+			: {...execution, outcome: {...execution.outcome, seconds: slow.seconds}};
 	});
 }

@@ -2,15 +2,20 @@ import type {InheritedKeyword} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {isDict, isList, toText} from '../../template/convert.js';
 import {renderOptional} from '../../template/render.js';
-import {TemplateError, Unknown, type Value} from '../../template/values.js';
+import {TemplateError, Unknown, type Dict, type Value} from '../../template/values.js';
 import {controllerActions} from '../actions/actions.js';
 import {include} from '../actions/include.js';
 import {isInclude, writtenText} from '../../project/tasks/as-written.js';
 import {taskError} from '../actions/messages.js';
+import {Assumptions} from '../assumptions.js';
+import {failureCodes, injectedFailure} from '../modules/failures.js';
+import {renderTemplateFile} from '../modules/template-file.js';
+import {withinTimeLimits} from '../modules/time-limits.js';
+import {traitsOf} from '../modules/traits.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
-import {Connection} from './connection.js';
 import {effectsOf} from './effects.js';
+import {Connection} from './connection.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {renderEveryKeyword} from './keyword-check.js';
 import {
@@ -24,8 +29,8 @@ import {
 } from './keywords.js';
 import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
-import {standIn, unreachable} from './stand-in.js';
-import {applyResultConditions} from './result-conditions.js';
+import {standIn, unreachable} from '../modules/stand-in.js';
+import {applyChangedAndFailed, applyResultConditions} from './result-conditions.js';
 
 const ignoringKeywords: Partial<Record<Attempt['status'], InheritedKeyword>> = {
 	failed: 'ignore_errors',
@@ -55,7 +60,9 @@ function delegateOf(evaluation: Evaluation): Host | undefined {
 	return name === undefined ? undefined : world.inventory.host(toText(name));
 }
 
-/** Older releases hold back the error of an undefined delegate until they know that the task runs. */
+/**
+Older releases hold back the error of an undefined delegate until they know that the task runs.
+*/
 function delegateUnlessSkipped(evaluation: Evaluation): Host | undefined {
 	try {
 		return delegateOf(evaluation);
@@ -69,16 +76,6 @@ function delegateUnlessSkipped(evaluation: Evaluation): Host | undefined {
 		throw error;
 	}
 }
-
-const injectedFailure = ({fault}: Evaluation): Attempt | undefined =>
-	fault && {
-		status: 'failed',
-		failure: {cause: 'injected'},
-		message: 'injected failure',
-		fields: [['rc', 1]],
-		isOpen: true,
-		fault,
-	};
 
 /** The modules that do part of their work on the controller. */
 const withoutAsync = new Set(
@@ -95,7 +92,27 @@ function refuseAsync(evaluation: Evaluation): void {
 	}
 }
 
-const noArguments = new Map<Value, Value>();
+const noArguments: Dict = new Map();
+
+/** Applies the task's conditions to a report, and notes if they let an injected failure pass. */
+function withConditions(args: Dict, report: Attempt, evaluation: Evaluation): Attempt {
+	const attempt = applyResultConditions(report, evaluation);
+	const isAbsorbed = report.fault && report.status === 'failed' && attempt.status === 'ok';
+	const [condition] = evaluation.task.failedWhen;
+	if (!isAbsorbed || !condition) {
+		return attempt;
+	}
+
+	const {task, play, fault} = evaluation;
+	const failsWith = (code: number) => {
+		const trial = {...evaluation, assumptions: new Assumptions(play.play, task)};
+		const other = injectedFailure(args, trial, {...fault!, code});
+		return applyChangedAndFailed(other, trial).failure?.cause === 'injected';
+	};
+
+	const failingCode = fault && failureCodes(args, evaluation).find(code => failsWith(code));
+	return {...attempt, absorbed: {by: 'failed_when', at: condition.at, failingCode}};
+}
 
 function runModule(
 	evaluation: Evaluation,
@@ -103,20 +120,34 @@ function runModule(
 	item: Value | undefined,
 ): Attempt {
 	refuseAsync(evaluation);
-	const action = controllerActions.get(evaluation.task.module);
+	const {task, host, fault} = evaluation;
+	const action = controllerActions.get(task.module);
 	if (action) {
 		const attempt = action(evaluation);
 		// A `debug` that stands in for a real step can be marked as one.
 		const effects = effectsOf(noArguments, evaluation, item, delegate);
-		return injectedFailure(evaluation) ?? (effects ? {...attempt, effects} : attempt);
+		const report = effects ? {...attempt, effects} : attempt;
+		return withConditions(
+			noArguments,
+			fault ? injectedFailure(noArguments, evaluation, fault) : report,
+			evaluation,
+		);
 	}
 
 	const args = renderArguments(evaluation);
-	return (
-		unreachable(evaluation, delegate ?? evaluation.host) ??
-		injectedFailure(evaluation) ??
-		standIn(args, evaluation, item, delegate)
-	);
+	if (traitsOf(task.module).rendersFile) {
+		renderTemplateFile(args, evaluation);
+	}
+
+	const lost = unreachable(evaluation, delegate ?? host);
+	if (lost) {
+		return applyResultConditions(lost, evaluation);
+	}
+
+	const report = fault
+		? injectedFailure(args, evaluation, fault)
+		: standIn(args, evaluation, item, delegate);
+	return withConditions(args, withinTimeLimits(report, evaluation), evaluation);
 }
 
 function notificationsOf(evaluation: Evaluation): string[] | undefined {
@@ -144,21 +175,23 @@ function run(evaluation: Evaluation, delegate: Host | undefined, item: Value | u
 		}
 
 		const notify = notificationsOf(evaluation);
-		const {status, isChanged, failure, message, fault, fields, isOpen, seconds, effects, writes} =
-			applyResultConditions(runModule(withModuleRendered(evaluation), delegate, item), evaluation);
+		const attempt = runModule(withModuleRendered(evaluation), delegate, item);
+		const {writes} = attempt;
 		const target =
 			delegate && writes && inheritedFlag('delegate_facts', evaluation) ? delegate : undefined;
 		// The fields are listed because an object spread here costs a tenth of a large run.
 		return {
-			status,
-			isChanged,
-			failure,
-			message,
-			fault,
-			fields,
-			isOpen,
-			seconds,
-			effects,
+			status: attempt.status,
+			isChanged: attempt.isChanged,
+			failure: attempt.failure,
+			message: attempt.message,
+			fault: attempt.fault,
+			absorbed: attempt.absorbed,
+			fields: attempt.fields,
+			rest: attempt.rest,
+			seconds: attempt.seconds,
+			isTimed: attempt.isTimed,
+			effects: attempt.effects,
 			delegate,
 			notify,
 			writes: target ? writes!.map(write => ({...write, target})) : writes,

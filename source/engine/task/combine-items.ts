@@ -32,6 +32,8 @@ export function combineItems(itemRuns: readonly LoopItemRun[]): Attempt {
 		status,
 		failure,
 		fault: fault ?? attempts.find(attempt => attempt.fault)?.fault,
+		absorbed: status === 'ok' ? attempts.find(attempt => attempt.absorbed)?.absorbed : undefined,
+		isTimed: attempts.some(attempt => attempt.isTimed),
 		skippedBy,
 		message,
 		isIgnored:

@@ -1,77 +1,125 @@
-import {formatPosition, type Position} from '../../base/position.js';
-import type {Condition} from '../../project/playbook.js';
-import {holds} from '../../template/render.js';
-import {NeverTrue, TemplateError, type Unknown} from '../../template/values.js';
-import {verbOf} from '../play/layout.js';
 import {hasTask} from '../../project/check-references.js';
+import type {Condition} from '../../project/playbook.js';
+import {setsVariable, writtenText} from '../../project/tasks/as-written.js';
+import {holds} from '../../template/render.js';
+import {allOf} from '../../template/symbolic/logic.js';
+import {readsFailure} from '../../template/symbolic/term.js';
+import {NeverTrue, OpenDict, TemplateError, type Unknown} from '../../template/values.js';
+import {isAbort, variablesIn} from '../guesses/words.js';
+import {isPartialRun} from '../inputs.js';
 import type {Assumption} from '../steps.js';
-import {pointsAt} from '../../project/tasks/references.js';
-import {setsVariable, sourceOf, writtenText} from '../../project/tasks/as-written.js';
 import type {Evaluation} from './execution.js';
 
-type Guess = boolean | ((condition: Condition) => boolean);
+type Open = {readonly condition: Condition; readonly unknown: Unknown};
+
+/** Which way a list of unknown conditions should go. */
+type Course = {
+	/** Whether they should all hold. */
+	readonly holds: boolean;
+	/** The ones that decide whether the host goes on, and so come before any other wish. */
+	readonly deciding: readonly Open[];
+	readonly followsFailure: boolean;
+};
 
 /**
 Whether the undefined variable is set by a task that tags or --start-at-task may have left out.
 */
 function isLeftUnset(
 	{details: {undefinedName: name}}: TemplateError,
-	{
-		world: {
-			program: {options, project},
-		},
-	}: Evaluation,
+	{world}: Evaluation,
 ): boolean {
-	const isPartial = [options.tags, options.skipTags, options.startAtTask].some(
-		given => given !== undefined && given.length > 0,
+	const {options, project} = world.program;
+	return (
+		isPartialRun(options) &&
+		name !== undefined &&
+		hasTask(project, task => setsVariable(task, name))
 	);
-	return isPartial && name !== undefined && hasTask(project, task => setsVariable(task, name));
+}
+
+function namesFailedResult({value}: Condition, {scope}: Evaluation): boolean {
+	return variablesIn(writtenText(value)).some(name => {
+		const result = scope.defined(name);
+		return result instanceof OpenDict && readsFailure(result.rest.term);
+	});
+}
+
+/** A gate lets the host go on, unless it is about a module that has failed. */
+function courseOfGate(
+	conditions: readonly Condition[],
+	open: readonly Open[],
+	passesIf: boolean,
+	evaluation: Evaluation,
+): Course {
+	const aboutFailure = open.filter(({unknown}) => readsFailure(unknown.term));
+	if (passesIf) {
+		const followsFailure = aboutFailure.length > 0;
+		return {holds: !followsFailure, deciding: followsFailure ? aboutFailure : open, followsFailure};
+	}
+
+	const followsFailure =
+		aboutFailure.length > 0 || conditions.some(each => namesFailedResult(each, evaluation));
+	return {holds: followsFailure, deciding: open, followsFailure};
+}
+
+/** The first of the unknown conditions that is answered or guessed to be false. */
+function firstAssumedFalse(
+	open: readonly Open[],
+	kind: Assumption['kind'],
+	course: Course,
+	{scope, assumptions}: Evaluation,
+	needsBoolean: boolean,
+): Condition | undefined {
+	const term = allOf(course.deciding.map(({unknown}) => unknown.term));
+	const isGate = course.deciding.length > 0;
+	const reasons = isGate ? [{kind: 'abort', term, truth: course.holds} as const] : [];
+	return open.find(({condition: {at, value}, unknown}) => {
+		const isAboutFailure = readsFailure(unknown.term);
+		const followsFailure = course.followsFailure || isAboutFailure || undefined;
+		const query = {kind, at, expression: writtenText(value), unknown, followsFailure};
+		const usual = course.holds && (isGate || kind !== 'when' || !isAboutFailure);
+		return !assumptions.settleTruth(query, {usual, reasons, needsBoolean}, scope);
+	})?.condition;
 }
 
 /**
-The first condition that does not hold. Conditions with an unknown result are guessed only when
-every known one holds.
-*/
+ * The first condition that does not hold. Conditions with an unknown result are guessed only when
+ * every known one holds. `usual` is what they come to together on a healthy host.
+ */
 export function firstFalseCondition(
 	conditions: readonly Condition[],
 	kind: Assumption['kind'],
-	assumed: Guess,
+	usual: boolean,
 	evaluation: Evaluation,
 ): Condition | undefined {
 	const {scope, world, assumptions} = evaluation;
-	const allowBroken =
-		world.program.project.config.allowBrokenConditionals ||
-		world.program.release.has('oldTemplating');
-	const open: Array<[Condition, Unknown]> = [];
-	const assume = (guess: Guess) =>
-		open.find(
-			([condition, unknown]) =>
-				!assumptions.settle(
-					{
-						kind,
-						at: condition.at,
-						expression: writtenText(condition.value),
-						unknown,
-						assumed: typeof guess === 'boolean' ? guess : guess(condition),
-					},
-					scope,
-				),
-		)?.[0];
+	const {project, release} = world.program;
+	const allowBroken = project.config.allowBrokenConditionals || release.has('oldTemplating');
+	const open: Open[] = [];
+	const assume = (course: Course) =>
+		firstAssumedFalse(open, kind, course, evaluation, !allowBroken);
+	const usualCourse = (): Course =>
+		!usual || kind === 'assert' || kind === 'until'
+			? courseOfGate(conditions, open, usual, evaluation)
+			: {holds: true, deciding: [], followsFailure: false};
 
 	for (const condition of conditions) {
 		let verdict;
 		try {
-			verdict = holds(condition.value, scope, {at: condition.at, allowBroken});
+			verdict = assumptions.withoutDefaults(() =>
+				holds(condition.value, scope, {at: condition.at, allowBroken}),
+			);
 			if (verdict instanceof NeverTrue) {
-				open.push([condition, verdict.guard]);
+				open.push({condition, unknown: verdict.guard});
 				throw verdict.error;
 			}
 		} catch (error) {
+			if (!(error instanceof TemplateError) || open.length === 0) {
+				throw error;
+			}
+
 			// An unknown condition before this one is most likely there to guard it.
-			const guard =
-				error instanceof TemplateError
-					? assume(isLeftUnset(error, evaluation) && assumed)
-					: undefined;
+			const guarding = {holds: false, deciding: open, followsFailure: false};
+			const guard = assume(isLeftUnset(error, evaluation) ? usualCourse() : guarding);
 			if (guard) {
 				return guard;
 			}
@@ -84,51 +132,19 @@ export function firstFalseCondition(
 		}
 
 		if (verdict !== true) {
-			open.push([condition, verdict]);
+			open.push({condition, unknown: verdict});
 		}
 	}
 
-	return assume(assumed);
+	return open.length === 0 ? undefined : assume(usualCourse());
 }
 
-/**
-Whether the task depends on other tasks under the same unknown block condition: it follows a rescued
-failure, or reads what one of them set. The guess that let them run must then hold for it too.
-*/
-export function isActedOn(condition: Position, {task, scope, world}: Evaluation): boolean {
-	if (pointsAt(formatPosition(condition), task)) {
-		return false;
-	}
-
-	const words = sourceOf(task).match(/\w+/g) ?? [];
-	return (
-		scope.get('ansible_failed_task') !== undefined ||
-		hasTask(
-			world.program.project,
-			other =>
-				other.when.some(({at}) => at.line === condition.line && at.file === condition.file) &&
-				words.some(word => setsVariable(other, word)),
-		)
-	);
-}
-
-/**
-The `when` that skips the task. A guess skips `fail` and the `end_*` verbs, and runs the rest.
-*/
+/** The `when` that skips the task. On a healthy host that of `fail` or an `end_*` verb is false. */
 export function skippingCondition(
 	evaluation: Evaluation,
 	when = evaluation.task.when,
 ): Condition | undefined {
-	const {task} = evaluation;
-	if (when.length === 0) {
-		return undefined;
-	}
-
-	const aborts = task.module === 'fail' || verbOf(task)?.startsWith('end_');
-	return firstFalseCondition(
-		when,
-		'when',
-		!aborts || (({at}) => isActedOn(at, evaluation)),
-		evaluation,
-	);
+	return when.length === 0
+		? undefined
+		: firstFalseCondition(when, 'when', !isAbort(evaluation.task), evaluation);
 }

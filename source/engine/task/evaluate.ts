@@ -2,7 +2,7 @@ import {profileOf} from '../variables/gathered-facts.js';
 import type {Host} from '../../project/project.js';
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
-import type {Fault} from '../inputs.js';
+import {isAboutGuesses, keepGuesses} from '../guesses/store.js';
 import type {BatchState} from '../batch/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import {profiles} from '../variables/fact-profiles.js';
@@ -14,23 +14,22 @@ import {isOnOrBroken} from './keywords.js';
 
 const factProfile = new Unknown('fact', 'the operating system');
 
+/** The faults that act on one run of a task. */
+type Injected = Partial<Pick<Evaluation, 'fault' | 'slow'>>;
+
 export function evaluationOf(
 	slot: Slot,
 	batch: BatchState,
 	host: Host,
-	{reads, fault}: {reads?: Reads; fault?: Fault} = {},
+	{reads, fault, slow}: {reads?: Reads} & Injected = {},
 ): Evaluation {
 	const {world} = batch;
 	const {task} = slot;
-	return {
-		task,
-		play: batch.play.run,
-		host,
-		world,
-		scope: new VariableScope(slot, {world, batch, host}, reads),
-		assumptions: new Assumptions(task),
-		fault,
-	};
+	const play = batch.play.run;
+	const scope = new VariableScope(slot, {world, batch, host}, reads);
+	const assumptions = new Assumptions(play.play, task);
+	scope.assumptions = assumptions;
+	return {task, slot, play, host, world, scope, assumptions, fault, slow};
 }
 
 function keepSecrets(
@@ -48,7 +47,7 @@ function keepSecrets(
 			write.kind === 'set' || write.kind === 'include' ? [...write.variables] : [],
 		),
 	]) {
-		if (value !== undefined) {
+		if (value !== undefined && !isAboutGuesses(name)) {
 			secrets.noteNoLog(name, value);
 		}
 	}
@@ -99,16 +98,32 @@ export function evaluateTask(
 	slot: Slot,
 	batch: BatchState,
 	host: Host,
-	fault: Fault | undefined,
+	injected?: Injected,
+): Execution {
+	const execution = recallOrExecute(slot, batch, host, injected);
+	// Guesses bind at once: the next host of the same step may be asking about the same unknown.
+	if (execution.guesses) {
+		keepGuesses(execution.guesses, {world: batch.world, host});
+	}
+
+	return execution;
+}
+
+function recallOrExecute(
+	slot: Slot,
+	batch: BatchState,
+	host: Host,
+	injected?: Injected,
 ): Execution {
 	const {world} = batch;
+	const fault = injected?.fault ?? injected?.slow;
 	const recalled = fault ? undefined : slot.memo.recall(slot.precedence, {world, batch, host});
 	if (recalled && !involvesDownHost(batch, host, recalled)) {
 		return recalled;
 	}
 
 	const reads: Reads = new Map();
-	const evaluation = evaluationOf(slot, batch, host, {reads, fault});
+	const evaluation = evaluationOf(slot, batch, host, {reads, ...injected});
 	const execution = withProfileAssumption(execute(evaluation), reads, evaluation);
 	if (isOnOrBroken('no_log', evaluation)) {
 		keepSecrets(evaluation, reads, execution);

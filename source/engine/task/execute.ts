@@ -6,7 +6,7 @@ import {combineItems, delegatesOf, itemStatuses, loopResult} from './combine-ite
 import type {Attempt, Evaluation, Execution} from './execution.js';
 import {isOnOrBroken} from './keywords.js';
 import {runLoop, type LoopItemRun} from './loop.js';
-import {assumeInUnreadFile, assumeSkipped} from './revise-guesses.js';
+import {assumeDefined, assumeSkipped} from './revise-guesses.js';
 import {resultOf, statusOf} from './result.js';
 
 function toExecution(
@@ -31,6 +31,7 @@ function toExecution(
 		notified: undefined,
 		assumptions: assumptions.made.length > 0 ? assumptions.made : undefined,
 		fault: attempt.fault,
+		absorbed: isOk ? attempt.absorbed : undefined,
 		seconds: isInstant ? 0 : (attempt.seconds ?? 1),
 	};
 	const buildResult = () =>
@@ -42,6 +43,8 @@ function toExecution(
 		writes: isOk ? attempt.writes : undefined,
 		notify: isOk ? attempt.notify : undefined,
 		includes: isOk ? attempt.includes : undefined,
+		isTimed: attempt.isTimed,
+		guesses: assumptions.guesses,
 	};
 }
 
@@ -50,7 +53,7 @@ export function execute(evaluation: Evaluation): Execution {
 	const {loop} = evaluation.task;
 	const done = loop ? runLoop(loop, evaluation) : attemptTask(evaluation);
 	const attempt = Array.isArray(done) ? combineItems(done) : done;
-	const revised = assumeInUnreadFile(attempt, evaluation);
+	const revised = assumeDefined(attempt, evaluation);
 	if (revised) {
 		return execute(revised);
 	}

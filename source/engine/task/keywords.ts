@@ -1,10 +1,20 @@
 import type {InheritedKeyword, Setting, Task} from '../../project/playbook.js';
+import {flagKeywords} from '../../project/playbook/keywords.js';
+import {application, type Operator} from '../../template/symbolic/term.js';
 import {toBoolean, toText} from '../../template/convert.js';
 import {renderOptional} from '../../template/render.js';
 import {TemplateError, Unknown, type Value} from '../../template/values.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import type {PlayRun} from '../steps.js';
 import type {Evaluation} from './execution.js';
+
+const flagOperator: Operator = {
+	name: 'bool',
+	label: 'flag',
+	apply: value => toBoolean(value as Value) ?? false,
+};
+
+const asFlag = ({term}: Unknown) => application(flagOperator, [term]);
 
 export const settingOf = (
 	keyword: InheritedKeyword,
@@ -27,22 +37,29 @@ export function renderKeyword(
 	setting: Setting | undefined,
 	{scope, task, assumptions}: Evaluation,
 ): Value | undefined {
-	const value = setting && renderOptional(setting.value, scope);
+	const isPlain = typeof setting?.value !== 'object';
+	const value = isPlain
+		? setting?.value
+		: assumptions.renderAnswerable(setting.at, scope, () => renderOptional(setting.value, scope));
 	if (!(value instanceof Unknown)) {
 		return value ?? undefined;
 	}
 
+	const at = setting!.at ?? task.at;
+	const expression = `${keyword}: ${writtenText(setting!.value)}`;
+	const query = {kind: 'keyword', at, expression, unknown: value} as const;
+	const answered = assumptions.answerTo(query, scope);
+	const isFlag = flagKeywords.includes(keyword as InheritedKeyword) && keyword !== 'no_log';
+	if (isFlag && typeof answered === 'boolean') {
+		assumptions.accept(query, asFlag(value), answered, scope);
+	}
+
 	// An unknown no_log counts as true, so that a possible secret stays hidden.
-	const answer = assumptions.settle(
-		{
-			kind: 'keyword',
-			at: setting!.at ?? task.at,
-			expression: `${keyword}: ${writtenText(setting!.value)}`,
-			unknown: value,
-			assumed: keyword === 'no_log' ? true : null,
-		},
-		scope,
-	);
+	const isOn =
+		isFlag && answered === undefined
+			? assumptions.guess(query, asFlag(value), {usual: false}, scope).truth
+			: keyword === 'no_log';
+	const answer = assumptions.settle({...query, assumed: isOn || null}, scope);
 	return typeof answer === 'object' ? undefined : answer;
 }
 

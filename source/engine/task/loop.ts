@@ -2,7 +2,7 @@ import {LimitError, limits} from '../../base/limits.js';
 import {isVariableName} from '../../project/playbook/nodes.js';
 import type {Loop} from '../../project/playbook.js';
 import {operationsSoFar, spend} from '../../template/budget.js';
-import {fromJson, isList, toText} from '../../template/convert.js';
+import {isList, toText} from '../../template/convert.js';
 import {lookUp, render, renderPartly} from '../../template/render.js';
 import {
 	TemplateError,
@@ -13,6 +13,7 @@ import {
 } from '../../template/values.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import {clockVariable} from '../variables/scope.js';
+import {assumeItems} from '../guesses/values.js';
 import {attemptTask, earlyFailure} from './attempt.js';
 import {firstFalseCondition, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
@@ -28,24 +29,15 @@ export type LoopItemRun = {
 	readonly pause: number;
 };
 
-function itemsOf({lookup, items}: Loop, {task, scope, assumptions}: Evaluation): List {
+function itemsOf({lookup, items}: Loop, evaluation: Evaluation): List {
+	const {task, scope, assumptions} = evaluation;
 	const at = items.at ?? task.at;
-	let found = lookup ? lookUp(lookup, items.value, scope, task.module) : render(items.value, scope);
+	let found = assumptions.renderAnswerable(at, scope, () =>
+		lookup ? lookUp(lookup, items.value, scope, task.module) : render(items.value, scope),
+	);
 	if (found instanceof Unknown) {
-		const answer = assumptions.settle(
-			{
-				kind: 'loop',
-				at,
-				expression: writtenText(items.value),
-				unknown: found,
-				assumed: null,
-			},
-			scope,
-		);
-		found =
-			answer === null
-				? [new Unknown(found.cause, `an item of ${found.subject}`)]
-				: fromJson(answer);
+		const expression = writtenText(items.value);
+		found = assumeItems({kind: 'loop', at, expression, unknown: found}, evaluation);
 	}
 
 	if (!isList(found)) {
@@ -158,7 +150,7 @@ function runItems(loop: Loop, items: List, start: Evaluation): LoopItemRun[] {
 			variables.set('ansible_loop', extendedDetails(items, index, listsItems));
 		}
 
-		evaluation = {...evaluation, scope: evaluation.scope.with(variables)};
+		evaluation = {...evaluation, itemIndex: index, scope: evaluation.scope.with(variables)};
 		if (pause > 0 && index > 0) {
 			const {scope} = evaluation;
 			const later = (scope.get(clockVariable) as number) + pause;

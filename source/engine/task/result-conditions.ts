@@ -13,9 +13,9 @@ export const operationsPerAttempt = 50;
 A module's own conditions see the facts that it has just found, though not yet under `ansible_facts`
 (found-conditions-see-new-facts).
 */
-function foundFacts({writes = [], isOpen}: Attempt, {world}: Evaluation): Array<[string, Value]> {
+function foundFacts({writes = [], rest}: Attempt, {world}: Evaluation): Array<[string, Value]> {
 	const found =
-		isOpen && world.program.project.config.injectFactsAsVars
+		rest && world.program.project.config.injectFactsAsVars
 			? writes.flatMap(write => (write.kind === 'facts' ? [...write.variables] : []))
 			: [];
 	return found.map(([name, value]) => [`ansible_${name}`, value]);
@@ -40,7 +40,11 @@ const withField = (attempt: Attempt, name: string, value: Value): Attempt => ({
 	fields: [...(attempt.fields ?? []), [name, value]],
 });
 
-function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attempt {
+export function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attempt {
+	if (attempt.status === 'skipped') {
+		return attempt;
+	}
+
 	const {changedWhen, failedWhen} = evaluation.task;
 	let judged = attempt;
 	try {
@@ -100,16 +104,21 @@ function retry(reported: Attempt, evaluation: Evaluation): Attempt {
 	);
 	const delay = toNumber('delay', setting('delay'), evaluation) ?? 5;
 	const isRetried = task.until.length > 0 || evaluation.scope.release.has('retriesWithoutUntil');
+	const {wait} = reported;
+	const reportAfter = (seconds: number) =>
+		wait && seconds < wait.seconds ? wait.report : reported;
 	if (retries <= 0 || !isRetried) {
-		return applyChangedAndFailed(reported, evaluation);
+		return applyChangedAndFailed(reportAfter(0), evaluation);
 	}
 
 	let attempt = reported;
 	for (let attempts = 1; attempts <= retries + 1; attempts++) {
 		spend(operationsPerAttempt);
+		const seconds =
+			attempts * (reported.isTimed ? (reported.seconds ?? 1) : 1) + (attempts - 1) * delay;
 		attempt = {
-			...applyChangedAndFailed(withField(reported, 'attempts', attempts), evaluation),
-			seconds: attempts + (attempts - 1) * delay,
+			...applyChangedAndFailed(withField(reportAfter(seconds), 'attempts', attempts), evaluation),
+			seconds,
 		};
 		if (endsRetries(attempt, evaluation)) {
 			return attempt;
@@ -119,14 +128,14 @@ function retry(reported: Attempt, evaluation: Evaluation): Attempt {
 	// The last try counts only if it succeeds (found-until-sees-last-attempt).
 	const exhausted = withField(attempt, 'attempts', retries);
 	// With failed_when, running out of retries does not fail the task (jinja-result-conditions).
-	return task.failedWhen.length > 0 || attempt.status === 'failed'
+	const isJudged = task.failedWhen.length > 0 && attempt.status !== 'skipped';
+	return isJudged || attempt.status === 'failed'
 		? withField(exhausted, 'failed', true)
 		: {...exhausted, status: 'failed', failure: {cause: 'until', at: task.until[0]!.at}};
 }
 
 /** Applies changed_when, failed_when and until to what the module reported. */
 export function applyResultConditions(attempt: Attempt, evaluation: Evaluation): Attempt {
-	return attempt.status === 'ok' || attempt.status === 'failed'
-		? retry(attempt, evaluation)
-		: attempt;
+	// A module that check mode skips is still held to its `until` (found-check-mode-results).
+	return attempt.status === 'unreachable' || attempt.isFinal ? attempt : retry(attempt, evaluation);
 }

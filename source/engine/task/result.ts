@@ -1,5 +1,12 @@
+import {cached} from '../../base/cached.js';
 import type {Task} from '../../project/playbook.js';
-import {OpenDict, TemplateError, Unknown, type Dict, type Value} from '../../template/values.js';
+import {
+	OpenDict,
+	TemplateError,
+	type Unknown,
+	type Dict,
+	type Value,
+} from '../../template/values.js';
 import type {Status} from '../steps.js';
 import type {Attempt} from './execution.js';
 
@@ -9,6 +16,7 @@ and not unknown.
 */
 const controllerKeys = new Set([
 	'skipped',
+	'timedout',
 	'skip_reason',
 	'unreachable',
 	'results',
@@ -32,7 +40,7 @@ export const statusOf = ({status, isChanged}: Attempt): Status =>
 
 /** What `register` would hold. */
 export function resultOf(
-	{status, isChanged = false, message, fields = [], isOpen}: Attempt,
+	{status, isChanged = false, message, fields = [], rest}: Attempt,
 	task: Task,
 ): Dict {
 	const entries: Array<readonly [string, Value]> = [['changed', isChanged]];
@@ -52,14 +60,29 @@ export function resultOf(
 	const presumed =
 		fields.findLast(([name]) => name === 'rc') === presumedSuccess ? 'rc' : undefined;
 	const absent = packageModules.test(task.module) ? packageControllerKeys : controllerKeys;
-	return isOpen
-		? new OpenDict(
-				new Unknown('result', task.register ?? 'ansible_failed_result'),
-				entries,
-				absent,
-				presumed,
-			)
-		: new Map(entries);
+	return rest ? shared(new OpenDict(rest, entries, absent, presumed)) : new Map(entries);
+}
+
+const recentResults = new WeakMap<Unknown, OpenDict[]>();
+const mostRecent = 4;
+
+/**
+ * An equal result that an earlier host had, if there is one. The memo goes by identity, so later
+ * tasks are then worked out once, even if this one was worked out for each host.
+ */
+function shared(result: OpenDict): OpenDict {
+	const recent = cached(recentResults, result.rest, (): OpenDict[] => []);
+	const isEqual = (other: OpenDict) =>
+		other.size === result.size &&
+		other.presumed === result.presumed &&
+		[...result].every(([key, value]) => other.get(key) === value);
+	const earlier = recent.find(other => isEqual(other));
+	if (!earlier) {
+		recent.unshift(result);
+		recent.splice(mostRecent);
+	}
+
+	return earlier ?? result;
 }
 
 /** Turns a template error into a failed attempt. Any other error is thrown on. */

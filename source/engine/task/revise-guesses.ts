@@ -1,10 +1,12 @@
 import {isVariableName} from '../../project/playbook/nodes.js';
 import {Unknown} from '../../template/values.js';
+import {controller, leafTerm} from '../../template/symbolic/term.js';
+import {unlistedFactsMark} from '../variables/facts.js';
 import {Assumptions} from '../assumptions.js';
 import {hasTask} from '../../project/check-references.js';
 import type {Assumption} from '../steps.js';
 import {setsVariable, withIncludes} from '../../project/tasks/as-written.js';
-import {firstFalseCondition, isActedOn} from './conditions.js';
+import {firstFalseCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {settingOf} from './keywords.js';
 import {failureOf} from './result.js';
@@ -16,24 +18,30 @@ const undefinedVariable = ({failure}: Attempt) =>
 		? failure.undefinedName
 		: undefined;
 
-/**
-An undefined variable may be defined in a file that is vaulted or could not be read. Gives an
-evaluation in which it is unknown, to run instead.
-*/
-export function assumeInUnreadFile(
-	attempt: Attempt,
-	evaluation: Evaluation,
-): Evaluation | undefined {
-	const {task, scope, world, assumptions} = evaluation;
+/** A variable may stand in a file that is vaulted or unread, or be a fact of an unlisted module. */
+function possibleValueOf(name: string, {scope, world}: Evaluation): Unknown | undefined {
 	const {vaultedFiles, unreadFiles} = world.program.project;
-	const name =
-		vaultedFiles.length + unreadFiles.length > 0 ? undefinedVariable(attempt) : undefined;
-	if (name === undefined || scope.get(name) !== undefined) {
+	const leaf = (owner?: string) => leafTerm({id: `variable ${name}`, name, owner});
+	if (vaultedFiles.length > 0) {
+		return new Unknown('vault', name, leaf(controller));
+	}
+
+	if (unreadFiles.length > 0) {
+		return new Unknown('lookup', unreadFiles[0]!, leaf(controller));
+	}
+
+	return scope.get(unlistedFactsMark) ? new Unknown('fact', name, leaf()) : undefined;
+}
+
+/** An evaluation to run instead, in which a variable that a real run may well have is unknown. */
+export function assumeDefined(attempt: Attempt, evaluation: Evaluation): Evaluation | undefined {
+	const {task, scope, assumptions} = evaluation;
+	const name = undefinedVariable(attempt);
+	const unknown = name === undefined ? undefined : possibleValueOf(name, evaluation);
+	if (name === undefined || !unknown || scope.get(name) !== undefined) {
 		return undefined;
 	}
 
-	const unknown =
-		vaultedFiles.length > 0 ? new Unknown('vault', name) : new Unknown('lookup', unreadFiles[0]!);
 	assumptions.settle(
 		{
 			kind: 'keyword',
@@ -53,7 +61,7 @@ conditions, so they are evaluated again.
 */
 function guessAbove(evaluation: Evaluation): Assumption | undefined {
 	for (const include of withIncludes(evaluation.task.includedBy)) {
-		const assumptions = new Assumptions(include);
+		const assumptions = new Assumptions(evaluation.play.play, include);
 		try {
 			firstFalseCondition(include.when, 'when', true, {...evaluation, assumptions});
 		} catch (error) {
@@ -75,9 +83,7 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 	} = evaluation;
 	const guesses = assumptions.made.filter(({kind, assumed}) => kind === 'when' && assumed === true);
 	if (attempt.failure?.cause !== 'template') {
-		return attempt.failure?.cause === 'assert'
-			? guesses.find(({at}) => !isActedOn(at, evaluation))
-			: undefined;
+		return undefined;
 	}
 
 	// A variable that another task should have set stays an error, since that is how a partial run
@@ -92,8 +98,8 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 }
 
 /**
-A task that cannot be rendered, or an assert that is false, under a `when` that was only assumed, is
-taken to be one that real runs skip.
+A task that cannot be rendered under a `when` that was only assumed is taken to be one that real
+runs skip.
 */
 export function assumeSkipped(attempt: Attempt, evaluation: Evaluation): Attempt | undefined {
 	const {
@@ -108,10 +114,15 @@ export function assumeSkipped(attempt: Attempt, evaluation: Evaluation): Attempt
 		return undefined;
 	}
 
-	assumptions.made.splice(0, Infinity, ...assumptions.made.filter(({kind}) => kind === 'loop'), {
-		...guess,
-		assumed: false,
-	});
+	const {term} = guess.unknown;
+	assumptions.takeBack();
+	assumptions.guess(
+		guess,
+		term,
+		{usual: false, reasons: [{kind: 'abort', term, truth: false}]},
+		scope,
+	);
+	assumptions.record({...guess, assumed: false, isImplied: undefined});
 	const reason = settingOf('no_log', task, play) ? '.' : `: ${attempt.message ?? ''}`;
 	program.warn({
 		message: `This task is assumed to be skipped. It would fail if its condition held${reason}`,

@@ -1,10 +1,39 @@
+import {cached} from '../../base/cached.js';
+import {unknownMember} from '../../template/symbolic/members.js';
+import {leafTerm, type Source} from '../../template/symbolic/term.js';
 import {OpenDict, Unknown, type Dict} from '../../template/values.js';
 import type {LiveLevel, Viewpoint} from './precedence.js';
 
 const prefix = 'ansible_';
 const noFacts: Dict = new Map();
 
-export const unknownFacts = new Unknown('fact', 'ansible_facts');
+/** Facts that a rollout can change. Each gathering finds them anew, and the others as they were. */
+const changeable = new RegExp(
+	`^(${[
+		'kernel|uptime|lastboot|reboot_pending|(proc_)?cmdline|selinux|python|env$|ansible_local',
+		'mem(free|ory)|swapfree|loadavg|mount|services|packages|getent_|(tcp|udp)_listen|ec2_elbs',
+	].join('|')})`,
+);
+
+/** What any gathering finds, unless it is limited to a subset. */
+const usualFacts = new Set(
+	`all_ipv4_addresses default_ipv4 env fqdn hostname interfaces kernel memtotal_mb mounts nodename
+	processor_vcpus python user_id virtualization_type`.split(/\s+/),
+);
+
+export const factSource: Source = {
+	shapeOf: path => (usualFacts.has(path) ? {isUsuallyThere: true} : undefined),
+	sharedIdOf: name => (changeable.test(name) ? undefined : `fact ${name}`),
+};
+
+export const unknownFacts = new Unknown(
+	'fact',
+	'ansible_facts',
+	leafTerm({id: 'facts', source: factSource, path: []}),
+);
+
+/** A pseudo-fact: the name of a module that has set facts whose names rollscope does not know. */
+export const unlistedFactsMark = 'the facts of a module';
 
 /** Facts that modules other than setup leave under a name of their own. */
 const unprefixed = /^(services|packages|getent_\w+)$/;
@@ -38,9 +67,16 @@ export const factLevel = (injectsFacts: boolean): LiveLevel => ({
 		}
 
 		const fact = factName(name);
-		return injectsFacts && (name.startsWith(prefix) || unprefixed.test(name))
+		if (!injectsFacts) {
+			return undefined;
+		}
+
+		return name.startsWith(prefix) || unprefixed.test(name)
 			? viewpoint => factsOf(viewpoint)?.get(fact)
-			: undefined;
+			: viewpoint => {
+					const value = viewpoint.host && viewpoint.world.facts.get(name, viewpoint.host);
+					return value === undefined || !factsOf(viewpoint) ? undefined : value;
+				};
 	},
 	names: viewpoint => [
 		'ansible_facts',
@@ -50,16 +86,31 @@ export const factLevel = (injectsFacts: boolean): LiveLevel => ({
 	],
 });
 
+export const couldBeFact = (name: string): boolean =>
+	name.startsWith(prefix)
+		? !notFacts.test(name)
+		: unprefixed.test(name) || name === 'discovered_interpreter_python';
+
+const byGathering = new WeakMap<Unknown, Map<string, Unknown>>();
+
+/** The same unknown as in `ansible_facts`, under the name of its own variable. */
+function unknownFact(facts: Dict | undefined, name: string): Unknown | undefined {
+	if (!(facts instanceof OpenDict)) {
+		return undefined;
+	}
+
+	const known = cached(byGathering, facts.rest, () => new Map<string, Unknown>());
+	return cached(
+		known,
+		name,
+		() => new Unknown('fact', name, unknownMember(facts.rest, factName(name)).term),
+	);
+}
+
 /** Once facts are gathered, one that the profile lacks is unknown instead of undefined. */
 export const unknownFactLevel: LiveLevel = {
 	readerOf(name) {
-		const couldBeFact = name.startsWith(prefix)
-			? !notFacts.test(name)
-			: unprefixed.test(name) || name === 'discovered_interpreter_python';
-		const unknown = new Unknown('fact', name);
-		return couldBeFact
-			? viewpoint => (factsOf(viewpoint) instanceof OpenDict ? unknown : undefined)
-			: undefined;
+		return couldBeFact(name) ? viewpoint => unknownFact(factsOf(viewpoint), name) : undefined;
 	},
 	names: () => [],
 };

@@ -1,8 +1,17 @@
 import {localNames} from '../../project/inventory/roster.js';
+import {ownedBy} from '../../template/symbolic/owners.js';
 import {LazyDict, type Scope, type Value} from '../../template/values.js';
 import {hostNames} from '../../project/inventory/host-lists.js';
 import type {World} from '../run/world.js';
 import {VariableScope, type VariableSource} from './scope.js';
+
+/** The unknowns that it gives are those of its host, wherever they are taken. */
+class ScopeOfOtherHost extends VariableScope {
+	override defined(name: string): Value | undefined {
+		const value = super.defined(name);
+		return value && ownedBy(value, this.viewpoint.host!.name);
+	}
+}
 
 /** One host's variables as others see them: without those of the play, its roles and its tasks. */
 export class HostView extends LazyDict {
@@ -36,7 +45,7 @@ export class Hostvars extends LazyDict {
 		const {world} = this;
 		const host = world.inventory.host(name);
 		return world.inventory.has(host) || localNames.has(name)
-			? new HostView(new VariableScope(this.source, {world, host}, world.program.peeked))
+			? new HostView(new ScopeOfOtherHost(this.source, {world, host}, world.program.peeked))
 			: undefined;
 	}
 

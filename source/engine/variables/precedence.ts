@@ -3,6 +3,7 @@ import type {Host} from '../../project/project.js';
 import {isDict, mergeDicts} from '../../template/convert.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {BatchState} from '../batch/batch-state.js';
+import {guessLevel, isAboutGuesses} from '../guesses/store.js';
 import type {World} from '../run/world.js';
 
 /**
@@ -70,7 +71,8 @@ export class Precedence {
 	}
 
 	private findReaders(name: string): Reader[] {
-		const readers = this.levels.flatMap(level => {
+		const levels = isAboutGuesses(name) ? [guessLevel] : this.levels;
+		const readers = levels.flatMap(level => {
 			if ('readerOf' in level) {
 				return level.readerOf(name) ?? [];
 			}

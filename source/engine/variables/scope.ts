@@ -1,8 +1,10 @@
 import type {Release} from '../../base/releases/release.js';
 import type {Host, Project} from '../../project/project.js';
 import {spend} from '../../template/budget.js';
-import type {Scope, Surroundings, Value, Variables} from '../../template/values.js';
+import type {Scope, Surroundings, Unknown, Value, Variables} from '../../template/values.js';
 import {hostNames} from '../../project/inventory/host-lists.js';
+import type {Position} from '../../base/position.js';
+import type {Assumptions} from '../assumptions.js';
 import type {Precedence, Viewpoint} from './precedence.js';
 
 /** The variables that an evaluation read, in order, and what it found. */
@@ -29,6 +31,9 @@ export class VariableScope implements Scope {
 	*/
 	fallback: Pick<Scope, 'get'> | undefined;
 
+	/** Where the guess that an environment variable is not set is made and recorded. */
+	assumptions: Assumptions | undefined;
+
 	constructor(
 		private readonly source: VariableSource,
 		readonly viewpoint: Viewpoint,
@@ -53,6 +58,10 @@ export class VariableScope implements Scope {
 
 	get secrets(): Scope['secrets'] {
 		return this.viewpoint.world.program.secrets;
+	}
+
+	assumeEnvironment(variable: Unknown, at: Position | undefined): string | undefined {
+		return this.assumptions?.environmentValue(variable, at, this);
 	}
 
 	get(name: string): Value | undefined {
@@ -98,6 +107,7 @@ export class VariableScope implements Scope {
 			new Map([...(this.locals ?? []), ...locals]),
 		);
 		inner.fallback = this.fallback;
+		inner.assumptions = this.assumptions;
 		return inner;
 	}
 }

@@ -1,18 +1,12 @@
 import {allowDepth, spend} from '../budget.js';
-import {
-	Callable,
-	type Datum,
-	type Items,
-	type Keywords,
-	UnknownMember,
-	fail,
-	isGap,
-	tuple,
-} from '../datum.js';
+import {Callable, type Datum, type Items, type Keywords, fail, isGap, tuple} from '../datum.js';
 import {type Evaluator, type RenderState, undefinedValue} from '../frame.js';
 import {textOf} from '../python/text.js';
 import {asEntries, iterate, typeOf} from '../python/types.js';
-import type {Call} from '../signature.js';
+import {stringMethods} from '../python/string-methods.js';
+import {type Call, builtinNamed, callerOf} from '../signature.js';
+import {Computed, UnknownMember, unknownMember} from '../symbolic/members.js';
+import {opaque, orIfUndefined} from '../symbolic/operations.js';
 import {Unknown} from '../values.js';
 import {inBlock} from './names.js';
 
@@ -77,11 +71,29 @@ export function compileCall(
 	return frame => call(subject(frame), ...evaluateArguments(args, frame));
 }
 
+/** A method of an unknown value is taken to be that of a string, but for the `get` of a dict. */
+function callUnknown(callee: Unknown, positional: Items, named?: Keywords): Unknown {
+	if (!(callee instanceof UnknownMember)) {
+		return opaque(callee, 'call', [callee, ...positional]);
+	}
+
+	const {owner} = callee;
+	const name = String(callee.key);
+	if (name === 'get') {
+		const [key = null, fallback = null] = positional;
+		return orIfUndefined(unknownMember(owner, key), fallback);
+	}
+
+	const method = builtinNamed(stringMethods, name);
+	const result = method && callerOf(name, method)(owner, positional, named);
+	return new Computed(
+		result instanceof Unknown ? result : opaque(owner, name, [owner, ...positional]),
+	);
+}
+
 export const callValue: Call = (callee, positional, named) => {
 	if (isGap(callee)) {
-		return callee instanceof Unknown
-			? new UnknownMember(callee.cause, callee.subject.replace(/\.\w+$/, ''), true)
-			: callee;
+		return callee instanceof Unknown ? callUnknown(callee, positional, named) : callee;
 	}
 
 	return callee instanceof Callable

@@ -24,3 +24,8 @@ export const underIf = (context: CompileContext): CompileContext => ({
 	...context,
 	foreign: undefined,
 });
+
+let labels = 0;
+
+/** Names one place in a template, for the identity of an unknown that it gives. */
+export const newLabel = (kind: string): string => `${kind} ${++labels}`;

@@ -1,19 +1,21 @@
 import {hasMarkers} from '../convert.js';
-import {type Datum, gapFrom, nothing, tuple, unknownFrom, unknownMember} from '../datum.js';
+import {type Datum, gapFrom, nothing, tuple, Undefined, unknownFrom} from '../datum.js';
 import {pluginCaller, pluginNamed} from '../filters/registry.js';
-import type {Evaluator} from '../frame.js';
+import type {Evaluator, RenderState} from '../frame.js';
 import {bind, resolve} from '../lazy.js';
 import {arithmetic, negate} from '../python/arithmetic.js';
-import {comparisons, dictOf, negation} from '../python/compare.js';
+import {comparisons, dictOf} from '../python/compare.js';
 import {memberOf, missingMember, sliceOf} from '../python/member.js';
 import {methodFinder} from '../python/methods.js';
-import {type Expression, type SyntaxNode, nodesIn} from '../syntax/nodes.js';
-import {OpenDict, Template, Unknown} from '../values.js';
 import {watchedResult} from '../watch-secrets.js';
+import {unknownMember} from '../symbolic/members.js';
+import {choose, negation, opaque} from '../symbolic/operations.js';
+import {type Expression, type Statement, type SyntaxNode, nodesIn} from '../syntax/nodes.js';
+import {OpenDict, Template, TemplateError, Unknown} from '../values.js';
 import {callValue, compileCall, defineMacro} from './calls.js';
-import {type CompileContext, underIf} from './context.js';
+import {type CompileContext, newLabel, underIf} from './context.js';
 import {compileName} from './names.js';
-import {binary, shortCircuit, truthOf} from './operators.js';
+import {binary, shortCircuit, truthOf, valueOrError} from './operators.js';
 import {concatenate} from './output.js';
 
 type Compiler<Kind extends Expression['kind']> = (
@@ -51,7 +53,7 @@ function compileAll(
 		try {
 			return build(values);
 		} catch (error) {
-			return unknownFrom(error);
+			return opaque(unknownFrom(error), build.name, values);
 		}
 	};
 }
@@ -133,8 +135,17 @@ function slice([subject = null, ...bounds]: Datum[]): Datum {
 	try {
 		return watchedResult(subject, sliceOf(subject, bounds));
 	} catch (error) {
-		return gapFrom(error);
+		const gap = gapFrom(error);
+		return gap instanceof Unknown ? opaque(gap, 'slice', [subject, ...bounds]) : gap;
 	}
+}
+
+const isLocalCall = (node: Expression | Statement, {locals}: CompileContext) =>
+	node.kind === 'call' && node.subject.kind === 'name' && locals.has(node.subject.name);
+
+function tryBranch(branch: Evaluator, frame: RenderState): Datum {
+	const value = valueOrError(branch, frame);
+	return value instanceof TemplateError ? Undefined.from(value) : resolve(value);
 }
 
 const lookupNames = new Set(['lookup', 'query', 'q']);
@@ -186,12 +197,14 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 		shortCircuit(true, compileExpression(left, context), compileExpression(right, context)),
 	arithmetic: ({operator, left, right}, context) =>
 		binary(
+			operator,
 			arithmetic[operator],
 			compileExpression(left, context),
 			compileExpression(right, context),
 		),
 	comparison: ({operator, left, right}, context) =>
 		binary(
+			operator,
 			comparisons[operator],
 			compileExpression(left, context),
 			compileExpression(right, context),
@@ -202,9 +215,20 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 		const alternative = node.alternative
 			? compileLazily(node.alternative, underIf(context))
 			: () => nothing;
+		// A branch that a real run might not take is tried only if it can neither change a value nor
+		// call a macro, which might call itself without end.
+		const isHarmless =
+			context.changed.size === 0 && !nodesIn(node).some(each => isLocalCall(each, context));
+		const label = newLabel('if');
 		return frame => {
 			const truth = truthOf(test(frame));
-			return truth instanceof Unknown ? truth : (truth ? consequent : alternative)(frame);
+			if (!(truth instanceof Unknown)) {
+				return (truth ? consequent : alternative)(frame);
+			}
+
+			return isHarmless
+				? choose(truth, tryBranch(consequent, frame), tryBranch(alternative, frame))
+				: opaque(truth, label, [truth]);
 		};
 	},
 	capture: ({body}, context) => context.capture(body, context),

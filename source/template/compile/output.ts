@@ -3,15 +3,25 @@ import {unknownText} from '../convert.js';
 import {type Datum, type Items, PartlyUnknown, derived, omit, unknownFrom} from '../datum.js';
 import {finish} from '../finish.js';
 import {textOf} from '../python/text.js';
+import {applied, opaque} from '../symbolic/operations.js';
+import type {Operator} from '../symbolic/term.js';
 import {Unknown} from '../values.js';
 
 function partText(part: Datum, write: (part: Datum) => string): string | Unknown {
 	try {
 		return part instanceof Unknown ? part : write(part);
 	} catch (error) {
-		return unknownFrom(error);
+		return opaque(unknownFrom(error), 'text', [part]);
 	}
 }
+
+/** A guess about a longer text is not followed back to its parts. */
+const mostFollowedPieces = 8;
+
+const concatenation: Operator = {
+	name: '~',
+	apply: (...pieces) => pieces.map(piece => textOf(piece)).join(''),
+};
 
 /** The parts as one string, which keeps what is known of it when a part is unknown. */
 export function concatenate(
@@ -20,8 +30,10 @@ export function concatenate(
 ): string | Unknown {
 	let text = '';
 	let unknown: Unknown | undefined;
+	const pieces: Datum[] = [];
 	for (const part of parts) {
 		const piece = typeof part === 'string' ? part : partText(part, write);
+		pieces.push(piece);
 		if (typeof piece === 'string') {
 			text += piece;
 		} else {
@@ -31,7 +43,15 @@ export function concatenate(
 	}
 
 	allowText(text.length);
-	return unknown ? new PartlyUnknown(unknown, text) : text;
+	if (!unknown) {
+		return text;
+	}
+
+	const whole =
+		pieces.length > mostFollowedPieces
+			? opaque(unknown, 'text', [unknown, text])
+			: applied(unknown, concatenation, pieces);
+	return new PartlyUnknown(whole, text);
 }
 
 const printed = (part: Datum): string => (part === omit ? '' : textOf(finish(part, 'printing')));

@@ -1,8 +1,9 @@
 import {type Datum, unknownFrom} from '../datum.js';
 import {checkPlugin} from '../filters/registry.js';
-import type {Evaluator} from '../frame.js';
+import type {Evaluator, RenderState} from '../frame.js';
 import {resolve} from '../lazy.js';
 import {readBack} from '../literal.js';
+import {opaque} from '../symbolic/operations.js';
 import type {LexerOptions} from '../syntax/lexer.js';
 import type {PluginCall, Body} from '../syntax/nodes.js';
 import {parseBareExpression, parseTemplate} from '../syntax/parser.js';
@@ -25,6 +26,11 @@ function capture(body: Body, context: CompileContext): Evaluator {
 		});
 }
 
+function unknownOutput(error: unknown, {template}: RenderState): Datum {
+	const met = unknownFrom(error);
+	return opaque(met, 'output', [template.source, met]);
+}
+
 function compileOutput(body: Body, context: CompileContext): Evaluator {
 	const [first] = body;
 	if (body.length === 1 && first?.kind === 'print') {
@@ -33,7 +39,7 @@ function compileOutput(body: Body, context: CompileContext): Evaluator {
 			try {
 				return evaluate(frame);
 			} catch (error) {
-				return unknownFrom(error);
+				return unknownOutput(error, frame);
 			}
 		};
 	}
@@ -44,7 +50,7 @@ function compileOutput(body: Body, context: CompileContext): Evaluator {
 		try {
 			write(frame, output);
 		} catch (error) {
-			output.push(unknownFrom(error));
+			output.push(unknownOutput(error, frame));
 		}
 
 		const result = assemble(output);

@@ -1,5 +1,5 @@
 import {allowDepth, spend} from '../budget.js';
-import {type Datum, UnknownUsed, derived, fail, present} from '../datum.js';
+import {type Datum, UnknownUsed, fail, present} from '../datum.js';
 import type {Evaluator, RenderState} from '../frame.js';
 import {LoopVariable, Namespace} from '../python/objects.js';
 import {own, snapshot} from '../python/ownership.js';
@@ -11,8 +11,10 @@ import {
 	type Statement,
 	nodesIn,
 } from '../syntax/nodes.js';
+import {readBack} from '../literal.js';
+import {choose, opaque} from '../symbolic/operations.js';
 import {Unknown} from '../values.js';
-import {type CompileContext, underIf} from './context.js';
+import {type CompileContext, newLabel, underIf} from './context.js';
 import {compileExpression, compileLazily} from './expression.js';
 import {inBlock} from './names.js';
 import {truthOf} from './operators.js';
@@ -60,20 +62,30 @@ function unknownOutputOf(
 	context: CompileContext,
 ): (unknown: Unknown, output: Datum[]) => void {
 	const hasEffects = context.changed.size > 0 || nodesIn(node).some(({kind}) => kind === 'set');
-	return (unknown, output) => output.push(hasEffects ? present(unknown) : derived(unknown));
+	const label = newLabel(node.kind);
+	return (unknown, output) =>
+		output.push(hasEffects ? present(unknown) : opaque(unknown, label, [unknown]));
 }
+
+/** What a branch prints, if it is nothing but text. */
+const plainText = (body: Body): string | undefined =>
+	body.every(node => node.kind === 'text') ? body.map(({text}) => text).join('') : undefined;
 
 function compileIf(node: SyntaxNode<'if'>, context: CompileContext): Writer {
 	const test = compileLazily(node.test, context);
 	const body = compileBody(node.body, context);
 	const otherwise = compileBody(node.otherwise, context);
 	const skip = unknownOutputOf(node, context);
+	const texts = [node.body, node.otherwise].map(branch => plainText(branch));
 	return (frame, output) => {
 		const truth = truthOf(test(frame));
-		if (truth instanceof Unknown) {
+		if (!(truth instanceof Unknown)) {
+			(truth ? body : otherwise)(frame, output);
+		} else if (texts.includes(undefined)) {
 			skip(truth, output);
 		} else {
-			(truth ? body : otherwise)(frame, output);
+			const isOld = frame.scope.release.has('oldTemplating');
+			output.push(choose(truth, ...texts.map(text => (isOld ? readBack(text!) : text))));
 		}
 	};
 }

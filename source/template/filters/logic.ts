@@ -1,19 +1,16 @@
-import {type Datum, Undefined, UnknownMember, derived, fail, isGap, nothing} from '../datum.js';
+import {unknownMark} from '../convert.js';
+import {type Datum, PartlyUnknown, Undefined, fail, isGap, nothing} from '../datum.js';
+import {resolve} from '../lazy.js';
+import {withDefaultInMind} from '../symbolic/environment.js';
+import {choose, isUnknownDefined, opaque, orIfUndefined} from '../symbolic/operations.js';
 import {textOf} from '../python/text.js';
 import {isNumeric, isTruthy, numberOf, typeOf} from '../python/types.js';
 import {type Builtins, define} from '../signature.js';
 import {Unknown} from '../values.js';
 
-/**
-A vaulted value or a lookup's answer is there, whatever it is. A fact or a field of a result may not
-be.
-*/
 export function isDefined(value: Datum): boolean | Unknown {
 	if (value instanceof Unknown) {
-		const mayBeAbsent =
-			value instanceof UnknownMember ||
-			(value === derived(value) && (value.cause === 'fact' || value.cause === 'result'));
-		return mayBeAbsent ? value : true;
+		return isUnknownDefined(value);
 	}
 
 	if (value instanceof Undefined && value.name === undefined) {
@@ -25,9 +22,14 @@ export function isDefined(value: Datum): boolean | Unknown {
 
 const fallBack = define(
 	'default_value? boolean?',
-	(value: Datum, fallback: Datum = '', onFalse: Datum = false) => {
+	(given: Datum, fallback: Datum = '', onFalse: Datum = false) => {
+		const value = given instanceof Unknown && isTruthy(onFalse) ? withDefaultInMind(given) : given;
 		if (value instanceof Unknown) {
-			return value;
+			// Text with some known part is not empty.
+			const isFilled = value instanceof PartlyUnknown && value.text !== unknownMark;
+			return isTruthy(onFalse) && !isFilled
+				? choose(orIfUndefined(value, false), undefined, resolve(fallback))
+				: orIfUndefined(value, resolve(fallback));
 		}
 
 		return (value === nothing || isDefined(value)) && (!isTruthy(onFalse) || isTruthy(value))
@@ -39,7 +41,7 @@ const fallBack = define(
 
 function ternary(value: Datum, whenTrue: Datum, whenFalse: Datum, whenNone: Datum = null): Datum {
 	if (isGap(value)) {
-		return value instanceof Unknown ? derived(value) : value;
+		return value instanceof Unknown ? choose(value, resolve(whenTrue), resolve(whenFalse)) : value;
 	}
 
 	if (value === null && whenNone !== null) {
@@ -74,7 +76,7 @@ export const logicFilters: Builtins = {
 	),
 	type_debug: define(
 		'',
-		(value: Datum) => (value instanceof Unknown ? derived(value) : typeOf(value)),
+		(value: Datum) => (value instanceof Unknown ? opaque(value, 'type', [value]) : typeOf(value)),
 		'nothing',
 	),
 };

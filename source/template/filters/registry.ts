@@ -1,5 +1,6 @@
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
 import {type Builtin, type Builtins, type Call, callerOf} from '../signature.js';
+import {opaque} from '../symbolic/operations.js';
 import {combinationFilters} from './combinations.js';
 import {dictFilters} from './dicts.js';
 import {encodingFilters} from './encodings.js';
@@ -60,5 +61,8 @@ export function checkPlugin(kind: Kind, name: string): void {
 
 export function pluginCaller(kind: Kind, name: string): Call {
 	const builtin = pluginNamed(kind, name);
-	return builtin ? callerOf(name, builtin) : () => foreignPlugin(kind, name, builtins[kind]);
+	return builtin
+		? callerOf(name, builtin)
+		: (subject, positional) =>
+				opaque(foreignPlugin(kind, name, builtins[kind]), name, [subject, ...positional]);
 }

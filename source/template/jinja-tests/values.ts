@@ -1,7 +1,8 @@
 import {toBoolean} from '../convert.js';
 import {Callable, type Datum, isItems, isMapping, nothing} from '../datum.js';
 import {arithmetic} from '../python/arithmetic.js';
-import {areEqual, comparisons, contains, negation} from '../python/compare.js';
+import {areEqual, comparisons, contains} from '../python/compare.js';
+import {negation} from '../symbolic/operations.js';
 import {isLower, isUpper} from '../python/strings.js';
 import {textOf} from '../python/text.js';
 import {isInteger, isNumeric, isTruthy, iterate} from '../python/types.js';

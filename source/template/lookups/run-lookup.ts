@@ -15,6 +15,8 @@ import {bind, resolve} from '../lazy.js';
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
 import {asString, isTruthy} from '../python/types.js';
 import {type Builtins, callerOf, define} from '../signature.js';
+import {environmentVariable, withDefaultInMind} from '../symbolic/environment.js';
+import {choose, opaque} from '../symbolic/operations.js';
 import {TemplateError, Unknown, type Value} from '../values.js';
 import {fileLookups} from './files.js';
 import {listLookups} from './lists.js';
@@ -23,11 +25,19 @@ import {variableLookups} from './variables.js';
 /** These would run something, or read what is not in the project. */
 const unknowable = ['config', 'env', 'lines', 'password', 'pipe', 'unvault', 'url'];
 
-function unknownLookup(name: string, [term]: Items): Unknown {
-	return new Unknown(
-		'lookup',
-		name === 'env' && typeof term === 'string' ? `lookup('env', '${term}')` : `lookup('${name}')`,
-	);
+function unknownLookup(name: string, terms: Items, options: Keywords): Datum {
+	const [term] = terms;
+	if (name !== 'env' || typeof term !== 'string' || terms.length > 1) {
+		return opaque(new Unknown('lookup', `lookup('${name}')`), name, terms);
+	}
+
+	const fallback = options.get('default');
+	if (fallback === undefined || fallback instanceof Undefined) {
+		return environmentVariable(term);
+	}
+
+	const value = withDefaultInMind(environmentVariable(term));
+	return value instanceof Unknown ? choose(value, undefined, fallback) : [value || fallback];
 }
 
 const lookups: Builtins = {
@@ -35,7 +45,10 @@ const lookups: Builtins = {
 	...fileLookups,
 	...variableLookups,
 	...Object.fromEntries(
-		unknowable.map(name => [name, define('**', (terms: Items) => unknownLookup(name, terms))]),
+		unknowable.map(name => [
+			name,
+			define('**', (terms: Items, options: Keywords) => unknownLookup(name, terms, options)),
+		]),
 	),
 };
 
@@ -47,7 +60,7 @@ function runLookup(name: string, terms: Items, options?: Keywords): Datum {
 	const builtin = builtinPlugin(lookups, name);
 	return builtin
 		? callerOf(name, builtin)(terms, [], options)
-		: foreignPlugin('lookup', name, lookups);
+		: opaque(foreignPlugin('lookup', name, lookups), name, terms);
 }
 
 function runUnlessErrorsIgnored(name: string, terms: Items, named: Keywords): Datum {
@@ -128,7 +141,7 @@ function firstFound(terms: Items, module: string): Datum {
 export function loopItems(name: string, written: Value, module: string): Datum {
 	const value = resolve(bind(written, currentFrame().scope));
 	if (value instanceof Unknown) {
-		return derived(value);
+		return name === 'items' || name === 'list' ? derived(value) : opaque(value, name, [value]);
 	}
 
 	const terms = (isItems(value) && kindOf(value) === 'list' ? value : [value]).filter(

@@ -8,11 +8,12 @@ import {
 	isItems,
 	isMapping,
 	kindOf,
-	openMember,
 	present,
 	refuse,
-	unknownFrom,
+	UnknownUsed,
 } from '../datum.js';
+import {openMember} from '../symbolic/members.js';
+import {isUnknownDefined, negation} from '../symbolic/operations.js';
 import {Float, LazyDict, Template, type Unknown} from '../values.js';
 import {Timed} from './time.js';
 import {type Numeric, entriesOf, isNumeric, itemsOf, typeOf} from './types.js';
@@ -164,13 +165,16 @@ export function indexIn(items: Items, wanted: Datum): number {
 	return items.findIndex(item => areEqual(item, wanted));
 }
 
-function listContains(items: Items, wanted: Datum): boolean | Unknown {
+function listContains(items: Items, wanted: Datum): boolean {
 	try {
 		return indexIn(items, wanted) !== -1;
 	} catch (error) {
 		// A known item further on settles it.
-		const unknown = unknownFrom(error);
-		return (typeof wanted !== 'object' && items.includes(wanted)) || unknown;
+		if (error instanceof UnknownUsed && typeof wanted !== 'object' && items.includes(wanted)) {
+			return true;
+		}
+
+		throw error;
 	}
 }
 
@@ -188,14 +192,16 @@ export function contains(container: Datum, wanted: Datum): boolean | Unknown {
 	}
 
 	if (isEntries(container)) {
-		return container.has(keyIn(container, wanted)) || (openMember(container, wanted) ?? false);
+		if (container.has(keyIn(container, wanted))) {
+			return true;
+		}
+
+		const member = openMember(container, wanted);
+		return member ? isUnknownDefined(member) : false;
 	}
 
 	return listContains(itemsOf(container), wanted);
 }
-
-export const negation = (truth: boolean | Unknown): boolean | Unknown =>
-	typeof truth === 'boolean' ? !truth : truth;
 
 export const comparisons = {
 	'==': areEqual,

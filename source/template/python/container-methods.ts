@@ -10,6 +10,8 @@ import {
 } from '../datum.js';
 import {Pending} from '../lazy.js';
 import {type Builtins, define} from '../signature.js';
+import {orIfUndefined} from '../symbolic/operations.js';
+import {Unknown} from '../values.js';
 import {areEqual, compare, indexIn, keyIn} from './compare.js';
 import {findMember} from './member.js';
 import {changeableDict, changeableList, own} from './ownership.js';
@@ -111,6 +113,10 @@ export const dictMethods: Builtins = {
 		'key default?',
 		(dict: Datum, key: Datum, fallback: Datum = null) => {
 			const member = findMember(dict, key);
+			if (member instanceof Unknown) {
+				return orIfUndefined(member, fallback);
+			}
+
 			return member === undefined ? fallback : member;
 		},
 		'arguments',

@@ -11,13 +11,12 @@ import {
 	isItems,
 	nothing,
 	omit,
-	openMember,
 	present,
 	sameKind,
-	unknownMember,
 } from '../datum.js';
 import {undefinedValue} from '../frame.js';
 import {Pending, bind, resolve, scopeOf} from '../lazy.js';
+import {memberAtUnknownKey, openMember, unknownMember} from '../symbolic/members.js';
 import {LazyDict, Unknown} from '../values.js';
 import {watchedMember} from '../watch-secrets.js';
 import {keyIn} from './compare.js';
@@ -85,7 +84,7 @@ export function memberOf(
 	}
 
 	if (key instanceof Unknown) {
-		return unknownMember(key, null);
+		return memberAtUnknownKey(subject instanceof Pending ? subject.container : subject, key);
 	}
 
 	const member = findMember(subject, present(key));

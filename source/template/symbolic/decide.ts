@@ -1,0 +1,147 @@
+import {cached} from '../../base/cached.js';
+import {type Datum, Undefined} from '../datum.js';
+import {isTruthy} from '../python/types.js';
+import {hasTruth, valueOf} from './evaluate.js';
+import {asksForPresence} from './logic.js';
+import {type Constraint, Narrowed, splitConstraint} from './narrowed.js';
+import {opaqueLeaf} from './operations.js';
+import {type Examples, type Goal, Search} from './search.js';
+import {type Leaf, type Term, branchesOf, identityOf, mapParts} from './term.js';
+
+/** A truth value that a term should have, if it can. */
+export type Wish = {readonly term: Term; readonly truth: boolean};
+
+/** The leaves that have been guessed about, by their identity. */
+export type Known = ReadonlyMap<string, Narrowed>;
+
+export type Question = {
+	readonly term: Term;
+	/** Whether the term should come to a boolean, as a conditional has to since Ansible 2.19. */
+	readonly needsBoolean: boolean;
+};
+
+export type Verdict = {
+	readonly truth: boolean;
+	/** The leaves that now have more constraints. */
+	readonly narrowed: readonly Narrowed[];
+};
+
+const goalOf = ({term, truth}: Wish): Goal => ({term, isMet: value => hasTruth(value, truth)});
+
+export const canHold = (wishes: readonly Wish[], known: Known): boolean =>
+	new Search(
+		wishes.map(({term}) => term),
+		known,
+	).find(wishes.map(wish => goalOf(wish))) !== undefined;
+
+/** Whether the value itself, and not only a choice between values, is a leaf of no fixed values. */
+function hasFreeValue(term: Term): boolean {
+	if (term.kind === 'choice') {
+		const isOwnValue = !term.whenTrue || !term.whenFalse;
+		return [...branchesOf(term), ...(isOwnValue ? [term.test] : [])].some(each =>
+			hasFreeValue(each),
+		);
+	}
+
+	if (term.kind === 'application') {
+		return !asksForPresence(term.operator) && term.operands.some(each => hasFreeValue(each));
+	}
+
+	return term.kind === 'leaf' && !term.values;
+}
+
+const solvable = new Map<string, Term>();
+const mostSolvable = 10_000;
+
+/**
+ * The term, with a leaf in place of each test that the search cannot make come out both ways, such
+ * as an intricate regular expression. Otherwise a gap in the search would pass for a certainty.
+ */
+export function solvableForm(term: Term): Term {
+	if (term.kind === 'choice') {
+		return mapParts(term, part => solvableForm(part));
+	}
+
+	if (term.kind !== 'application' || !hasFreeValue(term)) {
+		return term;
+	}
+
+	if (solvable.size >= mostSolvable) {
+		solvable.clear();
+	}
+
+	return cached(solvable, term.key, () =>
+		[true, false].every(truth => canHold([{term, truth}], new Map()))
+			? term
+			: opaqueLeaf('test', [term], {values: [true, false]}),
+	);
+}
+
+function narrow(
+	goal: Goal,
+	key: string,
+	examples: Examples,
+	search: Search,
+	known: Known,
+): Narrowed[] {
+	const added = new Map<string, {leaf: Leaf; constraints: Constraint[]}>();
+	const exampleOf = (leaf: Leaf) => examples.get(identityOf(leaf));
+	for (const [leaf, constraint] of splitConstraint(goal.term, goal.isMet, exampleOf)) {
+		cached(added, identityOf(leaf), () => ({leaf, constraints: []})).constraints.push(constraint);
+	}
+
+	return [...added].flatMap(([identity, {leaf, constraints}]) => {
+		const before = known.get(identity);
+		const example = examples.get(identity)!;
+		const isSettled = before?.isFixed ?? false;
+		if (
+			isSettled ||
+			(before?.knowledge.guesses.includes(key) && before.knowledge.example === example)
+		) {
+			return [];
+		}
+
+		return new Narrowed(leaf, {
+			example,
+			constraints: [...(before?.knowledge.constraints ?? []), ...constraints],
+			hints: search.hintsOf(identity),
+			guesses: [...(before?.knowledge.guesses ?? []), key],
+		});
+	});
+}
+
+/**
+ * Decides a question in a way that agrees with what is known. It grants each wish in turn that
+ * agrees with those before it. Undefined if the question is an error for all the values it tries.
+ */
+export function decide(
+	question: Question,
+	wishes: readonly Wish[],
+	known: Known,
+): Verdict | undefined {
+	const {term} = question;
+	const search = new Search([term, ...wishes.map(wish => wish.term)], known);
+	const isBoolean = (value: Datum) => typeof value === 'boolean';
+	const isDefined = (value: Datum) => !(value instanceof Undefined);
+	const isValid =
+		question.needsBoolean && search.find([{term, isMet: isBoolean}]) ? isBoolean : isDefined;
+	let goals: Goal[] = [{term, isMet: isValid}];
+	let examples = search.find(goals);
+	if (!examples) {
+		return undefined;
+	}
+
+	for (const wish of wishes) {
+		// The new goal is the one most likely to fail, so it is checked first.
+		const more = [goalOf(wish), ...goals];
+		const found = search.find(more, examples);
+		if (found) {
+			[goals, examples] = [more, found];
+		}
+	}
+
+	const chosen = examples;
+	const truth = isTruthy(valueOf(term, leaf => chosen.get(identityOf(leaf)))!);
+	const isMet = (value: Datum) => isValid(value) && hasTruth(value, truth);
+	return {truth, narrowed: narrow({term, isMet}, `${truth} ${term.key}`, chosen, search, known)};
+}

@@ -1,0 +1,26 @@
+import type {Datum} from '../datum.js';
+import {currentFrame, outermostScope} from '../frame.js';
+import {Unknown} from '../values.js';
+import {withTerm} from './operations.js';
+import {controller, leafTerm} from './term.js';
+
+export const environmentVariable = (name: string): Unknown =>
+	new Unknown(
+		'lookup',
+		`lookup('env', '${name}')`,
+		leafTerm({id: `env ${name}`, owner: controller, name, isText: true, environment: 'plain'}),
+	);
+
+/**
+ * Reads a value that has a default for when it is empty. An environment variable is then assumed
+ * not to be set, and gives the empty text, if the scope makes such assumptions.
+ */
+export function withDefaultInMind<Given extends Datum>(value: Given): Given | Unknown | string {
+	if (!(value instanceof Unknown && value.term.kind === 'leaf' && value.term.environment)) {
+		return value;
+	}
+
+	const variable = withTerm(value, leafTerm({...value.term, environment: 'with default'}));
+	const {at} = currentFrame().template;
+	return outermostScope()?.assumeEnvironment?.(variable, at) ?? variable;
+}
