@@ -3,6 +3,7 @@ import {keepCase, type Invocation} from './case.js';
 import {differenceBetween, type Simulated} from './compare.js';
 import {generate} from './generator/generate.js';
 import {record} from './record.js';
+import {replayDifference} from './replay/replay-case.js';
 import {shrink} from './shrink.js';
 import {runRollscope} from './run-rollscope.js';
 
@@ -14,6 +15,8 @@ export type Campaign = {
 	/** The version of ansible-core, if not the default. */
 	readonly release?: string;
 	readonly shrink: boolean;
+	/** Hold `rollscope replay` of Ansible's output against the run, and not `rollscope run`. */
+	readonly replay?: boolean;
 	/** The name under which the first difference is kept. */
 	readonly keep?: string;
 };
@@ -62,13 +65,15 @@ async function describe(invocation: Invocation): Promise<string> {
 /** Whether Ansible and rollscope agree on the playbook of one seed. */
 async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
 	const invocation = generate(seed, campaign.release);
-	const difference = await differenceIn(invocation);
+	const difference = await (campaign.replay
+		? replayDifference(invocation, seed)
+		: differenceIn(invocation));
 	if (difference === undefined) {
 		return true;
 	}
 
 	console.log(`Seed ${seed} differs. ${difference}`);
-	if (campaign.shrink) {
+	if (campaign.shrink && !campaign.replay) {
 		const small = await shrinkDifference(invocation);
 		console.log(await describe(small));
 		if (campaign.keep) {

@@ -16,6 +16,7 @@ const help = `
 	  --count N    How many playbooks to generate, record and compare (100)
 	  --release X  The release to hold it against, such as 2.16. By default, the latest
 	  --jobs N     How many to record at once (1)
+	  --replay     Replay what Ansible prints, and hold that against its run
 	  --no-shrink  Only list the differences
 	  --keep NAME  Add the shrunk difference of one seed to test/conformance/cases/found.jsonl
 
@@ -37,6 +38,7 @@ async function main([command, folder = '.', ...args]: string[]): Promise<number>
 			count: {type: 'number', default: 100},
 			jobs: {type: 'number', default: 1},
 			shrink: {type: 'boolean', default: true},
+			replay: {type: 'boolean'},
 			release: {type: 'string'},
 			keep: {type: 'string'},
 		},

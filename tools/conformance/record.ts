@@ -13,7 +13,7 @@ async function recordAfresh(
 	python: string,
 	job: Job,
 	installed: readonly string[] = [],
-): Promise<Recording> {
+): Promise<{recording: Recording; log: string}> {
 	const {exitCode, log, run} = await runAnsible(python, job);
 	if (/Failure using method|Callback dispatch/.test(log)) {
 		throw new Error(`The recording callback failed:\n${log}`);
@@ -25,15 +25,10 @@ async function recordAfresh(
 		return recordAfresh(python, job, [...installed, missing]);
 	}
 
-	return run ? {exitCode, ...run} : {exitCode, error: log.trim().slice(-600)};
+	return {recording: run ? {exitCode, ...run} : {exitCode, error: log.trim().slice(-600)}, log};
 }
 
-/**
- * What real ansible-playbook does with a project and the arguments of `rollscope run`. Recordings
- * are kept under .cache/. Record only what you trust: the stand-ins stop modules and lookups, but
- * not a project's own plugins.
- */
-export async function record({files, args}: Invocation): Promise<Recording> {
+function jobOf({files, args}: Invocation) {
 	const {faults, answers, rest, version: wanted} = splitCues(args);
 	const {version, python} = installationFor(rest, wanted);
 	const job: Job = {
@@ -42,6 +37,24 @@ export async function record({files, args}: Invocation): Promise<Recording> {
 		cues: [...faults, ...answers],
 	};
 
+	return {job, version, python};
+}
+
+/** A new recording, with all that Ansible printed on the way. */
+export async function recordLog(
+	invocation: Invocation,
+): Promise<{recording: Recording; log: string}> {
+	const {job, python} = jobOf(invocation);
+	return recordAfresh(python, job);
+}
+
+/**
+ * What real ansible-playbook does with a project and the arguments of `rollscope run`. Recordings
+ * are kept under .cache/. Record only what you trust: the stand-ins stop modules and lookups, but
+ * not a project's own plugins.
+ */
+export async function record(invocation: Invocation): Promise<Recording> {
+	const {job, version, python} = jobOf(invocation);
 	const digest = createHash('sha256')
 		.update(readFileSync(callbackFile))
 		.update(JSON.stringify(job))
@@ -51,7 +64,8 @@ export async function record({files, args}: Invocation): Promise<Recording> {
 	if (!existsSync(file)) {
 		// Another recorder may be reading the cache.
 		const draft = `${digest}.${process.pid}`;
-		writeProject(folder, {[draft]: JSON.stringify(await recordAfresh(python, job))});
+		const {recording} = await recordAfresh(python, job);
+		writeProject(folder, {[draft]: JSON.stringify(recording)});
 		renameSync(path.join(folder, draft), file);
 	}
 

@@ -219,7 +219,8 @@ export function* runAsText(
 	const end = timeline.at(Infinity);
 	for (const lines of [
 		timeline.setup.isLogAlone ? [] : describeAnsible(timeline).map(text => plain(text)),
-		[plain(describePairs(timeline)), plain(describeServices(timeline))],
+		[plain(describePairs(timeline))],
+		timeline.setup.isLogAlone ? [] : [plain(describeServices(timeline))],
 		batchLines(timeline, isVerbose),
 		recapTable(end, isVerbose),
 		serviceTable(timeline, isVerbose),

@@ -74,7 +74,7 @@ export function replayAlone(
 	const {out, back} = pairedNames(skeleton, marks, base);
 	if (out.length > 0 && back.length === 0) {
 		// To call every host stranded for want of a name would be to cry wolf.
-		if (known?.return.length === 0 || (!known && passedReturn(plays, run, out))) {
+		if (!known && marks.drain.length === 0 && passedReturn(plays, run, out)) {
 			marks = {...marks, notPair: [...marks.notPair, ...out]};
 			notes.push(
 				`${quote(printable(out[0]!))} reads as a drain step, but no task reads as its return, so ` +
@@ -94,6 +94,8 @@ export function replayAlone(
 		answers: [],
 		pairs: marks,
 		rules: base.rules,
+		// A log does not show how large a service is, so only a floor can call for an alarm.
+		services: base.minServing && !origin.simulated ? undefined : [],
 		// A playbook's groups are not among those that a log alone has.
 		minServing: origin.simulated ? undefined : base.minServing,
 		drained: origin.simulated ? undefined : base.drained,

@@ -14,6 +14,7 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {isLoss} from '../log/results.js';
 import type {ReconciledRun} from '../reconcile.js';
 import type {Mismatch} from './compare.js';
+import type {Simulated} from './trails.js';
 import type {Attempt} from './retrace.js';
 
 const deeds: Record<Status, string> = {
@@ -27,10 +28,13 @@ const deeds: Record<Status, string> = {
 const edited = 'The playbook or its variables may have been edited since the run';
 const otherRelease = 'the run may have used another release (--ansible-version)';
 
+const isFactGathering = ({step: {task}}: Simulated) =>
+	task.implicit === true && task.module === 'gather_facts';
+
 /** Whether the log's result can stand in for the simulation's, with nothing else coming of it. */
 export function isHarmless({kind, simulated, logged}: Mismatch, {pairs}: Timeline): boolean {
 	if (kind !== 'result') {
-		return false;
+		return kind === 'extra' && isFactGathering(simulated);
 	}
 
 	const {outcome, step} = simulated;
@@ -129,6 +133,10 @@ function reasonFor(mismatch: Mismatch, timeline: Timeline): string {
 		}
 
 		case 'extra': {
+			if (isFactGathering(mismatch.simulated)) {
+				return 'The run may have had its facts from a cache.';
+			}
+
 			return mismatch.logged
 				? `${edited}, or the run had --tags or --skip-tags, or ${otherRelease}.`
 				: 'The run may have had a --limit, --tags, --start-at-task or another inventory.';
