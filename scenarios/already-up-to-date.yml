@@ -3,6 +3,9 @@ title: Skip what is already done
 summary: '`end_host` for the hosts that already have the release.'
 chapter: Ending on purpose
 order: 160
+minutes: 5
+notes: >-
+  Nothing fails in this lesson. Point that out: no budget and no `always` would have helped.
 
 inventory: |
   [web]
@@ -79,8 +82,8 @@ beats:
     expect: {failed: [], not_in_recap: []}
 
   - say: >-
-      The two tasks are right, and their place is wrong. Move them to the top, before anything is
-      taken away.
+      The two tasks are fine, but they are in the wrong place. Move them to the top, before the
+      drain.
     change:
       playbook: |
         - name: Roll out the shop

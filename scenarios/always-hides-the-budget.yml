@@ -3,6 +3,10 @@ title: Two good rules together
 summary: A failure budget of 0, and the return under `always`.
 chapter: Cleaning up
 order: 100
+minutes: 5
+notes: >-
+  Both rules came from this course, so the room will expect them to work together. Let them commit
+  to that before you reveal.
 
 inventory: |
   [web]
@@ -116,8 +120,8 @@ beats:
     lines: Announce the batch
     answer: stopped
     reveal: >-
-      A failure that was not counted at once is never counted. While an `always` lies ahead of a
-      host, its failure cannot trip the budget.
+      Ansible never goes back to count it. If a host still has an `always` to run when it fails,
+      that failure cannot trip the budget.
 
   - say: >-
       If your budget is 0, the fix is to say so with `any_errors_fatal`, which does not have this

@@ -3,6 +3,10 @@ title: Stop at the first failure
 summary: '`any_errors_fatal` sounds safe. Where does it leave the batch?'
 chapter: Stopping on failure
 order: 50
+minutes: 5
+notes: >-
+  The stranded host is the heart of the course. Stay on the output until someone notices that
+  nothing in it mentions h04 again.
 
 inventory: |
   [web]
@@ -89,8 +93,7 @@ beats:
     expect: {not_in_recap: [h05, h06]}
 
   - say: >-
-      The fix is to wrap the work in a `block`, and to move the return into its `always` section.
-      That runs whether the block fails or not.
+      The fix has two parts. First, the drain, the deploy and the check go into a `block`.
     change:
       playbook: |
         - name: Roll out the shop
@@ -118,6 +121,12 @@ beats:
                     state: enabled
                   delegate_to: lb1
     show: source
+    lines: site.yml:7-8
+
+  - say: >-
+      Then the return moves into the block's `always` section, which runs whether the block fails or
+      not.
+    show: source
     lines: always
 
   - ask: >-
@@ -127,15 +136,15 @@ beats:
     highlight: h03
     answer: {ran: Deploy}
     reveal:
-      highlight: [h05, h06]
       say: >-
-        `always` does not forgive the failure. It runs, and then the playbook stops as before.
+        `always` does not forgive the failure. It runs, and then the playbook stops as before, so
+        batch 3 never starts.
       expect: {stopped: true, pending: [h05, h06]}
 
   - takeaway: >-
       `any_errors_fatal` stops the batch where it stands, healthy hosts included. Put the return
-      under `always`, and h04 is back in service. That has a price of its own, which the chapter
-      "Cleaning up" is about.
+      under `always`, and h04 is back in service. So is h03, and the chapter "Cleaning up" deals
+      with that.
     to: end
     highlight: h04
     expect: {stopped: true, stranded: [], failed_serving: [h03], pending: [h05, h06]}

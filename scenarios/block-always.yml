@@ -3,6 +3,10 @@ title: 'The way back: always'
 summary: '`always` runs after a failure. For which hosts?'
 chapter: Cleaning up
 order: 90
+minutes: 5
+notes: >-
+  There are two limits here, and only the first has a fix. Make sure that the room leaves knowing
+  the second.
 
 inventory: |
   [web]
@@ -47,14 +51,14 @@ expect:
 
 beats:
   - say: >-
-      The drain, the deploy and the check are in a `block`. The return is in its `always` section,
-      which is much like `finally` in Python or Java. The play has `any_errors_fatal`.
+      This play has `any_errors_fatal`, and it returns its hosts in the `always` section of a block.
+      That is much like `finally` in Python or Java.
     show: source
     lines: always
 
   - say: >-
       h03 fails its health check. Without `always`, h04 would be stranded from this moment. Here it
-      is only drained, because its way back is still ahead.
+      is only drained, because its return step is still to come.
     to: h03@Health check
     highlight: h04
     expect: {drained: [h04], stranded: []}

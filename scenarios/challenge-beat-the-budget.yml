@@ -3,6 +3,7 @@ title: Get past a budget of 0
 summary: Ship a bad release to the whole fleet, with the budget in force.
 chapter: Challenges
 order: 260
+minutes: 8
 
 inventory: |
   [web]

@@ -3,6 +3,7 @@ title: Lose half the fleet
 summary: Never more than three hosts out. Double that with one fault.
 chapter: Challenges
 order: 270
+minutes: 10
 
 inventory: |
   [web]
@@ -41,8 +42,8 @@ expect:
 
 beats:
   - say: >-
-      Twelve hosts go three at a time, and any error is fatal. So the worst case is three hosts out,
-      says the change request. Find the fault that it forgot.
+      Twelve hosts go three at a time, and any error is fatal. The change request says that at worst
+      three hosts are out. Find the fault that it forgot.
     to: end
     show: capacity
     expect: {lowest_serving: 9}
@@ -50,7 +51,7 @@ beats:
 challenge:
   goal: With one fault, bring the hosts that are serving down to 6 of 12 at some moment.
   wins_when:
-    lowest_serving: {at_most: 6}
+    lowest: {web: {at_most: 6}}
   allow:
     faults: [fail, unreachable, meta, interrupt, kill]
     most_faults: 1

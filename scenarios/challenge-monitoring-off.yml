@@ -3,6 +3,7 @@ title: Leave monitoring off
 summary: This playbook shrugs off a failed host. Silence it for good.
 chapter: Challenges
 order: 280
+minutes: 8
 
 inventory: |
   [web]

@@ -3,6 +3,7 @@ title: Strand a host, and exit 0
 summary: Leave a healthy host drained in a run that any pipeline passes.
 chapter: Challenges
 order: 250
+minutes: 8
 
 inventory: |
   [web]

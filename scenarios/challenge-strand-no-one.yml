@@ -3,6 +3,7 @@ title: Make it safe
 summary: Find the settings under which no single failure strands a host.
 chapter: Challenges
 order: 290
+minutes: 10
 
 inventory: |
   [web]
@@ -46,8 +47,8 @@ expect:
 beats:
   - say: >-
       Now you are on the other side. As this play stands, one failed task strands a healthy host:
-      h08 fails here, and h07 pays. Mending this one case is not enough. The judge fails every task
-      on every host, one at a time.
+      here h08 fails, and h07 is left out. Fixing this one case is not enough. The judge fails every
+      task on every host, one at a time.
     to: end
     highlight: h07
     expect: {stranded: [h07]}
@@ -62,7 +63,7 @@ challenge:
     settings: [serial, max_fail_percentage, any_errors_fatal]
   hints:
     - A host is stranded when its batch is stopped for the sake of another host. Two settings here do that.
-    - One host in a batch of two is 50%, and a budget trips at strictly more.
+    - One host in a batch of two is 50%, and a budget of 50 lets that pass.
   solution:
     say: >-
       With no `any_errors_fatal` and a budget of 50 or more, one failed host drops out alone. The

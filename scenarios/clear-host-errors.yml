@@ -3,6 +3,9 @@ title: Letting a host back in
 summary: '`clear_host_errors` after a reboot, a failure and a budget.'
 chapter: Errors and exit codes
 order: 185
+minutes: 6
+notes: >-
+  If nobody in the room uses `clear_host_errors`, the first question and the takeaway are enough.
 
 inventory: |
   [web]
@@ -88,7 +91,7 @@ beats:
       expect: {in_service: [h01, h02], exit_code: 0}
 
   - ask: >-
-      Now a failure instead. The reboot task fails on h02, and the errors are cleared as before.
+      Now try a failure instead. The reboot task fails on h02, and the errors are cleared as before.
       Which hosts end up out of service?
     change:
       faults:
@@ -99,7 +102,7 @@ beats:
     reveal:
       highlight: h02
       say: >-
-        A failed host is forgiven, but rejoins only at the next play. It skips its return, notes a
+        A failed host is forgiven, but rejoins only at the next play. It skips its return, records a
         version that it may not have, and the exit code is 0.
       expect: {stranded: [h02], exit_code: 0, ran: {Note the version: 4}}
 
@@ -136,8 +139,8 @@ beats:
     lines: Reboot
 
   - takeaway: >-
-      `clear_host_errors` forgets every error, not only the one that you expected. Without it, the
-      same failed reboot is heard: h02 stays failed, notes no version, and the exit code is 2.
+      `clear_host_errors` forgets every error, not only the one that you expected. Without it, you
+      hear about the failed reboot: h02 stays failed, it records no version, and the exit code is 2.
     to: end
     highlight: h02
     expect: {exit_code: 2, failed: [h02], ran: {Note the version: [h01, h03, h04]}}

@@ -3,6 +3,10 @@ title: Running a task somewhere else
 summary: '`delegate_to`: whose variables, whose facts, and whose fault.'
 chapter: Who runs what, and when
 order: 200
+minutes: 6
+notes: >-
+  The timeline is the part to linger on. Ask who edits a file on a load balancer from several hosts
+  at once.
 
 inventory: |
   [web]
@@ -50,9 +54,8 @@ expect:
 
 beats:
   - say: >-
-      Every drain in this course has had `delegate_to: lb1`. The task is about a web host, but it
-      has to run on the load balancer. So two hosts have a part in it, and each has its own
-      variables.
+      The drain in this playbook has `delegate_to: lb1`. The task is about a web host, but it has to
+      run on the load balancer. So two hosts have a part in it, and each has its own variables.
     change: {faults: []}
     highlight: lb1
 
@@ -62,12 +65,17 @@ beats:
     show: source
     lines: Show the port
     answer: {printed: Show the port}
+    choices:
+      - lb1:443
+      - h01:443 and h02:443
+      - {say: h01:8080 and h02:8080, right: true}
     reveal:
       to: Show the port
       show: output
       say: >-
         A delegated task still belongs to its host, runs once for each, and sees that host's
         variables. Only the connection goes elsewhere.
+      expect: {printed: {Show the port: ['h01:8080', 'h02:8080']}}
 
   - say: >-
       Facts that it sets go to the host too, unless you add `delegate_facts: true`. Here `pool` is

@@ -3,6 +3,9 @@ title: What the exit code tells you
 summary: Eight codes, each brought about, and what none of them says.
 chapter: Errors and exit codes
 order: 190
+minutes: 6
+notes: >-
+  Nobody needs to memorise these. The point is the takeaway: no code says who is out of service.
 
 inventory: |
   [web]
@@ -52,7 +55,7 @@ expect:
 beats:
   - say: >-
       A pipeline sees only the exit code, at the top right. 0 means that no host failed or was
-      unreachable. It does not mean that the work was done, as `end_play` has shown.
+      unreachable. It does not mean that the work was done.
     change: {faults: []}
     to: end
     expect: {exit_code: 0}
@@ -73,11 +76,13 @@ beats:
     to: start
     highlight: [h01, h05]
     answer: exit_code
-    reveal: Not 6, although the codes look like bits to add up. Nor will you see 3, which old pages give for unreachable hosts, or 8, which Ansible uses only inside.
+    reveal: >-
+      It is not 6, although the codes look like bits to add up. It is not 3 either, which old pages
+      give for unreachable hosts. You may meet 8, but rarely: it takes an `end_play` after the
+      budget was passed.
 
   - say: >-
-      No host is in trouble now, but `legacy.yml` has a typing mistake. Only h03 includes it, in
-      batch 2.
+      No host is in trouble now, but `legacy.yml` has a typo. Only h03 includes it, in batch 2.
     change:
       faults: []
       files:

@@ -3,6 +3,10 @@ title: Fatal only where it matters
 summary: Put up with a failed download, but never a failed migration.
 chapter: Stopping on failure
 order: 70
+minutes: 5
+notes: >-
+  Ask for a step in their own playbooks where half done is worse than not done. Migrations and
+  certificate swaps usually come up.
 
 inventory: |
   [web]
@@ -98,14 +102,14 @@ beats:
     reveal:
       to: Download the release
       say: >-
-        Fatal beats the budget, every time. With both on one play, the 19 does nothing, and one bad
+        `any_errors_fatal` wins every time. With both on one play, the 19 does nothing, and one bad
         download cancels the release.
       expect: {stopped: true}
 
   - takeaway: >-
-      Give the play a budget, and make a fatal block of the steps where partial progress is worse
-      than none. With the block alone, the same failed download costs one host, and the other five
-      are updated.
+      Give the play a budget, and put `any_errors_fatal` on a block around the steps where partial
+      progress is worse than none. With the block alone, the same failed download costs one host,
+      and the other five are updated.
     reset: true
     change:
       faults:

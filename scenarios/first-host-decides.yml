@@ -3,6 +3,9 @@ title: Stopping at a frozen host
 summary: An `end_play` with a `when`, which passed its test.
 chapter: Ending on purpose
 order: 150
+minutes: 5
+notes: >-
+  The author did test it. Ask why the test passed, and what second test would have caught it.
 
 inventory: |
   [web]
@@ -79,9 +82,9 @@ beats:
       say: The frozen host was updated, with no warning, and the exit code is 0.
 
   - say: >-
-      Here is the only trace. `end_play` acts on everyone, so Ansible runs it once, and asks its
-      `when` of the batch's first host only. That was h03, which said no. h04 was never asked.
-      `end_batch` works the same way.
+      Here is the only trace. `end_play` acts on everyone, so Ansible runs it once, and checks its
+      `when` on the first host of the batch only. That was h03, which is not frozen. Nobody looked
+      at h04. `end_batch` works the same way.
     to: h03@Stop at a frozen host
     show: output
 
@@ -97,8 +100,8 @@ beats:
     reveal:
       highlight: h04
       say: >-
-        `end_host` acts on one host, so each host is asked. h04 is safe, but the rollout did not
-        stop.
+        `end_host` acts on one host, so Ansible checks each host. h04 is safe, but the rollout did
+        not stop.
       expect: {pending: [h04]}
 
   - say: >-

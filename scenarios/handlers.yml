@@ -3,6 +3,10 @@ title: When does the restart come?
 summary: When handlers run, for which hosts, and how to flush them.
 chapter: Who runs what, and when
 order: 225
+minutes: 5
+notes: >-
+  This lesson is about when a handler runs. The chapter "Keeping the service up" is about how many
+  hosts it restarts at once.
 
 inventory: |
   [web]
@@ -82,7 +86,7 @@ beats:
       say: A failed host runs no handlers. h01 has the new file and the old process.
 
   - say: >-
-      It gets worse. You mend the prune and run the playbook again. The file is already right, so
+      It gets worse. You fix the prune and run the playbook again. The file is already right, so
       nothing changes and nothing is notified. The run is green, and h01 has still not restarted.
     change:
       faults: []

@@ -3,6 +3,9 @@ title: When the window closes
 summary: Time runs out mid-rollout. Where should you look at the clock?
 chapter: Ending on purpose
 order: 170
+minutes: 5
+notes: >-
+  Ask how long their slowest batch took last month. That is how early the last batch has to start.
 
 inventory: |
   [web]
@@ -74,15 +77,15 @@ beats:
     expect: {seconds: {at_least: 4200, at_most: 4259}, drained: [h03, h04]}
 
   - ask: >-
-      `end_play` is about to fire inside the block. It is often said that `always` runs no matter
-      what. Which hosts end up out of service?
+      `end_play` is about to fire inside the block. People say that `always` runs no matter what.
+      Which hosts end up out of service?
     answer: out_of_service
     reveal:
       to: h03@Stop after 23:00
       highlight: [h03, h04]
       say: >-
-        That is a myth. Recorded on ansible-core 2.20.3: `end_play`, `end_batch` and `end_host` all
-        skip `always`. Two hosts are stranded for the night, and no task has failed.
+        That is a myth. On ansible-core 2.20.3, `end_play`, `end_batch` and `end_host` all skip
+        `always`. Two hosts are stranded for the night, and no task has failed.
       expect: {stranded: [h03, h04], exit_code: 0}
 
   - say: >-

@@ -3,6 +3,10 @@ title: The failure budget
 summary: How `max_fail_percentage` counts, and what stops when it trips.
 chapter: Stopping on failure
 order: 40
+minutes: 5
+notes: >-
+  People remember the percentage and forget the word "more". Have them work out the number that
+  stops their own play at the first failure.
 
 inventory: |
   [web]
@@ -57,7 +61,7 @@ expect:
 beats:
   - say: >-
       Eight hosts go in batches of four, with a failure budget of 25%. A second play records the
-      release. Watch the budget meter on the right: it shows how much of the batch has failed.
+      release. Watch the budget meter, which shows how much of the batch has failed.
     change: {faults: []}
     lines: [serial, max_fail_percentage]
 
@@ -82,7 +86,7 @@ beats:
     expect: {failed: [h01]}
 
   - ask: >-
-      That will make two of four, and blow the budget. It is often taught that this ends only the
+      That will make two of four, and blow the budget. You may have heard that this ends only the
       play, and that later plays go on. On which hosts will this second play note the version?
     show: source
     lines: Record the release
@@ -90,8 +94,8 @@ beats:
     reveal:
       show: output
       say: >-
-        That later plays go on is a myth. Recorded on ansible-core 2.20.3: NO MORE HOSTS LEFT ends
-        the whole playbook. Do not count on a later play to clean up.
+        What you heard is a myth. On ansible-core 2.20.3, NO MORE HOSTS LEFT ends the whole
+        playbook, so do not count on a later play to clean up.
       expect: {plays: [Roll out the shop]}
 
   - say: >-
@@ -103,9 +107,9 @@ beats:
     expect: {stranded: [h03, h04], out_of_service: 4}
 
   - takeaway: >-
-      The budget is per batch, is tested after each task, and trips at strictly more. When it trips,
-      the whole batch stays where it is. So keep batches small: under the same faults, `serial: 1`
-      loses one host instead of four.
+      Ansible checks the budget after every task, one batch at a time. Go over it, and the whole
+      batch stays where it is. So keep batches small: under the same faults, `serial: 1` loses one
+      host instead of four.
     change: {set: {serial: 1}}
     compare: true
     expect: {out_of_service: [h01], stranded: []}

@@ -3,6 +3,10 @@ title: end_host, end_batch, end_play
 summary: One playbook, four verbs, and how far each one reaches.
 chapter: Ending on purpose
 order: 140
+minutes: 5
+notes: >-
+  Draw the four verbs as rings, one inside the other: role, host, batch, play. The playbook is
+  outside them all.
 
 inventory: |
   [web]

@@ -3,6 +3,10 @@ title: Silence, patch, re-enable
 summary: Three tidy plays, and one failure in the middle one.
 chapter: Stopping on failure
 order: 60
+minutes: 5
+notes: >-
+  Ask what else their first play switches off: backups, autoscaling, Ceph's rebalancing. Each has
+  the same problem.
 
 inventory: |
   [web]
@@ -72,8 +76,8 @@ beats:
     change: {faults: []}
 
   - say: >-
-      The first play has no `serial`, so it silences all six hosts in one go. The line just above
-      this text keeps count.
+      The first play has no `serial`, so it silences all six hosts in one go. From here on, nobody
+      gets paged for them.
     to: Silence alerts
     expect: {unguarded: 6}
 
@@ -92,7 +96,7 @@ beats:
       expect: {out_of_service: 2, ran: {Re-enable alerts: []}}
 
   - say: >-
-      The same trap has a worse form. For a short planned outage, a first play drains every host, a
+      The same trap can be worse. For a short planned outage, a first play drains every host, a
       second patches in batches, and a third returns them all. Nothing is fatal here, but both hosts
       of batch 2 will fail.
     change:

@@ -3,6 +3,10 @@ title: Does one failure stop it?
 summary: What Ansible does about a failed host when you have not said.
 chapter: Stopping on failure
 order: 30
+minutes: 5
+notes: >-
+  Take a show of hands first: who thinks that one failed host stops a rolling update? Most rooms say
+  yes.
 
 inventory: |
   [web]
@@ -45,8 +49,8 @@ expect:
 beats:
   - say: >-
       `max_fail_percentage` is a failure budget: how much of a batch may fail before Ansible stops.
-      Many guides say that it is 0 unless you set it. This play does not set it. Let us test the
-      claim, first with one host in each batch.
+      Many guides say that it is 0 unless you set it. This play does not set it. Let's test that,
+      first with one host in each batch.
     change:
       edit:
         - replace: 'serial: 2'
@@ -74,17 +78,18 @@ beats:
     answer: {ran: Deploy}
     reveal:
       say: >-
-        The default of 0 is a myth. Recorded on ansible-core 2.20.3: there is no default budget.
-        Each failed host drops out, and the rollout goes on without it.
+        The default of 0 is a myth. On ansible-core 2.20.3 there is no default budget at all. Each
+        failed host drops out, and the rollout goes on without it.
       expect: {stopped: false, ran: {Deploy: 6}}
 
   - say: >-
-      With no budget there is one rule: Ansible stops when every host of a batch has failed. A batch
-      of one always meets that rule, which is where the myth comes from.
+      With no budget there is one rule: Ansible stops when every host of a batch has failed. In a
+      batch of one, any failure does that, which is where the myth comes from.
 
   - say: >-
-      Here no batch did. Each failed host stayed drained, and the next batch was taken out on top of
-      it. `serial: 2` promised four hosts serving, and at the worst moment there were two.
+      Here one host in each batch survived. Each failed host stayed drained, and the next batch was
+      taken out on top of it. `serial: 2` promised four hosts serving, and at the worst moment there
+      were two.
     show: capacity
     expect: {out_of_service: [h01, h03, h05], lowest_serving: 2}
 
@@ -101,8 +106,8 @@ beats:
 
   - takeaway: >-
       There is no default failure budget, so set one in every play that has `serial`. The run now
-      stops in batch 1, with four hosts untouched. But look at h02, which is healthy and stranded.
-      The next lesson is about that.
+      stops in batch 1, with four hosts untouched. But look at h02. It is healthy, and the stop has
+      left it stranded.
     to: end
     highlight: h02
     expect: {failed: [h01], stranded: [h02], pending: 4}

@@ -3,6 +3,9 @@ title: Half a playbook
 summary: What `--tags`, `--skip-tags` and `--start-at-task` leave out.
 chapter: Running part of a playbook
 order: 240
+minutes: 5
+notes: >-
+  End by running `rollscope check --slices` on a playbook from the room, if someone will lend one.
 
 inventory: |
   [web]
@@ -59,7 +62,7 @@ expect:
 
 beats:
   - say: >-
-      In a full run, each task leans on an earlier one. The settings need the port, the restart
+      In a full run, each task depends on an earlier one. The settings need the port, the restart
       needs the settings, and the drain needs its return. Ansible knows none of this when you run
       only a part.
     change: {options: {skip_tags: null}}
@@ -104,7 +107,7 @@ beats:
       say: >-
         The jump applies to the first batch only, and batch 2 ran in full. In batch 1 nothing
         notified the handler, so those two hosts serve with the old settings. The exit code is 0.
-        (Recorded on 2.19.3.)
+        (This is how 2.19.3 behaves.)
       expect: {exit_code: 0, ran: {Drain from haproxy: [h03, h04]}}
 
   - say: >-

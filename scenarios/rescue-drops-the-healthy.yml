@@ -3,6 +3,10 @@ title: Rolling back with rescue
 summary: A `rescue` under `any_errors_fatal`. Who rolls back?
 chapter: Cleaning up
 order: 110
+minutes: 5
+notes: >-
+  The last surprise is the hardest to spot in real life. Compare the recap lines of h01 and h04
+  aloud.
 
 inventory: |
   [web]
@@ -102,9 +106,9 @@ beats:
     expect: {exit_code: 2, failed: []}
 
   - say: >-
-      The fix is to choose. If the run should stop, end the rescue with a `fail` task. If the others
-      should go on, drop `any_errors_fatal`. Here it is dropped, and under the same fault h03 rolls
-      back alone.
+      To fix it, decide what you want. If the run should stop, end the rescue with a `fail` task. If
+      the others should go on, drop `any_errors_fatal`. Here it is dropped, and under the same fault
+      h03 rolls back alone.
     change:
       edit:
         - replace: 'any_errors_fatal: true'

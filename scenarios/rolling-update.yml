@@ -3,6 +3,10 @@ title: A play, one batch at a time
 summary: What `serial` does to a play, and how to read this screen.
 chapter: Batches
 order: 10
+minutes: 5
+notes: >-
+  This lesson teaches the screen as much as `serial`. Give the room a moment to find the grid, the
+  task list and the gauge before you go on.
 
 inventory: |
   [web]
@@ -41,19 +45,19 @@ expect:
 
 beats:
   - say: >-
-      Six web servers sit behind a load balancer, and each needs a new release. The hosts are on the
-      left and the play's four tasks on the right. All six are pending (·): nothing has touched them
-      yet. `n` or PageDown goes on, and `p` or PageUp goes back.
+      Six web servers sit behind a load balancer, and each needs a new release. Each tile is a host,
+      and the list beside them is the play's four tasks. All six hosts are pending (·), because
+      nothing has touched them yet.
     expect: {pending: 6}
 
   - say: >-
-      One line makes this a rolling update. `serial: 2` cuts the hosts into batches of two. Each row
-      on the left is one batch.
+      One line makes this a rolling update. `serial: 2` cuts the hosts into batches of two. The grid
+      groups them that way.
     lines: serial
 
   - say: >-
       The first task takes h01 and h02 out of the load balancer. They are drained (○), so it is safe
-      to work on them. The gauge at the top shows the price: 4 of 6 are serving.
+      to work on them. The gauge at the top shows what that costs: 4 of 6 are serving.
     to: Drain from haproxy
     highlight: [h01, h02]
     expect: {drained: [h01, h02], lowest_serving: 4}
@@ -103,7 +107,7 @@ beats:
     expect: {failed: [h03], unreachable: [h02], stranded: [h04]}
 
   - takeaway: >-
-      With `serial`, the whole play runs once for each batch. What happens when a batch stops
-      halfway is the subject of this course. At any beat you can try your own idea: `f` fails the
-      selected host, `G` runs to the end, and `L` brings you back.
+      With `serial`, the whole play runs once for each batch. This course is about what happens when
+      a batch stops halfway. At any beat you can try your own idea: `f` fails the selected host, `G`
+      runs to the end, and `L` brings you back.
     reset: true

@@ -3,6 +3,9 @@ title: How often is once?
 summary: '`run_once` under `serial`, under `--limit`, and when it fails.'
 chapter: Who runs what, and when
 order: 210
+minutes: 5
+notes: >-
+  Ask whether their migration is safe to run three times. Many are, which is why nobody has noticed.
 
 inventory: |
   [web]
@@ -68,7 +71,7 @@ beats:
     reveal:
       highlight: [h01, h03, h05]
       say: >-
-        Each batch is a run of the whole play, so "once" means once a batch. The database was
+        Each batch is a run of the whole play, so "once" means once for each batch. The database was
         migrated three times.
       expect: {times: {Migrate the database: 3}}
 
@@ -135,7 +138,7 @@ beats:
     lines: Prepare the database
 
   - takeaway: >-
-      `run_once` means once a batch, on its first host, for better or worse. In a play of its own
-      there is one batch, so the migration runs a single time.
+      `run_once` means once for each batch, on that batch's first host. In a play of its own there
+      is one batch, so the migration runs a single time.
     to: h05@Return to service
     expect: {times: {Migrate the database: 1}, in_service: 6}

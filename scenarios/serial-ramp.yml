@@ -3,6 +3,10 @@ title: Start with a canary
 summary: Batch sizes as a number, a percentage or a list.
 chapter: Batches
 order: 20
+minutes: 5
+notes: >-
+  Ask who uses a percentage, and whether they know how many hosts it comes to today. Fleets grow,
+  and the number in the change request does not.
 
 inventory: |
   [web]
@@ -71,9 +75,14 @@ beats:
       A list gives each batch its own size. With `serial: [1, 3]`, one host would go first, then
       three, and six would remain. What are the sizes of all the batches?
     answer: batch_sizes
+    choices:
+      - 1, 3 and 6
+      - {say: '1, 3, 3 and 3', right: true}
+      - 1, 3, 1, 3, 1 and 1
     reveal:
       change: {set: {serial: [1, 3]}}
       say: The last size repeats until no host is left. It does not mean "and then the rest".
+      expect: {batch_sizes: [1, 3, 3, 3]}
 
   - say: >-
       To say "and then the rest", end the list with "100%". This is the classic ramp: one canary, a
@@ -98,8 +107,8 @@ beats:
 
   - say: >-
       Here is what the canary is for. This release is bad, and would fail its health check on every
-      host. h01 tries it alone, its whole batch has failed, and Ansible stops. Nine hosts never see
-      the release.
+      host. h01 tries it alone and fails. That is a whole batch, so Ansible stops. Nine hosts never
+      see the release.
     change:
       faults:
         - fail: web@Health check

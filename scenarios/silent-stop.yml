@@ -3,6 +3,9 @@ title: Who hears about the stop?
 summary: 'Two ways to stop a rollout on purpose: `end_play` and `fail`.'
 chapter: Ending on purpose
 order: 180
+minutes: 5
+notes: >-
+  Ask who, or what, reads the result of their rollouts. If it is a pipeline, it sees one number.
 
 inventory: |
   [web]
@@ -127,8 +130,8 @@ beats:
       to: h03@Return to service
       highlight: h04
       say: >-
-        After a failed `run_once` task, only the host that ran it goes on to `always`. Its
-        batch-mates are dropped where they stand.
+        After a failed `run_once` task, only the host that ran it goes on to `always`. The rest of
+        its batch just stops, so h04 is stranded.
       expect: {stranded: [h04]}
 
   - takeaway: >-

@@ -3,6 +3,10 @@ title: Waiting for the slowest host
 summary: linear, free and host_pinned on a timeline, with forks.
 chapter: Who runs what, and when
 order: 220
+minutes: 5
+notes: >-
+  Someone will ask which strategy is fastest. Here all three take about as long, and what differs is
+  how long each host is out.
 
 inventory: |
   [web]

@@ -3,6 +3,9 @@ title: Which tasks a tag reaches
 summary: Tags on a play, a block, a role, an import and an include.
 chapter: Running part of a playbook
 order: 230
+minutes: 5
+notes: >-
+  Imports are read before the run and includes during it. That one fact explains the first question.
 
 inventory: |
   [web]
@@ -81,8 +84,9 @@ beats:
       expect: {tasks: [Check the disk, Write settings, Set up nginx, Set up TLS, Include logging]}
 
   - say: >-
-      Two special names select by whether a task has any tag. `--tags tagged` is all that do, short
-      of `never`. `--tags untagged`, shown here, is the rest, along with `always`.
+      There are two special names. `--tags tagged` runs every task that has a tag, except those
+      tagged `never`. `--tags untagged`, shown here, runs the tasks with no tag, and those tagged
+      `always`.
     change: {options: {tags: untagged}}
     to: Install
     expect: {tasks: [Check the disk, Install]}

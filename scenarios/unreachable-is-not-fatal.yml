@@ -3,6 +3,10 @@ title: A host that is down
 summary: What the stop rules make of a host that does not answer.
 chapter: Stopping on failure
 order: 80
+minutes: 5
+notes: >-
+  This one surprises people who have used Ansible for years. Leave time for them to disbelieve it,
+  and to try `u` on another host.
 
 inventory: |
   [web]
@@ -68,8 +72,8 @@ beats:
     expect: {drained: [h01, h02, h03]}
 
   - ask: >-
-      "Deploy" will find h01 unreachable. Any error is fatal, says the playbook. Which hosts get as
-      far as their health check?
+      "Deploy" will find h01 unreachable. The playbook says that any error is fatal. Which hosts get
+      as far as their health check?
     answer: {ran: Health check}
     reveal:
       highlight: [h02, h03]
@@ -124,8 +128,8 @@ beats:
     lines: ['name: Ping', run_once]
 
   - takeaway: >-
-      Unreachable is not failed, and stops nothing, so check for it first. With h01 down, the run
-      now ends before any drain, and the five live hosts keep serving. h02 shows as failed only
-      because it ran the assert.
+      An unreachable host is not a failed one, and does not stop the run, so check for it first.
+      With h01 down, the run now ends before any drain, and the five live hosts keep serving. h02
+      shows as failed only because it ran the assert.
     to: Every host answered
     expect: {stopped: true, out_of_service: [], failed: [h02]}

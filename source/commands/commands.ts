@@ -4,6 +4,8 @@ import {
 	expectFlags,
 	handoutFlags,
 	jsonFlags,
+	lessonFlags,
+	routeFlags,
 	recordFlags,
 	replayFlags,
 	screenFlags,
@@ -31,7 +33,7 @@ export const defaultCommand: Command = {
 		['Step through a playbook, and break it with keys', 'site.yml -i hosts.ini'],
 		['With no inventory', 'site.yml --hosts 12 --set serial=3'],
 	],
-	flags: [screenFlags, jsonFlags, ...setupFlags],
+	flags: [screenFlags, lessonFlags, jsonFlags, ...setupFlags],
 	load: async () => import('./open/open.js'),
 };
 
@@ -108,9 +110,9 @@ export const commands = new Map<string, Command>([
 			summary: 'list the lessons, or the scenarios in a folder',
 			examples: [
 				['List the lessons and challenges', 'lessons'],
-				['The same, for a script', 'lessons --json'],
+				['Plan a class of an hour and a half', 'lessons --route 90-minutes'],
 			],
-			flags: [jsonFlags],
+			flags: [routeFlags, jsonFlags],
 			load: async () => import('./lessons/lessons.js'),
 		},
 	],

@@ -26,7 +26,8 @@ export type CommandContext = {
 const chunkLength = 65_536;
 
 async function write(text: string): Promise<void> {
-	// Node's stream for a file takes a short write for a whole one, so a disk that filled up midway would go unnoticed.
+	// Node's stream for a file takes a short write for a whole one, so a disk that filled up midway
+	// would go unnoticed.
 	if (fstatSync(process.stdout.fd).isFile()) {
 		writeFileSync(process.stdout.fd, text);
 		return;

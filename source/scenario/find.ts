@@ -35,6 +35,12 @@ function scenariosIn(folder: string, disk: Disk): SourceFile[] {
 		.filter(file => isScenario(file));
 }
 
+/** The scenarios in the same folder as one, itself among them. */
+export function scenariosBeside(file: SourceFile, machine: Machine): SourceFile[] {
+	const folder = path.dirname(file.path);
+	return scenariosIn(folder, new Disk({machine, folder}));
+}
+
 export const bundledScenarioFiles = (machine: Machine): SourceFile[] =>
 	scenariosIn(machine.lessonsFolder, new Disk({machine, folder: machine.lessonsFolder}));
 

@@ -12,6 +12,7 @@ import {asOneParagraph, readBeats, readExpectations, readScene} from './course/r
 import type {Challenge, Scenario} from './scenario.js';
 import type {ScenarioData} from './schema.js';
 import {validate} from './validate.js';
+import {filesToRepair} from './course/repair.js';
 
 function folderOf(document: Document, written: ScenarioData['folder'], machine: Machine): string {
 	const {path: file} = document.file;
@@ -35,11 +36,30 @@ function folderOf(document: Document, written: ScenarioData['folder'], machine: 
 function readChallenge(
 	document: Document,
 	setup: Setup,
-	{goal, wins_when, allow, hints = [], solution}: NonNullable<ScenarioData['challenge']>,
+	{
+		goal,
+		wins_when,
+		repair,
+		allow = {},
+		hints = [],
+		solution,
+	}: NonNullable<ScenarioData['challenge']>,
 ): Challenge {
+	if (!wins_when && !repair) {
+		throw new InputError('A challenge needs "wins_when" or "repair".', {
+			at: document.placeOfKey(['challenge']),
+			hint: 'For example, "wins_when: {stranded: 2}" or "repair: [stranded]".',
+		});
+	}
+
+	if (repair) {
+		placingErrorsAt(document.placeOfKey(['challenge', 'repair']), () => filesToRepair(setup));
+	}
+
 	return {
 		goal: asOneParagraph(goal),
 		winsWhen: readExpectations(document, ['challenge', 'wins_when'], wins_when),
+		repair,
 		allow: {
 			faults: allow.faults ?? [],
 			mostFaults: allow.most_faults,
@@ -99,6 +119,8 @@ export function loadScenario(file: SourceFile, machine: Machine): Scenario {
 		summary: data.summary,
 		chapter: data.chapter,
 		order: data.order,
+		minutes: data.minutes,
+		notes: data.notes && asOneParagraph(data.notes),
 		file,
 		setup,
 		expect: readExpectations(document, ['expect'], data.expect),

@@ -21,10 +21,15 @@ export type ScenarioBeat = {
 	readonly lines?: Placed<readonly string[]>;
 };
 
+export type Choice = {readonly text: string; readonly isRight: boolean; readonly because?: string};
+
 /** One press of the clicker. A question and its answer are two. */
 export type Beat = ScenarioBeat & {
 	readonly kind: 'say' | 'question' | 'answer' | 'takeaway';
 	readonly text?: string;
+	readonly notes?: string;
+	/** A question and its answer both have these. */
+	readonly choices?: readonly Choice[];
 	readonly setup: Setup;
 	/** Whether its run is a new one, which opens at its start. */
 	readonly restarts: boolean;
@@ -38,6 +43,8 @@ export type Beat = ScenarioBeat & {
 export type Challenge = {
 	readonly goal: string;
 	readonly winsWhen: readonly Expectation[];
+	/** With these, the learner edits the playbook until the sweep finds none of them. */
+	readonly repair?: readonly string[];
 	readonly allow: {
 		readonly faults: ReadonlyArray<Fault['kind']>;
 		readonly mostFaults?: number;
@@ -54,6 +61,7 @@ export type Heading = {
 	readonly summary?: string;
 	readonly chapter?: string;
 	readonly order?: number;
+	readonly minutes?: number;
 };
 
 export type Scenario = Heading & {
@@ -64,6 +72,9 @@ export type Scenario = Heading & {
 	readonly opening: ScenarioBeat;
 	readonly beats: readonly Beat[];
 	readonly challenge?: Challenge;
+	readonly notes?: string;
+	/** Where the learner's own copy of a repair challenge lies, once one has been made. */
+	readonly workFolder?: string;
 	/**
 	 * Whether flags have changed its runs, so that a beat may point at a task that is no longer
 	 * reached.

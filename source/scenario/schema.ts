@@ -8,6 +8,7 @@ import {measures, type Measure, type MeasureName} from './measures.js';
 import {rulesSchema} from './rule-schema.js';
 import {formatVersion, sceneViews} from './scenario.js';
 import {floorForm} from '../setup/floors.js';
+import {findingKinds} from '../check/findings/index.js';
 
 const text = z.string().min(1);
 const oneOrMore = z.union([text, z.array(text)]);
@@ -129,7 +130,7 @@ const run = {
 export const changesSchema = some(run).meta({id: 'changes'});
 
 const scene = {
-	to: text.describe('start, end, batch N, step N, or just after [HOST@]TASK'),
+	to: text.describe('start, end, batch N, step N, or just after [next] [HOST@]TASK'),
 	show: z.enum(sceneViews).describe('The view'),
 	highlight: oneOrMore.describe('Hosts, or a pattern'),
 	lines: z
@@ -140,6 +141,7 @@ const scene = {
 const telling = {
 	...scene,
 	say: narration.describe('The narration'),
+	notes: text.describe('For the speaker, and not for the room'),
 	reset: z.boolean().describe("Go back to the scenario's own run first"),
 	change: changesSchema.describe('Start a new run, with these changed'),
 	inject: faults.describe('Add these faults, and stay in place'),
@@ -149,23 +151,39 @@ const telling = {
 	expect: expect.describe('What the narration claims of this moment'),
 };
 
+const choiceText = z.union([text.max(120), z.number()]);
+const choice = z.union([
+	choiceText,
+	z.strictObject({
+		say: choiceText,
+		right: z.boolean().optional(),
+		because: narration.optional().describe('What a learner who chooses it is told'),
+	}),
+]);
+
 const beat = some({
 	...telling,
 	attempt: changesSchema.describe('Try a run that Ansible refuses to start, and show its message'),
 	ask: narration.describe('A question for the room'),
 	answer: query.describe('The measure that answers it'),
+	choices: z.array(choice).min(2).max(9).describe('Answers to choose from'),
 	reveal: z.union([narration, some(telling)]).describe('What goes with the answer'),
 	takeaway: narration.describe('What to remember'),
 });
 
 const challenge = z.strictObject({
 	goal: narration,
-	wins_when: expect,
+	wins_when: expect.optional(),
+	repair: z
+		.array(z.enum(findingKinds))
+		.min(1)
+		.optional()
+		.describe('The learner edits the playbook until the sweep has no finding of these kinds'),
 	allow: some({
 		faults: z.array(z.enum(Object.keys(faultForms) as Array<Fault['kind']>)),
 		most_faults: z.int().min(1),
 		settings: z.array(z.enum([...settableKeywords, 'forks', 'limit', 'tags', 'skip_tags'])),
-	}),
+	}).optional(),
 	hints: z.array(narration).optional(),
 	solution: z.strictObject({say: narration, change: changesSchema}),
 });
@@ -179,6 +197,8 @@ export const scenarioSchema = z
 			summary: text.describe('One line for the picker'),
 			chapter: text.describe('The heading that the picker lists it under'),
 			order: z.number().describe('Its place in the picker'),
+			minutes: z.int().min(1).max(1440).describe('How long it takes with a class'),
+			notes: text.describe('For the speaker, before the first beat'),
 			folder: z
 				.union([text, z.literal(false)])
 				.describe(

@@ -8,6 +8,7 @@ import type {Lesson} from './lesson/lesson.js';
 import type {SaveRequest} from './lesson/saving.js';
 import type {Overlay} from './overlay.js';
 import type {SweepCursor} from './sweep-view.js';
+import type {Narration} from './lesson/narration.js';
 
 /** In the order of their tabs and number keys. ui/views.ts says how each is drawn. */
 export const viewNames = [
@@ -31,6 +32,8 @@ export type Request =
 	| {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'}
 	| {readonly kind: 'picker'; readonly isDone: boolean}
 	| {readonly kind: 'save-answers'}
+	/** Open the files of a repair challenge in the learner's editor. */
+	| {readonly kind: 'edit'}
 	| SaveRequest;
 
 /**
@@ -40,11 +43,13 @@ before all others.
 export type Guide = {
 	readonly title: string;
 	readonly note?: string;
-	readonly paragraphs: readonly string[];
+	readonly paragraphs: readonly Narration[];
 	/** Highlighted hosts by name, and lines of a file by its `SourceFile.name`. */
 	readonly hosts?: ReadonlySet<string>;
 	readonly source?: {readonly file: string; readonly from: number; readonly to: number};
 	readonly bindings: readonly Binding[];
+	/** What a click on a host does, where that answers a question. */
+	readonly onPick?: (session: Session, host: Host) => Session;
 };
 
 export type Session = {

@@ -49,7 +49,8 @@ function serve(request: Request, controls: Controls, store: Store, record: Recor
 			break;
 		}
 
-		case 'picker': {
+		case 'picker':
+		case 'edit': {
 			controls.leave(exitCodes.ok);
 			break;
 		}

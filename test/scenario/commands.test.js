@@ -96,7 +96,7 @@ test('a handout has the frames, questions, answers and playbooks', async () => {
 	const text = readFileSync(path.join(folder, 'out.md'), 'utf8');
 	expect(text).toMatch(/^# Stop at the first failure\n/);
 	expect(text).toMatch(
-		/\*\*Predict:\*\* h03 fails[^#]+## Beat 5\n\n```text\n[^`]+▲ h04[^`]+```\n\n\*\*Answer:\*\* h03 and h04\./,
+		/\*\*Predict:\*\* h03 fails[^#]+## Beat 5\n\n```text\n[^`]+▲ h04[^`]+```\n\nWhich hosts[^?]+\? \*\*Answer:\*\* h03 and h04\./,
 	);
 	expect(text.match(/^```yaml$/gm)).toHaveLength(2);
 });

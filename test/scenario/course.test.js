@@ -5,12 +5,12 @@ import {beatSessions, openScenario} from '../../source/session/lesson/open.js';
 import {momentOf} from '../../source/session/session.js';
 import {bundledScenarios} from '../../tools/course/runs.js';
 import {displayOf, frame, press} from '../helpers/screen.js';
-import {bundled, reportOf} from './helpers.js';
+import {bundled, captionOf, reportOf} from './helpers.js';
 
 const lessonNames =
 	`rolling-update serial-ramp no-budget max-fail-percentage any-errors-fatal monitoring-stays-off fatal-block unreachable-is-not-fatal
 	block-always always-hides-the-budget rescue-drops-the-healthy meta-verbs first-host-decides already-up-to-date maintenance-window silent-stop
-	clear-host-errors exit-codes delegation run-once strategies handlers tags partial-runs`.split(
+	clear-host-errors exit-codes delegation run-once strategies handlers restart-handler quorum tags partial-runs`.split(
 		/\s+/,
 	);
 
@@ -42,14 +42,15 @@ test('any-errors-fatal is six hosts in twos, with a failed health check on h03',
 	]);
 });
 
-test('`lessons` lists the course in order, then five challenges and free play', async () => {
+test('`lessons` lists the course in order, then the challenges, the repairs and free play', async () => {
 	const {stdout} = await capture(['lessons', '--json'], {folder: '/nowhere'});
 	const entries = JSON.parse(stdout);
 	const names = entries.map(({name}) => name);
 	expect(entries[0]).toEqual({name: 'rolling-update', title: 'A play, one batch at a time'});
-	expect(names.slice(0, 24)).toEqual(lessonNames);
-	expect(names.slice(24).map(name => name.split('-')[0])).toEqual([
+	expect(names.slice(0, lessonNames.length)).toEqual(lessonNames);
+	expect(names.slice(lessonNames.length).map(name => name.split('-')[0])).toEqual([
 		...Array.from({length: 5}, () => 'challenge'),
+		...Array.from({length: 3}, () => 'repair'),
 		'demo',
 		'sandbox',
 	]);
@@ -69,7 +70,7 @@ describe.each(scripted)('%s', (_, scenario) => {
 			expect(text.split('\n')).toHaveLength(24);
 			expect(text).not.toContain('…');
 			expect(narration).toHaveLength(5);
-			expect(words(narration.join(' '))).toEqual(words(guide.paragraphs.join(' ')));
+			expect(words(narration.join(' '))).toEqual(words(captionOf({guide}).join(' ')));
 			session = press(session, 'PageDown', small);
 		}
 	});
@@ -84,15 +85,15 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 			expect(kinds.indexOf('takeaway')).toBe(kinds.length - 1);
 		});
 
-		test('lasts three to five minutes: read aloud at 140 words a minute, with 6 s to look at each beat and 25 s for each question', () => {
+		test('lasts three minutes or more, and no longer than it says: read aloud at 140 words a minute, with 6 s to look at each beat and 25 s for each question', () => {
 			const seconds = beatSessions(scenario).map(
 				({guide}, index) =>
-					(words(guide.paragraphs.join(' ')).length * 60) / 140 +
+					(words(captionOf({guide}).join(' ')).length * 60) / 140 +
 					(scenario.beats[index].kind === 'question' ? 25 : 6),
 			);
 			const minutes = seconds.reduce((sum, each) => sum + each) / 60;
 			expect(minutes).toBeGreaterThanOrEqual(3);
-			expect(minutes).toBeLessThanOrEqual(5);
+			expect(minutes).toBeLessThanOrEqual(scenario.minutes);
 		});
 
 		test('asks about a run before it has ended or stranded a host', () => {
@@ -112,7 +113,12 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 describe.each([
 	['challenge-quiet-stranding', 'n m 1', 'n f', 'the run ended with exit code 2'],
 	['challenge-beat-the-budget', 'w 5 2', 'w 4 1', 'h01 and h02 ran "Deploy"'],
-	['challenge-half-capacity', 'n u', 'n f', 'the fewest hosts serving at once was 9 of 12'],
+	[
+		'challenge-half-capacity',
+		'n u',
+		'n Down Down Down Down u',
+		'at its lowest, web had 9 of 12 serving',
+	],
 	['challenge-monitoring-off', 'n f', 'b b n f', 'h02 ended with a guard off'],
 	[
 		'challenge-strand-no-one',
@@ -140,8 +146,12 @@ describe.each([
 	});
 
 	test('starts with any key that moves the run, and once solved counts as done', () => {
-		const solved = press(openScenario(bundled(name), true), `G g ${solution} 1 G`, small);
-		expect(solved.guide.paragraphs[0]).toContain('Solved!');
+		const solved = press(
+			openScenario(bundled(name), {hasPicker: true}),
+			`G g ${solution} 1 G`,
+			small,
+		);
+		expect(captionOf(solved)[0]).toContain('Solved!');
 		expect(press(solved, 'Esc', small).request).toEqual({kind: 'picker', isDone: true});
 	});
 
@@ -164,7 +174,7 @@ test.each([
 	['challenge-half-capacity', 'v Right v u', 'You have 1 fault to spend'],
 	['challenge-monitoring-off', 'n u', 'You may inject only fail.'],
 ])('%s refuses the shortcut %s', (name, keys, reason) => {
-	expect(press(openScenario(bundled(name)), `n ${keys} G`).guide.paragraphs[0]).toContain(
+	expect(captionOf(press(openScenario(bundled(name)), `n ${keys} G`))[0]).toContain(
 		`Against the rules: ${reason}`,
 	);
 });

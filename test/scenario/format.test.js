@@ -9,7 +9,7 @@ import {scenarioSchema} from '../../source/scenario/schema.js';
 import {beatSessions} from '../../source/session/lesson/open.js';
 import {temporaryProject} from '../helpers/cli.js';
 import {fatalRollout} from '../helpers/screen.js';
-import {complaintOf, head, reportOf, scenarioOf} from './helpers.js';
+import {captionOf, complaintOf, head, reportOf, scenarioOf} from './helpers.js';
 
 const outage = `${head}faults:\n  - fail: h03@Health check\n`;
 
@@ -42,13 +42,13 @@ test('a lesson written in format 1, with every key, still plays as it did', asyn
 	expect([exitCode, stderr]).toEqual([0, 'The outcome is the expected one.\n']);
 	const sessions = beatSessions(scenarioNamed(frozen('written-in-format-1.yml')));
 	expect(
-		sessions.map(({view, position, guide}) => [view, position, ...guide.paragraphs].join(' | ')),
+		sessions.map(session => [session.view, session.position, ...captionOf(session)].join(' | ')),
 	).toEqual([
 		'source | 0 | The start.',
 		'hosts | 12 | Predict: Who is out?',
-		'hosts | 25 | Answer: h03 and h04. | These.',
+		'hosts | 25 | Who is out? Answer: h03 and h04. | These.',
 		'hosts | 12 | Predict: Who deploys, if it is interrupted?',
-		'compare | 13 | Answer: h01. | Only one.',
+		'compare | 13 | Who deploys, if it is interrupted? Answer: h01. | Only one.',
 		'compare | 4',
 		expect.stringContaining('hosts | 2 | It does not start. | Ansible refuses: exit code 4'),
 		'recap | 25 | Takeaway: The end.',
@@ -243,7 +243,7 @@ test.each([
 	['beats:\n  - lines: any_error_fatal', 5, 'No line of the project holds'],
 	['beats:\n  - lines: site.yml:900', 5, 'has no such lines'],
 	['beats:\n  - show: timline', 5, 'Did you mean "timeline"?'],
-	['beats:\n  - ask: Who?', 5, 'needs the measure that answers it'],
+	['beats:\n  - choices: [{say: a, right: true}, b]', 5, 'goes with a question'],
 	['beats:\n  - ask: Who?\n    answer: h04', 6, '"answer" takes exit_code, '],
 	['beats:\n  - ask: Who?\n    answer: {ran: Deplyo}', 6, 'Did you mean "Deploy"?'],
 	['beats:\n  - say: One\n    ask: Two\n    answer: failed', 6, 'start a new beat'],

@@ -4,6 +4,7 @@ import {capture} from '../../source/commands/capture.js';
 import {loadScenario} from '../../source/scenario/load.js';
 import {openScenario} from '../../source/session/lesson/open.js';
 import {fatalRollout} from '../helpers/screen.js';
+import {captionText} from '../../source/session/lesson/narration.js';
 
 /** The start of a scenario on the six hosts of `fatalRollout`. */
 export const head = 'rollscope: 1\nplaybook: site.yml\ninventory: hosts.ini\n';
@@ -36,3 +37,6 @@ export async function reportOf(args, folder = '/nowhere') {
 	const {stdout} = await capture(['run', ...args, '--json'], {folder});
 	return JSON.parse(stdout);
 }
+
+/** The paragraphs of a session's caption, as plain words. */
+export const captionOf = ({guide}) => guide.paragraphs.map(paragraph => captionText([paragraph]));

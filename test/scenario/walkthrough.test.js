@@ -3,15 +3,16 @@ import {expect, test} from 'vitest';
 import {alterScenario} from '../../source/scenario/alter-runs.js';
 import {beatSessions, openScenario} from '../../source/session/lesson/open.js';
 import {displayOf, frame, legendOf, press} from '../helpers/screen.js';
-import {bundled, head, scenarioOf} from './helpers.js';
+import {bundled, captionOf, head, scenarioOf} from './helpers.js';
 
 const small = displayOf('80x24');
 const start = () => openScenario(bundled('any-errors-fatal'));
 const shown = keys => frame(press(start(), keys, small), small);
-const answerOf = text => beatSessions(scenarioOf(head + text))[1].guide.paragraphs[0];
+const answerOf = text => captionOf(beatSessions(scenarioOf(head + text))[1])[0];
 
 test('n, p, PageDown and PageUp move by beats, and stop at either end', () => {
 	expect(shown('n PageDown n PageUp p')).toBe(shown('n'));
+	expect(shown('Space Right Right Left')).toBe(shown('n n'));
 	expect(shown('p p')).toBe(shown(''));
 	expect(shown('n '.repeat(12))).toContain('That was the last beat.');
 });
@@ -22,10 +23,10 @@ test('a question hides its answer until the next beat', () => {
 });
 
 test('a key that changes the run leaves the script, and L comes back to the same beat', () => {
-	const asked = shown('n n Right f G');
+	const asked = shown('n n l f G');
 	expect(legendOf(asked)).toEqual({pending: 2, 'in-service': 2, failed: 2});
 	expect(asked).not.toContain('Stop at the first failure');
-	expect(shown('n n Right f G L')).toBe(shown('n n'));
+	expect(shown('n n l f G L')).toBe(shown('n n'));
 });
 
 test('a clicker that left the script by accident comes back one click past the recap', () => {
@@ -38,7 +39,7 @@ test('off the script, n moves by tasks', () => {
 });
 
 test('looking around keeps the narration', () => {
-	expect(shown('n n Right 3 Enter Enter')).toContain('Batch 2 is drained');
+	expect(shown('n n l 3 Enter Enter')).toContain('Batch 2 is drained');
 });
 
 test.each([
@@ -58,7 +59,7 @@ test.each([
 ])('the engine answers %s', (measure, answer) => {
 	expect(
 		answerOf(`faults: [fail: h03@Health check]\nbeats:\n  - {ask: Well?, answer: ${measure}}`),
-	).toBe(`Answer: ${answer}.`);
+	).toBe(`Well? Answer: ${answer}.`);
 });
 
 test('the answer follows the run when a flag changes it', () => {
@@ -66,14 +67,14 @@ test('the answer follows the run when a flag changes it', () => {
 		...setup,
 		options: {set: {serial: 3}},
 	}));
-	expect(beatSessions(scenario)[4].guide.paragraphs[0]).toBe('Answer: h01, h02 and h03.');
+	expect(captionOf(beatSessions(scenario)[4])[0]).toContain('Answer: h01, h02 and h03.');
 });
 
 test('a claim that the playbook no longer bears out is flagged on screen', () => {
 	const session = openScenario(
 		scenarioOf(`${head}beats:\n  - {say: All is lost., to: end, expect: {failed: 6}}`),
 	);
-	expect(session.guide.paragraphs).toEqual([
+	expect(captionOf(session)).toEqual([
 		'Out of date: failed should be 6 hosts, not 0 hosts.',
 		'All is lost.',
 	]);
@@ -98,14 +99,18 @@ test('the longest narration that a beat may have is shown whole at 80x24', () =>
 
 test('no keys break a lesson or a challenge', () => {
 	const key = fc.constantFrom(
-		...'n n n p L L H f u m w z G g b Space Enter Esc Down Right 1 2 3 6 s'.split(' '),
+		...'n n n p L L H f u m w z G g b Space Enter Esc Down Right Left a v # O 1 2 3 6 s'.split(' '),
 	);
 	fc.assert(
 		fc.property(
 			fc.constantFrom('exit-codes', 'handlers', 'challenge-half-capacity'),
 			fc.array(key, {maxLength: 40, size: 'max'}),
 			(name, keys) => {
-				const session = press(openScenario(bundled(name), true), keys.join(' '), small);
+				const session = press(
+					openScenario(bundled(name), {hasPicker: true}),
+					keys.join(' '),
+					small,
+				);
 				expect(frame(session, small).split('\n')).toHaveLength(24);
 			},
 		),

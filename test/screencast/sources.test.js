@@ -15,10 +15,11 @@ import {
 	press,
 } from '../helpers/screen.js';
 import {castOf, failingRun, flowed, record} from './helpers.js';
+import {captionText} from '../../source/session/lesson/narration.js';
 
 const captionsOf = name =>
 	beatSessions(scenarioNamed(name)).map(({guide}) =>
-		flowed(guide.paragraphs.join(' ')).replaceAll(' ', ''),
+		flowed(captionText(guide.paragraphs)).replaceAll(' ', ''),
 	);
 const squashed = text => flowed(text).replaceAll(' ', '');
 

@@ -135,7 +135,7 @@ test('the compact layout has the grid, the legend and the caption', () => {
 test('a guide takes the sentences and the keys that it binds', () => {
 	const guide = {
 		title: 'A lesson',
-		paragraphs: ['Watch h03.'],
+		paragraphs: [{text: 'Watch h03.'}],
 		source: {file: 'site.yml', from: 4, to: 5},
 		bindings: [
 			{label: 'n', help: 'next', actions: {n: session => ({...session, guide: undefined})}},

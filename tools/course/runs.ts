@@ -79,6 +79,10 @@ function trialOf(setup: Setup): Invocation {
 		files: set ? withKeywords(files, openTimeline(setup)) : files,
 		args: toArguments({
 			...setup,
+			// These say how rollscope counts, and mean nothing to Ansible.
+			services: undefined,
+			minServing: undefined,
+			drained: undefined,
 			options,
 			answers: [...setup.answers, ...(clock ? clockFacts(openTimeline(setup)) : [])],
 		}),

@@ -19,7 +19,10 @@ function targetOf(args: Arguments, context: CommandContext) {
 export const findTarget = (args: Arguments, context: CommandContext): Found | undefined =>
 	targetOf(args, context).found;
 
-/** The one scenario that a command names, with its flags added. Only then is the schema library loaded. */
+/**
+ * The one scenario that a command names, with its flags added. Only then is the schema library
+ * loaded.
+ */
 export async function readScenario(
 	args: Arguments,
 	context: CommandContext,
@@ -51,7 +54,10 @@ export async function readScenario(
 	return target.scenario;
 }
 
-/** An error from the run of a command's scenario, pointed at the line of the scenario that led to it. */
+/**
+ * An error from the run of a command's scenario, pointed at the line of the scenario that led to
+ * it.
+ */
 export async function placeInScenario(error: unknown, args: Arguments): Promise<unknown> {
 	const scenario = targets.get(args)?.scenario;
 	if (!scenario || !(error instanceof InputError)) {

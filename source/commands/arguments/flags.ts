@@ -2,7 +2,10 @@ import {answerForms} from '../../setup/answer-flags.js';
 import {faultForms} from '../../setup/fault-flags.js';
 import {floorForm} from '../../setup/floors.js';
 
-/** A flag with `value` takes one, and may be repeated. One without `help` is accepted but not listed. */
+/**
+ * A flag with `value` takes one, and may be repeated. One without `help` is accepted but not
+ * listed.
+ */
 export type Flag = {
 	readonly short?: string;
 	readonly aliases?: readonly string[];
@@ -159,10 +162,30 @@ export const replayFlags: FlagGroup = {
 
 export const jsonFlags: FlagGroup = {title: 'Output', flags: {json: {help: 'print JSON'}}};
 
+const workIn: Flag = {value: 'FOLDER', help: 'keep your copy of a repair challenge here'};
+
 export const expectFlags: FlagGroup = {
 	title: 'Scenarios',
 	flags: {
 		expect: {help: 'exit 0 if the outcome is the one that the scenario expects, and 1 if not'},
+		'work-in': {...workIn, help: 'judge your copy of a repair challenge, which is kept here'},
+	},
+};
+
+export const routeFlags: FlagGroup = {
+	title: 'Routes',
+	flags: {
+		route: {value: 'NAME', help: 'only the lessons of a route: 30-minutes, 90-minutes or full-day'},
+	},
+};
+
+export const lessonFlags: FlagGroup = {
+	title: 'Lessons',
+	flags: {
+		...routeFlags.flags,
+		beat: {value: 'N', help: 'open the lesson at this beat'},
+		notes: {help: "show the speaker's notes"},
+		'work-in': workIn,
 	},
 };
 

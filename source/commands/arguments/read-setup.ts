@@ -149,7 +149,10 @@ export function withFlags(setup: Setup, args: Arguments): Setup {
 	};
 }
 
-/** The run that a command's arguments ask for. This is the one place that decides what a positional argument names. */
+/**
+ * The run that a command's arguments ask for. This is the one place that decides what a positional
+ * argument names.
+ */
 export async function readSetup(args: Arguments, context: CommandContext): Promise<Setup> {
 	if (args.positionals.length === 0) {
 		throw usageError(

@@ -5,10 +5,14 @@ import {findTarget, readScenario} from '../arguments/find-target.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import type {ScreenOptions} from '../../terminal/with-terminal.js';
 import {namesLog, readChoice, readSetup} from '../arguments/read-setup.js';
+import {usageError} from '../../setup/fault-flags.js';
 
 export const listingFlags = ['list-hosts', 'list-tasks', 'list-tags', 'syntax-check'];
 
-/** `rollscope PLAYBOOK`, a scenario or a folder of them: the screen, where there is a terminal for it. */
+/**
+ * `rollscope PLAYBOOK`, a scenario or a folder of them: the screen, where there is a terminal for
+ * it.
+ */
 export default async function open(args: Arguments, context: CommandContext): Promise<number> {
 	if (await namesLog(args, context)) {
 		const {default: replay} = await commands.get('replay')!.load();
@@ -17,7 +21,7 @@ export default async function open(args: Arguments, context: CommandContext): Pr
 
 	const screen = readScreenOptions(args);
 	const isBare = args.positionals.length === 0 && !args.has('inventory');
-	if (isBare && !context.isInteractive) {
+	if (isBare && !context.isInteractive && !args.has('route')) {
 		const {helpFor} = await import('../arguments/help.js');
 		await context.print([helpFor(defaultCommand)]);
 		return 0;
@@ -26,9 +30,13 @@ export default async function open(args: Arguments, context: CommandContext): Pr
 	const target = findTarget(args, context);
 	if (!wantsScreen(args, context)) {
 		const {default: perform} = await commands
-			.get(target?.kind === 'folder' ? 'lessons' : 'run')!
+			.get(isBare || target?.kind === 'folder' ? 'lessons' : 'run')!
 			.load();
 		return perform(args, context);
+	}
+
+	if (args.has('beat') && target?.kind !== 'file') {
+		throw usageError('--beat needs a lesson.', 'For example: rollscope any-errors-fatal --beat 4');
 	}
 
 	if (isBare || target?.kind === 'folder') {
@@ -41,8 +49,14 @@ export default async function open(args: Arguments, context: CommandContext): Pr
 		);
 	}
 
+	const scenario = await readScenario(args, context);
+	if (scenario) {
+		const {openNamed} = await import('./picker.js');
+		return openNamed(scenario, args, context, screen);
+	}
+
 	const {explore} = await import('./show-session.js');
-	return explore((await readScenario(args, context)) ?? (await readSetup(args, context)), screen);
+	return explore(await readSetup(args, context), screen);
 }
 
 export const readScreenOptions = (args: Arguments): ScreenOptions => ({

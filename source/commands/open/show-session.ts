@@ -10,7 +10,6 @@ import {openTimeline, type Timeline} from '../../timeline/timeline.js';
 import {warningsAt} from '../../timeline/warnings.js';
 import {exitCodes} from '../../base/input-error.js';
 import type {Scenario} from '../../scenario/scenario.js';
-import {openScenario} from '../../session/lesson/open.js';
 import {openSession, type Session} from '../../session/session.js';
 import {showLive, type LiveOptions} from '../../terminal/live.js';
 import type {ScreenOptions} from '../../terminal/with-terminal.js';
@@ -37,7 +36,10 @@ function farewell(timeline: Timeline, command: string | undefined): string {
 		.join('\n');
 }
 
-/** The files that a scenario has inline are on no disk, so its run is reproduced through the scenario. */
+/**
+ * The files that a scenario has inline are on no disk, so its run is reproduced through the
+ * scenario.
+ */
 async function commandFor(timeline: Timeline, scenario?: Scenario): Promise<string | undefined> {
 	if (timeline.setup.isLogAlone) {
 		return undefined;
@@ -85,7 +87,8 @@ export async function showSession(
 	const reports = await Promise.all(recordings);
 	process.stdout.write(reports.join(''));
 	const {timeline, request, lesson, undo} = session;
-	const hasNothingToSay = request?.kind === 'picker' || (lesson && undo.length === 0);
+	const comesBack = request?.kind === 'picker' || request?.kind === 'edit';
+	const hasNothingToSay = comesBack || (lesson && undo.length === 0);
 	if (exitCode === exitCodes.ok && !hasNothingToSay && !isRunning(timeline)) {
 		warnOf(warningsAt(timeline.at(Infinity)), {warn: text => process.stderr.write(`${text}\n`)});
 		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));
@@ -94,10 +97,8 @@ export async function showSession(
 	return {session, exitCode};
 }
 
-/** Steps through a run, or a scenario, on the terminal. */
-export async function explore(subject: Setup | Scenario, options: ScreenOptions): Promise<number> {
-	const {exitCode} = await ('beats' in subject
-		? showSession(openScenario(subject), options, subject)
-		: showSession(openSession(openTimeline(subject)), options));
+/** Steps through a run on the terminal. */
+export async function explore(setup: Setup, options: ScreenOptions): Promise<number> {
+	const {exitCode} = await showSession(openSession(openTimeline(setup)), options);
 	return exitCode;
 }

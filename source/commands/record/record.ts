@@ -74,7 +74,8 @@ async function readScript(
 	const setup = scenario?.setup ?? (await (isLog ? readLoggedSetup : readSetup)(args, context));
 	const title = isLog ? printable(args.positionals[0]!) : titleOf(setup, scenario);
 	const run = () => openView(openRun(setup, context), scenario?.opening.show ?? 'hosts');
-	// A lesson may go through several runs, so its batches and steps are those of the run that it opens with.
+	// A lesson may go through several runs, so its batches and steps are those of the run that it
+	// opens with.
 	const wantsRun = range ? range.unit === 'batch' : at?.kind === 'batch' || at?.kind === 'step';
 	const beats = scenario && !wantsRun ? scriptedSessions(scenario) : [];
 	// A question stays on screen into the beat after it.

@@ -14,14 +14,15 @@ import type {CommandContext} from '../context.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import {scenarioWithFlags} from '../arguments/read-scenario.js';
 import {printableJson} from './json.js';
+import {judgeRepair} from '../../scenario/course/repair.js';
 
 /**
  * What a lesson's beats claim that is not so, and a challenge's solution that does not solve it.
  */
 function unmetInLesson(scenario: Scenario): Notice[] {
 	const {challenge, setup} = scenario;
-	const judgement =
-		challenge && judgeAttempt(challenge, setup, openTimeline(challenge.solution.setup));
+	const judge = challenge?.repair ? judgeRepair : judgeAttempt;
+	const judgement = challenge && judge(challenge, setup, openTimeline(challenge.solution.setup));
 	return [
 		...playScript(scenario).flatMap(({untrue}) => untrue),
 		...(judgement && judgement.kind !== 'won'

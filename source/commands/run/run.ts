@@ -24,6 +24,11 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 		return runFolder(target.files, args, context);
 	}
 
+	if (args.has('work-in')) {
+		const {runRepair} = await import('./repair.js');
+		return runRepair(await readScenario(args, context), args.last('work-in')!, context);
+	}
+
 	const setup = await readSetup(args, context);
 	const project = projectOf(setup);
 	const early = new Set(project.warnings.map(notice => maskNotice(project, notice)));

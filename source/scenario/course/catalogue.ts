@@ -9,6 +9,7 @@ export type CatalogueEntry = Heading & {
 	readonly file: SourceFile;
 	readonly chapter: string;
 	readonly kind: (typeof entryKinds)[number];
+	readonly questions: number;
 };
 
 function entryOf(file: SourceFile): CatalogueEntry {
@@ -19,19 +20,30 @@ function entryOf(file: SourceFile): CatalogueEntry {
 		chapter: 'Scenarios',
 		file,
 		kind: 'run',
+		questions: 0,
 	};
 	try {
 		const {root} = new Document(file);
 		const texts = ['title', 'summary', 'chapter']
 			.map(key => [key, root.get(key)?.value] as const)
 			.filter(([, value]) => typeof value === 'string');
-		const order = root.get('order')?.value;
+		const numberAt = (key: string) => {
+			const value = root.get(key)?.value;
+			return typeof value === 'number' ? value : undefined;
+		};
+
+		const beats = root.get('beats')?.items ?? [];
+		const questions = beats.filter(beat => beat.get('ask')).length;
+		// Reading a beat aloud takes about half a minute, and a question a minute more.
+		const estimate = beats.length > 0 ? Math.ceil(beats.length / 2 + questions) : undefined;
 		const kind = root.get('challenge') ? 'challenge' : root.get('beats') ? 'lesson' : 'run';
 		return {
 			...plain,
 			...Object.fromEntries(texts),
 			kind,
-			order: typeof order === 'number' ? order : undefined,
+			questions,
+			order: numberAt('order'),
+			minutes: numberAt('minutes') ?? (kind === 'lesson' ? estimate : undefined),
 		};
 	} catch (error) {
 		if (!(error instanceof InputError)) {

@@ -70,7 +70,7 @@ function overspending(
 	const sizeOf = ({faults}: Setup) =>
 		faults.flatMap(({host}) => hostsNamed(host, source.inventory)).length;
 	return sizeOf(setup) - sizeOf(start) > mostFaults
-		? `You have ${count(mostFaults, 'fault')} to spend, on one host each. z takes one back.`
+		? `You have ${count(mostFaults, 'fault')} to spend, on one host each. Press z to undo one.`
 		: undefined;
 }
 
@@ -81,6 +81,10 @@ export function judgeAttempt(challenge: Challenge, start: Setup, attempt: Timeli
 		return {kind: 'foul', reason: foul};
 	}
 
+	return judgeOutcome(challenge, attempt);
+}
+
+export function judgeOutcome(challenge: Challenge, attempt: Timeline): Judgement {
 	const end = attempt.at(Infinity);
 	const [miss] = missesAt(end, challenge.winsWhen);
 	return miss

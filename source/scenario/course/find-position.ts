@@ -1,9 +1,10 @@
 import {splitHost} from '../../setup/fault-flags.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {checkHost, checkTask, hostsNamed} from '../../project/check-references.js';
+import {checkHost, checkTask, hasTask, hostsNamed} from '../../project/check-references.js';
 import {refersTo, splitOccurrence} from '../../project/tasks/references.js';
 
-function afterTask(timeline: Timeline, point: string): number | undefined {
+/** The position after each start of the task that a point names, from the start that it names. */
+function positionsAfter(timeline: Timeline, point: string): number[] {
 	const {host, rest} = splitHost(point);
 	const task = rest ?? point;
 	const pattern = rest === undefined || host === '' ? undefined : host;
@@ -24,15 +25,24 @@ function afterTask(timeline: Timeline, point: string): number | undefined {
 	);
 	// An injected verb stands in the name of the task that it comes before.
 	const own = steps.filter(step => step.kind !== 'meta' || step.task.module === 'meta');
-	const step = (own.length > 0 ? own : steps)[splitOccurrence(task).from - 1];
-	return step && step.index + 1;
+	return (own.length > 0 ? own : steps)
+		.slice(splitOccurrence(task).from - 1)
+		.map(({index}) => index + 1);
+}
+
+/** `next TASK` is its first start after the present position, unless a task has that whole name. */
+function afterTask(timeline: Timeline, point: string, now: number): number | undefined {
+	const next = /^next (.+)/s.exec(point)?.[1];
+	return next === undefined || hasTask(timeline.project, task => refersTo(point, task))
+		? positionsAfter(timeline, point)[0]
+		: positionsAfter(timeline, next).find(position => position > now);
 }
 
 /**
  * The position that a point names, if the run gets there. `end` is Infinity, which is past the last
  * task and shows the recap.
  */
-export function positionOf(timeline: Timeline, point: string): number | undefined {
+export function positionOf(timeline: Timeline, point: string, now = 0): number | undefined {
 	if (point === 'start' || point === 'end') {
 		return point === 'start' ? 0 : Infinity;
 	}
@@ -47,5 +57,5 @@ export function positionOf(timeline: Timeline, point: string): number | undefine
 	}
 
 	// A saved place should not keep a file from opening once its playbook has grown shorter.
-	return unit === 'step' ? Math.min(Number(number), last) : afterTask(timeline, point);
+	return unit === 'step' ? Math.min(Number(number), last) : afterTask(timeline, point, now);
 }

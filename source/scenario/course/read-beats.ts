@@ -4,7 +4,7 @@ import {applyChanges, asList, readFaults} from '../changes.js';
 import type {Document, Path} from '../document.js';
 import type {Expectation, Wanted} from '../expectations.js';
 import {measureOf, type MeasureName, type Query} from '../measures.js';
-import type {Beat, ScenarioBeat} from '../scenario.js';
+import type {Beat, Choice, ScenarioBeat} from '../scenario.js';
 import type {BeatData, ExpectData} from '../schema.js';
 
 export function readExpectations(
@@ -47,6 +47,17 @@ function queryOf(answer: NonNullable<BeatData['answer']>): Query {
 	return {measure: measure as MeasureName, subject};
 }
 
+const readChoices = ({choices = []}: BeatData): Choice[] =>
+	choices.map(choice =>
+		typeof choice === 'object'
+			? {
+					text: asOneParagraph(String(choice.say)),
+					isRight: choice.right ?? false,
+					because: choice.because && asOneParagraph(choice.because),
+				}
+			: {text: asOneParagraph(String(choice)), isRight: false},
+	);
+
 function checkBeat(document: Document, route: Path, data: BeatData): void {
 	const spoken = (['say', 'ask', 'takeaway'] as const).filter(key => data[key] !== undefined);
 	const refuse = (key: string, message: string, hint: string) =>
@@ -59,15 +70,17 @@ function checkBeat(document: Document, route: Path, data: BeatData): void {
 		);
 	}
 
-	if (data.ask && !data.answer) {
+	if (data.choices && !readChoices(data).some(({isRight}) => isRight)) {
 		throw refuse(
-			'ask',
-			'A question needs the measure that answers it.',
-			'Add, for example, "answer: out_of_service" or "answer: exit_code".',
+			'choices',
+			'None of the choices is right.',
+			'Write the right one as "{say: TEXT, right: true}".',
 		);
 	}
 
-	const stray = (['answer', 'reveal'] as const).find(key => data[key] !== undefined && !data.ask);
+	const stray = (['answer', 'choices', 'reveal'] as const).find(
+		key => data[key] !== undefined && !data.ask,
+	);
 	if (stray) {
 		throw refuse(stray, `"${stray}" goes with a question.`, 'Add "ask" to this beat.');
 	}
@@ -106,6 +119,7 @@ export function readBeats(document: Document, own: Setup, written: readonly Beat
 			...readScene(document, route, data),
 			kind,
 			text: text && asOneParagraph(text),
+			notes: data.notes && asOneParagraph(data.notes),
 			setup,
 			restarts: data.reset === true || data.change !== undefined,
 			comparedWith: data.compare ? comparedWith : undefined,
@@ -120,16 +134,20 @@ export function readBeats(document: Document, own: Setup, written: readonly Beat
 	return written.flatMap((data, index): Beat[] => {
 		const route = ['beats', index];
 		checkBeat(document, route, data);
-		if (!data.answer) {
+		if (!data.ask) {
 			return [readBeat(route, data, data.takeaway ? 'takeaway' : 'say')];
 		}
 
+		const choices = data.choices && readChoices(data);
+		const question = {...readBeat(route, data, 'question'), choices};
+		if (!data.answer && !choices && !data.reveal) {
+			return [question];
+		}
+
+		// A measure is read at the end of the run. Any other question is answered where it was asked.
 		const reveal = typeof data.reveal === 'string' ? {say: data.reveal} : data.reveal;
-		const question = readBeat(route, data, 'question');
-		const answer = readBeat([...route, 'reveal'], {to: 'end', ...reveal}, 'answer');
-		return [
-			question,
-			{...answer, answer: document.placed([...route, 'answer'], queryOf(data.answer))},
-		];
+		const answer = readBeat([...route, 'reveal'], {to: data.answer && 'end', ...reveal}, 'answer');
+		const query = document.placed([...route, 'answer'], data.answer && queryOf(data.answer));
+		return [question, {...answer, choices, answer: query}];
 	});
 }

@@ -11,6 +11,7 @@ import {findPassage, type Passage} from './passages.js';
 import {positionOf} from './find-position.js';
 import {readMeasure, readingInWords} from '../readings.js';
 import type {Beat, Placed, Scenario, ScenarioBeat} from '../scenario.js';
+import {measureOf, type MeasureValue} from '../measures.js';
 
 /** A scene, found in a run. */
 export type Staged = {
@@ -28,6 +29,10 @@ export type StagedBeat = Staged & {
 	readonly comparedWith?: Timeline;
 	/** What the engine says: the answer to the question, or why an attempt was refused. */
 	readonly result?: string;
+	/** The value of the measure that answers the question. */
+	readonly reading?: MeasureValue;
+	/** Whether it goes back to an earlier batch of the run that is on screen, which must be said. */
+	readonly isRewound: boolean;
 	/** What the beat claims that is not so. */
 	readonly untrue: readonly Notice[];
 };
@@ -44,7 +49,7 @@ export function stage(
 	position = 0,
 ): Staged {
 	const reached = resolve(scene.to, point => {
-		const found = positionOf(timeline, point);
+		const found = positionOf(timeline, point, position);
 		if (found === undefined && !scenario.isAltered) {
 			throw new InputError(`This run never gets to "${point}".`, {
 				hint: 'Step through it to see how far it gets, or write "to: end".',
@@ -68,6 +73,12 @@ export function stage(
 		hosts,
 		source: resolve(scene.lines, lines => findPassage(timeline.project, lines)),
 	};
+}
+
+/** From the end of a run, or to its start, going back is no surprise. From its middle it is. */
+function goesBackABatch(from: Staged, to: Staged): boolean {
+	const [before, after] = [from.timeline.at(from.position), to.timeline.at(to.position)];
+	return !before.isEnd && after.position > 0 && after.batch!.index < before.batch!.index;
 }
 
 function refusalOf(setup: Setup): string {
@@ -112,22 +123,27 @@ export function playScript(scenario: Scenario): StagedBeat[] {
 			comparedWith ? Infinity : beat.restarts ? 0 : last?.position,
 		);
 		const moment = timeline.at(staged.position);
+		const reading = resolve(beat.answer, query => readMeasure(moment, query));
 		const result =
-			resolve(
-				beat.answer,
-				query => `${readingInWords(moment, query, readMeasure(moment, query))}.`,
-			) ?? resolve(beat.attempt, refusalOf);
+			resolve(beat.answer, query => `${readingInWords(moment, query, reading!)}.`) ??
+			resolve(beat.attempt, refusalOf);
+		const isAnsweredByHosts = beat.answer && measureOf(beat.answer.value.measure).kind === 'hosts';
+		const answerHosts = isAnsweredByHosts ? new Set(reading as readonly string[]) : undefined;
+		const isRewound = !beat.restarts && last !== undefined && goesBackABatch(last, staged);
 		// A highlight stays while the run stands still.
 		last = {
 			...staged,
 			hosts:
 				staged.hosts ??
+				answerHosts ??
 				(timeline === last?.timeline && staged.position === last.position ? last.hosts : undefined),
 		};
 		return {
 			...last,
 			beat,
 			comparedWith,
+			reading,
+			isRewound,
 			result: result && printable(result),
 			untrue: unmet(moment, beat.expect),
 		};

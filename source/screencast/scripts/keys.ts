@@ -86,7 +86,9 @@ export function* shotsOfTurns(turns: Iterable<Turn>): Generator<Shot> {
 		const {after: session, event} = turn;
 		const {batch} = momentOf(session);
 		const previous = chapter;
-		chapter = session.guide?.note ? `Beat ${session.guide.note}` : batch && batchCaption(batch);
+		chapter = session.guide?.note
+			? `Beat ${session.lesson!.index + 1}/${session.lesson!.stops.length}`
+			: batch && batchCaption(batch);
 		keys = event?.kind === 'key' && !isTyping(turn) ? withKey(keys, event.key) : keys;
 		yield {
 			session,

@@ -4,6 +4,7 @@ import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/stepping.js';
 import type {Storyboard, Shot} from '../storyboard.js';
 import {glance, squeeze, timeToRead} from './pacing.js';
+import {captionText} from '../../session/lesson/narration.js';
 
 /**
  * A lesson that goes through many runs shows fewer steps of each, so that about this many lie
@@ -60,7 +61,7 @@ function* shotsOf(beats: readonly Session[]): Generator<Shot> {
 			yield {...shot, place};
 		}
 
-		const caption = printable(session.guide!.paragraphs.join(' ').replaceAll('`', ''));
+		const caption = printable(captionText(session.guide!.paragraphs));
 		yield {
 			session,
 			milliseconds: timeToRead(session),

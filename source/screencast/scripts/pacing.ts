@@ -3,6 +3,7 @@ import {whatRecapHides} from '../../check/recap.js';
 import {describeMoment} from '../../explain/step.js';
 import type {Step} from '../../engine/index.js';
 import {momentOf, type Session} from '../../session/session.js';
+import {captionText} from '../../session/lesson/narration.js';
 
 /** In milliseconds: long enough to see what changed in the grid. */
 export const glance = 700;
@@ -25,7 +26,7 @@ const recapTime = 2000;
 export function timeToRead(session: Session): number {
 	const moment = momentOf(session);
 	if (session.guide) {
-		return readingTime(session.guide.paragraphs.join(' '));
+		return readingTime(captionText(session.guide.paragraphs));
 	}
 
 	if (moment.isEnd && session.showsRecap) {

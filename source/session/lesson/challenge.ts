@@ -13,7 +13,9 @@ import {openMenu} from '../overlay.js';
 import {momentOf, openView, withMessage, type Session} from '../session.js';
 import {goTo} from '../stepping.js';
 import {sessionAt, type Lesson} from './lesson.js';
-import {leads} from './narration.js';
+import type {Narration} from './narration.js';
+import {describeWorkFolder, editBinding, openRepair} from './repair.js';
+import {judgeRepair} from '../../scenario/course/repair.js';
 
 function showSolution(session: Session): Session {
 	const {setup: start, challenge} = session.lesson!.scenario;
@@ -24,7 +26,15 @@ function showSolution(session: Session): Session {
 	const settings = Object.entries(setup.options.set ?? {}).map(
 		([keyword, value]) => `${keyword} ${JSON.stringify(value).replaceAll('"', '')}`,
 	);
-	const solved = goTo(openView(changeSetup(session, setup, 'The solution'), 'hosts'), Infinity);
+	const changed = changeSetup(session, setup, 'The solution');
+	if (challenge!.repair) {
+		return withMessage(
+			openView(changed, 'source'),
+			'This is one solution. Press z for your own copy again.',
+		);
+	}
+
+	const solved = goTo(openView(changed, 'hosts'), Infinity);
 	return faults.length + settings.length > 0
 		? withMessage(solved, `One solution: ${joinWords([...faults, ...settings])}.`)
 		: solved;
@@ -45,6 +55,7 @@ function offerHints(session: Session): Session {
 }
 
 const bindings: readonly Binding[] = [
+	editBinding,
 	{
 		label: 'H',
 		help: 'hints, and a solution',
@@ -53,9 +64,10 @@ const bindings: readonly Binding[] = [
 	},
 	{
 		label: 'G',
-		help: 'run to the end, and be judged',
+		help: 'run to the end, and check your attempt',
 		actions: {G: session => goTo(session, Infinity)},
-		hint: session => (momentOf(session).isEnd ? undefined : {keys: 'G', text: 'judge', rank: 0}),
+		hint: session => (momentOf(session).isEnd ? undefined : {keys: 'G', text: 'check', rank: 0}),
+		when: ({lesson}) => !lesson!.scenario.challenge!.repair,
 	},
 	{
 		label: 'w',
@@ -67,28 +79,31 @@ const bindings: readonly Binding[] = [
 ];
 
 const faultKeys = [
-	['fail', '`f` fails it'],
-	['unreachable', '`u` takes it down'],
-	['meta', '`m` injects a meta verb'],
-	['slow', '`i` slows a task'],
+	['fail', 'fail it with `f`'],
+	['unreachable', 'take it down with `u`'],
+	['meta', 'inject a meta verb with `m`'],
+	['slow', 'slow a task with `i`'],
 ] as const;
 
 /** The keys that the rules leave to the learner. */
 function describeTools({allow: {faults, settings}}: Challenge): string {
 	const keys = faultKeys.filter(([kind]) => faults.includes(kind)).map(([, text]) => text);
 	return [
-		...(keys.length > 0 ? [`\`n\` steps, the arrows select a host, ${joinWords(keys)}.`] : []),
+		...(keys.length > 0
+			? [`Step with \`n\`, and select a host with the arrows. Then ${joinWords(keys, 'or')}.`]
+			: []),
 		...(settings.length > 0 ? [`With \`w\` you may change ${joinWords(settings)}.`] : []),
-		'`z` undoes, and `G` has the run judged.',
+		'Undo with `z`, and press `G` to check your attempt.',
 	].join(' ');
 }
 
 const judgements = new WeakMap<Timeline, Judgement>();
 
-const judgementOf = ({timeline, lesson}: Session) =>
-	cached(judgements, timeline, () =>
-		judgeAttempt(lesson!.scenario.challenge!, lesson!.scenario.setup, timeline),
-	);
+function judgementOf({timeline, lesson}: Session): Judgement {
+	const {challenge, setup} = lesson!.scenario;
+	const judge = challenge!.repair ? judgeRepair : judgeAttempt;
+	return cached(judgements, timeline, () => judge(challenge!, setup, timeline));
+}
 
 export const isInChallenge = ({lesson}: Session): boolean =>
 	lesson !== undefined && lesson.index === lesson.stops.length;
@@ -96,33 +111,45 @@ export const isInChallenge = ({lesson}: Session): boolean =>
 export const isSolved = (session: Session): boolean =>
 	isInChallenge(session) && judgementOf(session).kind === 'won';
 
-function paragraphsOf(session: Session): string[] {
+/** A repair is judged at each save. Any other attempt is judged once it is taken to its end. */
+const isJudged = (session: Session) =>
+	session.lesson!.scenario.challenge!.repair !== undefined ||
+	momentOf(session).isEnd ||
+	session.view === 'compare';
+
+function paragraphsOf(session: Session): Narration[] {
 	const challenge = session.lesson!.scenario.challenge!;
-	const moment = momentOf(session);
-	const goal = `${leads.goal} ${challenge.goal}`;
-	if (!moment.isEnd && session.view !== 'compare') {
-		return [
-			goal,
-			moment.position === 0 && !session.message ? describeTools(challenge) : describeMoment(moment),
-		];
+	const goal: Narration = {lead: 'goal', text: challenge.goal};
+	if (!isJudged(session)) {
+		const moment = momentOf(session);
+		const isFresh = moment.position === 0 && !session.message;
+		return [goal, {text: isFresh ? describeTools(challenge) : describeMoment(moment)}];
 	}
 
 	const judgement = judgementOf(session);
-	return judgement.kind === 'won'
-		? [`${leads.won} ${challenge.solution.text}`]
-		: [`${leads[judgement.kind]} ${judgement.reason}`, goal];
+	if (judgement.kind === 'won') {
+		return [{lead: 'won', text: challenge.solution.text}];
+	}
+
+	const verdict: Narration = {lead: judgement.kind, text: judgement.reason};
+	return challenge.repair ? [goal, ...describeWorkFolder(session), verdict] : [verdict, goal];
 }
 
-/** Keeps the goal in sight, and judges each run that is taken to its end. */
-export const withGoal = (session: Session): Session => ({
-	...session,
-	guide: {title: session.lesson!.scenario.title, paragraphs: paragraphsOf(session), bindings},
-});
+/** Keeps the goal in sight, and judges each attempt. */
+export function withGoal(session: Session): Session {
+	const lesson = session.lesson!;
+	const isDone = lesson.isDone === true || (isJudged(session) && isSolved(session));
+	return {
+		...session,
+		lesson: {...lesson, isDone},
+		guide: {title: lesson.scenario.title, paragraphs: paragraphsOf(session), bindings},
+	};
+}
 
 export function startChallenge(lesson: Lesson, previous?: Session): Session {
 	const {scenario, stops} = lesson;
-	return withGoal({
-		...sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup)), previous),
-		lesson: {...lesson, index: stops.length},
-	});
+	const opened = scenario.challenge!.repair
+		? openRepair(scenario, previous)
+		: sessionAt(stage(scenario, scenario.opening, openTimeline(scenario.setup)), previous);
+	return withGoal({...opened, lesson: {...lesson, index: stops.length}});
 }

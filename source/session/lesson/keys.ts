@@ -3,7 +3,7 @@ import {closeOverlay, openMenu} from '../overlay.js';
 import type {Session} from '../session.js';
 import {isInChallenge, isSolved, withGoal} from './challenge.js';
 import {askToRecord, askToSave} from './saving.js';
-import {isAtStop, leaveScript, rejoinScript} from './walkthrough.js';
+import {isAtStop, leaveScript, offerBeats, rejoinScript, toggleNotes} from './walkthrough.js';
 
 const isOnScript = (session: Session) =>
 	session.lesson !== undefined && session.guide !== undefined && !isInChallenge(session);
@@ -27,6 +27,7 @@ export function followLesson(session: Session): Session {
 	const {scenario, stops, index} = lesson;
 	const hasStarted =
 		scenario.challenge !== undefined &&
+		!scenario.challenge.repair &&
 		index === stops.length - 1 &&
 		stops[index]!.beat.setup === scenario.setup;
 	return hasStarted
@@ -42,7 +43,7 @@ export const orRejoin =
 
 const leave = (session: Session): Session => ({
 	...session,
-	request: {kind: 'picker', isDone: isSolved(session)},
+	request: {kind: 'picker', isDone: session.lesson?.isDone === true},
 });
 
 const toPicker: KeyAction = session =>
@@ -80,6 +81,18 @@ export const lessonBindings: readonly Binding[] = [
 		actions: {L: rejoinScript},
 		hint: {keys: 'L', text: 'lesson', rank: 0},
 		when: isOffScript,
+	},
+	{
+		label: '#',
+		help: 'go to a beat of the lesson',
+		actions: {'#': offerBeats},
+		when: ({lesson}) => Boolean(lesson?.stops.length),
+	},
+	{
+		label: 'O',
+		help: "show or hide the speaker's notes",
+		actions: {O: toggleNotes},
+		when: isOnScript,
 	},
 	{
 		label: 'Esc',

@@ -9,6 +9,8 @@ import {goTo} from '../stepping.js';
 import {startChallenge} from './challenge.js';
 import {sessionAt} from './lesson.js';
 import {showStop} from './walkthrough.js';
+import {count} from '../../explain/words.js';
+import {usageError} from '../../setup/fault-flags.js';
 
 /** The session of each beat, with its captions in `guide.paragraphs`. */
 export function beatSessions(scenario: Scenario): Session[] {
@@ -24,11 +26,29 @@ export function scriptedSessions(scenario: Scenario): Session[] {
 		: beats;
 }
 
+/** `beat` counts from 1, as the screen does. */
+export type LessonOptions = {
+	readonly hasPicker?: boolean;
+	readonly beat?: number;
+	readonly showsNotes?: boolean;
+};
+
 /** The session that a scenario opens on: its first beat, its challenge, or else its run. */
-export function openScenario(scenario: Scenario, hasPicker = false): Session {
-	const lesson = {scenario, stops: playScript(scenario), index: 0};
-	if (lesson.stops.length > 0 || scenario.challenge) {
-		return {...(lesson.stops.length > 0 ? showStop(lesson, 0) : startChallenge(lesson)), hasPicker};
+export function openScenario(
+	scenario: Scenario,
+	{hasPicker = false, beat, showsNotes}: LessonOptions = {},
+): Session {
+	const stops = playScript(scenario);
+	if (beat !== undefined && beat > stops.length) {
+		throw usageError(`There is no beat ${beat}: this has ${count(stops.length, 'beat')}.`);
+	}
+
+	const lesson = {scenario, stops, index: 0, showsNotes};
+	if (stops.length > 0 || scenario.challenge) {
+		return {
+			...(stops.length > 0 ? showStop(lesson, (beat ?? 1) - 1) : startChallenge(lesson)),
+			hasPicker,
+		};
 	}
 
 	const session = {
@@ -57,7 +77,9 @@ function resumeIn(opened: Session, before: Session): Session {
 /** Shows an author the scenario as it was just saved, at the beat that is on screen. */
 export function reloadScenario(session: Session, scenario: Scenario): Session {
 	try {
-		const opened = inScenario(scenario.file, () => openScenario(scenario));
+		const opened = inScenario(scenario.file, () =>
+			openScenario(scenario, {showsNotes: session.lesson?.showsNotes}),
+		);
 		return withMessage(resumeIn(opened, session), 'Reloaded.');
 	} catch (error) {
 		if (error instanceof InputError) {

@@ -1,14 +1,22 @@
 import type {CatalogueEntry} from '../../scenario/course/catalogue.js';
 import {clamp, type Key} from '../binding.js';
+import type {LessonResult} from '../../scenario/course/progress.js';
+import {lessonsOn, type Route} from '../../scenario/course/routes.js';
+import type {Session} from '../session.js';
 
 export type Picker = {
 	readonly entries: readonly CatalogueEntry[];
+	readonly routes: readonly Route[];
+	/** With one, only its lessons are on show, in its order. */
+	readonly route?: Route;
+	/** The run that an entry opens with, where that is quick to make. */
+	readonly previewOf?: (entry: CatalogueEntry) => Session | undefined;
 	/** A place among the entries on show. */
 	readonly cursor: number;
 	/** Undefined until `/` starts a search. */
 	readonly search?: string;
-	/** The names of the lessons that were taken to their end, and the challenges that were solved. */
-	readonly done: ReadonlySet<string>;
+	/** How the learner did in the entries taken so far. */
+	readonly results: ReadonlyMap<CatalogueEntry, LessonResult>;
 	/**
 	Set just after a lesson. The key that finished it then opens the next one, so that a clicker
 	can go through the whole course.
@@ -19,15 +27,29 @@ export type Picker = {
 	readonly request?: 'open' | 'quit' | 'interrupt' | 'suspend' | 'redraw';
 };
 
-export const openPicker = (entries: readonly CatalogueEntry[]): Picker => ({
-	entries,
-	cursor: 0,
-	done: new Set(),
-});
+type PickerOptions = Partial<Pick<Picker, 'routes' | 'route' | 'results' | 'previewOf'>>;
+
+const listed = ({entries, route}: Picker) => (route ? lessonsOn(route) : entries);
+
+/** The picker, with its cursor on the first entry that is not done. */
+export function openPicker(
+	entries: readonly CatalogueEntry[],
+	options: PickerOptions = {},
+): Picker {
+	const picker: Picker = {entries, routes: [], results: new Map(), cursor: 0, ...options};
+	const cursor = listed(picker).findIndex(entry => !picker.results.get(entry)?.done);
+	return {...picker, cursor: Math.max(0, cursor)};
+}
+
+function nextRoute({entries, routes, route, results, previewOf}: Picker): Picker {
+	const next = routes[route ? routes.indexOf(route) + 1 : 0];
+	return openPicker(entries, {routes, route: next, results, previewOf});
+}
 
 /** Each word may be anywhere in the heading. Failing that, anywhere in the file. */
-export function entriesOnShow({entries, search = ''}: Picker): readonly CatalogueEntry[] {
-	const words = search.toLowerCase().split(' ');
+export function entriesOnShow(picker: Picker): readonly CatalogueEntry[] {
+	const entries = listed(picker);
+	const words = (picker.search ?? '').toLowerCase().split(' ');
 	const matching = (textOf: (entry: CatalogueEntry) => string) =>
 		entries.filter(entry => words.every(word => textOf(entry).toLowerCase().includes(word)));
 	const byHeading = matching(({name, title, summary, chapter}) =>
@@ -56,7 +78,7 @@ const searchFor = (picker: Picker, search: string): Picker => ({
 const endSearch = (picker: Picker): Picker => ({
 	...picker,
 	search: undefined,
-	cursor: Math.max(0, picker.entries.indexOf(entryOf(picker)!)),
+	cursor: Math.max(0, listed(picker).indexOf(entryOf(picker)!)),
 });
 
 function moveByChapter(picker: Picker, direction: 1 | -1): Picker {
@@ -97,6 +119,7 @@ const browsing: Actions = new Map([
 	['g', move(-Infinity)],
 	['G', move(Infinity)],
 	['/', picker => searchFor(picker, '')],
+	['r', nextRoute],
 	['q', request('quit')],
 ]);
 
@@ -133,10 +156,9 @@ export function pressInPicker(before: Picker, key: Key): Picker {
 }
 
 /** The picker after leaving an entry. If the entry was finished, the cursor moves to the next. */
-export function returnTo(picker: Picker, isDone: boolean): Picker {
-	const back = {...endSearch(picker), request: undefined};
-	const isNextReady = back.cursor + 1 < back.entries.length;
-	return isDone
-		? move(1)({...back, isNextReady, done: new Set([...picker.done, entryOf(picker)!.name])})
-		: back;
+export function returnTo(picker: Picker, entry: CatalogueEntry, isDone: boolean): Picker {
+	const entries = listed(picker);
+	const cursor = Math.max(0, entries.indexOf(entry));
+	const back = {...picker, cursor, search: undefined, request: undefined};
+	return isDone ? move(1)({...back, isNextReady: cursor + 1 < entries.length}) : back;
 }

@@ -2,27 +2,38 @@ import {playScript} from '../../scenario/course/stage-beats.js';
 import type {KeyAction, Binding} from '../binding.js';
 import {withMessage, type Session} from '../session.js';
 import {startChallenge} from './challenge.js';
-import {sessionAt, type Lesson} from './lesson.js';
-import {narrationOf} from './narration.js';
+import {scoreOf, sessionAt, type Lesson} from './lesson.js';
+import {narrationOf, notesAt} from './narration.js';
+import {printable} from '../../base/printable.js';
+import {shorten} from '../../explain/words.js';
+import {lastSentenceOf} from '../../scenario/course/questions.js';
+import {openMenu} from '../overlay.js';
+import {answerKeysAt} from './answering.js';
 
 /** The session at one of a lesson's stops. */
 export function showStop(lesson: Lesson, index: number, previous?: Session): Session {
 	const {scenario, stops} = lesson;
 	const stop = stops[index]!;
+	const isLast = index === stops.length - 1;
+	const {right, answered} = scoreOf(lesson);
+	const score = isLast && answered > 0 ? ` · ${right} of ${answered} right` : '';
+	const answering = answerKeysAt(lesson, index);
+	const isDone = lesson.isDone === true || (isLast && !scenario.challenge);
 	return {
 		...sessionAt(stop, previous),
 		...(stop.comparedWith && {
 			view: 'compare',
 			previous: {timeline: stop.comparedWith, change: 'The lesson changed the run'},
 		}),
-		lesson: {...lesson, index},
+		lesson: {...lesson, index, isDone, draft: undefined},
 		guide: {
 			title: scenario.title,
-			note: `${index + 1}/${stops.length}`,
-			paragraphs: narrationOf(stop, scenario.isAltered),
+			note: `${index + 1}/${stops.length}${score}`,
+			paragraphs: narrationOf(lesson, index),
 			hosts: stop.hosts,
 			source: stop.source,
-			bindings: beatBindings(onwardWord(lesson, index)),
+			onPick: answering.onPick,
+			bindings: [...answering.bindings, ...beatBindings(onwardWord(lesson, index))],
 		},
 	};
 }
@@ -32,7 +43,7 @@ function onwardWord({scenario, stops}: Lesson, index: number): string {
 		return scenario.challenge ? 'start' : 'finish';
 	}
 
-	return stops[index]!.beat.kind === 'question' ? 'reveal' : 'next';
+	return stops[index + 1]!.beat.kind === 'answer' ? 'reveal' : 'next';
 }
 
 const nextBeat: KeyAction = session => {
@@ -47,11 +58,37 @@ const nextBeat: KeyAction = session => {
 
 	return session.hasPicker
 		? {...session, request: {kind: 'picker', isDone: true}}
-		: withMessage(session, 'That was the last beat. L explores, and q quits.');
+		: withMessage(session, 'That was the last beat. Press L to explore this run, or q to quit.');
 };
 
 const previousBeat: KeyAction = session =>
 	showStop(session.lesson!, Math.max(0, session.lesson!.index - 1), session);
+
+export function offerBeats(session: Session): Session {
+	const {stops, index} = session.lesson!;
+	// An answer's own words would give it away.
+	const labelOf = ({kind, text = ''}: (typeof stops)[number]['beat']) =>
+		({answer: 'The answer', takeaway: 'The takeaway', question: lastSentenceOf(text), say: text})[
+			kind
+		];
+	return openMenu(session, {
+		title: 'Go to a beat',
+		isSearchable: true,
+		cursor: index,
+		items: stops.map(({beat}, place) => ({
+			label: `${place + 1}. ${printable(shorten(labelOf(beat).replaceAll('`', ''), 60))}`,
+			choose: current => showStop(current.lesson!, place, current),
+		})),
+	});
+}
+
+export function toggleNotes(session: Session): Session {
+	const lesson = {...session.lesson!, showsNotes: !session.lesson!.showsNotes};
+	const shown = showStop(lesson, lesson.index, session);
+	return lesson.showsNotes && !notesAt(lesson, lesson.index)
+		? withMessage(shown, 'Speaker notes are on, and this beat has none.')
+		: shown;
+}
 
 const beatBindings = (onward: string): Binding[] => [
 	{
@@ -64,18 +101,27 @@ const beatBindings = (onward: string): Binding[] => [
 		label: 'p',
 		help: 'previous beat',
 		actions: {p: previousBeat, PageUp: previousBeat},
-		hint: {keys: 'p', text: 'back', rank: 0},
+		hint: ({lesson}) =>
+			lesson!.draft === undefined ? {keys: 'p', text: 'back', rank: 0} : undefined,
+	},
+	{
+		label: 'Space → ←',
+		help: 'next, next, previous beat',
+		actions: {Space: nextBeat, Right: nextBeat, Left: previousBeat},
+		// While an answer is being made, they pick and select hosts.
+		when: ({lesson, overlay}) => lesson!.draft === undefined && overlay === undefined,
 	},
 ];
 
 export function leaveScript(session: Session): Session {
 	const {message} = session;
-	const note = 'L goes back to the lesson.';
+	const note = 'Press L to go back to the lesson.';
 	return {
 		...session,
+		lesson: {...session.lesson!, draft: undefined},
 		guide: undefined,
 		message: {
-			text: `${message?.text ?? 'Off the script: n and p now move by tasks.'} ${note}`,
+			text: `${message?.text ?? 'You have left the script, so n and p now move by tasks.'} ${note}`,
 			isError: message?.isError ?? false,
 		},
 	};

@@ -1,7 +1,7 @@
 import {stripVTControlCharacters} from '../../base/platform.js';
 import {printable} from '../../base/printable.js';
 import type {Challenge, Scenario} from '../../scenario/scenario.js';
-import {leads} from '../../session/lesson/narration.js';
+import {leads, type Narration} from '../../session/lesson/narration.js';
 import {beatSessions, openScenario} from '../../session/lesson/open.js';
 import type {Session} from '../../session/session.js';
 import {layOutScreen, sceneOf, type Display} from '../layout.js';
@@ -29,10 +29,8 @@ function fenced(lines: readonly string[], language: string): string {
 	return [fence + language, ...lines.map(line => line.trimEnd()), fence].join('\n');
 }
 
-function paragraph(text: string): string {
-	const lead = Object.values(leads).find(each => text.startsWith(each));
-	return lead ? `**${lead}**${prose(text.slice(lead.length))}` : prose(text);
-}
+const paragraph = ({asked, lead, text}: Narration): string =>
+	[asked && prose(asked), lead && `**${leads[lead]}**`, prose(text)].filter(Boolean).join(' ');
 
 /** The screen above its narration. */
 function frameOf(session: Session, display: Display): string {
@@ -56,7 +54,7 @@ function beatParts(sessions: readonly Session[], display: Display): string[] {
 
 const challengeParts = ({goal, hints, solution}: Challenge) => [
 	'## The challenge',
-	paragraph(`${leads.goal} ${goal}`),
+	paragraph({lead: 'goal', text: goal}),
 	...hints.map((hint, index) => `**Hint ${index + 1}:** ${prose(hint)}`),
 	`**Solution:** ${prose(solution.text)}`,
 ];

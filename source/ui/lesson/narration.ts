@@ -1,31 +1,42 @@
 import {printable} from '../../base/printable.js';
-import {leads} from '../../session/lesson/narration.js';
-import {bold, span, type Line} from '../text/line.js';
+import {leads, type Lead, type Narration} from '../../session/lesson/narration.js';
+import {bold, join, restyle, space, span, type Line} from '../text/line.js';
 import type {Tone} from '../theme.js';
 
-const tones: Readonly<Record<keyof typeof leads, Tone>> = {
-	question: 'drained',
-	answer: 'in-service',
+const tones: Readonly<Record<Lead, Tone>> = {
+	question: 'accent',
+	discussion: 'accent',
+	guess: 'accent',
+	answer: 'accent',
+	right: 'in-service',
+	wrong: 'failed',
 	attempt: 'failed',
-	takeaway: 'stranded',
-	goal: 'drained',
+	takeaway: 'accent',
+	notes: 'muted',
+	goal: 'accent',
 	won: 'in-service',
 	missed: 'failed',
 	foul: 'failed',
 	untrue: 'failed',
 };
 
-/** A paragraph of a lesson, with its lead word and its `code` standing out. */
-export function narrationLine(paragraph: string): Line {
-	const kind = (Object.keys(leads) as Array<keyof typeof leads>).find(each =>
-		paragraph.startsWith(leads[each]),
+/** An author's text, with its `code` standing out. */
+export const proseLine = (text: string, isBold = false): Line =>
+	printable(text)
+		.split(/`([^`]+)`/)
+		.map((part, index) => (index % 2 === 1 ? span(part, 'accent') : {text: part, isBold}));
+
+/** A paragraph of a lesson. A question and its answer are what the room should read first. */
+export function narrationLine({asked, lead, text}: Narration): Line {
+	const isBold = lead === 'answer' || lead === 'guess';
+	const body =
+		lead === 'notes' ? restyle(proseLine(text), {tone: 'muted'}) : proseLine(text, isBold);
+	return join(
+		[
+			...(asked ? [proseLine(asked, true)] : []),
+			...(lead ? [[bold(leads[lead], tones[lead])]] : []),
+			...(text ? [body] : []),
+		],
+		space(1),
 	);
-	const lead = kind ? leads[kind] : '';
-	const parts = printable(paragraph.slice(lead.length)).split(/`([^`]+)`/);
-	return [
-		...(kind ? [bold(lead, tones[kind])] : []),
-		...parts.map((text, index) =>
-			index % 2 === 1 ? span(text, 'accent') : {text, isBold: kind === 'answer'},
-		),
-	];
 }

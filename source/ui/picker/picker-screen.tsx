@@ -1,102 +1,53 @@
 import {Box, Text, useIsScreenReaderEnabled} from 'ink';
 import {shellWord} from '../../explain/command-line.js';
-import {count, joinWords} from '../../explain/words.js';
 import {printable} from '../../base/printable.js';
-import {entryKinds, type CatalogueEntry} from '../../scenario/course/catalogue.js';
 import {entriesOnShow, entryOf, type Picker} from '../../session/lesson/picker.js';
 import type {Display} from '../layout.js';
-import {narrationLine} from '../lesson/narration.js';
+import {proseLine} from '../lesson/narration.js';
 import {Lines, PaintContext} from '../lines.js';
 import {Panel} from '../panel.js';
-import {rowsOf, type PaneContent} from '../pane.js';
+import {inside} from '../pane.js';
 import {
 	bold,
-	cursor,
 	firstThatFits,
 	fit,
 	join,
-	muted,
-	restyle,
 	space,
 	span,
 	lineText,
-	widthOf,
 	type Line,
 	type Span,
 } from '../text/line.js';
 import {paint} from '../text/paint.js';
 import {limitLines, wrap} from '../text/wrap.js';
+import {listContent} from './list.js';
+import {previewContent} from './preview.js';
+import {clamp} from '../../session/binding.js';
 
 const aboutHeight = 2;
 
-/** What the list holds, since a small screen shows only its top. */
-function describeContents(entries: readonly CatalogueEntry[]): string {
-	const sizes = entryKinds
-		.map(kind => ({kind, size: entries.filter(entry => entry.kind === kind).length}))
-		.filter(({size}) => size > 0);
-	return joinWords(
-		sizes.map(({kind, size}) => count(size, kind) + (kind === 'run' ? ' to explore' : '')),
-	);
-}
-
-function listContent(picker: Picker, width: number): PaneContent {
-	const entries = entriesOnShow(picker);
-	const widest = (pick: (entry: CatalogueEntry) => string) =>
-		Math.max(...picker.entries.map(entry => widthOf([span(printable(pick(entry)))]))) + 2;
-	const titleWidth = Math.min(
-		widest(({title}) => title),
-		Math.floor(width * 0.62),
-	);
-	const nameWidth = Math.min(
-		widest(({name}) => name),
-		width - titleWidth - 4,
-	);
-	const summaryWidth = width - 4 - titleWidth - nameWidth;
-	const rowOf = (entry: CatalogueEntry): Line => {
-		const isCurrent = entry === entries[picker.cursor];
-		const line = fit(
-			[
-				cursor(isCurrent),
-				picker.done.has(entry.name) ? span('● ', 'in-service') : span('· ', 'faint'),
-				...fit([{text: printable(entry.title), isBold: isCurrent}], titleWidth),
-				...fit([muted(printable(entry.name))], nameWidth),
-				...(summaryWidth >= 60 ? restyle(narrationLine(entry.summary ?? ''), {tone: 'muted'}) : []),
-			],
-			width,
-		);
-		return isCurrent ? restyle(line, {fill: 'surface'}) : line;
-	};
-
-	const headingAbove = ({chapter}: CatalogueEntry, before?: CatalogueEntry): Line[] =>
-		chapter === before?.chapter
-			? []
-			: [...(before ? [[]] : []), [bold(printable(chapter), 'accent')]];
-	const rows = entries.map((entry, index) => [
-		...headingAbove(entry, entries[index - 1]),
-		rowOf(entry),
-	]);
-	return {
-		title: describeContents(entries) || 'Search',
-		note: entries.length > 0 ? [muted(`${picker.cursor + 1} of ${entries.length}`)] : [],
-		focus: rows.slice(0, picker.cursor + 1).flat().length - 1,
-		...rowsOf(
-			entries.length > 0 ? rows.flat() : [[muted('Nothing matches. Esc ends the search.')]],
-		),
-	};
-}
+/** Below this width there is no room for a preview, and the summary goes under the list. */
+const leastWidthForPreview = 76;
 
 function aboutLine(picker: Picker): Line {
 	const entry = entryOf(picker);
 	return picker.complaint
 		? [span(printable(picker.complaint), 'failed')]
-		: narrationLine(entry?.summary ?? (entry ? `rollscope ${shellWord(entry.file.name)}` : ''));
+		: proseLine(entry?.summary ?? (entry ? `rollscope ${shellWord(entry.file.name)}` : ''));
 }
 
-function footerLine({search, isNextReady}: Picker): Line {
+function footerLine({search, isNextReady, routes}: Picker): Line {
 	const open = isNextReady ? ['n', 'next lesson'] : ['Enter', 'open'];
 	const hints =
 		search === undefined
-			? [open, ['↑↓', 'move'], ['←→', 'chapter'], ['/', 'search'], ['q', 'quit']]
+			? [
+					open,
+					['↑↓', 'move'],
+					['←→', 'chapter'],
+					['/', 'search'],
+					...(routes.length > 0 ? [['r', 'routes']] : []),
+					['q', 'quit'],
+				]
 			: [
 					['Enter', 'open'],
 					['Esc', 'cancel'],
@@ -151,16 +102,21 @@ export function PickerScreen({
 		fill: 'surface',
 		...part,
 	}));
+	const hasPreview = width >= leastWidthForPreview;
+	const height = Math.max(3, rows - 2 - (hasPreview ? 0 : aboutHeight));
+	const list = {width: hasPreview ? clamp(Math.round(width * 0.45), 48, 64) : width, height};
+	const preview = {width: width - list.width, height};
 	return (
 		<PaintContext value={line => paint(line, theme)}>
 			<Box flexDirection="column" width={width} height={rows} overflow="hidden">
 				<Lines width={width} lines={[heading]} />
-				<Panel
-					content={listContent(picker, width - 4)}
-					width={width}
-					height={Math.max(3, rows - aboutHeight - 2)}
-				/>
-				<Lines width={width} height={aboutHeight} lines={about} />
+				<Box>
+					<Panel content={listContent(picker, inside(list).width)} {...list} />
+					{hasPreview && (
+						<Panel content={previewContent(picker, theme, inside(preview))} {...preview} />
+					)}
+				</Box>
+				{!hasPreview && <Lines width={width} height={aboutHeight} lines={about} />}
 				<Lines width={width} lines={[footer]} />
 			</Box>
 		</PaintContext>

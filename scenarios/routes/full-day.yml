@@ -1,0 +1,45 @@
+rollscope: 1
+title: A full day
+summary: The whole course, with each challenge after the lessons that it needs.
+steps:
+  - {do: Welcome and set-up, minutes: 15}
+  - rolling-update
+  - serial-ramp
+  - no-budget
+  - max-fail-percentage
+  - any-errors-fatal
+  - challenge-strand-no-one
+  - monitoring-stays-off
+  - challenge-monitoring-off
+  - fatal-block
+  - unreachable-is-not-fatal
+  - challenge-half-capacity
+  - {do: Break, minutes: 17}
+  - block-always
+  - always-hides-the-budget
+  - rescue-drops-the-healthy
+  - repair-rollout
+  - repair-alerts
+  - {do: Break the sandbox fleet, minutes: 30}
+  - {do: Lunch, minutes: 60}
+  - meta-verbs
+  - first-host-decides
+  - already-up-to-date
+  - maintenance-window
+  - silent-stop
+  - challenge-quiet-stranding
+  - clear-host-errors
+  - exit-codes
+  - delegation
+  - run-once
+  - strategies
+  - challenge-beat-the-budget
+  - {do: Break, minutes: 15}
+  - handlers
+  - restart-handler
+  - quorum
+  - repair-cluster
+  - tags
+  - partial-runs
+  - {do: Check a playbook of your own, minutes: 35}
+  - {do: Questions, minutes: 15}
