@@ -68,7 +68,13 @@ export class Pairs implements Pairing {
 		);
 		this.hasDrain = draining.size > 0;
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);
-		this.pooled = playsWith(half => isPoolDrain(half));
+		// A node that rejoins as soon as it starts, as Cassandra's do, cannot be kept out.
+		const rejoining = new Set(
+			this.recognised
+				.flatMap(({task}) => this.halvesOf(task))
+				.flatMap(half => (half.isIncidental ? half.family : [])),
+		);
+		this.pooled = playsWith(half => isPoolDrain(half) && !rejoining.has(half.family));
 		// A playbook that rolls nothing, and adds hosts to a pool, is setting them up.
 		const mayReturn = ({family}: Half) => rollouts.length > 0 || family === 'named';
 		this.returning = playsWith(

@@ -7,7 +7,7 @@ const housekeepingNames = {
 	schedulers: 'crond?|anacron|atd|timer|unattended-upgrades|apt-daily|dnf-automatic|wuauserv',
 	access: 'sshd?|winrm|sssd|nscd|nslcd|fail2ban|firewalld|ufw|auditd',
 	system: 'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat',
-	network: 'networkmanager|networkd|networking',
+	network: 'networkmanager|networkd|networking|ip6?tables|nftables',
 	agents: 'puppet|chef-client|salt-minion|ossec|(?:datadog|zabbix|wazuh|ssm|guest)[_-]agent2?',
 	logging: 'r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder|\\w+beat',
 	metrics: '\\w*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node',

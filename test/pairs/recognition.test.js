@@ -75,6 +75,12 @@ describe('the end of a run', () => {
 		expect(film(await open(rollout({hosts: 'h01'}, tasks))).join('')).toBe('.oo##');
 	});
 
+	test('a ring that a node rejoins by starting is no pool to keep it out of', async () => {
+		const tasks = [shell('nodetool drain'), service('cassandra', 'restarted')];
+		const {pairs, project} = await open(rollout({}, tasks));
+		expect([pairs.hasDrain, pairs.hasPoolIn(project.plays[0])]).toEqual([true, false]);
+	});
+
 	test('a playbook that only adds hosts to a pool drains none', async () => {
 		const timeline = await open(play({}, [deploy, {haproxy: {state: 'enabled', host: me}}]));
 		expect(film(timeline).join('')).not.toContain('o');
