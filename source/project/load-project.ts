@@ -140,9 +140,9 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 		vaultedFiles: reader.vaultedFiles,
 		unreadFiles: reader.unreadFiles,
 		factCache: openFactCache(sources, reader, roster.hosts),
-		whoExpects(variable) {
+		expectsFromInventory(variable) {
 			expected ??= hasMadeUpHosts ? expectedVariables(loader, roster) : undefined;
-			return expected?.(variable);
+			return expected?.has(variable) ?? false;
 		},
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),

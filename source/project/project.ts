@@ -99,8 +99,8 @@ export type Project = {
 	 * roles that are not installed. With any of these too, an undefined name may only be unknown.
 	 */
 	readonly unreadFiles: readonly string[];
-	/** With made-up hosts: the file of the project which shows that a real inventory sets this. */
-	whoExpects(variable: string): string | undefined;
+	/** With made-up hosts: whether the project shows that a real inventory sets this variable. */
+	expectsFromInventory(variable: string): boolean;
 	/** Every file read so far. */
 	filesRead(): readonly SourceFile[];
 	/**

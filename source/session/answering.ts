@@ -93,9 +93,7 @@ export function askToSaveAnswers(session: Session): Session {
 	const name = printable(projectFile?.file.name ?? '.rollscope.yml');
 	return openMenu(session, {
 		title: `Save the answers to ${name}?`,
-		help:
-			'Every run of this project then starts with these answers, -e values, drain and return ' +
-			'steps, facts and release. Faults and secrets are left out, and comments are kept.',
+		help: 'Later runs start with them. Faults and secrets are left out, and comments are kept.',
 		isOffRecord: true,
 		items: [
 			{label: 'Save them', choose: current => ({...current, request: {kind: 'save-answers'}})},

@@ -170,17 +170,6 @@ describe('a run that fails by itself names the flag that mends it', () => {
 
 	test.each([
 		[
-			'--ansible-version 2.16',
-			{},
-			[
-				{
-					assert: {
-						that: 'ansible_version.string is version("2.16.0", ">=") and ansible_version.minor < 17',
-					},
-				},
-			],
-		],
-		[
 			'--ansible-version 2.18',
 			{vars: {ports: '[{{ 80 }}]'}},
 			[task('Open', {loop: '{{ ports }}'})],

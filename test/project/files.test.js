@@ -130,13 +130,13 @@ test.each([
 
 test('a role that Galaxy installed is found, unless roles_path leads elsewhere', () => {
 	const env = {HOME: temporaryProject({'.ansible/roles/team.shop/tasks/main.yml': '- ping:'})};
-	const exitCodeWith = more =>
-		rollscope(['run', 'site.yml', '--hosts', '1'], {
+	const isFoundWith = more =>
+		!rollscope(['run', 'site.yml', '--hosts', '1'], {
 			files: {'site.yml': '- {hosts: all, roles: [team.shop]}', ...more},
 			env,
-		}).exitCode;
+		}).stdout.includes('not installed');
 	expect([
-		exitCodeWith({}),
-		exitCodeWith({'ansible.cfg': '[defaults]\nroles_path = vendor'}),
-	]).toEqual([0, 1]);
+		isFoundWith({}),
+		isFoundWith({'ansible.cfg': '[defaults]\nroles_path = vendor'}),
+	]).toEqual([true, false]);
 });

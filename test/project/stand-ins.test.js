@@ -42,7 +42,10 @@ test('a stand-in may fail, and may have the variables and handlers that others u
 test('a playbook and a filter of a missing collection are assumptions too', async () => {
 	const text =
 		'- import_playbook: acme.web.prepare\n- hosts: web\n  tasks: [{ping: , when: 1 | acme.web.odd}]';
-	const {report} = await runWith({'site.yml': text}, site);
+	const {report} = await runWith(
+		{'site.yml': text, 'requirements.yml': 'collections: [acme.web]'},
+		site,
+	);
 	expect([report.exitCode, report.assumptions.map(({kind}) => kind)]).toEqual([
 		0,
 		['stand-in', 'when'],
@@ -77,4 +80,16 @@ test('a role where Ansible does not look gets the flag that finds it', async () 
 	const {stderr} = await runWith(files, line);
 	const {stdout} = await runWith(files, `${line} ${/--roles-path \w+/.exec(stderr)[0]}`);
 	expect(stdout).toContain('app : Real');
+});
+
+test.each([
+	['--hosts 2', {'README.md': 'Set `api_user` in your inventory.'}, 0],
+	['--hosts 2', {'inventories/prod/group_vars/web.yml': 'api_user: kim'}, 0],
+	['--hosts 2', {'README.md': 'Nothing about it.'}, 2],
+	['--hosts 2', {'group_vars/db.yml': 'api_user: kim'}, 2],
+	['-i hosts.ini', {'README.md': 'Set `api_user` in your inventory.'}, 2],
+])('with %s and %j, a variable that is not set ends in %i', async (flags, files, exitCode) => {
+	const text = '- {hosts: web, tasks: [{command: "as {{ api_user }}"}]}\n- {hosts: db}';
+	const {report} = await runWith({...files, 'site.yml': text}, `run site.yml ${flags} --json`);
+	expect([report.exitCode, report.assumptions.length > 0]).toEqual([exitCode, exitCode === 0]);
 });

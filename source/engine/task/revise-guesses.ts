@@ -18,7 +18,7 @@ const undefinedVariable = ({failure}: Attempt) =>
 		? failure.undefinedName
 		: undefined;
 
-/** A variable may stand in a file that is vaulted or unread, or be a fact of an unlisted module. */
+/** A variable may stand in a file that is vaulted or unread or in the real inventory, or be a fact of an unlisted module. */
 function possibleValueOf(name: string, {scope, world}: Evaluation): Unknown | undefined {
 	const {vaultedFiles, unreadFiles} = world.program.project;
 	const leaf = (owner?: string) => leafTerm({id: `variable ${name}`, name, owner});
@@ -28,6 +28,12 @@ function possibleValueOf(name: string, {scope, world}: Evaluation): Unknown | un
 
 	if (unreadFiles.length > 0) {
 		return new Unknown('lookup', unreadFiles[0]!, leaf(controller));
+	}
+
+	// A variable that a task sets stays undefined, since that is how a partial run breaks.
+	const {project} = world.program;
+	if (project.expectsFromInventory(name) && !hasTask(project, task => setsVariable(task, name))) {
+		return new Unknown('lookup', `your inventory's ${name}`, leaf());
 	}
 
 	return scope.get(unlistedFactsMark) ? new Unknown('fact', name, leaf()) : undefined;

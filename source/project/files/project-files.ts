@@ -1,3 +1,4 @@
+import {isInstalled} from '../galaxy/collections.js';
 import {checkoutAround, isUnder} from './project-folders.js';
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
@@ -48,7 +49,7 @@ function isPrivate(location: string, codeFolders: readonly string[], disk: Disk)
  * to outside it.
  */
 export function fileAccess(
-	{reader, roots, codeFolders}: Loader,
+	{reader, roots, codeFolders, requirements}: Loader,
 	searchPath: readonly string[],
 	isWritten: (name: string) => boolean = () => false,
 ): FileAccess {
@@ -116,8 +117,9 @@ export function fileAccess(
 			isInside(folder) ? disk.list(folder).filter(name => isInside(path.join(folder, name))) : [],
 		hasPlugin(kind, name) {
 			if (name.split('.').length > 2) {
-				// Any collection but Ansible's own may be installed where the project is really run.
-				return !/^ansible\.(?:builtin|legacy)\./.test(name);
+				const collection = name.split('.', 2).join('.');
+				const isListed = requirements().collections.has(collection);
+				return isListed || isInstalled(reader, searchPath.at(-1)!, collection);
 			}
 
 			const folders = [...codeFolders].map(folder => path.join(folder, `${kind}_plugins`));

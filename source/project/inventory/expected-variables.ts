@@ -1,4 +1,3 @@
-import {cached} from '../../base/cached.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {filesUnder} from '../files/search-project.js';
@@ -17,13 +16,13 @@ const namesIn = (file: SourceFile) =>
 	file.text.match(manual.test(file.name) ? /\w+/g : /\b\w+(?=["']?[ \t]*[:=])/g) ?? [];
 
 /**
- * Made-up hosts lack whatever a real inventory gives. This tells, for a variable that is undefined,
- * which manual or other inventory of the project shows that a real one gives it.
+ * Made-up hosts lack whatever a real inventory gives. These are the names that it may give, going
+ * by the project's manuals and its other inventories.
  */
 export function expectedVariables(
 	{reader: {disk}, folders, codeFolders}: Loader,
 	roster: Roster,
-): (name: string) => string | undefined {
+): ReadonlySet<string> {
 	// What these hosts' own groups are given has been read, and was not meant for the host that
 	// failed.
 	function isOfOwnGroup(file: SourceFile): boolean {
@@ -37,12 +36,6 @@ export function expectedVariables(
 	}
 
 	const outermost = folders.toSorted((first, second) => first.length - second.length)[0]!;
-	const holders = new Map<string, string>();
-	for (const file of filesUnder(outermost, telling, disk).filter(file => !isOfOwnGroup(file))) {
-		for (const name of namesIn(file)) {
-			cached(holders, name, () => file.name);
-		}
-	}
-
-	return name => holders.get(name);
+	const files = filesUnder(outermost, telling, disk).filter(file => !isOfOwnGroup(file));
+	return new Set(files.flatMap(file => namesIn(file)));
 }
