@@ -7,7 +7,12 @@ import type {Project} from '../project/project.js';
 import {indentOf} from './error-line.js';
 
 /** The tasks with no_log and the variables that they read, whether or not a run reaches them. */
-export type NoLog = {readonly tasks: readonly Task[]; readonly names: ReadonlySet<string>};
+export type NoLog = {
+	readonly tasks: readonly Task[];
+	readonly namesRead: ReadonlySet<string>;
+	/** With the variables that those may be made of. It goes by text alone, so it errs widely. */
+	readonly namesBehind: ReadonlySet<string>;
+};
 
 /** The variables in a text's `{{ }}`, without attributes and filters. */
 const namesReadIn = (text: string): string[] =>
@@ -49,9 +54,8 @@ const noLogTasksOf = (project: Project): Task[] =>
 			.flatMap(play => [...outlinedTasks(project, play), ...play.handlers]),
 	].filter(task => !task.implicit);
 
-/** The variables that the tasks read, and those that these are made of in turn. */
-function namesReadBy(tasks: readonly Task[], project: Project): Set<string> {
-	const names = new Set(tasks.flatMap(task => namesReadIn(sourceOf(task))));
+function namesBehind(read: ReadonlySet<string>, project: Project): Set<string> {
+	const names = new Set(read);
 	const definitions = definitionsIn(names.size > 0 ? project.filesRead() : []);
 	for (const name of names) {
 		for (const part of definitions.get(name) ?? []) {
@@ -67,5 +71,6 @@ export const privatePrompts = ({plays}: Project): Prompt[] =>
 
 export function findNoLog(project: Project): NoLog {
 	const tasks = noLogTasksOf(project);
-	return {tasks, names: namesReadBy(tasks, project)};
+	const namesRead = new Set(tasks.flatMap(task => namesReadIn(sourceOf(task))));
+	return {tasks, namesRead, namesBehind: namesBehind(namesRead, project)};
 }

@@ -14,6 +14,7 @@ import {Vocabulary} from './vocabulary.js';
 const shortestSecret = 4;
 /** A line of a key or a certificate, which may be shown without the rest. */
 const longLine = /.{20,}/g;
+const versionNumber = /^v?\d+(?:\.\d+){1,2}$/;
 const mostRemembered = 10_000;
 
 /** Ansible's own variables, which a no_log task may read without making them secret. */
@@ -61,7 +62,9 @@ export class Secrets implements SecretWatcher {
 
 	/** Whether the value of this variable is kept out of source listings and printed commands. */
 	hasName(name: string): boolean {
-		return this.isNamedSecret(name) || this.noLog.names.has(name) || this.usedByNoLog.has(name);
+		return (
+			this.isNamedSecret(name) || this.noLog.namesBehind.has(name) || this.usedByNoLog.has(name)
+		);
 	}
 
 	/** Whether the name says that its value is secret, or is given to one that does. */
@@ -145,7 +148,8 @@ export class Secrets implements SecretWatcher {
 	private judge(name: string): Certainty | false {
 		const isNamed = this.isNamedSecret(name);
 		// To find the no_log tasks loads every include, which most projects can be spared.
-		const isSuspected = this.mentionsNoLog && this.noLog.names.has(name) && !ansiblesOwn.test(name);
+		const isSuspected =
+			this.mentionsNoLog && this.noLog.namesRead.has(name) && !ansiblesOwn.test(name);
 		// Every loop has an `item`, so one with no_log says nothing of the others.
 		const certainty = isNamed ? 'named' : isSuspected && name !== 'item' && 'suspected';
 		this.certainties.set(name, certainty);
@@ -214,7 +218,8 @@ export class Secrets implements SecretWatcher {
 			return;
 		}
 
-		if (certainty === 'named' || !this.vocabulary.hasWord(text)) {
+		const isOrdinary = () => versionNumber.test(text) || this.vocabulary.hasWord(text);
+		if (certainty === 'named' || !isOrdinary()) {
 			const insideJson = JSON.stringify(text).slice(1, -1);
 			for (const form of [text, insideJson, ...(text.match(longLine) ?? [])]) {
 				this.texts.add(form);

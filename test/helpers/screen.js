@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {stripVTControlCharacters} from 'node:util';
 import {machine} from './machine.js';
 import {openTimeline} from '../../source/timeline/timeline.js';
@@ -42,7 +43,13 @@ export const defaultArguments = ['site.yml', '-i', 'hosts.ini'];
 /** A session on a project made of `files`, or on the one in `folder`. */
 export async function open({files, folder = '/project', args = defaultArguments}) {
 	return openSession(
-		openTimeline(await readSetup(parseArguments(args, setupFlags), {machine, folder, files})),
+		openTimeline(
+			await readSetup(parseArguments(args, setupFlags), {
+				machine,
+				folder: path.resolve(folder),
+				files,
+			}),
+		),
 	);
 }
 

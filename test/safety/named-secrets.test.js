@@ -93,6 +93,17 @@ test.each([
 	expect(text).not.toContain('HIDDEN');
 });
 
+test('a no_log task makes no secret of what only shares a key with it', async () => {
+	const site = `- hosts: all
+  vars: {name: bob, colour: turquoise, version: 1.29.3}
+  tasks:
+    - {command: "login {{ name }} {{ version }}", no_log: true}
+    - name: Paint it {{ colour }} for {{ version }}
+      ping:
+`;
+	expect(await run(site)).toContain('Paint it turquoise for 1.29.3');
+});
+
 test('names are told apart by their words', () => {
 	const secret =
 		'db_password dbPassword rootpw ansible_ssh_pass api_token aws_secret_access_key gossip_key ' +
