@@ -1,12 +1,11 @@
 import {usageError} from '../setup/fault-flags.js';
 import type {Session} from '../session/session.js';
-import {narrationLine} from '../ui/lesson/narration.js';
-import type {Display} from '../ui/layout.js';
-import {wrap} from '../ui/text/wrap.js';
+import type {Display} from '../ui/display.js';
+import {narrationRows} from '../ui/layout.js';
 import {keyRows} from './storyboard.js';
 
 /** What each layout needs besides the caption: its chrome, and a few rows of hosts. */
-const otherRows = {full: 13, compact: 10};
+const otherRows = {full: 13, present: 15, compact: 10};
 
 /** A key may be answered with a message above the caption. */
 const messageRows = 2;
@@ -25,12 +24,7 @@ export function withRoomForCaptions(
 	}
 
 	const {columns, rows, layout = 'full'} = display;
-	const longest = Math.max(
-		1,
-		...beats.map(
-			({guide}) => guide!.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length,
-		),
-	);
+	const longest = Math.max(1, ...beats.map(({guide}) => narrationRows(guide!.paragraphs, columns)));
 	const captionRows = longest + (showsKeys ? messageRows : 0);
 	const needed = captionRows + otherRows[layout] + (showsKeys ? keyRows : 0);
 	if (needed > rows) {

@@ -1,5 +1,5 @@
 import {printable} from '../base/printable.js';
-import type {Display} from '../ui/layout.js';
+import type {Display} from '../ui/display.js';
 import {renderFrame} from '../ui/render-frame.js';
 import {firstThatFits, fit, muted, span, type Line} from '../ui/text/line.js';
 import {paint} from '../ui/text/paint.js';

@@ -1,5 +1,5 @@
 import {setImmediate} from 'node:timers/promises';
-import type {Display} from '../ui/layout.js';
+import type {Display} from '../ui/display.js';
 import {drawShot} from './draw-shot.js';
 import type {Encoder, Film, WriteChunk} from './film.js';
 import type {Format} from './formats.js';

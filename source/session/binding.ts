@@ -1,15 +1,31 @@
 import type {Host} from '../project/project.js';
-import type {Session, Update} from './session.js';
+import type {Session, Update, ViewName} from './session.js';
+import type {SweepCursor} from './sweep-view.js';
 
 /** One character as typed, or a name such as `Enter`, `PageUp`, `Space` or `Ctrl+C`. */
 export type Key = string;
 
 export type Direction = 'up' | 'down' | 'left' | 'right';
 
+/** A cell of the screen, counted from 0 at the top left. */
+export type Point = {readonly column: number; readonly row: number};
+
+/** What a click on some part of the screen means. */
+export type Target =
+	| {readonly kind: 'key'; readonly key: Key}
+	| {readonly kind: 'view'; readonly view: ViewName}
+	| {readonly kind: 'host'; readonly name: string}
+	/** A row of a menu, or of another list to choose from. */
+	| {readonly kind: 'item'; readonly index: number}
+	| {readonly kind: 'sweep'; readonly cursor: Partial<SweepCursor>};
+
 /** What only the screen knows: where things are, and how much of them is in sight. */
 export type Viewport = {
 	neighbour(host: Host, direction: Direction): Host | undefined;
 	mostZoom(): number;
+	targetAt(point: Point): Target | undefined;
+	/** Whether the pane at a point is one of hosts, which scrolls by moving the selection. */
+	showsHostsAt(point: Point): boolean;
 	/** The scrolling part of the open page, or else of the view. */
 	scrolling(): {readonly top: number; readonly lastTop: number; readonly height: number};
 };

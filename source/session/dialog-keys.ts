@@ -6,7 +6,7 @@ const longestText = 500;
 const page = 10;
 
 const isMenu = ({overlay}: Session) => overlay?.kind === 'menu';
-const takesText = ({overlay}: Session) =>
+export const takesText = ({overlay}: Session): boolean =>
 	overlay?.kind === 'prompt' || (overlay?.kind === 'menu' && overlay.isSearchable === true);
 
 const inMenu =
@@ -28,7 +28,7 @@ function answer(session: Session, update: Update): Session {
 	return isFollowUp ? {...answered, overlay: {...next, parent: dialogOf(session)}} : answered;
 }
 
-const choose = (index?: number) =>
+export const chooseItem = (index?: number): Update =>
 	inMenu((session, menu) => {
 		const cursor = index ?? menu.cursor;
 		const item = itemsOnShow(menu)[cursor];
@@ -39,7 +39,7 @@ const confirm: Update = session => {
 	const {overlay} = session;
 	return overlay?.kind === 'prompt'
 		? answer(session, closed => overlay.submit(closed, overlay.text.trim()))
-		: choose()(session);
+		: chooseItem()(session);
 };
 
 const goBack: Update = session => ({...closeOverlay(session), overlay: dialogOf(session)?.parent});
@@ -55,16 +55,17 @@ const edit =
 		};
 	};
 
+export const typeText = (session: Session, added: string): Session =>
+	edit(text => text + added)(session);
+
 /** Adds a typed character to the open prompt or filter. */
 export function typeCharacter(session: Session, key: Key): Session {
 	const character = key === 'Space' ? ' ' : key;
-	return takesText(session) && [...character].length === 1
-		? edit(text => text + character)(session)
-		: session;
+	return takesText(session) && [...character].length === 1 ? typeText(session, character) : session;
 }
 
 const choicesByNumber = Object.fromEntries(
-	Array.from({length: 9}, (_, index) => [index + 1, choose(index)]),
+	Array.from({length: 9}, (_, index) => [index + 1, chooseItem(index)]),
 );
 
 export const dialogBindings: readonly Binding[] = [

@@ -2,9 +2,8 @@ import {InputError, type Notice} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
 import type {Project} from '../project/project.js';
 import type {Scenario} from '../scenario/scenario.js';
-import {actionFor, type Key, type Viewport} from './binding.js';
-import {typeCharacter} from './dialog-keys.js';
-import {activeBindings} from './keys.js';
+import type {Viewport} from './binding.js';
+import {applyInput, type Input} from './input.js';
 import {followLesson} from './lesson/keys.js';
 import {reloadScenario} from './lesson/open.js';
 import {askToReplace, type SaveRequest} from './lesson/saving.js';
@@ -16,7 +15,7 @@ import {tick} from './stepping.js';
 
 /** All that can happen to a session. Events are plain data, so that they can be replayed. */
 export type Event =
-	| {readonly kind: 'key'; readonly key: Key}
+	| Input
 	| {readonly kind: 'tick'}
 	/** News from the program around the reducer, such as how a save went. */
 	| {readonly kind: 'message'; readonly text: string; readonly isError: boolean}
@@ -29,18 +28,8 @@ export type Event =
 	/** More has come of the log of a run that is under way. */
 	| {readonly kind: 'log-grew'; readonly timeline: Timeline};
 
-function press(session: Session, key: Key, viewport: Viewport): Session {
-	const quiet = {...session, message: undefined};
-	const action = actionFor(activeBindings(session), session, key);
-	return action ? action(quiet, viewport) : typeCharacter(quiet, key);
-}
-
 function apply(session: Session, event: Event, viewport: Viewport): Session {
 	switch (event.kind) {
-		case 'key': {
-			return press(session, event.key, viewport);
-		}
-
 		case 'tick': {
 			return tick(session);
 		}
@@ -67,6 +56,10 @@ function apply(session: Session, event: Event, viewport: Viewport): Session {
 
 		case 'broken': {
 			return {...session, brokenSave: event.notice};
+		}
+
+		default: {
+			return applyInput(session, event, viewport);
 		}
 	}
 }

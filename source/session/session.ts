@@ -47,10 +47,14 @@ export type Guide = {
 	/** Highlighted hosts by name, and lines of a file by its `SourceFile.name`. */
 	readonly hosts?: ReadonlySet<string>;
 	readonly source?: {readonly file: string; readonly from: number; readonly to: number};
+	/** Hosts that the learner picked on the grid, or should have, by name. Their tiles say so. */
+	readonly picks?: ReadonlyMap<string, HostPick>;
 	readonly bindings: readonly Binding[];
 	/** What a click on a host does, where that answers a question. */
 	readonly onPick?: (session: Session, host: Host) => Session;
 };
+
+export type HostPick = 'picked' | 'right' | 'wrong' | 'missed';
 
 export type Session = {
 	readonly timeline: Timeline;

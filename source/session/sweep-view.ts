@@ -157,7 +157,16 @@ export const toggleSweep: Update = session => ({
 	isPlaying: false,
 });
 
-const isOnMap = ({view, overlay}: Session) => view === 'sweep' && overlay === undefined;
+/** A click chooses a cell or a finding, and a second one opens its run. */
+export function clickOnSweep(session: Session, cursor: Partial<SweepCursor>): Session {
+	const clicked = moved(() => cursor)(session);
+	const [before, after] = [sweepViewOf(session), sweepViewOf(clicked)];
+	const isSecond = before.cell === after.cell && before.finding === after.finding;
+	return isSecond ? openChosen(clicked) : clicked;
+}
+
+export const isOnSweep = ({view, overlay}: Session): boolean =>
+	view === 'sweep' && overlay === undefined;
 const page = 10;
 
 export const sweepBindings: readonly Binding[] = [
@@ -165,7 +174,7 @@ export const sweepBindings: readonly Binding[] = [
 		label: 'arrows',
 		help: 'choose a cell or a finding',
 		hint: {keys: '←↑↓→', text: 'move', rank: 0},
-		when: isOnMap,
+		when: isOnSweep,
 		actions: {
 			Up: down(-1),
 			Down: down(1),
@@ -189,14 +198,14 @@ export const sweepBindings: readonly Binding[] = [
 			text: sweepCursor?.isOnFindings ? 'map' : 'findings',
 			rank: 0,
 		}),
-		when: isOnMap,
+		when: isOnSweep,
 		actions: {Tab: moved(({cursor}) => ({isOnFindings: !cursor.isOnFindings}))},
 	},
 	{
 		label: 'Enter',
 		help: 'open that run at its fault',
 		hint: {keys: 'Enter', text: 'open', rank: 0},
-		when: isOnMap,
+		when: isOnSweep,
 		actions: {Enter: openChosen},
 	},
 ];

@@ -15,7 +15,7 @@ const viewsOfHosts = new Set<ViewName>(['hosts', 'timeline', 'capacity']);
 export const arrowsScroll = ({overlay, view}: Session): boolean =>
 	overlay !== undefined || !viewsOfHosts.has(view);
 
-const scrollBy =
+export const scrollBy =
 	(rows: (height: number) => number): KeyAction =>
 	(session, viewport) => {
 		const {top, lastTop, height} = viewport.scrolling();

@@ -5,7 +5,7 @@ import {exitCodes, InputError} from '../base/input-error.js';
 import type {CatalogueEntry} from '../scenario/course/catalogue.js';
 import type {Key} from '../session/binding.js';
 import {entryOf, pressInPicker, type Picker} from '../session/lesson/picker.js';
-import type {Display} from '../ui/layout.js';
+import type {Display} from '../ui/display.js';
 import {keysIn} from '../ui/key-names.js';
 import {signalCodes, withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
 import {PickerScreen} from '../ui/picker/picker-screen.js';

@@ -2,7 +2,7 @@ import process from 'node:process';
 import {render} from 'ink';
 import type {ReactNode} from 'react';
 import {exitCodes} from '../base/input-error.js';
-import type {Display} from '../ui/layout.js';
+import type {Display} from '../ui/display.js';
 import {chooseTheme, type ThemeOptions} from '../ui/theme.js';
 import {Terminal} from './terminal.js';
 

@@ -1,119 +1,125 @@
-import type {Viewport} from '../session/binding.js';
-import {momentOf, openView, type Guide, type Session} from '../session/session.js';
-import {legendHeight} from './chrome/legend.js';
+import {cached} from '../base/cached.js';
+import type {Lesson} from '../session/lesson/lesson.js';
+import {narrationOf, type Narration} from '../session/lesson/narration.js';
+import type {Session} from '../session/session.js';
+import {captionWidth} from './chrome/caption.js';
+import {statusLines} from './chrome/status.js';
+import type {Display} from './display.js';
 import {narrationLine} from './lesson/narration.js';
-import {inside, scrollingOf, type Scene, type Size} from './pane.js';
+import type {Scene, Size} from './pane.js';
+import {hostsPane} from './panes/hosts.js';
+import {presentedView} from './present.js';
 import {wrap} from './text/wrap.js';
-import type {Theme} from './theme.js';
-import {pages, views, type PaneSlot} from './views.js';
+import {pages, views, type Column, type PaneSlot} from './views.js';
 
-/**
-The size and look of the screen. The `compact` layout is only the grid and a caption, for a
-narrow column in a document. `captionRows` fixes the room for a lesson's narration.
-*/
-export type Display = {
-	readonly columns: number;
-	readonly rows: number;
-	readonly theme: Theme;
-	readonly layout?: 'full' | 'compact';
-	readonly captionRows?: number;
+export type Box = Size & {readonly x: number; readonly y: number};
+export type PlacedPane = PaneSlot & Box;
+
+/** From top to bottom: the header, the body, the status, the caption and the footer. */
+export type ScreenLayout = {
+	readonly hasTabs: boolean;
+	readonly hasFooter: boolean;
+	readonly body: Box;
+	readonly panes: readonly PlacedPane[];
+	readonly status: Box;
+	readonly caption: Box;
 };
 
-export const smallest: Size = {width: 60, height: 20};
+/** The rows that some paragraphs of narration take on a screen this wide. */
+export const narrationRows = (paragraphs: readonly Narration[], columns: number): number =>
+	paragraphs.flatMap(text => wrap(narrationLine(text), captionWidth(columns))).length;
 
-const headerHeight = 3;
+const longestCaptions = new WeakMap<Lesson['stops'], Map<number, number>>();
 
-export function sceneOf(session: Session, {theme}: Display): Scene {
-	const other = theme.name === 'dark' ? 'light' : 'dark';
-	return {
-		session,
-		moment: momentOf(session),
-		theme: session.isThemeSwapped ? {...theme, name: other} : theme,
-	};
+const longestCaption = (lesson: Lesson, columns: number) =>
+	cached(
+		cached(longestCaptions, lesson.stops, () => new Map<number, number>()),
+		columns,
+		() =>
+			Math.max(
+				0,
+				...lesson.stops.map((_, index) =>
+					narrationRows(narrationOf({...lesson, showsNotes: false}, index), columns),
+				),
+			),
+	);
+
+/** A lesson gets the rows of its longest caption throughout, so that the grid holds still. */
+function captionRowsOf({guide, lesson}: Session, {columns, rows, captionRows}: Display): number {
+	if (guide && captionRows !== undefined) {
+		return captionRows;
+	}
+
+	// A larger screen has rows to spare, for the marking of an answer and as a margin.
+	const spare = rows >= 34 ? 2 : Number(rows >= 28);
+	const needed = Math.max(
+		narrationRows(guide?.paragraphs ?? [], columns),
+		lesson?.stops.length ? longestCaption(lesson, columns) + spare : 0,
+	);
+	return Math.max(rows >= 50 ? 5 : 4, Math.min(needed, Math.floor(rows * 0.4)));
 }
 
-/** The lines that sentences, or a lesson's narration, get on a screen of this height. */
-export function sentenceRows({columns, rows, captionRows}: Display, guide?: Guide): number {
-	const usual = (rows >= 50 ? 5 : 4) + (guide ? (rows >= 36 ? 2 : 1) : 0);
-	// A long narration takes rows from the panes, up to two fifths of the screen.
-	const needed =
-		guide?.paragraphs.flatMap(text => wrap(narrationLine(text), columns - 4)).length ?? 0;
-	return (guide && captionRows) ?? Math.max(usual, Math.min(needed, Math.floor(rows * 0.4)));
-}
-
-/** Gives each part its size, and shares the rest among those that have none. */
-function share(sizes: ReadonlyArray<number | undefined>, total: number): number[] {
+/** Gives each part its start and its size, and shares the rest among those that have no size. */
+function share(sizes: ReadonlyArray<number | undefined>, total: number) {
 	let rest = total - sizes.reduce<number>((sum, size) => sum + (size ?? 0), 0);
 	let open = sizes.filter(size => size === undefined).length;
-	return sizes.map(size => {
-		const part = size ?? Math.floor(rest / open--);
-		rest -= size === undefined ? part : 0;
-		return part;
+	let end = 0;
+	return sizes.map(wanted => {
+		const size = wanted ?? Math.floor(rest / open--);
+		rest -= wanted === undefined ? size : 0;
+		end += size;
+		return {start: end - size, size};
 	});
 }
 
-export type PlacedPane = PaneSlot & Size;
-
-/** Where the panes of the open page or view go. */
-export function layOutScreen(
-	scene: Scene,
-	display: Display,
-): {body: Size; columns: PlacedPane[][]; sentenceHeight: number} {
-	const {columns: width, rows} = display;
-	const {overlay, view, guide} = scene.session;
-	const sentenceHeight = overlay?.kind === 'page' ? 0 : sentenceRows(display, guide) + 1;
-	const body = {
-		width,
-		height: rows - headerHeight - legendHeight(scene, width) - sentenceHeight - 1,
-	};
-	const columns = (overlay?.kind === 'page' ? pages[overlay.name] : views[view])(scene, body);
-	const widths = share(
-		columns.map(column => column.width),
-		width,
-	);
-	return {
-		body,
-		sentenceHeight,
-		columns: columns.map(({slots}, index) => {
-			const heights = share(
-				slots.map(slot => slot.height),
-				body.height,
-			);
-			return slots.map((slot, place) => ({
-				...slot,
-				width: widths[index]!,
-				height: heights[place]!,
-			}));
-		}),
-	};
+function placePanes(columns: readonly Column[], body: Box): PlacedPane[] {
+	return share(
+		columns.map(({width}) => width),
+		body.width,
+	).flatMap(({start: x, size: width}, index) => {
+		const {slots} = columns[index]!;
+		return share(
+			slots.map(({height}) => height),
+			body.height,
+		).map(({start, size}, row) => ({
+			...slots[row]!,
+			x,
+			y: body.y + start,
+			width,
+			height: size,
+		}));
+	});
 }
 
-/** What the keys need to know of the screen. It is worked out only when one asks. */
-export function viewportOf(session: Session, display: Display): Viewport {
-	const roomy = {
-		...display,
-		columns: Math.max(display.columns, smallest.width),
-		rows: Math.max(display.rows, smallest.height),
-	};
-	const contentsOf = (shown: Session) => {
-		const scene = sceneOf(shown, roomy);
-		return layOutScreen(scene, roomy)
-			.columns.flat()
-			.map(slot => ({slot, content: slot.pane(scene, inside(slot))}));
-	};
+function columnsOf(scene: Scene, {layout}: Display, body: Size): readonly Column[] {
+	const {overlay, view} = scene.session;
+	if (layout === 'compact') {
+		return [{slots: [{pane: hostsPane}]}];
+	}
 
-	const hostContentOf = (shown: Session) =>
-		contentsOf(shown).find(({content}) => content.neighbour)?.content;
-	// Where no pane shows hosts, they are in the order of the main view's grid.
-	const hostContent = () => hostContentOf(session) ?? hostContentOf(openView(session, 'hosts'));
-	return {
-		neighbour: (host, direction) => hostContent()?.neighbour?.(host, direction),
-		mostZoom: () => hostContent()?.mostZoom ?? 0,
-		scrolling() {
-			const found = contentsOf(session).find(({slot}) => slot.scrolls);
-			return found
-				? scrollingOf(found.content, inside(found.slot), session.scroll)
-				: {top: 0, lastTop: 0, height: 0};
-		},
-	};
+	if (overlay?.kind === 'page') {
+		return pages[overlay.name](scene, body);
+	}
+
+	return (layout === 'present' ? presentedView : views[view])(scene, body);
+}
+
+export function layOutScreen(scene: Scene, display: Display): ScreenLayout {
+	const {columns: width, rows, layout = 'full', hasControls = true} = display;
+	const {session} = scene;
+	const hasTabs = layout === 'full' && hasControls;
+	const hasFooter = layout !== 'compact' && hasControls;
+	const isPage = session.overlay?.kind === 'page' && layout !== 'compact';
+	const [, body, status, caption] = share(
+		[
+			Number(layout !== 'compact') + Number(hasTabs),
+			undefined,
+			statusLines(scene, width).length,
+			isPage ? 0 : captionRowsOf(session, display) + 1,
+			Number(hasFooter),
+		],
+		rows,
+	).map(({start, size}): Box => ({x: 0, y: start, width, height: size}));
+	const panes = placePanes(columnsOf(scene, display, body!), body!);
+	return {hasTabs, hasFooter, panes, body: body!, status: status!, caption: caption!};
 }

@@ -1,9 +1,9 @@
 import type {Moment} from '../timeline/moment.js';
 import type {Host} from '../project/project.js';
-import {clamp, type Direction} from '../session/binding.js';
+import {clamp, type Direction, type Point} from '../session/binding.js';
 import type {Session} from '../session/session.js';
 import {muted, type Line} from './text/line.js';
-import type {Theme} from './theme.js';
+import type {Theme, Tone} from './theme.js';
 
 export type Size = {readonly width: number; readonly height: number};
 
@@ -13,6 +13,11 @@ export type Scene = {readonly session: Session; readonly moment: Moment; readonl
 /** What a panel holds: rows that may scroll, between a head and a foot that stay. */
 export type PaneContent = {
 	readonly title: string;
+	readonly subtitle?: string;
+	/** The colour of its border, where that is to draw the eye. */
+	readonly tone?: Tone;
+	/** It has no padding, and so is two columns wider than its room. */
+	readonly isFlush?: boolean;
 	/** At the right of the upper edge, and at the left of the lower one. */
 	readonly note?: Line;
 	readonly footnote?: Line;
@@ -25,6 +30,8 @@ export type PaneContent = {
 	readonly focus?: number;
 	/** For a pane of hosts. */
 	readonly neighbour?: (host: Host, direction: Direction) => Host | undefined;
+	/** The host at a column of one of its rows. */
+	readonly hostAt?: (point: Point) => Host | undefined;
 	readonly mostZoom?: number;
 };
 

@@ -1,7 +1,7 @@
 import {renderToString} from 'ink';
 import type {Session} from '../session/session.js';
 import {work} from '../session/background-work.js';
-import type {Display} from './layout.js';
+import type {Display} from './display.js';
 import {Screen} from './screen.js';
 
 /**

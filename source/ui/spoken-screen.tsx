@@ -4,8 +4,9 @@ import {dialogOf, itemsOnShow} from '../session/overlay.js';
 import type {Session} from '../session/session.js';
 import {hintsOf, isFixed} from './chrome/footer.js';
 import {progressParts} from './chrome/header.js';
-import {paragraphsOf, reminders} from './chrome/sentences.js';
-import {layOutScreen, sceneOf, type Display} from './layout.js';
+import {paragraphsOf, reminders} from './chrome/caption.js';
+import {sceneOf, type Display} from './display.js';
+import {layOutScreen} from './layout.js';
 import {inside, visibleLines, type Scene} from './pane.js';
 import {lineText} from './text/line.js';
 
@@ -30,9 +31,9 @@ function dialogText({session}: Scene): string[] {
 /** The text of an open page or view. The sentences tell what the grid and the charts show. */
 function paneText(scene: Scene, display: Display): string[] {
 	const {overlay, view, scroll} = scene.session;
-	const slot = layOutScreen(scene, {...display, columns: 100, rows: 50})
-		.columns.flat()
-		.find(({scrolls}) => scrolls);
+	const slot = layOutScreen(scene, {...display, columns: 100, rows: 50}).panes.find(
+		({scrolls}) => scrolls,
+	);
 	const isPicture = overlay?.kind !== 'page' && (view === 'hosts' || view === 'timeline');
 	if (!slot || isPicture) {
 		return [];
@@ -79,7 +80,7 @@ export function SpokenScreen({
 			{lines
 				.map(line =>
 					line
-						.replace(/^[·●○▲×?►◆→] /, '')
+						.replace(/^[·●○▲×?►↯∅→] /, '')
 						.replaceAll(/ {2,}/g, '  ')
 						.trim(),
 				)

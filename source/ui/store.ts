@@ -3,7 +3,8 @@ import {activeBindings} from '../session/keys.js';
 import {reduce, type Event} from '../session/reduce.js';
 import {withMessage, type Request, type Session} from '../session/session.js';
 import {nextJob, work} from '../session/background-work.js';
-import {viewportOf, type Display} from './layout.js';
+import type {Display} from './display.js';
+import {viewportOf} from './viewport.js';
 
 /** An event, with its time in milliseconds and the display that it happened on. */
 export type LoggedEvent = {readonly at: number; readonly event: Event; readonly display: Display};

@@ -2,15 +2,33 @@ import type {HostState} from '../timeline/host-states.js';
 import type {Status} from '../engine/index.js';
 
 /**
-A colour, named by its meaning. `surface` is the background of a highlighted row, `area` the body
-of a chart, and `ahead` the part of a chart that is still to come.
+A colour, named by its one meaning. Each host state has its own. The others are:
+
+- `changed`: a task changed something
+- `caution`: something that may do harm, or that the simulation doubts
+- `accent`: what the user can press, and what is pointed at
+- `strong`, `muted`, `faint`: text from the most to the least important, and `strong` the selection
+- `surface`: the background of a highlighted row
+- `area` and `ahead`: the body of a chart, and the part of it that is still to come
 */
-export type Tone = HostState | 'accent' | 'muted' | 'faint' | 'surface' | 'area' | 'ahead';
+export type Tone =
+	| HostState
+	| 'changed'
+	| 'caution'
+	| 'accent'
+	| 'strong'
+	| 'muted'
+	| 'faint'
+	| 'surface'
+	| 'area'
+	| 'ahead';
 
 /** With a `fill` and no `tone`, text takes the colour that reads best on that fill. */
 export type Style = {
 	readonly tone?: Tone;
 	readonly fill?: Tone;
+	/** The text is made of blocks, so its tone is drawn in the shade that fills have. */
+	readonly isBlock?: boolean;
 	readonly isBold?: boolean;
 	readonly isUnderlined?: boolean;
 };
@@ -21,56 +39,60 @@ export type Theme = {
 	readonly isAscii: boolean;
 };
 
-/** Entries of the xterm-256 palette. Those of the states stay apart under deuteranopia. */
-export const palettes: Readonly<Record<Theme['name'], Readonly<Record<Tone | 'onFill', number>>>> =
-	{
-		dark: {
-			unreachable: 63,
-			failed: 166,
-			stranded: 219,
-			drained: 220,
-			'in-service': 122,
-			pending: 244,
-			accent: 111,
-			muted: 246,
-			faint: 241,
-			surface: 236,
-			area: 29,
-			ahead: 238,
-			onFill: 16,
-		},
-		light: {
-			unreachable: 26,
-			failed: 52,
-			stranded: 53,
-			drained: 94,
-			'in-service': 29,
-			pending: 238,
-			accent: 25,
-			muted: 242,
-			faint: 247,
-			surface: 254,
-			area: 115,
-			ahead: 252,
-			onFill: 231,
-		},
-	};
+/**
+Entries of the xterm-256 palette for one tone: as text, as a fill, and for text on that fill. Text
+needs more contrast with the background than a fill does, which leaves it fewer distinct hues.
+*/
+export type Shades = {readonly text: number; readonly fill: number; readonly onFill: number};
 
-export const stateGlyphs: Readonly<Record<HostState, string>> = {
-	unreachable: '?',
-	failed: '×',
-	stranded: '▲',
-	drained: '○',
-	'in-service': '●',
-	pending: '·',
+const black = 16;
+const white = 231;
+const shades = (text: number, fill: number, onFill: number): Shades => ({text, fill, onFill});
+
+/** test/ui/palette.test.js holds their contrast, and their distance for colour-blind viewers. */
+export const palettes: Readonly<Record<Theme['name'], Readonly<Record<Tone, Shades>>>> = {
+	dark: {
+		unreachable: shades(105, 63, white),
+		failed: shades(202, 202, black),
+		stranded: shades(219, 213, black),
+		drained: shades(220, 220, black),
+		'in-service': shades(42, 42, black),
+		pending: shades(250, 242, white),
+		changed: shades(80, 80, black),
+		caution: shades(215, 215, black),
+		accent: shades(111, 111, black),
+		strong: shades(white, white, black),
+		muted: shades(247, 247, black),
+		faint: shades(242, 242, white),
+		surface: shades(236, 236, white),
+		area: shades(29, 29, white),
+		ahead: shades(239, 239, white),
+	},
+	light: {
+		unreachable: shades(57, 57, white),
+		failed: shades(160, 202, black),
+		stranded: shades(127, 213, black),
+		drained: shades(94, 220, black),
+		'in-service': shades(29, 29, white),
+		pending: shades(239, 249, black),
+		changed: shades(24, 74, black),
+		caution: shades(130, 215, black),
+		accent: shades(26, 26, white),
+		strong: shades(black, black, white),
+		muted: shades(241, 241, white),
+		faint: shades(246, 246, black),
+		surface: shades(254, 254, black),
+		area: shades(72, 72, black),
+		ahead: shades(251, 251, black),
+	},
 };
 
 export const statusTones: Readonly<Record<Status, Tone>> = {
-	ok: 'in-service',
-	changed: 'drained',
+	ok: 'muted',
+	changed: 'changed',
 	failed: 'failed',
 	unreachable: 'unreachable',
-	skipped: 'muted',
+	skipped: 'faint',
 };
 
 export type ThemeOptions = {readonly theme?: Theme['name']; readonly ascii?: boolean};

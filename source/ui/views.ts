@@ -9,7 +9,7 @@ import {
 	nothingToComparePane,
 } from './panes/comparison.js';
 import {helpPane} from './panes/help.js';
-import {gridHeight, hostsPane} from './panes/hosts.js';
+import {gridIn, hostsPane} from './panes/hosts.js';
 import {lanesPane} from './panes/lanes.js';
 import {outputPane} from './panes/output.js';
 import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
@@ -30,11 +30,13 @@ export type View = (scene: Scene, size: Size) => readonly Column[];
 
 /** Under this width, a table takes the whole screen. */
 const narrow = 76;
+const shortestChart = 6;
 
 const only = (pane: Pane): Column => ({slots: [{pane, scrolls: true}]});
 const isTall = ({height}: Size) => height >= 22;
+/** The grid has at least half of the width. */
 const sideWidth = ({width}: Size) =>
-	clamp(Math.round(width * 0.42), Math.min(41, Math.floor(width / 2)), 76);
+	clamp(Math.round(width * 0.38), Math.min(32, Math.floor(width * 0.45)), 76);
 const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 
 const decidingPane =
@@ -62,20 +64,58 @@ function endSlots({moment}: Scene, width: number, height: number): PaneSlot[] {
 
 /** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
 function gridSlots(scene: Scene, size: Size): PaneSlot[] {
-	const taken = gridHeight(scene, inside({...size, height: size.height - 6}));
-	const height =
-		taken === undefined
-			? chartHeight(size)
-			: Math.min(size.height - taken - 2, Math.round(size.height * 0.45));
-	return [{pane: hostsPane}, {pane: capacityPane, height}];
+	const grid: PaneSlot = {pane: hostsPane};
+	const layoutAbove = (rows: number) =>
+		gridIn(scene, inside({...size, height: size.height - rows})).layout;
+	if (!isTall(size)) {
+		return [grid];
+	}
+
+	const {kind} = layoutAbove(0).cell;
+	if (kind === 'tile') {
+		// The chart gives up a row or two where that makes every tile a row higher.
+		const [best] = [0, 1, 2]
+			.map(less => chartHeight(size) - less)
+			.filter(height => height >= shortestChart)
+			.map(height => ({height, cell: layoutAbove(height).cell}))
+			.filter(({cell}) => cell.kind === 'tile' && cell.height >= 3)
+			.sort((a, b) => b.cell.height - a.cell.height);
+		return best ? [grid, {pane: capacityPane, height: best.height}] : [grid];
+	}
+
+	const squeezed = layoutAbove(shortestChart);
+	const height = clamp(
+		size.height - squeezed.height - 4,
+		shortestChart,
+		Math.round(size.height * 0.45),
+	);
+	return squeezed.cell.kind === kind ? [grid, {pane: capacityPane, height}] : [grid];
+}
+
+const gridColumn = (scene: Scene, size: Size, side = sideWidth(size)): Column => ({
+	slots: gridSlots(scene, {...size, width: size.width - side}),
+});
+
+/** Outside a lesson, the recap at the end gets up to half of a small screen. */
+function hostsView(scene: Scene, size: Size): Column[] {
+	const {
+		session: {showsRecap, lesson},
+		moment,
+	} = scene;
+	const forRecap =
+		moment.isEnd && showsRecap && !lesson?.stops.length
+			? Math.min(40, Math.floor(size.width / 2))
+			: 0;
+	const width = Math.max(sideWidth(size), forRecap);
+	return [gridColumn(scene, size, width), {width, slots: sideSlots(scene, {...size, width})}];
 }
 
 function sideSlots(scene: Scene, size: Size): PaneSlot[] {
 	const {session, moment} = scene;
-	const width = sideWidth(size);
+	const {width} = size;
 	const showsRecap = moment.isEnd && session.showsRecap;
 	const wanted = tasksHeight(scene, width - 4) + 2;
-	if (isTall(size)) {
+	if (isTall(size) && !(showsRecap && session.guide?.source)) {
 		const height = clamp(wanted, 6, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
 		return showsRecap
 			? [{pane: tasksPane, height}, ...endSlots(scene, width, size.height - height)]
@@ -94,16 +134,28 @@ function sideSlots(scene: Scene, size: Size): PaneSlot[] {
 		: [{pane: tasksPane, scrolls: true}];
 }
 
-/** A wide screen keeps the grid in sight beside a pane of text. */
-const besideGrid =
+/**
+A wide screen keeps the grid in sight beside some panes of text. In a lesson it does so only where
+the grid can keep its size.
+*/
+function besideGrid(scene: Scene, size: Size, slotsIn: (width: number) => PaneSlot[]): Column[] {
+	const side = sideWidth(size);
+	if (scene.session.guide) {
+		return side >= 58
+			? [gridColumn(scene, size), {width: side, slots: slotsIn(side)}]
+			: [{slots: slotsIn(size.width)}];
+	}
+
+	const width = Math.min(Math.round(size.width * 0.4), size.width - 80);
+	return width >= 40
+		? [{width, slots: [{pane: hostsPane}]}, {slots: slotsIn(size.width - width)}]
+		: [{slots: slotsIn(size.width)}];
+}
+
+const textView =
 	(pane: Pane): View =>
-	(_, {width}) =>
-		width >= 120
-			? [
-					{width: Math.min(Math.round(width * 0.4), width - 80), slots: [{pane: hostsPane}]},
-					only(pane),
-				]
-			: [only(pane)];
+	(scene, size) =>
+		besideGrid(scene, size, () => [{pane, scrolls: true}]);
 
 function sweepColumns(scene: Scene, size: Size): Column[] {
 	const side = size.width < 100 ? 24 : clamp(Math.round(size.width * 0.34), 38, 64);
@@ -136,10 +188,10 @@ function compareColumns({session: {previous, timeline}}: Scene, size: Size): Col
 
 	const sides = ['Before', 'After'] as const;
 	if (size.width < 110) {
-		return [
-			{width: Math.floor(size.width * 0.42), slots: sides.map(side => ({pane: endGridPane(side)}))},
-			only(differencesPane),
-		];
+		// Both halves get the same height, so that their tiles are alike.
+		const height = Math.floor(size.height / 2);
+		const slots = sides.map(side => ({pane: endGridPane(side), height}));
+		return [{width: Math.floor(size.width * 0.46), slots}, only(differencesPane)];
 	}
 
 	const width = Math.floor((size.width - clamp(Math.round(size.width * 0.3), 46, 60)) / 2);
@@ -152,19 +204,12 @@ function compareColumns({session: {previous, timeline}}: Scene, size: Size): Col
 }
 
 export const views: Readonly<Record<ViewName, View>> = {
-	hosts: (scene, size) => [
-		{
-			slots: isTall(size)
-				? gridSlots(scene, {...size, width: size.width - sideWidth(size)})
-				: [{pane: hostsPane}],
-		},
-		{width: sideWidth(size), slots: sideSlots(scene, size)},
-	],
-	source: besideGrid(sourcePane),
+	hosts: hostsView,
+	source: textView(sourcePane),
 	sweep: sweepColumns,
 	timeline: () => [only(lanesPane)],
 	capacity(_, size) {
-		const chart: PaneSlot = {pane: (scene, room) => capacityPane(scene, room, true)};
+		const chart: PaneSlot = {pane: (scene, room) => capacityPane(scene, room, true), scrolls: true};
 		return [
 			{
 				slots: isTall(size)
@@ -173,17 +218,12 @@ export const views: Readonly<Record<ViewName, View>> = {
 			},
 		];
 	},
-	output: besideGrid(outputPane),
+	output: textView(outputPane),
 	compare: compareColumns,
-	recap(scene, size) {
-		const side = size.width >= 120 ? [{width: sideWidth(size), slots: [{pane: hostsPane}]}] : [];
-		return [
-			scene.moment.isEnd
-				? {slots: endSlots(scene, size.width - (side[0]?.width ?? 0), size.height)}
-				: only(recapPane),
-			...side,
-		];
-	},
+	recap: (scene, size) =>
+		besideGrid(scene, size, width =>
+			scene.moment.isEnd ? endSlots(scene, width, size.height) : [{pane: recapPane, scrolls: true}],
+		),
 };
 
 /**

@@ -27,7 +27,7 @@ test.each([
 
 test('the comparison marks what a setting changed', () => {
 	const text = frame(press(start, 'n f G w 3 Enter'), displayOf('120x40'));
-	expect(text).toMatch(/◆ stranded +1 +0/);
+	expect(text).toMatch(/≠ stranded +1 +0/);
 	expect(text).toMatch(/ {2}failed +1 +1/);
 	expect(text).toContain('▲ → ● h02');
 });
@@ -35,9 +35,9 @@ test('the comparison marks what a setting changed', () => {
 test('the comparison tells whether a setting is safer, with no fault armed', () => {
 	const compared = keys => frame(press(start, keys), displayOf('80x24'));
 	expect(compared('w 1 "3" Enter')).toMatch(
-		/worst that one fault does.*◆ stranded +1 host +2 hosts/s,
+		/worst that one fault does.*≠ stranded +1 host +2 hosts/s,
 	);
-	expect(compared('w 3 Enter')).toMatch(/◆ stranded +1 host +none/);
+	expect(compared('w 3 Enter')).toMatch(/≠ stranded +1 host +none/);
 	expect(compared('n f 6')).not.toContain('worst that one fault');
 });
 

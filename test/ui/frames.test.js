@@ -30,7 +30,7 @@ describe.each(['80x24', '120x40', '200x60'])('at %s', size => {
 		const session = press(await fleetOf(hosts), 'b b b n n n n n n f n', display);
 		const text = frame(session, display);
 		expect(legendOf(text).failed).toBe(1);
-		expect(text.split('\n').filter(line => /^│[^│]*×/.test(line))).toHaveLength(1);
+		expect(text.split('\n').filter(line => /^│[^│]*(?<![◆✓–◇] ?)×/.test(line))).toHaveLength(1);
 	});
 });
 
@@ -54,10 +54,10 @@ test('a batch keeps to one row, if need be without the start that all names shar
 	const files = {...fatalRollout, 'hosts.ini': '[web]\nweb[01:12]\n[lb]\nlb1\n'};
 	const session = await open({files});
 	expect(frame(press(session, 'w 1 "3" Enter 1'), displayOf('80x24'))).toMatch(
-		/web04 +· web05 +· web06/,
+		/web04 old +· web05 old +· web06/,
 	);
-	expect(frame(press(session, 'w 1 "4" Enter 1'), displayOf('80x24'))).toMatch(
-		/web\*.*· 05 +· 06 +· 07 +· 08/s,
+	expect(frame(press(session, 'w 1 "6" Enter 1'), displayOf('80x24'))).toMatch(
+		/web\*.*· 07 +· 08 +· 09 +· 10 +· 11 +· 12/s,
 	);
 });
 
@@ -86,7 +86,7 @@ test('a long play folds by role, and o unfolds it', async () => {
 	};
 	const session = press(await open({files}), 't "two 6" Enter');
 	expect(frame(session)).toMatch(/▸ one +400 tasks.*▾ two.*5 skipped.*► +two 6/s);
-	expect(frame(press(session, 'o'))).toMatch(/two 5 +6 skipped/);
+	expect(frame(press(session, 'o'))).toMatch(/two 5 +–6/);
 	expect(frame(press(session, 'J J'))).not.toContain('►  two 6');
 });
 
@@ -115,7 +115,7 @@ test('the states have their colours in both themes', () => {
 	const session = press(start, 'n f G');
 	expect(renderFrame(session, displayOf())).toContain('38;5;219m▲ stranded 1');
 	expect(renderFrame(session, displayOf('100x30', {theme: 'light'}))).toContain(
-		'38;5;53m▲ stranded 1',
+		'38;5;127m▲ stranded 1',
 	);
 	expect(renderFrame(press(session, 'T'), displayOf())).toBe(
 		renderFrame(session, displayOf('100x30', {}, {COLORFGBG: '0;15'})),
@@ -142,7 +142,7 @@ test('a guide takes the sentences and the keys that it binds', () => {
 		],
 	};
 	expect(frame({...start, guide}, displayOf('80x24'))).toMatch(
-		/► +4 +serial: 2.*A lesson.*Watch h03\./s,
+		/ 4 serial: 2.*A lesson.*Watch h03\./s,
 	);
 	expect(press({...start, guide}, 'n n').position).toBe(1);
 });

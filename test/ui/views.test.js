@@ -39,7 +39,7 @@ describe('why', () => {
 	});
 
 	test('a failed host that still serves says so on its tile', () => {
-		expect(shown(start, 'f n')).toContain('failed, serving');
+		expect(shown(start, 'f n')).toContain('failed, still serving');
 	});
 });
 
@@ -97,15 +97,15 @@ describe('the capacity chart', () => {
 	});
 
 	test('draws an outage', async () => {
-		expect(shown(await withFlags('--set', 'serial='), '4')).toMatch(/0 ┤█+▂+█/);
+		expect(shown(await withFlags('--set', 'serial='), '4')).toMatch(/0 ┤█+░+█/);
 	});
 });
 
 describe('the budget meter', () => {
 	test('fills as hosts fail', async () => {
 		const session = await withBudget(50, '--set', 'serial=6');
-		expect(shown(session, 'n')).toMatch(/budget □+ 0% of 50%/);
-		expect(shown(session, 'n f n')).toMatch(/budget ■+□+ 17% of 50%/);
+		expect(shown(session, 'n')).toMatch(/budget □□□ 0 failed, 3 allowed/);
+		expect(shown(session, 'n f n')).toMatch(/budget ■□□ 1 failed, 3 allowed \(50% of 6\)/);
 	});
 
 	test('is left out once any_errors_fatal has failed the whole batch', async () => {
@@ -120,7 +120,7 @@ describe('the budget meter', () => {
 			args: ['site.yml', '-i', 'hosts-10000.ini'],
 		});
 		expect(shown(session, 'b b b n n n n', displayOf('80x24'))).toMatch(
-			/drained 1,000 +budget 0% of 10%/,
+			/drained 1,000.*budget .*100 (?:left|allowed)/s,
 		);
 	});
 });
@@ -165,8 +165,8 @@ test('a playbook that matches no host says so where the grid would be', async ()
 	).toContain('No play matches a host.');
 });
 
-test('a flat tile that is marked and selected keeps its glyph', async () => {
+test('a tile that is marked and selected shows both', async () => {
 	expect(shown(await open({folder: 'scenarios/demo'}), 'v l v', displayOf('80x24'))).toMatch(
-		/┃· web01 ┃ \[· web02 ]/,
+		/· web01 old █\[· web02].*\n.*★.*★/,
 	);
 });

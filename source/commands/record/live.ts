@@ -8,7 +8,7 @@ import {keyRows, titleOf} from '../../screencast/storyboard.js';
 import {explorationScript} from '../../screencast/scripts/exploration.js';
 import type {SaveRequest} from '../../session/lesson/saving.js';
 import {isTaken, locate} from '../../disk/destination.js';
-import {sceneOf, smallest} from '../../ui/layout.js';
+import {sceneOf, smallest} from '../../ui/display.js';
 import type {Snapshot, Store} from '../../ui/store.js';
 import {barOf} from '../progress.js';
 import {untilSignal} from '../until-signal.js';

@@ -5,7 +5,7 @@ import type {Instant} from '../../screencast/schedule.js';
 import {keyRows, units} from '../../screencast/storyboard.js';
 import type {Keys, Press} from '../../screencast/scripts/keys.js';
 import type {Key} from '../../session/binding.js';
-import {smallest} from '../../ui/layout.js';
+import {smallest} from '../../ui/display.js';
 import {keyNames} from '../../ui/key-names.js';
 import {chooseTheme} from '../../ui/theme.js';
 import type {Arguments} from '../arguments/parse-arguments.js';

@@ -20,7 +20,7 @@ import {lessonScript} from '../../screencast/scripts/lesson.js';
 import {runScript} from '../../screencast/scripts/run.js';
 import {scriptedSessions, openScenario} from '../../session/lesson/open.js';
 import {openSession, openView, type Session} from '../../session/session.js';
-import type {Display} from '../../ui/layout.js';
+import type {Display} from '../../ui/display.js';
 import type {CommandContext} from '../context.js';
 import {readScenario} from '../arguments/find-target.js';
 import type {Arguments} from '../arguments/parse-arguments.js';

@@ -44,7 +44,7 @@ export function layOutPicture({columns, rows, theme}: Film, scale: number): Pict
 		y: height - Math.round(cell.y / 2) - stroke,
 		width: columns * cell.width,
 		height: stroke * 2,
-		colour: xtermColour(palettes[theme].accent),
+		colour: xtermColour(palettes[theme].accent.fill),
 	};
 	return {
 		width,

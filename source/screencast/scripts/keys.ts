@@ -2,7 +2,7 @@ import type {Key} from '../../session/binding.js';
 import {dialogOf} from '../../session/overlay.js';
 import type {Event} from '../../session/reduce.js';
 import {momentOf, type Session} from '../../session/session.js';
-import type {Display} from '../../ui/layout.js';
+import type {Display} from '../../ui/display.js';
 import {finishWork} from '../../ui/render-frame.js';
 import {advance} from '../../ui/store.js';
 import {keyRows, type Storyboard, type Shot} from '../storyboard.js';

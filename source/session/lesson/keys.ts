@@ -5,7 +5,7 @@ import {isInChallenge, isSolved, withGoal} from './challenge.js';
 import {askToRecord, askToSave} from './saving.js';
 import {isAtStop, leaveScript, offerBeats, rejoinScript, toggleNotes} from './walkthrough.js';
 
-const isOnScript = (session: Session) =>
+export const isOnScript = (session: Session): boolean =>
 	session.lesson !== undefined && session.guide !== undefined && !isInChallenge(session);
 const isOffScript = ({lesson, guide}: Session) => lesson !== undefined && guide === undefined;
 

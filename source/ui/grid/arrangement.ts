@@ -1,4 +1,7 @@
 import stringWidth from 'string-width';
+import {cached} from '../../base/cached.js';
+import type {Lesson} from '../../session/lesson/lesson.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import type {Moment} from '../../timeline/moment.js';
 import {printable} from '../../base/printable.js';
 import type {PlayRun} from '../../engine/index.js';
@@ -79,14 +82,27 @@ function withRest(
 	return [...claimed, {label, shortLabel: label, hosts: [...unplaced]}];
 }
 
-const byBatch = memoizeRecent((fleet: readonly Host[], batches: PlayRun['batches'] | undefined) => {
-	const groups = (batches ?? []).map((hosts, index) => ({
-		label: `batch ${index + 1}`,
-		shortLabel: String(index + 1),
-		hosts,
-	}));
-	return arrange(withRest(groups, fleet, batches ? 'rest' : 'all'));
-}, 3);
+const byBatches = new WeakMap<
+	readonly unknown[],
+	{fleet: readonly Host[]; arrangement: Arrangement}
+>();
+
+function byBatch(fleet: readonly Host[], batches: PlayRun['batches'] | undefined): Arrangement {
+	const key = batches ?? fleet;
+	if (byBatches.get(key)?.fleet !== fleet) {
+		const groups = (batches ?? []).map((hosts, index) => ({
+			label: `batch ${index + 1}`,
+			shortLabel: String(index + 1),
+			hosts,
+		}));
+		byBatches.set(key, {
+			fleet,
+			arrangement: arrange(withRest(groups, fleet, batches ? 'rest' : 'all')),
+		});
+	}
+
+	return byBatches.get(key)!.arrangement;
+}
 
 /** A host is shown once, in the smallest group that has it. */
 const byGroup = memoizeRecent((fleet: readonly Host[], inventory: Inventory) => {
@@ -107,7 +123,7 @@ const byGroup = memoizeRecent((fleet: readonly Host[], inventory: Inventory) => 
 }, 2);
 
 export function arrangementOf(
-	{timeline, rollout}: Moment,
+	{timeline, rollout}: Pick<Moment, 'timeline' | 'rollout'>,
 	grouping: Session['grouping'],
 ): Arrangement {
 	return grouping === 'batch'
@@ -118,3 +134,28 @@ export function arrangementOf(
 /** A host's place in the order, or -1. */
 export const indexOfHost = ({places}: Arrangement, host: Host | undefined): number =>
 	host ? (places[host.id] ?? 0) - 1 : -1;
+
+const lessonArrangements = new WeakMap<Lesson['stops'], Arrangement[]>();
+
+function arrangementsIn(timelines: readonly Timeline[]): Arrangement[] {
+	const all = [...new Set(timelines)].flatMap(timeline =>
+		timeline.source.plays
+			.filter(({play, hosts}) => timeline.pairs.isRollout(play) && hosts.length > 0)
+			.map(rollout => arrangementOf({timeline, rollout}, 'batch')),
+	);
+	const shapeOf = ({groups}: Arrangement) => groups.map(({hosts}) => hosts.length).join(',');
+	return [...new Map(all.map(each => [shapeOf(each), each])).values()];
+}
+
+/** The arrangements whose tiles are to be of one size: those of a comparison, or of a lesson. */
+export function peersOf({view, previous, timeline, lesson, grouping}: Session): Arrangement[] {
+	if (view === 'compare' && previous) {
+		return [previous.timeline, timeline].map(each => arrangementOf(each.at(Infinity), grouping));
+	}
+
+	return lesson && grouping === 'batch'
+		? cached(lessonArrangements, lesson.stops, () =>
+				arrangementsIn(lesson.stops.map(stop => stop.timeline)),
+			)
+		: [];
+}

@@ -1,6 +1,7 @@
 import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
-import {stateGlyphs, type Style} from '../theme.js';
+import {glyphs, stateGlyphs} from '../glyphs.js';
+import type {Style, Theme} from '../theme.js';
 import type {TileShape} from './plans.js';
 
 /** How a host, or the worst of the hosts that share a cell, is to be shown. */
@@ -11,8 +12,7 @@ export type HostLook = {
 	/** Marked by the user, or pointed out by a lesson or a comparison. */
 	readonly isMarked: boolean;
 	readonly isArmed: boolean;
-	readonly isDown: boolean;
-	readonly isServing: boolean;
+	readonly isRestarting: boolean;
 	/** In the running batch, where batches have no rows of their own. */
 	readonly isCurrent: boolean;
 };
@@ -33,25 +33,36 @@ const styleOf = (look: HostLook): Style => ({
 	isUnderlined: look.isArmed,
 });
 
-/** A glyph and a name. A mark colours only the name, so that the glyph still shows the state. */
-export function nameCell(look: HostLook, width: number): Line {
+const glyphFor = (look: HostLook) =>
+	look.isRestarting && !isInTrouble(look) ? glyphs.restarting : stateGlyphs[look.state];
+
+/**
+A glyph and a name, filled in once the rollout has reached the host. A mark colours only the name,
+so that the glyph still shows the state.
+*/
+export function nameCell(look: HostLook, width: number, {hasColour}: Theme): Line {
 	const style = styleOf(look);
-	const own: Style = isInTrouble(look) ? {...style, tone: undefined, fill: look.state} : style;
-	const name: Style = look.isMarked ? {...own, tone: undefined, fill: 'accent'} : own;
+	const isFilled = hasColour ? look.state !== 'pending' : isInTrouble(look);
+	const own: Style = isFilled ? {...style, tone: undefined, fill: look.state} : style;
+	const highlight = look.isSelected ? 'strong' : look.isMarked ? 'accent' : undefined;
+	const name: Style = highlight ? {...own, tone: undefined, fill: highlight} : own;
 	return [
-		{...own, text: `${stateGlyphs[look.state]} `, isUnderlined: false},
-		...fit([{...name, text: look.name}], width - 2),
+		{...own, text: `${glyphFor(look)} `, isUnderlined: false},
+		...restyle(fit([span(look.name)], width - 2), name),
 	];
 }
 
 const plainGlyphs = Object.fromEntries(
-	hostStates.map((state): [HostState, Line] => [state, [span(stateGlyphs[state], state)]]),
+	hostStates.map((state): [HostState, Line] => [
+		state,
+		[{text: stateGlyphs[state], tone: state, isBlock: state !== 'pending'}],
+	]),
 );
 
 /** Trouble is filled in, so that one such cell stands out among thousands. */
 export function glyphCell(look: HostLook): Line {
-	const text = stateGlyphs[look.state];
-	if (isInTrouble(look)) {
+	const text = glyphFor(look);
+	if (isInTrouble(look) || look.isRestarting) {
 		return [{text, fill: look.state, isBold: true}];
 	}
 
@@ -93,7 +104,7 @@ export function cellRow(
 		const selected = (look: HostLook) =>
 			restyle(draw(look), {
 				tone: undefined,
-				fill: isInTrouble(look) ? look.state : 'accent',
+				fill: isInTrouble(look) ? look.state : 'strong',
 				isUnderlined: true,
 			});
 		return [
@@ -102,7 +113,7 @@ export function cellRow(
 		];
 	}
 
-	const bracket = (text: string): Span => ({text, isBold: true});
+	const bracket = (text: string): Span => ({text, fill: 'strong', isBold: true});
 	const blank = (index: number): Span => ({
 		text: ' ',
 		fill:

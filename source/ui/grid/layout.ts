@@ -74,7 +74,8 @@ function place(plan: GridPlan, sizes: readonly number[], room: Size): GridLayout
 	const breaks = rowsOfRuns.filter(row => row[0]!.opens).length - 1;
 	const isBroken = breaksGroups(plan, sizes);
 	const wantsGap = cell.kind === 'tile' ? isBroken : !plan.flows;
-	const gap = wantsGap && count * cell.height + breaks <= room.height ? 1 : 0;
+	const ringRows = cell.kind === 'tile' ? 1 : 0;
+	const gap = wantsGap && count * cell.height + breaks + ringRows <= room.height ? 1 : 0;
 	let y = 0;
 	const rows = rowsOfRuns.map((row, index) => {
 		y += index === 0 ? 0 : cell.height + (row[0]!.opens ? gap : 0);
@@ -84,21 +85,36 @@ function place(plan: GridPlan, sizes: readonly number[], room: Size): GridLayout
 		cell,
 		labelWidth,
 		rows,
-		height: y + cell.height,
+		height: y + cell.height - ringRows,
 		flows: plan.flows,
 		breaksGroups: isBroken,
 	};
 }
 
+/** The plan with tiles no larger than those of the others, so that all can have the same. */
+function matchedTo(plan: GridPlan, others: readonly GridPlan[]): GridPlan {
+	const tiled = [plan, ...others].filter(({cell}) => cell.kind === 'tile');
+	const least = (measure: (each: GridPlan) => number) =>
+		Math.min(...tiled.map(each => measure(each)));
+	const size = {width: least(({cell}) => cell.width), height: least(({cell}) => cell.height)};
+	return plan.cell.kind === 'tile'
+		? {...plan, cell: {...plan.cell, ...size}, labelWidth: least(each => each.labelWidth)}
+		: plan;
+}
+
 /**
 Fits a fleet into `room`. At zoom 0 all is in sight. Higher zooms have larger cells, and scroll.
+`peers` are fleets that are shown in the same room at other times, and get tiles of the same size.
 */
 export function layOutGrid(
 	fleet: Fleet,
 	room: Size,
 	zoom: number,
+	peers: readonly Fleet[] = [],
 ): GridLayout & {readonly mostZoom: number} {
 	const levels = zoomLevels(fleet, room);
 	const mostZoom = levels.length - 1;
-	return {...place(levels[Math.max(0, mostZoom - zoom)]!, fleet.sizes, room), mostZoom};
+	const plan = levels[Math.max(0, mostZoom - zoom)]!;
+	const others = zoom === 0 ? peers.map(peer => zoomLevels(peer, room).at(-1)!) : [];
+	return {...place(matchedTo(plan, others), fleet.sizes, room), mostZoom};
 }

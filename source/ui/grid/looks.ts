@@ -7,6 +7,12 @@ import {armedFaults} from '../../session/inject.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import type {Scene} from '../pane.js';
 import type {HostLook} from './cells.js';
+import {releaseOf} from '../../timeline/host-release.js';
+import {isOnScript} from '../../session/lesson/keys.js';
+import type {Session} from '../../session/session.js';
+import {marks, marksOf, pickMark} from './marks.js';
+import {tasksOfHost} from './pips.js';
+import type {TileLook} from './tile-face.js';
 import type {Grid} from './fitting.js';
 import {indexOfHost, type Arrangement} from './arrangement.js';
 
@@ -37,46 +43,73 @@ export function runningGroup({
 		: undefined;
 }
 
+/** A lesson points at hosts by itself, so it shows the selection only once the user has moved it. */
+export const shownSelection = (session: Session): Host | undefined =>
+	isOnScript(session) && session.attention !== 'host' && session.lesson?.draft === undefined
+		? undefined
+		: session.selected;
+
 /** Tells how the hosts from one place in the order to another look as one cell. */
 export function looksIn(
 	scene: Scene,
 	arrangement: Arrangement,
-	{layout, start, end}: Grid,
+	{layout, nameOf}: Grid,
 	pointedAt?: ReadonlySet<string>,
 ): (from: number, to: number) => HostLook {
-	const {
-		session: {marked, selected},
-		moment,
-	} = scene;
+	const {session, moment} = scene;
+	const {marked, guide} = session;
 	const armed = armedHosts(scene);
-	const selectedPlace = indexOfHost(arrangement, selected);
+	const selectedPlace = indexOfHost(arrangement, shownSelection(session));
 	const running = layout.flows ? (arrangement.groups[runningGroup(scene) ?? -1]?.hosts ?? []) : [];
 	const firstRunning = indexOfHost(arrangement, running[0]);
+	const hasRestarts = moment.timeline.stateLog.restarted.has(moment.position);
+	const hasMarks = marked.size > 0 || pointedAt !== undefined || guide?.picks !== undefined;
+	const standsOut = (host: Host) =>
+		marked.has(host) || Boolean(pointedAt?.has(host.name)) || Boolean(guide?.picks?.has(host.name));
 	return (from, to) => {
 		let state: HostState = 'pending';
 		let isMarked = false;
 		let isArmed = false;
+		let isRestarting = false;
 		for (let index = from; index < to; index++) {
 			const host = arrangement.order[index]!;
 			const own = moment.stateOf(host);
 			state = ranks[own] < ranks[state] ? own : state;
-			isMarked ||= (marked.size > 0 && marked.has(host)) || (pointedAt?.has(host.name) ?? false);
+			isMarked ||= hasMarks && standsOut(host);
+			isRestarting ||= hasRestarts && moment.isRestarting(host);
 			isArmed ||= armed.size > 0 && armed.has(host);
 		}
 
 		const first = arrangement.order[from]!;
 		return {
-			name:
-				layout.cell.kind === 'glyph'
-					? ''
-					: printable(first.name.slice(start.length, first.name.length - end.length)),
+			name: layout.cell.kind === 'glyph' ? '' : printable(nameOf(first.name)),
 			state,
 			isArmed,
 			isMarked,
-			isDown: moment.isDown(first),
-			isServing: moment.isServing(first),
+			isRestarting,
 			isSelected: selectedPlace >= from && selectedPlace < to,
 			isCurrent: from < firstRunning + running.length && to > firstRunning,
 		};
+	};
+}
+
+/** A host's look, with what only a tile has room for. */
+export function tileLookOf({session, moment}: Scene, host: Host, look: HostLook): TileLook {
+	const isRestarting = look.isRestarting && look.state !== 'failed' && look.state !== 'unreachable';
+	const isPicked = session.guide?.onPick && session.marked.has(host);
+	const pick = isPicked ? 'picked' : session.guide?.picks?.get(host.name);
+	return {
+		...look,
+		isRestarting,
+		...tasksOfHost(moment, host),
+		release: releaseOf(moment, host).release,
+		isServing: moment.isServing(host) && !moment.isDown(host),
+		marks: [
+			...(pick ? [pickMark(pick)] : []),
+			...(isRestarting ? [marks.restarting] : []),
+			...(look.isArmed ? [marks.armed] : []),
+			...marksOf(moment, host),
+			...(session.marked.has(host) && !pick ? [marks.marked] : []),
+		],
 	};
 }

@@ -2,16 +2,17 @@ import stringWidth from 'string-width';
 import {printable} from '../../base/printable.js';
 import type {Host} from '../../project/project.js';
 import type {Scene} from '../pane.js';
-import {bold, muted, space, type Line} from '../text/line.js';
+import {bold, clickable, muted, space, type Line} from '../text/line.js';
+import {glyphs} from '../glyphs.js';
 import {glyphOf} from './cells.js';
-import {armedHosts} from './looks.js';
+import {armedHosts, shownSelection} from './looks.js';
 
 /** The row of delegates and other hosts outside the rollout. It scrolls to the selected one. */
 export function othersRow(scene: Scene, width: number): Line {
 	const {session, moment} = scene;
 	const armed = armedHosts(scene);
 	const {others} = moment.timeline;
-	const label = muted('  others ');
+	const label = muted('others');
 	const widthOfHost = ({name}: Host) => stringWidth(printable(name)) + 4;
 	const fitting = (from: number) => {
 		let room = width - label.text.length;
@@ -28,23 +29,26 @@ export function othersRow(scene: Scene, width: number): Line {
 	const cells = shown.flatMap((host): Line => {
 		const state = moment.isDown(host) ? 'unreachable' : moment.stateOf(host);
 		const isWell = state === 'pending' || state === 'in-service';
-		const [open = ' ', close = ' '] = host === session.selected ? '[]' : '';
+		const [open = ' ', close = ' '] = host === shownSelection(session) ? '[]' : '';
 		const name = {
 			text: ` ${printable(host.name)}`,
 			tone: isWell ? undefined : state,
 			isUnderlined: armed.has(host),
 		};
 		const isMarked = session.marked.has(host) || session.guide?.hosts?.has(host.name);
-		return [
+		const cell: Line = [
 			bold(open),
-			isWell ? muted('◇') : glyphOf(state),
+			isWell ? muted(glyphs.outsideRollout) : glyphOf(state),
 			isMarked ? {text: name.text, fill: 'accent'} : name,
 			bold(close),
 		];
+		return clickable(cell, {kind: 'host', name: host.name});
 	});
-	return [
-		label,
-		...cells,
-		shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0),
-	];
+	return others.length === 0
+		? []
+		: [
+				label,
+				...cells,
+				shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0),
+			];
 }

@@ -32,7 +32,7 @@ export type GridPlan = {
 /** A fleet, and the room that it has to fit. */
 type FleetInRoom = Fleet & {readonly room: Size; readonly total: number; readonly widest: number};
 
-const largestTile = {width: 38, height: 9};
+const largestTile = {width: 48, height: 10};
 const mostTiles = 120;
 export const groupGap = 1;
 
@@ -65,25 +65,16 @@ function tilePlan(
 	labelWidth: number,
 ): GridPlan {
 	const {room} = job;
-	const width = Math.min(
-		largestTile.width,
-		Math.floor(((room.width + groupGap) / across - groupGap - labelWidth) / perRow),
-	);
-	const plan = {
-		cell: flatCell('tile', width),
-		labelWidth,
-		perRow,
-		across,
-		flows: false,
-	};
-	// A tile never stands on end, and has a second line only if a state's name fits there.
-	const tallest = width < ' unreachable '.length + 1 ? 3 : Math.floor(width / 2.5);
-	const height = Math.min(
-		largestTile.height,
-		tallest,
-		Math.floor(room.height / rowCount(plan, job)),
-	);
-	return {...plan, cell: {...plan.cell, height}};
+	// One column is left for the ring of the last tile.
+	const groupWidth = Math.floor((room.width + groupGap) / across) - groupGap - labelWidth - 1;
+	const width = Math.min(largestTile.width, Math.floor(groupWidth / perRow));
+	const plan = {cell: flatCell('tile', width), labelWidth, perRow, across, flows: false};
+	const rows = rowCount(plan, job);
+	// Small tiles give up the rows for rings above the first row and below the last.
+	const tight = Math.min(3, Math.floor((room.height + 1) / rows));
+	const offered = Math.max(tight, Math.floor((room.height - 1) / rows));
+	const tallest = Math.min(largestTile.height, Math.max(3, Math.floor(width / 3) + 1));
+	return {...plan, cell: {...plan.cell, height: Math.min(offered, tallest)}};
 }
 
 /** The arrangement with the largest tiles, if any has room for names. */
@@ -101,11 +92,14 @@ function planTiles(job: FleetInRoom): GridPlan | undefined {
 	// worth somewhat smaller tiles.
 	const appeal = (plan: GridPlan) => {
 		const {cell, labelWidth, across} = plan;
-		const size = Math.min(cell.width, cell.height * 5, nameWidth + 22) * cell.height ** 0.3;
+		const size = Math.min(cell.width, cell.height * 5, nameWidth + 26) * cell.height ** 0.3;
+		const hasRoomForRelease = cell.width >= nameWidth + 9;
 		return (
 			size *
-			(labelWidth === labelWidths[0] ? 1.3 : 1) *
+			(hasRoomForRelease ? 1.4 : 1) *
+			(labelWidth === labelWidths[0] ? 1.2 : 1) *
 			(across === 1 ? 1.3 : 1) *
+			(widest % plan.perRow === 0 ? 1.2 : 1) *
 			(breaksGroups(plan, sizes) ? 0.4 : 1)
 		);
 	};
@@ -162,7 +156,8 @@ function fitting(job: FleetInRoom, ...cells: TileShape[]): GridPlan | undefined 
 	const grouped = cells
 		.flatMap(cell => groupedPlans(job, cell))
 		.filter(plan => sizes.length <= plan.across * room.height && fits(plan));
-	const flowing = sizes.length > room.height ? cells.map(cell => flowingPlan(job, cell)) : [];
+	const mayFlow = sizes.length > room.height || cells[0]!.kind === 'name';
+	const flowing = mayFlow ? cells.map(cell => flowingPlan(job, cell)) : [];
 	const best =
 		grouped.find(plan => !breaksGroups(plan, sizes)) ??
 		grouped[0] ??
@@ -214,10 +209,19 @@ export function zoomLevels(fleet: Fleet, room: Size): GridPlan[] {
 		),
 	};
 	const nameCell = (gap: number) => flatCell('name', fleet.nameWidth + 2 + gap);
-	const named =
-		(job.total <= mostTiles ? planTiles(job) : undefined) ?? fitting(job, nameCell(2), nameCell(1));
+	const tiles = job.total <= mostTiles ? planTiles(job) : undefined;
+	if (tiles) {
+		return [tiles];
+	}
+
+	const tileWidth = Math.min(
+		Math.max(16, fleet.nameWidth + 9),
+		room.width - fleet.labelWidths[1] - 1,
+	);
+	const closest = scrolling(job, {...flatCell('tile', Math.max(5, tileWidth)), height: 3});
+	const named = fitting(job, nameCell(2), nameCell(1));
 	if (named) {
-		return [named];
+		return [closest, named];
 	}
 
 	const whole = fitting(job, flatCell('glyph', 2), flatCell('glyph', 1)) ?? planShared(job);
@@ -227,5 +231,5 @@ export function zoomLevels(fleet: Fleet, room: Size): GridPlan[] {
 		...(hosts > 1 ? [flatCell('glyph', 1)] : []),
 		...(hosts > 20 ? [flatCell('glyph', 1, 10)] : []),
 	];
-	return [...closer.map(cell => scrolling(job, cell)), whole];
+	return [closest, ...closer.map(cell => scrolling(job, cell)), whole];
 }

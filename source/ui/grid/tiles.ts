@@ -1,101 +1,86 @@
-import stringWidth from 'string-width';
+import {cached} from '../../base/cached.js';
 import type {Size} from '../pane.js';
-import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
-import {stateGlyphs, type Style, type Theme} from '../theme.js';
-import {isInTrouble, type HostLook} from './cells.js';
+import {space, widthOf, type Line, type Span} from '../text/line.js';
+import type {Theme, Tone} from '../theme.js';
 import type {TileShape} from './plans.js';
+import {tileFace, type TileLook} from './tile-face.js';
 
-const spellsState = ({height}: TileShape) => height > 3;
+export type Placed<Item> = {readonly x: number; readonly y: number; readonly item: Item};
 
-/** The line of a cell that has the host's name. */
-export const nameLineOf = (cell: TileShape): number =>
-	Math.floor((cell.height - (spellsState(cell) ? 2 : 1)) / 2);
+/** The coloured part of a cell. The rest is the gap to its neighbours, which holds its ring. */
+export const faceSizeOf = ({width, height}: TileShape): Size => ({
+	width: width - (width >= 18 ? 2 : 1),
+	height: height - 1,
+});
 
-/** What the state alone does not tell. */
-function remarkOn({state, isArmed, isDown, isServing}: HostLook): string | undefined {
-	if (isArmed) {
-		return 'armed';
+/** A character cell's two halves, each as high as the cell is wide. */
+type Halves = {upper?: Tone; lower?: Tone};
+
+function drawHalves({upper, lower}: Halves, {hasColour}: Theme): Span {
+	if (upper && lower) {
+		return upper === lower || !hasColour
+			? {text: '█', tone: upper, isBlock: true}
+			: {text: '▀', tone: upper, fill: lower, isBlock: true};
 	}
 
-	if (isDown && state !== 'unreachable') {
-		return 'down';
+	return {text: upper ? '▀' : '▄', tone: upper ?? lower, isBlock: true};
+}
+
+/** Rings lie in the gaps, so that a tile with one is larger than the others. */
+function ringsOf(tiles: ReadonlyArray<Placed<TileLook>>, {width, height}: Size, theme: Theme) {
+	const rows = new Map<number, Map<number, Halves>>();
+	const set = (x: number, y: number, halves: Halves) => {
+		const row = cached(rows, y, () => new Map<number, Halves>());
+		row.set(x, {...row.get(x), ...halves});
+	};
+
+	const marked = tiles.filter(({item}) => item.isMarked);
+	const selected = tiles.filter(({item}) => item.isSelected);
+	for (const {x, y, item} of [...marked, ...selected]) {
+		const tone = item.isSelected ? 'strong' : 'accent';
+		for (let column = x - 1; column <= x + width; column++) {
+			set(column, y - 1, {lower: tone});
+			set(column, y + height, {upper: tone});
+		}
+
+		for (let row = y; row < y + height; row++) {
+			set(x - 1, row, {upper: tone, lower: tone});
+			set(x + width, row, {upper: tone, lower: tone});
+		}
 	}
 
-	return state === 'failed' && isServing ? 'serving' : undefined;
+	return [...rows].flatMap(([y, row]) =>
+		[...row].map(([x, halves]): Placed<Line> => ({x, y, item: [drawHalves(halves, theme)]})),
+	);
 }
 
-/** `height` lines with the name, and the state where there is room, in their middle. */
-function faceOf(look: HostLook, cell: TileShape, {width, height}: Size): Line[] {
-	const label = `${stateGlyphs[look.state]} ${look.name}`;
-	const remark = remarkOn(look);
-	const fullest = (wordings: readonly string[]) =>
-		wordings.find(text => stringWidth(text) <= width);
-	const lines = [
-		[
-			{
-				text: fullest(look.isSelected ? [`[${label}]`] : []) ?? label,
-				isBold: true,
-				isUnderlined: look.isArmed,
-			},
-		],
-		...(spellsState(cell)
-			? [[span(fullest([...(remark ? [`${look.state}, ${remark}`] : []), look.state]) ?? '')]]
-			: []),
-	];
-	const above = Math.floor((height - lines.length) / 2);
-	return Array.from({length: height}, (_, row) => fit(lines[row - above] ?? [], width, 'centre'));
+/** The pieces of the tiles, line by line, and of the rings around those that stand out. */
+export function drawTiles(
+	tiles: ReadonlyArray<Placed<TileLook>>,
+	cell: TileShape,
+	theme: Theme,
+): Array<Placed<Line>> {
+	const size = faceSizeOf(cell);
+	const faces = tiles.flatMap(({x, y, item}) =>
+		tileFace(item, size, theme).map((line, row) => ({x, y: y + row, item: line})),
+	);
+	return [...faces, ...ringsOf(tiles, size, theme)];
 }
 
-function styleOf(look: HostLook, {hasColour}: Theme): Style {
-	if (!hasColour) {
-		return {fill: isInTrouble(look) ? look.state : undefined};
+/** Joins pieces that do not overlap into `count` lines from row `top`. */
+export function joinPieces(
+	pieces: ReadonlyArray<Placed<Line>>,
+	top: number,
+	count: number,
+): Line[] {
+	const lines = Array.from({length: count}, () => ({spans: [] as Span[], end: 0}));
+	for (const {x, y, item} of pieces.toSorted((a, b) => a.x - b.x)) {
+		const line = lines[y - top];
+		if (line) {
+			line.spans.push(space(x - line.end), ...item);
+			line.end = x + widthOf(item);
+		}
 	}
 
-	return look.state === 'pending' ? {fill: 'surface', tone: 'muted'} : {fill: look.state};
-}
-
-function framed({isSelected, isMarked}: HostLook, face: readonly Line[], width: number): Line[] {
-	const [topLeft, topRight, bottomLeft, bottomRight, across = '', down = ''] =
-		isSelected || isMarked ? '┏┓┗┛━┃' : '╭╮╰╯─│';
-	const frame = (text: string) =>
-		span(text, isMarked ? 'accent' : isSelected ? undefined : 'faint');
-	const bar = across.repeat(width - 2);
-	return [
-		[frame(topLeft + bar + topRight)],
-		...face.map(line => [frame(down), ...line, frame(down)]),
-		[frame(bottomLeft + bar + bottomRight)],
-	];
-}
-
-/** A block of the state's colour. It is framed if selected or marked, or if there is no colour. */
-export function tile(look: HostLook, cell: TileShape, theme: Theme): Line[] {
-	const width = cell.width - 1;
-	const style = styleOf(look, theme);
-	const face = (size: Size, shown = look) =>
-		faceOf(shown, cell, size).map(line => restyle(line, style));
-	if (cell.height < 3) {
-		// A flat tile has its mark at its two ends, which then are the selection's brackets too.
-		const [left, right] = [...(look.isSelected ? '[]' : '┃┃')].map((text): Span => ({
-			text,
-			fill: 'accent',
-		}));
-		const line = look.isMarked
-			? [left!, ...face({width: width - 2, height: 1}, {...look, isSelected: false})[0]!, right!]
-			: face({width, height: 1})[0]!;
-		return [[space(1), ...line], [space(cell.width)]];
-	}
-
-	// Two lines of text can be centred only in an even height, so an odd one leaves a row spare.
-	const spare = spellsState(cell) && cell.height % 2 === 1 ? [[space(width)]] : [];
-	const height = cell.height - spare.length;
-	const edge = (glyph: string) => [span(glyph.repeat(width), style.fill)];
-	const block = () =>
-		spare.length > 0
-			? face({width, height})
-			: [edge('▄'), ...face({width, height: height - 2}), edge('▀')];
-	const hasFrame = look.isSelected || look.isMarked || !theme.hasColour || theme.isAscii;
-	return [
-		...(hasFrame ? framed(look, face({width: width - 2, height: height - 2}), width) : block()),
-		...spare,
-	].map(line => [space(1), ...line]);
+	return lines.map(({spans}) => spans);
 }

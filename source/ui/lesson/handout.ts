@@ -4,7 +4,8 @@ import type {Challenge, Scenario} from '../../scenario/scenario.js';
 import {leads, type Narration} from '../../session/lesson/narration.js';
 import {beatSessions, openScenario} from '../../session/lesson/open.js';
 import type {Session} from '../../session/session.js';
-import {layOutScreen, sceneOf, type Display} from '../layout.js';
+import {sceneOf, type Display} from '../display.js';
+import {layOutScreen} from '../layout.js';
 import {maskedLines} from '../../secrets/source-lines.js';
 import {renderFrame} from '../render-frame.js';
 import type {Theme} from '../theme.js';
@@ -34,11 +35,9 @@ const paragraph = ({asked, lead, text}: Narration): string =>
 
 /** The screen above its narration. */
 function frameOf(session: Session, display: Display): string {
-	const {sentenceHeight} = layOutScreen(sceneOf(session, display), display);
+	const {caption} = layOutScreen(sceneOf(session, display), display);
 	return fenced(
-		stripVTControlCharacters(renderFrame(session, display))
-			.split('\n')
-			.slice(0, -sentenceHeight - 1),
+		stripVTControlCharacters(renderFrame(session, display)).split('\n').slice(0, caption.y),
 		'text',
 	);
 }
@@ -86,7 +85,7 @@ function playbookParts(sessions: readonly Session[]): string[] {
 
 /** A lesson as Markdown: each beat's frame and narration, and then the playbooks. */
 export function handoutOf(scenario: Scenario, theme: Theme): string {
-	const display = {columns: 80, rows: 24, theme};
+	const display = {columns: 80, rows: 24, theme: {...theme, hasColour: false}};
 	const beats = beatSessions(scenario);
 	const others = beats.length === 0 ? [openScenario(scenario)] : [];
 	return `${[

@@ -13,7 +13,7 @@ import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Pane, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, fit, muted, restyle, space, span, widthOf, type Line} from '../text/line.js';
 import {centred, spaced, wrap} from '../text/wrap.js';
-import {stateGlyphs} from '../theme.js';
+import {glyphs, stateGlyphs} from '../glyphs.js';
 import {capacityPane} from './capacity.js';
 import {hostsPane} from './hosts.js';
 
@@ -64,6 +64,7 @@ export const endGridPane =
 		),
 		title: `${side}, at the end`,
 		neighbour: undefined,
+		hostAt: undefined,
 		mostZoom: undefined,
 	});
 
@@ -81,7 +82,9 @@ function tableRow(
 	width: number,
 ): Line[] {
 	const cellWidth = Math.min(16, Math.floor((width - labelWidth + gap) / 2));
-	const name = differs ? [bold('◆ ', 'accent'), span(label)] : [muted(`  ${label}`)];
+	const name = differs
+		? [bold(`${glyphs.differs} `, 'accent'), span(label)]
+		: [muted(`  ${label}`)];
 	const [old, now] = differs
 		? [span(before), bold(after, 'accent')]
 		: [muted(before), muted(after)];
@@ -127,7 +130,7 @@ function riskLines({session}: Scene, draw: (row: ComparisonRow) => Line[]): Line
 		: [[muted('  Trying every fault…')]];
 	const caveat = session.timeline.pairs.hasDrain
 		? []
-		: [[span('  No drain step is recognised.', 'drained')]];
+		: [[span('  No drain step is recognised.', 'caution')]];
 	return [
 		[bold('The worst that one fault does')],
 		...(risks.length > 0 ? risks : [[muted('  No harm is found in either.')]]),

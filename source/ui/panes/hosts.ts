@@ -1,60 +1,108 @@
 import {formatNumber} from '../../explain/words.js';
+import type {Host} from '../../project/project.js';
+import {outagesAt} from '../chrome/gauge.js';
+import {glyphs} from '../glyphs.js';
+import {arrangementOf, indexOfHost, peersOf, type Arrangement} from '../grid/arrangement.js';
 import {cellRow, glyphCell, nameCell, type HostLook} from '../grid/cells.js';
 import {fitGrid, type Grid} from '../grid/fitting.js';
-import {arrangementOf, indexOfHost, type TileGroup} from '../grid/arrangement.js';
-import type {TileRun} from '../grid/layout.js';
-import {looksIn, runningGroup} from '../grid/looks.js';
+import type {GridLayout, TileRun} from '../grid/layout.js';
+import {looksIn, runningGroup, tileLookOf} from '../grid/looks.js';
 import {neighbourIn, rowOf} from '../grid/navigation.js';
 import {othersRow} from '../grid/other-hosts.js';
-import type {TileShape} from '../grid/plans.js';
-import {nameLineOf, tile} from '../grid/tiles.js';
+import {drawTiles, joinPieces, type Placed} from '../grid/tiles.js';
 import {largest} from '../largest.js';
-import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
-import {bold, fit, muted, space, widthOf, type Line} from '../text/line.js';
+import {rowsOf, type PaneContent, type Scene, type Size} from '../pane.js';
+import {bold, clip, muted, type Line} from '../text/line.js';
 import {centred} from '../text/wrap.js';
 
-function cellLines(
-	{theme}: Scene,
-	{layout: {cell}, nameWidth}: Grid,
-	looks: readonly HostLook[],
-): Line[] {
-	if (cell.kind === 'tile') {
-		const tiles = looks.map(look => tile(look, cell, theme));
-		return Array.from({length: cell.height}, (_, line) => tiles.flatMap(lines => lines[line]!));
+/** The grid has no padding inside its panel, since its rings and labels leave enough. */
+const padding = 2;
+
+type Drawing = {
+	readonly scene: Scene;
+	readonly grid: Grid;
+	readonly arrangement: Arrangement;
+	readonly lookOf: (from: number, to: number) => HostLook;
+};
+
+export function gridIn({session, moment}: Scene, {width, height}: Size): Grid {
+	const arrangement = arrangementOf(moment, session.grouping);
+	return fitGrid(arrangement, width + padding, height, session.zoom, ...peersOf(session));
+}
+
+function labelOf({scene, grid, arrangement}: Drawing, {group}: TileRun): Line {
+	const text = arrangement.groups[group]![grid.hasFullLabels ? 'label' : 'shortLabel'];
+	const label =
+		runningGroup(scene) === group ? bold(`${glyphs.cursor} ${text}`, 'accent') : muted(`  ${text}`);
+	return clip([label], grid.layout.labelWidth);
+}
+
+/** The place in the order at which each cell of a run starts. */
+const cellStarts = ({start, end}: TileRun, {cell}: GridLayout) =>
+	Array.from(
+		{length: Math.ceil((end - start) / cell.hosts)},
+		(_, column) => start + column * cell.hosts,
+	);
+
+function flatRow({scene, grid: {layout, nameWidth}, lookOf}: Drawing, run: TileRun): Line {
+	const {cell} = layout;
+	const looks = cellStarts(run, layout).map(start =>
+		lookOf(start, Math.min(run.end, start + cell.hosts)),
+	);
+	return cell.kind === 'name'
+		? cellRow(looks, cell, look => nameCell(look, nameWidth + 2, scene.theme), nameWidth + 2)
+		: cellRow(looks, cell, glyphCell, 1);
+}
+
+/** The labels and cells of some runs. The first is labelled even if its group began out of sight. */
+function drawRuns(drawing: Drawing, runs: ReadonlyArray<Placed<TileRun>>): Array<Placed<Line>> {
+	const {
+		scene,
+		grid: {layout},
+		arrangement,
+		lookOf,
+	} = drawing;
+	const {cell, labelWidth} = layout;
+	const labelRow = cell.kind === 'tile' ? Math.floor((cell.height - 2) / 2) : 0;
+	const labels = runs
+		.filter(({item}, index) => item.opens || index === 0)
+		.map(({x, y, item}) => ({x: x - labelWidth, y: y + labelRow, item: labelOf(drawing, item)}));
+	if (cell.kind !== 'tile') {
+		return [...labels, ...runs.map(run => ({...run, item: flatRow(drawing, run.item)}))];
 	}
 
-	return [
-		cell.kind === 'name'
-			? cellRow(looks, cell, look => nameCell(look, nameWidth + 2), nameWidth + 2)
-			: cellRow(looks, cell, glyphCell, 1),
-	];
+	const tiles = runs.flatMap(({x, y, item}) =>
+		cellStarts(item, layout).map((place, column) => ({
+			x: x + 1 + column * cell.width,
+			y,
+			item: tileLookOf(scene, arrangement.order[place]!, lookOf(place, place + 1)),
+		})),
+	);
+	return [...labels, ...drawTiles(tiles, cell, scene.theme)];
 }
 
-function labelOf(scene: Scene, grid: Grid, run: TileRun, {label, shortLabel}: TileGroup): Line {
-	const text = grid.hasFullLabels ? label : shortLabel;
-	return runningGroup(scene) === run.group ? [bold(`► ${text}`, 'accent')] : [muted(`  ${text}`)];
+/** The host of the cell at a column of a run. Of several in one cell, it is the worst. */
+function hostIn(
+	{scene, grid: {layout}, arrangement, lookOf}: Drawing,
+	run: TileRun,
+	column: number,
+): Host | undefined {
+	const start = cellStarts(run, layout)[Math.floor((column - 1) / layout.cell.width)];
+	if (start === undefined) {
+		return undefined;
+	}
+
+	const end = Math.min(run.end, start + layout.cell.hosts);
+	const {state} = lookOf(start, end);
+	return arrangement.order.slice(start, end).find(host => scene.moment.stateOf(host) === state);
 }
 
-const rightEdgeOf = ({x, start, end}: TileRun, cell: TileShape) => x + (end - start) * cell.width;
-
-function noteOf({layout: {cell}, start, end}: Grid): string {
+function noteOf({layout: {cell}, note}: Grid): string {
 	if (cell.kind === 'glyph') {
 		return cell.hosts > 1 ? `worst of ${formatNumber(cell.hosts)} in each cell` : '';
 	}
 
-	return start + end === '' ? '' : `${start}*${end}`;
-}
-
-/** The lines that the grid takes of those offered. Tiles stretch to fill them all. */
-export function gridHeight({session, moment}: Scene, {width, height}: Size): number | undefined {
-	const foot = Math.sign(moment.timeline.others.length);
-	const {layout} = fitGrid(
-		arrangementOf(moment, session.grouping),
-		width,
-		height - foot,
-		session.zoom,
-	);
-	return layout.cell.kind === 'tile' ? undefined : Math.min(height, layout.height + foot * 3);
+	return note;
 }
 
 /** The grid. With `pointedAt`, it is the fleet alone, with those hosts highlighted. */
@@ -66,62 +114,42 @@ export function hostsPane(scene: Scene, room: Size, pointedAt?: ReadonlySet<stri
 		return {title: 'Hosts', ...rowsOf(centred([[muted('No play matches a host.')]], room))};
 	}
 
-	const foot = others.length > 0 ? [othersRow(scene, room.width)] : [];
-	const height = room.height - foot.length;
-	const grid = fitGrid(arrangement, room.width, height, session.zoom);
+	const grid = gridIn(scene, room);
 	const {layout} = grid;
-	const {cell, rows, labelWidth} = layout;
+	const {cell, rows} = layout;
 	const lookOf = looksIn(scene, arrangement, grid, pointedAt ?? session.guide?.hosts);
-	const margin = Math.max(0, Math.floor((height - layout.height) / 2));
-	const indent =
-		cell.kind === 'tile'
-			? Math.floor((room.width - largest(rows, ({runs}) => rightEdgeOf(runs.at(-1)!, cell))) / 2)
-			: 0;
-	const labelLine = nameLineOf(cell);
-
-	const drawRun = (run: TileRun, isFirstInSight: boolean): Line[] => {
-		const starts = Array.from(
-			{length: Math.ceil((run.end - run.start) / cell.hosts)},
-			(_, column) => run.start + column * cell.hosts,
-		);
-		const label =
-			run.opens || isFirstInSight ? labelOf(scene, grid, run, arrangement.groups[run.group]!) : [];
-		return cellLines(
-			scene,
-			grid,
-			starts.map(start => lookOf(start, Math.min(run.end, start + cell.hosts))),
-		).map((cells, line) => [...fit(line === labelLine ? label : [], labelWidth), ...cells]);
-	};
-
-	const drawRow = (runs: readonly TileRun[], isFirstInSight: boolean): Line[] => {
-		const drawn = runs.map(run => drawRun(run, isFirstInSight));
-		const gapBefore = (column: number, line: number) =>
-			column === 0
-				? indent
-				: runs[column]!.x - runs[column - 1]!.x - widthOf(drawn[column - 1]![line]!);
-		return Array.from({length: cell.height}, (_, line) =>
-			drawn.flatMap((lines, column) => [space(gapBefore(column, line)), ...lines[line]!]),
-		);
-	};
+	const drawing = {scene, grid, arrangement, lookOf};
+	const isTiled = cell.kind === 'tile';
+	const spareRows = room.height - layout.height;
+	// Tiles that scroll keep a row at each end for a ring.
+	const ringRow = isTiled && spareRows < 0 ? 1 : 0;
+	const margin = Math.max(ringRow, Math.ceil(spareRows / 2));
+	const rightEdge = ({x, start, end}: TileRun) => x + 1 + (end - start) * cell.width;
+	const indent = isTiled
+		? Math.max(
+				0,
+				Math.floor((room.width + padding - largest(rows, ({runs}) => rightEdge(runs.at(-1)!))) / 2),
+			)
+		: 0;
+	const runsIn = (top: number, count: number) =>
+		rows
+			.filter(({y}) => y + margin + cell.height > top && y + margin < top + count)
+			.flatMap(({y, runs}) => runs.map(item => ({x: indent + item.x, y: y + margin, item})));
 
 	return {
 		title: session.grouping === 'batch' ? 'Hosts' : 'Hosts by group',
-		note: [muted(noteOf(grid))],
-		foot,
+		subtitle: noteOf(grid),
+		footnote: pointedAt ? [] : othersRow(scene, room.width - 2),
+		isFlush: true,
+		tone: outagesAt(moment).length > 0 ? 'failed' : undefined,
 		focus: rows[rowOf(layout, indexOfHost(arrangement, session.selected))]?.y,
-		length: layout.height + margin,
+		length: Math.max(room.height, layout.height + margin + ringRow),
 		mostZoom: layout.mostZoom,
 		neighbour: (host, direction) => neighbourIn({arrangement, layout, others}, host, direction),
-		rows(top, count) {
-			const inSight = rows.filter(
-				({y}) => y + margin + cell.height > top && y + margin < top + count,
-			);
-			const lines = new Map(
-				inSight.flatMap(({y, runs}, row) =>
-					drawRow(runs, row === 0).map((line, index) => [y + margin + index - top, line] as const),
-				),
-			);
-			return Array.from({length: count}, (_, index) => lines.get(index) ?? []);
+		hostAt({column, row}) {
+			const run = runsIn(row, 1).findLast(({x}) => x < column);
+			return run && hostIn(drawing, run.item, column - run.x);
 		},
+		rows: (top, count) => joinPieces(drawRuns(drawing, runsIn(top, count)), top, count),
 	};
 }

@@ -5,11 +5,12 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {printable} from '../../base/printable.js';
 import type {Recap} from '../../engine/index.js';
 import {viewNames} from '../../session/session.js';
+import {glyphs} from '../glyphs.js';
 import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
-import {fit, muted, span, widthOf, type Line} from '../text/line.js';
+import {bold, fit, muted, span, widthOf, type Line} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones, type Tone} from '../theme.js';
 
@@ -17,8 +18,8 @@ type Column = (typeof recapColumns)[number];
 
 const columnTones: Record<Column, Tone> = {
 	...statusTones,
-	rescued: 'in-service',
-	ignored: 'stranded',
+	rescued: 'caution',
+	ignored: 'caution',
 };
 
 const tableOf = memoizeRecent((moment: Moment) => {
@@ -95,7 +96,11 @@ const minor: readonly string[] = [
 const hiddenItems = memoizeRecent((timeline: Timeline, width: number) =>
 	whatRecapHides(timeline).map(({kind, text}) => ({
 		kind,
-		lines: wrap([...(bullets[kind] ?? [span('◆', 'drained')]), span(` ${text}`)], width, 2),
+		lines: wrap(
+			[...(bullets[kind] ?? [bold(glyphs.caution, 'caution')]), span(` ${text}`)],
+			width,
+			2,
+		),
 	})),
 );
 

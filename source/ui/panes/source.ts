@@ -1,7 +1,10 @@
 import {formatPosition, type Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
+import {glyphs} from '../glyphs.js';
 import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
-import {fit, muted, restyle, span, widthOf, type Line} from '../text/line.js';
+import {fit, muted, restyle, span, type Line} from '../text/line.js';
+import {largest} from '../largest.js';
+import type {Tone} from '../theme.js';
 import {wrap} from '../text/wrap.js';
 import {maskedLines} from '../../secrets/source-lines.js';
 
@@ -19,7 +22,7 @@ function highlight(text: string): Line {
 		span(key, 'accent'),
 		...rest
 			.split(/({{.*?}})/)
-			.map((part, index) => span(part, index % 2 === 1 ? 'drained' : undefined)),
+			.map((part, index) => span(part, index % 2 === 1 ? 'strong' : undefined)),
 	];
 }
 
@@ -34,7 +37,7 @@ export function passageContent(
 	const gutter = String(lines.length).length;
 	const margin = (number: number, isPointedAt: boolean) =>
 		span(
-			`${number === at.line ? '►' : ' '} ${String(number || '').padStart(gutter)} `,
+			`${number === at.line ? glyphs.cursor : ' '} ${String(number || '').padStart(gutter)} `,
 			isPointedAt ? 'accent' : 'faint',
 		);
 	const code = (number: number) => highlight(printable((lines[number - 1] ?? '').slice(0, 2000)));
@@ -78,34 +81,83 @@ function currentPassage({
 	return step?.task ?? next?.batch.play.play ?? timeline.project.plays[0];
 }
 
-/** The rows around the focus, as far as they fit whole. */
-function excerptOf(content: PaneContent, {width, height}: Size): PaneContent {
-	const top = Math.max(0, content.focus! - height);
-	const rows = content.rows(top, Math.min(height * 2, content.length - top));
-	const cuts = [...rows.keys()].filter(row => widthOf(rows[row]!) > width);
-	const focus = content.focus! - top;
-	const start = (cuts.findLast(row => row < focus) ?? -1) + 1;
-	return {
-		...content,
-		...rowsOf(
-			rows.slice(
-				start,
-				cuts.find(row => row > focus),
-			),
+const indentOf = (line: string) => line.search(/\S|$/);
+
+/**
+The line numbers of a passage that fit a height. The most deeply nested lines go first, which leaves
+its outline. Its first and last lines are what was pointed at, and stay.
+*/
+function outlineOf(lines: readonly string[], from: number, to: number, height: number): number[] {
+	let kept = Array.from({length: to - from + 1}, (_, index) => from + index);
+	const depthOf = (number: number) =>
+		number === from || number === to ? -1 : indentOf(lines[number - 1]!);
+	while (kept.length > Math.max(2, height)) {
+		const deepest = largest(kept, depthOf);
+		kept = kept.filter(number => depthOf(number) < deepest);
+	}
+
+	return kept;
+}
+
+/** A lesson's lines in a small pane: moved to the left, and cut down to their outline if need be. */
+function quoteContent(scene: Scene, room: Size, passage: SourceRange): PaneContent {
+	const {at, lastLine = at.line} = passage;
+	const lines = maskedLines(scene.moment.timeline.project, at.file);
+	const last = Math.min(lastLine, lines.length);
+	const numbers = outlineOf(lines, at.line, last, room.height);
+	const margin = Math.min(
+		...numbers.map(number =>
+			lines[number - 1]!.trim() === '' ? Infinity : indentOf(lines[number - 1]!),
 		),
-		focus: focus - start,
+	);
+	const gutter = String(last + room.height).length;
+	const width = room.width - gutter - 1;
+	const codeOf = (number: number) => printable(lines[number - 1]!.slice(margin, 2000));
+	const numbered = (text: string, code: Line, tone: Tone) => [
+		span(`${text.padStart(gutter)} `, tone),
+		...code,
+	];
+	const quoteAs = (rowsFor: (code: string) => readonly Line[]) =>
+		numbers.flatMap(number =>
+			rowsFor(codeOf(number)).map((code, part) =>
+				restyle(fit(numbered(part === 0 ? String(number) : '', code, 'accent'), room.width), {
+					fill: 'surface',
+				}),
+			),
+		);
+	const wrapped = quoteAs(code => wrap(highlight(code), width, indentOf(code) + 2));
+	const quoted = wrapped.length <= room.height ? wrapped : quoteAs(code => [highlight(code)]);
+
+	/** The lines next to the quote, as far as they are within it and fit whole. */
+	const context = (start: number, by: 1 | -1, most: number): Line[] => {
+		const line = lines[start - 1];
+		const fits = line !== undefined && indentOf(line) >= margin && codeOf(start).length <= width;
+		return fits && most > 0
+			? [
+					numbered(String(start), highlight(codeOf(start)), 'faint'),
+					...context(start + by, by, most - 1),
+				]
+			: [];
+	};
+
+	const spare = room.height - quoted.length;
+	const above = context(at.line - 1, -1, Math.floor(spare / 2)).reverse();
+	return {
+		...passageContent(scene, room, passage),
+		focus: 0,
+		...rowsOf([...above, ...quoted, ...context(last + 1, 1, spare - above.length)]),
 	};
 }
 
 export function sourcePane(scene: Scene, room: Size): PaneContent {
 	const passage = currentPassage(scene);
-	// Beside the grid, a lesson quotes its lines with no clipped ones around them.
-	const isQuote = scene.session.guide?.source !== undefined && scene.session.view === 'hosts';
-	if (passage && isQuote && room.width < 60) {
-		return excerptOf(passageContent(scene, room, passage), room);
+	if (!passage) {
+		return {title: 'Source', ...rowsOf([[muted('The playbook has no plays.')]])};
 	}
 
-	return passage
-		? passageContent(scene, room, passage)
-		: {title: 'Source', ...rowsOf([[muted('The playbook has no plays.')]])};
+	const {guide, view, scroll} = scene.session;
+	const isCramped = view === 'hosts' && room.width < 60;
+	const isTooLong = (passage.lastLine ?? 0) - passage.at.line >= room.height;
+	const isQuote = guide?.source !== undefined && (isCramped || isTooLong) && scroll === undefined;
+	return (isQuote ? quoteContent : passageContent)(scene, room, passage);
 }

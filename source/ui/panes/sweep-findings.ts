@@ -81,7 +81,7 @@ export function findingsPane({session}: Scene, {width, height}: Size): PaneConte
 	}
 
 	if (findings.length === 0) {
-		const doubts = caveats.map(({text}) => span(text, 'drained'));
+		const doubts = caveats.map(({text}) => span(text, 'caution'));
 		const texts = doubts.length > 0 ? doubts : [span('No single fault does harm.', 'in-service')];
 		return {title: 'Findings', ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
@@ -121,7 +121,7 @@ export function causePane(scene: Scene, room: Size): PaneContent {
 const fixLines = (finding: Finding, width: number) =>
 	spaced([
 		wrap([span(finding.fix)], width),
-		wrap([bold('The catch: ', 'drained'), span(finding.catch)], width),
+		wrap([bold('The catch: ', 'caution'), span(finding.catch)], width),
 	]);
 
 /** Room for the longest, so that the layout holds still. */
@@ -151,7 +151,7 @@ export function sweepSentences({session}: Scene): Line[] {
 		];
 	}
 
-	const caveats = check.caveats.map(({text}) => [span(text, 'drained')]);
+	const caveats = check.caveats.map(({text}) => [span(text, 'caution')]);
 	const cellHarms = cell && harmsOfCell(cell);
 	if (!cellHarms) {
 		return check.isFinished

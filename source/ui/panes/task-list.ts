@@ -1,7 +1,9 @@
+import {cached} from '../../base/cached.js';
+import {writtenTasks} from '../../timeline/host-release.js';
 import type {Moment} from '../../timeline/moment.js';
 import {isMarker} from '../../engine/index.js';
 import {placeOf} from '../../project/tasks/outline.js';
-import type {Block, Node, Task} from '../../project/playbook.js';
+import type {Block, Task} from '../../project/playbook.js';
 import {isInjected} from '../../session/fault-placement.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import {taskRunsIn, type TaskRun} from './task-runs.js';
@@ -16,28 +18,24 @@ export type TaskListEntry = {
 /** `current` is the place of the entry that ran last, or -1. */
 export type TaskList = {readonly entries: readonly TaskListEntry[]; readonly current: number};
 
-function flatten(nodes: readonly Node[], section?: TaskListEntry['section']): TaskListEntry[] {
-	return nodes.flatMap(node => {
-		if (node.kind === 'task') {
-			return isMarker(node) ? [] : [{task: node, section}];
-		}
+const outlines = new WeakMap<
+	readonly Block[],
+	{entries: TaskListEntry[]; places: Map<Task, number>}
+>();
 
-		return [
-			...flatten(node.tasks, section),
-			...flatten(node.rescue, 'rescue'),
-			...flatten(node.always, section ?? 'always'),
-		];
+/** A play's tasks as written, and the place of each among them. */
+export const writtenOf = (blocks: readonly Block[]) =>
+	cached(outlines, blocks, () => {
+		const entries = writtenTasks(blocks).filter(({task}) => !isMarker(task));
+		return {entries, places: new Map(entries.map(({task}, index) => [task, index]))};
 	});
-}
 
-const writtenOf = memoizeRecent((blocks: readonly Block[]) => {
-	const entries = flatten(blocks);
-	return {entries, places: new Map(entries.map(({task}, index) => [task, index]))};
-});
+/** A batch of a run, as it stands at a position. */
+type BatchAt = Pick<Moment, 'timeline' | 'position' | 'batch'>;
 
 /** What an include that has run still holds. The steps ahead tell, since only a run loads it. */
 function includedAhead(
-	{timeline, position, batch}: Moment,
+	{timeline, position, batch}: BatchAt,
 	seen: ReadonlySet<Task>,
 ): TaskListEntry[] {
 	const ahead = new Map<string, TaskListEntry>();
@@ -62,7 +60,7 @@ function includedAhead(
 The batch's steps so far, set among the play's tasks as written. The tasks ahead come from the
 playbook and not from the run, so that they do not give away what a fault will do.
 */
-export const taskListOf = memoizeRecent((moment: Moment): TaskList => {
+export function taskListIn(moment: BatchAt): TaskList {
 	const {batch, timeline, position} = moment;
 	const written = writtenOf(batch?.play.blocks ?? []);
 	const entries: TaskListEntry[] = [];
@@ -86,10 +84,15 @@ export const taskListOf = memoizeRecent((moment: Moment): TaskList => {
 		entries: [...entries, ...includedAhead(moment, started), ...written.entries.slice(next)],
 		current: entries.findIndex(({run}) => run?.last.index === position - 1),
 	};
-});
+}
+
+export const taskListOf = memoizeRecent((moment: Moment) => taskListIn(moment));
 
 /** A rescue counts only once it runs. */
+export const isCounted = ({section, run}: TaskListEntry): boolean =>
+	section !== 'rescue' || run !== undefined;
+
 export function progressIn({entries, current}: TaskList): {done: number; total: number} {
-	const counted = entries.filter(({section, run}) => section !== 'rescue' || run !== undefined);
+	const counted = entries.filter(entry => isCounted(entry));
 	return {done: counted.indexOf(entries[current]!) + 1, total: counted.length};
 }

@@ -1,9 +1,10 @@
-import {countStatuses, statuses} from '../../timeline/step-counts.js';
+import {cached} from '../../base/cached.js';
+import type {Host} from '../../project/project.js';
+import {countStatuses, outcomeOf, statuses} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Batch, Status, Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import {isInjected} from '../../session/fault-placement.js';
-import {memoizeRecent} from '../memoize-recent.js';
 
 export type Counts = Readonly<Record<Status, number>>;
 
@@ -11,19 +12,41 @@ export type Counts = Readonly<Record<Status, number>>;
 One start of a task in a batch. Under the free strategy it is made of many steps, one for each
 moment at which some hosts finish it.
 */
-export type TaskRun = {readonly first: Step; readonly last: Step; readonly counts: Counts};
+export type TaskRun = {
+	readonly first: Step;
+	readonly last: Step;
+	readonly counts: Counts;
+	/** The same run as it stood one step earlier. */
+	readonly before?: TaskRun;
+};
 
 export const addCounts = (parts: readonly Counts[]): Counts =>
 	Object.fromEntries(
 		statuses.map(status => [status, parts.reduce((sum, counts) => sum + counts[status], 0)]),
 	) as Counts;
 
-/** Keeps each task's counts after each of its steps, so that no step is counted twice. */
-const historyOf = memoizeRecent((_: Timeline, {firstStep}: Batch) => ({
-	runs: [] as TaskRun[][],
-	open: new Map<Task, TaskRun[]>(),
-	read: firstStep,
-}));
+export function statusIn(run: TaskRun | undefined, host: Host): Status | undefined {
+	for (let part = run; part; part = part.before) {
+		const outcome = outcomeOf(part.last, host);
+		if (outcome) {
+			return outcome.status;
+		}
+	}
+
+	return undefined;
+}
+
+/** Each task's counts after each of a batch's steps, so that no step is counted twice. */
+type BatchHistory = {readonly runs: TaskRun[][]; readonly open: Map<Task, TaskRun[]>; read: number};
+
+const histories = new WeakMap<Timeline, Map<Batch, BatchHistory>>();
+
+const historyOf = (timeline: Timeline, batch: Batch) =>
+	cached(
+		cached(histories, timeline, () => new Map<Batch, BatchHistory>()),
+		batch,
+		(): BatchHistory => ({runs: [], open: new Map(), read: batch.firstStep}),
+	);
 
 /** The tasks that a batch has started before a position, in that order. */
 export function taskRunsIn(timeline: Timeline, batch: Batch, position: number): TaskRun[] {
@@ -36,6 +59,7 @@ export function taskRunsIn(timeline: Timeline, batch: Batch, position: number): 
 		states.push({
 			first: before?.first ?? step,
 			last: step,
+			before,
 			counts: before ? addCounts([before.counts, countStatuses(step)]) : countStatuses(step),
 		});
 		if (!before) {

@@ -1,6 +1,5 @@
 import {printable} from '../../base/printable.js';
 import type {Moment} from '../../timeline/moment.js';
-import {pairMark} from '../../pairs/half.js';
 import {count, formatClock, formatNumber} from '../../explain/words.js';
 import {statuses} from '../../timeline/step-counts.js';
 import {ownName} from '../../project/tasks/as-written.js';
@@ -14,6 +13,7 @@ import {
 	cursor,
 	fit,
 	join,
+	joinWhatFits,
 	muted,
 	restyle,
 	space,
@@ -21,8 +21,11 @@ import {
 	spread,
 	widthOf,
 	type Line,
+	type Span,
 } from '../text/line.js';
 import {wrap} from '../text/wrap.js';
+import type {Effect, Status} from '../../engine/index.js';
+import {glyphs, pipGlyphs} from '../glyphs.js';
 import {statusTones} from '../theme.js';
 import {taskListOf, type TaskListEntry} from './task-list.js';
 import {didNotRun, taskRows, type TaskRow} from './task-rows.js';
@@ -31,29 +34,45 @@ import {addCounts, type Counts} from './task-runs.js';
 /** A list longer than this is folded. */
 const mostUnfolded = 60;
 
+/** Under this width, results are given in pips and not in words. */
+const narrow = 38;
+
+/** What the pips mean, here and on the tiles. */
+const pipKey = (['changed', 'ok', 'ahead', 'skipped'] as const).map((pip): Line => [
+	span(pipGlyphs[pip], pip === 'ahead' ? 'muted' : statusTones[pip]),
+	muted(` ${pip === 'ahead' ? 'to run' : pip}`),
+]);
+
 /** A name, and wordings of what stands at its right, the fullest first. */
 type Parts = {readonly left: Line; readonly rights: readonly Line[]};
 
-function tallies(counts: Counts): Line[] {
-	const parts = statuses
-		.map(status => ({status, size: counts[status]}))
-		.filter(({size}) => size > 0);
-	const wording = (kept: typeof parts) =>
+/** The results of a task in words, and then in pips. Neither leaves one out. */
+export function tallies(counts: Counts): Line[] {
+	const present = statuses.filter(status => counts[status] > 0);
+	const wording = (text: (status: Status, size: string) => string, between: Span) =>
 		join(
-			kept.map(({status, size}) => [span(`${formatNumber(size)} ${status}`, statusTones[status])]),
-			muted(', '),
+			present.map(status => [
+				span(text(status, formatNumber(counts[status])), statusTones[status]),
+			]),
+			between,
 		);
-	const worst = parts.filter(({status}) => status !== 'skipped' || parts.length === 1).slice(-1);
-	return [wording(parts), wording(worst)];
+	return [
+		wording((status, size) => `${size} ${status}`, muted(', ')),
+		wording((status, size) => pipGlyphs[status] + size, space(1)),
+	];
 }
 
+function kindOfPair({affects, direction}: Pick<Effect, 'affects' | 'direction'>): string {
+	const kinds =
+		affects === 'serving' ? {out: 'drain', back: 'return'} : {out: 'guard off', back: 'guard on'};
+	return direction === 'restart' ? direction : kinds[direction];
+}
+
+/** What kind of step a task is, where it is not an ordinary one. */
 function tagOf({timeline}: Moment, {task, section}: TaskListEntry): Line {
 	const pair = timeline.pairs.of(task);
-	if (!pair) {
-		return [muted(task.isHandler ? 'handler' : (section ?? ''))];
-	}
-
-	return [span(pairMark(pair), 'accent')];
+	const kind = pair ? kindOfPair(pair) : task.isHandler ? 'handler' : section;
+	return kind ? [span(`(${kind})`, 'faint')] : [];
 }
 
 /** What is to be said of a task that has not run. */
@@ -61,7 +80,7 @@ function prospectOf(moment: Moment, {task, section}: TaskListEntry, isPassed: bo
 	const isBatchOver = moment.next?.batch.index !== moment.batch?.index;
 	if (section !== 'rescue' && (isPassed || isBatchOver)) {
 		return [
-			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'stranded' : 'muted'),
+			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'caution' : 'muted'),
 		];
 	}
 
@@ -69,13 +88,13 @@ function prospectOf(moment: Moment, {task, section}: TaskListEntry, isPassed: bo
 		fault => fault.task !== undefined && refersTo(fault.task, task),
 	);
 	if (armed.some(({kind}) => kind !== 'slow')) {
-		return [bold('◆ armed', 'failed')];
+		return [bold(`${glyphs.armed} armed`, 'caution')];
 	}
 
 	return armed[0]?.kind === 'slow' ? [muted(`takes ${formatClock(armed[0].seconds)}`)] : [];
 }
 
-function taskParts(moment: Moment, entry: TaskListEntry, index: number): Parts {
+function taskParts(moment: Moment, entry: TaskListEntry, index: number, width: number): Parts {
 	const {current} = taskListOf(moment);
 	const {task, run} = entry;
 	const step = run?.first;
@@ -93,14 +112,14 @@ function taskParts(moment: Moment, entry: TaskListEntry, index: number): Parts {
 		},
 	];
 	if (step && isInjected(step)) {
-		return {left: named(`meta: ${verb ?? 'noop'}`), rights: [[span('injected', 'failed')]]};
+		return {left: named(`meta: ${verb ?? 'noop'}`), rights: [[span('injected', 'caution')]]};
 	}
 
 	const unnamedVerb = task.name === undefined ? verbOf(task) : undefined;
 	const results = verb
 		? [[span(unnamedVerb ? 'acted' : verb, 'accent')]]
 		: run
-			? tallies(run.counts)
+			? tallies(run.counts).slice(width < narrow ? 1 : 0)
 			: [prospectOf(moment, entry, index < current)];
 	return {
 		left: named(
@@ -108,26 +127,31 @@ function taskParts(moment: Moment, entry: TaskListEntry, index: number): Parts {
 				? `meta: ${unnamedVerb}`
 				: (step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
 		),
-		rights: results.map(result =>
-			join(
-				[tagOf(moment, entry), result].filter(part => widthOf(part) > 0),
-				space(1),
+		rights: [
+			...results.map(result =>
+				join(
+					[tagOf(moment, entry), result].filter(part => widthOf(part) > 0),
+					space(1),
+				),
 			),
-		),
+			...results,
+		],
 	};
 }
 
-function partsOf(moment: Moment, row: TaskRow): Parts {
+function partsOf(moment: Moment, row: TaskRow, width: number): Parts {
 	switch (row.kind) {
 		case 'task': {
-			return taskParts(moment, row.entry, row.index);
+			return taskParts(moment, row.entry, row.index, width);
 		}
 
 		case 'role': {
 			const runs = row.entries.flatMap(({run}) => run ?? []);
 			const counts = addCounts(runs.map(run => run.counts));
 			const trouble =
-				counts.failed + counts.unreachable > 0 ? [...tallies(counts).at(-1)!, muted(', ')] : [];
+				counts.failed + counts.unreachable > 0
+					? [...tallies({...counts, ok: 0, changed: 0, skipped: 0})[0]!, muted(', ')]
+					: [];
 			const left = [
 				muted(row.isOpen ? '▾ ' : '▸ '),
 				span(printable(row.label), row.isOpen || runs.length > 0 ? 'accent' : 'muted'),
@@ -144,7 +168,7 @@ function partsOf(moment: Moment, row: TaskRow): Parts {
 
 		case 'play': {
 			const rights = row.status
-				? [[span(row.status, 'stranded')]]
+				? [[span(row.status, 'caution')]]
 				: [[span('later play', 'faint')], []];
 			return {left: [span('→ ', 'faint'), muted(printable(row.name))], rights};
 		}
@@ -156,10 +180,9 @@ const isCurrent = (moment: Moment, row: TaskRow) =>
 
 /** A row on one line, or on as many as its name needs if it may wrap. */
 function drawRow(moment: Moment, row: TaskRow, width: number, mayWrap: boolean): Line[] {
-	const {left, rights} = partsOf(moment, row);
+	const {left, rights} = partsOf(moment, row, width);
 	const right =
-		rights.find(wording => widthOf(left) + widthOf(wording) + 2 <= width) ??
-		rights[mayWrap ? 0 : rights.length - 1]!;
+		rights.find(wording => widthOf(left) + widthOf(wording) + 2 <= width) ?? rights.at(-1)!;
 	const names = mayWrap ? wrap(left, width, 4) : [left];
 	const hasRoom =
 		!mayWrap || widthOf(right) === 0 || widthOf(names.at(-1)!) + widthOf(right) + 2 <= width;
@@ -185,12 +208,12 @@ function rowsIn({session, moment}: Scene): TaskRow[] {
 /** The rows that the list needs, with room for results to come so that the layout holds still. */
 export function tasksHeight(scene: Scene, width: number): number {
 	const {moment} = scene;
-	const resultWidth = ` ${formatNumber(moment.batch?.hosts.length ?? 0)} changed`.length;
+	const resultWidth = Math.max(
+		'not run'.length,
+		formatNumber(moment.batch?.hosts.length ?? 0).length + 1,
+	);
 	const heightOf = (row: TaskRow) =>
-		row.kind === 'task' &&
-		widthOf(partsOf(moment, row).left) + widthOf(tagOf(moment, row.entry)) + resultWidth + 2 > width
-			? 2
-			: 1;
+		widthOf(partsOf(moment, row, width).left) + resultWidth + 2 > width ? 2 : 1;
 	return isLong(moment) ? Infinity : rowsIn(scene).reduce((sum, row) => sum + heightOf(row), 0);
 }
 
@@ -200,7 +223,9 @@ export function tasksPane(scene: Scene, {width, height}: Size): PaneContent {
 	const frame = {
 		title: 'Tasks',
 		note: isLong(moment) ? [muted(session.isFolded ? 'folded: o opens' : 'o folds')] : [],
-		footnote: moment.timeline.pairs.hasDrain ? [] : [span('no drain step recognised', 'drained')],
+		footnote: moment.timeline.pairs.hasDrain
+			? joinWhatFits(pipKey, width - 2, space(2))
+			: [span('no drain step recognised', 'caution')],
 	};
 	const whole =
 		rows.length <= height ? rows.flatMap(row => drawRow(moment, row, width, true)) : undefined;

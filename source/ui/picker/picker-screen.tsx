@@ -2,10 +2,10 @@ import {Box, Text, useIsScreenReaderEnabled} from 'ink';
 import {shellWord} from '../../explain/command-line.js';
 import {printable} from '../../base/printable.js';
 import {entriesOnShow, entryOf, type Picker} from '../../session/lesson/picker.js';
-import type {Display} from '../layout.js';
+import type {Display} from '../display.js';
 import {proseLine} from '../lesson/narration.js';
 import {Lines, PaintContext} from '../lines.js';
-import {Panel} from '../panel.js';
+import {panelLines} from '../panel.js';
 import {inside} from '../pane.js';
 import {
 	bold,
@@ -111,9 +111,12 @@ export function PickerScreen({
 			<Box flexDirection="column" width={width} height={rows} overflow="hidden">
 				<Lines width={width} lines={[heading]} />
 				<Box>
-					<Panel content={listContent(picker, inside(list).width)} {...list} />
+					<Lines lines={panelLines(listContent(picker, inside(list).width), list)} {...list} />
 					{hasPreview && (
-						<Panel content={previewContent(picker, theme, inside(preview))} {...preview} />
+						<Lines
+							lines={panelLines(previewContent(picker, theme, inside(preview)), preview)}
+							{...preview}
+						/>
 					)}
 				</Box>
 				{!hasPreview && <Lines width={width} height={aboutHeight} lines={about} />}

@@ -1,7 +1,10 @@
 import stringWidth from 'string-width';
+import type {Target} from '../../session/binding.js';
+import {glyphs} from '../glyphs.js';
 import type {Style, Tone} from '../theme.js';
 
-export type Span = Style & {readonly text: string};
+/** `target` is what a click on the text means. */
+export type Span = Style & {readonly text: string; readonly target?: Target};
 
 /** One row of the screen. Its text holds no control codes: colour is added when it is painted. */
 export type Line = readonly Span[];
@@ -10,13 +13,16 @@ export const span = (text: string, tone?: Tone): Span => ({text, tone});
 export const bold = (text: string, tone?: Tone): Span => ({text, tone, isBold: true});
 export const muted = (text: string): Span => ({text, tone: 'muted'});
 export const space = (width: number): Span => ({text: ' '.repeat(Math.max(0, width))});
-export const cursor = (isHere: boolean): Span => bold(isHere ? '► ' : '  ', 'accent');
+export const cursor = (isHere: boolean): Span =>
+	bold(isHere ? `${glyphs.cursor} ` : '  ', 'accent');
 export const separator: Span = muted(' · ');
 
 export const widthOf = (line: Line): number =>
 	line.reduce((sum, {text}) => sum + stringWidth(text), 0);
 export const lineText = (line: Line): string => line.map(({text}) => text).join('');
 export const restyle = (line: Line, style: Style): Line => line.map(part => ({...part, ...style}));
+export const clickable = (line: Line, target: Target): Line =>
+	line.map(part => ({...part, target}));
 export const join = (parts: readonly Line[], between: Span = separator): Line =>
 	parts.flatMap((part, index) => (index === 0 ? part : [between, ...part]));
 
@@ -93,4 +99,13 @@ export function joinWhatFits(
 		parts.map((_, dropped) => join(parts.slice(0, parts.length - dropped), between)),
 		width,
 	);
+}
+
+/** The span that covers a column. */
+export function spanAt(line: Line, column: number): Span | undefined {
+	let end = 0;
+	return line.find(({text}) => {
+		end += stringWidth(text);
+		return column < end;
+	});
 }

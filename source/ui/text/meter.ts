@@ -18,7 +18,14 @@ export function meter(
 		const wanted = isFull && later === 0 ? room : Math.max(1, Math.round((value / total) * width));
 		const cells = Math.max(0, Math.min(wanted, room - later));
 		room -= cells;
-		return span('■'.repeat(cells), tone);
+		return {text: '■'.repeat(cells), tone, isBlock: true};
 	});
 	return [...bar, span('□'.repeat(isFull ? room : room + 1), 'faint')];
+}
+
+/** A meter with a line at the least that is needed, which is `share` of the whole. */
+export function withFloor(bar: Line, share: number): Line {
+	const cells = bar.flatMap(part => [...part.text].map(text => ({...part, text})));
+	const place = Math.max(1, Math.round(share * cells.length));
+	return cells.toSpliced(place, 0, span('┃', 'strong'));
 }

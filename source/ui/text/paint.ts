@@ -1,25 +1,7 @@
+import {glyphsByAscii} from '../glyphs.js';
 import {palettes, type Style, type Theme} from '../theme.js';
 import {separator, type Line, type Span} from './line.js';
 
-/** Every glyph that the screen draws, by its stand-in in ASCII mode. */
-const glyphsByAscii = {
-	x: '×',
-	'!': '▲',
-	o: '○',
-	'#': '●█▇▆■',
-	'.': '·░▁▂□',
-	'-': '─–',
-	'=': '━▒▅▄▃',
-	'|': '│┃┊',
-	'+': '╭╮╰╯┏┓┗┛┤└',
-	'>': '►▸→',
-	'<': '←',
-	'^': '↑',
-	v: '↓▾▼',
-	'~': '…',
-	'*': '◆',
-	'@': '◇',
-};
 const asciiOf = new Map(
 	Object.entries(glyphsByAscii).flatMap(([ascii, glyphs]) =>
 		[...glyphs].map(glyph => [glyph, ascii]),
@@ -30,7 +12,7 @@ const toAscii = ({text}: Span) =>
 		? ' | '
 		: text.replaceAll(/[^ -~]/g, glyph => asciiOf.get(glyph) ?? glyph);
 
-function codesOf({tone, fill, isBold, isUnderlined}: Style, theme: Theme): string {
+function codesOf({tone, fill, isBlock, isBold, isUnderlined}: Style, theme: Theme): string {
 	const emphasis = `${isBold ? ';1' : ''}${isUnderlined ? ';4' : ''}`;
 	const isSolid = fill !== undefined && fill !== 'surface';
 	if (!theme.hasColour) {
@@ -38,9 +20,10 @@ function codesOf({tone, fill, isBold, isUnderlined}: Style, theme: Theme): strin
 	}
 
 	const palette = palettes[theme.name];
-	const front = tone ?? (isSolid ? 'onFill' : undefined);
-	const foreground = front ? `;38;5;${palette[front]}` : '';
-	const background = fill ? `;48;5;${palette[fill]}` : '';
+	const own = tone && palette[tone][isBlock ? 'fill' : 'text'];
+	const front = own ?? (isSolid ? palette[fill].onFill : undefined);
+	const foreground = front ? `;38;5;${front}` : '';
+	const background = fill ? `;48;5;${palette[fill].fill}` : '';
 	return emphasis + foreground + background;
 }
 

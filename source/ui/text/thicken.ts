@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import type {Theme} from '../theme.js';
-import {space, span, type Line} from './line.js';
+import {space, type Line} from './line.js';
 
 /** The row of a thickened line that holds its text. */
 export const middleOf = (height: number): number => Math.floor((height - 1) / 2);
@@ -11,12 +11,12 @@ middle. One row in all is left as a gap to the next line's blocks.
 */
 export function thicken(line: Line, height: number, {hasColour, isAscii}: Theme): Line[] {
 	const edge = (glyph: string): Line =>
-		line.map(({text, fill}) =>
+		line.map(({text, fill, target}) =>
 			fill && hasColour && !isAscii
-				? span(glyph.repeat(stringWidth(text)), fill)
+				? {text: glyph.repeat(stringWidth(text)), tone: fill, isBlock: true, target}
 				: space(stringWidth(text)),
 		);
-	const solid = line.map(({text, fill}) => ({...space(stringWidth(text)), fill}));
+	const solid = line.map(({text, fill, target}) => ({...space(stringWidth(text)), fill, target}));
 	const [top, bottom] = height % 2 === 1 ? [edge('▄'), edge('▀')] : [solid, edge(' ')];
 	const rows = Array.from({length: height}, (_, row) =>
 		row === 0 ? top : row === height - 1 ? bottom : solid,

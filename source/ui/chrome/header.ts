@@ -1,19 +1,18 @@
 import {path} from '../../base/platform.js';
 import type {Moment} from '../../timeline/moment.js';
+import {isRunning} from '../../timeline/step-source.js';
 import {formatClock, formatNumber} from '../../explain/words.js';
 import {printable} from '../../base/printable.js';
-import {clamp} from '../../session/binding.js';
 import {keywordText} from '../../session/menus/settings.js';
-import {viewNames} from '../../session/session.js';
-import {Lines} from '../lines.js';
+import {viewNames, type ViewName} from '../../session/session.js';
 import {progressIn, taskListOf} from '../panes/task-list.js';
 import type {Scene} from '../pane.js';
 import {
 	bold,
+	clickable,
 	clip,
 	firstThatFits,
 	join,
-	joinWhatFits,
 	muted,
 	space,
 	span,
@@ -21,8 +20,6 @@ import {
 	widthOf,
 	type Line,
 } from '../text/line.js';
-import {legendHeight} from './legend.js';
-import {budgetLine, gaugeLine} from './meters.js';
 
 /**
 A play's name is cut to this many cells before its number is left out, and to half as many before
@@ -47,7 +44,8 @@ function clockOf({timeline, seconds}: Moment): string {
 export function progressParts({session, moment}: Scene): Line[] {
 	const {batch, rollout, timeline, isEnd} = moment;
 	const {done, total} = progressIn(taskListOf(moment));
-	const exitCode = isEnd ? timeline.ending?.exitCode : undefined;
+	const exitCode =
+		isEnd && !timeline.ending?.isExitCodeUnknown ? timeline.ending?.exitCode : undefined;
 	const badge: Line =
 		exitCode === undefined
 			? []
@@ -60,7 +58,8 @@ export function progressParts({session, moment}: Scene): Line[] {
 					},
 				];
 	return [
-		...(session.isPlaying ? [[bold(`► ${session.speed}/s`, 'accent')]] : []),
+		...(isRunning(timeline) ? [[bold('live', 'accent')]] : []),
+		...(session.isPlaying ? [[bold(`playing ${session.speed}/s`, 'accent')]] : []),
 		// "Batch 1 of 1" in another play would contradict the grid, which shows the rollout's batches.
 		...(batch && (batch.play.batches.length > 1 || batch.play.index === rollout?.index)
 			? [outOf('batch', batch.number + 1, batch.play.batches.length)]
@@ -70,7 +69,7 @@ export function progressParts({session, moment}: Scene): Line[] {
 	];
 }
 
-function titleLine(scene: Scene, width: number): Line {
+export function titleLine(scene: Scene, width: number): Line {
 	const {batch, timeline} = scene.moment;
 	const brand: Line = [{text: ' rollscope ', fill: 'accent', isBold: true}, space(1)];
 	const file = [
@@ -99,12 +98,17 @@ function titleLine(scene: Scene, width: number): Line {
 	return spread(left, progress, width);
 }
 
-/** The settings that shape the rollout. Those that the user changed stand out. */
-function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
+/**
+The settings that shape the rollout. Those that the user changed stand out. While another play runs,
+the first says which play they are of.
+*/
+export function settingParts({session, moment: {rollout, timeline, batch}}: Scene): Line[] {
 	const {set = {}, forks, limit, tags, skipTags, check, startAtTask} = timeline.setup.options;
 	const part = (text: string | false | undefined, isChanged: boolean): Line[] =>
 		text ? [[span(printable(text), isChanged ? 'accent' : 'muted')]] : [];
 	const serial = keywordText(session, 'serial');
+	const isElsewhere = rollout && batch && batch.play.index !== rollout.index;
+	const owner = isElsewhere ? `play ${rollout.index + 1}: ` : '';
 	const flags = Object.entries({
 		limit,
 		tags: tags?.join(','),
@@ -114,7 +118,7 @@ function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 		'start at': startAtTask,
 	});
 	return [
-		...part(serial ? `serial ${serial}` : 'no serial', 'serial' in set),
+		...part(owner + (serial ? `serial ${serial}` : 'no serial'), 'serial' in set),
 		...part(rollout?.anyErrorsFatal && 'any_errors_fatal', 'any_errors_fatal' in set),
 		...part(
 			rollout?.maxFailPercentage !== undefined &&
@@ -127,7 +131,7 @@ function settingParts({session, moment: {rollout, timeline}}: Scene): Line[] {
 	];
 }
 
-const tabs = [
+const tabs: ReadonlyArray<{name: ViewName; key: string}> = [
 	...viewNames.map((name, index) => ({name, key: String(index + 1)})),
 	{name: 'sweep', key: 'x'},
 ];
@@ -140,17 +144,20 @@ function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
 	const open = overlay?.kind === 'page' ? undefined : view;
 	const draw = (label: (name: string) => string, kept = tabs) =>
 		kept.flatMap(({name, key}): Line =>
-			name === open
-				? [
-						{
-							text: ` ${key} ${name} `,
-							tone: 'accent',
-							fill: 'surface',
-							isBold: true,
-							isUnderlined: true,
-						},
-					]
-				: [span(` ${key}`, 'accent'), muted(label(name))],
+			clickable(
+				name === open
+					? [
+							{
+								text: ` ${key} ${name} `,
+								tone: 'accent',
+								fill: 'surface',
+								isBold: true,
+								isUnderlined: true,
+							},
+						]
+					: [span(` ${key}`, 'accent'), muted(label(name))],
+				{kind: 'view', view: name},
+			),
 		);
 	const roomy = (name: string) => ` ${name} `;
 	return firstThatFits(
@@ -164,20 +171,18 @@ function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
 	);
 }
 
-export function Header({scene, width}: {readonly scene: Scene; readonly width: number}) {
-	const room = width - 2;
-	const settings = settingParts(scene);
-	// The gauge's bar gives way to the settings.
-	const spare = room - widthOf([...join(settings), ...gaugeLine(scene, 1)]) - 1;
-	const gauge = gaugeLine(scene, clamp(spare, 5, Math.min(40, Math.floor(width / 7))));
-	const tabs = tabsLine(scene, room);
-	// A legend of two rows has room for the budget beside it.
-	const budget =
-		legendHeight(scene, width) === 1 ? budgetLine(scene, room - widthOf(tabs) - 2) : [];
-	const lines = [
-		titleLine(scene, room),
-		spread(joinWhatFits(settings, room - widthOf(gauge) - 2), gauge, room),
-		spread(tabs, budget, room),
-	];
-	return <Lines width={width} lines={lines.map(line => [space(1), ...line])} />;
+/** The release that is simulated. It stands out if the user chose it. */
+export function releasePart({moment: {timeline}}: Scene, isShort = false): Line {
+	const {version} = timeline.project.release;
+	const shown = isShort ? version.split('.', 2).join('.') : version;
+	const isChosen = timeline.setup.options.ansibleVersion !== undefined;
+	return [span(`Ansible ${printable(shown)}`, isChosen ? 'accent' : 'muted')];
+}
+
+/** The tabs, with the settings beside them where all of those fit. */
+export function tabsRow(scene: Scene, width: number): {line: Line; hasSettings: boolean} {
+	const tabs = tabsLine(scene, width);
+	const settings = join(settingParts(scene));
+	const hasSettings = widthOf(tabs) + widthOf(settings) + 2 <= width;
+	return {line: hasSettings ? spread(tabs, settings, width) : tabs, hasSettings};
 }

@@ -1,10 +1,9 @@
-import type {Hint} from '../../session/binding.js';
+import type {Hint, Key} from '../../session/binding.js';
 import {activeBindings} from '../../session/keys.js';
 import type {Session} from '../../session/session.js';
-import {Lines} from '../lines.js';
 import type {Scene} from '../pane.js';
-import {bold, fit, join, restyle, space, span, spread, widthOf, type Line} from '../text/line.js';
-import {messageLine} from './sentences.js';
+import {bold, fit, join, restyle, space, spread, widthOf, type Line} from '../text/line.js';
+import {messageLine} from './caption.js';
 
 /** The hints of the keys that apply. None is given for a key that an earlier binding has taken. */
 export function hintsOf(session: Session): Hint[] {
@@ -21,9 +20,30 @@ export function hintsOf(session: Session): Hint[] {
 	});
 }
 
+const keysByLabel: Readonly<Record<string, Key>> = {
+	space: 'Space',
+	'←': 'Left',
+	'↑': 'Up',
+	'↓': 'Down',
+	'→': 'Right',
+};
+
+/** A hint whose keys can each be clicked. A click on its text is the first of them. */
+export function hintLine({keys, text}: Pick<Hint, 'keys' | 'text'>): Line {
+	const labels = keys === '/' ? [keys] : keys.match(/[←↑↓→/]|[^←↑↓→/]+/g)!;
+	const keyOf = (label: string) => ({kind: 'key', key: keysByLabel[label] ?? label}) as const;
+	return [
+		...labels.map(label => ({
+			...bold(label, 'accent'),
+			target: keyOf(label === '/' ? labels[0]! : label),
+		})),
+		{text: ` ${text}`, target: keyOf(labels[0]!)},
+	];
+}
+
 const draw = (hints: readonly Hint[]): Line =>
 	join(
-		hints.map(({keys, text}) => [bold(keys, 'accent'), span(` ${text}`)]),
+		hints.map(hint => hintLine(hint)),
 		space(2),
 	);
 
@@ -48,9 +68,10 @@ function hintsLine(session: Session, width: number): Line {
 	);
 }
 
-export function Footer({scene, width}: {readonly scene: Scene; readonly width: number}) {
-	// A page covers the sentences, where messages otherwise go.
+export function footerLine(scene: Scene, width: number): Line {
+	// A page covers the caption, where messages otherwise go.
 	const message = scene.session.overlay?.kind === 'page' ? messageLine(scene) : undefined;
 	const line = fit([space(1), ...(message ?? hintsLine(scene.session, width - 2))], width);
-	return <Lines width={width} lines={[restyle(line, {fill: 'surface'})]} />;
+	// Narration has a band of this colour just above.
+	return scene.session.guide ? line : restyle(line, {fill: 'surface'});
 }

@@ -1,12 +1,11 @@
-import {Box} from 'ink';
 import stringWidth from 'string-width';
 import {printable} from '../base/printable.js';
 import {clamp} from '../session/binding.js';
-import {itemsOnShow, type Menu, type InputDialog} from '../session/overlay.js';
+import {itemsOnShow, type Dialog, type Menu} from '../session/overlay.js';
 import {largest} from './largest.js';
-import {Panel} from './panel.js';
+import {panelLines} from './panel.js';
 import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from './pane.js';
-import {bold, cursor, fit, muted, restyle, span, type Line} from './text/line.js';
+import {bold, clickable, cursor, fit, muted, restyle, span, type Line} from './text/line.js';
 import {limitLines, wrap} from './text/wrap.js';
 
 const blankIfWide = (run: string) =>
@@ -63,7 +62,7 @@ function menuContent(menu: Menu, width: number): PaneContent {
 			right === ''
 				? fit(left, width)
 				: [...fit(left, labelWidth), ...fit([muted(`  ${right}`)], room + 2)];
-		return isCurrent ? restyle(line, {fill: 'surface'}) : line;
+		return clickable(isCurrent ? restyle(line, {fill: 'surface'}) : line, {kind: 'item', index});
 	};
 
 	return {
@@ -79,11 +78,7 @@ function menuContent(menu: Menu, width: number): PaneContent {
 	};
 }
 
-function dialogContent(
-	{session: {message}}: Scene,
-	dialog: Menu | InputDialog,
-	width: number,
-): PaneContent {
+function dialogContent({session: {message}}: Scene, dialog: Dialog, width: number): PaneContent {
 	if (dialog.kind === 'menu') {
 		return menuContent(dialog, width);
 	}
@@ -98,12 +93,8 @@ function dialogContent(
 	};
 }
 
-/** A menu or a prompt, in the middle of `size` and over what is there. */
-export function DialogBox({
-	scene,
-	dialog,
-	...size
-}: Size & {readonly scene: Scene; readonly dialog: Menu | InputDialog}) {
+/** A menu or a prompt, for the middle of a room of this size. */
+export function dialogBox(scene: Scene, dialog: Dialog, size: Size): Size & {lines: Line[]} {
 	const items = dialog.kind === 'menu' ? dialog.items : [];
 	const [labels, details] = dialog.kind === 'menu' ? columnWidths(dialog) : [0, 0];
 	const wanted = Math.max(labels + details + 6, dialog.title.length + 8);
@@ -115,13 +106,5 @@ export function DialogBox({
 		34,
 		(content.head?.length ?? 0) + Math.max(items.length, content.length) + 2,
 	);
-	return (
-		<Box
-			position="absolute"
-			marginLeft={Math.floor((size.width - width) / 2)}
-			marginTop={Math.floor((size.height - height) / 2)}
-		>
-			<Panel content={content} width={width} height={height} tone="accent" />
-		</Box>
-	);
+	return {width, height, lines: panelLines({...content, tone: 'accent'}, {width, height})};
 }

@@ -7,15 +7,35 @@ import {noticeInBrief} from '../../explain/notice.js';
 import {describeOutcome} from '../../explain/outcome.js';
 import {describeMoment} from '../../explain/step.js';
 import {count} from '../../explain/words.js';
+import type {Host} from '../../project/project.js';
+import {isHostFailure} from '../../timeline/event-index.js';
+import type {Moment} from '../../timeline/moment.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {serviceName} from '../../explain/services.js';
+import {isOutage} from '../../timeline/services/service.js';
 import {warningsAt} from '../../timeline/warnings.js';
 import {printable} from '../../base/printable.js';
 import {glyphOf} from '../grid/cells.js';
 import {narrationLine} from '../lesson/narration.js';
-import {Lines} from '../lines.js';
+import {releasePart} from './header.js';
+import {glyphs} from '../glyphs.js';
+import type {Guide} from '../../session/session.js';
 import {rule} from '../panel.js';
 import {sweepSentences} from '../panes/sweep-findings.js';
 import type {Scene, Size} from '../pane.js';
-import {bold, joinWhatFits, muted, space, span, widthOf, type Line} from '../text/line.js';
+import {
+	bold,
+	clip,
+	fit,
+	joinWhatFits,
+	muted,
+	space,
+	span,
+	widthOf,
+	type Line,
+	type Span,
+} from '../text/line.js';
 import {limitLines, wrap} from '../text/wrap.js';
 
 /** Where room is short, the paragraphs of the lowest rank get theirs first. */
@@ -42,22 +62,41 @@ function urgentLines(scene: Scene): Line[] {
 function warningLines({moment}: Scene): Line[] {
 	const [first, ...rest] = warningsAt(moment);
 	const label = rest.length > 0 ? `Warning 1 of ${rest.length + 1} (q prints all): ` : 'Warning: ';
-	return first ? [[bold(label, 'drained'), span(printable(noticeInBrief(first)), 'drained')]] : [];
+	return first ? [[bold(label, 'caution'), span(printable(noticeInBrief(first)), 'caution')]] : [];
+}
+
+const comparisonSentences = (previous: {timeline: Timeline}, timeline: Timeline): Line[] => [
+	[bold('Before: '), span(describeOutcome(previous.timeline))],
+	[bold('After: '), span(describeOutcome(timeline))],
+];
+
+/** Whether the sentence about the step has said already why this host is as it is. */
+function isToldOf({step}: Moment, host: Host): boolean {
+	const outcome = step && outcomeOf(step, host);
+	return outcome !== undefined && isHostFailure(outcome);
 }
 
 export function paragraphsOf(scene: Scene): Paragraph[] {
 	const {
-		session: {guide, selected, showsRecap, attention},
+		session: {guide, selected, showsRecap, attention, view, previous},
 		moment,
 	} = scene;
 	const {timeline} = moment;
 	const urgent = urgentLines(scene).map(line => ({line, rank: 0}));
-	if (scene.session.view === 'sweep') {
+	if (view === 'sweep') {
 		return [...urgent, ...sweepSentences(scene).map((line, index) => ({line, rank: index + 1}))];
 	}
 
 	if (guide) {
 		return [...urgent, ...guide.paragraphs.map(text => ({line: narrationLine(text), rank: 1}))];
+	}
+
+	if (view === 'compare' && previous) {
+		const texts =
+			previous.timeline.isFinished && timeline.isFinished
+				? comparisonSentences(previous, timeline)
+				: [];
+		return [...urgent, ...texts.map(line => ({line, rank: 1}))];
 	}
 
 	const hasEnded = moment.isEnd && showsRecap;
@@ -74,11 +113,11 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 			? []
 			: [{line: [span(describeMoment(moment))], rank: 2}]),
 		...(moment.isEnd ? suggestAnswers(timeline) : []).map(text => ({
-			line: [span(text, 'drained')],
+			line: [span(text, 'caution')],
 			rank: 3,
 		})),
 		...(moment.position === 0 ? [{line: [muted(describePairs(timeline))], rank: 3}] : []),
-		...(selected
+		...(selected && (attention === 'host' || !isToldOf(moment, selected))
 			? [
 					{
 						line: [glyphOf(moment.stateOf(selected)), span(` ${explainHost(moment, selected)}`)],
@@ -122,7 +161,18 @@ function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size):
 	return paragraphs.flatMap(paragraph => fitted.get(paragraph)!);
 }
 
-/** What is easy to forget: faults that wait, guards that are off, and assumptions. */
+/** An outage that is over is still the worst thing about a run. */
+function pastOutages(moment: Moment): Line[] {
+	const {timeline, position} = moment;
+	const [first, ...others] = timeline.services.filter(
+		service => isOutage(timeline.lowestOf(service, position)) && !isOutage(moment.levelOf(service)),
+	);
+	const subject =
+		others.length > 0 ? `${others.length + 1} services were` : first && `${serviceName(first)} was`;
+	return subject ? [[bold(`${subject} down`, 'failed')]] : [];
+}
+
+/** What is easy to forget: outages, faults that wait, guards that are off, and assumptions. */
 export function reminders({session, moment}: Scene): Line[] {
 	// A lesson's durations are slow faults, but nothing that went wrong.
 	const statuses = faultStatuses(moment).filter(
@@ -131,11 +181,14 @@ export function reminders({session, moment}: Scene): Line[] {
 	const faultsThatAre = (status: FaultStatus['status']): Line[] => {
 		const size = statuses.filter(each => each.status === status).length;
 		const text = `${count(size, 'fault')} ${status.replace('-', ' ')}`;
-		return size === 0 ? [] : [[status === 'armed' ? bold(`◆ ${text}`, 'failed') : muted(text)]];
+		return size === 0
+			? []
+			: [[status === 'armed' ? bold(`${glyphs.armed} ${text}`, 'caution') : muted(text)]];
 	};
 
 	const assumptions = assumptionsAt(moment).length;
 	return [
+		...pastOutages(moment),
 		...faultsThatAre('armed'),
 		...faultsThatAre('fired'),
 		...faultsThatAre('never-fired'),
@@ -143,8 +196,10 @@ export function reminders({session, moment}: Scene): Line[] {
 			.guardsOff()
 			.map(({name, hosts}) => [
 				span(
-					printable(`${name} off${hosts.length > 0 ? ` on ${count(hosts.length, 'host')}` : ''}`),
-					'drained',
+					printable(
+						`${glyphs.guardOff} ${name} off${hosts.length > 0 ? ` on ${count(hosts.length, 'host')}` : ''}`,
+					),
+					'caution',
 				),
 			]),
 		...(assumptions > 0 ? [[muted(`${count(assumptions, 'assumption')} (a)`)]] : []),
@@ -152,23 +207,57 @@ export function reminders({session, moment}: Scene): Line[] {
 	];
 }
 
+/** A lesson's title, on a rule that fills with colour as the lesson goes on. */
+function lessonRule(scene: Scene, {title, note}: Guide, width: number): Line {
+	const {lesson} = scene.session;
+	const place = note ? [muted(` ${printable(note)}`)] : [];
+	const heading = clip(
+		[
+			span('─', 'accent'),
+			{text: ` ${printable(title)} `, fill: 'accent', isBold: true},
+			...place,
+			space(1),
+		],
+		width - 8,
+	);
+	const notes = joinWhatFits(
+		[...reminders(scene), releasePart(scene, true)],
+		width - widthOf(heading) - 8,
+	);
+	const end = widthOf(notes) > 0 ? [space(1), ...notes, space(1)] : [];
+	const length = width - widthOf([...heading, ...end]);
+	const share = lesson ? Math.min(1, (lesson.index + 1) / Math.max(1, lesson.stops.length)) : 1;
+	const done = Math.round(length * share);
+	return [
+		...heading,
+		span('━'.repeat(done), 'accent'),
+		span('─'.repeat(length - done), 'faint'),
+		...end,
+	];
+}
+
+/** The room for a caption's text. A wide screen keeps its lines short enough to follow. */
+export const captionWidth = (width: number): number => Math.min(width - 4, 124);
+
 /** What just happened and why the selected host is as it is, or a lesson's narration. */
-export function Sentences({scene, width, height}: Size & {readonly scene: Scene}) {
+export function captionLines(scene: Scene, {width, height}: Size): Line[] {
 	const {guide} = scene.session;
-	const title = guide
-		? [
-				bold(printable(guide.title), 'accent'),
-				muted(guide.note ? `  ${printable(guide.note)}` : ''),
-			]
-		: [];
-	const lines = fitParagraphs(paragraphsOf(scene), {width: width - 4, height: height - 1});
-	const top = rule(
-		title,
-		joinWhatFits(reminders(scene), width - widthOf(title) - 10),
-		width,
-		guide ? 'accent' : 'faint',
+	const lines = fitParagraphs(paragraphsOf(scene), {
+		width: captionWidth(width),
+		height: height - 1,
+	});
+	if (!guide) {
+		const release = releasePart(scene, width < 100);
+		const top = rule(release, joinWhatFits(reminders(scene), width - widthOf(release) - 9), width);
+		return [top, ...lines.map(line => [space(2), ...line])];
+	}
+
+	// Narration stands on a band of its own, in the brightest text.
+	const above = Math.floor((height - 1 - lines.length) / 2);
+	const band = Array.from({length: height - 1}, (_, row) =>
+		fit([{text: ' ', fill: 'accent'}, space(1), ...(lines[row - above] ?? [])], width).map(
+			(part): Span => (part.fill ? part : {...part, tone: part.tone ?? 'strong', fill: 'surface'}),
+		),
 	);
-	return (
-		<Lines width={width} height={height} lines={[top, ...lines.map(line => [space(2), ...line])]} />
-	);
+	return [lessonRule(scene, guide, width), ...band];
 }

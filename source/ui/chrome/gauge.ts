@@ -1,0 +1,133 @@
+import {printable} from '../../base/printable.js';
+import {describeShare, shortfallClause} from '../../explain/services.js';
+import {formatNumber} from '../../explain/words.js';
+import {clamp} from '../../session/binding.js';
+import type {Moment} from '../../timeline/moment.js';
+import {
+	isOutage,
+	isShort,
+	type Service,
+	type ServiceLevel,
+} from '../../timeline/services/service.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {memoizeRecent} from '../memoize-recent.js';
+import type {Scene} from '../pane.js';
+import {bold, firstThatFits, join, muted, space, span, type Line} from '../text/line.js';
+import {meter, withFloor} from '../text/meter.js';
+import type {Tone} from '../theme.js';
+
+export const levelsAt = memoizeRecent((moment: Moment) => moment.levels(), 3);
+
+/** Whether one gauge and one chart for the whole fleet say all that there is to say. */
+export const isOneService = ({services, fleet}: Timeline): boolean =>
+	services.length === 0 || (services.length === 1 && services[0]!.hosts.length === fleet.length);
+
+/** A need of one host goes without saying: it is missed when the bar is empty. */
+export const showsFloor = ({needs, floor}: Service): boolean => needs > 1 || (floor ?? 0) > 0;
+
+export const toneOfLevel = (level: ServiceLevel): Tone | undefined =>
+	isOutage(level) ? 'failed' : isShort(level) ? 'caution' : undefined;
+
+const needOf = (service?: Service): Line =>
+	service && showsFloor(service) ? [muted(`, needs ${formatNumber(service.needs)}`)] : [];
+
+const barFor = (service: Service | undefined, bar: Line) =>
+	service && showsFloor(service) ? withFloor(bar, service.needs / service.hosts.length) : bar;
+
+/** A whole number of cells for each host lets a small fleet be counted. */
+const cellsFor = (total: number, most: number) =>
+	total > 0 && total <= most ? most - (most % total) : most;
+
+/** The hosts that take traffic although Ansible has given them up, named as the legend names them. */
+function brokenServing({gauge: {failedServing}, counts: {failed, unreachable}}: Moment): Line {
+	const states = [...(failed > 0 ? ['failed'] : []), ...(unreachable > 0 ? ['unreachable'] : [])];
+	const text = ` +${formatNumber(failedServing)} ${states.join(' or ')}`;
+	return failedServing > 0 ? [span(text, failed > 0 ? 'failed' : 'unreachable')] : [];
+}
+
+/** The whole fleet's gauge. Pending hosts serve too, so the bar has both colours. */
+function fleetGauges(moment: Moment, width: number): Line[] {
+	const {total, least, failedServing} = moment.gauge;
+	const serving = Math.min(least, moment.gauge.serving);
+	const [level] = levelsAt(moment);
+	const pending = Math.min(serving, moment.counts.pending);
+	const parts = [
+		{value: serving - pending, tone: 'in-service'},
+		{value: pending, tone: 'pending'},
+		{value: failedServing, tone: moment.counts.failed > 0 ? 'failed' : 'unreachable'},
+	] as const;
+	const figure = [
+		bold(
+			` ${formatNumber(serving).padStart(formatNumber(total).length)}`,
+			level && toneOfLevel(level),
+		),
+		muted(` of ${formatNumber(total)}`),
+		...brokenServing(moment),
+	];
+	const bar = meter(parts, Math.max(1, total), cellsFor(total, clamp(width - 36, 6, 36)));
+	const gauge = [muted('serving '), ...barFor(level?.service, bar), ...figure];
+	const need = needOf(level?.service);
+	const isPlain = failedServing === 0 && need.length === 0;
+	const reason =
+		isPlain && pending > 0 ? [muted(`, ${formatNumber(pending)} of them pending`)] : need;
+	const brief = isPlain && pending > 0 ? [muted(` (${formatNumber(pending)} pending)`)] : need;
+	return [[...gauge, ...reason], [...gauge, ...brief], gauge, [muted('serving'), ...figure]];
+}
+
+function serviceGauge(level: ServiceLevel, hasBar: boolean): Line {
+	const {service, counted} = level;
+	const total = service.hosts.length;
+	const tone = toneOfLevel(level);
+	const bar = meter([{value: counted, tone: tone ?? 'in-service'}], total, Math.min(total, 8));
+	return [
+		span(`${printable(service.name)} `, tone),
+		...(hasBar ? [...barFor(service, bar), space(1)] : []),
+		bold(describeShare(level), tone),
+	];
+}
+
+/** No screen is wide enough for more gauges than this. */
+const mostGauges = 8;
+
+/** A gauge for each service, the worst first, in ever shorter lists. */
+function serviceGauges(levels: readonly ServiceLevel[]): Line[] {
+	const listOf = (size: number, hasBar: boolean): Line => [
+		muted('serving '),
+		...join(
+			levels.slice(0, size).map(level => serviceGauge(level, hasBar)),
+			space(2),
+		),
+		muted(size < levels.length ? `  +${levels.length - size} more` : ''),
+	];
+	const most = Math.min(levels.length, mostGauges);
+	return [
+		...Array.from({length: most}, (_, dropped) => listOf(most - dropped, true)),
+		listOf(1, false),
+	];
+}
+
+/** The services that are down at this moment, the worst first. */
+export const outagesAt = (moment: Moment): ServiceLevel[] =>
+	levelsAt(moment).filter(level => isOutage(level));
+
+function outageBanners([worst, ...others]: readonly ServiceLevel[], width: number): Line[] {
+	const more = others.length > 0 ? `, +${others.length} more` : '';
+	const name = printable(worst!.service.name);
+	return [
+		`${shortfallClause(worst!)}: ${describeShare(worst!)} serving${more}`,
+		`${name} ${describeShare(worst!)}${more}`,
+	].map(text => [{text: ` OUTAGE  ${text} `.padEnd(width), fill: 'failed', isBold: true}]);
+}
+
+/** How many hosts serve, in the fullest wording that fits. An outage takes the gauge's place. */
+export function gaugeLine({moment}: Scene, width: number): Line {
+	const outages = outagesAt(moment);
+	if (outages.length > 0) {
+		return firstThatFits(outageBanners(outages, width), width);
+	}
+
+	return firstThatFits(
+		isOneService(moment.timeline) ? fleetGauges(moment, width) : serviceGauges(levelsAt(moment)),
+		width,
+	);
+}

@@ -1,0 +1,66 @@
+import type {Host} from '../../project/project.js';
+import type {HostPick} from '../../session/session.js';
+import {releaseOf, type Release} from '../../timeline/host-release.js';
+import type {Moment} from '../../timeline/moment.js';
+import {placeIn} from '../../timeline/step-counts.js';
+import {glyphs} from '../glyphs.js';
+
+/** Something that a host's state does not tell. `words` go from the fullest to the shortest. */
+export type Mark = {
+	readonly glyph?: string;
+	readonly words: readonly string[];
+	/** It is drawn in reverse, to be seen first. */
+	readonly isUrgent?: true;
+};
+
+export const marks = {
+	restarting: {glyph: glyphs.restarting, words: ['restarting', 'restart'], isUrgent: true},
+	armed: {glyph: glyphs.armed, words: ['fault armed', 'armed'], isUrgent: true},
+	down: {words: ['down'], isUrgent: true},
+	rolledBack: {glyph: glyphs.rolledBack, words: ['rolled back', 'undone'], isUrgent: true},
+	handlerLost: {
+		glyph: glyphs.handlerLost,
+		words: ['handler never ran', 'handler lost', 'lost'],
+		isUrgent: true,
+	},
+	endedEarly: {glyph: glyphs.endedEarly, words: ['ended early', 'ended'], isUrgent: true},
+	handlerWaiting: {glyph: glyphs.handlerWaiting, words: ['handler waiting', 'handler']},
+	rescued: {words: ['rescued']},
+	guardOff: {glyph: glyphs.guardOff, words: ['alerts muted', 'muted']},
+	marked: {glyph: glyphs.marked, words: ['marked']},
+} as const satisfies Record<string, Mark>;
+
+export const pickMark = (pick: HostPick): Mark => ({
+	glyph: pick === 'missed' ? undefined : glyphs.marked,
+	words: [pick],
+	isUrgent: true,
+});
+
+export const releaseWords: Readonly<Record<Release, readonly string[]>> = {
+	old: ['old release', 'old'],
+	partial: ['partly updated', 'part new', 'part'],
+	new: ['new release', 'new'],
+	unchanged: ['no change', 'same'],
+	'rolled-back': ['old release', 'old'],
+};
+
+function hasEndedEarly({timeline, position}: Moment, host: Host): boolean {
+	return timeline.events
+		.cutsOf(host)
+		.some(({step, decision}) => decision.rule === 'meta' && step.index < position);
+}
+
+/** The marks that the run has left on a host, the most important first. */
+export function marksOf(moment: Moment, host: Host): Mark[] {
+	const {release, waitingHandlers, hasLostHandler, wasRescued} = releaseOf(moment, host);
+	const isRolledBack = release === 'rolled-back';
+	return [
+		moment.isDown(host) && moment.stateOf(host) !== 'unreachable' && marks.down,
+		isRolledBack && marks.rolledBack,
+		hasLostHandler && marks.handlerLost,
+		hasEndedEarly(moment, host) && marks.endedEarly,
+		waitingHandlers.length > 0 && marks.handlerWaiting,
+		wasRescued && !isRolledBack && marks.rescued,
+		moment.guardsOff().some(({hosts}) => placeIn(hosts, host) >= 0) && marks.guardOff,
+	].filter(mark => mark !== false);
+}

@@ -1,0 +1,133 @@
+import {printable} from '../../base/printable.js';
+import type {Release} from '../../timeline/host-release.js';
+import {stateGlyphs} from '../glyphs.js';
+import type {Size} from '../pane.js';
+import {bold, fit, join, space, span, widthOf, type Line} from '../text/line.js';
+import type {Style, Theme} from '../theme.js';
+import {isInTrouble, type HostLook} from './cells.js';
+import {releaseWords, type Mark} from './marks.js';
+import {pipText, type HostTasks} from './pips.js';
+
+/** All that a tile can say of its host. */
+export type TileLook = HostLook &
+	HostTasks & {
+		readonly release: Release;
+		readonly marks: readonly Mark[];
+		readonly isServing: boolean;
+	};
+
+/** Fewer pips than this would say too little. */
+const fewestPips = 4;
+
+const fullest = (wordings: readonly Line[], width: number): Line =>
+	wordings.find(line => widthOf(line) <= width) ?? [];
+
+/** `left`, and at the right edge the fullest of `rights` that fits beside it. */
+function beside(left: Line, rights: readonly Line[], width: number): Line {
+	const room = width - widthOf(left);
+	return [...left, ...fit(fullest(rights, room), Math.max(0, room), 'right')];
+}
+
+/** A mark with its words at a level of brevity, or past the last level its glyph alone. */
+function drawMark({glyph, words, isUrgent}: Mark, level: number): Line {
+	const word = level > 2 && glyph ? undefined : (words[level] ?? words.at(-1));
+	const text = [glyph, word].filter(Boolean).join(' ');
+	return [
+		isUrgent
+			? {text: level < 4 ? ` ${text} ` : text, fill: 'surface', tone: 'strong', isBold: true}
+			: span(text),
+	];
+}
+
+/** Ways to write the marks, the fullest first. The most important keeps its words longest. */
+function markWordings(marks: readonly Mark[]): Line[] {
+	const levels = [
+		[0, 0],
+		[0, 1],
+		[0, 3],
+		[1, 3],
+		[2, 3],
+		[3, 3],
+		[4, 4],
+	] as const;
+	const draw = (some: readonly Mark[], [first, rest]: readonly [number, number]) =>
+		join(
+			some.map((mark, index) => drawMark(mark, index === 0 ? first : rest)),
+			space(rest < 3 ? 2 : 1),
+		);
+	return [
+		...levels.map(level => draw(marks, level)),
+		...marks.map((_, dropped) => draw(marks.slice(0, marks.length - dropped), [4, 4])),
+	];
+}
+
+/** The state, and whether the host takes traffic where the state leaves that open. */
+function stateWordings({state, isServing}: TileLook): Line[] {
+	const isOpen = state === 'pending' || state === 'failed';
+	const remarks = isServing ? ['still serving', 'serving'] : ['out of service', 'out'];
+	return [...(isOpen ? remarks.map(remark => `${state}, ${remark}`) : []), state].map(text => [
+		span(text),
+	]);
+}
+
+/** Pips take the room that the marks need at their shortest, and the marks grow into the rest. */
+function pipsAndMarks({pips, marks}: TileLook, width: number, otherwise: readonly Line[]): Line {
+	const wordings = markWordings(marks);
+	const least = marks.length > 0 ? widthOf(wordings[6]!) + 1 : 0;
+	const room = Math.min(width - least, pips.length * 2 + 12 < width ? width : pips.length);
+	const text = room >= Math.min(fewestPips, pips.length) ? pipText(pips, room) : '';
+	return beside([span(text && `${text} `)], marks.length > 0 ? wordings : otherwise, width);
+}
+
+function linesOf(look: TileLook, name: Line, {width, height}: Size): Line[] {
+	const releases = releaseWords[look.release].map(text => [{text, isBold: look.release === 'new'}]);
+	const states = stateWordings(look);
+	if (height === 1) {
+		return [[...name, ...pipsAndMarks(look, Math.max(0, width - widthOf(name)), releases)]];
+	}
+
+	const heading = beside(name, releases, width);
+	if (height === 2) {
+		// A restart lasts for one step, so it may hide the pips.
+		const alone = fullest(markWordings(look.marks.slice(0, 1)), width);
+		return [heading, look.isRestarting ? alone : pipsAndMarks(look, width, states)];
+	}
+
+	const pips = [span(pipText(look.pips, width))];
+	const marks = fullest(markWordings(look.marks), width);
+	if (height === 3) {
+		return look.marks.length > 0
+			? [heading, marks, beside([...pips, space(1)], states, width)]
+			: [heading, fullest(states, width), pips];
+	}
+
+	const latest = height > 5 ? [[span(look.latest ? `last: ${printable(look.latest)}` : '')]] : [];
+	return [heading, fullest(states, width), pips, ...latest, marks];
+}
+
+function styleOf(look: TileLook, {hasColour}: Theme): Style {
+	return {fill: hasColour || isInTrouble(look) ? look.state : undefined};
+}
+
+/** A host's tile: a block of its state's colour, which says more the larger it is. */
+export function tileFace(look: TileLook, {width, height}: Size, theme: Theme): Line[] {
+	const style = styleOf(look, theme);
+	const margin = width >= 26 ? 2 : 1;
+	const inner = width - margin * 2;
+	const name = [bold(`${stateGlyphs[look.state]} ${look.name}${look.isSelected ? ']' : ' '}`)];
+	const lines = linesOf(look, name, {width: inner, height});
+	const above = Math.ceil((height - lines.length) / 2);
+	// A tile with no colour needs edges, and one that restarts is hatched.
+	const edge = look.isRestarting && margin > 1 ? '╱' : style.fill ? ' ' : '│';
+	return Array.from({length: height}, (_, row) => {
+		const line = lines[row - above] ?? (look.isRestarting ? [span('╱'.repeat(inner))] : []);
+		const left =
+			look.isSelected && row === above ? bold('['.padStart(margin)) : span(edge.padEnd(margin));
+		// The space or bracket after a name that fills the tile lies in the margin.
+		const right =
+			widthOf(line) === inner + 1
+				? [...line, space(margin - 1)]
+				: [...fit(line, inner), span(edge.padStart(margin))];
+		return [left, ...right].map(part => ({...part, fill: part.fill ?? style.fill}));
+	});
+}
