@@ -16,6 +16,9 @@ const unknown = new Unknown('result', 'a value that the run sets');
 /** What tells one host from another stays open, since one reading stands for all hosts. */
 const hostNames = ['inventory_hostname', 'inventory_hostname_short', 'group_names'];
 
+export const itemNameOf = ({loop}: Task): string =>
+	searchableText(loop?.control.get('loop_var') ?? 'item');
+
 /**
  * Renders tasks' arguments before the run, as the first host of their play would see them. An
  * expression that needs the run stays as it was written.
@@ -67,7 +70,7 @@ export class EarlyArguments {
 	}
 
 	private scopeWith(task: Task, play: Play, item?: Value): () => Scope {
-		const itemName = searchableText(task.loop?.control.get('loop_var') ?? 'item');
+		const itemName = itemNameOf(task);
 		let scope: Scope | undefined;
 		return () => {
 			if (!scope) {

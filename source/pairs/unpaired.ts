@@ -1,4 +1,6 @@
 import type {Task} from '../project/playbook.js';
+import {withIncludes} from '../project/tasks/as-written.js';
+import {itemNameOf} from './arguments.js';
 import {isPairHalf, isPool, pairKey, type Half} from './half.js';
 import {searchableText} from './matching/call.js';
 import type {Sighting} from './survey.js';
@@ -51,15 +53,18 @@ const isPlainStop = ({family, direction, isRetired}: Half) =>
 const toleratesFailure = ({keywords, failedWhen}: Task) =>
 	keywords.ignore_errors !== undefined || failedWhen.length > 0;
 
-/** A service that a delegate runs says nothing about whether the host serves. */
-export function isDelegatedService(
-	{keywords}: Task,
-	{family, direction, alone, guests}: Half,
-): boolean {
-	const delegate = searchableText(keywords.delegate_to?.value ?? undefined);
-	const isElsewhere = delegate !== '' && !/^{{\s*inventory_hostname\s*}}$/.test(delegate);
+/** Whether a task runs on a helper host, and not on its own or on each host of a loop in turn. */
+function runsOnHelper(task: Task): boolean {
+	const delegate = searchableText(task.keywords.delegate_to?.value ?? undefined);
+	const variable = /^{{\s*(\w+)\s*}}$/.exec(delegate)?.[1];
+	const isItem = withIncludes(task).some(each => each.loop && itemNameOf(each) === variable);
+	return delegate !== '' && variable !== 'inventory_hostname' && !isItem;
+}
+
+/** A service that a helper host stops or starts says nothing about whether the host serves. */
+export function isDelegatedService(task: Task, {family, direction, alone, guests}: Half): boolean {
 	const isOwn = alone === 'both' || guests !== undefined;
-	return isElsewhere && family === 'service' && direction !== 'restart' && !isOwn;
+	return family === 'service' && direction !== 'restart' && !isOwn && runsOnHelper(task);
 }
 
 export const standsAlone = (half: Half): boolean =>

@@ -81,6 +81,15 @@ describe('the end of a run', () => {
 		expect([pairs.hasDrain, pairs.hasPoolIn(project.plays[0])]).toEqual([true, false]);
 	});
 
+	test('a loop that stops and starts a service on each host in turn drains each', async () => {
+		const steps = ['stopped', 'started'].map(state =>
+			service('shop', state, {delegate_to: '{{ item }}'}),
+		);
+		const loop = {include_tasks: 'one.yml', loop: ['h01', 'h02'], run_once: true};
+		const timeline = await open(play({hosts: 'h01,h02'}, [loop]), [], {'one.yml': toYaml(steps)});
+		expect(film(timeline).slice(-4).join(' ').replaceAll('.', '#')).toBe('o# ## #o ##');
+	});
+
 	test('a playbook that only adds hosts to a pool drains none', async () => {
 		const timeline = await open(play({}, [deploy, {haproxy: {state: 'enabled', host: me}}]));
 		expect(film(timeline).join('')).not.toContain('o');

@@ -179,6 +179,12 @@ export const clusters: readonly Rule[] = [
 		docs: collection('community.vmware', 'vmware_maintenancemode'),
 	},
 	{
+		pair: 'the vSphere cluster',
+		command: {out: 'govc host.maintenance.enter', back: 'govc host.maintenance.exit'},
+		example: {out: 'govc host.maintenance.enter h01', back: 'govc host.maintenance.exit h01'},
+		docs: github('vmware/govmomi', 'govc/USAGE.md'),
+	},
+	{
 		pair: 'the oVirt cluster',
 		module: 'ovirt_host',
 		arguments: {out: {state: 'maintenance'}, back: {state: ['present', null]}},

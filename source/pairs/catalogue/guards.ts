@@ -17,6 +17,9 @@ const presence = {
 	example: {out: {state: 'present'}, back: {state: 'absent'}},
 };
 
+const shardsOff = 'allocation enable none|primaries|new_primaries';
+const shardsOn = 'allocation enable all|null';
+
 export const guards: readonly Rule[] = [
 	{
 		...alerts,
@@ -135,14 +138,25 @@ export const guards: readonly Rule[] = [
 		pair: 'shard allocation',
 		affects: 'fleet-guard',
 		text: {
-			out: 'allocation enable none|primaries|new_primaries',
-			back: 'allocation enable all|null',
+			out: shardsOff,
+			back: shardsOn,
 		},
 		example: {
 			out: `curl -X PUT es:9200/_cluster/settings -d '{"cluster.routing.allocation.enable": "none"}'`,
 			back: `curl -X PUT es:9200/_cluster/settings -d '{"cluster.routing.allocation.enable": null}'`,
 		},
 		docs: elasticsearch('upgrade/disable-shard-alloc', '0b21011a76'),
+	},
+	{
+		pair: 'shard allocation',
+		affects: 'fleet-guard',
+		module: 'elastic_cluster_settings',
+		arguments: {out: {settings: shardsOff}, back: {settings: shardsOn}},
+		example: {
+			out: {settings: {'cluster.routing.allocation.enable': 'primaries'}},
+			back: {settings: {'cluster.routing.allocation.enable': null}},
+		},
+		docs: collection('community.elastic', 'elastic_cluster_settings'),
 	},
 	{
 		pair: 'shard allocation to all nodes',
