@@ -23,7 +23,7 @@ export type Comparison = {
 const stopNames = {
 	fatal: 'any_errors_fatal',
 	budget: 'max_fail_percentage',
-	'batch-tally': 'a lost batch',
+	'batch-tally': 'losing a whole batch',
 	signal: 'a signal',
 	logged: 'the end of the log',
 	error: 'an error',

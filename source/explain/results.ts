@@ -67,6 +67,10 @@ export function downDelegate(outcome: Outcome, hostName: string): string | undef
 function effectClause(effect: Effect, whom: string): string {
 	const pair = parsePair(effect.pair);
 	const label = pairLabel(pair);
+	if (effect.direction === 'restart') {
+		return pair.family === 'host' ? `rebooted ${whom}` : `restarted ${label} on ${whom}`;
+	}
+
 	const isOut = effect.direction === 'out';
 	if (effect.affects === 'serving') {
 		if (pair.family === 'service') {

@@ -4,7 +4,6 @@ import {
 	flags,
 	has,
 	isBroken,
-	isServingWord,
 	openPairsOf,
 	progressOfWord,
 	slotOf,
@@ -121,15 +120,20 @@ export class Moment {
 	/** The hosts that the service lacked when it was at its least, during the step just done. */
 	missingFrom(service: Service): Host[] {
 		const {restarting, least, serving} = this.levelOf(service);
-		const isOut = (host: Host) => !isServingWord(this.wordOf(host));
+		const servesAt = (host: Host, position: number) =>
+			this.timeline.stateLog.services.serves(
+				service,
+				host,
+				this.timeline.stateAt(position).get(slotOf(host)),
+			);
+		const isOut = (host: Host) => !servesAt(host, this.position);
 		// A restart that fails later in the step had not yet begun at the bottom of the dip.
-		const wentOutLater = (host: Host) =>
-			least < serving &&
-			this.isRestarting(host) &&
-			isServingWord(this.timeline.stateAt(this.position - 1).get(slotOf(host)));
-		return service.hosts.filter(
-			host => membersOf(restarting).has(host) || (isOut(host) && !wentOutLater(host)),
+		const out = service.hosts.filter(host => isOut(host));
+		const later = out.filter(
+			host => least < serving && this.isRestarting(host) && servesAt(host, this.position - 1),
 		);
+		const missing = new Set([...restarting, ...out.filter(host => !membersOf(later).has(host))]);
+		return service.hosts.filter(host => missing.has(host));
 	}
 
 	progressOf(host: Host): HostProgress {

@@ -2,7 +2,7 @@ import {cached} from '../base/cached.js';
 import {spansOf, type Effect, type Outcome, type Step} from '../engine/index.js';
 import {parsePair} from '../pairs/half.js';
 import type {Host} from '../project/project.js';
-import {flags, has, isServingWord} from './fleet-state.js';
+import {flags, has} from './fleet-state.js';
 import type {OpenPair} from './open-pairs.js';
 import type {Restart} from './services/downtime.js';
 import type {StateLog} from './state-log.js';
@@ -40,10 +40,14 @@ export class StepRestarts {
 		const targetOf = ({target}: Effect) =>
 			target === undefined ? host : project.inventory.host(target);
 		if (hasModuleFailed(outcome)) {
-			for (const restart of isCheckMode ? [] : pairs.restartsOf(step.task)) {
-				const isOfService = parsePair(restart.pair).family === 'service';
-				const target = (isOfService && outcome.delegates?.at(-1)) || targetOf(restart);
-				this.note(index, [target]);
+			const restarts = (isCheckMode ? [] : pairs.restartsOf(step.task)).flatMap(restart => {
+				// A service restarts where the task runs.
+				const delegates =
+					parsePair(restart.pair).family === 'service' ? outcome.delegates : undefined;
+				return (delegates ?? [targetOf(restart)]).map(target => ({restart, target}));
+			});
+			this.note(index, restarts);
+			for (const {restart, target} of restarts) {
 				stateLog.addEffect(step, target, stopLeftBy(restart));
 			}
 
@@ -52,7 +56,10 @@ export class StepRestarts {
 
 		if (outcome.effects?.some(({direction}) => direction === 'restart')) {
 			const restarts = outcome.effects.filter(({direction}) => direction === 'restart');
-			this.note(index, [...new Set(restarts.map(restart => targetOf(restart)))]);
+			this.note(
+				index,
+				restarts.map(restart => ({restart, target: targetOf(restart)})),
+			);
 		}
 
 		const hasRun = outcome.status === 'ok' || outcome.status === 'changed';
@@ -65,14 +72,19 @@ export class StepRestarts {
 	}
 
 	/** A loop restarts its targets one after another, so they share the time that the task takes. */
-	private note(index: number, targets: readonly Host[]): void {
-		this.spans ??= spansOf(this.step);
-		const {start, end} = this.spans[index]!;
-		const timeOf = (turn: number) =>
-			turn === targets.length ? end : start + ((end - start) * turn) / targets.length;
-		for (const [turn, host] of targets.entries()) {
-			const wasServing = isServingWord(this.stateLog.wordOf(host));
-			this.restarts.push({host, wasServing, start: timeOf(turn), end: timeOf(turn + 1)});
+	private note(index: number, restarts: ReadonlyArray<{restart: Effect; target: Host}>): void {
+		const pairsByHost = new Map<Host, string[]>();
+		for (const {restart, target} of restarts) {
+			cached(pairsByHost, target, (): string[] => []).push(restart.pair);
+		}
+
+		for (const [turn, [host, pairs]] of [...pairsByHost].entries()) {
+			this.spans ??= spansOf(this.step);
+			const {start, end} = this.spans[index]!;
+			const timeOf = (part: number) =>
+				part === pairsByHost.size ? end : start + ((end - start) * part) / pairsByHost.size;
+			const before = this.stateLog.wordOf(host);
+			this.restarts.push({host, pairs, before, start: timeOf(turn), end: timeOf(turn + 1)});
 		}
 	}
 }

@@ -5,7 +5,6 @@ import {
 	FleetState,
 	fleetSlot,
 	has,
-	isServingWord,
 	openPairsOf,
 	slotOf,
 	withFlag,
@@ -15,7 +14,7 @@ import type {OpenPair, OpenPairs} from './open-pairs.js';
 import type {Pairs} from '../pairs/pairs.js';
 import type {RolloutPlan} from './rollout-plan.js';
 import type {ReturnObstacle, ReturnPaths} from './return-paths.js';
-import {swingsOf, type Restart} from './services/downtime.js';
+import type {Restart} from './services/downtime.js';
 import type {ServiceLog} from './services/service-log.js';
 import type {Inherited} from './starting-state.js';
 
@@ -118,20 +117,18 @@ export class StateLog {
 	/** Ends the entry of a step, or with none that of the start. */
 	close(step?: Step, restarts: readonly Restart[] = []): void {
 		const position = this.offsets.length;
-		let dip = 0;
 		if (step && restarts.length > 0) {
-			const swings = swingsOf(restarts, host => isServingWord(this.wordOf(host)), step.end);
+			this.services.countRestarts(step, restarts, host => this.wordOf(host));
 			this.restarted.set(
 				position,
 				restarts.map(({host}) => host),
 			);
-			this.services.close(position, step, swings);
-			const {serving, least} = this.services.levelAt(this.services.fleet, position);
-			dip = serving - least;
-		} else {
-			this.services.close(position, step);
 		}
 
+		this.services.close(position, step);
+		const level =
+			restarts.length > 0 ? this.services.levelAt(this.services.fleet, position) : undefined;
+		const dip = level ? level.serving - level.least : 0;
 		this.offsets.push(this.changes.length);
 		this.serving.push(Math.max(0, this.head.serving - dip));
 		this.guardCounts.push(this.guardCount);

@@ -133,7 +133,10 @@ export class Timeline {
 		this.cursor = kept?.stateAt(shared).clone() ?? new FleetState();
 		this.stateLog =
 			kept?.stateLog.fork(shared, this.cursor.clone()) ??
-			new StateLog(model, new ServiceLog(this.services, fleetAsService(this.fleet)));
+			new StateLog(
+				model,
+				new ServiceLog(this.services, fleetAsService(this.fleet), model.openPairs),
+			);
 		this.events = kept?.events.fork(shared) ?? new EventIndex();
 	}
 

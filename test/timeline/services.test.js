@@ -228,6 +228,20 @@ describe('a restart is downtime', () => {
 	});
 });
 
+test.each([
+	['its own software', [service('restarted', 'etcd')], [3, 1]],
+	['the other service', [service('stopped', 'patroni'), service('started', 'patroni')], [1, 3]],
+	['a pool', [{command: 'kubectl drain x'}, {command: 'kubectl uncordon x'}], [1, 3]],
+	['Docker', [service('restarted', 'docker')], [1, 1]],
+	['a reboot', [{reboot: {}}], [1, 1]],
+])('where a quorum shares its hosts, %s', async (_, tasks, lowest) => {
+	const inventory = '[web]\nh[1:3]\n[etcd]\nh[1:3]\n';
+	const {services} = await reportOf(
+		projectOf(playOf(tasks, {hosts: 'web:etcd', serial: 2}), inventory),
+	);
+	expect(services.map(each => each.lowest)).toEqual(lowest);
+});
+
 describe('a restart that fails', () => {
 	const ignored = {...restart, ignore_errors: true};
 	test.each([

@@ -2,8 +2,12 @@ import {cached} from '../../base/cached.js';
 import type {TimeSpan} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 
-/** One restart of a host, and whether the host served just before it. */
-export type Restart = TimeSpan & {readonly host: Host; readonly wasServing: boolean};
+/** One restart of a host: the pair keys of what restarts, and the host's word just before it. */
+export type Restart = TimeSpan & {
+	readonly host: Host;
+	readonly pairs: readonly string[];
+	readonly before: number;
+};
 
 /**
  * For this span, the count of serving hosts differs by `change` from what it was when the step
@@ -15,8 +19,15 @@ export type Swing = TimeSpan & {
 	readonly lasts: boolean;
 };
 
-function swingsOfHost(restarts: Restart[], isServing: boolean, stepEnd: number): Swing[] {
-	const {host, wasServing} = restarts[0]!;
+/** Whether a host served before its restart, and whether it does once the step is over. */
+type Standing = {readonly wasServing: boolean; readonly isServing: boolean};
+
+function swingsOfHost(
+	restarts: Restart[],
+	{wasServing, isServing}: Standing,
+	stepEnd: number,
+): Swing[] {
+	const {host} = restarts[0]!;
 	const spans: TimeSpan[] = [];
 	// Several hosts may restart one delegate at the same time.
 	for (const {start, end} of restarts.toSorted((a, b) => a.start - b.start)) {
@@ -39,10 +50,10 @@ function swingsOfHost(restarts: Restart[], isServing: boolean, stepEnd: number):
 		: [{start: spans[0]!.start, end: stepEnd, host, change: -1, lasts: true}];
 }
 
-/** What a step's restarts do to the count, given which hosts serve once it is over. */
+/** What a step's restarts do to the count of one service. */
 export function swingsOf(
 	restarts: readonly Restart[],
-	isServing: (host: Host) => boolean,
+	standingOf: (first: Restart) => Standing,
 	stepEnd: number,
 ): Swing[] {
 	const byHost = new Map<Host, Restart[]>();
@@ -50,7 +61,7 @@ export function swingsOf(
 		cached(byHost, restart.host, (): Restart[] => []).push(restart);
 	}
 
-	return [...byHost].flatMap(([host, own]) => swingsOfHost(own, isServing(host), stepEnd));
+	return [...byHost.values()].flatMap(own => swingsOfHost(own, standingOf(own[0]!), stepEnd));
 }
 
 /** The instant within a span at which the changes add up to the least, and their sum then. */

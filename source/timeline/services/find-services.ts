@@ -11,7 +11,7 @@ import {hostsNeeded, type FloorAmount} from '../../setup/floors.js';
 import type {Setup} from '../../setup/setup.js';
 import type {RolloutModel} from '../state-log.js';
 import type {StepSource} from '../step-source.js';
-import {isPlace, isQuorumName, isQuorumUnit, namesEnvironment} from './group-names.js';
+import {isPlace, isQuorumName, isQuorumUnit, namesEnvironment, productOf} from './group-names.js';
 import {ServiceGroups} from './service-groups.js';
 import type {Service} from './service.js';
 
@@ -128,7 +128,17 @@ function serviceOf({name, hosts}: NamedHosts, isQuorum: boolean, amount?: FloorA
 	const usualNeed = isQuorum ? hostsNeeded('majority', hosts.length) : 1;
 	const floor = amount === undefined ? undefined : hostsNeeded(amount, hosts.length);
 	const needs = floor ?? usualNeed;
-	return {name, hosts, needs, defaultNeed: Math.min(usualNeed, needs), floor, isQuorum};
+	const product = isQuorum ? productOf(name) : undefined;
+	return {
+		name,
+		hosts,
+		needs,
+		defaultNeed: Math.min(usualNeed, needs),
+		floor,
+		isQuorum,
+		product,
+		isFleet: name === fleetName,
+	};
 }
 
 export const fleetAsService = (hosts: readonly Host[]): Service =>

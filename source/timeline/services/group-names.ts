@@ -102,3 +102,16 @@ export function isQuorumName(name: string, {size, isKubernetesPlaybook}: QuorumC
 /** Whether a unit of this name runs only on the voting members of a quorum. */
 export const isQuorumUnit = (unit: string): boolean =>
 	/^(?:etcd|(?:confluent-)?zookeeper(?:-server)?|ceph-mon|kube-apiserver)(?:$|[.@])/.test(unit);
+
+const products = new Map([
+	['etcd', setOf('etcd etcds')],
+	['zookeeper', setOf('zookeeper zookeepers zk')],
+	['consul', setOf('consul')],
+	['vault', setOf('vault')],
+	['nomad', setOf('nomad')],
+	['ceph-mon', setOf('mon mons monitors')],
+]);
+
+/** The quorum software that a group or a unit is named for, of those that often share a host. */
+export const productOf = (name: string): string | undefined =>
+	[...products].find(([, words]) => hasAny(name, words))?.[0];

@@ -1,15 +1,17 @@
 import {cached} from '../../base/cached.js';
 import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
-import {flags, has, isBroken, isServingWord} from '../fleet-state.js';
-import {deepestDip, isDownAt, type Swing} from './downtime.js';
+import {flags, has, isBroken, isServingWord, openPairsOf} from '../fleet-state.js';
+import {deepestDip, isDownAt, swingsOf, type Restart, type Swing} from './downtime.js';
 import {countedOf, type Service, type ServiceLevel} from './service.js';
+import type {OpenPairs} from '../open-pairs.js';
+import {concerns} from './shared-hosts.js';
 
 /** A level, with what later steps need of it where hosts do not go in step. */
 type Entry = ServiceLevel & {readonly seconds: number; readonly swings: readonly Swing[]};
 
 /** What the step under way has done to one service so far. */
-type Tally = {serving: number; failed: number; isTakenOut: boolean; readonly swings: Swing[]};
+type Tally = {serving: number; failed: number; isTakenOut: boolean; swings: readonly Swing[]};
 
 const none: readonly never[] = [];
 
@@ -59,14 +61,17 @@ function changesDuring({start}: Step, entries: readonly Entry[]) {
  */
 export class ServiceLog {
 	private readonly entries: Map<Service, Entry[]>;
+	private readonly hasProducts: boolean;
 	private readonly tallies = new Map<Service, Tally>();
 
 	/** The fleet is counted as one more service, for the dips in its own gauge. */
 	constructor(
 		private readonly services: readonly Service[],
 		readonly fleet: Service,
+		private readonly openPairs: OpenPairs,
 		private readonly memberships = membershipsOf([...services, fleet]),
 	) {
+		this.hasProducts = services.some(({product}) => product !== undefined);
 		this.entries = new Map([...services, fleet].map(service => [service, []]));
 	}
 
@@ -93,36 +98,67 @@ export class ServiceLog {
 				};
 	}
 
+	/** Whether a host with this word serves the service. */
+	serves(service: Service, host: Host, word: number): boolean {
+		if (isServingWord(word) || has(word, flags.down)) {
+			return isServingWord(word);
+		}
+
+		return !this.openPairs
+			.get(openPairsOf(word))
+			.some(({pair, affects}) => affects === 'serving' && this.takesOut(pair, service, host));
+	}
+
 	/** Counts a change to a host's word. */
 	count(host: Host, before: number, after: number): void {
-		const serving = Number(isServingWord(after)) - Number(isServingWord(before));
-		const failed =
-			Number(isServingWord(after) && isBroken(after)) -
-			Number(isServingWord(before) && isBroken(before));
-		if (serving === 0 && failed === 0) {
+		if (isServingWord(before) && isServingWord(after) && isBroken(before) === isBroken(after)) {
 			return;
 		}
 
 		for (const service of this.memberships[host.id] ?? none) {
-			const tally = this.tallyOf(service);
-			tally.serving += serving;
-			tally.failed += failed;
-			tally.isTakenOut ||= serving < 0 && has(after, flags.out);
+			const [served, serves] = [
+				this.serves(service, host, before),
+				this.serves(service, host, after),
+			];
+			const failed = Number(serves && isBroken(after)) - Number(served && isBroken(before));
+			if (served !== serves || failed !== 0) {
+				const tally = this.tallyOf(service);
+				tally.serving += Number(serves) - Number(served);
+				tally.failed += failed;
+				tally.isTakenOut ||= served && !serves && !has(after, flags.down);
+			}
+		}
+	}
+
+	/** Counts a step's restarts, once all its changes to the hosts' words are in. */
+	countRestarts(step: Step, restarts: readonly Restart[], wordOf: (host: Host) => number): void {
+		const byService = new Map<Service, Restart[]>();
+		for (const restart of restarts) {
+			for (const service of this.memberships[restart.host.id] ?? none) {
+				if (restart.pairs.some(pair => this.takesOut(pair, service, restart.host))) {
+					cached(byService, service, (): Restart[] => []).push(restart);
+				}
+			}
+		}
+
+		for (const [service, own] of byService) {
+			const standingOf = ({host, before}: Restart) => ({
+				wasServing: this.serves(service, host, before),
+				isServing: this.serves(service, host, wordOf(host)),
+			});
+			const swings = swingsOf(own, standingOf, step.end);
+			if (swings.length > 0) {
+				const tally = this.tallyOf(service);
+				tally.swings = swings;
+				tally.isTakenOut ||= swings.some(({change}) => change < 0);
+			}
 		}
 	}
 
 	/** Ends the entry at a position. Position 0 has no step. */
-	close(position: number, step?: Step, swings: readonly Swing[] = none): void {
+	close(position: number, step?: Step): void {
 		for (const service of step ? none : this.entries.keys()) {
 			this.tallyOf(service).isTakenOut = false;
-		}
-
-		for (const swing of swings) {
-			for (const service of this.memberships[swing.host.id] ?? none) {
-				const tally = this.tallyOf(service);
-				tally.swings.push(swing);
-				tally.isTakenOut ||= swing.change < 0;
-			}
 		}
 
 		if (this.tallies.size > 0) {
@@ -136,7 +172,7 @@ export class ServiceLog {
 
 	/** A log of the positions up to this one, which can go on differently. */
 	fork(position: number): ServiceLog {
-		const fork = new ServiceLog(this.services, this.fleet, this.memberships);
+		const fork = new ServiceLog(this.services, this.fleet, this.openPairs, this.memberships);
 		for (const [service, entries] of this.entries) {
 			fork.entries.set(service, entries.slice(0, indexAt(entries, position) + 1));
 		}
@@ -144,10 +180,14 @@ export class ServiceLog {
 		return fork;
 	}
 
+	private takesOut(pair: string, service: Service, host: Host): boolean {
+		return !this.hasProducts || concerns(pair, service, this.memberships[host.id]!);
+	}
+
 	private tallyOf(service: Service): Tally {
 		return cached(this.tallies, service, () => {
 			const {serving = service.hosts.length, failed = 0} = this.entries.get(service)!.at(-1) ?? {};
-			return {serving, failed, isTakenOut: false, swings: []};
+			return {serving, failed, isTakenOut: false, swings: none};
 		});
 	}
 

@@ -12,6 +12,10 @@ export type Service = {
 	/** The number that the user gave with --min-serving. */
 	readonly floor?: number;
 	readonly isQuorum: boolean;
+	/** The software of a quorum, where its name tells: `etcd`, for one. */
+	readonly product?: string;
+	/** Whether it is simply all the hosts of the rollout. */
+	readonly isFleet: boolean;
 };
 
 /** How a service stands at one position. */
