@@ -75,8 +75,9 @@ function nothingTried({healthy, trials}: Sweep): Caveat[] {
 	return [{kind: 'nothing-tried', text: printable(`No fault was tried in a rollout: ${reason}.`)}];
 }
 
-export function caveatsOf(sweep: Sweep): Caveat[] {
+export function caveatsOf(sweep: Sweep, unturned: readonly string[]): Caveat[] {
 	const failing = unhealthy(sweep.healthy);
 	const untried = failing.length > 0 ? [] : nothingTried(sweep);
-	return untried.length > 0 ? untried : [...failing, ...noDrain(sweep.healthy)];
+	const guesses = unturned.map((guess): Caveat => ({kind: 'assumed', text: `Guessed at ${guess}`}));
+	return [...(untried.length > 0 ? untried : [...failing, ...noDrain(sweep.healthy)]), ...guesses];
 }

@@ -2,14 +2,15 @@ import {Sweep} from './sweep/sweep.js';
 import type {ExtraFaults} from './sweep/trials.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {caveatsOf, type Caveat} from './caveats.js';
-import {findingsOf, type Finding} from './finding.js';
+import {findingsOfHealthyRun, findingsOfSweep, nameAndRank, type Finding} from './finding.js';
+import {Questioning} from './guesses/questioning.js';
 import {judgeSlices, listSlices, type Slice} from './slices/slices.js';
 import {finishing, type Work} from './work.js';
 
 export type CheckOptions = ExtraFaults & {readonly slices?: boolean};
 
 export type CheckProgress = {
-	readonly unit: 'faults' | 'slices';
+	readonly unit: 'faults' | 'guesses' | 'slices';
 	readonly done: number;
 	readonly total: number;
 };
@@ -17,6 +18,7 @@ export type CheckProgress = {
 /** All that `check` finds out about a run. It works only when asked to, a little at a time. */
 export class Check {
 	sweep?: Sweep;
+	questioning?: Questioning;
 	/** Worst first. Empty until the sweep is done. */
 	findings: readonly Finding[] = [];
 	caveats: readonly Caveat[] = [];
@@ -31,9 +33,19 @@ export class Check {
 	) {}
 
 	get progress(): CheckProgress {
-		return this.sliceCount === undefined
-			? {unit: 'faults', done: this.sweep?.done ?? 0, total: this.sweep?.total ?? 0}
-			: {unit: 'slices', done: this.slices.length, total: this.sliceCount};
+		const {sweep, questioning, slices, sliceCount} = this;
+		if (sliceCount !== undefined) {
+			return {unit: 'slices', done: slices.length, total: sliceCount};
+		}
+
+		return questioning?.turns.length
+			? {unit: 'guesses', done: questioning.done, total: questioning.turns.length}
+			: {unit: 'faults', done: sweep?.done ?? 0, total: sweep?.total ?? 0};
+	}
+
+	/** Every fault covered, also those that a turned guess led to. */
+	get faultsTried(): number {
+		return (this.sweep?.total ?? 0) + (this.questioning?.faults ?? 0);
 	}
 
 	/** Works for about that long. True while more is left. */
@@ -51,8 +63,12 @@ export class Check {
 		yield* finishing(healthy);
 		this.sweep = new Sweep(healthy, options);
 		yield* finishing(this.sweep);
-		this.findings = yield* findingsOf(this.sweep);
-		this.caveats = caveatsOf(this.sweep);
+		const findings = findingsOfHealthyRun(this.sweep);
+		findings.push(...(yield* findingsOfSweep(this.sweep, findings)));
+		this.questioning = new Questioning(this.sweep);
+		yield* this.questioning.addTo(findings);
+		this.findings = nameAndRank(findings, healthy.project);
+		this.caveats = caveatsOf(this.sweep, this.questioning.unturned);
 		if (options.slices) {
 			const sliceFlags = listSlices(healthy);
 			this.sliceCount = sliceFlags.length;

@@ -88,6 +88,6 @@ export function earlyEndClause(incident: Incident): string | undefined {
 		return stopClause(stop);
 	}
 
-	const cut = healthy ? run.events.cutsOf(healthy).at(-1) : run.events.endedPlay;
+	const cut = (healthy && run.events.cutsOf(healthy).at(-1)) ?? run.events.endedPlay;
 	return cut && cutClause(cut.decision, cut.step, healthy ?? cut.decision.hosts[0]!);
 }

@@ -4,6 +4,7 @@ import type {Host} from '../project/project.js';
 import type {HostState} from '../timeline/host-states.js';
 import type {Moment} from '../timeline/moment.js';
 import type {Timeline} from '../timeline/timeline.js';
+import type {Turn} from './guesses/turns.js';
 import type {Trial} from './sweep/trials.js';
 
 /**
@@ -47,12 +48,13 @@ export type DetectOptions = {
 	readonly isolatedFrom?: Timeline;
 };
 
-/** A harm with the run that shows it. Without `example`, that run needed no fault. */
+/** A harm with the run that shows it. Without `example` or `turn`, it is the healthy run. */
 export type Incident<Details extends Detected = Detected> = {
 	readonly run: Timeline;
 	readonly end: Moment;
 	readonly harm: Harm<Details>;
 	readonly example?: Trial;
+	readonly turn?: Turn;
 };
 
 /** A finding in one line, its usual fix, and what that fix costs. */

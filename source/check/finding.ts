@@ -1,17 +1,19 @@
 import {printable} from '../base/printable.js';
 import {cached} from '../base/cached.js';
 import type {Fault} from '../engine/index.js';
+import type {Project} from '../project/project.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {assumptionsDeciding} from './deciding-assumptions.js';
+import {assumptionsDeciding} from './guesses/behind-steps.js';
 import {describeTrial, plainestTrial} from './examples.js';
 import type {Advice, Evidence, FindingLine, Harm, Incident} from './finding-rule.js';
 import {findingKinds, ruleOf} from './findings/index.js';
 import {Fingerprints} from './fingerprints.js';
-import {harmsIn} from './harms.js';
+import type {Turn} from './guesses/turns.js';
+import {harmsIn, type Baseline} from './harms.js';
 import type {HarmCount} from './sweep/harm-counts.js';
 import type {Sweep} from './sweep/sweep.js';
 import {faultOf, type Trial} from './sweep/trials.js';
-import {triggersOf, type Trigger} from './triggers.js';
+import {triggerAt, triggersOf, type Trigger} from './triggers.js';
 import {finishing, type Work} from './work.js';
 
 /** One cause of harm, with all the faults that bring it about. Its harm is that of its example. */
@@ -29,12 +31,14 @@ export type Finding = Harm &
 		readonly lines: readonly FindingLine[];
 		/** The fault that `why` tells of. */
 		readonly example?: Trial & {readonly fault: Fault};
+		/** The guess that has to go the other way, with or without that fault. */
+		readonly turn?: Turn;
 		readonly why: string;
 		/** Those that the example rests on. With any, the finding is only possible. */
 		readonly assumptions: readonly string[];
 	};
 
-type Unnamed = Omit<Finding, 'id'>;
+export type UnnamedFinding = Omit<Finding, 'id'>;
 
 /** The faults of a sweep that do harm by one cause. */
 type Cause = {
@@ -68,11 +72,12 @@ function* groupByCause(sweep: Sweep): Work<Cause[]> {
 }
 
 /** Each line once, and the one to mend first. */
-function linesOf({run, harm, example}: Incident, {lines = []}: Evidence): FindingLine[] {
+function linesOf({run, harm, example, turn}: Incident, {lines = []}: Evidence): FindingLine[] {
 	const all: Array<Partial<FindingLine>> = [
 		{role: 'cause', at: harm.at},
 		...lines,
 		{role: 'fault', at: example?.trials.step.task.at},
+		{role: 'fault', at: turn?.step.task.at},
 	];
 	const distinct = new Map<string, FindingLine>();
 	for (const line of all.filter((line): line is FindingLine => line.at !== undefined)) {
@@ -84,13 +89,17 @@ function linesOf({run, harm, example}: Incident, {lines = []}: Evidence): Findin
 }
 
 /** The assumptions that decided whether the fault's step ran, or any step of the harm's story. */
-function assumptionsOf({run, harm, example}: Incident, {steps = []}: Evidence): string[] {
+function assumptionsOf({run, harm, example, turn}: Incident, {steps = []}: Evidence): string[] {
 	const story = [example?.trials.step, ...steps, harm.step].filter(step => step !== undefined);
 	const hosts = harm.hosts.length === 0 ? [] : [example?.host, ...harm.hosts];
-	return assumptionsDeciding(run, story, hosts);
+	return [...(turn && !turn.isGate ? [turn.guess] : []), ...assumptionsDeciding(run, story, hosts)];
 }
 
-function premiseOf({run, example}: Incident): string {
+function premiseOf({run, example, turn}: Incident): string {
+	if (turn) {
+		return `If ${turn.premise}${example ? `, and ${describeTrial(example)}` : ''},`;
+	}
+
 	if (!example) {
 		return `With no ${run.setup.faults.length > 0 ? 'further fault' : 'fault at all'},`;
 	}
@@ -101,7 +110,7 @@ function premiseOf({run, example}: Incident): string {
 
 function describe(
 	incident: Incident,
-): Omit<Unnamed, 'triggers' | 'faults' | 'mostHosts' | 'example'> {
+): Omit<UnnamedFinding, 'triggers' | 'faults' | 'mostHosts' | 'example'> {
 	const rule = ruleOf(incident.harm.kind);
 	const evidence = rule.evidence?.(incident) ?? {};
 	const advice = rule.advise(incident);
@@ -109,6 +118,7 @@ function describe(
 	return {
 		...incident.harm,
 		...advice,
+		turn: incident.turn,
 		note: advice.note ?? (assumptions.length > 0 ? 'It rests on an assumption.' : undefined),
 		lines: linesOf(incident, evidence),
 		why: printable(`${premiseOf(incident)} ${rule.explain(incident)}`),
@@ -119,7 +129,7 @@ function describe(
 const incidentIn = (run: Timeline, harm: Harm): Incident => ({run, end: run.at(Infinity), harm});
 
 /** The sweep only counted hosts, so one fault is run again for the names and the words. */
-function* findingOf(sweep: Sweep, cause: Cause): Work<Unnamed> {
+function* findingOf(sweep: Sweep, cause: Cause, turn?: Turn): Work<UnnamedFinding> {
 	const {harm: wanted, trials, graveTrials, faults, mostHosts} = cause;
 	const {healthy} = sweep;
 	const trial = plainestTrial(healthy, wanted, graveTrials.length > 0 ? graveTrials : trials);
@@ -128,7 +138,7 @@ function* findingOf(sweep: Sweep, cause: Cause): Work<Unnamed> {
 	yield* finishing(run);
 	const harm = harmsIn(run, sweep.baseline).find(({cause}) => cause === wanted.cause)!;
 	return {
-		...describe({...incidentIn(run, harm), example}),
+		...describe({...incidentIn(run, harm), example, turn}),
 		example,
 		triggers: triggersOf(trials),
 		faults,
@@ -144,23 +154,56 @@ const worstFirst = (a: Finding, b: Finding) =>
 	Number(a.isMild ?? false) - Number(b.isMild ?? false) ||
 	b.mostHosts - a.mostHosts;
 
-/** One finding for each cause in a finished sweep, worst first. */
-export function* findingsOf(sweep: Sweep): Work<Finding[]> {
-	const {healthy, baseline} = sweep;
-	const findings: Unnamed[] = baseline.known
-		.filter(harm => !ruleOf(harm.kind).isIntended?.(harm))
+const isAmong = (found: readonly UnnamedFinding[], {cause}: Pick<Harm, 'cause'>) =>
+	found.some(finding => finding.cause === cause);
+
+const isUnintended = (harm: Harm) => !ruleOf(harm.kind).isIntended?.(harm);
+
+/** Those that need no fault. */
+export const findingsOfHealthyRun = ({healthy, baseline}: Sweep): UnnamedFinding[] =>
+	baseline.known
+		.filter(harm => isUnintended(harm))
 		.map(harm => ({
 			...describe(incidentIn(healthy, harm)),
 			triggers: [],
 			faults: 0,
 			mostHosts: harm.hosts.length,
 		}));
+
+/** One for each cause of harm in a finished sweep that has not been found already. */
+export function* findingsOfSweep(
+	sweep: Sweep,
+	found: readonly UnnamedFinding[],
+	turn?: Turn,
+): Work<UnnamedFinding[]> {
+	const findings = [];
 	for (const cause of yield* groupByCause(sweep)) {
-		if (!findings.some(finding => finding.cause === cause.harm.cause)) {
-			findings.push(yield* findingOf(sweep, cause));
+		if (!isAmong(found, cause.harm)) {
+			findings.push(yield* findingOf(sweep, cause, turn));
 		}
 	}
 
-	const fingerprints = new Fingerprints(healthy.project);
+	return findings;
+}
+
+/** Those that a turned guess brings about by itself, and that have not been found already. */
+export const findingsOfTurn = (
+	run: Timeline,
+	turn: Turn,
+	baseline: Baseline,
+	found: readonly UnnamedFinding[],
+): UnnamedFinding[] =>
+	harmsIn(run, baseline)
+		.filter(harm => isUnintended(harm) && !isAmong(found, harm))
+		.map(harm => ({
+			...describe({...incidentIn(run, harm), turn}),
+			triggers: [triggerAt(turn.step, turn.isGate ? 'fail' : 'guess')],
+			faults: 1,
+			mostHosts: harm.hosts.length,
+		}));
+
+/** Gives findings their ids, in the order in which they were found, and puts the worst first. */
+export function nameAndRank(findings: readonly UnnamedFinding[], project: Project): Finding[] {
+	const fingerprints = new Fingerprints(project);
 	return findings.map(finding => ({...finding, id: fingerprints.next(finding)})).sort(worstFirst);
 }

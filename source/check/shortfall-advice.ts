@@ -25,8 +25,8 @@ const noneToSpare: Remedy = {
 
 const letFailureCount: Remedy = {
 	fix:
-		'Fail a host that does not come back: take ignore_errors or failed_when off the step, or end ' +
-		'the rescue with a fail task. Then stop the rollout on it, as serial: 1 does.',
+		'See that each host is either back or failed when its batch ends: a skipped return step, an ' +
+		'end_host or an ignored failure leaves it neither. With serial: 1, a failure stops the run.',
 	catch: 'With larger batches it takes a stop policy, which can strand batch-mates.',
 };
 

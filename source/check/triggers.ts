@@ -10,7 +10,7 @@ import {ruleOf} from './findings/index.js';
 
 /** A kind of fault at a task that brings a finding about, in one batch or more. */
 export type Trigger = {
-	readonly fault: TrialKind;
+	readonly fault: TrialKind | 'guess';
 	readonly task: string;
 	readonly bareName: string;
 	readonly at: Position;
@@ -21,6 +21,13 @@ export const inPlayOrder = (a: Step, b: Step): number =>
 	a.batch.play.index - b.batch.play.index ||
 	a.index - a.batch.firstStep - (b.index - b.batch.firstStep);
 
+export const triggerAt = (step: Step, fault: Trigger['fault']): Trigger => ({
+	fault,
+	task: step.name,
+	bareName: bareName(step),
+	at: step.task.at,
+});
+
 export function triggersOf(all: readonly Trial[]): Trigger[] {
 	const firsts = new Map<string, Trials>();
 	for (const {trials} of all) {
@@ -29,15 +36,10 @@ export function triggersOf(all: readonly Trial[]): Trigger[] {
 
 	return [...firsts.values()]
 		.sort((a, b) => inPlayOrder(a.step, b.step))
-		.map(({kind, step}) => ({
-			fault: kind,
-			task: step.name,
-			bareName: bareName(step),
-			at: step.task.at,
-		}));
+		.map(({kind, step}) => triggerAt(step, kind));
 }
 
-const faultWords: Readonly<Record<TrialKind, string>> = {
+const faultWords: Readonly<Record<Trigger['fault'], string>> = {
 	fail: 'a failure',
 	unreachable: 'a host going down',
 	end_host: 'end_host',
@@ -45,6 +47,7 @@ const faultWords: Readonly<Record<TrialKind, string>> = {
 	end_play: 'end_play',
 	interrupt: 'Ctrl+C',
 	release: 'a failure on every host',
+	guess: 'a guess that goes the other way',
 };
 
 const either = (words: readonly string[]) => joinWords(words, 'or');
@@ -58,13 +61,15 @@ function listTasks(names: readonly string[], isVerbose: boolean): string {
 
 /** A sentence for each kind of fault that brings a finding about. */
 export function describeTriggers({kind, triggers}: Finding, isVerbose = false): string[] {
+	const failing = new Set(triggers.filter(({fault}) => fault === 'fail').map(({at}) => at));
+	const goesWithoutSaying = ({fault, at}: Trigger) => fault === 'release' && failing.has(at);
 	const faultsByTasks = new Map<string, string[]>();
 	const wording = ruleOf(kind).blamesDelegate
 		? {...faultWords, unreachable: 'a delegate going down'}
 		: faultWords;
 	for (const [fault, words] of Object.entries(wording)) {
 		const tasks = triggers
-			.filter(trigger => trigger.fault === fault)
+			.filter(trigger => trigger.fault === fault && !goesWithoutSaying(trigger))
 			.map(trigger => (isVerbose ? trigger.task : trigger.bareName));
 		if (tasks.length > 0) {
 			cached(faultsByTasks, listTasks(tasks, isVerbose), (): string[] => []).push(words);
@@ -76,7 +81,7 @@ export function describeTriggers({kind, triggers}: Finding, isVerbose = false): 
 	);
 }
 
-export function describeReach({faults, mostHosts}: Finding): string[] {
+export function describeReach({faults, mostHosts, example}: Finding): string[] {
 	const harm = mostHosts > 1 ? `; the worst affects ${count(mostHosts, 'host')}` : '';
-	return faults > 0 ? [`${count(faults, 'fault')} in all${harm}.`] : [];
+	return example ? [`${count(faults, 'fault')} in all${harm}.`] : [];
 }

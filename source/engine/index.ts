@@ -24,6 +24,7 @@ export {emptyRecap, recapOf} from './recap.js';
 export {spansOf, type TimeSpan} from './clock.js';
 
 // Ansible's rules about a single task, for code that reasons about a playbook without running it.
+export {isAbort, variablesIn} from './guesses/words.js';
 export {controllerActions} from './actions/actions.js';
 export {isMarker, keepTasks, tasksOf, verbOf} from './play/layout.js';
 export {isTruthyAsWritten, settingOf} from './task/keywords.js';

@@ -1,11 +1,12 @@
 import {Check} from '../check/check.js';
 import {harmsOfCell, mapOf, type MapCell, type MapRow} from '../check/sweep-map.js';
 import {describeTrial} from '../check/examples.js';
+import type {Incident} from '../check/finding-rule.js';
 import type {Finding} from '../check/finding.js';
 import {countsAlike} from '../setup/setup.js';
 import type {RolloutModel} from '../timeline/state-log.js';
 import type {Sweep} from '../check/sweep/sweep.js';
-import {faultOf, type Trial} from '../check/sweep/trials.js';
+import {faultOf} from '../check/sweep/trials.js';
 import {cached} from '../base/cached.js';
 import type {Host} from '../project/project.js';
 import {clamp, type Binding} from './binding.js';
@@ -127,28 +128,32 @@ const across = (by: 1 | -1) =>
 		return next ? {side: next.side, column: next.column} : {isOnFindings: by === 1};
 	});
 
-function openRun(session: Session, trial: Trial | undefined, host?: Host): Session {
-	const faults = trial ? [faultOf(trial.trials, trial.host.name)] : [];
+function openRun(
+	session: Session,
+	{example, turn}: Pick<Incident, 'example' | 'turn'>,
+	host?: Host,
+): Session {
+	const faults = example ? [faultOf(example.trials, example.host.name)] : [];
+	const {answers} = session.timeline.setup;
+	const premises = [turn?.premise, example && describeTrial(example)].filter(Boolean);
 	const changed = changeSetup(
 		session,
-		{faults},
-		`From the sweep: ${trial ? describeTrial(trial) : 'the run with no fault'}`,
+		{faults, answers: turn ? [...answers, ...turn.answers] : answers},
+		`From the sweep: ${premises.join(', and ') || 'the run with no fault'}`,
 	);
-	return select(
-		goTo(openView(changed, 'hosts'), trial ? trial.trials.step.index + 1 : Infinity),
-		host,
-	);
+	const position = example ? example.trials.step.index + 1 : Infinity;
+	return select(goTo(openView(changed, 'hosts'), position), host);
 }
 
 function openChosen(session: Session): Session {
 	const {cell, finding} = sweepViewOf(session);
 	if (finding) {
-		return openRun(session, finding.example, finding.hosts[0] ?? finding.example?.host);
+		return openRun(session, finding, finding.hosts[0] ?? finding.example?.host);
 	}
 
 	const worst = cell && harmsOfCell(cell)?.worst;
 	return worst
-		? openRun(session, worst, worst.host)
+		? openRun(session, {example: worst}, worst.host)
 		: withError(session, 'The sweep has no verdict here yet.');
 }
 

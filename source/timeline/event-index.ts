@@ -29,6 +29,8 @@ export class EventIndex {
 	/** The failed and unreachable results that the recap counts. */
 	hostFailures = new Map<Host, readonly HostFailure[]>();
 	decisions: DecisionEvent[] = [];
+	/** The first step in which `poll: 0` hid a failure. */
+	firstUnseenFailure?: Step;
 	assumed: AssumptionEvent[] = [];
 	private readonly cuts = new Map<Host, DecisionEvent[]>();
 	private cutsRead = 0;
@@ -60,6 +62,8 @@ export class EventIndex {
 		);
 		fork.decisions = this.decisions.filter(event => isKept(event));
 		fork.assumed = this.assumed.filter(event => isKept(event));
+		const {firstUnseenFailure: step} = this;
+		fork.firstUnseenFailure = step && isKept({step}) ? step : undefined;
 		return fork;
 	}
 
@@ -89,6 +93,10 @@ export class EventIndex {
 					...(this.hostFailures.get(host) ?? []),
 					{step, host, outcome},
 				]);
+			}
+
+			if (outcome.absorbed?.by === 'poll') {
+				this.firstUnseenFailure ??= step;
 			}
 
 			if (outcome.assumptions) {

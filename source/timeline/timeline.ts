@@ -2,6 +2,7 @@ import {InputError} from '../base/input-error.js';
 import {
 	simulate,
 	Simulation,
+	type Answer,
 	type Batch,
 	type Ending,
 	type Fault,
@@ -246,6 +247,12 @@ export class Timeline {
 			this.model,
 			this,
 		);
+	}
+
+	/** The same run under other answers. It starts afresh, since an answer also binds earlier guesses. */
+	withAnswers(answers: readonly Answer[]): Timeline {
+		const simulation = simulate(this.project, {...simulationOf(this).inputs, answers});
+		return new Timeline({...this.setup, answers}, simulation, this.model);
 	}
 
 	/** The timeline of another setup, with all that can be kept of this one. */

@@ -184,7 +184,9 @@ export const failedServing: FindingRule<DetectedFor<Reason>> = {
 	},
 
 	advise({run, harm}) {
-		const hasPool = run.pairs.hasPoolIn(harm.step!.batch.play.play);
+		// Where a start of the service is what returns a host, no check can come before it.
+		const hasPool =
+			harm.reason !== 'after-start' && run.pairs.hasPoolIn(harm.step!.batch.play.play);
 		const note = hasPool ? undefined : 'The play has no pool to keep a host out of.';
 		return {...advice[harm.reason], note};
 	},

@@ -8,6 +8,7 @@ import {outage} from './outage.js';
 import {runaway} from './runaway.js';
 import {silentStop} from './silent-stop.js';
 import {stranded} from './stranded.js';
+import {unseenFailure} from './unseen-failure.js';
 
 /** Every kind of finding, worst first. */
 export const findingRules: readonly FindingRule[] = [
@@ -17,6 +18,7 @@ export const findingRules: readonly FindingRule[] = [
 	leftOut,
 	runaway,
 	failedServing,
+	unseenFailure,
 	guardOff,
 	silentStop,
 	lostHandler,

@@ -135,8 +135,8 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	'restart-failed': {
 		title: 'a restart that fails is let pass',
 		fix:
-			'Take ignore_errors, failed_when or the rescue off the restart, or follow it with a check ' +
-			'that fails. If the service may not be installed, test for that with when.',
+			'Take ignore_errors, failed_when, poll: 0 or the rescue off the restart, or follow it ' +
+			'with a check that fails. If the service may not be installed, test for that with when.',
 		catch: 'The service is still stopped, and the failure now counts towards a stop.',
 	},
 	'return-is-handler': {

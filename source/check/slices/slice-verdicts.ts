@@ -11,7 +11,7 @@ import {failureClause} from '../../explain/results.js';
 import {capitalise, count, joinSentences, listHosts, quote} from '../../explain/words.js';
 import {hostsThatRan, outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {assumptionsDeciding} from '../deciding-assumptions.js';
+import {assumptionsDeciding} from '../guesses/behind-steps.js';
 import {emptyVerdict} from './empty-slices.js';
 import {findOpenDrain} from '../open-pair.js';
 import {named} from './slice-words.js';

@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
@@ -22,9 +23,10 @@ export class Sweep {
 	constructor(
 		readonly healthy: Timeline,
 		readonly options: ExtraFaults = {},
+		isTried: (step: Step) => boolean = () => true,
 	) {
 		this.baseline = {known: harmsIn(healthy, {known: []})};
-		this.trials = listTrials(healthy, options);
+		this.trials = listTrials(healthy, options).filter(({step}) => isTried(step));
 		this.total = this.trials.reduce((sum, {hosts}) => sum + hosts.length, 0);
 		this.job = this.tryAll();
 	}

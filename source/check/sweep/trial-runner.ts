@@ -19,7 +19,8 @@ type LookAlikes = {readonly hosts: Host[]; readonly faultyTrace: Trace | undefin
 const everyHost = () => true;
 const isProbed = ({kind, areOutside}: Trials) =>
 	!areOutside && ['fail', 'unreachable', 'end_host'].includes(kind);
-const probeKey = ({kind, reference, start}: Trials) => `${kind} ${start} ${reference}`;
+const probeKey = ({kind, reference, start, code}: Trials) =>
+	`${kind} ${code} ${start} ${reference}`;
 
 /**
  * Finds the harms of faults with as few simulations as it can prove enough: one probe for all the

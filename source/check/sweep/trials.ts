@@ -7,9 +7,10 @@ import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {fromStart, referenceTo} from '../../timeline/task-references.js';
 import {TaskStarts} from '../../timeline/task-starts.js';
-import {hostsThatRan} from '../../timeline/step-counts.js';
+import {hostsThatRan, outcomeOf} from '../../timeline/step-counts.js';
 import {toText} from '../../template/convert.js';
-import type {Timeline} from '../../timeline/timeline.js';
+import {placeOf} from '../../project/tasks/outline.js';
+import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 import type {HarmCounts} from './harm-counts.js';
 
 /** `release` is a task failing on every host of its play. */
@@ -31,6 +32,8 @@ export type Trials = {
 	readonly reference: string;
 	/** Which start of the task this is for these hosts. */
 	readonly start: number;
+	/** The code to fail with, where the task's failed_when lets the usual one pass. */
+	readonly code?: number;
 	/** No host has started the task before this step. */
 	readonly isFirstStart: boolean;
 	readonly hosts: readonly Host[];
@@ -43,23 +46,25 @@ export type Trials = {
 /** One fault of a sweep. */
 export type Trial = {readonly trials: Trials; readonly host: Host};
 
-type Target = Pick<Trials, 'kind' | 'hosts'> & {readonly areOutside?: true};
+type Target = Pick<Trials, 'kind' | 'hosts' | 'code'> & {readonly areOutside?: true};
 
 /** The fault as a flag would give it. */
 export function faultOf(
-	{kind, step, reference, start}: Pick<Trials, 'kind' | 'step' | 'reference' | 'start'>,
+	trials: Pick<Trials, 'kind' | 'step' | 'reference' | 'start' | 'code'>,
 	host: string,
 ): Fault {
+	const {kind, step, reference, start, code} = trials;
 	const task = fromStart(reference, start);
 	switch (kind) {
-		case 'fail':
 		case 'unreachable':
 		case 'interrupt': {
 			return {kind, host, task};
 		}
 
+		case 'fail':
 		case 'release': {
-			return {kind: 'fail', host: step.batch.play.pattern, task};
+			const hosts = kind === 'release' ? step.batch.play.pattern : host;
+			return {kind: 'fail', host: hosts, task, ...(code === undefined ? {} : {code})};
 		}
 
 		default: {
@@ -85,6 +90,7 @@ class TrialLister {
 	private readonly starts = new Map<string, TaskStarts>();
 	/** By reference, the last play in which a host ran the task. */
 	private readonly lastPlays = new Map<string, PlayRun>();
+	private readonly failingCodes = new Map<string, {readonly code?: number}>();
 	private readonly delegates: readonly Host[];
 
 	constructor(
@@ -102,7 +108,7 @@ class TrialLister {
 		const lastPlay = this.lastPlays.get(reference);
 		const isFirstStart = lastPlay === undefined;
 		const trials = this.targetsAt(step, hosts, lastPlay !== batch.play).flatMap(target => {
-			const {kind, hosts, areOutside = false} = target;
+			const {kind, hosts, code, areOutside = false} = target;
 			const byStart = new Map<number, Host[]>();
 			for (const host of hosts) {
 				const start = starts.next(host, kind === 'release' ? 'host' : triggerOf({kind}));
@@ -111,7 +117,7 @@ class TrialLister {
 
 			return [...byStart].map(([start, hosts]): Trials => {
 				const harms = hosts.map(() => undefined);
-				return {step, kind, reference, start, isFirstStart, hosts, areOutside, harms};
+				return {step, kind, reference, start, code, isFirstStart, hosts, areOutside, harms};
 			});
 		});
 		starts.add(step);
@@ -120,6 +126,29 @@ class TrialLister {
 		}
 
 		return trials;
+	}
+
+	/** Fails the task once, to learn whether its failed_when lets that pass, and what it would not. */
+	private failingCodeOf(step: Step, host: Host): number | undefined {
+		const {task, index, batch} = step;
+		if (!task.failedWhen.some(({value}) => value !== false)) {
+			return undefined;
+		}
+
+		return cached(this.failingCodes, placeOf(task), () => {
+			const simulation = simulationOf(this.healthy);
+			const fault = {kind: 'fail', host: host.name, task: this.references.get(task)!} as const;
+			const run =
+				batch.play.strategy === 'linear'
+					? simulation.branchAt(step, fault)
+					: simulation.withFaults([...this.healthy.setup.faults, fault]);
+			while (run.steps.length <= index && run.advance()) {
+				// The steps before it are those of the healthy run.
+			}
+
+			const faulted = run.steps.find(({fired}) => fired.includes(fault));
+			return {code: faulted && outcomeOf(faulted, host)?.absorbed?.failingCode};
+		}).code;
 	}
 
 	private targetsAt(step: Step, hosts: readonly Host[], isNewToPlay: boolean): Target[] {
@@ -134,9 +163,11 @@ class TrialLister {
 		const hasRelease =
 			badRelease && isNewToPlay && canFail(task) && !task.implicit && batch.play.hosts.length > 1;
 		const outside = this.delegates.filter(host => !membersOf(batch.play.hosts).has(host));
+		const code = canFail(task) ? this.failingCodeOf(step, hosts[0]!) : undefined;
 		const first = hosts.slice(0, 1);
 		return [
 			{kind: 'fail', hosts: canFail(task) ? hosts : []},
+			{kind: 'fail', hosts: code === undefined ? [] : hosts, code},
 			{kind: 'unreachable', hosts: hosts.filter(host => !isController(host))},
 			{kind: 'end_host', hosts: canPrecede ? hosts : []},
 			{kind: 'unreachable', hosts: outside, areOutside: true},
@@ -144,6 +175,7 @@ class TrialLister {
 			{kind: 'end_play', hosts: canPrecede ? first : []},
 			{kind: 'interrupt', hosts: interrupts ? first : []},
 			{kind: 'release', hosts: hasRelease ? first : []},
+			{kind: 'release', hosts: hasRelease && code !== undefined ? first : [], code},
 		];
 	}
 }

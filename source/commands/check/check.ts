@@ -20,6 +20,7 @@ const millisecondsBetweenFrames = 100;
 function workWithProgress(check: Check, context: CommandContext): void {
 	const bars = {
 		faults: progressBar('Trying faults', context),
+		guesses: progressBar('Turning guesses over', context),
 		slices: progressBar('Trying slices', context),
 	};
 	while (check.work(millisecondsBetweenFrames)) {
@@ -27,8 +28,9 @@ function workWithProgress(check: Check, context: CommandContext): void {
 		bars[unit].show(done / Math.max(total, 1));
 	}
 
-	bars.faults.clear();
-	bars.slices.clear();
+	for (const bar of Object.values(bars)) {
+		bar.clear();
+	}
 }
 
 async function examine(

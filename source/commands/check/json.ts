@@ -48,7 +48,7 @@ function findingOf(finding: ReportedFinding, healthy: Timeline): Record<string, 
 }
 
 export function checkAsJson({
-	check: {healthy, sweep, slices},
+	check: {healthy, faultsTried, questioning, slices},
 	findings,
 	caveats,
 	status,
@@ -61,7 +61,8 @@ export function checkAsJson({
 		summary,
 		...ansibleAsJson(healthy),
 		caveats,
-		faultsTried: sweep!.total,
+		faultsTried,
+		guessesTurned: questioning!.turns.length,
 		findings: findings.map(finding => findingOf(finding, healthy)),
 		slices: slices.map(({args, verdict, why, addTag}) => ({
 			args,

@@ -2,6 +2,7 @@ import type {Caveat} from '../../check/caveats.js';
 import type {Check} from '../../check/check.js';
 import type {Finding} from '../../check/finding.js';
 import {flagWords} from '../../explain/command-line.js';
+import {formatAnswer} from '../../setup/answer-flags.js';
 import {formatFault} from '../../setup/fault-flags.js';
 import {count, formatNumber, joinSentences} from '../../explain/words.js';
 import type {Timeline} from '../../timeline/timeline.js';
@@ -78,16 +79,21 @@ const doubtWords: Readonly<Record<Caveat['kind'], string>> = {
 };
 
 function summarise(
-	{sweep, slices, caveats}: Check,
+	{faultsTried, questioning, slices, caveats}: Check,
 	findings: readonly ReportedFinding[],
 	{accepted}: Policy,
 ): string {
 	const doubts = [...new Set(caveats.map(({kind}) => doubtWords[kind]))].join(', and ');
 	const listed = new Set(accepted?.entries.map(({id}) => id));
 	const stale = [...listed].filter(id => !findings.some(finding => finding.id === id));
+	const turned = questioning!.turns.length;
 	const unsound = slices.filter(({verdict}) => verdict !== 'completes').length;
 	return joinSentences([
-		tally(findings, count(sweep!.total, 'fault')),
+		tally(
+			findings,
+			count(faultsTried, 'fault') +
+				(turned > 0 ? ` and ${count(turned, 'turned guess', 'turned guesses')}` : ''),
+		),
 		doubts && `${findings.length === 0 ? 'That is inconclusive' : 'There may be more'}: ${doubts}.`,
 		slices.length > 0 &&
 			`${formatNumber(slices.length - unsound)} of ${count(slices.length, 'slice')} complete.`,
@@ -95,6 +101,11 @@ function summarise(
 			printable(`Accepted in ${accepted!.file.name} but not found: ${stale.join(', ')}.`),
 	]);
 }
+
+const flagsToReproduce = ({turn, example}: Finding) => [
+	...(turn?.answers ?? []).flatMap(answer => flagWords(formatAnswer(answer))),
+	...(example ? flagWords(formatFault(example.fault)) : []),
+];
 
 export function reportOn(check: Check, policy: Policy): CheckReport {
 	const {caveats} = check;
@@ -106,7 +117,7 @@ export function reportOn(check: Check, policy: Policy): CheckReport {
 			...finding,
 			...acceptance,
 			failsBuild: isChosen && !acceptance.isAccepted,
-			reproduce: finding.example ? flagWords(formatFault(finding.example.fault)) : [],
+			reproduce: flagsToReproduce(finding),
 		};
 	});
 	const exitCode = exitCodeOf(check, findings, policy);

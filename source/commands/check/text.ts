@@ -21,6 +21,7 @@ const labelWidth = 12;
 const widestPlace = 50;
 const longestSource = 70;
 const mostSlices = 8;
+const mostGuesses = 3;
 const mostTwins = 3;
 
 const styles = {
@@ -117,7 +118,7 @@ function findingRows(
 			paint(`(id ${id}${isAccepted ? ', accepted' : ''})`, 'muted'),
 		].join(' '),
 		...field('grown', outgrown ? wrapped(`It was accepted, but ${outgrown}.`) : [], paint),
-		...field('note', note && !failsBuild ? wrapped(note) : [], paint),
+		...field('note', note && !failsBuild && assumptions.length === 0 ? wrapped(note) : [], paint),
 		...field('lines', sourceRows(healthy, finding), paint),
 		...field('why', wrapped(why), paint),
 		...field(
@@ -150,9 +151,16 @@ function describeDrains(healthy: Timeline): string {
 	]);
 }
 
-function caveatRows({text}: Caveat): string[] {
-	const [reason, ...hints] = text.split('\n');
-	return [...wrapped(reason!, width), ...hints];
+function caveatRows(caveats: readonly Caveat[], isVerbose: boolean): string[] {
+	const folded = isVerbose ? [] : caveats.filter(({kind}) => kind === 'assumed').slice(mostGuesses);
+	const rows = caveats
+		.filter(caveat => !folded.includes(caveat))
+		.flatMap(({text}) => {
+			const [reason, ...hints] = text.split('\n');
+			return [...wrapped(reason!, width), ...hints];
+		});
+	const more = count(folded.length, 'more guess', 'more guesses');
+	return folded.length > 0 ? [...rows, `... and ${more}; -v prints them all.`] : rows;
 }
 
 function causeOf({flag, value, verdict, missed, at, addTag}: Slice): string {
@@ -209,7 +217,7 @@ export function checkAsText(
 		[
 			...describeAnsible(healthy).flatMap(text => wrapped(text, width)),
 			...(healthy.pairs.hasDrain ? wrapped(describeDrains(healthy), width) : []),
-			...caveats.flatMap(caveat => caveatRows(caveat)).map(row => paint(row, 'warning')),
+			...caveatRows(caveats, isVerbose).map(row => paint(row, 'warning')),
 		],
 		...groupTwins(told, isVerbose).map(twins => findingRows(healthy, twins, isVerbose, paint)),
 		noteRows(notes, paint),
