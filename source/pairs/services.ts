@@ -9,8 +9,8 @@ const housekeepingNames = {
 	system: 'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat',
 	network: 'networkmanager|networkd|networking|ip6?tables|nftables',
 	agents: 'puppet|chef-client|salt-minion|ossec|(?:datadog|zabbix|wazuh|ssm|guest)[_-]agent2?',
-	logging: 'r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder|\\w+beat',
-	metrics: '\\w*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node',
+	logging: String.raw`r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder|\w+beat`,
+	metrics: String.raw`\w*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node`,
 };
 let housekeeping: RegExp | undefined;
 

@@ -78,18 +78,20 @@ export const sendsText = (module: string): boolean =>
 
 /** One call of a module, in the forms that rules look at. */
 export class Call {
+	readonly module: string;
 	readonly commands: readonly Command[] = [];
 	/** What it sends: a script with its input, a request, or a query. */
 	readonly text: string;
 
 	constructor(
-		readonly module: string,
+		moduleName: string,
 		readonly read: ReadArgument,
 	) {
-		const bare = bareModuleName(module);
+		this.module = moduleName;
+		const bare = bareModuleName(moduleName);
 		const textOf = (name: string) => searchableText(read(name) ?? undefined);
 		let parts: string[] = [];
-		if (runsCommands(module)) {
+		if (runsCommands(moduleName)) {
 			const argv = read('argv') ?? null;
 			const line = textOf('_raw_params') || textOf('cmd') || textOf('script') || textOf('command');
 			const {commands, input} = parseScript(line);

@@ -59,10 +59,10 @@ export class Phrase {
 
 	isIn(text: string): boolean {
 		const isOneWord = this.weight === 1 && this.stems[0]?.includes(text) === true;
-		return isOneWord || this.find(text).length > 0;
+		return isOneWord || this.matchesIn(text).length > 0;
 	}
 
-	find(text: string): PhraseMatch[] {
+	matchesIn(text: string): PhraseMatch[] {
 		const lower = text.toLowerCase();
 		if (!this.stems.every(choices => choices.some(stem => lower.includes(stem)))) {
 			return [];

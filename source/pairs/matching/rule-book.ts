@@ -173,10 +173,10 @@ export class RuleBook {
 
 	private holds(conditions: Conditions, read: ReadArgument): boolean {
 		return Object.entries(conditions).every(([names, choices]) => {
-			const [value] = names
+			const value = names
 				.split('|')
 				.flatMap(name => (read(name) === null ? [] : [read(name)]))
-				.filter(each => each !== undefined);
+				.find(each => each !== undefined);
 			return listOf(choices).some(wanted => {
 				if (wanted === null || value === undefined) {
 					return wanted === null && value === undefined;
@@ -214,7 +214,7 @@ export class RuleBook {
 			listOf(unless).some(each => this.phrase(each).isIn(text));
 		return clauses.flatMap(({rule, action, pattern}) => {
 			const phrase = this.phrase(pattern);
-			const matches = phrase.find(text);
+			const matches = phrase.matchesIn(text);
 			return (matches.length > 0 && isRuledOut(rule) ? [] : matches).map(
 				({index, which, host}) => ({
 					rule,

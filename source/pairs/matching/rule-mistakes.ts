@@ -43,7 +43,8 @@ function commandMistake(pattern: string): string | undefined {
 	return words.some(
 		word => word.includes('<') && !/^<(?:which|host)(?:=.+)?>(?:\.{3})?$/.test(word),
 	)
-		? 'In a command, <which> and <host> are whole words. For an option, use the key "which" or "host".'
+		? 'In a command, <which> and <host> are whole words. ' +
+				'For an option, use the key "which" or "host".'
 		: undefined;
 }
 
@@ -72,10 +73,10 @@ function halvesOfExample(rule: Rule, action: Action): Half[] {
 	const book = new RuleBook([rule]);
 	const example = rule.example![action]!;
 	const args = fromJson(typeof example === 'string' ? {cmd: example} : example);
-	const [module = 'shell'] = listOf(rule.module);
+	const [called = 'shell'] = listOf(rule.module);
 	return rule.name && typeof example === 'string'
 		? book.halvesOfName(plainWords(example))
-		: book.halvesOfCall(new Call(module, name => (isDict(args) ? args.get(name) : undefined)));
+		: book.halvesOfCall(new Call(called, name => (isDict(args) ? args.get(name) : undefined)));
 }
 
 /** The first thing that would keep a rule from working as its author means it to. */
