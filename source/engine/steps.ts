@@ -175,6 +175,8 @@ export type Decision =
 			readonly unreachable: number;
 			readonly size: number;
 			readonly stops: boolean;
+			/** The release, if its any_errors_fatal passed over a failure in this batch. */
+			readonly sparedIn?: string;
 	  }
 	/** The strategy pays no heed to this keyword. */
 	| {

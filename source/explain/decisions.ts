@@ -80,7 +80,7 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 
 		case 'fatal-spared': {
 			return (
-				`In ${decision.version}, ${withPlace(decision.keyword, decision.at)} lets the run go on: ` +
+				`In ${decision.version}, ${withPlace(decision.keyword, decision.at)} does not act: ` +
 				`${hostsDo(hosts, 'has', 'have')} a rescue or an always left to run.`
 			);
 		}

@@ -11,7 +11,7 @@ import {
 	writtenText,
 } from '../project/tasks/as-written.js';
 import {placeOf} from '../project/tasks/outline.js';
-import {isVariableName} from '../project/playbook/nodes.js';
+import {isVariableName, unlessBroken} from '../project/playbook/nodes.js';
 import {groupGuesses} from '../timeline/assumptions.js';
 import type {HostFailure} from '../timeline/event-index.js';
 import {shellWord} from './command-line.js';
@@ -94,7 +94,8 @@ const otherRelease: Hinter = (hostFailure, timeline) => {
 			? olderReleases.slice(0, 1)
 			: [];
 	const release = releases.find(ansibleVersion =>
-		passesWith({ansibleVersion}, hostFailure, timeline),
+		// Another release may not be able to read the project at all.
+		unlessBroken(() => passesWith({ansibleVersion}, hostFailure, timeline)),
 	);
 	return (
 		release &&

@@ -75,6 +75,10 @@ export function stopSentence(stop: Stop, step?: Step): string {
 	const isBatchLost = step?.decisions.some(
 		decision => decision.rule === 'batch-tally' && decision.stops,
 	);
+	if (stop.rule === 'fatal' && step && !isBatchLost) {
+		return `Now that the play is over, ${stopClause(stop)}.`;
+	}
+
 	if (stop.rule === 'budget' && step && !isBatchLost) {
 		const keyword = withPlace('max_fail_percentage', stop.at);
 		return (
@@ -121,6 +125,13 @@ export function tallyClause(
 	}
 
 	const losses = tallyShare(tally);
+	if (tally.sparedIn) {
+		return (
+			`the run goes on: in ${tally.sparedIn}, any_errors_fatal passes over a host that fails ` +
+			`with a rescue or an always left to run (${losses})`
+		);
+	}
+
 	if (play.anyErrorsFatal && play.strategy === 'linear') {
 		const keyword = withPlace('any_errors_fatal', play.keywords.any_errors_fatal?.at);
 		return (

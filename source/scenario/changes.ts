@@ -99,6 +99,15 @@ function changeLookup(sources: ProjectSources, source: Source): ProjectSources {
 	};
 }
 
+/** Unquoted, 2.20 is the number 2.2 to YAML, so the version is taken from the file's own text. */
+function versionAsWritten({data, document, route}: Source): string | undefined {
+	const version = data.options?.ansible_version;
+	const node = document.nodeAt([...route, 'options', 'ansible_version']);
+	return typeof version === 'number' && node
+		? document.file.text.slice(node.start, node.end).trim()
+		: version?.toString();
+}
+
 function changeOptions(base: RunOptions, source: Source): RunOptions {
 	const {options, set, clock} = source.data;
 	if ((options ?? set ?? clock) === undefined) {
@@ -120,7 +129,7 @@ function changeOptions(base: RunOptions, source: Source): RunOptions {
 		check: options?.check,
 		facts: profileNamed(options?.facts),
 		ansibleVersion: within(source, ['options', 'ansible_version'], () =>
-			parseVersion(options?.ansible_version?.toString()),
+			parseVersion(versionAsWritten(source)),
 		),
 		clock: within(source, ['clock'], () => parseClock(clock)),
 		set: set && {...base.set, ...set},

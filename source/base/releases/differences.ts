@@ -217,6 +217,11 @@ export const differences = {
 			'none is empty. A template that is only a variable keeps its number. ' +
 			'`set_fact` makes booleans of `yes`, `no`, `true` and `false`.',
 	},
+	testsAsFilters: {
+		area: 'templating',
+		before: '2.9',
+		says: 'A test can be written as a filter, as in `result | changed`.',
+	},
 } as const satisfies Record<string, Difference>;
 
 export type DifferenceName = keyof typeof differences;

@@ -25,6 +25,8 @@ export class BatchState {
 	fatal: Extract<Decision, {rule: 'fatal'}> | undefined;
 	/** The stop rule that has broken the play, so that no later play starts. */
 	brokenBy: Extract<Decision, {rule: 'budget' | 'fatal'}> | undefined;
+	/** Whether any_errors_fatal has passed over a failure, as it does in old releases. */
+	hasSpared = false;
 	endsPlay = false;
 	/** How many hosts have a notified handler yet to run. */
 	private withHandlersDue = 0;
@@ -136,6 +138,7 @@ export class BatchState {
 			added: this.added,
 			fatal: this.fatal,
 			brokenBy: this.brokenBy,
+			hasSpared: this.hasSpared,
 			endsPlay: this.endsPlay,
 		});
 	}

@@ -77,6 +77,7 @@ export function endBatch(
 		unreachable,
 		size: runners.length,
 		stops,
+		sparedIn: batch.hasSpared ? batch.release.version : undefined,
 	});
 	return {exitCode, stop: stops ? (batch.fatal ?? batch.brokenBy ?? tally) : undefined};
 }

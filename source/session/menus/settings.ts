@@ -1,6 +1,7 @@
 import {printable} from '../../base/printable.js';
 import {formatAnswerValue, parseSetting} from '../../setup/answer-flags.js';
 import {InputError} from '../../base/input-error.js';
+import {knownVersions} from '../../base/releases/release.js';
 import {factProfiles, type RunOptions, type SettableKeyword} from '../../engine/index.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import {changeSetup} from '../change-setup.js';
@@ -53,20 +54,12 @@ const tags = (name: string, option: 'tags' | 'skipTags'): Setting => ({
 	}),
 });
 
-const forms = {
-	forks: {pattern: /^[1-9]\d{0,5}$/, complaint: 'forks is a whole number from 1.'},
-	release: {
-		pattern: /^\d+(?:\.\d+){0,2}$/,
-		complaint: 'A release is numbers and dots, such as 2.18.6.',
-	},
-};
-
-function checked(text: string, {pattern, complaint}: {pattern: RegExp; complaint: string}): string {
-	if (!pattern.test(text)) {
-		throw new InputError(complaint);
+function readForks(text: string): number {
+	if (!/^[1-9]\d{0,5}$/.test(text)) {
+		throw new InputError('forks is a whole number from 1.');
 	}
 
-	return text;
+	return Number(text);
 }
 
 const settings: readonly Setting[] = [
@@ -84,7 +77,7 @@ const settings: readonly Setting[] = [
 		current: ({timeline}) => String(timeline.setup.options.forks ?? timeline.project.config.forks),
 		apply: (options, text) => ({
 			...options,
-			forks: text === '' ? undefined : Number(checked(text, forms.forks)),
+			forks: text === '' ? undefined : readForks(text),
 		}),
 	},
 	keyword('throttle', 'The most hosts that run a task at once. "none" removes it.'),
@@ -104,11 +97,11 @@ const settings: readonly Setting[] = [
 	},
 	{
 		name: 'ansible-version',
-		takes: 'The release that ansible_version reports, such as 2.18.6.',
+		takes: knownVersions.toReversed(),
 		current: ({timeline}) => timeline.project.release.version,
 		apply: (options, text) => ({
 			...options,
-			ansibleVersion: text === '' ? undefined : checked(text, forms.release),
+			ansibleVersion: text || undefined,
 		}),
 	},
 ];

@@ -1,0 +1,86 @@
+import {readFileSync} from 'node:fs';
+import {describe, expect, test} from 'vitest';
+import {differences} from '../../source/base/releases/differences.js';
+import {releaseOf} from '../../source/base/releases/release.js';
+import {runRollscope} from '../../tools/conformance/run-rollscope.js';
+
+const tasksIn = ({report}) => report.batches.flatMap(({tasks}) => tasks.map(({name}) => name));
+
+const runOn = (version, files) =>
+	runRollscope({files, args: ['site.yml', '--hosts', '1', '--ansible-version', version]});
+
+test.each([
+	['2.16', '2.16.3', undefined],
+	['2.16.12', '2.16.12', undefined],
+	['2.9', '2.9.0', '2.14.18'],
+	['2.21.1', '2.21.1', '2.20.3'],
+])('%s is release %s, whose nearest is %s', (given, version, nearest) => {
+	expect(releaseOf(given)).toMatchObject({version, nearest});
+});
+
+test('a change in a patch release holds from that patch on', () => {
+	const versions = ['2.9', '2.16.6', '2.16.7', '2.16.10', '2.17'];
+	const holding = versions.filter(version => releaseOf(version).has('handlersOutOfStep'));
+	expect(holding).toEqual(['2.9', '2.16.6']);
+});
+
+describe('the syntax of releases that cannot be recorded', () => {
+	const play = tasks => `- hosts: web\n  gather_facts: false\n  tasks:\n${tasks}\n`;
+	const more = '- {name: "Deploy {{ port }}", command: deploy}\n';
+
+	test.each([
+		[
+			'sudo',
+			['2.8', '2.9'],
+			{'site.yml': play('  - {name: Deploy 80, command: a, sudo: yes, sudo_user: app}')},
+		],
+		[
+			'an included playbook',
+			['2.11', '2.12'],
+			{'site.yml': '- include: web.yml port=80\n', 'web.yml': play(`  ${more}`)},
+		],
+		[
+			'a static include',
+			['2.11', '2.12'],
+			{
+				'site.yml': play(`  - {include: "{{ 'more' }}.yml port=80", static: yes}`),
+				'more.yml': more,
+			},
+		],
+	])('%s is read by %j, and then no more', async (_, [last, next], files) => {
+		expect(tasksIn(await runOn(last, files))).toEqual(['Deploy 80']);
+		expect(await runOn(next, files)).toMatchObject({exitCode: 4, report: undefined});
+	});
+
+	test('a test is a filter too before 2.9', async () => {
+		const files = {
+			'site.yml': play(
+				'  - {command: a, register: out}\n  - {assert: {that: out | changed and not out | failed}}',
+			),
+		};
+		expect(await runOn('2.8', files)).toMatchObject({exitCode: 0});
+		expect(await runOn('2.9', files)).toMatchObject({exitCode: 2});
+	});
+
+	test('a run that fails is still reported, though no later release can read its files', async () => {
+		const files = {'site.yml': play('  - {debug: {msg: "{{ 1 / 0 }}"}, sudo: yes}')};
+		expect(await runOn('2.8', files)).toMatchObject({exitCode: 2, report: {exitCode: 2}});
+	});
+});
+
+function releasesOf({from, before}) {
+	return [from && `from ${from}`, before && `before ${before}`].filter(Boolean).join(', ');
+}
+
+test('the manual lists every difference', async () => {
+	const page = new URL('../../docs/releases.md', import.meta.url);
+	const rows = Object.values(differences).map(
+		row => `| ${row.area} | ${releasesOf(row)} | ${row.says} |`,
+	);
+	const table = ['| area | releases | what they do |', '| --- | --- | --- |', ...rows].join('\n');
+	const text = readFileSync(page, 'utf8').replace(
+		/(?<=<!-- differences -->\n).*(?=<!-- \/differences -->)/s,
+		() => `${table}\n`,
+	);
+	await expect(text).toMatchFileSnapshot(page.pathname);
+});
