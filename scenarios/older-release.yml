@@ -3,6 +3,10 @@ title: The same play on another Ansible
 summary: '`any_errors_fatal` and `always`, on ansible-core 2.20 and on 2.16.'
 chapter: Cleaning up
 order: 105
+minutes: 4
+notes: >-
+  Ask who knows which ansible-core their deploy server runs. Few will, and the lesson shows why it
+  matters.
 
 inventory: |
   [web]

@@ -84,3 +84,12 @@ test('the manual lists every difference', async () => {
 	);
 	await expect(text).toMatchFileSnapshot(page.pathname);
 });
+
+test('a scenario may leave 2.20 unquoted, though YAML reads that as 2.2', async () => {
+	const files = {
+		'lesson.yml':
+			'rollscope: 1\nhosts: 1\noptions: {ansible_version: 2.20}\nplaybook: |\n  - hosts: web\n',
+	};
+	const {report} = await runRollscope({files, args: ['lesson.yml']});
+	expect(report.ansible.version).toBe('2.20.3');
+});

@@ -27,6 +27,8 @@ export class BatchState {
 	brokenBy: Extract<Decision, {rule: 'budget' | 'fatal'}> | undefined;
 	/** Whether any_errors_fatal has passed over a failure, as it does in old releases. */
 	hasSpared = false;
+	/** The hosts with a connection variable that could not be rendered when the batch started. */
+	brokenConnections: ReadonlySet<Host> = new Set();
 	endsPlay = false;
 	/** How many hosts have a notified handler yet to run. */
 	private withHandlersDue = 0;
@@ -139,6 +141,7 @@ export class BatchState {
 			fatal: this.fatal,
 			brokenBy: this.brokenBy,
 			hasSpared: this.hasSpared,
+			brokenConnections: this.brokenConnections,
 			endsPlay: this.endsPlay,
 		});
 	}

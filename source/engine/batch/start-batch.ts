@@ -6,6 +6,7 @@ import type {Batch} from '../steps.js';
 import {gatheredMark} from '../variables/facts.js';
 import {lineageOf} from '../variables/role-variables.js';
 import type {World} from '../run/world.js';
+import {hasBrokenConnection} from '../task/connection-check.js';
 import {BatchState} from './batch-state.js';
 import {Cursor} from './cursor.js';
 import {newRunner} from './runner.js';
@@ -85,5 +86,7 @@ export function startBatch(
 		}
 	}
 
-	return new BatchState(world, play, record, runners);
+	const batch = new BatchState(world, play, record, runners);
+	batch.brokenConnections = new Set(record.hosts.filter(host => hasBrokenConnection(host, batch)));
+	return batch;
 }

@@ -98,7 +98,7 @@ export function applyFatal(
 	if (culprits.length === 0) {
 		const spared = hostsThat(finished, 'failed');
 		if (spared.length > 0) {
- batch.hasSpared ||= isFatal;
+			batch.hasSpared ||= isFatal;
 			decisions.decide({
 				rule: 'fatal-spared',
 				hosts: spared,

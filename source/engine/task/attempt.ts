@@ -15,6 +15,7 @@ import {traitsOf} from '../modules/traits.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
 import {effectsOf} from './effects.js';
+import {renderConnectionVariables} from './connection-check.js';
 import {Connection} from './connection.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {renderEveryKeyword} from './keyword-check.js';
@@ -219,6 +220,10 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 		}
 
 		renderEveryKeyword(evaluation);
+		if (!delegate) {
+			renderConnectionVariables(evaluation);
+		}
+
 		const attempt = run(evaluation, delegate, item);
 		const keyword = ignoringKeywords[attempt.status];
 		return keyword && isOnOrBroken(keyword, evaluation) ? {...attempt, isIgnored: true} : attempt;

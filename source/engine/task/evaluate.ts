@@ -116,8 +116,8 @@ function recallOrExecute(
 	injected?: Injected,
 ): Execution {
 	const {world} = batch;
-	const fault = injected?.fault ?? injected?.slow;
-	const recalled = fault ? undefined : slot.memo.recall(slot.precedence, {world, batch, host});
+	const isApart = Boolean(injected?.fault ?? injected?.slow) || batch.brokenConnections.has(host);
+	const recalled = isApart ? undefined : slot.memo.recall(slot.precedence, {world, batch, host});
 	if (recalled && !involvesDownHost(batch, host, recalled)) {
 		return recalled;
 	}
@@ -134,7 +134,7 @@ function recallOrExecute(
 	const isWorthKeeping =
 		slot.memo.size < memoSize &&
 		(world.inventory.hosts.length * 2 <= memoSize || !reads.has('inventory_hostname'));
-	if (isWorthKeeping && !fault && !involvesDownHost(batch, host, execution)) {
+	if (isWorthKeeping && !isApart && !involvesDownHost(batch, host, execution)) {
 		slot.memo.remember(reads, execution);
 	}
 

@@ -108,7 +108,11 @@ function asImportOrInclude(node: YamlNode, isPlay: boolean, context: LoadContext
 		key: include.key.holding('vars'),
 		node: mappingOf(include.node, [...variables, ...entriesOf(node.get('vars'))]),
 	};
-	const others = entries.filter(entry => !['include', 'static', 'vars'].includes(nameOf(entry)));
+	const isRead = (name: string) =>
+		name === 'include' ||
+		name === 'vars' ||
+		(name === 'static' && context.loader.release.has('includesPlaybooks'));
+	const others = entries.filter(entry => !isRead(nameOf(entry)));
 	if (isPlay || isStatic(node, file, context)) {
 		return [...others, vars, entryOf(isPlay ? 'import_playbook' : 'import_tasks', file, include)];
 	}

@@ -1,5 +1,6 @@
 import {unknownMark} from '../convert.js';
 import {type Datum, PartlyUnknown, Undefined, fail, isGap, nothing} from '../datum.js';
+import {currentFrame} from '../frame.js';
 import {resolve} from '../lazy.js';
 import {withDefaultInMind} from '../symbolic/environment.js';
 import {choose, isUnknownDefined, opaque, orIfUndefined} from '../symbolic/operations.js';
@@ -32,7 +33,8 @@ const fallBack = define(
 				: orIfUndefined(value, resolve(fallback));
 		}
 
-		return (value === nothing || isDefined(value)) && (!isTruthy(onFalse) || isTruthy(value))
+		const passesNothing = value === nothing && !currentFrame().scope.release.has('oldTemplating');
+		return (passesNothing || isDefined(value)) && (!isTruthy(onFalse) || isTruthy(value))
 			? value
 			: fallback;
 	},

@@ -1,3 +1,4 @@
+import {currentFrame} from '../frame.js';
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
 import {type Builtin, type Builtins, type Call, callerOf} from '../signature.js';
 import {opaque} from '../symbolic/operations.js';
@@ -54,15 +55,24 @@ export function pluginNamed(kind: Kind, name: string): Builtin | undefined {
 	return builtinPlugin(builtins[kind], name);
 }
 
+const isTestAsFilter = (kind: Kind, name: string) =>
+	kind === 'filter' &&
+	currentFrame().scope.release.has('testsAsFilters') &&
+	pluginNamed('test', name) !== undefined;
+
 /** Fails if no such filter or test can exist. */
 export function checkPlugin(kind: Kind, name: string): void {
-	foreignPlugin(kind, name, builtins[kind]);
+	if (!isTestAsFilter(kind, name)) {
+		foreignPlugin(kind, name, builtins[kind]);
+	}
 }
 
 export function pluginCaller(kind: Kind, name: string): Call {
 	const builtin = pluginNamed(kind, name);
 	return builtin
 		? callerOf(name, builtin)
-		: (subject, positional) =>
-				opaque(foreignPlugin(kind, name, builtins[kind]), name, [subject, ...positional]);
+		: (subject, positional, named) =>
+				isTestAsFilter(kind, name)
+					? pluginCaller('test', name)(subject, positional, named)
+					: opaque(foreignPlugin(kind, name, builtins[kind]), name, [subject, ...positional]);
 }

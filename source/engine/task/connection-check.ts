@@ -1,0 +1,56 @@
+// Ansible renders a host's connection variables before each task, used or not, and fails the task
+// if it cannot (found-connection-variable-undefined). Reading them for every task would keep hosts
+// from sharing a result, so each host is tried once, and only those that fail are tried again.
+import {cached} from '../../base/cached.js';
+import type {Host} from '../../project/project.js';
+import {renderOptional} from '../../template/render.js';
+import {Template, TemplateError, type Scope} from '../../template/values.js';
+import type {BatchState} from '../batch/batch-state.js';
+import type {Slot} from '../play/slot.js';
+import {VariableScope} from '../variables/scope.js';
+import type {Evaluation} from './execution.js';
+
+const names = [
+	...['host', 'port', 'user'].flatMap(part => [part, `ssh_${part}`]),
+	...['password', 'ssh_pass', 'private_key_file', 'ssh_private_key_file'],
+	...['become', 'become_user', 'become_password', 'become_pass'],
+].map(name => `ansible_${name}`);
+
+const templatedByTask = new WeakMap<Slot, readonly string[]>();
+
+function renderAll(chosen: readonly string[], scope: Scope): void {
+	for (const name of chosen) {
+		renderOptional(scope.get(name) ?? null, scope);
+	}
+}
+
+/** Whether the inventory gives a host a connection variable that the play cannot render yet. */
+export function hasBrokenConnection(host: Host, batch: BatchState): boolean {
+	const {world, play} = batch;
+	const {folder} = play.run.play;
+	const own = world.inventory.hostVariables(host, folder);
+	const shared = world.inventory.groupVariables(host, folder);
+	const templated = names.filter(name => (own.get(name) ?? shared.get(name)) instanceof Template);
+	try {
+		if (templated.length > 0) {
+			renderAll(templated, new VariableScope(play.context.playSource(), {world, batch, host}));
+		}
+
+		return false;
+	} catch (error) {
+		if (error instanceof TemplateError) {
+			return true;
+		}
+
+		throw error;
+	}
+}
+
+/** Throws a TemplateError if a connection variable of the task's own host cannot be rendered. */
+export function renderConnectionVariables({slot, scope, world, host}: Evaluation): void {
+	const {batch} = scope.viewpoint;
+	const ofTask = cached(templatedByTask, slot, () =>
+		names.filter(name => slot.precedence.read(name, {world}) instanceof Template),
+	);
+	renderAll(batch!.brokenConnections.has(host) ? names : ofTask, scope);
+}
