@@ -6,6 +6,7 @@ import {measureAgainstAnsible} from './ansible.js';
 import {measureCheck} from './check.js';
 import {measureGrowth} from './growth.js';
 import {measureRecord} from './record.js';
+import {measureReplay} from './replay.js';
 import {tableHead, tableRow, type Row} from './row.js';
 import {measureScreen} from './screen.js';
 
@@ -20,6 +21,7 @@ const groups = new Map<string, () => Iterable<Row> | AsyncIterable<Row>>([
 	['screen', measureScreen],
 	['check', measureCheck],
 	['record', measureRecord],
+	['replay', measureReplay],
 ]);
 
 async function report(name: string): Promise<void> {

@@ -1,5 +1,6 @@
 import type {Fault} from '../engine/index.js';
 import {asTyped, toArguments} from '../explain/command-line.js';
+import {shorten} from '../explain/words.js';
 import type {Project} from '../project/project.js';
 import {noMarks, type PairMarks, type Setup} from '../setup/setup.js';
 import type {LogOrigin} from '../timeline/step-source.js';
@@ -10,7 +11,7 @@ import {notesOn} from './notes.js';
 import {reconcile, type ReconciledRun} from './reconcile.js';
 import {divergenceOf} from './retrace/divergence.js';
 import {StepReferences} from './retrace/references.js';
-import {retrace, type Retrace} from './retrace/retrace.js';
+import {retrace, type Attempt} from './retrace/retrace.js';
 import {RetracedSource} from './retrace/retraced-source.js';
 
 export type ReplayOptions = {
@@ -21,7 +22,7 @@ export type ReplayOptions = {
 };
 
 /** The signal that stops a simulation where a log without a recap ends. */
-function signalFor({timeline, lastStep}: Retrace, {ending}: ReconciledRun): Fault[] {
+function signalFor({timeline, lastStep}: Attempt, {ending}: ReconciledRun): Fault[] {
 	const next = timeline.steps.find(
 		({index, kind, hosts}) => index > lastStep && kind !== 'meta' && hosts.length > 0,
 	);
@@ -59,16 +60,20 @@ export const flagsOf = (setup: Setup): string[] =>
 		},
 	});
 
-function inferenceNotes({inferred, timeline: {setup}}: Retrace): string[] {
+/** What was guessed to make the simulation fit, as against read from the log. */
+function inferenceNotes({inferred, timeline: {setup}}: Attempt, given: Setup): string[] {
+	const answers = setup.answers.filter(
+		answer => answer.kind === 'fact' && !given.answers.includes(answer),
+	);
 	const flags = flagsOf({
 		sources: setup.sources,
 		options: inferred,
 		faults: [],
-		answers: [],
+		answers,
 		pairs: noMarks,
 	});
 	return flags.length > 0
-		? [`The log fits the playbook with ${asTyped(flags)}, so that is assumed.`]
+		? [`The log fits the playbook with ${shorten(asTyped(flags), 300)}, so that is assumed.`]
 		: [];
 }
 
@@ -93,7 +98,7 @@ export function replay(
 	const whole = found.timeline;
 	const simulated =
 		signal.length > 0 ? whole.withFaults([...whole.setup.faults, ...signal]) : whole;
-	const notes = [...origin.notes, ...inferenceNotes(found)];
+	const notes = [...origin.notes, ...inferenceNotes(found, setup)];
 	if (divergence && !divergence.isMinor) {
 		// A playbook that shares no task with the log has nothing to say about it.
 		const marks = found.matches > 0 ? marksFrom(whole) : undefined;

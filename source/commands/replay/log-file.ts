@@ -16,7 +16,7 @@ import {InputError} from '../../base/input-error.js';
 import {checkLogSize, LogReader, readLog, type Log} from '../../replay/log/log-reader.js';
 import type {CommandContext} from '../context.js';
 
-const chunkBytes = 256 * 1024;
+const chunkBytes = 64 * 1024;
 
 /** Feeds bytes to a reader. A log is UTF-8, or UTF-16 where PowerShell has redirected it. */
 export class LogDecoder {
@@ -134,7 +134,7 @@ export function isLogFile(name: string, {folder, files, machine}: CommandContext
 	if (files && Object.hasOwn(files, name)) {
 		decoder.reader.write(files[name]!);
 	} else if (machine.fileSystem.kindOf(file) === 'file') {
-		readFile(file, decoder, 4);
+		readFile(file, decoder, 16);
 	}
 
 	return (

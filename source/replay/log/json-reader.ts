@@ -26,16 +26,20 @@ function secondsOf(time: unknown): number | undefined {
 	return Date.parse(textOf(time) ?? '') / 1000 || undefined;
 }
 
+const flaggedStatuses = ['unreachable', 'failed', 'skipped'] as const;
+
 function statusIn(fields: Fields, reported?: Status): Status {
-	const flagged = (['unreachable', 'failed', 'skipped'] as const).find(
-		flag => fields[flag] === true,
-	);
-	const status = reported ?? flagged ?? 'ok';
+	const status = reported ?? flaggedStatuses.find(flag => fields[flag] === true) ?? 'ok';
 	return status === 'ok' && fields.changed === true ? 'changed' : status;
 }
 
 function itemsIn({results}: Fields): LoggedResult['items'] {
-	const items = (Array.isArray(results) ? results.slice(0, mostItems) : [])
+	if (!Array.isArray(results)) {
+		return undefined;
+	}
+
+	const items = results
+		.slice(0, mostItems)
 		.map(item => fieldsOf(item))
 		.filter(item => 'ansible_loop_var' in item || 'item' in item);
 	const labelOf = ({_ansible_item_label: label, item}: Fields) =>
@@ -45,16 +49,15 @@ function itemsIn({results}: Fields): LoggedResult['items'] {
 		: undefined;
 }
 
-function resultIn(fields: Fields, reported?: Status): LoggedResult {
-	const status = statusIn(fields, reported);
-	const items = itemsIn(fields);
+function resultIn(fields: Fields, reported?: Status, delegates?: readonly string[]): LoggedResult {
 	const name = textOf(fields.include);
-	return {
-		status,
-		items,
+	const result = {
+		status: statusIn(fields, reported),
+		delegates,
+		items: itemsIn(fields),
 		included: name === undefined ? undefined : {name, count: 1},
-		...(isLoss({status}) ? failureIn(fields) : {}),
 	};
+	return isLoss(result) ? {...result, ...failureIn(fields)} : result;
 }
 
 /** Reads the json and jsonl callbacks of ansible.posix, and the events of ansible-runner and AWX. */
@@ -225,12 +228,11 @@ export class JsonReader {
 		const run = this.currentRun();
 		const data = fieldsOf(event.event_data);
 		const printed = textOf(event.stdout) ?? '';
-		const isIgnored = data.ignore_errors === true || printed.includes('...ignoring');
-		const result = run.pool.share({
-			...resultIn(fieldsOf(data.res), status),
-			delegates: delegatesIn(/^[^\n]{0,300}? -> ([^\]\s]+)]/.exec(printed)?.[1]),
-			handled: isLoss({status}) && isIgnored ? 'ignored' : undefined,
-		});
+		const arrow = printed.includes(' -> ') ? /^.{0,300}? -> ([^\]\s]+)]/.exec(printed) : undefined;
+		const found = resultIn(fieldsOf(data.res), status, delegatesIn(arrow?.[1]));
+		const isIgnored =
+			isLoss(found) && (data.ignore_errors === true || printed.includes('...ignoring'));
+		const result = run.pool.share(isIgnored ? {...found, handled: 'ignored'} : found);
 		const host = run.host(textOf(data.host ?? event.host_name) ?? '');
 		run.add(host, result, line, secondsOf(event.created));
 	}

@@ -46,6 +46,11 @@ export class ResultPool {
 	private joinCount = 0;
 
 	share(result: LoggedResult): LoggedResult {
+		const isBare = !isLoss(result) && !(result.items ?? result.delegates ?? result.included);
+		if (isBare) {
+			return cached(this.known, result.status, () => ({status: result.status}));
+		}
+
 		const isFull = this.known.size >= mostRemembered;
 		const key = JSON.stringify(isFull && result.items ? {...result, items: []} : result);
 		// Parsing it again also frees its texts from the chunk of the log that they were cut from.

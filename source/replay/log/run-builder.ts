@@ -74,6 +74,8 @@ export class RunBuilder {
 
 	startBatch(play: string | undefined, line: number): void {
 		this.closeTask();
+		// The recap of an earlier playbook on the same command line no longer counts everything.
+		this.recap = undefined;
 		this.batches.push({play: play === undefined ? undefined : this.shared(play), line, tasks: []});
 	}
 

@@ -5,7 +5,7 @@ import {failureReason} from '../../explain/results.js';
 import {stopClause} from '../../explain/stops.js';
 import {count, quote, withPlace} from '../../explain/words.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
-import {taskName} from '../../project/tasks/as-written.js';
+import {isInclude, taskName} from '../../project/tasks/as-written.js';
 import {couldRenderAs} from '../../project/tasks/references.js';
 import {secretsOf} from '../../secrets/secrets.js';
 import {isTrouble} from '../../timeline/event-index.js';
@@ -45,7 +45,11 @@ export function isHarmless({kind, simulated, logged}: Mismatch, {pairs}: Timelin
 	const succeeds = [outcome.status, result.status].every(
 		status => status === 'ok' || status === 'changed',
 	);
-	return succeeds || (goesOn && !outcome.effects && !pairs.of(step.task));
+	const steersRun =
+		outcome.effects !== undefined ||
+		pairs.of(step.task) !== undefined ||
+		isInclude(step.task.module);
+	return succeeds || (goesOn && !steersRun);
 }
 
 function describe({kind, host, simulated, logged}: Mismatch): string {

@@ -8,6 +8,8 @@ type Fields = Readonly<Record<string, Json>>;
 /** One question, and its answer for each host. `everyone` is how many hosts it could be put to. */
 type Question<Value> = {readonly values: Map<Host, Value>; everyone: number};
 
+type Questions<Value> = Map<string, Question<Value>>;
+
 /** Hosts that got the same answer, and the pattern for them. None is needed for all of them. */
 function groupsOf<Value>({
 	values,
@@ -23,14 +25,35 @@ function groupsOf<Value>({
 	);
 }
 
+const copyQuestions = <Value>(questions: Questions<Value>): Questions<Value> =>
+	new Map([...questions].map(([key, each]) => [key, {...each, values: new Map(each.values)}]));
+
+function settle(
+	questions: Questions<Json>,
+	key: string,
+	host: Host,
+	answer: {value: Json; everyone: number},
+): boolean {
+	const {values} = cached(questions, key, () => ({
+		values: new Map<Host, Json>(),
+		everyone: answer.everyone,
+	}));
+	const isNew = !values.has(host);
+	values.set(host, isNew ? answer.value : values.get(host)!);
+	return isNew;
+}
+
 /**
  * The faults and answers that a log has been found to call for. Nothing is ever taken back, so a
  * retrace comes to an end. Each method says whether it learnt anything new.
  */
 export class Evidence {
-	private readonly faults = new Map<string, Fault>();
-	private readonly results = new Map<string, Question<Fields>>();
-	private readonly assumptions = new Map<string, Question<Json>>();
+	constructor(
+		private readonly faults = new Map<string, Fault>(),
+		private readonly results: Questions<Fields> = new Map(),
+		private readonly assumptions: Questions<Json> = new Map(),
+		private readonly facts: Questions<Json> = new Map(),
+	) {}
 
 	addFault(fault: Fault): boolean {
 		const isNew = !this.faults.has(faultKey(fault));
@@ -50,33 +73,27 @@ export class Evidence {
 	}
 
 	addAnswer(at: string, host: Host, value: Json, everyone: number): boolean {
-		const {values} = cached(this.assumptions, at, () => ({
-			values: new Map<Host, Json>(),
-			everyone,
-		}));
-		const isNew = !values.has(host);
-		values.set(host, values.get(host) ?? value);
-		return isNew;
+		return settle(this.assumptions, at, host, {value, everyone});
+	}
+
+	addFact(name: string, host: Host, value: Json, everyone: number): boolean {
+		return settle(this.facts, name, host, {value, everyone});
 	}
 
 	copy(): Evidence {
-		const copy = new Evidence();
-		for (const [key, fault] of this.faults) {
-			copy.faults.set(key, fault);
-		}
-
-		for (const [task, {values, everyone}] of this.results) {
-			copy.results.set(task, {values: new Map(values), everyone});
-		}
-
-		for (const [at, {values, everyone}] of this.assumptions) {
-			copy.assumptions.set(at, {values: new Map(values), everyone});
-		}
-
-		return copy;
+		const {faults, results, assumptions, facts} = this;
+		return new Evidence(
+			new Map(faults),
+			copyQuestions(results),
+			copyQuestions(assumptions),
+			copyQuestions(facts),
+		);
 	}
 
 	addTo(setup: Setup): Setup {
+		const facts = [...this.facts].flatMap(([name, question]) =>
+			groupsOf(question).map((group): Answer => ({kind: 'fact', name, ...group})),
+		);
 		const results = [...this.results].flatMap(([task, question]) =>
 			groupsOf(question).map(({value, ...scope}): Answer => ({
 				kind: 'result',
@@ -91,7 +108,7 @@ export class Evidence {
 		return {
 			...setup,
 			faults: [...setup.faults, ...this.faults.values()],
-			answers: [...setup.answers, ...results, ...assumptions],
+			answers: [...setup.answers, ...facts, ...results, ...assumptions],
 		};
 	}
 }

@@ -1,0 +1,108 @@
+import {cached} from '../../base/cached.js';
+import type {Json, Step} from '../../engine/index.js';
+import type {Task} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+import {sourceOf, writtenText} from '../../project/tasks/as-written.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import type {Mismatch} from './compare.js';
+import {isAboutChange} from './deduce.js';
+import type {Evidence} from './evidence.js';
+import {StepReferences} from './references.js';
+
+/** Something that a log does not show, and that would explain a mismatch if it were so. */
+export type Hunch = {readonly key: string; addTo(evidence: Evidence): void};
+
+const factReference =
+	/\bansible_(?:facts\W{1,2})?(?!facts\b|play_|failed_|check_mode|version|loop)(\w+)/g;
+const literal = /(?<!\[)(["'])([^"']*)\1|\b(\d+)\b/g;
+
+/** The values that could turn a condition over: those that it names, and their neighbours. */
+function valuesIn(condition: string): Json[] {
+	const named = [
+		...condition.replaceAll(/default\(.*?\)|\[["']\w+["']]/g, '').matchAll(literal),
+	].flatMap(([, , text, digits]): Json[] =>
+		digits ? [0, 1, -1].map(by => Number(digits) + by) : [text!],
+	);
+	return [...new Set([...named, 'Other'])];
+}
+
+/** The hosts may not be the machines that the profile of facts describes. */
+function* aboutFacts(
+	conditions: readonly string[],
+	hosts: readonly Host[],
+	everyone: number,
+): Generator<Hunch> {
+	for (const condition of conditions) {
+		for (const [, name] of condition.matchAll(factReference)) {
+			for (const value of valuesIn(condition)) {
+				yield {
+					key: JSON.stringify([name, value, hosts.map(({id}) => id)]),
+					addTo(evidence) {
+						for (const host of hosts) {
+							evidence.addFact(name!, host, value, everyone);
+						}
+					},
+				};
+			}
+		}
+	}
+}
+
+/** A log does not show that a command returned 1, where failed_when let that pass. */
+function* aboutReturnCodes(
+	text: string,
+	{index}: Step,
+	hosts: readonly Host[],
+	timeline: Timeline,
+): Generator<Hunch> {
+	const words = new Set(text.match(/\w+/g));
+	const isProbe = ({task}: Step) => task.failedWhen.length > 0 && words.has(task.register!);
+	const probe = timeline.steps.findLast(
+		step => step.index < index && isProbe(step) && outcomeOf(step, hosts[0]!),
+	);
+	if (probe) {
+		const references = new StepReferences(timeline);
+		const reference = references.toTask(probe.task);
+		yield {
+			key: JSON.stringify([reference, hosts.map(({id}) => id)]),
+			addTo(evidence) {
+				for (const host of hosts) {
+					evidence.addResult(
+						reference,
+						host,
+						{rc: 1, failed: false},
+						references.hostCountOf(probe.task),
+					);
+				}
+			},
+		};
+	}
+}
+
+/** For each task that went the other way on some hosts, earliest first, what it may have found. */
+export function* hunchesAbout(
+	mismatches: readonly Mismatch[],
+	timeline: Timeline,
+): Generator<Hunch> {
+	const groups = new Map<Task, Map<string, {step: Step; hosts: Host[]}>>();
+	const turned = mismatches
+		.filter(each => (each.kind === 'result' && !isAboutChange(each)) || each.kind === 'extra')
+		.sort((a, b) => a.simulated!.step.index - b.simulated!.step.index);
+	for (const {simulated, host} of turned) {
+		const {step, outcome} = simulated!;
+		const byStatus = cached(
+			groups,
+			step.task,
+			() => new Map<string, {step: Step; hosts: Host[]}>(),
+		);
+		cached(byStatus, outcome.status, () => ({step, hosts: []})).hosts.push(host);
+	}
+
+	for (const {step, hosts} of [...groups.values()].flatMap(byStatus => [...byStatus.values()])) {
+		const {task} = step;
+		const conditions = [...task.when, ...task.failedWhen].map(({value}) => writtenText(value));
+		yield* aboutFacts(conditions, hosts, timeline.project.inventory.hosts.length);
+		yield* aboutReturnCodes([sourceOf(task), ...conditions].join(' '), step, hosts, timeline);
+	}
+}
