@@ -2,6 +2,7 @@ import {InputError} from '../base/input-error.js';
 import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
+import {taskName, writtenText} from '../project/tasks/as-written.js';
 import {Assumptions} from './assumptions.js';
 import type {RunOptions} from './inputs.js';
 import {keepTasks, tasksOf} from './play/layout.js';
@@ -9,7 +10,6 @@ import {tagFilter, taskTags} from './play/compile-play.js';
 import {checkLimit, matchHosts, openPlay} from './play/start-play.js';
 import {Program} from './run/program.js';
 import {renderTags} from './play/tags.js';
-import {taskName, writtenText} from '../project/tasks/as-written.js';
 import {World} from './run/world.js';
 
 export type PlayPreview = {

@@ -9,14 +9,15 @@ const housekeepingNames = {
 	system: 'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat',
 	network: 'networkmanager|networkd|networking|ip6?tables|nftables',
 	agents: 'puppet|chef-client|salt-minion|ossec|(?:datadog|zabbix|wazuh|ssm|guest)[_-]agent2?',
-	logging: String.raw`r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder|\w+beat`,
-	metrics: String.raw`\w*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node`,
+	logging: 'r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder',
+	beats: '(?:file|metric|packet|audit|winlog|journal)beat',
+	metrics: '[a-z]*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node',
 };
 let housekeeping: RegExp | undefined;
 
 export function namesHousekeeping(text: string): boolean {
 	housekeeping ??= new RegExp(
-		String.raw`(?:^|[\W_])(?!heartbeat)(?:${Object.values(housekeepingNames).join('|')})(?:$|[\W_])`,
+		String.raw`(?:^|[\W_])(?:${Object.values(housekeepingNames).join('|')})(?:$|[\W_])`,
 		'i',
 	);
 	return housekeeping.test(text);

@@ -11,10 +11,10 @@ import {Disk} from '../project/files/disk.js';
 import {holdsSecrets} from '../secrets/source-lines.js';
 import {unseenReturn} from '../replay/alone/skeleton.js';
 import {transcriptOf} from '../replay/transcript.js';
+import {formatFloor} from '../setup/floors.js';
 import type {MeasureName} from './measures.js';
 import {readMeasure} from './readings.js';
 import {formatVersion, type ScenarioBeat} from './scenario.js';
-import {formatFloor} from '../setup/floors.js';
 
 export type Saving = {
 	/** Where the scenario will lie. Its paths are counted from there. */

@@ -4,11 +4,11 @@ import {answerForms} from '../setup/answer-flags.js';
 import {faultForms} from '../setup/fault-flags.js';
 import {limits} from '../base/limits.js';
 import {factProfiles, settableKeywords, type Fault} from '../engine/index.js';
+import {floorForm} from '../setup/floors.js';
+import {findingKinds} from '../check/findings/index.js';
 import {measures, type Measure, type MeasureName} from './measures.js';
 import {rulesSchema} from './rule-schema.js';
 import {formatVersion, sceneViews} from './scenario.js';
-import {floorForm} from '../setup/floors.js';
-import {findingKinds} from '../check/findings/index.js';
 
 const text = z.string().min(1);
 const oneOrMore = z.union([text, z.array(text)]);

@@ -4,9 +4,9 @@ import {withIncludes} from '../project/tasks/as-written.js';
 import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
-import type {RolloutPlan} from './rollout-plan.js';
 import {canClose, pairKey} from '../pairs/half.js';
 import type {Pairs} from '../pairs/pairs.js';
+import type {RolloutPlan} from './rollout-plan.js';
 import {mendsFailedRestart, type OpenPair} from './open-pairs.js';
 
 /**

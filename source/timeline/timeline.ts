@@ -10,15 +10,16 @@ import {
 	type Step,
 } from '../engine/index.js';
 import type {Host, Project} from '../project/project.js';
+import {Pairs} from '../pairs/pairs.js';
+import {countsAlike, projectOf, type Setup} from '../setup/setup.js';
+import {cached} from '../base/cached.js';
 import {EventIndex} from './event-index.js';
 import {FleetState} from './fleet-state.js';
 import {StateLog, type RolloutModel} from './state-log.js';
 import {Moment} from './moment.js';
 import {OpenPairs} from './open-pairs.js';
-import {Pairs} from '../pairs/pairs.js';
 import {RolloutPlan} from './rollout-plan.js';
 import {applyStep} from './apply-step.js';
-import {countsAlike, projectOf, type Setup} from '../setup/setup.js';
 import {ReturnPaths} from './return-paths.js';
 import {isRunning, type StepSource} from './step-source.js';
 import {fleetAsService, findServices} from './services/find-services.js';
@@ -26,7 +27,6 @@ import {ServiceLog} from './services/service-log.js';
 import type {Service, ServiceLevel} from './services/service.js';
 import {lowestAmong} from './services/shortfalls.js';
 import {startingStateOf, type Inherited} from './starting-state.js';
-import {cached} from '../base/cached.js';
 
 /** Makes the source of a timeline's steps, given the paired steps that it should report. */
 type SourceMaker = (pairs: Pairs) => StepSource;

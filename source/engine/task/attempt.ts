@@ -12,6 +12,7 @@ import {failureCodes, injectedFailure} from '../modules/failures.js';
 import {renderTemplateFile} from '../modules/template-file.js';
 import {withinTimeLimits} from '../modules/time-limits.js';
 import {traitsOf} from '../modules/traits.js';
+import {standIn, unreachable} from '../modules/stand-in.js';
 import {renderArguments} from './arguments.js';
 import {skippingCondition} from './conditions.js';
 import {effectsOf} from './effects.js';
@@ -30,7 +31,6 @@ import {
 } from './keywords.js';
 import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
-import {standIn, unreachable} from '../modules/stand-in.js';
 import {applyChangedAndFailed, applyResultConditions} from './result-conditions.js';
 
 const ignoringKeywords: Partial<Record<Attempt['status'], InheritedKeyword>> = {

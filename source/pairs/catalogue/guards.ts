@@ -17,6 +17,7 @@ const presence = {
 	example: {out: {state: 'present'}, back: {state: 'absent'}},
 };
 
+const putSettings = 'curl -X PUT es:9200/_cluster/settings -d';
 const shardsOff = 'allocation enable none|primaries|new_primaries';
 const shardsOn = 'allocation enable all|null';
 
@@ -142,8 +143,8 @@ export const guards: readonly Rule[] = [
 			back: shardsOn,
 		},
 		example: {
-			out: `curl -X PUT es:9200/_cluster/settings -d '{"cluster.routing.allocation.enable": "none"}'`,
-			back: `curl -X PUT es:9200/_cluster/settings -d '{"cluster.routing.allocation.enable": null}'`,
+			out: `${putSettings} '{"cluster.routing.allocation.enable": "none"}'`,
+			back: `${putSettings} '{"cluster.routing.allocation.enable": null}'`,
 		},
 		docs: elasticsearch('upgrade/disable-shard-alloc', '0b21011a76'),
 	},
@@ -167,8 +168,8 @@ export const guards: readonly Rule[] = [
 		},
 		alone: 'neither',
 		example: {
-			out: `curl -X PUT es:9200/_cluster/settings -d '{"routing.allocation.exclude._name": "h01"}'`,
-			back: `curl -X PUT es:9200/_cluster/settings -d '{"routing.allocation.exclude._name": ""}'`,
+			out: `${putSettings} '{"routing.allocation.exclude._name": "h01"}'`,
+			back: `${putSettings} '{"routing.allocation.exclude._name": ""}'`,
 		},
 		docs: elasticsearch('modules/cluster/allocation_filtering', '13616e068c'),
 	},

@@ -1,12 +1,14 @@
 import type {Rule} from '../../setup/rules.js';
 
 const pool = 'pool|lb|elb|balancer|loadbalancer|rotation|upstream|haproxy|vip';
+const puts = 'add|put|return|enable|online|attach|register|restore|undrain';
 const paging = 'alerts|alerting|alarms|monitoring|paging|pages|notifications';
 const quiet = 'downtime|silence|window';
 
 /** What may be put in a pool, stopped or started, and is no host. */
 const things =
-	'cert*|config*|rule*|key*|user*|file*|package*|disk*|storage|job*|cron*|timer*|generator*|captur*|zfs|dhcp|ntp';
+	'cert*|config*|rule*|key*|user*|file*|package*|' +
+	'disk*|storage|job*|cron*|timer*|generator*|captur*|zfs|dhcp|ntp';
 
 /** Two tasks whose names differ only in which way they go. Neither counts without the other. */
 export const mirroredNames: readonly Rule[] = [
@@ -19,7 +21,7 @@ export const mirroredNames: readonly Rule[] = [
 				'stop|block|disable|pause|divert ... traffic',
 			],
 			back: [
-				`add|put|return|enable|online|attach|register|restore|undrain ... to|in|on|into ... ${pool}`,
+				`${puts} ... to|in|on|into ... ${pool}`,
 				'repool|pool|undrain',
 				'start|unblock|allow|enable|resume|restore ... traffic',
 			],

@@ -10,23 +10,15 @@ import {
 	type Rule,
 } from '../../setup/rules.js';
 import {toBoolean} from '../../template/convert.js';
-import {parsePair, type Half} from '../half.js';
+import type {Half} from '../half.js';
 import {searchableText, sendsText, type Call, type ReadArgument} from './call.js';
 import {argumentsOf, CommandPattern, isRehearsal, programsOf} from './command-pattern.js';
+import {halvesOf, type Hit} from './hits.js';
 import {Phrase, wordsOf} from './phrase.js';
 import {commandOf, commandsOfWords, parseScript, type Command} from './shell-script.js';
 
 /** One of a rule's patterns. */
 type Clause<Pattern> = {readonly rule: Rule; readonly action: Action; readonly pattern: Pattern};
-
-/** A clause that matched, at `index` of a text. */
-type Hit = Pick<Clause<unknown>, 'rule' | 'action'> & {
-	readonly weight: number;
-	readonly index?: number;
-	readonly which?: readonly string[];
-	readonly subjects?: readonly string[];
-	readonly program?: string;
-};
 
 const clausesOf = <Pattern>(rule: Rule, patterns?: ByAction<OneOrMore<Pattern>>) =>
 	patterns
@@ -41,49 +33,6 @@ const senders = /^(?:socat|nc|ncat|netcat|curl|mysql)$/;
 
 /** Small words that two mirrored names need not share. */
 const fillers = wordsOf('a an the this to from in into on off of out for back again mode re');
-
-/** In one place a rule says either `out`, or else whatever else matched. */
-function settle(hits: readonly Hit[]): Hit[] {
-	if (hits.length < 2) {
-		return [...hits];
-	}
-
-	const places = new Map<Rule, Map<number | undefined, Hit[]>>();
-	for (const hit of hits) {
-		const byIndex = cached(places, hit.rule, () => new Map<number | undefined, Hit[]>());
-		cached(byIndex, hit.index, () => []).push(hit);
-	}
-
-	return [...places.values()]
-		.flatMap(byIndex => [...byIndex.values()])
-		.flatMap(rivals => {
-			const ranked = rivals.toSorted((a, b) => b.weight - a.weight);
-			const wanted: Action[] =
-				ranked[0]!.action === 'out' ? ['out'] : ['restart', 'reload', 'back'];
-			return wanted.flatMap(action => ranked.find(hit => hit.action === action) ?? []);
-		})
-		.sort((a, b) => (a.index ?? 0) - (b.index ?? 0));
-}
-
-const splitList = (text: string) =>
-	text.includes('{{') ? [text] : text.split(',').filter(Boolean);
-
-function halvesOf(hits: readonly Hit[]): Half[] {
-	return settle(hits).flatMap(({rule, action, which = [], subjects, program}) => {
-		const {family, detail: fixed} = parsePair(rule.pair);
-		const details = which.flatMap(text => splitList(text));
-		return (details.length > 0 ? details : [fixed]).map(detail => ({
-			family,
-			direction: action,
-			affects: rule.affects ?? 'serving',
-			detail,
-			alone: rule.alone ?? 'out',
-			program,
-			subjects: subjects?.flatMap(text => splitList(text)),
-			guests: family === 'host' && rule.host ? subjects : undefined,
-		}));
-	});
-}
 
 /** Some rules, indexed so that a task is tried only against those about its module or program. */
 export class RuleBook {
@@ -175,7 +124,7 @@ export class RuleBook {
 		return Object.entries(conditions).every(([names, choices]) => {
 			const value = names
 				.split('|')
-				.flatMap(name => (read(name) === null ? [] : [read(name)]))
+				.map(name => read(name) ?? undefined)
 				.find(each => each !== undefined);
 			return listOf(choices).some(wanted => {
 				if (wanted === null || value === undefined) {

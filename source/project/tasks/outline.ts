@@ -1,10 +1,10 @@
 import {InputError} from '../../base/input-error.js';
 import {LimitError} from '../../base/limits.js';
-import {isInclude, withIncludes} from './as-written.js';
 import {everyTask, sectionsOf} from '../playbook/load-blocks.js';
 import type {Block, Node, Play, Task} from '../playbook.js';
 import type {Project} from '../project.js';
 import {Template, type Dict} from '../../template/values.js';
+import {isInclude, withIncludes} from './as-written.js';
 
 export type OutlineEntry = {
 	readonly task: Task;
