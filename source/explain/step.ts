@@ -5,6 +5,7 @@ import type {Decision, Outcome, PlayRun, Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
+import {isRunning} from '../timeline/step-source.js';
 import {countStatuses, statuses} from '../timeline/step-counts.js';
 import {resultClause, stepName} from './results.js';
 import {explainWithoutStep, explainDecision} from './decisions.js';
@@ -171,7 +172,11 @@ export function describeMoment(moment: Moment): string {
 	const results = step.kind === 'meta' ? [] : describeResults(step);
 	const sentences = explainStep(
 		step,
-		isCutOff ? [`${capitalise(stepName(step))} is cut off.`] : results,
+		isCutOff
+			? [
+					`${capitalise(stepName(step))} is ${isRunning(moment.timeline) ? 'under way' : 'cut off'}.`,
+				]
+			: results,
 	);
 	const stranded = moment.counts.stranded > 0 ? moment.newlyStranded() : [];
 	return joinSentences([

@@ -1,3 +1,4 @@
+import {isRunning} from '../timeline/step-source.js';
 import {faultStatuses} from '../timeline/fault-status.js';
 import type {Moment} from '../timeline/moment.js';
 import {describeFault} from '../explain/inputs.js';
@@ -69,7 +70,9 @@ export function inject(
 		return runIsOver(session);
 	}
 
-	const placements = placeFault(timeline, from, {hosts, task, trigger: triggerOf(choice)});
+	// What lies ahead of a real run that is under way is known only to its simulation.
+	const ahead = isRunning(timeline) ? timeline.withFaults(timeline.setup.faults) : timeline;
+	const placements = placeFault(ahead, from, {hosts, task, trigger: triggerOf(choice)});
 	if (placements.length === 0) {
 		return noTaskLeft(session, choice, hosts);
 	}

@@ -19,6 +19,7 @@ import {
 	type HostProgress,
 	type StateCounts,
 } from './host-states.js';
+import {isRunning} from './step-source.js';
 import type {Timeline} from './timeline.js';
 import {membersOf} from '../project/inventory/host-lists.js';
 import type {OpenPair} from './open-pairs.js';
@@ -82,7 +83,7 @@ export class Moment {
 	}
 
 	get isEnd(): boolean {
-		return this.next === undefined;
+		return this.next === undefined && !isRunning(this.timeline);
 	}
 
 	stateOf(host: Host): HostState {

@@ -120,6 +120,6 @@ export default async function replayCommand(
 		return print(timeline, args, context);
 	}
 
-	const {explore} = await import('../open/show-session.js');
-	return explore(timeline.setup, readScreenOptions(args));
+	const {showLog} = await import('./watch.js');
+	return showLog(timeline, readScreenOptions(args));
 }

@@ -108,6 +108,12 @@ async function firstSight(
 	}
 }
 
+/** It opens at the end, since the first question is how things stand now. */
+export async function showLog(timeline: Timeline, screen: LiveOptions): Promise<number> {
+	const {exitCode} = await showSession(atEndOfLog(openSession(timeline)), screen);
+	return exitCode;
+}
+
 export async function watchFile(
 	log: GrowingLog,
 	replayer: Replayer,

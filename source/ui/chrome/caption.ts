@@ -18,6 +18,7 @@ import {warningsAt} from '../../timeline/warnings.js';
 import {printable} from '../../base/printable.js';
 import {glyphOf} from '../grid/cells.js';
 import {narrationLine} from '../lesson/narration.js';
+import {logNotes} from '../../explain/log.js';
 import {releasePart} from './header.js';
 import {glyphs} from '../glyphs.js';
 import type {Guide} from '../../session/session.js';
@@ -65,6 +66,12 @@ function warningLines({moment}: Scene): Line[] {
 	return first ? [[bold(label, 'caution'), span(printable(noticeInBrief(first)), 'caution')]] : [];
 }
 
+/** What matters most about a real run's log. The why page has all of it. */
+function logLines({source: {log}}: Timeline): Line[] {
+	const [first] = log ? logNotes(log) : [];
+	return first ? [[log!.divergence ? span(first, 'caution') : muted(first)]] : [];
+}
+
 const comparisonSentences = (previous: {timeline: Timeline}, timeline: Timeline): Line[] => [
 	[bold('Before: '), span(describeOutcome(previous.timeline))],
 	[bold('After: '), span(describeOutcome(timeline))],
@@ -105,6 +112,10 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 		...(moment.position === 0 || hasEnded ? warningLines(scene) : []).map(line => ({
 			line,
 			rank: moment.position === 0 ? 1 : 3,
+		})),
+		...(moment.position === 0 || hasEnded ? logLines(timeline) : []).map(line => ({
+			line,
+			rank: timeline.source.log?.divergence ? 1 : 3,
 		})),
 		...(hasEnded
 			? [{line: [bold(describeOutcome(timeline))], rank: timeline.ending?.stop ? 5 : 2}]

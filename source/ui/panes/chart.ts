@@ -1,3 +1,4 @@
+import {isRunning} from '../../timeline/step-source.js';
 import {formatNumber} from '../../explain/words.js';
 import {clamp} from '../../session/binding.js';
 import {armedFaults} from '../../session/inject.js';
@@ -48,7 +49,8 @@ export function extentOf({session, moment}: Scene, showsAhead: boolean): Extent 
 		return upTo(known, 'simulating…');
 	}
 
-	return timeline.ending?.stop ? upTo(known, 'stopped') : {known, length: known};
+	const reason = isRunning(timeline) ? 'running…' : 'stopped';
+	return timeline.ending?.stop ? upTo(known, reason) : {known, length: known};
 }
 
 export function leastIn(capacity: readonly number[], from: number, to: number): number {

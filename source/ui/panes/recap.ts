@@ -33,8 +33,12 @@ const tableOf = memoizeRecent((moment: Moment) => {
 });
 
 /** Ansible prints none when it is interrupted or dies. */
-export const printsRecap = ({ending}: Timeline): boolean =>
-	ending?.stop?.rule !== 'signal' && ending?.stop?.rule !== 'error';
+export const printsRecap = ({ending}: Timeline): boolean => {
+	const stop = ending?.stop;
+	return stop?.rule === 'logged'
+		? stop.how === 'out-of-hosts'
+		: stop?.rule !== 'signal' && stop?.rule !== 'error';
+};
 
 /** Ansible's recap as a table. Where room is short, the columns that are all zeros go. */
 export function recapPane({moment}: Scene, {width}: Size): PaneContent {

@@ -7,6 +7,9 @@ import {describeOutcome, explainGoingOn, explainStop} from '../../explain/outcom
 import {hostHistory} from '../../explain/host-history.js';
 import {formatClock} from '../../explain/words.js';
 import {placeIn} from '../../timeline/step-counts.js';
+import {logNotes} from '../../explain/log.js';
+import {adviceLines, adviseRecovery} from '../../replay/recovery/advice.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {printable} from '../../base/printable.js';
 import type {Decision, Stop} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
@@ -109,20 +112,29 @@ export function storyPane(
 	};
 }
 
+const recoveryLines = memoizeRecent((timeline: Timeline) => {
+	const advice = adviseRecovery(timeline);
+	return advice ? adviceLines(advice) : [];
+});
+
 export function whyPane({moment}: Scene, {width}: Size): PaneContent {
 	const {timeline, isEnd} = moment;
 	const stop = isEnd ? explainStop(timeline) : undefined;
 	const goingOn = explainGoingOn(moment);
+	const {log} = timeline.source;
+	const isUnruled = goingOn.length === 0 && !stop && !log?.isAlone;
 	const sections: Array<[string, readonly string[]]> = [
 		['How it ended', isEnd ? [describeOutcome(timeline)] : []],
 		['Why it stopped', stop ? [stop] : []],
 		[
 			isEnd ? 'Why it went on' : 'Why it goes on',
-			goingOn.length === 0 && !stop ? ['Nothing has happened that a stop rule weighs.'] : goingOn,
+			isUnruled ? ['Nothing has happened that a stop rule weighs.'] : goingOn,
 		],
 		['What may mend it', isEnd ? suggestAnswers(timeline) : []],
+		['To recover', isEnd ? recoveryLines(timeline) : []],
+		['About the log', log ? logNotes(log) : []],
 		['How hosts leave service', [describePairs(timeline)]],
-		['Which Ansible', describeAnsible(timeline)],
+		['Which Ansible', log?.isAlone ? [] : describeAnsible(timeline)],
 	];
 	const paragraph = (text: string) => wrap([span(`  ${text}`)], Math.min(width, 110), 2);
 	const blocks = sections
