@@ -1,11 +1,20 @@
 import process from 'node:process';
+import {isMainThread} from 'node:worker_threads';
 import {exitCodes} from './base/input-error.js';
 import {printable} from './base/printable.js';
 import {processContext} from './commands/context.js';
 import {main} from './commands/main.js';
 
+async function runOnScreenThread(): Promise<number> {
+	const supervisor = await import('./terminal/thread/supervisor.js');
+	return supervisor.runOnScreenThread();
+}
+
 try {
-	process.exitCode = await main(process.argv.slice(2), processContext());
+	process.exitCode = await main(process.argv.slice(2), {
+		...processContext(),
+		runOnScreenThread: isMainThread ? runOnScreenThread : undefined,
+	});
 } catch (error) {
 	console.error(
 		process.env.ROLLSCOPE_DEBUG

@@ -21,15 +21,19 @@ export type CommandContext = {
 	/** Writes to standard output, taking the pieces only as fast as they are read. */
 	print(pieces: Iterable<string>): Promise<void>;
 	warn(text: string): void;
+	/** Hands the whole command to a thread that draws the screen. That thread has no such function. */
+	readonly runOnScreenThread?: () => Promise<number>;
 };
 
+/** By its number, since the streams of the screen's thread do not know theirs. */
+const standardOutput = 1;
 const chunkLength = 65_536;
 
 async function write(text: string): Promise<void> {
 	// Node's stream for a file takes a short write for a whole one, so a disk that filled up midway
 	// would go unnoticed.
-	if (fstatSync(process.stdout.fd).isFile()) {
-		writeFileSync(process.stdout.fd, text);
+	if (fstatSync(standardOutput).isFile()) {
+		writeFileSync(standardOutput, text);
 		return;
 	}
 
@@ -79,7 +83,7 @@ export function processContext(): CommandContext {
 		stream.on('error', () => undefined);
 	}
 
-	const isTerminal = Boolean(process.stdout.isTTY) && process.env.TERM !== 'dumb';
+	const isTerminal = isatty(standardOutput) && process.env.TERM !== 'dumb';
 	return {
 		machine: thisMachine,
 		get folder() {

@@ -1,5 +1,5 @@
 import process from 'node:process';
-import {signalCodes} from '../terminal/with-terminal.js';
+import {signalCodes} from '../terminal/device.js';
 
 /** Lets work clear up after itself when the process is told to stop. Gives the signal's exit code if that happened. */
 export async function untilSignal<Result>(

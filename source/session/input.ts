@@ -16,6 +16,8 @@ export type Input =
 
 const rowsPerNotch = 3;
 
+export const onOneLine = (text: string): string => text.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
+
 function press(session: Session, key: Key, viewport: Viewport): Session {
 	const action = actionFor(activeBindings(session), session, key);
 	return action ? action(session, viewport) : typeCharacter(session, key);
@@ -87,7 +89,7 @@ export function applyInput(session: Session, input: Input, viewport: Viewport): 
 
 		case 'paste': {
 			return takesText(session)
-				? typeText(quiet, input.text.trim().replaceAll(/[\s\p{Cc}]+/gu, ' '))
+				? typeText(quiet, onOneLine(input.text))
 				: withError(session, 'There is nowhere to paste text here.');
 		}
 	}

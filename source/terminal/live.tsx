@@ -4,11 +4,13 @@ import type {Scenario} from '../scenario/scenario.js';
 import type {SaveRequest} from '../session/lesson/saving.js';
 import type {Event} from '../session/reduce.js';
 import type {Request, Session} from '../session/session.js';
+import {takesText} from '../session/dialog-keys.js';
 import {App} from '../ui/app.js';
 import {watchScenario} from './watch-scenario.js';
 import {Store} from '../ui/store.js';
 import {watchProject} from './watch-project.js';
-import {signalCodes, withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
+import {signalCodes} from './device.js';
+import {withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
 
 /** Screencasts are made a layer above this one. */
 export type Recorder = (store: Store, request: SaveRequest) => void;
@@ -88,7 +90,11 @@ export async function showLive(
 				...(options.feed ? [options.feed(event => store!.send(event), controls)] : []),
 				...(scenario?.reread ? [watchScenario(store, scenario)] : []),
 			];
-			return {tree: <App store={store} />, onRedraw: display => store?.show({display})};
+			return {
+				tree: <App store={store} />,
+				isTyping: () => takesText(store!.snapshot().session),
+				onRedraw: display => store?.show({display}),
+			};
 		});
 		return {session: store!.snapshot().session, exitCode};
 	} finally {

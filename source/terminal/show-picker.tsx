@@ -1,14 +1,15 @@
-import {useInput} from 'ink';
 import {useSyncExternalStore} from 'react';
 import {noticeInBrief} from '../explain/notice.js';
 import {exitCodes, InputError} from '../base/input-error.js';
 import type {CatalogueEntry} from '../scenario/course/catalogue.js';
-import type {Key} from '../session/binding.js';
-import {entryOf, pressInPicker, type Picker} from '../session/lesson/picker.js';
+import {entryOf, inputInPicker, type Picker} from '../session/lesson/picker.js';
+import type {Input} from '../session/input.js';
+import {useInputs} from '../ui/input/use-inputs.js';
+import {targetIn} from '../ui/regions.js';
 import type {Display} from '../ui/display.js';
-import {keysIn} from '../ui/key-names.js';
-import {signalCodes, withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
-import {PickerScreen} from '../ui/picker/picker-screen.js';
+import {signalCodes} from './device.js';
+import {withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
+import {pickerRegions, PickerScreen} from '../ui/picker/picker-screen.js';
 
 type Shown = {readonly picker: Picker; readonly display: Display};
 
@@ -43,12 +44,13 @@ class PickerStore<Opened> {
 		this.listener?.();
 	}
 
-	press(key: Key): void {
+	receive(input: Input): void {
 		if (this.shown.picker.request === 'open') {
 			return;
 		}
 
-		const picker = pressInPicker(this.shown.picker, key);
+		const {picker: before, display} = this.shown;
+		const picker = inputInPicker(before, input, at => targetIn(pickerRegions(before, display), at));
 		this.show({picker});
 		if (picker.request === 'open') {
 			void this.choose(picker);
@@ -74,11 +76,7 @@ class PickerStore<Opened> {
 }
 
 function PickerApp({store}: {readonly store: PickerStore<unknown>}) {
-	useInput((input, key) => {
-		for (const name of keysIn(input, key)) {
-			store.press(name);
-		}
-	});
+	useInputs(store);
 	return <PickerScreen {...useSyncExternalStore(store.subscribe, store.snapshot)} />;
 }
 
@@ -91,7 +89,11 @@ export async function showPicker<Opened>(
 	let store: PickerStore<Opened> | undefined;
 	const exitCode = await withTerminal(options, controls => {
 		store = new PickerStore(picker, controls, open);
-		return {tree: <PickerApp store={store} />, onRedraw: display => store?.show({display})};
+		return {
+			tree: <PickerApp store={store} />,
+			isTyping: () => store?.snapshot().picker.search !== undefined,
+			onRedraw: display => store?.show({display}),
+		};
 	});
 	return {picker: store!.snapshot().picker, chosen: store!.chosen, exitCode};
 }

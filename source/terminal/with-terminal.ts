@@ -1,13 +1,19 @@
 import process from 'node:process';
+import {PassThrough} from 'node:stream';
 import {render} from 'ink';
 import type {ReactNode} from 'react';
 import {exitCodes} from '../base/input-error.js';
 import type {Display} from '../ui/display.js';
 import {chooseTheme, type ThemeOptions} from '../ui/theme.js';
-import {Terminal} from './terminal.js';
+import {LocalDevice, signalCodes, type DeviceEvent, type SignalName} from './device.js';
+import {FrameWriter} from './frame-writer.js';
+import {relayedDevice} from './thread/relayed-device.js';
 
 export type ScreenOptions = ThemeOptions & {
 	readonly screenReader?: boolean;
+	readonly present?: boolean;
+	readonly noMotion?: boolean;
+	readonly noMouse?: boolean;
 	/** Where keys come from, if standard input is taken by a pipe. */
 	readonly keys?: NodeJS.ReadStream;
 };
@@ -20,11 +26,19 @@ export type Controls = {
 	redraw(): void;
 };
 
-/** `onRedraw` is called when the terminal has changed size or lost its picture. */
-export type InkProgram = {readonly tree: ReactNode; readonly onRedraw: (display: Display) => void};
+export type InkProgram = {
+	readonly tree: ReactNode;
+	/** It is called when the terminal has changed size or lost its picture. */
+	readonly onRedraw: (display: Display) => void;
+	/** Whether keys go into a prompt or a search. */
+	readonly isTyping: () => boolean;
+};
 
-/** As a shell reports a process that the signal ended. */
-export const signalCodes = {SIGHUP: 129, SIGINT: 130, SIGTERM: exitCodes.killed} as const;
+const ignore = () => undefined;
+
+/** What Ink reads keys from. The device is in charge of the real terminal's modes. */
+const keyStream = () =>
+	Object.assign(new PassThrough(), {isTTY: true, setRawMode: ignore, ref: ignore, unref: ignore});
 
 /**
 Runs an Ink tree on the alternate screen, and restores the terminal whatever happens. Resolves to
@@ -34,64 +48,71 @@ export async function withTerminal(
 	options: ScreenOptions,
 	start: (controls: Controls) => InkProgram,
 ): Promise<number> {
-	const {stdout, env} = process;
-	const stdin = options.keys ?? process.stdin;
+	const {env} = process;
+	const device = relayedDevice ?? new LocalDevice(options.keys);
 	const isScreenReaderEnabled = options.screenReader === true || env.INK_SCREEN_READER === 'true';
-	const terminal = new Terminal(stdout, isScreenReaderEnabled);
-	const theme = chooseTheme(options, env);
+	const frames = new FrameWriter(device, isScreenReaderEnabled);
+	const keys = keyStream();
+	const look = {
+		theme: chooseTheme(options, env),
+		layout: options.present ? 'present' : 'full',
+		hasMotion: !options.noMotion && !env.NO_MOTION && !isScreenReaderEnabled,
+	} as const;
 	let exitCode: number = exitCodes.ok;
 	const controls: Controls = {
-		display: () => ({columns: terminal.columns, rows: terminal.rows, theme}),
+		display: () => ({columns: device.columns, rows: device.rows, ...look}),
 		leave(code) {
 			exitCode = code;
-			terminal.close();
 			ink.unmount();
 		},
 		suspend() {
-			terminal.close();
-			stdin.setRawMode(false);
-			// The whole job stops, as it would outside raw mode. This call returns once the job goes on.
-			process.kill(0, 'SIGTSTP');
-			stdin.setRawMode(true);
-			terminal.open();
-			controls.redraw();
+			device.suspend();
 		},
 		redraw() {
-			terminal.forget();
+			frames.forget();
 			program.onRedraw(controls.display());
 		},
 	};
+	const onEvent = (event: DeviceEvent) => {
+		if (event.kind === 'typed') {
+			keys.write(event.text);
+		} else if (event.kind === 'reset') {
+			controls.redraw();
+		} else {
+			controls.leave(signalCodes.SIGHUP);
+		}
+	};
+
+	const onSignal = (name: SignalName) => {
+		controls.leave(signalCodes[name]);
+	};
 
 	const program = start(controls);
-	const listeners = [
-		[stdout, 'resize', controls.redraw],
-		...Object.entries(signalCodes).map(
-			([signal, code]) => [process, signal, controls.leave.bind(controls, code)] as const,
-		),
-	] as const satisfies ReadonlyArray<readonly [NodeJS.EventEmitter, string, () => void]>;
-	// Keys typed from now on are not echoed over the first frame.
-	stdin.setRawMode(true);
-	terminal.open();
+	device.open(
+		{isPlain: isScreenReaderEnabled, hasMouse: !options.noMouse},
+		onEvent,
+		program.isTyping,
+	);
 	const ink = render(program.tree, {
-		// In debug mode Ink hands over each whole frame at once, which is what `Terminal` takes.
-		stdout: terminal as unknown as NodeJS.WriteStream,
-		stdin,
+		// In debug mode Ink hands over each whole frame at once, which is what `FrameWriter` takes.
+		stdout: frames as unknown as NodeJS.WriteStream,
+		stdin: keys as unknown as NodeJS.ReadStream,
 		debug: true,
 		exitOnCtrlC: false,
 		patchConsole: false,
 		isScreenReaderEnabled,
 	});
-	for (const [emitter, event, listener] of listeners) {
-		(emitter as NodeJS.EventEmitter).on(event, listener);
+	for (const name of Object.keys(signalCodes)) {
+		process.on(name, onSignal);
 	}
 
 	try {
 		await ink.waitUntilExit();
 		return exitCode;
 	} finally {
-		terminal.close();
-		for (const [emitter, event, listener] of listeners) {
-			(emitter as NodeJS.EventEmitter).off(event, listener);
+		await device.close();
+		for (const name of Object.keys(signalCodes)) {
+			process.off(name, onSignal);
 		}
 	}
 }

@@ -1,23 +1,14 @@
-import {useInput, useIsScreenReaderEnabled} from 'ink';
-import {useCallback, useSyncExternalStore} from 'react';
+import {useIsScreenReaderEnabled} from 'ink';
+import {useSyncExternalStore} from 'react';
+import {useInputs} from './input/use-inputs.js';
 import {Screen} from './screen.js';
 import {SpokenScreen} from './spoken-screen.js';
 import type {Store} from './store.js';
-import {keysIn} from './key-names.js';
 
-/** The live screen: draws the store's session, and sends it keys. */
+/** The live screen: draws the store's session, and sends it what the user does. */
 export function App({store}: {readonly store: Store}) {
-	const {session, display} = useSyncExternalStore(store.subscribe, store.snapshot);
-	useInput(
-		useCallback(
-			(input, key) => {
-				for (const name of keysIn(input, key)) {
-					store.press(name);
-				}
-			},
-			[store],
-		),
-	);
+	const {session, passing, display} = useSyncExternalStore(store.subscribe, store.snapshot);
+	useInputs(store);
 	const Shown = useIsScreenReaderEnabled() ? SpokenScreen : Screen;
-	return <Shown session={session} display={display} />;
+	return <Shown session={passing ?? session} display={display} />;
 }

@@ -22,13 +22,15 @@ export type Display = {
 
 export const smallest: Size = {width: 60, height: 20};
 
-export function sceneOf(session: Session, {theme}: Display): Scene {
-	const {view, overlay, timeline, isThemeSwapped} = session;
+export function sceneOf(session: Session, {theme, layout}: Display): Scene {
+	const {view, overlay, timeline, isThemeSwapped, guide} = session;
+	const paragraphs = guide?.paragraphs.filter(({lead}) => lead !== 'notes') ?? [];
 	const other = theme.name === 'dark' ? 'light' : 'dark';
 	// A comparison is of the runs' ends, so the header and the legend are of the end too.
 	const isComparing = view === 'compare' && session.previous && overlay?.kind !== 'page';
 	return {
-		session,
+		// Speaker notes stay off the projected screen.
+		session: guide && layout === 'present' ? {...session, guide: {...guide, paragraphs}} : session,
 		moment: isComparing && timeline.isFinished ? timeline.at(Infinity) : momentOf(session),
 		theme: isThemeSwapped ? {...theme, name: other} : theme,
 	};

@@ -3,7 +3,7 @@ import type {Scene} from './pane.js';
 import {hostsPane} from './panes/hosts.js';
 import {outputPane} from './panes/output.js';
 import {sourcePane} from './panes/source.js';
-import {taskStripPane} from './panes/task-strip.js';
+import {taskStripPane} from './panes/tasks/task-strip.js';
 import {views, type View} from './views.js';
 
 /** The most lines that a lesson quotes beside its grid, so that all its beats keep that room. */

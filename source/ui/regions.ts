@@ -89,7 +89,13 @@ export function regionsOf(scene: Scene, display: Display): Region[] {
 			: shown),
 		{...status, lines: statusLines(scene, width)},
 		{...caption, lines: caption.height > 0 ? captionLines(scene, caption) : []},
-		{x: 0, y: rows - 1, width, height: Number(hasFooter), lines: [footerLine(scene, width)]},
+		{
+			x: 0,
+			y: rows - 1,
+			width,
+			height: Number(hasFooter),
+			lines: [footerLine(scene, width, layout === 'present')],
+		},
 	].filter(({height}) => height > 0);
 }
 

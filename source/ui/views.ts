@@ -16,7 +16,7 @@ import {hiddenHeight, hiddenPane, recapPane} from './panes/recap.js';
 import {passageContent, sourcePane, type SourceRange} from './panes/source.js';
 import {causePane, findingsPane, fixHeight, fixPane} from './panes/sweep-findings.js';
 import {mapHeight, sweepMapPane} from './panes/sweep-map.js';
-import {tasksHeight, tasksPane} from './panes/tasks.js';
+import {tasksHeight, tasksPane} from './panes/tasks/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
 import {inside, type Pane, type Scene, type Size} from './pane.js';
 

@@ -31,10 +31,13 @@ test('n f G strands a batch-mate, and z G undoes it', async () => {
 });
 
 test.each([
-	['keys pasted as one string', 'nnnp/h04\r', 2, 'h04'],
+	['keys that come as one string', 'nnnp/h04\r', 2, 'h04'],
 	['arrows and page keys', '\u001B[6~\u001B[6~\u001B[5~\u001B[B\u001B[C', 1, 'h04'],
 	['Esc and a quick next key', '?\u001Bn', 1, 'h01'],
-	['sequences that mean nothing here', '\u001B[200~n\u001B[201~\u001B[I\u001BOP', 1, 'h01'],
+	['sequences that mean nothing here', 'n\u001B[I\u001BOP\u001B[<2;30;8M', 1, 'h01'],
+	['a paste outside a prompt as no keys', '\u001B[200~nns\r\u001B[B\u001B[201~n', 1, 'h01'],
+	['a paste into a prompt as its text', '/\u001B[200~h04\n\u001B[201~\r', 0, 'h04'],
+	['a click, but not its release', '\u001B[<0;2;30M\u001B[<0;2;30m', 1, 'h01'],
 	['Backspace in a prompt', '/h011\u007F\u007F5\r', 0, 'h05'],
 ])('reads %s', async (_, input, position, name) => {
 	const {type, store} = await mount();

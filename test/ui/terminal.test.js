@@ -1,5 +1,6 @@
 import {execFileSync} from 'node:child_process';
 import {renameSync, writeFileSync} from 'node:fs';
+import {constants} from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import xterm from '@xterm/headless';
@@ -27,7 +28,7 @@ const wait = {timeout: 30_000};
 
 function expectRestored({terminal, output}) {
 	expect(terminal.buffer.active.type).toBe('normal');
-	expect(terminal.modes.wraparoundMode).toBe(true);
+	expect(terminal.modes).toMatchObject({wraparoundMode: true, mouseTrackingMode: 'none'});
 	expect(output().lastIndexOf('\u001B[?25h')).toBeGreaterThan(output().lastIndexOf('\u001B[?25l'));
 	expect(output()).not.toContain('\u001B[3J');
 }
@@ -60,8 +61,44 @@ test.each([
 	['Ctrl+C', screen => screen.type('\u0003'), 130],
 	['Ctrl+C in a prompt', screen => screen.type('/h\u0003'), 130],
 	['SIGTERM', screen => screen.child.kill('SIGTERM'), 143],
+	['SIGQUIT', screen => screen.child.kill('SIGQUIT'), 131],
 ])('%s gives the terminal back', async (_, act, exitCode) => {
 	const screen = await start();
+	act(screen);
+	expect(await screen.exit).toBe(exitCode);
+	expectRestored(screen);
+});
+
+test('a terminal that is closed ends the program without an abort', async () => {
+	const screen = await start();
+	const ended = new Promise(resolve => {
+		screen.child.onExit(resolve);
+	});
+	screen.child.destroy();
+	expect(await ended).toMatchObject({signal: constants.signals.SIGHUP});
+});
+
+/** Its fourth task takes minutes, in one step that nothing can interrupt. */
+const heavy = {
+	'hosts.ini': '[web]\nh[001:200]\n',
+	'site.yml': `- hosts: web
+  gather_facts: false
+  tasks:
+    - ping:
+    - ping:
+    - ping:
+    - debug: {msg: "{{ range(20000) | map('string') | map('regex_replace', '^', inventory_hostname) | list | length }}"}
+      loop: "{{ range(500) | list }}"
+`,
+};
+
+test.each([
+	['q', screen => screen.type('q'), 0],
+	['Ctrl+C', screen => screen.type('\u0003'), 130],
+	['SIGTERM', screen => screen.child.kill('SIGTERM'), 143],
+])('%s is heard behind a heavy step, which shows its progress', async (_, act, exitCode) => {
+	const screen = await start({files: heavy});
+	await screen.shows('Still simulating');
 	act(screen);
 	expect(await screen.exit).toBe(exitCode);
 	expectRestored(screen);

@@ -21,7 +21,16 @@ const script = new Script(readFileSync(filename, 'utf8'), {
 });
 script.runInThisContext()(require, name => import(name), {url: pathToFileURL(filename).href});
 
-if (userCache && !(userCache.isFull && script.cachedDataRejected === false)) {
+// On a terminal the program may start itself again, on a thread that draws the screen. That thread
+// runs this file too, and is then the one to do what follows.
+const mayHandOver =
+	!['run', 'check', 'fix', 'record'].includes(argv[2]) &&
+	require('node:tty').isatty(1) &&
+	require('node:worker_threads').isMainThread;
+
+if (mayHandOver) {
+	// Both branches below would spoil the cache for that thread.
+} else if (userCache && !(userCache.isFull && script.cachedDataRejected === false)) {
 	userCache.saveAtExit(script);
 } else {
 	// With less inlining the optimiser is done before a short run is. V8 refuses a cache that was

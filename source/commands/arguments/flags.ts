@@ -126,8 +126,11 @@ export const screenFlags: FlagGroup = {
 	title: 'Screen',
 	flags: {
 		theme: {value: 'dark|light', help: "colours for the terminal's background"},
+		present: {help: 'the grid and the caption, large, for a projector and a clicker'},
 		ascii: {help: 'draw with ASCII only'},
 		'screen-reader': {help: 'words in place of pictures'},
+		'no-motion': {help: 'jump without playing the steps between; NO_MOTION does the same'},
+		'no-mouse': {help: 'leave the mouse to the terminal, for selecting text'},
 	},
 };
 

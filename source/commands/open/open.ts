@@ -14,6 +14,10 @@ export const listingFlags = ['list-hosts', 'list-tasks', 'list-tags', 'syntax-ch
  * it.
  */
 export default async function open(args: Arguments, context: CommandContext): Promise<number> {
+	if (context.runOnScreenThread && wantsScreen(args, context)) {
+		return context.runOnScreenThread();
+	}
+
 	if (await namesLog(args, context)) {
 		const {default: replay} = await commands.get('replay')!.load();
 		return replay(args, context);
@@ -63,6 +67,9 @@ export const readScreenOptions = (args: Arguments): ScreenOptions => ({
 	theme: readChoice(args, 'theme', ['dark', 'light']),
 	ascii: args.has('ascii'),
 	screenReader: args.has('screen-reader'),
+	present: args.has('present'),
+	noMotion: args.has('no-motion'),
+	noMouse: args.has('no-mouse'),
 });
 
 export const wantsScreen = (args: Arguments, context: CommandContext): boolean =>

@@ -89,9 +89,17 @@ export async function showSession(
 	const {timeline, request, lesson, undo} = session;
 	const comesBack = request?.kind === 'picker' || request?.kind === 'edit';
 	const hasNothingToSay = comesBack || (lesson && undo.length === 0);
-	if (exitCode === exitCodes.ok && !hasNothingToSay && !isRunning(timeline)) {
+	if (exitCode !== exitCodes.ok || hasNothingToSay || isRunning(timeline)) {
+		return {session, exitCode};
+	}
+
+	if (timeline.isFinished) {
 		warnOf(warningsAt(timeline.at(Infinity)), {warn: text => process.stderr.write(`${text}\n`)});
 		process.stdout.write(farewell(timeline, await commandFor(timeline, scenario)));
+	} else {
+		const command = await commandFor(timeline, scenario);
+		const advice = command ? ` To see how it ends:\n  ${command}` : '';
+		process.stdout.write(`The run was not simulated to its end.${advice}\n`);
 	}
 
 	return {session, exitCode};

@@ -6,7 +6,7 @@ import {keyRows, units} from '../../screencast/storyboard.js';
 import type {Keys, Press} from '../../screencast/scripts/keys.js';
 import type {Key} from '../../session/binding.js';
 import {smallest} from '../../ui/display.js';
-import {keyNames} from '../../ui/key-names.js';
+import {keyNames} from '../../ui/input/key-names.js';
 import {chooseTheme} from '../../ui/theme.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import {readChoice} from '../arguments/read-setup.js';

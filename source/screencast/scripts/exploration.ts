@@ -11,7 +11,8 @@ import {firstTurn, shotsOfTurns, type Turn} from './keys.js';
  */
 const longestIdle = 1500;
 
-const isAction = ({event}: LoggedEvent) => event.kind === 'key' || event.kind === 'tick';
+const isAction = ({event}: LoggedEvent) =>
+	['key', 'click', 'wheel', 'paste', 'tick'].includes(event.kind);
 
 function* turnsOf(opening: Session, log: readonly LoggedEvent[]): Generator<Turn> {
 	const times = log.filter(entry => isAction(entry)).map(({at}) => at);

@@ -1,7 +1,8 @@
 import type {CatalogueEntry} from '../../scenario/course/catalogue.js';
-import {clamp, type Key} from '../binding.js';
+import {clamp, type Key, type Target, type Viewport} from '../binding.js';
 import type {LessonResult} from '../../scenario/course/progress.js';
 import {lessonsOn, type Route} from '../../scenario/course/routes.js';
+import {onOneLine, type Input} from '../input.js';
 import type {Session} from '../session.js';
 
 export type Picker = {
@@ -153,6 +154,40 @@ export function pressInPicker(before: Picker, key: Key): Picker {
 			? searchFor(picker, picker.search + key)
 			: picker)
 	);
+}
+
+/** A click on an entry moves the cursor there, and a second one opens it. */
+function clickInPicker(picker: Picker, target: Target | undefined): Picker {
+	if (target?.kind === 'item' && target.index !== picker.cursor) {
+		return {...picker, cursor: target.index, complaint: undefined, isNextReady: false};
+	}
+
+	return target ? pressInPicker(picker, target.kind === 'key' ? target.key : 'Enter') : picker;
+}
+
+export function inputInPicker(
+	before: Picker,
+	input: Input,
+	targetAt: Viewport['targetAt'],
+): Picker {
+	const picker = {...before, request: undefined};
+	switch (input.kind) {
+		case 'key': {
+			return pressInPicker(picker, input.key);
+		}
+
+		case 'wheel': {
+			return pressInPicker(picker, input.direction === 'up' ? 'Up' : 'Down');
+		}
+
+		case 'click': {
+			return clickInPicker(picker, targetAt(input.at));
+		}
+
+		case 'paste': {
+			return searchFor(picker, (picker.search ?? '') + onOneLine(input.text));
+		}
+	}
 }
 
 /** The picker after leaving an entry. If the entry was finished, the cursor moves to the next. */

@@ -51,8 +51,8 @@ const draw = (hints: readonly Hint[]): Line =>
 export const isFixed = ({keys}: Hint) => keys === '?' || keys === 'q';
 
 /** As many hints as fit, chosen by rank and shown in the order of the key table. */
-function hintsLine(session: Session, width: number): Line {
-	const hints = hintsOf(session);
+function hintsLine(session: Session, width: number, isBrief: boolean): Line {
+	const hints = hintsOf(session).filter(({rank}) => !isBrief || rank === 0);
 	const kept = hints.filter(hint => isFixed(hint));
 	for (const hint of hints.filter(hint => !isFixed(hint)).sort((a, b) => a.rank - b.rank)) {
 		if (widthOf(draw([...kept, hint])) <= width) {
@@ -68,10 +68,11 @@ function hintsLine(session: Session, width: number): Line {
 	);
 }
 
-export function footerLine(scene: Scene, width: number): Line {
+/** The key hints. If `isBrief`, only the most needed. */
+export function footerLine(scene: Scene, width: number, isBrief = false): Line {
 	// A page covers the caption, where messages otherwise go.
 	const message = scene.session.overlay?.kind === 'page' ? messageLine(scene) : undefined;
-	const line = fit([space(1), ...(message ?? hintsLine(scene.session, width - 2))], width);
+	const line = fit([space(1), ...(message ?? hintsLine(scene.session, width - 2, isBrief))], width);
 	// Narration has a band of this colour just above.
 	return scene.session.guide ? line : restyle(line, {fill: 'surface'});
 }

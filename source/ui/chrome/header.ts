@@ -5,7 +5,7 @@ import {formatClock, formatNumber} from '../../explain/words.js';
 import {printable} from '../../base/printable.js';
 import {keywordText} from '../../session/menus/settings.js';
 import {viewNames, type ViewName} from '../../session/session.js';
-import {progressIn, taskListOf} from '../panes/task-list.js';
+import {progressIn, taskListOf} from '../panes/tasks/task-list.js';
 import type {Scene} from '../pane.js';
 import {
 	bold,

@@ -12,8 +12,8 @@ import {
 	taskListOf,
 	writtenOf,
 	type TaskListEntry,
-} from '../panes/task-list.js';
-import {statusIn} from '../panes/task-runs.js';
+} from '../panes/tasks/task-list.js';
+import {statusIn} from '../panes/tasks/task-runs.js';
 
 /** A host's result for each task of the rollout play, and the last task that it ran. */
 export type HostTasks = {readonly pips: readonly Pip[]; readonly latest?: string};

@@ -4,7 +4,17 @@ import {entryKinds, type CatalogueEntry} from '../../scenario/course/catalogue.j
 import {formatMinutes, type RouteStep} from '../../scenario/course/routes.js';
 import {entriesOnShow, entryOf, type Picker} from '../../session/lesson/picker.js';
 import {rowsOf, type PaneContent} from '../pane.js';
-import {bold, cursor, muted, restyle, space, span, spread, type Line} from '../text/line.js';
+import {
+	bold,
+	clickable,
+	cursor,
+	muted,
+	restyle,
+	space,
+	span,
+	spread,
+	type Line,
+} from '../text/line.js';
 
 /** A row of the list. Headings and breaks have no entry. */
 export type PickerRow = {readonly line: Line; readonly entry?: CatalogueEntry};
@@ -77,6 +87,12 @@ export function listContent(picker: Picker, width: number): PaneContent {
 		title: picker.route ? printable(picker.route.title) : describeContents(entries) || 'Search',
 		footnote: done > 0 ? [muted(`${done} of ${entries.length} done`)] : [],
 		focus: rows.findIndex(({entry}) => entry === entryOf(picker)),
-		...rowsOf(entries.length > 0 ? rows.map(({line}) => line) : nothing),
+		...rowsOf(
+			entries.length > 0
+				? rows.map(({line, entry}) =>
+						entry ? clickable(line, {kind: 'item', index: entries.indexOf(entry)}) : line,
+					)
+				: nothing,
+		),
 	};
 }

@@ -1,10 +1,12 @@
-import {Box, Text, useIsScreenReaderEnabled} from 'ink';
+import {Text, useIsScreenReaderEnabled} from 'ink';
 import {shellWord} from '../../explain/command-line.js';
 import {printable} from '../../base/printable.js';
 import {entriesOnShow, entryOf, type Picker} from '../../session/lesson/picker.js';
 import type {Display} from '../display.js';
 import {proseLine} from '../lesson/narration.js';
-import {Lines, PaintContext} from '../lines.js';
+import {hintLine} from '../chrome/footer.js';
+import type {Region} from '../regions.js';
+import {Regions} from '../screen.js';
 import {panelLines} from '../panel.js';
 import {inside} from '../pane.js';
 import {
@@ -18,7 +20,6 @@ import {
 	type Line,
 	type Span,
 } from '../text/line.js';
-import {paint} from '../text/paint.js';
 import {limitLines, wrap} from '../text/wrap.js';
 import {listContent} from './list.js';
 import {previewContent} from './preview.js';
@@ -57,7 +58,7 @@ function footerLine({search, isNextReady, routes}: Picker): Line {
 			? []
 			: [[bold('/ ', 'accent'), bold(printable(search)), {text: ' ', fill: 'accent'}]];
 	return join(
-		[...field, ...hints.map(([keys, text]) => [bold(keys!, 'accent'), span(` ${text}`)])],
+		[...field, ...hints.map(([keys, text]) => hintLine({keys: keys!, text: text!}))],
 		space(2),
 	);
 }
@@ -78,17 +79,7 @@ function SpokenPicker({picker}: {readonly picker: Picker}) {
 	);
 }
 
-export function PickerScreen({
-	picker,
-	display: {columns: width, rows, theme},
-}: {
-	readonly picker: Picker;
-	readonly display: Display;
-}) {
-	if (useIsScreenReaderEnabled()) {
-		return <SpokenPicker picker={picker} />;
-	}
-
+export function pickerRegions(picker: Picker, {columns: width, rows, theme}: Display): Region[] {
 	const brand: Line = [space(1), {text: ' rollscope ', fill: 'accent', isBold: true}];
 	const heading = firstThatFits(
 		[[...brand, bold(' A flight simulator for Ansible rolling updates')], brand],
@@ -106,22 +97,27 @@ export function PickerScreen({
 	const height = Math.max(3, rows - 2 - (hasPreview ? 0 : aboutHeight));
 	const list = {width: hasPreview ? clamp(Math.round(width * 0.45), 48, 64) : width, height};
 	const preview = {width: width - list.width, height};
-	return (
-		<PaintContext value={line => paint(line, theme)}>
-			<Box flexDirection="column" width={width} height={rows} overflow="hidden">
-				<Lines width={width} lines={[heading]} />
-				<Box>
-					<Lines lines={panelLines(listContent(picker, inside(list).width), list)} {...list} />
-					{hasPreview && (
-						<Lines
-							lines={panelLines(previewContent(picker, theme, inside(preview)), preview)}
-							{...preview}
-						/>
-					)}
-				</Box>
-				{!hasPreview && <Lines width={width} height={aboutHeight} lines={about} />}
-				<Lines width={width} lines={[footer]} />
-			</Box>
-		</PaintContext>
+	const previewLines = () => panelLines(previewContent(picker, theme, inside(preview)), preview);
+	return [
+		{x: 0, y: 0, width, height: 1, lines: [heading]},
+		{x: 0, y: 1, ...list, lines: panelLines(listContent(picker, inside(list).width), list)},
+		hasPreview
+			? {x: list.width, y: 1, ...preview, lines: previewLines()}
+			: {x: 0, y: 1 + height, width, height: aboutHeight, lines: about},
+		{x: 0, y: rows - 1, width, height: 1, lines: [footer]},
+	];
+}
+
+export function PickerScreen({
+	picker,
+	display,
+}: {
+	readonly picker: Picker;
+	readonly display: Display;
+}) {
+	return useIsScreenReaderEnabled() ? (
+		<SpokenPicker picker={picker} />
+	) : (
+		<Regions regions={pickerRegions(picker, display)} display={display} />
 	);
 }

@@ -1,10 +1,10 @@
-import {cached} from '../../base/cached.js';
-import type {Host} from '../../project/project.js';
-import {countStatuses, outcomeOf, statuses} from '../../timeline/step-counts.js';
-import type {Timeline} from '../../timeline/timeline.js';
-import type {Batch, Status, Step} from '../../engine/index.js';
-import type {Task} from '../../project/playbook.js';
-import {isInjected} from '../../session/fault-placement.js';
+import {cached} from '../../../base/cached.js';
+import type {Host} from '../../../project/project.js';
+import {countStatuses, outcomeOf, statuses} from '../../../timeline/step-counts.js';
+import type {Timeline} from '../../../timeline/timeline.js';
+import type {Batch, Status, Step} from '../../../engine/index.js';
+import type {Task} from '../../../project/playbook.js';
+import {isInjected} from '../../../session/fault-placement.js';
 
 export type Counts = Readonly<Record<Status, number>>;
 

@@ -1,11 +1,11 @@
-import {cached} from '../../base/cached.js';
-import {writtenTasks} from '../../timeline/host-release.js';
-import type {Moment} from '../../timeline/moment.js';
-import {isMarker} from '../../engine/index.js';
-import {placeOf} from '../../project/tasks/outline.js';
-import type {Block, Task} from '../../project/playbook.js';
-import {isInjected} from '../../session/fault-placement.js';
-import {memoizeRecent} from '../memoize-recent.js';
+import {cached} from '../../../base/cached.js';
+import {writtenTasks} from '../../../timeline/host-release.js';
+import type {Moment} from '../../../timeline/moment.js';
+import {isMarker} from '../../../engine/index.js';
+import {placeOf} from '../../../project/tasks/outline.js';
+import type {Block, Task} from '../../../project/playbook.js';
+import {isInjected} from '../../../session/fault-placement.js';
+import {memoizeRecent} from '../../memoize-recent.js';
 import {taskRunsIn, type TaskRun} from './task-runs.js';
 
 /** A task of the current batch, with its run if it has started. */

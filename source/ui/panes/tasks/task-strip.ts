@@ -1,8 +1,8 @@
-import {printable} from '../../base/printable.js';
-import {ownName} from '../../project/tasks/as-written.js';
-import {rowsOf, type PaneContent, type Scene, type Size} from '../pane.js';
-import {join, muted, space, span, widthOf, type Line} from '../text/line.js';
-import {centred} from '../text/wrap.js';
+import {printable} from '../../../base/printable.js';
+import {ownName} from '../../../project/tasks/as-written.js';
+import {rowsOf, type PaneContent, type Scene, type Size} from '../../pane.js';
+import {join, muted, space, span, widthOf, type Line} from '../../text/line.js';
+import {centred} from '../../text/wrap.js';
 import {isCounted, taskListOf, type TaskListEntry} from './task-list.js';
 import {tallies} from './tasks.js';
 

@@ -1,13 +1,13 @@
-import {printable} from '../../base/printable.js';
-import type {Moment} from '../../timeline/moment.js';
-import {count, formatClock, formatNumber} from '../../explain/words.js';
-import {statuses} from '../../timeline/step-counts.js';
-import {ownName} from '../../project/tasks/as-written.js';
-import {refersTo} from '../../project/tasks/references.js';
-import {verbOf} from '../../engine/index.js';
-import {isInjected} from '../../session/fault-placement.js';
-import {armedFaults} from '../../session/inject.js';
-import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
+import {printable} from '../../../base/printable.js';
+import type {Moment} from '../../../timeline/moment.js';
+import {count, formatClock, formatNumber} from '../../../explain/words.js';
+import {statuses} from '../../../timeline/step-counts.js';
+import {ownName} from '../../../project/tasks/as-written.js';
+import {refersTo} from '../../../project/tasks/references.js';
+import {verbOf} from '../../../engine/index.js';
+import {isInjected} from '../../../session/fault-placement.js';
+import {armedFaults} from '../../../session/inject.js';
+import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../../pane.js';
 import {
 	bold,
 	cursor,
@@ -22,11 +22,11 @@ import {
 	widthOf,
 	type Line,
 	type Span,
-} from '../text/line.js';
-import {wrap} from '../text/wrap.js';
-import type {Effect, Status} from '../../engine/index.js';
-import {glyphs, pipGlyphs} from '../glyphs.js';
-import {statusTones} from '../theme.js';
+} from '../../text/line.js';
+import {wrap} from '../../text/wrap.js';
+import type {Effect, Status} from '../../../engine/index.js';
+import {glyphs, pipGlyphs} from '../../glyphs.js';
+import {statusTones} from '../../theme.js';
 import {taskListOf, type TaskListEntry} from './task-list.js';
 import {didNotRun, taskRows, type TaskRow} from './task-rows.js';
 import {addCounts, type Counts} from './task-runs.js';

@@ -1,9 +1,9 @@
-import type {Viewport} from '../session/binding.js';
-import {openView, type Session} from '../session/session.js';
-import {sceneOf, smallest, type Display} from './display.js';
-import {layOutScreen} from './layout.js';
-import {inside, scrollingOf} from './pane.js';
-import {contains, regionsOf, targetIn} from './regions.js';
+import type {Viewport} from '../../session/binding.js';
+import {openView, type Session} from '../../session/session.js';
+import {sceneOf, smallest, type Display} from '../display.js';
+import {layOutScreen} from '../layout.js';
+import {inside, scrollingOf} from '../pane.js';
+import {contains, regionsOf, targetIn} from '../regions.js';
 
 /** What keys and clicks need to know of the screen. It is worked out only when one asks. */
 export function viewportOf(session: Session, display: Display): Viewport {

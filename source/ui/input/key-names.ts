@@ -1,5 +1,5 @@
 import type {Key as InkKey} from 'ink';
-import type {Key} from '../session/binding.js';
+import type {Key} from '../../session/binding.js';
 
 const namedKeys: ReadonlyArray<readonly [keyof InkKey, Key]> = [
 	['upArrow', 'Up'],

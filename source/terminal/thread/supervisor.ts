@@ -1,0 +1,198 @@
+import {once} from 'node:events';
+import {realpathSync} from 'node:fs';
+import process from 'node:process';
+import {Worker} from 'node:worker_threads';
+import {exitCodes} from '../../base/input-error.js';
+import {LocalDevice, signalCodes, type SignalName} from '../device.js';
+import {escapes} from '../frame-writer.js';
+import type {FromScreen, ScreenThreadData, ToScreen} from './messages.js';
+
+/** In milliseconds. A wish to leave is looked at this often, until the screen's thread hears it. */
+const patience = 30;
+const betweenPings = 100;
+const beforeProgress = 500;
+
+/**
+The screen's thread counts as stuck once it has spent this many milliseconds of processor time in
+silence. Time on the clock would mistake a busy machine for a heavy step. The key q gives it longer,
+because only the thread itself can print how the run ends.
+*/
+const longestSilence = {onSignal: 100, onQuit: 300};
+
+function processorTime(): number {
+	const {user, system} = process.cpuUsage();
+	return (user + system) / 1000;
+}
+
+/** A message that the screen's thread has not answered, and what leaving for it would exit with. */
+type Unheard = {readonly at: number; readonly processorTime: number; readonly exitCode?: number};
+
+/** Relays between the terminal and the screen's thread, and acts for a thread that is stuck. */
+class Supervisor {
+	private readonly unheard: Unheard[] = [];
+	private isTyping = false;
+	private hasOpened = false;
+	private progressText = '';
+	private lastMessageAt = 0;
+
+	constructor(
+		private readonly worker: Worker,
+		private readonly device: LocalDevice,
+	) {}
+
+	readonly take = (message: FromScreen): void => {
+		this.lastMessageAt = processorTime();
+		if (message.kind !== 'heard' || this.hasOpened) {
+			this.eraseProgress();
+		}
+
+		switch (message.kind) {
+			case 'open': {
+				this.relaySignals();
+				this.device.open(message.modes, this.send);
+				break;
+			}
+
+			case 'write': {
+				this.device.write(message.text);
+				break;
+			}
+
+			case 'suspend': {
+				this.device.suspend();
+				break;
+			}
+
+			case 'close': {
+				this.device.restore();
+				this.send({kind: 'closed'});
+				break;
+			}
+
+			case 'heard': {
+				this.unheard.shift();
+				this.isTyping = this.unheard.length > 0 ? this.isTyping : message.isTyping;
+				break;
+			}
+		}
+	};
+
+	readonly send = (message: ToScreen): void => {
+		const exitCode = this.exitCodeFor(message);
+		this.unheard.push({at: performance.now(), processorTime: processorTime(), exitCode});
+		this.worker.postMessage(message);
+		if (exitCode !== undefined) {
+			setTimeout(this.leaveIfStuck, patience).unref();
+		}
+	};
+
+	/** Asks whether the thread is free, and says so on the terminal if it has long been busy. */
+	readonly ping = (): void => {
+		const [oldest] = this.unheard;
+		const waited = oldest ? performance.now() - oldest.at : 0;
+		if (!oldest) {
+			this.send({kind: 'ping'});
+		} else if (waited > beforeProgress && this.silence() > beforeProgress) {
+			this.showProgress(Math.round(waited / 1000));
+		}
+	};
+
+	eraseProgress(): void {
+		if (this.progressText && this.device.modes) {
+			this.device.reportSize();
+		} else if (this.progressText) {
+			process.stdout.write('\r\u001B[K');
+		}
+
+		this.progressText = '';
+	}
+
+	/** Until the screen first opens there is nothing to restore, and a signal just ends the process. */
+	private relaySignals(): void {
+		for (const name of this.hasOpened ? [] : (Object.keys(signalCodes) as SignalName[])) {
+			process.on(name, () => {
+				this.send({kind: 'signal', name});
+			});
+		}
+
+		this.hasOpened = true;
+	}
+
+	/** The processor time for which the thread has owed an answer and sent nothing. */
+	private silence(): number {
+		return (
+			processorTime() - Math.max(this.lastMessageAt, this.unheard[0]?.processorTime ?? Infinity)
+		);
+	}
+
+	private showProgress(seconds: number): void {
+		const {modes, rows} = this.device;
+		const text = modes
+			? ` Still simulating: ${seconds} s so far. q or Ctrl+C quits. `
+			: `Reading the project: ${seconds} s so far`;
+		// Between two screens the terminal may be an editor's, and a screen reader needs no ticking.
+		const isUnwanted = modes ? modes.isPlain : this.hasOpened;
+		if (text !== this.progressText && !isUnwanted) {
+			this.progressText = text;
+			process.stdout.write(
+				modes ? `${escapes.eraseRow(rows - 1)}\u001B[7m${text}\u001B[0m` : `${text}\r`,
+			);
+		}
+	}
+
+	/** It follows the keys that start and end typing, since a stuck thread cannot say where q goes. */
+	private exitCodeFor(message: ToScreen): number | undefined {
+		if (message.kind === 'signal' || message.kind === 'gone') {
+			return signalCodes[message.kind === 'gone' ? 'SIGHUP' : message.name];
+		}
+
+		const text = message.kind === 'typed' ? message.text : '';
+		this.isTyping =
+			text.includes('/') || (this.isTyping && !text.endsWith('\r') && text !== '\u001B');
+		if (text.endsWith('\u0003')) {
+			return signalCodes.SIGINT;
+		}
+
+		return text.endsWith('q') && !this.isTyping ? exitCodes.ok : undefined;
+	}
+
+	private readonly leaveIfStuck = (): void => {
+		const exitCode = this.unheard.findLast(each => each.exitCode !== undefined)?.exitCode;
+		if (exitCode === undefined) {
+			return;
+		}
+
+		if (this.silence() < longestSilence[exitCode === exitCodes.ok ? 'onQuit' : 'onSignal']) {
+			setTimeout(this.leaveIfStuck, patience).unref();
+			return;
+		}
+
+		this.eraseProgress();
+		this.device.restore();
+		// eslint-disable-next-line unicorn/no-process-exit -- Nothing else stops a step midway.
+		process.exit(exitCode);
+	};
+}
+
+/**
+Runs the command line again on a thread of its own, and gives its exit code. One step of a run can
+take many seconds and cannot be interrupted, so this thread keeps the terminal, where it always
+hears the keys and signals that end the program.
+*/
+export async function runOnScreenThread(): Promise<number> {
+	const device = new LocalDevice();
+	const [, program, ...argv] = process.argv;
+	const workerData: ScreenThreadData = {columns: device.columns, rows: device.rows};
+	const worker = new Worker(realpathSync(program!), {argv, workerData});
+	const supervisor = new Supervisor(worker, device);
+	worker.on('message', supervisor.take);
+	const timer = setInterval(supervisor.ping, betweenPings);
+	try {
+		const [exitCode] = (await once(worker, 'exit')) as [number];
+		return exitCode;
+	} finally {
+		clearInterval(timer);
+		supervisor.eraseProgress();
+		device.restore();
+	}
+}
