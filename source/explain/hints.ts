@@ -24,6 +24,9 @@ const mostHints = 3;
 /** 2.18 comes first, since its templating accepts all that 2.19's does. */
 const olderReleases = [18, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9].map(minor => `2.${minor}`);
 
+/** The newest release for each older kind of templating. */
+const olderTemplating = ['2.18', '2.8'];
+
 /** A flag that may mend a run. Where it `lacks` something, its value holds a word in capitals. */
 export type Remedy = {
 	readonly flag: '-e' | '--assume' | '--result' | '--facts' | '--limit' | '--ansible-version';
@@ -91,7 +94,7 @@ const otherRelease: Hinter = (hostFailure, timeline) => {
 	const releases = sourceOf(task).includes('ansible_version')
 		? olderReleases
 		: isTemplatingError
-			? olderReleases.slice(0, 1)
+			? olderTemplating
 			: [];
 	const release = releases.find(ansibleVersion =>
 		// Another release may not be able to read the project at all.
@@ -240,6 +243,24 @@ const missingVariable: Hinter = (hostFailure, {project}) => {
 	);
 };
 
+/** A playbook often ships a value, such as `version: latest`, that its own check refuses. */
+const refusedValue: Hinter = ({step: {task}, outcome: {failure}}, {project}) => {
+	const lastCondition = failure?.cause === 'fail' ? writtenText(task.when.at(-1)?.value ?? '') : '';
+	const condition = failure?.cause === 'assert' ? failure.expression : lastCondition;
+	const name = /^(?:not )?(\w+)(?: ?\| ?\w+(?:\([^()]*\))?)*(?:$| ?[!=<>]| (?:not )?in )/.exec(
+		condition ?? '',
+	)?.[1];
+	const isGivenByUser = (each: string) =>
+		isVariableName(each) &&
+		!/^(?:ansible_|inventory_|item$|groups$|group_names$)/.test(each) &&
+		!hasTask(project, other => setsVariable(other, each));
+	return (
+		name &&
+		isGivenByUser(name) &&
+		advise(`refuses the value of ${name}. If a real run is given another, add`, variable(name))
+	);
+};
+
 function hintFor(hostFailure: HostFailure, timeline: Timeline): AnswerHint[] {
 	for (const hinter of [
 		otherRelease,
@@ -251,6 +272,7 @@ function hintFor(hostFailure: HostFailure, timeline: Timeline): AnswerHint[] {
 		guessedFlag,
 		missingFact,
 		missingVariable,
+		refusedValue,
 	]) {
 		const advice = hinter(hostFailure, timeline);
 		if (advice) {

@@ -86,6 +86,13 @@ function filledIn({flag, value}: Remedy, typed: string): string {
 
 export function askToSaveAnswers(session: Session): Session {
 	const {sources, projectFile} = session.timeline.setup;
+	if (session.timeline.source.log) {
+		return withError(
+			session,
+			'The answers of a log hold for that run alone, so they are not saved.',
+		);
+	}
+
 	if (sources.sealedConfig) {
 		return withError(session, 'A scenario keeps its own answers. Press s to save it with them.');
 	}

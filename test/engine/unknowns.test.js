@@ -176,6 +176,8 @@ describe('a run that fails by itself names the flag that mends it', () => {
 		],
 		['--facts redhat', {gather_facts: true}, [{assert: {that: 'ansible_os_family == "RedHat"'}}]],
 		['-e sure=yes', confirm, [{fail: {}, when: "sure != 'yes'"}]],
+		['--ansible-version 2.8', {}, [probe, task('Next', {when: 'probe | success'})]],
+		['-e tag=VALUE', {vars: {tag: 'latest'}}, [{assert: {that: 'tag != "latest"'}}]],
 		['--limit all', {}, [{fail: {}, when: 'ansible_limit is undefined'}]],
 		['-e release=VALUE', {}, [task('Deploy', {command: 'deploy {{ release }}'})]],
 		['--assume site.yml:9=false', {}, [probe, {include_tasks: 'odd.yml', ...ifOdd}]],

@@ -27,6 +27,7 @@ test.each([
 	['acme.ngnix', {'requirements.yml': '- acme.nginx'}, '"acme.nginx"'],
 	['acme.web.gone', {'galaxy.yml': 'namespace: acme\nname: web'}, 'Its collection is here'],
 	['nginx', {}, 'requirements.yml'],
+	['nginx', {'requirements.yml': 'roles:\n\t- nginx'}, 'is not valid YAML'],
 ])('%s stays an error with %j', async (name, files, hint) => {
 	const result = await runWith({...files, 'site.yml': using(name)}, site);
 	expect(result).toMatchObject({exitCode: 1, stderr: expect.stringContaining(hint)});

@@ -9,6 +9,8 @@ import {sourceText, unlessBroken} from '../playbook/nodes.js';
 export type Requirements = {
 	readonly roles: ReadonlySet<string>;
 	readonly collections: ReadonlySet<string>;
+	/** The names of the files that are not valid YAML. */
+	readonly brokenFiles: readonly string[];
 };
 
 const subfolders = ['', 'roles', 'collections', 'meta', 'requirements'];
@@ -40,15 +42,17 @@ const submodulesIn = (folder: string, disk: Disk): string[] =>
 
 /** A file that cannot be read lists nothing: ansible-playbook never looks at these files. */
 export function readRequirements(folders: readonly string[], disk: Disk): Requirements {
-	const documents = folders
+	const locations = folders
 		.flatMap(folder => subfolders.map(subfolder => path.join(folder, subfolder)))
-		.flatMap(folder => filesIn(folder, requirementsFile, disk))
-		.flatMap(location => unlessBroken(() => parseYaml(disk.peek(location))) ?? []);
+		.flatMap(folder => filesIn(folder, requirementsFile, disk));
+	const parsed = locations.map(location => unlessBroken(() => parseYaml(disk.peek(location))));
+	const documents = parsed.filter(root => root !== undefined);
 	const dependenciesIn = (manifest: YamlNode) =>
 		[...(manifest.get('dependencies')?.entries?.keys() ?? [])].flatMap(
 			key => sourceText(key) ?? [],
 		);
 	return {
+		brokenFiles: locations.filter((_, index) => !parsed[index]).map(each => disk.nameOf(each)),
 		roles: new Set([
 			...documents.flatMap(root => namesIn(root.get('roles') ?? root)),
 			...folders.flatMap(folder => submodulesIn(folder, disk)),

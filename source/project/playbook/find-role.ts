@@ -134,8 +134,10 @@ function hintForMissing(name: string, localNames: readonly string[], context: Lo
 		return `It lies in ${here}/, where Ansible does not look. Add --roles-path ${here}`;
 	}
 
+	const {roles, brokenFiles} = context.loader.requirements();
 	return (
-		didYouMean(name, [...localNames, ...context.loader.requirements().roles]) ??
+		didYouMean(name, [...localNames, ...roles]) ??
+		(brokenFiles[0] && `${brokenFiles[0]} may list it, but is not valid YAML.`) ??
 		(isQualified(name)
 			? 'Its collection is here, but has no role of that name.'
 			: `Put it in ${reader.disk.nameOf(roleFolders(context)[0]!)}/, ` +
