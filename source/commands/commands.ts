@@ -119,9 +119,12 @@ export const commands = new Map<string, Command>([
 	[
 		'handout',
 		{
-			usage: 'handout SCENARIO [-o FILE.md]',
-			summary: 'write a lesson as Markdown',
-			examples: [['Make a handout of a lesson', 'handout any-errors-fatal -o handout.md']],
+			usage: 'handout SCENARIO|--route NAME',
+			summary: "make a student's copy and an answer key",
+			examples: [
+				['Both copies of a lesson, with pictures', 'handout any-errors-fatal -o handouts/'],
+				['The questions of a route, as text', 'handout --route 30-minutes --student'],
+			],
 			flags: [handoutFlags],
 			load: async () => import('./handout/handout.js'),
 		},

@@ -1,9 +1,8 @@
-import {existsSync, mkdirSync, readFileSync} from 'node:fs';
+import {existsSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import type {Machine} from '../base/machine.js';
 import type {ProgressStorage} from '../scenario/course/progress.js';
-import {writeError} from './write-error.js';
-import {writeWhole} from './write-whole.js';
+import {makeFolder, writeWhole} from './write-whole.js';
 
 /** Where rollscope keeps what is the user's own and belongs to no project. */
 export function stateFolderOf({environment, homeFolder}: Machine): string {
@@ -11,14 +10,6 @@ export function stateFolderOf({environment, homeFolder}: Machine): string {
 		folder => folder && path.isAbsolute(folder),
 	);
 	return path.join(given ?? path.join(homeFolder, '.local', 'state'), 'rollscope');
-}
-
-export function makeFolder(folder: string, name = folder): void {
-	try {
-		mkdirSync(folder, {recursive: true});
-	} catch (error) {
-		throw writeError(name, error as NodeJS.ErrnoException);
-	}
 }
 
 export const progressFileOf = (machine: Machine): string =>

@@ -5,6 +5,7 @@ import {
 	constants,
 	fchmodSync,
 	fsyncSync,
+	mkdirSync,
 	openSync,
 	realpathSync,
 	renameSync,
@@ -93,4 +94,12 @@ export function writeWhole(file: string, content: string | Uint8Array, name = fi
 	const draft = new PendingFile(file, name);
 	draft.write(content);
 	draft.commit();
+}
+
+export function makeFolder(folder: string, name = folder): void {
+	try {
+		mkdirSync(folder, {recursive: true});
+	} catch (error) {
+		throw writeError(name, error as NodeJS.ErrnoException);
+	}
 }

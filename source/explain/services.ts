@@ -102,6 +102,10 @@ export function describePlace(
 	return printable(batch ? `${place}, in ${batch}` : place);
 }
 
+/** How low a service fell, and when. */
+export const describeShortfall = (timeline: Timeline, level: ServiceLevel): string =>
+	`${shortfallClause(level)} ${describePlace(timeline, level)}: ${servingClause(level)}.`;
+
 /** A service's worst moment, and the hosts that it then lacked. */
 export function explainShortfall(timeline: Timeline, level: ServiceLevel): string {
 	const missing = timeline.at(level.position).missingFrom(level.service);
@@ -110,5 +114,5 @@ export function explainShortfall(timeline: Timeline, level: ServiceLevel): strin
 		? hostsDo(missing, 'is restarting', 'restart at the same time')
 		: hostsDo(missing, 'is out', 'are out');
 	const cause = missing.length > 0 ? ` ${fate}.` : '';
-	return `${shortfallClause(level)} ${describePlace(timeline, level)}: ${servingClause(level)}.${cause}`;
+	return describeShortfall(timeline, level) + cause;
 }

@@ -11,6 +11,7 @@ import {failureClause, skipClause, stepName} from './results.js';
 import {verbName} from './decisions.js';
 import {budgetSum, fatalKeyword, stopClause} from './stops.js';
 import {capitalise, listHosts, quote, withPlace} from './words.js';
+import {isLastingCordon} from '../timeline/lasting-cordon.js';
 
 const culpritsOf = new WeakMap<Step, readonly Host[]>();
 
@@ -101,6 +102,13 @@ export function explainStranding({timeline}: Moment, stranding: Stranding): stri
 	const {host, out, step, obstacle} = stranding;
 	if (out.cause === 'failed-restart') {
 		return 'Its restart failed, and no later step starts it again.';
+	}
+
+	if (isLastingCordon(timeline.pairs, out.pair)) {
+		return (
+			'It is cordoned, and the project has no uncordon. Is that meant to stay? ' +
+			'If so, name the cordon with --not-pair.'
+		);
 	}
 
 	const task = timeline.model.returnPaths.returnAfter(step, out);

@@ -53,6 +53,8 @@ export type ProjectSources = {
 	readonly machine: Machine;
 	/** Relative names start here. */
 	readonly folder: string;
+	/** The folder that files are named from on screen, if not that one. */
+	readonly namesFrom?: string;
 	readonly playbooks: readonly string[];
 	readonly inventories: readonly string[];
 	/** Whether the project named them itself. Their folders are then not opened to lookups. */

@@ -2,10 +2,10 @@ import {usageError} from '../setup/fault-flags.js';
 import type {Session} from '../session/session.js';
 import type {Display} from '../ui/display.js';
 import {narrationRows} from '../ui/layout.js';
-import {keyRows} from './storyboard.js';
+import {keyRows, titleRows} from './storyboard.js';
 
 /** What each layout needs besides the caption: its chrome, and a few rows of hosts. */
-const otherRows = {full: 13, present: 15, compact: 10};
+const otherRows = {full: 12, present: 14, compact: 10};
 
 /** A key may be answered with a message above the caption. */
 const messageRows = 2;
@@ -17,7 +17,7 @@ const messageRows = 2;
 export function withRoomForCaptions(
 	display: Display,
 	beats: readonly Session[],
-	showsKeys: boolean,
+	{showsKeys, hasTitle}: {showsKeys: boolean; hasTitle: boolean},
 ): Display {
 	if (beats.length === 0) {
 		return display;
@@ -26,7 +26,8 @@ export function withRoomForCaptions(
 	const {columns, rows, layout = 'full'} = display;
 	const longest = Math.max(1, ...beats.map(({guide}) => narrationRows(guide!.paragraphs, columns)));
 	const captionRows = longest + (showsKeys ? messageRows : 0);
-	const needed = captionRows + otherRows[layout] + (showsKeys ? keyRows : 0);
+	const needed =
+		captionRows + otherRows[layout] + (showsKeys ? keyRows : 0) + (hasTitle ? titleRows : 0);
 	if (needed > rows) {
 		throw usageError(
 			`At ${columns} columns the longest caption takes ${longest} rows, ` +
@@ -35,6 +36,5 @@ export function withRoomForCaptions(
 		);
 	}
 
-	// A blank row sets it off from the footer, where there is one to spare.
-	return {...display, captionRows: captionRows + (layout === 'full' && needed < rows ? 1 : 0)};
+	return {...display, captionRows};
 }

@@ -1,9 +1,9 @@
 import {printable} from '../base/printable.js';
 import type {Display} from '../ui/display.js';
 import {renderFrame} from '../ui/render-frame.js';
-import {firstThatFits, fit, muted, span, type Line} from '../ui/text/line.js';
+import {bold, firstThatFits, fit, muted, span, type Line} from '../ui/text/line.js';
 import {paint} from '../ui/text/paint.js';
-import {keyRows, type Shot} from './storyboard.js';
+import {keyRows, titleRows, type Shot} from './storyboard.js';
 
 const arrows: Readonly<Record<string, string>> = {
 	Up: '↑',
@@ -28,12 +28,18 @@ function keysLine(keys: NonNullable<Shot['keys']>, width: number): Line {
 	);
 }
 
-/** The live screen, and below it the keys that were pressed, if the shot has them. */
-export function drawShot({session, keys}: Shot, display: Display): string[] {
+/** The live screen without its controls, under any title, and above the keys that were pressed. */
+export function drawShot({session, keys}: Shot, display: Display, title?: string): string[] {
+	const {columns, theme} = display;
+	const rows = display.rows - (keys ? keyRows : 0) - (title ? titleRows : 0);
 	// A screencast has one background, so it keeps one theme.
 	const screen = renderFrame(
 		{...session, isThemeSwapped: false},
-		{...display, rows: display.rows - (keys ? keyRows : 0)},
-	).split('\n');
-	return keys ? [...screen, paint(keysLine(keys, display.columns), display.theme)] : screen;
+		{...display, rows, hasControls: false},
+	);
+	return [
+		...(title ? [paint(fit([bold(title)], columns, 'centre'), theme), ''] : []),
+		...screen.split('\n'),
+		...(keys ? [paint(keysLine(keys, columns), theme)] : []),
+	];
 }

@@ -12,10 +12,15 @@ import {
 	type Recorded,
 	type ProgressWatcher,
 } from './record.js';
-import type {Storyboard} from './storyboard.js';
+import type {Shot, Storyboard} from './storyboard.js';
 
 /** A file to write. `name` is how the user wrote it, and `file` is its full path. */
-export type OutputFile = {readonly name: string; readonly file: string; readonly format: Format};
+export type OutputFile = {
+	readonly name: string;
+	readonly file: string;
+	readonly format: Format;
+	readonly shot?: Shot;
+};
 
 /** What became of one file. `warning` names the characters that the font lacks. */
 export type FileReport = {
@@ -54,17 +59,18 @@ export async function writeFiles(
 ): Promise<FileReport[]> {
 	const pendingFiles: PendingFile[] = [];
 	try {
-		const outputs = targets.map(({name, file, format}) => {
+		const outputs = targets.map(({name, file, format, shot}) => {
 			const pending = new PendingFile(file, name);
 			pendingFiles.push(pending);
-			return {format, write: pending.write.bind(pending)};
+			return {format, shot, write: pending.write.bind(pending)};
 		});
 		const results = await recordScreencast(script, options, outputs, watcher);
 		return targets.map((target, index) => {
 			pendingFiles[index]!.commit();
 			const {film} = results[index]!;
 			const kilobytes = formatNumber(Math.ceil(statSync(target.file).size / 1000));
-			const length = film.isStill ? 'a still' : formatClock(film.milliseconds / 1000);
+			const length =
+				target.format.noun ?? (film.isStill ? 'a still' : formatClock(film.milliseconds / 1000));
 			return {
 				isCurrent: true,
 				text: `Wrote ${target.name} (${length}, ${kilobytes} KB).`,
@@ -107,7 +113,11 @@ export async function verifyFiles(
 	const results = await recordScreencast(
 		script,
 		options,
-		targets.map(({format}, index) => ({format, write: chunk => hashes[index]!.update(chunk)})),
+		targets.map(({format, shot}, index) => ({
+			format,
+			shot,
+			write: chunk => hashes[index]!.update(chunk),
+		})),
 		watcher,
 	);
 	return Promise.all(

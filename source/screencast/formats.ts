@@ -7,6 +7,8 @@ export type Format = {
 	readonly moves: boolean;
 	readonly canBeStill: boolean;
 	readonly isText: boolean;
+	/** What a file of it is, if it is neither a screencast nor a still. */
+	readonly noun?: string;
 	/** What becomes of a character that the font lacks, in a format that uses the font. */
 	readonly withoutGlyph?: string;
 	/** Imports the encoder, so that none pays for another's libraries. */

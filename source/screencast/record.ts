@@ -4,7 +4,7 @@ import {drawShot} from './draw-shot.js';
 import type {Encoder, Film, WriteChunk} from './film.js';
 import type {Format} from './formats.js';
 import {schedule, shotAt, showingAt, type Instant, type Pace, type Showing} from './schedule.js';
-import type {Storyboard} from './storyboard.js';
+import type {Shot, Storyboard} from './storyboard.js';
 
 /** `at` is the moment that stills show. With it, an SVG is a still too. */
 export type RecordOptions = Pace & {
@@ -12,9 +12,12 @@ export type RecordOptions = Pace & {
 	readonly scale: number;
 	readonly loops: boolean;
 	readonly at?: Instant;
+	/** Shown above the screen. */
+	readonly title?: string;
 };
 
-export type Output = {readonly format: Format; readonly write: WriteChunk};
+/** With `shot`, it is a still of that one. */
+export type Output = {readonly format: Format; readonly write: WriteChunk; readonly shot?: Shot};
 
 export type ProgressWatcher = {readonly signal?: AbortSignal; onProgress(share: number): void};
 
@@ -28,7 +31,7 @@ async function play(
 	showings: Iterable<Showing>,
 	film: Film,
 	outputs: readonly Output[],
-	{display, signal, onProgress}: ProgressWatcher & {display: Display},
+	{display, title, signal, onProgress}: ProgressWatcher & RecordOptions,
 ): Promise<Recorded> {
 	const encoders: Encoder[] = await Promise.all(
 		outputs.map(async ({format, write}) => {
@@ -42,7 +45,7 @@ async function play(
 	const characters = new Set<string>();
 	let lastPause = performance.now();
 	for (const {shot, ...timing} of showings) {
-		const lines = drawShot(shot, display);
+		const lines = drawShot(shot, display, title);
 		for (const character of font ? (lines.join('').match(/\P{ASCII}/gu) ?? []) : []) {
 			characters.add(character);
 		}
@@ -77,7 +80,7 @@ export async function recordScreencast(
 	const {display, scale, loops, at} = options;
 	const isStill = ({format}: Output) => format.canBeStill && (at !== undefined || !format.moves);
 	const filmOf = (milliseconds: number, isStill: boolean): Film => ({
-		title: script.title,
+		title: options.title ?? script.title,
 		columns: display.columns,
 		rows: display.rows,
 		theme: display.theme.name,
@@ -86,33 +89,30 @@ export async function recordScreencast(
 		loops,
 		isStill,
 	});
-	const takeStill = async (stills: Output[]) =>
-		play(
-			[
-				{
-					shot: shotAt(script, options, at ?? {kind: 'end'}),
-					start: 0,
-					end: 1,
-					markers: [],
-				},
-			],
-			filmOf(1, true),
-			stills,
-			{...watcher, display, onProgress: () => undefined},
-		);
+	const takeStill = async (stills: Output[], shot = shotAt(script, options, at ?? {kind: 'end'})) =>
+		play([{shot, start: 0, end: 1, markers: []}], filmOf(1, true), stills, {
+			...watcher,
+			...options,
+			onProgress: () => undefined,
+		});
 	const takeFilm = async (moving: Output[]) =>
 		play(
 			schedule(script, options),
 			filmOf(showingAt(script, options, Infinity).end, false),
 			moving,
-			{...watcher, display},
+			{...watcher, ...options},
 		);
 
-	const [stills, moving] = [
-		outputs.filter(output => isStill(output)),
-		outputs.filter(output => !isStill(output)),
-	];
+	const stills = outputs.filter(output => !output.shot && isStill(output));
+	const moving = outputs.filter(output => !output.shot && !isStill(output));
 	const still = stills.length > 0 ? await takeStill(stills) : undefined;
 	const film = moving.length > 0 ? await takeFilm(moving) : undefined;
-	return outputs.map(output => (isStill(output) ? still! : film!));
+	const results: Recorded[] = [];
+	for (const output of outputs) {
+		// eslint-disable-next-line no-await-in-loop -- One picture at a time keeps memory level.
+		const own = output.shot && (await takeStill([output], output.shot));
+		results.push(own ?? (isStill(output) ? still! : film!));
+	}
+
+	return results;
 }

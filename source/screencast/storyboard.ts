@@ -11,6 +11,9 @@ export type Unit = (typeof units)[number];
 /** Keys are shown below the screen, on a row of their own. */
 export const keyRows = 1;
 
+/** A title stands above it, with a blank row between. */
+export const titleRows = 2;
+
 /** A session, and how long it is on show at normal speed. */
 export type Shot = {
 	readonly session: Session;

@@ -134,10 +134,7 @@ export class Timeline {
 		this.cursor = kept?.stateAt(shared).clone() ?? new FleetState();
 		this.stateLog =
 			kept?.stateLog.fork(shared, this.cursor.clone()) ??
-			new StateLog(
-				model,
-				new ServiceLog(this.services, fleetAsService(this.fleet), model.openPairs),
-			);
+			new StateLog(model, new ServiceLog(this.services, fleetAsService(this.fleet), model));
 		this.events = kept?.events.fork(shared) ?? new EventIndex();
 	}
 

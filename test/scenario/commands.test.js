@@ -96,9 +96,36 @@ test('a handout has the frames, questions, answers and playbooks', async () => {
 	const text = readFileSync(path.join(folder, 'out.md'), 'utf8');
 	expect(text).toMatch(/^# Stop at the first failure\n/);
 	expect(text).toMatch(
-		/\*\*Predict:\*\* h03 fails[^#]+## Beat 5\n\n```text\n[^`]+▲ h04[^`]+```\n\nWhich hosts[^?]+\? \*\*Answer:\*\* h03 and h04\./,
+		/\*\*Predict:\*\* h03 fails[^#]+## Beat 5\n\n```text\n[^`]+h04[^`]+```\n\nWhich hosts[^?]+\? \*\*Answer:\*\* h03 and h04\./,
 	);
 	expect(text.match(/^```yaml$/gm)).toHaveLength(2);
+});
+
+test("a folder gets a student's copy with no answers, and a key with the notes", async () => {
+	const folder = temporaryProject();
+	await capture(['handout', 'any-errors-fatal', '-o', 'out/'], {folder});
+	const read = name => readFileSync(path.join(folder, 'out', name), 'utf8');
+	const [student, key] = [read('student.md'), read('answer-key.md')];
+	const pictures = text => [...text.matchAll(/]\((.+\.svg)\)/g)].map(([, name]) => read(name));
+	expect(student.match(/Your answer/g)).toHaveLength(2);
+	expect(student).not.toMatch(/stranded|Answer:|Takeaway:|Notes:/);
+	expect(pictures(student)).toHaveLength(2);
+	expect(key).toMatch(/Notes:.*Answer:.*Takeaway:/s);
+	expect(pictures(key).filter(svg => svg.startsWith('<svg')).length).toBeGreaterThan(8);
+});
+
+test('the handout of a route has its timetable, and keeps a solution for the key', async () => {
+	const folder = temporaryProject({
+		...fatalRollout,
+		'own.yml': `${head}title: Ours\nminutes: 7\nchallenge: {goal: Go., wins_when: {failed: 0}, solution: {say: Like so., change: {}}}`,
+		'routes/day.yml': 'rollscope: 1\ntitle: Day\nsteps: [{do: Coffee, minutes: 5}, own]',
+	});
+	const {stdout: key} = await capture(['handout', '.', '--route', 'day'], {folder});
+	const {stdout: student} = await capture(['handout', '.', '--route', 'day', '--student'], {
+		folder,
+	});
+	expect(student).toMatch(/\| 0:05 \| 7 \| Ours \|.*## Ours.*Go\./s);
+	expect([key.includes('Like so.'), student.includes('Like so.')]).toEqual([true, false]);
 });
 
 test('a handout keeps narration and names as text, and secrets out', async () => {

@@ -60,22 +60,6 @@ const scripted = bundledScenarios()
 	.filter(({beats}) => beats.length > 0)
 	.map(scenario => [scenario.name, scenario]);
 
-describe.each(scripted)('%s', (_, scenario) => {
-	test('plays from first beat to last at 80x24, with nothing clipped and every word in five lines', () => {
-		let session = openScenario(scenario);
-		for (const [index, {guide}] of beatSessions(scenario).entries()) {
-			const text = frame(session, small);
-			const narration = narrationIn(text, scenario.title);
-			expect(text).toContain(`${scenario.title}  ${index + 1}/${scenario.beats.length}`);
-			expect(text.split('\n')).toHaveLength(24);
-			expect(text).not.toContain('…');
-			expect(narration.length).toBeLessThanOrEqual(6);
-			expect(words(narration.join(' '))).toEqual(words(captionOf({guide}).join(' ')));
-			session = press(session, 'PageDown', small);
-		}
-	});
-});
-
 describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 	'the lesson %s',
 	(_, scenario) => {

@@ -52,7 +52,7 @@ test('`rollscope` opens the picker, a lesson from it, and comes back for a click
 	await screen.shows('Saved. Open it with: rollscope scenario.yml');
 	screen.type('n'.repeat(10));
 	expect(await screen.shows('► · Silence, patch, re-enable')).toContain(
-		'● Stop at the first failure',
+		'✓ Stop at the first failure',
 	);
 	screen.type('\u001B[6~');
 	await screen.shows('Silence, patch, re-enable  1/9');

@@ -27,7 +27,10 @@ test('a run is recorded step by step, as the live screen draws it', async () => 
 	const {header, screens, markers} = await castOf(failingRun);
 	const start = await open({files: fatalRollout, args: failingRun});
 	const live = Array.from({length: 9}, (_, steps) =>
-		frame(press(start, 'n '.repeat(steps)), displayOf('90x28')).replaceAll(/ +$/gm, ''),
+		frame(press(start, 'n '.repeat(steps)), {...displayOf('90x28'), hasControls: false}).replaceAll(
+			/ +$/gm,
+			'',
+		),
 	);
 	expect(header).toMatchObject({
 		version: 2,

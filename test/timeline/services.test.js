@@ -367,3 +367,11 @@ test('a scenario gives services with their needs, and measures them', async () =
 	});
 	expect(exitCode).toBe(0);
 });
+
+test('a cordon that nothing undoes is a question, and no outage', async () => {
+	const {stdout} = await run(
+		projectOf(playOf([{command: 'kubectl cordon {{ inventory_hostname }}'}])),
+	);
+	expect(stdout).toContain('Is that meant to stay?');
+	expect(stdout).not.toMatch(/OUTAGE|To recover/);
+});

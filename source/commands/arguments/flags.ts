@@ -142,6 +142,8 @@ export const recordFlags: FlagGroup = {
 			value: 'FILE',
 			help: 'a .gif, .svg, .cast or .png to write; repeat it for several',
 		},
+		stills: {value: 'FOLDER', help: 'also a .png of each beat or batch, and transcript.md'},
+		title: {value: 'TEXT', help: 'a title above the screen'},
 		verify: {help: 'write nothing, and exit 1 unless the files are current'},
 		beats: {value: 'FROM-TO', help: 'only these beats of a lesson'},
 		batches: {value: 'FROM-TO', help: 'only these batches of the run, without narration'},
@@ -195,7 +197,14 @@ export const lessonFlags: FlagGroup = {
 export const handoutFlags: FlagGroup = {
 	title: 'Handout',
 	flags: {
-		output: {short: 'o', value: 'FILE.md', help: 'write here, not to standard output'},
+		output: {
+			short: 'o',
+			value: 'FOLDER/|FILE.md',
+			help: 'both copies with pictures, or one as text',
+		},
+		student: {help: "as text, the student's copy in place of the answer key"},
+		...routeFlags.flags,
+		theme: {value: 'dark|light', help: 'for the pictures; light by default'},
 		ascii: {help: 'draw the frames with ASCII only'},
 	},
 };

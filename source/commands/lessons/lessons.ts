@@ -69,20 +69,25 @@ const routeAsJson = ({name, title, minutes, steps}: Route) => ({
 	})),
 });
 
-/** `rollscope lessons`: the bundled scenarios, those in a folder, or one route through them. */
-export default async function lessons(args: Arguments, context: CommandContext): Promise<number> {
+/** The scenarios in the folder that a command names, or else the bundled ones. */
+export function readCatalogue(args: Arguments, context: CommandContext): CatalogueEntry[] {
 	const found = findTarget(args, context);
 	if (args.positionals.length > (found?.kind === 'folder' ? 1 : 0)) {
 		throw usageError(
 			`${args.positionals.at(-1)} is not a folder of scenarios.`,
-			'With no folder, the bundled lessons are listed.',
+			'With no folder, the bundled lessons are used.',
 		);
 	}
 
-	const {machine} = context;
-	const entries = catalogueOf(
-		found?.kind === 'folder' ? found.files : bundledScenarioFiles(machine),
+	return catalogueOf(
+		found?.kind === 'folder' ? found.files : bundledScenarioFiles(context.machine),
 	);
+}
+
+/** `rollscope lessons`: the bundled scenarios, those in a folder, or one route through them. */
+export default async function lessons(args: Arguments, context: CommandContext): Promise<number> {
+	const {machine} = context;
+	const entries = readCatalogue(args, context);
 	const routes = routesThrough(entries, machine);
 	const route = args.has('route') ? routeNamed(routes, args.last('route')!) : undefined;
 	if (args.has('json')) {
@@ -93,7 +98,7 @@ export default async function lessons(args: Arguments, context: CommandContext):
 
 	const progress = readProgress(progressOnDisk(machine));
 	const labels: Labels = {
-		wordOf: ({name, file}) => (found ? file.name : name),
+		wordOf: ({name, file}) => (args.positionals.length > 0 ? file.name : name),
 		isDone: ({file}) => progress.get(progressKey(file, machine))?.done === true,
 	};
 	const lines = route ? routeLines(route, labels) : courseLines(entries, routes, labels);

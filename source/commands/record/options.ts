@@ -2,7 +2,7 @@ import {usageError} from '../../setup/fault-flags.js';
 import type {ShotRange} from '../../screencast/cut.js';
 import type {RecordOptions} from '../../screencast/record.js';
 import type {Instant} from '../../screencast/schedule.js';
-import {keyRows, units} from '../../screencast/storyboard.js';
+import {keyRows, titleRows, units} from '../../screencast/storyboard.js';
 import type {Keys, Press} from '../../screencast/scripts/keys.js';
 import type {Key} from '../../session/binding.js';
 import {smallest} from '../../ui/display.js';
@@ -10,6 +10,7 @@ import {keyNames} from '../../ui/input/key-names.js';
 import {chooseTheme} from '../../ui/theme.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import {readChoice} from '../arguments/read-setup.js';
+import {printable} from '../../base/printable.js';
 
 const sizes = {
 	full: {usual: '90x28', least: smallest},
@@ -40,7 +41,8 @@ function readNumber(
 function readSize(args: Arguments, layout: keyof typeof sizes): {columns: number; rows: number} {
 	const {usual, least} = sizes[layout];
 	const text = args.last('size') ?? usual;
-	const leastRows = least.height + (args.has('keys') ? keyRows : 0);
+	const leastRows =
+		least.height + (args.has('keys') ? keyRows : 0) + (args.last('title') ? titleRows : 0);
 	const [columns = 0, rows = 0] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
 	if (
 		columns < least.width ||
@@ -96,6 +98,7 @@ export function readDirection(args: Arguments): RecordOptions {
 	return {
 		display: {
 			...size,
+			hasControls: false,
 			layout,
 			theme: chooseTheme({
 				theme: readChoice(args, 'theme', ['dark', 'light']),
@@ -105,6 +108,7 @@ export function readDirection(args: Arguments): RecordOptions {
 		scale,
 		speed: readNumber(args, 'speed', 0.1, 1000) ?? 1,
 		hold: hold && hold * 1000,
+		title: printable(args.last('title') ?? '').trim() || undefined,
 		loops: !args.has('once'),
 		at: readInstant(args.last('at')),
 	};

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {usageError} from '../../setup/fault-flags.js';
 import type {Setup} from '../../setup/setup.js';
 import {openTimeline} from '../../timeline/timeline.js';
@@ -14,7 +15,7 @@ import {
 	type OutputFile,
 } from '../../screencast/files.js';
 import type {RecordOptions} from '../../screencast/record.js';
-import {titleOf, type Storyboard} from '../../screencast/storyboard.js';
+import {titleOf, titleRows, type Storyboard} from '../../screencast/storyboard.js';
 import {keysScript} from '../../screencast/scripts/keys.js';
 import {lessonScript} from '../../screencast/scripts/lesson.js';
 import {runScript} from '../../screencast/scripts/run.js';
@@ -30,6 +31,8 @@ import {readLoggedSetup} from '../replay/read-replay.js';
 import {readDirection, readKeys, readRange} from './options.js';
 import {untilSignal} from '../until-signal.js';
 import {warnOf} from '../warnings.js';
+import {makeFolder} from '../../disk/write-whole.js';
+import {stillsAndTranscript} from '../../screencast/stills.js';
 
 function readTargets(args: Arguments, {folder}: CommandContext): OutputFile[] {
 	const targets = [
@@ -40,7 +43,7 @@ function readTargets(args: Arguments, {folder}: CommandContext): OutputFile[] {
 				.map(target => [target.file, target]),
 		).values(),
 	];
-	if (targets.length === 0) {
+	if (targets.length === 0 && !args.has('stills')) {
 		throw usageError(
 			'Name a file to write, with -o.',
 			'For example: rollscope record any-errors-fatal -o demo.gif',
@@ -57,8 +60,16 @@ function readTargets(args: Arguments, {folder}: CommandContext): OutputFile[] {
 	return targets;
 }
 
+/** A playbook given by its full path is the same from every folder, and so must its captions be. */
+function withSteadyNames(setup: Setup): Setup {
+	const [playbook = ''] = setup.sources.playbooks;
+	return path.isAbsolute(playbook)
+		? {...setup, sources: {...setup.sources, namesFrom: path.dirname(playbook)}}
+		: setup;
+}
+
 function openRun(setup: Setup, context: CommandContext): Session {
-	const timeline = openTimeline(setup);
+	const timeline = openTimeline(withSteadyNames(setup));
 	warnOf(warningsAt(timeline.at(Infinity)), context);
 	return openSession(timeline);
 }
@@ -66,7 +77,7 @@ function openRun(setup: Setup, context: CommandContext): Session {
 async function readScript(
 	args: Arguments,
 	context: CommandContext,
-	{display, at}: RecordOptions,
+	{display, at, title: shownTitle}: RecordOptions,
 	range?: ShotRange,
 ): Promise<{script: Storyboard; display: Display}> {
 	const isLog = await namesLog(args, context);
@@ -80,14 +91,17 @@ async function readScript(
 	const beats = scenario && !wantsRun ? scriptedSessions(scenario) : [];
 	// A question stays on screen into the beat after it.
 	const shown = range?.unit === 'beat' ? beats.slice(Math.max(0, range.from - 2), range.to) : beats;
-	const roomy = withRoomForCaptions(display, shown, args.has('keys'));
+	const roomy = withRoomForCaptions(display, shown, {
+		showsKeys: args.has('keys'),
+		hasTitle: shownTitle !== undefined,
+	});
 	if (args.has('keys')) {
 		return {
 			script: keysScript(
 				title,
 				scenario ? openScenario(scenario) : run(),
 				readKeys(args.all('keys').join(' ')),
-				roomy,
+				{...roomy, rows: roomy.rows - (shownTitle ? titleRows : 0)},
 			),
 			display: roomy,
 		};
@@ -114,6 +128,14 @@ export default async function record(args: Arguments, context: CommandContext): 
 	}
 
 	const {script, display} = await readScript(args, context, direction, readRange(args));
+	const stillsFolder = args.last('stills');
+	if (stillsFolder !== undefined) {
+		targets.push(...stillsAndTranscript(script, direction, stillsFolder, context.folder));
+		if (!args.has('verify')) {
+			makeFolder(path.resolve(context.folder, stillsFolder), stillsFolder);
+		}
+	}
+
 	const progress = progressBar('Recording', context);
 	const perform = args.has('verify') ? verifyFiles : writeFiles;
 	return untilSignal(async signal => {

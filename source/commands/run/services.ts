@@ -1,6 +1,6 @@
 import {printable} from '../../base/printable.js';
 import type {OutputLine} from '../../explain/playbook-output.js';
-import {describePlace, explainShortfall} from '../../explain/services.js';
+import {describePlace, describeShortfall} from '../../explain/services.js';
 import {count, formatNumber} from '../../explain/words.js';
 import {isOutage, isShort, worstFirst, type ServiceLevel} from '../../timeline/services/service.js';
 import type {Timeline} from '../../timeline/timeline.js';
@@ -55,7 +55,7 @@ export function serviceAlarms(timeline: Timeline): OutputLine[] {
 	return [
 		...short
 			.slice(0, most.alarms)
-			.map(level => `${alarmOf(level)}: ${explainShortfall(timeline, level)}`),
+			.map(level => `${alarmOf(level)}: ${describeShortfall(timeline, level)}`),
 		...(rest > 0 ? [`${count(rest, 'more service')} also had too few hosts.`] : []),
 	].map(text => ({text, tone: 'failed'}));
 }

@@ -12,6 +12,7 @@ import {plainText} from './file-text.js';
 export type DiskView = {
 	readonly machine: Machine;
 	readonly folder: string;
+	readonly namesFrom?: string;
 	readonly files?: Readonly<Record<string, string>>;
 };
 
@@ -19,17 +20,19 @@ export type DiskView = {
 export class Disk {
 	readonly machine: Machine;
 	readonly folder: string;
+	private readonly namesFrom: string;
 	private readonly given: MemoryFileSystem;
 	private readonly files = new Map<string, SourceFile>();
 	private readonly kinds = new Map<string, EntryKind | false>();
 	private readonly filesWithByteOrderMark = new Set<SourceFile>();
 	private listed: readonly SourceFile[] = [];
 
-	constructor({machine, folder, files = {}}: DiskView) {
+	constructor({machine, folder, namesFrom, files = {}}: DiskView) {
 		this.machine = machine;
 		this.folder = path.isAbsolute(folder)
 			? path.resolve(folder)
 			: path.resolve(machine.workingFolder, folder);
+		this.namesFrom = namesFrom === undefined ? this.folder : path.resolve(this.folder, namesFrom);
 		this.given = new MemoryFileSystem(
 			Object.entries(files).map(([name, text]) => [this.resolve(name), text]),
 		);
@@ -45,9 +48,9 @@ export class Disk {
 	}
 
 	nameOf(location: string): string {
-		return location.startsWith(this.folder + path.sep)
-			? location.slice(this.folder.length + 1)
-			: path.relative(this.folder, location) || '.';
+		return location.startsWith(this.namesFrom + path.sep)
+			? location.slice(this.namesFrom.length + 1)
+			: path.relative(this.namesFrom, location) || '.';
 	}
 
 	/** Whether it is a file that a scenario brings along, or a folder around one. */

@@ -7,6 +7,7 @@ import {isRunning} from '../../timeline/step-source.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {aftermathOf, type Aftermath} from './aftermath.js';
 import {rehearse, type Approach, type Rehearsal} from './rehearse.js';
+import {isLastingCordon} from '../../timeline/lasting-cordon.js';
 
 export type RecoveryPlan = {
 	readonly aftermath: Aftermath;
@@ -122,10 +123,15 @@ export function planRecovery(timeline: Timeline): RecoveryPlan | undefined {
 	timeline.finish();
 	const isOver = !isRunning(timeline) && !timeline.setup.options.check;
 	const aftermath = isOver ? aftermathOf(timeline) : undefined;
-	const {counts} = timeline.at(Infinity);
-	// A host that the playbook itself cuts short, and leaves in service, needs no recovery.
+	const end = timeline.at(Infinity);
+	const cordoned = end
+		.hostsIn('stranded')
+		.filter(host => isLastingCordon(timeline.pairs, end.strandingOf(host)!.out.pair));
+	// A host that the playbook itself cuts short and leaves in service, or cordons for good, needs no
+	// recovery.
 	const isAmiss =
-		counts['in-service'] < timeline.fleet.length || timeline.ending!.stop !== undefined;
+		end.counts['in-service'] + cordoned.length < timeline.fleet.length ||
+		timeline.ending!.stop !== undefined;
 	const best =
 		aftermath && (isAmiss || aftermath.playbook !== timeline)
 			? safestRehearsal(aftermath)

@@ -20,6 +20,8 @@ export type Marking = {
 	readonly isRight: boolean;
 	readonly mistake?: string;
 	readonly reason?: string;
+	/** By host name, for a question about hosts. */
+	readonly picks?: ReadonlyMap<string, 'right' | 'wrong' | 'missed'>;
 };
 
 /** The form of a question, given the beat that follows it. */
@@ -57,8 +59,12 @@ function markHosts(
 	const missed = [...wanted].filter(name => !pickedNames.has(name)).map(name => ({name}));
 	const extra = picked.filter(({name}) => !wanted.has(name));
 	const [first] = [...missed, ...extra];
+	const picks = new Map<string, 'right' | 'wrong' | 'missed'>([
+		...picked.map(({name}) => [name, wanted.has(name) ? 'right' : 'wrong'] as const),
+		...missed.map(({name}) => [name, 'missed'] as const),
+	]);
 	if (!first) {
-		return {isRight: true};
+		return {isRight: true, picks};
 	}
 
 	const mistakes = [
@@ -69,6 +75,7 @@ function markHosts(
 	const host = beat.text ? undefined : timeline.fleet.find(({name}) => name === first.name);
 	return {
 		isRight: false,
+		picks,
 		mistake: `you ${mistakes.filter(Boolean).join(', and ')}`,
 		reason: host && explainHost(timeline.at(position), host),
 	};

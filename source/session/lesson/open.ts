@@ -18,11 +18,17 @@ export function beatSessions(scenario: Scenario): Session[] {
 	return lesson.stops.map((_, index) => showStop(lesson, index));
 }
 
+/** What follows the goal tells which keys to press, and a viewer has none. */
+const goalAlone = (session: Session): Session => ({
+	...session,
+	guide: {...session.guide!, paragraphs: session.guide!.paragraphs.slice(0, 1)},
+});
+
 /** The same, and then a challenge's goal: all that can be shown without a learner. */
 export function scriptedSessions(scenario: Scenario): Session[] {
 	const beats = beatSessions(scenario);
 	return scenario.challenge && beats.length > 0
-		? [...beats, startChallenge(beats[0]!.lesson!)]
+		? [...beats, goalAlone(startChallenge(beats[0]!.lesson!))]
 		: beats;
 }
 

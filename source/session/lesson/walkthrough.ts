@@ -31,6 +31,7 @@ export function showStop(lesson: Lesson, index: number, previous?: Session): Ses
 			note: `${index + 1}/${stops.length}${score}`,
 			paragraphs: narrationOf(lesson, index),
 			hosts: stop.hosts,
+			picks: lesson.markings?.get(index)?.picks,
 			source: stop.source,
 			onPick: answering.onPick,
 			bindings: [...answering.bindings, ...beatBindings(onwardWord(lesson, index))],

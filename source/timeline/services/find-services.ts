@@ -104,7 +104,11 @@ function groupOfUser(name: string, inventory: Inventory): NamedHosts {
 }
 
 /** Makes the test of whether a group is a quorum, by its name or by what its own plays restart. */
-function quorumTest({project, pairs}: RolloutModel, plays: readonly PlayHosts[]) {
+function quorumTest(
+	{project, pairs}: RolloutModel,
+	plays: readonly PlayHosts[],
+	groups: readonly NamedHosts[],
+) {
 	const isKubernetesPlaybook = pairs.recognised.some(({task}) =>
 		pairs.halvesOf(task).some(({family}) => family === 'kubernetes'),
 	);
@@ -116,9 +120,18 @@ function quorumTest({project, pairs}: RolloutModel, plays: readonly PlayHosts[])
 				...pairs.halvesOf(task),
 			])
 			.some(({family, detail}) => family === 'service' && isQuorumUnit(detail ?? ''));
-	return ({name, hosts}: NamedHosts) =>
-		isQuorumName(name, {size: hosts.length, isKubernetesPlaybook}) ||
-		plays.some(play => isSameSet(play.hosts, hosts) && restartsQuorumUnit(play.play));
+	const named = groups.filter(({name, hosts}) =>
+		isQuorumName(name, {size: hosts.length, isKubernetesPlaybook}),
+	);
+	// Where a named quorum has the same hosts, the unit is that one's.
+	const isUnclaimed = ({hosts}: NamedHosts) =>
+		!named.some(quorum => isSameSet(quorum.hosts, hosts));
+	return (group: NamedHosts) =>
+		named.includes(group) ||
+		plays.some(
+			({play, hosts}) =>
+				isSameSet(hosts, group.hosts) && isUnclaimed(group) && restartsQuorumUnit(play),
+		);
 }
 
 const isSameSet = (a: readonly Host[], b: readonly Host[]) =>
@@ -187,7 +200,7 @@ export function findServices(
 		amounts.set(group.name, fleetAmount);
 	}
 
-	const isQuorum = quorumTest(model, plays);
+	const isQuorum = quorumTest(model, plays, [...byName.values()]);
 	return [...byName.values()].map(group =>
 		serviceOf(group, isQuorum(group), amounts.get(group.name) ?? amountForEach),
 	);

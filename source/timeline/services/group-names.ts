@@ -92,10 +92,17 @@ export function isQuorumName(name: string, {size, isKubernetesPlaybook}: QuorumC
 	const isCephMonitor = words.includes('ceph') && words.some(word => /^mon(?:itors?)?$/.test(word));
 	const isBareMasters =
 		tellingWords(name).length === 1 && areServers && !words.some(word => fillers.has(word));
+	const isKafkaController =
+		words.includes('kafka') && words.some(word => /^controllers?$/.test(word));
 	const isControlPlane =
 		(areServers && hasAny(name, kubernetes)) || (isBareMasters && isKubernetesPlaybook);
 	const isServerQuorum = hasAny(name, serverQuorums) && (areServers || size <= mostVoters);
-	const isQuorum = hasAny(name, alwaysQuorums) || isCephMonitor || isControlPlane || isServerQuorum;
+	const isQuorum =
+		hasAny(name, alwaysQuorums) ||
+		isCephMonitor ||
+		isKafkaController ||
+		isControlPlane ||
+		isServerQuorum;
 	return isQuorum && !isNonVoter(name);
 }
 

@@ -4,7 +4,8 @@ import type {Host} from '../../project/project.js';
 import {flags, has, isBroken, isServingWord, openPairsOf} from '../fleet-state.js';
 import {deepestDip, isDownAt, swingsOf, type Restart, type Swing} from './downtime.js';
 import {countedOf, type Service, type ServiceLevel} from './service.js';
-import type {OpenPairs} from '../open-pairs.js';
+import {isLastingCordon} from '../lasting-cordon.js';
+import type {RolloutModel} from '../state-log.js';
 import {concerns} from './shared-hosts.js';
 
 /** A level, with what later steps need of it where hosts do not go in step. */
@@ -68,7 +69,7 @@ export class ServiceLog {
 	constructor(
 		private readonly services: readonly Service[],
 		readonly fleet: Service,
-		private readonly openPairs: OpenPairs,
+		private readonly model: Pick<RolloutModel, 'openPairs' | 'pairs'>,
 		private readonly memberships = membershipsOf([...services, fleet]),
 	) {
 		this.hasProducts = services.some(({product}) => product !== undefined);
@@ -104,7 +105,7 @@ export class ServiceLog {
 			return isServingWord(word);
 		}
 
-		return !this.openPairs
+		return !this.model.openPairs
 			.get(openPairsOf(word))
 			.some(({pair, affects}) => affects === 'serving' && this.takesOut(pair, service, host));
 	}
@@ -172,7 +173,7 @@ export class ServiceLog {
 
 	/** A log of the positions up to this one, which can go on differently. */
 	fork(position: number): ServiceLog {
-		const fork = new ServiceLog(this.services, this.fleet, this.openPairs, this.memberships);
+		const fork = new ServiceLog(this.services, this.fleet, this.model, this.memberships);
 		for (const [service, entries] of this.entries) {
 			fork.entries.set(service, entries.slice(0, indexAt(entries, position) + 1));
 		}
@@ -181,7 +182,8 @@ export class ServiceLog {
 	}
 
 	private takesOut(pair: string, service: Service, host: Host): boolean {
-		return !this.hasProducts || concerns(pair, service, this.memberships[host.id]!);
+		const isConcerned = !this.hasProducts || concerns(pair, service, this.memberships[host.id]!);
+		return isConcerned && !isLastingCordon(this.model.pairs, pair);
 	}
 
 	private tallyOf(service: Service): Tally {

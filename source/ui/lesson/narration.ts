@@ -8,16 +8,16 @@ const tones: Readonly<Record<Lead, Tone>> = {
 	discussion: 'accent',
 	guess: 'accent',
 	answer: 'accent',
-	right: 'in-service',
-	wrong: 'failed',
-	attempt: 'failed',
+	right: 'accent',
+	wrong: 'caution',
+	attempt: 'caution',
 	takeaway: 'accent',
 	notes: 'muted',
 	goal: 'accent',
-	won: 'in-service',
-	missed: 'failed',
-	foul: 'failed',
-	untrue: 'failed',
+	won: 'accent',
+	missed: 'caution',
+	foul: 'caution',
+	untrue: 'caution',
 };
 
 /** An author's text, with its `code` standing out. */

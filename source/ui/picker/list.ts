@@ -40,7 +40,7 @@ function entryRow(
 	time: Line = [],
 ): PickerRow {
 	const isCurrent = entry === entryOf(picker);
-	const mark = picker.results.get(entry)?.done ? span('● ', 'in-service') : muted('· ');
+	const mark = picker.results.get(entry)?.done ? span('✓ ', 'accent') : muted('· ');
 	const title = {text: printable(entry.title), isBold: isCurrent};
 	const line = spread([cursor(isCurrent), ...time, mark, title], lengthOf(entry.minutes), width);
 	return {entry, line: isCurrent ? restyle(line, {fill: 'surface'}) : line};
