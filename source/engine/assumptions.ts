@@ -109,7 +109,7 @@ export class Assumptions {
 		this.guesser ??= new Guesser();
 		if (!this.guesser.accept({term, truth}, scope)) {
 			scope.viewpoint.world.program.warn({
-				message: `The answer for this line goes against what was taken for ${unknown.subject} earlier.`,
+				message: `The answer for this line goes against what is known of ${unknown.subject}.`,
 				at,
 				hint: 'Give the value itself with --result or --fact, and every line will agree.',
 			});

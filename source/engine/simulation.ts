@@ -1,4 +1,5 @@
 import type {Notice} from '../base/input-error.js';
+import type {Narrowed} from '../template/symbolic/narrowed.js';
 import type {Host, Inventory, Project} from '../project/project.js';
 import {checkpointOf, resume, type Checkpoint, type OpenRun} from './run/checkpoints.js';
 import {faultKey, hostsConcerned} from './faults.js';
@@ -132,6 +133,12 @@ export class Simulation {
 		}
 
 		return this.ending!;
+	}
+
+	/** The unknowns of a host that have been guessed about, each with a value that would fit. */
+	guessesAbout(host: Host): Narrowed[] {
+		const {guesses} = this.run.world;
+		return guesses.names(host).map(name => guesses.get(name, host)!);
 	}
 
 	recap(): Map<Host, Recap> {

@@ -40,6 +40,8 @@ describe('two conditions that exclude each other are not both true', () => {
 		['"a" not in r.json', 'r.json.a is defined'],
 		['r.get("a", 1) == 2', 'r.a is undefined'],
 		['(r.stdout | from_json).a == 1', '(r.stdout | from_json).a == 2'],
+		['r.text.startswith("a")', 'r.text == 5'],
+		['r.a > r.json.b', 'r.a <= r.json.b'],
 		['r.a and r.b', 'not r.b'],
 		['r.a == r.b', 'r.a != r.b'],
 		['r.flag | ternary("a", "b") == "a"', 'not r.flag'],
@@ -140,7 +142,7 @@ describe('an answer binds the other guesses about its unknown', () => {
 	test('answers that contradict each other are followed, with a warning', async () => {
 		const report = await run(plays, [...assume('r.n == 1', true), ...assume('r.n > 1', true)]);
 		expect(ranOn(report, 'h02')).toEqual(['A', 'B']);
-		expect(report.stderr).toContain('goes against what was taken for r.n');
+		expect(report.stderr).toContain('goes against what is known of r.n');
 	});
 });
 

@@ -2,6 +2,7 @@ import {releaseOf} from '../../source/base/releases/release.js';
 import {keepCase, type Invocation} from './case.js';
 import {differenceBetween, type Simulated} from './compare.js';
 import {generate} from './generator/generate.js';
+import {withRealValues} from './real-values.js';
 import {record} from './record.js';
 import {replayDifference} from './replay/replay-case.js';
 import {shrink} from './shrink.js';
@@ -23,8 +24,14 @@ export type Campaign = {
 
 const progressInterval = 50;
 
+const recordWithValues = async (invocation: Invocation) => record(await withRealValues(invocation));
+
 async function differenceIn(invocation: Invocation): Promise<string | undefined> {
-	return differenceBetween(invocation, await record(invocation), await runRollscope(invocation));
+	return differenceBetween(
+		invocation,
+		await recordWithValues(invocation),
+		await runRollscope(invocation),
+	);
 }
 
 const guesses = ({report}: Simulated) => report?.assumptions.length ?? 0;
@@ -34,7 +41,7 @@ const guesses = ({report}: Simulated) => report?.assumptions.length ?? 0;
  * another.
  */
 async function shrinkDifference(invocation: Invocation): Promise<Invocation> {
-	const original = {want: await record(invocation), got: await runRollscope(invocation)};
+	const original = {want: await recordWithValues(invocation), got: await runRollscope(invocation)};
 	const drains =
 		differenceBetween({...invocation, drains: false}, original.want, original.got) === undefined;
 	return shrink({...invocation, drains}, async candidate => {
@@ -46,7 +53,7 @@ async function shrinkDifference(invocation: Invocation): Promise<Invocation> {
 			return false;
 		}
 
-		const want = await record(candidate);
+		const want = await recordWithValues(candidate);
 		return (
 			'error' in want === 'error' in original.want &&
 			differenceBetween(candidate, want, got) !== undefined
@@ -62,9 +69,9 @@ async function describe(invocation: Invocation): Promise<string> {
 	);
 }
 
-/** Whether Ansible and rollscope agree on the playbook of one seed. */
+/** Whether Ansible and rollscope agree on the playbook of one seed. Every third has unknowns. */
 async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
-	const invocation = generate(seed, campaign.release);
+	const invocation = generate(seed, campaign.release, seed % 3 === 0 && !campaign.replay);
 	const difference = await (campaign.replay
 		? replayDifference(invocation, seed)
 		: differenceIn(invocation));
@@ -85,7 +92,7 @@ async function trySeed(seed: number, campaign: Campaign): Promise<boolean> {
 				args,
 				lockstep,
 				drains,
-				expect: await record(small),
+				expect: await recordWithValues(small),
 			});
 		}
 	}

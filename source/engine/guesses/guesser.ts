@@ -108,7 +108,7 @@ export class Guesser {
 		const agrees = canHold([{term, truth}], known);
 		const verdict = decide(question, [{term, truth}], agrees ? known : new Map());
 		this.keep(verdict?.truth === truth ? verdict : undefined);
-		return agrees || known.size === 0;
+		return agrees;
 	}
 
 	private knownOf(terms: readonly Term[], scope: VariableScope): Known {

@@ -34,12 +34,12 @@ function shapesOf(
 	statuses: readonly number[] | undefined,
 	isFailed: boolean,
 ): Map<string, Shape> {
-	const text = {isText: true};
-	const shapes = new Map<string, Shape>([
-		['stdout', {...text, isAlwaysThere: isCommand}],
-		['stderr', {...text, isAlwaysThere: isCommand, healthyValues: ['']}],
-		['content', text],
-	]);
+	const output = {isText: true, isAlwaysThere: true};
+	const shapes = new Map<string, Shape>();
+	if (isCommand) {
+		shapes.set('stdout', output).set('stderr', {...output, healthyValues: ['']});
+	}
+
 	if (statusKey && !isFailed) {
 		shapes.set(statusKey, {isAlwaysThere: true, healthyValues: statuses});
 	}

@@ -1,8 +1,9 @@
+import {cached} from '../../base/cached.js';
 import {allowDepth, spend} from '../budget.js';
 import {Callable, type Datum, type Items, type Keywords, fail, isGap, tuple} from '../datum.js';
 import {type Evaluator, type RenderState, undefinedValue} from '../frame.js';
 import {textOf} from '../python/text.js';
-import {asEntries, iterate, typeOf} from '../python/types.js';
+import {asEntries, asString, iterate, typeOf} from '../python/types.js';
 import {stringMethods} from '../python/string-methods.js';
 import {type Call, builtinNamed, callerOf} from '../signature.js';
 import {Computed, UnknownMember, unknownMember} from '../symbolic/members.js';
@@ -71,6 +72,15 @@ export function compileCall(
 	return frame => call(subject(frame), ...evaluateArguments(args, frame));
 }
 
+const textMethods = new Map<string, Call>();
+
+/** A method of strings that fails on any other value, as it would in Python. */
+function textMethodNamed(name: string): Call | undefined {
+	const method = builtinNamed(stringMethods, name);
+	const run = (text: Datum, ...values: never[]) => method!.run(asString(text) as never, ...values);
+	return method && cached(textMethods, name, () => callerOf(name, {...method, run}));
+}
+
 /** A method of an unknown value is taken to be that of a string, but for the `get` of a dict. */
 function callUnknown(callee: Unknown, positional: Items, named?: Keywords): Unknown {
 	if (!(callee instanceof UnknownMember)) {
@@ -84,8 +94,7 @@ function callUnknown(callee: Unknown, positional: Items, named?: Keywords): Unkn
 		return orIfUndefined(unknownMember(owner, key), fallback);
 	}
 
-	const method = builtinNamed(stringMethods, name);
-	const result = method && callerOf(name, method)(owner, positional, named);
+	const result = textMethodNamed(name)?.(owner, positional, named);
 	return new Computed(
 		result instanceof Unknown ? result : opaque(owner, name, [owner, ...positional]),
 	);

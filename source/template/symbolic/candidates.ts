@@ -6,7 +6,8 @@ import type {Leaf} from './term.js';
 
 /** Text that no playbook looks for. */
 const filler = '~';
-const longest = 200;
+/** The most characters or items that a candidate is given. */
+export const longest = 200;
 const huge = 1_000_000_000_000;
 /** Up to this many words, every set of them is tried. */
 const fewWords = 4;

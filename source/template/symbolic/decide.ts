@@ -1,12 +1,13 @@
 import {cached} from '../../base/cached.js';
 import {type Datum, Undefined} from '../datum.js';
 import {isTruthy} from '../python/types.js';
+import {longest} from './candidates.js';
 import {hasTruth, valueOf} from './evaluate.js';
 import {asksForPresence} from './logic.js';
 import {type Constraint, Narrowed, splitConstraint} from './narrowed.js';
 import {opaqueLeaf} from './operations.js';
 import {type Examples, type Goal, Search} from './search.js';
-import {type Leaf, type Term, branchesOf, identityOf, mapParts} from './term.js';
+import {type Leaf, type Term, branchesOf, identityOf, mapParts, partsOf} from './term.js';
 
 /** A truth value that a term should have, if it can. */
 export type Wish = {readonly term: Term; readonly truth: boolean};
@@ -50,6 +51,24 @@ function hasFreeValue(term: Term): boolean {
 	return term.kind === 'leaf' && !term.values;
 }
 
+const plainOperators = new Set(['==', 'in', '<', '<=', '>', '>=', 'length', 'int', 'lines']);
+
+/** Whether the search tries enough values to tell that a test can come out only one way. */
+function isPlain(term: Term): boolean {
+	if (term.kind === 'constant') {
+		return (
+			typeof term.value === 'string' || (typeof term.value === 'number' && term.value < longest)
+		);
+	}
+
+	const isPlainStep =
+		term.kind !== 'application' ||
+		plainOperators.has(term.operator.name) ||
+		asksForPresence(term.operator);
+	const parts = partsOf(term).filter(part => term.kind !== 'choice' || part.kind !== 'constant');
+	return isPlainStep && parts.every(part => isPlain(part));
+}
+
 const solvable = new Map<string, Term>();
 const mostSolvable = 10_000;
 
@@ -58,7 +77,7 @@ const mostSolvable = 10_000;
  * as an intricate regular expression. Otherwise a gap in the search would pass for a certainty.
  */
 export function solvableForm(term: Term): Term {
-	if (term.kind === 'choice') {
+	if (term.kind === 'choice' || (term.kind === 'application' && term.operator.name === 'bool')) {
 		return mapParts(term, part => solvableForm(part));
 	}
 
@@ -70,11 +89,11 @@ export function solvableForm(term: Term): Term {
 		solvable.clear();
 	}
 
-	return cached(solvable, term.key, () =>
-		[true, false].every(truth => canHold([{term, truth}], new Map()))
-			? term
-			: opaqueLeaf('test', [term], {values: [true, false]}),
-	);
+	return cached(solvable, term.key, () => {
+		const ways = [true, false].filter(truth => canHold([{term, truth}], new Map())).length;
+		const isSolved = ways === 2 || (ways === 1 && isPlain(term));
+		return isSolved ? term : opaqueLeaf('test', [term], {values: [true, false]});
+	});
 }
 
 function narrow(

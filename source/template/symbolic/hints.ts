@@ -83,6 +83,10 @@ function hintsBelow(term: Application, above: readonly Hint[]): readonly Hint[] 
 		return [first, `${first}.1`, '0.0.0', '9999.0.0'].map(value => ({kind: 'whole', value}));
 	}
 
+	if (constants.length === 0 && /^[<>]=?$/.test(name)) {
+		return hintsFrom(0);
+	}
+
 	return [...constants.flatMap(value => hintsFrom(value)), ...above];
 }
 

@@ -72,8 +72,10 @@ function memberTerm(owner: Term, key: Key): Term {
 	}
 
 	const isSource = owner.kind === 'leaf' && owner.path?.length === 0;
-	if (isSource && (key === 'stdout_lines' || key === 'stderr_lines')) {
-		return application(lines, [leafUnder(owner, key.replace('_lines', ''))]);
+	const isLines = isSource && (key === 'stdout_lines' || key === 'stderr_lines');
+	const output = isLines ? leafUnder(owner, key.replace('_lines', '')) : undefined;
+	if (output?.isText) {
+		return application(lines, [output]);
 	}
 
 	const member = leafUnder(owner.kind === 'leaf' ? owner : opaqueLeaf('value', [owner]), key);

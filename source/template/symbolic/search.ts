@@ -1,5 +1,5 @@
 import {cached} from '../../base/cached.js';
-import type {Datum} from '../datum.js';
+import {type Datum, isEntries} from '../datum.js';
 import {candidatesFor} from './candidates.js';
 import {valueOf} from './evaluate.js';
 import {Hints, distinctHints, hintsFrom, type Hint} from './hints.js';
@@ -49,7 +49,11 @@ export class Search {
 		];
 		const ofPartners = this.hints.partnersOf(identity).flatMap(partner => {
 			const example = this.known.get(partner)?.knowledge.example;
-			return [...own(partner), ...(example === undefined ? [] : hintsFrom(example))];
+			const values = own(partner).filter(({kind}) => kind !== 'key');
+			return [
+				...values,
+				...(example === undefined || isEntries(example) ? [] : hintsFrom(example)),
+			];
 		});
 		return distinctHints([...own(identity), ...ofPartners]);
 	}

@@ -1,4 +1,5 @@
 import type {Draft, Place} from './draft.js';
+import {aboutUnknowns} from './unknowns.js';
 
 export function someHosts({dice, hosts}: Draft): string {
 	return `inventory_hostname in ['${dice
@@ -47,6 +48,7 @@ export function condition(draft: Draft, place: Place): string {
 	return dice.weighted([
 		[10, () => someHosts(draft)],
 		[2, () => aboutTheRun(draft)],
+		[draft.probes.length > 0 ? 25 : 0, () => aboutUnknowns(draft)],
 		[1, () => dice.pick(['true', 'false', `inventory_hostname != '${dice.pick(draft.hosts)}'`])],
 		[questions.length > 0 ? 14 : 0, () => dice.pick(questions.slice(-6))],
 		[

@@ -81,6 +81,8 @@ export class Draft {
 	readonly settings = new Set<string>();
 	/** Conditions that a later task may use, about what earlier tasks have set. */
 	readonly questions: string[] = [];
+	/** The variables that hold such results. */
+	readonly probes: string[] = [];
 	/** Patterns for the groups that tasks make. */
 	readonly newGroups: string[] = [];
 	/** What notifies the handlers of the rollout play. */
@@ -92,6 +94,8 @@ export class Draft {
 	constructor(
 		seed: number,
 		readonly release: Release,
+		/** Whether it has conditions on results that rollscope cannot know. */
+		readonly hasUnknowns = false,
 	) {
 		this.dice = new Dice(seed);
 		this.features = new Set(

@@ -10,9 +10,11 @@ export type Generated = Invocation & {
 	readonly healthyArgs: readonly string[];
 };
 
-/** A small random rollout with faults, the same for the same seed and version. It needs no Ansible. */
-export function generate(seed: number, version?: string): Generated {
-	const draft = new Draft(seed, releaseOf(version));
+/**
+A small random rollout with faults, the same for the same seed and version. It needs no Ansible.
+*/
+export function generate(seed: number, version?: string, hasUnknowns = false): Generated {
+	const draft = new Draft(seed, releaseOf(version), hasUnknowns);
 	if (version) {
 		draft.args.push('--ansible-version', version);
 	}

@@ -3,6 +3,7 @@ import type {Draft, Entry, Place} from './draft.js';
 import {inheritedKeywords, tags, tier} from './keywords.js';
 import {moduleTask, someNotify, variableProbe} from './modules.js';
 import {roleTask, taskFile} from './reuse.js';
+import {unknownTasks} from './unknowns.js';
 
 const deepest = 4;
 
@@ -66,6 +67,7 @@ export function task(draft: Draft, place: Place): Entry {
 	const canFlush = place.topics.length > 0 && !place.isHandler;
 	return draft.dice.weighted([
 		[20, leaf(() => moduleTask(draft, place))],
+		...unknownTasks(draft, place).map(([weight, make]) => [weight, leaf(make)] as const),
 		[1 + draft.weight('variables', 9), leaf(() => variableProbe(draft))],
 		[
 			draft.weight('meta', 6),
