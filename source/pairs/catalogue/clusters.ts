@@ -272,9 +272,9 @@ export const clusters: readonly Rule[] = [
 		docs: collection('community.rabbitmq', 'rabbitmq_upgrade'),
 	},
 	{
-		pair: 'service:rabbitmq-server',
+		pair: 'the RabbitMQ cluster',
 		command: {out: 'rabbitmqctl stop_app', back: 'rabbitmqctl start_app'},
-		alone: 'neither',
+		ended_by: '*rabbit*',
 		example: {out: 'rabbitmqctl stop_app', back: 'rabbitmqctl start_app'},
 		docs: rabbitmq('man/rabbitmqctl.8'),
 	},
