@@ -5,6 +5,7 @@ import type {Host} from '../project/project.js';
 import type {Moment} from '../timeline/moment.js';
 import type {Timeline} from '../timeline/timeline.js';
 import type {Evidence} from './finding-rule.js';
+import {changesHost} from './host-failures.js';
 
 /** The step that took something away for good, and the task that was to give it back. */
 export type OpenPair = {readonly out: Step; readonly back?: Task};
@@ -44,6 +45,27 @@ export function findOpenDrain(end: Moment, host: Host, step?: Step): OpenPair | 
 	const open = end.openPairsOf(host).filter(({affects}) => affects === 'serving');
 	const chosen = open.find(({pair}) => parsePair(pair).family !== 'service') ?? open[0];
 	return findOpenPair(end.timeline, {pair: chosen?.pair, host, step});
+}
+
+/** A cordon, or a drain that ends its batch, with no return step anywhere in the project. */
+export function isOutOnPurpose(end: Moment, host: Host): boolean {
+	const {pairs, model} = end.timeline;
+	const stranding = end.strandingOf(host);
+	if (stranding?.obstacle.kind !== 'drained' || stranding.out.cause !== undefined) {
+		return false;
+	}
+
+	const {out, step} = stranding;
+	if (pairs.recognised.some(({task}) => model.returnPaths.isReturn(task, out))) {
+		return false;
+	}
+
+	const isCordon = parsePair(out.pair).family === 'Kubernetes scheduling';
+	const isLastChange = () =>
+		!end.timeline
+			.stepsOf(step.batch)
+			.some(later => later.index > step.index && changesHost(later, host));
+	return isCordon || isLastChange();
 }
 
 export const pairEvidence = (pair?: OpenPair): Evidence => ({

@@ -25,8 +25,9 @@ const noneToSpare: Remedy = {
 
 const letFailureCount: Remedy = {
 	fix:
-		'See that each host is either back or failed when its batch ends: a skipped return step, an ' +
-		'end_host or an ignored failure leaves it neither. With serial: 1, a failure stops the run.',
+		'See that each host is either back or failed when its batch ends: a return step that is ' +
+		'missing or skipped, an end_host or an ignored failure leaves it neither. With serial: 1, a ' +
+		'failure stops the run.',
 	catch: 'With larger batches it takes a stop policy, which can strand batch-mates.',
 };
 

@@ -10,6 +10,7 @@ import {outcomeOf} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import type {DetectedFor, Evidence, Harm, Incident, RecapLine} from './finding-rule.js';
 import {hasDroppedOut} from './host-failures.js';
+import {isOutOnPurpose} from './open-pair.js';
 
 /** How many hosts a service must have, and which of its hosts count. */
 export type Need = {
@@ -202,12 +203,15 @@ export function recapShortfalls(
 	kind: string,
 	isOfKind: (lowest: ServiceLevel) => boolean,
 ): RecapLine[] {
+	const missingAt = ({position, service}: ServiceLevel) => run.at(position).missingFrom(service);
+	const isMeant = (level: ServiceLevel) =>
+		level.serving < level.service.hosts.length &&
+		missingAt(level).every(host => isOutOnPurpose(run.at(level.position), host));
 	const levels = run.services
 		.map(service => run.lowestOf(service))
-		.filter(level => isOfKind(level))
+		.filter(level => isOfKind(level) && !isMeant(level))
 		.sort(worstFirst);
 	const told = levels.length > mostServicesTold + 1 ? levels.slice(0, mostServicesTold) : levels;
-	const missingAt = ({position, service}: ServiceLevel) => run.at(position).missingFrom(service);
 	const lines = told.map(level => ({
 		kind,
 		hosts: missingAt(level),

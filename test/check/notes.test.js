@@ -19,6 +19,7 @@ const notifying = name =>
 
 test.each([
 	['failed-serving', 'a play with no drain', rollout({}, [deploy, check])],
+	['failed-serving', 'a download before the drain', rollout({}, [task('Download it'), ...steps])],
 	['lost-handler', 'a housekeeping handler', notifying('chronyd')],
 	['stranded', 'a cordon that is meant to last', rollout({}, [kubectl('cordon')])],
 	['left-out', 'a delegate that dies', rollout({}, [drain, {...giveBack, delegate_to: 'lb1'}])],
@@ -33,6 +34,7 @@ test.each([
 
 test.each([
 	['lost-handler', notifying('app')],
+	['failed-serving', rollout({}, [deploy, drain, check, giveBack])],
 	['left-out', rollout({}, [kubectl('cordon'), kubectl('drain'), deploy, kubectl('uncordon')])],
 	[
 		'failed-serving',
@@ -53,7 +55,9 @@ test('a drain that fails half way is mended by a rescue that returns the host an
 test('what only prints or tells others is not taken to fail', async () => {
 	const announce = {uri: {url: 'x', method: 'POST'}, delegate_to: 'localhost'};
 	expect(await titlesIn(rollout({}, [...steps, announce]))).toEqual([]);
-	expect(await titlesIn(rollout({}, [deploy, {debug: {msg: 'Done'}}]))).toEqual([]);
+	expect(
+		await titlesIn(rollout({}, [deploy, {debug: {msg: 'Done'}}, {pause: {seconds: 5}}])),
+	).toEqual([]);
 });
 
 test('the text folds notes into a line each, and -v tells them in full', async () => {

@@ -6,6 +6,7 @@ import {closes, parsePair} from '../../pairs/half.js';
 import type {Task} from '../../project/playbook.js';
 import {isCommandModule} from '../../project/playbook/module-names.js';
 import type {Host} from '../../project/project.js';
+import {ownName} from '../../project/tasks/as-written.js';
 import type {HostFailure} from '../../timeline/event-index.js';
 import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
@@ -16,7 +17,7 @@ import {isHealthCheck} from '../health-checks.js';
 import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
 
 type Reason = 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained';
-type Origin = Pick<DetectedFor<Reason>, 'reason' | 'at'>;
+type Origin = Pick<DetectedFor<Reason>, 'reason' | 'at' | 'isMild'>;
 
 const takesTraffic = (end: Moment, host: Host) => end.isServing(host) && !end.isDown(host);
 
@@ -62,6 +63,17 @@ function afterReturn({pairs}: Timeline, failure: HostFailure, returned: Task): O
 const onlyReads = ({module, register, changedWhen}: Task) =>
 	isCommandModule(module) && register !== undefined && changedWhen.length === 0;
 
+const updatingName = /\b(?:deploy|upgrade|install|migrate|release|configure)\b/i;
+const preparingName =
+	/\b(?:download|fetch|pull|stage|back ?up|cache|check|prepare|prerequisites?)\b/i;
+
+/** Whether a change bears on what the host serves, and does not just prepare for the update. */
+function updates(step: Step, host: Host): boolean {
+	const notifies = outcomeOf(step, host)!.notified?.length;
+	const name = ownName(step.task);
+	return Boolean(notifies) || (updatingName.test(name) && !preparingName.test(name));
+}
+
 /** How a failed host comes to serve half changed, if it does. `steps` are those of its batch. */
 function originOf(run: Timeline, failure: HostFailure, steps: readonly Step[]): Origin | undefined {
 	const {host, step: failed} = failure;
@@ -82,7 +94,12 @@ function originOf(run: Timeline, failure: HostFailure, steps: readonly Step[]): 
 	}
 
 	const isChanged = changes.some(({task}) => !hasPool || !onlyReads(task));
-	return isChanged ? {reason: hasPool ? 'before-drain' : 'not-drained', at: play.at} : undefined;
+	if (!isChanged || !hasPool) {
+		return isChanged ? {reason: 'not-drained', at: play.at} : undefined;
+	}
+
+	const isUpdated = changes.some(step => step !== failed && updates(step, host));
+	return {reason: 'before-drain', at: play.at, isMild: !isUpdated};
 }
 
 function explainFirstHost(incident: Incident<DetectedFor<Reason>>): string {
@@ -187,7 +204,10 @@ export const failedServing: FindingRule<DetectedFor<Reason>> = {
 		// Where a start of the service is what returns a host, no check can come before it.
 		const hasPool =
 			harm.reason !== 'after-start' && run.pairs.hasPoolIn(harm.step!.batch.play.play);
-		const note = hasPool ? undefined : 'The play has no pool to keep a host out of.';
+		const mildNote = harm.isMild
+			? 'What comes before the drain looks like preparation.'
+			: undefined;
+		const note = hasPool ? mildNote : 'The play has no pool to keep a host out of.';
 		return {...advice[harm.reason], note};
 	},
 

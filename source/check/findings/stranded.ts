@@ -1,12 +1,10 @@
 import {explainStranding} from '../../explain/strandings.js';
 import {hostsDo} from '../../explain/words.js';
-import {parsePair} from '../../pairs/half.js';
 import {isTrouble} from '../../timeline/event-index.js';
 import type {Stranding} from '../../timeline/state-log.js';
 import {earlyEndOf, openWith, type EarlyEnd} from '../early-ends.js';
-import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
-import {changesHost} from '../host-failures.js';
-import {findOpenDrain, pairEvidence} from '../open-pair.js';
+import type {Advice, DetectedFor, FindingRule} from '../finding-rule.js';
+import {findOpenDrain, isOutOnPurpose, pairEvidence} from '../open-pair.js';
 
 type Reason =
 	EarlyEnd | 'no-return' | 'return-skipped' | 'return-failed' | 'return-differs' | 'restart-failed';
@@ -146,21 +144,6 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	},
 };
 
-/** A cordon, or a drain that ends a host's run, with no return step anywhere in the project. */
-function isOutOnPurpose({run, end, harm}: Incident<DetectedFor<Reason>>): boolean {
-	const host = harm.hosts[0]!;
-	const {out, step} = end.strandingOf(host)!;
-	const hasReturn = run.pairs.recognised.some(({task}) =>
-		run.model.returnPaths.isReturn(task, out),
-	);
-	if (harm.reason !== 'no-return' || hasReturn) {
-		return false;
-	}
-
-	const isUpdatedAfter = run.steps.slice(step.index + 1).some(later => changesHost(later, host));
-	return parsePair(out.pair).family === 'Kubernetes scheduling' || !isUpdatedAfter;
-}
-
 const stopRules = new Set<Reason>(['any_errors_fatal', 'max_fail_percentage', 'run_once']);
 
 export const stranded: FindingRule<DetectedFor<Reason>> = {
@@ -191,16 +174,27 @@ export const stranded: FindingRule<DetectedFor<Reason>> = {
 		return `${openWith(incident, harm.hosts, 'is', 'are')} stranded. ${story}`;
 	},
 
-	advise(incident) {
-		const note = isOutOnPurpose(incident) ? 'No step was ever meant to undo it.' : undefined;
-		return {note, ...advice[incident.harm.reason]};
+	advise({end, harm}) {
+		const isMeant = isOutOnPurpose(end, harm.hosts[0]!);
+		return {
+			note: isMeant ? 'No step was ever meant to undo it.' : undefined,
+			...advice[harm.reason],
+		};
 	},
 
 	evidence: ({end, harm}) => pairEvidence(findOpenDrain(end, harm.hosts[0]!, harm.step)),
 
 	recap(end) {
-		const hosts = end.hostsIn('stranded');
-		const text = `${hostsDo(hosts, 'is', 'are')} stranded: healthy, but out of service.`;
-		return hosts.length > 0 ? [{kind: this.kind, hosts, text}] : [];
+		const all = end.hostsIn('stranded');
+		const meant = new Set(all.filter(host => isOutOnPurpose(end, host)));
+		const unmeant = all.filter(host => !meant.has(host));
+		const question =
+			`${hostsDo([...meant], 'stays', 'stay')} out of service, and no step is there to undo ` +
+			'that. Is it meant to last? Then say so with --not-pair.';
+		const statement = `${hostsDo(unmeant, 'is', 'are')} stranded: healthy, but out of service.`;
+		return [
+			{kind: this.kind, hosts: unmeant, text: statement},
+			{kind: this.kind, hosts: [...meant], text: question},
+		].filter(({hosts}) => hosts.length > 0);
 	},
 };

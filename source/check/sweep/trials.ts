@@ -78,9 +78,12 @@ export function faultOf(
 	}
 }
 
-/** A task that only prints or sets what is written in it has no way to fail. */
+/** A task that only prints, waits or sets what is written in it has no way to fail. */
 function canFail({module, args, failedWhen, until}: Task): boolean {
-	const isInert = module === 'debug' || (module === 'set_fact' && !/{[{%]/.test(toText(args)));
+	const isInert =
+		module === 'debug' ||
+		module === 'pause' ||
+		(module === 'set_fact' && !/{[{%]/.test(toText(args)));
 	return !isInclude(module) && (!isInert || failedWhen.length + until.length > 0);
 }
 
