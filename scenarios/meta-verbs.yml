@@ -84,8 +84,8 @@ beats:
       to: h05@Return to service
       highlight: [h03, h04]
       say: >-
-        It ends this batch, for h04 as well, and the rollout goes on. In a play with no `serial`
-        there is only one batch, so there it is the same as `end_play`.
+        It ends this batch for h03 and h04 alike, and the rollout goes on. In a play with no
+        `serial` there is only one batch, so there it is the same as `end_play`.
 
   - ask: >-
       Six hosts, two at a time, as before. The verb is now `end_play`, and again it fires for h03.
@@ -100,7 +100,8 @@ beats:
     reveal:
       to: h03@Leave if frozen
       highlight: [h03, h04, h05, h06]
-      say: It ends this batch, and every batch after it. h05 and h06 are never looked at.
+      say: >-
+        It ends the batch of h03 and h04, and every batch after it. h05 and h06 are never looked at.
 
   - ask: Four hosts have not been updated. On which hosts does the second play note the new version?
     show: source

@@ -55,8 +55,8 @@ expect:
 
 beats:
   - say: >-
-      This is the play that the last lesson ended on: `any_errors_fatal`, with the return under
-      `always`. You test it on your laptop, which has ansible-core 2.20.
+      This play has `any_errors_fatal`, and returns its hosts under `always`, as the course has
+      advised. You test it on your laptop, which has ansible-core 2.20.
     change:
       options: {ansible_version: '2.20'}
     show: source
@@ -79,14 +79,13 @@ beats:
     answer: {ran: Deploy}
     reveal:
       say: >-
-        All of them. On 2.16 the stop never came, and `always` put three broken hosts back into
-        service. Debian 12 and RHEL 9 ship 2.14, which does the same.
+        On 2.16 the stop never came, and `always` put three broken hosts back into service. Debian
+        12 and RHEL 9 ship 2.14, which does the same.
       expect: {stopped: false, failed_serving: 3}
 
   - say: >-
-      Before 2.17, `any_errors_fatal` asks where a host stands, and not what its task did. A host
-      that is on its way into `always` has not failed yet. So nothing is fatal, and nobody asks
-      again later.
+      Before 2.17, a host that still has an `always` to run does not count as failed yet. So
+      `any_errors_fatal` sees no failure, and it never looks again.
     to: h01@Health check
     highlight: h01
     expect: {failed: [h01], stopped: false}

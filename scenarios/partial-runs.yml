@@ -106,8 +106,8 @@ beats:
       highlight: [h01, h02]
       say: >-
         The jump applies to the first batch only, and batch 2 ran in full. In batch 1 nothing
-        notified the handler, so those two hosts serve with the old settings. The exit code is 0.
-        (This is how 2.19.3 behaves.)
+        notified the handler, so h01 and h02 serve with the old settings. The exit code is 0. (This
+        is how 2.19.3 behaves.)
       expect: {exit_code: 0, ran: {Drain from haproxy: [h03, h04]}}
 
   - say: >-

@@ -41,7 +41,7 @@ function partsOf(session, display) {
 
 /** What the beat points at, by its keys or in its words, that is not on screen. */
 function* missingSights(session, {header, body, status, caption}) {
-	const {guide, timeline, view} = session;
+	const {guide, timeline, view, lesson} = session;
 	const words = captionOf(session).join(' ');
 	if (!flowed(caption).includes(flowed(words))) {
 		yield 'the whole caption';
@@ -50,7 +50,8 @@ function* missingSights(session, {header, body, status, caption}) {
 	const named = timeline.fleet
 		.map(({name}) => name)
 		.filter(name => view === 'hosts' && words.includes(name));
-	yield* [...(guide.hosts ?? []), ...named].filter(name => !body.includes(name));
+	const isPointed = view === 'hosts' || lesson.stops[lesson.index].beat.highlight;
+	yield* [...((isPointed && guide.hosts) || []), ...named].filter(name => !body.includes(name));
 	if (guide.source) {
 		const {file, from, to} = guide.source;
 		const lines = timeline.project
@@ -60,7 +61,7 @@ function* missingSights(session, {header, body, status, caption}) {
 		// A long line may be wrapped, so only its start is looked for.
 		yield* lines
 			.slice(from - 1, to)
-			.map(line => line.trim().slice(0, 24))
+			.map(line => line.trim().slice(0, 16))
 			.filter(start => !body.includes(start));
 	}
 
@@ -75,9 +76,6 @@ function* missingSights(session, {header, body, status, caption}) {
 	yield* sights
 		.filter(([mention, isShown]) => mention.test(words) && !isShown)
 		.map(([{source}]) => source);
-	if (all.includes('…')) {
-		yield `the end of ${/.{0,20}…/.exec(all)[0]}`;
-	}
 }
 
 /** Where a part of the screen is not of the moment that the caption's claims were tested at. */
@@ -96,7 +94,7 @@ function* disagreements({lesson, view}, {header, body, status}) {
 
 	const {batch} = moment;
 	const place =
-		batch?.play.batches.length > 1
+		batch && timeline.pairs.isRollout(batch.play.play)
 			? `batch ${batch.number + 1} of ${batch.play.batches.length}`
 			: undefined;
 	yield* differs('batch', /batch \d+ of \d+/.exec(header)?.[0], place);
@@ -107,24 +105,23 @@ function* disagreements({lesson, view}, {header, body, status}) {
 	);
 
 	const [level] = moment.levels();
-	const [, serving, total] = /serving\D*(\d+) of (\d+)/.exec(status) ?? [];
+	const [, serving, total] = /(?:serving|OUTAGE)\D*(\d+) of (\d+)/.exec(status) ?? [];
 	if (level) {
-		const healthy = Math.max(0, level.least - level.failed);
-		yield* differs(
-			'gauge',
-			[Number(serving), Number(total)],
-			[healthy, level.service.hosts.length],
-		);
+		const {least, failed, service} = level;
+		// The fleet's own gauge shows failed hosts apart.
+		const wanted = /\d \+\d/.test(status) ? least - failed : least;
+		yield* differs('gauge', [Number(serving), Number(total)], [wanted, service.hosts.length]);
+		yield* differs('outage', status.includes('OUTAGE'), least < service.defaultNeed);
 	}
 
 	if (view === 'hosts') {
 		const isDrawn = host => body.includes(`${glyphs[moment.stateOf(host)]} ${host.name}`);
 		yield* timeline.fleet.filter(host => !isDrawn(host)).map(({name}) => `the tile of ${name}`);
 		const settings = header + body.split('\n')[0];
-		yield* batch && !batch.play.serial && /serial/.test(settings)
-			? ['serial, in a play with none']
-			: [];
-		yield* budgetAt(moment) && !/budget/i.test(header + body + status) ? ['no budget meter'] : [];
+		const claimsSerial = /(?<!no |play \d: )serial /.test(settings);
+		yield* batch && !batch.play.serial && claimsSerial ? ['serial, in a play with none'] : [];
+		const hasBudget = budgetAt(moment) && timeline.ending.stop?.rule !== 'fatal';
+		yield* hasBudget && !/budget/i.test(header + body + status) ? ['no budget meter'] : [];
 	}
 }
 

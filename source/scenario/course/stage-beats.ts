@@ -135,11 +135,11 @@ export function playScript(scenario: Scenario): StagedBeat[] {
 			...staged,
 			hosts:
 				staged.hosts ??
-				answerHosts ??
 				(timeline === last?.timeline && staged.position === last.position ? last.hosts : undefined),
 		};
 		return {
 			...last,
+			hosts: staged.hosts ?? answerHosts ?? last.hosts,
 			beat,
 			comparedWith,
 			reading,

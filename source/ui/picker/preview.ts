@@ -54,8 +54,9 @@ export function previewContent(picker: Picker, theme: Theme, room: Size): PaneCo
 			? wrapped([span(printable(picker.complaint), 'caution')])
 			: wrapped(entry.summary ? proseLine(entry.summary) : []),
 	]);
+	// The grid reaches into its panel's padding, which this panel does not give it.
 	const gridRoom = {
-		width: room.width,
+		width: room.width - 2,
 		height: Math.min(gridRows.most, room.height - words.length - 1),
 	};
 	const session = gridRoom.height >= gridRows.least ? picker.previewOf?.(entry) : undefined;
