@@ -10,7 +10,7 @@ import {bundled, captionOf, reportOf} from './helpers.js';
 const lessonNames =
 	`rolling-update serial-ramp no-budget max-fail-percentage any-errors-fatal monitoring-stays-off fatal-block unreachable-is-not-fatal
 	block-always always-hides-the-budget older-release rescue-drops-the-healthy meta-verbs first-host-decides already-up-to-date maintenance-window silent-stop
-	clear-host-errors exit-codes delegation run-once strategies handlers restart-handler quorum tags partial-runs`.split(
+	clear-host-errors exit-codes delegation run-once strategies handlers restart-handler quorum tags partial-runs incident`.split(
 		/\s+/,
 	);
 

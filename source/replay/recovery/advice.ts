@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import {InputError} from '../../base/input-error.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import {describeGuard} from '../../check/findings/guard-off.js';
@@ -141,9 +142,22 @@ function futility({best}: RecoveryPlan): string | undefined {
 	return isIdle ? 'A rerun would not reach the remaining hosts either.' : undefined;
 }
 
+/** A rerun that Ansible would refuse to start, as on hosts that add_host made, is no advice. */
+function tryPlanning(timeline: Timeline): RecoveryPlan | undefined {
+	try {
+		return planRecovery(timeline);
+	} catch (error) {
+		if (error instanceof InputError) {
+			return undefined;
+		}
+
+		throw error;
+	}
+}
+
 /** The safest way that was found to finish a rollout, in words. Nothing if it needs no finishing. */
 export function adviseRecovery(timeline: Timeline): Advice | undefined {
-	const plan = planRecovery(timeline);
+	const plan = tryPlanning(timeline);
 	if (!plan) {
 		return undefined;
 	}

@@ -32,12 +32,20 @@ function safestFirst(a: Rehearsal, b: Rehearsal): number {
 }
 
 /** Hosts that are out already cost nothing to take out again, so they can go first. */
-function approachesFor({unfinished, out}: Aftermath, leftDown: readonly Host[]): Approach[] {
+function approachesFor(
+	{unfinished, out, playbook}: Aftermath,
+	leftDown: readonly Host[],
+): Approach[] {
 	const left = new Set(leftDown);
 	const hosts = unfinished.filter(host => !left.has(host));
 	const [first, rest] = [hosts.filter(host => out.has(host)), hosts.filter(host => !out.has(host))];
 	const ways = [[hosts], ...(first.length > 0 && rest.length > 0 ? [[first, rest]] : [])];
-	return hosts.length > 0 ? ways.map(rounds => ({rounds, returned: [], leftDown})) : [];
+	// Ansible refuses a limit that has no host of the inventory, as the implicit localhost is not.
+	const canBeLimit = (round: readonly Host[]) =>
+		round.some(host => playbook.project.inventory.has(host));
+	return ways
+		.filter(rounds => rounds.every(round => canBeLimit(round)))
+		.map(rounds => ({rounds, returned: [], leftDown}));
 }
 
 /** The hosts that were out before the reruns, are in one, and are still out after them. */

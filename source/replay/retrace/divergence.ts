@@ -148,16 +148,33 @@ function reasonFor(mismatch: Mismatch, timeline: Timeline): string {
 	}
 }
 
-/** The mismatch that comes first in the log. One that the log has no line for comes by its step. */
-function firstOf(mismatches: readonly Mismatch[]): Mismatch | undefined {
-	const rank = ({kind, simulated, logged}: Mismatch) =>
-		(simulated?.step.index ?? -1) + (kind === 'missing' ? 0.5 : 0) + (logged?.task.line ?? 0) / 1e9;
+function earliest(
+	mismatches: readonly Mismatch[],
+	rank: (each: Mismatch) => number,
+): Mismatch | undefined {
 	let [first] = mismatches;
 	for (const mismatch of mismatches) {
 		first = rank(mismatch) < rank(first!) ? mismatch : first;
 	}
 
 	return first;
+}
+
+/** The mismatch that the others may follow from. Some have only a line, and some only a step. */
+function firstOf(mismatches: readonly Mismatch[]): Mismatch | undefined {
+	const inLog = earliest(
+		mismatches.filter(({kind}) => kind !== 'extra'),
+		({logged}) => logged!.task.line,
+	);
+	const extra = earliest(
+		mismatches.filter(({kind}) => kind === 'extra'),
+		({simulated}) => simulated!.step.index,
+	);
+	if (!inLog || !extra) {
+		return inLog ?? extra;
+	}
+
+	return (inLog.simulated?.step.index ?? -1) <= extra.simulated!.step.index ? inLog : extra;
 }
 
 /** No line of a log says that a failure was rescued, so only the recaps can differ in that. */
