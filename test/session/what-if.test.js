@@ -41,6 +41,15 @@ test('the comparison tells whether a setting is safer, with no fault armed', () 
 	expect(compared('n f 6')).not.toContain('worst that one fault');
 });
 
+test('two releases are compared side by side', () => {
+	const session = press(start, 'n u w PageDown Down Enter 5');
+	expect(session.timeline.project.release.version).toBe('2.16.3');
+	expect(frame(session, displayOf('120x40'))).toMatch(
+		/Ansible 2.20.3, at the end.*Ansible 2.16.3, at the end/s,
+	);
+	expect(press(session, 'z').timeline.project.release.version).toBe('2.20.3');
+});
+
 test('a value that cannot be used leaves the run as it was', () => {
 	const session = press(start, 'w 6 "many" Enter');
 	expect(session.timeline).toBe(start.timeline);

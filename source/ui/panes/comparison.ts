@@ -38,6 +38,23 @@ const comparisonOf = memoizeRecent((before: Timeline, after: Timeline) => {
 const comparisonIn = ({session}: Scene) =>
 	comparisonOf(session.previous!.timeline, session.timeline);
 
+/** The release of one of the two runs, if the other follows another. */
+function releaseOfSide({session}: Scene, side: Side): string | undefined {
+	const [before, after] = [session.previous!, session].map(
+		({timeline}) => timeline.project.release.version,
+	);
+	if (before === after) {
+		return undefined;
+	}
+
+	return side === 'Before' ? before : after;
+}
+
+function titleOfSide(scene: Scene, side: Side): string {
+	const version = releaseOfSide(scene, side);
+	return `${version ? `Ansible ${version}` : side}, at the end`;
+}
+
 /** The end of one of the two runs, with nothing selected. */
 function endOf(scene: Scene, side: Side): Scene {
 	const {session} = scene;
@@ -62,7 +79,7 @@ export const endGridPane =
 			room,
 			side === 'After' ? comparisonIn(scene).names : new Set(),
 		),
-		title: `${side}, at the end`,
+		title: titleOfSide(scene, side),
 		neighbour: undefined,
 		hostAt: undefined,
 		mostZoom: undefined,
@@ -175,8 +192,8 @@ export function differencesPane(scene: Scene, {width, height}: Size): PaneConten
 		) ?? briefest;
 	const head = draw({
 		label: '',
-		before: 'before',
-		after: 'after',
+		before: releaseOfSide(scene, 'Before') ?? 'before',
+		after: releaseOfSide(scene, 'After') ?? 'after',
 		differs: false,
 	});
 	return {
