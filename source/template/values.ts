@@ -129,6 +129,10 @@ export class TemplateError extends Error {
 		message: string,
 		readonly details: {at?: Position; undefinedName?: string} = {},
 	) {
+		// It is reported by its place in the user's files, and a search makes thousands: no stack.
+		const {stackTraceLimit} = Error;
+		Error.stackTraceLimit = 0;
 		super(message);
+		Error.stackTraceLimit = stackTraceLimit;
 	}
 }

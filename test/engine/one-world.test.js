@@ -104,6 +104,7 @@ describe('the world is a healthy one, in which the rollout does its work', () =>
 			['B', 'C'],
 		],
 		['bad words', [only('A', '"ERROR" in r.stdout'), only('B', '"green" not in r.stdout')], []],
+		['a teardown', [{name: 'Uninstall the old', block: [task('A')], when: 'r.n > 0'}], []],
 		['a rollback', [only('Roll back', 'r.n > 3'), only('B', 'r.n <= 3')], ['B']],
 	])('%s', async (_, tasks, expected) => {
 		const report = await run(play({}, [probe, ...tasks]));

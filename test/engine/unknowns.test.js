@@ -180,7 +180,7 @@ describe('a run that fails by itself names the flag that mends it', () => {
 		['-e tag=VALUE', {vars: {tag: 'latest'}}, [{assert: {that: 'tag != "latest"'}}]],
 		['--limit all', {}, [{fail: {}, when: 'ansible_limit is undefined'}]],
 		['-e release=VALUE', {}, [task('Deploy', {command: 'deploy {{ release }}'})]],
-		['--assume site.yml:9=false', {}, [probe, {include_tasks: 'odd.yml', ...ifOdd}]],
+		['--assume site.yml:9=false', {}, [probe, {include_tasks: '{{ "odd" }}.yml', ...ifOdd}]],
 		[
 			'--assume site.yml:10=false',
 			{},

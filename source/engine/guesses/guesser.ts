@@ -15,13 +15,12 @@ import {
 	type Term,
 	changeOwner,
 	controller,
-	identityOf,
 	leavesOf,
 } from '../../template/symbolic/term.js';
 import type {List} from '../../template/values.js';
 import type {Program} from '../run/program.js';
 import type {VariableScope} from '../variables/scope.js';
-import type {Reason} from './reasons.js';
+import {merged, type Reason} from './reasons.js';
 import {guessVariable, isHostVariable} from './store.js';
 import {weigh, type Priorities} from './weigh.js';
 
@@ -77,9 +76,10 @@ export class Guesser {
 			return verdict && {...verdict, isImplied: true};
 		}
 
-		const reasons = request
-			.reasons()
-			.map(reason => ({...reason, term: ownTerm(reason.term, scope)}));
+		const reasons = merged(request.reasons()).map(reason => ({
+			...reason,
+			term: ownTerm(reason.term, scope),
+		}));
 		const keys = reasons.map(
 			({kind, truth, weight, term}) => `${kind}${truth}${weight}${term.key}`,
 		);
@@ -117,7 +117,7 @@ export class Guesser {
 			const name = guessVariable(leaf);
 			const narrowed = this.narrowed.get(name) ?? (scope.defined(name) as Narrowed | undefined);
 			if (narrowed) {
-				known.set(identityOf(leaf), narrowed);
+				known.set(leaf.identity, narrowed);
 			}
 		}
 

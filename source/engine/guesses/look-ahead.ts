@@ -1,6 +1,7 @@
+import {cached} from '../../base/cached.js';
 import {LimitError} from '../../base/limits.js';
 import type {Condition, Play, Task} from '../../project/playbook.js';
-import {makesGroups, writtenText} from '../../project/tasks/as-written.js';
+import {makesGroups, withIncludes, writtenText} from '../../project/tasks/as-written.js';
 import {placeOf} from '../../project/tasks/outline.js';
 import {isDict, isList} from '../../template/convert.js';
 import {evaluate, hasTemplates, holds, lookUp, render} from '../../template/render.js';
@@ -15,7 +16,7 @@ import type {VariableScope} from '../variables/scope.js';
 import type {Reason} from './reasons.js';
 import {groupNamedBy, groupReasons, isLeaderName} from './roles.js';
 import type {TaskAhead} from './schedule.js';
-import {assertionsOf, isAbort, resultConditionsOf, variablesIn} from './words.js';
+import {assertionsOf, conditionsOver, isAbort, resultConditionsOf, variablesIn} from './words.js';
 
 /** Where a guess is made. */
 export type Standpoint = {
@@ -30,6 +31,7 @@ export type Standpoint = {
 
 const mostItems = 8;
 const undoesWork = /roll(?:ing)?.?back|revert|abort/i;
+const tearsDown = /uninstall|decommission|tear.?down|wipe|purge/i;
 
 /** What cannot be worked out this early says nothing about the guess. */
 function unlessBroken<Result>(compute: () => Result): Result | undefined {
@@ -84,6 +86,8 @@ function conjunctionOf(judged: readonly Judged[]): Term | undefined {
 /** Reads the conditions of tasks to come as they would be now, for what they ask of a guess. */
 export class LookAhead {
 	private readonly reasons: Reason[] = [];
+	/** The tasks of a block share its conditions. */
+	private readonly judged = new Map<VariableScope, Map<Condition, Judged>>();
 	/** With what the tasks so far would have set. */
 	private scope: VariableScope;
 
@@ -138,13 +142,15 @@ export class LookAhead {
 		const {answers} = scope.viewpoint.world.program;
 		const judged: Judged[] = [];
 		for (const condition of conditions) {
-			const term = termFor(condition, scope);
+			const known = cached(this.judged, scope, () => new Map<Condition, Judged>());
+			const isNew = !known.has(condition);
+			const {term} = cached(known, condition, () => ({condition, term: termFor(condition, scope)}));
 			judged.push({condition, term});
 			if (term?.key === no.key) {
 				break;
 			}
 
-			if (isOpen(term)) {
+			if (isNew && isOpen(term)) {
 				this.noteRoleFlags(condition, scope);
 			}
 
@@ -169,9 +175,17 @@ export class LookAhead {
 		}
 	}
 
+	/** The includes that led to the guess itself have been entered already. */
+	private conditionsToCome(task: Task): Condition[] {
+		const entered = withIncludes(this.standpoint.task?.includedBy).map(each => placeOf(each));
+		const passed = withIncludes(task.includedBy).find(each => entered.includes(placeOf(each)));
+		const settled = new Set(passed ? conditionsOver(passed) : []);
+		return conditionsOver(task).filter(each => task.when.includes(each) || !settled.has(each));
+	}
+
 	private readTask(ahead: TaskAhead, scope: VariableScope, hasResult: boolean): void {
 		const {task} = ahead;
-		const when = hasResult ? [] : this.judge('when', task.when, task, scope);
+		const when = hasResult ? [] : this.judge('when', this.conditionsToCome(task), task, scope);
 		const runs = conjunctionOf(when);
 		if (runs?.key === no.key) {
 			return;
@@ -245,7 +259,7 @@ export class LookAhead {
 	}
 
 	private noteWork(
-		{task, isRecovery}: TaskAhead,
+		{task, isRecovery, enclosing}: TaskAhead,
 		when: readonly Judged[],
 		runs: Term | undefined,
 	): void {
@@ -255,9 +269,10 @@ export class LookAhead {
 
 		const {pairing, project} = this.scope.viewpoint.world.program;
 		const readEffects = pairing.readerFor(task);
-		const isTrouble = undoesWork.test(writtenText(task.name ?? ''));
-		if (isOpen(runs) && isTrouble && !isRecovery) {
-			this.reasons.push({kind: 'health', term: runs, truth: readsFailure(runs)});
+		const names = [writtenText(task.name ?? ''), ...enclosing.map(({name}) => name)].join(' ');
+		const isRollback = undoesWork.test(names) && !isRecovery;
+		if (isOpen(runs) && (isRollback || tearsDown.test(names))) {
+			this.reasons.push({kind: 'health', term: runs, truth: isRollback && readsFailure(runs)});
 			return;
 		}
 

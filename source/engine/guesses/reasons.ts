@@ -23,3 +23,15 @@ export type ReasonKind =
 	| 'work';
 
 export type Reason = Wish & {readonly kind: ReasonKind; readonly weight?: number};
+
+/** Each reason once, with the weights of its repeats added up. */
+export function merged(reasons: readonly Reason[]): Reason[] {
+	const byKey = new Map<string, Reason>();
+	for (const reason of reasons) {
+		const key = `${reason.kind} ${reason.truth} ${reason.term.key}`;
+		const earlier = byKey.get(key);
+		byKey.set(key, earlier?.weight ? {...reason, weight: earlier.weight + reason.weight!} : reason);
+	}
+
+	return [...byKey.values()];
+}

@@ -9,7 +9,7 @@ import type {Variables} from '../../template/values.js';
 import {factName} from '../variables/facts.js';
 import {decidingWords, wordsOf} from './words.js';
 
-export type Entry = Omit<OutlineEntry, 'enclosing'> & {readonly play: Play};
+export type Entry = OutlineEntry & {readonly play: Play};
 
 /** A task to come that bears on a guess. */
 export type TaskAhead = Entry & {
@@ -149,6 +149,7 @@ const plainEntry = (task: Task, play: Play, isRecovery = false): Entry => ({
 	play,
 	isRecovery,
 	isOpaque: false,
+	enclosing: [],
 });
 
 function scheduleOf(project: Project): Schedule {

@@ -14,7 +14,7 @@ const hostPrefix = '?is ';
 const noHost = {id: 0};
 
 /** The pseudo-variable that holds what has been guessed of a leaf. */
-export const guessVariable = ({owner = '', id}: Leaf): string => `${guessPrefix}${owner}\0${id}`;
+export const guessVariable = ({identity}: Leaf): string => guessPrefix + identity;
 
 /** A pseudo-variable that is true on one host. Unlike its name, it is the same on all others. */
 export const isHostVariable = (name: string): string => hostPrefix + name;

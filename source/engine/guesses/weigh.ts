@@ -1,9 +1,9 @@
 import type {Inventory} from '../../project/project.js';
 import {solvableForm, type Wish} from '../../template/symbolic/decide.js';
 import {anyOf} from '../../template/symbolic/logic.js';
-import {type Term, identityOf, leavesOf, readsFailure} from '../../template/symbolic/term.js';
+import {type Term, leavesOf, readsFailure} from '../../template/symbolic/term.js';
 import {defaultWishes, existenceWishes, healthWishes} from './health.js';
-import type {Reason} from './reasons.js';
+import {merged, type Reason} from './reasons.js';
 import {claimsAmong, type Claim} from './roles.js';
 
 /** Wishes, the strongest first. Claims to a role come between the two lists. */
@@ -13,7 +13,7 @@ export type Priorities = {
 	readonly weak: readonly Wish[];
 };
 
-const identitiesIn = (term: Term) => leavesOf(term).map(leaf => identityOf(leaf));
+const identitiesIn = (term: Term) => leavesOf(term).map(leaf => leaf.identity);
 
 /** The reasons that share an unknown with the question, directly or through one another. */
 function bearingOn(question: Term, reasons: readonly Reason[]): Reason[] {
@@ -37,15 +37,12 @@ function bearingOn(question: Term, reasons: readonly Reason[]): Reason[] {
 
 /** The conditions under which most work is done come first. A failed result earns no work. */
 function byWork(reasons: readonly Reason[], terms: readonly Term[]): Wish[] {
-	const totals = new Map<string, Wish & {weight: number}>();
-	const tieBreakers = distinct(terms.flatMap(term => existenceWishes(term)));
-	for (const {term, truth, weight = 0.5} of [...reasons, ...tieBreakers] as Reason[]) {
-		totals.set(term.key, {term, truth, weight: weight + (totals.get(term.key)?.weight ?? 0)});
-	}
-
-	return [...totals.values()]
+	const tieBreakers = distinct(terms.flatMap(term => existenceWishes(term))).map(
+		wish => ({...wish, kind: 'work', weight: 0.5}) as const,
+	);
+	return merged([...reasons, ...tieBreakers])
 		.filter(({term}) => !readsFailure(term))
-		.sort((a, b) => b.weight - a.weight);
+		.sort((a, b) => b.weight! - a.weight!);
 }
 
 const distinct = <Each extends Wish>(wishes: readonly Each[]): Each[] => [
@@ -61,7 +58,7 @@ const solvable = <Each extends Wish>(wish: Each): Each => ({
 export function weigh(usual: Wish, all: readonly Reason[], inventory: Inventory): Priorities {
 	const reasons = bearingOn(usual.term, all);
 	const ofKind = (kind: Reason['kind']) => reasons.filter(reason => reason.kind === kind);
-	const terms = [usual.term, ...reasons.map(({term}) => term)];
+	const terms = distinct([usual, ...reasons]).map(({term}) => term);
 	const returns = ofKind('return');
 	const healthyReturns = returns.filter(({truth}) => truth).map(({term}) => term);
 	const weak = [

@@ -1,5 +1,10 @@
 import type {Condition, Task} from '../../project/playbook.js';
-import {makesGroups, writtenArgument, writtenText} from '../../project/tasks/as-written.js';
+import {
+	makesGroups,
+	withIncludes,
+	writtenArgument,
+	writtenText,
+} from '../../project/tasks/as-written.js';
 import type {Value} from '../../template/values.js';
 import {verbOf} from '../play/layout.js';
 import {factName} from '../variables/facts.js';
@@ -27,6 +32,15 @@ export const assertionsOf = (task: Task): Value[] =>
 export const isAbort = (task: Task): boolean =>
 	task.module === 'fail' || (verbOf(task)?.startsWith('end_') ?? false);
 
+/** A task's `when`, after those of the includes that lead to it, which it does not inherit. */
+export const conditionsOver = (task: Task): Condition[] => [
+	...new Set(
+		withIncludes(task)
+			.reverse()
+			.flatMap(({when}) => when),
+	),
+];
+
 export const resultConditionsOf = (task: Task): Condition[] => [
 	...task.changedWhen,
 	...task.failedWhen,
@@ -35,7 +49,7 @@ export const resultConditionsOf = (task: Task): Condition[] => [
 
 /** The words in all that decides what a task does, or that it passes on to later decisions. */
 export function decidingWords(task: Task): string[] {
-	const conditions = [...task.when, ...resultConditionsOf(task)].map(({value}) => value);
+	const conditions = [...conditionsOver(task), ...resultConditionsOf(task)].map(({value}) => value);
 	const passesOn = task.module === 'set_fact' || makesGroups(task);
 	const values = [...conditions, ...assertionsOf(task), ...(passesOn ? [task.args] : [])];
 	return values.length === 0 ? [] : wordsOf([...values, task.loop?.items.value ?? '']);

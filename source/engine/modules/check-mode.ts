@@ -15,7 +15,7 @@ const notRun: Attempt['fields'] = [
 	['delta', null],
 ];
 
-/** What a module that does not support check mode reports under it (found-check-mode-results). */
+/** What a module that does not support check mode reports under it. */
 export function checkModeReport({name}: Traits, args: Dict): Attempt {
 	const isGuarded = argument(args, 'creates', 'removes') !== undefined;
 	const command = argument(args, '_raw_params', 'cmd', 'argv') ?? null;

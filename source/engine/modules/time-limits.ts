@@ -5,7 +5,7 @@ import type {Attempt, Evaluation} from '../task/execution.js';
 import {inheritedValue, renderKeyword, toInteger} from '../task/keywords.js';
 import {clockVariable} from '../variables/scope.js';
 
-// `timeout`, `async` and `poll`, as found-time-limits records them.
+// What `timeout`, `async` and `poll` make of a module's report.
 
 /** The id of a job in the background. It carries what the job will come to. */
 class JobId extends Unknown {

@@ -136,6 +136,6 @@ function retry(reported: Attempt, evaluation: Evaluation): Attempt {
 
 /** Applies changed_when, failed_when and until to what the module reported. */
 export function applyResultConditions(attempt: Attempt, evaluation: Evaluation): Attempt {
-	// A module that check mode skips is still held to its `until` (found-check-mode-results).
+	// A module that check mode skips is still held to its `until`.
 	return attempt.status === 'unreachable' || attempt.isFinal ? attempt : retry(attempt, evaluation);
 }

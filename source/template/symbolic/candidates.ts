@@ -91,7 +91,7 @@ function* dicts(keys: readonly string[], earlier?: Datum): Generator<Datum> {
 
 /**
  * Values worth trying for a leaf: those next to each constant that it is compared with, where a
- * condition changes its mind. `earlier` is a value that met the conditions so far.
+ * condition changes its mind. `earlier` is a value that meets the earlier guesses.
  */
 export function* candidatesFor(
 	leaf: Leaf,

@@ -3,11 +3,11 @@ import {type Datum, Undefined} from '../datum.js';
 import {isTruthy} from '../python/types.js';
 import {longest} from './candidates.js';
 import {hasTruth, valueOf} from './evaluate.js';
-import {asksForPresence} from './logic.js';
+import {allOf, asksForPresence, not} from './logic.js';
 import {type Constraint, Narrowed, splitConstraint} from './narrowed.js';
 import {opaqueLeaf} from './operations.js';
 import {type Examples, type Goal, Search} from './search.js';
-import {type Leaf, type Term, branchesOf, identityOf, mapParts, partsOf} from './term.js';
+import {type Leaf, type Term, branchesOf, mapParts, partsOf} from './term.js';
 
 /** A truth value that a term should have, if it can. */
 export type Wish = {readonly term: Term; readonly truth: boolean};
@@ -29,11 +29,10 @@ export type Verdict = {
 
 const goalOf = ({term, truth}: Wish): Goal => ({term, isMet: value => hasTruth(value, truth)});
 
-export const canHold = (wishes: readonly Wish[], known: Known): boolean =>
-	new Search(
-		wishes.map(({term}) => term),
-		known,
-	).find(wishes.map(wish => goalOf(wish))) !== undefined;
+export function canHold(wishes: readonly Wish[], known: Known): boolean {
+	const terms = wishes.map(({term, truth}) => (truth ? term : not(term)));
+	return new Search(terms, known).find(goalOf({term: allOf(terms), truth: true})) !== undefined;
+}
 
 /** Whether the value itself, and not only a choice between values, is a leaf of no fixed values. */
 function hasFreeValue(term: Term): boolean {
@@ -104,9 +103,9 @@ function narrow(
 	known: Known,
 ): Narrowed[] {
 	const added = new Map<string, {leaf: Leaf; constraints: Constraint[]}>();
-	const exampleOf = (leaf: Leaf) => examples.get(identityOf(leaf));
+	const exampleOf = (leaf: Leaf) => examples.get(leaf.identity);
 	for (const [leaf, constraint] of splitConstraint(goal.term, goal.isMet, exampleOf)) {
-		cached(added, identityOf(leaf), () => ({leaf, constraints: []})).constraints.push(constraint);
+		cached(added, leaf.identity, () => ({leaf, constraints: []})).constraints.push(constraint);
 	}
 
 	return [...added].flatMap(([identity, {leaf, constraints}]) => {
@@ -143,24 +142,24 @@ export function decide(
 	const isBoolean = (value: Datum) => typeof value === 'boolean';
 	const isDefined = (value: Datum) => !(value instanceof Undefined);
 	const isValid =
-		question.needsBoolean && search.find([{term, isMet: isBoolean}]) ? isBoolean : isDefined;
-	let goals: Goal[] = [{term, isMet: isValid}];
-	let examples = search.find(goals);
+		question.needsBoolean && search.find({term, isMet: isBoolean}) ? isBoolean : isDefined;
+	const goals: Goal[] = [{term, isMet: isValid}];
+	let examples = search.find(goals[0]!);
 	if (!examples) {
 		return undefined;
 	}
 
 	for (const wish of wishes) {
-		// The new goal is the one most likely to fail, so it is checked first.
-		const more = [goalOf(wish), ...goals];
-		const found = search.find(more, examples);
+		const goal = goalOf(wish);
+		const found = search.find(goal, goals, examples);
 		if (found) {
-			[goals, examples] = [more, found];
+			goals.unshift(goal);
+			examples = found;
 		}
 	}
 
 	const chosen = examples;
-	const truth = isTruthy(valueOf(term, leaf => chosen.get(identityOf(leaf)))!);
+	const truth = isTruthy(valueOf(term, leaf => chosen.get(leaf.identity))!);
 	const isMet = (value: Datum) => isValid(value) && hasTruth(value, truth);
 	return {truth, narrowed: narrow({term, isMet}, `${truth} ${term.key}`, chosen, search, known)};
 }

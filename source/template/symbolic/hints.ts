@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import {type Datum, isEntries, isItems} from '../datum.js';
 import {Float} from '../values.js';
 import {hasMember} from './logic.js';
-import {type Application, type Term, identityOf, leavesOf, partsOf} from './term.js';
+import {type Application, type Term, leavesOf, partsOf} from './term.js';
 
 /** A constant that a leaf is compared with: as a whole or a part, as a length, or as a key. */
 export type Hint =
@@ -97,7 +97,7 @@ export class Hints {
 
 	add(term: Term, above: readonly Hint[] = []): void {
 		if (term.kind === 'leaf') {
-			cached(this.own, identityOf(term), (): Hint[] => []).push(...above);
+			cached(this.own, term.identity, (): Hint[] => []).push(...above);
 			return;
 		}
 
@@ -110,7 +110,7 @@ export class Hints {
 		}
 
 		if (term.kind === 'application' && open.length > 1) {
-			const identities = leavesOf(term).map(leaf => identityOf(leaf));
+			const identities = leavesOf(term).map(leaf => leaf.identity);
 			for (const identity of identities) {
 				this.partners.set(identity, new Set([...this.partnersOf(identity), ...identities]));
 			}

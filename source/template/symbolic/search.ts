@@ -4,13 +4,19 @@ import {candidatesFor} from './candidates.js';
 import {valueOf} from './evaluate.js';
 import {Hints, distinctHints, hintsFrom, type Hint} from './hints.js';
 import type {Constraint, Narrowed} from './narrowed.js';
-import {type Leaf, type Term, identityOf} from './term.js';
+import type {Leaf, Term} from './term.js';
 
 /** Something that the value of a term has to meet. */
 export type Goal = {readonly term: Term; readonly isMet: Constraint};
 
 /** Values for leaves, by their identity. */
 export type Examples = ReadonlyMap<string, Datum>;
+
+/** A goal that cannot be judged until a leaf has a value. */
+type Waiting = {readonly goal: Goal; readonly leaf: Leaf};
+
+/** The identities of the leaves whose values made a goal fail. */
+type Blame = Set<string>;
 
 /** A search that takes more steps than this counts as having found nothing. */
 const mostSteps = 1500;
@@ -20,8 +26,10 @@ const mostSteps = 1500;
  * always right. It tries only likely values, so it can miss some.
  */
 export class Search {
-	readonly hints = new Hints();
-	private readonly chosen = new Map<string, Datum>();
+	private readonly hints = new Hints();
+	private readonly options = new Map<string, readonly Datum[]>();
+	private chosen = new Map<string, Datum>();
+	private earlier: Examples = new Map();
 	private stepsLeft = 0;
 
 	/** `terms` are all that it will be asked about. `known` has the leaves guessed about before. */
@@ -34,12 +42,20 @@ export class Search {
 		}
 	}
 
-	/** Values that meet all the goals. Those of `earlier` are tried first. */
-	find(goals: readonly Goal[], earlier: Examples = new Map()): Examples | undefined {
-		this.chosen.clear();
-		this.stepsLeft = mostSteps;
-		const isFound = this.extend(goals, earlier, new Map()) === undefined;
-		return isFound ? new Map([...earlier, ...this.chosen]) : undefined;
+	/** Values that meet a goal, and the `others` too, which the `earlier` values meet. */
+	find(
+		goal: Goal,
+		others: readonly Goal[] = [],
+		earlier: Examples = new Map(),
+	): Examples | undefined {
+		this.earlier = earlier;
+		const found = this.findFrom(earlier, [goal]);
+		if (found ?? earlier.size === 0) {
+			return found;
+		}
+
+		// The new goal is the one most likely to fail, so it comes first.
+		return this.findFrom(new Map(), [goal, ...others]);
 	}
 
 	hintsOf(identity: string): Hint[] {
@@ -58,75 +74,88 @@ export class Search {
 		return distinctHints([...own(identity), ...ofPartners]);
 	}
 
-	private candidates(leaf: Leaf, earlier: Examples): Iterable<Datum> {
-		const identity = identityOf(leaf);
-		const narrowed = this.known.get(identity);
+	private findFrom(fixed: Examples, goals: readonly Goal[]): Examples | undefined {
+		this.chosen = new Map(fixed);
+		this.stepsLeft = mostSteps;
+		const judged = goals.flatMap(goal => this.judge(goal) ?? []);
+		const waiting = judged.filter((each): each is Waiting => !(each instanceof Set));
+		return waiting.length < judged.length || this.extend(waiting) ? undefined : this.chosen;
+	}
+
+	private candidates(leaf: Leaf): readonly Datum[] {
+		const narrowed = this.known.get(leaf.identity);
 		const example = narrowed?.knowledge.example;
 		if (narrowed?.isFixed) {
 			return [example!];
 		}
 
-		const first = earlier.has(identity) ? earlier.get(identity) : example;
-		const all = new Set(candidatesFor(leaf, this.hintsOf(identity), first));
-		return narrowed ? [...all.add(example!)].filter(value => narrowed.allows(value)) : all;
+		const usual = cached(this.options, leaf.identity, () => {
+			const all = [...new Set(candidatesFor(leaf, this.hintsOf(leaf.identity), example))];
+			return narrowed ? all.filter(value => narrowed.allows(value)) : all;
+		});
+		const earlier = this.earlier.get(leaf.identity);
+		return earlier === undefined ? usual : [earlier, ...usual.filter(value => value !== earlier)];
 	}
 
-	/** The leaves that the first unmet goal read, or else a leaf that some goal still needs. */
-	private check(goals: readonly Goal[]): {culprits?: Set<string>; needed?: Leaf} {
-		let needed: Leaf | undefined;
-		for (const {term, isMet} of goals) {
-			const culprits = new Set<string>();
-			let last: Leaf | undefined;
-			const value = valueOf(term, leaf => {
-				const identity = identityOf(leaf);
-				last = leaf;
-				culprits.add(identity);
-				return this.chosen.get(identity);
-			});
-			if (value === undefined) {
-				needed ??= last;
-			} else if (!isMet(value)) {
-				return {culprits};
+	/** Undefined if the goal is met. */
+	private judge(goal: Goal): Waiting | Blame | undefined {
+		const read: Leaf[] = [];
+		const value = valueOf(goal.term, leaf => {
+			read.push(leaf);
+			return this.chosen.get(leaf.identity);
+		});
+		if (value === undefined) {
+			return {goal, leaf: read.at(-1)!};
+		}
+
+		return goal.isMet(value) ? undefined : new Set(read.map(({identity}) => identity));
+	}
+
+	/** Goes on after a leaf has been given a value. */
+	private resume(waiting: readonly Waiting[], {identity}: Leaf): Blame | undefined {
+		const left: Waiting[] = [];
+		for (const each of waiting) {
+			const judged = each.leaf.identity === identity ? this.judge(each.goal) : each;
+			if (judged instanceof Set) {
+				return judged;
+			}
+
+			if (judged) {
+				left.push(judged);
 			}
 		}
 
-		return {needed};
+		return this.extend(left);
 	}
 
-	/**
-	Chooses the remaining values. If there are none, gives the leaves whose values are to blame.
-	*/
-	private extend(
-		goals: readonly Goal[],
-		earlier: Examples,
-		options: Map<string, Iterable<Datum>>,
-	): Set<string> | undefined {
-		const {culprits, needed} = this.check(goals);
-		if (!needed) {
-			return culprits;
+	/** Chooses the remaining values. Undefined if that succeeds. */
+	private extend(waiting: readonly Waiting[]): Blame | undefined {
+		const leaf = waiting[0]?.leaf;
+		if (!leaf) {
+			return undefined;
 		}
 
-		const identity = identityOf(needed);
-		let blamed = new Set<string>();
-		for (const value of cached(options, identity, () => this.candidates(needed, earlier))) {
-			this.chosen.set(identity, value);
-			const conflict =
-				this.stepsLeft-- > 0 ? this.extend(goals, earlier, options) : new Set<string>();
+		let blame: Blame = new Set();
+		for (const value of this.candidates(leaf)) {
+			this.chosen.set(leaf.identity, value);
+			const conflict = this.stepsLeft-- > 0 ? this.resume(waiting, leaf) : new Set<string>();
 			if (!conflict) {
 				return undefined;
 			}
 
-			if (!conflict.has(identity)) {
+			if (!conflict.has(leaf.identity)) {
 				// No other value of this leaf would help.
-				blamed = conflict;
+				blame = conflict;
 				break;
 			}
 
-			blamed = new Set([...blamed, ...conflict]);
+			for (const identity of conflict) {
+				blame.add(identity);
+			}
 		}
 
-		this.chosen.delete(identity);
-		blamed.delete(identity);
-		return blamed;
+		this.chosen.delete(leaf.identity);
+		blame.delete(leaf.identity);
+		return blame;
 	}
 }

@@ -42,7 +42,8 @@ export type LeafDetails = Shape & {
 /** Terms with equal keys have equal values. `size` counts the nodes. */
 type Measured = {readonly key: string; readonly size: number};
 
-export type Leaf = Measured & LeafDetails & {readonly kind: 'leaf'};
+/** `identity` is its owner and its id together. */
+export type Leaf = Measured & LeafDetails & {readonly kind: 'leaf'; readonly identity: string};
 export type Constant = Measured & {readonly kind: 'constant'; readonly value: Datum};
 
 /** An operator, filter, test or method. `label` tells apart two that have the same name. */
@@ -73,11 +74,9 @@ export const leafTerm = (details: LeafDetails): Leaf => ({
 	...details,
 	kind: 'leaf',
 	key: `${details.id}@${details.owner ?? ''}${details.environment === 'with default' ? '|d' : ''}`,
+	identity: `${details.owner ?? ''}\0${details.id}`,
 	size: 1,
 });
-
-/** What a leaf is stored under. */
-export const identityOf = ({owner = '', id}: Leaf): string => `${owner}\0${id}`;
 
 export function application(operator: Operator, operands: readonly Term[]): Application {
 	let key = `${operator.label ?? operator.name}(`;
