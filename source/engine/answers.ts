@@ -4,12 +4,12 @@ import type {Task} from '../project/playbook.js';
 import type {Host, Project} from '../project/project.js';
 import {fromJson} from '../template/convert.js';
 import type {Dict} from '../template/values.js';
-import type {Answer, Json} from './inputs.js';
 import {membersOf} from '../project/inventory/host-lists.js';
 import {checkHost, checkLine, checkTask, hostsNamed} from '../project/check-references.js';
-import type {Assumption} from './steps.js';
 import {pointsAt, refersTo} from '../project/tasks/references.js';
 import {writtenText} from '../project/tasks/as-written.js';
+import type {Assumption} from './steps.js';
+import type {Answer, Json} from './inputs.js';
 import {factName} from './variables/facts.js';
 import type {VariableScope} from './variables/scope.js';
 

@@ -5,8 +5,8 @@ import {formatAnswer, formatAnswerValue} from '../setup/answer-flags.js';
 import {formatFault} from '../setup/fault-flags.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {setupWithoutSecrets} from './masked-setup.js';
 import {formatFloor} from '../setup/floors.js';
+import {setupWithoutSecrets} from './masked-setup.js';
 
 /** A value that starts with a dash would be read as a flag if it stood apart. */
 export const flagWords = ([flag, value]: [string, string]): string[] =>

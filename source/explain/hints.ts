@@ -14,8 +14,8 @@ import {placeOf} from '../project/tasks/outline.js';
 import {isVariableName, unlessBroken} from '../project/playbook/nodes.js';
 import {groupGuesses} from '../timeline/assumptions.js';
 import type {HostFailure} from '../timeline/event-index.js';
-import {shellWord} from './command-line.js';
 import {openTimeline, type Timeline} from '../timeline/timeline.js';
+import {shellWord} from './command-line.js';
 import {quote} from './words.js';
 
 // The flags in these hints are meant to be pasted, so they hold no value that could be secret.

@@ -1,10 +1,10 @@
 import type {SourceFile} from '../base/position.js';
 import {exitCodes, InputError} from '../base/input-error.js';
 import {didYouMean} from '../base/suggest.js';
+import {hasTemplates} from '../template/render.js';
 import {everyTask, sectionsOf} from './playbook/load-blocks.js';
 import type {Task} from './playbook.js';
 import type {Host, Inventory, Project} from './project.js';
-import {hasTemplates} from '../template/render.js';
 import {alone, hostNames} from './inventory/host-lists.js';
 import {couldRenderAs, pointsAt, refersTo, splitOccurrence} from './tasks/references.js';
 import {makesGroups, ownName} from './tasks/as-written.js';

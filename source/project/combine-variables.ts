@@ -1,6 +1,6 @@
-import type {Config} from './config/read-config.js';
 import {isDict, mergeDicts} from '../template/convert.js';
 import type {Value, Variables} from '../template/values.js';
+import type {Config} from './config/read-config.js';
 
 export const noVariables: Variables = new Map();
 

@@ -1,3 +1,6 @@
+import {releaseOf} from '../base/releases/release.js';
+import {cached} from '../base/cached.js';
+import {path} from '../base/platform.js';
 import {expectedVariables} from './inventory/expected-variables.js';
 import {openFactCache} from './fact-cache.js';
 import {versionChecks, type VersionCheck} from './release/version-checks.js';
@@ -6,9 +9,6 @@ import {readRequirements, type Requirements} from './galaxy/requirements.js';
 import {projectFolders} from './files/project-folders.js';
 import {unfollowedSettings} from './config/unfollowed.js';
 import {SettingSources} from './config/setting-sources.js';
-import {releaseOf} from '../base/releases/release.js';
-import {cached} from '../base/cached.js';
-import {path} from '../base/platform.js';
 import {allTasks} from './all-tasks.js';
 import {readConfig} from './config/read-config.js';
 import {playContext, type Loader} from './playbook/context.js';

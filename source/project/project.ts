@@ -1,11 +1,11 @@
-import type {FactCache} from './fact-cache.js';
-import type {ReleaseOrigin} from './release/find-release.js';
-import type {Config} from './config/read-config.js';
 import type {Release} from '../base/releases/release.js';
 import type {Machine} from '../base/machine.js';
 import type {Notice} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import type {Dict, Surroundings, Variables} from '../template/values.js';
+import type {Config} from './config/read-config.js';
+import type {ReleaseOrigin} from './release/find-release.js';
+import type {FactCache} from './fact-cache.js';
 import type {Included, Play, Task} from './playbook.js';
 
 /** There is one object for each name. Ids count up from 0, so per-host data can live in arrays. */

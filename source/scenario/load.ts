@@ -4,9 +4,9 @@ import {noMarks, type Setup} from '../setup/setup.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import {Disk} from '../project/files/disk.js';
-import {applyChanges} from './changes.js';
 import {readLog} from '../replay/log/log-reader.js';
 import {replay} from '../replay/replay.js';
+import {applyChanges} from './changes.js';
 import {Document, nameOf, placingErrorsAt} from './document.js';
 import {asOneParagraph, readBeats, readExpectations, readScene} from './course/read-beats.js';
 import type {Challenge, Scenario} from './scenario.js';
@@ -73,7 +73,9 @@ function readChallenge(
 	};
 }
 
-/** The setup that stands for a real run. With a playbook, it has the faults that retrace the log. */
+/**
+ * The setup that stands for a real run. With a playbook, it has the faults that retrace the log.
+ */
 function replayed(log: string, setup: Setup, document: Document): Setup {
 	return placingErrorsAt(document.placeOf(['log']), () => {
 		const disk = new Disk(setup.sources);
@@ -85,8 +87,8 @@ function replayed(log: string, setup: Setup, document: Document): Setup {
 }
 
 /**
- * Reads a scenario. It reads the files that it names only to replay a log. Throws an InputError with the place of its
- * first mistake.
+ * Reads a scenario. It reads the files that it names only to replay a log. Throws an InputError
+ * with the place of its first mistake.
  */
 export function loadScenario(file: SourceFile, machine: Machine): Scenario {
 	const document = new Document(file);

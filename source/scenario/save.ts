@@ -66,7 +66,7 @@ function projectOf({setup: {sources}, project}: Timeline, {file}: Saving): Recor
 	const secret = copied.find(each => holdsSecrets(project, each));
 	if (secret) {
 		throw new InputError(
-			`Not saved: ${secret.name} is written inside the scenario, ` + 'and holds secrets.',
+			`Not saved: ${secret.name} is written inside the scenario, and holds secrets.`,
 			{hint: 'Move it to a file of its own first.'},
 		);
 	}

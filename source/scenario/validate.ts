@@ -167,7 +167,7 @@ function checkVersion(document: Document, {noun, version: newest}: Format<unknow
 
 	if (typeof version.value === 'number' && version.value > newest) {
 		throw new InputError(
-			`This ${noun} is in format ${version.value}, ` + `and this release reads up to ${newest}.`,
+			`This ${noun} is in format ${version.value}, and this release reads up to ${newest}.`,
 			{at: version.at, hint: 'Update rollscope.'},
 		);
 	}

@@ -1,10 +1,10 @@
-import {constant} from './symbolic/constants.js';
-import {opaqueLeaf} from './symbolic/operations.js';
 import {bytesOfBase64, utf8} from '../base/bytes.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
 import type {TreeEntry, TreeNode} from '../yaml/node.js';
 import {parseYamlTree, type YamlScalar, type YamlSchema} from '../yaml/tree.js';
+import {opaqueLeaf} from './symbolic/operations.js';
+import {constant} from './symbolic/constants.js';
 import {tuple} from './datum.js';
 import {Float, TemplateError, Unknown, type Value} from './values.js';
 

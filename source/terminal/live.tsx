@@ -6,8 +6,8 @@ import type {Event} from '../session/reduce.js';
 import type {Request, Session} from '../session/session.js';
 import {takesText} from '../session/dialog-keys.js';
 import {App} from '../ui/app.js';
-import {watchScenario} from './watch-scenario.js';
 import {Store} from '../ui/store.js';
+import {watchScenario} from './watch-scenario.js';
 import {watchProject} from './watch-project.js';
 import {signalCodes} from './device.js';
 import {withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
@@ -87,7 +87,13 @@ export async function showLive(
 			});
 			stopsWatching = [
 				watchProject(store),
-				...(options.feed ? [options.feed(event => store!.send(event), controls)] : []),
+				...(options.feed
+					? [
+							options.feed(event => {
+								store!.send(event);
+							}, controls),
+						]
+					: []),
 				...(scenario?.reread ? [watchScenario(store, scenario)] : []),
 			];
 			return {

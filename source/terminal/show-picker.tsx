@@ -7,16 +7,16 @@ import type {Input} from '../session/input.js';
 import {useInputs} from '../ui/input/use-inputs.js';
 import {targetIn} from '../ui/regions.js';
 import type {Display} from '../ui/display.js';
+import {pickerRegions, PickerScreen} from '../ui/picker/picker-screen.js';
 import {signalCodes} from './device.js';
 import {withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
-import {pickerRegions, PickerScreen} from '../ui/picker/picker-screen.js';
 
 type Shown = {readonly picker: Picker; readonly display: Display};
 
 /**
-Holds the live picker. An entry is opened while the picker is still on screen, so that a broken
-one can say why there.
-*/
+ * Holds the live picker. An entry is opened while the picker is still on screen, so that a broken
+ * one can say why there.
+ */
 class PickerStore<Opened> {
 	chosen?: Opened;
 	private shown: Shown;

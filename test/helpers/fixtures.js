@@ -1,9 +1,9 @@
 import {stringify} from 'yaml';
-import {machine} from './machine.js';
 import {openTimeline} from '../../source/timeline/timeline.js';
 import {setupFlags} from '../../source/commands/arguments/flags.js';
 import {parseArguments} from '../../source/commands/arguments/parse-arguments.js';
 import {readSetup} from '../../source/commands/arguments/read-setup.js';
+import {machine} from './machine.js';
 
 export const task = (name, more = {}) => ({name, command: 'step', ...more});
 export const drain = task('Drain from the load balancer', {delegate_to: 'lb1'});

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import {stripVTControlCharacters} from 'node:util';
-import {machine} from './machine.js';
 import {openTimeline} from '../../source/timeline/timeline.js';
 import {setupFlags} from '../../source/commands/arguments/flags.js';
 import {parseArguments} from '../../source/commands/arguments/parse-arguments.js';
@@ -9,6 +8,7 @@ import {openSession} from '../../source/session/session.js';
 import {renderFrame} from '../../source/ui/render-frame.js';
 import {advance} from '../../source/ui/store.js';
 import {chooseTheme} from '../../source/ui/theme.js';
+import {machine} from './machine.js';
 
 /** Six hosts in batches of two, under any_errors_fatal, with a later play. */
 export const fatalRollout = {

@@ -1,6 +1,5 @@
 import {chmodSync, readdirSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {cleanEnvironment, rollscope, temporaryProject} from '../helpers/cli.js';
 import {everythingShown, linesMatching, patiently} from './shown.js';

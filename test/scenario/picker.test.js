@@ -14,10 +14,10 @@ import {
 import {temporaryProject} from '../helpers/cli.js';
 import {fatalRollout} from '../helpers/screen.js';
 import {inTerminal} from '../helpers/terminal.js';
-import {head} from './helpers.js';
 import {capture} from '../../source/commands/capture.js';
 import {readProgress, saveResult} from '../../source/scenario/course/progress.js';
 import {routesThrough} from '../../source/scenario/course/routes.js';
+import {head} from './helpers.js';
 
 function after(...keys) {
 	let picker = openPicker(catalogueOf(bundledScenarioFiles(machine)));

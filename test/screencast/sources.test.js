@@ -14,8 +14,8 @@ import {
 	open,
 	press,
 } from '../helpers/screen.js';
-import {castOf, failingRun, flowed, record} from './helpers.js';
 import {captionText} from '../../source/session/lesson/narration.js';
+import {castOf, failingRun, flowed, record} from './helpers.js';
 
 const captionsOf = name =>
 	beatSessions(scenarioNamed(name)).map(({guide}) =>

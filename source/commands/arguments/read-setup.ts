@@ -11,9 +11,9 @@ import {limits} from '../../base/limits.js';
 import {didYouMean} from '../../base/suggest.js';
 import {type Fault, type RunOptions} from '../../engine/index.js';
 import type {CommandContext} from '../context.js';
+import {parseFloor} from '../../setup/floors.js';
 import {readScenario} from './find-target.js';
 import type {Arguments} from './parse-arguments.js';
-import {parseFloor} from '../../setup/floors.js';
 
 export function readCount(
 	args: Arguments,

@@ -3,17 +3,17 @@ import {formatNotice} from '../../explain/notice.js';
 import {openTimeline} from '../../timeline/timeline.js';
 import {warningsAt} from '../../timeline/warnings.js';
 import {InputError} from '../../base/input-error.js';
+import type {CommandContext} from '../context.js';
+import type {Arguments} from '../arguments/parse-arguments.js';
+import {progressBar} from '../progress.js';
+import {readSetup} from '../arguments/read-setup.js';
+import {warnOf} from '../warnings.js';
 import {acceptAll, readAccepted} from './accepted.js';
 import {checkAsJson, refusalAsJson} from './json.js';
 import {readCheckOptions, type CheckRequest} from './options.js';
 import {refusalSummary, reportOn, type CheckReport} from './report.js';
 import {checkAsSarif, refusalAsSarif} from './sarif.js';
 import {checkAsText} from './text.js';
-import type {CommandContext} from '../context.js';
-import type {Arguments} from '../arguments/parse-arguments.js';
-import {progressBar} from '../progress.js';
-import {readSetup} from '../arguments/read-setup.js';
-import {warnOf} from '../warnings.js';
 
 const millisecondsBetweenFrames = 100;
 

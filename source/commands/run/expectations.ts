@@ -13,8 +13,8 @@ import {playScript} from '../../scenario/course/stage-beats.js';
 import type {CommandContext} from '../context.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import {scenarioWithFlags} from '../arguments/read-scenario.js';
-import {printableJson} from './json.js';
 import {judgeRepair} from '../../scenario/course/repair.js';
+import {printableJson} from './json.js';
 
 /**
  * What a lesson's beats claim that is not so, and a challenge's solution that does not solve it.

@@ -20,8 +20,8 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {cached} from '../../base/cached.js';
 import {emptyRecap, type Recap} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
-import {batchLines, plain} from './batches.js';
 import {describeServices} from '../../explain/services.js';
+import {batchLines, plain} from './batches.js';
 import {serviceAlarms, serviceTable} from './services.js';
 
 export type TextOptions = {readonly isVerbose: boolean; readonly hasColour: boolean};

@@ -2,12 +2,12 @@ import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Task} from '../../project/playbook.js';
-import type {StepDecisions} from './step-decisions.js';
 import {renderName} from '../render-name.js';
 import {VariableScope} from '../variables/scope.js';
+import type {Slot} from '../play/slot.js';
+import type {StepDecisions} from './step-decisions.js';
 import type {BatchState} from './batch-state.js';
 import {none, type Runner} from './runner.js';
-import type {Slot} from '../play/slot.js';
 
 const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
 

@@ -12,12 +12,12 @@ import {endBatch, lossesOf, recallUnreachable, type Losses} from '../batch/end-b
 import {none} from '../batch/runner.js';
 import {findStart, startBatch} from '../batch/start-batch.js';
 import {startPlay, type StartedPlay} from '../play/start-play.js';
-import {maskStep} from './masking.js';
-import type {Program} from './program.js';
 import type {Batch, Decision, Ending, PlayRun, Step, Stop} from '../steps.js';
 import {Free} from '../strategies/free.js';
 import {Linear} from '../strategies/linear.js';
 import type {StepDraft, Scheduler} from '../strategies/strategy.js';
+import type {Program} from './program.js';
+import {maskStep} from './masking.js';
 import {World} from './world.js';
 
 /** What a run has produced so far. */

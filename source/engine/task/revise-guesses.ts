@@ -87,7 +87,7 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 		assumptions,
 		world: {program},
 	} = evaluation;
-	const guesses = assumptions.made.filter(({kind, assumed}) => kind === 'when' && assumed === true);
+	const guess_ = assumptions.made.find(({kind, assumed}) => kind === 'when' && assumed === true);
 	if (attempt.failure?.cause !== 'template') {
 		return undefined;
 	}
@@ -95,8 +95,7 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 	// A variable that another task should have set stays an error, since that is how a partial run
 	// breaks.
 	const guess =
-		guesses[0] ??
-		(attempt.failure.undefinedName === undefined ? undefined : guessAbove(evaluation));
+		guess_ ?? (attempt.failure.undefinedName === undefined ? undefined : guessAbove(evaluation));
 	const name = guess && undefinedVariable(attempt);
 	return name !== undefined && hasTask(program.project, other => setsVariable(other, name))
 		? undefined

@@ -1,12 +1,12 @@
 import {isInstalled} from '../galaxy/collections.js';
-import {checkoutAround, isUnder} from './project-folders.js';
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import {TemplateError, Unknown, type Surroundings} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import type {Loader} from '../playbook/context.js';
-import type {Disk} from './disk.js';
 import type {Play, Role, Task} from '../playbook.js';
+import type {Disk} from './disk.js';
+import {checkoutAround, isUnder} from './project-folders.js';
 import {isVaultText} from './reader.js';
 
 export type FileAccess = Omit<Surroundings, 'matchHosts' | 'now'>;

@@ -13,9 +13,9 @@ import {
 } from '../../template/yaml-values.js';
 import {cached} from '../../base/cached.js';
 import {combineVariables, noVariables} from '../combine-variables.js';
+import {isEmpty, parseError, sourceText, variablesOf} from '../playbook/nodes.js';
 import type {Disk} from './disk.js';
 import {isJson} from './file-text.js';
-import {isEmpty, parseError, sourceText, variablesOf} from '../playbook/nodes.js';
 
 export const yamlExtensions = ['.yml', '.yaml', '.json'];
 

@@ -1,5 +1,4 @@
 import type {Config} from '../config/read-config.js';
-import {namesMatching} from './name-matching.js';
 import {exitCodes, InputError, type Notice} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
@@ -8,6 +7,7 @@ import type {YamlNode} from '../../template/yaml-values.js';
 import {noVariables} from '../combine-variables.js';
 import {unlessBroken} from '../playbook/nodes.js';
 import {parseYaml, type Reader} from '../files/reader.js';
+import {namesMatching} from './name-matching.js';
 import {parseAddress} from './addresses.js';
 import {readIniInventory} from './ini.js';
 import {isListing, readListing} from './json-listing.js';

@@ -1,12 +1,12 @@
 import {toBoolean} from '../../template/convert.js';
 import type {Value} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
+import type {Role, Task} from '../playbook.js';
+import {yamlExtensions} from '../files/reader.js';
 import type {LoadContext} from './context.js';
 import {findRoleFile} from './find-role.js';
 import {bareTask} from './load-task.js';
 import {given, parseError, sourceText} from './nodes.js';
-import type {Role, Task} from '../playbook.js';
-import {yamlExtensions} from '../files/reader.js';
 
 function checkTask(title: string, spec: YamlNode, context: LoadContext, provided: Value): Task {
 	const args = new Map<Value, Value>([

@@ -6,6 +6,8 @@ import type {Position} from '../../base/position.js';
 import type {Value, Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {combineVariables, noVariables} from '../combine-variables.js';
+import type {Play, Role, Task} from '../playbook.js';
+import type {Reader} from '../files/reader.js';
 import {checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf} from './keywords.js';
 import {
 	conditionsOf,
@@ -18,8 +20,6 @@ import {
 	variableNameHint,
 	variablesOf,
 } from './nodes.js';
-import type {Play, Role, Task} from '../playbook.js';
-import type {Reader} from '../files/reader.js';
 
 /** What all of a project's loading shares. */
 export type Loader = {

@@ -84,8 +84,8 @@ function findElsewhere(name: string, at: Position, context: LoadContext): FoundR
 		);
 		if (folder) {
 			const here = reader.disk.nameOf(folder);
-			const message =
-				`roles_path names ${foreign}, which is not here, ` + `so roles come from ${here}/.`;
+			const problem = `roles_path names ${foreign}, which is not here`;
+			const message = `${problem}, so roles come from ${here}/.`;
 			reader.warn({message});
 			return {name, path: path.join(folder, name)};
 		}

@@ -3,12 +3,12 @@ import {LimitError} from '../../base/limits.js';
 import type {Dict} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {combineVariables} from '../combine-variables.js';
+import type {Included, Task} from '../playbook.js';
 import {varsOf, contextWithin, type LoadContext, type Loader} from './context.js';
 import {checkKeywords} from './keywords.js';
 import {loadTaskFile} from './load-blocks.js';
 import {loadCalledRole} from './load-role.js';
 import {sourceText} from './nodes.js';
-import type {Included, Task} from '../playbook.js';
 
 type Loaded = Included | {readonly missing: Notice};
 

@@ -2,8 +2,8 @@ import {formatPosition} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {toBoolean} from '../../template/convert.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {describeNode, parseError, sourceText} from './nodes.js';
 import type {InheritedKeyword, PlayKeyword, Setting} from '../playbook.js';
+import {describeNode, parseError, sourceText} from './nodes.js';
 
 const words = (text: string) => text.split(' ');
 

@@ -5,6 +5,7 @@ import {didYouMean} from '../../base/suggest.js';
 import {isDict} from '../../template/convert.js';
 import type {Dict} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
+import type {Block, Node, Play, Task} from '../playbook.js';
 import {readAction} from './action.js';
 import {countLoaded, contextInFile, contextWithin, type LoadContext} from './context.js';
 import {renderEarly} from './parse-time-rendering.js';
@@ -14,7 +15,6 @@ import {loadCalledRole} from './load-role.js';
 import {loadTask} from './load-task.js';
 import {describeNode, given, isEmpty, listOf, parseError, sourceText} from './nodes.js';
 import {inLatestSyntax} from './release-syntax.js';
-import type {Block, Node, Play, Task} from '../playbook.js';
 
 export const blockOf = (origin: Block['origin'], at: Position, tasks: readonly Node[]): Block => ({
 	kind: 'block',

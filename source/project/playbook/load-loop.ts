@@ -1,11 +1,11 @@
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
+import type {Loop} from '../playbook.js';
+import {fileAccess} from '../files/project-files.js';
 import type {Loader} from './context.js';
 import {checkKeywords} from './keywords.js';
 import {conditionsOf, given, parseError, sourceText, variablesOf} from './nodes.js';
-import type {Loop} from '../playbook.js';
-import {fileAccess} from '../files/project-files.js';
 
 /** Those of ansible.builtin, and the well-known ones that it sends on to a collection. */
 const loopKeywords = new Set(

@@ -3,15 +3,15 @@ import {path} from '../../base/platform.js';
 import {toBoolean} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {playArgumentCheck} from './argument-check.js';
 import {combineVariables, noVariables} from '../combine-variables.js';
+import type {Play, Prompt, Setting} from '../playbook.js';
+import {playArgumentCheck} from './argument-check.js';
 import {playContext, varsOf, contextWithin, type LoadContext, type Loader} from './context.js';
 import {checkKeywords, playKeywords, readSetting, settingsOf} from './keywords.js';
 import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
 import {handlersOf, loadRoleEntry} from './load-role.js';
 import {bareTask} from './load-task.js';
 import {given, isText, listOf, oneOrMany, parseError, sourceText} from './nodes.js';
-import type {Play, Prompt, Setting} from '../playbook.js';
 
 /** What the import_playbook entries around a play hand down to it. */
 export type InheritedByPlay = Pick<LoadContext, 'when' | 'tags'> & {

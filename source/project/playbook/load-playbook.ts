@@ -4,8 +4,10 @@ import {path} from '../../base/platform.js';
 import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {shortName} from './action.js';
 import {inCollections, isInstalled} from '../galaxy/collections.js';
+import type {Play} from '../playbook.js';
+import type {Reader} from '../files/reader.js';
+import {shortName} from './action.js';
 import {
 	countLoaded,
 	contextInFile,
@@ -19,8 +21,6 @@ import {checkKeywords, keywordsOf} from './keywords.js';
 import {loadPlay} from './load-play.js';
 import {describeNode, isEmpty, listOf, parseError, sourceText} from './nodes.js';
 import {inLatestSyntax} from './release-syntax.js';
-import type {Play} from '../playbook.js';
-import type {Reader} from '../files/reader.js';
 
 /** A playbook by its path, or as `namespace.collection.playbook`. */
 export function findPlaybook(reader: Reader, name: string, folder: string, at?: Position): string {

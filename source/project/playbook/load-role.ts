@@ -7,8 +7,9 @@ import {didYouMean} from '../../base/suggest.js';
 import {isDict, isList, toBoolean} from '../../template/convert.js';
 import type {Dict, Value, Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {argumentCheck} from './argument-check.js';
 import {noVariables} from '../combine-variables.js';
+import type {Block, Role, Task} from '../playbook.js';
+import {argumentCheck} from './argument-check.js';
 import {
 	countLoaded,
 	contextInFile,
@@ -25,7 +26,6 @@ import {checkKeywords, keywordsOf} from './keywords.js';
 import {blockOf, listHandlers, loadBlocks} from './load-blocks.js';
 import {given, isEmpty, listOf, parseError, sourceText, variablesOf} from './nodes.js';
 import {inLatestSyntax} from './release-syntax.js';
-import type {Block, Role, Task} from '../playbook.js';
 
 /** How a role is asked for. */
 type RoleUse = {

@@ -2,8 +2,9 @@ import {InputError} from '../../base/input-error.js';
 import type {Position} from '../../base/position.js';
 import type {Value} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import {defaultsFor, mergeArguments, refusalOf, type Action} from './action.js';
 import {combineVariables} from '../combine-variables.js';
+import type {Task} from '../playbook.js';
+import {defaultsFor, mergeArguments, refusalOf, type Action} from './action.js';
 import {namesOf, varsOf, contextWithin, type LoadContext} from './context.js';
 import {checkIncludeArguments, isDynamicInclude} from './include-arguments.js';
 import {checkKeyword, removalHint, readSetting} from './keywords.js';
@@ -18,7 +19,6 @@ import {
 	sourceText,
 	variableNameHint,
 } from './nodes.js';
-import type {Task} from '../playbook.js';
 
 function checkTask(node: YamlNode, {module, key}: Action, context: LoadContext) {
 	if (module === 'include') {

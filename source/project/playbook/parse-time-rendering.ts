@@ -11,10 +11,10 @@ import {
 	type Value,
 	type Variables,
 } from '../../template/values.js';
-import type {LoadContext} from './context.js';
-import {parseError, sourceText} from './nodes.js';
 import type {Play, Role} from '../playbook.js';
 import {fileAccess, roleChain} from '../files/project-files.js';
+import type {LoadContext} from './context.js';
+import {parseError, sourceText} from './nodes.js';
 
 const itemsOf = (value: Value): List =>
 	isList(value) ? value.flatMap(item => itemsOf(item)) : [value];

@@ -1,5 +1,4 @@
 import type {Project} from '../project.js';
-import {claimsToRunOn} from './claimed-support.js';
 import {InputError} from '../../base/input-error.js';
 import {LimitError} from '../../base/limits.js';
 import type {Position} from '../../base/position.js';
@@ -7,6 +6,7 @@ import {differences, type DifferenceName} from '../../base/releases/differences.
 import {defaultVersion, releaseOf, seriesOf} from '../../base/releases/release.js';
 import type {Disk} from '../files/disk.js';
 import {unlessBroken} from '../playbook/nodes.js';
+import {claimsToRunOn} from './claimed-support.js';
 import {declaredPin, testedPin, type Pin} from './pins.js';
 import {candidateVersions} from './specifiers.js';
 import type {VersionCheck} from './version-checks.js';

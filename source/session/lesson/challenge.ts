@@ -12,10 +12,10 @@ import {offerSettings} from '../menus/settings.js';
 import {openMenu} from '../overlay.js';
 import {momentOf, openView, withMessage, type Session} from '../session.js';
 import {goTo} from '../stepping.js';
+import {judgeRepair} from '../../scenario/course/repair.js';
 import {sessionAt, type Lesson} from './lesson.js';
 import type {Narration} from './narration.js';
 import {describeWorkFolder, editBinding, openRepair} from './repair.js';
-import {judgeRepair} from '../../scenario/course/repair.js';
 
 function showSolution(session: Session): Session {
 	const {setup: start, challenge} = session.lesson!.scenario;

@@ -6,11 +6,11 @@ import type {Scenario} from '../../scenario/scenario.js';
 import {playScript, stage} from '../../scenario/course/stage-beats.js';
 import {withError, withMessage, type Session} from '../session.js';
 import {goTo} from '../stepping.js';
+import {count} from '../../explain/words.js';
+import {usageError} from '../../setup/fault-flags.js';
 import {startChallenge} from './challenge.js';
 import {sessionAt} from './lesson.js';
 import {showStop} from './walkthrough.js';
-import {count} from '../../explain/words.js';
-import {usageError} from '../../setup/fault-flags.js';
 
 /** The session of each beat, with its captions in `guide.paragraphs`. */
 export function beatSessions(scenario: Scenario): Session[] {

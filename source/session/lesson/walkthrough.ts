@@ -1,13 +1,13 @@
 import {playScript} from '../../scenario/course/stage-beats.js';
 import type {KeyAction, Binding} from '../binding.js';
 import {withMessage, type Session} from '../session.js';
-import {startChallenge} from './challenge.js';
-import {scoreOf, sessionAt, type Lesson} from './lesson.js';
-import {narrationOf, notesAt} from './narration.js';
 import {printable} from '../../base/printable.js';
 import {shorten} from '../../explain/words.js';
 import {lastSentenceOf} from '../../scenario/course/questions.js';
 import {openMenu} from '../overlay.js';
+import {narrationOf, notesAt} from './narration.js';
+import {scoreOf, sessionAt, type Lesson} from './lesson.js';
+import {startChallenge} from './challenge.js';
 import {answerKeysAt} from './answering.js';
 
 /** The session at one of a lesson's stops. */
