@@ -154,10 +154,16 @@ export class Faults {
 		const starts = cached(this.starts, faultKey(fault), () => new Map<Host, number>());
 		const {inBatch, outside} = hostsConcerned(hostsNamed(fault.host, world.inventory), record);
 		const own = arrival.runners.map(({host}) => host);
-		const starting = record.play.strategy === 'linear' ? inBatch : own;
-		for (const host of triggerOf(fault) === 'host' ? own : [...starting, ...outside]) {
-			starts.set(host, (starts.get(host) ?? 0) + 1);
-		}
+		const count = (hosts: readonly Host[], times: number) => {
+			for (const host of hosts) {
+				starts.set(host, (starts.get(host) ?? 0) + times);
+			}
+		};
+
+		const isForBatch = triggerOf(fault) === 'batch';
+		const isLockstep = record.play.strategy === 'linear';
+		count(isForBatch && isLockstep ? inBatch : own, 1);
+		count(isForBatch ? outside : [], isLockstep ? 1 : own.length);
 	}
 
 	private connect(

@@ -124,7 +124,10 @@ export type Decision =
 			readonly keyword: 'any_errors_fatal' | 'run_once';
 			readonly at?: Position;
 	  }
-	/** They failed a fatal task, but this release lets that pass for a host with a rescue or an always. */
+	/**
+	 * They failed a fatal task, but this release lets that pass for a host with a rescue or an
+	 * always.
+	 */
 	| {
 			readonly rule: 'fatal-spared';
 			readonly hosts: readonly Host[];

@@ -23,8 +23,8 @@ const isPrinted = (value: Datum) =>
 
 /**
  * A template's result in a release where every template gives text, which is then read back if it
- * looks like a list, a dict or a boolean. So a number stays text, and none is empty. Only a template
- * that is nothing but a variable passes that variable's number or none on as it is.
+ * looks like a list, a dict or a boolean. So a number stays text, and none is empty. Only a
+ * template that is nothing but a variable passes that variable's number or none on as it is.
  */
 export function asTextResult(result: Datum, {template, scope}: RenderState): Datum {
 	if (isItems(result)) {

@@ -136,3 +136,9 @@ test.each([
 		exitCode,
 	});
 });
+
+test("under free, each host's start of a task counts for a delegate outside the play", async () => {
+	const plays = play({strategy: 'free', serial: 2}, [task('Tell', {delegate_to: 'lb1'})]);
+	const report = await run(plays, ['--unreachable', 'lb1@Tell#3']);
+	expect(hostsIn(report, 'unreachable')).toEqual(['h03', 'h04']);
+});

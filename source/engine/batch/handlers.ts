@@ -135,7 +135,9 @@ export function startFlush(runner: Runner, batch: BatchState): void {
 	runner.nextFlushStart = 0;
 }
 
-/** A handler that one host has run for all is no longer due on any. `passed` were about to run it. */
+/**
+ * A handler that one host has run for all is no longer due on any. `passed` were about to run it.
+ */
 export function settleRunOnceHandler(
 	handler: Slot,
 	passed: readonly Runner[],

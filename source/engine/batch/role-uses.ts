@@ -29,7 +29,9 @@ const loadedIn = ({play, joinedRoles}: BatchState): Loaded =>
 		return {roles: called, usesByIdentity, exports: new Map()};
 	});
 
-/** Whether a role runs again on a host that has run it. In old releases, one use decides for all. */
+/**
+ * Whether a role runs again on a host that has run it. In old releases, one use decides for all.
+ */
 export function mayRepeat(role: Role, batch: BatchState): boolean {
 	const isFirst = batch.release.has('firstUseDecidesDuplicates');
 	if (!isFirst && !batch.release.has('latestUseDecidesDuplicates')) {

@@ -13,7 +13,9 @@ import {withRole} from '../../project/tasks/as-written.js';
 import {handlerRound, type Turn} from './handler-round.js';
 import {meetInjectedVerb, pastInjectedVerbs} from './injected-verbs.js';
 import {arrivalAt, executeOn, lastToStart, sharesResult, parallelLimit} from './start-task.js';
-import {applyBudget, applyFatal, type FinishedTask} from './stop-rules.js';
+import {applyFatal} from './any-errors-fatal.js';
+import {applyBudget} from './max-fail-percentage.js';
+import type {FinishedTask} from './stop-rules.js';
 import type {StepDraft, Scheduler} from './strategy.js';
 
 /**

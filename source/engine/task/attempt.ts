@@ -62,8 +62,8 @@ function delegateOf(evaluation: Evaluation): Host | undefined {
 }
 
 /**
-Older releases hold back the error of an undefined delegate until they know that the task runs.
-*/
+ * Older releases hold back the error of an undefined delegate until they know that the task runs.
+ */
 function delegateUnlessSkipped(evaluation: Evaluation): Host | undefined {
 	try {
 		return delegateOf(evaluation);
@@ -161,9 +161,9 @@ function notificationsOf(evaluation: Evaluation): string[] | undefined {
 }
 
 /**
-A failure that comes before the task's keywords are rendered. Ansible then reads ignore_errors as
-written, so any template in it counts as true (found-ignore-template-false-when).
-*/
+ * A failure that comes before the task's keywords are rendered. Ansible then reads ignore_errors as
+ * written, so any template in it counts as true (found-ignore-template-false-when).
+ */
 export const earlyFailure = (error: unknown, {task, play}: Evaluation): Attempt => ({
 	...failureOf(error),
 	isIgnored: isTruthyAsWritten(settingOf('ignore_errors', task, play)?.value),

@@ -14,9 +14,9 @@ const asyncKeywords = ['async', 'poll'] as const;
 const fallibleSettings = new WeakMap<PlayRun, WeakMap<Task, readonly FallibleSetting[]>>();
 
 /**
-The keywords of a task whose values can fail to render or convert. A play's environment counts
-beside the task's own.
-*/
+ * The keywords of a task whose values can fail to render or convert. A play's environment counts
+ * beside the task's own.
+ */
 function fallibleSettingsOf(task: Task, play: PlayRun): FallibleSetting[] {
 	const settings = inheritedKeywords.map(
 		keyword => [keyword, settingOf(keyword, task, play)] as const,
@@ -31,9 +31,9 @@ function fallibleSettingsOf(task: Task, play: PlayRun): FallibleSetting[] {
 }
 
 /**
-A play's environment may build on `ansible_env` while that is being gathered
-(found-environment-facts).
-*/
+ * A play's environment may build on `ansible_env` while that is being gathered
+ * (found-environment-facts).
+ */
 const isGatheringEnvironment = (keyword: InheritedKeyword, error: unknown, {module}: Task) =>
 	keyword === 'environment' &&
 	(module === 'gather_facts' || module === 'setup') &&
@@ -41,9 +41,9 @@ const isGatheringEnvironment = (keyword: InheritedKeyword, error: unknown, {modu
 	error.details.undefinedName === 'ansible_env';
 
 /**
-Ansible renders every keyword of a task that is not skipped, used or not, and fails the task if it
-cannot (found-broken-keywords).
-*/
+ * Ansible renders every keyword of a task that is not skipped, used or not, and fails the task if
+ * it cannot (found-broken-keywords).
+ */
 export function renderEveryKeyword(evaluation: Evaluation): void {
 	const {task, play, scope} = evaluation;
 	for (const keyword of (task.async ?? task.poll) ? asyncKeywords : []) {

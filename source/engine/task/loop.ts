@@ -81,9 +81,9 @@ function supersedes(later: Attempt, earlier: Attempt): boolean {
 }
 
 /**
-Adds an item's run, and drops the variables of the one before if they are all set again. A list that
-grows by one element for each item is then stored once, not at every length.
-*/
+ * Adds an item's run, and drops the variables of the one before if they are all set again. A list
+ * that grows by one element for each item is then stored once, not at every length.
+ */
 function addItemRun(itemRun: LoopItemRun, itemRuns: LoopItemRun[], {task}: Evaluation): void {
 	const place =
 		itemRun.attempt.writes && !task.register

@@ -95,7 +95,9 @@ function isStatic(node: YamlNode, file: Value, {includedBy, loader}: LoadContext
 	return toBoolean(stated?.value) ?? !(loops || file instanceof Template || includedBy);
 }
 
-/** The entries of an `include`, as those of the import or the dynamic include that it amounts to. */
+/**
+ * The entries of an `include`, as those of the import or the dynamic include that it amounts to.
+ */
 function asImportOrInclude(node: YamlNode, isPlay: boolean, context: LoadContext): Entries {
 	const entries = entriesOf(node);
 	const include = entries.find(entry => nameOf(entry) === 'include');

@@ -11,8 +11,8 @@ export type Generated = Invocation & {
 };
 
 /**
-A small random rollout with faults, the same for the same seed and version. It needs no Ansible.
-*/
+ * A small random rollout with faults, the same for the same seed and version. It needs no Ansible.
+ */
 export function generate(seed: number, version?: string, hasUnknowns = false): Generated {
 	const draft = new Draft(seed, releaseOf(version), hasUnknowns);
 	if (version) {
