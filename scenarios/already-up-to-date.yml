@@ -124,7 +124,6 @@ beats:
     answer: drained
     reveal:
       to: h04@Drain from haproxy
-      highlight: [h03, h04]
       say: >-
         Batches are cut before any task runs. Batch 1 had nothing to do, and in batch 2 h03 has
         left. h05 does not move up to fill the gap.

@@ -73,7 +73,6 @@ beats:
     answer: out_of_service
     reveal:
       to: h03@Health check
-      highlight: h04
       say: >-
         The batch finishes the fatal task, and then the playbook stops. "Return to service" never
         runs. h04 is healthy and updated, and gets no traffic. It is stranded.

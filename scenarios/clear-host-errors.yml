@@ -78,12 +78,11 @@ beats:
     expect: {in_service: [h01], drained: [h02]}
 
   - ask: >-
-      Now h02 gets its turn. It never finished "Reboot". Which hosts will have finished that task
-      when this batch ends?
+      Now h02 gets its turn. It never finished the reboot task. Which hosts will have finished
+      "Reboot" when this batch ends?
     answer: {ran: Reboot}
     reveal:
       to: batch 1
-      highlight: h02
       say: >-
         h02 does not try again. It resumes after the task that it missed. Had the connection dropped
         before the reboot, it would be serving on the old kernel, and the exit code would still be

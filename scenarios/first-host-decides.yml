@@ -98,7 +98,6 @@ beats:
     highlight: h04
     answer: {ran: Deploy}
     reveal:
-      highlight: h04
       say: >-
         `end_host` acts on one host, so Ansible checks each host. h04 is safe, but the rollout did
         not stop.

@@ -82,7 +82,6 @@ beats:
     highlight: h01
     answer: {ran: Restart the shop}
     reveal:
-      highlight: h01
       say: A failed host runs no handlers. h01 has the new file and the old process.
 
   - say: >-

@@ -61,14 +61,13 @@ expect:
 
 beats:
   - say: >-
-      A rollout ran at two in the morning, and died. All that you have is its log, which
-      `rollscope replay run.log site.yml` has put on the grid. You need three answers: who is out
-      of service now, why, and what is safe to run next.
+      A rollout ran at two in the morning, and died. All that you have is its log, which `rollscope
+      replay run.log site.yml` has put on the grid. You need three answers: who is out of service
+      now, why, and what is safe to run next.
 
   - ask: >-
-      The log has one red line: the disk of h02 filled up during "Deploy". The recap has
-      `failed=1` for h02, and no failure for anyone else. Which hosts are out of service this
-      morning?
+      The log has one red line: the disk of h02 filled up during "Deploy". The recap has `failed=1`
+      for h02, and no failure for anyone else. Which hosts are out of service this morning?
     to: Drain from haproxy
     answer: out_of_service
     reveal:
@@ -107,8 +106,8 @@ beats:
     answer: {lowest: web}
     reveal:
       say: >-
-        To drain a host that is out already costs nothing, and the playbook's own return step
-        brings all three back. Now the other three can have their turn.
+        To drain a host that is out already costs nothing, and the playbook's own return step brings
+        all three back. Now the other three can have their turn.
       expect: {out_of_service: [], exit_code: 0}
 
   - takeaway: >-

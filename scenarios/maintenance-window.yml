@@ -129,7 +129,6 @@ beats:
     answer: {ran: Deploy}
     reveal:
       to: h03@Start none after 22:30
-      highlight: [h03, h04]
       say: >-
         Batch 2 reads the clock at 22:35, and the play ends there. h03 and h04 were never drained,
         so they go on serving the old release.

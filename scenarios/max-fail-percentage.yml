@@ -72,10 +72,11 @@ beats:
       - fail: h01,h05@Deploy
     answer: stopped
     reveal:
+      to: h05@Deploy
       say: >-
         The budget trips only when more than 25% has failed, and exactly 25% is not more. Each batch
         also starts from zero. To stop at one host in four, write 24.
-      expect: {failed: [h01, h05], in_service: 6}
+      expect: {failed: [h01, h05], stopped: false}
 
   - say: >-
       Start again. h01 fails to deploy, which uses up the whole budget. The other three carry on,

@@ -82,7 +82,6 @@ beats:
     answer: {ran: Deploy}
     reveal:
       to: h05@Return to service
-      highlight: [h03, h04]
       say: >-
         It ends this batch for h03 and h04 alike, and the rollout goes on. In a play with no
         `serial` there is only one batch, so there it is the same as `end_play`.
@@ -99,7 +98,6 @@ beats:
     answer: {ran: Deploy}
     reveal:
       to: h03@Leave if frozen
-      highlight: [h03, h04, h05, h06]
       say: >-
         It ends the batch of h03 and h04, and every batch after it. h05 and h06 are never looked at.
 

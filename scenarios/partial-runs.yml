@@ -103,7 +103,6 @@ beats:
     answer: {ran: Restart the shop}
     reveal:
       to: h03@Return to service
-      highlight: [h01, h02]
       say: >-
         The jump applies to the first batch only, and batch 2 ran in full. In batch 1 nothing
         notified the handler, so h01 and h02 serve with the old settings. The exit code is 0. (This

@@ -110,6 +110,7 @@ beats:
 
   - takeaway: >-
       Take a quorum down one member at a time, and check that all of them are healthy before each
-      one. With etcd3 dead, the run now stops before any reboot, and the cluster keeps its majority.
+      one. With etcd3 dead, the run now stops before any reboot. etcd1 failed only the check, so the
+      cluster keeps its majority.
     to: end
     expect: {stopped: true, ran: {Reboot: []}, outages: []}

@@ -74,7 +74,6 @@ beats:
     answer: {ran: Roll back}
     reveal:
       to: Roll back
-      highlight: h04
       say: >-
         `any_errors_fatal` fails the whole batch, so the whole batch enters the rescue. h04 loses a
         release that was working.
@@ -92,7 +91,6 @@ beats:
     answer: {ran: Renew the certificate}
     reveal:
       to: Renew the certificate
-      highlight: h04
       say: >-
         h04 is missing. `any_errors_fatal` marked both hosts as failed, and the rescue cleared only
         h03, whose failure was real. So the healthy host is left out of every later play.

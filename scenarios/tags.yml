@@ -69,8 +69,8 @@ beats:
     lines: ['- tags: config', import_tasks]
 
   - ask: >-
-      Run it with `--tags config`. The included file has one task, "Set up logging". On which hosts
-      does it run?
+      Run it with `--tags config`. The included file has one task. On which hosts does "Set up
+      logging" run?
     reset: true
     show: source
     lines: Include logging
@@ -92,8 +92,8 @@ beats:
     expect: {tasks: [Check the disk, Install]}
 
   - ask: >-
-      Someone tags the play itself `shop`, and runs `--tags shop`. "Wipe the cache" is still tagged
-      `never`. On which hosts does it run?
+      Someone tags the play itself `shop`, and runs `--tags shop`. The last task is still tagged
+      `never`. On which hosts does "Wipe the cache" run?
     change:
       options: {tags: shop}
       edit:

@@ -76,7 +76,6 @@ beats:
       as far as their health check?
     answer: {ran: Health check}
     reveal:
-      highlight: [h02, h03]
       say: >-
         You get the worst of both. Batch 1 is cut short, which strands h02 and h03. Then the rollout
         goes on to batch 2, and the second play runs as well. The exit code is 4.

@@ -147,15 +147,10 @@ describe.each(
 		expect(faults).toEqual([]);
 	});
 
-	test('frames no host beside an answer but those in it, or those that its words name', () => {
-		const answers = openScenario(scenario).lesson.stops.filter(({reading}) =>
-			Array.isArray(reading),
-		);
-		const strays = answers.flatMap(({hosts = [], reading, beat}) =>
-			[...hosts]
-				.filter(name => !reading.includes(name) && !beat.text?.includes(name))
-				.map(name => `${name}: ${beat.text}`),
-		);
+	test('frames no host beside an answer that names others', () => {
+		const strays = openScenario(scenario)
+			.lesson.stops.filter(({reading, beat}) => reading?.length > 0 && !beat.choices)
+			.flatMap(({hosts = [], reading}) => [...hosts].filter(name => !reading.includes(name)));
 		expect(strays).toEqual([]);
 	});
 });

@@ -128,7 +128,11 @@ export function playScript(scenario: Scenario): StagedBeat[] {
 			resolve(beat.answer, query => `${readingInWords(moment, query, reading!)}.`) ??
 			resolve(beat.attempt, refusalOf);
 		const isAnsweredByHosts = beat.answer && measureOf(beat.answer.value.measure).kind === 'hosts';
-		const answerHosts = isAnsweredByHosts ? new Set(reading as readonly string[]) : undefined;
+		const names = isAnsweredByHosts ? (reading as readonly string[]) : [];
+		// A frame around every host would pick none out.
+		const answerHosts = isAnsweredByHosts
+			? new Set(names.length < timeline.fleet.length ? names : [])
+			: undefined;
 		const isRewound = !beat.restarts && last !== undefined && goesBackABatch(last, staged);
 		// A highlight stays while the run stands still.
 		last = {
