@@ -5,6 +5,7 @@ import {explainStop} from '../explain/outcome.js';
 import {printable} from '../base/printable.js';
 import {joinSentences, listNames} from '../explain/words.js';
 import type {Timeline} from '../timeline/timeline.js';
+import {ownFailureOf} from './host-failures.js';
 import type {Sweep} from './sweep/sweep.js';
 
 /** A reason why a sweep with no findings proves little. */
@@ -17,9 +18,7 @@ export type Caveat = {
 function unhealthy(healthy: Timeline): Caveat[] {
 	const {exitCode, stop} = healthy.ending!;
 	const end = healthy.at(Infinity);
-	const failure = [...healthy.events.hostFailures.values()]
-		.flat()
-		.find(({outcome, host}) => !outcome.fault && end.stateOf(host) === 'failed');
+	const failure = ownFailureOf(healthy);
 	if (exitCode === 0 || (!failure && stop?.rule !== 'error')) {
 		return [];
 	}

@@ -10,6 +10,7 @@ import {findingKinds, ruleOf} from './findings/index.js';
 import {Fingerprints} from './fingerprints.js';
 import type {Turn} from './guesses/turns.js';
 import {harmsIn, type Baseline} from './harms.js';
+import {ownFailureOf} from './host-failures.js';
 import type {HarmCount} from './sweep/harm-counts.js';
 import type {Sweep} from './sweep/sweep.js';
 import {faultOf, type Trial} from './sweep/trials.js';
@@ -160,15 +161,20 @@ const isAmong = (found: readonly UnnamedFinding[], {cause}: Pick<Harm, 'cause'>)
 const isUnintended = (harm: Harm) => !ruleOf(harm.kind).isIntended?.(harm);
 
 /** Those that need no fault. */
-export const findingsOfHealthyRun = ({healthy, baseline}: Sweep): UnnamedFinding[] =>
-	baseline.known
+export function findingsOfHealthyRun({healthy, baseline}: Sweep): UnnamedFinding[] {
+	// A run that fails by itself most often lacks an answer, and has an exit code of its own.
+	const failedAt = ownFailureOf(healthy)?.step.index ?? Infinity;
+	const followsFailure = ({step}: Harm) => (step?.index ?? healthy.steps.length) >= failedAt;
+	return baseline.known
 		.filter(harm => isUnintended(harm))
 		.map(harm => ({
 			...describe(incidentIn(healthy, harm)),
+			...(followsFailure(harm) ? {note: 'It follows from the failure of the run itself.'} : {}),
 			triggers: [],
 			faults: 0,
 			mostHosts: harm.hosts.length,
 		}));
+}
 
 /** One for each cause of harm in a finished sweep that has not been found already. */
 export function* findingsOfSweep(

@@ -4,6 +4,7 @@ import type {Host} from '../project/project.js';
 import type {HostFailure} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
 import {outcomeOf} from '../timeline/step-counts.js';
+import type {Timeline} from '../timeline/timeline.js';
 
 export const hasDroppedOut = (end: Moment, host: Host): boolean =>
 	['failed', 'unreachable'].includes(end.stateOf(host));
@@ -25,6 +26,13 @@ export const finalFailures = (end: Moment): HostFailure[] =>
 	[...end.timeline.events.hostFailures].flatMap(([host, failures]) =>
 		hasDroppedOut(end, host) ? failures.slice(-1) : [],
 	);
+
+/** The first failure that no fault caused, and that makes the run end badly. */
+export function ownFailureOf(run: Timeline): HostFailure | undefined {
+	const end = run.at(Infinity);
+	const failures = run.ending!.exitCode === 0 ? [] : [...run.events.hostFailures.values()].flat();
+	return failures.find(({outcome, host}) => !outcome.fault && end.stateOf(host) === 'failed');
+}
 
 /** Whether the step changed the host itself, and not a delegate or the host's place in a pool. */
 export function changesHost(step: Step, host: Host): boolean {

@@ -74,6 +74,15 @@ describe('the exit code and the summary', () => {
 		expect(report.caveats[0].text).toMatch(/release is undefined.*-e release=VALUE/s);
 	});
 
+	test("stay Ansible's where that failure strands hosts, which is then a note", async () => {
+		const failing = task('Deploy', {command: '{{ release }}', when: 'inventory_hostname == "h01"'});
+		const {exitCode, findings} = await checked(
+			rollout({max_fail_percentage: 0}, [drain, failing, giveBack]),
+		);
+		expect(findings.find(({kind}) => kind === 'stranded').note).toMatch(/failure of the run/);
+		expect(exitCode).toBe(2);
+	});
+
 	test('follow --fail-on', async () => {
 		expect(await checked(fatal, ['--fail-on', 'guard-off'])).toMatchObject({
 			status: 'findings',

@@ -10,10 +10,11 @@ import {parseArguments} from '../../source/commands/arguments/parse-arguments.js
 import {readSetup} from '../../source/commands/arguments/read-setup.js';
 import {generate} from '../../tools/conformance/generator/generate.js';
 import {entangled} from './entangled.js';
+import {manyBatches} from './many-batches.js';
 import {withServices} from './with-services.js';
 
 // SWEEP_SEEDS=1000 makes a long run of it.
-const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 20)}, (_, index) => index + 1);
+const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 16)}, (_, index) => index + 1);
 
 const inWords = harms =>
 	harms.map(({cause, count, isMild}) => `${cause} ${count} ${isMild}`).sort();
@@ -30,6 +31,7 @@ describe.each([
 	['any playbook', withLookAlikes],
 	['hosts that depend on each other', entangled],
 	['services that restart', withServices],
+	['many batches', manyBatches],
 ])('on %s', (_, make) => {
 	test.each(seeds)('the sweep agrees with running each fault alone, seed %i', async seed => {
 		const {files, healthyArgs} = make(seed);

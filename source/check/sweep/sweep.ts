@@ -67,7 +67,7 @@ export class Sweep {
 			healthy.setup.faults.length === 0
 				? proxiesOfLostConnections(healthy.steps, this.trials)
 				: undefined;
-		for (const trials of this.trials) {
+		for (const trials of runner.order) {
 			const own: Host[] = [];
 			const answeredBy = proxies?.get(trials);
 			for (const [index, host] of trials.hosts.entries()) {

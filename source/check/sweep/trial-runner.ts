@@ -1,8 +1,13 @@
 import {cached} from '../../base/cached.js';
+import type {Batch} from '../../engine/index.js';
+import {membersOf} from '../../project/inventory/host-lists.js';
+import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {endsPlay} from '../../timeline/event-index.js';
+import {placeIn} from '../../timeline/step-counts.js';
 import {simulationOf, Timeline} from '../../timeline/timeline.js';
 import {harmsIn, type Baseline} from '../harms.js';
+import {AlikeBatches, interpolate} from './alike-batches.js';
 import {HarmCounter, type HarmCounts} from './harm-counts.js';
 import {HostDependencies} from './host-dependencies.js';
 import {probe, type ProbeResult} from './probe.js';
@@ -17,6 +22,8 @@ type Results = Generator<{readonly host: Host; readonly harms: HarmCounts} | und
 type LookAlikes = {readonly hosts: Host[]; readonly faultyTrace: Trace | undefined};
 
 const everyHost = () => true;
+const hasConditions = ({when, failedWhen, changedWhen, until, module}: Task) =>
+	module === 'assert' || [when, failedWhen, changedWhen, until].some(({length}) => length > 0);
 const isProbed = ({kind, areOutside}: Trials) =>
 	!areOutside && ['fail', 'unreachable', 'end_host'].includes(kind);
 const probeKey = ({kind, reference, start, code}: Trials) =>
@@ -24,7 +31,8 @@ const probeKey = ({kind, reference, start, code}: Trials) =>
 
 /**
  * Finds the harms of faults with as few simulations as it can prove enough: one probe for all the
- * hosts whose fault stays their own, one run for interchangeable hosts, or else a run each.
+ * hosts whose fault stays their own, one run for interchangeable hosts, three batches for a
+ * stretch of alike ones, or else a run each.
  */
 export class TrialRunner {
 	private readonly counter = new HarmCounter();
@@ -36,6 +44,9 @@ export class TrialRunner {
 	private readonly stepTraces: ReadonlyArray<Trace | undefined>;
 	/** With trouble in the run already, a fault on one host can add to it and stop others. */
 	private readonly isTroubleFree: boolean;
+	private readonly alikeBatches: AlikeBatches;
+	/** Samples whose runs took a turn that other hosts might not take. */
+	private readonly unfitSamples = new Set<Trials>();
 	private dependencies: HostDependencies;
 
 	constructor(
@@ -57,6 +68,13 @@ export class TrialRunner {
 		for (const trials of hasStop ? [] : all.filter(trials => isProbed(trials))) {
 			cached(this.probeGroups, probeKey(trials), (): Trials[] => []).push(trials);
 		}
+
+		this.alikeBatches = new AlikeBatches(healthy, all, (host, batch) => this.traitsOf(host, batch));
+	}
+
+	/** The order in which the trials must be run. */
+	get order(): readonly Trials[] {
+		return this.alikeBatches.order;
 	}
 
 	*run(trials: Trials, hosts: readonly Host[]): Results {
@@ -67,8 +85,10 @@ export class TrialRunner {
 		const probed = this.probeOf(trials);
 		const unsettled: Host[] = [];
 		for (const host of hosts) {
-			const harms = probed?.get(host)?.harms;
-			if (harms && this.isTroubleFree && this.scopes.canSpare(host, trials.step)) {
+			const standsAlone = this.isTroubleFree && this.scopes.canSpare(host, trials.step);
+			const ofProbe = standsAlone ? probed?.get(host)?.harms : undefined;
+			const harms = ofProbe ?? this.fromSamples(trials, host, probed);
+			if (harms) {
 				yield {host, harms};
 			} else {
 				unsettled.push(host);
@@ -78,6 +98,57 @@ export class TrialRunner {
 		for (const lookAlikes of this.sortAlike(trials, unsettled, probed)) {
 			yield* this.runAlike(trials, lookAlikes);
 		}
+	}
+
+	private traitsOf(host: Host, batch: Batch): unknown[] | undefined {
+		const {dependencies, scopes} = this;
+		const from = this.healthy.steps[batch.firstStep]!;
+		const isOrdinary =
+			this.isTroubleFree &&
+			scopes.canSpare(host, from) &&
+			!dependencies.isSingledOut(host, from) &&
+			!dependencies.areCoupled(from);
+		return isOrdinary ? [this.healthyTraces[host.id], scopes.standingOf(host, from)] : undefined;
+	}
+
+	private fromSamples(
+		trials: Trials,
+		host: Host,
+		probed?: ReadonlyMap<Host, ProbeResult>,
+	): HarmCounts | undefined {
+		const samples = this.alikeBatches.samplesFor(trials);
+		if (!samples) {
+			return undefined;
+		}
+
+		const place = placeIn(trials.hosts, host);
+		const isFit = (sample: Trials) =>
+			!this.unfitSamples.has(sample) &&
+			probed?.get(sample.hosts[place]!)?.trace === probed?.get(host)?.trace;
+		return samples.trials.every(sample => isFit(sample)) ? interpolate(samples, place) : undefined;
+	}
+
+	/**
+	 * Whether the hosts of another batch would do the same. They would if each host here keeps to a
+	 * path that is known for them too, the healthy one or the probe's, or meets no condition off it.
+	 */
+	private standsForOthers(run: Timeline, {step}: Trials, faulted: Host, faultyTrace?: Trace) {
+		const later = run.steps.slice(step.index);
+		const inPlay = membersOf(step.batch.play.hosts);
+		if (
+			this.dependencies.singleOut(later, host => inPlay.has(host)) ||
+			this.dependencies.couple(later)
+		) {
+			return false;
+		}
+
+		const deciding = new Set(
+			later.slice(1).flatMap(({task, hosts}) => (hasConditions(task) ? hosts : [])),
+		);
+		const traces = tracesThrough(run.steps, this.root, 'task', host => deciding.has(host));
+		return [...deciding].every(host =>
+			traces[host.id]!.leadsTo((host === faulted && faultyTrace) || this.healthyTraces[host.id]),
+		);
 	}
 
 	private probeOf(trials: Trials): ReadonlyMap<Host, ProbeResult> | undefined {
@@ -154,6 +225,11 @@ export class TrialRunner {
 		for (const [index, faulted] of hosts.entries()) {
 			const run = this.simulate(trials, faulted);
 			const harms = this.counter.count(harmsIn(run, this.baseline));
+			const isSample = this.alikeBatches.isSample(trials);
+			if (isSample && !this.standsForOthers(run, trials, faulted, lookAlikes.faultyTrace)) {
+				this.unfitSamples.add(trials);
+			}
+
 			const canProve = index < 2 && index + 1 < hosts.length;
 			const trace = canProve ? this.bystanderTrace(run, trials, lookAlikes, faulted) : undefined;
 			const isProven =
