@@ -98,7 +98,7 @@ export type FindingRule<Details extends Detected = Detected> = {
 	/** How the sweep's map draws it. */
 	readonly mark: {
 		readonly glyph: string;
-		readonly tone: HostState | 'accent';
+		readonly tone: HostState | 'caution';
 		readonly isSolid?: true;
 	};
 	/** Its faults are told as those of a delegate, and not of the host that is harmed. */

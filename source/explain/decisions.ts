@@ -32,6 +32,7 @@ function explainVerb(decision: DecisionOf<'meta'>, step: Step): string | undefin
 		later > 0
 			? `, and ${count(later, 'later batch never starts', 'later batches never start')}`
 			: '';
+	const onlyThisBatch = number > 0 ? ' in this batch, and it does not reach back to earlier ones' : '';
 	const sentences = {
 		end_host: `${verb} ends the play for ${hosts}, with no failure and no always.`,
 		end_role: `${verb} ends the role for ${hosts}.`,
@@ -40,7 +41,7 @@ function explainVerb(decision: DecisionOf<'meta'>, step: Step): string | undefin
 		clear_host_errors:
 			decision.hosts.length > 0
 				? `${verb} forgets the errors of ${hosts}.`
-				: `${verb} has no errors to clear.`,
+				: `${verb} has no errors to clear${onlyThisBatch}.`,
 		flush_handlers: `${verb} runs any notified handlers now.`,
 		noop: `${verb} does nothing.`,
 	};

@@ -117,7 +117,8 @@ export function tallyClause(
 ): string | undefined {
 	const sum = tally.failed + tally.unreachable;
 	if (sum > tally.size) {
-		const arithmetic = `${tallySum(tally)} = ${formatNumber(sum)}, not ${formatNumber(tally.size)}`;
+		const parts = `${formatNumber(tally.failed)} counted as failed + ${formatNumber(tally.unreachable)} unreachable`;
+		const arithmetic = `${parts} = ${formatNumber(sum)}, not ${formatNumber(tally.size)}`;
 		return (
 			"the run goes on: Ansible stops only if a batch's losses add up to exactly its size, " +
 			`and it counts an unreachable host as failed too (${arithmetic})`

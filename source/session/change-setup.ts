@@ -70,13 +70,13 @@ export function switchTo(session: Session, timeline: Timeline, change: string): 
 
 /**
 Changes the setup in a way that can be undone. Throws an InputError if the new setup names
-something that does not exist.
+something that does not exist. `label` tells of the change, and `undone` of taking it back.
 */
-export function changeSetup(session: Session, changes: Partial<Setup>, label: string): Session {
+export function changeSetup(session: Session, changes: Partial<Setup>, label: string, undone = `Undid the change: ${label}`): Session {
 	const {setup} = session.timeline;
 	const changed = switchTo(session, session.timeline.withSetup({...setup, ...changes}), label);
 	return withMessage(
-		{...changed, undo: [...session.undo, {setup, label}].slice(-mostRevisions), redo: []},
+		{...changed, undo: [...session.undo, {setup, label, undone}].slice(-mostRevisions), redo: []},
 		`${label}.`,
 	);
 }
@@ -87,8 +87,8 @@ function restore(session: Session, from: 'undo' | 'redo', to: 'undo' | 'redo'): 
 		return withError(session, `Nothing to ${from}.`);
 	}
 
-	const wayBack: Revision = {setup: session.timeline.setup, label: revision.label};
-	const label = `${from === 'undo' ? 'Undone' : 'Redone'}. ${revision.label}`;
+	const wayBack: Revision = {...revision, setup: session.timeline.setup};
+	const label = from === 'undo' ? revision.undone : `Redone. ${revision.label}`;
 	const restored = switchTo(session, session.timeline.withSetup(revision.setup), label);
 	return withMessage(
 		{...restored, [from]: session[from].slice(0, -1), [to]: [...session[to], wayBack]},

@@ -6,6 +6,8 @@ import {listHosts} from '../explain/words.js';
 import {faultKey, triggerOf, type Fault, type MetaVerb} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
+import {printable} from '../base/printable.js';
+import {ownName} from '../project/tasks/as-written.js';
 import {placeFault} from './fault-placement.js';
 import {changeSetup} from './change-setup.js';
 import {patternOf, targetsOf} from './selection.js';
@@ -45,7 +47,7 @@ const describeAll = (faults: readonly Fault[]) =>
 
 export function removeFaults(session: Session, removed: readonly Fault[]): Session {
 	const faults = session.timeline.setup.faults.filter(fault => !removed.includes(fault));
-	return changeSetup(session, {faults}, `Removed: ${describeAll(removed)}`);
+	return changeSetup(session, {faults}, `Removed: ${describeAll(removed)}`, `Undone. Armed again: ${describeAll(removed)}`);
 }
 
 function noTaskLeft(session: Session, {kind}: FaultChoice, hosts: readonly Host[]): Session {
@@ -54,7 +56,7 @@ function noTaskLeft(session: Session, {kind}: FaultChoice, hosts: readonly Host[
 	}
 
 	const isDelegate = kind === 'fail' && hosts.some(host => !momentOf(session).isInFleet(host));
-	const advice = isDelegate ? ' u takes a delegate down.' : '';
+	const advice = isDelegate ? ' Press u to take a delegate down.' : '';
 	return withError(session, `This run has no task left for ${listHosts(hosts)}.${advice}`);
 }
 
@@ -77,6 +79,12 @@ export function inject(
 		return noTaskLeft(session, choice, hosts);
 	}
 
+	const outsideRole = placements.find(({task}) => task.role === undefined);
+	if (choice.kind === 'meta' && choice.verb === 'end_role' && outsideRole) {
+		const name = printable(ownName(outsideRole.task));
+		return withError(session, `end_role only works inside a role, and "${name}" is not in one.`);
+	}
+
 	const known = new Set(timeline.setup.faults.map(fault => faultKey(fault)));
 	const faults = placements
 		.map((each): Fault => ({
@@ -86,11 +94,12 @@ export function inject(
 		}))
 		.filter(fault => !known.has(faultKey(fault)));
 	return faults.length === 0
-		? withError(session, 'That fault is armed already. z undoes it, and I lists every fault.')
+		? withError(session, 'That fault is already armed. Press I to see or remove it.')
 		: changeSetup(
 				session,
 				{faults: [...timeline.setup.faults, ...faults]},
 				`Armed: ${describeAll(faults)}`,
+`Undone. No longer armed: ${describeAll(faults)}`,
 			);
 }
 

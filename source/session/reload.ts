@@ -82,9 +82,8 @@ export function reload(session: Session, project: Project): Session {
 	const {timeline} = session;
 	const {setup, dropped} = carry(timeline.setup, timeline.project, project);
 	const carryAll = (revisions: readonly Revision[]) =>
-		revisions.map(({setup, label}) => ({
-			setup: carry(setup, timeline.project, project).setup,
-			label,
+		revisions.map(revision => ({
+...revision,			setup: carry(revision.setup, timeline.project, project).setup,
 		}));
 	const reloaded = {
 		...switchTo(session, openTimeline(setup, project), 'The files were edited'),

@@ -35,7 +35,7 @@ export function toggleMark(session: Session): Session {
 		marked.add(session.selected);
 	}
 
-	const advice = marked.size > 0 ? ': f, u and i act on the marked hosts. V unmarks them' : '';
+	const advice = marked.size > 0 ? '. Faults now go to the marked hosts, until you press V' : '';
 	return withMessage({...session, marked}, `${count(marked.size, 'host')} marked${advice}.`);
 }
 

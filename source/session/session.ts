@@ -24,8 +24,8 @@ export const viewNames = [
 /** The sweep is not in `viewNames`, so that paging through the views with Tab does not start it. */
 export type ViewName = (typeof viewNames)[number] | 'sweep';
 
-/** A setup that undo or redo leads to, and the change that lies between. */
-export type Revision = {readonly setup: Setup; readonly label: string};
+/** A setup that undo or redo leads to, with words for the change between and for its undoing. */
+export type Revision = {readonly setup: Setup; readonly label: string; readonly undone: string};
 
 /** An effect that the reducer asks the program around it for, such as quitting or saving. */
 export type Request =

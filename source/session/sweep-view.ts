@@ -13,6 +13,7 @@ import {clamp, type Binding} from './binding.js';
 import {changeSetup} from './change-setup.js';
 import {select} from './selection.js';
 import {openView, withError, type Session, type Update} from './session.js';
+import {toggleFolding} from './view-keys.js';
 import {goTo} from './stepping.js';
 
 /** Where the user is on the map, and in the list of findings. */
@@ -55,6 +56,8 @@ export function checkOf({timeline}: Pick<Session, 'timeline'>): Check {
 
 export type SweepView = {
 	readonly check: Check;
+	/** The findings that are listed. Notes are left out until the user unfolds them. */
+	readonly findings: readonly Finding[];
 	readonly rows: readonly MapRow[];
 	readonly cursor: SweepCursor;
 	readonly cell?: MapCell;
@@ -87,7 +90,8 @@ change of settings can make the map smaller.
 */
 export function sweepViewOf(session: Session): SweepView {
 	const check = checkOf(session);
-	const {sweep, findings} = check;
+	const {sweep} = check;
+	const findings = check.findings.filter(({note}) => !session.isFolded || note === undefined);
 	const rows = sweep ? cached(maps, sweep, () => mapOf(sweep)) : [];
 	const wanted = session.sweepCursor ?? placeOfFinding(rows, findings[0]) ?? start;
 	const cursor = {
@@ -101,6 +105,7 @@ export function sweepViewOf(session: Session): SweepView {
 	const cell = rows[cursor.row]?.cells.toSorted((a, b) => distance(a) - distance(b))[0];
 	return {
 		check,
+findings,
 		rows,
 		cursor,
 		cell,
@@ -205,6 +210,16 @@ export const sweepBindings: readonly Binding[] = [
 		}),
 		when: isOnSweep,
 		actions: {Tab: moved(({cursor}) => ({isOnFindings: !cursor.isOnFindings}))},
+	},
+	{
+		label: 'o',
+		help: 'show the notes, fold them',
+		hint: session =>
+			checkOf(session).findings.some(({note}) => note !== undefined)
+				? {keys: 'o', text: session.isFolded ? 'show notes' : 'fold notes', rank: 1}
+				: undefined,
+		when: isOnSweep,
+		actions: {o: toggleFolding},
 	},
 	{
 		label: 'Enter',

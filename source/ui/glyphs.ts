@@ -41,9 +41,9 @@ export const glyphs = {
 /** Every glyph that the screen draws, by its stand-in in ASCII mode. */
 export const glyphsByAscii = {
 	x: '×',
-	X: '⊗',
+	X: '⊗⊠',
 	'!': '▲↯',
-	o: '○',
+	o: '○◌',
 	'0': '∅',
 	'#': '●█▇▆■',
 	'.': '·░▁▂□◇',

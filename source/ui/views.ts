@@ -31,6 +31,7 @@ export type View = (scene: Scene, size: Size) => readonly Column[];
 /** Under this width, a table takes the whole screen. */
 const narrow = 76;
 const shortestChart = 6;
+const ringRows = 2;
 
 const only = (pane: Pane): Column => ({slots: [{pane, scrolls: true}]});
 const isTall = ({height}: Size) => height >= 22;
@@ -77,9 +78,10 @@ function gridSlots(scene: Scene, size: Size): PaneSlot[] {
 		const [best] = [0, 1, 2]
 			.map(less => chartHeight(size) - less)
 			.filter(height => height >= shortestChart)
-			.map(height => ({height, cell: layoutAbove(height).cell}))
-			.filter(({cell}) => cell.kind === 'tile' && cell.height >= 3)
-			.sort((a, b) => b.cell.height - a.cell.height);
+			.map(height => ({height, layout: layoutAbove(height)}))
+			.filter(({layout: {cell}}) => cell.kind === 'tile' && cell.height >= 3)
+			.filter(({height, layout}) => layout.height + ringRows <= inside(size).height - height)
+			.sort((a, b) => b.layout.cell.height - a.layout.cell.height);
 		return best ? [grid, {pane: capacityPane, height: best.height}] : [grid];
 	}
 
@@ -107,10 +109,12 @@ function hostsView(scene: Scene, size: Size): Column[] {
 			? Math.min(40, Math.floor(size.width / 2))
 			: 0;
 	const width = Math.max(sideWidth(size), forRecap);
-	return [gridColumn(scene, size, width), {width, slots: sideSlots(scene, {...size, width})}];
+	const grid = gridColumn(scene, size, width);
+	return [grid, {width, slots: sideSlots(scene, {...size, width}, grid.slots.length > 1)}];
 }
 
-function sideSlots(scene: Scene, size: Size): PaneSlot[] {
+/** The tasks, over the recap, the source or, if the grid had no room for it, the chart. */
+function sideSlots(scene: Scene, size: Size, hasChart: boolean): PaneSlot[] {
 	const {session, moment} = scene;
 	const {width} = size;
 	const showsRecap = moment.isEnd && session.showsRecap;
@@ -119,7 +123,7 @@ function sideSlots(scene: Scene, size: Size): PaneSlot[] {
 		const height = clamp(wanted, 6, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
 		return showsRecap
 			? [{pane: tasksPane, height}, ...endSlots(scene, width, size.height - height)]
-			: [{pane: tasksPane, height, scrolls: true}, {pane: sourcePane}];
+			: [{pane: tasksPane, height, scrolls: true}, {pane: hasChart || session.guide?.source ? sourcePane : capacityPane}];
 	}
 
 	// A lesson speaks of the tasks, and opens the recap's own view when it means the recap.

@@ -130,7 +130,7 @@ test.each([
 		'an unreachable host under any_errors_fatal',
 		rollout({any_errors_fatal: true}),
 		['--unreachable', 'h03'],
-		'(2 failed + 1 unreachable = 3, not 2)',
+		'(2 counted as failed + 1 unreachable = 3, not 2)',
 	],
 	[
 		'an unreachable host under a budget',

@@ -19,7 +19,7 @@ export const capacity: FindingRule<ShortfallHarm> = {
 	kind: 'capacity',
 	meaning: 'The rollout leaves a service with fewer hosts than --min-serving allows.',
 	scope: 'service',
-	mark: {glyph: '▼', tone: 'drained'},
+	mark: {glyph: '▼', tone: 'caution'},
 	overlooksUnnoticedLoss: true,
 
 	detect: ({timeline}) => detectShortfalls(timeline, need),

@@ -48,7 +48,7 @@ export const guardOff: FindingRule<GuardHarm> = {
 	kind: 'guard-off',
 	meaning: 'Alerts or a cluster flag are left off.',
 	scope: 'host',
-	mark: {glyph: '◇', tone: 'drained'},
+	mark: {glyph: '∅', tone: 'caution'},
 
 	detect: end =>
 		end.guardsOff().map(guard => ({

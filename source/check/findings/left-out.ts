@@ -71,7 +71,7 @@ export const leftOut: FindingRule<LeftOut> = {
 	meaning:
 		'A host that is itself fine is left out of service, as its delegate or its drain failed.',
 	scope: 'host',
-	mark: {glyph: '?', tone: 'unreachable'},
+	mark: {glyph: '⊗', tone: 'failed'},
 	blamesDelegate: true,
 
 	detect: end =>

@@ -38,7 +38,7 @@ export const lostHandler: FindingRule<LostHandler> = {
 	kind: 'lost-handler',
 	meaning: 'A handler is notified and never runs.',
 	scope: 'host',
-	mark: {glyph: '~', tone: 'accent'},
+	mark: {glyph: '~', tone: 'caution'},
 
 	/** A play's lost handlers have one fix, and so one cause. */
 	detect(end) {

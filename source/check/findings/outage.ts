@@ -24,7 +24,7 @@ export const outage: FindingRule<ShortfallHarm> = {
 	kind: 'outage',
 	meaning: 'The rollout takes a service down, or below its quorum.',
 	scope: 'service',
-	mark: {glyph: '!', tone: 'failed', isSolid: true},
+	mark: {glyph: '⊠', tone: 'failed', isSolid: true},
 	overlooksUnnoticedLoss: true,
 
 	detect: ({timeline}) => detectShortfalls(timeline, need),

@@ -105,7 +105,7 @@ export const runaway: FindingRule<Runaway> = {
 	kind: 'runaway',
 	meaning: 'A stop policy is set, the fault should trip it, and the rollout goes on.',
 	scope: 'host',
-	mark: {glyph: '►', tone: 'failed'},
+	mark: {glyph: '»', tone: 'failed'},
 
 	detect({timeline}, {isolatedFrom}) {
 		const byBatch = new Map<number, HostFailure[]>();

@@ -6,7 +6,7 @@ export const silentStop: FindingRule<DetectedFor<EarlyEnd | 'untouched'>> = {
 	kind: 'silent-stop',
 	meaning: 'Ansible exits with 0 although some hosts are untouched.',
 	scope: 'host',
-	mark: {glyph: '■', tone: 'stranded'},
+	mark: {glyph: '⊥', tone: 'caution'},
 
 	detect(end, {isolatedFrom}) {
 		const {events, ending} = end.timeline;

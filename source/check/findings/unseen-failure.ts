@@ -32,7 +32,7 @@ export const unseenFailure: FindingRule = {
 	kind: 'unseen-failure',
 	meaning: 'A task with poll: 0 fails, nothing asks how it went, and its host serves on.',
 	scope: 'host',
-	mark: {glyph: '…', tone: 'failed'},
+	mark: {glyph: '◌', tone: 'caution'},
 
 	detect: end => unseenFailures(end),
 

@@ -67,7 +67,7 @@ function offerAnswers(session: Session, group: AssumptionGroup): Session {
 
 function assumptionItem(group: AssumptionGroup): MenuItem {
 	const {kind, expression, assumed} = group.assumption;
-	const guess = typeof assumed === 'boolean' ? String(assumed) : '?';
+	const guess = typeof assumed === 'boolean' ? String(assumed) : 'value';
 	return {
 		label: printable(`${guess.padEnd(5)}  ${kind}: ${expression}`),
 		detail: printable(group.at),

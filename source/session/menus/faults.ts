@@ -195,7 +195,7 @@ export const offerInjections = unlessOver(session => {
 export function offerFaultList(session: Session, cursor = 0): Session {
 	const statuses = faultStatuses(momentOf(session));
 	if (statuses.length === 0) {
-		return withError(session, 'No fault is set. f, u, m and i inject one.');
+		return withError(session, 'No fault is armed. Press f, u, m or i to inject one.');
 	}
 
 	return openMenu(session, {

@@ -72,11 +72,6 @@ function logLines({source: {log}}: Timeline): Line[] {
 	return first ? [[log!.divergence ? span(first, 'caution') : muted(first)]] : [];
 }
 
-const comparisonSentences = (previous: {timeline: Timeline}, timeline: Timeline): Line[] => [
-	[bold('Before: '), span(describeOutcome(previous.timeline))],
-	[bold('After: '), span(describeOutcome(timeline))],
-];
-
 /** Whether the sentence about the step has said already why this host is as it is. */
 function isToldOf({step}: Moment, host: Host): boolean {
 	const outcome = step && outcomeOf(step, host);
@@ -99,11 +94,8 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 	}
 
 	if (view === 'compare' && previous) {
-		const texts =
-			previous.timeline.isFinished && timeline.isFinished
-				? comparisonSentences(previous, timeline)
-				: [];
-		return [...urgent, ...texts.map(line => ({line, rank: 1}))];
+		const line = timeline.isFinished && [bold('After the change: '), span(describeOutcome(timeline))];
+		return [...urgent, ...(line ? [{line, rank: 1}] : [])];
 	}
 
 	const hasEnded = moment.isEnd && showsRecap;

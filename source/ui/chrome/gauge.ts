@@ -28,8 +28,6 @@ export const showsFloor = ({needs, floor}: Service): boolean => needs > 1 || (fl
 export const toneOfLevel = (level: ServiceLevel): Tone | undefined =>
 	isOutage(level) ? 'failed' : isShort(level) ? 'caution' : undefined;
 
-const needOf = (service?: Service): Line =>
-	service && showsFloor(service) ? [muted(`, needs ${formatNumber(service.needs)}`)] : [];
 
 const barFor = (service: Service | undefined, bar: Line) =>
 	service && showsFloor(service) ? withFloor(bar, service.needs / service.hosts.length) : bar;
@@ -38,40 +36,51 @@ const barFor = (service: Service | undefined, bar: Line) =>
 const cellsFor = (total: number, most: number) =>
 	total > 0 && total <= most ? most - (most % total) : most;
 
-/** The hosts that take traffic although Ansible has given them up, named as the legend names them. */
-function brokenServing({gauge: {failedServing}, counts: {failed, unreachable}}: Moment): Line {
+/** The hosts that take traffic although Ansible has given them up, named as the legend does. */
+function brokenOnes({counts: {failed, unreachable}}: Moment): {words: string; tone: Tone} {
 	const states = [...(failed > 0 ? ['failed'] : []), ...(unreachable > 0 ? ['unreachable'] : [])];
-	const text = ` +${formatNumber(failedServing)} ${states.join(' or ')}`;
-	return failedServing > 0 ? [span(text, failed > 0 ? 'failed' : 'unreachable')] : [];
+	return {words: states.join(' or '), tone: failed > 0 ? 'failed' : 'unreachable'};
 }
 
-/** The whole fleet's gauge. Pending hosts serve too, so the bar has both colours. */
+/** What the figure alone would hide, in full and in brief: that broken or pending hosts are in it. */
+function remarksOn(moment: Moment, service: Service | undefined, pending: number): Line[] {
+	const {failedServing} = moment.gauge;
+	const {words, tone} = failedServing > 0 ? brokenOnes(moment) : {words: 'pending', tone: 'muted' as const};
+	const size = formatNumber(failedServing || pending);
+	if (service && showsFloor(service)) {
+		const isCounted = service.floor === undefined;
+		const broken = failedServing > 0 ? [span(isCounted ? ` (${size} ${words})` : ` +${size} ${words}`, tone)] : [];
+		return [[...broken, muted(`, needs ${formatNumber(service.needs)}`)], broken];
+	}
+
+	return failedServing + pending > 0 ? [[span(`, ${size} of them ${words}`, tone)], [span(` (${size} ${words})`, tone)]] : [];
+}
+
+/** The whole fleet's gauge. Pending and broken hosts serve too, so the bar has their colours. */
 function fleetGauges(moment: Moment, width: number): Line[] {
 	const {total, least, failedServing} = moment.gauge;
-	const serving = Math.min(least, moment.gauge.serving);
 	const [level] = levelsAt(moment);
-	const pending = Math.min(serving, moment.counts.pending);
+	const healthy = Math.min(least, moment.gauge.serving);
+	const pending = Math.min(healthy, moment.counts.pending);
 	const parts = [
-		{value: serving - pending, tone: 'in-service'},
+		{value: healthy - pending, tone: 'in-service'},
 		{value: pending, tone: 'pending'},
-		{value: failedServing, tone: moment.counts.failed > 0 ? 'failed' : 'unreachable'},
+		{value: failedServing, tone: brokenOnes(moment).tone},
 	] as const;
+	const serving = formatNumber(level?.counted ?? healthy + failedServing);
 	const figure = [
-		bold(
-			` ${formatNumber(serving).padStart(formatNumber(total).length)}`,
-			level && toneOfLevel(level),
-		),
+		bold(` ${serving.padStart(formatNumber(total).length)}`, level && toneOfLevel(level)),
 		muted(` of ${formatNumber(total)}`),
-		...brokenServing(moment),
 	];
 	const bar = meter(parts, Math.max(1, total), cellsFor(total, clamp(width - 36, 6, 36)));
 	const gauge = [muted('serving '), ...barFor(level?.service, bar), ...figure];
-	const need = needOf(level?.service);
-	const isPlain = failedServing === 0 && need.length === 0;
-	const reason =
-		isPlain && pending > 0 ? [muted(`, ${formatNumber(pending)} of them pending`)] : need;
-	const brief = isPlain && pending > 0 ? [muted(` (${formatNumber(pending)} pending)`)] : need;
-	return [[...gauge, ...reason], [...gauge, ...brief], gauge, [muted('serving'), ...figure]];
+	const remarks = remarksOn(moment, level?.service, pending);
+	const barless = [muted('serving'), ...figure];
+	return [
+		...remarks.map(remark => [...gauge, ...remark]),
+		...(failedServing > 0 ? [[...barless, ...remarks.at(-1)!]] : [gauge]),
+		barless,
+	];
 }
 
 function serviceGauge(level: ServiceLevel, hasBar: boolean): Line {

@@ -30,17 +30,36 @@ const without = ({nameWidth}: Arrangement, start: string, end: string): Naming =
 	note: start + end === '' ? '' : `${start}*${end}`,
 });
 
-/** Each word of a name cut to its first letter, as in `we12` for web-east-12, if all still differ. */
-function initials({order, suffix}: Arrangement): Naming[] {
-	const nameOf = (name: string) =>
-		name.slice(0, name.length - suffix.length).replaceAll(/([a-z])[a-z]*[-_.]?/gi, '$1');
-	const names = new Set(order.length > mostNamed ? [] : order.map(({name}) => nameOf(name)));
-	const nameWidth = Math.min(
-		longestName,
-		largest(names, name => stringWidth(printable(name))),
+const letters = /[a-z]+[-_.]?/gi;
+const wordOf = (match: string) => match.replace(/[-_.]$/, '');
+
+/** The shortest start of each word that tells it from the others. A word in every name goes. */
+function shortWords(names: readonly string[]): Map<string, string> {
+	const uses = new Map<string, number>();
+	for (const word of names.flatMap(name => [...new Set(name.match(letters)?.map(each => wordOf(each)))])) {
+		uses.set(word, (uses.get(word) ?? 0) + 1);
+	}
+
+	const words = [...uses.keys()].filter(word => uses.get(word)! < names.length).sort();
+	const shared = (word: string, other = '') => {
+		const index = [...word].findIndex((letter, place) => letter !== other[place]);
+		return index === -1 ? word.length : index;
+	};
+
+	return new Map(
+		words.map((word, index) => [word, word.slice(0, Math.max(shared(word, words[index - 1]), shared(word, words[index + 1])) + 1)]),
 	);
-	return names.size === order.length ? [{nameOf, nameWidth, note: 'by initials'}] : [];
 }
+
+/** Names cut to what tells them apart, as `w12` for web-eu-12 beside db-eu-01, if all still differ. */
+const abbreviated = memoizeRecent(({order}: Arrangement): Naming[] => {
+	const whole = order.length > mostNamed ? [] : order.map(({name}) => name);
+	const short = shortWords(whole);
+	const nameOf = (name: string) => name.replaceAll(letters, match => short.get(wordOf(match)) ?? '');
+	const names = new Set(whole.map(name => nameOf(name)));
+	const nameWidth = Math.min(longestName, largest(names, name => stringWidth(printable(name))));
+	return names.size === order.length ? [{nameOf, nameWidth, note: 'names shortened'}] : [];
+}, 2);
 
 function fleetOf({groups}: Arrangement, nameWidth: number): Fleet {
 	const labelWidth = (key: 'label' | 'shortLabel') =>
@@ -66,7 +85,7 @@ function meritOf({layout: {cell, flows, breaksGroups}, nameWidth}: Grid): number
 
 /**
 Fits the fleet into a room. Names stay whole unless the tiles get better by leaving out the domain,
-or also the start, that all names share. Initials are the last resort before no names at all.
+or also the start, that all names share. Abbreviations are the last resort before no names at all.
 */
 export const fitGrid = memoizeRecent(
 	(
@@ -77,24 +96,29 @@ export const fitGrid = memoizeRecent(
 		...peers: Arrangement[]
 	): Grid => {
 		const {prefix, suffix} = arrangement;
-		const gridWith = (naming: Naming): Grid => {
-			const fleet = fleetOf(arrangement, naming.nameWidth);
+		const room = {width, height};
+		const gridOf = (shown: Arrangement, naming: Naming): Grid => {
+			const fleet = fleetOf(shown, naming.nameWidth);
 			const others = peers.map(peer => fleetOf(peer, naming.nameWidth));
-			const layout = layOutGrid(fleet, {width, height}, zoom, others);
+			const layout = layOutGrid(fleet, room, zoom, others);
 			return {...naming, layout, hasFullLabels: layout.labelWidth >= fleet.labelWidths[0]};
 		};
 
-		const best = [
+		const gridWith = (naming: Naming) => gridOf(arrangement, naming);
+		// Peers must agree on the names, so each way is judged by the peer that it suits least.
+		const judged = peers.length > 0 ? peers : [arrangement];
+		const [winner] = [
 			without(arrangement, '', ''),
 			without(arrangement, '', suffix),
 			without(arrangement, prefix.length > 2 ? prefix : '', suffix),
 		]
-			.map(naming => gridWith(naming))
-			.toSorted((a, b) => meritOf(b) - meritOf(a))[0]!;
+			.map(naming => ({naming, merit: Math.min(...judged.map(each => meritOf(gridOf(each, naming))))}))
+			.sort((a, b) => b.merit - a.merit);
+		const best = gridWith(winner!.naming);
 		const isNamed = ({layout}: Grid) => layout.cell.kind !== 'glyph';
 		return isNamed(best)
 			? best
-			: (initials(arrangement)
+			: (abbreviated(arrangement)
 					.map(naming => gridWith(naming))
 					.find(grid => isNamed(grid)) ?? best);
 	},

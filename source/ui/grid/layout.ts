@@ -112,9 +112,9 @@ export function layOutGrid(
 	zoom: number,
 	peers: readonly Fleet[] = [],
 ): GridLayout & {readonly mostZoom: number} {
-	const levels = zoomLevels(fleet, room);
+	const others = zoom === 0 ? peers.map(peer => zoomLevels(peer, room).at(-1)!) : [];
+	const levels = zoomLevels(fleet, room, others.every(({cell}) => cell.kind === 'tile'));
 	const mostZoom = levels.length - 1;
 	const plan = levels[Math.max(0, mostZoom - zoom)]!;
-	const others = zoom === 0 ? peers.map(peer => zoomLevels(peer, room).at(-1)!) : [];
 	return {...place(matchedTo(plan, others), fleet.sizes, room), mostZoom};
 }

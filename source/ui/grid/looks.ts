@@ -94,12 +94,13 @@ export function looksIn(
 }
 
 /** A host's look, with what only a tile has room for. */
-export function tileLookOf({session, moment}: Scene, host: Host, look: HostLook): TileLook {
+export function tileLookOf({session, moment}: Scene, host: Host, look: HostLook, {nameWidth}: Grid): TileLook {
 	const isRestarting = look.isRestarting && look.state !== 'failed' && look.state !== 'unreachable';
 	const isPicked = session.guide?.onPick && session.marked.has(host);
 	const pick = isPicked ? 'picked' : session.guide?.picks?.get(host.name);
 	return {
 		...look,
+nameWidth,
 		isRestarting,
 		...tasksOfHost(moment, host),
 		release: releaseOf(moment, host).release,

@@ -26,7 +26,7 @@ export const marks = {
 	endedEarly: {glyph: glyphs.endedEarly, words: ['ended early', 'ended'], isUrgent: true},
 	handlerWaiting: {glyph: glyphs.handlerWaiting, words: ['handler waiting', 'handler']},
 	rescued: {words: ['rescued']},
-	guardOff: {glyph: glyphs.guardOff, words: ['alerts muted', 'muted']},
+	guardOff: {glyph: glyphs.guardOff, words: ['alerts or another guard off']},
 	marked: {glyph: glyphs.marked, words: ['marked']},
 } as const satisfies Record<string, Mark>;
 
@@ -53,6 +53,7 @@ function hasEndedEarly({timeline, position}: Moment, host: Host): boolean {
 /** The marks that the run has left on a host, the most important first. */
 export function marksOf(moment: Moment, host: Host): Mark[] {
 	const {release, waitingHandlers, hasLostHandler, wasRescued} = releaseOf(moment, host);
+	const guard = moment.guardsOff().find(({hosts}) => placeIn(hosts, host) >= 0);
 	const isRolledBack = release === 'rolled-back';
 	return [
 		moment.isDown(host) && moment.stateOf(host) !== 'unreachable' && marks.down,
@@ -61,6 +62,6 @@ export function marksOf(moment: Moment, host: Host): Mark[] {
 		hasEndedEarly(moment, host) && marks.endedEarly,
 		waitingHandlers.length > 0 && marks.handlerWaiting,
 		wasRescued && !isRolledBack && marks.rescued,
-		moment.guardsOff().some(({hosts}) => placeIn(hosts, host) >= 0) && marks.guardOff,
+		guard !== undefined && {...marks.guardOff, words: [`${guard.name} off`]},
 	].filter(mark => mark !== false);
 }

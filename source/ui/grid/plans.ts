@@ -32,7 +32,7 @@ export type GridPlan = {
 /** A fleet, and the room that it has to fit. */
 type FleetInRoom = Fleet & {readonly room: Size; readonly total: number; readonly widest: number};
 
-const largestTile = {width: 48, height: 10};
+const largestTile = {width: 56, height: 10};
 const mostTiles = 120;
 export const groupGap = 1;
 
@@ -198,7 +198,7 @@ function planShared(job: FleetInRoom): GridPlan {
 }
 
 /** A plan for each zoom, from the largest cells down to the first that show the whole fleet. */
-export function zoomLevels(fleet: Fleet, room: Size): GridPlan[] {
+export function zoomLevels(fleet: Fleet, room: Size, mayTile = true): GridPlan[] {
 	const job = {
 		...fleet,
 		room,
@@ -209,7 +209,7 @@ export function zoomLevels(fleet: Fleet, room: Size): GridPlan[] {
 		),
 	};
 	const nameCell = (gap: number) => flatCell('name', fleet.nameWidth + 2 + gap);
-	const tiles = job.total <= mostTiles ? planTiles(job) : undefined;
+	const tiles = mayTile && job.total <= mostTiles ? planTiles(job) : undefined;
 	if (tiles) {
 		return [tiles];
 	}

@@ -3,6 +3,7 @@ import type {Release} from '../../timeline/host-release.js';
 import {stateGlyphs} from '../glyphs.js';
 import type {Size} from '../pane.js';
 import {bold, fit, join, space, span, widthOf, type Line} from '../text/line.js';
+import {canBeLarge, largeText, largeWidthOf} from '../text/large-text.js';
 import type {Style, Theme} from '../theme.js';
 import {isInTrouble, type HostLook} from './cells.js';
 import {releaseWords, type Mark} from './marks.js';
@@ -14,6 +15,8 @@ export type TileLook = HostLook &
 		readonly release: Release;
 		readonly marks: readonly Mark[];
 		readonly isServing: boolean;
+		/** That of the longest name on the grid. */
+		readonly nameWidth: number;
 	};
 
 /** Fewer pips than this would say too little. */
@@ -105,6 +108,16 @@ function linesOf(look: TileLook, name: Line, {width, height}: Size): Line[] {
 	return [heading, fullest(states, width), pips, ...latest, marks];
 }
 
+/** The text of a tile needs this many columns. */
+const textWidth = 22;
+
+/** A tile with room to spare has its host's name in large letters, to the left of its text. */
+function largeNameOf({name, nameWidth}: TileLook, {width, height}: Size, {isAscii}: Theme) {
+	const needed = largeWidthOf(nameWidth) + 3;
+	const hasRoom = height >= 4 && width - needed >= textWidth;
+	return hasRoom && !isAscii && canBeLarge(name) ? {rows: largeText(name), width: needed} : {rows: [], width: 0};
+}
+
 function styleOf(look: TileLook, {hasColour}: Theme): Style {
 	return {fill: hasColour || isInTrouble(look) ? look.state : undefined};
 }
@@ -115,19 +128,27 @@ export function tileFace(look: TileLook, {width, height}: Size, theme: Theme): L
 	const margin = width >= 26 ? 2 : 1;
 	const inner = width - margin * 2;
 	const name = [bold(`${stateGlyphs[look.state]} ${look.name}${look.isSelected ? ']' : ' '}`)];
-	const lines = linesOf(look, name, {width: inner, height});
+	const large = largeNameOf(look, {width: inner, height}, theme);
+const textRoom = inner - large.width;
+const lines = linesOf(look, name, {width: textRoom, height});
 	const above = Math.ceil((height - lines.length) / 2);
 	// A tile with no colour needs edges, and one that restarts is hatched.
 	const edge = look.isRestarting && margin > 1 ? '╱' : style.fill ? ' ' : '│';
+	const largeTop = Math.ceil((height - large.rows.length) / 2);
 	return Array.from({length: height}, (_, row) => {
-		const line = lines[row - above] ?? (look.isRestarting ? [span('╱'.repeat(inner))] : []);
-		const left =
-			look.isSelected && row === above ? bold('['.padStart(margin)) : span(edge.padEnd(margin));
+		const line = lines[row - above];
+		const letters = large.rows[row - largeTop];
+		if (look.isRestarting && !line && !letters) {
+			return [{text: '╱'.repeat(width), ...style}];
+		}
+
+		const start = (edge.padEnd(margin) + (letters ?? '')).padEnd(margin + large.width);
+		const left = look.isSelected && row === above ? [span(start.slice(0, -1)), bold('[')] : [span(start)];
 		// The space or bracket after a name that fills the tile lies in the margin.
 		const right =
-			widthOf(line) === inner + 1
+			line && widthOf(line) === textRoom + 1
 				? [...line, space(margin - 1)]
-				: [...fit(line, inner), span(edge.padStart(margin))];
-		return [left, ...right].map(part => ({...part, fill: part.fill ?? style.fill}));
+				: [...fit(line ?? [], textRoom), span(edge.padStart(margin))];
+		return [...left, ...right].map(part => ({...part, fill: part.fill ?? style.fill}));
 	});
 }

@@ -154,7 +154,7 @@ export function chartRows(
 			const glyph =
 				eighths[clamp(eighthsOf(serving, total, height) - (height - 1 - row) * 8, 0, 8)]!;
 			if (serving === 0 && total > 0) {
-				return block('░', tone);
+				return {text: '░', fill: tone};
 			}
 
 			if (row === floorRow && (glyph === ' ' || glyph === '█')) {

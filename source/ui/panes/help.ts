@@ -4,6 +4,8 @@ import {keyTable, sweepSection, type KeySection} from '../../session/keys.js';
 import {closeOverlay} from '../../session/overlay.js';
 import type {Session} from '../../session/session.js';
 import {glyphOf} from '../grid/cells.js';
+import {pipGlyphs} from '../glyphs.js';
+import {marks, type Mark} from '../grid/marks.js';
 import {largest} from '../largest.js';
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, fit, muted, space, span, type Line} from '../text/line.js';
@@ -20,6 +22,14 @@ const meanings: Readonly<Record<HostState, string>> = {
 	failed: 'a task failed on it',
 	unreachable: 'no connection to it',
 };
+
+const tileKey: ReadonlyArray<readonly [glyph: string, text: string]> = [
+	[pipGlyphs.changed, 'a task that changed something'],
+	[pipGlyphs.ok, 'a task that was ok'],
+	[pipGlyphs.skipped, 'a task that was skipped'],
+	[pipGlyphs.ahead, 'a task that has not run'],
+	...Object.values<Mark>(marks).flatMap(({glyph, words}) => (glyph ? [[glyph, words[0]!] as const] : [])),
+];
 
 const thingsToTry = [
 	{label: 'n f G', help: 'fail a host, and see the end'},
@@ -73,6 +83,7 @@ export function helpPane({session}: Scene, {width}: Size): PaneContent {
 			],
 		),
 		[[bold('Host states')], ...hostStates.toReversed().map(state => stateRow(state))],
+		[[bold('On a tile')], ...tileKey.map(([glyph, text]) => [bold(glyph), span(` ${text}`)])],
 	];
 	for (const block of blocks) {
 		columns.toSorted((a, b) => a.length - b.length)[0]!.push(...block, []);

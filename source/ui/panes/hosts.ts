@@ -75,7 +75,7 @@ function drawRuns(drawing: Drawing, runs: ReadonlyArray<Placed<TileRun>>): Array
 		cellStarts(item, layout).map((place, column) => ({
 			x: x + 1 + column * cell.width,
 			y,
-			item: tileLookOf(scene, arrangement.order[place]!, lookOf(place, place + 1)),
+			item: tileLookOf(scene, arrangement.order[place]!, lookOf(place, place + 1), drawing.grid),
 		})),
 	);
 	return [...labels, ...drawTiles(tiles, cell, scene.theme)];

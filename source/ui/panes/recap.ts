@@ -1,5 +1,6 @@
 import type {Moment} from '../../timeline/moment.js';
 import {recapColumns, recapTone} from '../../explain/playbook-output.js';
+import {findingKinds, ruleOf} from '../../check/findings/index.js';
 import {whatRecapHides} from '../../check/recap.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {printable} from '../../base/printable.js';
@@ -10,7 +11,7 @@ import {glyphOf} from '../grid/cells.js';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
-import {bold, fit, muted, span, widthOf, type Line} from '../text/line.js';
+import {bold, fit, muted, span, widthOf, type Line, type Span} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {statusTones, type Tone} from '../theme.js';
 
@@ -78,30 +79,20 @@ export function recapPane({moment}: Scene, {width}: Size): PaneContent {
 	};
 }
 
-const bullets: Partial<Record<string, Line>> = {
-	stranded: [glyphOf('stranded')],
-	'left-out': [glyphOf('failed')],
-	'failed-serving': [glyphOf('failed')],
-	unreached: [glyphOf('pending')],
-};
+function bulletOf(kind: string): Span {
+	if (findingKinds.includes(kind)) {
+		const {glyph, tone} = ruleOf(kind).mark;
+		return bold(glyph, tone);
+	}
 
-/** Where not all fit, these get what room the others leave, in this order: the grid and the reminders show them too. */
-const minor: readonly string[] = [
-	'unreached',
-	'failed-serving',
-	'play-not-started',
-	'lost-handler',
-	'partial',
-	'guard-off',
-	'left-out',
-	'no-hosts',
-];
+	return kind === 'unreached' ? glyphOf('pending') : bold(glyphs.caution, 'caution');
+}
 
 const hiddenItems = memoizeRecent((timeline: Timeline, width: number) =>
 	whatRecapHides(timeline).map(({kind, text}) => ({
 		kind,
 		lines: wrap(
-			[...(bullets[kind] ?? [bold(glyphs.caution, 'caution')]), span(` ${text}`)],
+			[bulletOf(kind), span(` ${text}`)],
 			width,
 			2,
 		),
@@ -135,16 +126,12 @@ export function hiddenPane({moment, session}: Scene, {width, height}: Size): Pan
 		};
 	}
 
-	const fitting = new Set<(typeof items)[number]>();
+	// The items come worst first, so a milder one never takes the room of a worse.
 	let room = height;
-	for (const item of items.toSorted((a, b) => minor.indexOf(a.kind) - minor.indexOf(b.kind))) {
-		if (item.lines.length <= room || fitting.size === 0) {
-			fitting.add(item);
-			room -= item.lines.length;
-		}
-	}
-
-	const kept = items.filter(item => fitting.has(item));
+	const kept = items.filter(({lines}, index) => {
+		room -= lines.length;
+		return room >= 0 || index === 0;
+	});
 	const where =
 		session.view === 'recap' ? 'on quitting' : `in view ${viewNames.indexOf('recap') + 1}`;
 	return {

@@ -9,6 +9,7 @@ import {largest} from '../largest.js';
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {
 	bold,
+	clickable,
 	cursor,
 	fit,
 	join,
@@ -53,7 +54,7 @@ pane shows places instead, as one row would hold too little of a title.
 */
 function findingBlocks(findings: readonly Finding[], {width, height}: Size): Line[][] {
 	const spare = Math.floor(height / findings.length) - 1;
-	const titleRows = width < 28 && spare < 2 ? 0 : Math.max(spare, 1);
+	const titleRows = width < 20 || (width < 28 && spare < 2) ? 0 : Math.max(spare, 1);
 	const brief = findings.map(finding => findingLines(finding, width, titleRows));
 	const full = brief.map((lines, index) => [
 		...lines,
@@ -64,7 +65,8 @@ function findingBlocks(findings: readonly Finding[], {width, height}: Size): Lin
 
 export function findingsPane({session}: Scene, {width, height}: Size): PaneContent {
 	const {
-		check: {findings, isFinished, caveats, progress},
+		check: {findings: all, isFinished, caveats, progress},
+findings,
 		finding: chosen,
 		cursor: {finding: last},
 	} = sweepViewOf(session);
@@ -80,21 +82,34 @@ export function findingsPane({session}: Scene, {width, height}: Size): PaneConte
 		};
 	}
 
-	if (findings.length === 0) {
+	if (all.length === 0) {
 		const doubts = caveats.map(({text}) => span(text, 'caution'));
 		const texts = doubts.length > 0 ? doubts : [span('No single fault does harm.', 'in-service')];
 		return {title: 'Findings', ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
 
-	const blocks = findingBlocks(findings, {width: width - 2, height}).map((lines, place) =>
-		findings[place] === chosen
-			? lines.map((line, index) => restyle([cursor(index === 0), ...line], {fill: 'surface'}))
-			: lines.map(line => [space(2), ...line]),
+	const folded = all.length - findings.length;
+	const opener = [muted(`▸ ${count(folded, 'note')}, `), bold('o', 'accent'), muted(' opens')];
+	const foot = folded > 0 ? [clickable(opener, {kind: 'key', key: 'o'})] : [];
+	if (findings.length === 0) {
+		const texts = [span('Nothing here fails the build.'), ...caveats.map(({text}) => span(text, 'caution'))];
+		return {title: 'Findings', foot, ...rowsOf(texts.flatMap(text => wrap([text], width)))};
+	}
+
+	const room = {width: width - 2, height: height - foot.length};
+	const blocks = findingBlocks(findings, room).map((lines, place) =>
+		lines.map((line, index) =>
+			clickable(
+				findings[place] === chosen ? restyle([cursor(index === 0), ...line], {fill: 'surface'}) : [space(2), ...line],
+				{kind: 'sweep', cursor: {isOnFindings: true, finding: place}},
+			),
+		),
 	);
-	const stack = (some: Line[][]) => (spaced(blocks).length <= height ? spaced(some) : some.flat());
+	const stack = (some: Line[][]) => (spaced(blocks).length <= room.height ? spaced(some) : some.flat());
 	return {
 		title: 'Findings',
 		note: [muted(formatNumber(findings.length))],
+foot,
 		...rowsOf(stack(blocks)),
 		focus: stack(blocks.slice(0, last)).length,
 	};

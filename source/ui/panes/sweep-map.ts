@@ -13,10 +13,12 @@ import {ruleOf} from '../../check/findings/index.js';
 import {cached} from '../../base/cached.js';
 import {clamp} from '../../session/binding.js';
 import {sweepViewOf, type SweepView} from '../../session/sweep-view.js';
+import {glyphs, pipGlyphs} from '../glyphs.js';
 import {largest} from '../largest.js';
 import type {Scene, PaneContent, Size} from '../pane.js';
 import {
 	bold,
+	clickable,
 	cursor,
 	firstThatFits,
 	fit,
@@ -101,7 +103,7 @@ const bodyOf = ({cell}: Measures) => (cell > 3 ? cell - 1 - (cell % 2) : cell);
 /** With a finding chosen, only the cells that bring it about keep their colour. */
 function drawCell(
 	cell: MapCell,
-	{cell: chosen, finding, check}: SweepView,
+	{cell: chosen, finding, findings, check}: SweepView,
 	measures: Measures,
 ): Line {
 	const cellHarms = harmsOfCell(cell);
@@ -111,10 +113,13 @@ function drawCell(
 			: undefined
 		: cellHarms?.harms[0]?.kind;
 	const quiet: Look = {
-		glyph: cellHarms ? '·' : ' ',
-		tone: cellHarms && !finding ? 'in-service' : 'faint',
+		glyph: cellHarms ? pipGlyphs.ok : ' ',
+		tone: 'faint',
 	};
-	const {glyph, tone, isSolid} = kind ? ruleOf(kind).mark : quiet;
+	// What comes only to a note that is folded away is not to draw the eye.
+	const isListed = findings.some(({cause}) => cellHarms?.causes.has(cause)) || !check.isFinished;
+	const look: Look = kind ? ruleOf(kind).mark : quiet;
+	const {glyph, tone, isSolid}: Look = isListed || !kind ? look : {glyph: look.glyph, tone: 'muted'};
 	const body = bodyOf(measures);
 	const hasWords =
 		check.isFinished && check.findings.every(({kind}) => widthOf([kindLabel(kind)]) <= body);
@@ -123,7 +128,7 @@ function drawCell(
 		fit(restyle(fit([span(face)], body, 'centre'), style), measures.cell);
 	if (cell === chosen && !finding) {
 		return draw(
-			[`[${text}]`, `[${hasWords ? (kind ?? glyph) : glyph}]`, '◆'].find(
+			[`[${text}]`, `[${hasWords ? (kind ?? glyph) : glyph}]`, glyphs.cursor].find(
 				({length}) => length <= body,
 			)!,
 			{fill: 'accent', isBold: true},
@@ -180,7 +185,8 @@ function taskRow(view: SweepView, {row: {step, cells}, index}: Entry, measures: 
 	const name = printable(bareName(step));
 	const grid = inColumns(measures, (side, column) => {
 		const cell = cells.find(cell => cell.side === side && cell.column === column);
-		return cell ? drawCell(cell, view, measures) : [space(measures.cell)];
+		const place = {row: index, side, column, isOnFindings: false};
+return cell ? clickable(drawCell(cell, view, measures), {kind: 'sweep', cursor: place}) : [space(measures.cell)];
 	});
 	return [...fit([cursor(isChosen), {text: name, isBold: isChosen}], measures.label), ...grid];
 }
@@ -235,7 +241,7 @@ export function sweepMapPane(scene: Scene, {width, height}: Size): PaneContent {
 	return {
 		title: 'Sweep',
 		note: progressNote(view),
-		footnote: [span('· ', 'in-service'), muted('no harm')],
+		footnote: [span(`${pipGlyphs.ok} `, 'faint'), muted('no harm')],
 		head: [[...fit([muted('task, by batch')], measures.label), ...titles]],
 		length: entries.length * pitch,
 		// A map with thick rows never scrolls.

@@ -1,4 +1,5 @@
 import {printable} from '../../../base/printable.js';
+import {isRunning} from '../../../timeline/step-source.js';
 import type {Moment} from '../../../timeline/moment.js';
 import {count, formatClock, formatNumber} from '../../../explain/words.js';
 import {statuses} from '../../../timeline/step-counts.js';
@@ -77,7 +78,8 @@ function tagOf({timeline}: Moment, {task, section}: TaskListEntry): Line {
 
 /** What is to be said of a task that has not run. */
 function prospectOf(moment: Moment, {task, section}: TaskListEntry, isPassed: boolean): Line {
-	const isBatchOver = moment.next?.batch.index !== moment.batch?.index;
+	const isAwaitingLog = moment.isEnd && isRunning(moment.timeline);
+const isBatchOver = !isAwaitingLog && moment.next?.batch.index !== moment.batch?.index;
 	if (section !== 'rescue' && (isPassed || isBatchOver)) {
 		return [
 			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'caution' : 'muted'),
