@@ -32,7 +32,8 @@ function explainVerb(decision: DecisionOf<'meta'>, step: Step): string | undefin
 		later > 0
 			? `, and ${count(later, 'later batch never starts', 'later batches never start')}`
 			: '';
-	const onlyThisBatch = number > 0 ? ' in this batch, and it does not reach back to earlier ones' : '';
+	const onlyThisBatch =
+		number > 0 ? ' in this batch, and it does not reach back to earlier ones' : '';
 	const sentences = {
 		end_host: `${verb} ends the play for ${hosts}, with no failure and no always.`,
 		end_role: `${verb} ends the role for ${hosts}.`,

@@ -72,7 +72,12 @@ export function switchTo(session: Session, timeline: Timeline, change: string): 
 Changes the setup in a way that can be undone. Throws an InputError if the new setup names
 something that does not exist. `label` tells of the change, and `undone` of taking it back.
 */
-export function changeSetup(session: Session, changes: Partial<Setup>, label: string, undone = `Undid the change: ${label}`): Session {
+export function changeSetup(
+	session: Session,
+	changes: Partial<Setup>,
+	label: string,
+	undone = `Undid the change: ${label}`,
+): Session {
 	const {setup} = session.timeline;
 	const changed = switchTo(session, session.timeline.withSetup({...setup, ...changes}), label);
 	return withMessage(

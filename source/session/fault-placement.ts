@@ -9,7 +9,11 @@ import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 
 /** Hosts that one fault can cover, with the task reference that the fault is given. */
-export type Placement = {readonly hosts: readonly Host[]; readonly task: Task; readonly reference: string};
+export type Placement = {
+	readonly hosts: readonly Host[];
+	readonly task: Task;
+	readonly reference: string;
+};
 
 /** Without a `task`, each host's next one is meant. */
 type Wanted = {readonly hosts: readonly Host[]; readonly trigger: FaultReach; readonly task?: Task};

@@ -47,7 +47,12 @@ const describeAll = (faults: readonly Fault[]) =>
 
 export function removeFaults(session: Session, removed: readonly Fault[]): Session {
 	const faults = session.timeline.setup.faults.filter(fault => !removed.includes(fault));
-	return changeSetup(session, {faults}, `Removed: ${describeAll(removed)}`, `Undone. Armed again: ${describeAll(removed)}`);
+	return changeSetup(
+		session,
+		{faults},
+		`Removed: ${describeAll(removed)}`,
+		`Undone. Armed again: ${describeAll(removed)}`,
+	);
 }
 
 function noTaskLeft(session: Session, {kind}: FaultChoice, hosts: readonly Host[]): Session {
@@ -99,7 +104,7 @@ export function inject(
 				session,
 				{faults: [...timeline.setup.faults, ...faults]},
 				`Armed: ${describeAll(faults)}`,
-`Undone. No longer armed: ${describeAll(faults)}`,
+				`Undone. No longer armed: ${describeAll(faults)}`,
 			);
 }
 

@@ -83,7 +83,8 @@ export function reload(session: Session, project: Project): Session {
 	const {setup, dropped} = carry(timeline.setup, timeline.project, project);
 	const carryAll = (revisions: readonly Revision[]) =>
 		revisions.map(revision => ({
-...revision,			setup: carry(revision.setup, timeline.project, project).setup,
+			...revision,
+			setup: carry(revision.setup, timeline.project, project).setup,
 		}));
 	const reloaded = {
 		...switchTo(session, openTimeline(setup, project), 'The files were edited'),

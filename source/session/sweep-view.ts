@@ -105,7 +105,7 @@ export function sweepViewOf(session: Session): SweepView {
 	const cell = rows[cursor.row]?.cells.toSorted((a, b) => distance(a) - distance(b))[0];
 	return {
 		check,
-findings,
+		findings,
 		rows,
 		cursor,
 		cell,

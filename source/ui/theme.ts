@@ -70,7 +70,7 @@ export const palettes: Readonly<Record<Theme['name'], Readonly<Record<Tone, Shad
 	},
 	light: {
 		unreachable: shades(57, 57, white),
-		failed: shades(160, 202, black),
+		failed: shades(160, 160, white),
 		stranded: shades(127, 213, black),
 		drained: shades(94, 220, black),
 		'in-service': shades(29, 29, white),

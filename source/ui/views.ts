@@ -75,12 +75,17 @@ function gridSlots(scene: Scene, size: Size): PaneSlot[] {
 	const {kind} = layoutAbove(0).cell;
 	if (kind === 'tile') {
 		// The chart gives up a row or two where that makes every tile a row higher.
+		// A lesson's grids differ in height, and all must get the same room.
+		const isInLesson = scene.session.lesson !== undefined;
 		const [best] = [0, 1, 2]
 			.map(less => chartHeight(size) - less)
 			.filter(height => height >= shortestChart)
 			.map(height => ({height, layout: layoutAbove(height)}))
 			.filter(({layout: {cell}}) => cell.kind === 'tile' && cell.height >= 3)
-			.filter(({height, layout}) => layout.height + ringRows <= inside(size).height - height)
+			.filter(
+				({height, layout}) =>
+					isInLesson || layout.height + ringRows <= inside(size).height - height,
+			)
 			.sort((a, b) => b.layout.cell.height - a.layout.cell.height);
 		return best ? [grid, {pane: capacityPane, height: best.height}] : [grid];
 	}
@@ -123,7 +128,10 @@ function sideSlots(scene: Scene, size: Size, hasChart: boolean): PaneSlot[] {
 		const height = clamp(wanted, 6, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
 		return showsRecap
 			? [{pane: tasksPane, height}, ...endSlots(scene, width, size.height - height)]
-			: [{pane: tasksPane, height, scrolls: true}, {pane: hasChart || session.guide?.source ? sourcePane : capacityPane}];
+			: [
+					{pane: tasksPane, height, scrolls: true},
+					{pane: hasChart || session.guide?.source ? sourcePane : capacityPane},
+				];
 	}
 
 	// A lesson speaks of the tasks, and opens the recap's own view when it means the recap.

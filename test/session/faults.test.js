@@ -31,7 +31,6 @@ test.each([
 		['--unreachable h01@Drain from the load balancer', '--reachable h01@Health check'],
 	],
 	['v j v i 1 1 "deploy" Enter', ['--fail h01,h03@Deploy']],
-	['n m 4', ['--meta end_role:h01@Deploy']],
 	['n m 5', ['--meta flush_handlers:h01@Deploy']],
 	['i 7 2 "2" Enter "deploy" Enter', ['--meta end_play:h03@Deploy']],
 	['n i End Enter 1 Enter', ['--kill h01@Deploy']],

@@ -15,7 +15,8 @@ function pointOf(session, text) {
 	return {row, column: lines[row].indexOf(text)};
 }
 
-const click = (session, text) => advance(session, {kind: 'click', at: pointOf(session, text)}, display);
+const click = (session, text) =>
+	advance(session, {kind: 'click', at: pointOf(session, text)}, display);
 const wheel = (session, text, direction) =>
 	advance(session, {kind: 'wheel', at: pointOf(session, text), direction}, display);
 
@@ -27,8 +28,10 @@ describe('a click', () => {
 	});
 
 	test('finds the worst host of a cell that stands for many', async () => {
-		const fleet = await open({files: {...fatalRollout, 'hosts.ini': '[web]\nh[0001:5000]\n[lb]\nlb1\n'}});
-		const session = press(fleet, 'n l f n / "h4000" Enter');
+		const fleet = await open({
+			files: {...fatalRollout, 'hosts.ini': '[web]\nh[0001:5000]\n[lb]\nlb1\n'},
+		});
+		const session = press(fleet, 'n / "h0002" Enter f n / "h4000" Enter');
 		const {selected} = click(session, '×');
 		expect(session.timeline.at(session.position).stateOf(selected)).toBe('failed');
 	});
@@ -92,16 +95,22 @@ describe('motion', () => {
 	});
 
 	test('plays the steps between two beats of a lesson', () => {
-		expect(positionsAfter(openScenario(scenarioNamed('any-errors-fatal')), 'n')).toEqual([1, 2, 3, 4]);
+		expect(positionsAfter(openScenario(scenarioNamed('any-errors-fatal')), 'n')).toEqual([
+			1, 2, 3, 4,
+		]);
 	});
 });
 
 test("the presenter's layout has no tabs and no notes, and ignores a clicker's blank key", () => {
 	const present = {...display, layout: 'present'};
-	const scenario = scenarioOf(`${head}beats:\n  - {say: Look here., notes: Ask the back row.}\n  - say: Next.`);
+	const scenario = scenarioOf(
+		`${head}beats:\n  - {say: Look here., notes: Ask the back row.}\n  - say: Next.`,
+	);
 	const session = openScenario(scenario, {showsNotes: true});
 	expect(frame(session, display)).toContain('Ask the back row.');
-	expect(frame(session, present)).toMatch(/h06.*Drain from the load balancer → Deploy.*Look here\./s);
+	expect(frame(session, present)).toMatch(
+		/h06.*Drain from the load balancer → Deploy.*Look here\./s,
+	);
 	expect(frame(session, present)).not.toMatch(/back row|2 source/);
 	expect(press(session, 'b .', present)).toBe(session);
 });
@@ -114,7 +123,9 @@ test('undo says what is no longer so', () => {
 test('end_role outside a role is refused', () => {
 	const session = press(start, 'n m 4');
 	expect(session.timeline.setup.faults).toEqual([]);
-	expect(session.message.text).toBe('end_role only works inside a role, and "Deploy" is not in one.');
+	expect(session.message.text).toBe(
+		'end_role only works inside a role, and "Deploy" is not in one.',
+	);
 });
 
 test('notes are folded in the findings until o opens them', async () => {

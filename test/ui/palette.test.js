@@ -22,13 +22,19 @@ function contrast(...colours) {
 
 const toCones = matrix('0.4122 0.5363 0.0514; 0.2119 0.6807 0.1074; 0.0883 0.2817 0.63');
 const toOklab = matrix('0.2105 0.7936 -0.0041; 1.978 -2.4286 0.4506; 0.0259 0.7828 -0.8087');
-const oklab = light => times(toOklab, times(toCones, light).map(value => Math.cbrt(Math.max(0, value))));
+const oklab = light =>
+	times(
+		toOklab,
+		times(toCones, light).map(value => Math.cbrt(Math.max(0, value))),
+	);
 
 /** The two deficiencies are those of Machado, Oliveira and Fernandes (2009), at full severity. */
 const viewers = {
 	'normal vision': light => light,
-	deuteranopia: light => times(matrix('0.3673 0.8606 -0.228; 0.2801 0.6725 0.0474; -0.0118 0.0429 0.9689'), light),
-	protanopia: light => times(matrix('0.1523 1.0526 -0.2049; 0.1145 0.7863 0.0992; -0.0039 -0.0481 1.052'), light),
+	deuteranopia: light =>
+		times(matrix('0.3673 0.8606 -0.228; 0.2801 0.6725 0.0474; -0.0118 0.0429 0.9689'), light),
+	protanopia: light =>
+		times(matrix('0.1523 1.0526 -0.2049; 0.1145 0.7863 0.0992; -0.0039 -0.0481 1.052'), light),
 	'a projector in daylight': light => light.map(value => 0.15 + 0.85 * value),
 };
 
@@ -46,24 +52,36 @@ describe.each(Object.entries(palettes))('the %s theme', (name, palette) => {
 	const colourOf = (tone, shade) => xtermColour(palette[tone][shade]);
 
 	test('has text of contrast 4.5, on the background and on each fill', () => {
-		expect(textTones.filter(tone => contrast(colourOf(tone, 'text'), background) < 4.5)).toEqual([]);
+		expect(textTones.filter(tone => contrast(colourOf(tone, 'text'), background) < 4.5)).toEqual(
+			[],
+		);
 		expect(
-			Object.keys(palette).filter(tone => contrast(colourOf(tone, 'fill'), colourOf(tone, 'onFill')) < 4.5),
+			Object.keys(palette).filter(
+				tone => contrast(colourOf(tone, 'fill'), colourOf(tone, 'onFill')) < 4.5,
+			),
 		).toEqual([]);
 	});
 
 	test('sets a pending tile off from the background', () => {
-		expect(contrast(colourOf('pending', 'fill'), background)).toBeGreaterThan(name === 'dark' ? 3 : 2);
+		expect(contrast(colourOf('pending', 'fill'), background)).toBeGreaterThan(
+			name === 'dark' ? 3 : 2,
+		);
 	});
 
-	test.each(Object.entries(viewers))('keeps the tiles of the six states apart under %s', (_, see) => {
-		const tooClose = ([a, b]) => distance(see, palette[a].fill, palette[b].fill) < 9.5;
-		expect(pairsOf(hostStates).filter(pair => tooClose(pair))).toEqual([]);
-	});
+	test.each(Object.entries(viewers))(
+		'keeps the tiles of the six states apart under %s',
+		(_, see) => {
+			const tooClose = ([a, b]) => distance(see, palette[a].fill, palette[b].fill) < 9.5;
+			expect(pairsOf(hostStates).filter(pair => tooClose(pair))).toEqual([]);
+		},
+	);
 
 	test("gives no other meaning a state's colour", () => {
-		const tooClose = ([a, b]) => distance(viewers['normal vision'], palette[a].text, palette[b].text) < 7;
-		expect(pairsOf([...hostStates, 'changed', 'caution', 'accent']).filter(pair => tooClose(pair))).toEqual([]);
+		const tooClose = ([a, b]) =>
+			distance(viewers['normal vision'], palette[a].text, palette[b].text) < 7;
+		expect(
+			pairsOf([...hostStates, 'changed', 'caution', 'accent']).filter(pair => tooClose(pair)),
+		).toEqual([]);
 	});
 });
 

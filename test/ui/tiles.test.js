@@ -23,7 +23,11 @@ function tileOf(session, name, display = wide) {
 	const content = hostsPane(scene, inside(slot));
 	return content
 		.rows(0, content.length)
-		.map((line, row) => [...lineText(line)].filter((_, column) => content.hostAt({column, row})?.name === name).join(''))
+		.map((line, row) =>
+			[...lineText(line)]
+				.filter((_, column) => content.hostAt({column, row})?.name === name)
+				.join(''),
+		)
 		.join(' ')
 		.replaceAll(/[ ╱▀▄█]+/g, ' ');
 }
@@ -44,6 +48,10 @@ const files = {
     - {name: Smoke test, uri: {url: a}}
   handlers:
     - {name: Restart, service: {name: shop, state: restarted}}
+- hosts: web
+  gather_facts: false
+  tasks:
+    - community.general.nagios: {action: enable_alerts, host: "{{ inventory_hostname }}", services: http}
 `,
 };
 const start = await open({files});
@@ -77,22 +85,29 @@ describe('a tile', () => {
 
 	test('keeps its pips and marks at 80x24, and the selected one has a ring', async () => {
 		const demo = press(await open({folder: 'scenarios/demo'}), 'b n n');
-		expect(frame(demo, displayOf('80x24'))).toMatch(/▄{15}.*\n.*█\[○ web01].*█ ○ web02.*\n.*█ ◆◆◇◇◇◇ +∅ █.*\n.*▀{15}/);
+		expect(frame(demo, displayOf('80x24'))).toMatch(
+			/▄{15}.*\n.*█\[○ web01].*█ ○ web02.*\n.*█ ◆◆◇◇◇◇ +∅ █.*\n.*▀{15}/,
+		);
 	});
 });
 
-test.each(['80x24', '100x30', '160x45'])('at %s the grid has half of the body, and holds still in a lesson', size => {
-	for (const display of [displayOf(size), {...displayOf(size), layout: 'present'}]) {
-		const grids = ['serial-ramp', 'any-errors-fatal'].map(name =>
-			beatSessions(scenarioNamed(name)).flatMap(session => gridOf(session, display) ?? []),
-		);
-		for (const beats of grids) {
-			const cells = beats.map(({scene, slot}) => JSON.stringify(gridIn(scene, inside(slot)).layout.cell));
-			expect(new Set(cells).size).toBe(1);
-			expect(beats[0].slot.width * 2).toBeGreaterThanOrEqual(beats[0].body.width);
+test.each(['80x24', '100x30', '160x45'])(
+	'at %s the grid has half of the body, and holds still in a lesson',
+	size => {
+		for (const display of [displayOf(size), {...displayOf(size), layout: 'present'}]) {
+			const grids = ['serial-ramp', 'any-errors-fatal'].map(name =>
+				beatSessions(scenarioNamed(name)).flatMap(session => gridOf(session, display) ?? []),
+			);
+			for (const beats of grids) {
+				const cells = beats.map(({scene, slot}) =>
+					JSON.stringify(gridIn(scene, inside(slot)).layout.cell),
+				);
+				expect(new Set(cells).size).toBe(1);
+				expect(beats[0].slot.width * 2).toBeGreaterThanOrEqual(beats[0].body.width);
+			}
 		}
-	}
-});
+	},
+);
 
 test('the halves of a comparison have like tiles, and all around them is of the end', async () => {
 	const session = press(await open({files: fatalRollout}), 'n n f w 1 "3" Enter', wide);
@@ -103,16 +118,26 @@ test('the halves of a comparison have like tiles, and all around them is of the 
 });
 
 test('132 hosts with unlike names are still named at 120x36', async () => {
-	const groups = ['web', 'api', 'search', 'cache'].map(name => `${name}-europe-[01:33].example.com`);
-	const session = await open({files: {...fatalRollout, 'hosts.ini': `[web]\n${groups.join('\n')}\n[lb]\nlb1\n`}, args: [...defaultArguments, '--set', 'serial=12']});
+	const groups = ['web', 'api', 'search', 'cache'].map(
+		name => `${name}-europe-[01:33].example.com`,
+	);
+	const session = await open({
+		files: {...fatalRollout, 'hosts.ini': `[web]\n${groups.join('\n')}\n[lb]\nlb1\n`},
+		args: [...defaultArguments, '--set', 'serial=12'],
+	});
 	expect(frame(session, displayOf('120x36'))).toMatch(/· w01.*· a33.*· s01.*· c33/s);
 });
 
 describe('services', async () => {
-	const many = [...'abcdefghijklmnopqrstuvwx'].map(name => `[app_${name}]\n${name}[1:4]\n`).join('');
+	const many = [...'abcdefghijklmnopqrstuvwx']
+		.map(name => `[app_${name}]\n${name}[1:4]\n`)
+		.join('');
 	const opening = async (inventory, ...flags) =>
 		open({
-			files: {'hosts.ini': inventory, 'site.yml': files['site.yml'].replace('hosts: web', 'hosts: all')},
+			files: {
+				'hosts.ini': inventory,
+				'site.yml': files['site.yml'].replace('hosts: web', 'hosts: all'),
+			},
 			args: [...defaultArguments, ...flags],
 		});
 	const quorum = await opening('[etcd]\ne[1:3]\n[web]\nw[1:3]\n');
@@ -130,6 +155,8 @@ describe('services', async () => {
 
 	test('dozens of them are listed worst first', async () => {
 		const session = await opening(`${many}[etcd]\nz[1:3]\n`);
-		expect(frame(press(session, 'G 4'), displayOf('80x24'))).toMatch(/Services.*\n│ etcd +1 of 3, needs 2/);
+		expect(frame(press(session, 'G 4'), displayOf('80x24'))).toMatch(
+			/Services.*\n│ etcd +1 of 3, needs 2/,
+		);
 	});
 });

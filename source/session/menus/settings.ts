@@ -144,7 +144,12 @@ function set(session: Session, setting: Setting, text: string): Session {
 			: `Changed ${setting.name} from ${now} to ${printable(text)}`;
 	const label = text === '' ? `Took back ${setting.name} ${now}` : given;
 	return openView(
-		changeSetup(session, {options: setting.apply(timeline.setup.options, text)}, label, `Undone. ${setting.name} is ${now} again`),
+		changeSetup(
+			session,
+			{options: setting.apply(timeline.setup.options, text)},
+			label,
+			`Undone. ${setting.name} is ${now} again`,
+		),
 		'compare',
 	);
 }

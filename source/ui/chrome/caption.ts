@@ -94,7 +94,10 @@ export function paragraphsOf(scene: Scene): Paragraph[] {
 	}
 
 	if (view === 'compare' && previous) {
-		const line = timeline.isFinished && [bold('After the change: '), span(describeOutcome(timeline))];
+		const line = timeline.isFinished && [
+			bold('After the change: '),
+			span(describeOutcome(timeline)),
+		];
 		return [...urgent, ...(line ? [{line, rank: 1}] : [])];
 	}
 

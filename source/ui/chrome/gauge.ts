@@ -28,7 +28,6 @@ export const showsFloor = ({needs, floor}: Service): boolean => needs > 1 || (fl
 export const toneOfLevel = (level: ServiceLevel): Tone | undefined =>
 	isOutage(level) ? 'failed' : isShort(level) ? 'caution' : undefined;
 
-
 const barFor = (service: Service | undefined, bar: Line) =>
 	service && showsFloor(service) ? withFloor(bar, service.needs / service.hosts.length) : bar;
 
@@ -45,15 +44,21 @@ function brokenOnes({counts: {failed, unreachable}}: Moment): {words: string; to
 /** What the figure alone would hide, in full and in brief: that broken or pending hosts are in it. */
 function remarksOn(moment: Moment, service: Service | undefined, pending: number): Line[] {
 	const {failedServing} = moment.gauge;
-	const {words, tone} = failedServing > 0 ? brokenOnes(moment) : {words: 'pending', tone: 'muted' as const};
+	const {words, tone} =
+		failedServing > 0 ? brokenOnes(moment) : {words: 'pending', tone: 'muted' as const};
 	const size = formatNumber(failedServing || pending);
 	if (service && showsFloor(service)) {
 		const isCounted = service.floor === undefined;
-		const broken = failedServing > 0 ? [span(isCounted ? ` (${size} ${words})` : ` +${size} ${words}`, tone)] : [];
+		const broken =
+			failedServing > 0
+				? [span(isCounted ? ` (${size} ${words})` : ` +${size} ${words}`, tone)]
+				: [];
 		return [[...broken, muted(`, needs ${formatNumber(service.needs)}`)], broken];
 	}
 
-	return failedServing + pending > 0 ? [[span(`, ${size} of them ${words}`, tone)], [span(` (${size} ${words})`, tone)]] : [];
+	return failedServing + pending > 0
+		? [[span(`, ${size} of them ${words}`, tone)], [span(` (${size} ${words})`, tone)]]
+		: [];
 }
 
 /** The whole fleet's gauge. Pending and broken hosts serve too, so the bar has their colours. */

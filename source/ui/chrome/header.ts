@@ -73,7 +73,10 @@ export function titleLine(scene: Scene, width: number): Line {
 	const {batch, timeline} = scene.moment;
 	const brand: Line = [{text: ' rollscope ', fill: 'accent', isBold: true}, space(1)];
 	const {setup, source} = timeline;
-	const files = [...(source.log ? [source.log.name] : []), ...(setup.isLogAlone ? [] : setup.sources.playbooks)];
+	const files = [
+		...(source.log ? [source.log.name] : []),
+		...(setup.isLogAlone ? [] : setup.sources.playbooks),
+	];
 	const file = [muted(printable(files.map(name => path.basename(name)).join(' ')))];
 	const play = [bold(printable(batch?.play.name ?? 'no play'))];
 	const place =
@@ -176,7 +179,9 @@ export function releasePart({moment: {timeline}}: Scene, isShort = false): Line 
 	const {version} = timeline.project.release;
 	const shown = isShort ? version.split('.', 2).join('.') : version;
 	const isChosen = timeline.setup.options.ansibleVersion !== undefined;
-	return timeline.setup.isLogAlone ? [] : [span(`Ansible ${printable(shown)}`, isChosen ? 'accent' : 'muted')];
+	return timeline.setup.isLogAlone
+		? []
+		: [span(`Ansible ${printable(shown)}`, isChosen ? 'accent' : 'muted')];
 }
 
 /** The tabs, with the settings beside them where all of those fit. */

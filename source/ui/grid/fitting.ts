@@ -36,7 +36,9 @@ const wordOf = (match: string) => match.replace(/[-_.]$/, '');
 /** The shortest start of each word that tells it from the others. A word in every name goes. */
 function shortWords(names: readonly string[]): Map<string, string> {
 	const uses = new Map<string, number>();
-	for (const word of names.flatMap(name => [...new Set(name.match(letters)?.map(each => wordOf(each)))])) {
+	for (const word of names.flatMap(name => [
+		...new Set(name.match(letters)?.map(each => wordOf(each))),
+	])) {
 		uses.set(word, (uses.get(word) ?? 0) + 1);
 	}
 
@@ -47,7 +49,10 @@ function shortWords(names: readonly string[]): Map<string, string> {
 	};
 
 	return new Map(
-		words.map((word, index) => [word, word.slice(0, Math.max(shared(word, words[index - 1]), shared(word, words[index + 1])) + 1)]),
+		words.map((word, index) => [
+			word,
+			word.slice(0, Math.max(shared(word, words[index - 1]), shared(word, words[index + 1])) + 1),
+		]),
 	);
 }
 
@@ -55,9 +60,13 @@ function shortWords(names: readonly string[]): Map<string, string> {
 const abbreviated = memoizeRecent(({order}: Arrangement): Naming[] => {
 	const whole = order.length > mostNamed ? [] : order.map(({name}) => name);
 	const short = shortWords(whole);
-	const nameOf = (name: string) => name.replaceAll(letters, match => short.get(wordOf(match)) ?? '');
+	const nameOf = (name: string) =>
+		name.replaceAll(letters, match => short.get(wordOf(match)) ?? '');
 	const names = new Set(whole.map(name => nameOf(name)));
-	const nameWidth = Math.min(longestName, largest(names, name => stringWidth(printable(name))));
+	const nameWidth = Math.min(
+		longestName,
+		largest(names, name => stringWidth(printable(name))),
+	);
 	return names.size === order.length ? [{nameOf, nameWidth, note: 'names shortened'}] : [];
 }, 2);
 
@@ -112,7 +121,10 @@ export const fitGrid = memoizeRecent(
 			without(arrangement, '', suffix),
 			without(arrangement, prefix.length > 2 ? prefix : '', suffix),
 		]
-			.map(naming => ({naming, merit: Math.min(...judged.map(each => meritOf(gridOf(each, naming))))}))
+			.map(naming => ({
+				naming,
+				merit: Math.min(...judged.map(each => meritOf(gridOf(each, naming)))),
+			}))
 			.sort((a, b) => b.merit - a.merit);
 		const best = gridWith(winner!.naming);
 		const isNamed = ({layout}: Grid) => layout.cell.kind !== 'glyph';

@@ -113,7 +113,11 @@ export function layOutGrid(
 	peers: readonly Fleet[] = [],
 ): GridLayout & {readonly mostZoom: number} {
 	const others = zoom === 0 ? peers.map(peer => zoomLevels(peer, room).at(-1)!) : [];
-	const levels = zoomLevels(fleet, room, others.every(({cell}) => cell.kind === 'tile'));
+	const levels = zoomLevels(
+		fleet,
+		room,
+		others.every(({cell}) => cell.kind === 'tile'),
+	);
 	const mostZoom = levels.length - 1;
 	const plan = levels[Math.max(0, mostZoom - zoom)]!;
 	return {...place(matchedTo(plan, others), fleet.sizes, room), mostZoom};

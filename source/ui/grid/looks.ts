@@ -94,13 +94,18 @@ export function looksIn(
 }
 
 /** A host's look, with what only a tile has room for. */
-export function tileLookOf({session, moment}: Scene, host: Host, look: HostLook, {nameWidth}: Grid): TileLook {
+export function tileLookOf(
+	{session, moment}: Scene,
+	host: Host,
+	look: HostLook,
+	{nameWidth}: Grid,
+): TileLook {
 	const isRestarting = look.isRestarting && look.state !== 'failed' && look.state !== 'unreachable';
 	const isPicked = session.guide?.onPick && session.marked.has(host);
 	const pick = isPicked ? 'picked' : session.guide?.picks?.get(host.name);
 	return {
 		...look,
-nameWidth,
+		nameWidth,
 		isRestarting,
 		...tasksOfHost(moment, host),
 		release: releaseOf(moment, host).release,

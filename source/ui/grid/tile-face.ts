@@ -115,7 +115,9 @@ const textWidth = 22;
 function largeNameOf({name, nameWidth}: TileLook, {width, height}: Size, {isAscii}: Theme) {
 	const needed = largeWidthOf(nameWidth) + 3;
 	const hasRoom = height >= 4 && width - needed >= textWidth;
-	return hasRoom && !isAscii && canBeLarge(name) ? {rows: largeText(name), width: needed} : {rows: [], width: 0};
+	return hasRoom && !isAscii && canBeLarge(name)
+		? {rows: largeText(name), width: needed}
+		: {rows: [], width: 0};
 }
 
 function styleOf(look: TileLook, {hasColour}: Theme): Style {
@@ -129,8 +131,8 @@ export function tileFace(look: TileLook, {width, height}: Size, theme: Theme): L
 	const inner = width - margin * 2;
 	const name = [bold(`${stateGlyphs[look.state]} ${look.name}${look.isSelected ? ']' : ' '}`)];
 	const large = largeNameOf(look, {width: inner, height}, theme);
-const textRoom = inner - large.width;
-const lines = linesOf(look, name, {width: textRoom, height});
+	const textRoom = inner - large.width;
+	const lines = linesOf(look, name, {width: textRoom, height});
 	const above = Math.ceil((height - lines.length) / 2);
 	// A tile with no colour needs edges, and one that restarts is hatched.
 	const edge = look.isRestarting && margin > 1 ? '╱' : style.fill ? ' ' : '│';
@@ -143,7 +145,8 @@ const lines = linesOf(look, name, {width: textRoom, height});
 		}
 
 		const start = (edge.padEnd(margin) + (letters ?? '')).padEnd(margin + large.width);
-		const left = look.isSelected && row === above ? [span(start.slice(0, -1)), bold('[')] : [span(start)];
+		const left =
+			look.isSelected && row === above ? [span(start.slice(0, -1)), bold('[')] : [span(start)];
 		// The space or bracket after a name that fills the tile lies in the margin.
 		const right =
 			line && widthOf(line) === textRoom + 1

@@ -28,7 +28,9 @@ const tileKey: ReadonlyArray<readonly [glyph: string, text: string]> = [
 	[pipGlyphs.ok, 'a task that was ok'],
 	[pipGlyphs.skipped, 'a task that was skipped'],
 	[pipGlyphs.ahead, 'a task that has not run'],
-	...Object.values<Mark>(marks).flatMap(({glyph, words}) => (glyph ? [[glyph, words[0]!] as const] : [])),
+	...Object.values<Mark>(marks).flatMap(({glyph, words}) =>
+		glyph ? [[glyph, words[0]!] as const] : [],
+	),
 ];
 
 const thingsToTry = [

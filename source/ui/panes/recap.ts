@@ -91,11 +91,7 @@ function bulletOf(kind: string): Span {
 const hiddenItems = memoizeRecent((timeline: Timeline, width: number) =>
 	whatRecapHides(timeline).map(({kind, text}) => ({
 		kind,
-		lines: wrap(
-			[bulletOf(kind), span(` ${text}`)],
-			width,
-			2,
-		),
+		lines: wrap([bulletOf(kind), span(` ${text}`)], width, 2),
 	})),
 );
 

@@ -66,7 +66,7 @@ function findingBlocks(findings: readonly Finding[], {width, height}: Size): Lin
 export function findingsPane({session}: Scene, {width, height}: Size): PaneContent {
 	const {
 		check: {findings: all, isFinished, caveats, progress},
-findings,
+		findings,
 		finding: chosen,
 		cursor: {finding: last},
 	} = sweepViewOf(session);
@@ -92,7 +92,10 @@ findings,
 	const opener = [muted(`▸ ${count(folded, 'note')}, `), bold('o', 'accent'), muted(' opens')];
 	const foot = folded > 0 ? [clickable(opener, {kind: 'key', key: 'o'})] : [];
 	if (findings.length === 0) {
-		const texts = [span('Nothing here fails the build.'), ...caveats.map(({text}) => span(text, 'caution'))];
+		const texts = [
+			span('Nothing here fails the build.'),
+			...caveats.map(({text}) => span(text, 'caution')),
+		];
 		return {title: 'Findings', foot, ...rowsOf(texts.flatMap(text => wrap([text], width)))};
 	}
 
@@ -100,16 +103,19 @@ findings,
 	const blocks = findingBlocks(findings, room).map((lines, place) =>
 		lines.map((line, index) =>
 			clickable(
-				findings[place] === chosen ? restyle([cursor(index === 0), ...line], {fill: 'surface'}) : [space(2), ...line],
+				findings[place] === chosen
+					? restyle([cursor(index === 0), ...line], {fill: 'surface'})
+					: [space(2), ...line],
 				{kind: 'sweep', cursor: {isOnFindings: true, finding: place}},
 			),
 		),
 	);
-	const stack = (some: Line[][]) => (spaced(blocks).length <= room.height ? spaced(some) : some.flat());
+	const stack = (some: Line[][]) =>
+		spaced(blocks).length <= room.height ? spaced(some) : some.flat();
 	return {
 		title: 'Findings',
 		note: [muted(formatNumber(findings.length))],
-foot,
+		foot,
 		...rowsOf(stack(blocks)),
 		focus: stack(blocks.slice(0, last)).length,
 	};

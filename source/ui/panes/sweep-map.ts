@@ -119,7 +119,8 @@ function drawCell(
 	// What comes only to a note that is folded away is not to draw the eye.
 	const isListed = findings.some(({cause}) => cellHarms?.causes.has(cause)) || !check.isFinished;
 	const look: Look = kind ? ruleOf(kind).mark : quiet;
-	const {glyph, tone, isSolid}: Look = isListed || !kind ? look : {glyph: look.glyph, tone: 'muted'};
+	const {glyph, tone, isSolid}: Look =
+		isListed || !kind ? look : {glyph: look.glyph, tone: 'muted'};
 	const body = bodyOf(measures);
 	const hasWords =
 		check.isFinished && check.findings.every(({kind}) => widthOf([kindLabel(kind)]) <= body);
@@ -186,7 +187,9 @@ function taskRow(view: SweepView, {row: {step, cells}, index}: Entry, measures: 
 	const grid = inColumns(measures, (side, column) => {
 		const cell = cells.find(cell => cell.side === side && cell.column === column);
 		const place = {row: index, side, column, isOnFindings: false};
-return cell ? clickable(drawCell(cell, view, measures), {kind: 'sweep', cursor: place}) : [space(measures.cell)];
+		return cell
+			? clickable(drawCell(cell, view, measures), {kind: 'sweep', cursor: place})
+			: [space(measures.cell)];
 	});
 	return [...fit([cursor(isChosen), {text: name, isBold: isChosen}], measures.label), ...grid];
 }

@@ -23,7 +23,11 @@ export const canBeLarge = (text: string): boolean =>
 export function largeText(text: string): string[] {
 	const dots = (row: number) =>
 		[...text.toLowerCase()]
-			.map(character => Number(font[character]![row] ?? 0).toString(2).padStart(3, '0'))
+			.map(character =>
+				Number(font[character]![row] ?? 0)
+					.toString(2)
+					.padStart(3, '0'),
+			)
 			.join('0');
 	return [0, 2, 4].map(row => {
 		const lower = dots(row + 1);

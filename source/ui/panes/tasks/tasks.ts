@@ -79,7 +79,7 @@ function tagOf({timeline}: Moment, {task, section}: TaskListEntry): Line {
 /** What is to be said of a task that has not run. */
 function prospectOf(moment: Moment, {task, section}: TaskListEntry, isPassed: boolean): Line {
 	const isAwaitingLog = moment.isEnd && isRunning(moment.timeline);
-const isBatchOver = !isAwaitingLog && moment.next?.batch.index !== moment.batch?.index;
+	const isBatchOver = !isAwaitingLog && moment.next?.batch.index !== moment.batch?.index;
 	if (section !== 'rescue' && (isPassed || isBatchOver)) {
 		return [
 			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'caution' : 'muted'),
