@@ -4,6 +4,7 @@ import type {Host} from '../project/project.js';
 import type {HostState} from '../timeline/host-states.js';
 import type {Moment} from '../timeline/moment.js';
 import type {Timeline} from '../timeline/timeline.js';
+import type {Mend} from '../mends/mend.js';
 import type {Turn} from './guesses/turns.js';
 import type {Trial} from './sweep/trials.js';
 
@@ -62,6 +63,8 @@ export type Advice = {
 	readonly title: string;
 	readonly fix: string;
 	readonly catch: string;
+	/** What `fix` may try. The words above are those of the first, where there is one. */
+	readonly mends?: readonly Mend[];
 	/** Why it is a note and does not fail the build: it harms no service, or nothing can prevent it. */
 	readonly note?: string;
 };

@@ -1,29 +1,34 @@
-import {formatNumber} from '../explain/words.js';
+import {noFailureBudget, smallerBatches, throttle} from '../mends/keywords.js';
+import {checkSpare, stopAfterLoss, stopBeforeNextPlay} from '../mends/loss-guards.js';
+import {offering} from '../mends/mend.js';
 import {membersOf} from '../project/inventory/host-lists.js';
 import type {Host} from '../project/project.js';
 import type {Timeline} from '../timeline/timeline.js';
 import type {Advice, Incident} from './finding-rule.js';
 import {hasDroppedOut} from './host-failures.js';
-import {countBeforeNextPlay, countLosses} from './loss-guards.js';
+import {letFailureShow, oneAtATime} from './mend-places.js';
 import type {ShortfallHarm} from './shortfalls.js';
 
 type Remedy = Omit<Advice, 'title'>;
 
-const withSerial = (most: number): Remedy => ({
-	fix:
-		`Set serial: 1 on the play${most > 1 ? `, or at most ${formatNumber(most)}` : ''}. ` +
-		'End each batch with a check that its hosts serve again.',
-	catch:
-		'The run takes longer, and run_once tasks then run once a batch. throttle or forks is no ' +
-		'substitute: it goes on to the next host after a failure.',
-});
+/** A fleet of this size would take too long with one host to a batch. */
+const largeFleet = 20;
+
+function withSerial({level, step}: ShortfallHarm, spare: number): Remedy {
+	const {batch, task} = step!;
+	const {hosts, isQuorum} = level.service;
+	const canSpareTenth = !isQuorum && hosts.length >= largeFleet && spare >= hosts.length / 5;
+	const tenth = canSpareTenth ? [smallerBatches(batch.play, '10%')] : [];
+	const [first, ...others] = [...tenth, smallerBatches(batch.play, 1, spare)];
+	return offering(first!, ...others, level.restarting.length > 0 ? throttle(task) : undefined);
+}
 
 const noneToSpare: Remedy = {
 	fix: 'Add a host, or plan for the downtime. If it can do with fewer, say so with --min-serving.',
 	catch: 'No order of updates helps, since the service needs every host that it has.',
 };
 
-const letFailureCount: Remedy = {
+const backOrFailed: Remedy = {
 	fix:
 		'See that each host is either back or failed when its batch ends: a return step that is ' +
 		'missing or skipped, an end_host or an ignored failure leaves it neither. With serial: 1, a ' +
@@ -44,15 +49,30 @@ function remedyAfterLoss({run, harm}: Incident<ShortfallHarm>, spare: number): R
 	const host = harm.lost.find(host => hasDroppedOut(moment, host));
 	if (!host) {
 		const isInherited = run.inherited.some(({host}) => host && harm.lost.includes(host));
-		return isInherited ? askTheService : letFailureCount;
+		return isInherited
+			? askTheService
+			: {...backOrFailed, mends: letFailureShow(run, backOrFailed)};
 	}
 
 	const lostIn = run.events.hostFailures.get(host)!.at(0)!.step.batch;
 	if (lostIn.index === batch.index) {
-		return withSerial(spare);
+		return withSerial(harm, spare);
 	}
 
-	return membersOf(batch.play.hosts).has(host) ? countLosses : countBeforeNextPlay;
+	if (!membersOf(batch.play.hosts).has(host)) {
+		return offering(stopBeforeNextPlay(lostIn.play));
+	}
+
+	// A service that needs only one host would be rolled down to its last, so that stops at once.
+	const {play} = batch;
+	const {service} = harm.level;
+	const needed = service.hosts.length - spare;
+	const hasPolicy = play.anyErrorsFatal || play.maxFailPercentage !== undefined;
+	const guard = stopAfterLoss(play);
+	const others = [hasPolicy ? undefined : noFailureBudget(play), oneAtATime(play)];
+	return needed > 1 && spare > 1
+		? offering(checkSpare(play, service, needed), guard, ...others)
+		: offering(guard, ...others);
 }
 
 /** Whether one task was made to fail on more than one of the hosts. */
@@ -76,7 +96,7 @@ export function adviseOnShortfall(
 	}
 
 	if (harm.reason === 'at-once') {
-		return {title: `${outcome}: too many hosts are out at once`, ...withSerial(spare)};
+		return {title: `${outcome}: too many hosts are out at once`, ...withSerial(harm, spare)};
 	}
 
 	const cause = isBadRelease(run, harm.lost)

@@ -2,6 +2,7 @@ import type {CommandContext} from './context.js';
 import {
 	checkFlags,
 	expectFlags,
+	fixFlags,
 	handoutFlags,
 	jsonFlags,
 	lessonFlags,
@@ -85,6 +86,19 @@ export const commands = new Map<string, Command>([
 			],
 			flags: [replayFlags, jsonFlags, screenFlags, ...setupFlags],
 			load: async () => import('./replay/replay.js'),
+		},
+	],
+	[
+		'fix',
+		{
+			usage: 'fix PLAYBOOK|SCENARIO [flags]',
+			summary: 'write the change that makes a rollout safe, and prove it',
+			examples: [
+				['Print the diff that mends what check finds', 'fix site.yml -i hosts.ini'],
+				['Apply it', 'fix site.yml -i hosts.ini --write'],
+			],
+			flags: [fixFlags, ...setupFlags],
+			load: async () => import('./fix/fix.js'),
 		},
 	],
 	[

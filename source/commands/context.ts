@@ -15,6 +15,8 @@ export type CommandContext = {
 	readonly isInteractive: boolean;
 	/** Whether standard output is a terminal, even if standard input is a pipe. */
 	readonly hasTerminal?: boolean;
+	/** Whether standard output is a terminal. */
+	readonly isTerminal?: boolean;
 	readonly hasColour: boolean;
 	/** Rewrites the terminal's last line, where standard error has one. */
 	readonly status?: (text: string) => void;
@@ -91,6 +93,7 @@ export function processContext(): CommandContext {
 		},
 		isInteractive: isTerminal && isatty(0),
 		hasTerminal: isTerminal,
+		isTerminal,
 		hasColour: isTerminal && !process.env.NO_COLOR,
 		print,
 		warn(text) {

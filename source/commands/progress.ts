@@ -1,6 +1,8 @@
 import type {CommandContext} from './context.js';
 
-export type ProgressBar = {show(share: number): void; clear(): void};
+export type ProgressBar = {show(share: number, label?: string): void; clear(): void};
+
+export const millisecondsBetweenFrames = 100;
 
 /** In milliseconds. Work that ends sooner needs no bar. */
 const patience = 500;
@@ -10,7 +12,7 @@ export const barOf = (label: string, share: number): string =>
 	`${label} ${'■'.repeat(Math.floor(share * width)).padEnd(width, '□')} ${Math.floor(share * 100)}%`;
 
 /** A bar for long work, on the terminal's last line. */
-export function progressBar(label: string, context: CommandContext): ProgressBar {
+export function progressBar(usualLabel: string, context: CommandContext): ProgressBar {
 	const start = performance.now();
 	let shown = '';
 	const draw = (text: string) => {
@@ -21,7 +23,7 @@ export function progressBar(label: string, context: CommandContext): ProgressBar
 	};
 
 	return {
-		show(share) {
+		show(share, label = usualLabel) {
 			if (performance.now() - start > patience) {
 				draw(barOf(label, share));
 			}

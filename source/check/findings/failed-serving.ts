@@ -2,6 +2,8 @@ import {cached} from '../../base/cached.js';
 import {controllerActions, type Batch, type Effect, type Step} from '../../engine/index.js';
 import {bareName, stepName} from '../../explain/results.js';
 import {joinSentences, listHosts, listNames} from '../../explain/words.js';
+import {holdFailureBack} from '../../mends/hold-failure-back.js';
+import {offering} from '../../mends/mend.js';
 import {closes, parsePair} from '../../pairs/half.js';
 import type {Task} from '../../project/playbook.js';
 import {isCommandModule} from '../../project/playbook/module-names.js';
@@ -15,6 +17,7 @@ import {openWith} from '../early-ends.js';
 import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
 import {isHealthCheck} from '../health-checks.js';
 import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
+import {flushAfterChanges, pairIn} from '../mend-places.js';
 
 type Reason = 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained';
 type Origin = Pick<DetectedFor<Reason>, 'reason' | 'at' | 'isMild'>;
@@ -208,7 +211,16 @@ export const failedServing: FindingRule<DetectedFor<Reason>> = {
 			? 'What comes before the drain looks like preparation.'
 			: undefined;
 		const note = hasPool ? mildNote : 'The play has no pool to keep a host out of.';
-		return {...advice[harm.reason], note};
+		const {reason, step, hosts} = harm;
+		const {title, ...words} = advice[reason];
+		if (reason === 'returned') {
+			const mend = {...holdFailureBack(pairIn(run, step!.batch.play)), ...words};
+			return {title, ...offering(mend), note};
+		}
+
+		const isLateHandler = reason === 'after-return' && step!.kind === 'handler';
+		const remedy = isLateHandler ? offering(flushAfterChanges(run, step!.batch, hosts[0]!)) : words;
+		return {title, ...remedy, note};
 	},
 
 	recap(end) {

@@ -1,4 +1,6 @@
 import {count, joinSentences, listHosts, quote} from '../../explain/words.js';
+import {liftInAlways} from '../../mends/lift-in-always.js';
+import {offering} from '../../mends/mend.js';
 import {parsePair} from '../../pairs/half.js';
 import {taskName} from '../../project/tasks/as-written.js';
 import {isInAlways, placeOf} from '../../project/tasks/outline.js';
@@ -23,24 +25,12 @@ export function describeGuard({name, pair, isFleetWide, hosts}: GuardOff): strin
 const openPairIn = ({run, harm}: Incident<GuardHarm>) =>
 	findOpenPair(run, {pair: harm.guard.pair, host: harm.hosts[0]});
 
-const limitsOfAlways = 'always does not run on a host that is unreachable, or after Ctrl+C.';
-
-const remedies = {
-	host: {
-		fix: 'Give the silence an expiry, or lift it in the always of a block around the update.',
-		catch: `${limitsOfAlways} Only an expiry covers those.`,
-	},
-	fleet: {
-		fix: 'Restore it in the always of a block around the update, in the same play.',
-		catch: `It is then switched once a batch, also while a failed host is down. ${limitsOfAlways}`,
-	},
-	inAlways: {
-		fix:
-			'The always cannot cover its own failure or an unreachable host. ' +
-			'Give the step retries, and repeat it outside Ansible after a run that fails.',
-		catch: 'That also happens while a host is still down, which is what it was switched off for.',
-		note: 'The step that restores it is in an always already.',
-	},
+const alreadyInAlways = {
+	fix:
+		'The always cannot cover its own failure or an unreachable host. ' +
+		'Give the step retries, and repeat it outside Ansible after a run that fails.',
+	catch: 'That also happens while a host is still down, which is what it was switched off for.',
+	note: 'The step that restores it is in an always already.',
 };
 
 /** A fleet-wide guard is judged with the hosts too: the sweep knows that its steps couple them. */
@@ -74,13 +64,22 @@ export const guardOff: FindingRule<GuardHarm> = {
 	},
 
 	advise(incident) {
-		const {guard} = incident.harm;
-		const isCovered = isInAlways(incident.run.project, openPairIn(incident)?.back);
-		const remedy = remedies[isCovered ? 'inAlways' : guard.isFleetWide ? 'fleet' : 'host'];
+		const {run, harm} = incident;
+		const {name, isFleetWide} = harm.guard;
+		const title = `${name} ${isFleetWide ? 'not restored' : 'left off'} after a failure`;
+		const pair = openPairIn(incident);
+		if (isInAlways(run.project, pair?.back)) {
+			return {title, ...alreadyInAlways};
+		}
+
+		const failures = [...run.events.hostFailures.values()].flat();
+		const rollout = run.rolloutNear(failures[0]?.step.batch.play.index ?? Infinity);
+		const steps = pair && rollout && {play: rollout, off: pair.out.task, on: pair.back};
+		const mend = liftInAlways(steps, isFleetWide);
 		return {
-			title: `${guard.name} ${guard.isFleetWide ? 'not restored' : 'left off'} after a failure`,
-			...remedy,
-			catch: joinSentences([remedy.catch, !isCovered && alwaysOnOldReleases(incident)]),
+			title,
+			...offering(mend),
+			catch: joinSentences([mend.catch, alwaysOnOldReleases(incident)]),
 		};
 	},
 

@@ -1,5 +1,7 @@
 import {downDelegate, stepName} from '../../explain/results.js';
 import {capitalise, joinSentences, listHosts} from '../../explain/words.js';
+import {offering} from '../../mends/mend.js';
+import {undoFailedDrain} from '../../mends/rescues.js';
 import {isPoolDrain, parsePair} from '../../pairs/half.js';
 import {isController} from '../../project/inventory/roster.js';
 import type {HostFailure} from '../../timeline/event-index.js';
@@ -10,6 +12,7 @@ import {openWith} from '../early-ends.js';
 import type {DetectedFor, FindingRule} from '../finding-rule.js';
 import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
 import {findOpenDrain, pairEvidence} from '../open-pair.js';
+import {pairIn} from '../mend-places.js';
 
 type LeftOut = DetectedFor<'delegate' | 'failed-drain'>;
 
@@ -48,22 +51,15 @@ function harmOf(end: Moment, failure: HostFailure): LeftOut[] {
 		: [];
 }
 
-const advice = {
-	delegate: {
-		title: 'a delegate fails before it can return the host',
-		fix:
-			'Let the delegated steps after the drain fall back on a second delegate ' +
-			'(ignore_errors, ignore_unreachable, register, when), or call the API from localhost.',
-		catch:
-			'ignore_unreachable with no fallback is worse: ' +
-			'the host is stranded and Ansible exits with 0.',
-		note: 'It takes a delegate that fails for good.',
-	},
-	'failed-drain': {
-		title: 'a drain that fails half way is not undone',
-		fix: 'Put the drain steps in a block whose rescue runs the return step and then fails.',
-		catch: 'Without the fail, Ansible goes on to update a host that is back in service.',
-	},
+const forDelegate = {
+	title: 'a delegate fails before it can return the host',
+	fix:
+		'Let the delegated steps after the drain fall back on a second delegate ' +
+		'(ignore_errors, ignore_unreachable, register, when), or call the API from localhost.',
+	catch:
+		'ignore_unreachable with no fallback is worse: ' +
+		'the host is stranded and Ansible exits with 0.',
+	note: 'It takes a delegate that fails for good.',
 };
 
 export const leftOut: FindingRule<LeftOut> = {
@@ -99,7 +95,12 @@ export const leftOut: FindingRule<LeftOut> = {
 		]);
 	},
 
-	advise: ({harm}) => advice[harm.reason],
+	advise({run, harm: {reason, step}}) {
+		const undo = () => undoFailedDrain(pairIn(run, step!.batch.play), step!.task);
+		return reason === 'delegate'
+			? forDelegate
+			: {title: 'a drain that fails half way is not undone', ...offering(undo())};
+	},
 
 	evidence: ({end, harm}) => pairEvidence(findOpenDrain(end, harm.hosts[0]!, harm.step)),
 

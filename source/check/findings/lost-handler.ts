@@ -2,12 +2,15 @@ import {cached} from '../../base/cached.js';
 import type {Position} from '../../base/position.js';
 import type {Batch} from '../../engine/index.js';
 import {joinSentences, listHosts, listNames, quote} from '../../explain/words.js';
+import {forceHandlers} from '../../mends/keywords.js';
+import {offering} from '../../mends/mend.js';
 import type {Host} from '../../project/project.js';
 import {ownName, taskName} from '../../project/tasks/as-written.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {earlyEndClause} from '../early-ends.js';
 import type {DetectedFor, FindingRule} from '../finding-rule.js';
+import {flushAfterChanges, oneAtATime} from '../mend-places.js';
 
 type LostHandler = DetectedFor<'forced' | 'unforced'> & {readonly batch: Batch};
 
@@ -19,19 +22,9 @@ const lossesIn = ({events}: Timeline) =>
 const handlersLostOn = (run: Timeline, host: Host) =>
 	lossesIn(run).flatMap(({hosts, handler}) => (hosts.includes(host) ? [handler] : []));
 
-const advice = {
-	unforced: {
-		title: 'a failure comes between a change and its handler',
-		fix: 'Put meta: flush_handlers right after the change, or run the handler as an ordinary task.',
-		catch:
-			'The handler then runs before the later changes. force_handlers: true would run it last, ' +
-			'but would also restart a host whose update failed.',
-	},
-	forced: {
-		title: 'force_handlers does not save the handler',
-		fix: 'Put meta: flush_handlers right after the change.',
-		catch: 'The handler runs before the later changes, and again if they notify it.',
-	},
+const titles = {
+	unforced: 'a failure comes between a change and its handler',
+	forced: 'force_handlers does not save the handler',
 };
 
 export const lostHandler: FindingRule<LostHandler> = {
@@ -69,9 +62,16 @@ export const lostHandler: FindingRule<LostHandler> = {
 		]);
 	},
 
-	advise: ({harm}) => ({
-		...advice[harm.reason],
-		note: harm.isMild ? 'The handler only does housekeeping.' : undefined,
+	advise: ({run, harm: {reason, batch, hosts, isMild}}) => ({
+		title: titles[reason],
+		...offering(
+			flushAfterChanges(run, batch, hosts[0]!),
+			// It is as short as a flush, but restarts a host whose update failed.
+			reason === 'unforced' ? {...forceHandlers(batch.play), size: 'task'} : undefined,
+			// A stop policy takes the handlers of a failed host's batch-mates too.
+			{...oneAtATime(batch.play), size: 'costly'},
+		),
+		note: isMild ? 'The handler only does housekeeping.' : undefined,
 	}),
 
 	evidence: ({run, harm: {batch, hosts}}) => ({

@@ -2,10 +2,14 @@ import {cached} from '../../base/cached.js';
 import {isTruthyAsWritten, settingOf, type Batch, type PlayRun} from '../../engine/index.js';
 import {goingOnClause} from '../../explain/decisions.js';
 import {count, quote} from '../../explain/words.js';
+import {holdFailureBack} from '../../mends/hold-failure-back.js';
+import {linearStrategy} from '../../mends/keywords.js';
+import {stopAfterLoss, stopBeforeNextPlay} from '../../mends/loss-guards.js';
+import {offering} from '../../mends/mend.js';
 import type {DecisionEvent, HostFailure} from '../../timeline/event-index.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import type {Advice, DetectedFor, FindingRule, Harm} from '../finding-rule.js';
-import {countBeforeNextPlay, countLosses} from '../loss-guards.js';
+import type {DetectedFor, FindingRule, Harm} from '../finding-rule.js';
+import {pairIn} from '../mend-places.js';
 import {alwaysHidesFailure} from '../old-releases.js';
 import {lastTakeOutBesides} from '../take-outs.js';
 
@@ -80,25 +84,12 @@ const failLast = {
 		'use meta: flush_handlers in its place.',
 };
 
-const advice: Readonly<Record<Reason, Advice>> = {
-	'fatal-unreachable': {
-		title: 'any_errors_fatal does not stop the rollout for an unreachable host',
-		...countLosses,
-	},
-	'fatal-always': {title: 'a failure slips past any_errors_fatal', ...countLosses},
-	'budget-unreachable': {
-		title: 'max_fail_percentage does not count unreachable hosts',
-		...countLosses,
-	},
-	'budget-always': {
-		title: 'an always or a forced handler hides a failure from max_fail_percentage',
-		...failLast,
-	},
-	strategy: {
-		title: 'the strategy ignores the stop policy',
-		fix: 'Use strategy: linear, with serial.',
-		catch: 'The policy then stops a batch in the middle, which can strand it.',
-	},
+const titles: Readonly<Record<Reason, string>> = {
+	'fatal-unreachable': 'any_errors_fatal does not stop the rollout for an unreachable host',
+	'fatal-always': 'a failure slips past any_errors_fatal',
+	'budget-unreachable': 'max_fail_percentage does not count unreachable hosts',
+	'budget-always': 'an always or a forced handler hides a failure from max_fail_percentage',
+	strategy: 'the strategy ignores the stop policy',
 };
 
 export const runaway: FindingRule<Runaway> = {
@@ -143,13 +134,21 @@ export const runaway: FindingRule<Runaway> = {
 			: `${opening} The other hosts carry on.`;
 	},
 
-	advise({run, harm: {reason, laterPlay}}) {
-		const hidesInAlways = reason === 'fatal-always' && alwaysHidesFailure(run);
-		if (hidesInAlways) {
-			return {...advice[reason], ...failLast};
+	advise({run, harm: {reason, laterPlay, step}}) {
+		const {play} = step!.batch;
+		const title = titles[reason];
+		const guard = laterPlay ? stopBeforeNextPlay(play) : stopAfterLoss(play);
+		if (reason === 'strategy') {
+			return {title, ...offering(linearStrategy(play))};
 		}
 
-		return laterPlay ? {...advice[reason], ...countBeforeNextPlay} : advice[reason];
+		const isHiddenByAlways =
+			reason === 'fatal-always'
+				? alwaysHidesFailure(run)
+				: reason === 'budget-always' && !laterPlay;
+		return isHiddenByAlways
+			? {title, ...offering({...holdFailureBack(pairIn(run, play)), ...failLast}, guard)}
+			: {title, ...offering(guard)};
 	},
 
 	evidence: ({harm}) => ({lines: [{role: 'out', at: harm.laterPlay?.play.at}]}),

@@ -1,10 +1,13 @@
 import {explainStranding} from '../../explain/strandings.js';
 import {hostsDo} from '../../explain/words.js';
+import {holdFailureBack} from '../../mends/hold-failure-back.js';
+import {offering} from '../../mends/mend.js';
 import {isTrouble} from '../../timeline/event-index.js';
 import type {Stranding} from '../../timeline/state-log.js';
 import {earlyEndOf, openWith, type EarlyEnd} from '../early-ends.js';
-import type {Advice, DetectedFor, FindingRule} from '../finding-rule.js';
+import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
 import {findOpenDrain, isOutOnPurpose, pairEvidence} from '../open-pair.js';
+import {letFailureShow, oneAtATime, pairIn} from '../mend-places.js';
 
 type Reason =
 	EarlyEnd | 'no-return' | 'return-skipped' | 'return-failed' | 'return-differs' | 'restart-failed';
@@ -35,16 +38,6 @@ function originOf({obstacle, step, out}: Stranding): Pick<DetectedFor<Reason>, '
 	}
 }
 
-/** An always would be shorter, but would put the failed host back, and its batch-mates half done. */
-const holdFailureBack = (block: string) => ({
-	fix:
-		`Put the steps from the drain to the last check in ${block}, with a rescue that sets a fact. ` +
-		'After the block, return the hosts without that fact, and then fail those with it.',
-	catch:
-		'The rest of the batch finishes its update before the rollout stops, and the failed host ' +
-		'stays out. With serial: 1 there are no batch-mates to strand.',
-});
-
 const returnFirst = (verb: string): Advice => ({
 	title: `${verb} skips the return step`,
 	fix: 'Move the verb ahead of the drain, or run the return step just before it.',
@@ -58,21 +51,15 @@ const drainInBatch = {
 	catch: 'A stop policy then strands the batch-mates of a failed host.',
 };
 
-const advice: Readonly<Record<Reason, Advice>> = {
-	any_errors_fatal: {
-		title: 'any_errors_fatal stops the batch while it is drained',
-		...holdFailureBack('a block that has any_errors_fatal: false'),
-	},
+const advice: Readonly<
+	Record<Exclude<Reason, 'any_errors_fatal' | 'max_fail_percentage'>, Advice>
+> = {
 	run_once: {
 		title: 'a failed run_once task stops the batch while it is drained',
 		fix:
 			'Move the task ahead of the drain, or into a play of its own. ' +
 			'An always is no help: only the host that ran the task gets there.',
 		catch: 'The task then runs while the hosts still serve the old release.',
-	},
-	max_fail_percentage: {
-		title: 'max_fail_percentage stops the batch while it is drained',
-		...holdFailureBack('a block'),
 	},
 	end_host: returnFirst('end_host'),
 	end_batch: returnFirst('end_batch'),
@@ -144,6 +131,22 @@ const advice: Readonly<Record<Reason, Advice>> = {
 	},
 };
 
+function adviceFor({run, harm: {reason, step}}: Incident<DetectedFor<Reason>>): Advice {
+	const {play} = step!.batch;
+	if (reason === 'any_errors_fatal' || reason === 'max_fail_percentage') {
+		const block =
+			reason === 'any_errors_fatal' ? 'a block that has any_errors_fatal: false' : 'a block';
+		return {
+			title: `${reason} stops the batch while it is drained`,
+			...offering(holdFailureBack(pairIn(run, play), block), oneAtATime(play)),
+		};
+	}
+
+	const words = advice[reason];
+	const isLetPass = ['diverted', 'return-failed', 'restart-failed'].includes(reason);
+	return isLetPass ? {...words, mends: letFailureShow(run, words)} : words;
+}
+
 const stopRules = new Set<Reason>(['any_errors_fatal', 'max_fail_percentage', 'run_once']);
 
 export const stranded: FindingRule<DetectedFor<Reason>> = {
@@ -174,11 +177,12 @@ export const stranded: FindingRule<DetectedFor<Reason>> = {
 		return `${openWith(incident, harm.hosts, 'is', 'are')} stranded. ${story}`;
 	},
 
-	advise({end, harm}) {
+	advise(incident) {
+		const {end, harm} = incident;
 		const isMeant = isOutOnPurpose(end, harm.hosts[0]!);
 		return {
 			note: isMeant ? 'No step was ever meant to undo it.' : undefined,
-			...advice[harm.reason],
+			...adviceFor(incident),
 		};
 	},
 

@@ -225,6 +225,19 @@ export const checkFlags: FlagGroup = {
 	},
 };
 
+export const fixFlags: FlagGroup = {
+	title: 'Mending',
+	flags: {
+		write: {help: 'change the files, and not only print the diff'},
+		only: {value: 'ID', help: 'mend only this finding; repeat it for several'},
+		...Object.fromEntries(
+			Object.entries(checkFlags.flags).filter(
+				([name]) => !['slices', 'accept-all', 'sarif'].includes(name),
+			),
+		),
+	},
+};
+
 export const generalFlags: FlagGroup = {
 	title: 'General',
 	flags: {help: {short: 'h', help: 'show this help'}, version: {help: 'show the version'}},

@@ -47,6 +47,9 @@ function findingOf(finding: ReportedFinding, healthy: Timeline): Record<string, 
 	};
 }
 
+export const findingsAsJson = ({findings, check}: Pick<CheckReport, 'findings' | 'check'>) =>
+	findings.map(finding => findingOf(finding, check.healthy));
+
 export function checkAsJson({
 	check: {healthy, faultsTried, questioning, slices},
 	findings,

@@ -35,7 +35,7 @@ export type CheckReport = {
 export const quotedLine = ({project}: Timeline, {file, line}: Position): string =>
 	maskedLines(project, file)[line - 1]?.trim() ?? '';
 
-type Policy = {
+export type Policy = {
 	readonly accepted?: Accepted;
 	readonly failOn: ReadonlySet<string>;
 };
@@ -107,19 +107,21 @@ const flagsToReproduce = ({turn, example}: Finding) => [
 	...(example ? flagWords(formatFault(example.fault)) : []),
 ];
 
+export function judgeFinding(finding: Finding, {accepted, failOn}: Policy): ReportedFinding {
+	const acceptance = acceptanceOf(finding, accepted);
+	const isChosen = failOn.has(finding.kind) || failOn.has(finding.note ? 'notes' : 'findings');
+	return {
+		...finding,
+		...acceptance,
+		failsBuild: isChosen && !acceptance.isAccepted,
+		reproduce: flagsToReproduce(finding),
+	};
+}
+
 export function reportOn(check: Check, policy: Policy): CheckReport {
 	const {caveats} = check;
-	const {accepted, failOn} = policy;
-	const findings = check.findings.map(finding => {
-		const acceptance = acceptanceOf(finding, accepted);
-		const isChosen = failOn.has(finding.kind) || failOn.has(finding.note ? 'notes' : 'findings');
-		return {
-			...finding,
-			...acceptance,
-			failsBuild: isChosen && !acceptance.isAccepted,
-			reproduce: flagsToReproduce(finding),
-		};
-	});
+	const {failOn} = policy;
+	const findings = check.findings.map(finding => judgeFinding(finding, policy));
 	const exitCode = exitCodeOf(check, findings, policy);
 	return {
 		check,

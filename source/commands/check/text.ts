@@ -202,6 +202,13 @@ function sliceRows(slices: readonly Slice[], isVerbose: boolean, paint: Paint): 
 		});
 }
 
+function pointToFix(findings: readonly ReportedFinding[]): string[] {
+	const hasMend = findings.some(({failsBuild, mends}) => failsBuild && mends?.length);
+	return hasMend
+		? ['"rollscope fix", with the same arguments, looks for a diff and proves it.']
+		: [];
+}
+
 export function checkAsText(
 	{check: {healthy, slices}, findings, caveats, summary}: CheckReport,
 	{isVerbose, hasColour}: TextOptions,
@@ -227,7 +234,7 @@ export function checkAsText(
 				paint(printable(`accepted ${kind}: ${title} (id ${id})`), 'muted'),
 			),
 		ofSlices.length > 0 ? [paint('Partial runs', 'bold'), ...ofSlices] : [],
-		[paint(summary, 'bold')],
+		[...pointToFix(findings), paint(summary, 'bold')],
 	];
 	return [
 		paragraphs

@@ -20,20 +20,18 @@ export type OutlineEntry = {
 export const placeOf = ({at}: Task): string => `${at.file.path}:${at.line}:${at.column}`;
 
 /** Whether it stands in the always of a block, itself or by an include. */
-export function isInAlways({plays}: Project, task?: Task): boolean {
-	const inAlways = (nodes: readonly Node[]): Task[] =>
-		nodes.flatMap(node =>
-			node.kind === 'block'
-				? [...inAlways([...node.tasks, ...node.rescue]), ...everyTask(node.always)]
-				: [],
-		);
-	const places = new Set(
-		plays.flatMap(play => inAlways(sectionsOf(play))).map(each => placeOf(each)),
+export function isInAlways(project: Project, task?: Task): boolean {
+	const places = new Set(withIncludes(task).map(each => placeOf(each)));
+	const holdsIt = ({always}: Block) => everyTask(always).some(each => places.has(placeOf(each)));
+	return project.plays.some(play =>
+		outline(project, play, sectionsOf(play)).some(
+			({task, enclosing}) => places.has(placeOf(task)) && enclosing.some(block => holdsIt(block)),
+		),
 	);
-	return withIncludes(task).some(each => places.has(placeOf(each)));
 }
 
-function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
+/** What a dynamic include brings in, unless only a run can tell. */
+export function includedBy(project: Project, play: Play, task: Task): readonly Node[] | undefined {
 	if (
 		!(task.args instanceof Map) ||
 		[...(task.args as Dict).values()].some(value => value instanceof Template)

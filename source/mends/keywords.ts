@@ -1,0 +1,93 @@
+// The mends that set or remove one keyword.
+import {formatNumber, quote} from '../explain/words.js';
+import type {PlayRun} from '../engine/index.js';
+import type {Task} from '../project/playbook.js';
+import {ownName} from '../project/tasks/as-written.js';
+import {CannotMend} from './editing/cannot-mend.js';
+import type {PlaybookEditor} from './editing/editor.js';
+import type {Mend} from './mend.js';
+
+/** A new keyword of a play goes with these, above its variables and tasks. */
+const heading = ['name', 'hosts', 'become', 'gather_facts', 'order', 'strategy', 'serial'];
+
+const setOnPlay =
+	({play, name}: PlayRun, keyword: string, value: string | boolean) =>
+	(editor: PlaybookEditor) => {
+		const item = editor.playItem(play);
+		const text = typeof value === 'boolean' ? item.file.spell(value) : value;
+		item.set(keyword, text, heading);
+		return {did: `Set ${keyword}: ${text} on the play ${quote(name)}.`};
+	};
+
+/** `most` is how many hosts could be out at once, where more than one could. */
+export const smallerBatches = (play: PlayRun, size: number | string = 1, most = 1): Mend => ({
+	name: `serial ${size}`,
+	size: 'keyword',
+	fix:
+		`Set serial: ${size} on the play${most > 1 ? `, or at most ${formatNumber(most)}` : ''}. ` +
+		'End each batch with a check that its hosts serve again. throttle or forks is no ' +
+		'substitute: it goes on to the next host after a failure.',
+	catch: 'The run takes longer, and run_once tasks then run once a batch.',
+	edit: setOnPlay(play, 'serial', typeof size === 'string' ? `"${size}"` : String(size)),
+});
+
+export const throttle = (task: Task): Mend => ({
+	name: 'throttle',
+	size: 'keyword',
+	fix: 'Set throttle: 1 on the restart.',
+	catch: 'Ansible does not wait for a host to serve again before it restarts the next.',
+	edit(editor) {
+		editor.itemAt(task.at).set('throttle', '1');
+		return {did: `Set throttle: 1 on ${quote(ownName(task))}.`};
+	},
+});
+
+export const noFailureBudget = (play: PlayRun): Mend => ({
+	name: 'budget',
+	size: 'keyword',
+	fix: 'Set max_fail_percentage: 0 on the play.',
+	catch: 'It stops the batch where it stands, and does not count unreachable hosts.',
+	edit: setOnPlay(play, 'max_fail_percentage', '0'),
+});
+
+export const forceHandlers = (play: PlayRun): Mend => ({
+	name: 'force_handlers',
+	size: 'keyword',
+	fix: 'Set force_handlers: true on the play.',
+	catch: 'The handlers then also run on a host whose update failed.',
+	edit: setOnPlay(play, 'force_handlers', true),
+});
+
+export const linearStrategy = (play: PlayRun): Mend => ({
+	name: 'strategy',
+	size: 'keyword',
+	fix: 'Use strategy: linear, with serial.',
+	catch: 'The policy then stops a batch in the middle, which can strand it.',
+	edit: setOnPlay(play, 'strategy', 'linear'),
+});
+
+/** Takes off a task what lets its failure pass. The words are the finding's own. */
+export const letFailureCount = (task: Task, words: Pick<Mend, 'fix' | 'catch'>): Mend => ({
+	...words,
+	name: 'ignore_errors',
+	size: 'keyword',
+	edit(editor) {
+		const item = editor.itemAt(task.at);
+		const neverFails = task.failedWhen.some(({value}) => value === false);
+		const keywords = [
+			'ignore_errors',
+			'ignore_unreachable',
+			...(neverFails ? ['failed_when'] : []),
+		];
+		const present = keywords.filter(keyword => item.has(keyword));
+		if (present.length === 0) {
+			throw new CannotMend('what lets the failure pass is not on the task itself');
+		}
+
+		for (const keyword of present) {
+			item.unset(keyword);
+		}
+
+		return {did: `Take ${present.join(' and ')} off ${quote(ownName(task))}.`};
+	},
+});
