@@ -46,7 +46,6 @@ function fitsTemplate(written: string, text: string): boolean {
 class Comparer {
 	readonly mismatches: Mismatch[] = [];
 	matches = 0;
-	firstStep = Infinity;
 	lastStep = -1;
 	private readonly names = new Map<Step, Map<string, boolean>>();
 	private readonly metaNames: ReadonlySet<string>;
@@ -63,6 +62,18 @@ class Comparer {
 			...metas.map(task => taskName(task)),
 			...metaSteps.map(({name}) => name),
 		]);
+	}
+
+	/** The step at which a log that lacks its start begins. Its first results may have no banner. */
+	findStart(): number {
+		const tasks = this.run.batches.flatMap(({tasks}) => tasks).filter(({hosts}) => hosts.length > 0);
+		const named = tasks.findIndex(({name}) => name !== unnamedTask);
+		const steps = this.timeline.steps.filter(({kind}) => kind !== 'meta');
+		const {name = '', hosts = []} = tasks[named] ?? {};
+		const place = steps.findIndex(
+			step => this.couldBeNamed(step, name) && step.hosts.some(host => host.name === hosts[0]?.name),
+		);
+		return steps[place - Math.min(named, 1)]?.index ?? 0;
 	}
 
 	compareHost(host: Host, simulated: readonly Simulated[], logged: readonly Logged[]): void {
@@ -204,7 +215,6 @@ class Comparer {
 		const {step, outcome} = simulated;
 		const {batch, result} = logged;
 		this.matches++;
-		this.firstStep = Math.min(this.firstStep, step.index);
 		this.lastStep = Math.max(this.lastStep, step.index);
 		this.visit?.(host, simulated, logged);
 		const isSameBatch =
@@ -252,13 +262,16 @@ export function compare(
 
 	const simulated = simulatedTrails(timeline.steps);
 	const comparer = new Comparer(timeline, run, visit);
+	const start = run.lacksStart ? comparer.findStart() : 0;
 	for (const host of new Set([...logged.hosts, ...simulated.hosts])) {
-		comparer.compareHost(host, simulated.of(host), logged.of(host));
+		const trail = simulated.of(host);
+		const shown = start > 0 ? trail.filter(({step}) => step.index >= start) : trail;
+		comparer.compareHost(host, shown, logged.of(host));
 	}
 
-	const {matches, firstStep, lastStep} = comparer;
+	const {matches, lastStep} = comparer;
 	const isCutOff = ({step}: Simulated) =>
-		(run.lacksStart && step.index <= firstStep) ||
+		(run.lacksStart && step.index <= start) ||
 		(run.ending.kind !== 'recap' && (step.index >= lastStep || isLastBatchOfFree(step)));
 	const isLastBatchOfFree = ({batch}: Step) =>
 		batch.play.strategy !== 'linear' && batch === timeline.steps[lastStep]?.batch;

@@ -3,7 +3,7 @@ import {printable} from '../../base/printable.js';
 import type {Recap, Status} from '../../engine/index.js';
 import {failureReason} from '../../explain/results.js';
 import {stopClause} from '../../explain/stops.js';
-import {count, quote, withPlace} from '../../explain/words.js';
+import {quote, withPlace} from '../../explain/words.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import {isInclude, taskName} from '../../project/tasks/as-written.js';
 import {couldRenderAs} from '../../project/tasks/references.js';
@@ -25,6 +25,7 @@ const deeds: Record<Status, string> = {
 	unreachable: 'cannot be reached for',
 };
 
+const lostStart = 'The host may have failed in the part that the log lacks.';
 const edited = 'The playbook or its variables may have been edited since the run';
 const otherRelease = 'the run may have used another release (--ansible-version)';
 
@@ -62,8 +63,8 @@ function describe({kind, host, simulated, logged}: Mismatch): string {
 
 		case 'batch': {
 			const size = new Set(logged.batch.tasks.flatMap(({hosts}) => hosts)).size;
-			const own = count(simulated.step.batch.hosts.length, 'host');
-			return `${host.name} has other hosts in its batch: the log shows ${size}, and the simulation has ${own}.`;
+			const own = simulated.step.batch.hosts.length;
+			return `${host.name} is in a batch of ${size} in the log, and in another, of ${own}, in the simulation.`;
 		}
 
 		case 'missing': {
@@ -219,7 +220,7 @@ export function divergenceOf(attempt: Attempt, run: ReconciledRun): Divergence |
 		task: shown(step?.name ?? logged!.task.name),
 		at: step && formatPosition(step.task.at),
 		what: shown(describe(first)),
-		why: shown(reasonFor(first, timeline)),
+		why: shown(run.lacksStart && kind === 'extra' ? lostStart : reasonFor(first, timeline)),
 		isMinor: !serious,
 	};
 }
