@@ -11,6 +11,7 @@ const verdicts = new WeakMap<Pairs, boolean>();
  * evicts nothing, and is often meant to stay, as on a control plane.
  */
 export const isLastingCordon = (pairs: Pairs, pair: string): boolean =>
+	pair.startsWith(scheduling) &&
 	parsePair(pair).family === scheduling &&
 	cached(verdicts, pairs, () =>
 		pairs.recognised.every(({task}) =>

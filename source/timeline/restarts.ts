@@ -25,6 +25,7 @@ const hasModuleFailed = ({status, failure, fault}: Outcome) =>
 /** Writes the restarts of one step into the log, and notes when each host is down for its own. */
 export class StepRestarts {
 	readonly restarts: Restart[] = [];
+	private starts?: readonly string[];
 	private spans?: ReturnType<typeof spansOf>;
 
 	constructor(
@@ -65,7 +66,8 @@ export class StepRestarts {
 		const hasRun = outcome.status === 'ok' || outcome.status === 'changed';
 		const machine = outcome.delegates?.at(-1) ?? host;
 		if (hasRun && has(stateLog.wordOf(machine), flags.out)) {
-			for (const pair of pairs.startsOf(step.task)) {
+			this.starts ??= pairs.startsOf(step.task);
+			for (const pair of this.starts) {
 				stateLog.addEffect(step, machine, stateLog.model.openPairs.startOf(pair));
 			}
 		}

@@ -66,12 +66,15 @@ class Comparer {
 
 	/** The step at which a log that lacks its start begins. Its first results may have no banner. */
 	findStart(): number {
-		const tasks = this.run.batches.flatMap(({tasks}) => tasks).filter(({hosts}) => hosts.length > 0);
+		const tasks = this.run.batches
+			.flatMap(({tasks}) => tasks)
+			.filter(({hosts}) => hosts.length > 0);
 		const named = tasks.findIndex(({name}) => name !== unnamedTask);
 		const steps = this.timeline.steps.filter(({kind}) => kind !== 'meta');
 		const {name = '', hosts = []} = tasks[named] ?? {};
 		const place = steps.findIndex(
-			step => this.couldBeNamed(step, name) && step.hosts.some(host => host.name === hosts[0]?.name),
+			step =>
+				this.couldBeNamed(step, name) && step.hosts.some(host => host.name === hosts[0]?.name),
 		);
 		return steps[place - Math.min(named, 1)]?.index ?? 0;
 	}

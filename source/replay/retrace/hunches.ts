@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import {formatPosition} from '../../base/position.js';
 import type {Json, Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
@@ -80,6 +81,35 @@ function* aboutReturnCodes(
 	}
 }
 
+/** A meta verb leaves no result, so a log shows only by what follows whether it acted. */
+function* aboutVerbs(
+	mismatches: readonly Mismatch[],
+	{steps, project}: Timeline,
+): Generator<Hunch> {
+	let first = Infinity;
+	for (const {simulated} of mismatches.filter(each => !isAboutChange(each))) {
+		first = Math.min(first, simulated ? simulated.step.index + 1 : steps.length);
+	}
+
+	const verbs = steps.slice(0, first + 1).filter(({kind}) => kind === 'meta');
+	for (const {batch, outcomes} of verbs.reverse()) {
+		const guess = outcomes
+			.flatMap(({assumptions = []}) => assumptions)
+			.findLast(({kind}) => kind === 'when');
+		if (guess) {
+			const at = formatPosition(guess.at);
+			yield {
+				key: JSON.stringify([at, batch.index]),
+				addTo(evidence) {
+					for (const host of batch.hosts) {
+						evidence.addAnswer(at, host, !guess.assumed, project.inventory.hosts.length);
+					}
+				},
+			};
+		}
+	}
+}
+
 /** For each task that went the other way on some hosts, earliest first, what it may have found. */
 export function* hunchesAbout(
 	mismatches: readonly Mismatch[],
@@ -105,4 +135,6 @@ export function* hunchesAbout(
 		yield* aboutFacts(conditions, hosts, timeline.project.inventory.hosts.length);
 		yield* aboutReturnCodes([sourceOf(task), ...conditions].join(' '), step, hosts, timeline);
 	}
+
+	yield* aboutVerbs(mismatches, timeline);
 }
