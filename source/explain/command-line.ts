@@ -73,7 +73,9 @@ export function shellWord(word: string): string {
 export const asTyped = (words: readonly string[]): string =>
 	words.map(word => shellWord(word)).join(' ');
 
-/** What the project file gives is not repeated, and a run that dropped some of it does without it. */
+/**
+ * What the project file gives is not repeated, and a run that dropped some of it does without it.
+ */
 function argumentsBeyondProjectFile(setup: Setup, masked: Setup): string[] {
 	const given = setup.projectFile?.given;
 	if (!given) {

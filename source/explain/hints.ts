@@ -195,13 +195,17 @@ const missingGroup: Hinter = ({step}, {events}) => {
 	);
 };
 
+const throughHostvars = /^hostvars(?:\[\.{3}]|\.[\w-]+)\./;
+
 /**
  * The variable that a template lacked, or whose absence is all that an assert or a fail tests for.
  */
 function missingNameOf({step: {task}, outcome: {failure}}: HostFailure): string | undefined {
 	switch (failure?.cause) {
 		case 'template': {
-			return isVariableName(failure.undefinedName ?? '') ? failure.undefinedName : undefined;
+			// An extra variable is seen through `hostvars` too.
+			const name = failure.undefinedName?.replace(throughHostvars, '') ?? '';
+			return isVariableName(name) ? name : undefined;
 		}
 
 		case 'assert': {
@@ -231,6 +235,22 @@ const missingFact: Hinter = (hostFailure, {steps}) => {
 	return (
 		commonFact.test(name ?? '') &&
 		!hasFacts() && {text: `reads ${name}, and no facts have been gathered.`}
+	);
+};
+
+/** Under `serial`, a play has not yet gathered the facts of its later batches. */
+const factOfOtherHost: Hinter = hostFailure => {
+	const {failure} = hostFailure.outcome;
+	const name = missingNameOf(hostFailure);
+	const isOfOtherHost =
+		failure?.cause === 'template' && throughHostvars.test(failure.undefinedName ?? '');
+	return (
+		isOfOtherHost &&
+		commonFact.test(name ?? '') && {
+			text:
+				`reads ${name} of a host whose facts have not been gathered. ` +
+				'Gather them in an earlier play, or if real runs cache facts, add --facts FOLDER.',
+		}
 	);
 };
 
@@ -270,6 +290,7 @@ function hintFor(hostFailure: HostFailure, timeline: Timeline): AnswerHint[] {
 		missingGroup,
 		wrongGuess,
 		guessedFlag,
+		factOfOtherHost,
 		missingFact,
 		missingVariable,
 		refusedValue,
@@ -306,6 +327,24 @@ function groupHints(timeline: Timeline): AnswerHint[] {
 		});
 }
 
+/**
+ * A rescue often ends in a `fail` of its own, and the failure that it caught is the one to mend.
+ */
+function rescuedBefore(
+	{step: last, host}: HostFailure,
+	{steps}: Timeline,
+): HostFailure | undefined {
+	const earlier = last.task.module === 'fail' ? steps.slice(last.batch.firstStep, last.index) : [];
+	for (const step of earlier.reverse()) {
+		const outcome = step.outcomes[step.hosts.indexOf(host)];
+		if (outcome?.handled === 'rescued') {
+			return outcome.fault ? undefined : {step, host, outcome};
+		}
+	}
+
+	return undefined;
+}
+
 function hintsFor(timeline: Timeline): AnswerHint[] {
 	timeline.finish();
 	const own = [...timeline.events.hostFailures.values()]
@@ -314,7 +353,7 @@ function hintsFor(timeline: Timeline): AnswerHint[] {
 	const byTask = new Map(own.map(hostFailure => [hostFailure.step.task, hostFailure]));
 	const hints = [...byTask.values()]
 		.slice(0, mostHints)
-		.flatMap(hostFailure => hintFor(hostFailure, timeline));
+		.flatMap(hostFailure => hintFor(rescuedBefore(hostFailure, timeline) ?? hostFailure, timeline));
 	const byText = new Map([...hints, ...groupHints(timeline)].map(each => [each.text, each]));
 	return [...byText.values()]
 		.slice(0, mostHints)

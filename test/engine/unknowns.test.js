@@ -178,6 +178,12 @@ describe('a run that fails by itself names the flag that mends it', () => {
 		['-e sure=yes', confirm, [{fail: {}, when: "sure != 'yes'"}]],
 		['--ansible-version 2.8', {}, [probe, task('Next', {when: 'probe | success'})]],
 		['-e tag=VALUE', {vars: {tag: 'latest'}}, [{assert: {that: 'tag != "latest"'}}]],
+		['-e zone=VALUE', {}, [task('Deploy', {command: '{{ hostvars[inventory_hostname].zone }}'})]],
+		[
+			'-e url=VALUE',
+			{},
+			[{block: [task('Fetch', {command: 'get {{ url }}'})], rescue: [{fail: {}}]}],
+		],
 		['--limit all', {}, [{fail: {}, when: 'ansible_limit is undefined'}]],
 		['-e release=VALUE', {}, [task('Deploy', {command: 'deploy {{ release }}'})]],
 		['--assume site.yml:9=false', {}, [probe, {include_tasks: '{{ "odd" }}.yml', ...ifOdd}]],
@@ -203,6 +209,13 @@ describe('a run that fails by itself names the flag that mends it', () => {
 			exitCode: 0,
 			hints: [],
 		});
+	});
+
+	test('or the fact cache, for facts of another host that nothing gathered', async () => {
+		const {hints} = await ran(
+			play({}, [task('Join', {command: '{{ hostvars[inventory_hostname].ansible_fqdn }}'})]),
+		);
+		expect(hints).toEqual([expect.stringContaining('--facts FOLDER')]);
 	});
 
 	test('but none for an injected failure, or for a key that a dict lacks', async () => {

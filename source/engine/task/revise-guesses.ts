@@ -18,7 +18,10 @@ const undefinedVariable = ({failure}: Attempt) =>
 		? failure.undefinedName
 		: undefined;
 
-/** A variable may stand in a file that is vaulted or unread or in the real inventory, or be a fact of an unlisted module. */
+/**
+ * A variable may stand in a file that is vaulted or unread or in the real inventory, or be a fact
+ * of an unlisted module.
+ */
 function possibleValueOf(name: string, {scope, world}: Evaluation): Unknown | undefined {
 	const {vaultedFiles, unreadFiles} = world.program.project;
 	const leaf = (owner?: string) => leafTerm({id: `variable ${name}`, name, owner});
@@ -62,9 +65,9 @@ export function assumeDefined(attempt: Attempt, evaluation: Evaluation): Evaluat
 }
 
 /**
-The first guess in the `when` of an include that led to the task. A task does not inherit those
-conditions, so they are evaluated again.
-*/
+ * The first guess in the `when` of an include that led to the task. A task does not inherit those
+ * conditions, so they are evaluated again.
+ */
 function guessAbove(evaluation: Evaluation): Assumption | undefined {
 	for (const include of withIncludes(evaluation.task.includedBy)) {
 		const assumptions = new Assumptions(evaluation.play.play, include);
@@ -103,9 +106,9 @@ function guessBehind(attempt: Attempt, evaluation: Evaluation): Assumption | und
 }
 
 /**
-A task that cannot be rendered under a `when` that was only assumed is taken to be one that real
-runs skip.
-*/
+ * A task that cannot be rendered under a `when` that was only assumed is taken to be one that real
+ * runs skip.
+ */
 export function assumeSkipped(attempt: Attempt, evaluation: Evaluation): Attempt | undefined {
 	const {
 		task,
