@@ -106,8 +106,8 @@ test('a rollout stops before a batch that its service cannot spare', async () =>
 	const floor = ['--min-serving', 'web=4'];
 	const {files} = await mended({'site.yml': play(['serial: 4'], rolling)}, floor);
 	expect(files['site.yml']).toContain('Stop unless web can spare this batch');
-	const {services} = await ran([], [...floor, '--fail', 'h01@Deploy'], files);
-	expect(services).toMatchObject([{name: 'web', lowest: 4}]);
+	const {hosts} = await ran([], [...floor, '--fail', 'h01@Deploy'], files);
+	expect([hosts.h02.progress, hosts.h05.progress]).toEqual(['complete', 'untouched']);
 });
 
 test('a later play does not start after the last batch has lost a host', async () => {
