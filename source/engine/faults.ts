@@ -1,14 +1,14 @@
 import {cached} from '../base/cached.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
+import {membersOf} from '../project/inventory/host-lists.js';
+import {hostsNamed} from '../project/check-references.js';
+import {namesTask, refersTo, splitOccurrence} from '../project/tasks/references.js';
 import type {Fault} from './inputs.js';
 import type {StepDecisions} from './batch/step-decisions.js';
-import {membersOf} from '../project/inventory/host-lists.js';
 import type {BatchState} from './batch/batch-state.js';
 import type {Runner} from './batch/runner.js';
-import {hostsNamed} from '../project/check-references.js';
 import type {Batch, PlayRun} from './steps.js';
-import {namesTask, refersTo, splitOccurrence} from '../project/tasks/references.js';
 import type {World} from './run/world.js';
 
 const keys = new WeakMap<Fault, string>();

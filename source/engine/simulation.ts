@@ -1,16 +1,16 @@
 import type {Notice} from '../base/input-error.js';
 import type {Narrowed} from '../template/symbolic/narrowed.js';
 import type {Host, Inventory, Project} from '../project/project.js';
+import {checkHost, checkTask, hostsNamed} from '../project/check-references.js';
+import {couldRenderAs, refersTo} from '../project/tasks/references.js';
 import {checkpointOf, resume, type Checkpoint, type OpenRun} from './run/checkpoints.js';
 import {faultKey, hostsConcerned} from './faults.js';
 import type {Fault, RunInputs} from './inputs.js';
 import {checkLimit} from './play/start-play.js';
 import {Program} from './run/program.js';
 import {recapOf} from './recap.js';
-import {checkHost, checkTask, hostsNamed} from '../project/check-references.js';
 import {Run, type Journal} from './run/run.js';
 import type {Batch, Decision, Ending, PlayRun, Recap, Step} from './steps.js';
-import {couldRenderAs, refersTo} from '../project/tasks/references.js';
 
 /** Where a simulation starts: at the top of the playbook, or at a checkpoint of another. */
 type Origin = {

@@ -4,10 +4,10 @@ import {printable} from '../base/printable.js';
 import type {Task} from '../project/playbook.js';
 import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
+import type {Timeline} from '../timeline/timeline.js';
 import {describeCounts} from './step.js';
 import {failureReason} from './results.js';
 import {formatNumber} from './words.js';
-import type {Timeline} from '../timeline/timeline.js';
 
 export type OutputLine = {readonly text: string; readonly tone: 'heading' | 'plain' | Status};
 export type OutputOptions = {readonly width?: number; readonly maxHosts?: number};

@@ -7,11 +7,11 @@ import type {Stranding} from '../timeline/state-log.js';
 import type {Moment} from '../timeline/moment.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
 import {outcomeOf, placeIn} from '../timeline/step-counts.js';
+import {isLastingCordon} from '../timeline/lasting-cordon.js';
 import {failureClause, skipClause, stepName} from './results.js';
 import {verbName} from './decisions.js';
 import {budgetSum, fatalKeyword, stopClause} from './stops.js';
 import {capitalise, listHosts, quote, withPlace} from './words.js';
-import {isLastingCordon} from '../timeline/lasting-cordon.js';
 
 const culpritsOf = new WeakMap<Step, readonly Host[]>();
 

@@ -1,5 +1,6 @@
 import {recapOf, type Batch, type PlayRun, type Recap, type Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
+import {membersOf} from '../project/inventory/host-lists.js';
 import {
 	flags,
 	has,
@@ -21,7 +22,6 @@ import {
 } from './host-states.js';
 import {isRunning} from './step-source.js';
 import type {Timeline} from './timeline.js';
-import {membersOf} from '../project/inventory/host-lists.js';
 import type {OpenPair} from './open-pairs.js';
 import {worstFirst, type Service, type ServiceLevel} from './services/service.js';
 

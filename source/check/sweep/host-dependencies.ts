@@ -143,7 +143,7 @@ export class HostDependencies {
 			return true;
 		}
 
-		const peeked = this.peeked;
+		const {peeked} = this;
 		const isPeeked = (name: unknown) =>
 			typeof name === 'string' ? peeked.has(name) || peeked.has('*') : peeked.size > 0;
 		const isPeekedLike = (pattern: RegExp) =>

@@ -7,10 +7,10 @@ import {findTarget, readScenario} from '../arguments/find-target.js';
 import open, {listingFlags, wantsScreen} from '../open/open.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import {readSetup} from '../arguments/read-setup.js';
-import {runAsJson} from './json.js';
-import {runAsText} from './text.js';
 import {warnOf} from '../warnings.js';
 import {maskNotice} from '../../secrets/source-lines.js';
+import {runAsJson} from './json.js';
+import {runAsText} from './text.js';
 
 /** `rollscope run`: the whole run, then Ansible's exit code. */
 export default async function run(args: Arguments, context: CommandContext): Promise<number> {

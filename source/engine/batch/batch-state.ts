@@ -4,13 +4,13 @@ import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Batch, Decision} from '../steps.js';
 import type {JoinedRoles} from '../variables/role-variables.js';
 import type {World} from '../run/world.js';
-import type {Cursor} from './cursor.js';
 import {noPublicRoles} from '../play/play-context.js';
+import type {Slot} from '../play/slot.js';
+import type {StartedPlay} from '../play/start-play.js';
+import type {Cursor} from './cursor.js';
 import {RoleProgress} from './role-progress.js';
 import {mayRepeat} from './role-uses.js';
 import {nextHandlerIndex, type Runner} from './runner.js';
-import type {Slot} from '../play/slot.js';
-import type {StartedPlay} from '../play/start-play.js';
 
 /** One batch as it runs: where each host is, and what it would do next. */
 export class BatchState {

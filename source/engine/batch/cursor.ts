@@ -48,7 +48,7 @@ export class Cursor {
 	private static walk(from: Cursor): Cursor {
 		let cursor = from;
 		while (cursor.frame.outer ?? cursor.frame.phase !== 'over') {
-			const frame = cursor.frame;
+			const {frame} = cursor;
 			const stage = frame.stages[frame.index];
 			if (stage instanceof Slot) {
 				return new Cursor({...frame, index: frame.index + 1}, stage);
@@ -62,18 +62,15 @@ export class Cursor {
 		return cursor;
 	}
 
-	private readonly frame: Frame;
 	private cachedNext: Cursor | undefined;
 	private cachedFailed: Cursor | undefined;
 	private cachedIncluding: WeakMap<readonly Stage[], Cursor> | undefined;
 
 	/** `slot` is the task that was taken to get here. */
 	private constructor(
-		frame: Frame,
+		private readonly frame: Frame,
 		readonly slot?: Slot,
-	) {
-		this.frame = frame;
-	}
+	) {}
 
 	/** The place after the next task. At the play's end it has no slot. */
 	get next(): Cursor {
@@ -170,7 +167,7 @@ export class Cursor {
 
 	/** With the stages of an include to come first. */
 	including(stages: readonly Stage[]): Cursor {
-		const frame = this.frame;
+		const {frame} = this;
 		this.cachedIncluding ??= new WeakMap();
 		return cached(
 			this.cachedIncluding,

@@ -1,7 +1,7 @@
 import {exitCodes} from '../../base/input-error.js';
-import type {StepDecisions} from './step-decisions.js';
 import type {Stop} from '../steps.js';
 import type {World} from '../run/world.js';
+import type {StepDecisions} from './step-decisions.js';
 import type {BatchState} from './batch-state.js';
 import {reportLostHandlers} from './handlers.js';
 

@@ -5,10 +5,10 @@ import type {Included} from '../../project/playbook.js';
 import {toJson} from '../../template/convert.js';
 import {keepTasks} from '../play/layout.js';
 import type {Execution, IncludeRequest} from '../task/execution.js';
-import type {BatchState} from './batch-state.js';
 import {withRoles} from '../play/play-context.js';
-import type {Runner} from './runner.js';
 import {Slot, slotsOf, toStages, type Stage} from '../play/slot.js';
+import type {BatchState} from './batch-state.js';
+import type {Runner} from './runner.js';
 
 /** What one include, with one loop item, brings in. Hosts that ask for the same run it together. */
 type Inclusion = {

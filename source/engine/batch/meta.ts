@@ -4,15 +4,15 @@ import {didYouMean} from '../../base/suggest.js';
 import type {Condition} from '../../project/playbook.js';
 import {TemplateError} from '../../template/values.js';
 import {metaVerbs, type Fault, type MetaVerb} from '../inputs.js';
-import type {StepDecisions} from './step-decisions.js';
 import type {Outcome} from '../steps.js';
 import {keepGuesses} from '../guesses/store.js';
 import {skippingCondition} from '../task/conditions.js';
 import {evaluationOf} from '../task/evaluate.js';
-import type {BatchState} from './batch-state.js';
-import {startFlush} from './handlers.js';
-import type {Runner} from './runner.js';
 import type {Slot} from '../play/slot.js';
+import type {Runner} from './runner.js';
+import {startFlush} from './handlers.js';
+import type {BatchState} from './batch-state.js';
+import type {StepDecisions} from './step-decisions.js';
 
 /** A verb that some hosts have come to: written in the playbook, or injected before `slot`. */
 export type MetaCall = {

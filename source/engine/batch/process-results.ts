@@ -4,16 +4,16 @@ import type {Host} from '../../project/project.js';
 import {ownedBy} from '../../template/symbolic/owners.js';
 import {OpenDict, Unknown, type Dict, type Value} from '../../template/values.js';
 import {isInclude, ownName} from '../../project/tasks/as-written.js';
-import type {StepDecisions} from './step-decisions.js';
 import type {Outcome} from '../steps.js';
 import type {Execution} from '../task/execution.js';
+import type {Slot} from '../play/slot.js';
+import type {StepDecisions} from './step-decisions.js';
 import type {BatchState} from './batch-state.js';
 import {markFailed, markUnreachable, reportDiversion} from './failure.js';
 import {notifiedBy, notify} from './handlers.js';
 import {enterInclude, loadIncludes, type Loaded} from './includes.js';
 import {OutcomePool} from './outcome-pool.js';
 import type {Runner} from './runner.js';
-import type {Slot} from '../play/slot.js';
 import {applyWrites, withChanges} from './writes.js';
 
 /** A task that some hosts have run, with what it came to on each. */

@@ -1,6 +1,6 @@
 import type {Host} from '../../project/project.js';
-import type {Cursor} from './cursor.js';
 import type {Slot} from '../play/slot.js';
+import type {Cursor} from './cursor.js';
 
 /** Going through the handlers: `index` of them lie behind. */
 export type Flush = {readonly handlers: readonly Slot[]; readonly index: number};

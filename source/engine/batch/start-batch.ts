@@ -7,10 +7,10 @@ import {gatheredMark} from '../variables/facts.js';
 import {lineageOf} from '../variables/role-variables.js';
 import type {World} from '../run/world.js';
 import {hasBrokenConnection} from '../task/connection-check.js';
+import type {StartedPlay} from '../play/start-play.js';
 import {BatchState} from './batch-state.js';
 import {Cursor} from './cursor.js';
 import {newRunner} from './runner.js';
-import type {StartedPlay} from '../play/start-play.js';
 
 /**
  * The place just before the first task that --start-at-task names, with facts still to be gathered.
@@ -22,7 +22,7 @@ export function findStart(
 	{compiled: {start, gathering}, context}: StartedPlay,
 ): Cursor | undefined {
 	const pattern = compilePattern(globSource(wanted));
-	const isWanted = (name: string) => name === wanted || pattern.search(name);
+	const isWanted = (name: string) => name === wanted || Boolean(pattern.search(name));
 	const passesFlushes = !context.program.release.has('flushesAlways');
 	let isFirst = true;
 	for (let cursor = start; cursor.next.slot; cursor = cursor.next) {

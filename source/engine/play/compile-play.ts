@@ -1,9 +1,9 @@
 import {exitCodes, InputError} from '../../base/input-error.js';
 import type {Block, Task} from '../../project/playbook.js';
 import {TemplateError, type Scope} from '../../template/values.js';
+import {Cursor} from '../batch/cursor.js';
 import {isMarker, layOut, type TaskFilter} from './layout.js';
 import {isSelected, renderTags, type TagSelection} from './tags.js';
-import {Cursor} from '../batch/cursor.js';
 import type {PlayContext} from './play-context.js';
 import {Slot, slotsOf, toStages} from './slot.js';
 

@@ -1,11 +1,11 @@
 import type {Block, Node, Task} from '../../project/playbook.js';
 import type {Variables} from '../../template/values.js';
-import {isMarker, verbOf} from './layout.js';
 import {Memo} from '../task/memo.js';
 import type {Execution} from '../task/execution.js';
 import type {Precedence} from '../variables/precedence.js';
 import type {VariableSource} from '../variables/scope.js';
 import {taskPrecedence} from '../variables/task-precedence.js';
+import {isMarker, verbOf} from './layout.js';
 import type {PlayContext} from './play-context.js';
 
 /** A task in its place in a play. A file that is included twice gives its tasks two slots each. */

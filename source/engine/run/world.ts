@@ -2,10 +2,10 @@ import type {Play} from '../../project/playbook.js';
 import type {Host, Inventory} from '../../project/project.js';
 import type {Narrowed} from '../../template/symbolic/narrowed.js';
 import type {Slot} from '../play/slot.js';
-import type {Program} from './program.js';
 import type {Sense} from '../steps.js';
 import {VariableColumns} from '../variables/columns.js';
 import {Hostvars} from '../variables/hostvars.js';
+import type {Program} from './program.js';
 
 /** The state that outlasts a batch: the inventory, hosts' variables, failures and the clock. */
 export class World {

@@ -12,8 +12,14 @@ import type {Evaluation} from './execution.js';
 
 const names = [
 	...['host', 'port', 'user'].flatMap(part => [part, `ssh_${part}`]),
-	...['password', 'ssh_pass', 'private_key_file', 'ssh_private_key_file'],
-	...['become', 'become_user', 'become_password', 'become_pass'],
+	'password',
+	'ssh_pass',
+	'private_key_file',
+	'ssh_private_key_file',
+	'become',
+	'become_user',
+	'become_password',
+	'become_pass',
 ].map(name => `ansible_${name}`);
 
 const templatedByTask = new WeakMap<Slot, readonly string[]>();

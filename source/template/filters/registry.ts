@@ -2,6 +2,9 @@ import {currentFrame} from '../frame.js';
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
 import {type Builtin, type Builtins, type Call, callerOf} from '../signature.js';
 import {opaque} from '../symbolic/operations.js';
+import {resultTests} from '../jinja-tests/results.js';
+import {valueTests} from '../jinja-tests/values.js';
+import {versionTests} from '../jinja-tests/version.js';
 import {combinationFilters} from './combinations.js';
 import {dictFilters} from './dicts.js';
 import {encodingFilters} from './encodings.js';
@@ -13,13 +16,10 @@ import {numberFilters} from './numbers.js';
 import {pathFilters, pathTests} from './paths.js';
 import {randomFilters} from './random.js';
 import {regexFilters, regexTests} from './regex.js';
-import {resultTests} from '../jinja-tests/results.js';
 import {serialFilters} from './serialization.js';
 import {textFilters} from './text.js';
 import {timeFilters} from './time.js';
 import {urlFilters, urlTests} from './urls.js';
-import {valueTests} from '../jinja-tests/values.js';
-import {versionTests} from '../jinja-tests/version.js';
 
 type Kind = 'filter' | 'test';
 
