@@ -210,6 +210,15 @@ describe('an environment variable with a default', () => {
 		expect(sizesOf(await answering('serial'))).toEqual([3, 3]);
 	});
 
+	test('in the name of a file of variables too', async () => {
+		const vars_files = ['{{ lookup("env", "STAGE") | default("test", true) }}.yml'];
+		const plays = play({vars_files}, [{assert: {that: 'port == 81'}}]);
+		expect(await run(plays, [], {'test.yml': 'port: 81'})).toMatchObject({
+			exitCode: 0,
+			stderr: expect.stringContaining('taken to be unset'),
+		});
+	});
+
 	test('in a condition too, unless the run cannot go on without it', async () => {
 		const isSet = name => `lookup("env", "${name}") | default("no", true) == "yes"`;
 		const tasks = [only('Wipe', isSet('WIPE')), {name: 'Sure', assert: {that: isSet('SURE')}}];

@@ -152,12 +152,21 @@ function runModule(
 }
 
 function notificationsOf(evaluation: Evaluation): string[] | undefined {
-	const names = inheritedValue('notify', evaluation);
-	return names === undefined
-		? undefined
-		: (isList(names) ? names : [names])
-				.filter(name => !(name instanceof Unknown))
-				.map(name => toText(name));
+	const {task, scope, assumptions} = evaluation;
+	const given = inheritedValue('notify', evaluation);
+	if (given === undefined) {
+		return undefined;
+	}
+
+	return (isList(given) ? given : [given]).flatMap(name => {
+		if (!(name instanceof Unknown)) {
+			return toText(name);
+		}
+
+		const query = {kind: 'keyword', at: task.at, expression: 'notify', unknown: name} as const;
+		const answer = assumptions.settle({...query, assumed: null}, scope);
+		return typeof answer === 'string' ? answer : [];
+	});
 }
 
 /**

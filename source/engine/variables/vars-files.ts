@@ -3,14 +3,29 @@ import type {Setting} from '../../project/playbook.js';
 import type {Project} from '../../project/project.js';
 import {isList} from '../../template/convert.js';
 import {hasTemplates, render} from '../../template/render.js';
-import {TemplateError, type Scope, type Value, type Variables} from '../../template/values.js';
+import {TemplateError, Unknown, type Value, type Variables} from '../../template/values.js';
 import {liveLevel, type Level, type Viewpoint} from './precedence.js';
 import {VariableScope, type VariableSource} from './scope.js';
 
+/** No task reads the name, so there is none to list an assumption: it becomes a warning. */
+class FileNameScope extends VariableScope {
+	override assumeEnvironment({subject}: Unknown, at: Setting['at']): string {
+		const message = `${subject} is taken to be unset, so that its default names the file.`;
+		this.viewpoint.world.program.warn({message, at});
+		return '';
+	}
+}
+
 /** A name that cannot be rendered yet, for want of a fact or a host, is passed over. */
-function renderName(name: Value, scope: Scope): Value {
+function renderName(name: Value, scope: FileNameScope, at: Setting['at']): Value {
 	try {
-		return render(name, scope);
+		const rendered = render(name, scope);
+		if (rendered instanceof Unknown) {
+			const message = `This file is not read: only a real run can tell ${rendered.subject}.`;
+			scope.viewpoint.world.program.warn({message, at});
+		}
+
+		return rendered;
 	} catch (error) {
 		if (error instanceof TemplateError && error.details.undefinedName !== undefined) {
 			return null;
@@ -55,7 +70,7 @@ export function varsFileLevel(
 			last = {
 				viewpoint,
 				variables: read(
-					candidates.map(name => renderName(name, new VariableScope(source, viewpoint))),
+					candidates.map(name => renderName(name, new FileNameScope(source, viewpoint), at)),
 				),
 			};
 		}
