@@ -1,4 +1,5 @@
 import type {Play, Task} from '../project/playbook.js';
+import {writtenArgument} from '../project/tasks/as-written.js';
 import type {Secrets} from '../secrets/secrets.js';
 import type {Rule} from '../setup/rules.js';
 import {isDict, toBoolean} from '../template/convert.js';
@@ -43,6 +44,12 @@ function nameOf(task: Task, play: Play): string {
 	return plainWords(isBare ? playName : name);
 }
 
+/** `command` runs no shell, so `echo ... | socat` prints the whole line and sends nothing. */
+function onlyPrints(task: Task): boolean {
+	const line = writtenArgument(task, '_raw_params') ?? writtenArgument(task, 'cmd');
+	return task.module === 'command' && /^echo\s.*\s\|\s*(?:socat|nc)\b/.test(searchableText(line));
+}
+
 /** Reads tasks by the user's rules, then by the catalogue, and failing both by their names. */
 export class Recogniser {
 	private readonly books: readonly RuleBook[];
@@ -79,7 +86,8 @@ export class Recogniser {
 			return undefined;
 		}
 
-		const reading = isBystander(task.module) ? undefined : this.readUnmarked(task, play);
+		const isIdle = isBystander(task.module) || onlyPrints(task);
+		const reading = isIdle ? undefined : this.readUnmarked(task, play);
 		if (!mark) {
 			return reading;
 		}

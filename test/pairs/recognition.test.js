@@ -130,6 +130,7 @@ describe('restarts', () => {
 		shell('# systemctl restart shop\ntrue'),
 		shell('cat > /usr/bin/bounce <<EOF\nsystemctl restart shop\nEOF'),
 		shell('touch /var/run/reboot'),
+		{name: 'Drain node', command: 'echo "disable server shop/h01" | socat stdio /run/lb.sock'},
 		shell('docker exec proxy service nginx restart'),
 		shell('docker service ls'),
 		shell('kubectl get pods drain'),

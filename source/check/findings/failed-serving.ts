@@ -69,12 +69,15 @@ const onlyReads = ({module, register, changedWhen}: Task) =>
 const updatingName = /\b(?:deploy|upgrade|install|migrate|release|configure)\b/i;
 const preparingName =
 	/\b(?:download|fetch|pull|stage|back ?up|cache|check|prepare|prerequisites?)\b/i;
+/** Moving the guests off a hypervisor is part of its drain. */
+const evacuatingName = /\bmigrate\b.*\b(?:vms?|guests?|virtual machines?|workloads?)\b/i;
 
 /** Whether a change bears on what the host serves, and does not just prepare for the update. */
 function updates(step: Step, host: Host): boolean {
 	const notifies = outcomeOf(step, host)!.notified?.length;
 	const name = ownName(step.task);
-	return Boolean(notifies) || (updatingName.test(name) && !preparingName.test(name));
+	const prepares = preparingName.test(name) || evacuatingName.test(name);
+	return Boolean(notifies) || (updatingName.test(name) && !prepares);
 }
 
 /** How a failed host comes to serve half changed, if it does. `steps` are those of its batch. */
