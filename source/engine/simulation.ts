@@ -57,6 +57,7 @@ export class Simulation {
 	private readonly journal: Journal;
 	private readonly checkpoints: Checkpoint[];
 	private readonly run: Run;
+	private abandoned?: Ending;
 	private workSinceCheckpoint = 0;
 	/** The same run again, kept at the step that was last branched from. */
 	private replay: OpenRun | undefined;
@@ -90,7 +91,7 @@ export class Simulation {
 	}
 
 	get ending(): Ending | undefined {
-		return this.run.ending;
+		return this.abandoned ?? this.run.ending;
 	}
 
 	get inventory(): Inventory {
@@ -211,6 +212,11 @@ export class Simulation {
 	isolateHosts(): ReadonlySet<Host> {
 		this.run.world.isolation = new Set();
 		return this.run.world.isolation;
+	}
+
+	/** Ends the run where it is, for a caller that knows the rest. Its exit code means nothing. */
+	abandon(): void {
+		this.abandoned = {exitCode: 0};
 	}
 
 	/** The first step at which a fault could act or start counting. */

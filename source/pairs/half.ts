@@ -35,8 +35,10 @@ export const pairKey = ({family, detail}: Pick<Half, 'family' | 'detail'>): stri
 	detail ? `${family}:${detail}` : family;
 
 export function parsePair(pair: string): Pick<Half, 'family' | 'detail'> {
-	const [family = '', ...rest] = pair.split(':');
-	return {family, detail: rest.join(':') || undefined};
+	const colon = pair.indexOf(':');
+	return colon === -1
+		? {family: pair, detail: undefined}
+		: {family: pair.slice(0, colon), detail: pair.slice(colon + 1) || undefined};
 }
 
 export const isPairHalf = ({direction}: Half): boolean =>

@@ -16,7 +16,9 @@ type LostHandler = DetectedFor<'forced' | 'unforced'> & {readonly batch: Batch};
 
 const lossesIn = ({events}: Timeline) =>
 	events.decisions.flatMap(({step: {batch}, decision}) =>
-		decision.rule === 'handler-lost' ? [{...decision, batch}] : [],
+		decision.rule === 'handler-lost'
+			? [{hosts: decision.hosts, handler: decision.handler, batch}]
+			: [],
 	);
 
 const handlersLostOn = (run: Timeline, host: Host) =>
@@ -40,11 +42,14 @@ export const lostHandler: FindingRule<LostHandler> = {
 			const {at} = batch.play.play;
 			const reason = batch.play.forceHandlers ? 'forced' : 'unforced';
 			const byHost = cached(byPlay, at, () => new Map<Host, LostHandler>());
-			const isHousekeeping = end.timeline.pairs.isHousekeeping(handler);
-			// A host that is down could run no handler, however the playbook were written.
-			for (const host of hosts.filter(host => !end.isDown(host))) {
-				const isMild = isHousekeeping && (byHost.get(host)?.isMild ?? true);
-				byHost.set(host, {reason, at, batch, hosts: [host], isMild});
+			const isMild = end.timeline.pairs.isHousekeeping(handler);
+			for (const host of hosts) {
+				const known = byHost.get(host);
+				const isNews = !known || (known.isMild && !isMild);
+				// A host that is down could run no handler, however the playbook were written.
+				if (isNews && !end.isDown(host)) {
+					byHost.set(host, {reason, at, batch, hosts: [host], isMild});
+				}
 			}
 		}
 

@@ -4,6 +4,7 @@ import type {Host} from '../../project/project.js';
 import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 import type {Harm} from '../finding-rule.js';
 import {detectHarms, mergeByCause, type Baseline} from '../harms.js';
+import {runWithFault} from './branch.js';
 import type {HarmCounter, HarmCounts} from './harm-counts.js';
 import type {HostDependencies} from './host-dependencies.js';
 import {hostRules} from './scopes.js';
@@ -38,30 +39,17 @@ function harmsByHost(run: Timeline, tools: ProbeTools): (host: Host) => HarmCoun
 	return host => counter.count(mergeByCause(byHost.get(host) ?? []), () => 1);
 }
 
-/**
- * Tries one fault on many hosts in a single run, with the stop rules held off. Hosts that no step
- * ties together cannot tell that the others have the fault too, so each fares as it would alone.
- * Gives no results if the run turns out to tie them.
- */
-export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, ProbeResult> {
-	const {healthy, dependencies, root} = tools;
-	// Where hosts do not go in step, a fault can act once any host of the batch starts its task.
-	const earliest = (step: Step) =>
-		step.batch.play.strategy === 'linear' ? step : healthy.steps[step.batch.firstStep]!;
-	const faultedAt = new Map<Host, Step>(
-		group.flatMap(({step, hosts}) =>
-			hosts
-				.filter(host => !dependencies.isSingledOut(host, earliest(step)))
-				.map(host => [host, earliest(step)]),
-		),
-	);
-	if (faultedAt.size < 2) {
-		return new Map();
-	}
+const patternOf = (hosts: Iterable<Host>) => [...hosts].map(({name}) => name).join(',');
 
-	const fault = faultOf(group[0]!, [...faultedAt.keys()].map(({name}) => name).join(','));
-	const run = healthy.withFaults([...healthy.setup.faults, fault]);
-	const stoppers = simulationOf(run).isolateHosts();
+/** Reads a probe's run. `faultedAt` has the healthy step at which each host got the fault. */
+function resultsOf(
+	run: Timeline,
+	stoppers: ReadonlySet<Host>,
+	faultedAt: ReadonlyMap<Host, Step>,
+	tools: ProbeTools,
+): Map<Host, ProbeResult> {
+	const {dependencies, root} = tools;
+	const fault = simulationOf(run).inputs.faults.at(-1)!;
 	run.finish();
 
 	const firedAt = run.steps.filter(({fired}) => fired.includes(fault));
@@ -73,12 +61,76 @@ export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, Pr
 		return new Map();
 	}
 
-	const traces = tracesThrough(run.steps, root, 'task', host => faultedAt.has(host));
+	// Traces cost time in the length of the run, and only hosts with no harms here need them.
+	let traces: ReadonlyArray<Trace | undefined> | undefined;
 	const harmsOf = dependencies.couple(later) ? undefined : harmsByHost(run, tools);
+	const resultOf = (host: Host, step: Step): ProbeResult => ({
+		harms: stoppers.has(host) || dependencies.areCoupled(step) ? undefined : harmsOf?.(host),
+		get trace() {
+			traces ??= tracesThrough(run.steps, root, 'task', each => faultedAt.has(each));
+			return traces[host.id];
+		},
+	});
+	return new Map([...faultedAt].map(([host, step]) => [host, resultOf(host, step)]));
+}
+
+/** The hosts of some trials that no later step singles out, each with the step of its fault. */
+function hostsToProbe(group: readonly Trials[], tools: ProbeTools): Map<Host, Step> {
+	const {healthy, dependencies} = tools;
+	// Where hosts do not go in step, a fault can act once any host of the batch starts its task.
+	const earliest = (step: Step) =>
+		step.batch.play.strategy === 'linear' ? step : healthy.steps[step.batch.firstStep]!;
 	return new Map(
-		[...faultedAt].map(([host, step]) => {
-			const reachesOthers = stoppers.has(host) || dependencies.areCoupled(step);
-			return [host, {trace: traces[host.id], harms: reachesOthers ? undefined : harmsOf?.(host)}];
-		}),
+		group.flatMap(({step, hosts}) =>
+			hosts
+				.filter(host => !dependencies.isSingledOut(host, earliest(step)))
+				.map(host => [host, earliest(step)]),
+		),
 	);
+}
+
+/**
+ * Tries one fault on many hosts in a single run, with the stop rules held off. Hosts that no step
+ * ties together cannot tell that the others have the fault too, so each fares as it would alone.
+ * Gives no results if the run turns out to tie them.
+ */
+export function probe(group: readonly Trials[], tools: ProbeTools): Map<Host, ProbeResult> {
+	const {healthy} = tools;
+	const faultedAt = hostsToProbe(group, tools);
+	if (faultedAt.size < 2) {
+		return new Map();
+	}
+
+	const fault = faultOf(group[0]!, patternOf(faultedAt.keys()));
+	const run = healthy.withFaults([...healthy.setup.faults, fault]);
+	const results = resultsOf(run, simulationOf(run).isolateHosts(), faultedAt, tools);
+	// These results are kept for later batches. With their traces read, the run need not be.
+	return new Map([...results].map(([host, {harms, trace}]) => [host, {harms, trace}]));
+}
+
+/**
+ * A probe of one step, in the last batch that its hosts are in. Once that batch is over the run has
+ * rejoined the healthy one, and is left off.
+ */
+export function probeStep(trials: Trials, tools: ProbeTools): Map<Host, ProbeResult> {
+	const faultedAt = hostsToProbe([trials], tools);
+	if (faultedAt.size < 2) {
+		return new Map();
+	}
+
+	const {step} = trials;
+	const run = runWithFault(tools.healthy, trials, patternOf(faultedAt.keys()));
+	const simulation = simulationOf(run);
+	const stoppers = simulation.isolateHosts();
+	const hasRejoined = () =>
+		simulation.steps.at(-1)!.batch.index > step.batch.index &&
+		!tools.dependencies.areCoupled(step) &&
+		!simulation.ending;
+	while (simulation.advance()) {
+		if (hasRejoined()) {
+			simulation.abandon();
+		}
+	}
+
+	return resultsOf(run, stoppers, faultedAt, tools);
 }

@@ -1,19 +1,20 @@
 import {cached} from '../../base/cached.js';
-import type {Batch} from '../../engine/index.js';
+import type {Batch, Step} from '../../engine/index.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {endsPlay} from '../../timeline/event-index.js';
 import {placeIn} from '../../timeline/step-counts.js';
-import {simulationOf, Timeline} from '../../timeline/timeline.js';
+import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 import {harmsIn, type Baseline} from '../harms.js';
 import {AlikeBatches, interpolate} from './alike-batches.js';
+import {runWithFault} from './branch.js';
 import {HarmCounter, type HarmCounts} from './harm-counts.js';
 import {HostDependencies} from './host-dependencies.js';
-import {probe, type ProbeResult} from './probe.js';
+import {probe, probeStep, type ProbeResult} from './probe.js';
 import type {Scopes} from './scopes.js';
 import {Trace, tracesThrough} from './traces.js';
-import {faultOf, type Trials} from './trials.js';
+import type {Trials} from './trials.js';
 
 /** The harms of each host's fault. Between two simulations it yields nothing, as a pause. */
 type Results = Generator<{readonly host: Host; readonly harms: HarmCounts} | undefined>;
@@ -29,6 +30,24 @@ const isProbed = ({kind, areOutside}: Trials) =>
 const probeKey = ({kind, reference, start, code}: Trials) =>
 	`${kind} ${code} ${start} ${reference}`;
 
+/** One probe for all batches runs each up to the task. Far into a batch, branching off is quicker. */
+function isQuickerAlone({index, batch: {firstStep, play}}: Step): boolean {
+	const mostBatches = index - firstStep < 20 ? 6 : 32;
+	return play.strategy === 'linear' && play.batches.length <= mostBatches;
+}
+
+/** Makes the test of whether a batch is the last that any of its hosts is in. */
+function lastBatchTest({source, project}: Timeline): (batch: Batch) => boolean {
+	const lastBatches = new Map(
+		source.batches.flatMap(batch => batch.hosts.map(host => [host, batch])),
+	);
+	const last = new Set(
+		source.batches.filter(batch => batch.hosts.every(host => lastBatches.get(host) === batch)),
+	);
+	// A failure in one playbook keeps the next from starting.
+	return batch => last.has(batch) && project.sources.playbooks.length === 1;
+}
+
 /**
  * Finds the harms of faults with as few simulations as it can prove enough: one probe for all the
  * hosts whose fault stays their own, one run for interchangeable hosts, three batches for a
@@ -38,6 +57,7 @@ export class TrialRunner {
 	private readonly counter = new HarmCounter();
 	private readonly root = new Trace();
 	private readonly probeGroups = new Map<string, Trials[]>();
+	private readonly probedAlone = new Set<Trials>();
 	private readonly probes = new Map<string, ReadonlyMap<Host, ProbeResult>>();
 	/** By host id: what it did in the healthy run, and in which steps. */
 	private readonly healthyTraces: ReadonlyArray<Trace | undefined>;
@@ -65,8 +85,13 @@ export class TrialRunner {
 		const hasStop = events.decisions.some(
 			({decision}) => decision.rule !== 'meta' && endsPlay(decision),
 		);
+		const isLastOfHosts = lastBatchTest(healthy);
 		for (const trials of hasStop ? [] : all.filter(trials => isProbed(trials))) {
-			cached(this.probeGroups, probeKey(trials), (): Trials[] => []).push(trials);
+			if (isQuickerAlone(trials.step) && isLastOfHosts(trials.step.batch)) {
+				this.probedAlone.add(trials);
+			} else {
+				cached(this.probeGroups, probeKey(trials), (): Trials[] => []).push(trials);
+			}
 		}
 
 		this.alikeBatches = new AlikeBatches(healthy, all, (host, batch) => this.traitsOf(host, batch));
@@ -155,6 +180,10 @@ export class TrialRunner {
 		const {healthy, dependencies, baseline, counter, root} = this;
 		const group = isProbed(trials) ? this.probeGroups.get(probeKey(trials)) : undefined;
 		const tools = {healthy, dependencies, baseline, counter, root};
+		if (this.probedAlone.has(trials)) {
+			return probeStep(trials, tools);
+		}
+
 		return group && cached(this.probes, probeKey(trials), () => probe(group, tools));
 	}
 
@@ -178,20 +207,6 @@ export class TrialRunner {
 		}
 
 		return [...classes.values()];
-	}
-
-	private simulate(trials: Trials, host: Host): Timeline {
-		const {healthy} = this;
-		const {step, kind} = trials;
-		const faults = [...healthy.setup.faults, faultOf(trials, host.name)];
-		// A bad release also acts wherever its hosts ran the task before.
-		const actsEarlier = kind === 'release' && !trials.isFirstStart;
-		if (step.batch.play.strategy !== 'linear' || actsEarlier) {
-			return healthy.withFaults(faults);
-		}
-
-		const branch = simulationOf(healthy).branchAt(step, faultOf({...trials, start: 1}, host.name));
-		return new Timeline({...healthy.setup, faults}, branch, healthy.model, healthy);
 	}
 
 	/**
@@ -223,7 +238,7 @@ export class TrialRunner {
 		const {hosts} = lookAlikes;
 		let firstTrace: Trace | undefined;
 		for (const [index, faulted] of hosts.entries()) {
-			const run = this.simulate(trials, faulted);
+			const run = runWithFault(this.healthy, trials, faulted.name);
 			const harms = this.counter.count(harmsIn(run, this.baseline));
 			const isSample = this.alikeBatches.isSample(trials);
 			if (isSample && !this.standsForOthers(run, trials, faulted, lookAlikes.faultyTrace)) {

@@ -183,8 +183,35 @@ class TrialLister {
 	}
 }
 
+const mostDelegateLosses = 8;
+
+/**
+ * Where hosts do not go in step, a task starts anew for every few hosts, and the loss of a delegate
+ * at each start would take a whole run. So only some are kept, from the first to the last.
+ */
+function thinned(all: readonly Trials[]): Trials[] {
+	const byTask = new Map<string, Trials[]>();
+	for (const trials of all) {
+		const {areOutside, reference, step} = trials;
+		if (areOutside && step.batch.play.strategy !== 'linear') {
+			cached(byTask, `${step.batch.play.index} ${reference}`, (): Trials[] => []).push(trials);
+		}
+	}
+
+	const dropped = new Set([...byTask.values()].flat());
+	for (const starts of byTask.values()) {
+		for (let share = 0; share < mostDelegateLosses; share++) {
+			dropped.delete(starts[Math.round((share * (starts.length - 1)) / (mostDelegateLosses - 1))]!);
+		}
+	}
+
+	return all.filter(trials => !dropped.has(trials));
+}
+
 /** Every fault to try, in the order of the healthy run. */
 export function listTrials(healthy: Timeline, extra: ExtraFaults): Trials[] {
 	const lister = new TrialLister(healthy, extra);
-	return healthy.steps.flatMap(step => (step.kind === 'meta' ? [] : lister.trialsAt(step)));
+	return thinned(
+		healthy.steps.flatMap(step => (step.kind === 'meta' ? [] : lister.trialsAt(step))),
+	);
 }

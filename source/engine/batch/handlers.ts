@@ -106,13 +106,16 @@ function withHandlers(
 	notifications: readonly string[],
 	batch: BatchState,
 ): readonly Slot[] {
-	let all = notified;
-	for (const notification of notifications) {
-		const found = handlersFor(notification, batch);
-		all = all.length === 0 ? found : [...new Set([...all, ...found])];
+	if (notifications.length === 0) {
+		return notified;
 	}
 
-	return all;
+	// Hosts with one notification then share its list of handlers.
+	if (notified.length === 0 && notifications.length === 1) {
+		return handlersFor(notifications[0]!, batch);
+	}
+
+	return [...new Set([...notified, ...notifications.flatMap(name => handlersFor(name, batch))])];
 }
 
 /** During a flush a handler is marked at once, and runs in this flush if it stands further on. */
