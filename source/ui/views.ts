@@ -220,13 +220,14 @@ export const views: Readonly<Record<ViewName, View>> = {
 	source: textView(sourcePane),
 	sweep: sweepColumns,
 	timeline: () => [only(lanesPane)],
-	capacity(_, size) {
+	capacity({session}, size) {
 		const chart: PaneSlot = {pane: (scene, room) => capacityPane(scene, room, true), scrolls: true};
 		return [
 			{
-				slots: isTall(size)
-					? [chart, {pane: hostsPane, height: Math.round(size.height * 0.45)}]
-					: [chart],
+				slots:
+					isTall(size) && !session.guide
+						? [chart, {pane: hostsPane, height: Math.round(size.height * 0.45)}]
+						: [chart],
 			},
 		];
 	},

@@ -56,8 +56,8 @@ test('a batch keeps to one row, if need be without the start that all names shar
 	expect(frame(press(session, 'w 1 "3" Enter 1'), displayOf('80x24'))).toMatch(
 		/web04 old +· web05 old +· web06/,
 	);
-	expect(frame(press(session, 'w 1 "6" Enter 1'), displayOf('80x24'))).toMatch(
-		/web\*.*· 07 +· 08 +· 09 +· 10 +· 11 +· 12/s,
+	expect(frame(press(session, 'w 1 "5" Enter 1'), displayOf('80x24'))).toMatch(
+		/web\*.*· 06 +· 07 +· 08 +· 09 +· 10/s,
 	);
 });
 

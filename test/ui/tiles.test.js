@@ -136,7 +136,7 @@ describe('services', async () => {
 		open({
 			files: {
 				'hosts.ini': inventory,
-				'site.yml': files['site.yml'].replace('hosts: web', 'hosts: all'),
+				'site.yml': files['site.yml'].replaceAll('hosts: web', 'hosts: all'),
 			},
 			args: [...defaultArguments, ...flags],
 		});

@@ -2,7 +2,7 @@ import {formatNumber} from '../../explain/words.js';
 import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {glyphOf} from '../grid/cells.js';
 import type {Scene} from '../pane.js';
-import {fit, space, spread, widthOf, type Line} from '../text/line.js';
+import {fit, join, space, spread, widthOf, type Line} from '../text/line.js';
 import {budgetLine} from './budget.js';
 import {gaugeLine} from './gauge.js';
 
@@ -13,11 +13,10 @@ const servingStates = states.slice(0, 2);
 const otherStates = states.slice(2);
 
 const margin = 2;
-const shortestBudget = 'budget ■ 0 left'.length;
 
 /** Room for the largest count, so that nothing shifts as the counts change. */
 const entryWidth = ({moment}: Scene, state: HostState) =>
-	state.length + formatNumber(moment.gauge.total).length + 5;
+	state.length + formatNumber(moment.gauge.total).length + 3;
 
 function legendEntry({moment: {counts}}: Scene, state: HostState): Line {
 	const isPresent = counts[state] > 0;
@@ -27,12 +26,19 @@ function legendEntry({moment: {counts}}: Scene, state: HostState): Line {
 
 const legendRow = (scene: Scene, row: readonly HostState[]): Line => [
 	space(margin),
-	...row.flatMap(state => fit(legendEntry(scene, state), entryWidth(scene, state))),
+	...join(
+		row.map(state => fit(legendEntry(scene, state), entryWidth(scene, state))),
+		space(2),
+	),
 ];
 
 /** The legend of host states, the serving gauge and the failure budget: two rows, or three. */
 export function statusLines(scene: Scene, width: number): Line[] {
-	const [first, second] = [legendRow(scene, servingStates), legendRow(scene, otherStates)];
+	const [first, second] = [
+		[...legendRow(scene, servingStates), space(2)],
+		legendRow(scene, otherStates),
+	];
+	const shortestBudget = `budget ${formatNumber(scene.moment.gauge.total)} left`.length;
 	const roomBeside = (line: Line) => width - widthOf(line) - 1;
 	const withMeter = (line: Line, meter: Line) => [
 		...line,
@@ -41,7 +47,7 @@ export function statusLines(scene: Scene, width: number): Line[] {
 	if (roomBeside(second) >= shortestBudget) {
 		return [
 			[...first, ...gaugeLine(scene, roomBeside(first))],
-			withMeter(second, budgetLine(scene, roomBeside(second))),
+			withMeter(second, budgetLine(scene, Math.max(shortestBudget, roomBeside(second) - 2))),
 		];
 	}
 

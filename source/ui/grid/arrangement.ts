@@ -1,7 +1,6 @@
 import stringWidth from 'string-width';
 import {cached} from '../../base/cached.js';
 import type {Lesson} from '../../session/lesson/lesson.js';
-import type {Timeline} from '../../timeline/timeline.js';
 import type {Moment} from '../../timeline/moment.js';
 import {printable} from '../../base/printable.js';
 import type {PlayRun} from '../../engine/index.js';
@@ -123,7 +122,7 @@ const byGroup = memoizeRecent((fleet: readonly Host[], inventory: Inventory) => 
 }, 2);
 
 export function arrangementOf(
-	{timeline, rollout}: Pick<Moment, 'timeline' | 'rollout'>,
+	{timeline, rollout}: Moment,
 	grouping: Session['grouping'],
 ): Arrangement {
 	return grouping === 'batch'
@@ -137,12 +136,8 @@ export const indexOfHost = ({places}: Arrangement, host: Host | undefined): numb
 
 const lessonArrangements = new WeakMap<Lesson['stops'], Arrangement[]>();
 
-function arrangementsIn(timelines: readonly Timeline[]): Arrangement[] {
-	const all = [...new Set(timelines)].flatMap(timeline =>
-		timeline.source.plays
-			.filter(({play, hosts}) => timeline.pairs.isRollout(play) && hosts.length > 0)
-			.map(rollout => arrangementOf({timeline, rollout}, 'batch')),
-	);
+function arrangementsIn(stops: Lesson['stops']): Arrangement[] {
+	const all = stops.map(({timeline, position}) => arrangementOf(timeline.at(position), 'batch'));
 	const shapeOf = ({groups}: Arrangement) => groups.map(({hosts}) => hosts.length).join(',');
 	return [...new Map(all.map(each => [shapeOf(each), each])).values()];
 }
@@ -154,8 +149,6 @@ export function peersOf({view, previous, timeline, lesson, grouping}: Session): 
 	}
 
 	return lesson && grouping === 'batch'
-		? cached(lessonArrangements, lesson.stops, () =>
-				arrangementsIn(lesson.stops.map(stop => stop.timeline)),
-			)
+		? cached(lessonArrangements, lesson.stops, () => arrangementsIn(lesson.stops))
 		: [];
 }

@@ -62,7 +62,10 @@ function runsOf(
 function place(plan: GridPlan, sizes: readonly number[], room: Size): GridLayout {
 	const {cell, labelWidth, across} = plan;
 	const runs = runsOf(plan, sizes);
-	const columnWidth = Math.floor((room.width + groupGap) / across);
+	const columnWidth = Math.min(
+		Math.floor((room.width + groupGap) / across),
+		cell.kind === 'tile' ? labelWidth + plan.perRow * cell.width + 3 : Infinity,
+	);
 	const count = Math.ceil(runs.length / across);
 	const placed = runs.map((run, index) => ({
 		...run,
@@ -91,17 +94,6 @@ function place(plan: GridPlan, sizes: readonly number[], room: Size): GridLayout
 	};
 }
 
-/** The plan with tiles no larger than those of the others, so that all can have the same. */
-function matchedTo(plan: GridPlan, others: readonly GridPlan[]): GridPlan {
-	const tiled = [plan, ...others].filter(({cell}) => cell.kind === 'tile');
-	const least = (measure: (each: GridPlan) => number) =>
-		Math.min(...tiled.map(each => measure(each)));
-	const size = {width: least(({cell}) => cell.width), height: least(({cell}) => cell.height)};
-	return plan.cell.kind === 'tile'
-		? {...plan, cell: {...plan.cell, ...size}, labelWidth: least(each => each.labelWidth)}
-		: plan;
-}
-
 /**
 Fits a fleet into `room`. At zoom 0 all is in sight. Higher zooms have larger cells, and scroll.
 `peers` are fleets that are shown in the same room at other times, and get tiles of the same size.
@@ -112,13 +104,8 @@ export function layOutGrid(
 	zoom: number,
 	peers: readonly Fleet[] = [],
 ): GridLayout & {readonly mostZoom: number} {
-	const others = zoom === 0 ? peers.map(peer => zoomLevels(peer, room).at(-1)!) : [];
-	const levels = zoomLevels(
-		fleet,
-		room,
-		others.every(({cell}) => cell.kind === 'tile'),
-	);
+	const levels = zoomLevels(fleet, room, peers);
 	const mostZoom = levels.length - 1;
 	const plan = levels[Math.max(0, mostZoom - zoom)]!;
-	return {...place(matchedTo(plan, others), fleet.sizes, room), mostZoom};
+	return {...place(plan, fleet.sizes, room), mostZoom};
 }

@@ -11,6 +11,8 @@ export type Mark = {
 	readonly words: readonly string[];
 	/** It is drawn in reverse, to be seen first. */
 	readonly isUrgent?: true;
+	/** On a small tile its glyph is enough, since the caption's edge names it too. */
+	readonly isMinor?: true;
 };
 
 export const marks = {
@@ -26,8 +28,8 @@ export const marks = {
 	endedEarly: {glyph: glyphs.endedEarly, words: ['ended early', 'ended'], isUrgent: true},
 	handlerWaiting: {glyph: glyphs.handlerWaiting, words: ['handler waiting', 'handler']},
 	rescued: {words: ['rescued']},
-	guardOff: {glyph: glyphs.guardOff, words: ['alerts or another guard off']},
-	marked: {glyph: glyphs.marked, words: ['marked']},
+	guardOff: {glyph: glyphs.guardOff, words: ['alerts or another guard off'], isMinor: true},
+	marked: {glyph: glyphs.marked, words: ['marked'], isMinor: true},
 } as const satisfies Record<string, Mark>;
 
 export const pickMark = (pick: HostPick): Mark => ({

@@ -77,36 +77,65 @@ function tilePlan(
 	return {...plan, cell: {...plan.cell, height: Math.min(offered, tallest)}};
 }
 
-/** The arrangement with the largest tiles, if any has room for names. */
-function planTiles(job: FleetInRoom): GridPlan | undefined {
-	const {sizes, widest, nameWidth, labelWidths} = job;
-	const shapes = [
-		...upTo(widest).map(perRow => ({perRow, across: 1})),
-		...upTo(sizes.length).map(across => ({perRow: widest, across})),
-	];
-	const plans = shapes.flatMap(shape =>
-		labelWidths.map(labelWidth => tilePlan(job, shape, labelWidth)),
-	);
+/** Every arrangement whose tiles have room for the names. */
+function tilePlans(job: FleetInRoom): GridPlan[] {
+	const {sizes, widest, nameWidth, labelWidths, total} = job;
+	const shapes =
+		total > mostTiles
+			? []
+			: [
+					...upTo(widest).map(perRow => ({perRow, across: 1})),
+					...upTo(sizes.length).map(across => ({perRow: widest, across})),
+				];
+	return shapes
+		.flatMap(shape => labelWidths.map(labelWidth => tilePlan(job, shape, labelWidth)))
+		.filter(({cell}) => cell.width >= nameWidth + 5 && cell.height >= 2);
+}
 
-	// A tile looks best about four times as wide as high. Whole labels, and a row for each group, are
-	// worth somewhat smaller tiles.
-	const appeal = (plan: GridPlan) => {
-		const {cell, labelWidth, across} = plan;
-		const size = Math.min(cell.width, cell.height * 5, nameWidth + 26) * cell.height ** 0.3;
-		const hasRoomForRelease = cell.width >= nameWidth + 9;
-		return (
-			size *
-			(hasRoomForRelease ? 1.4 : 1) *
-			(labelWidth === labelWidths[0] ? 1.2 : 1) *
-			(across === 1 ? 1.3 : 1) *
-			(widest % plan.perRow === 0 ? 1.2 : 1) *
-			(breaksGroups(plan, sizes) ? 0.4 : 1)
+/** A tile looks best about four times as wide as high, and with room for its release. */
+const appealOfSize = ({width, height}: Size, nameWidth: number) =>
+	Math.min(width, height * 5, nameWidth + 26) * height ** 0.3 * (width >= nameWidth + 9 ? 1.4 : 1);
+
+/** Whole labels, even rows and a row for each group are worth somewhat smaller tiles. */
+const appealOfForm = (plan: GridPlan, {labelWidths, widest, sizes}: FleetInRoom) =>
+	(plan.labelWidth === labelWidths[0] ? 1.2 : 1) *
+	(plan.across === 1 ? 1.3 : 1) *
+	(widest % plan.perRow === 0 ? 1.2 : 1) *
+	(breaksGroups(plan, sizes) ? 0.4 : 1);
+
+/** Makes a function that gives a fleet's best arrangement for tiles of a size, if it has one. */
+function arrangerOf(job: FleetInRoom) {
+	const ranked = tilePlans(job)
+		.map(plan => ({plan, appeal: appealOfForm(plan, job)}))
+		.sort((a, b) => b.appeal - a.appeal);
+	const bestFor = ({width, height}: Size) =>
+		ranked.find(({plan: {cell}}) => cell.width >= width && cell.height >= height);
+	return {cells: ranked.map(({plan}) => plan.cell), bestFor};
+}
+
+/** The best tiles for a fleet, of the one size that suits it and all of its peers best. */
+function planTiles(job: FleetInRoom, peers: readonly FleetInRoom[]): GridPlan | undefined {
+	const own = arrangerOf(job);
+	const all = peers.length > 0 ? peers.map(peer => arrangerOf(peer)) : [own];
+	const offered = (side: keyof Size) =>
+		[...new Set(all.flatMap(({cells}) => cells.map(cell => cell[side])))].sort((a, b) => b - a);
+	const appealOf = (size: Size) =>
+		all.reduce(
+			(appeal, {bestFor}) => appeal * (bestFor(size)?.appeal ?? 0) ** (1 / all.length),
+			appealOfSize(size, job.nameWidth),
 		);
-	};
+	const [best] = offered('width')
+		.flatMap(width => offered('height').map(height => ({width, height})))
+		.map(size => ({size, appeal: appealOf(size)}))
+		.filter(({appeal}) => appeal > 0)
+		.sort((a, b) => b.appeal - a.appeal);
+	const plan = best && own.bestFor(best.size)?.plan;
+	if (best && !plan && peers.length > 0) {
+		// The user has changed the batches of a lesson.
+		return planTiles(job, []);
+	}
 
-	return plans
-		.filter(({cell}) => cell.width >= nameWidth + 5 && cell.height >= 2)
-		.toSorted((a, b) => appeal(b) - appeal(a))[0];
+	return plan && {...plan, cell: {...plan.cell, ...best.size}};
 }
 
 /** One column is left for the bracket that closes the selection. */
@@ -197,19 +226,24 @@ function planShared(job: FleetInRoom): GridPlan {
 	);
 }
 
+const inRoom = (fleet: Fleet, room: Size): FleetInRoom => ({
+	...fleet,
+	room,
+	total: sum(fleet.sizes),
+	widest: Math.max(
+		1,
+		largest(fleet.sizes, size => size),
+	),
+});
+
 /** A plan for each zoom, from the largest cells down to the first that show the whole fleet. */
-export function zoomLevels(fleet: Fleet, room: Size, mayTile = true): GridPlan[] {
-	const job = {
-		...fleet,
-		room,
-		total: sum(fleet.sizes),
-		widest: Math.max(
-			1,
-			largest(fleet.sizes, size => size),
-		),
-	};
+export function zoomLevels(fleet: Fleet, room: Size, peers: readonly Fleet[]): GridPlan[] {
+	const job = inRoom(fleet, room);
 	const nameCell = (gap: number) => flatCell('name', fleet.nameWidth + 2 + gap);
-	const tiles = mayTile && job.total <= mostTiles ? planTiles(job) : undefined;
+	const tiles = planTiles(
+		job,
+		peers.map(peer => inRoom(peer, room)),
+	);
 	if (tiles) {
 		return [tiles];
 	}

@@ -31,7 +31,7 @@ function beside(left: Line, rights: readonly Line[], width: number): Line {
 	return [...left, ...fit(fullest(rights, room), Math.max(0, room), 'right')];
 }
 
-/** A mark with its words at a level of brevity, or past the last level its glyph alone. */
+/** Levels 0 to 2 are a mark's words, ever shorter. 3 is its glyph, and 4 that with no padding. */
 function drawMark({glyph, words, isUrgent}: Mark, level: number): Line {
 	const word = level > 2 && glyph ? undefined : (words[level] ?? words.at(-1));
 	const text = [glyph, word].filter(Boolean).join(' ');
@@ -42,24 +42,29 @@ function drawMark({glyph, words, isUrgent}: Mark, level: number): Line {
 	];
 }
 
+/** How briefly the first mark and the others are written, as levels for `drawMark`. */
+const brevities = [
+	[0, 0],
+	[0, 1],
+	[0, 3],
+	[1, 3],
+	[2, 3],
+	[3, 3],
+	[4, 4],
+] as const;
+
+/** Places in `brevities`: the last at which the first mark has words, and the briefest. */
+const levels = {shortWords: 4, glyphs: 6};
+
 /** Ways to write the marks, the fullest first. The most important keeps its words longest. */
 function markWordings(marks: readonly Mark[]): Line[] {
-	const levels = [
-		[0, 0],
-		[0, 1],
-		[0, 3],
-		[1, 3],
-		[2, 3],
-		[3, 3],
-		[4, 4],
-	] as const;
 	const draw = (some: readonly Mark[], [first, rest]: readonly [number, number]) =>
 		join(
 			some.map((mark, index) => drawMark(mark, index === 0 ? first : rest)),
 			space(rest < 3 ? 2 : 1),
 		);
 	return [
-		...levels.map(level => draw(marks, level)),
+		...brevities.map(level => draw(marks, level)),
 		...marks.map((_, dropped) => draw(marks.slice(0, marks.length - dropped), [4, 4])),
 	];
 }
@@ -76,7 +81,7 @@ function stateWordings({state, isServing}: TileLook): Line[] {
 /** Pips take the room that the marks need at their shortest, and the marks grow into the rest. */
 function pipsAndMarks({pips, marks}: TileLook, width: number, otherwise: readonly Line[]): Line {
 	const wordings = markWordings(marks);
-	const least = marks.length > 0 ? widthOf(wordings[6]!) + 1 : 0;
+	const least = marks.length > 0 ? widthOf(wordings[levels.glyphs]!) + 1 : 0;
 	const room = Math.min(width - least, pips.length * 2 + 12 < width ? width : pips.length);
 	const text = room >= Math.min(fewestPips, pips.length) ? pipText(pips, room) : '';
 	return beside([span(text && `${text} `)], marks.length > 0 ? wordings : otherwise, width);
@@ -91,9 +96,15 @@ function linesOf(look: TileLook, name: Line, {width, height}: Size): Line[] {
 
 	const heading = beside(name, releases, width);
 	if (height === 2) {
-		// A restart lasts for one step, so it may hide the pips.
-		const alone = fullest(markWordings(look.marks.slice(0, 1)), width);
-		return [heading, look.isRestarting ? alone : pipsAndMarks(look, width, states)];
+		// A mark in words says more than the pips do, so they give way to it.
+		const [first] = look.marks;
+		const wordings = markWordings(look.marks);
+		const isCrowded =
+			first && !first.isMinor && look.pips.length + widthOf(wordings[levels.shortWords]!) >= width;
+		const alone = isCrowded
+			? [...wordings.slice(0, levels.shortWords + 1), ...markWordings([first])]
+			: [];
+		return [heading, isCrowded ? fullest(alone, width) : pipsAndMarks(look, width, states)];
 	}
 
 	const pips = [span(pipText(look.pips, width))];

@@ -46,7 +46,7 @@ function serviceCharts(scene: Scene, room: Size, showsAhead: boolean): PaneConte
 	const worst = timeline.services
 		.map(service => timeline.lowestOf(service, showsAhead ? extent.known - 1 : position))
 		.sort(worstFirst);
-	const height = clamp(Math.floor(room.height / worst.length) - 1, 1, 8);
+	const height = clamp(Math.floor(room.height / worst.length) - 1, 1, room.width < 40 ? 1 : 8);
 	const pitch = height > 1 ? height + 1 : 1;
 	const labelsOf = (level: ServiceLevel): Line[] => {
 		const [name, tone] = [printable(level.service.name), toneOfLevel(level)];
