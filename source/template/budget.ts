@@ -27,9 +27,12 @@ export function spend(units: number): void {
 	}
 }
 
+/** A value would be too large. It is thrown before the value is built, so it has cost nothing. */
+export class SizeError extends LimitError {}
+
 export function allowLength(count: number): void {
 	if (count > limits.loopItems) {
-		throw new LimitError(`The template makes a list of more than ${limits.loopItems} items.`);
+		throw new SizeError(`The template makes a list of more than ${limits.loopItems} items.`);
 	}
 }
 
@@ -42,7 +45,7 @@ export function allowItems(count: number): void {
 /** Checks the limits before a string of that length is built or added to. */
 export function allowText(length: number, added = length): void {
 	if (length > limits.stringLength) {
-		throw new LimitError(
+		throw new SizeError(
 			`The template makes a string of more than ${limits.stringLength} characters.`,
 		);
 	}

@@ -90,6 +90,11 @@ describe('a guess does not break a healthy run', () => {
 		});
 	});
 
+	test('a value that is tried for an unknown passes no limit', async () => {
+		const when = ['probe.size * 1048576 * 0.7 > 5', 'probe.size | length > 1'];
+		expect(await ran(play({}, [probe, task('Tune', {when})]))).toMatchObject({exitCode: 0});
+	});
+
 	test('only a command is sure to have an rc', async () => {
 		const tasks = module => [
 			{[module]: 'x=1', register: 'disk'},

@@ -1,3 +1,4 @@
+import {SizeError} from '../budget.js';
 import {type Datum, Undefined} from '../datum.js';
 import {isTruthy} from '../python/types.js';
 import {TemplateError} from '../values.js';
@@ -13,7 +14,9 @@ export function orBroken(compute: () => Datum): Datum {
 	try {
 		return compute();
 	} catch (error) {
-		if (error instanceof TemplateError) {
+		// A value that is only being tried, such as a list for `memory * 1048576`, must not end the
+		// run.
+		if (error instanceof TemplateError || error instanceof SizeError) {
 			return broken;
 		}
 
