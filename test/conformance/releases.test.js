@@ -24,6 +24,12 @@ test('a change in a patch release holds from that patch on', () => {
 	expect(holding).toEqual(['2.9', '2.16.6']);
 });
 
+test('a backported change holds in its own series alone', () => {
+	const versions = ['2.14', '2.15.10', '2.15.11', '2.16.0', '2.16.6'];
+	const holding = versions.filter(version => releaseOf(version).has('firstUseDecidesDuplicates'));
+	expect(holding).toEqual(['2.15.10', '2.16.0']);
+});
+
 describe('the syntax of releases that cannot be recorded', () => {
 	const play = tasks => `- hosts: web\n  gather_facts: false\n  tasks:\n${tasks}\n`;
 	const more = '- {name: "Deploy {{ port }}", command: deploy}\n';
@@ -68,14 +74,15 @@ describe('the syntax of releases that cannot be recorded', () => {
 	});
 });
 
-function releasesOf({from, before}) {
-	return [from && `from ${from}`, before && `before ${before}`].filter(Boolean).join(', ');
+function releasesOf({from, before, backport}) {
+	const end = backport ? `${backport} and ${before}` : before;
+	return [from && `from ${from}`, end && `before ${end}`].filter(Boolean).join(', ');
 }
 
 test('the manual lists every difference', async () => {
 	const page = new URL('../../docs/releases.md', import.meta.url);
 	const rows = Object.values(differences).map(
-		row => `| ${row.area} | ${releasesOf(row)} | ${row.says} |`,
+		row => `| ${row.area} | ${releasesOf(row)} | ${row.says.replaceAll('|', String.raw`\|`)} |`,
 	);
 	const table = ['| area | releases | what they do |', '| --- | --- | --- |', ...rows].join('\n');
 	const text = readFileSync(page, 'utf8').replace(

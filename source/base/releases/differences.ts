@@ -6,6 +6,8 @@ export type Difference = {
 	readonly from?: string;
 	/** The first release that no longer does it. Without this, the latest still does. */
 	readonly before?: string;
+	/** The release of an earlier series from which that series no longer does it either. */
+	readonly backport?: string;
 	/** What those releases do, as a sentence for the manual. */
 	readonly says: string;
 };
@@ -56,7 +58,7 @@ export const differences = {
 	},
 	flushResumes: {
 		area: 'handlers',
-		from: '2.17',
+		from: '2.16.7',
 		says:
 			"After a handler fails, the host's next flush passes over the handlers that stand " +
 			'before it.',
@@ -86,7 +88,8 @@ export const differences = {
 	},
 	handlerFailureSkipsInnerBlocks: {
 		area: 'handlers',
-		before: '2.15.7',
+		before: '2.16.1',
+		backport: '2.15.7',
 		says:
 			"A handler's failure goes straight to the outermost block, past any inner `rescue` or " +
 			'`always`. A flush that comes before it is rescued ends the play for the host.',
@@ -100,6 +103,7 @@ export const differences = {
 		area: 'roles and includes',
 		from: '2.15',
 		before: '2.16.6',
+		backport: '2.15.11',
 		says: "`allow_duplicates` of a role's first use holds for all its uses.",
 	},
 	latestUseDecidesDuplicates: {
@@ -146,7 +150,8 @@ export const differences = {
 	},
 	emptyDelegateIsNone: {
 		area: 'tasks',
-		before: '2.15.9',
+		before: '2.16.3',
+		backport: '2.15.9',
 		says: 'A `delegate_to` that renders empty means no delegate, and is no error.',
 	},
 	skipsBeforeDelegating: {

@@ -34,9 +34,11 @@ export function compareVersions(first: string, second: string): number {
 /** 2.16 for 2.16.3. */
 export const seriesOf = (version: string): string => numbersOf(version).slice(0, 2).join('.');
 
-const holdsIn = (version: string, {from, before}: Difference) =>
-	(from === undefined || compareVersions(version, from) >= 0) &&
-	(before === undefined || compareVersions(version, before) < 0);
+function holdsIn(version: string, {from = '0', before, backport}: Difference): boolean {
+	const end = backport && seriesOf(backport) === seriesOf(version) ? backport : before;
+	const hasEnded = end !== undefined && compareVersions(version, end) >= 0;
+	return compareVersions(version, from) >= 0 && !hasEnded;
+}
 
 /**
  * The release of a version. A bare series, such as 2.16, means its known release. `turnedOff` are
