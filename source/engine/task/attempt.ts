@@ -120,7 +120,11 @@ function runModule(
 	delegate: Host | undefined,
 	item: Value | undefined,
 ): Attempt {
-	refuseAsync(evaluation);
+	// The refusal comes from the action itself, which an injected failure takes the place of.
+	if (!evaluation.fault) {
+		refuseAsync(evaluation);
+	}
+
 	const {task, host, fault} = evaluation;
 	const action = controllerActions.get(task.module);
 	if (action) {
