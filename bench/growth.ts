@@ -1,6 +1,6 @@
 import {scratchFolder, writeProject} from '../tools/conformance/folders.js';
 import type {Row} from './row.js';
-import {shapes, type Shape} from './shapes.js';
+import {shapes, sweepShapes, type Shape} from './shapes.js';
 import {fleet, onFleet, peakMemory, rollscope, sideBySide} from './timing.js';
 
 type Job = {readonly args: readonly string[]; readonly folder: string};
@@ -22,10 +22,10 @@ function* growth(label: string, small: Job, large: Job): Generator<Row> {
 	};
 }
 
-function jobOf(shape: Shape, size: number): Job {
+function jobOf(shape: Shape, size: number, command: string): Job {
 	const folder = scratchFolder();
 	writeProject(folder, shape.make(size));
-	return {args: ['run', 'site.yml', '-i', 'hosts.ini'], folder};
+	return {args: [command, 'site.yml', '-i', 'hosts.ini'], folder};
 }
 
 /** What ten times the job costs. */
@@ -42,12 +42,16 @@ export function* measureGrowth(): Generator<Row> {
 		};
 	}
 
-	for (const shape of shapes) {
+	const jobs = [
+		...shapes.map(shape => ({shape, command: 'run'})),
+		...sweepShapes.map(shape => ({shape, command: 'check'})),
+	];
+	for (const {shape, command} of jobs) {
 		const {name, size, unit} = shape;
 		yield* growth(
-			`\`run\`, ${name}, ${count(size)} ${unit} / ${count(size / 10)}`,
-			jobOf(shape, size / 10),
-			jobOf(shape, size),
+			`\`${command}\`, ${name}, ${count(size)} ${unit} / ${count(size / 10)}`,
+			jobOf(shape, size / 10, command),
+			jobOf(shape, size, command),
 		);
 	}
 }

@@ -36,9 +36,9 @@ function rollout(
 	const play = {
 		hosts: 'web',
 		gather_facts: false,
-		...keywords,
 		tasks: [inPool('Drain', 'disabled'), ...tasks, inPool('Return', 'enabled')],
 		handlers: [{name: 'Restart', service: {name: 'app', state: 'restarted'}}],
+		...keywords,
 	};
 	return {'site.yml': stringify([play]), 'hosts.ini': inventoryOf(hosts)};
 }
@@ -65,6 +65,43 @@ const readingOthers = [
 				'{% for host in groups.web %}{{ hostvars[host].address | default(host) }} {% endfor %}',
 			dest: '/etc/peers',
 		},
+	},
+];
+
+const numbered = <Item>(count: number, make: (index: number) => Item) =>
+	Array.from({length: count}, (_, index) => make(index));
+
+/** Those on which a sweep could grow with the square of the job. */
+export const sweepShapes: readonly Shape[] = [
+	{
+		name: 'many notified handlers',
+		unit: 'handlers',
+		size: 200,
+		make: count =>
+			rollout(
+				20,
+				{serial: '25%', handlers: numbered(count, index => ({name: `H${index}`, command: 'step'}))},
+				[
+					...numbered(count, index => ({command: 'step', notify: `H${index}`})),
+					{meta: 'flush_handlers'},
+				],
+			),
+	},
+	{
+		name: 'a looped include',
+		unit: 'items',
+		size: 300,
+		make: items => ({
+			...rollout(20, {serial: '25%'}, [{include_tasks: 'each.yml', loop: numbered(items, Number)}]),
+			'each.yml': stringify([{command: 'first {{ item }}'}, {command: 'second {{ item }}'}]),
+		}),
+	},
+	{name: '`serial: 1`', unit: 'hosts', size: 8000, make: hosts => rollout(hosts, {serial: 1})},
+	{
+		name: 'the free strategy with a delegate',
+		unit: 'hosts',
+		size: 2000,
+		make: hosts => rollout(hosts, {strategy: 'free'}),
 	},
 ];
 

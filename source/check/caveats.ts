@@ -5,7 +5,7 @@ import {explainStop} from '../explain/outcome.js';
 import {printable} from '../base/printable.js';
 import {joinSentences, listNames} from '../explain/words.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {ownFailureOf} from './host-failures.js';
+import {ownFailureOf} from './rule-parts/host-failures.js';
 import type {Sweep} from './sweep/sweep.js';
 
 /** A reason why a sweep with no findings proves little. */

@@ -3,6 +3,7 @@ import type {ExtraFaults} from './sweep/trials.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {caveatsOf, type Caveat} from './caveats.js';
 import {findingsOfHealthyRun, findingsOfSweep, nameAndRank, type Finding} from './finding.js';
+import {ruleOf} from './findings/index.js';
 import {Questioning} from './guesses/questioning.js';
 import {judgeSlices, listSlices, type Slice} from './slices/slices.js';
 import {finishing, type Work} from './work.js';
@@ -41,6 +42,11 @@ export class Check {
 		return questioning?.turns.length
 			? {unit: 'guesses', done: questioning.done, total: questioning.turns.length}
 			: {unit: 'faults', done: sweep?.done ?? 0, total: sweep?.total ?? 0};
+	}
+
+	/** Whether the run does harm with no fault, so that a harmless fault only adds none. */
+	get hasHarmAnyway(): boolean {
+		return this.sweep?.baseline.known.some(harm => !ruleOf(harm.kind).isIntended?.(harm)) ?? false;
 	}
 
 	/** Every fault covered, also those that a turned guess led to. */

@@ -7,7 +7,7 @@ import {quote} from '../explain/words.js';
 import {outcomeOf} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {ruleOf} from './findings/index.js';
-import {changesHost} from './host-failures.js';
+import {changesHost} from './rule-parts/host-failures.js';
 import type {HarmCount} from './sweep/harm-counts.js';
 import {faultOf, type Trial} from './sweep/trials.js';
 

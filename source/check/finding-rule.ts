@@ -65,7 +65,7 @@ export type Advice = {
 	readonly catch: string;
 	/** What `fix` may try. The words above are those of the first, where there is one. */
 	readonly mends?: readonly Mend[];
-	/** Why it is a note and does not fail the build: it harms no service, or nothing can prevent it. */
+	/** Why it is only a note: it harms no service, or no change to the playbook can prevent it. */
 	readonly note?: string;
 };
 
@@ -119,7 +119,7 @@ export type FindingRule<Details extends Detected = Detected> = {
 	evidence?(incident: Incident<Details>): Evidence;
 	/** Its lines of "What the recap hides", whether or not the playbook is to blame. */
 	recap?(end: Moment): readonly RecapLine[];
-	/** Whether a harm of the healthy run makes this one no news. By default, one of its cause does. */
+	/** Whether a harm of the healthy run makes this one no news. By default, the same cause does. */
 	repeats?(harm: Harm<Details>, known: Harm<Details>): boolean;
 	/** Whether a run with no fault is meant to end like this. */
 	isIntended?(harm: Harm<Details>): boolean;

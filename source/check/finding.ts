@@ -10,7 +10,7 @@ import {findingKinds, ruleOf} from './findings/index.js';
 import {Fingerprints} from './fingerprints.js';
 import type {Turn} from './guesses/turns.js';
 import {harmsIn, type Baseline} from './harms.js';
-import {ownFailureOf} from './host-failures.js';
+import {ownFailureOf} from './rule-parts/host-failures.js';
 import type {HarmCount} from './sweep/harm-counts.js';
 import type {Sweep} from './sweep/sweep.js';
 import {faultOf, type Trial} from './sweep/trials.js';

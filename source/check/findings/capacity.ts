@@ -1,7 +1,7 @@
 import {serviceName} from '../../explain/services.js';
 import {isOutage, isShort} from '../../timeline/services/service.js';
 import type {FindingRule} from '../finding-rule.js';
-import {adviseOnShortfall} from '../shortfall-advice.js';
+import {adviseOnShortfall} from '../rule-parts/shortfall-advice.js';
 import {
 	detectShortfalls,
 	explainShortfallHarm,
@@ -11,7 +11,7 @@ import {
 	spareTest,
 	type Need,
 	type ShortfallHarm,
-} from '../shortfalls.js';
+} from '../rule-parts/shortfalls.js';
 
 const need: Need = {of: ({floor = 0}) => floor, countsFailed: false, countsNeverReturned: false};
 

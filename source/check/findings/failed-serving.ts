@@ -13,11 +13,16 @@ import type {HostFailure} from '../../timeline/event-index.js';
 import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {openWith} from '../early-ends.js';
+import {openWith} from '../rule-parts/early-ends.js';
 import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
-import {isHealthCheck} from '../health-checks.js';
-import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
-import {flushAfterChanges, pairIn} from '../mend-places.js';
+import {isHealthCheck} from '../rule-parts/health-checks.js';
+import {
+	changesHost,
+	describeDroppedOut,
+	droppedOut,
+	finalFailures,
+} from '../rule-parts/host-failures.js';
+import {flushAfterChanges, pairIn} from '../rule-parts/mend-places.js';
 
 type Reason = 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained';
 type Origin = Pick<DetectedFor<Reason>, 'reason' | 'at' | 'isMild'>;

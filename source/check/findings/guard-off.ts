@@ -5,10 +5,10 @@ import {parsePair} from '../../pairs/half.js';
 import {taskName} from '../../project/tasks/as-written.js';
 import {isInAlways, placeOf} from '../../project/tasks/outline.js';
 import type {GuardOff} from '../../timeline/host-states.js';
-import {earlyEndClause} from '../early-ends.js';
+import {earlyEndClause} from '../rule-parts/early-ends.js';
 import type {Detected, FindingRule, Incident} from '../finding-rule.js';
-import {alwaysOnOldReleases} from '../old-releases.js';
-import {findOpenPair, pairEvidence} from '../open-pair.js';
+import {alwaysOnOldReleases} from '../rule-parts/old-releases.js';
+import {findOpenPair, pairEvidence} from '../rule-parts/open-pair.js';
 
 type GuardHarm = Detected & {readonly guard: GuardOff};
 

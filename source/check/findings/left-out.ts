@@ -8,11 +8,16 @@ import type {HostFailure} from '../../timeline/event-index.js';
 import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {openWith} from '../early-ends.js';
+import {openWith} from '../rule-parts/early-ends.js';
 import type {DetectedFor, FindingRule} from '../finding-rule.js';
-import {changesHost, describeDroppedOut, droppedOut, finalFailures} from '../host-failures.js';
-import {findOpenDrain, pairEvidence} from '../open-pair.js';
-import {pairIn} from '../mend-places.js';
+import {
+	changesHost,
+	describeDroppedOut,
+	droppedOut,
+	finalFailures,
+} from '../rule-parts/host-failures.js';
+import {findOpenDrain, pairEvidence} from '../rule-parts/open-pair.js';
+import {pairIn} from '../rule-parts/mend-places.js';
 
 type LeftOut = DetectedFor<'delegate' | 'failed-drain'>;
 
@@ -79,7 +84,7 @@ export const leftOut: FindingRule<LeftOut> = {
 		const {hosts, step, reason} = incident.harm;
 		const opening = `${openWith(incident, hosts, 'stays', 'stay')} out of service, though healthy.`;
 		if (reason === 'failed-drain') {
-			return `${opening} Nothing was changed on it, but no step undoes the first part of the drain.`;
+			return `${opening} It is unchanged, but no step undoes the first part of the drain.`;
 		}
 
 		const outcome = outcomeOf(step!, hosts[0]!)!;

@@ -8,9 +8,9 @@ import type {Host} from '../../project/project.js';
 import {ownName, taskName} from '../../project/tasks/as-written.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {earlyEndClause} from '../early-ends.js';
+import {earlyEndClause} from '../rule-parts/early-ends.js';
 import type {DetectedFor, FindingRule} from '../finding-rule.js';
-import {flushAfterChanges, oneAtATime} from '../mend-places.js';
+import {flushAfterChanges, oneAtATime} from '../rule-parts/mend-places.js';
 
 type LostHandler = DetectedFor<'forced' | 'unforced'> & {readonly batch: Batch};
 

@@ -1,7 +1,7 @@
 import {serviceName} from '../../explain/services.js';
 import {isOutage} from '../../timeline/services/service.js';
 import type {FindingRule} from '../finding-rule.js';
-import {adviseOnShortfall} from '../shortfall-advice.js';
+import {adviseOnShortfall} from '../rule-parts/shortfall-advice.js';
 import {
 	detectShortfalls,
 	explainShortfallHarm,
@@ -11,7 +11,7 @@ import {
 	spareTest,
 	type Need,
 	type ShortfallHarm,
-} from '../shortfalls.js';
+} from '../rule-parts/shortfalls.js';
 
 /** A drain with no return step is either meant to last, or is reported as `stranded`. */
 const need: Need = {
@@ -38,8 +38,10 @@ export const outage: FindingRule<ShortfallHarm> = {
 		const {service} = level;
 		const outcome = `${serviceName(service)} ${isMild ? 'loses its quorum' : 'goes down'}`;
 		const isUnavoidable = service.defaultNeed >= service.hosts.length;
+		// Advice that only just avoids the outage must not break the user's floor.
+		const needed = service.needs < service.hosts.length ? service.needs : service.defaultNeed;
 		return {
-			...adviseOnShortfall(incident, outcome, service.defaultNeed),
+			...adviseOnShortfall(incident, outcome, needed),
 			note: isUnavoidable ? 'No change to the playbook can prevent it.' : undefined,
 		};
 	},

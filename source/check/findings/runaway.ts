@@ -9,9 +9,9 @@ import {offering} from '../../mends/mend.js';
 import type {DecisionEvent, HostFailure} from '../../timeline/event-index.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {DetectedFor, FindingRule, Harm} from '../finding-rule.js';
-import {pairIn} from '../mend-places.js';
-import {alwaysHidesFailure} from '../old-releases.js';
-import {lastTakeOutBesides} from '../take-outs.js';
+import {pairIn} from '../rule-parts/mend-places.js';
+import {alwaysHidesFailure} from '../rule-parts/old-releases.js';
+import {lastTakeOutBesides} from '../rule-parts/take-outs.js';
 
 type Reason = `${'fatal' | 'budget'}-${'unreachable' | 'always'}` | 'strategy';
 

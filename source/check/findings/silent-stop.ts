@@ -1,5 +1,5 @@
 import {capitalise, hostsDo, joinSentences} from '../../explain/words.js';
-import {earlyEndClause, earlyEndOf, type EarlyEnd} from '../early-ends.js';
+import {earlyEndClause, earlyEndOf, type EarlyEnd} from '../rule-parts/early-ends.js';
 import type {DetectedFor, FindingRule} from '../finding-rule.js';
 
 export const silentStop: FindingRule<DetectedFor<EarlyEnd | 'untouched'>> = {

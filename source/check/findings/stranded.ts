@@ -4,10 +4,10 @@ import {holdFailureBack} from '../../mends/hold-failure-back.js';
 import {offering} from '../../mends/mend.js';
 import {isTrouble} from '../../timeline/event-index.js';
 import type {Stranding} from '../../timeline/state-log.js';
-import {earlyEndOf, openWith, type EarlyEnd} from '../early-ends.js';
+import {earlyEndOf, openWith, type EarlyEnd} from '../rule-parts/early-ends.js';
 import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
-import {findOpenDrain, isOutOnPurpose, pairEvidence} from '../open-pair.js';
-import {letFailureShow, oneAtATime, pairIn} from '../mend-places.js';
+import {findOpenDrain, isOutOnPurpose, pairEvidence} from '../rule-parts/open-pair.js';
+import {letFailureShow, oneAtATime, pairIn} from '../rule-parts/mend-places.js';
 
 type Reason =
 	EarlyEnd | 'no-return' | 'return-skipped' | 'return-failed' | 'return-differs' | 'restart-failed';

@@ -6,8 +6,8 @@ import type {Host} from '../../project/project.js';
 import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Detected, FindingRule} from '../finding-rule.js';
-import {isHealthCheck} from '../health-checks.js';
-import {hasDroppedOut} from '../host-failures.js';
+import {isHealthCheck} from '../rule-parts/health-checks.js';
+import {hasDroppedOut} from '../rule-parts/host-failures.js';
 
 /** The background jobs that failed and that no async_status asked about, on hosts that carry on. */
 function unseenFailures(end: Moment): Detected[] {

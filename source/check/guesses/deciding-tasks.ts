@@ -10,7 +10,7 @@ const conditionsOf = ({when}: Task) => when.map(({value}) => writtenText(value))
 /** `r is changed`, `r is not skipped`, `r.changed`, `r['changed']` or the old `r | changed`. */
 const statusTest = /(\w+)(?:\s+is\s+(?:not\s+)?|\s*\|\s*|\.|\[['"])(change|skip)(?:p?ed|d)?\b/g;
 
-/** The tasks on which it depends whether a drain, a return, a guard, a `fail` or an `end_*` runs. */
+/** The tasks that decide whether a drain, a return, a guard, a `fail` or an `end_*` runs. */
 export class DecidingTasks {
 	/** Each holds the places of tasks, since an include loads its tasks anew each time. */
 	private readonly byRunning = new Set<string>();

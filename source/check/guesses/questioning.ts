@@ -68,7 +68,7 @@ export class Questioning {
 		}
 	}
 
-	/** A drain that only the turned guess leads to has faults of its own, up to the end of its play. */
+	/** A drain that only the turned guess leads to has faults of its own, to the end of its play. */
 	private *sweepNewSteps(
 		run: Timeline,
 		turn: Turn,

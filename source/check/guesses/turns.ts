@@ -121,7 +121,7 @@ function turnsOfChanges(healthy: Timeline, deciding: DecidingTasks): Turn[] {
 	});
 }
 
-/** Every guess that decides whether a drain, a return, a guard, a `fail` or an `end_*` verb runs. */
+/** Every guess that decides whether a drain, a return, a guard, a `fail` or an `end_*` runs. */
 export const listTurns = (healthy: Timeline, deciding: DecidingTasks): Turn[] =>
 	[...turnsOfConditions(healthy, deciding), ...turnsOfChanges(healthy, deciding)].sort(
 		(a, b) => Number(b.isGate) - Number(a.isGate),

@@ -12,7 +12,7 @@ import {capitalise, count, joinSentences, listHosts, quote} from '../../explain/
 import {hostsThatRan, outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {assumptionsDeciding} from '../guesses/behind-steps.js';
-import {findOpenDrain} from '../open-pair.js';
+import {findOpenDrain} from '../rule-parts/open-pair.js';
 import {emptyVerdict} from './empty-slices.js';
 import {named} from './slice-words.js';
 import type {SliceFlag} from './slices.js';

@@ -15,13 +15,13 @@ export type Samples = {
 	readonly lastOffset: number;
 };
 
-/** What must be the same for the hosts at one place in two batches. Nothing if it is like no other. */
+/** What the hosts at one place in two batches must share. Nothing for a host that is unique. */
 type TraitsOf = (host: Host, batch: Batch) => readonly unknown[] | undefined;
 
 /** Three are sampled, so a shorter stretch saves nothing. */
 const shortestStretch = 4;
 
-/** A fault does otherwise near the ends of a play, where no host has gone before or few come after. */
+/** A fault acts otherwise near a play's ends, where no host has gone before or few come after. */
 const isInner = ({number, play}: Batch) =>
 	play.strategy === 'linear' && number > 0 && number < play.batches.length - 2;
 
@@ -43,7 +43,7 @@ function batchSizesOf({source}: Timeline): Map<Host, string> {
  * So a play of 8,000 batches costs no more simulations than one of seven.
  */
 export class AlikeBatches {
-	/** All the trials, with the last batch of each stretch moved ahead of those that it stands for. */
+	/** All the trials, with the last batch of each stretch moved ahead of its inner ones. */
 	readonly order: Trials[] = [];
 	private readonly samples = new Map<Trials, Samples>();
 	private readonly sampled = new Set<Trials>();
@@ -130,7 +130,7 @@ export class AlikeBatches {
 	}
 }
 
-/** The harms of the fault at one place in a batch, if those of its samples lie on a straight line. */
+/** The harms of the fault at one place in a batch, if its samples lie on a straight line. */
 export function interpolate(samples: Samples, place: number): HarmCounts | undefined {
 	const [first, second, last] = samples.trials.map(({harms}) => harms[place]);
 	if (!first || first.length !== second?.length || first.length !== last?.length) {

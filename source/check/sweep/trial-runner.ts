@@ -30,7 +30,7 @@ const isProbed = ({kind, areOutside}: Trials) =>
 const probeKey = ({kind, reference, start, code}: Trials) =>
 	`${kind} ${code} ${start} ${reference}`;
 
-/** One probe for all batches runs each up to the task. Far into a batch, branching off is quicker. */
+/** One probe for all batches runs each up to the task. Far into a batch, a branch is quicker. */
 function isQuickerAlone({index, batch: {firstStep, play}}: Step): boolean {
 	const mostBatches = index - firstStep < 20 ? 6 : 32;
 	return play.strategy === 'linear' && play.batches.length <= mostBatches;

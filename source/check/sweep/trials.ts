@@ -131,7 +131,7 @@ class TrialLister {
 		return trials;
 	}
 
-	/** Fails the task once, to learn whether its failed_when lets that pass, and what it would not. */
+	/** Fails the task once, to learn whether its failed_when lets that pass, and what it won't. */
 	private failingCodeOf(step: Step, host: Host): number | undefined {
 		const {task, index, batch} = step;
 		if (!task.failedWhen.some(({value}) => value !== false)) {

@@ -79,7 +79,7 @@ function twinRows(first: ReportedFinding, twins: readonly ReportedFinding[]): st
 
 /** The guards that one task sets are one hazard, and so are the services that one line harms. */
 const hazardOf = ({kind, subject, reason, title, lines, failsBuild}: ReportedFinding) =>
-	[kind, failsBuild, ...(subject ? [reason, formatPosition(lines[0]!.at)] : [title])].join(' ');
+	[failsBuild, ...(subject ? [reason, formatPosition(lines[0]!.at)] : [kind, title])].join(' ');
 
 function groupTwins(findings: readonly ReportedFinding[], isVerbose: boolean): ReportedFinding[][] {
 	const alike = new Map<string, ReportedFinding[]>();

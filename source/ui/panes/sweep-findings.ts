@@ -193,11 +193,12 @@ export function sweepSentences({session}: Scene): Line[] {
 		span(hosts > 0 ? ` ${count(hosts, 'host')}` : ''),
 	]);
 	const title = findingIn(view)?.title;
+	const outcome = check.hasHarmAnyway ? 'no further harm' : 'no harm';
 	const premise = `if ${describeTrial(worst)}`;
 	return [
 		[
 			bold(`Batch ${formatNumber(worst.trials.step.batch.number + 1)}: `),
-			span(harms.length > 0 ? `${premise}:` : `${premise}, no harm comes of it.`),
+			span(harms.length > 0 ? `${premise}:` : `${premise}, ${outcome} comes of it.`),
 		],
 		...(harms.length > 0 ? [join(harms)] : []),
 		...(title ? [[muted(printable(`Why: ${title}.`))]] : []),

@@ -244,7 +244,10 @@ export function sweepMapPane(scene: Scene, {width, height}: Size): PaneContent {
 	return {
 		title: 'Sweep',
 		note: progressNote(view),
-		footnote: [span(`${pipGlyphs.ok} `, 'faint'), muted('no harm')],
+		footnote: [
+			span(`${pipGlyphs.ok} `, 'faint'),
+			muted(view.check.hasHarmAnyway ? 'no further harm' : 'no harm'),
+		],
 		head: [[...fit([muted('task, by batch')], measures.label), ...titles]],
 		length: entries.length * pitch,
 		// A map with thick rows never scrolls.

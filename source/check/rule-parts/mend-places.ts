@@ -1,15 +1,15 @@
 // Where in the playbook a mend goes, as the run with the harm shows it.
-import type {Batch, PlayRun} from '../engine/index.js';
-import {flushAfter} from '../mends/flush.js';
-import type {PairInPlay} from '../mends/hold-failure-back.js';
-import {letFailureCount, smallerBatches} from '../mends/keywords.js';
-import type {Mend, Remedy} from '../mends/mend.js';
-import {failInRescue} from '../mends/rescues.js';
-import type {Task} from '../project/playbook.js';
-import type {Host} from '../project/project.js';
-import {outlinedTasks} from '../project/tasks/outline.js';
-import {outcomeOf} from '../timeline/step-counts.js';
-import type {Timeline} from '../timeline/timeline.js';
+import type {Batch, PlayRun} from '../../engine/index.js';
+import {flushAfter} from '../../mends/flush.js';
+import type {PairInPlay} from '../../mends/hold-failure-back.js';
+import {letFailureCount, smallerBatches} from '../../mends/keywords.js';
+import type {Mend, Remedy} from '../../mends/mend.js';
+import {failInRescue} from '../../mends/rescues.js';
+import type {Task} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+import {outlinedTasks} from '../../project/tasks/outline.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {changesHost} from './host-failures.js';
 
 /** A play's first step that takes a host out of service, and its last that gives one back. */
@@ -31,7 +31,7 @@ export function oneAtATime(play: PlayRun): Mend {
 	return {...smallerBatches(play), size: isCostly ? 'costly' : 'keyword'};
 }
 
-/** The last task to change a host before its handlers or its return, in the run without the fault. */
+/** The last task to change a host before its handlers or its return, in the run with no fault. */
 function lastChange(run: Timeline, {play}: Batch, host: Host): Task | undefined {
 	const healthy = run.withFaults(run.setup.faults.slice(0, -1));
 	healthy.finish();

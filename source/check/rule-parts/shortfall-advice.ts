@@ -1,10 +1,10 @@
-import {noFailureBudget, smallerBatches, throttle} from '../mends/keywords.js';
-import {checkSpare, stopAfterLoss, stopBeforeNextPlay} from '../mends/loss-guards.js';
-import {offering} from '../mends/mend.js';
-import {membersOf} from '../project/inventory/host-lists.js';
-import type {Host} from '../project/project.js';
-import type {Timeline} from '../timeline/timeline.js';
-import type {Advice, Incident} from './finding-rule.js';
+import {noFailureBudget, smallerBatches, throttle} from '../../mends/keywords.js';
+import {checkSpare, stopAfterLoss, stopBeforeNextPlay} from '../../mends/loss-guards.js';
+import {offering} from '../../mends/mend.js';
+import {membersOf} from '../../project/inventory/host-lists.js';
+import type {Host} from '../../project/project.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import type {Advice, Incident} from '../finding-rule.js';
 import {hasDroppedOut} from './host-failures.js';
 import {letFailureShow, oneAtATime} from './mend-places.js';
 import type {ShortfallHarm} from './shortfalls.js';

@@ -1,14 +1,14 @@
 // What `outage` and `capacity` have in common. They differ in the need that a service is held to.
-import {cached} from '../base/cached.js';
-import type {PlayRun, Step} from '../engine/index.js';
-import {explainShortfall} from '../explain/services.js';
-import {capitalise, count, hostsDo, joinSentences, listNames} from '../explain/words.js';
-import type {Host} from '../project/project.js';
-import type {Moment} from '../timeline/moment.js';
-import {worstFirst, type Service, type ServiceLevel} from '../timeline/services/service.js';
-import {outcomeOf} from '../timeline/step-counts.js';
-import type {Timeline} from '../timeline/timeline.js';
-import type {DetectedFor, Evidence, Harm, Incident, RecapLine} from './finding-rule.js';
+import {cached} from '../../base/cached.js';
+import type {PlayRun, Step} from '../../engine/index.js';
+import {explainShortfall} from '../../explain/services.js';
+import {capitalise, count, hostsDo, joinSentences, listNames} from '../../explain/words.js';
+import type {Host} from '../../project/project.js';
+import type {Moment} from '../../timeline/moment.js';
+import {worstFirst, type Service, type ServiceLevel} from '../../timeline/services/service.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import type {DetectedFor, Evidence, Harm, Incident, RecapLine} from '../finding-rule.js';
 import {hasDroppedOut} from './host-failures.js';
 import {isOutOnPurpose} from './open-pair.js';
 

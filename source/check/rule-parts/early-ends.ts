@@ -1,10 +1,10 @@
-import type {Position} from '../base/position.js';
-import type {Decision, Stop} from '../engine/index.js';
-import {stopClause} from '../explain/stops.js';
-import {cutClause} from '../explain/strandings.js';
-import {hostsDo} from '../explain/words.js';
-import type {Host} from '../project/project.js';
-import type {Incident} from './finding-rule.js';
+import type {Position} from '../../base/position.js';
+import type {Decision, Stop} from '../../engine/index.js';
+import {stopClause} from '../../explain/stops.js';
+import {cutClause} from '../../explain/strandings.js';
+import {hostsDo} from '../../explain/words.js';
+import type {Host} from '../../project/project.js';
+import type {Incident} from '../finding-rule.js';
 import {hasDroppedOut} from './host-failures.js';
 
 type EndVerb = 'end_host' | 'end_batch' | 'end_play' | 'end_role';

@@ -1,5 +1,5 @@
-import type {Task} from '../project/playbook.js';
-import {ownName, writtenArgument, writtenText} from '../project/tasks/as-written.js';
+import type {Task} from '../../project/playbook.js';
+import {ownName, writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 
 const waits = /^(?:.*\.)?(?:win_)?(?:wait_for\w*|ping)$/;
 const requests = /^(?:.*\.)?(?:win_)?uri$/;

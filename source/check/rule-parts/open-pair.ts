@@ -1,10 +1,10 @@
-import type {Effect, Step} from '../engine/index.js';
-import {closes, parsePair} from '../pairs/half.js';
-import type {Task} from '../project/playbook.js';
-import type {Host} from '../project/project.js';
-import type {Moment} from '../timeline/moment.js';
-import type {Timeline} from '../timeline/timeline.js';
-import type {Evidence} from './finding-rule.js';
+import type {Effect, Step} from '../../engine/index.js';
+import {closes, parsePair} from '../../pairs/half.js';
+import type {Task} from '../../project/playbook.js';
+import type {Host} from '../../project/project.js';
+import type {Moment} from '../../timeline/moment.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import type {Evidence} from '../finding-rule.js';
 import {changesHost} from './host-failures.js';
 
 /** The step that took something away for good, and the task that was to give it back. */

@@ -1,7 +1,7 @@
-import {cached} from '../base/cached.js';
-import type {Outcome, Step} from '../engine/index.js';
-import type {Host} from '../project/project.js';
-import type {Timeline} from '../timeline/timeline.js';
+import {cached} from '../../base/cached.js';
+import type {Outcome, Step} from '../../engine/index.js';
+import type {Host} from '../../project/project.js';
+import type {Timeline} from '../../timeline/timeline.js';
 
 /** Whether the task drained, stopped or restarted a host. */
 export const takesOut = ({effects}: Outcome): boolean =>

@@ -1,10 +1,10 @@
-import type {Step} from '../engine/index.js';
-import {listHosts} from '../explain/words.js';
-import type {Host} from '../project/project.js';
-import type {HostFailure} from '../timeline/event-index.js';
-import type {Moment} from '../timeline/moment.js';
-import {outcomeOf} from '../timeline/step-counts.js';
-import type {Timeline} from '../timeline/timeline.js';
+import type {Step} from '../../engine/index.js';
+import {listHosts} from '../../explain/words.js';
+import type {Host} from '../../project/project.js';
+import type {HostFailure} from '../../timeline/event-index.js';
+import type {Moment} from '../../timeline/moment.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
+import type {Timeline} from '../../timeline/timeline.js';
 
 export const hasDroppedOut = (end: Moment, host: Host): boolean =>
 	['failed', 'unreachable'].includes(end.stateOf(host));

@@ -1,7 +1,7 @@
-import {seriesOf} from '../base/releases/release.js';
-import {isTruthyAsWritten} from '../engine/index.js';
-import type {Timeline} from '../timeline/timeline.js';
-import type {Incident} from './finding-rule.js';
+import {seriesOf} from '../../base/releases/release.js';
+import {isTruthyAsWritten} from '../../engine/index.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import type {Incident} from '../finding-rule.js';
 
 export const alwaysHidesFailure = ({project}: Timeline): boolean =>
 	project.release.has('fatalSparesRecovery');
