@@ -116,6 +116,18 @@ export class Assumptions {
 		}
 	}
 
+	/** Makes another's assumptions its own. */
+	adopt({made, guesser}: Assumptions): void {
+		for (const assumption of made) {
+			this.record(assumption);
+		}
+
+		for (const [name, narrowed] of guesser?.narrowed ?? []) {
+			this.guesser ??= new Guesser();
+			this.guesser.narrowed.set(name, narrowed);
+		}
+	}
+
 	/**
 	Takes back all that has been guessed about conditions, for a task that is skipped after all.
 	*/

@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {LimitError} from '../../base/limits.js';
 import {withAllowance} from '../../template/budget.js';
 import {evaluate} from '../../template/render.js';
@@ -6,6 +7,7 @@ import {hasTask} from '../../project/check-references.js';
 import {setsVariable} from '../../project/tasks/as-written.js';
 import {isPartialRun} from '../inputs.js';
 import {couldBeFact} from '../variables/facts.js';
+import type {Slot} from '../play/slot.js';
 import type {Evaluation} from '../task/execution.js';
 
 /** What a task may spend on its file for the whole fleet. One that lists every host grows fast. */
@@ -18,6 +20,8 @@ const fileVariables = ['destpath', 'fullpath', 'host', 'mtime', 'run_date', 'uid
 });
 
 const otherDelimiters = /(?:block|variable|comment)_(?:start|end)_string|line_\w+_prefix/;
+
+const renderable = new WeakMap<Slot, Map<string, boolean>>();
 
 /** Whether the project has the file, and it is written in the usual syntax. */
 function canRender(source: string, args: Dict, {scope: {surroundings}}: Evaluation): boolean {
@@ -62,7 +66,8 @@ export function renderTemplateFile(args: Dict, evaluation: Evaluation): void {
 	const allowance = Math.max(leastOperations, Math.ceil(operationsPerFleet / Math.max(1, fleet)));
 	const render = () => evaluate("lookup('template', template_source)", scope);
 	try {
-		if (canRender(source, args, evaluation)) {
+		const known = cached(renderable, evaluation.slot, () => new Map<string, boolean>());
+		if (cached(known, source, () => canRender(source, args, evaluation))) {
 			assumptions.withoutDefaults(() => withAllowance(allowance, render));
 		}
 	} catch (error) {

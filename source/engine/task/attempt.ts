@@ -7,13 +7,13 @@ import {controllerActions} from '../actions/actions.js';
 import {include} from '../actions/include.js';
 import {isInclude, writtenText} from '../../project/tasks/as-written.js';
 import {taskError} from '../actions/messages.js';
-import {Assumptions} from '../assumptions.js';
 import {failureCodes, injectedFailure} from '../modules/failures.js';
 import {renderTemplateFile} from '../modules/template-file.js';
 import {withinTimeLimits} from '../modules/time-limits.js';
 import {traitsOf} from '../modules/traits.js';
 import {standIn, unreachable} from '../modules/stand-in.js';
 import {renderArguments} from './arguments.js';
+import {onTrial} from './condition-memo.js';
 import {skippingCondition} from './conditions.js';
 import {effectsOf} from './effects.js';
 import {renderConnectionVariables} from './connection-check.js';
@@ -104,9 +104,9 @@ function withConditions(args: Dict, report: Attempt, evaluation: Evaluation): At
 		return attempt;
 	}
 
-	const {task, play, fault} = evaluation;
+	const {fault} = evaluation;
 	const failsWith = (code: number) => {
-		const trial = {...evaluation, assumptions: new Assumptions(play.play, task)};
+		const trial = onTrial(evaluation);
 		const other = injectedFailure(args, trial, {...fault!, code});
 		return applyChangedAndFailed(other, trial).failure?.cause === 'injected';
 	};

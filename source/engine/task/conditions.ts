@@ -8,6 +8,7 @@ import {NeverTrue, OpenDict, TemplateError, type Unknown} from '../../template/v
 import {isAbort, variablesIn} from '../guesses/words.js';
 import {isPartialRun} from '../inputs.js';
 import type {Assumption} from '../steps.js';
+import {recallOrDecide, rememberFromNowOn} from './condition-memo.js';
 import type {Evaluation} from './execution.js';
 
 type Open = {readonly condition: Condition; readonly unknown: Unknown};
@@ -81,11 +82,7 @@ function firstAssumedFalse(
 	})?.condition;
 }
 
-/**
- * The first condition that does not hold. Conditions with an unknown result are guessed only when
- * every known one holds. `usual` is what they come to together on a healthy host.
- */
-export function firstFalseCondition(
+function decideConditions(
 	conditions: readonly Condition[],
 	kind: Assumption['kind'],
 	usual: boolean,
@@ -136,8 +133,25 @@ export function firstFalseCondition(
 		}
 	}
 
-	return open.length === 0 ? undefined : assume(usualCourse());
+	if (open.length === 0) {
+		return undefined;
+	}
+
+	rememberFromNowOn(conditions, evaluation);
+	return assume(usualCourse());
 }
+
+/**
+ * The first condition that does not hold. Conditions with an unknown result are guessed only when
+ * every known one holds. `usual` is what they come to together on a healthy host.
+ */
+export const firstFalseCondition = (
+	conditions: readonly Condition[],
+	kind: Assumption['kind'],
+	usual: boolean,
+	evaluation: Evaluation,
+): Condition | undefined =>
+	recallOrDecide(conditions, evaluation, each => decideConditions(conditions, kind, usual, each));
 
 /** The `when` that skips the task. On a healthy host that of `fail` or an `end_*` verb is false. */
 export function skippingCondition(

@@ -21,7 +21,7 @@ export class Memo<Result> {
 		return this.count;
 	}
 
-	recall(precedence: Precedence, viewpoint: Viewpoint): Result | undefined {
+	recall(precedence: Pick<Precedence, 'read'>, viewpoint: Viewpoint): Result | undefined {
 		let node: MemoNode<Result> | undefined = this.root;
 		while (node?.name !== undefined) {
 			node = node.branches!.get(precedence.read(node.name, viewpoint));

@@ -2,10 +2,10 @@ import {isVariableName} from '../../project/playbook/nodes.js';
 import {Unknown} from '../../template/values.js';
 import {controller, leafTerm} from '../../template/symbolic/term.js';
 import {unlistedFactsMark} from '../variables/facts.js';
-import {Assumptions} from '../assumptions.js';
 import {hasTask} from '../../project/check-references.js';
 import type {Assumption} from '../steps.js';
 import {setsVariable, withIncludes} from '../../project/tasks/as-written.js';
+import {onTrial} from './condition-memo.js';
 import {firstFalseCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {settingOf} from './keywords.js';
@@ -70,9 +70,10 @@ export function assumeDefined(attempt: Attempt, evaluation: Evaluation): Evaluat
  */
 function guessAbove(evaluation: Evaluation): Assumption | undefined {
 	for (const include of withIncludes(evaluation.task.includedBy)) {
-		const assumptions = new Assumptions(evaluation.play.play, include);
+		const trial = onTrial(evaluation, include);
+		const {assumptions} = trial;
 		try {
-			firstFalseCondition(include.when, 'when', true, {...evaluation, assumptions});
+			firstFalseCondition(include.when, 'when', true, trial);
 		} catch (error) {
 			failureOf(error);
 		}

@@ -34,6 +34,9 @@ export class VariableScope implements Scope {
 	/** Where the guess that an environment variable is not set is made and recorded. */
 	assumptions: Assumptions | undefined;
 
+	/** Told of each name that is read, a local one too. */
+	onRead: ((name: string) => void) | undefined;
+
 	constructor(
 		private readonly source: VariableSource,
 		readonly viewpoint: Viewpoint,
@@ -70,6 +73,7 @@ export class VariableScope implements Scope {
 	}
 
 	defined(name: string): Value | undefined {
+		this.onRead?.(name);
 		const local = this.locals?.get(name);
 		if (local !== undefined) {
 			return local;
@@ -108,6 +112,7 @@ export class VariableScope implements Scope {
 		);
 		inner.fallback = this.fallback;
 		inner.assumptions = this.assumptions;
+		inner.onRead = this.onRead;
 		return inner;
 	}
 }

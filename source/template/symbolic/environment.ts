@@ -21,6 +21,12 @@ export function withDefaultInMind<Given extends Datum>(value: Given): Given | Un
 	}
 
 	const variable = withTerm(value, leafTerm({...value.term, environment: 'with default'}));
-	const {at} = currentFrame().template;
-	return outermostScope()?.assumeEnvironment?.(variable, at) ?? variable;
+	const {scope, template} = currentFrame();
+	// Another host's variables are rendered in a scope of their own, which leaves it to the task's.
+	const asker = scope === outermostScope() ? undefined : outermostScope();
+	return (
+		scope.assumeEnvironment?.(variable, template.at) ??
+		asker?.assumeEnvironment?.(variable, template.at) ??
+		variable
+	);
 }
