@@ -28,7 +28,7 @@ function openScreen(hosts: number) {
 		cols: 120,
 		rows: 40,
 		cwd: fleet,
-		env: {TERM: 'xterm-256color'},
+		env: {TERM: 'xterm-256color', NO_MOTION: '1'},
 	});
 	const nextFrame = async (since: number) =>
 		new Promise<number>((resolve, reject) => {

@@ -57,7 +57,7 @@ beats:
 
   - say: >-
       The first task takes h01 and h02 out of the load balancer. They are drained (○), so it is safe
-      to work on them. The gauge at the top shows what that costs: 4 of 6 are serving.
+      to work on them. The gauge under the grid shows what that costs: 4 of 6 are serving.
     to: Drain from haproxy
     highlight: [h01, h02]
     expect: {drained: [h01, h02], lowest_serving: 4}

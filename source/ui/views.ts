@@ -123,7 +123,7 @@ function sideSlots(scene: Scene, size: Size, hasChart: boolean): PaneSlot[] {
 	const {session, moment} = scene;
 	const {width} = size;
 	const showsRecap = moment.isEnd && session.showsRecap;
-	const wanted = tasksHeight(scene, width - 4) + 2;
+	const wanted = tasksHeight(scene, width - 4, Math.ceil(size.height * 0.7)) + 2;
 	if (isTall(size) && !(showsRecap && session.guide?.source)) {
 		const height = clamp(wanted, 6, Math.round(size.height * (showsRecap ? 0.35 : 0.62)));
 		return showsRecap

@@ -54,9 +54,12 @@ export const isFixed = ({keys}: Hint) => keys === '?' || keys === 'q';
 function hintsLine(session: Session, width: number, isBrief: boolean): Line {
 	const hints = hintsOf(session).filter(({rank}) => !isBrief || rank === 0);
 	const kept = hints.filter(hint => isFixed(hint));
+	let room = width - widthOf(draw(kept));
 	for (const hint of hints.filter(hint => !isFixed(hint)).sort((a, b) => a.rank - b.rank)) {
-		if (widthOf(draw([...kept, hint])) <= width) {
+		const needed = `  ${hint.keys} ${hint.text}`.length;
+		if (needed <= room) {
 			kept.push(hint);
+			room -= needed;
 		}
 	}
 

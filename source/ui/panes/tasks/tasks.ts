@@ -207,8 +207,11 @@ function rowsIn({session, moment}: Scene): TaskRow[] {
 	return [...taskRows(taskListOf(moment), isLong(moment) && session.isFolded), ...later];
 }
 
-/** The rows that the list needs, with room for results to come so that the layout holds still. */
-export function tasksHeight(scene: Scene, width: number): number {
+/**
+The rows that the list needs, with room for results to come so that the layout holds still. A
+list of `most` rows or more is not measured.
+*/
+export function tasksHeight(scene: Scene, width: number, most: number): number {
 	const {moment} = scene;
 	const resultWidth = Math.max(
 		'not run'.length,
@@ -216,7 +219,8 @@ export function tasksHeight(scene: Scene, width: number): number {
 	);
 	const heightOf = (row: TaskRow) =>
 		widthOf(partsOf(moment, row, width).left) + resultWidth + 2 > width ? 2 : 1;
-	return isLong(moment) ? Infinity : rowsIn(scene).reduce((sum, row) => sum + heightOf(row), 0);
+	const rows = isLong(moment) ? undefined : rowsIn(scene);
+	return !rows || rows.length >= most ? most : rows.reduce((sum, row) => sum + heightOf(row), 0);
 }
 
 export function tasksPane(scene: Scene, {width, height}: Size): PaneContent {
