@@ -53,6 +53,8 @@ export class LogSource implements StepSource {
 	private readonly timing: Timing;
 	private readonly hostLists = new Map<readonly Host[], readonly Host[]>();
 	private readonly outcomes = new Map<LoggedResult, Map<number, Outcome>>();
+	/** The outcomes of steps on one host, which are shared as their results are. */
+	private readonly singles = new Map<readonly LoggedResult[], Outcome[]>();
 	private readonly down = new Set<Host>();
 
 	constructor(
@@ -123,7 +125,10 @@ export class LogSource implements StepSource {
 			? this.timing.spanOf(logged, lastEnd)
 			: {start: lastEnd, end: lastEnd + nominalSeconds};
 		const hosts = this.hostsOf(logged.hosts);
-		const outcomes = this.outcomesOf(logged, task, hosts, span);
+		const isPlain = !this.timing.isKnown && hosts.length === 1 && !this.pairs.readerFor(task);
+		const outcomes = isPlain
+			? cached(this.singles, logged.results, () => this.outcomesOf(logged, task, hosts, span))
+			: this.outcomesOf(logged, task, hosts, span);
 		this.steps.push({
 			index: this.steps.length,
 			batch,

@@ -24,12 +24,11 @@ const plain = new Map<string, Heading>([
 ]);
 
 function withoutStars(line: string): string {
-	let end = line.length;
-	while (line[end - 1] === '*' || line[end - 1] === ' ') {
-		end--;
-	}
-
-	const text = line.slice(0, end);
+	// Most banners have a name in brackets, and the stars are all that follows it.
+	const bracket = line.lastIndexOf(']') + 1;
+	const rest = line.slice(bracket);
+	const end = /^[ *]*$/.test(rest) ? bracket : bracket + rest.search(/\*|$/);
+	const text = line.slice(0, end).trimEnd();
 	return text.endsWith(checkMark) ? text.slice(0, -checkMark.length) : text;
 }
 

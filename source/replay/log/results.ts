@@ -45,10 +45,24 @@ export class ResultPool {
 	private readonly joins = new Map<LoggedResult, Map<LoggedResult, LoggedResult>>();
 	private joinCount = 0;
 
+	/** Whether a log has so many different results that details of no consequence should go. */
+	get isCrowded(): boolean {
+		return this.known.size >= mostRemembered / 10;
+	}
+
 	share(result: LoggedResult): LoggedResult {
 		const isBare = !isLoss(result) && !(result.items ?? result.delegates ?? result.included);
 		if (isBare) {
 			return cached(this.known, result.status, () => ({status: result.status}));
+		}
+
+		if (isLoss(result) && !(result.message ?? result.items ?? result.delegates ?? result.rc)) {
+			const {status, changed, handled} = result;
+			return cached(this.known, `${status} ${changed} ${handled}`, () => ({
+				status,
+				changed,
+				handled,
+			}));
 		}
 
 		const isFull = this.known.size >= mostRemembered;

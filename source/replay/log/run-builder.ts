@@ -39,6 +39,7 @@ export class RunBuilder {
 	private readonly hosts: Host[] = [];
 	private readonly hostsByName = new Map<string, Host>();
 	private readonly names = new Map<string, string>();
+	private readonly singles = new Map<LoggedResult, LoggedResult[]>();
 	private taskCount = 0;
 	/** The task that is being read, and who has reported in it. */
 	private banner?: Banner;
@@ -240,9 +241,18 @@ export class RunBuilder {
 			line,
 			start,
 			hosts,
-			results: hosts.map(host => this.results[host.id]!),
+			results: this.resultsOf(hosts),
 			ends: isTimed ? hosts.map(host => this.ends[host.id]!) : undefined,
 		};
+	}
+
+	/** Under `serial: 1`, a list for each task would take more memory than the log's text. */
+	private resultsOf(hosts: readonly Host[]): LoggedResult[] {
+		const results = hosts.map(host => this.results[host.id]!);
+		const only = results.length === 1 ? results[0]! : undefined;
+		return only && !only.items && !isLoss(only)
+			? cached(this.singles, only, () => results)
+			: results;
 	}
 
 	private closeTask(): void {

@@ -277,8 +277,7 @@ export class TextReader {
 		}
 
 		if (text.startsWith('...ignoring')) {
-			this.flush();
-			run?.ignoreFailure();
+			this.ignoreFailure();
 		} else if (text.startsWith('skipping: no hosts matched')) {
 			Object.assign(run?.batches.at(-1) ?? {}, {matchedNoHosts: true});
 		} else if (sectionLine.test(text)) {
@@ -288,6 +287,23 @@ export class TextReader {
 			this.readRelease(text);
 			this.readError(text);
 		}
+	}
+
+	private ignoreFailure(): void {
+		const {run, failure} = this;
+		if (run?.pool.isCrowded && failure) {
+			const changed = /\bchanged"?: true/.test([failure.first, ...failure.rest].join(' '));
+			this.failure = undefined;
+			run.add(
+				failure.host,
+				run.pool.share({...failure.result, changed}),
+				failure.line,
+				failure.time,
+			);
+		}
+
+		this.flush();
+		run?.ignoreFailure();
 	}
 
 	/** profile_tasks prints after a task's banner or, where results are hidden, before it. */

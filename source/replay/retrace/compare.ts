@@ -252,14 +252,16 @@ class Comparer {
 	}
 }
 
-/** Simulates a run to its end and holds it against the log. `visit` sees each result in both. */
+/** Simulates a run and holds it against the log. `visit` sees each result in both. */
 export function compare(
 	timeline: Timeline,
 	run: ReconciledRun,
 	logged: Trails<Logged>,
 	visit?: MatchVisitor,
 ): Comparison {
-	while (timeline.source.advance()) {
+	// One batch more than the log has shows that the simulation goes on, however large the fleet.
+	const mostBatches = run.lacksStart ? Infinity : run.batches.length + 1;
+	while (timeline.source.batches.length <= mostBatches && timeline.source.advance()) {
 		// Only the steps are needed, and not yet the states that follow from them.
 	}
 

@@ -7,7 +7,7 @@ import type {Timeline} from '../../timeline/timeline.js';
 import type {LoggedResult} from '../log/logged-run.js';
 import {hasChanged, isLoss} from '../log/results.js';
 import type {ReconciledRun} from '../reconcile.js';
-import type {Mismatch} from './compare.js';
+import type {Comparison, Mismatch} from './compare.js';
 import type {Evidence} from './evidence.js';
 import {StepReferences} from './references.js';
 import type {Simulated} from './trails.js';
@@ -36,8 +36,9 @@ class Deducer {
 		private readonly timeline: Timeline,
 		private readonly run: ReconciledRun,
 		private readonly evidence: Evidence,
+		lastStep: number,
 	) {
-		this.references = new StepReferences(timeline);
+		this.references = new StepReferences(timeline, lastStep);
 		this.metaSteps = timeline.steps.filter(
 			({kind, outcomes}) =>
 				kind === 'meta' && outcomes.some(({assumptions}) => assumptions?.length),
@@ -210,10 +211,10 @@ class Deducer {
 export function deduce(
 	timeline: Timeline,
 	run: ReconciledRun,
-	mismatches: readonly Mismatch[],
+	{mismatches, lastStep}: Comparison,
 	evidence: Evidence,
 ): boolean {
-	const deducer = new Deducer(timeline, run, evidence);
+	const deducer = new Deducer(timeline, run, evidence, lastStep);
 	const stepOf = ({simulated}: Mismatch) => simulated?.step.index ?? -1;
 	let isNew = false;
 	for (const mismatch of mismatches.toSorted((a, b) => stepOf(a) - stepOf(b))) {

@@ -21,7 +21,7 @@ function groupsOf<Value>({
 	}
 
 	return [...groups.values()].map(({value, names}) =>
-		names.length >= everyone ? {value} : {value, host: names.join(',')},
+		everyone > 0 && names.length >= everyone ? {value} : {value, host: names.join(',')},
 	);
 }
 

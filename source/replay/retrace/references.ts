@@ -17,18 +17,23 @@ export class StepReferences {
 	private readonly byReference = new Map<string, readonly Step[]>();
 	private readonly hostCounts = new Map<string, number>();
 
-	constructor(private readonly timeline: Timeline) {}
+	/** `lastStep` is as far as the log goes. */
+	constructor(
+		private readonly timeline: Timeline,
+		private readonly lastStep = Infinity,
+	) {}
 
 	/** For every run of a task. */
 	toTask(task: Task): string {
 		return cached(references, task, () => referenceTo(this.timeline, task));
 	}
 
-	/** How many hosts come to a task. */
+	/** How many hosts come to a task before the log ends. */
 	hostCountOf(task: Task): number {
 		const reference = this.toTask(task);
 		return cached(this.hostCounts, reference, () => {
-			const lists = new Set(this.stepsOf(reference).map(({hosts}) => hosts));
+			const logged = this.stepsOf(reference).filter(({index}) => index <= this.lastStep);
+			const lists = new Set(logged.map(({hosts}) => hosts));
 			return new Set([...lists].flat()).size;
 		});
 	}

@@ -101,7 +101,7 @@ class Retracer {
 		let attempt = start;
 		for (let round = 0; round < mostRounds; round++) {
 			const evidence = attempt.evidence.copy();
-			const isNews = deduce(attempt.timeline, this.run, attempt.mismatches, evidence);
+			const isNews = deduce(attempt.timeline, this.run, attempt, evidence);
 			const next = isNews ? this.tryAttempt(evidence, attempt.inferred) : undefined;
 			if (!next) {
 				break;

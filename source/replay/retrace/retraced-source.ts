@@ -46,6 +46,7 @@ export class RetracedSource implements StepSource {
 		readonly log: LogOrigin,
 	) {
 		const matches = new Map<Step, Logged[]>();
+		simulated.finish();
 		const {lastStep} = compare(simulated, run, trails, (_host, {step, index}, logged) => {
 			cached(matches, step, () => [])[index] = logged;
 		});
