@@ -1,7 +1,7 @@
 import type {Host} from '../project/project.js';
-import {count, formatClock, formatNumber} from './words.js';
 import {hostStates, type HostState} from '../timeline/host-states.js';
 import type {Timeline} from '../timeline/timeline.js';
+import {count, formatClock, formatNumber} from './words.js';
 
 export type ComparisonRow = {
 	readonly label: string;

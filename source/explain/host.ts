@@ -5,12 +5,12 @@ import type {DecisionEvent} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
 import {placeIn} from '../timeline/step-counts.js';
+import type {OpenPair} from '../timeline/open-pairs.js';
 import {cutClause, explainStranding} from './strandings.js';
 import {downDelegate, failureClause, stepName} from './results.js';
 import {verbName} from './decisions.js';
 import {stopClause} from './stops.js';
 import {capitalise, formatNumber, joinSentences, joinWords} from './words.js';
-import type {OpenPair} from '../timeline/open-pairs.js';
 
 function explainFailure(moment: Moment, host: Host): string {
 	const {step, outcome} = moment.timeline.events.hostFailures

@@ -76,6 +76,7 @@ export function describeNewShortfalls(timeline: Timeline, step: Step): string[] 
 		const {service, serving, failed} = services.levelAt(level.service, position - 1);
 		return isShort(level) && level.counted < countedOf(service, serving, failed);
 	};
+
 	return timeline.services
 		.map(service => services.levelAt(service, position))
 		.filter(level => isNews(level))

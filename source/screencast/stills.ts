@@ -6,11 +6,11 @@ import {formatClock} from '../explain/words.js';
 import {momentOf, type Session} from '../session/session.js';
 import {usageError} from '../setup/fault-flags.js';
 import {heading, markdownOf, narrationAsMarkdown, prose} from '../ui/lesson/markdown.js';
+import {cached} from '../base/cached.js';
 import {outputFileOf, type OutputFile} from './files.js';
 import type {Format} from './formats.js';
 import type {RecordOptions} from './record.js';
 import type {Shot, Storyboard} from './storyboard.js';
-import {cached} from '../base/cached.js';
 
 const mostStills = 200;
 
@@ -89,7 +89,10 @@ function transcriptOf(title: string, chapters: readonly Chapter[]): string {
 	return markdownOf([heading(1, title), ...chapters.flatMap(chapter => blocksOf(chapter))]);
 }
 
-/** A format that writes this text whatever is on screen, so that it is kept and verified with the rest. */
+/**
+ * A format that writes this text whatever is on screen, so that it is kept and verified with the
+ * rest.
+ */
 const textAsFormat = (text: string): Format => ({
 	moves: false,
 	canBeStill: true,

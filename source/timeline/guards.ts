@@ -1,8 +1,8 @@
 import {cached} from '../base/cached.js';
 import {printable} from '../base/printable.js';
 import type {Host} from '../project/project.js';
-import {fleetSlot, openPairsOf, slotOf} from './fleet-state.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
+import {fleetSlot, openPairsOf, slotOf} from './fleet-state.js';
 import type {GuardOff} from './host-states.js';
 import type {Timeline} from './timeline.js';
 

@@ -8,9 +8,9 @@ import {outcomeOf, placeIn} from './step-counts.js';
 import type {Timeline} from './timeline.js';
 
 /**
-How much of the rollout's work is on a host. Work is what a rollout play changes, apart from drains,
-returns, guards, handlers and the tidying up in `rescue` and `always`.
-*/
+ * How much of the rollout's work is on a host. Work is what a rollout play changes, apart from
+ * drains, returns, guards, handlers and the tidying up in `rescue` and `always`.
+ */
 export type Release = 'old' | 'partial' | 'new' | 'unchanged' | 'rolled-back';
 
 export type HostRelease = {

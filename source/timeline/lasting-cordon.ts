@@ -7,17 +7,22 @@ const scheduling = 'Kubernetes scheduling';
 const verdicts = new WeakMap<Pairs, boolean>();
 
 /**
- * Whether an out step only cordons a node, in a project that never drains or uncordons one. That
- * evicts nothing, and is often meant to stay, as on a control plane.
+ * Whether a project cordons nodes, and never drains or uncordons one. That evicts nothing, and is
+ * often meant to stay, as on a control plane.
  */
-export const isLastingCordon = (pairs: Pairs, pair: string): boolean =>
-	pair.startsWith(scheduling) &&
-	parsePair(pair).family === scheduling &&
-	cached(verdicts, pairs, () =>
-		pairs.recognised.every(({task}) =>
+export const cordonsForGood = (pairs: Pairs): boolean =>
+	cached(verdicts, pairs, () => {
+		const steps = pairs.recognised.flatMap(({task}) =>
 			pairs
 				.halvesOf(task)
 				.filter(({family}) => family === scheduling)
-				.every(({direction}) => direction === 'out' && !/\bdrain\b/.test(sourceOf(task))),
-		),
-	);
+				.map(({direction}) => ({task, direction})),
+		);
+		return (
+			steps.length > 0 &&
+			steps.every(({task, direction}) => direction === 'out' && !/\bdrain\b/.test(sourceOf(task)))
+		);
+	});
+
+export const isLastingCordon = (pairs: Pairs, pair: string): boolean =>
+	cordonsForGood(pairs) && parsePair(pair).family === scheduling;

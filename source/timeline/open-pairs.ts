@@ -8,7 +8,9 @@ import {cached} from '../base/cached.js';
  */
 export type OpenPair = Effect & {readonly cause?: 'failed-restart' | 'inherited'};
 
-/** A start or restart of the same service mends a failed restart, and so does a reboot or a return. */
+/**
+ * A start or restart of the same service mends a failed restart, and so does a reboot or a return.
+ */
 export function mendsFailedRestart(
 	{pair, affects}: Pick<Effect, 'pair' | 'affects'>,
 	failed: OpenPair,

@@ -18,6 +18,8 @@ const stopLeftBy = (restart: Effect): OpenPair =>
 		cause: 'failed-restart',
 	}));
 
+const isRestart = ({direction}: Effect) => direction === 'restart';
+
 /** Whether the module ran and failed, even if failed_when then let that pass. */
 const hasModuleFailed = ({status, failure, fault}: Outcome) =>
 	(status === 'failed' && failure?.cause !== 'template') || fault?.kind === 'fail';
@@ -26,15 +28,26 @@ const hasModuleFailed = ({status, failure, fault}: Outcome) =>
 export class StepRestarts {
 	readonly restarts: Restart[] = [];
 	private starts?: readonly string[];
+	/** Whether the task's text shows a start or a restart. Most steps have neither. */
+	private readonly mayStart: boolean;
 	private spans?: ReturnType<typeof spansOf>;
 
 	constructor(
 		private readonly stateLog: StateLog,
 		private readonly step: Step,
-	) {}
+	) {
+		const {pairs} = stateLog.model;
+		this.mayStart = pairs.restartsOf(step.task).length > 0 || pairs.startsOf(step.task).length > 0;
+	}
 
 	/** Applies the restarts and starts of the step's host at this index, before its other effects. */
 	apply(index: number): void {
+		if (this.mayStart || this.step.outcomes[index]!.effects?.some(effect => isRestart(effect))) {
+			this.applyOutcome(index);
+		}
+	}
+
+	private applyOutcome(index: number): void {
 		const {stateLog, step} = this;
 		const {pairs, project, isCheckMode} = stateLog.model;
 		const [host, outcome] = [step.hosts[index]!, step.outcomes[index]!];
@@ -55,8 +68,8 @@ export class StepRestarts {
 			return;
 		}
 
-		if (outcome.effects?.some(({direction}) => direction === 'restart')) {
-			const restarts = outcome.effects.filter(({direction}) => direction === 'restart');
+		if (outcome.effects?.some(effect => isRestart(effect))) {
+			const restarts = outcome.effects.filter(effect => isRestart(effect));
 			this.note(
 				index,
 				restarts.map(restart => ({restart, target: targetOf(restart)})),

@@ -1,5 +1,6 @@
 import type {Decision, Step} from '../engine/index.js';
 import type {Host, Project} from '../project/project.js';
+import type {Pairs} from '../pairs/pairs.js';
 import {
 	flags,
 	FleetState,
@@ -11,7 +12,6 @@ import {
 	withOpenPairs,
 } from './fleet-state.js';
 import type {OpenPair, OpenPairs} from './open-pairs.js';
-import type {Pairs} from '../pairs/pairs.js';
 import type {RolloutPlan} from './rollout-plan.js';
 import type {ReturnObstacle, ReturnPaths} from './return-paths.js';
 import type {Restart} from './services/downtime.js';

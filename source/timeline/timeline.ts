@@ -246,7 +246,9 @@ export class Timeline {
 		);
 	}
 
-	/** The same run under other answers. It starts afresh, since an answer also binds earlier guesses. */
+	/**
+	 * The same run under other answers. It starts afresh, since an answer also binds earlier guesses.
+	 */
 	withAnswers(answers: readonly Answer[]): Timeline {
 		const simulation = simulate(this.project, {...simulationOf(this).inputs, answers});
 		return new Timeline({...this.setup, answers}, simulation, this.model);

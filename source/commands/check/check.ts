@@ -1,13 +1,13 @@
 import {formatNotice} from '../../explain/notice.js';
 import {InputError} from '../../base/input-error.js';
+import type {CommandContext} from '../context.js';
+import type {Arguments} from '../arguments/parse-arguments.js';
 import {examine} from './examine.js';
 import {checkAsJson, refusalAsJson} from './json.js';
 import {readCheckOptions} from './options.js';
 import {refusalSummary, reportOn, type CheckReport} from './report.js';
 import {checkAsSarif, refusalAsSarif} from './sarif.js';
 import {checkAsText} from './text.js';
-import type {CommandContext} from '../context.js';
-import type {Arguments} from '../arguments/parse-arguments.js';
 
 /** `rollscope check`: 0 when clean, 1 on findings, and Ansible's own code for bad input. */
 export default async function check(args: Arguments, context: CommandContext): Promise<number> {

@@ -55,7 +55,10 @@ async function write(
 	return [report!.text, report!.warning].filter(Boolean).join(' ');
 }
 
-/** Serves the `R` key, while the screen goes on answering. Gives what is still worth printing once the screen has gone. */
+/**
+ * Serves the `R` key, while the screen goes on answering. Gives what is still worth printing once
+ * the screen has gone.
+ */
 export async function recordLive(
 	store: Store,
 	exploration: Exploration,

@@ -28,11 +28,11 @@ import type {Arguments} from '../arguments/parse-arguments.js';
 import {progressBar} from '../progress.js';
 import {namesLog, readSetup} from '../arguments/read-setup.js';
 import {readLoggedSetup} from '../replay/read-replay.js';
-import {readDirection, readKeys, readRange} from './options.js';
 import {untilSignal} from '../until-signal.js';
 import {warnOf} from '../warnings.js';
 import {makeFolder} from '../../disk/write-whole.js';
 import {stillsAndTranscript} from '../../screencast/stills.js';
+import {readDirection, readKeys, readRange} from './options.js';
 
 function readTargets(args: Arguments, {folder}: CommandContext): OutputFile[] {
 	const targets = [

@@ -5,9 +5,9 @@ import {setsVariable, withIncludes, writtenText} from '../../project/tasks/as-wr
 import {worstFirst} from '../../timeline/services/service.js';
 import {isRunning} from '../../timeline/step-source.js';
 import type {Timeline} from '../../timeline/timeline.js';
+import {isLastingCordon} from '../../timeline/lasting-cordon.js';
 import {aftermathOf, type Aftermath} from './aftermath.js';
 import {rehearse, type Approach, type Rehearsal} from './rehearse.js';
-import {isLastingCordon} from '../../timeline/lasting-cordon.js';
 
 export type RecoveryPlan = {
 	readonly aftermath: Aftermath;

@@ -49,7 +49,9 @@ export function setupInFolder(setup: Setup, folder: string): Setup {
 	return {...setup, sources: {...sources, folder, inventories, files: Object.fromEntries(kept)}};
 }
 
-/** The same for a task wherever it is moved to, and different if it is made to do something else. */
+/**
+ * The same for a task wherever it is moved to, and different if it is made to do something else.
+ */
 function signatureOf({task, outcomes}: Step): string {
 	const effects = outcomes.find(({effects}) => effects)?.effects ?? [];
 	return JSON.stringify([ownName(task), task.module, effects.map(({direction}) => direction)]);

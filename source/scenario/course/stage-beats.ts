@@ -7,11 +7,11 @@ import {formatPosition} from '../../base/position.js';
 import {checkHost, hostsNamed} from '../../project/check-references.js';
 import {placingErrorsAt} from '../document.js';
 import {unmet} from '../expectations.js';
-import {findPassage, type Passage} from './passages.js';
-import {positionOf} from './find-position.js';
 import {readMeasure, readingInWords} from '../readings.js';
 import type {Beat, Placed, Scenario, ScenarioBeat} from '../scenario.js';
 import {measureOf, type MeasureValue} from '../measures.js';
+import {positionOf} from './find-position.js';
+import {findPassage, type Passage} from './passages.js';
 
 /** A scene, found in a run. */
 export type Staged = {

@@ -3,8 +3,8 @@ import {shorten} from '../../explain/words.js';
 import type {Session} from '../../session/session.js';
 import {goTo} from '../../session/stepping.js';
 import type {Storyboard, Shot} from '../storyboard.js';
-import {glance, squeeze, timeToRead} from './pacing.js';
 import {captionText} from '../../session/lesson/narration.js';
+import {glance, squeeze, timeToRead} from './pacing.js';
 
 /**
  * A lesson that goes through many runs shows fewer steps of each, so that about this many lie

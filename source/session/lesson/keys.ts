@@ -10,9 +10,9 @@ export const isOnScript = (session: Session): boolean =>
 const isOffScript = ({lesson, guide}: Session) => lesson !== undefined && guide === undefined;
 
 /**
-Runs after each event. A key that moves or changes the run leaves the lesson's script, so that
-narration never stands under a run that it is not true of.
-*/
+ * Runs after each event. A key that moves or changes the run leaves the lesson's script, so that
+ * narration never stands under a run that it is not true of.
+ */
 export function followLesson(session: Session): Session {
 	if (isInChallenge(session)) {
 		return withGoal(session);

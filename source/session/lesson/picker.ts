@@ -19,9 +19,9 @@ export type Picker = {
 	/** How the learner did in the entries taken so far. */
 	readonly results: ReadonlyMap<CatalogueEntry, LessonResult>;
 	/**
-	Set just after a lesson. The key that finished it then opens the next one, so that a clicker
-	can go through the whole course.
-	*/
+	 * Set just after a lesson. The key that finished it then opens the next one, so that a clicker
+	 * can go through the whole course.
+	 */
 	readonly isNextReady?: boolean;
 	/** Why the last choice did not open. */
 	readonly complaint?: string;

@@ -168,7 +168,8 @@ export function findServices(
 	const started = plan.isFleetBuiltAtRunTime ? source.plays : [];
 	const inventory = plan.isFleetBuiltAtRunTime ? source.inventory : project.inventory;
 	const plays = plan.plays.map((play, index) => started.find(run => run.index === index) ?? play);
-	// What group_by makes of the inventory's own hosts, such as leader and followers, only sorts them.
+	// What group_by makes of the inventory's own hosts, such as leader and followers, only sorts
+	// them.
 	const isMadeByRun = (name: string) =>
 		!project.inventory.groups().has(name) &&
 		inventory

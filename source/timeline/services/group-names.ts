@@ -54,7 +54,7 @@ const wordsOf = (name: string): string[] =>
 		.replaceAll(/([a-z])([A-Z])/g, '$1 $2')
 		.toLowerCase()
 		.replace(/control[ _-]?planes?/, 'controlplane')
-		.match(/k\ds|ec2|x86|[a-z]+|\d+|[^\0-\x7F]+/g) ?? [];
+		.match(/k\ds|ec2|x86|[a-z]+|\d+|[^\0-\u007F]+/g) ?? [];
 
 const hasAny = (name: string, words: ReadonlySet<string>) =>
 	wordsOf(name).some(word => words.has(word));

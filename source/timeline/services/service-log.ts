@@ -2,10 +2,10 @@ import {cached} from '../../base/cached.js';
 import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {flags, has, isBroken, isServingWord, openPairsOf} from '../fleet-state.js';
+import {cordonsForGood, isLastingCordon} from '../lasting-cordon.js';
+import type {RolloutModel} from '../state-log.js';
 import {deepestDip, isDownAt, swingsOf, type Restart, type Swing} from './downtime.js';
 import {countedOf, type Service, type ServiceLevel} from './service.js';
-import {isLastingCordon} from '../lasting-cordon.js';
-import type {RolloutModel} from '../state-log.js';
 import {concerns} from './shared-hosts.js';
 
 /** A level, with what later steps need of it where hosts do not go in step. */
@@ -62,7 +62,8 @@ function changesDuring({start}: Step, entries: readonly Entry[]) {
  */
 export class ServiceLog {
 	private readonly entries: Map<Service, Entry[]>;
-	private readonly hasProducts: boolean;
+	/** Whether every drain and restart of a host counts against all its services, as is usual. */
+	private readonly countsEveryPair: boolean;
 	private readonly tallies = new Map<Service, Tally>();
 
 	/** The fleet is counted as one more service, for the dips in its own gauge. */
@@ -72,7 +73,7 @@ export class ServiceLog {
 		private readonly model: Pick<RolloutModel, 'openPairs' | 'pairs'>,
 		private readonly memberships = membershipsOf([...services, fleet]),
 	) {
-		this.hasProducts = services.some(({product}) => product !== undefined);
+		this.countsEveryPair = services.every(({product}) => !product) && !cordonsForGood(model.pairs);
 		this.entries = new Map([...services, fleet].map(service => [service, []]));
 	}
 
@@ -101,7 +102,7 @@ export class ServiceLog {
 
 	/** Whether a host with this word serves the service. */
 	serves(service: Service, host: Host, word: number): boolean {
-		if (isServingWord(word) || has(word, flags.down)) {
+		if (this.countsEveryPair || isServingWord(word) || has(word, flags.down)) {
 			return isServingWord(word);
 		}
 
@@ -182,8 +183,11 @@ export class ServiceLog {
 	}
 
 	private takesOut(pair: string, service: Service, host: Host): boolean {
-		const isConcerned = !this.hasProducts || concerns(pair, service, this.memberships[host.id]!);
-		return isConcerned && !isLastingCordon(this.model.pairs, pair);
+		const servicesOfHost = this.memberships[host.id]!;
+		return (
+			this.countsEveryPair ||
+			(concerns(pair, service, servicesOfHost) && !isLastingCordon(this.model.pairs, pair))
+		);
 	}
 
 	private tallyOf(service: Service): Tally {

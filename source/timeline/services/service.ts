@@ -26,7 +26,9 @@ export type ServiceLevel = {
 	readonly serving: number;
 	/** How many of those have dropped out of the run, and yet take traffic. */
 	readonly failed: number;
-	/** The fewest that served at once during the step, which restarts can make less than `serving`. */
+	/**
+	 * The fewest that served at once during the step, which restarts can make less than `serving`.
+	 */
 	readonly least: number;
 	/** What `needs` is held against: `least`, but against the user's floor no failed host counts. */
 	readonly counted: number;

@@ -1,20 +1,12 @@
 import {parsePair} from '../../pairs/half.js';
+import {cached} from '../../base/cached.js';
 import {productOf} from './group-names.js';
 import type {Service} from './service.js';
 
 /** Stopping one of these stops whatever runs in it. */
 const containerRuntime = /^(?:docker|containerd|podman|crio|cri-o)(?:$|\.)/;
 
-/**
- * Whether a drain, stop or restart takes a host out of one of the services that it belongs to.
- * Quorums often share their hosts: draining a Patroni node leaves the etcd member beside it
- * running, and restarting that member leaves Patroni serving.
- */
-export function concerns(
-	pair: string,
-	service: Service,
-	servicesOfHost: readonly Service[],
-): boolean {
+function judge(pair: string, service: Service, servicesOfHost: readonly Service[]): boolean {
 	const {family, detail} = parsePair(pair);
 	const unit = family === 'service' ? detail : undefined;
 	const isWholeHost =
@@ -30,4 +22,23 @@ export function concerns(
 	return product !== undefined && peers.some(peer => peer.product === product)
 		? service.product === product
 		: service.product === undefined || peers.every(peer => peer.product !== undefined);
+}
+
+/** Hosts in the same services share one array of them, and so their verdicts. */
+const verdicts = new WeakMap<readonly Service[], Map<string, readonly Service[]>>();
+
+/**
+ * Whether a drain, stop or restart takes a host out of one of the services that it belongs to.
+ * Quorums often share their hosts: draining a Patroni node leaves the etcd member beside it
+ * running, and restarting that member leaves Patroni serving.
+ */
+export function concerns(
+	pair: string,
+	service: Service,
+	servicesOfHost: readonly Service[],
+): boolean {
+	const byPair = cached(verdicts, servicesOfHost, () => new Map<string, readonly Service[]>());
+	return cached(byPair, pair, () =>
+		servicesOfHost.filter(each => judge(pair, each, servicesOfHost)),
+	).includes(service);
 }

@@ -11,7 +11,9 @@ import {
 /** A spell in which a service has fewer hosts than it needs. */
 export type Shortfall = {
 	readonly service: Service;
-	/** An outage falls below the service's default need. Otherwise only the user's floor is missed. */
+	/**
+	 * An outage falls below the service's default need. Otherwise only the user's floor is missed.
+	 */
 	readonly kind: 'outage' | 'capacity';
 	/** The first position at which it is short, and the first at which it no longer is. */
 	readonly from: number;

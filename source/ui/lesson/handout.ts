@@ -13,8 +13,8 @@ import {sceneOf, type Display} from '../display.js';
 import {layOutScreen} from '../layout.js';
 import {renderFrame} from '../render-frame.js';
 import type {Theme} from '../theme.js';
-import {fenced, heading, markdownOf, narrationAsMarkdown, prose} from './markdown.js';
 import {goTo} from '../../session/stepping.js';
+import {fenced, heading, markdownOf, narrationAsMarkdown, prose} from './markdown.js';
 
 export const handoutColumns = 80;
 
@@ -49,7 +49,9 @@ function frameOf(session: Session, theme: Theme): string[] {
 	return renderFrame(session, display).split('\n').slice(0, caption.y);
 }
 
-/** Writes one lesson's part of a handout. It leaves out a frame or a file that it has just shown. */
+/**
+ * Writes one lesson's part of a handout. It leaves out a frame or a file that it has just shown.
+ */
 class LessonWriter {
 	readonly blocks: string[] = [];
 	private lastFrame = '';
@@ -121,7 +123,9 @@ function writeKey(writer: LessonWriter, beats: readonly Session[], title: string
 	}
 }
 
-/** The beats that set the scene, and then each question. What lies between them tells the answers. */
+/**
+ * The beats that set the scene, and then each question. What lies between them tells the answers.
+ */
 function writeQuestions(writer: LessonWriter, beats: readonly Session[]): void {
 	const written = beats.map(({lesson}, index) => lesson!.stops[index]!.beat);
 	const firstQuestion = written.findIndex(({kind}) => kind === 'question');

@@ -21,9 +21,9 @@ import {
 	type Span,
 } from '../text/line.js';
 import {limitLines, wrap} from '../text/wrap.js';
+import {clamp} from '../../session/binding.js';
 import {listContent} from './list.js';
 import {previewContent} from './preview.js';
-import {clamp} from '../../session/binding.js';
 
 const aboutHeight = 2;
 
