@@ -50,7 +50,8 @@ function chaptersOf(script: Storyboard, speed: number): Chapter[] {
 	let clock = 0;
 	for (const shot of script.shots()) {
 		const {name, title} = nameOf(shot);
-		cached(chapters, name, () => ({name, title, start: clock, shots: []})).shots.push(shot);
+		const start = clock;
+		cached(chapters, name, () => ({name, title, start, shots: []})).shots.push(shot);
 		clock += shot.milliseconds / speed;
 		if (chapters.size > mostStills) {
 			throw usageError(

@@ -40,6 +40,10 @@ function applyOutcomes(stateLog: StateLog, step: Step, restarts: StepRestarts): 
 			);
 		}
 
+		if (outcome.status === 'changed' || outcome.changed) {
+			stateLog.setWord(host, withFlag(stateLog.wordOf(host), flags.changed));
+		}
+
 		if (isHostFailure(outcome)) {
 			stateLog.mark([host], outcome.status === 'failed' ? flags.failed : flags.unreachable);
 			stateLog.mark(isRollout ? [host] : [], flags.cutShort);

@@ -5,7 +5,7 @@ import {hostStates, type HostState, type HostProgress} from './host-states.js';
 // The low bits are flags. The rest number the set of pairs that are open on the host.
 /* eslint-disable no-bitwise */
 
-const flagBits = 10;
+const flagBits = 11;
 const flagMask = (1 << flagBits) - 1;
 
 export const flags = {
@@ -27,6 +27,8 @@ export const flags = {
 	stranded: 256,
 	/** It has started its current batch. This is kept only where the drain is implied. */
 	entered: 512,
+	/** A task has changed something on it. */
+	changed: 1024,
 } as const;
 
 export const has = (word: number, flag: number): boolean => (word & flag) !== 0;
@@ -48,6 +50,9 @@ const stateIndexes = Uint8Array.from({length: flagMask + 1}, (_, word) => {
 
 export const stateOfWord = (word: number): HostState => hostStates[stateIndexes[word & flagMask]!]!;
 export const isBroken = (word: number): boolean => has(word, flags.failed | flags.unreachable);
+
+/** Whether it dropped out with some of the run's changes on it, and so may not work as it did. */
+export const isHalfChanged = (word: number): boolean => isBroken(word) && has(word, flags.changed);
 
 export const isServingWord = (word: number): boolean => !has(word, flags.out | flags.down);
 

@@ -27,7 +27,7 @@ const hasModuleFailed = ({status, failure, fault}: Outcome) =>
 /** Writes the restarts of one step into the log, and notes when each host is down for its own. */
 export class StepRestarts {
 	readonly restarts: Restart[] = [];
-	private starts?: readonly string[];
+	private readonly starts: readonly string[];
 	/** Whether the task's text shows a start or a restart. Most steps have neither. */
 	private readonly mayStart: boolean;
 	private spans?: ReturnType<typeof spansOf>;
@@ -37,7 +37,8 @@ export class StepRestarts {
 		private readonly step: Step,
 	) {
 		const {pairs} = stateLog.model;
-		this.mayStart = pairs.restartsOf(step.task).length > 0 || pairs.startsOf(step.task).length > 0;
+		this.starts = pairs.startsOf(step.task);
+		this.mayStart = this.starts.length > 0 || pairs.restartsOf(step.task).length > 0;
 	}
 
 	/** Applies the restarts and starts of the step's host at this index, before its other effects. */
@@ -79,7 +80,6 @@ export class StepRestarts {
 		const hasRun = outcome.status === 'ok' || outcome.status === 'changed';
 		const machine = outcome.delegates?.at(-1) ?? host;
 		if (hasRun && has(stateLog.wordOf(machine), flags.out)) {
-			this.starts ??= pairs.startsOf(step.task);
 			for (const pair of this.starts) {
 				stateLog.addEffect(step, machine, stateLog.model.openPairs.startOf(pair));
 			}

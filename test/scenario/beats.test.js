@@ -107,9 +107,9 @@ function* disagreements({lesson, view}, {header, body, status}) {
 	const [level] = moment.levels();
 	const [, serving, total] = /(?:serving|OUTAGE)\D*(\d+) of (\d+)/.exec(status) ?? [];
 	if (level) {
-		const {least, failed, service} = level;
+		const {least, service} = level;
 		// The fleet's own gauge shows failed hosts apart.
-		const wanted = /\d \+\d/.test(status) ? least - failed : least;
+		const wanted = /\d \+\d/.test(status) ? least - moment.gauge.failedServing : least;
 		yield* differs('gauge', [Number(serving), Number(total)], [wanted, service.hosts.length]);
 		yield* differs('outage', status.includes('OUTAGE'), least < service.defaultNeed);
 	}

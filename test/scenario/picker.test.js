@@ -150,8 +150,8 @@ describe('progress', () => {
 });
 
 describe('routes', () => {
-	const planOf = async (name, place = {folder: '/nowhere'}, ...more) =>
-		capture(['lessons', ...more, '--route', name, '--json'], place);
+	const planOf = async (name, folder = '/nowhere', ...more) =>
+		capture(['lessons', ...more, '--route', name, '--json'], {folder});
 
 	test.each([
 		['30-minutes', 30],
@@ -183,7 +183,7 @@ describe('routes', () => {
 			'first.yml': head,
 			'routes/day.yml': 'rollscope: 1\ntitle: Day\nsteps: [frist]\n',
 		});
-		const {stderr} = await planOf('day', {folder}, '.');
+		const {stderr} = await planOf('day', folder, '.');
 		expect(stderr).toMatch(/no lesson "frist".*routes\/day.yml:3.*first/s);
 	});
 });

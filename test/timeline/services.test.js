@@ -23,8 +23,11 @@ const projectOf = (plays, inventory = web) => ({
 });
 const run = async (files, ...flags) =>
 	capture(['run', 'site.yml', '-i', 'hosts.ini', ...flags], {folder: '/project', files});
-const reportOf = async (files, ...flags) =>
-	JSON.parse((await run(files, '--json', ...flags)).stdout);
+
+async function reportOf(files, ...flags) {
+	const {stdout} = await run(files, '--json', ...flags);
+	return JSON.parse(stdout);
+}
 
 async function timelineOf(files, ...flags) {
 	const {timeline} = await open({files, args: ['site.yml', '-i', 'hosts.ini', ...flags]});
@@ -327,8 +330,15 @@ test('run ends with the outage, and marks the step', async () => {
 	expect(stdout.trimEnd().split('\n').at(-1)).toMatch(/^OUTAGE: web is down during "Restart"/);
 });
 
-test('a failed host does not count towards a floor, and is no outage', async () => {
-	const files = projectOf(playOf([{name: 'A', command: 'a'}]));
+test('a host that failed after a change does not count towards a floor, and is no outage', async () => {
+	const files = projectOf(
+		playOf([
+			{name: 'First', command: 'step'},
+			{name: 'A', command: 'a'},
+		]),
+	);
+	const {services} = await reportOf(files, '--fail', 'web@First', '--min-serving', '2');
+	expect(services).toMatchObject([{lowest: 6}]);
 	const {stdout} = await run(files, '--fail', 'web@A', '--min-serving', '2');
 	expect(stdout).toMatch(/TOO FEW: .*0 of 6 serve \(not counting 6 that failed\)/);
 	expect(stdout).not.toContain('OUTAGE');

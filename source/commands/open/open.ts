@@ -39,10 +39,7 @@ export default async function open(args: Arguments, context: CommandContext): Pr
 		return perform(args, context);
 	}
 
-	if (args.has('beat') && target?.kind !== 'file') {
-		throw usageError('--beat needs a lesson.', 'For example: rollscope any-errors-fatal --beat 4');
-	}
-
+	checkBeatFlag(args, target?.kind === 'file');
 	if (isBare || target?.kind === 'folder') {
 		const {pick} = await import('./picker.js');
 		return pick(
@@ -71,6 +68,12 @@ export const readScreenOptions = (args: Arguments): ScreenOptions => ({
 	noMotion: args.has('no-motion'),
 	noMouse: args.has('no-mouse'),
 });
+
+function checkBeatFlag(args: Arguments, namesScenario: boolean): void {
+	if (args.has('beat') && !namesScenario) {
+		throw usageError('--beat needs a lesson.', 'For example: rollscope any-errors-fatal --beat 4');
+	}
+}
 
 export const wantsScreen = (args: Arguments, context: CommandContext): boolean =>
 	context.isInteractive && !['json', ...listingFlags].some(flag => args.has(flag));

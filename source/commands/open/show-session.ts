@@ -88,7 +88,7 @@ export async function showSession(
 	process.stdout.write(reports.join(''));
 	const {timeline, request, lesson, undo} = session;
 	const comesBack = request?.kind === 'picker' || request?.kind === 'edit';
-	const hasNothingToSay = comesBack || (lesson && undo.length === 0);
+	const hasNothingToSay = comesBack || (lesson !== undefined && undo.length === 0);
 	if (exitCode !== exitCodes.ok || hasNothingToSay || isRunning(timeline)) {
 		return {session, exitCode};
 	}

@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
-import {flags, has, isBroken, isServingWord, openPairsOf} from '../fleet-state.js';
+import {flags, has, isHalfChanged, isServingWord, openPairsOf} from '../fleet-state.js';
 import {cordonsForGood, isLastingCordon} from '../lasting-cordon.js';
 import type {RolloutModel} from '../state-log.js';
 import {deepestDip, isDownAt, swingsOf, type Restart, type Swing} from './downtime.js';
@@ -113,7 +113,11 @@ export class ServiceLog {
 
 	/** Counts a change to a host's word. */
 	count(host: Host, before: number, after: number): void {
-		if (isServingWord(before) && isServingWord(after) && isBroken(before) === isBroken(after)) {
+		if (
+			isServingWord(before) &&
+			isServingWord(after) &&
+			isHalfChanged(before) === isHalfChanged(after)
+		) {
 			return;
 		}
 
@@ -122,7 +126,8 @@ export class ServiceLog {
 				this.serves(service, host, before),
 				this.serves(service, host, after),
 			];
-			const failed = Number(serves && isBroken(after)) - Number(served && isBroken(before));
+			const failed =
+				Number(serves && isHalfChanged(after)) - Number(served && isHalfChanged(before));
 			if (served !== serves || failed !== 0) {
 				const tally = this.tallyOf(service);
 				tally.serving += Number(serves) - Number(served);

@@ -24,13 +24,13 @@ export type ServiceLevel = {
 	readonly position: number;
 	/** Its hosts that are neither out of service nor down, once the step is done. */
 	readonly serving: number;
-	/** How many of those have dropped out of the run, and yet take traffic. */
+	/** How many of those dropped out of the run after it had changed them, and yet take traffic. */
 	readonly failed: number;
 	/**
 	 * The fewest that served at once during the step, which restarts can make less than `serving`.
 	 */
 	readonly least: number;
-	/** What `needs` is held against: `least`, but against the user's floor no failed host counts. */
+	/** What `needs` is held against: `least`, less the `failed` where the user gave a floor. */
 	readonly counted: number;
 	/** The hosts that were down for a restart at that instant. */
 	readonly restarting: readonly Host[];

@@ -21,6 +21,7 @@ import {bold, muted, span, type Line} from '../text/line.js';
 import {limitLines, spaced, wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
 import type {SourceRange} from './source.js';
+import {describeServices} from '../../explain/services.js';
 
 function passageOf(decision: Decision | Stop): SourceRange | undefined {
 	switch (decision.rule) {
@@ -133,7 +134,7 @@ export function whyPane({moment}: Scene, {width}: Size): PaneContent {
 		['What may mend it', isEnd ? suggestAnswers(timeline) : []],
 		['To recover', isEnd ? recoveryLines(timeline) : []],
 		['About the log', log ? logNotes(log) : []],
-		['How hosts leave service', [describePairs(timeline)]],
+		['How hosts leave service', [describePairs(timeline), describeServices(timeline)]],
 		['Which Ansible', log?.isAlone ? [] : describeAnsible(timeline)],
 	];
 	const paragraph = (text: string) => wrap([span(`  ${text}`)], Math.min(width, 110), 2);
