@@ -9,7 +9,7 @@ export type LogForm = {
 
 const stars = (text: string) => `${text} `.padEnd(80, '*');
 const logged = (time: string) =>
-	`${time.slice(0, 10)} ${time.slice(11, 19)},${time.slice(20, 23)} p=4242 u=deploy n=ansible INFO| `;
+	`${time.slice(0, 23).replace('T', ' ').replace('.', ',')} p=4242 u=deploy n=ansible INFO| `;
 const payload = (host: string, status: string, time: string) => ({
 	changed: status === 'changed',
 	cmd: ['/usr/local/bin/step', host],
@@ -41,8 +41,10 @@ export const logForms: readonly LogForm[] = [
 	},
 	{
 		name: "ansible-runner's events",
-		banner: (kind, name, created) =>
-			`${JSON.stringify({event: `playbook_on_${kind.toLowerCase()}_start`, created, event_data: {play: name, task: name}})}\n`,
+		banner(kind, name, created) {
+			const event = `playbook_on_${kind.toLowerCase()}_start`;
+			return `${JSON.stringify({event, created, event_data: {play: name, task: name}})}\n`;
+		},
 		result(host, status, created) {
 			const stdout = plain.result(host, status, created);
 			const event_data = {host, res: payload(host, status, created)};

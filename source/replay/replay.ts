@@ -100,14 +100,11 @@ export function replay(
 		signal.length > 0 ? whole.withFaults([...whole.setup.faults, ...signal]) : whole;
 	const notes = [...origin.notes, ...inferenceNotes(found, setup)];
 	if (divergence && !divergence.isMinor) {
-		// A playbook that shares no task with the log has nothing to say about it.
-		const marks = found.matches > 0 ? marksFrom(whole) : undefined;
-		return replayAlone(
-			run,
-			{...origin, simulated, divergence},
-			marks ? setup : {...setup, pairs: noMarks},
-			marks,
-		);
+		const isUnrelated = found.matches === 0;
+		const parted = {...origin, simulated, divergence, isUnrelated};
+		return isUnrelated
+			? replayAlone(run, parted, {...setup, pairs: noMarks})
+			: replayAlone(run, parted, setup, marksFrom(whole));
 	}
 
 	const source = new RetracedSource(simulated, run, found.trails, {

@@ -37,7 +37,7 @@ export class Timing {
 		return {start, end: Math.max(start, rounded(end - this.origin), lastEnd)};
 	}
 
-	/** How long a task took on one of its hosts, to a tenth of a second so that hosts can be alike. */
+	/** How long a task took on one host, to a tenth of a second so that hosts can be alike. */
 	secondsOf(task: LoggedTask, index: number, {start, end}: Span): number {
 		const own =
 			task.ends && task.start !== undefined ? task.ends[index]! - task.start : end - start;

@@ -28,6 +28,8 @@ export type LogOrigin = {
 	/** Given a playbook: the simulation that comes nearest to it, and where the two part. */
 	readonly simulated?: Timeline;
 	readonly divergence?: Divergence;
+	/** The playbook shares no result with it, and so has nothing to say about it. */
+	readonly isUnrelated?: boolean;
 };
 
 /** Whether these are the steps so far of a real run that goes on. */

@@ -105,3 +105,9 @@ test("the command is Ansible's own, with the flags of the run and without its se
 		"ansible-playbook site.yml -i hosts.ini -e 'api_token=********' --limit h03,h04,h05,h06 --skip-tags slow",
 	);
 });
+
+test('a playbook that has nothing to do with the log gives no advice', async () => {
+	const files = {...filesOf([rollout({}, [task('Other')])]), 'run.log': incident};
+	const {recovery, diverges} = await report(['replay', 'run.log', ...site], files);
+	expect([recovery, diverges.task]).toEqual([null, 'Drain from the load balancer']);
+});

@@ -24,7 +24,7 @@ const playbookFlags = [
 	'service',
 ];
 
-/** Reads what follows the log on a command line, and gives the function that replays a log with it. */
+/** Reads what follows the log on a command line, and gives a function that replays with it. */
 export async function readReplayer(
 	args: Arguments,
 	context: CommandContext,

@@ -79,7 +79,7 @@ async function replayPipe(args: Arguments, context: CommandContext): Promise<num
 	}
 
 	while (!log.hasEnded) {
-		// eslint-disable-next-line no-await-in-loop -- It reads along, so that the log is not kept whole.
+		// eslint-disable-next-line no-await-in-loop -- It reads the log as it comes.
 		await Promise.race([pipe.ended, sleep(pollMilliseconds / 10)]);
 		log.read();
 	}

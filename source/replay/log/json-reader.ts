@@ -60,7 +60,7 @@ function resultIn(fields: Fields, reported?: Status, delegates?: readonly string
 	return isLoss(result) ? {...result, ...failureIn(fields)} : result;
 }
 
-/** Reads the json and jsonl callbacks of ansible.posix, and the events of ansible-runner and AWX. */
+/** Reads the json and jsonl callbacks, and the events of ansible-runner and AWX. */
 export class JsonReader {
 	private run?: RunBuilder;
 	private taskId: unknown;

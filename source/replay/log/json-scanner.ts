@@ -1,4 +1,4 @@
-/** The values that are cut out of a document, each by the keys that lead to it. `*` is any element. */
+/** The values to cut out of a document, by the keys that lead to them. `*` is any element. */
 const wanted = {
 	'/*': 'event',
 	'/results/*': 'event',

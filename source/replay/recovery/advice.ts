@@ -70,11 +70,12 @@ function workByHand(plan: RecoveryPlan, {ending}: Timeline): string[] {
 		...failuresToMend(plan),
 		revived.length > 0 && `Make ${listHosts(revived)} reachable again.`,
 		best.returned.length > 0 &&
-			`Put ${listHosts(best.returned)} back in service: a rerun would leave ${them(best.returned)} out.`,
+			`Put ${listHosts(best.returned)} back in service: ` +
+				`a rerun would leave ${them(best.returned)} out.`,
 		doubtfulReturn &&
 			`Put ${listHosts(out)} back in service, now or after the rerun. ` +
-				`${quote(taskName(doubtfulReturn))} (${formatPosition(doubtfulReturn.at)}) depends on what ` +
-				`earlier tasks find, and a second run may skip it.`,
+				`${quote(taskName(doubtfulReturn))} (${formatPosition(doubtfulReturn.at)}) ` +
+				'depends on what earlier tasks find, and a second run may skip it.',
 	].filter(text => typeof text === 'string');
 }
 
@@ -133,7 +134,10 @@ function futility({best}: RecoveryPlan): string | undefined {
 		hosts.filter(host => timeline.at(Infinity).stateOf(host) === 'stranded'),
 	);
 	if (stranded.length > 0) {
-		return `A rerun strands ${listHosts(stranded)} too. Put ${them(stranded)} back in service by hand, and mend the playbook.`;
+		return (
+			`A rerun strands ${listHosts(stranded)} too. ` +
+			`Put ${them(stranded)} back in service by hand, and mend the playbook.`
+		);
 	}
 
 	const isIdle = best.reruns.every(
@@ -155,7 +159,7 @@ function tryPlanning(timeline: Timeline): RecoveryPlan | undefined {
 	}
 }
 
-/** The safest way that was found to finish a rollout, in words. Nothing if it needs no finishing. */
+/** The safest way that was found to finish a rollout, in words. Nothing if it got through. */
 export function adviseRecovery(timeline: Timeline): Advice | undefined {
 	const plan = tryPlanning(timeline);
 	if (!plan) {
@@ -184,7 +188,8 @@ export function adviceLines({byHand, commands, notes}: Advice): string[] {
 		const verb = index === 0 ? 'Rerun' : 'Once that has succeeded, rerun';
 		if (command.length > longestCommand) {
 			return [
-				`${verb} with a --limit that is too long to show: the hosts that --json lists as not complete.`,
+				`${verb} with a --limit that is too long to show: ` +
+					'the hosts that --json lists as not complete.',
 			];
 		}
 

@@ -23,7 +23,7 @@ export type Aftermath = {
 export function aftermathOf(timeline: Timeline): Aftermath | undefined {
 	const {log} = timeline.source;
 	const playbook = log?.isAlone ? log.simulated : timeline;
-	if (!playbook) {
+	if (!playbook || log?.isUnrelated) {
 		return undefined;
 	}
 
@@ -46,7 +46,10 @@ export function aftermathOf(timeline: Timeline): Aftermath | undefined {
 	};
 }
 
-const isFailure = (answer: Answer) => answer.kind === 'result' && answer.fields.failed === true;
+/** That a task failed, or changed nothing, says nothing of what it will do next time. */
+const isOfOneRun = (answer: Answer) =>
+	answer.kind === 'result' &&
+	(answer.fields.failed === true || Object.keys(answer.fields).join(',') === 'changed');
 
 /** The same run once more, with nothing going wrong this time, from a fleet in the given state. */
 export const secondRun = (setup: Setup, leftOpen: readonly LeftOpen[]): Setup => ({
@@ -54,7 +57,7 @@ export const secondRun = (setup: Setup, leftOpen: readonly LeftOpen[]): Setup =>
 	// To start at a later task again would skip the drain.
 	options: {...setup.options, startAtTask: undefined},
 	faults: [],
-	answers: setup.answers.filter(answer => !isFailure(answer)),
+	answers: setup.answers.filter(answer => !isOfOneRun(answer)),
 	drained: undefined,
 	leftOpen,
 });

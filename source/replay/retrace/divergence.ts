@@ -64,7 +64,10 @@ function describe({kind, host, simulated, logged}: Mismatch): string {
 		case 'batch': {
 			const size = new Set(logged.batch.tasks.flatMap(({hosts}) => hosts)).size;
 			const own = simulated.step.batch.hosts.length;
-			return `${host.name} is in a batch of ${size} in the log, and in another, of ${own}, in the simulation.`;
+			return (
+				`${host.name} is in a batch of ${size} in the log, ` +
+				`and in another, of ${own}, in the simulation.`
+			);
 		}
 
 		case 'missing': {
@@ -72,7 +75,10 @@ function describe({kind, host, simulated, logged}: Mismatch): string {
 		}
 
 		case 'extra': {
-			return `In the simulation, ${host.name} comes to ${quote(simulated.step.name)}. In the log it does not.`;
+			return (
+				`In the simulation, ${host.name} comes to ${quote(simulated.step.name)}. ` +
+				'In the log it does not.'
+			);
 		}
 	}
 }
@@ -88,7 +94,7 @@ function whyMissing({host, simulated, logged}: Mismatch, timeline: Timeline): st
 		name === 'Gathering Facts' ||
 		project.allTasks().some(task => taskName(task) === name || couldRenderAs(name, task));
 	if (!isKnown) {
-		return 'The playbook has no task of that name. It may have been edited since the run, or be another one.';
+		return 'The playbook has no task of that name. It may have been edited, or be another one.';
 	}
 
 	if (!source.plays.some(({hosts}) => membersOf(hosts).has(host))) {
@@ -109,11 +115,14 @@ function whyOtherResult({simulated}: Mismatch): string {
 	}
 
 	if (outcome.fault ?? failure?.cause === 'given') {
-		return 'The task ran more than once on the host and failed only at times, which no flag can say.';
+		return 'The task ran again on the host and failed only at times, which no flag can say.';
 	}
 
 	if (failure) {
-		return `In the simulation, ${failureReason(outcome) ?? 'it fails'}. The run may have had other -e flags.`;
+		return (
+			`In the simulation, ${failureReason(outcome) ?? 'it fails'}. ` +
+			'The run may have had other -e flags.'
+		);
 	}
 
 	const condition = skippedBy ?? step.task.when[0]?.at;
@@ -191,7 +200,8 @@ function recapDivergence({timeline}: Attempt, run: ReconciledRun): Divergence | 
 				line: run.batches.at(-1)!.line,
 				host: name,
 				what: printable(
-					`The log's recap has ${counter}=${recap[counter]} for ${name}, and the simulation's has ${own.get(name)?.[counter] ?? 0}.`,
+					`The log's recap has ${counter}=${recap[counter]} for ${name}, ` +
+						`and the simulation's has ${own.get(name)?.[counter] ?? 0}.`,
 				),
 				why: `${edited}, or ${otherRelease}.`,
 				isMinor: false,
