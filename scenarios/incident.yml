@@ -78,8 +78,8 @@ beats:
       expect: {stranded: [h01, h03], not_in_recap: [h04, h05, h06]}
 
   - say: >-
-      The log says NO MORE HOSTS LEFT, and not why. The playbook does: `any_errors_fatal` made the
-      failure of h02 everyone's, so the return step never ran.
+      The log says NO MORE HOSTS LEFT, but not why. The playbook does: `any_errors_fatal` stopped
+      the whole batch when h02 failed, so the return step never ran.
     show: source
     lines: any_errors_fatal
 
@@ -106,7 +106,7 @@ beats:
     answer: {lowest: web}
     reveal:
       say: >-
-        To drain a host that is out already costs nothing, and the playbook's own return step brings
+        Draining a host that is already out costs nothing, and the playbook's own return step brings
         all three back. Now the other three can have their turn.
       expect: {out_of_service: [], exit_code: 0}
 

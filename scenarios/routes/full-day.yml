@@ -14,9 +14,10 @@ steps:
   - fatal-block
   - unreachable-is-not-fatal
   - challenge-half-capacity
-  - {do: Break, minutes: 17}
+  - {do: Break, minutes: 13}
   - block-always
   - always-hides-the-budget
+  - older-release
   - rescue-drops-the-healthy
   - repair-rollout
   - repair-alerts
@@ -41,5 +42,6 @@ steps:
   - repair-cluster
   - tags
   - partial-runs
-  - {do: Check a playbook of your own, minutes: 35}
+  - incident
+  - {do: Check a playbook of your own, minutes: 30}
   - {do: Questions, minutes: 15}

@@ -45,7 +45,7 @@ test('search looks in the headings, and then in the playbooks', () => {
 test('`rollscope` opens the picker, a lesson from it, and comes back for a clicker to open the next', async () => {
 	const folder = temporaryProject();
 	const screen = inTerminal([], {folder, columns: 80, rows: 24, env: {XDG_STATE_HOME: folder}});
-	await screen.shows('27 lessons and');
+	await screen.shows('lessons and 8 challenges');
 	screen.type('/any-errors-f\r');
 	await screen.shows('Stop at the first failure  1/12');
 	screen.type('nns\r');
