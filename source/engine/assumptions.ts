@@ -6,7 +6,7 @@ import {constant} from '../template/symbolic/constants.js';
 import type {Narrowed} from '../template/symbolic/narrowed.js';
 import {application, leavesOf, type Term} from '../template/symbolic/term.js';
 import type {Unknown, Value} from '../template/values.js';
-import {Guesser, ownersOf, type Guess} from './guesses/guesser.js';
+import {Guesser, ownersOf, type GuessedTruth} from './guesses/guesser.js';
 import {LookAhead} from './guesses/look-ahead.js';
 import type {Reason} from './guesses/reasons.js';
 import {tasksAhead} from './guesses/schedule.js';
@@ -17,7 +17,7 @@ import {factName} from './variables/facts.js';
 import type {VariableScope} from './variables/scope.js';
 
 /** An assumption that is yet to be made. */
-export type Query = Omit<Assumption, 'assumed' | 'isImplied'>;
+export type OpenAssumption = Omit<Assumption, 'assumed' | 'isImplied'>;
 
 /** How a truth value is to be guessed. */
 export type Leaning = {
@@ -49,7 +49,7 @@ export class Assumptions {
 		return this.guesser && [...this.guesser.narrowed.values()];
 	}
 
-	answerTo(query: Omit<Query, 'unknown'>, scope: VariableScope): Json | undefined {
+	answerTo(query: Omit<OpenAssumption, 'unknown'>, scope: VariableScope): Json | undefined {
 		return scope.viewpoint.world.program.answers.toAssumption(query, scope, this.task);
 	}
 
@@ -79,7 +79,7 @@ export class Assumptions {
 	}
 
 	/** The truth of an unknown condition: the user's answer, or else a recorded guess. */
-	settleTruth(query: Query, leaning: Leaning, scope: VariableScope): boolean {
+	settleTruth(query: OpenAssumption, leaning: Leaning, scope: VariableScope): boolean {
 		const answer = this.answerTo(query, scope);
 		if (answer !== undefined) {
 			this.accept(query, query.unknown.term, Boolean(answer), scope);
@@ -92,7 +92,7 @@ export class Assumptions {
 	}
 
 	/** Guesses the truth of a term, which then binds later guesses. The caller records it. */
-	guess(query: Query, term: Term, leaning: Leaning, scope: VariableScope): Guess {
+	guess(query: OpenAssumption, term: Term, leaning: Leaning, scope: VariableScope): GuessedTruth {
 		const {usual, needsBoolean = false} = leaning;
 		const reasons = () => [...(leaning.reasons ?? []), ...this.reasonsAhead(query, term, scope)];
 		this.guesser ??= new Guesser();
@@ -105,7 +105,7 @@ export class Assumptions {
 	}
 
 	/** Makes the user's answer bind later guesses. */
-	accept({at, unknown}: Query, term: Term, truth: boolean, scope: VariableScope): void {
+	accept({at, unknown}: OpenAssumption, term: Term, truth: boolean, scope: VariableScope): void {
 		this.guesser ??= new Guesser();
 		if (!this.guesser.accept({term, truth}, scope)) {
 			scope.viewpoint.world.program.warn({
@@ -185,7 +185,11 @@ export class Assumptions {
 		return isSet ? undefined : '';
 	}
 
-	private reasonsAhead({kind, expression}: Query, term: Term, scope: VariableScope): Reason[] {
+	private reasonsAhead(
+		{kind, expression}: OpenAssumption,
+		term: Term,
+		scope: VariableScope,
+	): Reason[] {
 		const {play, task} = this;
 		const leaves = leavesOf(term);
 		const names = leaves.flatMap(({name}) => name ?? variablesIn(expression));

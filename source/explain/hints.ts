@@ -304,7 +304,7 @@ function hintFor(hostFailure: HostFailure, timeline: Timeline): AnswerHint[] {
 	return [];
 }
 
-/** A guess is the same for every host, so it cannot tell a leader from its followers. */
+/** Which hosts a guess put in a group may not be the ones that a real run would. */
 function groupHints(timeline: Timeline): AnswerHint[] {
 	return timeline.source.plays
 		.flatMap(play => groupGuesses(timeline, play))

@@ -24,14 +24,14 @@ import {merged, type Reason} from './reasons.js';
 import {guessVariable, isHostVariable} from './store.js';
 import {weigh, type Priorities} from './weigh.js';
 
-export type Guess = Verdict & {
+export type GuessedTruth = Verdict & {
 	/** Earlier guesses left no choice. */
 	readonly isImplied: boolean;
 	/** The host that was taken for the leader, if the guess sorts hosts into roles. */
 	readonly leader?: string;
 };
 
-export type Request = Question & {
+export type GuessRequest = Question & {
 	/** What it is taken as when nothing speaks for either way. */
 	readonly usual: boolean;
 	readonly reasons: () => readonly Reason[];
@@ -63,7 +63,7 @@ export class Guesser {
 	readonly narrowed = new Map<string, Narrowed>();
 
 	/** Undefined if the question is an error whatever the unknowns are. */
-	guess(request: Request, scope: VariableScope): Guess | undefined {
+	guess(request: GuessRequest, scope: VariableScope): GuessedTruth | undefined {
 		const {world} = scope.viewpoint;
 		const {isImplied, priorities} = cachesOf(world.program);
 		const raw = ownTerm(request.term, scope);

@@ -7,7 +7,7 @@ import {outline, placeOf, type OutlineEntry} from '../../project/tasks/outline.j
 import {hasTemplates} from '../../template/render.js';
 import type {Variables} from '../../template/values.js';
 import {factName} from '../variables/facts.js';
-import {decidingWords, wordsOf} from './words.js';
+import {decidingWords, writtenWords} from './words.js';
 
 export type Entry = OutlineEntry & {readonly play: Play};
 
@@ -80,7 +80,7 @@ export class Schedule {
 
 		for (const variables of definitions) {
 			for (const [name, value] of variables) {
-				addTo(this.aliases, hasTemplates(value) ? wordsOf(value) : [], factName(name));
+				addTo(this.aliases, hasTemplates(value) ? writtenWords(value) : [], factName(name));
 			}
 		}
 	}

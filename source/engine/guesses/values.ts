@@ -6,7 +6,7 @@ import {itemOf} from '../../template/symbolic/members.js';
 import {type Operator, application} from '../../template/symbolic/term.js';
 import {comparisons} from '../../template/python/compare.js';
 import {type Value} from '../../template/values.js';
-import {equalTo, type Query} from '../assumptions.js';
+import {equalTo, type OpenAssumption} from '../assumptions.js';
 import type {Evaluation} from '../task/execution.js';
 import {groupReasons, groupsToFill} from './roles.js';
 
@@ -22,7 +22,7 @@ const lengthOfList: Operator = {
 const lengths = [1, 0, ...Array.from({length: 19}, (_, index) => index + 2)];
 
 /** The items of a loop over an unknown list: the user's answer, or unknown ones. */
-export function assumeItems(query: Query, {scope, assumptions}: Evaluation): Value {
+export function assumeItems(query: OpenAssumption, {scope, assumptions}: Evaluation): Value {
 	const {unknown} = query;
 	const answer = assumptions.answerTo(query, scope);
 	if (answer !== undefined && answer !== null) {
@@ -43,7 +43,7 @@ export function assumeItems(query: Query, {scope, assumptions}: Evaluation): Val
 
 /** The group that group_by makes of an unknown key: one that a play runs on, if any fits. */
 export function assumeGroup(
-	query: Query,
+	query: OpenAssumption,
 	{scope, world, assumptions}: Evaluation,
 ): string | undefined {
 	const {project} = world.program;

@@ -10,7 +10,7 @@ import {verbOf} from '../play/layout.js';
 import {factName} from '../variables/facts.js';
 
 /** The words of a value as written. A fact is one word, with or without its prefix. */
-export const wordsOf = (value: Value): string[] =>
+export const writtenWords = (value: Value): string[] =>
 	(writtenText(value).match(/[A-Za-z_]\w*/g) ?? []).map(word => factName(word));
 
 const jinjaWords = new Set(
@@ -52,5 +52,5 @@ export function decidingWords(task: Task): string[] {
 	const conditions = [...conditionsOver(task), ...resultConditionsOf(task)].map(({value}) => value);
 	const passesOn = task.module === 'set_fact' || makesGroups(task);
 	const values = [...conditions, ...assertionsOf(task), ...(passesOn ? [task.args] : [])];
-	return values.length === 0 ? [] : wordsOf([...values, task.loop?.items.value ?? '']);
+	return values.length === 0 ? [] : writtenWords([...values, task.loop?.items.value ?? '']);
 }

@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import type {Task} from '../../project/playbook.js';
 import {findUnknown, toText} from '../../template/convert.js';
 import {identityKey} from '../../template/symbolic/constants.js';
-import {leafTerm, type Shape, type Source} from '../../template/symbolic/term.js';
+import {leafTerm, type LeafShape, type Source} from '../../template/symbolic/term.js';
 import {Unknown, type Dict} from '../../template/values.js';
 import type {Slot} from '../play/slot.js';
 import {toNames} from '../task/arguments.js';
@@ -14,10 +14,10 @@ export class ResultSource implements Source {
 	constructor(
 		readonly task: Task,
 		readonly itemIndex: number | undefined,
-		private readonly shapes: ReadonlyMap<string, Shape>,
+		private readonly shapes: ReadonlyMap<string, LeafShape>,
 	) {}
 
-	shapeOf(path: string): Shape | undefined {
+	shapeOf(path: string): LeafShape | undefined {
 		return this.shapes.get(path);
 	}
 }
@@ -33,9 +33,9 @@ function shapesOf(
 	{name, isCommand, statusKey}: Traits,
 	statuses: readonly number[] | undefined,
 	isFailed: boolean,
-): Map<string, Shape> {
+): Map<string, LeafShape> {
 	const output = {isText: true, isAlwaysThere: true};
-	const shapes = new Map<string, Shape>();
+	const shapes = new Map<string, LeafShape>();
 	if (isCommand) {
 		shapes.set('stdout', output).set('stderr', {...output, healthyValues: ['']});
 	}

@@ -1,7 +1,7 @@
 import {type Datum, isEntries, isItems} from '../datum.js';
 import {Float} from '../values.js';
 import {absent} from './constants.js';
-import type {Hint} from './hints.js';
+import type {ValueHint} from './hints.js';
 import type {Leaf} from './term.js';
 
 /** Text that no playbook looks for. */
@@ -12,8 +12,10 @@ const huge = 1_000_000_000_000;
 /** Up to this many words, every set of them is tried. */
 const fewWords = 4;
 
-const valuesOf = <Kind extends Hint['kind']>(hints: readonly Hint[], kind: Kind) =>
-	hints.filter((hint): hint is Hint & {kind: Kind} => hint.kind === kind).map(({value}) => value);
+const valuesOf = <Kind extends ValueHint['kind']>(hints: readonly ValueHint[], kind: Kind) =>
+	hints
+		.filter((hint): hint is ValueHint & {kind: Kind} => hint.kind === kind)
+		.map(({value}) => value);
 
 /** Sets of two or more words, the smallest first where all are tried. */
 function combinations(words: readonly string[]): string[][] {
@@ -95,7 +97,7 @@ function* dicts(keys: readonly string[], earlier?: Datum): Generator<Datum> {
  */
 export function* candidatesFor(
 	leaf: Leaf,
-	hints: readonly Hint[],
+	hints: readonly ValueHint[],
 	earlier?: Datum,
 ): Generator<Datum> {
 	if (earlier !== undefined) {
@@ -113,7 +115,7 @@ export function* candidatesFor(
 	}
 }
 
-function* freeValues(leaf: Leaf, hints: readonly Hint[], earlier?: Datum): Generator<Datum> {
+function* freeValues(leaf: Leaf, hints: readonly ValueHint[], earlier?: Datum): Generator<Datum> {
 	const keys = valuesOf(hints, 'key') as string[];
 	const wholes = valuesOf(hints, 'whole');
 	const material = {

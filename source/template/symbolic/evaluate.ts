@@ -5,7 +5,7 @@ import {TemplateError} from '../values.js';
 import type {Leaf, Term} from './term.js';
 
 /** Gives a leaf's value, or undefined if it has none yet. */
-export type Reader = (leaf: Leaf) => Datum | undefined;
+export type LeafReader = (leaf: Leaf) => Datum | undefined;
 
 const broken = new Undefined('The expression fails on these values', undefined);
 
@@ -25,7 +25,7 @@ export function orBroken(compute: () => Datum): Datum {
 }
 
 /** A term's value for given values of its leaves. Undefined if it needs a leaf that has none. */
-export function valueOf(term: Term, read: Reader): Datum | undefined {
+export function valueOf(term: Term, read: LeafReader): Datum | undefined {
 	switch (term.kind) {
 		case 'constant': {
 			return term.value;

@@ -5,7 +5,7 @@ import {hasMember} from './logic.js';
 import {type Application, type Term, leavesOf, partsOf} from './term.js';
 
 /** A constant that a leaf is compared with: as a whole or a part, as a length, or as a key. */
-export type Hint =
+export type ValueHint =
 	| {readonly kind: 'text' | 'key'; readonly value: string}
 	| {readonly kind: 'number' | 'length'; readonly value: number}
 	| {readonly kind: 'whole'; readonly value: Datum};
@@ -15,7 +15,7 @@ const lengthOperators = /(?:^|\.)(?:length|count)$/;
 const versionOperators = /(?:^|\.)version(?:_compare)?$/;
 const mostMembers = 4;
 
-export function hintsFrom(value: Datum): Hint[] {
+export function hintsFrom(value: Datum): ValueHint[] {
 	if (typeof value === 'string') {
 		return [{kind: 'text', value}];
 	}
@@ -45,7 +45,7 @@ export const samplesOf = (pattern: string): string[] =>
 		.map(sample => sample.replaceAll('\\', ''));
 
 /** What is left of each text for the unknown piece, once the known pieces around it are cut off. */
-function withoutKnownPieces({operands}: Application, hints: readonly Hint[]): Hint[] {
+function withoutKnownPieces({operands}: Application, hints: readonly ValueHint[]): ValueHint[] {
 	const [start, end] = [operands[0]!, operands.at(-1)!].map(piece =>
 		piece.kind === 'constant' && typeof piece.value === 'string' ? piece.value : '',
 	);
@@ -57,7 +57,7 @@ function withoutKnownPieces({operands}: Application, hints: readonly Hint[]): Hi
 }
 
 /** The hints for an operation's operands, given those for its result. */
-function hintsBelow(term: Application, above: readonly Hint[]): readonly Hint[] {
+function hintsBelow(term: Application, above: readonly ValueHint[]): readonly ValueHint[] {
 	const {name} = term.operator;
 	const constants = term.operands.flatMap(each => (each.kind === 'constant' ? [each.value] : []));
 	const [first] = constants;
@@ -92,12 +92,12 @@ function hintsBelow(term: Application, above: readonly Hint[]): readonly Hint[] 
 
 /** What each leaf of some terms is compared with, by the leaf's identity. */
 export class Hints {
-	private readonly own = new Map<string, Hint[]>();
+	private readonly own = new Map<string, ValueHint[]>();
 	private readonly partners = new Map<string, Set<string>>();
 
-	add(term: Term, above: readonly Hint[] = []): void {
+	add(term: Term, above: readonly ValueHint[] = []): void {
 		if (term.kind === 'leaf') {
-			cached(this.own, term.identity, (): Hint[] => []).push(...above);
+			cached(this.own, term.identity, (): ValueHint[] => []).push(...above);
 			return;
 		}
 
@@ -117,7 +117,7 @@ export class Hints {
 		}
 	}
 
-	of(identity: string): readonly Hint[] {
+	of(identity: string): readonly ValueHint[] {
 		return this.own.get(identity) ?? [];
 	}
 
@@ -127,8 +127,8 @@ export class Hints {
 	}
 }
 
-export function distinctHints(hints: readonly Hint[]): Hint[] {
-	const seen = new Map<Hint['kind'], Set<Datum>>();
+export function distinctHints(hints: readonly ValueHint[]): ValueHint[] {
+	const seen = new Map<ValueHint['kind'], Set<Datum>>();
 	return hints.filter(({kind, value}) => {
 		const values = cached(seen, kind, () => new Set<Datum>());
 		return !values.has(value) && values.add(value);

@@ -3,7 +3,7 @@ import {areEqual} from '../python/compare.js';
 import {isTruthy, typeOf} from '../python/types.js';
 import {Unknown} from '../values.js';
 import {orBroken, valueOf} from './evaluate.js';
-import type {Hint} from './hints.js';
+import type {ValueHint} from './hints.js';
 import type {Leaf, Term} from './term.js';
 
 export type Constraint = (value: Datum) => boolean;
@@ -12,7 +12,7 @@ type Knowledge = {
 	/** A value that meets every constraint, and so shows that the guesses can all be right. */
 	readonly example: Datum;
 	readonly constraints: readonly Constraint[];
-	readonly hints: readonly Hint[];
+	readonly hints: readonly ValueHint[];
 	/** The keys of the guesses that the constraints came from. */
 	readonly guesses: readonly string[];
 };

@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import {type Datum, isEntries} from '../datum.js';
 import {candidatesFor} from './candidates.js';
 import {valueOf} from './evaluate.js';
-import {Hints, distinctHints, hintsFrom, type Hint} from './hints.js';
+import {Hints, distinctHints, hintsFrom, type ValueHint} from './hints.js';
 import type {Constraint, Narrowed} from './narrowed.js';
 import type {Leaf, Term} from './term.js';
 
@@ -58,7 +58,7 @@ export class Search {
 		return this.findFrom(new Map(), [goal, ...others]);
 	}
 
-	hintsOf(identity: string): Hint[] {
+	hintsOf(identity: string): ValueHint[] {
 		const own = (each: string) => [
 			...this.hints.of(each),
 			...(this.known.get(each)?.knowledge.hints ?? []),

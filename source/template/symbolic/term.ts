@@ -1,7 +1,7 @@
 import type {Datum} from '../datum.js';
 
 /** What is known of a value before anything is guessed about it. */
-export type Shape = {
+export type LeafShape = {
 	/** It is defined, even though it is a key of a result. */
 	readonly isAlwaysThere?: boolean;
 	readonly isUsuallyThere?: boolean;
@@ -15,7 +15,7 @@ export type Shape = {
 /** Where a family of unknowns comes from: one run of a module, or one gathering of facts. */
 export type Source = {
 	/** `path` is the keys that lead to the value, with dots between them. */
-	shapeOf(path: string): Shape | undefined;
+	shapeOf(path: string): LeafShape | undefined;
 	/** Gives the value at a top-level key an identity that it shares with other sources. */
 	sharedIdOf?(key: string): string | undefined;
 };
@@ -24,7 +24,7 @@ export type Source = {
 export const controller = '*';
 
 /** One value that only a real run could know. Leaves with the same `id` and `owner` are one. */
-export type LeafDetails = Shape & {
+export type LeafDetails = LeafShape & {
 	readonly id: string;
 	/** A host's name or `controller`. With none, it belongs to the host whose variable holds it. */
 	readonly owner?: string;
@@ -60,7 +60,7 @@ export type Application = Measured & {
 };
 
 /** One of two values. A missing branch stands for the test's own value, as in `and` and `or`. */
-export type Choice = Measured & {
+export type ChoiceTerm = Measured & {
 	readonly kind: 'choice';
 	readonly test: Term;
 	readonly whenTrue: Term | undefined;
@@ -68,7 +68,7 @@ export type Choice = Measured & {
 };
 
 /** How an unknown value is computed from leaves. It is what lets two guesses agree. */
-export type Term = Leaf | Constant | Application | Choice;
+export type Term = Leaf | Constant | Application | ChoiceTerm;
 
 export const leafTerm = (details: LeafDetails): Leaf => ({
 	...details,
@@ -89,7 +89,7 @@ export function application(operator: Operator, operands: readonly Term[]): Appl
 	return {kind: 'application', operator, operands, key: `${key})`, size};
 }
 
-export const choice = (test: Term, whenTrue?: Term, whenFalse?: Term): Choice => ({
+export const choice = (test: Term, whenTrue?: Term, whenFalse?: Term): ChoiceTerm => ({
 	kind: 'choice',
 	test,
 	whenTrue,
@@ -98,7 +98,7 @@ export const choice = (test: Term, whenTrue?: Term, whenFalse?: Term): Choice =>
 	size: 1 + test.size + (whenTrue?.size ?? 0) + (whenFalse?.size ?? 0),
 });
 
-export const branchesOf = ({whenTrue, whenFalse}: Choice): Term[] =>
+export const branchesOf = ({whenTrue, whenFalse}: ChoiceTerm): Term[] =>
 	[whenTrue, whenFalse].filter(branch => branch !== undefined);
 
 export function partsOf(term: Term): readonly Term[] {
