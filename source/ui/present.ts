@@ -4,7 +4,7 @@ import {hostsPane} from './panes/hosts.js';
 import {outputPane} from './panes/output.js';
 import {sourcePane} from './panes/source.js';
 import {taskStripPane} from './panes/tasks/task-strip.js';
-import {views, type View} from './views.js';
+import {recapSlots, views, type View} from './views.js';
 
 /** The most lines that a lesson quotes beside its grid, so that all its beats keep that room. */
 function longestQuote({session: {lesson}}: Scene): number {
@@ -22,7 +22,7 @@ export const presentedView: View = (scene, size) => {
 	}
 
 	if (view !== 'hosts') {
-		return views[view](scene, size);
+		return view === 'recap' ? [{slots: recapSlots(scene, size)}] : views[view](scene, size);
 	}
 
 	const height = clamp(longestQuote(scene), 1, Math.floor(size.height / 4)) + 2;

@@ -63,6 +63,9 @@ function endSlots({moment}: Scene, width: number, height: number): PaneSlot[] {
 		: [recap, {pane: hiddenPane, height: Math.min(Math.max(wanted, spare), height - 5)}];
 }
 
+export const recapSlots = (scene: Scene, {width, height}: Size): PaneSlot[] =>
+scene.moment.isEnd ? endSlots(scene, width, height) : [{pane: recapPane, scrolls: true}];
+
 /** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
 function gridSlots(scene: Scene, size: Size): PaneSlot[] {
 	const grid: PaneSlot = {pane: hostsPane};
@@ -233,10 +236,7 @@ export const views: Readonly<Record<ViewName, View>> = {
 	},
 	output: textView(outputPane),
 	compare: compareColumns,
-	recap: (scene, size) =>
-		besideGrid(scene, size, width =>
-			scene.moment.isEnd ? endSlots(scene, width, size.height) : [{pane: recapPane, scrolls: true}],
-		),
+	recap: (scene, size) => besideGrid(scene, size, width => recapSlots(scene, {...size, width})),
 };
 
 /**

@@ -107,17 +107,18 @@ function drawCell(
 	measures: Measures,
 ): Line {
 	const cellHarms = harmsOfCell(cell);
+	const listed = cellHarms?.harms.find(harm => findings.some(({cause}) => cause === harm.cause));
 	const kind = finding
 		? cellHarms?.causes.has(finding.cause)
 			? finding.kind
 			: undefined
-		: cellHarms?.harms[0]?.kind;
+		: (listed ?? cellHarms?.harms[0])?.kind;
 	const quiet: Look = {
 		glyph: cellHarms ? pipGlyphs.ok : ' ',
 		tone: 'faint',
 	};
 	// What comes only to a note that is folded away is not to draw the eye.
-	const isListed = findings.some(({cause}) => cellHarms?.causes.has(cause)) || !check.isFinished;
+	const isListed = finding !== undefined || listed !== undefined || !check.isFinished;
 	const look: Look = kind ? ruleOf(kind).mark : quiet;
 	const {glyph, tone, isSolid}: Look =
 		isListed || !kind ? look : {glyph: look.glyph, tone: 'muted'};
