@@ -125,6 +125,13 @@ type History = {read: number; readonly entries: Array<{position: number; value: 
 
 const histories = new WeakMap<Timeline, Map<Host, History>>();
 
+/** Whether end_host, end_batch or end_play has ended a play for the host. */
+export function hasEndedEarly({timeline, position}: Moment, host: Host): boolean {
+	return timeline.events
+		.cutsOf(host)
+		.some(({step, decision}) => decision.rule === 'meta' && step.index < position);
+}
+
 /** What the rollout has done to a host so far. Each step is read once for each host asked about. */
 export function releaseOf(moment: Moment, host: Host): HostRelease {
 	const {timeline, position} = moment;
@@ -139,6 +146,11 @@ export function releaseOf(moment: Moment, host: Host): HostRelease {
 	}
 
 	const now = history.entries.findLast(entry => entry.position <= position)?.value ?? untouched;
+	// A host is often sent away because it has the release already, so it is not called old.
+	if (now.release === 'old' && hasEndedEarly(moment, host)) {
+		return {...now, release: 'unchanged'};
+	}
+
 	const ifComplete: Partial<Record<Release, Release>> = {old: 'unchanged', partial: 'new'};
 	const isComplete = moment.progressOf(host) === 'complete' && !now.wasRescued;
 	return isComplete ? {...now, release: ifComplete[now.release] ?? now.release} : now;

@@ -64,7 +64,7 @@ function endSlots({moment}: Scene, width: number, height: number): PaneSlot[] {
 }
 
 export const recapSlots = (scene: Scene, {width, height}: Size): PaneSlot[] =>
-scene.moment.isEnd ? endSlots(scene, width, height) : [{pane: recapPane, scrolls: true}];
+	scene.moment.isEnd ? endSlots(scene, width, height) : [{pane: recapPane, scrolls: true}];
 
 /** The chart gives way to a grid that needs its room, and takes what the grid leaves. */
 function gridSlots(scene: Scene, size: Size): PaneSlot[] {

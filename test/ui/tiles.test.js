@@ -66,7 +66,7 @@ describe('a tile', () => {
 		['n n n f', /fault armed/],
 		['n n n f n n', /old release.*◆ ◆ ◆ × ◆ ◇.*rolled back/],
 		['n n n n f G', /failed, still serving.*handler never ran/],
-		['n m 1 n', /old release.*ended early/],
+		['n m 1 n', /no change.*ended early/],
 	])('after "%s" says what happened to its host', (keys, words) => {
 		expect(tileOf(press(start, keys, wide), 'h01')).toMatch(words);
 	});

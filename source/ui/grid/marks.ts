@@ -1,6 +1,6 @@
 import type {Host} from '../../project/project.js';
 import type {HostPick} from '../../session/session.js';
-import {releaseOf, type Release} from '../../timeline/host-release.js';
+import {hasEndedEarly, releaseOf, type Release} from '../../timeline/host-release.js';
 import type {Moment} from '../../timeline/moment.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import {glyphs} from '../glyphs.js';
@@ -45,12 +45,6 @@ export const releaseWords: Readonly<Record<Release, readonly string[]>> = {
 	unchanged: ['no change', 'same'],
 	'rolled-back': ['old release', 'old'],
 };
-
-function hasEndedEarly({timeline, position}: Moment, host: Host): boolean {
-	return timeline.events
-		.cutsOf(host)
-		.some(({step, decision}) => decision.rule === 'meta' && step.index < position);
-}
 
 /** The marks that the run has left on a host, the most important first. */
 export function marksOf(moment: Moment, host: Host): Mark[] {

@@ -110,7 +110,10 @@ function linesOf(look: TileLook, name: Line, {width, height}: Size): Line[] {
 	const pips = [span(pipText(look.pips, width))];
 	const marks = fullest(markWordings(look.marks), width);
 	if (height === 3) {
-		const state = fullest(states.map(line => [...line, space(1)]), width + 1 - look.marks.length * 2);
+		const state = fullest(
+			states.map(line => [...line, space(1)]),
+			width + 1 - look.marks.length * 2,
+		);
 		return look.marks.some(({isMinor}) => !isMinor)
 			? [heading, marks, beside([...pips, space(1)], states, width)]
 			: [heading, beside(state, markWordings(look.marks), width), pips];

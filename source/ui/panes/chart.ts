@@ -154,7 +154,8 @@ export function chartRows(
 			const glyph =
 				eighths[clamp(eighthsOf(serving, total, height) - (height - 1 - row) * 8, 0, 8)]!;
 			if (serving === 0 && total > 0) {
-				return {text: '░', fill: tone};
+				// A solid column would pass for a full one, so only its foot is filled.
+				return row === height - 1 ? {text: '░', fill: tone} : block('░', tone);
 			}
 
 			if (row === floorRow && (glyph === ' ' || glyph === '█')) {

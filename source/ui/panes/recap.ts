@@ -53,7 +53,7 @@ export function recapPane({moment}: Scene, {width}: Size): PaneContent {
 		recapColumns.filter(column => column === 'failed' || used.has(column)),
 	];
 	const columns =
-		choices.find(choice => nameWidth + widthFor(choice) <= width) ??
+		choices.find(choice => Math.max('host'.length, nameWidth) + widthFor(choice) <= width) ??
 		choices[2]!.filter(column => ['ok', 'unreachable', 'failed'].includes(column));
 	const firstWidth = Math.max(4, Math.min(nameWidth + 2, width - widthFor(columns)));
 	const extra = Math.max(
