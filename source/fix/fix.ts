@@ -43,7 +43,7 @@ const nameOf = (hazard: string, mend: string) => `${hazard} ${mend}`;
 export class Fix {
 	proof: Proof;
 	isFinished = false;
-	private readonly original: Draft;
+	readonly original: Draft;
 	/** Each draft has one mend more than the one before. */
 	private drafts: Draft[];
 	private readonly checks = new Map<string, Check>();

@@ -1,5 +1,7 @@
 import type {Check} from '../check/check.js';
+import type {Fix} from '../fix/fix.js';
 import type {Timeline} from '../timeline/timeline.js';
+import {mendingOf, showsMend} from './mending.js';
 import type {Session} from './session.js';
 import {checkOf} from './sweep-view.js';
 
@@ -16,7 +18,7 @@ export function sweepsToCompare({previous, timeline, guide}: Session): [Check, C
 }
 
 /** The next thing that the open view has yet to simulate. */
-export function nextJob(session: Session): Timeline | Check | undefined {
+export function nextJob(session: Session): Timeline | Check | Fix | undefined {
 	const {timeline, previous, view} = session;
 	const jobs = [
 		timeline,
@@ -24,8 +26,9 @@ export function nextJob(session: Session): Timeline | Check | undefined {
 			? [previous.timeline, ...(sweepsToCompare(session) ?? [])]
 			: []),
 		...(view === 'sweep' ? [checkOf(session)] : []),
+		showsMend(session) ? mendingOf(session)?.fix : undefined,
 	];
-	return jobs.find(job => !job.isFinished);
+	return jobs.find(job => job && !job.isFinished);
 }
 
 /** Simulates for about that long. */

@@ -5,6 +5,7 @@ import {dialogBindings} from './dialog-keys.js';
 import {hints} from './key-hints.js';
 import {clearErrors, failTargets, toggleReachable} from './inject.js';
 import {lessonBindings, orRejoin} from './lesson/keys.js';
+import {mendBindings} from './mending.js';
 import {offerAssumptions} from './menus/assumptions.js';
 import {offerFailure, offerFaultList, offerInjections, offerInterventions} from './menus/faults.js';
 import {offerSettings} from './menus/settings.js';
@@ -190,7 +191,7 @@ export const keyTable: readonly KeySection[] = [
 	},
 ];
 
-export const sweepSection: KeySection = {title: 'On the map of the sweep', bindings: sweepBindings};
+export const sweepSection: KeySection = {title: 'On the map of the sweep', bindings: [...sweepBindings, ...mendBindings]};
 export const dialogSection: KeySection = {title: 'In a menu or a prompt', bindings: dialogBindings};
 
 /** The keys that apply now, in the order that they are tried. */
@@ -199,7 +200,7 @@ export function activeBindings(session: Session): Binding[] {
 		? [...dialogBindings, ...terminalKeys]
 		: [
 				...logAloneBindings,
-				...sweepBindings,
+				...sweepSection.bindings,
 				...(session.guide?.bindings ?? []),
 				...keyTable.flatMap(section => section.bindings),
 			];

@@ -39,7 +39,7 @@ export type Dialog = Menu | InputDialog;
 A page is text to read, shown over the view. The run can still be stepped while it is open.
 ui/views.ts says how each is drawn.
 */
-export type PageName = 'help' | 'host' | 'why';
+export type PageName = 'help' | 'host' | 'why' | 'mend';
 export type Page = {readonly kind: 'page'; readonly name: PageName};
 
 export type Overlay = Dialog | Page;

@@ -31,7 +31,7 @@ export type Revision = {readonly setup: Setup; readonly label: string; readonly 
 export type Request =
 	| {readonly kind: 'quit' | 'interrupt' | 'suspend' | 'redraw'}
 	| {readonly kind: 'picker'; readonly isDone: boolean}
-	| {readonly kind: 'save-answers'}
+	| {readonly kind: 'save-answers' | 'write-mend'}
 	/** Open the files of a repair challenge in the learner's editor. */
 	| {readonly kind: 'edit'}
 	| SaveRequest;

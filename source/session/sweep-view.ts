@@ -113,6 +113,12 @@ export function sweepViewOf(session: Session): SweepView {
 	};
 }
 
+/** The chosen finding, or else the worst one of the chosen cell. */
+export function findingIn({check, cell, finding}: SweepView): Finding | undefined {
+	const worst = cell && harmsOfCell(cell)?.harms[0];
+	return finding ?? check.findings.find(({cause}) => cause === worst?.cause);
+}
+
 const moved =
 	(move: (view: SweepView) => Partial<SweepCursor>): Update =>
 	session => {

@@ -9,6 +9,7 @@ import {App} from '../ui/app.js';
 import {Store} from '../ui/store.js';
 import {watchScenario} from './watch-scenario.js';
 import {watchProject} from './watch-project.js';
+import {writeMend} from './write-mend.js';
 import {signalCodes} from './device.js';
 import {withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
 
@@ -48,6 +49,11 @@ function serve(request: Request, controls: Controls, store: Store, record: Recor
 
 		case 'save-answers': {
 			void saveAnswersFrom(store);
+			break;
+		}
+
+		case 'write-mend': {
+			store.send(writeMend(store.snapshot().session));
 			break;
 		}
 

@@ -18,6 +18,7 @@ import {causePane, findingsPane, fixHeight, fixPane} from './panes/sweep-finding
 import {mapHeight, sweepMapPane} from './panes/sweep-map.js';
 import {tasksHeight, tasksPane} from './panes/tasks/tasks.js';
 import {decidingPassage, storyPane, whyPane} from './panes/why.js';
+import {mendPage} from './mend-page.js';
 import {inside, type Pane, type Scene, type Size} from './pane.js';
 
 /**
@@ -275,6 +276,7 @@ export const pages: Readonly<Record<PageName, View>> = {
 				: only(helpPane),
 		];
 	},
+	mend: mendPage,
 	host: (scene, size) =>
 		explained(
 			storyPane,

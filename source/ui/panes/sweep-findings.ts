@@ -4,7 +4,7 @@ import type {Finding} from '../../check/finding.js';
 import {count, formatNumber} from '../../explain/words.js';
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
-import {checkOf, sweepViewOf, type SweepView} from '../../session/sweep-view.js';
+import {findingIn, checkOf, sweepViewOf} from '../../session/sweep-view.js';
 import {largest} from '../largest.js';
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {
@@ -119,12 +119,6 @@ export function findingsPane({session}: Scene, {width, height}: Size): PaneConte
 		...rowsOf(stack(blocks)),
 		focus: stack(blocks.slice(0, last)).length,
 	};
-}
-
-/** The chosen finding, or else the worst one of the chosen cell. */
-function findingIn({check, cell, finding}: SweepView): Finding | undefined {
-	const worst = cell && harmsOfCell(cell)?.harms[0];
-	return finding ?? check.findings.find(({cause}) => cause === worst?.cause);
 }
 
 /** The line to mend, or else the chosen task. */

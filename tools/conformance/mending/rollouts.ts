@@ -72,15 +72,7 @@ function partsOf(writer: Writer, usesHandler: boolean): Parts {
 		[
 			2,
 			() => [
-				writer.task(
-					'Health check',
-					'uri',
-					{url: 'http://localhost:8080/health'},
-					{
-						register: 'health',
-						failed_when: 'health.status != 200',
-					},
-				),
+				writer.command('Health check', {register: 'health', changed_when: false, failed_when: 'health.rc != 0'}),
 			],
 		],
 		[1, () => []],
