@@ -1,6 +1,7 @@
 /** Top to bottom: a layer imports only from those after it. */
 const layers = [
 	'commands',
+	'page',
 	'screencast',
 	'terminal',
 	'disk',
@@ -26,7 +27,7 @@ const layers = [
 const isBelow = (layer, other) => layers.indexOf(layer) > layers.indexOf(other);
 
 /** These layers also run in a browser, whose build swaps base/platform.ts for its own. */
-const needsNoNode = layer => layer === 'ui' || isBelow(layer, 'ui');
+const needsNoNode = layer => layer === 'page' || layer === 'ui' || isBelow(layer, 'ui');
 const nodeAdvice = 'Use a web standard, the Machine that is given, or base/platform.ts.';
 const nodeGlobals = ['Buffer', 'process', 'global', 'require', 'setImmediate'].map(name => ({
 	name,

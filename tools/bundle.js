@@ -6,6 +6,7 @@ import {build} from 'esbuild';
 import {asScript} from './bundling/as-script.js';
 import {buildBytecodeCaches} from './bundling/bytecode.js';
 import {notices} from './bundling/notices.js';
+import {buildPage} from './bundling/page.js';
 import {fastInk} from './fast-ink/plugin.js';
 
 const folder = path.resolve(process.argv[2] ?? 'dist');
@@ -39,4 +40,5 @@ await build({
 });
 copyFileSync('tools/bundling/launcher.cjs', launcher);
 chmodSync(launcher, 0o755);
+await buildPage(path.join(folder, 'page'));
 buildBytecodeCaches(launcher);

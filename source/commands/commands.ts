@@ -105,16 +105,17 @@ export const commands = new Map<string, Command>([
 		'record',
 		{
 			usage: 'record PLAYBOOK|SCENARIO -o FILE',
-			summary: 'make a screencast or a still, for documentation',
+			summary: 'make a screencast, a still or a web page',
 			examples: [
 				['Record a lesson', 'record any-errors-fatal -o demo.gif'],
+				['Put the whole course on one web page', 'record --course -o course.html'],
 				[
 					'Record a failure, and a picture of how it ends',
 					"record site.yml -i hosts.ini --fail 'web3@Health check' -o run.svg -o end.png",
 				],
 			],
 			flags: [recordFlags, ...setupFlags],
-			load: async () => import('./record/record.js'),
+			load: async () => import('./record/choose.js'),
 		},
 	],
 	[

@@ -64,7 +64,7 @@ export function formatOf(name: string): Format {
 	const format = formats.get(extension);
 	if (!format) {
 		throw usageError(
-			`"${name}" does not end in .cast, .svg, .gif or .png.`,
+			`"${name}" does not end in .cast, .svg, .gif, .png or .html.`,
 			(extension ? didYouMean(extension, formats.keys()) : undefined) ??
 				'The ending chooses the format.',
 		);

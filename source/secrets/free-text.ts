@@ -45,7 +45,9 @@ function* assignmentsIn(text: string): Generator<Found> {
 			? written!.slice(quote.length, -quote.length)
 			: written!.replace(/[,;)\]}]+$/, '');
 		const isSentence = colon !== undefined && isProse(text, match.index, written!);
-		if (looksSecret(name) && !isOpenValue(secret) && !isSentence) {
+		// The members of a list or a dict are judged by their own names.
+		const isNested = !match[0].includes('=') && /^[[{]/.test(written!);
+		if (looksSecret(name) && !isOpenValue(secret) && !isSentence && !isNested) {
 			yield {start: match.index + match[0].length + quote.length, secret};
 		}
 	}

@@ -55,7 +55,7 @@ const key = /(?<![\w.-])["']?(\w+)["']?(?::(?= |$)|=(?!=))/g;
 const openValue = /^\s*(?:true|false|yes|no|["']?{{ *[\w.]+ *}}["']?)\s*$/i;
 
 /** Hides the values of the secret keys, with all that is nested under them. */
-function maskValues(lines: readonly string[], secrets: Secrets): string[] {
+function maskValues(lines: readonly string[], isSecret: (name: string) => boolean): string[] {
 	let hiddenBelow = Infinity;
 	return lines.map(line => {
 		const isNested = line.trim() === '' || indentOf(line) > hiddenBelow;
@@ -64,7 +64,7 @@ function maskValues(lines: readonly string[], secrets: Secrets): string[] {
 		}
 
 		const match = [...line.matchAll(key)].find(
-			([, name]) => !openKeywords.has(name!) && secrets.hasName(name!),
+			([, name]) => !openKeywords.has(name!) && isSecret(name!),
 		);
 		hiddenBelow = match ? indentOf(line) : Infinity;
 		const end = match && match.index + match[0].length;
@@ -87,9 +87,13 @@ function maskVaulted(masked: readonly string[], lines: readonly string[]): strin
 	});
 }
 
-function maskFile(file: SourceFile, secrets: Secrets): string[] {
+export function maskFile(
+	file: SourceFile,
+	secrets: Secrets,
+	isSecret = (name: string) => secrets.hasName(name),
+): string[] {
 	const lines = split(file);
-	const masked = maskValues(lines, secrets);
+	const masked = maskValues(lines, isSecret);
 	for (const task of secrets.noLog.tasks.filter(({at}) => at.file.path === file.path)) {
 		const hidden = maskTask(linesOfTask(task, lines));
 		masked.splice(task.at.line - 1, hidden.length, ...hidden);

@@ -191,7 +191,10 @@ export const keyTable: readonly KeySection[] = [
 	},
 ];
 
-export const sweepSection: KeySection = {title: 'On the map of the sweep', bindings: [...sweepBindings, ...mendBindings]};
+export const sweepSection: KeySection = {
+	title: 'On the map of the sweep',
+	bindings: [...sweepBindings, ...mendBindings],
+};
 export const dialogSection: KeySection = {title: 'In a menu or a prompt', bindings: dialogBindings};
 
 /** The keys that apply now, in the order that they are tried. */

@@ -43,7 +43,10 @@ export const runsAround = (mending: Mending): readonly [Timeline, Timeline] =>
 		const {finding, fix} = mending;
 		const {draft, after} = fix.proof;
 		const fault = faultIn(draft, {finding, draft: fix.original});
-		const both = [runWith(fix.before.healthy, finding.example?.fault), runWith(after.healthy, fault)] as const;
+		const both = [
+			runWith(fix.before.healthy, finding.example?.fault),
+			runWith(after.healthy, fault),
+		] as const;
 		for (const run of both) {
 			run.finish();
 		}
@@ -57,7 +60,10 @@ function toggleMend(session: Session): Session {
 	}
 
 	const isNote = findingIn(sweepViewOf(session)) !== undefined;
-	return withError(session, isNote ? 'A note fails no build, so it is not mended.' : 'Choose a finding first.');
+	return withError(
+		session,
+		isNote ? 'A note fails no build, so it is not mended.' : 'Choose a finding first.',
+	);
 }
 
 function askToWrite(session: Session): Session {
@@ -82,7 +88,8 @@ export const mendBindings: readonly Binding[] = [
 	{
 		label: 'M',
 		help: 'find a mend for the finding, and prove it',
-		hint: session => (isOnSweep(session) && mendingOf(session) ? {keys: 'M', text: 'mend', rank: 0} : undefined),
+		hint: session =>
+			isOnSweep(session) && mendingOf(session) ? {keys: 'M', text: 'mend', rank: 0} : undefined,
 		when: session => isOnSweep(session) || showsMend(session),
 		actions: {M: toggleMend},
 	},

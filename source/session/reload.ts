@@ -80,7 +80,11 @@ function carry(setup: Setup, before: Project, after: Project): {setup: Setup; dr
 /** Moves the session to its files as they were just saved. */
 export function reload(session: Session, project: Project): Session {
 	const {timeline} = session;
-	const {setup, dropped} = carry(timeline.setup, timeline.project, project);
+	const {setup, dropped} = carry(
+		{...timeline.setup, sources: project.sources},
+		timeline.project,
+		project,
+	);
 	const carryAll = (revisions: readonly Revision[]) =>
 		revisions.map(revision => ({
 			...revision,

@@ -7,7 +7,8 @@ import type {Input} from '../session/input.js';
 import {useInputs} from '../ui/input/use-inputs.js';
 import {targetIn} from '../ui/regions.js';
 import type {Display} from '../ui/display.js';
-import {pickerRegions, PickerScreen} from '../ui/picker/picker-screen.js';
+import {PickerScreen} from '../ui/picker/picker-screen.js';
+import {pickerRegions} from '../ui/picker/regions.js';
 import {signalCodes} from './device.js';
 import {withTerminal, type Controls, type ScreenOptions} from './with-terminal.js';
 

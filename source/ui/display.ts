@@ -1,3 +1,4 @@
+import {hasMend, mendingOf, runsAround, showsMend} from '../session/mending.js';
 import {momentOf, type Session} from '../session/session.js';
 import type {Scene, Size} from './pane.js';
 import type {Theme} from './theme.js';
@@ -28,10 +29,12 @@ export function sceneOf(session: Session, {theme, layout}: Display): Scene {
 	const other = theme.name === 'dark' ? 'light' : 'dark';
 	// A comparison is of the runs' ends, so the header and the legend are of the end too.
 	const isComparing = view === 'compare' && session.previous && overlay?.kind !== 'page';
+	const mending = showsMend(session) ? mendingOf(session) : undefined;
+	const compared = hasMend(mending) ? runsAround(mending!)[1] : isComparing && timeline;
 	return {
 		// Speaker notes stay off the projected screen.
 		session: guide && layout === 'present' ? {...session, guide: {...guide, paragraphs}} : session,
-		moment: isComparing && timeline.isFinished ? timeline.at(Infinity) : momentOf(session),
+		moment: compared && compared.isFinished ? compared.at(Infinity) : momentOf(session),
 		theme: isThemeSwapped ? {...theme, name: other} : theme,
 	};
 }

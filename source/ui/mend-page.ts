@@ -21,5 +21,5 @@ export const mendPage: View = ({session}, size) => {
 
 	const height = Math.floor(size.height / 2);
 	const width = clamp(Math.floor(size.width * 0.42), 34, 60);
-	return [diff, {width, slots: grids.map(pane => ({pane, height}))}];
+	return [diff, {width, slots: [{pane: grids[0]!, height}, {pane: grids[1]!}]}];
 };

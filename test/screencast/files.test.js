@@ -144,7 +144,7 @@ test('a file is replaced through its link, and keeps its mode', async () => {
 
 test.each([
 	[[], 'Name a file to write'],
-	[['-o', 'site.yml'], 'does not end in .cast, .svg, .gif or .png'],
+	[['-o', 'site.yml'], 'does not end in .cast, .svg, .gif, .png or .html'],
 	[['-o', 'a.gfi'], 'Did you mean ".gif"?'],
 	[['-o', 'a.gif', '--size', '20x5'], 'from 60x20 to 300x100'],
 	[['-o', 'a.gif', '--size', '300x100', '--scale', '4'], 'too large a picture'],

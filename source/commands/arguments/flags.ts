@@ -140,8 +140,10 @@ export const recordFlags: FlagGroup = {
 		output: {
 			short: 'o',
 			value: 'FILE',
-			help: 'a .gif, .svg, .cast or .png to write; repeat it for several',
+			help: 'a .gif, .svg, .cast, .png or .html to write; repeat it for several',
 		},
+		course: {help: 'a page of the whole bundled course'},
+		present: {help: "a page that opens in the presenter's layout"},
 		stills: {value: 'FOLDER', help: 'also a .png of each beat or batch, and transcript.md'},
 		title: {value: 'TEXT', help: 'a title above the screen'},
 		verify: {help: 'write nothing, and exit 1 unless the files are current'},

@@ -4,7 +4,7 @@ import {progressFileOf, progressOnDisk} from '../../disk/state-folder.js';
 import {progressKey, saveResult, type LessonResult} from '../../scenario/course/progress.js';
 import type {Scenario} from '../../scenario/scenario.js';
 import {startChallenge} from '../../session/lesson/challenge.js';
-import {scoreOf} from '../../session/lesson/lesson.js';
+import {resultOf} from '../../session/lesson/lesson.js';
 import {playbookToRepair} from '../../session/lesson/repair.js';
 import {withError, type Session} from '../../session/session.js';
 import type {ScreenOptions} from '../../terminal/with-terminal.js';
@@ -64,10 +64,7 @@ export async function takeLesson(
 		return takeLesson(trouble ? withError(edited, trouble) : edited, scenario, screen, context);
 	}
 
-	const result = {
-		done: lesson?.isDone === true,
-		...(lesson ? scoreOf(lesson) : {right: 0, answered: 0}),
-	};
+	const result = resultOf(session);
 	if (result.done || result.answered > 0) {
 		keep(result, scenario, context);
 	}

@@ -1,53 +1,27 @@
 import path from 'node:path';
-import {cached} from '../../base/cached.js';
-import {InputError} from '../../base/input-error.js';
-import type {Machine} from '../../base/machine.js';
 import type {SourceFile} from '../../base/position.js';
 import {progressOnDisk} from '../../disk/state-folder.js';
-import {catalogueOf, type CatalogueEntry} from '../../scenario/course/catalogue.js';
+import {type CatalogueEntry} from '../../scenario/course/catalogue.js';
 import {
 	progressKey,
 	readProgress,
 	withResult,
 	type CourseProgress,
 } from '../../scenario/course/progress.js';
-import {routeNamed, routesThrough} from '../../scenario/course/routes.js';
 import {scenariosBeside} from '../../scenario/find.js';
-import {loadScenario} from '../../scenario/load.js';
 import {inScenario} from '../../scenario/place-errors.js';
 import type {Scenario} from '../../scenario/scenario.js';
+import {coursePicker, resultsOf} from '../../session/lesson/course.js';
 import {openScenario} from '../../session/lesson/open.js';
-import {openPicker, returnTo, type Picker} from '../../session/lesson/picker.js';
-import {openSession, type Session} from '../../session/session.js';
+import {returnTo, type Picker} from '../../session/lesson/picker.js';
 import {showPicker} from '../../terminal/show-picker.js';
 import type {ScreenOptions} from '../../terminal/with-terminal.js';
-import {openTimeline} from '../../timeline/timeline.js';
 import {parseArguments, type Arguments} from '../arguments/parse-arguments.js';
 import {readAgain, scenarioWithFlags} from '../arguments/read-scenario.js';
 import {readCount} from '../arguments/read-setup.js';
 import type {CommandContext} from '../context.js';
 import {takeLesson, type Visit} from './lesson.js';
 import {withWorkFolder} from './work-folder.js';
-
-/** A scenario on a project of the user's may take seconds to open, so it gets no picture. */
-function previewOf({file}: CatalogueEntry, machine: Machine): Session | undefined {
-	try {
-		const {setup} = loadScenario(file, machine);
-		const {playbooks, files = {}} = setup.sources;
-		const isSmall =
-			progressKey(file, machine) !== file.path ||
-			playbooks.every(name => Object.hasOwn(files, name));
-		return isSmall
-			? {...openSession(openTimeline({...setup, faults: []})), selected: undefined}
-			: undefined;
-	} catch (error) {
-		if (error instanceof InputError) {
-			return undefined;
-		}
-
-		throw error;
-	}
-}
 
 /** The picker on a folder's scenarios, and the lessons that are taken from it. */
 class Course {
@@ -64,17 +38,7 @@ class Course {
 	}
 
 	pickerOn(files: readonly SourceFile[]): Picker {
-		const {machine} = this.context;
-		const entries = catalogueOf(files);
-		const routes = routesThrough(entries, machine);
-		const name = this.args.last('route');
-		const previews = new Map<CatalogueEntry, Session | undefined>();
-		return openPicker(entries, {
-			routes,
-			route: name === undefined ? undefined : routeNamed(routes, name),
-			results: this.resultsOf(entries),
-			previewOf: entry => cached(previews, entry, () => previewOf(entry, machine)),
-		});
+		return coursePicker(files, this.context.machine, this.progress, this.args.last('route'));
 	}
 
 	async show(opening: Picker): Promise<number> {
@@ -102,17 +66,8 @@ class Course {
 			progressKey(entry.file, this.context.machine),
 			result,
 		);
-		const results = this.resultsOf(picker.entries);
+		const results = resultsOf(picker.entries, this.progress, this.context.machine);
 		return wantsPicker ? this.show(returnTo({...picker, results}, entry, result.done)) : exitCode;
-	}
-
-	private resultsOf(entries: readonly CatalogueEntry[]): Picker['results'] {
-		return new Map(
-			entries.flatMap(entry => {
-				const result = this.progress.get(progressKey(entry.file, this.context.machine));
-				return result ? [[entry, result]] : [];
-			}),
-		);
 	}
 
 	private open(entry: CatalogueEntry) {

@@ -2,6 +2,7 @@ import type {Scenario} from '../../scenario/scenario.js';
 import type {Staged, StagedBeat} from '../../scenario/course/stage-beats.js';
 import {openSession, type Session} from '../session.js';
 import {goTo} from '../stepping.js';
+import type {LessonResult} from '../../scenario/course/progress.js';
 import type {Marking} from '../../scenario/course/questions.js';
 
 /** A scenario's beats, and which one is on show. A challenge comes after the last beat. */
@@ -43,3 +44,8 @@ export function sessionAt(
 export function scoreOf({firstTries = new Map()}: Lesson): {right: number; answered: number} {
 	return {right: [...firstTries.values()].filter(Boolean).length, answered: firstTries.size};
 }
+
+export const resultOf = ({lesson}: Session): LessonResult => ({
+	done: lesson?.isDone === true,
+	...(lesson ? scoreOf(lesson) : {right: 0, answered: 0}),
+});

@@ -30,7 +30,8 @@ function patchLine({kind, text}: PatchLine, width: number): Line[] {
 
 const mendLines = memoizeRecent(({fix}: Mending, width: number): Line[] => {
 	const {draft} = fix.proof;
-	const prose = (texts: readonly string[]) => texts.flatMap(text => wrap([span(printable(text))], width));
+	const prose = (texts: readonly string[]) =>
+		texts.flatMap(text => wrap([span(printable(text))], width));
 	return spaced([
 		draft.mends.flatMap(({did}) => did).flatMap(text => wrap([bold(printable(text))], width)),
 		patchOf(draft).lines.flatMap(line => patchLine(line, width)),

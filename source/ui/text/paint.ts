@@ -12,19 +12,29 @@ const toAscii = ({text}: Span) =>
 		? ' | '
 		: text.replaceAll(/[^ -~]/g, glyph => asciiOf.get(glyph) ?? glyph);
 
-function codesOf({tone, fill, isBlock, isBold, isUnderlined}: Style, theme: Theme): string {
-	const emphasis = `${isBold ? ';1' : ''}${isUnderlined ? ';4' : ''}`;
-	const isSolid = fill !== undefined && fill !== 'surface';
-	if (!theme.hasColour) {
-		return isSolid ? `${emphasis};7` : emphasis;
-	}
+const isSolid = (fill: Style['fill']) => fill !== undefined && fill !== 'surface';
 
+/** A style's entries of the xterm palette. Without one, the paper's own colour applies. */
+export function coloursOf(
+	{tone, fill, isBlock}: Style,
+	theme: Theme,
+): {front?: number; back?: number} {
 	const palette = palettes[theme.name];
 	const own = tone && palette[tone][isBlock ? 'fill' : 'text'];
-	const front = own ?? (isSolid ? palette[fill].onFill : undefined);
-	const foreground = front ? `;38;5;${front}` : '';
-	const background = fill ? `;48;5;${palette[fill].fill}` : '';
-	return emphasis + foreground + background;
+	return {
+		front: own ?? (isSolid(fill) ? palette[fill!].onFill : undefined),
+		back: fill && palette[fill].fill,
+	};
+}
+
+function codesOf(style: Style, theme: Theme): string {
+	const emphasis = `${style.isBold ? ';1' : ''}${style.isUnderlined ? ';4' : ''}`;
+	if (!theme.hasColour) {
+		return isSolid(style.fill) ? `${emphasis};7` : emphasis;
+	}
+
+	const {front, back} = coloursOf(style, theme);
+	return emphasis + (front ? `;38;5;${front}` : '') + (back ? `;48;5;${back}` : '');
 }
 
 /** A line as a terminal takes it. */

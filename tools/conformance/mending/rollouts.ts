@@ -72,7 +72,11 @@ function partsOf(writer: Writer, usesHandler: boolean): Parts {
 		[
 			2,
 			() => [
-				writer.command('Health check', {register: 'health', changed_when: false, failed_when: 'health.rc != 0'}),
+				writer.command('Health check', {
+					register: 'health',
+					changed_when: false,
+					failed_when: 'health.rc != 0',
+				}),
 			],
 		],
 		[1, () => []],
