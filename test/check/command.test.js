@@ -78,6 +78,7 @@ describe('the exit code and the summary', () => {
 		const failing = task('Deploy', {command: '{{ release }}', when: 'inventory_hostname == "h01"'});
 		const {exitCode, findings} = await checked(
 			rollout({max_fail_percentage: 0}, [drain, failing, giveBack]),
+			['--limit', 'h01,h02'],
 		);
 		expect(findings.find(({kind}) => kind === 'stranded').note).toMatch(/failure of the run/);
 		expect(exitCode).toBe(2);

@@ -110,19 +110,16 @@ test('a floor is for its own service, and its id holds the service and the cause
 
 test('a stop policy that lets a later play take out more hosts is a runaway', async () => {
 	const fatal = {any_errors_fatal: true, serial: 1};
-	const updated = {set_fact: {updated: true}};
-	const guard = {
-		assert: {that: 'hostvars[item].updated is defined'},
-		loop: '{{ groups.db }}',
-	};
-	const playsWith = (...first) => [
-		play({...fatal, hosts: 'db'}, [countLosses, restart, updated]),
-		play({name: 'Primary', hosts: 'h01'}, [...first, restart]),
+	const guard = play({name: 'Guard', hosts: 'db', max_fail_percentage: 0}, [countLosses]);
+	const playsWith = (...between) => [
+		play({...fatal, hosts: 'db'}, [countLosses, restart]),
+		...between,
+		play({name: 'Primary', hosts: 'h01'}, [restart]),
 	];
 	const {findings} = await checked(playsWith(), [], files);
 	expect(findings.find(({kind}) => kind === 'runaway')).toMatchObject({
 		reproduce: ['--unreachable', expect.stringMatching(/^d2@/)],
-		fix: expect.stringContaining('hostvars'),
+		fix: expect.stringContaining('Follow the earlier play'),
 	});
 	expect(await kindsIn(playsWith(guard), [], files)).not.toContain('runaway');
 });
