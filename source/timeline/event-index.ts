@@ -29,8 +29,8 @@ export class EventIndex {
 	/** The failed and unreachable results that the recap counts. */
 	hostFailures = new Map<Host, readonly HostFailure[]>();
 	decisions: DecisionEvent[] = [];
-	/** The first step in which `poll: 0` hid a failure. */
-	firstUnseenFailure?: Step;
+	/** The first step in which a failure was ignored, rescued or absorbed. */
+	firstPassedFailure?: Step;
 	assumed: AssumptionEvent[] = [];
 	private readonly cuts = new Map<Host, DecisionEvent[]>();
 	private cutsRead = 0;
@@ -62,8 +62,8 @@ export class EventIndex {
 		);
 		fork.decisions = this.decisions.filter(event => isKept(event));
 		fork.assumed = this.assumed.filter(event => isKept(event));
-		const {firstUnseenFailure: step} = this;
-		fork.firstUnseenFailure = step && isKept({step}) ? step : undefined;
+		const {firstPassedFailure: step} = this;
+		fork.firstPassedFailure = step && isKept({step}) ? step : undefined;
 		return fork;
 	}
 
@@ -95,8 +95,8 @@ export class EventIndex {
 				]);
 			}
 
-			if (outcome.absorbed?.by === 'poll') {
-				this.firstUnseenFailure ??= step;
+			if (outcome.absorbed ?? outcome.handled) {
+				this.firstPassedFailure ??= step;
 			}
 
 			if (outcome.assumptions) {

@@ -68,6 +68,17 @@ test('a return that a second run may skip is work by hand', async () => {
 	expect(text).toMatch(/put h01 back in service.*a second run may skip it/);
 });
 
+test('a failure that was held back is traced to its task, and needs no return by hand', async () => {
+	const tasks = [
+		{block: [drain, deploy], rescue: [{set_fact: {broken: true}}]},
+		{...giveBack, when: 'broken is undefined'},
+		{name: 'Report', fail: {}, when: 'broken is defined'},
+	];
+	const text = await advice(filesOf([rollout({serial: 1}, tasks)]), '--fail', 'h01@Deploy');
+	expect(text).toContain('mend what made "Deploy" fail on h01');
+	expect(text).not.toContain('back in service');
+});
+
 test('no rerun is printed that would strand the same hosts again', async () => {
 	const files = filesOf([
 		rollout({}, [drain, {meta: 'end_host', when: "inventory_hostname == 'h02'"}, giveBack]),

@@ -22,3 +22,19 @@ export function isHealthCheck(task: Task): boolean {
 		checkingName.test(ownName(task))
 	);
 }
+
+const probingName = /\b(?:health\w*|smoke|readiness|liveness)\b/i;
+
+/** Whether the task is plainly a check that the service answers, and not just any question. */
+export function probesService(task: Task): boolean {
+	const argument = (name: string) => writtenText(writtenArgument(task, name) ?? '');
+	if (waits.test(task.module)) {
+		return argument('port') !== '' && ['', 'started'].includes(argument('state'));
+	}
+
+	// A registered request may only fetch something.
+	const isBareRequest = requests.test(task.module) && task.register === undefined;
+	const isRetriedRequest = requests.test(task.module) && task.until.length > 0;
+	const isProbe = isBareRequest || isRetriedRequest || probingName.test(ownName(task));
+	return isProbe && isHealthCheck(task);
+}

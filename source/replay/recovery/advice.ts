@@ -46,10 +46,24 @@ function commandOf({timeline, limit}: Rerun): string {
 
 const them = (hosts: readonly Host[]) => (hosts.length === 1 ? 'it' : 'them');
 
-function failuresToMend({aftermath: {failures}}: RecoveryPlan): string[] {
+/** The step at which each host was last sent to a rescue. */
+const lastRescues = ({events}: Timeline) =>
+	new Map(
+		events.decisions.flatMap(({step, decision}) =>
+			decision.rule === 'diverted' && decision.to === 'rescue'
+				? decision.hosts.map(host => [host, step] as const)
+				: [],
+		),
+	);
+
+function failuresToMend({aftermath: {failures}}: RecoveryPlan, timeline: Timeline): string[] {
+	const rescues = lastRescues(timeline);
 	const byTask = new Map<string, Host[]>();
 	for (const {step, host} of failures) {
-		cached(byTask, stepName(step), () => []).push(host);
+		// A fail task after a rescue only reports what the rescue caught.
+		const rescued = rescues.get(host);
+		const isReport = step.task.module === 'fail' && rescued?.batch === step.batch;
+		cached(byTask, stepName(isReport ? rescued : step), () => []).push(host);
 	}
 
 	const told = [...byTask].map(
@@ -60,20 +74,21 @@ function failuresToMend({aftermath: {failures}}: RecoveryPlan): string[] {
 		: told;
 }
 
-function workByHand(plan: RecoveryPlan, {ending}: Timeline): string[] {
+function workByHand(plan: RecoveryPlan, timeline: Timeline): string[] {
+	const {ending} = timeline;
 	const {aftermath, best, doubtfulReturn} = plan;
 	const revived = aftermath.down.filter(host => !best.leftDown.includes(host));
 	const out = best.rounds.flat().filter(host => aftermath.out.has(host));
 	const mayRunOn = ending!.stop?.rule === 'logged' && ending!.stop.how === 'cut';
 	return [
 		mayRunOn && 'Make sure that the run is over: its log has no recap.',
-		...failuresToMend(plan),
+		...failuresToMend(plan, timeline),
 		revived.length > 0 && `Make ${listHosts(revived)} reachable again.`,
 		best.returned.length > 0 &&
 			`Put ${listHosts(best.returned)} back in service: ` +
 				`a rerun would leave ${them(best.returned)} out.`,
 		doubtfulReturn &&
-			`Put ${listHosts(out)} back in service, now or after the rerun. ` +
+			`Put ${listHosts(out)} back in service if the rerun leaves ${them(out)} out. ` +
 				`${quote(taskName(doubtfulReturn))} (${formatPosition(doubtfulReturn.at)}) ` +
 				'depends on what earlier tasks find, and a second run may skip it.',
 	].filter(text => typeof text === 'string');

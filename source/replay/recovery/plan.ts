@@ -1,6 +1,5 @@
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {hasTask} from '../../project/check-references.js';
 import {setsVariable, withIncludes, writtenText} from '../../project/tasks/as-written.js';
 import {worstFirst} from '../../timeline/services/service.js';
 import {isRunning} from '../../timeline/step-source.js';
@@ -98,11 +97,12 @@ function doubtfulReturnIn(
 		return undefined;
 	}
 
-	const {steps, project} = first.timeline;
+	const {steps} = first.timeline;
+	// What only a rescue sets is not set in a rerun that goes well.
 	const readsResult = (task: Task) =>
 		withIncludes(task)
 			.flatMap(({when}) => when.flatMap(({value}) => writtenText(value).match(/\w+/g) ?? []))
-			.some(word => hasTask(project, other => setsVariable(other, word)));
+			.some(word => steps.some(step => setsVariable(step.task, word)));
 	const returns = steps.filter(({hosts, outcomes}) =>
 		outcomes.some(
 			({effects}, index) =>

@@ -1,0 +1,38 @@
+import {expect, test} from 'vitest';
+import {play, rollout, task} from '../helpers/fixtures.js';
+import {checked, command, drain, giveBack, kindsIn, ran} from './helpers.js';
+
+const health = {name: 'Health', uri: {url: 'x'}};
+const ignored = {...health, ignore_errors: true};
+const around = (...tasks) => rollout({serial: 1}, [drain, task('Deploy'), ...tasks, giveBack]);
+
+test.each([
+	['ignore_errors', ignored],
+	['failed_when: false', {...health, failed_when: false}],
+	['a rescue that only tells', {block: [health], rescue: [{debug: {msg: 'It failed'}}]}],
+])('a health check that %s lets pass fails the build, and is mended', async (_, check) => {
+	const plays = around(check);
+	const {findings} = await checked(plays);
+	expect(findings).toMatchObject([{kind: 'unseen-failure', failsBuild: true, hosts: ['h01']}]);
+	const {hidden} = await ran(plays, findings[0].reproduce);
+	expect(hidden).toMatchObject([{kind: 'unseen-failure', hosts: ['h01']}]);
+
+	const {stdout} = await command('fix', plays, ['--json']);
+	expect(JSON.parse(stdout).after).toEqual([]);
+});
+
+test.each([
+	['a rescue rolls back', [{block: [health], rescue: [task('Roll back')]}]],
+	['a later check decides', [ignored, {...health, name: 'Health again'}]],
+	['its result is read', [{...ignored, register: 'r'}, task('Repair', {when: 'r is failed'})]],
+	['it waits for a drain', [{wait_for: {port: 80, state: 'drained'}, ignore_errors: true}]],
+	['it only tells someone', [{uri: {url: 'x', method: 'POST'}, ignore_errors: true}]],
+])('a failure that is let pass is no finding where %s', async (_, tasks) => {
+	expect(await kindsIn(around(...tasks))).toEqual([]);
+});
+
+test('restarting agents everywhere at once is no outage', async () => {
+	const names = ['falcon-sensor', 'open-vm-tools', 'amazon-cloudwatch-agent', 'otelcol-contrib'];
+	const restarts = names.map(name => ({service: {name, state: 'restarted'}}));
+	expect(await kindsIn(play({}, restarts))).not.toContain('outage');
+});
