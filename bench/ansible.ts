@@ -3,12 +3,12 @@ import process from 'node:process';
 import {readProject} from '../tools/conformance/folders.js';
 import {installationFor} from '../tools/conformance/installation.js';
 import {runAnsible} from '../tools/conformance/resident.js';
+import {byEffort} from './effort.js';
 import type {Row} from './row.js';
 import {firstFrameSeconds} from './screen.js';
 import {execute, fleet, onFleet, rollscope, sideBySide} from './timing.js';
 
 const fullSize = 1000;
-const sampleSize = 100;
 
 /** Runs the fleet under the recorder's stand-in modules, and holds rollscope to the same recap. */
 async function secondsOfAnsible(hosts: number): Promise<number> {
@@ -28,9 +28,9 @@ async function secondsOfAnsible(hosts: number): Promise<number> {
 	return seconds;
 }
 
-/** Ansible takes minutes at 1,000 hosts. Unless `isFull`, it is timed at 100 and the figure is scaled. */
-export async function* measureAgainstAnsible(isFull: boolean): AsyncGenerator<Row> {
-	const hosts = isFull ? fullSize : sampleSize;
+/** Ansible takes minutes at 1,000 hosts. Without `--full` it runs on fewer, and is scaled up. */
+export async function* measureAgainstAnsible(): AsyncGenerator<Row> {
+	const hosts = byEffort({smoke: 12, usual: 100, full: fullSize});
 	const ansible = ((await secondsOfAnsible(hosts)) * fullSize) / hosts;
 	const ansiblePlaybook = process.env.ANSIBLE_PLAYBOOK ?? 'ansible-playbook';
 	const seconds = sideBySide(15, {
@@ -39,20 +39,21 @@ export async function* measureAgainstAnsible(isFull: boolean): AsyncGenerator<Ro
 		small: () => rollscope(['run', ...onFleet(12)], fleet),
 		listing: () => execute(ansiblePlaybook, [...onFleet(12), '--list-tasks'], fleet),
 	});
-	const whole = `\`ansible-playbook\` at 1,000 hosts${isFull ? '' : ' (scaled from 100)'}`;
+	const scaling = hosts === fullSize ? '' : ` (scaled from ${hosts})`;
+	const whole = `\`ansible-playbook\` at 1,000 hosts${scaling}`;
 	const listing = '`ansible-playbook --list-tasks`';
-	const faster = (measure: string, ratio: number, target: number) => ({
+	const faster = (measure: string, times: [number, number], target: number): Row => ({
 		measure,
-		ratio,
+		seconds: times,
 		target,
 		isFloor: true,
 	});
-	yield faster(`${whole} / \`run\``, ansible / seconds.large, 2000);
-	yield faster(`${whole} / \`run --json\``, ansible / seconds.largeJson, 2000);
-	yield faster(`${listing} / \`run\`, 12 hosts`, seconds.listing / seconds.small, 4);
+	yield faster(`${whole} / \`run\``, [ansible, seconds.large], 2000);
+	yield faster(`${whole} / \`run --json\``, [ansible, seconds.largeJson], 2000);
+	yield faster(`${listing} / \`run\`, 12 hosts`, [seconds.listing, seconds.small], 4);
 	yield faster(
 		`${listing} / the screen's first frame, 12 hosts`,
-		seconds.listing / (await firstFrameSeconds()),
+		[seconds.listing, await firstFrameSeconds()],
 		2,
 	);
 }

@@ -1,5 +1,6 @@
 import process from 'node:process';
 import {fileURLToPath} from 'node:url';
+import {byEffort} from './effort.js';
 import type {Row} from './row.js';
 import {fleet, onFleet, rollscope, sideBySide} from './timing.js';
 
@@ -7,32 +8,42 @@ const eightHosts = fileURLToPath(new URL('kubespray.ini', import.meta.url));
 
 /** kubespray is timed only if KUBESPRAY names a checkout of it. */
 export function* measureCheck(): Generator<Row> {
+	const [many, few] = byEffort({smoke: [12, 12], usual: [1000, 100]}) as [number, number];
 	const on = (command: string, hosts: number) => () =>
 		rollscope([command, ...onFleet(hosts)], fleet);
-	const seconds = sideBySide(5, {
-		run: on('run', 1000),
-		check: on('check', 1000),
-		smallCheck: on('check', 100),
+	const {run, check, smallCheck, smallFix} = sideBySide(5, {
+		run: on('run', many),
+		check: on('check', many),
+		smallCheck: on('check', few),
+		smallFix: on('fix', few),
 	});
+	const hosts = `${many.toLocaleString('en')} hosts`;
 	yield {
-		measure: '`check` / `run`, on the fleet at 1,000 hosts',
-		ratio: seconds.check / seconds.run,
+		measure: `\`check\` / \`run\`, on the fleet at ${hosts}`,
+		seconds: [check, run],
 		target: 20,
 	};
 	yield {
-		measure: '`check` on the fleet, 1,000 hosts / 100: time',
-		ratio: seconds.check / seconds.smallCheck,
-		target: 11,
+		measure: `\`check\` on the fleet, ${hosts} / ${few}: time`,
+		seconds: [check, smallCheck],
+		target: 12,
+	};
+	yield {
+		measure: `\`fix\` / \`check\`, on the fleet at ${few} hosts`,
+		seconds: [smallFix, smallCheck],
+		target: 10,
 	};
 	if (process.env.KUBESPRAY) {
-		const upgrade = rollscope(
-			['check', 'upgrade-cluster.yml', '-i', eightHosts, '--ansible-version', '2.18.6'],
-			process.env.KUBESPRAY,
-		);
+		const upgrade = (command: string) => () =>
+			rollscope(
+				[command, 'upgrade-cluster.yml', '-i', eightHosts, '--ansible-version', '2.18.6'],
+				process.env.KUBESPRAY,
+			);
+		const seconds = sideBySide(3, {run: upgrade('run'), check: upgrade('check')});
 		yield {
-			measure: "`check` on kubespray's upgrade of 8 hosts / one minute",
-			ratio: upgrade.seconds / 60,
-			target: 1,
+			measure: "`check` / `run`, on kubespray's upgrade of 8 hosts",
+			seconds: [seconds.check, seconds.run],
+			target: 10,
 		};
 	}
 }

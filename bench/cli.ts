@@ -1,25 +1,21 @@
-// `npm run bench [-- GROUP... [--full]]` prints the table of docs/performance.md.
+// `npm run bench [-- GROUP... [--full|--smoke]]` prints the table of docs/performance.md.
 import process from 'node:process';
-import {parseArgs} from 'node:util';
 import {InputError} from '../source/base/input-error.js';
 import {measureAgainstAnsible} from './ansible.js';
 import {measureCheck} from './check.js';
-import {measureGrowth} from './growth.js';
+import {chosenGroups} from './effort.js';
+import {measureGrowth, measureSweepGrowth} from './growth.js';
 import {measureRecord} from './record.js';
 import {measureReplay} from './replay.js';
 import {tableHead, tableRow, type Row} from './row.js';
 import {measureScreen} from './screen.js';
 
-const {values, positionals} = parseArgs({
-	options: {full: {type: 'boolean', default: false}},
-	allowPositionals: true,
-});
-
 const groups = new Map<string, () => Iterable<Row> | AsyncIterable<Row>>([
-	['ansible', () => measureAgainstAnsible(values.full)],
+	['ansible', measureAgainstAnsible],
 	['growth', measureGrowth],
 	['screen', measureScreen],
 	['check', measureCheck],
+	['sweep', measureSweepGrowth],
 	['record', measureRecord],
 	['replay', measureReplay],
 ]);
@@ -47,7 +43,7 @@ async function report(name: string): Promise<void> {
 }
 
 console.log(tableHead);
-for (const name of positionals.length > 0 ? positionals : groups.keys()) {
+for (const name of chosenGroups.length > 0 ? chosenGroups : groups.keys()) {
 	// eslint-disable-next-line no-await-in-loop -- Timings must not overlap.
 	await report(name);
 }

@@ -2,8 +2,9 @@ import {readdirSync, readFileSync, statSync} from 'node:fs';
 import path from 'node:path';
 import {bundledFolder} from '../source/bundled.js';
 import {scratchFolder} from '../tools/conformance/folders.js';
+import {byEffort} from './effort.js';
 import type {Row} from './row.js';
-import {peakMemory, rollscope, sideBySide} from './timing.js';
+import {fleet, onFleet, rollscope, sideBySide, withPeakMemory} from './timing.js';
 
 const isLesson = (name: string) =>
 	name.endsWith('.yml') && /^beats:/m.test(readFileSync(path.join(bundledFolder, name), 'utf8'));
@@ -20,34 +21,46 @@ export function* measureRecord(): Generator<Row> {
 	for (const [format, seconds] of Object.entries(times)) {
 		yield {
 			measure: `\`record\`: a lesson as .${format} / its playing time`,
-			ratio: seconds / duration,
+			seconds: [seconds, duration],
 			target: format === 'gif' ? 1 / 10 : 1 / 30,
 		};
 	}
 
-	const sizes = readdirSync(bundledFolder)
+	const lessons = readdirSync(bundledFolder)
 		.filter(name => isLesson(name))
-		.map(name => {
-			record(path.parse(name).name, 'gif');
-			return statSync(path.join(folder, 'lesson.gif')).size;
-		});
+		.filter((_, index) => index % byEffort({smoke: 100, usual: 4, full: 1}) === 0);
+	const sizes = lessons.map(name => {
+		record(path.parse(name).name, 'gif');
+		return statSync(path.join(folder, 'lesson.gif')).size;
+	});
 	yield {
-		measure: '`record`: the largest lesson as .gif / 500 KB',
-		ratio: Math.max(...sizes) / 500_000,
+		measure: `\`record\`: the largest of ${lessons.length} lessons as .gif / 500 KB`,
+		bytes: [Math.max(...sizes), 500_000],
+		target: 1,
+	};
+
+	const longRun = path.join(folder, 'fleet.svg');
+	const part = byEffort({smoke: ['--steps', '1-3'], usual: []});
+	rollscope(['record', ...onFleet(1000), ...part, '-o', longRun], fleet);
+	yield {
+		measure: '`record`: the fleet at 1,000 hosts as .svg / 2 MB',
+		bytes: [statSync(longRun).size, 2e6],
 		target: 1,
 	};
 
 	// One run, stepped through to its end and back, so that only the screencast gets longer.
-	const thereAndBack = 'n'.repeat(25) + 'p'.repeat(25);
+	const frames = byEffort({smoke: 2, usual: 250, full: 500});
+	const lap = byEffort({smoke: 'np', usual: 'n'.repeat(25) + 'p'.repeat(25)});
 	for (const format of ['gif', 'svg']) {
-		const peakOf = (rounds: number) =>
-			peakMemory(
-				['record', 'demo', '--keys', thereAndBack.repeat(rounds), '-o', `long.${format}`],
+		const peakOf = (length: number) =>
+			withPeakMemory(
+				['record', 'demo', '--keys', lap.repeat(length / lap.length), '-o', `long.${format}`],
 				folder,
-			);
+			).bytes;
+		const longer = (4 * frames).toLocaleString('en');
 		yield {
-			measure: `\`record\`: memory for a .${format} of 2,000 frames / of 500`,
-			ratio: peakOf(40) / peakOf(10),
+			measure: `\`record\`: memory for a .${format} of ${longer} frames / of ${frames}`,
+			bytes: [peakOf(4 * frames), peakOf(frames)],
 			target: 1.15,
 		};
 	}

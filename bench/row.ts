@@ -1,18 +1,38 @@
-/** A ratio of two things measured in the same run. It is met when it is at most its target, or with `isFloor` at least. */
+/**
+ * Two things measured in the same run, in seconds or bytes. The row is met when their ratio is at
+ * most its target, or with `isFloor` at least.
+ */
 export type Row = {
 	readonly measure: string;
-	readonly ratio: number;
 	readonly target: number;
 	readonly isFloor?: boolean;
-};
+} & ({readonly seconds: Pair} | {readonly bytes: Pair});
 
-const isMet = ({ratio, target, isFloor}: Row): boolean =>
-	isFloor ? ratio >= target : ratio <= target;
+type Pair = readonly [number, number];
 
-const figure = (value: number) =>
-	value.toLocaleString('en', {maximumSignificantDigits: value < 100 ? 2 : 3});
+const figure = (value: number, digits = 3) =>
+	value.toLocaleString('en', {maximumSignificantDigits: digits});
 
-export const tableHead = '| measure | ratio | target | |\n| --- | --: | --: | --- |';
+const asTime = (seconds: number) =>
+	seconds < 1 ? `${figure(seconds * 1000)} ms` : `${figure(seconds)} s`;
 
-export const tableRow = (row: Row): string =>
-	`| ${row.measure} | ${figure(row.ratio)} | ${row.isFloor ? '≥' : '≤'} ${row.target.toLocaleString('en', {maximumSignificantDigits: 3})} | ${isMet(row) ? 'met' : 'missed'} |`;
+const asSize = (bytes: number) =>
+	bytes < 1e6 ? `${figure(bytes / 1e3)} KB` : `${figure(bytes / 1e6)} MB`;
+
+export const tableHead =
+	'| measure | figures | ratio | target | |\n| --- | --: | --: | --: | --- |';
+
+export function tableRow(row: Row): string {
+	const {measure, target, isFloor} = row;
+	const [pair, format] = 'seconds' in row ? [row.seconds, asTime] : [row.bytes, asSize];
+	const ratio = pair[0] / pair[1];
+	const isMet = isFloor ? ratio >= target : ratio <= target;
+	const cells = [
+		measure,
+		pair.map(value => format(value)).join(' / '),
+		figure(ratio, ratio < 10 ? 2 : 3),
+		`${isFloor ? '≥' : '≤'} ${figure(target)}`,
+		isMet ? 'met' : 'missed',
+	];
+	return `| ${cells.join(' | ')} |`;
+}

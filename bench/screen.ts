@@ -2,6 +2,7 @@ import {execFileSync} from 'node:child_process';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {spawn} from '@lydell/node-pty';
+import {byEffort} from './effort.js';
 import type {Row} from './row.js';
 import {binary, execute, fleet, median, onFleet, percentile, sideBySide} from './timing.js';
 
@@ -53,7 +54,8 @@ function openScreen(hosts: number) {
 			return frame;
 		},
 		residentSize: () =>
-			Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)], {encoding: 'utf8'})),
+			Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)], {encoding: 'utf8'})) *
+			1024,
 		close() {
 			child.kill('SIGKILL');
 		},
@@ -77,14 +79,14 @@ async function withScreen<Result>(
 
 /** Every step of the run but the last few, from the first frame on, at the pace of a key held down. */
 const stepTimes = async (screen: Screen) =>
-	series([...'n'.repeat(300)], async key => {
+	series([...'n'.repeat(byEffort({smoke: 5, usual: 300}))], async key => {
 		await sleep(30);
 		return screen.press(key);
 	});
 
 /** A failure and a lost connection, early and late in each of eight batches. Each is undone before the next. */
 async function injectionTimes(screen: Screen): Promise<number[]> {
-	const keys = [...`bb${'nnnnfzuznnnnnnnnnnnnnnnnfzuzb'.repeat(8)}`];
+	const keys = [...`bb${'nnnnfzuznnnnnnnnnnnnnnnnfzuzb'.repeat(byEffort({smoke: 1, usual: 8}))}`];
 	const times = await series(keys, async key => {
 		await sleep('fu'.includes(key) ? 200 : 0);
 		return screen.press(key);
@@ -92,27 +94,33 @@ async function injectionTimes(screen: Screen): Promise<number[]> {
 	return times.filter((_, index) => 'fu'.includes(keys[index]!));
 }
 
-/** The most that the process holds in the last 2,000 of 10,000 keys, against the most in the first 2,000. */
-async function memoryGrowth(screen: Screen): Promise<number> {
+const hundredsOfKeys = byEffort({smoke: 2, usual: 30, full: 100});
+
+/** The most bytes that the process holds in the last fifth of many keys, and in the first. */
+async function memoryGrowth(screen: Screen): Promise<[number, number]> {
 	const hundredKeys = [
 		...`${'n'.repeat(20)}fnnnpppz${'p'.repeat(20)}${'l'.repeat(10)}${'h'.repeat(10)}2345\r\r1??b${'n'.repeat(10)}${'p'.repeat(10)}Bb`,
 	];
 	await screen.press('b');
 	const sizes = await series(
-		Array.from({length: 100}, (_, round) => round),
+		Array.from({length: hundredsOfKeys}, (_, round) => round),
 		async round => {
-			await series(round % 10 === 9 ? [...hundredKeys, 'g', 'b'] : hundredKeys, screen.press);
+			await series(
+				(hundredsOfKeys - round) % 10 === 1 ? [...hundredKeys, 'g', 'b'] : hundredKeys,
+				screen.press,
+			);
 			return screen.residentSize();
 		},
 	);
-	return Math.max(...sizes.slice(-20)) / Math.max(...sizes.slice(0, 20));
+	const fifth = Math.ceil(sizes.length / 5);
+	return [Math.max(...sizes.slice(-fifth)), Math.max(...sizes.slice(0, fifth))];
 }
 
 export async function firstFrameSeconds(): Promise<number> {
 	return (
 		median(
 			await series(
-				Array.from({length: 15}, () => 12),
+				Array.from({length: byEffort({smoke: 1, usual: 15})}, () => 12),
 				async hosts => withScreen(hosts, async screen => screen.firstFrame),
 			),
 		) / 1000
@@ -122,21 +130,24 @@ export async function firstFrameSeconds(): Promise<number> {
 /** Times are ratios to a bare `node -e 0` in the same run. */
 export async function* measureScreen(): AsyncGenerator<Row> {
 	const {node} = sideBySide(21, {node: () => execute(process.execPath, ['-e', '0'])});
+	const hosts = byEffort({smoke: 100, usual: 10_000});
+	const where = `on screen at ${hosts.toLocaleString('en')} hosts`;
 	const slowest = async (times: (screen: Screen) => Promise<number[]>) =>
-		percentile(await withScreen(10_000, times), 0.95) / 1000 / node;
+		percentile(await withScreen(hosts, times), 0.95) / 1000;
 	yield {
-		measure: 'a step on screen at 10,000 hosts, 95th percentile / `node -e 0`',
-		ratio: await slowest(stepTimes),
+		measure: `a step ${where}, 95th percentile / \`node -e 0\``,
+		seconds: [await slowest(stepTimes), node],
 		target: 0.55,
 	};
 	yield {
-		measure: 'an injection on screen at 10,000 hosts, 95th percentile / `node -e 0`',
-		ratio: await slowest(injectionTimes),
+		measure: `an injection ${where}, 95th percentile / \`node -e 0\``,
+		seconds: [await slowest(injectionTimes), node],
 		target: 3.5,
 	};
+	const keys = (hundredsOfKeys * 100).toLocaleString('en');
 	yield {
-		measure: "the screen's memory at the end of 10,000 keys / at their start",
-		ratio: await withScreen(10_000, memoryGrowth),
+		measure: `the screen's memory at the end of ${keys} keys / at their start`,
+		bytes: await withScreen(hosts, memoryGrowth),
 		target: 1.15,
 	};
 }

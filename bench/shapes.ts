@@ -71,30 +71,39 @@ const readingOthers = [
 const numbered = <Item>(count: number, make: (index: number) => Item) =>
 	Array.from({length: count}, (_, index) => make(index));
 
+const manyHandlers = (size: number): Shape => ({
+	name: 'many notified handlers',
+	unit: 'handlers',
+	size,
+	make: count =>
+		rollout(
+			20,
+			{serial: '25%', handlers: numbered(count, index => ({name: `H${index}`, command: 'step'}))},
+			[
+				...numbered(count, index => ({command: 'step', notify: `H${index}`})),
+				{meta: 'flush_handlers'},
+			],
+		),
+});
+
+const withInclude = (hosts: number, loop: readonly unknown[]): Files => ({
+	...rollout(hosts, {serial: '25%'}, [{include_tasks: 'each.yml', loop}]),
+	'each.yml': stringify([{command: 'first {{ item }}'}, {command: 'second {{ item }}'}]),
+});
+
+const growingList = (items: number) => [
+	{command: 'step {{ item }}', loop: `{{ range(${items}) | list }}`, register: 'steps'},
+	{set_fact: {done: '{{ done | default([]) + [item.item] }}'}, loop: '{{ steps.results }}'},
+];
+
 /** Those on which a sweep could grow with the square of the job. */
 export const sweepShapes: readonly Shape[] = [
-	{
-		name: 'many notified handlers',
-		unit: 'handlers',
-		size: 200,
-		make: count =>
-			rollout(
-				20,
-				{serial: '25%', handlers: numbered(count, index => ({name: `H${index}`, command: 'step'}))},
-				[
-					...numbered(count, index => ({command: 'step', notify: `H${index}`})),
-					{meta: 'flush_handlers'},
-				],
-			),
-	},
+	manyHandlers(200),
 	{
 		name: 'a looped include',
 		unit: 'items',
 		size: 300,
-		make: items => ({
-			...rollout(20, {serial: '25%'}, [{include_tasks: 'each.yml', loop: numbered(items, Number)}]),
-			'each.yml': stringify([{command: 'first {{ item }}'}, {command: 'second {{ item }}'}]),
-		}),
+		make: items => withInclude(20, numbered(items, Number)),
 	},
 	{name: '`serial: 1`', unit: 'hosts', size: 8000, make: hosts => rollout(hosts, {serial: 1})},
 	{
@@ -106,6 +115,19 @@ export const sweepShapes: readonly Shape[] = [
 ];
 
 export const shapes: readonly Shape[] = [
+	manyHandlers(4000),
+	{
+		name: 'a registered loop and a growing list',
+		unit: 'items',
+		size: 15_000,
+		make: items => rollout(2, {}, growingList(items)),
+	},
+	{
+		name: 'an include loop for each host',
+		unit: 'hosts',
+		size: 20_000,
+		make: hosts => withInclude(hosts, ['{{ inventory_hostname }}-a', '{{ inventory_hostname }}-b']),
+	},
 	{
 		name: 'a long playbook on 100 hosts',
 		unit: 'tasks',
@@ -144,7 +166,7 @@ export const shapes: readonly Shape[] = [
 		make: hosts => rollout(hosts, {serial: '25%'}, readingOthers),
 	},
 	{
-		name: 'the free strategy',
+		name: 'the free strategy with a delegate',
 		unit: 'hosts',
 		size: 10_000,
 		make: hosts => rollout(hosts, {strategy: 'free'}),

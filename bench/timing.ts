@@ -1,6 +1,7 @@
 import {spawnSync} from 'node:child_process';
 import process from 'node:process';
 import {fileURLToPath} from 'node:url';
+import {byEffort} from './effort.js';
 
 export const binary = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 export const fleet = fileURLToPath(new URL('fleet', import.meta.url));
@@ -13,9 +14,7 @@ export const median = (values: readonly number[]): number => percentile(values, 
 /** `check` exits 1 when it has findings. */
 const highestGoodStatus = 1;
 
-/** Has Node tell, on a stream of its own, the most memory that it held. */
-const tellPeak =
-	'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))';
+const tellPeak = fileURLToPath(new URL('tell-peak.cjs', import.meta.url));
 
 /** Such as NODE_EXTRA_CA_CERTS, which doubles the time that Node takes to start. */
 const env = Object.fromEntries(
@@ -42,17 +41,34 @@ export function execute(program: string, args: readonly string[], folder?: strin
 export const rollscope = (args: readonly string[], folder?: string) =>
 	execute(process.execPath, [binary, ...args], folder);
 
-/** The most bytes that a command holds. */
-export const peakMemory = (args: readonly string[], folder?: string): number =>
-	Number(execute(process.execPath, ['--import', tellPeak, binary, ...args], folder).aside) * 1024;
+/** Runs a command, and gives its time and the most bytes that it held. */
+export function withPeakMemory(args: readonly string[], folder?: string) {
+	const {seconds, aside} = execute(
+		process.execPath,
+		['--require', tellPeak, binary, ...args],
+		folder,
+	);
+	return {seconds, bytes: Number(aside) * 1024};
+}
 
-/** The median seconds of each job. They take turns, so that a busy moment on the machine hits them all alike. */
+/** No further round starts after this many seconds. Long jobs vary little, and need few rounds. */
+const patience = byEffort({smoke: 0, usual: 4, full: Infinity});
+
+/**
+ * The median seconds of each job. They take turns, so that a busy moment on the machine hits them
+ * all alike.
+ */
 export function sideBySide<Name extends string>(
-	rounds: number,
+	mostRounds: number,
 	jobs: Record<Name, () => {seconds: number}>,
 ): Record<Name, number> {
 	const names = Object.keys(jobs) as Name[];
-	const results = Array.from({length: rounds}, () => names.map(name => jobs[name]().seconds));
+	const deadline = performance.now() + patience * 1000;
+	const results: number[][] = [];
+	do {
+		results.push(names.map(name => jobs[name]().seconds));
+	} while (results.length < mostRounds && performance.now() < deadline);
+
 	return Object.fromEntries(
 		names.map((name, index) => [name, median(results.map(round => round[index]!))]),
 	) as Record<Name, number>;

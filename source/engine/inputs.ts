@@ -90,7 +90,9 @@ export type TaskUse = {
 };
 
 /** Equal effects are the same array, so that hosts can share an outcome. */
-export type EffectReader = (args: Dict, use: TaskUse) => readonly Effect[] | undefined;
+export type EffectReader = ((args: Dict, use: TaskUse) => readonly Effect[] | undefined) & {
+	readonly ignoresArguments?: boolean;
+};
 
 /** What the engine asks about paired steps and restarts, which are no concern of Ansible's. */
 export type Pairing = {

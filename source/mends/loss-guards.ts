@@ -6,7 +6,7 @@ import type {Service} from '../timeline/services/service.js';
 import {CannotMend} from './editing/cannot-mend.js';
 import type {NewTask, PlaybookEditor} from './editing/editor.js';
 import type {Item} from './editing/item.js';
-import {shifted} from './editing/yaml-text.js';
+import {shifted} from './editing/lines.js';
 import type {Mend} from './mend.js';
 
 const lostHosts = 'ansible_play_hosts_all | difference(ansible_play_hosts)';

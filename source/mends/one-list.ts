@@ -6,7 +6,7 @@ import {outline} from '../project/tasks/outline.js';
 import {CannotMend} from './editing/cannot-mend.js';
 import type {PlaybookEditor} from './editing/editor.js';
 import type {Item} from './editing/item.js';
-import {isBlank, shifted} from './editing/yaml-text.js';
+import {isBlank, shifted} from './editing/lines.js';
 import {flushLines} from './flush.js';
 
 /** Where the ways to two tasks part: at `first` and `last`. `below` leads on from `last`. */

@@ -165,7 +165,8 @@ export class Pairs implements Pairing {
 	private makeReader(task: Task): EffectReader | undefined {
 		const {halves, kept, needsArguments} = this.settledOf(task);
 		if (!needsArguments) {
-			return kept.length > 0 ? (_args, use) => this.effects.of(task, kept, use) : undefined;
+			const reader: EffectReader = (_args, use) => this.effects.of(task, kept, use);
+			return kept.length > 0 ? Object.assign(reader, {ignoresArguments: true}) : undefined;
 		}
 
 		const sameAs = (half: Half) => (other: Half) =>

@@ -26,14 +26,30 @@ const shortestFrame = 40;
 
 const shortestDefaultHold = 3000;
 
+/** How long a frame must last, at normal speed, for the script to keep to its number of frames. */
+function frameTimeOf(script: Storyboard): number {
+	if (script.mostFrames === undefined) {
+		return 0;
+	}
+
+	let [shots, milliseconds] = [0, 0];
+	for (const shot of script.shots()) {
+		shots++;
+		milliseconds += shot.milliseconds;
+	}
+
+	return shots > script.mostFrames ? milliseconds / script.mostFrames : 0;
+}
+
 export function* schedule(script: Storyboard, {speed, hold}: Pace): Generator<Showing> {
+	const shortest = Math.max(shortestFrame, frameTimeOf(script) / speed);
 	let [start, clock] = [0, 0];
 	let markers: string[] = [];
 	let waiting: Shot | undefined;
 	for (const shot of script.shots()) {
 		clock += (waiting?.milliseconds ?? 0) / speed;
 		const end = onClock(clock);
-		if (waiting && end - start >= shortestFrame) {
+		if (waiting && end - start >= shortest) {
 			yield {
 				shot: waiting,
 				start,

@@ -30,7 +30,12 @@ export type Shot = {
  * What a screencast shows. `shots` is called more than once, and makes the shots anew each time, so
  * that a long film takes no more memory than a short one.
  */
-export type Storyboard = {readonly title: string; shots(): Iterable<Shot>};
+export type Storyboard = {
+	readonly title: string;
+	/** With more shots than this, the briefest are passed over, so that the file stays small. */
+	readonly mostFrames?: number;
+	shots(): Iterable<Shot>;
+};
 
 export const titleOf = ({sources}: Setup, scenario?: Scenario): string =>
 	printable(scenario?.title ?? sources.playbooks.map(name => path.basename(name)).join(' '));

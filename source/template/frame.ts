@@ -31,6 +31,8 @@ export const outermostScope = (): Scope | undefined => frames[0]?.scope;
 
 export const isOwned = (value: Datum): boolean => frames.at(-1)?.owned?.has(value) ?? false;
 
+export const changesInPlace = (): boolean => frames.some(({owned}) => owned !== undefined);
+
 export const undefinedValue = (name: string, message = `'${name}' is undefined`): Undefined =>
 	new Undefined(message, name, currentFrame().template.at);
 

@@ -9,9 +9,26 @@ import {
 	isItems,
 	kindOf,
 } from './datum.js';
-import {isOwned} from './frame.js';
+import {changesInPlace, isOwned} from './frame.js';
 import {Timed} from './python/time.js';
 import {Template} from './values.js';
+
+type JoinListener = (joined: Items, first: Items, second: Items) => void;
+
+const joinListeners: JoinListener[] = [];
+
+/**
+Lets every deep search carry its answer over to a list that was made by adding to another. A list
+that grows by one item at a time is then not searched again from its start.
+*/
+export function noteJoin(joined: Items, first: Items, second: Items): void {
+	// A template that changes containers in place may yet change a member.
+	if (kindOf(joined) === 'list' && !changesInPlace()) {
+		for (const listener of joinListeners) {
+			listener(joined, first, second);
+		}
+	}
+}
 
 /**
 A deep search that caches its answer for each container that took `worthKeeping` steps. Smaller ones
@@ -56,6 +73,12 @@ export function deepSearch<Found extends Datum>(
 		return found;
 	}
 
+	joinListeners.push((joined, first, second) => {
+		const verdict = verdicts.get(first);
+		if (verdict !== undefined) {
+			verdicts.set(joined, verdict === false ? (search(second) ?? false) : verdict);
+		}
+	});
 	return search;
 }
 

@@ -8,6 +8,7 @@ import {noPublicRoles} from '../play/play-context.js';
 import type {Slot} from '../play/slot.js';
 import type {StartedPlay} from '../play/start-play.js';
 import type {Cursor} from './cursor.js';
+import type {DueHandlers} from './due-handlers.js';
 import {RoleProgress} from './role-progress.js';
 import {mayRepeat} from './role-uses.js';
 import {nextHandlerIndex, type Runner} from './runner.js';
@@ -82,16 +83,13 @@ export class BatchState {
 			} else {
 				const {handlers} = runner.flush!;
 				runner.flush = {handlers, index: index + 1};
-				this.setNotified(
-					runner,
-					runner.notified.filter(handler => handler !== handlers[index]),
-				);
+				this.setNotified(runner, runner.notified.without(handlers[index]!));
 			}
 		}
 	}
 
-	setNotified(runner: Runner, notified: readonly Slot[]): void {
-		this.withHandlersDue += Math.sign(notified.length) - Math.sign(runner.notified.length);
+	setNotified(runner: Runner, notified: DueHandlers): void {
+		this.withHandlersDue += Math.sign(notified.size) - Math.sign(runner.notified.size);
 		runner.notified = notified;
 	}
 
@@ -157,8 +155,8 @@ export class BatchState {
 
 		// Out of lockstep, what a host does next must not change while it waits for a fork
 		// (found-free-passes-flush).
-		const due = this.play.run.strategy === 'linear' ? this.withHandlersDue : runner.notified.length;
-		return due === 0 && runner.notifications.length === 0;
+		const due = this.play.run.strategy === 'linear' ? this.withHandlersDue : runner.notified.size;
+		return due === 0 && !runner.notifications;
 	}
 
 	private withAdded(): readonly Host[] {

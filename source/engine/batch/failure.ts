@@ -1,5 +1,6 @@
 import type {StepDecisions} from './step-decisions.js';
 import type {BatchState} from './batch-state.js';
+import {DueHandlers} from './due-handlers.js';
 import type {Runner} from './runner.js';
 
 /**
@@ -14,10 +15,9 @@ export function markFailed(runner: Runner, batch: BatchState): void {
 		runner.handlersPassed = runner.flush.index;
 		runner.nextFlushStart = batch.release.has('flushResumes') ? runner.flush.index : 0;
 		// What a handler included goes with the flush (found-included-handlers-die-with-flush).
-		batch.setNotified(
-			runner,
-			runner.notified.filter(handler => batch.handlers.includes(handler)),
-		);
+		const listed = new Set(batch.handlers);
+		const kept = runner.notified.list().filter(handler => listed.has(handler));
+		batch.setNotified(runner, DueHandlers.of(kept));
 	}
 
 	runner.flush = undefined;

@@ -1,72 +1,12 @@
-import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Task} from '../../project/playbook.js';
-import {renderName} from '../render-name.js';
-import {VariableScope} from '../variables/scope.js';
 import type {Slot} from '../play/slot.js';
 import type {StepDecisions} from './step-decisions.js';
 import type {BatchState} from './batch-state.js';
-import {none, type Runner} from './runner.js';
-
-const matches = new WeakMap<readonly Slot[], Map<string, readonly Slot[]>>();
-
-/** A handler's name is rendered with no host in view. */
-const nameOf = (handler: Slot, batch: BatchState) =>
-	renderName(handler.task.name ?? '', new VariableScope(handler, {world: batch.world, batch}));
-
-/** A handler answers to its name or its topic alone, or after its role's full or short name. */
-const spellingsOf = (name: string, {role}: Task) =>
-	role ? [name, `${role.label} : ${name}`, `${role.name.split('.').at(-1)} : ${name}`] : [name];
-
-/** Handlers by the block that lists them. Each item of a looped include_role brings its own. */
-function inBlocks(handlers: readonly Slot[]): Slot[][] {
-	const blocks: Slot[][] = [];
-	for (const slot of handlers) {
-		const first = blocks.at(-1)?.[0]!.task;
-		if (first && first !== slot.task && first.listedIn === slot.task.listedIn) {
-			blocks.at(-1)!.push(slot);
-		} else {
-			blocks.push([slot]);
-		}
-	}
-
-	return blocks;
-}
-
-function search(notification: string, batch: BatchState): Slot[] {
-	const latestFirst = inBlocks(batch.handlers)
-		.reverse()
-		.flat()
-		.map(slot => ({slot, name: nameOf(slot, batch)}));
-	const named = latestFirst.find(
-		({slot, name}) => name !== '' && spellingsOf(name, slot.task).includes(notification),
-	);
-	const listening = latestFirst.filter(({slot: {task}}) =>
-		batch.release.has('topicsWithRole')
-			? task.listen.some(topic => spellingsOf(topic, task).includes(notification))
-			: task.listen.includes(notification),
-	);
-	const distinct = listening.filter(
-		({name}, index) =>
-			name === '' ||
-			batch.release.has('listenersOfOneName') ||
-			listening.findIndex(other => other.name === name) === index,
-	);
-	const found = [...(named ? [named] : []), ...distinct];
-	// A role that is not installed may well have the handler that is missing.
-	const standIn = latestFirst.filter(({slot}) => slot.task.standsInFor).slice(0, 1);
-	return [...new Set((found.length > 0 ? found : standIn).map(({slot}) => slot))];
-}
-
-/**
- * The handler of that name, and all that listen to it. Of two with one name, the later block's
- * wins, and within a block the first (found-handlers-of-one-name).
- */
-function handlersFor(notification: string, batch: BatchState): readonly Slot[] {
-	const known = cached(matches, batch.handlers, () => new Map<string, readonly Slot[]>());
-	return cached(known, notification, () => search(notification, batch));
-}
+import type {DueHandlers} from './due-handlers.js';
+import {handlersFor, nameOf} from './find-handlers.js';
+import type {Notifications, Runner} from './runner.js';
 
 /** The handlers that a task's notifications reach. Ansible dies of one that reaches none. */
 export function notifiedBy(
@@ -101,39 +41,53 @@ export function notifiedBy(
 	];
 }
 
-function withHandlers(
-	notified: readonly Slot[],
-	notifications: readonly string[],
-	batch: BatchState,
-): readonly Slot[] {
-	if (notifications.length === 0) {
+/** Each name once, in the order first notified. */
+function namesIn(latest: Notifications): readonly string[] {
+	if (!latest.earlier) {
+		return latest.names;
+	}
+
+	const lists = [];
+	for (let link: Notifications | undefined = latest; link; link = link.earlier) {
+		lists.push(link.names);
+	}
+
+	return [...new Set(lists.reverse().flat())];
+}
+
+/** The handlers that a host would have to run if it flushed now. */
+function dueAtFlush({notified, notifications}: Runner, batch: BatchState): DueHandlers {
+	if (!notifications) {
 		return notified;
 	}
 
-	// Hosts with one notification then share its list of handlers.
-	if (notified.length === 0 && notifications.length === 1) {
-		return handlersFor(notifications[0]!, batch);
-	}
-
-	return [...new Set([...notified, ...notifications.flatMap(name => handlersFor(name, batch))])];
+	// Hosts with one notification share its list of handlers.
+	const names = namesIn(notifications);
+	return notified.with(
+		names.length === 1
+			? handlersFor(names[0]!, batch)
+			: names.flatMap(name => handlersFor(name, batch)),
+	);
 }
 
 /** During a flush a handler is marked at once, and runs in this flush if it stands further on. */
-export function notify(runner: Runner, notifications: readonly string[], batch: BatchState): void {
+export function notify(runner: Runner, names: readonly string[], batch: BatchState): void {
 	if (runner.flush) {
 		const most = batch.release.has('handlerNotifiesFirstOnly') ? 1 : undefined;
-		const found = notifications.flatMap(name => handlersFor(name, batch).slice(0, most));
-		batch.setNotified(runner, [...new Set([...runner.notified, ...found])]);
-	} else if (runner.notifications.length === 0) {
-		runner.notifications = notifications;
-	} else if (notifications.some(notification => !runner.notifications.includes(notification))) {
-		runner.notifications = [...new Set([...runner.notifications, ...notifications])];
+		const found = names.flatMap(name => handlersFor(name, batch).slice(0, most));
+		batch.setNotified(runner, runner.notified.with(found));
+		return;
+	}
+
+	const earlier = runner.notifications;
+	if (names.some(name => !earlier?.names.includes(name))) {
+		runner.notifications = {names, earlier};
 	}
 }
 
 export function startFlush(runner: Runner, batch: BatchState): void {
-	batch.setNotified(runner, withHandlers(runner.notified, runner.notifications, batch));
-	runner.notifications = none;
+	batch.setNotified(runner, dueAtFlush(runner, batch));
+	runner.notifications = undefined;
 	runner.flush = {handlers: batch.handlers, index: runner.nextFlushStart};
 	runner.nextFlushStart = 0;
 }
@@ -148,15 +102,15 @@ export function settleRunOnceHandler(
 ): void {
 	const staysDue = batch.release.has('runOnceHandlerStaysDue');
 	for (const runner of staysDue ? passed : batch.runners) {
-		const others = runner.notified.filter(other => other !== handler);
-		batch.setNotified(runner, staysDue ? [...others, handler] : others);
+		const others = runner.notified.without(handler);
+		batch.setNotified(runner, staysDue ? others.with([handler]) : others);
 	}
 }
 
 export function reportLostHandlers(batch: BatchState, decisions: StepDecisions): void {
-	for (const {host, notified, notifications} of batch.runners) {
-		for (const {task: handler} of withHandlers(notified, notifications, batch)) {
-			decisions.decideFor(host, handler, hosts => ({rule: 'handler-lost', hosts, handler}));
+	for (const runner of batch.runners) {
+		for (const {task: handler} of dueAtFlush(runner, batch).list()) {
+			decisions.decideFor(runner.host, handler, hosts => ({rule: 'handler-lost', hosts, handler}));
 		}
 	}
 }

@@ -92,9 +92,9 @@ export function loadIncludes(
 	}));
 	const all = [...new Set(asked.flatMap(({found}) => found))];
 	const rank = new Map(all.map((inclusion, index) => [inclusion, index]));
-	const joining = all
-		.flatMap(({handlers}) => handlers)
-		.filter(handler => !batch.handlers.includes(handler));
+	const brought = all.flatMap(({handlers}) => handlers);
+	const listed = new Set(brought.length > 0 ? batch.handlers : []);
+	const joining = brought.filter(handler => !listed.has(handler));
 	if (joining.length > 0) {
 		batch.handlers = [...batch.handlers, ...joining];
 	}
@@ -123,7 +123,7 @@ export function enterInclude(runner: Runner, stages: readonly Stage[], batch: Ba
 		const {handlers, index} = runner.flush;
 		const slots = slotsOf(stages);
 		runner.flush = {handlers: handlers.toSpliced(index, 0, ...slots), index};
-		batch.setNotified(runner, [...runner.notified, ...slots]);
+		batch.setNotified(runner, runner.notified.with(slots));
 	} else if (stages.length > 0) {
 		runner.cursor = runner.cursor.including(stages);
 	}

@@ -1,6 +1,10 @@
 import type {Host} from '../../project/project.js';
 import type {Slot} from '../play/slot.js';
 import type {Cursor} from './cursor.js';
+import {noneDue, type DueHandlers} from './due-handlers.js';
+
+/** The names that one task notified, linked to those before, so that adding some copies none. */
+export type Notifications = {readonly names: readonly string[]; readonly earlier?: Notifications};
 
 /** Going through the handlers: `index` of them lie behind. */
 export type Flush = {readonly handlers: readonly Slot[]; readonly index: number};
@@ -28,9 +32,9 @@ export type Runner = {
 	 * Names that it has notified. They are matched to handlers at the next flush, so a handler
 	 * included later still counts.
 	 */
-	notifications: readonly string[];
+	notifications: Notifications | undefined;
 	/** Handlers that it has yet to run. */
-	notified: readonly Slot[];
+	notified: DueHandlers;
 	isUnreachable: boolean;
 	/** Out of `ansible_play_hosts`. */
 	isRemoved: boolean;
@@ -40,8 +44,6 @@ export type Runner = {
 	injected: {readonly slot: Slot; readonly count: number} | undefined;
 };
 
-export const none: readonly never[] = [];
-
 export const newRunner = (host: Host, batchIndex: number, cursor: Cursor): Runner => ({
 	host,
 	batchIndex,
@@ -50,8 +52,8 @@ export const newRunner = (host: Host, batchIndex: number, cursor: Cursor): Runne
 	nextFlushStart: 0,
 	handlersPassed: 0,
 	hasFailedHandler: false,
-	notifications: none,
-	notified: none,
+	notifications: undefined,
+	notified: noneDue,
 	isUnreachable: false,
 	isRemoved: false,
 	isLeaving: false,
@@ -64,9 +66,9 @@ export const standsFailed = ({cursor, flush}: Runner): boolean =>
 
 /** Where its next notified handler stands in the flush, or -1. */
 export function nextHandlerIndex({flush, notified}: Runner): number {
-	if (flush && notified.length > 0) {
+	if (flush && notified.size > 0) {
 		for (let {index} = flush; index < flush.handlers.length; index++) {
-			if (notified.includes(flush.handlers[index]!)) {
+			if (notified.has(flush.handlers[index]!)) {
 				return index;
 			}
 		}

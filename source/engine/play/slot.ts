@@ -4,7 +4,7 @@ import {Memo} from '../task/memo.js';
 import type {Execution} from '../task/execution.js';
 import type {Precedence} from '../variables/precedence.js';
 import type {VariableSource} from '../variables/scope.js';
-import {taskPrecedence} from '../variables/task-precedence.js';
+import {loopedPrecedence, taskPrecedence} from '../variables/task-precedence.js';
 import {isMarker, verbOf} from './layout.js';
 import type {PlayContext} from './play-context.js';
 
@@ -26,7 +26,10 @@ export class Slot implements VariableSource {
 	}
 
 	get precedence(): Precedence {
-		this.cachedPrecedence ??= taskPrecedence(this.context, this.task, this.loopVariables);
+		this.cachedPrecedence ??=
+			this.loopVariables.size > 0
+				? loopedPrecedence(this.context, this.task, this.loopVariables)
+				: taskPrecedence(this.context, this.task);
 		return this.cachedPrecedence;
 	}
 

@@ -9,7 +9,6 @@ import type {Fault} from '../inputs.js';
 import {StepDecisions} from '../batch/step-decisions.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {endBatch, lossesOf, recallUnreachable, type Losses} from '../batch/end-batch.js';
-import {none} from '../batch/runner.js';
 import {findStart, startBatch} from '../batch/start-batch.js';
 import {startPlay, type StartedPlay} from '../play/start-play.js';
 import type {Batch, Decision, Ending, PlayRun, Step, Stop} from '../steps.js';
@@ -19,6 +18,8 @@ import type {StepDraft, Scheduler} from '../strategies/strategy.js';
 import type {Program} from './program.js';
 import {maskStep} from './masking.js';
 import {World} from './world.js';
+
+const none: readonly never[] = [];
 
 /** What a run has produced so far. */
 export type Journal = {

@@ -1,9 +1,7 @@
-import {cached} from '../../base/cached.js';
 import {durationOf} from '../clock.js';
 import type {Faults} from '../faults.js';
 import type {StepDecisions} from '../batch/step-decisions.js';
 import type {BatchState} from '../batch/batch-state.js';
-import {reportDeparture} from '../batch/failure.js';
 import {settleRunOnceHandler} from '../batch/handlers.js';
 import {actsOnBatch, runVerb, type MetaCall} from '../batch/meta.js';
 import type {Runner} from '../batch/runner.js';
@@ -17,6 +15,7 @@ import {applyFatal} from './any-errors-fatal.js';
 import {applyBudget} from './max-fail-percentage.js';
 import type {FinishedTask} from './stop-rules.js';
 import type {StepDraft, Scheduler} from './strategy.js';
+import {WaitingHosts} from './waiting-hosts.js';
 
 /**
  * Hosts go through the play in step. The batch moves down the play's tasks in the order written and
@@ -32,6 +31,13 @@ export class Linear implements Scheduler {
 	private present: readonly Runner[] = [];
 	/** The batch ends at once, whatever its hosts have left to run. */
 	private isCutShort = false;
+	/** The hosts that waited for the task at `place`, and what all the others were waiting for. */
+	private lastFound: {runners: readonly Runner[]; others: WaitingHosts} | undefined;
+	/**
+	 * Whether the last turn can have moved only its own hosts. The others then need no second look,
+	 * which matters when each host has included tasks of its own.
+	 */
+	private isQuiet = false;
 
 	constructor(
 		private readonly batch: BatchState,
@@ -52,6 +58,7 @@ export class Linear implements Scheduler {
 
 			this.takeTurn();
 			this.runVerb({slot, verb: slot.verb!, when: []}, runners, decisions);
+			this.isQuiet = slot.verb === 'role_complete' && !this.hasStruck;
 		}
 
 		// Those that got to the end leave their last blocks, which is when a failure there becomes
@@ -93,6 +100,7 @@ export class Linear implements Scheduler {
 			return;
 		}
 
+		const {joinedRoles} = batch;
 		const last = lastToStart(slot, waiting, batch);
 		const ranOnce = last >= 0;
 		const runners = ranOnce ? waiting.slice(0, last + 1) : waiting;
@@ -136,6 +144,11 @@ export class Linear implements Scheduler {
 			isVerb: false,
 		};
 		this.applyStopRules(finished, decisions);
+		const isForOthersToo = ranOnce || batch.joinedRoles !== joinedRoles || this.hasStruck;
+		this.isQuiet =
+			!isForOthersToo &&
+			!slot.task.isHandler &&
+			runners.every(runner => !runner.flush && !runner.isUnreachable);
 	}
 
 	fork(batch: BatchState): Linear {
@@ -158,43 +171,43 @@ export class Linear implements Scheduler {
 			return true;
 		}
 
-		const queues = new Map<Slot, Runner[]>();
-		let last: {slot: Slot; queue: Runner[]} | undefined;
-		this.present =
-			batch.world.unreachable.size === 0
-				? batch.runners
-				: batch.runners.filter(runner => !runner.isUnreachable);
-		for (const runner of this.present) {
-			const slot = batch.upcoming(runner);
-			if (!slot) {
-				reportDeparture(runner, batch, decisions);
-				continue;
-			}
-
-			if (last?.slot !== slot) {
-				last = {slot, queue: cached(queues, slot, (): Runner[] => [])};
-			}
-
-			last.queue.push(runner);
+		const kept = this.isQuiet ? this.lastFound : undefined;
+		const waiting = kept?.others ?? new WaitingHosts();
+		this.isQuiet = false;
+		this.lastFound = undefined;
+		if (kept) {
+			waiting.add(kept.runners, batch, decisions);
+		} else {
+			this.present =
+				batch.world.unreachable.size === 0
+					? batch.runners
+					: batch.runners.filter(runner => !runner.isUnreachable);
+			waiting.add(this.present, batch, decisions);
+			this.turns = batch.release.has('handlersOutOfStep') ? handlerRound(this.present, batch) : [];
 		}
 
-		this.turns = batch.release.has('handlersOutOfStep') ? handlerRound(this.present, batch) : [];
 		this.isAtPlace = this.turns.length === 0;
 		if (!this.isAtPlace) {
 			return true;
 		}
 
-		for (let ahead = 0; queues.size > 0 && ahead < order.length; ahead++) {
+		for (let ahead = 0; !waiting.isEmpty && ahead < order.length; ahead++) {
 			const place = (this.place + ahead) % order.length;
-			const waiting = queues.get(order[place]!);
-			if (waiting) {
+			const runners = waiting.take(order[place]!);
+			if (runners) {
 				this.place = place;
-				this.turns = [{slot: order[place]!, runners: pastInjectedVerbs(order[place]!, waiting)}];
+				this.turns = [{slot: order[place]!, runners: pastInjectedVerbs(order[place]!, runners)}];
+				this.lastFound = {runners, others: waiting};
 				return true;
 			}
 		}
 
 		return false;
+	}
+
+	/** Whether a stop rule has been set off, which may move any host. */
+	private get hasStruck(): boolean {
+		return (this.batch.fatal ?? this.batch.brokenBy) !== undefined;
 	}
 
 	/** Moves the hosts of the next turn past their task. */

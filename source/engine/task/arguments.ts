@@ -9,8 +9,9 @@ A task's arguments for one host. `renderer` decides what becomes of text with an
 export function renderArguments(
 	{task, scope}: Evaluation,
 	renderer: (value: Value, scope: Scope) => Value = renderPartly,
+	written = task.args,
 ): Dict {
-	const rendered = renderer(task.args, scope);
+	const rendered = renderer(written, scope);
 	if (isDict(rendered)) {
 		return rendered;
 	}

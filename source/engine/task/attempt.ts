@@ -1,7 +1,7 @@
 import type {InheritedKeyword} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {isDict, isList, toText} from '../../template/convert.js';
-import {renderOptional} from '../../template/render.js';
+import {renderOptional, renderPartly} from '../../template/render.js';
 import {TemplateError, Unknown, type Dict, type Value} from '../../template/values.js';
 import {controllerActions} from '../actions/actions.js';
 import {include} from '../actions/include.js';
@@ -32,6 +32,7 @@ import {
 import {withModuleRendered} from './module-name.js';
 import {failureOf} from './result.js';
 import {applyChangedAndFailed, applyResultConditions} from './result-conditions.js';
+import {argumentsToRender} from './shared-arguments.js';
 
 const ignoringKeywords: Partial<Record<Attempt['status'], InheritedKeyword>> = {
 	failed: 'ignore_errors',
@@ -139,7 +140,7 @@ function runModule(
 		);
 	}
 
-	const args = renderArguments(evaluation);
+	const args = renderArguments(evaluation, renderPartly, argumentsToRender(evaluation));
 	if (traitsOf(task.module).rendersFile) {
 		renderTemplateFile(args, evaluation);
 	}

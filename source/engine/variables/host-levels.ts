@@ -28,10 +28,12 @@ export const inventoryLevels = (folder: string, injectsFacts: boolean): Level[] 
 /** By convention, `vault_*` variables are defined in a vault, which may not even be checked in. */
 const vaultedNames: LiveLevel = {
 	readerOf(name) {
+		if (!name.startsWith('vault_')) {
+			return undefined;
+		}
+
 		const unknown: Value = new Unknown('vault', name);
-		return name.startsWith('vault_')
-			? ({world}) => (world.program.project.vaultedFiles.length > 0 ? unknown : undefined)
-			: undefined;
+		return ({world}) => (world.program.project.vaultedFiles.length > 0 ? unknown : undefined);
 	},
 	names: () => [],
 };

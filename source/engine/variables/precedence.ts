@@ -30,6 +30,15 @@ export const liveLevel = (
 	names: viewpoint => variablesOf(viewpoint)?.keys() ?? [],
 });
 
+function readerAt(level: Level, name: string): Reader | undefined {
+	if ('readerOf' in level) {
+		return level.readerOf(name);
+	}
+
+	const value = level.get(name);
+	return value === undefined ? undefined : () => value;
+}
+
 /**
 Levels of variables, strongest first. For each name it works out once which levels are worth asking.
 */
@@ -37,11 +46,19 @@ export class Precedence {
 	private readonly readers = new Map<string, readonly Reader[]>();
 	private readonly merges: boolean;
 
+	/** `base` has the same levels but for `added`, so it serves for every other name. */
 	constructor(
 		private readonly levels: readonly Level[],
-		{hashBehaviour}: Config,
+		private readonly config: Config,
+		private readonly extension?: {readonly base: Precedence; readonly added: Variables},
 	) {
-		this.merges = hashBehaviour === 'merge';
+		this.merges = config.hashBehaviour === 'merge';
+	}
+
+	/** The same with more variables, which are next in strength after the level given. */
+	adding(added: Variables, after: Level): Precedence {
+		const levels = this.levels.toSpliced(this.levels.indexOf(after) + 1, 0, added);
+		return new Precedence(levels, this.config, {base: this, added});
 	}
 
 	read(name: string, viewpoint: Viewpoint): Value | undefined {
@@ -70,16 +87,20 @@ export class Precedence {
 		);
 	}
 
-	private findReaders(name: string): Reader[] {
-		const levels = isAboutGuesses(name) ? [guessLevel] : this.levels;
-		const readers = levels.flatMap(level => {
-			if ('readerOf' in level) {
-				return level.readerOf(name) ?? [];
-			}
+	private findReaders(name: string): readonly Reader[] {
+		if (this.extension && !this.extension.added.has(name)) {
+			const {base} = this.extension;
+			return base.readers.get(name) ?? base.findReaders(name);
+		}
 
-			const value = level.get(name);
-			return value === undefined ? [] : () => value;
-		});
+		const readers = [];
+		for (const level of isAboutGuesses(name) ? [guessLevel] : this.levels) {
+			const reader = readerAt(level, name);
+			if (reader) {
+				readers.push(reader);
+			}
+		}
+
 		this.readers.set(name, readers);
 		return readers;
 	}

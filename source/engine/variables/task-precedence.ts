@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import type {Play, Task} from '../../project/playbook.js';
 import {searchPathOf} from '../../project/files/project-files.js';
 import type {Value, Variables} from '../../template/values.js';
@@ -42,11 +43,7 @@ export function hostPrecedence(program: Program, play: Play): Precedence {
 }
 
 /** Ansible's variable precedence for a task, or without one for the play itself. */
-export function taskPrecedence(
-	context: PlayContext,
-	task?: Task,
-	loopVariables?: Variables,
-): Precedence {
+export function taskPrecedence(context: PlayContext, task?: Task): Precedence {
 	const {program, play} = context;
 	const {config} = program.project;
 	const role = task?.role;
@@ -58,7 +55,6 @@ export function taskPrecedence(
 		context.roleNames,
 		task && taskMagic(play, task),
 		...strongestLevels(program, play),
-		loopVariables,
 		task?.includeParameters,
 		...(hasWeakParameters ? [] : parameters),
 		...runtimeLevels,
@@ -80,4 +76,17 @@ export function taskPrecedence(
 		levels.filter(level => level !== undefined),
 		config,
 	);
+}
+
+const outsideLoops = new WeakMap<PlayContext, Map<Task, Precedence>>();
+
+/** For a task that looped includes led to. All their items share what no loop variable hides. */
+export function loopedPrecedence(
+	context: PlayContext,
+	task: Task,
+	loopVariables: Variables,
+): Precedence {
+	const byTask = cached(outsideLoops, context, () => new Map<Task, Precedence>());
+	const shared = cached(byTask, task, () => taskPrecedence(context, task));
+	return shared.adding(loopVariables, context.program.project.extraVars);
 }

@@ -6,7 +6,8 @@ import type {Project} from '../../project/project.js';
 import {includedBy, outlinedTasks} from '../../project/tasks/outline.js';
 import {CannotMend} from './cannot-mend.js';
 import {Item} from './item.js';
-import {shifted, YamlText} from './yaml-text.js';
+import {shifted} from './lines.js';
+import {YamlText} from './yaml-text.js';
 
 /** A task that a mend adds. */
 export type NewTask = {

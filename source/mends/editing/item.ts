@@ -1,7 +1,8 @@
 import {isMap, isNode, isScalar, isSeq, type Node, type Pair, type YAMLSeq} from 'yaml';
 import {cached} from '../../base/cached.js';
 import {CannotMend} from './cannot-mend.js';
-import {indentOf, isBlank, shifted, type YamlText} from './yaml-text.js';
+import {indentOf, isBlank, shifted} from './lines.js';
+import type {YamlText} from './yaml-text.js';
 
 type Entry = Pair<Node, Node | null>;
 

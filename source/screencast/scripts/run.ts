@@ -12,6 +12,9 @@ const budget = 60_000;
 const typicalReading = 8000;
 const shortestStep = 50;
 
+/** A frame adds up to about 4 KB to an SVG of the default size, which should stay under 2 MB. */
+const mostFrames = 450;
+
 export const batchCaption = ({play, number}: Batch): string =>
 	printable(`${play.name}: batch ${number + 1} of ${play.batches.length}`);
 
@@ -45,5 +48,6 @@ function* shotsOf(opening: Session): Generator<Shot> {
 /** A run from its start to its recap, pausing where something goes wrong. */
 export const runScript = (title: string, opening: Session): Storyboard => ({
 	title,
+	mostFrames,
 	shots: () => shotsOf(opening),
 });

@@ -1,5 +1,6 @@
 import {allowItems, allowText, repeatText} from '../budget.js';
 import {type Datum, fail, isItems, kindOf, present, sameKind} from '../datum.js';
+import {noteJoin} from '../plain.js';
 import {Float} from '../values.js';
 import {allowDigits} from './numbers.js';
 import {percentFormat} from './percent-format.js';
@@ -55,7 +56,10 @@ function concatenate(a: Datum, b: Datum): Datum | undefined {
 
 	if (isItems(a) && isItems(b) && kindOf(a) === kindOf(b) && kindOf(a) !== 'range') {
 		allowItems(a.length + b.length);
-		return sameKind(a, [...a, ...b]);
+		// eslint-disable-next-line unicorn/prefer-spread -- `concat` copies a long list in one go.
+		const joined = sameKind(a, a.concat(b));
+		noteJoin(joined, a, b);
+		return joined;
 	}
 
 	return a instanceof Timed ? a.plus(b, 1) : undefined;

@@ -70,8 +70,21 @@ export type ChoiceTerm = Measured & {
 /** How an unknown value is computed from leaves. It is what lets two guesses agree. */
 export type Term = Leaf | Constant | Application | ChoiceTerm;
 
-export const leafTerm = (details: LeafDetails): Leaf => ({
-	...details,
+/** The fields are listed, since spreading objects of so many shapes is many times slower. */
+export const leafTerm = (details: LeafDetails): Leaf & Record<keyof LeafDetails, unknown> => ({
+	id: details.id,
+	owner: details.owner,
+	name: details.name,
+	source: details.source,
+	path: details.path,
+	mayBeAbsent: details.mayBeAbsent,
+	isFromFailure: details.isFromFailure,
+	environment: details.environment,
+	isAlwaysThere: details.isAlwaysThere,
+	isUsuallyThere: details.isUsuallyThere,
+	isText: details.isText,
+	values: details.values,
+	healthyValues: details.healthyValues,
 	kind: 'leaf',
 	key: `${details.id}@${details.owner ?? ''}${details.environment === 'with default' ? '|d' : ''}`,
 	identity: `${details.owner ?? ''}\0${details.id}`,
