@@ -64,7 +64,11 @@ const taskNames = [
 export function writeLog(file: string, form: LogForm, bytes: number): void {
 	const descriptor = openSync(file, 'w');
 	let clock = Date.UTC(2026, 0, 6, 22);
-	const now = () => new Date((clock += 17)).toISOString();
+	const now = () => {
+		clock += 17;
+		return new Date(clock).toISOString();
+	};
+
 	for (let written = 0, first = 0; written < bytes; first += batchSize) {
 		written += writeSync(descriptor, form.banner('PLAY', 'Rollout', now()));
 		for (const [task, name] of taskNames.entries()) {

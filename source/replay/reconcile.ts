@@ -27,11 +27,11 @@ function trace({batches}: LoggedRun): {losses: Map<Host, Loss[]>; lastSeen: Plac
 	for (const [batch, {tasks}] of batches.entries()) {
 		for (const [task, {hosts, results}] of tasks.entries()) {
 			const place = {batch, task};
-			for (let index = 0; index < hosts.length; index++) {
+			for (const [index, host] of hosts.entries()) {
 				const result = results[index]!;
-				lastSeen[hosts[index]!.id] = place;
+				lastSeen[host.id] = place;
 				if (isLoss(result) && !result.handled) {
-					cached(losses, hosts[index]!, () => []).push({...place, result});
+					cached(losses, host, () => []).push({...place, result});
 				}
 			}
 		}

@@ -3,10 +3,10 @@ import {activeBindings} from '../session/keys.js';
 import {reduce, type Event} from '../session/reduce.js';
 import {withMessage, type Request, type Session} from '../session/session.js';
 import {nextJob, work} from '../session/background-work.js';
-import type {Display} from './display.js';
 import type {Input} from '../session/input.js';
 import {sessionsOnTheWay} from '../session/motion.js';
 import {count} from '../explain/words.js';
+import type {Display} from './display.js';
 import {viewportOf} from './input/viewport.js';
 
 /** An event, with its time in milliseconds and the display that it happened on. */

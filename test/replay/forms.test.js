@@ -87,9 +87,9 @@ const runnerEvents = [
 		['playbook_on_play_start', {play: 'Rollout'}],
 		...tasks.flatMap(([name, hosts]) => [
 			['playbook_on_task_start', {task: name, task_uuid: name}],
-			...Object.entries(hosts).map(([host, res]) => [
-				eventOf(res),
-				{task: name, task_uuid: name, host, res},
+			...Object.entries(hosts).map(([host, result]) => [
+				eventOf(result),
+				{task: name, task_uuid: name, host, res: result},
 			]),
 		]),
 	]),

@@ -10,8 +10,8 @@ export const task = (name, ...lines) =>
 	banner(`TASK [${name}]`) + lines.map(line => `${line}\n`).join('');
 export const changed = (name, hosts, delegate) =>
 	task(name, ...hosts.map(host => `changed: [${host}${delegate ? ` -> ${delegate}` : ''}]`));
-export const failure = (host, fields = {msg: 'disk full'}) =>
-	`fatal: [${host}]: FAILED! => ${JSON.stringify(fields)}`;
+export const failure = (host, fields) =>
+	`fatal: [${host}]: FAILED! => ${JSON.stringify(fields ?? {msg: 'disk full'})}`;
 
 export const counters = ({
 	ok = 0,

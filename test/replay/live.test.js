@@ -47,7 +47,7 @@ test('Ctrl+C reaches the run, and its last words are shown', async () => {
 test('a mistake on our command line does not cut the run off', () => {
 	const folder = temporaryProject({'run.log': incident.repeat(200)});
 	const {stdout, stderr} = inShell(
-		'cat run.log | rollscope replay - --nonsense; echo "${PIPESTATUS[*]}"',
+		`cat run.log | rollscope replay - --nonsense; echo "\${PIPESTATUS[*]}"`,
 		folder,
 	);
 	expect(stderr).toContain('--nonsense');

@@ -239,7 +239,8 @@ test.each([true, false])(
 		});
 		expect(text).not.toMatch(/hunter2|swordfish/);
 		const saved = await report(['run', 'saved.yml'], {'saved.yml': text});
-		expect(saved.recap).toEqual((await replayed(log)).recap);
+		const original = await replayed(log);
+		expect(saved.recap).toEqual(original.recap);
 		expect(saved.hosts.h04.state).toBe('stranded');
 	},
 );

@@ -5,11 +5,11 @@ import type {Pipe} from './pipe.js';
 
 /** A log that is still being written. */
 export type GrowingLog = {
-	/** Takes in what has come since the last call, and says whether anything has. */
-	read(): boolean;
 	readonly reader: LogReader;
 	/** Nothing more can come. */
 	readonly hasEnded: boolean;
+	/** Takes in what has come since the last call, and says whether anything has. */
+	read(): boolean;
 };
 
 /** `pause` prints its task's name in brackets, and then a prompt that ends in a colon. */
@@ -55,7 +55,6 @@ export class PipedLog implements GrowingLog {
 
 /** A file that is read as it grows, and from its start again if it is replaced or emptied. */
 export class FollowedLog implements GrowingLog {
-	readonly hasEnded = false;
 	private decoder: LogDecoder;
 	private descriptor: number;
 	private size = 0;
@@ -67,6 +66,10 @@ export class FollowedLog implements GrowingLog {
 	) {
 		this.decoder = new LogDecoder(new LogReader(name, run));
 		this.descriptor = this.open();
+	}
+
+	get hasEnded(): boolean {
+		return false;
 	}
 
 	get reader(): LogReader {

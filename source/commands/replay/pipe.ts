@@ -28,7 +28,7 @@ export class Pipe {
 	readonly ended: Promise<void>;
 	hasEnded = false;
 	onData?: (bytes: Uint8Array) => void;
-	private kept: Uint8Array[] = [];
+	private readonly kept: Uint8Array[] = [];
 	private keptBytes = 0;
 	private isCopying = false;
 	private readonly decoder = new TextDecoder();
@@ -39,13 +39,19 @@ export class Pipe {
 		// Ctrl+C is for Ansible, which then still has its last lines to write.
 		const ignore = () => undefined;
 		this.ended = new Promise<void>(resolve => {
+			const end = () => {
+				this.hasEnded = true;
+				process.off('SIGINT', ignore);
+				resolve();
+			};
+
 			if (stats.isFIFO() || stats.isSocket()) {
 				process.on('SIGINT', ignore);
 				new Worker(drainer, {eval: true}).on('message', (bytes: Uint8Array | null) => {
 					if (bytes) {
 						this.take(bytes);
 					} else {
-						resolve();
+						end();
 					}
 				});
 			} else {
@@ -54,11 +60,8 @@ export class Pipe {
 						this.take(bytes as Uint8Array);
 					})
 					.on('error', ignore)
-					.on('close', resolve);
+					.on('close', end);
 			}
-		}).then(() => {
-			this.hasEnded = true;
-			process.off('SIGINT', ignore);
 		});
 	}
 

@@ -136,6 +136,16 @@ export function openKeyboard(): ReadStream | undefined {
 	}
 }
 
+/** Gives the terminal back in the mode that a stream found it in, however the work ends. */
+async function releasing<Result>(keys: ReadStream, work: Promise<Result>): Promise<Result> {
+	try {
+		return await work;
+	} finally {
+		keys.setRawMode(false);
+		keys.destroy();
+	}
+}
+
 /**
  * Shows the run that comes through a pipe. Whenever the screen is not up, the log is copied to the
  * terminal: until the first result, so that prompts for passwords work; while Ansible asks a
@@ -152,9 +162,7 @@ export async function watchPipe(
 	const visit = async (opening: Session): Promise<{session: Session; exitCode: number}> => {
 		const keys = openKeyboard()!;
 		pipe.stopCopying();
-		const {session, exitCode} = await show(opening, feed, {...screen, keys}).finally(() =>
-			keys.destroy(),
-		);
+		const {session, exitCode} = await releasing(keys, show(opening, feed, {...screen, keys}));
 		if (!feed.isAsked) {
 			return {session, exitCode};
 		}
@@ -171,10 +179,7 @@ export async function watchPipe(
 	});
 	// After a question, Ansible puts back the mode that it found. So raw mode is held throughout.
 	keyboard.setRawMode(true);
-	const {session, exitCode} = await visit(opening).finally(() => {
-		keyboard.setRawMode(false);
-		keyboard.destroy();
-	});
+	const {session, exitCode} = await releasing(keyboard, visit(opening));
 	if (!pipe.hasEnded) {
 		pipe.onData = undefined;
 		pipe.startCopying();

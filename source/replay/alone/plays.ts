@@ -22,7 +22,7 @@ export function playsOf({batches, ending}: LoggedRun): ShownPlay[] {
 	const plays: ShownPlay[] = [];
 	// A banner with no results is a meta task or a hidden one, unless the log stops at it.
 	const underWay = ending.kind === 'recap' ? undefined : batches.at(-1)?.tasks.at(-1);
-	let seen = new Set<Host>();
+	const seen = new Set<Host>();
 	for (const [index, batch] of batches.entries()) {
 		const tasks = batch.tasks.filter(task => task.hosts.length > 0 || task === underWay);
 		const hosts = hostsIn(tasks);
@@ -33,7 +33,7 @@ export function playsOf({batches, ending}: LoggedRun): ShownPlay[] {
 
 		if (plays.at(-1)?.name !== name || hosts.some(host => seen.has(host))) {
 			plays.push({name, batches: []});
-			seen = new Set();
+			seen.clear();
 		}
 
 		plays.at(-1)!.batches.push({...batch, tasks, hosts});

@@ -89,9 +89,10 @@ export function skeletonOf(
 	]);
 	const text = [...heading, ...(plays.length > 0 ? lines : ['- hosts: all']), ''].join('\n');
 	// No setting of this machine bears on a run that is over, or on another machine.
-	const fileSystem = {kindOf() {}, list: () => [], realPath() {}, read() {}};
+	const nothing = () => undefined;
+	const fileSystem = {kindOf: nothing, list: () => [], realPath: nothing, read: nothing};
 	const project = loadProject({
-		machine: {...machine, environment: {}, fileSystem} as ProjectSources['machine'],
+		machine: {...machine, environment: {}, fileSystem},
 		folder,
 		files: {[fileName]: text},
 		playbooks: [fileName],

@@ -211,17 +211,39 @@ export class JsonReader {
 
 		if (status) {
 			this.addRunnerResult(event, status, line);
-		} else if (name === 'playbook_on_start') {
-			this.run = undefined;
-		} else if (name === 'playbook_on_play_start') {
-			this.startPlay(data.play, line);
-		} else if (name === 'playbook_on_no_hosts_matched') {
-			Object.assign(this.run?.batches.at(-1) ?? {}, {matchedNoHosts: true});
-		} else if (name === 'playbook_on_no_hosts_remaining') {
-			Object.assign(this.run?.batches.at(-1) ?? {}, {ranOutOfHosts: true});
-		} else if (name === 'playbook_on_stats') {
-			this.addRunnerStats(data);
-		}
+		} else
+			switch (name) {
+				case 'playbook_on_start': {
+					this.run = undefined;
+
+					break;
+				}
+
+				case 'playbook_on_play_start': {
+					this.startPlay(data.play, line);
+
+					break;
+				}
+
+				case 'playbook_on_no_hosts_matched': {
+					Object.assign(this.run?.batches.at(-1) ?? {}, {matchedNoHosts: true});
+
+					break;
+				}
+
+				case 'playbook_on_no_hosts_remaining': {
+					Object.assign(this.run?.batches.at(-1) ?? {}, {ranOutOfHosts: true});
+
+					break;
+				}
+
+				case 'playbook_on_stats': {
+					this.addRunnerStats(data);
+
+					break;
+				}
+				// No default
+			}
 	}
 
 	private addRunnerResult(event: Fields, status: Status, line: number): void {

@@ -99,7 +99,7 @@ export class LogReader implements LineSink {
 			this.refusals.note(line);
 		}
 
-		const isMidRun = this.text.isMidRun;
+		const {isMidRun} = this.text;
 		if (!isMidRun && (this.readLogPath(line) || this.startsJson(line))) {
 			return;
 		}

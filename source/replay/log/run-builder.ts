@@ -15,7 +15,9 @@ import {isLoss, ResultPool} from './results.js';
 export const unnamedTask = '(a task that the log does not name)';
 
 /** A piece that is cut from a text keeps the whole text in memory. A copy does not. */
-export const copyOf = (text: string): string => JSON.parse(JSON.stringify(text)) as string;
+export const copyOf = (text: string): string =>
+	// eslint-disable-next-line unicorn/prefer-structured-clone -- That is far slower for a string.
+	JSON.parse(JSON.stringify(text)) as string;
 
 const sortKeys = new WeakMap<Host, string>();
 const sortKey = (host: Host) =>

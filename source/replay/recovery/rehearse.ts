@@ -51,7 +51,7 @@ function limitFor(hosts: readonly Host[], {fleet, plays, setup}: Timeline): stri
 }
 
 /** Only what a rerun takes out counts against it: a service may be short before it starts. */
-function lowestIn(timeline: Timeline): Rehearsal['lowest'][] {
+function lowestIn(timeline: Timeline): Array<Rehearsal['lowest']> {
 	return timeline.services.flatMap(service => {
 		const levels = timeline.levelsOf(service).filter(({isTakenOut}) => isTakenOut);
 		return levels

@@ -103,6 +103,12 @@ class Deducer {
 			return this.connect('reachable', outcome.delegates?.at(-1) ?? host, step);
 		}
 
+		return this.fromVerdict(target, result);
+	}
+
+	/** The host was reached in both, and the task failed in one, or changed something in only one. */
+	private fromVerdict(target: Target, result: LoggedResult): boolean {
+		const {outcome, step, host} = target;
 		const turnVerdict = () => [...verdicts].some(kind => this.turn(target, kind));
 		if (result.status !== 'failed') {
 			return turnVerdict() || this.turn(target, 'when', true) || this.nameInclude(target, result);

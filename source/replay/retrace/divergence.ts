@@ -62,7 +62,7 @@ function describe({kind, host, simulated, logged}: Mismatch): string {
 		}
 
 		case 'batch': {
-			const size = new Set(logged.batch.tasks.flatMap(({hosts}) => hosts)).size;
+			const {size} = new Set(logged.batch.tasks.flatMap(({hosts}) => hosts));
 			const own = simulated.step.batch.hosts.length;
 			return (
 				`${host.name} is in a batch of ${size} in the log, ` +
@@ -103,7 +103,7 @@ function whyMissing({host, simulated, logged}: Mismatch, timeline: Timeline): st
 
 	const hasStopped = ending?.stop && simulated?.step.batch === timeline.steps.at(-1)?.batch;
 	return hasStopped
-		? `In the simulation, ${stopClause(ending.stop!)}. ${edited}, or ${otherRelease}.`
+		? `In the simulation, ${stopClause(ending.stop)}. ${edited}, or ${otherRelease}.`
 		: `${edited}, or ${otherRelease}.`;
 }
 

@@ -16,13 +16,13 @@ export type Hunch = {readonly key: string; addTo(evidence: Evidence): void};
 
 const factReference =
 	/\bansible_(?:facts\W{1,2})?(?!facts\b|play_|failed_|check_mode|version|loop)(\w+)/g;
-const literal = /(?<!\[)(["'])([^"']*)\1|\b(\d+)\b/g;
+const literal = /(?<!\[)["']([^"']*)["']|\b(\d+)\b/g;
 
 /** The values that could turn a condition over: those that it names, and their neighbours. */
 function valuesIn(condition: string): Json[] {
 	const named = [
 		...condition.replaceAll(/default\(.*?\)|\[["']\w+["']]/g, '').matchAll(literal),
-	].flatMap(([, , text, digits]): Json[] =>
+	].flatMap(([, text, digits]): Json[] =>
 		digits ? [0, 1, -1].map(by => Number(digits) + by) : [text!],
 	);
 	return [...new Set([...named, 'Other'])];

@@ -42,6 +42,7 @@ class Retracer {
 		string | undefined,
 		{project: Project; trails: Trails<Logged>}
 	>();
+
 	private resultsLeft = Infinity;
 
 	constructor(

@@ -19,7 +19,6 @@ import {printable} from '../../base/printable.js';
 import {glyphOf} from '../grid/cells.js';
 import {narrationLine} from '../lesson/narration.js';
 import {logNotes} from '../../explain/log.js';
-import {releasePart} from './header.js';
 import {glyphs} from '../glyphs.js';
 import type {Guide} from '../../session/session.js';
 import {rule} from '../panel.js';
@@ -38,6 +37,7 @@ import {
 	type Span,
 } from '../text/line.js';
 import {limitLines, wrap} from '../text/wrap.js';
+import {releasePart} from './header.js';
 
 /** Where room is short, the paragraphs of the lowest rank get theirs first. */
 type Paragraph = {readonly line: Line; readonly rank: number};

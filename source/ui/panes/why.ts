@@ -20,8 +20,8 @@ import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {bold, muted, span, type Line} from '../text/line.js';
 import {limitLines, spaced, wrap} from '../text/wrap.js';
 import {statusTones} from '../theme.js';
-import type {SourceRange} from './source.js';
 import {describeServices} from '../../explain/services.js';
+import type {SourceRange} from './source.js';
 
 function passageOf(decision: Decision | Stop): SourceRange | undefined {
 	switch (decision.rule) {
