@@ -5,7 +5,7 @@ import {processContext} from '../source/commands/context.js';
 import {main} from '../source/commands/main.js';
 
 const recordings = [
-	['demo', '--size', '120x36', '--keys', 'b b n n n n n l f n', '--at', 'end', '-o', 'screen.svg'],
+	['demo', '--size', '120x36', '--keys', 'b b n n n n l f n', '--at', 'end', '-o', 'screen.svg'],
 	['../../tools/tour.yml', '--size', '90x26', '--speed', '1.2', '-o', 'demo.svg'],
 	[
 		'demo',

@@ -32,7 +32,7 @@ const looksOnly =
 	/^(?:wait_for.*|uri|stat|ping|pause|debug|assert|fail|meta|set_fact|.*_(?:info|facts))$/;
 const namesCheck = /\b(?:health|check|verify|smoke|wait)\b/i;
 const namesRollback =
-	/\b(?:roll(?:ing)? ?back|revert|downgrade|undo)\b|\b(?:previous|old) (?:release|version|build)\b/i;
+	/\b(?:roll(?:ing)? ?back|revert|downgrade|undo|previous (?:release|version|build))\b/i;
 
 type WrittenTask = {readonly task: Task; readonly section?: 'rescue' | 'always'};
 

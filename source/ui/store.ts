@@ -19,7 +19,9 @@ export type Snapshot = {
 	readonly passing?: Session;
 };
 
-/** A clicker's button for blanking the screen sends b or a full stop, which must not move the run. */
+/**
+A clicker's button for blanking the screen sends b or a full stop, which must not move the run.
+*/
 const isBlanking = ({guide, overlay}: Session, event: Event, {layout}: Display) =>
 	layout === 'present' &&
 	guide !== undefined &&
@@ -44,7 +46,9 @@ const longestSilence = 50;
 /** Progress is drawn once in this many slices, so that drawing never crowds out the work. */
 const slicesPerFrame = 30;
 
-/** A jump plays in about half a second, and in a lesson in about one, so that a class can follow. */
+/**
+A jump plays in about half a second, and in a lesson in about one, so that a class can follow.
+*/
 const motionFrame = 60;
 const mostMotionFrames = {exploring: 9, lesson: 18};
 
@@ -92,7 +96,9 @@ export class Store {
 		this.receive({kind: 'key', key});
 	}
 
-	/** Takes what the user does. A key that needs the whole run waits for it, and so do later ones. */
+	/**
+	Takes what the user does. A key that needs the whole run waits for it, and so do later ones.
+	*/
 	receive(input: Input): void {
 		const {session} = this.current;
 		const key = input.kind === 'key' ? input.key : '';

@@ -1,6 +1,8 @@
 import type {DeviceEvent, DeviceModes, SignalName} from '../device.js';
 
-/** From the main thread, which holds the terminal. The screen's thread answers each with `heard`. */
+/**
+From the main thread, which holds the terminal. The screen's thread answers each with `heard`.
+*/
 export type ToScreen =
 	| DeviceEvent
 	| {readonly kind: 'signal'; readonly name: SignalName}

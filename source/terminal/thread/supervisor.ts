@@ -107,7 +107,9 @@ class Supervisor {
 		this.progressText = '';
 	}
 
-	/** Until the screen first opens there is nothing to restore, and a signal just ends the process. */
+	/**
+	Until the screen first opens there is nothing to restore, and a signal just ends the process.
+	*/
 	private relaySignals(): void {
 		for (const name of this.hasOpened ? [] : (Object.keys(signalCodes) as SignalName[])) {
 			process.on(name, () => {
@@ -140,7 +142,9 @@ class Supervisor {
 		}
 	}
 
-	/** It follows the keys that start and end typing, since a stuck thread cannot say where q goes. */
+	/**
+	It follows the keys that start and end typing, since a stuck thread cannot say where q goes.
+	*/
 	private exitCodeFor(message: ToScreen): number | undefined {
 		if (message.kind === 'signal' || message.kind === 'gone') {
 			return signalCodes[message.kind === 'gone' ? 'SIGHUP' : message.name];

@@ -167,6 +167,9 @@ function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size):
 	return paragraphs.flatMap(paragraph => fitted.get(paragraph)!);
 }
 
+const onHosts = (hosts: readonly Host[]) =>
+	hosts.length > 0 ? ` on ${count(hosts.length, 'host')}` : '';
+
 /** An outage that is over is still the worst thing about a run. */
 function pastOutages(moment: Moment): Line[] {
 	const {timeline, position} = moment;
@@ -201,12 +204,7 @@ export function reminders({session, moment}: Scene): Line[] {
 		...moment
 			.guardsOff()
 			.map(({name, hosts}) => [
-				span(
-					printable(
-						`${glyphs.guardOff} ${name} off${hosts.length > 0 ? ` on ${count(hosts.length, 'host')}` : ''}`,
-					),
-					'caution',
-				),
+				span(printable(`${glyphs.guardOff} ${name} off${onHosts(hosts)}`), 'caution'),
 			]),
 		...(assumptions > 0 ? [[muted(`${count(assumptions, 'assumption')} (a)`)]] : []),
 		...(session.marked.size > 0 ? [[span(`${session.marked.size} marked`, 'accent')]] : []),

@@ -41,7 +41,9 @@ function brokenOnes({counts: {failed, unreachable}}: Moment): {words: string; to
 	return {words: states.join(' or '), tone: failed > 0 ? 'failed' : 'unreachable'};
 }
 
-/** What the figure alone would hide, in full and in brief: that broken or pending hosts are in it. */
+/**
+What the figure alone would hide, in full and in brief: that broken or pending hosts are in it.
+*/
 function remarksOn(moment: Moment, service: Service | undefined, pending: number): Line[] {
 	const {failedServing} = moment.gauge;
 	const {words, tone} =

@@ -56,7 +56,9 @@ function shortWords(names: readonly string[]): Map<string, string> {
 	);
 }
 
-/** Names cut to what tells them apart, as `w12` for web-eu-12 beside db-eu-01, if all still differ. */
+/**
+Names cut to what tells them apart, as `w12` for web-eu-12 beside db-eu-01, if all still differ.
+*/
 const abbreviated = memoizeRecent(({order}: Arrangement): Naming[] => {
 	const whole = order.length > mostNamed ? [] : order.map(({name}) => name);
 	const short = shortWords(whole);

@@ -43,7 +43,9 @@ export function runningGroup({
 		: undefined;
 }
 
-/** A lesson points at hosts by itself, so it shows the selection only once the user has moved it. */
+/**
+A lesson points at hosts by itself, so it shows the selection only once the user has moved it.
+*/
 export const shownSelection = (session: Session): Host | undefined =>
 	isOnScript(session) && session.attention !== 'host' && session.lesson?.draft === undefined
 		? undefined

@@ -111,7 +111,9 @@ type Series = {
 	readonly service?: Service;
 };
 
-/** The columns of the charts, which all have the same. Those of the position are `now` to `done`. */
+/**
+The columns of the charts, which all have the same. Those of the position are `now` to `done`.
+*/
 type Columns = Extent & {readonly width: number; readonly now: number; readonly done: number};
 
 const block = (text: string, tone: Tone): Span => ({text, tone, isBlock: true});

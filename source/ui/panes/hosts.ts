@@ -54,7 +54,9 @@ function flatRow({scene, grid: {layout, nameWidth}, lookOf}: Drawing, run: TileR
 		: cellRow(looks, cell, glyphCell, 1);
 }
 
-/** The labels and cells of some runs. The first is labelled even if its group began out of sight. */
+/**
+The labels and cells of some runs. The first is labelled even if its group began out of sight.
+*/
 function drawRuns(drawing: Drawing, runs: ReadonlyArray<Placed<TileRun>>): Array<Placed<Line>> {
 	const {
 		scene,

@@ -99,7 +99,9 @@ function outlineOf(lines: readonly string[], from: number, to: number, height: n
 	return kept;
 }
 
-/** A lesson's lines in a small pane: moved to the left, and cut down to their outline if need be. */
+/**
+A lesson's lines in a small pane: moved to the left, and cut down to their outline if need be.
+*/
 function quoteContent(scene: Scene, room: Size, passage: SourceRange): PaneContent {
 	const {at, lastLine = at.line} = passage;
 	const lines = maskedLines(scene.moment.timeline.project, at.file);
