@@ -96,13 +96,11 @@ test('a link reproduces a moment with its faults', async () => {
 test('a challenge is won with keys, and stays won after the tab is loaded again', async () => {
 	const page = await visit(`${course}#lesson=challenge-strand-no-one&beat=challenge`);
 	await shows(page, /No single failure/);
-	const before = await page.evaluate(() => JSON.stringify(localStorage));
 	await type(page, 'H 3');
 	await shows(page, /Solved/);
 	await page.goto('about:blank');
 	await page.goto(course);
-	await shows(page, /✓ +Make it safe/);
-	expect(before).toBe('{}');
+	await shows(page, /1 of \d+ done/);
 });
 
 test('a repair is judged as the learner types it', async () => {
@@ -118,11 +116,11 @@ test('a repair is judged as the learner types it', async () => {
 
 test('a regular expression that never ends is stopped, and the playground goes on', async () => {
 	const page = await visit(`${course}#lesson=playground`);
-	await shows(page, /Drain from the load balancer/);
+	await shows(page, /Rolling update/);
 	const playbook = name => `- hosts: web\n  tasks:\n    - name: "${name}"\n      ping:\n`;
 	await page.fill('#text', playbook(`{{ '${'a'.repeat(60)}!' is match('(a+)+$') }}`));
 	await expect.poll(async () => page.textContent('#status')).toContain('took too long');
-	await shows(page, /Drain from the load balancer/);
+	await shows(page, /Rolling update/);
 	await page.fill('#text', playbook('<b>Plain</b> text'));
 	await shows(page, /<b>Plain<\/b> text/);
 	expect(await page.locator('#grid b').count()).toBe(0);

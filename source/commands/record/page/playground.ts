@@ -17,9 +17,9 @@ files:
       serial: 2
       tasks:
         - name: Drain from the load balancer
-          command: /usr/local/bin/pool disable
+          command: /usr/local/bin/balancer disable
         - name: Deploy
           command: /usr/local/bin/deploy
         - name: Return to service
-          command: /usr/local/bin/pool enable
+          command: /usr/local/bin/balancer enable
 `;
