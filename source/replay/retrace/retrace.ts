@@ -53,7 +53,7 @@ class Retracer {
 
 	retrace(): Attempt {
 		const plain = this.converge(this.attempt(new Evidence(), {}));
-		if (isFit(plain) || plain.matches === 0) {
+		if (isFit(plain)) {
 			return plain;
 		}
 
@@ -160,7 +160,7 @@ class Retracer {
 		const mayHaveStopped =
 			batches.some(({ranOutOfHosts}) => ranOutOfHosts) ||
 			[...recap.values()].every(({failed, unreachable}) => failed + unreachable > 0);
-		const mayBeLimited = !mayHaveStopped && names.length < timeline.source.recap().size;
+		const mayBeLimited = !mayHaveStopped && names.length < timeline.project.inventory.hosts.length;
 		const readsFacts = timeline.steps.some(({outcomes}) =>
 			outcomes[0]?.assumptions?.some(({kind}) => kind === 'fact'),
 		);
