@@ -40,7 +40,7 @@ export function* measureRecord(): Generator<Row> {
 	};
 
 	const longRun = path.join(folder, 'fleet.svg');
-	const part = byEffort({smoke: ['--steps', '1-3'], usual: []});
+	const part = byEffort({smoke: ['--batches', '1'], usual: []});
 	rollscope(['record', ...onFleet(1000), ...part, '-o', longRun], fleet);
 	yield {
 		measure: '`record`: the fleet at 1,000 hosts as .svg / 2 MB',

@@ -8,8 +8,12 @@ const installed = new Set(['harfbuzzjs', '@resvg/resvg-wasm']);
 async function standInFor(name) {
 	// A library that imports a whole module makes every export be read. Node 24 warns of reading
 	// numbers such as fs.F_OK, which nothing imports by name.
-	const exports = Object.entries(await import(name))
-		.filter(([key, value]) => key !== 'default' && typeof value !== 'number')
+	const real = await import(name);
+	// The getters of fs, such as `promises`, each load more of Node. Importing one fails the build.
+	const isCostly = key =>
+		name === 'node:fs' && Object.getOwnPropertyDescriptor(real.default, key).get;
+	const exports = Object.entries(real)
+		.filter(([key, value]) => key !== 'default' && typeof value !== 'number' && !isCostly(key))
 		.map(([key]) => key);
 	return [
 		`const loaded = ${isBuiltin(name) ? 'require' : 'await importPackage'}('${name}');`,

@@ -15,7 +15,8 @@ const userCache = existsSync(builtCache)
 	? undefined
 	: require('./user-cache.cjs').userCacheFor(argv[2], node);
 
-const script = new Script(readFileSync(filename, 'utf8'), {
+// The program is all ASCII, and as latin1 it is neither decoded nor copied into the heap.
+const script = new Script(readFileSync(filename, 'latin1'), {
 	filename,
 	cachedData: userCache ? userCache.bytecode : readFileSync(builtCache),
 });
