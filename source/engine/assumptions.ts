@@ -4,7 +4,7 @@ import {fromJson, toText} from '../template/convert.js';
 import {comparisons} from '../template/python/compare.js';
 import {constant} from '../template/symbolic/constants.js';
 import type {Narrowed} from '../template/symbolic/narrowed.js';
-import {application, leavesOf, type Term} from '../template/symbolic/term.js';
+import {operationTerm, leavesOf, type Term} from '../template/symbolic/term.js';
 import type {Unknown, Value} from '../template/values.js';
 import {Guesser, ownersOf, type GuessedTruth} from './guesses/guesser.js';
 import {LookAhead} from './guesses/look-ahead.js';
@@ -31,7 +31,7 @@ export type Leaning = {
 const readsResult = new Set<Assumption['kind']>(['changed_when', 'failed_when', 'until']);
 
 export const equalTo = ({term}: Unknown, value: Value): Term =>
-	application({name: '==', apply: comparisons['==']}, [term, constant(value)]);
+	operationTerm({name: '==', apply: comparisons['==']}, [term, constant(value)]);
 
 /** Makes and collects the assumptions of one evaluation. */
 export class Assumptions {

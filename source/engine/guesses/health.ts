@@ -7,7 +7,7 @@ import {asksForPresence, definedness} from '../../template/symbolic/logic.js';
 import {
 	type Leaf,
 	type Term,
-	application,
+	operationTerm,
 	leavesOf,
 	partsOf,
 	readsFailure,
@@ -76,7 +76,7 @@ function healthWish(test: Term): Wish | undefined {
 }
 
 const isAmong = (leaf: Leaf, values: NonNullable<Leaf['values']>) =>
-	application({name: 'in', apply: comparisons.in}, [leaf, constant(values)]);
+	operationTerm({name: 'in', apply: comparisons.in}, [leaf, constant(values)]);
 
 /** For a healthy result to say that all is well, and for a failed one to say that it is not. */
 export const healthWishes = (term: Term): Wish[] => [

@@ -177,8 +177,10 @@ export class LookAhead {
 
 	/** The includes that led to the guess itself have been entered already. */
 	private conditionsToCome(task: Task): Condition[] {
-		const entered = withIncludes(this.standpoint.task?.includedBy).map(each => placeOf(each));
-		const passed = withIncludes(task.includedBy).find(each => entered.includes(placeOf(each)));
+		const entered = new Set(
+			withIncludes(this.standpoint.task?.includedBy).map(each => placeOf(each)),
+		);
+		const passed = withIncludes(task.includedBy).find(each => entered.has(placeOf(each)));
 		const settled = new Set(passed ? conditionsOver(passed) : []);
 		return conditionsOver(task).filter(each => task.when.includes(each) || !settled.has(each));
 	}

@@ -159,7 +159,7 @@ function scheduleOf(project: Project): Schedule {
 		...play.handlers.map(task => plainEntry(task, play)),
 	]);
 	const [host] = inventory.hosts;
-	const folder = plays[0]!.folder;
+	const {folder} = plays[0]!;
 	return new Schedule(entries, host ? [inventory.groupVariables(host, folder)] : []);
 }
 

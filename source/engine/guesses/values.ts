@@ -3,7 +3,7 @@ import {isItems} from '../../template/datum.js';
 import {constant} from '../../template/symbolic/constants.js';
 import {canHold} from '../../template/symbolic/decide.js';
 import {itemOf} from '../../template/symbolic/members.js';
-import {type Operator, application} from '../../template/symbolic/term.js';
+import {type Operator, operationTerm} from '../../template/symbolic/term.js';
 import {comparisons} from '../../template/python/compare.js';
 import {type Value} from '../../template/values.js';
 import {equalTo, type OpenAssumption} from '../assumptions.js';
@@ -30,9 +30,9 @@ export function assumeItems(query: OpenAssumption, {scope, assumptions}: Evaluat
 		return fromJson(answer);
 	}
 
-	const length = application(lengthOfList, [unknown.term]);
+	const length = operationTerm(lengthOfList, [unknown.term]);
 	const hasLength = (count: number) => {
-		const term = application({name: '==', apply: comparisons['==']}, [length, constant(count)]);
+		const term = operationTerm({name: '==', apply: comparisons['==']}, [length, constant(count)]);
 		return assumptions.guess(query, term, {usual: true}, scope).truth;
 	};
 

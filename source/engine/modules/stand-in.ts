@@ -1,12 +1,6 @@
 import type {Host} from '../../project/project.js';
 import {fromJson, isDict} from '../../template/convert.js';
 import {Unknown, type Dict, type Value, type Variables} from '../../template/values.js';
-import {checkModeReport} from './check-mode.js';
-import {withGivenFields} from './given-result.js';
-import {factsByOwnName, setsFacts, unknownFactsOf} from './module-facts.js';
-import {jobStatus} from './time-limits.js';
-import {traitsOf} from './traits.js';
-import {unknownFields} from './unknown-fields.js';
 import {dateTimeFacts} from '../variables/fact-profiles.js';
 import {factName, gatheredMark} from '../variables/facts.js';
 import {gatheredFacts} from '../variables/gathered-facts.js';
@@ -15,6 +9,12 @@ import {effectsOf} from '../task/effects.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {inheritedFlag, inheritedValue, toNumber} from '../task/keywords.js';
 import {presumedSuccess} from '../task/result.js';
+import {unknownFields} from './unknown-fields.js';
+import {traitsOf} from './traits.js';
+import {jobStatus} from './time-limits.js';
+import {factsByOwnName, setsFacts, unknownFactsOf} from './module-facts.js';
+import {withGivenFields} from './given-result.js';
+import {checkModeReport} from './check-mode.js';
 
 const gathersFacts = new Set(['gather_facts', 'setup']);
 const success = [['rc', 0]] as const;

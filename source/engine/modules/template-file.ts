@@ -31,7 +31,7 @@ function canRender(source: string, args: Dict, {scope: {surroundings}}: Evaluati
 	}
 
 	const header = /^#jinja2:.*/.exec(surroundings.readFile(file))?.[0] ?? '';
-	return !otherDelimiters.test([header, ...args.keys()].join(' '));
+	return !otherDelimiters.test([header, ...([...args.keys()] as string[])].join(' '));
 }
 
 /** Whether a real run would meet the error too, as against having what is undefined here. */

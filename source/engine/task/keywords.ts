@@ -1,6 +1,6 @@
 import type {InheritedKeyword, Setting, Task} from '../../project/playbook.js';
 import {flagKeywords} from '../../project/playbook/keywords.js';
-import {application, type Operator} from '../../template/symbolic/term.js';
+import {operationTerm, type Operator} from '../../template/symbolic/term.js';
 import {toBoolean, toText} from '../../template/convert.js';
 import {renderOptional} from '../../template/render.js';
 import {TemplateError, Unknown, type Value} from '../../template/values.js';
@@ -14,7 +14,7 @@ const flagOperator: Operator = {
 	apply: value => toBoolean(value as Value) ?? false,
 };
 
-const asFlag = ({term}: Unknown) => application(flagOperator, [term]);
+const asFlag = ({term}: Unknown) => operationTerm(flagOperator, [term]);
 
 export const settingOf = (
 	keyword: InheritedKeyword,

@@ -34,7 +34,7 @@ const around = (numbers: readonly number[]) => [
 	...new Set([...numbers, ...numbers.flatMap(each => [Math.floor(each) + 1, Math.ceil(each) - 1])]),
 ];
 
-const padded = (items: readonly Datum[], length: number): Datum[] => [
+const padded = <Item>(items: readonly Item[], length: number): Array<Item | string> => [
 	...items,
 	...Array.from({length: Math.max(0, length - items.length)}, () => filler),
 ];
@@ -104,11 +104,7 @@ export function* candidatesFor(
 		yield earlier;
 	}
 
-	if (leaf.values) {
-		yield* leaf.values;
-	} else {
-		yield* freeValues(leaf, hints, earlier);
-	}
+	yield* leaf.values ?? freeValues(leaf, hints, earlier);
 
 	if (leaf.mayBeAbsent) {
 		yield absent;

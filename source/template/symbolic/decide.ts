@@ -31,7 +31,7 @@ const goalOf = ({term, truth}: Wish): Goal => ({term, isMet: value => hasTruth(v
 
 export function canHold(wishes: readonly Wish[], known: Known): boolean {
 	const terms = wishes.map(({term, truth}) => (truth ? term : not(term)));
-	return new Search(terms, known).find(goalOf({term: allOf(terms), truth: true})) !== undefined;
+	return new Search(terms, known).meet(goalOf({term: allOf(terms), truth: true})) !== undefined;
 }
 
 /** Whether the value itself, and not only a choice between values, is a leaf of no fixed values. */
@@ -142,16 +142,16 @@ export function decide(
 	const isBoolean = (value: Datum) => typeof value === 'boolean';
 	const isDefined = (value: Datum) => !(value instanceof Undefined);
 	const isValid =
-		question.needsBoolean && search.find({term, isMet: isBoolean}) ? isBoolean : isDefined;
+		question.needsBoolean && search.meet({term, isMet: isBoolean}) ? isBoolean : isDefined;
 	const goals: Goal[] = [{term, isMet: isValid}];
-	let examples = search.find(goals[0]!);
+	let examples = search.meet(goals[0]!);
 	if (!examples) {
 		return undefined;
 	}
 
 	for (const wish of wishes) {
 		const goal = goalOf(wish);
-		const found = search.find(goal, goals, examples);
+		const found = search.meet(goal, goals, examples);
 		if (found) {
 			goals.unshift(goal);
 			examples = found;

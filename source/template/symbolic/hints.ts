@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import {type Datum, isEntries, isItems} from '../datum.js';
 import {Float} from '../values.js';
 import {hasMember} from './logic.js';
-import {type Application, type Term, leavesOf, partsOf} from './term.js';
+import {type OperationTerm, type Term, leavesOf, partsOf} from './term.js';
 
 /** A constant that a leaf is compared with: as a whole or a part, as a length, or as a key. */
 export type ValueHint =
@@ -45,7 +45,7 @@ export const samplesOf = (pattern: string): string[] =>
 		.map(sample => sample.replaceAll('\\', ''));
 
 /** What is left of each text for the unknown piece, once the known pieces around it are cut off. */
-function withoutKnownPieces({operands}: Application, hints: readonly ValueHint[]): ValueHint[] {
+function withoutKnownPieces({operands}: OperationTerm, hints: readonly ValueHint[]): ValueHint[] {
 	const [start, end] = [operands[0]!, operands.at(-1)!].map(piece =>
 		piece.kind === 'constant' && typeof piece.value === 'string' ? piece.value : '',
 	);
@@ -57,7 +57,7 @@ function withoutKnownPieces({operands}: Application, hints: readonly ValueHint[]
 }
 
 /** The hints for an operation's operands, given those for its result. */
-function hintsBelow(term: Application, above: readonly ValueHint[]): readonly ValueHint[] {
+function hintsBelow(term: OperationTerm, above: readonly ValueHint[]): readonly ValueHint[] {
 	const {name} = term.operator;
 	const constants = term.operands.flatMap(each => (each.kind === 'constant' ? [each.value] : []));
 	const [first] = constants;

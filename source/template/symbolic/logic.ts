@@ -1,6 +1,6 @@
 import {type Datum, Undefined, isEntries, isItems, nothing} from '../datum.js';
 import {constant} from './constants.js';
-import {type Operator, type Term, application, choice} from './term.js';
+import {type Operator, type Term, operationTerm, choice} from './term.js';
 
 // Truth and definedness as terms.
 
@@ -48,7 +48,7 @@ export function definedness(term: Term): Term {
 		}
 
 		case 'leaf': {
-			return term.mayBeAbsent ? application(defined, [term]) : yes;
+			return term.mayBeAbsent ? operationTerm(defined, [term]) : yes;
 		}
 
 		case 'application': {

@@ -4,7 +4,7 @@ import {OpenDict, Unknown} from '../values.js';
 import {absent, constant, termOf} from './constants.js';
 import {hasMember} from './logic.js';
 import {asStored, opaqueLeaf, withTerm} from './operations.js';
-import {type Leaf, type Operator, type Term, application, choice, leafTerm} from './term.js';
+import {type Leaf, type Operator, type Term, operationTerm, choice, leafTerm} from './term.js';
 
 type Key = string | number;
 
@@ -75,13 +75,13 @@ function memberTerm(owner: Term, key: Key): Term {
 	const isLines = isSource && (key === 'stdout_lines' || key === 'stderr_lines');
 	const output = isLines ? leafUnder(owner, key.replace('_lines', '')) : undefined;
 	if (output?.isText) {
-		return application(lines, [output]);
+		return operationTerm(lines, [output]);
 	}
 
 	const member = leafUnder(owner.kind === 'leaf' ? owner : opaqueLeaf('value', [owner]), key);
 	return isSource || member.isAlwaysThere
 		? member
-		: choice(application(hasMember, [owner, constant(key)]), member, constant(absent));
+		: choice(operationTerm(hasMember, [owner, constant(key)]), member, constant(absent));
 }
 
 export function unknownMember(owner: Unknown, key: Datum): Unknown {

@@ -51,28 +51,41 @@ export function* splitConstraint(
 	constraint: Constraint,
 	exampleOf: (leaf: Leaf) => Datum | undefined,
 ): Generator<[Leaf, Constraint]> {
-	if (term.kind === 'leaf') {
-		yield [term, constraint];
-	} else if (term.kind === 'choice') {
-		const test = valueOf(term.test, exampleOf)!;
-		const truthOf = (value: Datum) => (value instanceof Undefined ? undefined : isTruthy(value));
-		const truth = truthOf(test);
-		const branch = truth ? term.whenTrue : term.whenFalse;
-		const isOwnValue = truth !== undefined && !branch;
-		const takesSameBranch: Constraint = value =>
-			truthOf(value) === truth && (!isOwnValue || constraint(value));
-		yield* splitConstraint(term.test, takesSameBranch, exampleOf);
-		if (branch && truth !== undefined) {
-			yield* splitConstraint(branch, constraint, exampleOf);
+	switch (term.kind) {
+		case 'leaf': {
+			yield [term, constraint];
+
+			break;
 		}
-	} else if (term.kind === 'application') {
-		const values: Datum[] = term.operands.map(operand => valueOf(operand, exampleOf)!);
-		const free = term.operands.findIndex(({kind}) => kind !== 'constant');
-		const asFree: Constraint = value =>
-			constraint(orBroken(() => term.operator.apply(...values.with(free, value))));
-		for (const [index, operand] of term.operands.entries()) {
-			const asFixed: Constraint = value => isSame(value, values[index]!);
-			yield* splitConstraint(operand, index === free ? asFree : asFixed, exampleOf);
+
+		case 'choice': {
+			const test = valueOf(term.test, exampleOf)!;
+			const truthOf = (value: Datum) => (value instanceof Undefined ? undefined : isTruthy(value));
+			const truth = truthOf(test);
+			const branch = truth ? term.whenTrue : term.whenFalse;
+			const isOwnValue = truth !== undefined && !branch;
+			const takesSameBranch: Constraint = value =>
+				truthOf(value) === truth && (!isOwnValue || constraint(value));
+			yield* splitConstraint(term.test, takesSameBranch, exampleOf);
+			if (branch && truth !== undefined) {
+				yield* splitConstraint(branch, constraint, exampleOf);
+			}
+
+			break;
 		}
+
+		case 'application': {
+			const values: Datum[] = term.operands.map(operand => valueOf(operand, exampleOf)!);
+			const free = term.operands.findIndex(({kind}) => kind !== 'constant');
+			const asFree: Constraint = value =>
+				constraint(orBroken(() => term.operator.apply(...values.with(free, value))));
+			for (const [index, operand] of term.operands.entries()) {
+				const asFixed: Constraint = value => isSame(value, values[index]!);
+				yield* splitConstraint(operand, index === free ? asFree : asFixed, exampleOf);
+			}
+
+			break;
+		}
+		// No default
 	}
 }

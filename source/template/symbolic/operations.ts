@@ -8,7 +8,7 @@ import {
 	type LeafDetails,
 	type Operator,
 	type Term,
-	application,
+	operationTerm,
 	changeOwner,
 	choice,
 	controller,
@@ -72,7 +72,7 @@ export function applied(model: Unknown, operator: Operator, operands: Items): Un
 	const terms = operands.map(operand => termOf(operand));
 	return operands.some(operand => hidesUnknown(operand))
 		? opaque(model, operator.label ?? operator.name, operands)
-		: withTerm(model, application(operator, terms));
+		: withTerm(model, operationTerm(operator, terms));
 }
 
 /** One value or the other. With no branch, the test's own value stands there. */

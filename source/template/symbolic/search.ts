@@ -43,7 +43,7 @@ export class Search {
 	}
 
 	/** Values that meet a goal, and the `others` too, which the `earlier` values meet. */
-	find(
+	meet(
 		goal: Goal,
 		others: readonly Goal[] = [],
 		earlier: Examples = new Map(),

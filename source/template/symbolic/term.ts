@@ -53,7 +53,7 @@ export type Operator = {
 	readonly apply: (...values: Datum[]) => Datum;
 };
 
-export type Application = Measured & {
+export type OperationTerm = Measured & {
 	readonly kind: 'application';
 	readonly operator: Operator;
 	readonly operands: readonly Term[];
@@ -68,7 +68,7 @@ export type ChoiceTerm = Measured & {
 };
 
 /** How an unknown value is computed from leaves. It is what lets two guesses agree. */
-export type Term = Leaf | Constant | Application | ChoiceTerm;
+export type Term = Leaf | Constant | OperationTerm | ChoiceTerm;
 
 /** The fields are listed, since spreading objects of so many shapes is many times slower. */
 export const leafTerm = (details: LeafDetails): Leaf & Record<keyof LeafDetails, unknown> => ({
@@ -91,7 +91,7 @@ export const leafTerm = (details: LeafDetails): Leaf & Record<keyof LeafDetails,
 	size: 1,
 });
 
-export function application(operator: Operator, operands: readonly Term[]): Application {
+export function operationTerm(operator: Operator, operands: readonly Term[]): OperationTerm {
 	let key = `${operator.label ?? operator.name}(`;
 	let size = 1;
 	for (const operand of operands) {
@@ -142,7 +142,7 @@ export function mapParts(term: Term, change: (part: Term) => Term): Term {
 	}
 
 	return term.kind === 'application'
-		? application(
+		? operationTerm(
 				term.operator,
 				term.operands.map(operand => change(operand)),
 			)
