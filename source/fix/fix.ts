@@ -48,6 +48,7 @@ export class Fix {
 	private drafts: Draft[];
 	private readonly checks = new Map<string, Check>();
 	private current?: Check;
+	private hasStartedOver = false;
 	/** Why each mend that was tried for a hazard was given up. */
 	private readonly refusals = new Map<string, string>();
 	/** The mends that a sweep has shown to fail, which are never made again. */
@@ -223,10 +224,37 @@ export class Fix {
 		const {length} = this.drafts;
 		for (const hazard of hazards) {
 			const draft = yield* this.smallestMend(hazard);
+			if (draft && this.startOverWith(draft.mends.at(-1)!, hazard)) {
+				yield* this.mendEach(hazards);
+				return true;
+			}
+
 			this.drafts.push(...(draft ? [draft] : []));
 		}
 
 		return this.drafts.length > length;
+	}
+
+	/**
+	 * Smaller batches can make earlier mends needless, such as a block that spares batch-mates. So
+	 * the first time that they are chosen, the search starts again with them alone. True if it did.
+	 */
+	private startOverWith({name}: MadeMend, hazard: Hazard): boolean {
+		const {original, top} = this;
+		const isBatchSize = (mend: {name: string}) => mend.name.startsWith('serial ');
+		const isFirst = !this.hasStartedOver && !top.mends.some(mend => isBatchSize(mend));
+		if (top === original || !isBatchSize({name}) || !isFirst) {
+			return false;
+		}
+
+		this.hasStartedOver = true;
+		const mend = harmIn(original, hazard)?.advice.mends?.find(each => each.name === name);
+		const draft = mend && tryMend(original, original, hazard, mend);
+		if (draft instanceof Draft) {
+			this.drafts = [original, draft];
+		}
+
+		return draft instanceof Draft;
 	}
 
 	/** One that brings other harm with it is the last choice, since that needs a mend of its own. */

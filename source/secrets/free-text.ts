@@ -17,14 +17,33 @@ const tellingShapes = [
 	/(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]+(?=@)/g,
 	/(?<=\b(?:Bearer|Basic) )(?=[a-z]*[A-Z\d])[\w+/=.~-]{8,}/g,
 	/(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?!-----END)[^"'])+/g,
+	// A token in place of a URL's user, as GitHub and Sentry have it.
+	/(?<=\bhttps?:\/\/)[\w-]{20,200}(?=@)/g,
+	/(?<=\bhooks\.slack\.com\/services\/)[\w/]+/g,
 ];
 
 const mayHaveShape = /:\/\/|Bearer |Basic |PRIVATE KEY/;
+
+/** What stands before the password on the command line of a common program. */
+const passwordOptions: Readonly<Record<string, RegExp>> = {
+	curl: / (?:-u ?|--user[ =])\\?["']?[^\s:"']{1,100}:/,
+	mysql: / -p\\?["']?/,
+	mariadb: / -p\\?["']?/,
+	sshpass: /^ -p ?\\?["']?/,
+	'redis-cli': / -a \\?["']?/,
+};
+const programs = Object.keys(passwordOptions).join('|');
+const commandLine = new RegExp(
+	String.raw`\b(${programs})(?:-?dump|-?admin)?(?= ([^\n|;&]{1,500}))`,
+	'g',
+);
 
 /** Values that say nothing secret: a switch, nothing, a path, or the name of another variable. */
 const openValue =
 	/^(?:true|false|yes|no|on|off|null|none|~|[|>][+-]?|\[]?|{}?|<unknown>|\*+|bearer|basic)$/i;
 const pathShape = /^[~.]{0,2}(?:\/[a-z\d_.-]+){2,}\/?$/;
+
+const shellVariable = /^\$(?:[({]|[A-Z_]+$)/;
 
 export const isOpenValue = (text: string): boolean =>
 	text === '' || openValue.test(text) || pathShape.test(text) || text.startsWith('{{');
@@ -53,6 +72,18 @@ function* assignmentsIn(text: string): Generator<Found> {
 	}
 }
 
+function* passwordsInCommands(text: string): Generator<Found> {
+	for (const match of text.matchAll(commandLine)) {
+		const options = ` ${match[2]!}`;
+		const option = passwordOptions[match[1]!]!.exec(options);
+		const offset = option ? option.index + option[0].length : options.length;
+		const secret = /^[^\s"'\\]*/.exec(options.slice(offset))![0];
+		if (!isOpenValue(secret) && !shellVariable.test(secret)) {
+			yield {start: match.index + match[0].length + offset, secret};
+		}
+	}
+}
+
 /** The secrets that a text gives away by their names or their shapes, in order. */
 export function secretsIn(text: string): Found[] {
 	const named = soundsSecret.test(text) ? [...assignmentsIn(text)] : [];
@@ -60,7 +91,7 @@ export function secretsIn(text: string): Found[] {
 		.flatMap(shape => [...text.matchAll(shape)])
 		.map(match => ({start: match.index, secret: match[0]}))
 		.filter(({secret}) => !isOpenValue(secret));
-	return [...named, ...shaped].sort((a, b) => a.start - b.start);
+	return [...named, ...shaped, ...passwordsInCommands(text)].sort((a, b) => a.start - b.start);
 }
 
 /** Masks `password=x`, `"token": "x"`, `--api-key x`, a URL's password and a private key. */

@@ -28,6 +28,15 @@ test('a restart of every host gets one line', async () => {
 	expect(changedLines(await mended({'site.yml': play([], restart)}))).toEqual(['+  serial: 1']);
 });
 
+test('no block is written where serial: 1 is needed anyway', async () => {
+	const body =
+		`  tasks:\n${tasks([drain, 'Deploy'])}      notify: Restart\n` +
+		`    - meta: flush_handlers\n${tasks([giveBack])}${restart.replace('tasks', 'handlers')}`;
+	const result = await mended({'site.yml': play(['serial: 4', 'any_errors_fatal: true'], body)});
+	expect(changedLines(result)).toContain('+  serial: 1');
+	expect(result.patch).not.toContain('rescue');
+});
+
 test('a large fleet is not slowed to one host at a time', async () => {
 	const files = {'site.yml': play([], rolling), 'hosts.ini': '[web]\nh[01:20]\n'};
 	expect(changedLines(await mended(files))).toContain('+  serial: "10%"');
