@@ -115,8 +115,8 @@ test('a rollout stops before a batch that its service cannot spare', async () =>
 	const floor = ['--min-serving', 'web=4'];
 	const {files} = await mended({'site.yml': play(['serial: 4'], rolling)}, floor);
 	expect(files['site.yml']).toContain('Stop unless web can spare this batch');
-	const {hosts} = await ran([], [...floor, '--fail', 'h01@Deploy'], files);
-	expect([hosts.h02.progress, hosts.h05.progress]).toEqual(['complete', 'untouched']);
+	const {hosts, recap} = await ran([], [...floor, '--fail', 'h01@Deploy'], files);
+	expect([hosts.h02.progress, recap.h05.changed]).toEqual(['complete', 0]);
 });
 
 test('a later play does not start after the last batch has lost a host', async () => {
