@@ -74,6 +74,8 @@ const config = [
 			'capitalized-comments': 'off',
 		},
 	},
+	// An application is a function applied to its operands, and is not an app.
+	{files: ['source/template/symbolic/term.ts'], rules: {'unicorn/prevent-abbreviations': 'off'}},
 	{
 		// Given these rules, JavaScript files would need a TypeScript project too.
 		files: ['**/*.{ts,tsx}'],

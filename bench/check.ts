@@ -8,7 +8,7 @@ const eightHosts = fileURLToPath(new URL('kubespray.ini', import.meta.url));
 
 /** kubespray is timed only if KUBESPRAY names a checkout of it. */
 export function* measureCheck(): Generator<Row> {
-	const [many, few] = byEffort({smoke: [12, 12], usual: [1000, 100]}) as [number, number];
+	const [many, few] = byEffort<[number, number]>({smoke: [12, 12], usual: [1000, 100]});
 	const on = (command: string, hosts: number) => () =>
 		rollscope([command, ...onFleet(hosts)], fleet);
 	const {run, check, smallCheck, smallFix} = sideBySide(5, {

@@ -1,6 +1,6 @@
+import type {Timeline} from '../timeline/timeline.js';
 import {Sweep} from './sweep/sweep.js';
 import type {ExtraFaults} from './sweep/trials.js';
-import type {Timeline} from '../timeline/timeline.js';
 import {caveatsOf, type Caveat} from './caveats.js';
 import {findingsOfHealthyRun, findingsOfSweep, nameAndRank, type Finding} from './finding.js';
 import {ruleOf} from './findings/index.js';

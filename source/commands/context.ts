@@ -20,11 +20,11 @@ export type CommandContext = {
 	readonly hasColour: boolean;
 	/** Rewrites the terminal's last line, where standard error has one. */
 	readonly status?: (text: string) => void;
+	/** Hands the whole command to a thread that draws the screen. That thread has no such function. */
+	readonly runOnScreenThread?: () => Promise<number>;
 	/** Writes to standard output, taking the pieces only as fast as they are read. */
 	print(pieces: Iterable<string>): Promise<void>;
 	warn(text: string): void;
-	/** Hands the whole command to a thread that draws the screen. That thread has no such function. */
-	readonly runOnScreenThread?: () => Promise<number>;
 };
 
 /** By its number, since the streams of the screen's thread do not know theirs. */

@@ -30,7 +30,8 @@ function movedLines({before, after}: FileChange): Map<number, number> {
 	const moved = new Map<number, number>();
 	let [from, to] = [1, 1];
 	for (const {added, removed, count} of diffArrays(old!, changed!)) {
-		for (let index = 0; index < count && !added && !removed; index++) {
+		const kept = added || removed ? 0 : count;
+		for (let index = 0; index < kept; index++) {
 			moved.set(from + index, to + index);
 		}
 
@@ -43,6 +44,10 @@ function movedLines({before, after}: FileChange): Map<number, number> {
 
 /** The user's project with some mends made, in memory alone. */
 export class Draft {
+	static of(original: Timeline): Draft {
+		return new Draft(original, new Map(), []);
+	}
+
 	private readonly runs = new Map<string | undefined, Timeline>();
 	private readonly lineMaps = new WeakMap<Draft, Map<string, Map<number, number>>>();
 
@@ -52,10 +57,6 @@ export class Draft {
 		readonly changes: ReadonlyMap<string, FileChange>,
 		readonly mends: readonly MadeMend[],
 	) {}
-
-	static of(original: Timeline): Draft {
-		return new Draft(original, new Map(), []);
-	}
 
 	/**
 	 * Its run with no further fault, on another release of Ansible if one is named. Throws an

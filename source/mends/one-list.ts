@@ -31,7 +31,7 @@ export function forkOf(editor: PlaybookEditor, play: Play, out: Task, back: Task
 
 /** Whether the two lie in different sections of their play, or in different roles. */
 export const spansSections = ({first, last}: Fork): boolean =>
-	sections.some(key => key === first.list.key) &&
+	sections.includes(first.list.key) &&
 	first.list.parent === last.list.parent &&
 	(first.list.items !== last.list.items || first.list.key === 'roles');
 

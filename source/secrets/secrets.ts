@@ -41,7 +41,7 @@ export class Secrets implements SecretWatcher {
 	/** The lists and dicts that have been gone through. Each host may read the same one. */
 	private readonly seen = new WeakMap<WeakKey, Certainty>();
 	/** The lists that were made from a secret, whose items may be too short to know again. */
-	private readonly madeFromSecret = new WeakSet<WeakKey>();
+	private readonly madeFromSecret = new WeakSet();
 	private readonly masked = new Map<string, string>();
 	private filesSearched = -1;
 	private mentionsNoLog = false;

@@ -101,7 +101,7 @@ test('a check that examined nothing does not look like a clean one', async () =>
 		runOf(rollout({}, steps)),
 		runOf(rollout({}, [deploy])),
 		runOf([], [], {'site.yml': '- hosts: [\n'}),
-		capture(['check', 'gone.yml', '--sarif'], {folder: '/project', files: {}}).then(runIn),
+		runIn(await capture(['check', 'gone.yml', '--sarif'], {folder: '/project', files: {}})),
 		runOf(fatal, [], {'hosts.ini': ''}),
 	]);
 	expect(clean).toMatchObject({

@@ -117,7 +117,7 @@ test('names are told apart by their words', () => {
 
 test.each([
 	['login user=bob password=a1 port=22', 'login user=bob password=******** port=22'],
-	['{"token": "a \\" b", "rc": 0}', '{"token": "********", "rc": 0}'],
+	[String.raw`{"token": "a \" b", "rc": 0}`, '{"token": "********", "rc": 0}'],
 	[String.raw`"{\"secret\": \"abc\"}"`, String.raw`"{\"secret\": \"********\"}"`],
 	['cmd: tool --api-key abc -v', 'cmd: tool --api-key ******** -v'],
 	['Authorization: Bearer eyJhbGc123', 'Authorization: Bearer ********'],

@@ -42,7 +42,8 @@ export class Questioning {
 			const run = yield* this.runWith(turn);
 			if (run) {
 				findings.push(...findingsOfTurn(run, turn, this.baseline, findings));
-				findings.push(...(yield* this.sweepNewSteps(run, turn, findings)));
+				const swept = yield* this.sweepNewSteps(run, turn, findings);
+				findings.push(...swept);
 			} else {
 				this.unturned.push(turn.guess);
 			}

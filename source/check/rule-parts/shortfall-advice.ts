@@ -20,7 +20,7 @@ function withSerial({level, step}: ShortfallHarm, spare: number): Remedy {
 	const canSpareTenth = !isQuorum && hosts.length >= largeFleet && spare >= hosts.length / 5;
 	const tenth = canSpareTenth ? [smallerBatches(batch.play, '10%')] : [];
 	const [first, ...others] = [...tenth, smallerBatches(batch.play, 1, spare)];
-	return offering(first!, ...others, level.restarting.length > 0 ? throttle(task) : undefined);
+	return offering(first, ...others, level.restarting.length > 0 ? throttle(task) : undefined);
 }
 
 const noneToSpare: Remedy = {

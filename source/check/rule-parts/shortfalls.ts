@@ -15,7 +15,7 @@ import {isOutOnPurpose} from './open-pair.js';
 /** How many hosts a service must have, and which of its hosts count. */
 export type Need = {
 	/** Zero where the service has no need of this kind. */
-	of(service: Service): number;
+	readonly of: (service: Service) => number;
 	/** Whether a host that has failed, but still takes traffic, counts as serving. */
 	readonly countsFailed: boolean;
 	/** Whether a host that is drained with no return step at all counts as serving. */

@@ -2,14 +2,14 @@ import {Check} from '../../check/check.js';
 import {formatNotice} from '../../explain/notice.js';
 import {openTimeline} from '../../timeline/timeline.js';
 import {warningsAt} from '../../timeline/warnings.js';
-import {acceptAll, readAccepted} from './accepted.js';
-import {type CheckRequest} from './options.js';
-import {type Policy} from './report.js';
 import type {CommandContext} from '../context.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
 import {millisecondsBetweenFrames, progressBar} from '../progress.js';
 import {readSetup} from '../arguments/read-setup.js';
 import {warnOf} from '../warnings.js';
+import {type Policy} from './report.js';
+import {type CheckRequest} from './options.js';
+import {acceptAll, readAccepted} from './accepted.js';
 
 function workWithProgress(check: Check, context: CommandContext): void {
 	const bars = {

@@ -36,9 +36,7 @@ function maskOutcome(outcome: Outcome, secrets: Secrets): Outcome {
 		message: message && secrets.mask(message),
 		items: items?.map(item => ({...item, label: secrets.mask(item.label)})),
 		assumptions: assumptions?.map(assumption => maskAssumption(assumption, secrets)),
-		failure: expression
-			? Object.assign({}, failure, {expression: secrets.mask(expression)})
-			: failure,
+		failure: expression ? {...failure, expression: secrets.mask(expression)} : failure,
 	};
 }
 

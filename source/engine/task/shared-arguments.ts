@@ -39,7 +39,7 @@ function namelessArgumentsOf({args, module}: Task): Value {
 export function argumentsToRender({task, play, fault, world: {program}}: Evaluation): Value {
 	const reader = program.pairing.readerFor(task);
 	// A failure and check mode both quote the command, and no_log makes secrets of what is read.
-	const isQuoted = fault ?? settingOf('check_mode', task, play) ?? program.options.check;
+	const isQuoted = Boolean(fault ?? settingOf('check_mode', task, play) ?? program.options.check);
 	const isExamined = reader !== undefined && !reader.ignoresArguments;
 	return isQuoted || isExamined || settingOf('no_log', task, play)
 		? task.args

@@ -44,7 +44,6 @@ export class GuardedWorker {
 	}
 
 	send(message: ToWorker): void {
-		// eslint-disable-next-line unicorn/require-post-message-target-origin -- A worker has no origin to name.
 		this.worker?.postMessage(message);
 	}
 

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/triple-slash-reference -- Only the page has a document. */
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
 import type {Point} from '../../session/binding.js';

@@ -6,7 +6,6 @@ import {Simulator} from './simulator.js';
 z.config({jitless: true});
 
 const post = (message: FromWorker) => {
-	// eslint-disable-next-line unicorn/require-post-message-target-origin -- A worker has no origin to name.
 	globalThis.postMessage(message);
 };
 

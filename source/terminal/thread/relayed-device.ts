@@ -56,7 +56,6 @@ class RelayedDevice implements Device {
 		} else if (message.kind === 'signal') {
 			// As on the main thread, a signal that nothing listens for ends the program.
 			if (!process.emit(message.name, message.name)) {
-				// eslint-disable-next-line unicorn/no-process-exit -- It ends only this thread.
 				process.exit(signalCodes[message.name]);
 			}
 		} else if (message.kind !== 'ping') {

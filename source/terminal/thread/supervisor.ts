@@ -173,7 +173,7 @@ class Supervisor {
 
 		this.eraseProgress();
 		this.device.restore();
-		// eslint-disable-next-line unicorn/no-process-exit -- Nothing else stops a step midway.
+		// Nothing else stops a step midway.
 		process.exit(exitCode);
 	};
 }

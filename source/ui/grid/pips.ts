@@ -79,8 +79,8 @@ export function pipText(pips: readonly Pip[], width: number): string {
 	const size = Math.max(0, Math.min(pips.length, width));
 	const shown = Array.from({length: size}, (_, index) => {
 		const [from, to] = [index, index + 1].map(edge => Math.floor((edge * pips.length) / size));
-		const some = pips.slice(from, to);
-		return pipGlyphs[worstFirst.find(pip => some.includes(pip))!];
+		const some = new Set(pips.slice(from, to));
+		return pipGlyphs[worstFirst.find(pip => some.has(pip))!];
 	});
 	return shown.join(size * 2 - 1 <= width ? ' ' : '');
 }

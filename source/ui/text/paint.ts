@@ -22,7 +22,7 @@ export function coloursOf(
 	const palette = palettes[theme.name];
 	const own = tone && palette[tone][isBlock ? 'fill' : 'text'];
 	return {
-		front: own ?? (isSolid(fill) ? palette[fill!].onFill : undefined),
+		front: own ?? (isSolid(fill) ? palette[fill].onFill : undefined),
 		back: fill && palette[fill].fill,
 	};
 }

@@ -47,16 +47,10 @@ function runsOf(file: SourceFile, machine: Machine): Timeline[] {
 const isUnder = (folder: string, location: string) =>
 	(location + path.sep).startsWith(path.join(folder, path.sep));
 
-function commonFolder(locations: readonly string[]): string {
-	let folder = path.dirname(locations[0]!);
-	while (
-		!locations.every(location => isUnder(folder, location)) &&
-		folder !== path.dirname(folder)
-	) {
-		folder = path.dirname(folder);
-	}
-
-	return folder;
+function commonFolder(locations: readonly string[], folder = path.dirname(locations[0]!)): string {
+	const parent = path.dirname(folder);
+	const holdsAll = locations.every(location => isUnder(folder, location));
+	return holdsAll || folder === parent ? folder : commonFolder(locations, parent);
 }
 
 const outcomeOf = ({ending, steps}: Timeline) =>

@@ -5,7 +5,7 @@ import {count, formatClock, formatNumber} from '../../../explain/words.js';
 import {statuses} from '../../../timeline/step-counts.js';
 import {ownName} from '../../../project/tasks/as-written.js';
 import {refersTo} from '../../../project/tasks/references.js';
-import {verbOf} from '../../../engine/index.js';
+import {verbOf, type Effect, type Status} from '../../../engine/index.js';
 import {isInjected} from '../../../session/fault-placement.js';
 import {armedFaults} from '../../../session/inject.js';
 import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../../pane.js';
@@ -25,7 +25,6 @@ import {
 	type Span,
 } from '../../text/line.js';
 import {wrap} from '../../text/wrap.js';
-import type {Effect, Status} from '../../../engine/index.js';
 import {glyphs, pipGlyphs} from '../../glyphs.js';
 import {statusTones} from '../../theme.js';
 import {taskListOf, type TaskListEntry} from './task-list.js';
