@@ -11,10 +11,8 @@ async function runOnScreenThread(): Promise<number> {
 }
 
 try {
-	process.exitCode = await main(process.argv.slice(2), {
-		...processContext(),
-		runOnScreenThread: isMainThread ? runOnScreenThread : undefined,
-	});
+	const context = processContext(isMainThread ? runOnScreenThread : undefined);
+	process.exitCode = await main(process.argv.slice(2), context);
 } catch (error) {
 	console.error(
 		process.env.ROLLSCOPE_DEBUG

@@ -79,7 +79,7 @@ async function print(pieces: Iterable<string>): Promise<void> {
 	}
 }
 
-export function processContext(): CommandContext {
+export function processContext(runOnScreenThread?: () => Promise<number>): CommandContext {
 	// A failed write is also an event, which would otherwise end the process with a stack trace.
 	for (const stream of [process.stdout, process.stderr]) {
 		stream.on('error', () => undefined);
@@ -95,6 +95,7 @@ export function processContext(): CommandContext {
 		hasTerminal: isTerminal,
 		isTerminal,
 		hasColour: isTerminal && !process.env.NO_COLOR,
+		runOnScreenThread,
 		print,
 		warn(text) {
 			console.error(text);

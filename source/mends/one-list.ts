@@ -13,6 +13,7 @@ import {flushLines} from './flush.js';
 export type Fork = {readonly first: Item; readonly last: Item; readonly below: readonly Item[]};
 
 const sections = ['pre_tasks', 'roles', 'tasks', 'post_tasks'] as const;
+const isSection = (key: unknown) => (sections as readonly unknown[]).includes(key);
 
 export function forkOf(editor: PlaybookEditor, play: Play, out: Task, back: Task): Fork {
 	if (out.isHandler || back.isHandler) {
@@ -31,7 +32,7 @@ export function forkOf(editor: PlaybookEditor, play: Play, out: Task, back: Task
 
 /** Whether the two lie in different sections of their play, or in different roles. */
 export const spansSections = ({first, last}: Fork): boolean =>
-	sections.includes(first.list.key) &&
+	isSection(first.list.key) &&
 	first.list.parent === last.list.parent &&
 	(first.list.items !== last.list.items || first.list.key === 'roles');
 

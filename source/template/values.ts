@@ -93,6 +93,8 @@ export abstract class LazyDict {
 
 /** What lookups and a few filters may ask of the world. */
 export type Surroundings = {
+	/** Whether the settings turn on Jinja's extension `do`. */
+	readonly hasDoTag: boolean;
 	/**
 	The project's file of that name on the task's search path, or unknown where the name leads outside
 	the project.

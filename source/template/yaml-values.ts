@@ -1,3 +1,4 @@
+import {hexDigest} from '../base/platform.js';
 import {bytesOfBase64, utf8} from '../base/bytes.js';
 import {InputError} from '../base/input-error.js';
 import type {SourceFile} from '../base/position.js';
@@ -90,7 +91,9 @@ export function scalarValue({text, isPlain, tag}: YamlScalar): Value {
 	switch (tag) {
 		case '!vault':
 		case '!vault-encrypted': {
-			return new Unknown('vault', 'a vaulted value', opaqueLeaf('vault', [constant(text)]));
+			// The digest tells one vaulted value from another, and keeps nothing of its text.
+			const digest = constant(hexDigest('sha1', text));
+			return new Unknown('vault', 'a vaulted value', opaqueLeaf('vault', [digest]));
 		}
 
 		case '!!str':

@@ -118,14 +118,14 @@ describe('flags', () => {
 		const project = filesOf(
 			rollout({}, [
 				task('Probe', {register: 'probe'}),
-				task('Mend', {when: 'probe.stdout == "bad"'}),
+				task('Mend', {when: 'probe.stdout == "due"'}),
 			]),
 		);
 		const [assumed, answered, given] = await Promise.all(
 			[
 				[],
 				['--assume', 'site.yml:11=false'],
-				['--result', 'Probe={stdout: ok}', '--result', 'h02@Probe={"stdout": "bad"}'],
+				['--result', 'Probe={stdout: ok}', '--result', 'h02@Probe={"stdout": "due"}'],
 			].map(flags => report(flags, project)),
 		);
 		expect(

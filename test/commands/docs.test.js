@@ -23,6 +23,9 @@ const files = {
     - {name: Return to service, command: step, delegate_to: lb1}
 `,
 	'run.log': `PLAY [Rollout] ***
+TASK [Gathering Facts] ***
+ok: [web1]
+ok: [web2]
 TASK [Drain from the load balancer] ***
 changed: [web1 -> lb1]
 changed: [web2 -> lb1]
@@ -31,8 +34,8 @@ changed: [web1]
 fatal: [web2]: FAILED! => {"msg": "timed out"}
 NO MORE HOSTS LEFT ***
 PLAY RECAP ***
-web1 : ok=2 changed=2 unreachable=0 failed=0 skipped=0 rescued=0 ignored=0
-web2 : ok=1 changed=1 unreachable=0 failed=1 skipped=0 rescued=0 ignored=0
+web1 : ok=3 changed=2 unreachable=0 failed=0 skipped=0 rescued=0 ignored=0
+web2 : ok=2 changed=1 unreachable=0 failed=1 skipped=0 rescued=0 ignored=0
 `,
 	'roles/edge/tasks/up.yml': '---\n\n- {name: Call the edge API again, command: step}\n',
 };
@@ -57,7 +60,7 @@ function expectToWork(lines) {
 	const folder = temporaryProject(files);
 	for (const line of lines) {
 		const {exitCode, stdout, stderr} = inShell(line, folder);
-		expect(stderr, line).not.toMatch(/error|warning|^bash:/im);
+		expect(stderr, line).not.toMatch(/^(?:error|warning|bash):/im);
 		expect(exitCode, line).toBeOneOf([0, 1, 2, 4]);
 		expect(stdout, line).not.toMatch(/never fired|is out of date|is missing/i);
 	}

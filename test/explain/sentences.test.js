@@ -207,11 +207,11 @@ test('an assumption names its line, what was assumed and what is unknown', async
 	const timeline = await open(
 		rollout({}, [
 			task('Probe', {register: 'probe'}),
-			task('Mend', {when: 'probe.stdout == "bad"'}),
+			task('Mend', {when: 'probe.stdout == "due"'}),
 		]),
 	);
 	expect(assumptionsAt(timeline.at(Infinity)).map(group => describeAssumption(group))).toEqual([
-		'site.yml:11: when "probe.stdout == "bad"" is taken as true, since only a real run can tell probe.stdout.',
+		'site.yml:11: when "probe.stdout == "due"" is taken as true, since only a real run can tell probe.stdout.',
 	]);
 	expect(describePairs(timeline)).toMatch(/^No drain or return step was recognised/);
 });

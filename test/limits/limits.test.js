@@ -1,7 +1,8 @@
-import {readFileSync} from 'node:fs';
+import {readFileSync, truncateSync} from 'node:fs';
+import path from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {limits} from '../../source/base/limits.js';
-import {cleanEnvironment, rollscope} from '../helpers/cli.js';
+import {cleanEnvironment, rollscope, temporaryProject} from '../helpers/cli.js';
 
 const times = (count, write) => Array.from({length: count}, (_, index) => write(index));
 const playOf = (tasks, keywords) => ({
@@ -125,10 +126,19 @@ const pastEachLimit = {
 };
 
 describe('under a 512 MB heap', {timeout: 180_000}, () => {
-	test.each(Object.keys(limits))('input past %s is refused', name => {
-		const [files, message] = pastEachLimit[name];
-		expect(runInSmallHeap(files())).toMatchObject(refusal(message));
+	test('a log past its limit is refused before it is read', () => {
+		const log = path.join(temporaryProject({'run.log': ''}), 'run.log');
+		truncateSync(log, limits.logBytes + 1);
+		expect(rollscope(['replay', log])).toMatchObject(refusal('larger than 1 GB'));
 	});
+
+	test.each(Object.keys(limits).filter(name => name !== 'logBytes'))(
+		'input past %s is refused',
+		name => {
+			const [files, message] = pastEachLimit[name];
+			expect(runInSmallHeap(files())).toMatchObject(refusal(message));
+		},
+	);
 
 	test('includes count towards the limit on tasks, as imports do', () => {
 		expect(runInSmallHeap(doubling('include_tasks'))).toMatchObject(
@@ -215,9 +225,9 @@ test('with room for them, it is the steps that are refused', {timeout: 180_000},
 
 test('docs/limits.md gives each limit', () => {
 	const page = readFileSync('docs/limits.md', 'utf8');
-	const stated = [...page.matchAll(/^\|.*?\| ([\d,]+)( MB)?/gm)].map(
-		([, count, isInMegabytes]) =>
-			Number(count.replaceAll(',', '')) * (isInMegabytes ? 1024 * 1024 : 1),
+	const stated = [...page.matchAll(/^\|.*?\| ([\d,]+)(?: (MB|GB))?/gm)].map(
+		([, count, unit]) =>
+			Number(count.replaceAll(',', '')) * ({MB: 2 ** 20, GB: 2 ** 30}[unit] ?? 1),
 	);
 	expect(stated).toEqual(Object.values(limits));
 });

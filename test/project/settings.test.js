@@ -124,7 +124,7 @@ test.each([
 	[{ANSIBLE_INVENTORY_ENABLED: 'yaml'}, '-i hosts.ini', 0, 'enable_plugins'],
 	[{ANSIBLE_ENABLE_TASK_DEBUGGER: '1'}, '-i hosts.ini', 0, 'is not followed here'],
 	[{ANSIBLE_CACHE_PLUGIN: 'redis'}, '-i hosts.ini', 0, '--facts FOLDER'],
-	[{ANSIBLE_JINJA2_NATIVE: '1'}, '--hosts 1 --ansible-version 2.16', 0, 'is not followed'],
+	[{ANSIBLE_JINJA2_EXTENSIONS: 'jinja2.ext.i18n'}, '--hosts 1', 0, 'is not followed'],
 ])('%j with %s ends with %i and says why', async (environment, flags, exitCode, said) => {
 	const result = await runWith({'twice.yml': 'a: 1\na: 2'}, `run site.yml ${flags}`, {environment});
 	expect(result).toMatchObject({exitCode, stderr: expect.stringContaining(said)});
@@ -165,4 +165,13 @@ test('a scenario is sealed, and one that is saved takes its settings along', asy
 	);
 	expect(stderr).toBe('The outcome is the expected one.\n');
 	expect(Object.keys(ran(report))).toEqual(['r : In role', 'Deploy']);
+});
+
+test.each([
+	[{}, 2],
+	[{ANSIBLE_JINJA2_EXTENSIONS: 'jinja2.ext.do'}, 0],
+])('with %j, a play that uses the tag do ends with %i', async (environment, exitCode) => {
+	const playbook = '- hosts: all\n  tasks:\n    - debug: {msg: "{% do [].append(1) %}done"}\n';
+	const result = await runWith({'do.yml': playbook}, 'run do.yml --hosts 1', {environment});
+	expect(result.exitCode).toBe(exitCode);
 });

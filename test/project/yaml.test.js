@@ -44,7 +44,9 @@ test('markers make a template, except in keys and under !unsafe', () => {
 
 test('a vaulted value is unknown and keeps nothing of its text', () => {
 	const secret = read('a: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  6162\n').get('a');
-	expect(secret).toStrictEqual(new Unknown('vault', 'a vaulted value'));
+	expect(secret).toBeInstanceOf(Unknown);
+	expect(secret).toMatchObject({cause: 'vault', subject: 'a vaulted value'});
+	expect(JSON.stringify(secret)).not.toMatch(/AES256|6162/);
 });
 
 test('a vaulted file is a warning', () => {

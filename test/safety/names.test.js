@@ -128,9 +128,27 @@ test('a shell that is given the printed commands runs nothing from a name', asyn
 		['-c', printed.map(line => String.raw`printf '%s\n' ${line}`).join('\n')],
 		{cwd: folder, encoding: 'utf8'},
 	).split('\n');
-	expect(words).toEqual(
-		expect.arrayContaining([`other@Stop ${name}`, `${name},`, `Start ${name}`]),
-	);
+	expect(words).toEqual(expect.arrayContaining([`other@Stop ${name}`, name, `Start ${name}`]));
+	expect(existsSync(path.join(folder, 'ran'))).toBe(false);
+});
+
+test('nor does it from the commands that recover a run', async () => {
+	const name = '$(touch ran);`touch ran`\'";#';
+	const folder = temporaryProject({
+		'hosts.json': JSON.stringify({web: {hosts: {h1: null, h2: null, [name]: null}}}),
+		'site.yml': `- hosts: web
+  serial: 2
+  any_errors_fatal: true
+  tasks:
+    - {name: Deploy, command: step}
+`,
+	});
+	const {stdout} = await capture(['run', 'site.yml', '-i', 'hosts.json', '--fail', 'h2@Deploy'], {
+		folder,
+	});
+	const printed = stdout.match(/--limit .*/g).map(line => String.raw`printf '%s\n' ${line}`);
+	const words = execFileSync('bash', ['-c', printed.join('\n')], {cwd: folder, encoding: 'utf8'});
+	expect(words).toContain(name);
 	expect(existsSync(path.join(folder, 'ran'))).toBe(false);
 });
 
@@ -172,7 +190,11 @@ describe.each(['__proto__', 'constructor', 'toString'])('%s', name => {
 				capture([...command, ...flags], {folder}),
 			),
 		);
-		const anonymous = text => text.replaceAll(word, 'NAME').replaceAll(/"id": ?".*?"/g, '"id": 0');
+		const anonymous = text =>
+			text
+				.replaceAll(word, 'NAME')
+				.replaceAll(word.toLowerCase(), 'NAME')
+				.replaceAll(/"id": ?".*?"/g, '"id": 0');
 		return results.map(({stdout, stderr}) => ({
 			stderr: anonymous(stderr),
 			report: JSON.parse(anonymous(stdout)),

@@ -58,7 +58,7 @@ test('a value that cannot be used leaves the run as it was', () => {
 
 test('an assumption can be answered, and the answer taken back', async () => {
 	const tasks =
-		'  tasks:\n    - {command: probe, register: probe}\n    - name: Mend\n      command: mend\n      when: probe.stdout == "bad"\n';
+		'  tasks:\n    - {command: probe, register: probe}\n    - name: Mend\n      command: mend\n      when: probe.stdout == "due"\n';
 	const session = press(
 		await open({
 			files: {...fatalRollout, 'site.yml': `- hosts: web\n  gather_facts: false\n${tasks}`},

@@ -172,7 +172,9 @@ export class TrialRunner {
 		);
 		const traces = tracesThrough(run.steps, this.root, 'task', host => deciding.has(host));
 		return [...deciding].every(host =>
-			traces[host.id]!.leadsTo((host === faulted ? faultyTrace : undefined) ?? this.healthyTraces[host.id]),
+			traces[host.id]!.leadsTo(
+				(host === faulted ? faultyTrace : undefined) ?? this.healthyTraces[host.id],
+			),
 		);
 	}
 

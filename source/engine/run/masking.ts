@@ -30,13 +30,15 @@ const holdsText = ({message, items, assumptions, failure}: Outcome) =>
 
 function maskOutcome(outcome: Outcome, secrets: Secrets): Outcome {
 	const {message, items, assumptions, failure} = outcome;
-	const expression = failure && 'expression' in failure ? failure.expression : undefined;
 	return {
 		...outcome,
 		message: message && secrets.mask(message),
 		items: items?.map(item => ({...item, label: secrets.mask(item.label)})),
 		assumptions: assumptions?.map(assumption => maskAssumption(assumption, secrets)),
-		failure: expression ? {...failure, expression: secrets.mask(expression)} : failure,
+		failure:
+			failure && 'expression' in failure && failure.expression
+				? {...failure, expression: secrets.mask(failure.expression)}
+				: failure,
 	};
 }
 

@@ -80,6 +80,7 @@ export const settingRules = {
 	precedence: plainRule('precedence', listType, groupLayers.join(',')),
 	privateRoleVars: plainRule('private_role_vars', flagType),
 	injectFactsAsVars: settingRule('inject_facts_as_vars', 'INJECT_FACT_VARS', flagType, 'true'),
+	jinja2Extensions: plainRule('jinja2_extensions', listType),
 	jinja2Native: plainRule('jinja2_native', flagType),
 	allowBrokenConditionals: plainRule('allow_broken_conditionals', flagType),
 	varsPlugins: settingRule('vars_plugins_enabled', 'VARS_ENABLED', listType, 'host_group_vars'),

@@ -110,6 +110,7 @@ export function fileAccess(
 	}
 
 	return {
+		hasDoTag: config.jinja2Extensions.includes('jinja2.ext.do'),
 		findFile: (name, subfolder) =>
 			cached(found, `${subfolder}\0${name}`, () => ({file: findFile(name, subfolder)})).file,
 		readFile,

@@ -7,6 +7,7 @@ import {opaque} from '../symbolic/operations.js';
 import type {LexerOptions} from '../syntax/lexer.js';
 import type {PluginCall, Body} from '../syntax/nodes.js';
 import {parseBareExpression, parseTemplate} from '../syntax/parser.js';
+import {TemplateError} from '../values.js';
 import type {CompileContext} from './context.js';
 import {compileLazily} from './expression.js';
 import {analyzeNames, inBlock} from './names.js';
@@ -92,6 +93,19 @@ function countEndingNewlines(text: string): number {
 	return count;
 }
 
+/** A program is shared by all projects, so it asks for the extension when it runs. */
+const needingDoTag =
+	(evaluate: Evaluator): Evaluator =>
+	frame => {
+		if (!frame.scope.surroundings.hasDoTag) {
+			throw new TemplateError(
+				'The tag "do" needs jinja2_extensions = jinja2.ext.do in ansible.cfg.',
+			);
+		}
+
+		return evaluate(frame);
+	};
+
 function compileTemplate(written: string, keepsBackslashes: boolean): Evaluator {
 	const source = written.replaceAll(/\r\n?/g, '\n');
 	const header = /^#jinja2:.*\n/.exec(source)?.[0] ?? '';
@@ -100,10 +114,9 @@ function compileTemplate(written: string, keepsBackslashes: boolean): Evaluator 
 		trimBlocks: !/\btrim_blocks\s*:\s*False/.test(header),
 		lstripBlocks: /\blstrip_blocks\s*:\s*["']?True/.test(header),
 	};
-	const evaluate = compileTree(
-		parseTemplate(source.slice(header.length).replace(/\n$/, ''), options),
-		false,
-	);
+	const {body, usesDo} = parseTemplate(source.slice(header.length).replace(/\n$/, ''), options);
+	const compiled = compileTree(body, false);
+	const evaluate = usesDo ? needingDoTag(compiled) : compiled;
 	// Jinja drops the last newline, and Ansible gives a string back as many as its source had.
 	const newlines = countEndingNewlines(source);
 	if (newlines === 0) {

@@ -62,8 +62,7 @@ function* texts({words, numbers, lengths}: Material, earlier?: Datum): Generator
 	for (const length of lengths) {
 		for (const text of ['', ...start, ...words]) {
 			yield text.padEnd(length, filler);
-			const lines = padded(text === '' ? [] : text.split('\n'), length) as string[];
-			yield lines.join('\n');
+			yield padded(text === '' ? [] : text.split('\n'), length).join('\n');
 		}
 	}
 

@@ -172,15 +172,17 @@ function parseLoad(cursor: TokenReader, tag: string): Statement {
 	return {kind: 'load', tag};
 }
 
+/** It evaluates an expression for its effect, as setting an unused name does. */
+function parseDo(cursor: TokenReader): Statement {
+	cursor.hasReadDo = true;
+	return {kind: 'set', target: {kind: 'name', name: ' do'}, value: parseExpression(cursor)};
+}
+
 const tags = new Map<string, (cursor: TokenReader, tag: string) => Statement>([
 	['if', parseIf],
 	['for', parseFor],
 	['set', parseSet],
-	// The extension `do` evaluates an expression for its effect, as setting an unused name does.
-	[
-		'do',
-		cursor => ({kind: 'set', target: {kind: 'name', name: ' do'}, value: parseExpression(cursor)}),
-	],
+	['do', parseDo],
 	['with', parseWith],
 	['print', cursor => ({kind: 'print', value: parseExpression(cursor)})],
 	['macro', parseMacro],
@@ -198,8 +200,14 @@ const tags = new Map<string, (cursor: TokenReader, tag: string) => Statement>([
 	...['include', 'import', 'from', 'extends'].map(tag => [tag, parseLoad] as const),
 ]);
 
-export const parseTemplate = (source: string, options: LexerOptions): Body =>
-	parseBody(new TokenReader(lexTemplate(source, options)));
+export function parseTemplate(
+	source: string,
+	options: LexerOptions,
+): {body: Body; usesDo: boolean} {
+	const cursor = new TokenReader(lexTemplate(source, options));
+	const body = parseBody(cursor);
+	return {body, usesDo: cursor.hasReadDo};
+}
 
 /** An expression with no `{{ }}` around it, such as a conditional. */
 export function parseBareExpression(source: string): Expression {

@@ -5,6 +5,8 @@ const end: Token = {kind: 'end', text: ''};
 
 /** A parser's place among the tokens. */
 export class TokenReader {
+	/** Whether a `do` tag has been read, which Jinja has only as an extension. */
+	hasReadDo = false;
 	private index = 0;
 	private depth = 0;
 
