@@ -100,7 +100,10 @@ function addItemRun(itemRun: LoopItemRun, itemRuns: LoopItemRun[], {task}: Evalu
 	itemRuns.push(itemRun);
 }
 
-/** A label that cannot be rendered fails its item, after the item has run (found-loop-labels). */
+/**
+ * A label that cannot be rendered fails its item, after the item has run (found-loop-labels). But
+ * where failed_when has judged the item, that verdict stands (found-label-under-failed-when).
+ */
 function withLabel(itemRun: LoopItemRun, {control}: Loop, evaluation: Evaluation): LoopItemRun {
 	const label = control.get('label');
 	try {
@@ -109,9 +112,14 @@ function withLabel(itemRun: LoopItemRun, {control}: Loop, evaluation: Evaluation
 			: {...itemRun, label: renderPartly(label, evaluation.scope)};
 	} catch (error) {
 		const {attempt} = itemRun;
+		const failure = earlyFailure(error, evaluation);
+		if (evaluation.task.failedWhen.length > 0 && attempt.status !== 'skipped') {
+			return itemRun;
+		}
+
 		const skipped = attempt.status === 'skipped' ? [['skipped', true] as const] : [];
 		const fields = [...(attempt.fields ?? []), ...skipped];
-		return {...itemRun, attempt: {...attempt, ...earlyFailure(error, evaluation), fields}};
+		return {...itemRun, attempt: {...attempt, ...failure, fields}};
 	}
 }
 
