@@ -7,6 +7,7 @@ import type {BatchState} from '../batch/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import {profiles} from '../variables/fact-profiles.js';
 import {factName} from '../variables/facts.js';
+import {isSingleFact} from '../variables/single-facts.js';
 import {VariableScope, type Reads} from '../variables/scope.js';
 import {execute} from './execute.js';
 import type {Evaluation, Execution} from './execution.js';
@@ -47,7 +48,7 @@ function keepSecrets(
 			write.kind === 'set' || write.kind === 'include' ? [...write.variables] : [],
 		),
 	]) {
-		if (value !== undefined && !isAboutGuesses(name)) {
+		if (value !== undefined && !isAboutGuesses(name) && !isSingleFact(name)) {
 			secrets.noteNoLog(name, value);
 		}
 	}
@@ -61,6 +62,7 @@ function withProfileAssumption(
 ): Execution {
 	const isProfileFact = (name: string) =>
 		name === 'ansible_facts' ||
+		isSingleFact(name) ||
 		(name.startsWith('ansible_') && Object.hasOwn(profiles.ubuntu, factName(name)));
 	const usesDefaultProfile =
 		!world.program.options.facts &&

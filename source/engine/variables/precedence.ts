@@ -5,6 +5,7 @@ import type {Value, Variables} from '../../template/values.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {guessLevel, isAboutGuesses} from '../guesses/store.js';
 import type {World} from '../run/world.js';
+import {isSingleFact, singleFactIn} from './single-facts.js';
 
 /**
 The host and batch that variables are read for. A play's own keywords are rendered with neither.
@@ -88,6 +89,12 @@ export class Precedence {
 	}
 
 	private findReaders(name: string): readonly Reader[] {
+		if (isSingleFact(name)) {
+			const reader: Reader = viewpoint => singleFactIn(this.read('ansible_facts', viewpoint), name);
+			this.readers.set(name, [reader]);
+			return [reader];
+		}
+
 		if (this.extension && !this.extension.added.has(name)) {
 			const {base} = this.extension;
 			return base.readers.get(name) ?? base.findReaders(name);

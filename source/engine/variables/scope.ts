@@ -6,6 +6,7 @@ import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Position} from '../../base/position.js';
 import type {Assumptions} from '../assumptions.js';
 import type {Precedence, Viewpoint} from './precedence.js';
+import {singleFactVariable} from './single-facts.js';
 
 /** The variables that an evaluation read, in order, and what it found. */
 export type Reads = Map<string, Value | undefined>;
@@ -82,6 +83,11 @@ export class VariableScope implements Scope {
 		const value = this.source.precedence.read(name, this.viewpoint);
 		this.reads?.set(name, value);
 		return value;
+	}
+
+	singleFact(fact: string): Value | undefined {
+		const name = this.locals?.has('ansible_facts') ? undefined : singleFactVariable(fact);
+		return name && this.defined(name);
 	}
 
 	names(): Iterable<string> {

@@ -109,6 +109,24 @@ function compileMember(
 	};
 }
 
+/** Reads `ansible_facts.NAME` by itself if the scope can, and otherwise as any member. */
+function compileMemberOrFact(
+	node: SyntaxNode<'attribute' | 'item'>,
+	context: CompileContext,
+): Evaluator {
+	const member = compileMember(node, context);
+	const fact = /^ansible_facts\.(\w+)$/.exec(pathOf(node))?.[1];
+	const isShadowed = context.locals.has('ansible_facts') || context.changed.has('ansible_facts');
+	if (!fact || isShadowed) {
+		return member;
+	}
+
+	return frame => {
+		const value = frame.scope.singleFact?.(fact);
+		return value === undefined ? member(frame) : bind(value, frame.scope);
+	};
+}
+
 const compilePluginCall: Compiler<'filter' | 'test'> = (node, context) => {
 	const builtin = pluginNamed(node.kind, node.name);
 	if (!builtin) {
@@ -168,8 +186,8 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 			dictOf(entries.map((_, index) => [values[2 * index]!, values[2 * index + 1]!])),
 		),
 	slice: ({subject, bounds}, context) => compileAll([subject, ...bounds], context, slice),
-	attribute: compileMember,
-	item: compileMember,
+	attribute: compileMemberOrFact,
+	item: compileMemberOrFact,
 	call({subject, args}, context) {
 		const inner =
 			subject.kind === 'name' && lookupNames.has(subject.name)
