@@ -18,7 +18,7 @@ const tellingShapes = [
 	/(?<=\b(?:Bearer|Basic) )(?=[a-z]*[A-Z\d])[\w+/=.~-]{8,}/g,
 	/(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?!-----END)[^"'])+/g,
 	// A token in place of a URL's user, as GitHub and Sentry have it.
-	/(?<=\bhttps?:\/\/)[\w-]{20,200}(?=@)/g,
+	/(?<=\bhttps?:\/\/)(?:[\w-]{20,200}|(?=[\w-]{0,18}\d)[\w-]{10,19})(?=@)/g,
 	/(?<=\bhooks\.slack\.com\/services\/)[\w/]+/g,
 ];
 

@@ -41,7 +41,11 @@ function judge(name: string): boolean {
 			: secretWord.test(parts[index]!);
 	const last = parts.findLastIndex((_, index) => isSecretAt(index));
 	const isOwnWord = harmless.test(parts.join('_')) && !/^proxy_password$/i.test(name);
-	return last !== -1 && !isOwnWord && !parts.slice(last + 1).some(word => descriptions.has(word));
+	// Such a name often holds `user:password`. After a secret word, `auth` names a way to log in.
+	const isLogin = last === -1 && parts.length > 1 && parts.at(-1) === 'auth';
+	return isLogin
+		? !isOwnWord
+		: last !== -1 && !isOwnWord && !parts.slice(last + 1).some(word => descriptions.has(word));
 }
 
 /** Every word above holds one of these, so most names are ruled out at once. */

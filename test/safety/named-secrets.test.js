@@ -107,10 +107,12 @@ test('a no_log task makes no secret of what only shares a key with it', async ()
 test('names are told apart by their words', () => {
 	const secret =
 		'db_password dbPassword rootpw ansible_ssh_pass api_token aws_secret_access_key gossip_key ' +
-		'X-Api-Key tls_private_key credentials client_secret password2 PGPASSWORD proxy_password';
+		'X-Api-Key tls_private_key credentials client_secret password2 PGPASSWORD proxy_password ' +
+		'grafana_auth';
 	const open =
 		'update_password password_file token_ttl ssh_public_key apt_key key bypass passive ' +
-		'proxy_pass num_tokens secret_name keyboard vault_version PasswordAuthentication';
+		'proxy_pass num_tokens secret_name keyboard vault_version PasswordAuthentication ' +
+		'enable_auth password_auth';
 	expect(secret.split(' ').filter(name => !looksSecret(name))).toEqual([]);
 	expect(open.split(' ').filter(name => looksSecret(name))).toEqual([]);
 });
@@ -119,6 +121,7 @@ test.each([
 	['login user=bob password=a1 port=22', 'login user=bob password=******** port=22'],
 	[String.raw`{"token": "a \" b", "rc": 0}`, '{"token": "********", "rc": 0}'],
 	[String.raw`"{\"secret\": \"abc\"}"`, String.raw`"{\"secret\": \"********\"}"`],
+	['https://a1b2c3d4e5f6@example.org/x', 'https://********@example.org/x'],
 	['cmd: tool --api-key abc -v', 'cmd: tool --api-key ******** -v'],
 	['Authorization: Bearer eyJhbGc123', 'Authorization: Bearer ********'],
 	['postgres://bob:abc@db/app', 'postgres://bob:********@db/app'],

@@ -104,6 +104,7 @@ describe('which groups are services', () => {
 		'mons',
 		'ceph-mon',
 		'galera_cluster',
+		'mongodb',
 		'controlPlane',
 		'k3s_server',
 	])('%s is a quorum', async name => {

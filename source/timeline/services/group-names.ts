@@ -40,10 +40,11 @@ const alwaysQuorums = setOf(
 	'etcd etcds zookeeper zookeepers zk galera pxc kraft mons controlplane',
 );
 const serverQuorums = setOf('consul vault nomad');
+const replicaSets = setOf('mongo mongodb mongod');
 const kubernetes = setOf('kube kubernetes k8s k3s k0s rke openshift');
 const servers = setOf('server servers master masters controller controllers control');
 const nonVoters = setOf(
-	'client clients agent agents worker workers proxy proxies exporter exporters backup observers',
+	'client clients agent agents worker workers proxy proxies exporter exporters backup observers router routers',
 );
 
 /** Consul and its like advise three to seven servers, so a larger group must hold clients too. */
@@ -97,7 +98,10 @@ export function isQuorumName(name: string, {size, isKubernetesPlaybook}: QuorumC
 	const isControlPlane =
 		(areServers && hasAny(name, kubernetes)) || (isBareMasters && isKubernetesPlaybook);
 	const isServerQuorum = hasAny(name, serverQuorums) && (areServers || size <= mostVoters);
+	// Two members have an arbiter elsewhere, and more than seven are several sets.
+	const isReplicaSet = hasAny(name, replicaSets) && size >= 3 && size <= mostVoters;
 	const isQuorum =
+		isReplicaSet ||
 		hasAny(name, alwaysQuorums) ||
 		isCephMonitor ||
 		isKafkaController ||
