@@ -117,3 +117,11 @@ test('poll: 0 hides a failure, until async_status asks for it', async () => {
 	};
 	expect(await checked(rollout({}, [drain, launch, wait, giveBack]))).toMatchObject({findings: []});
 });
+
+test('an abort in a rescue is no reason to guess that its block is skipped', async () => {
+	const guarded = {when: 'flag.stat.size > 5'};
+	const draining = {...guarded, block: [drain], rescue: [{...abort, when: '1 == 1'}]};
+	const {batches} = await ran(rollout({}, [look, draining, deploy, {...giveBack, ...guarded}]), []);
+	const {results} = batches[0].tasks.find(({name}) => name === drain.name);
+	expect(new Set(Object.values(results))).toEqual(new Set(['changed']));
+});

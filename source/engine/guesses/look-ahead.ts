@@ -251,7 +251,8 @@ export class LookAhead {
 		// A condition that is known here may be so only for want of a variable that is yet to come.
 		const isTrusted =
 			isNear || (own.length > 0 ? own : parts.slice(-1)).some(({term}) => isOpen(term));
-		const waitsForTrouble = task.isHandler || (isRecovery && own.length === 0);
+		// An abort in a rescue follows a failure, unless a condition of its own is in question.
+		const waitsForTrouble = task.isHandler || (isRecovery && !own.some(({term}) => isOpen(term)));
 		if (isOpen(aborts) && isTrusted && !waitsForTrouble) {
 			const isHere =
 				writtenText(play.hosts.value) === writtenText(this.standpoint.play.hosts.value);
