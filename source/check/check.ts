@@ -6,7 +6,7 @@ import {findingsOfHealthyRun, findingsOfSweep, nameAndRank, type Finding} from '
 import {ruleOf} from './findings/index.js';
 import {Questioning} from './guesses/questioning.js';
 import {judgeSlices, listSlices, type Slice} from './slices/slices.js';
-import {finishing, type Work} from './work.js';
+import {finishing, type Work, workOn} from './work.js';
 
 export type CheckOptions = ExtraFaults & {readonly slices?: boolean};
 
@@ -56,11 +56,7 @@ export class Check {
 
 	/** Works for about that long. True while more is left. */
 	work(milliseconds = Infinity): boolean {
-		const deadline = performance.now() + milliseconds;
-		do {
-			this.isFinished = this.job.next().done === true;
-		} while (!this.isFinished && performance.now() < deadline);
-
+		this.isFinished = !workOn(this.job, milliseconds);
 		return !this.isFinished;
 	}
 

@@ -3,7 +3,7 @@ import {InputError} from '../base/input-error.js';
 import {Check} from '../check/check.js';
 import {describeTrial} from '../check/examples.js';
 import type {Finding} from '../check/finding.js';
-import {finishing, type Work} from '../check/work.js';
+import {finishing, type Work, workOn} from '../check/work.js';
 import {mendSizes} from '../mends/mend.js';
 import {Draft, type MadeMend} from './draft.js';
 import {bringsOtherHarm, harmIn, keyOf, type Hazard} from './hazards.js';
@@ -72,11 +72,7 @@ export class Fix {
 
 	/** Works for about that long. True while more is left. */
 	work(milliseconds = Infinity): boolean {
-		const deadline = performance.now() + milliseconds;
-		do {
-			this.isFinished = this.job.next().done === true;
-		} while (!this.isFinished && performance.now() < deadline);
-
+		this.isFinished = !workOn(this.job, milliseconds);
 		return !this.isFinished;
 	}
 

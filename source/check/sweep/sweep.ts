@@ -4,6 +4,7 @@ import type {Host} from '../../project/project.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {harmsIn, type Baseline} from '../harms.js';
+import {type Work, workOn} from '../work.js';
 import {harmless, type HarmCounts} from './harm-counts.js';
 import {proxiesOfLostConnections} from './lost-connections.js';
 import {Scopes} from './scopes.js';
@@ -16,7 +17,7 @@ export class Sweep {
 	readonly total: number;
 	readonly baseline: Baseline;
 	done = 0;
-	private readonly job: Generator<void>;
+	private readonly job: Work;
 	/** Faults that wait for the harms of a later one, which comes to the same. */
 	private readonly waiting = new Map<Trials, Trial[]>();
 
@@ -33,14 +34,7 @@ export class Sweep {
 
 	/** Sweeps for about that long. True while more is left. */
 	work(milliseconds = Infinity): boolean {
-		const deadline = performance.now() + milliseconds;
-		while (!this.job.next().done) {
-			if (performance.now() >= deadline) {
-				return true;
-			}
-		}
-
-		return false;
+		return workOn(this.job, milliseconds);
 	}
 
 	private record({trials, host}: Trial, harms: HarmCounts): void {
@@ -58,7 +52,7 @@ export class Sweep {
 		}
 	}
 
-	private *tryAll(): Generator<void> {
+	private *tryAll(): Work {
 		const {healthy, baseline} = this;
 		const scopes = new Scopes(healthy, baseline);
 		const runner = new TrialRunner(healthy, this.trials, baseline, scopes);
