@@ -97,7 +97,7 @@ test.each([
 		undefined,
 	],
 ])(
-	'old syntax chooses a release only if the project claims to run on it: %j',
+	'rare old syntax chooses a release only if the project claims to run on it: %j',
 	async (files, version) => {
 		const old = {
 			'site.yml': '- {hosts: web, sudo: yes, roles: [r]}',
@@ -108,3 +108,28 @@ test.each([
 		expect(stderr.includes('add --ansible-version 2.8')).toBe(version === undefined);
 	},
 );
+
+const thrice = line => Array.from({length: 3}, () => line).join('\n');
+const sudo = '- ping:\n  sudo: yes';
+const asFilter = '- ping:\n  register: reply\n  until: reply | success';
+const bareLoop = '- command: ping {{ item.address }}\n  with_items: peers';
+
+test.each([
+	[sudo, {'other.yml': thrice(sudo)}, '2.8.20'],
+	['- include: more.yml', {'other.yml': thrice('- include: more.yml')}, '2.15.2'],
+	[asFilter, {'other.yml': thrice(asFilter)}, '2.8.20'],
+	[`${sudo}\n${bareLoop}`, {'other.yml': thrice(`${sudo}\n${bareLoop}`)}, '2.1.6'],
+	['- ping:', {'other.yml': thrice(asFilter)}, '2.20.3'],
+	[sudo, {'group_vars/all.yml': `users:\n${thrice('- sudo: true')}`}, 'fails'],
+	[sudo, {'other.yml': thrice(sudo), 'requirements.txt': 'ansible==9.1.0'}, 'fails'],
+	[asFilter, {'other.yml': thrice(`# ${asFilter.replaceAll('\n', '')}`)}, 'fails'],
+	[`${asFilter}\n- ansible.builtin.ping:`, {'other.yml': thrice(asFilter)}, 'fails'],
+])('old syntax that is a habit chooses the release: %#', async (tasks, files, expected) => {
+	const project = {
+		'site.yml': '- {hosts: web, vars: {peers: [{address: a}]}, roles: [r]}',
+		'roles/r/tasks/main.yml': tasks,
+		'roles/r/tasks/more.yml': '- ping:',
+	};
+	const {report, exitCode} = await runWith({...project, ...files}, site);
+	expect(exitCode === 0 ? report.ansible.version : 'fails').toBe(expected);
+});

@@ -195,6 +195,11 @@ export const differences = {
 		before: '2.9',
 		says: '`sudo` and `su` stand for `become`, `sudo_user` for `become_user`, and so on.',
 	},
+	bareLoopVariables: {
+		area: 'syntax',
+		before: '2.2',
+		says: '`with_items` and `with_dict` take the name of a variable without `{{ }}`.',
+	},
 	oldTemplating: {
 		area: 'templating',
 		before: '2.19',

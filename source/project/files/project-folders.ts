@@ -29,6 +29,10 @@ export function projectFolders(playbookFolder: string, disk: Disk, isSealed = fa
 	return ancestorsOf(playbookFolder).filter(folder => isUnder(root, folder));
 }
 
+/** Of a project's folders, the one that a search of the whole project starts from. */
+export const outermost = (folders: readonly string[]): string =>
+	folders.toSorted((first, second) => first.length - second.length)[0]!;
+
 /** The files in a folder whose names fit a pattern, shortest name first. */
 export const filesIn = (folder: string, pattern: RegExp, disk: Disk): string[] =>
 	disk

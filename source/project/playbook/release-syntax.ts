@@ -72,6 +72,15 @@ function asBecome(entry: YamlEntry): Entries {
 	return ending === '_pass' ? [] : [{key: entry.key.holding(`become${ending}`), node: entry.node}];
 }
 
+function withLoopBraced(entry: YamlEntry): YamlEntry {
+	const {value, at} = entry.node;
+	const isBare = typeof value === 'string' && /^[a-z_][\w.]*$/i.test(value);
+	// A word that names no variable stood for itself.
+	return isBare && /^with_(?:items|dict)$/.test(nameOf(entry))
+		? entryOf(nameOf(entry), textValue(`{{ ${value} | default('${value}') }}`, at), entry)
+		: entry;
+}
+
 /** The file of an `include`, and the variables that are written after it as `name=value`. */
 function splitInclude(include: YamlEntry): {file: Value; variables: Entries} {
 	const {node} = include;
@@ -149,6 +158,7 @@ export function inLatestSyntax(
 
 	const entries = entriesOf(written)
 		.map(entry => withVarsMerged(entry))
+		.map(entry => (release.has('bareLoopVariables') ? withLoopBraced(entry) : entry))
 		.flatMap(entry => (release.has('sudo') ? asBecome(entry) : entry));
 	const node = mappingOf(written, entries);
 	const hasInclude = release.has(kind === 'play' ? 'includesPlaybooks' : 'includeKeyword');

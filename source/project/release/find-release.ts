@@ -5,8 +5,10 @@ import type {Position} from '../../base/position.js';
 import {differences, type DifferenceName} from '../../base/releases/differences.js';
 import {defaultVersion, releaseOf, seriesOf} from '../../base/releases/release.js';
 import type {Disk} from '../files/disk.js';
+import {outermost} from '../files/project-folders.js';
 import {unlessBroken} from '../playbook/nodes.js';
 import {claimsToRunOn} from './claimed-support.js';
+import {failingHabit, isRefusedHabit} from './old-habits.js';
 import {declaredPin, testedPin, type Pin} from './pins.js';
 import {candidateVersions} from './specifiers.js';
 import type {VersionCheck} from './version-checks.js';
@@ -16,7 +18,7 @@ export type ReleaseOrigin =
 	| {readonly kind: 'stated' | 'default'; readonly at?: undefined}
 	/** A requirement, the playbook's own version check, or the project's continuous integration. */
 	| {readonly kind: 'pin' | 'check' | 'tested'; readonly at: Position}
-	/** Newer releases refuse the syntax at `at`, and the project says that it runs on this one. */
+	/** Newer releases refuse the syntax at `at`, and the project is written for this one. */
 	| {readonly kind: 'syntax'; readonly at: Position};
 
 type Loaded = {
@@ -36,6 +38,9 @@ function olderSyntaxes(version: string): string[] {
 	const older = all.slice(all.indexOf(version));
 	return older.filter((each, index) => index > 0 && syntaxOf(each) !== syntaxOf(older[index - 1]!));
 }
+
+const newestWith = (name: DifferenceName) =>
+	candidateVersions().find(version => releaseOf(version).has(name))!;
 
 function withReleaseHint({message, at, hint, exitCode}: InputError, version: string): InputError {
 	const series = seriesOf(version);
@@ -81,7 +86,7 @@ function choose(
 	}
 
 	const objection = checks.find(check => !check.accepts(defaultVersion));
-	const named = checks.flatMap(check => [...check.named]);
+	const named = checks.flatMap(check => check.named());
 	const accepted = objection && candidateVersions(named).find(each => isAccepted(each));
 	if (accepted) {
 		return {version: accepted, origin: {kind: 'check', at: objection.at}};
@@ -109,17 +114,27 @@ export function findRelease<Result extends Loaded>(
 	const checks = first.loaded.versionChecks();
 	const {version, origin} = choose(pin, checks, () => testedPin(folders, disk));
 	const {loaded, error} = version === preferred ? first : loadLeniently(version, load);
-	if (!error) {
+	if (origin.kind !== 'default') {
+		if (error) {
+			throw error;
+		}
+
 		return {loaded, origin};
 	}
 
-	// Old syntax alone may be a slip in a project that runs on the latest release.
 	const {release, filesRead} = loaded.project;
-	const isClaimed =
-		origin.kind === 'default' && claimsToRunOn(release.version, filesRead(), folders, disk);
-	if (!isClaimed) {
+	const root = outermost(folders);
+	const isMeant = (at: Position) =>
+		claimsToRunOn(release.version, filesRead(), folders, disk) || isRefusedHabit(at, root, disk);
+	if (error && !isMeant(error.at!)) {
 		throw error;
 	}
 
-	return {loaded, origin: {kind: 'syntax', at: error.at!}};
+	const habit = failingHabit(filesRead(), root, disk);
+	const older =
+		habit && !release.has(habit.name)
+			? unlessBroken(() => load(newestWith(habit.name)))
+			: undefined;
+	const at = older ? habit!.at : error?.at;
+	return {loaded: older ?? loaded, origin: at ? {kind: 'syntax', at} : origin};
 }
