@@ -28,4 +28,5 @@ export {isAbort, variablesIn} from './guesses/words.js';
 export {controllerActions} from './actions/actions.js';
 export {isMarker, keepTasks, tasksOf, verbOf} from './play/layout.js';
 export {isTruthyAsWritten, settingOf} from './task/keywords.js';
+export {likelyProfile, otherProfiles, systemFacts} from './variables/likely-profile.js';
 export {ResultSource} from './modules/unknown-fields.js';

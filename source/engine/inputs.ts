@@ -47,7 +47,18 @@ export type Answer =
 	/** `name` is with or without `ansible_`. */
 	| {readonly kind: 'fact'; readonly name: string; readonly value: Json; readonly host?: string};
 
-export const factProfiles = ['ubuntu', 'debian', 'redhat', 'windows'] as const;
+export const mainProfiles = ['ubuntu', 'debian', 'redhat', 'windows'] as const;
+export const factProfiles = [
+	...mainProfiles,
+	'ubuntu-22.04',
+	'rocky-9',
+	'redhat-8',
+	'debian-11',
+	'ubuntu-20.04',
+	'amazon-2023',
+	'centos-7',
+	'ubuntu-18.04',
+] as const;
 export type FactProfile = (typeof factProfiles)[number];
 
 export const settableKeywords = [

@@ -1,7 +1,7 @@
 import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
-import {factProfiles, type Assumption, type RunOptions, type Step} from '../engine/index.js';
+import {otherProfiles, type Assumption, type RunOptions, type Step} from '../engine/index.js';
 import {hasTask} from '../project/check-references.js';
 import {
 	ownName,
@@ -111,12 +111,13 @@ const otherRelease: Hinter = (hostFailure, timeline) => {
 };
 
 const otherSystem: Hinter = (hostFailure, timeline) => {
+	const assumed = hostFailure.outcome.assumptions?.find(({kind}) => kind === 'fact')?.assumed;
 	const profile =
-		hostFailure.outcome.assumptions?.some(({kind}) => kind === 'fact') &&
-		factProfiles.find(facts => facts !== 'ubuntu' && passesWith({facts}, hostFailure, timeline));
+		typeof assumed === 'string' &&
+		otherProfiles(timeline.project).find(facts => passesWith({facts}, hostFailure, timeline));
 	return (
 		profile &&
-		advise('fails on the ubuntu profile of facts and passes with', {
+		advise(`fails on the ${assumed} profile of facts and passes with`, {
 			flag: '--facts',
 			value: profile,
 		})

@@ -3,8 +3,8 @@ import {cached} from '../base/cached.js';
 import {path} from '../base/platform.js';
 import {expectedVariables} from './inventory/expected-variables.js';
 import {openFactCache} from './fact-cache.js';
-import {versionChecks, type VersionCheck} from './release/version-checks.js';
-import {findRelease} from './release/find-release.js';
+import {checksOn} from './tasks/own-checks.js';
+import {findRelease, type LoadedProject} from './release/find-release.js';
 import {readRequirements, type Requirements} from './galaxy/requirements.js';
 import {projectFolders} from './files/project-folders.js';
 import {unfollowedSettings} from './config/unfollowed.js';
@@ -39,11 +39,6 @@ const mentionedGroups = (disk: Disk) =>
 
 /** The file that made-up hosts seem to come from. */
 const madeUpSource = 'hosts';
-
-type LoadedProject = {
-	readonly project: Omit<Project, 'releaseOrigin' | 'statedVersion'>;
-	versionChecks(): VersionCheck[];
-};
 
 /** The folders around the first playbook, and the working folder. */
 function foldersOf({playbooks, sealedConfig}: ProjectSources, disk: Disk): string[] {
@@ -121,7 +116,7 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 		return written(name);
 	}
 
-	const project: LoadedProject['project'] = {
+	return {
 		sources,
 		release,
 		config,
@@ -147,6 +142,7 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),
 		allTasks: everyTask,
+		checksOn: subject => checksOn(subject, everyTask(), loader),
 		readVariables: (location, by) =>
 			by ? reader.playVariables(location) : reader.variables(location),
 		filesFor(play, task) {
@@ -156,7 +152,6 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 			);
 		},
 	};
-	return {project, versionChecks: () => versionChecks(everyTask(), loader)};
 }
 
 /**
@@ -166,10 +161,10 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 export function loadProject(sources: ProjectSources, statedVersion?: string): Project {
 	const load = (version: string) => loadUnder(sources, version);
 	if (statedVersion !== undefined) {
-		return {...load(statedVersion).project, statedVersion, releaseOrigin: {kind: 'stated'}};
+		return {...load(statedVersion), statedVersion, releaseOrigin: {kind: 'stated'}};
 	}
 
 	const disk = new Disk(sources);
 	const {loaded, origin} = findRelease(foldersOf(sources, disk), disk, load);
-	return {...loaded.project, releaseOrigin: origin};
+	return {...loaded, releaseOrigin: origin};
 }

@@ -6,6 +6,7 @@ import type {Dict, Surroundings, Variables} from '../template/values.js';
 import type {Config} from './config/read-config.js';
 import type {ReleaseOrigin} from './release/find-release.js';
 import type {FactCache} from './fact-cache.js';
+import type {OwnCheck} from './tasks/own-checks.js';
 import type {Included, Play, Task} from './playbook.js';
 
 /** There is one object for each name. Ids count up from 0, so per-host data can live in arrays. */
@@ -113,6 +114,8 @@ export type Project = {
 	include(play: Play, task: Task, args: Dict): Included | {readonly missing: Notice};
 	/** Every task in any file that the plays could include, reached or not. */
 	allTasks(): readonly Task[];
+	/** Those of them that are an `assert` or a `fail` with a condition on the subject. */
+	checksOn(subject: RegExp): OwnCheck[];
 	/** The variables in a file that `findFile` gave. */
 	readVariables(path: string, by?: 'vars_files'): Variables;
 	/** File access along the search path of a task, or of a play. */

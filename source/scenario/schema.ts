@@ -3,7 +3,7 @@ import {settingNames} from '../project/config/settings.js';
 import {answerForms} from '../setup/answer-flags.js';
 import {faultForms} from '../setup/fault-flags.js';
 import {limits} from '../base/limits.js';
-import {factProfiles, settableKeywords, type Fault} from '../engine/index.js';
+import {mainProfiles, settableKeywords, type Fault} from '../engine/index.js';
 import {floorForm} from '../setup/floors.js';
 import {findingKinds} from '../check/findings/index.js';
 import {measures, type Measure, type MeasureName} from './measures.js';
@@ -71,7 +71,7 @@ const options = some({
 	forks: z.int().min(1).nullable(),
 	force_handlers: z.boolean(),
 	check: z.boolean(),
-	facts: text.describe(`${factProfiles.join(', ')}, or the folder of a fact cache`),
+	facts: text.describe(`${mainProfiles.join(', ')}, or the folder of a fact cache`),
 	roles_path: oneOrMore.describe('Folders to look for roles in first'),
 	ansible_version: z.union([text, z.number()]),
 	min_serving: z

@@ -42,8 +42,8 @@ export function factCacheNamed(text: string | undefined, view: DiskView): string
 	const disk = new Disk(view);
 	if (disk.kindOf(disk.resolve(text)) !== 'folder') {
 		throw usageError(
-			`--facts takes ${factProfiles.join(', ')} or the folder of a fact cache, not "${text}".`,
-			didYouMean(text, factProfiles),
+			`--facts takes a profile or the folder of a fact cache, not "${text}".`,
+			didYouMean(text, factProfiles) ?? `The profiles are ${factProfiles.join(', ')}.`,
 		);
 	}
 

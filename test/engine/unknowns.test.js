@@ -179,7 +179,11 @@ describe('a run that fails by itself names the flag that mends it', () => {
 			{vars: {ports: '[{{ 80 }}]'}},
 			[task('Open', {loop: '{{ ports }}'})],
 		],
-		['--facts redhat', {gather_facts: true}, [{assert: {that: 'ansible_os_family == "RedHat"'}}]],
+		[
+			'--facts redhat',
+			{gather_facts: true},
+			[task('Add', {command: 'add {{ {"RedHat": "httpd"}[ansible_os_family] }}'})],
+		],
 		['-e sure=yes', confirm, [{fail: {}, when: "sure != 'yes'"}]],
 		['--ansible-version 2.8', {}, [probe, task('Next', {when: 'probe | success'})]],
 		['-e tag=VALUE', {vars: {tag: 'latest'}}, [{assert: {that: 'tag != "latest"'}}]],

@@ -46,3 +46,35 @@ test('the Windows profile is chosen by a flag, or by the connection', async () =
 	);
 	expect(results.map(({report}) => ran(report).Only)).toEqual([['h2'], ['h1', 'h2']]);
 });
+
+const asserting = that => `{assert: {that: "${that}"}}`;
+
+test.each([
+	['{dnf: name=httpd}', 'redhat'],
+	['{dnf: name=httpd}, {apt: name=apache2}', 'ubuntu'],
+	['{dnf: name=httpd, when: "ansible_os_family == \'RedHat\'"}', 'ubuntu'],
+	['{include_tasks: "{{ ansible_os_family }}.yml"}', 'ubuntu'],
+	[asserting("ansible_facts.distribution == 'Debian'"), 'debian'],
+	[asserting('ansible_distribution in supported'), 'rocky-9'],
+	[`{yum: name=httpd}, ${asserting('ansible_distribution_major_version | int < 9')}`, 'redhat-8'],
+	['{fail: {}, when: "ansible_distribution_release != \'jammy\'"}', 'ubuntu-22.04'],
+])('a project with %s gets the profile %s, as an assumption', async (tasks, profile) => {
+	const files = {
+		'site.yml': `- hosts: web
+  vars: {supported: [AlmaLinux, Rocky]}
+  tasks: [${tasks}, {debug: var=ansible_distribution}]`,
+		'Debian.yml': '- ping:',
+		'RedHat.yml': `[{dnf: name=httpd}, ${asserting("ansible_distribution == 'Rocky'")}]`,
+	};
+	const {stdout, exitCode} = await runWith(files, 'run site.yml -i hosts.ini');
+	expect([exitCode, /those of the (\S+) profile/.exec(stdout)[1]]).toEqual([0, profile]);
+});
+
+test.each([
+	["ansible_os_family == 'RedHat'", ' --facts ubuntu'],
+	["ansible_os_family == 'Solaris'", ''],
+])('the check %s still fails with no profile to suit it', async (that, flags) => {
+	const files = {'site.yml': `- {hosts: web, tasks: [${asserting(that)}]}`};
+	const {exitCode} = await runWith(files, site + flags);
+	expect(exitCode).toBe(2);
+});

@@ -1,5 +1,5 @@
 import {formatPosition} from '../../base/position.js';
-import type {Assumption, PlayRun, Step} from '../../engine/index.js';
+import {systemFacts, type Assumption, type PlayRun, type Step} from '../../engine/index.js';
 import {describeAssumption} from '../../explain/inputs.js';
 import {isInclude, writtenText} from '../../project/tasks/as-written.js';
 import {groupGuesses} from '../../timeline/assumptions.js';
@@ -58,8 +58,6 @@ function shapesRun(
 		}
 	}
 }
-
-const systemFacts = /\b(?:ansible_|ansible_facts\W+)(?:os_family|distribution|pkg_mgr|service_mgr)/;
 
 /** A drain or a guard that is skipped for the operating system, which the user has not stated. */
 function skippedForSystem({setup, pairs, steps, events}: Timeline): Assumption[] {

@@ -11,37 +11,42 @@ const linux = {
 	fips: false,
 };
 
+const debianLike = {
+	...linux,
+	os_family: 'Debian',
+	distribution_file_variety: 'Debian',
+	pkg_mgr: 'apt',
+};
+const redHatLike = {
+	...linux,
+	os_family: 'RedHat',
+	distribution_file_variety: 'RedHat',
+	pkg_mgr: 'dnf',
+};
+
+const distribution = (name: string, version: string, release: string) => ({
+	distribution: name,
+	distribution_version: version,
+	distribution_major_version: version.split('.', 1)[0]!,
+	distribution_release: release,
+});
+
 /** What gathering facts finds. Anything else about a host is unknown. */
 export const profiles: Record<FactProfile, Readonly<Record<string, Json>>> = {
-	ubuntu: {
-		...linux,
-		os_family: 'Debian',
-		distribution: 'Ubuntu',
-		distribution_version: '24.04',
-		distribution_major_version: '24',
-		distribution_release: 'noble',
-		distribution_file_variety: 'Debian',
-		pkg_mgr: 'apt',
-	},
-	debian: {
-		...linux,
-		os_family: 'Debian',
-		distribution: 'Debian',
-		distribution_version: '12.11',
-		distribution_major_version: '12',
-		distribution_release: 'bookworm',
-		distribution_file_variety: 'Debian',
-		pkg_mgr: 'apt',
-	},
-	redhat: {
-		...linux,
-		os_family: 'RedHat',
-		distribution: 'RedHat',
-		distribution_version: '9.6',
-		distribution_major_version: '9',
-		distribution_release: 'Plow',
-		distribution_file_variety: 'RedHat',
-		pkg_mgr: 'dnf',
+	ubuntu: {...debianLike, ...distribution('Ubuntu', '24.04', 'noble')},
+	'ubuntu-22.04': {...debianLike, ...distribution('Ubuntu', '22.04', 'jammy')},
+	'ubuntu-20.04': {...debianLike, ...distribution('Ubuntu', '20.04', 'focal')},
+	'ubuntu-18.04': {...debianLike, ...distribution('Ubuntu', '18.04', 'bionic')},
+	debian: {...debianLike, ...distribution('Debian', '12.11', 'bookworm')},
+	'debian-11': {...debianLike, ...distribution('Debian', '11.11', 'bullseye')},
+	redhat: {...redHatLike, ...distribution('RedHat', '9.6', 'Plow')},
+	'redhat-8': {...redHatLike, ...distribution('RedHat', '8.10', 'Ootpa')},
+	'rocky-9': {...redHatLike, ...distribution('Rocky', '9.6', 'Blue Onyx')},
+	'centos-7': {...redHatLike, ...distribution('CentOS', '7.9', 'Core'), pkg_mgr: 'yum'},
+	'amazon-2023': {
+		...redHatLike,
+		...distribution('Amazon', '2023', 'NA'),
+		distribution_file_variety: 'Amazon',
 	},
 	windows: {
 		system: 'Win32NT',

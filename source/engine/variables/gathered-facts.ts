@@ -5,24 +5,25 @@ import type {FactProfile} from '../inputs.js';
 import type {World} from '../run/world.js';
 import {profiles} from './fact-profiles.js';
 import {factName, unknownFacts} from './facts.js';
+import {likelyProfile} from './likely-profile.js';
 import type {VariableScope} from './scope.js';
 
 type Facts = Array<readonly [name: string, value: Value]>;
 
 const windowsConnection = /(?:^|\.)(?:winrm|psrp)$/;
 
-/** The profile that the user chose, or else the one that suits the way that the host is reached. */
+/** The profile that the user chose, or else the one that suits the connection and the project. */
 export function profileOf(scope: VariableScope): FactProfile {
-	const chosen = scope.viewpoint.world.program.options.facts;
-	if (chosen) {
-		return chosen;
+	const {options, project} = scope.viewpoint.world.program;
+	if (options.facts) {
+		return options.facts;
 	}
 
 	const connection = scope.get('ansible_connection');
 	const isWindows =
 		(typeof connection === 'string' && windowsConnection.test(connection)) ||
 		scope.get('ansible_shell_type') === 'powershell';
-	return isWindows ? 'windows' : 'ubuntu';
+	return isWindows ? 'windows' : likelyProfile(project);
 }
 
 function cachedFacts(host: Host, {program}: World): Facts | undefined {

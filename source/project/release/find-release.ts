@@ -11,7 +11,7 @@ import {claimsToRunOn} from './claimed-support.js';
 import {failingHabit, isRefusedHabit} from './old-habits.js';
 import {declaredPin, testedPin, type Pin} from './pins.js';
 import {candidateVersions} from './specifiers.js';
-import type {VersionCheck} from './version-checks.js';
+import {versionChecks, type VersionCheck} from './version-checks.js';
 
 /** Why a run follows its release. */
 export type ReleaseOrigin =
@@ -21,10 +21,10 @@ export type ReleaseOrigin =
 	/** Newer releases refuse the syntax at `at`, and the project is written for this one. */
 	| {readonly kind: 'syntax'; readonly at: Position};
 
-type Loaded = {
-	readonly project: Pick<Project, 'release' | 'filesRead'>;
-	versionChecks(): VersionCheck[];
-};
+/** A project as one release reads it. */
+export type LoadedProject = Omit<Project, 'releaseOrigin' | 'statedVersion'>;
+
+type Load = (version: string) => LoadedProject;
 
 const syntaxDifferences = (Object.keys(differences) as DifferenceName[]).filter(
 	name => (differences[name].area as string) === 'syntax',
@@ -52,10 +52,7 @@ function withReleaseHint({message, at, hint, exitCode}: InputError, version: str
  * Loads under a release. Where only an older one can read the files, gives what that one loads,
  * along with the error, so that the project can still say which release it is for.
  */
-function loadLeniently<Result>(
-	version: string,
-	load: (version: string) => Result,
-): {loaded: Result; error?: InputError} {
+function loadLeniently(version: string, load: Load): {loaded: LoadedProject; error?: InputError} {
 	try {
 		return {loaded: load(version)};
 	} catch (error) {
@@ -103,15 +100,15 @@ function choose(
  * Loads a project under the release that it pins, checks for, tests with or was written for, in
  * that order.
  */
-export function findRelease<Result extends Loaded>(
+export function findRelease(
 	folders: readonly string[],
 	disk: Disk,
-	load: (version: string) => Result,
-): {loaded: Result; origin: ReleaseOrigin} {
+	load: Load,
+): {loaded: LoadedProject; origin: ReleaseOrigin} {
 	const pin = declaredPin(folders, disk);
 	const preferred = pin?.versions[0] ?? defaultVersion;
 	const first = loadLeniently(preferred, load);
-	const checks = first.loaded.versionChecks();
+	const checks = versionChecks(first.loaded);
 	const {version, origin} = choose(pin, checks, () => testedPin(folders, disk));
 	const {loaded, error} = version === preferred ? first : loadLeniently(version, load);
 	if (origin.kind !== 'default') {
@@ -122,7 +119,7 @@ export function findRelease<Result extends Loaded>(
 		return {loaded, origin};
 	}
 
-	const {release, filesRead} = loaded.project;
+	const {release, filesRead} = loaded;
 	const root = outermost(folders);
 	const isMeant = (at: Position) =>
 		claimsToRunOn(release.version, filesRead(), folders, disk) || isRefusedHabit(at, root, disk);

@@ -1,9 +1,7 @@
 import type {Position} from '../../base/position.js';
 import {releaseOf, versionVariable} from '../../base/releases/release.js';
 import {fromJson} from '../../template/convert.js';
-import type {Task} from '../playbook.js';
-import type {Loader} from '../playbook/context.js';
-import {checksOn} from '../tasks/own-checks.js';
+import type {Project} from '../project.js';
 import {versionsIn} from './specifiers.js';
 
 /** An `assert` or a `fail` that stops the run under some releases. */
@@ -17,8 +15,8 @@ export type VersionCheck = {
 const variablesOf = (version: string) =>
 	new Map([['ansible_version', fromJson(versionVariable(version))]]);
 
-export const versionChecks = (tasks: readonly Task[], loader: Loader): VersionCheck[] =>
-	checksOn(/\bansible_version\b/, tasks, loader).map(check => ({
+export const versionChecks = (project: Pick<Project, 'checksOn'>): VersionCheck[] =>
+	project.checksOn(/\bansible_version\b/).map(check => ({
 		at: check.task.at,
 		named: () => [...check.texts].flatMap(text => versionsIn(text)),
 		accepts: version => check.accepts(variablesOf(version), releaseOf(version)),

@@ -1,6 +1,6 @@
 import {InputError} from '../../base/input-error.js';
 import {defaultVersion} from '../../base/releases/release.js';
-import {factProfiles, type RunOptions} from '../../engine/index.js';
+import {otherProfiles, type RunOptions} from '../../engine/index.js';
 import type {Project} from '../../project/project.js';
 import {projectOf, type Setup} from '../../setup/setup.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';
@@ -169,7 +169,9 @@ class Retracer {
 		);
 		return [
 			...(limit === undefined && mayBeLimited ? [{limit: names.join(',')}] : []),
-			...(facts === undefined && readsFacts ? factProfiles.slice(1).map(facts => ({facts})) : []),
+			...(facts === undefined && readsFacts
+				? otherProfiles(timeline.project).map(facts => ({facts}))
+				: []),
 			...(ansibleVersion === undefined ? releases.map(ansibleVersion => ({ansibleVersion})) : []),
 		];
 	}

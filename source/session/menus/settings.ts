@@ -2,7 +2,12 @@ import {printable} from '../../base/printable.js';
 import {formatAnswerValue, parseSetting} from '../../setup/answer-flags.js';
 import {InputError} from '../../base/input-error.js';
 import {knownVersions} from '../../base/releases/release.js';
-import {factProfiles, type RunOptions, type SettableKeyword} from '../../engine/index.js';
+import {
+	factProfiles,
+	likelyProfile,
+	type RunOptions,
+	type SettableKeyword,
+} from '../../engine/index.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import {changeSetup} from '../change-setup.js';
 import {openPrompt, openMenu, type MenuItem} from '../overlay.js';
@@ -92,7 +97,7 @@ const settings: readonly Setting[] = [
 	{
 		name: 'facts',
 		takes: factProfiles,
-		current: ({timeline}) => timeline.setup.options.facts ?? factProfiles[0],
+		current: ({timeline}) => timeline.setup.options.facts ?? likelyProfile(timeline.project),
 		apply: (options, text) => ({...options, facts: factProfiles.find(profile => profile === text)}),
 	},
 	{
