@@ -128,11 +128,9 @@ export class Assumptions {
 		}
 	}
 
-	/**
-	Takes back all that has been guessed about conditions, for a task that is skipped after all.
-	*/
+	/** Takes back its guesses, for a task that is worked out again. */
 	takeBack(): void {
-		this.made.splice(0, Infinity, ...this.made.filter(({kind}) => kind === 'loop'));
+		this.made.splice(0, Infinity, ...this.made.filter(({kind}) => kind === 'keyword'));
 		this.guesser = undefined;
 	}
 

@@ -19,7 +19,7 @@ describe('a guess does not break a healthy run', () => {
 		const run = await ran(play({}, [probe, odd]), [], {
 			'odd.yml': toYaml([task('Odd', {command: 'open {{ port }}'})]),
 		});
-		expect([run.exitCode, statusOf(run, 'Odd')]).toEqual([0, 'skipped']);
+		expect([run.exitCode, run.recap.h01.failed]).toEqual([0, 0]);
 		expect(run.assumptions).toContainEqual(
 			expect.objectContaining({expression: ifOdd.when, assumed: false}),
 		);
@@ -29,10 +29,63 @@ describe('a guess does not break a healthy run', () => {
 		const files = {'odd.yml': '- command: open {{ port }}\n'};
 		const run = await ran(
 			play({}, [probe, {include_tasks: 'odd.yml', ...ifOdd}]),
-			['--assume', 'odd.yml:1=true'],
+			['--result', 'all@Probe={"stdout": "odd"}'],
 			files,
 		);
 		expect(run.exitCode).toBe(2);
+	});
+
+	test.each([
+		['its arguments', {command: 'open {{ port }}'}],
+		['a variable of its own', {command: 'open {{ url }}', vars: {url: 'host:{{ port }}'}}],
+		['a loop', {command: 'open {{ item }}:{{ port }}', loop: [1, 2]}],
+	])('a later task that lacks a variable in %s turns the first guess', async (_, broken) => {
+		const tasks = [probe, task('First', ifOdd), task('Odd', {...broken, ...ifOdd})];
+		const run = await ran(play({}, tasks));
+		expect([run.exitCode, statusOf(run, 'First'), statusOf(run, 'Odd')]).toEqual([
+			0,
+			'skipped',
+			'skipped',
+		]);
+		const {stderr} = await command('run', play({}, tasks));
+		expect(stderr).toContain("fails if its condition holds: 'port' is undefined");
+	});
+
+	test.each([
+		['has a default', [task('Odd', {command: 'open {{ port | default(1) }}', ...ifOdd})]],
+		['is yet to be set', [{set_fact: {port: 1}}, task('Odd', {command: '{{ port }}', ...ifOdd})]],
+		[
+			'is yet to be read',
+			[{include_vars: 'port.yml'}, task('Odd', {command: '{{ port }}', ...ifOdd})],
+		],
+		['comes with a role', [{include_role: {name: 'web'}, ...ifOdd}]],
+	])('but not if the variable %s', async (_, later) => {
+		const run = await ran(play({}, [probe, task('First', ifOdd), ...later]), [], {
+			'port.yml': 'port: 1',
+			'roles/web/defaults/main.yml': 'port: 1',
+			'roles/web/tasks/main.yml': '- command: open {{ port }}',
+		});
+		expect([run.exitCode, statusOf(run, 'First')]).toEqual([0, 'changed']);
+	});
+
+	test("an include's condition is judged once, whatever its tasks set", async () => {
+		const run = await ran(
+			play({vars: {mode: '{{ probe.stdout }}'}}, [
+				probe,
+				{name: 'Odd', include_tasks: 'odd.yml', when: 'mode == "odd"'},
+			]),
+			[],
+			{'odd.yml': toYaml([{set_fact: {mode: 'even'}}, {command: 'open {{ port }}'}])},
+		);
+		expect([run.exitCode, statusOf(run, 'Odd')]).toEqual([0, 'skipped']);
+	});
+
+	test('a broken task fails, as in Ansible, once another has run under its condition', async () => {
+		const broken = task('Odd', {command: 'open {{ [].0 }}', ...ifOdd});
+		const run = await ran(play({}, [probe, task('First', ifOdd), broken]));
+		expect([statusOf(run, 'First'), statusOf(run, 'Odd')]).toEqual(['changed', 'failed']);
+		const alone = await ran(play({}, [probe, broken, task('Last', ifOdd)]));
+		expect([statusOf(alone, 'Odd'), statusOf(alone, 'Last')]).toEqual(['skipped', 'skipped']);
 	});
 
 	test('a loop that is taken to be skipped still has results', async () => {

@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import {LimitError} from '../../base/limits.js';
 import type {Condition, Play, Task} from '../../project/playbook.js';
-import {makesGroups, withIncludes, writtenText} from '../../project/tasks/as-written.js';
+import {isInclude, makesGroups, withIncludes, writtenText} from '../../project/tasks/as-written.js';
 import {placeOf} from '../../project/tasks/outline.js';
 import {isDict, isList} from '../../template/convert.js';
 import {evaluate, hasTemplates, holds, lookUp, render} from '../../template/render.js';
@@ -16,6 +16,7 @@ import type {VariableScope} from '../variables/scope.js';
 import type {Reason} from './reasons.js';
 import {groupNamedBy, groupReasons, isLeaderName} from './roles.js';
 import type {TaskAhead} from './schedule.js';
+import {variableMissingFor, warnOfUnrenderable} from './unrenderable.js';
 import {assertionsOf, conditionsOver, isAbort, resultConditionsOf, variablesIn} from './words.js';
 
 /** Where a guess is made. */
@@ -88,6 +89,8 @@ export class LookAhead {
 	private readonly reasons: Reason[] = [];
 	/** The tasks of a block share its conditions. */
 	private readonly judged = new Map<VariableScope, Map<Condition, Judged>>();
+	/** The conditions of includes, which are judged once for all the tasks that they bring in. */
+	private readonly judgedOnEntry = new Map<Condition, Judged>();
 	/** With what the tasks so far would have set. */
 	private scope: VariableScope;
 
@@ -143,8 +146,10 @@ export class LookAhead {
 		const judged: Judged[] = [];
 		for (const condition of conditions) {
 			const known = cached(this.judged, scope, () => new Map<Condition, Judged>());
-			const isNew = !known.has(condition);
-			const {term} = cached(known, condition, () => ({condition, term: termFor(condition, scope)}));
+			const onEntry = task.when.includes(condition) ? undefined : this.judgedOnEntry.get(condition);
+			const isNew = !onEntry && !known.has(condition);
+			const {term} =
+				onEntry ?? cached(known, condition, () => ({condition, term: termFor(condition, scope)}));
 			judged.push({condition, term});
 			if (term?.key === no.key) {
 				break;
@@ -188,6 +193,12 @@ export class LookAhead {
 	private readTask(ahead: TaskAhead, scope: VariableScope, hasResult: boolean): void {
 		const {task} = ahead;
 		const when = hasResult ? [] : this.judge('when', this.conditionsToCome(task), task, scope);
+		if (isInclude(task.module) && !task.loop) {
+			for (const judged of when) {
+				this.judgedOnEntry.set(judged.condition, judged);
+			}
+		}
+
 		const runs = conjunctionOf(when);
 		if (runs?.key === no.key) {
 			return;
@@ -196,6 +207,7 @@ export class LookAhead {
 		if (isOpen(runs)) {
 			// A condition that reads what is not there fails the host, whichever way it would go.
 			this.reasons.push({kind: 'distant abort', term: choice(runs, yes, yes), truth: true});
+			this.noteUnrenderable(ahead, runs, scope);
 		}
 
 		if (task.module === 'set_fact') {
@@ -217,6 +229,19 @@ export class LookAhead {
 			const name = hasResult ? undefined : task.register;
 			const result = name ? [[name, resultToCome({...task, loop: undefined}, name)] as const] : [];
 			this.readResultConditions(ahead, runs, scope.with(result));
+		}
+	}
+
+	private noteUnrenderable(ahead: TaskAhead, runs: Term, scope: VariableScope): void {
+		const {task, isInSight, isRecovery} = ahead;
+		const followsTrouble = task.isHandler || isRecovery || readsFailure(runs);
+		const name =
+			isInSight && !followsTrouble
+				? unlessBroken(() => variableMissingFor(task, scope))
+				: undefined;
+		if (name !== undefined) {
+			warnOfUnrenderable(task, `'${name}' is undefined`, scope.viewpoint.world.program);
+			this.reasons.push({kind: 'distant abort', term: runs, truth: false});
 		}
 	}
 

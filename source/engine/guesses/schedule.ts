@@ -15,6 +15,8 @@ export type Entry = OutlineEntry & {readonly play: Play};
 export type TaskAhead = Entry & {
 	/** Whether all the variables that it will see can be told from where the guess is made. */
 	readonly isNear: boolean;
+	/** Whether the playbook names every variable that is defined on the way to it. */
+	readonly isInSight: boolean;
 };
 
 /** How far a guess looks ahead. */
@@ -121,6 +123,7 @@ export class Schedule {
 		return ascending(chosen).map(position => ({
 			...this.entries[position]!,
 			isNear: this.isNear(start, position),
+			isInSight: this.isInSight(start, position),
 		}));
 	}
 
@@ -131,13 +134,19 @@ export class Schedule {
 		return this.setters.get(name)?.find(position => replaces(position)) ?? Infinity;
 	}
 
+	private isInSight(start: number, position: number): boolean {
+		return (
+			this.entries[start]!.play === this.entries[position]!.play &&
+			this.hiddenChanges[start] === this.hiddenChanges[position]
+		);
+	}
+
 	private isNear(start: number, position: number): boolean {
 		const [first, later] = [this.entries[start]!, this.entries[position]!];
 		return (
-			first.play === later.play &&
+			this.isInSight(start, position) &&
 			first.task.role === later.task.role &&
-			first.task.includedBy === later.task.includedBy &&
-			this.hiddenChanges[start] === this.hiddenChanges[position]
+			first.task.includedBy === later.task.includedBy
 		);
 	}
 }
@@ -195,7 +204,7 @@ function findAhead(
 	const outside = task.includedBy ? findAhead(project, play, task.includedBy, names) : [];
 	return [
 		...(start === undefined ? [] : file.tasksReading(names, start)),
-		...outside.map(entry => ({...entry, isNear: false})),
+		...outside.map(entry => ({...entry, isNear: false, isInSight: false})),
 	];
 }
 

@@ -158,7 +158,8 @@ export function skippingCondition(
 	evaluation: Evaluation,
 	when = evaluation.task.when,
 ): Condition | undefined {
+	const {task, prefersSkip} = evaluation;
 	return when.length === 0
 		? undefined
-		: firstFalseCondition(when, 'when', !isAbort(evaluation.task), evaluation);
+		: firstFalseCondition(when, 'when', !prefersSkip && !isAbort(task), evaluation);
 }

@@ -2,13 +2,13 @@ import {profileOf} from '../variables/gathered-facts.js';
 import type {Host} from '../../project/project.js';
 import {Unknown} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
-import {isAboutGuesses, keepGuesses} from '../guesses/store.js';
+import {keepGuesses} from '../guesses/store.js';
 import type {BatchState} from '../batch/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import {profiles} from '../variables/fact-profiles.js';
 import {factName} from '../variables/facts.js';
 import {isSingleFact} from '../variables/single-facts.js';
-import {VariableScope, type Reads} from '../variables/scope.js';
+import {isPseudoVariable, VariableScope, type Reads} from '../variables/scope.js';
 import {execute} from './execute.js';
 import type {Evaluation, Execution} from './execution.js';
 import {isOnOrBroken} from './keywords.js';
@@ -48,7 +48,7 @@ function keepSecrets(
 			write.kind === 'set' || write.kind === 'include' ? [...write.variables] : [],
 		),
 	]) {
-		if (value !== undefined && !isAboutGuesses(name) && !isSingleFact(name)) {
+		if (value !== undefined && !isPseudoVariable(name)) {
 			secrets.noteNoLog(name, value);
 		}
 	}

@@ -53,19 +53,8 @@ export function execute(evaluation: Evaluation): Execution {
 	const {loop} = evaluation.task;
 	const done = loop ? runLoop(loop, evaluation) : attemptTask(evaluation);
 	const attempt = Array.isArray(done) ? combineItems(done) : done;
-	const revised = assumeDefined(attempt, evaluation);
-	if (revised) {
-		return execute(revised);
-	}
-
-	const skipped = assumeSkipped(attempt, evaluation);
-	if (!skipped || !Array.isArray(done)) {
-		return toExecution(skipped ?? attempt, Array.isArray(done) ? done : undefined, evaluation);
-	}
-
-	const itemRuns = done.map(itemRun => ({
-		...itemRun,
-		attempt: itemRun.attempt.failure?.cause === attempt.failure!.cause ? skipped : itemRun.attempt,
-	}));
-	return toExecution(combineItems(itemRuns), itemRuns, evaluation);
+	const revised = assumeDefined(attempt, evaluation) ?? assumeSkipped(attempt, evaluation);
+	return revised
+		? execute(revised)
+		: toExecution(attempt, Array.isArray(done) ? done : undefined, evaluation);
 }

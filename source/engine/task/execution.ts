@@ -20,6 +20,8 @@ export type Evaluation = {
 	readonly world: World;
 	readonly scope: VariableScope;
 	readonly assumptions: Assumptions;
+	/** The task could not be rendered, so an unknown `when` is to be guessed false if it can be. */
+	readonly prefersSkip?: boolean;
 	/** An injected failure. */
 	readonly fault: (Fault & {kind: 'fail'}) | undefined;
 	/** An injected duration, where the task has a time limit that it could break. */

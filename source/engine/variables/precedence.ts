@@ -5,6 +5,7 @@ import type {Value, Variables} from '../../template/values.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {guessLevel, isAboutGuesses} from '../guesses/store.js';
 import type {World} from '../run/world.js';
+import {outlinedName, toOutline} from './outlines.js';
 import {isSingleFact, singleFactIn} from './single-facts.js';
 
 /**
@@ -88,11 +89,21 @@ export class Precedence {
 		);
 	}
 
-	private findReaders(name: string): readonly Reader[] {
+	/** For a pseudo-variable that is a part of a real one. */
+	private derivedReader(name: string): Reader | undefined {
 		if (isSingleFact(name)) {
-			const reader: Reader = viewpoint => singleFactIn(this.read('ansible_facts', viewpoint), name);
-			this.readers.set(name, [reader]);
-			return [reader];
+			return viewpoint => singleFactIn(this.read('ansible_facts', viewpoint), name);
+		}
+
+		const whole = outlinedName(name);
+		return whole === undefined ? undefined : viewpoint => toOutline(this.read(whole, viewpoint));
+	}
+
+	private findReaders(name: string): readonly Reader[] {
+		const derived = this.derivedReader(name);
+		if (derived) {
+			this.readers.set(name, [derived]);
+			return [derived];
 		}
 
 		if (this.extension && !this.extension.added.has(name)) {

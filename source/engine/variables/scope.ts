@@ -5,16 +5,17 @@ import type {Scope, Surroundings, Unknown, Value, Variables} from '../../templat
 import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Position} from '../../base/position.js';
 import type {Assumptions} from '../assumptions.js';
+import {outlineVariable, toOutline} from './outlines.js';
 import type {Precedence, Viewpoint} from './precedence.js';
 import {singleFactVariable} from './single-facts.js';
 
 /** The variables that an evaluation read, in order, and what it found. */
 export type Reads = Map<string, Value | undefined>;
 
-/**
-A pseudo-variable for the clock, so that the memo sees reads of the time. No real variable can have
-this name.
-*/
+/** Whatever else an evaluation depends on is read like a variable, under a name with a space. */
+export const isPseudoVariable = (name: string): boolean => name.includes(' ');
+
+/** A pseudo-variable for the clock, so that the memo sees reads of the time. */
 export const clockVariable = 'the clock';
 
 export type VariableSource = {
@@ -88,6 +89,11 @@ export class VariableScope implements Scope {
 	singleFact(fact: string): Value | undefined {
 		const name = this.locals?.has('ansible_facts') ? undefined : singleFactVariable(fact);
 		return name && this.defined(name);
+	}
+
+	/** Whether a variable is defined, or its template, without reading its value. */
+	outlineOf(name: string): Value | undefined {
+		return toOutline(this.defined(this.locals?.has(name) ? name : outlineVariable(name)));
 	}
 
 	names(): Iterable<string> {

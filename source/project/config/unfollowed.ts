@@ -74,7 +74,7 @@ const checks: readonly Check[] = [
 		'An undefined variable fails its task, where Ansible would leave the template as text.',
 	),
 	check(
-		plainRule('jinja2_extensions', listType),
+		settingRules.jinja2Extensions,
 		names => names.some(name => name !== 'jinja2.ext.do'),
 		'A template that uses any extension but "do" fails.',
 	),

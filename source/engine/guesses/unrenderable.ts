@@ -1,0 +1,92 @@
+// A task that cannot be rendered fails its host, so a healthy run is one that skips it.
+import {hasTask} from '../../project/check-references.js';
+import type {Role, Task} from '../../project/playbook.js';
+import {isVariableName} from '../../project/playbook/nodes.js';
+import {setsVariable, writtenText} from '../../project/tasks/as-written.js';
+import {renderPartly} from '../../template/render.js';
+import {controller, leafTerm} from '../../template/symbolic/term.js';
+import {TemplateError, Unknown, type Scope} from '../../template/values.js';
+import type {Program} from '../run/program.js';
+import {unlistedFactsMark} from '../variables/facts.js';
+import type {VariableScope} from '../variables/scope.js';
+
+/**
+ * A variable may stand in a file that is vaulted or unread or in the real inventory, or be a fact
+ * of an unlisted module.
+ */
+export function possibleValueOf(name: string, scope: VariableScope): Unknown | undefined {
+	const {project} = scope.viewpoint.world.program;
+	const leaf = (owner?: string) => leafTerm({id: `variable ${name}`, name, owner});
+	if (project.vaultedFiles.length > 0) {
+		return new Unknown('vault', name, leaf(controller));
+	}
+
+	if (project.unreadFiles.length > 0) {
+		return new Unknown('lookup', project.unreadFiles[0]!, leaf(controller));
+	}
+
+	// A variable that a task sets stays undefined, since that is how a partial run breaks.
+	if (project.expectsFromInventory(name) && !hasTask(project, task => setsVariable(task, name))) {
+		return new Unknown('lookup', `your inventory's ${name}`, leaf());
+	}
+
+	return scope.get(unlistedFactsMark) ? new Unknown('fact', name, leaf()) : undefined;
+}
+
+const roleDefines = (role: Role, name: string): boolean =>
+	[role.defaults, role.vars, role.entryVars, role.parameters].some(each => each.has(name)) ||
+	role.dependencies.some(dependency => roleDefines(dependency, name));
+
+/** Whether the task gives the name a value, for itself or for the tasks after it. */
+function defines(task: Task, name: string): boolean {
+	const loopNames = ['item', ...(task.loop?.control.values() ?? [])];
+	return (
+		setsVariable(task, name) ||
+		task.vars.has(name) ||
+		(task.loop !== undefined && loopNames.some(each => writtenText(each) === name)) ||
+		(task.role !== undefined && roleDefines(task.role, name))
+	);
+}
+
+/** Facts, connections and roles bring such variables, which an earlier task may not see. */
+const ansiblesOwn = /^(?:ansible_|role_|discovered_|module_setup$)/;
+
+/** The scope with all that is defined left unknown, so that hosts can still share a guess. */
+const outlineScope = (scope: VariableScope): Scope => ({
+	surroundings: scope.surroundings,
+	release: scope.release,
+	names: () => scope.names(),
+	get(name) {
+		const outline = ansiblesOwn.test(name) || scope.outlineOf(name);
+		return outline === true ? new Unknown('result', name) : outline;
+	},
+});
+
+/** A variable that the arguments of a task to come need, and that nothing will have defined. */
+export function variableMissingFor(task: Task, scope: VariableScope): string | undefined {
+	try {
+		renderPartly(task.args, outlineScope(scope));
+		return undefined;
+	} catch (error) {
+		if (!(error instanceof TemplateError)) {
+			throw error;
+		}
+
+		const name = error.details.undefinedName;
+		const {project} = scope.viewpoint.world.program;
+		const isMissing =
+			name !== undefined &&
+			isVariableName(name) &&
+			!possibleValueOf(name, scope) &&
+			!hasTask(project, other => defines(other, name));
+		return isMissing ? name : undefined;
+	}
+}
+
+export function warnOfUnrenderable({at}: Task, reason: string | undefined, program: Program): void {
+	program.warn({
+		message: `This task fails if its condition holds${reason ? `: ${reason}` : '.'}`,
+		at,
+		hint: 'Only a real run can tell, so it is taken to be skipped where that is possible.',
+	});
+}
