@@ -11,32 +11,35 @@ import {writtenText} from '../project/tasks/as-written.js';
 import type {Assumption} from './steps.js';
 import type {Answer, Json} from './inputs.js';
 import {factName} from './variables/facts.js';
+import type {LiveLevel, Viewpoint} from './variables/precedence.js';
 import type {VariableScope} from './variables/scope.js';
 
 type Question = Pick<Assumption, 'kind' | 'at' | 'expression'>;
 
-function isFor(
-	{host: pattern}: Answer,
-	scope: VariableScope,
-	host = scope.viewpoint.host,
-): boolean {
-	if (pattern === undefined) {
-		return true;
-	}
-
-	// Read through the scope, so that the memo knows that the host mattered.
-	scope.get('inventory_hostname');
-	const {world} = scope.viewpoint;
-	return host !== undefined && membersOf(hostsNamed(pattern, world.inventory)).has(host);
-}
+const isNamedBy = (pattern: string, {world, host}: Viewpoint) =>
+	host !== undefined && membersOf(hostsNamed(pattern, world.inventory)).has(host);
 
 /** What the user has told the simulation. Of two answers to one question the later wins. */
 export class Answers {
+	readonly level: LiveLevel = {
+		readerOf: name => {
+			const pattern = this.patterns.get(name);
+			return pattern === undefined ? undefined : viewpoint => isNamedBy(pattern, viewpoint);
+		},
+		names: () => [],
+	};
+
 	/**
 	The text of the `when` that each answer points at. The answer holds for every `when` with that
 	text, so that a drain and its return agree.
 	*/
 	private readonly conditions = new Map<Answer, string>();
+	/**
+	For each answer that names hosts, a pseudo-variable of `level` says whether the host is one. The
+	memo sees it read, and so still shares a result among the hosts that got the same answer.
+	*/
+	private readonly variables = new Map<Answer, string>();
+	private readonly patterns = new Map<string, string>();
 	private readonly used = new Set<Answer>();
 	private readonly results = new Map<Task, Array<Answer & {kind: 'result'}>>();
 
@@ -44,9 +47,12 @@ export class Answers {
 		private readonly answers: readonly Answer[],
 		project: Project,
 	) {
-		for (const answer of answers) {
+		for (const [index, answer] of answers.entries()) {
 			if (answer.host !== undefined) {
 				checkHost(answer.host, project);
+				const name = `answer ${index} is for the host`;
+				this.variables.set(answer, name);
+				this.patterns.set(name, answer.host);
 			}
 
 			if (answer.kind === 'result') {
@@ -63,12 +69,12 @@ export class Answers {
 			this.used.add(answer);
 		}
 
-		return asked.findLast(answer => isFor(answer, scope))?.value;
+		return asked.findLast(answer => this.isFor(answer, scope))?.value;
 	}
 
 	/** The answer to a question that the run has not come to, and may never. */
 	peek(question: Question, scope: VariableScope, task?: Task): Json | undefined {
-		return this.answering(question, task).findLast(answer => isFor(answer, scope))?.value;
+		return this.answering(question, task).findLast(answer => this.isFor(answer, scope))?.value;
 	}
 
 	/** The lines of the answers that no run has asked for yet. */
@@ -90,7 +96,7 @@ export class Answers {
 			: (fromJson(
 					Object.fromEntries(
 						answers
-							.filter(answer => isFor(answer, scope))
+							.filter(answer => this.isFor(answer, scope))
 							.flatMap(({fields}) => Object.entries(fields)),
 					),
 				) as Dict);
@@ -102,10 +108,20 @@ export class Answers {
 	*/
 	facts(scope: VariableScope, delegate?: Host): Array<[string, Json]> {
 		return this.answers.flatMap((answer): Array<[string, Json]> =>
-			answer.kind === 'fact' && isFor(answer, scope, delegate)
+			answer.kind === 'fact' && this.isFor(answer, scope, delegate)
 				? [[factName(answer.name), answer.value]]
 				: [],
 		);
+	}
+
+	private isFor(answer: Answer, scope: VariableScope, delegate?: Host): boolean {
+		if (answer.host === undefined) {
+			return true;
+		}
+
+		return delegate
+			? isNamedBy(answer.host, {...scope.viewpoint, host: delegate})
+			: scope.get(this.variables.get(answer)!) === true;
 	}
 
 	private answering(

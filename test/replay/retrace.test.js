@@ -126,6 +126,31 @@ describe.each([
 			) +
 			recap({h01: {ok: 1, unreachable: 1}, h02: {ok: 1, unreachable: 1}}),
 	],
+	[
+		'a delegate from a later batch that is down',
+		filesOf([rollout({serial: 1}, [step('Ask', {delegate_to: 'h02'})])]),
+		play() +
+			task('Ask', 'fatal: [h01 -> h02]: UNREACHABLE! => {}') +
+			recap({h01: {unreachable: 1}}),
+	],
+	[
+		'an end_host and a change that depend on facts',
+		filesOf([
+			rollout({gather_facts: true}, [
+				{meta: 'end_host', when: 'ansible_facts.memtotal_mb < 512'},
+				step('Ask', {changed_when: "ansible_facts.os_family == 'RedHat'"}),
+			]),
+		]),
+		play() +
+			task('Gathering Facts', 'ok: [h01]', 'ok: [h02]') +
+			changed('Ask', ['h02']) +
+			recap({h01: {ok: 1, changed: 0}, h02: {ok: 2, changed: 1}}),
+	],
+	[
+		'a failure in the part that the log has lost',
+		single([drain, deploy, check, giveBack]),
+		changed('Return to service', ['h02'], 'lb1') + recap({h01: {ok: 1, failed: 1}, h02: {ok: 4}}),
+	],
 ])('%s', (_, files, log) => {
 	test('is retraced, and its flags make `run` do the same', async () => {
 		const retraced = await replayed(log, [...site, ...onePair], files);
@@ -134,6 +159,28 @@ describe.each([
 		expect(again.recap).toEqual(retraced.recap);
 		expect(statesOf(again)).toEqual(statesOf(retraced));
 	});
+});
+
+test('a failure in a batch that the log has lost is placed by the counts of the recap', async () => {
+	const whole = {ok: 4};
+	const log =
+		task('Return to service', 'changed: [h04 -> lb1]') +
+		wholeBatch(['h05', 'h06']) +
+		recap({h01: {ok: 2, failed: 1}, h02: whole, h03: whole, h04: whole, h05: whole, h06: whole});
+	const {diverges, hosts, reproduce} = await replayed(log, site, filesOf([rollout()]));
+	expect([diverges, reproduce]).toEqual([null, ['--fail', 'h01@Health check']]);
+	expect(hosts.h01).toMatchObject({state: 'failed', serving: false});
+});
+
+test('a probe that fails on every host is one fault', async () => {
+	const names = Array.from({length: 12}, (_, index) => `h${index + 10}`);
+	const files = {
+		...filesOf([rollout({serial: 12}, [step('Probe', {ignore_errors: true})])]),
+		'hosts.ini': '[web]\nh[10:21]\n',
+	};
+	const log = play() + task('Probe', ...names.map(name => `${failure(name)}\n...ignoring`));
+	const {reproduce} = await replayed(log, site, files);
+	expect(reproduce).toEqual(['--fail', `${names.join(',')}@Probe`]);
 });
 
 test('a --limit that was not given is assumed, and said to be', async () => {

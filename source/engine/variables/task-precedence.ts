@@ -19,6 +19,7 @@ const taskMagic = (play: Play, task: Task): Variables =>
 
 const strongestLevels = (program: Program, play: Play): Level[] => [
 	hostMagic,
+	program.answers.level,
 	magicLevel({}, {hostvars: ({world}) => world.hostvars(play)}),
 	new Map([
 		...program.optionVariables,

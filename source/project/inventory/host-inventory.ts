@@ -53,11 +53,9 @@ export class HostInventory implements Inventory {
 
 	match(pattern: string | readonly string[], kind?: 'limit'): readonly Host[] {
 		const selections = this.selected();
-		return cached(
-			selections.matches,
-			typeof pattern === 'string' ? pattern : `\0${JSON.stringify([pattern, kind])}`,
-			() => matchTerms(termsOf(pattern, this.reader, kind), selections),
-		);
+		const key = typeof pattern === 'string' ? pattern : `\0${JSON.stringify([pattern, kind])}`;
+		selections.matches[key] ??= matchTerms(termsOf(pattern, this.reader, kind), selections);
+		return selections.matches[key];
 	}
 
 	unmatched(pattern: string | readonly string[], kind?: 'limit'): Notice[] {

@@ -4,7 +4,11 @@ import type {Roster} from './roster.js';
 
 /** The lists of hosts worked out from a roster as it stands. */
 export class Selections {
-	readonly matches = new Map<string, readonly Host[]>();
+	/**
+	 * By pattern. A Map would compare a pattern that lists thousands of hosts with its equal at each
+	 * look-up, letter by letter. The keys of an object are compared once.
+	 */
+	readonly matches = Object.create(null) as Record<string, readonly Host[]>;
 	private readonly members = new Map<string, readonly Host[]>();
 	private everyGroup?: Map<string, readonly Host[]>;
 

@@ -1,14 +1,12 @@
 import {cached} from '../../base/cached.js';
 import type {Batch, Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
-import {isInclude, taskName} from '../../project/tasks/as-written.js';
-import {secretsOf} from '../../secrets/secrets.js';
-import {Template} from '../../template/values.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {LoggedBatch} from '../log/logged-run.js';
 import {hasChanged} from '../log/results.js';
-import {unnamedTask} from '../log/run-builder.js';
 import type {ReconciledRun} from '../reconcile.js';
+import {LostStart} from './lost-start.js';
+import {TaskMatcher} from './task-matcher.js';
 import {simulatedTrails, type Logged, type Simulated, type Trails} from './trails.js';
 
 /** A place where a host fares otherwise in the simulation than in the log. */
@@ -34,50 +32,18 @@ export type MatchVisitor = (host: Host, simulated: Simulated, logged: Logged) =>
 /** How far to look for the place where two trails meet again, and how often for one host. */
 const most = {distance: 400, searches: 40};
 
-const squeezed = (name: string) => name.replaceAll(/\s+/g, ' ').trim();
-
-/** Whether the fixed parts of a templated name stand in the text, in order. */
-function fitsTemplate(written: string, text: string): boolean {
-	const parts = squeezed(written).split(/{[{%].*[%}]}/s);
-	return text.startsWith(parts[0]!.trimEnd()) && text.endsWith(parts.at(-1)!.trimStart());
-}
-
 /** Lays a simulation beside a log, host by host, so that the order among hosts does not matter. */
 class Comparer {
 	readonly mismatches: Mismatch[] = [];
 	matches = 0;
 	lastStep = -1;
-	private readonly names = new Map<Step, Map<string, boolean>>();
-	private readonly metaNames: ReadonlySet<string>;
 	private readonly batches = new Map<LoggedBatch | Batch, LoggedBatch | Batch>();
 
 	constructor(
-		private readonly timeline: Timeline,
+		private readonly matcher: TaskMatcher,
 		private readonly run: ReconciledRun,
 		private readonly visit?: MatchVisitor,
-	) {
-		const metas = timeline.project.allTasks().filter(({module}) => module === 'meta');
-		const metaSteps = timeline.steps.filter(({kind}) => kind === 'meta');
-		this.metaNames = new Set([
-			...metas.map(task => taskName(task)),
-			...metaSteps.map(({name}) => name),
-		]);
-	}
-
-	/** The step at which a log that lacks its start begins. Its first results may have no banner. */
-	findStart(): number {
-		const tasks = this.run.batches
-			.flatMap(({tasks}) => tasks)
-			.filter(({hosts}) => hosts.length > 0);
-		const named = tasks.findIndex(({name}) => name !== unnamedTask);
-		const steps = this.timeline.steps.filter(({kind}) => kind !== 'meta');
-		const {name = '', hosts = []} = tasks[named] ?? {};
-		const place = steps.findIndex(
-			step =>
-				this.couldBeNamed(step, name) && step.hosts.some(host => host.name === hosts[0]?.name),
-		);
-		return steps[place - Math.min(named, 1)]?.index ?? 0;
-	}
+	) {}
 
 	compareHost(host: Host, simulated: readonly Simulated[], logged: readonly Logged[]): void {
 		let [here, there, searches] = [0, 0, 0];
@@ -93,13 +59,16 @@ class Comparer {
 
 		while (here < simulated.length && there < logged.length) {
 			const [ours, theirs] = [simulated[here]!, logged[there]!];
-			if (this.isSameTask(ours, theirs) && !this.isHiddenNamesake(simulated, here, theirs)) {
+			if (
+				this.matcher.isSameTask(ours, theirs) &&
+				!this.isHiddenNamesake(simulated, here, theirs)
+			) {
 				this.noteMatch(host, ours, theirs);
 				here++;
 				there++;
-			} else if (this.mayBeUnlogged(ours)) {
+			} else if (this.matcher.mayBeUnlogged(ours)) {
 				here++;
-			} else if (this.mayBeUnsimulated(theirs)) {
+			} else if (this.matcher.mayBeUnsimulated(theirs)) {
 				there++;
 			} else {
 				// Where ok results are hidden, every task that the simulation takes to change is a gap.
@@ -116,6 +85,23 @@ class Comparer {
 		skipTo(simulated.length, logged.length);
 	}
 
+	/** Holds two results of one task against each other. */
+	noteResult(host: Host, simulated: Simulated, logged: Logged): void {
+		const {outcome} = simulated;
+		const {result} = logged;
+		this.visit?.(host, simulated, logged);
+		// The recap counts what an ignored failure changed.
+		const isSameChange =
+			outcome.handled !== 'ignored' || Boolean(outcome.changed) === hasChanged(result);
+		const isSameCount =
+			!result.included ||
+			!outcome.items ||
+			outcome.items.filter(({status}) => status === 'ok').length >= result.included.count;
+		if (outcome.status !== result.status || !isSameChange || !isSameCount) {
+			this.mismatches.push({kind: 'result', host, simulated, logged});
+		}
+	}
+
 	private meet(
 		simulated: readonly Simulated[],
 		here: number,
@@ -125,7 +111,7 @@ class Comparer {
 		const isMeeting = ([ours, theirs]: [number, number]) =>
 			ours < simulated.length &&
 			theirs < logged.length &&
-			this.isSameTask(simulated[ours]!, logged[theirs]!);
+			this.matcher.isSameTask(simulated[ours]!, logged[theirs]!);
 		for (let distance = 1; distance <= most.distance; distance++) {
 			const candidates: Array<[number, number]> = [
 				[here + distance, there],
@@ -142,43 +128,6 @@ class Comparer {
 		return undefined;
 	}
 
-	private isSameTask({step, outcome}: Simulated, {task: {name}, result}: Logged): boolean {
-		// Under the free strategy, an include is reported under whichever banner came last.
-		if (result.included && result.status === 'ok') {
-			return isInclude(step.task.module) && (outcome.status !== 'skipped' || step.name === name);
-		}
-
-		return (
-			step.name === name ||
-			cached(
-				cached(this.names, step, () => new Map<string, boolean>()),
-				name,
-				() => this.couldBeNamed(step, name),
-			)
-		);
-	}
-
-	/** A name may hold what only the real run knew, another host's name, a secret, or arguments. */
-	private couldBeNamed(step: Step, logged: string): boolean {
-		const [own, name] = [squeezed(step.name), squeezed(logged)];
-		if (
-			name === unnamedTask ||
-			own === name ||
-			own === secretsOf(this.timeline.project).mask(name)
-		) {
-			return true;
-		}
-
-		const isOpen = step.batch.play.strategy !== 'linear' || /{[{%]|<< error|\*{8}/.test(own);
-		const isTemplated = step.task.name instanceof Template;
-		return (
-			(name.startsWith(own) && /^ \w+=/.test(name.slice(own.length))) ||
-			(isTemplated &&
-				(isOpen || step.kind === 'handler' || name.includes('{{')) &&
-				fitsTemplate(taskName(step.task), name))
-		);
-	}
-
 	/** Of two tasks of one name, the log shows the second if it hides the result of the first. */
 	private isHiddenNamesake(simulated: readonly Simulated[], here: number, theirs: Logged): boolean {
 		if (simulated[here]!.outcome.status === theirs.result.status) {
@@ -187,10 +136,10 @@ class Comparer {
 
 		for (
 			let next = here + 1;
-			next < simulated.length && this.mayBeUnlogged(simulated[next - 1]!);
+			next < simulated.length && this.matcher.mayBeUnlogged(simulated[next - 1]!);
 			next++
 		) {
-			if (this.isSameTask(simulated[next]!, theirs)) {
+			if (this.matcher.isSameTask(simulated[next]!, theirs)) {
 				return true;
 			}
 		}
@@ -198,28 +147,10 @@ class Comparer {
 		return false;
 	}
 
-	/** Before 2.17, an include_role leaves no line. */
-	private mayBeUnlogged({step, outcome: {status}}: Simulated): boolean {
-		const isOk = status === 'ok';
-		return (
-			(isOk && (this.run.hidesOk || isInclude(step.task.module))) ||
-			(status === 'skipped' && this.run.hidesSkipped)
-		);
-	}
-
-	/** A meta task whose condition is false is printed as skipped, but has no result. */
-	private mayBeUnsimulated({task, result}: Logged): boolean {
-		return result.status === 'skipped'
-			? this.metaNames.has(task.name)
-			: result.included !== undefined;
-	}
-
 	private noteMatch(host: Host, simulated: Simulated, logged: Logged): void {
-		const {step, outcome} = simulated;
-		const {batch, result} = logged;
+		const [{step}, {batch}] = [simulated, logged];
 		this.matches++;
 		this.lastStep = Math.max(this.lastStep, step.index);
-		this.visit?.(host, simulated, logged);
 		const isSameBatch =
 			cached(this.batches, batch, () => step.batch) === step.batch &&
 			cached(this.batches, step.batch, () => batch) === batch;
@@ -227,26 +158,17 @@ class Comparer {
 			this.mismatches.push({kind: 'batch', host, simulated, logged});
 		}
 
-		// The recap counts what an ignored failure changed.
-		const isSameChange =
-			outcome.handled !== 'ignored' || Boolean(outcome.changed) === hasChanged(result);
-		const isSameCount =
-			!result.included ||
-			!outcome.items ||
-			outcome.items.filter(({status}) => status === 'ok').length >= result.included.count;
-		if (outcome.status !== result.status || !isSameChange || !isSameCount) {
-			this.mismatches.push({kind: 'result', host, simulated, logged});
-		}
+		this.noteResult(host, simulated, logged);
 	}
 
 	private noteExtra(host: Host, simulated: Simulated, logged: Logged | undefined): void {
-		if (!this.mayBeUnlogged(simulated)) {
+		if (!this.matcher.mayBeUnlogged(simulated)) {
 			this.mismatches.push({kind: 'extra', host, simulated, logged});
 		}
 	}
 
 	private noteMissing(host: Host, simulated: Simulated | undefined, logged: Logged): void {
-		if (!this.mayBeUnsimulated(logged)) {
+		if (!this.matcher.mayBeUnsimulated(logged)) {
 			this.mismatches.push({kind: 'missing', host, simulated, logged});
 		}
 	}
@@ -266,17 +188,22 @@ export function compare(
 	}
 
 	const simulated = simulatedTrails(timeline.steps);
-	const comparer = new Comparer(timeline, run, visit);
-	const start = run.lacksStart ? comparer.findStart() : 0;
+	const matcher = new TaskMatcher(timeline, run);
+	const comparer = new Comparer(matcher, run, visit);
+	const start = run.lacksStart ? new LostStart(run, simulated, logged, matcher) : undefined;
+	const recaps = new Map([...(run.recap ?? [])].map(([{name}, recap]) => [name, recap]));
 	for (const host of new Set([...logged.hosts, ...simulated.hosts])) {
-		const trail = simulated.of(host);
-		const shown = start > 0 ? trail.filter(({step}) => step.index >= start) : trail;
-		comparer.compareHost(host, shown, logged.of(host));
+		const loss = start?.lossOf(host, recaps.get(host.name));
+		if (loss) {
+			comparer.noteResult(host, ...loss);
+		}
+
+		comparer.compareHost(host, ...(start?.trailsOf(host) ?? [simulated.of(host), logged.of(host)]));
 	}
 
 	const {matches, lastStep} = comparer;
 	const isCutOff = ({step}: Simulated) =>
-		(run.lacksStart && step.index <= start) ||
+		step.index <= (start?.step ?? -1) ||
 		(run.ending.kind !== 'recap' && (step.index >= lastStep || isLastBatchOfFree(step)));
 	const isLastBatchOfFree = ({batch}: Step) =>
 		batch.play.strategy !== 'linear' && batch === timeline.steps[lastStep]?.batch;

@@ -1,8 +1,9 @@
+import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
-import type {Assumption, Json, Step} from '../../engine/index.js';
+import type {Assumption, Json, Status, Step} from '../../engine/index.js';
+import {membersOf} from '../../project/inventory/host-lists.js';
 import type {Host} from '../../project/project.js';
 import {maskAssignments} from '../../secrets/free-text.js';
-import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {LoggedResult} from '../log/logged-run.js';
 import {hasChanged, isLoss} from '../log/results.js';
@@ -13,24 +14,32 @@ import {StepReferences} from './references.js';
 import type {Simulated} from './trails.js';
 
 /** A host's result in the simulation, which is to be made like that in the log. */
-type Target = Simulated & {readonly host: Host};
+type Target = Omit<Simulated, 'index'> & {readonly host: Host};
+
+const targetOf = (host: Host, {step, outcome}: Simulated): Target => ({host, step, outcome});
+
+const isSuccess = (status: Status) => status === 'ok' || status === 'changed';
 
 const verdicts = new Set<Assumption['kind']>(['failed_when', 'until', 'assert']);
 
+/** Most of a large log's answers are one of these, so hosts share them. */
+const [aChange, noChange] = [{changed: true}, {changed: false}];
+
 /** Whether the two differ only in having changed something, which moves no host off its path. */
 export const isAboutChange = ({kind, simulated, logged}: Mismatch): boolean =>
-	kind === 'result' &&
-	[simulated.outcome.status, logged.result.status].every(
-		status => status === 'ok' || status === 'changed',
-	);
+	kind === 'result' && isSuccess(simulated.outcome.status) && isSuccess(logged.result.status);
 
 /** Turns the mismatches of one simulation into the faults and answers that would remove them. */
 class Deducer {
 	private readonly references: StepReferences;
+	private readonly loggedNames: ReadonlySet<string>;
 	/** The hosts whose path has parted from the log's, so that their later steps count for less. */
 	private readonly astray = new Set<Host>();
+	/** A new failure may stop the run, which would explain why other hosts are absent after it. */
+	private hasNewLoss = false;
 	private readonly reconnected = new Set<Host>();
-	private readonly metaSteps: readonly Step[];
+	/** For each host, the meta verbs whose condition was a guess. */
+	private readonly guessedVerbs = new Map<Host, Target[]>();
 
 	constructor(
 		private readonly timeline: Timeline,
@@ -39,19 +48,24 @@ class Deducer {
 		lastStep: number,
 	) {
 		this.references = new StepReferences(timeline, lastStep);
-		this.metaSteps = timeline.steps.filter(
-			({kind, outcomes}) =>
-				kind === 'meta' && outcomes.some(({assumptions}) => assumptions?.length),
-		);
+		this.loggedNames = new Set(run.hosts.map(({name}) => name));
+		for (const step of timeline.steps.filter(({kind}) => kind === 'meta')) {
+			for (const [index, outcome] of step.outcomes.entries()) {
+				const host = step.hosts[index]!;
+				if (outcome.assumptions?.length) {
+					cached(this.guessedVerbs, host, () => []).push({host, step, outcome});
+				}
+			}
+		}
 	}
 
 	deduce(mismatch: Mismatch): boolean {
 		const {kind, host, simulated, logged} = mismatch;
 		let isNew = false;
 		if (kind === 'result') {
-			isNew = this.fromResult({...simulated, host}, logged.result);
+			isNew = this.fromResult(targetOf(host, simulated), logged.result);
 		} else if (kind === 'extra') {
-			isNew = this.fromAbsence({...simulated, host}, logged?.task.name);
+			isNew = this.fromAbsence(targetOf(host, simulated), logged?.task.name);
 		} else if (kind === 'missing' && simulated && !this.astray.has(host)) {
 			isNew = this.turnVerb(host, simulated.step.index, Infinity, true);
 		}
@@ -79,7 +93,9 @@ class Deducer {
 		}
 
 		if (isLoss(result) || isLoss(outcome)) {
-			return !this.astray.has(target.host) && this.fromLoss(target, result);
+			const isNew = !this.astray.has(target.host) && this.fromLoss(target, result);
+			this.hasNewLoss ||= isNew;
+			return isNew;
 		}
 
 		return outcome.status === result.status
@@ -117,7 +133,11 @@ class Deducer {
 		// A fault changes nothing, and the recap counts what an ignored failure changed.
 		const given = {failed: true, changed: hasChanged(result), rc: result.rc ?? 1};
 		if (outcome.status === 'failed' || (result.handled === 'ignored' && given.changed)) {
-			return this.give(target, given) || this.setChanged(target, given.changed);
+			return (
+				this.give(target, given) ||
+				(outcome.status !== 'failed' && turnVerdict()) ||
+				this.setChanged(target, given.changed)
+			);
 		}
 
 		const task = this.references.toStart(step, host, 'fail');
@@ -132,12 +152,15 @@ class Deducer {
 	private fromAbsence(target: Target, lastLogged: string | undefined): boolean {
 		const {host, step, outcome} = target;
 		const since = this.timeline.steps
-			.slice(step.batch.firstStep, this.metaSteps.length > 0 ? step.index : 0)
+			.slice(step.batch.firstStep, this.guessedVerbs.has(host) ? step.index : 0)
 			.findLast(({name}) => name === lastLogged);
 		const hasLeft =
 			!this.astray.has(host) &&
+			!this.hasNewLoss &&
 			this.turnVerb(host, since?.index ?? step.batch.firstStep - 1, step.index, false);
-		if (hasLeft || outcome.status === 'skipped') {
+		// A recap names every host that had a result, hidden or not.
+		const hasNoResults = this.run.recap !== undefined && !this.loggedNames.has(host.name);
+		if (hasLeft || hasNoResults || outcome.status === 'skipped') {
 			return hasLeft;
 		}
 
@@ -151,12 +174,9 @@ class Deducer {
 
 	/** Turns over the guess about a meta verb's condition, between two steps. */
 	private turnVerb(host: Host, after: number, before: number, assumed: boolean): boolean {
-		return this.metaSteps
-			.filter(({index}) => index > after && index < before)
-			.some(step => {
-				const outcome = outcomeOf(step, host);
-				return outcome !== undefined && this.turn({host, step, outcome, index: 0}, 'when', assumed);
-			});
+		return (this.guessedVerbs.get(host) ?? [])
+			.filter(({step}) => step.index > after && step.index < before)
+			.some(verb => this.turn(verb, 'when', assumed));
 	}
 
 	/** The hosts that a delegate failed for are many, and only the first of their steps counts. */
@@ -166,12 +186,20 @@ class Deducer {
 		}
 
 		this.reconnected.add(machine);
+		// A fault waits for its host's own batch, so a delegate from another is down from the start.
+		const {hosts, play} = step.batch;
+		const isOfOtherBatch = membersOf(play.hosts).has(machine) && !membersOf(hosts).has(machine);
+		if (isOfOtherBatch && kind === 'unreachable') {
+			return this.evidence.addFault({kind, host: machine.name});
+		}
+
 		const task = this.references.toStart(step, machine, kind);
 		return this.evidence.addFault({kind, host: machine.name, task});
 	}
 
 	private setChanged(target: Target, changed: boolean): boolean {
-		return this.turn(target, 'changed_when', !changed) || this.give(target, {changed});
+		const fields = changed ? aChange : noChange;
+		return this.turn(target, 'changed_when', !changed) || this.give(target, fields);
 	}
 
 	private giveItems(target: Target, {items}: LoggedResult): boolean {
@@ -199,7 +227,9 @@ class Deducer {
 	}
 
 	private settle({host}: Target, {at}: Assumption, value: Json): boolean {
-		return this.evidence.addAnswer(formatPosition(at), host, value, this.run.hosts.length);
+		// An answer for all the hosts of the log may as well hold for those that it never reached.
+		const everyone = this.loggedNames.has(host.name) ? this.run.hosts.length : Infinity;
+		return this.evidence.addAnswer(formatPosition(at), host, value, everyone);
 	}
 
 	private give({host, step: {task}}: Target, fields: Record<string, Json>): boolean {

@@ -14,6 +14,7 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {isLoss} from '../log/results.js';
 import type {ReconciledRun} from '../reconcile.js';
 import type {Mismatch} from './compare.js';
+import {resultsBeforeLoss} from './lost-start.js';
 import type {Simulated} from './trails.js';
 import type {Attempt} from './retrace.js';
 
@@ -107,9 +108,15 @@ function whyMissing({host, simulated, logged}: Mismatch, timeline: Timeline): st
 		: `${edited}, or ${otherRelease}.`;
 }
 
-function whyOtherResult({simulated}: Mismatch): string {
+function whyOtherResult({simulated, logged}: Mismatch): string {
 	const {outcome, step} = simulated!;
 	const {failure, skippedBy} = outcome;
+	const delegate = outcome.delegates?.at(-1);
+	const isDelegateDown = [outcome, logged!.result].some(({status}) => status === 'unreachable');
+	if (delegate && isDelegateDown) {
+		return `${delegate.name} went down or came back outside its own batch, which no flag can say.`;
+	}
+
 	if (failure?.cause === 'template' && failure.undefinedName) {
 		return `${failure.undefinedName} is undefined here. The run may have had it from -e.`;
 	}
@@ -187,14 +194,24 @@ function firstOf(mismatches: readonly Mismatch[]): Mismatch | undefined {
 	return (inLog.simulated?.step.index ?? -1) <= extra.simulated!.step.index ? inLog : extra;
 }
 
+/** Where the start is lost, a host's other counts show whether its failure was rightly placed. */
+function countersToMatch(run: ReconciledRun, logged: Recap, own?: Recap): Array<keyof Recap> {
+	if (!run.lacksStart) {
+		return ['failed', 'unreachable', 'rescued', 'ignored'];
+	}
+
+	const isLost = logged.failed + logged.unreachable > 0;
+	const isMisplaced = isLost && own && resultsBeforeLoss(own) !== resultsBeforeLoss(logged);
+	return ['failed', 'unreachable', ...(isMisplaced ? (['ok', 'skipped'] as const) : [])];
+}
+
 /** No line of a log says that a failure was rescued, so only the recaps can differ in that. */
 function recapDivergence({timeline}: Attempt, run: ReconciledRun): Divergence | undefined {
 	const own = new Map([...timeline.source.recap()].map(([{name}, recap]) => [name, recap]));
-	const counters: Array<keyof Recap> = run.hasShortRecap
-		? []
-		: ['failed', 'unreachable', 'rescued', 'ignored'];
-	for (const [{name}, recap] of run.lacksStart ? [] : (run.recap ?? [])) {
-		const counter = counters.find(each => recap[each] !== (own.get(name)?.[each] ?? 0));
+	for (const [{name}, recap] of run.hasShortRecap ? [] : (run.recap ?? [])) {
+		const counter = countersToMatch(run, recap, own.get(name)).find(
+			each => recap[each] !== (own.get(name)?.[each] ?? 0),
+		);
 		if (counter) {
 			return {
 				line: run.batches.at(-1)!.line,
@@ -203,7 +220,7 @@ function recapDivergence({timeline}: Attempt, run: ReconciledRun): Divergence | 
 					`The log's recap has ${counter}=${recap[counter]} for ${name}, ` +
 						`and the simulation's has ${own.get(name)?.[counter] ?? 0}.`,
 				),
-				why: `${edited}, or ${otherRelease}.`,
+				why: run.lacksStart ? lostStart : `${edited}, or ${otherRelease}.`,
 				isMinor: false,
 			};
 		}

@@ -16,12 +16,33 @@ function groupsOf<Value>({
 	everyone,
 }: Question<Value>): Array<{value: Value; host?: string}> {
 	const groups = new Map<string, {value: Value; names: string[]}>();
+	const keys = new Map<Value, string>();
 	for (const [{name}, value] of values) {
-		cached(groups, JSON.stringify(value), () => ({value, names: []})).names.push(name);
+		const key = cached(keys, value, () => JSON.stringify(value));
+		cached(groups, key, () => ({value, names: []})).names.push(name);
 	}
 
 	return [...groups.values()].map(({value, names}) =>
-		everyone > 0 && names.length >= everyone ? {value} : {value, host: names.join(',')},
+		groups.size === 1 && everyone > 0 && names.length >= everyone
+			? {value}
+			: {value, host: names.join(',')},
+	);
+}
+
+/** Up to this many hosts with the same fault keep one each, so that each can be taken back. */
+const mostSingleFaults = 10;
+
+/** The engine tries every fault at every step, so those of many hosts become one. */
+function joinFaults(faults: Iterable<Fault>): Fault[] {
+	const groups = new Map<string, Fault[]>();
+	for (const fault of faults) {
+		cached(groups, faultKey({...fault, host: ''}), () => []).push(fault);
+	}
+
+	return [...groups.values()].flatMap(alike =>
+		alike.length > mostSingleFaults
+			? {...alike[0]!, host: alike.map(({host}) => host).join(',')}
+			: alike,
 	);
 }
 
@@ -34,10 +55,9 @@ function settle(
 	host: Host,
 	answer: {value: Json; everyone: number},
 ): boolean {
-	const {values} = cached(questions, key, () => ({
-		values: new Map<Host, Json>(),
-		everyone: answer.everyone,
-	}));
+	const question = cached(questions, key, () => ({values: new Map<Host, Json>(), everyone: 0}));
+	const {values} = question;
+	question.everyone = Math.max(question.everyone, answer.everyone);
 	const isNew = !values.has(host);
 	values.set(host, isNew ? answer.value : values.get(host)!);
 	return isNew;
@@ -66,10 +86,10 @@ export class Evidence {
 			values: new Map<Host, Fields>(),
 			everyone,
 		}));
-		const known = question.values.get(host) ?? {};
-		question.values.set(host, {...fields, ...known});
+		const known = question.values.get(host);
+		question.values.set(host, known ? {...fields, ...known} : fields);
 		question.everyone = everyone;
-		return Object.keys(fields).some(name => !(name in known));
+		return !known || Object.keys(fields).some(name => !(name in known));
 	}
 
 	addAnswer(at: string, host: Host, value: Json, everyone: number): boolean {
@@ -107,7 +127,7 @@ export class Evidence {
 		);
 		return {
 			...setup,
-			faults: [...setup.faults, ...this.faults.values()],
+			faults: [...setup.faults, ...joinFaults(this.faults.values())],
 			answers: [...setup.answers, ...facts, ...results, ...assumptions],
 		};
 	}

@@ -1,9 +1,9 @@
 import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
 import type {Json, Step} from '../../engine/index.js';
-import type {Task} from '../../project/playbook.js';
+import type {Condition, Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {sourceOf, writtenText} from '../../project/tasks/as-written.js';
+import {sourceOf, withIncludes, writtenText} from '../../project/tasks/as-written.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Mismatch} from './compare.js';
@@ -17,6 +17,13 @@ export type Hunch = {readonly key: string; addTo(evidence: Evidence): void};
 const factReference =
 	/\bansible_(?:facts\W{1,2})?(?!facts\b|play_|failed_|check_mode|version|loop)(\w+)/g;
 const literal = /(?<!\[)["']([^"']*)["']|\b(\d+)\b/g;
+
+const textsOf = (conditions: readonly Condition[]) =>
+	conditions.map(({value}) => writtenText(value));
+
+/** Whether a mismatch that is only about a change could be removed by other facts. */
+export const isChangeByFact = ({simulated}: Mismatch): boolean =>
+	textsOf(simulated!.step.task.changedWhen).some(text => text.search(factReference) !== -1);
 
 /** The values that could turn a condition over: those that it names, and their neighbours. */
 function valuesIn(condition: string): Json[] {
@@ -110,6 +117,18 @@ function* aboutVerbs(
 	}
 }
 
+/** The meta verbs between a step and the tasks before and after it. */
+function verbsAround({index}: Step, {steps}: Timeline): Step[] {
+	const verbs = [];
+	for (const direction of [-1, 1]) {
+		for (let at = index + direction; steps[at]?.kind === 'meta'; at += direction) {
+			verbs.push(steps[at]!);
+		}
+	}
+
+	return verbs;
+}
+
 /** For each task that went the other way on some hosts, earliest first, what it may have found. */
 export function* hunchesAbout(
 	mismatches: readonly Mismatch[],
@@ -117,7 +136,8 @@ export function* hunchesAbout(
 ): Generator<Hunch> {
 	const groups = new Map<Task, Map<string, {step: Step; hosts: Host[]}>>();
 	const turned = mismatches
-		.filter(each => (each.kind === 'result' && !isAboutChange(each)) || each.kind === 'extra')
+		.filter(each => (isAboutChange(each) ? isChangeByFact(each) : each.kind !== 'batch'))
+		.filter(({simulated}) => simulated)
 		.sort((a, b) => a.simulated!.step.index - b.simulated!.step.index);
 	for (const {simulated, host} of turned) {
 		const {step, outcome} = simulated!;
@@ -126,14 +146,27 @@ export function* hunchesAbout(
 			step.task,
 			() => new Map<string, {step: Step; hosts: Host[]}>(),
 		);
-		cached(byStatus, outcome.status, () => ({step, hosts: []})).hosts.push(host);
+		const {hosts} = cached(byStatus, outcome.status, () => ({step, hosts: []}));
+		if (hosts.at(-1) !== host) {
+			hosts.push(host);
+		}
 	}
 
 	for (const {step, hosts} of [...groups.values()].flatMap(byStatus => [...byStatus.values()])) {
 		const {task} = step;
-		const conditions = [...task.when, ...task.failedWhen].map(({value}) => writtenText(value));
-		yield* aboutFacts(conditions, hosts, timeline.project.inventory.hosts.length);
+		const conditions = textsOf([
+			...withIncludes(task).flatMap(({when}) => when),
+			...task.failedWhen,
+			...task.changedWhen,
+		]);
+		const everyone = timeline.project.inventory.hosts.length;
+		yield* aboutFacts(conditions, hosts, everyone);
 		yield* aboutReturnCodes([sourceOf(task), ...conditions].join(' '), step, hosts, timeline);
+		yield* aboutFacts(
+			textsOf(verbsAround(step, timeline).flatMap(({task}) => task.when)),
+			hosts,
+			everyone,
+		);
 	}
 
 	yield* aboutVerbs(mismatches, timeline);

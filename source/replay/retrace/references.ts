@@ -1,5 +1,11 @@
 import {cached} from '../../base/cached.js';
-import {triggerOf, type Fault, type Step} from '../../engine/index.js';
+import {
+	triggerOf,
+	type Fault,
+	type FaultReach,
+	type PlayRun,
+	type Step,
+} from '../../engine/index.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
@@ -12,9 +18,30 @@ import type {Timeline} from '../../timeline/timeline.js';
 /** Tasks of one project keep their references from one simulation to the next. */
 const references = new WeakMap<Task, string>();
 
+/** The steps that count as a start of their task: for a host, and for all who are not in a play. */
+type Starts = {readonly byHost: Map<Host, Step[]>; readonly byPlay: Map<PlayRun, Step[]>};
+
+function startsIn(steps: readonly Step[], reach: FaultReach): Starts {
+	const starts: Starts = {byHost: new Map(), byPlay: new Map()};
+	for (const step of steps) {
+		const {hosts, play} = step.batch;
+		for (const host of reach === 'batch' && play.strategy === 'linear' ? hosts : step.hosts) {
+			cached(starts.byHost, host, () => []).push(step);
+		}
+
+		if (reach === 'batch') {
+			cached(starts.byPlay, play, () => []).push(step);
+		}
+	}
+
+	return starts;
+}
+
 /** Names the steps of one simulation as a flag would. */
 export class StepReferences {
 	private readonly byReference = new Map<string, readonly Step[]>();
+	private readonly starts = new Map<string, Starts>();
+	private readonly loneNames = new Map<string, boolean>();
 	private readonly hostCounts = new Map<string, number>();
 
 	/** `lastStep` is as far as the log goes. */
@@ -41,19 +68,14 @@ export class StepReferences {
 	/** For a fault that first acts at this very step, where the task may have started before. */
 	toStart(step: Step, host: Host, kind: Fault['kind']): string {
 		const reference = this.isNamedAlone(step) ? step.name : this.toTask(step.task);
-		const counts = ({hosts, batch: {hosts: inBatch, play}}: Step) => {
-			if (triggerOf({kind}) === 'host') {
-				return membersOf(hosts).has(host);
-			}
-
-			const isOwn = membersOf(play.strategy === 'linear' ? inBatch : hosts).has(host);
-			return isOwn || !membersOf(play.hosts).has(host);
-		};
-
-		const earlier = this.stepsOf(reference).filter(
-			other => other.index < step.index && counts(other),
+		const reach = triggerOf({kind});
+		const {byHost, byPlay} = cached(this.starts, `${reach} ${reference}`, () =>
+			startsIn(this.stepsOf(reference), reach),
 		);
-		return fromStart(reference, earlier.length + 1);
+		// For a host outside the play, such as a delegate, the task starts in every batch.
+		const outside = [...byPlay].filter(([{hosts}]) => !membersOf(hosts).has(host));
+		const starts = [...(byHost.get(host) ?? []), ...outside.flatMap(([, steps]) => steps)];
+		return fromStart(reference, starts.filter(({index}) => index < step.index).length + 1);
 	}
 
 	/** A rendered name tells the turns of a looped include apart, where a line cannot. */
@@ -62,7 +84,9 @@ export class StepReferences {
 			task.name instanceof Template &&
 			batch.play.strategy === 'linear' &&
 			!/[@=#{*<]/.test(name) &&
-			this.stepsOf(name).every(other => placeOf(other.task) === placeOf(task))
+			cached(this.loneNames, `${placeOf(task)} ${name}`, () =>
+				this.stepsOf(name).every(other => placeOf(other.task) === placeOf(task)),
+			)
 		);
 	}
 

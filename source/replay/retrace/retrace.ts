@@ -8,7 +8,7 @@ import type {ReconciledRun} from '../reconcile.js';
 import {compare, type Comparison} from './compare.js';
 import {deduce, isAboutChange} from './deduce.js';
 import {Evidence} from './evidence.js';
-import {hunchesAbout} from './hunches.js';
+import {hunchesAbout, isChangeByFact} from './hunches.js';
 import {loggedTrails, type Logged, type Trails} from './trails.js';
 
 /** A simulation, held against a log. */
@@ -32,6 +32,9 @@ const olderRelease = '2.16.3';
 
 const isFit = ({mismatches}: Comparison) => mismatches.every(each => isAboutChange(each));
 
+const isWorthHunches = ({mismatches}: Comparison) =>
+	mismatches.some(each => !isAboutChange(each) || isChangeByFact(each));
+
 const scoreOf = ({matches, mismatches}: Comparison) => matches - mismatches.length;
 
 const better = (known: Attempt, next: Attempt | undefined) =>
@@ -53,7 +56,7 @@ class Retracer {
 
 	retrace(): Attempt {
 		const plain = this.converge(this.attempt(new Evidence(), {}));
-		if (isFit(plain)) {
+		if (!isWorthHunches(plain)) {
 			return plain;
 		}
 
@@ -122,7 +125,7 @@ class Retracer {
 	private followHunches(start: Attempt): Attempt {
 		const tried = new Set<string>();
 		let best = start;
-		while (!isFit(best) && tried.size < mostHunches && this.resultsLeft > 0) {
+		while (isWorthHunches(best) && tried.size < mostHunches && this.resultsLeft > 0) {
 			const hunch = [...hunchesAbout(best.mismatches, best.timeline)].find(
 				({key}) => !tried.has(key),
 			);
