@@ -54,8 +54,8 @@ expect:
 
 beats:
   - say: >-
-      Yesterday's rollout stopped halfway. h01, h02 and h03 have release 2.4.0, and the other three
-      do not. Today you run the playbook again.
+      Yesterday's rollout stopped halfway. h01, h02 and h03 already have 2.4.0, though Ansible does
+      not know that yet. Today you run the playbook again.
     highlight: [h01, h02, h03]
 
   - say: >-
@@ -65,14 +65,13 @@ beats:
     lines: [Read the version, Leave if]
 
   - ask: >-
-      No task will fail, and only the three old hosts will deploy. Which hosts end up out of
-      service?
+      No task will fail, and only h04, h05 and h06 will deploy. Which hosts end up out of service?
     answer: out_of_service
     reveal:
       highlight: [h01, h02, h03]
       say: >-
-        They were drained first. `end_host` then skipped all that was left for them, the return
-        included. The exit code is 0, and half the fleet is gone.
+        They were drained first. `end_host` then skipped the rest of the play, including the return.
+        The exit code is 0, and half the fleet is gone.
       expect: {stranded: 3, exit_code: 0, ran: {Deploy: [h04, h05, h06]}}
 
   - say: >-
@@ -118,8 +117,7 @@ beats:
     lines: [Read the version, Leave if]
 
   - ask: >-
-      Three hosts need the release, and the play has `serial: 2`. Which of them are the first to be
-      drained?
+      Three hosts need the release, and the play has `serial: 2`. Which hosts are drained first?
     highlight: [h04, h05, h06]
     answer: drained
     reveal:

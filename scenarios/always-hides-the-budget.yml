@@ -51,8 +51,8 @@ expect:
 
 beats:
   - say: >-
-      This play follows both rules that you have learned. It has a budget of 0, so that one failure
-      stops it.
+      This play follows both of the rules you have learned. It has a budget of 0, so that one
+      failure stops it.
     lines: max_fail_percentage
 
   - say: And it returns its hosts under `always`, so that none is stranded when it stops.
@@ -78,8 +78,8 @@ beats:
 
   - say: >-
       Here is why. Ansible counts a failure at the moment it happens, and only if the host has
-      nothing left to run. h01 still has its `always` ahead. So the meter stays at 0, with a failed
-      host in plain sight.
+      nothing left to run. h01 still has its `always` ahead. So the meter counts nothing, with a
+      failed host in plain sight.
     to: h01@Health check
     highlight: h01
     expect: {failed: [h01]}

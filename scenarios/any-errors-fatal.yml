@@ -70,6 +70,7 @@ beats:
     expect: {drained: [h03, h04]}
 
   - ask: h03 fails the check, and h04 passes it. Which hosts end up out of service?
+    highlight: h03
     answer: out_of_service
     reveal:
       to: h03@Health check
@@ -79,8 +80,8 @@ beats:
       expect: {failed: [h03], stranded: [h04]}
 
   - say: >-
-      This is what your terminal would show. One host is in red. For h04 the last word is "ok", and
-      its line in the recap says `failed=0`. Nothing tells you to go and put it back.
+      This is what your terminal would show. Only h03 stands out. The last you hear of h04 is "ok",
+      and its line in the recap says `failed=0`. Nothing tells you to go and put it back.
     to: end
     show: output
     expect: {ran: {Return to service: [h01, h02]}}
@@ -142,8 +143,8 @@ beats:
 
   - takeaway: >-
       `any_errors_fatal` stops the batch where it stands, healthy hosts included. Put the return
-      under `always`, and h04 is back in service. So is h03, and the chapter "Cleaning up" deals
-      with that.
+      under `always`, and h04 is back in service. So is the broken h03, which we fix in "Cleaning
+      up".
     to: end
     highlight: h04
     expect: {stopped: true, stranded: [], failed_serving: [h03], pending: [h05, h06]}

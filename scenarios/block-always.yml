@@ -93,9 +93,9 @@ beats:
       expect: {unreachable: [h03], ran: {Return to service: [h01, h02, h04, h05, h06]}}
 
   - say: >-
-      No section of a block can help that host. The first limit does have a fix: return only the
-      hosts that passed. Register the result of the check, and test it in `always`. `is defined` is
-      for a host that failed before its check.
+      No block can help that host. But the first limit has a fix: return only the hosts that passed.
+      Register the check, and test its result under `always`. The `is defined` covers a host that
+      failed before its check.
     reset: true
     change:
       edit:
@@ -111,9 +111,9 @@ beats:
     lines: ['register:', 'when:']
 
   - takeaway: >-
-      Put the return under `always`, and guard it. With the failed health check again, h04 is
-      serving, and h03 stays out until someone has looked. `always` does not cover lost connections,
-      so after exit code 4, check the load balancer yourself.
+      Put the return under `always`, and guard it. When h03 fails its check again, h04 is serving,
+      and h03 stays out. `always` does not cover lost connections, so after exit code 4, check the
+      load balancer yourself.
     to: end
     highlight: [h03, h04]
     expect: {out_of_service: [h03], stranded: [], stopped: true}

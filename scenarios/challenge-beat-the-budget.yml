@@ -46,13 +46,13 @@ expect:
 beats:
   - say: >-
       The release fails its health check on h01, h03 and h05. The budget of 0 does its job, and
-      stops the run in batch 1. You are the colleague who means well, and changes one setting.
+      stops the run in batch 1. Now play the well-meaning colleague who changes one setting.
     to: end
     expect: {stopped: true, pending: 4}
 
 challenge:
   goal: >-
-    Get the release deployed to all six hosts, with the budget still 0 and the batches as they are.
+    Get the release onto all six hosts, without touching the budget or the batches.
   wins_when:
     ran: {Deploy: 6}
   allow:

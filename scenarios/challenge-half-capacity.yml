@@ -43,13 +43,13 @@ expect:
 beats:
   - say: >-
       Twelve hosts go three at a time, and any error is fatal. The change request says that at worst
-      three hosts are out. Find the fault that it forgot.
+      three hosts are out. Find the fault it overlooked.
     to: end
     show: capacity
     expect: {lowest_serving: 9}
 
 challenge:
-  goal: With one fault, bring the hosts that are serving down to 6 of 12 at some moment.
+  goal: With one fault, get 6 of the 12 hosts out at the same time.
   wins_when:
     lowest: {web: {at_most: 6}}
   allow:
@@ -57,7 +57,7 @@ challenge:
     most_faults: 1
   hints:
     - You need one batch to stay out while the next is drained.
-    - What cuts a batch short, and yet lets the rollout go on?
+    - What cuts a batch short but lets the rollout go on?
   solution:
     say: >-
       An unreachable host under `any_errors_fatal`, like `end_batch`, abandons its batch while the

@@ -1,6 +1,6 @@
 rollscope: 1
 title: Leave monitoring off
-summary: This playbook shrugs off a failed host. Silence it for good.
+summary: This playbook shrugs off a failed host. Get its alerts stuck off.
 chapter: Challenges
 order: 280
 minutes: 8
@@ -69,7 +69,7 @@ beats:
     expect: {unguarded: 6}
 
 challenge:
-  goal: Fail one task on one host, so that the run ends with alerts off on all six.
+  goal: Fail one task on one host, and leave all six with their alerts off.
   wins_when:
     unguarded: 6
   allow:
@@ -80,8 +80,8 @@ challenge:
     - Which host is a whole batch by itself?
   solution:
     say: >-
-      The canary is a batch of one, and a batch that fails as a whole stops the playbook. The very
-      failure that a canary is there to find leaves the fleet unwatched.
+      The canary is a batch of one, and a batch that fails as a whole stops the playbook. So when
+      the canary does its job, the whole fleet is left unwatched.
     change:
       faults:
         - fail: h01@Health check

@@ -1,6 +1,6 @@
 rollscope: 1
 title: Strand a host, and exit 0
-summary: Leave a healthy host drained in a run that any pipeline passes.
+summary: Leave a healthy host drained in a run that passes any pipeline.
 chapter: Challenges
 order: 250
 minutes: 8
@@ -45,7 +45,7 @@ expect:
 beats:
   - say: >-
       This playbook is careful. It stops at any error, and returns its hosts under `always`. Its
-      author says that a green run means every host is serving. Prove that wrong.
+      author says that a green run means every host is serving. Prove them wrong.
     show: source
     lines: always
 

@@ -46,9 +46,9 @@ expect:
 
 beats:
   - say: >-
-      Now you are on the other side. As this play stands, one failed task strands a healthy host:
-      here h08 fails, and h07 is left out. Fixing this one case is not enough. The judge fails every
-      task on every host, one at a time.
+      Now it is your turn. As this play stands, one failed task strands a healthy host: here h08
+      fails, and h07 is left out. Fixing this one case is not enough. rollscope will fail every task
+      on every host, one at a time.
     to: end
     highlight: h07
     expect: {stranded: [h07]}
@@ -62,7 +62,7 @@ challenge:
   allow:
     settings: [serial, max_fail_percentage, any_errors_fatal]
   hints:
-    - A host is stranded when its batch is stopped for the sake of another host. Two settings here do that.
+    - A host is stranded when another host's failure stops its batch. Two settings here do that.
     - One host in a batch of two is 50%, and a budget of 50 lets that pass.
   solution:
     say: >-

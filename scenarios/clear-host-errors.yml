@@ -101,8 +101,8 @@ beats:
     reveal:
       highlight: h02
       say: >-
-        A failed host is forgiven, but rejoins only at the next play. It skips its return, records a
-        version that it may not have, and the exit code is 0.
+        A failed host is forgiven, but rejoins only at the next play. It misses its return and
+        records a version it may not have. The exit code is 0.
       expect: {stranded: [h02], exit_code: 0, ran: {Note the version: 4}}
 
   - ask: >-
@@ -138,8 +138,8 @@ beats:
     lines: Reboot
 
   - takeaway: >-
-      `clear_host_errors` forgets every error, not only the one that you expected. Without it, you
-      hear about the failed reboot: h02 stays failed, it records no version, and the exit code is 2.
+      `clear_host_errors` forgets every error, not just the one you expected. Without it, you hear
+      about the failed reboot: h02 stays failed, it records no version, and the exit code is 2.
     to: end
     highlight: h02
     expect: {exit_code: 2, failed: [h02], ran: {Note the version: [h01, h03, h04]}}

@@ -55,7 +55,7 @@ expect:
 beats:
   - say: >-
       The drain in this playbook has `delegate_to: lb1`. The task is about a web host, but it has to
-      run on the load balancer. So two hosts have a part in it, and each has its own variables.
+      run on the load balancer. So two hosts are involved, and each has its own variables.
     change: {faults: []}
     highlight: lb1
 
@@ -78,7 +78,7 @@ beats:
       expect: {printed: {Show the port: ['h01:8080', 'h02:8080']}}
 
   - say: >-
-      Facts that it sets go to the host too, unless you add `delegate_facts: true`. Here `pool` is
+      The facts it sets go to the host too, unless you add `delegate_facts: true`. Here `pool` is
       set without it, and `backend` with it.
     change:
       playbook: |

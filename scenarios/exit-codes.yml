@@ -1,6 +1,6 @@
 rollscope: 1
 title: What the exit code tells you
-summary: Eight codes, each brought about, and what none of them says.
+summary: See eight codes happen, and what none of them tells you.
 chapter: Errors and exit codes
 order: 190
 minutes: 6
@@ -70,16 +70,15 @@ beats:
 
   - ask: >-
       h01 fails as before, and h05 is unreachable, which alone would give 4. What is the exit code
-      for both?
+      when both happen?
     inject:
       - unreachable: h05
     to: start
     highlight: [h01, h05]
     answer: exit_code
     reveal: >-
-      It is not 6, although the codes look like bits to add up. It is not 3 either, which old pages
-      give for unreachable hosts. You may meet 8, but rarely: it takes an `end_play` after the
-      budget was passed.
+      The codes do not add up to 6, and the 3 that old pages give for unreachable hosts is out of
+      date. You may see 8, but rarely: it takes an `end_play` after a blown budget.
 
   - say: >-
       No host is in trouble now, but `legacy.yml` has a typo. Only h03 includes it, in batch 2.
@@ -107,8 +106,8 @@ beats:
       expect: {stranded: [h03, h04]}
 
   - say: >-
-      Had this been `import_tasks`, Ansible would have read the file before it started. The code is
-      the same, and no host is harmed.
+      Had this been `import_tasks`, Ansible would have read the file before it started. The exit
+      code is still 4, but no host is touched.
     attempt:
       edit:
         - replace: 'ansible.builtin.include_tasks: legacy.yml'
@@ -133,7 +132,7 @@ beats:
     expect: {exit_code: 1, stranded: [h01, h02]}
 
   - say: >-
-      5 is a bad option, such as `order: backwards`.
+      5 means a bad option, such as `order: backwards`.
     reset: true
     change:
       faults: []
@@ -147,8 +146,8 @@ beats:
     expect: {exit_code: 5}
 
   - say: >-
-      250 is an exception that Ansible did not expect, as from `serial: half`. 255 is set aside for
-      an unknown error. It is rare, and more often comes from an `ssh` around Ansible.
+      250 means that Ansible itself crashed, as it does on `serial: half`. 255 is for an unknown
+      error, but if you see it, it probably came from an `ssh` that runs Ansible.
     reset: true
     change:
       faults: []

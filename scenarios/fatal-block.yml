@@ -68,7 +68,7 @@ beats:
     lines: any_errors_fatal
 
   - ask: >-
-      Ansible works on five hosts at a time, so h06 waits for its turn. Before that comes, the
+      Ansible works on five hosts at a time, so h06 waits for its turn. Before it gets one, the
       migration fails on h02, which is fatal. Which hosts run the migration?
     to: Download the release
     highlight: [h02, h06]

@@ -49,8 +49,8 @@ expect:
 
 beats:
   - say: >-
-      The rule here is that a rollout must stop when it comes to a host under a change freeze. Such
-      hosts are in the group `frozen`, and the first task says just that.
+      This team's rollouts must stop when they reach a host under a change freeze. Those hosts are
+      in the group `frozen`, and the first task checks for them.
     show: source
     lines: Stop at a frozen host
 
@@ -82,9 +82,9 @@ beats:
       say: The frozen host was updated, with no warning, and the exit code is 0.
 
   - say: >-
-      Here is the only trace. `end_play` acts on everyone, so Ansible runs it once, and checks its
-      `when` on the first host of the batch only. That was h03, which is not frozen. Nobody looked
-      at h04. `end_batch` works the same way.
+      The last line is the only trace. `end_play` acts on everyone, so Ansible runs it once, and
+      checks its `when` on the first host of the batch only. That was h03, which is not frozen.
+      Nobody looked at h04. `end_batch` works the same way.
     to: h03@Stop at a frozen host
     show: output
 

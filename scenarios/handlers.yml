@@ -63,14 +63,14 @@ beats:
     lines: Write the settings
 
   - ask: >-
-      The settings have changed on h01 and h02, so the restart is notified. Which of them will have
-      restarted by the time they are back in service?
+      The settings have changed on h01 and h02, so the restart is notified. Which hosts restart
+      before they go back into service?
     to: Write the settings
     answer: {ran: Restart the shop}
     reveal:
       to: Return to service
       say: >-
-        Handlers wait for the end of the tasks. So the health check tested the old process, and the
+        Handlers wait until the tasks are done. So the health check tested the old process, and the
         restart will now hit hosts that are taking traffic.
       expect: {in_service: [h01, h02]}
 
@@ -96,8 +96,8 @@ beats:
     expect: {exit_code: 0, ran: {Restart the shop: []}}
 
   - say: >-
-      One remedy is `force_handlers: true`. Under the first fault, h01 now restarts although it has
-      failed. But the restart still comes last, after h02 is back in service.
+      One remedy is `force_handlers: true`. When the prune fails, h01 now restarts anyway. But the
+      restart still comes last, after h02 is back in service.
     reset: true
     change: {set: {force_handlers: true}}
     to: h01@Restart the shop
@@ -119,7 +119,7 @@ beats:
     lines: [Write the settings, Restart now]
 
   - takeaway: >-
-      In a rollout, flush handlers before the health check. Under the same fault, both hosts
+      In a rollout, flush handlers before the health check. With the same fault, both hosts
       restarted while they were drained, and the check on h02 tested the new process.
     to: h02@Health check
     expect: {ran: {Restart the shop: [h01, h02], Health check: [h02]}, drained: [h02]}

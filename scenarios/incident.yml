@@ -61,13 +61,13 @@ expect:
 
 beats:
   - say: >-
-      A rollout ran at two in the morning, and died. All that you have is its log, which `rollscope
+      A rollout ran at two in the morning, and died. All you have is its log, which `rollscope
       replay run.log site.yml` has put on the grid. You need three answers: who is out of service
       now, why, and what is safe to run next.
 
   - ask: >-
-      The log has one red line: the disk of h02 filled up during "Deploy". The recap has `failed=1`
-      for h02, and no failure for anyone else. Which hosts are out of service this morning?
+      The log has one error: the disk of h02 filled up during "Deploy". The recap has `failed=1` for
+      h02, and no failure for anyone else. Which hosts are out of service this morning?
     to: Drain from haproxy
     answer: out_of_service
     reveal:
@@ -85,8 +85,8 @@ beats:
 
   - ask: >-
       Three hosts never got the release, so a colleague suggests `--limit h04,h05,h06`. This run
-      starts where last night's left the fleet, as `--after run.log` does. How many hosts serve at
-      the lowest point?
+      starts where last night's left the fleet, as `--after run.log` does. How many hosts are
+      serving at the worst moment?
     change:
       faults: []
       options: {limit: 'h04,h05,h06', drained: 'h01,h02,h03'}
@@ -95,12 +95,12 @@ beats:
       to: Drain from haproxy
       say: >-
         Ansible remembers nothing of the last run. `serial: 3` lets it take three hosts out, and
-        these were the last three that served. The rerun would exit with 0, after a full outage.
+        these were the last three serving. The rerun would exit with 0, after a full outage.
       expect: {outages: [web]}
 
   - ask: >-
       Try the other order. You free some space on h02, and rerun the three hosts that are out
-      already, with `--limit h01,h02,h03`. How many hosts serve at the lowest point now?
+      already, with `--limit h01,h02,h03`. How many are serving at the worst moment?
     change:
       options: {limit: 'h01,h02,h03'}
     answer: {lowest: web}
@@ -111,9 +111,9 @@ beats:
       expect: {out_of_service: [], exit_code: 0}
 
   - takeaway: >-
-      A rerun starts from the fleet that the last run left, so bring back what is out before you
-      take out more. `rollscope replay` simulates each rerun that it suggests, and says what to do
-      by hand first.
+      A rerun starts from where the last run left off, so bring back what is out before you take out
+      more. `rollscope replay` simulates each rerun that it suggests, and says what to do by hand
+      first.
     change:
       options: {limit: 'h04,h05,h06', drained: null}
     to: end

@@ -66,7 +66,7 @@ beats:
     lines: [Read the clock, Stop after]
 
   - say: >-
-      Its author thought about stranding, too. All of that is in a block, with the return under
+      Its author thought about stranding, too. The work is in a block, with the return under
       `always`.
     show: source
     lines: always
@@ -84,8 +84,8 @@ beats:
       to: h03@Stop after 23:00
       highlight: [h03, h04]
       say: >-
-        That is a myth. On ansible-core 2.20.3, `end_play`, `end_batch` and `end_host` all skip
-        `always`. Two hosts are stranded for the night, and no task has failed.
+        On ansible-core 2.20.3, `always` does not run after `end_play`, `end_batch` or `end_host`.
+        Two hosts are stranded for the night, and no task has failed.
       expect: {stranded: [h03, h04], exit_code: 0}
 
   - say: >-

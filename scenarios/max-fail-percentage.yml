@@ -61,7 +61,7 @@ expect:
 beats:
   - say: >-
       Eight hosts go in batches of four, with a failure budget of 25%. A second play records the
-      release. Watch the budget meter, which shows how much of the batch has failed.
+      release. Watch the budget meter, which counts the failures in the batch.
     change: {faults: []}
     lines: [serial, max_fail_percentage]
 
@@ -88,14 +88,14 @@ beats:
 
   - ask: >-
       That will make two of four, and blow the budget. You may have heard that this ends only the
-      play, and that later plays go on. On which hosts will this second play note the version?
+      play, and that later plays go on. Which hosts will run this second play?
     show: source
     lines: Record the release
     answer: {ran: Note the version}
     reveal:
       show: output
       say: >-
-        What you heard is a myth. On ansible-core 2.20.3, NO MORE HOSTS LEFT ends the whole
+        Later plays do not go on. On ansible-core 2.20.3, NO MORE HOSTS LEFT ends the whole
         playbook, so do not count on a later play to clean up.
       expect: {plays: [Roll out the shop]}
 
@@ -109,8 +109,8 @@ beats:
 
   - takeaway: >-
       Ansible checks the budget after every task, one batch at a time. Go over it, and the whole
-      batch stays where it is. So keep batches small: under the same faults, `serial: 1` loses one
-      host instead of four.
+      batch stops where it stands. So keep batches small: with the same faults, `serial: 1` loses
+      one host instead of four.
     change: {set: {serial: 1}}
     compare: true
     expect: {out_of_service: [h01], stranded: []}

@@ -64,7 +64,7 @@ beats:
     lines: Leave if frozen
 
   - say: >-
-      `end_host` reaches one host. h03 has left the play without failing, and h04 goes through the
+      `end_host` affects one host. h03 has left the play without failing, and h04 goes through the
       batch alone.
     to: h04@Return to service
     highlight: h03
@@ -99,9 +99,9 @@ beats:
     reveal:
       to: h03@Leave if frozen
       say: >-
-        It ends the batch of h03 and h04, and every batch after it. h05 and h06 are never looked at.
+        It ends batch 2, and every batch after it. h05 and h06 are never looked at.
 
-  - ask: Four hosts have not been updated. On which hosts does the second play note the new version?
+  - ask: Four hosts have not been updated. Which hosts run this second play?
     show: source
     lines: Record the release
     answer: {ran: Note the version}
@@ -109,7 +109,7 @@ beats:
       to: Note the version
       say: >-
         These verbs are not failures. Each ends one play at most, so later plays run on every host.
-        Four hosts now claim a release that they do not have.
+        Four hosts now claim a release they do not have.
       expect: {exit_code: 0}
 
   - say: >-

@@ -143,13 +143,13 @@ beats:
     answer: stranded
     reveal:
       say: >-
-        A batch that fails as a whole stops the playbook too. Nothing is serving, not even the two
-        hosts that were never patched.
+        When every host of a batch fails, that stops the playbook too. Nothing is serving, not even
+        the two hosts that were never patched.
       expect: {out_of_service: 6, ran: {Deploy: [h01, h02, h03, h04]}}
 
   - say: >-
       The fix: silence each batch inside the rollout, and turn its alerts back on in an `always`
-      section. The fault is the first one again, on h03 alone.
+      section. We go back to the first fault, where only h03 fails.
     reset: true
     change:
       playbook: |
@@ -193,8 +193,8 @@ beats:
     lines: always
 
   - takeaway: >-
-      A later play is not a cleanup step. Undo a thing in the same play that did it, under `always`.
-      The run still stops with h03 and h04 out of service, but every alert is on, so somebody will
-      hear about it.
+      A later play is not a cleanup step. Whatever a play switches off, it should switch back on
+      under `always`. The run still stops with h03 and h04 out of service, but every alert is on, so
+      somebody will hear about it.
     to: end
     expect: {stopped: true, unguarded: [], out_of_service: [h03, h04]}

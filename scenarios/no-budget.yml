@@ -88,13 +88,13 @@ beats:
 
   - say: >-
       Here one host in each batch survived. Each failed host stayed drained, and the next batch was
-      taken out on top of it. `serial: 2` promised four hosts serving, and at the worst moment there
-      were two.
+      drained anyway. `serial: 2` promised four hosts serving, and at the worst moment there were
+      two.
     show: capacity
     expect: {out_of_service: [h01, h03, h05], lowest_serving: 2}
 
   - say: >-
-      The fix is to write the 0 that you thought you had. Here is the same flaky release with
+      The fix is to write the 0 you thought you had. Here is the same flaky release with
       `max_fail_percentage: 0`.
     change:
       edit:

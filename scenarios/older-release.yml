@@ -55,8 +55,8 @@ expect:
 
 beats:
   - say: >-
-      This play has `any_errors_fatal`, and returns its hosts under `always`, as the course has
-      advised. You test it on your laptop, which has ansible-core 2.20.
+      This play has `any_errors_fatal`, and returns its hosts under `always`, as this course
+      advises. You test it on your laptop, which has ansible-core 2.20.
     change:
       options: {ansible_version: '2.20'}
     show: source
@@ -101,7 +101,7 @@ beats:
     answer: stranded
     reveal:
       say: >-
-        When the old rule does act, it ends the batch on the spot. No `always` runs, so h02 stays
+        When 2.16 does see the error, it ends the batch on the spot. No `always` runs, so h02 stays
         out of service. From 2.17 on, it would be returned.
       expect: {stranded: [h02]}
 

@@ -105,13 +105,13 @@ beats:
       to: h03@Return to service
       say: >-
         The jump applies to the first batch only, and batch 2 ran in full. In batch 1 nothing
-        notified the handler, so h01 and h02 serve with the old settings. The exit code is 0. (This
-        is how 2.19.3 behaves.)
+        notified the handler, so h01 and h02 serve with the old settings. The exit code is 0. (As
+        seen on ansible-core 2.19.3.)
       expect: {exit_code: 0, ran: {Drain from haproxy: [h03, h04]}}
 
   - say: >-
-      The fix is to make each slice whole. Tag what every slice needs as `always`, and give both
-      halves of a pair the same tags. Here the port, the drain and the return are all `always`.
+      The fix is to tag whatever every run needs as `always`, and to give a drain and its return the
+      same tags. Here the port, the drain and the return are all `always`.
     reset: true
     change:
       edit:

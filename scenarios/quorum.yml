@@ -37,7 +37,7 @@ expect:
 
 beats:
   - say: >-
-      A web shop limps along on one host. etcd does not: it accepts a write only when a majority of
+      A web shop can limp along on one host. etcd cannot: it accepts a write only when a majority of
       its members agree. With three members, it needs two. That is its quorum.
     change: {faults: []}
 
@@ -109,8 +109,8 @@ beats:
       working.
 
   - takeaway: >-
-      Take a quorum down one member at a time, and check that all of them are healthy before each
-      one. With etcd3 dead, the run now stops before any reboot. etcd1 failed only the check, so the
-      cluster keeps its majority.
+      Update a cluster one member at a time, and check the health of all of them before each. With
+      etcd3 dead, the run now stops before any reboot. etcd1 failed only the check, so the cluster
+      keeps its majority.
     to: end
     expect: {stopped: true, ran: {Reboot: []}, outages: []}

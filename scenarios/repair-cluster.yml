@@ -43,7 +43,7 @@ challenge:
   goal: Upgrade all five servers, so that no single fault and no bad release costs the quorum.
   repair: [outage]
   hints:
-    - The cluster can spare two servers. How many is it missing if a restart failed in an earlier batch?
+    - The cluster can spare two servers. How many are down if an earlier restart failed?
     - A batch that fails as a whole stops the run. What is the easiest batch to fail as a whole?
   solution:
     say: >-

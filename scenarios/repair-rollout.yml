@@ -5,7 +5,7 @@ chapter: Repairs
 order: 300
 minutes: 15
 notes: >-
-  Let people work in pairs. Most start by removing `any_errors_fatal`, and the judge then tells them
+  Let people work in pairs. Most start by removing `any_errors_fatal`, and rollscope then tells them
   that the run no longer stops.
 
 inventory: |

@@ -86,7 +86,7 @@ beats:
     expect: {stopped: false, drained: [h05, h06]}
 
   - ask: >-
-      Every host will be back in service, and next comes the second play. Which hosts renew their
+      Every host goes back into service, and then the second play runs. Which hosts renew their
       certificate?
     answer: {ran: Renew the certificate}
     reveal:
@@ -105,8 +105,7 @@ beats:
 
   - say: >-
       To fix it, decide what you want. If the run should stop, end the rescue with a `fail` task. If
-      the others should go on, drop `any_errors_fatal`. Here it is dropped, and under the same fault
-      h03 rolls back alone.
+      the others should go on, drop `any_errors_fatal`. Here we drop it, and h03 rolls back alone.
     change:
       edit:
         - replace: 'any_errors_fatal: true'

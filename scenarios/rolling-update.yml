@@ -63,7 +63,7 @@ beats:
     expect: {drained: [h01, h02], lowest_serving: 4}
 
   - ask: >-
-      Ansible runs a task on all its hosts before it starts the next task. So which hosts will have
+      Ansible runs a task on all its hosts before it starts the next task. Which hosts will have
       been drained by the time h01 is back in service?
     answer: {ran: Drain from haproxy}
     reveal:
@@ -75,8 +75,7 @@ beats:
 
   - say: >-
       Then the play starts again for the next two, and again for the last. Capacity dips three
-      times, and never below 4 of 6. The batch size is how much of your fleet you agree to lose at
-      once.
+      times, and never below 4 of 6. The batch size is how much of the fleet you can do without.
     to: end
     show: capacity
     expect: {batches: 3, lowest_serving: 4}
@@ -93,9 +92,9 @@ beats:
       expect: {exit_code: 0, batches: 1}
 
   - say: >-
-      Three more states mean trouble. h03 is failed (×): a task failed on it. h02 is unreachable
-      (?): Ansible could not connect. h04 is stranded (▲): healthy, but drained, with nothing left
-      to put it back.
+      Three more states mean trouble. Ansible could not connect to h02, so it is unreachable (?).
+      h03 failed a task (×). And h04 is stranded (▲): it is healthy but drained, and nothing will
+      put it back.
     reset: true
     change:
       set: {max_fail_percentage: 0}
@@ -108,6 +107,6 @@ beats:
 
   - takeaway: >-
       With `serial`, the whole play runs once for each batch. This course is about what happens when
-      a batch stops halfway. At any beat you can try your own idea: `f` fails the selected host, `G`
-      runs to the end, and `L` brings you back.
+      a batch stops halfway. You can try your own ideas at any point: `f` fails the selected host,
+      `G` runs to the end, and `L` brings you back.
     reset: true

@@ -83,8 +83,8 @@ beats:
     reveal:
       highlight: [h02, h04, h06]
       say: >-
-        It is the first host of each batch, whichever that is. A limit moves a `run_once` task to
-        other hosts, and does not keep it from running.
+        The first host of each batch runs it. A limit does not stop a `run_once` task from running.
+        It just moves it to other hosts.
       expect: {ran: {Migrate the database: [h02, h04, h06]}}
 
   - ask: >-

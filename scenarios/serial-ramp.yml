@@ -76,9 +76,9 @@ beats:
       three, and six would remain. What are the sizes of all the batches?
     answer: batch_sizes
     choices:
-      - 1, 3 and 6
-      - {say: '1, 3, 3 and 3', right: true}
-      - 1, 3, 1, 3, 1 and 1
+      - one, three, six
+      - {say: 'one, three, three, three', right: true}
+      - one and three by turns
     reveal:
       change: {set: {serial: [1, 3]}}
       say: The last size repeats until no host is left. It does not mean "and then the rest".
@@ -116,9 +116,9 @@ beats:
     expect: {failed: [h01], pending: 9, stopped: true}
 
   - takeaway: >-
-      Start with one host, and end the list with the most that you can afford to lose, since the
-      last size repeats. `[1, "25%"]` catches the same bad release at h01, and never drains more
-      than two.
+      Start with one host, and end the list with the most you can afford to lose, since the last
+      size repeats. `[1, "25%"]` catches the same bad release at h01, and never drains more than
+      two.
     change: {set: {serial: [1, 25%]}}
     to: end
     expect: {failed: [h01], pending: 9}

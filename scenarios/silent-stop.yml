@@ -60,7 +60,7 @@ beats:
     lines: [Read the error rate, Stop if]
 
   - ask: >-
-      Batch 1 has the release, and errors have jumped to 7%. The guard will stop the rollout. Which
+      Batch 1 has the release, and errors have jumped to 7%. The check will stop the rollout. Which
       exit code does the pipeline get?
     to: batch 1
     answer: exit_code
@@ -136,7 +136,7 @@ beats:
 
   - takeaway: >-
       Use `end_play` when stopping is a success, and `fail` when someone must know. Either way, put
-      the check before the drain. There, the same 7% gives exit code 2 with all six hosts serving.
+      the check before the drain. Then the same 7% gives exit code 2, with all six hosts serving.
     reset: true
     change:
       edit:

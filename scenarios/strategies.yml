@@ -52,8 +52,8 @@ expect:
 beats:
   - say: >-
       Four hosts in one batch, each with a lane on the timeline. "Deploy" takes 3 seconds, but 12 on
-      h01. The default strategy is `linear`: no host starts a task until all have finished the last.
-      Three hosts sit drained, waiting for h01.
+      h01. The default strategy is `linear`: no host starts a task until all have finished the one
+      before. Three hosts sit drained, waiting for h01.
     to: end
     show: timeline
     expect: {seconds: 15}
@@ -74,12 +74,12 @@ beats:
     reveal:
       show: timeline
       say: >-
-        Forks limit tasks, not hosts in progress. The two workers go round the hosts, and have soon
-        drained all four. `throttle` is the same limit, for one task or block.
+        Forks limit tasks, not hosts in progress. The two workers go from host to host, and soon all
+        four are drained. `throttle` is the same limit, for one task or block.
 
   - say: >-
       `host_pinned` is like `free`, but a worker stays with its host until that host is done. With
-      two forks, no more than two hosts are ever out, and slow h01 holds up nobody.
+      two forks, no more than two hosts are ever out, and h01 holds nobody up.
     change: {set: {strategy: host_pinned}}
     to: end
     show: timeline

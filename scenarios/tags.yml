@@ -56,7 +56,7 @@ expect:
 
 beats:
   - say: >-
-      First a plain run, which is the same as `--tags all`. Every task runs but "Wipe the cache".
+      First a plain run, which is the same as `--tags all`. Every task runs except "Wipe the cache".
       That one is tagged `never`, so it runs only if you name one of its tags.
     change: {options: {tags: null}}
     to: Set up logging
@@ -64,13 +64,12 @@ beats:
 
   - say: >-
       The tag `config` is on a block, on a role and on an import. Just below them it is on an
-      include, too. None of the tasks inside the four has a tag of its own.
+      include, too. None of the tasks inside them has a tag of its own.
     show: source
     lines: ['- tags: config', import_tasks]
 
   - ask: >-
-      Run it with `--tags config`. The included file has one task. On which hosts does "Set up
-      logging" run?
+      Run it with `--tags config`. The included file has one task. Which hosts run "Set up logging"?
     reset: true
     show: source
     lines: Include logging
@@ -92,8 +91,8 @@ beats:
     expect: {tasks: [Check the disk, Install]}
 
   - ask: >-
-      Someone tags the play itself `shop`, and runs `--tags shop`. The last task is still tagged
-      `never`. On which hosts does "Wipe the cache" run?
+      Someone puts the tag `shop` on the play itself, and runs `--tags shop`. The last task is still
+      tagged `never`. Which hosts run "Wipe the cache"?
     change:
       options: {tags: shop}
       edit:

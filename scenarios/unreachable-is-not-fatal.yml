@@ -82,7 +82,7 @@ beats:
       expect: {stranded: [h02, h03], plays: 2, exit_code: 4}
 
   - say: >-
-      Batch 2 was drained while batch 1 was still out. For three tasks, no host at all was serving.
+      Batch 2 was drained while batch 1 was still out. For three tasks, nothing was serving at all.
     show: capacity
     expect: {lowest_serving: 0}
 
@@ -105,7 +105,7 @@ beats:
 
   - say: >-
       The fix is to look before you drain. A first play, with no `serial`, pings every host. Then it
-      asserts that the hosts still in the play are all the hosts it began with.
+      asserts that every host it began with is still in the play.
     reset: true
     change:
       edit:

@@ -1,5 +1,6 @@
 import {formatPosition} from '../base/position.js';
 import {taskName} from '../project/tasks/as-written.js';
+import {outcomeOf} from '../timeline/step-counts.js';
 import type {Decision, Step} from '../engine/index.js';
 import {explainBudget, tallyClause, fatalKeyword, stopSentence, type DecisionOf} from './stops.js';
 import {
@@ -124,10 +125,16 @@ export function explainDecision(decision: Decision, step: Step): string | undefi
 		}
 
 		default: {
-			return explainWithoutStep(decision);
+			return isFoundAtOnce(decision, step) ? undefined : explainWithoutStep(decision);
 		}
 	}
 }
+
+/** Whether hosts went down that this very step then missed, so that its results tell of it. */
+const isFoundAtOnce = (decision: Decision, step: Step) =>
+	decision.rule === 'connection' &&
+	!decision.isUp &&
+	decision.hosts.every(host => outcomeOf(step, host)?.status === 'unreachable');
 
 /** Explains the decisions that belong to no step, such as those made before the first. */
 export function explainWithoutStep(decision: Decision): string | undefined {

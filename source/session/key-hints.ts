@@ -75,7 +75,7 @@ export const hints = {
 	speed: hint('+/-', 'speed', {playing: 1}),
 	fail: only(session => !isOnDelegate(session), hint('f', 'fail', midRun(1))),
 	unreachable: either(
-		only(isOnDownHost, hint('u', 'reachable', midRun(2))),
+		only(isOnDownHost, hint('u', 'bring it up', midRun(2))),
 		hint('u', 'unreachable', midRun(2)),
 	),
 	meta: hint('m', 'meta', midRun(3)),

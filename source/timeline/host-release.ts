@@ -29,7 +29,7 @@ const untouched: HostRelease = {
 };
 
 const looksOnly =
-	/^(?:wait_for.*|uri|stat|ping|pause|debug|assert|fail|meta|set_fact|.*_(?:info|facts))$/;
+	/^(?:wait_for.*|uri|stat|ping|setup|slurp|find|pause|debug|assert|fail|meta|set_fact|.*_(?:info|facts))$/;
 const namesCheck = /\b(?:health|check|verify|smoke|wait)\b/i;
 const namesRollback =
 	/\b(?:roll(?:ing)? ?back|revert|downgrade|undo|previous (?:release|version|build))\b/i;

@@ -44,7 +44,7 @@ const chartHeight = ({height}: Size) => clamp(Math.round(height * 0.26), 7, 13);
 const decidingPane =
 	(passage: SourceRange): Pane =>
 	(scene, room) =>
-		passageContent(scene, room, passage, 'What decided it');
+		passageContent(scene, room, passage, {title: 'What decided it'});
 
 /**
 The panes for the end of a run. What the recap hides gets the rows that it needs. If the recap is

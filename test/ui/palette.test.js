@@ -63,9 +63,7 @@ describe.each(Object.entries(palettes))('the %s theme', (name, palette) => {
 	});
 
 	test('sets a pending tile off from the background', () => {
-		expect(contrast(colourOf('pending', 'fill'), background)).toBeGreaterThan(
-			name === 'dark' ? 3 : 2,
-		);
+		expect(contrast(colourOf('pending', 'fill'), background)).toBeGreaterThan(3);
 	});
 
 	test.each(Object.entries(viewers))(

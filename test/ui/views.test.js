@@ -120,7 +120,7 @@ describe('the budget meter', () => {
 			args: ['site.yml', '-i', 'hosts-10000.ini'],
 		});
 		expect(shown(session, 'b b b n n n n', displayOf('80x24'))).toMatch(
-			/drained 1,000.*budget .*100 (?:left|allowed)/s,
+			/drained 1,000.*budget .*100 used/s,
 		);
 	});
 });

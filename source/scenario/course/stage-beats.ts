@@ -134,13 +134,10 @@ export function playScript(scenario: Scenario): StagedBeat[] {
 			? new Set(names.length < timeline.fleet.length ? names : [])
 			: undefined;
 		const isRewound = !beat.restarts && last !== undefined && goesBackABatch(last, staged);
-		// A highlight stays while the run stands still.
-		last = {
-			...staged,
-			hosts:
-				staged.hosts ??
-				(timeline === last?.timeline && staged.position === last.position ? last.hosts : undefined),
-		};
+		// A highlight stays while the run stands still, but under a question it would pass for a hint.
+		const standsStill = timeline === last?.timeline && staged.position === last.position;
+		const kept = standsStill && beat.kind !== 'question' ? last?.hosts : undefined;
+		last = {...staged, hosts: staged.hosts ?? kept};
 		return {
 			...last,
 			hosts: staged.hosts ?? answerHosts ?? last.hosts,

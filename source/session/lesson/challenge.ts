@@ -90,10 +90,10 @@ function describeTools({allow: {faults, settings}}: Challenge): string {
 	const keys = faultKeys.filter(([kind]) => faults.includes(kind)).map(([, text]) => text);
 	return [
 		...(keys.length > 0
-			? [`Step with \`n\`, and select a host with the arrows. Then ${joinWords(keys, 'or')}.`]
+			? [`Step with \`n\`, pick a host with the arrows, then ${joinWords(keys, 'or')}.`]
 			: []),
-		...(settings.length > 0 ? [`With \`w\` you may change ${joinWords(settings)}.`] : []),
-		'Undo with `z`, and press `G` to check your attempt.',
+		...(settings.length > 0 ? [`Press \`w\` to change ${joinWords(settings)}.`] : []),
+		'`z` undoes, and `G` checks the result.',
 	].join(' ');
 }
 

@@ -41,7 +41,7 @@ export const captionText = (paragraphs: readonly Narration[]): string =>
 const widestRowOfChoices = 64;
 
 function choiceParagraphs(choices: readonly Choice[]): Narration[] {
-	const texts = choices.map(({text}, index) => `\`${index + 1}\` ${text}`);
+	const texts = choices.map(({text}, index) => `\`${index + 1})\` ${text}`);
 	const row = texts.join('    ');
 	return (row.length <= widestRowOfChoices ? [row] : texts).map(text => ({text}));
 }

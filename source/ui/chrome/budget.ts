@@ -30,10 +30,12 @@ export function budgetLine({moment}: Scene, width: number): Line {
 		exceeded ? ' blown' : ` ${formatNumber(Math.max(0, allowed - failed))} left`,
 		tone,
 	);
+	const used = bold(` ${formatNumber(failed)} of ${formatNumber(allowed)} used`);
 	const wordings = [
 		[muted('failure budget '), ...bar(10), ...figures, rule],
 		[muted('failure budget '), ...bar(5), ...figures],
 		[muted('budget '), ...bar(5), ...figures],
+		[muted('budget '), ...bar(3), exceeded ? rest : used],
 		[muted('budget '), ...bar(3), rest],
 		[muted('budget'), rest],
 	];

@@ -78,61 +78,67 @@ function isToldOf({step}: Moment, host: Host): boolean {
 	return outcome !== undefined && isHostFailure(outcome);
 }
 
-export function paragraphsOf(scene: Scene): Paragraph[] {
-	const {
-		session: {guide, selected, showsRecap, attention, view, previous},
-		moment,
-	} = scene;
-	const {timeline} = moment;
-	const urgent = urgentLines(scene).map(line => ({line, rank: 0}));
+const ranked = (rank: number, lines: readonly Line[]): Paragraph[] =>
+	lines.map(line => ({line, rank}));
+
+/** What is said of the whole run, before its first step and beside its recap. */
+function notesOnRun(scene: Scene): Paragraph[] {
+	const {position, timeline} = scene.moment;
+	return [
+		...ranked(position === 0 ? 1 : 3, warningLines(scene)),
+		...ranked(timeline.source.log?.divergence ? 1 : 3, logLines(timeline)),
+	];
+}
+
+function selectedParagraphs({session: {selected, attention}, moment}: Scene): Paragraph[] {
+	if (!selected || (attention !== 'host' && isToldOf(moment, selected))) {
+		return [];
+	}
+
+	const line = [glyphOf(moment.stateOf(selected)), span(` ${explainHost(moment, selected)}`)];
+	return ranked(attention === 'host' ? 1 : 4, [line]);
+}
+
+function momentParagraphs(scene: Scene): Paragraph[] {
+	const {session, moment} = scene;
+	const {timeline, position, isEnd} = moment;
+	const hasEnded = isEnd && session.showsRecap;
+	const stop = timeline.ending?.stop;
+	const hints = isEnd ? suggestAnswers(timeline).map(text => [span(text, 'caution')]) : [];
+	return [
+		...(position === 0 || hasEnded ? notesOnRun(scene) : []),
+		...ranked(stop ? 5 : 2, hasEnded ? [[bold(describeOutcome(timeline))]] : []),
+		...ranked(2, hasEnded && !stop ? [] : [[span(describeMoment(moment))]]),
+		...ranked(3, hints),
+		...ranked(3, position === 0 ? [[muted(describePairs(timeline))]] : []),
+		...selectedParagraphs(scene),
+	];
+}
+
+function viewParagraphs(scene: Scene): Paragraph[] {
+	const {guide, view, previous} = scene.session;
+	const {timeline} = scene.moment;
 	if (view === 'sweep') {
-		return [...urgent, ...sweepSentences(scene).map((line, index) => ({line, rank: index + 1}))];
+		return sweepSentences(scene).map((line, index) => ({line, rank: index + 1}));
 	}
 
 	if (guide) {
-		return [...urgent, ...guide.paragraphs.map(text => ({line: narrationLine(text), rank: 1}))];
+		return guide.paragraphs.map(text => ({line: narrationLine(text), rank: 1}));
 	}
 
 	if (view === 'compare' && previous) {
-		const line = timeline.isFinished && [
-			bold('After the change: '),
-			span(describeOutcome(timeline)),
-		];
-		return [...urgent, ...(line ? [{line, rank: 1}] : [])];
+		return timeline.isFinished
+			? ranked(1, [[bold('After the change: '), span(describeOutcome(timeline))]])
+			: [];
 	}
 
-	const hasEnded = moment.isEnd && showsRecap;
-	return [
-		...urgent,
-		...(moment.position === 0 || hasEnded ? warningLines(scene) : []).map(line => ({
-			line,
-			rank: moment.position === 0 ? 1 : 3,
-		})),
-		...(moment.position === 0 || hasEnded ? logLines(timeline) : []).map(line => ({
-			line,
-			rank: timeline.source.log?.divergence ? 1 : 3,
-		})),
-		...(hasEnded
-			? [{line: [bold(describeOutcome(timeline))], rank: timeline.ending?.stop ? 5 : 2}]
-			: []),
-		...(hasEnded && !timeline.ending?.stop
-			? []
-			: [{line: [span(describeMoment(moment))], rank: 2}]),
-		...(moment.isEnd ? suggestAnswers(timeline) : []).map(text => ({
-			line: [span(text, 'caution')],
-			rank: 3,
-		})),
-		...(moment.position === 0 ? [{line: [muted(describePairs(timeline))], rank: 3}] : []),
-		...(selected && (attention === 'host' || !isToldOf(moment, selected))
-			? [
-					{
-						line: [glyphOf(moment.stateOf(selected)), span(` ${explainHost(moment, selected)}`)],
-						rank: attention === 'host' ? 1 : 4,
-					},
-				]
-			: []),
-	];
+	return momentParagraphs(scene);
 }
+
+export const paragraphsOf = (scene: Scene): Paragraph[] => [
+	...ranked(0, urgentLines(scene)),
+	...viewParagraphs(scene),
+];
 
 /**
 As many whole sentences of a paragraph as fit. The most important paragraph is cut short instead,
@@ -153,13 +159,13 @@ function fitParagraph(line: Line, {width, height}: Size, isFirst: boolean): read
 
 /** Wraps paragraphs into `height` lines. */
 function fitParagraphs(paragraphs: readonly Paragraph[], {width, height}: Size): Line[] {
-	const ranked = paragraphs.toSorted((a, b) => a.rank - b.rank);
+	const byRank = paragraphs.toSorted((a, b) => a.rank - b.rank);
 	const fitted = new Map<Paragraph, readonly Line[]>();
 	let room = height;
-	for (const paragraph of ranked) {
+	for (const paragraph of byRank) {
 		fitted.set(
 			paragraph,
-			fitParagraph(paragraph.line, {width, height: room}, paragraph.rank === ranked[0]!.rank),
+			fitParagraph(paragraph.line, {width, height: room}, paragraph.rank === byRank[0]!.rank),
 		);
 		room -= fitted.get(paragraph)!.length;
 	}

@@ -18,8 +18,8 @@ import type {Tone} from '../theme.js';
 
 export const levelsAt = memoizeRecent((moment: Moment) => moment.levels(), 3);
 
-/** Whether one gauge and one chart for the whole fleet say all that there is to say. */
-export const isOneService = ({services, fleet}: Timeline): boolean =>
+/** Whether one gauge for the whole fleet says all that there is to say. */
+const isOneService = ({services, fleet}: Timeline): boolean =>
 	services.length === 0 || (services.length === 1 && services[0]!.hosts.length === fleet.length);
 
 /** A need of one host goes without saying: it is missed when the bar is empty. */
@@ -56,6 +56,10 @@ function remarksOn(moment: Moment, service: Service | undefined, pending: number
 				? [span(isCounted ? ` (${size} ${words})` : ` +${size} ${words}`, tone)]
 				: [];
 		return [[...broken, muted(`, needs ${formatNumber(service.needs)}`)], broken];
+	}
+
+	if (failedServing === 0 && pending > 1 && pending === moment.gauge.least) {
+		return [[muted(', all pending')]];
 	}
 
 	return failedServing + pending > 0

@@ -101,37 +101,51 @@ export function titleLine(scene: Scene, width: number): Line {
 	return spread(left, progress, width);
 }
 
-/**
-The settings that shape the rollout. Those that the user changed stand out. While another play runs,
-the first says which play they are of.
-*/
-export function settingParts({session, moment: {rollout, timeline, batch}}: Scene): Line[] {
-	const {set = {}, forks, limit, tags, skipTags, check, startAtTask} = timeline.setup.options;
-	const part = (text: string | false | undefined, isChanged: boolean): Line[] =>
-		text ? [[span(printable(text), isChanged ? 'accent' : 'muted')]] : [];
-	const serial = keywordText(session, 'serial');
-	const isElsewhere = rollout && batch && batch.play.index !== rollout.index;
-	const owner = isElsewhere ? `play ${rollout.index + 1}: ` : '';
-	const flags = Object.entries({
+type ShownSetting = {readonly text: string | false | undefined; readonly isChanged: boolean};
+
+function keywordSettings({session, moment: {rollout, timeline}}: Scene): ShownSetting[] {
+	if (!rollout || timeline.setup.isLogAlone) {
+		return [];
+	}
+
+	const {set = {}} = timeline.setup.options;
+	const {anyErrorsFatal, maxFailPercentage: budget, strategy, forceHandlers} = rollout;
+	const serial = keywordText(session, 'serial')?.replaceAll(/, ?/g, ', ');
+	return Object.entries<ShownSetting['text']>({
+		serial: serial ? `serial ${serial}` : 'no serial',
+		any_errors_fatal: anyErrorsFatal && 'any_errors_fatal',
+		max_fail_percentage: budget !== undefined && `max_fail_percentage ${budget}`,
+		strategy: strategy !== 'linear' && strategy,
+		force_handlers: forceHandlers && 'force_handlers',
+	}).map(([keyword, text]) => ({text, isChanged: keyword in set}));
+}
+
+function flagSettings({moment: {timeline}}: Scene): ShownSetting[] {
+	const {forks, limit, tags, skipTags, check, startAtTask} = timeline.setup.options;
+	return Object.entries({
 		limit,
 		tags: tags?.join(','),
 		'skip-tags': skipTags?.join(','),
 		forks,
 		check: check && 'mode',
 		'start at': startAtTask,
-	});
-	return [
-		...part(owner + (serial ? `serial ${serial}` : 'no serial'), 'serial' in set),
-		...part(rollout?.anyErrorsFatal && 'any_errors_fatal', 'any_errors_fatal' in set),
-		...part(
-			rollout?.maxFailPercentage !== undefined &&
-				`max_fail_percentage ${rollout.maxFailPercentage}`,
-			'max_fail_percentage' in set,
-		),
-		...part(rollout?.strategy !== 'linear' && rollout?.strategy, 'strategy' in set),
-		...part(rollout?.forceHandlers && 'force_handlers', 'force_handlers' in set),
-		...flags.flatMap(([name, value]) => part(value ? `${name} ${value}` : undefined, true)),
-	];
+	}).map(([name, value]) => ({text: Boolean(value) && `${name} ${value}`, isChanged: true}));
+}
+
+/**
+The settings that shape the rollout. Those that the user changed stand out, and come first, since
+the last may not fit. While another play runs, the first says which play they are of.
+*/
+export function settingParts(scene: Scene): Line[] {
+	const {rollout, batch} = scene.moment;
+	const isElsewhere = rollout && batch && batch.play.index !== rollout.index;
+	const owner = isElsewhere ? `play ${rollout.index + 1}: ` : '';
+	return [...keywordSettings(scene), ...flagSettings(scene)]
+		.filter(({text}) => Boolean(text))
+		.sort((a, b) => Number(b.isChanged) - Number(a.isChanged))
+		.map(({text, isChanged}, index) => [
+			span(printable(`${index === 0 ? owner : ''}${text}`), isChanged ? 'accent' : 'muted'),
+		]);
 }
 
 const tabs: ReadonlyArray<{name: ViewName; key: string}> = [

@@ -95,17 +95,13 @@ function meritOf({layout: {cell, flows, breaksGroups}, nameWidth}: Grid): number
 }
 
 /**
-Fits the fleet into a room. Names stay whole unless the tiles get better by leaving out the domain,
-or also the start, that all names share. Abbreviations are the last resort before no names at all.
+Fits the first arrangement into a room, with tiles that suit the others too. Names stay whole unless
+the tiles get better by leaving out the domain, or also the start, that all names share.
+Abbreviations are the last resort before no names at all.
 */
 export const fitGrid = memoizeRecent(
-	(
-		arrangement: Arrangement,
-		width: number,
-		height: number,
-		zoom: number,
-		...peers: Arrangement[]
-	): Grid => {
+	(width: number, height: number, zoom: number, ...arrangements: Arrangement[]): Grid => {
+		const [arrangement, ...peers] = arrangements as [Arrangement, ...Arrangement[]];
 		const {prefix, suffix} = arrangement;
 		const room = {width, height};
 		const gridOf = (shown: Arrangement, naming: Naming): Grid => {

@@ -7,6 +7,8 @@ import {armedFaults} from '../../session/inject.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import type {Scene} from '../pane.js';
 import {releaseOf} from '../../timeline/host-release.js';
+import {isHostFailure} from '../../timeline/event-index.js';
+import {outcomeOf} from '../../timeline/step-counts.js';
 import {isOnScript} from '../../session/lesson/keys.js';
 import type {Session} from '../../session/session.js';
 import type {HostLook} from './cells.js';
@@ -26,9 +28,12 @@ const hostsOfFaults = memoizeRecent(
 		new Set(faults.flatMap(fault => hostsNamed(fault.host, inventory))),
 );
 
+/** A slow task, or a host that comes back, is nothing to warn of. */
+export const isHarmful = ({kind}: Fault): boolean => kind !== 'slow' && kind !== 'reachable';
+
 /** The hosts that a fault is waiting for. */
 export function armedHosts({moment}: Scene): ReadonlySet<Host> {
-	const armed = armedFaults(moment).filter(({kind}) => kind !== 'slow');
+	const armed = armedFaults(moment).filter(fault => isHarmful(fault));
 	return armed.length === 0 ? new Set() : hostsOfFaults(moment.timeline.source.inventory, ...armed);
 }
 
@@ -102,7 +107,8 @@ export function tileLookOf(
 	look: HostLook,
 	{nameWidth}: Grid,
 ): TileLook {
-	const isRestarting = look.isRestarting && look.state !== 'failed' && look.state !== 'unreachable';
+	const outcome = look.isRestarting ? outcomeOf(moment.step!, host) : undefined;
+	const isRestarting = look.isRestarting && !(outcome && isHostFailure(outcome));
 	const isPicked = session.guide?.onPick && session.marked.has(host);
 	const pick = isPicked ? 'picked' : session.guide?.picks?.get(host.name);
 	return {

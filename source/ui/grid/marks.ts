@@ -12,14 +12,14 @@ export type Mark = {
 	/** It is drawn in reverse, to be seen first. */
 	readonly isUrgent?: true;
 	/** On a small tile its glyph is enough, since the caption's edge names it too. */
-	readonly isMinor?: true;
+	readonly isMinor?: boolean;
 };
 
 export const marks = {
 	restarting: {glyph: glyphs.restarting, words: ['restarting', 'restart'], isUrgent: true},
 	armed: {glyph: glyphs.armed, words: ['fault armed', 'armed'], isUrgent: true},
 	down: {words: ['down'], isUrgent: true},
-	rolledBack: {glyph: glyphs.rolledBack, words: ['rolled back', 'undone'], isUrgent: true},
+	rolledBack: {glyph: glyphs.rolledBack, words: ['rolled back', 'reverted'], isUrgent: true},
 	handlerLost: {
 		glyph: glyphs.handlerLost,
 		words: ['handler never ran', 'handler lost', 'lost'],
@@ -28,7 +28,7 @@ export const marks = {
 	endedEarly: {glyph: glyphs.endedEarly, words: ['ended early', 'ended'], isUrgent: true},
 	handlerWaiting: {glyph: glyphs.handlerWaiting, words: ['handler waiting', 'handler']},
 	rescued: {words: ['rescued']},
-	guardOff: {glyph: glyphs.guardOff, words: ['alerts or another guard off'], isMinor: true},
+	guardOff: {glyph: glyphs.guardOff, words: ['alerts or another guard off']},
 	marked: {glyph: glyphs.marked, words: ['marked'], isMinor: true},
 } as const satisfies Record<string, Mark>;
 
@@ -40,7 +40,7 @@ export const pickMark = (pick: HostPick): Mark => ({
 
 export const releaseWords: Readonly<Record<Release, readonly string[]>> = {
 	old: ['old release', 'old'],
-	partial: ['partly updated', 'part new', 'part'],
+	partial: ['partly updated', 'partly new', 'partial'],
 	new: ['new release', 'new'],
 	unchanged: ['no change', 'same'],
 	'rolled-back': ['old release', 'old'],
@@ -51,13 +51,19 @@ export function marksOf(moment: Moment, host: Host): Mark[] {
 	const {release, waitingHandlers, hasLostHandler, wasRescued} = releaseOf(moment, host);
 	const guard = moment.guardsOff().find(({hosts}) => placeIn(hosts, host) >= 0);
 	const isRolledBack = release === 'rolled-back';
+	const state = moment.stateOf(host);
 	return [
-		moment.isDown(host) && moment.stateOf(host) !== 'unreachable' && marks.down,
+		moment.isDown(host) && state !== 'unreachable' && marks.down,
 		isRolledBack && marks.rolledBack,
 		hasLostHandler && marks.handlerLost,
 		hasEndedEarly(moment, host) && marks.endedEarly,
 		waitingHandlers.length > 0 && marks.handlerWaiting,
 		wasRescued && !isRolledBack && marks.rescued,
-		guard !== undefined && {...marks.guardOff, words: [`${guard.name} off`]},
+		// While a host is being worked on, its guard is meant to be off.
+		guard !== undefined && {
+			...marks.guardOff,
+			words: [`${guard.name} off`],
+			isMinor: state === 'drained',
+		},
 	].filter(mark => mark !== false);
 }

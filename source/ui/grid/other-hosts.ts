@@ -2,10 +2,46 @@ import stringWidth from 'string-width';
 import {printable} from '../../base/printable.js';
 import type {Host} from '../../project/project.js';
 import type {Scene} from '../pane.js';
-import {bold, clickable, muted, space, type Line} from '../text/line.js';
+import {formatNumber} from '../../explain/words.js';
+import type {Timeline} from '../../timeline/timeline.js';
+import {memoizeRecent} from '../memoize-recent.js';
+import {
+	bold,
+	clickable,
+	firstThatFits,
+	muted,
+	space,
+	span,
+	widthOf,
+	type Line,
+} from '../text/line.js';
 import {glyphs} from '../glyphs.js';
 import {glyphOf} from './cells.js';
 import {armedHosts, shownSelection} from './looks.js';
+
+const offGrid = memoizeRecent(({services, fleet}: Timeline) => {
+	const drawn = new Set(fleet);
+	return [...new Set(services.flatMap(({hosts}) => hosts.filter(host => !drawn.has(host))))];
+});
+
+/** Ways to name the hosts that a limit keeps off the grid, and that their service is missing. */
+function leftOutOfService({moment}: Scene): Line[] {
+	const hosts = offGrid(moment.timeline).filter(host => !moment.isServing(host));
+	const wordings = [
+		printable(
+			hosts
+				.slice(0, 3)
+				.map(({name}) => name)
+				.join(' '),
+		),
+		`${formatNumber(hosts.length)} more`,
+	];
+	return hosts.length === 0
+		? []
+		: wordings
+				.slice(hosts.length > 3 ? 1 : 0)
+				.map(text => [glyphOf('drained'), span(` ${text} out`, 'drained')]);
+}
 
 /** The row of delegates and other hosts outside the rollout. It scrolls to the selected one. */
 export function othersRow(scene: Scene, width: number): Line {
@@ -44,11 +80,8 @@ export function othersRow(scene: Scene, width: number): Line {
 		];
 		return clickable(cell, {kind: 'host', name: host.name});
 	});
-	return others.length === 0
-		? []
-		: [
-				label,
-				...cells,
-				shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0),
-			];
+	const more = shown.length < others.length ? muted(`+${others.length - shown.length}`) : space(0);
+	const row = others.length === 0 ? [] : [label, ...cells, more];
+	const left = leftOutOfService(scene);
+	return left.length > 0 ? [...row, ...firstThatFits(left, width - widthOf(row))] : row;
 }

@@ -70,12 +70,19 @@ function markWordings(marks: readonly Mark[]): Line[] {
 }
 
 /** The state, and whether the host takes traffic where the state leaves that open. */
-function stateWordings({state, isServing}: TileLook): Line[] {
-	const isOpen = state === 'pending' || state === 'failed';
+function stateTexts({state, isServing, isRestarting}: TileLook): string[] {
+	if (state === 'in-service') {
+		return isRestarting ? ['not serving'] : [state, 'serving'];
+	}
+
+	if (state !== 'pending' && state !== 'failed') {
+		return [state];
+	}
+
 	const remarks = isServing ? ['still serving', 'serving'] : ['out of service', 'out'];
-	return [...(isOpen ? remarks.map(remark => `${state}, ${remark}`) : []), state].map(text => [
-		span(text),
-	]);
+	// That a failed host takes traffic is what its colour does not tell.
+	const briefest = state === 'failed' && isServing ? remarks : [state];
+	return [...remarks.map(remark => `${state}, ${remark}`), ...briefest];
 }
 
 /** Pips take the room that the marks need at their shortest, and the marks grow into the rest. */
@@ -87,24 +94,35 @@ function pipsAndMarks({pips, marks}: TileLook, width: number, otherwise: readonl
 	return beside([span(text && `${text} `)], marks.length > 0 ? wordings : otherwise, width);
 }
 
+/** A small tile's one line under its name. Words of trouble say more than pips, which give way. */
+function onlyDetail(look: TileLook, states: readonly Line[], width: number): Line {
+	const [first] = look.marks;
+	const crowdsPips = (words: Line) => look.pips.length + widthOf(words) >= width;
+	if (!first) {
+		return isInTrouble(look) && crowdsPips(states.at(-1)!)
+			? beside([], states, width)
+			: pipsAndMarks(look, width, states);
+	}
+
+	const worded = markWordings(look.marks).slice(0, levels.shortWords + 1);
+	return !first.isMinor && crowdsPips(worded.at(-1)!)
+		? fullest([...worded, ...markWordings([first])], width)
+		: pipsAndMarks(look, width, states);
+}
+
 function linesOf(look: TileLook, name: Line, {width, height}: Size): Line[] {
-	const releases = releaseWords[look.release].map(text => [{text, isBold: look.release === 'new'}]);
-	const states = stateWordings(look);
+	// A long wording keeps its distance, or it would read as part of the name.
+	const releases = releaseWords[look.release].map((text, index, all) => [
+		{text: index < all.length - 1 ? ` ${text}` : text, isBold: look.release === 'new'},
+	]);
+	const states = stateTexts(look).map(text => [span(text)]);
 	if (height === 1) {
 		return [[...name, ...pipsAndMarks(look, Math.max(0, width - widthOf(name)), releases)]];
 	}
 
 	const heading = beside(name, releases, width);
 	if (height === 2) {
-		// A mark in words says more than the pips do, so they give way to it.
-		const [first] = look.marks;
-		const wordings = markWordings(look.marks);
-		const isCrowded =
-			first && !first.isMinor && look.pips.length + widthOf(wordings[levels.shortWords]!) >= width;
-		const alone = isCrowded
-			? [...wordings.slice(0, levels.shortWords + 1), ...markWordings([first])]
-			: [];
-		return [heading, isCrowded ? fullest(alone, width) : pipsAndMarks(look, width, states)];
+		return [heading, onlyDetail(look, states, width)];
 	}
 
 	const pips = [span(pipText(look.pips, width))];
@@ -139,18 +157,25 @@ function styleOf(look: TileLook, {hasColour}: Theme): Style {
 	return {fill: hasColour || isInTrouble(look) ? look.state : undefined};
 }
 
+/** Rings around tiles of one row would drown them, so those are marked by their names. */
+export const canBeRinged = (height: number): boolean => height > 1;
+
 /** A host's tile: a block of its state's colour, which says more the larger it is. */
 export function tileFace(look: TileLook, {width, height}: Size, theme: Theme): Line[] {
 	const style = styleOf(look, theme);
 	const margin = width >= 26 ? 2 : 1;
 	const inner = width - margin * 2;
-	const name = [bold(`${stateGlyphs[look.state]} ${look.name}${look.isSelected ? ']' : ' '}`)];
+	const name: Line = [
+		bold(`${stateGlyphs[look.state]} `),
+		{...bold(look.name), fill: look.isMarked && !canBeRinged(height) ? 'accent' : undefined},
+		bold(look.isSelected ? ']' : ' '),
+	];
 	const large = largeNameOf(look, {width: inner, height}, theme);
 	const textRoom = inner - large.width;
 	const lines = linesOf(look, name, {width: textRoom, height});
 	const above = Math.ceil((height - lines.length) / 2);
 	// A tile with no colour needs edges, and one that restarts is hatched.
-	const edge = look.isRestarting && margin > 1 ? '╱' : style.fill ? ' ' : '│';
+	const edge = look.isRestarting ? '╱' : style.fill ? ' ' : '│';
 	const largeTop = Math.ceil((height - large.rows.length) / 2);
 	return Array.from({length: height}, (_, row) => {
 		const line = lines[row - above];

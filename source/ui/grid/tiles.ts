@@ -3,7 +3,7 @@ import type {Size} from '../pane.js';
 import {space, widthOf, type Line, type Span} from '../text/line.js';
 import type {Theme, Tone} from '../theme.js';
 import type {TileShape} from './plans.js';
-import {tileFace, type TileLook} from './tile-face.js';
+import {canBeRinged, tileFace, type TileLook} from './tile-face.js';
 
 export type Placed<Item> = {readonly x: number; readonly y: number; readonly item: Item};
 
@@ -34,7 +34,7 @@ function ringsOf(tiles: ReadonlyArray<Placed<TileLook>>, {width, height}: Size, 
 		row.set(x, {...row.get(x), ...halves});
 	};
 
-	const marked = tiles.filter(({item}) => item.isMarked);
+	const marked = tiles.filter(({item}) => item.isMarked && canBeRinged(height));
 	const selected = tiles.filter(({item}) => item.isSelected);
 	for (const {x, y, item} of [...marked, ...selected]) {
 		const tone = item.isSelected ? 'strong' : 'accent';

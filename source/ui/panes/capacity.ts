@@ -3,21 +3,18 @@ import {describeNeed, describeShare} from '../../explain/services.js';
 import {formatNumber} from '../../explain/words.js';
 import {clamp} from '../../session/binding.js';
 import {worstFirst, type ServiceLevel} from '../../timeline/services/service.js';
-import {isOneService, showsFloor, toneOfLevel} from '../chrome/gauge.js';
+import {showsFloor, toneOfLevel} from '../chrome/gauge.js';
 import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import {lazyRows, rowsOf, type PaneContent, type Scene, type Size} from '../pane.js';
 import {bold, fit, muted, space, span, widthOf, type Line} from '../text/line.js';
 import {chartRows, chartWithAxis, columnsIn, extentOf, leastIn} from './chart.js';
 
-function fleetChart(scene: Scene, room: Size, showsAhead: boolean): PaneContent {
-	const {
-		timeline,
-		position,
-		isEnd,
-		gauge: {total},
-	} = scene.moment;
+/** The chart of the only service or, where there is none, of the fleet. */
+function soleChart(scene: Scene, room: Size, showsAhead: boolean): PaneContent {
+	const {timeline, position, isEnd, gauge} = scene.moment;
 	const [service] = timeline.services;
+	const total = service?.hosts.length ?? gauge.total;
 	const values = service ? timeline.seriesOf(service) : timeline.capacity();
 	const extent = extentOf(scene, showsAhead);
 	const lowest = leastIn(values, 0, showsAhead ? extent.known : position + 1);
@@ -107,4 +104,4 @@ function serviceCharts(scene: Scene, room: Size, showsAhead: boolean): PaneConte
 
 /** How many hosts serve, over the run. The column of the position is the bright one. */
 export const capacityPane = (scene: Scene, room: Size, showsAhead = false): PaneContent =>
-	(isOneService(scene.moment.timeline) ? fleetChart : serviceCharts)(scene, room, showsAhead);
+	(scene.moment.timeline.services.length > 1 ? serviceCharts : soleChart)(scene, room, showsAhead);

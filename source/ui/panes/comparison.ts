@@ -176,7 +176,9 @@ export function differencesPane(scene: Scene, {width, height}: Size): PaneConten
 	);
 	const risks = riskLines(scene, draw);
 	const sameEnd = hosts.length > 0 ? '' : ' Every host ends as it did before.';
-	const note = wrap([muted(`${scene.session.previous!.change}.${sameEnd}`)], width);
+	const {guide, previous} = scene.session;
+	// A lesson says itself what it has changed.
+	const note = guide ? [] : wrap([muted(`${previous!.change}.${sameEnd}`)], width);
 	const table = rows.flatMap(row => draw(row));
 	const differing = rows.filter(({differs}) => differs).flatMap(row => draw(row));
 

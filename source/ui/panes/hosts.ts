@@ -27,7 +27,7 @@ type Drawing = {
 
 export function gridIn({session, moment}: Scene, {width, height}: Size): Grid {
 	const arrangement = arrangementOf(moment, session.grouping);
-	return fitGrid(arrangement, width + padding, height, session.zoom, ...peersOf(session));
+	return fitGrid(width + padding, height, session.zoom, arrangement, ...peersOf(session));
 }
 
 function labelOf({scene, grid, arrangement}: Drawing, {group}: TileRun): Line {
@@ -66,9 +66,15 @@ function drawRuns(drawing: Drawing, runs: ReadonlyArray<Placed<TileRun>>): Array
 	} = drawing;
 	const {cell, labelWidth} = layout;
 	const labelRow = cell.kind === 'tile' ? Math.floor((cell.height - 2) / 2) : 0;
+	// A short label has no space after it, so it moves away from the ring where it can.
+	const gap = cell.kind === 'tile' && !drawing.grid.hasFullLabels ? 1 : 0;
 	const labels = runs
 		.filter(({item}, index) => item.opens || index === 0)
-		.map(({x, y, item}) => ({x: x - labelWidth, y: y + labelRow, item: labelOf(drawing, item)}));
+		.map(({x, y, item}) => ({
+			x: Math.max(0, x - labelWidth - (item.x === labelWidth ? gap : 0)),
+			y: y + labelRow,
+			item: labelOf(drawing, item),
+		}));
 	if (cell.kind !== 'tile') {
 		return [...labels, ...runs.map(run => ({...run, item: flatRow(drawing, run.item)}))];
 	}

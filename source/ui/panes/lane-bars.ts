@@ -89,7 +89,9 @@ function barCells({moment, theme}: Scene, bar: Bar, size: number, isThin: boolea
 	const hasNoLabel = isDone ? isThin && !(bar.status in marks) : isThin || !theme.hasColour;
 	if (hasNoLabel) {
 		return Array.from({length: size}, () =>
-			isDone ? span('▆', tone) : span(theme.hasColour && !theme.isAscii ? '▆' : '░', 'ahead'),
+			isDone
+				? {text: '▆', tone, isBlock: true}
+				: span(theme.hasColour && !theme.isAscii ? '▆' : '░', 'ahead'),
 		);
 	}
 

@@ -33,7 +33,7 @@ function timeAxis(scale: Scale): Line {
 }
 
 const colourKey = (['ok', 'changed', 'failed', 'unreachable'] as const).map(status => [
-	span('■', statusTones[status]),
+	{text: '■', tone: statusTones[status], isBlock: true},
 	muted(` ${status}`),
 ]);
 

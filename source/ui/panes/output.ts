@@ -13,7 +13,11 @@ const mostLines = 200;
 const maxHosts = 12;
 
 const styled = ({text, tone}: OutputLine): Line => [
-	tone === 'heading' ? bold(text) : tone === 'plain' ? muted(text) : span(text, statusTones[tone]),
+	tone === 'heading'
+		? bold(text)
+		: tone === 'plain' || tone === 'skipped'
+			? muted(text)
+			: span(text, statusTones[tone]),
 ];
 
 /** A line that is too long loses its padding first, which is enough for the recap. */

@@ -10,6 +10,8 @@ import {maskedLines} from '../../secrets/source-lines.js';
 
 export type SourceRange = {readonly at: Position; readonly lastLine?: number};
 
+const indentOf = (line: string) => line.search(/\S|$/);
+
 /** Enough colour to read YAML by: keys, comments and templates. */
 function highlight(text: string): Line {
 	const [, start = '', key = '', rest = ''] = /^([\s-]*)([\w.]+:(?= |$))?(.*)$/s.exec(text)!;
@@ -31,7 +33,7 @@ export function passageContent(
 	{moment: {timeline}}: Scene,
 	{width, height}: Size,
 	{at, lastLine = at.line}: SourceRange,
-	title = 'Source',
+	{title = 'Source', wraps = true} = {},
 ): PaneContent {
 	const lines = maskedLines(timeline.project, at.file);
 	const gutter = String(lines.length).length;
@@ -42,13 +44,16 @@ export function passageContent(
 		);
 	const code = (number: number) => highlight(printable((lines[number - 1] ?? '').slice(0, 2000)));
 	// Only the lines pointed at are wrapped. The others are there for their shape.
+	const rowsOfLine = (number: number) =>
+		wraps
+			? wrap(code(number), width - gutter - 3, indentOf(lines[number - 1]!) + 2)
+			: [code(number)];
 	const passage = Array.from(
 		{length: Math.min(lastLine, lines.length) - at.line + 1},
 		(_, index) => at.line + index,
 	).flatMap(number =>
-		wrap(code(number), width - gutter - 3, lines[number - 1]!.search(/\S|$/) + 2).map(
-			(line, part) =>
-				restyle(fit([margin(part === 0 ? number : 0, true), ...line], width), {fill: 'surface'}),
+		rowsOfLine(number).map((line, part) =>
+			restyle(fit([margin(part === 0 ? number : 0, true), ...line], width), {fill: 'surface'}),
 		),
 	);
 	const added = Math.max(0, passage.length - (lastLine - at.line + 1));
@@ -80,8 +85,6 @@ function currentPassage({
 
 	return step?.task ?? next?.batch.play.play ?? timeline.project.plays[0];
 }
-
-const indentOf = (line: string) => line.search(/\S|$/);
 
 /**
 The line numbers of a passage that fit a height. The most deeply nested lines go first, which leaves
@@ -130,11 +133,11 @@ function quoteContent(scene: Scene, room: Size, passage: SourceRange): PaneConte
 	const wrapped = quoteAs(code => wrap(highlight(code), width, indentOf(code) + 2));
 	const quoted = wrapped.length <= room.height ? wrapped : quoteAs(code => [highlight(code)]);
 
-	/** The lines next to the quote, as far as they are within it and fit whole. */
+	/** The lines next to the quote, as far as they are within it. */
 	const context = (start: number, by: 1 | -1, most: number): Line[] => {
 		const line = lines[start - 1];
-		const fits = line !== undefined && indentOf(line) >= margin && codeOf(start).length <= width;
-		return fits && most > 0
+		const isWithin = line !== undefined && indentOf(line) >= margin;
+		return isWithin && most > 0
 			? [
 					numbered(String(start), highlight(codeOf(start)), 'faint'),
 					...context(start + by, by, most - 1),
@@ -161,5 +164,8 @@ export function sourcePane(scene: Scene, room: Size): PaneContent {
 	const isCramped = view === 'hosts' && room.width < 60;
 	const isTooLong = (passage.lastLine ?? 0) - passage.at.line >= room.height;
 	const isQuote = guide?.source !== undefined && (isCramped || isTooLong) && scroll === undefined;
-	return (isQuote ? quoteContent : passageContent)(scene, room, passage);
+	// Wrapping every step's lines in a narrow pane would break up the shape of the file.
+	return isQuote
+		? quoteContent(scene, room, passage)
+		: passageContent(scene, room, passage, {wraps: !isCramped});
 }

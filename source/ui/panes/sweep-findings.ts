@@ -127,7 +127,7 @@ export function causePane(scene: Scene, room: Size): PaneContent {
 	const line = findingIn(view)?.lines[0];
 	const task = view.rows[view.cursor.row]?.step.task;
 	return line
-		? passageContent(scene, room, {at: line.at}, 'The line to mend')
+		? passageContent(scene, room, {at: line.at}, {title: 'The line to mend'})
 		: task
 			? passageContent(scene, room, task)
 			: sourcePane(scene, room);

@@ -3,8 +3,13 @@ import type {Target} from '../../session/binding.js';
 import {glyphs} from '../glyphs.js';
 import type {Style, Tone} from '../theme.js';
 
-/** `target` is what a click on the text means. */
-export type Span = Style & {readonly text: string; readonly target?: Target};
+export type Span = Style & {
+	readonly text: string;
+	/** What a click on the text means. */
+	readonly target?: Target;
+	/** It is wrapped as one word, although it has spaces. */
+	readonly isOneWord?: boolean;
+};
 
 /** One row of the screen. Its text holds no control codes: colour is added when it is painted. */
 export type Line = readonly Span[];

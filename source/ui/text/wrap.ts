@@ -5,7 +5,7 @@ import {clip, fit, space, takeCells, widthOf, type Line, type Span} from './line
 function wordsOf(line: Line): Line[] {
 	const words: Span[][] = [[]];
 	for (const part of line) {
-		for (const text of part.text.match(/[^ ]+ *| +/g) ?? []) {
+		for (const text of part.isOneWord ? [part.text] : (part.text.match(/[^ ]+ *| +/g) ?? [])) {
 			words.at(-1)!.push({...part, text});
 			if (text.endsWith(' ')) {
 				words.push([]);

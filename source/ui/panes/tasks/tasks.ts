@@ -26,6 +26,7 @@ import {
 } from '../../text/line.js';
 import {wrap} from '../../text/wrap.js';
 import {glyphs, pipGlyphs} from '../../glyphs.js';
+import {isHarmful} from '../../grid/looks.js';
 import {statusTones} from '../../theme.js';
 import {taskListOf, type TaskListEntry} from './task-list.js';
 import {didNotRun, taskRows, type TaskRow} from './task-rows.js';
@@ -40,7 +41,7 @@ const narrow = 38;
 /** What the pips mean, here and on the tiles. */
 const pipKey = (['changed', 'ok', 'ahead', 'skipped'] as const).map((pip): Line => [
 	span(pipGlyphs[pip], pip === 'ahead' ? 'muted' : statusTones[pip]),
-	muted(` ${pip === 'ahead' ? 'to run' : pip}`),
+	muted(` ${pip === 'ahead' ? 'not run' : pip}`),
 ]);
 
 /** A name, and wordings of what stands at its right, the fullest first. */
@@ -75,24 +76,23 @@ function tagOf({timeline}: Moment, {task, section}: TaskListEntry): Line {
 	return kind ? [span(`(${kind})`, 'faint')] : [];
 }
 
-/** What is to be said of a task that has not run. */
-function prospectOf(moment: Moment, {task, section}: TaskListEntry, isPassed: boolean): Line {
-	const isAwaitingLog = moment.isEnd && isRunning(moment.timeline);
+/** What is to be said of a task that has not run, in words and as a glyph. */
+function prospectsOf(moment: Moment, {task, section}: TaskListEntry, isPassed: boolean): Line[] {
+	const isAwaitingLog = moment.next === undefined && isRunning(moment.timeline);
 	const isBatchOver = !isAwaitingLog && moment.next?.batch.index !== moment.batch?.index;
 	if (section !== 'rescue' && (isPassed || isBatchOver)) {
-		return [
-			span('not run', moment.timeline.pairs.of(task)?.direction === 'back' ? 'caution' : 'muted'),
-		];
+		const tone = moment.timeline.pairs.of(task)?.direction === 'back' ? 'caution' : 'muted';
+		return ['not run', pipGlyphs.ahead].map(text => [span(text, tone)]);
 	}
 
 	const armed = armedFaults(moment).filter(
 		fault => fault.task !== undefined && refersTo(fault.task, task),
 	);
-	if (armed.some(({kind}) => kind !== 'slow')) {
-		return [bold(`${glyphs.armed} armed`, 'caution')];
+	if (armed.some(fault => isHarmful(fault))) {
+		return [`${glyphs.armed} armed`, glyphs.armed].map(text => [bold(text, 'caution')]);
 	}
 
-	return armed[0]?.kind === 'slow' ? [muted(`takes ${formatClock(armed[0].seconds)}`)] : [];
+	return [armed[0]?.kind === 'slow' ? [muted(`takes ${formatClock(armed[0].seconds)}`)] : []];
 }
 
 function taskParts(moment: Moment, entry: TaskListEntry, index: number, width: number): Parts {
@@ -121,7 +121,7 @@ function taskParts(moment: Moment, entry: TaskListEntry, index: number, width: n
 		? [[span(unnamedVerb ? 'acted' : verb, 'accent')]]
 		: run
 			? tallies(run.counts).slice(width < narrow ? 1 : 0)
-			: [prospectOf(moment, entry, index < current)];
+			: prospectsOf(moment, entry, index < current);
 	return {
 		left: named(
 			unnamedVerb
@@ -129,7 +129,7 @@ function taskParts(moment: Moment, entry: TaskListEntry, index: number, width: n
 				: (step?.name.replace(`${task.role?.label} : `, '') ?? ownName(task)),
 		),
 		rights: [
-			...results.map(result =>
+			...results.slice(0, run ? undefined : 1).map(result =>
 				join(
 					[tagOf(moment, entry), result].filter(part => widthOf(part) > 0),
 					space(1),
@@ -228,9 +228,11 @@ export function tasksPane(scene: Scene, {width, height}: Size): PaneContent {
 	const frame = {
 		title: 'Tasks',
 		note: isLong(moment) ? [muted(session.isFolded ? 'folded: o opens' : 'o folds')] : [],
-		footnote: moment.timeline.pairs.hasDrain
-			? joinWhatFits(pipKey, width - 2, space(2))
-			: [span('no drain step recognised', 'caution')],
+		// The author of a lesson knows whether its playbook drains.
+		footnote:
+			moment.timeline.pairs.hasDrain || session.guide
+				? joinWhatFits(pipKey, width - 2, space(2))
+				: [span('no drain step recognised', 'caution')],
 	};
 	const whole =
 		rows.length <= height ? rows.flatMap(row => drawRow(moment, row, width, true)) : undefined;
