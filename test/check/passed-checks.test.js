@@ -31,6 +31,40 @@ test.each([
 	expect(await kindsIn(around(...tasks))).toEqual([]);
 });
 
+const drained = (...tasks) => rollout({serial: 1}, [drain, ...tasks, giveBack]);
+const mayFail = name => task(name, {ignore_errors: true});
+
+test.each([
+	['ignore_errors', mayFail('Deploy')],
+	['failed_when: false', task('Install the release', {failed_when: false})],
+])('an update that %s lets fail fails the build, and is mended', async (_, update) => {
+	const plays = drained(update, {service: {name: 'app', state: 'restarted'}});
+	const {findings} = await checked(plays);
+	expect(findings).toMatchObject([{kind: 'unseen-failure', failsBuild: true}]);
+	const {hidden} = await ran(plays, findings[0].reproduce);
+	expect(hidden).toMatchObject([{text: expect.stringContaining('failed and was ignored')}]);
+
+	const {stdout} = await command('fix', plays, ['--json']);
+	expect(JSON.parse(stdout).after).toEqual([]);
+});
+
+test.each([
+	['a check follows', [mayFail('Deploy'), health], [false]],
+	['another step deploys', [mayFail('Install strace'), task('Deploy')], [false]],
+	['it only tidies up', [task('Deploy'), mayFail('Remove the old release')], []],
+	[
+		'its result is read',
+		[
+			{...mayFail('Deploy'), register: 'r'},
+			{fail: {}, when: 'r.failed'},
+		],
+		[],
+	],
+])('an ignored update is a note at most where %s', async (_, tasks, failsBuild) => {
+	const {findings} = await checked(drained(...tasks));
+	expect(findings.map(finding => finding.failsBuild)).toEqual(failsBuild);
+});
+
 test('restarting agents everywhere at once is no outage', async () => {
 	const names = ['falcon-sensor', 'open-vm-tools', 'amazon-cloudwatch-agent', 'otelcol-contrib'];
 	const restarts = names.map(name => ({service: {name, state: 'restarted'}}));

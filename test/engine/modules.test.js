@@ -9,6 +9,26 @@ const history = async (tasks, flags, files) =>
 	historyOf(await run(play({}, tasks), flags, files), 'h01');
 const expectThat = that => ({name: 'Then', assert: {that}});
 
+describe('a command that answers by its exit code', () => {
+	const ifCode = code => task('Act', {when: `r.rc == ${code}`});
+
+	test.each([
+		['yum check-update', 'r.rc not in [0, 100]', 100, 'changed'],
+		['needs-restarting -r', false, 1, 'changed'],
+		['plan', 'r.rc != 0 and r.rc != 2', 2, 'skipped'],
+	])('%s has an unknown rc', async (program, failedWhen, code, status) => {
+		const tasks = [check({command: program, failed_when: failedWhen}), ifCode(code)];
+		const report = await run(play({}, tasks));
+		expect(report.batches[0].tasks.at(-1).results.h01).toBe(status);
+		expect(report.assumptions.at(-1)).toMatchObject({kind: 'when', unknown: 'r.rc'});
+	});
+
+	test('but any other succeeds with 0', async () => {
+		const report = await run(play({}, [check({failed_when: false}), ifCode(1)]));
+		expect(report.assumptions).toEqual([]);
+	});
+});
+
 describe('an injected failure', () => {
 	test.each([
 		['a status', request({failed_when: 'r.status != 200'})],

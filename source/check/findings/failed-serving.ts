@@ -8,7 +8,6 @@ import {closes, parsePair} from '../../pairs/half.js';
 import type {Task} from '../../project/playbook.js';
 import {isCommandModule} from '../../project/playbook/module-names.js';
 import type {Host} from '../../project/project.js';
-import {ownName} from '../../project/tasks/as-written.js';
 import type {HostFailure} from '../../timeline/event-index.js';
 import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
@@ -23,6 +22,7 @@ import {
 	finalFailures,
 } from '../rule-parts/host-failures.js';
 import {flushAfterChanges, pairIn} from '../rule-parts/mend-places.js';
+import {isNamedAsUpdate} from '../rule-parts/updates.js';
 
 type Reason = 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained';
 type Origin = Pick<DetectedFor<Reason>, 'reason' | 'at' | 'isMild'>;
@@ -71,19 +71,9 @@ function afterReturn({pairs}: Timeline, failure: HostFailure, returned: Task): O
 const onlyReads = ({module, register, changedWhen}: Task) =>
 	isCommandModule(module) && register !== undefined && changedWhen.length === 0;
 
-const updatingName = /\b(?:deploy|upgrade|install|migrate|release|configure)\b/i;
-const preparingName =
-	/\b(?:download|fetch|pull|stage|back ?up|cache|check|prepare|prerequisites?)\b/i;
-/** Moving the guests off a hypervisor is part of its drain. */
-const evacuatingName = /\bmigrate\b.*\b(?:vms?|guests?|virtual machines?|workloads?)\b/i;
-
 /** Whether a change bears on what the host serves, and does not just prepare for the update. */
-function updates(step: Step, host: Host): boolean {
-	const notifies = outcomeOf(step, host)!.notified?.length;
-	const name = ownName(step.task);
-	const prepares = preparingName.test(name) || evacuatingName.test(name);
-	return Boolean(notifies) || (updatingName.test(name) && !prepares);
-}
+const updates = (step: Step, host: Host) =>
+	Boolean(outcomeOf(step, host)!.notified?.length) || isNamedAsUpdate(step.task);
 
 /** How a failed host comes to serve half changed, if it does. `steps` are those of its batch. */
 function originOf(run: Timeline, failure: HostFailure, steps: readonly Step[]): Origin | undefined {

@@ -9,7 +9,8 @@ import type {Advice, Detected, FindingRule, Incident} from '../finding-rule.js';
 import {isHealthCheck} from '../rule-parts/health-checks.js';
 import {hasDroppedOut} from '../rule-parts/host-failures.js';
 import {letFailureShow} from '../rule-parts/mend-places.js';
-import {passedChecks} from '../rule-parts/passed-checks.js';
+import {ignoredUpdates, passedChecks, stepsWhileOut} from '../rule-parts/passed-checks.js';
+import {bringsRelease} from '../rule-parts/updates.js';
 
 /** The background jobs that failed and that no async_status asked about, on hosts that carry on. */
 function unseenJobs(end: Moment): Detected[] {
@@ -30,7 +31,7 @@ function unseenJobs(end: Moment): Detected[] {
 		.map(([host, step]) => ({at: step.task.at, step, hosts: [host]}));
 }
 
-/** Only a check that was let pass has a reason. */
+/** A background job has no reason. A check has the way in which it was let pass. */
 const unseenFailures = (end: Moment): Detected[] => [
 	...unseenJobs(end),
 	...passedChecks(end).map(({reason, step, host}) => ({
@@ -39,7 +40,41 @@ const unseenFailures = (end: Moment): Detected[] => [
 		step,
 		hosts: [host],
 	})),
+	...ignoredUpdates(end).map(({step, host}) => ({
+		reason: 'update',
+		at: step.task.at,
+		step,
+		hosts: [host],
+	})),
 ];
+
+const laterCheckNote = 'A later check may show the failure.';
+
+function adviseOnIgnoredUpdate({run, harm}: Incident): Advice {
+	const [update, host] = [harm.step!, harm.hosts[0]!];
+	const others = stepsWhileOut(run.stepsOf(update.batch), update, host)!.filter(
+		step => step !== update,
+	);
+	const reasons: Array<[boolean, string]> = [
+		[others.some(({index, task}) => index > update.index && isHealthCheck(task)), laterCheckNote],
+		[
+			!/\bdeploy\b/i.test(update.name) && others.some(({task}) => bringsRelease(task)),
+			'Another step may be the one that brings the release.',
+		],
+	];
+	const words = {
+		fix:
+			'Take ignore_errors or failed_when: false off the step. ' +
+			'If some of its errors are harmless, name those in failed_when.',
+		catch: 'A host whose update fails then stays out, and a stop policy strands its batch-mates.',
+	};
+	return {
+		title: 'a host is put back after its update failed and was ignored',
+		...words,
+		mends: letFailureShow(run, words),
+		note: reasons.find(([applies]) => applies)?.[1],
+	};
+}
 
 function explainPassedCheck({harm: {reason, hosts}}: Incident): string {
 	const cause =
@@ -66,7 +101,7 @@ function adviseOnPassedCheck({run, harm: {reason}}: Incident): Advice {
 
 export const unseenFailure: FindingRule = {
 	kind: 'unseen-failure',
-	meaning: 'A health check or a background job fails, nothing acts on it, and its host serves.',
+	meaning: 'An update, a health check or a background job fails unheeded, and its host serves.',
 	scope: 'host',
 	mark: {glyph: '◌', tone: 'caution'},
 
@@ -87,7 +122,7 @@ export const unseenFailure: FindingRule = {
 	advise(incident) {
 		const {run, harm} = incident;
 		if (harm.reason) {
-			return adviseOnPassedCheck(incident);
+			return (harm.reason === 'update' ? adviseOnIgnoredUpdate : adviseOnPassedCheck)(incident);
 		}
 
 		const {step, hosts} = harm;
@@ -97,7 +132,7 @@ export const unseenFailure: FindingRule = {
 			.filter(each => each.index > step!.index && outcomeOf(each, hosts[0]!));
 		const isReturnedAfter = later.some(({task}) => pairs.of(task)?.direction === 'back');
 		const reasons: Array<[boolean, string]> = [
-			[later.some(({task}) => isHealthCheck(task)), 'A later check may show the failure.'],
+			[later.some(({task}) => isHealthCheck(task)), laterCheckNote],
 			[!isReturnedAfter, 'No return step follows, so the job may not bear on the service.'],
 		];
 		return {
@@ -113,7 +148,8 @@ export const unseenFailure: FindingRule = {
 	recap(end) {
 		const byFailure = new Map<string, Host[]>();
 		for (const {step, hosts, reason} of unseenFailures(end)) {
-			const how = reason ? `and was ${reason}` : 'in the background';
+			const passed = reason === 'rescued' ? 'and was rescued' : 'and was ignored';
+			const how = reason ? passed : 'in the background';
 			const failure = `${capitalise(stepName(step!))} failed ${how}`;
 			cached(byFailure, failure, (): Host[] => []).push(...hosts);
 		}

@@ -10,6 +10,7 @@ import type {Attempt, Evaluation} from '../task/execution.js';
 import {inheritedFlag, inheritedValue, toNumber} from '../task/keywords.js';
 import {presumedSuccess} from '../task/result.js';
 import {unknownFields} from './unknown-fields.js';
+import {unknownExitCode} from './exit-codes.js';
 import {traitsOf} from './traits.js';
 import {jobStatus} from './time-limits.js';
 import {factsByOwnName, setsFacts, unknownFactsOf} from './module-facts.js';
@@ -106,7 +107,7 @@ export function standIn(
 	const attempt: Attempt = {
 		status: 'ok',
 		isChanged: !traits.isReadOnly,
-		fields: traits.isCommand ? success : [presumedSuccess],
+		fields: unknownExitCode(task) ? [] : traits.isCommand ? success : [presumedSuccess],
 		rest: unknownFields(args, evaluation),
 		seconds: module === 'pause' ? pauseSeconds(args, evaluation) : undefined,
 		effects: isCheck ? undefined : effectsOf(args, evaluation, item, delegate),

@@ -7,7 +7,8 @@ import {Unknown, type Dict} from '../../template/values.js';
 import type {Slot} from '../play/slot.js';
 import {toNames} from '../task/arguments.js';
 import type {Evaluation} from '../task/execution.js';
-import {traitsOf, type Traits} from './traits.js';
+import {unknownExitCode} from './exit-codes.js';
+import {traitsOf} from './traits.js';
 
 /** One run of a module, as the source of the fields that only a real run could know. */
 export class ResultSource implements Source {
@@ -30,14 +31,20 @@ export function acceptedStatuses(args: Dict): number[] | undefined {
 }
 
 function shapesOf(
-	{name, isCommand, statusKey}: Traits,
+	task: Task,
 	statuses: readonly number[] | undefined,
 	isFailed: boolean,
 ): Map<string, LeafShape> {
+	const {name, isCommand, statusKey} = traitsOf(task.module);
 	const output = {isText: true, isAlwaysThere: true};
 	const shapes = new Map<string, LeafShape>();
 	if (isCommand) {
 		shapes.set('stdout', output).set('stderr', {...output, healthyValues: ['']});
+	}
+
+	const exitCode = unknownExitCode(task);
+	if (exitCode) {
+		shapes.set('rc', exitCode);
 	}
 
 	if (statusKey && !isFailed) {
@@ -66,7 +73,7 @@ export function unknownFields(args: Dict, evaluation: Evaluation, isFailed = fal
 	const known = cached(bySlot, slot, () => new Map<string, Unknown>());
 	return cached(known, key, () => {
 		const name = task.register ?? 'ansible_failed_result';
-		const source = new ResultSource(task, itemIndex, shapesOf(traits, statuses, isFailed));
+		const source = new ResultSource(task, itemIndex, shapesOf(task, statuses, isFailed));
 		const id = `${identityKey(slot)} ${key}`;
 		const leaf = leafTerm({id, name, source, path: [], isFromFailure: isFailed});
 		return new Unknown('result', name, leaf);
