@@ -1,14 +1,14 @@
 import {cached} from '../base/cached.js';
 import type {Task} from '../project/playbook.js';
-import type {Host} from '../project/project.js';
+import type {Host, Inventory} from '../project/project.js';
 import {membersOf} from '../project/inventory/host-lists.js';
 import {hostsNamed} from '../project/check-references.js';
-import {namesTask, refersTo, splitOccurrence} from '../project/tasks/references.js';
+import {couldRenderAs, namesTask, refersTo, splitOccurrence} from '../project/tasks/references.js';
 import type {Fault} from './inputs.js';
 import type {StepDecisions} from './batch/step-decisions.js';
 import type {BatchState} from './batch/batch-state.js';
 import type {Runner} from './batch/runner.js';
-import type {Batch, PlayRun} from './steps.js';
+import type {Batch, PlayRun, Step} from './steps.js';
 import type {World} from './run/world.js';
 
 const keys = new WeakMap<Fault, string>();
@@ -54,7 +54,7 @@ const outsiders = new WeakMap<PlayRun, WeakMap<readonly Host[], readonly Host[]>
  * The hosts of a fault that it can act on during this batch: those in the batch, and those outside
  * the play, such as a delegate.
  */
-export function hostsConcerned(
+function hostsConcerned(
 	named: readonly Host[],
 	{hosts, play}: Batch,
 ): {inBatch: readonly Host[]; outside: readonly Host[]} {
@@ -64,6 +64,24 @@ export function hostsConcerned(
 	);
 	const [few, many] = named.length < hosts.length ? [named, hosts] : [hosts, named];
 	return {inBatch: few.filter(host => membersOf(many).has(host)), outside};
+}
+
+/**
+ * The first of some steps at which a fault could act, or start counting. `inventory` is left out
+ * if it changes during those steps, since the fault may then come to name any host.
+ */
+export function firstStepOf(
+	{host, task: reference = ''}: Fault,
+	steps: readonly Step[],
+	inventory?: Inventory,
+): Step | undefined {
+	const named = inventory && hostsNamed(host, inventory);
+	const concerns = (batch: Batch) =>
+		!named || Object.values(hostsConcerned(named, batch)).some(hosts => hosts.length > 0);
+	return steps.find(
+		({task, batch}) =>
+			(refersTo(reference, task) || couldRenderAs(reference, task)) && concerns(batch),
+	);
 }
 
 /** Decides when each fault acts. */
@@ -121,6 +139,18 @@ export class Faults {
 		}
 
 		return {signal, onHosts};
+	}
+
+	/** Whether a fault could still act in these steps. For `inventory`, see `firstStepOf`. */
+	couldActIn(steps: readonly Step[], inventory?: Inventory): boolean {
+		const isSpent = (fault: Fault) => {
+			const spent = this.spent.get(faultKey(fault));
+			return spent && inventory && hostsNamed(fault.host, inventory).every(host => spent.has(host));
+		};
+
+		return this.faults.some(
+			fault => fault.task !== undefined && !isSpent(fault) && firstStepOf(fault, steps, inventory),
+		);
 	}
 
 	/** A copy that remembers what has happened so far, and may have other faults to come. */

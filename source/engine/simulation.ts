@@ -1,11 +1,11 @@
 import type {Notice} from '../base/input-error.js';
 import type {Narrowed} from '../template/symbolic/narrowed.js';
 import type {Host, Inventory, Project} from '../project/project.js';
-import {checkHost, checkTask, hostsNamed} from '../project/check-references.js';
-import {couldRenderAs, refersTo} from '../project/tasks/references.js';
+import {checkHost, checkTask} from '../project/check-references.js';
+import {BatchMemo} from './run/batch-memo.js';
 import {checkpointOf, resume, type Checkpoint, type OpenRun} from './run/checkpoints.js';
-import {faultKey, hostsConcerned} from './faults.js';
-import type {Fault, RunInputs} from './inputs.js';
+import {faultKey, firstStepOf} from './faults.js';
+import type {Answer, Fault, RunInputs} from './inputs.js';
 import {checkLimit} from './play/start-play.js';
 import {Program} from './run/program.js';
 import {recapOf} from './recap.js';
@@ -26,6 +26,8 @@ type Origin = {
 const leastWorkBetweenCheckpoints = 500;
 /** The most results, over all hosts and tasks, that `expectRepeats` may keep in memory. */
 const mostRemembered = 500_000;
+/** In a larger fleet too few runs lose the same hosts for their batches to be worth keeping. */
+const mostHostsForBatchMemo = 500;
 
 function checkFaults(faults: readonly Fault[], project: Project): void {
 	for (const {host, task} of faults) {
@@ -44,9 +46,15 @@ export function simulate(project: Project, inputs: RunInputs): Simulation {
 	const program = new Program(project, inputs);
 	checkLimit(program);
 	checkFaults(inputs.faults, project);
-	const openRun = Run.open(program, inputs.faults);
-	return new Simulation(project, inputs, {program, checkpoints: [], openRun});
+	return startRun(program, inputs);
 }
+
+const startRun = (program: Program, inputs: RunInputs) =>
+	new Simulation(program.project, inputs, {
+		program,
+		checkpoints: [],
+		openRun: Run.open(program, inputs),
+	});
 
 /**
  * One run of a project. It is lazy: steps are simulated as they are asked for, and never change
@@ -103,7 +111,7 @@ export class Simulation {
 	}
 
 	get unusedAnswers(): readonly string[] {
-		return this.program.answers.unused();
+		return this.program.answers.unusedAmong(this.inputs.answers);
 	}
 
 	/** The variables that have been read through `hostvars`. `*` stands for all. */
@@ -111,7 +119,7 @@ export class Simulation {
 		return [...this.program.peeked.keys()];
 	}
 
-	/** Simulates one more step. False once the run has ended. */
+	/** Simulates one more step, or after `expectRepeats` maybe a batch. False once the run has ended. */
 	advance(): boolean {
 		if (this.ending) {
 			return false;
@@ -123,7 +131,7 @@ export class Simulation {
 			this.workSinceCheckpoint = 0;
 		}
 
-		this.run.step(this.journal);
+		this.run.advance(this.journal, this.program.batchMemo);
 		this.workSinceCheckpoint += this.steps.at(-1)!.hosts.length;
 		return true;
 	}
@@ -163,12 +171,21 @@ export class Simulation {
 		);
 		const checkpoints = this.checkpoints.filter(({steps}) => steps <= affected);
 		const last = checkpoints.at(-1);
-		const openRun = last ? resume(last, this.journal, faults) : Run.open(this.program, faults);
-		return new Simulation(
-			this.project,
-			{...this.inputs, faults},
-			{program: this.program, checkpoints, openRun},
-		);
+		const inputs = {...this.inputs, faults};
+		const openRun = last ? resume(last, this.journal, faults) : Run.open(this.program, inputs);
+		return new Simulation(this.project, inputs, {program: this.program, checkpoints, openRun});
+	}
+
+	/**
+	 * Gives a way to start the same run with some of these answers added. Such runs start afresh,
+	 * since an answer also binds earlier guesses, but they share all that the answers leave alone.
+	 */
+	expectAnswers(optional: readonly Answer[]): (added: readonly Answer[]) => Simulation {
+		const program = new Program(this.project, this.inputs, optional);
+		program.memoSize = this.program.memoSize;
+		program.batchMemo = this.program.batchMemo && new BatchMemo();
+		return added =>
+			startRun(program, {...this.inputs, answers: [...this.inputs.answers, ...added]});
 	}
 
 	/**
@@ -177,7 +194,7 @@ export class Simulation {
 	 */
 	branchAt({index}: Step, fault: Fault): Simulation {
 		if (!this.replay || this.replay.journal.steps.length > index) {
-			this.replay = Run.open(this.program, this.inputs.faults);
+			this.replay = Run.open(this.program, this.inputs);
 		}
 
 		const {run, journal} = this.replay;
@@ -203,6 +220,10 @@ export class Simulation {
 		if (length * new Set(this.steps.map(({task}) => task)).size <= mostRemembered) {
 			this.program.memoSize = Math.max(this.program.memoSize, length * 4);
 		}
+
+		if (length <= mostHostsForBatchMemo) {
+			this.program.batchMemo ??= new BatchMemo();
+		}
 	}
 
 	/**
@@ -220,20 +241,12 @@ export class Simulation {
 	}
 
 	/** The first step at which a fault could act or start counting. */
-	private firstAffected({host, task: reference}: Fault): number {
-		if (reference === undefined) {
+	private firstAffected(fault: Fault): number {
+		if (fault.task === undefined) {
 			return -1;
 		}
 
-		const hosts = hostsNamed(host, this.inventory);
-		const hasInventoryChanged = this.inventory !== this.project.inventory;
-		const concerns = (batch: Batch) =>
-			hasInventoryChanged ||
-			Object.values(hostsConcerned(hosts, batch)).some(some => some.length > 0);
-		const step = this.steps.find(
-			({task, batch}) =>
-				(refersTo(reference, task) || couldRenderAs(reference, task)) && concerns(batch),
-		);
-		return step?.index ?? this.steps.length;
+		const steadyInventory = this.inventory === this.project.inventory ? this.inventory : undefined;
+		return firstStepOf(fault, this.steps, steadyInventory)?.index ?? this.steps.length;
 	}
 }

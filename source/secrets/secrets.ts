@@ -20,7 +20,7 @@ const mostRemembered = 10_000;
 /** Ansible's own variables, which a no_log task may read without making them secret. */
 const ansiblesOwn = new RegExp(
 	'^(?:ansible_(?!.*(?:pass|key|token))|inventory_|' +
-		'(?:group_names|groups|hostvars|play_hosts|playbook_dir|role_name|role_path|the clock)$)',
+		'(?:group_names|groups|hostvars|play_hosts|playbook_dir|role_name|role_path|the (?:clock|hosts))$)',
 );
 
 /** `password: "{{ other }}"` makes a secret of the other variable. */

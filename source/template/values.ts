@@ -118,8 +118,8 @@ export type Scope = {
 	readonly secrets?: SecretWatcher;
 	/** The value that an environment variable with a default is taken to have, if it is given one. */
 	assumeEnvironment?(variable: Unknown, at: Position | undefined): string | undefined;
-	/** A member of `ansible_facts`, where it can be had without reading them all. */
-	singleFact?(name: string): Value | undefined;
+	/** A member of `ansible_facts` or `groups`, where it can be had without reading them all. */
+	singleMember?(variable: string, member: string): Value | undefined;
 	get(name: string): Value | undefined;
 	names(): Iterable<string>;
 };

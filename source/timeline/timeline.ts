@@ -246,12 +246,13 @@ export class Timeline {
 		);
 	}
 
-	/**
-	 * The same run under other answers. It starts afresh, since an answer also binds earlier guesses.
-	 */
-	withAnswers(answers: readonly Answer[]): Timeline {
-		const simulation = simulate(this.project, {...simulationOf(this).inputs, answers});
-		return new Timeline({...this.setup, answers}, simulation, this.model);
+	/** Gives a way to have the same run with some of these answers added. */
+	expectAnswers(optional: readonly Answer[]): (added: readonly Answer[]) => Timeline {
+		const simulateWith = simulationOf(this).expectAnswers(optional);
+		return added => {
+			const setup = {...this.setup, answers: [...this.setup.answers, ...added]};
+			return new Timeline(setup, simulateWith(added), this.model);
+		};
 	}
 
 	/** The timeline of another setup, with all that can be kept of this one. */

@@ -1,5 +1,5 @@
 import {InputError} from '../../base/input-error.js';
-import type {Step} from '../../engine/index.js';
+import type {Answer, Step} from '../../engine/index.js';
 import {placeOf} from '../../project/tasks/outline.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {findingsOfSweep, findingsOfTurn, type UnnamedFinding} from '../finding.js';
@@ -22,17 +22,19 @@ export class Questioning {
 	faults = 0;
 	/** The guesses that could not be turned over, each as a sentence. */
 	readonly unturned: string[];
-	private readonly healthy: Timeline;
+	private readonly withAnswers: (added: readonly Answer[]) => Timeline;
 	private readonly baseline: Baseline;
 	/** The places of the tasks that take something away, and whose faults have been tried. */
 	private readonly swept: Set<string>;
 
 	constructor(private readonly sweep: Sweep) {
-		({healthy: this.healthy, baseline: this.baseline} = sweep);
-		const deciding = new DecidingTasks(this.healthy);
-		this.turns = listTurns(this.healthy, deciding);
-		this.unturned = unturnableGuesses(this.healthy, deciding);
-		const taking = this.healthy.steps.filter(step => takesAway(step));
+		const {healthy, baseline} = sweep;
+		const deciding = new DecidingTasks(healthy);
+		this.baseline = baseline;
+		this.turns = listTurns(healthy, deciding);
+		this.withAnswers = healthy.expectAnswers(this.turns.flatMap(({answers}) => answers));
+		this.unturned = unturnableGuesses(healthy, deciding);
+		const taking = healthy.steps.filter(step => takesAway(step));
 		this.swept = new Set(taking.map(({task}) => placeOf(task)));
 	}
 
@@ -56,7 +58,7 @@ export class Questioning {
 	/** Gives nothing if the answers do not reach the guess. */
 	private *runWith({answers}: Turn): Work<Timeline | undefined> {
 		try {
-			const run = this.healthy.withAnswers([...this.healthy.setup.answers, ...answers]);
+			const run = this.withAnswers(answers);
 			yield* finishing(run);
 			const unused = new Set(run.source.unusedAnswers);
 			return answers.some(answer => 'at' in answer && unused.has(answer.at)) ? undefined : run;

@@ -120,11 +120,12 @@ export class BatchState {
 		return this.active.inPlay;
 	}
 
-	fork(world: World): BatchState {
+	/** A copy in another world, which may have its own record of the same batch. */
+	fork(world: World, {play, record}: BatchState = this): BatchState {
 		const fork = new BatchState(
 			world,
-			this.play,
-			this.record,
+			play,
+			record,
 			this.runners.map(runner => ({...runner})),
 		);
 		fork.withHandlersDue = this.withHandlersDue;

@@ -11,7 +11,7 @@ const guessPrefix = '?guess ';
 const hostPrefix = '?is ';
 
 /** The place in a column for what belongs to no host. */
-const noHost = {id: 0};
+export const noHost = {id: 0};
 
 /** The pseudo-variable that holds what has been guessed of a leaf. */
 export const guessVariable = ({identity}: Leaf): string => guessPrefix + identity;

@@ -6,13 +6,16 @@ import type {Project} from '../../project/project.js';
 import type {Variables} from '../../template/values.js';
 import {Answers} from '../answers.js';
 import {defaultClock} from '../clock.js';
-import type {Pairing, RunInputs, RunOptions} from '../inputs.js';
+import type {Answer, Pairing, RunInputs, RunOptions} from '../inputs.js';
 import {PlayContext} from '../play/play-context.js';
 import {secretsOf, type Secrets} from '../../secrets/secrets.js';
 import {selectTags, type TagSelection} from '../play/tags.js';
 import {Interner} from '../variables/interner.js';
 import {optionVariables} from '../variables/magic.js';
 import type {Reads} from '../variables/scope.js';
+import type {BatchMemo} from './batch-memo.js';
+
+const mostHostsForEachPeek = 64;
 
 function parseClock(clock: string): number {
 	const lacksZone = clock.includes(':') && !/(Z|[+-]\d\d:?\d\d)$/.test(clock);
@@ -43,20 +46,29 @@ export class Program {
 	readonly secrets: Secrets;
 	/** The names that any run has read through `hostvars`. `*` stands for all. */
 	readonly peeked: Reads = new Map();
+	/**
+	 * Whether the memo goes by each variable that is read of another host, and not by `hostvars` as a
+	 * whole. That costs time in the square of the fleet where every host reads all the others.
+	 */
+	readonly notesEachPeek: boolean;
 	readonly warnings: Notice[] = [];
 	/** How many results each task remembers. */
 	memoSize = 128;
+	/** Present where runs are expected to repeat each other's batches. */
+	batchMemo: BatchMemo | undefined;
 	private readonly contexts = new Map<Play, PlayContext>();
 
 	constructor(
 		readonly project: Project,
 		{options, pairing, answers}: Omit<RunInputs, 'faults'>,
+		optionalAnswers: readonly Answer[] = [],
 	) {
 		this.options = options;
 		this.pairing = pairing;
 		this.secrets = secretsOf(project);
 		this.release = project.release;
-		this.answers = new Answers(answers, project);
+		this.notesEachPeek = project.inventory.hosts.length <= mostHostsForEachPeek;
+		this.answers = new Answers(answers, optionalAnswers, project);
 		this.tags = selectTags(options, project.config);
 		this.limit = /[^\s,]/.test(options.limit ?? '') ? options.limit : undefined;
 		this.forks = options.forks ?? project.config.forks;

@@ -5,7 +5,7 @@ import {watchMemory} from '../../base/memory.js';
 import {maskNotice} from '../../secrets/source-lines.js';
 import {TemplateError} from '../../template/values.js';
 import {Faults} from '../faults.js';
-import type {Fault} from '../inputs.js';
+import type {Fault, RunInputs} from '../inputs.js';
 import {StepDecisions} from '../batch/step-decisions.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {endBatch, lossesOf, recallUnreachable, type Losses} from '../batch/end-batch.js';
@@ -15,6 +15,7 @@ import type {Batch, Decision, Ending, PlayRun, Step, Stop} from '../steps.js';
 import {Free} from '../strategies/free.js';
 import {Linear} from '../strategies/linear.js';
 import type {StepDraft, Scheduler} from '../strategies/strategy.js';
+import {repeatBatch, type BatchMemo, type KnownBatch, type Recording} from './batch-memo.js';
 import type {Program} from './program.js';
 import {maskStep} from './masking.js';
 import {World} from './world.js';
@@ -50,7 +51,7 @@ type Place = {
  * something stops it.
  */
 export class Run {
-	static open(program: Program, faults: readonly Fault[]): {run: Run; journal: Journal} {
+	static open(program: Program, {faults, answers}: RunInputs): {run: Run; journal: Journal} {
 		const journal: Journal = {
 			opening: [],
 			plays: [],
@@ -58,6 +59,7 @@ export class Run {
 			steps: [],
 		};
 		const world = new World(program);
+		program.answers.choose(answers, world);
 		loadCachedFacts(world);
 		const run = new Run(world, new Faults(faults), {
 			nextPlay: 0,
@@ -77,6 +79,7 @@ export class Run {
 
 	ending: Ending | undefined;
 	private current: {batch: BatchState; scheduler: Scheduler} | undefined;
+	private recording: Recording | undefined;
 
 	private constructor(
 		readonly world: World,
@@ -86,6 +89,24 @@ export class Run {
 
 	get canFork(): boolean {
 		return this.current?.scheduler.canFork ?? false;
+	}
+
+	/** Makes the next step, or all those of a batch that the memo knows. */
+	advance(journal: Journal, memo: BatchMemo | undefined): void {
+		const {batch} = this.current!;
+		const {firstStep, play} = batch.record;
+		const isAtStart = journal.steps.length === firstStep;
+		if (memo && isAtStart && play.strategy === 'linear' && !this.world.isolation) {
+			const known = memo.recall(batch, this.faults);
+			if (known && firstStep + known.steps.length <= limits.steps) {
+				this.repeat(known, journal);
+				return;
+			}
+
+			this.recording = memo.record(batch, this.faults);
+		}
+
+		this.step(journal);
 	}
 
 	/** Makes one step, and does all that comes before the next. */
@@ -102,6 +123,28 @@ export class Run {
 			width: 1,
 			ranOnce: false,
 		};
+		const stepSoFar = (): Step => {
+			const {kind, name, hosts, outcomes, start, width, ranOnce} = draft;
+			const {clock: end, sensed, program} = this.world;
+			const step = {
+				index,
+				batch: batch.record,
+				kind,
+				task: draft.slot!.task,
+				name,
+				hosts,
+				outcomes,
+				decisions: decisions.made,
+				fired: decisions.fired,
+				ranOnce,
+				sensed,
+				start,
+				end,
+				width,
+			};
+			return maskStep(step, program.secrets);
+		};
+
 		this.guard(decisions, () => {
 			scheduler.perform(draft, this.faults, decisions);
 			if (draft.signal) {
@@ -117,30 +160,20 @@ export class Run {
 				});
 			}
 
-			this.prepare(journal, decisions, index + 1);
+			if (!this.ending && !scheduler.prepare(decisions)) {
+				const {recording} = this;
+				this.recording = undefined;
+				recording?.([
+					...journal.steps.slice(batch.record.firstStep),
+					{...stepSoFar(), decisions: [...decisions.made]},
+				]);
+				this.endBatch(batch, decisions);
+				this.prepare(journal, decisions, index + 1);
+			}
 		});
-		const {kind, name, hosts, outcomes, start, width, ranOnce} = draft;
-
-		const {clock: end, sensed} = this.world;
-		const step = {
-			index,
-			batch: batch.record,
-			kind,
-			task: draft.slot!.task,
-			name,
-			hosts,
-			outcomes,
-			decisions: decisions.made,
-			fired: decisions.fired,
-			ranOnce,
-			sensed,
-			start,
-			end,
-			width,
-		};
-		journal.steps.push(maskStep(step, this.world.program.secrets));
+		journal.steps.push(stepSoFar());
 		this.world.sensed = none;
-		watchMemory(20 + hosts.length);
+		watchMemory(20 + draft.hosts.length);
 	}
 
 	fork(faults?: readonly Fault[]): Run {
@@ -148,6 +181,26 @@ export class Run {
 		const batch = this.current!.batch.fork(fork.world);
 		fork.current = {batch, scheduler: this.current!.scheduler.fork(batch)};
 		return fork;
+	}
+
+	/** Takes the steps of a batch from an earlier run. What its end decides is worked out anew. */
+	private repeat(known: KnownBatch, journal: Journal): void {
+		const {batch} = this.current!;
+		const steps = repeatBatch(known, batch);
+		const last = steps.pop()!;
+		const decisions = new StepDecisions();
+		for (const step of steps) {
+			journal.steps.push(step);
+		}
+
+		this.world.sensed = last.sensed;
+		this.guard(decisions, () => {
+			this.endBatch(known.state.fork(this.world, batch), decisions);
+			this.prepare(journal, decisions, last.index + 1);
+		});
+		const {sensed} = this.world;
+		journal.steps.push({...last, sensed, decisions: [...last.decisions, ...decisions.made]});
+		this.world.sensed = none;
 	}
 
 	/** Where Ansible would die, the run ends and keeps what it has. */

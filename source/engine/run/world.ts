@@ -15,6 +15,8 @@ export class World {
 	facts = new VariableColumns();
 	/** What has been guessed of each unknown, on each host. */
 	guesses = new VariableColumns<Narrowed>();
+	/** Which of the program's optional answers this run is given. */
+	choices = new VariableColumns();
 	/** Hosts that Ansible has given up on. One can be in both. */
 	failed = new Set<Host>();
 	unreachable = new Set<Host>();
@@ -37,6 +39,10 @@ export class World {
 
 	constructor(readonly program: Program) {
 		this.inventory = program.project.inventory;
+	}
+
+	get columns(): readonly VariableColumns[] {
+		return [this.setVariables, this.includedVariables, this.facts, this.guesses, this.choices];
 	}
 
 	hostvars(play: Play): Hostvars {
@@ -83,14 +89,20 @@ export class World {
 		return this.inventory;
 	}
 
-	fork(): World {
+	/** The inventory as it is now, for someone else to keep. */
+	shareInventory(): Inventory {
 		this.ownsInventory = false;
+		return this.inventory;
+	}
+
+	fork(): World {
 		return Object.assign(new World(this.program), {
-			inventory: this.inventory,
+			inventory: this.shareInventory(),
 			setVariables: this.setVariables.fork(),
 			includedVariables: this.includedVariables.fork(),
 			facts: this.facts.fork(),
 			guesses: this.guesses.fork(),
+			choices: this.choices.fork(),
 			failed: new Set(this.failed),
 			unreachable: new Set(this.unreachable),
 			onceUnreachable: new Set(this.onceUnreachable),

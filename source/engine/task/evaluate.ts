@@ -7,7 +7,7 @@ import type {BatchState} from '../batch/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import {profiles} from '../variables/fact-profiles.js';
 import {factName} from '../variables/facts.js';
-import {isSingleFact} from '../variables/single-facts.js';
+import {isFactRead} from '../variables/partial-reads.js';
 import {isPseudoVariable, VariableScope, type Reads} from '../variables/scope.js';
 import {execute} from './execute.js';
 import type {Evaluation, Execution} from './execution.js';
@@ -62,7 +62,7 @@ function withProfileAssumption(
 ): Execution {
 	const isProfileFact = (name: string) =>
 		name === 'ansible_facts' ||
-		isSingleFact(name) ||
+		isFactRead(name) ||
 		(name.startsWith('ansible_') && Object.hasOwn(profiles.ubuntu, factName(name)));
 	const usesDefaultProfile =
 		!world.program.options.facts &&

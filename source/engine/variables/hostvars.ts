@@ -31,12 +31,13 @@ export class HostView extends LazyDict {
 
 /**
 `hostvars`. The world makes a new one after each change, so that the same object always gives the
-same answers.
+same answers. With a `reader`, that scope is told of each variable that is read through it.
 */
 export class Hostvars extends LazyDict {
 	constructor(
 		private readonly world: World,
 		private readonly source: VariableSource,
+		private readonly reader?: VariableScope,
 	) {
 		super();
 	}
@@ -44,9 +45,20 @@ export class Hostvars extends LazyDict {
 	get(name: string): Value | undefined {
 		const {world} = this;
 		const host = world.inventory.host(name);
+		const peeks = this.reader?.peeksAt(host, 'hostvars') ?? world.program.peeked;
 		return world.inventory.has(host) || localNames.has(name)
-			? new HostView(new ScopeOfOtherHost(this.source, {world, host}, world.program.peeked))
+			? new HostView(new ScopeOfOtherHost(this.source, {world, host}, peeks))
 			: undefined;
+	}
+
+	readBy(reader: VariableScope): Hostvars {
+		return new Hostvars(this.world, this.source, reader);
+	}
+
+	/** A variable as its host holds it, before its unknowns are marked as that host's. */
+	asHeld(hostName: string, name: string): Value | undefined {
+		const {world} = this;
+		return this.source.precedence.read(name, {world, host: world.inventory.host(hostName)});
 	}
 
 	keys(): Iterable<string> {

@@ -9,7 +9,7 @@ import {hostNames} from '../../project/inventory/host-lists.js';
 import type {RunOptions} from '../inputs.js';
 import type {TagSelection} from '../play/tags.js';
 import type {LiveLevel, Viewpoint} from './precedence.js';
-import {clockVariable} from './scope.js';
+import {clockVariable, hostsVariable} from './scope.js';
 
 type Magic = (viewpoint: Viewpoint) => Value | undefined;
 
@@ -58,6 +58,7 @@ export const hostMagic = magicLevel(
 				: program.interner.intern(groupsOf(inventory)),
 	},
 	{
+		[hostsVariable]: ({world}) => world.program.interner.intern(hostNames(world.inventory.hosts)),
 		[clockVariable]: ({world}) =>
 			world.sense('clock', world.program.startTime + Math.floor(world.clock)),
 	},

@@ -6,7 +6,7 @@ import type {BatchState} from '../batch/batch-state.js';
 import {guessLevel, isAboutGuesses} from '../guesses/store.js';
 import type {World} from '../run/world.js';
 import {outlinedName, toOutline} from './outlines.js';
-import {isSingleFact, singleFactIn} from './single-facts.js';
+import {isPartialRead, partialReader} from './partial-reads.js';
 
 /**
 The host and batch that variables are read for. A play's own keywords are rendered with neither.
@@ -91,8 +91,8 @@ export class Precedence {
 
 	/** For a pseudo-variable that is a part of a real one. */
 	private derivedReader(name: string): Reader | undefined {
-		if (isSingleFact(name)) {
-			return viewpoint => singleFactIn(this.read('ansible_facts', viewpoint), name);
+		if (isPartialRead(name)) {
+			return partialReader(name, this);
 		}
 
 		const whole = outlinedName(name);

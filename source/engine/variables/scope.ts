@@ -6,8 +6,9 @@ import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Position} from '../../base/position.js';
 import type {Assumptions} from '../assumptions.js';
 import {outlineVariable, toOutline} from './outlines.js';
+import type {Hostvars} from './hostvars.js';
 import type {Precedence, Viewpoint} from './precedence.js';
-import {singleFactVariable} from './single-facts.js';
+import {isPeek, memberVariable, peekVariable, type PeekKind} from './partial-reads.js';
 
 /** The variables that an evaluation read, in order, and what it found. */
 export type Reads = Map<string, Value | undefined>;
@@ -17,6 +18,12 @@ export const isPseudoVariable = (name: string): boolean => name.includes(' ');
 
 /** A pseudo-variable for the clock, so that the memo sees reads of the time. */
 export const clockVariable = 'the clock';
+
+/** A pseudo-variable for the names of the hosts that `hostvars` has. */
+export const hostsVariable = 'the hosts';
+
+/** What is told of each variable that a scope reads. */
+export type ReadSink = {set(name: string, value: Value | undefined): void};
 
 export type VariableSource = {
 	readonly precedence: Precedence;
@@ -42,7 +49,7 @@ export class VariableScope implements Scope {
 	constructor(
 		private readonly source: VariableSource,
 		readonly viewpoint: Viewpoint,
-		private readonly reads?: Reads,
+		private readonly reads?: ReadSink,
 		private readonly locals?: Variables,
 	) {}
 
@@ -75,19 +82,24 @@ export class VariableScope implements Scope {
 	}
 
 	defined(name: string): Value | undefined {
-		this.onRead?.(name);
 		const local = this.locals?.get(name);
 		if (local !== undefined) {
+			this.onRead?.(name);
 			return local;
 		}
 
 		const value = this.source.precedence.read(name, this.viewpoint);
-		this.reads?.set(name, value);
+		if (name === 'hostvars' && this.viewpoint.world.program.notesEachPeek) {
+			this.defined(hostsVariable);
+			return (value as Hostvars).readBy(this);
+		}
+
+		this.note(name, value);
 		return value;
 	}
 
-	singleFact(fact: string): Value | undefined {
-		const name = this.locals?.has('ansible_facts') ? undefined : singleFactVariable(fact);
+	singleMember(variable: string, member: string): Value | undefined {
+		const name = this.locals?.has(variable) ? undefined : memberVariable(variable, member);
 		return name && this.defined(name);
 	}
 
@@ -99,7 +111,7 @@ export class VariableScope implements Scope {
 	names(): Iterable<string> {
 		// Which names there are depends on the host, and on all that has been set so far.
 		this.get('inventory_hostname');
-		this.get('hostvars');
+		this.note('hostvars', this.source.precedence.read('hostvars', this.viewpoint));
 		return new Set([
 			...this.source.precedence.names(this.viewpoint),
 			...(this.locals?.keys() ?? []),
@@ -110,8 +122,23 @@ export class VariableScope implements Scope {
 	on(host: Host): VariableScope {
 		// Reading `hostvars` tells the memo that the result depends on other hosts' variables.
 		this.get('hostvars');
-		const {peeked} = this.viewpoint.world.program;
-		return new VariableScope(this.source, {...this.viewpoint, host}, peeked, this.locals);
+		const peeks = this.peeksAt(host, 'delegate');
+		return new VariableScope(this.source, {...this.viewpoint, host}, peeks, this.locals);
+	}
+
+	/** Notes what is read of another host's variables on this scope's behalf. */
+	peeksAt(host: Host, kind: PeekKind): ReadSink {
+		const {peeked, notesEachPeek} = this.viewpoint.world.program;
+		const set = (name: string, value: Value | undefined) => {
+			if (isPeek(name)) {
+				this.note(name, value);
+			} else {
+				peeked.set(name, value);
+				this.note(peekVariable(kind, host, name), value);
+			}
+		};
+
+		return notesEachPeek ? {set} : peeked;
 	}
 
 	with(locals: Iterable<readonly [string, Value]>): VariableScope {
@@ -126,5 +153,10 @@ export class VariableScope implements Scope {
 		inner.assumptions = this.assumptions;
 		inner.onRead = this.onRead;
 		return inner;
+	}
+
+	private note(name: string, value: Value | undefined): void {
+		this.onRead?.(name);
+		this.reads?.set(name, value);
 	}
 }

@@ -109,20 +109,20 @@ function compileMember(
 	};
 }
 
-/** Reads `ansible_facts.NAME` by itself if the scope can, and otherwise as any member. */
-function compileMemberOrFact(
+/** Reads `ansible_facts.NAME` or `groups.NAME` by itself if the scope can, or else as any member. */
+function compileSingleMember(
 	node: SyntaxNode<'attribute' | 'item'>,
 	context: CompileContext,
 ): Evaluator {
 	const member = compileMember(node, context);
-	const fact = /^ansible_facts\.(\w+)$/.exec(pathOf(node))?.[1];
-	const isShadowed = context.locals.has('ansible_facts') || context.changed.has('ansible_facts');
-	if (!fact || isShadowed) {
+	const [, variable = '', name] = /^(ansible_facts|groups)\.(\w+)$/.exec(pathOf(node)) ?? [];
+	const isShadowed = context.locals.has(variable) || context.changed.has(variable);
+	if (!name || isShadowed || methodFinder(name)) {
 		return member;
 	}
 
 	return frame => {
-		const value = frame.scope.singleFact?.(fact);
+		const value = frame.scope.singleMember?.(variable, name);
 		return value === undefined ? member(frame) : bind(value, frame.scope);
 	};
 }
@@ -186,8 +186,8 @@ const compilers: {readonly [Kind in Expression['kind']]: Compiler<Kind>} = {
 			dictOf(entries.map((_, index) => [values[2 * index]!, values[2 * index + 1]!])),
 		),
 	slice: ({subject, bounds}, context) => compileAll([subject, ...bounds], context, slice),
-	attribute: compileMemberOrFact,
-	item: compileMemberOrFact,
+	attribute: compileSingleMember,
+	item: compileSingleMember,
 	call({subject, args}, context) {
 		const inner =
 			subject.kind === 'name' && lookupNames.has(subject.name)
