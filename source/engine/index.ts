@@ -28,5 +28,7 @@ export {isAbort, variablesIn} from './guesses/words.js';
 export {controllerActions} from './actions/actions.js';
 export {isMarker, keepTasks, tasksOf, verbOf} from './play/layout.js';
 export {isTruthyAsWritten, settingOf} from './task/keywords.js';
+export {isSetByTask, missingVariableOf} from './guesses/missing-variables.js';
+export {couldBeFact, isCommonFact} from './variables/facts.js';
 export {likelyProfile, otherProfiles, systemFacts} from './variables/likely-profile.js';
 export {ResultSource} from './modules/unknown-fields.js';

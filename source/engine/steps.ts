@@ -45,6 +45,8 @@ export type Assumption = {
 	readonly isImplied?: boolean;
 	/** It reads a failed result, and so went the unhealthy way. */
 	readonly followsFailure?: boolean;
+	/** The variable that is taken to be defined, if that is the assumption. */
+	readonly variable?: string;
 };
 
 export type Failure =

@@ -1,8 +1,16 @@
 import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
-import {otherProfiles, type Assumption, type RunOptions, type Step} from '../engine/index.js';
-import {hasTask} from '../project/check-references.js';
+import {
+	couldBeFact,
+	isCommonFact,
+	isSetByTask,
+	missingVariableOf,
+	otherProfiles,
+	type Assumption,
+	type RunOptions,
+	type Step,
+} from '../engine/index.js';
 import {
 	ownName,
 	setsVariable,
@@ -16,11 +24,12 @@ import {groupGuesses} from '../timeline/assumptions.js';
 import type {HostFailure} from '../timeline/event-index.js';
 import {openTimeline, type Timeline} from '../timeline/timeline.js';
 import {shellWord} from './command-line.js';
-import {quote} from './words.js';
+import {listSome, quote} from './words.js';
 
 // The flags in these hints are meant to be pasted, so they hold no value that could be secret.
 
 const mostHints = 3;
+const mostNames = 8;
 /** 2.18 comes first, since its templating accepts all that 2.19's does. */
 const olderReleases = [18, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9].map(minor => `2.${minor}`);
 
@@ -196,8 +205,6 @@ const missingGroup: Hinter = ({step}, {events}) => {
 	);
 };
 
-const throughHostvars = /^hostvars(?:\[\.{3}]|\.[\w-]+)\./;
-
 /**
  * The variable that a template lacked, or whose absence is all that an assert or a fail tests for.
  */
@@ -205,8 +212,7 @@ function missingNameOf({step: {task}, outcome: {failure}}: HostFailure): string 
 	switch (failure?.cause) {
 		case 'template': {
 			// An extra variable is seen through `hostvars` too.
-			const name = failure.undefinedName?.replace(throughHostvars, '') ?? '';
-			return isVariableName(name) ? name : undefined;
+			return missingVariableOf(failure)?.name;
 		}
 
 		case 'assert': {
@@ -223,9 +229,6 @@ function missingNameOf({step: {task}, outcome: {failure}}: HostFailure): string 
 	}
 }
 
-const commonFact =
-	/^ansible_(?:distribution|os_family|hostname|fqdn|default_ipv|date_time|architecture|env$)/;
-
 const missingFact: Hinter = (hostFailure, {steps}) => {
 	const name = missingNameOf(hostFailure);
 	const hasFacts = () =>
@@ -234,34 +237,47 @@ const missingFact: Hinter = (hostFailure, {steps}) => {
 				index < hostFailure.step.index && /^(?:setup|gather_facts)$/.test(task.module),
 		);
 	return (
-		commonFact.test(name ?? '') &&
+		isCommonFact(name ?? '') &&
 		!hasFacts() && {text: `reads ${name}, and no facts have been gathered.`}
 	);
 };
 
 /** Under `serial`, a play has not yet gathered the facts of its later batches. */
-const factOfOtherHost: Hinter = hostFailure => {
-	const {failure} = hostFailure.outcome;
-	const name = missingNameOf(hostFailure);
-	const isOfOtherHost =
-		failure?.cause === 'template' && throughHostvars.test(failure.undefinedName ?? '');
+const factOfOtherHost: Hinter = ({outcome}, {project}) => {
+	const missing = missingVariableOf(outcome.failure);
+	const setting = project.config.factCaching.endsWith('memory') ? 'set fact_caching and ' : '';
 	return (
-		isOfOtherHost &&
-		commonFact.test(name ?? '') && {
+		missing?.isOfOtherHost &&
+		couldBeFact(missing.name) && {
 			text:
-				`reads ${name} of a host whose facts have not been gathered. ` +
-				'Gather them in an earlier play, or if real runs cache facts, add --facts FOLDER.',
+				`reads ${missing.name} of a host whose facts have not been gathered. Gather them in an ` +
+				`earlier play, or if real runs cache facts, ${setting}add --facts FOLDER.`,
 		}
 	);
 };
 
-const missingVariable: Hinter = (hostFailure, {project}) => {
+/** What else a run would lack once it had `name`, so that the user need not find out one by one. */
+function missingAfter(name: string, {setup, project}: Timeline): string[] {
+	const expectedSource = (each: string) => project.expectedSource(each) ?? 'site';
+	const timeline = openTimeline(setup, {...project, expectedSource});
+	timeline.finish();
+	const assumed = timeline.events.assumed.flatMap(({assumption}) => assumption.variable ?? []);
+	return [...new Set(assumed)].filter(each => each !== name && !project.expectedSource(each));
+}
+
+const missingVariable: Hinter = (hostFailure, timeline) => {
 	const name = missingNameOf(hostFailure);
-	return (
-		name &&
-		!hasTask(project, task => setsVariable(task, name)) &&
-		advise(`needs ${name}. If a real run is given that, give it here too:`, variable(name))
-	);
+	if (!name || isSetByTask(name, timeline.project)) {
+		return undefined;
+	}
+
+	const later = unlessBroken(() => missingAfter(name, timeline)) ?? [];
+	const others = listSome(later, mostNames);
+	const words =
+		later.length > 0
+			? `needs ${name}, and the run goes on to need ${others}. If a real run is given them, start with`
+			: `needs ${name}. If a real run is given that, give it here too:`;
+	return advise(words, variable(name));
 };
 
 /** A playbook often ships a value, such as `version: latest`, that its own check refuses. */
@@ -274,7 +290,7 @@ const refusedValue: Hinter = ({step: {task}, outcome: {failure}}, {project}) => 
 	const isGivenByUser = (each: string) =>
 		isVariableName(each) &&
 		!/^(?:ansible_|inventory_|item$|groups$|group_names$)/.test(each) &&
-		!hasTask(project, other => setsVariable(other, each));
+		!isSetByTask(each, project);
 	return (
 		name &&
 		isGivenByUser(name) &&

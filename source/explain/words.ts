@@ -30,14 +30,16 @@ export function listHosts(hosts: readonly Named[], most = 4): string {
 const listWithRest = (shown: readonly string[], total: number) =>
 	joinWords([...shown, `${formatNumber(total - shown.length)} more`]);
 
+/** Up to `most` words, of which the last may be a count of the rest. */
+export const listSome = (words: readonly string[], most: number): string =>
+	words.length > most ? listWithRest(words.slice(0, most - 1), words.length) : joinWords(words);
+
 /** Up to three quoted names. */
 export const listNames = (names: readonly string[]): string =>
-	names.length > 3
-		? listWithRest(
-				names.slice(0, 2).map(name => quote(name)),
-				names.length,
-			)
-		: joinWords(names.map(name => quote(name)));
+	listSome(
+		names.map(name => quote(name)),
+		3,
+	);
 
 /**
  * A list of hosts, followed by the form of a verb that agrees with it: "web1 is", "web1 and web2

@@ -135,9 +135,11 @@ function loadUnder(sources: ProjectSources, version: string): LoadedProject {
 		vaultedFiles: reader.vaultedFiles,
 		unreadFiles: reader.unreadFiles,
 		factCache: openFactCache(sources, reader, roster.hosts),
-		expectsFromInventory(variable) {
-			expected ??= hasMadeUpHosts ? expectedVariables(loader, roster) : undefined;
-			return expected?.has(variable) ?? false;
+		expectedSource(variable) {
+			// The answer rests on which files the run names, so it waits until all are read.
+			everyTask();
+			expected ??= expectedVariables(loader, hasMadeUpHosts ? roster : undefined);
+			return expected(variable);
 		},
 		filesRead: () => disk.filesRead(),
 		include: (_play, task, args) => includes.load(task, args),

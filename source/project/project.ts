@@ -102,8 +102,11 @@ export type Project = {
 	 * roles that are not installed. With any of these too, an undefined name may only be unknown.
 	 */
 	readonly unreadFiles: readonly string[];
-	/** With made-up hosts: whether the project shows that a real inventory sets this variable. */
-	expectsFromInventory(variable: string): boolean;
+	/**
+	 * Where the project shows that a real run has a variable from: "vault", the copy of a sample
+	 * file, or with made-up hosts "inventory".
+	 */
+	expectedSource(variable: string): string | undefined;
 	/** Every file read so far. */
 	filesRead(): readonly SourceFile[];
 	/**

@@ -2,6 +2,7 @@ import {InputError} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
 import {hintsOf, type Remedy} from '../explain/hints.js';
 import {factProfiles} from '../engine/index.js';
+import {secretsOf} from '../secrets/secrets.js';
 import {formatAnswer, parseAnswer} from '../setup/answer-flags.js';
 import {maskAnswer} from '../explain/masked-setup.js';
 import type {Setup} from '../setup/setup.js';
@@ -60,10 +61,12 @@ export function applyHint(session: Session): Session {
 		return apply(session, remedy);
 	}
 
+	const [name] = remedy.value.split('=');
 	return openPrompt(session, {
 		title: printable(`Give ${remedy.flag} ${remedy.value}`),
 		help: remedy.lacks,
 		text: remedy.flag === '--result' ? remedy.value : '',
+		isHidden: remedy.flag === '-e' && secretsOf(session.timeline.project).hasName(name!),
 		submit(current, text) {
 			if (text === '') {
 				throw new InputError('Type a value.');

@@ -29,9 +29,15 @@ export type InputDialog = {
 	readonly help: string;
 	readonly text: string;
 	readonly isOffRecord?: boolean;
+	/** What is typed is a secret, and is not shown. */
+	readonly isHidden?: boolean;
 	readonly submit: (session: Session, text: string) => Session;
 	readonly parent?: Dialog;
 };
+
+/** What has been typed, as it may be shown. */
+export const typedText = ({text, isHidden}: InputDialog): string =>
+	isHidden ? '*'.repeat(text.length) : text;
 
 export type Dialog = Menu | InputDialog;
 

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import {printable} from '../base/printable.js';
 import {clamp} from '../session/binding.js';
-import {itemsOnShow, type Dialog, type Menu} from '../session/overlay.js';
+import {itemsOnShow, typedText, type Dialog, type Menu} from '../session/overlay.js';
 import {largest} from './largest.js';
 import {panelLines} from './panel.js';
 import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from './pane.js';
@@ -86,7 +86,7 @@ function dialogContent({session: {message}}: Scene, dialog: Dialog, width: numbe
 	return {
 		title: dialog.title,
 		...rowsOf([
-			field(dialog.text, width),
+			field(typedText(dialog), width),
 			[],
 			...wrap([message?.isError ? span(message.text, 'failed') : muted(dialog.help)], width),
 		]),

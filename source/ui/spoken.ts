@@ -1,5 +1,5 @@
 import {hostStates} from '../timeline/host-states.js';
-import {dialogOf, itemsOnShow} from '../session/overlay.js';
+import {dialogOf, itemsOnShow, typedText} from '../session/overlay.js';
 import type {Session} from '../session/session.js';
 import {hintsOf, isFixed} from './chrome/footer.js';
 import {progressParts} from './chrome/header.js';
@@ -13,7 +13,7 @@ function dialogText({session}: Scene): string[] {
 	const dialog = dialogOf(session);
 	if (dialog?.kind !== 'menu') {
 		return dialog
-			? [`${dialog.title} ${dialog.help}`, session.message?.text ?? '', dialog.text]
+			? [`${dialog.title} ${dialog.help}`, session.message?.text ?? '', typedText(dialog)]
 			: [];
 	}
 

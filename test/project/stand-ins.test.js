@@ -94,3 +94,39 @@ test.each([
 	const {report} = await runWith({...files, 'site.yml': text}, `run site.yml ${flags} --json`);
 	expect([report.exitCode, report.assumptions.length > 0]).toEqual([exitCode, exitCode === 0]);
 });
+
+const vaulted = {'group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n6162\n'};
+const sample = {'group_vars/web.yml.example': 'zone: north\n# spare: no\n'};
+const needing = name => `{command: "use {{ ${name} }}"}`;
+const ofLastHost = name => needing(`hostvars[groups.web | last].${name}`);
+
+test.each([
+	[needing('zone'), sample, 0],
+	[needing('spare'), sample, 2],
+	[needing('zone'), {...sample, 'group_vars/web.yml': 'other: 1'}, 2],
+	[needing('zone'), {'sample/group_vars/web.yml.example': 'zone: north'}, 2],
+	[needing('zone'), {'local.example.yml': 'zone: north'}, 0],
+	[needing('zone'), {'.gitignore': 'group_vars/all/secrets.yml\r\n'}, 0],
+	[needing('zone'), {'.gitignore': 'group_vars/all/local.yml\nsecrets.yml'}, 2],
+	[needing('vault_key'), {'README.md': 'Run with --ask-vault-pass.'}, 0],
+	[needing('vault_key'), {'README.md': 'Installs a Vault server.'}, 2],
+	[needing('ansible_distribution'), vaulted, 2],
+	[ofLastHost('peer_key'), vaulted, 0],
+	[ofLastHost('peer_key'), {}, 2],
+	[ofLastHost('ansible_eth0'), vaulted, 2],
+	[`{ping: , register: reply}, ${ofLastHost('reply')}`, vaulted, 2],
+	['{assert: {that: zone is defined}}', sample, 0],
+	['{fail: {}, when: "db_password | default(\'\') | length == 0"}', vaulted, 0],
+	['{assert: {that: "vars[item] is defined"}, loop: [zone]}', sample, 0],
+	['{fail: {}, when: confirm is not defined}', vaulted, 2],
+])('%s with %j ends in %i', async (tasks, files, exitCode) => {
+	const head = 'hosts: web, serial: 1, gather_facts: false, vars_files: [local.yml]';
+	const {report} = await runWith({...files, 'site.yml': `- {${head}, tasks: [${tasks}]}`}, site);
+	expect([report.exitCode, report.assumptions.length > 0]).toEqual([exitCode, exitCode === 0]);
+});
+
+test('a hint names all the variables that the run goes on to need', async () => {
+	const tasks = ['zone', 'pool', 'release'].map(name => needing(name));
+	const {report} = await runWith({'site.yml': `- {hosts: web, tasks: [${tasks}]}`}, site);
+	expect(report.hints).toEqual([expect.stringMatching(/need pool and release\..* -e zone=VALUE$/)]);
+});

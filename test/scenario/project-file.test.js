@@ -114,7 +114,8 @@ test('findings are accepted as a list, or with reasons', async () => {
 
 async function saving(files, args, keys) {
 	const folder = temporaryProject({'.git/HEAD': '', 'hosts.ini': '[web]\nh1\n', ...files});
-	const session = press(await open({folder, args: args.split(' ')}), `${keys} S Enter`);
+	const words = Array.isArray(args) ? args : args.split(' ');
+	const session = press(await open({folder, args: words}), `${keys} S Enter`);
 	expect(session.request).toEqual({kind: 'save-answers'});
 	const {text: message} = saveAnswers(session);
 	return {
@@ -144,6 +145,20 @@ test('A applies the hint, and S saves the answers so that the next run needs non
 	expect(timeline.project.extraVars.get('version')).toBe('2.10');
 	expect(commandLine(timeline)).not.toContain('version=');
 });
+
+test.each(['db_password=hunter2 version=2.10', '{"db_password":"hunter2","version":"2.10"}'])(
+	'saving -e %s leaves out only the secret',
+	async variables => {
+		const args = ['site.yml', '-i', 'hosts.ini', '-e', variables];
+		const {folder, text, message} = await saving({'site.yml': playbook}, args, 'G');
+		expect([message, text]).toEqual([
+			'Saved to .rollscope.yml, but for secret values.',
+			expect.not.stringContaining('hunter2'),
+		]);
+		const {timeline} = await open({folder, args: ['site.yml']});
+		expect(timeline.project.extraVars.get('version')).toBe('2.10');
+	},
+);
 
 test.each(['\n', '\r\n'])(
 	'saving keeps all that the file says, with %j for line ends',

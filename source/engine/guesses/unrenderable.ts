@@ -4,34 +4,10 @@ import type {Role, Task} from '../../project/playbook.js';
 import {isVariableName} from '../../project/playbook/nodes.js';
 import {setsVariable, writtenText} from '../../project/tasks/as-written.js';
 import {renderPartly} from '../../template/render.js';
-import {controller, leafTerm} from '../../template/symbolic/term.js';
 import {TemplateError, Unknown, type Scope} from '../../template/values.js';
 import type {Program} from '../run/program.js';
-import {unlistedFactsMark} from '../variables/facts.js';
 import type {VariableScope} from '../variables/scope.js';
-
-/**
- * A variable may stand in a file that is vaulted or unread or in the real inventory, or be a fact
- * of an unlisted module.
- */
-export function possibleValueOf(name: string, scope: VariableScope): Unknown | undefined {
-	const {project} = scope.viewpoint.world.program;
-	const leaf = (owner?: string) => leafTerm({id: `variable ${name}`, name, owner});
-	if (project.vaultedFiles.length > 0) {
-		return new Unknown('vault', name, leaf(controller));
-	}
-
-	if (project.unreadFiles.length > 0) {
-		return new Unknown('lookup', project.unreadFiles[0]!, leaf(controller));
-	}
-
-	// A variable that a task sets stays undefined, since that is how a partial run breaks.
-	if (project.expectsFromInventory(name) && !hasTask(project, task => setsVariable(task, name))) {
-		return new Unknown('lookup', `your inventory's ${name}`, leaf());
-	}
-
-	return scope.get(unlistedFactsMark) ? new Unknown('fact', name, leaf()) : undefined;
-}
+import {possibleValueOf} from './missing-variables.js';
 
 const roleDefines = (role: Role, name: string): boolean =>
 	[role.defaults, role.vars, role.entryVars, role.parameters].some(each => each.has(name)) ||

@@ -1,12 +1,13 @@
 import {isInclude} from '../../project/tasks/as-written.js';
 import {alone} from '../../project/inventory/host-lists.js';
+import {assumeDefined} from '../guesses/missing-variables.js';
 import type {Outcome} from '../steps.js';
 import {attemptTask} from './attempt.js';
 import {combineItems, delegatesOf, itemStatuses, loopResult} from './combine-items.js';
 import type {Attempt, Evaluation, Execution} from './execution.js';
 import {isOnOrBroken} from './keywords.js';
 import {runLoop, type LoopItemRun} from './loop.js';
-import {assumeDefined, assumeSkipped} from './revise-guesses.js';
+import {assumeSkipped} from './revise-guesses.js';
 import {resultOf, statusOf} from './result.js';
 
 function toExecution(

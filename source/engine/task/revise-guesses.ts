@@ -1,39 +1,10 @@
-import {hasTask} from '../../project/check-references.js';
-import {isVariableName} from '../../project/playbook/nodes.js';
-import {setsVariable} from '../../project/tasks/as-written.js';
-import {possibleValueOf, warnOfUnrenderable} from '../guesses/unrenderable.js';
+import {isSetByTask, missingVariableOf} from '../guesses/missing-variables.js';
+import {warnOfUnrenderable} from '../guesses/unrenderable.js';
 import type {Assumption} from '../steps.js';
 import type {Attempt, Evaluation} from './execution.js';
 import {settingOf} from './keywords.js';
 
-// A guess must not abort the run, so these functions undo a failure that only a guess caused.
-
-const undefinedVariable = ({failure}: Attempt) =>
-	failure?.cause === 'template' && isVariableName(failure.undefinedName ?? '')
-		? failure.undefinedName
-		: undefined;
-
-/** An evaluation to run instead, in which a variable that a real run may well have is unknown. */
-export function assumeDefined(attempt: Attempt, evaluation: Evaluation): Evaluation | undefined {
-	const {task, scope, assumptions} = evaluation;
-	const name = undefinedVariable(attempt);
-	const unknown = name === undefined ? undefined : possibleValueOf(name, scope);
-	if (name === undefined || !unknown || scope.get(name) !== undefined) {
-		return undefined;
-	}
-
-	assumptions.settle(
-		{
-			kind: 'keyword',
-			at: task.at,
-			expression: `${name} is defined`,
-			unknown,
-			assumed: true,
-		},
-		scope,
-	);
-	return {...evaluation, scope: scope.with([[name, unknown]])};
-}
+// A guess must not abort the run, so a failure that only a guess caused is undone.
 
 /** Whether a `when` was taken as true with nothing to demand it. */
 const isFreeGuess = ({kind, assumed, isImplied, followsFailure}: Assumption) =>
@@ -50,9 +21,8 @@ export function assumeSkipped(attempt: Attempt, evaluation: Evaluation): Evaluat
 		return undefined;
 	}
 
-	// A variable that another task should have set stays an error: that is how a partial run breaks.
-	const name = undefinedVariable(attempt);
-	if (name !== undefined && hasTask(world.program.project, other => setsVariable(other, name))) {
+	const missing = missingVariableOf(attempt.failure);
+	if (missing && !missing.isOfOtherHost && isSetByTask(missing.name, world.program.project)) {
 		return undefined;
 	}
 

@@ -86,6 +86,12 @@ export const factLevel = (injectsFacts: boolean): LiveLevel => ({
 	],
 });
 
+const commonFact =
+	/^ansible_(?:distribution|os_family|hostname|fqdn|default_ipv|date_time|architecture|env$)/;
+
+/** A fact that any gathering finds, and that nobody sets as a variable. */
+export const isCommonFact = (name: string): boolean => commonFact.test(name);
+
 export const couldBeFact = (name: string): boolean =>
 	name.startsWith(prefix)
 		? !notFacts.test(name)

@@ -1,6 +1,6 @@
 import {localNames} from '../../project/inventory/roster.js';
 import {ownedBy} from '../../template/symbolic/owners.js';
-import {LazyDict, type Scope, type Value} from '../../template/values.js';
+import {LazyDict, type Scope, type Value, type Variables} from '../../template/values.js';
 import {hostNames} from '../../project/inventory/host-lists.js';
 import type {World} from '../run/world.js';
 import {VariableScope, type VariableSource} from './scope.js';
@@ -38,21 +38,33 @@ export class Hostvars extends LazyDict {
 		private readonly world: World,
 		private readonly source: VariableSource,
 		private readonly reader?: VariableScope,
+		private readonly assumed?: Variables,
 	) {
 		super();
+	}
+
+	/** The same, with a value for the hosts that lack a variable. Nothing if it has one already. */
+	assuming(name: string, value: Value): Hostvars | undefined {
+		const {world, source, reader} = this;
+		const assumed = new Map(this.assumed).set(name, value);
+		return this.assumed?.has(name) ? undefined : new Hostvars(world, source, reader, assumed);
 	}
 
 	get(name: string): Value | undefined {
 		const {world} = this;
 		const host = world.inventory.host(name);
+		if (!world.inventory.has(host) && !localNames.has(name)) {
+			return undefined;
+		}
+
 		const peeks = this.reader?.peeksAt(host, 'hostvars') ?? world.program.peeked;
-		return world.inventory.has(host) || localNames.has(name)
-			? new HostView(new ScopeOfOtherHost(this.source, {world, host}, peeks))
-			: undefined;
+		const scope = new ScopeOfOtherHost(this.source, {world, host}, peeks);
+		scope.fallback = this.assumed;
+		return new HostView(scope);
 	}
 
 	readBy(reader: VariableScope): Hostvars {
-		return new Hostvars(this.world, this.source, reader);
+		return new Hostvars(this.world, this.source, reader, this.assumed);
 	}
 
 	/** A variable as its host holds it, before its unknowns are marked as that host's. */

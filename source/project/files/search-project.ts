@@ -2,6 +2,7 @@ import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {unlessBroken} from '../playbook/nodes.js';
 import type {Disk} from './disk.js';
+import {filesIn} from './project-folders.js';
 
 /** A search stays quick even if it is started in a home folder. */
 const most = {depth: 6, entries: 20_000};
@@ -10,7 +11,7 @@ const most = {depth: 6, entries: 20_000};
  * The files under a folder whose paths from there fit a pattern, nearest first. Hidden folders and
  * links that lead elsewhere are passed over.
  */
-export function filesUnder(root: string, pattern: RegExp, disk: Disk): SourceFile[] {
+export function filesUnder(root: string, pattern: Pick<RegExp, 'test'>, disk: Disk): SourceFile[] {
 	const files: SourceFile[] = [];
 	const folders = [{location: disk.realPath(root), name: '', depth: 0}];
 	let seen = 0;
@@ -36,3 +37,9 @@ export function filesUnder(root: string, pattern: RegExp, disk: Disk): SourceFil
 
 	return files;
 }
+
+/** The files of those names that lie in the folders themselves. */
+export const peekAt = (folders: readonly string[], names: RegExp, disk: Disk): SourceFile[] =>
+	folders
+		.flatMap(folder => filesIn(folder, names, disk))
+		.flatMap(location => unlessBroken(() => disk.peek(location)) ?? []);

@@ -1,8 +1,7 @@
 import type {SourceFile} from '../../base/position.js';
 import {compareVersions} from '../../base/releases/release.js';
 import type {Disk} from '../files/disk.js';
-import {filesIn} from '../files/project-folders.js';
-import {unlessBroken} from '../playbook/nodes.js';
+import {peekAt} from '../files/search-project.js';
 
 const inMetaFile = /^\s*(?:min_ansible_version|requires_ansible):[\s"'>=]*(\d\.\d+)/;
 const inReadme = /\bansible(?:[ -]core)?(?: version)?[\s:*`(>=v]{1,8}([12]\.\d+)/i;
@@ -20,9 +19,7 @@ export function claimsToRunOn(
 	folders: readonly string[],
 	disk: Disk,
 ): boolean {
-	const readmes = folders
-		.flatMap(folder => filesIn(folder, /^readme(?:\.\w+)?$/i, disk))
-		.flatMap(location => unlessBroken(() => disk.peek(location)) ?? []);
+	const readmes = peekAt(folders, /^readme(?:\.\w+)?$/i, disk);
 	const metaFiles = filesRead.filter(file => /[/\\]meta[/\\]\w+\.ya?ml$/.test(file.path));
 	const claims = [
 		...readmes.flatMap(file => claimsIn(file, inReadme)),

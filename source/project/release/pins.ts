@@ -2,8 +2,7 @@ import {path} from '../../base/platform.js';
 import type {Position, SourceFile} from '../../base/position.js';
 import {compareVersions} from '../../base/releases/release.js';
 import type {Disk} from '../files/disk.js';
-import {filesIn} from '../files/project-folders.js';
-import {unlessBroken} from '../playbook/nodes.js';
+import {peekAt} from '../files/search-project.js';
 import {versionsAllowed} from './specifiers.js';
 
 /** A line that bounds the release, and the releases that it allows, the preferred one first. */
@@ -64,10 +63,7 @@ function pinsIn(file: SourceFile, forms: readonly PinForm[]): Array<Pin & {isCor
 function filesAt(places: readonly Place[], folders: readonly string[], disk: Disk) {
 	return folders.flatMap(folder =>
 		places.flatMap(([subfolder, names, ...forms]) =>
-			filesIn(path.join(folder, subfolder), names, disk).flatMap(location => {
-				const file = unlessBroken(() => disk.peek(location));
-				return file ? {file, forms} : [];
-			}),
+			peekAt([path.join(folder, subfolder)], names, disk).map(file => ({file, forms})),
 		),
 	);
 }

@@ -5,6 +5,7 @@ import {setupWithoutSecrets} from '../../explain/masked-setup.js';
 import {Disk} from '../../project/files/disk.js';
 import {plainText} from '../../project/files/file-text.js';
 import {parseKeyValues} from '../../project/playbook/key-value.js';
+import {isVariableName} from '../../project/playbook/nodes.js';
 import {formatAnswer, parseValue} from '../../setup/answer-flags.js';
 import {formatFloor} from '../../setup/floors.js';
 import {bareSetup, type Setup} from '../../setup/setup.js';
@@ -155,12 +156,27 @@ function textOf(document: Document, saved: string): string {
 	return mark + (saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
 }
 
+/** One `-e` without the variables that masking changes. */
+function safePartOf(text: string, masked: string): string[] {
+	if (text === masked) {
+		return [text];
+	}
+
+	const safe = (variablesIn(text) ?? []).filter(
+		entry => isVariableName(entry[0]) && holds(variablesIn(masked) ?? [], entry),
+	);
+	return safe.length > 0 ? [JSON.stringify(Object.fromEntries(safe))] : [];
+}
+
 /** The setup without each answer and variable that holds a secret, but for those of the file. */
 function withoutNewSecrets(timeline: Timeline, given: Setup): Setup {
 	const {setup} = timeline;
 	const masked = setupWithoutSecrets(timeline);
-	const safeTexts = new Set([...masked.sources.extraVars, ...given.sources.extraVars]);
-	const extraVars = setup.sources.extraVars.filter(text => safeTexts.has(text));
+	const extraVars = setup.sources.extraVars.flatMap((text, index) =>
+		given.sources.extraVars.includes(text)
+			? text
+			: safePartOf(text, masked.sources.extraVars[index]!),
+	);
 	const answers = setup.answers.filter(each => holds([...masked.answers, ...given.answers], each));
 	return {...setup, answers, sources: {...setup.sources, extraVars}};
 }
@@ -198,7 +214,8 @@ export function projectFileText(timeline: Timeline, earlier: readonly Setup[]) {
 
 	const text = textOf(document, saved);
 	check(plainText(text));
-	const sizeOf = ({answers, sources}: Setup) => answers.length + sources.extraVars.length;
-	const leftOut = [...(sizeOf(safe) < sizeOf(setup) ? ['secret values'] : []), ...unfit];
+	const valuesOf = ({answers, sources}: Setup) => [answers, sources.extraVars];
+	const hasSecrets = !isDeepStrictEqual(valuesOf(safe), valuesOf(setup));
+	const leftOut = [...(hasSecrets ? ['secret values'] : []), ...unfit];
 	return {location, name, text, leftOut};
 }
