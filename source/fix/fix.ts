@@ -35,6 +35,18 @@ type Failure = {readonly mend: MadeMend; readonly reason: string};
 
 const nameOf = (hazard: string, mend: string) => `${hazard} ${mend}`;
 
+/** Why no sweep of this run would prove anything of the files, as a clause. */
+function whyUnprovable({healthy, caveats}: Check): string | undefined {
+	const [keyword] = Object.keys(healthy.setup.options.set ?? {});
+	if (keyword !== undefined) {
+		return `this run has another ${keyword} than the playbook, which a real run would not`;
+	}
+
+	return caveats.some(({kind}) => kind === 'unhealthy')
+		? 'the run fails with no fault, so no sweep reaches all of it'
+		: undefined;
+}
+
 /**
  * Searches for the mends of a finished check. Single runs choose a mend for each finding, and a
  * sweep then judges them together. What it finds is mended in turn, or else the mend that brought
@@ -87,19 +99,17 @@ export class Fix {
 	}
 
 	private whyUntried(finding: Finding): string {
-		if (this.before.caveats.some(({kind}) => kind === 'unhealthy')) {
-			return 'the run fails with no fault, so no sweep reaches all of it';
-		}
-
-		return this.options.isWanted?.(finding) === false
-			? 'it was not asked for'
-			: `the search ended after ${this.checks.size} sweeps`;
+		const isUnwanted = this.options.isWanted?.(finding) === false;
+		return (
+			whyUnprovable(this.before) ??
+			(isUnwanted ? 'it was not asked for' : `the search ended after ${this.checks.size} sweeps`)
+		);
 	}
 
 	private *search(): Work {
 		const {original, before, options} = this;
 		const start = this.hazardsIn(before, original);
-		const isProvable = !before.caveats.some(({kind}) => kind === 'unhealthy');
+		const isProvable = whyUnprovable(before) === undefined;
 		const wanted = start.filter(({finding}) => isProvable && (options.isWanted?.(finding) ?? true));
 		const isLeftAlone = ({finding}: Hazard) =>
 			start.some(old => keyOf(old.finding) === keyOf(finding) && !wanted.includes(old));
@@ -196,8 +206,10 @@ export class Fix {
 			}
 
 			if (!isAllowed(hazard)) {
-				const first = this.drafts.findIndex((draft, index) => index > 0 && harmIn(draft, hazard));
-				const {kind, title} = hazard.finding;
+				const {kind, title, reason} = hazard.finding;
+				const first = this.drafts.findIndex(
+					(draft, index) => index > 0 && harmIn(draft, hazard)?.harm.reason === reason,
+				);
 				return {
 					mend: mends[first - 1] ?? mends.at(-1)!,
 					reason: `it would bring ${kind}: ${title}`,

@@ -1,6 +1,7 @@
 import {cached} from '../base/cached.js';
-import type {Step} from '../engine/index.js';
+import type {Batch, Step} from '../engine/index.js';
 import {quote} from '../explain/words.js';
+import {isRunOnce, onlyReads} from '../mends/run-once.js';
 import {ownName} from '../project/tasks/as-written.js';
 import type {Timeline} from '../timeline/timeline.js';
 
@@ -9,13 +10,39 @@ type HostWork = {readonly tasks: string[]; readonly handlers: string[]};
 
 const works = new WeakMap<Timeline, Map<string, HostWork>>();
 
-function workIn(run: Timeline, addedNames: ReadonlySet<string>): Map<string, HostWork> {
+const nameInPlay = ({batch, name}: Step) => `${batch.play.name} ${name}`;
+
+/** The steps in which a run_once task runs again, in a later batch of its play. */
+function repeatsIn({steps}: Timeline): Step[] {
+	const firstBatches = new Map<string, Batch>();
+	return steps
+		.filter(({task, batch}) => isRunOnce(task, batch.play))
+		.filter(({outcomes}) => outcomes.some(({status}) => status !== 'skipped'))
+		.filter(
+			({name, batch}) => cached(firstBatches, `${batch.play.index} ${name}`, () => batch) !== batch,
+		);
+}
+
+/** More batches may repeat a run_once task that only reads, or that the playbook repeats already. */
+function harmlessRepeats(run: Timeline, original: Timeline): Set<Step> {
+	const repeated = new Set(repeatsIn(original).map(step => nameInPlay(step)));
+	return new Set(
+		repeatsIn(run).filter(step => onlyReads(step.task) || repeated.has(nameInPlay(step))),
+	);
+}
+
+function workIn(
+	run: Timeline,
+	original: Timeline,
+	addedNames: ReadonlySet<string>,
+): Map<string, HostWork> {
+	const repeats = harmlessRepeats(run, original);
 	const isWork = ({kind, task}: Step) =>
 		kind !== 'meta' &&
 		!addedNames.has(ownName(task)) &&
 		!(task.implicit && task.module !== 'validate_argument_spec');
 	const byHost = new Map<string, HostWork>();
-	for (const step of run.steps.filter(step => isWork(step))) {
+	for (const step of run.steps.filter(step => isWork(step) && !repeats.has(step))) {
 		for (const [index, {name}] of step.hosts.entries()) {
 			const work = cached(byHost, name, (): HostWork => ({tasks: [], handlers: []}));
 			if (step.outcomes[index]!.status !== 'skipped') {
@@ -47,9 +74,9 @@ export function changeInWork(
 	// The playbook may have a task of the same name from an earlier mend, so both leave these out.
 	const isFresh = original.steps.every(({task}) => !addedNames.has(ownName(task)));
 	const before = isFresh
-		? cached(works, original, () => workIn(original, new Set()))
-		: workIn(original, addedNames);
-	const after = workIn(mended, addedNames);
+		? cached(works, original, () => workIn(original, original, new Set()))
+		: workIn(original, original, addedNames);
+	const after = workIn(mended, original, addedNames);
 	const nothing: HostWork = {tasks: [], handlers: []};
 	for (const host of new Set([...before.keys(), ...after.keys()])) {
 		const [old, changed] = [before.get(host) ?? nothing, after.get(host) ?? nothing];

@@ -1,20 +1,45 @@
 // The mends that set or remove one keyword.
-import {formatNumber, quote} from '../explain/words.js';
+import {formatNumber, joinSentences, quote} from '../explain/words.js';
 import type {PlayRun} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import {ownName} from '../project/tasks/as-written.js';
 import {CannotMend} from './editing/cannot-mend.js';
 import type {PlaybookEditor} from './editing/editor.js';
+import type {Item} from './editing/item.js';
 import type {Mend} from './mend.js';
+import {keepOnce} from './run-once.js';
 
 /** A new keyword of a play goes with these, above its variables and tasks. */
 const heading = ['name', 'hosts', 'become', 'gather_facts', 'order', 'strategy', 'serial'];
+
+const defaultValue = /(?<=\b(?:default|d)\( *)(?:(["'])[^"']*\1|[\w.]+)/;
+
+/** A keyword that comes from a variable stays so, since people pass that variable with -e. */
+function setVariableOf(item: Item, keyword: string, text: string): string {
+	const written = item.textOf(keyword)!;
+	const variable = /{{\s*(\w+)/.exec(written)?.[1] ?? '';
+	if (item.setWithin('vars', variable, text)) {
+		return `${variable}: ${text}`;
+	}
+
+	if (!defaultValue.test(written)) {
+		throw new CannotMend(`${keyword} comes from a variable that the play does not set`);
+	}
+
+	const inner = written.startsWith("'") ? text : text.replaceAll('"', "'");
+	item.set(keyword, written.replace(defaultValue, inner));
+	return `the default of ${keyword} to ${text}`;
+}
 
 const setOnPlay =
 	({play, name}: PlayRun, keyword: string, value: string | boolean) =>
 	(editor: PlaybookEditor) => {
 		const item = editor.playItem(play);
 		const text = typeof value === 'boolean' ? item.file.spell(value) : value;
+		if (item.textOf(keyword)?.includes('{{')) {
+			return {did: `Set ${setVariableOf(item, keyword, text)} on the play ${quote(name)}.`};
+		}
+
 		item.set(keyword, text, heading);
 		return {did: `Set ${keyword}: ${text} on the play ${quote(name)}.`};
 	};
@@ -27,8 +52,13 @@ export const smallerBatches = (play: PlayRun, size: number | string = 1, most = 
 		`Set serial: ${size} on the play${most > 1 ? `, or at most ${formatNumber(most)}` : ''}. ` +
 		'End each batch with a check that its hosts serve again. throttle or forks is no ' +
 		'substitute: it goes on to the next host after a failure.',
-	catch: 'The run takes longer, and run_once tasks then run once a batch.',
-	edit: setOnPlay(play, 'serial', typeof size === 'string' ? `"${size}"` : String(size)),
+	catch:
+		'The run takes longer. A run_once task runs once in each batch, unless a when prevents it.',
+	edit(editor) {
+		const text = typeof size === 'string' ? `"${size}"` : String(size);
+		const {did} = setOnPlay(play, 'serial', text)(editor);
+		return {did: joinSentences([did, keepOnce(editor, play)])};
+	},
 });
 
 export const throttle = (task: Task): Mend => ({

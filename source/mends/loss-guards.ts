@@ -17,7 +17,7 @@ const noHostLost = (keywords: NewTask['keywords'], quiet: string): NewTask => ({
 	module: 'assert',
 	args: {
 		that: 'ansible_play_hosts | length == ansible_play_hosts_all | length',
-		fail_msg: `Failed or unreachable so far: {{ ${lostHosts} | join(', ') }}`,
+		fail_msg: `Lost so far: {{ ${lostHosts} }}`,
 		quiet,
 	},
 	keywords,
@@ -120,7 +120,7 @@ export const checkSpare = ({play, name}: PlayRun, service: Service, needed: numb
 			module: 'assert',
 			args: {
 				that: `${group} | difference(lost + ansible_play_batch) | length ${need}`,
-				fail_msg: `Failed or unreachable so far: {{ lost | join(', ') }}`,
+				fail_msg: 'Lost so far: {{ lost }}',
 				quiet: file.spell(true),
 			},
 			keywords: {vars: {lost: `{{ ${lostHosts} }}`}, ...editor.alwaysIn(play)},

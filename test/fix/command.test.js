@@ -74,13 +74,12 @@ test('--write changes no file if one has changed meanwhile', async () => {
 });
 
 test('a role from Galaxy is left as it is', async () => {
-	const migrate = '  post_tasks: [{name: Migrate, command: step, run_once: true}]\n';
 	const folder = temporaryProject({
 		...project,
-		'site.yml': project['site.yml'] + migrate,
+		'site.yml': project['site.yml'].replace('serial: 4', 'serial: "{{ size }}"'),
 		'roles/shop/meta/.galaxy_install_info': 'version: 1.0.0\n',
 	});
-	const {exitCode, stderr} = await command('fix', folder, ['--write']);
+	const {exitCode, stderr} = await command('fix', folder, ['--write', '-e', 'size=4']);
 	expect([exitCode, read(folder, 'roles/shop/tasks/main.yml')]).toEqual([1, steps]);
 	expect(stderr.replaceAll(/\s+/g, ' ')).toMatch(
 		/main\.yml was installed from Galaxy\. By hand: Put/,
@@ -139,4 +138,14 @@ test('a playbook that fails with no fault is not mended on a guess', async () =>
 	const {stdout, stderr, exitCode} = await command('fix', folder);
 	expect([stdout, exitCode === 0]).toEqual(['', false]);
 	expect(stderr).toContain('The run fails with no fault');
+});
+
+test('no mend is proved under a keyword that the playbook does not have', async () => {
+	const folder = temporaryProject(project);
+	const flagged = await command('fix', folder, ['--set', 'serial=2']);
+	expect(flagged).toMatchObject({stdout: '', stderr: expect.stringContaining('takes no --set')});
+	const scenario = 'rollscope: 1\nplaybook: site.yml\ninventory: hosts.ini\nset: {serial: 2}\n';
+	writeFileSync(path.join(folder, 'what-if.yml'), scenario);
+	const filed = await capture(['fix', 'what-if.yml'], {folder});
+	expect(filed).toMatchObject({stdout: '', stderr: expect.stringContaining('another serial')});
 });

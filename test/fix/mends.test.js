@@ -42,10 +42,54 @@ test('a large fleet is not slowed to one host at a time', async () => {
 	expect(changedLines(await mended(files))).toContain('+  serial: "10%"');
 });
 
-test('a restart is throttled where smaller batches would repeat a run_once task', async () => {
-	const site = play([], `${restart}    - {name: Migrate, command: step, run_once: true}\n`, 'etcd');
+const migration = '    - name: Migrate\n      command: step\n      run_once: true\n';
+
+test('smaller batches still run a migration once, also where the first host is down', async () => {
+	const look = '    - {name: Look, command: step, run_once: true, changed_when: false}\n';
+	const result = await mended({'site.yml': play([], restart + migration + look)});
+	expect(changedLines(result)).toEqual([
+		'+  serial: 1',
+		'+      when: inventory_hostname == ansible_play_hosts[0]',
+	]);
+	const prepare = play([], `  tasks:\n${tasks(['Prepare'])}`);
+	const files = {...result.files, 'site.yml': prepare + result.files['site.yml']};
+	const {recap} = await ran([], ['--unreachable', 'h01'], files);
+	expect([recap.h02.changed, recap.h03.changed]).toEqual([3, 2]);
+});
+
+test('a restart is throttled where every batch would need the result of a migration', async () => {
+	const use = '      register: schema\n    - debug: {var: schema.stdout}\n';
+	const site = play([], restart + migration + use, 'etcd');
 	const result = await mended({'site.yml': site}, ['--no-bad-release', '--fail-on', 'outage']);
 	expect(changedLines(result)).toEqual(['+      throttle: 1']);
+});
+
+test.each([
+	[[`serial: "{{ size | default('100%') }}"`], '+  serial: "{{ size | default(1) }}"'],
+	[['vars: {size: 8}', 'serial: "{{ size }}"'], '+  vars: {size: 1}'],
+])('a serial that comes from a variable still does: %s', async (keywords, line) => {
+	expect(changedLines(await mended({'site.yml': play(keywords, restart)})).slice(1)).toEqual([
+		line,
+	]);
+});
+
+test('a file that only Ansible reads is mended, in its own spacing', async () => {
+	const site = `-   hosts: web
+    serial: 1
+    any_errors_fatal: true
+    tasks:
+        -   name: Restart
+            ansible.builtin.service: {name: shop,
+            state: restarted}
+            vars:
+                note: "one
+                two"
+`;
+	const lines = changedLines(await mended({'site.yml': site}));
+	expect(lines.slice(0, 2)).toEqual([
+		'+        -   name: Stop if a host has been lost',
+		'+            ansible.builtin.assert:',
+	]);
 });
 
 test.each(['2.20', '2.16'])(

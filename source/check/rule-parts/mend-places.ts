@@ -1,10 +1,11 @@
 // Where in the playbook a mend goes, as the run with the harm shows it.
-import type {Batch, PlayRun} from '../../engine/index.js';
+import type {Batch, PlayRun, Step} from '../../engine/index.js';
 import {flushAfter} from '../../mends/flush.js';
 import type {PairInPlay} from '../../mends/hold-failure-back.js';
 import {letFailureCount, smallerBatches} from '../../mends/keywords.js';
 import type {Mend, Remedy} from '../../mends/mend.js';
 import {failInRescue} from '../../mends/rescues.js';
+import {isRunOnce, onlyReads} from '../../mends/run-once.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {outlinedTasks} from '../../project/tasks/outline.js';
@@ -35,18 +36,21 @@ export function oneAtATime(play: PlayRun): Mend {
 function lastChange(run: Timeline, {play}: Batch, host: Host): Task | undefined {
 	const healthy = run.withFaults(run.setup.faults.slice(0, -1));
 	healthy.finish();
-	const steps = healthy.steps.filter(
+	const own = healthy.steps.find(
 		step => step.batch.play.index === play.index && outcomeOf(step, host),
 	);
+	const steps = own ? healthy.stepsOf(own.batch) : [];
 	const notifier = steps.findLastIndex(
-		step => step.kind === 'task' && outcomeOf(step, host)!.notified?.length,
+		step => step.kind === 'task' && outcomeOf(step, host)?.notified?.length,
 	);
 	const after = notifier === -1 ? [] : steps.slice(notifier);
 	const end = after.findIndex(
 		({kind, task}) => kind === 'handler' || healthy.pairs.of(task)?.direction === 'back',
 	);
-	const last =
-		after.slice(0, Math.max(1, end)).findLast(step => changesHost(step, host)) ?? after[0];
+	// A migration that one host runs for all must also come before each host's restart.
+	const isChange = (step: Step) =>
+		changesHost(step, host) || (isRunOnce(step.task, play) && !onlyReads(step.task));
+	const last = after.slice(0, Math.max(1, end)).findLast(step => isChange(step)) ?? after[0];
 	return last?.task;
 }
 

@@ -67,6 +67,13 @@ function fixAsJson(report: FixReport): string {
 
 /** `rollscope fix`: exits as `check` would once the changes are made. */
 export default async function fix(args: Arguments, context: CommandContext): Promise<number> {
+	if (args.has('set')) {
+		throw usageError(
+			'fix proves a change to the playbook as it is written, so it takes no --set.',
+			'Write the keyword into the play, or try it with "rollscope check --set".',
+		);
+	}
+
 	const {check, policy} = await examine(readCheckOptions(args), args, context);
 	const before = reportOn(check, policy);
 	const isWanted = wantedBy(

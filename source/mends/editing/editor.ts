@@ -89,20 +89,16 @@ export class PlaybookEditor {
 	/** A task's lines, in the style of the file of the item that it will stand `beside`. */
 	taskLines({name, module, args, keywords}: NewTask, beside: Item): string[] {
 		const {file} = beside;
-		const countOf = (pattern: RegExp) => file.lines.filter(line => pattern.test(line)).length;
-		const usesFullNames =
-			countOf(/^[\s-]*ansible\.builtin\.\w+:/) >
-			countOf(/^[\s-]*(?:command|shell|service|debug|set_fact|assert|fail|meta|copy|uri):/);
 		this.addedNames.add(name);
-		const action = usesFullNames ? `ansible.builtin.${module}` : module;
-		return this.itemLines(file.linesFor({name, [action]: args, ...keywords}));
+		const action = this.usesFullNames(file) ? `ansible.builtin.${module}` : module;
+		return file.itemLines(file.linesFor({name, [action]: args, ...keywords}));
 	}
 
 	blockLines({name, keywords, lists}: NewBlock, beside: Item): string[] {
 		const sections = Object.entries(lists).flatMap(([key, lines]) =>
 			this.listLines(key, lines, beside),
 		);
-		return this.itemLines([...beside.file.linesFor({name, ...keywords}), ...sections]);
+		return beside.file.itemLines([...beside.file.linesFor({name, ...keywords}), ...sections]);
 	}
 
 	/** A key with a list under it. */
@@ -110,8 +106,17 @@ export class PlaybookEditor {
 		return [`${key}:`, ...shifted(lines, file.listIndent)];
 	}
 
-	private itemLines([first, ...rest]: readonly string[]): string[] {
-		return [`- ${first}`, ...shifted(rest, 2)];
+	/** A file with no task of its own goes by the rest of the project. */
+	private usesFullNames({name}: YamlText): boolean {
+		const all = this.project.allTasks().filter(({implicit}) => !implicit);
+		const own = all.filter(({at}) => at.file.name === name);
+		const actions = (own.length > 0 ? own : all).map(({action}) => action);
+		const full = actions.filter(action => action.includes('.'));
+		const short = actions.length - full.length;
+		// A collection's module has to be named in full, so it counts only where none is short.
+		return (
+			short === 0 || full.filter(action => action.startsWith('ansible.builtin.')).length > short
+		);
 	}
 
 	private itemsAround({file, line, column}: Position): Item[] {

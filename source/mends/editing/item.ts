@@ -154,7 +154,19 @@ export class Item {
 		}
 	}
 
-	/** The same for a key and its value, as lines. */
+	/** Changes a plain value in the mapping under a key. False if there is no such value. */
+	setWithin(key: string, name: string, text: string): boolean {
+		const mapping = this.valueOf(key);
+		const value = isMap(mapping) ? mapping.get(name, true) : undefined;
+		const isPlain = isScalar(value) && /^[^\n{]+$/.test(String(value.value));
+		if (isPlain) {
+			this.file.splice(startOf(value), endOf(value), text);
+		}
+
+		return isPlain;
+	}
+
+	/** As `set`, for a key and its value as lines. */
 	setLines(key: string, lines: readonly string[], after: readonly string[] = this.keys): void {
 		if (this.isFlow) {
 			throw new CannotMend(`an entry of ${this.file.name} is written in braces`);

@@ -1,6 +1,6 @@
-import {parseDocument, stringify} from 'yaml';
+import {parseDocument, stringify, type YAMLError} from 'yaml';
 import {CannotMend} from './cannot-mend.js';
-import {indentOf, isBlank, isComment} from './lines.js';
+import {indentOf, isBlank, isComment, shifted} from './lines.js';
 
 type Splice = {readonly start: number; readonly end: number; readonly text: string};
 
@@ -8,6 +8,32 @@ type Splice = {readonly start: number; readonly end: number; readonly text: stri
 function commonest(numbers: readonly number[], fallback: number): number {
 	const countOf = (wanted: number) => numbers.filter(number => number === wanted).length;
 	return [...new Set(numbers)].sort((a, b) => countOf(b) - countOf(a))[0] ?? fallback;
+}
+
+const mostJoinedLines = 200;
+
+/**
+ * Ansible lets a text in quotes, or a list in brackets, go on at any indentation, and standard YAML
+ * does not. Such a line is read as part of the one above, which moves no offset.
+ */
+function parseLeniently(name: string, saved: string): unknown {
+	let text = saved;
+	for (let joined = 0; joined < mostJoinedLines; joined++) {
+		const {contents, errors} = parseDocument(text, {schema: 'failsafe', uniqueKeys: false});
+		if (errors.length === 0) {
+			return contents;
+		}
+
+		const [{code, pos}] = errors as [YAMLError];
+		const end = code === 'BAD_INDENT' ? text.lastIndexOf('\n', pos[0]) : text.indexOf('\n', pos[0]);
+		if (end === -1 || !['MISSING_CHAR', 'BAD_INDENT'].includes(code)) {
+			break;
+		}
+
+		text = text.slice(0, end).replace(/\r$/, ' ') + ' ' + text.slice(end + 1);
+	}
+
+	throw new CannotMend(`${name} is not standard YAML, though Ansible reads it`);
 }
 
 /**
@@ -39,12 +65,7 @@ export class YamlText {
 			throw new CannotMend(`${name} is not UTF-8 with ordinary line ends`);
 		}
 
-		const document = parseDocument(this.text, {schema: 'failsafe', uniqueKeys: false});
-		if (document.errors.length > 0) {
-			throw new CannotMend(`${name} is not standard YAML, though Ansible reads it`);
-		}
-
-		this.root = document.contents;
+		this.root = parseLeniently(name, this.text);
 		this.lines = this.text.split(/\r?\n/).slice(0, -1);
 		this.lineStarts = [0, ...[...this.text.matchAll(/\n/g)].map(({index}) => index + 1)];
 		this.listIndent = commonest(this.indentsUnderKeys(true), 2);
@@ -140,6 +161,13 @@ export class YamlText {
 			flowCollectionPadding: false,
 		}).trimEnd();
 		return lines.split('\n');
+	}
+
+	/** Lines as one item of a list, with as much room after the dash as the file leaves. */
+	itemLines([first, ...rest]: readonly string[]): string[] {
+		const widths = this.lines.flatMap(line => /^ *(- +)\w+:/.exec(line)?.[1]?.length ?? []);
+		const width = commonest(widths, 2);
+		return ['-'.padEnd(width) + first, ...shifted(rest, width)];
 	}
 
 	/** `true` or `false`, or `yes` or `no` where that is how the file spells them. */

@@ -8,7 +8,7 @@
   - name: Stop if a host has been lost
     ansible.builtin.assert:
       that: ansible_play_hosts | length == ansible_play_hosts_all | length
-      fail_msg: "Failed or unreachable so far: {{ ansible_play_hosts_all | difference(ansible_play_hosts) | join(', ') }}"
+      fail_msg: "Lost so far: {{ ansible_play_hosts_all | difference(ansible_play_hosts) }}"
       quiet: yes
     tags: always
   - name: Update the host, and catch a failure
