@@ -3,7 +3,7 @@ import {cached} from '../base/cached.js';
 import type {Fault} from '../engine/index.js';
 import type {Project} from '../project/project.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {assumptionsDeciding} from './guesses/behind-steps.js';
+import {assumptionsBehindDowntime, assumptionsDeciding} from './guesses/behind-steps.js';
 import {describeTrial, plainestTrial} from './examples.js';
 import type {Advice, Evidence, FindingLine, Harm, Incident} from './finding-rule.js';
 import {findingKinds, ruleOf} from './findings/index.js';
@@ -93,7 +93,10 @@ function linesOf({run, harm, example, turn}: Incident, {lines = []}: Evidence): 
 function assumptionsOf({run, harm, example, turn}: Incident, {steps = []}: Evidence): string[] {
 	const story = [example?.trials.step, ...steps, harm.step].filter(step => step !== undefined);
 	const hosts = harm.hosts.length === 0 ? [] : [example?.host, ...harm.hosts];
-	return [...(turn && !turn.isGate ? [turn.guess] : []), ...assumptionsDeciding(run, story, hosts)];
+	const isDowntime = ruleOf(harm.kind).scope === 'service';
+	const isTurnSure = !turn || turn.isGate || (isDowntime && turn.makesWorkDue);
+	const behind = isDowntime ? assumptionsBehindDowntime : assumptionsDeciding;
+	return [...(isTurnSure ? [] : [turn.guess]), ...behind(run, story, hosts)];
 }
 
 function premiseOf({run, example, turn}: Incident): string {

@@ -117,6 +117,10 @@ function explainState(moment: Moment, host: Host): string {
 		}
 
 		case 'drained': {
+			if (moment.cordonedForGood().includes(host)) {
+ return ` is drained. ${explainStranding(moment, moment.strandingOf(host)!)}`;
+}
+
 			const open = moment.openPairsOf(host).filter(({affects}) => affects === 'serving');
 			if (open.every(({cause}) => cause === 'inherited')) {
 				return ' is drained: it has been out of service since before the run.';

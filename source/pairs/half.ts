@@ -17,7 +17,7 @@ export type Half = {
 	readonly isIncidental?: boolean;
 	/** A service that is disabled as well as stopped. */
 	readonly isRetired?: boolean;
-	/** The path of the program, where a command did it. */
+	/** The path of the program, and what a control script acts on, where a command did it. */
 	readonly program?: string;
 	/** Words among its arguments that may name the hosts that it acts on. */
 	readonly subjects?: readonly string[];

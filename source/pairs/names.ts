@@ -85,34 +85,3 @@ export const halfOfPlainName = (words: string): Half | undefined =>
 			verbs.some(verb => words.startsWith(verb)) &&
 			cached(compiled, source, () => new RegExp(source)).test(words),
 	)?.half;
-
-const serviceVerbs = {stop: ['out'], start: ['back'], restart: ['restart', 'back']} as const;
-
-/**
- * A service's own control script is known to no rule. It counts where the task's name and its
- * command use the same verb, as "Restart the shop" and `/opt/shop/bin/restart.sh` do.
- */
-export function halvesOfControlScript(words: string, command: string): Half[] {
-	const [, verb, object = ''] = /^(stop|start|restart)\b ?(.*)/.exec(words) ?? [];
-	if (
-		!verb ||
-		!command
-			.toLowerCase()
-			.split(/[^a-z]+/)
-			.includes(verb)
-	) {
-		return [];
-	}
-
-	const detail = object.replaceAll(
-		/\b(?:the|services?)\b|@| (?:by|with|on|if|after|before) .*/g,
-		'',
-	);
-	return serviceVerbs[verb as keyof typeof serviceVerbs].map(direction => ({
-		family: 'service',
-		direction,
-		affects: 'serving',
-		detail: detail.replaceAll(/\s+/g, ' ').trim() || undefined,
-		alone: 'neither',
-	}));
-}

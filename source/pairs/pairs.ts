@@ -5,9 +5,9 @@ import type {Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {Effects, reachOf} from './effects.js';
 import {isPairHalf, isPool, isPoolDrain, pairKey, pairLabel, type Half} from './half.js';
+import {namesSideDaemon} from './housekeeping.js';
 import {Call, searchableText} from './matching/call.js';
 import type {Reading} from './recogniser.js';
-import {isHousekeeping} from './services.js';
 import {Survey, type PairSettings, type Sighting} from './survey.js';
 import {isDelegatedService, Partners, standsAlone} from './unpaired.js';
 
@@ -36,12 +36,15 @@ export class Pairs implements Pairing {
 	readonly recognised: readonly Sighting[];
 	readonly hasDrain: boolean;
 	readonly hasOnlyReturn: boolean;
+	/** Whether it stops or restarts a daemon that is the job of only some groups, such as mail. */
+	readonly hasSideDaemon: boolean;
 	private readonly survey: Survey;
 	private readonly partners: Partners;
 	private readonly effects: Effects;
 	private readonly settled = new WeakMap<Task, Settled>();
 	private readonly readers = new WeakMap<Task, {reader?: EffectReader}>();
 	private readonly restarts = new WeakMap<Task, readonly Effect[]>();
+	private readonly rolling: ReadonlySet<Play>;
 	private readonly rollouts: ReadonlySet<Play>;
 	private readonly returning: ReadonlySet<Play | undefined>;
 	private readonly pooled: ReadonlySet<Play | undefined>;
@@ -66,7 +69,10 @@ export class Pairs implements Pairing {
 		const rollouts = project.plays.filter(
 			play => play.keywords.serial !== undefined || draining.has(play),
 		);
+		this.hasSideDaemon = sightings.some(({reading}) =>
+ reading.halves.some(({detail = ''}) => namesSideDaemon(detail, [])));
 		this.hasDrain = draining.size > 0;
+		this.rolling = new Set(rollouts);
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);
 		// A node that rejoins as soon as it starts, as Cassandra's do, cannot be kept out.
 		const rejoining = new Set(
@@ -83,6 +89,12 @@ export class Pairs implements Pairing {
 		this.hasOnlyReturn = !this.hasDrain && this.returning.size > 0;
 	}
 
+	/** Whether the play has `serial` or a drain. */
+	rolls(play: Play): boolean {
+		return this.rolling.has(play);
+	}
+
+	/** Where no play rolls, each is taken for the rollout. */
 	isRollout(play: Play): boolean {
 		return this.rollouts.has(play);
 	}
@@ -186,7 +198,7 @@ export class Pairs implements Pairing {
 			const found = rendered.filter(
 				half =>
 					half.direction !== 'reload' &&
-					!isHousekeeping(half) &&
+					!this.survey.recogniser.isHousekeeping(half) &&
 					!isDelegatedService(task, half) &&
 					counts(half),
 			);

@@ -7,12 +7,14 @@ import {hasTemplates} from '../template/render.js';
 import {Template} from '../template/values.js';
 import type {EarlyArguments} from './arguments.js';
 import {catalogue} from './catalogue/index.js';
+import {halvesOfControlCommand, halvesOfNamedScript} from './control-scripts.js';
 import {isPairHalf, type Half} from './half.js';
+import {isHousekeeping, namesHousekeeping} from './housekeeping.js';
 import type {MarkKind} from './marks.js';
 import {Call, runsCommands, searchableText} from './matching/call.js';
 import {RuleBook} from './matching/rule-book.js';
-import {halfOfPlainName, halvesOfControlScript, isBystander, plainWords} from './names.js';
-import {isHousekeeping, namesHousekeeping, withServiceMeaning} from './services.js';
+import {halfOfPlainName, isBystander, plainWords} from './names.js';
+import {withServiceMeaning} from './services.js';
 
 /** What a task does to pairs, as far as can be told before the run. */
 export type Reading = {
@@ -50,6 +52,14 @@ function onlyPrints(task: Task): boolean {
 	return task.module === 'command' && /^echo\s.*\s\|\s*(?:socat|nc)\b/.test(searchableText(line));
 }
 
+/** What a task does through programs that the catalogue does not know. */
+function halvesOfScript(name: string, calls: readonly Call[]): Half[] {
+	const script = calls.find(call => call.commands.length > 0 && !builtIn!.knows(call));
+	const named = script ? halvesOfNamedScript(name, script.text) : [];
+	const unknown = calls.flatMap(({commands}) => commands).filter(each => !builtIn!.knowsProgram(each));
+	return named.length > 0 ? named : unknown.flatMap(command => halvesOfControlCommand(command));
+}
+
 /** Reads tasks by the user's rules, then by the catalogue, and failing both by their names. */
 export class Recogniser {
 	private readonly books: readonly RuleBook[];
@@ -59,6 +69,8 @@ export class Recogniser {
 		rules: readonly Rule[],
 		private readonly early: EarlyArguments,
 		private readonly secrets: Secrets,
+		/** The names of the project's groups, which tell whether a side daemon is anyone's job. */
+		private readonly groups: readonly string[],
 	) {
 		builtIn ??= new RuleBook(catalogue);
 		this.own = rules.length > 0 ? new RuleBook(rules) : undefined;
@@ -79,6 +91,10 @@ export class Recogniser {
 		}
 
 		return [];
+	}
+
+	isHousekeeping(half: Half): boolean {
+		return isHousekeeping(half, this.groups);
 	}
 
 	read(task: Task, play: Play, mark?: MarkKind): Reading | undefined {
@@ -115,9 +131,10 @@ export class Recogniser {
 		}
 
 		// Where only the run can name the service, the task's name may: "Restart NTP".
-		const isUnnamed = ({detail, isIncidental}: Half) => isIncidental ?? detail?.startsWith('{{');
-		const isChore = found.every(half => isUnnamed(half)) && namesHousekeeping(name);
-		const halves = isChore ? [] : found.filter(half => !isHousekeeping(half));
+		const isUnnamed = ({detail = '', isIncidental}: Half) =>
+			isIncidental ?? (detail.startsWith('{{') || detail === 'compose');
+		const isChore = found.every(half => isUnnamed(half)) && namesHousekeeping(name, this.groups);
+		const halves = isChore ? [] : found.filter(half => !this.isHousekeeping(half));
 		if (found.length > 0 && halves.length === 0) {
 			return {source: 'module', halves, needsArguments: false, isHousekeeping: true};
 		}
@@ -159,12 +176,11 @@ export class Recogniser {
 		const mirrored = builtIn!
 			.halvesOfName(name)
 			.filter(({affects}) => !isForAll || affects !== 'serving');
-		const script = calls.find(call => call.commands.length > 0 && !builtIn!.knows(call));
-		return mirrored.length === 0 && script ? halvesOfControlScript(name, script.text) : mirrored;
+		return mirrored.length > 0 ? mirrored : halvesOfScript(name, calls);
 	}
 
 	private byName(found: readonly Half[]): Reading {
-		const halves = withServiceMeaning(found, this.books).filter(half => !isHousekeeping(half));
+		const halves = withServiceMeaning(found, this.books).filter(half => !this.isHousekeeping(half));
 		return {source: 'name', halves, needsArguments: false, isHousekeeping: halves.length === 0};
 	}
 }

@@ -1,33 +1,6 @@
 import type {Half} from './half.js';
+import {isHousekeeping} from './housekeeping.js';
 import type {RuleBook} from './matching/rule-book.js';
-
-/** A host serves just as well while these are stopped or restarted. */
-const housekeepingNames = {
-	time: 'ntp(?:d|sec|date)?|chronyd?|timesyncd|w32time',
-	schedulers: 'crond?|anacron|atd|timer|unattended-upgrades|apt-daily|dnf-automatic|wuauserv',
-	access: 'sshd?|winrm|sssd|nscd|nslcd|fail2ban|firewalld|ufw|auditd',
-	system: 'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat',
-	network: 'networkmanager|networkd|networking|ip6?tables|nftables',
-	agents: 'puppet|chef-client|salt-minion|ossec|(?:datadog|zabbix|wazuh|ssm|guest)[_-]agent2?',
-	guests: 'open-vm-tools|vmtoolsd|wa(?:linux)?agent|smartd|smartmontools',
-	security: 'apparmor|falcon-sensor|freshclam|osqueryd|nessusagent|qualys-cloud-agent',
-	collectors: '(?:cloudwatch|check[_-]mk|elastic|grafana|ops)[_-]agent|alloy|otelcol',
-	logging: 'r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder',
-	beats: '(?:file|metric|packet|audit|winlog|journal)beat',
-	metrics: '[a-z]*exporter|ceph-crash|collectd|telegraf|nrpe|snmpd|netdata|newrelic|munin-node',
-};
-let housekeeping: RegExp | undefined;
-
-export function namesHousekeeping(text: string): boolean {
-	housekeeping ??= new RegExp(
-		String.raw`(?:^|[\W_])(?:${Object.values(housekeepingNames).join('|')})(?:$|[\W_])`,
-		'i',
-	);
-	return housekeeping.test(text);
-}
-
-export const isHousekeeping = ({family, detail = '', program = ''}: Half): boolean =>
-	family === 'service' && namesHousekeeping(`${detail} ${program}`);
 
 /**
  * One name for all the spellings of a service, or none for all services. The instances of a unit

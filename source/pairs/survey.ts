@@ -1,7 +1,7 @@
 import {sectionsOf} from '../project/playbook/load-blocks.js';
 import type {Play, Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
-import {withIncludes} from '../project/tasks/as-written.js';
+import {withIncludes, writtenText} from '../project/tasks/as-written.js';
 import {outline, placeOf} from '../project/tasks/outline.js';
 import {secretsOf} from '../secrets/secrets.js';
 import type {Setup} from '../setup/setup.js';
@@ -31,8 +31,11 @@ export class Survey {
 				play,
 			})),
 		);
+		const groups = [
+...project.inventory.groups().keys(),
+...project.plays.map(play => writtenText(play.hosts.value))];
 		const early = new EarlyArguments(project, options);
-		this.recogniser = new Recogniser(rules, early, secretsOf(project));
+		this.recogniser = new Recogniser(rules, early, secretsOf(project), groups);
 		this.marks = new Marks(project, pairs, entries);
 		this.plays = new Map(entries.map(({task, play}) => [task, play]));
 

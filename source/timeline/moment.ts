@@ -11,6 +11,7 @@ import {
 	stateOfWord,
 } from './fleet-state.js';
 import {guardsOffAt} from './guards.js';
+import {cordonsForGood, isLastingCordon} from './lasting-cordon.js';
 import type {Stranding} from './state-log.js';
 import {
 	hostStates,
@@ -25,12 +26,22 @@ import type {Timeline} from './timeline.js';
 import type {OpenPair} from './open-pairs.js';
 import {worstFirst, type Service, type ServiceLevel} from './services/service.js';
 
+/** The strandings that the run undoes later, and the cordons that are meant to stay. */
+function notStrandedAt({stateLog, pairs}: Timeline, position: number): Stranding[] {
+	const cordons = cordonsForGood(pairs)
+		? [...stateLog.strandings.values()].filter(({out}) => isLastingCordon(pairs, out.pair))
+		: [];
+	return [...stateLog.falseStrandings, ...cordons].filter(
+		({step, until = Infinity}) => step.index < position && position < until,
+	);
+}
+
 /** The fleet at one position of a timeline. */
 export class Moment {
 	readonly counts: StateCounts;
 	readonly gauge: Gauge;
-	/** Hosts that look stranded at this position, but that the run does return later. */
-	private readonly returnedLater: ReadonlySet<Host>;
+	/** Hosts with no return step in sight that are only drained: see `notStrandedAt`. */
+	private readonly notStranded: ReadonlySet<Host>;
 	private recaps?: Map<Host, Recap>;
 
 	constructor(
@@ -38,15 +49,14 @@ export class Moment {
 		readonly position: number,
 	) {
 		const state = timeline.stateAt(position);
-		const mistaken = timeline.stateLog.falseStrandings.filter(
-			({host, step, until}) =>
-				step.index < position && position < until! && !isBroken(state.get(slotOf(host))),
+		const mistaken = notStrandedAt(timeline, position).filter(
+			({host}) => !isBroken(state.get(slotOf(host))),
 		);
 		const counts = Object.fromEntries(
 			hostStates.map((name, index) => [name, state.counts[index]!]),
 		) as Record<HostState, number>;
 		const inFleet = mistaken.filter(({host}) => has(state.get(slotOf(host)), flags.member)).length;
-		this.returnedLater = new Set(mistaken.map(({host}) => host));
+		this.notStranded = new Set(mistaken.map(({host}) => host));
 		this.counts = {
 			...counts,
 			stranded: counts.stranded - inFleet,
@@ -88,7 +98,7 @@ export class Moment {
 
 	stateOf(host: Host): HostState {
 		const state = stateOfWord(this.wordOf(host));
-		return state === 'stranded' && this.returnedLater.has(host) ? 'drained' : state;
+		return state === 'stranded' && this.notStranded.has(host) ? 'drained' : state;
 	}
 
 	isInFleet(host: Host): boolean {
@@ -156,6 +166,15 @@ export class Moment {
 	strandingOf(host: Host): Stranding | undefined {
 		const stranding = this.timeline.stateLog.strandings.get(host);
 		return stranding && stranding.step.index < this.position ? stranding : undefined;
+	}
+
+	/** The hosts that are drained by a cordon which no step was ever meant to undo. */
+	cordonedForGood(): Host[] {
+		const {pairs} = this.timeline;
+		return (cordonsForGood(pairs) ? this.hostsIn('drained') : []).filter(host => {
+			const out = this.strandingOf(host)?.out;
+			return out !== undefined && isLastingCordon(pairs, out.pair);
+		});
 	}
 
 	/** The hosts that the step just done has stranded. */

@@ -1,5 +1,5 @@
 import {cached} from '../base/cached.js';
-import {spansOf, type Effect, type Outcome, type Step} from '../engine/index.js';
+import {spansOf, type Effect, type Outcome, type Step, type TimeSpan} from '../engine/index.js';
 import {parsePair} from '../pairs/half.js';
 import type {Host} from '../project/project.js';
 import {flags, has} from './fleet-state.js';
@@ -86,6 +86,16 @@ export class StepRestarts {
 		}
 	}
 
+	/** A task that does not wait for its restart holds no fork, so all its hosts go down together. */
+	private spanOf(index: number): TimeSpan {
+		if (this.step.task.async && this.step.task.poll?.value === 0) {
+			return this.step;
+		}
+
+		this.spans ??= spansOf(this.step);
+		return this.spans[index]!;
+	}
+
 	/** A loop restarts its targets one after another, so they share the time that the task takes. */
 	private note(index: number, restarts: ReadonlyArray<{restart: Effect; target: Host}>): void {
 		const pairsByHost = new Map<Host, string[]>();
@@ -94,8 +104,7 @@ export class StepRestarts {
 		}
 
 		for (const [turn, [host, pairs]] of [...pairsByHost].entries()) {
-			this.spans ??= spansOf(this.step);
-			const {start, end} = this.spans[index]!;
+			const {start, end} = this.spanOf(index);
 			const timeOf = (part: number) =>
 				part === pairsByHost.size ? end : start + ((end - start) * part) / pairsByHost.size;
 			const before = this.stateLog.wordOf(host);

@@ -14,6 +14,7 @@ const notifying = name =>
 		{...deploy, notify: 'Restart'},
 		check,
 		{meta: 'flush_handlers'},
+		check,
 		giveBack,
 	]);
 

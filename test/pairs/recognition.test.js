@@ -32,7 +32,7 @@ describe('the end of a run', () => {
 			'!',
 		],
 		['a reboot ends nodetool drain', [shell('nodetool drain'), {reboot: {}}], '#'],
-		['a reboot ends no cordon', [shell(`kubectl cordon ${me}`), {reboot: {}}], '!'],
+		['a reboot ends no cordon', [shell(`kubectl cordon ${me}`), {reboot: {}}], 'o'],
 		[
 			'starting another service ends no drain',
 			[shell('nodetool drain'), service('nginx', 'started')],

@@ -383,6 +383,6 @@ test('a cordon that nothing undoes is a question, and no outage', async () => {
 	const {stdout} = await run(
 		projectOf(playOf([{command: 'kubectl cordon {{ inventory_hostname }}'}])),
 	);
-	expect(stdout).toContain('Is that meant to stay?');
-	expect(stdout).not.toMatch(/OUTAGE|To recover/);
+	expect(stdout).toContain('Is it meant to last?');
+	expect(stdout).not.toMatch(/OUTAGE|To recover|stranded/);
 });

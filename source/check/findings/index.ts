@@ -4,6 +4,7 @@ import {failedServing} from './failed-serving.js';
 import {guardOff} from './guard-off.js';
 import {leftOut} from './left-out.js';
 import {lostHandler} from './lost-handler.js';
+import {noHealthCheck} from './no-health-check.js';
 import {outage} from './outage.js';
 import {runaway} from './runaway.js';
 import {silentStop} from './silent-stop.js';
@@ -22,6 +23,7 @@ export const findingRules: readonly FindingRule[] = [
 	guardOff,
 	silentStop,
 	lostHandler,
+	noHealthCheck,
 ];
 
 export const findingKinds: readonly string[] = findingRules.map(({kind}) => kind);

@@ -4,6 +4,8 @@ import type {Batch} from '../../engine/index.js';
 import {joinSentences, listHosts, listNames, quote} from '../../explain/words.js';
 import {forceHandlers} from '../../mends/keywords.js';
 import {offering} from '../../mends/mend.js';
+import {membersOf} from '../../project/inventory/host-lists.js';
+import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {ownName, taskName} from '../../project/tasks/as-written.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
@@ -24,10 +26,23 @@ const lossesIn = ({events}: Timeline) =>
 const handlersLostOn = (run: Timeline, host: Host) =>
 	lossesIn(run).flatMap(({hosts, handler}) => (hosts.includes(host) ? [handler] : []));
 
+/** A play that rolls nothing sets hosts up, and there only the restart of a service matters. */
+function harmsService({pairs, services}: Timeline, handler: Task, {play}: Batch): boolean {
+	const restartsService = () =>
+		pairs.restartsOf(handler).length > 0 &&
+		services.some(({hosts}) => hosts.some(host => membersOf(play.hosts).has(host)));
+	return pairs.rolls(play.play) ? !pairs.isHousekeeping(handler) : restartsService();
+}
+
 const titles = {
 	unforced: 'a failure comes between a change and its handler',
 	forced: 'force_handlers does not save the handler',
 };
+
+const whyMild = ({pairs}: Timeline, {play}: Batch) =>
+	pairs.rolls(play.play)
+		? 'The handler only does housekeeping.'
+		: 'The play has no serial and no drain, and the handler restarts no service of several hosts.';
 
 export const lostHandler: FindingRule<LostHandler> = {
 	kind: 'lost-handler',
@@ -42,7 +57,7 @@ export const lostHandler: FindingRule<LostHandler> = {
 			const {at} = batch.play.play;
 			const reason = batch.play.forceHandlers ? 'forced' : 'unforced';
 			const byHost = cached(byPlay, at, () => new Map<Host, LostHandler>());
-			const isMild = end.timeline.pairs.isHousekeeping(handler);
+			const isMild = !harmsService(end.timeline, handler, batch);
 			for (const host of hosts) {
 				const known = byHost.get(host);
 				const isNews = !known || (known.isMild && !isMild);
@@ -76,7 +91,7 @@ export const lostHandler: FindingRule<LostHandler> = {
 			// A stop policy takes the handlers of a failed host's batch-mates too.
 			{...oneAtATime(batch.play), size: 'costly'},
 		),
-		note: isMild ? 'The handler only does housekeeping.' : undefined,
+		note: isMild ? whyMild(run, batch) : undefined,
 	}),
 
 	evidence: ({run, harm: {batch, hosts}}) => ({

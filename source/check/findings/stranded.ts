@@ -2,8 +2,10 @@ import {explainStranding} from '../../explain/strandings.js';
 import {hostsDo} from '../../explain/words.js';
 import {holdFailureBack} from '../../mends/hold-failure-back.js';
 import {offering} from '../../mends/mend.js';
-import {isTrouble} from '../../timeline/event-index.js';
+import {isHostFailure, isTrouble} from '../../timeline/event-index.js';
+import type {Moment} from '../../timeline/moment.js';
 import type {Stranding} from '../../timeline/state-log.js';
+import {hasPassedCheckSinceRestart} from '../rule-parts/checked-restarts.js';
 import {earlyEndOf, openWith, type EarlyEnd} from '../rule-parts/early-ends.js';
 import type {Advice, DetectedFor, FindingRule, Incident} from '../finding-rule.js';
 import {findOpenDrain, isOutOnPurpose, pairEvidence} from '../rule-parts/open-pair.js';
@@ -147,6 +149,14 @@ function adviceFor({run, harm: {reason, step}}: Incident<DetectedFor<Reason>>): 
 	return isLetPass ? {...words, mends: letFailureShow(run, words)} : words;
 }
 
+const leftOutIn = (end: Moment) => [...end.hostsIn('stranded'), ...end.cordonedForGood()];
+
+/** A restart that failed hides nothing if it fails the host that ran it, or a check follows. */
+const isFailureSeen = (end: Moment, {host, out, step}: Stranding) =>
+	out.cause === 'failed-restart' &&
+	(step.outcomes.some(outcome => isHostFailure(outcome) && outcome.delegates?.includes(host)) ||
+		hasPassedCheckSinceRestart(end, host));
+
 const stopRules = new Set<Reason>(['any_errors_fatal', 'max_fail_percentage', 'run_once']);
 
 export const stranded: FindingRule<DetectedFor<Reason>> = {
@@ -156,10 +166,9 @@ export const stranded: FindingRule<DetectedFor<Reason>> = {
 	mark: {glyph: '▲', tone: 'stranded', isSolid: true},
 
 	detect: end =>
-		end
-			.hostsIn('stranded')
+		leftOutIn(end)
 			.map(host => end.strandingOf(host)!)
-			.filter(({isInherited}) => !isInherited)
+			.filter(stranding => !stranding.isInherited && !isFailureSeen(end, stranding))
 			.map(stranding => ({...originOf(stranding), step: stranding.step, hosts: [stranding.host]})),
 
 	// A host that the healthy run strands is no news, however a fault then strands it.
@@ -174,7 +183,8 @@ export const stranded: FindingRule<DetectedFor<Reason>> = {
 			end,
 			isBlameTold ? {...stranding, host: example.host} : stranding,
 		);
-		return `${openWith(incident, harm.hosts, 'is', 'are')} stranded. ${story}`;
+		const state = end.stateOf(stranding.host);
+		return `${openWith(incident, harm.hosts, 'is', 'are')} ${state}. ${story}`;
 	},
 
 	advise(incident) {
@@ -189,7 +199,7 @@ export const stranded: FindingRule<DetectedFor<Reason>> = {
 	evidence: ({end, harm}) => pairEvidence(findOpenDrain(end, harm.hosts[0]!, harm.step)),
 
 	recap(end) {
-		const all = end.hostsIn('stranded');
+		const all = leftOutIn(end);
 		const meant = new Set(all.filter(host => isOutOnPurpose(end, host)));
 		const unmeant = all.filter(host => !meant.has(host));
 		const question =

@@ -1,12 +1,15 @@
 import {printable} from '../../base/printable.js';
 import {formatPosition} from '../../base/position.js';
-import {withIncludes} from '../../project/tasks/as-written.js';
-import {isAbort, type Assumption, type Step} from '../../engine/index.js';
+import {withIncludes, writtenArgument, writtenText} from '../../project/tasks/as-written.js';
+import {isAbort, variablesIn, type Assumption, type Step} from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {groupGuesses, steers} from '../../timeline/assumptions.js';
 import {describeAssumption} from '../../explain/inputs.js';
+import {bareName} from '../../explain/results.js';
+import {quote} from '../../explain/words.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
+import {isOfDueWork} from './due-work.js';
 
 /** These kinds stand for what happens in the ordinary way, on one host or another. */
 const ordinaryKinds = new Set<Assumption['kind']>(['env', 'role', 'stand-in']);
@@ -21,6 +24,7 @@ export function assumptionsDeciding(
 	run: Timeline,
 	steps: readonly Step[],
 	hosts: ReadonlyArray<Host | undefined>,
+	isGranted: (assumption: Assumption) => boolean = () => false,
 ): string[] {
 	const tasks = new Set(steps.flatMap(({task}) => withIncludes(task)));
 	const batches = new Set(steps.map(({batch}) => batch.index));
@@ -39,8 +43,42 @@ export function assumptionsDeciding(
 		...batch.play.assumptions.filter(({kind}) => kind === 'keyword'),
 		...groupGuesses(run, batch.play),
 	]);
-	const texts = [...ofPlays, ...ofTasks]
-		.filter(assumption => isDoubtful(assumption))
+	const texts = [...new Set([...ofPlays, ...ofTasks])]
+		.filter(assumption => isDoubtful(assumption) && !isGranted(assumption))
 		.map(assumption => describeAssumption({assumption, at: formatPosition(assumption.at)}));
 	return [...new Set(texts)].map(text => printable(text));
+}
+
+/** The steps whose changes set off a handler, or a task whose condition reads their results. */
+function changesBehind(run: Timeline, {task, batch, index}: Step): Step[] {
+	const read = new Set(task.when.flatMap(({value}) => [...variablesIn(writtenText(value))]));
+	const setsOff = ({task: {register = ''}, outcomes}: Step) =>
+		outcomes.some(
+			({status, notified}) =>
+				status === 'changed' && (task.isHandler ? notified?.includes(task) : read.has(register)),
+		);
+	return run.stepsOf(batch).filter(step => step.index < index && setsOff(step));
+}
+
+const isRemoval = ({task}: Step) => writtenArgument(task, 'state') === 'absent';
+
+/**
+ * The assumptions on which the last of these steps took hosts out. That an update or a reboot is
+ * due is no doubt. That something is there to remove is one, since mostly it went long ago.
+ */
+export function assumptionsBehindDowntime(
+	run: Timeline,
+	steps: readonly Step[],
+	hosts: ReadonlyArray<Host | undefined>,
+): string[] {
+	const changes = changesBehind(run, steps.at(-1)!);
+	const removals = changes.every(step => isRemoval(step)) ? changes : [];
+	return [
+		...assumptionsDeciding(run, steps, hosts, assumption => isOfDueWork(run, assumption)),
+		...removals.map(step =>
+			printable(
+				`${formatPosition(step.task.at)}: ${quote(bareName(step))} is taken to remove something.`,
+			),
+		),
+	];
 }

@@ -13,6 +13,7 @@ import {refersTo} from '../../project/tasks/references.js';
 import {referenceTo} from '../../timeline/task-references.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {DecidingTasks} from './deciding-tasks.js';
+import {isOfDueWork} from './due-work.js';
 
 /** A guess of the healthy run, taken the other way. */
 export type Turn = {
@@ -25,13 +26,15 @@ export type Turn = {
 	readonly guess: string;
 	/** A `fail` task that stops a host. That is an ordinary fault, so what follows is certain. */
 	readonly isGate: boolean;
+	/** It only makes an update or a reboot due. */
+	readonly makesWorkDue?: boolean;
 };
 
 /** Where the guess is answered. A task that is to run needs all its conditions to hold. */
 const placeToAnswer = ({at, kind, assumed}: Assumption, task: Task) =>
 	formatPosition(kind === 'when' && !assumed && task.when.length > 1 ? task.at : at);
 
-function turnOf(step: Step, assumption: Assumption, host: Host): Turn {
+function turnOf(healthy: Timeline, step: Step, assumption: Assumption, host: Host): Turn {
 	const {at, expression, assumed} = assumption;
 	const isGate = step.task.module === 'fail' && assumed === false;
 	const condition = quote(shorten(expression.replaceAll(/\s+/g, ' ').trim(), 70));
@@ -50,10 +53,12 @@ function turnOf(step: Step, assumption: Assumption, host: Host): Turn {
 			: `${withPlace(condition, at)} is ${!assumed}`,
 		guess: describeAssumption({assumption, at: formatPosition(at)}),
 		isGate,
+		makesWorkDue: assumed === false && isOfDueWork(healthy, assumption),
 	};
 }
 
-function turnsOfConditions({events, pairs}: Timeline, deciding: DecidingTasks): Turn[] {
+function turnsOfConditions(healthy: Timeline, deciding: DecidingTasks): Turn[] {
+	const {events, pairs} = healthy;
 	const turns = new Map<string, Turn>();
 	for (const {step, assumption, hosts} of events.assumed) {
 		const {task, batch} = step;
@@ -67,7 +72,7 @@ function turnsOfConditions({events, pairs}: Timeline, deciding: DecidingTasks): 
 			// What a gate does depends on how many batch-mates its host has.
 			const setting = task.module === 'fail' ? [batch.play.index, batch.hosts.length] : [];
 			const key = JSON.stringify([formatPosition(at), expression, assumed, ...setting]);
-			cached(turns, key, () => turnOf(step, assumption, hosts[0]!));
+			cached(turns, key, () => turnOf(healthy, step, assumption, hosts[0]!));
 		}
 	}
 

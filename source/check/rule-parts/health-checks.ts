@@ -38,3 +38,7 @@ export function probesService(task: Task): boolean {
 	const isProbe = isBareRequest || isRetriedRequest || probingName.test(ownName(task));
 	return isProbe && isHealthCheck(task);
 }
+
+/** Whether the task waits until a host can be reached. */
+export const waitsForHost = ({module}: Task): boolean =>
+	/(?:^|\.)(?:wait_for_connection|(?:win_)?ping)$/.test(module);

@@ -1,3 +1,4 @@
+import type {Step} from '../../engine/index.js';
 import {noFailureBudget, smallerBatches, throttle} from '../../mends/keywords.js';
 import {checkSpare, stopAfterLoss, stopBeforeNextPlay} from '../../mends/loss-guards.js';
 import {offering} from '../../mends/mend.js';
@@ -14,12 +15,33 @@ type Remedy = Omit<Advice, 'title'>;
 /** A fleet of this size would take too long with one host to a batch. */
 const largeFleet = 20;
 
-function withSerial({level, step}: ShortfallHarm, spare: number): Remedy {
+const ownPlay: Remedy = {
+	fix:
+		'Restart these hosts in a play of their own, with serial: 1 and a check that each serves ' +
+		'again, and not by delegation.',
+	catch: 'serial on this play is no help: each of its batches would restart them all.',
+};
+
+const actsOnOthers = ({hosts, outcomes}: Step) =>
+	outcomes.some(({delegates}, index) => delegates?.some(other => other !== hosts[index]));
+
+function withSerial({run, harm: {level, step}}: Incident<ShortfallHarm>, spare: number): Remedy {
 	const {batch, task} = step!;
-	const {hosts, isQuorum} = level.service;
-	const canSpareTenth = !isQuorum && hosts.length >= largeFleet && spare >= hosts.length / 5;
-	const tenth = canSpareTenth ? [smallerBatches(batch.play, '10%')] : [];
-	const [first, ...others] = [...tenth, smallerBatches(batch.play, 1, spare)];
+	if (task.loop && run.pairs.restartsOf(task).length > 0 && actsOnOthers(step!)) {
+		return ownPlay;
+	}
+
+	const {service} = level;
+	const {hosts, isQuorum, floor} = service;
+	// A batch that this service can spare may hold the whole of a smaller one.
+	const isAlone = run.services.every(
+		other => other === service || !other.hosts.some(host => membersOf(batch.play.hosts).has(host)),
+	);
+	const isLarge = hosts.length >= largeFleet && spare >= hosts.length / 5;
+	const tenth = isAlone && isLarge && !isQuorum ? [smallerBatches(batch.play, '10%')] : [];
+	// One host keeps a service up, but only the user knows how many its load takes.
+	const most = isAlone && floor !== undefined ? spare : 1;
+	const [first, ...others] = [...tenth, smallerBatches(batch.play, 1, most)];
 	return offering(first, ...others, level.restarting.length > 0 ? throttle(task) : undefined);
 }
 
@@ -43,7 +65,8 @@ const askTheService: Remedy = {
 	catch: 'Ansible cannot tell by itself that a host was out before the run began.',
 };
 
-function remedyAfterLoss({run, harm}: Incident<ShortfallHarm>, spare: number): Remedy {
+function remedyAfterLoss(incident: Incident<ShortfallHarm>, spare: number): Remedy {
+	const {run, harm} = incident;
 	const {batch} = harm.step!;
 	const moment = run.at(harm.level.position);
 	const host = harm.lost.find(host => hasDroppedOut(moment, host));
@@ -56,7 +79,7 @@ function remedyAfterLoss({run, harm}: Incident<ShortfallHarm>, spare: number): R
 
 	const lostIn = run.events.hostFailures.get(host)!.at(0)!.step.batch;
 	if (lostIn.index === batch.index) {
-		return withSerial(harm, spare);
+		return withSerial(incident, spare);
 	}
 
 	if (!membersOf(batch.play.hosts).has(host)) {
@@ -96,7 +119,7 @@ export function adviseOnShortfall(
 	}
 
 	if (harm.reason === 'at-once') {
-		return {title: `${outcome}: too many hosts are out at once`, ...withSerial(harm, spare)};
+		return {title: `${outcome}: too many hosts are out at once`, ...withSerial(incident, spare)};
 	}
 
 	const cause = isBadRelease(run, harm.lost)

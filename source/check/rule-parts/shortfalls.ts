@@ -9,6 +9,7 @@ import {worstFirst, type Service, type ServiceLevel} from '../../timeline/servic
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {DetectedFor, Evidence, Harm, Incident, RecapLine} from '../finding-rule.js';
+import {hasPassedCheckSinceRestart} from './checked-restarts.js';
 import {hasDroppedOut} from './host-failures.js';
 import {isOutOnPurpose} from './open-pair.js';
 
@@ -61,7 +62,7 @@ function harmAt(run: Timeline, level: ServiceLevel, need: Need): ShortfallHarm |
 	const moment = run.at(level.position);
 	const out = new Set(moment.missingFrom(service));
 	const isExcused = (host: Host) =>
-		isDownUnnoticed(moment, host) || (need.countsNeverReturned && isNeverReturned(moment, host));
+		isDownUnnoticed(moment, host) || hasPassedCheckSinceRestart(moment, host) || (need.countsNeverReturned && isNeverReturned(moment, host));
 	const hosts = service.hosts.filter(host =>
 		out.has(host) ? !isExcused(host) : !need.countsFailed && hasDroppedOut(moment, host),
 	);

@@ -4,7 +4,7 @@ import {collection, github, windowsCmdlet} from './links.js';
 const kubectl = github('kubernetes/kubectl', 'pkg/cmd/drain/drain.go');
 const consul = 'https://developer.hashicorp.com/consul/commands/maint';
 const rabbitmq = (page: string) => github('rabbitmq/rabbitmq-website', `docs/${page}.md`);
-const cassandraServices = '*cassandra*|*scylla*|dse';
+const cassandraServices = '*cassandra*|*scylla*|dse|hcd';
 const definition = 'definition|resource_definition|inline|patch';
 
 export const clusters: readonly Rule[] = [

@@ -109,7 +109,11 @@ export const services: readonly Rule[] = [
 		arguments: {
 			out: {state: 'stopped|absent'},
 			back: {state: running},
-			restart: {state: running, 'restart|force_restart|recreate': true},
+			// A container whose image or settings differ is removed and made anew.
+			restart: [
+				{state: running, 'restart|force_restart|recreate': true},
+				{state: running, image: '*'},
+			],
 		},
 		which: 'name',
 		example: {...states.example, restart: {name: 'shop', restart: true}},
@@ -128,10 +132,12 @@ export const services: readonly Rule[] = [
 	},
 	{
 		...service,
-		command: {back: 'docker|podman run --name'},
+		command: {
+			out: ['docker|podman rm -f <which>...', 'docker|podman rm --force <which>...'],
+			back: 'docker|podman run --name'},
 		which: '--name',
-		example: {back: 'docker run -d --name shop shop:2'},
-		docs: github('docker/cli', 'docs/reference/commandline/container_run.md'),
+		example: {out: 'docker rm -f shop', back: 'docker run -d --name shop shop:2'},
+		docs: ['rm', 'run'].map(verb => github('docker/cli', `docs/reference/commandline/container_${verb}.md`)),
 	},
 	{
 		...service,
@@ -155,11 +161,11 @@ export const services: readonly Rule[] = [
 		arguments: {
 			out: [{state: 'stopped|absent'}, {stopped: true}],
 			back: {state: ['present|restarted', null]},
-			restart: [{state: 'restarted'}, {restarted: true}, {recreate: 'always'}],
+			restart: [{state: 'restarted'}, {restarted: true}, {state: ['present', null], recreate: ['auto|smart|always', null]}],
 		},
 		example: {
 			out: {state: 'absent'},
-			back: {project_src: '/srv/shop'},
+			back: {project_src: '/srv/shop', recreate: 'never'},
 			restart: {state: 'restarted'},
 		},
 		docs: collection('community.docker', 'docker_compose_v2'),
@@ -174,19 +180,26 @@ export const services: readonly Rule[] = [
 			],
 			restart: [
 				'docker|podman compose restart',
-				'docker|podman compose up --force-recreate',
+				'docker|podman compose up !--no-recreate',
 				'docker-compose|podman-compose restart',
-				'docker-compose|podman-compose up --force-recreate',
+				'docker-compose|podman-compose up !--no-recreate',
 			],
 		},
 		example: {
 			out: 'docker compose -f shop.yml down',
-			back: 'docker-compose up -d',
+			back: 'docker-compose up -d --no-recreate',
 			restart: 'docker compose restart',
 		},
 		docs: ['compose', 'compose_up'].map(page =>
 			github('docker/compose', `docs/reference/${page}.md`),
 		),
+	},
+	{
+		pair: 'service:tomcat',
+		alone: 'neither',
+		command: {out: 'shutdown.sh', back: 'startup.sh'},
+		example: {out: '/opt/tomcat/bin/shutdown.sh', back: '/opt/tomcat/bin/startup.sh'},
+		docs: github('apache/tomcat', 'RUNNING.txt'),
 	},
 	{
 		...service,

@@ -70,8 +70,12 @@ export class RuleBook {
 	knows({module, commands}: Call): boolean {
 		return (
 			this.clausesAbout(module).length > 0 ||
-			commands.some(({program}) => this.byProgram.has(program))
+			commands.some(command => this.knowsProgram(command))
 		);
+	}
+
+	knowsProgram({program}: Command): boolean {
+		return this.byProgram.has(program);
 	}
 
 	/** Whether a call could match once the templates that are left in it are rendered. */

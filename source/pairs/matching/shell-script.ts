@@ -5,6 +5,8 @@ export type Command = {
 	/** In lower case, without its folder or `.exe`. */
 	readonly program: string;
 	readonly words: readonly string[];
+	/** Whether it runs under `nohup`. */
+	readonly isDetached?: boolean;
 };
 
 export type Script = {
@@ -81,7 +83,7 @@ export function commandsOfWords(words: readonly string[], depth = 0): Command[] 
 		return [...parseScript(command.words.slice(flag + 1).join(' '), depth + 1).commands];
 	}
 
-	return command.path === '' ? [] : [command];
+	return command.path === '' ? [] : [{...command, isDetached: words.includes('nohup')}];
 }
 
 function withoutHereDocuments(text: string): {script: string; input: string} {

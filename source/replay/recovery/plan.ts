@@ -4,7 +4,6 @@ import {setsVariable, withIncludes, writtenText} from '../../project/tasks/as-wr
 import {worstFirst} from '../../timeline/services/service.js';
 import {isRunning} from '../../timeline/step-source.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {isLastingCordon} from '../../timeline/lasting-cordon.js';
 import {aftermathOf, type Aftermath} from './aftermath.js';
 import {rehearse, type Approach, type Rehearsal} from './rehearse.js';
 
@@ -132,9 +131,7 @@ export function planRecovery(timeline: Timeline): RecoveryPlan | undefined {
 	const isOver = !isRunning(timeline) && !timeline.setup.options.check;
 	const aftermath = isOver ? aftermathOf(timeline) : undefined;
 	const end = timeline.at(Infinity);
-	const cordoned = end
-		.hostsIn('stranded')
-		.filter(host => isLastingCordon(timeline.pairs, end.strandingOf(host)!.out.pair));
+	const cordoned = end.cordonedForGood();
 	// A host that the playbook itself cuts short and leaves in service, or cordons for good, needs no
 	// recovery.
 	const isAmiss =

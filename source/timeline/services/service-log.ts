@@ -73,7 +73,8 @@ export class ServiceLog {
 		private readonly model: Pick<RolloutModel, 'openPairs' | 'pairs'>,
 		private readonly memberships = membershipsOf([...services, fleet]),
 	) {
-		this.countsEveryPair = services.every(({product}) => !product) && !cordonsForGood(model.pairs);
+		this.countsEveryPair =
+ services.every(({product}) => !product) && !cordonsForGood(model.pairs) && !model.pairs.hasSideDaemon;
 		this.entries = new Map([...services, fleet].map(service => [service, []]));
 	}
 

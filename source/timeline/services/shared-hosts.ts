@@ -1,4 +1,5 @@
 import {parsePair} from '../../pairs/half.js';
+import {namesSideDaemon} from '../../pairs/housekeeping.js';
 import {cached} from '../../base/cached.js';
 import {productOf} from './group-names.js';
 import type {Service} from './service.js';
@@ -15,6 +16,10 @@ function judge(pair: string, service: Service, servicesOfHost: readonly Service[
 		(family === 'service' && (!unit || containerRuntime.test(unit)));
 	if (isWholeHost || service.isFleet) {
 		return true;
+	}
+
+	if (unit && namesSideDaemon(unit, [service.name])) {
+		return false;
 	}
 
 	const peers = servicesOfHost.filter(({isFleet}) => !isFleet);
