@@ -35,11 +35,7 @@ function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 	const {exitCode, stop, isExitCodeUnknown} = timeline.ending!;
 	const rollouts = timeline.source.plays.filter(run => timeline.pairs.isRollout(run.play));
 	const started = timeline.source.batches.filter(batch => rollouts.includes(batch.play)).length;
-	let lowest = Infinity;
-	for (const serving of timeline.capacity()) {
-		lowest = Math.min(lowest, serving);
-	}
-
+	const {fleet} = timeline.stateLog.services;
 	const ofFleet = (hosts: number) =>
 		`${formatNumber(hosts)} of ${formatNumber(timeline.fleet.length)}`;
 	return [
@@ -53,8 +49,8 @@ function figuresOf(timeline: Timeline): Array<[label: string, value: string]> {
 			`${formatNumber(started)} of ${formatNumber(rollouts.flatMap(run => run.batches).length)}`,
 		],
 		['time', formatClock(end.seconds)],
-		['serving at worst', ofFleet(lowest)],
-		['serving at the end', ofFleet(end.gauge.serving)],
+		['serving at worst', ofFleet(timeline.lowestOf(fleet).least)],
+		['serving at the end', ofFleet(end.levelOf(fleet).serving)],
 		...hostStates.map((state): [string, string] => [state, formatNumber(end.counts[state])]),
 		[
 			'guards off',

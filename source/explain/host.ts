@@ -118,8 +118,8 @@ function explainState(moment: Moment, host: Host): string {
 
 		case 'drained': {
 			if (moment.cordonedForGood().includes(host)) {
- return ` is drained. ${explainStranding(moment, moment.strandingOf(host)!)}`;
-}
+				return ` is drained. ${explainStranding(moment, moment.strandingOf(host)!)}`;
+			}
 
 			const open = moment.openPairsOf(host).filter(({affects}) => affects === 'serving');
 			if (open.every(({cause}) => cause === 'inherited')) {

@@ -23,8 +23,14 @@ const housekeepingNames = {
 
 /** Most hosts run these on the side, but for a group that is named for the job they are the job. */
 const sideDaemons = [
-	{units: 'postfix|exim4?|sendmail|nullmailer|opendkim', job: String.raw`\w*mail\w*|smtp|mx|mta|relay`},
-	{units: 'dnsmasq|unbound|stubby|dnscrypt-proxy', job: String.raw`\w*dns|ns|resolver|nameserver|dhcp`},
+	{
+		units: 'postfix|exim4?|sendmail|nullmailer|opendkim',
+		job: String.raw`\w*mail\w*|smtp|mx|mta|relay`,
+	},
+	{
+		units: 'dnsmasq|unbound|stubby|dnscrypt-proxy',
+		job: String.raw`\w*dns|ns|resolver|nameserver|dhcp`,
+	},
 	{units: 'vector|logstash-forwarder', job: 'log|logging|aggregator'},
 	{units: 'wg-quick|wireguard|openvpn|tailscaled?|zerotier-one', job: 'vpn|gateway|wg'},
 	{units: 'rpcbind|autofs|idmapd', job: 'nfs'},

@@ -70,7 +70,8 @@ export class Pairs implements Pairing {
 			play => play.keywords.serial !== undefined || draining.has(play),
 		);
 		this.hasSideDaemon = sightings.some(({reading}) =>
- reading.halves.some(({detail = ''}) => namesSideDaemon(detail, [])));
+			reading.halves.some(({detail = ''}) => namesSideDaemon(detail, [])),
+		);
 		this.hasDrain = draining.size > 0;
 		this.rolling = new Set(rollouts);
 		this.rollouts = new Set(rollouts.length > 0 ? rollouts : project.plays);

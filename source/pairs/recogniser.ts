@@ -56,7 +56,9 @@ function onlyPrints(task: Task): boolean {
 function halvesOfScript(name: string, calls: readonly Call[]): Half[] {
 	const script = calls.find(call => call.commands.length > 0 && !builtIn!.knows(call));
 	const named = script ? halvesOfNamedScript(name, script.text) : [];
-	const unknown = calls.flatMap(({commands}) => commands).filter(each => !builtIn!.knowsProgram(each));
+	const unknown = calls
+		.flatMap(({commands}) => commands)
+		.filter(each => !builtIn!.knowsProgram(each));
 	return named.length > 0 ? named : unknown.flatMap(command => halvesOfControlCommand(command));
 }
 

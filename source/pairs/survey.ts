@@ -32,8 +32,9 @@ export class Survey {
 			})),
 		);
 		const groups = [
-...project.inventory.groups().keys(),
-...project.plays.map(play => writtenText(play.hosts.value))];
+			...project.inventory.groups().keys(),
+			...project.plays.map(play => writtenText(play.hosts.value)),
+		];
 		const early = new EarlyArguments(project, options);
 		this.recogniser = new Recogniser(rules, early, secretsOf(project), groups);
 		this.marks = new Marks(project, pairs, entries);

@@ -39,7 +39,8 @@ test.each([
 	['failed_when: false', task('Install the release', {failed_when: false})],
 ])('an update that %s lets fail fails the build, and is mended', async (_, update) => {
 	const plays = drained(update, {service: {name: 'app', state: 'restarted'}});
-	const {findings} = await checked(plays);
+	const {findings: all} = await checked(plays);
+	const findings = all.filter(({failsBuild}) => failsBuild);
 	expect(findings).toMatchObject([{kind: 'unseen-failure', failsBuild: true}]);
 	const {hidden} = await ran(plays, findings[0].reproduce);
 	expect(hidden).toMatchObject([{text: expect.stringContaining('failed and was ignored')}]);

@@ -85,7 +85,13 @@ describe.each(Object.entries(palettes))('the %s theme', (name, palette) => {
 
 test('each glyph has one meaning, a picture in the font and a stand-in in ASCII', () => {
 	// These findings are about a state or a mark, and borrow its glyph.
-	const borrowers = new Set(['stranded', 'failed-serving', 'guard-off', 'lost-handler']);
+	const borrowers = new Set([
+		'stranded',
+		'failed-serving',
+		'guard-off',
+		'lost-handler',
+		'no-health-check',
+	]);
 	const {failed, unreachable, ...otherPips} = pipGlyphs;
 	const all = [
 		...Object.values({...stateGlyphs, ...otherPips, ...glyphs}),

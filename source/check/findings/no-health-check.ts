@@ -1,20 +1,10 @@
 import type {Batch, Step} from '../../engine/index.js';
 import {stepName} from '../../explain/results.js';
-import {parsePair} from '../../pairs/half.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Detected, FindingRule} from '../finding-rule.js';
 import {isHealthCheck} from '../rule-parts/health-checks.js';
 import {changesHost} from '../rule-parts/host-failures.js';
-
-const startsService = ({outcomes}: Step) =>
-	outcomes.some(({effects}) =>
-		effects?.some(
-			({pair, direction}) => direction !== 'out' && parsePair(pair).family === 'service',
-		),
-	);
-
-const reboots = ({outcomes}: Step) =>
-	outcomes.some(({effects}) => effects?.some(({pair}) => pair === 'host'));
+import {reboots, startsService} from '../rule-parts/take-outs.js';
 
 /** The start of a changed service, if it is the batch's last and nothing then looks at the host. */
 function uncheckedStart(run: Timeline, batch: Batch): Detected[] {
@@ -38,7 +28,7 @@ export const noHealthCheck: FindingRule = {
 	kind: 'no-health-check',
 	meaning: 'A rollout goes on to its next batch without a check that the last one serves.',
 	scope: 'host',
-	mark: {glyph: '?', tone: 'caution'},
+	mark: {glyph: '◌', tone: 'caution'},
 
 	detect({timeline: run}) {
 		const {batches} = run.source;
@@ -46,7 +36,9 @@ export const noHealthCheck: FindingRule = {
 			batches[index - 1]?.play !== play && batches[index + 1]?.play === play;
 		return run.setup.faults.length > 0
 			? []
-			: batches.filter(batch => isFirstOfSeveral(batch)).flatMap(batch => uncheckedStart(run, batch));
+			: batches
+					.filter(batch => isFirstOfSeveral(batch))
+					.flatMap(batch => uncheckedStart(run, batch));
 	},
 
 	explain: ({harm}) =>

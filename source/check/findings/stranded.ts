@@ -145,6 +145,10 @@ function adviceFor({run, harm: {reason, step}}: Incident<DetectedFor<Reason>>): 
 	}
 
 	const words = advice[reason];
+	if (reason === 'run_once') {
+		return {...words, mends: [oneAtATime(play)]};
+	}
+
 	const isLetPass = ['diverted', 'return-failed', 'restart-failed'].includes(reason);
 	return isLetPass ? {...words, mends: letFailureShow(run, words)} : words;
 }

@@ -87,13 +87,15 @@ function explainPassedCheck({harm: {reason, hosts}}: Incident): string {
 	]);
 }
 
-function adviseOnPassedCheck({run, harm: {reason}}: Incident): Advice {
+function adviseOnPassedCheck({run, harm: {reason, step}}: Incident): Advice {
 	const words = {
 		fix:
 			reason === 'rescued'
 				? 'End the rescue with a fail task, or roll the host back in it.'
 				: 'Take ignore_errors or failed_when: false off the check. If it is flaky, give it retries.',
-		catch: 'A host that fails the check then stays out, and a stop policy strands its batch-mates.',
+		catch: run.pairs.hasPoolIn(step!.batch.play.play)
+			? 'A host that fails the check then stays out, and a stop policy strands its batch-mates.'
+			: 'A check that fails stops the rollout only with serial: 1 or a stop policy.',
 	};
 	const title = `a host is put back after its health check failed and was ${reason!}`;
 	return {title, ...words, mends: letFailureShow(run, words)};

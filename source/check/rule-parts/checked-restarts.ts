@@ -23,7 +23,10 @@ function firstChecksIn({steps, pairs}: Timeline): ReadonlyMap<Host, number> {
 			const isReboot = failedReboots.get(host);
 			const hasPassed = !fault && (status === 'ok' || status === 'changed');
 			if (fault && restarts.length > 0) {
-				failedReboots.set(host, restarts.some(({pair}) => pair === 'host'));
+				failedReboots.set(
+					host,
+					restarts.some(({pair}) => pair === 'host'),
+				);
 				checked.delete(host);
 			} else if (hasPassed && isReboot !== undefined && (probes || (waits && isReboot))) {
 				failedReboots.delete(host);

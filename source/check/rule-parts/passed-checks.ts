@@ -9,6 +9,7 @@ import type {Moment} from '../../timeline/moment.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import {isHealthCheck, probesService} from './health-checks.js';
 import {changesHost, hasDroppedOut} from './host-failures.js';
+import {startsService} from './take-outs.js';
 import {bringsRelease} from './updates.js';
 
 export type PassedCheck = {
@@ -33,14 +34,15 @@ const movesInPool = (step: Step, host: Host, way: 'out' | 'back') =>
 			affects === 'serving' && direction === way && parsePair(pair).family !== 'service',
 	) ?? false;
 
-const readsResult = (later: Step, {task: {register}}: Step) =>
-	withIncludes(later.task)
-		.flatMap(({when}) => when)
-		.some(({value}) =>
-			writtenText(value)
-				.split(/\W+/)
-				.includes(register ?? ' '),
-		);
+/** Whether a task decides on the result, or keeps it in a fact for a later one to decide on. */
+function readsResult({task}: Step, {task: {register}}: Step): boolean {
+	const conditions = withIncludes(task).flatMap(({when}) => when.map(({value}) => value));
+	return [...conditions, ...(task.module === 'set_fact' ? [task.args] : [])].some(value =>
+		writtenText(value)
+			.split(/\W+/)
+			.includes(register ?? ' '),
+	);
+}
 
 /** Whether a step checks the host again, or may repair it. */
 function checksOrRepairs(step: Step, host: Host): boolean {
@@ -57,13 +59,24 @@ export function stepsWhileOut(steps: readonly Step[], inner: Step, host: Host): 
 		: steps.slice(out, back + 1).filter(step => outcomeOf(step, host));
 }
 
+/** With no pool, a host is back once it has restarted, and a check holds back the next batch. */
+function stepsToHeed(steps: readonly Step[], check: Step, host: Host): Step[] | undefined {
+	const own = steps.filter(step => outcomeOf(step, host));
+	const hasRestarted = own.some(step => step.index < check.index && startsService(step));
+	const isGate = hasRestarted && check.batch.play.batches.length > 1;
+	const hasPool = own.some(step => movesInPool(step, host, 'out'));
+	return isGate && !hasPool ? own : stepsWhileOut(steps, check, host);
+}
+
 /**
- * The failures of such tasks that were let pass on a drained host, which was then put back.
- * `settles` says whether a step on the way deals with the failure, beside reading its result.
+ * The failures of such tasks that were let pass on a host, which then ends in service. `within`
+ * gives the steps that could still keep it out, and `settles` says whether one of them deals
+ * with the failure, beside reading its result.
  */
 function passedFailures(
 	end: Moment,
 	isWanted: (task: Task) => boolean,
+	within: typeof stepsWhileOut,
 	settles: (later: Step, host: Host) => boolean,
 ): PassedCheck[] {
 	const {timeline: run} = end;
@@ -78,7 +91,7 @@ function passedFailures(
 			}
 
 			steps ??= run.stepsOf(step.batch);
-			const isUnheeded = stepsWhileOut(steps, step, host)
+			const isUnheeded = within(steps, step, host)
 				?.filter(later => later.index > step.index)
 				.every(later => !readsResult(later, step) && !settles(later, host));
 			return isUnheeded ? [{reason, step, host}] : [];
@@ -86,15 +99,15 @@ function passedFailures(
 	});
 }
 
-/** The hosts that failed their last check while drained, and were put back with nothing done. */
+/** The hosts that failed their last check, and serve with nothing done about it. */
 export const passedChecks = (end: Moment): PassedCheck[] =>
-	passedFailures(end, probesService, checksOrRepairs);
+	passedFailures(end, probesService, stepsToHeed, checksOrRepairs);
 
 const isUpdate = (task: Task) =>
 	bringsRelease(task) && !isHealthCheck(task) && !controllerActions.has(task.module);
 
 /** The hosts that were put back although their update failed. A rescue is taken to deal with it. */
 export const ignoredUpdates = (end: Moment): PassedCheck[] =>
-	passedFailures(end, isUpdate, () => false).filter(
+	passedFailures(end, isUpdate, stepsWhileOut, () => false).filter(
 		({reason, step, host}) => reason === 'ignored' && !outcomeOf(step, host)!.delegates,
 	);

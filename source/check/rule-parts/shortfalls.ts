@@ -62,7 +62,9 @@ function harmAt(run: Timeline, level: ServiceLevel, need: Need): ShortfallHarm |
 	const moment = run.at(level.position);
 	const out = new Set(moment.missingFrom(service));
 	const isExcused = (host: Host) =>
-		isDownUnnoticed(moment, host) || hasPassedCheckSinceRestart(moment, host) || (need.countsNeverReturned && isNeverReturned(moment, host));
+		isDownUnnoticed(moment, host) ||
+		hasPassedCheckSinceRestart(moment, host) ||
+		(need.countsNeverReturned && isNeverReturned(moment, host));
 	const hosts = service.hosts.filter(host =>
 		out.has(host) ? !isExcused(host) : !need.countsFailed && hasDroppedOut(moment, host),
 	);

@@ -1,5 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Outcome, Step} from '../../engine/index.js';
+import {parsePair} from '../../pairs/half.js';
 import type {Host} from '../../project/project.js';
 import type {Timeline} from '../../timeline/timeline.js';
 
@@ -29,3 +30,13 @@ function lastTwo({steps}: Timeline): TakeOut[] {
 /** The last step of a finished run that takes out a host other than this one. */
 export const lastTakeOutBesides = (run: Timeline, lost: Host): Step | undefined =>
 	cached(lastTakeOuts, run, () => lastTwo(run)).find(({host}) => host !== lost)?.step;
+
+export const startsService = ({outcomes}: Step): boolean =>
+	outcomes.some(({effects}) =>
+		effects?.some(
+			({pair, direction}) => direction !== 'out' && parsePair(pair).family === 'service',
+		),
+	);
+
+export const reboots = ({outcomes}: Step): boolean =>
+	outcomes.some(({effects}) => effects?.some(({pair}) => pair === 'host'));

@@ -3,7 +3,13 @@ import {assumptionsBehindDowntime} from '../../check/guesses/behind-steps.js';
 import type {OutputLine} from '../../explain/playbook-output.js';
 import {describePlace, describeShortfall} from '../../explain/services.js';
 import {count, formatNumber} from '../../explain/words.js';
-import {isOutage, isShort, worstFirst, type Service, type ServiceLevel} from '../../timeline/services/service.js';
+import {
+	isOutage,
+	isShort,
+	worstFirst,
+	type Service,
+	type ServiceLevel,
+} from '../../timeline/services/service.js';
 import {shortfallsOfService} from '../../timeline/services/shortfalls.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {plain} from './batches.js';
@@ -40,10 +46,13 @@ const alarmOf = ({level, doubt}: Low) =>
 export function serviceTable(timeline: Timeline, isVerbose: boolean): OutputLine[] {
 	const levels = lowsOf(timeline);
 	const shown = isVerbose ? levels : levels.slice(0, most.rows);
-	const longest = Math.max(0, ...new Set(shown.map(({level}) => printable(level.service.name).length)));
+	const longest = Math.max(
+		0,
+		...new Set(shown.map(({level}) => printable(level.service.name).length)),
+	);
 	const width = Math.min(widestName, Math.max('Services'.length - 2, longest));
 	const rows = shown.map((low): OutputLine => {
-const {level} = low;
+		const {level} = low;
 		const {name, hosts, needs} = level.service;
 		const figures = [hosts.length, needs, level.counted].map(figure =>
 			formatNumber(figure).padStart(7),

@@ -134,10 +134,13 @@ export const services: readonly Rule[] = [
 		...service,
 		command: {
 			out: ['docker|podman rm -f <which>...', 'docker|podman rm --force <which>...'],
-			back: 'docker|podman run --name'},
+			back: 'docker|podman run --name',
+		},
 		which: '--name',
 		example: {out: 'docker rm -f shop', back: 'docker run -d --name shop shop:2'},
-		docs: ['rm', 'run'].map(verb => github('docker/cli', `docs/reference/commandline/container_${verb}.md`)),
+		docs: ['rm', 'run'].map(verb =>
+			github('docker/cli', `docs/reference/commandline/container_${verb}.md`),
+		),
 	},
 	{
 		...service,
@@ -161,7 +164,11 @@ export const services: readonly Rule[] = [
 		arguments: {
 			out: [{state: 'stopped|absent'}, {stopped: true}],
 			back: {state: ['present|restarted', null]},
-			restart: [{state: 'restarted'}, {restarted: true}, {state: ['present', null], recreate: ['auto|smart|always', null]}],
+			restart: [
+				{state: 'restarted'},
+				{restarted: true},
+				{state: ['present', null], recreate: ['auto|smart|always', null]},
+			],
 		},
 		example: {
 			out: {state: 'absent'},

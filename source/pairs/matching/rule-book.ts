@@ -69,8 +69,7 @@ export class RuleBook {
 	/** Whether a rule is about its module or one of its programs, whatever it does with them. */
 	knows({module, commands}: Call): boolean {
 		return (
-			this.clausesAbout(module).length > 0 ||
-			commands.some(command => this.knowsProgram(command))
+			this.clausesAbout(module).length > 0 || commands.some(command => this.knowsProgram(command))
 		);
 	}
 

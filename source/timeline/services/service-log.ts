@@ -74,7 +74,9 @@ export class ServiceLog {
 		private readonly memberships = membershipsOf([...services, fleet]),
 	) {
 		this.countsEveryPair =
- services.every(({product}) => !product) && !cordonsForGood(model.pairs) && !model.pairs.hasSideDaemon;
+			services.every(({product}) => !product) &&
+			!cordonsForGood(model.pairs) &&
+			!model.pairs.hasSideDaemon;
 		this.entries = new Map([...services, fleet].map(service => [service, []]));
 	}
 

@@ -1,0 +1,133 @@
+// Forms that people write, each held to the verdict that an engineer would give.
+import {describe, expect, test} from 'vitest';
+import {check, deploy, play} from '../helpers/fixtures.js';
+import {checked, command} from './helpers.js';
+
+const files = {
+	'hosts.ini': 'solo\n[web]\nh[1:2]\n[etcd]\ne[1:3]\n[mail]\nm[1:2]\n[many]\nn[01:12]\n',
+};
+const restart = name => ({service: {name, state: 'restarted'}});
+const shell = (line, more) => ({shell: line, ...more});
+const rebootIf = (path, when = 'flag.stat.exists') => [
+	{stat: {path}, register: 'flag'},
+	{reboot: {}, when},
+];
+const detachedReboot = shell('sleep 2; reboot', {async: 1, poll: 0, ignore_errors: true});
+const handledBy = (handler, tasks, keywords) =>
+	play(
+		{handlers: [{name: 'Apply', ...handler}], ...keywords},
+		tasks.map(task => ({...task, notify: 'Apply'})),
+	);
+const removal = {file: {path: '/etc/old.conf', state: 'absent'}};
+
+async function failing(plays, flags = []) {
+	const {findings} = await checked(plays, flags, files);
+	return findings.filter(({failsBuild}) => failsBuild);
+}
+
+test.each([
+	['a control command', [shell('cd /srv && pm2 restart all')]],
+	['a control command with options', [shell('pg_ctl -D /data -w restart')]],
+	['a script that takes a verb', [shell('/opt/shop.sh stop'), shell('/opt/shop.sh start')]],
+	['a bare process', [shell('pkill -f shop.jar'), shell('nohup java -jar shop.jar &')]],
+	['a new image', [{docker_container: {name: 'shop', image: 'shop:2'}}]],
+	['a container made anew', [shell('docker rm -f shop'), shell('docker run -d --name shop shop')]],
+	['compose up', [shell('docker compose pull && docker compose up -d')]],
+	['a reboot that is required', rebootIf('/var/run/reboot-required')],
+	[
+		'an upgrade that is due',
+		[
+			shell('shop --version', {register: 'now'}),
+			{...restart('shop'), when: "now.stdout is version(wanted, '<')", vars: {wanted: '2.0'}},
+		],
+	],
+])('%s on every host at once is an outage', async (_, tasks) => {
+	expect(await failing(play({}, tasks))).toMatchObject([{kind: 'outage', reproduce: []}]);
+});
+
+test('forks do not space out reboots that are not waited for', async () => {
+	const plays = play({hosts: 'many'}, [detachedReboot, {wait_for_connection: {}}]);
+	expect(await failing(plays)).toMatchObject([{kind: 'outage', reproduce: []}]);
+});
+
+test.each([
+	['side daemons', play({}, [restart('vector'), restart('postfix'), restart('wg-quick@wg0')])],
+	['a signal', play({}, [shell('pkill -HUP shop'), shell('nohup warm-cache &')])],
+	['a guest', play({}, [shell('virsh stop guest'), shell('virsh start guest')])],
+	['a stack of agents', play({}, [shell('docker compose up -d', {name: 'Start promtail'})])],
+	['a first install', play({}, rebootIf('/opt/shop', 'not flag.stat.exists'))],
+	['a restart that only a removal sets off', handledBy(restart('shop'), [removal])],
+	[
+		'a lost reload in a play that rolls nothing',
+		handledBy(shell('nginx -s reload'), [deploy, check]),
+	],
+	['a lost restart on a lone host', handledBy(restart('shop'), [deploy, check], {hosts: 'solo'})],
+	[
+		'a reboot that may cut its own connection',
+		play({hosts: 'etcd', serial: 1}, [detachedReboot, {wait_for_connection: {}}]),
+	],
+	[
+		'an ignored restart that a check follows',
+		play({serial: 1}, [{...restart('shop'), ignore_errors: true}, {wait_for: {port: 80}}]),
+	],
+])('%s does not fail the build', async (_, plays) => {
+	expect(await failing(plays)).toEqual([]);
+});
+
+test('a side daemon counts for the group whose job it is', async () => {
+	const findings = await failing(play({hosts: 'web:mail'}, [restart('postfix')]));
+	expect(findings.map(({title}) => title)).toEqual([
+		'mail goes down: too many hosts are out at once',
+	]);
+});
+
+test('run says what an outage rests on, unless another is certain', async () => {
+	const presumed = handledBy(restart('shop'), [removal]);
+	const outputOf = async plays => (await command('run', plays, [], files)).stdout;
+	expect(await outputOf(presumed)).toMatch(/is taken to remove something.\nPOSSIBLE OUTAGE: web/);
+	expect(await outputOf([presumed, play({}, [deploy, {reboot: {}}])])).toMatch(
+		/\nOUTAGE: web is down during "reboot"/,
+	);
+});
+
+test('a rollout that never asks its service is told so', async () => {
+	const kindsWith = async (...more) => {
+		const {findings} = await checked(
+			play({serial: 1}, [deploy, restart('shop'), ...more]),
+			[],
+			files,
+		);
+		return findings.map(({kind, failsBuild}) => `${kind} ${failsBuild}`);
+	};
+
+	expect(await kindsWith()).toContain('no-health-check false');
+	expect(await kindsWith(check)).not.toContain('no-health-check false');
+});
+
+test('an ignored health check lets a bad release through a rollout with no pool', async () => {
+	const probe = {uri: {url: 'http://localhost/health'}, ignore_errors: true};
+	expect(await failing(play({serial: 1}, [deploy, restart('shop'), probe]))).toMatchObject([
+		{kind: 'unseen-failure'},
+	]);
+	expect(await failing(play({serial: 1}, [probe, deploy, restart('shop')]))).toEqual([]);
+});
+
+describe('advice', () => {
+	test('offers a larger batch only up to a floor, and in a play of one service', async () => {
+		const fixFor = async (hosts, ...flags) => {
+			const findings = await failing(play({hosts}, [detachedReboot]), flags);
+			return findings.find(({title}) => title.startsWith('many')).fix;
+		};
+
+		expect(await fixFor('many', '--min-serving', 'many=9')).toContain('or at most 3.');
+		expect(await fixFor('many')).not.toContain('at most');
+		expect(await fixFor('many:web', '--min-serving', 'many=9')).not.toContain('at most');
+	});
+
+	test('does not put serial on a loop of delegated restarts', async () => {
+		const each = {...restart('etcd'), delegate_to: '{{ item }}', loop: '{{ groups.etcd }}'};
+		expect(await failing(play({hosts: 'etcd'}, [{...each, run_once: true}]))).toMatchObject([
+			{kind: 'outage', fix: expect.stringContaining('a play of their own')},
+		]);
+	});
+});
