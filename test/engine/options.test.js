@@ -165,6 +165,20 @@ test.each([
 	},
 );
 
+// As ansible-playbook 2.16.3 and 2.20.3 do over ssh. The recorder's connection is local.
+test.each([
+	['ansible_host="{{ address }}"', {}, 'failed'],
+	['ansible_host="{{ address }}"', {vars: {address: 'lb'}}, 'changed'],
+	['ansible_host="{{ address }}" ansible_connection=local', {}, 'changed'],
+	['ansible_port="{{ own }}"', {}, 'failed'],
+	['', {vars: {ansible_user: '{{ nobody }}'}}, 'failed'],
+])('a task on a delegate with %j and %j is %s', async (variables, keywords, status) => {
+	const report = await run(play({}, [{...deploy, delegate_to: 'lb1', ...keywords}]), [], {
+		'hosts.ini': `[web]\nh01 own=22\n[lb]\nlb1 ${variables}\n`,
+	});
+	expect(historyOf(report, 'h01')).toEqual([`Deploy: ${status}`]);
+});
+
 test('no other release is suggested for a task that fails only the second time', async () => {
 	const files = {'greet.yml': toYaml([task('Greet', {command: 'greet {{ "a" + word }}'})])};
 	const plays = play({}, [

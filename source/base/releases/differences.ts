@@ -159,6 +159,11 @@ export const differences = {
 		before: '2.19',
 		says: 'A `delegate_to` that is undefined does not fail a task that `when` skips.',
 	},
+	brokenFailedWhenInLoop: {
+		area: 'tasks',
+		before: '2.19',
+		says: 'A `failed_when` that cannot be evaluated for an item of a loop crashes Ansible.',
+	},
 	endRole: {area: 'syntax', from: '2.18', says: 'There is `meta: end_role`.'},
 	breakWhen: {area: 'syntax', from: '2.18', says: '`loop_control` takes `break_when`.'},
 	playArgumentCheck: {

@@ -221,7 +221,8 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 	try {
 		// delegate_to is rendered first, so it can fail a task that `when` would skip.
 		const delegate = delegateUnlessSkipped(evaluation);
-		evaluation.scope.fallback = new Connection(evaluation, delegate);
+		const connection = new Connection(evaluation, delegate);
+		evaluation.scope.fallback = connection;
 		const skipping = skippingCondition(evaluation);
 		if (skipping) {
 			const written =
@@ -234,10 +235,7 @@ export function attemptTask(evaluation: Evaluation, item?: Value): Attempt {
 		}
 
 		renderEveryKeyword(evaluation);
-		if (!delegate) {
-			renderConnectionVariables(evaluation);
-		}
-
+		renderConnectionVariables(evaluation, connection);
 		const attempt = run(evaluation, delegate, item);
 		const keyword = ignoringKeywords[attempt.status];
 		return keyword && isOnOrBroken(keyword, evaluation) ? {...attempt, isIgnored: true} : attempt;

@@ -8,6 +8,7 @@ import {Template, TemplateError, type Scope} from '../../template/values.js';
 import type {BatchState} from '../batch/batch-state.js';
 import type {Slot} from '../play/slot.js';
 import {VariableScope} from '../variables/scope.js';
+import type {Connection} from './connection.js';
 import type {Evaluation} from './execution.js';
 
 const names = [
@@ -30,18 +31,9 @@ function renderAll(chosen: readonly string[], scope: Scope): void {
 	}
 }
 
-/** Whether the inventory gives a host a connection variable that the play cannot render yet. */
-export function hasBrokenConnection(host: Host, batch: BatchState): boolean {
-	const {world, play} = batch;
-	const {folder} = play.run.play;
-	const own = world.inventory.hostVariables(host, folder);
-	const shared = world.inventory.groupVariables(host, folder);
-	const templated = names.filter(name => (own.get(name) ?? shared.get(name)) instanceof Template);
+function failsToRender(chosen: readonly string[], scope: Scope): boolean {
 	try {
-		if (templated.length > 0) {
-			renderAll(templated, new VariableScope(play.context.playSource(), {world, batch, host}));
-		}
-
+		renderAll(chosen, scope);
 		return false;
 	} catch (error) {
 		if (error instanceof TemplateError) {
@@ -52,11 +44,44 @@ export function hasBrokenConnection(host: Host, batch: BatchState): boolean {
 	}
 }
 
-/** Throws a TemplateError if a connection variable of the task's own host cannot be rendered. */
-export function renderConnectionVariables({slot, scope, world, host}: Evaluation): void {
-	const {batch} = scope.viewpoint;
+function templatedInInventory(host: Host, {world, play}: BatchState): string[] {
+	const {folder} = play.run.play;
+	const own = world.inventory.hostVariables(host, folder);
+	const shared = world.inventory.groupVariables(host, folder);
+	return names.filter(name => (own.get(name) ?? shared.get(name)) instanceof Template);
+}
+
+/** Whether the inventory gives a host a connection variable that the play cannot render yet. */
+export function hasBrokenConnection(host: Host, batch: BatchState): boolean {
+	const {world, play} = batch;
+	const templated = templatedInInventory(host, batch);
+	return (
+		templated.length > 0 &&
+		failsToRender(templated, new VariableScope(play.context.playSource(), {world, batch, host}))
+	);
+}
+
+/** Throws a TemplateError if a connection variable of the task's target cannot be rendered. */
+export function renderConnectionVariables(
+	{slot, scope, world, host}: Evaluation,
+	connection: Connection,
+): void {
+	const batch = scope.viewpoint.batch!;
+	const {delegate} = connection;
 	const ofTask = cached(templatedByTask, slot, () =>
 		names.filter(name => slot.precedence.read(name, {world}) instanceof Template),
 	);
-	renderAll(batch!.brokenConnections.has(host) ? names : ofTask, scope);
+	if (!delegate) {
+		renderAll(batch.brokenConnections.has(host) ? names : ofTask, scope);
+		return;
+	}
+
+	// Of a delegate, only a remote connection reads them.
+	const templated = [...ofTask, ...templatedInInventory(delegate, batch)];
+	const mayFail =
+		templated.length > 0 &&
+		failsToRender(templated, new VariableScope(slot, {world, batch, host: delegate}));
+	if (mayFail && connection.get('ansible_connection') !== 'local') {
+		renderAll(templated, scope.on(delegate));
+	}
 }

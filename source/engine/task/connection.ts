@@ -24,7 +24,7 @@ The variables that a task's connection defines when nothing else does (found-con
 export class Connection {
 	constructor(
 		private readonly evaluation: Evaluation,
-		private readonly delegate: Host | undefined,
+		readonly delegate: Host | undefined,
 	) {}
 
 	get(name: string): Value | undefined {

@@ -1,3 +1,4 @@
+import {exitCodes, InputError} from '../../base/input-error.js';
 import {isInclude} from '../../project/tasks/as-written.js';
 import {alone} from '../../project/inventory/host-lists.js';
 import {assumeDefined} from '../guesses/missing-variables.js';
@@ -8,6 +9,7 @@ import type {Attempt, Evaluation, Execution} from './execution.js';
 import {isOnOrBroken} from './keywords.js';
 import {runLoop, type LoopItemRun} from './loop.js';
 import {assumeSkipped} from './revise-guesses.js';
+import {hasBrokenFailedWhen} from './result-conditions.js';
 import {resultOf, statusOf} from './result.js';
 
 function toExecution(
@@ -49,13 +51,31 @@ function toExecution(
 	};
 }
 
+function crashOnBrokenFailedWhen(itemRuns: readonly LoopItemRun[], evaluation: Evaluation): void {
+	const broken = itemRuns.find(({attempt}) => hasBrokenFailedWhen(attempt));
+	if (broken) {
+		throw new InputError('This failed_when is broken, and in a loop Ansible crashes on that.', {
+			at: evaluation.task.failedWhen[0]!.at,
+			hint: isOnOrBroken('no_log', evaluation) ? undefined : broken.attempt.message,
+			exitCode: exitCodes.unexpected,
+		});
+	}
+}
+
 /** Evaluates a task for one host, with its loop if it has one. */
 export function execute(evaluation: Evaluation): Execution {
 	const {loop} = evaluation.task;
 	const done = loop ? runLoop(loop, evaluation) : attemptTask(evaluation);
 	const attempt = Array.isArray(done) ? combineItems(done) : done;
 	const revised = assumeDefined(attempt, evaluation) ?? assumeSkipped(attempt, evaluation);
-	return revised
-		? execute(revised)
-		: toExecution(attempt, Array.isArray(done) ? done : undefined, evaluation);
+	if (revised) {
+		return execute(revised);
+	}
+
+	const itemRuns = Array.isArray(done) ? done : undefined;
+	if (itemRuns && evaluation.scope.release.has('brokenFailedWhenInLoop')) {
+		crashOnBrokenFailedWhen(itemRuns, evaluation);
+	}
+
+	return toExecution(attempt, itemRuns, evaluation);
 }

@@ -40,46 +40,46 @@ const withField = (attempt: Attempt, name: string, value: Value): Attempt => ({
 	fields: [...(attempt.fields ?? []), [name, value]],
 });
 
+function applyChangedWhen(attempt: Attempt, evaluation: Evaluation): Attempt {
+	const {changedWhen} = evaluation.task;
+	const withResult = withResultInScope(attempt, evaluation);
+	return {
+		...attempt,
+		isChanged: !firstFalseCondition(changedWhen, 'changed_when', true, withResult),
+	};
+}
+
+/** If the condition is broken, its error takes the place of its result. */
+function applyFailedWhen(attempt: Attempt, evaluation: Evaluation): Attempt {
+	const {failedWhen} = evaluation.task;
+	try {
+		const withResult = withResultInScope(attempt, evaluation);
+		const isFailed = !firstFalseCondition(failedWhen, 'failed_when', false, withResult);
+		const failure = isFailed
+			? (attempt.failure ?? ({cause: 'failed_when', at: failedWhen[0]!.at} as const))
+			: undefined;
+		const status = isFailed ? 'failed' : 'ok';
+		return withField({...attempt, status, failure}, 'failed_when_result', isFailed);
+	} catch (error) {
+		const broken = failureOf(error);
+		return withField({...attempt, ...broken}, 'failed_when_result', broken.message!);
+	}
+}
+
+export const hasBrokenFailedWhen = ({fields = []}: Attempt): boolean =>
+	fields.some(([name, value]) => name === 'failed_when_result' && typeof value === 'string');
+
 export function applyChangedAndFailed(attempt: Attempt, evaluation: Evaluation): Attempt {
 	if (attempt.status === 'skipped') {
 		return attempt;
 	}
 
 	const {changedWhen, failedWhen} = evaluation.task;
-	let judged = attempt;
 	try {
-		if (changedWhen.length > 0) {
-			judged = {
-				...judged,
-				isChanged: !firstFalseCondition(
-					changedWhen,
-					'changed_when',
-					true,
-					withResultInScope(judged, evaluation),
-				),
-			};
-		}
-
-		if (failedWhen.length > 0) {
-			const isFailed = !firstFalseCondition(
-				failedWhen,
-				'failed_when',
-				false,
-				withResultInScope(judged, evaluation),
-			);
-			const failure = isFailed
-				? (judged.failure ?? ({cause: 'failed_when', at: failedWhen[0]!.at} as const))
-				: undefined;
-			judged = withField(
-				{...judged, status: isFailed ? 'failed' : 'ok', failure},
-				'failed_when_result',
-				isFailed,
-			);
-		}
-
-		return judged;
+		const judged = changedWhen.length > 0 ? applyChangedWhen(attempt, evaluation) : attempt;
+		return failedWhen.length > 0 ? applyFailedWhen(judged, evaluation) : judged;
 	} catch (error) {
-		return {...judged, ...failureOf(error)};
+		return {...attempt, ...failureOf(error)};
 	}
 }
 

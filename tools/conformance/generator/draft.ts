@@ -51,6 +51,7 @@ export type Place = {
 	readonly role?: string;
 	readonly isHandler?: boolean;
 	readonly isRescue?: boolean;
+	readonly isAlways?: boolean;
 	/** The variable of the looped include around it. */
 	readonly round?: string;
 };

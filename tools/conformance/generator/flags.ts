@@ -36,15 +36,19 @@ function outage(draft: Draft): string[] {
 
 /**
  * None stands before the task that the run starts at, since Ansible would start past the twin's.
+ * Nor where a blown budget sends hosts for one last step: the twin's verb would be that step, even
+ * in a batch that it is not meant for.
  */
 function injectedMeta(draft: Draft): string[] {
-	const {name, place} = draft.dice.pick(draft.targets.filter(target => !target.place.isHandler));
-	return draft.args.includes(name)
-		? []
-		: [
-				'--meta',
-				`${draft.dice.pick(metaVerbsFor(draft, place))}:${draft.dice.pick(draft.hosts)}@${name}`,
-			];
+	const {dice, hosts, targets} = draft;
+	const {name, place} = dice.pick(targets.filter(target => !target.place.isHandler));
+	if (draft.args.includes(name)) {
+		return [];
+	}
+
+	const fault = `${dice.pick(metaVerbsFor(draft, place))}:${dice.pick(hosts)}@${name}`;
+	const mayFollowBudget = draft.has('budgets') && (place.isRescue ?? place.isAlways);
+	return mayFollowBudget ? [] : ['--meta', fault];
 }
 
 export function someFaults(draft: Draft): string[] {

@@ -46,7 +46,9 @@ export function block(
 	const body = [...first, ...tasks(draft, inner, 3)];
 	const rescue = draft.sometimes(0.5, () => tasks(draft, {...inner, isRescue: true}, 2));
 	const always = [
-		...(draft.sometimes(last.length > 0 ? 0.2 : 0.5, () => tasks(draft, inner, 2)) ?? []),
+		...(draft.sometimes(last.length > 0 ? 0.2 : 0.5, () =>
+			tasks(draft, {...inner, isAlways: true}, 2),
+		) ?? []),
 		...last,
 	];
 	return {
