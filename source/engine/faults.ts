@@ -71,16 +71,20 @@ function hostsConcerned(
  * if it changes during those steps, since the fault may then come to name any host.
  */
 export function firstStepOf(
-	{host, task: reference = ''}: Fault,
+	fault: Fault,
 	steps: readonly Step[],
 	inventory?: Inventory,
 ): Step | undefined {
+	const {host, task: reference = ''} = fault;
 	const named = inventory && hostsNamed(host, inventory);
-	const concerns = (batch: Batch) =>
-		!named || Object.values(hostsConcerned(named, batch)).some(hosts => hosts.length > 0);
+	const concerns = (batch: Batch) => {
+		const {inBatch, outside} = hostsConcerned(named!, batch);
+		return inBatch.length > 0 || (outside.length > 0 && triggerOf(fault) === 'batch');
+	};
+
 	return steps.find(
 		({task, batch}) =>
-			(refersTo(reference, task) || couldRenderAs(reference, task)) && concerns(batch),
+			(refersTo(reference, task) || couldRenderAs(reference, task)) && (!named || concerns(batch)),
 	);
 }
 

@@ -57,6 +57,7 @@ export class Secrets implements SecretWatcher {
 
 	/** Grows with each secret that is found, so that masked text can be kept until it does. */
 	get count(): number {
+		this.searchNewFiles();
 		return this.texts.size + this.aliases.size + this.usedByNoLog.size;
 	}
 

@@ -27,23 +27,26 @@ const hasModuleFailed = ({status, failure, fault}: Outcome) =>
 /** Writes the restarts of one step into the log, and notes when each host is down for its own. */
 export class StepRestarts {
 	readonly restarts: Restart[] = [];
-	private readonly starts: readonly string[];
 	/** Whether the task's text shows a start or a restart. Most steps have neither. */
-	private readonly mayStart: boolean;
+	private mayStart?: boolean;
 	private spans?: ReturnType<typeof spansOf>;
 
 	constructor(
 		private readonly stateLog: StateLog,
 		private readonly step: Step,
-	) {
-		const {pairs} = stateLog.model;
-		this.starts = pairs.startsOf(step.task);
-		this.mayStart = this.starts.length > 0 || pairs.restartsOf(step.task).length > 0;
-	}
+	) {}
 
 	/** Applies the restarts and starts of the step's host at this index, before its other effects. */
 	apply(index: number): void {
-		if (this.mayStart || this.step.outcomes[index]!.effects?.some(effect => isRestart(effect))) {
+		const {task, outcomes} = this.step;
+		const {status, effects} = outcomes[index]!;
+		if (status === 'skipped') {
+			return;
+		}
+
+		const {pairs} = this.stateLog.model;
+		this.mayStart ??= pairs.startsOf(task).length + pairs.restartsOf(task).length > 0;
+		if (this.mayStart || effects?.some(effect => isRestart(effect))) {
 			this.applyOutcome(index);
 		}
 	}
@@ -80,7 +83,7 @@ export class StepRestarts {
 		const hasRun = outcome.status === 'ok' || outcome.status === 'changed';
 		const machine = outcome.delegates?.at(-1) ?? host;
 		if (hasRun && has(stateLog.wordOf(machine), flags.out)) {
-			for (const pair of this.starts) {
+			for (const pair of pairs.startsOf(step.task)) {
 				stateLog.addEffect(step, machine, stateLog.model.openPairs.startOf(pair));
 			}
 		}

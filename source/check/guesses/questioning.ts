@@ -1,3 +1,4 @@
+import {cached} from '../../base/cached.js';
 import {InputError} from '../../base/input-error.js';
 import type {Answer, Step} from '../../engine/index.js';
 import {placeOf} from '../../project/tasks/outline.js';
@@ -71,7 +72,7 @@ export class Questioning {
 		}
 	}
 
-	/** A drain that only the turned guess leads to has faults of its own, to the end of its play. */
+	/** A drain that only the turned guess leads to has faults of its own, in its first batch. */
 	private *sweepNewSteps(
 		run: Timeline,
 		turn: Turn,
@@ -84,12 +85,14 @@ export class Questioning {
 			return [];
 		}
 
-		for (const {task} of added) {
-			this.swept.add(placeOf(task));
+		const firsts = new Map<string, Step>();
+		for (const step of added) {
+			this.swept.add(placeOf(step.task));
+			cached(firsts, `${step.batch.play.index} ${placeOf(step.task)}`, () => step);
 		}
 
-		const plays = new Set(added.map(({batch}) => batch.play));
-		const isTried = ({index, batch}: Step) => index >= added[0]!.index && plays.has(batch.play);
+		const isTried = ({index, batch}: Step) =>
+			[...firsts.values()].some(first => first.batch === batch && first.index <= index);
 		const sweep = new Sweep(run, this.sweep.options, isTried);
 		yield* finishing(sweep);
 		this.faults += sweep.total;

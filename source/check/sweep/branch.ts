@@ -2,8 +2,8 @@ import {simulationOf, Timeline} from '../../timeline/timeline.js';
 import {faultOf, type Trials} from './trials.js';
 
 /** Whether the fault does nothing before its step, so that a run can branch off there. */
-const canBranch = ({step, kind, isFirstStart}: Trials): boolean =>
-	step.batch.play.strategy === 'linear' && (kind !== 'release' || isFirstStart);
+const canBranch = ({step, kind, isSameStartForAll}: Trials): boolean =>
+	step.batch.play.strategy === 'linear' && (kind !== 'release' || isSameStartForAll);
 
 /** The healthy run with the fault of some trials, on the hosts that a pattern names. */
 export function runWithFault(healthy: Timeline, trials: Trials, hosts: string): Timeline {

@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import {hostsNamed} from '../../project/check-references.js';
 import {isInclude} from '../../project/tasks/as-written.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import {triggerOf, type Fault, type PlayRun, type Step} from '../../engine/index.js';
@@ -34,8 +35,8 @@ export type Trials = {
 	readonly start: number;
 	/** The code to fail with, where the task's failed_when lets the usual one pass. */
 	readonly code?: number;
-	/** No host has started the task before this step. */
-	readonly isFirstStart: boolean;
+	/** For a bad release: whether it is the same start for all the hosts that the play names. */
+	readonly isSameStartForAll: boolean;
 	readonly hosts: readonly Host[];
 	/** The hosts are delegates from outside the play. */
 	readonly areOutside: boolean;
@@ -109,7 +110,6 @@ class TrialLister {
 		const starts = cached(this.starts, reference, () => new TaskStarts());
 		const hosts = hostsThatRan(step);
 		const lastPlay = this.lastPlays.get(reference);
-		const isFirstStart = lastPlay === undefined;
 		const trials = this.targetsAt(step, hosts, lastPlay !== batch.play).flatMap(target => {
 			const {kind, hosts, code, areOutside = false} = target;
 			const byStart = new Map<number, Host[]>();
@@ -120,7 +120,11 @@ class TrialLister {
 
 			return [...byStart].map(([start, hosts]): Trials => {
 				const harms = hosts.map(() => undefined);
-				return {step, kind, reference, start, code, isFirstStart, hosts, areOutside, harms};
+				const isSameStartForAll =
+					kind === 'release' &&
+					(lastPlay === undefined ||
+						this.namedBy(batch.play).every(host => starts.next(host, 'host') === start));
+				return {step, kind, reference, start, code, isSameStartForAll, hosts, areOutside, harms};
 			});
 		});
 		starts.add(step);
@@ -129,6 +133,11 @@ class TrialLister {
 		}
 
 		return trials;
+	}
+
+	/** Also the hosts that join the play's groups later. */
+	private namedBy({pattern}: PlayRun): readonly Host[] {
+		return hostsNamed(pattern, simulationOf(this.healthy).inventory);
 	}
 
 	/** Fails the task once, to learn whether its failed_when lets that pass, and what it won't. */

@@ -1,4 +1,5 @@
 import {cached} from '../../base/cached.js';
+import type {Project} from '../../project/project.js';
 import {identityKey} from '../../template/symbolic/constants.js';
 import {
 	canHold,
@@ -44,7 +45,7 @@ type Caches = {
 	readonly verdicts: Map<string, Verdict | null>;
 };
 
-const caches = new WeakMap<Program, Caches>();
+const caches = new WeakMap<Project, Caches>();
 const mostCached = 20_000;
 
 function remember<Result>(cache: Map<string, Result>, key: string, compute: () => Result): Result {
@@ -147,8 +148,8 @@ export class Guesser {
 	}
 }
 
-const cachesOf = (program: Program): Caches =>
-	cached(caches, program, () => ({
+const cachesOf = ({project}: Program): Caches =>
+	cached(caches, project, () => ({
 		isImplied: new Map(),
 		priorities: new Map(),
 		verdicts: new Map(),

@@ -11,7 +11,7 @@ import type {Faults} from '../faults.js';
 import type {Slot} from '../play/slot.js';
 import type {StartedPlay} from '../play/start-play.js';
 import type {Step} from '../steps.js';
-import {ColumnLog} from '../variables/columns.js';
+import type {ColumnLog} from '../variables/columns.js';
 import type {World} from './world.js';
 
 /** What of the world, beside its variables, a batch can both read and change. */
@@ -40,7 +40,7 @@ export type Recording = (steps: readonly Step[]) => void;
 /** How many ways a batch is kept in for the same lost hosts. */
 const mostVariants = 8;
 /** The most results and reads that are kept over all batches. */
-const mostKept = 2_000_000;
+const mostKept = 1_000_000;
 
 const surroundingsOf = (world: World): Surroundings => ({
 	inventory: world.shareInventory(),
@@ -64,7 +64,7 @@ const isUnharmed = ({start, end, steps}: KnownBatch, faults: Faults) =>
 
 const sizeOf = ({steps, logs}: KnownBatch) =>
 	steps.reduce((sum, {hosts}) => sum + hosts.length, 0) +
-	logs.reduce((sum, {reads}) => sum + reads.length, 0);
+	logs.reduce((sum, {missing, reads}) => sum + missing.size + reads.length, 0);
 
 /** Remembers whole batches of linear plays. */
 export class BatchMemo {
@@ -95,15 +95,12 @@ export class BatchMemo {
 		const start = this.startOf(batch);
 		// A connection fault is spent once it has acted, so the faults are judged as they are now.
 		const faultsAtStart = faults.fork();
-		const logs = world.columns.map(columns => {
-			columns.log = new ColumnLog();
-			return columns.log;
-		});
+		const logs = world.columns.map(columns => columns.startLog());
 		// The task memo answers for an unchanged `hostvars` without reading what is behind it.
 		world.touch();
 		return steps => {
 			for (const columns of world.columns) {
-				columns.log = undefined;
+				columns.endLog();
 			}
 
 			const end = surroundingsOf(world);

@@ -33,7 +33,13 @@ function maskOutcome(outcome: Outcome, secrets: Secrets): Outcome {
 	return {
 		...outcome,
 		message: message && secrets.mask(message),
-		items: items?.map(item => ({...item, label: secrets.mask(item.label)})),
+		items: items?.map(item => ({
+			status: item.status,
+			// An item may be large, and most labels are never shown.
+			get label() {
+				return secrets.mask(item.label);
+			},
+		})),
 		assumptions: assumptions?.map(assumption => maskAssumption(assumption, secrets)),
 		failure:
 			failure && 'expression' in failure && failure.expression
@@ -42,13 +48,25 @@ function maskOutcome(outcome: Outcome, secrets: Secrets): Outcome {
 	};
 }
 
+/** The memo gives one outcome to many steps. Its masked form holds until another secret is found. */
+const maskedOutcomes = new WeakMap<Secrets, {count: number; masked: WeakMap<Outcome, Outcome>}>();
+
+function maskedSoFar(secrets: Secrets): WeakMap<Outcome, Outcome> {
+	const {count} = secrets;
+	if (maskedOutcomes.get(secrets)?.count !== count) {
+		maskedOutcomes.set(secrets, {count, masked: new WeakMap()});
+	}
+
+	return maskedOutcomes.get(secrets)!.masked;
+}
+
 /** Hosts that shared an outcome still do. */
 function maskOutcomes(outcomes: readonly Outcome[], secrets: Secrets): readonly Outcome[] {
 	if (!outcomes.some(outcome => holdsText(outcome))) {
 		return outcomes;
 	}
 
-	const masked = new Map<Outcome, Outcome>();
+	const masked = maskedSoFar(secrets);
 	return outcomes.map(outcome =>
 		holdsText(outcome) ? cached(masked, outcome, () => maskOutcome(outcome, secrets)) : outcome,
 	);

@@ -7,44 +7,36 @@ type Holder = Pick<Host, 'id'>;
 type Access<Cell> = {readonly name: string; readonly host: Holder; readonly value?: Cell};
 
 /** What a stretch of a run found in some columns, and what it wrote there. */
-export class ColumnLog<Cell extends Value = Value> {
+export type ColumnLog<Cell extends Value = Value> = {
+	/** The names that it looked for and that had no column, as most have not. */
+	readonly missing: Set<string>;
 	/** Only the cells that it had not written itself. */
-	readonly reads: Array<Access<Cell>> = [];
-	readonly writes: Array<Access<Cell>> = [];
-	/** It asked which names there are, so it also depends on cells that it did not read. */
-	hasListed = false;
-	private readonly touched = new Map<string, Set<number>>();
-
-	noteRead(name: string, host: Holder, value: Cell | undefined): void {
-		if (this.isFirstTouch(name, host)) {
-			this.reads.push({name, host, value});
-		}
-	}
-
-	noteWrite(name: string, host: Holder, value: Cell | undefined): void {
-		this.isFirstTouch(name, host);
-		this.writes.push({name, host, value});
-	}
-
-	private isFirstTouch(name: string, {id}: Holder): boolean {
-		const ids = cached(this.touched, name, () => new Set<number>());
-		return ids.size < ids.add(id).size;
-	}
-}
+	readonly reads: Array<Access<Cell>>;
+	readonly writes: Array<Access<Cell>>;
+	/** It asked which names there are, so it also depends on their order. */
+	hasListed: boolean;
+};
 
 /**
 Variables that hosts gain during a run: one array a name, copied only when a fork writes to it.
 */
 export class VariableColumns<Cell extends Value = Value> {
-	/** While it is set, it is told of each read and write. A fork has none. */
-	log: ColumnLog<Cell> | undefined;
 	private owner = Symbol('owner');
+	private log: ColumnLog<Cell> | undefined;
+	/** By name, the ids of the hosts whose cells the log has seen. */
+	private readonly logged = new Map<string, Set<number>>();
 
 	constructor(private readonly columns = new Map<string, Column<Cell>>()) {}
 
 	get(name: string, host: Holder): Cell | undefined {
-		const value = this.columns.get(name)?.values[host.id];
-		this.log?.noteRead(name, host, value);
+		const column = this.columns.get(name);
+		const value = column?.values[host.id];
+		if (!column) {
+			this.log?.missing.add(name);
+		} else if (this.log && this.isNewToLog(name, host)) {
+			this.log.reads.push({name, host, value});
+		}
+
 		return value;
 	}
 
@@ -64,12 +56,29 @@ export class VariableColumns<Cell extends Value = Value> {
 		}
 
 		column.values[host.id] = value;
-		this.log?.noteWrite(name, host, value);
+		if (this.log) {
+			this.isNewToLog(name, host);
+			this.log.writes.push({name, host, value});
+		}
 	}
 
-	/** Whether they hold all that the log has read. */
-	agreeWith({reads}: ColumnLog<Cell>): boolean {
-		return reads.every(({name, host, value}) => this.get(name, host) === value);
+	/** Logs each read and write until `endLog`. A fork does not go on with it. */
+	startLog(): ColumnLog<Cell> {
+		this.log = {missing: new Set(), reads: [], writes: [], hasListed: false};
+		return this.log;
+	}
+
+	endLog(): void {
+		this.log = undefined;
+		this.logged.clear();
+	}
+
+	/** Whether each read of the log would find the same here. */
+	agreeWith({missing, reads}: ColumnLog<Cell>): boolean {
+		return (
+			reads.every(({name, host, value}) => this.get(name, host) === value) &&
+			[...this.columns.keys()].every(name => !missing.has(name))
+		);
 	}
 
 	repeatWrites({writes}: ColumnLog<Cell>): void {
@@ -81,5 +90,10 @@ export class VariableColumns<Cell extends Value = Value> {
 	fork(): VariableColumns<Cell> {
 		this.owner = Symbol('owner');
 		return new VariableColumns(new Map(this.columns));
+	}
+
+	private isNewToLog(name: string, {id}: Holder): boolean {
+		const ids = cached(this.logged, name, () => new Set<number>());
+		return ids.size < ids.add(id).size;
 	}
 }
