@@ -38,6 +38,15 @@ await build({
 	plugins: [asScript, withoutDevtools, fastInk, notices],
 	logLevel: 'warning',
 });
+await build({
+	entryPoints: ['source/supervise.ts'],
+	outdir: folder,
+	define: {'import.meta.url': '__filename'},
+	bundle: true,
+	platform: 'node',
+	target: 'node20',
+	logLevel: 'warning',
+});
 copyFileSync('tools/bundling/launcher.cjs', launcher);
 chmodSync(launcher, 0o755);
 await buildPage(path.join(folder, 'page'));

@@ -20,8 +20,6 @@ export type CommandContext = {
 	readonly hasColour: boolean;
 	/** Rewrites the terminal's last line, where standard error has one. */
 	readonly status?: (text: string) => void;
-	/** Hands the whole command to a thread that draws the screen. That thread has no such function. */
-	readonly runOnScreenThread?: () => Promise<number>;
 	/** Writes to standard output, taking the pieces only as fast as they are read. */
 	print(pieces: Iterable<string>): Promise<void>;
 	warn(text: string): void;
@@ -79,7 +77,7 @@ async function print(pieces: Iterable<string>): Promise<void> {
 	}
 }
 
-export function processContext(runOnScreenThread?: () => Promise<number>): CommandContext {
+export function processContext(): CommandContext {
 	// A failed write is also an event, which would otherwise end the process with a stack trace.
 	for (const stream of [process.stdout, process.stderr]) {
 		stream.on('error', () => undefined);
@@ -95,7 +93,6 @@ export function processContext(runOnScreenThread?: () => Promise<number>): Comma
 		hasTerminal: isTerminal,
 		isTerminal,
 		hasColour: isTerminal && !process.env.NO_COLOR,
-		runOnScreenThread,
 		print,
 		warn(text) {
 			console.error(text);

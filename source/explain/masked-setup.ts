@@ -80,8 +80,12 @@ export function maskAnswer(answer: Answer, project: Project): Answer {
 /** A run's setup, with its secrets left for the user to fill in. */
 export function setupWithoutSecrets(timeline: Timeline): Setup {
 	const {setup, project} = timeline;
+	if (setup.sources.extraVars.length + setup.answers.length === 0) {
+		return setup;
+	}
+
 	timeline.finish();
-	if (setup.faults.length > 0 && setup.sources.extraVars.length + setup.answers.length > 0) {
+	if (setup.faults.length > 0) {
 		// A fault may have kept the run from the task that shows a value to be secret.
 		timeline.withFaults([]).finish();
 	}

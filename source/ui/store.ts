@@ -37,10 +37,12 @@ export const advance = (session: Session, event: Event, display: Display): Sessi
 
 /**
 In milliseconds. The run is simulated ahead in slices that are too short to hold up a key, and
-only once the keys have paused.
+only once the keys have paused. The next few steps do not wait for that, so that a key that is held
+down finds them ready.
 */
 const slice = 4;
 const pause = 40;
+const stepsKeptReady = 4;
 const longestSilence = 50;
 
 /** Progress is drawn once in this many slices, so that drawing never crowds out the work. */
@@ -67,6 +69,7 @@ export class Store {
 	private workTimer?: NodeJS.Timeout;
 	private motionTimer?: NodeJS.Timeout;
 	private slicesUnshown = 0;
+	private lastEventAt = -Infinity;
 	/** What waits, in order, for the run to be simulated to its end. */
 	private readonly held: Input[] = [];
 	private readonly listeners = new Set<() => void>();
@@ -121,6 +124,7 @@ export class Store {
 	send(event: Event): void {
 		const {session: before, display} = this.current;
 		const session = advance(before, event, display);
+		this.lastEventAt = performance.now();
 		if (event.kind === 'reloaded' || event.kind === 'log-grew' || this.log.length >= mostLogged) {
 			this.opening = session;
 			this.log = [];
@@ -169,8 +173,11 @@ export class Store {
 
 	private finishIfQuick(): void {
 		const {timeline} = this.current.session;
-		timeline.reach(timeline.steps.length + Math.floor(hostStepsOnQuitting / timeline.fleet.length));
-		timeline.work(longestSilence / 2);
+		const steps = Math.floor(hostStepsOnQuitting / timeline.fleet.length);
+		if (steps > 0) {
+			timeline.reach(timeline.steps.length + steps);
+			timeline.work(longestSilence / 2);
+		}
 	}
 
 	private showWaiting(): void {
@@ -206,10 +213,16 @@ export class Store {
 			this.show();
 		}
 
-		this.schedule(0);
+		this.schedule();
 	}
 
-	private schedule(delay = pause): void {
+	private delayOfWork(): number {
+		const {timeline, position} = this.current.session;
+		const isCloseBehind = !timeline.isFinished && timeline.steps.length < position + stepsKeptReady;
+		return isCloseBehind ? 0 : Math.max(0, this.lastEventAt + pause - performance.now());
+	}
+
+	private schedule(): void {
 		const {session} = this.current;
 		const {isPlaying, speed} = session;
 		const isLive = this.listeners.size > 0;
@@ -217,7 +230,7 @@ export class Store {
 		if (isLive && (this.held.length > 0 || nextJob(session))) {
 			this.workTimer = setTimeout(() => {
 				this.workOneSlice();
-			}, delay);
+			}, this.delayOfWork());
 		}
 
 		if (isLive && isPlaying) {

@@ -16,10 +16,11 @@ import process from 'node:process';
 const project = ['bench/fleet/site.yml', '-i', 'bench/fleet/hosts-12.ini'];
 
 /** Between them, these run most of the code that any command starts with. */
-const warmUps = [
+const warmUpsIn = scratch => [
 	['run', ...project],
 	['check', ...project],
 	['handout', 'any-errors-fatal'],
+	['record', ...project, '--keys', 'n b n f G', '--size', '120x40', '-o', `${scratch}/run.cast`],
 ];
 
 /** The commands that start from a cache of their own on another Node. */
@@ -49,7 +50,7 @@ export function buildBytecodeCaches(launcher) {
 			stdio: 'ignore',
 			env: {...process.env, XDG_CACHE_HOME: scratch},
 		});
-	for (const args of warmUps) {
+	for (const args of warmUpsIn(scratch)) {
 		runWith('save-bytecode.cjs', args);
 	}
 

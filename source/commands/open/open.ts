@@ -14,10 +14,6 @@ export const listingFlags = ['list-hosts', 'list-tasks', 'list-tags', 'syntax-ch
  * it.
  */
 export default async function open(args: Arguments, context: CommandContext): Promise<number> {
-	if (context.runOnScreenThread && wantsScreen(args, context)) {
-		return context.runOnScreenThread();
-	}
-
 	if (await namesLog(args, context)) {
 		const {default: replay} = await commands.get('replay')!.load();
 		return replay(args, context);

@@ -104,10 +104,6 @@ export default async function replayCommand(
 		return replayPipe(args, context);
 	}
 
-	if (context.runOnScreenThread && wantsScreen(args, context)) {
-		return context.runOnScreenThread();
-	}
-
 	const run = readCount(args, 'run');
 	const followed = args.has('follow')
 		? new FollowedLog(path.resolve(context.folder, name), name, run)

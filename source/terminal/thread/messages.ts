@@ -13,6 +13,8 @@ export type FromScreen =
 	| {readonly kind: 'open'; readonly modes: DeviceModes}
 	| {readonly kind: 'write'; readonly text: string}
 	| {readonly kind: 'suspend' | 'close'}
+	/** It has come to a q, and is about to act on it. */
+	| {readonly kind: 'quitting'}
 	| {readonly kind: 'heard'; readonly isTyping: boolean};
 
 /** The terminal's size, which the screen's thread starts with. */

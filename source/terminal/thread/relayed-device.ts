@@ -12,6 +12,10 @@ class RelayedDevice implements Device {
 
 	constructor(private readonly port: MessagePort) {
 		port.on('message', (message: ToScreen) => {
+			if (message.kind === 'typed' && message.text.endsWith('q')) {
+				this.post({kind: 'quitting'});
+			}
+
 			this.take(message);
 			// By then Ink has read the keys, and they have had their effect.
 			setImmediate(() => {

@@ -8,16 +8,16 @@ import {escapes} from '../frame-writer.js';
 import type {FromScreen, ScreenThreadData, ToScreen} from './messages.js';
 
 /** In milliseconds. A wish to leave is looked at this often, until the screen's thread hears it. */
-const patience = 30;
-const betweenPings = 100;
+const patience = 10;
+const betweenPings = 50;
 const beforeProgress = 500;
 
 /**
 The screen's thread counts as stuck once it has spent this many milliseconds of processor time in
-silence. Time on the clock would mistake a busy machine for a heavy step. The key q gives it longer,
-because only the thread itself can print how the run ends.
+silence. Time on the clock would mistake a busy machine for a heavy step. Once it has come to a q it
+gets longer, because only the thread itself can print how the run ends.
 */
-const longestSilence = {onSignal: 100, onQuit: 300};
+const longestSilence = {usually: 70, whileQuitting: 300};
 
 function processorTime(): number {
 	const {user, system} = process.cpuUsage();
@@ -31,6 +31,7 @@ type Unheard = {readonly at: number; readonly processorTime: number; readonly ex
 class Supervisor {
 	private readonly unheard: Unheard[] = [];
 	private isTyping = false;
+	private isQuitting = false;
 	private hasOpened = false;
 	private progressText = '';
 	private lastMessageAt = 0;
@@ -69,7 +70,13 @@ class Supervisor {
 				break;
 			}
 
+			case 'quitting': {
+				this.isQuitting = true;
+				break;
+			}
+
 			case 'heard': {
+				this.isQuitting &&= this.unheard.length > 1;
 				this.unheard.shift();
 				this.isTyping = this.unheard.length > 0 ? this.isTyping : message.isTyping;
 				break;
@@ -166,7 +173,8 @@ class Supervisor {
 			return;
 		}
 
-		if (this.silence() < longestSilence[exitCode === exitCodes.ok ? 'onQuit' : 'onSignal']) {
+		const isQuitting = this.isQuitting && exitCode === exitCodes.ok;
+		if (this.silence() < longestSilence[isQuitting ? 'whileQuitting' : 'usually']) {
 			setTimeout(this.leaveIfStuck, patience).unref();
 			return;
 		}
