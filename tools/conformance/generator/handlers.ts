@@ -53,7 +53,9 @@ export function handlers(draft: Draft, place: Place): {list: Entry[]; topics: st
 	});
 	const isHeard = list.some(entry => entry.listen);
 	const unnamed = draft.sometimes(isHeard ? 0.2 : 0, () => ({...command, listen: topic}));
-	const all = unnamed ? [...list, unnamed] : list;
+	// Out of lockstep, each round of results that includes a role adds its handlers once more.
+	const isRace = place.role !== undefined && !draft.isLockstep;
+	const all = unnamed && !isRace ? [...list, unnamed] : list;
 	const plain = isHeard ? [...names, topic] : names;
 	const withRole = (name: string) => `${path.basename(place.role!)} : ${name}`;
 	const qualified = draft.sometimes(place.role ? 0.4 : 0, () => plain.map(name => withRole(name)));
