@@ -26,6 +26,7 @@ export {spansOf, type TimeSpan} from './clock.js';
 // Ansible's rules about a single task, for code that reasons about a playbook without running it.
 export {isAbort, variablesIn} from './guesses/words.js';
 export {traitsOf} from './modules/traits.js';
+export {answersWantedBy} from './play/prompts.js';
 export {controllerActions} from './actions/actions.js';
 export {isMarker, keepTasks, tasksOf, verbOf} from './play/layout.js';
 export {isTruthyAsWritten, settingOf} from './task/keywords.js';

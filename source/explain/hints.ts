@@ -2,6 +2,7 @@ import {cached} from '../base/cached.js';
 import {formatPosition} from '../base/position.js';
 import {printable} from '../base/printable.js';
 import {
+	answersWantedBy,
 	couldBeFact,
 	isCommonFact,
 	isSetByTask,
@@ -38,7 +39,8 @@ const olderTemplating = ['2.18', '2.8'];
 
 /** A flag that may mend a run. Where it `lacks` something, its value holds a word in capitals. */
 export type Remedy = {
-	readonly flag: '-e' | '--assume' | '--result' | '--facts' | '--limit' | '--ansible-version';
+	readonly flag:
+		'-e' | '--assume' | '--result' | '--facts' | '--limit' | '--hosts' | '--ansible-version';
 	readonly value: string;
 	/** What the user has to type. */
 	readonly lacks?: string;
@@ -173,12 +175,7 @@ const unansweredPrompt: Hinter = ({step: {task, batch}}) => {
 	const isPrivate = batch.play.play.prompts.some(
 		prompt => prompt.name === name && prompt.isPrivate,
 	);
-	const wanted =
-		name && !isPrivate
-			? /^[\s|a-z]*[!=]=\s*["'](\w+)["']/.exec(
-					source.slice(source.lastIndexOf(name) + name.length),
-				)?.[1]
-			: undefined;
+	const [wanted] = name && !isPrivate ? answersWantedBy(task, name) : [];
 	return (
 		name &&
 		advise(`reads ${name}, which is typed at a prompt. Answer it with`, variable(name, wanted))
@@ -344,6 +341,20 @@ function groupHints(timeline: Timeline): AnswerHint[] {
 		});
 }
 
+/** A sample inventory often lacks the groups that a rollout names. */
+function hostHints({setup, source, pairs, ending}: Timeline): AnswerHint[] {
+	const rollouts = source.plays.filter(({play}) => pairs.isRollout(play));
+	const isSkipped = rollouts.length > 0 && rollouts.every(({hosts}) => hosts.length === 0);
+	const isChosen = setup.options.limit !== undefined || setup.sources.hostCount !== undefined;
+	if (!isSkipped || isChosen || source.log || ending!.exitCode !== 0) {
+		return [];
+	}
+
+	const problem = `No host is in ${quote(rollouts[0]!.pattern)}.`;
+	const words = `${problem} Add some to the inventory, or leave that out and use`;
+	return [advise(words, {flag: '--hosts', value: '3'})];
+}
+
 /**
  * A rescue often ends in a `fail` of its own, and the failure that it caught is the one to mend.
  */
@@ -371,7 +382,9 @@ function hintsFor(timeline: Timeline): AnswerHint[] {
 	const hints = [...byTask.values()]
 		.slice(0, mostHints)
 		.flatMap(hostFailure => hintFor(rescuedBefore(hostFailure, timeline) ?? hostFailure, timeline));
-	const byText = new Map([...hints, ...groupHints(timeline)].map(each => [each.text, each]));
+	const byText = new Map(
+		[...hints, ...groupHints(timeline), ...hostHints(timeline)].map(each => [each.text, each]),
+	);
 	return [...byText.values()]
 		.slice(0, mostHints)
 		.map(each => ({...each, text: printable(each.text)}));

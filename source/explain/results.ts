@@ -41,7 +41,7 @@ export function failureReason({failure, message}: Outcome): string | undefined {
 		case 'template': {
 			return withPlace(
 				failure.undefinedName
-					? `${failure.undefinedName} is undefined`
+					? `${shorten(failure.undefinedName)} is undefined`
 					: (printed ?? 'a template could not be rendered'),
 				failure.at,
 			);

@@ -30,6 +30,10 @@ function changesFor({sources, options, answers}: Setup, {flag, value}: Remedy): 
 			return {options: {...options, limit: value}};
 		}
 
+		case '--hosts': {
+			return {sources: {...sources, inventories: [], hostCount: Number(value)}};
+		}
+
 		case '--ansible-version': {
 			return {options: {...options, ansibleVersion: value}};
 		}

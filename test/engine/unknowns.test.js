@@ -237,7 +237,7 @@ describe('a run that fails by itself names the flag that mends it', () => {
 			{gather_facts: true},
 			[task('Add', {command: 'add {{ {"RedHat": "httpd"}[ansible_os_family] }}'})],
 		],
-		['-e sure=yes', confirm, [{fail: {}, when: "sure != 'yes'"}]],
+		['-e sure=destroy', confirm, [{fail: {}, when: "sure != 'destroy'"}]],
 		['--ansible-version 2.8', {}, [probe, task('Next', {when: 'probe | success'})]],
 		['-e tag=VALUE', {vars: {tag: 'latest'}}, [{assert: {that: 'tag != "latest"'}}]],
 		['-e zone=VALUE', {}, [task('Deploy', {command: '{{ hostvars[inventory_hostname].zone }}'})]],

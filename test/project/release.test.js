@@ -119,6 +119,9 @@ test.each([
 	['- include: more.yml', {'other.yml': thrice('- include: more.yml')}, '2.15.2'],
 	[asFilter, {'other.yml': thrice(asFilter)}, '2.8.20'],
 	[`${sudo}\n${bareLoop}`, {'other.yml': thrice(`${sudo}\n${bareLoop}`)}, '2.1.6'],
+	[asFilter, {'README.md': 'Requires Ansible 1.2'}, '2.8.20'],
+	['- {include_tasks: more.yml, become: true}', {'README.md': 'For Ansible 2.6'}, '2.7.18'],
+	['- ping:', {'.github/workflows/publish.yml': 'run: pip install ansible==9.1.0'}, '2.20.3'],
 	['- ping:', {'other.yml': thrice(asFilter)}, '2.20.3'],
 	[sudo, {'group_vars/all.yml': `users:\n${thrice('- sudo: true')}`}, 'fails'],
 	[sudo, {'other.yml': thrice(sudo), 'requirements.txt': 'ansible==9.1.0'}, 'fails'],
@@ -133,3 +136,16 @@ test.each([
 	const {report, exitCode} = await runWith({...project, ...files}, site);
 	expect(exitCode === 0 ? report.ansible.version : 'fails').toBe(expected);
 });
+
+test.each([
+	['2.18', 0],
+	['2.19', 2],
+])(
+	'on %s, with_items over a dict ends in %i where each item must be a key',
+	async (version, code) => {
+		const task = '{command: "use {{ ports[item] }}", with_items: "{{ ports }}"}';
+		const files = {'site.yml': `- {hosts: web, vars: {ports: {a: 1, b: 2}}, tasks: [${task}]}`};
+		const {exitCode} = await runWith(files, `${site} --ansible-version ${version}`);
+		expect(exitCode).toBe(code);
+	},
+);

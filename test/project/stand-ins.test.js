@@ -130,3 +130,26 @@ test('a hint names all the variables that the run goes on to need', async () => 
 	const {report} = await runWith({'site.yml': `- {hosts: web, tasks: [${tasks}]}`}, site);
 	expect(report.hints).toEqual([expect.stringMatching(/need pool and release\..* -e zone=VALUE$/)]);
 });
+
+test.each([
+	['{fail: {}, when: "sure != \'yes\'"}', 'yes'],
+	["{meta: end_play, when: \"sure | lower not in ['y', 'yes']\"}", 'y'],
+	['{assert: {that: sure | bool}}', 'yes'],
+	['{fail: {}, when: "sure == \'yes\'"}', 'no'],
+	['{ping: , when: "sure == \'yes\'"}', 'no'],
+])('before %s, a prompt that defaults to no is answered %s', async (task, answer) => {
+	const prompt = 'vars_prompt: [{name: sure, default: "no", private: false}]';
+	const files = {'site.yml': `- {hosts: web, ${prompt}, tasks: [${task}]}`};
+	const {stdout, exitCode} = await runWith(files, 'run site.yml -i hosts.ini');
+	expect([exitCode, /"sure" is taken as "(\w+)"/.exec(stdout)[1]]).toEqual([0, answer]);
+});
+
+test('a rollout that no host is in gets a hint that leads to hosts', async () => {
+	const files = {'site.yml': '- {hosts: "*iis", serial: 1, tasks: [{name: Deploy, ping: }]}'};
+	const {report} = await runWith(files, site);
+	const followed = await runWith(
+		files,
+		`run site.yml --json ${/--hosts \d$/.exec(report.hints[0])}`,
+	);
+	expect(ran(followed.report).Deploy).toEqual(['h03']);
+});

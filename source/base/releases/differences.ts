@@ -200,6 +200,11 @@ export const differences = {
 		before: '2.9',
 		says: '`sudo` and `su` stand for `become`, `sudo_user` for `become_user`, and so on.',
 	},
+	looseIncludes: {
+		area: 'syntax',
+		before: '2.8',
+		says: 'A dynamic include takes the keywords of a task, such as `become`, and passes none on.',
+	},
 	bareLoopVariables: {
 		area: 'syntax',
 		before: '2.2',
@@ -231,6 +236,11 @@ export const differences = {
 			"Unless `jinja2_native` is set, a template gives text: `{{ 1 + 1 }}` is `'2'`, and " +
 			'none is empty. A template that is only a variable keeps its number. ' +
 			'`set_fact` makes booleans of `yes`, `no`, `true` and `false`.',
+	},
+	itemsOfDict: {
+		area: 'templating',
+		before: '2.19',
+		says: '`with_items` over a dict loops over its keys, and not once over the whole dict.',
 	},
 	testsAsFilters: {
 		area: 'templating',

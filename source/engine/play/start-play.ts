@@ -1,11 +1,9 @@
 import {InputError} from '../../base/input-error.js';
-import type {Play, Prompt} from '../../project/playbook.js';
+import type {Play} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
-import {fromJson, isList, toJson, toText} from '../../template/convert.js';
-import {Unknown, type Value} from '../../template/values.js';
+import {isList, toText} from '../../template/convert.js';
 import {Assumptions} from '../assumptions.js';
 import {keepGuesses} from '../guesses/store.js';
-import type {Json} from '../inputs.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import {renderName} from '../render-name.js';
 import {maskPlay} from '../run/masking.js';
@@ -16,6 +14,7 @@ import {VariableScope} from '../variables/scope.js';
 import type {World} from '../run/world.js';
 import {inOrder} from './order.js';
 import type {PlayContext} from './play-context.js';
+import {answerPrompts} from './prompts.js';
 import {
 	booleanOf,
 	percentageOf,
@@ -50,48 +49,6 @@ export function checkLimit(program: Program): void {
 
 	for (const notice of notices) {
 		program.warn(notice);
-	}
-}
-
-/** An answer is text, whatever the type of the default (found-prompt-defaults). */
-function defaultAnswer(
-	{default: written, at}: Prompt,
-	play: Play,
-	scope: VariableScope,
-): Value | undefined {
-	const setting = written === undefined ? undefined : {value: written, at};
-	const value = setting && renderSetting('default', setting, scope, new Assumptions(play))?.value;
-	return value === undefined ? undefined : toText(value);
-}
-
-/** Nobody is at the keyboard: a prompt gives its default, or else is unknown. */
-function answerPrompts(
-	{play, program, prompted}: PlayContext,
-	scope: VariableScope,
-	assumptions: Assumptions,
-): void {
-	for (const prompt of play.prompts.filter(({name}) => !program.project.extraVars.has(name))) {
-		const unknown = new Unknown('prompt', prompt.name);
-		const assumed =
-			prompt.default === undefined || prompt.isPrivate ? null : (toJson(prompt.default) as Json);
-		const answer = assumptions.settle(
-			{
-				kind: 'prompt',
-				at: prompt.at,
-				expression: prompt.name,
-				unknown,
-				assumed,
-			},
-			scope,
-		);
-		const value =
-			answer === assumed
-				? (defaultAnswer(prompt, play, scope) ?? unknown)
-				: toText(fromJson(answer));
-		prompted.set(prompt.name, value);
-		if (prompt.isPrivate) {
-			program.secrets.noteVariable(prompt.name, value);
-		}
 	}
 }
 

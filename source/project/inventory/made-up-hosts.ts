@@ -5,9 +5,9 @@ import {matchTerms, splitPattern, splitSubscript} from './patterns.js';
 import {localNames, type Roster} from './roster.js';
 import {Selections} from './selections.js';
 
-/** The group that a term stands for: `web[0]` and `web*` both ask for web. */
+/** The group that a term stands for: `web[0]`, `web*` and `*web` all ask for web. */
 function groupIn(term: string): string | undefined {
-	const name = splitSubscript(term.replace(/^&/, '')).name.replace(/\*$/, '') || 'all';
+	const name = splitSubscript(term.replace(/^&/, '')).name.replaceAll(/^\*|\*$/g, '') || 'all';
 	return /^[!~]|[*?[]/.test(name) || localNames.has(name) ? undefined : name;
 }
 

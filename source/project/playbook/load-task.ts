@@ -41,9 +41,10 @@ function checkTask(node: YamlNode, {module, key}: Action, context: LoadContext) 
 	const plain = context.isHandler ? 'handler' : 'task';
 	const include = context.isHandler ? 'dynamic include among handlers' : 'dynamic include';
 	const {invalidTaskAttributeFailed} = context.loader.reader.config;
+	const isInclude = isDynamicInclude(module) && !context.loader.release.has('looseIncludes');
 	for (const entry of invalidTaskAttributeFailed ? node.entries!.values() : []) {
 		if (entry.key !== key && !sourceText(entry.key.value)?.startsWith('with_')) {
-			checkKeyword(entry.key, isDynamicInclude(module) ? include : plain);
+			checkKeyword(entry.key, isInclude ? include : plain);
 		}
 	}
 }

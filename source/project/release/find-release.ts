@@ -8,7 +8,7 @@ import type {Disk} from '../files/disk.js';
 import {outermost} from '../files/project-folders.js';
 import {unlessBroken} from '../playbook/nodes.js';
 import {claimsToRunOn} from './claimed-support.js';
-import {failingHabit, isRefusedHabit} from './old-habits.js';
+import {failingSyntax, isHabit} from './old-habits.js';
 import {declaredPin, testedPin, type Pin} from './pins.js';
 import {candidateVersions} from './specifiers.js';
 import {versionChecks, type VersionCheck} from './version-checks.js';
@@ -120,18 +120,19 @@ export function findRelease(
 	}
 
 	const {release, filesRead} = loaded;
-	const root = outermost(folders);
-	const isMeant = (at: Position) =>
-		claimsToRunOn(release.version, filesRead(), folders, disk) || isRefusedHabit(at, root, disk);
-	if (error && !isMeant(error.at!)) {
+	const isMeant = (at: Position, older: string) =>
+		claimsToRunOn(older, filesRead(), folders, disk) || isHabit(at, outermost(folders), disk);
+	if (error && !isMeant(error.at!, release.version)) {
 		throw error;
 	}
 
-	const habit = failingHabit(filesRead(), root, disk);
-	const older =
-		habit && !release.has(habit.name)
-			? unlessBroken(() => load(newestWith(habit.name)))
-			: undefined;
-	const at = older ? habit!.at : error?.at;
-	return {loaded: older ?? loaded, origin: at ? {kind: 'syntax', at} : origin};
+	for (const {name, at} of failingSyntax(filesRead()).filter(use => !release.has(use.name))) {
+		const older = newestWith(name);
+		const reloaded = isMeant(at, older) && unlessBroken(() => load(older));
+		if (reloaded) {
+			return {loaded: reloaded, origin: {kind: 'syntax', at}};
+		}
+	}
+
+	return {loaded, origin: error ? {kind: 'syntax', at: error.at!} : origin};
 }

@@ -7,7 +7,7 @@ import {filesUnder} from '../files/search-project.js';
 // that has it in many places was written for a release that takes it.
 
 /** A use of syntax that Ansible has dropped, and the difference that brings it back. */
-export type OldHabit = {readonly name: DifferenceName; readonly at: Position};
+type OldSyntax = {readonly name: DifferenceName; readonly at: Position};
 
 const usesOfAHabit = 3;
 
@@ -25,34 +25,23 @@ const taskFiles = /^(?!(?:.*\/)?(?:\w*vars|defaults|files|templates)\/).*\.ya?ml
 
 const linesOf = ({text}: SourceFile) => text.split('\n').map(line => line.split('#', 1)[0]!);
 
-function isHabit(form: RegExp, root: string, disk: Disk): boolean {
-	const lines = filesUnder(root, taskFiles, disk).flatMap(file => linesOf(file));
-	return lines.filter(line => form.test(line)).length >= usesOfAHabit;
+/** Whether a line has old syntax in a form that the project often uses. */
+export function isHabit({file, line}: Position, root: string, disk: Disk): boolean {
+	const forms = [...refusedForms, ...failingForms.map(([, form]) => form)];
+	const form = forms.find(each => each.test(linesOf(file)[line - 1] ?? ''));
+	const lines = form ? filesUnder(root, taskFiles, disk).flatMap(each => linesOf(each)) : [];
+	return lines.filter(each => form!.test(each)).length >= usesOfAHabit;
 }
 
-/** Whether the line that a newer release refuses is in a form that the project often uses. */
-export function isRefusedHabit({file, line}: Position, root: string, disk: Disk): boolean {
-	const form = refusedForms.find(each => each.test(linesOf(file)[line - 1] ?? ''));
-	return form !== undefined && isHabit(form, root, disk);
-}
-
-/** The oldest form in the files of a run that would fail it, and that the project often uses. */
-export function failingHabit(
-	filesRead: readonly SourceFile[],
-	root: string,
-	disk: Disk,
-): OldHabit | undefined {
+/** The first use in the files of a run of each form that would fail it, oldest form first. */
+export function failingSyntax(filesRead: readonly SourceFile[]): OldSyntax[] {
 	// Full names of modules came after the last of these forms had gone.
 	const isRecent = filesRead.some(({text}) => text.includes('ansible.builtin.'));
-	for (const [name, form] of isRecent ? [] : failingForms) {
-		const [at] = filesRead
+	return (isRecent ? [] : failingForms).flatMap(([name, form]) => {
+		const at = filesRead
 			.filter(file => taskFiles.test(file.name) && form.test(file.text))
 			.map(file => ({file, line: linesOf(file).findIndex(line => form.test(line)) + 1, column: 1}))
-			.filter(({line}) => line > 0);
-		if (at && isHabit(form, root, disk)) {
-			return {name, at};
-		}
-	}
-
-	return undefined;
+			.find(({line}) => line > 0);
+		return at ? {name, at} : [];
+	});
 }

@@ -36,11 +36,13 @@ const declaredPlaces: readonly Place[] = [
 	['meta', /^runtime\.ya?ml$/, requiresAnsible],
 ];
 
+/** What only publishes or lints the project may install any release. */
+const testWorkflow = /^(?!.*(?:publish|release|galaxy|docs|lint)).*\.ya?ml$/;
 const testedForms = [requirement, testedVariable, testedBranch];
 const testedPlaces: readonly Place[] = [
 	['', /^(?:\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|tox\.ini)$/, ...testedForms],
 	...['.github/workflows', '.circleci', '.semaphore', '.azure-pipelines'].map(
-		(subfolder): Place => [subfolder, /\.ya?ml$/, ...testedForms],
+		(subfolder): Place => [subfolder, testWorkflow, ...testedForms],
 	),
 ];
 

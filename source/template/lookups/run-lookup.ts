@@ -144,7 +144,9 @@ export function loopItems(name: string, written: Value, module: string): Datum {
 		return name === 'items' || name === 'list' ? derived(value) : opaque(value, name, [value]);
 	}
 
-	const terms = (isItems(value) && kindOf(value) === 'list' ? value : [value]).filter(
+	const loopsOverKeys = name === 'items' && currentFrame().scope.release.has('itemsOfDict');
+	const lone = loopsOverKeys && isEntries(value) ? [...value.keys()] : [value];
+	const terms = (isItems(value) && kindOf(value) === 'list' ? value : lone).filter(
 		term => term !== omit,
 	);
 	return name.endsWith('first_found') ? firstFound(terms, module) : runLookup(name, terms);
