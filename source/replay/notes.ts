@@ -14,6 +14,8 @@ export function notesOn({name, number, runCount}: Log, run: ReconciledRun): stri
 	return [
 		runCount > 1 && `This is run ${number} of ${runCount} in ${name}. --run N opens another.`,
 		run.isCheck && 'It was a dry run, and changed nothing.',
+		run.unreadLine !== undefined &&
+			`What ends on line ${run.unreadLine} is not valid JSON, so results may be missing.`,
 		run.lacksStart && 'The log lacks the start of the run, which only its recap counts.',
 		hidden.length > 0 && `The log hides ${joinWords(hidden)} results, which only its recap counts.`,
 		run.lostFailures.length > 0 &&

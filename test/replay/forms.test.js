@@ -108,6 +108,8 @@ const asLines = events => events.map(event => `${JSON.stringify(event)}\n`).join
 const forms = {
 	'the default output': incident,
 	'colour and CRLF': eachLine(incident, line => `\u001B[0;33m${line}\u001B[0m\r`),
+	'a copy from a web page': incident.replaceAll(' ', '\u00A0'),
+	"events with Python's NaN": asLines(runnerEvents).replaceAll('"res":{', '"res":{"load":NaN,'),
 	'colour that lost its escapes': eachLine(incident, line => `[0;33m${line}[0m`),
 	'a byte order mark and timestamps': `\uFEFF${eachLine(`$ ansible-playbook\n${incident}`, (line, index) => `${clock(index)} ${line}`)}`,
 	'a padded clock and a job name': eachLine(
@@ -171,6 +173,11 @@ describe.each(Object.entries(forms))('%s', (_, log) => {
 			{seed: 1, numRuns: 6},
 		);
 	});
+});
+
+test('an event that is damaged is not passed over in silence', async () => {
+	const {notes} = await replayed(asLines(runnerEvents).replace('"disk full"', 'disk full'));
+	expect(notes).toContainEqual(expect.stringMatching(/line \d+ is not valid JSON/));
 });
 
 test('a file may be UTF-16, gzipped, or a folder of events', async () => {

@@ -1,10 +1,10 @@
 import type {Recap, Status} from '../../engine/index.js';
 import type {PartKind} from './json-scanner.js';
 import type {LoggedResult} from './logged-run.js';
-import {failureIn, fieldsOf, textOf, type Fields} from './payload.js';
+import {failureIn, fieldsOf, parseJson, textOf, type Fields} from './payload.js';
 import {delegatesIn, recapFrom} from './result-lines.js';
 import {isLoss, mostItems} from './results.js';
-import type {RunBuilder} from './run-builder.js';
+import {unnamedTask, type RunBuilder} from './run-builder.js';
 import type {Runs} from './runs.js';
 
 /** The JSON callbacks and ansible-runner have names of their own for two counters. */
@@ -74,7 +74,12 @@ export class JsonReader {
 		return this.run !== undefined && !this.run.recap;
 	}
 
-	read(kind: PartKind, value: unknown, line: number): void {
+	read(kind: PartKind, text: string, line: number): void {
+		const value = parseJson(text);
+		if (value === undefined && this.isMidRun) {
+			this.run!.unreadLine ??= line;
+		}
+
 		const fields = fieldsOf(value);
 		switch (kind) {
 			case 'play': {
@@ -125,7 +130,8 @@ export class JsonReader {
 
 	private startTask({id, name, duration}: Fields, line: number, isHandler = false): void {
 		const start = secondsOf(fieldsOf(duration).start);
-		this.currentRun().startTask({name: (textOf(name) ?? '').trim(), isHandler, line, start});
+		const shown = (textOf(name) ?? '').trim() || unnamedTask;
+		this.currentRun().startTask({name: shown, isHandler, line, start});
 		this.taskId = id;
 	}
 

@@ -15,6 +15,8 @@ function withoutCodes(raw: string): string {
 	let text = raw.includes('\u001B') ? raw.replaceAll(escapes, '') : raw;
 	text = text.includes('[0m') ? text.replaceAll(spentColours, '') : text;
 	text = text.includes('\uFEFF') ? text.replaceAll('\uFEFF', '') : text;
+	// A log that is copied from a web page has no-break spaces.
+	text = text.includes('\u00A0') ? text.replaceAll('\u00A0', ' ') : text;
 	return text.includes('\r') ? text.replaceAll(/\r+\n?/g, '\n') : text;
 }
 

@@ -4,7 +4,6 @@ import {JsonReader} from './json-reader.js';
 import {JsonScanner} from './json-scanner.js';
 import {LineSplitter, type LineSink} from './lines.js';
 import type {LoggedRun} from './logged-run.js';
-import {parseJson} from './payload.js';
 import {LogClock, logPathColumns, logPathLength, Prefix} from './prefix.js';
 import {Refusals} from './refusals.js';
 import {Runs} from './runs.js';
@@ -199,12 +198,12 @@ export class LogReader implements LineSink {
 		const isEvent = text.length < 100_000 && /^{"(?:_event|uuid|counter|event)"/.test(text);
 		this.prefix = match[1] ? new Prefix(match[1]) : undefined;
 		if (isEvent && text.endsWith('}')) {
-			this.json.read('event', parseJson(text), this.lineNumber);
+			this.json.read('event', text, this.lineNumber);
 			return true;
 		}
 
 		this.scanner = new JsonScanner((kind, part) => {
-			this.json.read(kind, parseJson(part), this.lineNumber);
+			this.json.read(kind, part, this.lineNumber);
 		});
 		this.scanner.scan(text);
 		return true;

@@ -60,4 +60,6 @@ export type LoggedRun = {
 	readonly release?: string;
 	readonly isCheck: boolean;
 	readonly endedAt?: number;
+	/** Where the first part ends that should be JSON and is not. */
+	readonly unreadLine?: number;
 };

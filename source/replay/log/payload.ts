@@ -16,11 +16,15 @@ export const fieldsOf = (value: unknown): Fields =>
 export const textOf = (value: unknown): string | undefined =>
 	typeof value === 'string' ? value : undefined;
 
+/** Python writes numbers that JSON does not have. Strings are matched only to be passed over. */
+const oddNumbers = /("[^"\\]*(?:\\.[^"\\]*)*")|-?Infinity|NaN/g;
+
 export function parseJson(text: string): unknown {
 	try {
 		return JSON.parse(text);
 	} catch {
-		return undefined;
+		const plain = text.replaceAll(oddNumbers, (_, string?: string) => string ?? 'null');
+		return plain === text ? undefined : parseJson(plain);
 	}
 }
 

@@ -38,6 +38,7 @@ export class RunBuilder {
 	isCheck = false;
 	release?: string;
 	endedAt?: number;
+	unreadLine?: number;
 	private readonly hosts: Host[] = [];
 	private readonly hostsByName = new Map<string, Host>();
 	private readonly names = new Map<string, string>();
@@ -163,7 +164,7 @@ export class RunBuilder {
 
 	/** The run so far. More may be added afterwards. */
 	snapshot(): LoggedRun {
-		const {ending, recap, hasShortRecap, release, isCheck, endedAt} = this;
+		const {ending, recap, hasShortRecap, release, isCheck, endedAt, unreadLine} = this;
 		const last = this.batches.at(-1);
 		const open = this.banner && this.openTask(this.banner);
 		const batches = last
@@ -179,6 +180,7 @@ export class RunBuilder {
 			release,
 			isCheck,
 			endedAt,
+			unreadLine,
 		};
 	}
 
