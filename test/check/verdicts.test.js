@@ -56,6 +56,13 @@ test.each([
 	['a guest', play({}, [shell('virsh stop guest'), shell('virsh start guest')])],
 	['a stack of agents', play({}, [shell('docker compose up -d', {name: 'Start promtail'})])],
 	['a first install', play({}, rebootIf('/opt/shop', 'not flag.stat.exists'))],
+	[
+		'a restart that only a guessed step sets off',
+		handledBy(restart('shop'), [
+			{stat: {path: '/boot/pi'}, register: 'pi'},
+			{...deploy, when: 'pi.stat.exists'},
+		]),
+	],
 	['a restart that only a removal sets off', handledBy(restart('shop'), [removal])],
 	[
 		'a lost reload in a play that rolls nothing',
@@ -122,6 +129,13 @@ describe('advice', () => {
 		expect(await fixFor('many', '--min-serving', 'many=9')).toContain('or at most 3.');
 		expect(await fixFor('many')).not.toContain('at most');
 		expect(await fixFor('many:web', '--min-serving', 'many=9')).not.toContain('at most');
+	});
+
+	test('tells a play that may be a first install how to let its service go down', async () => {
+		const plays = play({hosts: 'etcd'}, [restart('etcd')]);
+		const [{fix}] = await failing(plays);
+		expect(fix).toMatch(/all its members at once.* --min-serving etcd=0/);
+		expect(await failing(plays, ['--min-serving', 'etcd=0'])).toEqual([]);
 	});
 
 	test('does not put serial on a loop of delegated restarts', async () => {

@@ -27,10 +27,14 @@ const handlersLostOn = (run: Timeline, host: Host) =>
 	lossesIn(run).flatMap(({hosts, handler}) => (hosts.includes(host) ? [handler] : []));
 
 /** A play that rolls nothing sets hosts up, and there only the restart of a service matters. */
-function harmsService({pairs, services}: Timeline, handler: Task, {play}: Batch): boolean {
+function harmsService(
+	{pairs, services}: Timeline,
+	handler: Task,
+	{play}: Batch,
+	host: Host,
+): boolean {
 	const restartsService = () =>
-		pairs.restartsOf(handler).length > 0 &&
-		services.some(({hosts}) => hosts.some(host => membersOf(play.hosts).has(host)));
+		pairs.restartsOf(handler).length > 0 && services.some(({hosts}) => membersOf(hosts).has(host));
 	return pairs.rolls(play.play) ? !pairs.isHousekeeping(handler) : restartsService();
 }
 
@@ -57,8 +61,8 @@ export const lostHandler: FindingRule<LostHandler> = {
 			const {at} = batch.play.play;
 			const reason = batch.play.forceHandlers ? 'forced' : 'unforced';
 			const byHost = cached(byPlay, at, () => new Map<Host, LostHandler>());
-			const isMild = !harmsService(end.timeline, handler, batch);
 			for (const host of hosts) {
+				const isMild = !harmsService(end.timeline, handler, batch, host);
 				const known = byHost.get(host);
 				const isNews = !known || (known.isMild && !isMild);
 				// A host that is down could run no handler, however the playbook were written.

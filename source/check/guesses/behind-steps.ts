@@ -62,6 +62,11 @@ function changesBehind(run: Timeline, {task, batch, index}: Step): Step[] {
 
 const isRemoval = ({task}: Step) => writtenArgument(task, 'state') === 'absent';
 
+const removalGuess = (step: Step) =>
+	printable(
+		`${formatPosition(step.task.at)}: ${quote(bareName(step))} is taken to remove something.`,
+	);
+
 /**
  * The assumptions on which the last of these steps took hosts out. That an update or a reboot is
  * due is no doubt. That something is there to remove is one, since mostly it went long ago.
@@ -72,13 +77,12 @@ export function assumptionsBehindDowntime(
 	hosts: ReadonlyArray<Host | undefined>,
 ): string[] {
 	const changes = changesBehind(run, steps.at(-1)!);
-	const removals = changes.every(step => isRemoval(step)) ? changes : [];
-	return [
-		...assumptionsDeciding(run, steps, hosts, assumption => isOfDueWork(run, assumption)),
-		...removals.map(step =>
-			printable(
-				`${formatPosition(step.task.at)}: ${quote(bareName(step))} is taken to remove something.`,
-			),
-		),
-	];
+	const doubtsOf = (some: readonly Step[]) =>
+		assumptionsDeciding(run, some, hosts, assumption => isOfDueWork(run, assumption));
+	// One change that is sure to happen is enough to set the step off.
+	const ofChanges = changes.map(step =>
+		isRemoval(step) ? [removalGuess(step)] : doubtsOf([step]),
+	);
+	const isSetOff = ofChanges.some(doubts => doubts.length === 0);
+	return [...new Set([...doubtsOf(steps), ...(isSetOff ? [] : ofChanges.flat())])];
 }

@@ -1,9 +1,12 @@
 import type {Step} from '../../engine/index.js';
+import {asTyped} from '../../explain/command-line.js';
+import {joinSentences} from '../../explain/words.js';
 import {noFailureBudget, smallerBatches, throttle} from '../../mends/keywords.js';
 import {checkSpare, stopAfterLoss, stopBeforeNextPlay} from '../../mends/loss-guards.js';
 import {offering} from '../../mends/mend.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
 import type {Host} from '../../project/project.js';
+import type {Service} from '../../timeline/services/service.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Advice, Incident} from '../finding-rule.js';
 import {hasDroppedOut} from './host-failures.js';
@@ -21,6 +24,14 @@ const ownPlay: Remedy = {
 		'again, and not by delegation.',
 	catch: 'serial on this play is no help: each of its batches would restart them all.',
 };
+
+/** A play with no serial and no drain may be the one that installs the service. */
+const ifSettingUp = ({name, isQuorum}: Service) =>
+	joinSentences([
+		isQuorum &&
+			'A new cluster may need all its members at once: then give the restart a later play.',
+		`If it may go down, as on a first install, say so with ${asTyped(['--min-serving', `${name}=0`])}.`,
+	]);
 
 const actsOnOthers = ({hosts, outcomes}: Step) =>
 	outcomes.some(({delegates}, index) => delegates?.some(other => other !== hosts[index]));
@@ -42,7 +53,13 @@ function withSerial({run, harm: {level, step}}: Incident<ShortfallHarm>, spare: 
 	// One host keeps a service up, but only the user knows how many its load takes.
 	const most = isAlone && floor !== undefined ? spare : 1;
 	const [first, ...others] = [...tenth, smallerBatches(batch.play, 1, most)];
-	return offering(first, ...others, level.restarting.length > 0 ? throttle(task) : undefined);
+	const remedy = offering(
+		first,
+		...others,
+		level.restarting.length > 0 ? throttle(task) : undefined,
+	);
+	const maySetUp = !run.pairs.rolls(batch.play.play) && floor === undefined;
+	return maySetUp ? {...remedy, catch: `${remedy.catch} ${ifSettingUp(service)}`} : remedy;
 }
 
 const noneToSpare: Remedy = {
