@@ -5,9 +5,11 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 	const wanted = word.toLowerCase();
 	let best: string | undefined;
 	let bestDistance = Math.max(2, Math.floor(word.length / 3)) + 1;
+	const isPartOf = (other: string) =>
+		wanted.length > 3 ? other.includes(wanted) : wanted.length === 3 && other.startsWith(wanted);
 	for (const candidate of candidates) {
 		const lower = candidate.toLowerCase();
-		const apart = wanted.length > 3 && lower.includes(wanted) ? 1.5 : distance(wanted, lower);
+		const apart = isPartOf(lower) ? 1.5 : distance(wanted, lower);
 		if (apart < bestDistance && candidate !== word) {
 			best = candidate;
 			bestDistance = apart;

@@ -51,13 +51,13 @@ export const mainProfiles = ['ubuntu', 'debian', 'redhat', 'windows'] as const;
 export const factProfiles = [
 	...mainProfiles,
 	'ubuntu-22.04',
-	'rocky-9',
-	'redhat-8',
-	'debian-11',
 	'ubuntu-20.04',
-	'amazon-2023',
-	'centos-7',
 	'ubuntu-18.04',
+	'debian-11',
+	'redhat-8',
+	'rocky-9',
+	'centos-7',
+	'amazon-2023',
 ] as const;
 export type FactProfile = (typeof factProfiles)[number];
 

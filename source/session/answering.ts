@@ -1,6 +1,7 @@
 import {InputError} from '../base/input-error.js';
 import {printable} from '../base/printable.js';
-import {hintsOf, type Remedy} from '../explain/hints.js';
+import {hintsOf} from '../explain/hints.js';
+import type {Remedy} from '../explain/hints/remedy.js';
 import {factProfiles} from '../engine/index.js';
 import {secretsOf} from '../secrets/secrets.js';
 import {formatAnswer, parseAnswer} from '../setup/answer-flags.js';

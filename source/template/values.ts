@@ -95,6 +95,8 @@ export abstract class LazyDict {
 export type Surroundings = {
 	/** Whether the settings turn on Jinja's extension `do`. */
 	readonly hasDoTag: boolean;
+	/** The environment variables whose values follow from where the playbook lies. */
+	readonly knownEnvironment?: ReadonlyMap<string, string>;
 	/**
 	The project's file of that name on the task's search path, or unknown where the name leads outside
 	the project.

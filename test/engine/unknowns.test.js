@@ -246,6 +246,7 @@ describe('a run that fails by itself names the flag that mends it', () => {
 			{},
 			[{block: [task('Fetch', {command: 'get {{ url }}'})], rescue: [{fail: {}}]}],
 		],
+		['-e tag=VALUE', {}, [{set_fact: {tag: '{{ [1] + 1 }}'}, when: 'tag is not defined'}]],
 		['--limit all', {}, [{fail: {}, when: 'ansible_limit is undefined'}]],
 		['-e release=VALUE', {}, [task('Deploy', {command: 'deploy {{ release }}'})]],
 		['--assume site.yml:9=false', {}, [probe, {include_tasks: '{{ "odd" }}.yml', ...ifOdd}]],

@@ -153,3 +153,18 @@ test('a rollout that no host is in gets a hint that leads to hosts', async () =>
 	);
 	expect(ran(followed.report).Deploy).toEqual(['h03']);
 });
+
+test("a role's Molecule playbook finds the role by the folder that Molecule names", async () => {
+	const name = `"{{ lookup('env', 'MOLECULE_PROJECT_DIRECTORY') | basename }}"`;
+	const files = {
+		'tasks/main.yml': '- {name: Real, ping: }',
+		'molecule/default/converge.yml': `- {hosts: web, roles: [${name}]}`,
+	};
+	const {report} = await runWith(files, 'run molecule/default/converge.yml -i hosts.ini --json');
+	expect(ran(report)['shop : Real']).toEqual(['h1', 'h2']);
+});
+
+test('a short pattern is taken for the start of a group, before a host that is as short', async () => {
+	const {stderr} = await runWith({'hosts.ini': '[webservers]\na\nb'}, site);
+	expect(stderr).toContain('Did you mean "webservers"?');
+});

@@ -44,6 +44,14 @@ function isPrivate(location: string, codeFolders: readonly string[], disk: Disk)
 	);
 }
 
+/** Molecule tells a role's test playbook, in molecule/SCENARIO/, where the role lies. */
+function moleculeEnvironment(playFolder: string): Map<string, string> | undefined {
+	const scenarios = path.dirname(playFolder);
+	return path.basename(scenarios) === 'molecule'
+		? new Map([['MOLECULE_PROJECT_DIRECTORY', path.dirname(scenarios)]])
+		: undefined;
+}
+
 /**
  * What lookups may see of the disk: the project, and nothing that a path or a symbolic link leads
  * to outside it.
@@ -111,6 +119,7 @@ export function fileAccess(
 
 	return {
 		hasDoTag: config.jinja2Extensions.includes('jinja2.ext.do'),
+		knownEnvironment: moleculeEnvironment(searchPath.at(-1) ?? ''),
 		findFile: (name, subfolder) =>
 			cached(found, `${subfolder}\0${name}`, () => ({file: findFile(name, subfolder)})).file,
 		readFile,

@@ -31,6 +31,11 @@ function unknownLookup(name: string, terms: Items, options: Keywords): Datum {
 		return opaque(new Unknown('lookup', `lookup('${name}')`), name, terms);
 	}
 
+	const known = currentFrame().scope.surroundings.knownEnvironment?.get(term);
+	if (known !== undefined) {
+		return [known];
+	}
+
 	const fallback = options.get('default');
 	if (fallback === undefined || fallback instanceof Undefined) {
 		return environmentVariable(term);

@@ -1,0 +1,145 @@
+// Hints about a variable or a fact that a task lacks or refuses.
+import {
+	answersWantedBy,
+	couldBeFact,
+	isCommonFact,
+	isSetByTask,
+	missingVariableOf,
+	type Step,
+} from '../../engine/index.js';
+import {isVariableName, unlessBroken} from '../../project/playbook/nodes.js';
+import {setsVariable, sourceOf, writtenText} from '../../project/tasks/as-written.js';
+import type {HostFailure} from '../../timeline/event-index.js';
+import {openTimeline, type Timeline} from '../../timeline/timeline.js';
+import {listSome} from '../words.js';
+import {advise, type Hinter, type Remedy} from './remedy.js';
+
+const mostNames = 8;
+
+const variable = (name: string, value?: string): Remedy => ({
+	flag: '-e',
+	value: `${name}=${value ?? 'VALUE'}`,
+	lacks: value === undefined ? 'The value that a real run is given.' : undefined,
+});
+
+export const unansweredPrompt: Hinter = ({step: {task, batch}}) => {
+	const source = sourceOf(task);
+	const name = batch.play.assumptions.find(
+		({kind, expression}) => kind === 'prompt' && source.includes(expression),
+	)?.expression;
+	const isPrivate = batch.play.play.prompts.some(
+		prompt => prompt.name === name && prompt.isPrivate,
+	);
+	const [wanted] = name && !isPrivate ? answersWantedBy(task, name) : [];
+	return (
+		name &&
+		advise(`reads ${name}, which is typed at a prompt. Answer it with`, variable(name, wanted))
+	);
+};
+
+/** The variable whose absence is a task's last condition. */
+const runsForWantOf = ({when}: Step['task']) =>
+	/^(\w+) is (?:not |un)defined$/.exec(writtenText(when.at(-1)?.value ?? ''))?.[1];
+
+/**
+ * The variable that a template lacked, or whose absence is all that an assert or a fail tests for.
+ */
+function missingNameOf({step: {task}, outcome: {failure}}: HostFailure): string | undefined {
+	switch (failure?.cause) {
+		case 'template': {
+			// An extra variable is seen through `hostvars` too.
+			return missingVariableOf(failure)?.name;
+		}
+
+		case 'assert': {
+			return /^(\w+) is defined$/.exec(failure.expression ?? '')?.[1];
+		}
+
+		case 'fail': {
+			return runsForWantOf(task);
+		}
+
+		default: {
+			return undefined;
+		}
+	}
+}
+
+export const missingFact: Hinter = (hostFailure, {steps}) => {
+	const name = missingNameOf(hostFailure);
+	const hasFacts = () =>
+		steps.some(
+			({index, task}) =>
+				index < hostFailure.step.index && /^(?:setup|gather_facts)$/.test(task.module),
+		);
+	return (
+		isCommonFact(name ?? '') &&
+		!hasFacts() && {text: `reads ${name}, and no facts have been gathered.`}
+	);
+};
+
+/** Under `serial`, a play has not yet gathered the facts of its later batches. */
+export const factOfOtherHost: Hinter = ({outcome}, {project}) => {
+	const missing = missingVariableOf(outcome.failure);
+	const setting = project.config.factCaching.endsWith('memory') ? 'set fact_caching and ' : '';
+	return (
+		missing?.isOfOtherHost &&
+		couldBeFact(missing.name) && {
+			text:
+				`reads ${missing.name} of a host whose facts have not been gathered. Gather them in an ` +
+				`earlier play, or if real runs cache facts, ${setting}add --facts FOLDER.`,
+		}
+	);
+};
+
+/** What else a run would lack once it had `name`, so that the user need not find out one by one. */
+function missingAfter(name: string, {setup, project}: Timeline): string[] {
+	const expectedSource = (each: string) => project.expectedSource(each) ?? 'site';
+	const timeline = openTimeline(setup, {...project, expectedSource});
+	timeline.finish();
+	const assumed = timeline.events.assumed.flatMap(({assumption}) => assumption.variable ?? []);
+	return [...new Set(assumed)].filter(each => each !== name && !project.expectedSource(each));
+}
+
+export const missingVariable: Hinter = (hostFailure, timeline) => {
+	const name = missingNameOf(hostFailure);
+	if (!name || isSetByTask(name, timeline.project)) {
+		return undefined;
+	}
+
+	const later = unlessBroken(() => missingAfter(name, timeline)) ?? [];
+	const others = listSome(later, mostNames);
+	const words =
+		later.length > 0
+			? `needs ${name}, and the run goes on to need ${others}. If a real run is given them, start with`
+			: `needs ${name}. If a real run is given that, give it here too:`;
+	return advise(words, variable(name));
+};
+
+/** A playbook often ships a value, such as `version: latest`, that its own check refuses. */
+export const refusedValue: Hinter = ({step: {task}, outcome: {failure}}, {project}) => {
+	const lastCondition = failure?.cause === 'fail' ? writtenText(task.when.at(-1)?.value ?? '') : '';
+	const condition = failure?.cause === 'assert' ? failure.expression : lastCondition;
+	const name = /^(?:not )?(\w+)(?: ?\| ?\w+(?:\([^()]*\))?)*(?:$| ?[!=<>]| (?:not )?in )/.exec(
+		condition ?? '',
+	)?.[1];
+	const isGivenByUser = (each: string) =>
+		isVariableName(each) &&
+		!/^(?:ansible_|inventory_|item$|groups$|group_names$)/.test(each) &&
+		!isSetByTask(each, project);
+	return (
+		name &&
+		isGivenByUser(name) &&
+		advise(`refuses the value of ${name}. If a real run is given another, add`, variable(name))
+	);
+};
+
+/** A task that works out a default is passed over by everyone who gives the value. */
+export const brokenDefault: Hinter = ({step: {task}}) => {
+	const name = runsForWantOf(task);
+	return (
+		name &&
+		setsVariable(task, name) &&
+		advise(`runs for want of ${name}. If a real run is given that, add`, variable(name))
+	);
+};
