@@ -1,7 +1,7 @@
 import {suggestAnswers} from '../explain/hints.js';
 import {explainHost} from '../explain/host.js';
 import {describePairs} from '../explain/inputs.js';
-import {explainStop} from '../explain/outcome.js';
+import {explainStop} from '../explain/run-outcome.js';
 import {printable} from '../base/printable.js';
 import {joinSentences, listNames} from '../explain/words.js';
 import type {Timeline} from '../timeline/timeline.js';

@@ -6,7 +6,7 @@ import {findingsOfHealthyRun, findingsOfSweep, nameAndRank, type Finding} from '
 import {ruleOf} from './findings/index.js';
 import {Questioning} from './guesses/questioning.js';
 import {judgeSlices, listSlices, type Slice} from './slices/slices.js';
-import {finishing, type Work, workOn} from './work.js';
+import {finishing, type Work, workOn} from './pausable-work.js';
 
 export type CheckOptions = ExtraFaults & {readonly slices?: boolean};
 

@@ -3,8 +3,8 @@ import {cached} from '../base/cached.js';
 import type {Fault} from '../engine/index.js';
 import type {Project} from '../project/project.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {assumptionsBehindDowntime, assumptionsDeciding} from './guesses/behind-steps.js';
-import {describeTrial, plainestTrial} from './examples.js';
+import {assumptionsBehindDowntime, assumptionsDeciding} from './guesses/deciding-assumptions.js';
+import {describeTrial, plainestTrial} from './example-faults.js';
 import type {Advice, Evidence, FindingLine, Harm, Incident} from './finding-rule.js';
 import {findingKinds, ruleOf} from './findings/index.js';
 import {Fingerprints} from './fingerprints.js';
@@ -15,7 +15,7 @@ import type {HarmCount} from './sweep/harm-counts.js';
 import type {Sweep} from './sweep/sweep.js';
 import {faultOf, type Trial} from './sweep/trials.js';
 import {triggerAt, triggersOf, type Trigger} from './triggers.js';
-import {finishing, type Work} from './work.js';
+import {finishing, type Work} from './pausable-work.js';
 
 /** One cause of harm, with all the faults that bring it about. Its harm is that of its example. */
 export type Finding = Harm &

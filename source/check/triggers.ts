@@ -2,7 +2,7 @@ import {printable} from '../base/printable.js';
 import {cached} from '../base/cached.js';
 import type {Position} from '../base/position.js';
 import type {Step} from '../engine/index.js';
-import {bareName} from '../explain/results.js';
+import {bareName} from '../explain/task-results.js';
 import {capitalise, count, formatNumber, joinWords, quote, shorten} from '../explain/words.js';
 import type {Trial, TrialKind, Trials} from './sweep/trials.js';
 import type {Finding} from './finding.js';

@@ -115,7 +115,7 @@ export const commands = new Map<string, Command>([
 				],
 			],
 			flags: [recordFlags, ...setupFlags],
-			load: async () => import('./record/choose.js'),
+			load: async () => import('./record/choose-what-to-film.js'),
 		},
 	],
 	[

@@ -11,7 +11,7 @@
 
 // Running a project, or listing its plays without running them.
 export {simulate, Simulation} from './simulation.js';
-export {previewPlays, type PlayPreview} from './preview.js';
+export {previewPlays, type PlayPreview} from './preview-plays.js';
 export {previewScopes} from './preview-scopes.js';
 
 // What goes in: options, faults and answers.
@@ -24,7 +24,7 @@ export {emptyRecap, recapOf} from './recap.js';
 export {spansOf, type TimeSpan} from './clock.js';
 
 // Ansible's rules about a single task, for code that reasons about a playbook without running it.
-export {isAbort, variablesIn} from './guesses/words.js';
+export {isAbort, variablesIn} from './guesses/condition-words.js';
 export {traitsOf} from './modules/traits.js';
 export {answersWantedBy} from './play/prompts.js';
 export {controllerActions} from './actions/actions.js';

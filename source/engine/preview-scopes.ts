@@ -6,7 +6,7 @@ import type {Scope} from '../template/values.js';
 import {Assumptions} from './assumptions.js';
 import type {RunOptions} from './inputs.js';
 import {matchHosts, openPlay} from './play/start-play.js';
-import {previewWorld} from './preview.js';
+import {previewWorld} from './preview-plays.js';
 import type {World} from './run/world.js';
 import {VariableScope} from './variables/scope.js';
 import {taskPrecedence} from './variables/task-precedence.js';

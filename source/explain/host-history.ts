@@ -4,7 +4,7 @@ import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
 import {outcomeOf, placeIn} from '../timeline/step-counts.js';
-import {resultClause} from './results.js';
+import {resultClause} from './task-results.js';
 import {explainWithoutStep} from './decisions.js';
 import {decisionsToTell, describeTrouble, explainStep} from './step.js';
 import {capitalise, describeBatch, quote} from './words.js';

@@ -7,7 +7,7 @@ import {pairLabel, parsePair} from '../pairs/half.js';
 import {placeIn} from '../timeline/step-counts.js';
 import type {OpenPair} from '../timeline/open-pairs.js';
 import {cutClause, explainStranding} from './strandings.js';
-import {downDelegate, failureClause, stepName} from './results.js';
+import {downDelegate, failureClause, stepName} from './task-results.js';
 import {verbName} from './decisions.js';
 import {stopClause} from './stops.js';
 import {capitalise, formatNumber, joinSentences, joinWords} from './words.js';

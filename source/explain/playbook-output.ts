@@ -6,7 +6,7 @@ import type {Host} from '../project/project.js';
 import {isTrouble} from '../timeline/event-index.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {describeCounts} from './step.js';
-import {failureReason} from './results.js';
+import {failureReason} from './task-results.js';
 import {formatNumber} from './words.js';
 
 export type OutputLine = {readonly text: string; readonly tone: 'heading' | 'plain' | Status};

@@ -9,7 +9,7 @@ import {
 	type ServiceLevel,
 } from '../timeline/services/service.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {stepName} from './results.js';
+import {stepName} from './task-results.js';
 import {count, describeBatch, formatNumber, hostsDo, joinWords} from './words.js';
 
 /** `all` is a group's name, but makes a poor subject for a sentence. */

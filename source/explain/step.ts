@@ -7,7 +7,7 @@ import {isTrouble} from '../timeline/event-index.js';
 import type {Moment} from '../timeline/moment.js';
 import {isRunning} from '../timeline/step-source.js';
 import {countStatuses, statuses} from '../timeline/step-counts.js';
-import {resultClause, stepName} from './results.js';
+import {resultClause, stepName} from './task-results.js';
 import {explainWithoutStep, explainDecision} from './decisions.js';
 import {
 	capitalise,

@@ -8,7 +8,7 @@ import type {Moment} from '../timeline/moment.js';
 import {pairLabel, parsePair} from '../pairs/half.js';
 import {outcomeOf, placeIn} from '../timeline/step-counts.js';
 import {isLastingCordon} from '../timeline/lasting-cordon.js';
-import {failureClause, skipClause, stepName} from './results.js';
+import {failureClause, skipClause, stepName} from './task-results.js';
 import {verbName} from './decisions.js';
 import {budgetSum, fatalKeyword, stopClause} from './stops.js';
 import {capitalise, listHosts, quote, withPlace} from './words.js';

@@ -1,9 +1,9 @@
 import {cached} from '../base/cached.js';
 import {InputError} from '../base/input-error.js';
 import {Check} from '../check/check.js';
-import {describeTrial} from '../check/examples.js';
+import {describeTrial} from '../check/example-faults.js';
 import type {Finding} from '../check/finding.js';
-import {finishing, type Work, workOn} from '../check/work.js';
+import {finishing, type Work, workOn} from '../check/pausable-work.js';
 import {mendSizes} from '../mends/mend.js';
 import {Draft, type MadeMend} from './draft.js';
 import {bringsOtherHarm, harmIn, keyOf, type Hazard} from './hazards.js';

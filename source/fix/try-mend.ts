@@ -4,7 +4,7 @@ import {PlaybookEditor} from '../mends/editing/editor.js';
 import type {Mend} from '../mends/mend.js';
 import type {Draft} from './draft.js';
 import {harmIn, hidesFailure, keyOf, type Hazard} from './hazards.js';
-import {whyNotOwn} from './ownership.js';
+import {whyNotOwn} from './own-files.js';
 import {changeInWork} from './same-work.js';
 
 /** A mend may join a play's sections, then move a guard into it, and then add its block. */

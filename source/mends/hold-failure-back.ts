@@ -7,7 +7,7 @@ import {CannotMend} from './editing/cannot-mend.js';
 import type {PlaybookEditor} from './editing/editor.js';
 import type {Item} from './editing/item.js';
 import type {Mend} from './mend.js';
-import {forkOf, itemsBefore, joinSections, spansSections, type Fork} from './one-list.js';
+import {forkOf, itemsBefore, joinSections, spansSections, type Fork} from './common-task-list.js';
 
 /** The steps that take a host out and give it back, in one play. */
 export type PairInPlay = {readonly play: PlayRun; readonly out: Task; readonly back: Task};

@@ -7,7 +7,7 @@ import {CannotMend} from './editing/cannot-mend.js';
 import type {PlaybookEditor} from './editing/editor.js';
 import type {Item} from './editing/item.js';
 import type {Mend, Remedy} from './mend.js';
-import {forkOf, itemsBefore, joinSections, spansSections, type Fork} from './one-list.js';
+import {forkOf, itemsBefore, joinSections, spansSections, type Fork} from './common-task-list.js';
 
 /** The tasks that switch a guard off and on, and the play whose failure comes between them. */
 export type GuardSteps = {readonly play: PlayRun; readonly off: Task; readonly on?: Task};

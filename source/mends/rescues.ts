@@ -7,7 +7,7 @@ import type {PlaybookEditor} from './editing/editor.js';
 import type {Item} from './editing/item.js';
 import type {PairInPlay} from './hold-failure-back.js';
 import type {Mend, Remedy} from './mend.js';
-import {forkOf, itemsBefore} from './one-list.js';
+import {forkOf, itemsBefore} from './common-task-list.js';
 
 function failLines(editor: PlaybookEditor, play: Play, beside: Item): string[] {
 	const args = {msg: '{{ ansible_failed_task.name }} failed.'};

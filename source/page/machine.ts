@@ -2,7 +2,7 @@ import type {Machine} from '../base/machine.js';
 import {MemoryFileSystem} from '../base/memory-file-system.js';
 import {path} from '../base/platform.js';
 import type {SourceFile} from '../base/position.js';
-import {Disk} from '../project/files/disk.js';
+import {Disk} from '../project/files/cached-files.js';
 import {pageRoot, type PageContents} from './contents.js';
 
 /** A computer that has the page's files and nothing else. */

@@ -3,7 +3,7 @@ import type {Effect, TaskUse} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import type {Project} from '../project/project.js';
 import {pairKey, type Half} from './half.js';
-import {searchableText} from './matching/call.js';
+import {searchableText} from './matching/task-call.js';
 
 const runsOnce = (task: Task) => task.keywords.run_once?.value === true;
 const delegatesToItem = (task: Task) =>

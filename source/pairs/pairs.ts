@@ -6,9 +6,9 @@ import type {Project} from '../project/project.js';
 import {Effects, reachOf} from './effects.js';
 import {isPairHalf, isPool, isPoolDrain, pairKey, pairLabel, type Half} from './half.js';
 import {namesSideDaemon} from './housekeeping.js';
-import {Call, searchableText} from './matching/call.js';
+import {Call, searchableText} from './matching/task-call.js';
 import type {Reading} from './recogniser.js';
-import {Survey, type PairSettings, type Sighting} from './survey.js';
+import {Survey, type PairSettings, type Sighting} from './survey-tasks.js';
 import {isDelegatedService, Partners, standsAlone} from './unpaired.js';
 
 /** A task's part in a pair. */

@@ -5,15 +5,15 @@ import type {Rule} from '../setup/rules.js';
 import {isDict, toBoolean} from '../template/convert.js';
 import {hasTemplates} from '../template/render.js';
 import {Template} from '../template/values.js';
-import type {EarlyArguments} from './arguments.js';
+import type {EarlyArguments} from './early-arguments.js';
 import {catalogue} from './catalogue/index.js';
 import {halvesOfControlCommand, halvesOfNamedScript} from './control-scripts.js';
 import {isPairHalf, type Half} from './half.js';
 import {isHousekeeping, namesHousekeeping} from './housekeeping.js';
-import type {MarkKind} from './marks.js';
-import {Call, runsCommands, searchableText} from './matching/call.js';
+import type {MarkKind} from './user-marks.js';
+import {Call, runsCommands, searchableText} from './matching/task-call.js';
 import {RuleBook} from './matching/rule-book.js';
-import {halfOfPlainName, isBystander, plainWords} from './names.js';
+import {halfOfPlainName, isBystander, plainWords} from './task-names.js';
 import {withServiceMeaning} from './services.js';
 
 /** What a task does to pairs, as far as can be told before the run. */

@@ -1,9 +1,9 @@
 import type {Task} from '../project/playbook.js';
 import {withIncludes} from '../project/tasks/as-written.js';
-import {itemNameOf} from './arguments.js';
+import {itemNameOf} from './early-arguments.js';
 import {isPairHalf, isPool, pairKey, type Half} from './half.js';
-import {searchableText} from './matching/call.js';
-import type {Sighting} from './survey.js';
+import {searchableText} from './matching/task-call.js';
+import type {Sighting} from './survey-tasks.js';
 
 const anyService = 'any service';
 const anyPool = 'any pool';

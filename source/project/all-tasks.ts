@@ -9,7 +9,7 @@ import {namesMatching} from './inventory/name-matching.js';
 import {everyTask, sectionsOf, taskFolders} from './playbook/load-blocks.js';
 import {sourceText, unlessBroken} from './playbook/nodes.js';
 import type {Play, Task} from './playbook.js';
-import {isVaultText} from './files/reader.js';
+import {isVaultText} from './files/yaml-reader.js';
 
 const deepestFolder = 3;
 const foldersWithoutTasks = new Set([

@@ -4,7 +4,7 @@ import type {Variables} from '../template/values.js';
 import type {YamlNode} from '../template/yaml-values.js';
 import {parseKeyValues} from './playbook/key-value.js';
 import {describeNode, variablesOf} from './playbook/nodes.js';
-import {parseYaml, type Reader} from './files/reader.js';
+import {parseYaml, type Reader} from './files/yaml-reader.js';
 
 function mappingIn(node: YamlNode): Variables {
 	if (!node.entries) {

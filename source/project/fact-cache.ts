@@ -5,8 +5,8 @@ import type {SourceFile} from '../base/position.js';
 import {fromJson, isDict} from '../template/convert.js';
 import type {Value, Variables} from '../template/values.js';
 import {parseYamlValues, scalarValue} from '../template/yaml-values.js';
-import type {Disk} from './files/disk.js';
-import type {Reader} from './files/reader.js';
+import type {Disk} from './files/cached-files.js';
+import type {Reader} from './files/yaml-reader.js';
 import type {Host, ProjectSources} from './project.js';
 
 /** From 2.19, a value that was written in a playbook is stored along with where it came from. */

@@ -3,7 +3,7 @@ import {cached} from '../base/cached.js';
 import {path} from '../base/platform.js';
 import {expectedVariables} from './inventory/expected-variables.js';
 import {openFactCache} from './fact-cache.js';
-import {checksOn} from './tasks/own-checks.js';
+import {checksOn} from './tasks/precondition-checks.js';
 import {findRelease, type LoadedProject} from './release/find-release.js';
 import {readRequirements, type Requirements} from './galaxy/requirements.js';
 import {projectFolders} from './files/project-folders.js';
@@ -12,7 +12,7 @@ import {SettingSources} from './config/setting-sources.js';
 import {allTasks} from './all-tasks.js';
 import {readConfig} from './config/read-config.js';
 import {playContext, type Loader} from './playbook/context.js';
-import {Disk} from './files/disk.js';
+import {Disk} from './files/cached-files.js';
 import {earlyPatterns} from './playbook/parse-time-rendering.js';
 import {readExtraVariables} from './extra-vars.js';
 import {Includes} from './playbook/includes.js';
@@ -24,7 +24,7 @@ import {findPlaybook, loadPlaybook} from './playbook/load-playbook.js';
 import type {Task} from './playbook.js';
 import {fileAccess, searchPathOf, type FileAccess} from './files/project-files.js';
 import type {Project, ProjectSources} from './project.js';
-import {Reader} from './files/reader.js';
+import {Reader} from './files/yaml-reader.js';
 import {writtenFiles} from './files/written-files.js';
 
 /** The groups that templates in the files read so far look up by name. */

@@ -6,7 +6,7 @@ import type {Dict, Surroundings, Variables} from '../template/values.js';
 import type {Config} from './config/read-config.js';
 import type {ReleaseOrigin} from './release/find-release.js';
 import type {FactCache} from './fact-cache.js';
-import type {OwnCheck} from './tasks/own-checks.js';
+import type {OwnCheck} from './tasks/precondition-checks.js';
 import type {Included, Play, Task} from './playbook.js';
 
 /** There is one object for each name. Ids count up from 0, so per-host data can live in arrays. */

@@ -6,7 +6,7 @@ import type {Notice} from '../base/input-error.js';
 import type {Position} from '../base/position.js';
 import {placingErrorsAt} from './document.js';
 import {measureOf, type Query, type MeasureValue} from './measures.js';
-import {readMeasure, readingInWords} from './readings.js';
+import {readMeasure, readingInWords} from './read-measures.js';
 
 export type Bounds = {readonly at_least?: number; readonly at_most?: number};
 

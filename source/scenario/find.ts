@@ -3,7 +3,7 @@ import {InputError} from '../base/input-error.js';
 import {path} from '../base/platform.js';
 import type {SourceFile} from '../base/position.js';
 import {nearest} from '../base/suggest.js';
-import {Disk, type DiskView} from '../project/files/disk.js';
+import {Disk, type DiskView} from '../project/files/cached-files.js';
 
 export type Found =
 	| {readonly kind: 'file'; readonly file: SourceFile}

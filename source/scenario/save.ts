@@ -7,13 +7,13 @@ import {formatFault} from '../setup/fault-flags.js';
 import type {Setup} from '../setup/setup.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {InputError} from '../base/input-error.js';
-import {Disk} from '../project/files/disk.js';
+import {Disk} from '../project/files/cached-files.js';
 import {holdsSecrets} from '../secrets/source-lines.js';
-import {unseenReturn} from '../replay/alone/skeleton.js';
-import {transcriptOf} from '../replay/transcript.js';
+import {unseenReturn} from '../replay/alone/made-up-project.js';
+import {transcriptOf} from '../replay/masked-transcript.js';
 import {formatFloor} from '../setup/floors.js';
 import type {MeasureName} from './measures.js';
-import {readMeasure} from './readings.js';
+import {readMeasure} from './read-measures.js';
 import {formatVersion, type ScenarioBeat} from './scenario.js';
 
 export type Saving = {

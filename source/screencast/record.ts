@@ -3,7 +3,7 @@ import type {Display} from '../ui/display.js';
 import {drawShot} from './draw-shot.js';
 import type {Encoder, Film, WriteChunk} from './film.js';
 import type {Format} from './formats.js';
-import {schedule, shotAt, showingAt, type Instant, type Pace, type Showing} from './schedule.js';
+import {schedule, shotAt, showingAt, type Instant, type Pace, type Showing} from './shot-timing.js';
 import type {Shot, Storyboard} from './storyboard.js';
 
 /** `at` is the moment that stills show. With it, an SVG is a still too. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {whatRecapHides} from '../check/recap.js';
-import {describeOutcome} from '../explain/outcome.js';
+import {describeOutcome} from '../explain/run-outcome.js';
 import {describeMoment} from '../explain/step.js';
 import {formatClock} from '../explain/words.js';
 import {momentOf, type Session} from '../session/session.js';

@@ -1,4 +1,4 @@
-import {offersHint} from './answering.js';
+import {offersHint} from './apply-hint.js';
 import type {Hint} from './binding.js';
 import {momentOf, type Session} from './session.js';
 import {arrowsScroll} from './view-keys.js';

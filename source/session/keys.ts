@@ -1,4 +1,4 @@
-import {applyHint, askToSaveAnswers} from './answering.js';
+import {applyHint, askToSaveAnswers} from './apply-hint.js';
 import {isActive, onWholeRun, type KeyAction, type Binding} from './binding.js';
 import {redo, undo} from './change-setup.js';
 import {dialogBindings} from './dialog-keys.js';

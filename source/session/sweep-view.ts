@@ -1,6 +1,6 @@
 import {Check} from '../check/check.js';
 import {harmsOfCell, mapOf, type MapCell, type MapRow} from '../check/sweep-map.js';
-import {describeTrial} from '../check/examples.js';
+import {describeTrial} from '../check/example-faults.js';
 import type {Incident} from '../check/finding-rule.js';
 import type {Finding} from '../check/finding.js';
 import {countsAlike} from '../setup/setup.js';

@@ -1,6 +1,6 @@
 import {didYouMean} from '../base/suggest.js';
 import {factProfiles, type FactProfile} from '../engine/index.js';
-import {Disk, type DiskView} from '../project/files/disk.js';
+import {Disk, type DiskView} from '../project/files/cached-files.js';
 import {usageError} from './fault-flags.js';
 
 /** A time with no zone is in UTC, so that a run is the same on every machine. */

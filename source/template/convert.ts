@@ -1,7 +1,7 @@
 import type {Position} from '../base/position.js';
 import {joinEach, spend} from './budget.js';
 import {PartlyUnknown, unknownFrom} from './datum.js';
-import {deepSearch} from './plain.js';
+import {deepSearch} from './deep-search.js';
 import {areEqual} from './python/compare.js';
 import {repr, textOf} from './python/text.js';
 import {type Dict, Float, LazyDict, type List, Template, Unknown, type Value} from './values.js';

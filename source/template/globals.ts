@@ -4,7 +4,7 @@ import {currentFrame, undefinedValue} from './frame.js';
 import {lookup, query} from './lookups/run-lookup.js';
 import {dictOf} from './python/compare.js';
 import {entriesFrom} from './python/container-methods.js';
-import {Cycler, Namespace} from './python/objects.js';
+import {Cycler, Namespace} from './python/jinja-objects.js';
 import {strftime} from './python/strftime.js';
 import {textOf} from './python/text.js';
 import {DateTime} from './python/time.js';

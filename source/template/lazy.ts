@@ -10,7 +10,7 @@ import {
 	isItems,
 } from './datum.js';
 import {currentFrame} from './frame.js';
-import {findTemplate} from './plain.js';
+import {findTemplate} from './deep-search.js';
 import {type LazyDict, OpenDict, type Scope, Template, TemplateError} from './values.js';
 
 /**

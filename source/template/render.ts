@@ -2,12 +2,12 @@ import type {Position} from '../base/position.js';
 import {programFor} from './compile/program.js';
 import {evaluateConditional, toConditionResult} from './conditional.js';
 import {type Datum, isContainer, omit} from './datum.js';
-import {type Purpose, finish} from './finish.js';
+import {type Purpose, finish} from './finish-result.js';
 import type {Evaluator} from './frame.js';
 import {interpret, runTemplate} from './interpreter.js';
 import {mapMembers} from './lazy.js';
 import {loopItems} from './lookups/run-lookup.js';
-import {findTemplate, findUnfinished} from './plain.js';
+import {findTemplate, findUnfinished} from './deep-search.js';
 import {
 	type List,
 	type Scope,

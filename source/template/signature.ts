@@ -9,7 +9,7 @@ import {
 	gapFrom,
 	isItems,
 } from './datum.js';
-import {findUnfinished} from './plain.js';
+import {findUnfinished} from './deep-search.js';
 import {identityKey} from './symbolic/constants.js';
 import {applied, opaque} from './symbolic/operations.js';
 import {Unknown} from './values.js';

@@ -7,7 +7,7 @@ import {sceneViews} from '../scenario/scenario.js';
 import type {SaveRequest} from '../session/lesson/saving.js';
 import type {Event} from '../session/reduce.js';
 import type {Session} from '../session/session.js';
-import {isTaken, locate} from '../disk/destination.js';
+import {isTaken, locate} from '../disk/typed-path.js';
 
 function write(
 	{timeline, position, showsRecap, view}: Session,

@@ -1,7 +1,7 @@
 import {Text} from 'ink';
 import type {Session} from '../session/session.js';
 import type {Display} from './display.js';
-import {spokenLines} from './spoken.js';
+import {spokenLines} from './spoken-lines.js';
 
 export function SpokenScreen({
 	session,

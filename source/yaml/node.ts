@@ -1,5 +1,5 @@
 import type {Position} from '../base/position.js';
-import type {YamlSyntax} from './syntax.js';
+import type {YamlSyntax} from './parse-events.js';
 
 export type TreeEntry<Value> = {readonly key: TreeNode<Value>; readonly node: TreeNode<Value>};
 

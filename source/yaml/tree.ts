@@ -11,7 +11,7 @@ import {limits} from '../base/limits.js';
 import {watchMemory} from '../base/memory.js';
 import type {SourceFile} from '../base/position.js';
 import {TreeNode} from './node.js';
-import {quoteHint, YamlSyntax} from './syntax.js';
+import {quoteHint, YamlSyntax} from './parse-events.js';
 
 export type YamlScalar = {
 	readonly text: string;

@@ -3,7 +3,7 @@ import {assumptionsAt} from '../../source/timeline/assumptions.js';
 import {outputOf, recapLines} from '../../source/explain/playbook-output.js';
 import {explainHost} from '../../source/explain/host.js';
 import {describeAssumption, describePairs} from '../../source/explain/inputs.js';
-import {describeOutcome, explainGoingOn, explainStop} from '../../source/explain/outcome.js';
+import {describeOutcome, explainGoingOn, explainStop} from '../../source/explain/run-outcome.js';
 import {whatRecapHides} from '../../source/check/recap.js';
 import {describeMoment} from '../../source/explain/step.js';
 import {hostHistory} from '../../source/explain/host-history.js';

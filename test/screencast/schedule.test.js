@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {schedule} from '../../source/screencast/schedule.js';
+import {schedule} from '../../source/screencast/shot-timing.js';
 
 test('a long script keeps to its frames, with its length, its pauses and its markers', () => {
 	const shots = Array.from({length: 3000}, (_, step) => ({

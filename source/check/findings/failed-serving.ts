@@ -1,6 +1,6 @@
 import {cached} from '../../base/cached.js';
 import {controllerActions, type Batch, type Effect, type Step} from '../../engine/index.js';
-import {bareName, stepName} from '../../explain/results.js';
+import {bareName, stepName} from '../../explain/task-results.js';
 import {joinSentences, listHosts, listNames} from '../../explain/words.js';
 import {holdFailureBack} from '../../mends/hold-failure-back.js';
 import {offering} from '../../mends/mend.js';
@@ -22,7 +22,7 @@ import {
 	finalFailures,
 } from '../rule-parts/host-failures.js';
 import {flushAfterChanges, pairIn} from '../rule-parts/mend-places.js';
-import {isNamedAsUpdate} from '../rule-parts/updates.js';
+import {isNamedAsUpdate} from '../rule-parts/update-steps.js';
 
 type Reason = 'returned' | 'after-return' | 'after-start' | 'before-drain' | 'not-drained';
 type Origin = Pick<DetectedFor<Reason>, 'reason' | 'at' | 'isMild'>;

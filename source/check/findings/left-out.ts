@@ -1,4 +1,4 @@
-import {downDelegate, stepName} from '../../explain/results.js';
+import {downDelegate, stepName} from '../../explain/task-results.js';
 import {capitalise, joinSentences, listHosts} from '../../explain/words.js';
 import {offering} from '../../mends/mend.js';
 import {undoFailedDrain} from '../../mends/rescues.js';

@@ -1,5 +1,5 @@
 import type {Batch, Step} from '../../engine/index.js';
-import {stepName} from '../../explain/results.js';
+import {stepName} from '../../explain/task-results.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Detected, FindingRule} from '../finding-rule.js';
 import {isHealthCheck} from '../rule-parts/health-checks.js';

@@ -1,6 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Step} from '../../engine/index.js';
-import {stepName} from '../../explain/results.js';
+import {stepName} from '../../explain/task-results.js';
 import {capitalise, hostsDo, joinSentences} from '../../explain/words.js';
 import type {Host} from '../../project/project.js';
 import type {Moment} from '../../timeline/moment.js';
@@ -9,8 +9,8 @@ import type {Advice, Detected, FindingRule, Incident} from '../finding-rule.js';
 import {isHealthCheck} from '../rule-parts/health-checks.js';
 import {hasDroppedOut} from '../rule-parts/host-failures.js';
 import {letFailureShow} from '../rule-parts/mend-places.js';
-import {ignoredUpdates, passedChecks, stepsWhileOut} from '../rule-parts/passed-checks.js';
-import {bringsRelease} from '../rule-parts/updates.js';
+import {ignoredUpdates, passedChecks, stepsWhileOut} from '../rule-parts/ignored-failures.js';
+import {bringsRelease} from '../rule-parts/update-steps.js';
 
 /** The background jobs that failed and that no async_status asked about, on hosts that carry on. */
 function unseenJobs(end: Moment): Detected[] {

@@ -6,10 +6,10 @@ import type {Timeline} from '../../timeline/timeline.js';
 import {findingsOfSweep, findingsOfTurn, type UnnamedFinding} from '../finding.js';
 import type {Baseline} from '../harms.js';
 import {Sweep} from '../sweep/sweep.js';
-import {finishing, type Work} from '../work.js';
+import {finishing, type Work} from '../pausable-work.js';
 import {DecidingTasks} from './deciding-tasks.js';
 import {listTurns, type Turn} from './turns.js';
-import {unturnableGuesses} from './unturned.js';
+import {unturnableGuesses} from './unturnable-guesses.js';
 
 /** Whether a step drains, stops or restarts a host, or switches a guard off. */
 const takesAway = ({outcomes}: Step) =>

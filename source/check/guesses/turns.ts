@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import {formatPosition} from '../../base/position.js';
 import type {Answer, Assumption, Step} from '../../engine/index.js';
 import {describeAssumption} from '../../explain/inputs.js';
-import {bareName} from '../../explain/results.js';
+import {bareName} from '../../explain/task-results.js';
 import {quote, shorten, withPlace} from '../../explain/words.js';
 import type {Task} from '../../project/playbook.js';
 import {isCommandModule} from '../../project/playbook/module-names.js';
@@ -13,7 +13,7 @@ import {refersTo} from '../../project/tasks/references.js';
 import {referenceTo} from '../../timeline/task-references.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {DecidingTasks} from './deciding-tasks.js';
-import {isOfDueWork} from './due-work.js';
+import {isOfDueWork} from './reboot-required.js';
 
 /** A guess of the healthy run, taken the other way. */
 export type Turn = {

@@ -8,7 +8,7 @@ import {quote} from '../../explain/words.js';
 import {hostsThatRan} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {SliceVerdict} from './slice-verdicts.js';
-import {named, plainTags} from './slice-words.js';
+import {named, plainTags} from './tag-and-task-names.js';
 
 type Cause = Omit<SliceVerdict, 'verdict'>;
 

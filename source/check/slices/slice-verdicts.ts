@@ -6,15 +6,15 @@ import type {Step} from '../../engine/index.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {explainHost} from '../../explain/host.js';
-import {explainStop} from '../../explain/outcome.js';
-import {failureClause} from '../../explain/results.js';
+import {explainStop} from '../../explain/run-outcome.js';
+import {failureClause} from '../../explain/task-results.js';
 import {capitalise, count, joinSentences, listHosts, quote} from '../../explain/words.js';
 import {hostsThatRan, outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {assumptionsDeciding} from '../guesses/behind-steps.js';
+import {assumptionsDeciding} from '../guesses/deciding-assumptions.js';
 import {findOpenDrain} from '../rule-parts/open-pair.js';
 import {emptyVerdict} from './empty-slices.js';
-import {named} from './slice-words.js';
+import {named} from './tag-and-task-names.js';
 import type {SliceFlag} from './slices.js';
 
 /** A slice gets the first that applies. */

@@ -7,7 +7,7 @@ import {flagWords} from '../../explain/command-line.js';
 import {joinSentences} from '../../explain/words.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';
 import {SliceJudge, type SliceVerdict} from './slice-verdicts.js';
-import {plainTags} from './slice-words.js';
+import {plainTags} from './tag-and-task-names.js';
 
 /** The flag that makes a run partial. */
 export type SliceFlag = {

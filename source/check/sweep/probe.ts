@@ -8,7 +8,7 @@ import {runWithFault} from './branch.js';
 import type {HarmCounter, HarmCounts} from './harm-counts.js';
 import type {HostDependencies} from './host-dependencies.js';
 import {hostRules} from './scopes.js';
-import {type Trace, tracesThrough} from './traces.js';
+import {type Trace, tracesThrough} from './host-traces.js';
 import {faultOf, type Trials} from './trials.js';
 
 /** How one host fares under a fault when no stop rule acts. */

@@ -4,7 +4,7 @@ import type {Host} from '../../project/project.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {harmsIn, type Baseline} from '../harms.js';
-import {type Work, workOn} from '../work.js';
+import {type Work, workOn} from '../pausable-work.js';
 import {harmless, type HarmCounts} from './harm-counts.js';
 import {proxiesOfLostConnections} from './lost-connections.js';
 import {Scopes} from './scopes.js';

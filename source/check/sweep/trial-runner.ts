@@ -13,7 +13,7 @@ import {HarmCounter, type HarmCounts} from './harm-counts.js';
 import {HostDependencies} from './host-dependencies.js';
 import {probe, probeStep, type ProbeResult} from './probe.js';
 import type {Scopes} from './scopes.js';
-import {Trace, tracesThrough} from './traces.js';
+import {Trace, tracesThrough} from './host-traces.js';
 import type {Trials} from './trials.js';
 
 /** The harms of each host's fault. Between two simulations it yields nothing, as a pause. */

@@ -1,7 +1,7 @@
 import meow from 'meow';
 import {usageError} from '../../setup/fault-flags.js';
 import {generalFlags, type FlagGroup} from './flags.js';
-import {respell, type UnknownFlagHint} from './spelling.js';
+import {respell, type UnknownFlagHint} from './ansible-spellings.js';
 
 export type Arguments = {
 	readonly positionals: readonly string[];

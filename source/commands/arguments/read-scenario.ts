@@ -4,7 +4,7 @@ import type {Machine} from '../../base/machine.js';
 import {usageError} from '../../setup/fault-flags.js';
 import type {Setup} from '../../setup/setup.js';
 import type {SourceFile} from '../../base/position.js';
-import {Disk} from '../../project/files/disk.js';
+import {Disk} from '../../project/files/cached-files.js';
 import {alterScenario} from '../../scenario/alter-runs.js';
 import {loadScenario} from '../../scenario/load.js';
 import type {Scenario} from '../../scenario/scenario.js';

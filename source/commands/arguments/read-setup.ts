@@ -215,7 +215,7 @@ async function withProjectDefaults(
 
 	// Only now is the schema library loaded.
 	const {withProjectFile} = await import('../../scenario/project-file/load.js');
-	const {withApplicableEntries} = await import('../../scenario/project-file/applicable.js');
+	const {withApplicableEntries} = await import('../../scenario/project-file/applicable-entries.js');
 	const given = withProjectFile(bare, disk.read(location), root);
 	const {setup, warnings} = withApplicableEntries(withFlags(given, args));
 	warnOf(warnings, context);

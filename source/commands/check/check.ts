@@ -2,7 +2,7 @@ import {formatNotice} from '../../explain/notice.js';
 import {InputError} from '../../base/input-error.js';
 import type {CommandContext} from '../context.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
-import {examine} from './examine.js';
+import {examine} from './load-and-check.js';
 import {checkAsJson, refusalAsJson} from './json.js';
 import {readCheckOptions} from './options.js';
 import {refusalSummary, reportOn, type CheckReport} from './report.js';

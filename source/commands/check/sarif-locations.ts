@@ -2,7 +2,7 @@ import path from 'node:path';
 import {pathToFileURL} from 'node:url';
 import type {Location, Run} from 'sarif';
 import {lineAt, type Position} from '../../base/position.js';
-import {Disk} from '../../project/files/disk.js';
+import {Disk} from '../../project/files/cached-files.js';
 import {checkoutAround} from '../../project/files/project-folders.js';
 import type {CommandContext} from '../context.js';
 

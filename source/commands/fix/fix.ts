@@ -6,7 +6,7 @@ import {patchOf, patchText} from '../../fix/patch.js';
 import {describeCost, describeProof, explainUnmended} from '../../fix/proof-words.js';
 import {usageError} from '../../setup/fault-flags.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
-import {examine} from '../check/examine.js';
+import {examine} from '../check/load-and-check.js';
 import {findingsAsJson} from '../check/json.js';
 import {readCheckOptions} from '../check/options.js';
 import {judgeFinding, reportOn, type CheckReport} from '../check/report.js';

@@ -1,8 +1,8 @@
 import process from 'node:process';
 import {commandLine} from '../../explain/command-line.js';
 import {whatRecapHides} from '../../check/recap.js';
-import {describeOutcome, explainStop} from '../../explain/outcome.js';
-import {logNotes} from '../../explain/log.js';
+import {describeOutcome, explainStop} from '../../explain/run-outcome.js';
+import {logNotes} from '../../explain/log-notes.js';
 import {adviceLines, adviseRecovery} from '../../replay/recovery/advice.js';
 import {isRunning} from '../../timeline/step-source.js';
 import type {Setup} from '../../setup/setup.js';
@@ -71,7 +71,7 @@ export async function showSession(
 			// More keys may come while the encoders load.
 			const exploration = {...store.snapshot(), opening: store.opening, log: [...store.log]};
 			const record = async () => {
-				const {recordLive} = await import('../record/live.js');
+				const {recordLive} = await import('../record/record-from-screen.js');
 				return recordLive(store, exploration, request, cancel.signal);
 			};
 

@@ -1,7 +1,7 @@
 import {usageError} from '../../setup/fault-flags.js';
-import type {ShotRange} from '../../screencast/cut.js';
+import type {ShotRange} from '../../screencast/cut-to-range.js';
 import type {RecordOptions} from '../../screencast/record.js';
-import type {Instant} from '../../screencast/schedule.js';
+import type {Instant} from '../../screencast/shot-timing.js';
 import {keyRows, titleRows, units} from '../../screencast/storyboard.js';
 import type {Keys, Press} from '../../screencast/scripts/keys.js';
 import type {Key} from '../../session/binding.js';

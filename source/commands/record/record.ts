@@ -6,7 +6,7 @@ import {warningsAt} from '../../timeline/warnings.js';
 import {exitCodes} from '../../base/input-error.js';
 import {printable} from '../../base/printable.js';
 import {withRoomForCaptions} from '../../screencast/captions.js';
-import {cut, type ShotRange} from '../../screencast/cut.js';
+import {cut, type ShotRange} from '../../screencast/cut-to-range.js';
 import {
 	outputFileOf,
 	verifyFiles,

@@ -1,4 +1,4 @@
-import {logNotes} from '../../explain/log.js';
+import {logNotes} from '../../explain/log-notes.js';
 import type {Log} from '../../replay/log/log-reader.js';
 import {replay} from '../../replay/replay.js';
 import {findScenario} from '../../scenario/find.js';

@@ -25,7 +25,7 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 	}
 
 	if (args.has('work-in')) {
-		const {runRepair} = await import('./repair.js');
+		const {runRepair} = await import('./repair-challenge.js');
 		return runRepair(await readScenario(args, context), args.last('work-in')!, context);
 	}
 
@@ -34,7 +34,7 @@ export default async function run(args: Arguments, context: CommandContext): Pro
 	const early = new Set(project.warnings.map(notice => maskNotice(project, notice)));
 	warnOf([...early], context);
 	if (listingFlags.some(flag => args.has(flag))) {
-		const {listing} = await import('./listing.js');
+		const {listing} = await import('./list-flags.js');
 		await context.print(listing(project, setup.options, args));
 		return 0;
 	}

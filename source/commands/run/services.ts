@@ -1,5 +1,5 @@
 import {printable} from '../../base/printable.js';
-import {assumptionsBehindDowntime} from '../../check/guesses/behind-steps.js';
+import {assumptionsBehindDowntime} from '../../check/guesses/deciding-assumptions.js';
 import type {OutputLine} from '../../explain/playbook-output.js';
 import {describePlace, describeShortfall} from '../../explain/services.js';
 import {count, formatNumber} from '../../explain/words.js';
@@ -12,7 +12,7 @@ import {
 } from '../../timeline/services/service.js';
 import {shortfallsOfService} from '../../timeline/services/shortfalls.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {plain} from './batches.js';
+import {plain} from './print-batches.js';
 
 /** Past these, the services that fared best are left out unless the run is verbose. */
 const most = {rows: 8, alarms: 5};

@@ -4,7 +4,7 @@ import type {Attempt, Evaluation} from '../task/execution.js';
 import {validateArguments} from './argument-spec.js';
 import {includeVariables} from './include-vars.js';
 import {addHost, groupBy} from './inventory.js';
-import {assert, debug, failAction} from './messages.js';
+import {assert, debug, failAction} from './debug-fail-assert.js';
 import {setFact} from './set-fact.js';
 
 function setStats(evaluation: Evaluation): Attempt {

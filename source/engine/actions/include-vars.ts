@@ -7,8 +7,8 @@ import {Unknown, type Dict, type Surroundings, type Variables} from '../../templ
 import {argument, renderArguments, toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {toNumber} from '../task/keywords.js';
-import {includedName} from './candidates.js';
-import {taskError} from './messages.js';
+import {includedName} from './guess-included-file.js';
+import {taskError} from './debug-fail-assert.js';
 
 /** A folder's files in order of name, then those of its subfolders. */
 function filesUnder(folder: string, depth: number, surroundings: Surroundings): string[] {

@@ -1,7 +1,7 @@
 import {argument, renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
-import {includedName} from './candidates.js';
-import {taskError} from './messages.js';
+import {includedName} from './guess-included-file.js';
+import {taskError} from './debug-fail-assert.js';
 
 /**
 Works out what include_tasks or include_role names. The batch loads it afterwards, for all hosts

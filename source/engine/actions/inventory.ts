@@ -4,10 +4,10 @@ import {render} from '../../template/render.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 import {equalTo} from '../assumptions.js';
-import {assumeGroup} from '../guesses/values.js';
+import {assumeGroup} from '../guesses/lists-and-groups.js';
 import {argument, renderArguments, toNames} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
-import {taskError} from './messages.js';
+import {taskError} from './debug-fail-assert.js';
 
 const nameArguments = ['name', 'hostname', 'host'];
 const groupArguments = ['groups', 'groupname', 'group'];

@@ -6,7 +6,7 @@ import {Unknown, type Value} from '../../template/values.js';
 import {writtenArgument} from '../../project/tasks/as-written.js';
 import {renderArguments} from '../task/arguments.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
-import {taskError} from './messages.js';
+import {taskError} from './debug-fail-assert.js';
 
 /** Where templates give text, set_fact makes booleans of four words (2.16.3-types-of-results). */
 const wordAsBoolean = (value: Value): Value =>

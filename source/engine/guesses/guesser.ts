@@ -23,7 +23,7 @@ import type {Program} from '../run/program.js';
 import type {VariableScope} from '../variables/scope.js';
 import {merged, type Reason} from './reasons.js';
 import {guessVariable, isHostVariable} from './store.js';
-import {weigh, type Priorities} from './weigh.js';
+import {weigh, type Priorities} from './weigh-reasons.js';
 
 export type GuessedTruth = Verdict & {
 	/** Earlier guesses left no choice. */

@@ -14,10 +14,16 @@ import {NeverTrue, OpenDict, TemplateError, Unknown, type Value} from '../../tem
 import type {Assumption} from '../steps.js';
 import type {VariableScope} from '../variables/scope.js';
 import type {Reason} from './reasons.js';
-import {groupNamedBy, groupReasons, isLeaderName} from './roles.js';
-import type {TaskAhead} from './schedule.js';
+import {groupNamedBy, groupReasons, isLeaderName} from './leader-and-followers.js';
+import type {TaskAhead} from './tasks-ahead.js';
 import {variableMissingFor, warnOfUnrenderable} from './unrenderable.js';
-import {assertionsOf, conditionsOver, isAbort, resultConditionsOf, variablesIn} from './words.js';
+import {
+	assertionsOf,
+	conditionsOver,
+	isAbort,
+	resultConditionsOf,
+	variablesIn,
+} from './condition-words.js';
 
 /** Where a guess is made. */
 export type Standpoint = {

@@ -13,7 +13,7 @@ import type {Attempt, Evaluation} from '../task/execution.js';
 import {couldBeFact, isCommonFact, unlistedFactsMark} from '../variables/facts.js';
 import {Hostvars} from '../variables/hostvars.js';
 import type {VariableScope} from '../variables/scope.js';
-import {variablesIn} from './words.js';
+import {variablesIn} from './condition-words.js';
 
 type MissingVariable = {readonly name: string; readonly isOfOtherHost: boolean};
 

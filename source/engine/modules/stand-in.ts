@@ -5,7 +5,7 @@ import {dateTimeFacts} from '../variables/fact-profiles.js';
 import {factName, gatheredMark} from '../variables/facts.js';
 import {gatheredFacts} from '../variables/gathered-facts.js';
 import {clockVariable} from '../variables/scope.js';
-import {effectsOf} from '../task/effects.js';
+import {effectsOf} from '../task/pair-effects.js';
 import type {Attempt, Evaluation} from '../task/execution.js';
 import {inheritedFlag, inheritedValue, toNumber} from '../task/keywords.js';
 import {presumedSuccess} from '../task/result.js';

@@ -12,7 +12,7 @@ import type {PlayRun} from '../steps.js';
 import {isTruthyAsWritten} from '../task/keywords.js';
 import {VariableScope} from '../variables/scope.js';
 import type {World} from '../run/world.js';
-import {inOrder} from './order.js';
+import {inOrder} from './host-order.js';
 import type {PlayContext} from './play-context.js';
 import {answerPrompts} from './prompts.js';
 import {

@@ -6,7 +6,7 @@ import {TemplateError, Unknown, type Dict, type Value} from '../../template/valu
 import {controllerActions} from '../actions/actions.js';
 import {include} from '../actions/include.js';
 import {isInclude, writtenText} from '../../project/tasks/as-written.js';
-import {taskError} from '../actions/messages.js';
+import {taskError} from '../actions/debug-fail-assert.js';
 import {failureCodes, injectedFailure} from '../modules/failures.js';
 import {renderTemplateFile} from '../modules/template-file.js';
 import {withinTimeLimits} from '../modules/time-limits.js';
@@ -15,7 +15,7 @@ import {standIn, unreachable} from '../modules/stand-in.js';
 import {renderArguments} from './arguments.js';
 import {onTrial} from './condition-memo.js';
 import {skippingCondition} from './conditions.js';
-import {effectsOf} from './effects.js';
+import {effectsOf} from './pair-effects.js';
 import {renderConnectionVariables} from './connection-check.js';
 import {Connection} from './connection.js';
 import type {Attempt, Evaluation} from './execution.js';

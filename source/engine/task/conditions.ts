@@ -5,7 +5,7 @@ import {holds} from '../../template/render.js';
 import {allOf} from '../../template/symbolic/logic.js';
 import {readsFailure} from '../../template/symbolic/term.js';
 import {NeverTrue, OpenDict, TemplateError, type Unknown} from '../../template/values.js';
-import {isAbort, variablesIn} from '../guesses/words.js';
+import {isAbort, variablesIn} from '../guesses/condition-words.js';
 import {isPartialRun} from '../inputs.js';
 import type {Assumption} from '../steps.js';
 import {recallOrDecide, rememberFromNowOn} from './condition-memo.js';

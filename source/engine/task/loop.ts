@@ -13,7 +13,7 @@ import {
 } from '../../template/values.js';
 import {writtenText} from '../../project/tasks/as-written.js';
 import {clockVariable} from '../variables/scope.js';
-import {assumeItems} from '../guesses/values.js';
+import {assumeItems} from '../guesses/lists-and-groups.js';
 import {attemptTask, earlyFailure} from './attempt.js';
 import {firstFalseCondition, skippingCondition} from './conditions.js';
 import type {Attempt, Evaluation} from './execution.js';

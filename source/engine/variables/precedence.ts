@@ -5,7 +5,7 @@ import type {Value, Variables} from '../../template/values.js';
 import type {BatchState} from '../batch/batch-state.js';
 import {guessLevel, isAboutGuesses} from '../guesses/store.js';
 import type {World} from '../run/world.js';
-import {outlinedName, toOutline} from './outlines.js';
+import {outlinedName, toOutline} from './definedness.js';
 import {isPartialRead, partialReader} from './partial-reads.js';
 
 /**

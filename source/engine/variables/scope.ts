@@ -5,7 +5,7 @@ import type {Scope, Surroundings, Unknown, Value, Variables} from '../../templat
 import {hostNames} from '../../project/inventory/host-lists.js';
 import type {Position} from '../../base/position.js';
 import type {Assumptions} from '../assumptions.js';
-import {outlineVariable, toOutline} from './outlines.js';
+import {outlineVariable, toOutline} from './definedness.js';
 import type {Hostvars} from './hostvars.js';
 import type {Precedence, Viewpoint} from './precedence.js';
 import {isPeek, memberVariable, peekVariable, type PeekKind} from './partial-reads.js';

@@ -6,7 +6,7 @@ import type {Request, Session} from '../../session/session.js';
 import {projectOf} from '../../setup/setup.js';
 import {sceneOf, type Display} from '../../ui/display.js';
 import {regionsOf} from '../../ui/regions.js';
-import {spokenLines} from '../../ui/spoken.js';
+import {spokenLines} from '../../ui/spoken-lines.js';
 import {Store} from '../../ui/store.js';
 import {playgroundName} from '../contents.js';
 import type {FromWorker} from '../messages.js';

@@ -1,5 +1,5 @@
 import type {Rule} from '../../setup/rules.js';
-import {collection, github} from './links.js';
+import {collection, github} from './documentation-links.js';
 
 const f5 = (module: string) =>
 	github(

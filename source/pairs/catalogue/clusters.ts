@@ -1,5 +1,5 @@
 import type {Rule} from '../../setup/rules.js';
-import {collection, github, windowsCmdlet} from './links.js';
+import {collection, github, windowsCmdlet} from './documentation-links.js';
 
 const kubectl = github('kubernetes/kubectl', 'pkg/cmd/drain/drain.go');
 const consul = 'https://developer.hashicorp.com/consul/commands/maint';

@@ -1,5 +1,5 @@
 import type {Rule} from '../../setup/rules.js';
-import {builtin, collection, github, windowsCmdlet} from './links.js';
+import {builtin, collection, github, windowsCmdlet} from './documentation-links.js';
 
 const tldr = (page: string) => github('tldr-pages/tldr', `pages/${page}.md`);
 const powershell = (cmdlet: string) =>

@@ -11,9 +11,9 @@ import {
 } from '../../setup/rules.js';
 import {toBoolean} from '../../template/convert.js';
 import type {Half} from '../half.js';
-import {searchableText, sendsText, type Call, type ReadArgument} from './call.js';
+import {searchableText, sendsText, type Call, type ReadArgument} from './task-call.js';
 import {argumentsOf, CommandPattern, isRehearsal, programsOf} from './command-pattern.js';
-import {halvesOf, type Hit} from './hits.js';
+import {halvesOf, type Hit} from './rule-hits.js';
 import {Phrase, wordsOf} from './phrase.js';
 import {commandOf, commandsOfWords, parseScript, type Command} from './shell-script.js';
 

@@ -1,8 +1,8 @@
 import {actions, listOf, type Action, type Rule} from '../../setup/rules.js';
 import {fromJson, isDict} from '../../template/convert.js';
 import type {Half} from '../half.js';
-import {plainWords} from '../names.js';
-import {Call} from './call.js';
+import {plainWords} from '../task-names.js';
+import {Call} from './task-call.js';
 import {wordsOf} from './phrase.js';
 import {RuleBook} from './rule-book.js';
 

@@ -1,5 +1,5 @@
 import {isDeepStrictEqual} from '../../base/platform.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import type {ProjectSources} from '../project.js';
 import {systemFolder, type GivenSetting, type SettingSources} from './setting-sources.js';
 import {

@@ -1,5 +1,5 @@
 import {isDeepStrictEqual, path} from '../../base/platform.js';
-import {Disk} from '../files/disk.js';
+import {Disk} from '../files/cached-files.js';
 import type {Project} from '../project.js';
 import {readConfig} from './read-config.js';
 import {SettingSources} from './setting-sources.js';

@@ -2,7 +2,7 @@ import type {Notice} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {Position, SourceFile} from '../../base/position.js';
 import {toBoolean} from '../../template/convert.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import type {ProjectSources} from '../project.js';
 import {badConfig, optionIn, parseSections, type Sections} from './config-file.js';
 import {homeRule, type SettingRule} from './settings.js';

@@ -1,6 +1,6 @@
 import type {Notice} from '../../base/input-error.js';
 import type {Release} from '../../base/releases/release.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import type {Host} from '../project.js';
 import type {SettingSources} from './setting-sources.js';
 import {plainRule, settingRule, settingRules, type SettingRule} from './settings.js';

@@ -1,6 +1,6 @@
 import {path} from '../../base/platform.js';
 import {toBoolean} from '../../template/convert.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 
 /** What the text of a setting is read against. */
 export type ValueContext = {

@@ -5,9 +5,9 @@ import {TemplateError, Unknown, type Surroundings} from '../../template/values.j
 import {cached} from '../../base/cached.js';
 import type {Loader} from '../playbook/context.js';
 import type {Play, Role, Task} from '../playbook.js';
-import type {Disk} from './disk.js';
+import type {Disk} from './cached-files.js';
 import {checkoutAround, isUnder} from './project-folders.js';
-import {isVaultText} from './reader.js';
+import {isVaultText} from './yaml-reader.js';
 
 export type FileAccess = Omit<Surroundings, 'matchHosts' | 'now'>;
 

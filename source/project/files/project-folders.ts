@@ -1,5 +1,5 @@
 import {path} from '../../base/platform.js';
-import type {Disk} from './disk.js';
+import type {Disk} from './cached-files.js';
 
 export const isUnder = (folder: string, location: string): boolean =>
 	(location + path.sep).startsWith(path.join(folder, path.sep));

@@ -1,7 +1,7 @@
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {unlessBroken} from '../playbook/nodes.js';
-import type {Disk} from './disk.js';
+import type {Disk} from './cached-files.js';
 import {filesIn} from './project-folders.js';
 
 /** A search stays quick even if it is started in a home folder. */

@@ -1,7 +1,7 @@
 import {ancestorsOf} from '../files/project-folders.js';
 import {path} from '../../base/platform.js';
 import {sourceText} from '../playbook/nodes.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 
 /**
  * The collection that a folder lies in: an installed one, or the checkout of one, known by its

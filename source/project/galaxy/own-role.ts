@@ -1,6 +1,6 @@
 import {path} from '../../base/platform.js';
 import {filesIn} from '../files/project-folders.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {sourceText, unlessBroken} from '../playbook/nodes.js';
 
 const mainFile = /^main\.ya?ml$/;

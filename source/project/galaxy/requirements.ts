@@ -1,8 +1,8 @@
 import {path} from '../../base/platform.js';
 import type {YamlNode} from '../../template/yaml-values.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import {filesIn} from '../files/project-folders.js';
-import {parseYaml} from '../files/reader.js';
+import {parseYaml} from '../files/yaml-reader.js';
 import {sourceText, unlessBroken} from '../playbook/nodes.js';
 
 /** What a project asks ansible-galaxy or git to install. */

@@ -4,13 +4,13 @@ import {didYouMean} from '../../base/suggest.js';
 import {equal} from '../../template/convert.js';
 import type {Variables} from '../../template/values.js';
 import type {Host, Inventory} from '../project.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {InventoryVariables} from './inventory-variables.js';
 import {termsOf} from './limit-file.js';
 import type {Membership} from './membership.js';
 import {matchTerms, splitSubscript} from './patterns.js';
 import type {Roster} from './roster.js';
-import {Selections} from './selections.js';
+import {Selections} from './group-members.js';
 import type {VarsFolders} from './vars-folders.js';
 
 const mostWarnings = 5;

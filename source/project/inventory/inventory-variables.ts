@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import type {Variables} from '../../template/values.js';
 import type {Host} from '../project.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import type {Membership} from './membership.js';
 import type {Roster} from './roster.js';
 import type {VarsFolders} from './vars-folders.js';

@@ -1,5 +1,5 @@
 import {InputError} from '../../base/input-error.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {splitPattern} from './patterns.js';
 
 function termsInFile(name: string, reader: Reader): string[] {

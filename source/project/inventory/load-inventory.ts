@@ -1,6 +1,6 @@
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {Roster} from './roster.js';
 import {SourceReader, unparsedError} from './sources.js';
 

@@ -3,7 +3,7 @@ import {noVariables} from '../combine-variables.js';
 import {tooManyHosts} from './addresses.js';
 import {matchTerms, splitPattern, splitSubscript} from './patterns.js';
 import {localNames, type Roster} from './roster.js';
-import {Selections} from './selections.js';
+import {Selections} from './group-members.js';
 
 /** The group that a term stands for: `web[0]`, `web*` and `*web` all ask for web. */
 function groupIn(term: string): string | undefined {

@@ -2,7 +2,7 @@ import {InputError} from '../../base/input-error.js';
 import type {Host} from '../project.js';
 import {parseAddress} from './addresses.js';
 import {namesMatching} from './name-matching.js';
-import type {Selections} from './selections.js';
+import type {Selections} from './group-members.js';
 
 /**
  * The terms of a pattern. Commas divide them; without any, blanks and the colons outside brackets

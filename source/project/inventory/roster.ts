@@ -3,7 +3,7 @@ import type {Variables} from '../../template/values.js';
 import {noVariables} from '../combine-variables.js';
 import {parseError, sourceText} from '../playbook/nodes.js';
 import type {Host} from '../project.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {tooManyHosts} from './addresses.js';
 import {GroupTree} from './group-tree.js';
 import {Membership} from './membership.js';

@@ -6,7 +6,7 @@ import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {noVariables} from '../combine-variables.js';
 import {unlessBroken} from '../playbook/nodes.js';
-import {parseYaml, type Reader} from '../files/reader.js';
+import {parseYaml, type Reader} from '../files/yaml-reader.js';
 import {namesMatching} from './name-matching.js';
 import {parseAddress} from './addresses.js';
 import {readIniInventory} from './ini.js';

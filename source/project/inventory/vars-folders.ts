@@ -2,7 +2,7 @@ import {path} from '../../base/platform.js';
 import type {Variables} from '../../template/values.js';
 import {cached} from '../../base/cached.js';
 import {noVariables} from '../combine-variables.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 
 type Kind = 'group_vars' | 'host_vars';
 type Folder = {

@@ -8,7 +8,7 @@ import {
 	sourceText,
 	variablesOf,
 } from '../playbook/nodes.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {expandHosts} from './addresses.js';
 import type {Roster} from './roster.js';
 

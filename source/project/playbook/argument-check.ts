@@ -2,7 +2,7 @@ import {toBoolean} from '../../template/convert.js';
 import type {Value} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import type {Role, Task} from '../playbook.js';
-import {yamlExtensions} from '../files/reader.js';
+import {yamlExtensions} from '../files/yaml-reader.js';
 import type {LoadContext} from './context.js';
 import {findRoleFile} from './find-role.js';
 import {bareTask} from './load-task.js';

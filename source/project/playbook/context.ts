@@ -7,7 +7,7 @@ import type {Value, Variables} from '../../template/values.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {combineVariables, noVariables} from '../combine-variables.js';
 import type {Play, Role, Task} from '../playbook.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {checkTextKeywords, flagRefusal, inheritedKeywords, settingsOf} from './keywords.js';
 import {
 	conditionsOf,

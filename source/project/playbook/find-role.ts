@@ -4,7 +4,7 @@ import {path} from '../../base/platform.js';
 import type {Position} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
 import {ancestorsOf, isUnder} from '../files/project-folders.js';
-import {yamlExtensions, type Reader} from '../files/reader.js';
+import {yamlExtensions, type Reader} from '../files/yaml-reader.js';
 import {enclosingCollection, inCollections, isInstalled} from '../galaxy/collections.js';
 import {ownRole} from '../galaxy/own-role.js';
 import type {LoadContext, Loader} from './context.js';

@@ -6,7 +6,7 @@ import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import {inCollections, isInstalled} from '../galaxy/collections.js';
 import type {Play} from '../playbook.js';
-import type {Reader} from '../files/reader.js';
+import type {Reader} from '../files/yaml-reader.js';
 import {shortName} from './action.js';
 import {
 	countLoaded,

@@ -1,6 +1,6 @@
 import type {SourceFile} from '../../base/position.js';
 import {compareVersions} from '../../base/releases/release.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import {peekAt} from '../files/search-project.js';
 
 const inMetaFile = /^\s*(?:min_ansible_version|requires_ansible):[\s"'>=]*(\d\.\d+)/;

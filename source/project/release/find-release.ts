@@ -4,13 +4,13 @@ import {LimitError} from '../../base/limits.js';
 import type {Position} from '../../base/position.js';
 import {differences, type DifferenceName} from '../../base/releases/differences.js';
 import {defaultVersion, releaseOf, seriesOf} from '../../base/releases/release.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import {outermost} from '../files/project-folders.js';
 import {unlessBroken} from '../playbook/nodes.js';
 import {claimsToRunOn} from './claimed-support.js';
 import {failingSyntax, isHabit} from './old-habits.js';
 import {declaredPin, testedPin, type Pin} from './pins.js';
-import {candidateVersions} from './specifiers.js';
+import {candidateVersions} from './version-specifiers.js';
 import {versionChecks, type VersionCheck} from './version-checks.js';
 
 /** Why a run follows its release. */

@@ -1,6 +1,6 @@
 import type {Position, SourceFile} from '../../base/position.js';
 import type {DifferenceName} from '../../base/releases/differences.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import {filesUnder} from '../files/search-project.js';
 
 // One line of old syntax may be a slip in a project that runs on the latest release. A project

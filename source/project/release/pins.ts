@@ -1,9 +1,9 @@
 import {path} from '../../base/platform.js';
 import type {Position, SourceFile} from '../../base/position.js';
 import {compareVersions} from '../../base/releases/release.js';
-import type {Disk} from '../files/disk.js';
+import type {Disk} from '../files/cached-files.js';
 import {peekAt} from '../files/search-project.js';
-import {versionsAllowed} from './specifiers.js';
+import {versionsAllowed} from './version-specifiers.js';
 
 /** A line that bounds the release, and the releases that it allows, the preferred one first. */
 export type Pin = {readonly at: Position; readonly versions: readonly string[]};

@@ -2,7 +2,7 @@ import type {Position} from '../../base/position.js';
 import {releaseOf, versionVariable} from '../../base/releases/release.js';
 import {fromJson} from '../../template/convert.js';
 import type {Project} from '../project.js';
-import {versionsIn} from './specifiers.js';
+import {versionsIn} from './version-specifiers.js';
 
 /** An `assert` or a `fail` that stops the run under some releases. */
 export type VersionCheck = {

@@ -22,7 +22,7 @@ import {isLoss} from '../log/results.js';
 import {loggedEnding, loggedRecap, loggedStop} from '../logged-ending.js';
 import {Timing, type Span} from '../timing.js';
 import type {ShownBatch, ShownPlay} from './plays.js';
-import type {Skeleton} from './skeleton.js';
+import type {Skeleton} from './made-up-project.js';
 
 const none: readonly never[] = [];
 

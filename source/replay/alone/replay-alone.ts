@@ -7,10 +7,10 @@ import type {PairMarks, Setup} from '../../setup/setup.js';
 import type {LogOrigin} from '../../timeline/step-source.js';
 import {timelineOf, type Timeline} from '../../timeline/timeline.js';
 import {isLoss} from '../log/results.js';
-import type {ReconciledRun} from '../reconcile.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
 import {LogSource} from './log-source.js';
 import {playsOf, type ShownBatch, type ShownPlay} from './plays.js';
-import {skeletonOf, unseenReturn, type Skeleton} from './skeleton.js';
+import {skeletonOf, unseenReturn, type Skeleton} from './made-up-project.js';
 
 const limitsOfLog =
 	'A log alone cannot tell which hosts were never reached, why a run stopped, which meta ' +

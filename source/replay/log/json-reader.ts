@@ -1,11 +1,11 @@
 import type {Recap, Status} from '../../engine/index.js';
 import type {PartKind} from './json-scanner.js';
 import type {LoggedResult} from './logged-run.js';
-import {failureIn, fieldsOf, parseJson, textOf, type Fields} from './payload.js';
+import {failureIn, fieldsOf, parseJson, textOf, type Fields} from './result-fields.js';
 import {delegatesIn, recapFrom} from './result-lines.js';
 import {isLoss, mostItems} from './results.js';
 import {unnamedTask, type RunBuilder} from './run-builder.js';
-import type {Runs} from './runs.js';
+import type {Runs} from './choose-run.js';
 
 /** The JSON callbacks and ansible-runner have names of their own for two counters. */
 const callbackCounters: Partial<Record<keyof Recap, string>> = {failed: 'failures'};

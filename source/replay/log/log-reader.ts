@@ -5,8 +5,8 @@ import {JsonScanner} from './json-scanner.js';
 import {LineSplitter, type LineSink} from './lines.js';
 import type {LoggedRun} from './logged-run.js';
 import {LogClock, logPathColumns, logPathLength, Prefix} from './prefix.js';
-import {Refusals} from './refusals.js';
-import {Runs} from './runs.js';
+import {Refusals} from './not-a-log.js';
+import {Runs} from './choose-run.js';
 import {TextReader} from './text-reader.js';
 
 /** The run that was asked for, and which of the log's runs it is. */

@@ -1,11 +1,11 @@
 import type {Host} from '../../project/project.js';
 import {opensHeading, parseBubble, parseHeading, type Heading} from './banners.js';
 import type {LoggedResult} from './logged-run.js';
-import {failureIn, parsePayload} from './payload.js';
+import {failureIn, parsePayload} from './result-fields.js';
 import {parseIncludeLine, parseRecapLine, parseResultLine} from './result-lines.js';
 import {isLoss} from './results.js';
 import {copyOf, type RunBuilder} from './run-builder.js';
-import type {Runs} from './runs.js';
+import type {Runs} from './choose-run.js';
 
 type Reported = {readonly host: Host; readonly result: LoggedResult};
 

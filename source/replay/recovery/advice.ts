@@ -5,7 +5,7 @@ import {printable} from '../../base/printable.js';
 import {describeGuard} from '../../check/findings/guard-off.js';
 import {asTyped, toArguments} from '../../explain/command-line.js';
 import {setupWithoutSecrets} from '../../explain/masked-setup.js';
-import {stepName} from '../../explain/results.js';
+import {stepName} from '../../explain/task-results.js';
 import {describeShare, serviceName, shortfallClause} from '../../explain/services.js';
 import {count, hostsDo, listHosts, quote} from '../../explain/words.js';
 import type {Host} from '../../project/project.js';

@@ -4,10 +4,10 @@ import type {Host} from '../../project/project.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {LoggedBatch} from '../log/logged-run.js';
 import {hasChanged} from '../log/results.js';
-import type {ReconciledRun} from '../reconcile.js';
-import {LostStart} from './lost-start.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
+import {LostStart} from './cut-start.js';
 import {TaskMatcher} from './task-matcher.js';
-import {simulatedTrails, type Logged, type Simulated, type Trails} from './trails.js';
+import {simulatedTrails, type Logged, type Simulated, type Trails} from './host-results.js';
 
 /** A place where a host fares otherwise in the simulation than in the log. */
 export type Mismatch = {readonly host: Host} & (

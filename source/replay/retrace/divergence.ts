@@ -1,7 +1,7 @@
 import {formatPosition} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
 import type {Recap, Status} from '../../engine/index.js';
-import {failureReason} from '../../explain/results.js';
+import {failureReason} from '../../explain/task-results.js';
 import {stopClause} from '../../explain/stops.js';
 import {quote, withPlace} from '../../explain/words.js';
 import {membersOf} from '../../project/inventory/host-lists.js';
@@ -12,10 +12,10 @@ import {isTrouble} from '../../timeline/event-index.js';
 import type {Divergence} from '../../timeline/step-source.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {isLoss} from '../log/results.js';
-import type {ReconciledRun} from '../reconcile.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
 import type {Mismatch} from './compare.js';
-import {resultsBeforeLoss} from './lost-start.js';
-import type {Simulated} from './trails.js';
+import {resultsBeforeLoss} from './cut-start.js';
+import type {Simulated} from './host-results.js';
 import type {Attempt} from './retrace.js';
 
 const deeds: Record<Status, string> = {

@@ -4,12 +4,12 @@ import {otherProfiles, type RunOptions} from '../../engine/index.js';
 import type {Project} from '../../project/project.js';
 import {projectOf, type Setup} from '../../setup/setup.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';
-import type {ReconciledRun} from '../reconcile.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
 import {compare, type Comparison} from './compare.js';
-import {deduce, isAboutChange} from './deduce.js';
+import {deduce, isAboutChange} from './deduce-faults.js';
 import {Evidence} from './evidence.js';
-import {hunchesAbout, isChangeByFact} from './hunches.js';
-import {loggedTrails, type Logged, type Trails} from './trails.js';
+import {hunchesAbout, isChangeByFact} from './fact-hunches.js';
+import {loggedTrails, type Logged, type Trails} from './host-results.js';
 
 /** A simulation, held against a log. */
 export type Attempt = Comparison & {

@@ -15,10 +15,10 @@ import type {LogOrigin, StepSource} from '../../timeline/step-source.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {LoggedResult} from '../log/logged-run.js';
 import {loggedEnding, loggedRecap, loggedStop} from '../logged-ending.js';
-import type {ReconciledRun} from '../reconcile.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
 import {Timing} from '../timing.js';
 import {compare} from './compare.js';
-import type {Logged, Trails} from './trails.js';
+import type {Logged, Trails} from './host-results.js';
 
 /**
  * The steps of a simulation that retraces a log, with what only the log knows laid over them: what

@@ -5,8 +5,8 @@ import {secretsOf} from '../../secrets/secrets.js';
 import {Template} from '../../template/values.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {unnamedTask} from '../log/run-builder.js';
-import type {ReconciledRun} from '../reconcile.js';
-import type {Logged, Simulated} from './trails.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
+import type {Logged, Simulated} from './host-results.js';
 
 const squeezed = (name: string) => name.replaceAll(/\s+/g, ' ').trim();
 

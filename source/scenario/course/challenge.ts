@@ -5,7 +5,7 @@ import type {Setup} from '../../setup/setup.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {hostsNamed} from '../../project/check-references.js';
 import {missesAt} from '../expectations.js';
-import {readingAsClause} from '../readings.js';
+import {readingAsClause} from '../read-measures.js';
 import type {Challenge} from '../scenario.js';
 
 export type Judgement =

@@ -1,6 +1,6 @@
 import type {Setup} from '../../setup/setup.js';
 import {InputError} from '../../base/input-error.js';
-import {applyChanges, asList, readFaults} from '../changes.js';
+import {applyChanges, asList, readFaults} from '../setup-changes.js';
 import type {Document, Path} from '../document.js';
 import type {Expectation, Wanted} from '../expectations.js';
 import {measureOf, type MeasureName, type Query} from '../measures.js';

@@ -4,7 +4,7 @@ import type {Machine} from '../../base/machine.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import {didYouMean} from '../../base/suggest.js';
-import {Disk} from '../../project/files/disk.js';
+import {Disk} from '../../project/files/cached-files.js';
 import {usageError} from '../../setup/fault-flags.js';
 import {Document, nameOf} from '../document.js';
 import {validateAs} from '../validate.js';

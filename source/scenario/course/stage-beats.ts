@@ -7,7 +7,7 @@ import {formatPosition} from '../../base/position.js';
 import {checkHost, hostsNamed} from '../../project/check-references.js';
 import {placingErrorsAt} from '../document.js';
 import {unmet} from '../expectations.js';
-import {readMeasure, readingInWords} from '../readings.js';
+import {readMeasure, readingInWords} from '../read-measures.js';
 import type {Beat, Placed, Scenario, ScenarioBeat} from '../scenario.js';
 import {measureOf, type MeasureValue} from '../measures.js';
 import {positionOf} from './find-position.js';

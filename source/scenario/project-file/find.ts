@@ -1,5 +1,5 @@
 import {path} from '../../base/platform.js';
-import {Disk} from '../../project/files/disk.js';
+import {Disk} from '../../project/files/cached-files.js';
 import {projectFolders} from '../../project/files/project-folders.js';
 import type {ProjectSources} from '../../project/project.js';
 

@@ -1,9 +1,9 @@
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
-import {Disk} from '../../project/files/disk.js';
+import {Disk} from '../../project/files/cached-files.js';
 import type {ProjectFile, Setup} from '../../setup/setup.js';
-import {applyChanges} from '../changes.js';
+import {applyChanges} from '../setup-changes.js';
 import {Document} from '../document.js';
 import {inScenario} from '../place-errors.js';
 import {validateAs} from '../validate.js';

@@ -1,6 +1,6 @@
 import {InputError} from '../../base/input-error.js';
 import {path} from '../../base/platform.js';
-import type {Disk} from '../../project/files/disk.js';
+import type {Disk} from '../../project/files/cached-files.js';
 import {isUnder} from '../../project/files/project-folders.js';
 import type {Setup} from '../../setup/setup.js';
 

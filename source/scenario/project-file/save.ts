@@ -2,7 +2,7 @@ import {isMap, isScalar, isSeq, parseDocument, YAMLSeq, type Document, type Node
 import {limits} from '../../base/limits.js';
 import {isDeepStrictEqual, path} from '../../base/platform.js';
 import {setupWithoutSecrets} from '../../explain/masked-setup.js';
-import {Disk} from '../../project/files/disk.js';
+import {Disk} from '../../project/files/cached-files.js';
 import {plainText} from '../../project/files/file-text.js';
 import {parseKeyValues} from '../../project/playbook/key-value.js';
 import {isVariableName} from '../../project/playbook/nodes.js';

@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import type {Cell} from '../picture/cells.js';
 import {blend, channelsOf, type Colour} from '../picture/colours.js';
 import {drawCell} from '../picture/cell-outlines.js';
-import {svgTag} from '../picture/markup.js';
+import {svgTag} from '../picture/svg-markup.js';
 import type {Box, PictureLayout} from '../picture/layout.js';
 import {rasterize} from '../picture/rasterize.js';
 

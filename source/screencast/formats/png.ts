@@ -1,7 +1,7 @@
 import type {Encoder, Film, WriteChunk} from '../film.js';
 import {readCells} from '../picture/cells.js';
 import {drawCell} from '../picture/cell-outlines.js';
-import {drawPaper, filledBox, svgTag} from '../picture/markup.js';
+import {drawPaper, filledBox, svgTag} from '../picture/svg-markup.js';
 import {boxOf, layOutPicture} from '../picture/layout.js';
 import {rasterize} from '../picture/rasterize.js';
 

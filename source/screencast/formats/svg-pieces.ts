@@ -1,9 +1,9 @@
 import {isSamePen, runsOf, type Cell} from '../picture/cells.js';
 import {toHex} from '../picture/colours.js';
 import {boldFont, lackingIn, typefaceFor, type Typeface} from '../picture/font.js';
-import {drawShape, drawUnderline, escapeXml, filledBox} from '../picture/markup.js';
+import {drawShape, drawUnderline, escapeXml, filledBox} from '../picture/svg-markup.js';
 import {boxOf, type PictureLayout} from '../picture/layout.js';
-import {shapes} from '../picture/shapes.js';
+import {shapes} from '../picture/box-shapes.js';
 
 type Run = readonly Cell[];
 

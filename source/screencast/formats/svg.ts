@@ -4,9 +4,9 @@ import type {Encoder, Film, WriteChunk} from '../film.js';
 import {readCells} from '../picture/cells.js';
 import {toHex} from '../picture/colours.js';
 import {boldFont, fontFamily, metrics, type Typeface} from '../picture/font.js';
-import {drawPaper, escapeXml, svgTag} from '../picture/markup.js';
+import {drawPaper, escapeXml, svgTag} from '../picture/svg-markup.js';
 import {layOutPicture, type PictureLayout} from '../picture/layout.js';
-import {subsetOf} from '../picture/subset.js';
+import {subsetOf} from '../picture/font-subset.js';
 import {PieceMaker} from './svg-pieces.js';
 
 function styleSheet(

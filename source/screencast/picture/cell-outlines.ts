@@ -1,9 +1,9 @@
 import type {Cell} from './cells.js';
 import {toHex, type Colour} from './colours.js';
 import {metrics, outlineOf} from './font.js';
-import {drawShape, drawUnderline} from './markup.js';
+import {drawShape, drawUnderline} from './svg-markup.js';
 import type {Box, PictureLayout} from './layout.js';
-import {shapes} from './shapes.js';
+import {shapes} from './box-shapes.js';
 
 function drawGlyph(
 	{text, pen}: Cell,

@@ -8,7 +8,7 @@ import {openMenu} from '../overlay.js';
 import {narrationOf, notesAt} from './narration.js';
 import {scoreOf, sessionAt, type Lesson} from './lesson.js';
 import {startChallenge} from './challenge.js';
-import {answerKeysAt} from './answering.js';
+import {answerKeysAt} from './answer-keys.js';
 
 /** The session at one of a lesson's stops. */
 export function showStop(lesson: Lesson, index: number, previous?: Session): Session {

@@ -3,7 +3,7 @@ import {type Evaluator, type RenderState, undefinedValue} from '../frame.js';
 import {globals} from '../globals.js';
 import {bind, resolve} from '../lazy.js';
 import {changingMethods} from '../python/container-methods.js';
-import {own} from '../python/ownership.js';
+import {own} from '../python/copy-to-change.js';
 import {type Expression, nodesIn} from '../syntax/nodes.js';
 import {LazyDict, type Scope, type Value} from '../values.js';
 import {watchedVariable} from '../watch-secrets.js';

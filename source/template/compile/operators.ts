@@ -3,7 +3,7 @@ import type {Evaluator, RenderState} from '../frame.js';
 import type {Operation} from '../python/arithmetic.js';
 import {comparisons} from '../python/compare.js';
 import {isTruthy} from '../python/types.js';
-import {withDefaultInMind} from '../symbolic/environment.js';
+import {withDefaultInMind} from '../symbolic/environment-variables.js';
 import {applied, choose, negation, opaque} from '../symbolic/operations.js';
 import {NeverTrue, TemplateError, Unknown} from '../values.js';
 

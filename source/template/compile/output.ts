@@ -1,7 +1,7 @@
 import {allowText} from '../budget.js';
 import {unknownText} from '../convert.js';
 import {type Datum, type Items, PartlyUnknown, derived, omit, unknownFrom} from '../datum.js';
-import {finish} from '../finish.js';
+import {finish} from '../finish-result.js';
 import {textOf} from '../python/text.js';
 import {applied, opaque} from '../symbolic/operations.js';
 import type {Operator} from '../symbolic/term.js';

@@ -2,7 +2,7 @@ import {unknownMark} from '../convert.js';
 import {type Datum, PartlyUnknown, Undefined, fail, isGap, nothing} from '../datum.js';
 import {currentFrame} from '../frame.js';
 import {resolve} from '../lazy.js';
-import {withDefaultInMind} from '../symbolic/environment.js';
+import {withDefaultInMind} from '../symbolic/environment-variables.js';
 import {choose, isUnknownDefined, opaque, orIfUndefined} from '../symbolic/operations.js';
 import {textOf} from '../python/text.js';
 import {isNumeric, isTruthy, numberOf, typeOf} from '../python/types.js';

@@ -15,7 +15,7 @@ import {bind, resolve} from '../lazy.js';
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
 import {asString, isTruthy} from '../python/types.js';
 import {type Builtins, callerOf, define} from '../signature.js';
-import {environmentVariable, withDefaultInMind} from '../symbolic/environment.js';
+import {environmentVariable, withDefaultInMind} from '../symbolic/environment-variables.js';
 import {choose, opaque} from '../symbolic/operations.js';
 import {TemplateError, Unknown, type Value} from '../values.js';
 import {fileLookups} from './files.js';

@@ -1,6 +1,6 @@
 import {allowItems, allowText, repeatText} from '../budget.js';
 import {type Datum, fail, isItems, kindOf, present, sameKind} from '../datum.js';
-import {noteJoin} from '../plain.js';
+import {noteJoin} from '../deep-search.js';
 import {Float} from '../values.js';
 import {allowDigits} from './numbers.js';
 import {percentFormat} from './percent-format.js';

@@ -14,7 +14,7 @@ import {orIfUndefined} from '../symbolic/operations.js';
 import {Unknown} from '../values.js';
 import {areEqual, compare, indexIn, keyIn} from './compare.js';
 import {findMember} from './member.js';
-import {changeableDict, changeableList, own} from './ownership.js';
+import {changeableDict, changeableList, own} from './copy-to-change.js';
 import {repr} from './text.js';
 import {asEntries, asInteger, isTruthy, itemsOf, iterate} from './types.js';
 

@@ -1,5 +1,5 @@
 import {type Datum, type Items, PartlyUnknown, Undefined, isContainer} from '../datum.js';
-import {deepSearch} from '../plain.js';
+import {deepSearch} from '../deep-search.js';
 import {OpenDict, Unknown} from '../values.js';
 import {shortKey, termOf} from './constants.js';
 import {definedness, not, yes} from './logic.js';

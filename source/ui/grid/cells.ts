@@ -2,7 +2,7 @@ import {hostStates, type HostState} from '../../timeline/host-states.js';
 import {fit, restyle, space, span, type Line, type Span} from '../text/line.js';
 import {glyphs, stateGlyphs} from '../glyphs.js';
 import type {Style, Theme} from '../theme.js';
-import type {TileShape} from './plans.js';
+import type {TileShape} from './grid-plans.js';
 
 /** How a host, or the worst of the hosts that share a cell, is to be shown. */
 export type HostLook = {

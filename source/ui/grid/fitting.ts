@@ -4,7 +4,7 @@ import {largest} from '../largest.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import type {Arrangement} from './arrangement.js';
 import {layOutGrid, type GridLayout} from './layout.js';
-import type {Fleet} from './plans.js';
+import type {Fleet} from './grid-plans.js';
 
 /** A way to write the hosts' names. `note` tells the reader what is left out. */
 type Naming = {

@@ -7,7 +7,7 @@ import {
 	type TileShape,
 	type Fleet,
 	type GridPlan,
-} from './plans.js';
+} from './grid-plans.js';
 
 /**
 The hosts from `start` to `end` in the grid's order, side by side from column `x`. If a group

@@ -1,6 +1,6 @@
 import type {Host} from '../../project/project.js';
 import type {HostPick} from '../../session/session.js';
-import {hasEndedEarly, releaseOf, type Release} from '../../timeline/host-release.js';
+import {hasEndedEarly, releaseOf, type Release} from '../../timeline/deployed-release.js';
 import type {Moment} from '../../timeline/moment.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import {glyphs} from '../glyphs.js';

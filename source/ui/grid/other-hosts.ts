@@ -17,7 +17,7 @@ import {
 } from '../text/line.js';
 import {glyphs} from '../glyphs.js';
 import {glyphOf} from './cells.js';
-import {armedHosts, shownSelection} from './looks.js';
+import {armedHosts, shownSelection} from './host-looks.js';
 
 const offGrid = memoizeRecent(({services, fleet}: Timeline) => {
 	const drawn = new Set(fleet);

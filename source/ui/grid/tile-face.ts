@@ -1,5 +1,5 @@
 import {printable} from '../../base/printable.js';
-import type {Release} from '../../timeline/host-release.js';
+import type {Release} from '../../timeline/deployed-release.js';
 import {stateGlyphs} from '../glyphs.js';
 import type {Size} from '../pane.js';
 import {bold, fit, join, space, span, widthOf, type Line} from '../text/line.js';

@@ -2,7 +2,7 @@ import {cached} from '../../base/cached.js';
 import type {Size} from '../pane.js';
 import {space, widthOf, type Line, type Span} from '../text/line.js';
 import type {Theme, Tone} from '../theme.js';
-import type {TileShape} from './plans.js';
+import type {TileShape} from './grid-plans.js';
 import {canBeRinged, tileFace, type TileLook} from './tile-face.js';
 
 export type Placed<Item> = {readonly x: number; readonly y: number; readonly item: Item};

@@ -5,7 +5,7 @@ import {armedFaults} from '../../session/inject.js';
 import {type Service} from '../../timeline/services/service.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {showsFloor} from '../chrome/gauge.js';
-import {runningGroup} from '../grid/looks.js';
+import {runningGroup} from '../grid/host-looks.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import {type Scene} from '../pane.js';
 import {bold, fit, muted, span, type Line, type Span} from '../text/line.js';

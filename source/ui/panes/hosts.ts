@@ -6,7 +6,7 @@ import {arrangementOf, indexOfHost, peersOf, type Arrangement} from '../grid/arr
 import {cellRow, glyphCell, nameCell, type HostLook} from '../grid/cells.js';
 import {fitGrid, type Grid} from '../grid/fitting.js';
 import type {GridLayout, TileRun} from '../grid/layout.js';
-import {looksIn, runningGroup, tileLookOf} from '../grid/looks.js';
+import {looksIn, runningGroup, tileLookOf} from '../grid/host-looks.js';
 import {neighbourIn, rowOf} from '../grid/navigation.js';
 import {othersRow} from '../grid/other-hosts.js';
 import {drawTiles, joinPieces, type Placed} from '../grid/tiles.js';

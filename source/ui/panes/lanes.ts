@@ -7,7 +7,7 @@ import {arrangementOf, indexOfHost, type Arrangement} from '../grid/arrangement.
 import {rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {cursor, fit, join, muted, separator, space, span, type Line} from '../text/line.js';
 import {ruler} from '../text/ruler.js';
-import {middleOf, thicken} from '../text/thicken.js';
+import {middleOf, thicken} from '../text/thick-lines.js';
 import {statusTones} from '../theme.js';
 import {barsOf, columnOf, drawLane, type Bar, type Scale} from './lane-bars.js';
 

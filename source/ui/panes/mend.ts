@@ -1,5 +1,5 @@
 import {printable} from '../../base/printable.js';
-import {describeTrial} from '../../check/examples.js';
+import {describeTrial} from '../../check/example-faults.js';
 import {count} from '../../explain/words.js';
 import {patchOf, type PatchLine} from '../../fix/patch.js';
 import {describeCost, describeProof, explainUnmended} from '../../fix/proof-words.js';

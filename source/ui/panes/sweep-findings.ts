@@ -1,5 +1,5 @@
 import {harmsOfCell} from '../../check/sweep-map.js';
-import {describeTrial} from '../../check/examples.js';
+import {describeTrial} from '../../check/example-faults.js';
 import type {Finding} from '../../check/finding.js';
 import {count, formatNumber} from '../../explain/words.js';
 import {formatPosition} from '../../base/position.js';

@@ -7,7 +7,7 @@ import {
 	type MapCell,
 	type MapRow,
 } from '../../check/sweep-map.js';
-import {bareName} from '../../explain/results.js';
+import {bareName} from '../../explain/task-results.js';
 import {formatNumber} from '../../explain/words.js';
 import {ruleOf} from '../../check/findings/index.js';
 import {cached} from '../../base/cached.js';
@@ -31,7 +31,7 @@ import {
 	type Span,
 } from '../text/line.js';
 import {meter} from '../text/meter.js';
-import {thicken} from '../text/thicken.js';
+import {thicken} from '../text/thick-lines.js';
 import type {Style, Tone} from '../theme.js';
 
 type Look = {readonly glyph: string; readonly tone: Tone; readonly isSolid?: true};

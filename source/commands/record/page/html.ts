@@ -4,9 +4,9 @@ import {readFileSync} from 'node:fs';
 import {pageFolder} from '../../../bundled.js';
 import type {PageContents} from '../../../page/contents.js';
 import {boldFont, regularFont, type Typeface} from '../../../screencast/picture/font.js';
-import {escapeXml} from '../../../screencast/picture/markup.js';
+import {escapeXml} from '../../../screencast/picture/svg-markup.js';
 import {readPackageFile} from '../../../screencast/picture/package-file.js';
-import {subsetOf} from '../../../screencast/picture/subset.js';
+import {subsetOf} from '../../../screencast/picture/font-subset.js';
 
 /** Latin, punctuation, arrows, mathematical signs, boxes, blocks, shapes and ticks. */
 const characterRanges = [

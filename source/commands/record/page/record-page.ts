@@ -18,7 +18,7 @@ import {namesLog, readSetup} from '../../arguments/read-setup.js';
 import type {CommandContext} from '../../context.js';
 import {readLoggedSetup} from '../../replay/read-replay.js';
 import {warnOf} from '../../warnings.js';
-import {gather, type Gathered, type PageSource} from './gather.js';
+import {gather, type Gathered, type PageSource} from './gather-files.js';
 import {pageHtml} from './html.js';
 import {playground} from './playground.js';
 

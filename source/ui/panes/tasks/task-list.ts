@@ -1,5 +1,5 @@
 import {cached} from '../../../base/cached.js';
-import {writtenTasks} from '../../../timeline/host-release.js';
+import {writtenTasks} from '../../../timeline/deployed-release.js';
 import type {Moment} from '../../../timeline/moment.js';
 import {isMarker} from '../../../engine/index.js';
 import {placeOf} from '../../../project/tasks/outline.js';

@@ -26,7 +26,7 @@ import {
 } from '../../text/line.js';
 import {wrap} from '../../text/wrap.js';
 import {glyphs, pipGlyphs} from '../../glyphs.js';
-import {isHarmful} from '../../grid/looks.js';
+import {isHarmful} from '../../grid/host-looks.js';
 import {statusTones} from '../../theme.js';
 import {taskListOf, type TaskListEntry} from './task-list.js';
 import {didNotRun, taskRows, type TaskRow} from './task-rows.js';

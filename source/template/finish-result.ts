@@ -11,7 +11,7 @@ import {
 	omit,
 } from './datum.js';
 import {Pending, mapMembers, resolve, sizeOf} from './lazy.js';
-import {findUnfinished} from './plain.js';
+import {findUnfinished} from './deep-search.js';
 
 /**
 What a result is for.

@@ -7,7 +7,7 @@ import {outline, placeOf, type OutlineEntry} from '../../project/tasks/outline.j
 import {hasTemplates} from '../../template/render.js';
 import type {Variables} from '../../template/values.js';
 import {factName} from '../variables/facts.js';
-import {decidingWords, writtenWords} from './words.js';
+import {decidingWords, writtenWords} from './condition-words.js';
 
 export type Entry = OutlineEntry & {readonly play: Play};
 

@@ -6,7 +6,7 @@ import type {Host, Inventory} from '../../project/project.js';
 import {armedFaults} from '../../session/inject.js';
 import {memoizeRecent} from '../memoize-recent.js';
 import type {Scene} from '../pane.js';
-import {releaseOf} from '../../timeline/host-release.js';
+import {releaseOf} from '../../timeline/deployed-release.js';
 import {isHostFailure} from '../../timeline/event-index.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import {isOnScript} from '../../session/lesson/keys.js';

@@ -1,6 +1,6 @@
 import {toHex, type Colour} from './colours.js';
 import type {Box, PictureLayout} from './layout.js';
-import {rectangle, type Shape} from './shapes.js';
+import {rectangle, type Shape} from './box-shapes.js';
 
 const entities: Readonly<Record<string, string>> = {'&': '&amp;', '<': '&lt;', '>': '&gt;'};
 

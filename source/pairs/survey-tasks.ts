@@ -5,8 +5,8 @@ import {withIncludes, writtenText} from '../project/tasks/as-written.js';
 import {outline, placeOf} from '../project/tasks/outline.js';
 import {secretsOf} from '../secrets/secrets.js';
 import type {Setup} from '../setup/setup.js';
-import {EarlyArguments} from './arguments.js';
-import {Marks} from './marks.js';
+import {EarlyArguments} from './early-arguments.js';
+import {Marks} from './user-marks.js';
 import {Recogniser, type Reading} from './recogniser.js';
 
 /** Without `play`, it is in a file that only a templated include names. */

@@ -29,8 +29,8 @@ const hints: Hints = [
 	[/^/, 'Check the indentation, the quotes and the brackets here and just above.'],
 ];
 
-/** How much text may be parsed again while mending a file. */
-const mendingBudget = 50_000_000;
+/** How much text may be parsed again while blanks are inserted. */
+const mostParsedAgain = 50_000_000;
 const padding = ' '.repeat(32);
 
 /**
@@ -38,7 +38,7 @@ const padding = ' '.repeat(32);
  * goes on at any indentation, and a comment with no blank before it. Inserting blanks makes both
  * valid, and moves nothing to another line.
  */
-function mend(text: string, reason: string, offset: number): string | undefined {
+function withBlanksInserted(text: string, reason: string, offset: number): string | undefined {
 	const isOutdented = reason === 'deficient indentation' && offset < text.length;
 	if (!isOutdented && !/^["'\]}]#/.test(text.slice(offset - 1, offset + 1))) {
 		return undefined;
@@ -76,16 +76,17 @@ export class YamlSyntax {
 					throw error;
 				}
 
-				// Where mending does not help, a quote or a bracket was left open, and the first fault is
+				// Where blanks do not help, a quote or a bracket was left open, and the first fault is
 				// the nearest to it.
 				const offset = error.mark?.position ?? 0;
 				firstFault ??= this.explain(error.reason, offset);
-				const mended = spent < mendingBudget ? mend(this.text, error.reason, offset) : undefined;
-				if (mended === undefined) {
+				const spaced =
+					spent < mostParsedAgain ? withBlanksInserted(this.text, error.reason, offset) : undefined;
+				if (spaced === undefined) {
 					throw firstFault;
 				}
 
-				this.text = mended;
+				this.text = spaced;
 				this.lineStarts = undefined;
 			}
 		}

@@ -10,7 +10,7 @@ import {outcomeOf} from '../../timeline/step-counts.js';
 import {isHealthCheck, probesService} from './health-checks.js';
 import {changesHost, hasDroppedOut} from './host-failures.js';
 import {startsService} from './take-outs.js';
-import {bringsRelease} from './updates.js';
+import {bringsRelease} from './update-steps.js';
 
 export type PassedCheck = {
 	readonly reason: 'ignored' | 'rescued';

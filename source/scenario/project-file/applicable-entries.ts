@@ -3,7 +3,7 @@ import {path} from '../../base/platform.js';
 import type {SourceFile} from '../../base/position.js';
 import type {Answer} from '../../engine/index.js';
 import {checkHost, checkLine, checkTask} from '../../project/check-references.js';
-import {Disk} from '../../project/files/disk.js';
+import {Disk} from '../../project/files/cached-files.js';
 import {filesUnder} from '../../project/files/search-project.js';
 import type {Project} from '../../project/project.js';
 import {splitOccurrence} from '../../project/tasks/references.js';

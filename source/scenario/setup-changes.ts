@@ -5,10 +5,10 @@ import {factCacheNamed, parseClock, parseVersion, profileNamed} from '../setup/o
 import type {Setup} from '../setup/setup.js';
 import {InputError} from '../base/input-error.js';
 import type {Fault, RunOptions} from '../engine/index.js';
-import {Disk} from '../project/files/disk.js';
+import {Disk} from '../project/files/cached-files.js';
 import type {ProjectSources} from '../project/project.js';
 import {placingErrorsAt, type Document, type Path} from './document.js';
-import {replaceLines} from './edits.js';
+import {replaceLines} from './line-edits.js';
 import type {ChangesData} from './schema.js';
 import {changeServices} from './service-changes.js';
 

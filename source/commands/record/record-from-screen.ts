@@ -7,7 +7,7 @@ import type {RecordOptions, ProgressWatcher} from '../../screencast/record.js';
 import {keyRows, titleOf} from '../../screencast/storyboard.js';
 import {explorationScript} from '../../screencast/scripts/exploration.js';
 import type {SaveRequest} from '../../session/lesson/saving.js';
-import {isTaken, locate} from '../../disk/destination.js';
+import {isTaken, locate} from '../../disk/typed-path.js';
 import {sceneOf, smallest} from '../../ui/display.js';
 import type {Snapshot, Store} from '../../ui/store.js';
 import {barOf} from '../progress.js';

@@ -2,7 +2,7 @@ import {printable} from '../base/printable.js';
 import {formatPosition} from '../base/position.js';
 import {controllerActions} from '../engine/index.js';
 import {describeFault} from '../explain/inputs.js';
-import {bareName} from '../explain/results.js';
+import {bareName} from '../explain/task-results.js';
 import {quote} from '../explain/words.js';
 import {outcomeOf} from '../timeline/step-counts.js';
 import type {Timeline} from '../timeline/timeline.js';

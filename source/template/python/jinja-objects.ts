@@ -1,6 +1,6 @@
 import {Callable, type Datum, Instance, type Items, fail} from '../datum.js';
 import {areEqual} from './compare.js';
-import {own} from './ownership.js';
+import {own} from './copy-to-change.js';
 
 /** Jinja's `namespace()`: the only way to set something in a loop and read it afterwards. */
 export class Namespace extends Instance {

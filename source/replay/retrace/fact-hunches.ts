@@ -7,7 +7,7 @@ import {sourceOf, withIncludes, writtenText} from '../../project/tasks/as-writte
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {Mismatch} from './compare.js';
-import {isAboutChange} from './deduce.js';
+import {isAboutChange} from './deduce-faults.js';
 import type {Evidence} from './evidence.js';
 import {StepReferences} from './references.js';
 

@@ -8,7 +8,7 @@ import {comparisons} from '../../template/python/compare.js';
 import {type Value} from '../../template/values.js';
 import {equalTo, type OpenAssumption} from '../assumptions.js';
 import type {Evaluation} from '../task/execution.js';
-import {groupReasons, groupsToFill} from './roles.js';
+import {groupReasons, groupsToFill} from './leader-and-followers.js';
 
 // Guesses at values that are more than true or false.
 

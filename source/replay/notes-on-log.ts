@@ -1,7 +1,7 @@
 import {printable} from '../base/printable.js';
 import {joinWords, listHosts} from '../explain/words.js';
 import type {Log} from './log/log-reader.js';
-import type {ReconciledRun} from './reconcile.js';
+import type {ReconciledRun} from './reconcile-with-recap.js';
 
 /** What is missing from a log, or worth knowing about it, whether or not there is a playbook. */
 export function notesOn({name, number, runCount}: Log, run: ReconciledRun): string[] {

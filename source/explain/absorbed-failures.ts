@@ -2,7 +2,7 @@ import {printable} from '../base/printable.js';
 import type {Outcome, Step} from '../engine/index.js';
 import type {Host} from '../project/project.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {resultClause} from './results.js';
+import {resultClause} from './task-results.js';
 
 type Absorbed = {readonly step: Step; readonly outcome: Outcome; readonly hosts: Host[]};
 

@@ -3,7 +3,7 @@ import type {Inventory, Project} from '../../project/project.js';
 import {writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 import {canHold, type Wish} from '../../template/symbolic/decide.js';
 import {type Term, controller, leavesOf} from '../../template/symbolic/term.js';
-import {flagOf, soughtBy, testsIn, wordPattern} from './health.js';
+import {flagOf, soughtBy, testsIn, wordPattern} from './healthy-results.js';
 import type {Reason} from './reasons.js';
 
 // Hosts that an unknown sorts into leader and followers cannot all be guessed alike.

@@ -1,6 +1,6 @@
 import {path} from '../base/platform.js';
 import type {SourceFile} from '../base/position.js';
-import {Disk} from '../project/files/disk.js';
+import {Disk} from '../project/files/cached-files.js';
 import {checkoutAround} from '../project/files/project-folders.js';
 import type {Project} from '../project/project.js';
 

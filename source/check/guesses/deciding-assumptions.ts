@@ -5,11 +5,11 @@ import {isAbort, variablesIn, type Assumption, type Step} from '../../engine/ind
 import type {Host} from '../../project/project.js';
 import {groupGuesses, steers} from '../../timeline/assumptions.js';
 import {describeAssumption} from '../../explain/inputs.js';
-import {bareName} from '../../explain/results.js';
+import {bareName} from '../../explain/task-results.js';
 import {quote} from '../../explain/words.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
-import {isOfDueWork} from './due-work.js';
+import {isOfDueWork} from './reboot-required.js';
 
 /** These kinds stand for what happens in the ordinary way, on one host or another. */
 const ordinaryKinds = new Set<Assumption['kind']>(['env', 'role', 'stand-in']);

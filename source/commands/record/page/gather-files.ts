@@ -4,7 +4,7 @@ import type {Machine} from '../../../base/machine.js';
 import type {SourceFile} from '../../../base/position.js';
 import {pageRoot, type PageContents} from '../../../page/contents.js';
 import {machineOf, scenarioFilesOf} from '../../../page/machine.js';
-import {Disk} from '../../../project/files/disk.js';
+import {Disk} from '../../../project/files/cached-files.js';
 import {plainText} from '../../../project/files/file-text.js';
 import {catalogueOf} from '../../../scenario/course/catalogue.js';
 import {routesThrough} from '../../../scenario/course/routes.js';
@@ -12,7 +12,7 @@ import {loadScenario} from '../../../scenario/load.js';
 import {inScenario} from '../../../scenario/place-errors.js';
 import {scrubberFor} from '../../../secrets/scrub.js';
 import {openTimeline, type Timeline} from '../../../timeline/timeline.js';
-import {notingFilesOf} from './noting-machine.js';
+import {notingFilesOf} from './noting-file-reads.js';
 
 /** The scenarios to put on a page. Those that are `added` are on no disk. */
 export type PageSource = {

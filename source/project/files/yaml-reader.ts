@@ -14,7 +14,7 @@ import {
 import {cached} from '../../base/cached.js';
 import {combineVariables, noVariables} from '../combine-variables.js';
 import {isEmpty, parseError, sourceText, variablesOf} from '../playbook/nodes.js';
-import type {Disk} from './disk.js';
+import type {Disk} from './cached-files.js';
 import {isJson} from './file-text.js';
 
 export const yamlExtensions = ['.yml', '.yaml', '.json'];

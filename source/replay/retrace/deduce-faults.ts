@@ -7,11 +7,11 @@ import {maskAssignments} from '../../secrets/free-text.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {LoggedResult} from '../log/logged-run.js';
 import {hasChanged, isLoss} from '../log/results.js';
-import type {ReconciledRun} from '../reconcile.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
 import type {Comparison, Mismatch} from './compare.js';
 import type {Evidence} from './evidence.js';
 import {StepReferences} from './references.js';
-import type {Simulated} from './trails.js';
+import type {Simulated} from './host-results.js';
 
 /** A host's result in the simulation, which is to be made like that in the log. */
 type Target = Omit<Simulated, 'index'> & {readonly host: Host};

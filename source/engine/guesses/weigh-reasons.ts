@@ -2,9 +2,9 @@ import type {Inventory} from '../../project/project.js';
 import {solvableForm, type Wish} from '../../template/symbolic/decide.js';
 import {anyOf} from '../../template/symbolic/logic.js';
 import {type Term, leavesOf, readsFailure} from '../../template/symbolic/term.js';
-import {defaultWishes, existenceWishes, healthWishes} from './health.js';
+import {defaultWishes, existenceWishes, healthWishes} from './healthy-results.js';
 import {merged, type Reason} from './reasons.js';
-import {claimsAmong, type Claim} from './roles.js';
+import {claimsAmong, type Claim} from './leader-and-followers.js';
 
 /** Wishes, the strongest first. Claims to a role come between the two lists. */
 export type Priorities = {

@@ -4,9 +4,9 @@ import type {Host} from '../../project/project.js';
 import type {LoggedResult} from '../log/logged-run.js';
 import {isLoss} from '../log/results.js';
 import {unnamedTask} from '../log/run-builder.js';
-import type {ReconciledRun} from '../reconcile.js';
+import type {ReconciledRun} from '../reconcile-with-recap.js';
 import type {TaskMatcher} from './task-matcher.js';
-import type {Logged, Simulated, Trails} from './trails.js';
+import type {Logged, Simulated, Trails} from './host-results.js';
 
 /** This many results tell which use of a task the log starts in. */
 const mostCompared = 20;

@@ -6,7 +6,7 @@ import {isInclude, taskName, withIncludes} from '../project/tasks/as-written.js'
 import type {OutlineEntry} from '../project/tasks/outline.js';
 import {namesTask, pointsAt, splitOccurrence} from '../project/tasks/references.js';
 import type {PairMarks} from '../setup/setup.js';
-import {isBystander} from './names.js';
+import {isBystander} from './task-names.js';
 
 export type MarkKind = keyof PairMarks;
 

@@ -8,7 +8,7 @@ import {variablesSetBy, writtenArgument} from '../project/tasks/as-written.js';
 import {isDict, isList} from '../template/convert.js';
 import {hasTemplates, renderOptional} from '../template/render.js';
 import {Template, TemplateError, Unknown, type Scope, type Value} from '../template/values.js';
-import {searchableText, type ReadArgument} from './matching/call.js';
+import {searchableText, type ReadArgument} from './matching/task-call.js';
 
 const mostItems = 100;
 const unknown = new Unknown('result', 'a value that the run sets');

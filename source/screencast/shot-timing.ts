@@ -1,5 +1,5 @@
 import {usageError} from '../setup/fault-flags.js';
-import {lastShotOf} from './cut.js';
+import {lastShotOf} from './cut-to-range.js';
 import type {Storyboard, Shot, Unit} from './storyboard.js';
 
 /** `hold` is in milliseconds, whatever the speed. */
