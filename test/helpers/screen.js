@@ -5,7 +5,10 @@ import {setupFlags} from '../../source/commands/arguments/flags.js';
 import {parseArguments} from '../../source/commands/arguments/parse-arguments.js';
 import {readSetup} from '../../source/commands/arguments/read-setup.js';
 import {openSession} from '../../source/session/session.js';
-import {renderFrame} from '../../source/ui/render-frame.js';
+import {pictureOf} from '../../source/page/worker/picture.js';
+import {sceneOf} from '../../source/ui/display.js';
+import {regionsOf} from '../../source/ui/regions.js';
+import {finishWork, renderFrame} from '../../source/ui/render-frame.js';
 import {advance} from '../../source/ui/store.js';
 import {chooseTheme} from '../../source/ui/theme.js';
 import {machine} from './machine.js';
@@ -71,9 +74,22 @@ export function press(session, keys, display = displayOf()) {
 	return current;
 }
 
-/** The frame without its colours. */
-export const frame = (session, display = displayOf()) =>
+/** The frame as Ink draws it, without its colours. */
+export const inkFrame = (session, display = displayOf()) =>
 	stripVTControlCharacters(renderFrame(session, display));
+
+/** The same text, put together as on the web page, which is several times quicker. */
+export function frame(session, display = displayOf()) {
+	const regions = regionsOf(sceneOf(finishWork(session), display), display);
+	return pictureOf(regions, display)
+		.rows.map(row =>
+			row
+				.map(({text}) => text)
+				.join('')
+				.trimEnd(),
+		)
+		.join('\n');
+}
 
 const legendEntry =
 	/(?:[·.] (pending)|[●#] (in-service)|[○o] (drained)|[▲!] (stranded)|[×x] (failed)|\? (unreachable)) (\d+(?:,\d{3})*)/g;

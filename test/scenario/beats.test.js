@@ -130,9 +130,12 @@ describe.each(
 		.filter(({beats}) => beats.length > 0)
 		.map(scenario => [scenario.name, scenario]),
 )('%s', (_, scenario) => {
+	let opened;
+	const opening = () => (opened ??= openScenario(scenario));
+
 	test('at every beat and size, shows what it points at, and all of one moment', () => {
 		const faults = [];
-		let session = openScenario(scenario);
+		let session = opening();
 		for (const index of scenario.beats.keys()) {
 			expect(session.lesson.index).toBe(index);
 			for (const size of sizes) {
@@ -148,9 +151,16 @@ describe.each(
 	});
 
 	test('frames no host beside an answer that names others', () => {
-		const strays = openScenario(scenario)
+		const strays = opening()
 			.lesson.stops.filter(({reading, beat}) => reading?.length > 0 && !beat.choices)
 			.flatMap(({hosts = [], reading}) => [...hosts].filter(name => !reading.includes(name)));
 		expect(strays).toEqual([]);
+	});
+
+	test('leaves no frame of an earlier beat under a question', () => {
+		const framed = opening().lesson.stops.filter(
+			({beat, hosts}) => beat.kind === 'question' && !beat.highlight && hosts !== undefined,
+		);
+		expect(framed).toHaveLength(0);
 	});
 });

@@ -63,6 +63,9 @@ const scripted = bundledScenarios()
 describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 	'the lesson %s',
 	(_, scenario) => {
+		let played;
+		const sessions = () => (played ??= beatSessions(scenario));
+
 		test('asks for a prediction, and ends with its takeaway', () => {
 			const kinds = scenario.beats.map(({kind}) => kind);
 			expect(kinds).toContain('question');
@@ -70,7 +73,7 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 		});
 
 		test('lasts three minutes or more, and no longer than it says: read aloud at 140 words a minute, with 6 s to look at each beat and 25 s for each question', () => {
-			const seconds = beatSessions(scenario).map(
+			const seconds = sessions().map(
 				({guide}, index) =>
 					(words(captionOf({guide}).join(' ')).length * 60) / 140 +
 					(scenario.beats[index].kind === 'question' ? 25 : 6),
@@ -81,7 +84,7 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 		});
 
 		test('asks about a run before it has ended or stranded a host', () => {
-			const questions = beatSessions(scenario).filter(
+			const questions = sessions().filter(
 				(_, index) =>
 					scenario.beats[index].kind === 'question' && !scenario.beats[index + 1].restarts,
 			);

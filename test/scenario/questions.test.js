@@ -67,7 +67,7 @@ describe('choices', () => {
 		'  - {ask: Which?, choices: [{say: This, because: Look again.}, {say: That, right: true}, 3]}';
 
 	test('are shown by number, and a wrong one has its own reason', () => {
-		expect(after(beats, '')).toEqual(['Predict: Which?', '1 This    2 That    3 3']);
+		expect(after(beats, '')).toEqual(['Predict: Which?', '1) This    2) That    3) 3']);
 		expect(after(beats, '1')).toEqual([
 			'Which? Answer: That.',
 			'Not quite: you chose "This". Look again.',

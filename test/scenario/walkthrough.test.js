@@ -101,16 +101,18 @@ test('no keys break a lesson or a challenge', () => {
 	const key = fc.constantFrom(
 		...'n n n p L L H f u m w z G g b Space Enter Esc Down Right Left a v # O 1 2 3 6 s'.split(' '),
 	);
+	const openings = Object.fromEntries(
+		['exit-codes', 'handlers', 'challenge-half-capacity'].map(name => [
+			name,
+			openScenario(bundled(name), {hasPicker: true}),
+		]),
+	);
 	fc.assert(
 		fc.property(
-			fc.constantFrom('exit-codes', 'handlers', 'challenge-half-capacity'),
+			fc.constantFrom(...Object.keys(openings)),
 			fc.array(key, {maxLength: 40, size: 'max'}),
 			(name, keys) => {
-				const session = press(
-					openScenario(bundled(name), {hasPicker: true}),
-					keys.join(' '),
-					small,
-				);
+				const session = press(openings[name], keys.join(' '), small);
 				expect(frame(session, small).split('\n')).toHaveLength(24);
 			},
 		),

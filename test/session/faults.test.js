@@ -48,7 +48,7 @@ test('an armed fault leaves the position alone, and gives nothing away', () => {
 	const session = press(start, 'n f');
 	expect(session.position).toBe(1);
 	expect(frame(session)).toContain('1 fault armed');
-	expect(frame(session)).not.toMatch(/not run|never starts/);
+	expect(frame(session)).not.toMatch(/(?<!◇ )not run|never starts/);
 	expect(legendOf(frame(session))).toEqual({drained: 2, pending: 4});
 });
 
@@ -181,6 +181,10 @@ test('a fault by key changes no step behind it, fires ahead, and is reproduced b
 		),
 		{seed: 4, numRuns: 150},
 	);
+});
+
+test('a host that goes down is told of once', () => {
+	expect(frame(press(start, 'n u n'))).toMatch(/^ +h01 could not be reached for "Deploy"/m);
 });
 
 test('u brings back a host that is down', async () => {

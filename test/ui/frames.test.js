@@ -1,15 +1,28 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {describe, expect, test} from 'vitest';
+import {cached} from '../../source/base/cached.js';
 import {keyTable} from '../../source/session/keys.js';
 import {renderFrame} from '../../source/ui/render-frame.js';
-import {displayOf, fatalRollout, frame, legendOf, open, press} from '../helpers/screen.js';
+import {
+	displayOf,
+	fatalRollout,
+	frame,
+	inkFrame,
+	legendOf,
+	open,
+	press,
+} from '../helpers/screen.js';
 
 const start = await open({files: fatalRollout});
+const fleets = new Map();
 const fleetOf = async hosts =>
-	open({folder: 'bench/fleet', args: ['site.yml', '-i', `hosts-${hosts}.ini`]});
+	cached(fleets, hosts, async () =>
+		open({folder: 'bench/fleet', args: ['site.yml', '-i', `hosts-${hosts}.ini`]}),
+	);
+const sizes = ['80x24', '120x40', '200x60'];
 
-describe.each(['80x24', '120x40', '200x60'])('at %s', size => {
+describe.each(sizes)('at %s', size => {
 	const display = displayOf(size);
 	test('every view and overlay is drawn as on record', async () => {
 		const stop = 'b n n f n';
@@ -22,16 +35,24 @@ describe.each(['80x24', '120x40', '200x60'])('at %s', size => {
 			...['2', '3', '4', '5', '7', 'w 3 Enter'].map(keys => `${stop} ${keys}`),
 			'n m',
 			'?',
-		].map(keys => `keys: ${keys}\n${frame(press(start, keys, display), display)}\n`);
+		].map(keys => `keys: ${keys}\n${inkFrame(press(start, keys, display), display)}\n`);
 		await expect(frames.join('\n')).toMatchFileSnapshot(`frames/${size}.txt`);
 	});
+});
 
-	test.each([12, 100, 1000, 10_000])('one failed host of %i is seen in the grid', async hosts => {
-		const session = press(await fleetOf(hosts), 'b b b n n n n n n f n', display);
-		const text = frame(session, display);
+test('the web page puts a frame together as Ink does', () => {
+	for (const keys of ['', 'b n n f n', 'n m']) {
+		expect(frame(press(start, keys))).toBe(inkFrame(press(start, keys)).replaceAll(/ +$/gm, ''));
+	}
+});
+
+test.each([12, 100, 1000, 10_000])('one failed host of %i is seen at any size', async hosts => {
+	const session = press(await fleetOf(hosts), 'b b b n n n n n n f n');
+	for (const size of sizes) {
+		const text = frame(session, displayOf(size));
 		expect(legendOf(text).failed).toBe(1);
 		expect(text.split('\n').filter(line => /^│[^│]*(?<![◆✓–◇] ?)×/.test(line))).toHaveLength(1);
-	});
+	}
 });
 
 test('zooming in on a large fleet ends at names', async () => {
@@ -103,7 +124,7 @@ test('ASCII mode draws nothing else, and NO_COLOR no colour', () => {
 		...[...'234567x'].map(view => `n f G ${view}`),
 	]) {
 		expect(
-			frame(press(start, keys), displayOf('120x40', {ascii: true})).replaceAll(/[ -~\n]/g, ''),
+			inkFrame(press(start, keys), displayOf('120x40', {ascii: true})).replaceAll(/[ -~\n]/g, ''),
 		).toBe('');
 		expect(renderFrame(press(start, keys), displayOf('120x40', {}, {NO_COLOR: '1'}))).not.toMatch(
 			/[34]8;5/,
@@ -204,7 +225,7 @@ test.each([
 			),
 		},
 	);
-	const sizes = fc.oneof(
+	const anySize = fc.oneof(
 		fc.constantFrom('80x24', '60x20', '120x40'),
 		fc
 			.tuple(fc.integer({min: 1, max: 200}), fc.integer({min: 1, max: 60}))
@@ -212,14 +233,14 @@ test.each([
 	);
 	fc.assert(
 		fc.property(
-			sizes,
+			anySize,
 			fc.array(fc.array(keys, {minLength: 1, maxLength: 12}), {minLength: 3, maxLength: 5}),
 			(size, bursts) => {
 				const display = displayOf(size);
 				let session = first;
 				for (const burst of bursts) {
 					session = press(session, burst.join(' '), display);
-					const lines = frame(session, display).split('\n');
+					const lines = inkFrame(session, display).split('\n');
 					expect(lines).toHaveLength(display.rows);
 					expect(
 						lines.filter(line => stringWidth(line) > display.columns || /\p{Cc}/u.test(line)),

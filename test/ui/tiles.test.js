@@ -71,6 +71,16 @@ describe('a tile', () => {
 		expect(tileOf(press(start, keys, wide), 'h01')).toMatch(words);
 	});
 
+	test.each([
+		['rolling-update', 9, 'h02', /unreachable/],
+		['block-always', 4, 'h03', /× h03.*serving/],
+		['monitoring-stays-off', 4, 'h01', /alerts off/],
+		['quorum', 2, 'etcd1', /not serving.*restarting/],
+	])('at 80x24 in %s, beat %i, says of %s what the narration does', (lesson, beat, host, words) => {
+		const session = beatSessions(scenarioNamed(lesson))[beat - 1];
+		expect(tileOf(session, host, displayOf('80x24'))).toMatch(words);
+	});
+
 	test("has no pip for another host's rescue, and forgets what is stepped back over", () => {
 		expect(tileOf(press(start, 'n n n f n n'), 'h02')).toMatch(/new release.*◆ ◆ ◆ ✓ ◇ last/);
 		expect(tileOf(press(start, 'G g n'), 'h01')).toBe(tileOf(press(start, 'n'), 'h01'));

@@ -106,10 +106,11 @@ function momentParagraphs(scene: Scene): Paragraph[] {
 	const stop = timeline.ending?.stop;
 	const hints = isEnd ? suggestAnswers(timeline).map(text => [span(text, 'caution')]) : [];
 	return [
-		...(position === 0 || hasEnded ? notesOnRun(scene) : []),
+		...(position === 0 ? notesOnRun(scene) : []),
 		...ranked(stop ? 5 : 2, hasEnded ? [[bold(describeOutcome(timeline))]] : []),
 		...ranked(2, hasEnded && !stop ? [] : [[span(describeMoment(moment))]]),
 		...ranked(3, hints),
+		...(position > 0 && hasEnded ? notesOnRun(scene) : []),
 		...ranked(3, position === 0 ? [[muted(describePairs(timeline))]] : []),
 		...selectedParagraphs(scene),
 	];

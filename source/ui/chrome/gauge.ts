@@ -58,7 +58,7 @@ function remarksOn(moment: Moment, service: Service | undefined, pending: number
 		return [[...broken, muted(`, needs ${formatNumber(service.needs)}`)], broken];
 	}
 
-	if (failedServing === 0 && pending > 1 && pending === moment.gauge.least) {
+	if (pending > 1 && pending === moment.gauge.total) {
 		return [[muted(', all pending')]];
 	}
 

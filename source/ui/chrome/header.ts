@@ -27,12 +27,6 @@ the program's name is.
 */
 const leastOfName = 30;
 
-const outOf = (word: string, part: number, whole: number): Line => [
-	muted(`${word} `),
-	bold(formatNumber(part)),
-	muted(` of ${formatNumber(whole)}`),
-];
-
 /** The time of day where the run has a start time, and otherwise the time so far. */
 function clockOf({timeline, seconds}: Moment): string {
 	const {clock} = timeline.setup.options;
@@ -44,6 +38,12 @@ function clockOf({timeline, seconds}: Moment): string {
 export function progressParts({session, moment}: Scene): Line[] {
 	const {batch, rollout, timeline, isEnd} = moment;
 	const {done, total} = progressIn(taskListOf(moment));
+	// A log alone does not tell how much more was planned.
+	const outOf = (word: string, part: number, whole: number): Line => [
+		muted(`${word} `),
+		bold(formatNumber(part)),
+		muted(timeline.setup.isLogAlone ? '' : ` of ${formatNumber(whole)}`),
+	];
 	const exitCode =
 		isEnd && !timeline.ending?.isExitCodeUnknown ? timeline.ending?.exitCode : undefined;
 	const badge: Line =
@@ -157,9 +157,11 @@ const tabs: ReadonlyArray<{name: ViewName; key: string}> = [
 The tabs. As room gets short, the sweep's tab goes unless it is open, then the tabs close up, and
 then only the open one keeps its name.
 */
-function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
+function tabsLine({session: {view, overlay, timeline}}: Scene, width: number): Line {
+	const withoutSweep = tabs.slice(0, -1);
+	const usable = timeline.setup.isLogAlone ? withoutSweep : tabs;
 	const open = overlay?.kind === 'page' ? undefined : view;
-	const draw = (label: (name: string) => string, kept = tabs) =>
+	const draw = (label: (name: string) => string, kept = usable) =>
 		kept.flatMap(({name, key}): Line =>
 			clickable(
 				name === open
@@ -180,7 +182,7 @@ function tabsLine({session: {view, overlay}}: Scene, width: number): Line {
 	return firstThatFits(
 		[
 			draw(roomy),
-			...(open === 'sweep' ? [] : [draw(roomy, tabs.slice(0, -1))]),
+			...(open === 'sweep' ? [] : [draw(roomy, withoutSweep)]),
 			draw(name => ` ${name}`),
 			draw(() => ' '),
 		],

@@ -51,19 +51,19 @@ export function marksOf(moment: Moment, host: Host): Mark[] {
 	const {release, waitingHandlers, hasLostHandler, wasRescued} = releaseOf(moment, host);
 	const guard = moment.guardsOff().find(({hosts}) => placeIn(hosts, host) >= 0);
 	const isRolledBack = release === 'rolled-back';
-	const state = moment.stateOf(host);
+	// During the rollout a guard is meant to be off. Before and after it, that is news.
+	const isRollingOut = !moment.isEnd && moment.batch?.play.index === moment.rollout?.index;
 	return [
-		moment.isDown(host) && state !== 'unreachable' && marks.down,
+		moment.isDown(host) && moment.stateOf(host) !== 'unreachable' && marks.down,
 		isRolledBack && marks.rolledBack,
 		hasLostHandler && marks.handlerLost,
 		hasEndedEarly(moment, host) && marks.endedEarly,
 		waitingHandlers.length > 0 && marks.handlerWaiting,
 		wasRescued && !isRolledBack && marks.rescued,
-		// While a host is being worked on, its guard is meant to be off.
 		guard !== undefined && {
 			...marks.guardOff,
 			words: [`${guard.name} off`],
-			isMinor: state === 'drained',
+			isMinor: isRollingOut,
 		},
 	].filter(mark => mark !== false);
 }

@@ -26,10 +26,11 @@ function soleChart(scene: Scene, room: Size, showsAhead: boolean): PaneContent {
 		axisWidth,
 	});
 	const isNarrow = room.width < 50;
-	const soFar = showsAhead || isEnd || isNarrow ? '' : ' so far';
+	const soFar = showsAhead || isEnd ? '' : ' so far';
+	const whole = soFar && isNarrow ? '' : ` of ${formatNumber(total)}`;
 	return {
 		title: isNarrow ? 'Capacity' : 'Serving capacity',
-		note: [muted(`lowest${soFar} ${formatNumber(lowest)} of ${formatNumber(total)}`)],
+		note: [muted(`lowest${soFar} ${formatNumber(lowest)}${whole}`)],
 		footnote:
 			service && showsFloor(service) ? [span('╌ ', 'strong'), muted(describeNeed(service))] : [],
 		...rowsOf([...chart, [space(axisWidth), ...columns.axis]]),

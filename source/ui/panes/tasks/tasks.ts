@@ -30,7 +30,7 @@ import {isHarmful} from '../../grid/host-looks.js';
 import {statusTones} from '../../theme.js';
 import {taskListOf, type TaskListEntry} from './task-list.js';
 import {didNotRun, taskRows, type TaskRow} from './task-rows.js';
-import {addCounts, type Counts} from './task-runs.js';
+import {addCounts, type Counts, type TaskRun} from './task-runs.js';
 
 /** A list longer than this is folded. */
 const mostUnfolded = 60;
@@ -95,6 +95,14 @@ function prospectsOf(moment: Moment, {task, section}: TaskListEntry, isPassed: b
 	return [armed[0]?.kind === 'slow' ? [muted(`takes ${formatClock(armed[0].seconds)}`)] : []];
 }
 
+function resultsOf({timeline}: Moment, {last, counts}: TaskRun, width: number): Line[] {
+	const isUnderWay =
+		isRunning(timeline) && last === timeline.steps.at(-1) && last.outcomes.length === 0;
+	return isUnderWay
+		? [[span('running…', 'accent')]]
+		: tallies(counts).slice(width < narrow ? 1 : 0);
+}
+
 function taskParts(moment: Moment, entry: TaskListEntry, index: number, width: number): Parts {
 	const {current} = taskListOf(moment);
 	const {task, run} = entry;
@@ -120,7 +128,7 @@ function taskParts(moment: Moment, entry: TaskListEntry, index: number, width: n
 	const results = verb
 		? [[span(unnamedVerb ? 'acted' : verb, 'accent')]]
 		: run
-			? tallies(run.counts).slice(width < narrow ? 1 : 0)
+			? resultsOf(moment, run, width)
 			: prospectsOf(moment, entry, index < current);
 	return {
 		left: named(
