@@ -3,6 +3,7 @@ import type {Play, Task} from '../project/playbook.js';
 import {fromJson, toText} from '../template/convert.js';
 import {comparisons} from '../template/python/compare.js';
 import {constant} from '../template/symbolic/constants.js';
+import {undefinedIn} from '../template/symbolic/evaluate.js';
 import type {Narrowed} from '../template/symbolic/narrowed.js';
 import {operationTerm, leavesOf, type Term} from '../template/symbolic/term.js';
 import type {Unknown, Value} from '../template/values.js';
@@ -99,6 +100,12 @@ export class Assumptions {
 		const guess = this.guesser.guess({term, needsBoolean, usual, reasons}, scope);
 		if (guess?.leader !== undefined) {
 			this.record({...query, kind: 'role', assumed: guess.leader});
+		}
+
+		// Earlier guesses have left no way round the part that is broken.
+		const broken = guess ? undefined : undefinedIn(term);
+		if (broken) {
+			throw broken.toError();
 		}
 
 		return guess ?? {truth: usual, isImplied: false, narrowed: []};

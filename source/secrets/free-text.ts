@@ -5,10 +5,13 @@ import {looksSecret, mask, soundsSecret} from './names.js';
 /** A quoted string, with JSON's escaped quotes too, or else a word. */
 const value = String.raw`\\"(?:[^\\\n]|\\[^"])*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"'\\]+`;
 
+/** What YAML may have between a key and its value. */
+const anchorOrTag = String.raw`(?:(?:&[\w-]+|!!str|!unsafe) +){0,2}`;
+
 /** `name=value`, `"name": "value"`, `name: value` and `--name value`. It stops before the value. */
 const assignment = new RegExp(
 	String.raw`(?<![\w-])(?:(?<flag>--[a-z][\w-]{0,80}) +(?!-)|(?<name>[\w-]{1,80})` +
-		String.raw`(?:(?:\\?["']) *: *| ?=(?!=) ?|(?<colon>: +)))(?=(?<value>${value}))`,
+		String.raw`(?:(?:\\?["']) *: *| ?=(?!=) ?|(?<colon>: +${anchorOrTag})))(?=(?<value>${value}))`,
 	'gi',
 );
 

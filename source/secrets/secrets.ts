@@ -3,6 +3,7 @@ import type {Project} from '../project/project.js';
 import {toBoolean} from '../template/convert.js';
 import {isContainer} from '../template/datum.js';
 import {Pending} from '../template/lazy.js';
+import {repr} from '../template/python/text.js';
 import type {SecretWatcher} from '../template/watch-secrets.js';
 import {isOpenValue, maskAssignments, secretsIn} from './free-text.js';
 import {looksSecret, mask, soundsSecret} from './names.js';
@@ -13,7 +14,7 @@ import {Vocabulary} from './vocabulary.js';
 /** Shorter text is too common to be told from ordinary words. */
 const shortestSecret = 4;
 /** A line of a key or a certificate, which may be shown without the rest. */
-const longLine = /.{20,}/g;
+const keyLine = /.{20,}|^\S{8,}$/gm;
 const versionNumber = /^v?\d+(?:\.\d+){1,2}$/;
 const mostRemembered = 10_000;
 
@@ -221,8 +222,8 @@ export class Secrets implements SecretWatcher {
 
 		const isOrdinary = () => versionNumber.test(text) || this.vocabulary.hasWord(text);
 		if (certainty === 'named' || !isOrdinary()) {
-			const insideJson = JSON.stringify(text).slice(1, -1);
-			for (const form of [text, insideJson, ...(text.match(longLine) ?? [])]) {
+			const escaped = [JSON.stringify(text), repr(text)].map(quoted => quoted.slice(1, -1));
+			for (const form of [text, ...escaped, ...(text.match(keyLine) ?? [])]) {
 				this.texts.add(form);
 			}
 

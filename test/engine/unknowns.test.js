@@ -80,6 +80,17 @@ describe('a guess does not break a healthy run', () => {
 		expect([run.exitCode, statusOf(run, 'Odd')]).toEqual([0, 'skipped']);
 	});
 
+	test('a condition fails where earlier guesses lead to its broken part', async () => {
+		const either = task('Odd', {when: 'probe.stdout == "odd" or missing.ready'});
+		const isEven = {assert: {that: 'probe.stdout == "even"'}};
+		expect(statusOf(await ran(play({}, [probe, either])), 'Odd')).toBe('changed');
+		const run = await ran(play({}, [probe, isEven, either]));
+		expect([statusOf(run, 'Odd'), run.stop]).toEqual([
+			'failed',
+			expect.stringContaining('missing'),
+		]);
+	});
+
 	test('a broken task fails, as in Ansible, once another has run under its condition', async () => {
 		const broken = task('Odd', {command: 'open {{ [].0 }}', ...ifOdd});
 		const run = await ran(play({}, [probe, task('First', ifOdd), broken]));

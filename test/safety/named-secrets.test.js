@@ -76,6 +76,18 @@ test.each([
 	expect(text).not.toContain(made);
 });
 
+test.each([
+	['a key that is looked up', '{{ {}[db_password] }}', '{db_password: HIDDEN42}'],
+	['its letters', '{% for c in db_password %}{{ c }}-{% endfor %}', '{db_password: HIDDEN42}'],
+	['an alias', '{{ other }}', '{db_password: &pw HIDDEN42, other: *pw}'],
+	['escapes', '{{ [db_password] }}', String.raw`{db_password: "a'b\"HIDDEN"}`],
+	['its last line', '{{ tls_key | indent(2) }}', String.raw`{tls_key: "first\nHIDDEN42\n"}`],
+])('a secret does not show through %s', async (_, message, variables) => {
+	const text = await run(failingWith(message, variables));
+	expect(text).toContain('********');
+	expect(text).not.toMatch(/H-?I-?D/);
+});
+
 test("a password that is a common word changes none of rollscope's own", async () => {
 	const site = failingWith('{{ db_password }} {{ users[0].name }}', '{users: [{name: alice}]}');
 	const report = JSON.parse(await run(site, ['-e', 'db_password=hosts', '--json']));

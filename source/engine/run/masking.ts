@@ -4,7 +4,7 @@ import {cached} from '../../base/cached.js';
 import type {Secrets} from '../../secrets/secrets.js';
 import {Template, Unknown} from '../../template/values.js';
 import type {Json} from '../inputs.js';
-import type {Assumption, Outcome, PlayRun, Step} from '../steps.js';
+import type {Assumption, Failure, Outcome, PlayRun, Step} from '../steps.js';
 
 function maskJson(value: Json, secrets: Secrets): Json {
 	if (typeof value === 'string') {
@@ -28,6 +28,17 @@ function maskAssumption(assumption: Assumption, secrets: Secrets): Assumption {
 const holdsText = ({message, items, assumptions, failure}: Outcome) =>
 	(message ?? items ?? assumptions ?? failure) !== undefined;
 
+function maskFailure(failure: Failure, secrets: Secrets): Failure {
+	if (failure.cause === 'template' && failure.undefinedName) {
+		// It may end in a key that was looked up.
+		return {...failure, undefinedName: secrets.mask(failure.undefinedName)};
+	}
+
+	return 'expression' in failure && failure.expression
+		? {...failure, expression: secrets.mask(failure.expression)}
+		: failure;
+}
+
 function maskOutcome(outcome: Outcome, secrets: Secrets): Outcome {
 	const {message, items, assumptions, failure} = outcome;
 	return {
@@ -41,10 +52,7 @@ function maskOutcome(outcome: Outcome, secrets: Secrets): Outcome {
 			},
 		})),
 		assumptions: assumptions?.map(assumption => maskAssumption(assumption, secrets)),
-		failure:
-			failure && 'expression' in failure && failure.expression
-				? {...failure, expression: secrets.mask(failure.expression)}
-				: failure,
+		failure: failure && maskFailure(failure, secrets),
 	};
 }
 

@@ -14,6 +14,7 @@ import {
 import {readBack} from '../literal.js';
 import {choose, opaque} from '../symbolic/operations.js';
 import {Unknown} from '../values.js';
+import {watchedResult} from '../watch-secrets.js';
 import {type CompileContext, newLabel, underIf} from './context.js';
 import {compileExpression, compileLazily} from './expression.js';
 import {inBlock} from './names.js';
@@ -137,7 +138,12 @@ function compileFor(node: SyntaxNode<'for'>, context: CompileContext): Writer {
 		if (value instanceof Unknown) {
 			skip(value, output);
 		} else {
+			const start = output.length;
 			repeat(frame, output, value, 0);
+			if (typeof value === 'string') {
+				// A secret can be spelled out a letter at a time.
+				watchedResult(value, assemble(output.slice(start)));
+			}
 		}
 	};
 }

@@ -2,7 +2,7 @@ import {SizeError} from '../budget.js';
 import {type Datum, Undefined} from '../datum.js';
 import {isTruthy} from '../python/types.js';
 import {TemplateError} from '../values.js';
-import type {Leaf, Term} from './term.js';
+import {partsOf, type Leaf, type Term} from './term.js';
 
 /** Gives a leaf's value, or undefined if it has none yet. */
 export type LeafReader = (leaf: Leaf) => Datum | undefined;
@@ -59,6 +59,18 @@ export function valueOf(term: Term, read: LeafReader): Datum | undefined {
 			return orBroken(() => term.operator.apply(...values));
 		}
 	}
+}
+
+/** The undefined value that a branch of the term leads to, as in `unknown or missing`. */
+export function undefinedIn(term: Term): Undefined | undefined {
+	if (term.kind === 'choice') {
+		return partsOf(term)
+			.map(part => undefinedIn(part))
+			.find(Boolean);
+	}
+
+	const value = term.kind === 'constant' ? term.value : undefined;
+	return value instanceof Undefined && value.at ? value : undefined;
 }
 
 /** Whether a value counts as true or as false. An undefined one is neither. */
