@@ -1,4 +1,5 @@
 import type {Timeline} from '../timeline/timeline.js';
+import type {Partners} from './sweep/partners.js';
 import {Sweep} from './sweep/sweep.js';
 import type {ExtraFaults} from './sweep/trials.js';
 import {caveatsOf, type Caveat} from './caveats.js';
@@ -31,6 +32,7 @@ export class Check {
 	constructor(
 		readonly healthy: Timeline,
 		readonly options: CheckOptions = {},
+		private readonly partners?: Partners,
 	) {}
 
 	get progress(): CheckProgress {
@@ -63,7 +65,7 @@ export class Check {
 	private *checkAll(): Work {
 		const {healthy, options} = this;
 		yield* finishing(healthy);
-		this.sweep = new Sweep(healthy, options);
+		this.sweep = new Sweep(healthy, options, {partners: this.partners});
 		yield* finishing(this.sweep);
 		const findings = findingsOfHealthyRun(this.sweep);
 		findings.push(...(yield* findingsOfSweep(this.sweep, findings)));

@@ -34,7 +34,7 @@ function drawbacks({pairs}: Timeline, harm: HarmCount, {trials, host}: Trial): b
 
 	// A fault in an earlier play can set off a later play's keyword, but is harder to follow.
 	const isInPlayToMend = [play, ...Object.values(play.keywords)].some(
-		({at}) => at && harm.at && formatPosition(at) === formatPosition(harm.at),
+		({at}) => at && formatPosition(at) === harm.place,
 	);
 	const runsOnGuess = outcomeOf(step, runner)?.assumptions?.some(({kind}) => kind === 'when');
 	const isDelegate = step.outcomes.some(({delegates}) => delegates?.includes(host));

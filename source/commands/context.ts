@@ -11,6 +11,8 @@ export type CommandContext = {
 	readonly folder: string;
 	/** Files by relative name that stand in for the disk. */
 	readonly files?: Readonly<Record<string, string>>;
+	/** Whether the command is all that this process does, so that a thread can run it again. */
+	readonly isOwnProcess?: boolean;
 	/** Whether someone is there to press keys. */
 	readonly isInteractive: boolean;
 	/** Whether standard output is a terminal, even if standard input is a pipe. */
@@ -89,6 +91,7 @@ export function processContext(): CommandContext {
 		get folder() {
 			return thisMachine.workingFolder;
 		},
+		isOwnProcess: true,
 		isInteractive: isTerminal && isatty(0),
 		hasTerminal: isTerminal,
 		isTerminal,

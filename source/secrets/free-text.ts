@@ -41,6 +41,9 @@ const commandLine = new RegExp(
 	'g',
 );
 
+/** Most text has none of the words that any of the searches starts from. */
+const mayHoldAny = new RegExp([soundsSecret.source, mayHaveShape.source, programs].join('|'), 'i');
+
 /** Values that say nothing secret: a switch, nothing, a path, or the name of another variable. */
 const openValue =
 	/^(?:true|false|yes|no|on|off|null|none|~|[|>][+-]?|\[]?|{}?|<unknown>|\*+|bearer|basic)$/i;
@@ -89,6 +92,10 @@ function* passwordsInCommands(text: string): Generator<Found> {
 
 /** The secrets that a text gives away by their names or their shapes, in order. */
 export function secretsIn(text: string): Found[] {
+	if (!mayHoldAny.test(text)) {
+		return [];
+	}
+
 	const named = soundsSecret.test(text) ? [...assignmentsIn(text)] : [];
 	const shaped = (mayHaveShape.test(text) ? tellingShapes : [])
 		.flatMap(shape => [...text.matchAll(shape)])

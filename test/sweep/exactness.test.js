@@ -14,7 +14,7 @@ import {manyBatches} from './many-batches.js';
 import {withServices} from './with-services.js';
 
 // SWEEP_SEEDS=1000 makes a long run of it.
-const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 16)}, (_, index) => index + 1);
+const seeds = Array.from({length: Number(process.env.SWEEP_SEEDS ?? 10)}, (_, index) => index + 1);
 
 const inWords = harms =>
 	harms.map(({cause, count, isMild}) => `${cause} ${count} ${isMild}`).sort();

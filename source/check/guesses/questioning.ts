@@ -93,7 +93,7 @@ export class Questioning {
 
 		const isTried = ({index, batch}: Step) =>
 			[...firsts.values()].some(first => first.batch === batch && first.index <= index);
-		const sweep = new Sweep(run, this.sweep.options, isTried);
+		const sweep = new Sweep(run, this.sweep.options, {isTried});
 		yield* finishing(sweep);
 		this.faults += sweep.total;
 		return yield* findingsOfSweep(sweep, found, turn);

@@ -31,8 +31,10 @@ function harmsByHost(run: Timeline, tools: ProbeTools): (host: Host) => HarmCoun
 	const {healthy, baseline, counter} = tools;
 	const byHost = new Map<Host, Harm[]>();
 	for (const harm of detectHarms(run, {...baseline, isolatedFrom: healthy}, hostRules)) {
+		// Each host counts as one, and merging would copy the list of all for each of them.
+		const withoutHosts = {...harm, hosts: []};
 		for (const host of harm.hosts) {
-			cached(byHost, host, (): Harm[] => []).push(harm);
+			cached(byHost, host, (): Harm[] => []).push(withoutHosts);
 		}
 	}
 

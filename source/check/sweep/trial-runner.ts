@@ -9,7 +9,7 @@ import {simulationOf, type Timeline} from '../../timeline/timeline.js';
 import {harmsIn, type Baseline} from '../harms.js';
 import {AlikeBatches, interpolate} from './alike-batches.js';
 import {runWithFault} from './branch.js';
-import {HarmCounter, type HarmCounts} from './harm-counts.js';
+import type {HarmCounter, HarmCounts} from './harm-counts.js';
 import {HostDependencies} from './host-dependencies.js';
 import {probe, probeStep, type ProbeResult} from './probe.js';
 import type {Scopes} from './scopes.js';
@@ -54,7 +54,9 @@ function lastBatchTest({source, project}: Timeline): (batch: Batch) => boolean {
  * stretch of alike ones, or else a run each.
  */
 export class TrialRunner {
-	private readonly counter = new HarmCounter();
+	private readonly baseline: Baseline;
+	private readonly scopes: Scopes;
+	private readonly counter: HarmCounter;
 	private readonly root = new Trace();
 	private readonly probeGroups = new Map<string, Trials[]>();
 	private readonly probedAlone = new Set<Trials>();
@@ -72,9 +74,9 @@ export class TrialRunner {
 	constructor(
 		private readonly healthy: Timeline,
 		all: readonly Trials[],
-		private readonly baseline: Baseline,
-		private readonly scopes: Scopes,
+		tools: {baseline: Baseline; scopes: Scopes; counter: HarmCounter},
 	) {
+		({baseline: this.baseline, scopes: this.scopes, counter: this.counter} = tools);
 		const {steps, events, setup, ending} = healthy;
 		simulationOf(healthy).expectRepeats();
 		this.dependencies = new HostDependencies(healthy);

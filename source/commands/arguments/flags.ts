@@ -219,6 +219,7 @@ export const checkFlags: FlagGroup = {
 		'with-interrupts': {help: 'also try Ctrl+C'},
 		'bad-release': {help: 'fail each task on every host too (the default)'},
 		'no-bad-release': {help: 'leave that out'},
+		threads: {value: 'N', help: 'share the sweep between this many threads'},
 		'fail-on': {value: 'KINDS', help: 'exit 1 for these kinds, notes or none'},
 		accepted: {value: 'FILE', help: 'findings that do not fail the build'},
 		'accept-all': {help: 'add every finding to that file'},

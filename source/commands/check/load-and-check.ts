@@ -1,3 +1,4 @@
+import {setImmediate} from 'node:timers/promises';
 import {Check} from '../../check/check.js';
 import {formatNotice} from '../../explain/notice.js';
 import {openTimeline} from '../../timeline/timeline.js';
@@ -9,9 +10,10 @@ import {readSetup} from '../arguments/read-setup.js';
 import {warnOf} from '../warnings.js';
 import {type Policy} from './report.js';
 import {type CheckRequest} from './options.js';
+import {helpSweep, isSweepHelper, SweepThreads} from './sweep-threads.js';
 import {acceptAll, readAccepted} from './accepted.js';
 
-function workWithProgress(check: Check, context: CommandContext): void {
+async function workWithProgress(check: Check, context: CommandContext): Promise<void> {
 	const bars = {
 		faults: progressBar('Trying faults', context),
 		guesses: progressBar('Turning guesses over', context),
@@ -20,6 +22,8 @@ function workWithProgress(check: Check, context: CommandContext): void {
 	while (check.work(millisecondsBetweenFrames)) {
 		const {unit, done, total} = check.progress;
 		bars[unit].show(done / Math.max(total, 1));
+		// eslint-disable-next-line no-await-in-loop -- The helpers' messages come in meanwhile.
+		await setImmediate();
 	}
 
 	for (const bar of Object.values(bars)) {
@@ -37,6 +41,11 @@ export async function examine(
 	const listed = readAccepted(request, context, setup.projectFile);
 	const healthy = openTimeline(setup);
 	healthy.finish();
+	if (isSweepHelper) {
+		await helpSweep(healthy, request);
+	}
+
+	const threads = context.isOwnProcess ? new SweepThreads(healthy, request.threads) : undefined;
 	// Faulty runs would add warnings about paths that the user never asked for.
 	warnOf(warningsAt(healthy.at(Infinity)), context);
 	const {stop} = healthy.ending!;
@@ -44,8 +53,13 @@ export async function examine(
 		context.warn(formatNotice(stop.error).join('\n'));
 	}
 
-	const check = new Check(healthy, request);
-	workWithProgress(check, context);
+	const check = new Check(healthy, request, threads);
+	try {
+		await workWithProgress(check, context);
+	} finally {
+		threads?.stop();
+	}
+
 	const accepted = request.acceptsAll ? acceptAll(listed!, check.findings) : listed;
 	return {check, policy: {accepted, failOn: request.failOn}};
 }

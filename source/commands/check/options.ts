@@ -3,6 +3,7 @@ import {usageError} from '../../setup/fault-flags.js';
 import {findingKinds} from '../../check/findings/index.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {Arguments} from '../arguments/parse-arguments.js';
+import {readCount} from '../arguments/read-setup.js';
 
 const sliceFailures = ['fails', 'strands', 'empty', 'incomplete'] as const;
 
@@ -15,6 +16,7 @@ export type CheckRequest = CheckOptions & {
 	readonly failOn: ReadonlySet<string>;
 	readonly acceptedFile?: string;
 	readonly acceptsAll: boolean;
+	readonly threads?: number;
 };
 
 function failuresNamed(word: string): readonly string[] {
@@ -66,5 +68,6 @@ export function readCheckOptions(args: Arguments): CheckRequest {
 		failOn,
 		acceptedFile: args.last('accepted'),
 		acceptsAll: args.has('accept-all'),
+		threads: readCount(args, 'threads', 64),
 	};
 }

@@ -26,6 +26,13 @@ const scratch = mkdtempSync(path.join(tmpdir(), 'rollscope-'));
 const repository = path.join(scratch, 'repository');
 const tarball = path.join(scratch, `rollscope-${manifest.version}.tgz`);
 
+const log = `PLAY [Rollout] ***
+TASK [Deploy] ***
+changed: [h01]
+PLAY RECAP ***
+h01 : ok=1 changed=1 unreachable=0 failed=0 skipped=0 rescued=0 ignored=0
+`;
+
 // Under a git hook, GIT_DIR and its kin would point git at the real repository.
 const env = {
 	...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))),
@@ -80,12 +87,12 @@ test.each([
 	['a tarball, into a project', [tarball], 'node_modules/.bin'],
 	['a git URL, globally', ['--global', `git+${pathToFileURL(repository)}`], 'bin'],
 ])(
-	'installed from %s, it opens a lesson, checks a playbook and records a GIF',
+	'installed from %s, it opens a lesson, and checks, mends, replays and records a rollout',
 	async (_, source, binFolder) => {
 		const prefix = temporaryProject();
 		await execute(prefix, 'npm', 'install', '--prefix', prefix, ...source);
 		const binary = path.join(prefix, binFolder, 'rollscope');
-		const folder = temporaryProject(fatalRollout);
+		const folder = temporaryProject({...fatalRollout, 'run.log': log});
 
 		const lesson = inTerminal(['any-errors-fatal'], {folder, program: [binary]});
 		await lesson.shows('h06');
@@ -95,6 +102,13 @@ test.each([
 		await expect(
 			execute(folder, binary, 'check', 'site.yml', '-i', 'hosts.ini'),
 		).rejects.toMatchObject({code: 1, stdout: expect.stringContaining('stranded'), stderr: ''});
+
+		const mended = await execute(folder, binary, 'fix', 'site.yml', '-i', 'hosts.ini', '--write');
+		expect(mended.stdout).toContain('+++ b/site.yml');
+		expect(readFileSync(path.join(folder, 'site.yml'), 'utf8')).toContain('rescue:');
+
+		const replayed = await execute(folder, binary, 'replay', 'run.log');
+		expect(replayed.stdout).toContain('Deploy');
 
 		await execute(
 			folder,
