@@ -31,8 +31,12 @@ function droppedHosts(end: Moment): RecapLine[] {
 
 function partlyUpdated(end: Moment): RecapLine[] {
 	const hosts = end.hostsIn('in-service').filter(host => end.progressOf(host) === 'partial');
-	const text = `${hostsDo(hosts, 'serves', 'serve')} with only part of the rollout.`;
-	return hosts.length > 0 ? [{kind: 'partial', hosts, text}] : [];
+	const changed = hosts.filter(host => end.isChanged(host));
+	const unchanged = hosts.filter(host => !end.isChanged(host));
+	return [
+		{hosts: changed, text: `${hostsDo(changed, 'serves', 'serve')} with only part of the rollout.`},
+		{hosts: unchanged, text: `${hostsDo(unchanged, 'was', 'were')} not updated: the rollout ended before any change.`},
+	].flatMap(line => (line.hosts.length > 0 ? [{kind: 'partial', ...line}] : []));
 }
 
 function unstartedPlays({source, plays, ending}: Timeline): RecapLine[] {

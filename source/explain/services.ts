@@ -82,9 +82,9 @@ export function describeNewShortfalls(timeline: Timeline, step: Step): string[] 
 		.filter(level => isNews(level))
 		.sort(worstFirst)
 		.slice(0, mostTold)
-		.map(level => {
+		.map((level, index) => {
 			const when = level.least < level.serving ? 'Meanwhile' : 'Now';
-			return `${when} ${shortfallClause(level)}: ${servingClause(level)}.`;
+			return `${index === 0 ? when : 'Also'} ${shortfallClause(level)}: ${servingClause(level)}.`;
 		});
 }
 

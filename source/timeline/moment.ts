@@ -109,6 +109,11 @@ export class Moment {
 		return !has(this.wordOf(host), flags.out);
 	}
 
+	/** Whether a task has changed something on it. */
+	isChanged(host: Host): boolean {
+		return has(this.wordOf(host), flags.changed);
+	}
+
 	isDown(host: Host): boolean {
 		return has(this.wordOf(host), flags.down);
 	}

@@ -88,6 +88,12 @@ test('a side daemon counts for the group whose job it is', async () => {
 	]);
 });
 
+test('a group that restarts mongod is a replica set, whatever it is called', async () => {
+	const plays = play({hosts: 'rs0', serial: 2}, [restart('mongod')]);
+	const {findings} = await checked(plays, [], {'hosts.ini': '[rs0]\nr[1:3]\n'});
+	expect(findings[0].title).toBe('rs0 loses its quorum: too many hosts are out at once');
+});
+
 test('run says what an outage rests on, unless another is certain', async () => {
 	const presumed = handledBy(restart('shop'), [removal]);
 	const outputOf = async plays => (await command('run', plays, [], files)).stdout;

@@ -112,14 +112,14 @@ function quorumTest(
 	const isKubernetesPlaybook = pairs.recognised.some(({task}) =>
 		pairs.halvesOf(task).some(({family}) => family === 'kubernetes'),
 	);
-	const restartsQuorumUnit = (play: Play) =>
+	const restartsQuorumUnit = (play: Play, size: number) =>
 		[...outlinedTasks(project, play), ...play.handlers]
 			.filter(task => task.when.length === 0 || task.isHandler)
 			.flatMap(task => [
 				...pairs.restartsOf(task).map(({pair}) => parsePair(pair)),
 				...pairs.halvesOf(task),
 			])
-			.some(({family, detail}) => family === 'service' && isQuorumUnit(detail ?? ''));
+			.some(({family, detail}) => family === 'service' && isQuorumUnit(detail ?? '', size));
 	const named = groups.filter(({name, hosts}) =>
 		isQuorumName(name, {size: hosts.length, isKubernetesPlaybook}),
 	);
@@ -130,7 +130,7 @@ function quorumTest(
 		named.includes(group) ||
 		plays.some(
 			({play, hosts}) =>
-				isSameSet(hosts, group.hosts) && isUnclaimed(group) && restartsQuorumUnit(play),
+				isSameSet(hosts, group.hosts) && isUnclaimed(group) && restartsQuorumUnit(play, hosts.length),
 		);
 }
 

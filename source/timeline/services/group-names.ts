@@ -84,6 +84,9 @@ export function isPartOf(name: string, whole: string): boolean {
 	return isNumberedPart || [places, environments, standings].some(words => hasAny(name, words));
 }
 
+/** Two members have an arbiter elsewhere, and more than seven are several sets. */
+const fitsReplicaSet = (size: number) => size >= 3 && size <= mostVoters;
+
 export type QuorumClues = {readonly size: number; readonly isKubernetesPlaybook: boolean};
 
 /** Whether the name plainly says that the group works only while most of its hosts do. */
@@ -98,8 +101,7 @@ export function isQuorumName(name: string, {size, isKubernetesPlaybook}: QuorumC
 	const isControlPlane =
 		(areServers && hasAny(name, kubernetes)) || (isBareMasters && isKubernetesPlaybook);
 	const isServerQuorum = hasAny(name, serverQuorums) && (areServers || size <= mostVoters);
-	// Two members have an arbiter elsewhere, and more than seven are several sets.
-	const isReplicaSet = hasAny(name, replicaSets) && size >= 3 && size <= mostVoters;
+	const isReplicaSet = hasAny(name, replicaSets) && fitsReplicaSet(size);
 	const isQuorum =
 		isReplicaSet ||
 		hasAny(name, alwaysQuorums) ||
@@ -110,9 +112,9 @@ export function isQuorumName(name: string, {size, isKubernetesPlaybook}: QuorumC
 	return isQuorum && !isNonVoter(name);
 }
 
-/** Whether a unit of this name runs only on the voting members of a quorum. */
-export const isQuorumUnit = (unit: string): boolean =>
-	/^(?:etcd|(?:confluent-)?zookeeper(?:-server)?|ceph-mon|kube-apiserver)(?:$|[.@])/.test(unit);
+/** Whether a unit of this name makes a quorum of a group of that size. */
+export const isQuorumUnit = (unit: string, size: number): boolean =>
+ (/^mongodb?$/.test(unit) && fitsReplicaSet(size)) ||	/^(?:etcd|(?:confluent-)?zookeeper(?:-server)?|ceph-mon|kube-apiserver)(?:$|[.@])/.test(unit);
 
 const products = new Map([
 	['etcd', setOf('etcd etcds')],
