@@ -55,6 +55,8 @@ export type Incident<Details extends Detected = Detected> = {
 	readonly end: Moment;
 	readonly harm: Harm<Details>;
 	readonly example?: Trial;
+	/** With `example`: the same run without that fault. */
+	readonly healthy?: Timeline;
 	readonly turn?: Turn;
 };
 

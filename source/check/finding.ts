@@ -142,7 +142,7 @@ function* findingOf(sweep: Sweep, cause: Cause, turn?: Turn): Work<UnnamedFindin
 	yield* finishing(run);
 	const harm = harmsIn(run, sweep.baseline).find(({cause}) => cause === wanted.cause)!;
 	return {
-		...describe({...incidentIn(run, harm), example, turn}),
+		...describe({...incidentIn(run, harm), healthy, example, turn}),
 		example,
 		triggers: triggersOf(trials),
 		faults,

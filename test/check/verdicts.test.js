@@ -68,6 +68,7 @@ test.each([
 		'a lost reload in a play that rolls nothing',
 		handledBy(shell('nginx -s reload'), [deploy, check]),
 	],
+	['a lost handler that would be skipped', handledBy({...restart('shop'), when: 'false'}, [deploy, check], {serial: 1})],
 	['a lost restart on a lone host', handledBy(restart('shop'), [deploy, check], {hosts: 'solo'})],
 	[
 		'a reboot that may cut its own connection',

@@ -11,7 +11,7 @@ import {ownName, taskName} from '../../project/tasks/as-written.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {earlyEndClause} from '../rule-parts/early-ends.js';
-import type {DetectedFor, FindingRule} from '../finding-rule.js';
+import type {DetectedFor, FindingRule, Incident} from '../finding-rule.js';
 import {flushAfterChanges, oneAtATime} from '../rule-parts/mend-places.js';
 
 type LostHandler = DetectedFor<'forced' | 'unforced'> & {readonly batch: Batch};
@@ -43,10 +43,27 @@ const titles = {
 	forced: 'force_handlers does not save the handler',
 };
 
-const whyMild = ({pairs}: Timeline, {play}: Batch) =>
-	pairs.rolls(play.play)
+/** Whether the run without the fault comes to the play's handlers, and skips all that matter. */
+function skipsHandlers(healthy: Timeline, {play}: Batch): boolean {
+	const steps = healthy.steps.filter(
+		({kind, batch, task}) =>
+			kind === 'handler' && batch.play.index === play.index && !healthy.pairs.isHousekeeping(task),
+	);
+	return (
+		steps.length > 0 &&
+		steps.every(({outcomes}) => outcomes.every(({status}) => status === 'skipped'))
+	);
+}
+
+function noteOn({run, healthy, harm: {batch, isMild}}: Incident<LostHandler>): string | undefined {
+	if (!isMild) {
+		return healthy && skipsHandlers(healthy, batch) ? 'Its condition skips it anyway.' : undefined;
+	}
+
+	return run.pairs.rolls(batch.play.play)
 		? 'The handler only does housekeeping.'
 		: 'The play has no serial and no drain, and the handler restarts no service of several hosts.';
+}
 
 export const lostHandler: FindingRule<LostHandler> = {
 	kind: 'lost-handler',
@@ -86,7 +103,10 @@ export const lostHandler: FindingRule<LostHandler> = {
 		]);
 	},
 
-	advise: ({run, harm: {reason, batch, hosts, isMild}}) => ({
+	advise(incident) {
+const {run, harm} = incident;
+const {reason, batch, hosts} = harm;
+return {
 		title: titles[reason],
 		...offering(
 			flushAfterChanges(run, batch, hosts[0]!),
@@ -95,8 +115,9 @@ export const lostHandler: FindingRule<LostHandler> = {
 			// A stop policy takes the handlers of a failed host's batch-mates too.
 			{...oneAtATime(batch.play), size: 'costly'},
 		),
-		note: isMild ? whyMild(run, batch) : undefined,
-	}),
+		note: noteOn(incident),
+};
+	},
 
 	evidence: ({run, harm: {batch, hosts}}) => ({
 		lines: [{role: 'handler', at: handlersLostOn(run, hosts[0]!)[0]?.at}],
