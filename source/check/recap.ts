@@ -35,7 +35,10 @@ function partlyUpdated(end: Moment): RecapLine[] {
 	const unchanged = hosts.filter(host => !end.isChanged(host));
 	return [
 		{hosts: changed, text: `${hostsDo(changed, 'serves', 'serve')} with only part of the rollout.`},
-		{hosts: unchanged, text: `${hostsDo(unchanged, 'was', 'were')} not updated: the rollout ended before any change.`},
+		{
+			hosts: unchanged,
+			text: `${hostsDo(unchanged, 'was', 'were')} not updated: the rollout ended before any change.`,
+		},
 	].flatMap(line => (line.hosts.length > 0 ? [{kind: 'partial', ...line}] : []));
 }
 

@@ -42,9 +42,12 @@ const otherPrograms = new Set(
 export function halvesOfControlCommand(command: Command): Half[] {
 	const {program, path} = command;
 	const {operands, options} = argumentsOf(command);
-	const isVerb = ({word}: {word: string}) => Object.hasOwn(serviceVerbs, word);
-	const first = operands.find(operand => isVerb(operand) || !operand.mayBeValue);
-	if (!first || !isVerb(first) || otherPrograms.has(program) || isRehearsal({operands, options})) {
+	// After an option the word may be its value, unless it ends the line.
+	const first = operands.find(
+		(operand, index) => !operand.mayBeValue || index === operands.length - 1,
+	);
+	const isVerb = first !== undefined && Object.hasOwn(serviceVerbs, first.word);
+	if (!isVerb || otherPrograms.has(program) || isRehearsal({operands, options})) {
 		return halvesOfBareProcess(command);
 	}
 

@@ -8,12 +8,15 @@ const housekeepingNames = {
 	schedulers: 'crond?|anacron|atd|timer|unattended-upgrades|apt-daily|dnf-automatic|wuauserv',
 	updaters: 'yum-cron|watchtower|snapd|packagekit|certbot|consul-template|vault-agent',
 	access: 'sshd?|winrm|sssd|nscd|nslcd|oddjobd|fail2ban|crowdsec|firewalld|ufw|auditd',
-	system: 'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat|procps',
+	system:
+		'journald|logind|udevd?|resolved|sysctl|modules-load|tuned|irqbalance|sysstat|procps|getty',
 	hardware: 'haveged|rngd|rng-tools|kdump|lldpd|acpid|mdmonitor|cpufrequtils|console-setup',
+	storage: 'multipathd|iscsid|bacula-fd|bareos-fd',
 	network: 'networkmanager|networkd|networking|ip6?tables|nftables|netfilter-persistent|ferm',
 	agents: 'puppet|chef-client|salt-minion|ossec|(?:datadog|zabbix|wazuh|ssm|guest)[_-]agent2?',
 	guests: 'open-vm-tools|vmtoolsd|wa(?:linux)?agent|smartd|smartmontools',
-	security: 'apparmor|falcon-sensor|freshclam|osqueryd|nessusagent|qualys-cloud-agent',
+	security:
+		'apparmor|falcon-sensor|freshclam|clamav-daemon|clamd|osqueryd|nessusagent|qualys-cloud-agent',
 	collectors: '(?:cloudwatch|check[_-]mk|elastic|grafana|ops)[_-]agent|alloy|otelcol|vmagent',
 	monitors: 'sensu-(?:agent|client)|datastax-agent|pmm-agent|cadvisor|atop|statsd|xinetd',
 	logging: 'r?syslog|logrotate|fluentd|fluent-bit|td-agent|promtail|splunkforwarder|nxlog',
@@ -33,6 +36,7 @@ const sideDaemons = [
 	},
 	{units: 'vector|logstash-forwarder', job: 'log|logging|aggregator'},
 	{units: 'wg-quick|wireguard|openvpn|tailscaled?|zerotier-one', job: 'vpn|gateway|wg'},
+	{units: 'icinga2', job: 'monitor|monitoring|icinga|satellite'},
 	{units: 'rpcbind|autofs|idmapd', job: 'nfs'},
 ];
 

@@ -32,6 +32,14 @@ test.each([
 	['a bare process', [shell('pkill -f shop.jar'), shell('nohup java -jar shop.jar &')]],
 	['a new image', [{docker_container: {name: 'shop', image: 'shop:2'}}]],
 	['a container made anew', [shell('docker rm -f shop'), shell('docker run -d --name shop shop')]],
+	[
+		'a reboot that a fact calls for',
+		[
+			{stat: {path: '/run/reboot-required'}, register: 'flag'},
+			{set_fact: {go: '{{ flag.stat.exists }}'}},
+			{reboot: {}, when: 'go'},
+		],
+	],
 	['compose up', [shell('docker compose pull && docker compose up -d')]],
 	['a reboot that is required', rebootIf('/var/run/reboot-required')],
 	[
@@ -53,6 +61,10 @@ test('forks do not space out reboots that are not waited for', async () => {
 test.each([
 	['side daemons', play({}, [restart('vector'), restart('postfix'), restart('wg-quick@wg0')])],
 	['a signal', play({}, [shell('pkill -HUP shop'), shell('nohup warm-cache &')])],
+	[
+		'a job in a container',
+		play({}, [{docker_container: {name: 'job', image: 'shop:2', detach: false}}]),
+	],
 	['a guest', play({}, [shell('virsh stop guest'), shell('virsh start guest')])],
 	['a stack of agents', play({}, [shell('docker compose up -d', {name: 'Start promtail'})])],
 	['a first install', play({}, rebootIf('/opt/shop', 'not flag.stat.exists'))],
@@ -68,7 +80,10 @@ test.each([
 		'a lost reload in a play that rolls nothing',
 		handledBy(shell('nginx -s reload'), [deploy, check]),
 	],
-	['a lost handler that would be skipped', handledBy({...restart('shop'), when: 'false'}, [deploy, check], {serial: 1})],
+	[
+		'a lost handler that would be skipped',
+		handledBy({...restart('shop'), when: 'false'}, [deploy, check], {serial: 1}),
+	],
 	['a lost restart on a lone host', handledBy(restart('shop'), [deploy, check], {hosts: 'solo'})],
 	[
 		'a reboot that may cut its own connection',

@@ -24,6 +24,8 @@ export function withServices(seed) {
 			[2, () => service('restarted')],
 			[1, () => named('Report', {command: 'step', delegate_to: 'localhost'})],
 			[1, () => named('Launch', {command: 'step', async: 30, poll: 0})],
+			[1, () => named('Wait', {wait_for: {port: 80}})],
+			[1, () => named('Reboot', {command: 'reboot', async: 1, poll: 0})],
 			[1, () => named('Probe', {command: 'step', register: 'probe', failed_when: 'probe.rc > 1'})],
 		]);
 	const pool = name => ({name, command: 'step', delegate_to: 'localhost'});

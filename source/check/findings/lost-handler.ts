@@ -104,19 +104,19 @@ export const lostHandler: FindingRule<LostHandler> = {
 	},
 
 	advise(incident) {
-const {run, harm} = incident;
-const {reason, batch, hosts} = harm;
-return {
-		title: titles[reason],
-		...offering(
-			flushAfterChanges(run, batch, hosts[0]!),
-			// It is as short as a flush, but restarts a host whose update failed.
-			reason === 'unforced' ? {...forceHandlers(batch.play), size: 'task'} : undefined,
-			// A stop policy takes the handlers of a failed host's batch-mates too.
-			{...oneAtATime(batch.play), size: 'costly'},
-		),
-		note: noteOn(incident),
-};
+		const {run, harm} = incident;
+		const {reason, batch, hosts} = harm;
+		return {
+			title: titles[reason],
+			...offering(
+				flushAfterChanges(run, batch, hosts[0]!),
+				// It is as short as a flush, but restarts a host whose update failed.
+				reason === 'unforced' ? {...forceHandlers(batch.play), size: 'task'} : undefined,
+				// A stop policy takes the handlers of a failed host's batch-mates too.
+				{...oneAtATime(batch.play), size: 'costly'},
+			),
+			note: noteOn(incident),
+		};
 	},
 
 	evidence: ({run, harm: {batch, hosts}}) => ({

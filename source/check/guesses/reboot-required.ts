@@ -17,12 +17,13 @@ const versionGaps = [
 ];
 
 /** Whether a guess is only of whether a reboot, a restart or an update is due. */
-export function isOfDueWork({steps}: Timeline, {kind, expression}: Assumption): boolean {
+export function isOfDueWork({steps}: Timeline, {kind, expression, unknown}: Assumption): boolean {
 	if (kind !== 'when') {
 		return false;
 	}
 
-	const names = [...variablesIn(expression)];
+	// The unknown names the result behind a fact that passes it on.
+	const names = [...variablesIn(expression), unknown.subject.split(/\W/)[0]!];
 	const askers = [...new Set(steps.map(({task}) => task))].filter(task =>
 		names.some(name => setsVariable(task, name)),
 	);

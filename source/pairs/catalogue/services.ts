@@ -109,10 +109,10 @@ export const services: readonly Rule[] = [
 		arguments: {
 			out: {state: 'stopped|absent'},
 			back: {state: running},
-			// A container whose image or settings differ is removed and made anew.
+			// A container whose image or settings differ is made anew. One that ends is only a job.
 			restart: [
 				{state: running, 'restart|force_restart|recreate': true},
-				{state: running, image: '*'},
+				{state: running, image: '*', detach: [true, null], 'cleanup|auto_remove': [false, null]},
 			],
 		},
 		which: 'name',

@@ -130,7 +130,9 @@ function quorumTest(
 		named.includes(group) ||
 		plays.some(
 			({play, hosts}) =>
-				isSameSet(hosts, group.hosts) && isUnclaimed(group) && restartsQuorumUnit(play, hosts.length),
+				isSameSet(hosts, group.hosts) &&
+				isUnclaimed(group) &&
+				restartsQuorumUnit(play, hosts.length),
 		);
 }
 

@@ -114,7 +114,8 @@ export function isQuorumName(name: string, {size, isKubernetesPlaybook}: QuorumC
 
 /** Whether a unit of this name makes a quorum of a group of that size. */
 export const isQuorumUnit = (unit: string, size: number): boolean =>
- (/^mongodb?$/.test(unit) && fitsReplicaSet(size)) ||	/^(?:etcd|(?:confluent-)?zookeeper(?:-server)?|ceph-mon|kube-apiserver)(?:$|[.@])/.test(unit);
+	(/^mongodb?$/.test(unit) && fitsReplicaSet(size)) ||
+	/^(?:etcd|(?:confluent-)?zookeeper(?:-server)?|ceph-mon|kube-apiserver)(?:$|[.@])/.test(unit);
 
 const products = new Map([
 	['etcd', setOf('etcd etcds')],
