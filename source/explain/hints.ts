@@ -3,7 +3,13 @@ import {printable} from '../base/printable.js';
 import type {HostFailure} from '../timeline/event-index.js';
 import type {Timeline} from '../timeline/timeline.js';
 import {groupHints, guessedFlag, missingGroup, wrongGuess} from './hints/guesses.js';
-import {hostHints, missingLimit, otherRelease, otherSystem} from './hints/options.js';
+import {
+	hostHints,
+	missingConfig,
+	missingLimit,
+	otherRelease,
+	otherSystem,
+} from './hints/options.js';
 import type {AnswerHint} from './hints/remedy.js';
 import {
 	brokenDefault,
@@ -23,6 +29,7 @@ function hintFor(hostFailure: HostFailure, timeline: Timeline): AnswerHint[] {
 		otherSystem,
 		unansweredPrompt,
 		missingLimit,
+		missingConfig,
 		missingGroup,
 		wrongGuess,
 		guessedFlag,

@@ -78,3 +78,13 @@ test.each([
 	const {exitCode} = await runWith(files, site + flags);
 	expect(exitCode).toBe(2);
 });
+
+test('the implicit localhost has its cached facts too', async () => {
+	const files = {
+		'site.yml': on('Suse', 'gather_facts: false').replace('web', 'localhost'),
+		'cache/localhost': JSON.stringify(suse),
+	};
+	const environment = {ANSIBLE_CACHE_PLUGIN: 'jsonfile'};
+	const {report} = await runWith(files, `${site} --facts cache`, {environment});
+	expect(ran(report).Only).toEqual(['localhost']);
+});

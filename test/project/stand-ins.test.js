@@ -168,3 +168,15 @@ test('a short pattern is taken for the start of a group, before a host that is a
 	const {stderr} = await runWith({'hosts.ini': '[webservers]\na\nb'}, site);
 	expect(stderr).toContain('Did you mean "webservers"?');
 });
+
+test.each([
+	['ansible_config_file | dirname', 'Run from the folder of your ansible.cfg'],
+	['ansible_fqdn', 'set fact_caching and add --facts FOLDER'],
+	['hostvars.h2.ansible_eth1', 'set fact_caching and add --facts FOLDER'],
+])('a task that cannot read %s is told what it lacks', async (expression, said) => {
+	const files = {
+		'site.yml': `- {hosts: web, gather_facts: false, tasks: [${needing(expression)}]}`,
+	};
+	const {report} = await runWith(files, site);
+	expect(report.hints).toEqual([expect.stringContaining(said)]);
+});

@@ -49,7 +49,8 @@ export function gatheredFacts(scope: VariableScope, host: Host): Facts {
 export function loadCachedFacts(world: World): void {
 	const {config, inventory, factCache} = world.program.project;
 	const keepsFacts = factCache && !config.factCaching.endsWith('memory');
-	for (const host of keepsFacts ? inventory.hosts : []) {
+	// The implicit localhost is cached like any other host.
+	for (const host of keepsFacts ? [...inventory.hosts, ...inventory.match('localhost')] : []) {
 		const facts = cachedFacts(host, world);
 		world.facts.set('ansible_facts', host, facts && new OpenDict(unknownFacts, facts));
 	}

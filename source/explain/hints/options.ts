@@ -87,6 +87,13 @@ export const missingLimit: Hinter = ({step: {task}}, {setup}) =>
 	sourceOf(task).includes('ansible_limit') &&
 	advise('reads ansible_limit. For the whole inventory, add', {flag: '--limit', value: 'all'});
 
+export const missingConfig: Hinter = ({step: {task}, outcome: {failure}}, {project}) =>
+	failure?.cause === 'template' &&
+	project.config.path === undefined &&
+	sourceOf(task).includes('ansible_config_file') && {
+		text: 'reads ansible_config_file, and there is none. Run from the folder of your ansible.cfg.',
+	};
+
 /** A sample inventory often lacks the groups that a rollout names. */
 export function hostHints({setup, source, pairs, ending}: Timeline): AnswerHint[] {
 	const rollouts = source.plays.filter(({play}) => pairs.isRollout(play));

@@ -8,6 +8,7 @@ import {
 	type Step,
 } from '../../engine/index.js';
 import {isVariableName, unlessBroken} from '../../project/playbook/nodes.js';
+import type {Project} from '../../project/project.js';
 import {setsVariable, sourceOf, writtenText} from '../../project/tasks/as-written.js';
 import type {HostFailure} from '../../timeline/event-index.js';
 import {openTimeline, type Timeline} from '../../timeline/timeline.js';
@@ -15,6 +16,8 @@ import {listSome} from '../words.js';
 import {advise, type Hinter, type Remedy} from './remedy.js';
 
 const mostNames = 8;
+/** Later batches need what the first one does, so a long run is not followed to its end. */
+const stepsAhead = 2000;
 
 const variable = (name: string, value?: string): Remedy => ({
 	flag: '-e',
@@ -65,7 +68,12 @@ function missingNameOf({step: {task}, outcome: {failure}}: HostFailure): string 
 	}
 }
 
-export const missingFact: Hinter = (hostFailure, {steps}) => {
+function cacheAdvice({config}: Project): string {
+	const setting = config.factCaching.endsWith('memory') ? 'set fact_caching and ' : '';
+	return `If real runs cache facts, ${setting}add --facts FOLDER.`;
+}
+
+export const missingFact: Hinter = (hostFailure, {steps, project}) => {
 	const name = missingNameOf(hostFailure);
 	const hasFacts = () =>
 		steps.some(
@@ -74,20 +82,19 @@ export const missingFact: Hinter = (hostFailure, {steps}) => {
 		);
 	return (
 		isCommonFact(name ?? '') &&
-		!hasFacts() && {text: `reads ${name}, and no facts have been gathered.`}
+		!hasFacts() && {text: `reads ${name}, and no facts have been gathered. ${cacheAdvice(project)}`}
 	);
 };
 
 /** Under `serial`, a play has not yet gathered the facts of its later batches. */
 export const factOfOtherHost: Hinter = ({outcome}, {project}) => {
 	const missing = missingVariableOf(outcome.failure);
-	const setting = project.config.factCaching.endsWith('memory') ? 'set fact_caching and ' : '';
 	return (
 		missing?.isOfOtherHost &&
 		couldBeFact(missing.name) && {
 			text:
 				`reads ${missing.name} of a host whose facts have not been gathered. Gather them in an ` +
-				`earlier play, or if real runs cache facts, ${setting}add --facts FOLDER.`,
+				`earlier play. ${cacheAdvice(project)}`,
 		}
 	);
 };
@@ -96,7 +103,7 @@ export const factOfOtherHost: Hinter = ({outcome}, {project}) => {
 function missingAfter(name: string, {setup, project}: Timeline): string[] {
 	const expectedSource = (each: string) => project.expectedSource(each) ?? 'site';
 	const timeline = openTimeline(setup, {...project, expectedSource});
-	timeline.finish();
+	timeline.reach(stepsAhead);
 	const assumed = timeline.events.assumed.flatMap(({assumption}) => assumption.variable ?? []);
 	return [...new Set(assumed)].filter(each => each !== name && !project.expectedSource(each));
 }
