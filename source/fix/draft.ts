@@ -19,6 +19,8 @@ export type MadeMend = {
 	readonly name: string;
 	/** The hazard that it was made for. */
 	readonly hazard: string;
+	/** The play that its fault was in. A hazard in a role may need a mend in each play. */
+	readonly play?: string;
 	readonly did: readonly string[];
 	readonly catch: string;
 	readonly addedNames: readonly string[];

@@ -4,10 +4,10 @@ import {Check} from '../check/check.js';
 import {describeTrial} from '../check/example-faults.js';
 import type {Finding} from '../check/finding.js';
 import {finishing, type Work, workOn} from '../check/pausable-work.js';
-import {mendSizes} from '../mends/mend.js';
+import {mendSizes, type Mend} from '../mends/mend.js';
 import {Draft, type MadeMend} from './draft.js';
-import {bringsOtherHarm, harmIn, keyOf, type Hazard} from './hazards.js';
-import {changeInWorkOf, tryMend} from './try-mend.js';
+import {bringsOtherHarm, harmIn, keyOf, playOf, type Hazard} from './hazards.js';
+import {changeInWorkOf, tryMend, type Refusal} from './try-mend.js';
 
 /** Where no release is stated, a mend must hold on this one too, which many systems still ship. */
 export const olderRelease = '2.16';
@@ -62,7 +62,7 @@ export class Fix {
 	private current?: Check;
 	private hasStartedOver = false;
 	/** Why each mend that was tried for a hazard was given up. */
-	private readonly refusals = new Map<string, string>();
+	private readonly refusals = new Map<string, Refusal>();
 	/** The mends that a sweep has shown to fail, which are never made again. */
 	private readonly banned = new Set<string>();
 	private readonly job = this.search();
@@ -88,22 +88,22 @@ export class Fix {
 		return !this.isFinished;
 	}
 
-	/** Why the mend that `check` advises was not made, as a clause. Nothing if there is none to try. */
-	whyNot(finding: Finding): string | undefined {
-		const reasons = finding.mends?.map(({name}) => this.refusals.get(nameOf(keyOf(finding), name)));
-		return reasons && (reasons.find(Boolean) ?? this.whyUntried(finding));
+	/** Why a mend that was tried for a finding was given up. */
+	refusalOf(finding: Finding, {name}: Mend): Refusal | undefined {
+		return this.refusals.get(nameOf(keyOf(finding), name));
 	}
 
-	private get top(): Draft {
-		return this.drafts.at(-1)!;
-	}
-
-	private whyUntried(finding: Finding): string {
+	/** Why none of a finding's mends was tried, as a clause. */
+	whyUntried(finding: Finding): string {
 		const isUnwanted = this.options.isWanted?.(finding) === false;
 		return (
 			whyUnprovable(this.before) ??
 			(isUnwanted ? 'it was not asked for' : `the search ended after ${this.checks.size} sweeps`)
 		);
+	}
+
+	private get top(): Draft {
+		return this.drafts.at(-1)!;
 	}
 
 	private *search(): Work {
@@ -223,7 +223,7 @@ export class Fix {
 	private giveUp({mend, reason}: Failure): void {
 		const name = nameOf(mend.hazard, mend.name);
 		this.banned.add(name);
-		this.refusals.set(name, reason);
+		this.refusals.set(name, {reason, isDisproved: true});
 		this.drafts = this.drafts.filter(({mends}) => !mends.includes(mend));
 	}
 
@@ -269,8 +269,9 @@ export class Fix {
 	private *smallestMend(hazard: Hazard): Work<Draft | undefined> {
 		const {original, top} = this;
 		const key = keyOf(hazard.finding);
+		const play = playOf(hazard.finding);
 		const isMade = (name: string) =>
-			top.mends.some(made => made.hazard === key && made.name === name);
+			top.mends.some(made => made.hazard === key && made.name === name && made.play === play);
 		const mends = (harmIn(top, hazard)?.advice.mends ?? [])
 			.filter(({name}) => !this.banned.has(nameOf(key, name)) && !isMade(name))
 			.sort((a, b) => mendSizes.indexOf(a.size) - mendSizes.indexOf(b.size));
@@ -282,7 +283,7 @@ export class Fix {
 
 			yield;
 			const result = tryMend(original, top, hazard, mend);
-			if (typeof result === 'string') {
+			if (!(result instanceof Draft)) {
 				this.refusals.set(nameOf(key, mend.name), result);
 			} else if (bringsOtherHarm(top, result, hazard)) {
 				lastChoice ??= result;

@@ -49,13 +49,14 @@ function unlessTaskIsGone<Result>(work: () => Result): Result | undefined {
 	}
 }
 
+export const playOf = ({step}: Harm): string | undefined => step?.batch.play.name;
+
 const isAlike = (a: Harm, b: Harm) => a.kind === b.kind && a.subject === b.subject;
 
 /** The hazard's harm in a draft, with the advice that it gets there, if its fault still does it. */
 export function harmIn(draft: Draft, hazard: Hazard): Advised | undefined {
 	const {finding, release} = hazard;
 	const harms = unlessTaskIsGone(() => harmsOf(draft.runOn(release), faultIn(draft, hazard)));
-	const playOf = ({step}: Harm) => step?.batch.play.name;
 	return harms?.find(({harm}) => isAlike(harm, finding) && playOf(harm) === playOf(finding));
 }
 

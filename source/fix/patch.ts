@@ -40,7 +40,10 @@ const hunkLines = (hunk: StructuredPatchHunk): PatchLine[] => [
 	...hunk.lines.map(text => ({kind: kinds[text[0]!] ?? 'kept', text})),
 ];
 
-function patchOfFile(change: FileChange, project: Project): Patch {
+/** A patch that ignores whitespace is for reading, and cannot be applied. */
+type PatchOptions = {readonly ignoreWhitespace?: boolean};
+
+function patchOfFile(change: FileChange, project: Project, options: PatchOptions): Patch {
 	const {machine, folder} = project.sources;
 	// A scenario's own files have no place on the disk but the one that it gives them.
 	const from = project.sources.files ? folder : machine.workingFolder;
@@ -48,9 +51,10 @@ function patchOfFile(change: FileChange, project: Project): Patch {
 	const secrets = secretLines(project, change);
 	const shownOf = ({text}: PatchLine) => secrets.get(text.slice(1).trim());
 	const linesWith = (context: number) =>
-		structuredPatch(name, name, change.before, change.after, '', '', {context}).hunks.flatMap(
-			hunk => hunkLines(hunk),
-		);
+		structuredPatch(name, name, change.before, change.after, '', '', {
+			...options,
+			context,
+		}).hunks.flatMap(hunk => hunkLines(hunk));
 
 	// A secret that is only near a change is left out by showing less around it.
 	const choices = contexts.map(context => linesWith(context));
@@ -75,10 +79,10 @@ function patchOfFile(change: FileChange, project: Project): Patch {
 }
 
 /** A unified diff of all that a draft changes, with paths from the working folder. */
-export function patchOf({changes, original}: Draft): Patch {
+export function patchOf({changes, original}: Draft, options: PatchOptions = {}): Patch {
 	const patches = [...changes.values()]
 		.sort((a, b) => (a.file.path < b.file.path ? -1 : 1))
-		.map(change => patchOfFile(change, original.project));
+		.map(change => patchOfFile(change, original.project, options));
 	return {
 		lines: patches.flatMap(({lines}) => lines),
 		isMasked: patches.some(({isMasked}) => isMasked),

@@ -3,7 +3,8 @@ import {formatPosition} from '../base/position.js';
 import {seriesOf} from '../base/releases/release.js';
 import type {Check} from '../check/check.js';
 import type {Finding} from '../check/finding.js';
-import {count, joinSentences} from '../explain/words.js';
+import {count, joinSentences, listNames} from '../explain/words.js';
+import type {Draft} from './draft.js';
 import {olderRelease, type Fix} from './fix.js';
 import {describePrice} from './price.js';
 
@@ -28,19 +29,37 @@ export function describeProof({proof: {after, onOlder}, before}: Fix): string[] 
 	];
 }
 
+function describeSharedFiles({changes, original}: Draft): string[] {
+	const roles = original.project
+		.allTasks()
+		.flatMap(({role, at}) => (role && changes.has(at.file.path) ? role.name : []));
+	const names = listNames([...new Set(roles)]);
+	return roles.length > 0 ? [`Any other playbook that uses ${names} changes too, untried.`] : [];
+}
+
 export const describeCost = ({proof: {draft, after}, before}: Fix): string[] => [
 	...describePrice(before.healthy, after.healthy),
 	...new Set(draft.mends.map(mend => mend.catch)),
+	...describeSharedFiles(draft),
 ];
 
 /** Why a finding is still there, and what to do about it by hand. */
 export function explainUnmended(fix: Fix, finding: Finding): string {
-	const reason = fix.whyNot(finding);
+	const {mends = []} = finding;
+	const byHand = `By hand: ${finding.fix}`;
+	if (mends.length === 0) {
+		return `Its fix changes what the playbook does, which only you can judge. ${byHand}`;
+	}
+
+	const tried = mends.flatMap(mend => {
+		const refusal = fix.refusalOf(finding, mend);
+		return refusal ? [`Tried "${mend.name}", but ${refusal.reason}.`] : [];
+	});
+	const advised = mends.find(mend => mend.fix === finding.fix);
+	const isAdviceDisproved = advised && fix.refusalOf(finding, advised)?.isDisproved;
 	return joinSentences([
-		reason === undefined
-			? 'Its fix changes what the playbook does, which only you can judge.'
-			: `No mend was proved: ${reason}.`,
-		`By hand: ${finding.fix}`,
+		...(tried.length > 0 ? tried : [`No mend was tried: ${fix.whyUntried(finding)}.`]),
+		!isAdviceDisproved && byHand,
 	]);
 }
 

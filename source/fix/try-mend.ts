@@ -3,9 +3,12 @@ import {CannotMend} from '../mends/editing/cannot-mend.js';
 import {PlaybookEditor} from '../mends/editing/editor.js';
 import type {Mend} from '../mends/mend.js';
 import type {Draft} from './draft.js';
-import {harmIn, hidesFailure, keyOf, type Hazard} from './hazards.js';
+import {harmIn, hidesFailure, keyOf, playOf, type Hazard} from './hazards.js';
 import {whyNotOwn} from './own-files.js';
 import {changeInWork} from './same-work.js';
+
+/** Why a mend is not made, as a clause. One that is disproved is no use by hand either. */
+export type Refusal = {readonly reason: string; readonly isDisproved?: true};
 
 /** A mend may join a play's sections, then move a guard into it, and then add its block. */
 const mostEdits = 3;
@@ -16,11 +19,12 @@ function edited(start: Draft, hazard: Hazard, first: Mend): Draft {
 	let draft = start;
 	let mend: Mend | undefined = first;
 	while (mend && did.length < mostEdits) {
-		const {project} = draft.runOn(hazard.release);
-		const editor = new PlaybookEditor(project, draft.textOf.bind(draft));
+		const run = draft.runOn(hazard.release);
+		run.finish();
+		const editor = new PlaybookEditor(run, draft.textOf.bind(draft));
 		const edit = mend.edit(editor);
 		const {results} = editor;
-		const refusal = results.map(({file}) => whyNotOwn(project, file)).find(Boolean);
+		const refusal = results.map(({file}) => whyNotOwn(run.project, file)).find(Boolean);
 		if (refusal) {
 			throw new CannotMend(refusal);
 		}
@@ -37,6 +41,7 @@ function edited(start: Draft, hazard: Hazard, first: Mend): Draft {
 	const made = {
 		name: first.name,
 		hazard: keyOf(hazard.finding),
+		play: playOf(hazard.finding),
 		did,
 		catch: first.catch,
 		addedNames,
@@ -56,35 +61,36 @@ export function changeInWorkOf(
 
 /**
  * The draft with one more mend, if single runs show that it does the same work and is rid of the
- * hazard. Otherwise it gives the reason, as a clause. Only a sweep can prove it.
+ * hazard. Otherwise it gives the reason. Only a sweep can prove it.
  */
 export function tryMend(
 	original: Draft,
 	before: Draft,
 	hazard: Hazard,
 	mend: Mend,
-): Draft | string {
+): Draft | Refusal {
 	try {
 		const after = edited(before, hazard, mend);
 		const change = changeInWorkOf(original, after, hazard.release);
 		if (change) {
-			return change;
+			return {reason: change};
 		}
 
 		if (harmIn(after, hazard)) {
-			return 'the same fault would still do that harm';
+			return {reason: 'the same fault would still do that harm', isDisproved: true};
 		}
 
 		return hidesFailure(before, after, hazard)
-			? 'Ansible would exit with 0 after a failure'
+			? {reason: 'Ansible would exit with 0 after a failure', isDisproved: true}
 			: after;
 	} catch (error) {
 		if (error instanceof CannotMend) {
-			return error.message;
+			return {reason: error.message};
 		}
 
 		if (error instanceof InputError) {
-			return `Ansible would not read the changed playbook (${error.message.replace(/\.$/, '')})`;
+			const message = error.message.replace(/\.$/, '');
+			return {reason: `Ansible would not read the changed playbook (${message})`};
 		}
 
 		throw error;

@@ -3,6 +3,7 @@ import {formatNumber, joinSentences, quote} from '../explain/words.js';
 import type {PlayRun} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import {ownName} from '../project/tasks/as-written.js';
+import type {Timeline} from '../timeline/timeline.js';
 import {CannotMend} from './editing/cannot-mend.js';
 import type {PlaybookEditor} from './editing/editor.js';
 import type {Item} from './editing/item.js';
@@ -80,12 +81,26 @@ export const noFailureBudget = (play: PlayRun): Mend => ({
 	edit: setOnPlay(play, 'max_fail_percentage', '0'),
 });
 
+/** Whether a handler of the play restarts a service, with no pool to keep a failed host out. */
+function restartsWhileServing({pairs, steps}: Timeline, {play, index}: PlayRun): boolean {
+	const handlers = steps.filter(
+		({kind, batch}) => kind === 'handler' && batch.play.index === index,
+	);
+	return !pairs.hasPoolIn(play) && handlers.some(({task}) => pairs.restartsOf(task).length > 0);
+}
+
 export const forceHandlers = (play: PlayRun): Mend => ({
 	name: 'force_handlers',
 	size: 'keyword',
 	fix: 'Set force_handlers: true on the play.',
 	catch: 'The handlers then also run on a host whose update failed.',
-	edit: setOnPlay(play, 'force_handlers', true),
+	edit(editor) {
+		if (restartsWhileServing(editor.run, play)) {
+			throw new CannotMend('it would restart a host that still serves, with half of its update');
+		}
+
+		return setOnPlay(play, 'force_handlers', true)(editor);
+	},
 });
 
 export const linearStrategy = (play: PlayRun): Mend => ({

@@ -30,6 +30,13 @@ export const failInRescue = (words: Remedy, block: Block, play: Play): Mend => (
 	},
 });
 
+/** The return step, or the include that holds nothing else, if that is in the file of `drain`. */
+function returnBeside(drain: Item, way: readonly Item[]): Item | undefined {
+	const depth = way.findLastIndex(({file, list}) => file === drain.file && list.key !== 'roles');
+	const isAlone = way.slice(depth + 1).every(({list}) => list.items.length === 1);
+	return isAlone ? way[depth] : undefined;
+}
+
 /** `failing` is the last step of the drain. */
 export const undoFailedDrain = (pair: PairInPlay | undefined, failing: Task): Mend => ({
 	name: 'undo the drain',
@@ -43,9 +50,9 @@ export const undoFailedDrain = (pair: PairInPlay | undefined, failing: Task): Me
 
 		const {play} = pair.play;
 		const {first, last} = forkOf(editor, play, pair.out, failing);
-		const back = editor.itemAt(pair.back.at);
-		if (itemsBefore({first, last}).length === 0 || back.file !== first.file) {
-			throw new CannotMend('the return step stands in another file, with other variables');
+		const back = returnBeside(first, editor.wayTo(pair.back, play));
+		if (itemsBefore({first, last}).length === 0 || !back) {
+			throw new CannotMend('the return step stands among others in another file');
 		}
 
 		const rescue = [...back.linesThrough(), ...first.gap, ...failLines(editor, play, first)];

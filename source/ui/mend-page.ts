@@ -1,5 +1,6 @@
 import {clamp} from '../session/binding.js';
 import {hasMend, mendingOf} from '../session/mending.js';
+import type {Pane} from './pane.js';
 import {mendGridPane, mendPane} from './panes/mend.js';
 import type {Column, View} from './views.js';
 
@@ -21,5 +22,8 @@ export const mendPage: View = ({session}, size) => {
 
 	const height = Math.floor(size.height / 2);
 	const width = clamp(Math.floor(size.width * 0.42), 34, 60);
-	return [diff, {width, slots: [{pane: grids[0]!, height}, {pane: grids[1]!}]}];
+	// An odd row goes to the lower panel, and must not give it larger tiles.
+	const after: Pane = (scene, room) =>
+		grids[1]!(scene, {...room, height: room.height - (size.height % 2)});
+	return [diff, {width, slots: [{pane: grids[0]!, height}, {pane: after}]}];
 };

@@ -82,7 +82,7 @@ test('a role from Galaxy is left as it is', async () => {
 	const {exitCode, stderr} = await command('fix', folder, ['--write', '-e', 'size=4']);
 	expect([exitCode, read(folder, 'roles/shop/tasks/main.yml')]).toEqual([1, steps]);
 	expect(stderr.replaceAll(/\s+/g, ' ')).toMatch(
-		/main\.yml was installed from Galaxy\. By hand: Put/,
+		/main\.yml was installed from Galaxy\..* By hand: Put/,
 	);
 });
 

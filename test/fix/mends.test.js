@@ -187,6 +187,30 @@ test('a handler that would run after the return runs before the check', async ()
 	expect(result.files['site.yml']).toMatch(/Deploy.*meta: flush_handlers.*Health check/s);
 });
 
+test('no restart is forced on a failed host that still serves', async () => {
+	const body = `  tasks:\n${tasks(['Configure'])}      notify: Restart\n${tasks(['Deploy'])}`;
+	const site = play(['serial: 1'], body + restart.replace('tasks', 'handlers'));
+	const {patch, notMended} = await mend({files: {...inventory, 'site.yml': site}, args});
+	expect(patch).toBe('');
+	expect(notMended[0].why).toContain('it would restart a host that still serves');
+	expect(notMended[0].why).not.toContain('By hand');
+});
+
+test('a drain in a file that two plays include is undone in each', async () => {
+	const kubectl = verb =>
+		`- {name: ${verb}, command: "kubectl ${verb} {{ inventory_hostname }}"}\n`;
+	const steps = ['cordon', 'drain', 'update', 'uncordon'];
+	const body = `  tasks:\n${steps.map(step => `    - include_tasks: ${step}.yml\n`).join('')}`;
+	const {files} = await mended({
+		...Object.fromEntries(steps.map(step => [`${step}.yml`, kubectl(step)])),
+		'update.yml': tasks(['Deploy'], ''),
+		'hosts.ini': '[web]\nh0[1:2]\n[workers]\nw[1:2]\n',
+		'site.yml': play(['serial: 1'], body) + play(['serial: 1'], body, 'workers'),
+	});
+	const {hosts, exitCode} = await ran([], ['--fail', 'w1@drain'], files);
+	expect([exitCode, hosts.w1.serving]).toEqual([2, true]);
+});
+
 test('tasks in braces get their condition in braces', async () => {
 	const body = `  tasks:\n${[drain, 'Deploy', giveBack].map(name => `    - {name: ${name}, command: step}\n`).join('')}`;
 	const {files} = await mended({'site.yml': play(['serial: 4', 'max_fail_percentage: 0'], body)});

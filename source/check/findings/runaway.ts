@@ -45,10 +45,11 @@ function playGoesOn({source, steps, ending}: Timeline, {index, play, hosts}: Bat
 		return play.strategy !== 'linear' && hosts.length > 1;
 	}
 
-	// A batch that starts only to stop the run, and changes nothing, does not count.
-	const stopsInNext = ending!.stop !== undefined && next === source.batches.at(-1);
+	// Batches that start only to stop the run, and change nothing, do not count.
+	const stopsInPlay =
+		ending!.stop !== undefined && source.batches.at(-1)!.play.index === play.index;
 	return (
-		!stopsInNext ||
+		!stopsInPlay ||
 		steps
 			.slice(next.firstStep)
 			.some(({outcomes}) => outcomes.some(({status}) => status === 'changed'))

@@ -4,6 +4,7 @@ import type {Block, Node, Play, Task} from '../../project/playbook.js';
 import {sectionsOf} from '../../project/playbook/load-blocks.js';
 import type {Project} from '../../project/project.js';
 import {includedBy, outlinedTasks} from '../../project/tasks/outline.js';
+import type {Timeline} from '../../timeline/timeline.js';
 import {CannotMend} from './cannot-mend.js';
 import {Item} from './item.js';
 import {shifted} from './lines.js';
@@ -46,11 +47,18 @@ export class PlaybookEditor {
 	readonly addedNames = new Set<string>();
 	private readonly opened = new Map<string, {file: SourceFile; text: YamlText; items: Item[]}>();
 
-	/** `savedText` gives a file as it is on the disk, before its line ends were made plain. */
+	/**
+	 * `run` is the project's finished run with no fault. `savedText` gives a file as it is on the disk,
+	 * before its line ends were made plain.
+	 */
 	constructor(
-		readonly project: Project,
+		readonly run: Timeline,
 		private readonly savedText: (file: SourceFile) => string,
 	) {}
+
+	get project(): Project {
+		return this.run.project;
+	}
 
 	get results(): Array<{file: SourceFile; text: string}> {
 		return [...this.opened.values()]

@@ -34,7 +34,8 @@ const mendLines = memoizeRecent(({fix}: Mending, width: number): Line[] => {
 		texts.flatMap(text => wrap([span(printable(text))], width));
 	return spaced([
 		draft.mends.flatMap(({did}) => did).flatMap(text => wrap([bold(printable(text))], width)),
-		patchOf(draft).lines.flatMap(line => patchLine(line, width)),
+		// The lines that a new block only indents would bury those that it adds.
+		patchOf(draft, {ignoreWhitespace: true}).lines.flatMap(line => patchLine(line, width)),
 		[[bold('Proof')], ...prose(describeProof(fix))],
 		[[bold('Price')], ...prose(describeCost(fix))],
 	]);
