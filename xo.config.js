@@ -1,3 +1,5 @@
+import Xo from 'xo';
+
 /** Top to bottom: a layer imports only from those after it. */
 const layers = [
 	'commands',
@@ -65,7 +67,13 @@ const layerRules = layers.map(layer => ({
 	},
 }));
 
+/** XO brings rules for the test runner AVA, which is not used here. They take a sixth of its time. */
+const avaRules = Xo.xoToEslintConfig([])
+	.flatMap(({rules = {}}) => Object.keys(rules))
+	.filter(name => name.startsWith('ava/'));
+
 const config = [
+	{rules: Object.fromEntries(avaRules.map(name => [name, 'off']))},
 	{
 		rules: {
 			// Ansible's and Jinja's own names are snake_case.

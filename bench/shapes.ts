@@ -146,6 +146,16 @@ export const shapes: readonly Shape[] = [
 		make: hosts => rollout(hosts, {serial: 1}),
 	},
 	{
+		name: '`ansible_play_hosts` in small batches, after a failure',
+		unit: 'hosts',
+		size: 10_000,
+		make: hosts =>
+			rollout(hosts, {serial: 2}, [
+				{fail: {}, when: `inventory_hostname == '${hostName(0)}'`},
+				{debug: {msg: '{{ inventory_hostname }} of {{ ansible_play_hosts | length }}'}},
+			]),
+	},
+	{
 		name: 'a `host_vars` file each',
 		unit: 'hosts',
 		size: 5000,

@@ -11,8 +11,8 @@ export const percentile = (values: readonly number[], share: number): number =>
 
 export const median = (values: readonly number[]): number => percentile(values, 0.5);
 
-/** `check` exits 1 when it has findings. */
-const highestGoodStatus = 1;
+/** `check` exits 1 when it has findings, and `run` 2 when a host fails. Both print a report. */
+const highestGoodStatus = 2;
 
 const tellPeak = fileURLToPath(new URL('tell-peak.cjs', import.meta.url));
 
@@ -31,7 +31,8 @@ export function execute(program: string, args: readonly string[], folder?: strin
 		maxBuffer: Infinity,
 	});
 	const seconds = (performance.now() - start) / 1000;
-	if (error ?? (status ?? Infinity) > highestGoodStatus) {
+	const hasFailed = (status ?? Infinity) > highestGoodStatus || /^error:/m.test(String(output[2]));
+	if (error ?? hasFailed) {
 		throw new Error(`${program} ${args.join(' ')} failed: ${error?.message ?? String(output[2])}`);
 	}
 

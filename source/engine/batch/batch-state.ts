@@ -13,6 +13,22 @@ import {RoleProgress} from './role-progress.js';
 import {mayRepeat} from './role-uses.js';
 import {nextHandlerIndex, type Runner} from './runner.js';
 
+const latestRemainders = new WeakMap<readonly Host[], {lost: Set<Host>; rest: readonly Host[]}>();
+
+/** Batch after batch asks for the same hosts, which would cost time in the play's size each time. */
+function without(hosts: readonly Host[], lost: Set<Host>): readonly Host[] {
+	if (lost.size === 0) {
+		return hosts;
+	}
+
+	const latest = latestRemainders.get(hosts);
+	if (latest?.lost.size !== lost.size || [...lost].some(host => !latest.lost.has(host))) {
+		latestRemainders.set(hosts, {lost, rest: hosts.filter(host => !lost.has(host))});
+	}
+
+	return latestRemainders.get(hosts)!.rest;
+}
+
 /** One batch as it runs: where each host is, and what it would do next. */
 export class BatchState {
 	handlers: readonly Slot[];
@@ -168,13 +184,7 @@ export class BatchState {
 
 	private hostsInPlay(): readonly Host[] {
 		const {failed, unreachable} = this.world;
-		const removed = new Set(
-			this.runners.filter(runner => runner.isRemoved).map(runner => runner.host),
-		);
-		return removed.size + failed.size + unreachable.size + this.added.length === 0
-			? this.play.matched
-			: this.withAdded().filter(
-					host => !removed.has(host) && !failed.has(host) && !unreachable.has(host),
-				);
+		const removed = this.runners.filter(runner => runner.isRemoved).map(runner => runner.host);
+		return without(this.withAdded(), new Set([...failed, ...unreachable, ...removed]));
 	}
 }

@@ -75,6 +75,9 @@ function resultToCome(task: Task, name: string): Value {
 		: new OpenDict(toCome(task, name), [...fields, ['changed', changed]], unset);
 }
 
+/** A task that only prints or sets a variable counts for little as work. */
+const weightOf = ({module}: Task) => (module === 'debug' || module === 'set_fact' ? 0.1 : 1);
+
 type Judged = {readonly condition: Condition; readonly term: Term | undefined};
 
 const isOpen = (term: Term | undefined): term is Term =>
@@ -319,8 +322,7 @@ export class LookAhead {
 			this.reasons.push(...groupReasons(runs, groupNamedBy(task), project));
 		}
 
-		const isTalk = task.module === 'debug' || task.module === 'set_fact';
-		const weight = readEffects ? 10 : isTalk ? 0.1 : 1;
+		const weight = readEffects ? 10 : weightOf(task);
 		for (const {term} of when) {
 			if (isOpen(term)) {
 				this.reasons.push({kind: 'work', term, truth: true, weight});

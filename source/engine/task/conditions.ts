@@ -65,10 +65,9 @@ function courseOfGate(
 /** The first of the unknown conditions that is answered or guessed to be false. */
 function firstAssumedFalse(
 	open: readonly Open[],
-	kind: Assumption['kind'],
 	course: Course,
+	{kind, needsBoolean}: {kind: Assumption['kind']; needsBoolean: boolean},
 	{scope, assumptions}: Evaluation,
-	needsBoolean: boolean,
 ): Condition | undefined {
 	const term = allOf(course.deciding.map(({unknown}) => unknown.term));
 	const isGate = course.deciding.length > 0;
@@ -93,7 +92,7 @@ function decideConditions(
 	const allowBroken = project.config.allowBrokenConditionals || release.has('oldTemplating');
 	const open: Open[] = [];
 	const assume = (course: Course) =>
-		firstAssumedFalse(open, kind, course, evaluation, !allowBroken);
+		firstAssumedFalse(open, course, {kind, needsBoolean: !allowBroken}, evaluation);
 	const usualCourse = (): Course =>
 		!usual || kind === 'assert' || kind === 'until'
 			? courseOfGate(conditions, open, usual, evaluation)

@@ -99,8 +99,7 @@ function narrow(
 	goal: Goal,
 	key: string,
 	examples: Examples,
-	search: Search,
-	known: Known,
+	{search, known}: {search: Search; known: Known},
 ): Narrowed[] {
 	const added = new Map<string, {leaf: Leaf; constraints: Constraint[]}>();
 	const exampleOf = (leaf: Leaf) => examples.get(leaf.identity);
@@ -161,5 +160,5 @@ export function decide(
 	const chosen = examples;
 	const truth = isTruthy(valueOf(term, leaf => chosen.get(leaf.identity))!);
 	const isMet = (value: Datum) => isValid(value) && hasTruth(value, truth);
-	return {truth, narrowed: narrow({term, isMet}, `${truth} ${term.key}`, chosen, search, known)};
+	return {truth, narrowed: narrow({term, isMet}, `${truth} ${term.key}`, chosen, {search, known})};
 }

@@ -101,11 +101,7 @@ function measure({columns, nameWidth}: Outline, width: number): Measures {
 const bodyOf = ({cell}: Measures) => (cell > 3 ? cell - 1 - (cell % 2) : cell);
 
 /** With a finding chosen, only the cells that bring it about keep their colour. */
-function drawCell(
-	cell: MapCell,
-	{cell: chosen, finding, findings, check}: SweepView,
-	measures: Measures,
-): Line {
+function lookOf(cell: MapCell, {finding, findings, check}: SweepView): Look & {kind?: string} {
 	const cellHarms = harmsOfCell(cell);
 	const listed = cellHarms?.harms.find(harm => findings.some(({cause}) => cause === harm.cause));
 	const kind = finding
@@ -120,8 +116,12 @@ function drawCell(
 	// What comes only to a note that is folded away is not to draw the eye.
 	const isListed = finding !== undefined || listed !== undefined || !check.isFinished;
 	const look: Look = kind ? ruleOf(kind).mark : quiet;
-	const {glyph, tone, isSolid}: Look =
-		isListed || !kind ? look : {glyph: look.glyph, tone: 'muted'};
+	return isListed || !kind ? {...look, kind} : {glyph: look.glyph, tone: 'muted', kind};
+}
+
+function drawCell(cell: MapCell, view: SweepView, measures: Measures): Line {
+	const {cell: chosen, finding, check} = view;
+	const {glyph, tone, isSolid, kind} = lookOf(cell, view);
 	const body = bodyOf(measures);
 	const hasWords =
 		check.isFinished && check.findings.every(({kind}) => widthOf([kindLabel(kind)]) <= body);
