@@ -29,6 +29,14 @@ function droppedHosts(end: Moment): RecapLine[] {
 	return hosts.length > 0 ? [{kind: 'dropped', hosts, text}] : [];
 }
 
+/** The hosts that an earlier run left out, and that this one leaves aside, as with a --limit. */
+function stillOut(end: Moment): RecapLine[] {
+	const inherited = new Set(end.timeline.inherited.flatMap(({host}) => host ?? []));
+	const hosts = [...inherited].filter(host => !end.isInFleet(host) && !end.isServing(host));
+	const text = `${hostsDo(hosts, 'is', 'are')} still out of service, as before this run.`;
+	return hosts.length > 0 ? [{kind: 'still-out', hosts, text}] : [];
+}
+
 function partlyUpdated(end: Moment): RecapLine[] {
 	const hosts = end.hostsIn('in-service').filter(host => end.progressOf(host) === 'partial');
 	const changed = hosts.filter(host => end.isChanged(host));
@@ -74,6 +82,7 @@ export function whatRecapHides(timeline: Timeline): RecapLine[] {
 	const isMild = ({kind}: RecapLine) => kind === 'unreached';
 	return [
 		...ofFindings.filter(line => !isMild(line)),
+		...stillOut(end),
 		...droppedHosts(end),
 		...partlyUpdated(end),
 		...ofFindings.filter(line => isMild(line)),

@@ -17,7 +17,10 @@ const describeStates = (counts: StateCounts): string =>
 export function describeOutcome(timeline: Timeline): string {
 	const {counts, step} = timeline.at(Infinity);
 	const {exitCode, stop, isExitCodeUnknown} = timeline.ending!;
-	const batch = step && describeBatch(step.batch);
+	// A log alone does not show how many batches were still to come.
+	const isTotalKnown = !timeline.source.log?.isAlone;
+	const place = step && describeBatch(step.batch);
+	const batch = place && !isTotalKnown ? `batch ${formatNumber(step.batch.number + 1)}` : place;
 	const where = step ? ` in ${batch ? `${batch} of ` : ''}${quote(step.batch.play.name)}` : '';
 	const logged: Partial<Record<string, string>> = {
 		running: `The run is under way${where}`,

@@ -19,7 +19,7 @@ export function budgetSum({failed, size, limit, exceeded}: DecisionOf<'budget'>)
 export const fatalKeyword = ({keyword, at}: DecisionOf<'fatal'>): string => withPlace(keyword, at);
 
 const loggedStops = {
-	'out-of-hosts': 'Ansible stops with no hosts left in the batch',
+	'out-of-hosts': 'Ansible stops with NO MORE HOSTS LEFT',
 	interrupted: 'Ctrl+C stops Ansible at once, with no rescue, always or handler',
 	error: 'Ansible dies of an error',
 	cut: 'the log ends with no recap, as when it is cut short or Ansible is killed',

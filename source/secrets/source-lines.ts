@@ -66,7 +66,8 @@ function maskValues(lines: readonly string[], isSecret: (name: string) => boolea
 		const match = [...line.matchAll(key)].find(
 			([, name]) => !openKeywords.has(name!) && isSecret(name!),
 		);
-		hiddenBelow = match ? indentOf(line) : Infinity;
+		const isComment = line.trimStart().startsWith('#');
+		hiddenBelow = match && !isComment ? indentOf(line) : Infinity;
 		const end = match && match.index + match[0].length;
 		if (end === undefined || openValue.test(line.slice(end))) {
 			return line;

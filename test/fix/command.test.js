@@ -140,6 +140,13 @@ test('a playbook that fails with no fault is not mended on a guess', async () =>
 	expect(stderr).toContain('The run fails with no fault');
 });
 
+test('a password in a comment at the top does not mask the file below it', async () => {
+	const site = `# ansible-playbook site.yml -e db_password=hunter2hunter2\n${project['site.yml']}`;
+	const {stdout} = await command('fix', temporaryProject({...project, 'site.yml': site}));
+	expect(stdout).toContain('any_errors_fatal: true');
+	expect(stdout).not.toMatch(/hunter2|\*{8}/);
+});
+
 test('no mend is proved under a keyword that the playbook does not have', async () => {
 	const folder = temporaryProject(project);
 	const flagged = await command('fix', folder, ['--set', 'serial=2']);

@@ -109,6 +109,15 @@ test('a large fleet is named by the hosts that are done, and the command does fi
 	expect(new Set(Object.values(statesOf(second)))).toEqual(new Set(['in-service']));
 });
 
+test('a second run on other hosts says who is still out', async () => {
+	const args = ['run', ...site, '--after', 'run.log', '--limit', 'h05'];
+	const {stdout} = await capture(args, {
+		folder: '/project',
+		files: {...fatal, 'run.log': incident},
+	});
+	expect(stdout).toContain('h03 and h04 are still out of service');
+});
+
 test("the command is Ansible's own, with the flags of the run and without its secrets", async () => {
 	const flags = ['-e', 'api_token=hunter2', '--skip-tags', 'slow', '--fail', 'h03@Deploy'];
 	const {stdout} = await capture(['run', ...site, ...flags], {folder: temporaryProject(fatal)});
