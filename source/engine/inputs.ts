@@ -80,6 +80,8 @@ export type RunOptions = {
 	readonly tags?: readonly string[];
 	readonly skipTags?: readonly string[];
 	readonly startAtTask?: string;
+	/** `-c`, which a playbook sees as `ansible_connection`. */
+	readonly connection?: string;
 	readonly forks?: number;
 	readonly forceHandlers?: boolean;
 	readonly check?: boolean;

@@ -26,6 +26,7 @@ export function toArguments(setup: Setup): string[] {
 		...each('--tags', options.tags?.length ? [options.tags.join(',')] : []),
 		...each('--skip-tags', options.skipTags?.length ? [options.skipTags.join(',')] : []),
 		...each('--start-at-task', [options.startAtTask]),
+		...each('--connection', [options.connection]),
 		...each('--forks', [options.forks]),
 		...(options.forceHandlers ? ['--force-handlers'] : []),
 		...(options.check ? ['--check'] : []),

@@ -93,6 +93,7 @@ function runOf(setup: Setup): Record<string, unknown> {
 			tags: options.tags,
 			skip_tags: options.skipTags,
 			start_at_task: options.startAtTask,
+			connection: options.connection,
 			forks: options.forks,
 			force_handlers: options.forceHandlers,
 			check: options.check,

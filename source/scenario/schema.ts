@@ -68,6 +68,7 @@ const options = some({
 	tags: oneOrMore.nullable(),
 	skip_tags: oneOrMore.nullable(),
 	start_at_task: text.nullable(),
+	connection: text.nullable(),
 	forks: z.int().min(1).nullable(),
 	force_handlers: z.boolean(),
 	check: z.boolean(),

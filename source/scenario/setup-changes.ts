@@ -124,6 +124,7 @@ function changeOptions(base: RunOptions, source: Source): RunOptions {
 		tags: tags(options?.tags),
 		skipTags: tags(options?.skip_tags),
 		startAtTask: options?.start_at_task,
+		connection: options?.connection,
 		forks: options?.forks,
 		forceHandlers: options?.force_handlers,
 		check: options?.check,

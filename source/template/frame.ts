@@ -36,6 +36,15 @@ export const changesInPlace = (): boolean => frames.some(({owned}) => owned !== 
 export const undefinedValue = (name: string, message = `'${name}' is undefined`): Undefined =>
 	new Undefined(message, name, currentFrame().template.at);
 
+/** What a call makes of an undefined operand: one more, which `default` can catch, or an error. */
+export function passedOn(operand: Undefined): Undefined {
+	if (outermostScope()?.release.has('undefinedFailsCalls')) {
+		throw operand.toError();
+	}
+
+	return operand;
+}
+
 function located(error: unknown, at: Position | undefined): unknown {
 	// The stack or a string can still overflow where several limits are approached at once.
 	if (error instanceof RangeError) {

@@ -13,6 +13,7 @@ import {findUnfinished} from './deep-search.js';
 import {identityKey} from './symbolic/constants.js';
 import {applied, opaque} from './symbolic/operations.js';
 import {Unknown} from './values.js';
+import {passedOn} from './frame.js';
 import {watchedResult} from './watch-secrets.js';
 
 /**
@@ -145,6 +146,9 @@ const followed = new Set(
 	endswith find isdigit lstrip rstrip splitlines startswith strip`.split(/\s+/),
 );
 
+/** These do not look into an undefined value, and so fail on it in no release. */
+const leavesUndefinedAlone = /(?:^|\.)(?:from_yaml(?:_all)?|attr)$/;
+
 export type Call = (subject: Datum, positional: Items, named?: Keywords) => Datum;
 
 export function callerOf(name: string, builtin: Builtin): Call {
@@ -157,8 +161,12 @@ export function callerOf(name: string, builtin: Builtin): Call {
 			positional.length >= required &&
 			positional.length <= parameters.length;
 		const gap = firstGap(subject, positional, named, needs);
+		if (gap instanceof Unknown) {
+			return onUnknown(gap, [subject, ...positional], named);
+		}
+
 		if (gap) {
-			return gap instanceof Unknown ? onUnknown(gap, [subject, ...positional], named) : gap;
+			return leavesUndefinedAlone.test(name) ? gap : passedOn(gap);
 		}
 
 		try {

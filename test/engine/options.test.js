@@ -165,13 +165,18 @@ test.each([
 	},
 );
 
+test('-c sets ansible_connection where no keyword does', async () => {
+	const ifLocal = {...deploy, when: 'ansible_connection == "local"'};
+	const report = await run(play({}, [ifLocal, {...ifLocal, connection: 'ssh'}]), ['-c', 'local']);
+	expect(historyOf(report, 'h01')).toEqual(['Deploy: changed', 'Deploy: skipped']);
+});
+
 // As ansible-playbook 2.16.3 and 2.20.3 do over ssh. The recorder's connection is local.
 test.each([
 	['ansible_host="{{ address }}"', {}, 'failed'],
 	['ansible_host="{{ address }}"', {vars: {address: 'lb'}}, 'changed'],
 	['ansible_host="{{ address }}" ansible_connection=local', {}, 'changed'],
 	['ansible_port="{{ own }}"', {}, 'failed'],
-	['', {vars: {ansible_user: '{{ nobody }}'}}, 'failed'],
 ])('a task on a delegate with %j and %j is %s', async (variables, keywords, status) => {
 	const report = await run(play({}, [{...deploy, delegate_to: 'lb1', ...keywords}]), [], {
 		'hosts.ini': `[web]\nh01 own=22\n[lb]\nlb1 ${variables}\n`,

@@ -20,6 +20,7 @@ const lastFiles = count => Object.fromEntries(Object.entries(everyFile).slice(-c
 test.each([
 	[everyFile, {ANSIBLE_FORKS: '9', ANSIBLE_CONFIG: 'prod.cfg'}, '9', 'ANSIBLE_FORKS'],
 	[everyFile, {ANSIBLE_CONFIG: 'prod.cfg'}, '1', 'prod.cfg:2'],
+	[everyFile, {ANSIBLE_CONFIG: '$STAGE.cfg', STAGE: 'prod'}, '1', 'prod.cfg:2'],
 	[everyFile, {ANSIBLE_CONFIG: '/etc/ansible'}, '4', '../etc/ansible/ansible.cfg:2'],
 	[everyFile, {ANSIBLE_CONFIG: 'gone.cfg', ANSIBLE_FORKS: ''}, '2', 'ansible.cfg:2'],
 	[lastFiles(2), {}, '3', '../home/me/.ansible.cfg:2'],

@@ -229,6 +229,13 @@ export const differences = {
 			"A task's name that cannot be rendered shows the error in its place, and not the " +
 			'template.',
 	},
+	undefinedFailsCalls: {
+		area: 'templating',
+		before: '2.19',
+		says:
+			'A filter, test or method fails at once on an undefined value, so ' +
+			'`missing | bool | default(false)` is an error.',
+	},
 	textResults: {
 		area: 'templating',
 		before: '2.19',

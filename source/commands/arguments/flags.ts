@@ -42,7 +42,7 @@ const ansibleFlags: FlagGroup = {
 
 const value = 'VALUE';
 
-/** These say how to connect, so they change nothing in a simulation. */
+/** These say how to connect, so only `-c` is seen in a simulation, as a variable. */
 export const connectionFlags: FlagGroup = {
 	title: 'Connection',
 	flags: {

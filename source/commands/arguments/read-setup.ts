@@ -63,6 +63,7 @@ function readOptions(args: Arguments, base: RunOptions): RunOptions {
 		tags: tags('tags'),
 		skipTags: tags('skip-tags'),
 		startAtTask: args.last('start-at-task'),
+		connection: args.last('connection'),
 		forks: readCount(args, 'forks'),
 		forceHandlers: args.has('force-handlers') || undefined,
 		check: args.has('check') || undefined,

@@ -68,16 +68,16 @@ export function renderConnectionVariables(
 ): void {
 	const batch = scope.viewpoint.batch!;
 	const {delegate} = connection;
-	const ofTask = cached(templatedByTask, slot, () =>
-		names.filter(name => slot.precedence.read(name, {world}) instanceof Template),
-	);
 	if (!delegate) {
+		const ofTask = cached(templatedByTask, slot, () =>
+			names.filter(name => slot.precedence.read(name, {world}) instanceof Template),
+		);
 		renderAll(batch.brokenConnections.has(host) ? names : ofTask, scope);
 		return;
 	}
 
 	// Of a delegate, only a remote connection reads them.
-	const templated = [...ofTask, ...templatedInInventory(delegate, batch)];
+	const templated = templatedInInventory(delegate, batch);
 	const mayFail =
 		templated.length > 0 &&
 		failsToRender(templated, new VariableScope(slot, {world, batch, host: delegate}));

@@ -58,7 +58,8 @@ export class Connection {
 	private type(): Value {
 		const names = ['ansible_connection'];
 		const own = this.ofTarget(names);
-		const type = own ?? this.fromKeyword('connection', names, 'ssh');
+		const {connection = 'ssh'} = this.evaluation.world.program.options;
+		const type = own ?? this.fromKeyword('connection', names, connection);
 		// With a delegate, the variable does not tell of `connection: local`.
 		return own === undefined && this.delegate && type === 'local' ? 'ssh' : type;
 	}

@@ -6,7 +6,7 @@ import type {Disk} from '../files/cached-files.js';
 import type {ProjectSources} from '../project.js';
 import {badConfig, optionIn, parseSections, type Sections} from './config-file.js';
 import {homeRule, type SettingRule} from './settings.js';
-import {flagType, unquote, type ValueContext} from './value-types.js';
+import {flagType, resolvePath, unquote, type ValueContext} from './value-types.js';
 
 /** A setting that somebody set. With neither `at` nor `variable`, a scenario did. */
 export type GivenSetting = {
@@ -139,7 +139,8 @@ export class SettingSources {
 			return undefined;
 		}
 
-		const location = this.existing(name) ?? this.existing(path.join(name, 'ansible.cfg'));
+		const named = resolvePath(name, this.contextFor());
+		const location = this.existing(named) ?? this.existing(path.join(named, 'ansible.cfg'));
 		if (!location) {
 			this.warnings.push({
 				message: `ANSIBLE_CONFIG names ${name}, which does not exist, so Ansible passes it over.`,

@@ -31,7 +31,7 @@ const split = (text: string, separator: string): readonly string[] =>
  * A variable is expanded only into a path that exists. A missing path ends up in messages, and a
  * project could otherwise have any variable of the environment printed.
  */
-function resolvePath(written: string, {disk, folder, environment}: ValueContext): string {
+export function resolvePath(written: string, {disk, folder, environment}: ValueContext): string {
 	const {homeFolder} = disk.machine;
 	const name = written
 		.replace(/^(?:~|\$HOME|\${HOME})(?=\/|$)/, () => homeFolder)

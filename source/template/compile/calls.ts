@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import {allowDepth, spend} from '../budget.js';
 import {Callable, type Datum, type Items, type Keywords, fail, isGap, tuple} from '../datum.js';
-import {type Evaluator, type RenderState, undefinedValue} from '../frame.js';
+import {type Evaluator, type RenderState, passedOn, undefinedValue} from '../frame.js';
 import {textOf} from '../python/text.js';
 import {asEntries, asString, iterate, typeOf} from '../python/types.js';
 import {stringMethods} from '../python/string-methods.js';
@@ -102,7 +102,7 @@ function callUnknown(callee: Unknown, positional: Items, named?: Keywords): Unkn
 
 export const callValue: Call = (callee, positional, named) => {
 	if (isGap(callee)) {
-		return callee instanceof Unknown ? callUnknown(callee, positional, named) : callee;
+		return callee instanceof Unknown ? callUnknown(callee, positional, named) : passedOn(callee);
 	}
 
 	return callee instanceof Callable
