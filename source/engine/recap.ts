@@ -38,7 +38,7 @@ function countOutcome(
 	}
 }
 
-/** Ansible's recap, which has no line for a host that ran nothing. */
+/** Ansible's recap, which has no line for a host with nothing to count. */
 export function recapOf(steps: readonly Step[], release: Release): Map<Host, Recap> {
 	const recaps = new Map<Host, Recap>();
 	const byId: Recap[] = [];
@@ -46,6 +46,11 @@ export function recapOf(steps: readonly Step[], release: Release): Map<Host, Rec
 		const isUncounted = step.task.module === 'include_role' && release.has('includeRoleUncounted');
 		let index = 0;
 		for (const host of step.hosts) {
+			const outcome = step.outcomes[index++]!;
+			if (isUncounted && outcome.status === 'ok') {
+				continue;
+			}
+
 			let recap = byId[host.id];
 			if (!recap) {
 				recap = emptyRecap();
@@ -53,10 +58,7 @@ export function recapOf(steps: readonly Step[], release: Release): Map<Host, Rec
 				recaps.set(host, recap);
 			}
 
-			const outcome = step.outcomes[index++]!;
-			if (!isUncounted || outcome.status !== 'ok') {
-				countOutcome(recap, step, outcome);
-			}
+			countOutcome(recap, step, outcome);
 		}
 	}
 
