@@ -65,6 +65,13 @@ test.each([
 		'a job in a container',
 		play({}, [{docker_container: {name: 'job', image: 'shop:2', detach: false}}]),
 	],
+	[
+		'a sweep of old containers',
+		play({}, [
+			shell('docker ps -qf name=old | xargs docker rm -f'),
+			{service: {name: 'shop', state: 'started'}},
+		]),
+	],
 	['a guest', play({}, [shell('virsh stop guest'), shell('virsh start guest')])],
 	['a stack of agents', play({}, [shell('docker compose up -d', {name: 'Start promtail'})])],
 	['a first install', play({}, rebootIf('/opt/shop', 'not flag.stat.exists'))],

@@ -131,7 +131,9 @@ export const services: readonly Rule[] = [
 		docs: github('docker/cli', 'docs/reference/commandline/container_stop.md'),
 	},
 	{
-		...service,
+		// Without a name of its own, a `docker rm` that a pipe feeds would stand for every service.
+		pair: 'service:container',
+		alone: 'neither',
 		command: {
 			out: ['docker|podman rm -f <which>...', 'docker|podman rm --force <which>...'],
 			back: 'docker|podman run --name',
