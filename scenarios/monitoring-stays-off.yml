@@ -97,8 +97,8 @@ beats:
 
   - say: >-
       The same trap can be worse. For a short planned outage, a first play drains every host, a
-      second patches in batches, and a third returns them all. Nothing is fatal here, but both hosts
-      of batch 2 will fail.
+      second patches in batches, and a third returns them all. Nothing is fatal here, but h03 and
+      h04, a whole batch, will fail.
     change:
       playbook: |
         - name: Drain the fleet

@@ -109,7 +109,7 @@ beats:
       working.
 
   - takeaway: >-
-      Update a cluster one member at a time, and check the health of all of them before each. With
+      Update a cluster one member at a time, and before each one, check that all are healthy. With
       etcd3 dead, the run now stops before any reboot. etcd1 failed only the check, so the cluster
       keeps its majority.
     to: end

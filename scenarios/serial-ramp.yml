@@ -76,9 +76,9 @@ beats:
       three, and six would remain. What are the sizes of all the batches?
     answer: batch_sizes
     choices:
-      - one, three, six
-      - {say: 'one, three, three, three', right: true}
-      - one and three by turns
+      - 1+3+6
+      - {say: 1+3+3+3, right: true}
+      - 1+3+1+3+1+1
     reveal:
       change: {set: {serial: [1, 3]}}
       say: The last size repeats until no host is left. It does not mean "and then the rest".

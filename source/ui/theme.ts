@@ -9,7 +9,9 @@ A colour, named by its one meaning. Each host state has its own. The others are:
 - `accent`: what the user can press, and what is pointed at
 - `strong`, `muted`, `faint`: text from the most to the least important, and `strong` the selection
 - `surface`: the background of a highlighted row
-- `area` and `ahead`: the body of a chart, and the part of it that is still to come
+- `badge`: the background of a mark on a tile
+- `area` and `ahead`: the body of a chart, and the part of it that is still to come. A host in service
+  fades to `area` while it restarts.
 */
 export type Tone =
 	| HostState
@@ -20,6 +22,7 @@ export type Tone =
 	| 'muted'
 	| 'faint'
 	| 'surface'
+	| 'badge'
 	| 'area'
 	| 'ahead';
 
@@ -65,6 +68,7 @@ export const palettes: Readonly<Record<Theme['name'], Readonly<Record<Tone, Shad
 		muted: shades(247, 247, black),
 		faint: shades(242, 242, white),
 		surface: shades(236, 236, white),
+		badge: shades(236, 236, white),
 		area: shades(29, 29, white),
 		ahead: shades(239, 239, white),
 	},
@@ -82,6 +86,7 @@ export const palettes: Readonly<Record<Theme['name'], Readonly<Record<Tone, Shad
 		muted: shades(241, 241, white),
 		faint: shades(246, 246, black),
 		surface: shades(254, 254, black),
+		badge: shades(236, 236, white),
 		area: shades(72, 72, black),
 		ahead: shades(251, 251, black),
 	},

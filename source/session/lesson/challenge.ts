@@ -92,8 +92,8 @@ function describeTools({allow: {faults, settings}}: Challenge): string {
 		...(keys.length > 0
 			? [`Step with \`n\`, pick a host with the arrows, then ${joinWords(keys, 'or')}.`]
 			: []),
-		...(settings.length > 0 ? [`Press \`w\` to change ${joinWords(settings)}.`] : []),
-		'`z` undoes, and `G` checks the result.',
+		...(settings.length > 0 ? [`Press \`w\` to change ${joinWords(settings, 'or')}.`] : []),
+		'Undo with `z`, and check with `G`.',
 	].join(' ');
 }
 

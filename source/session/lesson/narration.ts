@@ -38,7 +38,7 @@ export const captionText = (paragraphs: readonly Narration[]): string =>
 		.replaceAll('`', '');
 
 /** Choices that come to more than this stand one under the other. */
-const widestRowOfChoices = 64;
+const widestRowOfChoices = 72;
 
 function choiceParagraphs(choices: readonly Choice[]): Narration[] {
 	const texts = choices.map(({text}, index) => `\`${index + 1})\` ${text}`);

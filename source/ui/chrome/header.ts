@@ -77,7 +77,7 @@ export function titleLine(scene: Scene, width: number): Line {
 		...(source.log ? [source.log.name] : []),
 		...(setup.isLogAlone ? [] : setup.sources.playbooks),
 	];
-	const file = [muted(printable(files.map(name => path.basename(name)).join(' ')))];
+	const file = [muted(printable(files.map(name => path.basename(name)).join(' + ')))];
 	const play = [bold(printable(batch?.play.name ?? 'no play'))];
 	const place =
 		batch && timeline.plays.length > 1

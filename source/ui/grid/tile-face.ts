@@ -36,9 +36,7 @@ function drawMark({glyph, words, isUrgent}: Mark, level: number): Line {
 	const word = level > 2 && glyph ? undefined : (words[level] ?? words.at(-1));
 	const text = [glyph, word].filter(Boolean).join(' ');
 	return [
-		isUrgent
-			? {text: level < 4 ? ` ${text} ` : text, fill: 'surface', tone: 'strong', isBold: true}
-			: span(text),
+		isUrgent ? {text: level < 4 ? ` ${text} ` : text, fill: 'badge', isBold: true} : span(text),
 	];
 }
 
@@ -138,7 +136,9 @@ function linesOf(look: TileLook, name: Line, {width, height}: Size): Line[] {
 	}
 
 	const latest = height > 5 ? [[span(look.latest ? `last: ${printable(look.latest)}` : '')]] : [];
-	return [heading, fullest(states, width), pips, ...latest, marks];
+	// The briefest word for the state may reach into the margin.
+	const state = fullest(states, Math.max(width, Math.min(width + 1, widthOf(states.at(-1)!))));
+	return [heading, state, pips, ...latest, marks];
 }
 
 /** The text of a tile needs this many columns. */
@@ -154,7 +154,8 @@ function largeNameOf({name, nameWidth}: TileLook, {width, height}: Size, {isAsci
 }
 
 function styleOf(look: TileLook, {hasColour}: Theme): Style {
-	return {fill: hasColour || isInTrouble(look) ? look.state : undefined};
+	const tone = look.isRestarting && look.state === 'in-service' ? 'area' : look.state;
+	return {fill: hasColour || isInTrouble(look) ? tone : undefined};
 }
 
 /** Rings around tiles of one row would drown them, so those are marked by their names. */
@@ -175,7 +176,7 @@ export function tileFace(look: TileLook, {width, height}: Size, theme: Theme): L
 	const lines = linesOf(look, name, {width: textRoom, height});
 	const above = Math.ceil((height - lines.length) / 2);
 	// A tile with no colour needs edges, and one that restarts is hatched.
-	const edge = look.isRestarting ? '╱' : style.fill ? ' ' : '│';
+	const edge = look.isRestarting && margin > 1 ? '╱' : style.fill ? ' ' : '│';
 	const largeTop = Math.ceil((height - large.rows.length) / 2);
 	return Array.from({length: height}, (_, row) => {
 		const line = lines[row - above];

@@ -26,11 +26,11 @@ function soleChart(scene: Scene, room: Size, showsAhead: boolean): PaneContent {
 		axisWidth,
 	});
 	const isNarrow = room.width < 50;
-	const soFar = showsAhead || isEnd ? '' : ' so far';
-	const whole = soFar && isNarrow ? '' : ` of ${formatNumber(total)}`;
+	const share = `${formatNumber(lowest)} of ${formatNumber(total)}`;
+	const soFar = isNarrow ? `low so far ${formatNumber(lowest)}` : `lowest so far ${share}`;
 	return {
 		title: isNarrow ? 'Capacity' : 'Serving capacity',
-		note: [muted(`lowest${soFar} ${formatNumber(lowest)}${whole}`)],
+		note: [muted(showsAhead || isEnd ? `lowest ${share}` : soFar)],
 		footnote:
 			service && showsFloor(service) ? [span('╌ ', 'strong'), muted(describeNeed(service))] : [],
 		...rowsOf([...chart, [space(axisWidth), ...columns.axis]]),

@@ -15,7 +15,13 @@ import type {Tone} from '../theme.js';
 const eighths = ' ▁▂▃▄▅▆▇█';
 
 /** The chart has room for `length` positions and shows `known`. `reason` says why no more. */
-type Extent = {readonly length: number; readonly known: number; readonly reason?: string};
+type Extent = {
+	readonly length: number;
+	readonly known: number;
+	readonly reason?: string;
+	/** Whether it is about the whole run, and so picks out the shortfalls that are still to come. */
+	readonly showsAhead: boolean;
+};
 
 /** How long the run would be with nothing going wrong, as far as the playbook tells. */
 const plannedLength = ({plays, source}: Timeline) =>
@@ -34,6 +40,7 @@ export function extentOf({session, moment}: Scene, showsAhead: boolean): Extent 
 	const upTo = (known: number, reason?: string) => ({
 		known,
 		reason,
+		showsAhead,
 		length: Math.max(known + 1, plannedLength(timeline)),
 	});
 	if (!showsAhead && armedFaults(moment).length > 0) {
@@ -50,7 +57,7 @@ export function extentOf({session, moment}: Scene, showsAhead: boolean): Extent 
 	}
 
 	const reason = isRunning(timeline) ? 'running…' : 'stopped';
-	return timeline.ending?.stop ? upTo(known, reason) : {known, length: known};
+	return timeline.ending?.stop ? upTo(known, reason) : {known, length: known, showsAhead};
 }
 
 export function leastIn(capacity: readonly number[], from: number, to: number): number {
@@ -130,9 +137,9 @@ function toneOfBar(
 	serving: number,
 	service: Service | undefined,
 	column: number,
-	{now, done}: Columns,
+	{now, done, showsAhead}: Columns,
 ): Tone {
-	if (serving < (service?.needs ?? 1)) {
+	if (serving < (service?.needs ?? 1) && (showsAhead || column <= done)) {
 		return serving < (service?.defaultNeed ?? 1) ? 'failed' : 'caution';
 	}
 

@@ -92,7 +92,9 @@ function prospectsOf(moment: Moment, {task, section}: TaskListEntry, isPassed: b
 		return [`${glyphs.armed} armed`, glyphs.armed].map(text => [bold(text, 'caution')]);
 	}
 
-	return [armed[0]?.kind === 'slow' ? [muted(`takes ${formatClock(armed[0].seconds)}`)] : []];
+	const times = new Set(armed.flatMap(fault => (fault.kind === 'slow' ? [fault.seconds] : [])));
+	const verb = times.size > 1 ? 'up to' : 'takes';
+	return [times.size > 0 ? [muted(`${verb} ${formatClock(Math.max(...times))}`)] : []];
 }
 
 function resultsOf({timeline}: Moment, {last, counts}: TaskRun, width: number): Line[] {
