@@ -17,7 +17,7 @@ import {variablesIn} from './condition-words.js';
 
 type MissingVariable = {readonly name: string; readonly isOfOtherHost: boolean};
 
-/** Such a variable is not supposed to come from elsewhere, since this is how a partial run breaks. */
+/** Such a variable is never taken to come from elsewhere: that is how a partial run breaks. */
 export const isSetByTask = (name: string, project: Project): boolean =>
 	hasTask(project, task => setsVariable(task, name));
 

@@ -17,7 +17,11 @@ const isFreeGuess = ({kind, assumed, isImplied, followsFailure}: Assumption) =>
 export function assumeSkipped(attempt: Attempt, evaluation: Evaluation): Evaluation | undefined {
 	const {task, play, world, assumptions} = evaluation;
 	const isBroken = attempt.failure?.cause === 'template';
-	if (!isBroken || evaluation.prefersSkip || !assumptions.made.some(each => isFreeGuess(each))) {
+	if (
+		!isBroken ||
+		Boolean(evaluation.prefersSkip) ||
+		!assumptions.made.some(each => isFreeGuess(each))
+	) {
 		return undefined;
 	}
 

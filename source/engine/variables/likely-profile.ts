@@ -58,7 +58,7 @@ export function otherProfiles(project: Project): FactProfile[] {
 	const likely = likelyProfile(project);
 	const isMentioned = (profile: FactProfile) =>
 		project.filesRead().some(({text}) => text.includes(profiles[profile].distribution as string));
-	const isMain = (profile: FactProfile) => mainProfiles.some(each => each === profile);
+	const isMain = (profile: FactProfile) => mainProfiles.includes(profile);
 	const isAlike = (profile: FactProfile) => Number(familyOf(profile) === familyOf(likely));
 	return factProfiles
 		.filter(profile => profile !== likely && (isMain(profile) || isMentioned(profile)))

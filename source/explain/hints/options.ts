@@ -99,7 +99,7 @@ export function hostHints({setup, source, pairs, ending}: Timeline): AnswerHint[
 	const rollouts = source.plays.filter(({play}) => pairs.isRollout(play));
 	const isSkipped = rollouts.length > 0 && rollouts.every(({hosts}) => hosts.length === 0);
 	const isChosen = setup.options.limit !== undefined || setup.sources.hostCount !== undefined;
-	if (!isSkipped || isChosen || source.log || ending!.exitCode !== 0) {
+	if (!isSkipped || isChosen || source.log !== undefined || ending!.exitCode !== 0) {
 		return [];
 	}
 

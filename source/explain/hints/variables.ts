@@ -115,12 +115,11 @@ export const missingVariable: Hinter = (hostFailure, timeline) => {
 	}
 
 	const later = unlessBroken(() => missingAfter(name, timeline)) ?? [];
-	const others = listSome(later, mostNames);
-	const words =
+	const advice =
 		later.length > 0
-			? `needs ${name}, and the run goes on to need ${others}. If a real run is given them, start with`
-			: `needs ${name}. If a real run is given that, give it here too:`;
-	return advise(words, variable(name));
+			? `Later tasks need ${listSome(later, mostNames)}. If a real run is given them, start with`
+			: 'If a real run is given that, give it here too:';
+	return advise(`needs ${name}. ${advice}`, variable(name));
 };
 
 /** A playbook often ships a value, such as `version: latest`, that its own check refuses. */
