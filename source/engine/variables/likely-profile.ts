@@ -58,9 +58,9 @@ export function otherProfiles(project: Project): FactProfile[] {
 	const likely = likelyProfile(project);
 	const isMentioned = (profile: FactProfile) =>
 		project.filesRead().some(({text}) => text.includes(profiles[profile].distribution as string));
-	const isMain = (profile: FactProfile) => mainProfiles.includes(profile);
+	const main = new Set<FactProfile>(mainProfiles);
 	const isAlike = (profile: FactProfile) => Number(familyOf(profile) === familyOf(likely));
 	return factProfiles
-		.filter(profile => profile !== likely && (isMain(profile) || isMentioned(profile)))
+		.filter(profile => profile !== likely && (main.has(profile) || isMentioned(profile)))
 		.sort((first, second) => isAlike(second) - isAlike(first));
 }
