@@ -22,8 +22,8 @@ export const flushAfter = (findLastChange: () => Task | undefined, play: Play): 
 	name: 'flush',
 	size: 'task',
 	fix:
-		'Put meta: flush_handlers right after the last change, ahead of the checks. force_handlers: ' +
-		'true would also restart a host whose update failed.',
+		'Put meta: flush_handlers right after the last change and any test of the configuration, ' +
+		'ahead of the health checks. force_handlers: true would also restart a host whose update failed.',
 	catch: 'The handlers then run before the tasks that follow, and again if those notify them.',
 	edit(editor) {
 		const lastChange = findLastChange();

@@ -112,7 +112,9 @@ function applyStopRule(stateLog: StateLog, step: Step, decision: Decision): void
 		decision.hosts.filter(host => stateLog.model.plan.hasRolloutAfter(step.batch.play.index, host)),
 		flags.cutShort,
 	);
-	markCutShort(stateLog, notSentTo('rescue'), step);
+	// A host that goes on to an always from the block's last task has missed nothing.
+	const missesNothing = stateLog.model.returnPaths.hasOnlyRecoveryAfter(step);
+	markCutShort(stateLog, missesNothing ? notSentTo('rescue', 'always') : notSentTo('rescue'), step);
 	stateLog.checkForStranding(notSentTo('rescue', 'always'), step, {kind: 'decision', decision});
 }
 

@@ -84,6 +84,15 @@ export class ReturnPaths {
 		return step.kind !== 'meta' && this.orderOf(step) >= last;
 	}
 
+	/** Whether all of the play's tasks that are left after the step are in a rescue or an always. */
+	hasOnlyRecoveryAfter(step: Step): boolean {
+		const {entries} = this.layoutOf(step.batch.play.play);
+		const last = entries.findLastIndex(
+			({task, isRecovery}) => !task.implicit && !task.isHandler && !isRecovery,
+		);
+		return step.task.includedBy === undefined && this.orderOf(step) >= last;
+	}
+
 	/** Whether a return step that undoes `out` is still ahead of the host, despite the obstacle. */
 	remains(host: Host, out: OpenPair, step: Step, obstacle: ReturnObstacle): boolean {
 		if (obstacle.kind === 'decision') {

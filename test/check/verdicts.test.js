@@ -167,6 +167,19 @@ describe('advice', () => {
 		expect(await failing(plays, ['--min-serving', 'etcd=0'])).toEqual([]);
 	});
 
+	test('never has a restart come before the test of its configuration', async () => {
+		const configurationTest = {command: 'nginx -t', changed_when: false};
+		const playWith = (...more) =>
+			play({serial: 1, handlers: [{name: 'Apply', ...restart('nginx')}]}, [
+				{...deploy, notify: 'Apply'},
+				configurationTest,
+				...more,
+			]);
+		expect(await failing(playWith())).toEqual([]);
+		const {stdout} = await command('fix', playWith({wait_for: {port: 80}}), [], files);
+		expect(stdout).toMatch(/nginx -t[^]*\n\+.*flush_handlers/);
+	});
+
 	test('does not put serial on a loop of delegated restarts', async () => {
 		const each = {...restart('etcd'), delegate_to: '{{ item }}', loop: '{{ groups.etcd }}'};
 		expect(await failing(play({hosts: 'etcd'}, [{...each, run_once: true}]))).toMatchObject([

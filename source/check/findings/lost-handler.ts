@@ -12,6 +12,7 @@ import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import {earlyEndClause} from '../rule-parts/early-ends.js';
 import type {DetectedFor, FindingRule, Incident} from '../finding-rule.js';
+import {testsConfiguration} from '../rule-parts/health-checks.js';
 import {flushAfterChanges, oneAtATime} from '../rule-parts/mend-places.js';
 
 type LostHandler = DetectedFor<'forced' | 'unforced'> & {readonly batch: Batch};
@@ -36,6 +37,12 @@ function harmsService(
 	const restartsService = () =>
 		pairs.restartsOf(handler).length > 0 && services.some(({hosts}) => membersOf(hosts).has(host));
 	return pairs.rolls(play.play) ? !pairs.isHousekeeping(handler) : restartsService();
+}
+
+/** Such a test fails in order to keep the handler from running. */
+function failedConfigurationTest({events}: Timeline, host: Host): boolean {
+	const failure = events.hostFailures.get(host)?.at(-1);
+	return failure?.outcome.status === 'failed' && testsConfiguration(failure.step.task);
 }
 
 const titles = {
@@ -83,7 +90,7 @@ export const lostHandler: FindingRule<LostHandler> = {
 				const known = byHost.get(host);
 				const isNews = !known || (known.isMild && !isMild);
 				// A host that is down could run no handler, however the playbook were written.
-				if (isNews && !end.isDown(host)) {
+				if (isNews && !end.isDown(host) && !failedConfigurationTest(end.timeline, host)) {
 					byHost.set(host, {reason, at, batch, hosts: [host], isMild});
 				}
 			}

@@ -1,4 +1,5 @@
 import type {Task} from '../../project/playbook.js';
+import {isCommandModule} from '../../project/playbook/module-names.js';
 import {ownName, writtenArgument, writtenText} from '../../project/tasks/as-written.js';
 
 const waits = /^(?:.*\.)?(?:win_)?(?:wait_for\w*|ping)$/;
@@ -42,3 +43,17 @@ export function probesService(task: Task): boolean {
 /** Whether the task waits until a host can be reached. */
 export const waitsForHost = ({module}: Task): boolean =>
 	/(?:^|\.)(?:wait_for_connection|(?:win_)?ping)$/.test(module);
+
+const configurationTests = [
+	/\b(?:test|validate|verify|check)\b.*\b(?:config\w*|syntax)\b/i,
+	/\b(?:configtest|checkconf|(?:nginx|httpd|sshd|apache2?ctl) -t|haproxy -c)\b/,
+];
+
+/** Whether the task is there to keep a broken configuration from being loaded. */
+export function testsConfiguration(task: Task): boolean {
+	const texts = [ownName(task), writtenText(task.args)];
+	return (
+		isCommandModule(task.module) &&
+		configurationTests.some(test => texts.some(text => test.test(text)))
+	);
+}

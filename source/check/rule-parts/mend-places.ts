@@ -11,6 +11,7 @@ import type {Host} from '../../project/project.js';
 import {outlinedTasks} from '../../project/tasks/outline.js';
 import {outcomeOf} from '../../timeline/step-counts.js';
 import type {Timeline} from '../../timeline/timeline.js';
+import {testsConfiguration} from './health-checks.js';
 import {changesHost} from './host-failures.js';
 
 /** A play's first step that takes a host out of service, and its last that gives one back. */
@@ -32,7 +33,7 @@ export function oneAtATime(play: PlayRun): Mend {
 	return {...smallerBatches(play), size: isCostly ? 'costly' : 'keyword'};
 }
 
-/** The last task to change a host before its handlers or its return, in the run with no fault. */
+/** In the run with no fault, the last task that must come before a host's handlers. */
 function lastChange(run: Timeline, {play}: Batch, host: Host): Task | undefined {
 	const healthy = run.withFaults(run.setup.faults.slice(0, -1));
 	healthy.finish();
@@ -50,7 +51,10 @@ function lastChange(run: Timeline, {play}: Batch, host: Host): Task | undefined 
 	// A migration that one host runs for all must also come before each host's restart.
 	const isChange = (step: Step) =>
 		changesHost(step, host) || (isRunOnce(step.task, play) && !onlyReads(step.task));
-	const last = after.slice(0, Math.max(1, end)).findLast(step => isChange(step)) ?? after[0];
+	const last =
+		after
+			.slice(0, Math.max(1, end))
+			.findLast(step => isChange(step) || testsConfiguration(step.task)) ?? after[0];
 	return last?.task;
 }
 
