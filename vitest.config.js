@@ -4,7 +4,7 @@ import {build} from 'esbuild';
 import {defineConfig} from 'vitest/config';
 
 const compiled = path.resolve('.compiled');
-const quickWidth = path.resolve('tools/fast-ink/string-width.js');
+const quickWidth = path.join(compiled, 'string-width.js');
 
 /** Source measures text as it does in the bundle. Tests, and Ink, keep the library itself. */
 const fileByFile = {
@@ -21,12 +21,11 @@ const fileByFile = {
 // Vitest makes every use of an import a lookup, which slows the engine down. So the source is
 // compiled beforehand, and Node loads it by itself.
 rmSync(compiled, {recursive: true, force: true});
+const settings = {bundle: true, format: 'esm', platform: 'node', outdir: compiled};
+await build({...settings, entryPoints: ['tools/fast-ink/string-width.js']});
 await build({
+	...settings,
 	entryPoints: ['source/**/*.ts', 'source/**/*.tsx'],
-	outdir: compiled,
-	bundle: true,
-	format: 'esm',
-	platform: 'node',
 	sourcemap: true,
 	plugins: [fileByFile],
 });
