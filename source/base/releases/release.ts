@@ -1,3 +1,4 @@
+import {cached} from '../cached.js';
 import {differences, type Difference, type DifferenceName} from './differences.js';
 
 /** The release that stands for each series whose behaviour is known, oldest first. */
@@ -40,6 +41,15 @@ function holdsIn(version: string, {from = '0', before, backport}: Difference): b
 	return compareVersions(version, from) >= 0 && !hasEnded;
 }
 
+const byVersion = new Map<string, readonly string[]>();
+
+const differencesIn = (version: string) =>
+	cached(byVersion, version, () =>
+		Object.entries(differences)
+			.filter(([, difference]) => holdsIn(version, difference))
+			.map(([name]) => name),
+	);
+
 /**
  * The release of a version. A bare series, such as 2.16, means its known release. `turnedOff` are
  * the differences that a setting undoes.
@@ -52,11 +62,7 @@ export function releaseOf(
 	const version = given === seriesOf(given) ? (known ?? `${given}.0`) : given;
 	const [oldest] = knownVersions;
 	const closest = compareVersions(version, oldest) < 0 ? oldest : defaultVersion;
-	const holding = new Set(
-		Object.entries(differences)
-			.filter(([, difference]) => holdsIn(version, difference))
-			.map(([name]) => name),
-	);
+	const holding = new Set(differencesIn(version));
 	for (const name of turnedOff) {
 		holding.delete(name);
 	}

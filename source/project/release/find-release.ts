@@ -32,8 +32,11 @@ const syntaxDifferences = (Object.keys(differences) as DifferenceName[]).filter(
 
 /** The newest release for each set of syntax that is older than that of `version`. */
 function olderSyntaxes(version: string): string[] {
-	const syntaxOf = (each: string) =>
-		syntaxDifferences.filter(name => releaseOf(each).has(name)).join(' ');
+	const syntaxOf = (each: string) => {
+		const release = releaseOf(each);
+		return syntaxDifferences.filter(name => release.has(name)).join(' ');
+	};
+
 	const all = candidateVersions([version]);
 	const older = all.slice(all.indexOf(version));
 	return older.filter((each, index) => index > 0 && syntaxOf(each) !== syntaxOf(older[index - 1]!));
