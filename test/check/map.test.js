@@ -1,7 +1,15 @@
 import {afterEach, expect, test, vi} from 'vitest';
 import {checkOf} from '../../source/session/sweep-view.js';
 import {Store} from '../../source/ui/store.js';
-import {displayOf, fatalRollout, frame, legendOf, open, press} from '../helpers/screen.js';
+import {
+	displayOf,
+	fatalRollout,
+	frame,
+	inkFrame,
+	legendOf,
+	open,
+	press,
+} from '../helpers/screen.js';
 
 afterEach(() => {
 	vi.useRealTimers();
@@ -18,7 +26,7 @@ test.each(['60x20', '80x24', '120x40'])('the map at %s', async size => {
 });
 
 test('the map is plain ASCII when asked', async () => {
-	expect(frame(await swept(), displayOf('100x30', {ascii: true}))).toMatch(/^[\n -~]+$/);
+	expect(inkFrame(await swept(), displayOf('100x30', {ascii: true}))).toMatch(/^[\n -~]+$/);
 });
 
 test('Enter on a cell opens that run at the fault, and z takes it back', async () => {

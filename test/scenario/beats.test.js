@@ -1,4 +1,4 @@
-import {describe, expect, test} from 'vitest';
+import {beforeAll, describe, expect, test} from 'vitest';
 import {budgetAt} from '../../source/timeline/step-counts.js';
 import {openScenario} from '../../source/session/lesson/open.js';
 import {sceneOf} from '../../source/ui/display.js';
@@ -131,11 +131,13 @@ describe.each(
 		.map(scenario => [scenario.name, scenario]),
 )('%s', (_, scenario) => {
 	let opened;
-	const opening = () => (opened ??= openScenario(scenario));
+	beforeAll(() => {
+		opened = openScenario(scenario);
+	});
 
 	test('at every beat and size, shows what it points at, and all of one moment', () => {
 		const faults = [];
-		let session = opening();
+		let session = opened;
 		for (const index of scenario.beats.keys()) {
 			expect(session.lesson.index).toBe(index);
 			for (const size of sizes) {
@@ -151,14 +153,14 @@ describe.each(
 	});
 
 	test('frames no host beside an answer that names others', () => {
-		const strays = opening()
-			.lesson.stops.filter(({reading, beat}) => reading?.length > 0 && !beat.choices)
+		const strays = opened.lesson.stops
+			.filter(({reading, beat}) => reading?.length > 0 && !beat.choices)
 			.flatMap(({hosts = [], reading}) => [...hosts].filter(name => !reading.includes(name)));
 		expect(strays).toEqual([]);
 	});
 
 	test('leaves no frame of an earlier beat under a question', () => {
-		const framed = opening().lesson.stops.filter(
+		const framed = opened.lesson.stops.filter(
 			({beat, hosts}) => beat.kind === 'question' && !beat.highlight && hosts !== undefined,
 		);
 		expect(framed).toHaveLength(0);

@@ -1,4 +1,4 @@
-import {describe, expect, test} from 'vitest';
+import {beforeAll, describe, expect, test} from 'vitest';
 import {capture} from '../../source/commands/capture.js';
 import {bundledFolder} from '../../source/bundled.js';
 import {beatSessions, openScenario} from '../../source/session/lesson/open.js';
@@ -63,8 +63,10 @@ const scripted = bundledScenarios()
 describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 	'the lesson %s',
 	(_, scenario) => {
-		let played;
-		const sessions = () => (played ??= beatSessions(scenario));
+		let sessions;
+		beforeAll(() => {
+			sessions = beatSessions(scenario);
+		});
 
 		test('asks for a prediction, and ends with its takeaway', () => {
 			const kinds = scenario.beats.map(({kind}) => kind);
@@ -73,7 +75,7 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 		});
 
 		test('lasts three minutes or more, and no longer than it says: read aloud at 140 words a minute, with 6 s to look at each beat and 25 s for each question', () => {
-			const seconds = sessions().map(
+			const seconds = sessions.map(
 				({guide}, index) =>
 					(words(captionOf({guide}).join(' ')).length * 60) / 140 +
 					(scenario.beats[index].kind === 'question' ? 25 : 6),
@@ -84,7 +86,7 @@ describe.each(scripted.filter(([name]) => lessonNames.includes(name)))(
 		});
 
 		test('asks about a run before it has ended or stranded a host', () => {
-			const questions = sessions().filter(
+			const questions = sessions.filter(
 				(_, index) =>
 					scenario.beats[index].kind === 'question' && !scenario.beats[index + 1].restarts,
 			);

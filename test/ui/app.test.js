@@ -4,7 +4,7 @@ import {createElement} from 'react';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {App} from '../../source/ui/app.js';
 import {advance, Store} from '../../source/ui/store.js';
-import {displayOf, fatalRollout, frame, legendOf, open} from '../helpers/screen.js';
+import {displayOf, fatalRollout, inkFrame, legendOf, open} from '../helpers/screen.js';
 
 async function mount(project) {
 	const store = new Store(await open(project ?? {files: fatalRollout}), displayOf());
@@ -54,7 +54,7 @@ test('Space plays to the end, and the log replays it', async () => {
 		replayed = advance(replayed, event, displayOf());
 	}
 
-	expect(frame(replayed)).toBe(text());
+	expect(inkFrame(replayed)).toBe(text());
 });
 
 test('keys behind one that waits for a long run keep their order', async () => {

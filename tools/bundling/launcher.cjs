@@ -7,12 +7,12 @@ const {arch, argv, env, platform, version} = require('node:process');
 const {pathToFileURL} = require('node:url');
 const {Script} = require('node:vm');
 
-const printingCommands = ['run', 'check', 'fix', 'record', 'lessons', 'handout', 'help'];
+const printingCommands = new Set(['run', 'check', 'fix', 'record', 'lessons', 'handout', 'help']);
 const printingFlag = /^(-h|--help|--version|--json|--list-\w+|--syntax-check)$/;
 
 /** A wrong guess costs only time: the screen works on either thread, and so does printing. */
 const mayOpenScreen = () =>
-	!printingCommands.includes(argv[2]) &&
+	!printingCommands.has(argv[2]) &&
 	!argv.some(word => word === '-' || printingFlag.test(word)) &&
 	env.TERM !== 'dumb' &&
 	[0, 1].every(stream => require('node:tty').isatty(stream));
@@ -52,6 +52,7 @@ function startProgram(flags) {
 // The screen gets a thread of its own, which runs this file again.
 const isForScreen = mayOpenScreen();
 if (isForScreen && require('node:worker_threads').isMainThread) {
+	// eslint-disable-next-line import-x/no-unassigned-import -- It is a program, and exports nothing.
 	require('./supervise.js');
 } else {
 	module.exports = startProgram(isForScreen ? flagsForScreen : flagsForAll);

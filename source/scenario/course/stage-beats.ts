@@ -81,6 +81,12 @@ function goesBackABatch(from: Staged, to: Staged): boolean {
 	return !before.isEnd && after.position > 0 && after.batch!.index < before.batch!.index;
 }
 
+/** A highlight stays while the run stands still, but under a question it would pass for a hint. */
+function keptHighlight(from: Staged | undefined, to: Staged, {kind}: Beat): Staged['hosts'] {
+	const standsStill = to.timeline === from?.timeline && to.position === from.position;
+	return standsStill && kind !== 'question' ? from.hosts : undefined;
+}
+
 function refusalOf(setup: Setup): string {
 	try {
 		openTimeline(setup);
@@ -134,10 +140,7 @@ export function playScript(scenario: Scenario): StagedBeat[] {
 			? new Set(names.length < timeline.fleet.length ? names : [])
 			: undefined;
 		const isRewound = !beat.restarts && last !== undefined && goesBackABatch(last, staged);
-		// A highlight stays while the run stands still, but under a question it would pass for a hint.
-		const standsStill = timeline === last?.timeline && staged.position === last.position;
-		const kept = standsStill && beat.kind !== 'question' ? last?.hosts : undefined;
-		last = {...staged, hosts: staged.hosts ?? kept};
+		last = {...staged, hosts: staged.hosts ?? keptHighlight(last, staged, beat)};
 		return {
 			...last,
 			hosts: staged.hosts ?? answerHosts ?? last.hosts,

@@ -23,7 +23,7 @@ export const glyphOf = (state: HostState): Span => ({
 	isBold: state !== 'pending',
 });
 
-export const isInTrouble = ({state}: HostLook) =>
+export const isInTrouble = ({state}: Pick<HostLook, 'state'>) =>
 	state === 'unreachable' || state === 'failed' || state === 'stranded';
 
 const styleOf = (look: HostLook): Style => ({

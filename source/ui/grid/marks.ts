@@ -4,6 +4,7 @@ import {hasEndedEarly, releaseOf, type Release} from '../../timeline/deployed-re
 import type {Moment} from '../../timeline/moment.js';
 import {placeIn} from '../../timeline/step-counts.js';
 import {glyphs} from '../glyphs.js';
+import {isInTrouble} from './cells.js';
 
 /** Something that a host's state does not tell. `words` go from the fullest to the shortest. */
 export type Mark = {
@@ -51,7 +52,8 @@ export function marksOf(moment: Moment, host: Host): Mark[] {
 	const {release, waitingHandlers, hasLostHandler, wasRescued} = releaseOf(moment, host);
 	const guard = moment.guardsOff().find(({hosts}) => placeIn(hosts, host) >= 0);
 	const isRolledBack = release === 'rolled-back';
-	// During the rollout a guard is meant to be off. Before and after it, that is news.
+	// During the rollout a guard is meant to be off. Before and after it that is news, though not
+	// as great as a host's own trouble.
 	const isRollingOut = !moment.isEnd && moment.batch?.play.index === moment.rollout?.index;
 	return [
 		moment.isDown(host) && moment.stateOf(host) !== 'unreachable' && marks.down,
@@ -63,7 +65,7 @@ export function marksOf(moment: Moment, host: Host): Mark[] {
 		guard !== undefined && {
 			...marks.guardOff,
 			words: [`${guard.name} off`],
-			isMinor: isRollingOut,
+			isMinor: isRollingOut || isInTrouble({state: moment.stateOf(host)}),
 		},
 	].filter(mark => mark !== false);
 }

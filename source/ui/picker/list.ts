@@ -81,11 +81,12 @@ export function pickerRows(picker: Picker, width: number): PickerRow[] {
 export function listContent(picker: Picker, width: number): PaneContent {
 	const entries = entriesOnShow(picker);
 	const rows = pickerRows(picker, width);
-	const done = entries.filter(entry => picker.results.get(entry)?.done).length;
+	const taught = entries.filter(({kind}) => kind !== 'run');
+	const done = taught.filter(entry => picker.results.get(entry)?.done).length;
 	const nothing = [[muted('Nothing matches. Esc ends the search.')]];
 	return {
 		title: picker.route ? printable(picker.route.title) : describeContents(entries) || 'Search',
-		footnote: done > 0 ? [muted(`${done} of ${entries.length} done`)] : [],
+		footnote: done > 0 ? [muted(`${done} of ${taught.length} done`)] : [],
 		focus: rows.findIndex(({entry}) => entry === entryOf(picker)),
 		...rowsOf(
 			entries.length > 0
