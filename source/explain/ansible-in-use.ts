@@ -4,7 +4,7 @@ import {seriesOf} from '../base/releases/release.js';
 import type {Config} from '../project/config/read-config.js';
 import {isUnder} from '../project/files/project-folders.js';
 import type {Timeline} from '../timeline/timeline.js';
-import {joinSentences, shorten} from './words.js';
+import {joinSentences} from './words.js';
 
 type ChangedSetting = Config['changed'][number];
 
@@ -94,7 +94,9 @@ function describeSettings(timeline: Timeline): string[] {
 	const byFile = new Map<string, string[]>();
 	for (const {name, text, at, variable} of settingsInForce(timeline)) {
 		const source = at?.file.name ?? (variable ? 'the environment' : 'the scenario');
-		const said = `${variable ?? name}=${shorten(text.replaceAll(/\s+/g, ' '), 40)}`;
+		// A list or a long path would run into the settings beside it. The JSON has every value.
+		const isBrief = /^[^\s,]{0,30}$/.test(text);
+		const said = isBrief ? `${variable ?? name}=${text}` : (variable ?? name);
 		byFile.set(source, [...(byFile.get(source) ?? []), said]);
 	}
 

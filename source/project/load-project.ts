@@ -22,7 +22,7 @@ import {addMadeUpHosts} from './inventory/made-up-hosts.js';
 import {VarsFolders} from './inventory/vars-folders.js';
 import {findPlaybook, loadPlaybook} from './playbook/load-playbook.js';
 import type {Task} from './playbook.js';
-import {fileAccess, searchPathOf, type FileAccess} from './files/project-files.js';
+import {fileAccess, searchPathOf, type FileAccess} from './files/lookup-access.js';
 import type {Project, ProjectSources} from './project.js';
 import {Reader} from './files/yaml-reader.js';
 import {writtenFiles} from './files/written-files.js';

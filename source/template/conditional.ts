@@ -1,7 +1,7 @@
 import {truthOf} from './compile/operators.js';
 import {programFor} from './compile/program.js';
 import {type Datum, Undefined, derived, fail} from './datum.js';
-import type {RenderState} from './frame.js';
+import type {RenderState} from './render-state.js';
 import {runTemplate} from './interpreter.js';
 import {typeOf} from './python/types.js';
 import {NeverTrue, Unknown} from './values.js';

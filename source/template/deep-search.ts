@@ -9,7 +9,7 @@ import {
 	isItems,
 	kindOf,
 } from './datum.js';
-import {changesInPlace, isOwned} from './frame.js';
+import {changesInPlace, isOwned} from './render-state.js';
 import {Timed} from './python/time.js';
 import {Template} from './values.js';
 

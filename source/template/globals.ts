@@ -1,6 +1,6 @@
 import {allowItems} from './budget.js';
 import {Callable, type Datum, type Items, type Keywords, fail, omit, range} from './datum.js';
-import {currentFrame, undefinedValue} from './frame.js';
+import {currentFrame, undefinedValue} from './render-state.js';
 import {lookup, query} from './lookups/run-lookup.js';
 import {dictOf} from './python/compare.js';
 import {entriesFrom} from './python/container-methods.js';

@@ -1,6 +1,6 @@
 import {programFor} from './compile/program.js';
 import type {Datum} from './datum.js';
-import {type Evaluator, inFrame} from './frame.js';
+import {type Evaluator, inFrame} from './render-state.js';
 import {asTextResult} from './text-results.js';
 import type {Scope, Template} from './values.js';
 

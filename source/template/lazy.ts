@@ -9,7 +9,7 @@ import {
 	isContainer,
 	isItems,
 } from './datum.js';
-import {currentFrame} from './frame.js';
+import {currentFrame} from './render-state.js';
 import {findTemplate} from './deep-search.js';
 import {type LazyDict, OpenDict, type Scope, Template, TemplateError} from './values.js';
 

@@ -1,5 +1,5 @@
 import {didYouMean} from '../base/suggest.js';
-import {currentFrame} from './frame.js';
+import {currentFrame} from './render-state.js';
 import {type Builtin, type Builtins, builtinNamed} from './signature.js';
 import {TemplateError, Unknown} from './values.js';
 

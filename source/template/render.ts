@@ -3,7 +3,7 @@ import {programFor} from './compile/program.js';
 import {evaluateConditional, toConditionResult} from './conditional.js';
 import {type Datum, isContainer, omit} from './datum.js';
 import {type Purpose, finish} from './finish-result.js';
-import type {Evaluator} from './frame.js';
+import type {Evaluator} from './render-state.js';
 import {interpret, runTemplate} from './interpreter.js';
 import {mapMembers} from './lazy.js';
 import {loopItems} from './lookups/run-lookup.js';

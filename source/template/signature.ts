@@ -13,7 +13,7 @@ import {findUnfinished} from './deep-search.js';
 import {identityKey} from './symbolic/constants.js';
 import {applied, opaque} from './symbolic/operations.js';
 import {Unknown} from './values.js';
-import {passedOn} from './frame.js';
+import {passedOn} from './render-state.js';
 import {watchedResult} from './watch-secrets.js';
 
 /**

@@ -1,5 +1,5 @@
 import {type Datum, Instance, isItems, kindOf, nothing, omit} from './datum.js';
-import type {RenderState} from './frame.js';
+import type {RenderState} from './render-state.js';
 import {Pending} from './lazy.js';
 import {readBack} from './literal.js';
 import {textOf} from './python/text.js';

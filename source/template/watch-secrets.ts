@@ -1,5 +1,5 @@
 import type {Datum} from './datum.js';
-import {outermostScope} from './frame.js';
+import {outermostScope} from './render-state.js';
 
 /** Is told what templates read and make, so that it knows a secret again in any form. */
 export type SecretWatcher = {

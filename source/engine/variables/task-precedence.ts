@@ -1,6 +1,6 @@
 import {cached} from '../../base/cached.js';
 import type {Play, Task} from '../../project/playbook.js';
-import {searchPathOf} from '../../project/files/project-files.js';
+import {searchPathOf} from '../../project/files/lookup-access.js';
 import type {Value, Variables} from '../../template/values.js';
 import {joinedVariables} from '../batch/role-uses.js';
 import type {PlayContext} from '../play/play-context.js';

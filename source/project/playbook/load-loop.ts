@@ -2,7 +2,7 @@ import {InputError} from '../../base/input-error.js';
 import {didYouMean} from '../../base/suggest.js';
 import type {YamlNode} from '../../template/yaml-values.js';
 import type {Loop} from '../playbook.js';
-import {fileAccess} from '../files/project-files.js';
+import {fileAccess} from '../files/lookup-access.js';
 import type {Loader} from './context.js';
 import {checkKeywords} from './keywords.js';
 import {conditionsOf, given, parseError, sourceText, variablesOf} from './nodes.js';

@@ -12,7 +12,7 @@ import {
 	type Variables,
 } from '../../template/values.js';
 import type {Play, Role} from '../playbook.js';
-import {fileAccess, roleChain} from '../files/project-files.js';
+import {fileAccess, roleChain} from '../files/lookup-access.js';
 import type {LoadContext} from './context.js';
 import {parseError, sourceText} from './nodes.js';
 

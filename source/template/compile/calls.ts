@@ -1,7 +1,7 @@
 import {cached} from '../../base/cached.js';
 import {allowDepth, spend} from '../budget.js';
 import {Callable, type Datum, type Items, type Keywords, fail, isGap, tuple} from '../datum.js';
-import {type Evaluator, type RenderState, passedOn, undefinedValue} from '../frame.js';
+import {type Evaluator, type RenderState, passedOn, undefinedValue} from '../render-state.js';
 import {textOf} from '../python/text.js';
 import {asEntries, asString, iterate, typeOf} from '../python/types.js';
 import {stringMethods} from '../python/string-methods.js';

@@ -1,4 +1,4 @@
-import type {Evaluator} from '../frame.js';
+import type {Evaluator} from '../render-state.js';
 import type {PluginCall, Body} from '../syntax/nodes.js';
 
 /** What the parts of the compiler know of the template as a whole. */

@@ -1,7 +1,7 @@
 import {hasMarkers} from '../convert.js';
 import {type Datum, gapFrom, nothing, tuple, Undefined, unknownFrom} from '../datum.js';
 import {pluginCaller, pluginNamed} from '../filters/registry.js';
-import type {Evaluator, RenderState} from '../frame.js';
+import type {Evaluator, RenderState} from '../render-state.js';
 import {bind, resolve} from '../lazy.js';
 import {arithmetic, negate} from '../python/arithmetic.js';
 import {comparisons, dictOf} from '../python/compare.js';

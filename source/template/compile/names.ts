@@ -1,5 +1,5 @@
 import type {Datum} from '../datum.js';
-import {type Evaluator, type RenderState, undefinedValue} from '../frame.js';
+import {type Evaluator, type RenderState, undefinedValue} from '../render-state.js';
 import {globals} from '../globals.js';
 import {bind, resolve} from '../lazy.js';
 import {changingMethods} from '../python/container-methods.js';

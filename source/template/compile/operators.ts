@@ -1,5 +1,5 @@
 import {type Datum, Undefined, derived, present, unknownFrom} from '../datum.js';
-import type {Evaluator, RenderState} from '../frame.js';
+import type {Evaluator, RenderState} from '../render-state.js';
 import type {Operation} from '../python/arithmetic.js';
 import {comparisons} from '../python/compare.js';
 import {isTruthy} from '../python/types.js';

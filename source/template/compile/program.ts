@@ -1,6 +1,6 @@
 import {type Datum, unknownFrom} from '../datum.js';
 import {checkPlugin} from '../filters/registry.js';
-import type {Evaluator, RenderState} from '../frame.js';
+import type {Evaluator, RenderState} from '../render-state.js';
 import {resolve} from '../lazy.js';
 import {readBack} from '../literal.js';
 import {opaque} from '../symbolic/operations.js';

@@ -1,6 +1,6 @@
 import {allowDepth, spend} from '../budget.js';
 import {type Datum, UnknownUsed, fail, present} from '../datum.js';
-import type {Evaluator, RenderState} from '../frame.js';
+import type {Evaluator, RenderState} from '../render-state.js';
 import {LoopVariable, Namespace} from '../python/jinja-objects.js';
 import {own, snapshot} from '../python/copy-to-change.js';
 import {isTruthy, itemsOf} from '../python/types.js';

@@ -1,6 +1,6 @@
 import {joinEach, spend} from '../budget.js';
 import {type Datum, type Items, fail, isItems, kindOf, namedTuple} from '../datum.js';
-import {isOwned, undefinedValue} from '../frame.js';
+import {isOwned, undefinedValue} from '../render-state.js';
 import {arithmetic} from '../python/arithmetic.js';
 import {areEqual, compare} from '../python/compare.js';
 import {pathReader, sliceOf} from '../python/member.js';

@@ -1,6 +1,6 @@
 import {unknownMark} from '../convert.js';
 import {type Datum, PartlyUnknown, Undefined, fail, isGap, nothing} from '../datum.js';
-import {currentFrame} from '../frame.js';
+import {currentFrame} from '../render-state.js';
 import {resolve} from '../lazy.js';
 import {withDefaultInMind} from '../symbolic/environment-variables.js';
 import {choose, isUnknownDefined, opaque, orIfUndefined} from '../symbolic/operations.js';

@@ -1,7 +1,7 @@
 import {path as platformPath} from '../../base/platform.js';
 import {allowText} from '../budget.js';
 import {type Datum, fail, isItems, tuple} from '../datum.js';
-import {currentFrame} from '../frame.js';
+import {currentFrame} from '../render-state.js';
 import {glob} from '../lookups/files.js';
 import {strip} from '../python/strings.js';
 import {expectList, asString} from '../python/types.js';

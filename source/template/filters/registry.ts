@@ -1,4 +1,4 @@
-import {currentFrame} from '../frame.js';
+import {currentFrame} from '../render-state.js';
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
 import {type Builtin, type Builtins, type Call, callerOf} from '../signature.js';
 import {opaque} from '../symbolic/operations.js';

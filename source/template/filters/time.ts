@@ -1,5 +1,5 @@
 import {type Datum, fail} from '../datum.js';
-import {currentFrame} from '../frame.js';
+import {currentFrame} from '../render-state.js';
 import {parseReal} from '../python/numbers.js';
 import {strftime, strptime} from '../python/strftime.js';
 import {DateTime} from '../python/time.js';

@@ -11,7 +11,7 @@ import {
 	isMapping,
 	present,
 } from '../datum.js';
-import {currentFrame} from '../frame.js';
+import {currentFrame} from '../render-state.js';
 import {resolve} from '../lazy.js';
 import {compilePattern, globSource} from '../python/regex.js';
 import {splitLines} from '../python/strings.js';

@@ -10,7 +10,7 @@ import {
 	kindOf,
 	omit,
 } from '../datum.js';
-import {currentFrame} from '../frame.js';
+import {currentFrame} from '../render-state.js';
 import {bind, resolve} from '../lazy.js';
 import {builtinPlugin, foreignPlugin} from '../plugin-names.js';
 import {asString, isTruthy} from '../python/types.js';

@@ -1,5 +1,5 @@
 import type {Datum, Items, Keywords} from '../datum.js';
-import {currentFrame, undefinedValue} from '../frame.js';
+import {currentFrame, undefinedValue} from '../render-state.js';
 import {bind, resolve} from '../lazy.js';
 import {compilePattern} from '../python/regex.js';
 import {asString} from '../python/types.js';

@@ -1,6 +1,6 @@
 import {spend} from '../budget.js';
 import {type Datum, type Entries, type Items, isContainer, isItems, sameKind} from '../datum.js';
-import {currentFrame, isOwned} from '../frame.js';
+import {currentFrame, isOwned} from '../render-state.js';
 import {mapMembers, sizeOf} from '../lazy.js';
 import {forgetPositions} from './compare.js';
 

@@ -14,7 +14,7 @@ import {
 	present,
 	sameKind,
 } from '../datum.js';
-import {undefinedValue} from '../frame.js';
+import {undefinedValue} from '../render-state.js';
 import {Pending, bind, resolve, scopeOf} from '../lazy.js';
 import {memberAtUnknownKey, openMember, unknownMember} from '../symbolic/members.js';
 import {LazyDict, Unknown} from '../values.js';

@@ -1,5 +1,5 @@
 import type {Datum} from '../datum.js';
-import {currentFrame, outermostScope} from '../frame.js';
+import {currentFrame, outermostScope} from '../render-state.js';
 import {Unknown} from '../values.js';
 import {withTerm} from './operations.js';
 import {controller, leafTerm} from './term.js';
