@@ -40,7 +40,8 @@ export function recallOrDecide(
 	const {slot, scope, assumptions} = evaluation;
 	const memo = memos.get(slot)?.get(conditions);
 	// Guesses that the world does not hold yet are not among what the memo sees.
-	if (!memo || assumptions.guesses?.length || evaluation.prefersSkip) {
+	const hasOwnGuesses = Boolean(assumptions.guesses?.length);
+	if (!memo || hasOwnGuesses || evaluation.prefersSkip) {
 		return decide(evaluation);
 	}
 
