@@ -119,7 +119,11 @@ test('a group that restarts mongod is a replica set, whatever it is called', asy
 
 test('run says what an outage rests on, unless another is certain', async () => {
 	const presumed = handledBy(restart('shop'), [removal]);
-	const outputOf = async plays => (await command('run', plays, [], files)).stdout;
+	const outputOf = async plays => {
+		const {stdout} = await command('run', plays, [], files);
+		return stdout;
+	};
+
 	expect(await outputOf(presumed)).toMatch(/is taken to remove something.\nPOSSIBLE OUTAGE: web/);
 	expect(await outputOf([presumed, play({}, [deploy, {reboot: {}}])])).toMatch(
 		/\nOUTAGE: web is down during "reboot"/,

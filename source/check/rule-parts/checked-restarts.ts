@@ -17,7 +17,8 @@ function firstChecksIn({steps, pairs}: Timeline): ReadonlyMap<Host, number> {
 	for (const {task, hosts, outcomes, index} of steps) {
 		const restarts = pairs.restartsOf(task);
 		const mayMatter = restarts.length > 0 || (failedReboots.size > 0 && isStrict(task));
-		const [probes, waits] = mayMatter ? [probesService(task), waitsForHost(task)] : [];
+		const probes = mayMatter && probesService(task);
+		const waits = mayMatter && waitsForHost(task);
 		for (const [place, host] of (mayMatter ? hosts : []).entries()) {
 			const {fault, status} = outcomes[place]!;
 			const isReboot = failedReboots.get(host);
