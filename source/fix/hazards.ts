@@ -60,7 +60,7 @@ export function harmIn(draft: Draft, hazard: Hazard): Advised | undefined {
 	return harms?.find(({harm}) => isAlike(harm, finding) && playOf(harm) === playOf(finding));
 }
 
-/** Whether the hazard's fault, or the loss of that host there, does a new kind of harm after a mend. */
+/** Whether the hazard's fault, or losing that host there, does a new kind of harm after a mend. */
 export function bringsOtherHarm(before: Draft, after: Draft, hazard: Hazard): boolean {
 	const harmsAround = (draft: Draft) => {
 		const fault = faultIn(draft, hazard);

@@ -16,7 +16,8 @@ function describeTime(before: Timeline, after: Timeline): string {
 			: '';
 	return old === changed
 		? `With no fault, the run still takes ${old} on the simulated clock.`
-		: `With no fault, the run takes ${changed} in place of ${old} on the simulated clock${inBatches}.`;
+		: `With no fault, the run takes ${changed} in place of ${old} on the simulated clock` +
+				`${inBatches}.`;
 }
 
 const mostServicesTold = 3;

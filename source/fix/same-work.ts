@@ -1,7 +1,7 @@
 import {cached} from '../base/cached.js';
 import type {Batch, Step} from '../engine/index.js';
 import {quote} from '../explain/words.js';
-import {isRunOnce, onlyReads} from '../mends/run-once.js';
+import {isRunOnce, isRepeatable} from '../mends/run-once.js';
 import {ownName} from '../project/tasks/as-written.js';
 import type {Timeline} from '../timeline/timeline.js';
 
@@ -23,11 +23,11 @@ function repeatsIn({steps}: Timeline): Step[] {
 		);
 }
 
-/** More batches may repeat a run_once task that only reads, or that the playbook repeats already. */
+/** More batches may repeat a run_once task that only reads, or that is repeated already. */
 function harmlessRepeats(run: Timeline, original: Timeline): Set<Step> {
 	const repeated = new Set(repeatsIn(original).map(step => nameInPlay(step)));
 	return new Set(
-		repeatsIn(run).filter(step => onlyReads(step.task) || repeated.has(nameInPlay(step))),
+		repeatsIn(run).filter(step => isRepeatable(step.task) || repeated.has(nameInPlay(step))),
 	);
 }
 
@@ -59,7 +59,7 @@ function firstDifference(before: readonly string[], after: readonly string[]): s
 	return longer.find((_, index) => before[index] !== after[index]);
 }
 
-/** How the healthy run of a mended playbook differs from the original's, as a clause, if it does. */
+/** How a mended playbook's healthy run differs from the original's, as a clause, if it does. */
 export function changeInWork(
 	original: Timeline,
 	mended: Timeline,

@@ -122,7 +122,7 @@ function holdBack(writer: Writer, {first, last, below}: Fork): void {
 	writer.failAfter(last);
 }
 
-/** An always would be shorter, but would put the failed host back, and its batch-mates half done. */
+/** An always is shorter, but would put the failed host back, and its batch-mates half done. */
 export const holdFailureBack = (pair: PairInPlay | undefined, block = 'a block'): Mend => ({
 	name: 'hold the failure back',
 	size: 'block',

@@ -1,6 +1,6 @@
 // The mends that set or remove one keyword.
 import {formatNumber, joinSentences, quote} from '../explain/words.js';
-import type {PlayRun} from '../engine/index.js';
+import type {PlayRun, Step} from '../engine/index.js';
 import type {Task} from '../project/playbook.js';
 import {ownName} from '../project/tasks/as-written.js';
 import type {Timeline} from '../timeline/timeline.js';
@@ -81,12 +81,17 @@ export const noFailureBudget = (play: PlayRun): Mend => ({
 	edit: setOnPlay(play, 'max_fail_percentage', '0'),
 });
 
-/** Whether a handler of the play restarts a service, with no pool to keep a failed host out. */
-function restartsWhileServing({pairs, steps}: Timeline, {play, index}: PlayRun): boolean {
-	const handlers = steps.filter(
-		({kind, batch}) => kind === 'handler' && batch.play.index === index,
-	);
-	return !pairs.hasPoolIn(play) && handlers.some(({task}) => pairs.restartsOf(task).length > 0);
+/** Whether the play notifies a host that still serves, and has a handler that interrupts it. */
+function restartsWhileServing(run: Timeline, {index}: PlayRun): boolean {
+	const {pairs} = run;
+	const steps = run.steps.filter(({batch}) => batch.play.index === index && batch.number === 0);
+	const interrupts = ({kind, task}: Step) =>
+		kind === 'handler' && (pairs.restartsOf(task).length > 0 || pairs.of(task) !== undefined);
+	const notifiesServing = (step: Step) =>
+		step.hosts.some(
+			(host, place) => step.outcomes[place]!.notified?.length && run.at(step.index).isServing(host),
+		);
+	return steps.some(step => interrupts(step)) && steps.some(step => notifiesServing(step));
 }
 
 export const forceHandlers = (play: PlayRun): Mend => ({

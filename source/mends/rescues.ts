@@ -1,4 +1,4 @@
-// The mends that make a rescue end in a failure, so that Ansible does not go on as if all were well.
+// The mends that make a rescue end in a failure, so that Ansible does not just go on.
 import {quote} from '../explain/words.js';
 import type {Block, Play, Task} from '../project/playbook.js';
 import {ownName} from '../project/tasks/as-written.js';

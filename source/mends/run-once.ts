@@ -1,6 +1,11 @@
 // run_once means once a batch, so smaller batches would repeat such a task.
-import {controllerActions, isTruthyAsWritten, settingOf, traitsOf} from '../engine/index.js';
-import type {PlayRun} from '../engine/index.js';
+import {
+	controllerActions,
+	isTruthyAsWritten,
+	settingOf,
+	traitsOf,
+	type PlayRun,
+} from '../engine/index.js';
 import {listNames, quote} from '../explain/words.js';
 import type {Task} from '../project/playbook.js';
 import {isInclude, ownName, sourceOf} from '../project/tasks/as-written.js';
@@ -17,7 +22,7 @@ export function isRunOnce(task: Task, play: PlayRun): boolean {
 }
 
 /** Whether it does no harm to run a task again. A `pause` would ask again. */
-export const onlyReads = ({module, changedWhen}: Task): boolean =>
+export const isRepeatable = ({module, changedWhen}: Task): boolean =>
 	module !== 'pause' &&
 	(controllerActions.has(module) ||
 		isInclude(module) ||
@@ -30,7 +35,7 @@ export const onlyReads = ({module, changedWhen}: Task): boolean =>
  */
 export function keepOnce(editor: PlaybookEditor, play: PlayRun): string | undefined {
 	const all = play.batches.length > 1 ? [] : outlinedTasks(editor.project, play.play);
-	const once = all.filter(task => isRunOnce(task, play) && !onlyReads(task));
+	const once = all.filter(task => isRunOnce(task, play) && !isRepeatable(task));
 	const tasks = [...new Map(once.map(task => [placeOf(task), task])).values()];
 	for (const task of tasks) {
 		const readsResult = (other: Task) =>

@@ -5,7 +5,7 @@ import type {PairInPlay} from '../../mends/hold-failure-back.js';
 import {letFailureCount, smallerBatches} from '../../mends/keywords.js';
 import type {Mend, Remedy} from '../../mends/mend.js';
 import {failInRescue} from '../../mends/rescues.js';
-import {isRunOnce, onlyReads} from '../../mends/run-once.js';
+import {isRunOnce, isRepeatable} from '../../mends/run-once.js';
 import type {Task} from '../../project/playbook.js';
 import type {Host} from '../../project/project.js';
 import {outlinedTasks} from '../../project/tasks/outline.js';
@@ -50,7 +50,7 @@ function lastChange(run: Timeline, {play}: Batch, host: Host): Task | undefined 
 	);
 	// A migration that one host runs for all must also come before each host's restart.
 	const isChange = (step: Step) =>
-		changesHost(step, host) || (isRunOnce(step.task, play) && !onlyReads(step.task));
+		changesHost(step, host) || (isRunOnce(step.task, play) && !isRepeatable(step.task));
 	const last =
 		after
 			.slice(0, Math.max(1, end))

@@ -48,8 +48,8 @@ export class PlaybookEditor {
 	private readonly opened = new Map<string, {file: SourceFile; text: YamlText; items: Item[]}>();
 
 	/**
-	 * `run` is the project's finished run with no fault. `savedText` gives a file as it is on the disk,
-	 * before its line ends were made plain.
+	 * `run` is the project's finished run with no fault. `savedText` gives a file as it is on the
+	 * disk, before its line ends were made plain.
 	 */
 	constructor(
 		readonly run: Timeline,
