@@ -46,7 +46,7 @@ test.each([
 	expect(hidden).toMatchObject([{text: expect.stringContaining('failed and was ignored')}]);
 
 	const {stdout} = await command('fix', plays, ['--json']);
-	expect(JSON.parse(stdout).after).toEqual([]);
+	expect(JSON.parse(stdout).after.map(({kind}) => kind)).toEqual(['no-health-check']);
 });
 
 test.each([
