@@ -271,6 +271,15 @@ describe('on screen', () => {
 			expect(logGrew(press(session, 'g n'), later).position).toBe(1);
 		},
 	);
+
+	test('a task that waits for a host is still the latest of a run under way', async () => {
+		const waiting = incident.slice(
+			0,
+			incident.indexOf('changed: [h02]', incident.indexOf('Deploy')),
+		);
+		const {steps} = await timelineOf(waiting, {isLive: true});
+		expect([steps.at(-1).name, steps.at(-1).hosts.length]).toEqual(['Deploy', 1]);
+	});
 });
 
 test.each([true, false])(

@@ -11,7 +11,7 @@ import {
 } from '../../engine/index.js';
 import type {Host} from '../../project/project.js';
 import {secretsOf} from '../../secrets/secrets.js';
-import type {LogOrigin, StepSource} from '../../timeline/step-source.js';
+import {isRunning, type LogOrigin, type StepSource} from '../../timeline/step-source.js';
 import type {Timeline} from '../../timeline/timeline.js';
 import type {LoggedResult} from '../log/logged-run.js';
 import {loggedEnding, loggedRecap, loggedStop} from '../logged-ending.js';
@@ -65,6 +65,13 @@ export class RetracedSource implements StepSource {
 		}
 
 		this.ending = this.endAsLogged(source.ending!);
+		// While a task waits for some of its hosts, the next one has not begun.
+		const isWaiting = this.steps[lastStep]?.hosts.length !== source.steps[lastStep]?.hosts.length;
+		if (isRunning(this) && isWaiting && lastBatch!.play.strategy === 'linear') {
+			this.steps.splice(lastStep + 1);
+			this.batches = this.batches.slice(0, lastBatch!.index + 1);
+			this.plays = this.plays.filter(({index}) => index <= lastBatch!.play.index);
+		}
 	}
 
 	advance(): boolean {
@@ -81,18 +88,18 @@ export class RetracedSource implements StepSource {
 	private endAsLogged(ending: Ending): Ending {
 		const cause = loggedStop(this.run, this.log.isLive);
 		const isSignal = ending.stop?.rule === 'signal';
-		const isRunning = cause?.rule === 'logged' && cause.how === 'running';
+		const goesOn = cause?.rule === 'logged' && cause.how === 'running';
 		const last = this.steps.at(-1);
-		if (!cause || !last || this.run.ending.kind === 'interrupted' || !(isSignal || isRunning)) {
+		if (!cause || !last || this.run.ending.kind === 'interrupted' || !(isSignal || goesOn)) {
 			return ending;
 		}
 
 		const decisions = last.decisions.flatMap((decision): Decision[] => {
 			if (decision.rule === 'stop') {
-				return isRunning ? [] : [{...decision, cause}];
+				return goesOn ? [] : [{...decision, cause}];
 			}
 
-			return isRunning && decision.rule === 'handler-lost' ? [] : [decision];
+			return goesOn && decision.rule === 'handler-lost' ? [] : [decision];
 		});
 		this.steps[last.index] = {...last, decisions, fired: []};
 		return loggedEnding(this.run, cause);
