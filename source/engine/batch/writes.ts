@@ -64,8 +64,13 @@ export function applyWrites(
 	for (const write of writes) {
 		if (write.kind === 'add_host') {
 			const variables = ownedVariables(write.variables, host);
-			changes.push(world.editInventory().addHost(write.name, write.groups, variables));
-			added.push(world.inventory.host(write.name));
+			const isChange = world.editInventory().addHost(write.name, write.groups, variables);
+			changes.push(isChange);
+			// With no change, it is in the play only by the play's pattern (found-add-host-unchanged).
+			const named = world.inventory.host(write.name);
+			if (isChange || world.inventory.match(batch.play.run.pattern).includes(named)) {
+				added.push(named);
+			}
 		} else if (write.kind === 'group_by') {
 			changes.push(world.editInventory().addToGroup(host, write.group, write.parents));
 		} else {
