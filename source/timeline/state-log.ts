@@ -139,8 +139,11 @@ export class StateLog {
 	}
 
 	setWord(host: Host, word: number): void {
-		this.services.count(host, this.wordOf(host), word);
-		this.head.set(this.changes, slotOf(host), word);
+		const before = this.wordOf(host);
+		if (word !== before) {
+			this.services.count(host, before, word);
+			this.head.set(this.changes, slotOf(host), word);
+		}
 	}
 
 	mark(hosts: readonly Host[], flag: number, isSet = true): void {

@@ -41,7 +41,7 @@ only once the keys have paused. The next few steps do not wait for that, so that
 down finds them ready.
 */
 const slice = 4;
-const pause = 40;
+const pause = 120;
 const stepsKeptReady = 4;
 const longestSilence = 50;
 

@@ -147,7 +147,8 @@ export class LogReader implements LineSink {
 		}
 
 		const {time, process: column} = logPathColumns;
-		if (!this.writer || !line.startsWith(this.writer.process, column)) {
+		// V8 does this several times faster than startsWith.
+		if (!this.writer || line.indexOf(this.writer.process, column) !== column) {
 			const process = /^(?:p=\S+ u=\S+|\S+) /.exec(line.slice(column))?.[0] ?? '';
 			this.writer = {process, reader: this.readerFor(process)};
 		}

@@ -35,16 +35,19 @@ function matchEnd(sticky: RegExp, text: string, from = 0): number {
 }
 
 function digitAt(line: string, index: number): number {
-	const digit = (line.codePointAt(index) ?? 0) - 48;
+	// eslint-disable-next-line unicorn/prefer-code-point -- It is quicker, and digits are ASCII.
+	const digit = line.charCodeAt(index) - 48;
 	return digit >= 0 && digit <= 9 ? digit : -1;
 }
+
+const pairAt = (line: string, index: number) =>
+	Math.max(0, digitAt(line, index)) * 10 + digitAt(line, index + 1);
 
 /** Reads H:MM:SS and any fraction. It runs for every line, and so makes no string. */
 function secondsAt(line: string, start: number): number {
 	const colon = line.indexOf(':', start);
-	const pairAt = (index: number) =>
-		Math.max(0, digitAt(line, index)) * 10 + digitAt(line, index + 1);
-	let seconds = pairAt(colon - 2) * 3600 + pairAt(colon + 1) * 60 + pairAt(colon + 4);
+	let seconds =
+		pairAt(line, colon - 2) * 3600 + pairAt(line, colon + 1) * 60 + pairAt(line, colon + 4);
 	if (line[colon + 6] === '.' || line[colon + 6] === ',') {
 		for (let index = colon + 7, unit = 0.1; digitAt(line, index) >= 0; index++, unit /= 10) {
 			seconds += digitAt(line, index) * unit;

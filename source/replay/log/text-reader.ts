@@ -9,6 +9,9 @@ import type {Runs} from './choose-run.js';
 
 type Reported = {readonly host: Host; readonly result: LoggedResult};
 
+/** A line that has been read before, and the one that last came after it. */
+type Seen = Reported & {readonly text: string; next?: Seen};
+
 /** A failure whose payload may go on in the next lines. */
 type OpenFailure = Reported & {
 	readonly line: number;
@@ -32,7 +35,8 @@ const sectionLine = /^(?:STDOUT|STDERR|MSG):$/;
 export class TextReader {
 	run?: RunBuilder;
 	private failure?: OpenFailure;
-	private readonly seen = new Map<string, Reported>();
+	private readonly seen = new Map<string, Seen>();
+	private lastSeen?: Seen;
 	/** The lines so far of a banner that takes several. */
 	private heading?: {readonly lines: string[]; readonly isBubble: boolean};
 	/** The debug callback prints texts with no indent, and one may be another playbook's output. */
@@ -107,14 +111,27 @@ export class TextReader {
 			this.profiledAt = undefined;
 			this.showsArguments = false;
 			this.seen.clear();
+			this.lastSeen = undefined;
 		}
 
 		return this.run;
 	}
 
+	/** Hosts report in much the same order at each task, and to compare is quicker than to look up. */
+	private recall(text: string): Seen | undefined {
+		const {lastSeen} = this;
+		const seen = lastSeen?.next?.text === text ? lastSeen.next : this.seen.get(text);
+		if (lastSeen && seen) {
+			lastSeen.next = seen;
+		}
+
+		this.lastSeen = seen;
+		return seen;
+	}
+
 	private readResult(text: string, line: number, time: number | undefined): boolean {
 		const isShort = text.length <= remembered.length;
-		const known = isShort && this.run?.ending.kind === 'cut' ? this.seen.get(text) : undefined;
+		const known = isShort && this.run?.ending.kind === 'cut' ? this.recall(text) : undefined;
 		if (known) {
 			this.flush();
 			this.run!.add(known.host, known.result, line, time);
@@ -138,7 +155,8 @@ export class TextReader {
 
 		const result = run.pool.share(parsed.result);
 		if (isShort && this.seen.size < remembered.lines) {
-			this.seen.set(copyOf(text), {host, result});
+			const copy = copyOf(text);
+			this.seen.set(copy, {host, result, text: copy});
 		}
 
 		run.add(host, result, line, time);
