@@ -20,6 +20,8 @@ type Assignment = {
 /** A sweep that is done sooner would not gain from helpers. */
 const millisecondsAlone = 500;
 const mostThreads = 4;
+/** V8 compiles and collects garbage beside each thread, so on two cores a helper only slows it. */
+const coresPerThread = 2;
 const bytesPerThread = 2 ** 31;
 const millisecondsOfWaiting = 20;
 
@@ -34,7 +36,9 @@ const signatureOf = ({project, steps}: Timeline) =>
 
 function threadsThatFit(): number {
 	const bytes = Math.min(freemem(), process.constrainedMemory() || Infinity);
-	return Math.min(availableParallelism(), mostThreads, Math.floor(bytes / bytesPerThread));
+	return Math.floor(
+		Math.min(availableParallelism() / coresPerThread, bytes / bytesPerThread, mostThreads),
+	);
 }
 
 /** The main thread's side. With no number of threads, it starts helpers once the sweep is long. */
