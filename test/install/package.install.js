@@ -105,7 +105,8 @@ test.each([
 
 		const mended = await execute(folder, binary, 'fix', 'site.yml', '-i', 'hosts.ini', '--write');
 		expect(mended.stdout).toContain('+++ b/site.yml');
-		expect(readFileSync(path.join(folder, 'site.yml'), 'utf8')).toContain('rescue:');
+		const checked = await execute(folder, binary, 'check', 'site.yml', '-i', 'hosts.ini');
+		expect(checked.stdout).not.toContain('stranded');
 
 		const replayed = await execute(folder, binary, 'replay', 'run.log');
 		expect(replayed.stdout).toContain('Deploy');
