@@ -105,7 +105,7 @@ export class Sweep {
 			}
 		}
 
-		this.release(trials);
+		this.settleWaiting(trials);
 	}
 
 	/** Takes over what the partners have found, or does their part after all. */
@@ -128,12 +128,12 @@ export class Sweep {
 				this.record({trials, host}, told.find(harms => harms[place])![place]!);
 			}
 
-			this.release(trials);
+			this.settleWaiting(trials);
 		}
 	}
 
 	/** Settles the faults that have waited for these trials. */
-	private release(trials: Trials): void {
+	private settleWaiting(trials: Trials): void {
 		for (const trial of this.waiting.get(trials) ?? []) {
 			this.follow(trials, trial);
 		}

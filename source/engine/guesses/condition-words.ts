@@ -1,8 +1,8 @@
 import type {Condition, Task} from '../../project/playbook.js';
 import {
+	assertionsOf,
 	makesGroups,
 	withIncludes,
-	writtenArgument,
 	writtenText,
 } from '../../project/tasks/as-written.js';
 import type {Value} from '../../template/values.js';
@@ -24,9 +24,6 @@ export const variablesIn = (expression: string): string[] =>
 			.replaceAll(/'[^']*'|"[^"]*"|(?:[.|]|\bis (?:not )?)\s*\w+/g, ' ')
 			.match(/\b[A-Za-z_]\w*/g) ?? []
 	).filter(word => !jinjaWords.has(word));
-
-export const assertionsOf = (task: Task): Value[] =>
-	task.module === 'assert' ? [writtenArgument(task, 'that') ?? []].flat() : [];
 
 /** Whether running the task ends a host or a play. */
 export const isAbort = (task: Task): boolean =>

@@ -1,7 +1,13 @@
 import {cached} from '../../base/cached.js';
 import {LimitError} from '../../base/limits.js';
 import type {Condition, Play, Task} from '../../project/playbook.js';
-import {isInclude, makesGroups, withIncludes, writtenText} from '../../project/tasks/as-written.js';
+import {
+	assertionsOf,
+	isInclude,
+	makesGroups,
+	withIncludes,
+	writtenText,
+} from '../../project/tasks/as-written.js';
 import {placeOf} from '../../project/tasks/outline.js';
 import {isDict, isList} from '../../template/convert.js';
 import {evaluate, hasTemplates, holds, lookUp, render} from '../../template/render.js';
@@ -17,13 +23,7 @@ import type {Reason} from './reasons.js';
 import {groupNamedBy, groupReasons, isLeaderName} from './leader-and-followers.js';
 import type {TaskAhead} from './tasks-ahead.js';
 import {variableMissingFor, warnOfUnrenderable} from './unrenderable.js';
-import {
-	assertionsOf,
-	conditionsOver,
-	isAbort,
-	resultConditionsOf,
-	variablesIn,
-} from './condition-words.js';
+import {conditionsOver, isAbort, resultConditionsOf, variablesIn} from './condition-words.js';
 
 /** Where a guess is made. */
 export type Standpoint = {

@@ -1,10 +1,10 @@
 import type {Play, Prompt, Task} from '../../project/playbook.js';
 import {everyTask, sectionsOf} from '../../project/playbook/load-blocks.js';
-import {writtenText} from '../../project/tasks/as-written.js';
+import {assertionsOf, writtenText} from '../../project/tasks/as-written.js';
 import {fromJson, toJson, toText} from '../../template/convert.js';
 import {Unknown, type Value} from '../../template/values.js';
 import {Assumptions} from '../assumptions.js';
-import {assertionsOf, isAbort} from '../guesses/condition-words.js';
+import {isAbort} from '../guesses/condition-words.js';
 import type {Json} from '../inputs.js';
 import type {VariableScope} from '../variables/scope.js';
 import type {PlayContext} from './play-context.js';

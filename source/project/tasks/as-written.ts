@@ -46,6 +46,9 @@ export const withRole = (task: Task, name: string): string =>
 /** As Ansible prints it, with any template unrendered. */
 export const taskName = (task: Task): string => withRole(task, ownName(task));
 
+export const assertionsOf = (task: Task): Value[] =>
+	task.module === 'assert' ? [writtenArgument(task, 'that') ?? []].flat() : [];
+
 export const makesGroups = ({module}: Task): boolean =>
 	module === 'add_host' || module === 'group_by';
 

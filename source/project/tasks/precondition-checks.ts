@@ -1,11 +1,11 @@
 import type {Release} from '../../base/releases/release.js';
-import {isList, toBoolean} from '../../template/convert.js';
+import {toBoolean} from '../../template/convert.js';
 import {holds} from '../../template/render.js';
 import {TemplateError, type Scope, type Value} from '../../template/values.js';
 import type {Task} from '../playbook.js';
 import {contextWithin, type Loader} from '../playbook/context.js';
 import {earlyScope} from '../playbook/parse-time-rendering.js';
-import {writtenArgument, writtenText} from './as-written.js';
+import {assertionsOf, writtenText} from './as-written.js';
 
 /** An `assert` or a `fail` by which a project refuses to run in some setting. */
 export type OwnCheck = {
@@ -15,11 +15,6 @@ export type OwnCheck = {
 	/** Whether it lets a run go on that has these variables. */
 	accepts(given: Pick<Scope, 'get'>, release?: Release): boolean;
 };
-
-function assertionsOf(task: Task): readonly Value[] {
-	const that = task.module === 'assert' ? (writtenArgument(task, 'that') ?? []) : [];
-	return isList(that) ? that : [that];
-}
 
 /** Nothing where the condition needs a host, or anything else that only a run knows. */
 function verdictOf(condition: Value, scope: Scope): boolean | undefined {

@@ -1,5 +1,6 @@
 import {formatPosition, type Position} from '../../base/position.js';
 import {printable} from '../../base/printable.js';
+import {indentOf} from '../../mends/editing/lines.js';
 import {glyphs} from '../glyphs.js';
 import {lazyRows, rowsOf, type Scene, type PaneContent, type Size} from '../pane.js';
 import {fit, muted, restyle, span, type Line} from '../text/line.js';
@@ -9,8 +10,6 @@ import {wrap} from '../text/wrap.js';
 import {maskedLines} from '../../secrets/source-lines.js';
 
 export type SourceRange = {readonly at: Position; readonly lastLine?: number};
-
-const indentOf = (line: string) => line.search(/\S|$/);
 
 /** Enough colour to read YAML by: keys, comments and templates. */
 function highlight(text: string): Line {
